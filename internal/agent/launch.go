@@ -1,0 +1,4 @@
+package agent
+
+// Launcher starts an agent.
+type Launcher interface{}

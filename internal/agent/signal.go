@@ -1,0 +1,4 @@
+package agent
+
+// Signals reads what an agent reports.
+type Signals interface{}

@@ -1,0 +1,4 @@
+package agent
+
+// Simulated imitates an agent.
+type Simulated interface{}

@@ -1,0 +1,4 @@
+package agent
+
+// Typist knows an agent's keys.
+type Typist interface{}
