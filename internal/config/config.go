@@ -1,0 +1,114 @@
+// Package config reads the one optional TOML file.
+//
+// config.go has the typed values and options.go the table that names, explains
+// and checks them; parse.go, value.go and print.go work from that table.
+// live.go keeps the last good values while the file is edited, and hosts.go
+// edits the file.
+package config
+
+import "time"
+
+// Config holds every option. A loaded Config is shared, so nobody changes it.
+type Config struct {
+	Theme           string
+	ASCII           bool
+	Mouse           bool
+	Sidebar         string // SidebarOpen, SidebarFolded or SidebarHidden
+	SidebarWidth    int
+	MinPaneCols     int
+	MinPaneRows     int
+	Scrollback      int      // lines for each pane
+	Shell           []string // argv; empty for $SHELL
+	DefaultAgent    string   // empty for the first one installed
+	QuietAfter      time.Duration
+	AgentsMayAnswer bool
+
+	Keys     Keys
+	Notify   Notify
+	Worktree Worktree
+	Vault    Vault
+	Profiles map[string]Profile
+	Hosts    map[string]Host
+}
+
+// The ways in which the sidebar can start.
+const (
+	SidebarOpen   = "open"
+	SidebarFolded = "folded"
+	SidebarHidden = "hidden"
+)
+
+// Keys are spelled as bubbletea prints them: "ctrl+q", "shift+left", "space".
+type Keys struct {
+	Prefix []string
+	// Bind has only the actions that the user rebound; an empty list unbinds.
+	Bind map[string][]string
+}
+
+// Notify says how a pane that nobody is looking at calls for attention.
+type Notify struct {
+	Terminal bool
+	Desktop  bool
+	Bell     bool
+	Command  string // for sh -c; it gets the event as JSON on stdin
+}
+
+// Worktree says where agents' git worktrees go and how they are prepared.
+type Worktree struct {
+	Dir   string // absolute; empty for a folder in hailmux's state
+	Setup string // for sh -c, in the new worktree
+}
+
+// Vault configures the history index.
+type Vault struct {
+	Roots      map[string][]string // more home folders, by agent; absolute
+	KeepCopies bool
+	MaxSize    int64 // bytes of kept copies
+}
+
+// Profile is a named way to start an agent.
+type Profile struct {
+	Agent             string
+	Command           []string // replaces the agent's binary: a path, or a wrapper with arguments
+	Model             string
+	Effort            string
+	Args              []string
+	Env               map[string]string
+	Instructions      string
+	MCP               map[string]MCPServer
+	MCPOnly           bool // leave out the user's own servers
+	BypassPermissions bool
+}
+
+// MCPServer is either a command with Args and Env, or a URL with Headers.
+type MCPServer struct {
+	Command string
+	Args    []string
+	Env     map[string]string
+	URL     string
+	Headers map[string]string
+}
+
+// Host is another machine that runs hailmux.
+type Host struct {
+	SSH     string // the destination; never starts with a dash
+	SSHArgs []string
+	Command string // hailmux at the far end, as its shell should read it
+}
+
+// Default returns the values that apply with no file.
+func Default() *Config {
+	return &Config{
+		Theme:        "auto",
+		Mouse:        true,
+		Sidebar:      SidebarOpen,
+		SidebarWidth: 28,
+		MinPaneCols:  60,
+		MinPaneRows:  20,
+		Scrollback:   10000,
+		QuietAfter:   5 * time.Minute,
+		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
+		Notify:       Notify{Terminal: true},
+		Vault:        Vault{KeepCopies: true, MaxSize: 2 << 30},
+	}
+}

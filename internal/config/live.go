@@ -1,0 +1,157 @@
+package config
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// settle outlasts the moment in which an editor has emptied or moved the file
+// and not yet written the new one.
+const settle = 60 * time.Millisecond
+
+// Live holds the last good config of a file. It is safe for concurrent use.
+type Live struct {
+	path string
+
+	mu          sync.Mutex
+	current     *Config
+	err         error
+	subscribers map[*func()]struct{}
+}
+
+// Open loads path once. With a mistake in the file it holds the defaults, and
+// Err reports the mistake.
+func Open(path string) *Live {
+	l := &Live{path: path, current: Default(), subscribers: map[*func()]struct{}{}}
+	l.Reload()
+	return l
+}
+
+// Path returns the file's path, whether or not it exists.
+func (l *Live) Path() string { return l.path }
+
+// Get returns the last good config.
+func (l *Live) Get() *Config {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.current
+}
+
+// Err returns what is wrong with the file as it was last read, or nil.
+func (l *Live) Err() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.err
+}
+
+// Subscribe calls changed, which must not block, whenever Get or Err changes.
+func (l *Live) Subscribe(changed func()) (stop func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.subscribers[&changed] = struct{}{}
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.subscribers, &changed)
+	}
+}
+
+// Reload reads the file now.
+func (l *Live) Reload() {
+	for _, changed := range l.read() {
+		changed()
+	}
+}
+
+// read loads the file and returns the subscribers to tell.
+func (l *Live) read() (tell []func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	next, err := Load(l.path)
+	if err != nil {
+		next = l.current
+	}
+	if reflect.DeepEqual(next, l.current) && fmt.Sprint(err) == fmt.Sprint(l.err) {
+		return nil
+	}
+	l.current, l.err = next, err
+	for changed := range l.subscribers {
+		tell = append(tell, *changed)
+	}
+	return tell
+}
+
+// Watch reloads the file whenever it is saved, until ctx ends. It watches
+// folders rather than the file, which may be replaced, linked or not there yet.
+func (l *Live) Watch(ctx context.Context) error {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return fmt.Errorf("watch %s: %w", l.path, err)
+	}
+	defer watcher.Close()
+
+	var names []string
+	due := time.After(0)
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-due:
+			if names, err = watchRoute(watcher, l.path); err != nil {
+				return fmt.Errorf("watch %s: %w", l.path, err)
+			}
+			l.Reload()
+		case event := <-watcher.Events:
+			if slices.Contains(names, event.Name) {
+				due = time.After(settle)
+			}
+		case <-watcher.Errors: // events were lost
+			due = time.After(settle)
+		}
+	}
+}
+
+// watchRoute watches each folder on the way from path to the real file, and
+// returns the names whose events matter.
+func watchRoute(watcher *fsnotify.Watcher, path string) (names []string, err error) {
+	const maxLinks = 16
+	for range maxLinks {
+		dir, name := nearestFolder(path)
+		if err := watcher.Add(dir); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, err
+		}
+		path = filepath.Join(dir, name)
+		names = append(names, dir, path)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = filepath.Join(dir, target)
+		}
+	}
+	return names, nil
+}
+
+// nearestFolder returns the real path of the deepest existing folder above
+// path, and the name in it that leads to path.
+func nearestFolder(path string) (dir, name string) {
+	for {
+		parent := filepath.Dir(path)
+		if dir, err := filepath.EvalSymlinks(parent); err == nil {
+			return dir, filepath.Base(path)
+		} else if parent == path {
+			return parent, ""
+		}
+		path = parent
+	}
+}

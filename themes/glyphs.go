@@ -1,0 +1,47 @@
+package themes
+
+// Glyphs are the symbols of the interface. Each is one column wide.
+type Glyphs struct {
+	Starting, Idle, Working, Question, Done, Error, Exited, Suspended string
+
+	Cursor    string // before the selected row
+	Prompt    string // before a text field
+	Dot       string // between details on a line
+	Ellipsis  string
+	Bullet    string
+	Folded    string
+	Unfolded  string
+	Checked   string
+	Unchecked string
+	Left      string
+	Right     string
+	Up        string
+	Down      string
+
+	Frame      Frame
+	FocusFrame Frame // heavier than Frame
+}
+
+// Frame is the pieces of a box.
+type Frame struct {
+	Horizontal, Vertical                       string
+	TopLeft, TopRight, BottomLeft, BottomRight string
+}
+
+var unicodeGlyphs = Glyphs{
+	Starting: "◌", Idle: "○", Working: "◐", Question: "?", Done: "✓", Error: "✗", Exited: "■", Suspended: "‖",
+	Cursor: "▌", Prompt: "›", Dot: "·", Ellipsis: "…", Bullet: "•",
+	Folded: "▸", Unfolded: "▾", Checked: "●", Unchecked: "○",
+	Left: "←", Right: "→", Up: "↑", Down: "↓",
+	Frame:      Frame{"─", "│", "╭", "╮", "╰", "╯"},
+	FocusFrame: Frame{"━", "┃", "┏", "┓", "┗", "┛"},
+}
+
+var asciiGlyphs = Glyphs{
+	Starting: ".", Idle: "o", Working: "*", Question: "?", Done: "+", Error: "!", Exited: "x", Suspended: "z",
+	Cursor: ">", Prompt: ">", Dot: "-", Ellipsis: "~", Bullet: "*",
+	Folded: ">", Unfolded: "v", Checked: "x", Unchecked: "o",
+	Left: "<", Right: ">", Up: "^", Down: "v",
+	Frame:      Frame{"-", "|", "+", "+", "+", "+"},
+	FocusFrame: Frame{"=", "#", "#", "#", "#", "#"},
+}

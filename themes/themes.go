@@ -1,0 +1,72 @@
+// Package themes holds hailmux's colours and glyphs.
+//
+// A theme is a TOML file with a palette for dark terminals, one for light
+// terminals, or both; the built-in ones are in builtin/. Load picks the palette
+// that suits a terminal and reduces it to what that terminal can show.
+package themes
+
+import (
+	"image/color"
+
+	"github.com/charmbracelet/colorprofile"
+)
+
+// Terminal says what a theme has to suit.
+type Terminal struct {
+	Light   bool                 // its background is light
+	Profile colorprofile.Profile // the zero value means true colour
+	ASCII   bool                 // draw with ASCII only
+}
+
+// Theme is a palette and glyphs, fitted to one terminal.
+type Theme struct {
+	Name string
+	Palette
+	Glyphs Glyphs
+}
+
+// Palette gives each role a colour. A nil colour is the terminal's own, which
+// is how lipgloss reads it too.
+type Palette struct {
+	Background color.Color // what the palette is made for; also text on Accent or a state's colour
+	Surface    color.Color // behind the selected row; when nil, use bold or reverse
+	Border     color.Color // frames and rules that carry no state
+	Text       color.Color
+	Muted      color.Color // details, hints and the quiet states
+	Accent     color.Color // focus, keys and headings
+
+	Working  color.Color
+	Question color.Color // also search matches and warnings
+	Done     color.Color // also added lines
+	Error    color.Color // also removed lines
+}
+
+// Mark is how a pane's state looks.
+type Mark struct {
+	Color color.Color
+	Glyph string
+}
+
+// State returns the mark of a state, named as in `hailmux ls`. Every state has
+// a glyph of its own, so colour is never the only signal.
+func (t *Theme) State(state string) Mark {
+	g := &t.Glyphs
+	switch state {
+	case "working":
+		return Mark{t.Working, g.Working}
+	case "question":
+		return Mark{t.Question, g.Question}
+	case "done":
+		return Mark{t.Done, g.Done}
+	case "error":
+		return Mark{t.Error, g.Error}
+	case "starting":
+		return Mark{t.Muted, g.Starting}
+	case "exited":
+		return Mark{t.Muted, g.Exited}
+	case "suspended":
+		return Mark{t.Muted, g.Suspended}
+	default:
+		return Mark{t.Muted, g.Idle}
+	}
+}
