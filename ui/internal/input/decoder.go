@@ -1,0 +1,173 @@
+// Package input turns the bytes from a person's terminal into events: once, in
+// order, and however the bytes were cut into reads.
+//
+// frame.go finds where a sequence ends; ultraviolet says what it means.
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+)
+
+const (
+	// MaxPaste is the size of the largest paste, in bytes.
+	MaxPaste = 64 << 20
+
+	escapeWait = 10 * time.Millisecond  // a lone Esc is the key after this
+	chordWait  = 100 * time.Millisecond // and Esc O or Esc ] an Alt chord
+	pasteStall = 2 * time.Second        // from here on Ctrl+C abandons a paste
+
+	pasteEnd = "\x1b[201~"
+)
+
+// ErrPasteTooLarge is the event for a paste of more than MaxPaste bytes.
+var ErrPasteTooLarge = fmt.Errorf("the paste is larger than %d MB: pass it as a file", MaxPaste>>20)
+
+// Event is a key, paste, mouse report or reply.
+type Event struct {
+	// Value is one of ultraviolet's events, or ErrPasteTooLarge.
+	Value uv.Event
+	// Raw is what the terminal sent, except for a paste.
+	Raw string
+}
+
+// Decoder holds the unfinished end of the input. The zero value is ready.
+type Decoder struct {
+	meaning uv.EventDecoder
+	held    []byte // the start of a sequence
+	expired string // a start that was given up on, in case its rest comes next
+	paste   *paste
+	events  []Event
+}
+
+type paste struct {
+	text     []byte
+	tooLarge bool
+	stalled  bool
+}
+
+// Feed returns the events that data completes. They are valid until the next call.
+func (d *Decoder) Feed(data []byte) []Event {
+	d.reset()
+	if isLateRest(d.expired, data) {
+		d.held = append(d.held, d.expired...)
+	}
+	d.expired = ""
+	if d.paste != nil && d.paste.stalled && isInterrupt(data) {
+		d.paste = nil
+		return nil
+	}
+	if len(d.held) > 0 {
+		data = append(d.held, data...)
+	}
+	for len(data) > 0 {
+		n := d.next(data)
+		if n == 0 {
+			break
+		}
+		data = data[n:]
+	}
+	d.held = append(d.held[:0], data...)
+	return d.events
+}
+
+// Patience says how long to wait for more input before calling Expire. It is
+// negative when there is no limit: a sequence that has clearly begun waits
+// for its rest however long that takes.
+func (d *Decoder) Patience() time.Duration {
+	if d.paste != nil && !d.paste.stalled {
+		return pasteStall
+	}
+	switch string(d.held) {
+	case "\x1b", "\x1b\x1b":
+		return escapeWait
+	case "\x1bO", "\x1b]":
+		return chordWait
+	}
+	return -1
+}
+
+// Expire takes what is held as the keys that it also spells.
+func (d *Decoder) Expire() []Event {
+	d.reset()
+	switch {
+	case d.Patience() < 0:
+	case d.paste != nil:
+		d.paste.stalled = true
+	default:
+		d.decode(d.held)
+		d.expired, d.held = string(d.held), d.held[:0]
+	}
+	return d.events
+}
+
+func (d *Decoder) reset() {
+	clear(d.events) // lets go of a large paste
+	d.events = d.events[:0]
+}
+
+// next consumes one event's bytes, or none if they are not all there.
+func (d *Decoder) next(data []byte) int {
+	if d.paste != nil {
+		return d.continuePaste(data)
+	}
+	n, valid := frame(data)
+	if !valid || n == 0 {
+		return n
+	}
+	return d.decode(data[:n])
+}
+
+// decode emits the first event in a complete sequence and returns its length.
+func (d *Decoder) decode(sequence []byte) int {
+	n, value := d.meaning.Decode(sequence)
+	switch value := value.(type) {
+	case uv.PasteStartEvent:
+		d.paste = &paste{}
+	case uv.UnknownCsiEvent, uv.UnknownSs3Event:
+		if len(sequence) == 3 { // an Alt chord, then an ordinary key
+			return d.decode(sequence[:2])
+		}
+	case uv.MultiEvent: // F3 with modifiers reads like a cursor report too
+		d.events = append(d.events, Event{value[0], string(sequence[:n])})
+	default:
+		d.events = append(d.events, Event{value, string(sequence[:n])})
+	}
+	if sequence[0] == esc {
+		return len(sequence) // no part of a sequence is left over to be typed
+	}
+	return max(n, 1)
+}
+
+func (d *Decoder) continuePaste(data []byte) int {
+	p := d.paste
+	before := len(p.text)
+	p.text, p.stalled = append(p.text, data...), false
+	from := max(0, before-len(pasteEnd))
+	at := bytes.Index(p.text[from:], []byte(pasteEnd))
+	if at < 0 {
+		if len(p.text) > MaxPaste+len(pasteEnd) {
+			p.text, p.tooLarge = bytes.Clone(p.text[len(p.text)-len(pasteEnd):]), true
+		}
+		return len(data)
+	}
+	end := from + at
+	if p.tooLarge || end > MaxPaste {
+		d.events = append(d.events, Event{Value: ErrPasteTooLarge})
+	} else {
+		d.events = append(d.events, Event{Value: uv.PasteEvent{Content: string(p.text[:end])}})
+	}
+	d.paste = nil
+	return end + len(pasteEnd) - before
+}
+
+func isInterrupt(data []byte) bool {
+	switch string(data) {
+	case "\x03", "\x1b[99;5u", "\x1b[27;5;99~":
+		return true
+	}
+	return false
+}
