@@ -1,0 +1,12 @@
+// Hailmux is a terminal multiplexer for people who run several coding agents.
+//
+// This package is flags and printing. Each command has a file that adds it to
+// the tree in root.go; output.go turns results and errors into text and exit
+// codes, and connect.go reaches the server.
+package main
+
+import "os"
+
+func main() {
+	os.Exit(execute(os.Args[1:]))
+}

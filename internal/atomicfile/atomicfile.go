@@ -1,0 +1,90 @@
+// Package atomicfile replaces a file so that a reader sees all of the old
+// content or all of the new.
+package atomicfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces one of hailmux's own files, for the user alone, and returns
+// when it is on disk. It creates the folder if need be.
+func Write(path string, data []byte) error {
+	return Stream(path, 0o600, contents(data))
+}
+
+// WriteUnsynced is [Write] without the wait for the disk. The file survives a
+// crash of the process, but a power cut may leave it empty.
+func WriteUnsynced(path string, data []byte) error {
+	return replace(path, 0o600, false, contents(data))
+}
+
+// Stream is [Write] with a mode, for content that fill produces.
+func Stream(path string, mode fs.FileMode, fill func(io.Writer) error) error {
+	return replace(path, mode, true, fill)
+}
+
+// Edit replaces one of the user's files. It keeps the mode, and writes through
+// a symlink, even a dangling one, instead of replacing it.
+func Edit(path string, data []byte) error {
+	target, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o600)
+	if info, err := os.Stat(target); err == nil {
+		mode = info.Mode().Perm()
+	}
+	return Stream(target, mode, contents(data))
+}
+
+func resolve(path string) (string, error) {
+	target, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return target, err
+	}
+	link, notLink := os.Readlink(path)
+	if notLink != nil {
+		return path, nil //nolint:nilerr // a new file
+	}
+	if !filepath.IsAbs(link) {
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err != nil {
+			return "", err
+		}
+		link = filepath.Join(dir, link)
+	}
+	return resolve(link)
+}
+
+func contents(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func replace(path string, mode fs.FileMode, sync bool, fill func(io.Writer) error) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*.tmp")
+	if err != nil {
+		return err
+	}
+	err = errors.Join(fill(file), file.Chmod(mode))
+	if err == nil && sync {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}
