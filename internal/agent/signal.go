@@ -1,4 +1,177 @@
 package agent
 
-// Signals reads what an agent reports.
-type Signals interface{}
+import "github.com/hailmux/hailmux/internal/wire"
+
+// Signals translates what an agent reports into terms that name no agent.
+// Every method is a pure function of its argument; package hookstore weighs
+// the results against each other.
+type Signals interface {
+	// HookEvents names the hooks to wire for each launch, as the agent spells them.
+	HookEvents() []string
+}
+
+// HookEvent is what a hook means.
+type HookEvent string
+
+// The meanings of hooks.
+const (
+	HookAlive         HookEvent = "alive"          // a sign of life and no more
+	HookSession       HookEvent = "session"        // a conversation began or was resumed
+	HookSessionEnded  HookEvent = "session-ended"  // the conversation is over; the process may go on
+	HookPrompt        HookEvent = "prompt"         // a prompt was taken, to run now or after this turn
+	HookRequest       HookEvent = "request"        // a request went to the model
+	HookResponse      HookEvent = "response"       // the model answered; with a Failure, it may be tried again
+	HookTool          HookEvent = "tool"           // a tool is about to run, or to ask
+	HookAsk           HookEvent = "ask"            // a dialog is about to wait for a person
+	HookToolEnded     HookEvent = "tool-ended"     // the tool ran or failed
+	HookSubagent      HookEvent = "subagent"       // a subagent began
+	HookSubagentEnded HookEvent = "subagent-ended" // a subagent ended
+	HookCompact       HookEvent = "compact"        // the conversation is being summarised
+	HookCompacted     HookEvent = "compacted"      // a summary that a person asked for is finished
+	HookStop          HookEvent = "stop"           // the turn ended with an answer
+	HookFailed        HookEvent = "failed"         // the turn failed
+	HookInterrupted   HookEvent = "interrupted"    // the turn was cut off
+)
+
+// Hook is one hook's payload. Fields that it did not carry are zero.
+type Hook struct {
+	Name  string // the agent's own name for the event
+	Event HookEvent
+
+	Session    string
+	Transcript string
+	Model      string
+	Mode       string // the permission mode, as the agent's flag spells it
+	Turn       string // the agent's own id for the turn
+	Subagent   string // set when a subagent fired the hook
+
+	// Text is the prompt, or the turn's answer.
+	Text string
+	// Own marks a prompt that the agent wrote to itself.
+	Own bool
+	// Tool is the tool that the hook is about.
+	Tool Tool
+	// Asks holds a dialog's questions in the order in which it puts them.
+	Asks []Ask
+	// Unsure marks a hook that may mislead: an ask that is also sent when
+	// nobody is asked, or a stop that the real outcome follows.
+	Unsure  bool
+	Failure *wire.Failure
+	// Running is what goes on after a stop, if the agent says.
+	Running *Running
+	// Tokens is the size of the conversation and Window its limit.
+	Tokens, Window int
+}
+
+// Tool is one call of a tool.
+type Tool struct {
+	ID      string
+	Name    string
+	Summary string // the command or the file, on one line
+	// Job marks a call that stays a background job if the turn ends first.
+	Job bool
+}
+
+// Ask is one question as a hook words it: whole, where the screen may cut it.
+type Ask struct {
+	Kind    wire.QuestionKind
+	Tool    string
+	Text    string
+	Detail  string // a diff, a file's content or a plan
+	Options []wire.Option
+	Multi   bool // several options may be picked
+	// Async marks a question that the agent does not wait for.
+	Async bool
+}
+
+// Running is the work that outlives a turn.
+type Running struct {
+	Jobs      int
+	Subagents []string
+}
+
+// Sequence is an OSC 7501 status sequence, with its message decoded.
+type Sequence struct {
+	State, App, Kind, ID, Message string
+}
+
+// Report is what a status sequence says of the pane.
+type Report struct {
+	// State is idle, working, question, done or error, or starting once the
+	// agent has withdrawn its report.
+	State   wire.State
+	Kind    wire.QuestionKind
+	Text    string
+	Failure *wire.Failure
+	// Jobs is the number of background jobs that the report counts.
+	Jobs int
+}
+
+// Activity is what a title or a screen shows the agent to be doing.
+type Activity string
+
+// The activities. The zero value says nothing.
+const (
+	Busy    Activity = "busy"
+	Asking  Activity = "asking"
+	Resting Activity = "resting" // not busy, though a dialog may be open
+)
+
+// Title is what the window title says.
+type Title struct {
+	Topic    string
+	Activity Activity
+	// Own marks a title that only this agent would set.
+	Own bool
+}
+
+// Sight is what a screen shows. At most one of Dialog and Box is set, unless
+// the dialog is folded.
+type Sight struct {
+	Dialog *Dialog `json:",omitempty"`
+	Box    *Box    `json:",omitempty"`
+	// Activity is Busy while a spinner or its hint shows.
+	Activity Activity `json:",omitempty"`
+	// Interrupted and Failure are set when the last thing above the box says
+	// that the turn ended so.
+	Interrupted bool          `json:",omitempty"`
+	Failure     *wire.Failure `json:",omitempty"`
+	// Mode is the permission mode, where the screen names it.
+	Mode string `json:",omitempty"`
+	// Blank is true when the screen holds no text at all.
+	Blank bool `json:",omitempty"`
+}
+
+// Box is the agent's input box.
+type Box struct {
+	// Draft is the text in it, a line for each row, without any placeholder.
+	// The agent may show a long paste as a short note.
+	Draft string
+}
+
+// Dialog is a dialog that is on the screen now.
+type Dialog struct {
+	Kind wire.QuestionKind
+	// Text is what stands above the options, as far as it fits.
+	Text    string
+	Choices []Choice
+	// Highlighted is the index of the choice that Enter takes, or -1.
+	Highlighted int
+	// Multi is true when choices are ticked, and then submitted together.
+	Multi bool
+	// Folded is true when the dialog takes no answer as it stands: it must be
+	// opened by a key, or the draft in the box must go first.
+	Folded bool
+}
+
+// Choice is one row of a dialog. The one where an answer is typed has the
+// effect text.
+type Choice struct {
+	wire.Option
+	// Number is the digit shown before it, or 0.
+	Number int
+	// Checked is its tick in a dialog that takes several.
+	Checked bool
+	// Submit marks the row that sends the ticks of such a dialog.
+	Submit bool
+}

@@ -1,0 +1,84 @@
+package hookstore
+
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// Status is what is known about an agent. What it has not reported is zero.
+// The values that its pointers lead to are never changed, so it can be shared.
+type Status struct {
+	State wire.State
+	Since time.Time
+	// Question is set in the state question, and Failure in the state error.
+	Question *wire.Question
+	Failure  *wire.Failure
+	ExitCode *int
+
+	Session    string
+	Transcript string
+	Model      string
+	Mode       string // the permission mode
+	Title      string
+	// Tool and ToolInput name the tool that runs now, such as Bash and npm test.
+	Tool, ToolInput string
+	LastMessage     string
+	// Background counts the jobs that outlived their turn.
+	Background int
+	// Tokens is the size of the conversation and Window its limit.
+	Tokens, Window int
+
+	// Life is the time of the last sign of life. Quiet is true when a working
+	// agent has given none for too long.
+	Life  time.Time
+	Quiet bool
+
+	// InTurn is true from a TurnStarted edge to its TurnEnded.
+	InTurn bool
+	// Ready is true when the agent is between turns and shows its input box
+	// with no dialog. Draft is the text in that box.
+	Ready bool
+	Draft string
+}
+
+// EdgeKind says what an [Edge] marks.
+type EdgeKind string
+
+// The kinds of edge. Turns never overlap, and neither do questions: each
+// opening edge is closed exactly once, before the next.
+const (
+	// PromptTaken confirms that the agent has a prompt, which is in Text. It
+	// comes just before the TurnStarted of its turn, or during a turn when the
+	// prompt was queued behind it or its hook was late.
+	PromptTaken EdgeKind = "prompt"
+	// TurnStarted has the prompt in Text, if that is known. A command such as
+	// /compact, and a turn that the agent began by itself, have none.
+	TurnStarted EdgeKind = "turn.started"
+	// TurnEnded has an Outcome, and the last message in Text. A turn lasts
+	// until its subagents have ended.
+	TurnEnded      EdgeKind = "turn.ended"
+	QuestionOpened EdgeKind = "question.opened"
+	QuestionClosed EdgeKind = "question.closed"
+)
+
+// Outcome is how a turn ended.
+type Outcome string
+
+// The outcomes of a turn.
+const (
+	Done        Outcome = "done"
+	Failed      Outcome = "error"
+	Interrupted Outcome = "interrupted"
+	Exited      Outcome = "exited"
+)
+
+// Edge is something that happened once, where a [Status] is how things stand.
+type Edge struct {
+	Kind     EdgeKind
+	At       time.Time
+	Text     string
+	Outcome  Outcome
+	Failure  *wire.Failure
+	Question *wire.Question
+}
