@@ -19,9 +19,10 @@ type Desk struct {
 // A Placement says where a new pane goes. The zero value tiles it into the
 // last tab, or into a new one if it would not be readable there.
 type Placement struct {
-	Near   string    `json:"near,omitempty"`   // prefer this pane's tab
-	Side   Direction `json:"side,omitempty"`   // split Near, however small that leaves it
-	NewTab bool      `json:"newTab,omitempty"` // a tab of its own
+	Tab    int    // the id of the tab to try first
+	NewTab bool   // a tab of its own
+	Beside string // a pane to split, however small that leaves it
+	Below  bool   // split it downwards
 }
 
 // Clone returns a copy that shares nothing with the desk.
@@ -58,15 +59,14 @@ func (d *Desk) Add(pane string, at Placement) {
 	if d.TabOf(pane) != nil {
 		return
 	}
-	near := d.TabOf(at.Near)
-	if near != nil && at.Side != "" {
-		near.Root.find(at.Near).split(pane, at.Side)
-		near.Manual = true
+	if t := d.TabOf(at.Beside); t != nil {
+		t.Root.find(at.Beside).split(pane, at.Below)
+		t.Manual = true
 		return
 	}
-	if !at.NewTab && len(d.Tabs) > 0 {
-		last := &d.Tabs[len(d.Tabs)-1]
-		if near != nil && d.room().admit(near, pane, false) || d.room().admit(last, pane, false) {
+	preferred := slices.IndexFunc(d.Tabs, func(t Tab) bool { return t.ID == at.Tab })
+	for _, i := range []int{preferred, len(d.Tabs) - 1} {
+		if !at.NewTab && i >= 0 && d.room().admit(&d.Tabs[i], pane, false) {
 			return
 		}
 	}

@@ -106,12 +106,12 @@ func TestPanesCoverTheAreaExactlyAfterAnyActions(t *testing.T) {
 		open, opened := []string{}, 0
 		area := Rect{X: 3, Y: 1, W: 100, H: 40}
 		pane := func() string { return rapid.SampledFrom(append([]string{""}, open...)).Draw(t, "pane") }
-		side := func() Direction { return rapid.SampledFrom([]Direction{"", Left, Right, Up, Down}).Draw(t, "side") }
+		side := func() Direction { return rapid.SampledFrom([]Direction{Left, Right, Up, Down}).Draw(t, "side") }
 		number := func(low, high int) int { return rapid.IntRange(low, high).Draw(t, "n") }
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(*rapid.T) {
 				opened++
-				d.Add(fmt.Sprint(opened), Placement{Near: pane(), Side: side(), NewTab: number(0, 5) == 0})
+				d.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Below: number(0, 1) == 0})
 				open = append(open, fmt.Sprint(opened))
 			},
 			"remove": func(*rapid.T) {

@@ -117,13 +117,9 @@ func (n *Node) without(pane string) *Node {
 	return n
 }
 
-// split gives half of a pane's room, on that side, to a new pane.
-func (n *Node) split(pane string, side Direction) {
-	first, second := &Node{Pane: pane}, &Node{Pane: n.Pane}
-	if side.forwards() {
-		first, second = second, first
-	}
-	*n = Node{Stacked: side.vertical(), Ratio: 0.5, First: first, Second: second}
+// split gives the right or the lower half of a pane's room to a new pane.
+func (n *Node) split(pane string, stacked bool) {
+	*n = Node{Stacked: stacked, Ratio: 0.5, First: &Node{Pane: n.Pane}, Second: &Node{Pane: pane}}
 }
 
 // evenly joins nodes in a row or a stack, with equal shares.

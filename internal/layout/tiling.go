@@ -1,6 +1,9 @@
 package layout
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Room is what tiling has to work with.
 type Room struct {
@@ -78,18 +81,11 @@ func (r Room) admit(t *Tab, pane string, force bool) bool {
 // halveLargest makes room in a tab that was arranged by hand, and leaves its
 // other panes as they are.
 func (r Room) halveLargest(t *Tab, pane string, force bool) bool {
-	target, side, best := "", Right, math.Inf(-1)
-	for _, tile := range t.Tiles(Rect{W: r.Area.Cols, H: r.Area.Rows}) {
-		if c := r.comfort(Size{tile.W / 2, tile.H}); c > best {
-			target, side, best = tile.Pane, Right, c
-		}
-		if c := r.comfort(Size{tile.W, tile.H / 2}); c > best {
-			target, side, best = tile.Pane, Down, c
-		}
-	}
-	if best < 1 && !force {
+	largest := slices.MaxFunc(t.Tiles(Rect{W: r.Area.Cols, H: r.Area.Rows}), func(a, b Tile) int { return a.W*a.H - b.W*b.H })
+	beside, below := r.comfort(Size{largest.W / 2, largest.H}), r.comfort(Size{largest.W, largest.H / 2})
+	if max(beside, below) < 1 && !force {
 		return false
 	}
-	t.Root.find(target).split(pane, side)
+	t.Root.find(largest.Pane).split(pane, beside < 1 && below > beside)
 	return true
 }

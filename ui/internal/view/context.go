@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -24,6 +23,7 @@ type Context struct {
 	Config  *config.Config
 	Panes   []wire.Pane // replaced, never changed in place
 	Focused string      // the focused pane's id, or ""
+	Tab     int         // the id of the tab on show, for wire.Spec
 }
 
 // Pane finds a pane by its id.
@@ -33,9 +33,6 @@ func (c *Context) Pane(id string) (wire.Pane, bool) {
 	}
 	return wire.Pane{}, false
 }
-
-// Placement is where a pane opened from a view belongs.
-func (c *Context) Placement() layout.Placement { return layout.Placement{Near: c.Focused} }
 
 // Getenv reads the client's environment.
 func (c *Context) Getenv(name string) string {
