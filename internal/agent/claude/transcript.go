@@ -1,0 +1,176 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/jsonl"
+)
+
+// TranscriptStore implements [agent.Transcripts].
+func (Adapter) TranscriptStore() agent.Store {
+	return agent.Store{
+		Env: "CLAUDE_CONFIG_DIR", Dir: ".claude", Trees: []string{"projects"},
+		Identify: agent.IdentifyInProjects, Retention: agent.CleanupPeriod, InUse: sessionInUse,
+	}
+}
+
+// sessionInUse looks at the file that each running Claude Code keeps about itself.
+func sessionInUse(root, session string) bool {
+	entries, _ := os.ReadDir(filepath.Join(root, "sessions"))
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		about, _ := os.ReadFile(filepath.Join(root, "sessions", entry.Name()))
+		pid := int(gjson.GetBytes(about, "pid").Int())
+		if gjson.GetBytes(about, "sessionId").Str == session && pid > 0 && syscall.Kill(pid, 0) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// transcriptLine holds the members of a line whose meaning depends on its type.
+type transcriptLine struct {
+	kind, subtype, title string
+	message, attachment  gjson.Result
+	injected, apiError   bool
+}
+
+// ParseRecord implements [agent.Transcripts].
+func (Adapter) ParseRecord(text string) (agent.Record, bool) {
+	var r agent.Record
+	var line transcriptLine
+	jsonl.Fields(gjson.Parse(text), func(key string, value gjson.Result) { line.set(&r, key, value) })
+	switch line.kind {
+	case "user":
+		line.readUser(&r)
+	case "assistant":
+		line.readAssistant(&r)
+	case "attachment":
+		if line.attachment.Get("type").Str == "queued_command" {
+			r.SayTyped(jsonl.Text(line.attachment.Get("prompt")))
+		}
+	case "system":
+		if line.subtype == "compact_boundary" {
+			r.Say(agent.MessageNotice, agent.Compacted)
+		}
+	case "custom-title":
+		r.Title, r.TitleRank = line.title, agent.TitleCustom
+	case "ai-title":
+		r.Title, r.TitleRank = line.title, agent.TitleGenerated
+	case "summary", "queue-operation", "last-prompt", "progress", "cost-state", "mode", "permission-mode",
+		"agent-name", "atis-latch", "tools-used", "call-started", "declined-call", "tag", "pr-link":
+	default:
+		return r, agent.HasAnyPrefix(line.kind, "api-request", "file-history-")
+	}
+	return r, true
+}
+
+func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
+	switch key {
+	case "type":
+		l.kind = value.Str
+	case "subtype":
+		l.subtype = value.Str
+	case "message":
+		l.message = value
+	case "attachment":
+		l.attachment = value
+	case "customTitle", "aiTitle":
+		l.title = value.Str
+	case "isMeta", "isCompactSummary":
+		l.injected = l.injected || value.Bool()
+	case "origin":
+		l.injected = l.injected || cmp.Or(value.Get("kind").Str, "human") != "human"
+	case "promptSource":
+		l.injected = l.injected || value.Str == "system"
+	case "isApiErrorMessage":
+		l.apiError = value.Bool()
+	case "uuid":
+		r.ID = value.Str
+	case "parentUuid", "logicalParentUuid":
+		r.Parent = cmp.Or(r.Parent, value.Str)
+	case "isSidechain":
+		r.Sidechain = value.Bool()
+	case "sessionId":
+		r.Owner = value.Str
+	case "timestamp":
+		r.Time = jsonl.Time(value)
+	case "cwd":
+		r.Cwd = value.Str
+	case "gitBranch":
+		if value.Str != "HEAD" { // written outside a repository too
+			r.Branch = value.Str
+		}
+	}
+}
+
+func (l *transcriptLine) readUser(r *agent.Record) {
+	jsonl.Items(l.message.Get("content"), func(block gjson.Result) {
+		var kind, call string
+		var content gjson.Result
+		failed, text := false, block.Str
+		jsonl.Fields(block, func(key string, value gjson.Result) {
+			switch key {
+			case "type":
+				kind = value.Str
+			case "text":
+				text = value.Str
+			case "content":
+				content = value
+			case "tool_use_id":
+				call = value.Str
+			case "is_error":
+				failed = value.Bool()
+			}
+		})
+		if kind == "tool_result" {
+			r.Result("", call, jsonl.Text(content), failed)
+		} else if !l.injected {
+			r.SayTyped(text)
+		}
+	})
+}
+
+func (l *transcriptLine) readAssistant(r *agent.Record) {
+	var content gjson.Result
+	jsonl.Fields(l.message, func(key string, value gjson.Result) {
+		switch key {
+		case "id":
+			r.Response = value.Str
+		case "model":
+			r.Model = value.Str
+		case "content":
+			content = value
+		case "usage":
+			r.Tokens = agent.Tokens{
+				Input: value.Get("input_tokens").Int(), Output: value.Get("output_tokens").Int(),
+				CacheRead: value.Get("cache_read_input_tokens").Int(), CacheWrite: value.Get("cache_creation_input_tokens").Int(),
+			}
+		}
+	})
+	r.Response = cmp.Or(r.Response, r.ID)
+	if l.apiError || r.Model == "<synthetic>" { // written by the program, not the model
+		r.Model = ""
+		r.Messages = []agent.Message{{Kind: agent.MessageNotice, Text: jsonl.Text(content), Failed: l.apiError}}
+		return
+	}
+	jsonl.Items(content, func(block gjson.Result) {
+		switch kind := block.Get("type").Str; {
+		case kind == "thinking":
+			r.Say(agent.MessageThinking, block.Get("thinking").Str)
+		case strings.HasSuffix(kind, "tool_use"):
+			r.Call(block.Get("name").Str, block.Get("id").Str, block.Get("input").Raw)
+		default:
+			r.Say(agent.MessageAnswer, jsonl.Text(block))
+		}
+	})
+}

@@ -1,0 +1,205 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/jsonl"
+)
+
+// TranscriptStore implements [agent.Transcripts].
+func (Adapter) TranscriptStore() agent.Store {
+	return agent.Store{
+		Env: "CODEX_HOME", Dir: ".codex", Trees: []string{"sessions", "archived_sessions"},
+		Identify: identifyRollout, InUse: writerLocked,
+		Titles: "session_index.jsonl",
+		ParseTitle: func(line string) (session, title string) {
+			return gjson.Get(line, "id").Str, gjson.Get(line, "thread_name").Str
+		},
+	}
+}
+
+// identifyRollout reads rollout-TIME-ID.jsonl, or rollout-TIME-ID_PART.jsonl after a rewind.
+func identifyRollout(file string) (agent.Source, bool) {
+	name, ok := strings.CutSuffix(path.Base(file), ".jsonl")
+	if !ok || !strings.HasPrefix(name, "rollout-") {
+		return agent.Source{}, false
+	}
+	const stamp = len("rollout-2006-01-02T15-04-05-")
+	var source agent.Source
+	if len(name) > stamp && name[len("rollout-2006-01-02")] == 'T' {
+		session, part, _ := strings.Cut(name[stamp:], "_")
+		source.Part = cmp.Or(part, session)
+	}
+	source.Part = cmp.Or(source.Part, name)
+	if strings.HasPrefix(file, "archived_sessions/") {
+		source.Caveat = "Codex has archived this session and will not continue it until it is unarchived: answer its question in the pane"
+	}
+	return source, true
+}
+
+// writerLocked tests the lock that lets one Codex at a time write to a session.
+func writerLocked(root, session string) bool {
+	lock, err := os.OpenFile(filepath.Join(root, "thread-writer-locks", session+".lock"), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	return errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}
+
+// ParseRecord implements [agent.Transcripts]. Prompts come from events, which
+// hold only what was typed, and all else from response items.
+func (Adapter) ParseRecord(text string) (agent.Record, bool) {
+	var r agent.Record
+	var kind string
+	var payload gjson.Result
+	line := gjson.Parse(text)
+	jsonl.Fields(line, func(key string, value gjson.Result) {
+		switch key {
+		case "timestamp":
+			r.Time = jsonl.Time(value)
+		case "ordinal":
+			r.Ordinal = value.Int()
+		case "type":
+			kind = value.Str
+		case "payload":
+			payload = value
+		}
+	})
+	known := true
+	switch kind {
+	case "session_meta":
+		readRolloutHeader(&r, payload)
+	case "turn_context":
+		r.Model, r.Cwd = payload.Get("model").Str, payload.Get("cwd").Str
+	case "event_msg":
+		readRolloutEvent(&r, payload)
+	case "response_item":
+		known = readRolloutItem(&r, payload)
+	case "compacted":
+		r.Say(agent.MessageNotice, agent.Compacted)
+	case "world_state", "token_usage_record", "retained_context", "inter_agent_communication_metadata":
+	default:
+		known = !payload.Exists() && readUnwrapped(&r, kind, line)
+	}
+	return r, known
+}
+
+// readUnwrapped reads the oldest format, whose lines are a bare header and bare items.
+func readUnwrapped(r *agent.Record, kind string, line gjson.Result) bool {
+	switch {
+	case kind == "" && line.Get("id").Exists():
+		readRolloutHeader(r, line)
+	case kind == "":
+		return line.Get("record_type").Exists()
+	case kind == "message" && line.Get("role").Str == "user":
+		jsonl.Items(line.Get("content"), func(block gjson.Result) {
+			text := strings.TrimSpace(jsonl.Text(block))
+			if strings.HasPrefix(text, "<environment_context>") {
+				_, older, _ := strings.Cut(text, "Current working directory: ")
+				older, _, _ = strings.Cut(older, "\n")
+				r.Cwd = cmp.Or(agent.Tagged(text, "cwd"), older)
+			} else if !agent.HasAnyPrefix(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>", "<user_shell_command>") {
+				r.Say(agent.MessagePrompt, text)
+			}
+		})
+	default:
+		return readRolloutItem(r, line)
+	}
+	return true
+}
+
+func readRolloutHeader(r *agent.Record, header gjson.Result) {
+	var root, parent string
+	jsonl.Fields(header, func(key string, value gjson.Result) {
+		switch key {
+		case "id":
+			r.Thread = value.Str
+		case "session_id":
+			root = value.Str
+		case "cwd":
+			r.Cwd = value.Str
+		case "git":
+			r.Branch = value.Get("branch").Str
+		case "source":
+			r.Sidechain = value.Get("subagent").Exists() || value.Get("internal").Exists()
+			parent = cmp.Or(parent, value.Get("subagent.thread_spawn.parent_thread_id").Str)
+		case "parent_thread_id":
+			parent = cmp.Or(value.Str, parent)
+		case "history_base":
+			r.Base, r.BaseEnd = value.Get("thread_id").Str, value.Get("end_byte_offset").Int()
+		case "subagent_history_start_ordinal":
+			r.FirstOwn = value.Int()
+		}
+	})
+	if r.Sidechain {
+		r.Owner = cmp.Or(parent, root)
+	}
+}
+
+func readRolloutEvent(r *agent.Record, event gjson.Result) {
+	switch event.Get("type").Str {
+	case "user_message":
+		r.Say(agent.MessagePrompt, event.Get("message").Str)
+	case "item_completed":
+		if event.Get("item.type").Str == "UserMessage" {
+			r.Say(agent.MessagePrompt, jsonl.Text(event.Get("item.content")))
+		}
+	case "token_count":
+		r.Tokens, r.Total = rolloutTokens(event.Get("info.last_token_usage")), rolloutTokens(event.Get("info.total_token_usage"))
+		r.Response = fmt.Sprint(r.Total)
+	case "thread_rolled_back":
+		r.Rollback = int(event.Get("num_turns").Int())
+	case "turn_aborted":
+		r.Say(agent.MessageNotice, "Interrupted")
+	case "task_complete":
+		if failure := event.Get("error.message").Str; failure != "" {
+			r.Messages = []agent.Message{{Kind: agent.MessageNotice, Text: failure, Failed: true}}
+		}
+	}
+}
+
+func rolloutTokens(usage gjson.Result) agent.Tokens {
+	read, written := usage.Get("cached_input_tokens").Int(), usage.Get("cache_write_input_tokens").Int()
+	return agent.Tokens{
+		Input:     max(usage.Get("input_tokens").Int()-read-written, 0),
+		CacheRead: read, CacheWrite: written, Output: usage.Get("output_tokens").Int(),
+	}
+}
+
+func readRolloutItem(r *agent.Record, item gjson.Result) bool {
+	switch kind := item.Get("type").Str; kind {
+	case "message":
+		if item.Get("role").Str == "assistant" {
+			r.Say(agent.MessageAnswer, jsonl.Text(item.Get("content")))
+		}
+	case "reasoning":
+		r.Say(agent.MessageThinking, jsonl.Text(item.Get("summary")))
+	case "function_call":
+		r.Call(item.Get("name").Str, item.Get("call_id").Str, item.Get("arguments").String())
+	case "custom_tool_call":
+		r.Call(item.Get("name").Str, item.Get("call_id").Str, item.Get("input").String())
+	case "local_shell_call", "web_search_call":
+		r.Call(strings.TrimSuffix(kind, "_call"), item.Get("call_id").Str, item.Get("action").Raw)
+	case "function_call_output", "custom_tool_call_output":
+		text := jsonl.Text(item.Get("output"))
+		if strings.HasPrefix(text, `{"output":"`) { // older shells wrap it once more
+			text = gjson.Get(text, "output").Str
+		}
+		r.Result("", item.Get("call_id").Str, text, false)
+	case "additional_tools", "agent_message", "ghost_snapshot", "compaction", "tool_search_call", "tool_search_output":
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,197 @@
+// Package jsonl reads JSON Lines files that are large, still growing, or
+// damaged, in either direction and in memory bounded by the longest line.
+package jsonl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+)
+
+// MaxLine is the length at which a line is skipped.
+const MaxLine = 64 << 20
+
+const (
+	firstBlock = 16 << 10
+	lastBlock  = 1 << 20
+)
+
+// A Fault says why a line cannot be used.
+type Fault string
+
+// The faults of a line.
+const (
+	NotJSON Fault = "not JSON"
+	NotUTF8 Fault = "invalid UTF-8"
+	TooLong Fault = "line of 64 MiB or more"
+)
+
+// A Line is one line of a file.
+type Line struct {
+	// Start and End are its offsets, the line break included.
+	Start, End int64
+	// Bytes has no byte order mark and no space around it. It is valid until
+	// the next line is read.
+	Bytes []byte
+}
+
+// NewLine returns the line whose raw bytes stand at start.
+func NewLine(start int64, raw []byte) Line {
+	return Line{start, start + int64(len(raw)), bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff")))}
+}
+
+// View is Bytes as a string, without a copy: it is valid as long as Bytes is.
+func (l Line) View() string { return unsafe.String(unsafe.SliceData(l.Bytes), len(l.Bytes)) }
+
+// Blank reports whether the line is empty or only white space.
+func (l Line) Blank() bool { return len(l.Bytes) == 0 && l.End-l.Start < MaxLine }
+
+// Fault is empty if the line is a JSON object.
+func (l Line) Fault() Fault {
+	switch {
+	case l.End-l.Start >= MaxLine:
+		return TooLong
+	case !utf8.Valid(l.Bytes):
+		return NotUTF8
+	case len(l.Bytes) == 0 || l.Bytes[0] != '{' || !valid(l.Bytes):
+		return NotJSON
+	}
+	return ""
+}
+
+// valid leaves to encoding/json, which limits depth, any line that could nest
+// deeply enough to exhaust the stack under the faster gjson.
+func valid(b []byte) bool {
+	const deep = 10_000
+	if len(b) > deep && bytes.Count(b, []byte("["))+bytes.Count(b, []byte("{")) > deep {
+		return json.Valid(b)
+	}
+	return gjson.ValidBytes(b)
+}
+
+// A Scanner reads lines. Its zero value is ready, and it keeps its buffer
+// from one use to the next.
+type Scanner struct{ buf []byte }
+
+// Forward visits the lines from start to end until visit returns false. A last
+// line with no line break counts only if it is a whole JSON object; otherwise
+// its writer has not finished it.
+func (s *Scanner) Forward(r io.ReaderAt, start, end int64, visit func(Line) bool) error {
+	defer s.shrink()
+	held := 0 // bytes at the front of buf that belong to the line at start
+	for size := firstBlock; start < end; size = min(size*2, lastBlock) {
+		if held >= lastBlock {
+			line, err := s.longLine(r, start, end, held)
+			if err != nil || line.End == start || !visit(line) {
+				return err
+			}
+			start, held = line.End, 0
+			continue
+		}
+		want := int(min(int64(size), end-start-int64(held)))
+		s.grow(held, held+want)
+		n, err := r.ReadAt(s.buf[held:held+want], start+int64(held))
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		rest := s.buf[:held+n]
+		for i := bytes.IndexByte(rest, '\n'); i >= 0; i = bytes.IndexByte(rest, '\n') {
+			if !visit(NewLine(start, rest[:i+1])) {
+				return nil
+			}
+			start, rest = start+int64(i+1), rest[i+1:]
+		}
+		if n < want || start+int64(len(rest)) == end {
+			if last := NewLine(start, rest); last.Fault() == "" {
+				visit(last)
+			}
+			return nil
+		}
+		held = copy(s.buf, rest)
+	}
+	return nil
+}
+
+// longLine measures a line before it reads it, so that it takes no more memory
+// than its length. The line is empty if it is unfinished.
+func (s *Scanner) longLine(r io.ReaderAt, start, end int64, known int) (Line, error) {
+	stop, whole := start+int64(known), false
+	for more := true; more && !whole; {
+		n, err := r.ReadAt(s.buf[:min(lastBlock, end-stop)], stop)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return Line{}, err
+		}
+		if i := bytes.IndexByte(s.buf[:n], '\n'); i >= 0 {
+			n, whole = i+1, true
+		}
+		stop, more = stop+int64(n), n == lastBlock
+	}
+	line, err := s.read(r, start, stop)
+	if !whole && line.Fault() != "" {
+		return Line{Start: start, End: start}, err
+	}
+	return line, err
+}
+
+func (s *Scanner) read(r io.ReaderAt, start, end int64) (Line, error) {
+	if end-start >= MaxLine {
+		return Line{Start: start, End: end}, nil
+	}
+	s.grow(0, int(end-start))
+	n, err := r.ReadAt(s.buf[:end-start], start)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return NewLine(start, s.buf[:n]), err
+}
+
+// Backward visits the lines before end, last first, down to start or until
+// visit returns false. An unfinished last line is visited too, and has a fault.
+func (s *Scanner) Backward(r io.ReaderAt, start, end int64, visit func(Line) bool) error {
+	defer s.shrink()
+	var long Scanner
+	// The line in hand ends at end, and has no line break from low to its own.
+	for low, size := end, int64(4*firstBlock); low > start; size = min(size*2, lastBlock) {
+		high := low
+		low = max(start, high-size)
+		s.grow(0, int(high-low))
+		block := s.buf[:high-low]
+		if n, err := r.ReadAt(block, low); n < len(block) {
+			return err
+		}
+		for end > low {
+			i := bytes.LastIndexByte(block[:min(end-1, high)-low], '\n')
+			if i < 0 && low > start {
+				break
+			}
+			from := low + int64(i+1)
+			line, err := NewLine(from, block[i+1:min(end, high)-low]), error(nil)
+			if end > high {
+				line, err = long.read(r, from, end)
+			}
+			if err != nil || !visit(line) {
+				return err
+			}
+			end = from
+		}
+	}
+	return nil
+}
+
+// grow makes buf at least size long, and keeps its first bytes.
+func (s *Scanner) grow(keep, size int) {
+	if len(s.buf) < size {
+		s.buf = append(make([]byte, 0, size), s.buf[:keep]...)[:size]
+	}
+}
+
+func (s *Scanner) shrink() {
+	if len(s.buf) > 2*lastBlock {
+		s.buf = nil
+	}
+}
