@@ -1,0 +1,131 @@
+// Package copymode is a person's place in one pane's scrollback: what is in
+// view, selected and searched for. It draws nothing and holds no text.
+//
+// mode.go has the view and the mouse, keys.go the vi keys, text.go the motions
+// and the selection, and search.go the search.
+package copymode
+
+// Source is a pane's text, held still for the length of one call.
+type Source interface {
+	// Bounds gives the numbers of the oldest line, of the screen's top line
+	// and of the line after the last. A line keeps its number as it scrolls.
+	Bounds() (first, top, end int)
+	Line(n int) Line
+}
+
+// Line is one row.
+type Line struct {
+	// Cells has a grapheme for each column, and "" for the second half of a
+	// wide one. Blanks at the end may be left out.
+	Cells []string
+	// Wrapped says that the text goes on in the next row.
+	Wrapped bool
+}
+
+// Pos is a cell, by line number and column.
+type Pos struct{ Line, Col int }
+
+func (p Pos) before(q Pos) bool { return p.Line < q.Line || p.Line == q.Line && p.Col < q.Col }
+
+// Mode is the state. Its zero value shows the live screen with nothing selected.
+type Mode struct {
+	keys   bool // the keyboard drives it, not only the mouse
+	pinned bool // top holds, whatever the pane prints
+	top    int
+
+	cursor, anchor Pos
+	unit           unit
+	pressed        bool // a button is down, and nothing need be selected yet
+	wasPinned      bool // before that press
+
+	count   int    // typed before a motion
+	pending string // f, F, t or T, waiting for its character
+	search  search
+}
+
+// Start gives the keyboard to the mode, with its cursor at the given cell of the view.
+func (m *Mode) Start(src Source, col, row int) {
+	if !m.keys {
+		m.pin(src)
+		m.keys, m.unit, m.cursor = true, none, Pos{m.top + row, col}
+	}
+}
+
+// HasKeys reports whether keys belong to the mode rather than to the pane.
+func (m *Mode) HasKeys() bool { return m.keys }
+
+// Active reports whether the pane looks any different for the mode.
+func (m *Mode) Active() bool { return m.keys || m.pinned || m.pressed || m.unit != none }
+
+// Leave returns to the live screen. Only the last search is kept, for n and N.
+func (m *Mode) Leave() { *m = Mode{search: search{query: m.search.query, back: m.search.back}} }
+
+// Top returns the first line in view.
+func (m *Mode) Top(src Source) int {
+	first, top, _ := src.Bounds()
+	if !m.pinned {
+		return top
+	}
+	return clamp(m.top, first, top)
+}
+
+// Cursor returns the keyboard's position.
+func (m *Mode) Cursor() Pos { return m.cursor }
+
+// Scroll moves the view down by lines, or up if negative. Without the
+// keyboard, reaching the bottom returns to the live screen.
+func (m *Mode) Scroll(src Source, lines int) {
+	first, top, end := src.Bounds()
+	m.pin(src)
+	m.top = clamp(m.top+lines, first, top)
+	switch {
+	case m.keys:
+		m.cursor.Line = clamp(m.cursor.Line, m.top, m.top+end-top-1)
+	case m.pressed:
+		m.wasPinned = m.top < top
+	case m.top == top:
+		m.Leave()
+	}
+}
+
+// Press begins a selection at a cell of the view: of characters once the mouse
+// moves, of words on a second click, of lines on a third.
+func (m *Mode) Press(src Source, col, row, clicks int) {
+	m.pressed, m.wasPinned = true, m.pinned
+	m.pin(src)
+	m.cursor = Pos{m.top + row, col}
+	m.anchor, m.unit = m.cursor, [...]unit{none, words, lines}[(clicks-1)%3]
+}
+
+// Drag extends the selection. A row outside the view scrolls it.
+func (m *Mode) Drag(src Source, col, row int) {
+	if !m.pressed {
+		return
+	}
+	m.moveTo(src, Pos{m.Top(src) + row, col})
+	if m.unit == none && m.cursor != m.anchor {
+		m.unit = chars
+	}
+}
+
+// Release ends a drag and returns the selected text, which stays marked.
+func (m *Mode) Release(src Source) string {
+	if !m.pressed {
+		return ""
+	}
+	m.pressed, m.pinned = false, m.wasPinned
+	return m.Selection(src).text(src)
+}
+
+func (m *Mode) pin(src Source) { m.top, m.pinned = m.Top(src), true }
+
+// moveTo puts the cursor at p, scrolling as little as possible.
+func (m *Mode) moveTo(src Source, p Pos) {
+	first, top, end := src.Bounds()
+	m.cursor = Pos{clamp(p.Line, first, end-1), max(p.Col, 0)}
+	if rows := end - top; m.cursor.Line < m.top || m.cursor.Line >= m.top+rows {
+		m.Scroll(src, clamp(m.top, m.cursor.Line-rows+1, m.cursor.Line)-m.Top(src))
+	}
+}
+
+func clamp(n, low, high int) int { return max(low, min(n, high)) }

@@ -1,0 +1,167 @@
+package copymode
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/hailmux/hailmux/internal/plain"
+)
+
+const (
+	maxQuery = 256 // bytes
+	// nearRows is how far around a row its matches are looked for, so that one
+	// that wraps is found without reading all of a very long line.
+	nearRows = 2
+)
+
+// search is for literal text. It ignores case unless the query has a capital.
+type search struct {
+	query  string
+	back   bool
+	shown  bool // matches are marked
+	missed bool
+	typing bool
+	origin Pos // of the cursor, when the prompt opened
+}
+
+// Prompt opens the search prompt; back searches towards older lines.
+func (m *Mode) Prompt(back bool) {
+	m.search = search{back: back, typing: true, origin: m.cursor}
+}
+
+// Status returns the line to show for the search, if any, and whether it is being typed.
+func (m *Mode) Status() (text string, typing bool) {
+	s := m.search
+	switch {
+	case s.typing && s.back:
+		return "search up: " + s.query, true
+	case s.typing:
+		return "search down: " + s.query, true
+	case s.missed:
+		return "not found: " + s.query, false
+	}
+	return "", false
+}
+
+// Paste adds text to the open prompt.
+func (m *Mode) Paste(src Source, text string) {
+	if m.search.typing && len(m.search.query)+len(text) <= maxQuery {
+		m.retype(src, m.search.query+plain.Line(text))
+	}
+}
+
+func (m *Mode) promptKey(src Source, key uv.Key) {
+	query := m.search.query
+	switch key.String() {
+	case "enter":
+		m.search.typing = false
+	case "esc", "ctrl+c":
+		m.retype(src, "")
+		m.search.typing = false
+	case "backspace", "ctrl+h":
+		_, size := utf8.DecodeLastRuneInString(query)
+		m.retype(src, query[:len(query)-size])
+	case "ctrl+u":
+		m.retype(src, "")
+	default:
+		if key.Text != "" && len(query) < maxQuery {
+			m.retype(src, query+key.Text)
+		}
+	}
+}
+
+// retype searches again from where the prompt opened.
+func (m *Mode) retype(src Source, query string) {
+	m.search.query, m.search.missed = query, false
+	m.moveTo(src, m.search.origin)
+	m.findNext(src, m.cursor, m.search.back)
+}
+
+// findNext moves to the nearest match after from, going round at the ends.
+func (m *Mode) findNext(src Source, from Pos, back bool) {
+	if m.search.query == "" {
+		return
+	}
+	first, _, end := src.Bounds()
+	m.search.shown, m.search.missed = true, false
+	for n, read := from.Line, 0; read <= end-first; {
+		start, last := logicalStart(src, n), logicalEnd(src, n)
+		found := matches(src, start, last, m.search.query)
+		n = last + 1
+		if back {
+			slices.Reverse(found)
+			n = start - 1
+		}
+		for _, match := range found {
+			if read > 0 || match.from != from && match.from.before(from) == back {
+				m.moveTo(src, match.from)
+				return
+			}
+		}
+		read += last - start + 1
+		n = first + (n-first+end-first)%(end-first)
+	}
+	m.search.missed = true
+}
+
+// Matches returns the columns of a line that match the search.
+func (m *Mode) Matches(src Source, line int) []Span {
+	if !m.search.shown || m.search.query == "" {
+		return nil
+	}
+	first, _, end := src.Bounds()
+	var spans []Span
+	for _, match := range matches(src, max(line-nearRows, first), min(line+nearRows, end-1), m.search.query) {
+		if span := match.On(line); span != (Span{}) {
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// matches finds query in the lines from start to last.
+func matches(src Source, start, last int, query string) []Selection {
+	fold := func(s string) string { return s }
+	if query == strings.ToLower(query) {
+		fold = strings.ToLower
+	}
+	var rows []Line
+	var joined strings.Builder
+	for n := start; n <= last; n++ {
+		row := src.Line(n)
+		rows = append(rows, row)
+		for _, cell := range row.Cells {
+			joined.WriteString(fold(cell))
+		}
+		if !row.Wrapped {
+			joined.WriteByte('\n')
+		}
+	}
+	text := joined.String()
+	if !strings.Contains(text, query) {
+		return nil
+	}
+	cellOf := make([]Pos, 0, len(text)) // for each byte of text
+	for i, row := range rows {
+		for col, cell := range row.Cells {
+			for range len(fold(cell)) {
+				cellOf = append(cellOf, Pos{start + i, col})
+			}
+		}
+		if !row.Wrapped {
+			cellOf = append(cellOf, Pos{})
+		}
+	}
+	var found []Selection
+	for at := 0; ; at += len(query) {
+		skip := strings.Index(text[at:], query)
+		if skip < 0 {
+			return found
+		}
+		at += skip
+		found = append(found, Selection{cellOf[at], cellOf[at+len(query)-1], chars})
+	}
+}
