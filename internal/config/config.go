@@ -2,11 +2,16 @@
 //
 // config.go has the typed values and options.go the table that names, explains
 // and checks them; parse.go, value.go and print.go work from that table.
-// live.go keeps the last good values while the file is edited, and hosts.go
-// edits the file.
+// live.go keeps the last good values while the file is edited, and edit.go
+// changes the file on request.
 package config
 
-import "time"
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+)
 
 // Config holds every option. A loaded Config is shared, so nobody changes it.
 type Config struct {
@@ -47,9 +52,11 @@ type Keys struct {
 
 // Notify says how a pane that nobody is looking at calls for attention.
 type Notify struct {
+	On       []string // of "question", "done" and "error"
 	Terminal bool
 	Desktop  bool
 	Bell     bool
+	Title    bool
 	Command  string // for sh -c; it gets the event as JSON on stdin
 }
 
@@ -102,13 +109,22 @@ func Default() *Config {
 		Theme:        "auto",
 		Mouse:        true,
 		Sidebar:      SidebarOpen,
-		SidebarWidth: 28,
+		SidebarWidth: 30,
 		MinPaneCols:  60,
 		MinPaneRows:  20,
 		Scrollback:   10000,
 		QuietAfter:   5 * time.Minute,
 		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
-		Notify:       Notify{Terminal: true},
+		Notify:       Notify{On: []string{"question", "done", "error"}, Terminal: true, Desktop: true, Title: true},
 		Vault:        Vault{KeepCopies: true, MaxSize: 2 << 30},
 	}
 }
+
+// Profile returns the named profile, or an error that lists the others.
+func (c *Config) Profile(name string) (Profile, error) {
+	name, err := match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
+	return c.Profiles[name], err
+}
+
+// ThemeDir returns the folder of the user's themes, beside the config at path.
+func ThemeDir(path string) string { return filepath.Join(filepath.Dir(path), "themes") }

@@ -1,0 +1,148 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/agents"
+)
+
+// option is a row of the table: a name in the file, the value that it sets, and
+// its help.
+type option struct {
+	name string
+	value
+	help string
+}
+
+func (c *Config) options(themeDir string) []option {
+	return []option{
+		{"theme", theme(&c.Theme, themeDir), "A built-in theme, or a file in the themes folder beside this one. \"auto\" follows the terminal's background."},
+		{"ascii", flag(&c.ASCII), "Draw frames and glyphs with ASCII only."},
+		{"mouse", flag(&c.Mouse), "Use the mouse. When off, the terminal keeps its own selection."},
+		{"sidebar", choice(&c.Sidebar, "sidebar", SidebarOpen, SidebarFolded, SidebarHidden), `How the sidebar starts: "open", "folded" or "hidden".`},
+		{"sidebar_width", number(&c.SidebarWidth, 16, 80), "The open sidebar's width in columns."},
+		{"min_pane_cols", number(&c.MinPaneCols, 1, 1000), "A new pane opens in a new tab rather than be narrower than this."},
+		{"min_pane_rows", number(&c.MinPaneRows, 1, 1000), "The same for its height."},
+		{"scrollback", number(&c.Scrollback, 0, 1_000_000), "Lines of scrollback for each new pane."},
+		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL."},
+		{"default_agent", choice(&c.DefaultAgent, "agent", append(agentNames(), "")...), "The agent to start when none is named. Empty means the first one installed."},
+		{"quiet_after", duration(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
+		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions through hailmux. A guard rail, not a sandbox."},
+		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
+		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
+		{"worktree", table([]option{
+			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's state folder."},
+			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree. $HAILMUX_PROJECT is the main checkout."},
+		}), "Git worktrees for agents."},
+		{"vault", table(c.Vault.options()), "The history of past sessions."},
+		{"profiles", named(&c.Profiles, profile), "A named way to start an agent, for --profile and the launcher."},
+		{"hosts", named(&c.Hosts, host), "Another machine that runs hailmux, reached with your own ssh."},
+	}
+}
+
+func (k *Keys) options() []option {
+	prefix := keys(&k.Prefix).check(func() error { return require(len(k.Prefix) > 0, "needs at least one key") })
+	options := []option{{"prefix", prefix, "The keys that come before every other."}}
+	for _, action := range actions.All() {
+		bound := action.Keys
+		bind := keys(&bound).check(func() error { return k.bind(string(action.ID), bound) })
+		options = append(options, option{string(action.ID), bind, action.Help})
+	}
+	return options
+}
+
+func (k *Keys) bind(action string, keys []string) error {
+	for other, taken := range k.Bind {
+		if i := slices.IndexFunc(keys, func(key string) bool { return slices.Contains(taken, key) }); i >= 0 {
+			return fmt.Errorf("%q is also bound to %s; choose another key", keys[i], other)
+		}
+	}
+	put(&k.Bind, action, keys)
+	return nil
+}
+
+func (n *Notify) options() []option {
+	on := list(&n.On, func(s string) (string, error) { return match("state", s, []string{"question", "done", "error"}) })
+	return []option{
+		{"on", on, "The states that notify."},
+		{"terminal", flag(&n.Terminal), "Use the terminal's own notifications, where it has them."},
+		{"desktop", flag(&n.Desktop), "Use the desktop's notifier where the terminal has none."},
+		{"bell", flag(&n.Bell), "Ring the terminal's bell."},
+		{"title", flag(&n.Title), "Show the counts in the window's title."},
+		{"command", text(&n.Command), "A shell command that gets each event as JSON on stdin, also while detached."},
+	}
+}
+
+func (v *Vault) options() []option {
+	var roots []option
+	for _, agent := range agentNames() {
+		var dirs []string
+		set := list(&dirs, absolute).check(func() error { put(&v.Roots, agent, dirs); return nil })
+		roots = append(roots, option{agent, set, "Folders laid out like the home folder of " + agent + "."})
+	}
+	return []option{
+		{"keep_copies", flag(&v.KeepCopies), "Keep compressed copies of transcripts that the agents delete when old."},
+		{"max_size", size(&v.MaxSize), "The most that kept copies may take."},
+		{"roots", table(roots), "More places to find transcripts: a second account, or the Windows side under WSL."},
+	}
+}
+
+func profile(p *Profile) value {
+	return table([]option{
+		{"agent", choice(&p.Agent, "agent", append(agentNames(), "")...), "The agent. Empty leaves it to the command line or the launcher."},
+		{"command", words(&p.Command), "Run this in place of the agent's binary: a path, or a wrapper with arguments."},
+		{"model", text(&p.Model), "The model."},
+		{"effort", text(&p.Effort), "The reasoning effort."},
+		{"args", words(&p.Args), "More arguments for the agent."},
+		{"env", variables(&p.Env), "More environment variables."},
+		{"instructions", text(&p.Instructions), "Standing instructions, added to the agent's own."},
+		{"mcp_only", flag(&p.MCPOnly), "Use only this profile's MCP servers."},
+		{"bypass_permissions", flag(&p.BypassPermissions), "Let the agent act without asking. --safe-tools overrides this."},
+		{"mcp", named(&p.MCP, mcpServer), "An MCP server: a command, or a URL."},
+	})
+}
+
+func mcpServer(s *MCPServer) value {
+	return table([]option{
+		{"command", text(&s.Command), "The server's program."},
+		{"args", words(&s.Args), "Its arguments."},
+		{"env", variables(&s.Env), "Its environment variables."},
+		{"url", text(&s.URL), "The address of a server that speaks HTTP."},
+		{"headers", variables(&s.Headers), "Headers to send there."},
+	}).check(func() error { return require((s.Command == "") != (s.URL == ""), "needs either a command or a url") })
+}
+
+func host(h *Host) value {
+	return table([]option{
+		{"ssh", text(&h.SSH), `The destination, as ssh takes it: "dev" or "me@dev.example.com".`},
+		{"ssh_args", words(&h.SSHArgs), "More arguments for ssh."},
+		{"command", text(&h.Command), `How to run hailmux there. Empty means "hailmux".`},
+	}).check(func() error {
+		return require(h.SSH != "" && !strings.HasPrefix(h.SSH, "-"), `needs a destination, like ssh = "me@dev"; flags go in ssh_args`)
+	})
+}
+
+func agentNames() (names []string) {
+	for _, adapter := range agents.All() {
+		names = append(names, adapter.Name())
+	}
+	return names
+}
+
+func require(ok bool, otherwise string) error {
+	if !ok {
+		return errors.New(otherwise)
+	}
+	return nil
+}
+
+func put[T any](m *map[string]T, key string, v T) {
+	if *m == nil {
+		*m = map[string]T{}
+	}
+	(*m)[key] = v
+}

@@ -1,0 +1,241 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/themes"
+)
+
+// value is the type of an option, bound to the field that it fills.
+type value struct {
+	set     func(raw any) error // raw is as TOML decoded it
+	current any                 // for printing, unless this is a table
+	options func() []option     // only of a table
+}
+
+// check runs valid after each successful set.
+func (v value) check(valid func() error) value {
+	set := v.set
+	v.set = func(raw any) error {
+		if err := set(raw); err != nil {
+			return err
+		}
+		return valid()
+	}
+	return v
+}
+
+func table(options []option) value {
+	var names []string
+	for _, o := range options {
+		names = append(names, o.name)
+	}
+	return value{options: func() []option { return options }, set: entries(func(key string, raw any) error {
+		name, err := match("option", key, names)
+		if err != nil {
+			return err
+		}
+		return options[slices.Index(names, name)].set(raw)
+	})}
+}
+
+// named is a table of tables whose names the user chooses.
+func named[T any](field *map[string]T, each func(*T) value) value {
+	example := func() []option { return []option{{name: "NAME", value: each(new(T))}} }
+	return value{options: example, set: entries(func(name string, raw any) error {
+		if name == "" || name[0] == '-' || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == ':' || r == '/' }) {
+			return errors.New("a name cannot start with a dash, or hold a space, a colon or a slash")
+		}
+		var item T
+		err := each(&item).set(raw)
+		put(field, name, item)
+		return err
+	})}
+}
+
+func variables(field *map[string]string) value {
+	return value{current: map[string]string{}, set: entries(func(name string, raw any) error {
+		if name == "" || strings.ContainsAny(name, "=\x00") {
+			return errors.New("is not a valid name")
+		}
+		s, err := toText(raw)
+		put(field, name, s)
+		return err
+	})}
+}
+
+// entries sets each entry of a TOML table, and notes the key of a mistake.
+func entries(set func(key string, raw any) error) func(any) error {
+	return func(raw any) error {
+		m, ok := raw.(map[string]any)
+		if !ok {
+			return errors.New("should be a table, with its options under one [heading]")
+		}
+		for _, key := range slices.Sorted(maps.Keys(m)) {
+			if err := set(key, m[key]); err != nil {
+				return under(key, err)
+			}
+		}
+		return nil
+	}
+}
+
+// scalar reads any single value as text, so that quotes around a number or a
+// boolean do no harm.
+func scalar[T any](field *T, current any, parse func(string) (T, error)) value {
+	return value{current: current, set: func(raw any) error {
+		s, err := toText(raw)
+		if err == nil {
+			*field, err = parse(s)
+		}
+		return err
+	}}
+}
+
+func toText(raw any) (string, error) {
+	switch raw := raw.(type) {
+	case []any, map[string]any:
+		return "", errors.New("should be one value, not a list or a table")
+	case float64:
+		return strconv.FormatFloat(raw, 'f', -1, 64), nil
+	default:
+		return fmt.Sprint(raw), nil
+	}
+}
+
+func text(field *string) value {
+	return scalar(field, *field, func(s string) (string, error) { return s, nil })
+}
+
+func choice(field *string, what string, choices ...string) value {
+	return scalar(field, *field, func(s string) (string, error) { return match(what, s, choices) })
+}
+
+func theme(field *string, dir string) value {
+	return scalar(field, *field, func(s string) (string, error) {
+		name, err := match("theme", s, themes.Names(dir))
+		if err == nil {
+			_, err = themes.Load(name, dir, themes.Terminal{})
+		}
+		return name, err
+	})
+}
+
+func folder(field *string) value {
+	return scalar(field, *field, func(s string) (string, error) {
+		if s == "" {
+			return "", nil
+		}
+		return absolute(s)
+	})
+}
+
+func flag(field *bool) value {
+	return scalar(field, *field, func(s string) (bool, error) {
+		switch fold(s) {
+		case "true", "yes", "on", "1":
+			return true, nil
+		case "false", "no", "off", "0":
+			return false, nil
+		}
+		return false, fmt.Errorf("%q should be true or false", s)
+	})
+}
+
+func number(field *int, least, most int) value {
+	return scalar(field, *field, func(s string) (int, error) {
+		n, err := strconv.Atoi(strings.TrimSpace(s))
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("%q should be a whole number from %d to %d", s, least, most)
+		}
+		return n, nil
+	})
+}
+
+func duration(field *time.Duration) value {
+	return scalar(field, strings.Replace(field.String(), "m0s", "m", 1), func(s string) (time.Duration, error) {
+		written := strings.ToLower(strings.ReplaceAll(s, " ", ""))
+		if _, err := strconv.ParseFloat(written, 64); err == nil {
+			written += "s"
+		}
+		if d, err := time.ParseDuration(written); err == nil && d >= 0 {
+			return d, nil
+		}
+		return 0, fmt.Errorf(`%q should be a time like "90s" or "5m"`, s)
+	})
+}
+
+func size(field *int64) value {
+	return scalar(field, fmt.Sprint(*field>>20, "MB"), func(s string) (int64, error) {
+		written := strings.ToUpper(strings.ReplaceAll(s, " ", ""))
+		digits := strings.TrimRight(written, "KMGTIB")
+		unit := strings.TrimSuffix(strings.TrimSuffix(written[len(digits):], "B"), "I")
+		n, err := strconv.ParseFloat(digits, 64)
+		n *= math.Pow(1024, float64(1+strings.Index("KMGT", unit)))
+		if err == nil && len(unit) == 1 && strings.Contains("KMGT", unit) && n >= 1 && n < 1<<62 {
+			return int64(n), nil
+		}
+		return 0, fmt.Errorf(`%q should be a size like "500MB" or "2GB"`, s)
+	})
+}
+
+// list takes a list, or one value in place of a list of one.
+func list(field *[]string, parse func(string) (string, error)) value {
+	return value{current: append([]string{}, *field...), set: func(raw any) error {
+		items, ok := raw.([]any)
+		if !ok {
+			items = []any{raw}
+		}
+		*field = make([]string, len(items))
+		for i, item := range items {
+			if err := scalar(&(*field)[i], nil, parse).set(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+func keys(field *[]string) value { return list(field, parseKey) }
+
+// words takes an argument list, or a string of words that need no quoting.
+func words(field *[]string) value {
+	v := list(field, func(s string) (string, error) { return expandHome(s), nil })
+	return value{current: v.current, set: func(raw any) error {
+		s, ok := raw.(string)
+		if !ok {
+			return v.set(raw)
+		}
+		if strings.ContainsAny(s, `"'\`) {
+			return errors.New(`no shell reads this, so write it as a list: ["one", "two words"]`)
+		}
+		items := []any{}
+		for word := range strings.FieldsSeq(s) {
+			items = append(items, word)
+		}
+		return v.set(items)
+	}}
+}
+
+func absolute(path string) (string, error) {
+	if path = expandHome(strings.TrimSpace(path)); !filepath.IsAbs(path) {
+		return "", fmt.Errorf("%q should start with / or ~/", path)
+	}
+	return filepath.Clean(path), nil
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	return path
+}

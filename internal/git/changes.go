@@ -1,0 +1,158 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Untracked files are read to count their lines, within these limits.
+const (
+	maxNewFiles    = 1000
+	maxNewFileSize = 1 << 20
+)
+
+// Changes is how a folder's repository differs from its last commit. In a
+// worktree that hailmux created it is everything since the branch forked.
+type Changes struct {
+	Top     string `json:"top"`
+	Branch  string `json:"branch"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Files   []File `json:"files"`
+	Omitted int    `json:"omitted"` // untracked files past the limit
+}
+
+// File is one changed file.
+type File struct {
+	Path    string `json:"path"` // from the top of the checkout
+	From    string `json:"from,omitempty"`
+	Status  string `json:"status"` // git's letter: A, M, D, R, T, U, or ? for untracked
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Binary  bool   `json:"binary"` // or untracked and too large to read
+}
+
+const untracked = "?"
+
+// Changed lists the changed files around dir, untracked ones included.
+func Changed(ctx context.Context, dir string) (Changes, error) {
+	c, err := compare(ctx, dir)
+	if err != nil {
+		return Changes{}, err
+	}
+	files, err := c.tracked(ctx)
+	if err != nil {
+		return Changes{}, err
+	}
+	others, err := c.fields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return Changes{}, err
+	}
+	for _, path := range others[:min(len(others), maxNewFiles)] {
+		text, ok := readNew(c.Top, path)
+		added := strings.Count(text, "\n")
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			added++
+		}
+		files = append(files, File{Path: path, Status: untracked, Added: added, Binary: !ok})
+	}
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+
+	changes := Changes{Top: c.Top, Branch: c.Branch, Files: files, Omitted: max(0, len(others)-maxNewFiles)}
+	for _, f := range files {
+		changes.Added += f.Added
+		changes.Removed += f.Removed
+	}
+	return changes, nil
+}
+
+// comparison holds a checkout against the commit that its changes count from.
+type comparison struct {
+	Place
+	runner
+	base string
+}
+
+func compare(ctx context.Context, dir string) (c comparison, err error) {
+	place, ok := Locate(dir)
+	if !ok {
+		return c, ErrNoRepository
+	}
+	c = comparison{Place: place, runner: reader(ctx, place.Top)}
+	if w, ok := Owned(dir); ok {
+		if c.base, err = c.run(ctx, "merge-base", "--end-of-options", "HEAD", w.Base); err == nil {
+			return c, nil
+		}
+	}
+	if c.base, err = c.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}"); err != nil {
+		c.base, err = c.run(ctx, "hash-object", "-t", "tree", "--stdin") // no commit yet
+	}
+	return c, err
+}
+
+// diff uses diff-index because `git diff` refreshes the index under its lock.
+func (c comparison) diff(format []string, paths ...string) []string {
+	return slices.Concat([]string{"diff-index", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"},
+		format, []string{c.base, "--"}, paths)
+}
+
+// tracked reads two lists, ":MODES IDS STATUS", [FROM,] PATH for each file that
+// may differ, and then "ADDED\tREMOVED\tPATH" or "ADDED\tREMOVED\t", FROM, PATH.
+func (c comparison) tracked(ctx context.Context) (files []File, err error) {
+	fields, err := c.fields(ctx, c.diff([]string{"-z", "--raw", "--numstat"})...)
+	next := func() (field string) {
+		if len(fields) > 0 {
+			field, fields = fields[0], fields[1:]
+		}
+		return field
+	}
+	byPath := map[string]File{}
+	for len(fields) > 0 && strings.HasPrefix(fields[0], ":") {
+		meta := next()
+		f := File{Status: strings.TrimRight(meta[strings.LastIndexByte(meta, ' ')+1:], "0123456789")}
+		if f.Status == "R" {
+			f.From = next()
+		}
+		f.Path = next()
+		byPath[f.Path] = f
+	}
+	for len(fields) > 0 {
+		added, rest, _ := strings.Cut(next(), "\t")
+		removed, path, _ := strings.Cut(rest, "\t")
+		if path == "" {
+			_, path = next(), next()
+		}
+		f := byPath[path]
+		f.Added, _ = strconv.Atoi(added)
+		f.Removed, _ = strconv.Atoi(removed)
+		f.Binary = added == "-"
+		files = append(files, f)
+	}
+	return files, err
+}
+
+// readNew returns an untracked file's text, or false if it has none to show.
+func readNew(top, path string) (string, bool) {
+	root, err := os.OpenRoot(top)
+	if err != nil {
+		return "", false
+	}
+	defer root.Close()
+	path = filepath.Clean(path)
+	if target, err := root.Readlink(path); err == nil {
+		return target, true
+	}
+	if info, err := root.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxNewFileSize {
+		return "", false
+	}
+	data, err := root.ReadFile(path)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return "", false
+	}
+	return string(data), true
+}

@@ -1,0 +1,144 @@
+package git
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/atomicfile"
+)
+
+// A worktree is ours only if this record lies in its git folder, which git
+// deletes along with the worktree.
+const (
+	recordName    = "hailmux.json"
+	recordVersion = 1
+)
+
+// Worktree is a git worktree that hailmux created.
+type Worktree struct {
+	Version   int    `json:"version"`
+	Path      string `json:"path"`
+	Branch    string `json:"branch"`
+	NewBranch bool   `json:"newBranch"` // hailmux created the branch too
+	Base      string `json:"base"`      // the branch or commit that it was started from
+}
+
+// WorktreeSpec asks for a worktree.
+type WorktreeSpec struct {
+	From   string   // a folder in the repository; a new branch starts at its HEAD
+	Branch string   // created unless it exists
+	Parent string   // the worktree is Parent/PROJECT/BRANCH
+	Setup  string   // for sh -c in the new worktree; optional
+	Env    []string // for git and Setup; nil for our own
+}
+
+// AddWorktree creates a worktree and runs its set-up command, or returns the one
+// that hailmux made for that branch before.
+func AddWorktree(ctx context.Context, spec WorktreeSpec) (Worktree, error) {
+	place, ok := Locate(spec.From)
+	if !ok {
+		return Worktree{}, fmt.Errorf("%s is %w; a worktree needs one", spec.From, ErrNoRepository)
+	}
+	git := writer(place.Top, spec.Env)
+	if name, err := git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
+		return Worktree{}, fmt.Errorf("%q cannot name a branch; use a name like fix-login", spec.Branch)
+	}
+	if w, ok := ownedFor(place, spec.Branch); ok {
+		return w, nil
+	}
+	w, err := create(ctx, git, place, spec)
+	if err != nil || spec.Setup == "" {
+		return w, err
+	}
+	var output capped
+	setup := exec.CommandContext(ctx, "/bin/sh", "-c", spec.Setup)
+	setup.Dir, setup.Stdout, setup.Stderr, setup.WaitDelay = w.Path, &output, &output, time.Second
+	setup.Env = append(git.env, "HAILMUX_PROJECT="+place.Project, "HAILMUX_BRANCH="+w.Branch)
+	if err := setup.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		next := "mend worktree.setup in the config"
+		if w.Remove(context.WithoutCancel(ctx), false) != nil {
+			next += "; what it left is in " + w.Path
+		}
+		return Worktree{}, fmt.Errorf("the worktree's set-up command failed: %s; %s", output.cause(err), next)
+	}
+	return w, nil
+}
+
+func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w Worktree, err error) {
+	w = Worktree{Version: recordVersion, Branch: spec.Branch}
+	if w.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); err != nil {
+		return w, fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
+	}
+	if ref, err := git.run(ctx, "symbolic-ref", "--quiet", "HEAD"); err == nil {
+		w.Base = ref
+	}
+	if w.Path, err = claim(filepath.Join(spec.Parent, filepath.Base(place.Project), strings.ReplaceAll(w.Branch, "/", "-"))); err != nil {
+		return w, err
+	}
+	args := []string{"worktree", "add", "--quiet", w.Path, w.Branch} // a branch that only a remote has gets tracked
+	known, _ := git.run(ctx, "for-each-ref", "--format=%(refname)", "refs/heads/"+w.Branch, "refs/remotes/*/"+w.Branch)
+	if w.NewBranch = !strings.Contains(known+"\n", "/"+w.Branch+"\n"); w.NewBranch {
+		args = []string{"worktree", "add", "--quiet", "-b", w.Branch, w.Path}
+	}
+	if _, err := git.run(ctx, args...); err != nil {
+		_ = os.Remove(w.Path) // the empty folder that claim made
+		return w, err
+	}
+	made, ok := placeAt(w.Path)
+	if !ok {
+		return w, fmt.Errorf("git made no worktree in %s", w.Path)
+	}
+	record, _ := json.Marshal(w)
+	return w, atomicfile.Write(filepath.Join(made.gitDir, recordName), record)
+}
+
+// claim makes a new folder at path, or at path-2 and so on, and returns its real path.
+func claim(path string) (string, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	for n, name := 2, path; ; n, name = n+1, path+"-"+strconv.Itoa(n) {
+		if err := os.Mkdir(name, 0o755); err == nil {
+			return filepath.EvalSymlinks(name)
+		} else if !errors.Is(err, os.ErrExist) {
+			return "", err
+		}
+	}
+}
+
+// Owned returns the worktree around dir if hailmux created it.
+func Owned(dir string) (Worktree, bool) {
+	place, ok := Locate(dir)
+	if !ok {
+		return Worktree{}, false
+	}
+	w, ok := readRecord(place.gitDir)
+	top, _ := filepath.EvalSymlinks(place.Top)
+	return w, ok && w.Path == top
+}
+
+func ownedFor(place Place, branch string) (Worktree, bool) {
+	dir := filepath.Join(place.commonDir, "worktrees")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if w, ok := readRecord(filepath.Join(dir, entry.Name())); ok {
+			if there, ok := placeAt(w.Path); ok && there.Branch == branch {
+				return w, true
+			}
+		}
+	}
+	return Worktree{}, false
+}
+
+func readRecord(gitDir string) (w Worktree, ok bool) {
+	err := json.Unmarshal([]byte(readSmall(filepath.Join(gitDir, recordName))), &w)
+	return w, err == nil && w.Version == recordVersion
+}
