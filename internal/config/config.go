@@ -52,17 +52,15 @@ type Keys struct {
 
 // Notify says how a pane that nobody is looking at calls for attention.
 type Notify struct {
-	On       []string // of "question", "done" and "error"
 	Terminal bool
 	Desktop  bool
 	Bell     bool
-	Title    bool
 	Command  string // for sh -c; it gets the event as JSON on stdin
 }
 
 // Worktree says where agents' git worktrees go and how they are prepared.
 type Worktree struct {
-	Dir   string // absolute; empty for a folder in hailmux's state
+	Dir   string // absolute; empty for a folder in hailmux's data
 	Setup string // for sh -c, in the new worktree
 }
 
@@ -115,7 +113,7 @@ func Default() *Config {
 		Scrollback:   10000,
 		QuietAfter:   5 * time.Minute,
 		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
-		Notify:       Notify{On: []string{"question", "done", "error"}, Terminal: true, Desktop: true, Title: true},
+		Notify:       Notify{Terminal: true, Desktop: true},
 		Vault:        Vault{KeepCopies: true, MaxSize: 2 << 30},
 	}
 }

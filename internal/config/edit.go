@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -93,8 +91,5 @@ func edit(path string, change func(data []byte, c *Config) ([]byte, error)) erro
 	if mistake, ok := errors.AsType[*Error](err); ok {
 		return fmt.Errorf("%s is unchanged: %s %w", path, strings.Join(mistake.Key, "."), mistake.Err)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, data)
+	return atomicfile.Edit(path, data)
 }

@@ -29,13 +29,13 @@ func (c *Config) options(themeDir string) []option {
 		{"min_pane_rows", number(&c.MinPaneRows, 1, 1000), "The same for its height."},
 		{"scrollback", number(&c.Scrollback, 0, 1_000_000), "Lines of scrollback for each new pane."},
 		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL."},
-		{"default_agent", choice(&c.DefaultAgent, "agent", append(agentNames(), "")...), "The agent to start when none is named. Empty means the first one installed."},
+		{"default_agent", choice(&c.DefaultAgent, "agent", append(agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", duration(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions through hailmux. A guard rail, not a sandbox."},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
 		{"worktree", table([]option{
-			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's state folder."},
+			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's data folder."},
 			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree. $HAILMUX_PROJECT is the main checkout."},
 		}), "Git worktrees for agents."},
 		{"vault", table(c.Vault.options()), "The history of past sessions."},
@@ -66,20 +66,17 @@ func (k *Keys) bind(action string, keys []string) error {
 }
 
 func (n *Notify) options() []option {
-	on := list(&n.On, func(s string) (string, error) { return match("state", s, []string{"question", "done", "error"}) })
 	return []option{
-		{"on", on, "The states that notify."},
 		{"terminal", flag(&n.Terminal), "Use the terminal's own notifications, where it has them."},
 		{"desktop", flag(&n.Desktop), "Use the desktop's notifier where the terminal has none."},
 		{"bell", flag(&n.Bell), "Ring the terminal's bell."},
-		{"title", flag(&n.Title), "Show the counts in the window's title."},
 		{"command", text(&n.Command), "A shell command that gets each event as JSON on stdin, also while detached."},
 	}
 }
 
 func (v *Vault) options() []option {
 	var roots []option
-	for _, agent := range agentNames() {
+	for _, agent := range agents.Names() {
 		var dirs []string
 		set := list(&dirs, absolute).check(func() error { put(&v.Roots, agent, dirs); return nil })
 		roots = append(roots, option{agent, set, "Folders laid out like the home folder of " + agent + "."})
@@ -93,7 +90,7 @@ func (v *Vault) options() []option {
 
 func profile(p *Profile) value {
 	return table([]option{
-		{"agent", choice(&p.Agent, "agent", append(agentNames(), "")...), "The agent. Empty leaves it to the command line or the launcher."},
+		{"agent", choice(&p.Agent, "agent", append(agents.Names(), "")...), "The agent. Empty leaves it to the command line or the launcher."},
 		{"command", words(&p.Command), "Run this in place of the agent's binary: a path, or a wrapper with arguments."},
 		{"model", text(&p.Model), "The model."},
 		{"effort", text(&p.Effort), "The reasoning effort."},
@@ -124,13 +121,6 @@ func host(h *Host) value {
 	}).check(func() error {
 		return require(h.SSH != "" && !strings.HasPrefix(h.SSH, "-"), `needs a destination, like ssh = "me@dev"; flags go in ssh_args`)
 	})
-}
-
-func agentNames() (names []string) {
-	for _, adapter := range agents.All() {
-		names = append(names, adapter.Name())
-	}
-	return names
 }
 
 func require(ok bool, otherwise string) error {

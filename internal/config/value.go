@@ -39,11 +39,16 @@ func table(options []option) value {
 	for _, o := range options {
 		names = append(names, o.name)
 	}
+	seen := map[string]bool{}
 	return value{options: func() []option { return options }, set: entries(func(key string, raw any) error {
 		name, err := match("option", key, names)
 		if err != nil {
 			return err
 		}
+		if seen[name] {
+			return errors.New("is set twice, in two spellings; remove one")
+		}
+		seen[name] = true
 		return options[slices.Index(names, name)].set(raw)
 	})}
 }
@@ -108,7 +113,7 @@ func toText(raw any) (string, error) {
 	case float64:
 		return strconv.FormatFloat(raw, 'f', -1, 64), nil
 	default:
-		return fmt.Sprint(raw), nil
+		return strings.ReplaceAll(fmt.Sprint(raw), "\r\n", "\n"), nil
 	}
 }
 

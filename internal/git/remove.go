@@ -18,10 +18,9 @@ type Loss struct {
 // None reports whether removing the worktree loses nothing.
 func (l Loss) None() bool { return len(l.Uncommitted) == 0 && (l.Unmerged == 0 || l.KeptOn != "") }
 
-// String names the work in one line, or is empty if there is none.
-func (l Loss) String() string {
+// Lines names the work, a line for each kind.
+func (l Loss) Lines() (parts []string) {
 	const named = 5
-	var parts []string
 	if n := len(l.Uncommitted); n > 0 {
 		files := strings.Join(l.Uncommitted[:min(n, named)], ", ")
 		if n > named {
@@ -38,7 +37,7 @@ func (l Loss) String() string {
 	} else if l.Unmerged > 0 {
 		parts = append(parts, commits+" on no branch would be lost")
 	}
-	return strings.Join(parts, "; ")
+	return parts
 }
 
 // Loss says what removing the worktree would lose.
@@ -75,7 +74,7 @@ func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
 			return err
 		}
 		if !loss.None() {
-			return fmt.Errorf("worktree %s is kept: %s; commit or discard that first", w.Path, loss)
+			return fmt.Errorf("worktree %s is kept: %s; commit or discard that first", w.Path, strings.Join(loss.Lines(), "; "))
 		}
 		args = []string{"worktree", "remove", w.Path}
 	}

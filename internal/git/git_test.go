@@ -1,0 +1,175 @@
+package git
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func TestMain(m *testing.M) {
+	for _, entry := range []string{
+		"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.com",
+	} {
+		name, value, _ := strings.Cut(entry, "=")
+		_ = os.Setenv(name, value)
+	}
+	os.Exit(m.Run())
+}
+
+func sh(t *testing.T, dir, script string) string {
+	t.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func repository(t *testing.T) string {
+	t.Parallel()
+	return sh(t, t.TempDir(), `git init -qb main api; cd api; mkdir src
+		seq 10 > src/a; seq 20 40 > moved; echo x > gone; echo same > touched; echo '*.log' > .gitignore
+		git add .; git commit -qm first; pwd -P`)
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func worktree(t *testing.T, repo, branch string) Worktree {
+	t.Helper()
+	w, err := AddWorktree(t.Context(), WorktreeSpec{From: repo, Branch: branch, Parent: t.TempDir()})
+	equal(t, err, nil)
+	return w
+}
+
+func TestChangesListEveryKindOfFile(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, `(seq 4; echo five; seq 6 10) > src/a; git mv moved 'new name'; rm gone; touch -t 200101010000 touched
+		printf 'one\ntwo' > 'né w'; printf '\0' > blob; echo x > ignored.log; mkfifo pipe`)
+	var mux wire.Mux
+	Register(&mux, func(string) (string, error) { return filepath.Join(repo, "src"), nil })
+
+	got, err := PaneChanges.Call(t.Context(), &mux, wire.PaneRef{})
+	equal(t, err, nil)
+	equal(t, got, Changes{Top: repo, Branch: "main", Added: 3, Removed: 2, Files: []File{
+		{Path: "blob", Status: "?", Binary: true},
+		{Path: "gone", Status: "D", Removed: 1},
+		{Path: "new name", From: "moved", Status: "R"},
+		{Path: "né w", Status: "?", Added: 2},
+		{Path: "src/a", Status: "M", Added: 1, Removed: 1},
+	}})
+	patch, _ := PaneDiff.Call(t.Context(), &mux, DiffParams{File: got.Files[4]})
+	equal(t, patch.Lines[3:7], []Line{{" ", 4, "4"}, {"-", 5, "5"}, {"+", 5, "five"}, {" ", 6, "6"}})
+	patch, _ = PaneDiff.Call(t.Context(), &mux, DiffParams{File: got.Files[3]})
+	equal(t, patch.Lines, []Line{{"+", 1, "one"}, {"+", 2, "two"}})
+}
+
+func TestChangesBeforeTheFirstCommitAndOutsideARepository(t *testing.T) {
+	dir := t.TempDir()
+	_, err := Changed(t.Context(), dir)
+	equal(t, err, ErrNoRepository)
+	sh(t, dir, "git init -q; seq 3 > a; git add a; seq 2 > b")
+	got, err := Changed(t.Context(), dir)
+	equal(t, err, nil)
+	equal(t, got.Added, 5)
+}
+
+func TestReadingLeavesTheIndexAloneAndRunsNoConfiguredProgram(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, `echo '* filter=f diff=d' > .gitattributes; echo more >> src/a; touch -t 200101010000 touched
+		for key in core.fsmonitor filter.f.clean diff.d.textconv diff.external; do git config $key 'touch ../ran; cat'; done
+		git config filter.f.required true`)
+	index := sh(t, repo, "ls -i .git/index; cksum .git/index")
+
+	changes, err := Changed(t.Context(), repo)
+	equal(t, err, nil)
+	patch, err := Diff(t.Context(), repo, changes.Files[1])
+	equal(t, err, nil)
+	equal(t, patch.Lines[len(patch.Lines)-1], Line{"+", 11, "more"})
+	equal(t, sh(t, repo, "ls -i .git/index; cksum .git/index"), index)
+	equal(t, sh(t, repo, "ls .."), "api")
+}
+
+func TestAWorktreeIsSetUpReusedAndRemovedWithItsBranch(t *testing.T) {
+	repo := repository(t)
+	spec := WorktreeSpec{From: repo, Branch: "fix/login", Parent: t.TempDir(), Setup: `echo "$HAILMUX_PROJECT" >> setup.log`}
+	w, err := AddWorktree(t.Context(), spec)
+	equal(t, err, nil)
+	again, _ := AddWorktree(t.Context(), spec)
+	equal(t, again, w)
+	equal(t, sh(t, w.Path, "cat setup.log"), repo)
+	place, _ := Locate(filepath.Join(w.Path, "src"))
+	equal(t, []string{place.Project, place.Top, place.Branch}, []string{repo, w.Path, "fix/login"})
+
+	equal(t, w.Remove(t.Context(), false), nil)
+	equal(t, sh(t, repo, "git branch; ls "+filepath.Dir(w.Path)), "* main")
+}
+
+func TestWorkIsLostOnlyWhenConfirmed(t *testing.T) {
+	repo := repository(t)
+	w := worktree(t, repo, "fix")
+	sh(t, w.Path, "echo 11 >> src/a; git commit -qam second; echo draft > notes")
+	changes, _ := Changed(t.Context(), w.Path)
+	equal(t, changes.Added, 2)
+	loss, _ := w.Loss(t.Context())
+	equal(t, loss, Loss{Uncommitted: []string{"notes"}, Unmerged: 1, KeptOn: "fix"})
+
+	if err := w.Remove(t.Context(), false); err == nil || !strings.Contains(err.Error(), "notes") {
+		t.Fatalf("got %v", err)
+	}
+	equal(t, sh(t, w.Path, "cat notes"), "draft")
+	equal(t, w.Remove(t.Context(), true), nil)
+	equal(t, sh(t, repo, "git log -1 --format=%s fix"), "second")
+}
+
+func TestCommitsOnNoBranchAreALoss(t *testing.T) {
+	w := worktree(t, repository(t), "fix")
+	sh(t, w.Path, "git checkout -q --detach; git commit -qm adrift --allow-empty")
+	if err := w.Remove(t.Context(), false); err == nil || !strings.Contains(err.Error(), "1 unmerged commit on no branch") {
+		t.Fatalf("got %v", err)
+	}
+}
+
+func TestOnlyWhatHailmuxCreatedIsRemoved(t *testing.T) {
+	repo := repository(t)
+	theirs := sh(t, repo, "git branch old; git worktree add -q ../theirs; cd ../theirs; pwd -P")
+	locked := worktree(t, repo, "locked")
+	sh(t, repo, "git worktree lock "+locked.Path)
+	for _, w := range []Worktree{{Version: recordVersion, Path: repo}, {Version: recordVersion, Path: theirs}, locked} {
+		if w.Remove(t.Context(), true) == nil {
+			t.Errorf("removed %s", w.Path)
+		}
+		equal(t, sh(t, w.Path, "cat touched"), "same")
+	}
+	equal(t, worktree(t, repo, "old").Remove(t.Context(), false), nil)
+	equal(t, sh(t, repo, "git branch --list old"), "old")
+}
+
+func TestAWorktreeThatCannotBeMadeLeavesNothing(t *testing.T) {
+	repo, parent := repository(t), t.TempDir()
+	for want, spec := range map[string]WorktreeSpec{
+		"cannot name a branch": {Branch: "--force"},
+		"already":              {Branch: "main"},
+		"failed: no luck":      {Branch: "fix", Setup: "echo no luck; exit 1"},
+	} {
+		spec.From, spec.Parent = repo, parent
+		if _, err := AddWorktree(t.Context(), spec); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	equal(t, sh(t, repo, "git branch; ls "+filepath.Join(parent, "api")), "* main")
+	_, err := AddWorktree(t.Context(), WorktreeSpec{From: parent, Branch: "fix"})
+	equal(t, errors.Is(err, ErrNoRepository), true)
+}

@@ -1,0 +1,146 @@
+package themes
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+)
+
+func linear(c color.Color) [3]float64 {
+	r, g, b := channels(c)
+	out := [3]float64{r, g, b}
+	for i, v := range out {
+		if out[i] = v / 12.92; v > 0.04045 {
+			out[i] = math.Pow((v+0.055)/1.055, 2.4)
+		}
+	}
+	return out
+}
+
+// contrast is the ratio that WCAG defines.
+func contrast(a, b color.Color) float64 {
+	luminance := func(c [3]float64) float64 { return 0.2126*c[0] + 0.7152*c[1] + 0.0722*c[2] + 0.05 }
+	la, lb := luminance(linear(a)), luminance(linear(b))
+	return max(la, lb) / min(la, lb)
+}
+
+// eachTheme visits every built-in theme on a dark and on a light terminal.
+func eachTheme(t *testing.T, profile colorprofile.Profile, visit func(label string, theme *Theme)) {
+	for _, name := range Names("") {
+		for _, light := range []bool{false, true} {
+			theme, err := Load(name, "", Terminal{Light: light, Profile: profile})
+			if err != nil {
+				t.Fatal(err)
+			}
+			visit(fmt.Sprintf("%s (light %v, %v)", name, light, profile), theme)
+		}
+	}
+}
+
+func TestEveryThemeHasEnoughContrast(t *testing.T) {
+	for profile, least := range map[colorprofile.Profile]float64{colorprofile.TrueColor: 4.5, colorprofile.ANSI256: 3.5} {
+		eachTheme(t, profile, func(label string, theme *Theme) {
+			if theme.Background == nil {
+				return // the terminal's own colours
+			}
+			for role, c := range theme.roles() {
+				onBackground, onSurface := least, 3.0
+				switch role {
+				case "background", "surface":
+					continue
+				case "border":
+					onBackground, onSurface = 1.5, 1
+				}
+				if b, s := contrast(*c, theme.Background), contrast(*c, theme.Surface); b < onBackground || s < onSurface {
+					t.Errorf("%s: %s has contrast %.2f, and %.2f when selected", label, role, b, s)
+				}
+			}
+		})
+	}
+}
+
+func checkApart(t *testing.T, label string, least float64, colours ...color.Color) {
+	t.Helper()
+	for i, a := range colours {
+		for j, b := range colours[:i] {
+			if d := distance(a, b); d < least {
+				t.Errorf("%s: colours %d and %d are %.2f apart", label, j, i, d)
+			}
+		}
+	}
+}
+
+func TestStatesDifferInColourAtEveryDepth(t *testing.T) {
+	for _, profile := range []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI} {
+		eachTheme(t, profile, func(label string, theme *Theme) {
+			checkApart(t, label, 0.25, theme.Working, theme.Question, theme.Done, theme.Error, theme.Muted)
+			if _, basic := theme.Working.(ansi.BasicColor); profile == colorprofile.ANSI && !basic {
+				t.Errorf("%s: working is %T", label, theme.Working)
+			}
+		})
+	}
+}
+
+func TestTheColorblindThemeNeedsNoRedAgainstGreen(t *testing.T) {
+	// With one kind of cone missing, red and green merge into one channel.
+	for kind, red := range map[string]float64{"protanopia": 0.11, "deuteranopia": 0.29} {
+		see := func(c color.Color) color.Color {
+			l := linear(c)
+			encode := func(v float64) uint8 { return uint8(255 * math.Pow(v, 1/2.2)) }
+			merged := encode(red*l[0] + (1-red)*l[1])
+			return color.RGBA{merged, merged, encode(l[2]), 0xff}
+		}
+		for _, light := range []bool{false, true} {
+			theme, _ := Load("colorblind", "", Terminal{Light: light})
+			checkApart(t, fmt.Sprint(kind, light), 0.45, see(theme.Working), see(theme.Question), see(theme.Done), see(theme.Error))
+		}
+	}
+}
+
+func TestWithoutColourEveryStateHasItsOwnGlyph(t *testing.T) {
+	for _, ascii := range []bool{false, true} {
+		theme, glyphs := Default(Terminal{Profile: colorprofile.ASCII, ASCII: ascii}), map[string]bool{}
+		for _, state := range strings.Fields("starting idle working question done error exited suspended") {
+			mark := theme.State(state)
+			if mark.Color != nil || glyphs[mark.Glyph] {
+				t.Errorf("%s is %+v", state, mark)
+			}
+			glyphs[mark.Glyph] = true
+		}
+		for field, glyph := range reflect.ValueOf(theme.Glyphs).Fields() {
+			if s, ok := glyph.Interface().(string); ok && (ansi.StringWidth(s) != 1 || ascii && len(s) != 1) {
+				t.Errorf("%s is %q", field.Name, s)
+			}
+		}
+	}
+}
+
+func TestAUsersThemeChangesOnlyTheRolesThatItNames(t *testing.T) {
+	dir := t.TempDir()
+	load := func(text string) (*Theme, error) {
+		if err := os.WriteFile(filepath.Join(dir, "mine.toml"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return Load("mine", dir, Terminal{})
+	}
+	want := Default(Terminal{}).Palette
+	want.Accent, want.Text, want.Done = color.RGBA{0xff, 0x88, 0, 0xff}, nil, ansi.IndexedColor(42)
+	if got, err := load("\ufeff[dark]\r\nAccent = '#FF8800'\r\ntext = 'default'\r\ndone = 42\r\n"); err != nil || got.Palette != want {
+		t.Errorf("got %+v, %v", got.Palette, err)
+	}
+	for text, want := range map[string]string{
+		"[dark]\nacent = 1": `unknown role "acent"`, "[dark]\naccent = 'pink'": `accent is "pink"`, "\naccent = 1": "line 2",
+	} {
+		if got, err := load(text); err == nil || !strings.Contains(err.Error(), want) || got.Name != Auto {
+			t.Errorf("%q: got %s, %v", text, got.Name, err)
+		}
+	}
+}
