@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -21,8 +22,12 @@ func dial() (*wire.Conn, error) {
 }
 
 // connect is dial, but starts the server if none runs.
-func connect(context.Context) (*wire.Conn, error) {
-	return dial()
+func connect(ctx context.Context) (*wire.Conn, error) {
+	dirs, err := home.Find()
+	if err != nil {
+		return nil, err
+	}
+	return keeper.Connect(ctx, dirs)
 }
 
 // call makes one call to the running server.

@@ -38,7 +38,7 @@ func (s *Server) Serve(ctx context.Context, socket *net.UnixConn) {
 	var err error
 	if conn.peer.PID, err = admit(socket, os.Geteuid()); err != nil {
 		slog.Warn("refused a connection", "cause", err)
-		_ = conn.out.write(errorFrame(nil, err))
+		Refuse(socket, err)
 		return
 	}
 	// A caller that has already left may have sent notifications: read on.
@@ -57,6 +57,12 @@ func (s *Server) Serve(ctx context.Context, socket *net.UnixConn) {
 	cancel()
 	conn.calls.Wait()
 	closeFDs(in.fds)
+}
+
+// Refuse tells a caller why it is not served, and hangs up.
+func Refuse(conn net.Conn, why error) {
+	_ = (&frameWriter{w: conn}).write(errorFrame(nil, why))
+	_ = conn.Close()
 }
 
 // admit returns the peer's pid if it runs as uid.

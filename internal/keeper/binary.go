@@ -1,0 +1,49 @@
+package keeper
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/home"
+)
+
+// candidatePath is where a new binary waits until it has shown that it starts.
+func candidatePath(dirs home.Dirs) string { return dirs.Binary() + ".next" }
+
+// install gives target the content of the program at source, for good: `go run`
+// deletes its binary, and an upgrade replaces it.
+func install(source, target string) error {
+	source, err := filepath.EvalSymlinks(source)
+	if err != nil {
+		return err
+	}
+	wanted, err := os.Stat(source)
+	if err != nil {
+		return err
+	}
+	if have, err := os.Stat(target); err == nil && have.Size() == wanted.Size() && have.ModTime().Equal(wanted.ModTime()) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+		return err
+	}
+	_ = os.Remove(target) // nothing runs it: the server has not started, or it is a candidate
+	if os.Link(source, target) == nil {
+		return nil
+	}
+	program, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer program.Close()
+	err = atomicfile.Stream(target, 0o700, func(w io.Writer) error {
+		_, err := io.Copy(w, program)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return os.Chtimes(target, wanted.ModTime(), wanted.ModTime())
+}

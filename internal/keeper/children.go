@@ -1,0 +1,189 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// The calls that the server makes to the keeper.
+var (
+	readyCall   = wire.Method[wire.Nothing, wire.Nothing]{Name: "keeper.ready"}
+	spawnCall   = wire.Method[Command, proc.ID]{Name: "keeper.spawn"} // with a PTY's master and slave
+	releaseCall = wire.Method[proc.ID, wire.Nothing]{Name: "keeper.release"}
+	exitsCall   = wire.Feed[wire.Nothing, Child]{Name: "keeper.exits"}
+)
+
+// Command is what to run in a pane.
+type Command struct {
+	Pane string   `json:"pane"`
+	Path string   `json:"path"`
+	Argv []string `json:"argv"`
+	Env  []string `json:"env"`
+	Dir  string   `json:"dir"`
+}
+
+// Tree is the child's process with all that it started.
+func (c Child) Tree() proc.Tree { return proc.Tree{Root: c.ID, Mark: home.EnvPane + "=" + c.Pane} }
+
+// children starts and reaps the keeper's processes.
+type children struct {
+	mu          sync.Mutex // held from a fork until its record is made, so that no exit is missed
+	panes       []Child
+	exited      chan struct{} // closed and replaced at each exit
+	server      int
+	serverEnded chan syscall.WaitStatus
+}
+
+func newChildren(adopted []Child) *children {
+	c := &children{panes: slices.Clone(adopted), exited: make(chan struct{})}
+	ended := make(chan os.Signal, 1)
+	signal.Notify(ended, syscall.SIGCHLD)
+	go func() {
+		for range ended {
+			c.reap()
+		}
+	}()
+	for _, orphan := range adopted {
+		go func() {
+			_ = orphan.ID.Wait(context.Background())
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.recordExit(orphan.ID.PID, nil)
+		}()
+	}
+	return c
+}
+
+func (c *children) reap() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil)
+		switch {
+		case errors.Is(err, syscall.EINTR):
+		case pid <= 0:
+			return
+		case pid == c.server:
+			c.server = 0
+			c.serverEnded <- status
+		case status.Signaled():
+			c.recordExit(pid, new(128+int(status.Signal())))
+		default:
+			c.recordExit(pid, new(status.ExitStatus()))
+		}
+	}
+}
+
+func (c *children) recordExit(pid int, code *int) {
+	for i := range c.panes {
+		if child := &c.panes[i]; child.ID.PID == pid && !child.Exited {
+			child.Exited, child.Code = true, code
+			close(c.exited)
+			c.exited = make(chan struct{})
+		}
+	}
+}
+
+func (c *children) startServer(fork func([]Child) (int, error)) (proc.ID, <-chan syscall.WaitStatus, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	pid, err := fork(c.panes)
+	if err != nil {
+		return proc.ID{}, nil, err
+	}
+	c.server, c.serverEnded = pid, make(chan syscall.WaitStatus, 1)
+	return identify(pid), c.serverEnded, nil
+}
+
+// identify names a child that has not been reaped. macOS may not describe one
+// that has already ended; its pid is enough to report that.
+func identify(pid int) proc.ID {
+	info, _ := proc.Lookup(pid)
+	return proc.ID{PID: pid, Start: info.Start}
+}
+
+func (c *children) calls() *wire.Mux {
+	mux := &wire.Mux{}
+	spawnCall.Handle(mux, c.spawn)
+	releaseCall.Handle(mux, c.release)
+	exitsCall.Handle(mux, c.exits)
+	return mux
+}
+
+func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
+	fds := wire.TakeFDs(ctx)
+	if len(fds) != 2 {
+		return proc.ID{}, errors.New("the keeper got no PTY; it may be out of descriptors (ulimit -n)")
+	}
+	master, slave := fds[0], uintptr(fds[1])
+	defer syscall.Close(int(slave))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	pid, err := syscall.ForkExec(cmd.Path, cmd.Argv, &syscall.ProcAttr{
+		Dir: cmd.Dir, Env: cmd.Env, Files: []uintptr{slave, slave, slave},
+		Sys: &syscall.SysProcAttr{Setsid: true, Setctty: true},
+	})
+	if err != nil {
+		_ = syscall.Close(master)
+		return proc.ID{}, wire.Errorf(wire.CodeFailed, "cannot run %s: %v", cmd.Path, err)
+	}
+	id := identify(pid)
+	c.panes = append(c.panes, Child{Pane: cmd.Pane, ID: id, Master: master})
+	return id, nil
+}
+
+func (c *children) release(_ context.Context, id proc.ID) (wire.Nothing, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.IndexFunc(c.panes, func(child Child) bool { return child.ID == id }); i >= 0 {
+		_ = syscall.Close(c.panes[i].Master)
+		c.panes = slices.Delete(c.panes, i, i+1)
+	}
+	return wire.Nothing{}, nil
+}
+
+// exits sends each exit once, those from before the call too.
+func (c *children) exits(ctx context.Context, _ wire.Nothing, send func(Child) error) error {
+	var told []Child
+	for {
+		c.mu.Lock()
+		exits := slices.DeleteFunc(slices.Clone(c.panes), func(child Child) bool { return !child.Exited })
+		next := c.exited
+		c.mu.Unlock()
+		for _, child := range exits {
+			if slices.Contains(told, child) {
+				continue
+			}
+			if err := send(child); err != nil {
+				return err
+			}
+		}
+		told = exits
+		select {
+		case <-next:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (c *children) endAll() {
+	c.mu.Lock()
+	var trees []proc.Tree
+	for _, child := range c.panes {
+		trees = append(trees, child.Tree())
+	}
+	c.mu.Unlock()
+	proc.End(false, trees...)
+	c.reap()
+}

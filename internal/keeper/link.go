@@ -1,0 +1,174 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"syscall"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// Link is the server's connection to its keeper.
+type Link struct {
+	estate estate
+	conn   *wire.Conn
+
+	mu       sync.Mutex // held during a spawn, so that its exit finds its record
+	children map[proc.ID]*tracked
+}
+
+type tracked struct {
+	Child
+	exited chan struct{}
+}
+
+// Join takes up what the keeper left for this server.
+func Join() (*Link, error) {
+	e, err := inherit()
+	if err != nil {
+		return nil, err
+	}
+	socket, err := connOn(e.Link)
+	if err != nil {
+		return nil, err
+	}
+	l := &Link{estate: e, conn: wire.NewConn(socket), children: map[proc.ID]*tracked{}}
+	for _, child := range e.Children {
+		l.children[child.ID] = &tracked{Child: child, exited: make(chan struct{})}
+	}
+	// The feed may wait for a spawn's reply, which must not wait behind the feed.
+	go func() {
+		_ = exitsCall.Each(context.Background(), l.conn, wire.Nothing{}, func(child Child) error {
+			go l.recordExit(child)
+			return nil
+		})
+	}()
+	return l, nil
+}
+
+// Dirs returns the home's folders.
+func (l *Link) Dirs() home.Dirs { return l.estate.Dirs }
+
+// Warm reports whether the panes' processes were kept from an earlier server.
+func (l *Link) Warm() bool { return l.estate.Warm }
+
+// Notice is what the keeper has to say about the previous server, or "".
+func (l *Link) Notice() string { return l.estate.Notice }
+
+// Inherited returns the processes that earlier servers started, oldest first.
+func (l *Link) Inherited() []Child { return l.estate.Children }
+
+// Listen returns the home's socket. Callers wait in it while no server accepts.
+func (l *Link) Listen() (*net.UnixListener, error) { return listenOn(l.estate.Listener) }
+
+// Lost is closed if the keeper dies.
+func (l *Link) Lost() <-chan struct{} { return l.conn.Done() }
+
+// Ready tells the keeper that this binary works.
+func (l *Link) Ready(ctx context.Context) error {
+	_, err := readyCall.Call(ctx, l.conn, wire.Nothing{})
+	return err
+}
+
+// Propose makes binary the next server, once this one exits with [ExitRestart].
+func (l *Link) Propose(binary string) error { return install(binary, candidatePath(l.estate.Dirs)) }
+
+// Spawn runs a command on a new PTY. The master is the link's, until Release.
+func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
+	masterFile, slave, err := pty.Open()
+	if err != nil {
+		return Child{}, err
+	}
+	defer masterFile.Close()
+	defer slave.Close()
+	if err := errors.Join(expectUTF8(int(slave.Fd())), pty.Setsize(slave, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})); err != nil {
+		return Child{}, err
+	}
+	// A bare descriptor, since Go's poller would wake for every byte of output.
+	master, err := unix.FcntlInt(masterFile.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return Child{}, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	id, err := spawnCall.Call(wire.WithFDs(context.Background(), master, int(slave.Fd())), l.conn, cmd)
+	if err != nil {
+		_ = syscall.Close(master)
+		return Child{}, err
+	}
+	child := Child{Pane: cmd.Pane, ID: id, Master: master}
+	l.children[id] = &tracked{Child: child, exited: make(chan struct{})}
+	return child, nil
+}
+
+// expectUTF8 makes Backspace erase a whole character for programs that read lines.
+func expectUTF8(tty int) error {
+	settings, err := unix.IoctlGetTermios(tty, getTermios)
+	if err != nil {
+		return err
+	}
+	settings.Iflag |= unix.IUTF8
+	return unix.IoctlSetTermios(tty, setTermios, settings)
+}
+
+func (l *Link) recordExit(child Child) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if t := l.children[child.ID]; t != nil {
+		t.Exited, t.Code = true, child.Code
+		close(t.exited)
+	}
+}
+
+// Wait waits for a child to exit, and returns its code if that is known.
+func (l *Link) Wait(ctx context.Context, id proc.ID) (*int, error) {
+	l.mu.Lock()
+	t := l.children[id]
+	l.mu.Unlock()
+	if t == nil {
+		return nil, errors.New("the process was released")
+	}
+	select {
+	case <-t.exited:
+		return t.Code, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Release closes both copies of a child's master, and forgets the child.
+func (l *Link) Release(id proc.ID) {
+	l.mu.Lock()
+	t := l.children[id]
+	delete(l.children, id)
+	l.mu.Unlock()
+	if t != nil {
+		_ = syscall.Close(t.Master)
+		_, _ = releaseCall.Call(context.Background(), l.conn, id)
+	}
+}
+
+// Succeed turns this process into the keeper, after the keeper has died. It
+// returns only if that fails.
+func (l *Link) Succeed() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	e := l.estate
+	e.Link, e.Children, e.Warm, e.Notice = 0, nil, true, ""
+	for _, t := range l.children {
+		e.Children = append(e.Children, t.Child)
+	}
+	for _, fd := range e.descriptors() {
+		if _, err := unix.FcntlInt(uintptr(*fd), unix.F_SETFD, 0); err != nil {
+			return err
+		}
+	}
+	return syscall.Exec(e.Dirs.Binary(), []string{"hailmux", KeeperCommand}, e.environ())
+}

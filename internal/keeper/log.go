@@ -1,0 +1,55 @@
+package keeper
+
+import (
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/home"
+)
+
+// maxLog bounds the log. One older generation is kept beside it.
+const maxLog = 1 << 20
+
+// OlderLog is the path of the log's previous generation.
+func OlderLog(dirs home.Dirs) string { return dirs.Log() + ".1" }
+
+func openLog(dirs home.Dirs) (*os.File, error) {
+	return os.OpenFile(dirs.Log(), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+}
+
+func logTo(dirs home.Dirs) {
+	slog.SetDefault(slog.New(slog.NewTextHandler(boundedLog{dirs}, nil)))
+}
+
+// boundedLog writes to stderr, which is the log, so that a crash's trace lands there too.
+type boundedLog struct{ dirs home.Dirs }
+
+func (l boundedLog) Write(line []byte) (int, error) {
+	if info, err := os.Stderr.Stat(); err == nil && info.Size() > maxLog {
+		// Copied and cut, not renamed: the other process holds it open.
+		if full, err := os.ReadFile(l.dirs.Log()); err == nil {
+			_ = atomicfile.WriteUnsynced(OlderLog(l.dirs), full)
+		}
+		_ = os.Stderr.Truncate(0)
+	}
+	return os.Stderr.Write(line)
+}
+
+// lastWords returns the complaint with which the server ended, if it left one.
+func lastWords(dirs home.Dirs) string {
+	log, _ := os.ReadFile(dirs.Log())
+	for _, line := range slices.Backward(strings.Split(string(log), "\n")) {
+		if strings.Contains(line, logServerStarted) {
+			break
+		}
+		for _, prefix := range []string{"panic: ", "fatal error: ", "hailmux: "} {
+			if strings.HasPrefix(line, prefix) {
+				return strings.TrimPrefix(line, "hailmux: ")
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const (
+	startLimit = 20 * time.Second
+	startPause = 5 * time.Millisecond
+)
+
+// Connect connects to a home's server, and starts one if none runs.
+func Connect(ctx context.Context, dirs home.Dirs) (*wire.Conn, error) {
+	limited, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	for {
+		conn, err := greet(limited, dirs)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case limited.Err() != nil:
+			return nil, fmt.Errorf("a hailmux holds %s but does not answer at %s; see `hailmux server logs`", lockPath(dirs), dirs.Socket())
+		case wire.CodeOf(err) == wire.CodeDisconnected: // a server on its way out
+			time.Sleep(startPause)
+		case wire.CodeOf(err) != wire.CodeNoServer:
+			return conn, err
+		default:
+			if err := start(dirs); errors.Is(err, syscall.EWOULDBLOCK) {
+				time.Sleep(startPause) // another client is starting it
+			} else if err != nil {
+				return nil, fmt.Errorf("cannot start the server: %w", err)
+			}
+		}
+	}
+}
+
+// AwaitEnd returns when a home's keeper and server are both gone.
+func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
+	for ctx.Err() == nil {
+		held, err := lock(dirs)
+		if err == nil {
+			return held.Close()
+		}
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
+			return err
+		}
+		if conn, err := greet(ctx, dirs); err == nil {
+			return conn.Close() // someone has already started the next
+		}
+		time.Sleep(startPause)
+	}
+	return ctx.Err()
+}
+
+func greet(ctx context.Context, dirs home.Dirs) (*wire.Conn, error) {
+	conn, err := wire.Dial(dirs.Socket(), os.Environ())
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.Hello(ctx); err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// start makes the socket here, so that the first call can wait in its backlog
+// while the keeper and the server start.
+func start(dirs home.Dirs) error {
+	if err := errors.Join(home.MakePrivate(dirs.State), home.MakePrivate(filepath.Dir(dirs.Socket()))); err != nil {
+		return err
+	}
+	held, err := lock(dirs)
+	if err != nil {
+		return err
+	}
+	defer held.Close()
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := install(self, dirs.Binary()); err != nil {
+		return err
+	}
+	_ = os.Remove(candidatePath(dirs))
+	listener, err := listen(dirs.Socket())
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	withholdDescriptors()
+	pid, err := estate{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd())}.bequeath(dirs.Binary(), KeeperCommand)
+	if err != nil {
+		return fmt.Errorf("%s: %w", dirs.Binary(), err)
+	}
+	go func() { _, _ = syscall.Wait4(pid, nil, 0, nil) }()
+	return nil
+}
+
+func lockPath(dirs home.Dirs) string { return filepath.Join(dirs.State, "lock") }
+
+// lock takes the home's lock, which lasts while any heir holds the descriptor.
+func lock(dirs home.Dirs) (*os.File, error) {
+	file, err := os.OpenFile(lockPath(dirs), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
+func listen(path string) (*os.File, error) {
+	_ = os.Remove(path) // stale, since the lock is ours
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: path})
+	if err != nil {
+		return nil, err
+	}
+	listener.SetUnlinkOnClose(false)
+	defer listener.Close()
+	if err := os.Chmod(path, 0o600); err != nil {
+		return nil, err
+	}
+	return listener.File()
+}
+
+// listenOn returns a listener on a copy of the descriptor.
+func listenOn(fd int) (*net.UnixListener, error) {
+	file, err := duplicate(fd)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	listener, err := net.FileListener(file)
+	if err != nil {
+		return nil, err
+	}
+	return listener.(*net.UnixListener), nil
+}

@@ -1,0 +1,78 @@
+package proc
+
+import (
+	"context"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Tree is a session leader and what it started.
+type Tree struct {
+	Root ID
+	// Mark is an entry of the root's environment. Once the root is gone its pid
+	// may be anyone's, so only the mark proves that a session is still its own.
+	Mark string
+}
+
+var escalation = []struct {
+	signal syscall.Signal
+	grace  time.Duration
+}{
+	{syscall.SIGHUP, 1500 * time.Millisecond},
+	{syscall.SIGTERM, 1500 * time.Millisecond},
+	{syscall.SIGKILL, 500 * time.Millisecond},
+	{syscall.SIGKILL, 500 * time.Millisecond}, // for what forked during the first
+}
+
+// End hangs up on the trees, then terminates, then kills, until they are gone
+// or four seconds have passed. With kill, it starts at the last step.
+func End(kill bool, trees ...Tree) {
+	var ours []ID
+	for _, step := range escalation {
+		if kill && step.signal != syscall.SIGKILL {
+			continue
+		}
+		if ours = members(table(), trees, ours); len(ours) == 0 {
+			return
+		}
+		for _, id := range ours {
+			id.Signal(step.signal)
+			id.Signal(syscall.SIGCONT) // a stopped process hears nothing else
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), step.grace)
+		for _, id := range ours {
+			_ = id.Wait(ctx)
+		}
+		cancel()
+	}
+}
+
+// members picks the living processes that belong to the trees, that were known
+// to before, or that descend from either.
+func members(all []Info, trees []Tree, known []ID) []ID {
+	children := map[int][]Info{}
+	var queue []Info
+	for _, p := range all {
+		children[p.Parent] = append(children[p.Parent], p)
+		if slices.Contains(known, p.ID) || slices.ContainsFunc(trees, p.inSessionOf) {
+			queue = append(queue, p)
+		}
+	}
+	var found []ID
+	seen := map[int]bool{syscall.Getpid(): true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if p := queue[0]; !seen[p.PID] && !p.Zombie {
+			seen[p.PID] = true
+			found, queue = append(found, p.ID), append(queue, children[p.PID]...)
+		}
+	}
+	return found
+}
+
+func (p Info) inSessionOf(tree Tree) bool {
+	if p.ID == tree.Root {
+		return true
+	}
+	return p.Session == tree.Root.PID && (tree.Root.Alive() || slices.Contains(environ(p.PID), tree.Mark))
+}

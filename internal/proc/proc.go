@@ -1,0 +1,83 @@
+// Package proc looks at processes, waits for them and ends them. A process is
+// known by its pid and its start time together, because pids are used again.
+package proc
+
+import (
+	"context"
+	"os"
+	"syscall"
+	"time"
+)
+
+// ID identifies one process for as long as the machine is up.
+type ID struct {
+	PID   int    `json:"pid"`
+	Start uint64 `json:"start"`
+}
+
+// Info is what the kernel says about a process.
+type Info struct {
+	ID
+	Parent  int
+	Session int
+	Zombie  bool
+}
+
+// Alive reports whether the process still runs.
+func (id ID) Alive() bool {
+	info, err := Lookup(id.PID)
+	return err == nil && info.ID == id && !info.Zombie
+}
+
+// Signal signals the process, if its pid is still its own.
+func (id ID) Signal(sig syscall.Signal) {
+	// On Linux the handle pins the process, so the check cannot go stale.
+	process, err := os.FindProcess(id.PID)
+	if err != nil {
+		return
+	}
+	if id.Alive() {
+		_ = process.Signal(sig)
+	}
+	_ = process.Release()
+}
+
+// Wait returns when the process has ended, which need not be a child, or when ctx does.
+func (id ID) Wait(ctx context.Context) error {
+	if fd, err := exitNotice(id.PID); err == nil {
+		awaitReadable(ctx, fd, func() bool { return !id.Alive() })
+	}
+	// This only loops on kernels that give no notice.
+	for pause := time.Millisecond; id.Alive(); pause = min(2*pause, time.Second) {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+	return nil
+}
+
+func awaitReadable(ctx context.Context, fd int, done func() bool) {
+	_ = syscall.SetNonblock(fd, true)
+	file := os.NewFile(uintptr(fd), "exit notice")
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Read(func(uintptr) bool { return done() })
+	}
+}
+
+// Ancestors returns a process and those above it, nearest first.
+func Ancestors(pid int) []Info {
+	const deepest = 64
+	var line []Info
+	for pid > 0 && len(line) < deepest {
+		info, err := Lookup(pid)
+		if err != nil {
+			break
+		}
+		line, pid = append(line, info), info.Parent
+	}
+	return line
+}

@@ -1,0 +1,89 @@
+package proc
+
+import (
+	"encoding/binary"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Lookup describes the process that has a pid now.
+func Lookup(pid int) (Info, error) {
+	record, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return Info{}, err
+	}
+	return describe(record), nil
+}
+
+// Args returns a process's command line, or nil.
+func Args(pid int) []string {
+	args, _ := argsAndEnviron(pid)
+	return args
+}
+
+// Cwd returns a process's folder, or "".
+func Cwd(pid int) string {
+	// proc_pidinfo(PROC_PIDVNODEPATHINFO) fills two vnode_info_path; the first is the folder.
+	const callPIDInfo, vnodePathInfo, vnodeInfoSize, pathSize = 2, 9, 152, 1024
+	var info [2 * (vnodeInfoSize + pathSize)]byte
+	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPIDInfo, uintptr(pid), vnodePathInfo, 0,
+		uintptr(unsafe.Pointer(&info[0])), uintptr(len(info)))
+	if errno != 0 {
+		return ""
+	}
+	return unix.ByteSliceToString(info[vnodeInfoSize:][:pathSize])
+}
+
+func environ(pid int) []string {
+	_, env := argsAndEnviron(pid)
+	return env
+}
+
+func table() []Info {
+	records, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	all := make([]Info, len(records))
+	for i := range records {
+		all[i] = describe(&records[i])
+	}
+	return all
+}
+
+func describe(record *unix.KinfoProc) Info {
+	const zombie = 5 // SZOMB
+	pid, started := int(record.Proc.P_pid), record.Proc.P_starttime
+	session, _ := unix.Getsid(pid)
+	return Info{
+		ID:     ID{PID: pid, Start: uint64(started.Nano())},
+		Parent: int(record.Eproc.Ppid), Session: session, Zombie: record.Proc.P_stat == zombie,
+	}
+}
+
+// exitNotice returns a descriptor that turns readable when the process ends.
+func exitNotice(pid int) (int, error) {
+	queue, err := unix.Kqueue()
+	if err != nil {
+		return 0, err
+	}
+	unix.CloseOnExec(queue)
+	exit := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
+	if _, err := unix.Kevent(queue, []unix.Kevent_t{exit}, nil, nil); err != nil {
+		_ = unix.Close(queue)
+		return 0, err
+	}
+	return queue, nil
+}
+
+// argsAndEnviron reads argc, the program's path, padding, and then both lists.
+func argsAndEnviron(pid int) (args, env []string) {
+	data, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(data) < 4 {
+		return nil, nil
+	}
+	_, lists, _ := strings.Cut(string(data[4:]), "\x00")
+	entries := strings.Split(strings.Trim(lists, "\x00"), "\x00")
+	count := min(int(binary.NativeEndian.Uint32(data)), len(entries))
+	return entries[:count], entries[count:]
+}

@@ -1,0 +1,67 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Lookup describes the process that has a pid now.
+func Lookup(pid int) (Info, error) {
+	stat, err := os.ReadFile(procFile(pid, "stat"))
+	if err != nil {
+		return Info{}, err
+	}
+	// The name may hold spaces and brackets; the fields of proc(5) follow it, from the third.
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) < 20 {
+		return Info{}, fmt.Errorf("the kernel's record of process %d is cut short", pid)
+	}
+	// A leader that left before its other threads shows as a zombie, but is not done.
+	info := Info{ID: ID{PID: pid}, Zombie: fields[0] == "X" || fields[0] == "Z" && fields[17] == "1"}
+	info.Parent, _ = strconv.Atoi(fields[1])
+	info.Session, _ = strconv.Atoi(fields[3])
+	info.Start, _ = strconv.ParseUint(fields[19], 10, 64)
+	return info, nil
+}
+
+// Args returns a process's command line, or nil.
+func Args(pid int) []string { return nulSeparated(pid, "cmdline") }
+
+// Cwd returns a process's folder, or "".
+func Cwd(pid int) string {
+	dir, _ := os.Readlink(procFile(pid, "cwd"))
+	return dir
+}
+
+func environ(pid int) []string { return nulSeparated(pid, "environ") }
+
+func table() []Info {
+	entries, _ := os.ReadDir("/proc")
+	var all []Info
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			if info, err := Lookup(pid); err == nil {
+				all = append(all, info)
+			}
+		}
+	}
+	return all
+}
+
+// exitNotice returns a descriptor that turns readable when the process ends.
+func exitNotice(pid int) (int, error) { return unix.PidfdOpen(pid, 0) }
+
+func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func nulSeparated(pid int, name string) []string {
+	data, _ := os.ReadFile(procFile(pid, name))
+	if len(data) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimRight(string(data), "\x00"), "\x00")
+}
