@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func init() { addCommand(groupPanes, attachCommand) }
+
+func attachCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "attach [PANE]",
+		Short:             "Open the interface",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completePane,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var start attach.Start
+			if len(args) > 0 {
+				start.Focus = args[0]
+			}
+			return openInterface(cmd, start)
+		},
+	}
+}
+
+// attachable returns the terminal to show the interface on, or why there is
+// none. A command that opens a pane and then attaches asks this first.
+func attachable() (*attach.Terminal, error) {
+	dirs, err := home.Find()
+	if err != nil {
+		return nil, err
+	}
+	if dirs.InOwnPane() {
+		return nil, wire.Errorf(wire.CodeRefused, "this is already inside hailmux; open a pane with `hailmux new`, or set %s for a separate server", home.EnvHome)
+	}
+	terminal, err := attach.Open(os.Stdin)
+	if err != nil {
+		return nil, usageError("the interface needs a terminal on standard input; scripts can use `hailmux new`, `send` and `read`")
+	}
+	return terminal, nil
+}
+
+// openInterface starts the server if need be, and runs the interface until the
+// person detaches. Start.Focus may be a pane's name.
+func openInterface(cmd *cobra.Command, start attach.Start) error {
+	terminal, err := attachable()
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	conn, err := connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if start.Focus != "" {
+		pane, err := wire.Get.Call(ctx, conn, wire.PaneRef{Pane: start.Focus})
+		if err != nil {
+			return err
+		}
+		start.Focus = pane.ID
+	}
+	err = attach.Run(ctx, terminal, conn, dial, start)
+	if errors.Is(err, attach.ErrServerStopped) {
+		warn("%v", err)
+		return nil
+	}
+	return err
+}
