@@ -1,0 +1,196 @@
+package words
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// A Term is one or more words that must stand in a row.
+type Term struct {
+	words   []string
+	letters []byte // all the words, joined
+	prefix  bool
+	// Match is an FTS5 query for the texts that may hold the term. It is made
+	// of quoted tokens only, so no input is syntax.
+	Match string
+	// Exact is set if every text that Match picks does hold the term.
+	Exact bool
+}
+
+// NewTerm returns the term for text, whose last word may be a prefix, or false
+// if text has no word.
+func NewTerm(text string, prefix bool) (Term, bool) {
+	var cut []cutter
+	for c := (cutter{text: text}); c.next(); c.word, c.parts = nil, nil {
+		cut = append(cut, c)
+	}
+	if len(cut) == 0 {
+		return Term{}, false
+	}
+	t := Term{prefix: prefix}
+	paired := func(i int) bool {
+		return i > 0 && i < len(cut) && cut[i-1].unspaced && cut[i].unspaced && cut[i-1].end == cut[i].start
+	}
+	var lookups []string
+	for i, c := range cut {
+		t.words, t.letters = append(t.words, string(c.word)), append(t.letters, c.word...)
+		switch {
+		case paired(i):
+			lookups = append(lookups, lookup(t.words[i-1]+t.words[i], false))
+		case !paired(i + 1):
+			lookups = append(lookups, c.lookup(prefix && i == len(cut)-1 && !c.unspaced))
+		}
+	}
+	t.Match = strings.Join(lookups, " AND ")
+	t.Exact = len(lookups) == 1 && len(cut[0].parts) == 0 && len(t.letters) < maxToken-utf8.UTFMax
+	return t, true
+}
+
+// lookup picks the word, or its parts, which a longer name may hold.
+func (c *cutter) lookup(prefix bool) string {
+	var parts []string
+	left := len(c.parts)
+	c.eachPart(func(part []byte) {
+		parts = append(parts, lookup(string(part), prefix && left == 0))
+		left--
+	})
+	whole := lookup(string(c.word), prefix)
+	if parts == nil {
+		return whole
+	}
+	return "(" + whole + " OR (" + strings.Join(parts, " AND ") + "))"
+}
+
+func lookup(word string, prefix bool) string {
+	switch {
+	case !prefix:
+		return `"` + clip(word) + `"`
+	case utf8.RuneCountInString(word) <= 2:
+		return `"` + string(prefixMark) + word + `"`
+	}
+	return `"` + clip(word) + `"*`
+}
+
+// Find visits the places in text that hold one of the terms, in order and
+// without overlap, until visit returns false.
+func Find(terms []Term, text string, visit func(start, end int) bool) {
+	var ahead cutter
+	covered := 0
+	for c := (cutter{text: text}); c.next(); {
+		for i := -1; i < len(c.parts) && (i < 0 || len(c.word) <= maxName); i++ {
+			from := part{0, c.start}
+			if i >= 0 {
+				from = c.parts[i]
+			}
+			for j := 0; j < len(terms) && from.inText >= covered && from.inWord < len(c.word); j++ {
+				if c.word[from.inWord] != terms[j].letters[0] {
+					continue
+				}
+				if end := terms[j].endFrom(&c, from.inWord, &ahead); end > 0 {
+					if covered = end; !visit(from.inText, end) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// In reports whether text holds the term.
+func (t Term) In(text string) (found bool) {
+	Find([]Term{t}, text, func(int, int) bool { found = true; return false })
+	return found
+}
+
+// endFrom returns the end in the text of a match that begins at a part of c's word, or 0.
+func (t *Term) endFrom(c *cutter, at int, ahead *cutter) (end int) {
+	for i, want := range t.words {
+		if at == len(c.word) {
+			ahead.reset(c.text, c.end)
+			if c, at = ahead, 0; !c.next() {
+				return 0
+			}
+		}
+		if len(c.word)-at < len(want) || string(c.word[at:at+len(want)]) != want {
+			return 0
+		}
+		at, end = at+len(want), c.end
+		next := part{len(c.word), c.end}
+		if j := slices.IndexFunc(c.parts, func(p part) bool { return p.inWord >= at }); j >= 0 {
+			next = c.parts[j]
+		}
+		if end = next.inText; next.inWord != at && (!t.prefix || i < len(t.words)-1) {
+			return 0
+		}
+	}
+	return end
+}
+
+// A Sieve tells, much faster than parsing, which lines of JSON cannot hold a term.
+type Sieve struct{ buf []byte }
+
+// Likely reports whether the term's longest word is in raw as it is, but for
+// ASCII case. It misses a word that has accents or is written in escapes.
+func (s *Sieve) Likely(t Term, raw []byte) bool {
+	longest := slices.MaxFunc(t.words, func(a, b string) int { return len(a) - len(b) })
+	s.buf = append(append(s.buf[:0], longest...), raw...)
+	rest := s.buf
+	for ; len(rest) >= 8; rest = rest[8:] {
+		binary.LittleEndian.PutUint64(rest, binary.LittleEndian.Uint64(rest)|0x2020202020202020)
+	}
+	for i := range rest {
+		rest[i] |= 0x20
+	}
+	return bytes.Contains(s.buf[len(longest):], s.buf[:len(longest)])
+}
+
+// Possible reports whether the term's letters follow each other among those of raw.
+func (s *Sieve) Possible(t Term, raw string) bool {
+	letters := slices.Grow(s.buf[:0], len(raw))
+	for i := 0; i < len(raw); {
+		size := 1
+		switch b := raw[i]; {
+		case (b|0x20)-'a' < 26, b-'0' < 10:
+			letters = append(letters, b|0x20)
+		case b == '\\':
+			size, letters = foldEscape(letters, raw[i:])
+		case b >= utf8.RuneSelf:
+			_, size, letters = fold(letters, raw[i:])
+		}
+		i += size
+	}
+	s.buf = letters
+	// A tool's input can be JSON inside a string, where escapes are doubled.
+	return bytes.Contains(letters, t.letters) || strings.Contains(raw, `\\u`) ||
+		len(t.words) > 1 && strings.Contains(raw, `\\`) && hasEach(letters, t.words)
+}
+
+func hasEach(letters []byte, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(letters, []byte(word)) })
+}
+
+func foldEscape(letters []byte, text string) (size int, folded []byte) {
+	code := func(at int) rune {
+		if len(text) < at+6 || text[at:at+2] != `\u` {
+			return -1
+		}
+		n, _ := strconv.ParseUint(text[at+2:at+6], 16, 16)
+		return rune(n)
+	}
+	r, size := code(0), 6
+	switch {
+	case r < 0:
+		return 2, letters
+	case r < utf8.RuneSelf && asciiClass(byte(r)) == gap:
+		return size, letters
+	case utf16.IsSurrogate(r) && code(6) >= 0:
+		r, size = utf16.DecodeRune(r, code(6)), 12
+	}
+	_, _, letters = fold(letters, string(r))
+	return size, letters
+}

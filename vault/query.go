@@ -1,0 +1,148 @@
+package vault
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hailmux/hailmux/vault/internal/words"
+)
+
+// MaxQuery is the longest query, in bytes.
+const MaxQuery = 2048
+
+// parsedQuery is a Query with its text taken apart.
+type parsedQuery struct {
+	Query
+	terms []words.Term
+	// loose is terms with the last word as a prefix, if it is not one already.
+	loose []words.Term
+	// wordless is set for text that has only punctuation.
+	wordless bool
+
+	project, branch, model     string
+	before                     time.Time
+	onlyArchived, onlyScripted bool
+}
+
+func parseQuery(query Query) parsedQuery {
+	q := parsedQuery{Query: query}
+	for rest := strings.TrimSpace(q.Text); rest != ""; rest = strings.TrimSpace(rest) {
+		var item string
+		item, rest = cutItem(rest)
+		if key, value, ok := strings.Cut(item, ":"); ok && q.setFilter(key, strings.Trim(value, `"`)) {
+			continue
+		}
+		unfinished := rest == "" && strings.HasSuffix(q.Text, item) && !strings.HasSuffix(item, `"`)
+		prefix := strings.HasSuffix(item, "*") || unfinished && q.Typing
+		term, ok := words.NewTerm(item, prefix)
+		if !ok {
+			q.wordless = true
+			continue
+		}
+		if unfinished && !prefix {
+			asPrefix, _ := words.NewTerm(item, true)
+			q.loose = append(append(q.loose, q.terms...), asPrefix)
+		}
+		q.terms = append(q.terms, term)
+	}
+	q.wordless = q.wordless && q.terms == nil && !q.Typing
+	return q
+}
+
+// cutItem cuts text at its first space outside quotes.
+func cutItem(text string) (item, rest string) {
+	quoted := false
+	for i, r := range text {
+		if r == '"' {
+			quoted = !quoted
+		} else if unicode.IsSpace(r) && !quoted {
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
+// setFilter reports whether key:value is a filter, or may yet become one.
+func (q *parsedQuery) setFilter(key, value string) bool {
+	value, exact := strings.ToLower(value), value
+	switch key {
+	case "agent":
+		q.Agent = value
+	case "project", "cwd":
+		q.Cwd, q.project = "", value
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(exact, "~") {
+			exact = home + exact[1:]
+		}
+		if filepath.IsAbs(exact) {
+			q.Cwd, q.project = filepath.Clean(exact), ""
+		}
+	case "branch":
+		q.branch = value
+	case "model":
+		q.model = value
+	case "since", "before":
+		when, err := ParseTime(exact, time.Now())
+		if err != nil {
+			return q.Typing
+		} else if key == "since" {
+			q.Since = when
+		} else {
+			q.before = when
+		}
+	case "is":
+		q.onlyArchived = q.onlyArchived || value == "archived"
+		q.onlyScripted = q.onlyScripted || value == "scripted"
+		return q.Typing || value == "archived" || value == "scripted"
+	default:
+		return false
+	}
+	return value != "" || q.Typing
+}
+
+// admits reports whether a session passes the filters.
+func (q *parsedQuery) admits(s *Session) bool {
+	has := func(text, part string) bool { return part == "" || strings.Contains(strings.ToLower(text), part) }
+	return strings.HasPrefix(s.Agent, q.Agent) &&
+		(q.Cwd == "" || within(string(s.Cwd), q.Cwd)) &&
+		has(string(s.Cwd), q.project) && has(string(s.Branch), q.branch) && has(string(s.Model), q.model) &&
+		!s.UpdatedAt.Before(q.Since) && (q.before.IsZero() || s.StartedAt.Before(q.before)) &&
+		(s.Archived == q.onlyArchived || s.Archived && q.Archived) &&
+		(s.Scripted == q.onlyScripted || s.Scripted && !q.SkipScripted)
+}
+
+func within(path, folder string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
+	return ok && path != "" && (rest == "" || rest[0] == '/')
+}
+
+// ParseTime reads a time in the past: an age such as 90s, 5m, 3h, 2d, 1w or
+// bare seconds; today or yesterday; a date; or an RFC 3339 time.
+func ParseTime(text string, now time.Time) (time.Time, error) {
+	year, month, day := now.Date()
+	switch text {
+	case "today":
+		return time.Date(year, month, day, 0, 0, 0, 0, now.Location()), nil
+	case "yesterday":
+		return time.Date(year, month, day-1, 0, 0, 0, 0, now.Location()), nil
+	}
+	for _, layout := range []string{time.DateOnly, "2006-01", time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if when, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return when, nil
+		}
+	}
+	for unit, seconds := range map[string]float64{"": 1, "d": 86400, "w": 7 * 86400} {
+		number, ok := strings.CutSuffix(text, unit)
+		if n, err := strconv.ParseFloat(number, 64); ok && err == nil && n >= 0 && n*seconds < 9e9 {
+			return now.Add(-time.Duration(n * seconds * float64(time.Second))), nil
+		}
+	}
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return now.Add(-age), nil
+	}
+	return time.Time{}, errors.New("want an age such as 3h, 2d or 1w, or a date such as 2026-01-05")
+}

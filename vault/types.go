@@ -1,0 +1,133 @@
+package vault
+
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// Session describes a conversation with an agent. Title and Snippet are one
+// line each and free of control codes; other text is as the transcript has it.
+type Session struct {
+	Agent     string          `json:"agent"`
+	ID        string          `json:"id"`
+	Host      wire.NullString `json:"host"`
+	Title     wire.NullString `json:"title"`
+	Cwd       wire.NullString `json:"cwd"`
+	Branch    wire.NullString `json:"branch"`
+	Model     wire.NullString `json:"model"`
+	StartedAt time.Time       `json:"startedAt"`
+	UpdatedAt time.Time       `json:"updatedAt"`
+	// Messages counts the prompts and answers of the conversation as it stands.
+	Messages int    `json:"messages"`
+	Path     string `json:"path"`
+	// Kept is set when the agent's file is gone and the session is read from a copy.
+	Kept     bool            `json:"kept"`
+	Scripted bool            `json:"scripted"`
+	Archived bool            `json:"archived"`
+	Pane     wire.NullString `json:"pane"`
+
+	// The rest is set by a search. Matches are places in Snippet, and At is
+	// where Snippet stands in the conversation.
+	Snippet wire.NullString `json:"snippet"`
+	Matches []Range         `json:"matches,omitempty"`
+	At      Position        `json:"at,omitempty"`
+	// Said is set if every word is in a prompt, an answer or the title.
+	Said bool `json:"said,omitempty"`
+}
+
+// Range is a stretch of a string, in bytes.
+type Range struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Position is a place in a conversation. It means nothing outside this package.
+type Position string
+
+// Query picks sessions. With no words in Text it lists them, newest first.
+type Query struct {
+	// Text is words, "phrases" and prefixes*, all of which must match, and
+	// filters, which replace the fields below: agent:, project:, branch:,
+	// model:, since:, before:, is:archived and is:scripted.
+	Text string `json:"text,omitempty"`
+	// Typing says that Text is still being typed, so its last word is a prefix.
+	Typing bool `json:"typing,omitempty"`
+
+	Agent string    `json:"agent,omitempty"`
+	Cwd   string    `json:"cwd,omitempty"` // that folder and below
+	Since time.Time `json:"since,omitzero"`
+	// Archived adds the archived sessions, and SkipScripted leaves out those
+	// that a script began.
+	Archived     bool `json:"archived,omitempty"`
+	SkipScripted bool `json:"skipScripted,omitempty"`
+
+	Limit  int    `json:"limit,omitempty"` // 0 for all
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// Page is the sessions that a query picked, and the cursor for the rest.
+type Page struct {
+	Sessions []Session       `json:"sessions"`
+	Next     wire.NullString `json:"next"`
+}
+
+// Progress says how many bytes of transcripts are indexed.
+type Progress struct {
+	Done  int64 `json:"done"`
+	Total int64 `json:"total"`
+}
+
+// Message is one piece of a conversation. Its text is as the transcript has it.
+type Message struct {
+	// At is the position of its record, which may hold several messages.
+	At     Position          `json:"at"`
+	Kind   agent.MessageKind `json:"kind"`
+	Time   time.Time         `json:"time,omitzero"`
+	Text   string            `json:"text"`
+	Tool   string            `json:"tool,omitempty"`
+	CallID string            `json:"callId,omitempty"`
+	Failed bool              `json:"failed,omitempty"`
+	// Cut is how many bytes of Text were left out of a page.
+	Cut      int  `json:"cut,omitempty"`
+	Rewound  bool `json:"rewound,omitempty"`
+	Subagent bool `json:"subagent,omitempty"`
+}
+
+// Window picks a page of a conversation: about Before messages that precede a
+// position, and After messages from it on. A page never splits a record.
+type Window struct {
+	// At is a position, [Start], or empty for the end.
+	At     Position `json:"at,omitempty"`
+	Before int      `json:"before,omitempty"`
+	After  int      `json:"after,omitempty"`
+	// All adds rewound branches and subagents.
+	All bool `json:"all,omitempty"`
+	// Find first moves At to the next record that matches a query, as it is
+	// being typed, or to the one before with Backward.
+	Find     string `json:"find,omitempty"`
+	Backward bool   `json:"backward,omitempty"`
+}
+
+// Start is the position of a conversation's first message.
+const Start Position = "start"
+
+// Excerpt is a page of a conversation.
+type Excerpt struct {
+	Session  Session   `json:"session"`
+	Messages []Message `json:"messages"`
+	// Focus is the index of the first message at or after the window's position.
+	Focus int `json:"focus"`
+	// Found is false, and the page empty, if Find matched nothing.
+	Found bool `json:"found"`
+	// All is set if it was asked for, or if the position needed it. Pass it on
+	// when reading further.
+	All bool `json:"all"`
+	// Reading Before from First, or After from End, continues the page. End
+	// stays good while the session grows.
+	First      Position `json:"first"`
+	End        Position `json:"end"`
+	MoreBefore bool     `json:"moreBefore"`
+	MoreAfter  bool     `json:"moreAfter"`
+}
