@@ -1,4 +1,183 @@
 package agent
 
-// Launcher starts an agent.
-type Launcher interface{}
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/atomicfile"
+)
+
+// ShimsVar names the folder of shims that stands first on a shell pane's PATH.
+const ShimsVar = "HAILMUX_SHIMS"
+
+// maxInstructions keeps standing instructions under Linux's limit for one argument.
+const maxInstructions = 100 << 10
+
+// Launcher starts an agent. Callers use [Find], [Prepare] and [ShellEnv], which build on it.
+type Launcher interface {
+	// Program describes the agent's executable and command line.
+	Program() Program
+	// Compose turns l into the agent's arguments and environment. args are the user's own.
+	Compose(l Launch, args Args) (Plan, error)
+	// Rejected returns the part of hailmux's wiring that a failed start complains
+	// of in output, or "". Launch again with it added to [Launch.Without].
+	Rejected(output string) string
+}
+
+// Program describes an agent's executable and command line.
+type Program struct {
+	Commands []string // its names on PATH, the usual one first
+	Install  string   // the command that installs it
+	Models   []string // to offer; any other is passed on too
+	Efforts  []string // to offer, lowest first
+	Modes    []string // the values of [Launch.PermissionMode]
+	HomeVars []string // variables that move its home; a resume needs them again
+	Identity []string // variables that it exports to its children; a final * matches any ending
+	Plugin   Plugin   // how it loads hooks from a folder, if it can
+	Syntax
+}
+
+// Launch describes one start of an agent. Empty fields leave the agent's own default.
+type Launch struct {
+	Command []string // a wrapper or another path, with its own arguments; empty to search PATH
+	Env     []string // the environment that the process would get, PATH included
+	Cwd     string   // where it will run
+	Args    []string // the user's arguments
+
+	Model, Effort, PermissionMode string
+
+	Resume string // the session to continue
+	Fork   bool   // continue it as a new session
+
+	Instructions string
+	MCP          map[string]MCPServer
+	OnlyMCP      bool // leave out the user's other MCP servers
+	Bypass       bool // skip permission prompts
+	SafeTools    bool // remove a bypass, wherever it came from
+
+	Binary  string   // hailmux's private binary, which the hooks run; empty for no hooks
+	Dir     string   // a folder of this pane's own, for plugin and secret files; made if missing
+	Without []string // wiring that this version of the agent has rejected
+}
+
+// MCPServer is a server that is started by Command or reached at URL.
+// Env and Headers may hold secrets, and never reach an argument list.
+type MCPServer struct {
+	Command string            `json:"command,omitempty" toml:"command"`
+	Args    []string          `json:"args,omitempty" toml:"args"`
+	Env     map[string]string `json:"env,omitempty" toml:"env"`
+	URL     string            `json:"url,omitempty" toml:"url"`
+	Headers map[string]string `json:"headers,omitempty" toml:"headers"`
+}
+
+// Plan is how to start a process.
+type Plan struct {
+	Argv     []string // Argv[0] is the executable's path
+	Env      []string // KEY=VALUE, to set over [Launch.Env]
+	Warnings []string
+}
+
+// Prepare plans a launch, writing files only under l.Dir.
+func Prepare(a Adapter, l Launch) (Plan, error) {
+	program := a.Program()
+	if err := l.check(a); err != nil {
+		return Plan{}, err
+	}
+	command, err := l.resolve(a)
+	if err != nil {
+		return Plan{}, err
+	}
+	args, wrapper := program.Parse(l.Args), program.Parse(command[1:])
+	if l.SafeTools {
+		args, wrapper = args.Drop(program.Bypasses), wrapper.Drop(program.Bypasses)
+		if program.Bypasses(Arg{Flag: program.ModeFlag, Values: []string{l.PermissionMode}}) {
+			l.PermissionMode = ""
+		}
+	}
+	if l.SafeTools || slices.ContainsFunc(slices.Concat(wrapper, args), program.Bypasses) {
+		l.Bypass = false
+	}
+	if l.Resume != "" {
+		args = args.Drop(func(arg Arg) bool { return arg.Is(program.Session) })
+	}
+	plan, err := a.Compose(l, args)
+	if err != nil {
+		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label(), err)
+	}
+	plan.Argv = slices.Concat(command[:1], wrapper.Words(), plan.Argv)
+	return plan, nil
+}
+
+func (l Launch) check(a Adapter) error {
+	modes := a.Program().Modes
+	switch {
+	case l.PermissionMode != "" && !slices.Contains(modes, l.PermissionMode):
+		return fmt.Errorf("%s has no permission mode %q; use one of %s", a.Label(), l.PermissionMode, strings.Join(modes, ", "))
+	case len(l.Instructions) > maxInstructions:
+		return fmt.Errorf("the instructions are over %d KiB; move them into a file that the agent reads", maxInstructions>>10)
+	}
+	for _, value := range []string{l.Model, l.Effort, l.Resume} {
+		if strings.HasPrefix(value, "-") {
+			return fmt.Errorf("%q is no model, effort or session; put flags for the agent after --", value)
+		}
+	}
+	for name, server := range l.MCP {
+		if (server.Command == "") == (server.URL == "") {
+			return fmt.Errorf("MCP server %q needs either a command or a url; mend its profile", name)
+		}
+	}
+	return nil
+}
+
+// resolve returns the command to run, with its executable as a path.
+func (l Launch) resolve(a Adapter) ([]string, error) {
+	if len(l.Command) == 0 {
+		path, err := Find(a, l.Env)
+		return []string{path}, err
+	}
+	name := l.Command[0]
+	if strings.Contains(name, "/") && !filepath.IsAbs(name) {
+		name = filepath.Join(l.Cwd, name)
+	}
+	path := Locate(name, l.Env)
+	if path == "" {
+		return nil, fmt.Errorf("cannot run %q as %s: no such executable; check the profile's command", l.Command[0], a.Label())
+	}
+	return slices.Concat([]string{path}, l.Command[1:]), nil
+}
+
+// writeJSON stores v under l.Dir, for the user alone, and returns the file's path.
+func (l Launch) writeJSON(name string, v any) (string, error) {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(l.Dir, name)
+	if old, err := os.ReadFile(path); err == nil && slices.Equal(old, data) {
+		return path, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, atomicfile.Write(path, data)
+}
+
+// MCPFile writes l.MCP in the mcpServers format that several agents read, and returns its path.
+func (l Launch) MCPFile() (string, error) {
+	type typed struct {
+		Type string `json:"type"`
+		MCPServer
+	}
+	servers := map[string]typed{}
+	for name, server := range l.MCP {
+		servers[name] = typed{"stdio", server}
+		if server.URL != "" {
+			servers[name] = typed{"http", server}
+		}
+	}
+	return l.writeJSON("mcp.json", map[string]any{"mcpServers": servers})
+}

@@ -1,0 +1,59 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// pluginPrefix begins the name of every plugin folder that hailmux writes.
+const pluginPrefix = "hailmux-hooks-"
+
+// Plugin says how an agent loads hooks from a folder.
+type Plugin struct {
+	Var      string // the variable that lists such folders
+	Manifest string // the file, within one, that names it
+}
+
+// HookCommand is the shell command that hands one of a's hook payloads to hailmux.
+func HookCommand(binary string, a Adapter) string {
+	return shellQuote(binary) + " hook " + a.Name()
+}
+
+// WritePlugin writes a plugin that holds hailmux's hooks for a, and returns its folder.
+func (l Launch) WritePlugin(a Adapter) (string, error) {
+	handler := map[string]any{"type": "command", "command": HookCommand(l.Binary, a)}
+	hooks := map[string]any{}
+	for _, event := range a.HookEvents() {
+		hooks[event] = []any{map[string]any{"hooks": []any{handler}}}
+	}
+	name := pluginPrefix + a.Name()
+	if _, err := l.writeJSON(filepath.Join(name, a.Program().Plugin.Manifest), map[string]string{"name": "hailmux"}); err != nil {
+		return "", err
+	}
+	_, err := l.writeJSON(filepath.Join(name, "hooks", "hooks.json"), map[string]any{"hooks": hooks})
+	return filepath.Join(l.Dir, name), err
+}
+
+// Env returns the plugin variable as KEY=VALUE: the user's folders in env, then dirs.
+// A folder of hailmux's that env inherited is left out, so that no hook fires twice.
+func (p Plugin) Env(env []string, dirs ...string) string {
+	theirs := slices.DeleteFunc(filepath.SplitList(EnvValue(env, p.Var)), func(dir string) bool {
+		return strings.HasPrefix(filepath.Base(dir), pluginPrefix)
+	})
+	return p.Var + "=" + strings.Join(append(theirs, dirs...), string(filepath.ListSeparator))
+}
+
+// ShellEnv returns the variables, to set over env, that wire a's hooks in a shell
+// whose start-up files have moved the shims aside. It writes only under dir.
+func ShellEnv(a Adapter, binary, dir string, env []string) ([]string, error) {
+	plugin := a.Program().Plugin
+	if plugin.Var == "" {
+		return nil, nil
+	}
+	folder, err := Launch{Binary: binary, Dir: dir}.WritePlugin(a)
+	if err != nil {
+		return nil, err
+	}
+	return []string{plugin.Env(env, folder)}, nil
+}
