@@ -55,6 +55,8 @@ const (
 	Commands ID = "commands"
 	Theme    ID = "theme"
 	Help     ID = "help"
+	Redraw   ID = "redraw"
+	Suspend  ID = "suspend"
 	Detach   ID = "detach"
 )
 
@@ -64,74 +66,75 @@ type Action struct {
 	Group   string   // its heading in the help
 	Keys    []string // what follows the prefix, as bubbletea names keys
 	Help    string
-	Hint    string // its word on the hint line; most have none
-	Repeats bool   // its key works again without the prefix, for a moment
+	Repeats bool // its key works again without the prefix, for a moment
 }
 
 // All returns the table with the default keys, in the order of the help.
 func All() []Action {
 	var table []Action
 	group := ""
-	add := func(id ID, hint, help string, keys ...string) {
-		table = append(table, Action{ID: id, Group: group, Keys: keys, Help: help, Hint: hint})
+	add := func(id ID, help string, keys ...string) {
+		table = append(table, Action{ID: id, Group: group, Keys: keys, Help: help})
 	}
 	addRepeating := func(id ID, help string, keys ...string) {
 		table = append(table, Action{ID: id, Group: group, Keys: keys, Help: help, Repeats: true})
 	}
 
 	group = "Agents"
-	add(New, "new", "start an agent or a shell", "n")
-	add(NextWaiting, "next waiting", "go to the next pane that waits", "a")
-	add(Inbox, "inbox", "open the inbox", "i")
-	add(History, "history", "search past sessions", "h")
-	add(Changes, "", "show the git changes", "g")
-	add(Read, "", "read the conversation", "v")
-	add(CopyAnswer, "", "copy the last answer", "y")
-	add(Prompt, "", "send one prompt to several panes", "s")
-	add(Queue, "", "show the queued prompts", "q")
-	add(Restart, "", "restart in the same session", "R")
+	add(New, "start an agent or a shell", "n")
+	add(NextWaiting, "go to the next pane that waits", "a")
+	add(Inbox, "open the inbox", "i")
+	add(History, "search past sessions", "h")
+	add(Changes, "show the git changes", "g")
+	add(Read, "read the conversation", "v")
+	add(CopyAnswer, "copy the last answer", "y")
+	add(Prompt, "send one prompt to several panes", "s")
+	add(Queue, "show the queued prompts", "q")
+	add(Restart, "restart in the same session", "R")
 
 	group = "Panes"
-	add(SplitRight, "", "split: a shell to the right", "%", "|")
-	add(SplitDown, "", "split: a shell below", `"`, "-")
-	add(Zoom, "zoom", "zoom in or out", "z")
-	add(Rename, "", "rename the pane", ",")
-	add(Close, "", "close the pane", "x")
-	add(Reopen, "", "reopen the last closed pane", "u")
-	add(CopyMode, "", "scroll back and copy", "[")
-	add(Search, "", "search the scrollback", "/")
+	add(SplitRight, "split: a shell to the right", "%", "|")
+	add(SplitDown, "split: a shell below", `"`, "-")
+	add(Zoom, "zoom in or out", "z")
+	add(Rename, "rename the pane", ",")
+	add(Close, "close the pane", "x")
+	add(Reopen, "reopen the last closed pane", "u")
+	add(CopyMode, "scroll back and copy", "[")
+	add(Search, "search the scrollback", "/")
 
 	group = "Focus"
-	add(FocusLeft, "", "focus the pane to the left", "left")
-	add(FocusRight, "", "focus the pane to the right", "right")
-	add(FocusUp, "", "focus the pane above", "up")
-	add(FocusDown, "", "focus the pane below", "down")
-	add(FocusNext, "", "focus the next pane", "o")
-	add(FocusLast, "", "focus the last used pane", ";")
-	add(Browse, "", "browse and filter the sidebar", "w")
+	add(FocusLeft, "focus the pane to the left", "left")
+	add(FocusRight, "focus the pane to the right", "right")
+	add(FocusUp, "focus the pane above", "up")
+	add(FocusDown, "focus the pane below", "down")
+	add(FocusNext, "focus the next pane", "o")
+	add(FocusLast, "focus the last used pane", ";")
+	add(Browse, "browse and filter the sidebar", "w")
 
 	group = "Layout"
 	addRepeating(ResizeLeft, "move the border left", "shift+left", "ctrl+left")
 	addRepeating(ResizeRight, "move the border right", "shift+right", "ctrl+right")
 	addRepeating(ResizeUp, "move the border up", "shift+up", "ctrl+up")
 	addRepeating(ResizeDown, "move the border down", "shift+down", "ctrl+down")
-	add(SwapPrevious, "", "swap with the previous pane", "{")
-	add(SwapNext, "", "swap with the next pane", "}")
-	add(Tile, "", "tile the tab again", "=")
-	add(Sidebar, "", "fold or unfold the sidebar", "b")
+	add(SwapPrevious, "swap with the previous pane", "{")
+	add(SwapNext, "swap with the next pane", "}")
+	add(Tile, "tile the tab again", "=")
+	add(Sidebar, "fold or unfold the sidebar", "b")
 
 	group = "Tabs"
-	add(NewTab, "", "open a shell in a new tab", "c")
-	add(GoToTab, "", "go to that tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
-	add(NextTab, "", "go to the next tab", "tab")
-	add(PreviousTab, "", "go to the previous tab", "shift+tab")
-	add(MoveToTab, "", "move the pane to another tab", "m")
-	add(RenameTab, "", "rename the tab", ".")
+	add(NewTab, "open a shell in a new tab", "c")
+	add(GoToTab, "go to that tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	add(NextTab, "go to the next tab", "tab")
+	add(PreviousTab, "go to the previous tab", "shift+tab")
+	add(MoveToTab, "move the pane to another tab", "m")
+	add(RenameTab, "rename the tab", ".")
 
 	group = "General"
-	add(Commands, "commands", "find any action or pane", "space", ":")
-	add(Theme, "", "pick a theme", "t")
-	add(Help, "help", "show every key", "?")
-	add(Detach, "", "detach; the panes keep running", "d")
+	add(Commands, "find any action or pane", "space", ":")
+	add(Theme, "pick a theme", "t")
+	add(Help, "show every key", "?")
+	add(Redraw, "paint the screen again", "r")
+	add(Suspend, "suspend to the shell", "ctrl+z")
+	add(Detach, "detach; the panes keep running", "d")
 	return table
 }

@@ -27,6 +27,9 @@ func (t *Tab) Fits(area Size) bool {
 	return t.Root.least(false) <= area.Cols && t.Root.least(true) <= area.Rows
 }
 
+// Columns is the most panes that the tab has side by side.
+func (t *Tab) Columns() int { return t.Root.least(false) / smallestTile.Cols }
+
 // Resize moves the divider nearest to a pane by some cells in a direction.
 func (t *Tab) Resize(area Rect, pane string, towards Direction, cells int) {
 	var nearest *Node

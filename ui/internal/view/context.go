@@ -1,10 +1,12 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/wire"
 )
@@ -21,6 +23,7 @@ type Context struct {
 	Screen
 	Styles  *Styles // a new pointer after every change of theme
 	Config  *config.Config
+	Keymap  actions.Keymap
 	Panes   []wire.Pane // replaced, never changed in place
 	Focused string      // the focused pane's id, or ""
 	Tab     int         // the id of the tab on show, for wire.Spec
@@ -32,6 +35,24 @@ func (c *Context) Pane(id string) (wire.Pane, bool) {
 		return c.Panes[i], true
 	}
 	return wire.Pane{}, false
+}
+
+// Prefix writes the prefix key as the hints show it.
+func (c *Context) Prefix() string {
+	if len(c.Config.Keys.Prefix) == 0 {
+		return ""
+	}
+	key := c.Config.Keys.Prefix[0]
+	if letter, ok := strings.CutPrefix(key, "ctrl+"); ok && len(letter) == 1 {
+		return "^" + strings.ToUpper(letter)
+	}
+	return key
+}
+
+// Chord writes the keys that run an action, such as "^Q n". For an unbound
+// action it is the way to the commands view, which lists them all.
+func (c *Context) Chord(id actions.ID) string {
+	return c.Prefix() + " " + cmp.Or(c.Keymap.Key(id), c.Keymap.Key(actions.Commands))
 }
 
 // Getenv reads the client's environment.

@@ -31,6 +31,8 @@ type Page struct {
 	Lines  []string     // styled; padded or cut to Width, and cut to the room
 	Hints  []Hint       // most useful first: the last are dropped when narrow
 	Cursor *image.Point // in the page; nil hides it
+	// Preview leaves the screen behind the page undimmed.
+	Preview bool
 }
 
 // A Hint names a key and what it does.

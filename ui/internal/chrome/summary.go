@@ -1,0 +1,186 @@
+// Package chrome draws what surrounds the panes: their frames (frame.go), the
+// tab bar (tabs.go) and the bottom line (bottom.go). summary.go reduces a pane
+// to the words that they and the sidebar show, and urgency.go ranks panes.
+package chrome
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+// A Summary is a pane in a few words, safe to draw. It is comparable, so what
+// was drawn from it can be kept until it changes.
+type Summary struct {
+	Name    string
+	Program string     // the agent, or what a plain pane runs
+	State   wire.State // decides the colour and the glyph
+	Word    string     // the state as a word; none for a running plain pane
+	Unseen  bool
+	Clock   string // the time in a state that is still going on
+	Ended   string // the time of day at which a turn ended
+	Doing   string // what it is doing, asking or last said
+	Marks   string // what holds it up or runs behind it
+
+	Branch         string
+	Added, Removed int
+	Title          string
+	Setup          string // model, effort, permission mode and context used
+}
+
+// Summarize describes a pane as of now.
+func Summarize(ctx *view.Context, p *wire.Pane, now time.Time) Summary {
+	sum := Summary{
+		Name: Name(p), Program: program(p), State: Shown(p), Word: word(p), Unseen: p.Unseen && p.StaleSince == nil,
+		Doing: brief(doing(ctx, p)), Marks: ctx.Styles.Dots(marks(p)...),
+		Branch: brief(p.Branch), Title: brief(p.Title),
+		Setup: ctx.Styles.Dots(brief(p.Model), brief(p.Effort), brief(p.PermissionMode), tokens(p.Tokens)),
+	}
+	switch {
+	case Ticking(p):
+		sum.Clock = view.Clock(now.Sub(p.Since))
+	case sum.State == wire.StateDone || sum.State == wire.StateError:
+		sum.Ended = "at " + timeOfDay(p.Since)
+	}
+	if p.Added != nil && p.Removed != nil {
+		sum.Added, sum.Removed = *p.Added, *p.Removed
+	}
+	return sum
+}
+
+// Look returns the style and the glyph of the pane's state, bold while unseen.
+func (sum *Summary) Look(s *view.Styles) (lipgloss.Style, string) {
+	style, glyph := s.State(sum.State)
+	return style.Bold(sum.Unseen), glyph
+}
+
+// Lines writes the lines added and removed, or nothing if there are none.
+func (sum *Summary) Lines(s *view.Styles) string {
+	if sum.Added+sum.Removed == 0 {
+		return ""
+	}
+	return s.Good.Render(fmt.Sprint("+", sum.Added)) + " " + s.Bad.Render(fmt.Sprint("-", sum.Removed))
+}
+
+// Name is what a pane is called on screen.
+func Name(p *wire.Pane) string { return brief(cmp.Or(p.Name, p.ID)) }
+
+// Project is what a pane's project is called on screen.
+func Project(p *wire.Pane) string {
+	name := filepath.Base(cmp.Or(p.Project, p.Cwd))
+	if p.Host != "" {
+		name = string(p.Host) + ":" + name
+	}
+	return brief(name)
+}
+
+// Shown is the state to draw. What a lost host last said is not shown as current.
+func Shown(p *wire.Pane) wire.State {
+	if p.StaleSince != nil {
+		return wire.StateSuspended
+	}
+	return p.State
+}
+
+// Ticking reports whether a pane is drawn with a running clock.
+func Ticking(p *wire.Pane) bool {
+	return Shown(p) == wire.StateWorking || Shown(p) == wire.StateQuestion
+}
+
+func program(p *wire.Pane) string {
+	switch {
+	case p.Agent != "":
+		return brief(p.Agent)
+	case len(p.Command) > 0:
+		return brief(filepath.Base(p.Command[0]))
+	}
+	return "shell"
+}
+
+func word(p *wire.Pane) string {
+	switch {
+	case p.StaleSince != nil:
+		return "offline since " + timeOfDay(*p.StaleSince)
+	case p.State == wire.StateExited && p.ExitCode != nil && *p.ExitCode != 0:
+		return fmt.Sprint("exited ", *p.ExitCode)
+	case p.State == wire.StateIdle && p.Agent == "":
+		return ""
+	}
+	return brief(p.State)
+}
+
+func doing(ctx *view.Context, p *wire.Pane) string {
+	switch state := Shown(p); {
+	case state == wire.StateQuestion && p.Question != nil && p.Question.Kind == wire.KindPermission && p.Question.Tool != "":
+		return string(p.Question.Tool) + ": " + clip(p.Question.Text)
+	case state == wire.StateQuestion && p.Question != nil:
+		return cmp.Or(p.Question.Text, word(p))
+	case state == wire.StateError && p.Error != nil:
+		return cmp.Or(p.Error.Text, string(p.Error.Kind))
+	case state == wire.StateWorking:
+		return cmp.Or(string(p.Tool), string(p.Title), word(p))
+	case state == wire.StateDone && p.LastMessage != "":
+		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`
+	case state == wire.StateIdle && p.Agent == "":
+		return cmp.Or(strings.Join(p.Command, " "), ctx.Tilde(p.Cwd))
+	case state == wire.StateIdle:
+		return cmp.Or(string(p.Title), word(p))
+	}
+	return word(p)
+}
+
+func marks(p *wire.Pane) (marks []string) {
+	if p.CutOff {
+		marks = append(marks, "cut off")
+	}
+	if p.Quiet {
+		marks = append(marks, "quiet")
+	}
+	switch {
+	case p.Queued > 0 && p.HeldBy != "":
+		marks = append(marks, fmt.Sprintf("%d held by %s", p.Queued, brief(p.HeldBy)))
+	case p.Queued > 0:
+		marks = append(marks, fmt.Sprint(p.Queued, " queued"))
+	}
+	if p.Background > 0 {
+		marks = append(marks, view.Count(p.Background, "job"))
+	}
+	return marks
+}
+
+func tokens(count *int) string {
+	switch {
+	case count == nil:
+		return ""
+	case *count < 1000:
+		return view.Count(*count, "token")
+	}
+	return fmt.Sprintf("%dk tokens", (*count+500)/1000)
+}
+
+func timeOfDay(t time.Time) string {
+	if time.Since(t) > 20*time.Hour {
+		return t.Local().Format("Jan 2 15:04")
+	}
+	return t.Local().Format("15:04")
+}
+
+// brief makes untrusted text safe for one line.
+func brief[S ~string](text S) string { return plain.Line(clip(string(text))) }
+
+// clip drops what no line has room for, so that a huge message costs nothing.
+func clip(text string) string {
+	const most = 400
+	if len(text) > most {
+		return strings.ToValidUTF8(text[:most], "")
+	}
+	return text
+}
