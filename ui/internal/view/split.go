@@ -1,0 +1,46 @@
+package view
+
+import "image"
+
+// Split shares a page between a list and the detail of its selected item: side
+// by side where that leaves the detail room, and else one above the other.
+type Split struct {
+	List   image.Rectangle
+	Detail image.Rectangle // inside a margin of one column
+}
+
+// NewSplit lays out area. Stacked, the list gets at most listLines.
+func NewSplit(area image.Rectangle, listWidth, listLines int) Split {
+	const leastDetail = 58
+	list, detail := area, area
+	if area.Dx()-listWidth >= leastDetail {
+		list.Max.X = area.Min.X + listWidth
+		detail.Min.X = list.Max.X + 1
+	} else {
+		list.Max.Y = area.Min.Y + listLines
+		detail.Min.Y = min(list.Max.Y+1, area.Max.Y)
+	}
+	detail.Min.X++
+	detail.Max.X = max(detail.Max.X-1, detail.Min.X+1)
+	return Split{list, detail}
+}
+
+// Join returns the lines of the whole area.
+func (sp Split) Join(s *Styles, list, detail []string) []string {
+	detail = Fill(detail, sp.Detail.Dy())
+	for i, line := range detail {
+		detail[i] = " " + line
+	}
+	if sp.Detail.Min.X > sp.List.Max.X {
+		return s.Columns(list, detail, sp.List.Dx(), sp.List.Dy())
+	}
+	return append(append(Fill(list, sp.List.Dy()), s.Rule(sp.List.Dx())), detail...)
+}
+
+// Labelled draws a labelled field on line y of a page, from column x, and
+// returns where its cursor is.
+func (s *Styles) Labelled(label string, field *Field, x, y, width int) (string, *image.Point) {
+	label = s.Heading.Render(s.Cut(label, width/2)+s.Glyphs.Prompt) + " "
+	line, cursor := field.Draw(s, width-Width(label))
+	return label + line, &image.Point{X: x + Width(label) + cursor, Y: y}
+}
