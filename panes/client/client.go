@@ -1,0 +1,140 @@
+// Package client drives a running hailmux server from a Go program: start an
+// agent, send it prompts, answer its questions and follow its events.
+//
+// A [Client] is safe for concurrent use. Each call has a connection of its own,
+// and those that are safe to repeat carry on across a restart of the server.
+// A failure that the server reports is an [*Error].
+package client
+
+import (
+	"context"
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// The protocol's vocabulary. docs/protocol.md describes each field.
+type (
+	// Spec says what to run in a new pane.
+	Spec = wire.Spec
+	// Pane describes a pane.
+	Pane = wire.Pane
+	// State is what a pane is doing, such as "working", "question" or "done".
+	State = wire.State
+	// Waited is where a wait ended.
+	Waited = wire.Waited
+	// Turn is one prompt and the agent's work on it.
+	Turn = wire.Turn
+	// Question is a dialog that waits for a person.
+	Question = wire.Question
+	// Answer is an answer to a pane's question: an Effect, Options, or Text alone.
+	Answer = wire.AnswerParams
+	// Event is one entry of the event log.
+	Event = wire.Event
+	// Error is a failure with a code, such as "not_found" or "no_question".
+	Error = wire.Error
+)
+
+// The effects that an [Answer] can ask for.
+const (
+	Allow = wire.EffectAllow
+	Deny  = wire.EffectDeny
+)
+
+// Client talks to one server. It holds nothing that needs closing.
+type Client struct{ socket string }
+
+// Connect checks that a server listens at socket. With "", that is the server
+// that the hailmux command would reach; `hailmux server start` starts it.
+func Connect(ctx context.Context, socket string) (*Client, error) {
+	if socket == "" {
+		var err error
+		if socket, err = wire.DefaultSocket(); err != nil {
+			return nil, err
+		}
+	}
+	c := &Client{socket}
+	if _, err := wire.Status.CallAgain(ctx, c.dial, wire.Nothing{}); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Client) dial() (*wire.Conn, error) { return wire.Dial(c.socket, os.Environ()) }
+
+// Start opens a pane. On this machine its folder and environment default to the caller's.
+func (c *Client) Start(ctx context.Context, spec Spec) (pane Pane, err error) {
+	if spec.Host == "" {
+		if spec.Cwd, err = filepath.Abs(spec.Cwd); err != nil {
+			return pane, err
+		}
+	}
+	opened, err := once(ctx, c, wire.Open, spec)
+	return opened.Pane, err
+}
+
+// Panes describes every pane.
+func (c *Client) Panes(ctx context.Context) ([]Pane, error) {
+	return wire.List.CallAgain(ctx, c.dial, wire.Nothing{})
+}
+
+// Send queues a prompt for a pane, given by its id or name, and returns the turn's id.
+func (c *Client) Send(ctx context.Context, pane, text string) (string, error) {
+	turn, err := wire.Send.CallAgain(ctx, c.dial, wire.SendParams{Pane: pane, Text: text, Key: rand.Text()})
+	return turn.ID, err
+}
+
+// Result waits until a turn ends or cannot go on by itself. If its State is not
+// "done", its Question, Error or HeldBy says why. An empty turn means the latest.
+func (c *Client) Result(ctx context.Context, pane, turn string) (Turn, error) {
+	return wire.Result.CallAgain(ctx, c.dial, wire.ResultParams{Pane: pane, Turn: turn, Wait: true})
+}
+
+// Wait returns when the pane is in one of the states, or has exited.
+// With no states, it returns when the agent has stopped.
+func (c *Client) Wait(ctx context.Context, pane string, states ...State) (Waited, error) {
+	return wire.Wait.CallAgain(ctx, c.dial, wire.WaitParams{Pane: pane, For: states})
+}
+
+// Answer answers a question, and returns once it has closed. If the answer
+// names a question that is gone, no key is sent and the code is "no_question".
+func (c *Client) Answer(ctx context.Context, answer Answer) error {
+	_, err := once(ctx, c, wire.Answer, answer)
+	return err
+}
+
+// Interrupt stops the pane's running turn.
+func (c *Client) Interrupt(ctx context.Context, pane string) error {
+	_, err := once(ctx, c, wire.Interrupt, wire.PaneRef{Pane: pane})
+	return err
+}
+
+// ClosePane ends a pane and its processes.
+func (c *Client) ClosePane(ctx context.Context, pane string) error {
+	_, err := once(ctx, c, wire.Close, wire.CloseParams{Pane: pane})
+	return err
+}
+
+// Subscribe passes handle a "snapshot" event of all panes, then every later event
+// once and in order, until ctx ends or handle fails. handle may make other calls.
+func (c *Client) Subscribe(ctx context.Context, handle func(Event) error) error {
+	params := wire.EventsParams{Snapshot: true, Follow: true}
+	return wire.Retry(ctx, c.dial, func(conn *wire.Conn) error {
+		return wire.Events.Each(ctx, conn, params, func(event Event) error {
+			params.Snapshot, params.Since = false, &event.Seq
+			return handle(event)
+		})
+	})
+}
+
+// once makes a call that is not safe to repeat.
+func once[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], params P) (result R, err error) {
+	conn, err := c.dial()
+	if err != nil {
+		return result, err
+	}
+	defer conn.Close()
+	return method.Call(ctx, conn, params)
+}
