@@ -1,0 +1,149 @@
+// Package script reads the directives that steer the simulated agent and the
+// scripted models. The directives of a prompt run from left to right:
+//
+//	(none)        answers "echo: PROMPT"
+//	[say TEXT]    answers TEXT
+//	[slow N]      streams words for N seconds, then "slow done"
+//	[wait N]      says nothing for N seconds
+//	[long N]      answers "line 1" to "line N"
+//	[think]       reasons first
+//	[recall]      answers "first prompt: " and the session's first prompt
+//	[fail CODE]   fails with that HTTP status
+//	[run CMD]     asks to run CMD, then answers "ran: OUTPUT"
+//	[write FILE]  asks to write FILE, then answers "wrote FILE"
+//	[ask]         asks "Which colour?" (Red, Blue), then answers "answer: CHOICE"
+//
+// Only the scripted models know these:
+//
+//	[bg CMD]      asks to run CMD in the background, then answers "started"
+//	[sub N]       has a subagent work for N seconds, then answers "sub done"
+//	[json OBJECT] is the structured output, if a schema asks for one
+package script
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Verb is what a step does.
+type Verb string
+
+// The verbs of the directives.
+const (
+	Say        Verb = "say"
+	Slow       Verb = "slow"
+	Wait       Verb = "wait"
+	Long       Verb = "long"
+	Think      Verb = "think"
+	Recall     Verb = "recall"
+	Fail       Verb = "fail"
+	Run        Verb = "run"
+	Write      Verb = "write"
+	Ask        Verb = "ask"
+	Background Verb = "bg"
+	Subagent   Verb = "sub"
+	JSON       Verb = "json"
+)
+
+// The question of [Ask], and the content that [Write] writes.
+const (
+	Question = "Which colour?"
+	Header   = "Colour"
+	Content  = "written by the script\n"
+)
+
+// Colours are the options of [Ask].
+func Colours() []string { return []string{"Red", "Blue"} }
+
+// pace is the time between the words of [Slow].
+const pace = 100 * time.Millisecond
+
+// Step is one directive.
+type Step struct {
+	Verb Verb
+	Arg  string
+
+	// The rest is for scripts that are written in Go, as the demo's are.
+	Content string        // what Write writes, in place of the usual line
+	Pace    time.Duration // Say streams its words this far apart
+	Routine bool          // a tool runs unasked
+	Silent  bool          // no answer follows a tool
+}
+
+var directive = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[(say|slow|wait|long|think|recall|fail|run|write|ask|bg|sub|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
+})
+
+// Steered reports whether the prompt holds a directive.
+func Steered(prompt string) bool { return directive().MatchString(prompt) }
+
+// Parse returns a prompt's steps. If none of them answers, an echo is added.
+func Parse(prompt string) []Step {
+	var steps []Step
+	for _, match := range directive().FindAllStringSubmatch(prompt, -1) {
+		steps = append(steps, Step{Verb: Verb(match[1]), Arg: strings.TrimSpace(match[2])})
+	}
+	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Verb != Wait && s.Verb != Think && s.Verb != JSON }) {
+		steps = append(steps, Step{Verb: Say, Arg: "echo: " + prompt})
+	}
+	return steps
+}
+
+// IsTool reports whether the step calls a tool.
+func (s Step) IsTool() bool {
+	return slices.Contains([]Verb{Run, Write, Ask, Background, Subagent}, s.Verb)
+}
+
+// Number is the step's argument, or fallback if that is no positive number.
+func (s Step) Number(fallback float64) float64 {
+	if n, err := strconv.ParseFloat(s.Arg, 64); err == nil && n >= 0 && n <= 1e6 {
+		return n
+	}
+	return fallback
+}
+
+// Duration is the step's argument in seconds.
+func (s Step) Duration() time.Duration { return time.Duration(s.Number(1) * float64(time.Second)) }
+
+// Status is the HTTP status of [Fail].
+func (s Step) Status() int { return min(max(int(s.Number(500)), 400), 599) }
+
+// Speech returns the pieces of what the step says and the pause between them.
+// first is the session's first prompt.
+func (s Step) Speech(first string) (pieces []string, pause time.Duration) {
+	switch s.Verb {
+	case Say:
+		if s.Pace > 0 {
+			return strings.SplitAfter(s.Arg, " "), s.Pace
+		}
+		return []string{s.Arg}, 0
+	case Recall:
+		return []string{"first prompt: " + first}, 0
+	case Long:
+		lines := make([]string, int(s.Number(1)))
+		for i := range lines {
+			lines[i] = fmt.Sprint("line ", i+1)
+		}
+		return []string{strings.Join(lines, "\n")}, 0
+	case Slow:
+		for i := range int(s.Duration() / pace) {
+			pieces = append(pieces, fmt.Sprintf("word%d%c", i+1, "    \n"[i%5]))
+		}
+		return append(pieces, "slow done"), pace
+	}
+	return nil, 0
+}
+
+// After returns the step that answers once this step's tool has given output.
+func (s Step) After(output string) Step {
+	answers := map[Verb]string{
+		Run: "ran: " + output, Write: "wrote " + s.Arg, Ask: "answer: " + output,
+		Background: "started", Subagent: "sub done",
+	}
+	return Step{Verb: Say, Arg: strings.TrimSpace(answers[s.Verb])}
+}
