@@ -1,0 +1,143 @@
+package grid
+
+import "strconv"
+
+// attrCodes are the SGR codes that set each attribute, in the order of the bits.
+var attrCodes = [...]string{"1;", "2;", "3;", "5;", "7;", "8;", "9;", "53;"}
+
+// AppendSGR appends the sequence that changes a terminal's pen from one style
+// to another, or nothing if they are equal.
+func AppendSGR(dst []byte, from, to Style) []byte {
+	if from == to {
+		return dst
+	}
+	if to == (Style{}) {
+		return append(dst, "\x1b[m"...)
+	}
+	dst = append(dst, "\x1b["...)
+	underline := to.Attrs & AnyUnderline
+	if from.Attrs&^to.Attrs&^AnyUnderline != 0 || underline == 0 && from.Attrs&AnyUnderline != 0 {
+		dst, from = append(dst, "0;"...), Style{}
+	}
+	for bit, added := 0, to.Attrs&^from.Attrs&^AnyUnderline; added != 0; bit, added = bit+1, added>>1 {
+		if added&1 != 0 {
+			dst = append(dst, attrCodes[bit]...)
+		}
+	}
+	switch underline {
+	case from.Attrs & AnyUnderline:
+	case Underline:
+		dst = append(dst, "4;"...)
+	default:
+		dst = append(dst, '4', ':', '0'+byte(underline>>underlineShift), ';')
+	}
+	if to.Fg != from.Fg {
+		dst = appendColor(dst, 30, to.Fg)
+	}
+	if to.Bg != from.Bg {
+		dst = appendColor(dst, 40, to.Bg)
+	}
+	if to.Underline != from.Underline {
+		dst = appendUnderlineColor(dst, to.Underline)
+	}
+	dst[len(dst)-1] = 'm'
+	return dst
+}
+
+func appendColor(dst []byte, base uint8, c Color) []byte {
+	switch c.Kind() {
+	case DefaultColor:
+		return appendParams(dst, ';', base+9)
+	case BasicColor:
+		return appendParams(dst, ';', base+c.Index()%8+c.Index()/8*60)
+	case IndexedColor:
+		return appendParams(dst, ';', base+8, 5, c.Index())
+	default:
+		r, g, b := c.RGB()
+		return appendParams(dst, ';', base+8, 2, r, g, b)
+	}
+}
+
+// appendUnderlineColor uses colons, so that a terminal without coloured
+// underlines skips the whole colour and does not read its parts as attributes.
+func appendUnderlineColor(dst []byte, c Color) []byte {
+	switch c.Kind() {
+	case DefaultColor:
+		return append(dst, "59;"...)
+	case TrueColor:
+		r, g, b := c.RGB()
+		return appendParams(append(dst, "58:2::"...), ':', r, g, b)
+	default:
+		return appendParams(dst, ':', 58, 5, c.Index())
+	}
+}
+
+// appendParams appends numbers with sep between them and a semicolon after.
+func appendParams(dst []byte, sep byte, params ...uint8) []byte {
+	for _, p := range params {
+		dst = append(strconv.AppendUint(dst, uint64(p), 10), sep)
+	}
+	dst[len(dst)-1] = ';'
+	return dst
+}
+
+// AppendLink appends the sequence that starts a link, or ends one if url is empty.
+func AppendLink(dst []byte, url string) []byte {
+	return append(append(append(dst, "\x1b]8;;"...), url...), "\x1b\\"...)
+}
+
+// An Encoder writes cells as text and escape sequences. The zero Encoder
+// stands for a terminal with the default pen.
+type Encoder struct {
+	style Style
+	link  string
+}
+
+// AppendLook appends whatever gives the pen the style and link of c.
+func (e *Encoder) AppendLook(dst []byte, c Cell, table *Table) []byte {
+	style, link := c.Style(), table.Link(c)
+	dst = AppendSGR(dst, e.style, style)
+	if link != e.link {
+		dst = AppendLink(dst, link)
+	}
+	e.style, e.link = style, link
+	return dst
+}
+
+// AppendReset appends whatever restores the default pen.
+func (e *Encoder) AppendReset(dst []byte) []byte { return e.AppendLook(dst, Cell{}, nil) }
+
+// AppendCells appends the cells, each in its look.
+func (e *Encoder) AppendCells(dst []byte, cells []Cell, table *Table) []byte {
+	var before Cell
+	for i, c := range cells {
+		if c.isTail() {
+			continue
+		}
+		if i == 0 || !c.SameLook(before) {
+			dst = e.AppendLook(dst, c, table)
+		} else if wouldJoin(before, c, table) {
+			dst = AppendSGR(append(dst, "\x1b[m"...), Style{}, e.style)
+		}
+		dst, before = table.AppendText(dst, c), c
+	}
+	return dst
+}
+
+// wouldJoin reports whether two cells would be read back as one, as two
+// halves of a flag would, unless a sequence stands between them.
+func wouldJoin(a, b Cell, table *Table) bool {
+	first, single := b.Rune()
+	if first < 0x80 {
+		return false
+	}
+	if !single {
+		for _, first = range table.Text(b) {
+			break
+		}
+	}
+	if r, ok := a.Rune(); ok && ClassOf(r)&Leads == 0 && ClassOf(first)&Trails == 0 {
+		return false
+	}
+	return oneGrapheme(table.Text(a) + string(first))
+}

@@ -1,0 +1,164 @@
+package grid
+
+import "sync/atomic"
+
+// A Row is one row of a screen or of its scrollback.
+type Row struct {
+	// Cells may stop short of the screen's width: the rest is blank.
+	Cells []Cell
+	// Table holds the cells' long graphemes and links.
+	Table *Table
+	// Stamp names the content of a screen row: two rows with one stamp look
+	// the same, wherever they stand. It is 0 in the scrollback.
+	Stamp uint64
+	// Wrapped says that the text goes on in the next row. Cells then fills the
+	// width, less one column if a wide character did not fit there.
+	Wrapped bool
+}
+
+// At returns the cell in column x.
+func (r Row) At(x int) Cell {
+	if x < 0 || x >= len(r.Cells) {
+		return Cell{}
+	}
+	return r.Cells[x]
+}
+
+// String returns the row's text. Trailing blanks are cut unless it is wrapped.
+func (r Row) String() string { return string(r.AppendText(nil)) }
+
+// AppendText appends what String returns.
+func (r Row) AppendText(dst []byte) []byte {
+	cells := r.Cells
+	for !r.Wrapped && len(cells) > 0 && cells[len(cells)-1].IsBlank() {
+		cells = cells[:len(cells)-1]
+	}
+	for _, c := range cells {
+		dst = r.Table.AppendText(dst, c)
+	}
+	return dst
+}
+
+// A Line is a Row that can be edited. Editing clears its stamp.
+type Line struct{ Row }
+
+var lastStamp atomic.Uint64
+
+// Stamped returns the row, with a new stamp if it has changed.
+func (l *Line) Stamped() Row {
+	if l.Stamp == 0 {
+		l.Stamp = lastStamp.Add(1)
+	}
+	return l.Row
+}
+
+// Content returns the cells that matter: all of a wrapped row's, and of any
+// other's all but the trailing blanks in the default style.
+func Content(r Row) []Cell {
+	cells := r.Cells
+	for !r.Wrapped && len(cells) > 0 && cells[len(cells)-1] == (Cell{}) {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// Open returns the cells from column from up to column to, which the caller
+// must overwrite. Wide characters that the ends cut in half are erased.
+func (l *Line) Open(from, to int) []Cell {
+	l.Stamp = 0
+	if from != len(l.Cells) || to > cap(l.Cells) {
+		l.makeRoom(from, to)
+	} else {
+		l.Cells = l.Cells[:to]
+	}
+	return l.Cells[from:to]
+}
+
+func (l *Line) makeRoom(from, to int) {
+	l.split(from)
+	l.split(to)
+	used := len(l.Cells)
+	if to <= used {
+		return
+	}
+	if to > cap(l.Cells) {
+		const step = 32 // rows grow as they are written, so an idle pane is small
+		l.Cells = append(make([]Cell, 0, (to+step-1)/step*step), l.Cells...)
+	}
+	l.Cells = l.Cells[:to]
+	if used < from {
+		clear(l.Cells[used:from])
+	}
+}
+
+// split erases a wide character that lies across the left edge of column x.
+func (l *Line) split(x int) {
+	if x < len(l.Cells) && l.Cells[x].isTail() {
+		blank := l.Cells[x].Erased()
+		l.Cells[x-1], l.Cells[x] = blank, blank
+	}
+}
+
+// Print writes printable ASCII from column x, in the look of pen.
+func (l *Line) Print(x int, text []byte, pen Cell) {
+	cells := l.Open(x, x+len(text))[:len(text)]
+	lo, hi := pen.lo|' ', pen.hi
+	for i, b := range text {
+		cells[i] = Cell{lo ^ uint64(b), hi}
+	}
+}
+
+// Fill sets the columns from up to to.
+func (l *Line) Fill(from, to int, c Cell) {
+	cells := l.Open(from, to)
+	for i := range cells {
+		cells[i] = c
+	}
+}
+
+// EraseFrom blanks the row from column x to the width, and ends its wrap.
+func (l *Line) EraseFrom(x, width int, blank Cell) {
+	if blank != (Cell{}) {
+		l.Fill(x, width, blank)
+	} else if x < len(l.Cells) {
+		l.split(x)
+		l.Cells = l.Cells[:x]
+	}
+	l.Stamp, l.Wrapped = 0, false
+}
+
+// Extend pads the row with blanks to at least width cells.
+func (l *Line) Extend(width int) {
+	if used := len(l.Cells); used < width {
+		clear(l.Open(used, width))
+	}
+}
+
+// Insert opens n blanks at column x; what passes the width is lost.
+func (l *Line) Insert(x, n, width int, blank Cell) {
+	n = min(n, width-x)
+	l.Extend(width)
+	l.split(x)
+	l.split(width - n)
+	copy(l.Cells[x+n:], l.Cells[x:])
+	l.overwrite(x, x+n, blank)
+}
+
+// Delete closes n columns at column x; blanks come in from the right.
+func (l *Line) Delete(x, n, width int, blank Cell) {
+	n = min(n, width-x)
+	l.Extend(width)
+	l.split(x)
+	l.split(x + n)
+	copy(l.Cells[x:], l.Cells[x+n:])
+	l.overwrite(width-n, width, blank)
+}
+
+// overwrite is Fill for cells that a move has left behind, where half of a
+// wide character says nothing about its neighbour.
+func (l *Line) overwrite(from, to int, c Cell) {
+	l.Stamp = 0
+	for x := from; x < to; x++ {
+		l.Cells[x] = c
+	}
+}

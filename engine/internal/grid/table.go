@@ -1,0 +1,158 @@
+package grid
+
+import "unicode/utf8"
+
+// Past these limits a grapheme stops growing and a link is dropped.
+const (
+	maxClusterBytes = 64
+	maxClusters     = 1 << 16
+	maxLinkBytes    = 2083
+	maxLinks        = 1 << 12
+
+	// sweepAfter is how many additions make it worth looking for garbage.
+	sweepAfter = 1024
+)
+
+// A Table holds what does not fit in a Cell: graphemes of several runes, and
+// the targets of links. The zero Table is empty and ready to use.
+type Table struct {
+	clusters, links pool
+	joins           *[256]join
+}
+
+// A pool numbers distinct strings from 1.
+type pool struct {
+	items  []string
+	ids    map[string]int
+	misses int
+}
+
+// add returns the number of s, or 0 if there is no room for it.
+func (p *pool) add(s string, limit int) int {
+	if id, ok := p.ids[s]; ok {
+		return id
+	}
+	if p.misses++; len(p.items) >= limit {
+		return 0
+	}
+	if p.ids == nil {
+		p.ids = map[string]int{}
+	}
+	p.items = append(p.items, s)
+	p.ids[s] = len(p.items)
+	return len(p.items)
+}
+
+// Cell returns the cell for one grapheme. If its Width is 2, its Tail must
+// follow it. A grapheme that covers no column gives a blank.
+func (t *Table) Cell(grapheme string, style Style, link string) Cell {
+	c := t.WithLink(Cell{}.WithStyle(style), link)
+	if width := Width(grapheme); width > 0 {
+		return t.withText(c, grapheme, min(width, 2))
+	}
+	return c
+}
+
+func (t *Table) withText(c Cell, grapheme string, width int) Cell {
+	glyph, size := utf8.DecodeRuneInString(grapheme)
+	if size < len(grapheme) && len(grapheme) <= maxClusterBytes {
+		if id := t.clusters.add(grapheme, maxClusters); id > 0 {
+			glyph = firstCluster + rune(id-1)
+		}
+	}
+	return c.WithRune(glyph, width)
+}
+
+// WithLink returns c as part of a link to url, or of none if url is empty.
+func (t *Table) WithLink(c Cell, url string) Cell {
+	c.lo &^= linkMask
+	if url != "" && len(url) <= maxLinkBytes {
+		c.lo |= uint64(t.links.add(url, maxLinks)) << linkShift
+	}
+	return c
+}
+
+// Link returns the target of the cell's link, or "".
+func (t *Table) Link(c Cell) string {
+	if !c.HasLink() {
+		return ""
+	}
+	return t.links.items[c.link()-1]
+}
+
+// AppendText appends the cell's grapheme. A cell of width 0 has none.
+func (t *Table) AppendText(dst []byte, c Cell) []byte {
+	switch glyph := c.glyph(); {
+	case c.isTail():
+		return dst
+	case glyph < firstCluster:
+		return utf8.AppendRune(dst, glyph)
+	default:
+		return append(dst, t.clusters.items[glyph-firstCluster]...)
+	}
+}
+
+// Text returns the cell's grapheme. A cell of width 0 has none.
+func (t *Table) Text(c Cell) string {
+	if glyph := c.glyph(); glyph >= firstCluster {
+		return t.clusters.items[glyph-firstCluster]
+	}
+	return string(t.AppendText(nil, c))
+}
+
+// Adopt rewrites cells of another table, in place, as cells of t.
+func (t *Table) Adopt(cells []Cell, from *Table) {
+	if from == nil || from == t || from.Len() == 0 {
+		return
+	}
+	for i, c := range cells {
+		if c.glyph() >= firstCluster {
+			c = t.withText(c, from.Text(c), c.Width())
+		}
+		if c.HasLink() {
+			c = t.WithLink(c, from.Link(c))
+		}
+		cells[i] = c
+	}
+}
+
+// Len is the number of entries.
+func (t *Table) Len() int { return len(t.clusters.items) + len(t.links.items) }
+
+// Crowded reports whether so much was added since the last Sweep that another
+// is due. A table that is never swept fills up.
+func (t *Table) Crowded() bool { return t.clusters.misses+t.links.misses >= sweepAfter }
+
+// Sweep drops every entry but those of the live cells, which it rewrites in
+// place. All other cells of the table become invalid.
+func (t *Table) Sweep(live ...[]Cell) {
+	old := *t
+	*t = Table{}
+	for _, cells := range live {
+		t.Adopt(cells, &old)
+	}
+	t.clusters.misses, t.links.misses = 0, 0
+}
+
+// A join remembers what adding a rune to a glyph gave.
+type join struct {
+	glyph, next rune
+	content     uint32 // of the joined cell; 0 if the rune starts a new grapheme
+}
+
+// Join returns c with r added to its grapheme, if r continues it.
+func (t *Table) Join(c Cell, r rune) (joined Cell, ok bool) {
+	if t.joins == nil {
+		t.joins = new([256]join)
+	}
+	glyph := c.glyph()
+	j := &t.joins[uint32(glyph*31+r)*0x9e3779b1>>24]
+	if j.glyph != glyph || j.next != r {
+		*j = join{glyph: glyph, next: r}
+		if text := t.Text(c) + string(r); len(text) <= maxClusterBytes && oneGrapheme(text) {
+			width := min(max(Width(text), c.Width()), 2)
+			j.content = uint32(t.withText(Cell{}, text, width).lo)
+		}
+	}
+	return Cell{c.lo&^contentMask | uint64(j.content), c.hi}, j.content != 0
+}

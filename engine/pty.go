@@ -1,0 +1,194 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	readSize = 16 << 10
+	// drainLimit is more than a kernel buffers for a PTY. It ends a Drain that
+	// a surviving background process keeps feeding.
+	drainLimit = 1 << 20
+	// repaintHold is how long a false size lasts: some programs repaint only
+	// for a size that stays changed.
+	repaintHold = 400 * time.Millisecond
+)
+
+// A PTY pumps a pseudo-terminal's master to and from a Terminal. Its methods
+// are safe for concurrent use; Drain, Stop and Close wait for the pump, so the
+// terminal's callbacks must not call them.
+type PTY struct {
+	term     *Terminal
+	done     chan struct{}
+	order    atomic.Int32
+	unlisten func()
+	resizing sync.Mutex // keeps the terminal's size and the kernel's in step
+
+	mu      sync.Mutex // guards what follows, and the descriptors against Close
+	master  int
+	wake    [2]int
+	closed  bool
+	input   inputQueue
+	repaint *time.Timer
+}
+
+// The orders that the pump can have.
+const (
+	orderRun int32 = iota
+	orderDrain
+	orderStop
+)
+
+// StartPTY connects term to master and pumps until the output ends or it is
+// told to stop. Unless it fails it owns the descriptor, and Close closes it.
+// The kernel's idea of the size is left alone until Resize.
+func StartPTY(master int, term *Terminal) (*PTY, error) {
+	if err := unix.SetNonblock(master, true); err != nil {
+		return nil, fmt.Errorf("prepare the PTY: %w", err)
+	}
+	wake, err := wakePipe()
+	if err != nil {
+		return nil, fmt.Errorf("prepare the PTY: %w", err)
+	}
+	p := &PTY{term: term, master: master, wake: wake, done: make(chan struct{})}
+	term.Connect(p, replyWriter{p})
+	p.unlisten = term.Listen(func(e Event) {
+		if e.Kind == EventCrash {
+			p.Repaint()
+		}
+	})
+	go p.pump()
+	return p, nil
+}
+
+// Done is closed when the pump has ended: it was told to, or no process has
+// the PTY open any more and all their output is in the terminal.
+func (p *PTY) Done() <-chan struct{} { return p.done }
+
+// Drain reads the output that is waiting, then stops. Call it when the
+// process has exited, since its children may keep the PTY open.
+func (p *PTY) Drain() { p.end(orderDrain) }
+
+// Stop ends the pump. All that it has read is in the terminal, and the rest
+// stays in the PTY for whoever reads it next; see also Unsent.
+func (p *PTY) Stop() { p.end(orderStop) }
+
+func (p *PTY) end(order int32) {
+	p.order.Store(order)
+	p.mu.Lock()
+	p.wakePump()
+	p.mu.Unlock()
+	<-p.done
+	p.endRepaint()
+}
+
+// Close stops the pump and closes the master.
+func (p *PTY) Close() error {
+	p.Stop()
+	p.unlisten()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil
+	}
+	p.closed, p.input = true, inputQueue{}
+	return errors.Join(unix.Close(p.master), unix.Close(p.wake[0]), unix.Close(p.wake[1]))
+}
+
+// Resize resizes the terminal and tells the program.
+func (p *PTY) Resize(cols, rows int) error {
+	p.term.Resize(cols, rows)
+	return p.tellSize(0)
+}
+
+// Repaint makes the program draw its screen again, by telling it for a moment
+// that it has one column less.
+func (p *PTY) Repaint() {
+	_ = p.tellSize(-1) // fails only when there is no program to repaint
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.repaint != nil {
+		p.repaint.Stop()
+	}
+	p.repaint = time.AfterFunc(repaintHold, p.endRepaint)
+}
+
+func (p *PTY) endRepaint() {
+	p.mu.Lock()
+	timer := p.repaint
+	p.repaint = nil
+	p.mu.Unlock()
+	if timer != nil {
+		timer.Stop()
+		_ = p.tellSize(0) // as in Repaint
+	}
+}
+
+func (p *PTY) tellSize(extraCols int) error {
+	p.resizing.Lock()
+	defer p.resizing.Unlock()
+	cols, rows := p.term.Size()
+	return p.control(func(master int) error {
+		return unix.IoctlSetWinsize(master, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(cols + extraCols), Row: uint16(rows)})
+	})
+}
+
+// Foreground returns the process group that has the terminal.
+func (p *PTY) Foreground() (pgid int, err error) {
+	err = p.control(func(master int) error {
+		pgid, err = unix.IoctlGetInt(master, unix.TIOCGPGRP)
+		return err
+	})
+	return pgid, err
+}
+
+func (p *PTY) control(do func(master int) error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return ErrNotConnected
+	}
+	return do(p.master)
+}
+
+// pump blocks in the kernel, not in Go's poller: that wakes sooner, and unlike
+// a blocking read it can be stopped without taking output.
+func (p *PTY) pump() {
+	defer close(p.done)
+	buf := make([]byte, readSize)
+	for drained := 0; drained < drainLimit; {
+		order := p.order.Load()
+		if order == orderStop {
+			return
+		}
+		unsent := p.flush()
+		n, err := unix.Read(p.master, buf)
+		switch {
+		case n > 0:
+			_, _ = p.term.Write(buf[:n]) // it never fails
+			if order == orderDrain {
+				drained += n
+			}
+		case errors.Is(err, unix.EINTR):
+		case errors.Is(err, unix.EAGAIN) && order == orderRun:
+			if waitFor(p.master, p.wake[0], unsent) {
+				_, _ = unix.Read(p.wake[0], buf) // only to empty the pipe
+			}
+		default: // the end of the output, which Linux reports as EIO
+			return
+		}
+	}
+}
+
+// wakePump needs p.mu.
+func (p *PTY) wakePump() {
+	if !p.closed {
+		_, _ = unix.Write(p.wake[1], []byte{0}) // a full pipe wakes it too
+	}
+}
