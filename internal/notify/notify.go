@@ -1,0 +1,76 @@
+// Package notify calls a person to a pane that nobody is looking at.
+//
+// Watch (notify.go) turns the event log into alerts, one for each event. Every
+// attached terminal sounds them in its own way (terminal.go), and the server
+// runs the desktop's notifier and the config's command (serve.go).
+package notify
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// An Alert says that a pane asks, has finished or has failed. It is the event
+// as `hailmux events` prints it, with the pane's state and a few words added.
+type Alert struct {
+	wire.Event
+	Name  string          `json:"name"`
+	Agent wire.NullString `json:"agent"`
+	Cwd   string          `json:"cwd"`
+	Title string          `json:"title"` // one safe line, such as "fix-login asks"
+	Body  string          `json:"body"`  // one safe line: the question, answer or error
+}
+
+const (
+	titleWidth = 80
+	bodyWidth  = 200
+)
+
+// Watch calls alert for each event from now on that wants a person, unless
+// looking says that one sees the pane. It returns when ctx ends.
+func Watch(ctx context.Context, server wire.Caller, looking func(pane string) bool, alert func(Alert)) {
+	err := wire.Events.Each(ctx, server, wire.EventsParams{Snapshot: true, Follow: true}, func(event wire.Event) error {
+		if !wanted(event) || looking(string(event.Pane)) {
+			return nil
+		}
+		// A pane that has closed since needs nobody.
+		if pane, err := wire.Get.Call(ctx, server, wire.PaneRef{Pane: string(event.Pane)}); err == nil {
+			alert(describe(event, pane))
+		}
+		return nil
+	})
+	if ctx.Err() == nil {
+		slog.Warn("notifications have stopped", "error", err)
+	}
+}
+
+// wanted takes questions by their own event rather than by the state, since one
+// question can follow another with no change of state between them.
+func wanted(event wire.Event) bool {
+	if event.Type == wire.EventState {
+		return event.State == wire.StateDone || event.State == wire.StateError
+	}
+	return event.Type == wire.EventQuestionOpened && event.Question != nil
+}
+
+func describe(event wire.Event, pane wire.Pane) Alert {
+	verb, body := "is done", string(pane.LastMessage)
+	switch {
+	case event.Question != nil:
+		event.State, verb, body = wire.StateQuestion, "asks", event.Question.Text
+		if tool := event.Question.Tool; tool != "" && event.Question.Kind == wire.KindPermission {
+			body = string(tool) + ": " + body
+		}
+	case event.State == wire.StateError:
+		if verb, body = "failed", ""; pane.Error != nil {
+			body = pane.Error.Text
+		}
+	}
+	return Alert{
+		Event: event, Name: pane.Name, Agent: pane.Agent, Cwd: pane.Cwd,
+		Title: plain.Fit(pane.Name, titleWidth) + " " + verb, Body: plain.Fit(body, bodyWidth),
+	}
+}

@@ -1,0 +1,101 @@
+// Package dialogs holds the small views: asking for a name (ask.go), confirming
+// a close or a restart (confirm.go, close.go), a pane's queue (queue.go), and
+// one prompt to several panes (prompt.go).
+package dialogs
+
+import (
+	"image"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+const dialogWidth = 64
+
+type ask struct {
+	ctx    *view.Context
+	title  string
+	field  view.Field
+	accept func(string) tea.Cmd
+}
+
+// Ask returns a view that asks for one line of text.
+func Ask(ctx *view.Context, title, value, placeholder string, accept func(string) tea.Cmd) view.View {
+	a := &ask{ctx: ctx, title: title, accept: accept}
+	a.field.Placeholder = placeholder
+	a.field.SetValue(value)
+	return a
+}
+
+// Rename asks for a pane's new name.
+func Rename(ctx *view.Context, pane wire.Pane) view.View {
+	return Ask(ctx, "Rename "+chrome.Name(&pane), "", "new name", func(name string) tea.Cmd {
+		if name == "" {
+			return nil
+		}
+		return call(ctx, wire.Rename, wire.RenameParams{Pane: pane.ID, Name: name}, "")
+	})
+}
+
+func (a *ask) Init() tea.Cmd { return nil }
+
+func (a *ask) Update(msg tea.Msg) tea.Cmd {
+	switch keyOf(msg) {
+	case "esc":
+		a.ctx.Close(a)
+	case "enter":
+		a.ctx.Close(a)
+		return a.accept(strings.TrimSpace(a.field.Value()))
+	default:
+		a.field.Update(msg)
+	}
+	return nil
+}
+
+func (a *ask) Draw(width, _ int) view.Page {
+	width = min(width, dialogWidth*2/3)
+	line, cursor := fieldLine(a.ctx.Styles, &a.field, width)
+	return view.Page{
+		Title: a.title, Width: width, Lines: []string{line}, Cursor: cursor,
+		Hints: []view.Hint{{Key: "enter", Does: "rename"}, {Key: "esc", Does: "cancel"}},
+	}
+}
+
+// fieldLine draws a field as the first line of a page.
+func fieldLine(s *view.Styles, field *view.Field, width int) (string, *image.Point) {
+	text, column := field.Draw(s, width-4)
+	return " " + s.Heading.Render(s.Glyphs.Prompt) + " " + text, &image.Point{X: 3 + column}
+}
+
+// keyOf names the key that msg is, or returns "".
+func keyOf(msg tea.Msg) string {
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		return key.String()
+	}
+	return ""
+}
+
+// clickedLine returns the line of a page that msg clicks, or -1.
+func clickedLine(msg tea.Msg) int {
+	if click, ok := msg.(tea.MouseClickMsg); ok && click.Button == tea.MouseLeft && click.X >= 0 && click.X < dialogWidth {
+		return click.Y
+	}
+	return -1
+}
+
+// call is a command that makes a call, and shows its error or else a toast.
+func call[P, R any](ctx *view.Context, method wire.Method[P, R], params P, toast string) tea.Cmd {
+	return func() tea.Msg {
+		if _, err := method.Call(ctx.Life, ctx.Caller, params); err != nil {
+			return view.Failure(err)
+		}
+		if toast == "" {
+			return nil
+		}
+		return view.ToastMsg{Text: toast}
+	}
+}

@@ -1,0 +1,101 @@
+package dialogs
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+// A choice is one way out of a confirmation.
+type choice struct {
+	key, label string
+	run        func() tea.Cmd // nil only closes the view
+}
+
+// confirm offers a few choices under a reason. Cancel is always the last.
+type confirm struct {
+	ctx           *view.Context
+	self          view.View // what to close: this, or the view that embeds it
+	title, reason string
+	choices       []choice
+	list          view.List
+	firstChoice   int // its line on the page
+}
+
+func newConfirm(ctx *view.Context, title, reason string, choices ...choice) *confirm {
+	c := &confirm{ctx: ctx, title: title, reason: reason, choices: append(choices, choice{key: "n", label: "Cancel"})}
+	c.self = c
+	c.list.SetCount(len(c.choices))
+	return c
+}
+
+func (c *confirm) Init() tea.Cmd { return nil }
+
+func (c *confirm) Update(msg tea.Msg) tea.Cmd {
+	key := keyOf(msg)
+	if key == "esc" {
+		key = "n"
+	} else if key == "enter" || c.list.Click(clickedLine(msg)-c.firstChoice) {
+		key = c.choices[c.list.Index].key
+	}
+	for _, choice := range c.choices {
+		if choice.key != key {
+			continue
+		}
+		c.ctx.Close(c.self)
+		if choice.run != nil {
+			return choice.run()
+		}
+	}
+	c.list.Update(msg)
+	return nil
+}
+
+func (c *confirm) Draw(width, _ int) view.Page {
+	s := c.ctx.Styles
+	width = min(width, dialogWidth)
+	lines := []string{""}
+	for _, line := range view.Wrap(c.reason, width-4) {
+		lines = append(lines, "  "+s.Text.Render(line))
+	}
+	c.firstChoice = len(lines) + 1
+	choices := c.list.Draw(s, width, len(c.choices), func(i int) []string {
+		return []string{" " + s.Heading.Render(c.choices[i].key) + "  " + s.Text.Render(c.choices[i].label)}
+	})
+	return view.Page{
+		Title: c.title, Width: width, Lines: append(append(append(lines, ""), choices...), ""),
+		Hints: []view.Hint{{Key: "enter", Does: "choose"}, {Key: "esc", Does: "cancel"}},
+	}
+}
+
+// busy says what ending a pane's process would cut short, or returns "".
+func busy(pane *wire.Pane) string {
+	switch {
+	case pane.State == wire.StateWorking:
+		return "It is still working."
+	case pane.State == wire.StateQuestion:
+		return "It is waiting for your answer."
+	case pane.Background > 0:
+		return "It has " + view.Count(pane.Background, "job") + " running in the background."
+	case pane.Queued > 0:
+		return "It has " + view.Count(pane.Queued, "prompt") + " queued."
+	}
+	return ""
+}
+
+// Restart renews a pane's process, and asks first if that would cut work short.
+// A plain program always counts as at work: nothing says what it holds.
+func Restart(ctx *view.Context, pane wire.Pane) tea.Cmd {
+	name, reason := chrome.Name(&pane), busy(&pane)
+	restart := call(ctx, wire.Restart, wire.RestartParams{Pane: pane.ID}, "")
+	if pane.Agent == "" {
+		reason = "Its program is still running."
+	}
+	if reason == "" || pane.State == wire.StateExited {
+		return restart
+	}
+	ctx.Open(newConfirm(ctx, "Restart "+name+"?", reason, choice{"y", "Restart it", func() tea.Cmd { return restart }}))
+	return nil
+}

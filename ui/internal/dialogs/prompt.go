@@ -1,0 +1,144 @@
+package dialogs
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+const (
+	promptRows   = 14
+	promptHeader = 2 // the field and the rule under it
+)
+
+type prompt struct {
+	ctx     *view.Context
+	field   view.Field
+	agents  []wire.Pane // as they were when the view opened, so no row moves
+	ticked  map[string]bool
+	list    view.List
+	sending bool
+}
+
+// promptSent names the panes that refused the prompt.
+type promptSent struct {
+	from   *prompt
+	sent   []string
+	failed error
+}
+
+// Prompt queues one prompt for the agents that the person ticks.
+func Prompt(ctx *view.Context) view.View {
+	p := &prompt{ctx: ctx, ticked: map[string]bool{}}
+	p.field.Placeholder, p.field.Multiline = "the prompt", true
+	for _, pane := range ctx.Panes {
+		if pane.Agent == "" || pane.State == wire.StateExited {
+			continue
+		}
+		if pane.ID == ctx.Focused {
+			p.ticked[pane.ID], p.list.Index = true, len(p.agents)
+		}
+		p.agents = append(p.agents, pane)
+	}
+	p.list.SetCount(len(p.agents))
+	return p
+}
+
+func (p *prompt) Init() tea.Cmd { return nil }
+
+func (p *prompt) Update(msg tea.Msg) tea.Cmd {
+	if result, ok := msg.(promptSent); ok && result.from == p {
+		p.finish(result)
+	}
+	switch key := keyOf(msg); {
+	case key == "esc":
+		p.ctx.Close(p)
+	case len(p.agents) == 0 || p.sending:
+	case key == "enter":
+		return p.send()
+	case key == "tab", p.list.Click(clickedLine(msg) - promptHeader):
+		id := p.agents[p.list.Index].ID
+		p.ticked[id] = !p.ticked[id]
+	case key == "ctrl+t":
+		all := len(p.targets()) < len(p.agents)
+		for _, pane := range p.agents {
+			p.ticked[pane.ID] = all
+		}
+	case !p.list.Update(msg):
+		p.field.Update(msg)
+	}
+	return nil
+}
+
+func (p *prompt) targets() []wire.Pane {
+	return slices.DeleteFunc(slices.Clone(p.agents), func(pane wire.Pane) bool { return !p.ticked[pane.ID] })
+}
+
+func (p *prompt) send() tea.Cmd {
+	text, targets := p.field.Value(), p.targets()
+	if strings.TrimSpace(text) == "" || len(targets) == 0 {
+		p.ctx.Toast("Type a prompt, and tick at least one agent with Tab.")
+		return nil
+	}
+	p.sending = true
+	return func() tea.Msg {
+		result := promptSent{from: p}
+		for _, pane := range targets {
+			if _, err := wire.Send.Call(p.ctx.Life, p.ctx.Caller, wire.SendParams{Pane: pane.ID, Text: text}); err != nil {
+				result.failed = errors.Join(result.failed, fmt.Errorf("%s: %w", pane.Name, err))
+			} else {
+				result.sent = append(result.sent, pane.ID)
+			}
+		}
+		return result
+	}
+}
+
+// finish keeps the text if a pane refused it, with only such panes still ticked.
+func (p *prompt) finish(result promptSent) {
+	if p.sending = false; result.failed == nil {
+		p.ctx.Close(p)
+		p.ctx.Toast("Queued for " + view.Count(len(result.sent), "agent") + ".")
+		return
+	}
+	for _, id := range result.sent {
+		p.ticked[id] = false
+	}
+	p.ctx.Fail(result.failed)
+}
+
+func (p *prompt) Draw(width, height int) view.Page {
+	s := p.ctx.Styles
+	width = min(width, dialogWidth)
+	page := view.Page{Title: "Send a prompt", Width: width, Hints: []view.Hint{{Key: "esc", Does: "cancel"}}}
+	if len(p.agents) == 0 {
+		page.Lines = s.Empty("No agent is running", p.ctx.Chord(actions.New)+" starts one.", width, min(height, 7))
+		return page
+	}
+	rows := p.list.Draw(s, width, min(height-promptHeader, promptRows, len(p.agents)), func(i int) []string {
+		pane, open := p.ctx.Pane(p.agents[i].ID)
+		if !open {
+			pane = p.agents[i]
+		}
+		tick := s.Muted.Render(s.Glyphs.Unchecked)
+		if p.ticked[pane.ID] {
+			tick = s.Heading.Render(s.Glyphs.Checked)
+		}
+		style, _ := s.State(chrome.Shown(&pane))
+		name := tick + " " + s.Text.Render(chrome.Name(&pane)) + "  " + s.Muted.Render(chrome.Project(&pane))
+		return []string{s.Spread(name, style.Render(string(chrome.Shown(&pane))), width-2)}
+	})
+	line, cursor := fieldLine(s, &p.field, width)
+	page.Lines, page.Cursor = append([]string{line, s.Rule(width)}, rows...), cursor
+	page.Note = "to " + view.Count(len(p.targets()), "agent")
+	page.Hints = append([]view.Hint{{Key: "enter", Does: "send"}, {Key: "tab", Does: "tick"}, {Key: "^T", Does: "tick all"}}, page.Hints...)
+	return page
+}

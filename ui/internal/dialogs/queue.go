@@ -1,0 +1,106 @@
+package dialogs
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+const queueRows = 8
+
+type queue struct {
+	ctx   *view.Context
+	pane  wire.Pane
+	turns []wire.Turn
+	list  view.List
+}
+
+type queueListed struct {
+	pane  string
+	turns []wire.Turn
+}
+
+// Queue shows a pane's queued prompts, and releases or empties the queue.
+func Queue(ctx *view.Context, pane wire.Pane) view.View { return &queue{ctx: ctx, pane: pane} }
+
+func (q *queue) Init() tea.Cmd { return q.do("") }
+
+func (q *queue) do(action string) tea.Cmd {
+	params := wire.QueueParams{Pane: q.pane.ID, Action: action}
+	if q.pane.Agent == "" {
+		return nil
+	}
+	return func() tea.Msg {
+		turns, err := wire.Queue.Call(q.ctx.Life, q.ctx.Caller, params)
+		if err != nil {
+			return view.Failure(err)
+		}
+		return queueListed{params.Pane, turns}
+	}
+}
+
+func (q *queue) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case queueListed:
+		if msg.pane == q.pane.ID {
+			q.turns = msg.turns
+			q.list.SetCount(len(q.turns))
+		}
+	case view.PanesMsg:
+		before := q.pane.Queued
+		if pane, open := q.ctx.Pane(q.pane.ID); !open {
+			q.ctx.Close(q)
+		} else if q.pane = pane; pane.Queued != before {
+			return q.do("")
+		}
+	}
+	switch keyOf(msg) {
+	case "esc", "q":
+		q.ctx.Close(q)
+	case "r":
+		return q.do(wire.QueueResume)
+	case "x":
+		return q.do(wire.QueueClear)
+	}
+	q.list.Update(msg)
+	return nil
+}
+
+func (q *queue) Draw(width, height int) view.Page {
+	s := q.ctx.Styles
+	width, height = min(width, dialogWidth), min(height, queueRows+2)
+	page := view.Page{Title: "Queue of " + chrome.Name(&q.pane), Width: width, Hints: []view.Hint{{Key: "esc", Does: "back"}}}
+	if len(q.turns) == 0 {
+		page.Lines = s.Empty("Nothing is queued", q.ctx.Chord(actions.Prompt)+" queues a prompt.", width, height)
+		return page
+	}
+	state := s.Muted.Render("Each is sent when the turn before it ends.")
+	if q.pane.HeldBy != "" {
+		state = s.Warning.Render(whyHeld(string(q.pane.HeldBy)))
+	}
+	rows := q.list.Draw(s, width, height-2, func(i int) []string {
+		return []string{s.Muted.Render(fmt.Sprintf("%2d ", i+1)) + s.Text.Render(s.Cut(plain.Line(string(q.turns[i].Prompt)), width-5))}
+	})
+	page.Lines = append([]string{"  " + state, s.Rule(width)}, rows...)
+	page.Note = view.Count(len(q.turns), "prompt")
+	page.Hints = append([]view.Hint{{Key: "r", Does: "release"}, {Key: "x", Does: "empty"}}, page.Hints...)
+	return page
+}
+
+func whyHeld(by string) string {
+	switch by {
+	case wire.HeldByQuestion:
+		return "Held until the question is answered."
+	case wire.HeldByDraft:
+		return "Held until your draft leaves the input box."
+	case wire.HeldByExit:
+		return "Held until the agent is resumed."
+	}
+	return "Held after an " + plain.Line(by) + ", until you release it."
+}
