@@ -14,7 +14,7 @@ import (
 // FullScreen sets a terminal up for the compositor.
 const FullScreen = "\x1b[22;0t" + // save the title
 	"\x1b[?1049h" + // alternate screen
-	"\x1b[>1u\x1b[>4;2m" + // unambiguous keys: kitty's protocol, or modifyOtherKeys
+	"\x1b[>5u\x1b[>4;2m" + // unambiguous keys: kitty's protocol, or modifyOtherKeys
 	"\x1b[?2004h\x1b[?1004h\x1b[?2031h" // bracketed paste; focus and colour scheme reports
 
 // Reset undoes FullScreen, and whatever the compositor or a mirrored program

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"fmt"
 	"time"
+	"unicode"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
@@ -26,21 +27,13 @@ const (
 // ErrPasteTooLarge is the event for a paste of more than MaxPaste bytes.
 var ErrPasteTooLarge = fmt.Errorf("the paste is larger than %d MB: pass it as a file", MaxPaste>>20)
 
-// Event is a key, paste, mouse report or reply.
-type Event struct {
-	// Value is one of ultraviolet's events, or ErrPasteTooLarge.
-	Value uv.Event
-	// Raw is what the terminal sent, except for a paste.
-	Raw string
-}
-
 // Decoder holds the unfinished end of the input. The zero value is ready.
 type Decoder struct {
 	meaning uv.EventDecoder
 	held    []byte // the start of a sequence
 	expired string // a start that was given up on, in case its rest comes next
 	paste   *paste
-	events  []Event
+	events  []uv.Event
 }
 
 type paste struct {
@@ -49,8 +42,9 @@ type paste struct {
 	stalled  bool
 }
 
-// Feed returns the events that data completes. They are valid until the next call.
-func (d *Decoder) Feed(data []byte) []Event {
+// Feed returns the keys, pastes, mouse reports and replies that data completes.
+// The slice is valid until the next call.
+func (d *Decoder) Feed(data []byte) []uv.Event {
 	d.reset()
 	if isLateRest(d.expired, data) {
 		d.held = append(d.held, d.expired...)
@@ -91,7 +85,7 @@ func (d *Decoder) Patience() time.Duration {
 }
 
 // Expire takes what is held as the keys that it also spells.
-func (d *Decoder) Expire() []Event {
+func (d *Decoder) Expire() []uv.Event {
 	d.reset()
 	switch {
 	case d.Patience() < 0:
@@ -131,15 +125,30 @@ func (d *Decoder) decode(sequence []byte) int {
 		if len(sequence) == 3 { // an Alt chord, then an ordinary key
 			return d.decode(sequence[:2])
 		}
+	case uv.KeyPressEvent:
+		d.events = append(d.events, byLayout(value))
 	case uv.MultiEvent: // F3 with modifiers reads like a cursor report too
-		d.events = append(d.events, Event{value[0], string(sequence[:n])})
+		d.events = append(d.events, value[0])
 	default:
-		d.events = append(d.events, Event{value, string(sequence[:n])})
+		d.events = append(d.events, value)
 	}
 	if sequence[0] == esc {
 		return len(sequence) // no part of a sequence is left over to be typed
 	}
 	return max(n, 1)
+}
+
+// byLayout names a key by the person's layout. Its place on a US keyboard
+// counts only where the layout has no Latin letters, so that Ctrl+C works there.
+func byLayout(key uv.KeyPressEvent) uv.KeyPressEvent {
+	if key.BaseCode == 0 {
+		return key
+	}
+	if key.Code > unicode.MaxASCII && key.Mod.Contains(uv.ModCtrl) {
+		key.Code = key.BaseCode
+	}
+	key.BaseCode, key.ShiftedCode = 0, 0 // ultraviolet reports the one as the other
+	return key
 }
 
 func (d *Decoder) continuePaste(data []byte) int {
@@ -156,9 +165,9 @@ func (d *Decoder) continuePaste(data []byte) int {
 	}
 	end := from + at
 	if p.tooLarge || end > MaxPaste {
-		d.events = append(d.events, Event{Value: ErrPasteTooLarge})
+		d.events = append(d.events, ErrPasteTooLarge)
 	} else {
-		d.events = append(d.events, Event{Value: uv.PasteEvent{Content: string(p.text[:end])}})
+		d.events = append(d.events, uv.PasteEvent{Content: string(p.text[:end])})
 	}
 	d.paste = nil
 	return end + len(pasteEnd) - before

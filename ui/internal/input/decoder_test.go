@@ -15,9 +15,9 @@ const pause = ""
 func decodeAll(reads ...string) []string {
 	var d Decoder
 	var names []string
-	note := func(events []Event) {
+	note := func(events []uv.Event) {
 		for _, e := range events {
-			switch v := e.Value.(type) {
+			switch v := e.(type) {
 			case uv.KeyPressEvent:
 				names = append(names, v.String())
 			case uv.PasteEvent:
@@ -49,6 +49,7 @@ func TestDecoding(t *testing.T) {
 		"Alt+] alone":               {[]string{"\x1b]", pause, "1"}, []string{"alt+]", "1"}},
 		"Esc before a mouse report": {[]string{"\x1b\x1b[<0;1;1M"}, []string{"esc", "MouseClickEvent"}},
 		"kitty":                     {[]string{"\x1b[13;2u\x1b[27u"}, []string{"shift+enter", "esc"}},
+		"other layouts":             {[]string{"\x1b[97::113;5u\x1b[1089::99;5u"}, []string{"ctrl+a", "ctrl+c"}},
 		"modifyOtherKeys":           {[]string{"\x1b[27;5;106~"}, []string{"ctrl+j"}},
 		"late rest":                 {[]string{"\x1b[1;", pause, "5A"}, []string{"ctrl+up"}},
 		"late rest after Esc":       {[]string{"\x1b", pause, "[<64;3;4M"}, []string{"esc", "MouseWheelEvent"}},
@@ -95,14 +96,14 @@ func FuzzDecoder(f *testing.F) {
 		var d Decoder
 		for read := range slices.Chunk([]byte(stream), int(step)+1) {
 			for _, e := range d.Feed(read) {
-				if !strings.Contains(stream, e.Raw) {
-					t.Fatalf("event with bytes %q that were never sent", e.Raw)
+				if paste, ok := e.(uv.PasteEvent); ok && !strings.Contains(stream, paste.Content+pasteEnd) {
+					t.Fatalf("a paste of %q was never sent", paste.Content)
 				}
 			}
 		}
 		// Whatever came before, the keyboard works again.
 		d.Feed([]byte("\r\r\r\r" + pasteEnd))
-		if events := d.Feed([]byte("k")); len(events) != 1 || events[0].Raw != "k" {
+		if events := d.Feed([]byte("k")); len(events) != 1 || events[0] != (uv.KeyPressEvent{Code: 'k', Text: "k"}) {
 			t.Fatalf("a later key gave %v", events)
 		}
 	})

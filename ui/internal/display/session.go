@@ -1,0 +1,181 @@
+package display
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/attach"
+)
+
+// The ways in which Run ends, besides the model quitting or its context ending.
+var (
+	ErrSuspended = errors.New("suspended")
+	ErrPanic     = errors.New("the interface hit a bug")
+
+	errHungUp = errors.New("the terminal hung up")
+	errQuit   = errors.New("detached")
+)
+
+// Host is what a session needs of the program around it. None of it is called
+// under a lock of the session's, or from a screen's callback.
+type Host interface {
+	// Screen returns a pane's screen, or nil.
+	Screen(pane string) *engine.Terminal
+	// Input hands a person's input to a pane, or says why not.
+	Input(pane string, in engine.Input) error
+	// Used says that the person is at this terminal.
+	Used()
+	// SetColors passes on the terminal's colours.
+	SetColors(engine.Colors)
+	// Mouse reports whether to take the mouse from the terminal.
+	Mouse() bool
+	// Focused says that Scene.Current changed. It must not block.
+	Focused(pane string)
+	// Copy offers text to a clipboard tool, and names the one that took it.
+	Copy(ctx context.Context, text string) (tool string)
+}
+
+// Session runs a model on one terminal, and is that model's [Terminal].
+type Session struct {
+	host       Host
+	env        []string
+	size       attach.Size // at the start
+	ctx        context.Context
+	end        context.CancelCauseFunc
+	program    *tea.Program
+	bridge     *bridge
+	compositor *compositor
+	clips      chan clip // holds the newest
+}
+
+// clip is text for the clipboard.
+type clip struct {
+	text     string
+	byPerson bool
+}
+
+// NewSession prepares a session, which lasts at most as long as ctx, on a
+// terminal that [attach.FullScreen] has set up. Env is the terminal's.
+func NewSession(ctx context.Context, device *attach.Device, size attach.Size, env []string, host Host) *Session {
+	s := &Session{host: host, env: env, size: size, clips: make(chan clip, 1)}
+	s.ctx, s.end = context.WithCancelCause(ctx)
+	s.compositor = &compositor{
+		device: device, fail: s.end, copied: func(text string) { s.offer(clip{text: text}) },
+		canvas: newCanvas(size.Cols, size.Rows), painter: painter{profile: colorprofile.Env(env)},
+		ports: map[string]*viewport{}, emitted: []byte(colorQueries(env)),
+	}
+	s.bridge = &bridge{session: s, started: make(chan struct{})}
+	s.program = tea.NewProgram(s.bridge,
+		tea.WithContext(s.ctx), tea.WithEnvironment(env), tea.WithColorProfile(s.compositor.painter.profile),
+		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler(),
+		tea.WithoutRenderer(), tea.WithFPS(1)) // its frame timer has nothing to do
+	return s
+}
+
+// Context ends when the session does.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// Run returns when the session has ended and no longer touches the terminal.
+// The error is nil if the model quit or the terminal hung up.
+func (s *Session) Run(model Model) error {
+	s.bridge.model = model
+	var workers sync.WaitGroup
+	workers.Go(func() { (&router{Session: s}).run() })
+	workers.Go(s.copyClips)
+	_, err := s.program.Run()
+	if errors.Is(err, tea.ErrProgramPanic) {
+		s.end(fmt.Errorf("%w: %w", ErrPanic, err))
+	}
+	s.end(errQuit)
+	s.compositor.device.Stop()
+	workers.Wait()
+	s.compositor.close()
+	s.bridge.focus(nil)
+	if err = context.Cause(s.ctx); errors.Is(err, errQuit) || errors.Is(err, errHungUp) {
+		return nil
+	}
+	return err
+}
+
+// Resize tells the session the terminal's new size.
+func (s *Session) Resize(size attach.Size) {
+	s.Send(tea.WindowSizeMsg{Width: size.Cols, Height: size.Rows})
+	s.host.Used()
+}
+
+// Send gives the model a message, and waits for the scene that follows.
+func (s *Session) Send(msg tea.Msg) {
+	done := make(chan struct{})
+	s.program.Send(delivery{msg, done})
+	select {
+	case <-done:
+	case <-s.ctx.Done():
+	}
+}
+
+// Copy implements [Terminal].
+func (s *Session) Copy(text string) { s.offer(clip{text, true}) }
+
+// Emit implements [Terminal].
+func (s *Session) Emit(sequence string) { s.compositor.emit(sequence) }
+
+// Pass implements [Terminal].
+func (s *Session) Pass(pane string) { s.bridge.passTo = pane }
+
+// CopyMode implements [Terminal].
+func (s *Session) CopyMode(pane string, search bool) {
+	c := s.compositor
+	var v *viewport
+	if c.locked(func() { v = c.ports[pane] }); v == nil {
+		return
+	}
+	c.inMode(v, func(src *source) {
+		v.mode.Start(src, src.Cursor.X, src.Cursor.Y-v.origin.Y)
+		if search {
+			v.mode.Prompt(true)
+		}
+	})
+}
+
+// Redraw implements [Terminal].
+func (s *Session) Redraw() { s.compositor.locked(s.compositor.painter.forget) }
+
+// Suspend implements [Terminal].
+func (s *Session) Suspend() { s.end(ErrSuspended) }
+
+// offer replaces any text that still waits for the clipboard.
+func (s *Session) offer(c clip) {
+	for c.text != "" {
+		select {
+		case s.clips <- c:
+			return
+		case <-s.clips:
+		}
+	}
+}
+
+func (s *Session) copyClips() {
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case c := <-s.clips:
+			tool := s.host.Copy(s.ctx, c.text)
+			if tool == "" {
+				s.Emit(ansi.SetSystemClipboard(c.text))
+			}
+			if c.byPerson {
+				s.Send(CopiedMsg{Chars: utf8.RuneCountInString(c.text), Tool: tool})
+			}
+		}
+	}
+}
