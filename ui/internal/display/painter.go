@@ -149,7 +149,7 @@ func (p *painter) advance(x, y int, row []engine.Cell) {
 	if p.y == y && p.x != unknown && x-p.x < shortRun {
 		for p.x < x && row[p.x].SameLook(p.look) {
 			r, _ := row[p.x].Rune()
-			if r >= utf8.RuneSelf {
+			if r >= utf8.RuneSelf || row[p.x].Width() != 1 {
 				break
 			}
 			p.out, p.x = append(p.out, byte(r)), p.x+1
