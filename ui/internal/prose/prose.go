@@ -4,14 +4,16 @@
 package prose
 
 import (
-	"regexp"
+	"fmt"
 	"strings"
+	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/vault"
 )
 
 func clean(text string) string { return strings.ReplaceAll(plain.Text(text), "\t", "    ") }
@@ -71,38 +73,42 @@ func Indent(lines []string, first, rest string) []string {
 	return lines
 }
 
-// Terms are words to find in any letter case. The zero value finds nothing.
-type Terms struct{ pattern *regexp.Regexp }
-
-// NewTerms finds any of words.
-func NewTerms(words ...string) Terms {
-	var quoted []string
-	for _, word := range words {
-		if word != "" {
-			quoted = append(quoted, regexp.QuoteMeta(word))
-		}
-	}
-	if len(quoted) == 0 {
-		return Terms{}
-	}
-	pattern, _ := regexp.Compile("(?i)" + strings.Join(quoted, "|")) // invalid UTF-8 finds nothing
-	return Terms{pattern}
-}
-
-// In reports whether styled text holds a term.
-func (t Terms) In(text string) bool {
-	return t.pattern != nil && t.pattern.MatchString(ansi.Strip(text))
-}
-
-// Mark highlights the terms in a styled line.
-func (t Terms) Mark(s *view.Styles, line string) string {
-	if t.pattern == nil {
+// Mark highlights what a search query matches in a styled line.
+func Mark(s *view.Styles, query, line string) string {
+	if query == "" {
 		return line
 	}
+	return MarkRanges(s, line, vault.Highlight(query, ansi.Strip(line)))
+}
+
+// MarkRanges highlights ranges of a styled line's text.
+func MarkRanges(s *view.Styles, line string, matches []vault.Range) string {
 	bare := ansi.Strip(line)
 	var ranges []lipgloss.Range
-	for _, at := range t.pattern.FindAllStringIndex(bare, -1) {
-		ranges = append(ranges, lipgloss.NewRange(view.Width(bare[:at[0]]), view.Width(bare[:at[1]]), s.Match))
+	for _, m := range matches {
+		if 0 <= m.Start && m.Start < m.End && m.End <= len(bare) {
+			ranges = append(ranges, lipgloss.NewRange(view.Width(bare[:m.Start]), view.Width(bare[:m.End]), s.Match))
+		}
 	}
 	return lipgloss.StyleRanges(line, ranges...)
+}
+
+// Age writes how long ago a time was, as briefly as is still clear.
+func Age(t time.Time) string {
+	const day = 24 * time.Hour
+	switch d := time.Since(t); {
+	case t.IsZero():
+		return ""
+	case d < time.Minute:
+		return "now"
+	case d < time.Hour:
+		return fmt.Sprintf("%dm ago", d/time.Minute)
+	case d < day:
+		return fmt.Sprintf("%dh ago", d/time.Hour)
+	case d < 14*day:
+		return fmt.Sprintf("%dd ago", d/day)
+	case d < 300*day:
+		return t.Local().Format("Jan 2")
+	}
+	return t.Local().Format("Jan 2006")
 }

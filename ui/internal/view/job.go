@@ -4,6 +4,8 @@ import (
 	"context"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // A Job is work that a view does away from Update, of which only the latest
@@ -56,4 +58,37 @@ func Start[R any](ctx *Context, owner View, job *Job, work func(context.Context)
 			return done(result, err)
 		}}
 	}
+}
+
+// A Closer is a view with work to end when it closes.
+type Closer interface{ Close() }
+
+// Listen calls changed, within the owner's Update, after a feed has sent items.
+// It goes on until job is stopped.
+func Listen[T any](ctx *Context, owner View, job *Job, feed wire.Feed[wire.Nothing, T], changed func() tea.Cmd) tea.Cmd {
+	news := make(chan struct{}, 1)
+	follow := Start(ctx, owner, job, func(life context.Context) (wire.Nothing, error) {
+		defer close(news)
+		return wire.Nothing{}, feed.Call(life, ctx.Caller, wire.Nothing{}, func(T) error {
+			select {
+			case news <- struct{}{}:
+			default:
+			}
+			return nil
+		})
+	}, func(wire.Nothing, error) tea.Cmd { return nil })
+
+	var wait tea.Cmd
+	wait = func() tea.Msg {
+		if _, open := <-news; !open {
+			return nil
+		}
+		return ResultMsg{owner, func() tea.Cmd { return tea.Batch(changed(), wait) }}
+	}
+	return tea.Batch(follow, wait)
+}
+
+// Ask is Start for work that is one call.
+func Ask[P, R any](ctx *Context, owner View, job *Job, method wire.Method[P, R], params P, done func(R, error) tea.Cmd) tea.Cmd {
+	return Start(ctx, owner, job, func(life context.Context) (R, error) { return method.Call(life, ctx.Caller, params) }, done)
 }

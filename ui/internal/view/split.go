@@ -1,6 +1,10 @@
 package view
 
-import "image"
+import (
+	"image"
+
+	tea "charm.land/bubbletea/v2"
+)
 
 // Split shares a page between a list and the detail of its selected item: side
 // by side where that leaves the detail room, and else one above the other.
@@ -28,10 +32,14 @@ func NewSplit(area image.Rectangle, listWidth, listLines int) Split {
 // Join returns the lines of the whole area.
 func (sp Split) Join(s *Styles, list, detail []string) []string {
 	detail = Fill(detail, sp.Detail.Dy())
-	for i, line := range detail {
-		detail[i] = " " + line
+	beside, margin := sp.Detail.Min.X > sp.List.Max.X, sp.Detail.Min.X
+	if beside {
+		margin -= sp.List.Max.X + 1
 	}
-	if sp.Detail.Min.X > sp.List.Max.X {
+	for i, line := range detail {
+		detail[i] = Spaces(margin) + line
+	}
+	if beside {
 		return s.Columns(list, detail, sp.List.Dx(), sp.List.Dy())
 	}
 	return append(append(Fill(list, sp.List.Dy()), s.Rule(sp.List.Dx())), detail...)
@@ -43,4 +51,15 @@ func (s *Styles) Labelled(label string, field *Field, x, y, width int) (string, 
 	label = s.Heading.Render(s.Cut(label, width/2)+s.Glyphs.Prompt) + " "
 	line, cursor := field.Draw(s, width-Width(label))
 	return label + line, &image.Point{X: x + Width(label) + cursor, Y: y}
+}
+
+// Wheel returns -1 for a turn of the wheel up, 1 for down, and 0 for sideways.
+func Wheel(msg tea.MouseWheelMsg) int {
+	switch msg.Button {
+	case tea.MouseWheelUp:
+		return -1
+	case tea.MouseWheelDown:
+		return 1
+	}
+	return 0
 }
