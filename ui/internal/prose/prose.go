@@ -78,20 +78,16 @@ func Mark(s *view.Styles, query, line string) string {
 	if query == "" {
 		return line
 	}
-	return MarkRanges(s, line, vault.Highlight(query, ansi.Strip(line)))
-}
-
-// MarkRanges highlights ranges of a styled line's text.
-func MarkRanges(s *view.Styles, line string, matches []vault.Range) string {
 	bare := ansi.Strip(line)
 	var ranges []lipgloss.Range
-	for _, m := range matches {
-		if 0 <= m.Start && m.Start < m.End && m.End <= len(bare) {
-			ranges = append(ranges, lipgloss.NewRange(view.Width(bare[:m.Start]), view.Width(bare[:m.End]), s.Match))
-		}
+	for _, m := range vault.Highlight(query, bare) {
+		ranges = append(ranges, lipgloss.NewRange(view.Width(bare[:m.Start]), view.Width(bare[:m.End]), s.Match))
 	}
 	return lipgloss.StyleRanges(line, ranges...)
 }
+
+// Matches reports whether a search query matches anything in a styled line.
+func Matches(query, line string) bool { return len(vault.Highlight(query, ansi.Strip(line))) > 0 }
 
 // Age writes how long ago a time was, as briefly as is still clear.
 func Age(t time.Time) string {

@@ -1,0 +1,252 @@
+// Package history is the view that finds past sessions as a person types.
+// history.go searches and takes keys, export.go saves a session, and draw.go draws.
+package history
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/git"
+	calls "github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/reader"
+	"github.com/hailmux/hailmux/ui/internal/resume"
+	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/vault"
+)
+
+const pageSize = 50
+
+type history struct {
+	ctx     *view.Context
+	project string
+
+	field      view.Field
+	everywhere bool
+	agent      string
+	hidden     bool // show archived and scripted sessions too
+	limit      int
+
+	found   found
+	failure error
+	current bool            // found answers what is typed
+	stale   bool            // the index changed during a search
+	early   tea.KeyPressMsg // an action that came before the results did
+	search  view.Job
+	news    view.Job
+
+	list    view.List
+	preview *reader.Pager
+	shown   previewed
+	split   view.Split
+	scopeAt int // the column where the filters begin
+}
+
+// found is the answer to a search.
+type found struct {
+	calls.Results
+	widened bool // the project had nothing, so these are from all projects
+}
+
+type previewed struct {
+	ref   calls.Ref
+	at    vault.Position
+	query string
+}
+
+// New returns the history view, on the focused pane's project or the client's.
+func New(ctx *view.Context) view.View {
+	h := &history{ctx: ctx, limit: pageSize, list: view.List{ItemHeight: 2}}
+	h.field.Placeholder = `words, "a phrase", agent:, branch:, since:7d`
+	if pane, ok := ctx.Pane(ctx.Focused); ok && pane.Project != "" {
+		h.project = pane.Project
+	} else {
+		h.project = git.Project(ctx.Dir)
+	}
+	h.preview = reader.NewPager(ctx, h)
+	return h
+}
+
+func (h *history) Init() tea.Cmd {
+	return tea.Batch(h.ask(), view.Listen(h.ctx, h, &h.news, calls.Changes, h.refresh))
+}
+
+func (h *history) Close() {
+	h.news.Stop()
+	h.search.Stop()
+}
+
+// restart searches anew, from the top of the list.
+func (h *history) restart() tea.Cmd {
+	h.limit, h.current = pageSize, false
+	return h.ask()
+}
+
+// refresh asks again without cancelling, so that a busy index cannot starve a search.
+func (h *history) refresh() tea.Cmd {
+	if h.stale = h.search.Busy(); h.stale {
+		return nil
+	}
+	return h.ask()
+}
+
+func (h *history) ask() tea.Cmd {
+	query := vault.Query{Text: h.field.Value(), Typing: true, Agent: h.agent, Archived: h.hidden, SkipScripted: !h.hidden, Limit: h.limit}
+	if !h.everywhere {
+		query.Cwd = h.project
+	}
+	caller := h.ctx.Caller
+	return view.Start(h.ctx, h, &h.search, func(ctx context.Context) (f found, err error) {
+		f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
+		if f.widened = err == nil && len(f.Sessions) == 0 && query.Cwd != ""; f.widened {
+			query.Cwd = ""
+			f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
+		}
+		return f, err
+	}, h.take)
+}
+
+// take shows results. Unless the query changed, the cursor stays on its session.
+func (h *history) take(f found, err error) (cmd tea.Cmd) {
+	if !h.current {
+		h.list.Index = 0
+	} else if was, ok := h.selected(); ok {
+		if i := slices.IndexFunc(f.Sessions, func(s vault.Session) bool { return calls.RefTo(s) == calls.RefTo(was) }); i >= 0 {
+			h.list.Index = i
+		}
+	}
+	h.found, h.failure, h.current = f, err, true
+	h.list.SetCount(len(f.Sessions))
+	if h.stale {
+		cmd = h.refresh()
+	}
+	key := h.early
+	h.early = tea.KeyPressMsg{}
+	return tea.Batch(cmd, h.act(key))
+}
+
+func (h *history) selected() (vault.Session, bool) {
+	if h.list.Index >= len(h.found.Sessions) {
+		return vault.Session{}, false
+	}
+	return h.found.Sessions[h.list.Index], true
+}
+
+func (h *history) Update(msg tea.Msg) (cmd tea.Cmd) {
+	switch msg := msg.(type) {
+	case view.ResultMsg:
+		cmd = msg.Apply(h)
+	case tea.MouseMsg:
+		cmd = h.point(msg)
+	case tea.KeyPressMsg:
+		cmd = h.press(msg)
+	case tea.PasteMsg:
+		h.field.Update(msg)
+		cmd = h.restart()
+	}
+	return tea.Batch(cmd, h.follow())
+}
+
+// follow keeps the preview on the selected session, and the list ahead of the cursor.
+func (h *history) follow() (cmd tea.Cmd) {
+	session, ok := h.selected()
+	if !ok || !h.current {
+		return nil
+	}
+	if want := (previewed{calls.RefTo(session), session.At, h.query()}); want != h.shown {
+		h.shown, cmd = want, h.preview.Show(session, want.query)
+	}
+	if h.found.Next != "" && h.list.Index > h.limit-pageSize/2 {
+		h.limit *= 2
+		cmd = tea.Batch(cmd, h.ask())
+	}
+	return cmd
+}
+
+func (h *history) query() string { return strings.TrimSpace(h.field.Value()) }
+
+func (h *history) point(msg tea.MouseMsg) tea.Cmd {
+	at := image.Pt(msg.Mouse().X, msg.Mouse().Y)
+	switch msg := msg.(type) {
+	case tea.MouseWheelMsg:
+		if at.In(h.split.Detail) {
+			return h.preview.Scroll(3 * view.Wheel(msg))
+		}
+		h.list.Update(msg)
+	case tea.MouseClickMsg:
+		switch was := h.list.Index; {
+		case at.Y == 0 && at.X >= h.scopeAt:
+			return h.press(tea.KeyPressMsg{Code: tea.KeyTab})
+		case at.In(h.split.Detail):
+			return h.act(tea.KeyPressMsg{Code: 'r', Mod: tea.ModCtrl})
+		case at.In(h.split.List) && h.list.Click(at.Y-h.split.List.Min.Y) && h.list.Index == was:
+			return h.act(tea.KeyPressMsg{Code: tea.KeyEnter})
+		}
+	}
+	return nil
+}
+
+func (h *history) press(key tea.KeyPressMsg) tea.Cmd {
+	switch key.String() {
+	case "esc":
+		h.ctx.Close(h)
+		return nil
+	case "tab":
+		h.everywhere = !h.everywhere
+	case "shift+tab":
+		names := append(agents.Names(), "")
+		h.agent = names[(slices.Index(names, h.agent)+1)%len(names)]
+	case "ctrl+t":
+		h.hidden = !h.hidden
+	case "enter", "ctrl+f", "ctrl+r", "ctrl+s", "ctrl+x", "ctrl+y":
+		return h.act(key)
+	default:
+		if h.list.Update(key) || !h.field.Update(key) {
+			return nil
+		}
+	}
+	h.early = tea.KeyPressMsg{}
+	return h.restart()
+}
+
+// act does something with the selected session, once the list answers the query.
+func (h *history) act(key tea.KeyPressMsg) tea.Cmd {
+	if !h.current {
+		h.early = key
+		return nil
+	}
+	session, ok := h.selected()
+	if !ok {
+		return nil
+	}
+	switch key.String() {
+	case "enter", "ctrl+f":
+		resume.Session(h.ctx, session, key.Code != tea.KeyEnter)
+	case "ctrl+r":
+		h.ctx.Open(reader.New(h.ctx, session, h.query()))
+	case "ctrl+s":
+		return export(h.ctx, session)
+	case "ctrl+x":
+		return h.archive(session)
+	case "ctrl+y":
+		h.ctx.Copy(session.ID)
+	}
+	return nil
+}
+
+func (h *history) archive(session vault.Session) tea.Cmd {
+	params := calls.ArchiveParams{Ref: calls.RefTo(session), Archived: !session.Archived}
+	return view.Ask(h.ctx, h, new(view.Job), calls.Archive, params, func(_ wire.Nothing, err error) tea.Cmd {
+		if err != nil {
+			h.ctx.Fail(err)
+		} else if params.Archived {
+			h.ctx.Toast("Archived. Ctrl+T shows archived sessions.")
+		}
+		return h.refresh()
+	})
+}

@@ -1,0 +1,27 @@
+package view
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// Path makes a typed path absolute, as the client's shell would.
+func (c *Context) Path(typed string) string {
+	if typed == "~" || strings.HasPrefix(typed, "~/") {
+		typed = c.Getenv("HOME") + typed[1:]
+	}
+	if !filepath.IsAbs(typed) {
+		return filepath.Join(c.Dir, typed)
+	}
+	return filepath.Clean(typed)
+}
+
+// Arrive goes to a pane that was just opened, and shows its warnings.
+func (c *Context) Arrive(opened wire.Opened) {
+	c.Jump(opened.Pane.ID)
+	if len(opened.Warnings) > 0 {
+		c.Toast(strings.Join(opened.Warnings, " "))
+	}
+}
