@@ -22,7 +22,7 @@ func export(ctx *view.Context, session vault.Session) tea.Cmd {
 		if err != nil {
 			return view.Failure(err)
 		}
-		err = calls.Export.Call(ctx.Life, ctx.Caller, calls.ExportParams{Ref: calls.RefTo(session)}, func(piece string) error {
+		err = calls.Export.Each(ctx.Life, ctx.Caller, calls.ExportParams{Ref: calls.RefTo(session)}, func(piece string) error {
 			_, err := file.WriteString(piece)
 			return err
 		})

@@ -69,7 +69,7 @@ func Listen[T any](ctx *Context, owner View, job *Job, feed wire.Feed[wire.Nothi
 	news := make(chan struct{}, 1)
 	follow := Start(ctx, owner, job, func(life context.Context) (wire.Nothing, error) {
 		defer close(news)
-		return wire.Nothing{}, feed.Call(life, ctx.Caller, wire.Nothing{}, func(T) error {
+		return wire.Nothing{}, feed.Each(life, ctx.Caller, wire.Nothing{}, func(T) error {
 			select {
 			case news <- struct{}{}:
 			default:
