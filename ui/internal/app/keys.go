@@ -1,0 +1,119 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/dialogs"
+)
+
+const (
+	// repeatFor is how long a resize key goes on working without the prefix.
+	repeatFor = 700 * time.Millisecond
+	// holdFor is the pause in typing after which an agent that was handed the
+	// focus, by another pane's end, gets keys.
+	holdFor = 700 * time.Millisecond
+)
+
+// keys decides which keys are the interface's. Its deadlines are read when a
+// key arrives, so they need no timer.
+type keys struct {
+	prefixed    bool
+	repeatUntil time.Time
+	heldUntil   time.Time
+}
+
+func (k *keys) hold()    { k.heldUntil = time.Now().Add(holdFor) }
+func (k *keys) release() { k.heldUntil = time.Time{} }
+
+// reserved picks the keys that must not go straight to the focused pane.
+func (m *Model) reserved() func(tea.KeyPressMsg) bool {
+	state, prefixes, keymap, resumable := m.keys, m.ctx.Config.Keys.Prefix, m.ctx.Keymap, m.resumable()
+	return func(msg tea.KeyPressMsg) bool {
+		key, now := msg.String(), time.Now()
+		if now.Before(state.repeatUntil) {
+			if action, _, _ := keymap.Lookup(key); action.Repeats {
+				return true
+			}
+		}
+		return slices.Contains(prefixes, key) || now.Before(state.heldUntil) || resumable && key == "enter"
+	}
+}
+
+// resumable reports whether Enter brings the focused pane's agent back.
+func (m *Model) resumable() bool {
+	pane, _ := m.ctx.Pane(m.seat.focused)
+	return chrome.Shown(&pane) == wire.StateExited && pane.Agent != "" && !m.status.copying[pane.ID]
+}
+
+func (m *Model) press(msg tea.KeyPressMsg) {
+	key := msg.String()
+	action, nth, bound := m.ctx.Keymap.Lookup(key)
+	isPrefix := slices.Contains(m.ctx.Config.Keys.Prefix, key)
+	prefixed := m.keys.prefixed
+	m.keys.prefixed = isPrefix && !prefixed
+	m.status.dismiss()
+	m.claimDesk()
+
+	switch {
+	case isPrefix && prefixed && m.paneHasKeys():
+		m.options.Terminal.Pass(m.seat.focused)
+	case isPrefix, prefixed && !bound && key == "esc":
+	case prefixed && !bound:
+		m.ctx.Toast(m.ctx.Prefix() + " " + key + " does nothing. " + m.ctx.Chord(actions.Help) + " shows every key.")
+	case prefixed:
+		m.perform(action.ID, nth)
+	case m.tooSmall():
+	case m.views.top() != nil && key == "ctrl+c":
+		m.closeViews(m.views.top().View)
+	case m.views.top() != nil:
+		m.start(m.views.input(msg))
+	case m.side.Browsing():
+		m.side.Type(msg)
+	case m.seat.focused == "" && key == "enter":
+		m.perform(actions.New, 0)
+	case m.seat.focused == "" && bound, action.Repeats && time.Now().Before(m.keys.repeatUntil):
+		m.perform(action.ID, nth)
+	case m.seat.focused != "":
+		m.pressInPane(key)
+	}
+	if action.Repeats && (prefixed || time.Now().Before(m.keys.repeatUntil)) {
+		m.keys.repeatUntil = time.Now().Add(repeatFor)
+	}
+}
+
+// pressInPane handles a key that was kept from the focused pane.
+func (m *Model) pressInPane(key string) {
+	pane, _ := m.ctx.Pane(m.seat.focused)
+	switch {
+	case time.Now().Before(m.keys.heldUntil):
+		m.keys.hold()
+		m.ctx.Toast("Key dropped: the focus has just passed to " + chrome.Name(&pane) + ". Pause, then type.")
+	case key == "enter" && m.resumable():
+		m.start(dialogs.Restart(m.ctx, pane))
+	default: // its deadline passed on the way here
+		m.options.Terminal.Pass(pane.ID)
+	}
+}
+
+func (m *Model) paste(msg tea.PasteMsg) {
+	m.keys.prefixed = false
+	switch {
+	case m.views.top() != nil:
+		m.start(m.views.input(msg))
+	case m.side.Browsing():
+		m.side.Type(msg)
+	default:
+		m.ctx.Toast("Paste dropped: no pane had the keys.")
+	}
+}
+
+// paneHasKeys reports whether typing goes to the focused pane, the prefix aside.
+func (m *Model) paneHasKeys() bool {
+	return m.seat.focused != "" && m.views.top() == nil && !m.side.Browsing() && !m.tooSmall()
+}

@@ -1,0 +1,250 @@
+package app
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+const (
+	question = wire.StateQuestion
+	working  = wire.StateWorking
+	done     = wire.StateDone
+)
+
+func TestEveryActionIsPerformedByExactlyOneFunction(t *testing.T) {
+	r := newRig(t, 200, 50, idle(1)...)
+	onScreen, onPane := r.screenActions(0), r.paneActions(r.panes[0])
+	for _, action := range actions.All() {
+		if (onScreen[action.ID] == nil) == (onPane[action.ID] == nil) {
+			t.Errorf("%s needs one function", action.ID)
+		}
+	}
+}
+
+func TestTheSidebarFoldsBeforePanesGetNarrow(t *testing.T) {
+	for _, c := range []struct{ cols, rows, panes, sidebar, shown int }{
+		{200, 50, 4, 28, 4}, {200, 50, 6, 3, 6}, {120, 40, 1, 28, 1}, {120, 40, 2, 3, 2}, {80, 24, 2, 3, 1}, {50, 25, 2, 0, 1},
+	} {
+		r := newRig(t, c.cols, c.rows, idle(c.panes)...)
+		if r.drawn.sidebar.W != c.sidebar || len(r.sizes) != c.shown {
+			t.Errorf("%+v: the sidebar is %d wide and %d panes show", c, r.drawn.sidebar.W, len(r.sizes))
+		}
+	}
+}
+
+func TestNextWaitingTakesQuestionsFirstAndTheOldestFirst(t *testing.T) {
+	r := newRig(t, 200, 50, agents(working, done, question, question)...)
+	for _, want := range []string{"p3", "p4", "p2", "p3"} {
+		r.do("a")
+		r.isOn(t, want)
+	}
+}
+
+func TestJumpingToAQuestionZoomsOnlyACrampedPane(t *testing.T) {
+	r := newRig(t, 200, 50, agents(working, working, working, question)...)
+	r.do("a")
+	r.hides(t, "zoom ━")
+	r.do("left")
+	r.Update(tea.WindowSizeMsg{Width: 90, Height: 30})
+	r.do("a")
+	r.shows(t, "zoom ━")
+	if size := r.sizes["p4"]; size.Cols < 60 || size.Rows < 20 {
+		t.Errorf("the zoomed pane is %v", size)
+	}
+}
+
+func TestFocusStaysWhenPanesOpenOrAsk(t *testing.T) {
+	r := newRig(t, 200, 50, idle(1)...)
+	r.change(func() {
+		r.panes = agents(working, question)
+		r.desk.Add("p2", layout.Placement{})
+	})
+	r.isOn(t, "p1")
+	r.shows(t, "? question", "Bash: npm test", "1 question")
+}
+
+func TestKeysMeantForAClosedPaneDoNotReachAnAgent(t *testing.T) {
+	r := newRig(t, 200, 50, agents(working, question)...)
+	r.remove("p1")
+	r.keys.heldUntil = r.keys.heldUntil.Add(time.Hour) // however slow this machine is
+	r.Update(clockTicked{})
+	r.press("enter")
+	if r.shows(t, "Key dropped"); r.passed != 0 {
+		t.Error("Enter reached the dialog")
+	}
+	r.do("a")
+	if r.press("enter"); r.passed != 1 {
+		t.Error("Enter was dropped after a deliberate jump")
+	}
+}
+
+func TestOnlyAVisibleClockKeepsATimer(t *testing.T) {
+	for state, ticks := range map[wire.State]bool{wire.StateIdle: false, done: false, wire.StateError: false, working: true, question: true} {
+		r := newRig(t, 200, 50, agents(wire.StateIdle, state)...)
+		r.drawn.tickDue = time.Time{}
+		if got := r.Update(clockTicked{}) != nil; got != ticks {
+			t.Errorf("with a pane that is %s, a timer runs: %v", state, got)
+		}
+		if r.Update(tea.WindowSizeMsg{Width: 50, Height: 25}); len(r.drawn.clocks) > 0 {
+			t.Errorf("a hidden pane that is %s keeps the clock going", state)
+		}
+	}
+}
+
+func TestAPaneIsNotWatchedUnderAViewOrInABlurredWindow(t *testing.T) {
+	r := newRig(t, 200, 50, idle(1)...)
+	var got []string
+	for _, act := range []func(){
+		func() { r.do("?") }, func() { r.press("esc") }, func() { r.Update(tea.BlurMsg{}) }, func() { r.Update(tea.FocusMsg{}) },
+	} {
+		act()
+		got = append(got, r.watched)
+	}
+	if want := []string{"", "p1", "", "p1"}; !slices.Equal(got, want) {
+		t.Errorf("watched %q, want %q", got, want)
+	}
+}
+
+func TestTheSidebarSurveysTwentyAgents(t *testing.T) {
+	panes := idle(20)
+	panes[18].State = question
+	r := newRig(t, 120, 24, panes...)
+	r.do("w")
+	r.shows(t, "project1", "more ?")
+	r.press("left")
+	r.shows(t, "▸ project1")
+	r.write("quest")
+	r.shows(t, "task-19")
+	r.hides(t, "task-18")
+	r.press("enter")
+	r.isOn(t, "p19")
+}
+
+func TestMarksAndALostHostAreSpeltOut(t *testing.T) {
+	panes := agents(working, wire.StateIdle, question, wire.StateExited)
+	since, added, removed, code := time.Now(), 42, 7, 137
+	panes[0].Quiet, panes[0].Queued = true, 2
+	panes[1].CutOff, panes[1].Queued, panes[1].HeldBy, panes[1].Added, panes[1].Removed = true, 1, wire.HeldByDraft, &added, &removed
+	panes[2].StaleSince, panes[2].Host = &since, "lab"
+	panes[3].ExitCode = &code
+	r := newRig(t, 200, 50, panes...)
+	r.shows(t, "quiet · 2 queued", "cut off · 1 held by draft", "+42 -7", "lab:project1", "offline since", "exited 137", "enter resume")
+	r.hides(t, "question")
+}
+
+func TestAPreviewedThemeGoesWithItsPicker(t *testing.T) {
+	r := newRig(t, 120, 40, idle(1)...)
+	r.do("t")
+	r.write("gruv")
+	if name := r.ctx.Styles.Theme.Name; name != "gruvbox" {
+		t.Errorf("previewing %s", name)
+	}
+	r.press("esc")
+	if name := r.ctx.Styles.Theme.Name; name != "auto" {
+		t.Errorf("left with %s", name)
+	}
+}
+
+// Whatever is pressed, at whatever size and with whatever names, the panes
+// and the sidebar cover the screen, each program is told its frame's inside,
+// and no text leaves its box.
+func TestNothingBreaksTheScreen(t *testing.T) {
+	keys := []string{"left", "right", "up", "down", "shift+left", "shift+down", "o", ";", "z", "{", "}", "=", "b", "tab", "2", "m", "w", "?", "space", ",", "s", "q", "i", "a", "R"}
+	texts := []string{"plain", "日本語のとても長い名前を持つペインです", "👩‍👩‍👧‍👦 ⚠️ é", "\x1b[2J\x1b]0;x\a\r\n\tb\u202e", "\xff\x9b31m", strings.Repeat("long ", 200)}
+	rapid.Check(t, func(rt *rapid.T) {
+		number := func(low, high int) int { return rapid.IntRange(low, high).Draw(rt, "n") }
+		panes := agents(rapid.SliceOfN(rapid.SampledFrom(wire.States()), 1, 7).Draw(rt, "states")...)
+		for i := range panes {
+			text := rapid.SampledFrom(texts).Draw(rt, "text")
+			word := wire.NullString(text)
+			p := &panes[i]
+			p.Name, p.Project, p.Title, p.Tool, p.LastMessage, p.Branch, p.Model = text, text, word, word, word, word, word
+		}
+		r := newRig(t, 200, 50, panes...)
+		for range 8 {
+			switch x, y := number(0, r.size.Cols), number(1, r.size.Rows); number(0, 5) {
+			case 0:
+				r.Update(tea.WindowSizeMsg{Width: number(1, 320), Height: number(1, 90)})
+			case 1:
+				r.Update(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft})
+				r.Update(tea.MouseMotionMsg{X: number(0, 320), Y: number(0, 90), Button: tea.MouseLeft})
+			case 2:
+				r.press("enter")
+			default:
+				r.do(rapid.SampledFrom(keys).Draw(rt, "key"))
+			}
+			checkScene(rt, r)
+		}
+	})
+}
+
+func checkScene(t *rapid.T, r *rig) {
+	scene := r.Scene()
+	if r.tooSmall() {
+		if scene.Keys != "" || len(r.sizes) > 0 {
+			t.Fatalf("a pane that cannot be seen has the keys or a size")
+		}
+		return
+	}
+	covered := r.plan().sidebar.W * (r.size.Rows - bars)
+	for _, pane := range scene.Panes {
+		covered += (pane.Area.Dx() + 2) * (pane.Area.Dy() + 2)
+		if want := (layout.Size{Cols: pane.Area.Dx(), Rows: pane.Area.Dy()}); r.sizes[pane.ID] != want || pane.Area.Empty() {
+			t.Fatalf("%s shows in %v and was told %v", pane.ID, want, r.sizes[pane.ID])
+		}
+	}
+	if covered != r.size.Cols*(r.size.Rows-bars) {
+		t.Fatalf("%d cells of %v are covered", covered, r.size)
+	}
+	for _, layer := range slices.Concat(scene.Chrome, scene.Overlays) {
+		lines := strings.Split(layer.Text, "\n")
+		for _, line := range lines {
+			if width := view.Width(line); width != view.Width(lines[0]) || layer.X+width > r.size.Cols || layer.Y+len(lines) > r.size.Rows {
+				t.Fatalf("a layer at %d,%d is ragged or off the screen of %v:\n%s", layer.X, layer.Y, r.size, ansi.Strip(layer.Text))
+			}
+			if strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]0") || strings.ContainsAny(line, "\a\r\t\u202e") {
+				t.Fatalf("a control code got through: %q", line)
+			}
+		}
+	}
+}
+
+// BenchmarkViewsWithFiftyPanes times opening each view and one key in it, each
+// up to the finished scene. A frame is 16 ms.
+func BenchmarkViewsWithFiftyPanes(b *testing.B) {
+	panes := agents(slices.Repeat([]wire.State{question, working, done, working, wire.StateIdle}, 10)...)
+	for _, id := range []actions.ID{
+		actions.New, actions.Inbox, actions.History, actions.Changes, actions.Read, actions.Commands,
+		actions.Help, actions.Theme, actions.Browse, actions.Prompt, actions.Queue, actions.Close,
+	} {
+		r := newRig(b, 200, 50, panes...)
+		b.Run(string(id)+"/open", func(b *testing.B) {
+			for b.Loop() {
+				r.do(r.ctx.Keymap.Key(id))
+			}
+		})
+		b.Run(string(id)+"/key", func(b *testing.B) {
+			r.do(r.ctx.Keymap.Key(id))
+			for i := 0; b.Loop(); i++ {
+				r.press([]string{"down", "e", "ctrl+u", "up"}[i%4])
+			}
+		})
+	}
+	b.Run("state change", func(b *testing.B) {
+		r := newRig(b, 200, 50, panes...)
+		for i := 0; b.Loop(); i++ {
+			r.change(func() { r.panes[1].State = []wire.State{done, working}[i%2] })
+		}
+	})
+}

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/ui/internal/display"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+const (
+	toastFor   = 3 * time.Second
+	failureFor = 10 * time.Second
+)
+
+// status is what the bottom line has to say besides its hints.
+type status struct {
+	toast   view.ToastMsg
+	toasts  int             // how many were shown, to tell whose time is up
+	copying map[string]bool // the panes in copy mode
+}
+
+type toastExpired int
+
+// update reports whether the message was for the bottom line.
+func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
+	switch msg := msg.(type) {
+	case view.ToastMsg:
+		cmd = s.show(msg)
+	case toastExpired:
+		if int(msg) == s.toasts {
+			s.dismiss()
+		}
+	case display.DroppedMsg:
+		cmd = s.show(view.ToastMsg{Text: "Input dropped: " + msg.Err.Error()})
+	case display.CopiedMsg:
+		text := "Copied " + view.Count(msg.Chars, "character")
+		if msg.Tool == "" {
+			text = "Sent " + view.Count(msg.Chars, "character") + " to the terminal's clipboard, if it allows that"
+		}
+		cmd = s.show(view.ToastMsg{Text: text})
+	case display.CopyModeMsg:
+		if s.copying == nil {
+			s.copying = map[string]bool{}
+		}
+		if s.copying[msg.Pane] = true; !msg.Active {
+			delete(s.copying, msg.Pane)
+		}
+	default:
+		return nil, false
+	}
+	return cmd, true
+}
+
+func (s *status) show(toast view.ToastMsg) tea.Cmd {
+	toast.Text = plain.Fit(toast.Text, 500)
+	s.toast = toast
+	s.toasts++
+	expired, lasts := toastExpired(s.toasts), toastFor
+	if toast.Failed {
+		lasts = failureFor
+	}
+	return tea.Tick(lasts, func(time.Time) tea.Msg { return expired })
+}
+
+func (s *status) dismiss() { s.toast = view.ToastMsg{} }
