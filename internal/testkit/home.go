@@ -29,6 +29,7 @@ import (
 	"github.com/hailmux/hailmux/internal/home"
 	"github.com/hailmux/hailmux/internal/proc"
 	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/internal/testkit/model"
 )
 
 // Patience is how long anything is waited for. It is generous, for a busy machine.
@@ -42,6 +43,7 @@ type Home struct {
 	Bin     string    // first on PATH: hailmux and the agents
 	Dirs    home.Dirs // hailmux's folders, under HAILMUX_HOME
 	Env     []string
+	Model   *model.Server // the scripted model, in a home with real agents
 
 	t    testing.TB
 	mark string // in the environment of all that the test starts
@@ -68,7 +70,8 @@ func New(t testing.TB, options ...Option) *Home {
 	}
 	h.Setenv(sim.EnvTraits, strings.Join(traits, ","))
 	if !slices.Contains(options, NoAgents) {
-		h.check(sim.Install(h.Bin, Binary(t), agents.All()))
+		binary := Binary(t)
+		h.check(unforked(func() error { return sim.Install(h.Bin, binary, agents.All()) }))
 	}
 	return h
 }
@@ -146,8 +149,16 @@ func (h *Home) Write(name, content string) string {
 		mode = 0o700
 	}
 	h.check(os.MkdirAll(filepath.Dir(path), 0o700))
-	h.check(os.WriteFile(path, []byte(content), mode))
+	h.check(unforked(func() error { return os.WriteFile(path, []byte(content), mode) }))
 	return path
+}
+
+// unforked writes while no other test starts a process, which would hold the
+// file open for a moment: running it then fails with "text file busy".
+func unforked(write func() error) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return write()
 }
 
 // Read returns a file's content, or "" if there is none.
