@@ -34,7 +34,7 @@ func TestEveryActionIsPerformedByExactlyOneFunction(t *testing.T) {
 
 func TestTheSidebarFoldsBeforePanesGetNarrow(t *testing.T) {
 	for _, c := range []struct{ cols, rows, panes, sidebar, shown int }{
-		{200, 50, 4, 28, 4}, {200, 50, 6, 3, 6}, {120, 40, 1, 28, 1}, {120, 40, 2, 3, 2}, {80, 24, 2, 3, 1}, {50, 25, 2, 0, 1},
+		{200, 50, 4, 30, 4}, {200, 50, 6, 3, 6}, {120, 40, 1, 30, 1}, {120, 40, 2, 3, 2}, {80, 24, 2, 3, 1}, {50, 25, 2, 0, 1},
 	} {
 		r := newRig(t, c.cols, c.rows, idle(c.panes)...)
 		if r.drawn.sidebar.W != c.sidebar || len(r.sizes) != c.shown {

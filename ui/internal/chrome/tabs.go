@@ -44,6 +44,11 @@ func (b *Bar) add(text string, click Click) {
 	b.spots = append(b.spots, spot{from, b.width, click})
 }
 
+const (
+	longestTabName = 18
+	tabTrimmings   = 14 // a number, a glyph, the arrows, the plus and the spaces between
+)
+
 // A Tab is what the bar shows of a tab.
 type Tab struct {
 	Name  string
@@ -55,7 +60,7 @@ type Tab struct {
 // tabs' names, and last the tabs furthest from the current one.
 func TabBar(s *view.Styles, tabs []Tab, current int, panes []wire.Pane, width int) Bar {
 	const brand, plus = " hailmux ", " + "
-	named, numbered := tabLabels(s, tabs, current)
+	named, numbered := tabLabels(s, tabs, current, min(longestTabName, width-tabTrimmings))
 	counts := tallies(panes)
 	labels, lead, right := named, brand, drawTallies(s, counts, true)
 	over := func() bool { return view.Width(lead+strings.Join(labels, "")+plus+right)+1 > width }
@@ -90,8 +95,7 @@ func TabBar(s *view.Styles, tabs []Tab, current int, panes []wire.Pane, width in
 }
 
 // tabLabels draws each tab with its name and without; the current one keeps it.
-func tabLabels(s *view.Styles, tabs []Tab, current int) (named, numbered []string) {
-	const longestName = 18
+func tabLabels(s *view.Styles, tabs []Tab, current, longestName int) (named, numbered []string) {
 	for i, tab := range tabs {
 		number, name := fmt.Sprint(" ", i+1, " "), s.Cut(tab.Name, longestName)+" "
 		state := Urgent(s, tab.Panes)
