@@ -27,21 +27,22 @@ var (
 
 // Host is what a session needs of the program around it. None of it is called
 // under a lock of the session's, or from a screen's callback.
-type Host interface {
+type Host struct {
 	// Screen returns a pane's screen, or nil.
-	Screen(pane string) *engine.Terminal
+	Screen func(pane string) *engine.Terminal
 	// Input hands a person's input to a pane, or says why not.
-	Input(pane string, in engine.Input) error
+	Input func(pane string, in engine.Input) error
 	// Used says that the person is at this terminal.
-	Used()
+	Used func()
 	// SetColors passes on the terminal's colours.
-	SetColors(engine.Colors)
+	SetColors func(engine.Colors)
 	// Mouse reports whether to take the mouse from the terminal.
-	Mouse() bool
+	Mouse func() bool
 	// Focused says that Scene.Current changed. It must not block.
-	Focused(pane string)
+	Focused func(pane string)
 	// Copy offers text to a clipboard tool, and names the one that took it.
-	Copy(ctx context.Context, text string) (tool string)
+	// If it is nil, nothing is ever copied.
+	Copy func(ctx context.Context, text string) (tool string)
 }
 
 // Session runs a model on one terminal, and is that model's [Terminal].
@@ -90,7 +91,9 @@ func (s *Session) Run(model Model) error {
 	s.bridge.model = model
 	var workers sync.WaitGroup
 	workers.Go(func() { (&router{Session: s}).run() })
-	workers.Go(s.copyClips)
+	if s.host.Copy != nil {
+		workers.Go(s.copyClips)
+	}
 	_, err := s.program.Run()
 	if errors.Is(err, tea.ErrProgramPanic) {
 		s.end(fmt.Errorf("%w: %w", ErrPanic, err))

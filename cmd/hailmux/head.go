@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/themes"
+	"github.com/hailmux/hailmux/ui"
+)
+
+func init() { addCommand(groupPanes, headCommand) }
+
+func headCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "head PANE",
+		Short:             "Watch a pane without being able to touch it",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completePane,
+		RunE:              runHead,
+	}
+}
+
+func runHead(cmd *cobra.Command, args []string) error {
+	dirs, err := home.Find()
+	if err != nil {
+		return err
+	}
+	pane, err := call(cmd, wire.Get, wire.PaneRef{Pane: args[0]})
+	if err != nil {
+		return err
+	}
+	if dirs.InOwnPane() && os.Getenv(home.EnvPane) == pane.ID {
+		return wire.Errorf(wire.CodeRefused, "a pane cannot mirror itself; run this in another pane or terminal")
+	}
+	terminal, err := attach.Open(os.Stdout)
+	if err != nil {
+		return usageError("head needs a terminal on standard output; `hailmux read %s` prints the screen", pane.ID)
+	}
+	cfg, err := config.Load(dirs.ConfigFile())
+	if err != nil {
+		warn("%v", err)
+		cfg = config.Default()
+	}
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	err = ui.Head{Pane: pane, Dial: dial, Theme: func(look themes.Terminal) *themes.Theme {
+		look.ASCII = cfg.ASCII
+		theme, _ := themes.Load(cfg.Theme, config.ThemeDir(dirs.ConfigFile()), look) // the default one, then
+		return theme
+	}}.Run(ctx, terminal)
+	if errors.Is(err, context.Canceled) {
+		return exitError{code: exitInterrupted}
+	}
+	return err
+}
