@@ -15,7 +15,7 @@ import (
 const (
 	// repeatFor is how long a resize key goes on working without the prefix.
 	repeatFor = 700 * time.Millisecond
-	// holdFor is the pause in typing after which an agent that was handed the
+	// holdFor is the pause in typing after which a pane that was handed the
 	// focus, by another pane's end, gets keys.
 	holdFor = 700 * time.Millisecond
 )

@@ -15,7 +15,6 @@ package app
 
 import (
 	"context"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -204,11 +203,13 @@ func (m *Model) wear(name string) {
 
 // trouble is what stays on the bottom line until it is mended.
 func (m *Model) trouble() string {
-	troubles := m.options.Panes.Warnings()
-	if m.options.Config.Err() != nil {
-		troubles = append([]string{"config has a mistake: run hailmux config check"}, troubles...)
+	switch {
+	case m.options.Config.Err() != nil:
+		return "config has a mistake: hailmux config check"
+	case len(m.status.warnings) > 0:
+		return view.Count(len(m.status.warnings), "warning") + ": hailmux server status"
 	}
-	return strings.Join(troubles, "; ")
+	return ""
 }
 
 // screen is the model as views may use it.

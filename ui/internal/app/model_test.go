@@ -89,6 +89,15 @@ func TestKeysMeantForAClosedPaneDoNotReachAnAgent(t *testing.T) {
 	}
 }
 
+func TestTypingGoesOnAfterClosingAPaneOneself(t *testing.T) {
+	r := newRig(t, 200, 50, idle(2)...)
+	r.do("x")
+	r.remove("p1")
+	if r.press("a"); r.passed != 1 {
+		t.Error("the key was dropped")
+	}
+}
+
 func TestOnlyAVisibleClockKeepsATimer(t *testing.T) {
 	for state, ticks := range map[wire.State]bool{wire.StateIdle: false, done: false, wire.StateError: false, working: true, question: true} {
 		r := newRig(t, 200, 50, agents(wire.StateIdle, state)...)

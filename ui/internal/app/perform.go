@@ -70,7 +70,7 @@ func (m *Model) paneActions(pane wire.Pane) map[actions.ID]func() {
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },
 		actions.Restart:    func() { m.start(dialogs.Restart(ctx, pane)) },
 		actions.Rename:     func() { ctx.Open(dialogs.Rename(ctx, pane)) },
-		actions.Close:      func() { m.start(dialogs.Close(ctx, pane)) },
+		actions.Close:      func() { m.seat.closing = id; m.start(dialogs.Close(ctx, pane)) },
 		actions.CopyMode:   func() { m.scrollBack(pane, false) },
 		actions.Search:     func() { m.scrollBack(pane, true) },
 
@@ -117,9 +117,18 @@ func (m *Model) goToTab(index int) {
 }
 
 // focusBeside goes by the tab's tiles even while one pane stands for them all.
+// Past the left or right edge lies the next tab.
 func (m *Model) focusBeside(side layout.Direction) {
 	area := m.seat.desk.Room.Area
-	m.focus(layout.Neighbour(m.seat.tab().Tiles(layout.Rect{W: area.Cols, H: area.Rows}), m.seat.focused, side))
+	tiles := m.seat.tab().Tiles(layout.Rect{W: area.Cols, H: area.Rows})
+	switch neighbour, tab := layout.Neighbour(tiles, m.seat.focused, side), m.seat.tabIndex(); {
+	case neighbour != "":
+		m.focus(neighbour)
+	case side == layout.Left && tab > 0:
+		m.goToTab(tab - 1)
+	case side == layout.Right && tab+1 < len(m.seat.desk.Tabs):
+		m.goToTab(tab + 1)
+	}
 }
 
 func (m *Model) resize(towards layout.Direction, cells int) {

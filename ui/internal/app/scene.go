@@ -196,7 +196,7 @@ func (m *Model) drawBottom(viewHints []view.Hint) {
 		hints := []view.Hint{{Key: "q", Does: "leave"}, {Key: "v", Does: "select"}, {Key: "y", Does: "copy"}, {Key: "/ ?", Does: "search"}, {Key: "n N", Does: "next match"}}
 		d.bottom = chrome.Bar{Text: chrome.ModeLine(s, "copy", hints, width)}
 	default:
-		d.bottom = chrome.HintLine(m.ctx, false, plain.Line(m.trouble()), width)
+		d.bottom = chrome.HintLine(m.ctx, false, m.trouble(), width)
 	}
 	if m.status.toast.Text != "" {
 		if text, boxed := chrome.Toast(s, m.status.toast, width); boxed {

@@ -15,6 +15,7 @@ type seat struct {
 	recent   []string // panes that had the focus, the latest last
 	zoomed   bool
 	expected string // a pane to jump to as soon as it is on the desk
+	closing  string // the pane that the person last asked to close
 }
 
 func (s *seat) tab() *layout.Tab { return s.desk.TabOf(s.focused) }
@@ -72,12 +73,16 @@ func step(items []string, from string, by int) string {
 
 // refresh reads the panes and the desk again.
 func (m *Model) refresh() {
+	before, _ := m.ctx.Pane(m.seat.focused)
+	moved := m.seat.adopt(m.options.Panes.Desk())
 	m.ctx.Panes = m.options.Panes.Panes()
-	if m.seat.adopt(m.options.Panes.Desk()) {
-		if pane, _ := m.ctx.Pane(m.seat.focused); pane.Agent != "" {
-			m.keys.hold()
-		}
+	// Keys on their way must not answer a dialog, nor may the rest of a prompt
+	// run in a shell because a script closed the agent that it was meant for.
+	heir, _ := m.ctx.Pane(m.seat.focused)
+	if moved && (heir.State == wire.StateQuestion || before.Agent != "" && before.ID != m.seat.closing) {
+		m.keys.hold()
 	}
+	m.start(m.status.warn(m.options.Panes.Warnings()))
 	if m.views.unasked && m.seat.focused != "" {
 		m.closeViews(nil)
 	}

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,9 +19,10 @@ const (
 
 // status is what the bottom line has to say besides its hints.
 type status struct {
-	toast   view.ToastMsg
-	toasts  int             // how many were shown, to tell whose time is up
-	copying map[string]bool // the panes in copy mode
+	toast    view.ToastMsg
+	toasts   int             // how many were shown, to tell whose time is up
+	copying  map[string]bool // the panes in copy mode
+	warnings []string        // the server's, as last heard
 }
 
 type toastExpired int
@@ -63,6 +66,15 @@ func (s *status) show(toast view.ToastMsg) tea.Cmd {
 		lasts = failureFor
 	}
 	return tea.Tick(lasts, func(time.Time) tea.Msg { return expired })
+}
+
+// warn shows the server's warnings in full, once each.
+func (s *status) warn(warnings []string) tea.Cmd {
+	fresh := slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return slices.Contains(s.warnings, w) })
+	if s.warnings = warnings; len(fresh) == 0 {
+		return nil
+	}
+	return s.show(view.ToastMsg{Text: strings.Join(fresh, "; "), Failed: true})
 }
 
 func (s *status) dismiss() { s.toast = view.ToastMsg{} }
