@@ -1,0 +1,52 @@
+package changes
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/view/viewtest"
+)
+
+func open(t *testing.T, pane wire.Pane, path string, lines ...git.Line) (r *viewtest.Rig, sent *string) {
+	r, sent = viewtest.New(t, pane), new(string)
+	git.PaneChanges.Handle(&r.Mux, func(context.Context, wire.PaneRef) (git.Changes, error) {
+		return git.Changes{Top: "/api", Files: []git.File{{Path: path, Status: "M"}}}, nil
+	})
+	git.PaneDiff.Handle(&r.Mux, func(context.Context, git.DiffParams) (git.Patch, error) { return git.Patch{Lines: lines}, nil })
+	wire.Send.Handle(&r.Mux, func(_ context.Context, p wire.SendParams) (wire.Turn, error) {
+		*sent = p.Text
+		return wire.Turn{}, nil
+	})
+	r.Open(New(r.Context, pane))
+	return r, sent
+}
+
+func TestACommentOnAWrappedLineNamesThatLine(t *testing.T) {
+	long := strings.Repeat("x", 90)
+	r, sent := open(t, wire.Pane{Agent: "claude", Cwd: "/api/src"}, "a.go", git.Line{Kind: "-", Number: 7, Text: long}, git.Line{Kind: "+", Number: 7})
+	r.Press("down", "enter", "n", "o", "enter")
+	if want := "In /api/a.go, about this removed line (it was line 7):\n> " + long + "\n\nno"; *sent != want {
+		t.Errorf("sent %q", *sent)
+	}
+}
+
+func TestACommentNeverReachesAShell(t *testing.T) {
+	r, sent := open(t, wire.Pane{Agent: "claude"}, "a.go", git.Line{Kind: "+"})
+	r.Press("enter", "l", "s")
+	r.SetPanes(wire.Pane{})
+	r.Press("enter")
+	if *sent != "" || !strings.Contains(r.Toasted, "no agent") {
+		t.Errorf("sent %q and said %q", *sent, r.Toasted)
+	}
+}
+
+func TestTheChangesFitAnySize(t *testing.T) {
+	text := strings.Repeat(viewtest.Hostile, 5)
+	r, _ := open(t, wire.Pane{Agent: "claude"}, text, git.Line{Kind: "@", Text: text}, git.Line{Kind: "+", Number: 123456, Text: text})
+	r.FitsAnySize()
+	r.Press("enter")
+	r.FitsAnySize()
+}

@@ -1,0 +1,143 @@
+// Package viewtest runs one view without a terminal. Commands run at once, so
+// each step has had its whole effect when it returns.
+package viewtest
+
+import (
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/themes"
+	"github.com/hailmux/hailmux/ui/internal/view"
+)
+
+// Rig stands in for the main screen and the server.
+type Rig struct {
+	Context       *view.Context
+	Mux           wire.Mux // the test handles the calls that it expects
+	Width, Height int
+	Page          view.Page
+
+	Jumped, Copied, Toasted string
+
+	t       testing.TB
+	view    view.View
+	pending []tea.Cmd
+}
+
+// New returns a rig of 100 by 30 with these panes.
+func New(t testing.TB, panes ...wire.Pane) *Rig {
+	r := &Rig{t: t, Width: 100, Height: 30}
+	dir := t.TempDir()
+	r.Context = &view.Context{
+		Life: t.Context(), Caller: &r.Mux, Dir: dir, Env: []string{"HOME=" + dir}, Screen: screen{r},
+		Styles: view.NewStyles(themes.Default(themes.Terminal{})), Config: config.Default(), Panes: panes,
+	}
+	return r
+}
+
+// Open shows a view.
+func (r *Rig) Open(v view.View) {
+	r.Context.Open(v)
+	r.settle()
+}
+
+// Send gives the view messages, and only then runs its commands.
+func (r *Rig) Send(messages ...tea.Msg) {
+	for _, msg := range messages {
+		r.pending = append(r.pending, r.view.Update(msg))
+		r.Page = r.view.Draw(r.Width, r.Height)
+	}
+	r.settle()
+}
+
+func (r *Rig) settle() {
+	for r.Page = r.view.Draw(r.Width, r.Height); len(r.pending) > 0; {
+		cmd := r.pending[0]
+		if r.pending = r.pending[1:]; cmd == nil {
+			continue
+		}
+		switch msg := cmd().(type) {
+		case nil:
+		case tea.BatchMsg:
+			r.pending = append(r.pending, msg...)
+		default:
+			r.Send(msg)
+		}
+	}
+}
+
+// Key returns the press of a key, named as bubbletea names it.
+func Key(name string) (key tea.KeyPressMsg) {
+	if rest, ok := strings.CutPrefix(name, "ctrl+"); ok {
+		return tea.KeyPressMsg{Code: rune(rest[0]), Mod: tea.ModCtrl}
+	}
+	for _, key.Code = range []rune{uv.KeyUp, uv.KeyDown, uv.KeyLeft, uv.KeyRight, uv.KeyEnter, uv.KeyEscape, uv.KeyTab, uv.KeySpace, uv.KeyBackspace} {
+		if key.String() == name {
+			return key
+		}
+	}
+	return tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
+}
+
+// Press presses keys one after another.
+func (r *Rig) Press(names ...string) {
+	for _, name := range names {
+		r.Send(Key(name))
+	}
+}
+
+// Type types text.
+func (r *Rig) Type(text string) { r.Press(strings.Split(text, "")...) }
+
+// SetPanes changes the server's panes.
+func (r *Rig) SetPanes(panes ...wire.Pane) {
+	r.Context.Panes = panes
+	r.Send(view.PanesMsg{})
+}
+
+// Text returns the page without its styles.
+func (r *Rig) Text() string { return ansi.Strip(strings.Join(r.Page.Lines, "\n")) }
+
+// Shows fails the test unless the page holds every text.
+func (r *Rig) Shows(texts ...string) {
+	r.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(r.Text(), text) {
+			r.t.Fatalf("%q is not on the page:\n%s", text, r.Text())
+		}
+	}
+}
+
+// Hostile is text that would break a frame or drive a terminal if it got through.
+const Hostile = "宽字符 👩‍💻 ⚠️ \x1b[2J\x1b]0;title\a\r\tend\nnext \xff \u202e"
+
+// FitsAnySize draws the view at sizes down to one cell, and fails the test if a
+// line holds a control code or, at a usable size, is too wide.
+func (r *Rig) FitsAnySize() {
+	r.t.Helper()
+	for _, size := range [][2]int{{1, 1}, {3, 2}, {9, 5}, {20, 8}, {48, 21}, {78, 20}, {182, 42}} {
+		page := r.view.Draw(size[0], size[1])
+		for _, line := range page.Lines {
+			unsafe := strings.ContainsAny(ansi.Strip(line), "\x1b\a\r\n\t\u202e") || strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]")
+			if unsafe || size[0] >= 48 && view.Width(line) > size[0] {
+				r.t.Errorf("at %v: %q", size, line)
+			}
+		}
+	}
+	r.settle()
+}
+
+type screen struct{ *Rig }
+
+func (s screen) Open(v view.View)  { s.view, s.pending = v, append(s.pending, v.Init()) }
+func (s screen) Close(view.View)   {}
+func (s screen) Jump(pane string)  { s.Jumped = pane }
+func (s screen) Copy(text string)  { s.Copied = text }
+func (s screen) Toast(text string) { s.Toasted = text }
+func (s screen) Fail(err error)    { s.Toasted = err.Error() }
