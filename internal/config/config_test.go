@@ -102,6 +102,7 @@ func TestAMistakeNamesItsLineAndTheRemedy(t *testing.T) {
 		"[[hosts]]\nssh = 'x'":                    `:1: hosts: should be a table`,
 		"mouse = true\nMouse = false":             `: mouse: is set twice`,
 		"mouse = true\n\nmouse = false":           `:3: `,
+		"theme = “dark”":                          `:1: this line has a curly quote`,
 		"mouse = true\ntheme = dark":              `:2: `,
 	} {
 		if _, err := Load(save(t, text)); err == nil || !strings.Contains(err.Error(), want) {
@@ -201,4 +202,27 @@ func TestTheConfigFollowsEveryKindOfSave(t *testing.T) {
 	expect("deleted", Default().Scrollback, false)
 	cancel()
 	must(t, <-watched)
+}
+
+func TestTheManualNamesEveryOptionAndItsExamplesLoad(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/config.md")
+	must(t, err)
+	var check func([]option)
+	check = func(options []option) {
+		for _, o := range options {
+			if !strings.Contains(string(manual), o.name) {
+				t.Errorf("%s is not in the manual", o.name)
+			}
+			if o.options != nil && o.name != "keys" && o.name != "roots" {
+				check(o.options())
+			}
+		}
+	}
+	check(Default().options(""))
+	for _, block := range strings.Split(string(manual), "```toml\n")[1:] {
+		if example, _, _ := strings.Cut(block, "```"); !strings.HasPrefix(example, "[dark]") {
+			_, err := Load(save(t, example))
+			must(t, err)
+		}
+	}
 }

@@ -72,6 +72,9 @@ func parse(path string, data []byte) (*Config, error) {
 		mistake := &Error{Path: path, Line: 1, Err: errors.New(strings.TrimPrefix(err.Error(), "toml: "))}
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			mistake.Line, _ = at.Position()
+			if lines := strings.Split(string(data), "\n"); strings.ContainsAny(lines[min(mistake.Line, len(lines))-1], "\u00a0“”‘’") {
+				mistake.Err = errors.New("this line has a curly quote or a no-break space; type a plain one")
+			}
 		}
 		return nil, mistake
 	}

@@ -86,7 +86,7 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	if len(lines) < area.Dy()-1 && len(options) > 0 {
 		lines = append(lines, "")
 	}
-	last := in.status(it)
+	last := s.Cut(in.status(it), area.Dx())
 	if in.typing {
 		last, cursor = s.Labelled(it.textDoes(), &it.draft, area.Min.X, area.Min.Y+len(lines), area.Dx())
 	}
@@ -123,7 +123,7 @@ func (in *inbox) status(it *item) string {
 	case it.pane.StaleSince != nil:
 		return s.Bad.Render("its host cannot be reached, so this may be old")
 	case in.confirming > 0:
-		return s.Warning.Render(fmt.Sprintf("This lasts beyond now. Press %d again to confirm.", in.confirming))
+		return s.Warning.Render(fmt.Sprintf("It will not ask again. Press %d to confirm.", in.confirming))
 	case it.pane.Question != nil && len(it.pane.Question.Options) == 0:
 		return s.Muted.Render("Enter goes to the pane to answer there.")
 	}

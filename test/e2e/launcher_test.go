@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// awaitPanes waits until there are n panes, and describes them.
+func awaitPanes(h *testkit.Home, n int) (panes []wire.Pane) {
+	h.Eventually("the panes open", func() bool {
+		panes = h.Panes()
+		return len(panes) == n
+	})
+	return panes
+}
+
+func TestTheLauncherGivesTwoAgentsOnePromptAndAWorktreeEach(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Configure("[worktree]\nsetup = 'echo $HAILMUX_BRANCH > ready'")
+	term := h.Attach()
+	term.Await("Welcome", "Claude Code", "Codex", "Shell")
+
+	term.Press("Space", "Right", "Space", "Tab", "Tab")
+	term.Type("race\t[say off we go]\r")
+	for _, pane := range awaitPanes(h, 2) {
+		pane = h.Await(pane.ID, wire.StateDone)
+		branch := "race-" + string(pane.Agent)
+		if pane.LastMessage != "off we go" || h.Read(pane.Cwd+"/ready") != branch+"\n" {
+			t.Errorf("%s said %q in %s", pane.Agent, pane.LastMessage, pane.Cwd)
+		}
+	}
+}
+
+func TestTheLauncherWorksByMouseAndRepeatsItsLastChoice(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	term := h.Attach()
+	term.Click(term.Find("sonnet"))
+	term.Click(term.Find("Claude Code"))
+	term.Click(term.Find("Claude Code"))
+	awaitPanes(h, 1)
+	term.AwaitGone("Welcome")
+
+	term.Press(testkit.Prefix, "n", "Enter")
+	for _, pane := range awaitPanes(h, 2) {
+		h.AwaitPane(pane.ID, "run Claude Code on sonnet", func(p wire.Pane) bool { return p.Agent == "claude" && strings.Contains(string(p.Model), "sonnet") })
+	}
+}
+
+func TestAFirstStartOffersThisFoldersSessions(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	session := h.Past("codex", time.Hour, "tidy the uploads")
+	term := h.Attach()
+	term.Await("Recent here", "tidy the uploads")
+	term.Press("Up", "Enter")
+	h.AwaitPane(awaitPanes(h, 1)[0].ID, "continue the session", func(p wire.Pane) bool { return string(p.SessionID) == session })
+}
+
+func TestAFirstStartWithNoAgentSaysHowToInstallOne(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t, testkit.NoAgents)
+	term := h.Attach()
+	term.Await("Not installed", "@openai/codex")
+	term.Type("\t/no/such/folder\r")
+	term.Until("it names the missing folder", func(screen string) bool { return strings.Count(screen, "/no/such/folder") > 1 })
+	term.Press("C-u", "Enter")
+	if pane := awaitPanes(h, 1)[0]; pane.Agent != "" {
+		t.Errorf("opened %s, not a shell", pane.Agent)
+	}
+}
