@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"slices"
+
+	"github.com/hailmux/hailmux/engine/internal/vt"
 )
 
 // maxBacklog is how far a follower may fall behind, in bytes, before what it
@@ -21,15 +23,18 @@ type Update struct {
 
 // Snapshot returns escape sequences that rebuild the terminal: its scrollback,
 // both screens, modes, title and any unfinished sequence.
-func (t *Terminal) Snapshot() Update {
+func (t *Terminal) Snapshot() Update { return snapshotOf(t.clone()) }
+
+// clone copies the emulator, so that long reading does not hold the lock.
+func (t *Terminal) clone() *vt.Emulator {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.snapshot()
+	return t.emu.Clone()
 }
 
-func (t *Terminal) snapshot() Update {
-	cols, rows := t.emu.Size()
-	return Update{Snapshot: true, Cols: cols, Rows: rows, Data: t.emu.Snapshot()}
+func snapshotOf(emu *vt.Emulator) Update {
+	cols, rows := emu.Size()
+	return Update{Snapshot: true, Cols: cols, Rows: rows, Data: emu.Snapshot()}
 }
 
 // ModesSnapshot returns a few bytes that give a terminal this one's Modes,
@@ -100,6 +105,9 @@ func (t *Terminal) Follow() *Follower {
 func (f *Follower) Next(ctx context.Context) (Update, error) {
 	for {
 		ended := ctx.Err()
+		if emu := f.catchUp(); emu != nil {
+			return snapshotOf(emu), nil
+		}
 		if u, ok := f.take(); ok {
 			return u, nil
 		}
@@ -121,13 +129,20 @@ func (f *Follower) Close() {
 	t.followers = slices.DeleteFunc(t.followers, func(other *Follower) bool { return other == f })
 }
 
+// catchUp returns a copy of the emulator if a snapshot is due.
+func (f *Follower) catchUp() *vt.Emulator {
+	f.term.mu.Lock()
+	defer f.term.mu.Unlock()
+	if !f.stale {
+		return nil
+	}
+	f.stale = false
+	return f.term.emu.Clone()
+}
+
 func (f *Follower) take() (Update, bool) {
 	f.term.mu.Lock()
 	defer f.term.mu.Unlock()
-	if f.stale {
-		f.stale = false
-		return f.term.snapshot(), true
-	}
 	if len(f.queue) == 0 {
 		return Update{}, false
 	}

@@ -29,10 +29,14 @@ type Screen struct {
 func (t *Terminal) Read(read func(s Screen)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s := Screen{Cursor: t.emu.Cursor(), Modes: t.emu.Modes(), Title: t.emu.Title(), Epoch: t.emu.Epoch(), emu: t.emu}
-	s.Cols, s.Rows = t.emu.Size()
-	s.First, s.Top = t.emu.Lines()
-	read(s)
+	read(screenOf(t.emu))
+}
+
+func screenOf(emu *vt.Emulator) Screen {
+	s := Screen{Cursor: emu.Cursor(), Modes: emu.Modes(), Title: emu.Title(), Epoch: emu.Epoch(), emu: emu}
+	s.Cols, s.Rows = emu.Size()
+	s.First, s.Top = emu.Lines()
+	return s
 }
 
 // Row returns row y of the screen, counted from 0; any other row is blank.
@@ -52,6 +56,9 @@ type TextOptions struct {
 // Text returns the screen, each row ended by a newline, without trailing
 // blanks or trailing blank rows.
 func (t *Terminal) Text(opts TextOptions) (text string) {
+	if opts.Scrollback {
+		return screenOf(t.clone()).Text(opts)
+	}
 	t.Read(func(s Screen) { text = s.Text(opts) })
 	return text
 }

@@ -162,3 +162,9 @@ func (l *Line) overwrite(from, to int, c Cell) {
 		l.Cells[x] = c
 	}
 }
+
+// Replace puts c in place of a cell of the same width.
+func (l *Line) Replace(x int, c Cell) {
+	l.Extend(x + 1)
+	l.Stamp, l.Cells[x] = 0, c
+}

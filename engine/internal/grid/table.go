@@ -17,7 +17,7 @@ const (
 // the targets of links. The zero Table is empty and ready to use.
 type Table struct {
 	clusters, links pool
-	joins           *[256]join
+	joins           *[256][4]join
 }
 
 // A pool numbers distinct strings from 1.
@@ -143,16 +143,25 @@ type join struct {
 // Join returns c with r added to its grapheme, if r continues it.
 func (t *Table) Join(c Cell, r rune) (joined Cell, ok bool) {
 	if t.joins == nil {
-		t.joins = new([256]join)
+		t.joins = new([256][4]join)
 	}
 	glyph := c.glyph()
-	j := &t.joins[uint32(glyph*31+r)*0x9e3779b1>>24]
-	if j.glyph != glyph || j.next != r {
-		*j = join{glyph: glyph, next: r}
-		if text := t.Text(c) + string(r); len(text) <= maxClusterBytes && oneGrapheme(text) {
-			width := min(max(Width(text), c.Width()), 2)
-			j.content = uint32(t.withText(Cell{}, text, width).lo)
-		}
+	set := &t.joins[uint32(glyph<<9^r)*0x9e3779b1>>24]
+	i := 0
+	for i < len(set) && (set[i].glyph != glyph || set[i].next != r) {
+		i++
 	}
-	return Cell{c.lo&^contentMask | uint64(j.content), c.hi}, j.content != 0
+	if i == len(set) {
+		copy(set[1:], set[:])
+		i, set[0] = 0, join{glyph, r, t.joinedContent(c, r)}
+	}
+	return Cell{c.lo&^contentMask | uint64(set[i].content), c.hi}, set[i].content != 0
+}
+
+func (t *Table) joinedContent(c Cell, r rune) uint32 {
+	text := t.Text(c) + string(r)
+	if len(text) > maxClusterBytes || !oneGrapheme(text) {
+		return 0
+	}
+	return uint32(t.withText(Cell{}, text, min(max(Width(text), c.Width()), 2)).lo)
 }

@@ -1,0 +1,135 @@
+package vt
+
+import "github.com/hailmux/hailmux/engine/internal/grid"
+
+const tabWidth = 8
+
+// A cursor is what DECSC saves.
+type cursor struct {
+	// x is the width itself after a print in the last column, where the wrap
+	// waits for the next character.
+	x, y     int
+	pen      grid.Cell // a blank in the current style and link
+	origin   bool      // rows count from the scroll region
+	charsets [2]byte   // the final byte that chose G0 and G1; 0 for ASCII
+	shift    uint8     // which of them is in use
+}
+
+// settle gives up a waiting wrap.
+func (e *Emulator) settle() { e.x = min(e.x, e.cols-1) }
+
+func (e *Emulator) moveToColumn(x int) { e.x = min(max(x, 0), e.cols-1) }
+
+func (e *Emulator) moveRight(n int) { e.moveToColumn(min(e.x, e.cols-1) + n) }
+
+// moveTo takes a position as programs give it, which origin mode shifts.
+func (e *Emulator) moveTo(x, y int) {
+	e.moveToColumn(x)
+	if e.origin {
+		e.y = min(e.top+y, e.bottom)
+	} else {
+		e.y = min(y, e.rows-1)
+	}
+}
+
+// addressedRow is the inverse of moveTo.
+func (e *Emulator) addressedRow() int {
+	if e.origin {
+		return e.y - e.top
+	}
+	return e.y
+}
+
+// moveDown moves up too, and stops at a margin that it meets from inside.
+func (e *Emulator) moveDown(n int) {
+	e.settle()
+	top, bottom := 0, e.rows-1
+	if e.y >= e.top {
+		top = e.top
+	}
+	if e.y <= e.bottom {
+		bottom = e.bottom
+	}
+	e.y = min(max(e.y+n, top), bottom)
+}
+
+// index moves down a row, and scrolls at the bottom margin.
+func (e *Emulator) index(blank grid.Cell) {
+	e.settle()
+	if e.y == e.bottom {
+		e.scrollUp(1, blank)
+	} else if e.y < e.rows-1 {
+		e.y++
+	}
+}
+
+func (e *Emulator) reverseIndex() {
+	e.settle()
+	if e.y == e.top {
+		e.insertLines(e.top, 1)
+	} else if e.y > 0 {
+		e.y--
+	}
+}
+
+func (e *Emulator) setRegion(top, bottom int) {
+	if bottom == 0 || bottom > e.rows {
+		bottom = e.rows
+	}
+	if top < bottom {
+		e.top, e.bottom = top-1, bottom-1
+		e.moveTo(0, 0)
+	}
+}
+
+// saveCursor leaves out the link, which is no attribute, and a waiting wrap.
+func (e *Emulator) saveCursor() {
+	e.saved = e.cursor
+	e.saved.x, e.saved.pen = min(e.x, e.cols-1), e.table.WithLink(e.pen, "")
+}
+
+func (e *Emulator) restoreCursor() {
+	pen := e.pen.WithStyle(e.saved.pen.Style())
+	e.cursor, e.pen = e.saved, pen
+	if e.origin {
+		e.y = min(max(e.y, e.top), e.bottom)
+	}
+}
+
+func (e *Emulator) isTabStop(x int) bool {
+	if e.tabs == nil {
+		return x%tabWidth == 0
+	}
+	return e.tabs[x]
+}
+
+// tab moves n stops in a direction, 1 or -1. At the edge a waiting wrap stays.
+func (e *Emulator) tab(n, direction int) {
+	if direction < 0 {
+		e.settle()
+	}
+	for x := e.x + direction; n > 0 && x >= 0 && x < e.cols; x += direction {
+		if e.x = x; e.isTabStop(x) {
+			n--
+		}
+	}
+}
+
+func (e *Emulator) setTabStop(on bool) {
+	if e.tabs == nil {
+		e.tabs = make([]bool, e.cols)
+		for x := 0; x < e.cols; x += tabWidth {
+			e.tabs[x] = true
+		}
+	}
+	e.tabs[min(e.x, e.cols-1)] = on
+}
+
+func (e *Emulator) clearTabStops(which int) {
+	switch which {
+	case 0:
+		e.setTabStop(false)
+	case 3:
+		e.tabs = make([]bool, e.cols)
+	}
+}

@@ -1,0 +1,143 @@
+package vt
+
+import (
+	"slices"
+
+	"github.com/hailmux/hailmux/engine/internal/grid"
+)
+
+// scrollUp scrolls the region. Rows that leave the top of the main screen go
+// to the scrollback, also from a region that ends above the last row.
+func (e *Emulator) scrollUp(n int, blank grid.Cell) {
+	region := e.lines[e.top : e.bottom+1]
+	n = min(n, len(region))
+	if e.top == 0 && e.main == nil {
+		for _, line := range region[:n] {
+			e.history.Push(line.Row)
+		}
+	} else {
+		e.unwrap(e.top - 1)
+	}
+	rotate(region, n)
+	e.eraseLines(region[len(region)-n:], blank)
+}
+
+// deleteLines removes n rows at y; blank ones come in at the bottom margin.
+func (e *Emulator) deleteLines(y, n int) {
+	region := e.lines[y : e.bottom+1]
+	n = min(n, len(region))
+	e.unwrap(y - 1)
+	e.unwrap(e.bottom)
+	rotate(region, n)
+	e.eraseLines(region[len(region)-n:], e.pen.Erased())
+}
+
+// insertLines opens n rows at y; those that pass the bottom margin are lost.
+func (e *Emulator) insertLines(y, n int) {
+	region := e.lines[y : e.bottom+1]
+	n = min(n, len(region))
+	rotate(region, len(region)-n)
+	e.eraseLines(region[:n], e.pen.Erased())
+	e.unwrap(y - 1)
+	e.unwrap(e.bottom)
+}
+
+// rotate moves the first n lines to the end.
+func rotate(lines []*grid.Line, n int) {
+	if n == 1 {
+		first := lines[0]
+		lines[copy(lines, lines[1:])] = first
+		return
+	}
+	slices.Reverse(lines[:n])
+	slices.Reverse(lines[n:])
+	slices.Reverse(lines)
+}
+
+// unwrap says that row y, or the scrollback above row 0, has lost its sequel.
+func (e *Emulator) unwrap(y int) {
+	switch {
+	case y >= 0 && e.lines[y].Wrapped:
+		e.lines[y].Wrapped, e.lines[y].Stamp = false, 0
+	case y < 0 && e.main == nil:
+		e.history.Unwrap()
+	}
+}
+
+func (e *Emulator) eraseLines(lines []*grid.Line, blank grid.Cell) {
+	for _, line := range lines {
+		line.EraseFrom(0, e.cols, blank)
+	}
+}
+
+// eraseInLine is EL. It spares a last column whose wrap is waiting, since
+// programs that colour their output end a full row with it.
+func (e *Emulator) eraseInLine(part int) {
+	line, blank := e.lines[e.y], e.pen.Erased()
+	if part != 0 || !e.autowrap {
+		e.settle()
+	}
+	switch part {
+	case 0:
+		line.EraseFrom(e.x, e.cols, blank)
+	case 1:
+		line.Fill(0, e.x+1, blank)
+	case 2:
+		line.EraseFrom(0, e.cols, blank)
+	}
+}
+
+func (e *Emulator) eraseInDisplay(part int) {
+	blank := e.pen.Erased()
+	switch part {
+	case 0:
+		e.eraseInLine(0)
+		e.eraseLines(e.lines[e.y+1:], blank)
+		if e.x == 0 {
+			e.unwrap(e.y - 1)
+		}
+	case 1:
+		e.eraseInLine(1)
+		e.eraseLines(e.lines[:e.y], blank)
+		e.unwrap(-1)
+	case 2:
+		e.settle()
+		e.eraseLines(e.lines, blank)
+		e.unwrap(-1)
+	case 3:
+		e.history.Clear()
+	}
+}
+
+// editCells is ICH, DCH and ECH.
+func (e *Emulator) editCells(final byte, n int) {
+	e.settle()
+	line, blank := e.lines[e.y], e.pen.Erased()
+	switch final {
+	case '@':
+		line.Insert(e.x, n, e.cols, blank)
+	case 'P':
+		line.Delete(e.x, n, e.cols, blank)
+	case 'X':
+		line.Fill(e.x, min(e.x+n, e.cols), blank)
+	}
+}
+
+// editLines is IL and DL, which work only inside the scroll region.
+func (e *Emulator) editLines(final byte, n int) {
+	if e.y < e.top || e.y > e.bottom {
+		return
+	}
+	if e.x = 0; final == 'L' {
+		e.insertLines(e.y, n)
+	} else {
+		e.deleteLines(e.y, n)
+	}
+}
+
+// fillWithE is DECALN, the alignment test.
+func (e *Emulator) fillWithE() {
+	e.eraseLines(e.lines, grid.Cell{}.WithRune('E', 1))
+	e.top, e.bottom = 0, e.rows-1
+	e.moveTo(0, 0)
+}

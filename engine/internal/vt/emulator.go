@@ -1,0 +1,199 @@
+// Package vt is the emulator: bytes in; a screen, replies and events out. It
+// has no locks, no clock and no I/O.
+//
+// parser.go cuts the bytes into text and sequences. print.go places text;
+// control.go, sgr.go, modes.go and osc.go give sequences their meaning, with
+// the help of cursor.go and edit.go; report.go answers queries. view.go is
+// what readers see, resize.go reflows, and snapshot.go writes the whole state
+// back out as sequences.
+package vt
+
+import (
+	"slices"
+
+	"github.com/hailmux/hailmux/engine/internal/grid"
+)
+
+// The limits of the size. A wide character needs two columns.
+const (
+	minCols, maxCols = 2, 2000
+	minRows, maxRows = 1, 1000
+)
+
+// An Emulator is the state of one terminal.
+type Emulator struct {
+	// Replies and Events gather until the caller takes them.
+	Replies []byte
+	Events  []Event
+
+	parser
+	cursor
+	settings
+
+	cols, rows int
+	screen             // the one in use
+	main       *screen // set aside while the alternate screen is in use
+	history    *grid.History
+	table      *grid.Table
+	epoch      int
+
+	// fresh says that the cell before the cursor was printed last and may
+	// still grow; leads, that an ordinary rune may be the one to join it.
+	fresh, leads bool
+
+	title     string
+	titles    []string
+	colors    Colors
+	lastModes Modes // as of the last ModesChanged
+	frame     frame
+}
+
+// settings are what a reset restores, besides the cursor.
+type settings struct {
+	modes       Modes // but for AltScreen and KittyKeys, which the screen has
+	top, bottom int   // the first and last row of the scroll region
+	insert      bool
+	autowrap    bool
+	showCursor  bool
+	shape       uint8
+	tabs        []bool // nil for every eighth column
+}
+
+// A screen is what the main and the alternate screen each have of their own.
+type screen struct {
+	lines []*grid.Line
+	saved cursor
+	keys  keyStack
+}
+
+// New returns a blank emulator that keeps scrollback lines.
+func New(cols, rows, scrollback int) *Emulator {
+	e := &Emulator{history: grid.NewHistory(max(scrollback, 0)), table: new(grid.Table)}
+	e.cols, e.rows = clampSize(cols, rows)
+	e.reset()
+	e.lastModes = e.Modes()
+	return e
+}
+
+func clampSize(cols, rows int) (int, int) {
+	return min(max(cols, minCols), maxCols), min(max(rows, minRows), maxRows)
+}
+
+// reset is RIS: everything but the scrollback and the title starts over.
+func (e *Emulator) reset() {
+	e.Release()
+	e.history.Unwrap()
+	e.cursor, e.fresh = cursor{}, false
+	e.settings = settings{modes: Modes{AltScroll: true}, bottom: e.rows - 1, autowrap: true, showCursor: true}
+	e.screen, e.main = screen{lines: e.blankLines(e.rows)}, nil
+}
+
+// softReset is DECSTR.
+func (e *Emulator) softReset() {
+	e.cursor, e.saved = cursor{x: e.x, y: e.y}, cursor{}
+	e.top, e.bottom, e.insert, e.showCursor = 0, e.rows-1, false, true
+	e.modes.AppCursor, e.modes.AppKeypad = false, false
+	e.setAutowrap(true)
+}
+
+// Restart makes the emulator as new, but for its size and colours.
+func (e *Emulator) Restart() {
+	e.parser, e.title, e.titles = parser{}, "", nil
+	e.history.Clear()
+	e.epoch++
+	e.reset()
+}
+
+// Salvage mends the emulator after a panic: the modes stay, and the screen is
+// blank. The scrollback stays too, if it can still be read.
+func (e *Emulator) Salvage() {
+	modes := e.ModesSnapshot()
+	if !readable(e.history) {
+		e.history.Clear()
+	}
+	e.parser, e.frame, e.table = parser{}, frame{holds: e.frame.holds}, new(grid.Table)
+	e.reset()
+	e.Write(modes)
+}
+
+func readable(h *grid.History) (ok bool) {
+	defer func() { ok = recover() == nil }()
+	for n, end := h.Range(); n < end; n++ {
+		h.Line(n)
+	}
+	return true
+}
+
+func (e *Emulator) blankLines(n int) []*grid.Line {
+	lines, store := make([]*grid.Line, n), make([]grid.Line, n)
+	for y := range lines {
+		store[y].Table = e.table
+		lines[y] = &store[y]
+	}
+	return lines
+}
+
+// useAltScreen switches screens. The alternate one is blank each time.
+func (e *Emulator) useAltScreen(alt bool) {
+	e.settle()
+	if alt {
+		main := e.screen
+		e.screen, e.main = screen{lines: e.blankLines(e.rows)}, &main
+	} else {
+		e.screen, e.main = *e.main, nil
+	}
+}
+
+func (e *Emulator) mainScreen() *screen {
+	if e.main != nil {
+		return e.main
+	}
+	return &e.screen
+}
+
+// sweep frees the table of graphemes and links that no cell uses any more.
+func (e *Emulator) sweep() {
+	pen := []grid.Cell{e.pen}
+	live := [][]grid.Cell{pen}
+	for _, line := range e.allLines() {
+		live = append(live, line.Cells)
+	}
+	e.table.Sweep(live...)
+	e.pen = pen[0]
+}
+
+func (e *Emulator) allLines() []*grid.Line {
+	if e.main != nil {
+		return slices.Concat(e.lines, e.frame.lines, e.main.lines)
+	}
+	return slices.Concat(e.lines, e.frame.lines)
+}
+
+// Clone returns a copy to read at leisure. It costs a small part of what
+// reading the whole scrollback does.
+func (e *Emulator) Clone() *Emulator {
+	c, table := *e, *e.table
+	c.Replies, c.Events = nil, nil
+	c.table, c.history = &table, e.history.Clone()
+	c.seq, c.tabs, c.titles = slices.Clone(e.seq), slices.Clone(e.tabs), slices.Clone(e.titles)
+	c.lines, c.frame.lines = c.copyLines(e.lines), c.copyLines(e.frame.lines)
+	if e.main != nil {
+		c.main = &screen{lines: c.copyLines(e.main.lines), saved: e.main.saved, keys: e.main.keys}
+	}
+	c.sweep() // gives the copy a table of its own
+	return &c
+}
+
+func (e *Emulator) copyLines(lines []*grid.Line) []*grid.Line {
+	copies := e.blankLines(len(lines))
+	for y, line := range lines {
+		copies[y].Cells, copies[y].Wrapped = slices.Clone(line.Cells), line.Wrapped
+	}
+	return copies
+}
+
+func (e *Emulator) emit(event Event) {
+	if last := len(e.Events) - 1; last < 0 || e.Events[last] != event {
+		e.Events = append(e.Events, event)
+	}
+}

@@ -1,0 +1,120 @@
+package vt
+
+import (
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+const (
+	st = "\x1b\\"
+
+	maxTitle   = 1 << 10
+	maxTitles  = 10
+	maxMessage = 4 << 10
+)
+
+// command runs an OSC. A reply to it ends as it did, with end.
+func (e *Emulator) command(body, end string) {
+	number, arg, _ := strings.Cut(body, ";")
+	switch number {
+	case "0", "2":
+		e.setTitle(clean(arg, maxTitle))
+	case "4":
+		e.reportPalette(arg, end)
+	case "7":
+		e.setFolder(arg)
+	case "8":
+		e.setLink(arg)
+	case "9":
+		// A number first makes it one of ConEmu's commands, such as progress.
+		first, _, _ := strings.Cut(arg, ";")
+		if n, err := strconv.Atoi(first); err != nil || n < 1 || n > 12 {
+			e.notify("", arg)
+		}
+	case "10", "11", "12":
+		e.reportColors(10+int(number[1]-'0'), arg, end)
+	case "52":
+		e.setClipboard(arg)
+	case "777":
+		if message, ok := strings.CutPrefix(arg, "notify;"); ok {
+			title, text, _ := strings.Cut(message, ";")
+			e.notify(title, text)
+		}
+	case "7501":
+		if arg == "?" {
+			e.reply("\x1b]7501;?" + st)
+		} else {
+			e.emit(Event{Kind: Status, Text: clean(arg, maxString)})
+		}
+	}
+}
+
+// clean returns valid UTF-8 without control codes, of at most limit bytes.
+func clean(text string, limit int) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, text)
+	if len(text) > limit {
+		return strings.Clone(strings.ToValidUTF8(text[:limit], ""))
+	}
+	return text
+}
+
+func (e *Emulator) setTitle(title string) {
+	if title != e.title {
+		e.title = title
+		e.emit(Event{Kind: Title, Text: title})
+	}
+}
+
+// windowOperation is XTWINOPS. Nothing that moves the window or reports its
+// title is taken: the one is not a pane's to do, and the other types text.
+func (e *Emulator) windowOperation(operation int) {
+	switch last := len(e.titles) - 1; {
+	case operation == 18:
+		e.reply("\x1b[8;%d;%dt", e.rows, e.cols)
+	case operation == 22:
+		if e.titles = append(e.titles, e.title); len(e.titles) > maxTitles {
+			e.titles = slices.Delete(e.titles, 0, 1)
+		}
+	case operation == 23 && last >= 0:
+		e.setTitle(e.titles[last])
+		e.titles = e.titles[:last]
+	}
+}
+
+func (e *Emulator) notify(title, text string) {
+	if title != "" || text != "" {
+		e.emit(Event{Kind: Notification, Title: clean(title, maxTitle), Text: clean(text, maxMessage)})
+	}
+}
+
+func (e *Emulator) setFolder(location string) {
+	u, err := url.Parse(location)
+	if err == nil && u.Scheme == "file" && u.Path != "" && u.Path == clean(u.Path, maxMessage) {
+		e.emit(Event{Kind: Folder, Text: u.Path})
+	}
+}
+
+func (e *Emulator) setLink(arg string) {
+	if e.table.Crowded() {
+		e.sweep()
+	}
+	_, target, _ := strings.Cut(arg, ";")
+	e.pen = e.table.WithLink(e.pen, strings.Clone(clean(target, maxString)))
+}
+
+// setClipboard takes text to copy. A request to read gets no answer.
+func (e *Emulator) setClipboard(arg string) {
+	_, data, _ := strings.Cut(arg, ";")
+	if text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "=")); err == nil && len(text) > 0 {
+		e.emit(Event{Kind: Clipboard, Text: string(text)})
+	}
+}

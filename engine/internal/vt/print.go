@@ -1,0 +1,157 @@
+package vt
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unicode/utf8"
+
+	"github.com/hailmux/hailmux/engine/internal/grid"
+)
+
+// printASCII prints the run of printable ASCII that starts p, and returns its length.
+func (e *Emulator) printASCII(p []byte) int {
+	text := p[:printableRun(p)]
+	if e.insert || e.charsets[e.shift] != 0 {
+		for _, b := range text {
+			e.put(e.pen.WithRune(translate(e.charsets[e.shift], b), 1))
+		}
+	} else {
+		for rest := text; len(rest) > 0; {
+			if e.x == e.cols {
+				e.overflow(1)
+			}
+			n := min(len(rest), e.cols-e.x)
+			e.lines[e.y].Print(e.x, rest[:n], e.pen)
+			e.x, rest = e.x+n, rest[n:]
+		}
+	}
+	e.fresh, e.leads = true, false
+	return len(text)
+}
+
+// printableRun counts the leading bytes from ' ' to '~', eight at a time.
+func printableRun(p []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(p); i += 8 {
+		word := binary.LittleEndian.Uint64(p[i:])
+		if others := (word | (word - ' '*ones) | (word + ones)) & highs; others != 0 {
+			return i + bits.TrailingZeros64(others)/8
+		}
+	}
+	for i < len(p) && p[i]-' ' < del-' ' {
+		i++
+	}
+	return i
+}
+
+// lineDrawing is DEC's special graphics set, from '_' to '~'.
+var lineDrawing = [...]rune{
+	' ', '◆', '▒', '␉', '␌', '␍', '␊', '°', '±', '␤', '␋', '┘', '┐', '┌', '└', '┼',
+	'⎺', '⎻', '─', '⎼', '⎽', '├', '┤', '┴', '┬', '│', '≤', '≥', 'π', '≠', '£', '·',
+}
+
+func translate(charset, b byte) rune {
+	switch {
+	case charset == '0' && b >= '_':
+		return lineDrawing[b-'_']
+	case charset == 'A' && b == '#':
+		return '£'
+	default:
+		return rune(b)
+	}
+}
+
+// printUnicode prints the whole runes beyond ASCII that start p, and returns
+// their length. Each byte that is not UTF-8 prints as U+FFFD.
+func (e *Emulator) printUnicode(p []byte) int {
+	i := 0
+	for i < len(p) && p[i] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRune(p[i:])
+		if size == 1 && !utf8.FullRune(p[i:]) {
+			break
+		}
+		i += size
+		class := grid.ClassOf(r)
+		if (e.leads || class&grid.Trails != 0) && e.join(r, class) || class.Width() == 0 {
+			continue
+		}
+		e.put(e.pen.WithRune(r, class.Width()))
+		e.fresh, e.leads = true, class&grid.Leads != 0
+	}
+	return i
+}
+
+// join adds r to the grapheme before the cursor, if it continues it. A grapheme
+// grows in its cell, so it does not matter how its runes were split.
+func (e *Emulator) join(r rune, class grid.Class) bool {
+	if e.x == 0 || !e.fresh && class.Width() > 0 {
+		return false
+	}
+	if e.table.Crowded() {
+		e.sweep()
+	}
+	x, before := e.cellBeforeCursor()
+	joined, ok := e.table.Join(before, r)
+	if !ok {
+		return false
+	}
+	e.leads = true
+	line := e.lines[e.y]
+	if joined.Width() == before.Width() {
+		line.Replace(x, joined)
+		return true
+	}
+	if e.x = x; e.insert {
+		line.Delete(x, 1, e.cols, grid.Cell{})
+	}
+	e.put(joined)
+	return true
+}
+
+func (e *Emulator) cellBeforeCursor() (x int, c grid.Cell) {
+	line := e.lines[e.y]
+	if x = e.x - 1; line.At(x).Width() == 0 {
+		x--
+	}
+	return x, line.At(x)
+}
+
+// put writes one cell at the cursor, and moves on.
+func (e *Emulator) put(c grid.Cell) {
+	width := c.Width()
+	if e.x+width > e.cols {
+		e.overflow(width)
+	}
+	line := e.lines[e.y]
+	if e.insert {
+		line.Insert(e.x, width, e.cols, grid.Cell{})
+	}
+	cells := line.Open(e.x, e.x+width)
+	if cells[0] = c; width == 2 {
+		cells[1] = c.Tail()
+	}
+	e.x += width
+}
+
+// overflow finds a place for a cell that the row has no room for.
+func (e *Emulator) overflow(width int) {
+	if !e.autowrap {
+		e.x = e.cols - width
+		return
+	}
+	line := e.lines[e.y]
+	line.EraseFrom(e.x, e.cols, grid.Cell{})
+	line.Extend(e.x)
+	line.Wrapped = e.y == e.bottom || e.y < e.rows-1
+	e.x = 0
+	e.index(grid.Cell{})
+}
+
+// repeat is REP, for at most a row of copies.
+func (e *Emulator) repeat(n int) {
+	_, c := e.cellBeforeCursor()
+	for range min(n, e.cols) {
+		e.put(c)
+	}
+}
