@@ -26,6 +26,7 @@ type Glyphs struct {
 type Frame struct {
 	Horizontal, Vertical                       string
 	TopLeft, TopRight, BottomLeft, BottomRight string
+	TeeLeft, TeeRight                          string // where a rule meets the sides
 }
 
 var unicodeGlyphs = Glyphs{
@@ -33,8 +34,8 @@ var unicodeGlyphs = Glyphs{
 	Cursor: "▌", Prompt: "›", Dot: "·", Ellipsis: "…", Bullet: "•",
 	Folded: "▸", Unfolded: "▾", Checked: "●", Unchecked: "○",
 	Left: "←", Right: "→", Up: "↑", Down: "↓",
-	Frame:      Frame{"─", "│", "╭", "╮", "╰", "╯"},
-	FocusFrame: Frame{"━", "┃", "┏", "┓", "┗", "┛"},
+	Frame:      Frame{"─", "│", "╭", "╮", "╰", "╯", "├", "┤"},
+	FocusFrame: Frame{"━", "┃", "┏", "┓", "┗", "┛", "┣", "┫"},
 }
 
 var asciiGlyphs = Glyphs{
@@ -42,6 +43,6 @@ var asciiGlyphs = Glyphs{
 	Cursor: ">", Prompt: ">", Dot: "-", Ellipsis: "~", Bullet: "*",
 	Folded: ">", Unfolded: "v", Checked: "x", Unchecked: "o",
 	Left: "<", Right: ">", Up: "^", Down: "v",
-	Frame:      Frame{"-", "|", "+", "+", "+", "+"},
-	FocusFrame: Frame{"=", "#", "#", "#", "#", "#"},
+	Frame:      Frame{"-", "|", "+", "+", "+", "+", "+", "+"},
+	FocusFrame: Frame{"=", "#", "#", "#", "#", "#", "#", "#"},
 }
