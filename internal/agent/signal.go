@@ -8,6 +8,15 @@ import "github.com/hailmux/hailmux/internal/wire"
 type Signals interface {
 	// HookEvents names the hooks to wire for each launch, as the agent spells them.
 	HookEvents() []string
+	// ReadHook reads one hook's payload. An event of no interest is [HookAlive].
+	ReadHook(payload []byte) (Hook, error)
+	// ReadReport reads a status sequence. It returns false for one that
+	// another program sent, or that is not about the whole pane.
+	ReadReport(Sequence) (Report, bool)
+	// ReadTitle reads the window title.
+	ReadTitle(title string) Title
+	// ReadScreen reads the live part of the screen: a dialog or the input box.
+	ReadScreen(Screen) Sight
 }
 
 // HookEvent is what a hook means.
@@ -19,10 +28,10 @@ const (
 	HookSession       HookEvent = "session"        // a conversation began or was resumed
 	HookSessionEnded  HookEvent = "session-ended"  // the conversation is over; the process may go on
 	HookPrompt        HookEvent = "prompt"         // a prompt was taken, to run now or after this turn
-	HookRequest       HookEvent = "request"        // a request went to the model
 	HookResponse      HookEvent = "response"       // the model answered; with a Failure, it may be tried again
 	HookTool          HookEvent = "tool"           // a tool is about to run, or to ask
 	HookAsk           HookEvent = "ask"            // a dialog is about to wait for a person
+	HookWaiting       HookEvent = "waiting"        // a dialog does wait; the hook may not say for what
 	HookToolEnded     HookEvent = "tool-ended"     // the tool ran or failed
 	HookSubagent      HookEvent = "subagent"       // a subagent began
 	HookSubagentEnded HookEvent = "subagent-ended" // a subagent ended
@@ -47,14 +56,15 @@ type Hook struct {
 
 	// Text is the prompt, or the turn's answer.
 	Text string
-	// Own marks a prompt that the agent wrote to itself.
+	// Own marks what the agent did by itself: a prompt that it wrote, or a
+	// session that replaces the one before.
 	Own bool
 	// Tool is the tool that the hook is about.
 	Tool Tool
 	// Asks holds a dialog's questions in the order in which it puts them.
 	Asks []Ask
 	// Unsure marks a hook that may mislead: an ask that is also sent when
-	// nobody is asked, or a stop that the real outcome follows.
+	// nobody is asked, or a stop that a failure or a dialog may follow.
 	Unsure  bool
 	Failure *wire.Failure
 	// Running is what goes on after a stop, if the agent says.
@@ -68,14 +78,11 @@ type Tool struct {
 	ID      string
 	Name    string
 	Summary string // the command or the file, on one line
-	// Job marks a call that stays a background job if the turn ends first.
-	Job bool
 }
 
 // Ask is one question as a hook words it: whole, where the screen may cut it.
 type Ask struct {
 	Kind    wire.QuestionKind
-	Tool    string
 	Text    string
 	Detail  string // a diff, a file's content or a plan
 	Options []wire.Option
@@ -105,6 +112,8 @@ type Report struct {
 	Failure *wire.Failure
 	// Jobs is the number of background jobs that the report counts.
 	Jobs int
+	// Whole is true if the agent reports no end while a subagent works.
+	Whole bool
 }
 
 // Activity is what a title or a screen shows the agent to be doing.
@@ -114,6 +123,7 @@ type Activity string
 const (
 	Busy    Activity = "busy"
 	Asking  Activity = "asking"
+	Engaged Activity = "engaged" // busy or asking
 	Resting Activity = "resting" // not busy, though a dialog may be open
 )
 
@@ -121,6 +131,8 @@ const (
 type Title struct {
 	Topic    string
 	Activity Activity
+	// Fresh marks the title of a conversation that has no topic yet.
+	Fresh bool
 	// Own marks a title that only this agent would set.
 	Own bool
 }
@@ -130,7 +142,8 @@ type Title struct {
 type Sight struct {
 	Dialog *Dialog `json:",omitempty"`
 	Box    *Box    `json:",omitempty"`
-	// Activity is Busy while a spinner or its hint shows.
+	// Activity is Busy while a spinner or its hint shows, and Resting where
+	// the screen shows that nothing runs.
 	Activity Activity `json:",omitempty"`
 	// Interrupted and Failure are set when the last thing above the box says
 	// that the turn ended so.
@@ -138,8 +151,12 @@ type Sight struct {
 	Failure     *wire.Failure `json:",omitempty"`
 	// Mode is the permission mode, where the screen names it.
 	Mode string `json:",omitempty"`
-	// Blank is true when the screen holds no text at all.
-	Blank bool `json:",omitempty"`
+	// Jobs counts background jobs, as shown beside an empty box at rest.
+	Jobs int `json:",omitempty"`
+	// Unread is the end of the text of a screen with neither dialog nor box.
+	Unread string `json:",omitempty"`
+	// Progress changes with the conversation, but not with spinners and clocks.
+	Progress uint32 `json:",omitempty"`
 }
 
 // Box is the agent's input box.
@@ -172,6 +189,7 @@ type Choice struct {
 	Number int
 	// Checked is its tick in a dialog that takes several.
 	Checked bool
-	// Submit marks the row that sends the ticks of such a dialog.
+	// Submit marks a row that answers nothing itself, but sends the ticks of
+	// such a dialog or the answers of a form.
 	Submit bool
 }

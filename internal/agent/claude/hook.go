@@ -1,5 +1,12 @@
 package claude
 
+import (
+	"cmp"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
 // HookEvents names the hooks that ReadHook understands.
 func (Adapter) HookEvents() []string {
 	return []string{
@@ -7,4 +14,28 @@ func (Adapter) HookEvents() []string {
 		"PostToolUseFailure", "Notification", "Stop", "StopFailure", "Interrupt",
 		"SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "SessionEnd",
 	}
+}
+
+// ReadHook reads one hook's payload.
+func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
+	h, p, err := agent.ReadCommonHook(payload)
+	h.Turn = p.Get("prompt_id").Str
+	if h.Subagent == "" {
+		h.Window = int(p.Get("context_window.context_window_size").Int())
+	}
+	if h.Mode == "default" {
+		h.Mode = "manual"
+	}
+	if h.Name == "StopFailure" {
+		cause := p.Get("error").Str
+		h.Event = agent.HookFailed
+		h.Failure = agent.NewFailure(cmp.Or(p.Get("last_assistant_message").Str, cause))
+		switch cause {
+		case "authentication_failed":
+			h.Failure.Kind = wire.FailureAuth
+		case "rate_limit":
+			h.Failure.Kind = wire.FailureRateLimit
+		}
+	}
+	return h, err
 }

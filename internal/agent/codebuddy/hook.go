@@ -1,5 +1,12 @@
 package codebuddy
 
+import (
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
 // HookEvents names the hooks that ReadHook understands.
 func (Adapter) HookEvents() []string {
 	return []string{
@@ -7,4 +14,30 @@ func (Adapter) HookEvents() []string {
 		"Notification", "Stop", "FinalStop", "SubagentStart", "SubagentStop",
 		"SessionEnd",
 	}
+}
+
+// ReadHook reads one hook's payload.
+func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
+	h, p, err := agent.ReadCommonHook(payload)
+	switch h.Event {
+	case agent.HookAsk, agent.HookStop:
+		// PermissionRequest comes again after the answer, and Stop however a turn ends.
+		h.Unsure = true
+	case agent.HookWaiting:
+		_, h.Tool.Name, _ = strings.Cut(h.Text, "permission to use ")
+		if h.Tool.Name == "AskUserQuestion" { // its own hooks follow the answer
+			h.Asks = []agent.Ask{{Kind: wire.KindQuestion}}
+		}
+	}
+	if h.Name == "FinalStop" {
+		switch p.Get("final_stop_reason").Str {
+		case "failed":
+			h.Event = agent.HookFailed
+		case "cancelled", "interrupted":
+			h.Event = agent.HookInterrupted
+		default:
+			h.Event = agent.HookStop
+		}
+	}
+	return h, err
 }

@@ -1,5 +1,12 @@
 package codex
 
+import (
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/plain"
+)
+
 // HookEvents names the hooks that ReadHook understands.
 func (Adapter) HookEvents() []string {
 	return []string{
@@ -7,4 +14,51 @@ func (Adapter) HookEvents() []string {
 		"PostToolUse", "Stop", "Interrupt", "SubagentStart", "SubagentStop",
 		"PreCompact", "PostCompact", "SessionEnd",
 	}
+}
+
+// ReadHook reads one hook's payload.
+func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
+	h, p, err := agent.ReadCommonHook(payload)
+	h.Turn = p.Get("turn_id").Str
+	switch h.Name {
+	case "UserPromptSubmit":
+		h.Own = strings.HasPrefix(h.Text, "<send_user_message_question_reply>")
+	case "PostModelRequest":
+		h.Event = agent.HookResponse
+		if p.Get("status").Str == "failed" {
+			h.Failure = agent.NewFailure(p.Get("error").Str)
+		}
+		if h.Subagent == "" && p.Get("kind").Str == "sampling" {
+			h.Tokens = int(p.Get("token_usage.total_tokens").Int())
+		}
+	case "Stop":
+		// A turn that proposes a plan ends in a dialog, and often with no message.
+		h.Unsure = h.Text == "" || strings.Contains(h.Text, "<proposed_plan>")
+	case "PreToolUse":
+		if strings.HasPrefix(h.Tool.Name, "request_user_input") {
+			h.Event, h.Asks = agent.HookAsk, agent.ReadAsks(p.Get("tool_input"))
+			for i := range h.Asks {
+				h.Asks[i].Async = strings.HasSuffix(h.Tool.Name, "_async")
+			}
+		}
+	}
+	if h.Tool.Name == "apply_patch" {
+		patch := p.Get("tool_input.command").Str
+		files := patchedFiles(patch)
+		h.Tool.Summary = plain.Line(files)
+		for i := range h.Asks {
+			h.Asks[i].Text, h.Asks[i].Detail = files, patch
+		}
+	}
+	return h, err
+}
+
+func patchedFiles(patch string) string {
+	var files []string
+	for line := range strings.Lines(patch) {
+		if _, file, ok := strings.Cut(line, " File: "); ok && strings.HasPrefix(line, "*** ") {
+			files = append(files, strings.TrimSpace(file))
+		}
+	}
+	return strings.Join(files, ", ")
 }

@@ -1,0 +1,46 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const freshTitle = "Claude Code"
+
+var stillRunning = agent.Pattern(`^(\d+) .* still running$`)
+
+// ReadReport reads a status sequence. One with an id is about a subagent or a shell.
+func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
+	r, ok := agent.ReadCommonReport(s)
+	if !ok || s.ID != "" || s.App != "claude-code" && s.State != "clear" {
+		return agent.Report{}, false
+	}
+	r.Whole = true
+	jobs := agent.Count(stillRunning().FindStringSubmatch(s.Message))
+	switch {
+	case r.State == wire.StateWorking && jobs > 0: // how a turn that started a shell ends
+		r.State, r.Jobs, r.Whole = wire.StateDone, jobs, false
+	case r.Kind == wire.KindAuth:
+		r = agent.Report{State: wire.StateError, Failure: &wire.Failure{Kind: wire.FailureAuth, Text: s.Message}, Whole: true}
+	case r.State == wire.StateQuestion && s.Message == "trust this folder":
+		r.Kind = wire.KindTrust
+	}
+	return r, true
+}
+
+// ReadTitle reads the title, which has a prefix only while no status sequences are sent.
+func (Adapter) ReadTitle(title string) agent.Title {
+	t := agent.Title{Topic: title}
+	prefix, rest, _ := strings.Cut(title, " ")
+	if _, spinning := agent.CutSpinner(title); spinning || prefix == "◐" || prefix == "◑" {
+		t = agent.Title{Topic: rest, Activity: agent.Busy}
+	} else if prefix == "✳" {
+		t = agent.Title{Topic: rest, Activity: agent.Resting}
+	}
+	if t.Topic == freshTitle {
+		t.Topic, t.Fresh, t.Own = "", true, true
+	}
+	return t
+}

@@ -1,0 +1,69 @@
+package codebuddy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// These rules come from the makers' source and from others' descriptions: the
+// interactive build has not been run against them.
+
+var spinnerRow = agent.Pattern(`^\S \S.*… \(\d+[hms]`)
+
+// ReadScreen reads the input box and any dialog.
+func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
+	s = s.Tidy()
+	above, box, below, found := s.RuledBox(">!")
+	// The box may stay on the screen with a dialog, which is then below it, or
+	// above it while the spinner says so.
+	live := s
+	if found {
+		live = below
+		if waiting(above.Entry()) {
+			live = slices.Concat(above, below)
+		}
+	}
+	if d := live.Dialog(); d != nil && (!found || len(d.Choices) > 0) {
+		return agent.Sight{Dialog: finish(d)}
+	}
+	if !found {
+		return s.Unread()
+	}
+	sight := agent.Sight{Box: box.Box(func(text string) bool { return strings.HasSuffix(text, "↵ send") })}
+	switch entry := above.Entry(); {
+	case waiting(entry):
+		sight.Activity = agent.Asking
+	case spinnerRow().MatchString(entry.Prose()) || strings.Contains(entry.Prose()+below.Prose(), "esc to interrupt"):
+		sight.Activity, above = agent.Busy, above[:len(above)-len(entry)]
+	}
+	sight.Progress = above.Progress()
+	return sight
+}
+
+func waiting(entry agent.Screen) bool {
+	text := entry.Prose()
+	return spinnerRow().MatchString(text) && strings.Contains(text, "waiting for permission")
+}
+
+func finish(d *agent.Dialog) *agent.Dialog {
+	switch {
+	case d.Says("do you want to", "are you sure you want to do this") && d.Offers("Yes"):
+		return d.Finish(wire.KindPermission)
+	case d.Says("do you trust the files in this folder") && d.Offers("Trust"):
+		return d.Finish(wire.KindTrust)
+	case d.Says("select login method"):
+		return d.Finish(wire.KindAuth)
+	case d.Offers("Type something") || d.Offers("Other"):
+		d.Finish(wire.KindQuestion)
+		for i, c := range d.Choices {
+			if strings.HasPrefix(c.Label, "Type something") || c.Label == "Other" {
+				d.Choices[i].Effect = wire.EffectText
+			}
+		}
+		return d
+	}
+	return d.Finish(wire.KindDialog)
+}

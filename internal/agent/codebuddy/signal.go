@@ -1,0 +1,24 @@
+package codebuddy
+
+import (
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
+
+// ReadReport reads a status sequence, should a later version send them.
+func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
+	r, ok := agent.ReadCommonReport(s)
+	return r, ok && s.ID == "" && (strings.HasPrefix(s.App, "codebuddy") || s.State == "clear")
+}
+
+// ReadTitle reads the title, whose spinner turns during dialogs too.
+func (Adapter) ReadTitle(title string) agent.Title {
+	if topic, spinning := agent.CutSpinner(title); spinning {
+		return agent.Title{Topic: topic, Activity: agent.Engaged}
+	}
+	if topic, resting := strings.CutPrefix(title, "✳ "); resting {
+		return agent.Title{Topic: topic, Activity: agent.Resting}
+	}
+	return agent.Title{Topic: title}
+}

@@ -1,0 +1,101 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+var (
+	statusRow     = agent.Pattern(`^[•◦] .*\((\d+[hms] ?)+•`)
+	foldedHint    = agent.Pattern(`\? \d+ questions? .*to answer$`)
+	terminalCount = agent.Pattern(`^(\d+) background terminal`)
+)
+
+// ReadScreen reads the composer, or the dialog that takes its place.
+func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
+	s = s.Tidy()
+	// A dialog's pointer is the composer's marker too, so its hint must tell them apart.
+	if s.Hinted() {
+		return agent.Sight{Dialog: readDialog(s)}
+	}
+	above, box, footer := composer(s)
+	if box == nil {
+		return s.Unread()
+	}
+	sight := agent.Sight{Box: box.Box(func(text string) bool { return text == "Ask Codex to do anything" })}
+	above = above[:above.Last(func(r agent.Row) bool { return !r.Blank() && !r.Rule() })+1]
+	if foldedHint().MatchString(above.Paragraph().Prose()) {
+		sight.Dialog = &agent.Dialog{Kind: wire.KindQuestion, Highlighted: -1, Folded: true}
+	}
+	if jobs := above.Paragraph(); terminalCount().MatchString(jobs.Prose()) {
+		sight.Jobs = agent.Count(terminalCount().FindStringSubmatch(jobs.Prose()))
+		above = above[:len(above)-len(jobs)]
+	}
+	readEntry(&sight, above, footer.Prose())
+	return sight
+}
+
+// composer splits the screen at the last solid marker: those of earlier
+// prompts are faint.
+func composer(s agent.Screen) (above, box, footer agent.Screen) {
+	top := s.Last(func(r agent.Row) bool { return !r.Blank() && r.Indent() == 0 && !r.Rule() })
+	if top < 0 || !strings.HasPrefix(s[top].Solid, "›") && !strings.HasPrefix(s[top].Solid, "!") {
+		return nil, nil, nil
+	}
+	end := top + s[top:].Last(func(r agent.Row) bool { return r.Blank() || r.Rule() })
+	if end < top {
+		end = len(s)
+	}
+	return s[:top], s[top:end], s[end:]
+}
+
+// readEntry reads what the conversation's end says of the turn.
+func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
+	if strings.HasPrefix(above.Entry().Prose(), "• Queued follow-up") {
+		above = above[:len(above)-len(above.Entry())]
+	}
+	entry := above.Entry()
+	working := statusRow().MatchString(entry.Prose())
+	if working {
+		above = above[:len(above)-len(entry)]
+	}
+	sight.Progress = above.Progress()
+	last := above.Paragraph().Prose()
+	notice, noticed := strings.CutPrefix(last, "■ ")
+	switch {
+	case working || strings.Contains(footer, "esc to interrupt"):
+		sight.Activity = agent.Busy
+	case noticed && strings.Contains(notice, "interrupted"):
+		sight.Activity, sight.Interrupted = agent.Resting, true
+	case noticed:
+		sight.Activity, sight.Failure = agent.Resting, agent.NewFailure(notice)
+	case strings.HasPrefix(last, "Worked for") || sight.Box.Draft == "":
+		sight.Activity = agent.Resting
+	}
+}
+
+func readDialog(s agent.Screen) *agent.Dialog {
+	d := s.Dialog()
+	switch {
+	case strings.Contains(s.Paragraph().Prose(), "submit"):
+		return markFreeText(d.Finish(wire.KindQuestion))
+	case d.Says("would you like to", "implement this plan?") || d.Offers("Yes, proceed"):
+		return d.Finish(wire.KindPermission)
+	case d.Offers("Trust and continue") && !d.Says("hooks need review"):
+		return d.Finish(wire.KindTrust)
+	case d.Offers("Sign in with"):
+		return d.Finish(wire.KindAuth)
+	}
+	return d.Finish(wire.KindDialog)
+}
+
+func markFreeText(d *agent.Dialog) *agent.Dialog {
+	free := func(c agent.Choice) bool { return c.Label == "Other" || strings.HasPrefix(c.Label, "None of the") }
+	if i := slices.IndexFunc(d.Choices, free); i >= 0 {
+		d.Choices[i].Effect = wire.EffectText
+	}
+	return d
+}

@@ -1,0 +1,46 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// ReadReport reads a status sequence. Start-up dialogs have ids of their own.
+func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
+	r, ok := agent.ReadCommonReport(s)
+	dialog, startup := strings.CutPrefix(s.ID, "startup/")
+	if !ok || s.ID != "" && !startup || s.App != "codex" && s.State != "clear" {
+		return agent.Report{}, false
+	}
+	if startup && r.State == wire.StateQuestion {
+		r.Kind = wire.KindDialog
+		if dialog == "trust" {
+			r.Kind = wire.KindTrust
+		}
+	}
+	return r, true
+}
+
+// ReadTitle reads a title of the form "NAME | folder". NAME is any text, so
+// only what comes before it counts.
+func (Adapter) ReadTitle(title string) agent.Title {
+	if title == "" {
+		return agent.Title{}
+	}
+	t := agent.Title{Activity: agent.Resting}
+	if rest, spinning := agent.CutSpinner(title); spinning {
+		title, t.Activity = rest, agent.Busy
+	}
+	for _, prefix := range [...]string{"[ ! ] Action Required", "[ . ] Action Required"} {
+		if rest, ok := strings.CutPrefix(title, prefix); ok {
+			title, t.Activity, t.Own = strings.TrimPrefix(rest, " | "), agent.Asking, true
+		}
+	}
+	if end := strings.LastIndex(title, " | "); end >= 0 {
+		t.Topic = title[:end]
+	}
+	t.Fresh = t.Topic == "" && t.Activity == agent.Resting
+	return t
+}

@@ -1,0 +1,228 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// A dialog is known by its shape, a menu or a hint at keys at the foot of the
+// screen, so one with new wording is still seen. Words decide only its kind
+// and the effects of its options.
+
+const (
+	pointers   = "❯›>"
+	footRows   = 14 // the most rows that a live dialog has below its menu
+	unreadRows = 12
+)
+
+var (
+	numberedRow = Pattern(`^( *(?:[❯›>↑↓] +)?)(\d{1,2})\. +(?:\[(.)\] +)?(.*)$`)
+	pointedRow  = Pattern(`^ *[❯›>] +(?:✔ +)?\S`)
+	keyHint     = Pattern(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline)|\bpress (enter|any key)|[\[(]y/n[\])]`)
+)
+
+// Hinted reports whether the screen ends in a hint at a dialog's keys.
+func (s Screen) Hinted() bool { return keyHint().MatchString(s.Paragraph().Prose()) }
+
+// Dialog reads the dialog that a screen with no input box ends in, if it does.
+// Its kind is [wire.KindDialog] until the adapter knows better.
+func (s Screen) Dialog() *Dialog {
+	d, top := s.numberedMenu()
+	hinted := s.Hinted()
+	switch {
+	case d.Highlighted >= 0 && len(d.Choices) > 1 && s[top].Indent() > 0:
+	case d.Highlighted >= 0 && len(d.Choices) > 1 && strings.HasPrefix(s[top].Text, ">"):
+	case !hinted:
+		return nil
+	case d.Highlighted < 0 && (len(d.Choices) == 0 || d.Choices[0].Number == 1): // a list, if anything
+		d, top = s.bareMenu()
+	}
+	d.Text = s[:top].heading()
+	return d
+}
+
+// Menu reads the numbered menu at the foot of the screen as a dialog, for a
+// caller who knows it to be one.
+func (s Screen) Menu() *Dialog {
+	d, top := s.numberedMenu()
+	d.Text = s[:top].heading()
+	return d
+}
+
+// numberedMenu also returns the row where the menu begins. It has no choices
+// if there is none.
+func (s Screen) numberedMenu() (*Dialog, int) {
+	d := &Dialog{Kind: wire.KindDialog, Highlighted: -1}
+	top, next := len(s), 0
+	for i := len(s) - 1; i >= 0 && next != 1; i-- {
+		match := numberedRow().FindStringSubmatch(s[i].Text)
+		if match == nil {
+			if top-i > footRows {
+				break
+			}
+			continue
+		}
+		if number := Count(match[1:]); next == 0 || number == next-1 {
+			choices, pointed := s[i:top].choices(match)
+			switch {
+			case pointed >= 0:
+				d.Highlighted = pointed
+			case d.Highlighted >= 0:
+				d.Highlighted += len(choices)
+			}
+			d.Choices = append(choices, d.Choices...)
+			d.Multi = d.Multi || match[3] != ""
+			top, next = i, number
+		}
+	}
+	return d, top
+}
+
+// choices reads a numbered row with the rows that continue it, and the button
+// that may follow. It also says which of them has the pointer, or -1.
+func (s Screen) choices(match []string) (choices []Choice, pointed int) {
+	pointed = -1
+	if strings.ContainsAny(match[1], pointers) {
+		pointed = 0
+	}
+	column := utf8.RuneCountInString(match[0]) - utf8.RuneCountInString(match[4])
+	label, description, _ := strings.Cut(strings.Replace(match[4], "✔", " ", 1), "  ")
+	choices = []Choice{{Number: Count(match[1:]), Checked: strings.TrimSpace(match[3]) != ""}}
+	for _, row := range s[1:] {
+		text := strings.TrimLeft(row.Text, " "+pointers)
+		if match[3] != "" && (text == "Next" || text == "Submit") {
+			if strings.ContainsAny(row.Text, pointers) {
+				pointed = 1
+			}
+			choices = append(choices, Choice{Option: wire.Option{Label: text}, Submit: true})
+			break
+		}
+		if row.Indent() < column {
+			break
+		}
+		if row.Indent() > column && description != "" {
+			description += " " + text
+			continue
+		}
+		left, right, _ := strings.Cut(text, "  ")
+		label += "\n" + left
+		if right != "" {
+			description += " " + right
+		}
+	}
+	choices[0].Label, choices[0].Description = label, strings.Join(strings.Fields(description), " ")
+	return choices, pointed
+}
+
+// bareMenu reads a menu without numbers: the paragraph around a pointer. With
+// none, the dialog is all text.
+func (s Screen) bareMenu() (*Dialog, int) {
+	d := &Dialog{Kind: wire.KindDialog, Highlighted: -1}
+	at := s.Last(func(r Row) bool { return r.Rule() || pointedRow().MatchString(r.Text) })
+	if at < 0 || s[at].Rule() {
+		return d, len(s)
+	}
+	outside := func(r Row) bool { return r.Indent() <= s[at].Indent() }
+	top := s[:at].Last(outside) + 1
+	for i := top; i < len(s) && (i == at || !outside(s[i])); i++ {
+		label := strings.TrimLeft(s[i].Text, " ✔"+pointers)
+		if first, _ := utf8.DecodeRuneInString(label); i > top && i != at && (unicode.IsLower(first) || first == '(') {
+			d.Choices[len(d.Choices)-1].Label += "\n" + label
+			continue
+		}
+		if i == at {
+			d.Highlighted = len(d.Choices)
+		}
+		d.Choices = append(d.Choices, Choice{Option: wire.Option{Label: label}})
+	}
+	return d, top
+}
+
+// heading is the text that the rows end in, back to a rule, a wide gap or the
+// conversation.
+func (s Screen) heading() string {
+	s = s.trim()
+	var lines []string
+	gaps := 0
+	for i, row := range slices.Backward(s) {
+		wideGap := row.Blank() && i > 0 && s[i-1].Blank()
+		if row.Rule() || wideGap || gaps > 0 && !row.Blank() && row.Indent() == 0 {
+			break
+		}
+		if row.Blank() {
+			gaps++
+		}
+		if text := strings.TrimSpace(row.Text); !strings.HasPrefix(text, "╌") {
+			lines = append(lines, strings.TrimPrefix(text, "│ "))
+		}
+	}
+	slices.Reverse(lines)
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// Unread describes a screen with neither dialog nor box.
+func (s Screen) Unread() Sight {
+	var lines []string
+	for _, row := range s[max(0, len(s)-unreadRows):] {
+		lines = append(lines, row.Text)
+	}
+	return Sight{Unread: strings.TrimSpace(strings.Join(lines, "\n")), Progress: s.Progress()}
+}
+
+// Says reports whether the dialog's text holds one of the phrases, which are
+// in lower case, however it wraps.
+func (d *Dialog) Says(phrases ...string) bool {
+	return containsAny(strings.ToLower(strings.Join(strings.Fields(d.Text), " ")), phrases...)
+}
+
+// Offers reports whether the label of a choice begins with prefix.
+func (d *Dialog) Offers(prefix string) bool {
+	return slices.ContainsFunc(d.Choices, func(c Choice) bool { return strings.HasPrefix(c.Label, prefix) })
+}
+
+// Finish gives the dialog its kind, and its choices their labels and effects.
+func (d *Dialog) Finish(kind wire.QuestionKind) *Dialog {
+	d.Kind = kind
+	for i := range d.Choices {
+		c := &d.Choices[i]
+		if first, rest, wraps := strings.Cut(c.Label, "\n"); wraps && kind == wire.KindQuestion && c.Description == "" {
+			c.Label, c.Description = first, strings.ReplaceAll(rest, "\n", " ")
+		}
+		c.Label = strings.ReplaceAll(c.Label, "\n", " ")
+		if kind != wire.KindQuestion { // there a Yes is an answer like any other
+			c.Effect = effectOf(c.Label)
+		}
+	}
+	return d
+}
+
+// effectOf errs towards always: a yes with anything added to it is more than
+// a single approval, unless the addition is known to be harmless.
+func effectOf(label string) wire.Effect {
+	label = strings.ReplaceAll(strings.ToLower(label), "’", "'")
+	first, _, _ := strings.Cut(label, " ")
+	switch strings.Trim(first, ",.") {
+	case "no", "deny", "reject", "cancel", "back", "quit", "don't":
+		return wire.EffectDeny
+	case "always":
+		return wire.EffectAlways
+	case "yes", "allow", "approve", "trust":
+		harmless := containsAny(label, "yes, and switch to default (ask each time)", "yes, and manually approve", "yes, and tell ")
+		if harmless && strings.HasPrefix(label, "yes, and") && !strings.Contains(label, "ask again") {
+			return wire.EffectAllow
+		}
+		if containsAny(label, ", and ", "always", "ask again", " all ", "session", "default", "auto", "bypass", "parent", "subdir", "subfolder", "remember", "future", "yes, allow") {
+			return wire.EffectAlways
+		}
+		return wire.EffectAllow
+	}
+	return ""
+}
+
+func containsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
