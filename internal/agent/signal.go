@@ -149,6 +149,8 @@ type Sight struct {
 	// that the turn ended so.
 	Interrupted bool          `json:",omitempty"`
 	Failure     *wire.Failure `json:",omitempty"`
+	// Loading is true while the box is drawn but the agent is still starting.
+	Loading bool `json:",omitempty"`
 	// Mode is the permission mode, where the screen names it.
 	Mode string `json:",omitempty"`
 	// Jobs counts background jobs, as shown beside an empty box at rest.
