@@ -27,6 +27,8 @@ type (
 	Usage int
 	// Exit is the end of the process, with its exit code.
 	Exit int
+	// Interrupt says that the key that interrupts a turn was sent.
+	Interrupt struct{}
 	// Gap says that output may have been lost, and the screen be out of date.
 	Gap struct{}
 	// Tick says only that time has passed.
@@ -36,6 +38,12 @@ type (
 func (Tick) apply(*Fold) {}
 
 func (u Usage) apply(f *Fold) { f.m.Status.Tokens = int(u) }
+
+func (Interrupt) apply(f *Fold) {
+	if t := f.m.Turn; t != nil {
+		t.Cut = true
+	}
+}
 
 func (Gap) apply(f *Fold) {
 	m := &f.m
@@ -116,7 +124,7 @@ func (t Title) apply(f *Fold) {
 	m := &f.m
 	was := m.Title
 	m.Title, m.TitleSpent, m.TitledAt = agent.Title(t), false, cmp.Or(m.TitledAt, f.now)
-	if t.Fresh && m.Status.Title != "" && m.Turn == nil {
+	if t.Fresh && m.Status.Title != "" && m.Turn == nil && m.Rest != "" {
 		f.forgetConversation()
 		f.rest(wire.StateIdle, nil)
 	}

@@ -25,6 +25,7 @@ type turn struct {
 	Hooked, Reported, Titled, Shown bool
 
 	Prompted bool
+	Cut      bool          // the interrupt key was sent
 	Queue    []string      // prompts that were taken during it
 	Trouble  *wire.Failure // its last request failed
 	Calm     time.Time     // since when the title or screen shows no work
@@ -257,7 +258,7 @@ func (f *Fold) settleStir() {
 // settleCalm ends a turn whose end only the title or the screen shows.
 func (f *Fold) settleCalm() {
 	m, t, s := &f.m, f.m.Turn, f.m.Sight
-	resting := cmp.Or(m.Title.Activity, s.Activity) == agent.Resting || t.Shown && !t.Hooked && m.Title.Activity == "" && s.Box != nil && s.Box.Draft == ""
+	resting := cmp.Or(m.Title.Activity, s.Activity) == agent.Resting || (t.Cut || !t.Hooked) && m.Title.Activity == "" && s.Box != nil && s.Box.Draft == ""
 	if t.Reported || !t.Shown || !resting || active(s.Activity) || s.Dialog != nil || len(m.Asks) > 0 || m.Next != nil {
 		t.Calm = time.Time{}
 		return
@@ -268,7 +269,7 @@ func (f *Fold) settleCalm() {
 	}
 	t.End = &ending{Outcome: Done, At: t.Calm}
 	switch {
-	case s.Interrupted:
+	case s.Interrupted || t.Cut:
 		t.End.Outcome = Interrupted
 	case t.Trouble != nil || s.Failure != nil:
 		t.End.Outcome = Failed

@@ -1,0 +1,97 @@
+package hookstore
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const quoteWidth = 60
+
+// Reason is one signal in words, and the state that it left the agent in.
+type Reason struct {
+	Time   time.Time  `json:"time"`
+	Source string     `json:"source"` // hook, status, title, screen, process, hailmux or timer
+	Text   string     `json:"text"`
+	State  wire.State `json:"state"`
+}
+
+// Describe words a signal that is about to be applied. The text is empty for
+// one that cannot bear on the state.
+func (f *Fold) Describe(s Signal) (source, text string) {
+	switch s := s.(type) {
+	case Hook:
+		return "hook", f.describeHook(s)
+	case Report:
+		if s.Failure != nil {
+			s.Text = s.Failure.Text
+		}
+		if s.State == wire.StateStarting {
+			return "status", "cleared"
+		}
+		return "status", words(string(s.State), string(s.Kind), quote(s.Text))
+	case Title:
+		return "title", words(string(s.Activity), quote(s.Topic))
+	case Sight:
+		return "screen", describeSight(agent.Sight(s))
+	case Exit:
+		return "process", fmt.Sprintf("exited with code %d", s)
+	case Interrupt:
+		return "hailmux", "sent the interrupt key"
+	case Gap:
+		return "hailmux", "a new server took over, and output may have been lost"
+	case Tick:
+		return "timer", f.awaiting
+	}
+	return "", ""
+}
+
+func (f *Fold) describeHook(h Hook) string {
+	text := words(h.Name, h.Tool.Name, quote(h.Tool.Summary), quote(h.Text))
+	if h.Failure != nil {
+		text = words(text, quote(h.Failure.Text))
+	}
+	if h.Subagent != "" {
+		text += " (subagent)"
+	}
+	if current := f.m.Status.Session; h.Session != "" && current != "" && h.Session != current {
+		text += " (another session)"
+	}
+	return text
+}
+
+func describeSight(s agent.Sight) string {
+	switch {
+	case s.Dialog != nil:
+		return words("dialog:", string(s.Dialog.Kind), quote(s.Dialog.Text))
+	case s.Box == nil:
+		return "neither input box nor dialog"
+	}
+	notes := []string{"input box"}
+	if s.Box.Draft != "" {
+		notes = append(notes, "a draft")
+	}
+	if s.Activity != "" {
+		notes = append(notes, string(s.Activity))
+	}
+	if s.Interrupted {
+		notes = append(notes, "interrupted")
+	}
+	if s.Failure != nil {
+		notes = append(notes, quote(s.Failure.Text))
+	}
+	return strings.Join(notes, ", ")
+}
+
+func quote(text string) string {
+	if text == "" {
+		return ""
+	}
+	return `"` + plain.Fit(text, quoteWidth) + `"`
+}
+
+func words(parts ...string) string { return plain.Line(strings.Join(parts, " ")) }
