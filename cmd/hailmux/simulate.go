@@ -7,6 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/internal/sim/demo"
 )
 
 func init() { addCommand(groupHidden, simulateCommand) }
@@ -22,7 +23,11 @@ func simulateCommand() *cobra.Command {
 			if adapter == nil {
 				return usageError("cannot simulate %q; name one of %s", args[0], strings.Join(agents.Names(), ", "))
 			}
-			code, err := sim.Run(adapter, args[1:], sim.Directives)
+			playbook := sim.Directives
+			if sim.Has(sim.Demo) {
+				playbook = demo.Playbook
+			}
+			code, err := sim.Run(adapter, args[1:], playbook)
 			if err != nil {
 				return err
 			}

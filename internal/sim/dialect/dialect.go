@@ -80,8 +80,13 @@ func (c *Call) CommonTool() (name string, input Object) {
 		return "Write", Object{"file_path": c.Path, "content": c.Content}
 	}
 	question := Question()
-	question["multiSelect"] = false
-	return "AskUserQuestion", Object{"questions": []Object{question}}
+	question["multiSelect"] = c.Arg == "multi"
+	questions := []Object{question}
+	if c.Arg == "form" {
+		sizes := []Object{{"label": "S", "description": "Small."}, {"label": "L", "description": "Large."}}
+		questions = append(questions, Object{"question": "Which size?", "header": "Size", "options": sizes, "multiSelect": false})
+	}
+	return "AskUserQuestion", Object{"questions": questions}
 }
 
 // Question is the script's question as a tool's input words it.

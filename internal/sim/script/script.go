@@ -15,6 +15,8 @@
 //
 // Only the scripted models know these:
 //
+//	[ask multi]   lets several colours be picked
+//	[ask form]    also asks "Which size?" (S, L); the choices are joined by "; "
 //	[bg CMD]      asks to run CMD in the background, then answers "started"
 //	[sub N]       has a subagent work for N seconds, then answers "sub done"
 //	[json OBJECT] is the structured output, if a schema asks for one

@@ -123,7 +123,11 @@ func afterResult(tool script.Step, result gjson.Result) script.Step {
 	case tool.Verb != script.Run && result.Get("is_error").Bool():
 		return say(string(tool.Verb) + " failed: " + output)
 	case tool.Verb == script.Ask:
-		output = cmp.Or(lastMatch(answered, output), output)
+		var choices []string
+		for _, match := range answered.FindAllStringSubmatch(output, -1) {
+			choices = append(choices, match[1])
+		}
+		output = cmp.Or(strings.Join(choices, "; "), output)
 	case tool.Verb == script.Subagent && strings.HasPrefix(output, "Async agent"):
 		return say("sub started") // "sub done" follows in the turn that its end begins
 	}

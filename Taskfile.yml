@@ -1,0 +1,53 @@
+version: "3"
+
+env:
+  CGO_ENABLED: "0"
+
+tasks:
+  default:
+    cmd: task --list
+    silent: true
+
+  build:
+    desc: Build bin/hailmux
+    cmd: go build -o bin/hailmux ./cmd/hailmux
+
+  test:
+    desc: Run the unit and end-to-end tests, which need only Go and git
+    cmd: go test ./... {{.CLI_ARGS}}
+
+  test:race:
+    desc: Run them under the race detector, the binary under test included
+    cmd: CGO_ENABLED=1 GOFLAGS=-race go test ./... {{.CLI_ARGS}}
+
+  test:real:
+    desc: Install the pinned agents, and test with them, tmux and sshd
+    cmds:
+      - test/real/install
+      - go test -tags real -count=1 ./test/real/... {{.CLI_ARGS}}
+
+  lint:
+    desc: Run golangci-lint, and go vet for Linux and macOS
+    cmds:
+      - golangci-lint run ./...
+      - GOOS=linux go vet -tags real,man,soak ./...
+      - GOOS=darwin go vet -tags real,man,soak ./...
+
+  bench:
+    desc: Measure the packages, then hailmux beside tmux
+    deps: [build]
+    cmds:
+      - go test -p 1 -run '^$' -bench . -benchmem ./...
+      - go run ./bench/mux -hailmux bin/hailmux {{.CLI_ARGS}}
+
+  soak:
+    desc: Run many panes for a long time, and watch for leaks
+    cmd: go test -tags soak -count=1 -timeout 0 -v ./test/soak {{.CLI_ARGS}}
+
+  dist:
+    desc: Build the archives and the .deb into dist/ (TARGETS=linux_amd64 for just one)
+    cmd: goreleaser release --snapshot --clean
+
+  picture:
+    desc: Draw docs/hailmux.png from the demo, in the DejaVu fonts
+    cmd: go test -count=1 ./test/e2e -run '^TestDemoShows' -picture "{{.ROOT_DIR}}/docs/hailmux.png"
