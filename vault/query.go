@@ -24,7 +24,7 @@ type parsedQuery struct {
 	// wordless is set for text that has only punctuation.
 	wordless bool
 
-	project, branch, model     string
+	id, project, branch, model string
 	before                     time.Time
 	onlyArchived, onlyScripted bool
 }
@@ -81,6 +81,8 @@ func (q *parsedQuery) setFilter(key, value string) bool {
 		if filepath.IsAbs(exact) {
 			q.Cwd, q.project = filepath.Clean(exact), ""
 		}
+	case "session":
+		q.id = exact
 	case "branch":
 		q.branch = value
 	case "model":
@@ -107,7 +109,7 @@ func (q *parsedQuery) setFilter(key, value string) bool {
 // admits reports whether a session passes the filters.
 func (q *parsedQuery) admits(s *Session) bool {
 	has := func(text, part string) bool { return part == "" || strings.Contains(strings.ToLower(text), part) }
-	return strings.HasPrefix(s.Agent, q.Agent) &&
+	return strings.HasPrefix(s.Agent, q.Agent) && strings.HasPrefix(s.ID, q.id) &&
 		(q.Cwd == "" || within(string(s.Cwd), q.Cwd)) &&
 		has(string(s.Cwd), q.project) && has(string(s.Branch), q.branch) && has(string(s.Model), q.model) &&
 		!s.UpdatedAt.Before(q.Since) && (q.before.IsZero() || s.StartedAt.Before(q.before)) &&
@@ -145,4 +147,19 @@ func ParseTime(text string, now time.Time) (time.Time, error) {
 		return now.Add(-age), nil
 	}
 	return time.Time{}, errors.New("want an age such as 3h, 2d or 1w, or a date such as 2026-01-05")
+}
+
+// Highlight returns the places in text that match a word or phrase of a query
+// that is being typed, in order.
+func Highlight(query, text string) []Range {
+	return highlight(parseQuery(Query{Text: query, Typing: true}).terms, text)
+}
+
+func highlight(terms []words.Term, text string) []Range {
+	var places []Range
+	words.Find(terms, text, func(start, end int) bool {
+		places = append(places, Range{start, end})
+		return true
+	})
+	return places
 }

@@ -50,7 +50,7 @@ type Position string
 type Query struct {
 	// Text is words, "phrases" and prefixes*, all of which must match, and
 	// filters, which replace the fields below: agent:, project:, branch:,
-	// model:, since:, before:, is:archived and is:scripted.
+	// model:, session:, since:, before:, is:archived and is:scripted.
 	Text string `json:"text,omitempty"`
 	// Typing says that Text is still being typed, so its last word is a prefix.
 	Typing bool `json:"typing,omitempty"`

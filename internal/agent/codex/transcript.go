@@ -38,7 +38,7 @@ func identifyRollout(file string) (agent.Source, bool) {
 	var source agent.Source
 	if len(name) > stamp && name[len("rollout-2006-01-02")] == 'T' {
 		session, part, _ := strings.Cut(name[stamp:], "_")
-		source.Part = cmp.Or(part, session)
+		source.Session, source.Part = session, cmp.Or(part, session)
 	}
 	source.Part = cmp.Or(source.Part, name)
 	if strings.HasPrefix(file, "archived_sessions/") {

@@ -107,6 +107,18 @@ func (t Term) In(text string) (found bool) {
 	return found
 }
 
+// Letters returns the words of text, joined.
+func Letters(text string) []byte {
+	letters := make([]byte, 0, len(text))
+	for c := (cutter{text: text}); c.next(); {
+		letters = append(letters, c.word...)
+	}
+	return letters
+}
+
+// Among reports whether a text with those [Letters] may hold the term.
+func (t Term) Among(letters []byte) bool { return bytes.Contains(letters, t.letters) }
+
 // endFrom returns the end in the text of a match that begins at a part of c's word, or 0.
 func (t *Term) endFrom(c *cutter, at int, ahead *cutter) (end int) {
 	for i, want := range t.words {
@@ -166,7 +178,7 @@ func (s *Sieve) Possible(t Term, raw string) bool {
 	}
 	s.buf = letters
 	// A tool's input can be JSON inside a string, where escapes are doubled.
-	return bytes.Contains(letters, t.letters) || strings.Contains(raw, `\\u`) ||
+	return t.Among(letters) || strings.Contains(raw, `\\u`) ||
 		len(t.words) > 1 && strings.Contains(raw, `\\`) && hasEach(letters, t.words)
 }
 

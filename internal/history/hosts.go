@@ -1,0 +1,159 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault"
+)
+
+const (
+	// hostPatience is how long a script's search waits for the hosts.
+	hostPatience = 3 * time.Second
+	hostTimeout  = 30 * time.Second
+	// answerLife is how long a host's answer serves a view before it is asked for again.
+	answerLife = 5 * time.Second
+)
+
+// hostAnswers remembers what the hosts said, so that a view can be given local
+// results at once, and the rest when it asks again.
+type hostAnswers struct {
+	arrived func()
+
+	mu      sync.Mutex
+	answers map[question]*answer
+}
+
+type question struct {
+	host  string
+	query vault.Query
+}
+
+type answer struct {
+	asked   time.Time
+	done    chan struct{}
+	results *Results // the latest, which may be those of an earlier asking
+}
+
+// askHosts sends a search to the other machines, and returns a function that
+// adds to the local results what they have answered by then.
+func (s *Service) askHosts(ctx context.Context, p SearchParams) (merge func(*Results)) {
+	switch {
+	case p.Scope == ScopeLocal:
+	case s.Hosts != nil:
+		return s.remote.ask(ctx, s.Hosts(), p.Query)
+	case s.follower == nil && s.Server != nil && len(s.Config().Hosts) > 0:
+		return func(local *Results) {
+			ctx, cancel := context.WithTimeout(ctx, 2*hostPatience)
+			defer cancel()
+			far, err := Search.Call(ctx, s.Server, SearchParams{Query: p.Query, Scope: ScopeHosts})
+			if err != nil {
+				far.Warnings = []string{"other machines were not searched: " + err.Error()}
+			}
+			local.merge(&far, p.Limit)
+		}
+	}
+	return func(*Results) {}
+}
+
+func (h *hostAnswers) ask(ctx context.Context, hosts map[string]wire.Caller, query vault.Query) func(*Results) {
+	deadline := time.Now().Add(hostPatience)
+	query.Since = query.Since.UTC()
+	asked := map[string]*answer{}
+	for name, caller := range hosts {
+		asked[name] = h.start(question{name, query}, caller)
+	}
+	return func(local *Results) {
+		ctx, cancel := context.WithDeadline(ctx, deadline)
+		defer cancel()
+		for _, name := range slices.Sorted(maps.Keys(asked)) {
+			if !query.Typing {
+				select {
+				case <-asked[name].done:
+				case <-ctx.Done():
+				}
+			}
+			h.mu.Lock()
+			far := asked[name].results
+			h.mu.Unlock()
+			if far == nil {
+				far = &Results{Pending: []string{name}}
+			}
+			local.merge(far, query.Limit)
+		}
+	}
+}
+
+func (h *hostAnswers) start(q question, caller wire.Caller) *answer {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	maps.DeleteFunc(h.answers, func(key question, a *answer) bool { return key != q && time.Since(a.asked) > hostTimeout })
+	next := &answer{asked: time.Now(), done: make(chan struct{})}
+	if earlier := h.answers[q]; earlier != nil {
+		if time.Since(earlier.asked) < answerLife {
+			return earlier
+		}
+		next.results = earlier.results
+	}
+	if h.answers == nil {
+		h.answers = map[question]*answer{}
+	}
+	if q.query.Typing {
+		h.answers[q] = next
+	}
+	go h.fetch(q, caller, next)
+	return next
+}
+
+// fetch outlives the call that started it: its answer is for the next one.
+func (h *hostAnswers) fetch(q question, caller wire.Caller, a *answer) {
+	ctx, cancel := context.WithTimeout(context.Background(), hostTimeout)
+	defer cancel()
+	far, err := Search.Call(ctx, caller, SearchParams{Query: q.query, Scope: ScopeLocal})
+	results := &Results{Page: far.Page}
+	if err != nil {
+		results = &Results{Warnings: []string{plain.Line(fmt.Sprintf("%s was not searched: %v", q.host, err))}}
+	}
+	for i := range results.Sessions {
+		adopt(&results.Sessions[i], q)
+	}
+	h.mu.Lock()
+	news := !reflect.DeepEqual(a.results, results)
+	a.results = results
+	if later := h.answers[q]; later != nil && later.results == nil {
+		later.results = results
+	}
+	h.mu.Unlock()
+	close(a.done)
+	if news && q.query.Typing && h.arrived != nil {
+		h.arrived()
+	}
+}
+
+// adopt labels a host's session, and trusts none of its text or ranges.
+func adopt(s *vault.Session, q question) {
+	s.Host = wire.NullString(q.host)
+	if s.Pane != "" {
+		s.Pane = s.Host + ":" + s.Pane
+	}
+	s.Title, s.Snippet = wire.NullString(plain.Line(string(s.Title))), wire.NullString(plain.Line(string(s.Snippet)))
+	s.Matches = vault.Highlight(q.query.Text, string(s.Snippet))
+}
+
+// merge adds another machine's page, which followed the same cursor.
+func (r *Results) merge(other *Results, limit int) {
+	r.Pending, r.Warnings = append(r.Pending, other.Pending...), append(r.Warnings, other.Warnings...)
+	r.Sessions = append(r.Sessions, other.Sessions...)
+	slices.SortStableFunc(r.Sessions, func(a, b vault.Session) int { return vault.Compare(&a, &b) })
+	if limit > 0 && len(r.Sessions) >= limit && (len(r.Sessions) > limit || r.Next != "" || other.Next != "") {
+		r.Sessions = r.Sessions[:limit]
+		r.Next = vault.CursorAfter(&r.Sessions[limit-1])
+	}
+}

@@ -1,0 +1,94 @@
+package history
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/vault"
+)
+
+// FlagReport makes `history sync` print its progress as JSON Lines.
+const FlagReport = "report"
+
+const (
+	indexerNiceness = 10
+	// indexerRest is how long a failed indexer is not started again.
+	indexerRest = time.Minute
+)
+
+// An indexer runs `history sync` as a process of its own, one at a time, so
+// that its memory, its processor time and its crashes are not the server's.
+type indexer struct {
+	ended sync.WaitGroup
+
+	mu     sync.Mutex
+	busy   bool
+	took   time.Duration
+	failed time.Time
+}
+
+func (x *indexer) running() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.busy
+}
+
+func (x *indexer) resting() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return time.Since(x.failed) < indexerRest
+}
+
+func (x *indexer) wait() { x.ended.Wait() }
+
+// start begins a run unless there is one, and returns how long the last one took.
+func (x *indexer) start(ctx context.Context, binary string, progress func(vault.Progress), done func(error)) time.Duration {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.busy || time.Since(x.failed) < indexerRest {
+		return x.took
+	}
+	x.busy = true
+	x.ended.Go(func() {
+		began := time.Now()
+		err := runIndexer(ctx, binary, progress)
+		x.mu.Lock()
+		if x.busy, x.took = false, time.Since(began); err != nil {
+			x.failed, err = time.Now(), fmt.Errorf("indexing stopped (%w); run `hailmux history sync`", err)
+		}
+		x.mu.Unlock()
+		done(err)
+	})
+	return x.took
+}
+
+func runIndexer(ctx context.Context, binary string, progress func(vault.Progress)) error {
+	var complaint strings.Builder
+	cmd := exec.CommandContext(ctx, binary, "history", "sync", "--"+FlagReport)
+	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &complaint, &syscall.SysProcAttr{Setpgid: true}, time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	// By group, since on Linux each thread has a priority of its own.
+	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, indexerNiceness)
+	var latest vault.Progress
+	for reports := json.NewDecoder(out); reports.Decode(&latest) == nil; {
+		progress(latest)
+	}
+	if err := cmd.Wait(); err != nil {
+		return fmt.Errorf("%w: %s", err, plain.Fit(complaint.String(), 200))
+	}
+	return nil
+}

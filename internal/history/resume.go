@@ -1,0 +1,90 @@
+package history
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault"
+)
+
+// Resume implements the call [Resume].
+func (s *Service) Resume(ctx context.Context, p ResumeParams) (wire.Opened, error) {
+	spec, caveat, err := s.Prepare(ctx, p)
+	if err != nil {
+		return wire.Opened{}, err
+	}
+	opened, err := wire.Open.Call(ctx, s.Server, spec)
+	if caveat != "" && !opened.Existing {
+		opened.Warnings = append(opened.Warnings, caveat)
+	}
+	return opened, err
+}
+
+// Prepare readies a session to be continued, and returns the spec that does it
+// and anything that a person should know first.
+func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec wire.Spec, caveat string, err error) {
+	if _, err := s.CatchUp(ctx, p.ID); err != nil {
+		return spec, "", err
+	}
+	session, err := s.Vault().Stand(ctx, p.local())
+	if err != nil {
+		return spec, "", err
+	}
+	spec = p.Spec
+	spec.Agent, spec.Resume, spec.Host = session.Agent, session.ID, ""
+	if s.openPanes(ctx).fill(&session.Session); session.Pane != "" && !spec.Fork {
+		return spec, "", nil
+	}
+	if session.InUse && !spec.Fork {
+		return spec, "", wire.Errorf(wire.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, agents.Named(session.Agent).Label())
+	}
+	if spec.Cwd == "" {
+		if spec.Cwd = string(session.Cwd); spec.Cwd == "" {
+			return spec, "", wire.Errorf(CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
+		}
+		if info, err := os.Stat(spec.Cwd); err != nil || !info.IsDir() || !filepath.IsAbs(spec.Cwd) {
+			return spec, "", wire.Errorf(CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
+		}
+	}
+	spec.Env = envFor(ctx, spec.Env, session)
+	return spec, session.Caveat, s.Vault().Restore(ctx, vault.Ref{Agent: session.Agent, ID: session.ID})
+}
+
+// envFor points the agent at the root that holds the session, if it would look elsewhere.
+func envFor(ctx context.Context, asked []string, session vault.Standing) []string {
+	env := asked
+	if env == nil {
+		env = wire.PeerOf(ctx).Env
+	}
+	if env == nil {
+		env = os.Environ()
+	}
+	finds := func(env []string) bool {
+		return slices.ContainsFunc(vault.DefaultRoots(lookup(env))[session.Agent], func(root string) bool { return filepath.Clean(root) == session.Root })
+	}
+	if finds(env) {
+		return asked
+	}
+	setting := agents.Named(session.Agent).TranscriptStore().Env + "="
+	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, setting) })
+	if finds(env) { // naming the usual root is not always the same as naming none
+		return env
+	}
+	return append(env, setting+session.Root)
+}
+
+func lookup(env []string) func(string) string {
+	return func(name string) string {
+		for _, entry := range slices.Backward(env) {
+			if value, ok := strings.CutPrefix(entry, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}
+}

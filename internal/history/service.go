@@ -1,0 +1,241 @@
+// Package history joins the vault to the rest of hailmux: the config, the open
+// panes and other machines. A command uses a [Service] by itself; the server
+// also registers it for calls, and runs it to follow the transcripts.
+//
+//	calls.go    the calls
+//	service.go  searching, reading and marking
+//	resume.go   continuing a session in a pane
+//	hosts.go    asking other machines, and merging their answers
+//	follow.go   the server's loop: watching, syncing, keeping copies
+//	indexer.go  the process that takes a large backlog off the server
+package history
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault"
+)
+
+// Options connect a service.
+type Options struct {
+	Dirs   home.Dirs
+	Config func() *config.Config
+	// Server lists and opens panes. It is nil if none runs.
+	Server wire.Caller
+	// Hosts returns the connected machines by name. Without it, Server is asked about them.
+	Hosts func() map[string]wire.Caller
+	// Progress is told how catching up goes.
+	Progress func(vault.Progress)
+}
+
+// Service is safe for concurrent use. It opens nothing until it is used.
+type Service struct {
+	Options
+	follower *follower // in the server only
+	remote   hostAnswers
+
+	mu     sync.Mutex
+	opened vault.Options
+	vault  *vault.Vault
+}
+
+// New returns a service.
+func New(options Options) *Service { return &Service{Options: options} }
+
+// Register makes the service answer the calls. [Service.Run] must follow.
+func (s *Service) Register(mux *wire.Mux) {
+	s.follower = newFollower(s)
+	s.remote.arrived = s.follower.announce
+	Search.Handle(mux, s.Search)
+	Read.Handle(mux, s.Read)
+	Archive.Handle(mux, s.Archive)
+	Forget.Handle(mux, s.Forget)
+	Scripted.Handle(mux, s.MarkScripted)
+	Resume.Handle(mux, s.Resume)
+	Changes.Handle(mux, s.follower.subscribe)
+	Export.Handle(mux, func(ctx context.Context, p ExportParams, send func(string) error) error {
+		return s.Export(ctx, p, &pieces{send: send})
+	})
+}
+
+// Vault returns the vault that the config now asks for.
+func (s *Service) Vault() *vault.Vault {
+	settings := s.Config().Vault
+	options := vault.Options{Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: vault.DefaultRoots(os.Getenv)}
+	for agent, roots := range settings.Roots {
+		options.Roots[agent] = append(options.Roots[agent], roots...)
+	}
+	if settings.KeepCopies {
+		options.KeepLimit = settings.MaxSize
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !reflect.DeepEqual(options, s.opened) {
+		if s.vault != nil {
+			_ = s.vault.Close() // every write was committed
+			s.follower.changed(nil)
+		}
+		s.opened, s.vault = options, vault.Open(options)
+	}
+	return s.vault
+}
+
+// Close releases the index.
+func (s *Service) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.vault == nil {
+		return nil
+	}
+	return s.vault.Close()
+}
+
+// CatchUp brings the index up to date. In the server it leaves a large backlog
+// to the indexer, but for the session whose id begins with first.
+func (s *Service) CatchUp(ctx context.Context, first string) (vault.Progress, error) {
+	if s.follower != nil {
+		return s.follower.sync(ctx, vault.SyncOptions{First: first})
+	}
+	return s.Vault().Sync(ctx, vault.SyncOptions{Progress: s.Progress})
+}
+
+// Search implements the call [Search].
+func (s *Service) Search(ctx context.Context, p SearchParams) (Results, error) {
+	results := Results{Page: vault.Page{Sessions: []vault.Session{}}}
+	merge := s.askHosts(ctx, p)
+	if p.Scope != ScopeHosts {
+		var err error
+		if results, err = s.searchHere(ctx, p.Query); err != nil {
+			return results, err
+		}
+	}
+	merge(&results)
+	return results, ctx.Err()
+}
+
+func (s *Service) searchHere(ctx context.Context, q vault.Query) (results Results, err error) {
+	if q.Typing && s.follower != nil {
+		results.Progress = s.follower.glance()
+	} else if results.Progress, err = s.CatchUp(ctx, ""); err != nil {
+		return results, err
+	}
+	if results.Page, err = s.Vault().Search(ctx, q); err == nil && len(results.Sessions) > 0 {
+		panes := s.openPanes(ctx)
+		for i := range results.Sessions {
+			panes.fill(&results.Sessions[i])
+		}
+	}
+	results.Warnings = s.follower.warnings()
+	return results, err
+}
+
+type paneList []wire.Pane
+
+func (s *Service) openPanes(ctx context.Context) paneList {
+	if s.Server == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	panes, _ := wire.List.Call(ctx, s.Server, wire.Nothing{}) // history works without them
+	return panes
+}
+
+func (l paneList) fill(s *vault.Session) {
+	for _, p := range l {
+		if p.Host == "" && string(p.SessionID) == s.ID && string(p.Agent) == s.Agent && p.State != wire.StateExited {
+			s.Pane = wire.NullString(p.ID)
+		}
+	}
+}
+
+func (r Ref) local() vault.Ref { return vault.Ref{Agent: r.Agent, ID: r.ID} }
+
+// Read implements the call [Read].
+func (s *Service) Read(ctx context.Context, p ReadParams) (vault.Excerpt, error) {
+	// The watcher keeps the server's index fresh enough to turn a page.
+	if s.follower != nil {
+		s.follower.glance()
+		if excerpt, err := s.read(ctx, p); err == nil {
+			return excerpt, nil
+		}
+	}
+	if _, err := s.CatchUp(ctx, p.ID); err != nil {
+		return vault.Excerpt{}, err
+	}
+	return s.read(ctx, p)
+}
+
+func (s *Service) read(ctx context.Context, p ReadParams) (vault.Excerpt, error) {
+	excerpt, err := s.Vault().Read(ctx, p.local(), p.Window)
+	s.openPanes(ctx).fill(&excerpt.Session)
+	return excerpt, err
+}
+
+// Export writes what the call [Export] sends.
+func (s *Service) Export(ctx context.Context, p ExportParams, w io.Writer) error {
+	if _, err := s.CatchUp(ctx, p.ID); err != nil {
+		return err
+	}
+	return s.Vault().Export(ctx, w, p.local(), cmp.Or(p.Format, "markdown"), p.All)
+}
+
+// pieces sends what is written to it, never cutting a character in two.
+type pieces struct {
+	send func(string) error
+	held string
+}
+
+func (p *pieces) Write(data []byte) (int, error) {
+	text := p.held + string(data)
+	whole := strings.LastIndexFunc(text, func(r rune) bool { return r < utf8.RuneSelf }) + 1
+	p.held = text[whole:] // a document ends in a line break
+	return len(data), p.send(text[:whole])
+}
+
+// Archive implements the call [Archive].
+func (s *Service) Archive(ctx context.Context, p ArchiveParams) (wire.Nothing, error) {
+	return s.change(ctx, p.Ref, func(v *vault.Vault) error { return v.Archive(ctx, p.local(), p.Archived) })
+}
+
+// Forget implements the call [Forget].
+func (s *Service) Forget(ctx context.Context, ref Ref) (wire.Nothing, error) {
+	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, ref.local()) })
+}
+
+func (s *Service) change(ctx context.Context, ref Ref, do func(*vault.Vault) error) (wire.Nothing, error) {
+	_, err := s.CatchUp(ctx, ref.ID)
+	if err == nil {
+		err = do(s.Vault())
+		s.follower.announce()
+	}
+	return wire.Nothing{}, err
+}
+
+// MarkScripted implements the call [Scripted].
+func (s *Service) MarkScripted(ctx context.Context, ref Ref) (wire.Nothing, error) {
+	if ref.Agent == "" || ref.ID == "" {
+		return wire.Nothing{}, wire.Errorf(wire.CodeUsage, "%s needs an agent and a session's whole id", Scripted.Name)
+	}
+	defer s.follower.announce()
+	return wire.Nothing{}, s.Vault().MarkScripted(ctx, ref.Agent, ref.ID)
+}
+
+// Health catches up, and reports on the index and the kept copies.
+func (s *Service) Health(ctx context.Context) (vault.Health, error) {
+	if _, err := s.CatchUp(ctx, ""); err != nil {
+		return vault.Health{}, err
+	}
+	return s.Vault().Health(ctx)
+}

@@ -1,0 +1,149 @@
+package vault
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// A document lays a conversation out in one format.
+type document struct {
+	head    func(Session) string
+	message func(s *Session, m Message, first bool) string
+	tail    string
+}
+
+// Export writes a whole conversation as "markdown", "text" or "json", with its
+// rewound branches and subagents if all. No format has raw control codes.
+func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string, all bool) error {
+	doc, ok := map[string]document{
+		"text":     {textHead, textMessage, ""},
+		"markdown": {markdownHead, markdownMessage, ""},
+		"json":     {jsonHead, jsonMessage, "]}\n"},
+	}[format]
+	if !ok {
+		return wire.Errorf(wire.CodeUsage, "there is no format %q; use text, markdown or json", format)
+	}
+	s, r, err := v.beginReading(ctx, ref, all)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	out, first := bufio.NewWriterSize(w, 64<<10), true
+	_, failure := out.WriteString(doc.head(s.public()))
+	tools := map[string]string{} // by call, until its result
+	err = r.walk(r.start(), false, nil, func(_, _ spot, messages []Message) bool {
+		for _, m := range messages {
+			if m.Kind == agent.MessageToolCall {
+				tools[m.CallID] = m.Tool
+			} else if m.Kind == agent.MessageToolResult {
+				m.Tool = cmp.Or(m.Tool, tools[m.CallID])
+				delete(tools, m.CallID)
+			}
+			_, failure = out.WriteString(doc.message(&s.Session, m, first))
+			first = false
+		}
+		return failure == nil
+	})
+	if err != nil {
+		return err
+	}
+	_, _ = out.WriteString(doc.tail) // Flush returns any error
+	return out.Flush()
+}
+
+func facts(s Session) string {
+	parts := []string{s.Agent, s.ID}
+	for _, fact := range []wire.NullString{s.Cwd, s.Branch, s.Model} {
+		if fact != "" {
+			parts = append(parts, plain.Line(string(fact)))
+		}
+	}
+	return strings.Join(append(parts, s.StartedAt.Local().Format(time.DateTime)), " · ")
+}
+
+func heading(s *Session, m Message) string {
+	text := map[agent.MessageKind]string{
+		agent.MessagePrompt: "You", agent.MessageCommand: "You", agent.MessageAnswer: agents.Named(s.Agent).Label(),
+		agent.MessageThinking: "Thinking", agent.MessageNotice: "Notice",
+		agent.MessageToolCall: "Tool " + m.Tool, agent.MessageToolResult: "Result " + m.Tool,
+	}[m.Kind]
+	if m.Subagent && m.Kind == agent.MessagePrompt {
+		text = "Task"
+	}
+	if m.Failed {
+		text += " (failed)"
+	}
+	if m.Subagent {
+		text += " (subagent)"
+	}
+	if m.Rewound {
+		text += " (rewound)"
+	}
+	return plain.Line(text)
+}
+
+func body(m Message) string { return strings.TrimRight(plain.Text(m.Text), "\n") }
+
+func textHead(s Session) string {
+	return fmt.Sprintf("%s\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
+}
+
+func textMessage(s *Session, m Message, _ bool) string {
+	return fmt.Sprintf("\n%s:\n  %s\n", heading(s, m), strings.ReplaceAll(body(m), "\n", "\n  "))
+}
+
+func markdownHead(s Session) string {
+	return fmt.Sprintf("# %s\n\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
+}
+
+func markdownMessage(s *Session, m Message, _ bool) string {
+	text := body(m)
+	switch m.Kind {
+	case agent.MessagePrompt, agent.MessageAnswer:
+		if strings.Count("\n"+text, "\n```")%2 == 1 { // or it would swallow the rest
+			text += "\n```"
+		}
+		return fmt.Sprintf("\n## %s\n\n%s\n", heading(s, m), text)
+	case agent.MessageThinking, agent.MessageNotice:
+		return fmt.Sprintf("\n> **%s:** %s\n", heading(s, m), strings.ReplaceAll(text, "\n", "\n> "))
+	}
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fmt.Sprintf("\n**%s**\n\n%s\n%s\n%[2]s\n", heading(s, m), fence, text)
+}
+
+func jsonHead(s Session) string { return `{"session":` + toJSON(s) + `,"messages":[` }
+
+func jsonMessage(_ *Session, m Message, first bool) string {
+	if first {
+		return toJSON(m)
+	}
+	return ",\n" + toJSON(m)
+}
+
+// toJSON also escapes the control codes that JSON allows as they are.
+func toJSON(value any) string {
+	data, _ := json.Marshal(value) // strings, numbers and times in range
+	var text strings.Builder
+	for _, r := range string(data) {
+		if r >= 0x7f && r <= 0x9f {
+			fmt.Fprintf(&text, `\u%04x`, r)
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	return text.String()
+}

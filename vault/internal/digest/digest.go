@@ -1,0 +1,185 @@
+// Package digest reads what a transcript has gained into the index.
+//
+//	digest.go  deciding what is new, and cutting it into chunks
+//	fold.go    what each record adds to the facts about its file
+package digest
+
+import (
+	"errors"
+	"hash/crc32"
+	"io/fs"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/vault/internal/index"
+	"github.com/hailmux/hailmux/vault/internal/packed"
+	"github.com/hailmux/hailmux/vault/internal/tree"
+	"github.com/hailmux/hailmux/vault/internal/words"
+)
+
+// A Digester indexes transcripts, one step at a time. It must be closed.
+type Digester struct {
+	// ChunkSize is how many bytes of a transcript make a full chunk. Larger
+	// chunks make a smaller index sooner, and a match slower to find again.
+	ChunkSize int64
+	// StepSize is about how many bytes a step reads.
+	StepSize int64
+
+	scanner    jsonl.Scanner
+	said, rest words.Set
+	// source stays open between the steps of an entry, to keep its place if it is compressed.
+	entry  *tree.Entry
+	source *packed.File
+}
+
+// Close releases the open transcript.
+func (d *Digester) Close() {
+	if d.source != nil {
+		_ = d.source.Close() // it was only read
+	}
+	d.entry, d.source = nil, nil
+}
+
+// Current reports whether f is the whole of a transcript as it is now.
+func Current(f *index.File, e *tree.Entry) bool {
+	return f != nil && f.Done && f.Stored == e.Stored && f.Stamp == e.Stamp
+}
+
+// Backlog estimates the bytes on disk that f lacks of a transcript.
+func Backlog(f *index.File, e *tree.Entry) int64 {
+	switch {
+	case Current(f, e):
+		return 0
+	case f == nil || !mayHaveGrown(f, e.Stored, e.Stamp):
+		return e.Stamp.Size
+	}
+	return max(e.Stamp.Size-f.Offset, 1)
+}
+
+// mayHaveGrown is false if the file was surely replaced or rewritten.
+func mayHaveGrown(f *index.File, stored string, now tree.Stamp) bool {
+	return f.Stored == stored && f.Failure == "" &&
+		(f.Stamp == now || f.Stamp.Inode == now.Inode && f.Stamp.Size < now.Size && stored == f.Path)
+}
+
+// Step indexes more of a transcript, and returns what is then known of it.
+func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
+	f := w.File(e.Path)
+	stamp, err := d.open(e)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &index.File{Done: true} // the next sweep finds out what became of it
+	}
+	if f.Done && f.Stamp == stamp && f.Stored == e.Stored {
+		return f // another process was first
+	}
+	if err != nil || !mayHaveGrown(f, e.Stored, stamp) || f.Check != d.check(f.Offset) {
+		w.Delete(f)
+		f = &index.File{ID: f.ID, Path: e.Path, Stored: e.Stored, Kept: e.Kept, Part: e.Part, Subagent: e.Subagent, Session: e.Session}
+		if e.Subagent {
+			f.Session, f.Owner = "", e.Session
+		}
+	}
+	folder := fold{File: f, format: e.Root.Agent, source: d.source}
+	if f.Stamp = stamp; err == nil {
+		err = d.read(w, &folder)
+		f.Check = d.check(f.Offset)
+	}
+	if err != nil {
+		f.Failure, f.Done = tree.Cause(err), true
+	}
+	w.Save(f, folder.usage)
+	return f
+}
+
+func (d *Digester) open(e *tree.Entry) (_ tree.Stamp, err error) {
+	if d.entry != e {
+		d.Close()
+		if d.source, err = packed.Open(e.Stored); err != nil {
+			return e.Stamp, err
+		}
+		d.entry = e
+	}
+	return tree.StampOf(d.source.Info), nil
+}
+
+// check sums the bytes at both ends of what is indexed. Only a plain file can
+// grow, so only there does it need telling from a rewrite.
+func (d *Digester) check(offset int64) (sum uint32) {
+	if d.entry.Stored != d.entry.Path {
+		return 0
+	}
+	sample := make([]byte, min(offset, 1024))
+	for _, at := range []int64{0, offset - int64(len(sample))} {
+		n, _ := d.source.ReadAt(sample, at)
+		sum = crc32.Update(sum, crc32.IEEETable, sample[:n])
+	}
+	return sum
+}
+
+// read indexes the lines after the file's offset. A live session gains a small
+// chunk with each append; once those would fill a chunk, they are read once
+// more and merged, so that the index stays as small as a fresh one.
+func (d *Digester) read(w *index.Writer, f *fold) error {
+	resumed, start := f.Offset, f.Offset
+	if loose := f.Chunks[f.Carry.Sealed:]; len(loose) > 0 && f.Stamp.Size-loose[0].Start >= d.ChunkSize {
+		w.DeleteChunks(loose)
+		start, f.Chunks = loose[0].Start, f.Chunks[:f.Carry.Sealed]
+	}
+	cut := func() {
+		if said, rest := d.said.Take(), d.rest.Take(); said != "" || rest != "" {
+			f.Chunks = append(f.Chunks, w.AddChunk(index.Span{Start: start, End: f.Offset}, said, rest))
+		}
+		start = f.Offset
+	}
+	f.Done = true
+	err := d.scanner.Forward(d.source, start, d.source.Bound(), func(line jsonl.Line) bool {
+		record, cause := Parse(f.format, line)
+		if line.Start >= resumed {
+			f.add(line, &record, cause)
+		}
+		if line.Start >= f.Start {
+			d.addWords(f.File, &record)
+		}
+		if f.Offset-start >= d.ChunkSize && line.End >= resumed {
+			cut()
+			f.Carry.Sealed, f.Done = len(f.Chunks), f.Offset-resumed < d.StepSize
+		}
+		return f.Done
+	})
+	cut()
+	return err
+}
+
+func (d *Digester) addWords(f *index.File, record *agent.Record) {
+	for _, m := range record.Messages {
+		if Said(f, record, m) {
+			d.said.Add(m.Text)
+		} else if Searchable(m) {
+			d.rest.Add(m.Text)
+		}
+	}
+}
+
+// Parse reads a line, or returns why it is skipped. The record's strings are
+// valid only as long as the line's bytes.
+func Parse(format agent.Transcripts, line jsonl.Line) (record agent.Record, cause string) {
+	if line.Blank() {
+		return record, ""
+	}
+	if fault := line.Fault(); fault != "" {
+		return record, string(fault)
+	}
+	record, known := format.ParseRecord(line.View())
+	if !known {
+		return agent.Record{ID: record.ID, Parent: record.Parent}, "unknown record type" // it may still link others
+	}
+	return record, ""
+}
+
+// Said reports whether a message passed between the person and the agent.
+func Said(f *index.File, record *agent.Record, m agent.Message) bool {
+	return (m.Kind == agent.MessagePrompt || m.Kind == agent.MessageAnswer) && !f.Subagent && !record.Sidechain
+}
+
+// Searchable reports whether a message's words are indexed.
+func Searchable(m agent.Message) bool { return m.Kind != agent.MessageNotice }

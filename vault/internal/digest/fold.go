@@ -1,0 +1,198 @@
+package digest
+
+import (
+	"cmp"
+	"hash/fnv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/vault/internal/index"
+)
+
+const (
+	// TitleWidth is the longest title, in columns.
+	TitleWidth = 200
+	// maxFact bounds an id, a folder, a branch or a model's name.
+	maxFact = 4096
+	// maxRewind bounds the search for the record that a prompt follows.
+	maxRewind = 64 << 20
+)
+
+// fold adds records to what is known of a file.
+type fold struct {
+	*index.File
+	format agent.Transcripts
+	source io.ReaderAt
+	usage  []index.Usage
+}
+
+func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
+	f.Offset = line.End
+	if skipped != "" {
+		if f.Skipped == nil {
+			f.Skipped = map[string]int{}
+		}
+		f.Skipped[skipped]++
+	}
+	if r.Thread != "" {
+		f.addHeader(r)
+	}
+	if r.Ordinal > 0 && r.Ordinal < f.Carry.FirstOwn {
+		f.Start = line.End
+		return
+	}
+	if f.Subagent && f.Owner == "" {
+		keep(&f.Owner, r.Owner)
+	}
+	if !r.Sidechain || f.Subagent {
+		f.addFacts(r)
+		f.addLink(line, r)
+	}
+	if r.Rollback > 0 {
+		f.rollBack(line, r.Rollback)
+	}
+	f.addUsage(line, r)
+	if slices.ContainsFunc(r.Messages, func(m agent.Message) bool { return Said(f.File, r, m) }) {
+		f.Said = append(f.Said, index.Span{Start: line.Start, End: line.End})
+	}
+}
+
+// keep sets a fact to a copy of a value from the line in hand, if there is one.
+func keep(fact *string, value string) {
+	if value != "" && value != *fact && len(value) <= maxFact {
+		*fact = strings.Clone(value)
+	}
+}
+
+func (f *fold) addHeader(r *agent.Record) {
+	if f.Carry.Lineage == "" {
+		keep(&f.Session, r.Thread)
+		keep(&f.Base, r.Base)
+		f.Subagent, f.BaseEnd, f.Carry.FirstOwn = r.Sidechain, max(r.BaseEnd, 0), r.FirstOwn
+	} else {
+		r.Branch = "" // an ancestor's
+	}
+	keep(&f.Carry.Lineage, r.Thread)
+	if f.Base != "" { // it copies nothing
+		keep(&f.Carry.Lineage, f.Part)
+	}
+}
+
+func (f *fold) addFacts(r *agent.Record) {
+	if f.Cwd == "" {
+		keep(&f.Cwd, r.Cwd)
+	}
+	keep(&f.Branch, r.Branch)
+	keep(&f.Model, r.Model)
+	if r.TitleRank >= f.TitleRank && strings.TrimSpace(r.Title) != "" {
+		keep(&f.Title, plain.Fit(r.Title, TitleWidth))
+		f.TitleRank = r.TitleRank
+	}
+	for _, m := range r.Messages {
+		if f.Prompt == "" && m.Kind == agent.MessagePrompt && !f.Subagent {
+			keep(&f.Prompt, plain.Fit(strings.TrimSpace(m.Text), TitleWidth))
+		}
+	}
+	if !r.Time.IsZero() {
+		f.Started = cmp.Or(f.Started, r.Time.UnixMilli())
+		if len(r.Messages) > 0 {
+			f.Updated = max(f.Updated, r.Time.UnixMilli())
+		}
+	}
+}
+
+func (f *fold) addUsage(line jsonl.Line, r *agent.Record) {
+	tokens := f.Carry.Meter.Read(r)
+	if tokens == (agent.Tokens{}) {
+		return
+	}
+	response := r.Response
+	if response == "" {
+		response = f.Path + strconv.FormatInt(line.Start, 10)
+	}
+	u := index.Usage{Response: hash(response), Record: hash(response + f.Carry.Lineage + r.ID), Model: f.Model, Tokens: tokens}
+	keep(&u.Model, r.Model)
+	if u.Time = f.Started / 1000; !r.Time.IsZero() {
+		u.Time = r.Time.Unix()
+	}
+	if n := len(f.usage); n > 0 && f.usage[n-1].Response == u.Response {
+		f.usage = f.usage[:n-1]
+	}
+	f.usage = append(f.usage, u)
+}
+
+func hash(text string) int64 {
+	h := fnv.New64a()
+	_, _ = io.WriteString(h, text)
+	return int64(h.Sum64() >> 9) // eight bytes as a varint
+}
+
+// addLink follows the chain of records. Only a prompt can rewind: parallel
+// tool calls branch the tree too, and drop nothing.
+func (f *fold) addLink(line jsonl.Line, r *agent.Record) {
+	if r.ID == "" {
+		return
+	}
+	c := &f.Carry
+	c.Strayed = c.Strayed || r.Parent != c.LastID && (r.Parent != "" || c.Linked)
+	if c.Strayed && hasKind(r, agent.MessagePrompt, agent.MessageCommand) {
+		if to, ok := f.droppedFrom(line.Start, r.Parent); ok {
+			f.Jumps = append(f.Jumps, index.Jump{At: line.Start, To: to})
+		}
+	}
+	keep(&c.LastID, r.ID)
+	c.Linked, c.Strayed = r.Parent != "", c.Strayed && len(r.Messages) == 0
+}
+
+// droppedFrom returns the first prompt between a record and its parent.
+func (f *fold) droppedFrom(at int64, parent string) (first int64, ok bool) {
+	passed := false
+	f.backward(index.Span{Start: max(f.Start, at-maxRewind), End: at}, func(line jsonl.Line, r *agent.Record) bool {
+		switch {
+		case parent == "":
+			return false
+		case r.ID == parent && !passed && len(r.Messages) == 0:
+			parent = strings.Clone(r.Parent) // context that was written along with the prompt
+		case r.ID == parent:
+			ok = passed
+			return false
+		case !r.Sidechain && hasKind(r, agent.MessagePrompt, agent.MessageCommand):
+			first, passed = line.Start, true
+		}
+		return true
+	})
+	if parent == "" {
+		return f.Start, len(f.Said) > 0
+	}
+	return first, ok
+}
+
+func (f *fold) rollBack(line jsonl.Line, prompts int) {
+	to := line.Start
+	for _, span := range slices.Backward(f.Live(line.Start)) {
+		f.backward(span, func(earlier jsonl.Line, r *agent.Record) bool {
+			if prompts > 0 && hasKind(r, agent.MessagePrompt) {
+				to, prompts = earlier.Start, prompts-1
+			}
+			return prompts > 0
+		})
+	}
+	f.Jumps = append(f.Jumps, index.Jump{At: line.Start, To: to})
+}
+
+func (f *fold) backward(span index.Span, visit func(jsonl.Line, *agent.Record) bool) {
+	// These bytes have been read before. Should they fail now, nothing counts as rewound.
+	_ = new(jsonl.Scanner).Backward(f.source, span.Start, span.End, func(line jsonl.Line) bool {
+		r, _ := Parse(f.format, line)
+		return visit(line, &r)
+	})
+}
+
+func hasKind(r *agent.Record, kinds ...agent.MessageKind) bool {
+	return slices.ContainsFunc(r.Messages, func(m agent.Message) bool { return slices.Contains(kinds, m.Kind) })
+}

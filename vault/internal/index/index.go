@@ -1,0 +1,240 @@
+// Package index is the SQLite database behind search. It is a cache: it holds
+// no text, only which chunk of which transcript has which tokens, and is thrown
+// away when it is damaged or of another version.
+//
+//	file.go   what is stored of each transcript
+//	index.go  opening, and reading a consistent view
+//	write.go  the one writer at a time, across processes
+package index
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// version changes with the schema, and with anything that changes what a
+// transcript is indexed as. Each version has its own file.
+const version = 1
+
+// The words table is told each token once for a document, so it keeps no positions.
+const schema = `
+CREATE TABLE counters (change INTEGER, chunk INTEGER);
+INSERT INTO counters VALUES (1, 0);
+CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, change INTEGER, stored TEXT, about BLOB, layout BLOB, carry BLOB);
+CREATE INDEX files_by_change ON files (change);
+CREATE TABLE usage (file INTEGER, responses BLOB);
+CREATE INDEX usage_by_file ON usage (file);
+CREATE VIRTUAL TABLE words USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'");
+INSERT INTO words (words, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
+PRAGMA journal_mode=WAL;
+`
+
+var errDamaged = errors.New("the index is damaged")
+
+// Damaged reports whether err means that the index must be built again.
+func Damaged(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch failure.Code() & 0xff {
+		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR: // the last is a missing table
+			return true
+		}
+	}
+	return errors.Is(err, errDamaged) || errors.Is(err, sql.ErrNoRows)
+}
+
+// Index is safe for concurrent use. It touches the disk only when it is used,
+// and creates nothing until it is written to.
+type Index struct {
+	path string
+
+	mu       sync.Mutex
+	db       *sql.DB
+	opened   fs.FileInfo
+	snapshot *Snapshot
+}
+
+// Snapshot is the files at one moment. It never changes.
+type Snapshot struct {
+	Files  map[string]*File // by Path
+	change int64
+}
+
+// New returns the index in a folder.
+func New(dir string) *Index {
+	return &Index{path: filepath.Join(dir, fmt.Sprintf("index-%d.db", version)), snapshot: &Snapshot{}}
+}
+
+// Close closes the database, until it is next used.
+func (x *Index) Close() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.close()
+}
+
+func (x *Index) close() (err error) {
+	if x.db != nil {
+		err = x.db.Close()
+		x.db, x.snapshot = nil, &Snapshot{}
+	}
+	return err
+}
+
+// Size is the bytes that the index takes on disk.
+func (x *Index) Size() (size int64) {
+	for _, suffix := range []string{"", "-wal"} {
+		if info, err := os.Stat(x.path + suffix); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
+}
+
+// connect returns the database, or nil if there is none. It notices when
+// another process has replaced it.
+func (x *Index) connect() (*sql.DB, error) {
+	info, err := os.Stat(x.path)
+	if x.db != nil && err == nil && os.SameFile(info, x.opened) {
+		return x.db, nil
+	}
+	_ = x.close() // its file is gone
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	x.opened = info
+	x.db, err = open(x.path)
+	return x.db, err
+}
+
+func open(path string) (*sql.DB, error) {
+	const options = "mode=rw&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(1048576)"
+	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
+}
+
+// view runs read in one transaction, with the snapshot of that moment. It
+// skips read if there is no database.
+func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	db, err := x.connect()
+	if db == nil {
+		return x.snapshot, err
+	}
+	tx, err := db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	if err := x.refresh(tx); err != nil {
+		return nil, err
+	}
+	return x.snapshot, read(tx)
+}
+
+// refresh loads the files that have changed since the last snapshot.
+func (x *Index) refresh(tx *sql.Tx) error {
+	next := &Snapshot{Files: map[string]*File{}}
+	if err := tx.QueryRow(`SELECT change FROM counters`).Scan(&next.change); err != nil || next.change == x.snapshot.change {
+		return err
+	}
+	maps.Copy(next.Files, x.snapshot.Files)
+	err := eachRow(tx, `SELECT id, path, stored, about, layout FROM files WHERE change > ?`, x.snapshot.change, func(rows *sql.Rows) error {
+		var f File
+		var about, layout sql.RawBytes
+		if err := rows.Scan(&f.ID, &f.Path, &f.Stored, &about, &layout); err != nil {
+			return errDamaged
+		}
+		next.Files[f.Path] = &f
+		return f.decode(about, numbers(layout))
+	})
+	if err == nil {
+		err = dropDeleted(tx, next.Files)
+	}
+	if err == nil {
+		x.snapshot = next
+	}
+	return err
+}
+
+func dropDeleted(tx *sql.Tx, files map[string]*File) error {
+	var count int
+	if err := tx.QueryRow(`SELECT count(*) FROM files`).Scan(&count); err != nil || count == len(files) {
+		return err
+	}
+	ids, err := queryIDs[int64](tx, `SELECT group_concat(id) FROM files`)
+	present := make(map[int64]bool, len(ids))
+	for _, id := range ids {
+		present[id] = true
+	}
+	maps.DeleteFunc(files, func(_ string, f *File) bool { return !present[f.ID] })
+	return err
+}
+
+// Lookup returns the files, and for each FTS5 query the documents that match it.
+func (x *Index) Lookup(queries ...string) (*Snapshot, [][]Doc, error) {
+	docs := make([][]Doc, len(queries))
+	snapshot, err := x.view(func(tx *sql.Tx) (err error) {
+		for i := 0; i < len(queries) && err == nil; i++ {
+			docs[i], err = queryIDs[Doc](tx, `SELECT group_concat(rowid) FROM words WHERE words MATCH ?`, queries[i])
+		}
+		return err
+	})
+	return snapshot, docs, err
+}
+
+// Usage returns the files, and visits their responses, each file's in order.
+func (x *Index) Usage(visit func(file int64, u Usage)) (*Snapshot, error) {
+	return x.view(func(tx *sql.Tx) error {
+		return eachRow(tx, `SELECT file, responses FROM usage WHERE rowid > ? ORDER BY rowid`, 0, func(rows *sql.Rows) error {
+			var file int64
+			var responses sql.RawBytes
+			err := rows.Scan(&file, &responses)
+			decodeUsage(numbers(responses), func(u Usage) { visit(file, u) })
+			return err
+		})
+	})
+}
+
+func eachRow(tx *sql.Tx, query string, arg any, visit func(*sql.Rows) error) error {
+	rows, err := tx.Query(query, arg)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// queryIDs reads numbers that a query has joined with commas: one row costs
+// far less than thousands.
+func queryIDs[T ~int64](tx *sql.Tx, query string, args ...any) ([]T, error) {
+	var joined []byte
+	if err := tx.QueryRow(query, args...).Scan(&joined); err != nil || len(joined) == 0 {
+		return nil, err
+	}
+	ids := make([]T, 1, len(joined)/4+1)
+	for _, b := range joined {
+		if last := &ids[len(ids)-1]; b == ',' {
+			ids = append(ids, 0)
+		} else {
+			*last = *last*10 + T(b-'0')
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,199 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/hailmux/hailmux/internal/home"
+)
+
+// Lock takes the lock file at path, waiting as long as ctx allows.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	if err := home.MakePrivate(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path)
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// lock makes the caller the writer. Whoever waits holds the turnstile, so a
+// long build cannot take the lock again before a short write has had it.
+func (x *Index) lock(ctx context.Context) (unlock func(), err error) {
+	leave, err := Lock(ctx, x.path+".next")
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	return Lock(ctx, x.path+".lock")
+}
+
+// Discard throws a damaged index away, unless another process already has.
+func (x *Index) Discard(ctx context.Context) error {
+	unlock, err := x.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if info, err := os.Stat(x.path); err == nil && os.SameFile(info, x.opened) {
+		if err := os.Remove(x.path); err != nil {
+			return err
+		}
+	}
+	_ = x.close() // its file is gone
+	return nil
+}
+
+// create makes an empty database beside its place and moves it there, so that
+// a reader never finds one without tables.
+func (x *Index) create() error {
+	fresh := x.path + ".new"
+	for _, stale := range []string{x.path + "-wal", x.path + "-shm", fresh + "-wal", fresh + "-journal"} {
+		if err := os.RemoveAll(stale); err != nil {
+			return err
+		}
+	}
+	if err := os.WriteFile(fresh, nil, 0o600); err != nil {
+		return err
+	}
+	db, err := open(fresh)
+	if err != nil {
+		return err
+	}
+	_, err = db.Exec("PRAGMA synchronous=OFF;" + schema)
+	if err = errors.Join(err, db.Close()); err != nil {
+		return err
+	}
+	return os.Rename(fresh, x.path)
+}
+
+func (x *Index) begin() (*sql.Tx, error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	db, err := x.connect()
+	if db == nil && err == nil {
+		if err = x.create(); err == nil {
+			db, err = x.connect()
+		}
+	}
+	if db == nil {
+		return nil, errors.Join(errors.New("cannot create "+x.path), err)
+	}
+	return db.Begin()
+}
+
+// Write runs change as one transaction. A file's offset is committed with its
+// words, so a build that is killed continues where it was.
+func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
+	unlock, err := x.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	tx, err := x.begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // fails only after a commit
+	w := &Writer{tx: tx, prepared: map[string]*sql.Stmt{}}
+	if w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk); w.err == nil {
+		change(w)
+	}
+	if w.exec(`UPDATE counters SET change = ?, chunk = ?`, w.change, w.chunk); w.err != nil {
+		return w.err
+	}
+	return tx.Commit()
+}
+
+// Writer changes the index. After an error it does nothing, and [Index.Write] returns that error.
+type Writer struct {
+	tx            *sql.Tx
+	prepared      map[string]*sql.Stmt
+	change, chunk int64
+	err           error
+}
+
+func (w *Writer) statement(query string) *sql.Stmt {
+	if w.err == nil && w.prepared[query] == nil {
+		w.prepared[query], w.err = w.tx.Prepare(query)
+	}
+	return w.prepared[query]
+}
+
+func (w *Writer) exec(query string, args ...any) (result sql.Result) {
+	if statement := w.statement(query); w.err == nil {
+		result, w.err = statement.Exec(args...)
+	}
+	return result
+}
+
+// File returns what is stored for a path, which has no ID if that is nothing.
+func (w *Writer) File(path string) *File {
+	f := &File{Path: path}
+	statement := w.statement(`SELECT id, stored, about, layout, carry FROM files WHERE path = ?`)
+	if w.err != nil {
+		return f
+	}
+	var about, layout, carry []byte
+	switch err := statement.QueryRow(path).Scan(&f.ID, &f.Stored, &about, &layout, &carry); {
+	case errors.Is(err, sql.ErrNoRows):
+	case err != nil:
+		w.err = err
+	case f.decode(about, layout) != nil || json.Unmarshal(carry, &f.Carry) != nil || f.Carry.Sealed > len(f.Chunks):
+		w.err, f = errDamaged, &File{Path: path}
+	}
+	return f
+}
+
+// Save stores a file, and adds to its responses.
+func (w *Writer) Save(f *File, usage []Usage) {
+	about, err := json.Marshal(f)
+	carry, err2 := json.Marshal(f.Carry)
+	w.err = errors.Join(w.err, err, err2)
+	result := w.exec(`REPLACE INTO files VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?)`, f.ID, f.Path, w.change, f.Stored, about, f.layout(), carry)
+	if w.err == nil {
+		f.ID, w.err = result.LastInsertId()
+	}
+	if len(usage) > 0 {
+		w.exec(`INSERT INTO usage VALUES (?, ?)`, f.ID, encodeUsage(usage))
+	}
+}
+
+// Delete drops all that is stored of a file.
+func (w *Writer) Delete(f *File) {
+	if f.ID != 0 {
+		w.DeleteChunks(f.Chunks)
+		w.exec(`DELETE FROM usage WHERE file = ?`, f.ID)
+		w.exec(`DELETE FROM files WHERE id = ?`, f.ID)
+	}
+}
+
+// AddChunk stores the tokens of a span.
+func (w *Writer) AddChunk(span Span, said, rest string) Chunk {
+	w.chunk++
+	for i, tokens := range []string{rest, said} {
+		if tokens != "" {
+			w.exec(`INSERT INTO words (rowid, tokens) VALUES (?, ?)`, w.chunk<<1|int64(i), tokens)
+		}
+	}
+	return Chunk{w.chunk, span}
+}
+
+// DeleteChunks drops the tokens of chunks.
+func (w *Writer) DeleteChunks(chunks []Chunk) {
+	for _, c := range chunks {
+		w.exec(`DELETE FROM words WHERE rowid = ?`, c.ID<<1)
+		w.exec(`DELETE FROM words WHERE rowid = ?`, c.ID<<1|1)
+	}
+}

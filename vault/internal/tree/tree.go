@@ -1,0 +1,183 @@
+// Package tree finds transcripts: the agents' own (tree.go), and the copies
+// that are kept of them (copies.go).
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/vault/internal/packed"
+)
+
+const maxDepth = 10
+
+// Root is one agent's folder of transcripts.
+type Root struct {
+	Agent agent.Adapter
+	Dir   string
+	agent.Store
+}
+
+// Stamp tells one state of a file from another.
+type Stamp struct {
+	Size, ModTime int64
+	Inode         uint64
+	Mode          fs.FileMode
+}
+
+// StampOf returns the stamp of a file.
+func StampOf(info fs.FileInfo) Stamp {
+	return Stamp{info.Size(), info.ModTime().UnixNano(), identityOf(info).inode, info.Mode()}
+}
+
+type identity struct{ device, inode uint64 }
+
+func identityOf(info fs.FileInfo) identity {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return identity{uint64(stat.Dev), stat.Ino} //nolint:unconvert // signed on macOS
+	}
+	return identity{}
+}
+
+// Entry is a transcript on disk.
+type Entry struct {
+	Root *Root
+	// Path is where the agent has or had it, without any ".zst". Stored is the
+	// file to read: that, its compressed form, or a kept copy.
+	Path, Stored string
+	Kept         bool
+	Stamp        Stamp
+	agent.Source
+}
+
+// Name identifies a transcript wherever its agent moves it.
+func (e *Entry) Name() string { return e.Root.Agent.Name() + "/" + filepath.Base(e.Path) }
+
+// Survey is what a walk over some roots found.
+type Survey struct {
+	Entries map[string]*Entry // by Path
+	// Skipped has the paths that could not be used, by cause.
+	Skipped map[string][]string
+
+	seen map[identity]bool
+}
+
+// Walk finds every transcript below the roots. It follows symlinks, and lists
+// no folder twice. Before is called with each folder just before it is listed.
+func Walk(roots []*Root, before func(folder string)) *Survey {
+	s := &Survey{Entries: map[string]*Entry{}, Skipped: map[string][]string{}, seen: map[identity]bool{}}
+	for _, root := range roots {
+		for _, name := range root.Trees {
+			s.walk(root, filepath.Join(root.Dir, name), nil, before)
+		}
+	}
+	return s
+}
+
+func (s *Survey) walk(root *Root, dir string, above []identity, before func(string)) {
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		s.skip(dir, err)
+		return
+	}
+	defer folder.Close()
+	info, err := folder.Stat()
+	if err != nil {
+		s.skip(dir, err)
+		return
+	}
+	id := identityOf(info)
+	if slices.Contains(above, id) || len(above) > maxDepth {
+		s.skip(dir, syscall.ELOOP)
+	}
+	if s.seen[id] || len(above) > maxDepth {
+		return
+	}
+	s.seen[id] = true
+	before(dir)
+	children, err := folder.ReadDir(-1)
+	s.skip(dir, err)
+	var linked []string // last, so that a folder is known by its real name
+	for _, child := range children {
+		path := dir + "/" + child.Name()
+		if child.IsDir() {
+			s.walk(root, path, append(above, id), before)
+		} else if child.Type()&fs.ModeSymlink != 0 && !strings.Contains(child.Name(), ".jsonl") {
+			linked = append(linked, path)
+		} else if entry, err := root.Find(path); entry != nil {
+			s.Entries[entry.Path] = entry
+		} else {
+			s.skip(path, err)
+		}
+	}
+	for _, path := range linked {
+		s.walk(root, path, append(above, id), before)
+	}
+}
+
+func (s *Survey) skip(path string, err error) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		s.Skipped[Cause(err)] = append(s.Skipped[Cause(err)], path)
+	}
+}
+
+// Cause names the kind of an error in reading a file.
+func Cause(err error) string {
+	switch {
+	case errors.Is(err, syscall.ELOOP):
+		return "symlink loop"
+	case errors.Is(err, packed.ErrNotRegular):
+		return packed.ErrNotRegular.Error()
+	}
+	return "unreadable"
+}
+
+// Find returns the transcript that a file holds, or nil if its name is not
+// that of one. A plain file wins over its compressed form.
+func (r *Root) Find(file string) (*Entry, error) {
+	path := strings.TrimSuffix(file, packed.Suffix)
+	source, ok := r.identify(path)
+	if !ok {
+		return nil, nil
+	}
+	entry := &Entry{Root: r, Path: path, Stored: path, Source: source}
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		entry.Stored += packed.Suffix
+		info, err = os.Stat(entry.Stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, packed.ErrNotRegular
+	}
+	entry.Stamp = StampOf(info)
+	return entry, nil
+}
+
+func (r *Root) identify(path string) (agent.Source, bool) {
+	if r.TreeOf(path) == "" {
+		return agent.Source{}, false
+	}
+	return r.Identify(path[len(r.Dir)+1:])
+}
+
+// TreeOf returns the root's tree that is or holds path, or "".
+func (r *Root) TreeOf(path string) string {
+	rest, ok := strings.CutPrefix(path, r.Dir)
+	if !ok || !strings.HasPrefix(rest, "/") {
+		return ""
+	}
+	name, _, _ := strings.Cut(rest[1:], "/")
+	if !slices.Contains(r.Trees, name) {
+		return ""
+	}
+	return path[:len(r.Dir)+1+len(name)]
+}

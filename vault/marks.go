@@ -1,0 +1,136 @@
+package vault
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/vault/internal/index"
+	"github.com/hailmux/hailmux/vault/internal/tree"
+)
+
+const marksVersion = 1
+
+// marks is what people have said about sessions. It is kept apart from the
+// index, so that it outlives a rebuild.
+type marks struct {
+	Version int `json:"version"`
+	// Archived and Scripted are by AGENT/ID.
+	Archived map[string]bool `json:"archived"`
+	Scripted map[string]bool `json:"scripted"`
+	// Forgotten has the modification time up to which a transcript is ignored, by its name.
+	Forgotten map[string]int64 `json:"forgotten"`
+
+	err error // why the file could not be read; it is then never overwritten
+}
+
+func (v *Vault) marksPath() string { return filepath.Join(v.options.Data, "marks.json") }
+
+func loadMarks(path string) *marks {
+	m := &marks{Version: marksVersion}
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, m)
+	}
+	if err == nil && m.Version != marksVersion {
+		err = errors.New("another version of hailmux wrote it")
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		m.err = fmt.Errorf("cannot read the archive marks in %s (%w); repair or remove that file", path, err)
+	}
+	return m
+}
+
+func (v *Vault) currentMarks() *marks {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.marks.refresh(v.marksPath(), loadMarks) {
+		v.catalog = nil
+	}
+	return v.marks.value
+}
+
+func (m *marks) ignores(e *tree.Entry) bool {
+	if len(m.Forgotten) == 0 {
+		return false
+	}
+	until, ok := m.Forgotten[e.Name()]
+	return ok && e.Stamp.ModTime <= until
+}
+
+func (v *Vault) mark(ctx context.Context, change func(*marks)) error {
+	unlock, err := index.Lock(ctx, v.marksPath()+".lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	m := loadMarks(v.marksPath())
+	if m.err != nil {
+		return m.err
+	}
+	change(m)
+	data, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(v.marksPath(), data)
+}
+
+// set stores a value in a map that may be nil. The zero value deletes.
+func set[T comparable](m *map[string]T, key string, value T) {
+	if *m == nil {
+		*m = map[string]T{}
+	}
+	if (*m)[key] = value; value == *new(T) {
+		delete(*m, key)
+	}
+}
+
+// Archive hides a session from queries that do not ask for archived ones, or shows it again.
+func (v *Vault) Archive(ctx context.Context, ref Ref, archived bool) error {
+	s, err := v.resolve(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return v.mark(ctx, func(m *marks) { set(&m.Archived, s.key(), archived) })
+}
+
+// MarkScripted records that a script began a session, which need not have a transcript yet.
+func (v *Vault) MarkScripted(ctx context.Context, agent, id string) error {
+	return v.mark(ctx, func(m *marks) { set(&m.Scripted, agent+"/"+id, true) })
+}
+
+// Forget drops a session from the index, with its kept copies. The agent's
+// files stay, and are ignored until the agent writes to them again.
+func (v *Vault) Forget(ctx context.Context, ref Ref) error {
+	s, err := v.resolve(ctx, ref)
+	if err != nil {
+		return err
+	}
+	unlock, err := v.lockCopies(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	err = v.mark(ctx, func(m *marks) {
+		set(&m.Archived, s.key(), false)
+		for _, f := range s.files {
+			if e, _ := f.root.Find(f.Path); e != nil {
+				set(&m.Forgotten, e.Name(), e.Stamp.ModTime)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	var paths []string
+	for _, f := range s.files {
+		paths, err = append(paths, f.Path), errors.Join(err, v.copies.Remove(f.Path))
+	}
+	return errors.Join(err, v.drop(ctx, paths))
+}

@@ -1,0 +1,251 @@
+package vault
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault/internal/digest"
+	"github.com/hailmux/hailmux/vault/internal/index"
+	"github.com/hailmux/hailmux/vault/internal/words"
+)
+
+const (
+	// A page cuts each message to maxText, and each of its halves ends at maxPage.
+	maxText = 256 << 10
+	maxPage = 2 << 20
+)
+
+// place is what a Position holds.
+type place struct {
+	file, offset int64
+	// match is set for a search's hit, which is shown even if it was rewound.
+	match bool
+}
+
+func (p place) position() Position {
+	return Position(fmt.Sprintf("%d:%d:%t", p.file, p.offset, p.match))
+}
+
+// A stretch is a span of a file that is all live, or all rewound.
+type stretch struct {
+	file
+	index.Span
+	rewound bool
+}
+
+// stretches lays out all that a session holds, in the order in which it is read.
+func (s *session) stretches() (all []stretch) {
+	add := func(f file, live []index.Span, end int64) {
+		at := f.Start
+		for _, span := range append(live, index.Span{Start: end, End: end}) {
+			if at < span.Start {
+				all = append(all, stretch{f, index.Span{Start: at, End: span.Start}, true})
+			}
+			if at = span.End; span.Start < span.End {
+				all = append(all, stretch{f, span, false})
+			}
+		}
+	}
+	for _, p := range s.line {
+		if !slices.Contains(s.files, p.file) {
+			add(p.file, p.Live(p.end), p.end)
+		}
+	}
+	for _, f := range s.files {
+		end := f.Offset
+		if !f.Done && f.Stored == f.Path { // the indexer has not got there yet
+			end = f.Stamp.Size
+		}
+		switch i := slices.IndexFunc(s.line, func(p piece) bool { return p.file == f }); {
+		case f.Subagent || f == s.last():
+			add(f, f.Live(end), end)
+		case i >= 0:
+			add(f, f.Live(s.line[i].end), end)
+		case f.Part != "": // others are repeats
+			add(f, nil, end)
+		}
+	}
+	return all
+}
+
+// A reading steps through a conversation.
+type reading struct {
+	locator
+	stretches []stretch
+	all       bool
+}
+
+// spot is an offset in the stretch with that index.
+type spot struct {
+	stretch int
+	offset  int64
+}
+
+func (r *reading) position(at spot) Position {
+	return place{file: r.stretches[at.stretch].ID, offset: at.offset}.position()
+}
+
+func (r *reading) hides(s *stretch) bool { return !r.all && (s.rewound || s.Subagent) }
+
+func (r *reading) start() spot { return spot{0, r.stretches[0].Span.Start} }
+
+// seek finds a position, or else the end.
+func (r *reading) seek(position Position) spot {
+	if position == Start {
+		return r.start()
+	}
+	var p place
+	_, _ = fmt.Sscanf(string(position), "%d:%d:%t", &p.file, &p.offset, &p.match) // no file has the ID 0
+	end := r.start()
+	for i, s := range slices.Backward(r.stretches) {
+		if s.ID == p.file && s.Span.Start <= p.offset {
+			r.all = r.all || p.match && r.hides(&s)
+			return spot{i, min(p.offset, s.End)}
+		}
+		if end == r.start() && !r.hides(&s) {
+			end = spot{i, s.End}
+		}
+	}
+	return end
+}
+
+// walk visits the records with messages from a spot on, or backward from just
+// before it, until visit returns false. Worth, if set, picks the lines to parse.
+func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, visit func(start, end spot, messages []Message) bool) error {
+	step, more := 1, true
+	if backward {
+		step = -1
+	}
+	for i := from.stretch; more && i >= 0 && i < len(r.stretches); i += step {
+		s := &r.stretches[i]
+		if r.hides(s) {
+			continue
+		}
+		if err := r.open(s.File); err != nil {
+			return fmt.Errorf("cannot read the transcript: %w", err)
+		}
+		span, scan := s.Span, r.scanner.Forward
+		if backward {
+			scan = r.scanner.Backward
+		}
+		if i == from.stretch && backward {
+			span.End = from.offset
+		} else if i == from.stretch {
+			span.Start = from.offset
+		}
+		err := scan(r.source, span.Start, span.End, func(line jsonl.Line) bool {
+			if worth == nil || worth(line) {
+				if messages := r.messages(s, line); messages != nil {
+					more = visit(spot{i, line.Start}, spot{i, line.End}, messages)
+				}
+			}
+			more = more && r.ctx.Err() == nil
+			return more
+		})
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", s.Stored, err)
+		}
+	}
+	return r.ctx.Err()
+}
+
+func (r *reading) messages(s *stretch, line jsonl.Line) (messages []Message) {
+	record, _ := digest.Parse(s.root.Agent, line)
+	if record.Sidechain && !r.all {
+		return nil
+	}
+	for _, m := range record.Messages {
+		messages = append(messages, Message{
+			At: place{file: s.ID, offset: line.Start}.position(), Kind: m.Kind, Time: record.Time,
+			Text: strings.Clone(m.Text), Tool: strings.Clone(m.Tool), CallID: strings.Clone(m.CallID), Failed: m.Failed,
+			Rewound: s.rewound, Subagent: s.Subagent || record.Sidechain,
+		})
+	}
+	return messages
+}
+
+// find returns the nearest record that has every term.
+func (r *reading) find(from spot, query string, backward bool) (at spot, found bool, err error) {
+	terms := parseQuery(Query{Text: query, Typing: true}).terms
+	if len(terms) == 0 {
+		return from, false, nil
+	}
+	worth := func(line jsonl.Line) bool { return r.sieve.Possible(terms[0], line.View()) }
+	err = r.walk(from, backward, worth, func(start, _ spot, messages []Message) bool {
+		at, found = start, !slices.ContainsFunc(terms, func(term words.Term) bool {
+			return !slices.ContainsFunc(messages, func(m Message) bool { return term.In(m.Text) })
+		})
+		return !found
+	})
+	return at, found, err
+}
+
+// collect gathers about count messages, and says where they end and whether more follow.
+func (r *reading) collect(from spot, backward bool, count int) (page []Message, edge spot, more bool, err error) {
+	size, edge := 0, from
+	err = r.walk(from, backward, nil, func(start, end spot, messages []Message) bool {
+		if more = len(page) >= count || size >= maxPage; more {
+			return false
+		}
+		for i := range messages {
+			if m := &messages[i]; len(m.Text) > maxText {
+				m.Text, m.Cut = strings.ToValidUTF8(strings.Clone(m.Text[:maxText]), ""), len(m.Text)-maxText
+			}
+			size += len(messages[i].Text)
+		}
+		if edge = end; backward {
+			edge = start
+			slices.Reverse(messages)
+		}
+		page = append(page, messages...)
+		return true
+	})
+	if backward {
+		slices.Reverse(page)
+	}
+	return page, edge, more, err
+}
+
+func (v *Vault) beginReading(ctx context.Context, ref Ref, all bool) (*session, *reading, error) {
+	s, err := v.resolve(ctx, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := &reading{locator: locator{ctx: ctx}, stretches: s.stretches(), all: all}
+	if len(r.stretches) == 0 {
+		r.stretches = []stretch{{file: s.last()}}
+	}
+	return s, r, nil
+}
+
+// Read returns a page of a conversation. It reads only the lines around the
+// page, so it takes as long in a large transcript as in a small one.
+func (v *Vault) Read(ctx context.Context, ref Ref, w Window) (Excerpt, error) {
+	if len(w.Find) > MaxQuery {
+		return Excerpt{}, wire.Errorf(wire.CodeUsage, "a query may be at most %d bytes; use fewer words", MaxQuery)
+	}
+	s, r, err := v.beginReading(ctx, ref, w.All)
+	if err != nil {
+		return Excerpt{}, err
+	}
+	defer r.close()
+	at := r.seek(w.At)
+	e := Excerpt{Session: s.public(), Messages: []Message{}, All: r.all, Found: true}
+	if w.Find != "" {
+		if at, e.Found, err = r.find(at, w.Find, w.Backward); !e.Found || err != nil {
+			return e, err
+		}
+	}
+	before, first, moreBefore, err := r.collect(at, true, w.Before)
+	if err != nil {
+		return e, err
+	}
+	after, end, moreAfter, err := r.collect(at, false, w.After)
+	e.Messages, e.Focus = append(append(e.Messages, before...), after...), len(before)
+	e.First, e.End, e.MoreBefore, e.MoreAfter = r.position(first), r.position(end), moreBefore, moreAfter
+	return e, err
+}

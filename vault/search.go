@@ -1,0 +1,230 @@
+package vault
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault/internal/index"
+	"github.com/hailmux/hailmux/vault/internal/words"
+)
+
+// Compare orders sessions as results are: what was said above what tools
+// wrote, then the newest first. The order does not depend on the clock or on
+// other sessions, so cursors stay good, and pages from several vaults merge.
+func Compare(a, b *Session) int {
+	if a.Said != b.Said {
+		if a.Said {
+			return -1
+		}
+		return 1
+	}
+	if order := b.UpdatedAt.Compare(a.UpdatedAt); order != 0 {
+		return order
+	}
+	return cmp.Or(strings.Compare(a.ID, b.ID), strings.Compare(a.Agent, b.Agent))
+}
+
+// cursor is the place of the last session of a page.
+type cursor struct {
+	Said      bool      `json:"s,omitempty"`
+	UpdatedAt time.Time `json:"t"`
+	ID        string    `json:"i"`
+	Agent     string    `json:"a"`
+}
+
+// CursorAfter returns the cursor for the results that follow a session.
+func CursorAfter(s *Session) wire.NullString {
+	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // its time came from JSON
+	return wire.NullString(base64.RawURLEncoding.EncodeToString(data))
+}
+
+func parseCursor(text string) (*Session, error) {
+	if text == "" {
+		return nil, nil
+	}
+	var c cursor
+	data, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || json.Unmarshal(data, &c) != nil || c.ID == "" {
+		return nil, wire.Errorf(wire.CodeUsage, "%q is not a cursor; pass the `next` of an earlier page", text)
+	}
+	return &Session{Said: c.Said, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
+}
+
+// Search returns the indexed sessions that a query picks, best first. Where no
+// session has all its words whole, the last one counts as a prefix.
+func (v *Vault) Search(ctx context.Context, query Query) (Page, error) {
+	page := Page{Sessions: []Session{}}
+	if len(query.Text) > MaxQuery {
+		return page, wire.Errorf(wire.CodeUsage, "a query may be at most %d bytes; use fewer words", MaxQuery)
+	}
+	q := parseQuery(query)
+	after, err := parseCursor(q.Cursor)
+	if err != nil || q.wordless {
+		return page, err
+	}
+	matched, err := v.search(ctx, &q, q.terms, after, &page)
+	if err == nil && !matched && q.loose != nil {
+		_, err = v.search(ctx, &q, q.loose, after, &page)
+	}
+	return page, err
+}
+
+// search fills a page, and reports whether any session matched, on it or before it.
+func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, after *Session, page *Page) (matched bool, err error) {
+	queries := make([]string, len(terms))
+	for i, term := range terms {
+		queries[i] = term.Match
+	}
+	c, docs, err := v.look(ctx, queries...)
+	if err != nil {
+		return false, err
+	}
+	m := newMatcher(ctx, c, terms, docs)
+	defer m.close()
+	for _, said := range []bool{true, false} {
+		for i, s := range c.sessions {
+			if !m.candidate(i, said) || !q.admits(&s.Session) {
+				continue
+			}
+			place := Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
+			passed := after != nil && Compare(&place, after) <= 0
+			if passed && matched || !m.confirm(i, said) {
+				continue
+			}
+			if matched = true; passed {
+				continue
+			}
+			if n := len(page.Sessions); n == q.Limit && n > 0 {
+				page.Next = CursorAfter(&page.Sessions[n-1])
+				return true, ctx.Err()
+			}
+			found := s.public()
+			found.Said = said
+			m.quote(i, &found)
+			page.Sessions = append(page.Sessions, found)
+		}
+	}
+	return matched, ctx.Err()
+}
+
+// A matcher decides which sessions have every term. The index names the chunks
+// that may hold one; a phrase is then looked for in those, but only for the
+// sessions that a page needs.
+type matcher struct {
+	locator
+	catalog *catalog
+	terms   []words.Term
+	// evidence is by term, then by session.
+	evidence [][]evidence
+}
+
+type evidence struct {
+	said, rest lead
+	title      bool
+}
+
+// A lead is the chunks of one session that may hold one term.
+type lead struct {
+	chunks []*chunk
+	tried  bool
+	hit    *hit
+}
+
+func newMatcher(ctx context.Context, c *catalog, terms []words.Term, docs [][]index.Doc) *matcher {
+	m := &matcher{locator: locator{ctx: ctx}, catalog: c, terms: terms}
+	for t, term := range terms {
+		bySession, chunks := make([]evidence, len(c.sessions)), c.chunks()
+		for _, doc := range docs[t] {
+			if each := chunks[doc.Chunk()]; each != nil {
+				l := bySession[each.session].lead(doc.Said())
+				l.chunks = append(l.chunks, each)
+			}
+		}
+		for i, letters := range c.titles() {
+			bySession[i].title = term.Among(letters) && term.In(string(c.sessions[i].Title))
+		}
+		m.evidence = append(m.evidence, bySession)
+	}
+	return m
+}
+
+func (e *evidence) lead(said bool) *lead {
+	if said {
+		return &e.said
+	}
+	return &e.rest
+}
+
+// candidate reports whether the index allows that the session has every term, in what was said if said.
+func (m *matcher) candidate(session int, said bool) bool {
+	for _, bySession := range m.evidence {
+		if e := &bySession[session]; !e.title && e.said.chunks == nil && (said || e.rest.chunks == nil) {
+			return false
+		}
+	}
+	return len(m.terms) > 0 || !said
+}
+
+// confirm reports whether the session has every term, and belongs to that rank.
+func (m *matcher) confirm(session int, said bool) bool {
+	allSaid := len(m.terms) > 0
+	for t := range m.terms {
+		if m.evidence[t][session].title || m.holds(t, session, true) {
+			continue
+		}
+		if allSaid = false; said || !m.holds(t, session, false) {
+			return false
+		}
+	}
+	return allSaid == said
+}
+
+func (m *matcher) holds(t, session int, said bool) bool {
+	return m.evidence[t][session].lead(said).chunks != nil && (m.terms[t].Exact || m.follow(t, session, said) != nil)
+}
+
+// follow returns the first match that a lead gives, or nil.
+func (m *matcher) follow(t, session int, said bool) *hit {
+	l := m.evidence[t][session].lead(said)
+	if !l.tried {
+		l.tried = true
+		slices.SortFunc(l.chunks, func(a, b *chunk) int { return cmp.Compare(a.order, b.order) })
+		for i := 0; i < len(l.chunks) && l.hit == nil; i++ {
+			l.hit = m.locate(m.terms[t], l.chunks[i], said)
+		}
+	}
+	return l.hit
+}
+
+// quote gives a session its snippet, around the term that the fewest of its chunks have.
+func (m *matcher) quote(session int, s *Session) {
+	if len(m.terms) == 0 {
+		return
+	}
+	order := make([]int, len(m.terms))
+	for t := range order {
+		order[t] = t
+	}
+	spread := func(t int) int {
+		return len(m.evidence[t][session].said.chunks) + len(m.evidence[t][session].rest.chunks)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return spread(a) - spread(b) })
+	s.Snippet = s.Title
+	for _, t := range order {
+		found := m.follow(t, session, true)
+		if found == nil {
+			found = m.follow(t, session, false)
+		}
+		if found != nil {
+			s.Snippet, s.At = wire.NullString(found.snippet), found.at
+			break
+		}
+	}
+	s.Matches = highlight(m.terms, string(s.Snippet))
+}

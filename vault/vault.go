@@ -1,0 +1,144 @@
+// Package vault finds, indexes, searches, reads and keeps the transcripts of
+// coding agents. Any number of processes can use one vault at once.
+//
+// Transcripts flow one way. Package tree finds them, digest reads what they
+// have gained into the index, and the catalog groups the indexed files into
+// sessions. The index holds no text: snippets and pages are read from the
+// transcripts by offset.
+//
+//	sync.go, watch.go      bringing the index and the kept copies up to date
+//	catalog.go, marks.go   sessions, and what a person has said about them
+//	query.go, search.go    finding sessions
+//	locate.go              finding a match again in its transcript
+//	read.go, export.go     reading a conversation
+//	resume.go, stats.go    putting files back; tokens and health
+package vault
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/vault/internal/index"
+	"github.com/hailmux/hailmux/vault/internal/tree"
+)
+
+// Options say where a vault's transcripts and its own files are.
+type Options struct {
+	// Cache is the folder for the index, which can be rebuilt. Data is the
+	// folder for kept copies and marks, which cannot.
+	Cache, Data string
+	// Roots are the agents' folders, by agent: see [DefaultRoots].
+	Roots map[string][]string
+	// KeepLimit is how many bytes of copies [Vault.Keep] may hold.
+	KeepLimit int64
+}
+
+// DefaultRoots returns the folder that each agent uses in an environment.
+func DefaultRoots(getenv func(string) string) map[string][]string {
+	roots := map[string][]string{}
+	for _, a := range agents.All() {
+		store := a.TranscriptStore()
+		if dir := getenv(store.Env); dir != "" {
+			roots[a.Name()] = []string{dir}
+		} else if home := getenv("HOME"); home != "" {
+			roots[a.Name()] = []string{filepath.Join(home, store.Dir)}
+		}
+	}
+	return roots
+}
+
+// Vault is safe for concurrent use.
+type Vault struct {
+	options Options
+	roots   []*tree.Root
+	index   *index.Index
+	copies  tree.Copies
+	// The sizes of a digest.Digester.
+	chunkSize, stepSize int64
+
+	mu      sync.Mutex
+	marks   cachedFile[*marks]
+	titles  []cachedFile[map[string]string] // by root
+	catalog *catalog
+	built   int // catalogs so far
+}
+
+// Open returns a vault. It reads and creates nothing until it is used.
+func Open(options Options) *Vault {
+	options.Cache, options.Data = absolute(options.Cache), absolute(options.Data)
+	v := &Vault{
+		options: options, index: index.New(options.Cache),
+		copies:    tree.Copies(filepath.Join(options.Data, "kept-1")),
+		chunkSize: 256 << 10, stepSize: 2 << 20,
+	}
+	for _, a := range agents.All() {
+		for _, dir := range options.Roots[a.Name()] {
+			dir = absolute(dir)
+			if !slices.ContainsFunc(v.roots, func(r *tree.Root) bool { return r.Dir == dir && r.Agent == a }) {
+				v.roots = append(v.roots, &tree.Root{Agent: a, Dir: dir, Store: a.TranscriptStore()})
+			}
+		}
+	}
+	v.titles = make([]cachedFile[map[string]string], len(v.roots))
+	return v
+}
+
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}
+
+// Close releases the index.
+func (v *Vault) Close() error { return v.index.Close() }
+
+// rootOf returns the root that holds a transcript, or nil. Another process,
+// with another environment, may have indexed roots that this one lacks.
+func (v *Vault) rootOf(path string) *tree.Root {
+	for _, root := range v.roots {
+		if root.TreeOf(path) != "" {
+			return root
+		}
+	}
+	return nil
+}
+
+// mend runs use, and again on an empty index if the index proves damaged. The
+// next sync fills it.
+func (v *Vault) mend(ctx context.Context, use func() error) error {
+	err := use()
+	if index.Damaged(err) {
+		if err = v.index.Discard(ctx); err == nil {
+			err = use()
+		}
+	}
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the history index in %s cannot be used: %w", v.options.Cache, err)
+	}
+	return err
+}
+
+// cachedFile is a value that is read from a file again when that changes.
+type cachedFile[T any] struct {
+	stamp  tree.Stamp
+	value  T
+	loaded bool
+}
+
+func (c *cachedFile[T]) refresh(path string, load func(string) T) (changed bool) {
+	var stamp tree.Stamp
+	if info, err := os.Stat(path); err == nil {
+		stamp = tree.StampOf(info)
+	}
+	if c.loaded && stamp == c.stamp {
+		return false
+	}
+	*c = cachedFile[T]{stamp, load(path), true}
+	return true
+}
