@@ -84,7 +84,9 @@ func (m *Model) tabs() []chrome.Tab {
 	}
 	for i, tab := range tabs {
 		if perProject[tab.Name] > 1 {
-			tab.Name = chrome.Name(tab.Panes[0])
+			if tab.Name = chrome.Name(tab.Panes[0]); len(tab.Panes) > 1 {
+				tab.Name += fmt.Sprint(" +", len(tab.Panes)-1)
+			}
 		}
 		tabs[i].Name = cmp.Or(plain.Line(m.seat.desk.Tabs[i].Name), tab.Name)
 	}

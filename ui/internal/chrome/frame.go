@@ -36,7 +36,10 @@ func (f *Frame) Draw() []display.Layer {
 	title := f.title(r.W - 6 - labelWidth(note))
 	top := s.Edge(border, pieces.TopLeft, pieces.Horizontal, pieces.TopRight, title, note, r.W)
 	left := f.footer()
-	setup := paint(s.Muted, f.Setup)
+	setup := paint(s.Muted, s.Dots(f.Model, f.Usage))
+	if labelWidth(left)+labelWidth(setup) > r.W-4 {
+		setup = paint(s.Muted, f.Usage)
+	}
 	bottom := s.Edge(border, pieces.BottomLeft, pieces.Horizontal, pieces.BottomRight, left, setup, r.W)
 	side := strings.TrimSuffix(strings.Repeat(border.Render(pieces.Vertical)+"\n", max(r.H-2, 0)), "\n")
 	return []display.Layer{
@@ -54,9 +57,6 @@ func (f *Frame) title(width int) string {
 	state := look.Render(strings.TrimSpace(glyph + " " + f.Word))
 	name := s.Text.Bold(f.Focused || f.Unseen).Render(f.Name)
 	program, topic, when := paint(s.Muted, f.Program), paint(s.Muted, f.Title), paint(s.Muted, f.Clock+f.Ended)
-	if f.Program == f.Name {
-		program = ""
-	}
 	if f.Word == "" {
 		return state + " " + dots(s, name, program)
 	}
@@ -73,7 +73,7 @@ func (f *Frame) footer() string {
 	if f.Advice != "" {
 		return f.Advice
 	}
-	return dots(s, paint(s.Warning, f.Marks), paint(s.Muted, f.Branch), f.Lines(s))
+	return dots(s, f.Marked(s), paint(s.Muted, f.Branch), f.Lines(s))
 }
 
 // dots joins styled parts with a muted dot.

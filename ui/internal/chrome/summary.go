@@ -21,7 +21,7 @@ import (
 // was drawn from it can be kept until it changes.
 type Summary struct {
 	Name    string
-	Program string     // the agent, or what a plain pane runs
+	Program string     // the agent, or what a plain pane runs; none if the name says it
 	State   wire.State // decides the colour and the glyph
 	Word    string     // the state as a word; none for a running plain pane
 	Unseen  bool
@@ -29,20 +29,25 @@ type Summary struct {
 	Ended   string // the time of day at which a turn ended
 	Doing   string // what it is doing, asking or last said
 	Marks   string // what holds it up or runs behind it
+	Stuck   bool   // a mark needs the person
 
 	Branch         string
 	Added, Removed int
 	Title          string
-	Setup          string // model, effort, permission mode and context used
+	Model          string // with its effort
+	Usage          string // the permission mode and the context used
 }
 
 // Summarize describes a pane as of now.
 func Summarize(ctx *view.Context, p *wire.Pane, now time.Time) Summary {
 	sum := Summary{
 		Name: Name(p), Program: program(p), State: Shown(p), Word: word(p), Unseen: p.Unseen && p.StaleSince == nil,
-		Doing: brief(doing(ctx, p)), Marks: ctx.Styles.Dots(marks(p)...),
+		Doing: brief(doing(ctx, p)), Marks: ctx.Styles.Dots(marks(p)...), Stuck: p.CutOff || p.Quiet || p.Queued > 0 && p.HeldBy != "",
 		Branch: brief(p.Branch), Title: brief(p.Title),
-		Setup: ctx.Styles.Dots(brief(p.Model), brief(p.Effort), brief(p.PermissionMode), tokens(p.Tokens)),
+		Model: ctx.Styles.Dots(brief(p.Model), brief(p.Effort)), Usage: ctx.Styles.Dots(brief(p.PermissionMode), tokens(p.Tokens)),
+	}
+	if strings.HasPrefix(sum.Name, sum.Program) {
+		sum.Program = ""
 	}
 	switch {
 	case Ticking(p):
@@ -60,6 +65,14 @@ func Summarize(ctx *view.Context, p *wire.Pane, now time.Time) Summary {
 func (sum *Summary) Look(s *view.Styles) (lipgloss.Style, string) {
 	style, glyph := s.State(sum.State)
 	return style.Bold(sum.Unseen), glyph
+}
+
+// Marked writes the marks. Only those that need the person are amber.
+func (sum *Summary) Marked(s *view.Styles) string {
+	if sum.Stuck {
+		return paint(s.Warning, sum.Marks)
+	}
+	return paint(s.Accent, sum.Marks)
 }
 
 // Lines writes the lines added and removed, or nothing if there are none.

@@ -19,55 +19,27 @@ type Picture struct {
 	Ticking []*wire.Pane // those whose clocks it shows
 }
 
+// density is how much each row says.
+type density int
+
+const (
+	strip   density = iota // a glyph
+	compact                // two lines
+	roomy                  // also an agent's mode and tokens, and space between projects
+)
+
 // Draw returns the sidebar in full, or the strip at StripWidth.
 func (b *Sidebar) Draw(width, height int, now time.Time) Picture {
-	s, strip := b.ctx.Styles, width <= StripWidth
+	s := b.ctx.Styles
 	var picture Picture
 	var footer []string
 	if b.browsing {
-		b.filter.Placeholder = "type to filter"
 		field, column := b.filter.Draw(s, width-4)
 		footer = []string{" " + s.Rule(width-2) + " ", " " + s.Heading.Render(s.Glyphs.Prompt) + " " + field + " "}
 		picture.Cursor = &image.Point{X: 3 + column, Y: height - 1}
-		height = max(height-len(footer), 1)
 	}
-
-	rows := b.rows()
-	selected := b.cursorIn(rows)
-	starts, total := place(rows, strip, height)
-	if total > height {
-		height-- // for the line that says what is out of sight
-	}
-	b.follow(rows, starts, selected, total, height)
-
-	lines := make([]string, height)
-	b.shown = make([]row, height)
-	var above, below []*wire.Pane
-	for i, r := range rows {
-		at := starts[i] - b.top
-		switch {
-		case at+r.height(strip) <= 0:
-			above = append(above, b.covers(r)...)
-		case at >= height:
-			below = append(below, b.covers(r)...)
-		default:
-			for j, line := range b.drawRow(r, width, i == selected, now) {
-				if at+j >= 0 && at+j < height {
-					lines[at+j], b.shown[at+j] = line, r
-				}
-			}
-			if r.pane != nil && !strip && chrome.Ticking(r.pane) {
-				picture.Ticking = append(picture.Ticking, r.pane)
-			}
-		}
-	}
+	lines := b.drawRows(&picture, width, height-len(footer), now)
 	b.drawn.Turn()
-	if len(rows) == 0 && b.browsing {
-		lines[0] = s.Fit(s.Muted.Render(" No pane matches."), width)
-	}
-	if total > height {
-		lines = append(lines, outOfSight(s, above, below, width))
-	}
 	for i, line := range lines {
 		if line == "" {
 			lines[i] = view.Spaces(width)
@@ -75,6 +47,46 @@ func (b *Sidebar) Draw(width, height int, now time.Time) Picture {
 	}
 	picture.Text = strings.Join(append(lines, footer...), "\n")
 	return picture
+}
+
+func (b *Sidebar) drawRows(picture *Picture, width, height int, now time.Time) []string {
+	s, rows := b.ctx.Styles, b.rows()
+	lines := make([]string, height)
+	b.shown = make([]row, height)
+	if len(rows) == 0 {
+		lines[0] = s.Fit(s.Muted.Render(" No pane matches."), width)
+		return lines
+	}
+	d := densityFor(rows, width, height)
+	starts := place(rows, d)
+	if starts[len(rows)] > height {
+		height-- // the last line says what is out of sight
+	}
+	selected := b.cursorIn(rows)
+	b.follow(rows[selected].key(), starts, selected, height)
+
+	var above, below []*wire.Pane
+	for i, r := range rows {
+		switch at := starts[i] - b.top; {
+		case at+r.height(d) <= 0:
+			above = append(above, b.covers(r)...)
+		case at >= height:
+			below = append(below, b.covers(r)...)
+		default:
+			for j, line := range b.drawRow(r, d, width, i == selected, now) {
+				if at+j >= 0 && at+j < height {
+					lines[at+j], b.shown[at+j] = line, r
+				}
+			}
+			if r.pane != nil && d != strip && chrome.Ticking(r.pane) {
+				picture.Ticking = append(picture.Ticking, r.pane)
+			}
+		}
+	}
+	if height < len(lines) {
+		lines[height] = outOfSight(s, above, below, width)
+	}
+	return lines
 }
 
 // covers lists the panes that a row stands for.
@@ -94,43 +106,52 @@ func (r row) ownBranch() bool {
 	return r.pane.Worktree != "" || r.pane.Branch != "" && r.pane.Branch != r.project.branch
 }
 
-func (r row) height(strip bool) int {
-	switch {
-	case strip || r.pane == nil:
+func (r row) height(d density) int {
+	if d == strip || r.pane == nil {
 		return 1
-	case r.ownBranch():
-		return 3
 	}
-	return 2
+	lines := 2
+	if r.ownBranch() {
+		lines++
+	}
+	if r.detailed(d) {
+		lines++
+	}
+	return lines
 }
 
-// place returns each row's first line. Projects get a blank line between them
-// if everything still fits.
-func place(rows []row, strip bool, height int) (starts []int, total int) {
-	for _, spaced := range []bool{!strip, false} {
-		starts, total = starts[:0], 0
-		for i, r := range rows {
-			if spaced && i > 0 && r.pane == nil {
-				total++
-			}
-			starts, total = append(starts, total), total+r.height(strip)
-		}
-		if total <= height {
-			break
-		}
+func (r row) detailed(d density) bool { return d == roomy && r.pane.Agent != "" }
+
+func densityFor(rows []row, width, height int) density {
+	switch {
+	case width <= StripWidth:
+		return strip
+	case place(rows, roomy)[len(rows)] <= height:
+		return roomy
 	}
-	return starts, total
+	return compact
+}
+
+// place returns each row's first line, and then the number of lines in all.
+func place(rows []row, d density) (starts []int) {
+	line := 0
+	for i, r := range rows {
+		if d == roomy && i > 0 && r.pane == nil {
+			line++
+		}
+		starts, line = append(starts, line), line+r.height(d)
+	}
+	return append(starts, line)
 }
 
 // follow scrolls to the selected row when that changes, and otherwise leaves
 // the list where the wheel put it.
-func (b *Sidebar) follow(rows []row, starts []int, selected, total, height int) {
-	if len(rows) > 0 && rows[selected].key() != b.followed {
-		b.followed = rows[selected].key()
-		end := append(starts, total)[selected+1]
-		b.top = max(min(b.top, starts[selected]-1), end-height)
+func (b *Sidebar) follow(key string, starts []int, selected, height int) {
+	if key != b.followed {
+		b.followed = key
+		b.top = max(min(b.top, starts[selected]-1), starts[selected+1]-height)
 	}
-	b.top = max(min(b.top, total-height), 0)
+	b.top = max(min(b.top, starts[len(starts)-1]-height), 0)
 }
 
 // outOfSight counts the panes beyond each end, with the most urgent state there.
@@ -147,12 +168,12 @@ func outOfSight(s *view.Styles, above, below []*wire.Pane, width int) string {
 	return s.Fit(side(s.Glyphs.Up, above)+side(s.Glyphs.Down, below), width)
 }
 
-func (b *Sidebar) drawRow(r row, width int, selected bool, now time.Time) []string {
+func (b *Sidebar) drawRow(r row, d density, width int, selected bool, now time.Time) []string {
 	if r.pane == nil {
 		return []string{b.ctx.Styles.Row(b.heading(r.project, width-2), width, selected)}
 	}
-	look := paneLook{chrome.Summarize(b.ctx, r.pane, now), b.ctx.Styles, width, selected, r.ownBranch()}
-	if width <= StripWidth {
+	look := paneLook{chrome.Summarize(b.ctx, r.pane, now), b.ctx.Styles, width, selected, r.ownBranch(), r.detailed(d)}
+	if d == strip {
 		look.Summary = chrome.Summary{State: look.State, Unseen: look.Unseen}
 	}
 	return b.drawn.Get(look, look.draw)
@@ -177,50 +198,4 @@ func (b *Sidebar) heading(p *project, width int) string {
 		return s.Spread(s.Muted.Render(s.Glyphs.Folded)+" "+s.Heading.Render(name), count, width)
 	}
 	return s.Cut(s.Heading.Render(name)+"  "+s.Muted.Render(plain.Line(string(p.branch))), width)
-}
-
-// A paneLook is everything that a pane's row shows.
-type paneLook struct {
-	chrome.Summary
-	styles              *view.Styles
-	width               int
-	selected, ownBranch bool
-}
-
-func (l paneLook) draw() []string {
-	s, room := l.styles, l.width-2
-	style, glyph := l.Look(s)
-	if l.width <= StripWidth {
-		return []string{s.Row(style.Render(glyph), l.width, l.selected)}
-	}
-
-	program := ""
-	if l.Program != l.Name {
-		program = s.Muted.Render(s.Cut(l.Program, room/3+1))
-	}
-	doing := s.Muted.Render(l.Doing)
-	if l.State == wire.StateQuestion || l.State == wire.StateError {
-		doing = style.Bold(false).Render(l.Doing)
-	}
-	if l.Marks != "" {
-		doing = s.Warning.Render(l.Marks) + " " + doing
-	}
-	aside := l.Lines(s)
-	if l.Clock != "" {
-		aside = s.Muted.Render(l.Clock)
-	} else if l.ownBranch {
-		aside = ""
-	}
-
-	lines := []string{
-		s.Spread(style.Render(glyph)+" "+s.Text.Bold(l.Unseen).Render(l.Name), program, room),
-		s.Spread("  "+doing, aside, room),
-	}
-	if l.ownBranch {
-		lines = append(lines, s.Spread("  "+s.Accent.Render(l.Branch), l.Lines(s), room))
-	}
-	for i, line := range lines {
-		lines[i] = s.Row(line, l.width, l.selected)
-	}
-	return lines
 }
