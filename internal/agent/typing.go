@@ -1,4 +1,49 @@
 package agent
 
-// Typist knows an agent's keys.
-type Typist interface{}
+import (
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Typist knows how an agent takes keys.
+type Typist interface {
+	// Keyboard names its keys.
+	Keyboard() Keyboard
+	// Pastes returns the pastes that put text into its empty input box, ready
+	// for Enter. Unless command is set, they disarm whatever would make it one.
+	Pastes(text string, command bool) []string
+}
+
+// Keyboard holds an agent's keys, by tmux's names. All agents share the rest:
+// Up and Down move in a dialog, Space ticks, Enter takes, Escape interrupts.
+type Keyboard struct {
+	// Clear empties the input box. It is never pressed on an empty one.
+	Clear string
+	// Unfold makes a folded dialog take an answer.
+	Unfold string
+	// Restore brings back a draft that Unfold put aside.
+	Restore string
+	// Submit is the option that hands in a form once all its questions are answered.
+	Submit string
+	// Warmup is how long after its box first shows a dialog may still cover it.
+	Warmup time.Duration
+	// MaxPrompt is the most characters that it takes, or 0.
+	MaxPrompt int
+}
+
+// Disarm returns text with a blank before it if its first visible character is
+// one of sigils, and with a space after it, since a final backslash, @name or
+// $name would take the Enter for itself.
+func Disarm(text, sigils, blank string) string {
+	visible := strings.TrimLeftFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Mn, unicode.Other_Default_Ignorable_Code_Point)
+	})
+	if strings.IndexAny(visible, sigils) == 0 {
+		text = blank + text
+	}
+	return strings.TrimSuffix(text, " ") + " "
+}
+
+// SolidBlank looks like a space, and is not trimmed like one.
+const SolidBlank = "\u2800"

@@ -1,0 +1,49 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
+
+// A longer paste reaches the model inside <pasted_content> tags, as material
+// rather than as the user's own words. So a prompt goes in pieces, up to a point.
+const (
+	pieceBytes    = 700
+	pieceNewlines = 2
+	maxPieces     = 256
+)
+
+// Keyboard names Claude Code's keys.
+func (Adapter) Keyboard() agent.Keyboard {
+	return agent.Keyboard{Clear: "C-c", Unfold: "C-s", Restore: "C-s", Submit: "Submit answers", Warmup: 250 * time.Millisecond}
+}
+
+// Pastes disarms and splits a prompt. Claude Code trims white space before it
+// looks for a slash or a word that quits, so a space is no guard for those.
+func (Adapter) Pastes(text string, command bool) []string {
+	switch {
+	case command:
+		text = agent.Disarm(text, "", "")
+	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(text)):
+		text = agent.SolidBlank + text
+	default:
+		text = agent.Disarm(agent.Disarm(text, "/", agent.SolidBlank), "!#&?", " ")
+	}
+	var pieces []string
+	start, newlines := 0, 0
+	for i, r := range text {
+		if r == '\n' {
+			newlines++
+		}
+		if newlines > pieceNewlines || i-start >= pieceBytes {
+			if len(pieces) == maxPieces {
+				return []string{text}
+			}
+			pieces, start, newlines = append(pieces, text[start:i]), i, strings.Count(string(r), "\n")
+		}
+	}
+	return append(pieces, text[start:])
+}
