@@ -1,0 +1,153 @@
+package conversation
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// maxFreeAnswer keeps an answer under the size at which agents fold a paste away.
+const maxFreeAnswer = 64 << 10
+
+// plan is an answer in terms of a dialog's rows.
+type plan struct {
+	toggles  []int  // rows whose tick must change
+	text     string // to type at textRow
+	textRow  int
+	row      int // where the pointer is for the final key
+	finalKey string
+	followUp string // a prompt to send after a denial
+}
+
+func checkAnswer(p wire.AnswerParams) error {
+	var problem string
+	switch {
+	case p.Effect != "" && p.Effect != wire.EffectAllow && p.Effect != wire.EffectDeny:
+		problem = fmt.Sprintf("an answer's effect is allow or deny, not %q", p.Effect)
+	case p.Effect != "" && len(p.Options) > 0:
+		problem = "give an effect or options, not both"
+	case p.Effect == "" && len(p.Options) == 0 && strings.TrimSpace(clean(p.Text)) == "":
+		problem = "an answer needs allow, deny, an option's number or text"
+	case len(p.Text) > maxFreeAnswer:
+		problem = fmt.Sprintf("an answer's text may be at most %d KiB; send the rest as a prompt", maxFreeAnswer>>10)
+	default:
+		return nil
+	}
+	return wire.Errorf(wire.CodeUsage, "%s", problem)
+}
+
+// choose finds an answer's rows in the dialog by what they say, never by where they stood in q.
+func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error) {
+	text := strings.TrimSpace(clean(p.Text))
+	textRow := slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.FreeText })
+	if p.Effect == wire.EffectDeny && q.Kind == wire.KindQuestion && rowWith(d, wire.EffectDeny) < 0 {
+		return plan{finalKey: "Escape", followUp: text}, nil // such a dialog has no No
+	}
+	rows, err := chosenRows(q, d, p)
+	if err != nil {
+		return plan{}, err
+	}
+	answer := plan{finalKey: "Enter"}
+	switch {
+	case len(rows) == 1 && d.Choices[rows[0]].Effect == wire.EffectDeny:
+		answer.followUp = text
+	case text == "" && slices.Contains(rows, textRow):
+		return plan{}, wire.Errorf(wire.CodeUsage, "that option takes a free answer; give it with --text")
+	case text == "":
+	case textRow < 0 || !d.Multi && len(rows) > 0 && rows[0] != textRow:
+		return plan{}, wire.Errorf(wire.CodeUsage, "that answer takes no text; --text goes with deny, or with a question that has a free answer")
+	default:
+		answer.text, answer.textRow = text, textRow
+		rows = []int{textRow}
+		if d.Multi {
+			rows, _ = chosenRows(q, d, p)
+		}
+	}
+	if d.Multi {
+		answer.toggles, answer.row = toggles(d, rows)
+	} else {
+		answer.row = rows[0]
+	}
+	return answer, nil
+}
+
+// toggles returns the rows to tick or untick so that just these are chosen, and the row that submits.
+func toggles(d *agent.Dialog, chosen []int) (rows []int, submit int) {
+	for row, choice := range d.Choices {
+		if choice.Number == 0 && row == len(d.Choices)-1 {
+			return rows, row
+		}
+		if !choice.FreeText && choice.Checked != slices.Contains(chosen, row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows, len(d.Choices)
+}
+
+func chosenRows(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) ([]int, error) {
+	if p.Effect != "" {
+		effect := p.Effect
+		if p.Always && effect == wire.EffectAllow && rowWith(d, wire.EffectAlways) >= 0 {
+			effect = wire.EffectAlways
+		}
+		if row := rowWith(d, effect); row >= 0 {
+			return []int{row}, nil
+		}
+		return nil, wire.Errorf(wire.CodeRefused, "this dialog has no option to %s; %s", p.Effect, offer(q))
+	}
+	if len(p.Options) > 1 && !d.Multi {
+		return nil, wire.Errorf(wire.CodeUsage, "this question takes one option; %s", offer(q))
+	}
+	var rows []int
+	for _, n := range p.Options {
+		if n < 1 || n > len(q.Options) {
+			return nil, wire.Errorf(wire.CodeUsage, "there is no option %d; %s", n, offer(q))
+		}
+		row := rowFor(d, q.Options[n-1])
+		switch {
+		case row < 0:
+			return nil, wire.Errorf(wire.CodeRefused, "the dialog does not show the option %q; answer it in its pane", q.Options[n-1].Label)
+		case d.Choices[row].Effect == wire.EffectAlways && !p.Always:
+			return nil, wire.Errorf(wire.CodeUsage, "the agent would remember %q; add --always to choose it", d.Choices[row].Label)
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+func rowWith(d *agent.Dialog, effect wire.Effect) int {
+	return slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Effect == effect })
+}
+
+// rowFor finds an option by its label or, where the screen cuts or extends that, by its only likeness.
+func rowFor(d *agent.Dialog, option wire.Option) int {
+	want := skeleton(option.Label)
+	var alike []int
+	for row, choice := range d.Choices {
+		shown := skeleton(choice.Label)
+		switch {
+		case choice.Label == option.Label, choice.FreeText && option.Effect == wire.EffectText:
+			return row
+		case choice.Effect == option.Effect && shown != "" && (strings.HasPrefix(want, shown) || strings.HasPrefix(shown, want)):
+			alike = append(alike, row)
+		}
+	}
+	if len(alike) != 1 {
+		return -1
+	}
+	return alike[0]
+}
+
+func offer(q *wire.Question) string {
+	if len(q.Options) == 0 {
+		return "answer it in its pane, or with `hailmux keys`"
+	}
+	var labels []string
+	for i, option := range q.Options {
+		labels = append(labels, fmt.Sprintf("%d %q", i+1, option.Label))
+	}
+	return "choose " + strings.Join(labels, ", ")
+}

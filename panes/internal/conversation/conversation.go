@@ -1,0 +1,327 @@
+// Package conversation is all that is said in one pane: the prompts that wait,
+// the turns and their results, and the keys that hailmux types into an agent.
+// A Conversation lasts as long as its pane, through any number of processes.
+//
+//	observer ── status, edges ──▶ ledger ──▶ events, waiters
+//	                                │ next prompt
+//	calls ── answer, interrupt ──▶ typist ──▶ terminal
+//
+//	conversation.go  the pane's side: processes begin and end, state is saved
+//	ledger.go        the queue and the turns, as a plain value
+//	track.go         what the observer reports goes into the ledger
+//	calls.go         send, result, queue and wait
+//	typist.go        one process's keyboard, and who has it
+//	deliver.go       a prompt goes into the input box, once
+//	answer.go        a dialog is answered; choose.go picks the option
+//	text.go          cleaning a prompt, and knowing it again on the screen
+//	response.go      a turn's messages, from the transcript
+package conversation
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/observe"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const savedVersion = 1
+
+// Config ties a conversation to its pane. The callbacks may call Describe, Status
+// and Save; no other method may be called under a lock that they take.
+type Config struct {
+	Pane     string
+	Saved    json.RawMessage // from Save, or nil
+	Settings func() *config.Config
+	// Emit receives turn and question events, in order.
+	Emit func(wire.Event)
+	// Changed says that Describe or Save may give something new.
+	Changed func()
+	// Persist stores Save's result before it returns.
+	Persist func() error
+	// Wake starts a suspended pane.
+	Wake func(context.Context) error
+}
+
+// Process is what runs in the pane.
+type Process struct {
+	Adapter  agent.Adapter // nil for a shell or a command
+	Terminal *engine.Terminal
+	Trust    bool // accept the folder-trust dialog
+	Recorder *observe.Recorder
+	Adopted  bool // it was running when Config.Saved was made
+}
+
+// saved is the part of a conversation that outlives the server.
+type saved struct {
+	Version  int              `json:"version"`
+	Ledger   ledger           `json:"ledger"`
+	Status   hookstore.Status `json:"status"`
+	Asked    *wire.Question   `json:"asked,omitempty"`   // announced, and not yet closed
+	Stashed  bool             `json:"stashed,omitempty"` // a person's draft was put aside for an answer
+	Trusting bool             `json:"trusting,omitempty"`
+	Observer json.RawMessage  `json:"observer,omitempty"`
+}
+
+// Conversation is safe for concurrent use.
+type Conversation struct {
+	cfg        Config
+	publishing sync.Mutex // keeps events in order
+
+	mu sync.Mutex
+	saved
+	terminal *engine.Terminal // nil while nothing runs
+	typist   *typist          // nil unless an agent runs
+	gone     error            // why calls fail, once the pane is closed or the server is leaving
+	changed  chan struct{}    // closed and replaced at every change
+}
+
+// New returns a conversation with no process. Saved state that cannot be read is left out.
+func New(cfg Config) *Conversation {
+	c := &Conversation{cfg: cfg, changed: make(chan struct{})}
+	if cfg.Saved != nil && json.Unmarshal(cfg.Saved, &c.saved) == nil && c.Version == savedVersion {
+		if c.saved.Status.State != wire.StateExited {
+			c.saved.Status.State = wire.StateSuspended
+		}
+		return c
+	}
+	if cfg.Saved != nil {
+		slog.Warn("a pane's saved turns cannot be read", "pane", cfg.Pane)
+	}
+	c.saved = saved{Version: savedVersion, Status: hookstore.Status{State: wire.StateStarting, Since: time.Now()}}
+	return c
+}
+
+// Begin follows a process from now on, in place of any before it.
+func (c *Conversation) Begin(p Process) {
+	c.dismiss()
+	var t *typist
+	var restored json.RawMessage
+	c.update(func() {
+		c.terminal = p.Terminal
+		switch {
+		case p.Adapter == nil:
+			c.rest(wire.StateIdle, wire.TurnExited)
+			c.Ledger.cancelQueue() // a shell would run them
+			c.saved.Status = hookstore.Status{State: wire.StateIdle, Since: c.saved.Status.Since}
+			return
+		case !p.Adopted:
+			c.rest(wire.StateStarting, wire.TurnInterrupted)
+			c.Trusting = p.Trust
+		}
+		t, restored = newTypist(c, p), c.Observer
+	})
+	if t == nil {
+		return
+	}
+	t.observer = observe.New(observe.Config{
+		Adapter: p.Adapter, Terminal: p.Terminal, Saved: restored, Recorder: p.Recorder,
+		QuietAfter: func() time.Duration { return c.cfg.Settings().QuietAfter },
+		Changed:    t.observed,
+	})
+	status := t.observer.Status()
+	c.update(func() { c.typist = t; c.track(t, status, nil) })
+	close(t.begun)
+	t.work.Go(t.run)
+}
+
+// End says that the process is gone, or about to be ended, through no act of
+// its own. The pane is in state next until Begin. A running turn is cut off.
+func (c *Conversation) End(next wire.State) {
+	c.dismiss()
+	c.update(func() {
+		c.terminal = nil
+		c.rest(next, wire.TurnInterrupted)
+	})
+}
+
+// Exit says that the process ended with that code.
+func (c *Conversation) Exit(code int) {
+	if t := c.agent(); t != nil {
+		t.observer.Exit(code)
+		// The observer reports in order, so by then it has passed on the last hooks too.
+		ctx, cancel := context.WithTimeout(t.ctx, time.Second)
+		defer cancel()
+		_ = c.await(ctx, func() bool { return c.saved.Status.State == wire.StateExited })
+	}
+	c.update(func() {
+		c.terminal = nil
+		c.rest(wire.StateExited, wire.TurnExited)
+		c.saved.Status.ExitCode = &code
+	})
+}
+
+// rest closes whatever the last process left open, and keeps what identifies its session.
+func (c *Conversation) rest(state wire.State, outcome wire.TurnState) {
+	was := c.saved.Status
+	c.announce(nil)
+	c.Ledger.abandon(outcome)
+	c.Observer, c.Stashed = nil, false
+	c.saved.Status = hookstore.Status{
+		State: state, Since: time.Now(),
+		Session: was.Session, Transcript: was.Transcript, Title: was.Title, LastMessage: was.LastMessage,
+	}
+	if state == wire.StateExited {
+		c.saved.Status.Model, c.saved.Status.Mode = was.Model, was.Mode
+	}
+}
+
+// Detach lets a key sequence finish and then stops, for a server that is leaving.
+func (c *Conversation) Detach() {
+	c.leave(wire.Errorf(wire.CodeDisconnected, "the server is stopping; see `hailmux server status`"), detachGrace)
+}
+
+// Close stops at once, for a pane that is closed.
+func (c *Conversation) Close() {
+	c.leave(wire.Errorf(wire.CodeNotFound, "pane %s was closed", c.cfg.Pane), 0)
+}
+
+func (c *Conversation) leave(why error, grace time.Duration) {
+	if t := c.agent(); t != nil && grace > 0 {
+		ctx, cancel := context.WithTimeout(t.ctx, grace)
+		defer cancel()
+		_, _ = t.take(ctx) // and never give it back
+	}
+	c.locked(func() { c.gone = why })
+	c.dismiss()
+	c.locked(c.broadcast)
+}
+
+// dismiss stops the typist and its observer, and keeps the observer's last state.
+func (c *Conversation) dismiss() {
+	t := c.agent()
+	if t == nil {
+		return
+	}
+	t.stop()
+	t.observer.Close()
+	t.work.Wait()
+	last := t.observer.Save()
+	c.locked(func() { c.typist, c.Observer = nil, last })
+}
+
+// Hook takes one payload from the agent's hooks. With no agent running it is dropped.
+func (c *Conversation) Hook(payload []byte, at time.Time) error {
+	if t := c.agent(); t != nil {
+		return t.observer.Hook(payload, at)
+	}
+	return nil
+}
+
+// Status is what is known about the agent.
+func (c *Conversation) Status() (status hookstore.Status) {
+	c.locked(func() { status = c.saved.Status })
+	return status
+}
+
+// Explain returns the signals behind the agent's state.
+func (c *Conversation) Explain() []hookstore.Reason {
+	if t := c.agent(); t != nil {
+		return t.observer.Explain()
+	}
+	return nil
+}
+
+// Describe fills in what the conversation knows of its pane. It leaves the
+// session, transcript, model and permission mode alone until the agent reports them.
+func (c *Conversation) Describe(p *wire.Pane) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := c.saved.Status
+	p.State, p.Since, p.Question, p.Error, p.ExitCode = s.State, s.Since, s.Question, s.Failure, s.ExitCode
+	p.LastMessage, p.Title = wire.NullString(s.LastMessage), wire.NullString(s.Title)
+	p.Background, p.Quiet, p.CutOff = s.Background, s.Quiet, c.Ledger.CutOff
+	p.Queued, p.HeldBy = len(c.Ledger.Queue), c.heldBy()
+	p.Tool, p.Tokens = wire.NullString(strings.TrimSuffix(s.Tool+": "+s.ToolInput, ": ")), nil
+	if s.Tokens > 0 {
+		p.Tokens = &s.Tokens
+	}
+	for field, value := range map[*wire.NullString]string{&p.SessionID: s.Session, &p.Transcript: s.Transcript, &p.Model: s.Model, &p.PermissionMode: s.Mode} {
+		if value != "" {
+			*field = wire.NullString(value)
+		}
+	}
+}
+
+// Save returns the conversation for [Config.Saved].
+func (c *Conversation) Save() json.RawMessage {
+	var observed json.RawMessage
+	if t := c.agent(); t != nil {
+		observed = t.observer.Save()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	state := c.saved
+	if observed != nil {
+		state.Observer = observed
+	}
+	data, _ := json.Marshal(state) // plain data always encodes
+	return data
+}
+
+func (c *Conversation) agent() (t *typist) {
+	c.locked(func() { t = c.typist })
+	return t
+}
+
+func (c *Conversation) locked(fn func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	fn()
+}
+
+// update makes a change and publishes it. Waiters wake last, so that what
+// they ask next already shows it.
+func (c *Conversation) update(change func()) {
+	c.publishing.Lock()
+	defer c.publishing.Unlock()
+	var events []wire.Event
+	c.locked(func() {
+		change()
+		events, c.Ledger.events = c.Ledger.events, nil
+	})
+	for _, event := range events {
+		event.Pane = wire.NullString(c.cfg.Pane)
+		c.cfg.Emit(event)
+	}
+	c.cfg.Changed()
+	c.locked(c.broadcast)
+}
+
+func (c *Conversation) broadcast() {
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+// await returns once reached, which runs under the lock, is true.
+func (c *Conversation) await(ctx context.Context, reached func() bool) error {
+	for {
+		c.mu.Lock()
+		gone, changed := c.gone, c.changed
+		done := gone == nil && reached()
+		c.mu.Unlock()
+		if done || gone != nil {
+			return gone
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// persist goes on after a failure: a full disk stops no pane, and the store reports it.
+func (c *Conversation) persist() {
+	if err := c.cfg.Persist(); err != nil {
+		slog.Warn("a pane's prompts are not saved", "pane", c.cfg.Pane, "cause", err)
+	}
+}

@@ -1,0 +1,200 @@
+package conversation
+
+import (
+	"context"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const (
+	// maxEnters is the first Enter and two more for one that was swallowed.
+	maxEnters = 3
+	// commandTime is how long a command gets to start a turn before it counts as done without one.
+	commandTime = 700 * time.Millisecond
+)
+
+// deliver takes the next prompt as far as it can go now. A prompt is pasted only
+// into an empty box, only after that is saved, and never again once Enter was pressed.
+func (t *typist) deliver() {
+	var next *turn
+	var typed bool
+	t.c.locked(func() {
+		if next = t.c.Ledger.next(); next != nil {
+			typed = next.State == wire.TurnSending
+		}
+	})
+	if next != nil && (typed || t.emptyBox() && t.paste(next)) {
+		t.submit(next)
+	}
+}
+
+// emptyBox reports whether the agent rests at an empty box, once any leftover of ours is out of it.
+func (t *typist) emptyBox() bool {
+	var leftover, noted string
+	t.c.locked(func() { leftover, noted = t.c.Ledger.Leftover, t.draft })
+	now := t.look()
+	if now.resting() && shows(now.Box.Draft, leftover) {
+		t.c.locked(func() { t.c.Ledger.Leftover = "" }) // a second press could quit
+		t.press(t.keys.Clear)
+		now, _ = t.until(patience, func(s scene) bool { return !s.atBox() || s.Box.Draft == "" })
+	}
+	if !now.resting() {
+		return false
+	}
+	if now.Box.Draft != noted {
+		t.c.update(func() { t.draft = now.Box.Draft })
+	}
+	return now.Box.Draft == ""
+}
+
+// paste reports whether the prompt got as far as the box.
+func (t *typist) paste(next *turn) bool {
+	var text string
+	t.c.update(func() {
+		if t.c.Ledger.next() == next {
+			next.State, next.From, text = wire.TurnSending, time.Now(), next.Text
+		}
+	})
+	if text == "" {
+		return false
+	}
+	t.c.persist()
+	if now := t.look(); !now.resting() || now.Box.Draft != "" { // saving took time
+		t.c.update(func() { next.requeue() })
+		return false
+	}
+	for _, piece := range t.adapter.Pastes(text, next.Command) {
+		t.send(engine.Paste(piece))
+	}
+	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || s.Box != nil && shows(s.Box.Draft, text) })
+	t.dropped = now.Dialog != nil
+	return true
+}
+
+func (t *turn) requeue() {
+	if t.State == wire.TurnSending {
+		t.State = wire.TurnQueued
+	}
+}
+
+// submit presses Enter while the box shows the prompt, until the agent confirms it.
+// If a dialog or another turn comes between, it returns and is called again later.
+func (t *typist) submit(next *turn) {
+	var warm time.Time
+	t.c.locked(func() { warm = t.firstReady.Add(t.keys.Warmup) })
+	for t.pause(time.Until(warm)) {
+		var sent turn
+		t.c.locked(func() { sent = *next })
+		now := t.look()
+		switch {
+		case sent.State != wire.TurnSending, !now.resting():
+			return
+		case now.Box.Draft == "" && sent.Enters == 0 && t.dropped:
+			t.c.update(next.requeue) // a dialog ate the paste, and nothing was submitted
+			return
+		case !shows(now.Box.Draft, sent.Text) || sent.Enters == maxEnters:
+			t.giveUp(next, sent.Enters > 0)
+			return
+		}
+		t.c.locked(func() { next.Enters++ })
+		t.press("Enter")
+		if sent.Command && t.commandTaken(next) {
+			return
+		}
+		t.until(retryTime, t.moved(next))
+	}
+}
+
+// moved is true once the agent has confirmed a prompt or is otherwise engaged.
+func (t *typist) moved(next *turn) func(scene) bool {
+	return func(s scene) (moved bool) {
+		t.c.locked(func() { moved = next.State != wire.TurnSending })
+		return moved || s.Question != nil || s.State == wire.StateExited
+	}
+}
+
+// commandTaken ends a command that left the box and started no turn, as most do.
+func (t *typist) commandTaken(next *turn) bool {
+	var text string
+	t.c.locked(func() { text = next.Text })
+	if _, taken := t.until(retryTime, func(s scene) bool { return s.Box == nil || !shows(s.Box.Draft, text) }); !taken {
+		return false
+	}
+	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn })
+	t.c.update(func() {
+		if next.State == wire.TurnSending && !now.InTurn {
+			t.c.Ledger.start(next, next.From)
+			t.c.Ledger.end(next, wire.TurnDone, time.Now())
+		}
+	})
+	return true
+}
+
+// giveUp fails a prompt that the agent has not confirmed, after a last wait for that.
+func (t *typist) giveUp(next *turn, entered bool) {
+	limit := retryTime
+	if entered {
+		limit = patience
+	}
+	if now, moved := t.until(limit, t.moved(next)); moved || now.InTurn || t.ctx.Err() != nil {
+		return
+	}
+	t.c.update(func() {
+		if next.State == wire.TurnSending {
+			next.Error = &wire.Failure{Kind: wire.FailureOther, Text: "the agent did not confirm the prompt, and it is not sent again; see `hailmux read " + t.c.cfg.Pane + "`"}
+			t.c.Ledger.end(next, wire.TurnFailed, time.Now())
+		}
+	})
+}
+
+func (c *Conversation) interrupt(ctx context.Context, _ wire.PaneRef) (wire.Nothing, error) {
+	var t *typist
+	var terminal *engine.Terminal
+	c.locked(func() { t, terminal = c.typist, c.terminal })
+	switch {
+	case terminal == nil:
+		return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.cfg.Pane)
+	case t == nil:
+		terminal.Input(key("C-c"))
+		return wire.Nothing{}, nil
+	}
+	release, err := t.take(ctx)
+	if err != nil {
+		return wire.Nothing{}, err
+	}
+	defer release()
+	if err := t.guard(ctx); err != nil {
+		return wire.Nothing{}, err
+	}
+	return wire.Nothing{}, t.interrupt()
+}
+
+// interrupt presses Escape only in a turn: at rest it opens menus, and at a start-up dialog it chooses.
+func (t *typist) interrupt() error {
+	var running *turn
+	t.c.update(func() {
+		t.c.Ledger.hold(wire.HeldByInterrupt)
+		if running = t.c.Ledger.Running; running != nil {
+			running.Ours = true
+		}
+	})
+	if running == nil {
+		return nil
+	}
+	ended := func(scene) (ended bool) {
+		t.c.locked(func() { ended = running.State.Ended() })
+		return ended
+	}
+	for range maxEnters {
+		if t.look().InTurn {
+			t.press("Escape")
+			t.observer.Interrupted()
+		}
+		if _, ok := t.until(retryTime, ended); ok {
+			return nil
+		}
+	}
+	return wire.Errorf(wire.CodeFailed, "%[1]s is still working after the interrupt; see `hailmux read %[1]s`", t.c.cfg.Pane)
+}
