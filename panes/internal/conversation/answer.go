@@ -114,11 +114,14 @@ func (t *typist) acceptTrust() {
 
 // restoreDraft brings back the draft that an answer put aside.
 func (t *typist) restoreDraft() {
-	if now, _ := t.until(retryTime, scene.atBox); now.atBox() && now.Box.Draft == "" {
-		t.press(t.keys.Restore)
-		t.until(retryTime, func(s scene) bool { return s.Draft != "" })
-		t.c.update(func() { t.c.Stashed = false })
-	}
+	t.until(retryTime, scene.atBox)
+	t.exclusively(func() {
+		if now := t.look(); now.atBox() && now.Box.Draft == "" {
+			t.press(t.keys.Restore)
+			t.until(retryTime, func(s scene) bool { return s.Draft != "" })
+			t.c.update(func() { t.c.Stashed = false })
+		}
+	})
 }
 
 // dialog works one question's dialog. Each key is pressed only if that question

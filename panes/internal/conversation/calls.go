@@ -60,10 +60,11 @@ func (c *Conversation) Send(ctx context.Context, p wire.SendParams) (sent wire.T
 	}
 	c.persist()
 	if plain != nil {
-		plain.Input(engine.Paste(p.Text))
-		plain.Input(key("Enter"))
+		if err = plain.Input(engine.Paste(p.Text)); err == nil {
+			err = plain.Input(key("Enter"))
+		}
 	}
-	return sent, nil
+	return sent, err
 }
 
 // accept enters a prompt in the ledger. If no agent runs, it returns the terminal to type it into.

@@ -11,6 +11,8 @@ import (
 const (
 	// maxEnters is the first Enter and two more for one that was swallowed.
 	maxEnters = 3
+	// lastWait is how long a prompt that no key can help may still be confirmed.
+	lastWait = 8 * time.Second
 	// commandTime is how long a command gets to start a turn before it counts as done without one.
 	commandTime = 700 * time.Millisecond
 )
@@ -19,34 +21,38 @@ const (
 // into an empty box, only after that is saved, and never again once Enter was pressed.
 func (t *typist) deliver() {
 	var next *turn
-	var typed bool
-	t.c.locked(func() {
-		if next = t.c.Ledger.next(); next != nil {
-			typed = next.State == wire.TurnSending
-		}
+	var typed, stuck bool
+	t.exclusively(func() {
+		t.c.locked(func() {
+			next = t.c.Ledger.next()
+			typed = next != nil && next.State == wire.TurnSending
+		})
+		stuck = next != nil && (typed || t.emptyBox() && t.paste(next)) && !t.submit(next)
 	})
-	if next != nil && (typed || t.emptyBox() && t.paste(next)) {
-		t.submit(next)
+	if stuck {
+		t.giveUp(next)
+	}
+}
+
+// noteDraft holds the queue for text that stays in the box. Text that goes at
+// once was the last prompt, on a screen that lagged behind the hooks.
+func (t *typist) noteDraft() {
+	if _, gone := t.until(quietTime, func(s scene) bool { return s.Draft == "" }); !gone {
+		t.c.update(func() { t.drafted = t.c.saved.Status.Draft != "" })
 	}
 }
 
 // emptyBox reports whether the agent rests at an empty box, once any leftover of ours is out of it.
 func (t *typist) emptyBox() bool {
-	var leftover, noted string
-	t.c.locked(func() { leftover, noted = t.c.Ledger.Leftover, t.draft })
+	var leftover string
+	t.c.locked(func() { leftover = t.c.Ledger.Leftover })
 	now := t.look()
 	if now.resting() && shows(now.Box.Draft, leftover) {
-		t.c.locked(func() { t.c.Ledger.Leftover = "" }) // a second press could quit
 		t.press(t.keys.Clear)
 		now, _ = t.until(patience, func(s scene) bool { return !s.atBox() || s.Box.Draft == "" })
+		t.c.update(func() { t.c.Ledger.Leftover = "" }) // a second press could quit
 	}
-	if !now.resting() {
-		return false
-	}
-	if now.Box.Draft != noted {
-		t.c.update(func() { t.draft = now.Box.Draft })
-	}
-	return now.Box.Draft == ""
+	return now.resting() && now.Box.Draft == ""
 }
 
 // paste reports whether the prompt got as far as the box.
@@ -62,7 +68,7 @@ func (t *typist) paste(next *turn) bool {
 	}
 	t.c.persist()
 	if now := t.look(); !now.resting() || now.Box.Draft != "" { // saving took time
-		t.c.update(func() { next.requeue() })
+		t.c.update(next.requeue)
 		return false
 	}
 	for _, piece := range t.adapter.Pastes(text, next.Command) {
@@ -80,8 +86,9 @@ func (t *turn) requeue() {
 }
 
 // submit presses Enter while the box shows the prompt, until the agent confirms it.
-// If a dialog or another turn comes between, it returns and is called again later.
-func (t *typist) submit(next *turn) {
+// It reports false when no key can help. After a dialog or another turn has
+// come between, it is called again.
+func (t *typist) submit(next *turn) bool {
 	var warm time.Time
 	t.c.locked(func() { warm = t.firstReady.Add(t.keys.Warmup) })
 	for t.pause(time.Until(warm)) {
@@ -90,21 +97,20 @@ func (t *typist) submit(next *turn) {
 		now := t.look()
 		switch {
 		case sent.State != wire.TurnSending, !now.resting():
-			return
+			return true
 		case now.Box.Draft == "" && sent.Enters == 0 && t.dropped:
 			t.c.update(next.requeue) // a dialog ate the paste, and nothing was submitted
-			return
-		case !shows(now.Box.Draft, sent.Text) || sent.Enters == maxEnters:
-			t.giveUp(next, sent.Enters > 0)
-			return
+			return true
+		case !shows(now.Box.Draft, sent.Text), sent.Enters >= maxEnters:
+			return false
 		}
 		t.c.locked(func() { next.Enters++ })
 		t.press("Enter")
-		if sent.Command && t.commandTaken(next) {
-			return
+		if !sent.Command || !t.commandTaken(next) {
+			t.until(retryTime, t.moved(next))
 		}
-		t.until(retryTime, t.moved(next))
 	}
+	return true
 }
 
 // moved is true once the agent has confirmed a prompt or is otherwise engaged.
@@ -133,12 +139,8 @@ func (t *typist) commandTaken(next *turn) bool {
 }
 
 // giveUp fails a prompt that the agent has not confirmed, after a last wait for that.
-func (t *typist) giveUp(next *turn, entered bool) {
-	limit := retryTime
-	if entered {
-		limit = patience
-	}
-	if now, moved := t.until(limit, t.moved(next)); moved || now.InTurn || t.ctx.Err() != nil {
+func (t *typist) giveUp(next *turn) {
+	if now, moved := t.until(lastWait, t.moved(next)); moved || now.InTurn || t.ctx.Err() != nil {
 		return
 	}
 	t.c.update(func() {
@@ -157,8 +159,7 @@ func (c *Conversation) interrupt(ctx context.Context, _ wire.PaneRef) (wire.Noth
 	case terminal == nil:
 		return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.cfg.Pane)
 	case t == nil:
-		terminal.Input(key("C-c"))
-		return wire.Nothing{}, nil
+		return wire.Nothing{}, terminal.Input(key("C-c"))
 	}
 	release, err := t.take(ctx)
 	if err != nil {

@@ -19,6 +19,7 @@ func (c *Conversation) track(t *typist, status hookstore.Status, edges []hooksto
 	if status.Ready && t.firstReady.IsZero() {
 		t.firstReady = time.Now()
 	}
+	t.drafted = t.drafted && status.Draft != ""
 	if status.InTurn {
 		c.Trusting = false
 	}
@@ -124,7 +125,7 @@ func (c *Conversation) holding(t *turn) wire.NullString {
 		return t.HeldBy
 	case status.Question != nil:
 		return wire.HeldByQuestion
-	case c.typist != nil && c.typist.draft != "" && c.typist.draft == status.Draft:
+	case c.typist != nil && c.typist.drafted:
 		return wire.HeldByDraft
 	}
 	return ""

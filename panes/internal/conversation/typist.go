@@ -48,7 +48,7 @@ type typist struct {
 	// Guarded by the conversation's lock.
 	touched    time.Time      // another's last key
 	firstReady time.Time      // when the input box first showed
-	draft      string         // a person's text that keeps the next prompt back
+	drafted    bool           // a person's text keeps the next prompt back
 	trust      *wire.Question // a dialog for --trust to accept
 	answered   string         // the last question that got its final key
 }
@@ -72,10 +72,7 @@ func (t *typist) run() {
 		var job func()
 		t.c.locked(func() { changed, job = t.c.changed, t.due() })
 		if job != nil {
-			if release, err := t.take(t.ctx); err == nil {
-				job()
-				release()
-			}
+			job()
 		}
 		select {
 		case <-changed:
@@ -85,16 +82,28 @@ func (t *typist) run() {
 }
 
 func (t *typist) due() func() {
-	c, status := t.c, t.c.saved.Status
+	c, status, next := t.c, t.c.saved.Status, t.c.Ledger.next()
 	switch {
 	case t.trust != nil:
-		return t.acceptTrust
+		return func() { t.exclusively(t.acceptTrust) }
 	case c.Stashed && status.Question == nil && status.Draft == "":
 		return t.restoreDraft
-	case status.Ready && c.Ledger.Running == nil && c.Ledger.next() != nil:
+	case next == nil, !status.Ready, c.Ledger.Running != nil:
+		return nil
+	case next.State == wire.TurnSending, status.Draft == "", shows(status.Draft, c.Ledger.Leftover):
 		return t.deliver
+	case !t.drafted:
+		return t.noteDraft
 	}
 	return nil
+}
+
+// exclusively runs fn with the keyboard, unless the typist is stopped first.
+func (t *typist) exclusively(fn func()) {
+	if release, err := t.take(t.ctx); err == nil {
+		defer release()
+		fn()
+	}
 }
 
 // take waits until other people's keys have had time to show, and takes the keyboard.
@@ -220,7 +229,7 @@ func (t *typist) press(name string) { t.send(key(name)) }
 
 func (t *typist) send(in engine.Input) {
 	if t.ctx.Err() == nil {
-		t.terminal.Input(in)
+		_ = t.terminal.Input(in) // every key is checked by its effect
 	}
 }
 

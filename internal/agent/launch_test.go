@@ -1,0 +1,184 @@
+package agent_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agents"
+)
+
+func install(t *testing.T, dir, name string, script []byte) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, script, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// prepare plans l with the agent installed, and returns its arguments as one line.
+func prepare(t *testing.T, name string, l agent.Launch) (agent.Plan, string) {
+	t.Helper()
+	bin := t.TempDir()
+	install(t, bin, name, []byte("#!/bin/sh\n"))
+	l.Env = append(l.Env, "PATH="+bin)
+	if l.Dir == "" {
+		l.Dir = t.TempDir()
+	}
+	plan, err := agent.Prepare(agents.Named(name), l)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan, strings.Join(plan.Argv[1:], " ")
+}
+
+func TestFindPassesOverShimsAndKnowsOtherNames(t *testing.T) {
+	shims, bin := t.TempDir(), t.TempDir()
+	install(t, shims, "codebuddy", agent.Shim("/x/hailmux", "codebuddy"))
+	env := []string{"PATH=" + shims + ":" + bin}
+	_, err := agent.Find(agents.Named("codebuddy"), env)
+	if missing, ok := errors.AsType[*agent.NotInstalledError](err); !ok || !strings.Contains(missing.Error(), "npm install") {
+		t.Fatalf("with only a shim: %v", err)
+	}
+	want := install(t, bin, "cbc", []byte("#!/bin/sh\n"))
+	if got, err := agent.Find(agents.Named("codebuddy"), env); got != want {
+		t.Errorf("found %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestHookCommandSurvivesAnAwkwardPath(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), `it's $a "b" & c`)
+	if err := os.Symlink("/bin/echo", binary); err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.Command("sh", "-c", agent.HookCommand(binary, agents.Named("claude"))).Output()
+	if string(out) != "hook claude\n" {
+		t.Errorf("ran as %q, %v", out, err)
+	}
+}
+
+func TestSettingsBecomeEachAgentsFlags(t *testing.T) {
+	const codexBase = "--no-daemon --model m -c check_for_update_on_startup=false"
+	for _, c := range []struct {
+		agent  string
+		launch agent.Launch
+		want   string
+	}{
+		{"claude", agent.Launch{Model: "m", Effort: "high", Args: []string{"--model=old", "--verbose", "hi"}}, "--model m --effort high --verbose hi"},
+		{"claude", agent.Launch{Resume: "s", Fork: true, Args: []string{"-c", "--session-id", "x"}}, "--resume s --fork-session"},
+		{"claude", agent.Launch{Instructions: "a", Args: []string{"--append-system-prompt", "b"}}, "--append-system-prompt a\n\nb"},
+		{"codebuddy", agent.Launch{PermissionMode: "plan", OnlyMCP: true}, "--permission-mode plan --strict-mcp-config"},
+		{"codex", agent.Launch{Model: "m", Effort: "low", Args: []string{"-mold"}}, codexBase + ` -c model_reasoning_effort="low"`},
+		{"codex", agent.Launch{Model: "m", Resume: "s", Fork: true, Cwd: "/w"}, "fork s --cd /w " + codexBase},
+		{"codex", agent.Launch{Args: []string{"--no-daemon"}, Without: []string{"check_for_update_on_startup"}}, "--no-daemon"},
+	} {
+		if _, got := prepare(t, c.agent, c.launch); got != c.want {
+			t.Errorf("%s %+v:\n got %q\nwant %q", c.agent, c.launch, got, c.want)
+		}
+	}
+}
+
+func TestBypassIsAddedOnceAndRemovedFromEverywhere(t *testing.T) {
+	for name, ways := range map[string][]string{
+		"claude":    {"--dangerously-skip-permissions", "--permission-mode=bypassPermissions", "--permission-mode bypassPermissions"},
+		"codebuddy": {"-y", "--permission-mode bypassPermissions"},
+		"codex":     {"--yolo", "-s danger-full-access", `-c sandbox_mode="danger-full-access"`, "-csandbox_mode=danger-full-access"},
+	} {
+		_, plain := prepare(t, name, agent.Launch{})
+		if _, got := prepare(t, name, agent.Launch{Bypass: true}); strings.Count(got, "--dangerously") != 1 || strings.Contains(plain, "danger") {
+			t.Errorf("%s: %q with a bypass, %q without", name, got, plain)
+		}
+		for _, way := range ways {
+			args := strings.Fields(way)
+			if _, got := prepare(t, name, agent.Launch{Bypass: true, Args: args}); got != strings.TrimSpace(plain+" "+way) {
+				t.Errorf("%s %s: bypassed twice: %q", name, way, got)
+			}
+			safe := agent.Launch{SafeTools: true, Bypass: true, Args: args, Command: append([]string{name}, args...)}
+			if _, got := prepare(t, name, safe); got != plain {
+				t.Errorf("%s %s: safe tools left %q", name, way, got)
+			}
+		}
+	}
+}
+
+func TestSecretsStayOutOfArgumentsAndInPrivateFiles(t *testing.T) {
+	for _, name := range agents.Names() {
+		dir := filepath.Join(t.TempDir(), "pane")
+		plan, args := prepare(t, name, agent.Launch{Dir: dir, Binary: "/x/hailmux", MCP: map[string]agent.MCPServer{
+			"db":  {Command: "db-server", Env: map[string]string{"TOKEN": "secret-1"}},
+			"web": {URL: "http://localhost:1", Headers: map[string]string{"Authorization": "secret-2"}},
+		}})
+		carried := strings.Join(plan.Env, "\n")
+		_ = filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+			if err == nil && info.Mode().Perm()&0o077 != 0 {
+				t.Errorf("%s has mode %v", path, info.Mode())
+			}
+			data, _ := os.ReadFile(path)
+			carried += string(data)
+			return nil
+		})
+		if strings.Contains(args, "secret-") || strings.Count(carried, "secret-") != 2 {
+			t.Errorf("%s: arguments %q, environment and files %q", name, args, carried)
+		}
+	}
+}
+
+func TestUsersPluginsStayAndOursLoadsOnce(t *testing.T) {
+	for _, name := range []string{"claude", "codebuddy"} {
+		a := agents.Named(name)
+		shell, err := agent.ShellEnv(a, "/x/hailmux", t.TempDir(), []string{a.Program().Plugin.Var + "=/theirs"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan, args := prepare(t, name, agent.Launch{Binary: "/x/hailmux", Env: shell})
+		all := args + " " + strings.Join(plan.Environ(shell), " ")
+		if strings.Count(all, "hailmux-hooks") != 1 || !strings.Contains(all, "=/theirs") {
+			t.Errorf("%s: %s", name, all)
+		}
+	}
+}
+
+func TestResumeKeepsSettingsButNoPromptOrSession(t *testing.T) {
+	for _, c := range [][3]string{
+		{"claude", "--model,opus,fix it", "--model,opus"},
+		{"claude", "--resume,abc,--fork-session,--session-id=x,--verbose,go", "--verbose"},
+		{"claude", "--add-dir,a,b,--,-prompt", "--add-dir,a,b"},
+		{"claude", "--newer-flag,value,--newer-switch,fix the build", "--newer-flag,value,--newer-switch"},
+		{"codebuddy", "-y,go,-r,abc", "-y"},
+		{"codex", "resume,abc,-c,a=1,--last,--search,go", "-c,a=1,--search"},
+	} {
+		if got := agents.Named(c[0]).Program().Kept(strings.Split(c[1], ",")); !slices.Equal(got, strings.Split(c[2], ",")) {
+			t.Errorf("%s %s: kept %q", c[0], c[1], got)
+		}
+	}
+}
+
+func TestOnlyConversationsAreInteractive(t *testing.T) {
+	for line, want := range map[string]bool{
+		"claude": true, "claude --model doctor": true, "claude -- update": true, "claude -r": true,
+		"claude -p hi": false, "claude --model opus mcp list": false, "claude --version": false, "claude --bg x": false,
+		"codex": true, "codex resume --last": true, "codex -p exec": true, "codex -c a=1 exec hi": false, "codex login": false,
+		"codebuddy -y": true, "codebuddy --output-format=json": false, "codebuddy --acp": false, "codebuddy --serve": false,
+	} {
+		words := strings.Fields(line)
+		if got := agents.Named(words[0]).Program().Interactive(words[1:]); got != want {
+			t.Errorf("%s: interactive is %v", line, got)
+		}
+	}
+}
+
+func TestIdentityLeavesSettingsAlone(t *testing.T) {
+	program := agents.Named("claude").Program()
+	for name, want := range map[string]bool{"CLAUDECODE": true, "CLAUDE_CODE_CHILD_SESSION": true, "CLAUDE_CONFIG_DIR": false, "CLAUDECODE_X": false} {
+		if program.Identifies(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
