@@ -24,8 +24,6 @@ type Keyboard struct {
 	Unfold string
 	// Restore brings back a draft that Unfold put aside.
 	Restore string
-	// Submit is the option that hands in a form once all its questions are answered.
-	Submit string
 	// Warmup is how long after its box first shows a dialog may still cover it.
 	Warmup time.Duration
 	// MaxPrompt is the most characters that it takes, or 0.

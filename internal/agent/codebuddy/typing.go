@@ -4,7 +4,7 @@ import "github.com/hailmux/hailmux/internal/agent"
 
 // Keyboard names CodeBuddy's keys.
 func (Adapter) Keyboard() agent.Keyboard {
-	return agent.Keyboard{Clear: "C-c", Submit: "Submit answers"}
+	return agent.Keyboard{Clear: "C-c"}
 }
 
 // Pastes disarms a prompt with a blank that holds whether or not CodeBuddy trims it first.

@@ -84,11 +84,11 @@ func (t *typist) followUp(text string) (err error) {
 
 // handIn submits a form whose last question was just answered, if the agent shows it for review.
 func (t *typist) handIn(answered *wire.Question) error {
-	if answered.Kind != wire.KindQuestion || t.keys.Submit == "" {
+	if answered.Kind != wire.KindQuestion {
 		return nil
 	}
 	now := t.look()
-	if now.Question == nil || now.Dialog == nil || len(now.Dialog.Choices) == 0 || now.Dialog.Choices[0].Label != t.keys.Submit {
+	if now.Question == nil || now.Dialog == nil || len(now.Dialog.Choices) == 0 || !now.Dialog.Choices[0].Submit {
 		return nil
 	}
 	d := &dialog{t: t, id: now.Question.ID, now: now}

@@ -42,7 +42,7 @@ func checkAnswer(p wire.AnswerParams) error {
 // choose finds an answer's rows in the dialog by what they say, never by where they stood in q.
 func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error) {
 	text := strings.TrimSpace(clean(p.Text))
-	textRow := slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.FreeText })
+	textRow := rowWith(d, wire.EffectText)
 	if p.Effect == wire.EffectDeny && q.Kind == wire.KindQuestion && rowWith(d, wire.EffectDeny) < 0 {
 		return plan{finalKey: "Escape", followUp: text}, nil // such a dialog has no No
 	}
@@ -61,10 +61,7 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 		return plan{}, wire.Errorf(wire.CodeUsage, "that answer takes no text; --text goes with deny, or with a question that has a free answer")
 	default:
 		answer.text, answer.textRow = text, textRow
-		rows = []int{textRow}
-		if d.Multi {
-			rows, _ = chosenRows(q, d, p)
-		}
+		rows = append(rows, textRow)
 	}
 	if d.Multi {
 		answer.toggles, answer.row = toggles(d, rows)
@@ -77,10 +74,10 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 // toggles returns the rows to tick or untick so that just these are chosen, and the row that submits.
 func toggles(d *agent.Dialog, chosen []int) (rows []int, submit int) {
 	for row, choice := range d.Choices {
-		if choice.Number == 0 && row == len(d.Choices)-1 {
+		if choice.Submit {
 			return rows, row
 		}
-		if !choice.FreeText && choice.Checked != slices.Contains(chosen, row) {
+		if choice.Effect != wire.EffectText && choice.Checked != slices.Contains(chosen, row) {
 			rows = append(rows, row)
 		}
 	}
@@ -129,7 +126,7 @@ func rowFor(d *agent.Dialog, option wire.Option) int {
 	for row, choice := range d.Choices {
 		shown := skeleton(choice.Label)
 		switch {
-		case choice.Label == option.Label, choice.FreeText && option.Effect == wire.EffectText:
+		case choice.Label == option.Label, choice.Effect == wire.EffectText && option.Effect == wire.EffectText:
 			return row
 		case choice.Effect == option.Effect && shown != "" && (strings.HasPrefix(want, shown) || strings.HasPrefix(shown, want)):
 			alike = append(alike, row)

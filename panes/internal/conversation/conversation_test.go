@@ -1,0 +1,183 @@
+package conversation
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/agent/claude"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func want[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+func TestPromptsRunInOrderWithTheirOwnResults(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		one, two := f.send("one"), f.send("two")
+		want(t, "state after both", f.wait().State, wire.StateDone)
+		want(t, "first response", f.result(one).Response, "did one")
+		want(t, "second response", f.result(two).Response, "did two")
+		f.wantRan("one", "two")
+		want(t, "events", strings.Join(f.events, ","), "turn.started t1,turn.ended t1 done,turn.started t2,turn.ended t2 done")
+	})
+}
+
+func TestRepeatedKeySendsOnce(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		for range 3 {
+			turn, _ := f.c().Send(f.ctx(), wire.SendParams{Text: "one", Key: "k"})
+			want(t, "turn", f.result(turn.ID).ID, "t1")
+		}
+		f.wantRan("one")
+	})
+}
+
+func TestDraftHoldsTheQueueAndBecomesItsOwnTurn(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.types(engine.Text("mine"))
+		ours := f.send("ours")
+		want(t, "hold", f.wait().HeldBy, wire.HeldByDraft)
+		f.types(key("Enter"))
+		want(t, "our response", f.result(ours).Response, "did ours")
+		want(t, "their prompt", f.result("t2").Prompt, "mine")
+		f.wantRan("mine", "ours")
+	})
+}
+
+func TestSwallowedEnterIsPressedTwiceMoreAtMost(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.do(func() { f.swallow = 2 })
+		want(t, "after two swallowed", f.result(f.send("one")).State, wire.TurnDone)
+		f.do(func() { f.swallow = 4 })
+		want(t, "after three swallowed", f.result(f.send("two")).State, wire.TurnFailed)
+		f.do(func() { want(t, "Enters left to swallow", f.swallow, 1) })
+		want(t, "the next prompt", f.result(f.send("three")).Response, "did three")
+	})
+}
+
+func TestInterruptHoldsEarlierPromptsAndClearsWhatItPutBack(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		slow, earlier := f.send("slow"), f.send("earlier")
+		f.wait(wire.StateWorking)
+		_, err := f.c().interrupt(f.ctx(), wire.PaneRef{})
+		want(t, "error", err, nil)
+		want(t, "outcome", f.result(slow).State, wire.TurnInterrupted)
+		want(t, "hold", f.result(earlier).HeldBy, wire.HeldByInterrupt)
+		f.result(f.send("later"))
+		f.wantRan("slow", "later")
+		_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+		f.wantRan("slow", "later", "earlier")
+	})
+}
+
+func TestErrorHoldsTheQueueUntilItIsCleared(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		failed, next := f.send("fail"), f.send("next")
+		want(t, "hold", f.wait().HeldBy, wire.HeldByError)
+		want(t, "outcome", f.result(failed).State, wire.TurnFailed)
+		_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueClear})
+		want(t, "cleared", f.result(next).State, wire.TurnCancelled)
+		f.wantRan("fail")
+	})
+}
+
+func TestAnswerKeepsADraft(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		turn := f.send("slow ask")
+		time.Sleep(5 * time.Second)
+		f.types(engine.Text("mine"))
+		f.wait(wire.StateQuestion)
+		_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectAllow})
+		want(t, "error", err, nil)
+		want(t, "outcome", f.result(turn).State, wire.TurnDone)
+		f.wantRan("slow ask")
+		f.do(func() { want(t, "draft", f.draft, "mine") })
+	})
+}
+
+func TestRememberedOptionNeedsAlwaysAndDenialCarriesText(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.send("ask")
+		f.send("held")
+		f.wait(wire.StateQuestion)
+		time.Sleep(time.Second)
+		n := 1 + slices.IndexFunc(f.wait().Question.Options, func(o wire.Option) bool { return o.Effect == wire.EffectAlways })
+		for _, bad := range []wire.AnswerParams{{Options: []int{n}}, {Options: []int{9}}, {Options: []int{1, 2}}, {Effect: wire.EffectAllow, Text: "x"}} {
+			_, err := f.c().answer(f.ctx(), bad)
+			want(t, fmt.Sprintf("code for %+v", bad), wire.CodeOf(err), wire.CodeUsage)
+		}
+		f.do(func() { want(t, "keys sent", len(f.dialog.keys), 0) })
+		_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectDeny, Text: "instead"})
+		want(t, "error", err, nil)
+		f.wantRan("ask", "instead")
+	})
+}
+
+func TestCutOffTurnIsMarkedAndNotReplayed(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		slow := f.send("slow")
+		f.wait(wire.StateWorking)
+		f.c().End(wire.StateSuspended)
+		f.do(func() { f.prompt, f.turn = "", f.turn+1 })
+		f.c().Begin(Process{Adapter: claude.Adapter{}, Terminal: f.term})
+		f.do(func() { f.report("idle") })
+		var pane wire.Pane
+		f.c().Describe(&pane)
+		want(t, "marks", pane.CutOff && f.result(slow).CutOff, true)
+		f.result(f.send("next"))
+		f.wantRan("slow", "next")
+	})
+}
+
+func TestQueuedPromptsNeverReachTheShellAnAgentLeaves(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		slow, queued := f.send("slow"), f.send("queued")
+		f.wait(wire.StateWorking)
+		f.c().Begin(Process{Terminal: f.term})
+		want(t, "running turn", f.result(slow).State, wire.TurnExited)
+		want(t, "queued turn", f.result(queued).State, wire.TurnCancelled)
+	})
+}
+
+func TestNoPromptRunsTwiceWhereverTheServerCrashes(t *testing.T) {
+	for moment := range 30 {
+		withFake(t, uint64(moment), func(t *testing.T, f *fake) {
+			f.send("one")
+			f.send("two")
+			time.Sleep(time.Duration(moment*moment) * time.Millisecond)
+			f.crash()
+			time.Sleep(time.Minute)
+			_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+			for _, id := range []string{"t1", "t2"} {
+				want(t, fmt.Sprint(id, " ended, after a crash at moment ", moment), f.result(id).State.Ended(), true)
+			}
+			f.wantRan("one", "two")
+		})
+	}
+}
+
+func TestLedgerStaysBounded(t *testing.T) {
+	var l ledger
+	for range 3 * keptTurns {
+		turn := l.newTurn("prompt")
+		l.end(turn, wire.TurnDone, time.Now())
+	}
+	want(t, "turns kept", len(l.Ended), keptTurns)
+	big := l.newTurn("prompt")
+	big.Response = wire.NullString(strings.Repeat("x", 2*keptBytes))
+	l.end(big, wire.TurnDone, time.Now())
+	want(t, "turns kept beside a huge one", len(l.Ended), 1)
+	var err error
+	for range maxQueued + 1 {
+		_, err = l.enqueue(wire.SendParams{Text: "prompt"})
+	}
+	want(t, "code for a full queue", wire.CodeOf(err), wire.CodeRefused)
+}

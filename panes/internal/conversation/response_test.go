@@ -1,0 +1,31 @@
+package conversation
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent/claude"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func TestResponseIsEveryMessageOfItsOwnTurn(t *testing.T) {
+	at := func(second int) time.Time { return time.Date(2026, 1, 5, 10, 0, second, 0, time.UTC) }
+	var lines strings.Builder
+	for second, entry := range []string{"user:before", "assistant:old", "user:ours", "assistant:first", "assistant:second", "user:after", "assistant:new"} {
+		role, text, _ := strings.Cut(entry, ":")
+		fmt.Fprintf(&lines, `{"type":%q,"timestamp":%q,"message":{"role":%[1]q,"content":[{"type":"text","text":%[3]q}]}}`+"\n", role, at(second).Format(time.RFC3339), text)
+	}
+	path := filepath.Join(t.TempDir(), "session.jsonl")
+	if err := os.WriteFile(path, []byte(lines.String()+`{"torn`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	reader, ended := &typist{adapter: claude.Adapter{}}, at(4)
+	for fromHook, response := range map[wire.NullString]string{"second": "first\n\nsecond", "not yet written": "first\n\nsecond\n\nnot yet written"} {
+		got := reader.response(turn{From: at(2), Turn: wire.Turn{State: wire.TurnDone, Response: fromHook, EndedAt: &ended}}, path)
+		want(t, "response", got, response)
+	}
+}
