@@ -72,6 +72,9 @@ func enterPane(ctx context.Context, a agent.Adapter, launch agent.Launch) (agent
 	}
 	launch.Binary, launch.Dir = dirs.Binary(), dirs.Wiring()
 	launch.Cwd, _ = os.Getwd()
+	rehearsal, cancel := context.WithTimeout(ctx, 3*enterTimeout)
+	defer cancel()
+	launch.Without = agent.Rehearse(rehearsal, a, launch)
 	plan, err := agent.Prepare(a, launch)
 	if err != nil {
 		return plan, err
@@ -81,7 +84,7 @@ func enterPane(ctx context.Context, a agent.Adapter, launch agent.Launch) (agent
 		return plan, err
 	}
 	defer conn.Close()
-	ctx, cancel := context.WithTimeout(ctx, enterTimeout)
+	ctx, cancel = context.WithTimeout(ctx, enterTimeout)
 	defer cancel()
 	_, err = wire.Enter.Call(ctx, conn, wire.EnterParams{Pane: os.Getenv("HAILMUX_PANE"), Agent: a.Name(), Args: launch.Args, Cwd: launch.Cwd})
 	return plan, err

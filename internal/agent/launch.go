@@ -37,6 +37,7 @@ type Program struct {
 	Modes    []string // the values of [Launch.PermissionMode]
 	HomeVars []string // variables that move its home; a resume needs them again
 	Identity []string // variables that it exports to its children; a final * matches any ending
+	DryRun   []string // a harmless subcommand that fails on wiring which it rejects, if it can reject any
 	Plugin   Plugin   // how it loads hooks from a folder, if it can
 	Syntax
 }

@@ -1,9 +1,12 @@
 package agent
 
 import (
+	"context"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // pluginPrefix begins the name of every plugin folder that hailmux writes.
@@ -56,4 +59,26 @@ func ShellEnv(a Adapter, binary, dir string, env []string) ([]string, error) {
 		return nil, err
 	}
 	return []string{plugin.Env(env, folder)}, nil
+}
+
+// Rehearse returns the wiring that the installed agent rejects, for [Launch.Without].
+// It is for a caller that will become the agent, and so cannot launch it again.
+func Rehearse(ctx context.Context, a Adapter, l Launch) []string {
+	dryRun := a.Program().DryRun
+	l.Args = nil
+	for dryRun != nil {
+		plan, err := Prepare(a, l)
+		if err != nil {
+			break
+		}
+		cmd := exec.CommandContext(ctx, plan.Argv[0], slices.Concat(plan.Argv[1:], dryRun)...)
+		cmd.Env, cmd.WaitDelay = plan.Environ(l.Env), time.Second
+		output, _ := cmd.CombinedOutput() // only a complaint matters
+		rejected := a.Rejected(string(output))
+		if rejected == "" || slices.Contains(l.Without, rejected) {
+			break
+		}
+		l.Without = append(l.Without, rejected)
+	}
+	return l.Without
 }

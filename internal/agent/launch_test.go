@@ -182,3 +182,15 @@ func TestIdentityLeavesSettingsAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestRehearsalFindsWhatAnOlderAgentRejects(t *testing.T) {
+	older := install(t, t.TempDir(), "codex", []byte(`#!/bin/sh
+case "$*" in
+*--no-daemon*) echo "error: unexpected argument '--no-daemon' found" >&2 ;;
+*hooks.Interrupt=*) printf 'unknown configuration field \140hooks.Interrupt\140' >&2 ;;
+esac`))
+	got := agent.Rehearse(t.Context(), agents.Named("codex"), agent.Launch{Command: []string{older}, Binary: "/x/hailmux"})
+	if !slices.Equal(got, []string{"--no-daemon", "hooks.Interrupt"}) {
+		t.Errorf("rejected %q", got)
+	}
+}

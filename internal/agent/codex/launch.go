@@ -24,6 +24,7 @@ func (Adapter) Program() agent.Program {
 		Efforts:  []string{"low", "medium", "high", "xhigh", "max", "ultra"},
 		Modes:    []string{"read-only", "workspace-write", fullAccess},
 		HomeVars: []string{"CODEX_HOME"},
+		DryRun:   []string{"features", "list"},
 		Identity: []string{
 			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
 			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "OSC7577_TOKEN",
