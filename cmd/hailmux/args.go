@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -44,4 +46,8 @@ func textArg(arg string) (string, error) {
 		return "", usageError("standard input may be at most %d MiB", wire.MaxRequest>>20)
 	}
 	return string(text), err
+}
+
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print one JSON document")
 }

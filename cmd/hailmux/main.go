@@ -8,5 +8,9 @@ package main
 import "os"
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "hook" {
+		hook(os.Args[2:])
+		return
+	}
 	os.Exit(execute(os.Args[1:]))
 }

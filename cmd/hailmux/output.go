@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -94,4 +97,25 @@ func printJSON(value any) error {
 // warn writes one line to stderr.
 func warn(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "hailmux:", plain.Line(fmt.Sprintf(format, args...)))
+}
+
+// printTable writes rows in columns. Cells may hold any text.
+func printTable(rows [][]string) error {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range row {
+			row[i] = plain.Line(row[i])
+			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
+		}
+		if _, err := fmt.Println(strings.TrimRight(line.String(), " ")); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@
 package atomicfile
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -18,8 +19,16 @@ func Write(path string, data []byte) error {
 
 // WriteUnsynced is [Write] without the wait for the disk. The file survives a
 // crash of the process, but a power cut may leave it empty.
-func WriteUnsynced(path string, data []byte) error {
-	return replace(path, 0o600, false, contents(data))
+func WriteUnsynced(path string, parts ...[]byte) error {
+	return replace(path, 0o600, false, contents(parts...))
+}
+
+// Ensure writes a file that can always be made again, unless it is right already.
+func Ensure(path string, data []byte, mode fs.FileMode) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	return replace(path, mode, false, contents(data))
 }
 
 // Stream is [Write] with a mode, for content that fill produces.
@@ -60,10 +69,14 @@ func resolve(path string) (string, error) {
 	return resolve(link)
 }
 
-func contents(data []byte) func(io.Writer) error {
+func contents(parts ...[]byte) func(io.Writer) error {
 	return func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
+		for _, part := range parts {
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 

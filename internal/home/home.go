@@ -20,8 +20,11 @@ const (
 	EnvShims = "HAILMUX_SHIMS"
 )
 
-// maxSocketPath is macOS's limit, less the final NUL. Linux allows four more.
-const maxSocketPath = 103
+const (
+	sshAgentSuffix = ".ssh"
+	// maxSocketPath keeps both sockets within macOS's 104 bytes. Linux allows four more.
+	maxSocketPath = 103 - len(sshAgentSuffix)
+)
 
 // Dirs are the folders of one home. They may not exist yet.
 type Dirs struct {
@@ -81,6 +84,9 @@ func (d Dirs) Socket() string {
 	sum := sha256.Sum256([]byte(d.State))
 	return fmt.Sprintf("/tmp/hailmux-%d/%x", os.Geteuid(), sum[:12])
 }
+
+// SSHAgent is the link through which panes reach the newest client's ssh-agent.
+func (d Dirs) SSHAgent() string { return d.Socket() + sshAgentSuffix }
 
 // InOwnPane reports whether this process runs in a pane of this home's server.
 func (d Dirs) InOwnPane() bool {

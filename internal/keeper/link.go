@@ -72,8 +72,8 @@ func (l *Link) Listen() (*net.UnixListener, error) { return listenOn(l.estate.Li
 func (l *Link) Lost() <-chan struct{} { return l.conn.Done() }
 
 // Ready tells the keeper that this binary works.
-func (l *Link) Ready(ctx context.Context) error {
-	_, err := readyCall.Call(ctx, l.conn, wire.Nothing{})
+func (l *Link) Ready() error {
+	_, err := readyCall.Call(context.Background(), l.conn, wire.Nothing{})
 	return err
 }
 

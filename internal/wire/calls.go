@@ -10,6 +10,7 @@ var (
 	Keys     = Method[KeysParams, Nothing]{"pane.keys"}
 	Read     = Method[ReadParams, string]{"pane.read"}
 	Rename   = Method[RenameParams, Nothing]{"pane.rename"}
+	Seen     = Method[PaneRef, Nothing]{"pane.seen"}
 	Restart  = Method[RestartParams, Pane]{"pane.restart"}
 	Close    = Method[CloseParams, Nothing]{"pane.close"}
 	Reopen   = Method[Nothing, Pane]{"pane.reopen"}

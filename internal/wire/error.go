@@ -22,6 +22,7 @@ const (
 	CodeUnknownCall  = "unknown_call"
 	CodeNoServer     = "no_server"
 	CodeDisconnected = "disconnected" // the call may or may not have taken effect
+	CodeOverflow     = "overflow"
 	CodeHostDown     = "host_down"
 )
 

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func init() { addCommand(groupPanes, restartCommand) }
+
+func restartCommand() *cobra.Command {
+	var params wire.RestartParams
+	cmd := &cobra.Command{
+		Use: "restart PANE", Short: "Continue a pane's session in a new process", Args: cobra.ExactArgs(1), ValidArgsFunction: completePane,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			params.Pane = args[0]
+			_, err := call(cmd, wire.Restart, params)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&params.Model, "model", "", "with this model")
+	cmd.Flags().StringVar(&params.Effort, "effort", "", "with this reasoning effort")
+	return cmd
+}

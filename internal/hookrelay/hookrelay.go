@@ -1,0 +1,94 @@
+// Package hookrelay carries a hook's payload from an agent to the server, and
+// tells whose it is. A payload that no server has acknowledged waits in a spool
+// folder, so it may arrive twice: its time identifies it.
+package hookrelay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const (
+	maxPayload   = wire.MaxRequest / 3 // escaping may make it longer
+	maxSpooled   = 4096
+	spoolVersion = 1
+	patience     = 700 * time.Millisecond // the agent's turn waits for this
+)
+
+type spooled struct {
+	Version int             `json:"version"`
+	Hook    wire.HookParams `json:"hook"`
+}
+
+// Send hands the payload on in to the server of the pane that this process runs
+// in, if there is one. It reports nothing: an agent must not notice a failure.
+func Send(agentName string, in io.Reader) {
+	began := time.Now()
+	payload, _ := io.ReadAll(io.LimitReader(in, maxPayload))
+	_, _ = io.Copy(io.Discard, in)
+	dirs, pane := home.Dirs{State: os.Getenv(home.EnvState)}, os.Getenv(home.EnvPane)
+	if dirs.State == "" || pane == "" {
+		return
+	}
+	hook := wire.HookParams{Pane: pane, Agent: agentName, Time: began, Payload: string(payload), Ancestors: ancestors()}
+	switch wire.CodeOf(deliver(dirs, hook)) {
+	case "", wire.CodeNoServer, wire.CodeNotFound, wire.CodeUsage:
+	default:
+		spool(dirs, hook)
+		// The next server may have looked in the spool just before; this makes it look again.
+		if conn, err := wire.Dial(dirs.Socket(), nil); err == nil {
+			_ = wire.Hook.Notify(conn, wire.HookParams{})
+			_ = conn.Close()
+		}
+	}
+}
+
+func deliver(dirs home.Dirs, hook wire.HookParams) error {
+	conn, err := wire.Dial(dirs.Socket(), nil)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	// Closing also ends a write that a server which is not reading has blocked.
+	defer time.AfterFunc(patience, func() { _ = conn.Close() }).Stop()
+	_, err = wire.Hook.Call(context.Background(), conn, hook)
+	return err
+}
+
+func spoolDir(dirs home.Dirs) string { return filepath.Join(dirs.State, "spool") }
+
+func spool(dirs home.Dirs, hook wire.HookParams) {
+	if waiting, _ := os.ReadDir(spoolDir(dirs)); len(waiting) >= maxSpooled {
+		return
+	}
+	if data, err := json.Marshal(spooled{spoolVersion, hook}); err == nil {
+		name := fmt.Sprintf("%020d-%d.json", hook.Time.UnixNano(), os.Getpid())
+		_ = atomicfile.WriteUnsynced(filepath.Join(spoolDir(dirs), name), data)
+	}
+}
+
+// Drain passes each spooled hook to take, oldest first, and removes it afterwards.
+func Drain(dirs home.Dirs, take func(wire.HookParams)) {
+	waiting, _ := os.ReadDir(spoolDir(dirs))
+	for _, entry := range waiting {
+		if !strings.HasSuffix(entry.Name(), ".json") {
+			continue
+		}
+		path := filepath.Join(spoolDir(dirs), entry.Name())
+		var found spooled
+		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &found) == nil {
+			take(found.Hook)
+		}
+		_ = os.Remove(path)
+	}
+}

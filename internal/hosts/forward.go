@@ -1,0 +1,124 @@
+package hosts
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/notice"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// route returns the host that a call's "pane" or "host" parameter names, or nil.
+func (s *Set) route(_ string, params json.RawMessage) wire.Caller {
+	if l := s.owner(gjson.GetBytes(params, "pane").Str); l != nil {
+		return l
+	}
+	name := gjson.GetBytes(params, "host").Str
+	if name == "" {
+		return nil
+	}
+	if fresh, err := config.Load(s.config.Path()); err == nil && s.named(name) == nil {
+		s.follow(fresh.Hosts, nil) // it may have been added a moment ago
+	}
+	if l := s.named(name); l != nil {
+		return l
+	}
+	known := strings.Join(slices.Sorted(maps.Keys(s.config.Get().Hosts)), ", ")
+	if known != "" {
+		known = " (there are " + known + ")"
+	}
+	return refusal{wire.Errorf(wire.CodeUsage, "no host %q%s; add it with `hailmux hosts add`", name, known)}
+}
+
+type refusal struct{ err error }
+
+func (r refusal) Invoke(context.Context, string, json.RawMessage, func(json.RawMessage) error) (json.RawMessage, error) {
+	return nil, r.err
+}
+
+// Invoke makes a call on the host, in its terms, and gives the answer in ours.
+func (l *link) Invoke(ctx context.Context, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
+	conn, err := l.connectionFor(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if params, err = l.farParams(params); err != nil {
+		return nil, err
+	}
+	if item != nil && (name == wire.Follow.Name || name == wire.Output.Name) {
+		// Output has an ssh of its own, so that a stalled reader holds up nobody else.
+		far, err := Dial(ctx, l.set.dirs, l.name, l.host)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = far.Finish(nil) }()
+		conn = far.Conn
+	}
+	result, err := conn.Invoke(ctx, name, params, func(raw json.RawMessage) error {
+		if item == nil {
+			return nil
+		}
+		raw, _ = l.localResult(raw)
+		return item(raw)
+	})
+	if err != nil {
+		return nil, wire.Errorf(wire.CodeOf(err), "%s: %v", l.name, err)
+	}
+	result, id := l.localResult(result)
+	if id != "" { // so that `new` is followed by an `ls` or an attach that has the pane
+		listed, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = notice.Until(listed, l.changes.Add, func() bool { _, found := l.describePane(id); return found })
+	}
+	return result, nil
+}
+
+// connectionFor never waits on behalf of input: it would arrive when nobody expects it.
+func (l *link) connectionFor(ctx context.Context, name string) (*wire.Conn, error) {
+	if slices.Contains([]string{wire.Keys.Name, wire.Write.Name, wire.Answer.Name, wire.Interrupt.Name}, name) {
+		return l.connection()
+	}
+	return l.reach(ctx)
+}
+
+// farParams takes out what only means something on this machine, our environment above all.
+func (l *link) farParams(params json.RawMessage) (json.RawMessage, error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(params, &fields); err != nil {
+		return nil, wire.Errorf(wire.CodeUsage, "parameters must be an object: %v", err)
+	}
+	for _, local := range []string{"host", "env", "owner", "tab", "beside"} {
+		delete(fields, local)
+	}
+	if ref := gjson.GetBytes(params, "pane"); ref.Exists() {
+		fields["pane"], _ = json.Marshal(l.farRef(ref.Str))
+	}
+	if spec := gjson.GetBytes(params, "spec"); spec.IsObject() {
+		fields["spec"], _ = l.farParams(fields["spec"])
+	}
+	return json.Marshal(fields)
+}
+
+// localResult renames the pane that a result is, or has as its "pane", and returns its id here.
+func (l *link) localResult(raw json.RawMessage) (json.RawMessage, string) {
+	var p wire.Pane
+	var fields map[string]json.RawMessage
+	var id string
+	switch {
+	case gjson.GetBytes(raw, "pane.cols").Exists() && json.Unmarshal(raw, &fields) == nil:
+		fields["pane"], id = l.localResult(fields["pane"])
+		raw, _ = json.Marshal(fields)
+	case gjson.GetBytes(raw, "id").Exists() && gjson.GetBytes(raw, "cols").Exists() && json.Unmarshal(raw, &p) == nil:
+		p = l.localise(p)
+		raw, _ = json.Marshal(p)
+		id = p.ID
+	}
+	return raw, id
+}

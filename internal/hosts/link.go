@@ -1,0 +1,236 @@
+package hosts
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/notice"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const (
+	firstPause   = 250 * time.Millisecond
+	longestPause = 30 * time.Second
+	maxPanes     = 500 // of one host
+)
+
+// link keeps one host connected.
+type link struct {
+	set     *Set
+	name    string
+	host    config.Host
+	life    context.Context
+	stop    context.CancelFunc
+	retry   chan struct{} // cuts a pause short
+	changes notice.Watchers
+
+	mu       sync.Mutex
+	conn     *wire.Conn // nil while it is down
+	since    time.Time  // up, or down
+	version  string
+	problem  string
+	attempts int // that have come to an end, either way
+	panes    []wire.Pane
+	shown    map[string]wire.ShowParams
+	mirrors  map[string]*mirror
+}
+
+func newLink(set *Set, name string, host config.Host, known []wire.Pane) *link {
+	l := &link{set: set, name: name, host: host, since: time.Now(), retry: make(chan struct{}, 1), mirrors: map[string]*mirror{}}
+	l.life, l.stop = context.WithCancel(context.Background())
+	l.panes = slices.DeleteFunc(slices.Clone(known), func(p wire.Pane) bool { return string(p.Host) != name })
+	return l
+}
+
+func (l *link) run() {
+	for pause := firstPause; l.life.Err() == nil; pause = min(2*pause, longestPause) {
+		began := time.Now()
+		err := l.serve()
+		l.update(func() {
+			if l.conn != nil {
+				l.conn, l.since = nil, time.Now()
+			}
+			if l.life.Err() == nil && l.problem != err.Error() {
+				slog.Warn("a host is out of reach", "host", l.name, "cause", err)
+			}
+			l.problem = err.Error()
+			l.attempts++
+		})
+		if time.Since(began) > longestPause {
+			pause = firstPause
+		}
+		select {
+		case <-time.After(pause):
+		case <-l.retry:
+		case <-l.life.Done():
+		}
+	}
+}
+
+// serve follows the host's panes and events for as long as one ssh lasts.
+func (l *link) serve() error {
+	far, err := Dial(l.life, l.set.dirs, l.name, l.host)
+	if err != nil {
+		return err
+	}
+	both, ctx := errgroup.WithContext(l.life)
+	started := make(chan struct{})
+	both.Go(func() error { return l.copyEvents(ctx, far.Conn, sync.OnceFunc(func() { close(started) })) })
+	both.Go(func() error {
+		// Nothing is done on the host until its events have a cursor, so none is missed.
+		select {
+		case <-started:
+		case <-ctx.Done():
+		}
+		return ended(wire.Watch.Each(ctx, far, wire.Nothing{}, func(panes []wire.Pane) error {
+			l.takePanes(far, panes)
+			return nil
+		}))
+	})
+	return far.Finish(both.Wait())
+}
+
+// ended makes an error of a feed that should have gone on.
+func ended(err error) error {
+	if err == nil {
+		return wire.Errorf(wire.CodeDisconnected, "it stopped reporting")
+	}
+	return err
+}
+
+func (l *link) copyEvents(ctx context.Context, conn *wire.Conn, started func()) error {
+	params := wire.EventsParams{Follow: true}
+	if cursor, known := l.set.events.LastFrom(l.name); known {
+		params.Since = &cursor
+		started()
+	} else {
+		params.Snapshot = true
+	}
+	return ended(wire.Events.Each(ctx, conn, params, func(event wire.Event) error {
+		defer started()
+		switch {
+		case event.Type == wire.EventSnapshot:
+			l.set.events.SetLastFrom(l.name, event.Seq)
+		case event.Host == "": // its own hosts are its own affair
+			event.Host, event.HostSeq, event.Panes = l.name, event.Seq, nil
+			if event.Pane != "" {
+				event.Pane = wire.NullString(l.qualify(string(event.Pane)))
+			}
+			l.set.events.Append(event)
+		}
+		return nil
+	}))
+}
+
+func (l *link) takePanes(far *Far, panes []wire.Pane) {
+	var own []wire.Pane
+	for _, p := range panes {
+		p = l.localise(p)
+		repeated := slices.ContainsFunc(own, func(other wire.Pane) bool { return other.ID == p.ID })
+		if strings.Count(p.ID, ":") == 1 && !repeated && len(own) < maxPanes {
+			own = append(own, p)
+		}
+	}
+	l.update(func() {
+		if l.panes = own; l.conn == nil {
+			l.conn, l.since, l.version, l.problem = far.Conn, time.Now(), far.Version, ""
+			l.attempts++
+		}
+	})
+}
+
+func (l *link) update(change func()) {
+	l.mu.Lock()
+	change()
+	l.fitMirrors()
+	l.mu.Unlock()
+	l.changes.Notify()
+	l.set.changed()
+}
+
+func (l *link) qualify(id string) string { return l.name + ":" + plain.Line(id) }
+
+func (l *link) farRef(ref string) string { return strings.TrimPrefix(ref, l.name+":") }
+
+// localise turns the host's description of a pane into ours.
+func (l *link) localise(p wire.Pane) wire.Pane {
+	p.ID, p.Host = l.qualify(p.ID), wire.NullString(l.name)
+	if !slices.Contains(wire.States(), p.State) {
+		p.State = wire.StateIdle
+	}
+	return p
+}
+
+func (l *link) describePanes() []wire.Pane {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	panes := slices.Clone(l.panes)
+	for i := range panes {
+		if l.conn == nil {
+			panes[i].StaleSince = new(l.since)
+		}
+	}
+	return panes
+}
+
+func (l *link) describePane(id string) (wire.Pane, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.pane(id)
+}
+
+// pane needs l.mu.
+func (l *link) pane(id string) (wire.Pane, bool) {
+	if i := slices.IndexFunc(l.panes, func(p wire.Pane) bool { return p.ID == id }); i >= 0 {
+		return l.panes[i], true
+	}
+	return wire.Pane{}, false
+}
+
+func (l *link) describe() wire.Host {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return wire.Host{
+		Name: l.name, SSH: l.host.SSH, Connected: l.conn != nil, Since: new(l.since),
+		Version: wire.NullString(l.version), Problem: wire.NullString(l.problem),
+	}
+}
+
+func (l *link) connection() (*wire.Conn, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.conn == nil {
+		return nil, wire.Errorf(wire.CodeHostDown, "%s is out of reach since %s: %s", l.name, l.since.Format(time.TimeOnly), cmp.Or(l.problem, "connecting"))
+	}
+	return l.conn, nil
+}
+
+// reach is connection for a caller that can wait for one more attempt.
+func (l *link) reach(ctx context.Context) (*wire.Conn, error) {
+	attempts := func() int {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		return l.attempts
+	}
+	before := attempts()
+	if conn, err := l.connection(); err == nil {
+		return conn, nil
+	}
+	select {
+	case l.retry <- struct{}{}:
+	default:
+	}
+	if err := notice.Until(ctx, l.changes.Add, func() bool { return attempts() > before }); err != nil {
+		return nil, err
+	}
+	return l.connection()
+}

@@ -1,0 +1,51 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/version"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// assemble registers every part's calls, and starts the parts that work by themselves.
+func (s *server) assemble(ctx context.Context, settings *config.Live) {
+	s.panes.Register(&s.mux)
+	s.hosts.Register(&s.mux)
+	wire.Status.Handle(&s.mux, s.status)
+	wire.Upgrade.Handle(&s.mux, s.upgrade)
+	wire.Stop.Handle(&s.mux, s.stop)
+	go func() { _ = settings.Watch(ctx) }()
+	go notify.Serve(ctx, &s.mux, s.panes.Looking, settings)
+}
+
+func (s *server) status(context.Context, wire.Nothing) (wire.ServerStatus, error) {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return wire.ServerStatus{
+		Running: true, PID: new(os.Getpid()), KeeperPID: new(os.Getppid()), Version: wire.NullString(version.String()),
+		Socket: s.keeper.Dirs().Socket(), Panes: len(s.panes.Panes()), Warnings: s.panes.Warnings(),
+		Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc, BadPayloads: s.panes.BadPayloads(),
+	}, nil
+}
+
+// upgrade takes no more connections before it answers, so the caller's next one reaches the successor.
+func (s *server) upgrade(ctx context.Context, params wire.UpgradeParams) (wire.Nothing, error) {
+	if err := s.keeper.Propose(params.Binary); err != nil {
+		return wire.Nothing{}, fmt.Errorf("cannot take %s as the new binary: %w", params.Binary, err)
+	}
+	s.leave(replaced)
+	<-ctx.Done()
+	return wire.Nothing{}, nil
+}
+
+func (s *server) stop(_ context.Context, params wire.StopParams) (wire.Nothing, error) {
+	err := s.panes.Stop(params.Force)
+	if err == nil {
+		s.leave(stopped)
+	}
+	return wire.Nothing{}, err
+}

@@ -1,0 +1,86 @@
+package panes
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const (
+	countPause = 500 * time.Millisecond // between two runs of git for one pane
+	countLimit = 30 * time.Second
+)
+
+// folder is what git says of the folder that a pane works in.
+type folder struct {
+	project, branch string
+	added, removed  *int
+
+	counting, countAgain bool
+}
+
+// locate reads the pane's project and branch, and reports whether they changed.
+func (p *pane) locate() bool {
+	place, _ := git.Locate(p.record().Recipe.Cwd)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	changed := p.folder.project != place.Project || p.folder.branch != place.Branch
+	p.folder.project, p.folder.branch = place.Project, place.Branch
+	return changed
+}
+
+// followFolder keeps up with a shell's `cd` and `git switch`.
+func (p *pane) followFolder() {
+	rec, moved := p.record(), false
+	if rec.Recipe.isShell() && p.process() != nil {
+		cwd := proc.Cwd(rec.Process.PID)
+		if moved = cwd != "" && !sameFolder(cwd, rec.Recipe.Cwd); moved {
+			p.update(func(rec *record) { rec.Recipe.Cwd = cwd })
+		}
+	}
+	if p.locate() || moved {
+		p.publish()
+	}
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	// A folder that was removed is no place to come back to.
+	return errA != nil || errB == nil && os.SameFile(infoA, infoB)
+}
+
+// countChanges counts the changed lines in the background, once more if it is doing so already.
+func (p *pane) countChanges() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.folder.countAgain = p.folder.project != "" && p.rec.State != wire.StateSuspended
+	if p.folder.countAgain && !p.folder.counting {
+		p.folder.counting = true
+		time.AfterFunc(countPause, p.count)
+	}
+}
+
+func (p *pane) count() {
+	p.mu.Lock()
+	p.folder.countAgain = false
+	cwd := p.rec.Recipe.Cwd
+	p.mu.Unlock()
+	ctx, cancel := context.WithTimeout(p.life, countLimit)
+	defer cancel()
+	changes, err := git.Changed(ctx, cwd)
+
+	p.mu.Lock()
+	if p.folder.added, p.folder.removed = nil, nil; err == nil {
+		p.folder.added, p.folder.removed, p.folder.branch = &changes.Added, &changes.Removed, changes.Branch
+	}
+	if p.folder.counting = p.folder.countAgain; p.folder.counting {
+		time.AfterFunc(countPause, p.count)
+	}
+	p.mu.Unlock()
+	p.publish()
+}

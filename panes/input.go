@@ -1,0 +1,137 @@
+package panes
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// typingPause is how long someone must stop typing before a key may answer a dialog that surprised them.
+const typingPause = 800 * time.Millisecond
+
+var (
+	errStrayKey  = errors.New("a question opened while you were typing; pause, then answer it")
+	errNoShell   = wire.Errorf(wire.CodeRefused, "Ctrl+Z would stop an agent that has no shell to return to")
+	errNoProcess = wire.Errorf(wire.CodeRefused, "nothing runs in this pane; restart or close it")
+)
+
+// Input passes a person's key, paste or mouse event to a pane. It never blocks.
+// An error says why the input was dropped, in words for that person.
+func (m *Manager) Input(id string, in engine.Input) error {
+	p := m.byID(id)
+	if p == nil || p.info.Load() == nil {
+		if info, found := m.hosts.Pane(id); found && !m.typing.admits(&info, in, time.Now()) {
+			return errStrayKey
+		}
+		return m.hosts.Input(id, in)
+	}
+	if !isDeliberate(in) {
+		_ = p.term.Input(in)
+		return nil
+	}
+	if !m.typing.admits(p.info.Load(), in, time.Now()) {
+		return errStrayKey
+	}
+	if err := p.talk.Admit(); err != nil {
+		return err
+	}
+	return p.input(in, nil)
+}
+
+func (p *pane) input(in engine.Input, clientEnv []string) error {
+	key, _ := in.(engine.Key)
+	p.mu.Lock()
+	running, launched, state := p.run != nil, p.rec.Recipe.Agent != "", p.rec.State
+	p.mu.Unlock()
+	switch {
+	case running && launched && key.Code == 'z' && key.Mod == uv.ModCtrl:
+		return errNoShell
+	case running:
+		return p.term.Input(in)
+	case isEnter(in) && (launched || state == wire.StateSuspended):
+		go func() { _ = p.revive(clientEnv) }() // a failure shows in the pane
+		return nil
+	}
+	return errNoProcess
+}
+
+func (p *pane) keys(ctx context.Context, params wire.KeysParams) (wire.Nothing, error) {
+	if err := p.talk.AdmitCaller(ctx); err != nil {
+		return wire.Nothing{}, err
+	}
+	for _, name := range params.Keys {
+		// As in tmux, a word that names no key is typed.
+		var in engine.Input = engine.Text(name)
+		if key, err := engine.ParseKey(name); err == nil && !params.Literal {
+			in = key
+		}
+		if err := p.input(in, wire.PeerOf(ctx).Env); err != nil {
+			return wire.Nothing{}, err
+		}
+	}
+	return wire.Nothing{}, nil
+}
+
+// write takes input that a terminal on another machine has encoded.
+func (p *pane) write(ctx context.Context, params wire.WriteParams) (wire.Nothing, error) {
+	var in engine.Input = engine.Text(params.Data)
+	switch typed := string(params.Data); {
+	case typed == "\r" && p.process() == nil:
+		in = engine.Key{Code: uv.KeyEnter}
+	case typed == "\x1a":
+		in = engine.Key{Code: 'z', Mod: uv.ModCtrl}
+	}
+	if err := p.talk.AdmitCaller(ctx); err != nil {
+		return wire.Nothing{}, err
+	}
+	return wire.Nothing{}, p.input(in, wire.PeerOf(ctx).Env)
+}
+
+// typingGuard drops the keys of someone whom a dialog caught in the middle of a sentence.
+type typingGuard struct {
+	mu      sync.Mutex
+	pane    string
+	typedAt time.Time
+}
+
+func (g *typingGuard) admits(to *wire.Pane, in engine.Input, now time.Time) bool {
+	key, isKey := in.(engine.Key)
+	_, isText := in.(engine.Text)
+	_, isPaste := in.(engine.Paste)
+	if !isKey && !isText && !isPaste {
+		return true
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	typing := isText || isPaste || key.Text != "" || key.Code == uv.KeyBackspace
+	caught := to.State == wire.StateQuestion && g.pane == to.ID && now.Sub(g.typedAt) < typingPause
+	switch {
+	case typing && (caught || to.State != wire.StateQuestion):
+		g.pane, g.typedAt = to.ID, now
+	case !caught:
+		g.pane = ""
+	}
+	return !caught
+}
+
+// isDeliberate is false for what a terminal reports by itself, and for what only ends or scrolls.
+func isDeliberate(in engine.Input) bool {
+	switch in := in.(type) {
+	case engine.Focus:
+		return false
+	case engine.Mouse:
+		return in.Action == engine.MousePress && in.Button <= uv.MouseRight
+	}
+	return true
+}
+
+func isEnter(in engine.Input) bool {
+	key, _ := in.(engine.Key)
+	return key.Code == uv.KeyEnter
+}

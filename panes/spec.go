@@ -1,0 +1,119 @@
+package panes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/environ"
+)
+
+const (
+	defaultCols, defaultRows = 120, 40
+	maxCols, maxRows         = 2000, 1000
+	maxPanes                 = 500
+	maxName                  = 200 // characters
+)
+
+// recordFor checks a spec before anything is made for it.
+func (m *Manager) recordFor(spec wire.Spec, env []string) (rec record, err error) {
+	rec = record{Cols: cmp.Or(spec.Cols, defaultCols), Rows: cmp.Or(spec.Rows, defaultRows), Ephemeral: spec.Ephemeral}
+	if rec.Cols < 1 || rec.Cols > maxCols || rec.Rows < 1 || rec.Rows > maxRows {
+		return rec, wire.Errorf(wire.CodeUsage, "a pane's size is from 1x1 to %dx%d", maxCols, maxRows)
+	}
+	if rec.Recipe, err = m.recipeFor(spec, env); err != nil {
+		return rec, err
+	}
+	if spec.Name != "" {
+		if rec.Name, err = cleanName(spec.Name); err != nil {
+			return rec, err
+		}
+	}
+	if spec.Prompt != "" {
+		if err := conversation.CheckPrompt(spec.Prompt); err != nil {
+			return rec, err
+		}
+	}
+	if spec.Owner != 0 {
+		owner, err := proc.Lookup(spec.Owner)
+		if err != nil {
+			return rec, wire.Errorf(wire.CodeUsage, "the owner, process %d, is not running here", spec.Owner)
+		}
+		rec.Owner = owner.ID
+	}
+	if rec.Session = (session{ID: spec.Resume, Written: spec.Resume != ""}); spec.Fork {
+		rec.Session = session{ForkOf: spec.Resume}
+	}
+	return rec, nil
+}
+
+func (m *Manager) recipeFor(spec wire.Spec, env []string) (r recipe, err error) {
+	r = recipe{
+		Agent: spec.Agent, Command: spec.Command, Model: spec.Model, Effort: spec.Effort,
+		Profile: spec.Profile, SafeTools: spec.SafeTools, Env: environ.Saved(env),
+	}
+	if r.Profile != "" {
+		profile, err := m.profile(r)
+		if err != nil {
+			return r, err
+		}
+		r.Agent = cmp.Or(r.Agent, profile.Agent)
+	}
+	switch a := agents.Named(r.Agent); {
+	case a != nil && len(r.Command) == 0:
+		r.Args = a.Program().Kept(spec.Args)
+	case r.Agent != "" || r.Profile != "":
+		return r, wire.Errorf(wire.CodeUsage, "name one agent (%s), or else a command", strings.Join(agents.Names(), ", "))
+	case r.Model != "" || r.Effort != "" || spec.Resume != "" || len(spec.Args) > 0:
+		return r, wire.Errorf(wire.CodeUsage, "a model, an effort or a session needs an agent: %s", strings.Join(agents.Names(), ", "))
+	}
+	r.Cwd, err = existingFolder(spec.Cwd, agent.EnvValue(env, "HOME"))
+	return r, err
+}
+
+// existingFolder resolves dir from the user's home, and checks that it is there.
+func existingFolder(dir, userHome string) (string, error) {
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		dir = "." + dir[1:]
+	}
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(cmp.Or(userHome, "/"), dir)
+	}
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", wire.Errorf(wire.CodeUsage, "the folder %s does not exist; create it, or choose another with --cwd", dir)
+	case err != nil:
+		return "", err
+	case !info.IsDir():
+		return "", wire.Errorf(wire.CodeUsage, "%s is not a folder; choose one with --cwd", dir)
+	}
+	return filepath.Clean(dir), nil
+}
+
+func cleanName(name string) (string, error) {
+	if name = plain.Line(name); name == "" || utf8.RuneCountInString(name) > maxName {
+		return "", wire.Errorf(wire.CodeUsage, "a pane's name is from 1 to %d characters", maxName)
+	}
+	return name, nil
+}
+
+// callerEnv is the environment that a call gives, or else its connection's, or else the server's.
+func callerEnv(ctx context.Context, given []string) []string {
+	for _, env := range [][]string{given, wire.PeerOf(ctx).Env} {
+		if len(env) > 0 {
+			return env
+		}
+	}
+	return os.Environ()
+}
