@@ -38,17 +38,15 @@ func eventsCommand() *cobra.Command {
 
 // followEvents goes on from its cursor when the server is replaced.
 func followEvents(ctx context.Context, params wire.EventsParams) error {
-	conn, err := connect(ctx)
-	for err == nil {
-		err = wire.Events.Each(ctx, conn, params, func(event wire.Event) error {
+	started, err := connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer started.Close()
+	return wire.Retry(ctx, dial, func(conn *wire.Conn) error {
+		return wire.Events.Each(ctx, conn, params, func(event wire.Event) error {
 			params.Since, params.Snapshot = &event.Seq, false
 			return printJSON(event)
 		})
-		_ = conn.Close()
-		if wire.CodeOf(err) != wire.CodeDisconnected {
-			break
-		}
-		conn, err = dial()
-	}
-	return err
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/internal/version"
 	"github.com/hailmux/hailmux/internal/wire"
 )
