@@ -82,13 +82,13 @@ func All() []Action {
 
 	group = "Agents"
 	add(New, "start an agent or a shell", "n")
-	add(NextWaiting, "go to the next pane that waits", "a")
+	add(NextWaiting, "go to the next waiting pane", "a")
 	add(Inbox, "open the inbox", "i")
 	add(History, "search past sessions", "h")
 	add(Changes, "show the git changes", "g")
 	add(Read, "read the conversation", "v")
 	add(CopyAnswer, "copy the last answer", "y")
-	add(Prompt, "send one prompt to several panes", "s")
+	add(Prompt, "prompt several agents", "s")
 	add(Queue, "show the queued prompts", "q")
 	add(Restart, "restart in the same session", "R")
 
@@ -103,13 +103,29 @@ func All() []Action {
 	add(Search, "search the scrollback", "/")
 
 	group = "Focus"
-	add(FocusLeft, "focus the pane to the left", "left")
-	add(FocusRight, "focus the pane to the right", "right")
+	add(FocusLeft, "focus the pane on the left", "left")
+	add(FocusRight, "focus the pane on the right", "right")
 	add(FocusUp, "focus the pane above", "up")
 	add(FocusDown, "focus the pane below", "down")
 	add(FocusNext, "focus the next pane", "o")
 	add(FocusLast, "focus the last used pane", ";")
-	add(Browse, "browse and filter the sidebar", "w")
+	add(Browse, "browse or filter the panes", "w")
+
+	group = "General"
+	add(Commands, "find any action or pane", "space", ":")
+	add(Theme, "pick a theme", "t")
+	add(Help, "show every key", "?")
+	add(Redraw, "paint the screen again", "r")
+	add(Suspend, "suspend to the shell", "ctrl+z")
+	add(Detach, "detach; panes keep running", "d")
+
+	group = "Tabs"
+	add(NewTab, "open a shell in a new tab", "c")
+	add(GoToTab, "go to that tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	add(NextTab, "go to the next tab", "tab")
+	add(PreviousTab, "go to the previous tab", "shift+tab")
+	add(MoveToTab, "move the pane to a tab", "m")
+	add(RenameTab, "rename the tab", ".")
 
 	group = "Layout"
 	addRepeating(ResizeLeft, "move the border left", "shift+left", "ctrl+left")
@@ -120,21 +136,5 @@ func All() []Action {
 	add(SwapNext, "swap with the next pane", "}")
 	add(Tile, "tile the tab again", "=")
 	add(Sidebar, "fold or unfold the sidebar", "b")
-
-	group = "Tabs"
-	add(NewTab, "open a shell in a new tab", "c")
-	add(GoToTab, "go to that tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
-	add(NextTab, "go to the next tab", "tab")
-	add(PreviousTab, "go to the previous tab", "shift+tab")
-	add(MoveToTab, "move the pane to another tab", "m")
-	add(RenameTab, "rename the tab", ".")
-
-	group = "General"
-	add(Commands, "find any action or pane", "space", ":")
-	add(Theme, "pick a theme", "t")
-	add(Help, "show every key", "?")
-	add(Redraw, "paint the screen again", "r")
-	add(Suspend, "suspend to the shell", "ctrl+z")
-	add(Detach, "detach; the panes keep running", "d")
 	return table
 }

@@ -106,11 +106,15 @@ func labelWidth(label string) int {
 // Box frames the lines of a view or a message. Width is that of the inside.
 func Box(s *view.Styles, border lipgloss.Style, title, note string, lines []string, width int) string {
 	pieces := s.Glyphs.Frame
-	side := border.Render(pieces.Vertical)
+	side, rule := border.Render(pieces.Vertical), s.Rule(width)
 	var b strings.Builder
 	b.WriteString(s.Edge(border, pieces.TopLeft, pieces.Horizontal, pieces.TopRight, paint(border.Bold(true), title), "", width+2))
 	for _, line := range lines {
-		b.WriteString("\n" + side + s.Fit(line, width) + side)
+		if line == rule {
+			b.WriteString("\n" + border.Render(pieces.TeeLeft+strings.Repeat(pieces.Horizontal, width)+pieces.TeeRight))
+		} else {
+			b.WriteString("\n" + side + s.Fit(line, width) + side)
+		}
 	}
 	b.WriteString("\n" + s.Edge(border, pieces.BottomLeft, pieces.Horizontal, pieces.BottomRight, "", paint(s.Muted, note), width+2))
 	return b.String()

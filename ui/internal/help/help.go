@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	columnWidth = 46
+	columnWidth = 39
 	keysWidth   = 10
 	mostColumns = 3
 )
@@ -53,7 +53,7 @@ func (h *help) Update(msg tea.Msg) tea.Cmd {
 func (h *help) Draw(width, height int) view.Page {
 	s := h.ctx.Styles
 	columns := min(max(width/columnWidth, 1), mostColumns)
-	width = min(width, columns*columnWidth+2)
+	width = min(width, columns*(columnWidth+3))
 	lines := append([]string{""}, flow(s, h.groups(), columns, width/columns)...)
 
 	page := view.Page{
@@ -90,12 +90,12 @@ func (h *help) groups() [][]string {
 		groups[len(groups)-1] = append(groups[len(groups)-1], line)
 	}
 
-	legend := []string{"  " + s.Bold.Render("States") + s.Muted.Render("    bold until you have looked")}
-	for pair := range slices.Chunk(wire.States(), 3) {
+	legend := []string{"  " + s.Bold.Render("States") + s.Muted.Render("    bold until seen")}
+	for row := range slices.Chunk(wire.States(), 3) {
 		line := "  "
-		for _, state := range pair {
+		for _, state := range row {
 			style, glyph := s.State(state)
-			line += s.Fit(style.Render(glyph+" "+string(state)), 14)
+			line += s.Fit(style.Render(glyph+" "+string(state)), 12)
 		}
 		legend = append(legend, line)
 	}

@@ -2,7 +2,7 @@
 //
 // Rows keep the order in which panes were opened, whatever their state, so
 // nothing moves under the cursor. sidebar.go has the rows, scrolling, folding
-// and filtering; draw.go has how they look.
+// and filtering; draw.go places them, and pane.go words a pane's.
 package sidebar
 
 import (
@@ -58,7 +58,9 @@ func (r row) key() string {
 }
 
 // New returns a sidebar over the context's panes.
-func New(ctx *view.Context) *Sidebar { return &Sidebar{ctx: ctx, folded: map[string]bool{}} }
+func New(ctx *view.Context) *Sidebar {
+	return &Sidebar{ctx: ctx, folded: map[string]bool{}, filter: view.Field{Placeholder: "type to filter"}}
+}
 
 // projects groups the panes that pass the filter.
 func (b *Sidebar) projects() []*project {

@@ -34,7 +34,7 @@ func (s *Styles) Fit(line string, width int) string {
 func (s *Styles) Spread(left, right string, width int) string {
 	const leastLeft = 6
 	room := width - Width(right) - 1
-	if right == "" || room < leastLeft {
+	if Width(right) == 0 || room < leastLeft {
 		return s.Fit(left, width)
 	}
 	return s.Fit(left, room) + " " + right
