@@ -1,0 +1,107 @@
+// Package ui is hailmux's interface.
+//
+// In the server, [Register] answers the calls of internal/attach: each lent
+// terminal gets a display session (internal/display: input, compositor, copy
+// mode) that runs one model of the main screen (internal/app), which opens the
+// views, a package each. In a client, [Head] draws a mirror of one pane with
+// the same display.
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/panes"
+	"github.com/hailmux/hailmux/ui/internal/app"
+	"github.com/hailmux/hailmux/ui/internal/display"
+)
+
+type server struct {
+	calls   wire.Caller
+	panes   *panes.Manager
+	config  *config.Live
+	clients sync.Map // a terminal's name → *client
+}
+
+// Register adds the calls by which a client lends its terminal. The interface
+// makes its own calls on mux too.
+func Register(mux *wire.Mux, manager *panes.Manager, live *config.Live) {
+	s := &server{calls: mux, panes: manager, config: live}
+	attach.Attach.Handle(mux, s.attach)
+	attach.Tell.Handle(mux, func(_ context.Context, news attach.News) (wire.Nothing, error) {
+		if c, ok := s.clients.Load(news.Terminal); ok {
+			c.(*client).hear(news)
+		}
+		return wire.Nothing{}, nil
+	})
+}
+
+func (s *server) attach(ctx context.Context, params attach.Params, send func(attach.Request) error) error {
+	fds := wire.TakeFDs(ctx)
+	if len(fds) != 1 {
+		for _, fd := range fds {
+			_ = unix.Close(fd)
+		}
+		return wire.Errorf(wire.CodeUsage, "%s needs one terminal's descriptor; run `hailmux attach`", attach.Attach.Name)
+	}
+	device, err := attach.NewDevice(fds[0])
+	if err != nil {
+		return err
+	}
+	defer device.Close()
+
+	var last attach.Request
+	switch err = s.serve(ctx, device, params, send); {
+	case errors.Is(err, errReleased):
+		err = nil
+	case errors.Is(err, display.ErrSuspended):
+		last.Then, err = attach.Suspend, nil
+	case errors.Is(err, display.ErrPanic):
+		slog.Error("panic in a terminal's interface", "cause", err)
+		last.Then, err = attach.Reconnect, wire.Errorf(wire.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
+	}
+	if send(last) != nil {
+		// The client was killed, and cannot restore its terminal.
+		_, _ = device.TryWrite([]byte(attach.Reset))
+	}
+	return err
+}
+
+// serve runs the interface on one terminal.
+func (s *server) serve(ctx context.Context, device *attach.Device, params attach.Params, send func(attach.Request) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", display.ErrPanic, cause, debug.Stack())
+		}
+	}()
+	ctx, release := context.WithCancelCause(ctx)
+	defer release(nil)
+	env := wire.PeerOf(ctx).Env
+	viewer := s.panes.View(env)
+	defer viewer.Close()
+
+	c := newClient(release)
+	c.session = display.NewSession(ctx, device, params.Size, env, display.Host{
+		Screen: s.panes.Screen, Input: s.panes.Input, Used: viewer.Used, SetColors: viewer.SetColors,
+		Mouse:   func() bool { return s.config.Get().Mouse },
+		Focused: c.focused, Copy: c.copy,
+	})
+	viewer.Used()
+	model := app.New(c.session.Context(), app.Options{
+		Terminal: c.session, Panes: s.panes, Viewer: viewer, Caller: s.calls, Config: s.config,
+		Env: env, Dir: params.Dir, Pane: params.Focus, View: params.View,
+	})
+	s.clients.Store(params.Terminal, c)
+	defer s.clients.Delete(params.Terminal)
+	go c.forward(ctx, send)
+	return c.session.Run(model)
+}
