@@ -120,8 +120,11 @@ func askedError(pane string, q *wire.Question) exitError {
 }
 
 func heldAdvice(pane string, heldBy wire.NullString) string {
-	if heldBy == wire.HeldByDraft {
+	switch heldBy {
+	case wire.HeldByDraft:
 		return "there is a draft in the input box; send or clear it"
+	case wire.HeldByScreen:
+		return fmt.Sprintf("the agent does not show its input box; see `hailmux read %s`", pane)
 	}
 	return fmt.Sprintf("an %s came after it was queued; run `hailmux queue %s resume` or `clear`", heldBy, pane)
 }

@@ -24,6 +24,8 @@ type Keyboard struct {
 	Unfold string
 	// Restore brings back a draft that Unfold put aside.
 	Restore string
+	// Type opens the field of a free answer, by the label of an option that needs that.
+	Type map[string]string
 	// Warmup is how long after its box first shows a dialog may still cover it.
 	Warmup time.Duration
 	// MaxPrompt is the most characters that it takes, or 0.

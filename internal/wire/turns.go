@@ -47,6 +47,7 @@ func (s TurnState) Ended() bool { return s != TurnQueued && s != TurnSending && 
 const (
 	HeldByQuestion  = "question"
 	HeldByDraft     = "draft"
+	HeldByScreen    = "screen" // the agent does not show its input box
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"

@@ -132,6 +132,22 @@ func TestEveryKindOfAnswer(t *testing.T) {
 	})
 }
 
+func TestBlockingQuestionInANarrowPane(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	pane := h.Run("new", "codex", "--model", "gpt-5.5", "--size", "40x20")
+	h.Await(pane, wire.StateQuestion) // it offers a newer model
+	h.Run("answer", pane, "2")
+	h.Run("send", pane, "/plan", "--command", "--wait")
+	for _, c := range [][2]string{{"2", "Blue"}, {"--text=green", "green"}} {
+		h.Fails(3, "Which colour?", "send", pane, "[ask]", "--wait")
+		h.Run("answer", pane, c[0])
+		if got := h.Run("result", pane, "--wait"); !strings.Contains(got, c[1]) && !modelGot(h, "user_note: "+c[1]) {
+			t.Errorf("the answer is %q", got)
+		}
+	}
+}
+
 func TestTrustAcceptsNoOtherDialog(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t, testkit.Untrusted)

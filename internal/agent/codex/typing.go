@@ -4,7 +4,7 @@ import "github.com/hailmux/hailmux/internal/agent"
 
 // Keyboard names Codex's keys.
 func (Adapter) Keyboard() agent.Keyboard {
-	return agent.Keyboard{Clear: "C-c", Unfold: "S-Left", MaxPrompt: 1 << 20}
+	return agent.Keyboard{Clear: "C-c", Unfold: "S-Left", Type: map[string]string{"None of the above": "Tab"}, MaxPrompt: 1 << 20}
 }
 
 // Pastes disarms a prompt with a space, which Codex trims again before the model sees it.

@@ -199,31 +199,46 @@ func (d *dialog) fill(p plan) error {
 		}
 	}
 	if p.text != "" {
-		if err := d.pointAt(p.textRow); err != nil {
-			return err
-		}
-		if err := d.step(engine.Paste(strings.Join(strings.Fields(p.text), " "))); err != nil {
+		if err := d.write(p.textRow, p.text); err != nil {
 			return err
 		}
 	}
-	if p.finalKey == "Escape" {
+	if p.finalKey == "Escape" || p.text != "" && p.row == p.textRow {
 		return nil
 	}
 	return d.pointAt(p.row)
 }
 
-// pointAt moves the pointer to a row. The row after the last choice is a form's own button.
+// write types a free answer, as one line, and waits to see its end.
+func (d *dialog) write(row int, text string) error {
+	const tail = 10
+	if err := d.pointAt(row); err != nil {
+		return err
+	}
+	before := d.now.Dialog
+	if open := d.t.keys.Type[before.Choices[row].Label]; open != "" {
+		d.t.press(open)
+	}
+	d.t.send(engine.Paste(strings.Join(strings.Fields(text), " ")))
+	end := skeleton(text)
+	end = end[max(0, len(end)-tail):]
+	if err := d.expect(func(after *agent.Dialog) bool {
+		return !reflect.DeepEqual(before, after) || strings.Contains(skeleton(d.t.terminal.Text(engine.TextOptions{})), end)
+	}); err != nil {
+		return err
+	}
+	return d.steady()
+}
+
+// pointAt moves the pointer to a row, which must still do what it did.
 func (d *dialog) pointAt(row int) error {
-	for range 2 * (len(d.now.Dialog.Choices) + 1) {
-		at := d.now.Dialog.Highlighted
-		if at < 0 {
-			at = len(d.now.Dialog.Choices)
-		}
-		if at == row {
+	rows := d.now.Dialog.Choices
+	for range 2 * len(rows) {
+		shown, arrow := d.now.Dialog, "Down"
+		switch {
+		case shown.Highlighted == row && row < len(rows) && shown.Choices[row].Effect == rows[row].Effect:
 			return nil
-		}
-		arrow := "Down"
-		if at > row {
+		case shown.Highlighted > row:
 			arrow = "Up"
 		}
 		if err := d.step(key(arrow)); err != nil {

@@ -63,25 +63,23 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 		answer.text, answer.textRow = text, textRow
 		rows = append(rows, textRow)
 	}
-	if d.Multi {
-		answer.toggles, answer.row = toggles(d, rows)
-	} else {
-		answer.row = rows[0]
+	if answer.row = rows[0]; d.Multi {
+		answer.toggles, answer.row = toggles(d, rows), slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Submit })
+	}
+	if answer.row < 0 {
+		return plan{}, wire.Errorf(wire.CodeRefused, "the dialog does not show how to submit it; answer it in its pane")
 	}
 	return answer, nil
 }
 
-// toggles returns the rows to tick or untick so that just these are chosen, and the row that submits.
-func toggles(d *agent.Dialog, chosen []int) (rows []int, submit int) {
+// toggles returns the rows to tick or untick so that just these are chosen. A free answer ticks itself.
+func toggles(d *agent.Dialog, chosen []int) (rows []int) {
 	for row, choice := range d.Choices {
-		if choice.Submit {
-			return rows, row
-		}
-		if choice.Effect != wire.EffectText && choice.Checked != slices.Contains(chosen, row) {
+		if !choice.Submit && choice.Effect != wire.EffectText && choice.Checked != slices.Contains(chosen, row) {
 			rows = append(rows, row)
 		}
 	}
-	return rows, len(d.Choices)
+	return rows
 }
 
 func chosenRows(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) ([]int, error) {
@@ -147,4 +145,24 @@ func offer(q *wire.Question) string {
 		labels = append(labels, fmt.Sprintf("%d %q", i+1, option.Label))
 	}
 	return "choose " + strings.Join(labels, ", ")
+}
+
+// unscrolled returns a dialog with the rows that a small pane has scrolled out of sight.
+func unscrolled(d *agent.Dialog, q *wire.Question) *agent.Dialog {
+	if d == nil || q == nil || len(d.Choices) == 0 || len(d.Choices) >= len(q.Options) ||
+		slices.ContainsFunc(d.Choices, func(c agent.Choice) bool { return c.Number < 1 || c.Number > len(q.Options) }) {
+		return d
+	}
+	whole := *d
+	whole.Choices = nil
+	for i, option := range q.Options {
+		whole.Choices = append(whole.Choices, agent.Choice{Option: option, Number: i + 1})
+	}
+	for row, choice := range d.Choices {
+		whole.Choices[choice.Number-1] = choice
+		if row == d.Highlighted {
+			whole.Highlighted = choice.Number - 1
+		}
+	}
+	return &whole
 }

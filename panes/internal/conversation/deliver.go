@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
@@ -11,6 +12,8 @@ import (
 const (
 	// maxEnters is the first Enter and two more for one that was swallowed.
 	maxEnters = 3
+	// obstacleTime is how long a draft, or a hidden box, must last to hold the queue.
+	obstacleTime = 500 * time.Millisecond
 	// lastWait is how long a prompt that no key can help may still be confirmed.
 	lastWait = 8 * time.Second
 	// commandTime is how long a command gets to start a turn before it counts as done without one.
@@ -22,6 +25,9 @@ const (
 func (t *typist) deliver() {
 	var next *turn
 	var typed, stuck bool
+	if !t.clearWay() {
+		return
+	}
 	t.exclusively(func() {
 		t.c.locked(func() {
 			next = t.c.Ledger.next()
@@ -31,15 +37,38 @@ func (t *typist) deliver() {
 	})
 	if stuck {
 		t.giveUp(next)
+	} else if next != nil && t.obstruction(t.look()) != "" {
+		t.c.locked(t.c.broadcast) // it came between, and the status may not show it
 	}
 }
 
-// noteDraft holds the queue for text that stays in the box. Text that goes at
-// once was the last prompt, on a screen that lagged behind the hooks.
-func (t *typist) noteDraft() {
-	if _, gone := t.until(quietTime, func(s scene) bool { return s.Draft == "" }); !gone {
-		t.c.update(func() { t.drafted = t.c.saved.Status.Draft != "" })
+// clearWay waits out whatever on the screen keeps the next prompt back, and reports
+// whether there was nothing. What goes at once was only a screen behind its hooks.
+func (t *typist) clearWay() bool {
+	obstacle := t.obstruction(t.look())
+	if obstacle == "" {
+		return true
 	}
+	changed := func(s scene) bool { return t.obstruction(s) != obstacle }
+	if _, gone := t.until(obstacleTime, changed); !gone {
+		t.c.update(func() { t.obstacle = obstacle })
+		t.until(math.MaxInt64, changed)
+	}
+	t.c.update(func() { t.obstacle = "" })
+	return false
+}
+
+func (t *typist) obstruction(s scene) (obstacle wire.NullString) {
+	t.c.locked(func() {
+		switch next := t.c.Ledger.next(); {
+		case next == nil, !s.Ready:
+		case !s.atBox():
+			obstacle = wire.HeldByScreen
+		case next.State == wire.TurnQueued && s.Box.Draft != "" && !shows(s.Box.Draft, t.c.Ledger.Leftover):
+			obstacle = wire.HeldByDraft
+		}
+	})
+	return obstacle
 }
 
 // emptyBox reports whether the agent rests at an empty box, once any leftover of ours is out of it.

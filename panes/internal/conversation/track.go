@@ -11,7 +11,27 @@ import (
 // observed is the observer's callback.
 func (t *typist) observed(status hookstore.Status, edges []hookstore.Edge) {
 	<-t.begun
-	t.c.update(func() { t.c.track(t, status, edges) })
+	t.c.update(func() {
+		if len(edges) == 0 && status.InTurn != (t.c.Ledger.Running != nil) {
+			edges = []hookstore.Edge{lostEdge(status)}
+		}
+		t.c.track(t, status, edges)
+	})
+}
+
+// lostEdge stands in for an edge that was on its way when the server crashed.
+func lostEdge(status hookstore.Status) hookstore.Edge {
+	if status.InTurn {
+		return hookstore.Edge{Kind: hookstore.TurnStarted, At: status.Since}
+	}
+	edge := hookstore.Edge{Kind: hookstore.TurnEnded, At: status.Since, Outcome: hookstore.Interrupted}
+	switch status.State {
+	case wire.StateDone:
+		edge.Outcome, edge.Text = hookstore.Done, status.LastMessage
+	case wire.StateError:
+		edge.Outcome, edge.Failure = hookstore.Failed, status.Failure
+	}
+	return edge
 }
 
 // track enters one report into the ledger. It runs under the lock.
@@ -19,7 +39,6 @@ func (c *Conversation) track(t *typist, status hookstore.Status, edges []hooksto
 	if status.Ready && t.firstReady.IsZero() {
 		t.firstReady = time.Now()
 	}
-	t.drafted = t.drafted && status.Draft != ""
 	if status.InTurn {
 		c.Trusting = false
 	}
@@ -125,8 +144,8 @@ func (c *Conversation) holding(t *turn) wire.NullString {
 		return t.HeldBy
 	case status.Question != nil:
 		return wire.HeldByQuestion
-	case c.typist != nil && c.typist.drafted:
-		return wire.HeldByDraft
+	case c.typist != nil && (c.typist.obstacle != wire.HeldByDraft || status.Draft != ""):
+		return c.typist.obstacle
 	}
 	return ""
 }

@@ -46,11 +46,11 @@ type typist struct {
 	dropped bool // a dialog came up over the last paste; only run uses it
 
 	// Guarded by the conversation's lock.
-	touched    time.Time      // another's last key
-	firstReady time.Time      // when the input box first showed
-	drafted    bool           // a person's text keeps the next prompt back
-	trust      *wire.Question // a dialog for --trust to accept
-	answered   string         // the last question that got its final key
+	touched    time.Time       // another's last key
+	firstReady time.Time       // when the input box first showed
+	obstacle   wire.NullString // what on the screen keeps the next prompt back
+	trust      *wire.Question  // a dialog for --trust to accept
+	answered   string          // the last question that got its final key
 }
 
 func newTypist(c *Conversation, p Process) *typist {
@@ -82,18 +82,14 @@ func (t *typist) run() {
 }
 
 func (t *typist) due() func() {
-	c, status, next := t.c, t.c.saved.Status, t.c.Ledger.next()
+	c, status := t.c, t.c.saved.Status
 	switch {
 	case t.trust != nil:
 		return func() { t.exclusively(t.acceptTrust) }
 	case c.Stashed && status.Question == nil && status.Draft == "":
 		return t.restoreDraft
-	case next == nil, !status.Ready, c.Ledger.Running != nil:
-		return nil
-	case next.State == wire.TurnSending, status.Draft == "", shows(status.Draft, c.Ledger.Leftover):
+	case c.Ledger.next() != nil && status.Ready && c.Ledger.Running == nil:
 		return t.deliver
-	case !t.drafted:
-		return t.noteDraft
 	}
 	return nil
 }
@@ -181,7 +177,7 @@ type scene struct {
 
 func (t *typist) look() scene {
 	status, sight := t.observer.Look()
-	return scene{status, sight.Dialog, sight.Box}
+	return scene{status, unscrolled(sight.Dialog, status.Question), sight.Box}
 }
 
 // atBox reports whether a key would go to the input box.
