@@ -35,8 +35,8 @@ func (args Args) Operands() []string {
 }
 
 // ImitateCommon reads the flags that several agents share, and the hooks of
-// their settings under root and of their plugins.
-func (p Program) ImitateCommon(s *dialect.Session, args Args, root string) {
+// their settings and plugins.
+func (p Program) ImitateCommon(s *dialect.Session, args Args) {
 	s.ID, s.Resume, s.Fork = args.Last("--session-id"), args.Last("--resume -r"), args.Has("--fork-session")
 	if model := args.Last("--model"); model != "" {
 		s.Model = model
@@ -50,7 +50,7 @@ func (p Program) ImitateCommon(s *dialect.Session, args Args, root string) {
 			plugins = append(plugins, arg.Values...)
 		}
 	}
-	s.AddHooks(filepath.Join(root, "settings.json"))
+	s.AddHooks(filepath.Join(s.Root, "settings.json"))
 	for _, dir := range slices.Compact(plugins) {
 		s.AddHooks(filepath.Join(dir, "hooks", "hooks.json"))
 	}

@@ -24,7 +24,7 @@ type Past struct {
 // Write saves the session's transcript under home, as the agent would have,
 // and returns its id. No tool is run.
 func (p Past) Write(a agent.Adapter, home string, playbook Playbook) (string, error) {
-	s := newSession(p.Cwd, func(name string) string { return map[string]string{"HOME": home}[name] }, io.Discard)
+	s := newSession(a, p.Cwd, func(name string) string { return map[string]string{"HOME": home}[name] }, io.Discard)
 	clock := time.Now().Add(-p.Age)
 	s.Now = func() time.Time { return clock }
 	manner := a.Imitate(s, nil)

@@ -70,7 +70,7 @@ func (a *actor) entry(line dialect.Line) []string {
 	text := plain.Text(line.Text)
 	switch line.Moment {
 	case dialect.Prompted:
-		return a.hang(dialect.Grey.On(a.look.Pointer+" "), text, dialect.Bold)
+		return a.hang(dialect.Faint.On(a.look.Pointer+" "), text, dialect.Bold)
 	case dialect.Said:
 		return a.hang(a.look.Accent.On(a.look.Bullet+" "), text, "")
 	case dialect.Calling:

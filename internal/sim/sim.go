@@ -77,7 +77,7 @@ func Run(a agent.Adapter, words []string, playbook Playbook) (int, error) {
 	}
 	program := a.Program()
 	args := program.Parse(words)
-	s := newSession(cwd, os.Getenv, os.Stdout)
+	s := newSession(a, cwd, os.Getenv, os.Stdout)
 	s.Bypass = slices.ContainsFunc(args, program.Bypasses)
 	manner := a.Imitate(s, args)
 	switch {
@@ -102,11 +102,12 @@ func Run(a agent.Adapter, words []string, playbook Playbook) (int, error) {
 	return actor.perform(), s.Err
 }
 
-func newSession(cwd string, getenv func(string) string, terminal io.Writer) *dialect.Session {
+func newSession(a agent.Adapter, cwd string, getenv func(string) string, terminal io.Writer) *dialect.Session {
 	head, _ := os.ReadFile(filepath.Join(cwd, ".git", "HEAD"))
 	_, branch, _ := strings.Cut(strings.TrimSpace(string(head)), "refs/heads/")
+	store := a.TranscriptStore()
 	return &dialect.Session{
 		Cwd: cwd, Branch: cmp.Or(branch, "HEAD"), Getenv: getenv, Now: time.Now, Terminal: terminal,
-		Hooks: map[string][]string{},
+		Root: cmp.Or(getenv(store.Env), filepath.Join(getenv("HOME"), store.Dir)), Hooks: map[string][]string{},
 	}
 }

@@ -96,12 +96,12 @@ func bare(t testing.TB) *Home {
 	dir := filepath.Join(root, "home")
 	h := &Home{
 		Dir: dir, Project: filepath.Join(dir, "project"), Bin: filepath.Join(root, "bin"),
-		Dirs: home.Under(filepath.Join(root, "hailmux")), t: t, mark: "TESTKIT_HOME=" + root,
+		Dirs: home.Under(filepath.Join(root, "hailmux")), t: t, mark: "TMPDIR=" + filepath.Join(root, "tmp"),
 	}
 	h.check(err)
 	path := h.Bin + ":" + systemPath()
 	h.Env = []string{
-		h.mark, "HOME=" + dir, home.EnvHome + "=" + h.Dirs.Config, "PATH=" + path, "TMPDIR=" + filepath.Join(root, "tmp"),
+		h.mark, "HOME=" + dir, home.EnvHome + "=" + h.Dirs.Config, "PATH=" + path,
 		"USER=dev", "SHELL=/bin/sh", "PS1=$ ", "LANG=C.UTF-8", "TERM=xterm-256color", "COLORTERM=truecolor",
 		"GIT_CONFIG_NOSYSTEM=1", "GOTRACEBACK=all",
 	}

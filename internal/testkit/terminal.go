@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/testkit/picture"
+	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // Prefix is the interface's prefix key.
@@ -108,6 +110,20 @@ func (t *Terminal) Press(names ...string) {
 	}
 }
 
+// Approve answers the focused pane's dialog with Enter, until the terminal shows the result.
+// One press may not do: keys are dropped for a moment when a dialog appears during typing.
+func (t *Terminal) Approve(result string) {
+	t.home.t.Helper()
+	var pressed time.Time
+	t.Until(fmt.Sprintf("the terminal shows %q", result), func(screen string) bool {
+		if strings.Contains(screen, "1. Yes") && time.Since(pressed) > time.Second {
+			t.Press("Enter")
+			pressed = time.Now()
+		}
+		return strings.Contains(screen, result)
+	})
+}
+
 // Type types text.
 func (t *Terminal) Type(text string) { t.Send(engine.Text(text)) }
 
@@ -190,6 +206,25 @@ func (t *Terminal) Find(text string) (x, y int) {
 func (t *Terminal) Style(x, y int) (style engine.Style) {
 	t.Engine.Read(func(s engine.Screen) { style = s.Row(y).At(x).Style() })
 	return style
+}
+
+// Frame waits for a pane whose title shows the state, and returns the colour of its border.
+func (t *Terminal) Frame(state wire.State) engine.Color {
+	t.home.t.Helper()
+	title := regexp.MustCompile(`[─━] \S ` + string(state) + ` ·`)
+	var colour engine.Color
+	t.Until("a frame says "+string(state), func(string) (found bool) {
+		t.Engine.Read(func(s engine.Screen) {
+			for y := 0; y < s.Rows && !found; y++ {
+				row := s.Row(y).String()
+				if at := title.FindStringIndex(row); at != nil {
+					colour, found = s.Row(y).At(engine.Width(row[:at[0]])).Style().Fg, true
+				}
+			}
+		})
+		return found
+	})
+	return colour
 }
 
 // Heard returns the texts of the events of one kind so far: bells, notifications, copies, titles.

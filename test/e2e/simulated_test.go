@@ -1,11 +1,11 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestSimulatedAgentConversesWithoutAServer(t *testing.T) {
@@ -23,9 +23,6 @@ func TestSimulatedAgentConversesWithoutAServer(t *testing.T) {
 		term.Paste("[recall] [write notes.txt] [ask] [slow 60]")
 		term.Press("Enter")
 		term.Await("first prompt: remember the walrus", "1. Yes")
-		if dir := os.Getenv("PIC"); dir != "" {
-			term.Picture(dir + agent + ".png")
-		}
 		if h.Read("notes.txt") != "" {
 			t.Fatal("the file was written before it was allowed")
 		}
@@ -43,6 +40,45 @@ func TestSimulatedAgentConversesWithoutAServer(t *testing.T) {
 		term.Type("/exit\r")
 		if code := term.Exit(); code != 0 || term.Engine.Modes().AltScreen {
 			t.Errorf("exited %d with modes %+v", code, term.Engine.Modes())
+		}
+	})
+}
+
+func TestAdaptersReadTheSimulatedAgents(t *testing.T) {
+	t.Parallel()
+	testkit.EachAgent(t, func(t *testing.T, agent string) {
+		h := testkit.New(t, testkit.Untrusted)
+		pane := h.Run("new", agent)
+		asks := func(kind wire.QuestionKind, options int, answer ...string) {
+			t.Helper()
+			h.AwaitPane(pane, "ask", func(p wire.Pane) bool {
+				return p.Question != nil && p.Question.Kind == kind && len(p.Question.Options) >= options
+			})
+			h.Run(append([]string{"answer", pane}, answer...)...)
+		}
+		asks(wire.KindTrust, 2, "allow")
+
+		h.Run("send", pane, "[write notes.txt] [ask]")
+		asks(wire.KindPermission, 3, "allow")
+		asks(wire.KindQuestion, 3, "2")
+		if got := h.Await(pane, wire.StateDone).LastMessage; got != "answer: Blue" {
+			t.Errorf("the last message is %q", got)
+		}
+
+		h.Run("send", pane, "[run echo no]")
+		asks(wire.KindPermission, 2, "deny")
+		h.Await(pane, wire.StateIdle)
+
+		h.Run("send", pane, "[fail 429]")
+		if got := h.Await(pane, wire.StateError).Error; got.Kind != wire.FailureRateLimit {
+			t.Errorf("the failure is %+v", got)
+		}
+
+		fork := h.Run("resume", string(h.Pane(pane).SessionID), "--fork")
+		pane = fork
+		asks(wire.KindTrust, 2, "allow")
+		if got := h.Run("send", fork, "[recall]", "--wait"); got != "first prompt: [write notes.txt] [ask]" {
+			t.Errorf("the fork recalls %q", got)
 		}
 	})
 }

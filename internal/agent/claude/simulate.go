@@ -21,15 +21,15 @@ type object = dialect.Object
 // imitation is the simulated Claude Code.
 type imitation struct {
 	*dialect.Session
-	root, source, mode string
-	leaf               any // the last record's uuid
+	source, mode string
+	leaf         any // the last record's uuid
 }
 
 // Imitate returns the simulated Claude Code.
 func (a Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
-	m := &imitation{Session: s, root: s.Root("CLAUDE_CONFIG_DIR", ".claude"), source: "startup", mode: "default"}
+	m := &imitation{Session: s, source: "startup", mode: "default"}
 	s.Version, s.Model = "2.1.358", "claude-opus-5-6"
-	a.Program().ImitateCommon(s, args, m.root)
+	a.Program().ImitateCommon(s, args)
 	if mode := args.Last("--permission-mode"); s.Bypass {
 		m.mode = "bypassPermissions"
 	} else if mode != "" && mode != "manual" {
@@ -46,11 +46,11 @@ func (m *imitation) Open() error {
 		return '-'
 	}, m.Cwd)
 	m.ID, m.leaf = cmp.Or(m.ID, uuid.NewString()), nil
-	m.Transcript = filepath.Join(m.root, "projects", folder[:min(len(folder), 200)], m.ID+".jsonl")
+	m.Transcript = filepath.Join(m.Root, "projects", folder[:min(len(folder), 200)], m.ID+".jsonl")
 	if m.Resume == "" {
 		return nil
 	}
-	path, data := dialect.Find(m.root, "projects", "*", m.Resume+".jsonl")
+	path, data := dialect.Find(m.Root, "projects", "*", m.Resume+".jsonl")
 	if path == "" {
 		return fmt.Errorf("No conversation found with session ID: %s", m.Resume) //nolint:staticcheck // the agent's words
 	}

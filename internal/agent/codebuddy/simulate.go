@@ -20,15 +20,15 @@ type object = dialect.Object
 // imitation is the simulated CodeBuddy.
 type imitation struct {
 	*dialect.Session
-	root, source, mode string
-	leaf               any // the last record's id
+	source, mode string
+	leaf         any // the last record's id
 }
 
 // Imitate returns the simulated CodeBuddy.
 func (a Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
-	m := &imitation{Session: s, root: s.Root("CODEBUDDY_CONFIG_DIR", ".codebuddy"), source: "startup"}
+	m := &imitation{Session: s, source: "startup"}
 	s.Version, s.Model = "2.117.0", "default-model"
-	a.Program().ImitateCommon(s, args, m.root)
+	a.Program().ImitateCommon(s, args)
 	if m.mode = cmp.Or(args.Last("--permission-mode"), "default"); s.Bypass {
 		m.mode = "bypassPermissions"
 	}
@@ -42,11 +42,11 @@ func (m *imitation) Open() error {
 		m.ID, m.source = m.Resume, "resume"
 	}
 	// Resumed in another folder, it writes a second file with the same id.
-	m.Transcript = filepath.Join(m.root, "projects", strings.Join(parts, "-"), m.ID+".jsonl")
+	m.Transcript = filepath.Join(m.Root, "projects", strings.Join(parts, "-"), m.ID+".jsonl")
 	if m.Resume == "" {
 		return nil
 	}
-	path, data := dialect.Find(m.root, "projects", "*", m.Resume+".jsonl")
+	path, data := dialect.Find(m.Root, "projects", "*", m.Resume+".jsonl")
 	if path == "" {
 		return fmt.Errorf("No conversation found with session ID: %s", m.Resume) //nolint:staticcheck // the agent's words
 	}

@@ -21,7 +21,6 @@ type object = dialect.Object
 // imitation is the simulated Codex.
 type imitation struct {
 	*dialect.Session
-	root    string
 	source  string // of the SessionStart that the next prompt brings, if any
 	meta    object // the transcript's first record, until it is written
 	ordinal int
@@ -30,14 +29,14 @@ type imitation struct {
 
 // Imitate returns the simulated Codex.
 func (Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
-	m := &imitation{Session: s, root: s.Root("CODEX_HOME", ".codex")}
+	m := &imitation{Session: s}
 	s.Version, s.Model = "0.177.3", cmp.Or(args.Last("-m --model"), "gpt-6.3-astra")
 	words := args.Operands()
 	if len(words) > 1 && (words[0] == "resume" || words[0] == "fork") {
 		s.Fork, s.Resume, words = words[0] == "fork", words[1], words[2:]
 	}
 	s.Prompt = strings.Join(words, " ")
-	s.AddHooks(filepath.Join(m.root, "hooks.json"))
+	s.AddHooks(filepath.Join(m.Root, "hooks.json"))
 	for _, arg := range args {
 		var config struct {
 			Hooks map[string][]struct{ Hooks []struct{ Command string } }
@@ -58,7 +57,7 @@ func (Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
 
 func (m *imitation) Open() error {
 	m.ID, m.source, m.ordinal = uuid.NewString(), "startup", 0
-	m.Transcript = filepath.Join(m.root, "sessions", m.Now().Format("2006/01/02/rollout-2006-01-02T15-04-05-")+m.ID+".jsonl")
+	m.Transcript = filepath.Join(m.Root, "sessions", m.Now().Format("2006/01/02/rollout-2006-01-02T15-04-05-")+m.ID+".jsonl")
 	m.meta = object{
 		"id": m.ID, "session_id": m.ID, "timestamp": m.Stamp(), "cwd": m.Cwd, "originator": "codex-tui", "source": "cli",
 		"cli_version": m.Version, "thread_source": "user", "history_mode": "paginated", "git": object{"branch": m.Branch},
@@ -81,7 +80,7 @@ func (m *imitation) Open() error {
 
 // recall reads a rollout up to end, or whole, after those that it continues.
 func (m *imitation) recall(id string, end int) (path string, size int) {
-	path, data := dialect.Find(m.root, "sessions", "*", "*", "*", "rollout-*"+id+".jsonl")
+	path, data := dialect.Find(m.Root, "sessions", "*", "*", "*", "rollout-*"+id+".jsonl")
 	if end >= 0 {
 		data = data[:min(end, len(data))]
 	}
@@ -147,7 +146,7 @@ func (m *imitation) playPrompt(text string) {
 	if m.meta != nil {
 		m.record("session_meta", m.meta)
 		name := dialect.Merge(object{"id": m.ID, "thread_name": m.Topic, "updated_at": m.Stamp()})
-		m.Append(filepath.Join(m.root, "session_index.jsonl"), append(name, '\n'))
+		m.Append(filepath.Join(m.Root, "session_index.jsonl"), append(name, '\n'))
 	}
 	if m.source != "" {
 		m.hook("SessionStart", object{"source": m.source})

@@ -19,6 +19,7 @@ import (
 type Session struct {
 	// Set from the environment.
 	Cwd, Branch string
+	Root        string // the agent's own folder
 	Getenv      func(string) string
 	Now         func() time.Time
 	Terminal    io.Writer
@@ -38,11 +39,6 @@ type Session struct {
 	Topic string // set before the first turn begins
 	Turn  string // the current turn's id
 	Err   error  // the first failure to write the transcript
-}
-
-// Root is the agent's own folder: variable's value, or name in the home.
-func (s *Session) Root(variable, name string) string {
-	return cmp.Or(s.Getenv(variable), filepath.Join(s.Getenv("HOME"), name))
 }
 
 // Stamp is the time as most transcripts write it.
