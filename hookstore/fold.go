@@ -7,7 +7,8 @@
 //
 //	signal.go    the signals, and what each adds to what is known
 //	hook.go      the same for hooks, and whose conversation they are about
-//	turn.go      when a turn begins and ends
+//	turn.go      when a turn begins
+//	ending.go    when it ends, and how
 //	question.go  when a question is open, and what it asks
 //	match.go     which hook a dialog on the screen belongs to
 //	status.go    the results
@@ -72,7 +73,7 @@ type memory struct {
 	TitledAt time.Time // the first title
 	Sight    agent.Sight
 	SightAt  time.Time
-	BoxAt    time.Time    // since when the box shows, or last did
+	BoxAt    time.Time    // the first input box
 	Next     *agent.Sight // a screen that is not believed yet
 	NextAt   time.Time
 	Jobs     int       // as the screen last counted them

@@ -96,6 +96,12 @@ func squeeze(text string) string {
 	}, text)
 }
 
+// opening is enough of a prompt to know it again in the input box.
+func opening(text string) string {
+	runes := []rune(squeeze(text[:min(len(text), 8*tailLength)]))
+	return string(runes[:min(len(runes), tailLength)])
+}
+
 // tail is the end of a command, or the name of a file.
 func tail(text string) string {
 	if path.IsAbs(text) && !strings.Contains(text, " ") {

@@ -152,7 +152,7 @@ func (f *Fold) settleQuestion() {
 	case p != nil && (m.Posed != nil || f.complete(p)):
 		f.pose(p)
 	case m.Status.Question == nil:
-	case m.Turn == nil || f.waited(m.AnsweredAt, flicker, "the work went on after the answer"):
+	case m.Turn == nil || !m.Turn.closing() && f.waited(m.AnsweredAt, flicker, "the work went on after the answer"):
 		f.show(nil) // after a denial the agents work for an instant, which this hides
 	}
 }

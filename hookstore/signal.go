@@ -176,9 +176,7 @@ func (f *Fold) settleSight() {
 
 func (f *Fold) sawBox(was agent.Sight) {
 	m, s := &f.m, f.m.Sight
-	if was.Box == nil {
-		m.BoxAt = f.now
-	}
+	m.BoxAt = cmp.Or(m.BoxAt, f.now)
 	if s.Mode != was.Mode {
 		m.Status.Mode = cmp.Or(s.Mode, m.Status.Mode)
 	}

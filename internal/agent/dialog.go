@@ -150,7 +150,7 @@ func (s Screen) heading() string {
 	gaps := 0
 	for i, row := range slices.Backward(s) {
 		wideGap := row.Blank() && i > 0 && s[i-1].Blank()
-		if row.Rule() || wideGap || gaps > 0 && !row.Blank() && row.Indent() == 0 {
+		if row.Rule() || wideGap || gaps > 0 && row.AtEdge() {
 			break
 		}
 		if row.Blank() {

@@ -34,6 +34,9 @@ func (r Row) Rule() bool {
 	return strings.HasPrefix(line, "──") && strings.HasSuffix(line, "─") || strings.HasPrefix(line, "▔▔")
 }
 
+// AtEdge reports whether the row is text that starts at the left edge.
+func (r Row) AtEdge() bool { return !r.Blank() && r.Text[0] != ' ' && !r.Rule() }
+
 // Tidy drops the blank rows at the end and the sides of any frame.
 func (s Screen) Tidy() Screen {
 	tidy := slices.Clone(s)
@@ -74,18 +77,25 @@ func (s Screen) Paragraph() Screen {
 // Entry is the last entry of a conversation: a row that starts at the left
 // edge, and the indented rows after it.
 func (s Screen) Entry() Screen {
-	return s[max(0, s.Last(func(r Row) bool { return !r.Blank() && r.Indent() == 0 && !r.Rule() })):]
+	if top := s.Last(Row.AtEdge); top >= 0 {
+		return s[top:]
+	}
+	return nil
 }
 
 // Prose is the rows' words on one line, so that a phrase is found however it wraps.
 func (s Screen) Prose() string {
-	var words []string
+	var prose strings.Builder
 	for _, row := range s {
-		if !row.Rule() {
-			words = append(words, strings.Fields(row.Text)...)
+		if row.Rule() {
+			continue
+		}
+		for word := range strings.FieldsSeq(row.Text) {
+			prose.WriteString(word)
+			prose.WriteByte(' ')
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.TrimSuffix(prose.String(), " ")
 }
 
 // RuledBox finds an input box drawn between the screen's last two rules, whose

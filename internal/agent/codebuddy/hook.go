@@ -23,6 +23,9 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 	case agent.HookAsk, agent.HookStop:
 		// PermissionRequest comes again after the answer, and Stop however a turn ends.
 		h.Unsure = true
+		if strings.HasPrefix(h.Text, "<conversation_history_summary>") { // of /compact, and no answer
+			h.Text = ""
+		}
 	case agent.HookWaiting:
 		_, h.Tool.Name, _ = strings.Cut(h.Text, "permission to use ")
 		if h.Tool.Name == "AskUserQuestion" { // its own hooks follow the answer

@@ -42,7 +42,7 @@ func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 // composer splits the screen at the last solid marker: those of earlier
 // prompts are faint.
 func composer(s agent.Screen) (above, box, footer agent.Screen) {
-	top := s.Last(func(r agent.Row) bool { return !r.Blank() && r.Indent() == 0 && !r.Rule() })
+	top := s.Last(agent.Row.AtEdge)
 	if top < 0 || !strings.HasPrefix(s[top].Solid, "›") && !strings.HasPrefix(s[top].Solid, "!") {
 		return nil, nil, nil
 	}

@@ -1,0 +1,225 @@
+package hookstore
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// ending is the end of a turn while it is not yet certain.
+type ending struct {
+	Outcome Outcome
+	Text    string
+	Failure *wire.Failure
+	Jobs    int
+	At      time.Time // when it happened
+	Since   time.Time // since when it has waited
+
+	Heard, Seen bool // by a hook, in a report
+	Unsure      bool
+	Blocked     bool // work goes on
+	Delayed     bool // subagents have held it up
+}
+
+func outcomeOf(e agent.HookEvent) Outcome {
+	switch e {
+	case agent.HookStop, agent.HookCompacted:
+		return Done
+	case agent.HookFailed:
+		return Failed
+	case agent.HookInterrupted:
+		return Interrupted
+	}
+	return ""
+}
+
+// heardEnd takes a hook that says how a turn ended.
+func (f *Fold) heardEnd(h Hook) {
+	m := &f.m
+	e := &ending{Outcome: outcomeOf(h.Event), Text: h.Text, Failure: h.Failure, At: h.At, Since: f.now, Heard: true, Unsure: h.Unsure}
+	if m.Turn == nil && m.Stirred.IsZero() && f.amend(h, e) {
+		return
+	}
+	if f.late(h) && m.Stirred.IsZero() || m.Turn == nil && e.Outcome == Interrupted {
+		return
+	}
+	switch t := m.Turn; {
+	case t == nil: // a command, for which no prompt hook fires
+		f.beginTurn("", h.At)
+	case t.End != nil && t.End.Heard && !t.End.Unsure && len(t.Queue) > 0:
+		f.nextTurn()
+	case t.End != nil:
+		e.Seen, e.Text, e.Failure = t.End.Seen, cmp.Or(e.Text, t.End.Text), cmp.Or(e.Failure, t.End.Failure)
+		if t.End.Outcome == Failed && e.Outcome == Done {
+			e.Outcome = Failed
+		}
+	}
+	if h.Running != nil {
+		e.Jobs = h.Running.Jobs
+	}
+	m.Turn.End, m.Turn.ID = e, cmp.Or(h.Turn, m.Turn.ID)
+	f.noteRunning(h.Running)
+	f.dropAsks(func(a ask) bool { return a.Subagent == "" })
+}
+
+// amend takes a hook as a late word on the turn that has just ended, if it is one.
+func (f *Fold) amend(h Hook, e *ending) bool {
+	m, since := &f.m, h.At.Sub(f.m.EndedAt)
+	switch {
+	case m.Unheard && since < longPause:
+		m.Unheard = h.Unsure
+	case h.Unsure && since < patience: // the real outcome overtook it
+		e.Outcome = map[wire.State]Outcome{wire.StateDone: Done, wire.StateError: Failed}[m.Rest]
+	default:
+		return false
+	}
+	if e.Outcome == Failed && e.Text == "" {
+		e.Text = m.Status.LastMessage
+	}
+	f.restAfter(e)
+	f.noteRunning(h.Running)
+	return true
+}
+
+func (f *Fold) noteRunning(r *agent.Running) {
+	if r == nil {
+		return
+	}
+	f.m.Status.Background, f.m.Subagents = r.Jobs, nil
+	for _, id := range r.Subagents {
+		if !f.isPast(id) {
+			f.addSubagent(id)
+		}
+	}
+}
+
+// seenEnd takes a report that the turn is over.
+func (f *Fold) seenEnd(r agent.Report) {
+	t := f.m.Turn
+	e := cmp.Or(t.End, &ending{Outcome: Done, At: f.now, Since: f.now})
+	switch {
+	case r.State == wire.StateError:
+		e.Outcome, e.Failure = Failed, cmp.Or(e.Failure, r.Failure)
+	case r.State == wire.StateIdle && (t.End == nil || r.Whole && e.Blocked):
+		e.Outcome = Interrupted
+	case r.Whole && e.Delayed: // it has answered again since that stop
+		e.Heard = false
+	}
+	t.End, e.Seen = e, true
+}
+
+// settleCalm ends a turn whose end only the title or the screen shows.
+func (f *Fold) settleCalm() {
+	m, t, s := &f.m, f.m.Turn, f.m.Sight
+	putBack := s.Box != nil && t.Opening != "" && opening(s.Box.Draft) == t.Opening
+	untitled := m.Title.Activity == "" && s.Box != nil && (putBack || t.Cut || !t.Hooked && s.Box.Draft == "")
+	resting := untitled || cmp.Or(m.Title.Activity, s.Activity) == agent.Resting
+	if t.Reported || !t.Shown || !resting || active(s.Activity) || s.Dialog != nil || len(m.Asks) > 0 || m.Next != nil {
+		t.Calm = time.Time{}
+		return
+	}
+	t.Calm = cmp.Or(t.Calm, f.now)
+	if !f.waited(t.Calm, patience, "the agent came to rest with no hook") {
+		return
+	}
+	t.End = &ending{Outcome: Done, At: t.Calm}
+	switch {
+	case s.Interrupted || t.Cut || putBack:
+		t.End.Outcome = Interrupted
+	case t.Trouble != nil || s.Failure != nil:
+		t.End.Outcome = Failed
+	case t.Hooked && t.At.After(m.GapAt): // an answer would have had its hook
+		t.End.Outcome = Interrupted
+	}
+	f.endTurn()
+}
+
+func (f *Fold) settleEnd() {
+	t, e := f.m.Turn, f.m.Turn.End
+	if e.Outcome == Done {
+		goesOn := f.workGoesOn()
+		if goesOn && len(t.Queue) > 0 && f.waited(e.Since, flicker, "the work went on with a queued prompt") {
+			f.nextTurn()
+			return
+		}
+		if delayed := f.subagentsWork(); goesOn || delayed {
+			e.Blocked, e.Delayed = true, e.Delayed || delayed
+			return
+		}
+	}
+	if e.Blocked {
+		e.Blocked, e.Since = false, f.now
+	}
+	wait := flicker
+	if e.Unsure {
+		wait = patience
+	}
+	if f.certain() || f.waited(e.Since, wait, "nothing contradicted the turn's end") {
+		f.endTurn()
+	}
+}
+
+// workGoesOn reports whether the agent is still busy after a stop: with a
+// queued prompt, a subagent's result or the user's own hooks.
+func (f *Fold) workGoesOn() bool {
+	m, t := &f.m, f.m.Turn
+	queued := len(t.Queue) > 0
+	switch {
+	case t.End.Jobs > 0 && !queued && m.Sight.Activity != agent.Busy: // the jobs are the work
+		return false
+	case t.Reported || t.End.Seen:
+		return inTurn(m.Report.State)
+	case t.Titled && m.Title.Activity != "":
+		return m.Title.Activity != agent.Resting
+	}
+	return queued && (active(cmp.Or(m.Title.Activity, m.Sight.Activity)) || m.BoxAt.IsZero())
+}
+
+// certain reports whether every witness that the turn has had saw its end.
+func (f *Fold) certain() bool {
+	t, e := f.m.Turn, f.m.Turn.End
+	switch {
+	case e.Unsure:
+		return e.Seen && f.m.Sight.Dialog != nil
+	case !e.Heard:
+		hookless := !t.Hooked && (!f.m.EndedAt.IsZero() || f.now.Sub(t.At) > flicker) // a first hook may be on its way
+		return hookless || e.Outcome == Failed && t.Trouble != nil
+	case e.Seen || t.Reported:
+		return e.Seen
+	}
+	return e.Outcome != Done || !t.Titled && !e.Delayed && len(t.Queue) == 0
+}
+
+func (f *Fold) endTurn() {
+	m, t, e := &f.m, f.m.Turn, f.m.Turn.End
+	if p := m.Posed; e.Outcome != Done || p == nil || p.Ask != nil || p.Dialog == nil { // a picker outlives the turn
+		f.answered()
+		f.show(nil)
+	}
+	m.Turn, m.Asks, m.EndedAt, m.Unheard = nil, nil, e.At, !e.Heard || e.Unsure
+	m.Status.Tool, m.Status.ToolInput = "", ""
+	f.retire(t.ID)
+	if e.Outcome == Failed && (e.Failure == nil || e.Failure.Text == "") {
+		e.Failure = cmp.Or(t.Trouble, m.Sight.Failure)
+	}
+	f.restAfter(e)
+	f.emit(Edge{Kind: TurnEnded, Outcome: e.Outcome, Text: e.Text, Failure: m.Failure})
+}
+
+func (f *Fold) restAfter(e *ending) {
+	if e.Outcome == Done {
+		f.rest(wire.StateDone, nil)
+		f.m.Status.LastMessage = cmp.Or(e.Text, f.m.Status.LastMessage)
+		return
+	}
+	f.rest(wire.StateIdle, nil)
+	if e.Outcome == Failed {
+		f.rest(wire.StateError, cmp.Or(e.Failure, agent.NewFailure(e.Text)))
+	}
+	f.m.Subagents, e.Text = nil, ""
+	if f.m.Report.State == wire.StateWorking { // it may have gone straight on to another prompt
+		f.stir()
+	}
+}
