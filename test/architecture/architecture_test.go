@@ -17,7 +17,7 @@ import (
 const module = "github.com/hailmux/hailmux/"
 
 // helpers are small and know nothing of the packages above them.
-const helpers = "internal/wire internal/home internal/plain internal/atomicfile internal/proc internal/jsonl internal/version"
+const helpers = "internal/wire internal/home internal/plain internal/atomicfile internal/proc internal/jsonl internal/notice internal/version"
 
 // shared may be used by every top-level package but engine and themes.
 const shared = helpers + " internal/agent internal/agents internal/config internal/git"
@@ -31,22 +31,23 @@ var mayImport = map[string]string{
 	"themes":       "",
 	"hookstore":    shared,
 	"vault":        shared,
-	"panes":        shared + " engine hookstore internal/observe internal/layout internal/keeper",
+	"panes":        shared + " engine hookstore internal/observe internal/layout internal/keeper internal/hookrelay internal/hosts",
 	"panes/client": "internal/wire internal/home",
 	"ui": shared + " panes vault hookstore engine themes" +
 		" internal/actions internal/attach internal/history internal/layout internal/notify",
 
-	"internal":         helpers,
-	"internal/agent":   helpers + " internal/sim/dialect internal/sim/script",
-	"internal/agents":  "internal/agent/...",
-	"internal/config":  shared + " internal/actions themes",
-	"internal/notify":  shared,
-	"internal/observe": shared + " engine hookstore",
-	"internal/history": shared + " vault",
-	"internal/hosts":   shared + " engine internal/history vault",
-	"internal/sim":     shared,
-	"internal/server":  "...",
-	"internal/testkit": "...",
+	"internal":           helpers,
+	"internal/agent":     helpers + " internal/sim/dialect internal/sim/script",
+	"internal/agents":    "internal/agent/...",
+	"internal/config":    shared + " internal/actions themes",
+	"internal/notify":    shared,
+	"internal/observe":   shared + " engine hookstore",
+	"internal/history":   shared + " vault",
+	"internal/hosts":     shared + " engine hookstore",
+	"internal/hookrelay": shared,
+	"internal/sim":       shared,
+	"internal/server":    "...",
+	"internal/testkit":   "...",
 }
 
 // reserved says who alone may import a package, whatever mayImport allows.
