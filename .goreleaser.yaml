@@ -64,3 +64,6 @@ snapshot:
 
 changelog:
   disable: true
+
+release:
+  disable: true
