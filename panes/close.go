@@ -68,6 +68,7 @@ func (p *pane) shut(kill bool) {
 		return
 	}
 	p.m.remember(p.record(), true)
+	p.m.updateDesk(func(d *deskRecord) { d.Wave = nil }) // someone is at work, so nothing is shutting down
 	p.discard()
 	p.endProcess(kill)
 	p.tap.end()
@@ -78,6 +79,7 @@ func (p *pane) discard() {
 	m := p.m
 	p.close()
 	p.talk.Close()
+	p.endRecording()
 	m.updateDesk(func(d *deskRecord) {
 		m.panes = slices.DeleteFunc(m.panes, func(other *pane) bool { return other == p })
 		d.Layout.Remove(p.id)
@@ -153,7 +155,7 @@ func (m *Manager) takeClosed() (record, bool) {
 	return record{}, false
 }
 
-// noteWave keeps a shell that has exited, until the server has outlived it for a while.
+// noteWave keeps a shell as it was before it or its guest exited, until the server has outlived that for a while.
 func (m *Manager) noteWave(rec record) {
 	if rec.Ephemeral {
 		return
@@ -164,7 +166,10 @@ func (m *Manager) noteWave(rec record) {
 	m.updateDesk(func(d *deskRecord) {
 		current = &wave{Layout: d.Layout.Clone(), Shells: []record{shell}}
 		if d.Wave != nil {
-			current = &wave{Layout: d.Wave.Layout, Shells: lastN(d.Wave.Shells, shell, maxPanes)}
+			current.Layout, current.Shells = d.Wave.Layout, d.Wave.Shells
+			if !d.Wave.has(shell.ID) { // or else it has the agent that ran in this shell
+				current.Shells = lastN(current.Shells, shell, maxPanes)
+			}
 		}
 		d.Wave = current
 	})

@@ -151,6 +151,7 @@ func (p *pane) seeOut(run *process, g *guest) {
 		return
 	}
 	p.m.remember(rec, false)
+	p.m.noteWave(rec)
 	p.update(func(rec *record) { rec.Guest, rec.Session = nil, session{} })
 	p.talk.Begin(conversation.Process{Terminal: p.term})
 	p.publish()

@@ -28,8 +28,9 @@ type pane struct {
 	close context.CancelFunc
 	info  atomic.Pointer[wire.Pane] // nil until it has opened
 
-	screen checkpointer
-	tap    *tap // nil unless its exact output was asked for
+	screen       checkpointer
+	tap          *tap   // nil unless its exact output was asked for
+	endRecording func() // needs renewing
 
 	renewing   sync.Mutex // one start or end of a process at a time
 	occupancy  sync.Mutex // hooks wait while the program in the pane changes
@@ -45,7 +46,7 @@ type pane struct {
 
 func (m *Manager) newPane(rec record) *pane {
 	p := &pane{id: rec.ID, m: m, rec: rec, term: engine.New(rec.Cols, rec.Rows, m.config.Get().Scrollback)}
-	p.rec.Talk = nil
+	p.rec.Talk, p.endRecording = nil, func() {}
 	p.rec.Cols, p.rec.Rows = p.term.Size()
 	p.life, p.close = context.WithCancel(context.Background())
 	p.talk = conversation.New(conversation.Config{

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -47,10 +48,12 @@ func (p *pane) start(s start) (warnings []string, err error) {
 	p.resizing.Lock()
 	defer p.resizing.Unlock()
 	var recorder *observe.Recorder
+	p.endRecording()
 	if s.record != "" {
 		if recorder, err = observe.Record(s.record, p.term); err != nil {
 			return nil, err
 		}
+		p.endRecording = sync.OnceFunc(func() { _ = recorder.Close() })
 	}
 	began, rec := time.Now(), p.record()
 	child, err := p.m.keeper.Spawn(cmd, rec.Cols, rec.Rows)
@@ -127,7 +130,12 @@ func (p *pane) awaitExit(run *process) {
 		p.publish()
 		p.checkpoint()
 		p.tap.end()
-		p.settleLater(rec)
+		if rec.Recipe.ThenShell {
+			p.m.noteWave(rec)
+			p.becomeShell()
+		} else {
+			p.settleLater(rec)
+		}
 	}
 }
 
@@ -159,9 +167,6 @@ func (p *pane) retryWithoutWiring(run *process, rec record) bool {
 }
 
 func (p *pane) settleLater(exited record) {
-	if exited.Recipe.ThenShell && p.becomeShell() == nil {
-		return
-	}
 	timer := time.AfterFunc(settleAfter, func() {
 		p.update(func(rec *record) { rec.Settled = rec.Process == exited.Process })
 		p.save()

@@ -78,9 +78,7 @@ func (r *record) agent() string {
 
 // lasting returns what of a record outlives its process and its id.
 func (r *record) lasting() record {
-	kept := record{Name: r.Name, Recipe: r.Recipe, Session: r.Session, Earlier: r.Earlier, Cols: r.Cols, Rows: r.Rows}
-	kept.Recipe = r.recipeWithGuest()
-	return kept
+	return record{Name: r.Name, Recipe: r.recipeWithGuest(), Session: r.Session, Earlier: r.Earlier, Cols: r.Cols, Rows: r.Rows}
 }
 
 // recipeWithGuest is the recipe that brings back an agent that was typed into the pane's shell.
@@ -112,6 +110,10 @@ type deskRecord struct {
 type wave struct {
 	Layout layout.Desk `json:"layout"`
 	Shells []record    `json:"shells"`
+}
+
+func (w *wave) has(id string) bool {
+	return slices.ContainsFunc(w.Shells, func(shell record) bool { return shell.ID == id })
 }
 
 func (m *Manager) savedDesk() any {

@@ -12,12 +12,12 @@ import (
 )
 
 // becomeShell needs p.renewing.
-func (p *pane) becomeShell() error {
+func (p *pane) becomeShell() {
 	p.update(func(rec *record) {
 		rec.Recipe = recipe{Cwd: rec.Recipe.Cwd, Env: rec.Recipe.Env, Worktree: rec.Recipe.Worktree}
 		rec.Session = session{}
 	})
-	return p.startAgain(nil)
+	_ = p.startAgain(nil) // a failure shows in the pane
 }
 
 // wake starts a suspended pane.

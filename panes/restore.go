@@ -79,10 +79,7 @@ func (m *Manager) restore(records []record) {
 	warm, handedOver := m.keeper.Warm(), m.desk.HandedOver
 	if wave := m.desk.Wave; wave != nil && !warm {
 		m.desk.Layout = wave.Layout
-		records = slices.DeleteFunc(records, func(rec record) bool {
-			return slices.ContainsFunc(wave.Shells, func(shell record) bool { return shell.ID == rec.ID })
-		})
-		records = append(records, wave.Shells...)
+		records = append(slices.DeleteFunc(records, func(rec record) bool { return wave.has(rec.ID) }), wave.Shells...)
 	}
 	if len(records) == 0 && len(m.keeper.Inherited()) == 0 && len(m.desk.Layout.Tabs) == 0 && !handedOver {
 		return

@@ -1,0 +1,62 @@
+package testkit
+
+import (
+	"syscall"
+
+	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// Identify names a process that must be running.
+func (h *Home) Identify(pid int) proc.ID {
+	h.t.Helper()
+	info, err := proc.Lookup(pid)
+	h.check(err)
+	return info.ID
+}
+
+// Server returns the home's server and keeper, once the server answers.
+func (h *Home) Server() (server, keeper proc.ID) {
+	h.t.Helper()
+	h.Eventually("the server should answer", func() bool {
+		status, err := Call(h, wire.Status, wire.Nothing{})
+		if err != nil {
+			return false
+		}
+		serverInfo, errServer := proc.Lookup(*status.PID)
+		keeperInfo, errKeeper := proc.Lookup(*status.KeeperPID)
+		server, keeper = serverInfo.ID, keeperInfo.ID
+		return errServer == nil && errKeeper == nil
+	})
+	return server, keeper
+}
+
+// Kill kills processes of this home, and waits until they are gone.
+func (h *Home) Kill(ids ...proc.ID) {
+	h.t.Helper()
+	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} { // so that none sees another go
+		for _, id := range ids {
+			id.Signal(signal)
+		}
+	}
+	for _, id := range ids {
+		h.check(id.Wait(h.t.Context()))
+	}
+}
+
+// CrashServer kills the server, and waits for the next.
+func (h *Home) CrashServer() {
+	h.t.Helper()
+	server, _ := h.Server()
+	h.Kill(server)
+	h.Server()
+}
+
+// Reboot kills everything of this home at once, and starts the server again.
+func (h *Home) Reboot() {
+	h.t.Helper()
+	server, keeper := h.Server()
+	server.Signal(syscall.SIGSTOP)
+	h.Kill(append(h.Processes(), server, keeper)...)
+	h.Run("server", "start")
+}
