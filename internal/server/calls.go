@@ -7,19 +7,25 @@ import (
 	"runtime"
 
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/internal/version"
 	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui"
 )
 
 // assemble registers every part's calls, and starts the parts that work by themselves.
 func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	s.panes.Register(&s.mux)
 	s.hosts.Register(&s.mux)
+	ui.Register(&s.mux, s.panes, settings)
+	past := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
+	past.Register(&s.mux)
 	wire.Status.Handle(&s.mux, s.status)
 	wire.Upgrade.Handle(&s.mux, s.upgrade)
 	wire.Stop.Handle(&s.mux, s.stop)
 	go func() { _ = settings.Watch(ctx) }()
+	s.serving.Go(func() { past.Run(ctx) })
 	go notify.Serve(ctx, &s.mux, s.panes.Looking, settings)
 }
 
