@@ -1,9 +1,13 @@
 package engine
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +16,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
 )
 
 // The five kinds of flood, as a PTY delivers them.
@@ -86,7 +91,7 @@ func BenchmarkFlood(b *testing.B) {
 	for _, f := range floods {
 		data := flood(f.piece, 1<<20)
 		run := func(b *testing.B, w io.Writer) {
-			pour(w, data)
+			pour(w, slices.Repeat(data, 4)) // fills the scrollback
 			b.SetBytes(int64(len(data)))
 			b.ReportAllocs()
 			before := cpuTime()
@@ -97,6 +102,33 @@ func BenchmarkFlood(b *testing.B) {
 		}
 		b.Run(f.name+"/engine", func(b *testing.B) { run(b, New(200, 50, DefaultScrollback)) })
 		b.Run(f.name+"/x-vt", func(b *testing.B) { run(b, reference(b, 200, 50)) })
+	}
+}
+
+// BenchmarkPTY is a flood from a real process, beside a reader that does nothing.
+func BenchmarkPTY(b *testing.B) {
+	for _, f := range floods {
+		path, data := filepath.Join(b.TempDir(), "flood"), slices.Repeat(flood(f.piece, 1<<20), 8)
+		equal(b, os.WriteFile(path, bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), 0o600), nil)
+		measure := func(b *testing.B, drain func(cat *exec.Cmd)) {
+			b.SetBytes(int64(len(data)))
+			before := cpuTime()
+			for b.Loop() {
+				drain(exec.Command("cat", path))
+			}
+			b.ReportMetric(float64(b.N*len(data))/1e6/(cpuTime()-before).Seconds(), "MB/cpu-s")
+		}
+		b.Run(f.name+"/engine", func(b *testing.B) {
+			measure(b, func(cat *exec.Cmd) { <-run(b, New(200, 50, DefaultScrollback), cat).Done() })
+		})
+		b.Run(f.name+"/discard", func(b *testing.B) {
+			measure(b, func(cat *exec.Cmd) {
+				master := must(pty.Start(cat))
+				defer master.Close()
+				_, _ = io.Copy(io.Discard, master) // ends with EIO
+				equal(b, cat.Wait(), nil)
+			})
+		})
 	}
 }
 
@@ -162,7 +194,9 @@ func heapInUse() int64 {
 func TestFloodsDoNotAllocate(t *testing.T) {
 	for _, f := range floods {
 		data, term := flood(f.piece, 256<<10), New(200, 50, 500)
-		pour(term, data)
+		for range 10 { // until every row has met a long line
+			pour(term, data)
+		}
 		if allocs := testing.AllocsPerRun(5, func() { pour(term, data) }); allocs > 0 {
 			t.Errorf("%s: %v allocations", f.name, allocs)
 		}

@@ -7,16 +7,16 @@ import (
 	"unicode/utf8"
 )
 
-// A packed row is its text in UTF-8, with marks where text has no codes. A
+// A packed row is its ASCII text, with marks in place of the control codes. A
 // mark from 0 to 8 is followed by that many bytes of a cell's hi word.
 const (
 	markUnderline = 9 + iota // then the colour, in 4 bytes
 	markLink                 // then a length, in 2 bytes, and the target
-	markCluster              // then a length, in 1 byte, and the grapheme
-	markWide                 // the next glyph is wide
+	markCluster              // then the width, a length and the grapheme
+	markRune                 // then a cell's content, in 3 bytes
 
 	// maxPacked bounds a packed cell without its link and its grapheme.
-	maxPacked = 9 + 5 + 1 + utf8.UTFMax
+	maxPacked = 9 + 5 + 4
 )
 
 // pack returns the cells in packed form, reusing buf. Every row that scrolls
@@ -24,54 +24,54 @@ const (
 func pack(buf []byte, cells []Cell, table *Table) []byte {
 	buf = reserve(buf[:0], len(cells))
 	var look Cell
-	n := 0
-	for i := 0; i < len(cells); i++ {
-		run := packASCII(buf[n:], cells[i:], look)
-		if n, i = n+run, i+run; i == len(cells) {
-			break
+	for i, n := 0, 0; ; {
+		if i, n = packCommon(buf, n, cells, i, &look); i >= len(cells) {
+			return buf[:n]
 		}
 		c := cells[i]
-		if c.hi != look.hi {
+		rare := packRareLook(buf[:n], look, c, table)
+		if look.lo = c.lo &^ contentMask; c.glyph() >= firstCluster {
+			text := table.Text(c)
+			rare = append(append(rare, markCluster, byte(c.Width()), byte(len(text))), text...)
+			i += c.Width()
+		}
+		buf, n = reserve(rare, len(cells)-i), len(rare)
+	}
+}
+
+// packCommon packs from cell i to buf[n:] until it meets a long grapheme, a
+// link or an underline colour, and returns where it stopped. It makes no calls,
+// which keeps its variables in registers.
+func packCommon(buf []byte, n int, cells []Cell, i int, look *Cell) (int, int) {
+	lo, hi := look.lo, look.hi
+	for ; i < len(cells); i++ {
+		c := cells[i]
+		if c.hi != hi {
 			size := (bits.Len64(c.hi) + 7) / 8
 			buf[n] = byte(size)
 			binary.LittleEndian.PutUint64(buf[n+1:], c.hi)
-			n, look.hi = n+1+size, c.hi
+			n, hi = n+1+size, c.hi
 		}
-		if c.lo&^contentMask != look.lo {
-			rare := packRareLook(buf[:n], look, c, table)
-			buf, n, look.lo = reserve(rare, len(cells)-i), len(rare), c.lo&^contentMask
+		content := c.lo ^ lo
+		if content < utf8.RuneSelf {
+			buf[n] = byte(content) ^ ' '
+			n++
+			continue
 		}
-		if c.isWide() {
-			buf[n] = markWide
-			n, i = n+1, i+1
+		if content > contentMask || content&glyphMask >= firstCluster {
+			break
 		}
-		if glyph := c.glyph(); glyph < firstCluster {
-			n += utf8.EncodeRune(buf[n:], glyph)
-		} else {
-			text := table.Text(c)
-			cluster := append(append(buf[:n], markCluster, byte(len(text))), text...)
-			buf, n = reserve(cluster, len(cells)-i), len(cluster)
-		}
+		binary.LittleEndian.PutUint32(buf[n:], uint32(content)<<8|markRune)
+		n, i = n+4, i+int(content>>21&1)
 	}
-	return buf[:n]
+	look.hi = hi
+	return i, n
 }
 
 // reserve extends buf by at least the room for that many cells.
 func reserve(buf []byte, cells int) []byte {
 	buf = slices.Grow(buf, cells*maxPacked)
 	return buf[:cap(buf)]
-}
-
-// packASCII packs the leading cells that are ASCII in the given look, and counts them.
-func packASCII(dst []byte, cells []Cell, look Cell) int {
-	dst = dst[:len(cells)]
-	for i, c := range cells {
-		if (c.lo^look.lo)>>7|(c.hi^look.hi) != 0 {
-			return i
-		}
-		dst[i] = byte(c.lo) ^ ' '
-	}
-	return len(cells)
 }
 
 func packRareLook(dst []byte, from, to Cell, table *Table) []byte {
@@ -88,19 +88,11 @@ func packRareLook(dst []byte, from, to Cell, table *Table) []byte {
 // unpack appends the cells of a packed row.
 func unpack(cells []Cell, data []byte, table *Table) []Cell {
 	var look Cell
-	width := 1
-	emit := func(c Cell) {
-		if cells = append(cells, c); width == 2 {
-			cells, width = append(cells, c.Tail()), 1
-		}
-	}
 	for len(data) > 0 {
 		size := 1
 		switch mark := data[0]; {
 		case mark >= ' ':
-			var r rune
-			r, size = utf8.DecodeRune(data)
-			emit(look.WithRune(r, width))
+			cells = append(cells, look.WithRune(rune(mark), 1))
 		case mark < markUnderline:
 			var word [8]byte
 			size += copy(word[:], data[1:1+mark])
@@ -112,12 +104,20 @@ func unpack(cells []Cell, data []byte, table *Table) []Cell {
 			size = 3 + int(binary.LittleEndian.Uint16(data[1:]))
 			look = table.WithLink(look, string(data[3:size]))
 		case mark == markCluster:
-			size = 2 + int(data[1])
-			emit(table.withText(look, string(data[2:size]), width))
+			size = 3 + int(data[2])
+			cells = appendWhole(cells, table.withText(look, string(data[3:size]), int(data[1])))
 		default:
-			width = 2
+			size = 4
+			cells = appendWhole(cells, Cell{look.lo | uint64(binary.LittleEndian.Uint32(data)>>8), look.hi})
 		}
 		data = data[size:]
 	}
 	return cells
+}
+
+func appendWhole(cells []Cell, c Cell) []Cell {
+	if c.isWide() {
+		return append(cells, c, c.Tail())
+	}
+	return append(cells, c)
 }

@@ -66,21 +66,16 @@ func Content(r Row) []Cell {
 // must overwrite. Wide characters that the ends cut in half are erased.
 func (l *Line) Open(from, to int) []Cell {
 	l.Stamp = 0
-	if from != len(l.Cells) || to > cap(l.Cells) {
-		l.makeRoom(from, to)
-	} else {
-		l.Cells = l.Cells[:to]
+	l.split(from)
+	l.split(to)
+	if to > len(l.Cells) {
+		l.grow(from, to)
 	}
 	return l.Cells[from:to]
 }
 
-func (l *Line) makeRoom(from, to int) {
-	l.split(from)
-	l.split(to)
+func (l *Line) grow(from, to int) {
 	used := len(l.Cells)
-	if to <= used {
-		return
-	}
 	if to > cap(l.Cells) {
 		const step = 32 // rows grow as they are written, so an idle pane is small
 		l.Cells = append(make([]Cell, 0, (to+step-1)/step*step), l.Cells...)
@@ -101,11 +96,28 @@ func (l *Line) split(x int) {
 
 // Print writes printable ASCII from column x, in the look of pen.
 func (l *Line) Print(x int, text []byte, pen Cell) {
-	cells := l.Open(x, x+len(text))[:len(text)]
+	if end := x + len(text); x == len(l.Cells) && end <= cap(l.Cells) {
+		l.Cells, l.Stamp = l.Cells[:end], 0
+	} else {
+		l.Open(x, end)
+	}
+	cells := l.Cells[x:][:len(text)]
 	lo, hi := pen.lo|' ', pen.hi
 	for i, b := range text {
 		cells[i] = Cell{lo ^ uint64(b), hi}
 	}
+}
+
+// TryAppend writes c at column x if that is the row's end and there is room,
+// which is the common case and much cheaper than Open.
+func (l *Line) TryAppend(x int, c Cell) bool {
+	if x != len(l.Cells) || x+2 > cap(l.Cells) {
+		return false
+	}
+	pair := l.Cells[x : x+2]
+	pair[0], pair[1] = c, c.Tail()
+	l.Cells, l.Stamp = l.Cells[:x+1+int(c.lo>>21&1)], 0
+	return true
 }
 
 // Fill sets the columns from up to to.

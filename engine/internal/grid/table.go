@@ -17,7 +17,7 @@ const (
 // the targets of links. The zero Table is empty and ready to use.
 type Table struct {
 	clusters, links pool
-	joins           *[256][4]join
+	joins           *[509]join
 }
 
 // A pool numbers distinct strings from 1.
@@ -143,19 +143,14 @@ type join struct {
 // Join returns c with r added to its grapheme, if r continues it.
 func (t *Table) Join(c Cell, r rune) (joined Cell, ok bool) {
 	if t.joins == nil {
-		t.joins = new([256][4]join)
+		t.joins = new([509]join)
 	}
 	glyph := c.glyph()
-	set := &t.joins[uint32(glyph<<9^r)*0x9e3779b1>>24]
-	i := 0
-	for i < len(set) && (set[i].glyph != glyph || set[i].next != r) {
-		i++
+	j := &t.joins[uint32(glyph*31+r)%uint32(len(t.joins))]
+	if j.glyph != glyph || j.next != r {
+		*j = join{glyph, r, t.joinedContent(c, r)}
 	}
-	if i == len(set) {
-		copy(set[1:], set[:])
-		i, set[0] = 0, join{glyph, r, t.joinedContent(c, r)}
-	}
-	return Cell{c.lo&^contentMask | uint64(set[i].content), c.hi}, set[i].content != 0
+	return Cell{c.lo&^contentMask | uint64(j.content), c.hi}, j.content != 0
 }
 
 func (t *Table) joinedContent(c Cell, r rune) uint32 {

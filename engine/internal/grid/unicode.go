@@ -61,7 +61,8 @@ func classify(r rune) Class {
 	if oneGrapheme(syllable+s) || oneGrapheme(s+s) {
 		class |= Trails
 	}
-	if oneGrapheme(s + syllable) {
+	// Joiners link pictographs, and viramas link consonants.
+	if oneGrapheme(s+syllable) || class&Trails != 0 && (oneGrapheme("👩"+s+"👩") || oneGrapheme("क"+s+"क")) {
 		class |= Leads
 	}
 	return class

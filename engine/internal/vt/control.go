@@ -1,5 +1,7 @@
 package vt
 
+import "github.com/hailmux/hailmux/engine/internal/grid"
+
 func (e *Emulator) control(b byte) {
 	e.fresh = false
 	switch b {
@@ -58,6 +60,8 @@ func (e *Emulator) controlSequence(c *csi) {
 	switch {
 	case c.prefix != 0 || c.middle != 0:
 		e.privateSequence(c)
+	case c.final == 'm' && c.n == 1 && c.params[0] == 0: // half of all sequences
+		e.pen = e.pen.WithStyle(grid.Style{})
 	case c.final == 'm':
 		e.pen = e.pen.WithStyle(c.applySGR(e.pen.Style()))
 	case !e.movement(c):

@@ -3,6 +3,7 @@ package vt
 import (
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/engine/internal/grid"
@@ -11,11 +12,15 @@ import (
 // printASCII prints the run of printable ASCII that starts p, and returns its length.
 func (e *Emulator) printASCII(p []byte) int {
 	text := p[:printableRun(p)]
-	if e.insert || e.charsets[e.shift] != 0 {
+	switch charset := e.charsets[e.shift&1]; {
+	case e.insert || charset != 0:
 		for _, b := range text {
-			e.put(e.pen.WithRune(translate(e.charsets[e.shift], b), 1))
+			e.put(e.pen.WithRune(translate(charset, b), 1))
 		}
-	} else {
+	case e.x+len(text) <= e.cols:
+		e.lines[e.y].Print(e.x, text, e.pen)
+		e.x += len(text)
+	default:
 		for rest := text; len(rest) > 0; {
 			if e.x == e.cols {
 				e.overflow(1)
@@ -67,19 +72,35 @@ func translate(charset, b byte) rune {
 func (e *Emulator) printUnicode(p []byte) int {
 	i := 0
 	for i < len(p) && p[i] >= utf8.RuneSelf {
-		r, size := utf8.DecodeRune(p[i:])
-		if size == 1 && !utf8.FullRune(p[i:]) {
-			break
+		r, size := decodeThree(p[i:]), 3
+		if r < 0x800 || utf16.IsSurrogate(r) {
+			if r, size = utf8.DecodeRune(p[i:]); size == 1 && !utf8.FullRune(p[i:]) {
+				break
+			}
 		}
 		i += size
 		class := grid.ClassOf(r)
 		if (e.leads || class&grid.Trails != 0) && e.join(r, class) || class.Width() == 0 {
 			continue
 		}
-		e.put(e.pen.WithRune(r, class.Width()))
+		width := class.Width()
+		if c := e.pen.WithRune(r, width); e.x+width <= e.cols && e.lines[e.y].TryAppend(e.x, c) {
+			e.x += width
+		} else {
+			e.put(c)
+		}
 		e.fresh, e.leads = true, class&grid.Leads != 0
 	}
 	return i
+}
+
+// decodeThree decodes the commonest form of UTF-8 beyond ASCII, or returns 0.
+// It lets overlong forms and surrogates through.
+func decodeThree(p []byte) rune {
+	if len(p) < 4 || binary.LittleEndian.Uint32(p)&0xc0c0f0 != 0x8080e0 {
+		return 0
+	}
+	return rune(p[0]&0x0f)<<12 | rune(p[1]&0x3f)<<6 | rune(p[2]&0x3f)
 }
 
 // join adds r to the grapheme before the cursor, if it continues it. A grapheme
@@ -96,7 +117,7 @@ func (e *Emulator) join(r rune, class grid.Class) bool {
 	if !ok {
 		return false
 	}
-	e.leads = true
+	e.leads = class&grid.Leads != 0 || e.leads && class.Width() == 0
 	line := e.lines[e.y]
 	if joined.Width() == before.Width() {
 		line.Replace(x, joined)
