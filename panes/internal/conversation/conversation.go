@@ -91,6 +91,9 @@ func New(cfg Config) *Conversation {
 		if c.saved.Status.State != wire.StateExited {
 			c.saved.Status.State = wire.StateSuspended
 		}
+		if t := c.Ledger.sending(); t != nil {
+			t.Enters = max(t.Enters, 1) // one may have followed the save
+		}
 		return c
 	}
 	if cfg.Saved != nil {
