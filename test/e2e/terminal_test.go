@@ -26,7 +26,7 @@ func TestKeysArriveAsEachPaneAskedForThem(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	for file, c := range map[string]struct{ setup, want string }{
-		"plain":  {"", "\x1b\r\n\x03\x1bb\x1b[A\x1b終"},
+		"plain":  {"", "\n\n\x03\x1bb\x1b[A\x1b終"},
 		"kitty":  {`\033[>1u`, "\x1b[13;2u\x1b[106;5u\x1b[99;5u\x1b[98;3u\x1b[A\x1b[27u終"},
 		"cursor": {`\033[?1h\033[>4;2m`, "\x1b[27;2;13~\x1b[27;5;106~\x1b[27;5;99~\x1b[27;3;98~\x1bOA\x1b終"},
 	} {
