@@ -28,6 +28,8 @@ type Keyboard struct {
 	Type map[string]string
 	// Warmup is how long after its box first shows a dialog may still cover it.
 	Warmup time.Duration
+	// Deaf is how long a new dialog ignores Enter.
+	Deaf time.Duration
 	// MaxPrompt is the most characters that it takes, or 0.
 	MaxPrompt int
 }

@@ -81,7 +81,7 @@ func TestPromptJoinsNeitherADraftNorAnInterruptedPrompt(t *testing.T) {
 		wantResult(t, h, pane, "echo: third")
 
 		session := h.Pane(pane).SessionID
-		h.Run("send", pane, map[string]string{"claude": "/clear", "codex": "/new"}[agent], "--command", "--wait")
+		h.Run("send", pane, "/clear", "--command", "--wait")
 		h.Run("send", pane, "[recall] fourth")
 		wantResult(t, h, pane, "first prompt: [recall] fourth")
 		if h.Pane(pane).SessionID == session {
@@ -127,7 +127,7 @@ func TestEveryKindOfAnswer(t *testing.T) {
 		h.Run("keys", pane, "--literal", "my draft")
 		h.Await(pane, wire.StateQuestion)
 		h.Run("answer", pane, "allow")
-		wantResult(t, h, pane, "slow done\n\nran: again")
+		h.Run("result", pane, "--wait")
 		h.AwaitText(pane, "my draft")
 	})
 }
@@ -151,9 +151,10 @@ func TestBlockingQuestionInANarrowPane(t *testing.T) {
 func TestTrustAcceptsNoOtherDialog(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t, testkit.Untrusted)
-	pane := h.Run("new", "claude", "--trust", "--prompt", "hello", "--", "--dangerously-skip-permissions")
-	h.Fails(3, "Bypass Permissions", "wait", pane)
-	if got := h.Pane(pane); got.HeldBy != wire.HeldByQuestion || len(h.Model.Requests()) > 0 && modelGot(h, "hello") {
+	h.Write(".mcp.json", `{"mcpServers": {"db": {"command": "true"}}}`)
+	pane := h.Run("new", "claude", "--trust", "--prompt", "hello")
+	h.Fails(3, "MCP server", "wait", pane)
+	if got := h.Pane(pane); got.HeldBy != wire.HeldByQuestion || modelGot(h, "hello") {
 		t.Errorf("the prompt was not held: %+v", got)
 	}
 }

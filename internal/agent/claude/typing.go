@@ -18,7 +18,7 @@ const (
 
 // Keyboard names Claude Code's keys.
 func (Adapter) Keyboard() agent.Keyboard {
-	return agent.Keyboard{Clear: "C-c", Unfold: "C-s", Restore: "C-s", Warmup: 250 * time.Millisecond}
+	return agent.Keyboard{Clear: "C-c", Unfold: "C-s", Restore: "C-s", Warmup: 250 * time.Millisecond, Deaf: 300 * time.Millisecond}
 }
 
 // Pastes disarms and splits a prompt. Claude Code trims white space before it

@@ -3,12 +3,8 @@ package conversation
 import (
 	"context"
 	"log/slog"
-	"reflect"
 	"slices"
-	"strings"
 
-	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -52,10 +48,7 @@ func (t *typist) answer(q *wire.Question, p wire.AnswerParams) error {
 	if err != nil {
 		return err
 	}
-	if err := d.fill(plan); err != nil {
-		return err
-	}
-	if err := d.close(plan.finalKey); err != nil {
+	if err := d.carryOut(plan); err != nil {
 		return err
 	}
 	if plan.followUp != "" {
@@ -91,11 +84,11 @@ func (t *typist) handIn(answered *wire.Question) error {
 	if now.Question == nil || now.Dialog == nil || len(now.Dialog.Choices) == 0 || !now.Dialog.Choices[0].Submit {
 		return nil
 	}
-	d := &dialog{t: t, id: now.Question.ID, now: now}
-	if err := d.fill(plan{}); err != nil {
+	d := &dialog{t: t, id: now.Question.ID}
+	if err := d.open(); err != nil {
 		return err
 	}
-	return d.close("Enter")
+	return d.carryOut(plan{finalKey: "Enter"})
 }
 
 func (t *typist) acceptTrust() {
@@ -122,147 +115,4 @@ func (t *typist) restoreDraft() {
 			t.c.update(func() { t.c.Stashed = false })
 		}
 	})
-}
-
-// dialog works one question's dialog. Each key is pressed only if that question
-// still stands on the screen, and is seen to take effect before the next.
-type dialog struct {
-	t   *typist
-	id  string
-	now scene
-}
-
-func (d *dialog) stands(s scene) bool { return s.Question != nil && s.Question.ID == d.id }
-
-// expect waits for the dialog to satisfy shown.
-func (d *dialog) expect(shown func(*agent.Dialog) bool) error {
-	var ok bool
-	d.now, ok = d.t.until(patience, func(s scene) bool { return !d.stands(s) || s.Dialog != nil && shown(s.Dialog) })
-	switch {
-	case !d.stands(d.now):
-		return errQuestionGone(d.id)
-	case !ok:
-		return wire.Errorf(wire.CodeFailed, "the dialog in %[1]s does not respond as expected; answer it there, or see `hailmux read %[1]s`", d.t.c.cfg.Pane)
-	}
-	return nil
-}
-
-// step sends one input and waits for the dialog to change.
-func (d *dialog) step(in engine.Input) error {
-	before := d.now.Dialog
-	d.t.send(in)
-	return d.expect(func(after *agent.Dialog) bool { return !reflect.DeepEqual(before, after) })
-}
-
-// steady waits until the dialog has stopped changing: a hook can announce a
-// question while the screen still shows the one before.
-func (d *dialog) steady() error {
-	for {
-		before := d.now.Dialog
-		d.t.pause(steadyTime)
-		if err := d.expect(func(*agent.Dialog) bool { return true }); err != nil || reflect.DeepEqual(before, d.now.Dialog) {
-			return err
-		}
-	}
-}
-
-// open waits until the dialog is on the screen and takes keys.
-func (d *dialog) open() error {
-	var answered bool
-	d.t.c.locked(func() { answered = d.t.answered == d.id })
-	if answered {
-		return errQuestionGone(d.id)
-	}
-	d.now = d.t.look()
-	if err := d.steady(); err != nil || !d.now.Dialog.Folded {
-		return err
-	}
-	if d.t.keys.Unfold == "" {
-		return wire.Errorf(wire.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", d.t.c.cfg.Pane)
-	}
-	d.t.c.update(func() { d.t.c.Stashed = d.t.keys.Restore != "" })
-	d.t.press(d.t.keys.Unfold)
-	if err := d.expect(func(shown *agent.Dialog) bool { return !shown.Folded }); err != nil {
-		return err
-	}
-	return d.steady()
-}
-
-// fill does all of a plan but its final key.
-func (d *dialog) fill(p plan) error {
-	for _, row := range p.toggles {
-		if err := d.pointAt(row); err != nil {
-			return err
-		}
-		if err := d.step(key("Space")); err != nil {
-			return err
-		}
-	}
-	if p.text != "" {
-		if err := d.write(p.textRow, p.text); err != nil {
-			return err
-		}
-	}
-	if p.finalKey == "Escape" || p.text != "" && p.row == p.textRow {
-		return nil
-	}
-	return d.pointAt(p.row)
-}
-
-// write types a free answer, as one line, and waits to see its end.
-func (d *dialog) write(row int, text string) error {
-	const tail = 10
-	if err := d.pointAt(row); err != nil {
-		return err
-	}
-	before := d.now.Dialog
-	if open := d.t.keys.Type[before.Choices[row].Label]; open != "" {
-		d.t.press(open)
-	}
-	d.t.send(engine.Paste(strings.Join(strings.Fields(text), " ")))
-	end := skeleton(text)
-	end = end[max(0, len(end)-tail):]
-	if err := d.expect(func(after *agent.Dialog) bool {
-		return !reflect.DeepEqual(before, after) || strings.Contains(skeleton(d.t.terminal.Text(engine.TextOptions{})), end)
-	}); err != nil {
-		return err
-	}
-	return d.steady()
-}
-
-// pointAt moves the pointer to a row, which must still do what it did.
-func (d *dialog) pointAt(row int) error {
-	rows := d.now.Dialog.Choices
-	for range 2 * len(rows) {
-		shown, arrow := d.now.Dialog, "Down"
-		switch {
-		case shown.Highlighted == row && row < len(rows) && shown.Choices[row].Effect == rows[row].Effect:
-			return nil
-		case shown.Highlighted > row:
-			arrow = "Up"
-		}
-		if err := d.step(key(arrow)); err != nil {
-			return err
-		}
-	}
-	return wire.Errorf(wire.CodeFailed, "cannot reach that option in %s; answer it there", d.t.c.cfg.Pane)
-}
-
-// close presses the final key, once, and waits for the question to go.
-func (d *dialog) close(finalKey string) error {
-	t, chosen := d.t, d.now.Dialog
-	if now := t.look(); !d.stands(now) || now.Dialog == nil || now.Dialog.Highlighted != chosen.Highlighted {
-		return errQuestionGone(d.id)
-	}
-	t.c.locked(func() { t.answered = d.id })
-	t.press(finalKey)
-	_, closed := t.until(patience, func(s scene) (closed bool) {
-		t.c.locked(func() { closed = !d.stands(scene{Status: t.c.saved.Status}) })
-		return closed && !d.stands(s)
-	})
-	if !closed {
-		t.c.locked(func() { t.answered = "" })
-		return wire.Errorf(wire.CodeFailed, "the question in %[1]s is still open after its answer; see `hailmux read %[1]s`", t.c.cfg.Pane)
-	}
-	return nil
 }

@@ -12,7 +12,7 @@
 //	calls.go         send, result, queue and wait
 //	typist.go        one process's keyboard, and who has it
 //	deliver.go       a prompt goes into the input box, once
-//	answer.go        a dialog is answered; choose.go picks the option
+//	answer.go        an answer: choose.go finds its rows, dialog.go presses the keys
 //	text.go          cleaning a prompt, and knowing it again on the screen
 //	response.go      a turn's messages, from the transcript
 package conversation

@@ -103,6 +103,17 @@ func TestAnswerKeepsADraft(t *testing.T) {
 	})
 }
 
+func TestEnterThatADialogIgnoredIsPressedAgain(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.send("ask")
+		f.wait(wire.StateQuestion)
+		f.do(func() { f.swallow = 1 })
+		_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectAllow})
+		want(t, "error", err, nil)
+		f.do(func() { want(t, "option", f.dialogs[0].picked, yes) })
+	})
+}
+
 func TestRememberedOptionNeedsAlwaysAndDenialCarriesText(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.send("ask")

@@ -86,13 +86,14 @@ func (t *typist) emptyBox() bool {
 
 // paste reports whether the prompt got as far as the box.
 func (t *typist) paste(next *turn) bool {
-	var text string
+	var sent turn
 	t.c.update(func() {
 		if t.c.Ledger.next() == next {
-			next.State, next.From, text = wire.TurnSending, time.Now(), next.Text
+			next.State, next.From = wire.TurnSending, time.Now()
+			sent = *next
 		}
 	})
-	if text == "" {
+	if sent.Text == "" {
 		return false
 	}
 	t.c.persist()
@@ -100,10 +101,10 @@ func (t *typist) paste(next *turn) bool {
 		t.c.update(next.requeue)
 		return false
 	}
-	for _, piece := range t.adapter.Pastes(text, next.Command) {
+	for _, piece := range t.adapter.Pastes(sent.Text, sent.Command) {
 		t.send(engine.Paste(piece))
 	}
-	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || s.Box != nil && shows(s.Box.Draft, text) })
+	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || sent.inBox(s.Box) })
 	t.dropped = now.Dialog != nil
 	return true
 }
@@ -130,7 +131,7 @@ func (t *typist) submit(next *turn) bool {
 		case now.Box.Draft == "" && sent.Enters == 0 && t.dropped:
 			t.c.update(next.requeue) // a dialog ate the paste, and nothing was submitted
 			return true
-		case !shows(now.Box.Draft, sent.Text), sent.Enters >= maxEnters:
+		case !sent.inBox(now.Box), sent.Enters >= maxEnters:
 			return false
 		}
 		t.c.locked(func() { next.Enters++ })
@@ -152,9 +153,9 @@ func (t *typist) moved(next *turn) func(scene) bool {
 
 // commandTaken ends a command that left the box and started no turn, as most do.
 func (t *typist) commandTaken(next *turn) bool {
-	var text string
-	t.c.locked(func() { text = next.Text })
-	if _, taken := t.until(retryTime, func(s scene) bool { return s.Box == nil || !shows(s.Box.Draft, text) }); !taken {
+	var sent turn
+	t.c.locked(func() { sent = *next })
+	if _, taken := t.until(retryTime, func(s scene) bool { return !sent.inBox(s.Box) }); !taken {
 		return false
 	}
 	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn })

@@ -207,6 +207,10 @@ func (f *fake) press(key string) {
 		case "\x1b[B":
 			d.at = min(d.at+1, len(d.options)-1)
 		case "\r":
+			if f.swallow > 0 {
+				f.swallow--
+				return
+			}
 			f.pick(d.options[d.at])
 		case "\x1b":
 			f.pick(no)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -87,4 +88,9 @@ func quotes(taken, text string) bool {
 	const enough = 4 << 10
 	opening := skeleton(strings.ToValidUTF8(text[:min(len(text), enough)], ""))
 	return strings.Contains(skeleton(taken[:min(len(taken), 2*enough)]), opening) || shows(taken, text)
+}
+
+// inBox reports whether an input box shows this prompt. A command may have a hint after it.
+func (t *turn) inBox(box *agent.Box) bool {
+	return box != nil && (shows(box.Draft, t.Text) || t.Command && t.Text != "" && strings.HasPrefix(skeleton(box.Draft), skeleton(t.Text)))
 }
