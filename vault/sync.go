@@ -18,9 +18,11 @@ import (
 )
 
 const (
-	// A build commits this often, so that it can be searched and others can
-	// write. The first commit comes sooner, to show something at once.
-	firstBatch, batch = 50 * time.Millisecond, 500 * time.Millisecond
+	// A build commits after so many bytes, so that it can be searched: soon at
+	// first, then less often, since each commit costs. It also commits for a
+	// writer that waits, and after longestBatch.
+	firstBatch, lastBatch = 2 << 20, 128 << 20
+	longestBatch          = 5 * time.Second
 	// quickBytes is the most that a quick sync reads or copies.
 	quickBytes = 4 << 20
 	// lately is how long after its last write a session counts as live.
@@ -157,9 +159,9 @@ func (v *Vault) work(ctx context.Context, jobs []job, p Progress, hurried bool, 
 	if hurried {
 		digester.StepSize = min(v.stepSize, quickBytes)
 	}
-	for limit := firstBatch; len(jobs) > 0; limit = batch {
+	for batch := int64(firstBatch); len(jobs) > 0; batch = min(4*batch, lastBatch) {
 		err := v.index.Write(ctx, func(w *index.Writer) {
-			for began := time.Now(); len(jobs) > 0 && time.Since(began) < limit && ctx.Err() == nil; {
+			for began, goal := time.Now(), p.Done+batch; len(jobs) > 0 && p.Done < goal && ctx.Err() == nil; {
 				j, left := &jobs[0], int64(0)
 				f := digester.Step(w, j.Entry)
 				if !f.Done {
@@ -167,6 +169,9 @@ func (v *Vault) work(ctx context.Context, jobs []job, p Progress, hurried bool, 
 				}
 				if p.Done, j.left = p.Done+j.left-left, left; f.Done || hurried {
 					jobs = jobs[1:]
+				}
+				if time.Since(began) > longestBatch || w.Awaited() {
+					break
 				}
 			}
 		})

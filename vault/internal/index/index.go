@@ -36,7 +36,7 @@ CREATE INDEX files_by_change ON files (change);
 CREATE TABLE usage (file INTEGER, responses BLOB);
 CREATE INDEX usage_by_file ON usage (file);
 CREATE VIRTUAL TABLE words USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'");
-INSERT INTO words (words, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
+INSERT INTO words (words, rank) VALUES ('hashsize', 25165824), ('automerge', 8);
 PRAGMA journal_mode=WAL;
 `
 

@@ -106,9 +106,12 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after a commit
-	w := &Writer{tx: tx, prepared: map[string]*sql.Stmt{}}
+	w := &Writer{tx: tx, turnstile: flock.New(x.path + ".next"), prepared: map[string]*sql.Stmt{}, saved: map[string]*savedFile{}}
 	if w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk); w.err == nil {
 		change(w)
+	}
+	for _, saved := range w.saved {
+		w.store(saved.File, saved.usage)
 	}
 	if w.exec(`UPDATE counters SET change = ?, chunk = ?`, w.change, w.chunk); w.err != nil {
 		return w.err
@@ -122,6 +125,21 @@ type Writer struct {
 	prepared      map[string]*sql.Stmt
 	change, chunk int64
 	err           error
+	turnstile     *flock.Flock
+	// saved waits for the end of the transaction: a write to another table
+	// makes FTS5 flush its words, and many small flushes cost several times one large.
+	saved map[string]*savedFile
+}
+
+type savedFile struct {
+	*File
+	usage []Usage
+}
+
+// Awaited reports whether another writer is waiting for this one to finish.
+func (w *Writer) Awaited() bool {
+	free, err := w.turnstile.TryLock()
+	return errors.Join(err, w.turnstile.Unlock()) != nil || !free
 }
 
 func (w *Writer) statement(query string) *sql.Stmt {
@@ -140,6 +158,9 @@ func (w *Writer) exec(query string, args ...any) (result sql.Result) {
 
 // File returns what is stored for a path, which has no ID if that is nothing.
 func (w *Writer) File(path string) *File {
+	if saved := w.saved[path]; saved != nil {
+		return saved.File
+	}
 	f := &File{Path: path}
 	statement := w.statement(`SELECT id, stored, about, layout, carry FROM files WHERE path = ?`)
 	if w.err != nil {
@@ -158,6 +179,13 @@ func (w *Writer) File(path string) *File {
 
 // Save stores a file, and adds to its responses.
 func (w *Writer) Save(f *File, usage []Usage) {
+	if earlier := w.saved[f.Path]; earlier != nil {
+		usage = append(earlier.usage, usage...)
+	}
+	w.saved[f.Path] = &savedFile{f, usage}
+}
+
+func (w *Writer) store(f *File, usage []Usage) {
 	about, err := json.Marshal(f)
 	carry, err2 := json.Marshal(f.Carry)
 	w.err = errors.Join(w.err, err, err2)
@@ -172,8 +200,8 @@ func (w *Writer) Save(f *File, usage []Usage) {
 
 // Delete drops all that is stored of a file.
 func (w *Writer) Delete(f *File) {
-	if f.ID != 0 {
-		w.DeleteChunks(f.Chunks)
+	delete(w.saved, f.Path)
+	if w.DeleteChunks(f.Chunks); f.ID != 0 {
 		w.exec(`DELETE FROM usage WHERE file = ?`, f.ID)
 		w.exec(`DELETE FROM files WHERE id = ?`, f.ID)
 	}

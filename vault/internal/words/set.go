@@ -16,15 +16,18 @@ const prefixMark = '_'
 type Set struct {
 	cutter
 	tokens []byte
-	seed   maphash.Seed
-	hashes []uint64 // an open-addressed table, where 0 is free
-	count  int
+	// seen has the hash of the last token to fall in each slot. A token that
+	// was pushed out is added again, which does no harm.
+	seen *[1 << 14]uint64
+	// begun has the pairs of ASCII characters whose prefix tokens were added.
+	begun [1 << 14]bool
+	seed  maphash.Seed
 }
 
 // Add adds the tokens of text.
 func (s *Set) Add(text string) {
-	if s.hashes == nil {
-		s.seed, s.hashes = maphash.MakeSeed(), make([]uint64, 1<<10)
+	if s.seen == nil {
+		s.seed, s.seen = maphash.MakeSeed(), new([1 << 14]uint64)
 	}
 	var buffer [maxToken]byte
 	pair, pairEnd := buffer[:0], -1
@@ -49,6 +52,13 @@ func (s *Set) addWord(word []byte) {
 	if !s.add(clip(word)) {
 		return
 	}
+	if len(word) > 1 && word[0]|word[1] < utf8.RuneSelf {
+		begun := &s.begun[int(word[0])<<7|int(word[1])]
+		if *begun {
+			return
+		}
+		*begun = true
+	}
 	var buffer [1 + 2*utf8.UTFMax]byte
 	_, one := utf8.DecodeRune(word)
 	_, two := utf8.DecodeRune(word[one:])
@@ -60,40 +70,21 @@ func (s *Set) addWord(word []byte) {
 
 // add reports whether the token is new.
 func (s *Set) add(token []byte) bool {
-	if !place(s.hashes, maphash.Bytes(s.seed, token)|1<<63) {
+	hash := maphash.Bytes(s.seed, token)
+	slot := &s.seen[hash%uint64(len(s.seen))]
+	if *slot == hash {
 		return false
 	}
-	s.tokens = append(append(s.tokens, token...), ' ')
-	if s.count++; s.count*3 > len(s.hashes) {
-		larger := make([]uint64, len(s.hashes)*2)
-		for _, hash := range s.hashes {
-			if hash != 0 {
-				place(larger, hash)
-			}
-		}
-		s.hashes = larger
-	}
+	*slot, s.tokens = hash, append(append(s.tokens, token...), ' ')
 	return true
-}
-
-func place(table []uint64, hash uint64) bool {
-	mask := uint64(len(table) - 1)
-	for i := hash & mask; table[i] != hash; i = (i + 1) & mask {
-		if table[i] == 0 {
-			table[i] = hash
-			return true
-		}
-	}
-	return false
 }
 
 // Take returns the tokens with a space after each, and empties the set.
 func (s *Set) Take() string {
 	tokens := string(s.tokens)
-	if len(s.hashes) > 1<<16 { // too large to keep for the next text
-		*s = Set{}
+	if s.tokens = s.tokens[:0]; tokens != "" {
+		clear(s.seen[:])
+		clear(s.begun[:])
 	}
-	clear(s.hashes)
-	s.tokens, s.count = s.tokens[:0], 0
 	return tokens
 }

@@ -1,0 +1,184 @@
+// Vault measures the history index beside `rg -i -j1` over the same files, in one run.
+//
+//	go run ./bench/vault -hailmux bin/hailmux [-home DIR]
+//
+// DIR is any home folder; it is only read, and the index goes to a temporary
+// one. Without it, a small store is made up (corpus.go). If DIR has a
+// truth.json, its sessions and needles are checked.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"text/tabwriter"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/vault"
+)
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "vault:", err)
+		os.Exit(1)
+	}
+}
+
+type bench struct {
+	binary, corpus, scratch string
+	truth                   truth
+	table                   *tabwriter.Writer
+	rg                      cost
+}
+
+func run() (err error) {
+	b := bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	flag.StringVar(&b.binary, "hailmux", "hailmux", "the hailmux binary")
+	flag.StringVar(&b.corpus, "home", "", "a home folder with transcripts")
+	flag.Parse()
+	if b.scratch, err = os.MkdirTemp("", "hailmux-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+	if b.corpus == "" {
+		fmt.Println("This store is small and made up. The targets are for one of 500 MB: give it with -home.")
+		b.corpus = filepath.Join(b.scratch, "home")
+		b.truth, err = makeCorpus(b.corpus)
+	} else if b.corpus, err = filepath.Abs(b.corpus); err == nil {
+		b.truth, err = readTruth(b.corpus)
+	}
+	if err != nil {
+		return err
+	}
+	defer b.table.Flush()
+	return b.measure()
+}
+
+func (b *bench) measure() error {
+	roots := vault.DefaultRoots(func(name string) string { return map[string]string{"HOME": b.corpus}[name] })
+	dirs := home.Under(b.scratch)
+	v := vault.Open(vault.Options{Cache: dirs.Cache, Data: dirs.Data, Roots: roots})
+	defer v.Close()
+	fmt.Fprintln(b.table, "measure\tresult\tbeside rg\ttarget")
+	if err := b.scan(roots); err != nil {
+		return err
+	}
+	for _, step := range []func(*vault.Vault) error{b.build, b.check, b.search, b.keystrokes, b.read, b.commands} {
+		if err := step(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) row(measure, result, beside, target string) {
+	fmt.Fprintf(b.table, "%s\t%s\t%s\t%s\n", measure, result, beside, target)
+}
+
+func (b *bench) timeRow(measure string, took time.Duration, target string) {
+	b.row(measure, millis(took), fmt.Sprintf("1/%.1f", b.rg.wall.Seconds()/took.Seconds()), target)
+}
+
+func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
+
+// cost is what a process used.
+type cost struct {
+	wall, cpu time.Duration
+	peak      int64
+}
+
+// spend runs a command so many times, and returns the median cost.
+func (b *bench) spend(times int, name string, args ...string) (cost, error) {
+	costs := make([]cost, times)
+	for i := range costs {
+		cmd := exec.Command(name, args...)
+		cmd.Env = []string{"HOME=" + b.corpus, home.EnvHome + "=" + b.scratch}
+		began := time.Now()
+		_, err := cmd.Output()
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && name == "rg" && exit.ExitCode() == 1 {
+			err = nil // no match
+		} else if ok {
+			err = fmt.Errorf("%w: %s", err, exit.Stderr)
+		}
+		if err != nil {
+			return cost{}, fmt.Errorf("%s: %w", name, err)
+		}
+		costs[i] = cost{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+		if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
+			if costs[i].peak = usage.Maxrss; runtime.GOOS == "linux" {
+				costs[i].peak *= 1024
+			}
+		}
+	}
+	slices.SortFunc(costs, func(a, b cost) int { return int(a.wall - b.wall) })
+	return costs[times/2], nil
+}
+
+// absent is a word that no transcript has, so that rg prints nothing.
+const absent = "zqwxvjkphyx"
+
+func (b *bench) scan(roots map[string][]string) (err error) {
+	args := []string{"-i", "-j1", "--no-ignore", "--glob", "*.jsonl", absent}
+	for _, a := range agents.All() {
+		for _, tree := range a.TranscriptStore().Trees {
+			dir := filepath.Join(roots[a.Name()][0], tree)
+			if _, err := os.Stat(dir); err == nil {
+				args = append(args, dir)
+			}
+		}
+	}
+	if args[len(args)-1] == absent {
+		return fmt.Errorf("%s has no transcripts", b.corpus)
+	}
+	if b.rg, err = b.spend(7, "rg", args...); err == nil {
+		b.row("rg -i -j1, one word", millis(b.rg.wall), millis(b.rg.cpu)+" of CPU", "")
+	}
+	return err
+}
+
+func (b *bench) build(v *vault.Vault) error {
+	built, err := b.spend(1, b.binary, "history", "sync", "--index-only")
+	if err != nil {
+		return err
+	}
+	progress, err := v.Sync(context.Background(), vault.SyncOptions{})
+	if err != nil {
+		return err
+	}
+	health, err := v.Health(context.Background())
+	b.row("corpus", fmt.Sprintf("%.0f MB, %d files", float64(progress.Total)/1e6, health.Files), "", "")
+	b.row("first build, CPU", fmt.Sprintf("%.2f s (%.2f s wall)", built.cpu.Seconds(), built.wall.Seconds()),
+		fmt.Sprintf("%.0f times", built.cpu.Seconds()/b.rg.cpu.Seconds()), "70 times")
+	b.row("first build, peak memory", fmt.Sprintf("%.0f MB", float64(built.peak)/1e6), "", "120 MB")
+	b.row("index size", fmt.Sprintf("%.1f MB, %.1f%%", float64(health.IndexBytes)/1e6, 100*float64(health.IndexBytes)/float64(progress.Total)), "", "10%")
+	return err
+}
+
+func (b *bench) commands(v *vault.Vault) error {
+	for _, word := range []struct{ kind, text string }{{"rare", b.rareWords()[0]}, {"common", commonWords[0]}} {
+		took, err := b.spend(9, b.binary, "history", "search", word.text)
+		if err != nil {
+			return err
+		}
+		b.timeRow("history search, "+word.kind+" word", took.wall, "1/2")
+	}
+	kept, err := b.spend(1, b.binary, "history", "sync")
+	if err != nil {
+		return err
+	}
+	health, err := v.Health(context.Background())
+	b.row("first kept copies, CPU", fmt.Sprintf("%.2f s for %.0f MB", kept.cpu.Seconds(), float64(health.CopyBytes)/1e6),
+		fmt.Sprintf("%.0f times", kept.cpu.Seconds()/b.rg.cpu.Seconds()), "")
+	took, err2 := b.spend(9, b.binary, "history", "search", commonWords[0])
+	b.timeRow("history search, with copies kept", took.wall, "1/2")
+	return errors.Join(err, err2)
+}
