@@ -18,7 +18,7 @@ func seeds(t *testing.T, n int, property func(r *rand.Rand)) {
 }
 
 var oddities = []string{
-	"\r", "\n", "\r\n", "\r\n", "\b", "\t", "\x0e", "\x0f", "\x18", "\x7f", "\x1b", "\x1b[", "\xe2\x9c", "\xff",
+	"\r", "\n", "\r\n", "\r\n", "\b", "\t", "\x0e", "\x0f", "\x18", "\x7f", "\x1b", "\x1b[", "\xe2\x9c", "\xff", "\xed\xa0\x80", "\xe0\x81\x81",
 	"\u0301", "\u200d", "\ufe0f", "❤", "🇳", "👩", "🏾", "\u1112", "\u1161", "가", "क", "\u094d", "\u093e", "\u0d4e", "\u0600", "\u200b",
 	"\x1b7", "\x1b8", "\x1bD", "\x1bE", "\x1bH", "\x1bM", "\x1b=", "\x1b(0", "\x1b(B", "\x1b)0", "\x1b#8", "\x1b[!p",
 	"\x1b]8;;http://a\a", "\x1b]8;;http://b\x1b\\", "\x1b]8;;\a", "\x1b]2;one\a", "\x1b]0;✳ two\x1b\\", "\x1b[22t", "\x1b[23t",

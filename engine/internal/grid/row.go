@@ -1,6 +1,9 @@
 package grid
 
-import "sync/atomic"
+import (
+	"encoding/binary"
+	"sync/atomic"
+)
 
 // A Row is one row of a screen or of its scrollback.
 type Row struct {
@@ -108,16 +111,29 @@ func (l *Line) Print(x int, text []byte, pen Cell) {
 	}
 }
 
-// TryAppend writes c at column x if that is the row's end and there is room,
-// which is the common case and much cheaper than Open.
-func (l *Line) TryAppend(x int, c Cell) bool {
-	if x != len(l.Cells) || x+2 > cap(l.Cells) {
-		return false
+// AppendRunes prints at the row's end the leading runes of p that take three
+// bytes, stand alone and fit, and returns their length. That is most of CJK
+// text and of frames, so the loop makes no calls.
+func (l *Line) AppendRunes(p []byte, pen Cell, width int) int {
+	cells, x, i := l.Cells[:min(cap(l.Cells), width)], len(l.Cells), 0
+	for ; i+4 <= len(p) && x+2 <= len(cells); i += 3 {
+		word := binary.LittleEndian.Uint32(p[i:])
+		r := word&0x0f<<12 | word>>2&0xfc0 | word>>16&0x3f
+		page := classes[r/pageSize].Load() // stays nil for surrogates
+		if word&0xc0c0f0 != 0x8080e0 || r < 0x800 || page == nil {
+			break
+		}
+		class := page[r%pageSize]
+		if class != 1 && class != 2 {
+			break
+		}
+		cells[x], cells[x+1] = pen.WithRune(rune(r), int(class)), pen.Tail()
+		x += int(class)
 	}
-	pair := l.Cells[x : x+2]
-	pair[0], pair[1] = c, c.Tail()
-	l.Cells, l.Stamp = l.Cells[:x+1+int(c.lo>>21&1)], 0
-	return true
+	if i > 0 {
+		l.Cells, l.Stamp = l.Cells[:x], 0
+	}
+	return i
 }
 
 // Fill sets the columns from up to to.

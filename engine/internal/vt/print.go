@@ -3,7 +3,6 @@ package vt
 import (
 	"encoding/binary"
 	"math/bits"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/engine/internal/grid"
@@ -72,35 +71,29 @@ func translate(charset, b byte) rune {
 func (e *Emulator) printUnicode(p []byte) int {
 	i := 0
 	for i < len(p) && p[i] >= utf8.RuneSelf {
-		r, size := decodeThree(p[i:]), 3
-		if r < 0x800 || utf16.IsSurrogate(r) {
-			if r, size = utf8.DecodeRune(p[i:]); size == 1 && !utf8.FullRune(p[i:]) {
-				break
+		if line := e.lines[e.y]; p[i]>>4 == 0xe && !e.leads && e.x == len(line.Cells) {
+			if n := line.AppendRunes(p[i:], e.pen, e.cols); n > 0 {
+				i, e.x, e.fresh = i+n, len(line.Cells), true
+				continue
 			}
 		}
+		r, size := utf8.DecodeRune(p[i:])
+		if size == 1 && !utf8.FullRune(p[i:]) {
+			break
+		}
 		i += size
-		class := grid.ClassOf(r)
-		if (e.leads || class&grid.Trails != 0) && e.join(r, class) || class.Width() == 0 {
-			continue
-		}
-		width := class.Width()
-		if c := e.pen.WithRune(r, width); e.x+width <= e.cols && e.lines[e.y].TryAppend(e.x, c) {
-			e.x += width
-		} else {
-			e.put(c)
-		}
-		e.fresh, e.leads = true, class&grid.Leads != 0
+		e.printRune(r)
 	}
 	return i
 }
 
-// decodeThree decodes the commonest form of UTF-8 beyond ASCII, or returns 0.
-// It lets overlong forms and surrogates through.
-func decodeThree(p []byte) rune {
-	if len(p) < 4 || binary.LittleEndian.Uint32(p)&0xc0c0f0 != 0x8080e0 {
-		return 0
+func (e *Emulator) printRune(r rune) {
+	class := grid.ClassOf(r)
+	if (e.leads || class&grid.Trails != 0) && e.join(r, class) || class.Width() == 0 {
+		return
 	}
-	return rune(p[0]&0x0f)<<12 | rune(p[1]&0x3f)<<6 | rune(p[2]&0x3f)
+	e.put(e.pen.WithRune(r, class.Width()))
+	e.fresh, e.leads = true, class&grid.Leads != 0
 }
 
 // join adds r to the grapheme before the cursor, if it continues it. A grapheme
