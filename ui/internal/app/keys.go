@@ -7,9 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
-	"github.com/hailmux/hailmux/ui/internal/dialogs"
 )
 
 const (
@@ -33,7 +31,7 @@ func (k *keys) release() { k.heldUntil = time.Time{} }
 
 // reserved picks the keys that must not go straight to the focused pane.
 func (m *Model) reserved() func(tea.KeyPressMsg) bool {
-	state, prefixes, keymap, resumable := m.keys, m.ctx.Config.Keys.Prefix, m.ctx.Keymap, m.resumable()
+	state, prefixes, keymap := m.keys, m.ctx.Config.Keys.Prefix, m.ctx.Keymap
 	return func(msg tea.KeyPressMsg) bool {
 		key, now := msg.String(), time.Now()
 		if now.Before(state.repeatUntil) {
@@ -41,14 +39,8 @@ func (m *Model) reserved() func(tea.KeyPressMsg) bool {
 				return true
 			}
 		}
-		return slices.Contains(prefixes, key) || now.Before(state.heldUntil) || resumable && key == "enter"
+		return slices.Contains(prefixes, key) || now.Before(state.heldUntil)
 	}
-}
-
-// resumable reports whether Enter brings the focused pane's agent back.
-func (m *Model) resumable() bool {
-	pane, _ := m.ctx.Pane(m.seat.focused)
-	return chrome.Shown(&pane) == wire.StateExited && pane.Agent != "" && !m.status.copying[pane.ID]
 }
 
 func (m *Model) press(msg tea.KeyPressMsg) {
@@ -80,25 +72,22 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 	case m.seat.focused == "" && bound, action.Repeats && time.Now().Before(m.keys.repeatUntil):
 		m.perform(action.ID, nth)
 	case m.seat.focused != "":
-		m.pressInPane(key)
+		m.withhold()
 	}
 	if action.Repeats && (prefixed || time.Now().Before(m.keys.repeatUntil)) {
 		m.keys.repeatUntil = time.Now().Add(repeatFor)
 	}
 }
 
-// pressInPane handles a key that was kept from the focused pane.
-func (m *Model) pressInPane(key string) {
+// withhold handles a key that was kept from the focused pane.
+func (m *Model) withhold() {
 	pane, _ := m.ctx.Pane(m.seat.focused)
-	switch {
-	case time.Now().Before(m.keys.heldUntil):
-		m.keys.hold()
-		m.ctx.Toast("Key dropped: the focus has just passed to " + chrome.Name(&pane) + ". Pause, then type.")
-	case key == "enter" && m.resumable():
-		m.start(dialogs.Restart(m.ctx, pane))
-	default: // its deadline passed on the way here
+	if !time.Now().Before(m.keys.heldUntil) { // its deadline passed on the way here
 		m.options.Terminal.Pass(pane.ID)
+		return
 	}
+	m.keys.hold()
+	m.ctx.Toast("Key dropped: the focus has just passed to " + chrome.Name(&pane) + ". Pause, then type.")
 }
 
 func (m *Model) paste(msg tea.PasteMsg) {
