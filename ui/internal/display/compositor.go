@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// frameInterval is the least time between two frames of output that nobody typed.
-	frameInterval = 16 * time.Millisecond
+	// Output that nobody typed is drawn at once after a quiet spell. While it
+	// goes on, the gap between frames doubles from the shortest to the longest.
+	shortestGap, longestGap = 2 * time.Millisecond, 16 * time.Millisecond
 	// echoFrames is how many changes after a key skip that wait. A program may
 	// answer one key with several writes.
 	echoFrames = 3
@@ -47,10 +48,11 @@ type compositor struct {
 	scene     Scene
 	mouse     bool
 	ports     map[string]*viewport
-	rearrange bool   // the scene is not on the canvas yet
-	emitted   []byte // for the next frame
-	stalled   bool   // the terminal has not taken all of the last frame
-	lastFrame time.Time
+	rearrange bool      // the scene is not on the canvas yet
+	emitted   []byte    // for the next frame
+	stalled   bool      // the terminal has not taken all of the last frame
+	lastFrame time.Time // of output
+	gap       time.Duration
 	timer     *time.Timer
 	armed     bool
 }
@@ -122,15 +124,16 @@ func (c *compositor) changed(v *viewport) {
 		return
 	}
 	c.locked(func() {
-		switch wait := frameInterval - time.Since(c.lastFrame); {
+		switch quiet := time.Since(c.lastFrame); {
 		case echo:
 			v.echoes.Add(-1)
 			c.draw(v)
 		case c.armed:
-		case wait <= 0:
+		case quiet >= longestGap:
+			c.lastFrame, c.gap = time.Now(), shortestGap
 			c.drawAll()
 		default:
-			c.arm(wait)
+			c.arm(c.gap - quiet)
 		}
 	})
 }
@@ -143,7 +146,7 @@ func (c *compositor) arm(wait time.Duration) {
 	}
 	c.timer = time.AfterFunc(wait, func() {
 		c.locked(func() {
-			c.armed = false
+			c.armed, c.lastFrame, c.gap = false, time.Now(), min(2*c.gap, longestGap)
 			c.drawAll()
 		})
 	})
@@ -191,13 +194,9 @@ func (c *compositor) draw(only *viewport) {
 	}
 	for _, pane := range c.scene.Panes {
 		v := c.ports[pane.ID]
-		if v == nil || v.area.Empty() || !c.rearrange && (!v.damaged.Load() || only != nil && only != v) {
-			continue
+		if v != nil && !v.area.Empty() && (c.rearrange || v.damaged.Load() && (only == nil || only == v)) {
+			v.draw(c.canvas, &c.scene)
 		}
-		if only == nil {
-			c.lastFrame = time.Now()
-		}
-		v.draw(c.canvas, &c.scene)
 	}
 	c.rearrange = false
 	c.canvas.putLayers(c.scene.Overlays, false)

@@ -48,7 +48,7 @@ func (p *painter) paint(c *canvas, trim trimmings) []byte {
 	p.out = append(p.out[:0], begin...)
 	fresh, rows := p.shown == nil, 0
 	if fresh {
-		p.out = append(p.out, "\x1b[?7l\x1b[m\x1b[2J"...)
+		p.out = append(p.out, "\x1b[?7l\x1b]8;;\x1b\\\x1b[m\x1b[2J"...) // no wrapping, link or style
 		p.shown, p.x, p.y = make([]engine.Cell, len(c.cells)), unknown, unknown
 	}
 	for y, dirty := range c.dirty {
