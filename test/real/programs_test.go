@@ -39,7 +39,7 @@ func TestFullScreenProgramsWorkThroughTheInterface(t *testing.T) {
 	}{
 		"vim":  {"vim -u NONE -N text", "line 1:", []string{"G", "o", "h", "i", "Escape", "y", "y", "p", "A", "!"}, "hi!"},
 		"less": {"less text", "line 1:", []string{"PageDown", "End"}, "line 199: 終端"},
-		"tmux": {"tmux -u -S socket -f /dev/null set -g exit-unattached on \\; new cat", "[0]", []string{"o", "k", "C-b", "%"}, "│"},
+		"tmux": {"tmux -u -S socket -f /dev/null set -g exit-unattached on \\; new cat", "[0]", []string{"C-b", "%"}, "│"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
