@@ -15,7 +15,7 @@ func TestTheInboxAllowsDeniesAndRepliesByKeys(t *testing.T) {
 	h.Await(first, wire.StateQuestion)
 	h.Run("send", second, "[write denied.txt]")
 	h.Await(second, wire.StateQuestion)
-	term := h.Attach(h.Open())
+	term := h.Attach("attach", h.Open())
 
 	term.Press(testkit.Prefix, "i")
 	term.Await("2 waiting", "Allow Bash?")
@@ -39,7 +39,7 @@ func TestTheInboxPicksAnOptionByMouse(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	pane := h.Open("claude")
-	term := h.Attach(h.Open())
+	term := h.Attach("attach", h.Open())
 	term.Press(testkit.Prefix, "i")
 	term.Await("Nobody is waiting")
 
