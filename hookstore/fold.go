@@ -9,7 +9,8 @@
 //	hook.go      the same for hooks, and whose conversation they are about
 //	turn.go      when a turn begins
 //	ending.go    when it ends, and how
-//	question.go  when a question is open, and what it asks
+//	question.go  when a question is open
+//	wording.go   what it asks
 //	match.go     which hook a dialog on the screen belongs to
 //	status.go    the results
 //	reason.go    signals in words, for explain

@@ -79,8 +79,11 @@ func samePosed(a, b *posed) bool {
 
 // sameDialog looks past wrapping, a cut top, the pointer and ticks.
 func sameDialog(a, b *agent.Dialog) bool {
-	if a == nil || b == nil || a.Kind != b.Kind {
+	if a == nil || b == nil {
 		return false
+	}
+	if len(a.Choices)+len(b.Choices) == 0 { // such as a search, whose text follows the typing
+		return a.Kind == b.Kind
 	}
 	x, y := squeeze(a.Text), squeeze(b.Text)
 	return x == y || x != "" && y != "" && (strings.HasSuffix(x, y) || strings.HasSuffix(y, x))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -99,12 +98,11 @@ func (f *Fold) toolRuns(h Hook, its func(ask) bool) {
 	}
 }
 
-// replied takes the answer to a question that the agent did not wait for.
-func (f *Fold) replied() {
-	m := &f.m
-	if m.Posed.async() {
-		f.answered()
-	}
+// replied takes the answers to questions that the agent did not wait for.
+func (f *Fold) replied(h Hook) {
+	f.dropAsks(func(a ask) bool {
+		return a.Async && slices.ContainsFunc(h.Asks, func(b agent.Ask) bool { return b.Text == a.Text })
+	})
 }
 
 // answered takes the open question as gone. It may still be shown for a moment.
@@ -216,7 +214,7 @@ func (f *Fold) pose(p *posed) {
 	m := &f.m
 	q := f.word(p)
 	if old := m.Posed; old != nil && samePosed(old, p) {
-		q.ID = m.Status.Question.ID
+		keep(q, m.Status.Question)
 	} else {
 		// By the clock, so that a pane's ids stay unique from one process to the next.
 		m.LastID = max(m.LastID+1, f.now.UnixMilli())
@@ -227,46 +225,4 @@ func (f *Fold) pose(p *posed) {
 	}
 	m.Posed = p
 	f.show(q)
-}
-
-// word takes the text from the hook, where it is whole, and the options from
-// the dialog, where they are in their true order.
-func (f *Fold) word(p *posed) *wire.Question {
-	m := &f.m
-	q := &wire.Question{Kind: wire.KindDialog, Options: []wire.Option{}, Text: m.Sight.Unread}
-	if m.Report.State == wire.StateQuestion {
-		q.Kind, q.Text = m.Report.Kind, cmp.Or(m.Report.Text, q.Text)
-	}
-	if a := p.Ask; a != nil {
-		q.Kind, q.Tool, q.Detail, q.Multiple = a.Kind, wire.NullString(a.Tool.Name), a.Detail, a.Multi
-		q.Text = cmp.Or(a.Text, q.Text)
-		q.Options = append(q.Options, a.Options...)
-	}
-	d := p.Dialog
-	if d == nil {
-		return q
-	}
-	if p.Ask == nil || p.Ask.Bare || p.Ask.Text == "" {
-		q.Text = cmp.Or(d.Text, q.Text)
-	}
-	if p.Ask == nil && d.Kind != wire.KindDialog {
-		q.Kind = d.Kind
-	}
-	if q.Kind == wire.KindTrust && m.Turn != nil && m.Turn.Hooked { // only a tool's words can look so here
-		q.Kind = wire.KindDialog
-	}
-	q.Multiple = q.Multiple || d.Multi
-	known := len(q.Options)
-	for _, c := range d.Choices {
-		if known > 0 && c.Number <= known || c.Submit && c.Number == 0 {
-			continue
-		}
-		option := c.Option
-		if q.Kind == wire.KindQuestion && option.Effect != wire.EffectText {
-			option.Effect = ""
-		}
-		q.Options = append(q.Options, option)
-	}
-	q.Text = strings.TrimSpace(q.Text)
-	return q
 }

@@ -91,7 +91,7 @@ func (f *Fold) prompted(h Hook) {
 		return
 	}
 	if h.Own { // a job's result or a question's answer, which continues any turn
-		f.replied()
+		f.replied(h)
 		if m.Turn == nil {
 			f.beginTurn("", h.At)
 		}

@@ -22,7 +22,7 @@ const (
 var (
 	numberedRow = Pattern(`^( *(?:[❯›>↑↓] +)?)(\d{1,2})\. +(?:\[(.)\] +)?(.*)$`)
 	pointedRow  = Pattern(`^ *[❯›>] +(?:✔ +)?\S`)
-	keyHint     = Pattern(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline)|\bpress (enter|any key)|[\[(]y/n[\])]`)
+	keyHint     = Pattern(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline|log ?in)|\bpress (enter|any key)|[\[(]y/n[\])]`)
 )
 
 // Hinted reports whether the screen ends in a hint at a dialog's keys.
@@ -142,26 +142,20 @@ func (s Screen) bareMenu() (*Dialog, int) {
 	return d, top
 }
 
-// heading is the text that the rows end in, back to a rule, a wide gap or the
-// conversation.
+// heading is the text that the rows end in: back to the rule that tops a panel,
+// or else to a wide gap or the conversation.
 func (s Screen) heading() string {
-	s = s.trim()
+	s = slices.DeleteFunc(slices.Clone(s.trim()), func(r Row) bool { return strings.HasPrefix(strings.TrimSpace(r.Text), "╌") })
+	top := s[:len(s)-len(s.Paragraph())].Last(func(r Row) bool { return r.Rule() || r.AtEdge() })
 	var lines []string
-	gaps := 0
-	for i, row := range slices.Backward(s) {
-		wideGap := row.Blank() && i > 0 && s[i-1].Blank()
-		if row.Rule() || wideGap || gaps > 0 && row.AtEdge() {
-			break
-		}
-		if row.Blank() {
-			gaps++
-		}
-		if text := strings.TrimSpace(row.Text); !strings.HasPrefix(text, "╌") {
-			lines = append(lines, strings.TrimPrefix(text, "│ "))
-		}
+	for _, row := range s[top+1:] {
+		lines = append(lines, strings.TrimPrefix(strings.TrimSpace(row.Text), "│ "))
 	}
-	slices.Reverse(lines)
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	text := strings.TrimSpace(strings.Join(lines, "\n"))
+	if gap := strings.LastIndex(text, "\n\n\n"); gap >= 0 && (top < 0 || !s[top].Rule()) {
+		return strings.TrimSpace(text[gap:])
+	}
+	return text
 }
 
 // Unread describes a screen with neither dialog nor box.

@@ -83,6 +83,14 @@ func (s Screen) Entry() Screen {
 	return nil
 }
 
+// Head is the text of the first row, if there is one.
+func (s Screen) Head() string {
+	if len(s) == 0 {
+		return ""
+	}
+	return s[0].Text
+}
+
 // Prose is the rows' words on one line, so that a phrase is found however it wraps.
 func (s Screen) Prose() string {
 	var prose strings.Builder

@@ -61,7 +61,8 @@ type Hook struct {
 	Own bool
 	// Tool is the tool that the hook is about.
 	Tool Tool
-	// Asks holds a dialog's questions in the order in which it puts them.
+	// Asks holds a dialog's questions in the order in which it puts them,
+	// or those that a prompt replies to.
 	Asks []Ask
 	// Unsure marks a hook that may mislead: an ask that is also sent when
 	// nobody is asked, or a stop that a failure or a dialog may follow.

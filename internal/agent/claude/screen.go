@@ -42,7 +42,7 @@ func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 // readEntry reads what the conversation's last entry says of the turn.
 func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
 	entry := above.Entry()
-	text := entry.Prose()
+	text := entry.Head()
 	spinning := spinnerRow().MatchString(text)
 	if spinning {
 		above = above[:len(above)-len(entry)]

@@ -36,16 +36,17 @@ func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 	switch entry := above.Entry(); {
 	case waiting(entry):
 		sight.Activity = agent.Asking
-	case spinnerRow().MatchString(entry.Prose()) || strings.Contains(entry.Prose()+below.Prose(), "esc to interrupt"):
+	case spinnerRow().MatchString(entry.Head()):
 		sight.Activity, above = agent.Busy, above[:len(above)-len(entry)]
+	case strings.Contains(below.Prose(), "esc to interrupt"):
+		sight.Activity = agent.Busy
 	}
 	sight.Progress = above.Progress()
 	return sight
 }
 
 func waiting(entry agent.Screen) bool {
-	text := entry.Prose()
-	return spinnerRow().MatchString(text) && strings.Contains(text, "waiting for permission")
+	return spinnerRow().MatchString(entry.Head()) && strings.Contains(entry.Prose(), "waiting for permission")
 }
 
 func finish(d *agent.Dialog) *agent.Dialog {

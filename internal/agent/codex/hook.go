@@ -3,6 +3,8 @@ package codex
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/plain"
 )
@@ -22,7 +24,12 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 	h.Turn = p.Get("turn_id").Str
 	switch h.Name {
 	case "UserPromptSubmit":
-		h.Own = strings.HasPrefix(h.Text, "<send_user_message_question_reply>")
+		var replies string
+		if replies, h.Own = strings.CutPrefix(h.Text, "<send_user_message_question_reply>"); h.Own {
+			for _, question := range gjson.Get(replies, "#.question").Array() {
+				h.Asks = append(h.Asks, agent.Ask{Text: question.Str})
+			}
+		}
 	case "PostModelRequest":
 		h.Event = agent.HookResponse
 		if p.Get("status").Str == "failed" {

@@ -55,11 +55,11 @@ func composer(s agent.Screen) (above, box, footer agent.Screen) {
 
 // readEntry reads what the conversation's end says of the turn.
 func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
-	if strings.HasPrefix(above.Entry().Prose(), "• Queued follow-up") {
+	if strings.HasPrefix(above.Entry().Head(), "• Queued follow-up") {
 		above = above[:len(above)-len(above.Entry())]
 	}
 	entry := above.Entry()
-	working := statusRow().MatchString(entry.Prose())
+	working := statusRow().MatchString(entry.Head())
 	if working {
 		above = above[:len(above)-len(entry)]
 	}

@@ -1,0 +1,292 @@
+package hookstore
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// story runs a fold on a clock of its own.
+type story struct {
+	Fold
+	t     rapid.TB
+	clock time.Time
+	told  []Edge
+}
+
+func newStory(t rapid.TB) *story {
+	s := &story{t: t, clock: time.Unix(1_700_000_000, 0).UTC()}
+	return s.then(Tick{})
+}
+
+// working begins at a running turn of an agent that shows its input box.
+func working(t *testing.T) *story {
+	return newStory(t).then(box, hook(agent.HookSession)).wait(time.Second).then(prompt("go"), busy).is(wire.StateWorking)
+}
+
+func (s *story) then(signals ...Signal) *story {
+	for _, signal := range signals {
+		s.wait(time.Millisecond)
+		if h, ok := signal.(Hook); ok && h.At.IsZero() {
+			h.At = s.clock
+			signal = h
+		}
+		s.told = append(s.told, s.Apply(signal, s.clock)...)
+	}
+	return s
+}
+
+func (s *story) wait(d time.Duration) *story {
+	end := s.clock.Add(d)
+	for due, _ := s.Deadline(); !due.IsZero() && !due.After(end); due, _ = s.Deadline() {
+		if due.Before(s.clock) {
+			s.t.Fatalf("a deadline lies in the past")
+		}
+		s.clock = due
+		s.told = append(s.told, s.Apply(Tick{}, due)...)
+	}
+	s.clock = end
+	return s
+}
+
+func (s *story) is(state wire.State) *story {
+	s.t.Helper()
+	if got := s.Status().State; got != state {
+		s.t.Fatalf("the state is %s, want %s", got, state)
+	}
+	return s
+}
+
+func (s *story) asks(text string) wire.Question {
+	s.t.Helper()
+	q := s.is(wire.StateQuestion).Status().Question
+	if q.Text != text {
+		s.t.Fatalf("the question is %q, want %q", q.Text, text)
+	}
+	return *q
+}
+
+func (s *story) count(kind EdgeKind) (n int) {
+	for _, e := range s.told {
+		if e.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+var (
+	box  = Sight{Box: &agent.Box{}, Activity: agent.Resting}
+	busy = Sight{Box: &agent.Box{}, Activity: agent.Busy}
+)
+
+func hook(event agent.HookEvent) Hook { return Hook{Hook: agent.Hook{Event: event, Session: "s"}} }
+
+func with(h Hook, change func(*Hook)) Hook {
+	change(&h)
+	return h
+}
+
+func prompt(text string) Hook { return with(hook(agent.HookPrompt), func(h *Hook) { h.Text = text }) }
+
+func command(event agent.HookEvent, subagent, text string) Hook {
+	return with(hook(event), func(h *Hook) {
+		h.Subagent, h.Tool = subagent, agent.Tool{Name: "Bash", Summary: text}
+		h.Asks = []agent.Ask{{Kind: wire.KindPermission, Text: text}}
+	})
+}
+
+func dialog(kind wire.QuestionKind, text string, labels ...string) Sight {
+	d := &agent.Dialog{Text: text}
+	for i, label := range labels {
+		d.Choices = append(d.Choices, agent.Choice{Number: i + 1, Option: wire.Option{Label: label}})
+	}
+	return Sight{Dialog: d.Finish(kind)}
+}
+
+func permission(text string) Sight { return dialog(wire.KindPermission, text, "Yes", "No") }
+
+func report(state wire.State) Report { return Report{State: state, Kind: wire.KindPermission} }
+
+func TestTheQuestionIsTheOneOnTheScreen(t *testing.T) {
+	s := working(t).then(command(agent.HookAsk, "a", "ls"), command(agent.HookAsk, "b", "ls; rm -rf build"), command(agent.HookAsk, "c", "make"))
+	first := s.then(permission("ls; rm\n-rf build\nProceed?")).asks("ls; rm -rf build")
+	if second := s.then(permission("ls\nProceed?")).asks("ls"); second.ID == first.ID {
+		t.Error("the next dialog kept the id")
+	}
+	s.then(command(agent.HookAsk, "d", "make all"), permission("cut off\nProceed?")).asks("cut off\nProceed?")
+}
+
+func TestAQuestionKeepsItsIDThroughResizesAndTyping(t *testing.T) {
+	s := newStory(t).then(dialog(wire.KindQuestion, "Heading\nWhich one\nis best?", "A", "Other"))
+	s.m.Status.Question.Options[1].Effect = wire.EffectText
+	before := s.asks("Heading\nWhich one\nis best?")
+	after := s.then(dialog(wire.KindDialog, "Which one is best?", "A", "typed")).asks("Which one is best?")
+	if after.ID != before.ID || after.Kind != wire.KindQuestion || !reflect.DeepEqual(after.Options, before.Options) {
+		t.Errorf("%v became %v", before, after)
+	}
+}
+
+func TestTheSameCommandAskedTwiceIsTwoQuestions(t *testing.T) {
+	ask, shown := command(agent.HookAsk, "", "ls"), permission("ls")
+	s := working(t)
+	first := s.then(ask, shown).asks("ls")
+	s.then(command(agent.HookToolEnded, "", "ls")).is(wire.StateWorking) // before the screen is drawn again
+	if second := s.then(ask).asks("ls"); second.ID == first.ID {
+		t.Error("an answer to the first would approve the second")
+	}
+}
+
+func TestQuestionIDsDoNotRepeatInTheNextProcess(t *testing.T) {
+	first, second := newStory(t), newStory(t).wait(time.Second)
+	if a, b := first.then(permission("x")).asks("x"), second.then(permission("x")).asks("x"); a.ID == b.ID {
+		t.Errorf("both are %s", a.ID)
+	}
+}
+
+func TestAFormIsOneQuestionAfterAnother(t *testing.T) {
+	form := with(hook(agent.HookAsk), func(h *Hook) {
+		h.Asks = []agent.Ask{
+			{Kind: wire.KindQuestion, Text: "Colour?", Options: []wire.Option{{Label: "Red"}, {Label: "Blue"}}},
+			{Kind: wire.KindQuestion, Text: "Sizes?", Options: []wire.Option{{Label: "Small"}, {Label: "Very large"}}, Multi: true},
+		}
+	})
+	s := working(t).then(form)
+	s.then(dialog(wire.KindQuestion, "Colour?", "Red", "Blue")).asks("Colour?")
+	q := s.then(dialog(wire.KindQuestion, "scrolled away", "Small", "Very")).asks("Sizes?")
+	if !q.Multiple || q.Options[1].Label != "Very large" || s.count(QuestionOpened) != 2 {
+		t.Errorf("got %v after %v", q, s.told)
+	}
+}
+
+func TestAnAskThatIsApprovedWithNoDialogIsNoQuestion(t *testing.T) {
+	working(t).then(command(agent.HookAsk, "", "ls")).wait(time.Minute).is(wire.StateWorking)
+}
+
+func TestADialogThatCannotBeReadStillAsks(t *testing.T) {
+	s := working(t).then(report(wire.StateWorking), command(agent.HookAsk, "", "ls"), report(wire.StateQuestion), Sight{Unread: "?"})
+	s.wait(time.Second).asks("ls")
+}
+
+func TestAStartThatStopsAtAnUnknownScreenAsks(t *testing.T) {
+	s := newStory(t).then(Sight{Unread: "Loading 1"}).wait(2 * time.Second).then(Sight{Unread: "Pick a region"}).wait(2 * time.Second)
+	if q := s.is(wire.StateStarting).wait(time.Second).asks("Pick a region"); q.Kind != wire.KindDialog {
+		t.Errorf("its kind is %s", q.Kind)
+	}
+	if !s.then(box).wait(time.Second).is(wire.StateIdle).Status().Ready {
+		t.Error("it is not ready")
+	}
+}
+
+func TestALateSessionStartDoesNotEndTheTurn(t *testing.T) {
+	newStory(t).then(prompt("go"), hook(agent.HookSession)).wait(time.Minute).is(wire.StateWorking)
+}
+
+func TestAStopThatTheUsersHookRefusesIsNoEnd(t *testing.T) {
+	s := working(t).then(report(wire.StateWorking), hook(agent.HookStop)).wait(time.Minute).is(wire.StateWorking)
+	s.then(command(agent.HookTool, "", "ls"), hook(agent.HookStop), report(wire.StateDone)).is(wire.StateDone)
+	if s.count(TurnEnded) != 1 {
+		t.Errorf("edges: %v", s.told)
+	}
+}
+
+func TestASubagentThatFailsSilentlyDoesNotHoldTheTurnForEver(t *testing.T) {
+	failed := with(command(agent.HookResponse, "a", ""), func(h *Hook) { h.Failure = agent.NewFailure("500") })
+	s := working(t).then(command(agent.HookSubagent, "a", ""), hook(agent.HookStop), box).wait(time.Hour).is(wire.StateWorking)
+	s.then(failed).wait(time.Second).is(wire.StateWorking).wait(time.Minute).is(wire.StateDone)
+}
+
+func TestQuietComesWithSilenceAndGoesWithProgress(t *testing.T) {
+	s := working(t)
+	s.QuietAfter = time.Minute
+	progress := busy
+	progress.Progress = 1
+	early, late := s.then(Tick{}).wait(59*time.Second).Status().Quiet, s.wait(2*time.Second).Status().Quiet
+	if after := s.is(wire.StateWorking).then(progress).Status().Quiet; early || !late || after {
+		t.Errorf("quiet early %t, late %t, after progress %t", early, late, after)
+	}
+}
+
+func TestHooksAndReportsShowAtOnce(t *testing.T) {
+	newStory(t).then(prompt("go")).is(wire.StateWorking).then(command(agent.HookAsk, "", "ls")).is(wire.StateQuestion).
+		then(command(agent.HookToolEnded, "", "ls")).is(wire.StateWorking).then(hook(agent.HookStop)).is(wire.StateDone)
+	newStory(t).then(report(wire.StateIdle)).is(wire.StateIdle).then(report(wire.StateWorking)).is(wire.StateWorking).
+		wait(time.Second).then(report(wire.StateDone)).is(wire.StateDone)
+}
+
+func TestAScreenFromBeforeACrashAsksNothing(t *testing.T) {
+	s := working(t).then(command(agent.HookAsk, "", "ls"), permission("ls"))
+	s.then(Gap{}, permission("ls"), command(agent.HookToolEnded, "", "ls"), hook(agent.HookStop)).is(wire.StateDone)
+	s.wait(600 * time.Millisecond).then(box).wait(time.Minute).is(wire.StateDone)
+	if s.count(QuestionOpened) != 1 {
+		t.Errorf("edges: %v", s.told)
+	}
+}
+
+func TestAnotherVersionsStateIsRefused(t *testing.T) {
+	if json.Unmarshal([]byte(`{"Version":2}`), new(Fold)) == nil {
+		t.Error("it was read")
+	}
+}
+
+func anySignal(t *rapid.T) Signal {
+	pick := func(words ...string) string { return rapid.SampledFrom(words).Draw(t, "") }
+	switch pick("hook", "hook", "hook", "report", "title", "sight", "other") {
+	case "hook":
+		event := pick("session", "session-ended", "prompt", "response", "tool", "ask", "waiting", "tool-ended", "subagent", "subagent-ended", "compact", "stop", "failed", "interrupted")
+		return with(command(agent.HookEvent(event), pick("", "", "", "a"), pick("ls", "make")), func(h *Hook) {
+			h.Session, h.Turn, h.Text = pick("s", "s", "s", "other"), pick("", "1", "2"), pick("", "text")
+			h.Own, h.Unsure, h.Asks[0].Async = pick("", "", "y") != "", pick("", "", "y") != "", pick("", "", "y") != ""
+		})
+	case "report":
+		r := report(wire.State(pick("starting", "idle", "working", "question", "done", "error")))
+		r.Failure, r.Whole = agent.NewFailure(""), rapid.Bool().Draw(t, "")
+		return r
+	case "title":
+		return Title{Activity: agent.Activity(pick("", "busy", "asking", "engaged", "resting")), Topic: pick("", "x"), Fresh: pick("", "", "y") != ""}
+	case "sight":
+		return rapid.SampledFrom([]Sight{box, busy, permission("ls"), permission("make"), dialog(wire.KindDialog, "x"), {Unread: "x"}}).Draw(t, "")
+	}
+	return rapid.SampledFrom([]Signal{Gap{}, Interrupt{}, Tick{}}).Draw(t, "")
+}
+
+func TestAnySignalsKeepTheFoldSound(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s, twin := newStory(t), newStory(t)
+		for range 60 {
+			signal := anySignal(t)
+			pause := rapid.SampledFrom([]time.Duration{0, 0, 100 * time.Millisecond, 3 * time.Second}).Draw(t, "pause")
+			s.then(signal).wait(pause).checkSound()
+
+			stored, _ := json.Marshal(&twin.Fold)
+			if err := json.Unmarshal(stored, &twin.Fold); err != nil {
+				t.Fatal(err)
+			}
+			if twin.then(signal).wait(pause); !reflect.DeepEqual(twin.Status(), s.Status()) {
+				t.Fatalf("being stored changed the result:\n%+v\n%+v", twin.Status(), s.Status())
+			}
+		}
+		if due, what := s.wait(time.Hour).Deadline(); !due.IsZero() {
+			t.Fatalf("a timer still runs for: %s", what)
+		}
+		s.then(Exit(1), prompt("late")).is(wire.StateExited).checkSound()
+	})
+}
+
+func (s *story) checkSound() {
+	status := s.Status()
+	open := func(opens, closes EdgeKind, want bool) bool {
+		n := s.count(opens) - s.count(closes)
+		return n == 0 && !want || n == 1 && want
+	}
+	if !open(TurnStarted, TurnEnded, status.InTurn) || !open(QuestionOpened, QuestionClosed, status.State == wire.StateQuestion) ||
+		(status.Failure != nil) != (status.State == wire.StateError) || status.Ready && (status.InTurn || status.Question != nil) {
+		s.t.Fatalf("%+v does not follow from %v", status, s.told)
+	}
+}

@@ -1,0 +1,123 @@
+package observe
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agents"
+)
+
+// screenCase is one entry of testdata/AGENT.screens: "== NAME", the reading,
+// "--", and the screen with its faint text in ⟦ ⟧.
+type screenCase struct{ agent, name, reading, screen string }
+
+func screenCases(t testing.TB) (cases []screenCase) {
+	for _, name := range agents.Names() {
+		data, err := os.ReadFile("testdata/" + name + ".screens")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, entry := range strings.Split("\n"+string(data), "\n== ")[1:] {
+			c := screenCase{agent: name}
+			c.name, entry, _ = strings.Cut(entry, "\n")
+			c.reading, c.screen, _ = strings.Cut(entry, "--\n")
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+func draw(screen string) *engine.Terminal {
+	terminal := engine.New(100, 40, 0)
+	_, _ = terminal.Write([]byte(strings.NewReplacer("⟦", "\x1b[2m", "⟧", "\x1b[22m", "\n", "\r\n").Replace(screen)))
+	return terminal
+}
+
+func reading(s agent.Sight) string {
+	var lines []string
+	note := func(when bool, format string, args ...any) {
+		if when {
+			lines = append(lines, fmt.Sprintf(format, args...)+"\n")
+		}
+	}
+	if d := s.Dialog; d != nil {
+		note(true, "%s %q", d.Kind, d.Text)
+		note(d.Folded, "folded")
+		note(d.Multi, "multi")
+		for i, c := range d.Choices {
+			marks := ""
+			for j, on := range []bool{i == d.Highlighted, c.Checked, c.Submit} {
+				if on {
+					marks += []string{" highlighted", " checked", " submit"}[j]
+				}
+			}
+			note(true, "%s", strings.TrimSpace(fmt.Sprintf("%d %q%s %s", c.Number, c.Label, marks, c.Effect)))
+		}
+	}
+	if s.Box != nil {
+		note(true, "box %q", s.Box.Draft)
+	}
+	if s.Failure != nil {
+		note(true, "failure %s", s.Failure.Kind)
+	}
+	note(s.Activity != "", "%s", s.Activity)
+	note(s.Interrupted, "interrupted")
+	note(s.Jobs > 0, "jobs %d", s.Jobs)
+	note(s.Unread != "", "unread")
+	return strings.Join(lines, "")
+}
+
+func TestScreensAreRead(t *testing.T) {
+	t.Parallel()
+	for _, c := range screenCases(t) {
+		if got := reading(agents.Named(c.agent).ReadScreen(readScreen(draw(c.screen)))); got != c.reading {
+			t.Errorf("%s, %s:\ngot:\n%swant:\n%s", c.agent, c.name, got, c.reading)
+		}
+	}
+}
+
+// An answer can quote any dialog. It is then indented, with the input box below it.
+func TestAQuotedDialogIsNoDialog(t *testing.T) {
+	t.Parallel()
+	cases := screenCases(t)
+	for _, box := range cases {
+		if box.name != "empty box" {
+			continue
+		}
+		for _, quoted := range cases {
+			screen := "● It showed:\n  " + strings.ReplaceAll(quoted.screen, "\n", "\n  ") + "\n\n  That was all.\n" + box.screen
+			if sight := agents.Named(box.agent).ReadScreen(readScreen(draw(screen))); sight.Dialog != nil || sight.Box == nil {
+				t.Errorf("%s quoting %s's %q:\n%s", box.agent, quoted.agent, quoted.name, reading(sight))
+			}
+		}
+	}
+}
+
+func FuzzAnyScreenCanBeRead(f *testing.F) {
+	for _, c := range screenCases(f) {
+		f.Add(c.screen)
+	}
+	f.Fuzz(func(t *testing.T, screen string) {
+		var rows agent.Screen
+		for line := range strings.SplitSeq(screen, "\n") {
+			rows = append(rows, agent.Row{Text: line, Solid: line})
+		}
+		for _, adapter := range agents.All() {
+			if d := adapter.ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
+				t.Errorf("%s highlights choice %d of %d", adapter.Name(), d.Highlighted, len(d.Choices))
+			}
+		}
+	})
+}
+
+func BenchmarkScan(b *testing.B) {
+	c := screenCases(b)[0]
+	terminal, adapter := draw(c.screen), agents.Named(c.agent)
+	for b.Loop() {
+		adapter.ReadScreen(readScreen(terminal))
+	}
+}
