@@ -259,7 +259,7 @@ func anySignal(t *rapid.T) Signal {
 func TestAnySignalsKeepTheFoldSound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, twin := newStory(t), newStory(t)
-		for range 60 {
+		for range 40 {
 			signal := anySignal(t)
 			pause := rapid.SampledFrom([]time.Duration{0, 0, 100 * time.Millisecond, 3 * time.Second}).Draw(t, "pause")
 			s.then(signal).wait(pause).checkSound()

@@ -1,0 +1,189 @@
+//go:build real
+
+package real
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// A scene is steps on one pane and every state that they must cause, in order.
+// A step is a prompt, a /command, ":KEY", "+TEXT" to paste, "=STATE" to wait for,
+// "~TEXT" to see on the screen, or "!ANSWER".
+type scene struct {
+	name, only string // only names the one agent that it is for
+	steps      []string
+	states     string
+	check      func(wire.Pane) bool
+}
+
+func failed(kind wire.FailureKind) func(wire.Pane) bool {
+	return func(p wire.Pane) bool { return p.Error != nil && p.Error.Kind == kind && p.Error.Text != "" }
+}
+
+func said(text string) func(wire.Pane) bool {
+	return func(p wire.Pane) bool { return strings.HasSuffix(string(p.LastMessage), text) }
+}
+
+var turnScenes = []scene{
+	{"slow turn", "", []string{"[slow 1]"}, "working done", func(p wire.Pane) bool {
+		return said("slow done")(p) && p.Model != "" && p.PermissionMode != "" && p.Tokens != nil && p.Title != ""
+	}},
+	{"allowed", "", []string{"[run sleep 1; echo hi]", "=question", ":Enter"}, "working question working done", said("ran: hi")},
+	{"denied", "", []string{"[write no.txt]", "=question", "!deny"}, "working question idle", nil},
+	{"Esc at a dialog", "", []string{"[run echo no]", "=question", ":Escape"}, "working question idle", nil},
+	{"Esc in a stream", "", []string{"[wait 0.1] [slow 60]", "=working", "~esc to int", ":Escape"}, "working idle", nil},
+	{"question", "", []string{"[ask] [slow 1]", "=question", "!2"}, "working question working done", nil},
+	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question idle", nil},
+	{"rate limit", "", []string{"[fail 429]"}, "working error", failed(wire.FailureRateLimit)},
+}
+
+var longerScenes = []scene{
+	{"subagent", "", []string{"[sub 2]"}, "working done", said("sub done")},
+	{"queued prompt", "claude", []string{"[slow 3]", "=working", "+[slow 1] [say second]", ":Enter"}, "working done", said("second")},
+	{"queued prompt", "codex", []string{"[slow 3]", "=working", "+[slow 1] [say second]", ":Tab"}, "working done", said("second")},
+	{"compact", "", []string{"/compact"}, "working done", nil},
+	{"new conversation", "claude", []string{"/clear"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
+	{"new conversation", "codex", []string{"/new"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
+	{"server error", "", []string{"[fail 500]"}, "working error", failed(wire.FailureOther)},
+	{"background job", "claude", []string{"[bg sleep 300]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool { return p.Background == 1 }},
+	{"background job", "codex", []string{"[bg sleep 300]"}, "working done", func(p wire.Pane) bool { return p.Background == 1 }},
+	{"expired login", "", []string{"[fail 401]"}, "working error", failed(wire.FailureAuth)},
+}
+
+func play(t *testing.T, h *testkit.Home, pane, agent string, scenes []scene) {
+	t.Helper()
+	for _, s := range scenes {
+		if s.only != "" && s.only != agent {
+			continue
+		}
+		before, want := len(h.States(pane)), strings.Fields(s.states)
+		for _, step := range s.steps {
+			take(h, pane, step)
+		}
+		h.Eventually(s.name+" has run", func() bool { return len(h.States(pane)) >= before+len(want) || t.Failed() })
+		if got := h.States(pane)[before:]; fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("%s went %v, want %v", s.name, got, want)
+		}
+		if s.check != nil {
+			h.AwaitPane(pane, "show the end of "+s.name, s.check)
+		}
+	}
+}
+
+func take(h *testkit.Home, pane, step string) {
+	switch rest := step[1:]; step[0] {
+	case ':':
+		h.Run("keys", pane, rest)
+	case '+':
+		h.Run("keys", pane, "--literal", "\x1b[200~"+rest+" \x1b[201~")
+		h.AwaitText(pane, rest)
+	case '=':
+		h.Await(pane, wire.State(rest))
+	case '~':
+		h.AwaitText(pane, rest)
+	case '!':
+		h.Run("answer", pane, rest)
+	default:
+		h.Run("send", pane, step, fmt.Sprint("--command=", step[0] == '/'))
+	}
+}
+
+func TestStatesInFortyColumns(t *testing.T) {
+	t.Parallel()
+	for name, scenes := range map[string][]scene{"turns": turnScenes, "longer": longerScenes} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			interactive(t, func(t *testing.T, agent string) {
+				h := testkit.NewReal(t)
+				pane := h.Open("--size", "40x24", "--record", h.Path("~/recording"), agent)
+				play(t, h, pane, agent, scenes)
+				replays(t, h, pane, agent)
+			})
+		})
+	}
+}
+
+// replays checks that the pane's recording gives the states that were shown,
+// also as a version without status sequences would have made it.
+func replays(t *testing.T, h *testkit.Home, pane, agent string) {
+	t.Helper()
+	h.Write("~/old/hooks.jsonl", h.Read("~/recording/hooks.jsonl"))
+	h.Write("~/old/session.cast", regexp.MustCompile(`\\u001b]7501;`).ReplaceAllString(h.Read("~/recording/session.cast"), `\u001b]7500;`))
+	want := h.States(pane)
+	want = want[slices.Index(want, wire.StateIdle):]
+	for _, dir := range []string{"~/recording", "~/old"} {
+		var got []wire.State
+		for line := range strings.Lines(h.Run("replay", "--agent", agent, h.Path(dir))) {
+			var change struct{ State wire.State }
+			if err := json.Unmarshal([]byte(line), &change); err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, change.State)
+		}
+		if !slices.Equal(got[1:], want) {
+			t.Errorf("%s replays as\n%v, but was\n%v\n%s", dir, got[1:], want, h.Run("replay", "--explain", "--agent", agent, h.Path(dir)))
+		}
+	}
+}
+
+func TestStatesOfAnAgentTypedIntoAShell(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		pane := h.Open()
+		h.Run("keys", pane, agent, "Enter")
+		h.AwaitPane(pane, "hold an idle agent", func(p wire.Pane) bool { return string(p.Agent) == agent && p.State == wire.StateIdle })
+		play(t, h, pane, agent, turnScenes[1:3])
+		if h.Pane(pane).SessionID == "" {
+			t.Error("its session is not known")
+		}
+		take(h, pane, map[string]string{"claude": "/exit", "codex": "/quit"}[agent])
+		h.AwaitPane(pane, "be a shell again", func(p wire.Pane) bool { return p.Agent == "" && p.State == wire.StateIdle })
+	})
+}
+
+func TestANestedAgentLeavesThePaneAlone(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	pane := h.Open("claude")
+	session := h.AwaitPane(pane, "have a session", func(p wire.Pane) bool { return p.SessionID != "" }).SessionID
+	play(t, h, pane, "claude", []scene{{
+		"nested", "", []string{"[run claude -p inner </dev/null]", "=question", "!allow"}, "working question working done",
+		func(p wire.Pane) bool { return said("ran: echo: inner")(p) && p.SessionID == session },
+	}})
+}
+
+func TestStatesFromStartUpToAKill(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t, testkit.Untrusted)
+		pane := h.Run("new", "--size", "40x24", agent)
+		if q := h.Await(pane, wire.StateQuestion).Question; q.Kind != wire.KindTrust || len(q.Options) != 2 {
+			t.Fatalf("it asks %+v", q)
+		}
+		h.Run("answer", pane, "allow")
+		h.Await(pane, wire.StateIdle)
+		play(t, h, pane, agent, []scene{{name: "first turn", steps: []string{"[say hello]"}, states: "working done"}})
+
+		before := len(h.States(pane))
+		h.Run("restart", pane)
+		h.Await(pane, wire.StateIdle)
+		if resumed := h.States(pane)[before:]; slices.Contains(resumed, wire.StateWorking) || slices.Contains(resumed, wire.StateDone) {
+			t.Errorf("the resume went %v", resumed)
+		}
+
+		take(h, pane, "[slow 60]")
+		h.Kill(*h.Await(pane, wire.StateWorking).PID)
+		if code := *h.Await(pane, wire.StateExited).ExitCode; code != 137 {
+			t.Errorf("the exit code is %d", code)
+		}
+	})
+}
