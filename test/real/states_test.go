@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/internal/wire"
 )
@@ -181,7 +182,8 @@ func TestStatesFromStartUpToAKill(t *testing.T) {
 		}
 
 		take(h, pane, "[slow 60]")
-		h.Kill(*h.Await(pane, wire.StateWorking).PID)
+		pid := *h.Await(pane, wire.StateWorking).PID
+		h.Kill(slices.DeleteFunc(h.Processes(), func(id proc.ID) bool { return id.PID != pid })...)
 		if code := *h.Await(pane, wire.StateExited).ExitCode; code != 137 {
 			t.Errorf("the exit code is %d", code)
 		}
