@@ -34,11 +34,21 @@ tasks:
       - GOOS=darwin go vet -tags real,man,soak ./...
 
   bench:
-    desc: Measure the packages, then hailmux beside tmux
-    deps: [build]
+    desc: Run every benchmark, one after another
     cmds:
       - go test -p 1 -run '^$' -bench . -benchmem ./...
-      - go run ./bench/mux -hailmux bin/hailmux {{.CLI_ARGS}}
+      - task: bench:mux
+      - task: bench:vault
+
+  bench:mux:
+    desc: Measure hailmux beside tmux
+    deps: [build]
+    cmd: go run ./bench/mux -hailmux bin/hailmux {{.CLI_ARGS}}
+
+  bench:vault:
+    desc: Measure history beside ripgrep, on made-up transcripts or those of CORPUS=DIR
+    deps: [build]
+    cmd: go run ./bench/vault -hailmux bin/hailmux -home "{{.CORPUS}}"
 
   soak:
     desc: Run many panes for a long time, and watch for leaks

@@ -11,11 +11,13 @@ import (
 
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
+	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
 const (
 	cursor     = "\x1b[7m \x1b[m"
-	detailRows = 4 // of a tool's output
+	badge      = " · simulated" // ends the last row, since the banner scrolls away
+	detailRows = 5              // of a tool's output
 )
 
 // screen is what the terminal shows.
@@ -75,10 +77,13 @@ func (a *actor) entry(line dialect.Line) []string {
 		return a.hang(a.look.Accent.On(a.look.Bullet+" "), text, "")
 	case dialect.Calling:
 		rows := a.hang(dialect.Green.On(a.look.Bullet+" "), text, "")
-		if line.Detail == "" {
+		if line.Done == nil || line.Done.Output == "" {
 			return rows
 		}
-		detail := a.hang(dialect.Grey.On("  └ "), plain.Text(line.Detail), dialect.Grey)
+		detail := a.hang(dialect.Grey.On("  └ "), plain.Text(line.Done.Output), dialect.Grey)
+		if line.Done.Verb == script.Write {
+			detail = append(detail, line.Done.Subject("   ")...)
+		}
 		return append(rows, detail[:min(len(detail), detailRows)]...)
 	}
 	return []string{line.Text} // the dialect's own words
@@ -116,7 +121,7 @@ func (a *actor) bottom(height int) []string {
 	if last := &below[len(below)-1]; a.quitting {
 		*last = dialect.Grey.On("  Press Ctrl+C again to exit")
 	} else {
-		*last += a.look.Accent.On(" · simulated")
+		*last += a.look.Accent.On(badge)
 	}
 	return slices.Concat(spinner, a.look.Above, box, below)
 }
@@ -142,7 +147,7 @@ func (a *actor) dialogRows() (rows []string) {
 			rows = append(rows, d.Indent+"     "+dialect.Grey.On(option.Note))
 		}
 	}
-	return append(rows, d.Foot...)
+	return append(rows, "", dialect.Grey.On(d.Hint)+a.look.Accent.On(badge))
 }
 
 func tail(rows []string, n int) []string { return rows[max(len(rows)-n, 0):] }

@@ -172,7 +172,7 @@ func (a *actor) call(step script.Step) error {
 	if err := a.use(call); err != nil {
 		return err
 	}
-	line.Detail = call.Output
+	line.Done = call
 	a.manner.Play(dialect.Beat{Moment: dialect.Returned, Call: call})
 	if step.Silent {
 		return nil

@@ -17,7 +17,7 @@ func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t, testkit.NoAgents)
 	term := h.AttachIn(testkit.Window{Cols: 156, Rows: 46}, "demo")
-	term.Await("Do you want to proceed?", "Esc closes it.", "all at once.", "simulated")
+	term.Await("Do you want to proceed?", "The menu is in.", "spread the load.", "(simulated)")
 	for _, state := range []wire.State{wire.StateQuestion, wire.StateDone, wire.StateWorking} {
 		term.Frame(state)
 	}

@@ -36,13 +36,13 @@ func (m *imitation) Look() dialect.Look {
 }
 
 func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
-	bold, grey := dialect.Bold.On, dialect.Grey.On
+	bold := dialect.Bold.On
 	switch {
 	case c == nil:
 		return dialect.Dialog{
 			Head:    []string{dialect.Rule, bold(" Trust this folder?"), "", " " + plain.Line(m.Cwd), "", " Files here can run code without asking.", ""},
 			Options: []dialect.Option{{Label: "No, exit", Denies: true}, {Label: "Yes, I trust this folder"}},
-			Foot:    []string{"", grey(" enter to confirm · esc to cancel")}, Indent: " ", Bare: true,
+			Hint:    " enter to confirm · esc to cancel", Indent: " ", Bare: true,
 		}
 	case c.Verb == script.Ask:
 		options := dialect.Colours("Type something else")
@@ -52,7 +52,7 @@ func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
 		return dialect.Dialog{
 			Head:    []string{dialect.Rule, bold("  Ask · " + script.Header), "", "  " + script.Question},
 			Options: options,
-			Foot:    []string{"", grey("  ↑/↓ to navigate · enter to select · esc to cancel")}, Indent: "  ",
+			Hint:    "  ↑/↓ to navigate · enter to select · esc to cancel", Indent: "  ",
 		}
 	}
 	title, question := "Bash command", "Do you want to proceed?"
@@ -64,6 +64,6 @@ func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
 	return dialect.Dialog{
 		Head:    slices.Concat([]string{dialect.Rule, bold(" " + title), dialect.Dashes}, c.Subject(" "), []string{dialect.Dashes, " " + question}),
 		Options: options,
-		Foot:    []string{"", grey(" tab to amend · esc to cancel")}, Indent: " ",
+		Hint:    " tab to amend · esc to cancel", Indent: " ",
 	}
 }

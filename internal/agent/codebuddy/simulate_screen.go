@@ -28,6 +28,7 @@ func (m *imitation) Look() dialect.Look {
 }
 
 func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
+	const hint = " enter to confirm"
 	bold := dialect.Bold.On
 	switch {
 	case c == nil:
@@ -36,10 +37,10 @@ func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
 			Options: []dialect.Option{
 				{Label: "Trust folder only (" + plain.Line(filepath.Base(m.Cwd)) + ")"}, {Label: "No, exit (escape)", Denies: true},
 			},
-			Indent: " ",
+			Hint: hint, Indent: " ",
 		}
 	case c.Verb == script.Ask:
-		return dialect.Dialog{Head: []string{dialect.Rule, bold(" " + script.Question), ""}, Options: dialect.Colours("Type something"), Indent: " "}
+		return dialect.Dialog{Head: []string{dialect.Rule, bold(" " + script.Question), ""}, Options: dialect.Colours("Type something"), Hint: hint, Indent: " "}
 	}
 	title, question := "Bash command", "Do you want to proceed?"
 	if c.Verb == script.Write {
@@ -51,6 +52,6 @@ func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
 			{Label: "Yes"}, {Label: "Yes, and don't ask again this session (shift + tab)", Always: true},
 			{Label: "No, and tell CodeBuddy what to do differently (escape)", Denies: true},
 		},
-		Indent: " ",
+		Hint: hint, Indent: " ",
 	}
 }

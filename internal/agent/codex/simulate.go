@@ -161,34 +161,35 @@ func (m *imitation) playPrompt(text string) {
 }
 
 func (m *imitation) playCall(moment dialect.Moment, c *dialect.Call) {
-	name, function, input := "Bash", "exec_command", object{"command": c.Arg}
-	arguments := object{"cmd": c.Arg}
+	name, input := "Bash", object{"command": c.Arg}
+	kind, item := "function_call", object{"name": "exec_command", "arguments": string(dialect.Merge(object{"cmd": c.Arg}))}
 	switch c.Verb {
 	case script.Write:
 		added := "+" + strings.ReplaceAll(strings.TrimSuffix(c.Content, "\n"), "\n", "\n+")
 		input["command"] = "*** Begin Patch\n*** Add File: " + c.Arg + "\n" + added + "\n*** End Patch\n"
-		name, function, arguments = "apply_patch", "apply_patch", object{"input": input["command"]}
+		name, kind, item = "apply_patch", "custom_tool_call", object{"name": "apply_patch", "input": input["command"]}
 	case script.Ask:
 		input = object{"questions": []object{dialect.Question()}}
-		name, function, arguments = "request_user_input", "request_user_input", input
+		name, item = "request_user_input", object{"name": "request_user_input", "arguments": string(dialect.Merge(input))}
 	}
 	tool, id := object{"tool_name": name, "tool_input": input}, object{"tool_use_id": c.ID}
 	switch moment {
 	case dialect.Calling:
-		m.record("response_item", object{"type": "function_call", "name": function, "call_id": c.ID, "arguments": string(dialect.Merge(arguments))})
+		item["type"], item["call_id"] = kind, c.ID
+		m.record("response_item", item)
 		m.responded("completed", nil)
 		m.hook("PreToolUse", tool, id)
 	case dialect.Asking:
-		kind := "question"
+		reason := "question"
 		if c.Verb != script.Ask {
-			kind = "permission"
+			reason = "permission"
 			m.hook("PermissionRequest", tool)
 		}
-		m.status("blocked:kind="+kind, "[ ! ] Action Required | ")
+		m.status("blocked:kind="+reason, "[ ! ] Action Required | ")
 	case dialect.Allowed:
 		m.status("working", "⠋ ")
 	case dialect.Returned:
-		m.record("response_item", object{"type": "function_call_output", "call_id": c.ID, "output": c.Output})
+		m.record("response_item", object{"type": kind + "_output", "call_id": c.ID, "output": c.Output})
 		m.hook("PostToolUse", tool, id, object{"tool_response": c.Output})
 		m.hook("PreModelRequest", object{"kind": "sampling", "thread_id": m.ID, "attempt_number": 1})
 	}

@@ -34,7 +34,7 @@ func (m *imitation) Look() dialect.Look {
 }
 
 func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
-	bold, grey := dialect.Bold.On, dialect.Grey.On
+	bold := dialect.Bold.On
 	switch {
 	case c == nil:
 		return dialect.Dialog{
@@ -43,13 +43,13 @@ func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
 				"  Trust this folder? Codex can read, edit, and run files here.", "",
 			},
 			Options: []dialect.Option{{Label: "Trust and continue"}, {Label: "Back to Agent Command Center", Denies: true}},
-			Foot:    []string{"", grey("  enter continue · esc back · ^c quit")},
+			Hint:    "  enter continue · esc back · ^c quit",
 		}
 	case c.Verb == script.Ask:
 		return dialect.Dialog{
-			Head:    []string{grey("  Question 1/1 (1 unanswered)"), bold("  " + script.Question), ""},
+			Head:    []string{dialect.Grey.On("  Question 1/1 (1 unanswered)"), bold("  " + script.Question), ""},
 			Options: dialect.Colours("None of the above"),
-			Foot:    []string{"", grey("  tab to add notes | enter to submit answer | esc to interrupt")}, Indent: "  ",
+			Hint:    "  tab to add notes | enter to submit answer | esc to interrupt", Indent: "  ",
 		}
 	}
 	question, subject := "run the following command?", c.Subject("  $ ")
@@ -64,6 +64,6 @@ func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
 			{Label: "Yes, proceed (y)", Key: "y"}, always,
 			{Label: "No, and tell Codex what to do differently (esc)", Denies: true},
 		},
-		Foot: []string{"", grey("  Press enter to confirm or esc to cancel")},
+		Hint: "  Press enter to confirm or esc to cancel",
 	}
 }

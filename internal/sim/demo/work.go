@@ -53,7 +53,7 @@ func today() []job {
 		steps: []script.Step{
 			think("1.5"), say("upload() calls the store once and gives up. I'll add a helper that retries server errors only."),
 			edit("src/retry.js", backoff), think("2"), edit("src/upload.js", mendedUpload),
-			say("Pauses double, with jitter, so clients don't return all at once."),
+			say("Pauses double, with jitter to spread the load."),
 			think("12"), look("./scripts/test upload"), think("8"),
 			say("Those pass. The whole suite takes longer, so I'll ask first."),
 			{Verb: script.Run, Arg: "./scripts/test", Silent: true},
@@ -63,9 +63,8 @@ func today() []job {
 		pane: "nav-menu", project: web, topic: "Menu for small screens",
 		prompt: "Fold the navigation into a menu on small screens.",
 		steps: []script.Step{
-			think("1"), say("A popover does this with no script."),
-			edit("src/nav.html", mendedNav), think("1"),
-			say("The menu is in. It opens by keyboard too, and Esc closes it."),
+			think("1"), edit("src/nav.html", mendedNav), think("1"),
+			say("The menu is in. It works by keyboard too."),
 		},
 	}}
 }

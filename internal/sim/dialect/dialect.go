@@ -65,7 +65,7 @@ type Call struct {
 type Line struct {
 	Moment Moment // Prompted, Said, Calling, Failed or Interrupted
 	Text   string
-	Detail string // a tool's output
+	Done   *Call // a call that has returned
 }
 
 // Object is a JSON object.

@@ -55,7 +55,7 @@ type Look struct {
 type Dialog struct {
 	Head    []string
 	Options []Option
-	Foot    []string
+	Hint    string // the last row
 	Indent  string // before the pointer
 	Bare    bool   // the options have no numbers
 }
