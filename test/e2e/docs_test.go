@@ -16,9 +16,9 @@ var example = regexp.MustCompile("(?ms)^```sh\n(# example.*?)^```")
 func TestExamplesInTheManualRun(t *testing.T) {
 	t.Parallel()
 	pages, _ := filepath.Glob("../../docs/*.md")
-	pages = append(pages, "../../README.md")
+	front, _ := filepath.Glob("../../*.md")
 	found := 0
-	for _, page := range pages {
+	for _, page := range append(front, pages...) {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Error(err)
