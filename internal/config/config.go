@@ -113,7 +113,7 @@ func Default() *Config {
 		Scrollback:   10000,
 		QuietAfter:   5 * time.Minute,
 		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
-		Notify:       Notify{Terminal: true, Desktop: true},
+		Notify:       Notify{Terminal: true},
 		Vault:        Vault{KeepCopies: true, MaxSize: 2 << 30},
 	}
 }

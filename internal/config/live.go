@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/hailmux/hailmux/internal/notice"
 )
 
 // settle outlasts the moment in which an editor has emptied or moved the file
@@ -20,18 +22,18 @@ const settle = 60 * time.Millisecond
 
 // Live holds the last good config of a file. It is safe for concurrent use.
 type Live struct {
-	path string
+	path     string
+	watchers notice.Watchers
 
-	mu          sync.Mutex
-	current     *Config
-	err         error
-	subscribers map[*func()]struct{}
+	mu      sync.Mutex
+	current *Config
+	err     error
 }
 
 // Open loads path once. With a mistake in the file it holds the defaults, and
 // Err reports the mistake.
 func Open(path string) *Live {
-	l := &Live{path: path, current: Default(), subscribers: map[*func()]struct{}{}}
+	l := &Live{path: path, current: Default()}
 	l.Reload()
 	return l
 }
@@ -54,40 +56,23 @@ func (l *Live) Err() error {
 }
 
 // Subscribe calls changed, which must not block, whenever Get or Err changes.
-func (l *Live) Subscribe(changed func()) (stop func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.subscribers[&changed] = struct{}{}
-	return func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		delete(l.subscribers, &changed)
-	}
-}
+func (l *Live) Subscribe(changed func()) (stop func()) { return l.watchers.Add(changed) }
 
 // Reload reads the file now.
 func (l *Live) Reload() {
-	for _, changed := range l.read() {
-		changed()
-	}
-}
-
-// read loads the file and returns the subscribers to tell.
-func (l *Live) read() (tell []func()) {
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	next, err := Load(l.path)
 	if err != nil {
 		next = l.current
 	}
-	if reflect.DeepEqual(next, l.current) && fmt.Sprint(err) == fmt.Sprint(l.err) {
-		return nil
+	changed := !reflect.DeepEqual(next, l.current) || fmt.Sprint(err) != fmt.Sprint(l.err)
+	if changed {
+		l.current, l.err = next, err
 	}
-	l.current, l.err = next, err
-	for changed := range l.subscribers {
-		tell = append(tell, *changed)
+	l.mu.Unlock()
+	if changed {
+		l.watchers.Notify()
 	}
-	return tell
 }
 
 // Watch reloads the file whenever it is saved, until ctx ends. It watches

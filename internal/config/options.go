@@ -68,7 +68,7 @@ func (k *Keys) bind(action string, keys []string) error {
 func (n *Notify) options() []option {
 	return []option{
 		{"terminal", flag(&n.Terminal), "Use the terminal's own notifications, where it has them."},
-		{"desktop", flag(&n.Desktop), "Use the desktop's notifier where the terminal has none."},
+		{"desktop", flag(&n.Desktop), "Run the desktop's notifier, also while detached."},
 		{"bell", flag(&n.Bell), "Ring the terminal's bell."},
 		{"command", text(&n.Command), "A shell command that gets each event as JSON on stdin, also while detached."},
 	}

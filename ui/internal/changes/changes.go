@@ -84,7 +84,7 @@ func (c *changes) loadPatch() tea.Cmd {
 			return nil
 		}
 		if file.Path != c.file.Path {
-			c.cursor = view.List{}
+			c.cursor, c.rows = view.List{}, nil
 		}
 		c.file, c.patch, c.wrapped = file, patch, 0
 		return nil
@@ -189,11 +189,16 @@ func (c *changes) seekHunk(step int) {
 }
 
 func (c *changes) beginComment() {
-	if pane, _ := c.ctx.Pane(c.pane.ID); pane.Agent == "" { // a shell would run the comment
+	c.typing = c.file.Path != "" && c.hasAgent()
+}
+
+// hasAgent says so if the pane has none now: a shell would run a comment.
+func (c *changes) hasAgent() bool {
+	pane, _ := c.ctx.Pane(c.pane.ID)
+	if pane.Agent == "" {
 		c.ctx.Toast("This pane has no agent to take a comment.")
-		return
 	}
-	c.typing = c.file.Path != ""
+	return pane.Agent != ""
 }
 
 func (c *changes) write(key tea.KeyPressMsg) tea.Cmd {
@@ -201,7 +206,7 @@ func (c *changes) write(key tea.KeyPressMsg) tea.Cmd {
 	case "esc":
 		c.typing = false
 	case "enter":
-		if c.typing = false; text != "" {
+		if c.typing = false; text != "" && c.hasAgent() {
 			return c.send(text)
 		}
 	default:
@@ -211,10 +216,6 @@ func (c *changes) write(key tea.KeyPressMsg) tea.Cmd {
 }
 
 func (c *changes) send(comment string) tea.Cmd {
-	if c.beginComment(); !c.typing { // the agent may have left meanwhile
-		return nil
-	}
-	c.typing = false
 	c.comment.SetValue("")
 	at := place{path: c.file.Path}
 	if len(c.rows) > 0 {

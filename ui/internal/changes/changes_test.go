@@ -24,10 +24,12 @@ func open(t *testing.T, pane wire.Pane, path string, lines ...git.Line) (r *view
 	return r, sent
 }
 
-func TestACommentOnAWrappedLineNamesThatLine(t *testing.T) {
+func TestACommentOnAWrappedLineNamesThatLineAfterAResize(t *testing.T) {
 	long := strings.Repeat("x", 90)
 	r, sent := open(t, wire.Pane{Agent: "claude", Cwd: "/api/src"}, "a.go", git.Line{Kind: "-", Number: 7, Text: long}, git.Line{Kind: "+", Number: 7})
-	r.Press("down", "enter", "n", "o", "enter")
+	r.Press("down", "enter")
+	r.Width = 200
+	r.Press("n", "o", "enter")
 	if want := "In /api/a.go, about this removed line (it was line 7):\n> " + long + "\n\nno"; *sent != want {
 		t.Errorf("sent %q", *sent)
 	}

@@ -38,7 +38,7 @@ func (c *changes) Draw(width, height int) view.Page {
 	}
 	page.Hints = []view.Hint{{Key: "enter", Does: "comment"}, {Key: "tab", Does: "next file"}, {Key: "esc", Does: "close"}, {Key: "[ ]", Does: "hunks"}, {Key: "r", Does: "refresh"}}
 	if c.typing {
-		page.Hints = []view.Hint{{Key: "enter", Does: "send to the agent"}, {Key: "esc", Does: "back"}, {Key: "ctrl+j", Does: "new line"}}
+		page.Hints = []view.Hint{{Key: "enter", Does: "send to the agent"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}
 	}
 	return page
 }
@@ -118,8 +118,15 @@ func (c *changes) wrap(width int) {
 	if width = max(width, 2); width == c.wrapped {
 		return
 	}
+	selected := 0
+	if c.cursor.Index < len(c.rows) {
+		selected = c.rows[c.cursor.Index].line
+	}
 	c.rows, c.wrapped = nil, width
 	for i, line := range c.patch.Lines {
+		if i == selected {
+			c.cursor.Index = len(c.rows)
+		}
 		for n, text := range prose.Exact(line.Text, width) {
 			c.rows = append(c.rows, row{i, n == 0, text})
 		}
@@ -134,10 +141,14 @@ func (c *changes) diffRow(i int) []string {
 	switch {
 	case !r.first:
 		number, sign = view.Spaces(gutter-2), " "
+	case line.Kind == "@" && r.text == "":
+		return []string{s.Rule(gutter + c.wrapped)}
 	case line.Kind == "@":
 		return []string{s.Rule(gutter-1) + " " + style.Render(r.text) + " " + s.Rule(c.wrapped-view.Width(r.text)-1)}
 	case c.commented[place{c.file.Path, line}]:
 		number = s.Heading.Render(fmt.Sprintf("%5d%s", line.Number, s.Glyphs.Bullet))
+	case line.Kind == "-": // its number in the old file would break the run
+		number = view.Spaces(gutter - 2)
 	}
 	return []string{number + style.Render(sign+" "+r.text)}
 }

@@ -60,8 +60,8 @@ func (h *history) row(i int) []string {
 	title := prose.Mark(s, h.query(), s.Text.Bold(i == h.list.Index).Render(resume.Title(session)))
 	where := plain.Line(s.Dots(session.Agent, string(session.Host), filepath.Base(string(session.Cwd)), flags(session)))
 	below := s.Muted.Render(s.Dots(where, plain.Line(string(session.Branch))))
-	if session.Snippet != "" {
-		below = s.Spread(h.snippet(session, width-view.Width(where)-3), s.Muted.Render(where), width-2)
+	if session.Snippet != "" && session.Snippet != session.Title {
+		below = s.Spread(h.snippet(session, width-view.Width(where)-5), " "+s.Muted.Render(where), width-2)
 	}
 	return []string{s.Spread(mark+" "+title, when, width), "  " + s.Cut(below, width-2)}
 }

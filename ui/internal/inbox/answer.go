@@ -105,7 +105,10 @@ func (in *inbox) write(it *item, key tea.KeyPressMsg) tea.Cmd {
 		return nil
 	}
 	in.typing = false
-	switch {
+	switch now, _ := in.ctx.Pane(it.pane.ID); {
+	case it.pane.Question == nil && now.Agent == "": // a shell would run the reply
+		in.ctx.Toast("The agent has left that pane, so the reply was not sent.")
+		return nil
 	case it.pane.Question == nil:
 		return view.Ask(in.ctx, in, &it.job, wire.Send, wire.SendParams{Pane: it.pane.ID, Text: text}, settle[wire.Turn](in, it, "replied"))
 	case it.textDoes() == "answer":

@@ -30,7 +30,7 @@ func (in *inbox) Draw(width, height int) view.Page {
 	}
 	it := in.items[in.list.Index]
 	page.Width = min(width, 150)
-	in.split = view.NewSplit(image.Rect(0, 0, page.Width, min(height, 36)), min(max(width/3, 32), 44), 2*min(3, height/7))
+	in.split = view.NewSplit(image.Rect(0, 0, page.Width, min(height, 32)), min(max(width/3, 32), 44), 2*min(3, height/6))
 	list := in.list.Draw(s, in.split.List.Dx(), in.split.List.Dy(), in.row)
 	var detail []string
 	detail, page.Cursor = in.detail(it)
@@ -44,7 +44,7 @@ func (in *inbox) row(i int) []string {
 	state, glyph := s.State(it.pane.State)
 	name, summary := s.Bold, it.text()
 	if q := it.pane.Question; q != nil && q.Tool != "" && q.Kind == wire.KindPermission {
-		summary = string(q.Tool) + ": " + summary
+		summary = string(q.Tool) + ": " + strings.TrimPrefix(summary, it.pane.Cwd+"/")
 	}
 	if it.outcome != "" {
 		state, glyph, name, summary = s.Muted, s.Glyphs.Dot, s.Muted, it.outcome
@@ -196,7 +196,7 @@ func (b *body) lines(s *view.Styles, it *item, width int) []string {
 
 func (in *inbox) hints(it *item, waiting int) (hints []view.Hint) {
 	if in.typing {
-		return []view.Hint{{Key: "enter", Does: "send"}, {Key: "esc", Does: "back"}, {Key: "ctrl+j", Does: "new line"}}
+		return []view.Hint{{Key: "enter", Does: "send"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}
 	}
 	add := func(when bool, key, does string) {
 		if when {

@@ -69,6 +69,15 @@ func TestTypingIsNeverReadAsAnAnswerKey(t *testing.T) {
 	sent(wire.AnswerParams{Pane: "p1", Question: "q1", Effect: wire.EffectDeny, Text: "try 1"})
 }
 
+func TestAReplyNeverReachesAShell(t *testing.T) {
+	r, _ := open(t, wire.Pane{ID: "p1", Agent: "claude", State: wire.StateDone, Unseen: true})
+	r.Type("rmake it so")
+	r.SetPanes(wire.Pane{ID: "p1", State: wire.StateIdle})
+	if r.Press("enter"); !strings.Contains(r.Toasted, "not sent") {
+		t.Errorf("said %q", r.Toasted)
+	}
+}
+
 func TestSeveralOptionsAreTickedAndThenSent(t *testing.T) {
 	pane := asking("p1", "q1", "Which?", 0)
 	pane.Question.Kind, pane.Question.Multiple, pane.Question.Options = wire.KindQuestion, true, make([]wire.Option, 3)

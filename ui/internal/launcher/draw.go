@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
@@ -14,9 +15,10 @@ import (
 )
 
 const (
-	widest     = 74
-	labelWidth = 11 // with the cursor's column and a margin
-	noteLines  = 3
+	widest         = 74
+	labelWidth     = 11 // with the cursor's column and a margin
+	noteLines      = 3
+	crampedChoices = 48 // in fewer columns, agents go by their short names
 )
 
 func (l *launcher) Draw(width, height int) view.Page {
@@ -26,6 +28,7 @@ func (l *launcher) Draw(width, height int) view.Page {
 	add := func(lines ...string) { page.Lines = append(page.Lines, prose.Indent(lines, "  ", "  ")...) }
 	if l.welcome {
 		page.Title = "Welcome to hailmux"
+		page.Note = l.ctx.Config.Keys.Prefix[0] + " then " + l.ctx.Keymap.Key(actions.Help) + " shows every key"
 	}
 	l.rows = map[int]int{}
 	for i, f := range l.fields {
@@ -39,19 +42,24 @@ func (l *launcher) Draw(width, height int) view.Page {
 	note := l.note(inner)
 	add("")
 	add(view.Fill(note, max(len(note), noteLines))...)
-	if len(l.sessions) > 0 {
-		add(s.Bold.Render("Recent here ") + s.Rule(inner-len("Recent here ")))
-		for i, session := range l.sessions {
+	advice := l.installAdvice(inner)
+	if l.shown = min(len(l.sessions), max(height-len(page.Lines)-len(advice)-2, 2)); l.shown > 0 {
+		add(l.heading("Recent here", inner))
+		for i, session := range l.sessions[:l.shown] {
 			about := s.Muted.Render(s.Dots(session.Agent, prose.Age(session.UpdatedAt)))
 			l.rows[len(page.Lines)] = len(l.fields) + i
 			page.Lines = append(page.Lines, s.Row(" "+s.Spread(s.Text.Render(resume.Title(session)), about, inner), page.Width, l.focus == len(l.fields)+i))
 		}
 		add("")
 	}
-	if advice := l.installAdvice(inner); l.welcome && len(advice) > 0 && len(page.Lines)+len(advice) < height {
+	if len(advice) > 0 && len(page.Lines)+len(advice) <= height {
 		add(append(advice, "")...)
 	}
 	return page
+}
+
+func (l *launcher) heading(text string, width int) string {
+	return l.ctx.Styles.Bold.Render(text) + " " + l.ctx.Styles.Rule(width-len(text)-1)
 }
 
 // drawField returns a field's line, and its cursor's column or -1.
@@ -80,13 +88,16 @@ func (l *launcher) drawChoices(f *field, width int) string {
 	var chips []string
 	for i, choice := range f.choices {
 		name, style := plain.Line(l.name(f, choice)), s.Muted
+		if f == &l.agent && width < crampedChoices {
+			name = cmp.Or(choice, "shell")
+		}
 		switch {
 		case i == picked && f == l.focused():
 			style = s.Badge
 		case i == picked && len(f.ticked) == 0, slices.Contains(f.ticked, choice):
 			style = s.Bold
 		case f == &l.agent && l.lacks(choice):
-			style = style.Strikethrough(true)
+			style = style.Faint(true).Strikethrough(true)
 		}
 		if slices.Contains(f.ticked, choice) {
 			name = s.Glyphs.Checked + " " + name
@@ -157,7 +168,7 @@ func (l *launcher) note(width int) []string {
 func (l *launcher) installAdvice(width int) (lines []string) {
 	s := l.ctx.Styles
 	for _, adapter := range agents.All() {
-		if l.missing[adapter.Name()] {
+		if l.welcome && l.missing[adapter.Name()] {
 			label := s.Fit(s.Muted.Render(adapter.Label()), 13)
 			if install := adapter.Program().Install; len(install) <= width-13 {
 				lines = append(lines, label+s.Text.Render(install))
@@ -169,7 +180,7 @@ func (l *launcher) installAdvice(width int) (lines []string) {
 	if len(lines) == 0 {
 		return nil
 	}
-	return append([]string{s.Bold.Render("Not installed ") + s.Rule(width-len("Not installed "))}, lines...)
+	return append([]string{l.heading("Not installed", width)}, lines...)
 }
 
 func (l *launcher) hints() []view.Hint {
@@ -181,7 +192,7 @@ func (l *launcher) hints() []view.Hint {
 	case f == &l.folder && f.typed:
 		hints = append(hints, view.Hint{Key: "tab", Does: "complete"})
 	case f == &l.prompt:
-		hints = append(hints, view.Hint{Key: "ctrl+j", Does: "new line"})
+		hints = append(hints, view.Hint{Key: "^J", Does: "new line"})
 	case !f.editing():
 		hints = append(hints, view.Hint{Key: g.Left + g.Right, Does: "choose"})
 	}

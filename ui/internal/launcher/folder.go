@@ -1,9 +1,14 @@
 package launcher
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 // typedFolder splits the typed folder into the part that is whole and the rest.
@@ -47,4 +52,18 @@ func subfolders(dir, prefix string) (names []string) {
 		}
 	}
 	return names
+}
+
+// suggest looks for the local folders that begin as the typed one does.
+func (l *launcher) suggest() tea.Cmd {
+	l.matches = nil
+	if l.completing.Stop(); !l.folder.typed || l.host.Value() != "" {
+		return nil
+	}
+	dir, prefix := l.typedFolder()
+	return view.Start(l.ctx, l, &l.completing, func(context.Context) ([]string, error) { return subfolders(dir, prefix), nil },
+		func(matches []string, _ error) tea.Cmd {
+			l.matches = matches
+			return nil
+		})
 }

@@ -1,11 +1,11 @@
 // Package launcher is the form that starts agents and shells, and the welcome of
-// a first start. launcher.go is the form, field.go one of its rows, start.go
-// opens the panes, memory.go keeps the last choice, and draw.go draws.
+// a first start. launcher.go is the form, field.go one of its rows, folder.go
+// completes paths, start.go opens the panes, memory.go keeps the last choice,
+// and draw.go draws.
 package launcher
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -39,6 +39,7 @@ type launcher struct {
 	spelled  string // letters typed to pick an agent
 	matches  []string
 	sessions []vault.Session
+	shown    int // how many of them fit
 	failure  error
 
 	completing, starting, recalling, news view.Job
@@ -56,8 +57,8 @@ func New(ctx *view.Context) view.View {
 		effort:   field{label: "Effort", free: true, blank: "default"},
 		profile:  field{label: "Profile", blank: "none", choices: names(ctx.Config.Profiles)},
 		host:     field{label: "Host", blank: "here", choices: names(ctx.Config.Hosts)},
-		worktree: field{label: "Worktree", free: true, blank: "none"},
-		prompt:   field{label: "Prompt", free: true, blank: "none", Field: view.Field{Multiline: true}},
+		worktree: field{label: "Worktree", free: true, blank: "none: work in the folder itself"},
+		prompt:   field{label: "Prompt", free: true, blank: "what to do first, if anything", Field: view.Field{Multiline: true}},
 	}
 	l.fields = slices.DeleteFunc([]*field{&l.agent, &l.profile, &l.host, &l.folder, &l.model, &l.effort, &l.worktree, &l.prompt},
 		func(f *field) bool { return !f.free && len(f.choices) == 1 })
@@ -251,7 +252,7 @@ func (l *launcher) spell(f *field, letter string) {
 }
 
 func (l *launcher) moveFocus(by int) {
-	count := len(l.fields) + len(l.sessions)
+	count := len(l.fields) + l.shown
 	l.focus = (l.focus + by + count) % count
 	if f := l.focused(); f != nil && f.off {
 		l.moveFocus(by)
@@ -282,18 +283,4 @@ func (l *launcher) confirm() tea.Cmd {
 	}
 	resume.Session(l.ctx, l.sessions[l.focus-len(l.fields)], false)
 	return nil
-}
-
-// suggest looks for the local folders that begin as the typed one does.
-func (l *launcher) suggest() tea.Cmd {
-	l.matches = nil
-	if l.completing.Stop(); !l.folder.typed || l.host.Value() != "" {
-		return nil
-	}
-	dir, prefix := l.typedFolder()
-	return view.Start(l.ctx, l, &l.completing, func(context.Context) ([]string, error) { return subfolders(dir, prefix), nil },
-		func(matches []string, _ error) tea.Cmd {
-			l.matches = matches
-			return nil
-		})
 }

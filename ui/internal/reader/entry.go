@@ -38,7 +38,7 @@ func (e *entry) draw(s *view.Styles, width int) []string {
 	case e.folds():
 		mark, lines = e.drawFolded(s, width)
 	case e.Kind == agent.MessagePrompt || e.Kind == agent.MessageCommand:
-		mark, lines = s.Heading.Render(s.Glyphs.Prompt), prose.Text(s.Heading, e.Text, width)
+		mark, lines = s.Heading.Render(s.Glyphs.Prompt), prose.Text(s.Accent, e.Text, width)
 	case e.Kind == agent.MessageAnswer:
 		mark, lines = s.Text.Render(s.Glyphs.Bullet), prose.Markdown(s, e.Text, width)
 	case e.Failed:

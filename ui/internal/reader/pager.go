@@ -7,6 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 	"github.com/hailmux/hailmux/vault"
@@ -60,7 +61,7 @@ func (p *Pager) open(window vault.Window) tea.Cmd {
 	window.Before, window.After = pageMessages/2, pageMessages/2
 	return p.read(window, func(page vault.Excerpt) {
 		if window.Find != "" && !page.Found {
-			p.ctx.Toast("No more matches.")
+			p.ctx.Toast("No more matches this way; N turns round.")
 			return
 		}
 		p.extent, p.entries, p.top, p.cursor = page, p.enter(page), spot{}, spot{}
@@ -249,6 +250,8 @@ func (p *Pager) Draw(width, height int) []string {
 	}
 	p.height = max(height, 1)
 	switch {
+	case wire.CodeOf(p.failure) == wire.CodeNotFound:
+		return s.Empty("No transcript", "The agent has not saved this conversation yet, or it was deleted.", width, height)
 	case p.failure != nil:
 		return s.Empty("This conversation cannot be read", plain.Line(p.failure.Error()), width, height)
 	case len(p.entries) == 0 && p.loaded:
