@@ -115,8 +115,12 @@ func (s Screen) RuledBox(markers string) (above, box, below Screen, found bool) 
 	if top < 0 || bottom-top < 2 {
 		return nil, nil, nil, false
 	}
-	marker, _ := utf8.DecodeRuneInString(strings.TrimLeft(s[top+1].Text, " "))
-	return s[:top], s[top+1 : bottom], s[bottom+1:], strings.ContainsRune(markers, marker)
+	box = slices.Clone(s[top+1 : bottom])
+	if strings.Contains(s[top].Text, "↑") { // the marker has scrolled out with the draft's start
+		box[0] = Row{">" + skipRunes(box[0].Text, 1), ">" + skipRunes(box[0].Solid, 1)}
+	}
+	marker, _ := utf8.DecodeRuneInString(strings.TrimLeft(box[0].Text, " "))
+	return s[:top], box, s[bottom+1:], strings.ContainsRune(markers, marker)
 }
 
 // Box reads the rows of an input box, which begin with its marker. Faint text

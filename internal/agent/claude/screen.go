@@ -62,10 +62,10 @@ func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
 	}
 }
 
-// foldedDialog reads a dialog that waits above a draft.
+// foldedDialog reads a dialog that waits above a draft, or for the typing to stop.
 func foldedDialog(above agent.Screen) *agent.Dialog {
-	note := above.Paragraph()
-	if !strings.HasPrefix(note.Prose(), "Send or clear your message") {
+	note := above.Paragraph().Prose()
+	if !strings.HasPrefix(note, "Send or clear your message") && !strings.HasPrefix(note, "You can answer in a moment") {
 		return nil
 	}
 	d := above.Menu()

@@ -16,7 +16,7 @@ var (
 
 // ReadScreen reads the composer, or the dialog that takes its place.
 func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
-	s = s.Tidy()
+	s = withoutStars(s).Tidy()
 	// A dialog's pointer is the composer's marker too, so its hint must tell them apart.
 	if s.Hinted() {
 		return agent.Sight{Dialog: readDialog(s)}
@@ -37,6 +37,22 @@ func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 	}
 	readEntry(&sight, above, footer.Prose())
 	return sight
+}
+
+// withoutStars blanks braille, which Codex draws its logo with and sprinkles
+// over an empty composer.
+func withoutStars(s agent.Screen) agent.Screen {
+	blank := func(r rune) rune {
+		if r >= '\u2800' && r <= '\u28ff' {
+			return ' '
+		}
+		return r
+	}
+	s = slices.Clone(s)
+	for i, row := range s {
+		s[i] = agent.Row{Text: strings.Map(blank, row.Text), Solid: strings.Map(blank, row.Solid)}
+	}
+	return s
 }
 
 // composer splits the screen at the last solid marker: those of earlier
