@@ -55,7 +55,8 @@ func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
 			return err
 		}
 		if conn, err := greet(ctx, dirs); err == nil {
-			return conn.Close() // someone has already started the next
+			_ = conn.Close()
+			return nil // someone has already started the next
 		}
 		time.Sleep(startPause)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/history"
@@ -22,6 +23,7 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	past := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
 	past.Register(&s.mux)
 	wire.Status.Handle(&s.mux, s.status)
+	wire.Usage.Handle(&s.mux, usage)
 	wire.Upgrade.Handle(&s.mux, s.upgrade)
 	wire.Stop.Handle(&s.mux, s.stop)
 	go func() { _ = settings.Watch(ctx) }()
@@ -30,13 +32,18 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 }
 
 func (s *server) status(context.Context, wire.Nothing) (wire.ServerStatus, error) {
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
 	return wire.ServerStatus{
 		Running: true, PID: new(os.Getpid()), KeeperPID: new(os.Getppid()), Version: wire.NullString(version.String()),
 		Socket: s.keeper.Dirs().Socket(), Panes: len(s.panes.Panes()), Warnings: s.panes.Warnings(),
-		Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc, BadPayloads: s.panes.BadPayloads(),
+		BadPayloads: s.panes.BadPayloads(),
 	}, nil
+}
+
+func usage(context.Context, wire.Nothing) (wire.ServerUsage, error) {
+	var memory runtime.MemStats
+	debug.FreeOSMemory()
+	runtime.ReadMemStats(&memory)
+	return wire.ServerUsage{Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc}, nil
 }
 
 // upgrade takes no more connections before it answers, so the caller's next one reaches the successor.
@@ -49,10 +56,11 @@ func (s *server) upgrade(ctx context.Context, params wire.UpgradeParams) (wire.N
 	return wire.Nothing{}, nil
 }
 
-func (s *server) stop(_ context.Context, params wire.StopParams) (wire.Nothing, error) {
+func (s *server) stop(ctx context.Context, params wire.StopParams) (wire.Nothing, error) {
 	err := s.panes.Stop(params.Force)
 	if err == nil {
 		s.leave(stopped)
+		<-ctx.Done()
 	}
 	return wire.Nothing{}, err
 }

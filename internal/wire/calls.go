@@ -39,6 +39,7 @@ var (
 // Calls on the server.
 var (
 	Status  = Method[Nothing, ServerStatus]{"server.status"}
+	Usage   = Method[Nothing, ServerUsage]{"server.usage"}
 	Upgrade = Method[UpgradeParams, Nothing]{"server.restart"}
 	Stop    = Method[StopParams, Nothing]{"server.stop"}
 	Hosts   = Method[Nothing, []Host]{"hosts.list"}
@@ -173,10 +174,15 @@ type ServerStatus struct {
 	Socket    string     `json:"socket"`
 	Panes     int        `json:"panes"`
 	// Warnings are troubles that a person should know of, such as a full disk.
-	Warnings    []string `json:"warnings"`
-	Goroutines  int      `json:"goroutines,omitempty"`
-	HeapBytes   uint64   `json:"heapBytes,omitempty"`
-	BadPayloads int      `json:"badPayloads,omitempty"`
+	Warnings []string `json:"warnings"`
+	// BadPayloads counts the hook payloads that could not be read.
+	BadPayloads int `json:"badPayloads"`
+}
+
+// ServerUsage is what the server holds after a garbage collection.
+type ServerUsage struct {
+	Goroutines int    `json:"goroutines"`
+	HeapBytes  uint64 `json:"heapBytes"`
 }
 
 // UpgradeParams names the binary that takes over.

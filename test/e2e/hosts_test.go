@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// linked returns a home with a host named far, reached by a stand-in for ssh.
+func linked(t *testing.T) (near, far *testkit.Home) {
+	far, near = testkit.New(t), testkit.New(t)
+	near.Write(near.Bin+"/ssh", fmt.Sprintf("#!/bin/sh\nprintf 'Welcome\\nto far'\nexec env -i '%s' hailmux stdio\n", strings.Join(far.Env, "' '")))
+	near.Run("hosts", "add", "far", "dev@far")
+	return near, far
+}
+
+func TestEveryPaneCommandReachesAnotherHost(t *testing.T) {
+	t.Parallel()
+	near, far := linked(t)
+	near.Setenv("NEAR_SECRET", "hunter2")
+
+	agent := near.Open("claude", "--host", "far", "--cwd", "project", "--name", "there")
+	if got := near.Pane(agent); got.ID != "far:p1" || got.Host != "far" || got.Cwd != far.Project {
+		t.Errorf("the pane is %+v", got)
+	}
+	near.Run("send", "far:there", "[run echo hi]")
+	near.Run("wait", agent, "--for", "question")
+	near.Run("answer", agent, "allow")
+	if got := near.Run("result", agent, "--wait"); got != "ran: hi" {
+		t.Errorf("the result is %q", got)
+	}
+	near.Run("rename", agent, "renamed")
+	near.Run("explain", "far:renamed")
+	near.Terminal(testkit.Window{}, near.Command("head", agent)).Await("ran: hi", "done")
+
+	shell := near.Open("--host", "far")
+	near.Run("keys", shell, `echo "[$NEAR_SECRET]"`, "Enter")
+	near.AwaitText(shell, "\n[]")
+	near.Run("close", shell)
+	near.Fails(1, `far: no pane "p2"`, "read", shell)
+	near.Eventually("its events should be here", func() bool {
+		return strings.Contains(near.Run("events"), `"pane":"far:p2","type":"pane.closed"`)
+	})
+
+	near.Run("hosts", "remove", "far")
+	near.Eventually("its panes should go", func() bool { return len(near.Panes()) == 0 })
+	far.Await("renamed", wire.StateDone)
+}
+
+func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
+	t.Parallel()
+	near, far := linked(t)
+	near.Open("--name", "here", "--", "cat")
+	pane := near.Open("--host", "far", "--name", "there")
+	term := near.Attach("attach", pane)
+	term.Await("here", "there", "$")
+
+	term.Type("stty size\r")
+	size := far.AwaitPane("there", "take its tile's size", func(p wire.Pane) bool { return p.Cols < 100 })
+	term.Await(fmt.Sprint(size.Rows, " ", size.Cols))
+
+	for _, h := range []*testkit.Home{near, far} {
+		h.Run("server", "restart")
+		far.Run("keys", "there", "echo after $((6*7))"+h.Dir[len(h.Dir)-9:], "Enter")
+		term.Await("after 42" + h.Dir[len(h.Dir)-9:])
+	}
+}

@@ -1,0 +1,11 @@
+// Package soak abuses one server for a long time and prints what it cost.
+// `go test` runs a short seeded form, and `task soak` the full one.
+package soak
+
+import (
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }

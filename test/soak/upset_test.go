@@ -1,0 +1,142 @@
+package soak
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+// counter prints numbered lines until the file stop exists, then how many it printed.
+const counter = `i=0; until [ -e stop ]; do i=$((i+1)); echo $i; [ $((i % 5)) = 0 ] && sleep 0.05; done; echo "of $i"; exec cat`
+
+func TestKillsLoseNoProcessAndDoubleNoPrompt(t *testing.T) {
+	upset(t, "kills", (*testkit.Home).CrashServer, false)
+}
+
+func TestRestartsAlsoLoseNoOutput(t *testing.T) {
+	upset(t, "restarts", func(h *testkit.Home) { h.Run("server", "restart") }, true)
+}
+
+func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossless bool) {
+	h, random := testkit.New(t), rand.New(rand.NewPCG(1, 2))
+	h.Configure("scrollback = 100000\n[notify]\ndesktop = false\n")
+	var workers, counters []string
+	for i := range busyPanes / 2 {
+		workers = append(workers, h.Open(agents.Names()[i%len(agents.Names())]))
+		counters = append(counters, h.Open("--", "sh", "-c", counter))
+	}
+	before := h.Panes()
+
+	sent := map[string][]string{}
+	var outages []time.Duration
+	for round := range upsets {
+		for _, pane := range workers {
+			if h.Pane(pane).Queued < 2 {
+				prompt := fmt.Sprintf("[slow 0.05] prompt-%s-%d-end", pane, round)
+				if _, err := testkit.Call(h, wire.Send, wire.SendParams{Pane: pane, Text: prompt}); err != nil {
+					t.Fatal(err)
+				}
+				sent[pane] = append(sent[pane], prompt)
+			}
+			release(h, pane)
+		}
+		time.Sleep(time.Duration(random.IntN(300)) * time.Millisecond) // the random moment
+		began := time.Now()
+		replaceServer(h)
+		outages = append(outages, time.Since(began))
+	}
+	h.Write("stop", "")
+
+	for _, was := range before {
+		if now := h.Pane(was.ID); now.PID == nil || *now.PID != *was.PID {
+			t.Errorf("pane %s lost its process: %+v", was.ID, now)
+		}
+	}
+	var prompts, unsent, lines, lost int
+	for _, pane := range workers {
+		prompts += len(sent[pane])
+		unsent += checkPrompts(t, h, pane, sent[pane])
+	}
+	for _, pane := range counters {
+		printed, missing := checkLines(h, pane)
+		lines, lost = lines+printed, lost+missing
+	}
+	if lossless && lost+unsent > 0 {
+		t.Errorf("%d lines and %d prompts were lost", lost, unsent)
+	}
+	if unsent*2 > prompts {
+		t.Errorf("%d of %d prompts never ran", unsent, prompts)
+	}
+	slices.Sort(outages)
+	t.Logf("%d %s under %d busy panes: back in %v (median), %v (worst); %d prompts, %d reported as unconfirmed; %d lines, %d lost",
+		upsets, what, busyPanes, outages[len(outages)/2].Round(time.Millisecond), outages[len(outages)-1].Round(time.Millisecond), prompts, unsent, lines, lost)
+}
+
+// release does what a person would about a prompt that a crash left unconfirmed.
+func release(h *testkit.Home, pane string) {
+	switch h.Pane(pane).HeldBy {
+	case "":
+	case wire.HeldByDraft:
+		testkit.Call(h, wire.Keys, wire.KeysParams{Pane: pane, Keys: []string{"C-u"}})
+	default:
+		testkit.Call(h, wire.Queue, wire.QueueParams{Pane: pane, Action: wire.QueueResume})
+	}
+}
+
+// checkPrompts fails if the agent took a prompt twice, and returns how many it never took.
+func checkPrompts(t *testing.T, h *testkit.Home, pane string, sent []string) (unsent int) {
+	h.Eventually(pane+" should empty its queue", func() bool {
+		release(h, pane)
+		p := h.Pane(pane)
+		return p.Queued == 0 && p.State != wire.StateWorking
+	})
+	if _, err := os.Stat(string(h.Pane(pane).Transcript)); err != nil {
+		return len(sent)
+	}
+	var shown struct{ Messages []struct{ Role, Text string } }
+	h.JSON(&shown, "history", "show", string(h.Pane(pane).SessionID), "--format", "json")
+	var typed strings.Builder
+	for _, message := range shown.Messages {
+		if message.Role == "user" {
+			typed.WriteString(message.Text + "\n")
+		}
+	}
+	for _, prompt := range sent {
+		switch times := strings.Count(typed.String(), prompt); times {
+		case 0:
+			unsent++
+		case 1:
+		default:
+			t.Errorf("%q ran %d times", prompt, times)
+		}
+	}
+	return unsent
+}
+
+func checkLines(h *testkit.Home, pane string) (printed, missing int) {
+	var text string
+	h.Eventually(pane+" should finish", func() bool {
+		text = h.Run("read", pane, "--scrollback")
+		return strings.Contains(text, "of ")
+	})
+	numbers, total, _ := strings.Cut(text, "of ")
+	fmt.Sscan(total, &printed)
+	seen := map[string]bool{}
+	for _, number := range strings.Fields(numbers) {
+		seen[number] = true
+	}
+	for i := range printed {
+		if !seen[fmt.Sprint(i+1)] {
+			missing++
+		}
+	}
+	return printed, missing
+}
