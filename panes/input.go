@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"time"
+	"unicode"
 
 	uv "github.com/charmbracelet/ultraviolet"
 
@@ -109,7 +110,7 @@ func (g *typingGuard) admits(to *wire.Pane, in engine.Input, now time.Time) bool
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	typing := isText || isPaste || key.Text != "" || key.Code == uv.KeyBackspace
+	typing := isText || isPaste || key.Text != "" || unicode.IsPrint(key.Code) || key.Code == uv.KeyBackspace
 	caught := to.State == wire.StateQuestion && g.pane == to.ID && now.Sub(g.typedAt) < typingPause
 	switch {
 	case typing && (caught || to.State != wire.StateQuestion):

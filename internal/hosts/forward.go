@@ -45,6 +45,9 @@ func (r refusal) Invoke(context.Context, string, json.RawMessage, func(json.RawM
 
 // Invoke makes a call on the host, in its terms, and gives the answer in ours.
 func (l *link) Invoke(ctx context.Context, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
+	if stale, found := l.stalePane(gjson.GetBytes(params, "pane").Str); found && name == wire.Get.Name {
+		return json.Marshal(stale)
+	}
 	conn, err := l.connectionFor(ctx, name)
 	if err != nil {
 		return nil, err
@@ -78,6 +81,16 @@ func (l *link) Invoke(ctx context.Context, name string, params json.RawMessage, 
 		_ = notice.Until(listed, l.changes.Add, func() bool { _, found := l.describePane(id); return found })
 	}
 	return result, nil
+}
+
+// stalePane returns what was last known of a pane, while the link is down.
+func (l *link) stalePane(ref string) (wire.Pane, bool) {
+	for _, p := range l.describePanes() {
+		if p.StaleSince != nil && (p.ID == ref || p.Name == l.farRef(ref)) {
+			return p, true
+		}
+	}
+	return wire.Pane{}, false
 }
 
 // connectionFor never waits on behalf of input: it would arrive when nobody expects it.

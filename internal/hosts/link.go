@@ -59,7 +59,7 @@ func (l *link) run() {
 			if l.conn != nil {
 				l.conn, l.since = nil, time.Now()
 			}
-			if l.life.Err() == nil && l.problem != err.Error() {
+			if l.life.Err() == nil && l.problem == "" {
 				slog.Warn("a host is out of reach", "host", l.name, "cause", err)
 			}
 			l.problem = err.Error()
@@ -68,11 +68,16 @@ func (l *link) run() {
 		if time.Since(began) > longestPause {
 			pause = firstPause
 		}
-		select {
-		case <-time.After(pause):
-		case <-l.retry:
-		case <-l.life.Done():
-		}
+		l.pause(firstPause, nil) // however eager the callers, sshd is not hammered
+		l.pause(pause-firstPause, l.retry)
+	}
+}
+
+func (l *link) pause(period time.Duration, cutShort <-chan struct{}) {
+	select {
+	case <-time.After(period):
+	case <-cutShort:
+	case <-l.life.Done():
 	}
 }
 

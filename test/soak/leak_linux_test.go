@@ -81,7 +81,7 @@ func TestPanesAndAttachesLeaveNothingBehind(t *testing.T) {
 
 func TestManyPanesCostNoMoreEachThanFew(t *testing.T) {
 	h := testkit.New(t)
-	h.AwaitText(open(t, h, talker), "100")
+	h.Open("--", "cat")
 	base, count := measure(t, h), 0
 	each := func(panes int) (heapKB float64) {
 		for ; count < panes; count++ {

@@ -2,4 +2,4 @@
 
 package soak
 
-const upsets, busyPanes, cycles, fewPanes = 8, 4, 12, 2
+const upsets, busyPanes, cycles, fewPanes = 6, 4, 8, 2

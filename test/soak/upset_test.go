@@ -48,7 +48,8 @@ func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossles
 			}
 			release(h, pane)
 		}
-		time.Sleep(time.Duration(random.IntN(300)) * time.Millisecond) // the random moment
+		// The random moment: mostly soon, and at times when the queues have got going again.
+		time.Sleep(time.Duration(random.IntN(300)+round%3/2*1200) * time.Millisecond)
 		began := time.Now()
 		replaceServer(h)
 		outages = append(outages, time.Since(began))
@@ -101,11 +102,11 @@ func checkPrompts(t *testing.T, h *testkit.Home, pane string, sent []string) (un
 	if _, err := os.Stat(string(h.Pane(pane).Transcript)); err != nil {
 		return len(sent)
 	}
-	var shown struct{ Messages []struct{ Role, Text string } }
+	var shown struct{ Messages []struct{ Kind, Text string } }
 	h.JSON(&shown, "history", "show", string(h.Pane(pane).SessionID), "--format", "json")
 	var typed strings.Builder
 	for _, message := range shown.Messages {
-		if message.Role == "user" {
+		if message.Kind == "prompt" {
 			typed.WriteString(message.Text + "\n")
 		}
 	}
