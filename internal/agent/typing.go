@@ -22,7 +22,7 @@ type Keyboard struct {
 	Clear string
 	// Unfold makes a folded dialog take an answer.
 	Unfold string
-	// Restore brings back a draft that Unfold put aside.
+	// Restore is set if Unfold works by putting a draft aside, and brings it back.
 	Restore string
 	// Type opens the field of a free answer, by the label of an option that needs that.
 	Type map[string]string

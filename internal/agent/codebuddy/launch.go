@@ -11,7 +11,7 @@ func (Adapter) Program() agent.Program {
 		Efforts:  []string{"minimal", "low", "medium", "high", "xhigh", "max"},
 		Modes:    []string{"default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"},
 		HomeVars: []string{"CODEBUDDY_CONFIG_DIR"},
-		Identity: []string{"CODEBUDDY_SESSION_ID", "CODEBUDDY_PROJECT_DIR"},
+		Identity: []string{"CODEBUDDY_SESSION_ID", "CODEBUDDY_PROJECT_DIR", "CODEBUDDY_CONVERSATION_REQUEST_ID", "CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR"},
 		Plugin:   agent.Plugin{Var: "CODEBUDDY_PLUGIN_DIRS", Manifest: ".codebuddy-plugin/plugin.json"},
 		Syntax: agent.Syntax{
 			Switches: `--acp --bg --background -c --continue -y --dangerously-skip-permissions --fork-session -h --help --ide

@@ -18,6 +18,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -29,6 +30,7 @@ import (
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/notice"
 	"github.com/hailmux/hailmux/internal/observe"
 	"github.com/hailmux/hailmux/internal/wire"
 )
@@ -75,18 +77,18 @@ type saved struct {
 type Conversation struct {
 	cfg        Config
 	publishing sync.Mutex // keeps events in order
+	watchers   notice.Watchers
 
 	mu sync.Mutex
 	saved
 	terminal *engine.Terminal // nil while nothing runs
 	typist   *typist          // nil unless an agent runs
 	gone     error            // why calls fail, once the pane is closed or the server is leaving
-	changed  chan struct{}    // closed and replaced at every change
 }
 
 // New returns a conversation with no process. Saved state that cannot be read is left out.
 func New(cfg Config) *Conversation {
-	c := &Conversation{cfg: cfg, changed: make(chan struct{})}
+	c := &Conversation{cfg: cfg}
 	if cfg.Saved != nil && json.Unmarshal(cfg.Saved, &c.saved) == nil && c.Version == savedVersion {
 		if c.saved.Status.State != wire.StateExited {
 			c.saved.Status.State = wire.StateSuspended
@@ -195,7 +197,7 @@ func (c *Conversation) leave(why error, grace time.Duration) {
 	}
 	c.locked(func() { c.gone = why })
 	c.dismiss()
-	c.locked(c.broadcast)
+	c.watchers.Notify()
 }
 
 // dismiss stops the typist and its observer, and keeps the observer's last state.
@@ -296,30 +298,17 @@ func (c *Conversation) update(change func()) {
 		c.cfg.Emit(event)
 	}
 	c.cfg.Changed()
-	c.locked(c.broadcast)
-}
-
-func (c *Conversation) broadcast() {
-	close(c.changed)
-	c.changed = make(chan struct{})
+	c.watchers.Notify()
 }
 
 // await returns once reached, which runs under the lock, is true.
 func (c *Conversation) await(ctx context.Context, reached func() bool) error {
-	for {
-		c.mu.Lock()
-		gone, changed := c.gone, c.changed
-		done := gone == nil && reached()
-		c.mu.Unlock()
-		if done || gone != nil {
-			return gone
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	var gone error
+	err := notice.Until(ctx, c.watchers.Add, func() (done bool) {
+		c.locked(func() { gone, done = c.gone, c.gone != nil || reached() })
+		return done
+	})
+	return cmp.Or(gone, err)
 }
 
 // persist goes on after a failure: a full disk stops no pane, and the store reports it.

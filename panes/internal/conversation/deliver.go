@@ -38,7 +38,7 @@ func (t *typist) deliver() {
 	if stuck {
 		t.giveUp(next)
 	} else if next != nil && t.obstruction(t.look()) != "" {
-		t.c.locked(t.c.broadcast) // it came between, and the status may not show it
+		t.c.watchers.Notify() // it came between, and the status may not show it
 	}
 }
 

@@ -70,11 +70,16 @@ func (d *dialog) open() error {
 	if err := d.steady(); err != nil || !d.now.Dialog.Folded {
 		return err
 	}
-	if d.t.keys.Unfold == "" {
+	keys, drafted := d.t.keys, d.now.Box != nil && d.now.Box.Draft != ""
+	switch {
+	case keys.Unfold == "" && drafted:
 		return wire.Errorf(wire.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", d.t.c.cfg.Pane)
+	case keys.Restore != "" && drafted:
+		d.t.c.update(func() { d.t.c.Stashed = true })
+		d.t.press(keys.Unfold)
+	case keys.Restore == "" && keys.Unfold != "":
+		d.t.press(keys.Unfold)
 	}
-	d.t.c.update(func() { d.t.c.Stashed = d.t.keys.Restore != "" })
-	d.t.press(d.t.keys.Unfold)
 	if err := d.expect(func(shown *agent.Dialog) bool { return !shown.Folded }); err != nil {
 		return err
 	}

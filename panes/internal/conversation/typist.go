@@ -9,6 +9,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/notice"
 	"github.com/hailmux/hailmux/internal/observe"
 	"github.com/hailmux/hailmux/internal/wire"
 )
@@ -67,18 +68,13 @@ func newTypist(c *Conversation, p Process) *typist {
 
 // run does what needs no caller, each time the conversation changes.
 func (t *typist) run() {
-	for t.ctx.Err() == nil {
-		var changed <-chan struct{}
+	_ = notice.Each(t.ctx, t.c.watchers.Add, func() error {
 		var job func()
-		t.c.locked(func() { changed, job = t.c.changed, t.due() })
-		if job != nil {
+		if t.c.locked(func() { job = t.due() }); job != nil {
 			job()
 		}
-		select {
-		case <-changed:
-		case <-t.ctx.Done():
-		}
-	}
+		return t.ctx.Err()
+	})
 }
 
 func (t *typist) due() func() {
@@ -192,9 +188,14 @@ func (s scene) resting() bool { return s.atBox() && s.Ready && !s.InTurn }
 func (t *typist) until(limit time.Duration, reached func(scene) bool) (scene, bool) {
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
+	changed := make(chan struct{}, 1)
+	defer t.c.watchers.Add(func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	})()
 	for {
-		var changed <-chan struct{}
-		t.c.locked(func() { changed = t.c.changed })
 		scanned := t.observer.Scanned()
 		now := t.look()
 		if t.ctx.Err() == nil && reached(now) {
