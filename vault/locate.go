@@ -73,12 +73,13 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 	if said {
 		spans = c.file.SaidIn(c.span)
 	}
+	lean := index.Lean{Source: l.source, Bulk: c.file.Bulk}
 	scan := func(worthParsing func(jsonl.Line) bool) {
 		for i := 0; i < len(spans) && found == nil; i++ {
 			// A file that has changed since it was indexed simply has no match.
-			_ = l.scanner.Forward(l.source, spans[i].Start, spans[i].End, func(line jsonl.Line) bool {
-				if line.Start >= c.file.Start && worthParsing(line) {
-					found = matchLine(term, c.file, line, said)
+			_ = l.scanner.Forward(lean, lean.Offset(spans[i].Start), lean.Offset(spans[i].End), func(line jsonl.Line) bool {
+				if at, _ := lean.InFile(line.Start); at >= c.file.Start && worthParsing(line) {
+					found = matchLine(term, c.file, line, at, said)
 				}
 				return found == nil
 			})
@@ -91,12 +92,12 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 	return found
 }
 
-func matchLine(term words.Term, f *file, line jsonl.Line, said bool) (found *hit) {
+func matchLine(term words.Term, f *file, line jsonl.Line, at int64, said bool) (found *hit) {
 	record, _ := digest.Parse(f.root.Agent, line)
 	for _, m := range record.Messages {
 		if found == nil && digest.Searchable(m) && digest.Said(f.File, &record, m) == said {
 			words.Find([]words.Term{term}, m.Text, func(start, end int) bool {
-				found = &hit{place{f.ID, line.Start, true}.position(), snippet(m.Text, start, end)}
+				found = &hit{place{f.ID, at, true}.position(), snippet(m.Text, start, end)}
 				return false
 			})
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,11 @@ import (
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/words"
 )
+
+// hurry is how long a hurried search reads transcripts, for phrases and snippets.
+const hurry = 10 * time.Millisecond
+
+var errHurry = errors.New("out of time")
 
 // Compare orders sessions as results are: what was said above what tools
 // wrote, then the newest first. The order does not depend on the clock or on
@@ -68,9 +74,17 @@ func (v *Vault) Search(ctx context.Context, query Query) (Page, error) {
 	if err != nil || q.wordless {
 		return page, err
 	}
+	if q.Hurry {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, hurry, errHurry)
+		defer cancel()
+	}
 	matched, err := v.search(ctx, &q, q.terms, after, &page)
 	if err == nil && !matched && q.loose != nil {
 		_, err = v.search(ctx, &q, q.loose, after, &page)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errHurry) {
+		page.Partial, err = true, nil
 	}
 	return page, err
 }
@@ -94,6 +108,9 @@ func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, 
 			}
 			place := Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
 			passed := after != nil && Compare(&place, after) <= 0
+			if ctx.Err() != nil {
+				return matched, ctx.Err()
+			}
 			if passed && matched || !m.confirm(i, said) {
 				continue
 			}
@@ -102,12 +119,13 @@ func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, 
 			}
 			if n := len(page.Sessions); n == q.Limit && n > 0 {
 				page.Next = CursorAfter(&page.Sessions[n-1])
-				return true, ctx.Err()
+				return true, nil
 			}
 			found := s.public()
 			found.Said = said
-			m.quote(i, &found)
-			page.Sessions = append(page.Sessions, found)
+			if m.quote(i, &found); ctx.Err() == nil { // or it was not looked at properly
+				page.Sessions = append(page.Sessions, found)
+			}
 		}
 	}
 	return matched, ctx.Err()

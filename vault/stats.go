@@ -171,8 +171,8 @@ func (v *Vault) Health(ctx context.Context) (Health, error) {
 			continue
 		}
 		h.Files++
-		for cause, lines := range f.Skipped {
-			count(cause, f.Stored, lines)
+		for _, skip := range f.Skipped {
+			count(skip.Cause, f.Stored, skip.Lines)
 		}
 		if f.Failure != "" {
 			count(f.Failure, f.Stored, 0)

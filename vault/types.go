@@ -54,6 +54,8 @@ type Query struct {
 	Text string `json:"text,omitempty"`
 	// Typing says that Text is still being typed, so its last word is a prefix.
 	Typing bool `json:"typing,omitempty"`
+	// Hurry asks for the first results within a frame: see [Page.Partial].
+	Hurry bool `json:"hurry,omitempty"`
 
 	Agent string    `json:"agent,omitempty"`
 	Cwd   string    `json:"cwd,omitempty"` // that folder and below
@@ -71,6 +73,9 @@ type Query struct {
 type Page struct {
 	Sessions []Session       `json:"sessions"`
 	Next     wire.NullString `json:"next"`
+	// Partial is set if a hurried search ran out of time. Asking again without
+	// Hurry gives the same sessions, and perhaps more after them.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Progress says how many bytes of transcripts are indexed.

@@ -60,10 +60,11 @@ func (b *bench) check(v *vault.Vault) error {
 }
 
 // timeQueries returns how long the queries took, shortest first, snippets included.
-func timeQueries(v *vault.Vault, texts []string, rounds int, typing bool) (times []time.Duration, err error) {
+func timeQueries(v *vault.Vault, texts []string, rounds int, query vault.Query) (times []time.Duration, err error) {
 	for _, text := range slices.Repeat(texts, rounds) {
+		query.Text, query.Limit = text, page
 		began := time.Now()
-		if _, err := v.Search(context.Background(), vault.Query{Text: text, Typing: typing, Limit: page}); err != nil {
+		if _, err := v.Search(context.Background(), query); err != nil {
 			return nil, err
 		}
 		times = append(times, time.Since(began))
@@ -73,11 +74,11 @@ func timeQueries(v *vault.Vault, texts []string, rounds int, typing bool) (times
 }
 
 func (b *bench) search(v *vault.Vault) error {
-	rare, err := timeQueries(v, b.rareWords(), 20, false)
+	rare, err := timeQueries(v, b.rareWords(), 20, vault.Query{})
 	if err != nil {
 		return err
 	}
-	common, err := timeQueries(v, commonWords, 20, false)
+	common, err := timeQueries(v, commonWords, 20, vault.Query{})
 	if err != nil {
 		return err
 	}
@@ -106,11 +107,18 @@ func (b *bench) keystrokes(v *vault.Vault) error {
 		}
 	}
 	slices.Sort(typed)
-	times, err := timeQueries(v, slices.Compact(typed), 1, true)
-	if err == nil {
-		b.row("a keystroke's search, p50 and p99", millis(times[len(times)/2])+", "+millis(times[len(times)*99/100]), "", "16 ms")
+	typed = slices.Compact(typed)
+	for _, m := range []struct {
+		name, target string
+		hurry        bool
+	}{{"a keystroke's first results", "16 ms", true}, {"a keystroke's whole page", "", false}} {
+		times, err := timeQueries(v, typed, 1, vault.Query{Typing: true, Hurry: m.hurry})
+		if err != nil {
+			return err
+		}
+		b.row(m.name+", p50 and p99", millis(times[len(times)/2])+", "+millis(times[len(times)*99/100]), "", m.target)
 	}
-	return err
+	return nil
 }
 
 func (b *bench) read(v *vault.Vault) error {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/notice"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -27,6 +28,7 @@ type follower struct {
 	service *Service
 	wake    chan struct{}
 	indexer indexer
+	news    notice.Watchers
 
 	mu sync.Mutex
 	// What Run has yet to do.
@@ -38,12 +40,12 @@ type follower struct {
 	swept       time.Time
 	progress    vault.Progress
 	trouble     string
-	subscribers map[chan struct{}]bool
+	subscribers int
 	revision    int
 }
 
 func newFollower(s *Service) *follower {
-	return &follower{service: s, wake: make(chan struct{}, 1), subscribers: map[chan struct{}]bool{}}
+	return &follower{service: s, wake: make(chan struct{}, 1)}
 }
 
 // Run follows the transcripts until ctx ends.
@@ -137,7 +139,7 @@ func (f *follower) sync(ctx context.Context, o vault.SyncOptions) (vault.Progres
 		f.backlog, f.missed = true, true
 		nudge(f.wake)
 	}
-	watched := len(f.subscribers) > 0
+	watched := f.subscribers > 0
 	f.mu.Unlock()
 	if watched {
 		f.announceNews(ctx)
@@ -223,38 +225,24 @@ func (f *follower) announceNews(ctx context.Context) {
 }
 
 func (f *follower) announce() {
-	if f == nil {
-		return
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for subscriber := range f.subscribers {
-		nudge(subscriber)
+	if f != nil {
+		f.news.Notify()
 	}
 }
 
 // subscribe implements the feed [Changes].
 func (f *follower) subscribe(ctx context.Context, _ wire.Nothing, send func(vault.Progress) error) error {
-	news := make(chan struct{}, 1)
-	f.mu.Lock()
-	f.subscribers[news] = true
-	f.mu.Unlock()
-	defer func() {
+	count := func(n int) {
 		f.mu.Lock()
-		delete(f.subscribers, news)
-		f.mu.Unlock()
-	}()
-	for {
+		defer f.mu.Unlock()
+		f.subscribers += n
+	}
+	count(1)
+	defer count(-1)
+	return notice.Each(ctx, f.news.Add, func() error {
 		f.mu.Lock()
 		progress := f.progress
 		f.mu.Unlock()
-		if err := send(progress); err != nil {
-			return err
-		}
-		select {
-		case <-news:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+		return send(progress)
+	})
 }

@@ -65,7 +65,7 @@ func (s *Service) askHosts(ctx context.Context, p SearchParams) (merge func(*Res
 
 func (h *hostAnswers) ask(ctx context.Context, hosts map[string]wire.Caller, query vault.Query) func(*Results) {
 	deadline := time.Now().Add(hostPatience)
-	query.Since = query.Since.UTC()
+	query.Since, query.Hurry = query.Since.UTC(), false
 	asked := map[string]*answer{}
 	for name, caller := range hosts {
 		asked[name] = h.start(question{name, query}, caller)
@@ -150,6 +150,9 @@ func adopt(s *vault.Session, q question) {
 // merge adds another machine's page, which followed the same cursor.
 func (r *Results) merge(other *Results, limit int) {
 	r.Pending, r.Warnings = append(r.Pending, other.Pending...), append(r.Warnings, other.Warnings...)
+	if r.Partial { // the other's rows would move when the rest of these come
+		return
+	}
 	r.Sessions = append(r.Sessions, other.Sessions...)
 	slices.SortStableFunc(r.Sessions, func(a, b vault.Session) int { return vault.Compare(&a, &b) })
 	if limit > 0 && len(r.Sessions) >= limit && (len(r.Sessions) > limit || r.Next != "" || other.Next != "") {

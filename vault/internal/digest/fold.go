@@ -34,10 +34,13 @@ type fold struct {
 func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 	f.Offset = line.End
 	if skipped != "" {
-		if f.Skipped == nil {
-			f.Skipped = map[string]int{}
+		f.skip(skipped)
+	} else {
+		text := 0
+		for _, m := range r.Messages {
+			text += len(m.Text)
 		}
-		f.Skipped[skipped]++
+		f.NoteBulk(line, text)
 	}
 	if r.Thread != "" {
 		f.addHeader(r)
@@ -60,6 +63,14 @@ func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 	if slices.ContainsFunc(r.Messages, func(m agent.Message) bool { return Said(f.File, r, m) }) {
 		f.Said = append(f.Said, index.Span{Start: line.Start, End: line.End})
 	}
+}
+
+func (f *fold) skip(cause string) {
+	i := slices.IndexFunc(f.Skipped, func(s index.Skip) bool { return s.Cause == cause })
+	if i < 0 {
+		i, f.Skipped = len(f.Skipped), append(f.Skipped, index.Skip{Cause: cause})
+	}
+	f.Skipped[i].Lines++
 }
 
 // keep sets a fact to a copy of a value from the line in hand, if there is one.

@@ -1,8 +1,6 @@
 package index
 
 import (
-	"encoding/binary"
-	"encoding/json"
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -11,10 +9,10 @@ import (
 
 // File is all that the index knows of one transcript, but for its words and its tokens.
 type File struct {
-	ID           int64  `json:"-"`
-	Path, Stored string `json:"-"`
+	ID           int64
+	Path, Stored string
 	Stamp        tree.Stamp
-	Kept         bool `json:",omitzero"`
+	Kept         bool
 	// Offset is how far the file is indexed, which is as far as it goes if
 	// Done. Check is a checksum of its first bytes and those before Offset.
 	Offset int64
@@ -22,31 +20,33 @@ type File struct {
 	Done   bool
 
 	// Session is the file's own id, and Owner the one that a subagent works for.
-	Session, Owner string `json:",omitzero"`
-	Subagent       bool   `json:",omitzero"`
+	Session, Owner string
+	Subagent       bool
 	// Part, Base and BaseEnd are as in package agent.
-	Part, Base string `json:",omitzero"`
-	BaseEnd    int64  `json:",omitzero"`
+	Part, Base string
+	BaseEnd    int64
 
-	Cwd, Branch, Model string `json:",omitzero"`
-	Title, Prompt      string `json:",omitzero"`
-	TitleRank          int    `json:",omitzero"`
-	Started, Updated   int64  `json:",omitzero"` // Unix milliseconds
+	Cwd, Branch, Model string
+	Title, Prompt      string
+	TitleRank          int
+	Started, Updated   int64 // Unix milliseconds
 
 	// Start is the offset of the first record that is not inherited.
-	Start int64  `json:",omitzero"`
-	Jumps []Jump `json:",omitzero"`
+	Start int64
+	Jumps []Jump
 	// Skipped counts the lines that were left out, by cause. Failure is why
 	// reading stopped early.
-	Skipped map[string]int `json:",omitzero"`
-	Failure string         `json:",omitzero"`
+	Skipped []Skip
+	Failure string
 
-	Chunks []Chunk `json:"-"`
+	Chunks []Chunk
 	// Said is the lines that hold a prompt or an answer.
-	Said []Span `json:"-"`
+	Said []Span
+	// Bulk is the images within lines: see [Lean].
+	Bulk []Span
 
 	// Carry is loaded for writers only.
-	Carry Carry `json:"-"`
+	Carry Carry
 }
 
 // Carry is what reading the next line needs to know of those before.
@@ -62,6 +62,12 @@ type Carry struct {
 	// Strayed is set if, since the last message, a record did not follow the one before it.
 	Strayed bool
 	Meter   agent.Meter
+}
+
+// Skip counts the lines that were left out for one cause.
+type Skip struct {
+	Cause string
+	Lines int
 }
 
 // Span is a range of offsets.
@@ -108,35 +114,6 @@ func (f *File) SaidIn(span Span) []Span {
 	return f.Said[from(span.Start):from(span.End)]
 }
 
-// layout encodes Chunks and Said, which are too many for JSON to load quickly.
-func (f *File) layout() []byte {
-	b := numbers(nil).put(int64(len(f.Chunks)))
-	for _, c := range f.Chunks {
-		b = b.put(c.ID, c.Start, c.End-c.Start)
-	}
-	for _, s := range f.Said {
-		b = b.put(s.Start, s.End-s.Start)
-	}
-	return b
-}
-
-func (f *File) decode(about []byte, layout numbers) error {
-	span := func() Span {
-		start := layout.take()
-		return Span{start, start + layout.take()}
-	}
-	for n := layout.take(); n > 0 && len(layout) > 0; n-- {
-		f.Chunks = append(f.Chunks, Chunk{layout.take(), span()})
-	}
-	for len(layout) > 0 {
-		f.Said = append(f.Said, span())
-	}
-	if json.Unmarshal(about, f) != nil {
-		return errDamaged
-	}
-	return nil
-}
-
 // Usage is the tokens of one response.
 type Usage struct {
 	// Response is the same for the lines of a response, and Record is the
@@ -145,42 +122,4 @@ type Usage struct {
 	Time             int64 // Unix seconds
 	Model            string
 	agent.Tokens
-}
-
-func encodeUsage(list []Usage) []byte {
-	var b numbers
-	for _, u := range list {
-		b = append(b.put(u.Response, u.Record, u.Time, u.Input, u.CacheRead, u.CacheWrite, u.Output, int64(len(u.Model))), u.Model...)
-	}
-	return b
-}
-
-func decodeUsage(b numbers, visit func(Usage)) {
-	for len(b) > 0 {
-		u := Usage{Response: b.take(), Record: b.take(), Time: b.take()}
-		u.Tokens = agent.Tokens{Input: b.take(), CacheRead: b.take(), CacheWrite: b.take(), Output: b.take()}
-		n := max(0, b.take())
-		n = min(n, int64(len(b)))
-		u.Model, b = string(b[:n]), b[n:]
-		visit(u)
-	}
-}
-
-// numbers is a run of varints.
-type numbers []byte
-
-func (b numbers) put(values ...int64) numbers {
-	for _, value := range values {
-		b = binary.AppendVarint(b, value)
-	}
-	return b
-}
-
-func (b *numbers) take() int64 {
-	value, n := binary.Varint(*b)
-	if n <= 0 {
-		n = len(*b)
-	}
-	*b = (*b)[n:]
-	return value
 }

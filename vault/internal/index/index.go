@@ -2,9 +2,10 @@
 // no text, only which chunk of which transcript has which tokens, and is thrown
 // away when it is damaged or of another version.
 //
-//	file.go   what is stored of each transcript
-//	index.go  opening, and reading a consistent view
-//	write.go  the one writer at a time, across processes
+//	file.go    what is stored of each transcript, and coding.go, how
+//	bulk.go    stepping over images
+//	index.go   opening, and reading a consistent view
+//	write.go   the one writer at a time, across processes
 package index
 
 import (
@@ -31,7 +32,7 @@ const version = 1
 const schema = `
 CREATE TABLE counters (change INTEGER, chunk INTEGER);
 INSERT INTO counters VALUES (1, 0);
-CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, change INTEGER, stored TEXT, about BLOB, layout BLOB, carry BLOB);
+CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, change INTEGER, about BLOB, carry BLOB);
 CREATE INDEX files_by_change ON files (change);
 CREATE TABLE usage (file INTEGER, responses BLOB);
 CREATE INDEX usage_by_file ON usage (file);
@@ -150,14 +151,14 @@ func (x *Index) refresh(tx *sql.Tx) error {
 		return err
 	}
 	maps.Copy(next.Files, x.snapshot.Files)
-	err := eachRow(tx, `SELECT id, path, stored, about, layout FROM files WHERE change > ?`, x.snapshot.change, func(rows *sql.Rows) error {
+	err := eachRow(tx, `SELECT id, path, about FROM files WHERE change > ?`, x.snapshot.change, func(rows *sql.Rows) error {
 		var f File
-		var about, layout sql.RawBytes
-		if err := rows.Scan(&f.ID, &f.Path, &f.Stored, &about, &layout); err != nil {
+		var about sql.RawBytes
+		if err := rows.Scan(&f.ID, &f.Path, &about); err != nil {
 			return errDamaged
 		}
 		next.Files[f.Path] = &f
-		return f.decode(about, numbers(layout))
+		return decode(about, f.fields)
 	})
 	if err == nil {
 		err = dropDeleted(tx, next.Files)
@@ -200,8 +201,11 @@ func (x *Index) Usage(visit func(file int64, u Usage)) (*Snapshot, error) {
 		return eachRow(tx, `SELECT file, responses FROM usage WHERE rowid > ? ORDER BY rowid`, 0, func(rows *sql.Rows) error {
 			var file int64
 			var responses sql.RawBytes
-			err := rows.Scan(&file, &responses)
-			decodeUsage(numbers(responses), func(u Usage) { visit(file, u) })
+			var usage []Usage
+			err := errors.Join(rows.Scan(&file, &responses), decode(responses, usageFields(&usage)))
+			for _, u := range usage {
+				visit(file, u)
+			}
 			return err
 		})
 	})

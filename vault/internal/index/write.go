@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -162,16 +161,16 @@ func (w *Writer) File(path string) *File {
 		return saved.File
 	}
 	f := &File{Path: path}
-	statement := w.statement(`SELECT id, stored, about, layout, carry FROM files WHERE path = ?`)
+	statement := w.statement(`SELECT id, about, carry FROM files WHERE path = ?`)
 	if w.err != nil {
 		return f
 	}
-	var about, layout, carry []byte
-	switch err := statement.QueryRow(path).Scan(&f.ID, &f.Stored, &about, &layout, &carry); {
+	var about, carry []byte
+	switch err := statement.QueryRow(path).Scan(&f.ID, &about, &carry); {
 	case errors.Is(err, sql.ErrNoRows):
 	case err != nil:
 		w.err = err
-	case f.decode(about, layout) != nil || json.Unmarshal(carry, &f.Carry) != nil || f.Carry.Sealed > len(f.Chunks):
+	case decode(about, f.fields) != nil || decode(carry, f.Carry.fields) != nil || uint(f.Carry.Sealed) > uint(len(f.Chunks)):
 		w.err, f = errDamaged, &File{Path: path}
 	}
 	return f
@@ -186,15 +185,12 @@ func (w *Writer) Save(f *File, usage []Usage) {
 }
 
 func (w *Writer) store(f *File, usage []Usage) {
-	about, err := json.Marshal(f)
-	carry, err2 := json.Marshal(f.Carry)
-	w.err = errors.Join(w.err, err, err2)
-	result := w.exec(`REPLACE INTO files VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?)`, f.ID, f.Path, w.change, f.Stored, about, f.layout(), carry)
+	result := w.exec(`REPLACE INTO files VALUES (nullif(?, 0), ?, ?, ?, ?)`, f.ID, f.Path, w.change, encode(f.fields), encode(f.Carry.fields))
 	if w.err == nil {
 		f.ID, w.err = result.LastInsertId()
 	}
 	if len(usage) > 0 {
-		w.exec(`INSERT INTO usage VALUES (?, ?)`, f.ID, encodeUsage(usage))
+		w.exec(`INSERT INTO usage VALUES (?, ?)`, f.ID, encode(usageFields(&usage)))
 	}
 }
 

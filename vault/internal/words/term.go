@@ -163,23 +163,35 @@ func (s *Sieve) Likely(t Term, raw []byte) bool {
 
 // Possible reports whether the term's letters follow each other among those of raw.
 func (s *Sieve) Possible(t Term, raw string) bool {
-	letters := slices.Grow(s.buf[:0], len(raw))
-	for i := 0; i < len(raw); {
-		size := 1
-		switch b := raw[i]; {
-		case (b|0x20)-'a' < 26, b-'0' < 10:
-			letters = append(letters, b|0x20)
-		case b == '\\':
-			size, letters = foldEscape(letters, raw[i:])
-		case b >= utf8.RuneSelf:
-			_, size, letters = fold(letters, raw[i:])
+	letters := s.buf[:0]
+	for rest := raw; rest != ""; {
+		size := 0
+		letters, rest = squeeze(letters, rest)
+		if strings.HasPrefix(rest, `\`) {
+			size, letters = foldEscape(letters, rest)
+		} else if rest != "" {
+			_, size, letters = fold(letters, rest)
 		}
-		i += size
+		rest = rest[min(size, len(rest)):]
 	}
 	s.buf = letters
 	// A tool's input can be JSON inside a string, where escapes are doubled.
 	return t.Among(letters) || strings.Contains(raw, `\\u`) ||
 		len(t.words) > 1 && strings.Contains(raw, `\\`) && hasEach(letters, t.words)
+}
+
+// squeeze appends the letters and digits of text, up to an escape or the end of
+// ASCII. It does not branch on them: a processor cannot guess where words end.
+func squeeze(letters []byte, text string) (_ []byte, rest string) {
+	const keep = "000000000000000000000000000000000000000000000000" + "1111111111" + "0000000" +
+		"11111111111111111111111111" + "000000" + "11111111111111111111111111" + "00000"
+	i, n := 0, len(letters)
+	letters = slices.Grow(letters, len(text))[:n+len(text)]
+	for ; i < len(text) && text[i] < utf8.RuneSelf && text[i] != '\\'; i++ {
+		letters[n] = text[i] | 0x20
+		n += int(keep[text[i]] & 1)
+	}
+	return letters[:n], text[i:]
 }
 
 func hasEach(letters []byte, words []string) bool {
