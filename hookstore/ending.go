@@ -114,7 +114,7 @@ func (f *Fold) seenEnd(r agent.Report) {
 func (f *Fold) settleCalm() {
 	m, t, s := &f.m, f.m.Turn, f.m.Sight
 	putBack := s.Box != nil && t.Opening != "" && opening(s.Box.Draft) == t.Opening
-	untitled := m.Title.Activity == "" && s.Box != nil && (putBack || t.Cut || !t.Hooked && s.Box.Draft == "")
+	untitled := m.Title.Activity == "" && s.Box != nil && (putBack || t.Cut || m.HookedAt.IsZero() && s.Box.Draft == "")
 	resting := untitled || cmp.Or(m.Title.Activity, s.Activity) == agent.Resting
 	if t.Reported || !t.Shown || !resting || active(s.Activity) || s.Dialog != nil || len(m.Asks) > 0 || m.Next != nil {
 		t.Calm = time.Time{}
@@ -153,7 +153,7 @@ func (f *Fold) settleEnd() {
 		e.Blocked, e.Since = false, f.now
 	}
 	wait := flicker
-	if e.Unsure {
+	if e.Unsure || e.Delayed || len(t.Queue) > 0 {
 		wait = patience
 	}
 	if f.certain() || f.waited(e.Since, wait, "nothing contradicted the turn's end") {

@@ -149,10 +149,20 @@ func (f *Fold) settleQuestion() {
 	switch {
 	case p != nil && (m.Posed != nil || f.complete(p)):
 		f.pose(p)
-	case m.Status.Question == nil:
-	case m.Turn == nil || !m.Turn.closing() && f.waited(m.AnsweredAt, flicker, "the work went on after the answer"):
-		f.show(nil) // after a denial the agents work for an instant, which this hides
+	case m.Status.Question != nil && f.outcomeShows():
+		f.show(nil)
 	}
+}
+
+// outcomeShows reports whether the state after an answer will last. After a
+// denial the agents work for an instant, and a dialog between turns may lead
+// to a turn or a new conversation.
+func (f *Fold) outcomeShows() bool {
+	m := &f.m
+	if m.Turn != nil {
+		return !m.Turn.closing() && f.waited(m.AnsweredAt, flicker, "the work went on after the answer")
+	}
+	return m.Stirred.IsZero() && (!m.Rest.WantsAttention() || f.waited(m.AnsweredAt, patience, "nothing followed the answer"))
 }
 
 // asking gathers what says that a person is needed, or returns nil.

@@ -35,6 +35,9 @@ func (f *Fold) Describe(s Signal) (source, text string) {
 		}
 		return "status", words(string(s.State), string(s.Kind), quote(s.Text))
 	case Title:
+		if s.Fresh {
+			return "title", words(string(s.Activity), "with no topic")
+		}
 		return "title", words(string(s.Activity), quote(s.Topic))
 	case Sight:
 		return "screen", describeSight(agent.Sight(s))

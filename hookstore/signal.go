@@ -177,6 +177,9 @@ func (f *Fold) settleSight() {
 func (f *Fold) sawBox(was agent.Sight) {
 	m, s := &f.m, f.m.Sight
 	m.BoxAt = cmp.Or(m.BoxAt, f.now)
+	if s.Box.Draft != "" {
+		m.Command = s.Box.Draft[0] == '/'
+	}
 	if s.Mode != was.Mode {
 		m.Status.Mode = cmp.Or(s.Mode, m.Status.Mode)
 	}

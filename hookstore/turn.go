@@ -13,6 +13,8 @@ type turns struct {
 	Turn *turn
 	// Stirred is when the output began to show work that no hook has confirmed.
 	Stirred time.Time
+	// Command is true if the last draft was a /command, which may work for an instant.
+	Command bool
 	// EndedAt is when the last turn ended, and Unheard is true until a hook says how.
 	EndedAt time.Time
 	Unheard bool
@@ -49,7 +51,7 @@ func (f *Fold) beginTurn(prompt string, at time.Time) {
 	f.answered()
 	f.show(nil)
 	m.Turn = &turn{At: at, Prompted: prompt != "", Reported: inTurn(m.Report.State), Shown: at.Before(m.GapAt)}
-	m.Stirred = time.Time{}
+	m.Stirred, m.Command = time.Time{}, false
 	f.rest(wire.StateIdle, nil)
 	f.emit(Edge{Kind: TurnStarted, Text: prompt})
 }
@@ -139,12 +141,16 @@ func (f *Fold) settleStir() {
 	m := &f.m
 	titled, shown := active(m.Title.Activity), active(m.Sight.Activity)
 	working := inTurn(m.Report.State) || m.Report.State == "" && (titled || shown)
-	sure := m.HookedAt.IsZero() && (m.Report.State != "" || titled && shown) // and no hook is to be expected
+	hookless, wait := m.HookedAt.IsZero(), flicker
+	sure := hookless && !m.Command && (m.Report.State != "" || titled && shown)
+	if m.Command && !hookless { // one that is real work has a hook
+		wait = longPause
+	}
 	switch {
 	case m.Stirred.IsZero():
 	case !working && m.Sight.Dialog == nil && len(m.Asks) == 0:
 		m.Stirred = time.Time{}
-	case sure || f.waited(m.Stirred, flicker, "the work went on with no hook"):
+	case sure || f.waited(m.Stirred, wait, "the work went on with no hook"):
 		f.beginTurn("", m.Stirred)
 		m.Turn.Shown = true
 	}

@@ -66,7 +66,6 @@ func TestStatesHoldWithoutHooks(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario) {
 		if s.truth.screen {
 			s.judge(t, s.withoutHooks("").replay(), map[string]string{
-				"claude/clear":                 "only a hook tells /clear from the start of a turn",
 				"codex/subagent-outlives-turn": "only hooks tell of Codex's subagents",
 			})
 		}

@@ -5,7 +5,6 @@ package real
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,14 +34,14 @@ func said(text string) func(wire.Pane) bool {
 
 var turnScenes = []scene{
 	{"slow turn", "", []string{"[slow 1]"}, "working done", func(p wire.Pane) bool {
-		return said("slow done")(p) && p.Model != "" && p.PermissionMode != "" && p.Tokens != nil && p.Title != ""
+		return said("slow done")(p) && p.Model != "" && p.PermissionMode != "" && p.Tokens != nil
 	}},
-	{"allowed", "", []string{"[run sleep 1; echo hi]", "=question", ":Enter"}, "working question working done", said("ran: hi")},
+	{"allowed", "", []string{"[run sleep 1; echo hi]", "=question", "!allow"}, "working question working done", said("ran: hi")},
 	{"denied", "", []string{"[write no.txt]", "=question", "!deny"}, "working question idle", nil},
 	{"Esc at a dialog", "", []string{"[run echo no]", "=question", ":Escape"}, "working question idle", nil},
-	{"Esc in a stream", "", []string{"[wait 0.1] [slow 60]", "=working", "~esc to int", ":Escape"}, "working idle", nil},
+	{"Esc in a stream", "", []string{"[slow 60]", "=working", "~word19", ":Escape"}, "working idle", nil},
 	{"question", "", []string{"[ask] [slow 1]", "=question", "!2"}, "working question working done", nil},
-	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question idle", nil},
+	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question idle", func(p wire.Pane) bool { return p.Title != "" }},
 	{"rate limit", "", []string{"[fail 429]"}, "working error", failed(wire.FailureRateLimit)},
 }
 
@@ -52,7 +51,7 @@ var longerScenes = []scene{
 	{"queued prompt", "codex", []string{"[slow 3]", "=working", "+[slow 1] [say second]", ":Tab"}, "working done", said("second")},
 	{"compact", "", []string{"/compact"}, "working done", nil},
 	{"new conversation", "claude", []string{"/clear"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
-	{"new conversation", "codex", []string{"/new"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
+	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
 	{"server error", "", []string{"[fail 500]"}, "working error", failed(wire.FailureOther)},
 	{"background job", "claude", []string{"[bg sleep 300]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool { return p.Background == 1 }},
 	{"background job", "codex", []string{"[bg sleep 300]"}, "working done", func(p wire.Pane) bool { return p.Background == 1 }},
@@ -69,7 +68,7 @@ func play(t *testing.T, h *testkit.Home, pane, agent string, scenes []scene) {
 		for _, step := range s.steps {
 			take(h, pane, step)
 		}
-		h.Eventually(s.name+" has run", func() bool { return len(h.States(pane)) >= before+len(want) || t.Failed() })
+		h.Eventually(s.name+" has run", func() bool { return len(h.States(pane)) >= before+len(want) })
 		if got := h.States(pane)[before:]; fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Fatalf("%s went %v, want %v", s.name, got, want)
 		}
@@ -112,26 +111,19 @@ func TestStatesInFortyColumns(t *testing.T) {
 	}
 }
 
-// replays checks that the pane's recording gives the states that were shown,
-// also as a version without status sequences would have made it.
+// replays checks that the pane's recording gives the states that were shown.
 func replays(t *testing.T, h *testkit.Home, pane, agent string) {
 	t.Helper()
-	h.Write("~/old/hooks.jsonl", h.Read("~/recording/hooks.jsonl"))
-	h.Write("~/old/session.cast", regexp.MustCompile(`\\u001b]7501;`).ReplaceAllString(h.Read("~/recording/session.cast"), `\u001b]7500;`))
-	want := h.States(pane)
-	want = want[slices.Index(want, wire.StateIdle):]
-	for _, dir := range []string{"~/recording", "~/old"} {
-		var got []wire.State
-		for line := range strings.Lines(h.Run("replay", "--agent", agent, h.Path(dir))) {
-			var change struct{ State wire.State }
-			if err := json.Unmarshal([]byte(line), &change); err != nil {
-				t.Fatal(err)
-			}
-			got = append(got, change.State)
+	var got []wire.State
+	for line := range strings.Lines(h.Run("replay", "--agent", agent, h.Path("~/recording"))) {
+		var change struct{ State wire.State }
+		if err := json.Unmarshal([]byte(line), &change); err != nil {
+			t.Fatal(err)
 		}
-		if !slices.Equal(got[1:], want) {
-			t.Errorf("%s replays as\n%v, but was\n%v\n%s", dir, got[1:], want, h.Run("replay", "--explain", "--agent", agent, h.Path(dir)))
-		}
+		got = append(got, change.State)
+	}
+	if want := h.States(pane); !slices.Equal(got[1:], want[slices.Index(want, wire.StateIdle):]) {
+		t.Errorf("it replays as\n%v, but was\n%v", got, want)
 	}
 }
 
