@@ -23,6 +23,11 @@ func (r Room) Cramped(inside Size) bool {
 	return float64(inside.Cols) < nearly*float64(r.Readable.Cols) || inside.Rows < r.Readable.Rows
 }
 
+// Useless reports whether a pane of that inner size is not even worth a glance.
+func (r Room) Useless(inside Size) bool {
+	return inside.Cols < r.Readable.Cols*2/3 || inside.Rows < r.Readable.Rows/2
+}
+
 // comfort is 1 for a tile that is just readable, and more for a roomier one.
 func (r Room) comfort(tile Size) float64 {
 	return min(

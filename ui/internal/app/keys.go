@@ -87,7 +87,7 @@ func (m *Model) withhold() {
 		return
 	}
 	m.keys.hold()
-	m.ctx.Toast("Key dropped: the focus has just passed to " + chrome.Name(&pane) + ". Pause, then type.")
+	m.start(m.status.dropped("the focus has just passed to " + chrome.Name(&pane) + "; pause, then type"))
 }
 
 func (m *Model) paste(msg tea.PasteMsg) {
@@ -98,7 +98,7 @@ func (m *Model) paste(msg tea.PasteMsg) {
 	case m.side.Browsing():
 		m.side.Type(msg)
 	default:
-		m.ctx.Toast("Paste dropped: no pane had the keys.")
+		m.start(m.status.dropped("no pane had the keys for that paste"))
 	}
 }
 

@@ -43,6 +43,18 @@ func TestTheSidebarFoldsBeforePanesGetNarrow(t *testing.T) {
 	}
 }
 
+func TestATabTiledForALargerTerminalShowsOnePaneAtATime(t *testing.T) {
+	r := newRig(t, 200, 50, idle(6)...)
+	r.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	r.do("o")
+	if r.shows(t, "project1, project2", "2/6"); len(r.sizes) != 1 {
+		t.Errorf("%d panes show", len(r.sizes))
+	}
+	if r.Update(tea.WindowSizeMsg{Width: 200, Height: 50}); len(r.sizes) != 6 {
+		t.Errorf("back at full size, %d panes show", len(r.sizes))
+	}
+}
+
 func TestNextWaitingTakesQuestionsFirstAndTheOldestFirst(t *testing.T) {
 	r := newRig(t, 200, 50, agents(working, done, question, question)...)
 	for _, want := range []string{"p3", "p4", "p2", "p3"} {
@@ -56,7 +68,7 @@ func TestJumpingToAQuestionZoomsOnlyACrampedPane(t *testing.T) {
 	r.do("a")
 	r.hides(t, "zoom ━")
 	r.do("left")
-	r.Update(tea.WindowSizeMsg{Width: 90, Height: 30})
+	r.Update(tea.WindowSizeMsg{Width: 100, Height: 30})
 	r.do("a")
 	r.shows(t, "zoom ━")
 	if size := r.sizes["p4"]; size.Cols < 60 || size.Rows < 20 {
@@ -80,7 +92,7 @@ func TestKeysMeantForAClosedPaneDoNotReachAnAgent(t *testing.T) {
 	r.keys.heldUntil = r.keys.heldUntil.Add(time.Hour) // however slow this machine is
 	r.Update(clockTicked{})
 	r.press("enter")
-	if r.shows(t, "Key dropped"); r.passed != 0 {
+	if r.shows(t, "Input dropped"); r.passed != 0 {
 		t.Error("Enter reached the dialog")
 	}
 	r.do("a")

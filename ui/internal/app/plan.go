@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/sidebar"
@@ -50,10 +52,20 @@ func (m *Model) plan() plan {
 		return p
 	}
 	p.tiles = tab.Tiles(p.area)
-	if p.alone = len(p.tiles) > 1 && (m.seat.zoomed || m.size.Cols < phoneCols || !tab.Fits(p.area.Size())); p.alone {
+	if p.alone = len(p.tiles) > 1 && (m.seat.zoomed || m.crowded(tab, p)); p.alone {
 		p.tiles = []layout.Tile{{Pane: m.seat.focused, Rect: p.area}}
 	}
 	return p
+}
+
+// crowded reports whether a tab is better shown one pane at a time. That befalls
+// one tiled for a larger terminal; one arranged by hand is shown while it can be.
+func (m *Model) crowded(tab *layout.Tab, p plan) bool {
+	if m.size.Cols < phoneCols || !tab.Fits(p.area.Size()) {
+		return true
+	}
+	room := m.room()
+	return !tab.Manual && slices.ContainsFunc(p.tiles, func(t layout.Tile) bool { return room.Useless(t.Inside().Size()) })
 }
 
 // sidebarWidth counts the tab's columns rather than measuring them, so that

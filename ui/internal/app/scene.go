@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"maps"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/display"
@@ -62,36 +60,7 @@ func (m *Model) compose() {
 	m.start(d.wind(now))
 }
 
-// tabs names each tab by the person's word, or else its first pane's project.
-// Tabs of one project go by their first panes instead.
-func (m *Model) tabs() []chrome.Tab {
-	byID := make(map[string]*wire.Pane, len(m.ctx.Panes))
-	for i := range m.ctx.Panes {
-		byID[m.ctx.Panes[i].ID] = &m.ctx.Panes[i]
-	}
-	tabs := make([]chrome.Tab, len(m.seat.desk.Tabs))
-	perProject := map[string]int{}
-	for i, tab := range m.seat.desk.Tabs {
-		for _, id := range tab.Panes() {
-			if pane := byID[id]; pane != nil {
-				tabs[i].Panes = append(tabs[i].Panes, pane)
-			}
-		}
-		if len(tabs[i].Panes) > 0 {
-			tabs[i].Name = chrome.Project(tabs[i].Panes[0])
-			perProject[tabs[i].Name]++
-		}
-	}
-	for i, tab := range tabs {
-		if perProject[tab.Name] > 1 {
-			if tab.Name = chrome.Name(tab.Panes[0]); len(tab.Panes) > 1 {
-				tab.Name += fmt.Sprint(" +", len(tab.Panes)-1)
-			}
-		}
-		tabs[i].Name = cmp.Or(plain.Line(m.seat.desk.Tabs[i].Name), tab.Name)
-	}
-	return tabs
-}
+func (m *Model) tabs() []chrome.Tab { return chrome.Tabs(m.seat.desk, m.ctx.Panes) }
 
 func (m *Model) drawTiles(p plan, now time.Time) {
 	d := &m.drawn
@@ -138,8 +107,8 @@ func (m *Model) advice(pane *wire.Pane) string {
 	case pane.State == wire.StateSuspended && len(pane.Command) > 0:
 		next = view.Hint{Key: "enter", Does: "run again"}
 	case pane.HeldBy == wire.HeldByError || pane.HeldBy == wire.HeldByInterrupt:
-		held := view.Count(pane.Queued, "prompt") + " held: release or empty"
-		return m.ctx.Styles.Hints([]view.Hint{{Key: m.ctx.Chord(actions.Queue), Does: held}}, m.size.Cols)
+		held := m.ctx.Styles.Warning.Render(view.Count(pane.Queued, "prompt") + " held   ")
+		return held + m.ctx.Styles.Hints([]view.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
 	default:
 		return ""
 	}
@@ -152,6 +121,10 @@ func (m *Model) drawSidebar(p plan, now time.Time) {
 	if d.sidebar = p.sidebar; m.side.Browsing() {
 		d.sidebar, layers = m.browseRect(), &d.scene.Overlays
 		d.scene.Dim = true
+		if s := m.ctx.Styles; d.sidebar.W < m.size.Cols {
+			edge := slices.Repeat([]string{s.Accent.Render(s.Glyphs.Frame.Vertical)}, d.sidebar.H)
+			*layers = append(*layers, display.Layer{X: d.sidebar.W, Y: d.sidebar.Y, Text: strings.Join(edge, "\n")})
+		}
 	}
 	if d.sidebar.W == 0 {
 		return

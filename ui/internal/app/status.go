@@ -37,7 +37,7 @@ func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
 			s.dismiss()
 		}
 	case display.DroppedMsg:
-		cmd = s.show(view.ToastMsg{Text: "Input dropped: " + msg.Err.Error()})
+		cmd = s.dropped(msg.Err.Error())
 	case display.CopiedMsg:
 		text := "Copied " + view.Count(msg.Chars, "character")
 		if msg.Tool == "" {
@@ -58,13 +58,22 @@ func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
 }
 
 func (s *status) show(toast view.ToastMsg) tea.Cmd {
+	if toast.Failed {
+		return s.showFor(toast, failureFor)
+	}
+	return s.showFor(toast, toastFor)
+}
+
+// dropped must catch the eye of someone who is typing, and then get out of the way.
+func (s *status) dropped(why string) tea.Cmd {
+	return s.showFor(view.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastFor)
+}
+
+func (s *status) showFor(toast view.ToastMsg, lasts time.Duration) tea.Cmd {
 	toast.Text = plain.Fit(toast.Text, 500)
 	s.toast = toast
 	s.toasts++
-	expired, lasts := toastExpired(s.toasts), toastFor
-	if toast.Failed {
-		lasts = failureFor
-	}
+	expired := toastExpired(s.toasts)
 	return tea.Tick(lasts, func(time.Time) tea.Msg { return expired })
 }
 

@@ -73,7 +73,7 @@ func (f *Frame) footer() string {
 	if f.Advice != "" {
 		return f.Advice
 	}
-	return dots(s, f.Marked(s), paint(s.Muted, f.Branch), f.Lines(s))
+	return dots(s, f.Marked(s), paint(s.Muted, strings.TrimSpace(f.Project+" "+f.Branch)), f.Lines(s))
 }
 
 // dots joins styled parts with a muted dot.

@@ -31,6 +31,7 @@ type Summary struct {
 	Marks   string // what holds it up or runs behind it
 	Stuck   bool   // a mark needs the person
 
+	Project        string
 	Branch         string
 	Added, Removed int
 	Title          string
@@ -43,8 +44,8 @@ func Summarize(ctx *view.Context, p *wire.Pane, now time.Time) Summary {
 	sum := Summary{
 		Name: Name(p), Program: program(p), State: Shown(p), Word: word(p), Unseen: p.Unseen && p.StaleSince == nil,
 		Doing: brief(doing(ctx, p)), Marks: ctx.Styles.Dots(marks(p)...), Stuck: p.CutOff || p.Quiet || p.Queued > 0 && p.HeldBy != "",
-		Branch: brief(p.Branch), Title: brief(p.Title),
-		Model: ctx.Styles.Dots(brief(p.Model), brief(p.Effort)), Usage: ctx.Styles.Dots(brief(p.PermissionMode), tokens(p.Tokens)),
+		Project: Project(p), Branch: brief(p.Branch), Title: brief(p.Title),
+		Model: ctx.Styles.Dots(brief(p.Model), brief(p.Effort)), Usage: usage(ctx.Styles, p),
 	}
 	if strings.HasPrefix(sum.Name, sum.Program) {
 		sum.Program = ""
@@ -137,13 +138,13 @@ func doing(ctx *view.Context, p *wire.Pane) string {
 	case state == wire.StateQuestion && p.Question != nil:
 		return cmp.Or(p.Question.Text, word(p))
 	case state == wire.StateError && p.Error != nil:
-		return cmp.Or(p.Error.Text, string(p.Error.Kind))
+		return failure(p.Error)
 	case state == wire.StateWorking:
 		return cmp.Or(string(p.Tool), string(p.Title), word(p))
 	case state == wire.StateDone && p.LastMessage != "":
 		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`
 	case state == wire.StateIdle && p.Agent == "":
-		return cmp.Or(strings.Join(p.Command, " "), ctx.Tilde(p.Cwd))
+		return cmp.Or(strings.Join(p.Command, " "), folder(ctx, p.Cwd))
 	case state == wire.StateIdle:
 		return cmp.Or(string(p.Title), word(p))
 	}
@@ -169,14 +170,38 @@ func marks(p *wire.Pane) (marks []string) {
 	return marks
 }
 
-func tokens(count *int) string {
+func usage(s *view.Styles, p *wire.Pane) string {
+	mode := brief(p.PermissionMode)
 	switch {
-	case count == nil:
+	case p.Tokens == nil && mode != "":
+		return mode + " mode"
+	case p.Tokens == nil:
 		return ""
-	case *count < 1000:
-		return view.Count(*count, "token")
+	case *p.Tokens < 1000:
+		return s.Dots(mode, fmt.Sprint(*p.Tokens, " tok"))
 	}
-	return fmt.Sprintf("%dk tokens", (*count+500)/1000)
+	return s.Dots(mode, fmt.Sprintf("%dk tok", (*p.Tokens+500)/1000))
+}
+
+// failure leads with the kind, since a row has room for little of the text.
+func failure(f *wire.Failure) string {
+	switch f.Kind {
+	case wire.FailureAuth:
+		return "login failed: " + clip(f.Text)
+	case wire.FailureRateLimit:
+		return "rate limit: " + clip(f.Text)
+	default:
+		return cmp.Or(f.Text, "error")
+	}
+}
+
+// folder keeps the end of a long path, which is the part that tells.
+func folder(ctx *view.Context, path string) string {
+	const fits = 24
+	if path = ctx.Tilde(path); len(path) > fits {
+		return ctx.Styles.Glyphs.Ellipsis + "/" + filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
+	}
+	return path
 }
 
 func timeOfDay(t time.Time) string {

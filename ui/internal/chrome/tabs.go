@@ -1,10 +1,13 @@
 package chrome
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -53,6 +56,37 @@ const (
 type Tab struct {
 	Name  string
 	Panes []*wire.Pane
+}
+
+// Tabs names each tab by the person's word, or else by its panes' projects.
+// Tabs that would share a name go by their first panes instead.
+func Tabs(desk layout.Desk, panes []wire.Pane) []Tab {
+	byID := make(map[string]*wire.Pane, len(panes))
+	for i := range panes {
+		byID[panes[i].ID] = &panes[i]
+	}
+	tabs := make([]Tab, len(desk.Tabs))
+	uses := map[string]int{}
+	for i, tab := range desk.Tabs {
+		var projects []string
+		for _, id := range tab.Panes() {
+			if pane := byID[id]; pane != nil {
+				tabs[i].Panes, projects = append(tabs[i].Panes, pane), append(projects, Project(pane))
+			}
+		}
+		slices.Sort(projects)
+		tabs[i].Name = strings.Join(slices.Compact(projects), ", ")
+		uses[tabs[i].Name]++
+	}
+	for i, tab := range tabs {
+		if uses[tab.Name] > 1 && len(tab.Panes) > 0 {
+			if tab.Name = Name(tab.Panes[0]); len(tab.Panes) > 1 {
+				tab.Name += fmt.Sprint(" +", len(tab.Panes)-1)
+			}
+		}
+		tabs[i].Name = cmp.Or(brief(desk.Tabs[i].Name), tab.Name)
+	}
+	return tabs
 }
 
 // TabBar draws the top line: the tabs, and the counts of all panes. As room

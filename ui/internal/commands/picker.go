@@ -23,15 +23,16 @@ type Item struct {
 }
 
 const (
-	pickerWidth = 66
-	pickerRows  = 16
-	header      = 2 // the field and the rule under it
+	leastWidth, mostWidth = 34, 66
+	pickerRows            = 16
+	header                = 2 // the field and the rule under it
 )
 
 type picker struct {
 	ctx     *view.Context
 	title   string
 	items   []Item
+	width   int
 	query   view.Field
 	matches []fuzzy.Match
 	list    view.List
@@ -39,7 +40,10 @@ type picker struct {
 
 // Pick returns a view that narrows the items as the person types.
 func Pick(ctx *view.Context, title string, items []Item, selected int) view.View {
-	p := &picker{ctx: ctx, title: title, items: items}
+	p := &picker{ctx: ctx, title: title, items: items, width: max(leastWidth, view.Width(title)+6)}
+	for _, item := range items {
+		p.width = min(max(p.width, view.Width(item.Label+item.Aside)+16), mostWidth)
+	}
 	p.query.Placeholder = "type to search"
 	p.search()
 	p.list.Move(selected)
@@ -54,7 +58,7 @@ func (p *picker) Update(msg tea.Msg) tea.Cmd {
 	switch {
 	case key.String() == "esc":
 		p.ctx.Close(p)
-	case key.String() == "enter", clicked && click.X >= 0 && click.X < pickerWidth && p.list.Click(click.Y-header):
+	case key.String() == "enter", clicked && click.X >= 0 && click.X < p.width && p.list.Click(click.Y-header):
 		if item := p.selected(); item != nil {
 			p.ctx.Close(p)
 			item.Run()
@@ -108,7 +112,7 @@ func (p *picker) search() {
 
 func (p *picker) Draw(width, height int) view.Page {
 	s := p.ctx.Styles
-	width, height = min(width, pickerWidth), min(height-header, pickerRows, max(len(p.items), 3))
+	width, height = min(width, p.width), min(height-header, pickerRows, max(len(p.items), 3))
 	field, column := p.query.Draw(s, width-4)
 	rows := p.list.Draw(s, width, height, func(i int) []string {
 		item := p.items[p.matches[i].Index]

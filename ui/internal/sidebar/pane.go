@@ -2,7 +2,6 @@ package sidebar
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
@@ -24,11 +23,13 @@ func (l paneLook) draw() []string {
 		return []string{s.Row(style.Render(glyph), l.width, l.selected)}
 	}
 
-	// The lines added and removed go at the end of the last line.
+	// The time of a result yields to its message, and the lines added and
+	// removed go at the end of the last line.
 	lines := []string{l.headline(room), "  " + l.activity()}
-	asides := []string{"", s.Muted.Render(l.Clock + l.Ended)}
+	asides := []string{"", s.Muted.Render(l.Clock)}
 	if l.detailed {
-		lines, asides = append(lines, "  "+s.Muted.Render(cmp.Or(l.Usage, l.Model))), append(asides, "")
+		lines = append(lines, "  "+s.Muted.Render(cmp.Or(l.Usage, l.Model, l.Project)))
+		asides = append(asides, s.Muted.Render(l.Ended))
 	}
 	if l.ownBranch {
 		lines, asides = append(lines, "  "+s.Accent.Render(l.Branch)), append(asides, "")
@@ -63,5 +64,8 @@ func (l paneLook) activity() string {
 	if l.State == wire.StateQuestion || l.State == wire.StateError {
 		style, _ = s.State(l.State)
 	}
-	return strings.TrimLeft(l.Marked(s)+" ", " ") + style.Render(doing)
+	if l.Marks == "" {
+		return style.Render(doing)
+	}
+	return l.Marked(s) + s.Muted.Render(" "+s.Glyphs.Dot+" ") + style.Render(doing)
 }
