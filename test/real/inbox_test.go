@@ -1,0 +1,42 @@
+//go:build real
+
+package real
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func TestTheInboxAnswersTheAgentsOwnDialogs(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		pane := h.Open(agent)
+		term := h.Attach("attach", h.Open())
+		says := func(text string) {
+			h.AwaitPane(pane, "say "+text, func(p wire.Pane) bool { return strings.Contains(string(p.LastMessage), text) })
+		}
+		ask := func(prompt string, shown ...string) {
+			h.Run("send", pane, prompt)
+			h.Await(pane, wire.StateQuestion)
+			term.Press(testkit.Prefix, "i")
+			term.Await(append(shown, "1 waiting")...)
+		}
+
+		ask("[write notes.txt]", "notes.txt", "y allow")
+		term.Press("y")
+		says("wrote")
+
+		ask("[run touch never]", "touch never", "deny and say")
+		term.Type("r[say another way]\r")
+		says("another way")
+
+		ask("[ask]", "Which colour?", "2 Blue")
+		term.Press("2")
+		term.Await("chose Blue")
+		says("Blue")
+	})
+}
