@@ -55,11 +55,7 @@ func (t *Terminal) RestoreModes(modes []byte) {
 // sends no replies and fires no events.
 func (t *Terminal) Apply(u Update) {
 	if u.Snapshot {
-		t.restore(func() {
-			t.emu.Restart()
-			t.emu.Resize(u.Cols, u.Rows)
-			t.emu.Write(u.Data)
-		})
+		t.restore(func() { t.emu.Restore(u.Cols, u.Rows, u.Data) })
 		return
 	}
 	if u.Cols > 0 {

@@ -256,6 +256,10 @@ func TestNarrowingAFullScrollbackLosesNothing(t *testing.T) {
 	}
 	before := term.Text(all)
 	term.Resize(1, 1)
-	term.Resize(40, 5)
-	equal(t, term.Text(all), before)
+	restored := New(9, 9, 100)
+	restored.Apply(term.Snapshot())
+	for _, term := range []*Terminal{term, restored} {
+		term.Resize(40, 5)
+		equal(t, term.Text(all), before)
+	}
 }

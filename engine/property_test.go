@@ -82,6 +82,8 @@ func checkSnapshot(t *testing.T, term *Terminal, output string, cut int, size Up
 	restored := guarded(t, New(3, 3, DefaultScrollback))
 	write(restored, "left\r\n\n\nover\x1b[?1049;2004h\x1b[31m\x1b]0;")
 	restored.Apply(term.Snapshot())
+	equal(t, restored.Text(TextOptions{ANSI: true}), term.Text(TextOptions{ANSI: true}))
+	equal(t, cursorOf(restored), cursorOf(term))
 	write(term, output[cut:])
 	write(restored, output[cut:])
 	if sameTerminal(t, restored, term); t.Failed() {

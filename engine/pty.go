@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	readSize = 16 << 10
+	readSize = 8 << 10
 	// drainLimit is more than a kernel buffers for a PTY. It ends a Drain that
 	// a surviving background process keeps feeding.
 	drainLimit = 1 << 20

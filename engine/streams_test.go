@@ -76,7 +76,7 @@ func flood(piece func(*rand.Rand) string, size int) (data []byte) {
 func reference(tb testing.TB, cols, rows int) *vt.Emulator {
 	ref := vt.NewEmulator(cols, rows)
 	ref.SetScrollbackSize(DefaultScrollback)
-	go io.Copy(io.Discard, ref)
+	go func() { _, _ = io.Copy(io.Discard, ref) }()
 	tb.Cleanup(func() { ref.InputPipe().(io.Closer).Close() })
 	return ref
 }
@@ -134,7 +134,7 @@ func BenchmarkPTY(b *testing.B) {
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // cannot fail for this process
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"sort"
 )
@@ -56,7 +57,15 @@ func (h *History) Append(r Row) {
 	h.add(h.packed, r.Wrapped)
 }
 
-// Settle ends a resize. The rows that it made are kept, even past the limit.
+// Unsettle makes Push keep rows past the limit until Settle.
+func (h *History) Unsettle() {
+	if h.limit > 0 {
+		h.keep = math.MaxInt
+	}
+}
+
+// Settle keeps the rows that there are, even past the limit: narrowing makes
+// more rows of the same text.
 func (h *History) Settle() {
 	if h.limit > 0 {
 		h.keep = max(h.limit, h.end-h.first)

@@ -96,12 +96,17 @@ func (e *Emulator) softReset() {
 	e.setAutowrap(true)
 }
 
-// Restart makes the emulator as new, but for its size and colours.
-func (e *Emulator) Restart() {
+// Restore replaces everything but the colours with a snapshot.
+func (e *Emulator) Restore(cols, rows int, snapshot []byte) {
 	e.parser, e.title, e.titles = parser{}, "", nil
 	e.history.Clear()
 	e.epoch++
+	e.cols, e.rows = clampSize(cols, rows)
+	e.frame = frame{holds: e.frame.holds}
 	e.reset()
+	e.history.Unsettle()
+	defer e.history.Settle()
+	e.Write(snapshot)
 }
 
 // Salvage mends the emulator after a panic: the modes stay, and the screen is

@@ -111,7 +111,8 @@ func (e *Emulator) continueSequence(b byte) int {
 			e.seq = append(e.seq[:2], "!!"...) // no sequence starts so
 		}
 	default:
-		seq := append(e.seq, b)
+		e.seq = append(e.seq, b)
+		seq := e.seq
 		e.seq = seq[:0]
 		if !isCSI {
 			e.escape(string(seq[1:]))

@@ -15,6 +15,9 @@ func (e *Emulator) Snapshot() []byte {
 		w.printf("\x1b]2;%s\a\x1b[22t", title)
 	}
 	w.printf("\x1b]2;%s\a", e.title)
+	if e.frame.held {
+		e.writeFrame(w)
+	}
 	for n, end := e.history.Range(); n < end; n++ {
 		w.row(e.history.Line(n))
 	}
@@ -41,6 +44,22 @@ func (e *Emulator) ModesSnapshot() []byte {
 	w.keys(e.keys)
 	e.writeInputModes(w)
 	return w.out
+}
+
+// writeFrame draws the frame that readers see and holds it, so that a copy
+// does not show the torn one that is rebuilt behind it.
+func (e *Emulator) writeFrame(w *script) {
+	f := &e.frame
+	w.mode(modeBareAltScreen, f.alt)
+	for _, line := range f.lines {
+		w.row(line.Row)
+	}
+	w.started = false
+	w.printf("\x1b[%d;%dH\x1b[%d q", f.cursor.Y+1, f.cursor.X+1, f.cursor.Shape)
+	w.mode(modeShowCursor, f.cursor.Visible)
+	w.mode(modeSync, true)
+	w.mode(modeBareAltScreen, false)
+	w.printf("\x1b[H\x1b[J")
 }
 
 func (e *Emulator) writeInputModes(w *script) {
@@ -78,7 +97,6 @@ func (e *Emulator) writeCursor(w *script) {
 	}
 	w.pen(e.cursor)
 	w.mode(modeInsert, e.insert)
-	w.mode(modeSync, e.frame.held)
 	if e.fresh {
 		w.printf("\x1b[%dG", x+1)
 		if e.insert {
