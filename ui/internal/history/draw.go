@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/resume"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -50,33 +51,53 @@ func (h *history) scope() string {
 	return s.Badge.Render(" " + s.Dots(where, h.agent, hidden) + " ")
 }
 
+// rowKey is all that a row's looks depend on.
+type rowKey struct {
+	styles       *view.Styles
+	index, width int
+	selected     bool
+	age          string
+	state        wire.State // of the pane that has the session open, if one has
+}
+
 func (h *history) row(i int) []string {
-	s, session, width := h.ctx.Styles, h.found.Sessions[i], h.split.List.Dx()-2
-	mark, when := " ", s.Muted.Render(prose.Age(session.UpdatedAt))
-	if pane, open := resume.Pane(h.ctx, session); open {
-		state, glyph := s.State(pane.State)
-		mark, when = state.Render(glyph), state.Render(string(pane.State))
+	pane, _ := resume.Pane(h.ctx, h.found.Sessions[i])
+	key := rowKey{h.ctx.Styles, i, h.split.List.Dx() - 2, i == h.list.Index, prose.Age(h.found.Sessions[i].UpdatedAt), pane.State}
+	if h.found.rows[key] == nil {
+		h.found.rows[key] = h.drawRow(key)
 	}
-	title := prose.Mark(s, h.query(), s.Text.Bold(i == h.list.Index).Render(resume.Title(session)))
+	return h.found.rows[key]
+}
+
+func (h *history) drawRow(row rowKey) []string {
+	s, session, width := row.styles, h.found.Sessions[row.index], row.width
+	mark, when := " ", s.Muted.Render(row.age)
+	if row.state != "" {
+		state, glyph := s.State(row.state)
+		mark, when = state.Render(glyph), state.Render(string(row.state))
+	}
+	title := prose.Mark(s, h.found.query, s.Text.Bold(row.selected).Render(s.Cut(resume.Title(session), width)))
 	where := plain.Line(s.Dots(session.Agent, string(session.Host), filepath.Base(string(session.Cwd)), flags(session)))
-	below := s.Muted.Render(s.Dots(where, plain.Line(string(session.Branch))))
+	var below string
 	if session.Snippet != "" && session.Snippet != session.Title {
 		below = s.Spread(h.snippet(session, width-view.Width(where)-5), " "+s.Muted.Render(where), width-2)
+	} else {
+		below = s.Muted.Render(s.Cut(s.Dots(where, plain.Line(string(session.Branch))), width-2))
 	}
-	return []string{s.Spread(mark+" "+title, when, width), "  " + s.Cut(below, width-2)}
+	return []string{s.Spread(mark+" "+title, when, width), "  " + below}
 }
 
 // snippet returns the text around the match, starting near enough to show it.
 func (h *history) snippet(session vault.Session, width int) string {
 	s, text := h.ctx.Styles, plain.Line(string(session.Snippet))
-	if matches := vault.Highlight(h.query(), text); len(matches) > 0 && view.Width(text[:matches[0].End]) >= width {
+	if matches := vault.Highlight(h.found.query, text); len(matches) > 0 && view.Width(text[:matches[0].End]) >= width {
 		start := matches[0].Start
 		if space := strings.LastIndexByte(text[:max(start-1, 0)], ' '); space >= 0 && start-space < width/2 {
 			start = space + 1
 		}
 		text = s.Glyphs.Ellipsis + text[start:]
 	}
-	return prose.Mark(s, h.query(), s.Muted.Render(text))
+	return prose.Mark(s, h.found.query, s.Muted.Render(s.Cut(text, max(width, 1))))
 }
 
 func flags(session vault.Session) string {

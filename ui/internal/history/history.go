@@ -50,7 +50,9 @@ type history struct {
 // found is the answer to a search.
 type found struct {
 	calls.Results
-	widened bool // the project had nothing, so these are from all projects
+	query   string
+	rows    map[rowKey][]string // as they were drawn
+	widened bool                // the project had nothing, so these are from all projects
 }
 
 type previewed struct {
@@ -120,6 +122,7 @@ func (h *history) take(f found, err error) (cmd tea.Cmd) {
 			h.list.Index = i
 		}
 	}
+	f.query, f.rows = h.query(), map[rowKey][]string{}
 	h.found, h.failure, h.current = f, err, true
 	h.list.SetCount(len(f.Sessions))
 	if h.stale {
@@ -158,7 +161,7 @@ func (h *history) follow() (cmd tea.Cmd) {
 	if !ok || !h.current {
 		return nil
 	}
-	if want := (previewed{calls.RefTo(session), session.At, h.query()}); want != h.shown {
+	if want := (previewed{calls.RefTo(session), session.At, h.found.query}); want != h.shown {
 		h.shown, cmd = want, h.preview.Show(session, want.query)
 	}
 	if h.found.Next != "" && h.list.Index > h.limit-pageSize/2 {

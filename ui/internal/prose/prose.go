@@ -73,17 +73,41 @@ func Indent(lines []string, first, rest string) []string {
 	return lines
 }
 
-// Mark highlights what a search query matches in a styled line.
+// Mark highlights what a search query matches in a styled line. It works on
+// bytes, in one pass: this runs for every line on show at every key.
 func Mark(s *view.Styles, query, line string) string {
 	if query == "" {
 		return line
 	}
-	bare := ansi.Strip(line)
-	var ranges []lipgloss.Range
-	for _, m := range vault.Highlight(query, bare) {
-		ranges = append(ranges, lipgloss.NewRange(view.Width(bare[:m.Start]), view.Width(bare[:m.End]), s.Match))
+	matches := vault.Highlight(query, ansi.Strip(line))
+	if len(matches) == 0 {
+		return line
 	}
-	return lipgloss.StyleRanges(line, ranges...)
+	on, _, _ := strings.Cut(s.Match.Render("x"), "x")
+	var out strings.Builder
+	style, at := "", 0 // the line's own style here, and the offset in its text
+	for i := 0; i < len(line); i++ {
+		inside := len(matches) > 0 && at >= matches[0].Start
+		if line[i] == ansi.ESC {
+			code := line[i : i+max(strings.IndexByte(line[i:], 'm'), 0)+1]
+			if style += code; code == ansi.ResetStyle {
+				style = ""
+			}
+			if i += len(code) - 1; !inside || at == matches[0].Start {
+				out.WriteString(code)
+			}
+			continue
+		}
+		if inside && at == matches[0].Start {
+			out.WriteString(on)
+		}
+		out.WriteByte(line[i])
+		if at++; inside && at >= matches[0].End {
+			out.WriteString(ansi.ResetStyle + style)
+			matches = matches[1:]
+		}
+	}
+	return out.String()
 }
 
 // Matches reports whether a search query matches anything in a styled line.

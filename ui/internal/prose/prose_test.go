@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/themes"
@@ -25,6 +26,15 @@ func TestMarkdownIsLaidOutWithNothingLost(t *testing.T) {
 		if got := ansi.Strip(strings.Join(Markdown(s, source, 22), "\n")); got != want {
 			t.Errorf("%q:\n%s\nwant:\n%s", source, got, want)
 		}
+	}
+}
+
+func TestAMarkSpansStylesAndGivesTheLinesOwnBack(t *testing.T) {
+	s := view.NewStyles(themes.Default(themes.Terminal{}))
+	s.Match = lipgloss.NewStyle().Bold(true)
+	got := Mark(s, "cafe", "宽 \x1b[31mCa\x1b[m\x1b[32mfé au\x1b[m lait")
+	if want := "宽 \x1b[31m\x1b[1mCafé\x1b[m\x1b[32m au\x1b[m lait"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
