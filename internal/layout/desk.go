@@ -14,6 +14,8 @@ type Desk struct {
 	Tabs    []Tab `json:"tabs"`
 	Room    Room  `json:"room,omitzero"` // of the terminal last used
 	LastTab int   `json:"lastTab"`       // the highest tab id given out
+	// Focus is the pane that any terminal last went to, where a new one starts.
+	Focus string `json:"focus,omitempty"`
 }
 
 // A Placement says where a new pane goes. The zero value tiles it into the
@@ -123,7 +125,7 @@ func (d *Desk) Retile(pane string) {
 func (d *Desk) Fit(room Room) {
 	if d.Room == (Room{}) {
 		panes := d.Panes()
-		*d = Desk{Room: room}
+		*d = Desk{Room: room, Focus: d.Focus}
 		for _, pane := range panes {
 			d.Add(pane, Placement{})
 		}

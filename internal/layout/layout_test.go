@@ -2,6 +2,7 @@ package layout
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -34,6 +35,12 @@ func shape(d Desk, area Rect) (tabs [][]int) {
 		tabs = append(tabs, columns)
 	}
 	return tabs
+}
+
+// TestMain fixes the property's seed; -rapid.seed=0 tries a fresh one.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
 }
 
 func TestTilingKeepsAgentsReadable(t *testing.T) {

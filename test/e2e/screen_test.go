@@ -104,8 +104,11 @@ func TestArrangingPanesByKeys(t *testing.T) {
 	term.Type("first\r")
 	awaitFocus(term, "first")
 
+	perform(term, actions.FocusLast)
 	term.Detach()
-	h.Attach().Await("2 scratch")
+	term = h.Attach()
+	term.Await("2 scratch")
+	awaitFocus(term, "second")
 }
 
 func TestArrangingPanesByMouse(t *testing.T) {

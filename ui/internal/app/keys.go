@@ -32,6 +32,8 @@ func (k *keys) release() { k.heldUntil = time.Time{} }
 // reserved picks the keys that must not go straight to the focused pane.
 func (m *Model) reserved() func(tea.KeyPressMsg) bool {
 	state, prefixes, keymap := m.keys, m.ctx.Config.Keys.Prefix, m.ctx.Keymap
+	// The first key after another terminal was used comes here to claim the desk.
+	claims := m.unclaimed() && !m.status.copying[m.seat.focused]
 	return func(msg tea.KeyPressMsg) bool {
 		key, now := msg.String(), time.Now()
 		if now.Before(state.repeatUntil) {
@@ -39,7 +41,7 @@ func (m *Model) reserved() func(tea.KeyPressMsg) bool {
 				return true
 			}
 		}
-		return slices.Contains(prefixes, key) || now.Before(state.heldUntil)
+		return claims || slices.Contains(prefixes, key) || now.Before(state.heldUntil)
 	}
 }
 
@@ -79,10 +81,10 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 	}
 }
 
-// withhold handles a key that was kept from the focused pane.
+// withhold drops a key for the focused pane while keys are held, and otherwise passes it on.
 func (m *Model) withhold() {
 	pane, _ := m.ctx.Pane(m.seat.focused)
-	if !time.Now().Before(m.keys.heldUntil) { // its deadline passed on the way here
+	if !time.Now().Before(m.keys.heldUntil) {
 		m.options.Terminal.Pass(pane.ID)
 		return
 	}

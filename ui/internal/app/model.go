@@ -91,6 +91,8 @@ func New(life context.Context, o Options) *Model {
 	m.news = subscribe(life, o)
 	m.configure()
 	m.refresh()
+	m.seat.focus(m.seat.desk.Focus)
+	m.publishSeat()
 	m.keys.release()
 	if _, exists := m.ctx.Pane(o.Pane); exists {
 		m.jump(o.Pane)
@@ -134,6 +136,7 @@ func (m *Model) route(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		m.size = layout.Size{Cols: msg.Width, Rows: msg.Height}
 		m.claimDesk()
+		m.refresh()
 	case tea.FocusMsg:
 		m.away = false
 	case tea.BlurMsg:

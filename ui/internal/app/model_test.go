@@ -1,6 +1,7 @@
 package app
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,12 @@ const (
 	working  = wire.StateWorking
 	done     = wire.StateDone
 )
+
+// TestMain fixes the property's seed; -rapid.seed=0 tries a fresh one.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 func TestEveryActionIsPerformedByExactlyOneFunction(t *testing.T) {
 	r := newRig(t, 200, 50, idle(1)...)
@@ -52,6 +59,18 @@ func TestATabTiledForALargerTerminalShowsOnePaneAtATime(t *testing.T) {
 	}
 	if r.Update(tea.WindowSizeMsg{Width: 200, Height: 50}); len(r.sizes) != 6 {
 		t.Errorf("back at full size, %d panes show", len(r.sizes))
+	}
+}
+
+func TestAPhoneDoesNotRearrangeALargeTerminal(t *testing.T) {
+	r := newRig(t, 200, 50, idle(2)...)
+	before, room := r.sizes["p1"], r.desk.Room
+	r.change(func() { r.desk.Fit(layout.Room{Area: layout.Size{Cols: 50, Rows: 23}, Readable: room.Readable}) })
+	if r.sizes["p1"] != before {
+		t.Errorf("a pane of %v became %v", before, r.sizes["p1"])
+	}
+	if r.press("k"); r.passed != 1 || r.desk.Room != room {
+		t.Errorf("after one key, %d reached the pane and new panes are placed for %v", r.passed, r.desk.Room)
 	}
 }
 

@@ -42,6 +42,7 @@ func (m *Model) point(msg tea.MouseMsg) {
 // click acts on the picture that the person saw.
 func (m *Model) click(x, y int) {
 	m.keys.prefixed, m.drag = false, nil
+	m.claimDesk()
 	switch y {
 	case 0:
 		m.clickBar(m.drawn.top.At(x))
@@ -54,7 +55,6 @@ func (m *Model) click(x, y int) {
 			m.clickTile(x, y)
 		}
 	}
-	m.claimDesk()
 }
 
 func (m *Model) clickBar(click chrome.Click) {

@@ -167,7 +167,7 @@ func (m *Model) moveToTab(pane wire.Pane) {
 		return func() { m.arrange(func(d *layout.Desk) { d.Move(pane.ID, other) }) }
 	}
 	var items []commands.Item
-	for i, tab := range m.tabs() {
+	for i, tab := range chrome.Tabs(m.seat.desk, m.ctx.Panes) {
 		if i != m.seat.tabIndex() && len(tab.Panes) > 0 {
 			items = append(items, commands.Item{Label: fmt.Sprint(i+1, " ", tab.Name), Aside: view.Count(len(tab.Panes), "pane"), Run: moveBeside(tab.Panes[0].ID)})
 		}

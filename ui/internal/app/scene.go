@@ -50,7 +50,7 @@ func (m *Model) compose() {
 	if m.tooSmall() {
 		d.scene.Chrome = []display.Layer{m.tooSmallNotice()}
 	} else {
-		d.top = chrome.TabBar(s, m.tabs(), m.seat.tabIndex(), m.ctx.Panes, m.size.Cols)
+		d.top = chrome.TabBar(s, chrome.Tabs(m.seat.desk, m.ctx.Panes), m.seat.tabIndex(), m.ctx.Panes, m.size.Cols)
 		d.scene.Chrome = []display.Layer{{Text: d.top.Text}}
 		m.drawTiles(p, now)
 		m.drawSidebar(p, now)
@@ -59,8 +59,6 @@ func (m *Model) compose() {
 	m.announce(p.tiles)
 	m.start(d.wind(now))
 }
-
-func (m *Model) tabs() []chrome.Tab { return chrome.Tabs(m.seat.desk, m.ctx.Panes) }
 
 func (m *Model) drawTiles(p plan, now time.Time) {
 	d := &m.drawn

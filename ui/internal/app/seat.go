@@ -10,7 +10,8 @@ import (
 // A seat is one terminal's place at the shared desk. Its tab is whichever holds
 // its focus, so a pane that is moved takes its watchers along.
 type seat struct {
-	desk     layout.Desk
+	desk     layout.Desk // tiled for this terminal, whichever was last used
+	shared   layout.Room // that of the terminal last used
 	focused  string
 	recent   []string // panes that had the focus, the latest last
 	zoomed   bool
@@ -74,7 +75,11 @@ func step(items []string, from string, by int) string {
 // refresh reads the panes and the desk again.
 func (m *Model) refresh() {
 	before, _ := m.ctx.Pane(m.seat.focused)
-	moved := m.seat.adopt(m.options.Panes.Desk())
+	desk := m.options.Panes.Desk()
+	if m.seat.shared = desk.Room; !m.tooSmall() && desk.Room != m.room() {
+		desk.Fit(m.room())
+	}
+	moved := m.seat.adopt(desk)
 	m.ctx.Panes = m.options.Panes.Panes()
 	// Keys on their way must not answer a dialog, nor may the rest of a prompt
 	// run in a shell because a script closed the agent that it was meant for.
@@ -86,7 +91,7 @@ func (m *Model) refresh() {
 	if m.views.unasked && m.seat.focused != "" {
 		m.closeViews(nil)
 	}
-	if pane := m.seat.expected; m.seat.desk.TabOf(pane) != nil {
+	if pane := m.seat.expected; m.seat.desk.TabOf(pane) != nil && m.size != (layout.Size{}) {
 		m.goTo(pane)
 	}
 	m.publishSeat()
@@ -105,6 +110,10 @@ func (m *Model) focus(pane string) {
 	m.seat.expected = ""
 	m.keys.release()
 	m.publishSeat()
+	if focused := m.seat.focused; focused != m.seat.desk.Focus {
+		m.seat.desk.Focus = focused
+		m.options.Panes.Arrange(func(d *layout.Desk) { d.Focus = focused })
+	}
 }
 
 // jump leaves the views for a pane, which may only just have been opened.
@@ -144,9 +153,11 @@ func (m *Model) arrangeTab(change func(*layout.Tab)) {
 	})
 }
 
-// claimDesk tiles the desk for this terminal, as the one last used.
+// claimDesk makes this the terminal last used, which new panes are placed for.
 func (m *Model) claimDesk() {
-	if room := m.room(); !m.tooSmall() && room != m.seat.desk.Room {
-		m.arrange(func(d *layout.Desk) { d.Fit(room) })
+	if m.unclaimed() {
+		m.arrange(func(d *layout.Desk) { d.Fit(m.room()) })
 	}
 }
+
+func (m *Model) unclaimed() bool { return !m.tooSmall() && m.room() != m.seat.shared }
