@@ -38,7 +38,7 @@ const (
 	patience  = 500 * time.Millisecond  // for something better than weak evidence
 	repaint   = 1200 * time.Millisecond // for the agent to bring its screen up to date
 	longPause = 2500 * time.Millisecond // before a screen that says nothing is believed
-	lastRetry = 30 * time.Second        // for a subagent whose request failed to try again
+	lastRetry = 10 * time.Second        // for a subagent whose request failed to try again
 )
 
 const formatVersion = 1

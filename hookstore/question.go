@@ -209,9 +209,9 @@ func (f *Fold) stands(a ask) bool {
 func (f *Fold) complete(p *posed) bool {
 	m, s := &f.m, f.m.Sight
 	switch {
-	case p.Dialog == nil && s.Box != nil && (s.Activity == agent.Busy || s.Box.Draft != ""):
+	case p.Dialog == nil && s.Box != nil && (s.Activity == agent.Busy || s.Box.Draft != "" || m.Turn != nil && m.Turn.Shown):
 		return f.waited(m.AskedAt, repaint, "no dialog appeared")
-	case p.Dialog == nil && (m.Rest == "" || m.Turn != nil && m.Turn.Reported && s.Activity == agent.Busy):
+	case p.Dialog == nil && m.Rest == "":
 		return s.Unread != "" && m.Report.State == "" || f.waited(m.AskedAt, flicker, "no dialog appeared")
 	case p.Ask == nil && m.Turn != nil && m.Turn.Hooked:
 		return f.waited(m.AskedAt, flicker, "no hook described the dialog")

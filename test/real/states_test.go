@@ -53,8 +53,7 @@ var longerScenes = []scene{
 	{"new conversation", "claude", []string{"/clear"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
 	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
 	{"server error", "", []string{"[fail 500]"}, "working error", failed(wire.FailureOther)},
-	{"background job", "claude", []string{"[bg sleep 300]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool { return p.Background == 1 }},
-	{"background job", "codex", []string{"[bg sleep 300]"}, "working done", func(p wire.Pane) bool { return p.Background == 1 }},
+	{"background job", "", []string{"[bg sleep 300]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool { return p.Background == 1 }},
 	{"expired login", "", []string{"[fail 401]"}, "working error", failed(wire.FailureAuth)},
 }
 

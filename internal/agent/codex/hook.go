@@ -12,7 +12,7 @@ import (
 // HookEvents names the hooks that ReadHook understands.
 func (Adapter) HookEvents() []string {
 	return []string{
-		"SessionStart", "UserPromptSubmit", "PostModelRequest", "PreToolUse", "PermissionRequest",
+		"SessionStart", "UserPromptSubmit", "PreModelRequest", "PostModelRequest", "PreToolUse", "PermissionRequest",
 		"PostToolUse", "Stop", "Interrupt", "SubagentStart", "SubagentStop",
 		"PreCompact", "PostCompact", "SessionEnd",
 	}
@@ -29,6 +29,10 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 			for _, question := range gjson.Get(replies, "#.question").Array() {
 				h.Asks = append(h.Asks, agent.Ask{Text: question.Str})
 			}
+		}
+	case "PreModelRequest":
+		if h.Subagent != "" { // shows that one whose request failed is trying again
+			h.Event = agent.HookResponse
 		}
 	case "PostModelRequest":
 		h.Event = agent.HookResponse
