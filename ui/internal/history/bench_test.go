@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agents"
 	calls "github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/ui/internal/view"
 	"github.com/hailmux/hailmux/ui/internal/view/viewtest"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -32,8 +33,28 @@ func corpus(b *testing.B) string {
 	return home
 }
 
-// BenchmarkKeystroke times a key from its press until the results and the
-// preview are drawn, over a real index of all projects.
+// timed notes when the list first answers what was typed.
+type timed struct {
+	*history
+	listed time.Time
+}
+
+func (t *timed) Draw(width, height int) view.Page {
+	page := t.history.Draw(width, height)
+	if t.current && t.listed.IsZero() {
+		t.listed = time.Now()
+	}
+	return page
+}
+
+func report(b *testing.B, name string, times []time.Duration) {
+	slices.Sort(times)
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-p50-ms")
+	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, name+"-p99-ms")
+}
+
+// BenchmarkKeystroke times a key over a real index of all projects: until the
+// list is drawn, and until the preview and the rest of a slow search are too.
 func BenchmarkKeystroke(b *testing.B) {
 	home := corpus(b)
 	roots := vault.DefaultRoots(func(name string) string { return map[string]string{"HOME": home}[name] })
@@ -51,7 +72,8 @@ func BenchmarkKeystroke(b *testing.B) {
 	calls.Read.Handle(&r.Mux, func(ctx context.Context, p calls.ReadParams) (vault.Excerpt, error) {
 		return index.Read(ctx, vault.Ref{Agent: p.Agent, ID: p.ID}, p.Window)
 	})
-	r.Open(New(r.Context))
+	h := &timed{history: New(r.Context).(*history)}
+	r.Open(h)
 	r.Press("tab")
 	r.Shows("message")
 
@@ -59,13 +81,13 @@ func BenchmarkKeystroke(b *testing.B) {
 	for _, query := range []string{"error", "config file", "the test", "retry"} {
 		keys = append(append(keys, strings.Split(query, "")...), "down", "ctrl+u")
 	}
-	var times []time.Duration
+	var listed, settled []time.Duration
 	for b.Loop() {
 		start := time.Now()
-		r.Press(keys[len(times)%len(keys)])
-		times = append(times, time.Since(start))
+		h.listed = time.Time{}
+		r.Press(keys[len(listed)%len(keys)])
+		listed, settled = append(listed, h.listed.Sub(start)), append(settled, time.Since(start))
 	}
-	slices.Sort(times)
-	b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")
-	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+	report(b, "list", listed)
+	report(b, "all", settled)
 }

@@ -75,7 +75,7 @@ func New(ctx *view.Context) view.View {
 }
 
 func (h *history) Init() tea.Cmd {
-	return tea.Batch(h.ask(), view.Listen(h.ctx, h, &h.news, calls.Changes, h.refresh))
+	return tea.Batch(h.ask(false), view.Listen(h.ctx, h, &h.news, calls.Changes, h.refresh))
 }
 
 func (h *history) Close() {
@@ -86,7 +86,7 @@ func (h *history) Close() {
 // restart searches anew, from the top of the list.
 func (h *history) restart() tea.Cmd {
 	h.limit, h.current = pageSize, false
-	return h.ask()
+	return h.ask(true)
 }
 
 // refresh asks again without cancelling, so that a busy index cannot starve a search.
@@ -94,18 +94,19 @@ func (h *history) refresh() tea.Cmd {
 	if h.stale = h.search.Busy(); h.stale {
 		return nil
 	}
-	return h.ask()
+	return h.ask(false)
 }
 
-func (h *history) ask() tea.Cmd {
-	query := vault.Query{Text: h.field.Value(), Typing: true, Agent: h.agent, Archived: h.hidden, SkipScripted: !h.hidden, Limit: h.limit}
+// ask searches. In a hurry, it settles for the first rows of a slow search.
+func (h *history) ask(hurry bool) tea.Cmd {
+	query := vault.Query{Text: h.field.Value(), Typing: true, Hurry: hurry, Agent: h.agent, Archived: h.hidden, SkipScripted: !h.hidden, Limit: h.limit}
 	if !h.everywhere {
 		query.Cwd = h.project
 	}
 	caller := h.ctx.Caller
 	return view.Start(h.ctx, h, &h.search, func(ctx context.Context) (f found, err error) {
 		f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
-		if f.widened = err == nil && len(f.Sessions) == 0 && query.Cwd != ""; f.widened {
+		if f.widened = err == nil && len(f.Sessions) == 0 && !f.Partial && query.Cwd != ""; f.widened {
 			query.Cwd = ""
 			f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
 		}
@@ -115,6 +116,9 @@ func (h *history) ask() tea.Cmd {
 
 // take shows results. Unless the query changed, the cursor stays on its session.
 func (h *history) take(f found, err error) (cmd tea.Cmd) {
+	if f.Partial && len(f.Sessions) == 0 {
+		return h.ask(false)
+	}
 	if !h.current {
 		h.list.Index = 0
 	} else if was, ok := h.selected(); ok {
@@ -125,7 +129,7 @@ func (h *history) take(f found, err error) (cmd tea.Cmd) {
 	f.query, f.rows = h.query(), map[rowKey][]string{}
 	h.found, h.failure, h.current = f, err, true
 	h.list.SetCount(len(f.Sessions))
-	if h.stale {
+	if h.stale || f.Partial {
 		cmd = h.refresh()
 	}
 	key := h.early
@@ -166,7 +170,7 @@ func (h *history) follow() (cmd tea.Cmd) {
 	}
 	if h.found.Next != "" && h.list.Index > h.limit-pageSize/2 {
 		h.limit *= 2
-		cmd = tea.Batch(cmd, h.ask())
+		cmd = tea.Batch(cmd, h.ask(false))
 	}
 	return cmd
 }

@@ -18,7 +18,8 @@ func session(title, cwd string) vault.Session {
 	return vault.Session{ID: title, Title: wire.NullString(title), Snippet: wire.NullString(title), Cwd: wire.NullString(cwd)}
 }
 
-// open shows the history from the project /api. Resuming jumps to a pane named as the session.
+// open shows the history from the project /api. Resuming jumps to a pane named
+// as the session, and "wa" is too slow a search to hurry.
 func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
 	r := viewtest.New(t)
 	r.Context.Dir = "/api"
@@ -27,6 +28,9 @@ func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
 			if strings.Contains(string(s.Title), p.Text) && strings.HasPrefix(string(s.Cwd), p.Cwd) {
 				found.Sessions = append(found.Sessions, s)
 			}
+		}
+		if found.Partial = p.Hurry && p.Text == "wa"; found.Partial {
+			found.Sessions = nil
 		}
 		if len(found.Sessions) > p.Limit {
 			found.Sessions, found.Next = found.Sessions[:p.Limit], "more"

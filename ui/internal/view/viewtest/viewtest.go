@@ -44,6 +44,7 @@ func New(t testing.TB, panes ...wire.Pane) *Rig {
 // Open shows a view.
 func (r *Rig) Open(v view.View) {
 	r.Context.Open(v)
+	r.Page = v.Draw(r.Width, r.Height)
 	r.settle()
 }
 
@@ -57,7 +58,7 @@ func (r *Rig) Send(messages ...tea.Msg) {
 }
 
 func (r *Rig) settle() {
-	for r.Page = r.view.Draw(r.Width, r.Height); len(r.pending) > 0; {
+	for len(r.pending) > 0 {
 		cmd := r.pending[0]
 		if r.pending = r.pending[1:]; cmd == nil {
 			continue
@@ -130,7 +131,7 @@ func (r *Rig) FitsAnySize() {
 			}
 		}
 	}
-	r.settle()
+	r.Page = r.view.Draw(r.Width, r.Height)
 }
 
 type screen struct{ *Rig }
