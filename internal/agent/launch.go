@@ -158,13 +158,10 @@ func (l Launch) writeJSON(name string, v any) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(l.Dir, name)
-	if old, err := os.ReadFile(path); err == nil && slices.Equal(old, data) {
-		return path, nil
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	return path, atomicfile.Write(path, data)
+	return path, atomicfile.Ensure(path, data, 0o600)
 }
 
 // MCPFile writes l.MCP in the mcpServers format that several agents read, and returns its path.

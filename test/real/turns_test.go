@@ -87,6 +87,8 @@ func TestPromptJoinsNeitherADraftNorAnInterruptedPrompt(t *testing.T) {
 		if h.Pane(pane).SessionID == session {
 			t.Error("the command began no new session")
 		}
+		h.Run("send", pane, "/exit", "--command", "--wait")
+		h.Run("wait", pane, "--for", "exited")
 	})
 }
 
@@ -109,7 +111,11 @@ func TestEveryKindOfAnswer(t *testing.T) {
 		wantResult(t, h, pane, "answer: Blue")
 		answer("[ask]", "--text", "green")
 		wantResult(t, h, pane, "answer: green")
+		answer("[ask]", "deny")
+		h.Fails(1, "interrupted", "result", pane, "--wait")
 		if agent == "claude" {
+			answer("[ask multi]", "1", "--text", "green")
+			wantResult(t, h, pane, "answer: Red, green")
 			answer("[ask multi]", "1,2")
 			wantResult(t, h, pane, "answer: Red, Blue")
 			answer("[ask form]", "2")

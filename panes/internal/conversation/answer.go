@@ -88,7 +88,7 @@ func (t *typist) handIn(answered *wire.Question) error {
 	if err := d.open(); err != nil {
 		return err
 	}
-	return d.carryOut(plan{finalKey: "Enter"})
+	return d.carryOut(plan{})
 }
 
 func (t *typist) acceptTrust() {

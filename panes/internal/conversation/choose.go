@@ -17,8 +17,8 @@ type plan struct {
 	toggles  []int  // rows whose tick must change
 	text     string // to type at textRow
 	textRow  int
-	row      int // where the pointer is for the final key
-	finalKey string
+	row      int    // where the pointer is for Enter
+	cancel   bool   // the dialog has no No, so the turn is interrupted instead
 	followUp string // a prompt to send after a denial
 }
 
@@ -44,13 +44,13 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 	text := strings.TrimSpace(clean(p.Text))
 	textRow := rowWith(d, wire.EffectText)
 	if p.Effect == wire.EffectDeny && q.Kind == wire.KindQuestion && rowWith(d, wire.EffectDeny) < 0 {
-		return plan{finalKey: "Escape", followUp: text}, nil // such a dialog has no No
+		return plan{cancel: true, followUp: text}, nil
 	}
 	rows, err := chosenRows(q, d, p)
 	if err != nil {
 		return plan{}, err
 	}
-	answer := plan{finalKey: "Enter"}
+	var answer plan
 	switch {
 	case len(rows) == 1 && d.Choices[rows[0]].Effect == wire.EffectDeny:
 		answer.followUp = text

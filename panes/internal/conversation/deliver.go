@@ -136,7 +136,9 @@ func (t *typist) submit(next *turn) bool {
 		}
 		t.c.locked(func() { next.Enters++ })
 		t.press("Enter")
-		if !sent.Command || !t.commandTaken(next) {
+		if sent.Command {
+			t.awaitCommand(next)
+		} else {
 			t.until(retryTime, t.moved(next))
 		}
 	}
@@ -151,21 +153,20 @@ func (t *typist) moved(next *turn) func(scene) bool {
 	}
 }
 
-// commandTaken ends a command that left the box and started no turn, as most do.
-func (t *typist) commandTaken(next *turn) bool {
+// awaitCommand ends a command that left the box and started no turn, as most do.
+func (t *typist) awaitCommand(next *turn) {
 	var sent turn
 	t.c.locked(func() { sent = *next })
 	if _, taken := t.until(retryTime, func(s scene) bool { return !sent.inBox(s.Box) }); !taken {
-		return false
+		return
 	}
-	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn })
+	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn || s.State == wire.StateExited })
 	t.c.update(func() {
-		if next.State == wire.TurnSending && !now.InTurn {
+		if next.State == wire.TurnSending && !now.InTurn && t.ctx.Err() == nil {
 			t.c.Ledger.start(next, next.From)
 			t.c.Ledger.end(next, wire.TurnDone, time.Now())
 		}
 	})
-	return true
 }
 
 // giveUp fails a prompt that the agent has not confirmed, after a last wait for that.

@@ -87,18 +87,21 @@ func (d *dialog) open() error {
 	return d.steady()
 }
 
-// carryOut gives an answer. A final key that the dialog ignored is pressed again,
+// carryOut gives an answer. An Enter that the dialog ignored is pressed again,
 // but only once an arrow has proved that it was read and this dialog still stands.
 func (d *dialog) carryOut(p plan) error {
 	d.t.pause(d.t.keys.Deaf - time.Since(d.shownAt))
 	if err := d.expect(anyDialog); err != nil {
 		return err
 	}
+	if p.cancel {
+		return d.t.interrupt()
+	}
 	if err := d.fill(p); err != nil {
 		return err
 	}
 	for tries := 1; ; tries++ {
-		closed, err := d.close(p.finalKey)
+		closed, err := d.close()
 		if closed || err != nil {
 			return err
 		}
@@ -131,7 +134,7 @@ func (d *dialog) probe(row int) error {
 	return d.pointAt(row)
 }
 
-// fill does all of a plan but its final key.
+// fill does all of a plan but its Enter.
 func (d *dialog) fill(p plan) error {
 	for _, row := range p.toggles {
 		if err := d.pointAt(row); err != nil {
@@ -146,7 +149,7 @@ func (d *dialog) fill(p plan) error {
 			return err
 		}
 	}
-	if p.finalKey == "Escape" || p.text != "" && p.row == p.textRow {
+	if p.text != "" && p.row == p.textRow {
 		return nil
 	}
 	return d.pointAt(p.row)
@@ -191,14 +194,14 @@ func (d *dialog) pointAt(row int) error {
 	return wire.Errorf(wire.CodeFailed, "cannot reach that option in %s; answer it there", d.t.c.cfg.Pane)
 }
 
-// close presses the final key, and reports whether the question went.
-func (d *dialog) close(finalKey string) (bool, error) {
+// close presses Enter, and reports whether the question went.
+func (d *dialog) close() (bool, error) {
 	t, chosen := d.t, d.now.Dialog
 	if now := t.look(); !d.stands(now) || now.Dialog == nil || now.Dialog.Highlighted != chosen.Highlighted {
 		return false, errQuestionGone(d.id)
 	}
 	t.c.locked(func() { t.answered = d.id })
-	t.press(finalKey)
+	t.press("Enter")
 	return d.awaitClosed(), nil
 }
 

@@ -123,6 +123,9 @@ func (l *ledger) end(t *turn, outcome wire.TurnState, at time.Time) {
 	if l.Running == t {
 		l.Running = nil
 	}
+	if t.Command && outcome == wire.TurnExited && isQuit(t.Text) {
+		outcome = wire.TurnDone
+	}
 	switch outcome {
 	case wire.TurnInterrupted:
 		l.hold(wire.HeldByInterrupt)
@@ -141,14 +144,15 @@ func (l *ledger) end(t *turn, outcome wire.TurnState, at time.Time) {
 	l.trim()
 }
 
+func isQuit(command string) bool {
+	command = strings.TrimSpace(command)
+	return command == "/exit" || command == "/quit"
+}
+
 // abandon ends the turns that a process took with it. None is sent again.
 func (l *ledger) abandon(outcome wire.TurnState) {
 	for _, t := range []*turn{l.Running, l.sending()} {
-		switch {
-		case t == nil:
-		case t.Command && outcome == wire.TurnExited: // as /exit should
-			l.end(t, wire.TurnDone, time.Now())
-		default:
+		if t != nil {
 			t.CutOff = outcome == wire.TurnInterrupted
 			l.CutOff = t.CutOff
 			l.end(t, outcome, time.Now())

@@ -138,7 +138,7 @@ func (c *Conversation) holding(t *turn) wire.NullString {
 	switch {
 	case t.State != wire.TurnQueued && t.State != wire.TurnSending:
 		return ""
-	case status.State == wire.StateExited:
+	case status.State == wire.StateExited && t.State == wire.TurnQueued:
 		return wire.HeldByExit
 	case t.HeldBy != "":
 		return t.HeldBy

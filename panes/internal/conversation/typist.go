@@ -124,7 +124,7 @@ func (c *Conversation) Admit() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	t := c.typist
-	if t == nil {
+	if t == nil || c.saved.Status.State == wire.StateExited {
 		return nil
 	}
 	// While somebody types, take holds the keyboard only to find that out.
