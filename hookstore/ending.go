@@ -42,10 +42,9 @@ func (f *Fold) heardEnd(h Hook) {
 	if m.Turn == nil && m.Stirred.IsZero() && f.amend(h, e) {
 		return
 	}
-	if f.late(h) && m.Stirred.IsZero() || m.Turn == nil && e.Outcome == Interrupted {
-		return
-	}
 	switch t := m.Turn; {
+	case f.late(h) && m.Stirred.IsZero(), t == nil && e.Outcome == Interrupted:
+		return
 	case t == nil: // a command, for which no prompt hook fires
 		f.beginTurn("", h.At)
 	case t.End != nil && t.End.Heard && !t.End.Unsure && len(t.Queue) > 0:
@@ -71,7 +70,7 @@ func (f *Fold) amend(h Hook, e *ending) bool {
 	case m.Unheard && since < longPause:
 		m.Unheard = h.Unsure
 	case h.Unsure && since < patience: // the real outcome overtook it
-		e.Outcome = map[wire.State]Outcome{wire.StateDone: Done, wire.StateError: Failed}[m.Rest]
+		e.Outcome = m.Outcome
 	default:
 		return false
 	}
@@ -112,30 +111,54 @@ func (f *Fold) seenEnd(r agent.Report) {
 
 // settleCalm ends a turn whose end only the title or the screen shows.
 func (f *Fold) settleCalm() {
-	m, t, s := &f.m, f.m.Turn, f.m.Sight
-	putBack := s.Box != nil && t.Opening != "" && opening(s.Box.Draft) == t.Opening
-	untitled := m.Title.Activity == "" && s.Box != nil && (putBack || t.Cut || m.HookedAt.IsZero() && s.Box.Draft == "")
-	resting := untitled || cmp.Or(m.Title.Activity, s.Activity) == agent.Resting
-	if t.Reported || !t.Shown || !resting || active(s.Activity) || s.Dialog != nil || len(m.Asks) > 0 || m.Next != nil {
+	t := f.m.Turn
+	if !f.calm() {
 		t.Calm = time.Time{}
 		return
 	}
 	t.Calm = cmp.Or(t.Calm, f.now)
-	if !f.waited(t.Calm, patience, "the agent came to rest with no hook") {
-		return
+	if f.waited(t.Calm, patience, "the agent came to rest with no hook") {
+		t.End = &ending{Outcome: f.likelyOutcome(), At: t.Calm}
+		f.endTurn()
 	}
-	t.End = &ending{Outcome: Done, At: t.Calm}
-	switch {
-	case s.Interrupted || t.Cut || putBack:
-		t.End.Outcome = Interrupted
-	case t.Trouble != nil || s.Failure != nil:
-		t.End.Outcome = Failed
-	case t.Hooked && t.At.After(m.GapAt): // an answer would have had its hook
-		t.End.Outcome = Interrupted
-	}
-	f.endTurn()
 }
 
+// calm reports whether an agent that was seen at work is now seen at rest.
+func (f *Fold) calm() bool {
+	m, t, s := &f.m, f.m.Turn, f.m.Sight
+	asking := s.Dialog != nil || len(m.Asks) > 0
+	switch {
+	case t.Reported || !t.Shown || asking || active(s.Activity) || m.Next != nil:
+		return false
+	case m.Title.Activity != "":
+		return m.Title.Activity == agent.Resting
+	case s.Box == nil:
+		return false
+	}
+	nothingElseWillTell := m.HookedAt.IsZero() && s.Box.Draft == ""
+	return s.Activity == agent.Resting || t.Cut || f.putBack() || nothingElseWillTell
+}
+
+// putBack reports whether the turn's prompt is in the box again, as after an early interrupt.
+func (f *Fold) putBack() bool {
+	box, t := f.m.Sight.Box, f.m.Turn
+	return box != nil && t.Opening != "" && opening(box.Draft) == t.Opening
+}
+
+func (f *Fold) likelyOutcome() Outcome {
+	m, t := &f.m, f.m.Turn
+	switch {
+	case m.Sight.Interrupted || t.Cut || f.putBack():
+		return Interrupted
+	case t.Trouble != nil || m.Sight.Failure != nil:
+		return Failed
+	case t.Hooked && t.At.After(m.GapAt): // an answer would have had its hook
+		return Interrupted
+	}
+	return Done
+}
+
+// settleEnd ends a turn for good, once no work is left and nothing is in doubt.
 func (f *Fold) settleEnd() {
 	t, e := f.m.Turn, f.m.Turn.End
 	if e.Outcome == Done {
@@ -209,6 +232,7 @@ func (f *Fold) endTurn() {
 }
 
 func (f *Fold) restAfter(e *ending) {
+	f.m.Outcome = e.Outcome
 	if e.Outcome == Done {
 		f.rest(wire.StateDone, nil)
 		f.m.Status.LastMessage = cmp.Or(e.Text, f.m.Status.LastMessage)

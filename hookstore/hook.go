@@ -19,6 +19,8 @@ func (h Hook) apply(f *Fold) {
 	switch {
 	case h.Event == agent.HookSessionEnded:
 		f.m.SessionOver, f.m.Stirred = true, time.Time{}
+	case h.Event == agent.HookPrompt && h.Subagent == "" && h.Own:
+		f.continued(h)
 	case h.Event == agent.HookPrompt && h.Subagent == "":
 		f.prompted(h)
 	case h.Event == agent.HookToolEnded:
@@ -86,8 +88,7 @@ func (f *Fold) note(h Hook) {
 	m, s := &f.m, &f.m.Status
 	m.HookedAt, s.Life = cmp.Or(m.HookedAt, f.now), f.now
 	s.Transcript, s.Model = cmp.Or(h.Transcript, s.Transcript), cmp.Or(h.Model, s.Model)
-	s.Mode = cmp.Or(h.Mode, s.Mode)
-	s.Tokens, s.Window = cmp.Or(h.Tokens, s.Tokens), cmp.Or(h.Window, s.Window)
+	s.Mode, s.Tokens = cmp.Or(h.Mode, s.Mode), cmp.Or(h.Tokens, s.Tokens)
 }
 
 // late reports whether a hook is from a turn that has ended.

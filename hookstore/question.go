@@ -208,8 +208,9 @@ func (f *Fold) stands(a ask) bool {
 // in which they would have come.
 func (f *Fold) complete(p *posed) bool {
 	m, s := &f.m, f.m.Sight
+	drawing := s.Box != nil && (s.Activity == agent.Busy || s.Box.Draft != "" || m.Turn != nil && m.Turn.Shown)
 	switch {
-	case p.Dialog == nil && s.Box != nil && (s.Activity == agent.Busy || s.Box.Draft != "" || m.Turn != nil && m.Turn.Shown):
+	case p.Dialog == nil && drawing:
 		return f.waited(m.AskedAt, repaint, "no dialog appeared")
 	case p.Dialog == nil && m.Rest == "":
 		return s.Unread != "" && m.Report.State == "" || f.waited(m.AskedAt, flicker, "no dialog appeared")

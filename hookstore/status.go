@@ -26,8 +26,8 @@ type Status struct {
 	LastMessage     string
 	// Background counts the jobs that outlived their turn.
 	Background int
-	// Tokens is the size of the conversation and Window its limit.
-	Tokens, Window int
+	// Tokens is the size of the conversation.
+	Tokens int
 
 	// Life is the time of the last sign of life. Quiet is true when a working
 	// agent has given none for too long.

@@ -18,6 +18,7 @@ type turns struct {
 	// EndedAt is when the last turn ended, and Unheard is true until a hook says how.
 	EndedAt time.Time
 	Unheard bool
+	Outcome Outcome
 }
 
 type turn struct {
@@ -68,12 +69,14 @@ func (f *Fold) nextTurn() {
 // goOn takes a hook as proof that a turn runs, and reports whether one does.
 func (f *Fold) goOn(h Hook) bool {
 	m := &f.m
+	reminder := h.Event == agent.HookWaiting // which may come at any time after its dialog
+	atRest := m.Report.State != "" && !inTurn(m.Report.State)
 	switch t := m.Turn; {
-	case t == nil && (h.Event == agent.HookWaiting || m.Report.State != "" && !inTurn(m.Report.State) && h.Event != agent.HookCompact):
+	case t == nil && (reminder || atRest && h.Event != agent.HookCompact):
 		return false
 	case t == nil:
 		f.beginTurn("", h.At)
-	case t.End == nil || !t.End.Heard || h.At.Before(t.End.At) || h.Event == agent.HookWaiting:
+	case t.End == nil || !t.End.Heard || h.At.Before(t.End.At) || reminder:
 	case len(t.Queue) > 0:
 		f.nextTurn()
 	default: // a hook of the user's sent it back to work
@@ -83,33 +86,18 @@ func (f *Fold) goOn(h Hook) bool {
 	return true
 }
 
+// prompted takes a person's prompt, which begins a turn, names the one that
+// the output has begun, or is queued behind the one that runs.
 func (f *Fold) prompted(h Hook) {
 	m := &f.m
-	taken := Edge{Kind: PromptTaken, Text: h.Text}
-	if f.late(h) && m.Stirred.IsZero() {
-		if !h.Own {
-			f.emit(taken)
-		}
-		return
+	late := f.late(h) && m.Stirred.IsZero()
+	if !late {
+		f.endBefore(h)
 	}
-	if h.Own { // a job's result or a question's answer, which continues any turn
-		f.replied(h)
-		if m.Turn == nil {
-			f.beginTurn("", h.At)
-		}
-		m.Turn.End, m.Turn.Hooked, m.Turn.Prompted, m.Turn.ID = nil, true, true, h.Turn
-		return
-	}
+	f.emit(Edge{Kind: PromptTaken, Text: h.Text})
 	switch t := m.Turn; {
-	case t == nil || t.End == nil:
-	case !t.Prompted && (!t.End.Heard && !t.Hooked || h.Turn != "" && h.Turn == t.ID): // the end overtook this hook
-	case len(t.Queue) > 0 && h.Turn == t.ID && t.End.Outcome == Done:
-		f.nextTurn()
-	default:
-		f.endTurn()
-	}
-	f.emit(taken)
-	switch t := m.Turn; {
+	case late:
+		return
 	case t == nil:
 		f.beginTurn(h.Text, h.At)
 	case t.Prompted || t.Hooked && h.At.Sub(t.At) > repaint:
@@ -117,6 +105,36 @@ func (f *Fold) prompted(h Hook) {
 		return
 	}
 	m.Turn.Hooked, m.Turn.Prompted, m.Turn.ID, m.Turn.Opening = true, true, h.Turn, opening(h.Text)
+}
+
+// endBefore takes a new prompt as proof that a turn which seemed to be over is.
+func (f *Fold) endBefore(h Hook) {
+	t := f.m.Turn
+	if t == nil || t.End == nil {
+		return
+	}
+	sameTurn := h.Turn != "" && h.Turn == t.ID
+	switch {
+	case !t.Prompted && (sameTurn || !t.End.Heard && !t.Hooked): // the end overtook its own prompt
+	case len(t.Queue) > 0 && h.Turn == t.ID && t.End.Outcome == Done:
+		f.nextTurn()
+	default:
+		f.endTurn()
+	}
+}
+
+// continued takes a prompt that the agent wrote, with a job's result or a
+// question's answer. It is part of any turn that runs.
+func (f *Fold) continued(h Hook) {
+	m := &f.m
+	if f.late(h) && m.Stirred.IsZero() {
+		return
+	}
+	f.replied(h)
+	if m.Turn == nil {
+		f.beginTurn("", h.At)
+	}
+	m.Turn.End, m.Turn.Hooked, m.Turn.Prompted, m.Turn.ID = nil, true, true, h.Turn
 }
 
 func (f *Fold) settleTurn() {

@@ -70,8 +70,8 @@ type Hook struct {
 	Failure *wire.Failure
 	// Running is what goes on after a stop, if the agent says.
 	Running *Running
-	// Tokens is the size of the conversation and Window its limit.
-	Tokens, Window int
+	// Tokens is the size of the conversation.
+	Tokens int
 }
 
 // Tool is one call of a tool.

@@ -96,7 +96,10 @@ func (o *Observer) begin(now time.Time) {
 		return
 	}
 	t.apply(hookstore.Tick{}, now)
-	// Any other title is left over from a shell.
+	// Any other screen or title is left over from a shell.
+	if sight := t.signals.ReadScreen(readScreen(t.terminal)); sight.Unread != "" {
+		t.sight = sight
+	}
 	if title := o.config.Terminal.Title(); t.signals.ReadTitle(title).Own {
 		t.event(engine.Event{Kind: engine.EventTitle, Text: title}, now)
 	}

@@ -80,6 +80,19 @@ func TestOutputArmsAScanAndThenNothingRuns(t *testing.T) {
 	}
 }
 
+func TestAShellsPromptIsNoStartUpDialog(t *testing.T) {
+	t.Parallel()
+	terminal := engine.New(40, 10, 0)
+	write(terminal, "$ claude\r\n")
+	w := watch(t, Config{Terminal: terminal})
+	w.Look()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if due, what := w.tracker.fold.Deadline(); !due.IsZero() {
+		t.Errorf("it waits for: %s", what)
+	}
+}
+
 func TestATurnGoesOnInTheNextServer(t *testing.T) {
 	t.Parallel()
 	first := watch(t, Config{Terminal: engine.New(40, 10, 0)})

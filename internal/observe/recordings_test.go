@@ -245,7 +245,7 @@ func TestWhatAnAgentIsDoing(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
 		name    string
-		seconds time.Duration
+		seconds float64
 		want    hookstore.Status
 	}{
 		{"claude/background-shell", 6, hookstore.Status{Model: "claude-opus-5-6", Mode: "manual", LastMessage: "started", Background: 1}},
@@ -259,7 +259,7 @@ func TestWhatAnAgentIsDoing(t *testing.T) {
 		var got hookstore.Status
 		s := loadScenario(t, test.name)
 		s.Replay(s.adapter, func(c Change) {
-			if n := c.Status; c.At < test.seconds*time.Second {
+			if n := c.Status; c.At.Seconds() < test.seconds {
 				got = hookstore.Status{Model: n.Model, Mode: n.Mode, Tool: n.Tool, ToolInput: n.ToolInput, LastMessage: n.LastMessage, Background: n.Background, Tokens: n.Tokens, Draft: n.Draft}
 			}
 		})

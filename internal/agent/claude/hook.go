@@ -20,9 +20,6 @@ func (Adapter) HookEvents() []string {
 func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 	h, p, err := agent.ReadCommonHook(payload)
 	h.Turn = p.Get("prompt_id").Str
-	if h.Subagent == "" {
-		h.Window = int(p.Get("context_window.context_window_size").Int())
-	}
 	if h.Mode == "default" {
 		h.Mode = "manual"
 	}
