@@ -13,6 +13,7 @@
 //	typist.go        one process's keyboard, and who has it
 //	deliver.go       a prompt goes into the input box, once
 //	answer.go        an answer: choose.go finds its rows, dialog.go presses the keys
+//	interrupt.go     a turn is stopped
 //	text.go          cleaning a prompt, and knowing it again on the screen
 //	response.go      a turn's messages, from the transcript
 package conversation

@@ -34,6 +34,7 @@ type turn struct {
 	// Tools is set once it has used one, and so may have several messages.
 	Tools bool `json:"tools,omitempty"`
 
+	taken      bool // a hook has confirmed its prompt
 	collecting bool // its response is being read from the transcript
 }
 

@@ -68,12 +68,16 @@ func (c *Conversation) trackEdge(t *typist, edge hookstore.Edge) {
 	l := &c.Ledger
 	switch edge.Kind {
 	case hookstore.PromptTaken:
-		if l.Running != nil && l.Running.Text == "" {
+		if l.Running == nil {
+			return
+		}
+		if l.Running.taken = true; l.Running.Text == "" {
 			l.Running.setText(edge.Text)
 		}
 	case hookstore.TurnStarted:
 		if l.Running == nil { // else a crash came between the observer's save and ours
 			l.start(l.claim(edge), edge.At)
+			l.Running.taken = edge.Text != ""
 		}
 	case hookstore.TurnEnded:
 		ended := l.Running

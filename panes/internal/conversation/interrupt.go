@@ -1,0 +1,64 @@
+package conversation
+
+import (
+	"context"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func (c *Conversation) interrupt(ctx context.Context, _ wire.PaneRef) (wire.Nothing, error) {
+	var t *typist
+	var terminal *engine.Terminal
+	c.locked(func() { t, terminal = c.typist, c.terminal })
+	switch {
+	case terminal == nil:
+		return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.cfg.Pane)
+	case t == nil:
+		return wire.Nothing{}, terminal.Input(key("C-c"))
+	}
+	release, err := t.take(ctx)
+	if err != nil {
+		return wire.Nothing{}, err
+	}
+	defer release()
+	if err := t.guard(ctx); err != nil {
+		return wire.Nothing{}, err
+	}
+	return wire.Nothing{}, t.interrupt()
+}
+
+// interrupt presses Escape only in a turn: at rest it opens menus, and at a start-up dialog it chooses.
+func (t *typist) interrupt() error {
+	var running *turn
+	t.c.update(func() {
+		t.c.Ledger.hold(wire.HeldByInterrupt)
+		if running = t.c.Ledger.Running; running != nil {
+			running.Ours = true
+		}
+	})
+	if running == nil {
+		return nil
+	}
+	ended := func(scene) (ended bool) {
+		t.c.locked(func() { ended = running.State.Ended() })
+		return ended
+	}
+	// An agent can report work before it has a turn to stop. An Escape just then
+	// is lost, and can use up the only one that it heeds in that turn.
+	t.until(retryTime-time.Since(*running.StartedAt), func(s scene) (taken bool) {
+		t.c.locked(func() { taken = running.taken })
+		return taken || !s.InTurn || s.Question != nil
+	})
+	for range maxEnters {
+		if t.look().InTurn {
+			t.press("Escape")
+			t.observer.Interrupted()
+		}
+		if _, ok := t.until(retryTime, ended); ok {
+			return nil
+		}
+	}
+	return wire.Errorf(wire.CodeFailed, "%[1]s is still working after the interrupt; see `hailmux read %[1]s`", t.c.cfg.Pane)
+}
