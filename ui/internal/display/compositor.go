@@ -14,10 +14,7 @@ import (
 )
 
 const (
-	// Output that nobody typed is drawn at once after a quiet spell. While it
-	// goes on, the gap between frames doubles from the shortest to the longest.
-	shortestGap, longestGap = 2 * time.Millisecond, 16 * time.Millisecond
-	// echoFrames is how many changes after a key skip that wait. A program may
+	// echoFrames is how many changes after a key skip the pacer. A program may
 	// answer one key with several writes.
 	echoFrames = 3
 	// maxEmitted is how much may wait for a stalled terminal before more is dropped.
@@ -48,11 +45,10 @@ type compositor struct {
 	scene     Scene
 	mouse     bool
 	ports     map[string]*viewport
-	rearrange bool      // the scene is not on the canvas yet
-	emitted   []byte    // for the next frame
-	stalled   bool      // the terminal has not taken all of the last frame
-	lastFrame time.Time // of output
-	gap       time.Duration
+	rearrange bool   // the scene is not on the canvas yet
+	emitted   []byte // for the next frame
+	stalled   bool   // the terminal has not taken all of the last frame
+	pacer     pacer
 	timer     *time.Timer
 	armed     bool
 }
@@ -124,31 +120,33 @@ func (c *compositor) changed(v *viewport) {
 		return
 	}
 	c.locked(func() {
-		switch quiet := time.Since(c.lastFrame); {
-		case echo:
+		if echo {
 			v.echoes.Add(-1)
 			c.draw(v)
-		case c.armed:
-		case quiet >= longestGap:
-			c.lastFrame, c.gap = time.Now(), shortestGap
-			c.drawAll()
-		default:
-			c.arm(c.gap - quiet)
+		} else if !c.armed {
+			c.drawWhenDue()
 		}
 	})
 }
 
-func (c *compositor) arm(wait time.Duration) {
-	c.armed = true
-	if c.timer != nil {
+func (c *compositor) drawWhenDue() {
+	wait := c.pacer.admit(time.Now())
+	switch c.armed = wait > 0; {
+	case !c.armed:
+		c.drawAll()
+	case c.timer == nil:
+		c.timer = time.AfterFunc(wait, func() { c.locked(c.drawWhenDue) })
+	default:
 		c.timer.Reset(wait)
-		return
 	}
-	c.timer = time.AfterFunc(wait, func() {
-		c.locked(func() {
-			c.armed, c.lastFrame, c.gap = false, time.Now(), min(2*c.gap, longestGap)
-			c.drawAll()
-		})
+}
+
+// answered takes the terminal's answer to a probe.
+func (c *compositor) answered() {
+	c.locked(func() {
+		if c.pacer.answered(); c.armed && c.timer.Stop() {
+			c.drawWhenDue()
+		}
 	})
 }
 
@@ -201,7 +199,7 @@ func (c *compositor) draw(only *viewport) {
 	c.rearrange = false
 	c.canvas.putLayers(c.scene.Overlays, false)
 	frame := c.painter.paint(c.canvas, c.trimmings())
-	frame, c.emitted = append(frame, c.emitted...), nil
+	frame, c.emitted = c.pacer.mark(append(frame, c.emitted...)), nil
 	if rest := c.write(frame); len(rest) > 0 {
 		c.stalled = true
 		c.flusher.Go(func() { c.flush(rest) })

@@ -144,7 +144,7 @@ func TestDisputedWidthsNeverMoveAFrame(t *testing.T) {
 		output := only(c, g, Scene{Chrome: []Layer{{0, 0, "|      |next"}}, Panes: []Pane{{"p", image.Rect(1, 0, 7, 1)}}})
 		drawn := output("ghosts") + output("\rgh"+grapheme+"\x1b[5Gts")
 		other := vt.NewEmulator(12, 2)
-		_, _ = other.WriteString(strings.ReplaceAll(drawn, grapheme, instead))
+		_, _ = other.WriteString(strings.NewReplacer(grapheme, instead, probe, "").Replace(drawn))
 		got, _, _ := strings.Cut(ansi.Strip(other.Render()), "\n")
 		if !strings.HasPrefix(got, "|gh") || got[5:] != "ts|next" || strings.Contains(got, "o") {
 			t.Errorf("%s drawn as %q: %q", grapheme, instead, got)

@@ -63,6 +63,8 @@ func (r *router) route(event uv.Event) {
 		r.Send(tea.FocusMsg{})
 	case uv.BlurEvent:
 		r.Send(tea.BlurMsg{})
+	case uv.PrimaryDeviceAttributesEvent:
+		r.compositor.answered()
 	case error:
 		r.Send(DroppedMsg{Err: e})
 	default:
