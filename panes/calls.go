@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -31,6 +32,7 @@ func (m *Manager) Register(mux *wire.Mux) {
 	onPane(m, mux, wire.Keys, (*pane).keys)
 	onPane(m, mux, wire.Write, (*pane).write)
 	onPane(m, mux, wire.Read, (*pane).read)
+	onPane(m, mux, wire.Life, (*pane).lastSignOfLife)
 	onPane(m, mux, wire.Rename, (*pane).rename)
 	onPane(m, mux, wire.Seen, (*pane).seen)
 	onPane(m, mux, wire.Show, (*pane).showCall)
@@ -84,6 +86,10 @@ func (p *pane) get(context.Context, wire.PaneRef) (wire.Pane, error) { return p.
 
 func (p *pane) read(_ context.Context, params wire.ReadParams) (string, error) {
 	return p.term.Text(engine.TextOptions{Scrollback: params.Scrollback, ANSI: params.ANSI}), nil
+}
+
+func (p *pane) lastSignOfLife(context.Context, wire.PaneRef) (time.Time, error) {
+	return p.talk.Life(), nil
 }
 
 func (p *pane) rename(_ context.Context, params wire.RenameParams) (wire.Nothing, error) {

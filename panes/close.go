@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/wire"
-	"github.com/hailmux/hailmux/panes/internal/environ"
 )
 
 // rememberedPanes bounds the closed panes that can be reopened, or give a resumed session its flags.
@@ -72,6 +72,7 @@ func (p *pane) shut(kill bool) {
 	p.discard()
 	p.endProcess(kill)
 	p.tap.end()
+	p.endRecording()
 }
 
 // discard takes the pane off the desk and out of the store. It needs p.renewing.
@@ -79,7 +80,6 @@ func (p *pane) discard() {
 	m := p.m
 	p.close()
 	p.talk.Close()
-	p.endRecording()
 	m.updateDesk(func(d *deskRecord) {
 		m.panes = slices.DeleteFunc(m.panes, func(other *pane) bool { return other == p })
 		d.Layout.Remove(p.id)
@@ -134,7 +134,7 @@ func (m *Manager) reopen(ctx context.Context, _ wire.Nothing) (wire.Pane, error)
 	if !rec.Session.Written {
 		rec.Session.ID = ""
 	}
-	p, _, err := m.add(rec, start{env: environ.Restored(rec.Recipe.Env, callerEnv(ctx, nil))}, layout.Placement{}, false)
+	p, _, err := m.add(rec, start{env: launch.RestoredEnv(rec.Recipe.Env, callerEnv(ctx, nil))}, layout.Placement{}, false)
 	if err != nil {
 		return wire.Pane{}, err
 	}

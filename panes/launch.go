@@ -2,20 +2,14 @@ package panes
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/wire"
-	"github.com/hailmux/hailmux/panes/internal/environ"
 )
 
 // start is what one start of a process has beside the pane's recipe.
@@ -29,35 +23,35 @@ type start struct {
 
 // command turns a pane's record into what the keeper runs.
 func (m *Manager) command(rec record, s start) (keeper.Command, []string, error) {
-	cwd, err := existingFolder(rec.Recipe.Cwd, "")
+	cwd, err := launch.Folder(rec.Recipe.Cwd, "")
 	if err != nil {
 		return keeper.Command{}, nil, err
 	}
-	cmd := keeper.Command{Pane: rec.ID, Dir: cwd, Env: environ.For(m.dirs, rec.ID, cwd, s.env)}
+	cmd := keeper.Command{Pane: rec.ID, Dir: cwd, Env: launch.Environ(m.dirs, rec.ID, cwd, s.env)}
 	if rec.Recipe.Agent == "" {
 		return m.plainCommand(cmd, rec.Recipe.Command)
 	}
-	launch, err := m.launchFor(rec, s, cmd.Env)
+	r := rec.Recipe
+	spec := wire.Spec{Agent: r.Agent, Profile: r.Profile, Model: r.Model, Effort: r.Effort, SafeTools: r.SafeTools, Args: r.Args, Cwd: cwd, Env: cmd.Env}
+	if s.args != nil {
+		spec.Args = s.args
+	}
+	if rec.Session.Written {
+		spec.Resume = rec.Session.ID
+	} else if rec.Session.ForkOf != "" {
+		spec.Resume, spec.Fork = rec.Session.ForkOf, true
+	}
+	a, how, err := launch.Describe(m.settings(r.Profile), spec)
 	if err != nil {
 		return cmd, nil, err
 	}
-	a := agents.Named(rec.Recipe.Agent)
-	if a == nil {
-		return cmd, nil, wire.Errorf(wire.CodeNoAgent, "this hailmux does not know the agent %q", rec.Recipe.Agent)
-	}
-	plan, err := agent.Prepare(a, launch)
+	how.Binary, how.Dir, how.Without = m.dirs.Binary(), m.wiring(rec.ID), s.without
+	plan, err := launch.Prepare(a, how)
 	if err != nil {
-		return cmd, nil, launchError(err)
+		return cmd, nil, err
 	}
-	cmd.Path, cmd.Argv, cmd.Env = plan.Argv[0], plan.Argv, plan.Environ(launch.Env)
+	cmd.Path, cmd.Argv, cmd.Env = plan.Argv[0], plan.Argv, plan.Environ(how.Env)
 	return cmd, plan.Warnings, nil
-}
-
-func launchError(err error) error {
-	if _, missing := errors.AsType[*agent.NotInstalledError](err); missing {
-		return wire.Errorf(wire.CodeNoAgent, "%v", err)
-	}
-	return err
 }
 
 func (m *Manager) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, []string, error) {
@@ -73,84 +67,18 @@ func (m *Manager) plainCommand(cmd keeper.Command, argv []string) (keeper.Comman
 	if cmd.Path, cmd.Argv = agent.Locate(name, cmd.Env), argv; cmd.Path == "" {
 		return cmd, nil, wire.Errorf(wire.CodeNotFound, "cannot run %q: no such executable; check its name and PATH", argv[0])
 	}
-	env, err := environ.WithAgents(m.dirs, cmd.Env)
+	env, err := launch.WithAgents(m.dirs, cmd.Env)
 	m.saving("the hooks for shells")(err)
 	cmd.Env = env
 	return cmd, nil, nil
 }
 
-func (m *Manager) launchFor(rec record, s start, env []string) (agent.Launch, error) {
-	r := rec.Recipe
-	profile, err := m.profile(r)
-	if err != nil {
-		return agent.Launch{}, err
-	}
-	for name, value := range profile.Env {
-		env = environ.Set(env, name+"="+value)
-	}
-	if s.args == nil {
-		s.args = r.Args
-	}
-	launch := agent.Launch{
-		Command: profile.Command, Env: env, Cwd: r.Cwd, Args: slices.Concat(profile.Args, s.args),
-		Model: cmp.Or(r.Model, profile.Model), Effort: cmp.Or(r.Effort, profile.Effort),
-		Instructions: profile.Instructions, MCP: map[string]agent.MCPServer{}, OnlyMCP: profile.MCPOnly,
-		Bypass: profile.BypassPermissions, SafeTools: r.SafeTools,
-		Binary: m.dirs.Binary(), Dir: m.wiring(rec.ID), Without: s.without,
-	}
-	for name, server := range profile.MCP {
-		launch.MCP[name] = agent.MCPServer(server)
-	}
-	if rec.Session.Written {
-		launch.Resume = rec.Session.ID
-	} else if rec.Session.ForkOf != "" {
-		launch.Resume, launch.Fork = rec.Session.ForkOf, true
-	}
-	return launch, nil
-}
-
 func (m *Manager) wiring(id string) string { return filepath.Join(m.dirs.Wiring(), id) }
 
-func (m *Manager) profile(r recipe) (config.Profile, error) {
-	if r.Profile == "" {
-		return config.Profile{}, nil
+// settings returns the config, read again if a profile may have been saved a moment ago.
+func (m *Manager) settings(profile string) *config.Config {
+	if profile != "" {
+		m.config.Reload()
 	}
-	profile, err := m.config.Get().Profile(r.Profile)
-	if err != nil { // it may have been saved a moment ago
-		var fresh *config.Config
-		if fresh, err = config.Load(m.config.Path()); err == nil {
-			profile, err = fresh.Profile(r.Profile)
-		}
-	}
-	switch {
-	case err != nil:
-		return profile, wire.Errorf(wire.CodeUsage, "%v", err)
-	case r.Agent != "" && profile.Agent != "" && r.Agent != profile.Agent:
-		return profile, wire.Errorf(wire.CodeUsage, "the profile %s is for %s, not %s", r.Profile, profile.Agent, r.Agent)
-	}
-	return profile, nil
-}
-
-// addWorktree returns the folder in the worktree that matches the recipe's in its checkout.
-func (m *Manager) addWorktree(ctx context.Context, branch string, r recipe, env []string) (string, error) {
-	if a := agents.Named(r.Agent); a != nil && r.Profile == "" {
-		if _, err := agent.Find(a, env); err != nil {
-			return "", launchError(err)
-		}
-	}
-	settings := m.config.Get().Worktree
-	worktree, err := git.AddWorktree(ctx, git.WorktreeSpec{
-		From: r.Cwd, Branch: branch, Setup: settings.Setup, Env: env,
-		Parent: cmp.Or(settings.Dir, filepath.Join(m.dirs.Data, "worktrees")),
-	})
-	if err != nil {
-		return "", err
-	}
-	place, _ := git.Locate(r.Cwd)
-	if below, err := filepath.Rel(place.Top, r.Cwd); err == nil && filepath.IsLocal(below) {
-		if info, err := os.Stat(filepath.Join(worktree.Path, below)); err == nil && info.IsDir() {
-			return filepath.Join(worktree.Path, below), nil
-		}
-	}
-	return worktree.Path, nil
+	return m.config.Get()
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -33,7 +34,8 @@ func (m *Manager) open(ctx context.Context, spec wire.Spec) (wire.Opened, error)
 		return wire.Opened{}, err
 	}
 	if spec.Worktree != "" {
-		if rec.Recipe.Cwd, err = m.addWorktree(ctx, spec.Worktree, rec.Recipe, env); err != nil {
+		spec.Cwd, spec.Env = rec.Recipe.Cwd, env
+		if rec.Recipe.Cwd, err = launch.Worktree(ctx, m.dirs, m.config.Get(), spec); err != nil {
 			return wire.Opened{}, err
 		}
 	}
@@ -63,6 +65,7 @@ func (m *Manager) add(rec record, first start, at layout.Placement, tapped bool)
 	warnings, err := p.start(first)
 	if err != nil {
 		p.discard()
+		p.endRecording()
 		return nil, nil, err
 	}
 	p.locate()

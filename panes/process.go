@@ -123,6 +123,7 @@ func (p *pane) awaitExit(run *process) {
 	case rec.Recipe.isShell():
 		p.m.noteWave(rec)
 		p.discard()
+		p.endRecording()
 		proc.End(false, run.Tree())
 	case exit != 0 && p.retryWithoutWiring(run, rec):
 	default:

@@ -26,7 +26,7 @@ type recipe struct {
 	Profile   string   `json:"profile,omitempty"`
 	SafeTools bool     `json:"safeTools,omitempty"`
 	Cwd       string   `json:"cwd"`
-	Env       []string `json:"env"` // only what environ.Saved picks
+	Env       []string `json:"env"` // only what launch.SavedEnv picks
 	Worktree  string   `json:"worktree,omitempty"`
 	// ThenShell is set for an agent that was typed into a shell, and gives way to one again.
 	ThenShell bool `json:"thenShell,omitempty"`

@@ -6,9 +6,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
-	"github.com/hailmux/hailmux/panes/internal/environ"
 )
 
 // becomeShell needs p.renewing.
@@ -86,7 +86,7 @@ func (p *pane) envFor(clientEnv []string) []string {
 	if p.env != nil {
 		return p.env
 	}
-	return environ.Restored(p.rec.Recipe.Env, callerEnv(context.Background(), clientEnv))
+	return launch.RestoredEnv(p.rec.Recipe.Env, callerEnv(context.Background(), clientEnv))
 }
 
 // say writes a line of hailmux's own into a pane that has no process.

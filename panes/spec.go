@@ -3,20 +3,17 @@ package panes
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/proc"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
-	"github.com/hailmux/hailmux/panes/internal/environ"
 )
 
 const (
@@ -61,14 +58,14 @@ func (m *Manager) recordFor(spec wire.Spec, env []string) (rec record, err error
 func (m *Manager) recipeFor(spec wire.Spec, env []string) (r recipe, err error) {
 	r = recipe{
 		Agent: spec.Agent, Command: spec.Command, Model: spec.Model, Effort: spec.Effort,
-		Profile: spec.Profile, SafeTools: spec.SafeTools, Env: environ.Saved(env),
+		Profile: spec.Profile, SafeTools: spec.SafeTools, Env: launch.SavedEnv(env),
 	}
 	if r.Profile != "" {
-		profile, err := m.profile(r)
+		a, how, err := launch.Describe(m.settings(r.Profile), spec)
 		if err != nil {
 			return r, err
 		}
-		r.Agent = cmp.Or(r.Agent, profile.Agent)
+		r.Agent, r.Model, r.Effort = a.Name(), how.Model, how.Effort
 	}
 	switch a := agents.Named(r.Agent); {
 	case a != nil && len(r.Command) == 0:
@@ -78,27 +75,8 @@ func (m *Manager) recipeFor(spec wire.Spec, env []string) (r recipe, err error) 
 	case r.Model != "" || r.Effort != "" || spec.Resume != "" || len(spec.Args) > 0:
 		return r, wire.Errorf(wire.CodeUsage, "a model, an effort or a session needs an agent: %s", strings.Join(agents.Names(), ", "))
 	}
-	r.Cwd, err = existingFolder(spec.Cwd, agent.EnvValue(env, "HOME"))
+	r.Cwd, err = launch.Folder(spec.Cwd, agent.EnvValue(env, "HOME"))
 	return r, err
-}
-
-// existingFolder resolves dir from the user's home, and checks that it is there.
-func existingFolder(dir, userHome string) (string, error) {
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		dir = "." + dir[1:]
-	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(cmp.Or(userHome, "/"), dir)
-	}
-	switch info, err := os.Stat(dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", wire.Errorf(wire.CodeUsage, "the folder %s does not exist; create it, or choose another with --cwd", dir)
-	case err != nil:
-		return "", err
-	case !info.IsDir():
-		return "", wire.Errorf(wire.CodeUsage, "%s is not a folder; choose one with --cwd", dir)
-	}
-	return filepath.Clean(dir), nil
 }
 
 func cleanName(name string) (string, error) {

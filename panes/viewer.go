@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/wire"
-	"github.com/hailmux/hailmux/panes/internal/environ"
 )
 
 // Viewer is one terminal's view of the panes.
@@ -31,7 +31,7 @@ type viewers struct {
 
 // View adds a terminal. Env is its client's, for the panes that it wakes.
 func (m *Manager) View(env []string) *Viewer {
-	environ.PointSSHAgent(m.dirs, env)
+	launch.PointSSHAgent(m.dirs, env)
 	v := &Viewer{m: m, env: env}
 	m.viewers.mu.Lock()
 	defer m.viewers.mu.Unlock()

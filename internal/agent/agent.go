@@ -5,6 +5,7 @@
 //
 //	launch.go      finding the program; its arguments, environment and hooks
 //	typing.go      the keys that submit a prompt or answer a dialog
+//	print.go       its non-interactive mode
 //	signal.go      what its hooks, status sequences and screen say
 //	transcript.go  where its transcripts are and how to read them
 //	simulate.go    how the simulated agent imitates it
@@ -21,6 +22,7 @@ type Adapter interface {
 
 	Launcher
 	Typist
+	Printer
 	Signals
 	Transcripts
 	Simulated

@@ -35,3 +35,7 @@ func Names() []string {
 	}
 	return names
 }
+
+// ReportedError is the envelope's status for a failure that any agent itself
+// reported. Scripts know it by the name of the first.
+const ReportedError = "claude_error"

@@ -9,6 +9,7 @@ var (
 	Get      = Method[PaneRef, Pane]{"pane.get"}
 	Keys     = Method[KeysParams, Nothing]{"pane.keys"}
 	Read     = Method[ReadParams, string]{"pane.read"}
+	Life     = Method[PaneRef, time.Time]{"pane.life"} // its agent's last sign of progress
 	Rename   = Method[RenameParams, Nothing]{"pane.rename"}
 	Seen     = Method[PaneRef, Nothing]{"pane.seen"}
 	Restart  = Method[RestartParams, Pane]{"pane.restart"}

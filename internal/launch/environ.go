@@ -1,5 +1,4 @@
-// Package environ makes a pane's environment from that of the client that asked for it.
-package environ
+package launch
 
 import (
 	"errors"
@@ -26,15 +25,20 @@ var terminalIdentity = agent.Program{Identity: []string{
 	"VSCODE_SHELL_INTEGRATION", "OSC7577_TOKEN", "SSH_TTY", "GPG_TTY", home.EnvShims,
 }}
 
-// For returns the environment of a pane's process.
-func For(dirs home.Dirs, pane, cwd string, client []string) []string {
+// Anonymous returns env without the identity of an outer terminal or agent.
+func Anonymous(env []string) []string {
 	programs := []agent.Program{terminalIdentity}
 	for _, a := range agents.All() {
 		programs = append(programs, a.Program())
 	}
-	env := slices.DeleteFunc(slices.Clone(client), func(entry string) bool {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		return slices.ContainsFunc(programs, func(p agent.Program) bool { return p.Identifies(nameOf(entry)) })
 	})
+}
+
+// Environ returns the environment of a pane's process.
+func Environ(dirs home.Dirs, pane, cwd string, client []string) []string {
+	env := Anonymous(client)
 	if _, err := os.Stat(dirs.SSHAgent()); err != nil {
 		PointSSHAgent(dirs, client)
 	}
@@ -46,26 +50,26 @@ func For(dirs home.Dirs, pane, cwd string, client []string) []string {
 	if len(path) == 0 {
 		path = []string{"/usr/local/bin", "/usr/bin", "/bin"}
 	}
-	env = Set(env, "TERM=xterm-256color", "COLORTERM=truecolor", "PWD="+cwd, "PATH="+strings.Join(append(path, own), ":"),
+	env = SetEnv(env, "TERM=xterm-256color", "COLORTERM=truecolor", "PWD="+cwd, "PATH="+strings.Join(append(path, own), ":"),
 		sshAgentVar+"="+dirs.SSHAgent(), home.EnvPane+"="+pane, home.EnvState+"="+dirs.State)
 	if agent.EnvValue(env, home.EnvHome) != "" || dirs == home.Under(dirs.Config) {
-		env = Set(env, home.EnvHome+"="+dirs.Config)
+		env = SetEnv(env, home.EnvHome+"="+dirs.Config)
 	}
 	return env
 }
 
-// Set returns env with the KEY=VALUE entries set over it.
-func Set(env []string, entries ...string) []string {
+// SetEnv returns env with the KEY=VALUE entries set over it.
+func SetEnv(env []string, entries ...string) []string {
 	return agent.Plan{Env: entries}.Environ(env)
 }
 
-// Saved picks what is stored of an environment: what finds the agent and its sessions again.
-func Saved(env []string) []string {
+// SavedEnv picks what is stored of an environment: what finds the agent and its sessions again.
+func SavedEnv(env []string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !isSaved(nameOf(entry)) })
 }
 
-// Restored joins what was saved to the environment of the client that wakes a pane.
-func Restored(saved, client []string) []string {
+// RestoredEnv joins what was saved to the environment of the client that wakes a pane.
+func RestoredEnv(saved, client []string) []string {
 	rest := slices.DeleteFunc(slices.Clone(client), func(entry string) bool { return isSaved(nameOf(entry)) })
 	return append(rest, saved...)
 }
@@ -97,7 +101,7 @@ func WithAgents(dirs home.Dirs, env []string) ([]string, error) {
 	var failure error
 	for _, a := range agents.All() {
 		entries, err := agent.ShellEnv(a, dirs.Binary(), dirs.Wiring(), env)
-		env, failure = Set(env, entries...), errors.Join(failure, err)
+		env, failure = SetEnv(env, entries...), errors.Join(failure, err)
 		for _, command := range a.Program().Commands {
 			if agent.Locate(command, env) != "" {
 				installed = append(installed, command)
@@ -111,5 +115,5 @@ func WithAgents(dirs home.Dirs, env []string) ([]string, error) {
 	for _, command := range installed {
 		failure = errors.Join(failure, atomicfile.Ensure(filepath.Join(shims, command), agent.Shim(dirs.Binary(), command), 0o700))
 	}
-	return Set(env, home.EnvShims+"="+shims, "PATH="+shims+":"+agent.EnvValue(env, "PATH")), failure
+	return SetEnv(env, home.EnvShims+"="+shims, "PATH="+shims+":"+agent.EnvValue(env, "PATH")), failure
 }

@@ -1,0 +1,185 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const (
+	interruptLimit = 3 * time.Second
+	cleanupLimit   = 15 * time.Second
+)
+
+// paneRun is a turn in a pane. Its calls outlive a restart of the server.
+type paneRun struct {
+	*runner
+	pane, turn string
+	ours       bool // the pane is to be closed
+}
+
+func (r *runner) dial() (*wire.Conn, error) { return wire.Dial(r.dirs.Socket(), os.Environ()) }
+
+func (r *runner) inPane(ctx context.Context, spec wire.Spec, resume history.Ref, a *attempt) error {
+	conn, err := keeper.Connect(ctx, r.dirs)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	progress, err := r.startProgress(ctx, conn)
+	if err != nil {
+		return err
+	}
+	opened, err := r.open(ctx, conn, spec, resume)
+	if err != nil {
+		a.rejected = resume.ID != "" && wire.CodeOf(err) == wire.CodeNotFound
+		return err
+	}
+	p := &paneRun{runner: r, pane: opened.Pane.ID, turn: opened.Turn, ours: !r.Keep && !opened.Existing}
+	a.Outcome.Agent = opened.Pane.Agent
+	if p.ours && spec.Host != "" { // a host cannot see this process end
+		defer startWatchdog(charge{Socket: r.dirs.Socket(), Pane: p.pane})()
+	}
+	endShow := p.show(ctx, opened)
+	defer func() { a.Outcome.fail(endShow()) }()
+
+	stopProgress := progress.follow(ctx, p)
+	turn, err := wire.Result.CallAgain(ctx, r.dial, wire.ResultParams{Pane: p.pane, Turn: p.turn, Wait: true, PastQuestions: r.WaitAtQuestions})
+	if ctx.Err() != nil {
+		turn = p.abandon()
+	} else if err == nil {
+		err = p.judge(ctx, turn)
+	} else if wire.CodeOf(err) == wire.CodeNotFound || wire.CodeOf(err) == wire.CodeNoServer {
+		err = wire.Errorf(codeExited, "the agent was ended before it finished: %v", err)
+	}
+	stopProgress()
+	a.began = turn.State != wire.TurnQueued
+	a.rejected = resume.ID != "" && !a.began && turn.HeldBy == wire.HeldByExit && !opened.Existing
+	a.Outcome.Response, a.Outcome.SessionID = cmp.Or(turn.Response, wire.NullString(r.report.response())), turn.SessionID
+	a.Outcome.fail(why(ctx, err))
+	p.ours = p.ours || a.rejected
+	return p.cleanUp(a, resume.ID == "")
+}
+
+func (r *runner) open(ctx context.Context, conn *wire.Conn, spec wire.Spec, resume history.Ref) (opened wire.Opened, err error) {
+	if spec.Tap = r.Head; !r.Keep {
+		spec.Owner = os.Getpid()
+	}
+	if cols, rows, shown := mirrorSize(); r.Head && shown && spec.Cols == 0 {
+		spec.Cols, spec.Rows = cols, rows
+	}
+	if spec.Host != "" && resume.ID != "" {
+		opened, err = history.Resume.Call(ctx, conn, history.ResumeParams{Ref: resume, Spec: spec})
+	} else {
+		opened, err = wire.Open.Call(ctx, conn, spec)
+	}
+	for _, warning := range opened.Warnings {
+		r.report.warn(warning)
+	}
+	return opened, err
+}
+
+// show starts whatever shows the pane, and returns the function that ends it.
+func (p *paneRun) show(ctx context.Context, opened wire.Opened) (end func() error) {
+	switch {
+	case p.Show != nil:
+		release, shown := p.report.hold(), make(chan struct{})
+		ctx, stop := context.WithCancel(ctx)
+		go func() {
+			defer close(shown)
+			p.Show(ctx, p.pane)
+		}()
+		return func() error {
+			stop()
+			<-shown
+			release()
+			return nil
+		}
+	case p.Head && !opened.Existing:
+		return p.mirror(ctx)
+	case p.Head:
+		p.report.warn("the session is open in " + p.pane + " already; watch it with `hailmux head " + p.pane + "`")
+	}
+	return func() error { return nil }
+}
+
+func (p *paneRun) judge(ctx context.Context, turn wire.Turn) error {
+	switch q := turn.Question; {
+	case turn.State == wire.TurnDone:
+		return nil
+	case q != nil && q.Kind == wire.KindAuth:
+		return wire.Errorf(codeAuth, "the agent asks for a login (%s); start it once by hand", plain.Fit(q.Text, 100))
+	case q != nil && q.Kind == wire.KindTrust:
+		return wire.Errorf(codeBlocked, "the agent asks whether to trust the folder; add --trust if you do")
+	case q != nil:
+		return wire.Errorf(codeBlocked, "the agent waits at a question (%s: %s); leave it to the inbox with --on-question wait", q.Kind, plain.Fit(q.Text, 100))
+	case turn.Error != nil:
+		return failureError(turn.Error)
+	case turn.State == wire.TurnExited, turn.HeldBy == wire.HeldByExit, turn.CutOff:
+		screen, _ := wire.Read.CallAgain(ctx, p.dial, wire.ReadParams{Pane: p.pane})
+		lines := strings.Split(strings.TrimSpace(screen), "\n")
+		return wire.Errorf(codeExited, "the agent exited before it finished; its screen ended: %s", plain.Fit(strings.Join(lines[max(0, len(lines)-3):], " "), 300))
+	case turn.State.Ended():
+		return wire.Errorf(codeInterrupted, "someone interrupted the turn")
+	}
+	return wire.Errorf(codeBlocked, "the prompt is held by the pane's %s; see `hailmux queue %s`", turn.HeldBy, p.pane)
+}
+
+// abandon stops the turn, or takes back a prompt that is still waiting, and returns how it stands.
+func (p *paneRun) abandon() wire.Turn {
+	ctx, cancel := context.WithTimeout(p.patience, interruptLimit)
+	defer cancel()
+	params := wire.ResultParams{Pane: p.pane, Turn: p.turn}
+	turn, err := wire.Result.CallAgain(ctx, p.dial, params)
+	switch {
+	case err != nil || turn.State.Ended():
+	case turn.State == wire.TurnQueued:
+		waiting, _ := wire.Queue.CallAgain(ctx, p.dial, wire.QueueParams{Pane: p.pane})
+		if !slices.ContainsFunc(waiting, func(other wire.Turn) bool { return other.ID != p.turn }) {
+			_, _ = wire.Queue.CallAgain(ctx, p.dial, wire.QueueParams{Pane: p.pane, Action: wire.QueueClear})
+		}
+	default:
+		_, _ = wire.Interrupt.CallAgain(ctx, p.dial, wire.PaneRef{Pane: p.pane})
+		if after, err := wire.Result.CallAgain(ctx, p.dial, params); err == nil {
+			turn = after
+		}
+	}
+	return turn
+}
+
+func (p *paneRun) cleanUp(a *attempt, newSession bool) error {
+	ctx, cancel := context.WithTimeout(context.Background(), cleanupLimit)
+	defer cancel()
+	o := &a.Outcome
+	info, _ := wire.Get.CallAgain(ctx, p.dial, wire.PaneRef{Pane: p.pane})
+	if o.SessionID = cmp.Or(o.SessionID, info.SessionID); newSession && o.SessionID != "" && a.began {
+		marked := make(chan struct{})
+		defer func() { <-marked }()
+		go func() {
+			defer close(marked)
+			_, _ = history.Scripted.CallAgain(ctx, p.dial, history.Ref{Host: p.Spec.Host, Agent: string(o.Agent), ID: string(o.SessionID)})
+		}()
+	}
+	if !p.ours {
+		o.Cleanup, o.Pane = kept, p.pane
+		return nil
+	}
+	if info.PID != nil && info.Host == "" {
+		defer killWhenImpatient(p.patience, *info.PID)()
+	}
+	_, err := wire.Close.CallAgain(ctx, p.dial, wire.CloseParams{Pane: p.pane, Kill: p.patience.Err() != nil})
+	if code := wire.CodeOf(err); code != "" && code != wire.CodeNotFound && code != wire.CodeNoServer {
+		o.Cleanup, o.Pane = notTornDown, p.pane
+		return wire.Errorf(codeCleanup, "cannot close pane %s (%v); try `hailmux close %s`", p.pane, err, p.pane)
+	}
+	o.Cleanup = tornDown
+	return nil
+}

@@ -1,0 +1,108 @@
+package run
+
+import (
+	"context"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+const progressEvery = 100 * time.Millisecond
+
+// progress reports a pane's states from its events, and its messages from its
+// transcript. A nil one does nothing, for a run that only wants the outcome.
+type progress struct {
+	cursor     int64
+	transcript string
+	offset     int64
+	life       time.Time
+}
+
+// startProgress comes before the pane opens, so that its first events are seen.
+func (r *runner) startProgress(ctx context.Context, conn *wire.Conn) (*progress, error) {
+	if !r.report.live() && r.IdleTimeout == 0 {
+		return nil, nil //nolint:nilnil // nil is the progress that does nothing
+	}
+	r.progressed()
+	g := &progress{}
+	return g, wire.Events.Each(ctx, conn, wire.EventsParams{Snapshot: true}, func(event wire.Event) error {
+		if event.Type == wire.EventSnapshot {
+			g.cursor = event.Seq
+		}
+		return nil
+	})
+}
+
+func (g *progress) follow(ctx context.Context, p *paneRun) (stop func()) {
+	if g == nil {
+		return func() {}
+	}
+	stopped, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for last := false; !last; {
+			select {
+			case <-stopped:
+				last = true
+			case <-time.After(progressEvery):
+			}
+			if conn, err := p.dial(); err == nil {
+				g.look(ctx, conn, p)
+				_ = conn.Close()
+			}
+		}
+	}()
+	return func() {
+		close(stopped)
+		<-done
+	}
+}
+
+// look reports what is new. What it misses now, it finds the next time.
+func (g *progress) look(ctx context.Context, conn *wire.Conn, p *paneRun) {
+	ref := wire.PaneRef{Pane: p.pane}
+	info, _ := wire.Get.Call(ctx, conn, ref)
+	// Time at a question is a person's, not the agent's.
+	if life, err := wire.Life.Call(ctx, conn, ref); err == nil && (!life.Equal(g.life) || info.State == wire.StateQuestion) {
+		g.life = life
+		p.progressed()
+	}
+	var states []wire.State
+	_ = wire.Events.Each(ctx, conn, wire.EventsParams{Since: new(g.cursor)}, func(event wire.Event) error {
+		if g.cursor = event.Seq; event.Type == wire.EventState && string(event.Pane) == p.pane {
+			states = append(states, event.State)
+		}
+		return nil
+	})
+	for len(states) > 0 && !states[0].WantsAttention() {
+		p.report.status(string(states[0]))
+		states = states[1:]
+	}
+	if turn, _ := wire.Result.Call(ctx, conn, wire.ResultParams{Pane: p.pane, Turn: p.turn}); turn.StartedAt != nil && info.Host == "" {
+		g.readMessages(info, *turn.StartedAt, p.report)
+	}
+	for _, state := range states { // these came after the messages
+		p.report.status(string(state))
+	}
+}
+
+func (g *progress) readMessages(info wire.Pane, since time.Time, report *Reporter) {
+	format := agents.Named(string(info.Agent))
+	if format == nil {
+		return
+	}
+	if path := string(info.Transcript); path != g.transcript {
+		g.transcript, g.offset = path, 0
+	}
+	var records []agent.Record
+	records, g.offset, _ = agent.ReadTranscript(format, g.transcript, g.offset)
+	for _, record := range records {
+		for _, message := range record.Messages {
+			if !record.Sidechain && !record.Time.Before(since.Truncate(time.Millisecond)) {
+				report.message(message)
+			}
+		}
+	}
+}
