@@ -173,8 +173,9 @@ func (m *Model) drawBottom(viewHints []view.Hint) {
 	}
 	if m.status.toast.Text != "" {
 		if text, boxed := chrome.Toast(s, m.status.toast, width); boxed {
+			// At the top, since agents put their dialogs at the bottom.
 			first, _, _ := strings.Cut(text, "\n")
-			d.scene.Overlays = append(d.scene.Overlays, display.Layer{X: width - view.Width(first), Y: m.size.Rows - 2 - strings.Count(text, "\n"), Text: text})
+			d.scene.Overlays = append(d.scene.Overlays, display.Layer{X: width - view.Width(first), Y: 2, Text: text})
 		} else {
 			d.bottom = chrome.Bar{Text: text}
 		}
