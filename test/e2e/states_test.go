@@ -119,25 +119,24 @@ func BenchmarkHookCommand(b *testing.B) {
 		b.Fatalf("%v: %s", err, out)
 	}
 	payload := fmt.Sprintf(`{"hook_event_name":"PostToolUse","session_id":%q,"tool_name":"Probe"}`, h.Pane(pane).SessionID)
-	timed := func(cmd *exec.Cmd) time.Duration {
-		cmd.Stdin = strings.NewReader(payload)
-		start := time.Now()
-		if err := cmd.Run(); err != nil {
-			b.Fatal(err)
-		}
-		return time.Since(start)
-	}
-	var hooks, empties []time.Duration
+	var wall, cpu [2][]time.Duration // of the hook, and of the empty program
 	for b.Loop() {
-		hooks, empties = append(hooks, timed(h.Command("hook", "claude"))), append(empties, timed(h.Program(empty)))
+		for i, cmd := range []*exec.Cmd{h.Command("hook", "claude"), h.Program(empty)} {
+			cmd.Stdin = strings.NewReader(payload)
+			start := time.Now()
+			if err := cmd.Run(); err != nil {
+				b.Fatal(err)
+			}
+			wall[i], cpu[i] = append(wall[i], time.Since(start)), append(cpu[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+		}
 	}
 	if !strings.Contains(h.Run("explain", pane), "Probe") {
 		b.Fatal("no hook arrived")
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(percentile(hooks, 50), "ms-hook")
-	b.ReportMetric(percentile(empties, 50), "ms-empty")
-	b.ReportMetric(percentile(hooks, 50)-percentile(empties, 50), "ms-added")
+	b.ReportMetric(percentile(wall[1], 50), "ms-empty")
+	b.ReportMetric(percentile(wall[0], 50)-percentile(wall[1], 50), "ms-added")
+	b.ReportMetric(percentile(cpu[0], 50)-percentile(cpu[1], 50), "ms-added-cpu")
 }
 
 func percentile(times []time.Duration, percent int) (milliseconds float64) {
