@@ -68,9 +68,13 @@ func openInterface(cmd *cobra.Command, start attach.Start) error {
 		start.Focus = pane.ID
 	}
 	err = attach.Run(ctx, terminal, conn, dial, start)
-	if errors.Is(err, attach.ErrServerStopped) {
+	switch {
+	case err == nil:
+		warn("detached; the panes keep running")
+	case errors.Is(err, attach.ErrServerStopped):
 		warn("%v", err)
-		return nil
+	default:
+		return err
 	}
-	return err
+	return nil
 }

@@ -115,12 +115,18 @@ func (c *canvas) sweep(painted []engine.Cell) {
 	}
 }
 
+// fade dims text, and takes away the backgrounds that would still glare.
 func fade(cells []engine.Cell) {
 	for i, cell := range cells {
-		if style := cell.Style(); cell != (engine.Cell{}) {
-			style.Attrs = style.Attrs&^engine.Bold | engine.Dim
-			cells[i] = cell.WithStyle(style)
+		style := cell.Style()
+		if style.Bg != 0 {
+			style.Fg, style.Bg = 0, 0
 		}
+		style.Attrs = style.Attrs&^(engine.Bold|engine.Reverse) | engine.Dim
+		if cell.IsBlank() {
+			style = engine.Style{}
+		}
+		cells[i] = cell.WithStyle(style)
 	}
 }
 
