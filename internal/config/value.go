@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -185,8 +184,8 @@ func size(field *int64) value {
 		digits := strings.TrimRight(written, "KMGTIB")
 		unit := strings.TrimSuffix(strings.TrimSuffix(written[len(digits):], "B"), "I")
 		n, err := strconv.ParseFloat(digits, 64)
-		n *= math.Pow(1024, float64(1+strings.Index("KMGT", unit)))
-		if err == nil && len(unit) == 1 && strings.Contains("KMGT", unit) && n >= 1 && n < 1<<62 {
+		n *= map[string]float64{"K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}[unit]
+		if err == nil && n >= 1 && n < 1<<62 {
 			return int64(n), nil
 		}
 		return 0, fmt.Errorf(`%q should be a size like "500MB" or "2GB"`, s)

@@ -109,12 +109,24 @@ func TestAWorktreeIsSetUpReusedAndRemovedWithItsBranch(t *testing.T) {
 	equal(t, err, nil)
 	again, _ := AddWorktree(t.Context(), spec)
 	equal(t, again, w)
+	equal(t, Worktrees(repo), []string{w.Path})
 	equal(t, sh(t, w.Path, "cat setup.log"), repo)
 	place, _ := Locate(filepath.Join(w.Path, "src"))
 	equal(t, []string{place.Project, place.Top, place.Branch}, []string{repo, w.Path, "fix/login"})
 
 	equal(t, w.Remove(t.Context(), false), nil)
 	equal(t, sh(t, repo, "git branch; ls "+filepath.Dir(w.Path)), "* main")
+}
+
+func TestASetUpThatFailedHalfWayRunsAgain(t *testing.T) {
+	spec := WorktreeSpec{From: repository(t), Branch: "fix", Parent: t.TempDir(), Setup: "echo first > steps; false"}
+	if _, err := AddWorktree(t.Context(), spec); err == nil {
+		t.Fatal("the failure was not reported")
+	}
+	spec.Setup = "echo second >> steps"
+	w, err := AddWorktree(t.Context(), spec)
+	equal(t, err, nil)
+	equal(t, sh(t, w.Path, "cat steps"), "first\nsecond")
 }
 
 func TestWorkIsLostOnlyWhenConfirmed(t *testing.T) {

@@ -75,3 +75,19 @@ func resolve(base, path string) string {
 	}
 	return filepath.Join(base, path)
 }
+
+// Worktrees lists the linked worktrees of the repository around dir.
+func Worktrees(dir string) (tops []string) {
+	place, ok := Locate(dir)
+	if !ok {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(place.commonDir, "worktrees"))
+	for _, entry := range entries {
+		gitDir := filepath.Join(place.commonDir, "worktrees", entry.Name())
+		if link := readSmall(filepath.Join(gitDir, "gitdir")); link != "" {
+			tops = append(tops, filepath.Dir(resolve(gitDir, link)))
+		}
+	}
+	return tops
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,6 +30,7 @@ type Worktree struct {
 	Branch    string `json:"branch"`
 	NewBranch bool   `json:"newBranch"` // hailmux created the branch too
 	Base      string `json:"base"`      // the branch or commit that it was started from
+	Ready     bool   `json:"ready"`     // its set-up command has succeeded
 }
 
 // WorktreeSpec asks for a worktree.
@@ -51,25 +53,41 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (Worktree, error) {
 	if name, err := git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
 		return Worktree{}, fmt.Errorf("%q cannot name a branch; use a name like fix-login", spec.Branch)
 	}
-	if w, ok := ownedFor(place, spec.Branch); ok {
+	w, ok := ownedFor(place, spec.Branch)
+	if !ok {
+		var err error
+		if w, err = create(ctx, git, place, spec); err != nil {
+			return Worktree{}, err
+		}
+	}
+	if w.Ready {
 		return w, nil
 	}
-	w, err := create(ctx, git, place, spec)
-	if err != nil || spec.Setup == "" {
-		return w, err
+	if err := w.setUp(ctx, spec.Setup, slices.Concat(git.env, []string{"HAILMUX_PROJECT=" + place.Project})); err != nil {
+		return Worktree{}, err
+	}
+	w.Ready = true
+	return w, w.save()
+}
+
+// setUp runs the set-up command. If that fails, the worktree goes unless it holds something.
+func (w Worktree) setUp(ctx context.Context, command string, env []string) error {
+	if command == "" {
+		return nil
 	}
 	var output capped
-	setup := exec.CommandContext(ctx, "/bin/sh", "-c", spec.Setup)
+	setup := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	setup.Dir, setup.Stdout, setup.Stderr, setup.WaitDelay = w.Path, &output, &output, time.Second
-	setup.Env = append(git.env, "HAILMUX_PROJECT="+place.Project, "HAILMUX_BRANCH="+w.Branch)
-	if err := setup.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		next := "mend worktree.setup in the config"
-		if w.Remove(context.WithoutCancel(ctx), false) != nil {
-			next += "; what it left is in " + w.Path
-		}
-		return Worktree{}, fmt.Errorf("the worktree's set-up command failed: %s; %s", output.cause(err), next)
+	setup.Env = slices.Concat(env, []string{"HAILMUX_BRANCH=" + w.Branch})
+	err := setup.Run()
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // it may leave a daemon running
+		return nil
 	}
-	return w, nil
+	next := "mend worktree.setup in the config"
+	if w.Remove(context.WithoutCancel(ctx), false) != nil {
+		next += "; what it left is in " + w.Path
+	}
+	return fmt.Errorf("the worktree's set-up command failed: %s; %s", output.cause(err), next)
 }
 
 func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w Worktree, err error) {
@@ -92,12 +110,16 @@ func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w 
 		_ = os.Remove(w.Path) // the empty folder that claim made
 		return w, err
 	}
+	return w, w.save()
+}
+
+func (w Worktree) save() error {
 	made, ok := placeAt(w.Path)
 	if !ok {
-		return w, fmt.Errorf("git made no worktree in %s", w.Path)
+		return fmt.Errorf("git made no worktree in %s", w.Path)
 	}
 	record, _ := json.Marshal(w)
-	return w, atomicfile.Write(filepath.Join(made.gitDir, recordName), record)
+	return atomicfile.Write(filepath.Join(made.gitDir, recordName), record)
 }
 
 // claim makes a new folder at path, or at path-2 and so on, and returns its real path.
@@ -120,25 +142,17 @@ func Owned(dir string) (Worktree, bool) {
 	if !ok {
 		return Worktree{}, false
 	}
-	w, ok := readRecord(place.gitDir)
+	var w Worktree
+	err := json.Unmarshal([]byte(readSmall(filepath.Join(place.gitDir, recordName))), &w)
 	top, _ := filepath.EvalSymlinks(place.Top)
-	return w, ok && w.Path == top
+	return w, err == nil && w.Version == recordVersion && w.Path == top
 }
 
 func ownedFor(place Place, branch string) (Worktree, bool) {
-	dir := filepath.Join(place.commonDir, "worktrees")
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if w, ok := readRecord(filepath.Join(dir, entry.Name())); ok {
-			if there, ok := placeAt(w.Path); ok && there.Branch == branch {
-				return w, true
-			}
+	for _, top := range Worktrees(place.Top) {
+		if there, ok := placeAt(top); ok && there.Branch == branch {
+			return Owned(top)
 		}
 	}
 	return Worktree{}, false
-}
-
-func readRecord(gitDir string) (w Worktree, ok bool) {
-	err := json.Unmarshal([]byte(readSmall(filepath.Join(gitDir, recordName))), &w)
-	return w, err == nil && w.Version == recordVersion
 }

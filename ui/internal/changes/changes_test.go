@@ -51,4 +51,5 @@ func TestTheChangesFitAnySize(t *testing.T) {
 	r.FitsAnySize()
 	r.Press("enter")
 	r.FitsAnySize()
+	r.Mash()
 }

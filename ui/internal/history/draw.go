@@ -78,13 +78,11 @@ func (h *history) drawRow(row rowKey) []string {
 	}
 	title := prose.Mark(s, h.found.query, s.Text.Bold(row.selected).Render(s.Cut(resume.Title(session), width)))
 	where := plain.Line(s.Dots(session.Agent, string(session.Host), filepath.Base(string(session.Cwd)), flags(session)))
-	var below string
+	below := s.Muted.Render(s.Dots(plain.Line(string(session.Branch)), view.Count(session.Messages, "message")))
 	if session.Snippet != "" && session.Snippet != session.Title {
-		below = s.Spread(h.snippet(session, width-view.Width(where)-5), " "+s.Muted.Render(where), width-2)
-	} else {
-		below = s.Muted.Render(s.Cut(s.Dots(where, plain.Line(string(session.Branch))), width-2))
+		below = h.snippet(session, width-view.Width(where)-5)
 	}
-	return []string{s.Spread(mark+" "+title, when, width), "  " + below}
+	return []string{s.Spread(mark+" "+title, when, width), s.Spread("  "+below, " "+s.Muted.Render(where), width)}
 }
 
 // snippet returns the text around the match, starting near enough to show it.

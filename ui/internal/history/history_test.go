@@ -87,4 +87,6 @@ func TestTheHistoryFitsAnySize(t *testing.T) {
 		r.Press(key)
 		r.FitsAnySize()
 	}
+	r.Press("esc")
+	r.Mash()
 }

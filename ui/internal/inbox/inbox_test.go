@@ -101,5 +101,5 @@ func TestTheInboxFitsAnySize(t *testing.T) {
 		r.FitsAnySize()
 		r.Press(key)
 	}
-	r.FitsAnySize()
+	r.Mash()
 }

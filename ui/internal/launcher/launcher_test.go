@@ -76,5 +76,5 @@ func TestAFailedStartKeepsTheForm(t *testing.T) {
 	r.Press("up", "up", "up", "g", "o", "enter")
 	opened()
 	r.Shows("no such model", "go")
-	r.FitsAnySize()
+	r.Mash()
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
+// maxColumns is more than a screen can align; a wider table stays as written.
+const maxColumns = 24
+
 // tableRows returns the cells of a paragraph that is a table, heading first.
 // goldmark's own tables would add their patterns to the start of every hook.
 func tableRows(paragraph string) (rows [][]string) {
@@ -16,6 +19,9 @@ func tableRows(paragraph string) (rows [][]string) {
 	}
 	for _, line := range slices.Delete(lines, 1, 2) {
 		cells := strings.Split(strings.Trim(strings.ReplaceAll(strings.TrimSpace(line), `\|`, "\x00"), "|"), "|")
+		if len(cells) > maxColumns {
+			return nil
+		}
 		for i, cell := range cells {
 			cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|")
 		}

@@ -33,7 +33,8 @@ func (e *entry) setOpen(open bool) {
 func (e *entry) draw(s *view.Styles, width int) []string {
 	const indent = 2
 	width = max(width-indent, 2)
-	mark, lines := s.Muted.Render(s.Glyphs.Dot), []string(nil)
+	var mark string
+	var lines []string
 	switch {
 	case e.folds():
 		mark, lines = e.drawFolded(s, width)
@@ -44,7 +45,7 @@ func (e *entry) draw(s *view.Styles, width int) []string {
 	case e.Failed:
 		mark, lines = s.Bad.Render(s.Glyphs.Error), prose.Text(s.Bad, e.Text, width)
 	default:
-		lines = prose.Text(s.Muted.Italic(true), e.Text, width)
+		mark, lines = s.Muted.Render(s.Glyphs.Dot), prose.Text(s.Muted.Italic(true), e.Text, width)
 	}
 	if e.Cut > 0 && (e.open || !e.folds()) {
 		lines = append(lines, s.Warning.Render(s.Cut(fmt.Sprint(e.Cut, " more bytes; an export has them"), width)))

@@ -114,4 +114,6 @@ func TestTheReaderFitsAnySize(t *testing.T) {
 		r.Press(key)
 		r.FitsAnySize()
 	}
+	messages = slices.Repeat(messages, 30)
+	r.Mash()
 }

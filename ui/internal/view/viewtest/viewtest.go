@@ -3,6 +3,7 @@
 package viewtest
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -27,6 +28,7 @@ type Rig struct {
 
 	t       testing.TB
 	view    view.View
+	under   []view.View
 	pending []tea.Cmd
 }
 
@@ -134,10 +136,35 @@ func (r *Rig) FitsAnySize() {
 	r.Page = r.view.Draw(r.Width, r.Height)
 }
 
+// Mash sends a seeded run of keys, clicks, turns of the wheel and resizes, some
+// before the results of the last have come. A view must outlast it.
+func (r *Rig) Mash() {
+	keys := strings.Fields("up down left right enter esc tab space backspace ctrl+t ctrl+u g G n N [ ] / ? a b v y r c e 1 2")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		r.Width, r.Height = 1+random.IntN(120), 1+random.IntN(30)
+		x, y := random.IntN(r.Width+4)-2, random.IntN(r.Height+4)-2
+		r.Send(Key(keys[random.IntN(len(keys))]), Key(keys[random.IntN(len(keys))]), []tea.Msg{
+			tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}, tea.PasteMsg{Content: Hostile},
+			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelUp}, tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelDown},
+		}[random.IntN(4)])
+	}
+	r.FitsAnySize()
+}
+
 type screen struct{ *Rig }
 
-func (s screen) Open(v view.View)  { s.view, s.pending = v, append(s.pending, v.Init()) }
-func (s screen) Close(view.View)   {}
+func (s screen) Open(v view.View) {
+	s.under, s.view, s.pending = append(s.under, s.view), v, append(s.pending, v.Init())
+}
+
+// Close goes back to the view beneath. The first view stays, for the test to look at.
+func (s screen) Close(view.View) {
+	if last := len(s.under) - 1; last > 0 {
+		s.view, s.under = s.under[last], s.under[:last]
+	}
+}
+
 func (s screen) Jump(pane string)  { s.Jumped = pane }
 func (s screen) Copy(text string)  { s.Copied = text }
 func (s screen) Toast(text string) { s.Toasted = text }
