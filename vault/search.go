@@ -220,7 +220,7 @@ func (m *matcher) follow(t, session int, said bool) *hit {
 	return l.hit
 }
 
-// quote gives a session its snippet, around the term that the fewest of its chunks have.
+// quote gives a session its snippet, around the longest term, which is likely the rarest.
 func (m *matcher) quote(session int, s *Session) {
 	if len(m.terms) == 0 {
 		return
@@ -229,10 +229,7 @@ func (m *matcher) quote(session int, s *Session) {
 	for t := range order {
 		order[t] = t
 	}
-	spread := func(t int) int {
-		return len(m.evidence[t][session].said.chunks) + len(m.evidence[t][session].rest.chunks)
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return spread(a) - spread(b) })
+	slices.SortStableFunc(order, func(a, b int) int { return len(m.terms[b].Match) - len(m.terms[a].Match) })
 	s.Snippet = s.Title
 	for _, t := range order {
 		found := m.follow(t, session, true)

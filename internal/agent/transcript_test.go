@@ -1,0 +1,86 @@
+package agent_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agents"
+)
+
+// A sample's lines are records. Those that begin with "> " are the messages
+// that the record before them must give, and "= " the tokens of the whole file.
+func transcriptSamples(t testing.TB) map[string]string {
+	samples := map[string]string{}
+	paths, _ := filepath.Glob("testdata/transcripts/*.txt")
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		samples[strings.TrimSuffix(filepath.Base(path), ".txt")] = string(data)
+	}
+	if len(samples) < len(agents.All()) {
+		t.Fatal("an agent has no sample")
+	}
+	return samples
+}
+
+func TestRecordsGiveEachMessageOnceAndNothingInjected(t *testing.T) {
+	for name, sample := range transcriptSamples(t) {
+		format, _, _ := strings.Cut(name, "-")
+		var got strings.Builder
+		var records []agent.Record
+		for line := range strings.Lines(sample) {
+			if line[0] != '{' {
+				continue
+			}
+			record, known := agents.Named(format).ParseRecord(line)
+			if got.WriteString(line); !known {
+				got.WriteString("> unknown\n")
+			}
+			for _, m := range record.Messages {
+				fmt.Fprintln(&got, ">", strings.TrimSpace(string(m.Kind)+" "+m.Tool), fmt.Sprintf("%q", m.Text))
+			}
+			records = append(records, record)
+		}
+		fmt.Fprintf(&got, "= %+v\n", agent.CountTokens(records))
+		if got.String() != sample {
+			t.Errorf("%s reads as:\n%s", name, &got)
+		}
+	}
+}
+
+func TestReadTranscriptLeavesAHalfWrittenLineForLater(t *testing.T) {
+	const line = `{"type":"assistant","message":{"content":[{"type":"text","text":"hi"}]}}` + "\n"
+	path, offset := filepath.Join(t.TempDir(), "t.jsonl"), int64(0)
+	for _, text := range []string{line + line[:20], line + line + "junk\n"} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		records, next, err := agent.ReadTranscript(agents.Named("claude"), path, offset)
+		if offset = next; err != nil || len(records) != 1 || records[0].Messages[0].Text != "hi" {
+			t.Fatalf("read %+v, %v", records, err)
+		}
+	}
+}
+
+func FuzzParseRecord(f *testing.F) {
+	for _, sample := range transcriptSamples(f) {
+		for line := range strings.Lines(sample) {
+			f.Add(line)
+		}
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, a := range agents.All() {
+			record, _ := a.ParseRecord(line)
+			if _, err := record.Time.MarshalJSON(); err != nil {
+				t.Error(err)
+			}
+			a.TranscriptStore().Identify(line)
+		}
+	})
+}

@@ -1,0 +1,181 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault"
+)
+
+// server is a running service whose panes are a list.
+type server struct {
+	wire.Mux
+	t      *testing.T
+	ctx    context.Context
+	home   string
+	config *config.Config
+	panes  []wire.Pane
+	opened []wire.Spec
+}
+
+func newServer(t *testing.T, hosts map[string]wire.Caller) *server {
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	s := &server{t: t, ctx: ctx, home: t.TempDir(), config: config.Default()}
+	t.Setenv("HOME", s.home)
+	for _, a := range agents.All() {
+		t.Setenv(a.TranscriptStore().Env, "")
+	}
+	s.config.Vault.Roots = map[string][]string{"codex": {filepath.Join(s.home, "second", ".codex")}}
+	wire.List.Handle(&s.Mux, func(context.Context, wire.Nothing) ([]wire.Pane, error) { return s.panes, nil })
+	wire.Open.Handle(&s.Mux, func(_ context.Context, spec wire.Spec) (wire.Opened, error) {
+		s.opened = append(s.opened, spec)
+		return wire.Opened{}, nil
+	})
+	service := New(Options{
+		Dirs: home.Under(filepath.Join(s.home, "hailmux")), Server: s,
+		Config: func() *config.Config { return s.config }, Hosts: func() map[string]wire.Caller { return hosts },
+	})
+	service.Register(&s.Mux)
+	ended := make(chan struct{})
+	go func() { service.Run(ctx); close(ended) }()
+	t.Cleanup(func() { stop(); <-ended })
+	return s
+}
+
+func (s *server) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s *server) past(agent, below, cwd, prompt string) string {
+	id, err := sim.Past{Cwd: cwd, Prompts: []string{prompt}}.Write(agents.Named(agent), filepath.Join(s.home, below), sim.Directives)
+	s.must(err)
+	return id
+}
+
+// await asks again on each change, as a view does, until the results fit.
+func (s *server) await(p SearchParams, fits func(Results) bool) (results Results) {
+	s.t.Helper()
+	p.Typing = true
+	err := Changes.Each(s.ctx, s, wire.Nothing{}, func(vault.Progress) (err error) {
+		if results, err = Search.Call(s.ctx, s, p); err == nil && fits(results) {
+			return io.EOF
+		}
+		return err
+	})
+	if !errors.Is(err, io.EOF) {
+		s.t.Fatalf("%v; the last results: %+v", err, results)
+	}
+	return results
+}
+
+func (s *server) awaitWord(word string, sessions int) Results {
+	s.t.Helper()
+	return s.await(SearchParams{Query: vault.Query{Text: word}}, func(r Results) bool { return len(r.Sessions) == sessions })
+}
+
+func TestAViewHearsOfNewTreesMessagesAndDeletions(t *testing.T) {
+	s := newServer(t, nil)
+	s.past("codebuddy", "", "/p", "first")
+	s.awaitWord("first", 1)
+	s.past("claude", "", "/p", "heron")
+	path := s.awaitWord("heron", 1).Sessions[0].Path
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	s.must(err)
+	_, err = file.WriteString(`{"type":"user","message":{"content":"egret"}}` + "\n")
+	s.must(errors.Join(err, file.Close()))
+	s.awaitWord("egret", 1)
+	s.must(os.Remove(path))
+	s.awaitWord("heron", 0)
+}
+
+func TestResumeUsesTheTrueFolderAndRoot(t *testing.T) {
+	s := newServer(t, nil)
+	usual, other, lost := s.past("claude", "", s.home, "hi"), s.past("codex", "second", s.home, "hi"), s.past("claude", "", "/no/such/folder", "hi")
+	resume := func(id string, spec wire.Spec) error {
+		_, err := Resume.Call(s.ctx, s, ResumeParams{Ref{ID: id}, spec})
+		return err
+	}
+	s.must(errors.Join(resume(usual[:13], wire.Spec{Fork: true}), resume(other, wire.Spec{}), resume(lost, wire.Spec{Cwd: "/"})))
+	if got := s.opened[0]; got.Agent != "claude" || got.Resume != usual || got.Cwd != s.home || !got.Fork || got.Env != nil {
+		t.Errorf("opened %+v", got)
+	}
+	if !slices.Contains(s.opened[1].Env, "CODEX_HOME="+s.home+"/second/.codex") || s.opened[2].Cwd != "/" {
+		t.Error("the root or the chosen folder was not passed on")
+	}
+	if err := resume(lost, wire.Spec{}); wire.CodeOf(err) != CodeFolderGone {
+		t.Errorf("with no folder: %v", err)
+	}
+}
+
+func TestOpenAndScriptedSessionsAreMarked(t *testing.T) {
+	s := newServer(t, nil)
+	id := s.past("claude", "", "/p", "hi")
+	s.panes = []wire.Pane{{ID: "p1", Agent: "claude", SessionID: wire.NullString(id)}, {ID: "p2", Agent: "claude", SessionID: wire.NullString(id), State: wire.StateExited}}
+	_, err := Scripted.Call(s.ctx, s, Ref{Agent: "claude", ID: id})
+	s.must(err)
+	if got := s.awaitWord("hi", 1).Sessions[0]; got.Pane != "p1" || !got.Scripted {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAnExportArrivesWhole(t *testing.T) {
+	s := newServer(t, nil)
+	prompt := "hi " + strings.Repeat("配", 50_000)
+	var got strings.Builder
+	s.must(Export.Each(s.ctx, s, ExportParams{Ref: Ref{ID: s.past("claude", "", "/p", prompt)}}, func(piece string) error {
+		got.WriteString(piece)
+		return nil
+	}))
+	if strings.Count(got.String(), prompt) != 2 {
+		t.Errorf("%d bytes", got.Len())
+	}
+}
+
+func TestASlowHostDelaysNothingAndItsSessionsAreMergedLater(t *testing.T) {
+	var slow, broken wire.Mux
+	answer := make(chan struct{})
+	Search.Handle(&slow, func(context.Context, SearchParams) (Results, error) {
+		<-answer
+		far := vault.Session{ID: "far", Pane: "p1", Said: true, UpdatedAt: time.Now().Add(time.Hour), Snippet: "\x1bhi", Matches: []vault.Range{{Start: 7, End: 99}}}
+		return Results{Page: vault.Page{Sessions: []vault.Session{far}}}, nil
+	})
+	s := newServer(t, map[string]wire.Caller{"slow": &slow, "broken": &broken})
+	id := s.past("claude", "", "/p", "hi")
+	if got := s.awaitWord("hi", 1); !slices.Contains(got.Pending, "slow") {
+		t.Errorf("%+v", got)
+	}
+	close(answer)
+	if far := s.awaitWord("hi", 2).Sessions[0]; far.Host != "slow" || far.Pane != "slow:p1" || far.Snippet != "␛hi" || far.Matches[0] != (vault.Range{Start: 3, End: 5}) {
+		t.Errorf("%+v", far)
+	}
+	page, err := Search.Call(s.ctx, s, SearchParams{Query: vault.Query{Text: "hi", Limit: 1}})
+	if s.must(err); len(page.Sessions) != 1 || page.Sessions[0].ID != "far" || len(page.Warnings) != 1 {
+		t.Fatalf("%+v", page)
+	}
+	page, err = Search.Call(s.ctx, s, SearchParams{Query: vault.Query{Text: "hi", Cursor: string(page.Next)}, Scope: ScopeLocal})
+	if s.must(err); len(page.Sessions) != 1 || page.Sessions[0].ID != id {
+		t.Errorf("the next page: %+v", page)
+	}
+}
+
+func TestAnIndexerThatFailsIsReported(t *testing.T) {
+	s := newServer(t, nil) // its home has no binary to run
+	big := filepath.Join(s.home, ".claude/projects/p/big.jsonl")
+	s.must(errors.Join(os.MkdirAll(filepath.Dir(big), 0o700), os.WriteFile(big, nil, 0o600), os.Truncate(big, 10<<20)))
+	s.await(SearchParams{}, func(r Results) bool { return len(r.Warnings) == 1 && r.Progress.Done < r.Progress.Total })
+}

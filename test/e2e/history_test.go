@@ -1,0 +1,55 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/vault"
+)
+
+func TestTheServerIndexesAndKeepsALargeBacklogUnasked(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	id := h.Past("claude", 0, "remember the heron")
+	paths, _ := filepath.Glob(h.Path("~/.claude/projects/*/" + id + ".jsonl"))
+	padding := strings.Repeat(strings.Repeat(" ", 1<<16)+"\n", 100)
+	h.Write(paths[0], h.Read(paths[0])+padding+`{"type":"user","message":{"content":"egret"}}`+"\n")
+	if err := os.Chtimes(paths[0], time.Time{}, time.Now().AddDate(0, 0, -40)); err != nil {
+		t.Fatal(err)
+	}
+	h.Run("server", "start")
+	h.Eventually("the end of the transcript is indexed", func() bool {
+		found, err := testkit.Call(h, history.Search, history.SearchParams{Query: vault.Query{Text: "egret", Typing: true}})
+		return err == nil && len(found.Sessions) == 1
+	})
+	h.Eventually("it has a copy", func() bool {
+		info, err := os.Stat(filepath.Join(h.Dirs.Data, "kept-1", paths[0]+".zst"))
+		return err == nil && time.Since(info.ModTime()) > time.Hour
+	})
+
+	if err := os.Remove(paths[0]); err != nil {
+		t.Fatal(err)
+	}
+	if got := h.Run("history", "search", "heron"); !strings.Contains(got, "[kept copy]") {
+		t.Fatalf("after the purge: %s", got)
+	}
+	if got := h.Run("send", h.Run("resume", id), "[recall]", "--wait"); got != "first prompt: remember the heron" {
+		t.Errorf("the resumed session answers %q", got)
+	}
+}
+
+func TestCopiesCanBeTurnedOff(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Configure("[vault]\nkeep_copies = false\n")
+	h.Past("claude", 0, "hello")
+	var health vault.Health
+	if h.JSON(&health, "history", "sync", "--json"); health.Sessions != 1 || health.Copies != 0 {
+		t.Errorf("%+v", health)
+	}
+}

@@ -1,0 +1,106 @@
+//go:build real
+
+package real
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault"
+)
+
+const heron = "remember the heron"
+
+// sessionWith returns the one session that has a word.
+func sessionWith(h *testkit.Home, word string) vault.Session {
+	var page vault.Page
+	h.Eventually("one session has "+word, func() bool {
+		h.JSON(&page, "history", "search", word, "--json")
+		return len(page.Sessions) == 1
+	})
+	return page.Sessions[0]
+}
+
+// pastSession has a turn in a pane, and closes it.
+func pastSession(h *testkit.Home, agent string) vault.Session {
+	pane := h.Open(agent)
+	h.Run("send", pane, heron, "--wait")
+	sessionWith(h, "echo heron")
+	h.Run("close", pane)
+	return sessionWith(h, "heron")
+}
+
+func recalls(t *testing.T, h *testkit.Home, pane, mark string) {
+	t.Helper()
+	if got := h.Run("send", pane, "[recall] "+mark, "--wait"); !strings.Contains(got, heron) {
+		t.Fatalf("the session recalls %q", got)
+	}
+}
+
+func TestAForkResumesFromKeptCopiesAfterAPurge(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		parent := pastSession(h, agent)
+		pane := h.Run("resume", parent.ID, "--fork")
+		recalls(t, h, pane, "egret")
+		sessionWith(h, "egret first prompt")
+		h.Run("close", pane)
+		fork := sessionWith(h, "egret")
+		if fork.ID == parent.ID || fork.Messages != 4 {
+			t.Fatalf("the fork of %s is %+v", parent.ID, fork)
+		}
+
+		old := time.Now().AddDate(0, 0, -40)
+		for _, step := range []func(string) error{func(path string) error { return os.Chtimes(path, old, old) }, os.Remove} {
+			for _, s := range []vault.Session{parent, fork} {
+				if err := step(s.Path); err != nil {
+					t.Fatal(err)
+				}
+			}
+			h.Run("history", "sync")
+		}
+		if !sessionWith(h, "egret").Kept {
+			t.Fatal("the fork is not read from its copy")
+		}
+		recalls(t, h, h.Run("resume", fork.ID), "stork")
+		if got := sessionWith(h, "stork"); got.ID != fork.ID || got.Kept || got.Pane == "" {
+			t.Errorf("after the resume: %+v", got)
+		}
+	})
+}
+
+func TestASessionThatIsOpenOutsideSaysSo(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		outside := h.Terminal(testkit.Window{Cols: 100, Rows: 30}, h.Program(agent, heron))
+		outside.Await("echo: " + heron)
+		h.Fails(1, "open outside hailmux", "resume", sessionWith(h, "heron").ID)
+		outside.HangUp()
+		h.Eventually("it can be resumed", func() bool { return h.Try("resume", "--last").Code == 0 })
+	})
+}
+
+func TestAnArchivedCodexSessionIsFoundAndAsksBeforeItResumes(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	id := pastSession(h, "codex").ID
+	h.Must(h.Program("codex", "archive", id))
+	if got := sessionWith(h, "heron"); !strings.Contains(got.Path, "archived_sessions") {
+		t.Fatalf("%+v", got)
+	}
+	resumed := h.Try("resume", id)
+	if !strings.Contains(resumed.Stderr, "archived") {
+		t.Fatalf("%+v", resumed)
+	}
+	pane := strings.TrimSpace(resumed.Stdout)
+	h.Await(pane, wire.StateQuestion)
+	h.Run("keys", pane, "Enter")
+	h.Await(pane, wire.StateIdle)
+	recalls(t, h, pane, "")
+}

@@ -1,0 +1,279 @@
+package vault
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+)
+
+var vocabulary = []string{"ant", "bee", "catDog", "eel", "配置", "fox"}
+
+// describe is all that can be learnt from a vault, but for positions, which differ between indexes.
+func (s *store) describe(v *Vault) string {
+	ctx := s.t.Context()
+	_, err := v.Sync(ctx, SyncOptions{})
+	s.must(err)
+	var out strings.Builder
+	note := func(value any, err error) {
+		s.must(err)
+		s.must(json.NewEncoder(&out).Encode(value))
+	}
+	for _, text := range append([]string{"", `"ant bee"`, "dog eel", "f*"}, vocabulary...) {
+		page, err := v.Search(ctx, Query{Text: text})
+		for i, found := range page.Sessions {
+			if page.Sessions[i].At = ""; text == "" {
+				s.must(v.Export(ctx, &out, Ref{found.Agent, found.ID}, "text", true))
+			}
+		}
+		note(page, err)
+	}
+	note(v.Stats(ctx, Query{}, "model"))
+	health, err := v.Health(ctx)
+	note(health.Skipped, err)
+	return out.String()
+}
+
+func (s *store) describes(want string) {
+	s.t.Helper()
+	if got := s.describe(s.Vault); got != want {
+		same := 0
+		for same < min(len(got), len(want)) && got[same] == want[same] {
+			same++
+		}
+		s.t.Fatalf("after %q\ncomes %.200q\nwant  %.200q", got[max(same-300, 0):same], got[same:], want[same:])
+	}
+}
+
+// disturb does one of the things that happen to transcripts.
+func disturb(w *transcript, random *rand.Rand, links []string) {
+	text := vocabulary[random.IntN(len(vocabulary))] + " " + vocabulary[random.IntN(len(vocabulary))]
+	if _, err := os.Stat(w.file); err != nil {
+		w.prompt(text)
+	}
+	content := w.content()
+	switch random.IntN(16) {
+	case 0:
+		w.must(os.Truncate(w.file, int64(random.IntN(len(content)+1))))
+	case 1: // replaced by a longer one
+		w.remove()
+		w.raw(strings.ReplaceAll(content, "bee", "eel")).answer(text)
+	case 2: // a record removed in place, and more added
+		_, rest, _ := strings.Cut(content, "\n")
+		w.must(os.WriteFile(w.file, []byte(rest), 0o600))
+		w.output(text).output(text)
+	case 3:
+		w.remove()
+	case 4:
+		w.move(filepath.Dir(strings.TrimPrefix(w.file, w.home)) + "x")
+	case 5:
+		w.compress()
+	case 6: // half a line, and the rest after a sync
+		line := strings.TrimPrefix(w.prompt(text).content(), content)
+		w.must(os.Truncate(w.file, int64(len(content)+len(line)/2)))
+		w.sync()
+		w.raw(line[len(line)/2:])
+	case 7:
+		w.raw("junk\n")
+	case 8:
+		w.last = links[random.IntN(len(links))]
+		w.prompt(text)
+	default:
+		w.prompt(text).output(text).answer(text)
+	}
+}
+
+func TestAnyHistoryOfChangesEndsInTheIndexThatAFreshBuildGives(t *testing.T) {
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			s, random := newStore(t), rand.New(rand.NewPCG(seed, 0))
+			files := []*transcript{s.claude("a"), s.claude("agent-1").prompt("ant").move(".claude/projects/p/a/subagents"), s.codex("b", nil), s.codebuddy("p", "c")}
+			var links []string
+			for step := 1; step <= 60; step++ {
+				w := files[random.IntN(len(files))]
+				links = append(links, w.last)
+				disturb(w, random, links)
+				_ = os.Chtimes(w.file, time.Time{}, s.clock.Add(time.Duration(step)))      // the system's clock is too coarse for this pace
+				if o := []SyncOptions{{}, {Files: []string{w.file}}}; random.IntN(3) > 0 { // or the event is lost
+					_, err := s.Sync(t.Context(), o[random.IntN(2)])
+					s.must(err)
+				}
+				if step%20 == 0 {
+					s.describes(s.describe(s.open(fmt.Sprint("fresh", step))))
+				}
+			}
+		})
+	}
+}
+
+func TestAnAppendReadsOnlyWhatIsNewAndSmallChunksAreMerged(t *testing.T) {
+	s := newStore(t)
+	w := s.claude("a").prompt("start").output(strings.Repeat("x ", 600) + "before " + strings.Repeat("x ", 600))
+	s.sync()
+	s.must(os.WriteFile(w.file, []byte(strings.Replace(w.content(), "before", "behind", 1)), 0o600))
+	for range 12 {
+		w.prompt("added")
+		s.finds("added", "a")
+	}
+	s.finds("behind", "")
+	c, _, _ := s.look(t.Context())
+	if chunks := len(c.chunks()); chunks > 7 {
+		t.Errorf("%d chunks", chunks)
+	}
+}
+
+func TestABuildDoesTheNewestFirstAndContinuesAfterAStop(t *testing.T) {
+	s := newStore(t)
+	for i := range 3 {
+		s.claude(fmt.Sprint("s", i)).prompt("hi").raw(strings.Repeat(" ", firstBatch) + "\n").age(time.Duration(9-i) * day)
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	_, err := s.Sync(ctx, SyncOptions{Progress: func(Progress) { stop() }})
+	page, _ := s.open("cache").Search(t.Context(), Query{Text: "hi"})
+	left, _ := s.Sync(t.Context(), SyncOptions{Quick: true})
+	if err == nil || ids(page) != "s2" || left.Done*3 > left.Total || left.Done*4 < left.Total {
+		t.Fatalf("stopped with %q at %+v; %v", ids(page), left, err)
+	}
+	s.finds("hi", "s2 s1 s0")
+}
+
+func TestSeveralVaultsShareOneIndex(t *testing.T) {
+	s := newStore(t)
+	for i := range 12 {
+		s.claude(fmt.Sprint("s", i)).prompt("ant").output(strings.Repeat("bee ", 600)).answer("fox")
+	}
+	var builders sync.WaitGroup
+	for range 4 {
+		v := s.open("cache")
+		builders.Go(func() {
+			_, err := v.Sync(t.Context(), SyncOptions{})
+			if page, err2 := v.Search(t.Context(), Query{Text: "fox"}); err != nil || len(page.Sessions) != 12 {
+				t.Errorf("%d sessions; %v, %v", len(page.Sessions), err, err2)
+			}
+		})
+	}
+	builders.Wait()
+	s.describes(s.describe(s.open("fresh")))
+}
+
+func TestADamagedIndexRebuildsItselfAndMarksSurvive(t *testing.T) {
+	s := newStore(t)
+	s.claude("a").prompt("hi")
+	s.claude("b").prompt("hi")
+	s.sync()
+	s.must(s.Archive(t.Context(), Ref{ID: "b"}, true))
+	path := s.path("cache/index-1.db")
+	for _, damage := range []func([]byte) []byte{
+		func([]byte) []byte { return nil },
+		func([]byte) []byte { return []byte(strings.Repeat("junk", 2000)) },
+		func(b []byte) []byte { return b[:len(b)/2] },
+		func(b []byte) []byte { clear(b[4096:]); return b },
+	} {
+		s.must(s.Close())
+		data, err := os.ReadFile(path)
+		s.must(err)
+		s.must(os.WriteFile(path, damage(data), 0o600))
+		s.finds("hi", "a")
+	}
+	s.must(os.RemoveAll(s.path("cache")))
+	s.finds("is:archived", "b")
+	s.must(s.Archive(t.Context(), Ref{ID: "b"}, false))
+	s.finds("hi", "b a")
+}
+
+func TestDamagedMarksAreReportedAndLeftAlone(t *testing.T) {
+	s := newStore(t)
+	s.claude("a").prompt("hi")
+	marks := (&transcript{store: s, file: s.marksPath()}).raw("{broken")
+	s.finds("hi", "a")
+	health, _ := s.Health(t.Context())
+	if err := s.Archive(t.Context(), Ref{ID: "a"}, true); err == nil || health.Problem == "" || marks.content() != "{broken" {
+		t.Errorf("%v; %+v", err, health)
+	}
+}
+
+func TestBadInputIsSkippedAndCounted(t *testing.T) {
+	s := newStore(t)
+	s.claude("a").prompt("first").raw("junk\n[]\n{\"a\":\"\xff\"}\n").chain(object{"type": "new"}).prompt("last")
+	s.claude("--flag").prompt("first")
+	s.codex("b", object{"id": "../../x"}).prompt("first")
+	s.must(syscall.Mkfifo(s.claude("fifo").file, 0o600))
+	s.must(os.Symlink("self.jsonl", s.claude("self").file))
+	s.must(os.Symlink("..", s.path(".claude/projects/p/up")))
+	s.must(os.WriteFile(s.claude("torn").file+".zst", []byte("not compressed"), 0o600))
+	s.finds("first", "a")
+	s.reads("a", false, "first last")
+	health, err := s.Health(t.Context())
+	s.must(err)
+	var got []string
+	for _, skipped := range health.Skipped {
+		got = append(got, fmt.Sprint(skipped.Cause, " ", skipped.Lines, skipped.Files))
+	}
+	const want = "invalid UTF-8 1 1, not JSON 2 1, not a regular file 0 1, symlink loop 0 2, unknown record type 1 1, unreadable 0 1, unusable session id 0 2"
+	if strings.Join(got, ", ") != want {
+		t.Errorf("skipped %q", got)
+	}
+}
+
+func TestAnUnreadableFileIsIndexedOnceItCanBeRead(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("root reads everything")
+	}
+	s := newStore(t)
+	w := s.claude("a").prompt("hi")
+	s.must(os.Chmod(w.file, 0))
+	s.finds("hi", "")
+	s.must(os.Chmod(w.file, 0o600))
+	s.finds("hi", "a")
+}
+
+func TestAFileAsAnEditorSavesItReadsLikeACleanOne(t *testing.T) {
+	s := newStore(t)
+	w := s.codex("a", nil).prompt("ant").answer("bee").prompt("fox")
+	want, clean := s.describe(s.Vault), w.content()
+	w.remove()
+	w.raw("\ufeff" + strings.TrimSpace(strings.ReplaceAll(clean, "\n", "\r\n\r\n")))
+	s.describes(want)
+}
+
+func TestNothingIsMadeForAnEmptyHomeAndAllElseIsPrivate(t *testing.T) {
+	s := newStore(t)
+	s.keep()
+	if made, _ := os.ReadDir(s.home); len(made) > 0 {
+		t.Errorf("made %v", made)
+	}
+	s.claude("a").prompt("hi")
+	s.keep()
+	s.must(s.Archive(t.Context(), Ref{ID: "a"}, true))
+	for _, dir := range []string{"cache", "data"} {
+		s.must(filepath.Walk(s.path(dir), func(path string, info fs.FileInfo, err error) error {
+			if err == nil && info.Mode().Perm()&0o077 != 0 {
+				t.Errorf("%s is %v", path, info.Mode())
+			}
+			return err
+		}))
+	}
+}
+
+func TestARootThatIsReachedTwiceCountsOnce(t *testing.T) {
+	s := newStore(t)
+	s.claude("a").prompt("hi")
+	s.claude("b").prompt("hi").move("second/projects/p")
+	s.must(os.Symlink(".claude", s.path("link")))
+	s.finds("hi", "a")
+	usual := s.Vault
+	s.Vault = Open(Options{Cache: s.path("cache"), Data: s.path("data"), Roots: map[string][]string{"claude": {s.path(".claude"), s.path("link"), s.path("second")}}})
+	s.finds("hi", "b a")
+	s.reads("a", true, "hi")
+	s.must(s.Close())
+	s.Vault = usual
+	s.finds("hi", "a")
+}
