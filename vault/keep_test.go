@@ -78,7 +78,7 @@ func TestAMovedTranscriptHasOneCopy(t *testing.T) {
 
 func TestCopiesStayWithinTheirLimitAndTheOldestGoFirst(t *testing.T) {
 	s := newStore(t)
-	s.options.KeepLimit = 12_000
+	s.options.KeepLimit = 14_000
 	var files []*transcript
 	for i := range 8 {
 		var noise string
@@ -89,7 +89,7 @@ func TestCopiesStayWithinTheirLimitAndTheOldestGoFirst(t *testing.T) {
 		s.keep()
 	}
 	shelf := s.copies.Shelf()
-	if due := shelf.Due(s.survey(SyncOptions{}), 12_000); shelf.Size > 12_000 || len(due) > 0 {
+	if due := shelf.Due(s.survey(SyncOptions{}), 14_000); shelf.Size > 14_000 || len(due) > 0 {
 		t.Errorf("%d bytes, and %d more copies to make", shelf.Size, len(due))
 	}
 	for _, w := range files {

@@ -116,7 +116,7 @@ func TestAnyHistoryOfChangesEndsInTheIndexThatAFreshBuildGives(t *testing.T) {
 
 func TestAnAppendReadsOnlyWhatIsNewAndSmallChunksAreMerged(t *testing.T) {
 	s := newStore(t)
-	w := s.claude("a").prompt("start").output(strings.Repeat("x ", 600) + "before " + strings.Repeat("x ", 600))
+	w := s.claude("a").prompt("start").output(strings.Repeat("x ", 9000) + "before " + strings.Repeat("x ", 9000))
 	s.sync()
 	s.must(os.WriteFile(w.file, []byte(strings.Replace(w.content(), "before", "behind", 1)), 0o600))
 	for range 12 {

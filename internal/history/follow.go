@@ -196,6 +196,7 @@ func (f *follower) report(ctx context.Context, err error) {
 	} else if f.trouble != err.Error() {
 		f.trouble = err.Error()
 		slog.Warn("history", "err", err)
+		f.news.Notify()
 	}
 }
 

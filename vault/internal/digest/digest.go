@@ -108,7 +108,7 @@ func (d *Digester) check(offset int64) (sum uint32) {
 	if d.entry.Stored != d.entry.Path {
 		return 0
 	}
-	sample := make([]byte, min(offset, 1024))
+	sample := make([]byte, min(offset, 16<<10))
 	for _, at := range []int64{0, offset - int64(len(sample))} {
 		n, _ := d.source.ReadAt(sample, at)
 		sum = crc32.Update(sum, crc32.IEEETable, sample[:n])
