@@ -23,6 +23,7 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	past := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
 	past.Register(&s.mux)
 	wire.Status.Handle(&s.mux, s.status)
+	wire.Calls.Handle(&s.mux, func(context.Context, wire.Nothing) ([]string, error) { return s.mux.Names(), nil })
 	wire.Usage.Handle(&s.mux, usage)
 	wire.Upgrade.Handle(&s.mux, s.upgrade)
 	wire.Stop.Handle(&s.mux, s.stop)

@@ -40,6 +40,7 @@ var (
 // Calls on the server.
 var (
 	Status  = Method[Nothing, ServerStatus]{"server.status"}
+	Calls   = Method[Nothing, []string]{"server.calls"}
 	Usage   = Method[Nothing, ServerUsage]{"server.usage"}
 	Upgrade = Method[UpgradeParams, Nothing]{"server.restart"}
 	Stop    = Method[StopParams, Nothing]{"server.stop"}

@@ -1,0 +1,84 @@
+package e2e
+
+import (
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/observe"
+	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Run("server", "start")
+	page := h.Read(filepath.Join(testkit.Checkout(), "docs/protocol.md"))
+	served, err := testkit.Call(h, wire.Calls, wire.Nothing{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	documented := map[string][]string{}
+	_, table, _ := strings.Cut(page, "## Calls")
+	table, _, _ = strings.Cut(table, "## A pane")
+	for line := range strings.Lines(table) {
+		if cells := strings.Split(line, "|"); strings.HasPrefix(line, "| `") {
+			documented[quoted(cells[1])[0]] = quoted(cells[2])
+		} else if len(cells) == 1 {
+			served = slices.DeleteFunc(served, func(name string) bool { return slices.Contains(quoted(line), name) })
+		}
+	}
+
+	declared := map[string][]string{}
+	for _, call := range []any{
+		wire.Open, wire.List, wire.Get, wire.Watch, wire.Wait, wire.Read, wire.Keys, wire.Write, wire.Show, wire.Seen, wire.Follow,
+		wire.Output, wire.Life, observe.Explain, wire.Rename, wire.Restart, wire.Close, wire.Reopen, wire.Worktree, git.PaneChanges,
+		git.PaneDiff, wire.Send, wire.Result, wire.Queue, wire.Interrupt, wire.Answer, wire.Events, history.Search, history.Read,
+		history.Export, history.Resume, history.Archive, history.Forget, history.Scripted, history.Changes, wire.Hosts,
+		wire.Status, wire.Calls, wire.Usage, wire.Upgrade, wire.Stop,
+	} {
+		value := reflect.ValueOf(call)
+		invoke := value.MethodByName("Call")
+		if !invoke.IsValid() {
+			invoke = value.MethodByName("Each")
+		}
+		declared[value.Field(0).String()] = jsonFields(invoke.Type().In(2))
+	}
+	for _, name := range served {
+		if _, known := declared[name]; !known || !slices.Equal(declared[name], documented[name]) {
+			t.Errorf("%s takes %v, and is documented with %v", name, declared[name], documented[name])
+		}
+	}
+	if len(documented) != len(served) {
+		t.Errorf("%d calls are documented and %d served", len(documented), len(served))
+	}
+	for _, field := range slices.Concat(jsonFields(reflect.TypeFor[wire.Pane]()), jsonFields(reflect.TypeFor[wire.Event]())) {
+		if _, after, _ := strings.Cut(page, "## A pane"); !slices.Contains(quoted(after), field) {
+			t.Errorf("the field %s is not documented", field)
+		}
+	}
+}
+
+func quoted(text string) (words []string) {
+	for _, match := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(text, -1) {
+		words = append(words, match[1])
+	}
+	slices.Sort(words)
+	return words
+}
+
+func jsonFields(of reflect.Type) (names []string) {
+	for _, field := range reflect.VisibleFields(of) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
