@@ -188,6 +188,17 @@ func TestALateSessionStartDoesNotEndTheTurn(t *testing.T) {
 	newStory(t).then(prompt("go"), hook(agent.HookSession)).wait(time.Minute).is(wire.StateWorking)
 }
 
+func TestADenialShowsNoWork(t *testing.T) {
+	denied := func(told Signal) *story {
+		s := working(t).then(report(wire.StateWorking), command(agent.HookAsk, "", "ls"), report(wire.StateQuestion), permission("ls"))
+		return s.then(told, report(wire.StateWorking), busy)
+	}
+	end := []Signal{hook(agent.HookInterrupted), report(wire.StateIdle)}
+	denied(Tick{}).wait(400 * time.Millisecond).is(wire.StateQuestion).then(end...).is(wire.StateIdle)
+	denied(Interrupt{}).wait(2 * time.Second).is(wire.StateQuestion).then(end...).is(wire.StateIdle)
+	denied(Tick{}).wait(600 * time.Millisecond).is(wire.StateWorking)
+}
+
 func TestAStopThatTheUsersHookRefusesIsNoEnd(t *testing.T) {
 	s := working(t).then(report(wire.StateWorking), hook(agent.HookStop)).wait(time.Minute).is(wire.StateWorking)
 	s.then(command(agent.HookTool, "", "ls"), hook(agent.HookStop), report(wire.StateDone)).is(wire.StateDone)

@@ -167,7 +167,7 @@ func (f *Fold) addSubagent(id string) {
 // subagentsWork also lets go of one that failed, for which no hook fires.
 func (f *Fold) subagentsWork() bool {
 	for id, failed := range f.m.Subagents {
-		if !failed.IsZero() && f.waited(failed, lastRetry, "a subagent that failed did not try again") {
+		if !failed.IsZero() && f.waited(failed, lastResort, "a subagent that failed did not try again") {
 			delete(f.m.Subagents, id)
 		}
 	}

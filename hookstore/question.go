@@ -160,7 +160,11 @@ func (f *Fold) settleQuestion() {
 func (f *Fold) outcomeShows() bool {
 	m := &f.m
 	if m.Turn != nil {
-		return !m.Turn.closing() && f.waited(m.AnsweredAt, flicker, "the work went on after the answer")
+		wait := patience
+		if m.Turn.Cut {
+			wait = longPause
+		}
+		return !m.Turn.closing() && f.waited(m.AnsweredAt, wait, "the work went on after the answer")
 	}
 	return m.Stirred.IsZero() && (!m.Rest.WantsAttention() || f.waited(m.AnsweredAt, patience, "nothing followed the answer"))
 }

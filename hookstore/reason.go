@@ -44,7 +44,7 @@ func (f *Fold) Describe(s Signal) (source, text string) {
 	case Exit:
 		return "process", fmt.Sprintf("exited with code %d", s)
 	case Interrupt:
-		return "hailmux", "sent the interrupt key"
+		return "hailmux", "sent a key that ends the turn"
 	case Gap:
 		return "hailmux", "a new server took over, and output may have been lost"
 	case Tick:

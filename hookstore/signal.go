@@ -27,7 +27,7 @@ type (
 	Usage int
 	// Exit is the end of the process, with its exit code.
 	Exit int
-	// Interrupt says that the key that interrupts a turn was sent.
+	// Interrupt says that a key that ends a turn is sent: Esc, or a denial.
 	Interrupt struct{}
 	// Gap says that output may have been lost, and the screen be out of date.
 	Gap struct{}

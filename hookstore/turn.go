@@ -29,7 +29,7 @@ type turn struct {
 
 	Prompted bool
 	Opening  string        // how its prompt begins
-	Cut      bool          // the interrupt key was sent
+	Cut      bool          // a key that should end it was sent
 	Queue    []string      // prompts that were taken during it
 	Trouble  *wire.Failure // its last request failed
 	Calm     time.Time     // since when the title or screen shows no work
@@ -83,6 +83,7 @@ func (f *Fold) goOn(h Hook) bool {
 		t.End = nil
 	}
 	m.Turn.Hooked, m.Turn.ID = true, cmp.Or(h.Turn, m.Turn.ID)
+	m.Turn.Cut = m.Turn.Cut && reminder
 	return true
 }
 

@@ -193,7 +193,7 @@ func (o *Observer) Exit(code int) {
 	o.do(func(now time.Time) { o.tracker.apply(hookstore.Exit(code), now) })
 }
 
-// Interrupted says that the key that interrupts a turn was sent.
+// Interrupted says that a key that ends a turn is sent: Esc, or a denial.
 func (o *Observer) Interrupted() {
 	o.do(func(now time.Time) { o.tracker.apply(hookstore.Interrupt{}, now) })
 }

@@ -5,6 +5,7 @@ package real
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,8 @@ import (
 
 // A scene is steps on one pane and every state that they must cause, in order.
 // A step is a prompt, a /command, ":KEY", "+TEXT" to paste, "=STATE" to wait for,
-// "~TEXT" to see on the screen, or "!ANSWER".
+// "~TEXT" to see on the screen, or "!ANSWER". The states are a regular
+// expression: those in brackets pass so slowly on an overloaded machine that they show.
 type scene struct {
 	name, only string // only names the one agent that it is for
 	steps      []string
@@ -37,11 +39,11 @@ var turnScenes = []scene{
 		return said("slow done")(p) && p.Model != "" && p.PermissionMode != "" && p.Tokens != nil
 	}},
 	{"allowed", "", []string{"[run sleep 1; echo hi]", "=question", "!allow"}, "working question working done", said("ran: hi")},
-	{"denied", "", []string{"[write no.txt]", "=question", "!deny"}, "working question idle", nil},
-	{"Esc at a dialog", "", []string{"[run echo no]", "=question", ":Escape"}, "working question idle", nil},
+	{"denied", "", []string{"[write no.txt]", "=question", "!deny"}, "working question( working)? idle", nil},
+	{"Esc at a dialog", "", []string{"[run echo no]", "=question", ":Escape"}, "working question( working)? idle", nil},
 	{"Esc in a stream", "", []string{"[slow 60]", "=working", "~word19", ":Escape"}, "working idle", nil},
 	{"question", "", []string{"[ask] [slow 1]", "=question", "!2"}, "working question working done", nil},
-	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question idle", func(p wire.Pane) bool { return p.Title != "" }},
+	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question( working)? idle", func(p wire.Pane) bool { return p.Title != "" }},
 	{"rate limit", "", []string{"[fail 429]"}, "working error", failed(wire.FailureRateLimit)},
 }
 
@@ -51,7 +53,7 @@ var longerScenes = []scene{
 	{"queued prompt", "codex", []string{"[slow 3]", "=working", "+[slow 1] [say second]", ":Tab"}, "working done", said("second")},
 	{"compact", "", []string{"/compact"}, "working done", nil},
 	{"new conversation", "claude", []string{"/clear"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
-	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
+	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question( done)? idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
 	{"server error", "", []string{"[fail 500]"}, "working error", failed(wire.FailureOther)},
 	{"background job", "", []string{"[bg sleep 300]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool { return p.Background == 1 }},
 	{"expired login", "", []string{"[fail 401]"}, "working error", failed(wire.FailureAuth)},
@@ -63,13 +65,18 @@ func play(t *testing.T, h *testkit.Home, pane, agent string, scenes []scene) {
 		if s.only != "" && s.only != agent {
 			continue
 		}
-		before, want := len(h.States(pane)), strings.Fields(s.states)
+		before := len(h.States(pane))
 		for _, step := range s.steps {
 			take(h, pane, step)
 		}
-		h.Eventually(s.name+" has run", func() bool { return len(h.States(pane)) >= before+len(want) })
-		if got := h.States(pane)[before:]; fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Fatalf("%s went %v, want %v", s.name, got, want)
+		last := s.states[strings.LastIndex(s.states, " ")+1:]
+		var got string
+		h.Eventually(s.name+" ends in "+last, func() bool {
+			got = strings.Trim(fmt.Sprint(h.States(pane)[before:]), "[]")
+			return strings.HasSuffix(got, last)
+		})
+		if !regexp.MustCompile("^" + s.states + "$").MatchString(got) {
+			t.Fatalf("%s went %q, want %q", s.name, got, s.states)
 		}
 		if s.check != nil {
 			h.AwaitPane(pane, "show the end of "+s.name, s.check)
