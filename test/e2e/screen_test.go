@@ -130,8 +130,7 @@ func TestArrangingPanesByMouse(t *testing.T) {
 
 	term.Click(term.Find("space commands"))
 	term.Type("new tab")
-	term.Await("new tab", " of ")
-	term.AwaitGone("start an agent")
+	term.Await("› new tab")
 	term.Click(term.Find("open a shell in a new tab"))
 	term.Click(term.Find("1 left"))
 	awaitFocus(term, "right")
