@@ -39,6 +39,7 @@ tasks:
       - go test -p 1 -run '^$' -bench . -benchmem ./...
       - task: bench:mux
       - task: bench:vault
+      - task: bench:real
 
   bench:mux:
     desc: Measure hailmux beside tmux
@@ -49,6 +50,13 @@ tasks:
     desc: Measure history beside ripgrep, on made-up transcripts or those of CORPUS=DIR
     deps: [build]
     cmd: go run ./bench/vault -hailmux bin/hailmux -home "{{.CORPUS}}"
+
+  bench:real:
+    desc: Measure typing over SSH, and what `run` adds to a real agent
+    cmds:
+      - test/real/install
+      - go test -tags real -run '^$' -bench RemoteEcho -benchtime 100x ./test/real
+      - go test -tags real -run '^$' -bench RunOverhead -benchtime 10x ./test/real
 
   soak:
     desc: Run many panes for a long time, and watch for leaks

@@ -25,13 +25,14 @@ const shared = helpers + " internal/agent internal/agents internal/config intern
 // mayImport says what each folder, with those below it, may import beyond
 // itself. The longest match counts. "X/..." is X and the folders below it.
 var mayImport = map[string]string{
-	"cmd":          "...",
-	"bench":        "...",
-	"engine":       "",
-	"themes":       "",
-	"hookstore":    shared,
-	"vault":        shared,
-	"panes":        shared + " engine hookstore internal/observe internal/layout internal/keeper internal/hookrelay internal/hosts",
+	"cmd":       "...",
+	"bench":     "...",
+	"engine":    "",
+	"themes":    "",
+	"hookstore": shared,
+	"vault":     shared,
+	"panes": shared + " engine hookstore" +
+		" internal/hookrelay internal/hosts internal/keeper internal/launch internal/layout internal/observe",
 	"panes/client": "internal/wire internal/home",
 	"ui": shared + " panes vault hookstore engine themes" +
 		" internal/actions internal/attach internal/history internal/layout internal/notify",
@@ -45,6 +46,9 @@ var mayImport = map[string]string{
 	"internal/history":   shared + " vault",
 	"internal/hosts":     shared + " engine hookstore",
 	"internal/hookrelay": shared,
+	"internal/launch":    shared,
+	"internal/run":       shared + " internal/attach internal/history internal/keeper internal/launch",
+	"internal/doctor":    shared + " themes vault internal/attach internal/history internal/hookrelay internal/hosts internal/keeper internal/launch",
 	"internal/sim":       shared,
 	"internal/server":    "...",
 	"internal/testkit":   "...",
