@@ -61,9 +61,13 @@ func (c *changes) Init() tea.Cmd {
 		if c.typing {
 			return nil
 		}
+		var selected string // its patch may not be on show yet
+		if c.all != nil && len(c.all.Files) > 0 {
+			selected = c.all.Files[c.files.Index].Path
+		}
 		c.all, c.failure = &all, err
 		c.files.SetCount(len(all.Files))
-		if i := slices.IndexFunc(all.Files, func(f git.File) bool { return f.Path == c.file.Path }); i >= 0 {
+		if i := slices.IndexFunc(all.Files, func(f git.File) bool { return f.Path == selected }); i >= 0 {
 			c.files.Index = i
 		}
 		return c.loadPatch()
@@ -111,7 +115,10 @@ func (c *changes) Update(msg tea.Msg) tea.Cmd {
 		}
 	case tea.KeyPressMsg:
 		if c.typing {
-			return c.write(msg)
+			if cmd := c.write(msg); !c.typing {
+				return tea.Batch(cmd, c.Init()) // nothing was refreshed under the comment
+			}
+			return nil
 		}
 		if msg.String() == "r" {
 			return c.Init()

@@ -13,7 +13,7 @@ import (
 func open(t *testing.T, pane wire.Pane, path string, lines ...git.Line) (r *viewtest.Rig, sent *string) {
 	r, sent = viewtest.New(t, pane), new(string)
 	git.PaneChanges.Handle(&r.Mux, func(context.Context, wire.PaneRef) (git.Changes, error) {
-		return git.Changes{Top: "/api", Files: []git.File{{Path: path, Status: "M"}}}, nil
+		return git.Changes{Top: "/api", Files: []git.File{{Path: path, Status: "M"}, {Path: "z/last.go"}}}, nil
 	})
 	git.PaneDiff.Handle(&r.Mux, func(context.Context, git.DiffParams) (git.Patch, error) { return git.Patch{Lines: lines}, nil })
 	wire.Send.Handle(&r.Mux, func(_ context.Context, p wire.SendParams) (wire.Turn, error) {
@@ -43,6 +43,12 @@ func TestACommentNeverReachesAShell(t *testing.T) {
 	if *sent != "" || !strings.Contains(r.Toasted, "no agent") {
 		t.Errorf("sent %q and said %q", *sent, r.Toasted)
 	}
+}
+
+func TestARefreshKeepsTheFileThatWasJustSelected(t *testing.T) {
+	r, _ := open(t, wire.Pane{}, "a.go")
+	r.Send(viewtest.Key("r"), viewtest.Key("tab"))
+	r.Shows("z/last.go")
 }
 
 func TestTheChangesFitAnySize(t *testing.T) {
