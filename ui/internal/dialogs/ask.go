@@ -44,7 +44,7 @@ func Rename(ctx *view.Context, pane wire.Pane) view.View {
 func (a *ask) Init() tea.Cmd { return nil }
 
 func (a *ask) Update(msg tea.Msg) tea.Cmd {
-	switch keyOf(msg) {
+	switch view.Pressed(msg) {
 	case "esc":
 		a.ctx.Close(a)
 	case "enter":
@@ -69,14 +69,6 @@ func (a *ask) Draw(width, _ int) view.Page {
 func fieldLine(s *view.Styles, field *view.Field, width int) (string, *image.Point) {
 	text, column := field.Draw(s, width-4)
 	return " " + s.Heading.Render(s.Glyphs.Prompt) + " " + text, &image.Point{X: 3 + column}
-}
-
-// keyOf names the key that msg is, or returns "".
-func keyOf(msg tea.Msg) string {
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		return key.String()
-	}
-	return ""
 }
 
 // clickedLine returns the line of a page that msg clicks, or -1.

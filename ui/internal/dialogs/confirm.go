@@ -34,7 +34,7 @@ func newConfirm(ctx *view.Context, title, reason string, choices ...choice) *con
 func (c *confirm) Init() tea.Cmd { return nil }
 
 func (c *confirm) Update(msg tea.Msg) tea.Cmd {
-	key := keyOf(msg)
+	key := view.Pressed(msg)
 	if key == "esc" {
 		key = "n"
 	} else if key == "enter" || c.list.Click(clickedLine(msg)-c.firstChoice) {

@@ -58,7 +58,7 @@ func (p *prompt) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(promptSent); ok && result.from == p {
 		p.finish(result)
 	}
-	switch key := keyOf(msg); {
+	switch key := view.Pressed(msg); {
 	case key == "esc":
 		p.ctx.Close(p)
 	case len(p.agents) == 0 || p.sending:

@@ -60,7 +60,7 @@ func (q *queue) Update(msg tea.Msg) tea.Cmd {
 			return q.do("")
 		}
 	}
-	switch keyOf(msg) {
+	switch view.Pressed(msg) {
 	case "esc", "q":
 		q.ctx.Close(q)
 	case "r":

@@ -28,14 +28,7 @@ func New(ctx *view.Context) view.View { return &help{ctx: ctx} }
 func (h *help) Init() tea.Cmd { return nil }
 
 func (h *help) Update(msg tea.Msg) tea.Cmd {
-	var name string
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		name = msg.String()
-	case tea.MouseWheelMsg:
-		name = msg.Button.String()
-	}
-	switch name {
+	switch view.Pressed(msg) {
 	case "esc", "q", "?", "enter":
 		h.ctx.Close(h)
 	case "up", "k", "wheelup":

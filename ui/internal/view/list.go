@@ -23,14 +23,7 @@ func (l *List) Move(by int) { l.Index = max(min(l.Index+by, l.count-1), 0) }
 // Update handles the arrows, Ctrl+P and Ctrl+N, the page keys and the wheel,
 // and reports whether msg was one of them. It leaves letters to a field.
 func (l *List) Update(msg tea.Msg) bool {
-	var name string
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		name = msg.String()
-	case tea.MouseWheelMsg:
-		name = msg.Button.String()
-	}
-	switch name {
+	switch Pressed(msg) {
 	case "up", "ctrl+p", "wheelup":
 		l.Move(-1)
 	case "down", "ctrl+n", "wheeldown":
@@ -68,4 +61,15 @@ func (l *List) Draw(s *Styles, width, height int, item func(index int) []string)
 		}
 	}
 	return Fill(lines, height)
+}
+
+// Pressed names the key or the turn of the wheel that msg is, or returns "".
+func Pressed(msg tea.Msg) string {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		return msg.String()
+	case tea.MouseWheelMsg:
+		return msg.Button.String()
+	}
+	return ""
 }
