@@ -24,7 +24,7 @@ tasks:
     desc: Install the pinned agents, and test with them, tmux and sshd
     cmds:
       - test/real/install
-      - go test -tags real -count=1 ./test/real/... {{.CLI_ARGS}}
+      - go test -tags real -count=1 -timeout 20m ./test/real/... {{.CLI_ARGS}}
 
   lint:
     desc: Run golangci-lint, and go vet for Linux and macOS

@@ -67,7 +67,7 @@ const nav = `<nav>
 `
 
 const mendedNav = `<nav>
-  <button popovertarget="menu" aria-label="Menu">☰</button>
+  <button popovertarget="menu">Menu</button>
   <ul id="menu" popover>
     <li><a href="/">Home</a></li>
     <li><a href="/files">Files</a></li>

@@ -28,10 +28,9 @@ func chat(x *exchange) {
 	send(object{"role": "assistant", "content": ""}, nil)
 	finish, gap := "stop", ""
 	for _, step := range steps {
-		switch {
-		case step.IsTool():
-			name, input := x.commonTool(step)
-			function := object{"name": name, "arguments": string(dialect.Merge(input))}
+		switch name, input := x.commonTool(step); {
+		case name != "":
+			function := object{"name": name, "arguments": input}
 			send(object{"tool_calls": []object{{"index": 0, "id": newID("call"), "type": "function", "function": function}}}, nil)
 			finish = "tool_calls"
 		case step.Verb == script.Think:
@@ -65,7 +64,7 @@ func (x *exchange) planChat() []script.Step {
 	case strings.Contains(prompt, "<task-notification>"):
 		return []script.Step{say("bg done")}
 	}
-	return plan(prompt, func(n int, tool script.Step) (script.Step, bool) {
+	steps := plan(prompt, func(n int, tool script.Step) (script.Step, bool) {
 		if n >= len(results) {
 			return tool, false
 		}
@@ -75,4 +74,8 @@ func (x *exchange) planChat() []script.Step {
 		}
 		return tool.After(cmp.Or(lastMatch(output, results[n]), results[n])), true
 	})
+	if schema := x.request.Get(`tools.#(function.name=="StructuredOutput").function.parameters`); schema.Exists() && len(results) == 0 {
+		steps = append(steps, script.Step{Verb: structuredOutput, Arg: structured(prompt, schema)})
+	}
+	return steps
 }

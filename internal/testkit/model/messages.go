@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
@@ -42,17 +41,11 @@ func messages(x *exchange) {
 		delta := func(kind, field, value string) {
 			x.event("content_block_delta", object{"index": index, "delta": object{"type": kind + "_delta", field: value}})
 		}
-		call := func(name, input string) {
+		switch name, input := x.commonTool(step); {
+		case name != "":
 			stop = "tool_use"
 			start(object{"type": "tool_use", "id": newID("toolu"), "name": name, "input": object{}})
 			delta("input_json", "partial_json", input)
-		}
-		switch {
-		case step.IsTool():
-			name, input := x.commonTool(step)
-			call(name, string(dialect.Merge(input)))
-		case step.Verb == structuredOutput:
-			call("StructuredOutput", step.Arg)
 		case step.Verb == script.Think:
 			start(object{"type": "thinking", "thinking": "", "signature": ""})
 			delta("thinking", "thinking", "Thinking it over.")
@@ -68,9 +61,6 @@ func messages(x *exchange) {
 	x.event("message_delta", object{"delta": object{"stop_reason": stop, "stop_sequence": nil}, "usage": object{"output_tokens": 25}})
 	x.event("message_stop", nil)
 }
-
-// structuredOutput is the step that hands over the value for a schema.
-const structuredOutput script.Verb = "structured"
 
 func (x *exchange) planMessages() []script.Step {
 	var prompt, notice string // the notice of a finished task, if that alone began the turn

@@ -177,18 +177,25 @@ var (
 	directory = regexp.MustCompile(`[Ww]orking directory: (/[^\\"]*)`)
 )
 
-// commonTool is the call of a step for the agents that share their tools' names.
-func (x *exchange) commonTool(step script.Step) (name string, input object) {
-	call := dialect.Call{Step: step}
+// structuredOutput is the step that hands over the value for a schema.
+const structuredOutput script.Verb = "structured"
+
+// commonTool is the call of a step, if it makes one, for the agents that share their tools' names.
+func (x *exchange) commonTool(step script.Step) (name, arguments string) {
+	var input object
 	switch step.Verb {
+	case structuredOutput:
+		return "StructuredOutput", step.Arg
 	case script.Subagent:
-		return "Agent", object{"description": "Work a while", "prompt": "[slow " + step.Arg + "]", "subagent_type": "general-purpose"}
+		name, input = "Agent", object{"description": "Work a while", "prompt": "[slow " + step.Arg + "]", "subagent_type": "general-purpose"}
 	case script.Background:
-		return "Bash", object{"command": step.Arg, "description": "Start the job", "run_in_background": true}
-	case script.Write:
-		call.Content, call.Path = script.Content, filepath.Join(lastMatch(directory, x.request.Raw), step.Arg)
+		name, input = "Bash", object{"command": step.Arg, "description": "Start the job", "run_in_background": true}
+	case script.Run, script.Write, script.Ask:
+		step.Content = script.Content
+		call := dialect.Call{Step: step, Path: filepath.Join(lastMatch(directory, x.request.Raw), step.Arg)}
+		name, input = call.CommonTool()
 	}
-	return call.CommonTool()
+	return name, string(dialect.Merge(input))
 }
 
 // lastMatch returns the first group of the pattern's last match, or "".
