@@ -224,6 +224,12 @@ func (f *Fold) endTurn() {
 	m.Turn, m.Asks, m.EndedAt, m.Unheard = nil, nil, e.At, !e.Heard || e.Unsure
 	m.Status.Tool, m.Status.ToolInput = "", ""
 	f.retire(t.ID)
+	if m.LeftJobs { // nothing tells whether they still run
+		m.Status.Background = m.Jobs
+	}
+	if m.LeftJobs = e.Outcome == Done && len(t.Jobs) > 0; m.LeftJobs {
+		m.Status.Background = max(m.Jobs, len(t.Jobs))
+	}
 	if e.Outcome == Failed && (e.Failure == nil || e.Failure.Text == "") {
 		e.Failure = cmp.Or(t.Trouble, m.Sight.Failure)
 	}

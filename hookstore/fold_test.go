@@ -213,6 +213,17 @@ func TestASubagentThatFailsSilentlyDoesNotHoldTheTurnForEver(t *testing.T) {
 	s.then(failed).wait(time.Second).is(wire.StateWorking).wait(time.Minute).is(wire.StateDone)
 }
 
+func TestACallThatOutlivesItsTurnIsAJobUntilTheNextEnds(t *testing.T) {
+	job := func(text string) Hook {
+		return with(command(agent.HookAsk, "", text), func(h *Hook) { h.Tool.Job = true })
+	}
+	s := working(t).then(job("ls"), command(agent.HookToolEnded, "", "ls"), job("serve"), hook(agent.HookStop))
+	first := s.is(wire.StateDone).Status().Background
+	if second := s.then(prompt("more"), hook(agent.HookStop)).Status().Background; first != 1 || second != 0 {
+		t.Errorf("%d jobs, then %d", first, second)
+	}
+}
+
 func TestQuietComesWithSilenceAndGoesWithProgress(t *testing.T) {
 	s := working(t)
 	s.QuietAfter = time.Minute

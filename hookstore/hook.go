@@ -123,6 +123,9 @@ func (f *Fold) worked(h Hook) {
 
 func (f *Fold) toolEnded(h Hook) {
 	f.toolRuns(h, func(a ask) bool { return !a.Async && (a.Bare || sameCall(a.Tool, h.Tool)) })
+	if t := f.m.Turn; t != nil {
+		t.Jobs = slices.DeleteFunc(t.Jobs, func(job agent.Tool) bool { return sameCall(job, h.Tool) })
+	}
 	if s := &f.m.Status; s.Tool == h.Tool.Name && s.ToolInput == h.Tool.Summary {
 		s.Tool, s.ToolInput = "", ""
 	}

@@ -51,6 +51,9 @@ func (f *Fold) asked(h Hook) {
 	m := &f.m
 	m.Calls++
 	m.Old = nil
+	if m.Turn != nil && h.Tool.Job && h.Subagent == "" {
+		m.Turn.Jobs = append(m.Turn.Jobs, h.Tool)
+	}
 	for i, a := range h.Asks {
 		m.Asks = append(m.Asks, ask{Ask: a, Call: m.Calls, Index: i, Tool: h.Tool, Subagent: h.Subagent, Unsure: h.Unsure})
 	}

@@ -19,6 +19,8 @@ type turns struct {
 	EndedAt time.Time
 	Unheard bool
 	Outcome Outcome
+	// LeftJobs is true if Background counts calls that the last turn left running.
+	LeftJobs bool
 }
 
 type turn struct {
@@ -31,6 +33,7 @@ type turn struct {
 	Opening  string        // how its prompt begins
 	Cut      bool          // a key that should end it was sent
 	Queue    []string      // prompts that were taken during it
+	Jobs     []agent.Tool  // calls that have not ended, and can outlive it
 	Trouble  *wire.Failure // its last request failed
 	Calm     time.Time     // since when the title or screen shows no work
 	End      *ending

@@ -79,6 +79,9 @@ type Tool struct {
 	ID      string
 	Name    string
 	Summary string // the command or the file, on one line
+	// Job marks a call that is a background job if the turn ends before it
+	// does, though nothing will say so.
+	Job bool
 }
 
 // Ask is one question as a hook words it: whole, where the screen may cut it.

@@ -18,7 +18,7 @@ import (
 // A scene is steps on one pane and every state that they must cause, in order.
 // A step is a prompt, a /command, ":KEY", "+TEXT" to paste, "=STATE" to wait for,
 // "~TEXT" to see on the screen, or "!ANSWER". The states are a regular
-// expression: those in brackets pass so slowly on an overloaded machine that they show.
+// expression: those in brackets are so brief that only a slow machine shows them.
 type scene struct {
 	name, only string // only names the one agent that it is for
 	steps      []string
@@ -38,7 +38,9 @@ var turnScenes = []scene{
 	{"slow turn", "", []string{"[slow 1]"}, "working done", func(p wire.Pane) bool {
 		return said("slow done")(p) && p.Model != "" && p.PermissionMode != "" && p.Tokens != nil
 	}},
-	{"allowed", "", []string{"[run sleep 1; echo hi]", "=question", "!allow"}, "working question working done", said("ran: hi")},
+	{"allowed", "", []string{"[run sleep 2; echo hi; false]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool {
+		return strings.Contains(string(p.LastMessage), "hi") && p.Background == 0
+	}},
 	{"denied", "", []string{"[write no.txt]", "=question", "!deny"}, "working question( working)? idle", nil},
 	{"Esc at a dialog", "", []string{"[run echo no]", "=question", ":Escape"}, "working question( working)? idle", nil},
 	{"Esc in a stream", "", []string{"[slow 60]", "=working", "~word19", ":Escape"}, "working idle", nil},
@@ -55,7 +57,7 @@ var longerScenes = []scene{
 	{"new conversation", "claude", []string{"/clear"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
 	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question( done)? idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
 	{"server error", "", []string{"[fail 500]"}, "working error", failed(wire.FailureOther)},
-	{"background job", "", []string{"[bg sleep 300]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool { return p.Background == 1 }},
+	{"background job", "", []string{"[bg sleep 300]", "=question", "!allow"}, "working question( working)? done", func(p wire.Pane) bool { return p.Background == 1 }},
 	{"expired login", "", []string{"[fail 401]"}, "working error", failed(wire.FailureAuth)},
 }
 
@@ -155,7 +157,7 @@ func TestANestedAgentLeavesThePaneAlone(t *testing.T) {
 	pane := h.Open("claude")
 	session := h.AwaitPane(pane, "have a session", func(p wire.Pane) bool { return p.SessionID != "" }).SessionID
 	play(t, h, pane, "claude", []scene{{
-		"nested", "", []string{"[run claude -p inner </dev/null]", "=question", "!allow"}, "working question working done",
+		"nested", "", []string{"[run sleep 1; claude -p inner </dev/null]", "=question", "!allow"}, "working question working done",
 		func(p wire.Pane) bool { return said("ran: echo: inner")(p) && p.SessionID == session },
 	}})
 }

@@ -42,6 +42,8 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 		if h.Subagent == "" && p.Get("kind").Str == "sampling" {
 			h.Tokens = int(p.Get("token_usage.total_tokens").Int())
 		}
+	case "PermissionRequest":
+		h.Tool.Job = h.Tool.Name == "Bash" // the screen counts only those that needed no approval
 	case "Stop":
 		// A turn that proposes a plan ends in a dialog, and often with no message.
 		h.Unsure = h.Text == "" || strings.Contains(h.Text, "<proposed_plan>")
