@@ -65,7 +65,7 @@ func (s *Session) key() string { return s.Agent + "/" + s.ID }
 // look returns the catalog, and the documents that match each FTS5 query.
 func (v *Vault) look(ctx context.Context, queries ...string) (c *catalog, docs [][]index.Doc, err error) {
 	var snapshot *index.Snapshot
-	err = v.mend(ctx, func() (err error) {
+	err = v.query(ctx, func() (err error) {
 		snapshot, docs, err = v.index.Lookup(queries...)
 		return err
 	})

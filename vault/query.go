@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -74,7 +75,7 @@ func (q *parsedQuery) setFilter(key, value string) bool {
 	case "agent":
 		q.Agent = value
 	case "project", "cwd":
-		q.Cwd, q.project = "", value
+		q.Cwd, q.Also, q.project = "", nil, value
 		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(exact, "~") {
 			exact = home + exact[1:]
 		}
@@ -108,9 +109,10 @@ func (q *parsedQuery) setFilter(key, value string) bool {
 
 // admits reports whether a session passes the filters.
 func (q *parsedQuery) admits(s *Session) bool {
+	below := func(folder string) bool { return within(string(s.Cwd), folder) }
 	has := func(text, part string) bool { return part == "" || strings.Contains(strings.ToLower(text), part) }
 	return strings.HasPrefix(s.Agent, q.Agent) && strings.HasPrefix(s.ID, q.id) &&
-		(q.Cwd == "" || within(string(s.Cwd), q.Cwd)) &&
+		(q.Cwd == "" || below(q.Cwd) || slices.ContainsFunc(q.Also, below)) &&
 		has(string(s.Cwd), q.project) && has(string(s.Branch), q.branch) && has(string(s.Model), q.model) &&
 		!s.UpdatedAt.Before(q.Since) && (q.before.IsZero() || s.StartedAt.Before(q.before)) &&
 		(s.Archived == q.onlyArchived || s.Archived && q.Archived) &&

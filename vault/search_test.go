@@ -15,7 +15,7 @@ func TestSearchFindsWordsHoweverTheyAreWritten(t *testing.T) {
 	s.codex("b", nil).prompt("hello").answer("blue green red 置配 检查，文件 src net").output("dial go").compress()
 	s.codebuddy("p", "c").prompt("don't use c++ AND NOT foo-bar 設定ファイル")
 	for query, want := range map[string]string{
-		"hello": "b a", "HELLO widget": "a", "parsewidgetconfig": "a", "WidgetConfig": "a", "gadget": "a", "gadget_count": "a",
+		"hello": "b a", "HELLO widget": "a", "parsewidgetconfig": "a", "parsewid*": "a", "WidgetConfig": "a", "gadget": "a", "gadget_count": "a",
 		"net/dial.go": "a", `"red green blue"`: "a", `"blue green`: "b", "red blue": "b a", "配置": "a", "配": "b a", "检查配置": "a", "查文": "",
 		"grosse CAFE": "a", "ファイル": "c", "wid": "a", "wid ": "", `"wid"`: "", "gad* hello": "a", "he*": "b a", "hello absent": "",
 		"don't": "c", "c++": "c", "AND NOT": "c", "foo-bar": "c", "(foo) ^bar:": "c", `"`: "", "*": "", "\x00": "", "NEAR(a b)": "",
@@ -92,7 +92,7 @@ func TestFiltersWorkAsFieldsAndInTheText(t *testing.T) {
 	} {
 		s.finds(text, want)
 	}
-	for want, q := range map[string]Query{"a": {Cwd: "/work/api"}, "c a": {SkipScripted: true}, "c b": {Since: s.clock.Add(-day)}, "c": {Agent: "codebuddy"}} {
+	for want, q := range map[string]Query{"a": {Cwd: "/work/api"}, "b a": {Cwd: "/work/api", Also: []string{"/work/web"}}, "c a": {SkipScripted: true}, "c b": {Since: s.clock.Add(-day)}, "c": {Agent: "codebuddy"}} {
 		if got := ids(s.page(q)); got != want {
 			t.Errorf("%+v finds %q, want %q", q, got, want)
 		}
@@ -142,7 +142,7 @@ func TestParseTime(t *testing.T) {
 }
 
 func FuzzNoQueryIsAnError(f *testing.F) {
-	for _, seed := range []string{`a"b`, "_ __a _*", "a AND (", "x:y agent: \xff", "配置* \u0301"} {
+	for _, seed := range []string{`a"b`, "_ __a _*", "a AND (", "x:y agent: \xff", "配置* \u0301", strings.Repeat("aBcDe-", 340), strings.Repeat("aB", 60)} {
 		f.Add(seed, true)
 	}
 	s := &store{home: f.TempDir()}
@@ -152,10 +152,11 @@ func FuzzNoQueryIsAnError(f *testing.F) {
 			s.claude("a").prompt("a b 配置")
 			s.sync()
 		}
+		before, _ := s.Revision(t.Context())
 		if _, err := s.Search(t.Context(), Query{Text: text[:min(len(text), MaxQuery)], Typing: typing}); err != nil {
 			t.Fatal(err)
 		}
-		if page, _ := s.Search(t.Context(), Query{}); len(page.Sessions) != 1 {
+		if after, _ := s.Revision(t.Context()); after != before {
 			t.Fatal("the query was taken for damage to the index")
 		}
 	})

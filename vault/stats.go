@@ -76,7 +76,7 @@ func (v *Vault) Stats(ctx context.Context, query Query, by string) (Stats, error
 func (v *Vault) usage(ctx context.Context) ([]*session, map[*session][]index.Usage, error) {
 	var snapshot *index.Snapshot
 	var byFile map[int64]map[int64]index.Usage
-	err := v.mend(ctx, func() (err error) {
+	err := v.query(ctx, func() (err error) {
 		byFile = map[int64]map[int64]index.Usage{}
 		snapshot, err = v.index.Usage(func(file int64, u index.Usage) {
 			if byFile[file] == nil {

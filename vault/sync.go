@@ -47,10 +47,11 @@ type SyncOptions struct {
 // returns how far it got.
 func (v *Vault) Sync(ctx context.Context, o SyncOptions) (p Progress, err error) {
 	survey := v.survey(o)
-	err = v.mend(ctx, func() (err error) {
+	catchUp := func() (err error) {
 		p, err = v.catchUp(ctx, survey, o)
 		return err
-	})
+	}
+	err = v.mend(ctx, catchUp, catchUp)
 	return p, err
 }
 

@@ -2,7 +2,9 @@ package vault
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -182,6 +184,13 @@ func TestADamagedIndexRebuildsItselfAndMarksSurvive(t *testing.T) {
 		s.must(err)
 		s.must(os.WriteFile(path, damage(data), 0o600))
 		s.finds("hi", "a")
+	}
+	db, err := sql.Open("sqlite", path) // damage that only a search meets
+	s.must(err)
+	_, err = db.Exec(`UPDATE words_data SET block = x'ffffffffffff' WHERE id > 10`)
+	s.must(errors.Join(err, db.Close()))
+	if s.finds("hi", "a").Sessions[0].At == "" {
+		t.Error("the words were not indexed again")
 	}
 	s.must(os.RemoveAll(s.path("cache")))
 	s.finds("is:archived", "b")

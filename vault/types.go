@@ -57,8 +57,10 @@ type Query struct {
 	// Hurry asks for the first results within a frame: see [Page.Partial].
 	Hurry bool `json:"hurry,omitempty"`
 
-	Agent string    `json:"agent,omitempty"`
-	Cwd   string    `json:"cwd,omitempty"` // that folder and below
+	Agent string `json:"agent,omitempty"`
+	Cwd   string `json:"cwd,omitempty"` // that folder and below
+	// Also is more folders that count as Cwd does, such as a project's worktrees.
+	Also  []string  `json:"also,omitempty"`
 	Since time.Time `json:"since,omitzero"`
 	// Archived adds the archived sessions, and SkipScripted leaves out those
 	// that a script began.

@@ -36,6 +36,8 @@ type Options struct {
 	Roots map[string][]string
 	// KeepLimit is how many bytes of copies [Vault.Keep] may hold.
 	KeepLimit int64
+	// Quick makes a query that finds the index damaged rebuild only what a quick sync does.
+	Quick bool
 }
 
 // DefaultRoots returns the folder that each agent uses in an environment.
@@ -109,13 +111,23 @@ func (v *Vault) rootOf(path string) *tree.Root {
 	return nil
 }
 
-// mend runs use, and again on an empty index if the index proves damaged. The
-// next sync fills it.
-func (v *Vault) mend(ctx context.Context, use func() error) error {
+// query runs read, and again on a rebuilt index if the index proves damaged.
+func (v *Vault) query(ctx context.Context, read func() error) error {
+	return v.mend(ctx, read, func() error {
+		o := SyncOptions{Quick: v.options.Quick}
+		if _, err := v.catchUp(ctx, v.survey(o), o); err != nil {
+			return err
+		}
+		return read()
+	})
+}
+
+// mend runs use. If the index proves damaged, it empties it and runs again.
+func (v *Vault) mend(ctx context.Context, use, again func() error) error {
 	err := use()
 	if index.Damaged(err) {
 		if err = v.index.Discard(ctx); err == nil {
-			err = use()
+			err = again()
 		}
 	}
 	if err != nil && ctx.Err() == nil {

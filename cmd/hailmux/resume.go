@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -102,10 +101,8 @@ func lastSession(ctx context.Context, service *history.Service) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if top := git.Project(project); strings.HasPrefix(project, top+"/") { // a worktree elsewhere stands alone
-		project = top
-	}
-	query := vault.Query{Cwd: project, SkipScripted: true, Limit: 1}
+	project = git.Project(project)
+	query := vault.Query{Cwd: project, Also: git.Worktrees(project), SkipScripted: true, Limit: 1}
 	results, err := service.Search(ctx, history.SearchParams{Query: query, Scope: history.ScopeLocal})
 	if err != nil {
 		return "", err

@@ -28,13 +28,15 @@ type hostAnswers struct {
 	arrived func()
 
 	mu      sync.Mutex
-	answers map[question]*answer
+	answers map[string]*answer // by question
 }
 
 type question struct {
 	host  string
 	query vault.Query
 }
+
+func (q question) key() string { return fmt.Sprintf("%q %+v", q.host, q.query) }
 
 type answer struct {
 	asked   time.Time
@@ -94,19 +96,19 @@ func (h *hostAnswers) ask(ctx context.Context, hosts map[string]wire.Caller, que
 func (h *hostAnswers) start(q question, caller wire.Caller) *answer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	maps.DeleteFunc(h.answers, func(key question, a *answer) bool { return key != q && time.Since(a.asked) > hostTimeout })
+	maps.DeleteFunc(h.answers, func(key string, a *answer) bool { return key != q.key() && time.Since(a.asked) > hostTimeout })
 	next := &answer{asked: time.Now(), done: make(chan struct{})}
-	if earlier := h.answers[q]; earlier != nil {
+	if earlier := h.answers[q.key()]; earlier != nil {
 		if time.Since(earlier.asked) < answerLife {
 			return earlier
 		}
 		next.results = earlier.results
 	}
 	if h.answers == nil {
-		h.answers = map[question]*answer{}
+		h.answers = map[string]*answer{}
 	}
 	if q.query.Typing {
-		h.answers[q] = next
+		h.answers[q.key()] = next
 	}
 	go h.fetch(q, caller, next)
 	return next
@@ -127,7 +129,7 @@ func (h *hostAnswers) fetch(q question, caller wire.Caller, a *answer) {
 	h.mu.Lock()
 	news := !reflect.DeepEqual(a.results, results)
 	a.results = results
-	if later := h.answers[q]; later != nil && later.results == nil {
+	if later := h.answers[q.key()]; later != nil && later.results == nil {
 		later.results = results
 	}
 	h.mu.Unlock()

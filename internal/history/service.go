@@ -72,7 +72,7 @@ func (s *Service) Register(mux *wire.Mux) {
 // Vault returns the vault that the config now asks for.
 func (s *Service) Vault() *vault.Vault {
 	settings := s.Config().Vault
-	options := vault.Options{Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: vault.DefaultRoots(os.Getenv)}
+	options := vault.Options{Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: vault.DefaultRoots(os.Getenv), Quick: s.follower != nil}
 	for agent, roots := range settings.Roots {
 		options.Roots[agent] = append(options.Roots[agent], roots...)
 	}

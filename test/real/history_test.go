@@ -78,7 +78,8 @@ func TestASessionThatIsOpenOutsideSaysSo(t *testing.T) {
 	t.Parallel()
 	interactive(t, func(t *testing.T, agent string) {
 		h := testkit.NewReal(t)
-		outside := h.Terminal(testkit.Window{Cols: 100, Rows: 30}, h.Program(agent, heron))
+		args := map[string][]string{"codex": {"--no-daemon"}}[agent] // a daemon would outlive the terminal
+		outside := h.Terminal(testkit.Window{Cols: 100, Rows: 30}, h.Program(agent, append(args, heron)...))
 		outside.Await("echo: " + heron)
 		h.Fails(1, "open outside hailmux", "resume", sessionWith(h, "heron").ID)
 		outside.HangUp()

@@ -5,10 +5,16 @@ import (
 	"unicode/utf8"
 )
 
-// prefixMark begins the tokens that stand for every word with the same first
-// one or two characters. Merging the lists of all those words would take
-// longer than a keystroke allows.
-const prefixMark = '_'
+// Looking up a prefix merges the lists of all the tokens that begin with it.
+// Two kinds of marked token keep those few enough for a keystroke.
+const (
+	// prefixMark begins a token for all words with the same first one or two characters.
+	prefixMark = '_'
+	// nameMark begins the token for a whole name with parts, if it is longer than
+	// shortWord. Thousands begin with "get" or "test", and their parts find them.
+	nameMark  = "__"
+	shortWord = 4
+)
 
 // A Set collects the distinct tokens of some texts: each word, its parts and
 // short prefixes, and each pair of neighbouring unspaced characters. The index
@@ -34,9 +40,10 @@ func (s *Set) Add(text string) {
 	for s.reset(text, 0); s.next(); {
 		if !s.unspaced {
 			if len(s.parts) > 0 {
-				s.eachPart(s.addWord)
+				s.addName()
+			} else {
+				s.addWord(s.word)
 			}
-			s.addWord(s.word)
 			continue
 		}
 		s.add(s.word)
@@ -46,6 +53,16 @@ func (s *Set) Add(text string) {
 		pair, pairEnd = append(pair[:0], s.word...), s.end
 	}
 	s.text = ""
+}
+
+func (s *Set) addName() {
+	s.eachPart(s.addWord)
+	if len(s.word) <= shortWord || len(s.word) > maxName {
+		s.addWord(s.word)
+		return
+	}
+	var buffer [len(nameMark) + maxToken]byte
+	s.add(append(append(buffer[:0], nameMark...), clip(s.word)...))
 }
 
 func (s *Set) addWord(word []byte) {

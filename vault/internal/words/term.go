@@ -41,7 +41,7 @@ func NewTerm(text string, prefix bool) (Term, bool) {
 		t.words, t.letters = append(t.words, string(c.word)), append(t.letters, c.word...)
 		switch {
 		case paired(i):
-			lookups = append(lookups, lookup(t.words[i-1]+t.words[i], false))
+			lookups = append(lookups, `"`+t.words[i-1]+t.words[i]+`"`)
 		case !paired(i + 1):
 			lookups = append(lookups, c.lookup(prefix && i == len(cut)-1 && !c.unspaced))
 		}
@@ -67,13 +67,17 @@ func (c *cutter) lookup(prefix bool) string {
 }
 
 func lookup(word string, prefix bool) string {
+	end := `"`
 	switch {
-	case !prefix:
-		return `"` + clip(word) + `"`
-	case utf8.RuneCountInString(word) <= 2:
-		return `"` + string(prefixMark) + word + `"`
+	case prefix && utf8.RuneCountInString(word) <= 2:
+		return `"` + string(prefixMark) + word + end
+	case prefix:
+		end += "*"
 	}
-	return `"` + clip(word) + `"*`
+	if len(word) <= shortWord {
+		return `"` + word + end
+	}
+	return `("` + clip(word) + end + ` OR "` + nameMark + clip(word) + end + ")"
 }
 
 // Find visits the places in text that hold one of the terms, in order and
