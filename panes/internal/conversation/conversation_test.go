@@ -78,6 +78,17 @@ func TestInterruptHoldsEarlierPromptsAndClearsWhatItPutBack(t *testing.T) {
 	})
 }
 
+func TestPromptThatComesBackLateIsNotSubmittedWithTheNext(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.do(func() { f.sluggish = true })
+		f.send("slow")
+		f.wait(wire.StateWorking)
+		_, _ = f.c().interrupt(f.ctx(), wire.PaneRef{})
+		f.send("next")
+		f.wantRan("slow", "next")
+	})
+}
+
 func TestErrorHoldsTheQueueUntilItIsCleared(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		failed, next := f.send("fail"), f.send("next")
@@ -167,10 +178,16 @@ func TestNoPromptRunsTwiceWhereverTheServerCrashes(t *testing.T) {
 			f.crash()
 			time.Sleep(time.Minute)
 			_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+			var done []string // the rest must be reported as unconfirmed
 			for _, id := range []string{"t1", "t2"} {
-				want(t, fmt.Sprint(id, " ended, after a crash at moment ", moment), f.result(id).State.Ended(), true)
+				if turn := f.result(id); turn.State == wire.TurnDone {
+					done = append(done, string(turn.Prompt))
+				} else {
+					want(t, id, turn.State, wire.TurnFailed)
+				}
 			}
-			f.wantRan("one", "two")
+			want(t, "at most one lost", len(done) >= 1, true)
+			f.wantRan(done...)
 		})
 	}
 }

@@ -73,8 +73,10 @@ func (t *typist) obstruction(s scene) (obstacle wire.NullString) {
 // emptyBox reports whether the agent rests at an empty box, once any leftover of ours is out of it.
 func (t *typist) emptyBox() bool {
 	var leftover string
-	t.c.locked(func() { leftover = t.c.Ledger.Leftover })
-	now := t.look()
+	var interrupted time.Time
+	t.c.locked(func() { leftover, interrupted = t.c.Ledger.Leftover, t.interrupted })
+	// An interrupted prompt either comes back into the box, or is marked on the screen.
+	now, _ := t.until(retryTime-time.Since(interrupted), func(s scene) bool { return s.Interrupted || s.Draft != "" })
 	if now.resting() && shows(now.Box.Draft, leftover) {
 		t.press(t.keys.Clear)
 		now, _ = t.until(patience, func(s scene) bool { return !s.atBox() || s.Box.Draft == "" })
@@ -86,10 +88,11 @@ func (t *typist) emptyBox() bool {
 // paste reports whether the prompt got as far as the box.
 func (t *typist) paste(next *turn) bool {
 	var sent turn
+	var leftover string
 	t.c.update(func() {
 		if t.c.Ledger.next() == next {
 			next.State, next.From = wire.TurnSending, time.Now()
-			sent = *next
+			sent, leftover = *next, t.c.Ledger.Leftover
 		}
 	})
 	if sent.Text == "" {
@@ -103,7 +106,12 @@ func (t *typist) paste(next *turn) bool {
 	for _, piece := range t.adapter.Pastes(sent.Text, sent.Command) {
 		t.send(engine.Paste(piece))
 	}
-	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || sent.inBox(s.Box) })
+	joined := func(s scene) bool { return leftover != "" && !sent.inBox(s.Box) && shows(s.Draft, leftover+sent.Text) }
+	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || sent.inBox(s.Box) || joined(s) })
+	if joined(now) { // the interrupted prompt came back late; both are ours to clear
+		t.c.update(func() { t.c.Ledger.Leftover = leftover + sent.Text; next.requeue() })
+		return false
+	}
 	t.dropped = now.Dialog != nil
 	return true
 }

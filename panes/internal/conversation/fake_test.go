@@ -45,6 +45,8 @@ type fake struct {
 
 	// Owned by the fake's goroutine; tests reach them through do.
 	draft, stash, prompt string
+	putBack              string // an interrupted prompt that a sluggish agent restores only with the next input
+	sluggish             bool
 	script               []string
 	dialog               *fakeDialog
 	turn, asked, swallow int
@@ -89,8 +91,7 @@ func (f *fake) serve(stored json.RawMessage) {
 			})
 		},
 		Persist: func() error {
-			state := c.Save()
-			f.locked(func() { f.stored = state })
+			f.locked(func() { f.stored = c.Save() })
 			return nil
 		},
 	})
@@ -227,7 +228,10 @@ func (f *fake) press(key string) {
 	case key == "\x1b" && f.dialog != nil:
 		f.pick(no)
 	case key == "\x1b" && f.prompt != "":
-		f.draft = cmp.Or(f.draft, f.prompt)
+		f.putBack = f.prompt
+		if !f.sluggish {
+			f.draft, f.putBack = cmp.Or(f.draft, f.prompt), ""
+		}
 		f.end("idle", "Interrupt", "source", "user", "reason", "stop")
 	case key == "\r" && f.swallow > 0:
 		f.swallow--
@@ -240,6 +244,7 @@ func (f *fake) press(key string) {
 	case key == "\r":
 		f.t.Errorf("a stray Enter reached the box, which holds %q", f.draft)
 	default:
+		f.draft, f.putBack = f.draft+f.putBack, ""
 		f.draft += strings.TrimSuffix(strings.TrimPrefix(key, "\x1b[200~"), "\x1b[201~")
 	}
 }

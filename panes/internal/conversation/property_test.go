@@ -13,11 +13,8 @@ import (
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
-// intent is an answer, and the command of the question that its giver saw.
-type intent struct {
-	command, option string
-	given           bool
-}
+// intent is an answer that was accepted, and the command of the question that its giver saw.
+type intent struct{ command, option string }
 
 // Prompts, fresh and stale answers and a person's typing race against dialogs
 // that follow each other faster than the screen repaints, with their options shuffled.
@@ -44,9 +41,18 @@ func TestNoKeyReachesADialogThatItWasNotMeantFor(t *testing.T) {
 	}
 }
 
-func interleave(f *fake, random *rand.Rand) (sent []string, intents []*intent) {
+func interleave(f *fake, random *rand.Rand) (sent []string, intents []intent) {
 	var callers sync.WaitGroup
 	var seen []*wire.Question
+	give := func(q *wire.Question, pick int) bool {
+		params := []wire.AnswerParams{{Effect: wire.EffectAllow}, {Effect: wire.EffectAllow, Always: true}, {Effect: wire.EffectDeny}}[pick]
+		params.Question = q.ID
+		_, err := f.c().answer(f.t.Context(), params)
+		if err == nil {
+			f.locked(func() { intents = append(intents, intent{q.Text, []string{yes, always, no}[pick]}) })
+		}
+		return err == nil
+	}
 	for step := range 80 {
 		time.Sleep(time.Duration(random.Int64N(int64(400 * time.Millisecond))))
 		if q := f.c().Status().Question; q != nil {
@@ -56,15 +62,18 @@ func interleave(f *fake, random *rand.Rand) (sent []string, intents []*intent) {
 		case roll < 4:
 			sent = append(sent, fmt.Sprint("job", step, strings.Repeat(" ask", random.IntN(4))))
 			f.send(sent[len(sent)-1])
-		case roll < 17 && len(seen) > 0:
-			q := seen[max(0, len(seen)-1-random.IntN(3))]
-			pick := []int{0, 0, 1, 2}[random.IntN(4)]
-			in := &intent{command: q.Text, option: []string{yes, always, no}[pick]}
-			params := []wire.AnswerParams{{Effect: wire.EffectAllow}, {Effect: wire.EffectAllow, Always: true}, {Effect: wire.EffectDeny}}[pick]
-			params.Question, intents = q.ID, append(intents, in)
+		case roll < 14 && len(seen) > 0:
+			q, pick := seen[max(0, len(seen)-1-random.IntN(3))], []int{0, 0, 1, 2}[random.IntN(4)]
 			callers.Go(func() {
-				_, err := f.c().answer(f.t.Context(), params)
-				in.given = err == nil
+				for q != nil && give(q, pick) { // and at once the next, if there is one
+					q = f.c().Status().Question
+				}
+			})
+		case roll < 17:
+			f.do(func() { // a person answers in the pane
+				if f.dialog != nil && f.c().Admit() == nil {
+					f.pick("by a person")
+				}
 			})
 		case roll == 17:
 			f.types(engine.Text("z"))
@@ -82,10 +91,10 @@ func interleave(f *fake, random *rand.Rand) (sent []string, intents []*intent) {
 }
 
 // checkDialog returns the number of answers that the dialog was given.
-func checkDialog(t *testing.T, d *fakeDialog, intents []*intent) int {
+func checkDialog(t *testing.T, d *fakeDialog, intents []intent) int {
 	var given []string
 	for _, in := range intents {
-		if in.given && strings.Contains(in.command, d.command) {
+		if strings.Contains(in.command, d.command) {
 			given = append(given, in.option)
 		}
 	}

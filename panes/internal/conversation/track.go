@@ -88,7 +88,7 @@ func (c *Conversation) trackEdge(t *typist, edge hookstore.Edge) {
 		ended.SessionID = wire.NullString(c.saved.Status.Session)
 		l.end(ended, wire.TurnState(edge.Outcome), edge.At)
 		if edge.Outcome == hookstore.Interrupted {
-			t.touched = time.Now() // the prompt may be about to reappear in the box
+			t.interrupted = time.Now()
 		}
 		t.collect(ended, c.saved.Status.Transcript)
 	}

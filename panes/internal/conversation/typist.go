@@ -47,11 +47,12 @@ type typist struct {
 	dropped bool // a dialog came up over the last paste; only run uses it
 
 	// Guarded by the conversation's lock.
-	touched    time.Time       // another's last key
-	firstReady time.Time       // when the input box first showed
-	obstacle   wire.NullString // what on the screen keeps the next prompt back
-	trust      *wire.Question  // a dialog for --trust to accept
-	answered   string          // the last question that got its final key
+	touched     time.Time       // another's last key
+	interrupted time.Time       // when a turn last was
+	firstReady  time.Time       // when the input box first showed
+	obstacle    wire.NullString // what on the screen keeps the next prompt back
+	trust       *wire.Question  // a dialog for --trust to accept
+	answered    string          // the last question that got its final key
 }
 
 func newTypist(c *Conversation, p Process) *typist {
@@ -167,13 +168,14 @@ func (t *typist) guard(ctx context.Context) error {
 // scene is the agent's status and screen at one moment.
 type scene struct {
 	hookstore.Status
-	Dialog *agent.Dialog
-	Box    *agent.Box
+	Dialog      *agent.Dialog
+	Box         *agent.Box
+	Interrupted bool // the screen says that the last turn was
 }
 
 func (t *typist) look() scene {
 	status, sight := t.observer.Look()
-	return scene{status, unscrolled(sight.Dialog, status.Question), sight.Box}
+	return scene{status, unscrolled(sight.Dialog, status.Question), sight.Box, sight.Interrupted}
 }
 
 // atBox reports whether a key would go to the input box.
