@@ -197,10 +197,13 @@ func (d *dialog) pointAt(row int) error {
 // close presses Enter, and reports whether the question went.
 func (d *dialog) close() (bool, error) {
 	t, chosen := d.t, d.now.Dialog
-	if now := t.look(); !d.stands(now) || now.Dialog == nil || now.Dialog.Highlighted != chosen.Highlighted {
+	if now := t.look(); !d.stands(now) || now.Dialog == nil || chosen.Highlighted < 0 || now.Dialog.Highlighted != chosen.Highlighted {
 		return false, errQuestionGone(d.id)
 	}
 	t.c.locked(func() { t.answered = d.id })
+	if chosen.Choices[chosen.Highlighted].Effect == wire.EffectDeny {
+		t.observer.Interrupted() // so that the instant of work after a denial is not shown
+	}
 	t.press("Enter")
 	return d.awaitClosed(), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,6 +24,8 @@ const (
 	yes    = "Yes"
 	always = "Yes, and don't ask again"
 	no     = "No"
+	// withdrawn is what a dialog picked if the agent took it back.
+	withdrawn = "nothing"
 )
 
 // fake is an agent with Claude Code's looks and hazards, on a real emulator and
@@ -171,7 +174,10 @@ func (f *fake) hook(event string, fields ...any) {
 	data, _ := json.Marshal(payload)
 	if f.crashed {
 		f.spool = append(f.spool, data)
-	} else if err := f.c().Hook(data, time.Now()); err != nil {
+		return
+	}
+	c := f.c()
+	if err := errors.Join(c.Hook(data, time.Now()), c.cfg.Persist()); err != nil {
 		f.t.Error(err)
 	}
 }
@@ -307,6 +313,13 @@ func (f *fake) pick(option string) {
 	f.report("working")
 	f.toolHook("PostToolUse", d)
 	f.later(f.within(100 * time.Millisecond)) // often before the next repaint
+}
+
+// replace withdraws the dialog and raises another at once.
+func (f *fake) replace() {
+	f.dialog.picked = withdrawn
+	f.toolHook("PostToolUse", f.dialog)
+	f.ask()
 }
 
 func (f *fake) end(state, event string, fields ...any) {

@@ -53,8 +53,8 @@ func (t *typist) interrupt() error {
 	})
 	for range maxEnters {
 		if t.look().InTurn {
-			t.press("Escape")
 			t.observer.Interrupted()
+			t.press("Escape")
 		}
 		if _, ok := t.until(retryTime, ended); ok {
 			return nil

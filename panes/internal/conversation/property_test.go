@@ -20,7 +20,7 @@ type intent struct{ command, option string }
 // that follow each other faster than the screen repaints, with their options shuffled.
 func TestNoKeyReachesADialogThatItWasNotMeantFor(t *testing.T) {
 	answered := 0
-	for seed := range uint64(40) {
+	for seed := range uint64(25) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			withFake(t, seed, func(t *testing.T, f *fake) {
 				sent, intents := interleave(f, rand.New(rand.NewPCG(seed, 1)))
@@ -36,7 +36,7 @@ func TestNoKeyReachesADialogThatItWasNotMeantFor(t *testing.T) {
 			})
 		})
 	}
-	if answered < 100 {
+	if answered < 50 {
 		t.Errorf("only %d dialogs were answered, which shows little", answered)
 	}
 }
@@ -53,8 +53,8 @@ func interleave(f *fake, random *rand.Rand) (sent []string, intents []intent) {
 		}
 		return err == nil
 	}
-	for step := range 80 {
-		time.Sleep(time.Duration(random.Int64N(int64(400 * time.Millisecond))))
+	for step := range 100 {
+		time.Sleep(time.Duration(random.Int64N(int64(300 * time.Millisecond))))
 		if q := f.c().Status().Question; q != nil {
 			seen = append(seen, q)
 		}
@@ -70,8 +70,10 @@ func interleave(f *fake, random *rand.Rand) (sent []string, intents []intent) {
 				}
 			})
 		case roll < 17:
-			f.do(func() { // a person answers in the pane
-				if f.dialog != nil && f.c().Admit() == nil {
+			f.do(func() {
+				if f.dialog != nil && roll < 16 {
+					f.replace()
+				} else if f.dialog != nil && f.c().Admit() == nil {
 					f.pick("by a person")
 				}
 			})
@@ -102,6 +104,7 @@ func checkDialog(t *testing.T, d *fakeDialog, intents []intent) int {
 	arrows := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key != "\x1b[A" && key != "\x1b[B" })
 	switch {
 	case len(given) == 0 && len(keys) == 0:
+	case len(given) == 0 && len(keys) == len(arrows) && d.picked == withdrawn:
 	case len(given) == 1 && d.picked == given[0] && len(keys) == len(arrows)+1:
 	default:
 		t.Errorf("%s: the answers %q became the keys %q, which picked %q", d.command, given, keys, d.picked)

@@ -88,7 +88,7 @@ func (c *Conversation) trackEdge(t *typist, edge hookstore.Edge) {
 		ended.SessionID = wire.NullString(c.saved.Status.Session)
 		l.end(ended, wire.TurnState(edge.Outcome), edge.At)
 		if edge.Outcome == hookstore.Interrupted {
-			t.interrupted = time.Now()
+			t.interrupted, t.touched = time.Now(), time.Now() // the box is about to change
 		}
 		t.collect(ended, c.saved.Status.Transcript)
 	}
