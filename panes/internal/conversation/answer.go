@@ -37,7 +37,7 @@ func errQuestionGone(id string) error {
 
 // answer gives one answer, with the keyboard held.
 func (t *typist) answer(q *wire.Question, p wire.AnswerParams) error {
-	d := &dialog{t: t, id: q.ID}
+	d := t.dialog(q)
 	if err := d.open(); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (t *typist) handIn(answered *wire.Question) error {
 	if now.Question == nil || now.Dialog == nil || len(now.Dialog.Choices) == 0 || !now.Dialog.Choices[0].Submit {
 		return nil
 	}
-	d := &dialog{t: t, id: now.Question.ID}
+	d := t.dialog(now.Question)
 	if err := d.open(); err != nil {
 		return err
 	}

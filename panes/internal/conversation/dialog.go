@@ -13,14 +13,21 @@ import (
 // dialog works one question's dialog. Each key is pressed only if that question
 // still stands on the screen, and is seen to take effect before the next.
 type dialog struct {
-	t   *typist
-	id  string
-	now scene
+	t    *typist
+	id   string
+	text string // the question's skeleton; empty while it is not known
+	now  scene
 	// shownAt is when the dialog was first seen ready for keys.
 	shownAt time.Time
 }
 
-func (d *dialog) stands(s scene) bool { return s.Question != nil && s.Question.ID == d.id }
+func (t *typist) dialog(q *wire.Question) *dialog {
+	return &dialog{t: t, id: q.ID, text: skeleton(q.Text)}
+}
+
+func (d *dialog) stands(s scene) bool {
+	return s.Question != nil && s.Question.ID == d.id && (d.text == "" || skeleton(s.Question.Text) == d.text)
+}
 
 func anyDialog(*agent.Dialog) bool { return true }
 
