@@ -72,9 +72,14 @@ func (p *painter) paint(c *canvas, trim trimmings) []byte {
 	return p.out
 }
 
+// paintRow needs rows that differ.
 func (p *painter) paintRow(y int, want, have []engine.Cell, table *engine.Table) {
 	damaged := 0 // the terminal may have drawn over the cells before this one
-	for x := 0; x < len(want); {
+	end := len(want)
+	for want[end-1] == have[end-1] {
+		end--
+	}
+	for x := 0; x < end; {
 		cell := want[x]
 		if cell == have[x] && x >= damaged {
 			x++
@@ -85,19 +90,20 @@ func (p *painter) paintRow(y int, want, have []engine.Cell, table *engine.Table)
 		width := max(cell.Width(), 1)
 		switch r, single := cell.Rune(); {
 		case cell == engine.Cell{}:
-			width = p.erase(want[x:])
+			width = p.erase(want[x:end])
 		case single && hasSureWidth(r):
 			p.out = utf8.AppendRune(p.out, r)
 			p.x += width
 		default:
 			damaged = max(damaged, x+p.writeDoubtful(cell, table))
+			end = min(max(end, damaged), len(want))
 		}
 		x += width
 	}
 	if p.x >= len(want) {
 		p.x = unknown
 	}
-	copy(have, want)
+	copy(have, want[:end])
 }
 
 // erase writes the blanks that begin cells, and returns how many.
@@ -135,7 +141,8 @@ func hasSureWidth(r rune) bool {
 		{0x2500, 0x259f},                                     // box drawing and blocks
 		{0x4e00, 0x9fa5}, {0x3041, 0x3096}, {0x30a1, 0x30fe}, // Han and kana
 		{0xac00, 0xd7a3}, {0xff01, 0xff5e}, // Hangul; full-width forms
-		{0x391, 0x482}, {0x2010, 0x2027}, {0x2800, 0x28ff}, // Greek and Cyrillic; punctuation; Braille
+		{0x391, 0x482}, {0x48a, 0x556}, {0x561, 0x587}, // Greek, Cyrillic and Armenian
+		{0x2010, 0x2027}, {0x2800, 0x28ff}, // punctuation; Braille
 	} {
 		if span[0] <= r && r <= span[1] {
 			return true

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
@@ -30,8 +31,9 @@ var ErrPasteTooLarge = fmt.Errorf("the paste is larger than %d MB: pass it as a 
 // Decoder holds the unfinished end of the input. The zero value is ready.
 type Decoder struct {
 	meaning uv.EventDecoder
-	held    []byte // the start of a sequence
-	expired string // a start that was given up on, in case its rest comes next
+	ascii   [utf8.RuneSelf]uv.Event // remembered, so that most keys allocate nothing
+	held    []byte                  // the start of a sequence
+	expired string                  // a start that was given up on, in case its rest comes next
 	paste   *paste
 	events  []uv.Event
 }
@@ -107,6 +109,13 @@ func (d *Decoder) reset() {
 func (d *Decoder) next(data []byte) int {
 	if d.paste != nil {
 		return d.continuePaste(data)
+	}
+	if b := data[0]; b < utf8.RuneSelf && b != esc {
+		if d.ascii[b] == nil {
+			_, d.ascii[b] = d.meaning.Decode(data[:1])
+		}
+		d.events = append(d.events, d.ascii[b])
+		return 1
 	}
 	n, valid := frame(data)
 	if !valid || n == 0 {

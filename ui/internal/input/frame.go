@@ -56,11 +56,8 @@ func frame(data []byte) (n int, valid bool) {
 	return 1 + size, true
 }
 
-// frameText frames one ASCII byte, or characters that may form one grapheme.
+// frameText frames characters beyond ASCII that may form one grapheme.
 func frameText(data []byte) (n int, valid bool) {
-	if data[0] < utf8.RuneSelf {
-		return 1, true
-	}
 	if !utf8.FullRune(data) {
 		return 0, true
 	}
