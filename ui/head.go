@@ -36,6 +36,8 @@ func (h Head) Run(ctx context.Context, terminal *attach.Terminal) error {
 	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
 	defer signal.Stop(resized)
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGQUIT)
+	defer stop()
 	defer terminal.Restore()
 	if err := terminal.Take(attach.FullScreen); err != nil {
 		return err

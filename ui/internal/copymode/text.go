@@ -189,7 +189,7 @@ func bigWordClass(g string) int { return min(wordClass(g), letter) }
 
 // clickClass keeps paths and addresses in one piece.
 func clickClass(g string) int {
-	if len(g) == 1 && strings.Contains("-./~:@%+=?&#", g) {
+	if strings.ContainsAny(g, "-./~:@%+=?&#") {
 		return letter
 	}
 	return wordClass(g)

@@ -32,7 +32,7 @@ func (b *bridge) Init() tea.Cmd {
 	return tea.Batch(
 		b.model.Init(),
 		b.model.Update(tea.ColorProfileMsg{Profile: s.compositor.painter.profile}),
-		b.handle(tea.WindowSizeMsg{Width: s.size.Cols, Height: s.size.Rows}))
+		b.handle(s.size))
 }
 
 func (b *bridge) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

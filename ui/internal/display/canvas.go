@@ -24,7 +24,6 @@ type canvas struct {
 }
 
 func newCanvas(cols, rows int) *canvas {
-	cols, rows = max(1, min(cols, maxCols)), max(1, min(rows, maxRows))
 	return &canvas{
 		cols: cols, rows: rows, cells: make([]engine.Cell, cols*rows), dirty: make([]bool, rows),
 		parser: engine.New(maxCols, 1, 0),

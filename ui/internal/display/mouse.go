@@ -36,10 +36,10 @@ type grab struct {
 
 // spot is what lies under the mouse.
 type spot struct {
-	owner   owner
-	port    *viewport
-	hasKeys bool
-	altMode bool // on the alternate screen, which has no scrollback
+	owner     owner
+	port      *viewport
+	hasKeys   bool
+	altScreen bool // which has no scrollback
 }
 
 func (r *router) spotAt(at image.Point) spot {
@@ -72,10 +72,11 @@ func (r *router) mouse(event uv.MouseEvent) {
 		r.host.Used()
 		r.click(m, r.spotAt(at))
 	case uv.MouseReleaseEvent:
-		r.release(m)
+		r.continueGrab(tea.MouseReleaseMsg(m), engine.MouseRelease)
+		r.grab.owner, r.grab.port = nobody, nil
 	case uv.MouseMotionEvent:
 		if m.Button != uv.MouseNone {
-			r.drag(m)
+			r.continueGrab(tea.MouseMotionMsg(m), engine.MouseMotion)
 		} else if s := r.spotAt(at); s.owner == theProgram && s.hasKeys {
 			r.report(s.port, m, engine.MouseMotion)
 		}
@@ -87,7 +88,7 @@ func (r *router) wheel(m uv.Mouse, s spot) {
 	switch {
 	case s.owner == theModel:
 		r.Send(tea.MouseWheelMsg(m))
-	case s.owner == theProgram, s.altMode:
+	case s.owner == theProgram, s.altScreen:
 		r.report(s.port, m, engine.MousePress)
 	case lines != 0:
 		r.compositor.inMode(s.port, func(src *source) { s.port.mode.Scroll(src, lines) })
@@ -119,32 +120,24 @@ func (r *router) click(m uv.Mouse, s spot) {
 	}
 }
 
-func (r *router) drag(m uv.Mouse) {
+// continueGrab gives a drag or a release to whoever got the click.
+func (r *router) continueGrab(msg tea.MouseMsg, action engine.MouseAction) {
+	m := uv.Mouse(msg.Mouse())
 	switch v := r.grab.port; r.grab.owner {
 	case theModel:
-		r.Send(tea.MouseMotionMsg(m))
+		r.Send(msg)
 	case theProgram:
-		r.report(v, m, engine.MouseMotion)
+		r.report(v, m, action)
 	case theSelection:
 		r.compositor.inMode(v, func(src *source) {
-			col, row := v.cellAt(m)
-			v.mode.Drag(src, col, row)
+			if col, row := v.cellAt(m); action == engine.MouseMotion {
+				v.mode.Drag(src, col, row)
+			} else {
+				r.Copy(v.mode.Release(src))
+			}
 		})
 	case nobody:
 	}
-}
-
-func (r *router) release(m uv.Mouse) {
-	switch v := r.grab.port; r.grab.owner {
-	case theModel:
-		r.Send(tea.MouseReleaseMsg(m))
-	case theProgram:
-		r.report(v, m, engine.MouseRelease)
-	case theSelection:
-		r.compositor.inMode(v, func(src *source) { r.Copy(v.mode.Release(src)) })
-	case nobody:
-	}
-	r.grab.owner, r.grab.port = nobody, nil
 }
 
 // report gives a pane's program the event, at the nearest of its own cells.

@@ -81,6 +81,12 @@ type target struct {
 	marked   bool // scrolled back, or with a selection
 }
 
+// reserves reports whether the model wants the key. In copy mode Enter copies,
+// even where it would otherwise start an agent again.
+func (t target) reserves(key uv.KeyPressEvent) bool {
+	return t.reserved != nil && t.reserved(tea.KeyPressMsg(key)) && (!t.copying || key.Code != uv.KeyEnter)
+}
+
 func (r *router) target() (t target) {
 	r.host.Used()
 	c := r.compositor
@@ -95,7 +101,7 @@ func (r *router) target() (t target) {
 
 func (r *router) key(key uv.KeyPressEvent) {
 	switch t := r.target(); {
-	case t.pane == "", t.reserved != nil && t.reserved(tea.KeyPressMsg(key)) && !(t.copying && key.Code == uv.KeyEnter):
+	case t.pane == "", t.reserves(key):
 		r.Send(tea.KeyPressMsg(key))
 	case t.copying:
 		r.compositor.inMode(t.port, func(src *source) {

@@ -2,7 +2,10 @@
 //
 //	terminal → input.Reader → router ─┬→ the focused pane, or its copy mode
 //	                                  └→ Model.Update → Scene
-//	Scene + the panes' grids → compositor → frame → painter → terminal
+//	Scene + a viewport for each pane → canvas → painter → terminal
+//
+// A [Session] joins the two halves. The bridge runs the model under bubbletea;
+// the compositor and its pacer decide when the canvas is painted.
 //
 // A [Model] holds the interface's state and describes what to show as a
 // [Scene]. Pane output and the keys for the focused pane never pass through

@@ -49,7 +49,7 @@ type Host struct {
 type Session struct {
 	host       Host
 	env        []string
-	size       attach.Size // at the start
+	size       tea.WindowSizeMsg // at the start
 	ctx        context.Context
 	end        context.CancelCauseFunc
 	program    *tea.Program
@@ -67,11 +67,11 @@ type clip struct {
 // NewSession prepares a session, which lasts at most as long as ctx, on a
 // terminal that [attach.FullScreen] has set up. Env is the terminal's.
 func NewSession(ctx context.Context, device *attach.Device, size attach.Size, env []string, host Host) *Session {
-	s := &Session{host: host, env: env, size: size, clips: make(chan clip, 1)}
+	s := &Session{host: host, env: env, size: sizeMsg(size), clips: make(chan clip, 1)}
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.compositor = &compositor{
 		device: device, fail: s.end, copied: func(text string) { s.offer(clip{text: text}) },
-		canvas: newCanvas(size.Cols, size.Rows), painter: painter{profile: colorprofile.Env(env)},
+		canvas: newCanvas(1, 1), painter: painter{profile: colorprofile.Env(env)},
 		ports: map[string]*viewport{}, emitted: []byte(colorQueries(env)),
 	}
 	s.bridge = &bridge{session: s, started: make(chan struct{})}
@@ -111,8 +111,12 @@ func (s *Session) Run(model Model) error {
 
 // Resize tells the session the terminal's new size.
 func (s *Session) Resize(size attach.Size) {
-	s.Send(tea.WindowSizeMsg{Width: size.Cols, Height: size.Rows})
+	s.Send(sizeMsg(size))
 	s.host.Used()
+}
+
+func sizeMsg(size attach.Size) tea.WindowSizeMsg {
+	return tea.WindowSizeMsg{Width: max(1, min(size.Cols, maxCols)), Height: max(1, min(size.Rows, maxRows))}
 }
 
 // Send gives the model a message, and waits for the scene that follows.
