@@ -28,8 +28,8 @@ type Theme struct {
 // Palette gives each role a colour. A nil colour is the terminal's own, which
 // is how lipgloss reads it too.
 type Palette struct {
-	Background color.Color // what the palette is made for; also text on Accent or a state's colour
-	Surface    color.Color // behind the selected row; when nil, use bold or reverse
+	Background color.Color // what the palette is made for; it is not painted
+	Surface    color.Color // behind the selected row; nil for no shading
 	Border     color.Color // frames and rules that carry no state
 	Text       color.Color
 	Muted      color.Color // details, hints and the quiet states

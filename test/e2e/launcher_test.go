@@ -34,6 +34,10 @@ func TestTheLauncherGivesTwoAgentsOnePromptAndAWorktreeEach(t *testing.T) {
 			t.Errorf("%s said %q in %s", pane.Agent, pane.LastMessage, pane.Cwd)
 		}
 	}
+
+	h.Past("claude", time.Hour, "in the main checkout")
+	term.Press(testkit.Prefix, "h")
+	term.Await("in the main checkout", "of 3") // the worktrees' sessions are the project's too
 }
 
 func TestTheLauncherWorksByMouseAndRepeatsItsLastChoice(t *testing.T) {

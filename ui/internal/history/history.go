@@ -23,8 +23,9 @@ import (
 const pageSize = 50
 
 type history struct {
-	ctx     *view.Context
-	project string
+	ctx       *view.Context
+	project   string
+	worktrees []string // of the project
 
 	field      view.Field
 	everywhere bool
@@ -70,6 +71,7 @@ func New(ctx *view.Context) view.View {
 	} else {
 		h.project = git.Project(ctx.Dir)
 	}
+	h.worktrees = git.Worktrees(h.project)
 	h.preview = reader.NewPager(ctx, h)
 	return h
 }
@@ -101,13 +103,13 @@ func (h *history) refresh() tea.Cmd {
 func (h *history) ask(hurry bool) tea.Cmd {
 	query := vault.Query{Text: h.field.Value(), Typing: true, Hurry: hurry, Agent: h.agent, Archived: h.hidden, SkipScripted: !h.hidden, Limit: h.limit}
 	if !h.everywhere {
-		query.Cwd = h.project
+		query.Cwd, query.Also = h.project, h.worktrees
 	}
 	caller := h.ctx.Caller
 	return view.Start(h.ctx, h, &h.search, func(ctx context.Context) (f found, err error) {
 		f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
 		if f.widened = err == nil && len(f.Sessions) == 0 && !f.Partial && query.Cwd != ""; f.widened {
-			query.Cwd = ""
+			query.Cwd, query.Also = "", nil
 			f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
 		}
 		return f, err

@@ -146,7 +146,7 @@ func (l *launcher) Init() tea.Cmd {
 func (l *launcher) Close() { l.news.Stop() }
 
 func (l *launcher) recallSessions() tea.Cmd {
-	query := vault.Query{Typing: true, Cwd: git.Project(l.ctx.Dir), SkipScripted: true, Limit: maxSessions}
+	query := vault.Query{Typing: true, Cwd: git.Project(l.ctx.Dir), Also: git.Worktrees(l.ctx.Dir), SkipScripted: true, Limit: maxSessions}
 	params := history.SearchParams{Query: query, Scope: history.ScopeLocal}
 	return view.Ask(l.ctx, l, &l.recalling, history.Search, params, func(found history.Results, _ error) tea.Cmd {
 		if l.focus < len(l.fields) { // rows never move under the cursor
