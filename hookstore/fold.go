@@ -34,11 +34,12 @@ import (
 
 // How long the fold waits for a second witness.
 const (
-	flicker    = 300 * time.Millisecond  // for a state that may be a passing one
-	patience   = 500 * time.Millisecond  // for something better than weak evidence
-	repaint    = 1200 * time.Millisecond // for the agent to bring its screen up to date
-	longPause  = 2500 * time.Millisecond // before a screen that says nothing is believed
-	lastResort = 10 * time.Second        // for what only a slow machine delays: a start, or a retry
+	flicker   = 300 * time.Millisecond  // for a state that may be a passing one
+	patience  = 500 * time.Millisecond  // for something better than weak evidence
+	repaint   = 1200 * time.Millisecond // for the agent to bring its screen up to date
+	longPause = 2500 * time.Millisecond // before a screen that says nothing is believed
+	lastRetry = 10 * time.Second        // for a subagent whose request failed to try again
+	slowStart = 30 * time.Second        // for an agent that draws its input box before it has started
 )
 
 const formatVersion = 1
@@ -149,8 +150,8 @@ func (f *Fold) settleStart() {
 	var started bool
 	switch {
 	case m.Rest != "" || m.Sight.Dialog != nil || m.Report.State == wire.StateQuestion:
-	case m.Sight.Loading:
-		started = f.waited(m.BoxAt, lastResort, "the input box stayed")
+	case m.Sight.Loading && m.TitledAt.IsZero():
+		started = f.waited(m.BoxAt, slowStart, "the input box stayed")
 	case m.Sight.Box != nil:
 		started = f.waited(m.BoxAt, patience, "the input box stayed")
 	case !m.HookedAt.IsZero():

@@ -112,6 +112,8 @@ func dialog(kind wire.QuestionKind, text string, labels ...string) Sight {
 
 func permission(text string) Sight { return dialog(wire.KindPermission, text, "Yes", "No") }
 
+func unread(text string) Sight { return Sight(agent.Screen{{Text: text}}.Unread()) }
+
 func report(state wire.State) Report { return Report{State: state, Kind: wire.KindPermission} }
 
 func TestTheQuestionIsTheOneOnTheScreen(t *testing.T) {
@@ -175,12 +177,39 @@ func TestADialogThatCannotBeReadStillAsks(t *testing.T) {
 }
 
 func TestAStartThatStopsAtAnUnknownScreenAsks(t *testing.T) {
-	s := newStory(t).then(Sight{Unread: "Loading 1"}).wait(2 * time.Second).then(Sight{Unread: "Pick a region"}).wait(2 * time.Second)
-	if q := s.is(wire.StateStarting).wait(time.Second).asks("Pick a region"); q.Kind != wire.KindDialog {
+	s := newStory(t).then(unread("Loading")).wait(time.Hour).is(wire.StateStarting).then(unread("Region:")).wait(2 * time.Second)
+	if q := s.is(wire.StateStarting).wait(time.Second).asks("Region:"); q.Kind != wire.KindDialog {
 		t.Errorf("its kind is %s", q.Kind)
 	}
 	if !s.then(box).wait(time.Second).is(wire.StateIdle).Status().Ready {
 		t.Error("it is not ready")
+	}
+}
+
+func TestABoxThatIsStillLoadingTakesNoInput(t *testing.T) {
+	newStory(t).then(Sight{Box: &agent.Box{}, Loading: true}).wait(20 * time.Second).is(wire.StateStarting).
+		then(Title{Activity: agent.Resting}).is(wire.StateIdle)
+}
+
+func TestANewSessionDoesNotEndItsOwnFirstTurn(t *testing.T) {
+	renewed := func(h *Hook) { h.Session, h.Own = "new", h.Event == agent.HookSession }
+	s := working(t).then(hook(agent.HookStop), box, hook(agent.HookSessionEnded), report(wire.StateWorking)).wait(time.Second)
+	s.then(with(hook(agent.HookSession), renewed), with(prompt("again"), renewed)).is(wire.StateWorking)
+	if s.count(TurnStarted) != 2 || s.Status().Session != "new" {
+		t.Errorf("edges: %v", s.told)
+	}
+}
+
+func TestAnIDNeverComesToStandForAnotherCommand(t *testing.T) {
+	s := working(t).then(permission("ls")).wait(time.Second)
+	first := s.asks("ls")
+	if s.then(command(agent.HookAsk, "", "ls")).asks("ls").ID != first.ID {
+		t.Error("its own late hook changed the id")
+	}
+	s = working(t).then(permission("ls")).wait(time.Second)
+	first = s.asks("ls")
+	if s.then(command(agent.HookAsk, "", "make"), permission("make")).asks("make").ID == first.ID {
+		t.Error("an answer to ls would approve make")
 	}
 }
 
@@ -273,7 +302,7 @@ func anySignal(t *rapid.T) Signal {
 	case "title":
 		return Title{Activity: agent.Activity(pick("", "busy", "asking", "engaged", "resting")), Topic: pick("", "x"), Fresh: pick("", "", "y") != ""}
 	case "sight":
-		return rapid.SampledFrom([]Sight{box, busy, permission("ls"), permission("make"), dialog(wire.KindDialog, "x"), {Unread: "x"}}).Draw(t, "")
+		return rapid.SampledFrom([]Sight{box, busy, permission("ls"), permission("make"), dialog(wire.KindDialog, "x"), unread("x?")}).Draw(t, "")
 	}
 	return rapid.SampledFrom([]Signal{Gap{}, Interrupt{}, Tick{}}).Draw(t, "")
 }

@@ -66,12 +66,11 @@ func (f *Fold) ours(h Hook) bool {
 
 func (f *Fold) leaveSession(replaced bool) {
 	m := &f.m
-	if t := m.Turn; t != nil && (replaced || t.End != nil) {
+	if t := m.Turn; t != nil && t.Hooked && (replaced || t.End != nil) {
 		t.End = cmp.Or(t.End, &ending{Outcome: Interrupted, At: f.now})
 		f.endTurn()
 	}
-	if m.Stirred.IsZero() || replaced { // or else its first turn is about to begin
-		m.Stirred = time.Time{}
+	if m.Stirred.IsZero() { // or else its first turn is about to begin
 		f.rest(wire.StateIdle, nil)
 	}
 	f.forgetConversation()
@@ -170,7 +169,7 @@ func (f *Fold) addSubagent(id string) {
 // subagentsWork also lets go of one that failed, for which no hook fires.
 func (f *Fold) subagentsWork() bool {
 	for id, failed := range f.m.Subagents {
-		if !failed.IsZero() && f.waited(failed, lastResort, "a subagent that failed did not try again") {
+		if !failed.IsZero() && f.waited(failed, lastRetry, "a subagent that failed did not try again") {
 			delete(f.m.Subagents, id)
 		}
 	}

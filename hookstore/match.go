@@ -36,7 +36,7 @@ func (f *Fold) askOf(d *agent.Dialog) *ask {
 		return best
 	}
 	for _, matches := range []func(ask) bool{
-		func(a ask) bool { return a.Text != "" && strings.Contains(shown, tail(a.Text)) },
+		func(a ask) bool { return shows(d, a) },
 		func(a ask) bool { return offers(d, a.Options) },
 	} {
 		if i := slices.IndexFunc(asks, matches); i >= 0 && !slices.ContainsFunc(asks[i+1:], matches) {
@@ -50,6 +50,11 @@ func (f *Fold) askOf(d *agent.Dialog) *ask {
 		return p.Ask
 	}
 	return &asks[0]
+}
+
+// shows reports whether the dialog's text has at least the end of the ask's.
+func shows(d *agent.Dialog, a ask) bool {
+	return a.Text != "" && strings.Contains(squeeze(d.Text), tail(a.Text))
 }
 
 // offers reports whether the dialog's visible choices are these options.
@@ -71,6 +76,8 @@ func samePosed(a, b *posed) bool {
 	switch {
 	case a.Ask != nil && b.Ask != nil && !a.Ask.Bare:
 		return a.Ask.Call == b.Ask.Call && a.Ask.Index == b.Ask.Index
+	case a.Ask == nil && b.Ask != nil && !b.Ask.Bare: // the hook may be the next question's
+		return sameDialog(a.Dialog, b.Dialog) && shows(b.Dialog, *b.Ask)
 	case a.Dialog != nil && b.Dialog != nil:
 		return sameDialog(a.Dialog, b.Dialog)
 	}

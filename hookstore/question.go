@@ -190,7 +190,7 @@ func (f *Fold) asking() *posed {
 	if signalled {
 		return &posed{}
 	}
-	stuck := m.Rest == "" && m.HookedAt.IsZero() && m.Sight.Unread != ""
+	stuck := m.Rest == "" && m.HookedAt.IsZero() && m.Sight.Expectant
 	if stuck && (m.Posed != nil || f.waited(m.SightAt, longPause, "the start stopped at a screen that is not known")) {
 		return &posed{}
 	}

@@ -22,6 +22,7 @@ const (
 var (
 	numberedRow = Pattern(`^( *(?:[❯›>↑↓] +)?)(\d{1,2})\. +(?:\[(.)\] +)?(.*)$`)
 	pointedRow  = Pattern(`^ *[❯›>] +(?:✔ +)?\S`)
+	invitation  = Pattern(`(?i)[?:>]$|\b(press|choose|select|paste)\b|(?m:\w\?$|^ *[❯›] |^[ >]*[\[(]?2[.)\]] )`)
 	keyHint     = Pattern(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline|log ?in)|\bpress (enter|any key)|[\[(]y/n[\])]`)
 )
 
@@ -164,7 +165,8 @@ func (s Screen) Unread() Sight {
 	for _, row := range s[max(0, len(s)-unreadRows):] {
 		lines = append(lines, row.Text)
 	}
-	return Sight{Unread: strings.TrimSpace(strings.Join(lines, "\n")), Progress: s.Progress()}
+	text := strings.TrimSpace(strings.Join(lines, "\n"))
+	return Sight{Unread: text, Expectant: invitation().MatchString(text), Progress: s.Progress()}
 }
 
 // Says reports whether the dialog's text holds one of the phrases, which are

@@ -161,6 +161,8 @@ type Sight struct {
 	Jobs int `json:",omitempty"`
 	// Unread is the end of the text of a screen with neither dialog nor box.
 	Unread string `json:",omitempty"`
+	// Expectant is true if such a screen seems to wait for a person.
+	Expectant bool `json:",omitempty"`
 	// Progress changes with the conversation, but not with spinners and clocks.
 	Progress uint32 `json:",omitempty"`
 }

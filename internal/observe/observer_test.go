@@ -83,7 +83,7 @@ func TestOutputArmsAScanAndThenNothingRuns(t *testing.T) {
 func TestAShellsPromptIsNoStartUpDialog(t *testing.T) {
 	t.Parallel()
 	terminal := engine.New(40, 10, 0)
-	write(terminal, "$ claude\r\n")
+	write(terminal, "Use a proxy?\r\n$ claude\r\n")
 	w := watch(t, Config{Terminal: terminal})
 	w.Look()
 	w.mu.Lock()

@@ -27,7 +27,7 @@ func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 		return s.Unread()
 	}
 	sight := agent.Sight{Box: box.Box(func(text string) bool { return text == "Ask Codex to do anything" })}
-	sight.Loading = waiting || footer.Prose() == "? for shortcuts" // the status line comes with the session
+	sight.Loading = waiting || !strings.ContainsAny(footer.Prose(), "·%") // the status line comes with the session
 	above = above[:above.Last(func(r agent.Row) bool { return !r.Blank() && !r.Rule() })+1]
 	if foldedHint().MatchString(above.Paragraph().Prose()) {
 		sight.Dialog = &agent.Dialog{Kind: wire.KindQuestion, Highlighted: -1, Folded: true}
