@@ -16,8 +16,6 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
-const rememberedHooks = 32
-
 // guest is an agent that was typed into a pane's shell.
 type guest struct {
 	Agent   string   `json:"agent"`
@@ -65,11 +63,15 @@ func (m *Manager) takeHook(hook wire.HookParams) {
 func (p *pane) hook(hook wire.HookParams) error {
 	p.occupancy.Lock()
 	defer p.occupancy.Unlock()
-	rec, stamp := p.record(), hook.Time.UnixNano()
-	if p.process() == nil || hook.Time.Before(rec.Started) || slices.Contains(rec.Hooks, stamp) || !p.claims(hook, rec) {
+	rec := p.record()
+	if p.process() == nil || hook.Time.Before(rec.Started) || !p.claims(hook, rec) {
 		return nil
 	}
-	defer p.update(func(rec *record) { rec.Hooks = lastN(rec.Hooks, stamp, rememberedHooks) })
+	marks, news := hookrelay.Note(rec.Hooks, hook)
+	defer p.update(func(rec *record) { rec.Hooks = marks })
+	if !news {
+		return nil
+	}
 	return p.talk.Hook([]byte(hook.Payload), hook.Time)
 }
 

@@ -8,6 +8,7 @@
 //	print.go       its non-interactive mode
 //	signal.go      what its hooks, status sequences and screen say
 //	transcript.go  where its transcripts are and how to read them
+//	settings.go    its own settings: installed hooks, and what switches hooks off
 //	simulate.go    how the simulated agent imitates it
 //
 // The adapters are this package's subfolders, and package agents lists them.
@@ -25,5 +26,6 @@ type Adapter interface {
 	Printer
 	Signals
 	Transcripts
+	Settings
 	Simulated
 }

@@ -1,6 +1,6 @@
 // Package hookrelay carries a hook's payload from an agent to the server, and
 // tells whose it is. A payload that no server has acknowledged waits in a spool
-// folder, so it may arrive twice: its time identifies it.
+// folder, so it may arrive twice: [Note] knows it again.
 package hookrelay
 
 import (
@@ -32,7 +32,7 @@ type spooled struct {
 
 // Send hands the payload on in to the server of the pane that this process runs
 // in, if there is one. It reports nothing: an agent must not notice a failure.
-func Send(agentName string, in io.Reader) {
+func Send(agentName string, installed bool, in io.Reader) {
 	began := time.Now()
 	payload, _ := io.ReadAll(io.LimitReader(in, maxPayload))
 	_, _ = io.Copy(io.Discard, in)
@@ -40,7 +40,7 @@ func Send(agentName string, in io.Reader) {
 	if dirs.State == "" || pane == "" {
 		return
 	}
-	hook := wire.HookParams{Pane: pane, Agent: agentName, Time: began, Payload: string(payload), Ancestors: ancestors()}
+	hook := wire.HookParams{Pane: pane, Agent: agentName, Time: began, Payload: string(payload), Installed: installed, Ancestors: ancestors()}
 	switch wire.CodeOf(deliver(dirs, hook)) {
 	case "", wire.CodeNoServer, wire.CodeNotFound, wire.CodeUsage:
 	default:

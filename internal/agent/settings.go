@@ -1,0 +1,78 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+)
+
+// Settings knows the agent's own settings, for `hooks install` and `doctor`.
+type Settings interface {
+	Upkeep() Upkeep
+}
+
+// Upkeep describes an agent's settings. File names are within its [Home].
+type Upkeep struct {
+	// Tested is the version that the real-layer tests run.
+	Tested string
+	// HookFile is the JSON file with the user's hooks.
+	HookFile string
+	// HookTimeout is given to an installed hook, in seconds, unless it is 0.
+	HookTimeout int
+	// TrustFile records which hooks were reviewed, if the agent reviews them.
+	TrustFile string
+	// Retrust returns TrustFile's content once HookFile has changed from one
+	// list of handlers to another. Nil content is a file that does not exist.
+	Retrust func(content []byte, env []string, before, after []Handler) ([]byte, error)
+	// Muted returns the setting that switches hooks off in cwd and its file, if there is one.
+	Muted func(home, cwd string) (setting, file string)
+	// Probe returns arguments and variables with which the agent fires a hook,
+	// with no terminal and no account. A model, if it wants one, is at url.
+	Probe func(url string) (args, env []string)
+}
+
+// Handler is one command in a file of hooks.
+type Handler struct {
+	Event        string
+	Group, Index int // its place among the event's groups, and within its own
+	Command      string
+	Ours         bool
+}
+
+// Home returns the folder of the agent's settings in env.
+func Home(a Adapter, env []string) string {
+	store := a.TranscriptStore()
+	return cmp.Or(EnvValue(env, store.Env), filepath.Join(EnvValue(env, "HOME"), store.Dir))
+}
+
+// CommonMuted is [Upkeep.Muted] for the layers of settings that several agents
+// share. folder holds a project's.
+func CommonMuted(folder string) func(home, cwd string) (setting, file string) {
+	return func(home, cwd string) (string, string) {
+		const setting = "disableAllHooks"
+		project := filepath.Join(cwd, folder)
+		for _, file := range []string{project + "/settings.local.json", project + "/settings.json", home + "/settings.json"} {
+			data, _ := os.ReadFile(file)
+			if value := gjson.GetBytes(TrimBOM(data), setting); value.Bool() {
+				return setting, file
+			} else if value.Exists() {
+				break
+			}
+		}
+		return "", ""
+	}
+}
+
+// TrimBOM returns a file's content without a byte order mark.
+func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
+// LineEnd returns the line end that a file uses.
+func LineEnd(data []byte) string {
+	if bytes.Contains(data, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
+}

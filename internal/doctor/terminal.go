@@ -1,0 +1,65 @@
+package doctor
+
+import (
+	"cmp"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"github.com/hailmux/hailmux/internal/config"
+)
+
+const replyLimit = 2 * time.Second
+
+func checkTerminal(settings *config.Config) []Check {
+	const t topic = "terminal"
+	if !term.IsTerminal(0) || !term.IsTerminal(1) {
+		return []Check{t.note("not checked: input or output is not a terminal")}
+	}
+	name := os.Getenv("TERM")
+	if name == "" || name == "dumb" {
+		return []Check{t.fail("TERM is %q, which cannot show the interface", name).mend("set TERM to your terminal's name, or to xterm-256color")}
+	}
+	// Every terminal answers the second question, so its answer ends the wait for the first.
+	replies, answered := ask(ansi.RequestKittyKeyboard+ansi.RequestPrimaryDeviceAttributes, regexp.MustCompile(`\x1b\[\?[\d;]*c`))
+	cols, rows, _ := term.GetSize(1)
+	checks := []Check{t.ok("%s answers queries; %dx%d; colours by its environment: %s", name, cols, rows, colorprofile.Detect(os.Stdout, os.Environ()))}
+	switch {
+	case !answered:
+		checks[0] = t.note("%s did not answer a query within %s", name, replyLimit).mend("set a theme in the config: its background cannot be asked for")
+	case !regexp.MustCompile(`\x1b\[\?\d+u`).MatchString(replies):
+		checks = append(checks, t.note("it lacks the kitty keyboard protocol, so Shift+Enter may arrive as Enter").mend("use Ctrl+J for a new line"))
+	}
+	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))
+	if !settings.ASCII && !strings.Contains(strings.ToLower(strings.ReplaceAll(locale, "-", "")), "utf8") {
+		checks = append(checks, t.note("the locale %q is not UTF-8", locale).mend("set LANG to a UTF-8 locale, or ascii = true in the config"))
+	}
+	return checks
+}
+
+// ask sends queries to the terminal and reads until the last reply.
+func ask(queries string, last *regexp.Regexp) (replies string, answered bool) {
+	cooked, err := term.MakeRaw(0)
+	if err != nil {
+		return "", false
+	}
+	defer term.Restore(0, cooked) //nolint:errcheck // the terminal may be gone
+	_, _ = os.Stdout.WriteString(queries)
+	buffer := make([]byte, 256)
+	for deadline := time.Now().Add(replyLimit); !last.MatchString(replies) && time.Now().Before(deadline); {
+		var input unix.FdSet
+		input.Set(0)
+		wait := unix.NsecToTimeval(time.Until(deadline).Nanoseconds())
+		if ready, _ := unix.Select(1, &input, nil, nil, &wait); ready > 0 {
+			n, _ := os.Stdin.Read(buffer)
+			replies += string(buffer[:n])
+		}
+	}
+	return replies, last.MatchString(replies)
+}
