@@ -34,7 +34,6 @@ type Program struct {
 	Install  string   // the command that installs it
 	Models   []string // to offer; any other is passed on too
 	Efforts  []string // to offer, lowest first
-	Modes    []string // the values of [Launch.PermissionMode]
 	HomeVars []string // variables that move its home; a resume needs them again
 	Identity []string // variables that it exports to its children; a final * matches any ending
 	DryRun   []string // a harmless subcommand that fails on wiring which it rejects, if it can reject any
@@ -47,9 +46,9 @@ type Launch struct {
 	Command []string // a wrapper or another path, with its own arguments; empty to search PATH
 	Env     []string // the environment that the process would get, PATH included
 	Cwd     string   // where it will run
-	Args    []string // the user's arguments
+	Args    []string // the user's arguments, with any permission mode
 
-	Model, Effort, PermissionMode string
+	Model, Effort string
 
 	Resume string // the session to continue
 	Fork   bool   // continue it as a new session
@@ -85,7 +84,7 @@ type Plan struct {
 // Prepare plans a launch, writing files only under l.Dir.
 func Prepare(a Adapter, l Launch) (Plan, error) {
 	program := a.Program()
-	if err := l.check(a); err != nil {
+	if err := l.check(); err != nil {
 		return Plan{}, err
 	}
 	command, err := l.resolve(a)
@@ -95,9 +94,6 @@ func Prepare(a Adapter, l Launch) (Plan, error) {
 	args, wrapper := program.Parse(l.Args), program.Parse(command[1:])
 	if l.SafeTools {
 		args, wrapper = args.Drop(program.Bypasses), wrapper.Drop(program.Bypasses)
-		if program.Bypasses(Arg{Flag: program.ModeFlag, Values: []string{l.PermissionMode}}) {
-			l.PermissionMode = ""
-		}
 	}
 	if l.SafeTools || slices.ContainsFunc(slices.Concat(wrapper, args), program.Bypasses) {
 		l.Bypass = false
@@ -113,12 +109,8 @@ func Prepare(a Adapter, l Launch) (Plan, error) {
 	return plan, nil
 }
 
-func (l Launch) check(a Adapter) error {
-	modes := a.Program().Modes
-	switch {
-	case l.PermissionMode != "" && !slices.Contains(modes, l.PermissionMode):
-		return fmt.Errorf("%s has no permission mode %q; use one of %s", a.Label(), l.PermissionMode, strings.Join(modes, ", "))
-	case len(l.Instructions) > maxInstructions:
+func (l Launch) check() error {
+	if len(l.Instructions) > maxInstructions {
 		return fmt.Errorf("the instructions are over %d KiB; move them into a file that the agent reads", maxInstructions>>10)
 	}
 	for _, value := range []string{l.Model, l.Effort, l.Resume} {

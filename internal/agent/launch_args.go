@@ -21,7 +21,6 @@ type Syntax struct {
 	Session  Names // flags that choose or create the session
 	Headless Names // flags and subcommands that mean no conversation in this terminal
 
-	ModeFlag string         // the flag for [Launch.PermissionMode]
 	Bypasses func(Arg) bool // whether the argument switches permission checks off
 }
 
@@ -174,6 +173,6 @@ func (l Launch) CommonFlags(args Args) (Args, error) {
 	if i := slices.IndexFunc(args, func(a Arg) bool { return a.Is("--append-system-prompt") }); i >= 0 && l.Instructions != "" {
 		l.Instructions += "\n\n" + args[i].Value()
 	}
-	return args.Set("--append-system-prompt", l.Instructions).Set("--permission-mode", l.PermissionMode).
+	return args.Set("--append-system-prompt", l.Instructions).
 		Set("--effort", l.Effort).Set("--model", l.Model).Set("--resume", l.Resume), nil
 }

@@ -9,7 +9,6 @@ func (Adapter) Program() agent.Program {
 		Install:  "npm install -g @anthropic-ai/claude-code",
 		Models:   []string{"opus", "sonnet", "haiku"},
 		Efforts:  []string{"low", "medium", "high", "xhigh", "max"},
-		Modes:    []string{"manual", "default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"},
 		HomeVars: []string{"CLAUDE_CONFIG_DIR"},
 		Identity: []string{
 			"CLAUDECODE", "AI_AGENT", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_SESSION_ID",
@@ -29,7 +28,6 @@ func (Adapter) Program() agent.Program {
 			Headless: `-p --print -h --help -v --version --bg --background --desktop --cloud accept-program agents attach auth
 				auto-mode doctor gateway import install logs mcp plugin plugins purge respawn rm setup-token stop kill
 				ultrareview update upgrade`,
-			ModeFlag: "--permission-mode",
 			Bypasses: func(a agent.Arg) bool {
 				return a.Is("--dangerously-skip-permissions --allow-dangerously-skip-permissions") ||
 					a.Is("--permission-mode") && a.Value() == "bypassPermissions"

@@ -9,7 +9,6 @@ func (Adapter) Program() agent.Program {
 		Install:  "npm install -g @tencent-ai/codebuddy-code",
 		Models:   []string{"default-model", "gemini-3.1-pro", "gemini-3.5-flash", "gpt-5.5", "gpt-5.3-codex", "glm-5.0", "kimi-k2.5"},
 		Efforts:  []string{"minimal", "low", "medium", "high", "xhigh", "max"},
-		Modes:    []string{"default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"},
 		HomeVars: []string{"CODEBUDDY_CONFIG_DIR"},
 		Identity: []string{"CODEBUDDY_SESSION_ID", "CODEBUDDY_PROJECT_DIR", "CODEBUDDY_CONVERSATION_REQUEST_ID", "CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR"},
 		Plugin:   agent.Plugin{Var: "CODEBUDDY_PLUGIN_DIRS", Manifest: ".codebuddy-plugin/plugin.json"},
@@ -24,7 +23,6 @@ func (Adapter) Program() agent.Program {
 			Session:  `-c --continue -r --resume --session-id --fork-session --teleport -w --worktree --worktree-branch --tmux --tmux-classic`,
 			Headless: `-p --print --input-format --output-format --acp --serve --bg --background -h --help -v -V --version
 				daemon ps logs attach kill config mcp sandbox plugin doctor update install auto-mode`,
-			ModeFlag: "--permission-mode",
 			Bypasses: func(a agent.Arg) bool {
 				return a.Is("-y --dangerously-skip-permissions") ||
 					a.Is("--permission-mode --subagent-permission-mode") && a.Value() == "bypassPermissions"

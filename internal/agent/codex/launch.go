@@ -22,7 +22,6 @@ func (Adapter) Program() agent.Program {
 		Install:  "npm install -g @openai/codex",
 		Models:   []string{"gpt-6.3-astra", "gpt-6.2-sol", "gpt-6.1-terra", "gpt-6-luna", "gpt-5.5"},
 		Efforts:  []string{"low", "medium", "high", "xhigh", "max", "ultra"},
-		Modes:    []string{"read-only", "workspace-write", fullAccess},
 		HomeVars: []string{"CODEX_HOME"},
 		DryRun:   []string{"features", "list"},
 		Identity: []string{
@@ -39,7 +38,6 @@ func (Adapter) Program() agent.Program {
 			Headless: `-h --help -V --version --remote --cloud agents exec e review login logout mcp mcp-server plugin app-server
 				remote-control completion update doctor sandbox debug queue archive unarchive delete migrate-rollouts
 				migrate-nfs-db exec-server features help`,
-			ModeFlag: "--sandbox",
 			Bypasses: bypasses,
 		},
 	}
@@ -74,7 +72,7 @@ func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
 			args = args.Prepend("-c", key+"="+inline(config[key]))
 		}
 	}
-	args = args.Set("--sandbox -s", l.PermissionMode).Set("--model -m", l.Model)
+	args = args.Set("--model -m", l.Model)
 	if l.Bypass {
 		args = args.Drop(func(arg agent.Arg) bool { return arg.Is("-a --ask-for-approval -s --sandbox --approve-for-me") }).
 			Prepend("--dangerously-bypass-approvals-and-sandbox")
