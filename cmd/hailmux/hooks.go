@@ -87,6 +87,9 @@ func editHooks(chosen []agent.Adapter, edit hooksEdit, asJSON bool) (failure err
 		if r.Changed {
 			state = "now " + state
 		}
+		if caveat := a.Upkeep().Caveat; r.Changed && hookfile.State(r.State) == hookfile.Installed && caveat != "" {
+			warn("%s", caveat)
+		}
 		reports, rows = append(reports, r), append(rows, []string{r.Agent, state, r.File})
 	}
 	if asJSON {

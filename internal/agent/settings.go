@@ -22,6 +22,8 @@ type Upkeep struct {
 	HookFile string
 	// HookTimeout is given to an installed hook, in seconds, unless it is 0.
 	HookTimeout int
+	// Caveat is what a wrapper must still do for installed hooks to arrive, if anything.
+	Caveat string
 	// TrustFile records which hooks were reviewed, if the agent reviews them.
 	TrustFile string
 	// Retrust returns TrustFile's content once HookFile has changed from one

@@ -26,7 +26,7 @@ import (
 )
 
 const (
-	programLimit = 45 * time.Second
+	programLimit = time.Minute
 	testPayload  = `{"hook_event_name":"SessionStart","session_id":"doctor"}`
 )
 

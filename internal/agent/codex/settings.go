@@ -27,7 +27,8 @@ func (a Adapter) Upkeep() agent.Upkeep {
 		Tested:   "0.177.3",
 		HookFile: hookFile, HookTimeout: hookTimeout,
 		TrustFile: configFile, Retrust: a.retrust,
-		Muted: muted,
+		Caveat: "a wrapper must still give Codex " + noDaemon + ": its shared daemon runs hooks outside the pane",
+		Muted:  muted,
 		Probe: func(url string) (args, env []string) {
 			provider := inline(map[string]any{"name": "none", "base_url": url, "wire_api": "responses"})
 			return []string{
