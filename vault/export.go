@@ -44,9 +44,10 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 	tools := map[string]string{} // by call, until its result
 	err = r.walk(r.start(), false, nil, func(_, _ spot, messages []Message) bool {
 		for _, m := range messages {
-			if m.Kind == agent.MessageToolCall {
+			switch m.Kind {
+			case agent.MessageToolCall:
 				tools[m.CallID] = m.Tool
-			} else if m.Kind == agent.MessageToolResult {
+			case agent.MessageToolResult:
 				m.Tool = cmp.Or(m.Tool, tools[m.CallID])
 				delete(tools, m.CallID)
 			}

@@ -33,7 +33,7 @@ func (p place) position() Position {
 // A stretch is a span of a file that is all live, or all rewound.
 type stretch struct {
 	file
-	index.Span
+	span    index.Span
 	rewound bool
 }
 
@@ -91,7 +91,7 @@ func (r *reading) position(at spot) Position {
 
 func (r *reading) hides(s *stretch) bool { return !r.all && (s.rewound || s.Subagent) }
 
-func (r *reading) start() spot { return spot{0, r.stretches[0].Span.Start} }
+func (r *reading) start() spot { return spot{0, r.stretches[0].span.Start} }
 
 // seek finds a position, or else the end.
 func (r *reading) seek(position Position) spot {
@@ -102,12 +102,12 @@ func (r *reading) seek(position Position) spot {
 	_, _ = fmt.Sscanf(string(position), "%d:%d:%t", &p.file, &p.offset, &p.match) // no file has the ID 0
 	end := r.start()
 	for i, s := range slices.Backward(r.stretches) {
-		if s.ID == p.file && s.Span.Start <= p.offset {
+		if s.ID == p.file && s.span.Start <= p.offset {
 			r.all = r.all || p.match && r.hides(&s)
-			return spot{i, min(p.offset, s.End)}
+			return spot{i, min(p.offset, s.span.End)}
 		}
 		if end == r.start() && !r.hides(&s) {
-			end = spot{i, s.End}
+			end = spot{i, s.span.End}
 		}
 	}
 	return end
@@ -128,7 +128,7 @@ func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, vi
 		if err := r.open(s.File); err != nil {
 			return fmt.Errorf("cannot read the transcript: %w", err)
 		}
-		span, scan := s.Span, r.scanner.Forward
+		span, scan := s.span, r.scanner.Forward
 		if backward {
 			scan = r.scanner.Backward
 		}

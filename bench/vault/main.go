@@ -59,8 +59,7 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
-	defer b.table.Flush()
-	return b.measure()
+	return errors.Join(b.measure(), b.table.Flush())
 }
 
 func (b *bench) measure() error {

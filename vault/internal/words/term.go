@@ -135,7 +135,7 @@ func (t *Term) endFrom(c *cutter, at int, ahead *cutter) (end int) {
 		if len(c.word)-at < len(want) || string(c.word[at:at+len(want)]) != want {
 			return 0
 		}
-		at, end = at+len(want), c.end
+		at += len(want)
 		next := part{len(c.word), c.end}
 		if j := slices.IndexFunc(c.parts, func(p part) bool { return p.inWord >= at }); j >= 0 {
 			next = c.parts[j]
