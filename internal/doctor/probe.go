@@ -107,7 +107,7 @@ func (p *probe) run(ctx context.Context, argv, env []string, input string) (outp
 	var written strings.Builder
 	mark := home.EnvState + "=" + p.dirs.State
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.dirs.State, append(env, mark), &syscall.SysProcAttr{Setsid: true}
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.dirs.State, slices.Concat(env, []string{mark}), &syscall.SysProcAttr{Setsid: true}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(input), &written, &written, 100*time.Millisecond
 	if err := cmd.Start(); err != nil {
 		return "", err
