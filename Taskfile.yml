@@ -25,6 +25,7 @@ tasks:
     cmds:
       - test/real/install
       - go test -tags real -count=1 -timeout 20m ./test/real/... {{.CLI_ARGS}}
+      - go test -tags real -count=1 -run Tmux ./engine
 
   lint:
     desc: Run golangci-lint, and go vet for Linux and macOS
@@ -59,7 +60,7 @@ tasks:
       - go test -tags real -run '^$' -bench RunOverhead -benchtime 10x ./test/real
 
   soak:
-    desc: Run many panes for a long time, and watch for leaks
+    desc: Kill and restart a busy server 200 times each, then look for leaks
     cmd: go test -tags soak -count=1 -timeout 0 -v ./test/soak {{.CLI_ARGS}}
 
   dist:
