@@ -62,11 +62,11 @@ type chunk struct {
 
 func (s *Session) key() string { return s.Agent + "/" + s.ID }
 
-// look returns the catalog, and the documents that match each FTS5 query.
-func (v *Vault) look(ctx context.Context, queries ...string) (c *catalog, docs [][]index.Doc, err error) {
+// look returns the catalog, and the documents that may hold each term.
+func (v *Vault) look(ctx context.Context, terms ...words.Term) (c *catalog, docs [][]index.Doc, err error) {
 	var snapshot *index.Snapshot
 	err = v.query(ctx, func() (err error) {
-		snapshot, docs, err = v.index.Lookup(queries...)
+		snapshot, docs, err = v.index.Lookup(terms...)
 		return err
 	})
 	if err != nil {

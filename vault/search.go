@@ -91,11 +91,7 @@ func (v *Vault) Search(ctx context.Context, query Query) (Page, error) {
 
 // search fills a page, and reports whether any session matched, on it or before it.
 func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, after *Session, page *Page) (matched bool, err error) {
-	queries := make([]string, len(terms))
-	for i, term := range terms {
-		queries[i] = term.Match
-	}
-	c, docs, err := v.look(ctx, queries...)
+	c, docs, err := v.look(ctx, terms...)
 	if err != nil {
 		return false, err
 	}
@@ -229,7 +225,7 @@ func (m *matcher) quote(session int, s *Session) {
 	for t := range order {
 		order[t] = t
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(m.terms[b].Match) - len(m.terms[a].Match) })
+	slices.SortStableFunc(order, func(a, b int) int { return len(m.terms[b].Lookups[0]) - len(m.terms[a].Lookups[0]) })
 	s.Snippet = s.Title
 	for _, t := range order {
 		found := m.follow(t, session, true)

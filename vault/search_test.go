@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
 func TestSearchFindsWordsHoweverTheyAreWritten(t *testing.T) {
@@ -58,6 +59,23 @@ func TestWordsMayLieFarApartInASession(t *testing.T) {
 	}
 	w.answer("last").add(object{"type": "custom-title", "customTitle": "Named"})
 	s.finds("first last named", "a")
+}
+
+func TestAPhraseIsFoundAndDroppedInALargeChunk(t *testing.T) {
+	s := newStore(t)
+	var many strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&many, "%c%d ", 'a'+i%26, i)
+	}
+	w := s.claude("a").prompt("hi").output(many.String() + "zebra findTheYak")
+	s.finds(`"a26 b27" TheYak zeb*`, "a")
+	s.finds(`"b27 a26"`, "")
+	w.remove()
+	s.sync()
+	term, _ := words.NewTerm("zebra", false)
+	if _, docs, err := s.look(t.Context(), term); err != nil || len(docs[0]) > 0 {
+		t.Errorf("left in the index: %v, %v", docs, err)
+	}
 }
 
 func TestASnippetMarksItsMatchAndOpensTheReaderThere(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,7 @@ func historySyncCommand() *cobra.Command {
 		Use: "sync", Short: "Bring the index and the kept copies up to date", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
+				debug.SetGCPercent(40) // the heap is a few large buffers, which cost nothing to scan
 				ctx, stop := context.WithCancel(ctx)
 				defer stop()
 				if report {

@@ -126,7 +126,7 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 		start, f.Chunks = loose[0].Start, f.Chunks[:f.Carry.Sealed]
 	}
 	cut := func() {
-		if said, rest := d.said.Take(), d.rest.Take(); said != "" || rest != "" {
+		if said, rest := d.said.Take(), d.rest.Take(); said.Size()+rest.Size() > 0 {
 			f.Chunks = append(f.Chunks, w.AddChunk(index.Span{Start: start, End: f.Offset}, said, rest))
 		}
 		start = f.Offset

@@ -4,6 +4,7 @@
 //
 //	file.go    what is stored of each transcript, and coding.go, how
 //	bulk.go    stepping over images
+//	words.go   storing and looking up tokens
 //	index.go   opening, and reading a consistent view
 //	write.go   the one writer at a time, across processes
 package index
@@ -37,7 +38,7 @@ CREATE INDEX files_by_change ON files (change);
 CREATE TABLE usage (file INTEGER, responses BLOB);
 CREATE INDEX usage_by_file ON usage (file);
 CREATE VIRTUAL TABLE words USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'");
-INSERT INTO words (words, rank) VALUES ('hashsize', 25165824), ('automerge', 8);
+INSERT INTO words (words, rank) VALUES ('hashsize', 25165824), ('automerge', 16);
 PRAGMA journal_mode=WAL;
 `
 
@@ -181,18 +182,6 @@ func dropDeleted(tx *sql.Tx, files map[string]*File) error {
 	}
 	maps.DeleteFunc(files, func(_ string, f *File) bool { return !present[f.ID] })
 	return err
-}
-
-// Lookup returns the files, and for each FTS5 query the documents that match it.
-func (x *Index) Lookup(queries ...string) (*Snapshot, [][]Doc, error) {
-	docs := make([][]Doc, len(queries))
-	snapshot, err := x.view(func(tx *sql.Tx) (err error) {
-		for i := 0; i < len(queries) && err == nil; i++ {
-			docs[i], err = queryIDs[Doc](tx, `SELECT group_concat(rowid) FROM words WHERE words MATCH ?`, queries[i])
-		}
-		return err
-	})
-	return snapshot, docs, err
 }
 
 // Usage returns the files, and visits their responses, each file's in order.

@@ -109,6 +109,7 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 	if w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk); w.err == nil {
 		change(w)
 	}
+	w.addHeld()
 	for _, saved := range w.saved {
 		w.store(saved.File, saved.usage)
 	}
@@ -124,6 +125,8 @@ type Writer struct {
 	prepared      map[string]*sql.Stmt
 	change, chunk int64
 	err           error
+	held          []heldDoc
+	heldSize      int
 	turnstile     *flock.Flock
 	// saved waits for the end of the transaction: a write to another table
 	// makes FTS5 flush its words, and many small flushes cost several times one large.
@@ -200,24 +203,5 @@ func (w *Writer) Delete(f *File) {
 	if w.DeleteChunks(f.Chunks); f.ID != 0 {
 		w.exec(`DELETE FROM usage WHERE file = ?`, f.ID)
 		w.exec(`DELETE FROM files WHERE id = ?`, f.ID)
-	}
-}
-
-// AddChunk stores the tokens of a span.
-func (w *Writer) AddChunk(span Span, said, rest string) Chunk {
-	w.chunk++
-	for i, tokens := range []string{rest, said} {
-		if tokens != "" {
-			w.exec(`INSERT INTO words (rowid, tokens) VALUES (?, ?)`, w.chunk<<1|int64(i), tokens)
-		}
-	}
-	return Chunk{w.chunk, span}
-}
-
-// DeleteChunks drops the tokens of chunks.
-func (w *Writer) DeleteChunks(chunks []Chunk) {
-	for _, c := range chunks {
-		w.exec(`DELETE FROM words WHERE rowid = ?`, c.ID<<1)
-		w.exec(`DELETE FROM words WHERE rowid = ?`, c.ID<<1|1)
 	}
 }

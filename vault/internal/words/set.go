@@ -16,12 +16,26 @@ const (
 	shortWord = 4
 )
 
+// Shards is the number of groups that tokens fall into, by their first letter.
+const Shards = 16
+
+// Tokens is tokens by shard, with a space after each.
+type Tokens [Shards]string
+
+// Size is their length in bytes.
+func (t *Tokens) Size() (size int) {
+	for _, shard := range t {
+		size += len(shard)
+	}
+	return size
+}
+
 // A Set collects the distinct tokens of some texts: each word, its parts and
 // short prefixes, and each pair of neighbouring unspaced characters. The index
 // then does its work once for a token, however often it occurs.
 type Set struct {
 	cutter
-	tokens []byte
+	tokens [Shards][]byte
 	// seen has the hash of the last token to fall in each slot. A token that
 	// was pushed out is added again, which does no harm.
 	seen *[1 << 14]uint64
@@ -66,7 +80,7 @@ func (s *Set) addName() {
 }
 
 func (s *Set) addWord(word []byte) {
-	if !s.add(clip(word)) {
+	if len(word) == 0 || !s.add(clip(word)) {
 		return
 	}
 	if len(word) > 1 && word[0]|word[1] < utf8.RuneSelf {
@@ -92,14 +106,21 @@ func (s *Set) add(token []byte) bool {
 	if *slot == hash {
 		return false
 	}
-	*slot, s.tokens = hash, append(append(s.tokens, token...), ' ')
+	first := 0
+	for token[first] == prefixMark {
+		first++
+	}
+	shard := &s.tokens[token[first]%Shards]
+	*slot, *shard = hash, append(append(*shard, token...), ' ')
 	return true
 }
 
-// Take returns the tokens with a space after each, and empties the set.
-func (s *Set) Take() string {
-	tokens := string(s.tokens)
-	if s.tokens = s.tokens[:0]; tokens != "" {
+// Take returns the tokens, and empties the set.
+func (s *Set) Take() (tokens Tokens) {
+	for i, shard := range s.tokens {
+		tokens[i], s.tokens[i] = string(shard), shard[:0]
+	}
+	if tokens.Size() > 0 {
 		clear(s.seen[:])
 		clear(s.begun[:])
 	}

@@ -10,15 +10,18 @@ import (
 	"unicode/utf8"
 )
 
+// maxLookups is how many of a term's words, the longest, are looked up.
+const maxLookups = 5
+
 // A Term is one or more words that must stand in a row.
 type Term struct {
 	words   []string
 	letters []byte // all the words, joined
 	prefix  bool
-	// Match is an FTS5 query for the texts that may hold the term. It is made
-	// of quoted tokens only, so no input is syntax.
-	Match string
-	// Exact is set if every text that Match picks does hold the term.
+	// Lookups are FTS5 queries that every text with the term matches. They are
+	// made of quoted tokens only, so no input is syntax.
+	Lookups []string
+	// Exact is set if every text that they pick does hold the term.
 	Exact bool
 }
 
@@ -43,27 +46,26 @@ func NewTerm(text string, prefix bool) (Term, bool) {
 		case paired(i):
 			lookups = append(lookups, `"`+t.words[i-1]+t.words[i]+`"`)
 		case !paired(i + 1):
-			lookups = append(lookups, c.lookup(prefix && i == len(cut)-1 && !c.unspaced))
+			lookups = append(lookups, c.lookups(prefix && i == len(cut)-1 && !c.unspaced)...)
 		}
 	}
-	t.Match = strings.Join(lookups, " AND ")
+	slices.SortStableFunc(lookups, func(a, b string) int { return len(b) - len(a) })
+	t.Lookups = lookups[:min(len(lookups), maxLookups)]
 	t.Exact = len(lookups) == 1 && len(cut[0].parts) == 0 && len(t.letters) < maxToken-utf8.UTFMax
 	return t, true
 }
 
-// lookup picks the word, or its parts, which a longer name may hold.
-func (c *cutter) lookup(prefix bool) string {
-	var parts []string
-	left := len(c.parts)
+// lookups pick the word, or all its parts, which a longer name may hold.
+func (c *cutter) lookups(prefix bool) (list []string) {
+	whole, left := lookup(string(c.word), prefix), len(c.parts)
 	c.eachPart(func(part []byte) {
-		parts = append(parts, lookup(string(part), prefix && left == 0))
+		list = append(list, whole+" OR "+lookup(string(part), prefix && left == 0))
 		left--
 	})
-	whole := lookup(string(c.word), prefix)
-	if parts == nil {
-		return whole
+	if list == nil {
+		return []string{whole}
 	}
-	return "(" + whole + " OR (" + strings.Join(parts, " AND ") + "))"
+	return list
 }
 
 func lookup(word string, prefix bool) string {
@@ -77,7 +79,7 @@ func lookup(word string, prefix bool) string {
 	if len(word) <= shortWord {
 		return `"` + word + end
 	}
-	return `("` + clip(word) + end + ` OR "` + nameMark + clip(word) + end + ")"
+	return `"` + clip(word) + end + ` OR "` + nameMark + clip(word) + end
 }
 
 // Find visits the places in text that hold one of the terms, in order and

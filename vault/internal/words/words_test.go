@@ -2,11 +2,7 @@ package words
 
 import (
 	"encoding/json"
-	"go/constant"
-	"go/token"
-	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -57,20 +53,12 @@ func FuzzATextMatchesItself(f *testing.F) {
 		if !term.In(text) || !new(Sieve).Possible(term, string(raw)) {
 			t.Errorf("%q does not match itself", text)
 		}
-		if tokens := strings.Split(set.Take(), " "); !satisfies(tokens, term.Match) {
-			t.Errorf("%q looks up %s, but has the tokens %q", text, term.Match, tokens)
+		shards := set.Take()
+		tokens := strings.Split(strings.Join(shards[:], ""), " ")
+		for _, lookup := range term.Lookups {
+			if !slices.ContainsFunc(tokens, func(token string) bool { return strings.Contains(lookup, `"`+token+`"`) }) {
+				t.Errorf("%q looks up %s, but has the tokens %q", text, lookup, tokens)
+			}
 		}
 	})
-}
-
-// satisfies works out an FTS5 query of quoted tokens, AND, OR and brackets.
-func satisfies(tokens []string, query string) bool {
-	pieces := strings.Split(query, `"`)
-	for i := range pieces {
-		if i%2 == 1 {
-			pieces[i] = strconv.FormatBool(slices.Contains(tokens, pieces[i]))
-		}
-	}
-	value, err := types.Eval(token.NewFileSet(), nil, 0, strings.NewReplacer("AND", "&&", "OR", "||").Replace(strings.Join(pieces, "")))
-	return err == nil && constant.BoolVal(value.Value)
 }
