@@ -13,7 +13,6 @@
 //	wording.go   what it asks
 //	match.go     which hook a dialog on the screen belongs to
 //	status.go    the results
-//	reason.go    signals in words, for explain
 //	log.go       the event log
 //
 // No source is enough alone and none is needed. Hooks say what happens but

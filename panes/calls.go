@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/observe"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -122,6 +121,6 @@ func (p *pane) restartCall(ctx context.Context, params wire.RestartParams) (wire
 	return p.current(), err
 }
 
-func (p *pane) explain(context.Context, wire.PaneRef) ([]hookstore.Reason, error) {
+func (p *pane) explain(context.Context, wire.PaneRef) ([]observe.Reason, error) {
 	return p.talk.Explain(), nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/observe"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -26,7 +25,7 @@ func explainCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(append([]hookstore.Reason{}, reasons...))
+				return printJSON(append([]observe.Reason{}, reasons...))
 			case len(reasons) == 0:
 				warn("%s has no signals: no agent runs there, or it has said nothing yet", args[0])
 			}
@@ -37,7 +36,7 @@ func explainCommand() *cobra.Command {
 	return cmd
 }
 
-func printReasons(reasons []hookstore.Reason) error {
+func printReasons(reasons []observe.Reason) error {
 	for _, r := range reasons {
 		line := fmt.Sprintf("%s  %-8s  %-7s  %s", r.Time.Local().Format("15:04:05.000"), r.State, r.Source, r.Text)
 		if _, err := fmt.Println(plain.Text(line)); err != nil {

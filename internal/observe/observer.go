@@ -3,6 +3,7 @@
 //
 //	tracker.go   that wiring, on any clock
 //	observer.go  the same live, with a timer and a subscriber
+//	reason.go    signals in words, for explain
 //	usage.go     tokens, from the transcript
 //	detect.go    noticing an agent in a shell
 //	record.go    writing a recording
@@ -25,7 +26,7 @@ import (
 )
 
 // Explain returns the signals behind a pane's state, newest last.
-var Explain = wire.Method[wire.PaneRef, []hookstore.Reason]{Name: "pane.explain"}
+var Explain = wire.Method[wire.PaneRef, []Reason]{Name: "pane.explain"}
 
 // Config says what to observe.
 type Config struct {
@@ -230,7 +231,7 @@ func (o *Observer) Scanned() <-chan struct{} {
 }
 
 // Explain returns the latest signals, newest last.
-func (o *Observer) Explain() []hookstore.Reason {
+func (o *Observer) Explain() []Reason {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return slices.Clone(o.tracker.reasons)

@@ -46,7 +46,7 @@ type Change struct {
 	Status hookstore.Status
 	Edges  []hookstore.Edge
 	// Reason is the signal in words, unless it was a routine one.
-	Reason *hookstore.Reason
+	Reason *Reason
 }
 
 // Load reads the session.cast and hooks.jsonl of a folder, whichever exist.

@@ -32,13 +32,13 @@ type tracker struct {
 	title    agent.Title
 	sight    agent.Sight
 	seen     string // the sight in words, as last explained
-	reasons  []hookstore.Reason
+	reasons  []Reason
 	damaged  time.Time // the first output since the last scan
 	scanTime time.Time
 }
 
 func (t *tracker) apply(s hookstore.Signal, now time.Time) {
-	source, text := t.fold.Describe(s)
+	source, text := describeSignal(&t.fold, s)
 	was := t.fold.Status().State
 	edges := t.fold.Apply(s, now)
 	state := t.fold.Status().State
@@ -51,7 +51,7 @@ func (t *tracker) apply(s hookstore.Signal, now time.Time) {
 		routine = len(edges) == 0
 	}
 	if text != "" && (!routine || state != was) {
-		reason := hookstore.Reason{Time: now, Source: source, Text: text, State: state}
+		reason := Reason{Time: now, Source: source, Text: text, State: state}
 		t.reasons = append(t.reasons[max(0, len(t.reasons)+1-maxReasons):], reason)
 	}
 	t.applied(now, edges)

@@ -229,7 +229,7 @@ func (c *Conversation) Status() (status hookstore.Status) {
 }
 
 // Explain returns the signals behind the agent's state.
-func (c *Conversation) Explain() []hookstore.Reason {
+func (c *Conversation) Explain() []observe.Reason {
 	if t := c.agent(); t != nil {
 		return t.observer.Explain()
 	}

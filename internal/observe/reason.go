@@ -1,10 +1,11 @@
-package hookstore
+package observe
 
 import (
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -20,13 +21,13 @@ type Reason struct {
 	State  wire.State `json:"state"`
 }
 
-// Describe words a signal that is about to be applied. The text is empty for
+// describeSignal words a signal that is about to be applied. The text is empty for
 // one that cannot bear on the state.
-func (f *Fold) Describe(s Signal) (source, text string) {
+func describeSignal(fold *hookstore.Fold, s hookstore.Signal) (source, text string) {
 	switch s := s.(type) {
-	case Hook:
-		return "hook", f.describeHook(s)
-	case Report:
+	case hookstore.Hook:
+		return "hook", describeHook(s.Hook, fold.Status().Session)
+	case hookstore.Report:
 		if s.Failure != nil {
 			s.Text = s.Failure.Text
 		}
@@ -34,26 +35,27 @@ func (f *Fold) Describe(s Signal) (source, text string) {
 			return "status", "cleared"
 		}
 		return "status", words(string(s.State), string(s.Kind), quote(s.Text))
-	case Title:
+	case hookstore.Title:
 		if s.Fresh {
 			return "title", words(string(s.Activity), "with no topic")
 		}
 		return "title", words(string(s.Activity), quote(s.Topic))
-	case Sight:
+	case hookstore.Sight:
 		return "screen", describeSight(agent.Sight(s))
-	case Exit:
+	case hookstore.Exit:
 		return "process", fmt.Sprintf("exited with code %d", s)
-	case Interrupt:
+	case hookstore.Interrupt:
 		return "hailmux", "sent a key that ends the turn"
-	case Gap:
+	case hookstore.Gap:
 		return "hailmux", "a new server took over, and output may have been lost"
-	case Tick:
-		return "timer", f.awaiting
+	case hookstore.Tick:
+		_, meaning := fold.Deadline()
+		return "timer", meaning
 	}
 	return "", ""
 }
 
-func (f *Fold) describeHook(h Hook) string {
+func describeHook(h agent.Hook, session string) string {
 	text := words(h.Name, h.Tool.Name, quote(h.Tool.Summary), quote(h.Text))
 	if h.Failure != nil {
 		text = words(text, quote(h.Failure.Text))
@@ -61,7 +63,7 @@ func (f *Fold) describeHook(h Hook) string {
 	if h.Subagent != "" {
 		text += " (subagent)"
 	}
-	if current := f.m.Status.Session; h.Session != "" && current != "" && h.Session != current {
+	if h.Session != "" && session != "" && h.Session != session {
 		text += " (another session)"
 	}
 	return text
