@@ -112,7 +112,7 @@ func dialog(kind wire.QuestionKind, text string, labels ...string) Sight {
 
 func permission(text string) Sight { return dialog(wire.KindPermission, text, "Yes", "No") }
 
-func unread(text string) Sight { return Sight(agent.Screen{{Text: text}}.Unread()) }
+func unread(text string) Sight { return Sight(agent.Screen{{Text: text, Cursor: true}}.Unread()) }
 
 func report(state wire.State) Report { return Report{State: state, Kind: wire.KindPermission} }
 
@@ -200,6 +200,12 @@ func TestANewSessionDoesNotEndItsOwnFirstTurn(t *testing.T) {
 	}
 }
 
+func TestANewConversationForgetsTheFailureJustBeforeIt(t *testing.T) {
+	cleared := with(hook(agent.HookSession), func(h *Hook) { h.Session, h.Own = "new", true })
+	working(t).then(report(wire.StateWorking), hook(agent.HookFailed), hook(agent.HookSessionEnded), cleared, report(wire.StateIdle), box).
+		wait(time.Minute).is(wire.StateIdle)
+}
+
 func TestAnIDNeverComesToStandForAnotherCommand(t *testing.T) {
 	s := working(t).then(permission("ls")).wait(time.Second)
 	first := s.asks("ls")
@@ -226,6 +232,13 @@ func TestADenialShowsNoWork(t *testing.T) {
 	denied(Tick{}).wait(400 * time.Millisecond).is(wire.StateQuestion).then(end...).is(wire.StateIdle)
 	denied(Interrupt{}).wait(2 * time.Second).is(wire.StateQuestion).then(end...).is(wire.StateIdle)
 	denied(Tick{}).wait(600 * time.Millisecond).is(wire.StateWorking)
+}
+
+func TestFirmWorkAfterAnAnswerShowsAtOnce(t *testing.T) {
+	for _, told := range []Signal{Tick{}, Interrupt{}} { // a subagent's denial ends no turn
+		working(t).then(report(wire.StateWorking), command(agent.HookAsk, "a", "ls"), report(wire.StateQuestion), permission("ls")).
+			then(told, Report{State: wire.StateWorking, Firm: true}).is(wire.StateWorking).then(busy).wait(time.Minute).is(wire.StateWorking)
+	}
 }
 
 func TestAStopThatTheUsersHookRefusesIsNoEnd(t *testing.T) {

@@ -66,11 +66,12 @@ func (f *Fold) ours(h Hook) bool {
 
 func (f *Fold) leaveSession(replaced bool) {
 	m := &f.m
+	beginning := !m.Stirred.IsZero() // the new one's first turn
 	if t := m.Turn; t != nil && t.Hooked && (replaced || t.End != nil) {
 		t.End = cmp.Or(t.End, &ending{Outcome: Interrupted, At: f.now})
 		f.endTurn()
 	}
-	if m.Stirred.IsZero() { // or else its first turn is about to begin
+	if !beginning {
 		f.rest(wire.StateIdle, nil)
 	}
 	f.forgetConversation()

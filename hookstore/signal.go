@@ -92,6 +92,9 @@ func (f *Fold) reportedWork(was wire.State) {
 		return
 	}
 	t.Reported = true
+	if was == wire.StateQuestion && f.m.Report.Firm {
+		f.show(nil)
+	}
 	if t.End != nil && !t.End.Heard { // no hook ended the turn, so that report was an old one
 		t.End = nil
 	}

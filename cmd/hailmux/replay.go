@@ -54,7 +54,7 @@ func replay(name, dir string, explain bool) error {
 		}
 	})
 	if recording.Skipped > 0 {
-		warn("skipped %d unreadable lines of %s", recording.Skipped, dir)
+		warn("unreadable lines skipped in %s: %d", dir, recording.Skipped)
 	}
 	return err
 }

@@ -22,7 +22,8 @@ const (
 var (
 	numberedRow = Pattern(`^( *(?:[❯›>↑↓] +)?)(\d{1,2})\. +(?:\[(.)\] +)?(.*)$`)
 	pointedRow  = Pattern(`^ *[❯›>] +(?:✔ +)?\S`)
-	invitation  = Pattern(`(?i)[?:>]$|\b(press|choose|select|paste)\b|(?m:\w\?$|^ *[❯›] |^[ >]*[\[(]?2[.)\]] )`)
+	invitation  = Pattern(`(?im)\w\?$|(^ *|[.!?] )(please )?(press|choose|select|paste) |^ +[❯›] `)
+	openPrompt  = Pattern(`[?:>]$|\? `)
 	keyHint     = Pattern(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline|log ?in)|\bpress (enter|any key)|[\[(]y/n[\])]`)
 )
 
@@ -166,7 +167,17 @@ func (s Screen) Unread() Sight {
 		lines = append(lines, row.Text)
 	}
 	text := strings.TrimSpace(strings.Join(lines, "\n"))
-	return Sight{Unread: text, Expectant: invitation().MatchString(text), Progress: s.Progress()}
+	return Sight{Unread: text, Expectant: s.expectant(text), Progress: s.Progress()}
+}
+
+// expectant reports whether a screen that ends in text asks for something. A
+// log leaves the cursor below its last line, and a prompt leaves it in that line.
+func (s Screen) expectant(text string) bool {
+	if len(s) == 0 {
+		return false
+	}
+	last := s[len(s)-1]
+	return invitation().MatchString(text) || last.Cursor && openPrompt().MatchString(last.Text)
 }
 
 // Says reports whether the dialog's text holds one of the phrases, which are

@@ -19,6 +19,8 @@ type Row struct {
 	// Solid is Text with its faint cells blanked, which tells a draft from a
 	// placeholder.
 	Solid string
+	// Cursor is true if the cursor shows in this row.
+	Cursor bool
 }
 
 // Blank reports whether the row is empty.
@@ -42,7 +44,7 @@ func (s Screen) Tidy() Screen {
 	tidy := slices.Clone(s)
 	for i, row := range tidy {
 		framed := strings.HasPrefix(row.Text, "│")
-		tidy[i] = Row{tidyLine(row.Text, framed), tidyLine(row.Solid, framed)}
+		tidy[i].Text, tidy[i].Solid = tidyLine(row.Text, framed), tidyLine(row.Solid, framed)
 	}
 	return tidy.trim()
 }
@@ -117,7 +119,7 @@ func (s Screen) RuledBox(markers string) (above, box, below Screen, found bool) 
 	}
 	box = slices.Clone(s[top+1 : bottom])
 	if strings.Contains(s[top].Text, "↑") { // the marker has scrolled out with the draft's start
-		box[0] = Row{">" + skipRunes(box[0].Text, 1), ">" + skipRunes(box[0].Solid, 1)}
+		box[0] = Row{Text: ">" + skipRunes(box[0].Text, 1), Solid: ">" + skipRunes(box[0].Solid, 1)}
 	}
 	marker, _ := utf8.DecodeRuneInString(strings.TrimLeft(box[0].Text, " "))
 	return s[:top], box, s[bottom+1:], strings.ContainsRune(markers, marker)

@@ -118,6 +118,8 @@ type Report struct {
 	Jobs int
 	// Whole is true if the agent reports no end while a subagent works.
 	Whole bool
+	// Firm is true if the agent reports no work between a denial and the turn's end.
+	Firm bool
 }
 
 // Activity is what a title or a screen shows the agent to be doing.

@@ -182,6 +182,20 @@ func TestARecordingIsReadAsEditorsSaveIt(t *testing.T) {
 	}
 }
 
+func TestARecordingWithNothingToReplayIsRefused(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	cast := filepath.Join(dir, castFile)
+	if err := os.WriteFile(cast, []byte("{\"version\":2}\nnull\n[]\n[null,\"o\",\"x\"]\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{dir: "readable line", t.TempDir(): "readable line", cast: "name the folder"} {
+		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", path, err, want)
+		}
+	}
+}
+
 func TestAnAgentIsDetectedByItsOutput(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario) {
 		if !s.truth.screen {

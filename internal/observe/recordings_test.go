@@ -268,3 +268,25 @@ func TestWhatAnAgentIsDoing(t *testing.T) {
 		}
 	}
 }
+
+// A start can stall after any byte, and what is drawn by then asks nothing.
+func TestAStalledStartIsNoQuestion(t *testing.T) {
+	eachScenario(t, func(t *testing.T, s scenario) {
+		if !s.truth.screen || s.truth.spans[1].state == wire.StateQuestion {
+			return
+		}
+		var output string
+		for _, st := range s.steps {
+			if st.kind == "o" && st.at.Seconds() <= s.truth.spans[1].start {
+				output += st.data
+			}
+		}
+		p := newPlayer(s.adapter, s.cols, s.rows, func(Change) {})
+		for piece := range strings.SplitAfterSeq(statusSequence.ReplaceAllString(output, ""), " ") {
+			_ = p.play(step{kind: "o", data: piece})
+			if sight := s.adapter.ReadScreen(readScreen(p.terminal)); sight.Dialog != nil || sight.Expectant {
+				t.Fatalf("this would be a question:\n%s%s", reading(sight), sight.Unread)
+			}
+		}
+	})
+}

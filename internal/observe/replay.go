@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
@@ -23,6 +24,7 @@ const (
 	// afterword is how long the clock runs on after a recording's last step.
 	afterword  = 3 * time.Second
 	maxSeconds = 1e9
+	noTime     = -1.0 // what a line without one is left with
 )
 
 // Recording is a session's output and hooks, in order of time.
@@ -53,13 +55,11 @@ type Change struct {
 func Load(dir string) (*Recording, error) {
 	cast, castErr := readLines(filepath.Join(dir, castFile))
 	hooks, hooksErr := readLines(filepath.Join(dir, hooksFile))
-	if errors.Is(castErr, fs.ErrNotExist) && errors.Is(hooksErr, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s holds neither %s nor %s; make a recording with `hailmux new --record`", dir, castFile, hooksFile)
-	}
-	for _, err := range []error{castErr, hooksErr} {
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+	switch err := cmp.Or(castErr, hooksErr); {
+	case errors.Is(err, syscall.ENOTDIR):
+		return nil, fmt.Errorf("%s is a file; name the folder that holds the recording", dir)
+	case err != nil:
+		return nil, err
 	}
 	r := &Recording{}
 	if len(cast) > 0 {
@@ -70,22 +70,28 @@ func Load(dir string) (*Recording, error) {
 		r.cols, r.rows, cast = header.Width, header.Height, cast[1:]
 	}
 	for _, line := range hooks {
-		var h hookLine
+		h := hookLine{T: noTime}
 		err := json.Unmarshal(line, &h)
 		r.add(h.T, hookStep, string(h.Payload), err)
 	}
 	for _, line := range cast {
-		var seconds float64
-		var kind, data string
+		seconds, kind, data := noTime, "", ""
 		err := json.Unmarshal(line, &[]any{&seconds, &kind, &data})
 		r.add(seconds, kind, data, err)
+	}
+	if len(r.steps) == 0 {
+		return nil, fmt.Errorf("%s has no %s or %s with a readable line; make a recording with `hailmux new --record`", dir, castFile, hooksFile)
 	}
 	slices.SortStableFunc(r.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
 	return r, nil
 }
 
+// readLines gives the lines that are not blank. A missing file has none.
 func readLines(path string) (lines [][]byte, err error) {
 	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\ufeff"))) {
 		if line = bytes.TrimSpace(line); len(line) > 0 {
 			lines = append(lines, line)
@@ -95,7 +101,7 @@ func readLines(path string) (lines [][]byte, err error) {
 }
 
 func (r *Recording) add(seconds float64, kind, data string, err error) {
-	if err != nil || seconds < 0 || seconds > maxSeconds {
+	if err != nil || kind == "" || seconds < 0 || seconds > maxSeconds {
 		r.Skipped++
 		return
 	}
@@ -159,8 +165,9 @@ func (p *player) play(s step) (err error) {
 		}
 	case "x":
 		var code int
-		code, err = strconv.Atoi(s.data)
-		p.apply(hookstore.Exit(code), p.now)
+		if code, err = strconv.Atoi(s.data); err == nil {
+			p.apply(hookstore.Exit(code), p.now)
+		}
 	}
 	return err
 }

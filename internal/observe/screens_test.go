@@ -97,6 +97,29 @@ func TestAQuotedDialogIsNoDialog(t *testing.T) {
 	}
 }
 
+func TestOnlyAPromptAtTheStartAsks(t *testing.T) {
+	t.Parallel()
+	for screen, want := range map[string]bool{
+		"Region: ":                               true,
+		"1) work\n2) home\n#? ":                  true,
+		"Use the proxy? (yes/no) ":               true,
+		"Open the link.\nPaste the code below\n": true,
+		"Account\n\n ❯ work\n   home\n":          true,
+		"Starting with these settings:\n":        false,
+		"1. checking\n2. loading\n":              false,
+		"Tip: use /model to choose a model\n":    false,
+		"npm warn: cannot select a version\n":    false,
+		">_ OpenAI Codex (v0.177.3)\n~/project":  false,
+		"❯ the prompt of a resumed session":      false,
+	} {
+		for _, adapter := range agents.All() {
+			if sight := adapter.ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
+				t.Errorf("%s, %q: asks is %t", adapter.Name(), screen, !want)
+			}
+		}
+	}
+}
+
 func FuzzAnyScreenCanBeRead(f *testing.F) {
 	for _, c := range screenCases(f) {
 		f.Add(c.screen)

@@ -136,7 +136,11 @@ func readScreen(terminal *engine.Terminal) (screen agent.Screen) {
 					solid = append(solid, ' ')
 				}
 			}
-			screen[y] = agent.Row{Text: strings.TrimRight(string(text), " "), Solid: strings.TrimRight(string(solid), " ")}
+			screen[y] = agent.Row{
+				Text:   strings.TrimRight(string(text), " "),
+				Solid:  strings.TrimRight(string(solid), " "),
+				Cursor: s.Cursor.Visible && s.Cursor.Y == y,
+			}
 		}
 	})
 	return screen

@@ -17,7 +17,7 @@ func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
 	if !ok || s.ID != "" || s.App != "claude-code" && s.State != "clear" {
 		return agent.Report{}, false
 	}
-	r.Whole = true
+	r.Whole, r.Firm = true, true
 	jobs := agent.Count(stillRunning().FindStringSubmatch(s.Message))
 	switch {
 	case r.State == wire.StateWorking && jobs > 0: // how a turn that started a shell ends

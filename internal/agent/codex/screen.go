@@ -51,7 +51,7 @@ func withoutStars(s agent.Screen) agent.Screen {
 	}
 	s = slices.Clone(s)
 	for i, row := range s {
-		s[i] = agent.Row{Text: strings.Map(blank, row.Text), Solid: strings.Map(blank, row.Solid)}
+		s[i].Text, s[i].Solid = strings.Map(blank, row.Text), strings.Map(blank, row.Solid)
 	}
 	return s
 }
