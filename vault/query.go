@@ -10,11 +10,16 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
-// MaxQuery is the longest query, in bytes.
-const MaxQuery = 2048
+// maxQuery is the longest query, in bytes.
+const maxQuery = 2048
+
+func errLongQuery() error {
+	return wire.Errorf(wire.CodeUsage, "a query may be at most %d bytes; use fewer words", maxQuery)
+}
 
 // parsedQuery is a Query with its text taken apart.
 type parsedQuery struct {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/jsonl"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/words"
@@ -225,8 +224,8 @@ func (v *Vault) beginReading(ctx context.Context, ref Ref, all bool) (*session, 
 // Read returns a page of a conversation. It reads only the lines around the
 // page, so it takes as long in a large transcript as in a small one.
 func (v *Vault) Read(ctx context.Context, ref Ref, w Window) (Excerpt, error) {
-	if len(w.Find) > MaxQuery {
-		return Excerpt{}, wire.Errorf(wire.CodeUsage, "a query may be at most %d bytes; use fewer words", MaxQuery)
+	if len(w.Find) > maxQuery {
+		return Excerpt{}, errLongQuery()
 	}
 	s, r, err := v.beginReading(ctx, ref, w.All)
 	if err != nil {

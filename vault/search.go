@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -16,9 +15,7 @@ import (
 )
 
 // hurry is how long a hurried search reads transcripts, for phrases and snippets.
-const hurry = 10 * time.Millisecond
-
-var errHurry = errors.New("out of time")
+const hurry = 6 * time.Millisecond
 
 // Compare orders sessions as results are: what was said above what tools
 // wrote, then the newest first. The order does not depend on the clock or on
@@ -66,25 +63,17 @@ func parseCursor(text string) (*Session, error) {
 // session has all its words whole, the last one counts as a prefix.
 func (v *Vault) Search(ctx context.Context, query Query) (Page, error) {
 	page := Page{Sessions: []Session{}}
-	if len(query.Text) > MaxQuery {
-		return page, wire.Errorf(wire.CodeUsage, "a query may be at most %d bytes; use fewer words", MaxQuery)
+	if len(query.Text) > maxQuery {
+		return page, errLongQuery()
 	}
 	q := parseQuery(query)
 	after, err := parseCursor(q.Cursor)
 	if err != nil || q.wordless {
 		return page, err
 	}
-	if q.Hurry {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, hurry, errHurry)
-		defer cancel()
-	}
 	matched, err := v.search(ctx, &q, q.terms, after, &page)
-	if err == nil && !matched && q.loose != nil {
+	if err == nil && !matched && !page.Partial && q.loose != nil {
 		_, err = v.search(ctx, &q, q.loose, after, &page)
-	}
-	if errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errHurry) {
-		page.Partial, err = true, nil
 	}
 	return page, err
 }
@@ -97,15 +86,26 @@ func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, 
 	}
 	m := newMatcher(ctx, c, terms, docs)
 	defer m.close()
+	if q.Hurry {
+		var cancel context.CancelFunc
+		m.ctx, cancel = context.WithTimeout(ctx, hurry)
+		defer cancel()
+	}
+	matched = m.fill(q, after, page)
+	page.Partial = page.Next == "" && m.ctx.Err() != nil
+	return matched, ctx.Err()
+}
+
+func (m *matcher) fill(q *parsedQuery, after *Session, page *Page) (matched bool) {
 	for _, said := range []bool{true, false} {
-		for i, s := range c.sessions {
+		for i, s := range m.catalog.sessions {
 			if !m.candidate(i, said) || !q.admits(&s.Session) {
 				continue
 			}
 			place := Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
 			passed := after != nil && Compare(&place, after) <= 0
-			if ctx.Err() != nil {
-				return matched, ctx.Err()
+			if m.ctx.Err() != nil {
+				return matched
 			}
 			if passed && matched || !m.confirm(i, said) {
 				continue
@@ -115,16 +115,16 @@ func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, 
 			}
 			if n := len(page.Sessions); n == q.Limit && n > 0 {
 				page.Next = CursorAfter(&page.Sessions[n-1])
-				return true, nil
+				return true
 			}
 			found := s.public()
 			found.Said = said
-			if m.quote(i, &found); ctx.Err() == nil { // or it was not looked at properly
+			if m.quote(i, &found); m.ctx.Err() == nil { // or it was not looked at properly
 				page.Sessions = append(page.Sessions, found)
 			}
 		}
 	}
-	return matched, ctx.Err()
+	return matched
 }
 
 // A matcher decides which sessions have every term. The index names the chunks

@@ -137,7 +137,7 @@ func TestCursorsHoldWhileSessionsAreAdded(t *testing.T) {
 			w.remove()
 		}
 	}
-	for _, q := range []Query{{Cursor: "nonsense"}, {Text: strings.Repeat("a ", MaxQuery)}} {
+	for _, q := range []Query{{Cursor: "nonsense"}, {Text: strings.Repeat("a ", maxQuery)}} {
 		if _, err := s.Search(t.Context(), q); wire.CodeOf(err) != wire.CodeUsage {
 			t.Errorf("got %v", err)
 		}
@@ -171,7 +171,7 @@ func FuzzNoQueryIsAnError(f *testing.F) {
 			s.sync()
 		}
 		before, _ := s.Revision(t.Context())
-		if _, err := s.Search(t.Context(), Query{Text: text[:min(len(text), MaxQuery)], Typing: typing}); err != nil {
+		if _, err := s.Search(t.Context(), Query{Text: text[:min(len(text), maxQuery)], Typing: typing}); err != nil {
 			t.Fatal(err)
 		}
 		if after, _ := s.Revision(t.Context()); after != before {

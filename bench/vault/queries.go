@@ -111,7 +111,7 @@ func (b *bench) keystrokes(v *vault.Vault) error {
 	for _, m := range []struct {
 		name, target string
 		hurry        bool
-	}{{"a keystroke's first results", "16 ms", true}, {"a keystroke's whole page", "", false}} {
+	}{{"a keystroke's first answer", "16 ms", true}, {"a keystroke's whole page", "", false}} {
 		times, err := timeQueries(v, typed, 1, vault.Query{Typing: true, Hurry: m.hurry})
 		if err != nil {
 			return err

@@ -30,7 +30,7 @@ func (t *Tokens) Size() (size int) {
 	return size
 }
 
-// A Set collects the distinct tokens of some texts: each word, its parts and
+// A Set collects the tokens of some texts: each word, its parts and
 // short prefixes, and each pair of neighbouring unspaced characters. The index
 // then does its work once for a token, however often it occurs.
 type Set struct {
