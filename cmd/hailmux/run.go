@@ -102,7 +102,7 @@ func (f *runFlags) settle(cmd *cobra.Command, args []string) (err error) {
 	if err := f.conflict(); err != nil {
 		return err
 	}
-	if err := f.takePrompt(args, cmd.ArgsLenAtDash()); err != nil {
+	if err := f.takePrompt(cmd, args); err != nil {
 		return err
 	}
 	if f.attach {
@@ -122,7 +122,8 @@ func (f *runFlags) settle(cmd *cobra.Command, args []string) (err error) {
 	return err
 }
 
-func (f *runFlags) takePrompt(args []string, dash int) (err error) {
+func (f *runFlags) takePrompt(cmd *cobra.Command, args []string) (err error) {
+	dash := cmd.ArgsLenAtDash()
 	if dash < 0 {
 		dash = len(args)
 	}
@@ -132,7 +133,7 @@ func (f *runFlags) takePrompt(args []string, dash int) (err error) {
 	if f.Spec.Args = args; dash > 0 {
 		return usageError("unexpected %q; quote the prompt, and put -- before the agent's own arguments", args[0])
 	}
-	switch f.Spec.Prompt, err = textArg(f.Spec.Prompt); {
+	switch f.Spec.Prompt, err = readPrompt(cmd, f.Spec.Prompt); {
 	case err != nil:
 		return err
 	case strings.TrimSpace(f.Spec.Prompt) == "":
@@ -141,6 +142,25 @@ func (f *runFlags) takePrompt(args []string, dash int) (err error) {
 		return usageError("a prompt may be at most %d MiB", wire.MaxPrompt>>20)
 	}
 	return nil
+}
+
+// readPrompt is textArg, but a signal while it waits for standard input is an error.
+func readPrompt(cmd *cobra.Command, arg string) (string, error) {
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	var text string
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = textArg(arg)
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		return text, err
+	case <-ctx.Done():
+		return "", run.ErrInterrupted
+	}
 }
 
 func (f *runFlags) conflict() error {

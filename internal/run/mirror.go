@@ -53,12 +53,12 @@ func (p *paneRun) mirror(ctx context.Context) (end func() error) {
 			time.AfterFunc(lastFrame, stop)
 		}
 		// A stalled terminal is waited for, but only until the run is given up.
-		givenUp := make(chan struct{})
-		defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, func() { close(givenUp) }) })()
+		wanted, cancel := outlast(ctx, time.Second)
+		defer cancel()
 		select {
 		case err = <-ended:
 			restore(true)
-		case <-givenUp:
+		case <-wanted.Done():
 			restore(false)
 		}
 		if wire.CodeOf(err) != wire.CodeOverflow {

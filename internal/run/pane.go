@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 const (
 	interruptLimit = 3 * time.Second
 	cleanupLimit   = 15 * time.Second
+	// heldLimit is how often a prompt that has not started is looked at. Held both times, it is blocked.
+	heldLimit = 3 * time.Second
 )
 
 // paneRun is a turn in a pane. Its calls outlive a restart of the server.
@@ -52,11 +55,13 @@ func (r *runner) inPane(ctx context.Context, spec wire.Spec, resume history.Ref,
 	defer func() { a.Outcome.fail(endShow()) }()
 
 	stopProgress := progress.follow(ctx, p)
-	turn, err := wire.Result.CallAgain(ctx, r.dial, wire.ResultParams{Pane: p.pane, Turn: p.turn, Wait: true, PastQuestions: r.WaitAtQuestions})
+	turn, err := p.await(ctx)
 	if ctx.Err() != nil {
 		turn = p.abandon()
 	} else if err == nil {
-		err = p.judge(ctx, turn)
+		if err = p.judge(ctx, turn); opened.Existing && turn.State == wire.TurnQueued {
+			p.withdraw(ctx) // or it would run after the run has failed
+		}
 	} else if wire.CodeOf(err) == wire.CodeNotFound || wire.CodeOf(err) == wire.CodeNoServer {
 		err = wire.Errorf(codeExited, "the agent was ended before it finished: %v", err)
 	}
@@ -76,6 +81,9 @@ func (r *runner) open(ctx context.Context, conn *wire.Conn, spec wire.Spec, resu
 	if cols, rows, shown := mirrorSize(); r.Head && shown && spec.Cols == 0 {
 		spec.Cols, spec.Rows = cols, rows
 	}
+	// A pane that opens just as the run is given up must still be closed.
+	ctx, cancel := outlast(ctx, interruptLimit)
+	defer cancel()
 	if spec.Host != "" && resume.ID != "" {
 		opened, err = history.Resume.Call(ctx, conn, history.ResumeParams{Ref: resume, Spec: spec})
 	} else {
@@ -85,6 +93,33 @@ func (r *runner) open(ctx context.Context, conn *wire.Conn, spec wire.Spec, resu
 		r.report.warn(warning)
 	}
 	return opened, err
+}
+
+// outlast returns a context that ends a while after ctx.
+func outlast(ctx context.Context, by time.Duration) (context.Context, context.CancelFunc) {
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(by, cancel) })
+	return longer, func() { stop(); cancel() }
+}
+
+// await returns when the turn has ended, or only a person could move it on.
+func (p *paneRun) await(ctx context.Context) (wire.Turn, error) {
+	params := wire.ResultParams{Pane: p.pane, Turn: p.turn, Wait: true, PastQuestions: p.WaitAtQuestions}
+	for wasHeld := false; !p.WaitAtQuestions; {
+		limited, cancel := context.WithTimeout(ctx, heldLimit)
+		turn, err := wire.Result.CallAgain(limited, p.dial, params)
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+			return turn, err
+		}
+		turn, _ = wire.Result.CallAgain(ctx, p.dial, wire.ResultParams{Pane: p.pane, Turn: p.turn})
+		held := turn.HeldBy == wire.HeldByScreen || turn.HeldBy == wire.HeldByDraft
+		if held && wasHeld {
+			return turn, nil
+		} else if wasHeld = held; turn.StartedAt != nil {
+			break
+		}
+	}
+	return wire.Result.CallAgain(ctx, p.dial, params)
 }
 
 // show starts whatever shows the pane, and returns the function that ends it.
@@ -130,7 +165,7 @@ func (p *paneRun) judge(ctx context.Context, turn wire.Turn) error {
 	case turn.State.Ended():
 		return wire.Errorf(codeInterrupted, "someone interrupted the turn")
 	}
-	return wire.Errorf(codeBlocked, "the prompt is held by the pane's %s; see `hailmux queue %s`", turn.HeldBy, p.pane)
+	return wire.Errorf(codeBlocked, "the prompt is held by the pane's %s; see `hailmux read %s`, or wait for it with --on-question wait", turn.HeldBy, p.pane)
 }
 
 // abandon stops the turn, or takes back a prompt that is still waiting, and returns how it stands.
@@ -142,10 +177,7 @@ func (p *paneRun) abandon() wire.Turn {
 	switch {
 	case err != nil || turn.State.Ended():
 	case turn.State == wire.TurnQueued:
-		waiting, _ := wire.Queue.CallAgain(ctx, p.dial, wire.QueueParams{Pane: p.pane})
-		if !slices.ContainsFunc(waiting, func(other wire.Turn) bool { return other.ID != p.turn }) {
-			_, _ = wire.Queue.CallAgain(ctx, p.dial, wire.QueueParams{Pane: p.pane, Action: wire.QueueClear})
-		}
+		p.withdraw(ctx)
 	default:
 		_, _ = wire.Interrupt.CallAgain(ctx, p.dial, wire.PaneRef{Pane: p.pane})
 		if after, err := wire.Result.CallAgain(ctx, p.dial, params); err == nil {
@@ -153,6 +185,16 @@ func (p *paneRun) abandon() wire.Turn {
 		}
 	}
 	return turn
+}
+
+// withdraw takes the prompt out of the queue, unless that would take others' too.
+func (p *paneRun) withdraw(ctx context.Context) {
+	waiting, err := wire.Queue.CallAgain(ctx, p.dial, wire.QueueParams{Pane: p.pane})
+	if err == nil && !slices.ContainsFunc(waiting, func(other wire.Turn) bool { return other.ID != p.turn }) {
+		_, _ = wire.Queue.CallAgain(ctx, p.dial, wire.QueueParams{Pane: p.pane, Action: wire.QueueClear})
+	} else {
+		p.report.warn("the prompt may still be queued; see `hailmux queue " + p.pane + "`")
+	}
 }
 
 func (p *paneRun) cleanUp(a *attempt, newSession bool) error {

@@ -13,6 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -143,12 +145,13 @@ func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
 	defer output.Close()
 	stderr, errStderr := os.OpenFile(p.path(stderrFile), os.O_CREATE|os.O_WRONLY, 0o600)
 	defer stderr.Close()
-	lines, sink := io.Pipe()
-	cmd.Stdout, cmd.Stderr = io.MultiWriter(output, sink), stderr
-	if err := errors.Join(errOutput, errStderr); err != nil {
-		return err
+	pipe, sink, errPipe := os.Pipe()
+	defer pipe.Close()
+	err := errors.Join(errOutput, errStderr, errPipe)
+	if cmd.Stdout, cmd.Stderr = sink, stderr; err == nil {
+		err = cmd.Start()
 	}
-	if err := cmd.Start(); err != nil {
+	if _ = sink.Close(); err != nil {
 		return err
 	}
 	info, _ := proc.Lookup(cmd.Process.Pid)
@@ -158,16 +161,44 @@ func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
 	defer context.AfterFunc(ctx, func() { proc.End(false, tree) })()
 	p.report.status(string(wire.StateWorking))
 	p.progressed()
-	go func() {
+	lines := &agentOutput{pipe: pipe}
+	var ending sync.WaitGroup
+	defer ending.Wait()
+	ending.Go(func() {
 		_ = cmd.Wait() // the exit code alone proves nothing; judge weighs it
-		_ = sink.Close()
-	}()
-	p.read(lines)
-	proc.End(false, tree)
+		proc.End(false, tree)
+		lines.end()
+	})
+	if err := p.read(io.TeeReader(lines, output)); err != nil {
+		p.abort(fmt.Errorf("cannot take the agent's output (%w); see %s", err, p.path(outputFile)))
+	}
 	return nil
 }
 
-func (p *printRun) read(output io.Reader) {
+// agentOutput gives all that an agent wrote, however late it is read, and does
+// not wait for a daemon that has kept the pipe open.
+type agentOutput struct {
+	pipe  *os.File
+	ended atomic.Bool
+}
+
+func (o *agentOutput) end() {
+	o.ended.Store(true)
+	_ = o.pipe.SetReadDeadline(time.Now().Add(time.Second))
+}
+
+func (o *agentOutput) Read(data []byte) (int, error) {
+	if o.ended.Load() {
+		o.end()
+	}
+	n, err := o.pipe.Read(data)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func (p *printRun) read(output io.Reader) error {
 	o := &p.a.Outcome
 	o.PermissionDenials = []agent.Denial{}
 	lines := bufio.NewScanner(output)
@@ -187,10 +218,10 @@ func (p *printRun) read(output io.Reader) {
 		// A refusal to resume is at most a bare result; any other word from the session may be the turn.
 		p.a.began = p.a.began || printed.Session != "" && printed.End == nil
 	}
-	if lines.Err() != nil {
-		p.abort(fmt.Errorf("the agent printed a line of over %d MiB; see %s", maxLine>>20, p.path(outputFile)))
-		_, _ = io.Copy(io.Discard, output)
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a line is over %d MiB", maxLine>>20)
 	}
+	return lines.Err()
 }
 
 func (p *printRun) judge(exit *os.ProcessState) error {

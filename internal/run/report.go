@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -224,6 +225,8 @@ func (r *Reporter) finish(a attempt) int {
 func (r *Reporter) finishText(o *Outcome) {
 	if answer := cmp.Or(string(o.StructuredOutput), string(o.Response)); answer != "" && !r.Stream {
 		r.text(answer)
+	} else if structured := string(o.StructuredOutput); structured != "" && !slices.Contains(r.answers, structured) {
+		r.text(structured)
 	}
 	for _, denial := range o.PermissionDenials {
 		r.aside("print mode refused " + denial.Tool + " " + plain.Fit(string(denial.Input), 120))

@@ -26,6 +26,9 @@ import (
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
+// ErrInterrupted is how a run fails at a signal.
+var ErrInterrupted error = &wire.Error{Code: codeInterrupted, Message: "interrupted"}
+
 // Options say what to run, and how.
 type Options struct {
 	Spec wire.Spec // with the prompt, and the session to resume
@@ -87,7 +90,7 @@ func (r *runner) watchSignals() (stop func()) {
 	r.patience, losePatience = context.WithCancel(context.Background())
 	go func() {
 		<-signals
-		r.abort(wire.Errorf(codeInterrupted, "interrupted"))
+		r.abort(ErrInterrupted)
 		<-signals
 		losePatience()
 	}()

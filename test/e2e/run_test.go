@@ -117,3 +117,49 @@ func TestWithNoAgentRunAndNewSayHowToInstallOne(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAPrintRunLosesNothingToASlowReader(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t, testkit.NoAgents)
+	h.Write("long", `{"type":"assistant","message":{"content":[{"type":"text","text":"`+strings.Repeat("x", 1<<20)+`"}]}}`+"\n")
+	// The run blocks on the long answer, while the agent ends with its result still in the pipe.
+	h.Write(h.Bin+"/claude", "#!/bin/sh\ncat long\nfor i in 1 2 3; do sleep 0.1; echo noise; done\necho '{\"type\":\"result\"}'\ntouch ended\n")
+
+	got := h.Must(h.Program("sh", "-c", "hailmux run --print --output jsonl hi | { until [ -e ended ]; do sleep 0.05; done; sleep 1.5; tail -n 1 | cut -c 1-40; }"))
+
+	if !strings.Contains(got, `"type":"result"`) {
+		t.Errorf("the last record begins %s", got)
+	}
+}
+
+func TestARunThatADraftHoldsFailsAndTakesItsPromptBack(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("claude")
+	h.Run("send", pane, "[say one]", "--wait")
+	h.Run("keys", pane, "half a thought")
+	h.AwaitText(pane, "half a thought")
+
+	got := h.Try("run", "--json", "--resume", string(h.Pane(pane).SessionID), "[say two]")
+
+	if got.Code != 1 || !strings.Contains(got.Stdout, `"code":"blocked_prompt"`) || h.Pane(pane).Queued != 0 {
+		t.Errorf("got %+v, with %d queued", got, h.Pane(pane).Queued)
+	}
+}
+
+func TestASignalWhileThePromptIsReadLeavesOneRecord(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	reader, writer, _ := os.Pipe()
+	defer reader.Close()
+	defer writer.Close()
+	cmd := h.Command("run", "--json", "-")
+	cmd.Stdin = reader
+	wait := h.Start(cmd)
+	writer.WriteString(strings.Repeat("x", 1<<20)) // more than a pipe holds, so the run is reading
+	cmd.Process.Signal(os.Interrupt)
+
+	if got := wait(); got.Code != 130 || !strings.Contains(got.Stdout, `"code":"interrupted"`) {
+		t.Errorf("got %+v", got)
+	}
+}
