@@ -20,7 +20,8 @@ import (
 const (
 	logVersion    = 1
 	generationMax = 2 << 20 // bytes; the log is this generation and the one before
-	recentMax     = 256     // events that followers get without reading the disk
+	// What followers get without reading the disk, at most.
+	recentMax, recentBytesMax = 256, 16 << 20
 )
 
 // Log is the event log: JSON Lines, numbered without a break across servers.
@@ -33,6 +34,7 @@ type Log struct {
 	size   int
 	head   logHeader // as the next generation would begin
 	recent []wire.Event
+	sizes  []int         // of those, in bytes
 	grew   chan struct{} // closed and replaced at each event
 }
 
@@ -85,19 +87,29 @@ func (l *Log) Append(event wire.Event) {
 	}
 	l.mu.Lock()
 	event.Seq = l.head.After + 1
-	err := l.write(event)
-	l.advance(event.Seq, event.Host, event.HostSeq)
-	if len(l.recent) == recentMax {
-		l.recent = slices.Delete(l.recent, 0, recentMax/2)
+	line, err := json.Marshal(event)
+	if err == nil {
+		err = l.write(line)
 	}
-	l.recent = append(l.recent, event)
+	l.advance(event.Seq, event.Host, event.HostSeq)
+	l.keep(event, len(line))
 	close(l.grew)
 	l.grew = make(chan struct{})
 	l.mu.Unlock()
 	l.trouble(err)
 }
 
-func (l *Log) write(event wire.Event) (err error) {
+func (l *Log) keep(event wire.Event, size int) {
+	l.recent, l.sizes = append(l.recent, event), append(l.sizes, size)
+	for i, before := range slices.Backward(l.sizes[:len(l.sizes)-1]) {
+		if size += before; size > recentBytesMax || len(l.sizes)-i > recentMax {
+			l.recent, l.sizes = slices.Delete(l.recent, 0, i+1), slices.Delete(l.sizes, 0, i+1)
+			return
+		}
+	}
+}
+
+func (l *Log) write(line []byte) (err error) {
 	if l.size > generationMax {
 		l.closeFile()
 		if err := os.Rename(l.path, l.older()); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -106,9 +118,8 @@ func (l *Log) write(event wire.Event) (err error) {
 		l.size = 0
 	}
 	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
 	if l.size == 0 {
-		_ = encoder.Encode(l.head)
+		_ = json.NewEncoder(&lines).Encode(l.head)
 	} else if l.file == nil {
 		lines.WriteByte('\n') // the last writer may have left half a line
 	}
@@ -117,9 +128,7 @@ func (l *Log) write(event wire.Event) (err error) {
 			return err
 		}
 	}
-	if err := encoder.Encode(event); err != nil {
-		return err
-	}
+	lines.Write(append(line, '\n'))
 	n, err := l.file.Write(lines.Bytes())
 	if l.size += n; err != nil {
 		l.closeFile()

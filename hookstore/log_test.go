@@ -72,3 +72,13 @@ func TestEventsThatCannotBeStoredAreStillDelivered(t *testing.T) {
 		t.Errorf("got %q, with the trouble %v", got, trouble)
 	}
 }
+
+func TestLargeEventsAreNotKeptInMemory(t *testing.T) {
+	log := openLog(t, filepath.Join(t.TempDir(), "missing", "events")) // so that memory is all there is
+	for range 3 {
+		log.Append(wire.Event{Type: "large", Turn: strings.Repeat("x", 6<<20)})
+	}
+	if got := logAfter(t, log, 0); got != "gap1 large2 large3" {
+		t.Errorf("got %s", got)
+	}
+}

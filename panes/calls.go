@@ -10,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/observe"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
@@ -107,6 +108,7 @@ func (p *pane) seen(context.Context, wire.PaneRef) (wire.Nothing, error) {
 }
 
 func (p *pane) showCall(ctx context.Context, params wire.ShowParams) (wire.Nothing, error) {
+	launch.PointSSHAgent(p.m.dirs, wire.PeerOf(ctx).Env) // this is an attach, from another machine
 	p.show(params, wire.PeerOf(ctx).Env)
 	return wire.Nothing{}, nil
 }

@@ -3,7 +3,10 @@ package panes
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"log/slog"
 	"os"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -84,12 +87,19 @@ func (p *pane) checkpoint() {
 }
 
 // writeCheckpoint stores the screen, with the input that its program has not read.
-func (p *pane) writeCheckpoint(unsent []byte) error {
+func (p *pane) writeCheckpoint(unsent []byte) (err error) {
 	p.screen.writing.Lock()
 	defer p.screen.writing.Unlock()
 	if p.life.Err() != nil {
 		return nil
 	}
+	// This runs on a timer, where nothing else would keep an emulator's fault from the server.
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("panic in a pane's emulator", "pane", p.id, "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("the screen of %s cannot be read: %v", p.id, cause)
+		}
+	}()
 	snapshot := p.term.Snapshot()
 	header, err := json.Marshal(checkpointHeader{checkpointVersion, p.record().Process.PID, snapshot.Cols, snapshot.Rows, unsent})
 	if err == nil {

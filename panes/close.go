@@ -78,12 +78,13 @@ func (p *pane) shut(kill bool) {
 // discard takes the pane off the desk and out of the store. It needs p.renewing.
 func (p *pane) discard() {
 	m := p.m
-	p.close()
-	p.talk.Close()
 	m.updateDesk(func(d *deskRecord) {
 		m.panes = slices.DeleteFunc(m.panes, func(other *pane) bool { return other == p })
 		d.Layout.Remove(p.id)
 	})
+	_ = m.store.Flush() // its place before its record, or a crash would make a stray of it
+	p.close()
+	p.talk.Close()
 	p.publishing.Lock()
 	if p.info.Load() != nil {
 		m.events.Append(wire.Event{Pane: wire.NullString(p.id), Type: wire.EventPaneClosed})
@@ -134,11 +135,8 @@ func (m *Manager) reopen(ctx context.Context, _ wire.Nothing) (wire.Pane, error)
 	if !rec.Session.Written {
 		rec.Session.ID = ""
 	}
-	p, _, err := m.add(rec, start{env: launch.RestoredEnv(rec.Recipe.Env, callerEnv(ctx, nil))}, layout.Placement{}, false)
-	if err != nil {
-		return wire.Pane{}, err
-	}
-	return p.current(), nil
+	opened, err := m.add(ctx, rec, start{env: launch.RestoredEnv(rec.Recipe.Env, callerEnv(ctx, nil))}, layout.Placement{}, false)
+	return opened.Pane, err
 }
 
 // takeClosed returns the newest closed pane that still has its id, and takes that away.

@@ -2,9 +2,8 @@ package panes
 
 import (
 	"context"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hailmux/hailmux/internal/notice"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -38,9 +37,7 @@ func (m *Manager) follow(ctx context.Context, ref wire.PaneRef, send func(wire.U
 	follower := p.term.Follow()
 	defer follower.Close()
 	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	defer context.AfterFunc(p.life, stop)()
-	both, ctx := errgroup.WithContext(ctx)
 
 	told := p.info.Load()
 	next := func(info *wire.Pane) error {
@@ -50,26 +47,28 @@ func (m *Manager) follow(ctx context.Context, ref wire.PaneRef, send func(wire.U
 		}
 		return send(wire.Update{Reset: u.Snapshot, Cols: u.Cols, Rows: u.Rows, Data: u.Data, Pane: info})
 	}
-	if err := next(told); err != nil {
-		return err
+	err = next(told)
+	var describing sync.WaitGroup
+	defer describing.Wait()
+	defer stop()
+	if err == nil {
+		describing.Go(func() { p.sendDescriptions(ctx, told, send) })
 	}
-	both.Go(func() error {
-		return notice.Each(ctx, m.Watch, func() error {
-			if info := p.info.Load(); info != told {
-				told = info
-				return send(wire.Update{Pane: info})
-			}
-			return nil
-		})
-	})
-	both.Go(func() (err error) {
-		for err == nil {
-			err = next(nil)
+	for err == nil { // on the call's own goroutine, where a panic in the emulator fails only the call
+		err = next(nil)
+	}
+	if p.life.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+func (p *pane) sendDescriptions(ctx context.Context, told *wire.Pane, send func(wire.Update) error) {
+	_ = notice.Each(ctx, p.m.Watch, func() error { // a caller that has gone ends ctx too
+		if info := p.info.Load(); info != told {
+			told = info
+			return send(wire.Update{Pane: info})
 		}
-		return err
+		return nil
 	})
-	if err := both.Wait(); p.life.Err() == nil {
-		return err
-	}
-	return nil
 }

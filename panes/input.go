@@ -30,7 +30,10 @@ func (m *Manager) Input(id string, in engine.Input) error {
 		if info, found := m.hosts.Pane(id); found && !m.typing.admits(&info, in, time.Now()) {
 			return errStrayKey
 		}
-		return m.hosts.Input(id, in)
+		if err := m.hosts.Input(id, in); isDeliberate(in) {
+			return err
+		}
+		return nil
 	}
 	if !isDeliberate(in) {
 		_ = p.term.Input(in)
@@ -46,12 +49,11 @@ func (m *Manager) Input(id string, in engine.Input) error {
 }
 
 func (p *pane) input(in engine.Input, clientEnv []string) error {
-	key, _ := in.(engine.Key)
 	p.mu.Lock()
 	running, launched, state := p.run != nil, p.rec.Recipe.Agent != "", p.rec.State
 	p.mu.Unlock()
 	switch {
-	case running && launched && key.Code == 'z' && key.Mod == uv.ModCtrl:
+	case running && launched && isSuspend(in):
 		return errNoShell
 	case running:
 		return p.term.Input(in)
@@ -79,19 +81,39 @@ func (p *pane) keys(ctx context.Context, params wire.KeysParams) (wire.Nothing, 
 	return wire.Nothing{}, nil
 }
 
-// write takes input that a terminal on another machine has encoded.
+// write takes input that a terminal on another machine has encoded. Like
+// [Manager.Input] it drops what it cannot pass on now: the link waits for it.
 func (p *pane) write(ctx context.Context, params wire.WriteParams) (wire.Nothing, error) {
-	var in engine.Input = engine.Text(params.Data)
-	switch typed := string(params.Data); {
-	case typed == "\r" && p.process() == nil:
-		in = engine.Key{Code: uv.KeyEnter}
-	case typed == "\x1a":
-		in = engine.Key{Code: 'z', Mod: uv.ModCtrl}
+	meant, encoded := decode(params.Data), engine.Text(params.Data)
+	if !isDeliberate(meant) {
+		return wire.Nothing{}, p.term.Input(encoded)
+	}
+	if err := p.talk.Admit(); err != nil {
+		return wire.Nothing{}, err
 	}
 	if err := p.talk.AdmitCaller(ctx); err != nil {
 		return wire.Nothing{}, err
 	}
-	return wire.Nothing{}, p.input(in, wire.PeerOf(ctx).Env)
+	if isSuspend(meant) || isEnter(meant) && p.process() == nil {
+		return wire.Nothing{}, p.input(meant, wire.PeerOf(ctx).Env)
+	}
+	return wire.Nothing{}, p.input(encoded, wire.PeerOf(ctx).Env)
+}
+
+// decode returns as much as the guards need of what data means, in any keyboard protocol.
+func decode(data []byte) engine.Input {
+	const longestEvent = 64
+	if len(data) <= longestEvent {
+		if n, event := new(uv.EventDecoder).Decode(data); n == len(data) {
+			switch event := event.(type) {
+			case uv.KeyPressEvent:
+				return engine.Key(event)
+			case uv.FocusEvent, uv.BlurEvent, uv.MouseMotionEvent, uv.MouseReleaseEvent, uv.MouseWheelEvent:
+				return engine.Focus(true)
+			}
+		}
+	}
+	return engine.Text(data)
 }
 
 // typingGuard drops the keys of someone whom a dialog caught in the middle of a sentence.
@@ -135,4 +157,10 @@ func isDeliberate(in engine.Input) bool {
 func isEnter(in engine.Input) bool {
 	key, _ := in.(engine.Key)
 	return key.Code == uv.KeyEnter
+}
+
+// isSuspend is true for Ctrl+Z, also with Caps Lock or Num Lock on.
+func isSuspend(in engine.Input) bool {
+	key, _ := in.(engine.Key)
+	return unicode.ToLower(key.Code) == 'z' && key.Mod.Contains(uv.ModCtrl)
 }

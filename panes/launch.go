@@ -16,6 +16,7 @@ import (
 type start struct {
 	env     []string // the client's
 	args    []string // the agent's, in place of the recipe's; they may hold a first prompt
+	prompt  string
 	trust   bool
 	record  string
 	without []string // wiring that the agent has rejected

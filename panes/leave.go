@@ -15,24 +15,35 @@ func (m *Manager) isLeaving() bool {
 	return m.leaving
 }
 
+// each calls do for all panes at once, and waits.
+func (m *Manager) each(do func(*pane)) {
+	var all sync.WaitGroup
+	for _, p := range m.all() {
+		all.Go(func() { do(p) })
+	}
+	all.Wait()
+}
+
+// Hush lets what hailmux is typing into agents finish, and types no more. It
+// comes before [Manager.HandOver], while hooks still arrive.
+func (m *Manager) Hush() { m.each(func(p *pane) { p.talk.Hush() }) }
+
 // leave lets no more panes open, and calls last for each with no process starting or ending.
 func (m *Manager) leave(last func(*pane)) {
+	m.hooks.draining.Lock() // a hook that is taken from the spool must still count
 	m.mu.Lock()
 	m.leaving = true
 	m.mu.Unlock()
-	var all sync.WaitGroup
-	for _, p := range m.all() {
-		all.Go(func() {
-			p.renewing.Lock()
-			defer p.renewing.Unlock()
-			if p.life.Err() == nil {
-				p.followFolder()
-				last(p)
-				p.save()
-			}
-		})
-	}
-	all.Wait()
+	m.hooks.draining.Unlock()
+	m.each(func(p *pane) {
+		p.renewing.Lock()
+		defer p.renewing.Unlock()
+		if p.left = true; p.life.Err() == nil {
+			p.followFolder()
+			last(p)
+			p.save()
+		}
+	})
 }
 
 // HandOver stops reading the panes and stores them whole, for the next server.
@@ -52,7 +63,7 @@ func (m *Manager) HandOver() {
 		failure = errors.Join(failure, p.writeCheckpoint(unsent))
 	})
 	m.updateDesk(func(d *deskRecord) { d.HandedOver = failure == nil })
-	_ = m.store.Sync()
+	_ = m.store.Flush() // the next server waits for the disk, while nobody waits for it
 }
 
 // Stop stores the panes for the next start, and ends their processes. Without
@@ -71,17 +82,17 @@ func (m *Manager) Stop(force bool) error {
 	var trees []proc.Tree
 	m.leave(func(p *pane) {
 		p.update(func(rec *record) { rec.Settled = rec.State == wire.StateExited })
-		run := p.process()
-		if run == nil {
-			return
+		if run := p.process(); run != nil {
+			p.letGo(run)
+			p.talk.End(wire.StateSuspended)
+			p.publish()
+			p.dropCheckpoint()
+		} else if p.record().State == wire.StateExited {
+			_ = p.writeCheckpoint(nil)
 		}
-		p.letGo(run)
-		p.talk.End(wire.StateSuspended)
-		p.publish()
-		p.dropCheckpoint()
 		mu.Lock()
 		defer mu.Unlock()
-		trees = append(trees, run.Tree())
+		trees = append(trees, p.trees()...)
 	})
 	m.updateDesk(func(d *deskRecord) { d.Wave = nil })
 	_ = m.store.Sync()

@@ -197,3 +197,16 @@ func (m *Manager) placeRemote() {
 	}
 	m.changes.Notify()
 }
+
+// moveRemote gives a pane that was just opened on another host the place that was asked for.
+func (m *Manager) moveRemote(id string, spec wire.Spec) {
+	if at := placement(spec); at != (layout.Placement{}) {
+		m.placeRemote()
+		m.Arrange(func(desk *layout.Desk) {
+			if desk.TabOf(id) != nil {
+				desk.Remove(id)
+				desk.Add(id, at)
+			}
+		})
+	}
+}

@@ -42,44 +42,54 @@ func (m *Manager) open(ctx context.Context, spec wire.Spec) (wire.Opened, error)
 	if worktree, ours := git.Owned(rec.Recipe.Cwd); ours {
 		rec.Recipe.Worktree = worktree.Path
 	}
-	first := start{env: env, args: spec.Args, trust: spec.Trust, record: spec.Record}
-	at := layout.Placement{Tab: spec.Tab, NewTab: spec.NewTab, Beside: spec.Beside, Below: spec.Below}
-	p, warnings, err := m.add(rec, first, at, spec.Tap)
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return wire.Opened{}, err
 	}
-	return p.opened(ctx, spec.Prompt, wire.Opened{Warnings: warnings})
+	first := start{env: env, args: spec.Args, prompt: spec.Prompt, trust: spec.Trust, record: spec.Record}
+	return m.add(ctx, rec, first, placement(spec), spec.Tap)
 }
 
-// add starts a pane. Nobody hears of one that fails to start.
-func (m *Manager) add(rec record, first start, at layout.Placement, tapped bool) (*pane, []string, error) {
+func placement(spec wire.Spec) layout.Placement {
+	return layout.Placement{Tab: spec.Tab, NewTab: spec.NewTab, Beside: spec.Beside, Below: spec.Below}
+}
+
+// add starts a pane and queues its first prompt. Nobody hears of one that fails at either.
+func (m *Manager) add(ctx context.Context, rec record, first start, at layout.Placement, tapped bool) (opened wire.Opened, err error) {
 	p, err := m.reserve(rec)
 	if err != nil {
-		return nil, nil, err
+		return opened, err
 	}
+	defer p.renewing.Unlock()
 	if tapped {
 		p.tap = newTap(p.term)
 	}
-	p.renewing.Lock()
-	defer p.renewing.Unlock()
-	warnings, err := p.start(first)
+	// With its id stored and no place on the desk, a crash from here on ends its process.
+	m.store.Save(deskDocument, m.savedDesk)
+	_ = m.store.Flush() // a failure is a warning
+	if opened.Warnings, err = p.start(first); err == nil {
+		opened.Turn, err = p.prompt(ctx, first.prompt)
+	}
 	if err != nil {
 		p.discard()
+		p.endProcess(true)
 		p.endRecording()
-		return nil, nil, err
+		return wire.Opened{}, err
 	}
 	p.locate()
 	p.publishing.Lock()
 	m.events.Append(wire.Event{Pane: wire.NullString(p.id), Type: wire.EventPaneOpened})
 	p.announce()
 	p.publishing.Unlock()
+	_ = m.store.Flush() // the record before its place
 	m.updateDesk(func(d *deskRecord) { d.Layout.Add(p.id, at) })
-	_ = m.store.Flush() // a failure is a warning
+	_ = m.store.Flush()
 	p.followOwner()
-	return p, warnings, nil
+	opened.Pane = *p.info.Load()
+	return opened, nil
 }
 
-// reserve lists a pane under the next id, so that its first hooks find it.
+// reserve lists a pane under the next id, so that its first hooks find it. It
+// returns with p.renewing held, so that a server that leaves waits for the start.
 func (m *Manager) reserve(rec record) (*pane, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -95,6 +105,7 @@ func (m *Manager) reserve(rec record) (*pane, error) {
 		rec.Name = m.unusedName(rec.Recipe)
 	}
 	p := m.newPane(rec)
+	p.renewing.Lock()
 	m.panes = append(m.panes, p)
 	return p, nil
 }
@@ -118,16 +129,13 @@ func (m *Manager) unusedName(r recipe) string {
 	return name
 }
 
-func (p *pane) opened(ctx context.Context, prompt string, result wire.Opened) (wire.Opened, error) {
-	if prompt != "" {
-		turn, err := p.talk.Send(ctx, wire.SendParams{Text: prompt})
-		if err != nil {
-			return wire.Opened{}, fmt.Errorf("pane %s is open, but did not take the prompt: %w", p.id, err)
-		}
-		result.Turn = turn.ID
+// prompt queues the text, if there is any, and returns its turn's id.
+func (p *pane) prompt(ctx context.Context, text string) (string, error) {
+	if text == "" {
+		return "", nil
 	}
-	result.Pane = *p.info.Load()
-	return result, nil
+	turn, err := p.talk.Send(ctx, wire.SendParams{Text: text})
+	return turn.ID, err
 }
 
 // holding returns the pane that has a session open, or nil.
@@ -145,7 +153,8 @@ func (p *pane) rejoin(ctx context.Context, spec wire.Spec) (wire.Opened, error) 
 	if err := p.revive(callerEnv(ctx, spec.Env)); err != nil {
 		return wire.Opened{}, err
 	}
-	return p.opened(ctx, spec.Prompt, wire.Opened{Existing: true})
+	turn, err := p.prompt(ctx, spec.Prompt)
+	return wire.Opened{Pane: *p.info.Load(), Turn: turn, Existing: true}, err
 }
 
 // recallFlags gives a resumed session what it was started with, where spec is silent.

@@ -31,6 +31,7 @@ type pane struct {
 	screen       checkpointer
 	tap          *tap   // nil unless its exact output was asked for
 	endRecording func() // needs renewing
+	left         bool   // the server has stored it for the next; needs renewing
 
 	renewing   sync.Mutex // one start or end of a process at a time
 	occupancy  sync.Mutex // hooks wait while the program in the pane changes

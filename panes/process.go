@@ -175,13 +175,19 @@ func (p *pane) settleLater(exited record) {
 	context.AfterFunc(p.life, func() { timer.Stop() })
 }
 
+// trees is the pane's last process, if it had one. What that started may outlive it.
+func (p *pane) trees() []proc.Tree {
+	if last := (keeper.Child{Pane: p.id, ID: p.record().Process}); last.ID.PID != 0 {
+		return []proc.Tree{last.Tree()}
+	}
+	return nil
+}
+
 // endProcess returns when the process and all that it started are gone. It needs p.renewing.
 func (p *pane) endProcess(kill bool) {
 	run := p.process()
 	if run == nil {
-		if left := (keeper.Child{Pane: p.id, ID: p.record().Process}); left.ID.PID != 0 {
-			proc.End(kill, left.Tree())
-		}
+		proc.End(kill, p.trees()...)
 		return
 	}
 	p.letGo(run)

@@ -64,7 +64,7 @@ type record struct {
 	State  wire.State      `json:"state,omitempty"` // as last announced
 	Unseen bool            `json:"unseen,omitempty"`
 	Modes  []byte          `json:"modes,omitempty"`
-	Hooks  []int64         `json:"hooks,omitempty"` // the times of the latest, to know one that comes twice
+	Hooks  []int64         `json:"hooks,omitempty"` // the marks of hookrelay.Note, to know one that comes twice
 	Talk   json.RawMessage `json:"talk,omitempty"`
 }
 

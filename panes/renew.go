@@ -43,6 +43,9 @@ func (p *pane) startIf(clientEnv []string, states ...wire.State) error {
 func (p *pane) restart(clientEnv []string, change func(*recipe)) error {
 	p.renewing.Lock()
 	defer p.renewing.Unlock()
+	if err := p.renewable(); err != nil {
+		return err
+	}
 	rec := p.record()
 	rec.Recipe = rec.recipeWithGuest()
 	change(&rec.Recipe)
@@ -56,10 +59,21 @@ func (p *pane) restart(clientEnv []string, change func(*recipe)) error {
 	return p.startAgain(clientEnv)
 }
 
+// renewable needs p.renewing.
+func (p *pane) renewable() error {
+	switch {
+	case p.life.Err() != nil:
+		return wire.Errorf(wire.CodeRefused, "pane %s is closing", p.id)
+	case p.left:
+		return errLeaving
+	}
+	return nil
+}
+
 // startAgain needs p.renewing. If it fails, the pane has exited and says why.
 func (p *pane) startAgain(clientEnv []string) error {
-	if p.life.Err() != nil || p.m.isLeaving() {
-		return wire.Errorf(wire.CodeRefused, "pane %s is closing", p.id)
+	if err := p.renewable(); err != nil {
+		return err
 	}
 	if _, err := os.Stat(string(p.info.Load().Transcript)); err == nil {
 		p.update(func(rec *record) { rec.Session.Written = rec.Session.ID != "" })

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agents"
@@ -38,7 +42,7 @@ func Start(link *keeper.Link, settings *config.Live, remote *hosts.Set) (*Manage
 	}
 	m.warn("keeper", link.Notice())
 	m.restore(records)
-	remote.Connect(m.desk.Remote, m.events, m.placeRemote)
+	remote.Connect(m.desk.Remote, m.events, m.placeRemote, m.moveRemote)
 	return m, nil
 }
 
@@ -81,10 +85,11 @@ func (m *Manager) restore(records []record) {
 		m.desk.Layout = wave.Layout
 		records = append(slices.DeleteFunc(records, func(rec record) bool { return wave.has(rec.ID) }), wave.Shells...)
 	}
+	records = m.withStrays(records)
+	m.sweep(records)
 	if len(records) == 0 && len(m.keeper.Inherited()) == 0 && len(m.desk.Layout.Tabs) == 0 && !handedOver {
 		return
 	}
-	records = m.withStrays(records)
 	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(number(a.ID), number(b.ID)) })
 	for _, rec := range records {
 		m.panes = append(m.panes, m.newPane(rec))
@@ -94,7 +99,11 @@ func (m *Manager) restore(records []record) {
 		d.match(records)
 	})
 	_ = m.store.Flush()
+	m.takeUp(warm, handedOver)
+}
 
+// takeUp gives each pane its process, or else suspends it.
+func (m *Manager) takeUp(warm, handedOver bool) {
 	children := map[string]keeper.Child{}
 	for _, child := range m.keeper.Inherited() {
 		if p := m.byID(child.Pane); p != nil && p.record().Process == child.ID {
@@ -104,15 +113,21 @@ func (m *Manager) restore(records []record) {
 		}
 	}
 	panes := m.all()
+	var restoring errgroup.Group
+	restoring.SetLimit(runtime.GOMAXPROCS(0)) // most of the time goes into reading screens
 	for _, p := range panes {
 		p.renewing.Lock()
-		p.locate()
-		if child, found := children[p.id]; found {
-			p.adopt(child, handedOver)
-		} else {
-			p.suspend(warm)
-		}
+		restoring.Go(func() error {
+			p.locate()
+			if child, found := children[p.id]; found {
+				p.adopt(child, handedOver)
+			} else {
+				p.suspend(warm)
+			}
+			return nil
+		})
 	}
+	_ = restoring.Wait()
 	m.drainSpool() // before any exit that came after those hooks
 	for _, p := range panes {
 		p.renewing.Unlock()
@@ -120,12 +135,13 @@ func (m *Manager) restore(records []record) {
 	}
 }
 
-// withStrays gives a plain pane to each process whose record was lost to damage or a full disk.
+// withStrays gives a plain pane to each process whose record was lost to damage
+// or a full disk. One whose id is stored without a place was opening or closing.
 func (m *Manager) withStrays(records []record) []record {
 	for _, child := range m.keeper.Inherited() {
 		known := slices.ContainsFunc(records, func(rec record) bool { return rec.ID == child.Pane })
-		closing := slices.ContainsFunc(m.closed, func(rec record) bool { return rec.ID == child.Pane })
-		if argv := proc.Args(child.ID.PID); !known && !closing && !child.Exited && len(argv) > 0 {
+		unwanted := number(child.Pane) <= m.desk.LastID && m.desk.Layout.TabOf(child.Pane) == nil
+		if argv := proc.Args(child.ID.PID); !known && !unwanted && !child.Exited && len(argv) > 0 {
 			records = append(records, record{
 				ID: child.Pane, Name: "recovered", Process: child.ID, Cols: defaultCols, Rows: defaultRows,
 				Recipe: recipe{Command: argv, Cwd: proc.Cwd(child.ID.PID)},
@@ -133,6 +149,20 @@ func (m *Manager) withStrays(records []record) []record {
 		}
 	}
 	return records
+}
+
+// sweep removes the screens and the wiring that a crash left of closed panes, and files half written.
+func (m *Manager) sweep(records []record) {
+	for _, dir := range []string{m.path("screens"), m.dirs.Wiring()} {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			name := entry.Name()
+			known := slices.ContainsFunc(records, func(rec record) bool { return rec.ID == name })
+			if number(name) > 0 && !known || strings.HasSuffix(name, ".tmp") {
+				_ = os.RemoveAll(filepath.Join(dir, name))
+			}
+		}
+	}
 }
 
 // match makes the layout hold exactly the panes that there are.
@@ -202,6 +232,9 @@ func (p *pane) suspend(warm bool) {
 	}
 	if !warm { // those pids are from another life of the machine
 		p.update(func(rec *record) { rec.Process = proc.ID{} })
+		if p.record().Settled {
+			p.sawOutput() // a checkpoint names its process
+		}
 	}
 	p.reappear()
 	switch rec := p.record(); {

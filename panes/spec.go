@@ -9,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/hookrelay"
 	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/proc"
@@ -74,6 +75,10 @@ func (m *Manager) recipeFor(spec wire.Spec, env []string) (r recipe, err error) 
 		return r, wire.Errorf(wire.CodeUsage, "name one agent (%s), or else a command", strings.Join(agents.Names(), ", "))
 	case r.Model != "" || r.Effort != "" || spec.Resume != "" || len(spec.Args) > 0:
 		return r, wire.Errorf(wire.CodeUsage, "a model, an effort or a session needs an agent: %s", strings.Join(agents.Names(), ", "))
+	}
+	// As a command it would get the prompt's Enter at once, whatever dialog it opens with.
+	if a, _ := hookrelay.Recognise(r.Command[:min(1, len(r.Command))]); a != nil && (spec.Prompt != "" || spec.Trust || spec.SafeTools) {
+		return r, wire.Errorf(wire.CodeUsage, "--prompt, --trust and --safe-tools need the agent's name before the --: `hailmux new %s -- ARGS`", a.Name())
 	}
 	r.Cwd, err = launch.Folder(spec.Cwd, agent.EnvValue(env, "HOME"))
 	return r, err

@@ -137,7 +137,12 @@ func restartServer(ctx context.Context, dirs home.Dirs) error {
 	if err != nil {
 		return err
 	}
-	if _, err := wire.Upgrade.Call(ctx, conn, wire.UpgradeParams{Binary: self}); err != nil {
+	if _, err = conn.Hello(ctx); err == nil {
+		_, err = wire.Upgrade.Call(ctx, conn, wire.UpgradeParams{Binary: self})
+	} else if wire.CodeOf(err) == keeper.CodeCrashing {
+		err = keeper.Propose(dirs, self)
+	}
+	if err != nil {
 		return err
 	}
 	status, err := serverStatus(ctx, dirs)

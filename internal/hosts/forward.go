@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/notice"
+	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -24,8 +24,9 @@ func (s *Set) route(_ string, params json.RawMessage) wire.Caller {
 	if name == "" {
 		return nil
 	}
-	if fresh, err := config.Load(s.config.Path()); err == nil && s.named(name) == nil {
-		s.follow(fresh.Hosts, nil) // it may have been added a moment ago
+	if s.named(name) == nil { // it may have been added a moment ago
+		s.config.Reload()
+		s.follow(s.config.Get().Hosts, nil)
 	}
 	if l := s.named(name); l != nil {
 		return l
@@ -52,7 +53,35 @@ func (l *link) Invoke(ctx context.Context, name string, params json.RawMessage, 
 	if err != nil {
 		return nil, err
 	}
-	if params, err = l.farParams(params); err != nil {
+	result, err := l.pass(ctx, conn, name, params, item)
+	for wire.CodeOf(err) == wire.CodeDisconnected && isWait(name, params) { // the agent goes on, and so does the wait
+		if conn, err = l.connectionAfter(ctx, conn); err == nil {
+			result, err = l.pass(ctx, conn, name, params, item)
+		}
+	}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
+		return nil, wire.Errorf(wire.CodeOf(err), "%s: %s", l.name, plain.Fit(err.Error(), maxMessage))
+	case name == wire.Get.Name, name == wire.Restart.Name:
+		return recode(result, l.localise)
+	case name == wire.Open.Name:
+		return l.opened(ctx, result, params)
+	}
+	if spec := gjson.GetBytes(params, "spec"); spec.IsObject() {
+		return l.opened(ctx, result, []byte(spec.Raw))
+	}
+	return result, nil
+}
+
+func isWait(name string, params json.RawMessage) bool {
+	return name == wire.Wait.Name || name == wire.Result.Name && gjson.GetBytes(params, "wait").Bool()
+}
+
+func (l *link) pass(ctx context.Context, conn *wire.Conn, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
+	params, err := l.farParams(params)
+	if err != nil {
 		return nil, err
 	}
 	if item != nil && (name == wire.Follow.Name || name == wire.Output.Name) {
@@ -64,23 +93,30 @@ func (l *link) Invoke(ctx context.Context, name string, params json.RawMessage, 
 		defer func() { _ = far.Finish(nil) }()
 		conn = far.Conn
 	}
-	result, err := conn.Invoke(ctx, name, params, func(raw json.RawMessage) error {
-		if item == nil {
-			return nil
+	return conn.Invoke(ctx, name, params, func(raw json.RawMessage) (err error) {
+		if name == wire.Follow.Name {
+			raw, err = recode(raw, l.localiseUpdate)
 		}
-		raw, _ = l.localResult(raw)
+		if item == nil || err != nil {
+			return err
+		}
 		return item(raw)
 	})
-	if err != nil {
-		return nil, wire.Errorf(wire.CodeOf(err), "%s: %v", l.name, err)
-	}
-	result, id := l.localResult(result)
-	if id != "" { // so that `new` is followed by an `ls` or an attach that has the pane
+}
+
+// opened returns once the pane is listed and placed, so that `new` is followed
+// by an `ls` or an attach that has it.
+func (l *link) opened(ctx context.Context, result, asked json.RawMessage) (json.RawMessage, error) {
+	return recode(result, func(opened *wire.Opened) {
+		l.localise(&opened.Pane)
 		listed, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
-		_ = notice.Until(listed, l.changes.Add, func() bool { _, found := l.describePane(id); return found })
-	}
-	return result, nil
+		_ = notice.Until(listed, l.changes.Add, func() bool { _, found := l.describePane(opened.Pane.ID); return found })
+		var spec wire.Spec
+		if !opened.Existing && json.Unmarshal(asked, &spec) == nil {
+			l.set.opened(opened.Pane.ID, spec)
+		}
+	})
 }
 
 // stalePane returns what was last known of a pane, while the link is down.
@@ -107,7 +143,7 @@ func (l *link) farParams(params json.RawMessage) (json.RawMessage, error) {
 	if err := json.Unmarshal(params, &fields); err != nil {
 		return nil, wire.Errorf(wire.CodeUsage, "parameters must be an object: %v", err)
 	}
-	for _, local := range []string{"host", "env", "owner", "tab", "beside"} {
+	for _, local := range []string{"host", "env", "owner", "tab", "newTab", "beside", "below"} {
 		delete(fields, local)
 	}
 	if ref := gjson.GetBytes(params, "pane"); ref.Exists() {
@@ -117,21 +153,4 @@ func (l *link) farParams(params json.RawMessage) (json.RawMessage, error) {
 		fields["spec"], _ = l.farParams(fields["spec"])
 	}
 	return json.Marshal(fields)
-}
-
-// localResult renames the pane that a result is, or has as its "pane", and returns its id here.
-func (l *link) localResult(raw json.RawMessage) (json.RawMessage, string) {
-	var p wire.Pane
-	var fields map[string]json.RawMessage
-	var id string
-	switch {
-	case gjson.GetBytes(raw, "pane.cols").Exists() && json.Unmarshal(raw, &fields) == nil:
-		fields["pane"], id = l.localResult(fields["pane"])
-		raw, _ = json.Marshal(fields)
-	case gjson.GetBytes(raw, "id").Exists() && gjson.GetBytes(raw, "cols").Exists() && json.Unmarshal(raw, &p) == nil:
-		p = l.localise(p)
-		raw, _ = json.Marshal(p)
-		id = p.ID
-	}
-	return raw, id
 }

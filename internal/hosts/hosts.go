@@ -6,6 +6,7 @@
 //	link.go      one host's connection, panes and events
 //	ssh.go       starting ssh, and saying why it failed
 //	forward.go   passing on a call that names a host
+//	localise.go  what a host says, in our terms and within limits
 //	mirror.go    a local terminal that follows a far one
 package hosts
 
@@ -30,6 +31,7 @@ type Set struct {
 	config  *config.Live
 	events  *hookstore.Log
 	changed func()
+	opened  func(id string, asked wire.Spec)
 	running sync.WaitGroup
 
 	mu    sync.Mutex
@@ -42,9 +44,10 @@ func New(dirs home.Dirs, settings *config.Live) *Set {
 }
 
 // Connect starts the links. Known are the panes that the hosts had before; they
-// are stale until their host answers. Changed must not block.
-func (s *Set) Connect(known []wire.Pane, events *hookstore.Log, changed func()) {
-	s.events, s.changed = events, changed
+// are stale until their host answers. Changed must not block. Opened is told
+// of each pane that a call from here has opened.
+func (s *Set) Connect(known []wire.Pane, events *hookstore.Log, changed func(), opened func(id string, asked wire.Spec)) {
+	s.events, s.changed, s.opened = events, changed, opened
 	s.config.Subscribe(func() { s.follow(s.config.Get().Hosts, nil) })
 	s.follow(s.config.Get().Hosts, known)
 }

@@ -3,9 +3,9 @@ package hosts
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"log/slog"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -13,14 +13,12 @@ import (
 
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
 const (
 	firstPause   = 250 * time.Millisecond
 	longestPause = 30 * time.Second
-	maxPanes     = 500 // of one host
 )
 
 // link keeps one host connected.
@@ -52,6 +50,7 @@ func newLink(set *Set, name string, host config.Host, known []wire.Pane) *link {
 }
 
 func (l *link) run() {
+	defer l.changes.Notify() // for those who wait for the next connection
 	for pause := firstPause; l.life.Err() == nil; pause = min(2*pause, longestPause) {
 		began := time.Now()
 		err := l.serve()
@@ -96,8 +95,8 @@ func (l *link) serve() error {
 		case <-started:
 		case <-ctx.Done():
 		}
-		return ended(wire.Watch.Each(ctx, far, wire.Nothing{}, func(panes []wire.Pane) error {
-			l.takePanes(far, panes)
+		return ended(watchPanes.Each(ctx, far, wire.Nothing{}, func(listed json.RawMessage) error {
+			l.takePanes(far, l.localisePanes(listed))
 			return nil
 		}))
 	})
@@ -120,13 +119,13 @@ func (l *link) copyEvents(ctx context.Context, conn *wire.Conn, started func()) 
 	} else {
 		params.Snapshot = true
 	}
-	return ended(wire.Events.Each(ctx, conn, params, func(event wire.Event) error {
+	return ended(followEvents.Each(ctx, conn, params, func(raw json.RawMessage) error {
 		defer started()
-		switch {
+		switch event := readEvent(raw); {
 		case event.Type == wire.EventSnapshot:
 			l.set.events.SetLastFrom(l.name, event.Seq)
 		case event.Host == "": // its own hosts are its own affair
-			event.Host, event.HostSeq, event.Panes = l.name, event.Seq, nil
+			event.Host, event.HostSeq = l.name, event.Seq
 			if event.Pane != "" {
 				event.Pane = wire.NullString(l.qualify(string(event.Pane)))
 			}
@@ -137,16 +136,8 @@ func (l *link) copyEvents(ctx context.Context, conn *wire.Conn, started func()) 
 }
 
 func (l *link) takePanes(far *Far, panes []wire.Pane) {
-	var own []wire.Pane
-	for _, p := range panes {
-		p = l.localise(p)
-		repeated := slices.ContainsFunc(own, func(other wire.Pane) bool { return other.ID == p.ID })
-		if strings.Count(p.ID, ":") == 1 && !repeated && len(own) < maxPanes {
-			own = append(own, p)
-		}
-	}
 	l.update(func() {
-		if l.panes = own; l.conn == nil {
+		if l.panes = panes; l.conn == nil {
 			l.conn, l.since, l.version, l.problem = far.Conn, time.Now(), far.Version, ""
 			l.attempts++
 		}
@@ -160,19 +151,6 @@ func (l *link) update(change func()) {
 	l.mu.Unlock()
 	l.changes.Notify()
 	l.set.changed()
-}
-
-func (l *link) qualify(id string) string { return l.name + ":" + plain.Line(id) }
-
-func (l *link) farRef(ref string) string { return strings.TrimPrefix(ref, l.name+":") }
-
-// localise turns the host's description of a pane into ours.
-func (l *link) localise(p wire.Pane) wire.Pane {
-	p.ID, p.Host = l.qualify(p.ID), wire.NullString(l.name)
-	if !slices.Contains(wire.States(), p.State) {
-		p.State = wire.StateIdle
-	}
-	return p
 }
 
 func (l *link) describePanes() []wire.Pane {
@@ -219,6 +197,15 @@ func (l *link) connection() (*wire.Conn, error) {
 	return l.conn, nil
 }
 
+// connectionAfter waits for the connection that follows a lost one.
+func (l *link) connectionAfter(ctx context.Context, lost *wire.Conn) (conn *wire.Conn, err error) {
+	waited := notice.Until(ctx, l.changes.Add, func() bool {
+		conn, err = l.connection()
+		return err == nil && conn != lost || err != nil && l.life.Err() != nil
+	})
+	return conn, cmp.Or(waited, err)
+}
+
 // reach is connection for a caller that can wait for one more attempt.
 func (l *link) reach(ctx context.Context) (*wire.Conn, error) {
 	attempts := func() int {
@@ -234,7 +221,7 @@ func (l *link) reach(ctx context.Context) (*wire.Conn, error) {
 	case l.retry <- struct{}{}:
 	default:
 	}
-	if err := notice.Until(ctx, l.changes.Add, func() bool { return attempts() > before }); err != nil {
+	if err := notice.Until(ctx, l.changes.Add, func() bool { return attempts() > before || l.life.Err() != nil }); err != nil {
 		return nil, err
 	}
 	return l.connection()

@@ -26,7 +26,7 @@ type mirror struct {
 	stream atomic.Pointer[stream]
 }
 
-// stream is one spell of following. What is still queued when it ends is dropped.
+// stream is one spell of following. What it queues only ever goes to its own connection.
 type stream struct {
 	conn *wire.Conn
 	stop context.CancelFunc
@@ -107,7 +107,9 @@ func (m *mirror) follow(conn *wire.Conn, farID string) *stream {
 			case send := <-s.out:
 				_ = send() // the link reports its own end
 			case <-ctx.Done():
-				return
+				if len(s.out) == 0 { // keys that came just before the pane was hidden still count
+					return
+				}
 			}
 		}
 	}()

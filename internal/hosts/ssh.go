@@ -63,7 +63,7 @@ func Dial(ctx context.Context, dirs home.Dirs, name string, host config.Host) (*
 	if err := errors.Join(errIn, errOut, far.ssh.Start()); err != nil {
 		return nil, wire.Errorf(wire.CodeHostDown, "cannot run ssh (%v); install OpenSSH's client", err)
 	}
-	far.Conn = wire.NewConn(pipes{out, in})
+	far.Conn = wire.NewLimitedConn(pipes{out, in}, maxLine)
 	greeting, cancel := context.WithTimeout(ctx, greetingLimit)
 	defer cancel()
 	hello, err := far.Hello(greeting)

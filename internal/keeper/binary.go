@@ -12,6 +12,14 @@ import (
 // candidatePath is where a new binary waits until it has shown that it starts.
 func candidatePath(dirs home.Dirs) string { return dirs.Binary() + ".next" }
 
+// Propose makes binary the next server that the home's keeper starts.
+func Propose(dirs home.Dirs, binary string) error { return install(binary, candidatePath(dirs)) }
+
+func proposed(dirs home.Dirs) bool {
+	_, err := os.Stat(candidatePath(dirs))
+	return err == nil
+}
+
 // install gives target the content of the program at source, for good: `go run`
 // deletes its binary, and an upgrade replaces it.
 func install(source, target string) error {

@@ -59,8 +59,7 @@ func Main() error {
 
 func (k *keeper) supervise(ctx context.Context) {
 	for crashes := 0; ctx.Err() == nil; {
-		_, err := os.Stat(candidatePath(k.Dirs))
-		upgrading := err == nil
+		upgrading := proposed(k.Dirs)
 		r := k.runServer(ctx, upgrading)
 		if r.ready {
 			k.Warm, k.Notice = true, ""
@@ -86,6 +85,9 @@ func (k *keeper) supervise(ctx context.Context) {
 	}
 }
 
+// CodeCrashing is the code with which the keeper refuses a call while it has no server.
+const CodeCrashing = "server_failing"
+
 // UpgradeFailed begins the notice that a server gets when a new binary did not start.
 const UpgradeFailed = "the new binary did not start"
 
@@ -100,7 +102,8 @@ func (k *keeper) backOff(ctx context.Context, r run, crashes int) {
 		slog.Error("the server ended", "cause", k.cause(r))
 		return
 	}
-	k.notify("the server crashed %d times in a row (%s); the panes live on; see `hailmux server logs`", crashes, k.cause(r))
+	k.notify("the server crashed %d times in a row (%s); the panes live on until process %d is ended; see `hailmux server logs`, "+
+		"and run `hailmux server restart` with another version", crashes, k.cause(r), os.Getpid())
 	if pause >= time.Second {
 		k.refuse(ctx, pause)
 	} else {
@@ -122,14 +125,20 @@ func pauseAfter(crashes int, killed bool) time.Duration {
 	return min(100*time.Millisecond<<min(crashes-free, 10), longest)
 }
 
-// refuse gives callers the notice for a while, rather than let them wait in silence.
+// refuse gives callers the notice for a while, rather than let them wait in
+// silence. It ends early when one of them has brought another binary.
 func (k *keeper) refuse(ctx context.Context, period time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, period)
 	defer cancel()
 	if listener, err := listenOn(k.Listener); err == nil {
 		context.AfterFunc(ctx, func() { _ = listener.Close() })
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			wire.Refuse(conn, wire.Errorf(wire.CodeFailed, "%s", k.Notice))
+			if proposed(k.Dirs) {
+				_ = conn.Close() // it tries again, and waits for the server
+				_ = listener.Close()
+				return
+			}
+			wire.Refuse(conn, wire.Errorf(CodeCrashing, "%s", k.Notice))
 		}
 	}
 	<-ctx.Done()

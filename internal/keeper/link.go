@@ -77,9 +77,6 @@ func (l *Link) Ready() error {
 	return err
 }
 
-// Propose makes binary the next server, once this one exits with [ExitRestart].
-func (l *Link) Propose(binary string) error { return install(binary, candidatePath(l.estate.Dirs)) }
-
 // Spawn runs a command on a new PTY. The master is the link's, until Release.
 func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
 	masterFile, slave, err := pty.Open()

@@ -88,7 +88,7 @@ func nameOf(entry string) string {
 // PointSSHAgent sends every pane, old ones too, to this client's ssh-agent.
 func PointSSHAgent(dirs home.Dirs, client []string) {
 	link, target := dirs.SSHAgent(), agent.EnvValue(client, sshAgentVar)
-	if filepath.IsAbs(target) && target != link {
+	if now, _ := os.Readlink(link); filepath.IsAbs(target) && target != link && target != now {
 		_ = os.Remove(link)
 		_ = os.Symlink(target, link)
 	}

@@ -28,6 +28,9 @@ var escalation = []struct {
 // End hangs up on the trees, then terminates, then kills, until they are gone
 // or four seconds have passed. With kill, it starts at the last step.
 func End(kill bool, trees ...Tree) {
+	if len(trees) == 0 {
+		return
+	}
 	var ours []ID
 	for _, step := range escalation {
 		if kill && step.signal != syscall.SIGKILL {

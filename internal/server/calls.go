@@ -9,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/internal/version"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -49,7 +50,7 @@ func usage(context.Context, wire.Nothing) (wire.ServerUsage, error) {
 
 // upgrade takes no more connections before it answers, so the caller's next one reaches the successor.
 func (s *server) upgrade(ctx context.Context, params wire.UpgradeParams) (wire.Nothing, error) {
-	if err := s.keeper.Propose(params.Binary); err != nil {
+	if err := keeper.Propose(s.keeper.Dirs(), params.Binary); err != nil {
 		return wire.Nothing{}, fmt.Errorf("cannot take %s as the new binary: %w", params.Binary, err)
 	}
 	s.leave(replaced)

@@ -78,6 +78,7 @@ func Main() (int, error) {
 	go s.endWhenIdle(ctx)
 
 	why := s.await(signals)
+	s.panes.Hush()
 	_ = listener.Close() // callers now wait in the keeper's copy for the next server
 	cancel()
 	s.farewell()

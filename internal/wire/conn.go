@@ -69,9 +69,12 @@ func DialRaw(socket string, env []string) (*net.UnixConn, error) {
 }
 
 // NewConn speaks the protocol over link, and closes it when the connection ends.
-func NewConn(link io.ReadWriteCloser) *Conn {
+func NewConn(link io.ReadWriteCloser) *Conn { return NewLimitedConn(link, maxReply) }
+
+// NewLimitedConn is [NewConn] for a server that may send lines of only so many bytes.
+func NewLimitedConn(link io.ReadWriteCloser, maxLine int) *Conn {
 	c := &Conn{link: link, out: frameWriter{w: link}, greeted: make(chan struct{}), done: make(chan struct{})}
-	go c.read()
+	go c.read(maxLine)
 	return c
 }
 
@@ -99,13 +102,16 @@ func (c *Conn) Invoke(ctx context.Context, name string, params json.RawMessage, 
 		return nil, Errorf(CodeUsage, "a request may be at most %d MiB", MaxRequest>>20)
 	}
 	id := strconv.FormatInt(c.lastID.Add(1), 10)
-	pending := &call{frames: make(chan frame, 16), gone: make(chan struct{})}
+	pending := &call{frames: make(chan frame, 4), gone: make(chan struct{})}
 	c.pending.Store(id, pending)
 	defer c.pending.Delete(id)
 	defer close(pending.gone)
 
 	fds, _ := ctx.Value(fdsKey{}).([]int)
-	if err := c.out.write(frame{ID: []byte(id), Method: name, Params: params, ByAgent: ByAgent(ctx)}, fds...); err != nil {
+	if err := c.out.write(frame{ID: []byte(id), Method: name, Params: params, ByAgent: ByAgent(ctx)}, fds...); errors.Is(err, syscall.EPIPE) {
+		_, err = c.next(ctx, pending) // it may have said why it hung up
+		return nil, cmp.Or(err, errDisconnected())
+	} else if err != nil {
 		return nil, errDisconnected()
 	}
 	for {
@@ -158,12 +164,12 @@ func errDisconnected() error {
 	return Errorf(CodeDisconnected, "the connection to the server was lost; see `hailmux server logs`")
 }
 
-func (c *Conn) read() {
+func (c *Conn) read(maxLine int) {
 	c.err = errDisconnected()
 	defer close(c.done)
 	defer c.link.Close()
 	greeted := false
-	for lines := newLineScanner(c.link, maxReply); lines.Scan(); {
+	for lines := newLineScanner(c.link, maxLine); lines.Scan(); {
 		line := lines.Bytes()
 		if !greeted {
 			// A login script may have printed before the server did, even with no newline.

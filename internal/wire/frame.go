@@ -15,7 +15,7 @@ const (
 	Protocol = 1
 	// MaxRequest is the longest line that the server reads.
 	MaxRequest = 32 << 20
-	// maxReply bounds what a server, perhaps on another machine, can make us hold.
+	// maxReply is the longest line that a client reads.
 	maxReply = 256 << 20
 	maxFDs   = 4
 )

@@ -1,10 +1,14 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/internal/wire"
 )
@@ -12,7 +16,7 @@ import (
 // linked returns a home with a host named far, reached by a stand-in for ssh.
 func linked(t *testing.T) (near, far *testkit.Home) {
 	far, near = testkit.New(t), testkit.New(t)
-	near.Write(near.Bin+"/ssh", fmt.Sprintf("#!/bin/sh\nprintf 'Welcome\\nto far'\nexec env -i '%s' hailmux stdio\n", strings.Join(far.Env, "' '")))
+	near.Write(near.Bin+"/ssh", fmt.Sprintf("#!/bin/sh\n[ -e ~/down ] && { echo >> ~/down; exit 255; }\necho $$ > ~/link\nprintf 'Welcome\\nto far'\nexec env -i '%s' hailmux stdio\n", strings.Join(far.Env, "' '")))
 	near.Run("hosts", "add", "far", "dev@far")
 	return near, far
 }
@@ -66,5 +70,49 @@ func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
 		h.Run("server", "restart")
 		far.Run("keys", "there", "echo after $((6*7))"+h.Dir[len(h.Dir)-9:], "Enter")
 		term.Await("after 42" + h.Dir[len(h.Dir)-9:])
+	}
+}
+
+func TestAWaitOnAnotherHostOutlastsRestartsAndADroppedLink(t *testing.T) {
+	t.Parallel()
+	near, far := linked(t)
+	pane := near.Open("claude", "--host", "far", "--cwd", "project")
+	sent := near.Start(near.Command("send", pane, "[run echo hi]", "--wait", "--on-question", "wait"))
+	far.Await("p1", wire.StateQuestion)
+	current := func(p wire.Pane) bool { return p.StaleSince == nil }
+
+	for _, h := range []*testkit.Home{near, far} {
+		h.Run("server", "restart")
+		near.Eventually("the link should be back", func() bool { return near.Try("read", pane).Code == 0 })
+	}
+	near.Write("~/down", "")
+	link, _ := strconv.Atoi(strings.TrimSpace(near.Read("~/link")))
+	near.Kill(near.Identify(link))
+	near.Eventually("two attempts should fail", func() bool { return near.Try("read", pane).Code == 1 && len(near.Read("~/down")) > 1 })
+	near.Fails(1, "out of reach", "wait", pane)
+	far.Run("answer", "p1", "allow")
+	os.Remove(near.Path("~/down"))
+	near.Eventually("the link should be back", func() bool { return near.Try("read", pane).Code == 0 && current(near.Pane(pane)) })
+
+	if got := sent(); got.Code != 0 || got.Stdout != "ran: hi\n" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestARemotePaneOpensWhereItWasAskedFor(t *testing.T) {
+	t.Parallel()
+	near, _ := linked(t)
+	here := near.Open("--", "cat")
+	for _, spec := range []wire.Spec{{Host: "far", NewTab: true}, {Host: "far", Beside: here, Below: true}} {
+		if _, err := testkit.Call(near, wire.Open, spec); err != nil {
+			t.Fatal(err)
+		}
+	}
+	near.Run("server", "stop")
+
+	var stored struct{ Data struct{ Layout layout.Desk } }
+	json.Unmarshal([]byte(near.Read(near.Dirs.State+"/panes/desk.json")), &stored)
+	if desk := stored.Data.Layout; len(desk.Tabs) != 2 || !desk.Tabs[0].Manual || fmt.Sprint(desk.Panes()) != "[p1 far:p2 far:p1]" {
+		t.Errorf("the desk is %+v, with %v", desk, desk.Panes())
 	}
 }

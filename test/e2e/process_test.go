@@ -219,3 +219,43 @@ func TestEventsGoOnAcrossRestartsWithoutGapOrRepeat(t *testing.T) {
 	h.Run("server", "stop")
 	follower()
 }
+
+func TestStopEndsWhatAnExitedPaneLeftRunning(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Await(h.Run("new", "--", "sh", "-c", `trap '' HUP; sleep 600 & echo $! > child`), wire.StateExited)
+	pid, _ := strconv.Atoi(strings.TrimSpace(h.Read("child")))
+	child := h.Identify(pid)
+
+	h.Run("server", "stop")
+
+	if child.Alive() {
+		t.Error("the child is alive")
+	}
+}
+
+func TestAFirstPromptIsTakenOrNothingOpens(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.AwaitText(h.Run("new", "--prompt", "typed", "--", "sed", "s/^/got /"), "got typed")
+	h.Await(h.Run("new", "--prompt", "unread", "--", "true"), wire.StateExited)
+	h.Fails(2, "hailmux new claude", "new", "--prompt", "hi", "--", "claude")
+	h.Write("long", strings.Repeat("x", 2<<20))
+
+	got := h.Start(h.Program("sh", "-c", "hailmux new codex --prompt - < long"))()
+
+	if got.Code != 2 || len(h.Panes()) != 2 {
+		t.Errorf("a prompt that is too long gave %+v, and %d panes", got, len(h.Panes()))
+	}
+}
+
+func TestCtrlZFromAnotherMachineIsRefusedInEveryEncoding(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("claude")
+	for _, key := range []string{"\x1a", "\x1b[122;5u", "\x1b[122;69u", "\x1b[27;5;122~"} {
+		if _, err := testkit.Call(h, wire.Write, wire.WriteParams{Pane: pane, Data: []byte(key)}); wire.CodeOf(err) != wire.CodeRefused {
+			t.Errorf("%q gave %v", key, err)
+		}
+	}
+}

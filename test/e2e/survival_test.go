@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -288,5 +289,79 @@ func TestWhenSavingFailsPanesGoOnAndItIsSaid(t *testing.T) {
 	h.Run("rename", pane, "saved")
 	if said := h.Try("server", "status").Stderr; said != "" {
 		t.Errorf("once saving works, the status says %q", said)
+	}
+}
+
+func TestARestartDoesNotDisturbAWorkingAgent(t *testing.T) {
+	t.Parallel()
+	testkit.EachAgent(t, func(t *testing.T, agent string) {
+		h := testkit.New(t)
+		pane := h.Open(agent)
+		h.Run("send", pane, "[slow 60]")
+		before := h.Await(pane, wire.StateWorking)
+		states := h.States(pane)
+
+		h.Run("server", "restart")
+		h.Run("server", "restart")
+
+		if after := h.Pane(pane); after.State != wire.StateWorking || !after.Since.Equal(before.Since) || !slices.Equal(h.States(pane), states) {
+			t.Errorf("it went through %v, from %+v to %+v", h.States(pane), before, after)
+		}
+	})
+}
+
+func TestAnotherBinaryTakesOverFromOneThatKeepsCrashing(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("--", "cat")
+	pid := *h.Pane(pane).PID
+	server, _ := h.Server()
+	os.Remove(h.Dirs.Binary())
+	h.Write(h.Dirs.Binary(), "#!/bin/sh\nexit 2\n")
+	h.Kill(server)
+	h.Fails(1, "server restart", "ls")
+
+	h.Run("server", "restart")
+
+	if got := *h.Pane(pane).PID; got != pid {
+		t.Errorf("the pane's process went from %d to %d", pid, got)
+	}
+}
+
+func TestACrashWhileAPaneClosesStillEndsIt(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Run("server", "start")
+	opened, err := testkit.Call(h, wire.Open, wire.Spec{Ephemeral: true, Cwd: h.Project, Env: h.Env, Command: []string{"sh", "-c", "trap 'echo > hung-up' HUP; echo ready; while :; do sleep 0.05; done"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.AwaitText(opened.Pane.ID, "ready")
+	process := h.Identify(*opened.Pane.PID)
+	closing := h.Start(h.Command("close", opened.Pane.ID))
+	h.Eventually("the close should begin", func() bool { return h.Read("hung-up") != "" })
+	leftover := h.Write(h.Dirs.State+"/screens/.p1.123.tmp", "half")
+
+	h.CrashServer()
+
+	closing()
+	h.Eventually("the process should be ended", func() bool { return !process.Alive() })
+	if left := h.Panes(); len(left) != 0 || h.Read(leftover) != "" {
+		t.Errorf("left: %+v, and %q in a temporary file", left, h.Read(leftover))
+	}
+}
+
+func TestAProcessWhoseRecordIsLostGetsAPane(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pid := *h.Pane(h.Open("--", "cat")).PID
+	server, _ := h.Server()
+	server.Signal(syscall.SIGSTOP)
+	os.Remove(h.Dirs.State + "/panes/p1.json")
+	h.Kill(server)
+	h.Server()
+
+	if got := h.Pane("recovered"); *got.PID != pid {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -13,6 +13,7 @@
 //	typist.go        one process's keyboard, and who has it
 //	deliver.go       a prompt goes into the input box, once
 //	answer.go        an answer: choose.go finds its rows, dialog.go presses the keys
+//	hush.go          typing ends before the server leaves
 //	interrupt.go     a turn is stopped
 //	text.go          cleaning a prompt, and knowing it again on the screen
 //	response.go      a turn's messages, from the transcript
@@ -180,22 +181,17 @@ func (c *Conversation) rest(state wire.State, outcome wire.TurnState) {
 	}
 }
 
-// Detach lets a key sequence finish and then stops, for a server that is leaving.
+// Detach stops, for a server that is leaving. [Conversation.Hush] comes first.
 func (c *Conversation) Detach() {
-	c.leave(wire.Errorf(wire.CodeDisconnected, "the server is stopping; see `hailmux server status`"), detachGrace)
+	c.leave(wire.Errorf(wire.CodeDisconnected, "the server is stopping; see `hailmux server status`"))
 }
 
 // Close stops at once, for a pane that is closed.
 func (c *Conversation) Close() {
-	c.leave(wire.Errorf(wire.CodeNotFound, "pane %s was closed", c.cfg.Pane), 0)
+	c.leave(wire.Errorf(wire.CodeNotFound, "pane %s was closed", c.cfg.Pane))
 }
 
-func (c *Conversation) leave(why error, grace time.Duration) {
-	if t := c.agent(); t != nil && grace > 0 {
-		ctx, cancel := context.WithTimeout(t.ctx, grace)
-		defer cancel()
-		_, _ = t.take(ctx) // and never give it back
-	}
+func (c *Conversation) leave(why error) {
 	c.locked(func() { c.gone = why })
 	c.dismiss()
 	c.watchers.Notify()
