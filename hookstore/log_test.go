@@ -21,7 +21,7 @@ func openLog(t *testing.T, path string) *hookstore.Log {
 
 func logAfter(t *testing.T, log *hookstore.Log, cursor int64) string {
 	var seen []string
-	log.Read(t.Context(), cursor, false, func(e wire.Event) error {
+	_ = log.Read(t.Context(), cursor, false, func(e wire.Event) error {
 		seen = append(seen, fmt.Sprint(e.Type, e.Seq))
 		return nil
 	})

@@ -114,7 +114,7 @@ func (m *Manager) takeUp(warm, handedOver bool) {
 	}
 	panes := m.all()
 	var restoring errgroup.Group
-	restoring.SetLimit(runtime.GOMAXPROCS(0)) // most of the time goes into reading screens
+	restoring.SetLimit(runtime.NumCPU()) // most of the time goes into reading screens
 	for _, p := range panes {
 		p.renewing.Lock()
 		restoring.Go(func() error {

@@ -90,11 +90,12 @@ func replace(path string, mode fs.FileMode, sync bool, fill func(io.Writer) erro
 		return err
 	}
 	err = errors.Join(fill(file), file.Chmod(mode))
+	rename := renameUnsynced
 	if err == nil && sync {
-		err = file.Sync()
+		rename, err = os.Rename, file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+		err = rename(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name())

@@ -139,21 +139,37 @@ func readSchema(path string) (string, error) {
 	return schema.String(), nil
 }
 
+// start starts the agent, and returns its standard output.
+func (p *printRun) start(cmd *exec.Cmd) (*os.File, error) {
+	stderr, err := os.OpenFile(p.path(stderrFile), os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer stderr.Close()
+	pipe, sink, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer sink.Close()
+	cmd.Stdout, cmd.Stderr = sink, stderr
+	if err := cmd.Start(); err != nil {
+		return nil, errors.Join(err, pipe.Close())
+	}
+	return pipe, nil
+}
+
 // execute returns when the agent and all that it started are gone.
 func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
-	output, errOutput := os.OpenFile(p.path(outputFile), os.O_CREATE|os.O_WRONLY, 0o600)
-	defer output.Close()
-	stderr, errStderr := os.OpenFile(p.path(stderrFile), os.O_CREATE|os.O_WRONLY, 0o600)
-	defer stderr.Close()
-	pipe, sink, errPipe := os.Pipe()
-	defer pipe.Close()
-	err := errors.Join(errOutput, errStderr, errPipe)
-	if cmd.Stdout, cmd.Stderr = sink, stderr; err == nil {
-		err = cmd.Start()
-	}
-	if _ = sink.Close(); err != nil {
+	output, err := os.OpenFile(p.path(outputFile), os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
 		return err
 	}
+	defer output.Close()
+	pipe, err := p.start(cmd)
+	if err != nil {
+		return err
+	}
+	defer pipe.Close()
 	info, _ := proc.Lookup(cmd.Process.Pid)
 	tree := proc.Tree{Root: info.ID, Mark: markVar + "=" + p.dir}
 	defer startWatchdog(charge{Tree: tree})()

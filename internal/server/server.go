@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -56,6 +57,9 @@ type server struct {
 
 // Main runs the server, and returns the exit code that tells the keeper what to do next.
 func Main() (int, error) {
+	// Each pane's reader waits in the kernel and keeps its processor meanwhile.
+	// With spare ones, a key never queues behind panes that flood.
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 8))
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	link, err := keeper.Join()

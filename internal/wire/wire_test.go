@@ -52,7 +52,7 @@ func TestAFeedSendsItsItemsInOrderAndEndsWhenTheCallerDoes(t *testing.T) {
 	count.Handle(mux, func(ctx context.Context, n int, send func(int) error) error {
 		defer close(ended)
 		for i := range n {
-			send(i)
+			_ = send(i)
 		}
 		<-ctx.Done()
 		return nil
@@ -104,7 +104,7 @@ func TestDescriptorsTravelWithACall(t *testing.T) {
 	})
 	r, w, _ := os.Pipe()
 	defer r.Close()
-	echo.Call(WithFDs(t.Context(), int(w.Fd())), serve(t, mux), "through the pipe")
+	_, _ = echo.Call(WithFDs(t.Context(), int(w.Fd())), serve(t, mux), "through the pipe")
 	w.Close()
 	if got, _ := io.ReadAll(r); string(got) != "through the pipe" {
 		t.Errorf("got %q", got)

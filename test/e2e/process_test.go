@@ -119,7 +119,7 @@ func TestBadRequestsHarmNobodyElse(t *testing.T) {
 		strings.Repeat("x", wire.MaxRequest+1):                 "at most 32 MiB",
 	} {
 		replies := send(request)
-		replies.ReadString('\n') // the greeting
+		_, _ = replies.ReadString('\n') // the greeting
 		if got, _ := replies.ReadString('\n'); !strings.Contains(got, want) {
 			t.Errorf("%.40q got %q", request, got)
 		}
@@ -192,7 +192,7 @@ func TestWhatIsStoredIsForTheUserAlone(t *testing.T) {
 	h := testkit.New(t)
 	h.Run("send", h.Open("claude"), "hello", "--wait")
 	h.Run("server", "restart")
-	filepath.Walk(h.Dirs.State, func(path string, info os.FileInfo, err error) error {
+	_ = filepath.Walk(h.Dirs.State, func(path string, info os.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 && path != h.Dirs.Binary() {
 			t.Errorf("%s has the mode %v", path, info.Mode())
 		}

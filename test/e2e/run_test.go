@@ -17,7 +17,7 @@ func TestASignalInterruptsARunAndLeavesOneRecord(t *testing.T) {
 	cmd := h.Command("run", "--output", "json", "[slow 30]")
 	wait := h.Start(cmd)
 	h.Await("p1", wire.StateWorking)
-	cmd.Process.Signal(os.Interrupt)
+	_ = cmd.Process.Signal(os.Interrupt)
 
 	if got := wait(); got.Code != 130 || strings.Count(got.Stdout, "\n") != 1 || !strings.Contains(got.Stdout, `"code":"interrupted"`) || len(h.Panes()) != 0 {
 		t.Errorf("got %+v, with %d panes left", got, len(h.Panes()))
@@ -32,7 +32,7 @@ func TestAKilledRunTakesItsAgentAlongUnlessItIsKept(t *testing.T) {
 		wait := h.Start(cmd)
 		h.Await(args[1], wire.StateWorking)
 		h.Run("server", "restart")
-		cmd.Process.Kill()
+		_ = cmd.Process.Kill()
 		wait()
 	}
 	h.Eventually("only the kept pane should be left", func() bool { left := h.Panes(); return len(left) == 1 && left[0].Name == "kept" })
@@ -99,7 +99,7 @@ func TestAStubbornPrintRunEndsAtTheSecondSignalOrWithItsRun(t *testing.T) {
 			wait := h.Start(cmd)
 			h.Eventually("it should start", func() bool { return strings.Contains(h.Read("progress"), "working") })
 			for _, signal := range signals {
-				cmd.Process.Signal(signal)
+				_ = cmd.Process.Signal(signal)
 			}
 			if got := wait(); name == "twice" && got.Code != 130 {
 				t.Errorf("got %+v", got)
@@ -157,7 +157,7 @@ func TestASignalWhileThePromptIsReadLeavesOneRecord(t *testing.T) {
 	cmd.Stdin = reader
 	wait := h.Start(cmd)
 	writer.WriteString(strings.Repeat("x", 1<<20)) // more than a pipe holds, so the run is reading
-	cmd.Process.Signal(os.Interrupt)
+	_ = cmd.Process.Signal(os.Interrupt)
 
 	if got := wait(); got.Code != 130 || !strings.Contains(got.Stdout, `"code":"interrupted"`) {
 		t.Errorf("got %+v", got)

@@ -109,7 +109,7 @@ func TestARestartDropsNoOutput(t *testing.T) {
 
 	lines := strings.Split(h.Run("read", pane, "--scrollback"), "\n")
 	var first int
-	fmt.Sscan(lines[0], &first)
+	_, _ = fmt.Sscan(lines[0], &first)
 	for i, line := range lines[:len(lines)-1] {
 		if want := fmt.Sprint(first+i, " é"); line != want {
 			t.Fatalf("line %d is %q, not %q", i, line, want)
@@ -146,13 +146,13 @@ func TestAServerThatKeepsCrashingSaysWhy(t *testing.T) {
 	pane := h.Open("--", "cat")
 	pid := *h.Pane(pane).PID
 	server, _ := h.Server()
-	os.Rename(h.Dirs.Binary(), h.Dirs.Binary()+".good")
+	_ = os.Rename(h.Dirs.Binary(), h.Dirs.Binary()+".good")
 	h.Write(h.Dirs.Binary(), "#!/bin/sh\necho 'panic: again' >&2\nexit 2\n")
 
 	h.Kill(server)
 
 	h.Fails(1, "panic: again", "ls")
-	os.Rename(h.Dirs.Binary()+".good", h.Dirs.Binary())
+	_ = os.Rename(h.Dirs.Binary()+".good", h.Dirs.Binary())
 	h.Eventually("the server should come back", func() bool { return h.Try("ls").Code == 0 })
 	if got := *h.Pane(pane).PID; got != pid {
 		t.Errorf("the pane's process went from %d to %d", pid, got)

@@ -24,7 +24,7 @@ func measure(t *testing.T, h *testkit.Home) usage {
 		open, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 		_, after, _ := strings.Cut(h.Read(fmt.Sprintf("/proc/%d/status", pid)), "RssAnon:")
 		var kb int
-		fmt.Sscan(after, &kb)
+		_, _ = fmt.Sscan(after, &kb)
 		u.Descriptors, u.ResidentKB = u.Descriptors+len(open), u.ResidentKB+kb
 	}
 	return u

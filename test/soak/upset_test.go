@@ -86,9 +86,9 @@ func release(h *testkit.Home, pane string) {
 	switch h.Pane(pane).HeldBy {
 	case "":
 	case wire.HeldByDraft:
-		testkit.Call(h, wire.Keys, wire.KeysParams{Pane: pane, Keys: []string{"C-u"}})
+		_, _ = testkit.Call(h, wire.Keys, wire.KeysParams{Pane: pane, Keys: []string{"C-u"}})
 	default:
-		testkit.Call(h, wire.Queue, wire.QueueParams{Pane: pane, Action: wire.QueueResume})
+		_, _ = testkit.Call(h, wire.Queue, wire.QueueParams{Pane: pane, Action: wire.QueueResume})
 	}
 }
 
@@ -129,7 +129,7 @@ func checkLines(h *testkit.Home, pane string) (printed, missing int) {
 		return strings.Contains(text, "of ")
 	})
 	numbers, total, _ := strings.Cut(text, "of ")
-	fmt.Sscan(total, &printed)
+	_, _ = fmt.Sscan(total, &printed)
 	seen := map[string]bool{}
 	for _, number := range strings.Fields(numbers) {
 		seen[number] = true
