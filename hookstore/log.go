@@ -163,6 +163,9 @@ func (l *Log) SetLastFrom(host string, seq int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.advance(0, host, seq)
+	// With no number of ours, only OpenLog reads this line. The next event reports any trouble.
+	line, _ := json.Marshal(map[string]any{"host": host, "hostSeq": seq})
+	_ = l.write(line)
 }
 
 // Read sends the events after a cursor, with a gap wherever some are no longer

@@ -82,3 +82,14 @@ func TestLargeEventsAreNotKeptInMemory(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAHostsCursorIsStoredBeforeItsFirstEvent(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "events")
+	openLog(t, path).SetLastFrom("far", 40)
+	openLog(t, path).Append(wire.Event{Type: "a"})
+
+	log := openLog(t, path)
+	if seq, _ := log.LastFrom("far"); seq != 40 || logAfter(t, log, 0) != "a1" {
+		t.Errorf("the cursor is %d, and the events are %q", seq, logAfter(t, log, 0))
+	}
+}

@@ -12,6 +12,17 @@ import (
 // candidatePath is where a new binary waits until it has shown that it starts.
 func candidatePath(dirs home.Dirs) string { return dirs.Binary() + ".next" }
 
+// previousPath is where the binary before waits until the new one has shown that it lasts.
+func previousPath(dirs home.Dirs) string { return dirs.Binary() + ".previous" }
+
+// promote makes the candidate the binary.
+func promote(dirs home.Dirs) {
+	_ = os.Remove(previousPath(dirs))
+	_ = os.Link(dirs.Binary(), previousPath(dirs))
+	_ = os.Rename(candidatePath(dirs), dirs.Binary())
+	_ = os.Remove(candidatePath(dirs)) // rename does nothing when both are links to one file
+}
+
 // Propose makes binary the next server that the home's keeper starts.
 func Propose(dirs home.Dirs, binary string) error { return install(binary, candidatePath(dirs)) }
 

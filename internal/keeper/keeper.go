@@ -71,8 +71,10 @@ func (k *keeper) supervise(ctx context.Context) {
 		case ctx.Err() != nil, r.exitedWith(0):
 			return
 		case r.exitedWith(ExitRestart):
-		case upgrading && !r.ready:
-			_ = os.Remove(candidatePath(k.Dirs))
+		case upgrading && (!r.ready || r.lasted < steadyAfter && !r.killed()):
+			if _ = os.Remove(candidatePath(k.Dirs)); r.ready {
+				_ = os.Rename(previousPath(k.Dirs), k.Dirs.Binary())
+			}
 			k.notify("%s (%s), so the previous one is back", UpgradeFailed, k.cause(r))
 		case !k.Warm && !r.killed():
 			k.notify("the server cannot start: %s", k.cause(r))
@@ -177,8 +179,7 @@ func (k *keeper) runServer(ctx context.Context, upgrading bool) run {
 		impatience.Stop()
 		ready.Store(true)
 		if upgrading {
-			_ = os.Rename(binary, k.Dirs.Binary())
-			_ = os.Remove(binary) // rename does nothing when both are links to one file
+			promote(k.Dirs)
 		}
 		return wire.Nothing{}, nil
 	})

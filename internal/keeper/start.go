@@ -93,7 +93,7 @@ func start(dirs home.Dirs) error {
 	if err := install(self, dirs.Binary()); err != nil {
 		return err
 	}
-	_ = os.Remove(candidatePath(dirs))
+	_, _ = os.Remove(candidatePath(dirs)), os.Remove(previousPath(dirs))
 	listener, err := listen(dirs.Socket())
 	if err != nil {
 		return err

@@ -193,7 +193,7 @@ func TestWhatIsStoredIsForTheUserAlone(t *testing.T) {
 	h.Run("send", h.Open("claude"), "hello", "--wait")
 	h.Run("server", "restart")
 	_ = filepath.Walk(h.Dirs.State, func(path string, info os.FileInfo, err error) error {
-		if err == nil && info.Mode().Perm()&0o077 != 0 && path != h.Dirs.Binary() {
+		if err == nil && info.Mode().Perm()&0o077 != 0 && !strings.HasPrefix(path, h.Dirs.Binary()) {
 			t.Errorf("%s has the mode %v", path, info.Mode())
 		}
 		return nil

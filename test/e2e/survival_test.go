@@ -125,17 +125,20 @@ func TestTheOldBinaryComesBackIfTheNewOneFails(t *testing.T) {
 	h := testkit.New(t)
 	pane := h.Open("--", "sh", "-c", "echo kept; exec cat")
 	h.AwaitText(pane, "kept")
-	broken := h.Write("broken", "#!/bin/sh\necho 'panic: broken build' >&2\nexit 2\n")
+	const sayReady = `echo '{"id":1,"method":"keeper.ready"}' >&5; read greeting <&5; read reply <&5` // on its link to the keeper
+	for when, first := range map[string]string{"at once": "", "after its start": sayReady} {
+		broken := h.Write(when, "#!/bin/sh\n"+first+"\necho 'panic: broken "+when+"' >&2\nexit 2\n")
 
-	if _, err := testkit.Call(h, wire.Upgrade, wire.UpgradeParams{Binary: broken}); err != nil {
-		t.Fatal(err)
-	}
+		if _, err := testkit.Call(h, wire.Upgrade, wire.UpgradeParams{Binary: broken}); err != nil {
+			t.Fatal(err)
+		}
 
-	if warnings := h.Try("server", "status").Stderr; !strings.Contains(warnings, "broken build") {
-		t.Errorf("the status does not say why: %q", warnings)
-	}
-	if got := h.Screen(pane); got != "kept\n" && got != "kept" {
-		t.Errorf("the screen is %q", got)
+		if warnings := h.Try("server", "status").Stderr; !strings.Contains(warnings, "broken "+when+"), so the previous one is back") {
+			t.Errorf("the status does not say why: %q", warnings)
+		}
+		if got := h.Screen(pane); got != "kept\n" && got != "kept" {
+			t.Errorf("the screen is %q", got)
+		}
 	}
 	h.Run("server", "restart")
 }
