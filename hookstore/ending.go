@@ -101,7 +101,7 @@ func (f *Fold) seenEnd(r agent.Report) {
 	switch {
 	case r.State == wire.StateError:
 		e.Outcome, e.Failure = Failed, cmp.Or(e.Failure, r.Failure)
-	case r.State == wire.StateIdle && (t.End == nil || r.Whole && e.Blocked):
+	case r.State == wire.StateIdle && (t.End == nil || r.Whole && e.Blocked && !f.m.SessionOver):
 		e.Outcome = Interrupted
 	case r.Whole && e.Delayed: // it has answered again since that stop
 		e.Heard = false
@@ -161,12 +161,12 @@ func (f *Fold) likelyOutcome() Outcome {
 // settleEnd ends a turn for good, once no work is left and nothing is in doubt.
 func (f *Fold) settleEnd() {
 	t, e := f.m.Turn, f.m.Turn.End
+	goesOn := f.workGoesOn()
+	if goesOn && f.workIsLeft() && f.waited(e.Since, flicker, "the work went on after the turn") {
+		f.nextTurn()
+		return
+	}
 	if e.Outcome == Done {
-		goesOn := f.workGoesOn()
-		if goesOn && len(t.Queue) > 0 && f.waited(e.Since, flicker, "the work went on with a queued prompt") {
-			f.nextTurn()
-			return
-		}
 		if delayed := f.subagentsWork(); goesOn || delayed {
 			e.Blocked, e.Delayed = true, e.Delayed || delayed
 			return
@@ -182,6 +182,13 @@ func (f *Fold) settleEnd() {
 	if f.certain() || f.waited(e.Since, wait, "nothing contradicted the turn's end") {
 		f.endTurn()
 	}
+}
+
+// workIsLeft reports whether another turn may follow this one unannounced: for
+// a queued prompt, or for subagents that outlive an interrupt or a failure.
+func (f *Fold) workIsLeft() bool {
+	t := f.m.Turn
+	return len(t.Queue) > 0 || t.End.Outcome != Done && len(f.m.Subagents) > 0
 }
 
 // workGoesOn reports whether the agent is still busy after a stop: with a
@@ -212,7 +219,7 @@ func (f *Fold) certain() bool {
 	case e.Seen || t.Reported:
 		return e.Seen
 	}
-	return e.Outcome != Done || !t.Titled && !e.Delayed && len(t.Queue) == 0
+	return !f.workIsLeft() && (e.Outcome != Done || !t.Titled && !e.Delayed)
 }
 
 func (f *Fold) endTurn() {
@@ -220,6 +227,9 @@ func (f *Fold) endTurn() {
 	if p := m.Posed; e.Outcome != Done || p == nil || p.Ask != nil || p.Dialog == nil { // a picker outlives the turn
 		f.answered()
 		f.show(nil)
+	}
+	if d := m.Sight.Dialog; d != nil && d.Folded { // it lapses with the turn, even if it was never posed
+		m.Old, m.AnsweredAt, m.TitleSpent = d, f.now, true
 	}
 	m.Turn, m.Asks, m.EndedAt, m.Unheard = nil, nil, e.At, !e.Heard || e.Unsure
 	m.Status.Tool, m.Status.ToolInput = "", ""
@@ -235,6 +245,9 @@ func (f *Fold) endTurn() {
 	}
 	f.restAfter(e)
 	f.emit(Edge{Kind: TurnEnded, Outcome: e.Outcome, Text: e.Text, Failure: m.Failure})
+	if m.SessionOver && m.Report.State == wire.StateIdle { // a queued command has begun a new conversation
+		f.rest(wire.StateIdle, nil)
+	}
 }
 
 func (f *Fold) restAfter(e *ending) {

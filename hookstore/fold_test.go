@@ -206,6 +206,53 @@ func TestANewConversationForgetsTheFailureJustBeforeIt(t *testing.T) {
 		wait(time.Minute).is(wire.StateIdle)
 }
 
+func TestAQueuedPromptRunsOnAfterAnyEnd(t *testing.T) {
+	for _, end := range []agent.HookEvent{agent.HookStop, agent.HookInterrupted, agent.HookFailed} {
+		for _, witness := range []Signal{report(wire.StateWorking), Title{Topic: "x", Activity: agent.Busy}} {
+			s := working(t).then(witness, prompt("next"), hook(end))
+			for range 20 {
+				s.is(wire.StateWorking).wait(100 * time.Millisecond)
+			}
+			if last := s.told[len(s.told)-1]; last.Kind != TurnStarted || last.Text != "next" {
+				t.Errorf("after %s: %v", end, s.told)
+			}
+		}
+	}
+}
+
+func TestAFailureThatOvertakesAllItsHooksEndsTheTurn(t *testing.T) {
+	failure := agent.NewFailure("429")
+	working(t).then(hook(agent.HookStop), box, report(wire.StateWorking), Report{State: wire.StateError, Failure: failure}).
+		then(prompt("again"), with(hook(agent.HookResponse), func(h *Hook) { h.Failure = failure })).is(wire.StateError)
+}
+
+func TestAQuestionThatLapsesAtOnceIsNotShown(t *testing.T) {
+	ask := with(command(agent.HookAsk, "", "Colour?"), func(h *Hook) { h.Asks[0].Async = true })
+	asking := func() *story {
+		return working(t).then(ask, Title{Activity: agent.Asking}, Sight{Dialog: &agent.Dialog{Kind: wire.KindPermission, Folded: true}})
+	}
+	if s := asking().then(hook(agent.HookStop), Title{Activity: agent.Resting}, box).wait(time.Minute).is(wire.StateDone); s.count(QuestionOpened) > 0 {
+		t.Errorf("edges: %v", s.told)
+	}
+	asking().wait(flicker).asks("Colour?")
+}
+
+func TestASubagentThatSurvivesAnInterruptIsWork(t *testing.T) {
+	busy := Report{State: wire.StateWorking, Whole: true}
+	s := working(t).then(busy, command(agent.HookSubagent, "a", ""), hook(agent.HookInterrupted), busy, box)
+	for range 40 {
+		s.is(wire.StateWorking).wait(100 * time.Millisecond)
+	}
+	s.then(hook(agent.HookStop), Report{State: wire.StateDone, Whole: true}).is(wire.StateDone)
+	if s.count(TurnEnded) != 2 {
+		t.Errorf("edges: %v", s.told)
+	}
+}
+
+func TestWorkThatIsStillReportedAfterAnInterruptShowsWithNoFurtherSignal(t *testing.T) {
+	working(t).then(report(wire.StateWorking), hook(agent.HookInterrupted)).wait(time.Second).is(wire.StateWorking)
+}
+
 func TestAnIDNeverComesToStandForAnotherCommand(t *testing.T) {
 	s := working(t).then(permission("ls")).wait(time.Second)
 	first := s.asks("ls")

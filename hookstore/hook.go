@@ -30,9 +30,7 @@ func (h Hook) apply(f *Fold) {
 	case h.Subagent != "":
 		f.subagentHook(h)
 	case h.Event == agent.HookResponse:
-		if t := f.m.Turn; t != nil && !f.late(h) {
-			t.Trouble = h.Failure
-		}
+		f.responded(h)
 	case outcomeOf(h.Event) != "":
 		f.heardEnd(h)
 	}
@@ -118,6 +116,17 @@ func (f *Fold) worked(h Hook) {
 		f.asked(h)
 	case agent.HookWaiting:
 		f.waiting(h)
+	}
+}
+
+func (f *Fold) responded(h Hook) {
+	t := f.m.Turn
+	if t == nil || f.late(h) {
+		return
+	}
+	t.Trouble = h.Failure
+	if h.Failure != nil && !t.Reported && f.m.Report.State == wire.StateError { // the whole turn overtook its hooks
+		f.seenEnd(f.m.Report)
 	}
 }
 

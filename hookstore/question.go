@@ -217,6 +217,8 @@ func (f *Fold) complete(p *posed) bool {
 	m, s := &f.m, f.m.Sight
 	drawing := s.Box != nil && (s.Activity == agent.Busy || s.Box.Draft != "" || m.Turn != nil && m.Turn.Shown)
 	switch {
+	case p.async() && !f.waited(m.AskedAt, flicker, "the turn did not end with its question"):
+		return false
 	case p.Dialog == nil && drawing:
 		return f.waited(m.AskedAt, repaint, "no dialog appeared")
 	case p.Dialog == nil && m.Rest == "":

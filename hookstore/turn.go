@@ -60,13 +60,17 @@ func (f *Fold) beginTurn(prompt string, at time.Time) {
 	f.emit(Edge{Kind: TurnStarted, Text: prompt})
 }
 
-// nextTurn ends the turn and begins that of the first prompt queued behind it,
-// which no hook marks.
+// nextTurn ends the turn and begins one that no hook marks: that of the first
+// prompt queued behind it, or else of the work that is left.
 func (f *Fold) nextTurn() {
 	queue, at := f.m.Turn.Queue, f.m.Turn.End.At
+	var prompt string
+	if len(queue) > 0 {
+		prompt, queue = queue[0], queue[1:]
+	}
 	f.endTurn()
-	f.beginTurn(queue[0], at)
-	f.m.Turn.Hooked, f.m.Turn.Queue = true, queue[1:]
+	f.beginTurn(prompt, at)
+	f.m.Turn.Hooked, f.m.Turn.Queue = true, queue
 }
 
 // goOn takes a hook as proof that a turn runs, and reports whether one does.
@@ -155,6 +159,9 @@ func (f *Fold) settleTurn() {
 		f.settleCalm()
 	} else {
 		f.settleEnd()
+	}
+	if f.m.Turn == nil { // the output may show the next one already
+		f.settleStir()
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 // noticed in a shell. The terminal's output waits for found.
 func Detect(terminal *engine.Terminal, adapters []agent.Adapter, found func(agent.Adapter)) (stop func()) {
 	return terminal.Listen(func(e engine.Event) {
+		defer survive()
 		for _, adapter := range adapters {
 			if betrays(e, adapter) {
 				found(adapter)

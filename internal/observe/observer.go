@@ -15,6 +15,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -114,6 +115,7 @@ func (o *Observer) do(step func(now time.Time)) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	defer survive()
 	if o.closed {
 		return
 	}
@@ -126,6 +128,14 @@ func (o *Observer) do(step func(now time.Time)) {
 		o.timer.Reset(time.Until(due))
 	case o.timer != nil:
 		o.timer.Stop()
+	}
+}
+
+// survive keeps a fault in reading one agent from ending the server, as it
+// would again whenever that screen is restored.
+func survive() {
+	if cause := recover(); cause != nil {
+		slog.Error("an agent's signal could not be read", "cause", cause, "stack", string(debug.Stack()))
 	}
 }
 

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -29,7 +30,7 @@ type watched struct {
 
 func watch(t *testing.T, config Config) watched {
 	w := watched{t: t, changes: make(chan hookstore.Status, 100)}
-	config.Adapter = agents.Named("claude")
+	config.Adapter = cmp.Or(config.Adapter, agents.Named("claude"))
 	config.Changed = func(s hookstore.Status, _ []hookstore.Edge) { w.changes <- s }
 	w.Observer = New(config)
 	t.Cleanup(w.Close)
@@ -117,6 +118,19 @@ func TestBadInputChangesNothing(t *testing.T) {
 	if s := w.Status(); s.State != wire.StateStarting {
 		t.Errorf("got %+v", s)
 	}
+}
+
+type faultyAdapter struct{ agent.Adapter }
+
+func (faultyAdapter) ReadTitle(string) agent.Title { panic("a fault") }
+
+func TestAFaultInAnAdapterEndsNothing(t *testing.T) {
+	t.Parallel()
+	terminal := engine.New(40, 10, 0)
+	w := watch(t, Config{Terminal: terminal, Adapter: faultyAdapter{agents.Named("claude")}})
+	write(terminal, "\x1b]0;title\a")
+	w.fire(promptHook)
+	w.await(wire.StateWorking)
 }
 
 func TestTokensComeFromTheTranscript(t *testing.T) {

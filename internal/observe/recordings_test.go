@@ -43,22 +43,26 @@ func TestEveryRecordingShowsItsTrueStates(t *testing.T) {
 	})
 }
 
+// An agent that sends status sequences puts no spinner in its title, so none is left without them.
+var spinnerless = map[string]string{"claude/work-after-interrupts": "the screen shows no work for a subagent that survives Esc"}
+
 func TestStatesHoldWithoutStatusSequences(t *testing.T) {
-	eachScenario(t, func(t *testing.T, s scenario) { s.judge(t, s.without(statusSequence).replay(), nil) })
+	eachScenario(t, func(t *testing.T, s scenario) { s.judge(t, s.without(statusSequence).replay(), spinnerless) })
 }
 
 func TestStatesHoldOnHooksAndTheScreenAlone(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario) {
 		s.judge(t, s.without(statusSequence).without(titleSequence).replay(), map[string]string{
-			"codex/new":           "only the title marks a new conversation",
-			"codex/queued-prompt": "nothing says at the stop that a prompt follows",
+			"claude/work-after-interrupts": "the screen shows no work for a subagent that survives Esc",
+			"codex/new":                    "only the title marks a new conversation",
+			"codex/queued-prompt":          "nothing says at the stop that a prompt follows",
 		})
 	})
 }
 
 func TestStatesHoldForVersionsWithNoInterruptHook(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario) {
-		s.judge(t, s.without(statusSequence).withoutHooks(`"Interrupt"`).replay(), nil)
+		s.judge(t, s.without(statusSequence).withoutHooks(`"Interrupt"`).replay(), spinnerless)
 	})
 }
 

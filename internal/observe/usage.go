@@ -17,6 +17,7 @@ const (
 
 // readUsage tells the fold the size of the conversation after a turn.
 func (o *Observer) readUsage(session, transcript string) {
+	defer survive()
 	tokens := lastTokens(o.config.Adapter, transcript)
 	o.do(func(now time.Time) {
 		if tokens > 0 && o.tracker.fold.Status().Session == session {

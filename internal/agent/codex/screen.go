@@ -18,8 +18,10 @@ var (
 func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 	s = withoutStars(s).Tidy()
 	// A dialog's pointer is the composer's marker too, so its hint must tell them apart.
-	waiting := strings.HasPrefix(s.Paragraph().Prose(), "Waiting for startup")
-	if s.Hinted() && !waiting {
+	foot := s.Paragraph().Prose()
+	waiting := strings.Contains(foot, "Waiting for startup")
+	listsKeys := strings.HasSuffix(foot, "? / esc close") // above a composer that still takes input
+	if s.Hinted() && !waiting && !listsKeys {
 		return agent.Sight{Dialog: readDialog(s)}
 	}
 	above, box, footer := composer(s)
