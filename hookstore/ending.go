@@ -38,6 +38,9 @@ func outcomeOf(e agent.HookEvent) Outcome {
 // heardEnd takes a hook that says how a turn ended.
 func (f *Fold) heardEnd(h Hook) {
 	m := &f.m
+	if f.overtaken(h) {
+		return
+	}
 	e := &ending{Outcome: outcomeOf(h.Event), Text: h.Text, Failure: h.Failure, At: h.At, Since: f.now, Heard: true, Unsure: h.Unsure}
 	if m.Turn == nil && m.Stirred.IsZero() && f.amend(h, e) {
 		return
@@ -61,6 +64,16 @@ func (f *Fold) heardEnd(h Hook) {
 	m.Turn.End, m.Turn.ID = e, cmp.Or(h.Turn, m.Turn.ID)
 	f.noteRunning(h.Running)
 	f.dropAsks(func(a ask) bool { return a.Subagent == "" })
+}
+
+// overtaken reports whether a hook is the verdict on a stop that the next
+// prompt has already followed.
+func (f *Fold) overtaken(h Hook) bool {
+	m, doubted := &f.m, f.m.DoubtedAt
+	if m.DoubtedAt = (time.Time{}); h.Unsure && m.Turn != nil && m.Turn.Prompted {
+		m.DoubtedAt = h.At
+	}
+	return h.Verdict && m.Turn != nil && m.Turn.End == nil && h.At.Sub(doubted) < repaint
 }
 
 // amend takes a hook as a late word on the turn that has just ended, if it is one.

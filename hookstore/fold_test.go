@@ -12,110 +12,6 @@ import (
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
-// story runs a fold on a clock of its own.
-type story struct {
-	Fold
-	t     rapid.TB
-	clock time.Time
-	told  []Edge
-}
-
-func newStory(t rapid.TB) *story {
-	s := &story{t: t, clock: time.Unix(1_700_000_000, 0).UTC()}
-	return s.then(Tick{})
-}
-
-// working begins at a running turn of an agent that shows its input box.
-func working(t *testing.T) *story {
-	return newStory(t).then(box, hook(agent.HookSession)).wait(time.Second).then(prompt("go"), busy).is(wire.StateWorking)
-}
-
-func (s *story) then(signals ...Signal) *story {
-	for _, signal := range signals {
-		s.wait(time.Millisecond)
-		if h, ok := signal.(Hook); ok && h.At.IsZero() {
-			h.At = s.clock
-			signal = h
-		}
-		s.told = append(s.told, s.Apply(signal, s.clock)...)
-	}
-	return s
-}
-
-func (s *story) wait(d time.Duration) *story {
-	end := s.clock.Add(d)
-	for due, _ := s.Deadline(); !due.IsZero() && !due.After(end); due, _ = s.Deadline() {
-		if due.Before(s.clock) {
-			s.t.Fatalf("a deadline lies in the past")
-		}
-		s.clock = due
-		s.told = append(s.told, s.Apply(Tick{}, due)...)
-	}
-	s.clock = end
-	return s
-}
-
-func (s *story) is(state wire.State) *story {
-	s.t.Helper()
-	if got := s.Status().State; got != state {
-		s.t.Fatalf("the state is %s, want %s", got, state)
-	}
-	return s
-}
-
-func (s *story) asks(text string) wire.Question {
-	s.t.Helper()
-	q := s.is(wire.StateQuestion).Status().Question
-	if q.Text != text {
-		s.t.Fatalf("the question is %q, want %q", q.Text, text)
-	}
-	return *q
-}
-
-func (s *story) count(kind EdgeKind) (n int) {
-	for _, e := range s.told {
-		if e.Kind == kind {
-			n++
-		}
-	}
-	return n
-}
-
-var (
-	box  = Sight{Box: &agent.Box{}, Activity: agent.Resting}
-	busy = Sight{Box: &agent.Box{}, Activity: agent.Busy}
-)
-
-func hook(event agent.HookEvent) Hook { return Hook{Hook: agent.Hook{Event: event, Session: "s"}} }
-
-func with(h Hook, change func(*Hook)) Hook {
-	change(&h)
-	return h
-}
-
-func prompt(text string) Hook { return with(hook(agent.HookPrompt), func(h *Hook) { h.Text = text }) }
-
-func command(event agent.HookEvent, subagent, text string) Hook {
-	return with(hook(event), func(h *Hook) {
-		h.Subagent, h.Tool = subagent, agent.Tool{Name: "Bash", Summary: text}
-		h.Asks = []agent.Ask{{Kind: wire.KindPermission, Text: text}}
-	})
-}
-
-func dialog(kind wire.QuestionKind, text string, labels ...string) Sight {
-	d := &agent.Dialog{Text: text}
-	for i, label := range labels {
-		d.Choices = append(d.Choices, agent.Choice{Number: i + 1, Option: wire.Option{Label: label}})
-	}
-	return Sight{Dialog: d.Finish(kind)}
-}
-
-func permission(text string) Sight { return dialog(wire.KindPermission, text, "Yes", "No") }
-
-func unread(text string) Sight { return Sight(agent.Screen{{Text: text, Cursor: true}}.Unread()) }
-
-func report(state wire.State) Report { return Report{State: state, Kind: wire.KindPermission} }
-
 func TestTheQuestionIsTheOneOnTheScreen(t *testing.T) {
 	s := working(t).then(command(agent.HookAsk, "a", "ls"), command(agent.HookAsk, "b", "ls; rm -rf build"), command(agent.HookAsk, "c", "make"))
 	first := s.then(permission("ls; rm\n-rf build\nProceed?")).asks("ls; rm -rf build")
@@ -251,6 +147,15 @@ func TestASubagentThatSurvivesAnInterruptIsWork(t *testing.T) {
 
 func TestWorkThatIsStillReportedAfterAnInterruptShowsWithNoFurtherSignal(t *testing.T) {
 	working(t).then(report(wire.StateWorking), hook(agent.HookInterrupted)).wait(time.Second).is(wire.StateWorking)
+}
+
+func TestAQuestionThatOnlyANoticeMarksMayFollowAnAnswerAtOnce(t *testing.T) {
+	named := func(h *Hook) { h.Tool, h.Asks = agent.Tool{Name: "Ask"}, []agent.Ask{{Kind: wire.KindQuestion}} }
+	s := newStory(t).then(prompt("go"))
+	for range 2 {
+		s.then(with(hook(agent.HookWaiting), named)).is(wire.StateQuestion).
+			then(with(hook(agent.HookTool), named), with(hook(agent.HookToolEnded), named)).is(wire.StateWorking)
+	}
 }
 
 func TestAnIDNeverComesToStandForAnotherCommand(t *testing.T) {

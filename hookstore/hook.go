@@ -110,13 +110,22 @@ func (f *Fold) worked(h Hook) {
 	}
 	switch h.Event {
 	case agent.HookTool:
-		f.toolRuns(h, func(a ask) bool { return a.Bare || a.Tool.ID != "" && a.Tool.ID == h.Tool.ID })
-		f.m.Status.Tool, f.m.Status.ToolInput = h.Tool.Name, h.Tool.Summary
+		f.toolBegan(h)
 	case agent.HookAsk:
 		f.asked(h)
 	case agent.HookWaiting:
 		f.waiting(h)
 	}
+}
+
+// toolBegan takes a call, which some agents announce again once it is allowed.
+func (f *Fold) toolBegan(h Hook) {
+	again := func(a ask) bool { return a.Tool.ID != "" && a.Tool.ID == h.Tool.ID }
+	if f.m.Status.Tool == h.Tool.Name && slices.ContainsFunc(f.m.Asks, again) {
+		f.m.Allowed, f.m.AnsweredAt = h.Tool.ID, f.now
+	}
+	f.toolRuns(h, func(a ask) bool { return a.Bare || again(a) })
+	f.m.Status.Tool, f.m.Status.ToolInput = h.Tool.Name, h.Tool.Summary
 }
 
 func (f *Fold) responded(h Hook) {

@@ -26,6 +26,7 @@ type questions struct {
 	AnsweredAt              time.Time
 	Old                     *agent.Dialog
 	ReportSpent, TitleSpent bool
+	Allowed                 string // the last call that was announced again after its ask
 }
 
 type ask struct {
@@ -49,6 +50,9 @@ func (p *posed) async() bool { return p != nil && p.Ask != nil && p.Ask.Async }
 
 func (f *Fold) asked(h Hook) {
 	m := &f.m
+	if h.Unsure && h.Tool.ID != "" && h.Tool.ID == m.Allowed {
+		return
+	}
 	m.Calls++
 	m.Old = nil
 	if m.Turn != nil && h.Tool.Job && h.Subagent == "" {
@@ -69,7 +73,8 @@ func (f *Fold) waiting(h Hook) {
 			return
 		}
 	}
-	if m.Posed == nil && f.now.Sub(m.AnsweredAt) < patience || m.Posed != nil && h.Tool.Name == "" {
+	anew := len(h.Asks) > 0 && h.Tool.Name != m.Status.Tool // no other hook would tell of it
+	if m.Posed == nil && !anew && f.now.Sub(m.AnsweredAt) < patience || m.Posed != nil && h.Tool.Name == "" {
 		return // about a question that is known by other means
 	}
 	bare := ask{Ask: agent.Ask{Kind: wire.KindPermission, Text: h.Text}, Tool: h.Tool, Subagent: h.Subagent, Waiting: true, Bare: true}

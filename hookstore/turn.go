@@ -19,6 +19,8 @@ type turns struct {
 	EndedAt time.Time
 	Unheard bool
 	Outcome Outcome
+	// DoubtedAt is the time of a stop whose verdict has not come.
+	DoubtedAt time.Time
 	// LeftJobs is true if Background counts calls that the last turn left running.
 	LeftJobs bool
 }

@@ -66,7 +66,9 @@ type Hook struct {
 	Asks []Ask
 	// Unsure marks a hook that may mislead: an ask that is also sent when
 	// nobody is asked, or a stop that a failure or a dialog may follow.
-	Unsure  bool
+	Unsure bool
+	// Verdict marks an end that only says how the stop before it turned out.
+	Verdict bool
 	Failure *wire.Failure
 	// Running is what goes on after a stop, if the agent says.
 	Running *Running

@@ -103,7 +103,9 @@ func TestStatesHoldWhenNeighbouringHooksSwap(t *testing.T) {
 			if st.kind != hookStep {
 				continue
 			}
-			if previous >= 0 && st.at-s.steps[previous].at < 100*time.Millisecond {
+			// Swapped, these two are an end and a new turn, with nothing to say that it follows.
+			untellable := previous >= 0 && strings.Contains(st.data, "FinalStop") && strings.Contains(s.steps[previous].data, "<task-notification>")
+			if previous >= 0 && !untellable && st.at-s.steps[previous].at < 100*time.Millisecond {
 				swapped := s
 				swapped.Recording = &Recording{cols: s.cols, rows: s.rows, steps: slices.Clone(s.steps)}
 				swapped.steps[i].data, swapped.steps[previous].data = s.steps[previous].data, st.data

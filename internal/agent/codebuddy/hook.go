@@ -32,7 +32,7 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 			h.Asks = []agent.Ask{{Kind: wire.KindQuestion}}
 		}
 	}
-	if h.Name == "FinalStop" {
+	if h.Verdict = h.Name == "FinalStop"; h.Verdict {
 		switch p.Get("final_stop_reason").Str {
 		case "failed":
 			h.Event = agent.HookFailed
