@@ -3,12 +3,19 @@
 package e2e
 
 import (
+	"flag"
+	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	// A story mostly waits, so several share a core. The command line still overrides this.
+	_ = flag.Set("test.parallel", fmt.Sprint(4*runtime.NumCPU()))
+	testkit.Main(m)
+}
 
 func TestScripts(t *testing.T) {
 	t.Parallel()
