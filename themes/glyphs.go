@@ -2,7 +2,7 @@ package themes
 
 // Glyphs are the symbols of the interface. Each is one column wide.
 type Glyphs struct {
-	Starting, Idle, Working, Question, Done, Error, Exited, Suspended string
+	starting, idle, working, question, done, error, exited, suspended string // see [Theme.State]
 
 	Cursor    string // before the selected row
 	Prompt    string // before a text field
@@ -30,7 +30,7 @@ type Frame struct {
 }
 
 var unicodeGlyphs = Glyphs{
-	Starting: "◌", Idle: "○", Working: "◐", Question: "?", Done: "✓", Error: "✗", Exited: "■", Suspended: "‖",
+	starting: "◌", idle: "○", working: "◐", question: "?", done: "✓", error: "✗", exited: "■", suspended: "‖",
 	Cursor: "▌", Prompt: "›", Dot: "·", Ellipsis: "…", Bullet: "•",
 	Folded: "▸", Unfolded: "▾", Checked: "●", Unchecked: "○",
 	Left: "←", Right: "→", Up: "↑", Down: "↓",
@@ -39,7 +39,7 @@ var unicodeGlyphs = Glyphs{
 }
 
 var asciiGlyphs = Glyphs{
-	Starting: ".", Idle: "o", Working: "*", Question: "?", Done: "+", Error: "!", Exited: "x", Suspended: "z",
+	starting: ".", idle: "o", working: "*", question: "?", done: "+", error: "!", exited: "x", suspended: "z",
 	Cursor: ">", Prompt: ">", Dot: "-", Ellipsis: "~", Bullet: "*",
 	Folded: ">", Unfolded: "v", Checked: "x", Unchecked: "o",
 	Left: "<", Right: ">", Up: "^", Down: "v",

@@ -18,8 +18,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Auto names the default theme, which follows the terminal's background.
-const Auto = "auto"
+// auto names the default theme, which follows the terminal's background.
+const auto = "auto"
 
 //go:embed builtin/*.toml
 var builtin embed.FS
@@ -33,7 +33,7 @@ type file struct {
 // Names lists the built-in themes and then the user's, which are the .toml
 // files in dir.
 func Names(dir string) []string {
-	names := []string{Auto, "dark", "light"}
+	names := []string{auto, "dark", "light"}
 	files, _ := builtin.ReadDir("builtin")
 	own, _ := os.ReadDir(dir) // most people have none
 	for _, f := range append(files, own...) {
@@ -44,25 +44,18 @@ func Names(dir string) []string {
 	return names
 }
 
-// Default returns the default theme for a terminal.
-func Default(term Terminal) *Theme {
-	theme, _ := Load(Auto, "", term)
-	return theme
-}
-
 // Load returns the named theme, from dir if it is there and built in otherwise.
 // The theme is usable even with an error: it is the default one then.
 func Load(name, dir string, term Terminal) (*Theme, error) {
-	source := name
 	if name == "dark" || name == "light" {
-		source, term.Light = Auto, name == "light"
+		name, term.Light = auto, name == "light"
 	}
-	palette, err := readPalette(source, dir, term.Light)
+	palette, err := readPalette(name, dir, term.Light)
 	if err != nil {
-		name, err = Auto, fmt.Errorf("theme %s: %w", name, err)
-		palette, _ = readPalette(Auto, "", term.Light)
+		err = fmt.Errorf("theme %s: %w", name, err)
+		palette, _ = readPalette(auto, "", term.Light)
 	}
-	theme := &Theme{Name: name, Palette: palette.reduce(term), Glyphs: unicodeGlyphs}
+	theme := &Theme{Palette: palette.reduce(term), Glyphs: unicodeGlyphs}
 	if term.ASCII {
 		theme.Glyphs = asciiGlyphs
 	}
@@ -73,7 +66,7 @@ func Load(name, dir string, term Terminal) (*Theme, error) {
 // only name the roles that it changes.
 func readPalette(name, dir string, light bool) (Palette, error) {
 	var palette Palette
-	base, err := readFile(Auto, "")
+	base, err := readFile(auto, "")
 	if err != nil {
 		return palette, err
 	}
@@ -114,7 +107,7 @@ func readFile(name, dir string) (f file, err error) {
 // roles gives each colour by its name in a file.
 func (p *Palette) roles() map[string]*color.Color {
 	return map[string]*color.Color{
-		"background": &p.Background, "surface": &p.Surface, "border": &p.Border,
+		"background": &p.background, "surface": &p.Surface, "border": &p.Border,
 		"text": &p.Text, "muted": &p.Muted, "accent": &p.Accent,
 		"working": &p.Working, "question": &p.Question, "done": &p.Done, "error": &p.Error,
 	}

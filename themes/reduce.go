@@ -29,9 +29,15 @@ func (p Palette) reduce(term Terminal) Palette {
 }
 
 // nearest256 leaves out the first 16 colours, which every terminal redefines.
-func nearest256(c color.Color) color.Color {
+// A tinted grey stays grey: its nearest in the cube would pass for an accent.
+func nearest256(c color.RGBA) color.Color {
+	const cube, greys, tint = 16, 232, 34
+	first := cube
+	if max(c.R, c.G, c.B)-min(c.R, c.G, c.B) < tint && max(c.R, c.G, c.B) < 0xf0 {
+		first = greys
+	}
 	best, least := ansi.IndexedColor(0), math.Inf(1)
-	for i := 16; i < 256; i++ {
+	for i := first; i < 256; i++ {
 		if d := distance(c, ansi.IndexedColor(i)); d < least {
 			best, least = ansi.IndexedColor(i), d
 		}

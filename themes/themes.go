@@ -20,7 +20,6 @@ type Terminal struct {
 
 // Theme is a palette and glyphs, fitted to one terminal.
 type Theme struct {
-	Name string
 	Palette
 	Glyphs Glyphs
 }
@@ -28,45 +27,40 @@ type Theme struct {
 // Palette gives each role a colour. A nil colour is the terminal's own, which
 // is how lipgloss reads it too.
 type Palette struct {
-	Background color.Color // what the palette is made for; it is not painted
-	Surface    color.Color // behind the selected row; nil for no shading
-	Border     color.Color // frames and rules that carry no state
-	Text       color.Color
-	Muted      color.Color // details, hints and the quiet states
-	Accent     color.Color // focus, keys and headings
+	Surface color.Color // behind the selected row; nil for no shading
+	Border  color.Color // frames and rules that carry no state
+	Text    color.Color
+	Muted   color.Color // details, hints and the quiet states
+	Accent  color.Color // focus, keys and headings
 
 	Working  color.Color
 	Question color.Color // also search matches and warnings
 	Done     color.Color // also added lines
 	Error    color.Color // also removed lines
+
+	background color.Color // what the palette is made for; it is not painted
 }
 
-// Mark is how a pane's state looks.
-type Mark struct {
-	Color color.Color
-	Glyph string
-}
-
-// State returns the mark of a state, named as in `hailmux ls`. Every state has
+// State returns the looks of a state, named as in `hailmux ls`. Every state has
 // a glyph of its own, so colour is never the only signal.
-func (t *Theme) State(state string) Mark {
+func (t *Theme) State(state string) (colour color.Color, glyph string) {
 	g := &t.Glyphs
 	switch state {
 	case "working":
-		return Mark{t.Working, g.Working}
+		return t.Working, g.working
 	case "question":
-		return Mark{t.Question, g.Question}
+		return t.Question, g.question
 	case "done":
-		return Mark{t.Done, g.Done}
+		return t.Done, g.done
 	case "error":
-		return Mark{t.Error, g.Error}
+		return t.Error, g.error
 	case "starting":
-		return Mark{t.Muted, g.Starting}
+		return t.Muted, g.starting
 	case "exited":
-		return Mark{t.Muted, g.Exited}
+		return t.Muted, g.exited
 	case "suspended":
-		return Mark{t.Muted, g.Suspended}
+		return t.Muted, g.suspended
 	default:
-		return Mark{t.Muted, g.Idle}
+		return t.Muted, g.idle
 	}
 }

@@ -48,7 +48,7 @@ func eachTheme(t *testing.T, profile colorprofile.Profile, visit func(label stri
 func TestEveryThemeHasEnoughContrast(t *testing.T) {
 	for profile, least := range map[colorprofile.Profile]float64{colorprofile.TrueColor: 4.5, colorprofile.ANSI256: 3.5} {
 		eachTheme(t, profile, func(label string, theme *Theme) {
-			if theme.Background == nil {
+			if theme.background == nil {
 				return // the terminal's own colours
 			}
 			for role, c := range theme.roles() {
@@ -59,7 +59,7 @@ func TestEveryThemeHasEnoughContrast(t *testing.T) {
 				case "border":
 					onBackground, onSurface = 1.5, 1
 				}
-				if b, s := contrast(*c, theme.Background), contrast(*c, theme.Surface); b < onBackground || s < onSurface {
+				if b, s := contrast(*c, theme.background), contrast(*c, theme.Surface); b < onBackground || s < onSurface {
 					t.Errorf("%s: %s has contrast %.2f, and %.2f when selected", label, role, b, s)
 				}
 			}
@@ -107,16 +107,17 @@ func TestTheColorblindThemeNeedsNoRedAgainstGreen(t *testing.T) {
 
 func TestWithoutColourEveryStateHasItsOwnGlyph(t *testing.T) {
 	for _, ascii := range []bool{false, true} {
-		theme, glyphs := Default(Terminal{Profile: colorprofile.ASCII, ASCII: ascii}), map[string]bool{}
+		theme, _ := Load(auto, "", Terminal{Profile: colorprofile.ASCII, ASCII: ascii})
+		glyphs := map[string]bool{}
 		for _, state := range strings.Fields("starting idle working question done error exited suspended") {
-			mark := theme.State(state)
-			if mark.Color != nil || glyphs[mark.Glyph] {
-				t.Errorf("%s is %+v", state, mark)
+			colour, glyph := theme.State(state)
+			if colour != nil || glyphs[glyph] {
+				t.Errorf("%s is %v %s", state, colour, glyph)
 			}
-			glyphs[mark.Glyph] = true
+			glyphs[glyph] = true
 		}
 		for field, glyph := range reflect.ValueOf(theme.Glyphs).Fields() {
-			if s, ok := glyph.Interface().(string); ok && (ansi.StringWidth(s) != 1 || ascii && len(s) != 1) {
+			if s := glyph.String(); glyph.Kind() == reflect.String && (ansi.StringWidth(s) != 1 || ascii && len(s) != 1) {
 				t.Errorf("%s is %q", field.Name, s)
 			}
 		}
@@ -131,7 +132,8 @@ func TestAUsersThemeChangesOnlyTheRolesThatItNames(t *testing.T) {
 		}
 		return Load("mine", dir, Terminal{})
 	}
-	want := Default(Terminal{}).Palette
+	fallback, _ := Load(auto, "", Terminal{})
+	want := fallback.Palette
 	want.Accent, want.Text, want.Done = color.RGBA{0xff, 0x88, 0, 0xff}, nil, ansi.IndexedColor(42)
 	if got, err := load("\ufeff[dark]\r\nAccent = '#FF8800'\r\ntext = 'default'\r\ndone = 42\r\n"); err != nil || got.Palette != want {
 		t.Errorf("got %+v, %v", got.Palette, err)
@@ -139,8 +141,17 @@ func TestAUsersThemeChangesOnlyTheRolesThatItNames(t *testing.T) {
 	for text, want := range map[string]string{
 		"[dark]\nacent = 1": `unknown role "acent"`, "[dark]\naccent = 'pink'": `accent is "pink"`, "\naccent = 1": "line 2",
 	} {
-		if got, err := load(text); err == nil || !strings.Contains(err.Error(), want) || got.Name != Auto {
-			t.Errorf("%q: got %s, %v", text, got.Name, err)
+		if got, err := load(text); err == nil || !strings.Contains(err.Error(), want) || *got != *fallback {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestMutedTextStaysGreyIn256Colours(t *testing.T) {
+	for _, name := range []string{"dark", "light"} {
+		theme, _ := Load(name, "", Terminal{Profile: colorprofile.ANSI256})
+		if r, g, b := channels(theme.Muted); r != g || g != b {
+			t.Errorf("%s: muted is %v", name, theme.Muted)
 		}
 	}
 }

@@ -27,6 +27,7 @@ type Live struct {
 
 	mu      sync.Mutex
 	current *Config
+	theme   string // the text of the user's theme file, if the config names one
 	err     error
 }
 
@@ -55,7 +56,8 @@ func (l *Live) Err() error {
 	return l.err
 }
 
-// Subscribe calls changed, which must not block, whenever Get or Err changes.
+// Subscribe calls changed, which must not block, whenever Get, Err or the
+// chosen theme's file changes.
 func (l *Live) Subscribe(changed func()) (stop func()) { return l.watchers.Add(changed) }
 
 // Reload reads the file now.
@@ -65,9 +67,10 @@ func (l *Live) Reload() {
 	if err != nil {
 		next = l.current
 	}
-	changed := !reflect.DeepEqual(next, l.current) || fmt.Sprint(err) != fmt.Sprint(l.err)
+	theme, _ := os.ReadFile(l.themeFile(next)) // a built-in theme has none
+	changed := !reflect.DeepEqual(next, l.current) || string(theme) != l.theme || fmt.Sprint(err) != fmt.Sprint(l.err)
 	if changed {
-		l.current, l.err = next, err
+		l.current, l.theme, l.err = next, string(theme), err
 	}
 	l.mu.Unlock()
 	if changed {
@@ -75,8 +78,10 @@ func (l *Live) Reload() {
 	}
 }
 
-// Watch reloads the file whenever it is saved, until ctx ends. It watches
-// folders rather than the file, which may be replaced, linked or not there yet.
+func (l *Live) themeFile(c *Config) string { return filepath.Join(ThemeDir(l.path), c.Theme+".toml") }
+
+// Watch reloads whenever the file or a theme is saved, until ctx ends. It watches
+// folders rather than files, which may be replaced, linked or not there yet.
 func (l *Live) Watch(ctx context.Context) error {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -91,12 +96,20 @@ func (l *Live) Watch(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-due:
-			if names, err = watchRoute(watcher, l.path); err != nil {
-				return fmt.Errorf("watch %s: %w", l.path, err)
+			theme := l.themeFile(l.Get())
+			names = nil
+			for _, path := range []string{l.path, theme} {
+				route, err := watchRoute(watcher, path)
+				if names = append(names, route...); err != nil {
+					return fmt.Errorf("watch %s: %w", path, err)
+				}
 			}
-			l.Reload()
+			if l.Reload(); l.themeFile(l.Get()) != theme {
+				due = time.After(0)
+			}
 		case event := <-watcher.Events:
-			if slices.Contains(names, event.Name) {
+			// Any theme may be the one whose mistake keeps the config from loading.
+			if slices.Contains(names, event.Name) || filepath.Ext(event.Name) == ".toml" {
 				due = time.After(settle)
 			}
 		case <-watcher.Errors: // events were lost

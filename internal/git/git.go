@@ -1,8 +1,8 @@
 // Package git tells what an agent has changed and gives it a worktree.
 //
 // place.go finds a folder's project and branch without starting a process,
-// changes.go and patch.go read the diff, calls.go offers it to other hosts, and
-// worktree.go creates and removes worktrees.
+// changes.go and patch.go read the diff, calls.go offers it to other hosts, worktree.go
+// creates worktrees, remove.go removes them, and past.go remembers where they were.
 //
 // Reading happens unasked, beside an agent that uses git too. So it keeps to
 // plumbing that takes no lock, and runs no program that a repository configures.

@@ -116,6 +116,7 @@ func TestAWorktreeIsSetUpReusedAndRemovedWithItsBranch(t *testing.T) {
 
 	equal(t, w.Remove(t.Context(), false), nil)
 	equal(t, sh(t, repo, "git branch; ls "+filepath.Dir(w.Path)), "* main")
+	equal(t, Worktrees(repo), []string{w.Path}) // its sessions are still the project's
 }
 
 func TestASetUpThatFailedHalfWayRunsAgain(t *testing.T) {

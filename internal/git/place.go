@@ -60,9 +60,11 @@ func placeAt(top string) (Place, bool) {
 	return p, true
 }
 
+const maxSmall = 64 << 10
+
 // readSmall returns the text of a small regular file, and "" for anything else.
 func readSmall(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 16<<10 {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSmall {
 		return ""
 	}
 	data, _ := os.ReadFile(path)
@@ -76,15 +78,11 @@ func resolve(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-// Worktrees lists the linked worktrees of the repository around dir.
-func Worktrees(dir string) (tops []string) {
-	place, ok := Locate(dir)
-	if !ok {
-		return nil
-	}
-	entries, _ := os.ReadDir(filepath.Join(place.commonDir, "worktrees"))
+// linked lists the repository's linked worktrees.
+func (p Place) linked() (tops []string) {
+	entries, _ := os.ReadDir(filepath.Join(p.commonDir, "worktrees"))
 	for _, entry := range entries {
-		gitDir := filepath.Join(place.commonDir, "worktrees", entry.Name())
+		gitDir := filepath.Join(p.commonDir, "worktrees", entry.Name())
 		if link := readSmall(filepath.Join(gitDir, "gitdir")); link != "" {
 			tops = append(tops, filepath.Dir(resolve(gitDir, link)))
 		}

@@ -110,7 +110,7 @@ func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w 
 		_ = os.Remove(w.Path) // the empty folder that claim made
 		return w, err
 	}
-	return w, w.save()
+	return w, errors.Join(w.save(), place.remember(w.Path))
 }
 
 func (w Worktree) save() error {
@@ -149,7 +149,7 @@ func Owned(dir string) (Worktree, bool) {
 }
 
 func ownedFor(place Place, branch string) (Worktree, bool) {
-	for _, top := range Worktrees(place.Top) {
+	for _, top := range place.linked() {
 		if there, ok := placeAt(top); ok && there.Branch == branch {
 			return Owned(top)
 		}

@@ -101,3 +101,13 @@ func TestTheReaderIsTheScrollbackOfALiveAgent(t *testing.T) {
 	term.Press("y")
 	h.Eventually("the answer is copied", func() bool { return slices.Contains(term.Heard(engine.EventClipboard), "**later** words") })
 }
+
+func TestTheSessionsOfARemovedWorktreeStayWithTheirProject(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Past("codex", lastWeek, "plan the uploads")
+	pane := h.Open("claude", "--worktree", "fix-login")
+	h.Run("send", pane, "mind the walrus", "--wait")
+	h.Run("close", pane, "--remove-worktree")
+	h.Attach("history").Await("plan the uploads", "mind the walrus", "tab all projects", "1 of 2")
+}

@@ -189,17 +189,17 @@ func TestClosingNamesWhatAWorktreeWouldLose(t *testing.T) {
 	notes := h.Write(pane.Cwd+"/notes.txt", "unsaved")
 	term := h.Attach()
 	perform(term, actions.Close)
-	term.Await("would lose", "notes.txt")
+	term.Await("would be lost", "notes.txt")
 	term.Press("r")
-	term.Await("Lose this work?")
+	term.Await("Really remove")
 	term.Press("Enter") // Cancel is under the cursor
-	term.AwaitGone("Lose this work?")
+	term.AwaitGone("Really remove")
 	if h.Read(notes) == "" {
 		t.Fatal("the file went without a confirmation")
 	}
 
 	perform(term, actions.Close)
-	term.Await("would lose")
+	term.Await("would be lost")
 	term.Press("r", "y")
 	term.Await("No panes are open")
 	h.Eventually("the worktree is gone", func() bool { _, err := os.Stat(pane.Cwd); return os.IsNotExist(err) })
@@ -237,6 +237,30 @@ func TestTheConfigReloadsAndAMistakeKeepsTheLastGoodOne(t *testing.T) {
 	perform(term, actions.Theme)
 	term.Type("gruv\r")
 	h.Eventually("the theme is saved", func() bool { return strings.Contains(h.Read(h.Dirs.ConfigFile()), "gruvbox") })
+}
+
+func TestAThemeShowsAsItsFileIsSaved(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	save := func(accent string) { h.Write(h.Dirs.Config+"/themes/mine.toml", "[dark]\naccent = "+accent) }
+	save("100")
+	h.Configure(`theme = "mine"`)
+	h.Open()
+	term := h.Attach()
+	brand := func() engine.Color { return term.Style(term.Find("hailmux")).Fg }
+	term.Await("n new")
+	first := brand()
+
+	save("200")
+	h.Eventually("the colour changes", func() bool { return brand() != first })
+	second := brand()
+	save("'pink'")
+	term.Await("pink")
+	if brand() != second {
+		t.Error("a mistake lost the last good colours")
+	}
+	save("100")
+	h.Eventually("the colour is back", func() bool { return brand() == first })
 }
 
 func TestOnlyAPaneThatNobodyWatchesNotifies(t *testing.T) {

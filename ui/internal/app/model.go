@@ -195,10 +195,12 @@ func (m *Model) configure() {
 	}
 }
 
-// wear switches to a theme.
+// wear switches to a theme. One that is being edited keeps its last good colours.
 func (m *Model) wear(name string) {
 	theme, err := themes.Load(name, config.ThemeDir(m.options.Config.Path()), m.look)
-	m.theme, m.ctx.Styles = name, view.NewStyles(theme)
+	if err == nil || name != m.theme {
+		m.theme, m.ctx.Styles = name, view.NewStyles(theme)
+	}
 	if err != nil {
 		m.ctx.Fail(err)
 	}

@@ -185,14 +185,24 @@ func TestMarksAndALostHostAreSpeltOut(t *testing.T) {
 
 func TestAPreviewedThemeGoesWithItsPicker(t *testing.T) {
 	r := newRig(t, 120, 40, idle(1)...)
+	worn := r.ctx.Styles.Theme.Palette
 	r.do("t")
 	r.write("gruv")
-	if name := r.ctx.Styles.Theme.Name; name != "gruvbox" {
-		t.Errorf("previewing %s", name)
+	if r.ctx.Styles.Theme.Palette == worn {
+		t.Error("there is no preview")
 	}
 	r.press("esc")
-	if name := r.ctx.Styles.Theme.Name; name != "auto" {
-		t.Errorf("left with %s", name)
+	if r.ctx.Styles.Theme.Palette != worn {
+		t.Error("the preview stayed")
+	}
+}
+
+func TestAnEightyColumnTerminalSaysHowToLeave(t *testing.T) {
+	r := newRig(t, 80, 24, agents(question, done)...)
+	r.shows(t, "d detach")
+	for _, key := range []string{"n", "i", "h", "g", "w", "s", "?"} {
+		r.do(key)
+		r.shows(t, "esc ")
 	}
 }
 

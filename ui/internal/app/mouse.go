@@ -5,10 +5,8 @@ import (
 
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/view"
 )
-
-// wheelLines is how far a notch of the wheel scrolls the sidebar.
-const wheelLines = 3
 
 // point handles the mouse outside the panes' screens.
 func (m *Model) point(msg tea.MouseMsg) {
@@ -20,7 +18,7 @@ func (m *Model) point(msg tea.MouseMsg) {
 		return
 	}
 	at := msg.Mouse()
-	switch msg.(type) {
+	switch msg := msg.(type) {
 	case tea.MouseClickMsg:
 		if at.Button == tea.MouseLeft {
 			m.click(at.X, at.Y)
@@ -34,7 +32,7 @@ func (m *Model) point(msg tea.MouseMsg) {
 		m.drag = nil
 	case tea.MouseWheelMsg:
 		if m.drawn.sidebar.Contains(at.X, at.Y) {
-			m.side.Scroll(map[tea.MouseButton]int{tea.MouseWheelUp: -wheelLines, tea.MouseWheelDown: wheelLines}[at.Button])
+			m.side.Scroll(view.Wheel(msg))
 		}
 	}
 }

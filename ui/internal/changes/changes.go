@@ -146,7 +146,7 @@ func (c *changes) point(msg tea.MouseMsg) {
 		if at.In(c.split.List) {
 			c.files.Update(msg)
 		} else {
-			c.cursor.Move(3 * view.Wheel(msg))
+			c.cursor.Move(view.Wheel(msg))
 		}
 	case tea.MouseClickMsg:
 		if was := c.cursor.Index; at.In(c.split.List) {

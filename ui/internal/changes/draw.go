@@ -107,8 +107,8 @@ func (c *changes) diff(area image.Rectangle) (lines []string, cursor *image.Poin
 	}
 	if c.typing {
 		var field string
-		field, cursor = s.Labelled("comment", &c.comment, area.Min.X+1, area.Min.Y+len(lines)+1, width-1)
-		lines = append(lines, " "+s.Rule(width-1), " "+field)
+		field, cursor = c.comment.Line(s, "comment", area.Min.X, area.Min.Y+len(lines)+1, width)
+		lines = append(lines, " "+s.Rule(width-1), field)
 	}
 	return lines, cursor
 }

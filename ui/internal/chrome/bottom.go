@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -23,14 +24,14 @@ var offers = []offer{
 	{actions.History, "history", 4},
 	{actions.FocusNext, "next pane", 8},
 	{actions.SplitRight, "split", 10},
-	{actions.Zoom, "zoom", 6},
+	{actions.Zoom, "zoom", 7},
 	{actions.Close, "close", 9},
 	{actions.NewTab, "new tab", 11},
 	{actions.Changes, "changes", 12},
 	{actions.CopyMode, "scroll", 13},
 	{actions.Browse, "sidebar", 14},
-	{actions.Detach, "detach", 7},
-	{actions.Commands, "commands", 5},
+	{actions.Detach, "detach", 5},
+	{actions.Commands, "commands", 6},
 	{actions.Help, "help", 0},
 }
 
@@ -86,7 +87,7 @@ func Toast(s *view.Styles, toast view.ToastMsg, width int) (text string, boxed b
 	const widest, tallest = 76, 6
 	style, glyph := s.Accent, s.Glyphs.Bullet
 	if toast.Failed {
-		style, glyph = s.Bad, s.Glyphs.Error
+		style, glyph = s.State(wire.StateError)
 	}
 	if view.Width(toast.Text)+3 <= width {
 		return s.Fit(" "+style.Bold(true).Render(glyph)+" "+s.Text.Render(toast.Text), width), false

@@ -172,11 +172,12 @@ func marks(p *wire.Pane) (marks []string) {
 
 func usage(s *view.Styles, p *wire.Pane) string {
 	mode := brief(p.PermissionMode)
+	if mode == "default" || mode != "" && p.Tokens == nil { // alone, that word could be about anything
+		mode += " mode"
+	}
 	switch {
-	case p.Tokens == nil && mode != "":
-		return mode + " mode"
 	case p.Tokens == nil:
-		return ""
+		return mode
 	case *p.Tokens < 1000:
 		return s.Dots(mode, fmt.Sprint(*p.Tokens, " tok"))
 	}

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"fmt"
-	"image"
 	"slices"
 	"strings"
 
@@ -113,7 +112,7 @@ func (p *picker) search() {
 func (p *picker) Draw(width, height int) view.Page {
 	s := p.ctx.Styles
 	width, height = min(width, p.width), min(height-header, pickerRows, max(len(p.items), 3))
-	field, column := p.query.Draw(s, width-4)
+	field, cursor := p.query.Line(s, "", 0, 0, width)
 	rows := p.list.Draw(s, width, height, func(i int) []string {
 		item := p.items[p.matches[i].Index]
 		label := highlight(s, item.Label, p.matches[i].MatchedIndexes)
@@ -124,9 +123,9 @@ func (p *picker) Draw(width, height int) view.Page {
 	}
 	return view.Page{
 		Title: p.title, Note: fmt.Sprintf("%d of %d", len(p.matches), len(p.items)), Width: width,
-		Lines:   append([]string{" " + s.Heading.Render(s.Glyphs.Prompt) + " " + field, s.Rule(width)}, rows...),
+		Lines:   append([]string{field, s.Rule(width)}, rows...),
 		Hints:   []view.Hint{{Key: "enter", Does: "choose"}, {Key: "esc", Does: "back"}, {Key: s.Glyphs.Up + s.Glyphs.Down, Does: "move"}},
-		Cursor:  &image.Point{X: 3 + column},
+		Cursor:  cursor,
 		Preview: len(p.items) > 0 && p.items[0].Preview != nil,
 	}
 }

@@ -4,7 +4,6 @@
 package dialogs
 
 import (
-	"image"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -58,17 +57,11 @@ func (a *ask) Update(msg tea.Msg) tea.Cmd {
 
 func (a *ask) Draw(width, _ int) view.Page {
 	width = min(width, dialogWidth*2/3)
-	line, cursor := fieldLine(a.ctx.Styles, &a.field, width)
+	line, cursor := a.field.Line(a.ctx.Styles, "", 0, 0, width)
 	return view.Page{
 		Title: a.title, Width: width, Lines: []string{line}, Cursor: cursor,
 		Hints: []view.Hint{{Key: "enter", Does: "rename"}, {Key: "esc", Does: "cancel"}},
 	}
-}
-
-// fieldLine draws a field as the first line of a page.
-func fieldLine(s *view.Styles, field *view.Field, width int) (string, *image.Point) {
-	text, column := field.Draw(s, width-4)
-	return " " + s.Heading.Render(s.Glyphs.Prompt) + " " + text, &image.Point{X: 3 + column}
 }
 
 // clickedLine returns the line of a page that msg clicks, or -1.

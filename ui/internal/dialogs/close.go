@@ -2,7 +2,6 @@ package dialogs
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -23,95 +23,66 @@ func Close(ctx *view.Context, pane wire.Pane) tea.Cmd {
 	title := "Close " + name + "?"
 	switch {
 	case pane.Worktree != "":
-		w := &worktreeClose{pane: pane.ID}
+		w := &worktreeClose{ctx: ctx, pane: pane.ID}
 		reason = strings.TrimSpace(reason + " It has a worktree of its own: " + plain.Line(ctx.Tilde(string(pane.Worktree))))
-		w.confirm = newConfirm(ctx, title, reason, choice{"y", "Close it and keep the worktree", keep}, choice{"r", "Close it and remove the worktree", w.remove})
-		w.self = w
-		ctx.Open(w)
+		c := newConfirm(ctx, title, reason, choice{"y", "Close it and keep the worktree", keep}, choice{"r", "Close it and remove the worktree", w.remove})
+		c.footnote = w.footnote
+		ctx.Open(c)
+		return view.Ask(ctx, c, &w.checking, wire.Worktree, wire.PaneRef{Pane: pane.ID}, func(loss wire.WorktreeLoss, err error) tea.Cmd {
+			w.lost, w.failure = loss.Lost, err
+			return nil
+		})
 	case reason != "":
 		ctx.Open(newConfirm(ctx, title, reason, choice{"y", "Close it", keep}))
-	default:
-		return keep()
+		return nil
 	}
-	return nil
+	return keep()
 }
 
-// worktreeClose adds what removal would lose, below the choices so that they
-// stay where they are when it arrives.
+// worktreeClose is the closing of a pane that has a worktree.
 type worktreeClose struct {
-	*confirm
-	pane string
-	loss *lossFound
-}
-
-type lossFound struct {
-	pane string
-	lost []string
-	err  error
-}
-
-func (w *worktreeClose) Init() tea.Cmd {
-	return func() tea.Msg { return w.findLoss() }
-}
-
-func (w *worktreeClose) findLoss() *lossFound {
-	loss, err := wire.Worktree.Call(w.ctx.Life, w.ctx.Caller, wire.PaneRef{Pane: w.pane})
-	return &lossFound{w.pane, loss.Lost, err}
-}
-
-func (w *worktreeClose) Update(msg tea.Msg) tea.Cmd {
-	if loss, ok := msg.(*lossFound); ok && loss.pane == w.pane {
-		w.loss = loss
-	}
-	return w.confirm.Update(msg)
+	ctx      *view.Context
+	pane     string
+	checking view.Job
+	lost     []string // what removal would mean, as the person has seen it
+	failure  error
 }
 
 // remove uses force only for a loss that the person has seen and then confirmed
 // on its own. Without force, the server refuses to lose anything.
 func (w *worktreeClose) remove() tea.Cmd {
 	const toast = "Closed the pane and removed its worktree."
-	params := wire.CloseParams{Pane: w.pane, RemoveWorktree: true}
-	if w.loss == nil || len(w.loss.lost) == 0 {
-		return call(w.ctx, wire.Close, params, toast)
+	ctx, seen, params := w.ctx, w.lost, wire.CloseParams{Pane: w.pane, RemoveWorktree: true}
+	if len(seen) == 0 {
+		return call(ctx, wire.Close, params, toast)
 	}
-	seen := w.loss.lost
 	force := func() tea.Msg {
-		if now := w.findLoss(); now.err != nil || !slices.Equal(now.lost, seen) {
+		if now, err := wire.Worktree.Call(ctx.Life, ctx.Caller, wire.PaneRef{Pane: params.Pane}); err != nil || !slices.Equal(now.Lost, seen) {
 			return view.Failure(errors.New("the worktree has changed since you looked, so nothing was closed or removed; try again"))
 		}
 		params.Force = true
-		return call(w.ctx, wire.Close, params, toast)()
+		return call(ctx, wire.Close, params, toast)()
 	}
-	sure := &worktreeClose{pane: w.pane, loss: w.loss}
-	sure.confirm = newConfirm(w.ctx, "Lose this work?", "This cannot be undone.", choice{"y", "Remove the worktree and lose it", func() tea.Cmd { return force }})
-	sure.self = sure
+	sure := newConfirm(ctx, "Really remove the worktree?", "This cannot be undone.", choice{"y", "Remove it", func() tea.Cmd { return force }})
+	sure.footnote = w.footnote
 	sure.list.Move(1)
-	w.ctx.Open(sure)
+	ctx.Open(sure)
 	return nil
 }
 
-func (w *worktreeClose) Draw(width, height int) view.Page {
-	s, page := w.ctx.Styles, w.confirm.Draw(width, height)
-	var lines []string
+func (w *worktreeClose) footnote(width int) []string {
+	s := w.ctx.Styles
 	switch {
-	case w.loss == nil:
-		lines = []string{s.Muted.Render("Checking for unsaved work")}
-	case w.loss.err != nil:
-		lines = []string{s.Bad.Render(plain.Line(w.loss.err.Error()))}
-	case len(w.loss.lost) == 0:
-		lines = []string{s.Good.Render("Removing it loses nothing.")}
-	default:
-		lines = []string{s.Warning.Bold(true).Render("Removing it would lose:")}
-		room := max(height-len(page.Lines)-3, 0)
-		for _, lost := range w.loss.lost[:min(len(w.loss.lost), room)] {
-			lines = append(lines, s.Warning.Render(s.Glyphs.Bullet+" "+plain.Line(lost)))
-		}
-		if more := len(w.loss.lost) - room; more > 0 {
-			lines = append(lines, s.Warning.Render(fmt.Sprintf("and %d more", more)))
-		}
+	case w.checking.Busy():
+		return prose.Text(s.Muted, "Checking for unsaved work"+s.Glyphs.Ellipsis, width)
+	case w.failure != nil:
+		return prose.Text(s.Bad, w.failure.Error(), width)
+	case len(w.lost) == 0:
+		return prose.Text(s.Good, "Removing it loses nothing.", width)
 	}
-	for _, line := range append(lines, "") {
-		page.Lines = append(page.Lines, "  "+line)
+	lines := []string{s.Warning.Bold(true).Render("If you remove it:")}
+	for _, lost := range w.lost {
+		lines = append(lines, prose.Indent(prose.Text(s.Warning, lost, width-2), s.Warning.Render(s.Glyphs.Bullet+" "), "  ")...)
 	}
-	return page
+	return lines
 }

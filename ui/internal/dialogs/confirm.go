@@ -5,6 +5,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -17,16 +18,16 @@ type choice struct {
 // confirm offers a few choices under a reason. Cancel is always the last.
 type confirm struct {
 	ctx           *view.Context
-	self          view.View // what to close: this, or the view that embeds it
 	title, reason string
 	choices       []choice
 	list          view.List
 	firstChoice   int // its line on the page
+	// footnote, if set, goes below the choices, so that they stay put when it changes.
+	footnote func(width int) []string
 }
 
 func newConfirm(ctx *view.Context, title, reason string, choices ...choice) *confirm {
 	c := &confirm{ctx: ctx, title: title, reason: reason, choices: append(choices, choice{key: "n", label: "Cancel"})}
-	c.self = c
 	c.list.SetCount(len(c.choices))
 	return c
 }
@@ -34,6 +35,9 @@ func newConfirm(ctx *view.Context, title, reason string, choices ...choice) *con
 func (c *confirm) Init() tea.Cmd { return nil }
 
 func (c *confirm) Update(msg tea.Msg) tea.Cmd {
+	if result, ok := msg.(view.ResultMsg); ok {
+		return result.Apply(c)
+	}
 	key := view.Pressed(msg)
 	if key == "esc" {
 		key = "n"
@@ -44,7 +48,7 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 		if choice.key != key {
 			continue
 		}
-		c.ctx.Close(c.self)
+		c.ctx.Close(c)
 		if choice.run != nil {
 			return choice.run()
 		}
@@ -64,8 +68,12 @@ func (c *confirm) Draw(width, _ int) view.Page {
 	choices := c.list.Draw(s, width, len(c.choices), func(i int) []string {
 		return []string{" " + s.Heading.Render(c.choices[i].key) + "  " + s.Text.Render(c.choices[i].label)}
 	})
+	lines = append(append(append(lines, ""), choices...), "")
+	if c.footnote != nil {
+		lines = append(append(lines, prose.Indent(c.footnote(width-4), "  ", "  ")...), "")
+	}
 	return view.Page{
-		Title: c.title, Width: width, Lines: append(append(append(lines, ""), choices...), ""),
+		Title: c.title, Width: width, Lines: lines,
 		Hints: []view.Hint{{Key: "enter", Does: "choose"}, {Key: "esc", Does: "cancel"}},
 	}
 }

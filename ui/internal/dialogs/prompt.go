@@ -1,6 +1,7 @@
 package dialogs
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,14 +26,7 @@ type prompt struct {
 	agents  []wire.Pane // as they were when the view opened, so no row moves
 	ticked  map[string]bool
 	list    view.List
-	sending bool
-}
-
-// promptSent names the panes that refused the prompt.
-type promptSent struct {
-	from   *prompt
-	sent   []string
-	failed error
+	sending view.Job
 }
 
 // Prompt queues one prompt for the agents that the person ticks.
@@ -55,13 +49,13 @@ func Prompt(ctx *view.Context) view.View {
 func (p *prompt) Init() tea.Cmd { return nil }
 
 func (p *prompt) Update(msg tea.Msg) tea.Cmd {
-	if result, ok := msg.(promptSent); ok && result.from == p {
-		p.finish(result)
+	if result, ok := msg.(view.ResultMsg); ok {
+		return result.Apply(p)
 	}
 	switch key := view.Pressed(msg); {
 	case key == "esc":
 		p.ctx.Close(p)
-	case len(p.agents) == 0 || p.sending:
+	case len(p.agents) == 0 || p.sending.Busy():
 	case key == "enter":
 		return p.send()
 	case key == "tab", p.list.Click(clickedLine(msg) - promptHeader):
@@ -88,31 +82,30 @@ func (p *prompt) send() tea.Cmd {
 		p.ctx.Toast("Type a prompt, and tick at least one agent with Tab.")
 		return nil
 	}
-	p.sending = true
-	return func() tea.Msg {
-		result := promptSent{from: p}
+	return view.Start(p.ctx, p, &p.sending, func(ctx context.Context) (sent []string, failed error) {
 		for _, pane := range targets {
-			if _, err := wire.Send.Call(p.ctx.Life, p.ctx.Caller, wire.SendParams{Pane: pane.ID, Text: text}); err != nil {
-				result.failed = errors.Join(result.failed, fmt.Errorf("%s: %w", pane.Name, err))
+			if _, err := wire.Send.Call(ctx, p.ctx.Caller, wire.SendParams{Pane: pane.ID, Text: text}); err != nil {
+				failed = errors.Join(failed, fmt.Errorf("%s: %w", pane.Name, err))
 			} else {
-				result.sent = append(result.sent, pane.ID)
+				sent = append(sent, pane.ID)
 			}
 		}
-		return result
-	}
+		return sent, failed
+	}, p.finish)
 }
 
 // finish keeps the text if a pane refused it, with only such panes still ticked.
-func (p *prompt) finish(result promptSent) {
-	if p.sending = false; result.failed == nil {
+func (p *prompt) finish(sent []string, failed error) tea.Cmd {
+	if failed == nil {
 		p.ctx.Close(p)
-		p.ctx.Toast("Queued for " + view.Count(len(result.sent), "agent") + ".")
-		return
+		p.ctx.Toast("Queued for " + view.Count(len(sent), "agent") + ".")
+		return nil
 	}
-	for _, id := range result.sent {
+	for _, id := range sent {
 		p.ticked[id] = false
 	}
-	p.ctx.Fail(result.failed)
+	p.ctx.Fail(failed)
+	return nil
 }
 
 func (p *prompt) Draw(width, height int) view.Page {
@@ -136,7 +129,7 @@ func (p *prompt) Draw(width, height int) view.Page {
 		name := tick + " " + s.Text.Render(chrome.Name(&pane)) + "  " + s.Muted.Render(chrome.Project(&pane))
 		return []string{s.Spread(name, style.Render(string(chrome.Shown(&pane))), width-2)}
 	})
-	line, cursor := fieldLine(s, &p.field, width)
+	line, cursor := p.field.Line(s, "", 0, 0, width)
 	page.Lines, page.Cursor = append([]string{line, s.Rule(width)}, rows...), cursor
 	page.Note = "to " + view.Count(len(p.targets()), "agent")
 	page.Hints = append([]view.Hint{{Key: "enter", Does: "send"}, {Key: "tab", Does: "tick"}, {Key: "^T", Does: "tick all"}}, page.Hints...)

@@ -19,11 +19,7 @@ type queue struct {
 	pane  wire.Pane
 	turns []wire.Turn
 	list  view.List
-}
-
-type queueListed struct {
-	pane  string
-	turns []wire.Turn
+	job   view.Job
 }
 
 // Queue shows a pane's queued prompts, and releases or empties the queue.
@@ -36,22 +32,25 @@ func (q *queue) do(action string) tea.Cmd {
 	if q.pane.Agent == "" {
 		return nil
 	}
-	return func() tea.Msg {
-		turns, err := wire.Queue.Call(q.ctx.Life, q.ctx.Caller, params)
-		if err != nil {
-			return view.Failure(err)
-		}
-		return queueListed{params.Pane, turns}
+	job := &q.job
+	if action != "" {
+		job = new(view.Job) // a listing must not cancel it
 	}
+	return view.Ask(q.ctx, q, job, wire.Queue, params, func(turns []wire.Turn, err error) tea.Cmd {
+		if err != nil {
+			q.ctx.Fail(err)
+			return nil
+		}
+		q.turns = turns
+		q.list.SetCount(len(turns))
+		return nil
+	})
 }
 
 func (q *queue) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case queueListed:
-		if msg.pane == q.pane.ID {
-			q.turns = msg.turns
-			q.list.SetCount(len(q.turns))
-		}
+	case view.ResultMsg:
+		return msg.Apply(q)
 	case view.PanesMsg:
 		before := q.pane.Queued
 		if pane, open := q.ctx.Pane(q.pane.ID); !open {

@@ -20,8 +20,8 @@ func (h *history) Draw(width, height int) view.Page {
 	scope := s.Cut(h.scope(), width/2)
 	h.scopeAt = width - view.Width(scope) - 1
 	var field string
-	field, page.Cursor = s.Labelled("", &h.field, 1, 0, h.scopeAt-2)
-	page.Lines = []string{" " + field + " " + scope, s.Rule(width)}
+	field, page.Cursor = h.field.Line(s, "", 0, 0, h.scopeAt)
+	page.Lines = []string{field + scope, s.Rule(width)}
 
 	session, ok := h.selected()
 	if !ok {

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -20,7 +21,12 @@ import (
 	"github.com/hailmux/hailmux/vault"
 )
 
-const pageSize = 50
+// lookahead is how many sessions are asked for beyond those on show. Each costs
+// a read of its transcript, so a key pays for little more than it shows.
+const lookahead = 3
+
+// firstPage is asked for before the size is known, and fills a tall terminal.
+const firstPage = 64
 
 type history struct {
 	ctx       *view.Context
@@ -64,7 +70,7 @@ type previewed struct {
 
 // New returns the history view, on the focused pane's project or the client's.
 func New(ctx *view.Context) view.View {
-	h := &history{ctx: ctx, limit: pageSize, list: view.List{ItemHeight: 2}}
+	h := &history{ctx: ctx, limit: firstPage, list: view.List{ItemHeight: 2}}
 	h.field.Placeholder = `words, "a phrase", agent:, branch:, since:7d`
 	if pane, ok := ctx.Pane(ctx.Focused); ok && pane.Project != "" {
 		h.project = pane.Project
@@ -87,7 +93,7 @@ func (h *history) Close() {
 
 // restart searches anew, from the top of the list.
 func (h *history) restart() tea.Cmd {
-	h.limit, h.current = pageSize, false
+	h.limit, h.current = cmp.Or(h.list.Shown(), firstPage)+lookahead, false
 	return h.ask(true)
 }
 
@@ -116,17 +122,15 @@ func (h *history) ask(hurry bool) tea.Cmd {
 	}, h.take)
 }
 
-// take shows results. Unless the query changed, the cursor stays on its session.
+// take shows results. Unless the query changed, nothing moves under the cursor.
 func (h *history) take(f found, err error) (cmd tea.Cmd) {
 	if f.Partial && len(f.Sessions) == 0 {
 		return h.ask(false)
 	}
 	if !h.current {
 		h.list.Index = 0
-	} else if was, ok := h.selected(); ok {
-		if i := slices.IndexFunc(f.Sessions, func(s vault.Session) bool { return calls.RefTo(s) == calls.RefTo(was) }); i >= 0 {
-			h.list.Index = i
-		}
+	} else if len(h.found.Sessions) > 0 {
+		h.list.Index = pin(f.Sessions, h.found.Sessions[:h.list.Index+1])
 	}
 	f.query, f.rows = h.query(), map[rowKey][]string{}
 	h.found, h.failure, h.current = f, err, true
@@ -137,6 +141,20 @@ func (h *history) take(f found, err error) (cmd tea.Cmd) {
 	key := h.early
 	h.early = tea.KeyPressMsg{}
 	return tea.Batch(cmd, h.act(key))
+}
+
+// pin moves the sessions that lay down to the cursor to the front, in the order
+// that they had, and returns the place of the last.
+func pin(sessions, upToCursor []vault.Session) (cursor int) {
+	places := make(map[calls.Ref]int, len(upToCursor))
+	for i, s := range upToCursor {
+		places[calls.RefTo(s)] = i - len(upToCursor) // before the others, which get 0
+	}
+	slices.SortStableFunc(sessions, func(a, b vault.Session) int { return places[calls.RefTo(a)] - places[calls.RefTo(b)] })
+	for cursor < len(sessions) && places[calls.RefTo(sessions[cursor])] < -1 {
+		cursor++
+	}
+	return cursor
 }
 
 func (h *history) selected() (vault.Session, bool) {
@@ -170,8 +188,8 @@ func (h *history) follow() (cmd tea.Cmd) {
 	if want := (previewed{calls.RefTo(session), session.At, h.found.query}); want != h.shown {
 		h.shown, cmd = want, h.preview.Show(session, want.query)
 	}
-	if h.found.Next != "" && h.list.Index > h.limit-pageSize/2 {
-		h.limit *= 2
+	if needed := max(h.list.Index+1, h.list.Shown()) + lookahead; h.found.Next != "" && needed > h.limit {
+		h.limit = 2 * needed
 		cmd = tea.Batch(cmd, h.ask(false))
 	}
 	return cmd
@@ -184,7 +202,7 @@ func (h *history) point(msg tea.MouseMsg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.MouseWheelMsg:
 		if at.In(h.split.Detail) {
-			return h.preview.Scroll(3 * view.Wheel(msg))
+			return h.preview.Scroll(view.Wheel(msg))
 		}
 		h.list.Update(msg)
 	case tea.MouseClickMsg:

@@ -67,17 +67,17 @@ func TestOtherProjectsShowOnRequestOrWhenThisOneHasNoMatch(t *testing.T) {
 	r.Shows("login", "menu")
 }
 
-func TestTheCursorStaysOnItsSessionAsTheListGrows(t *testing.T) {
+func TestNoRowMovesUnderTheCursorAsTheListGrows(t *testing.T) {
 	var sessions []vault.Session
-	for i := range 3 * pageSize {
+	for i := range 150 {
 		sessions = append(sessions, session(fmt.Sprint("task ", i), "/api"))
 	}
 	r, h := open(t, &sessions)
 	r.Press(slices.Repeat([]string{"down"}, 120)...)
 	sessions = slices.Insert(sessions, 0, session("newer", "/api"))
 	r.Send(h.refresh()(), viewtest.Key("enter"))
-	if r.Jumped != "task 120" {
-		t.Errorf("resumed %q", r.Jumped)
+	if r.Jumped != "task 120" || h.list.Index != 120 || h.found.Sessions[121].ID != "newer" {
+		t.Errorf("resumed %q on row %d", r.Jumped, h.list.Index)
 	}
 }
 

@@ -83,7 +83,7 @@ func (in *inbox) pick(it *item, n int) tea.Cmd {
 	case option.Effect == wire.EffectAlways && in.confirming != n:
 		in.confirming = n
 	default:
-		return in.answer(it, wire.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+option.Label)
+		return in.answer(it, wire.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+withoutShortcut(option.Label))
 	}
 	return nil
 }

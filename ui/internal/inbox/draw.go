@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
@@ -88,7 +89,7 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	}
 	last := s.Cut(in.status(it), area.Dx())
 	if in.typing {
-		last, cursor = s.Labelled(it.textDoes(), &it.draft, area.Min.X, area.Min.Y+len(lines), area.Dx())
+		last, cursor = it.draft.Line(s, it.textDoes(), area.Min.X, area.Min.Y+len(lines), area.Dx())
 	}
 	return append(lines, last), cursor
 }
@@ -148,7 +149,7 @@ func (in *inbox) optionLines(it *item, width int, described bool) (lines []strin
 			marker += s.Glyphs.Unchecked + " "
 		}
 		indent := view.Width(marker)
-		text := prose.Text(label, option.Label, width-indent)
+		text := prose.Text(label, withoutShortcut(option.Label), width-indent)
 		if described && option.Description != "" {
 			text = append(text, prose.Text(s.Muted, option.Description, width-indent)...)
 		}
@@ -156,6 +157,17 @@ func (in *inbox) optionLines(it *item, width int, described bool) (lines []strin
 		numbers = append(numbers, slices.Repeat([]int{i + 1}, len(text))...)
 	}
 	return lines, numbers
+}
+
+// withoutShortcut drops the key that ends a label, such as "(esc)". It works in
+// the agent's own dialog, and here it would do something else.
+func withoutShortcut(label string) string {
+	if at := strings.LastIndex(label, " ("); at > 0 && strings.HasSuffix(label, ")") {
+		if key := label[at+2 : len(label)-1]; len(key) == 1 && unicode.IsLower(rune(key[0])) || key == "esc" || key == "shift+tab" {
+			return label[:at]
+		}
+	}
+	return label
 }
 
 // body remembers the last layout of an item's text, which may be long.

@@ -96,7 +96,7 @@ func (in *inbox) update(msg tea.Msg) tea.Cmd {
 		if !image.Pt(msg.X, msg.Y).In(in.split.Detail) {
 			in.list.Update(msg)
 		} else {
-			in.scroll += 3 * view.Wheel(msg)
+			in.scroll += view.Wheel(msg)
 		}
 	case tea.MouseClickMsg:
 		at := image.Pt(msg.X, msg.Y)

@@ -7,12 +7,11 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/hailmux/hailmux/themes"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/view/viewtest"
 )
 
 func TestMarkdownIsLaidOutWithNothingLost(t *testing.T) {
-	s := view.NewStyles(themes.Default(themes.Terminal{}))
+	s := viewtest.Styles()
 	for source, want := range map[string]string{
 		"# Title\nsome **bold** and `a\\*b`":        "Title\n\nsome bold and a\\*b",
 		"- one two three four five six\n  1. inner": "• one two three four\n  five six\n  1. inner",
@@ -30,7 +29,7 @@ func TestMarkdownIsLaidOutWithNothingLost(t *testing.T) {
 }
 
 func TestAMarkSpansStylesAndGivesTheLinesOwnBack(t *testing.T) {
-	s := view.NewStyles(themes.Default(themes.Terminal{}))
+	s := viewtest.Styles()
 	s.Match = lipgloss.NewStyle().Bold(true)
 	got := Mark(s, "cafe", "宽 \x1b[31mCa\x1b[m\x1b[32mfé au\x1b[m lait")
 	if want := "宽 \x1b[31m\x1b[1mCafé\x1b[m\x1b[32m au\x1b[m lait"; got != want {
@@ -40,7 +39,7 @@ func TestAMarkSpansStylesAndGivesTheLinesOwnBack(t *testing.T) {
 
 func FuzzMarkdownStaysText(f *testing.F) {
 	f.Add("# a\n- b\n> `c` [d](e\x1b) &#27;\n\n|a|b|\n|-|-|\n|宽|👩‍💻|", uint8(20))
-	s := view.NewStyles(themes.Default(themes.Terminal{}))
+	s := viewtest.Styles()
 	f.Fuzz(func(t *testing.T, source string, width uint8) {
 		for _, line := range Markdown(s, source, int(width)) {
 			if strings.ContainsFunc(ansi.Strip(line), func(r rune) bool { return r < ' ' }) {

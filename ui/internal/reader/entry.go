@@ -7,6 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 	"github.com/hailmux/hailmux/vault"
@@ -43,7 +44,8 @@ func (e *entry) draw(s *view.Styles, width int) []string {
 	case e.Kind == agent.MessageAnswer:
 		mark, lines = s.Text.Render(s.Glyphs.Bullet), prose.Markdown(s, e.Text, width)
 	case e.Failed:
-		mark, lines = s.Bad.Render(s.Glyphs.Error), prose.Text(s.Bad, e.Text, width)
+		style, glyph := s.State(wire.StateError)
+		mark, lines = style.Render(glyph), prose.Text(style, e.Text, width)
 	default:
 		mark, lines = s.Muted.Render(s.Glyphs.Dot), prose.Text(s.Muted.Italic(true), e.Text, width)
 	}

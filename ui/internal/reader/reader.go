@@ -5,6 +5,8 @@
 package reader
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -24,8 +26,9 @@ const widest = 120
 
 type reader struct {
 	*Pager
-	session vault.Session
-	news    view.Job
+	session  vault.Session
+	news     view.Job
+	progress string // of the remote pane that has it open, as last seen
 
 	typing   bool
 	search   view.Field
@@ -41,7 +44,7 @@ func New(ctx *view.Context, session vault.Session, query string) view.View {
 
 // Live opens the conversation of an agent's pane at its end, perhaps to search it.
 func Live(ctx *view.Context, pane wire.Pane, search bool) view.View {
-	session := vault.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: wire.NullString(pane.Name)}
+	session := vault.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: cmp.Or(pane.Title, wire.NullString(pane.Name))}
 	r := newReader(ctx, session, "")
 	r.typing = search
 	return r
@@ -75,8 +78,12 @@ func (r *reader) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case view.ResultMsg:
 		cmd = msg.Apply(r)
 		r.settle()
+	case view.PanesMsg: // the index of another host tells nobody here of its changes
+		if pane, open := resume.Pane(r.ctx, r.session); open && pane.Host != "" && progress(pane) != r.progress {
+			r.progress, r.grown = progress(pane), true
+		}
 	case tea.MouseWheelMsg:
-		cmd = r.Scroll(3 * view.Wheel(msg))
+		cmd = r.Scroll(view.Wheel(msg))
 	case tea.MouseClickMsg:
 		if len(r.entries) > 0 && msg.Y >= 0 && msg.Y < r.height {
 			r.anchor = nil
@@ -96,6 +103,9 @@ func (r *reader) Update(msg tea.Msg) (cmd tea.Cmd) {
 	}
 	return tea.Batch(cmd, r.fill())
 }
+
+// progress changes when a pane's conversation has gone on.
+func progress(p wire.Pane) string { return fmt.Sprint(p.State, p.Since, p.Tool, p.LastMessage) }
 
 // move handles the keys of less and vi, and reports whether key was one.
 func (r *reader) move(key string) bool {
@@ -261,8 +271,8 @@ func (r *reader) Draw(width, height int) view.Page {
 	}
 	if r.typing {
 		var field string
-		field, page.Cursor = s.Labelled("search", &r.search, 1, len(page.Lines), page.Width-2)
-		page.Lines = append(page.Lines, " "+field)
+		field, page.Cursor = r.search.Line(s, "search", 0, len(page.Lines), page.Width)
+		page.Lines = append(page.Lines, field)
 	}
 	return page
 }
@@ -285,9 +295,13 @@ func (r *reader) hints() []view.Hint {
 	case r.anchor != nil:
 		return []view.Hint{{Key: "y", Does: "copy these lines"}, {Key: "esc", Does: "cancel"}}
 	}
+	resumes := "resume"
+	if _, open := resume.Pane(r.ctx, r.session); open {
+		resumes = "go to pane"
+	}
 	hints := []view.Hint{
 		{Key: "/", Does: "search"}, {Key: "enter", Does: "unfold"}, {Key: "y", Does: "copy"}, {Key: "esc", Does: "close"},
-		{Key: "r", Does: "resume"}, {Key: "v", Does: "select"}, {Key: "[ ]", Does: "prompts"}, {Key: "tab", Does: "unfold all"},
+		{Key: "r", Does: resumes}, {Key: "v", Does: "select"}, {Key: "[ ]", Does: "prompts"}, {Key: "tab", Does: "unfold all"},
 		{Key: "g G", Does: "ends"}, {Key: "f", Does: "fork"}, {Key: "a", Does: "subagents"},
 	}
 	if r.query != "" {

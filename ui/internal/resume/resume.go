@@ -23,6 +23,7 @@ type dialog struct {
 	fork    bool
 	job     view.Job
 	failure error
+	tried   string // the folder of the last attempt, if not the session's own
 	asking  bool
 	folder  view.Field
 }
@@ -58,16 +59,20 @@ func (d *dialog) Init() tea.Cmd {
 	}
 	params := history.ResumeParams{Ref: history.RefTo(d.session), Spec: spec}
 	return view.Ask(d.ctx, d, &d.job, history.Resume, params, func(opened wire.Opened, err error) tea.Cmd {
-		switch d.failure = err; {
+		switch d.failure, d.tried = err, spec.Cwd; {
 		case err == nil:
 			d.ctx.Arrive(opened)
-		case wire.CodeOf(err) == history.CodeFolderGone && !d.asking:
+		case d.folderGone():
 			if d.asking = true; d.session.Host == "" {
 				d.folder.SetValue(d.ctx.Tilde(d.ctx.Dir))
 			}
 		}
 		return nil
 	})
+}
+
+func (d *dialog) folderGone() bool {
+	return wire.CodeOf(d.failure) == history.CodeFolderGone && d.tried == ""
 }
 
 func (d *dialog) Update(msg tea.Msg) tea.Cmd {
@@ -97,16 +102,17 @@ func (d *dialog) Draw(width, _ int) view.Page {
 	switch {
 	case d.job.Busy() || d.failure == nil:
 		lines, page.Hints = append(lines, s.Muted.Render("Starting "+plain.Line(d.session.Agent)+s.Glyphs.Ellipsis)), page.Hints[1:]
-	case wire.CodeOf(d.failure) == history.CodeFolderGone && d.folder.Value() == d.ctx.Tilde(d.ctx.Dir):
+	case d.folderGone():
+		page.Hints[0].Does = "continue there"
 		lines = append(lines, prose.Text(s.Warning, "Its folder, "+d.ctx.Tilde(string(d.session.Cwd))+", is gone. Where should it continue?", inner)...)
 	default:
 		lines = append(lines, prose.Text(s.Bad, d.failure.Error(), inner)...)
 	}
+	page.Lines = prose.Indent(append(lines, ""), " ", " ")
 	if d.asking {
 		var field string
-		field, page.Cursor = s.Labelled("folder", &d.folder, 1, len(lines)+1, inner)
-		lines = append(lines, "", field)
+		field, page.Cursor = d.folder.Line(s, "folder", 0, len(page.Lines), page.Width)
+		page.Lines = append(page.Lines, field, "")
 	}
-	page.Lines = prose.Indent(append(lines, ""), " ", " ")
 	return page
 }

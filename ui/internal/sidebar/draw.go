@@ -34,9 +34,8 @@ func (b *Sidebar) Draw(width, height int, now time.Time) Picture {
 	var picture Picture
 	var footer []string
 	if b.browsing {
-		field, column := b.filter.Draw(s, width-4)
-		footer = []string{" " + s.Rule(width-2) + " ", " " + s.Heading.Render(s.Glyphs.Prompt) + " " + field + " "}
-		picture.Cursor = &image.Point{X: 3 + column, Y: height - 1}
+		footer = []string{" " + s.Rule(width-2) + " ", ""}
+		footer[1], picture.Cursor = b.filter.Line(s, "", 0, height-1, width)
 	}
 	lines := b.drawRows(&picture, width, height-len(footer), now)
 	b.drawn.Turn()

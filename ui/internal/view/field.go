@@ -1,6 +1,7 @@
 package view
 
 import (
+	"image"
 	"strings"
 	"unicode"
 
@@ -105,6 +106,14 @@ func (f *Field) Draw(s *Styles, width int) (line string, cursor int) {
 	}
 	after := visible.Replace(f.after[:min(len(f.after), reach)])
 	return s.Fit(s.Text.Render(before+after), width), min(Width(before), max(width-1, 0))
+}
+
+// Line draws the field as line y of a page, from column x: a margin, its label
+// if it has one, a prompt and the text. It also returns where its cursor is.
+func (f *Field) Line(s *Styles, label string, x, y, width int) (string, *image.Point) {
+	lead := " " + s.Heading.Render(strings.TrimSpace(s.Cut(label, width/2)+" "+s.Glyphs.Prompt)) + " "
+	text, cursor := f.Draw(s, width-Width(lead)-1)
+	return lead + text + " ", &image.Point{X: x + Width(lead) + cursor, Y: y}
 }
 
 // reach is how many bytes around the cursor are looked at, so that a huge

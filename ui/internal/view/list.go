@@ -17,6 +17,9 @@ func (l *List) SetCount(count int) {
 	l.Move(0)
 }
 
+// Shown returns how many items the last picture had room for.
+func (l *List) Shown() int { return l.shown }
+
 // Move moves the cursor by some items, stopping at the ends.
 func (l *List) Move(by int) { l.Index = max(min(l.Index+by, l.count-1), 0) }
 
@@ -72,4 +75,16 @@ func Pressed(msg tea.Msg) string {
 		return msg.Button.String()
 	}
 	return ""
+}
+
+// Wheel returns how many lines a notch of the wheel scrolls down.
+func Wheel(msg tea.MouseWheelMsg) int {
+	const lines = 3
+	switch msg.Button {
+	case tea.MouseWheelUp:
+		return -lines
+	case tea.MouseWheelDown:
+		return lines
+	}
+	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
@@ -18,10 +19,14 @@ func (c *Context) Path(typed string) string {
 	return filepath.Clean(typed)
 }
 
-// Arrive goes to a pane that was just opened, and shows its warnings.
+// Arrive goes to a pane that was just opened, and shows its warnings, or else
+// says where the panes that were on show have gone.
 func (c *Context) Arrive(opened wire.Opened) {
+	from := c.Tab
 	c.Jump(opened.Pane.ID)
 	if len(opened.Warnings) > 0 {
 		c.Toast(strings.Join(opened.Warnings, " "))
+	} else if from != 0 && c.Tab != from {
+		c.Toast("No room beside the last pane, so this is another tab. " + c.Chord(actions.FocusLast) + " goes back.")
 	}
 }

@@ -1,10 +1,6 @@
 package view
 
-import (
-	"image"
-
-	tea "charm.land/bubbletea/v2"
-)
+import "image"
 
 // Split shares a page between a list and the detail of its selected item: side
 // by side where that leaves the detail room, and else one above the other.
@@ -43,23 +39,4 @@ func (sp Split) Join(s *Styles, list, detail []string) []string {
 		return s.Columns(list, detail, sp.List.Dx(), sp.List.Dy())
 	}
 	return append(append(Fill(list, sp.List.Dy()), s.Rule(sp.List.Dx())), detail...)
-}
-
-// Labelled draws a labelled field on line y of a page, from column x, and
-// returns where its cursor is.
-func (s *Styles) Labelled(label string, field *Field, x, y, width int) (string, *image.Point) {
-	label = s.Heading.Render(s.Cut(label, width/2)+s.Glyphs.Prompt) + " "
-	line, cursor := field.Draw(s, width-Width(label))
-	return label + line, &image.Point{X: x + Width(label) + cursor, Y: y}
-}
-
-// Wheel returns -1 for a turn of the wheel up, 1 for down, and 0 for sideways.
-func Wheel(msg tea.MouseWheelMsg) int {
-	switch msg.Button {
-	case tea.MouseWheelUp:
-		return -1
-	case tea.MouseWheelDown:
-		return 1
-	}
-	return 0
 }

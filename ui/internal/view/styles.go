@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -43,8 +44,8 @@ func NewStyles(t *themes.Theme) *Styles {
 
 // State returns the style and the glyph of a state.
 func (s *Styles) State(state wire.State) (lipgloss.Style, string) {
-	mark := s.Theme.State(string(state))
-	return lipgloss.NewStyle().Foreground(mark.Color), mark.Glyph
+	colour, glyph := s.Theme.State(string(state))
+	return lipgloss.NewStyle().Foreground(colour), glyph
 }
 
 // Dots joins the parts that are not empty with a dot between them.
@@ -79,17 +80,24 @@ func (s *Styles) Row(line string, width int, selected bool) string {
 	return shade + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+shade) + ansi.ResetStyle
 }
 
-// Hints writes as many hints as fit in width.
+// Hints writes as many hints as fit in width. The last go first, but never Esc.
 func (s *Styles) Hints(hints []Hint, width int) string {
-	line, gap := "", ""
-	for _, h := range hints {
-		next := line + gap + s.Heading.Render(h.Key) + " " + s.Muted.Render(h.Does)
-		if Width(next) > width {
-			break
-		}
-		line, gap = next, "   "
+	const gap = "   "
+	var labels []string
+	var kept string
+	if i := slices.IndexFunc(hints, func(h Hint) bool { return h.Key == "esc" }); i >= 0 {
+		kept = hints[i].Key + " " + hints[i].Does + gap
 	}
-	return line
+	room := width + len(gap) - Width(kept)
+	for _, h := range hints {
+		if h.Key != "esc" {
+			if room -= Width(h.Key + " " + h.Does + gap); room < 0 {
+				continue
+			}
+		}
+		labels = append(labels, s.Heading.Render(h.Key)+" "+s.Muted.Render(h.Does))
+	}
+	return strings.Join(labels, gap)
 }
 
 // Edge is the top or bottom of a box, with styled labels let into its left and

@@ -1,6 +1,7 @@
 // Package view is what the views over the main screen have in common: the
-// contract and its messages (view.go), their context (context.go), styles and
-// boxes (styles.go), text fitting (text.go), and two widgets (list.go, field.go).
+// contract and its messages (view.go), their context (context.go, open.go), work
+// away from Update (job.go), styles and boxes (styles.go), text fitting (text.go),
+// and three widgets (list.go, field.go, split.go).
 package view
 
 import (
@@ -29,7 +30,7 @@ type Page struct {
 	Note   string       // plain text, in the bottom border: a count or a position
 	Width  int          // 0 for all the room
 	Lines  []string     // styled; padded or cut to Width, and cut to the room
-	Hints  []Hint       // most useful first: the last are dropped when narrow
+	Hints  []Hint       // most useful first: the last, Esc aside, are dropped when narrow
 	Cursor *image.Point // in the page; nil hides it
 	// Preview leaves the screen behind the page undimmed.
 	Preview bool

@@ -10,6 +10,11 @@ import (
 	"github.com/hailmux/hailmux/themes"
 )
 
+func styles() *Styles {
+	theme, _ := themes.Load("dark", "", themes.Terminal{})
+	return NewStyles(theme)
+}
+
 func TestAFieldEditsWholeCharacters(t *testing.T) {
 	var f Field
 	for _, msg := range []tea.Msg{
@@ -27,7 +32,7 @@ func TestAFieldEditsWholeCharacters(t *testing.T) {
 }
 
 func TestAFieldKeepsItsCursorInView(t *testing.T) {
-	s := NewStyles(themes.Default(themes.Terminal{}))
+	s := styles()
 	var f Field
 	f.SetValue(strings.Repeat("語", 5000) + "end")
 	for width := 6; width < 12; width++ {
@@ -42,7 +47,7 @@ func TestAListScrollsToItsCursorAndIsClickedWhereItIsDrawn(t *testing.T) {
 	l := List{ItemHeight: 2}
 	l.SetCount(10)
 	l.Move(7)
-	lines := l.Draw(NewStyles(themes.Default(themes.Terminal{})), 3, 7, func(i int) []string { return []string{string(rune('0' + i))} })
+	lines := l.Draw(styles(), 3, 7, func(i int) []string { return []string{string(rune('0' + i))} })
 	if got := strings.Join(strings.Fields(ansi.Strip(strings.Join(lines, " "))), " "); got != "5 6 ▌7 ▌" {
 		t.Errorf("drew %q", got)
 	}

@@ -32,13 +32,19 @@ type Rig struct {
 	pending []tea.Cmd
 }
 
+// Styles returns those of the default theme.
+func Styles() *view.Styles {
+	theme, _ := themes.Load("dark", "", themes.Terminal{})
+	return view.NewStyles(theme)
+}
+
 // New returns a rig of 100 by 30 with these panes.
 func New(t testing.TB, panes ...wire.Pane) *Rig {
 	r := &Rig{t: t, Width: 100, Height: 30}
 	dir := t.TempDir()
 	r.Context = &view.Context{
 		Life: t.Context(), Caller: &r.Mux, Dir: dir, Env: []string{"HOME=" + dir}, Screen: screen{r},
-		Styles: view.NewStyles(themes.Default(themes.Terminal{})), Config: config.Default(), Panes: panes,
+		Styles: Styles(), Config: config.Default(), Panes: panes,
 	}
 	return r
 }
