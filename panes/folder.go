@@ -17,8 +17,8 @@ const (
 
 // folder is what git says of the folder that a pane works in.
 type folder struct {
-	project, branch string
-	added, removed  *int
+	top, project, branch string
+	added, removed       *int
 
 	counting, countAgain bool
 }
@@ -28,8 +28,11 @@ func (p *pane) locate() bool {
 	place, _ := git.Locate(p.record().Recipe.Cwd)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	changed := p.folder.project != place.Project || p.folder.branch != place.Branch
-	p.folder.project, p.folder.branch = place.Project, place.Branch
+	changed := p.folder.top != place.Top || p.folder.branch != place.Branch
+	if p.folder.top != place.Top {
+		p.folder.added, p.folder.removed = nil, nil
+	}
+	p.folder.top, p.folder.project, p.folder.branch = place.Top, place.Project, place.Branch
 	return changed
 }
 
@@ -68,19 +71,32 @@ func (p *pane) countChanges() {
 func (p *pane) count() {
 	p.mu.Lock()
 	p.folder.countAgain = false
-	cwd := p.rec.Recipe.Cwd
+	cwd, top := p.rec.Recipe.Cwd, p.folder.top
 	p.mu.Unlock()
 	ctx, cancel := context.WithTimeout(p.life, countLimit)
 	defer cancel()
 	changes, err := git.Changed(ctx, cwd)
-
-	p.mu.Lock()
-	if p.folder.added, p.folder.removed = nil, nil; err == nil {
-		p.folder.added, p.folder.removed, p.folder.branch = &changes.Added, &changes.Removed, changes.Branch
+	if p.life.Err() != nil {
+		return
 	}
+	// The count is the checkout's, so every pane that shows one there gets it.
+	for _, other := range p.m.all() {
+		other.mu.Lock()
+		f := &other.folder
+		shares := f.top == top && (other == p || f.added != nil)
+		if shares && err == nil {
+			f.added, f.removed, f.branch = &changes.Added, &changes.Removed, changes.Branch
+		} else if shares {
+			f.added, f.removed = nil, nil
+		}
+		other.mu.Unlock()
+		if shares {
+			other.publish()
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.folder.counting = p.folder.countAgain; p.folder.counting {
 		time.AfterFunc(countPause, p.count)
 	}
-	p.mu.Unlock()
-	p.publish()
 }

@@ -34,8 +34,9 @@ type Set struct {
 	opened  func(id string, asked wire.Spec)
 	running sync.WaitGroup
 
-	mu    sync.Mutex
-	links map[string]*link // nil once closed
+	mu     sync.Mutex
+	links  map[string]*link
+	closed bool
 }
 
 // New returns a set that is empty until Connect.
@@ -56,14 +57,18 @@ func (s *Set) follow(wanted map[string]config.Host, known []wire.Pane) {
 	defer s.changed()
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.closed {
+		return
+	}
 	for name, l := range s.links {
 		if host, kept := wanted[name]; !kept || !reflect.DeepEqual(host, l.host) {
 			l.stop()
 			delete(s.links, name)
+			known = append(known, l.describePanes()...) // for its next link, if it has one
 		}
 	}
 	for name, host := range wanted {
-		if s.links != nil && s.links[name] == nil {
+		if s.links[name] == nil {
 			l := newLink(s, name, host, known)
 			s.links[name] = l
 			s.running.Go(l.run)
@@ -71,13 +76,13 @@ func (s *Set) follow(wanted map[string]config.Host, known []wire.Pane) {
 	}
 }
 
-// Close ends every link and its ssh.
+// Close ends every link and its ssh. The panes stay listed, so that they keep their places.
 func (s *Set) Close() {
 	s.mu.Lock()
 	for _, l := range s.links {
 		l.stop()
 	}
-	s.links = nil
+	s.closed = true
 	s.mu.Unlock()
 	s.running.Wait()
 }

@@ -99,7 +99,7 @@ func TestAWaitOnAnotherHostOutlastsRestartsAndADroppedLink(t *testing.T) {
 	}
 }
 
-func TestARemotePaneOpensWhereItWasAskedFor(t *testing.T) {
+func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 	t.Parallel()
 	near, _ := linked(t)
 	here := near.Open("--", "cat")
@@ -108,6 +108,7 @@ func TestARemotePaneOpensWhereItWasAskedFor(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	near.Run("server", "restart")
 	near.Run("server", "stop")
 
 	var stored struct{ Data struct{ Layout layout.Desk } }

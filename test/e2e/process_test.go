@@ -259,3 +259,16 @@ func TestCtrlZFromAnotherMachineIsRefusedInEveryEncoding(t *testing.T) {
 		}
 	}
 }
+
+func TestPanesInOneCheckoutShowOneCount(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	resting := h.Open("claude")
+	h.AwaitPane(resting, "have a count", func(p wire.Pane) bool { return p.Added != nil })
+	h.Write("sub/file", "one\ntwo\n")
+	h.Git("add", "sub")
+
+	h.Open("codex", "--cwd", "sub")
+
+	h.AwaitPane(resting, "count the new lines", func(p wire.Pane) bool { return p.Added != nil && *p.Added == 2 })
+}
