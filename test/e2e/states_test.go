@@ -47,7 +47,7 @@ func TestReplayRefusesWhatIsNoRecording(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t, testkit.NoAgents)
 	h.Fails(2, "--agent must be one of", "replay", ".")
-	h.Fails(1, "holds neither", "replay", "--agent", "codex", "missing")
+	h.Fails(1, "has no session.cast", "replay", "--agent", "codex", "missing")
 	h.Write("session.cast", "not a cast\n")
 	h.Fails(1, "asciicast v2 header", "replay", "--agent", "codex", ".")
 }
