@@ -65,7 +65,7 @@ func (r *runner) inPane(ctx context.Context, spec wire.Spec, resume history.Ref,
 	} else if wire.CodeOf(err) == wire.CodeNotFound || wire.CodeOf(err) == wire.CodeNoServer {
 		err = wire.Errorf(codeExited, "the agent was ended before it finished: %v", err)
 	}
-	stopProgress()
+	stopProgress(turn)
 	a.began = turn.State != wire.TurnQueued
 	a.rejected = resume.ID != "" && !a.began && turn.HeldBy == wire.HeldByExit && !opened.Existing
 	a.Outcome.Response, a.Outcome.SessionID = cmp.Or(turn.Response, wire.NullString(r.report.response())), turn.SessionID

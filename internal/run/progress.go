@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -9,7 +10,10 @@ import (
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
-const progressEvery = 100 * time.Millisecond
+const (
+	progressEvery = 100 * time.Millisecond
+	transcriptLag = time.Second
+)
 
 // progress reports a pane's states from its events, and its messages from its
 // transcript. A nil one does nothing, for a run that only wants the outcome.
@@ -35,28 +39,41 @@ func (r *runner) startProgress(ctx context.Context, conn *wire.Conn) (*progress,
 	})
 }
 
-func (g *progress) follow(ctx context.Context, p *paneRun) (stop func()) {
+// follow reports until stop, which is told how the turn ended.
+func (g *progress) follow(ctx context.Context, p *paneRun) (stop func(wire.Turn)) {
 	if g == nil {
-		return func() {}
+		return func(wire.Turn) {}
+	}
+	look := func() {
+		if conn, err := p.dial(); err == nil {
+			g.look(ctx, conn, p)
+			_ = conn.Close()
+		}
 	}
 	stopped, done := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
-		for last := false; !last; {
+		for {
 			select {
 			case <-stopped:
-				last = true
+				return
 			case <-time.After(progressEvery):
-			}
-			if conn, err := p.dial(); err == nil {
-				g.look(ctx, conn, p)
-				_ = conn.Close()
+				look()
 			}
 		}
 	}()
-	return func() {
+	return func(turn wire.Turn) {
 		close(stopped)
 		<-done
+		look()
+		if !p.report.live() || turn.State != wire.TurnDone || g.transcript == "" {
+			return
+		}
+		// The agent may say that it is done before its last messages are in the transcript.
+		answer := strings.TrimSpace(string(turn.Response))
+		for began := time.Now(); !strings.HasSuffix(p.report.response(), answer) && time.Since(began) < transcriptLag && ctx.Err() == nil; look() {
+			time.Sleep(progressEvery / 5)
+		}
 	}
 }
 
