@@ -35,6 +35,7 @@ type PTY struct {
 	wake    [2]int
 	closed  bool
 	input   inputQueue
+	pasted  bool // the kernel may be holding more input than it looks at
 	repaint *time.Timer
 }
 

@@ -42,3 +42,9 @@ func waitFor(master, wake int, writable bool) (woken bool) {
 	_, err := unix.Select(max(master, wake)+1, &reads, &writes, nil, nil)
 	return err == nil && reads.IsSet(wake)
 }
+
+const getSettings = unix.TIOCGETA
+
+func discardInput(master int, _ *unix.Termios) error {
+	return unix.IoctlSetPointerInt(master, unix.TIOCFLUSH, unix.TCIFLUSH)
+}

@@ -9,14 +9,16 @@ import (
 )
 
 const (
-	// MaxUnsent is how much input may wait for a program that does not read.
-	MaxUnsent = 32 << 20
+	// maxUnsent is how much input may wait for a program that does not read.
+	maxUnsent = 32 << 20
 	// maxUnsentReplies keeps a program that asks and never reads from filling
 	// the queue ahead of a person's keys.
 	maxUnsentReplies = 64 << 10
+	// kernelInput is the least that a kernel takes before it stops looking for Ctrl+C.
+	kernelInput = 1000
 )
 
-// ErrInputFull is the error for input that would pass MaxUnsent.
+// ErrInputFull is the error for input that has no room to wait in.
 var ErrInputFull = errors.New("the program is not reading its input, and at most 32 MiB can wait for it")
 
 // An inputQueue is what the kernel had no room for yet.
@@ -26,6 +28,7 @@ type inputQueue struct {
 }
 
 // Write sends raw input to the program, whole or not at all. It never blocks.
+// A key that raises a signal, such as Ctrl+C, does not wait behind unread input.
 func (p *PTY) Write(data []byte) (int, error) { return p.send(data, false) }
 
 type replyWriter struct{ pty *PTY }
@@ -40,11 +43,16 @@ func (p *PTY) send(data []byte, isReply bool) (int, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.closed {
+		return 0, ErrNotConnected
+	}
+	if len(data) == 1 && data[0] < ' ' && (p.pasted || len(p.input.data) > 0) {
+		p.makeWayFor(data[0])
+	}
+	p.pasted = p.pasted || len(data) > kernelInput
 	q, rest := &p.input, data
 	switch {
-	case p.closed:
-		return 0, ErrNotConnected
-	case len(q.data)+len(data) > MaxUnsent, isReply && q.replies > maxUnsentReplies:
+	case len(q.data)+len(data) > maxUnsent, isReply && q.replies > maxUnsentReplies:
 		return 0, ErrInputFull
 	case len(q.data) == 0:
 		n, err := p.writeSome(data)
@@ -59,6 +67,18 @@ func (p *PTY) send(data []byte, isReply bool) (int, error) {
 		q.replies += len(rest)
 	}
 	return len(data), nil
+}
+
+// makeWayFor discards the unread input if key raises a signal. The kernel does
+// the same, but only when it gets to the key, which may be never.
+func (p *PTY) makeWayFor(key byte) {
+	s, err := unix.IoctlGetTermios(p.master, getSettings)
+	if err != nil || s.Lflag&(unix.ISIG|unix.NOFLSH) != unix.ISIG || key == 0 {
+		return
+	}
+	if (key == s.Cc[unix.VINTR] || key == s.Cc[unix.VQUIT] || key == s.Cc[unix.VSUSP]) && discardInput(p.master, s) == nil {
+		p.input, p.pasted = inputQueue{}, false
+	}
 }
 
 // flush writes what the kernel has room for, and reports whether more waits.

@@ -132,7 +132,7 @@ func TestAHugePasteWaitsWholeAndBlocksNothing(t *testing.T) {
 	term, text := written(40, 5, "\x1b[?2004h"), strings.Repeat("0123456789", 1<<20)
 	first := pump(t, master, term)
 	equal(t, term.Input(Paste(text)), nil)
-	equal(t, errors.Is(term.Input(Text(make([]byte, MaxUnsent))), ErrInputFull), true)
+	equal(t, errors.Is(term.Input(Text(make([]byte, maxUnsent))), ErrInputFull), true)
 	tty.WriteString("\x1b[5nalive")
 	await(t, term, "alive")
 
@@ -141,6 +141,26 @@ func TestAHugePasteWaitsWholeAndBlocksNothing(t *testing.T) {
 	equal(t, term.Input(Text("!")), nil)
 	want := "\x1b[200~" + text + "\x1b[201~\x1b[0n!"
 	equal(t, receive(t, tty, len(want)) == want, true)
+}
+
+func TestCtrlCOvertakesAnUnreadPaste(t *testing.T) {
+	for _, lines := range []int{2000, 1 << 20} { // within the kernel's buffers, and far beyond
+		term := written(40, 5)
+		run(t, term, exec.Command("sh", "-c", `stty -echo; trap : INT; sh -c 'echo ready; exec sleep 600'; read line; echo "read <$line>"`))
+		await(t, term, "ready")
+		for _, in := range []Input{Paste(strings.Repeat("rm x\n", lines)), must(ParseKey("C-c")), Text("next\r")} {
+			equal(t, term.Input(in), nil)
+		}
+		await(t, term, "read <next>")
+	}
+}
+
+func TestCtrlCKeepsItsPlaceWhereItIsOnlyAKey(t *testing.T) {
+	master, tty := openPTY(t)
+	term, text := written(40, 5), strings.Repeat("x", 1<<17)
+	pump(t, master, term)
+	equal(t, errors.Join(term.Input(Paste(text)), term.Input(must(ParseKey("C-c")))), nil)
+	equal(t, receive(t, tty, len(text)+1) == text+"\x03", true)
 }
 
 func TestUnreadRepliesDoNotPileUp(t *testing.T) {
