@@ -114,7 +114,6 @@ const (
 	EventBell         = vt.Bell         // nothing
 	EventNotification = vt.Notification // the message of OSC 9 or 777
 	EventClipboard    = vt.Clipboard    // the text to copy, from OSC 52
-	EventFolder       = vt.Folder       // the path of OSC 7
 	EventModes        = vt.ModesChanged // nothing: Modes, and so ModesSnapshot, changed
 	EventCrash        = vt.Crash        // the emulator's panic and stack; the screen was cleared
 )

@@ -6,9 +6,11 @@ import (
 	"testing"
 )
 
+const scrollbackLines = 10_000
+
 // written returns a terminal that has been given output.
 func written(cols, rows int, output ...string) *Terminal {
-	term := New(cols, rows, DefaultScrollback)
+	term := New(cols, rows, scrollbackLines)
 	write(term, output...)
 	return term
 }

@@ -186,6 +186,10 @@ func TestGraphemesAndLinksAreSweptAndStayRight(t *testing.T) {
 	})
 }
 
+func TestLinksAreASCIIWithoutControls(t *testing.T) {
+	equal(t, written(9, 1, "\x1b]8;;a/✳\x01\u009c b\ax").Text(TextOptions{ANSI: true}), "\x1b]8;;a/%E2%9C%B3 b\x1b\\x\x1b]8;;\x1b\\\n")
+}
+
 func TestHostileOutputIsBounded(t *testing.T) {
 	var links strings.Builder
 	for n := range 10_000 {

@@ -79,7 +79,7 @@ func checkSnapshot(t *testing.T, term *Terminal, output string, cut int, size Up
 	write(guarded(t, term), output[:cut/2])
 	term.Apply(size)
 	write(term, output[cut/2:cut])
-	restored := guarded(t, New(3, 3, DefaultScrollback))
+	restored := guarded(t, New(3, 3, scrollbackLines))
 	write(restored, "left\r\n\n\nover\x1b[?1049;2004h\x1b[31m\x1b]0;")
 	restored.Apply(term.Snapshot())
 	equal(t, restored.Text(TextOptions{ANSI: true}), term.Text(TextOptions{ANSI: true}))

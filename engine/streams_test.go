@@ -75,7 +75,7 @@ func flood(piece func(*rand.Rand) string, size int) (data []byte) {
 // reference returns x/vt with its replies read, without which it blocks.
 func reference(tb testing.TB, cols, rows int) *vt.Emulator {
 	ref := vt.NewEmulator(cols, rows)
-	ref.SetScrollbackSize(DefaultScrollback)
+	ref.SetScrollbackSize(scrollbackLines)
 	go func() { _, _ = io.Copy(io.Discard, ref) }()
 	tb.Cleanup(func() { ref.InputPipe().(io.Closer).Close() })
 	return ref
@@ -100,7 +100,7 @@ func BenchmarkFlood(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.N*len(data))/1e6/(cpuTime()-before).Seconds(), "MB/cpu-s")
 		}
-		b.Run(f.name+"/engine", func(b *testing.B) { run(b, New(200, 50, DefaultScrollback)) })
+		b.Run(f.name+"/engine", func(b *testing.B) { run(b, New(200, 50, scrollbackLines)) })
 		b.Run(f.name+"/x-vt", func(b *testing.B) { run(b, reference(b, 200, 50)) })
 	}
 }
@@ -119,7 +119,7 @@ func BenchmarkPTY(b *testing.B) {
 			b.ReportMetric(float64(b.N*len(data))/1e6/(cpuTime()-before).Seconds(), "MB/cpu-s")
 		}
 		b.Run(f.name+"/engine", func(b *testing.B) {
-			measure(b, func(cat *exec.Cmd) { <-run(b, New(200, 50, DefaultScrollback), cat).Done() })
+			measure(b, func(cat *exec.Cmd) { <-run(b, New(200, 50, scrollbackLines), cat).Done() })
 		})
 		b.Run(f.name+"/discard", func(b *testing.B) {
 			measure(b, func(cat *exec.Cmd) {
@@ -139,7 +139,7 @@ func cpuTime() time.Duration {
 }
 
 func fullTerminal() *Terminal {
-	term := New(200, 50, DefaultScrollback)
+	term := New(200, 50, scrollbackLines)
 	pour(term, flood(floods[0].piece, 1<<20))
 	return term
 }
@@ -178,7 +178,7 @@ func BenchmarkMemory(b *testing.B) {
 			b.ReportMetric(float64(heapInUse()-before)/1e3, "kB/pane")
 			runtime.KeepAlive(w)
 		}
-		b.Run(name+"/engine", func(b *testing.B) { run(b, func() io.Writer { return New(200, 50, DefaultScrollback) }) })
+		b.Run(name+"/engine", func(b *testing.B) { run(b, func() io.Writer { return New(200, 50, scrollbackLines) }) })
 		b.Run(name+"/x-vt", func(b *testing.B) { run(b, func() io.Writer { return vt.NewEmulator(200, 50) }) })
 	}
 }

@@ -62,7 +62,6 @@ func TestEvents(t *testing.T) {
 		"\a\a\a":                              {{Kind: EventBell}},
 		"\x1b]9;done\a\x1b]9;4;1;50\a":        {{Kind: EventNotification, Text: "done"}},
 		"\x1b]777;notify;Build;ok; all\a":     {{Kind: EventNotification, Title: "Build", Text: "ok; all"}},
-		"\x1b]7;file://host/a%20b\a":          {{Kind: EventFolder, Text: "/a b"}},
 		"\x1b]7;file:///a%1bb\a\x1b]52;c;!\a": nil,
 		"\x1b[?2004h":                         {{Kind: EventModes}},
 		"\x1b[?25l\x1b[?2026h\x1b[?2026l":     nil,

@@ -14,9 +14,6 @@ import (
 )
 
 const (
-	// DefaultScrollback is the usual number of lines to keep.
-	DefaultScrollback = 10_000
-
 	// holdLimit is how long synchronized output may hold a frame back.
 	holdLimit = time.Second
 	// writeSlice is how much output is parsed under the lock at a time.

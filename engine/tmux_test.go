@@ -4,6 +4,7 @@ package engine
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,8 +53,8 @@ func (m tmux) run(args ...string) string {
 	return string(out)
 }
 
-// screens returns our screen and tmux's, as styled text and then the cursor.
-func (m tmux) screens(s sample) (ours, theirs string) {
+// show returns a new pane that has been given the sample.
+func (m tmux) show(s sample) string {
 	equal(m.t, os.WriteFile(filepath.Join(m.dir, "output"), []byte(s.output+"\x1b]2;the end\a"), 0o600), nil)
 	pane := strings.TrimSpace(m.run("new", "-dP", "-x", fmt.Sprint(s.cols), "-y", fmt.Sprint(s.rows), "stty raw -echo; cat output; exec cat >/dev/null"))
 	for start := time.Now(); m.run("display", "-pt", pane, "#{pane_title}") != "the end\n"; {
@@ -61,7 +62,12 @@ func (m tmux) screens(s sample) (ours, theirs string) {
 			m.t.Fatalf("%s: tmux did not reach the end", s.name)
 		}
 	}
-	from := "0"
+	return pane
+}
+
+// screens returns our screen and tmux's, as styled text and then the cursor.
+func (m tmux) screens(s sample) (ours, theirs string) {
+	pane, from := m.show(s), "0"
 	if s.scrollback {
 		from = "-"
 	}
@@ -129,6 +135,25 @@ func TestIntendedDifferencesFromTmuxAreReal(t *testing.T) {
 			t.Errorf("no longer so: %s", d.reason)
 		}
 	}
+}
+
+// Wide characters are left out: tmux wraps rows that hold them too early.
+func TestReflowEqualsThatOfTmux(t *testing.T) {
+	m := startTmux(t)
+	seeds(t, 25, func(r *rand.Rand) {
+		var output strings.Builder
+		for range 1 + r.IntN(12) {
+			output.WriteString(phrase(r, r.IntN(60), 0) + pick(r, ".", "→←", "e\u0301") + "\r\n")
+		}
+		s := sample{"reflow", 10 + r.IntN(30), 2 + r.IntN(8), output.String() + "$", true}
+		term, pane := written(s.cols, s.rows, s.output), m.show(s)
+		for range 3 {
+			cols, rows := 10+r.IntN(30), 2+r.IntN(8)
+			term.Resize(cols, rows)
+			theirs := m.run("resize-window", "-t", pane, "-x", fmt.Sprint(cols), "-y", fmt.Sprint(rows), ";", "capture-pane", "-pS", "-", "-t", pane)
+			equal(t, term.Text(TextOptions{Scrollback: true}), strings.TrimRight(theirs, "\n")+"\n")
+		}
+	})
 }
 
 func TestProgramsLookAsInTmux(t *testing.T) {

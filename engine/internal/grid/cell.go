@@ -47,9 +47,6 @@ func (c Cell) Rune() (r rune, ok bool) { return c.glyph(), c.glyph() < firstClus
 // IsBlank reports whether the cell holds a space, in whatever style.
 func (c Cell) IsBlank() bool { return c.lo&contentMask == 0 }
 
-// HasLink reports whether the cell is part of a hyperlink.
-func (c Cell) HasLink() bool { return c.lo&linkMask != 0 }
-
 // Style returns the cell's colours and attributes.
 func (c Cell) Style() Style {
 	return Style{
@@ -83,7 +80,8 @@ func (c Cell) Tail() Cell { return Cell{c.lo&^contentMask | tailBit, c.hi} }
 // Erased returns a blank that keeps only the cell's background.
 func (c Cell) Erased() Cell { return Cell{hi: c.hi >> bgShift << bgShift} }
 
-func (c Cell) glyph() rune  { return rune(c.lo&glyphMask) ^ ' ' }
-func (c Cell) link() int    { return int(c.lo & linkMask >> linkShift) }
-func (c Cell) isTail() bool { return c.lo&tailBit != 0 }
-func (c Cell) isWide() bool { return c.lo&wideBit != 0 }
+func (c Cell) glyph() rune   { return rune(c.lo&glyphMask) ^ ' ' }
+func (c Cell) link() int     { return int(c.lo & linkMask >> linkShift) }
+func (c Cell) hasLink() bool { return c.lo&linkMask != 0 }
+func (c Cell) isTail() bool  { return c.lo&tailBit != 0 }
+func (c Cell) isWide() bool  { return c.lo&wideBit != 0 }

@@ -74,7 +74,7 @@ func (t *Table) WithLink(c Cell, url string) Cell {
 
 // Link returns the target of the cell's link, or "".
 func (t *Table) Link(c Cell) string {
-	if !c.HasLink() {
+	if !c.hasLink() {
 		return ""
 	}
 	return t.links.items[c.link()-1]
@@ -109,7 +109,7 @@ func (t *Table) Adopt(cells []Cell, from *Table) {
 		if c.glyph() >= firstCluster {
 			c = t.withText(c, from.Text(c), c.Width())
 		}
-		if c.HasLink() {
+		if c.hasLink() {
 			c = t.WithLink(c, from.Link(c))
 		}
 		cells[i] = c
@@ -141,7 +141,7 @@ type join struct {
 }
 
 // Join returns c with r added to its grapheme, if r continues it.
-func (t *Table) Join(c Cell, r rune) (joined Cell, ok bool) {
+func Join(t *Table, c Cell, r rune) (joined Cell, ok bool) {
 	if t.joins == nil {
 		t.joins = new([509]join)
 	}

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,11 +19,16 @@ const (
 )
 
 func (k Key) encode(m vt.Modes) []byte {
-	k = k.normal()
 	if m.KittyKeys&(disambiguate|allKeys) != 0 {
-		return k.kitty(m)
+		return k.normal().kitty(m)
 	}
-	k = k.offKeypad()
+	// The application keypad has a code for each key that Num Lock does not claim.
+	if m.AppKeypad && k.Mod == 0 && k.Text == "" {
+		if i := k.keypadIndex(); i >= 0 && i < len(applicationFinals) {
+			return []byte{0x1b, 'O', applicationFinals[i]}
+		}
+	}
+	k = k.normal().offKeypad()
 	if f, ok := k.function(); ok {
 		return f.legacy(k.Mod, m.AppCursor)
 	}
@@ -195,14 +201,22 @@ var keypad = [...]struct{ code, twin rune }{
 	{uv.KeyKpInsert, uv.KeyInsert}, {uv.KeyKpDelete, uv.KeyDelete}, {uv.KeyKpBegin, uv.KeyBegin},
 }
 
-// offKeypad turns a key of the keypad into its twin. As in xterm with Num
-// Lock on, the application keypad changes nothing.
+// applicationFinals end the SS3 sequences of the first keys of keypad.
+const applicationFinals = "pqrstuvwxynojmkMXl"
+
+// keypadIndex returns the key's place in keypad, or -1.
+func (k Key) keypadIndex() int {
+	if k.Code == uv.KeyKpComma {
+		k.Code = uv.KeyKpSep
+	}
+	return slices.IndexFunc(keypad[:], func(key struct{ code, twin rune }) bool { return key.code == k.Code })
+}
+
+// offKeypad turns a key of the keypad into its twin.
 func (k Key) offKeypad() Key {
-	for _, key := range keypad {
-		if key.code == k.Code {
-			k.Code = key.twin
-			return k.normal()
-		}
+	if i := k.keypadIndex(); i >= 0 {
+		k.Code = keypad[i].twin
+		return k.normal()
 	}
 	return k
 }

@@ -21,8 +21,10 @@ const (
 
 // The numbers that the protocol gives to the first of each run of keys.
 const (
+	kittyLocks  = 57358
 	kittyF13    = 57376
 	kittyKeypad = 57399
+	kittyMedia  = 57428
 )
 
 func (k Key) kitty(m vt.Modes) []byte {
@@ -49,12 +51,13 @@ func (k Key) kitty(m vt.Modes) []byte {
 }
 
 func (k Key) kittyFunction() (function, bool) {
-	for i, key := range keypad {
-		if key.code == k.Code {
-			return function{kittyKeypad + i, 'u'}, true
-		}
-	}
-	switch {
+	switch i := k.keypadIndex(); {
+	case i >= 0:
+		return function{kittyKeypad + i, 'u'}, true
+	case k.Code >= uv.KeyCapsLock && k.Code <= uv.KeyMenu:
+		return function{kittyLocks + int(k.Code-uv.KeyCapsLock), 'u'}, true
+	case k.Code >= uv.KeyMediaPlay && k.Code <= uv.KeyMute:
+		return function{kittyMedia + int(k.Code-uv.KeyMediaPlay), 'u'}, true
 	case k.Code == uv.KeyF3: // CSI R is a cursor report
 		return function{13, '~'}, true
 	case k.Code >= uv.KeyF13 && k.Code <= uv.KeyF35:

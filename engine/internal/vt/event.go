@@ -21,7 +21,6 @@ const (
 	Bell                              // no text
 	Notification                      // the message of OSC 9 or 777
 	Clipboard                         // the text to copy, from OSC 52
-	Folder                            // the path of OSC 7
 	ModesChanged                      // no text
 	Crash                             // the emulator's panic and stack
 )

@@ -2,11 +2,12 @@ package vt
 
 import (
 	"encoding/base64"
-	"net/url"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -25,8 +26,6 @@ func (e *Emulator) command(body, end string) {
 		e.setTitle(clean(arg, maxTitle))
 	case "4":
 		e.reportPalette(arg, end)
-	case "7":
-		e.setFolder(arg)
 	case "8":
 		e.setLink(arg)
 	case "9":
@@ -96,19 +95,26 @@ func (e *Emulator) notify(title, text string) {
 	}
 }
 
-func (e *Emulator) setFolder(location string) {
-	u, err := url.Parse(location)
-	if err == nil && u.Scheme == "file" && u.Path != "" && u.Path == clean(u.Path, maxMessage) {
-		e.emit(Event{Kind: Folder, Text: u.Path})
-	}
-}
-
 func (e *Emulator) setLink(arg string) {
 	if e.table.Crowded() {
 		e.sweep()
 	}
 	_, target, _ := strings.Cut(arg, ";")
-	e.pen = e.table.WithLink(e.pen, strings.Clone(clean(target, maxString)))
+	e.pen = e.table.WithLink(e.pen, asciiURL(clean(target, maxString)))
+}
+
+// asciiURL escapes the bytes beyond ASCII: some terminals take 0x9c for the
+// end of a link even inside a character, and would print or run the rest.
+func asciiURL(target string) string {
+	out := make([]byte, 0, len(target))
+	for _, b := range []byte(target) {
+		if b < utf8.RuneSelf {
+			out = append(out, b)
+		} else {
+			out = fmt.Appendf(out, "%%%02X", b)
+		}
+	}
+	return string(out)
 }
 
 // setClipboard takes text to copy. A request to read gets no answer.

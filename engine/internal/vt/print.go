@@ -106,7 +106,7 @@ func (e *Emulator) join(r rune, class grid.Class) bool {
 		e.sweep()
 	}
 	x, before := e.cellBeforeCursor()
-	joined, ok := e.table.Join(before, r)
+	joined, ok := grid.Join(e.table, before, r)
 	if !ok {
 		return false
 	}
