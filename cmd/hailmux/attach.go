@@ -49,6 +49,11 @@ func attachable() (*attach.Terminal, error) {
 // openInterface starts the server if need be, and runs the interface until the
 // person detaches. Start.Focus may be a pane's name.
 func openInterface(cmd *cobra.Command, start attach.Start) error {
+	return openInterfaceSaying(cmd, start, "detached; the panes keep running")
+}
+
+// openInterfaceSaying is openInterface with other words for the person who detaches.
+func openInterfaceSaying(cmd *cobra.Command, start attach.Start, farewell string) error {
 	terminal, err := attachable()
 	if err != nil {
 		return err
@@ -70,7 +75,7 @@ func openInterface(cmd *cobra.Command, start attach.Start) error {
 	err = attach.Run(ctx, terminal, conn, dial, start)
 	switch {
 	case err == nil:
-		warn("detached; the panes keep running")
+		warn("%s", farewell)
 	case errors.Is(err, attach.ErrServerStopped):
 		warn("%v", err)
 	default:

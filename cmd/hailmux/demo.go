@@ -63,5 +63,5 @@ func runDemo(cmd *cobra.Command) (err error) {
 		}
 	}
 	cmd.SetContext(ctx)
-	return openInterface(cmd, attach.Start{Focus: specs[0].Name})
+	return openInterfaceSaying(cmd, attach.Start{Focus: specs[0].Name}, "the demo is over; run `hailmux` to start with your own agents")
 }

@@ -33,7 +33,7 @@ func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 func TestDemoLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	for name, leave := range map[string]func(*testkit.Terminal){
-		"detach":  (*testkit.Terminal).Detach,
+		"detach":  func(term *testkit.Terminal) { term.Detach(); term.Await("the demo is over") },
 		"hang-up": func(term *testkit.Terminal) { term.HangUp(); term.Exit() },
 	} {
 		t.Run(name, func(t *testing.T) {
