@@ -22,7 +22,8 @@ const FullScreen = "\x1b[22;0t" + // save the title
 // so on the main screen write ESC 7 first.
 const Reset = "\x18" + // abandon an unfinished sequence
 	"\x1b[<u\x1b[>4m" + // each screen has its own keyboard flags, so these go first
-	"\x1b[?1049l" +
+	"\x1b[?1049l\x1b[<u" +
+	"\x1b7\x1b[r\x1b8\x1b[4l\x1b(B\x0f" + // no scroll region, insertion or line drawing
 	"\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l" +
 	"\x1b[?2004l\x1b[?1004l\x1b[?2031l\x1b[?2026l" +
 	"\x1b[?1l\x1b>\x1b[?7h" + // ordinary arrows and keypad; wrapping

@@ -9,6 +9,8 @@ import (
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine"
 )
 
 // taken returns a terminal in raw mode, its file, and the person's side of it.
@@ -54,6 +56,14 @@ func TestKeyboardFlagsArePoppedBeforeTheScreenIsLeft(t *testing.T) {
 		if _, rest, found = strings.Cut(rest, step); !found {
 			t.Fatalf("%q is missing or out of order", step)
 		}
+	}
+}
+
+func TestResetUndoesWhatAMirroredProgramSet(t *testing.T) {
+	screen, fresh := engine.New(9, 4, 0), engine.New(9, 4, 0)
+	_, _ = screen.Write([]byte("\x1b[>7u\x1b[1;2r\x1b[4h\x1b(0\x1b[?1049h\x1b[>1u" + Reset + "xx\rq\r\n2\r\n3"))
+	if text := screen.Text(engine.TextOptions{}); text != "qx\n2\n3\n" || screen.Modes() != fresh.Modes() {
+		t.Errorf("the shell shows %q in %+v", text, screen.Modes())
 	}
 }
 

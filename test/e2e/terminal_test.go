@@ -1,10 +1,15 @@
 package e2e
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/testkit"
@@ -45,11 +50,72 @@ func TestALargePasteArrivesWholeAndADeafPaneBlocksNothing(t *testing.T) {
 	h.AwaitText(deaf, "deaf")
 	recorder(h, "pasted", `\033[?2004h`)
 	term := h.AttachIn(testkit.Window{Cols: 200}, "attach", deaf)
-	text := strings.Repeat("a line with \x11d in it\n", 100_000)
+	text := strings.Repeat("a line with \x11d in it\n", 10<<20/21)
 	term.Paste(text)
 	term.Press(testkit.Prefix, "o")
 	term.Paste(text)
 	awaitFile(h, "pasted", "\x1b[200~"+text+"\x1b[201~")
+}
+
+func TestCtrlCStopsAProgramThatIgnoresAPaste(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	term := h.Attach("new", "--attach", "--name", "deaf", "--", "sh", "-c", "stty -echo; echo asleep; exec sleep 600")
+	term.Await("asleep")
+	term.Paste(strings.Repeat("a line\n", 100_000))
+	term.Press("C-c")
+	h.Await("deaf", wire.StateExited)
+}
+
+func TestHostileOutputStaysInItsPane(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Write("hostile", strings.Join([]string{
+		"x\x1b[99999999999b\x1b[9999999@\x1b[9999999L\x1b[9999999S\x1b[9999;9999Hy\x1b[" + strings.Repeat("1;", 9999) + "m",
+		"\x1b]2;a\u009b21t\x9b21t\x07\x1b[21t\x1b]52;c;?\a\x1b]1337;File=EVIL\a\x1b]11;#EVIL\a\x1b[3;9;9t",
+		"\x1bPtmux;EVIL\x1b\\\x1b_G" + strings.Repeat("EVIL", 1<<20) + "\x1b\\\x1b]0;" + strings.Repeat("EVIL", 1<<20) + "\a",
+		"\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte("\a\x1b]EVIL")) + "\a",
+		"\x1b[H\x1b]8;;http://a/✳\x01\u009c\x9c\alink\x1b]8;;\a \u202e\u009b\x9b\x05e" + strings.Repeat("\u0301", 9999) + " the end",
+	}, ""))
+	term := h.Attach("new", "--attach", "--", "sh", "-c", "read go; stty raw -echo; cat hostile; exec cat >replies")
+	var mu sync.Mutex
+	var drawn []byte
+	term.Engine.Tap(func(u engine.Update) {
+		mu.Lock()
+		defer mu.Unlock()
+		drawn = append(drawn, u.Data...)
+	})
+	term.Press("Enter")
+	term.Await("link", "the end")
+	h.Eventually("the clipboard is set", func() bool { return len(term.Heard(engine.EventClipboard)) > 0 })
+	term.Type("!")
+	awaitFile(h, "replies", "!")
+
+	mu.Lock()
+	defer mu.Unlock()
+	ours := regexp.MustCompile(`\x1b(\[[?0-9;:]*[HGXJmhlc]|\[\?u|\[\d q|[=>]|\](2;\PC*|8;;[ -~]*|(4;\d+|1[012]);\?)\x1b\\|\]52;c;[\w+/=]*\a)`)
+	text := ours.ReplaceAllString(string(drawn[max(bytes.IndexByte(drawn, 0x1b), 0):]), "")
+	if !utf8.ValidString(text) || regexp.MustCompile(`\p{Cc}|\p{Cf}|EVIL`).MatchString(text) {
+		t.Errorf("more than text and our own sequences reached the terminal: %.2000q", text)
+	}
+}
+
+func TestATerminalOfOneCellCostsThePaneNothing(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	const line = "漢字 and a line of text"
+	pane := recorder(h, "keys", line+`\r\n`)
+	term := h.Terminal(testkit.Window{Cols: 1, Rows: 1}, h.Command())
+	term.Until("the interface shows", func(string) bool { return term.Engine.Modes().Mouse != engine.MouseOff })
+	term.Click(0, 0)
+	term.Scroll(0, 0, -1)
+	term.Press(testkit.Prefix, "[", "Escape")
+	term.Resize(100, 30)
+	term.Await(line, "recording")
+	term.Type("k")
+	h.Eventually("keys arrive", func() bool { return strings.HasSuffix(h.Read("keys"), "k") })
+	h.AwaitText(pane, line)
+	term.Detach()
 }
 
 func TestTheWheelReachesLinesThatLeftARegion(t *testing.T) {

@@ -72,14 +72,29 @@ func (m *Mode) command(src Source, name string, count int) (copied string) {
 	case "f", "F", "t", "T":
 		m.pending = name
 	default:
-		for range count {
-			from, top := m.cursor, m.top
-			if m.move(src, name); m.cursor == from && m.top == top {
-				break
-			}
-		}
+		m.repeat(src, name, count)
 	}
 	return copied
+}
+
+// repeat makes a motion count times. The pane waits meanwhile, so whole laps
+// are left out, such as those of a search that goes round.
+func (m *Mode) repeat(src Source, name string, count int) {
+	type place struct {
+		cursor Pos
+		top    int
+	}
+	for leftAt := map[place]int{}; count > 0; count-- {
+		at := place{m.cursor, m.top}
+		if before, seen := leftAt[at]; seen {
+			if count %= before - count; count == 0 {
+				return
+			}
+			clear(leftAt)
+		}
+		leftAt[at] = count
+		m.move(src, name)
+	}
 }
 
 func (m *Mode) toggle(u unit) {

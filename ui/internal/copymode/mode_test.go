@@ -148,3 +148,27 @@ func TestTheCursorStaysInView(t *testing.T) {
 		}
 	})
 }
+
+// counted is a source that counts the lines that are read.
+type counted struct {
+	page
+	reads int
+}
+
+func (c *counted) Line(n int) Line {
+	c.reads++
+	return c.page.Line(n)
+}
+
+func TestAHugeCountSkipsWholeLapsOfASearch(t *testing.T) {
+	for count, want := range map[string]string{"9 9 9 8": "needle", "9 9 9 9": "Needle"} {
+		var m Mode
+		m.Start(sample, 0, 2)
+		press(&m, "? n e e enter "+count)
+		src := &counted{page: sample}
+		m.Key(src, uv.Key{Code: 'n', Text: "n"})
+		if got := press(&m, "v e y"); got != want || src.reads > 200 {
+			t.Errorf("%s n found %q in %d reads, want %q", count, got, src.reads, want)
+		}
+	}
+}

@@ -186,6 +186,12 @@ func (c *compositor) draw(only *viewport) {
 	if c.stalled {
 		return
 	}
+	if c.pacer.swamped() {
+		if !c.armed {
+			c.drawWhenDue()
+		}
+		return
+	}
 	if c.rearrange {
 		c.canvas.wipe()
 		c.canvas.putLayers(c.scene.Chrome, c.scene.Dim)
@@ -212,7 +218,7 @@ func (c *compositor) trimmings() trimmings {
 		trim.mouse = engine.MouseDrags
 	}
 	if v := c.ports[c.scene.Keys]; v != nil && !v.area.Empty() {
-		trim.cursor = v.cursor
+		trim.cursor, trim.keypad = v.cursor, v.modes.AppKeypad && !v.mode.HasKeys()
 		trim.cursor.Visible = v.cursor.Visible && !c.covered(image.Pt(v.cursor.X, v.cursor.Y))
 		if c.mouse {
 			trim.mouse = max(trim.mouse, v.modes.Mouse)

@@ -137,6 +137,36 @@ func TestAnEchoWritesOnlyItsCharacter(t *testing.T) {
 	}
 }
 
+func TestNeitherKeysNorScenesPileFramesOnASlowLink(t *testing.T) {
+	c, g := newCompositor(t, 200, 100, colorprofile.TrueColor)
+	c.answered()
+	output := only(c, g, Scene{Panes: []Pane{{"p", image.Rect(0, 0, 200, 100)}}})
+	frames := 0
+	for letter := 'a'; letter <= 'z'; letter++ {
+		frames += strings.Count(output("\x1b[H"+strings.Repeat(string(letter), 200*100)), probe)
+	}
+	if frames != maxUrgent {
+		t.Errorf("%d frames went out unread", frames)
+	}
+	for range frames {
+		c.answered()
+	}
+	if output(""); !strings.HasPrefix(g.screen.Text(engine.TextOptions{}), "zzz") {
+		t.Error("the newest screen did not follow the answers")
+	}
+}
+
+func TestTheKeypadModeFollowsThePane(t *testing.T) {
+	c, g := newCompositor(t, 20, 4, colorprofile.TrueColor)
+	output := only(c, g, Scene{Keys: "p", Panes: []Pane{{"p", image.Rect(0, 0, 5, 2)}}})
+	output("")
+	for _, mode := range []string{"\x1b=", "\x1b>"} {
+		if drawn := output(mode); drawn != mode {
+			t.Errorf("%q drew %q", mode, drawn)
+		}
+	}
+}
+
 func TestDisputedWidthsNeverMoveAFrame(t *testing.T) {
 	// Each replacement plays a terminal that gives the grapheme another width.
 	for grapheme, instead := range map[string]string{"❤️": "n", "👩‍💻": "wide", "●": "ww", "☺️": ""} {

@@ -12,7 +12,8 @@ const (
 	// the terminal has read that far.
 	probe         = "\x1b[c"
 	probeEvery    = 16 << 10
-	maxUnanswered = 2
+	maxUnanswered = 2 // before output waits
+	maxUrgent     = 4 // before even an echo or a new scene does
 	answerLimit   = 3 * time.Second
 )
 
@@ -21,8 +22,8 @@ type pacer struct {
 	lastFrame time.Time
 	gap       time.Duration
 
-	untilProbe int // bytes
-	probedAt   time.Time
+	untilProbe int       // bytes
+	lastSign   time.Time // of a probe or an answer
 	unanswered int
 	answers    bool // the terminal is known to
 }
@@ -30,7 +31,7 @@ type pacer struct {
 // admit returns how long a frame has to wait. With no wait, it counts as drawn.
 func (p *pacer) admit(now time.Time) (wait time.Duration) {
 	if p.answers && p.unanswered >= maxUnanswered {
-		if wait = answerLimit - now.Sub(p.probedAt); wait > 0 {
+		if wait = answerLimit - now.Sub(p.lastSign); wait > 0 {
 			return wait
 		}
 		p.answers, p.unanswered = false, 0
@@ -50,9 +51,14 @@ func (p *pacer) mark(frame []byte) []byte {
 	if p.untilProbe -= len(frame); p.untilProbe >= 0 {
 		return frame
 	}
-	p.untilProbe, p.probedAt = probeEvery, time.Now()
+	p.untilProbe, p.lastSign = probeEvery, time.Now()
 	p.unanswered++
 	return append(frame, probe...)
 }
 
-func (p *pacer) answered() { p.answers, p.unanswered = true, max(p.unanswered-1, 0) }
+func (p *pacer) answered() {
+	p.answers, p.unanswered, p.lastSign = true, max(p.unanswered-1, 0), time.Now()
+}
+
+// swamped reports whether the terminal is too far behind for any frame.
+func (p *pacer) swamped() bool { return p.answers && p.unanswered >= maxUrgent }

@@ -39,3 +39,10 @@ func TestFramesWaitForATerminalThatIsBehind(t *testing.T) {
 		t.Errorf("%d frames after the answers were lost", frames)
 	}
 }
+
+func TestASlowTerminalThatKeepsAnsweringIsNotGivenUpOn(t *testing.T) {
+	p := &pacer{answers: true, unanswered: maxUrgent, lastSign: time.Now().Add(-answerLimit)}
+	if p.answered(); p.admit(time.Now()) == 0 {
+		t.Error("a frame joined the backlog")
+	}
+}

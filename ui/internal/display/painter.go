@@ -23,6 +23,7 @@ const (
 type trimmings struct {
 	cursor engine.Cursor
 	mouse  engine.MouseTracking
+	keypad bool // the application keypad
 	title  string
 }
 
@@ -200,6 +201,13 @@ func (p *painter) paintTrimmings(trim trimmings, all bool) {
 		if trim.mouse != engine.MouseOff {
 			p.out = append(p.out, "\x1b[?1000h\x1b[?"+strconv.Itoa(int(trim.mouse))+"h\x1b[?1006h"...)
 		}
+	}
+	switch {
+	case trim.keypad == was.keypad && !all:
+	case trim.keypad:
+		p.out = append(p.out, "\x1b="...)
+	default:
+		p.out = append(p.out, "\x1b>"...)
 	}
 	if trim.title != was.title {
 		p.out = append(p.out, "\x1b]2;"+plain.Fit(trim.title, maxTitle)+"\x1b\\"...)

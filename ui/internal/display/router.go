@@ -54,6 +54,10 @@ func (r *router) route(event uv.Event) {
 	switch e := event.(type) {
 	case uv.KeyPressEvent:
 		r.key(e)
+	case input.Unknown:
+		if t := r.target(); t.pane != "" && !t.copying {
+			r.typeInto(t, engine.Text(e))
+		}
 	case uv.PasteEvent:
 		r.paste(e)
 	case uv.MouseEvent:

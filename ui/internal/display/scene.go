@@ -1,6 +1,6 @@
 // Package display is everything between one terminal and the panes.
 //
-//	terminal → input.Reader → router ─┬→ the focused pane, or its copy mode
+//	terminal → input.Decoder → router ─┬→ the focused pane, or its copy mode
 //	                                  └→ Model.Update → Scene
 //	Scene + a viewport for each pane → canvas → painter → terminal
 //

@@ -72,7 +72,7 @@ func NewSession(ctx context.Context, device *attach.Device, size attach.Size, en
 	s.compositor = &compositor{
 		device: device, fail: s.end, copied: func(text string) { s.offer(clip{text: text}) },
 		canvas: newCanvas(1, 1), painter: painter{profile: colorprofile.Env(env)},
-		ports: map[string]*viewport{}, emitted: []byte(colorQueries(env)),
+		ports: map[string]*viewport{}, emitted: []byte(ansi.RequestKittyKeyboard + colorQueries(env)),
 	}
 	s.bridge = &bridge{session: s, started: make(chan struct{})}
 	s.program = tea.NewProgram(s.bridge,

@@ -1,32 +1,36 @@
 // Package input turns the bytes from a person's terminal into events: once, in
 // order, and however the bytes were cut into reads.
 //
-// frame.go finds where a sequence ends; ultraviolet says what it means.
+// frame.go finds where a sequence ends; ultraviolet says what it means, with
+// the corrections of keys.go.
 package input
 
 import (
 	"bytes"
 	"fmt"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
 const (
-	// MaxPaste is the size of the largest paste, in bytes.
-	MaxPaste = 64 << 20
+	// maxPaste is a little less than can wait for a pane's program.
+	maxPaste = 30 << 20
 
 	escapeWait = 10 * time.Millisecond  // a lone Esc is the key after this
 	chordWait  = 100 * time.Millisecond // and Esc O or Esc ] an Alt chord
+	strayWait  = 300 * time.Millisecond // or after this, where no key is spelled so
 	pasteStall = 2 * time.Second        // from here on Ctrl+C abandons a paste
 
 	pasteEnd = "\x1b[201~"
 )
 
-// ErrPasteTooLarge is the event for a paste of more than MaxPaste bytes.
-var ErrPasteTooLarge = fmt.Errorf("the paste is larger than %d MB: pass it as a file", MaxPaste>>20)
+// Unknown is the event for a key that has no name here, as the terminal spelled it.
+type Unknown string
+
+// errPasteTooLarge is the event for a paste past the limit.
+var errPasteTooLarge = fmt.Errorf("the paste is larger than %d MB: pass it as a file", maxPaste>>20)
 
 // Decoder holds the unfinished end of the input. The zero value is ready.
 type Decoder struct {
@@ -34,6 +38,7 @@ type Decoder struct {
 	ascii   [utf8.RuneSelf]uv.Event // remembered, so that most keys allocate nothing
 	held    []byte                  // the start of a sequence
 	expired string                  // a start that was given up on, in case its rest comes next
+	kitty   bool                    // the terminal said that it spells Esc and Alt chords as sequences
 	paste   *paste
 	events  []uv.Event
 }
@@ -52,7 +57,7 @@ func (d *Decoder) Feed(data []byte) []uv.Event {
 		d.held = append(d.held, d.expired...)
 	}
 	d.expired = ""
-	if d.paste != nil && d.paste.stalled && isInterrupt(data) {
+	if d.paste != nil && d.paste.stalled && d.isInterrupt(data) {
 		d.paste = nil
 		return nil
 	}
@@ -77,13 +82,19 @@ func (d *Decoder) Patience() time.Duration {
 	if d.paste != nil && !d.paste.stalled {
 		return pasteStall
 	}
+	var wait time.Duration
 	switch string(d.held) {
 	case "\x1b", "\x1b\x1b":
-		return escapeWait
+		wait = escapeWait
 	case "\x1bO", "\x1b]":
-		return chordWait
+		wait = chordWait
+	default:
+		return -1
 	}
-	return -1
+	if d.kitty {
+		return strayWait
+	}
+	return wait
 }
 
 // Expire takes what is held as the keys that it also spells.
@@ -126,7 +137,7 @@ func (d *Decoder) next(data []byte) int {
 
 // decode emits the first event in a complete sequence and returns its length.
 func (d *Decoder) decode(sequence []byte) int {
-	n, value := d.meaning.Decode(sequence)
+	n, value := d.meaning.Decode(respell(sequence))
 	switch value := value.(type) {
 	case uv.PasteStartEvent:
 		d.paste = &paste{}
@@ -134,10 +145,17 @@ func (d *Decoder) decode(sequence []byte) int {
 		if len(sequence) == 3 { // an Alt chord, then an ordinary key
 			return d.decode(sequence[:2])
 		}
+		if looksLikeKey(sequence) {
+			d.events = append(d.events, Unknown(sequence))
+		}
+	case uv.KeyboardEnhancementsEvent:
+		d.kitty = value.Flags > 0 && value.SupportsKeyDisambiguation()
 	case uv.KeyPressEvent:
-		d.events = append(d.events, byLayout(value))
+		d.events = append(d.events, amend(value, sequence))
 	case uv.MultiEvent: // F3 with modifiers reads like a cursor report too
-		d.events = append(d.events, value[0])
+		if key, ok := value[0].(uv.KeyPressEvent); ok {
+			d.events = append(d.events, amend(key, sequence))
+		}
 	default:
 		d.events = append(d.events, value)
 	}
@@ -147,19 +165,6 @@ func (d *Decoder) decode(sequence []byte) int {
 	return max(n, 1)
 }
 
-// byLayout names a key by the person's layout. Its place on a US keyboard
-// counts only where the layout has no Latin letters, so that Ctrl+C works there.
-func byLayout(key uv.KeyPressEvent) uv.KeyPressEvent {
-	if key.BaseCode == 0 {
-		return key
-	}
-	if key.Code > unicode.MaxASCII && key.Mod.Contains(uv.ModCtrl) {
-		key.Code = key.BaseCode
-	}
-	key.BaseCode, key.ShiftedCode = 0, 0 // ultraviolet reports the one as the other
-	return key
-}
-
 func (d *Decoder) continuePaste(data []byte) int {
 	p := d.paste
 	before := len(p.text)
@@ -167,14 +172,14 @@ func (d *Decoder) continuePaste(data []byte) int {
 	from := max(0, before-len(pasteEnd))
 	at := bytes.Index(p.text[from:], []byte(pasteEnd))
 	if at < 0 {
-		if len(p.text) > MaxPaste+len(pasteEnd) {
+		if len(p.text) > maxPaste+len(pasteEnd) {
 			p.text, p.tooLarge = bytes.Clone(p.text[len(p.text)-len(pasteEnd):]), true
 		}
 		return len(data)
 	}
 	end := from + at
-	if p.tooLarge || end > MaxPaste {
-		d.events = append(d.events, ErrPasteTooLarge)
+	if p.tooLarge || end > maxPaste {
+		d.events = append(d.events, errPasteTooLarge)
 	} else {
 		d.events = append(d.events, uv.PasteEvent{Content: string(p.text[:end])})
 	}
@@ -182,10 +187,9 @@ func (d *Decoder) continuePaste(data []byte) int {
 	return end + len(pasteEnd) - before
 }
 
-func isInterrupt(data []byte) bool {
-	switch string(data) {
-	case "\x03", "\x1b[99;5u", "\x1b[27;5;99~":
-		return true
-	}
-	return false
+// isInterrupt reports whether data is Ctrl+C alone, in any keyboard protocol.
+func (d *Decoder) isInterrupt(data []byte) bool {
+	n, event := d.meaning.Decode(data)
+	key, isKey := event.(uv.KeyPressEvent)
+	return isKey && n == len(data) && key.Keystroke() == "ctrl+c"
 }

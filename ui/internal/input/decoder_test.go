@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/hailmux/hailmux/engine"
 )
 
 // pause stands for a silence longer than any patience.
@@ -59,6 +62,7 @@ func TestDecoding(t *testing.T) {
 		"paste holding keys":        {[]string{"\x1b[200~\x11d\x1b[A\xff\x1b[201~x"}, []string{"paste \x11d\x1b[A\xff", "x"}},
 		"slow paste":                {[]string{"\x1b[200~a", pause, "b\x1b[201~"}, []string{"paste ab"}},
 		"paste that never ends":     {[]string{"\x1b[200~a", pause, "\x03", "b"}, []string{"b"}},
+		"the same, with Num Lock":   {[]string{"\x1b[200~a", pause, "\x1b[99;133u", "b"}, []string{"b"}},
 	} {
 		if got := decodeAll(c.reads...); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -67,11 +71,76 @@ func TestDecoding(t *testing.T) {
 }
 
 func TestAnySplitGivesTheSameEvents(t *testing.T) {
-	const stream = "a\x1b[1;5A終\x1bOP\x1b[200~x\x1b[20y\x1b[201~\x1b[<0;10;20M\x1b]10;rgb:ff/ff/ff\x1b\\\x1b[M !!\x1b[13;2u\x1bé"
+	const stream = "a\x1b[1;5A終\x1bOP\x1b[200~x\x1b[20y\x1b[201~\x1b[<0;10;20M\x1b]10;rgb:ff/ff/ff\x1b\\\x1b[M !!\x1b[13;2u\x1bé\x1b\x1b[A\x1b\x1b[3~"
 	want := decodeAll(stream)
 	for i := 1; i < len(stream); i++ {
 		if got := decodeAll(stream[:i], stream[i:]); !slices.Equal(got, want) {
 			t.Errorf("cut at %d: got %q, want %q", i, got, want)
+		}
+	}
+}
+
+// relay returns what a pane in the given modes gets for a terminal's bytes.
+func relay(outer, modes string) string {
+	var d Decoder
+	var got strings.Builder
+	pane := engine.New(2, 1, 0)
+	_, _ = pane.Write([]byte(modes))
+	pane.Connect(&got, nil)
+	for _, event := range slices.Concat(slices.Clone(d.Feed([]byte(outer))), d.Expire()) {
+		switch e := event.(type) {
+		case uv.KeyPressEvent:
+			_ = pane.Input(engine.Key(e))
+		case Unknown:
+			_ = pane.Input(engine.Text(e))
+		}
+	}
+	return got.String()
+}
+
+func TestPlainKeysReachAPlainPaneUnchanged(t *testing.T) {
+	keys := []string{"É", "\x1bÉ", "e\u0301", "👨‍🔬", "\x1bOP", "\x1b[Z", "\x1b[15~", "\x1b[99~", "\x1b[1;5X", "\x1bO2z"}
+	for b := range rune(128) {
+		if keys = append(keys, string(b)); b != '[' {
+			keys = append(keys, "\x1b"+string(b))
+		}
+	}
+	for mod := 2; mod <= 16; mod++ {
+		for _, format := range []string{"1;%dA", "1;%dH", "1;%dP", "1;%dR", "3;%d~", "24;%d~"} {
+			keys = append(keys, "\x1b["+fmt.Sprintf(format, mod))
+		}
+	}
+	for _, key := range keys {
+		if got := relay(key, ""); got != key {
+			t.Errorf("%q arrived as %q", key, got)
+		}
+	}
+}
+
+func TestKeysAreTranslatedForThePane(t *testing.T) {
+	const kitty, keypad = "\x1b[>1u", "\x1b="
+	for _, c := range []struct{ name, outer, modes, want string }{
+		{"the Linux console's F1 and F5", "\x1b[[A\x1b[[E", "", "\x1bOP\x1b[15~"},
+		{"Alt+Delete is no Esc", "\x1b\x1b[3~", kitty, "\x1b[3;3~"},
+		{"Alt+* on a German layout", "\x1b[43:42:93;4u", "", "\x1b*"},
+		{"Super+Left", "\x1b[1;9D", kitty, "\x1b[1;9D"},
+		{"Menu and Mute", "\x1b[57363u\x1b[57440u", kitty, "\x1b[57363u\x1b[57440u"},
+		{"the application keypad", "\x1bOp\x1bOy\x1bOl\x1bOk\x1bOM", keypad, "\x1bOp\x1bOy\x1bOl\x1bOk\x1bOM"},
+		{"the numeric keypad", "\x1bOp\x1bOy\x1bOl\x1bOk\x1bOM", "", "09,+\r"},
+		{"a keypad that stays numeric", "\x1b[57400u\x1b[57414u", keypad, "1\r"},
+		{"replies are no keys", "\x1b[0n\x1b[?1;2;3z\x1b[1;1 z", "", ""},
+	} {
+		if got := relay(c.outer, c.modes); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestALoneEscWaitsLongOnlyWhereItIsNoKey(t *testing.T) {
+	for reply, want := range map[string]time.Duration{"": escapeWait, "\x1b[?0u": escapeWait, "\x1b[?5u": strayWait} {
+		var d Decoder
+		if d.Feed([]byte(reply + "\x1b")); d.Patience() != want {
+			t.Errorf("after %q Esc waits %v, want %v", reply, d.Patience(), want)
 		}
 	}
 }
@@ -85,7 +154,7 @@ func TestLargePastes(t *testing.T) {
 	if got := paste(10 << 20); len(got) != 2 || got[0] != "paste "+strings.Repeat("y", 10<<20) {
 		t.Errorf("10 MB did not arrive whole and once: %d events", len(got))
 	}
-	if got := paste(MaxPaste + 1<<16); !slices.Equal(got, []string{ErrPasteTooLarge.Error(), "z"}) {
+	if got := paste(maxPaste + 1<<16); !slices.Equal(got, []string{errPasteTooLarge.Error(), "z"}) {
 		t.Errorf("past the limit: %.80q", got)
 	}
 }

@@ -11,7 +11,8 @@ const (
 	bel = 0x07
 
 	maxSequence = 1 << 20 // a longer one is cut off and dropped
-	maxCluster  = 128     // text is looked at in runs of this many bytes
+	longestKey  = 32
+	maxCluster  = 128 // text is looked at in runs of this many bytes
 )
 
 // frame returns the length of the sequence or run of text that begins data, or
@@ -41,19 +42,27 @@ func frame(data []byte) (n int, valid bool) {
 			return frameString(data)
 		}
 	case esc:
-		if len(rest) == 0 {
-			return 0, true
-		}
-		if len(rest) > 1 && rest[0] == '[' && 'A' <= rest[1] && rest[1] <= 'D' {
-			return 4, true // Alt and an arrow, as some terminals send it
-		}
-		return 1, true
+		return frameDoubleEscape(data), true
 	}
 	if !utf8.FullRune(data[1:]) {
 		return 0, true
 	}
 	_, size := utf8.DecodeRune(data[1:])
 	return 1 + size, true
+}
+
+// frameDoubleEscape frames Alt with an arrow or an editing key, as some
+// terminals send it. Before anything else the first Esc is a key of its own.
+func frameDoubleEscape(data []byte) int {
+	switch rest := data[2:]; {
+	case len(rest) == 0, string(rest) == "[", len(rest) == 2 && rest[0] == '[' && isDigit(rest[1]):
+		return 0
+	case rest[0] == '[' && 'A' <= rest[1] && rest[1] <= 'D':
+		return 4
+	case rest[0] == '[' && isDigit(rest[1]) && rest[2] == '~':
+		return 5
+	}
+	return 1
 }
 
 // frameText frames characters beyond ASCII that may form one grapheme.
@@ -132,7 +141,7 @@ func isLateRest(start string, data []byte) bool {
 			return false
 		}
 		if data[0] == '[' {
-			return strings.IndexByte("ABCDFHIMOZ<?0123456789", data[1]) >= 0
+			return strings.IndexByte("ABCDEFHIMOPQSZ<?0123456789", data[1]) >= 0
 		}
 		return data[0] == ']' && isLateRest("\x1b]", data[1:]) ||
 			data[0] == 'O' && isLateRest("\x1bO", data[1:])

@@ -1,0 +1,54 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"unicode"
+
+	uv "github.com/charmbracelet/ultraviolet"
+)
+
+// respell gives the Linux console's F1 to F5 their usual spelling.
+func respell(sequence []byte) []byte {
+	if len(sequence) == 4 && string(sequence[:3]) == "\x1b[[" && 'A' <= sequence[3] && sequence[3] <= 'E' {
+		return fmt.Appendf(nil, "\x1b[%d~", 11+sequence[3]-'A')
+	}
+	return sequence
+}
+
+// looksLikeKey tells an unknown key, such as one that the person has bound to
+// a sequence of their own, from a terminal's reply.
+func looksLikeKey(sequence []byte) bool {
+	last := len(sequence) - 1
+	return len(sequence) <= longestKey && sequence[last] != 'n' && len(bytes.Trim(sequence[2:last], "0123456789;:")) == 0
+}
+
+// amend corrects what ultraviolet makes of a key's sequence.
+func amend(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
+	isKitty := len(sequence) > 3 && sequence[1] == '[' && sequence[len(sequence)-1] == 'u'
+	switch {
+	case isKitty && key.Code == uv.KeyKpEnter:
+		key.Mod |= uv.ModNumLock // terminals of this kind keep the keypad numeric
+	case isKitty && key.BaseCode != 0:
+		return byLayout(key, sequence)
+	case !isKitty && key.Code > uv.KeyExtended && key.Mod.Contains(uv.ModMeta) != key.Mod.Contains(uv.ModSuper):
+		key.Mod ^= uv.ModMeta | uv.ModSuper // on arrows and the like it has the two swapped
+	}
+	return key
+}
+
+// byLayout names a key by the person's layout. Its place on a US keyboard
+// counts only where the layout has no Latin letters, so that Ctrl+C works there.
+func byLayout(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
+	// The sequence starts code:shifted:base, and ultraviolet gives base for both.
+	shifted, _ := strconv.Atoi(string(bytes.Split(sequence, []byte(":"))[1]))
+	if key.ShiftedCode = rune(shifted); key.Text != "" && shifted != 0 {
+		key.Text = string(key.ShiftedCode)
+	}
+	if key.Code > unicode.MaxASCII && key.Mod.Contains(uv.ModCtrl) {
+		key.Code, key.ShiftedCode = key.BaseCode, 0
+	}
+	key.BaseCode = 0
+	return key
+}

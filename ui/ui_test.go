@@ -1,0 +1,52 @@
+package ui
+
+import (
+	"net"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/wire"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestAPanicCostsNeitherTheServerNorTheTerminal(t *testing.T) {
+	var mux wire.Mux
+	Register(&mux, nil, nil) // with no panes to look at, each interface panics
+	t.Chdir(t.TempDir()) // keeps the address short
+	listener := must(net.ListenUnix("unix", &net.UnixAddr{Name: "s"}))
+	defer listener.Close()
+	dial := func() (*wire.Conn, error) {
+		go func() { (&wire.Server{Calls: &mux}).Serve(t.Context(), must(listener.AcceptUnix())) }()
+		return wire.Dial("s", nil)
+	}
+
+	master, tty, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer master.Close()
+	defer tty.Close()
+	screen := engine.New(80, 24, 0)
+	before := screen.Modes()
+	pump := must(engine.StartPTY(must(unix.Dup(int(master.Fd()))), screen))
+	defer pump.Close()
+
+	err = attach.Run(t.Context(), must(attach.Open(tty)), must(dial()), dial, attach.Start{})
+	if err == nil || !strings.Contains(err.Error(), "hailmux server logs") {
+		t.Errorf("the client ended with %v", err)
+	}
+	if pump.Drain(); screen.Modes() != before {
+		t.Errorf("the terminal was left in %+v", screen.Modes())
+	}
+}
