@@ -34,6 +34,7 @@ type Pager struct {
 	failure error
 	loaded  bool
 	grown   bool // the conversation may go on past extent
+	finding bool // the last read is a search, which may go through the whole file
 	unfold  bool
 
 	top, cursor   spot
@@ -76,7 +77,7 @@ func (p *Pager) open(window vault.Window) tea.Cmd {
 				p.cursor = spot{p.nextRecord(page.Focus), -1}
 			}
 			if window.At == vault.Start && window.Find == "" || !p.seek(window.Backward, p.entries[page.Focus].At) {
-				p.cursor = spot{page.Focus, 0}
+				p.cursor = spot{page.Focus, min(1, len(p.lines(page.Focus))-1)} // past the blank line
 			}
 			p.top = p.step(p.cursor, -p.height/3)
 		}
@@ -84,6 +85,7 @@ func (p *Pager) open(window vault.Window) tea.Cmd {
 }
 
 func (p *Pager) read(window vault.Window, got func(vault.Excerpt)) tea.Cmd {
+	p.finding = window.Find != ""
 	return view.Ask(p.ctx, p.owner, &p.job, history.Read, history.ReadParams{Ref: p.ref, Window: window}, func(page vault.Excerpt, err error) tea.Cmd {
 		if p.loaded, p.failure = true, err; err == nil {
 			got(page)

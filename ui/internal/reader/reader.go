@@ -278,6 +278,9 @@ func (r *reader) Draw(width, height int) view.Page {
 }
 
 func (r *reader) note() string {
+	if r.finding && r.job.Busy() {
+		return "searching" + r.ctx.Styles.Glyphs.Ellipsis
+	}
 	parts := []string{prose.Age(r.entries[r.cursor.entry].Time)}
 	if r.extent.All {
 		parts = append(parts, "with rewinds and subagents")

@@ -4,17 +4,52 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
 
 // Width is the number of columns that a styled line takes.
-func Width(line string) int { return ansi.StringWidth(line) }
+func Width(line string) int {
+	if width, ok := simpleWidth(line); ok {
+		return width
+	}
+	return ansi.StringWidth(line)
+}
+
+// simpleWidth measures the usual line, which has only ASCII, colours and the
+// interface's own marks, without looking for graphemes.
+func simpleWidth(line string) (width int, ok bool) {
+	for i := 0; i < len(line); width++ {
+		if ' ' <= line[i] && line[i] <= '~' {
+			i++
+			continue
+		}
+		if rest, styled := strings.CutPrefix(line[i:], "\x1b["); styled {
+			for rest != "" && '0' <= rest[0] && rest[0] <= ';' {
+				rest = rest[1:]
+			}
+			if !strings.HasPrefix(rest, "m") {
+				return 0, false
+			}
+			i, width = len(line)-len(rest)+1, width-1
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(line[i:])
+		if i += size; (r < '─' || r > '▟') && !strings.ContainsRune("·…›•▸", r) {
+			return 0, false
+		}
+	}
+	return width, true
+}
 
 // Cut shortens a styled line to at most width, and marks the cut.
 func (s *Styles) Cut(line string, width int) string {
 	if width <= 0 {
 		return ""
+	}
+	if used, ok := simpleWidth(line); ok && used <= width {
+		return line
 	}
 	return ansi.Truncate(line, width, s.Glyphs.Ellipsis)
 }

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
 
 	"github.com/hailmux/hailmux/themes"
 )
@@ -54,4 +55,14 @@ func TestAListScrollsToItsCursorAndIsClickedWhereItIsDrawn(t *testing.T) {
 	if l.Click(6) || !l.Click(3) || l.Index != 6 {
 		t.Errorf("a click on the second item selected %d", l.Index)
 	}
+}
+
+func TestTheQuickWidthIsTheTrueOne(t *testing.T) {
+	pieces := []string{"a", " ", "1", "m", "\x1b[1;38:5:9m", "\x1b[m", "\x1b[", "\x1b[2J", "─", "▌", "▟", "·", "…", "›", "•", "▸", "宽", "\u0301", "\ufe0f", "\t", "\xff"}
+	rapid.Check(t, func(t *rapid.T) {
+		line := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5).Draw(t, "pieces"), "")
+		if got, want := Width(line), ansi.StringWidth(line); got != want {
+			t.Fatalf("%q is %d wide, not %d", line, want, got)
+		}
+	})
 }
