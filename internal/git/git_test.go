@@ -9,17 +9,24 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/home"
 	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "hailmux-git-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
 	for _, entry := range []string{
+		home.EnvHome + "=" + dir,
 		"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.com",
 	} {
 		name, value, _ := strings.Cut(entry, "=")
 		_ = os.Setenv(name, value)
 	}
-	os.Exit(m.Run())
+	m.Run()
 }
 
 func sh(t *testing.T, dir, script string) string {

@@ -2,23 +2,29 @@ package git
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/home"
 )
 
 const (
-	pastName    = "hailmux-worktrees.json"
 	pastVersion = 1
+	maxPast     = 500 // for each project; the oldest are forgotten
 )
 
-// past lists the worktrees that hailmux has made in a repository. It outlasts
-// them, as the sessions that ran in them do.
+// past lists the worktrees that hailmux has made. It outlasts them, as the
+// sessions that ran in them do.
 type past struct {
-	Version int      `json:"version"`
-	Paths   []string `json:"paths"` // the oldest first
+	Version  int                 `json:"version"`
+	Projects map[string][]string `json:"projects"` // the oldest first
 }
+
+// remembering keeps two new worktrees from overwriting each other's entry.
+var remembering sync.Mutex
 
 // Worktrees lists the folders whose sessions belong to the repository around
 // dir: its linked worktrees, and those that hailmux made and that are gone.
@@ -27,25 +33,39 @@ func Worktrees(dir string) []string {
 	if !ok {
 		return nil
 	}
-	tops := append(place.linked(), place.remembered()...)
+	tops := append(place.linked(), recall().Projects[place.Project]...)
 	slices.Sort(tops)
 	return slices.Compact(tops)
 }
 
-func (p Place) remembered() []string {
-	var record past
-	if json.Unmarshal([]byte(readSmall(filepath.Join(p.commonDir, pastName))), &record) != nil || record.Version != pastVersion {
-		return nil
-	}
-	return record.Paths
+func pastPath() (string, error) {
+	dirs, err := home.Find()
+	return filepath.Join(dirs.Data, "worktrees.json"), err
 }
 
-// remember adds a worktree, and forgets the oldest to keep the record small.
-func (p Place) remember(path string) error {
-	paths := append(slices.DeleteFunc(p.remembered(), func(known string) bool { return known == path }), path)
-	for ; ; paths = paths[1:] {
-		if record, _ := json.Marshal(past{pastVersion, paths}); len(record) <= maxSmall {
-			return atomicfile.Write(filepath.Join(p.commonDir, pastName), record)
-		}
+// recall returns an empty record if there is none that this version can read.
+func recall() (record past) {
+	path, _ := pastPath()
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &record) != nil || record.Version != pastVersion || record.Projects == nil {
+		return past{pastVersion, map[string][]string{}}
 	}
+	return record
+}
+
+// remember gives a worktree's folder to a project, and takes it from any that had it before.
+func remember(project, top string) error {
+	path, err := pastPath()
+	if err != nil {
+		return err
+	}
+	remembering.Lock()
+	defer remembering.Unlock()
+	record := recall()
+	for name, tops := range record.Projects {
+		record.Projects[name] = slices.DeleteFunc(tops, func(known string) bool { return known == top })
+	}
+	tops := append(record.Projects[project], top)
+	record.Projects[project] = tops[max(len(tops)-maxPast, 0):]
+	data, _ := json.Marshal(record)
+	return atomicfile.Write(path, data)
 }

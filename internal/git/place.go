@@ -60,11 +60,9 @@ func placeAt(top string) (Place, bool) {
 	return p, true
 }
 
-const maxSmall = 64 << 10
-
 // readSmall returns the text of a small regular file, and "" for anything else.
 func readSmall(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSmall {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 16<<10 {
 		return ""
 	}
 	data, _ := os.ReadFile(path)

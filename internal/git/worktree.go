@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -110,7 +111,10 @@ func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w 
 		_ = os.Remove(w.Path) // the empty folder that claim made
 		return w, err
 	}
-	return w, errors.Join(w.save(), place.remember(w.Path))
+	if err := remember(place.Project, w.Path); err != nil {
+		slog.Warn("the worktree's sessions will leave its project when it goes", "error", err)
+	}
+	return w, w.save()
 }
 
 func (w Worktree) save() error {

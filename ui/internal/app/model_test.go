@@ -197,6 +197,14 @@ func TestAPreviewedThemeGoesWithItsPicker(t *testing.T) {
 	}
 }
 
+func TestTheSidebarNamesAFileFromItsPanesFolder(t *testing.T) {
+	panes := agents(question, working)
+	panes[0].Cwd, panes[1].Cwd = "/a/long/way/down/to/api", "/a/long/way/down/to/api"
+	panes[0].Question = &wire.Question{Kind: wire.KindPermission, Tool: "Write", Text: panes[0].Cwd + "/login.go"}
+	panes[1].Tool = "Edit: /a/long/way/down/to/api/up.go"
+	newRig(t, 200, 50, panes...).shows(t, "Write: login.go", "Edit: up.go")
+}
+
 func TestAnEightyColumnTerminalSaysHowToLeave(t *testing.T) {
 	r := newRig(t, 80, 24, agents(question, done)...)
 	r.shows(t, "d detach")

@@ -89,7 +89,11 @@ func (m *Model) aloneNote() string {
 		return "zoom"
 	}
 	panes := m.seat.tab().Panes()
-	return fmt.Sprintf("%d/%d", slices.Index(panes, m.seat.focused)+1, len(panes))
+	place := fmt.Sprintf("%d/%d", slices.Index(panes, m.seat.focused)+1, len(panes))
+	if m.size.Cols < phoneCols {
+		return place
+	}
+	return m.ctx.Styles.Dots(place, m.ctx.Chord(actions.FocusNext)+" next")
 }
 
 // advice says what to press in a pane whose program is not running.

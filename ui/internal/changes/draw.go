@@ -31,7 +31,9 @@ func (c *changes) Draw(width, height int) view.Page {
 	var diff []string
 	diff, page.Cursor = c.diff(c.split.Detail)
 	page.Lines = c.split.Join(s, files, diff)
-	page.Title = s.Dots(page.Title, c.all.Branch)
+	if c.all.Branch != c.pane.Name {
+		page.Title = s.Dots(page.Title, c.all.Branch)
+	}
 	page.Note = s.Dots(view.Count(len(c.all.Files), "file"), fmt.Sprintf("+%d -%d", c.all.Added, c.all.Removed))
 	if c.all.Omitted > 0 {
 		page.Note = s.Dots(page.Note, fmt.Sprint(c.all.Omitted, " more not listed"))

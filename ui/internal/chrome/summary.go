@@ -133,14 +133,12 @@ func word(p *wire.Pane) string {
 
 func doing(ctx *view.Context, p *wire.Pane) string {
 	switch state := Shown(p); {
-	case state == wire.StateQuestion && p.Question != nil && p.Question.Kind == wire.KindPermission && p.Question.Tool != "":
-		return string(p.Question.Tool) + ": " + clip(p.Question.Text)
 	case state == wire.StateQuestion && p.Question != nil:
-		return cmp.Or(p.Question.Text, word(p))
+		return cmp.Or(Asking(p), word(p))
 	case state == wire.StateError && p.Error != nil:
 		return failure(p.Error)
 	case state == wire.StateWorking:
-		return cmp.Or(string(p.Tool), string(p.Title), word(p))
+		return cmp.Or(relative(p, string(p.Tool)), string(p.Title), word(p))
 	case state == wire.StateDone && p.LastMessage != "":
 		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`
 	case state == wire.StateIdle && p.Agent == "":
@@ -149,6 +147,23 @@ func doing(ctx *view.Context, p *wire.Pane) string {
 		return cmp.Or(string(p.Title), word(p))
 	}
 	return word(p)
+}
+
+// Asking is the start of a pane's question, not yet safe to draw.
+func Asking(p *wire.Pane) string {
+	if q := p.Question; q.Kind == wire.KindPermission && q.Tool != "" {
+		return string(q.Tool) + ": " + relative(p, q.Text)
+	}
+	return clip(p.Question.Text)
+}
+
+// relative drops the pane's folder from a path, since a row has room only for its start.
+func relative(p *wire.Pane, text string) string {
+	before, after, found := strings.Cut(" "+clip(text), " "+p.Cwd+"/")
+	if !found || p.Cwd == "" {
+		return clip(text)
+	}
+	return strings.TrimSpace(before + " " + after)
 }
 
 func marks(p *wire.Pane) (marks []string) {
@@ -172,12 +187,11 @@ func marks(p *wire.Pane) (marks []string) {
 
 func usage(s *view.Styles, p *wire.Pane) string {
 	mode := brief(p.PermissionMode)
-	if mode == "default" || mode != "" && p.Tokens == nil { // alone, that word could be about anything
-		mode += " mode"
-	}
 	switch {
+	case p.Tokens == nil && mode != "":
+		return mode + " mode"
 	case p.Tokens == nil:
-		return mode
+		return ""
 	case *p.Tokens < 1000:
 		return s.Dots(mode, fmt.Sprint(*p.Tokens, " tok"))
 	}

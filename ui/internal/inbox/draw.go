@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -44,8 +45,8 @@ func (in *inbox) row(i int) []string {
 	s, it, width := in.ctx.Styles, in.items[i], in.split.List.Dx()-2
 	state, glyph := s.State(it.pane.State)
 	name, summary := s.Bold, it.text()
-	if q := it.pane.Question; q != nil && q.Tool != "" && q.Kind == wire.KindPermission {
-		summary = string(q.Tool) + ": " + strings.TrimPrefix(summary, it.pane.Cwd+"/")
+	if it.pane.Question != nil {
+		summary = chrome.Asking(&it.pane)
 	}
 	if it.outcome != "" {
 		state, glyph, name, summary = s.Muted, s.Glyphs.Dot, s.Muted, it.outcome
@@ -53,7 +54,7 @@ func (in *inbox) row(i int) []string {
 		state = s.Muted
 	}
 	return []string{
-		s.Spread(state.Render(glyph)+" "+name.Render(plain.Line(it.pane.Name)), s.Muted.Render(prose.Age(it.pane.Since)), width),
+		s.Spread(state.Render(glyph)+" "+name.Render(chrome.Name(&it.pane)), s.Muted.Render(prose.Age(it.pane.Since)), width),
 		"  " + s.Muted.Render(s.Cut(plain.Fit(summary, 2*width), width-2)),
 	}
 }
@@ -89,7 +90,8 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	}
 	last := s.Cut(in.status(it), area.Dx())
 	if in.typing {
-		last, cursor = it.draft.Line(s, it.textDoes(), area.Min.X, area.Min.Y+len(lines), area.Dx())
+		last, cursor = it.draft.Line(s, it.textDoes(), area.Min.X-1, area.Min.Y+len(lines), area.Dx()+1)
+		last = last[1:] // the split has drawn the margin
 	}
 	return append(lines, last), cursor
 }
@@ -220,13 +222,13 @@ func (in *inbox) hints(it *item, waiting int) (hints []view.Hint) {
 	add(submits, "enter", "send")
 	add(open && it.offers(wire.EffectAllow), "y", "allow")
 	add(open && it.offers(wire.EffectDeny), "n", "deny")
-	if open && q != nil {
-		add(len(q.Options) > 0, fmt.Sprint("1-", min(len(q.Options), 9)), "pick")
-	}
 	add(open && it.textDoes() != "", "r", it.textDoes())
 	add(open && q == nil, "x", "seen")
 	add(waiting > 1 || !open && waiting > 0, "tab", "next")
 	add(!submits, "enter", "go to pane")
+	if open && q != nil { // late, since the options show their numbers
+		add(len(q.Options) > 0, fmt.Sprint("1-", min(len(q.Options), 9)), "pick")
+	}
 	add(true, "esc", "close")
 	add(true, "c", "copy")
 	return hints
