@@ -42,7 +42,13 @@ func (d *Digester) Close() {
 
 // Current reports whether f is the whole of a transcript as it is now.
 func Current(f *index.File, e *tree.Entry) bool {
-	return f != nil && f.Done && f.Stored == e.Stored && f.Stamp == e.Stamp
+	return current(f, e.Stored, e.Stamp)
+}
+
+// current is false for a file that could not be read and now can, which need not have changed.
+func current(f *index.File, stored string, now tree.Stamp) bool {
+	return f != nil && f.Done && f.Stored == stored && f.Stamp == now &&
+		(f.Failure != tree.Unreadable || f.Offset > 0 || !packed.Readable(stored))
 }
 
 // Backlog estimates the bytes on disk that f lacks of a transcript.
@@ -69,7 +75,7 @@ func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &index.File{Done: true} // the next sweep finds out what became of it
 	}
-	if f.Done && f.Stamp == stamp && f.Stored == e.Stored {
+	if current(f, e.Stored, stamp) {
 		return f // another process was first
 	}
 	if err != nil || !mayHaveGrown(f, e.Stored, stamp) || f.Check != d.check(f.Offset) {

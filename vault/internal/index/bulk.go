@@ -20,16 +20,26 @@ func (f *File) NoteBulk(line jsonl.Line, text int) {
 	if len(line.Bytes) < minBulk || text >= minBulk || line.End-line.Start > int64(len(line.Bytes))+margin/2 {
 		return
 	}
-	start := 0
-	for i, b := range line.Bytes {
-		if (b|0x20)-'a' < 26 || b-'/' < 11 || b == '+' {
-			continue
+	// A run that is long enough cannot lie between two probes.
+	for b, end := line.Bytes, minBulk-1; end < len(b); end += minBulk {
+		start := end
+		for start > 0 && base64Byte(b[start-1]) {
+			start--
 		}
-		if i-start >= minBulk {
-			f.Bulk = append(f.Bulk, Span{line.Start + int64(start) + margin, line.Start + int64(i) - margin})
+		for end < len(b) && base64Byte(b[end]) {
+			end++
 		}
-		start = i + 1
+		if end-start >= minBulk {
+			f.Bulk = append(f.Bulk, Span{line.Start + int64(start) + margin, line.Start + int64(end) - margin})
+		}
 	}
+}
+
+// base64Byte uses a table, since a processor cannot guess the branches that data takes.
+func base64Byte(b byte) bool {
+	const table = "0000000000000000000000000000000000000000000" + "10001" + "1111111111" + "0000000" +
+		"11111111111111111111111111" + "000000" + "11111111111111111111111111"
+	return int(b) < len(table) && table[b] == '1'
 }
 
 // Lean reads a transcript as if it had no bulk, by offsets of its own.

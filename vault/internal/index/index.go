@@ -4,7 +4,7 @@
 //
 //	file.go    what is stored of each transcript, and coding.go, how
 //	bulk.go    stepping over images
-//	words.go   storing and looking up tokens
+//	words.go   storing and looking up tokens, and segment.go, how
 //	index.go   opening, and reading a consistent view
 //	write.go   the one writer at a time, across processes
 package index
@@ -29,7 +29,6 @@ import (
 // transcript is indexed as. Each version has its own file.
 const version = 1
 
-// The words table is told each token once for a document, so it keeps no positions.
 const schema = `
 CREATE TABLE counters (change INTEGER, chunk INTEGER);
 INSERT INTO counters VALUES (1, 0);
@@ -37,8 +36,9 @@ CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, chan
 CREATE INDEX files_by_change ON files (change);
 CREATE TABLE usage (file INTEGER, responses BLOB);
 CREATE INDEX usage_by_file ON usage (file);
-CREATE VIRTUAL TABLE words USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'");
-INSERT INTO words (words, rank) VALUES ('hashsize', 25165824), ('automerge', 16);
+CREATE TABLE segments (id INTEGER PRIMARY KEY, first INTEGER, last INTEGER, size INTEGER, chunks INTEGER);
+CREATE TABLE blocks (segment INTEGER, last BLOB, sum INTEGER, entries BLOB, UNIQUE (segment, last));
+CREATE TABLE dead (chunk INTEGER PRIMARY KEY);
 PRAGMA journal_mode=WAL;
 `
 
@@ -152,7 +152,7 @@ func (x *Index) refresh(tx *sql.Tx) error {
 		return err
 	}
 	maps.Copy(next.Files, x.snapshot.Files)
-	err := eachRow(tx, `SELECT id, path, about FROM files WHERE change > ?`, x.snapshot.change, func(rows *sql.Rows) error {
+	err := eachRow(tx, `SELECT id, path, about FROM files WHERE change > ?`, func(rows *sql.Rows) error {
 		var f File
 		var about sql.RawBytes
 		if err := rows.Scan(&f.ID, &f.Path, &about); err != nil {
@@ -160,7 +160,7 @@ func (x *Index) refresh(tx *sql.Tx) error {
 		}
 		next.Files[f.Path] = &f
 		return decode(about, f.fields)
-	})
+	}, x.snapshot.change)
 	if err == nil {
 		err = dropDeleted(tx, next.Files)
 	}
@@ -175,7 +175,7 @@ func dropDeleted(tx *sql.Tx, files map[string]*File) error {
 	if err := tx.QueryRow(`SELECT count(*) FROM files`).Scan(&count); err != nil || count == len(files) {
 		return err
 	}
-	ids, err := queryIDs[int64](tx, `SELECT group_concat(id) FROM files`)
+	ids, err := queryIDs(tx, `SELECT id FROM files`)
 	present := make(map[int64]bool, len(ids))
 	for _, id := range ids {
 		present[id] = true
@@ -187,7 +187,7 @@ func dropDeleted(tx *sql.Tx, files map[string]*File) error {
 // Usage returns the files, and visits their responses, each file's in order.
 func (x *Index) Usage(visit func(file int64, u Usage)) (*Snapshot, error) {
 	return x.view(func(tx *sql.Tx) error {
-		return eachRow(tx, `SELECT file, responses FROM usage WHERE rowid > ? ORDER BY rowid`, 0, func(rows *sql.Rows) error {
+		return eachRow(tx, `SELECT file, responses FROM usage ORDER BY rowid`, func(rows *sql.Rows) error {
 			var file int64
 			var responses sql.RawBytes
 			var usage []Usage
@@ -200,8 +200,8 @@ func (x *Index) Usage(visit func(file int64, u Usage)) (*Snapshot, error) {
 	})
 }
 
-func eachRow(tx *sql.Tx, query string, arg any, visit func(*sql.Rows) error) error {
-	rows, err := tx.Query(query, arg)
+func eachRow(tx *sql.Tx, query string, visit func(*sql.Rows) error, args ...any) error {
+	rows, err := tx.Query(query, args...)
 	if err != nil {
 		return err
 	}
@@ -214,20 +214,10 @@ func eachRow(tx *sql.Tx, query string, arg any, visit func(*sql.Rows) error) err
 	return rows.Err()
 }
 
-// queryIDs reads numbers that a query has joined with commas: one row costs
-// far less than thousands.
-func queryIDs[T ~int64](tx *sql.Tx, query string, args ...any) ([]T, error) {
-	var joined []byte
-	if err := tx.QueryRow(query, args...).Scan(&joined); err != nil || len(joined) == 0 {
-		return nil, err
-	}
-	ids := make([]T, 1, len(joined)/4+1)
-	for _, b := range joined {
-		if last := &ids[len(ids)-1]; b == ',' {
-			ids = append(ids, 0)
-		} else {
-			*last = *last*10 + T(b-'0')
-		}
-	}
-	return ids, nil
+func queryIDs(tx *sql.Tx, query string, args ...any) (ids []int64, err error) {
+	err = eachRow(tx, query, func(rows *sql.Rows) error {
+		ids = append(ids, 0)
+		return rows.Scan(&ids[len(ids)-1])
+	}, args...)
+	return ids, err
 }

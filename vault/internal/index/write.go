@@ -109,7 +109,8 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 	if w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk); w.err == nil {
 		change(w)
 	}
-	w.addHeld()
+	w.storeHeld()
+	w.tidy()
 	for _, saved := range w.saved {
 		w.store(saved.File, saved.usage)
 	}
@@ -128,8 +129,7 @@ type Writer struct {
 	held          []heldDoc
 	heldSize      int
 	turnstile     *flock.Flock
-	// saved waits for the end of the transaction: a write to another table
-	// makes FTS5 flush its words, and many small flushes cost several times one large.
+	// saved waits for the end of the transaction, since a file takes many steps.
 	saved map[string]*savedFile
 }
 

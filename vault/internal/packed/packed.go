@@ -68,6 +68,17 @@ func Open(path string) (*File, error) {
 	return &File{Info: info, file: file, compressed: strings.HasSuffix(path, Suffix)}, nil
 }
 
+// Readable reports whether a file opens and gives its first byte.
+func Readable(path string) bool {
+	f, err := Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	_, err = f.ReadAt(make([]byte, 1), 0)
+	return err == nil
+}
+
 // Close closes the file.
 func (f *File) Close() error {
 	if f.decoder != nil && f.decoder.Reset(nil) == nil {

@@ -127,6 +127,9 @@ func (s *Survey) skip(path string, err error) {
 	}
 }
 
+// Unreadable is the cause of a fault that may pass without the file changing.
+const Unreadable = "unreadable"
+
 // Cause names the kind of an error in reading a file.
 func Cause(err error) string {
 	switch {
@@ -135,7 +138,10 @@ func Cause(err error) string {
 	case errors.Is(err, packed.ErrNotRegular):
 		return packed.ErrNotRegular.Error()
 	}
-	return "unreadable"
+	if _, ofDisk := errors.AsType[*fs.PathError](err); !ofDisk {
+		return "does not decompress"
+	}
+	return Unreadable
 }
 
 // Find returns the transcript that a file holds, or nil if its name is not

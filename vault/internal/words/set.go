@@ -1,9 +1,6 @@
 package words
 
-import (
-	"hash/maphash"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // Looking up a prefix merges the lists of all the tokens that begin with it.
 // Two kinds of marked token keep those few enough for a keystroke.
@@ -19,6 +16,15 @@ const (
 // Shards is the number of groups that tokens fall into, by their first letter.
 const Shards = 16
 
+// ShardOf returns a token's shard.
+func ShardOf[T string | []byte](token T) int {
+	first := 0
+	for token[first] == prefixMark {
+		first++
+	}
+	return int(token[first] % Shards)
+}
+
 // Tokens is tokens by shard, with a space after each.
 type Tokens [Shards]string
 
@@ -30,6 +36,8 @@ func (t *Tokens) Size() (size int) {
 	return size
 }
 
+const seenBits = 15
+
 // A Set collects the tokens of some texts: each word, its parts and
 // short prefixes, and each pair of neighbouring unspaced characters. The index
 // then does its work once for a token, however often it occurs.
@@ -38,20 +46,19 @@ type Set struct {
 	tokens [Shards][]byte
 	// seen has the hash of the last token to fall in each slot. A token that
 	// was pushed out is added again, which does no harm.
-	seen *[1 << 14]uint64
+	seen *[1 << seenBits]uint64
 	// begun has the pairs of ASCII characters whose prefix tokens were added.
 	begun [1 << 14]bool
-	seed  maphash.Seed
 }
 
 // Add adds the tokens of text.
 func (s *Set) Add(text string) {
 	if s.seen == nil {
-		s.seed, s.seen = maphash.MakeSeed(), new([1 << 14]uint64)
+		s.seen = new([1 << seenBits]uint64)
 	}
 	var buffer [maxToken]byte
 	pair, pairEnd := buffer[:0], -1
-	for s.reset(text, 0); s.next(); {
+	for s.reset(text, 0); s.nextUnseen(); {
 		if !s.unspaced {
 			if len(s.parts) > 0 {
 				s.addName()
@@ -68,6 +75,31 @@ func (s *Set) Add(text string) {
 	}
 	s.text = ""
 }
+
+// nextUnseen first steps over the lower-case ASCII words that the set has, as
+// most words of most texts are, without copying them.
+func (s *Set) nextUnseen() bool {
+	text, i := s.text, s.end
+	for {
+		for i < len(text) && text[i] < utf8.RuneSelf && asciiClass(text[i]) == gap {
+			i++
+		}
+		s.end = i
+		hash := hashSeed
+		for ; i < len(text) && (text[i]-'a' < 26 || text[i]-'0' < 10); i++ {
+			hash = mix(hash, text[i])
+		}
+		if i == s.end || i < len(text) && (text[i] >= utf8.RuneSelf || text[i]-'A' < 26) || *s.slot(hash) != hash {
+			return s.next()
+		}
+	}
+}
+
+const hashSeed uint64 = 0xcbf29ce484222325
+
+func mix(hash uint64, b byte) uint64 { return (hash ^ uint64(b)) * 0x9e3779b97f4a7c15 }
+
+func (s *Set) slot(hash uint64) *uint64 { return &s.seen[hash>>(64-seenBits)] }
 
 func (s *Set) addName() {
 	s.eachPart(s.addWord)
@@ -101,16 +133,15 @@ func (s *Set) addWord(word []byte) {
 
 // add reports whether the token is new.
 func (s *Set) add(token []byte) bool {
-	hash := maphash.Bytes(s.seed, token)
-	slot := &s.seen[hash%uint64(len(s.seen))]
+	hash := hashSeed
+	for _, b := range token {
+		hash = mix(hash, b)
+	}
+	slot := s.slot(hash)
 	if *slot == hash {
 		return false
 	}
-	first := 0
-	for token[first] == prefixMark {
-		first++
-	}
-	shard := &s.tokens[token[first]%Shards]
+	shard := &s.tokens[ShardOf(token)]
 	*slot, *shard = hash, append(append(*shard, token...), ' ')
 	return true
 }

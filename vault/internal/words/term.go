@@ -18,11 +18,27 @@ type Term struct {
 	words   []string
 	letters []byte // all the words, joined
 	prefix  bool
-	// Lookups are FTS5 queries that every text with the term matches. They are
-	// made of quoted tokens only, so no input is syntax.
-	Lookups []string
+	// Every text with the term matches all the Lookups.
+	Lookups []Lookup
 	// Exact is set if every text that they pick does hold the term.
 	Exact bool
+}
+
+// A Lookup picks the texts that match any of its probes.
+type Lookup []Probe
+
+// A Probe matches a token, or if Prefix, every token that begins with it.
+type Probe struct {
+	Token  string
+	Prefix bool
+}
+
+// Rarity is the length of the tokens asked for: a long one is likely rare.
+func (l Lookup) Rarity() (size int) {
+	for _, probe := range l {
+		size += len(probe.Token)
+	}
+	return size
 }
 
 // NewTerm returns the term for text, whose last word may be a prefix, or false
@@ -39,47 +55,45 @@ func NewTerm(text string, prefix bool) (Term, bool) {
 	paired := func(i int) bool {
 		return i > 0 && i < len(cut) && cut[i-1].unspaced && cut[i].unspaced && cut[i-1].end == cut[i].start
 	}
-	var lookups []string
+	var lookups []Lookup
 	for i, c := range cut {
 		t.words, t.letters = append(t.words, string(c.word)), append(t.letters, c.word...)
 		switch {
 		case paired(i):
-			lookups = append(lookups, `"`+t.words[i-1]+t.words[i]+`"`)
+			lookups = append(lookups, Lookup{{Token: t.words[i-1] + t.words[i]}})
 		case !paired(i + 1):
 			lookups = append(lookups, c.lookups(prefix && i == len(cut)-1 && !c.unspaced)...)
 		}
 	}
-	slices.SortStableFunc(lookups, func(a, b string) int { return len(b) - len(a) })
+	slices.SortStableFunc(lookups, func(a, b Lookup) int { return b.Rarity() - a.Rarity() })
 	t.Lookups = lookups[:min(len(lookups), maxLookups)]
 	t.Exact = len(lookups) == 1 && len(cut[0].parts) == 0 && len(t.letters) < maxToken-utf8.UTFMax
 	return t, true
 }
 
 // lookups pick the word, or all its parts, which a longer name may hold.
-func (c *cutter) lookups(prefix bool) (list []string) {
-	whole, left := lookup(string(c.word), prefix), len(c.parts)
+func (c *cutter) lookups(prefix bool) (list []Lookup) {
+	whole, left := probes(string(c.word), prefix), len(c.parts)
 	c.eachPart(func(part []byte) {
-		list = append(list, whole+" OR "+lookup(string(part), prefix && left == 0))
+		if len(part) > 0 {
+			list = append(list, slices.Concat(whole, probes(string(part), prefix && left == 0)))
+		}
 		left--
 	})
 	if list == nil {
-		return []string{whole}
+		return []Lookup{whole}
 	}
 	return list
 }
 
-func lookup(word string, prefix bool) string {
-	end := `"`
+func probes(word string, prefix bool) Lookup {
 	switch {
 	case prefix && utf8.RuneCountInString(word) <= 2:
-		return `"` + string(prefixMark) + word + end
-	case prefix:
-		end += "*"
+		return Lookup{{Token: string(prefixMark) + word}}
+	case len(word) <= shortWord:
+		return Lookup{{word, prefix}}
 	}
-	if len(word) <= shortWord {
-		return `"` + word + end
-	}
-	return `"` + clip(word) + end + ` OR "` + nameMark + clip(word) + end
+	return Lookup{{clip(word), prefix}, {nameMark + clip(word), prefix}}
 }
 
 // Find visits the places in text that hold one of the terms, in order and

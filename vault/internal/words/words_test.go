@@ -56,8 +56,8 @@ func FuzzATextMatchesItself(f *testing.F) {
 		shards := set.Take()
 		tokens := strings.Split(strings.Join(shards[:], ""), " ")
 		for _, lookup := range term.Lookups {
-			if !slices.ContainsFunc(tokens, func(token string) bool { return strings.Contains(lookup, `"`+token+`"`) }) {
-				t.Errorf("%q looks up %s, but has the tokens %q", text, lookup, tokens)
+			if !slices.ContainsFunc(lookup, func(p Probe) bool { return slices.Contains(tokens, p.Token) }) {
+				t.Errorf("%q looks up %v, but has the tokens %q", text, lookup, tokens)
 			}
 		}
 	})

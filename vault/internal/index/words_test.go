@@ -1,0 +1,72 @@
+package index
+
+import (
+	"database/sql"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/vault/internal/words"
+)
+
+func TestLookupsHoldThroughMergesAndDeletions(t *testing.T) {
+	x, random := New(t.TempDir()), rand.New(rand.NewPCG(1, 2))
+	defer x.Close()
+	word := func() string { return fmt.Sprintf("%cx%d", 'a'+random.IntN(3), random.IntN(9000)) }
+	live := map[Doc][]string{}
+	var chunks []Chunk
+	write := func(change func(*Writer)) {
+		t.Helper()
+		if err := x.Write(t.Context(), change); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 5 * mergeCount {
+		write(func(w *Writer) {
+			var set words.Set
+			list := make([]string, 1+random.IntN(2000))
+			for i := range list {
+				list[i] = word()
+			}
+			set.Add(strings.Join(list, " "))
+			chunks = append(chunks, w.AddChunk(Span{}, words.Tokens{}, set.Take()))
+			live[Doc(w.chunk<<1)] = list
+			if i := random.IntN(3 * len(chunks)); i < len(chunks) {
+				w.DeleteChunks(chunks[i : i+1])
+				delete(live, Doc(chunks[i].ID<<1))
+			}
+		})
+	}
+	for i := range 200 {
+		text, prefix := word(), i%2 == 0
+		if prefix {
+			text = text[:1+random.IntN(len(text))]
+		}
+		var want []Doc
+		for doc, list := range live {
+			if slices.ContainsFunc(list, func(w string) bool { return w == text || prefix && strings.HasPrefix(w, text) }) {
+				want = append(want, doc)
+			}
+		}
+		slices.Sort(want)
+		term, _ := words.NewTerm(text, prefix)
+		_, docs, err := x.Lookup(term)
+		if got := slices.DeleteFunc(docs[0], func(doc Doc) bool { return live[doc] == nil }); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("%q (prefix %t) is in %v, want %v; %v", text, prefix, got, want, err)
+		}
+	}
+	count := func(table string) (n int) {
+		if _, err := x.view(func(tx *sql.Tx) error { return tx.QueryRow(`SELECT count(*) FROM ` + table).Scan(&n) }); err != nil {
+			t.Fatal(err)
+		}
+		return n
+	}
+	if n := count("segments"); n > 2*mergeCount {
+		t.Errorf("%d segments", n)
+	}
+	if write(func(w *Writer) { w.DeleteChunks(chunks) }); count("blocks") > 0 {
+		t.Error("tokens outlive their chunks")
+	}
+}
