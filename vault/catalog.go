@@ -104,7 +104,7 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 			s.Title = wire.NullString(title)
 		}
 	}
-	slices.SortFunc(c.sessions, func(a, b *session) int { return Compare(&a.Session, &b.Session) })
+	slices.SortFunc(c.sessions, func(a, b *session) int { return compare(&a.Session, &b.Session) })
 	c.chunks, c.titles = sync.OnceValue(c.mapChunks), sync.OnceValue(c.spellTitles)
 	v.catalog = c
 	return c

@@ -17,10 +17,10 @@ import (
 // hurry is how long a hurried search reads transcripts, for phrases and snippets.
 const hurry = 6 * time.Millisecond
 
-// Compare orders sessions as results are: what was said above what tools
+// compare orders sessions as results are: what was said above what tools
 // wrote, then the newest first. The order does not depend on the clock or on
 // other sessions, so cursors stay good, and pages from several vaults merge.
-func Compare(a, b *Session) int {
+func compare(a, b *Session) int {
 	if a.Said != b.Said {
 		if a.Said {
 			return -1
@@ -33,6 +33,19 @@ func Compare(a, b *Session) int {
 	return cmp.Or(strings.Compare(a.ID, b.ID), strings.Compare(a.Agent, b.Agent))
 }
 
+// Merge adds the page that another vault gave for the same query.
+func (p *Page) Merge(other Page, limit int) {
+	if p.Partial { // the other's rows would move when the rest of these come
+		return
+	}
+	p.Sessions = append(p.Sessions, other.Sessions...)
+	slices.SortStableFunc(p.Sessions, func(a, b Session) int { return compare(&a, &b) })
+	if limit > 0 && len(p.Sessions) >= limit && (len(p.Sessions) > limit || p.Next != "" || other.Next != "") {
+		p.Sessions = p.Sessions[:limit]
+		p.Next = cursorAfter(&p.Sessions[limit-1])
+	}
+}
+
 // cursor is the place of the last session of a page.
 type cursor struct {
 	Said      bool      `json:"s,omitempty"`
@@ -41,8 +54,8 @@ type cursor struct {
 	Agent     string    `json:"a"`
 }
 
-// CursorAfter returns the cursor for the results that follow a session.
-func CursorAfter(s *Session) wire.NullString {
+// cursorAfter returns the cursor for the results that follow a session.
+func cursorAfter(s *Session) wire.NullString {
 	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // its time came from JSON
 	return wire.NullString(base64.RawURLEncoding.EncodeToString(data))
 }
@@ -103,7 +116,7 @@ func (m *matcher) fill(q *parsedQuery, after *Session, page *Page) (matched bool
 				continue
 			}
 			place := Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
-			passed := after != nil && Compare(&place, after) <= 0
+			passed := after != nil && compare(&place, after) <= 0
 			if m.ctx.Err() != nil {
 				return matched
 			}
@@ -114,7 +127,7 @@ func (m *matcher) fill(q *parsedQuery, after *Session, page *Page) (matched bool
 				continue
 			}
 			if n := len(page.Sessions); n == q.Limit && n > 0 {
-				page.Next = CursorAfter(&page.Sessions[n-1])
+				page.Next = cursorAfter(&page.Sessions[n-1])
 				return true
 			}
 			found := s.public()
@@ -225,7 +238,7 @@ func (m *matcher) quote(session int, s *Session) {
 	for t := range order {
 		order[t] = t
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(m.terms[b].Lookups[0]) - len(m.terms[a].Lookups[0]) })
+	slices.SortStableFunc(order, func(a, b int) int { return m.terms[b].Lookups[0].Rarity() - m.terms[a].Lookups[0].Rarity() })
 	s.Snippet = s.Title
 	for _, t := range order {
 		found := m.follow(t, session, true)

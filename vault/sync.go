@@ -20,9 +20,10 @@ import (
 const (
 	// A build commits after so many bytes, so that it can be searched: soon at
 	// first, then less often, since each commit costs. It also commits for a
-	// writer that waits, and after longestBatch.
-	firstBatch, lastBatch = 2 << 20, 128 << 20
-	longestBatch          = 5 * time.Second
+	// writer that waits, and after longestBatch. That writer waits for the
+	// commit too, so batches stay small while a session is live.
+	firstBatch, liveBatch, lastBatch = 2 << 20, 16 << 20, 128 << 20
+	longestBatch                     = 5 * time.Second
 	// quickBytes is the most that a quick sync reads or copies.
 	quickBytes = 4 << 20
 	// lately is how long after its last write a session counts as live.
@@ -160,7 +161,11 @@ func (v *Vault) work(ctx context.Context, jobs []job, p Progress, hurried bool, 
 	if hurried {
 		digester.StepSize = min(v.stepSize, quickBytes)
 	}
-	for batch := int64(firstBatch); len(jobs) > 0; batch = min(4*batch, lastBatch) {
+	largest := int64(lastBatch)
+	if len(jobs) > 0 && time.Since(time.Unix(0, jobs[0].Stamp.ModTime)) < lately {
+		largest = liveBatch
+	}
+	for batch := int64(firstBatch); len(jobs) > 0; batch = min(4*batch, largest) {
 		err := v.index.Write(ctx, func(w *index.Writer) {
 			for began, goal := time.Now(), p.Done+batch; len(jobs) > 0 && p.Done < goal && ctx.Err() == nil; {
 				j, left := &jobs[0], int64(0)
@@ -171,7 +176,12 @@ func (v *Vault) work(ctx context.Context, jobs []job, p Progress, hurried bool, 
 				if p.Done, j.left = p.Done+j.left-left, left; f.Done || hurried {
 					jobs = jobs[1:]
 				}
-				if time.Since(began) > longestBatch || w.Awaited() {
+				if w.Awaited() {
+					if largest = liveBatch; p.Done-(goal-batch) >= firstBatch { // or two builds would commit each file
+						break
+					}
+				}
+				if time.Since(began) > longestBatch {
 					break
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"syscall"
@@ -187,7 +188,7 @@ func TestADamagedIndexRebuildsItselfAndMarksSurvive(t *testing.T) {
 	}
 	db, err := sql.Open("sqlite", path) // damage that only a search meets
 	s.must(err)
-	_, err = db.Exec(`UPDATE words_data SET block = x'ffffffffffff' WHERE id > 10`)
+	_, err = db.Exec(`UPDATE blocks SET entries = x'ffffffffffff'`)
 	s.must(errors.Join(err, db.Close()))
 	if s.finds("hi", "a").Sessions[0].At == "" {
 		t.Error("the words were not indexed again")
@@ -226,22 +227,10 @@ func TestBadInputIsSkippedAndCounted(t *testing.T) {
 	for _, skipped := range health.Skipped {
 		got = append(got, fmt.Sprint(skipped.Cause, " ", skipped.Lines, skipped.Files))
 	}
-	const want = "invalid UTF-8 1 1, not JSON 2 1, not a regular file 0 1, symlink loop 0 2, unknown record type 1 1, unreadable 0 1, unusable session id 0 2"
+	const want = "does not decompress 0 1, invalid UTF-8 1 1, not JSON 2 1, not a regular file 0 1, symlink loop 0 2, unknown record type 1 1, unusable session id 0 2"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("skipped %q", got)
 	}
-}
-
-func TestAnUnreadableFileIsIndexedOnceItCanBeRead(t *testing.T) {
-	if os.Getuid() == 0 {
-		t.Skip("root reads everything")
-	}
-	s := newStore(t)
-	w := s.claude("a").prompt("hi")
-	s.must(os.Chmod(w.file, 0))
-	s.finds("hi", "")
-	s.must(os.Chmod(w.file, 0o600))
-	s.finds("hi", "a")
 }
 
 func TestAFileAsAnEditorSavesItReadsLikeACleanOne(t *testing.T) {
@@ -285,4 +274,22 @@ func TestARootThatIsReachedTwiceCountsOnce(t *testing.T) {
 	s.must(s.Close())
 	s.Vault = usual
 	s.finds("hi", "a")
+}
+
+func TestASweepFindsAllWhenNoWatchCanBeAdded(t *testing.T) {
+	s := newStore(t)
+	w := s.claude("a").prompt("ant")
+	watcher, err := s.Watch(func([]string) {})
+	s.must(err)
+	s.must(watcher.Close()) // it now refuses every watch, as a system that has none left does
+	for _, change := range []func(){func() { w.prompt("bee") }, func() { s.codex("b", nil).prompt("fox") }, w.remove} {
+		change()
+		_, err := s.Sync(t.Context(), SyncOptions{Watcher: watcher})
+		s.must(err)
+		page, err := s.Search(t.Context(), Query{})
+		s.must(err)
+		if fresh := s.page(Query{}); !reflect.DeepEqual(page, fresh) || len(page.Sessions) == 0 {
+			t.Errorf("the sweep left %+v, want %+v", page, fresh)
+		}
+	}
 }

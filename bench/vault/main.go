@@ -145,7 +145,7 @@ func (b *bench) scan(roots map[string][]string) (err error) {
 }
 
 func (b *bench) build(v *vault.Vault) error {
-	built, err := b.spend(1, b.binary, "history", "sync", "--index-only")
+	built, err := b.spend(1, b.binary, "history", "sync")
 	if err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ func (b *bench) commands(v *vault.Vault) error {
 		}
 		b.timeRow("history search, "+word.kind+" word", took.wall, "1/2")
 	}
-	kept, err := b.spend(1, b.binary, "history", "sync")
+	kept, err := b.spend(1, b.binary, "history", "sync", "--keep")
 	if err != nil {
 		return err
 	}

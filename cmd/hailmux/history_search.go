@@ -54,6 +54,8 @@ func (f *historyFilters) parse() (q vault.Query, err error) {
 		}
 	}
 	if q.Cwd != "" {
+		asGiven, _ := filepath.Abs(q.Cwd) // a folder may have become a symlink since
+		q.Also = []string{asGiven}
 		q.Cwd, err = trueFolder(q.Cwd)
 	}
 	return q, err

@@ -15,9 +15,9 @@ import (
 )
 
 func historySyncCommand() *cobra.Command {
-	var report, indexOnly, asJSON bool
+	var report, keep, asJSON bool
 	cmd := &cobra.Command{
-		Use: "sync", Short: "Bring the index and the kept copies up to date", Args: cobra.NoArgs,
+		Use: "sync", Short: "Bring the index up to date", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
 				debug.SetGCPercent(40) // the heap is a few large buffers, which cost nothing to scan
@@ -31,7 +31,7 @@ func historySyncCommand() *cobra.Command {
 					}
 				}
 				_, err := service.CatchUp(ctx, "")
-				if err == nil && !indexOnly {
+				if err == nil && keep {
 					_, err = service.Vault().Keep(ctx, false)
 				}
 				if err != nil || report {
@@ -41,7 +41,7 @@ func historySyncCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&indexOnly, "index-only", false, "leave the kept copies as they are")
+	cmd.Flags().BoolVar(&keep, history.FlagKeep, false, "also update the kept copies, as the server does")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the state of the index as JSON")
 	cmd.Flags().BoolVar(&report, history.FlagReport, false, "print progress as JSON Lines")
 	_ = cmd.Flags().MarkHidden(history.FlagReport) // the flag exists

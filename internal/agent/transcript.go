@@ -3,6 +3,8 @@ package agent
 import (
 	"math"
 	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/jsonl"
@@ -35,6 +37,19 @@ type Store struct {
 	Retention func(root string) time.Duration
 	// InUse reports whether a running agent holds a session; nil if it cannot be told.
 	InUse func(root, session string) bool
+}
+
+// RootOf returns the root that holds the transcript at an absolute path, or "".
+func (s Store) RootOf(transcript string) string {
+	for dir := filepath.Dir(transcript); filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		root := filepath.Dir(dir)
+		if relative, err := filepath.Rel(root, transcript); err == nil && slices.Contains(s.Trees, filepath.Base(dir)) {
+			if _, ok := s.Identify(relative); ok {
+				return root
+			}
+		}
+	}
+	return ""
 }
 
 // Source is what a transcript's path says about it.

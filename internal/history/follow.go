@@ -34,6 +34,7 @@ type follower struct {
 	// What Run has yet to do.
 	files          []string
 	sweep, backlog bool
+	unkept         bool // a sync has seen transcripts, which may need copying
 	// missed asks for a sweep when the indexer ends: it may have begun too early for a backlog.
 	missed bool
 
@@ -55,6 +56,9 @@ func (s *Service) Run(ctx context.Context) {
 	var watcher *vault.Watcher
 	defer func() { _, _ = watcher.Close(), s.Close() }()
 	defer f.indexer.wait()
+	var panes sync.WaitGroup
+	panes.Go(func() { s.followPanes(ctx) })
+	defer panes.Wait()
 
 	start, rest := time.After(warmUp), keepSoonest
 	var keep <-chan time.Time
@@ -106,7 +110,7 @@ func nudge(c chan struct{}) {
 }
 
 // step does what was asked for, and reports whether there are transcripts to keep.
-func (f *follower) step(ctx context.Context, watcher *vault.Watcher) bool {
+func (f *follower) step(ctx context.Context, watcher *vault.Watcher) (unkept bool) {
 	f.mu.Lock()
 	files, sweep, backlog := f.files, f.sweep, f.backlog
 	f.files, f.sweep, f.backlog = nil, false, false
@@ -116,12 +120,15 @@ func (f *follower) step(ctx context.Context, watcher *vault.Watcher) bool {
 	}
 	if sweep {
 		files = nil
-	} else if files == nil {
-		return false
 	}
-	progress, err := f.sync(ctx, vault.SyncOptions{Files: files, Watcher: watcher})
-	f.report(ctx, err)
-	return progress.Total > 0
+	if sweep || files != nil {
+		_, err := f.sync(ctx, vault.SyncOptions{Files: files, Watcher: watcher})
+		f.report(ctx, err)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	unkept, f.unkept = f.unkept, false
+	return unkept
 }
 
 // sync does what can be done quickly, and leaves the rest to the indexer.
@@ -137,6 +144,9 @@ func (f *follower) sync(ctx context.Context, o vault.SyncOptions) (vault.Progres
 	}
 	if progress.Done < progress.Total {
 		f.backlog, f.missed = true, true
+	}
+	if progress.Total > 0 {
+		f.unkept = true
 		nudge(f.wake)
 	}
 	watched := f.subscribers > 0

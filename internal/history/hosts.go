@@ -152,13 +152,5 @@ func adopt(s *vault.Session, q question) {
 // merge adds another machine's page, which followed the same cursor.
 func (r *Results) merge(other *Results, limit int) {
 	r.Pending, r.Warnings = append(r.Pending, other.Pending...), append(r.Warnings, other.Warnings...)
-	if r.Partial { // the other's rows would move when the rest of these come
-		return
-	}
-	r.Sessions = append(r.Sessions, other.Sessions...)
-	slices.SortStableFunc(r.Sessions, func(a, b vault.Session) int { return vault.Compare(&a, &b) })
-	if limit > 0 && len(r.Sessions) >= limit && (len(r.Sessions) > limit || r.Next != "" || other.Next != "") {
-		r.Sessions = r.Sessions[:limit]
-		r.Next = vault.CursorAfter(&r.Sessions[limit-1])
-	}
+	r.Merge(other.Page, limit)
 }

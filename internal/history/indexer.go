@@ -14,8 +14,11 @@ import (
 	"github.com/hailmux/hailmux/vault"
 )
 
-// FlagReport makes `history sync` print its progress as JSON Lines.
-const FlagReport = "report"
+// The flags that make `history sync` an indexer.
+const (
+	FlagReport = "report" // print progress as JSON Lines
+	FlagKeep   = "keep"   // update the kept copies too
+)
 
 const (
 	indexerNiceness = 10
@@ -71,7 +74,7 @@ func (x *indexer) start(ctx context.Context, binary string, progress func(vault.
 
 func runIndexer(ctx context.Context, binary string, progress func(vault.Progress)) error {
 	var complaint strings.Builder
-	cmd := exec.CommandContext(ctx, binary, "history", "sync", "--"+FlagReport)
+	cmd := exec.CommandContext(ctx, binary, "history", "sync", "--"+FlagReport, "--"+FlagKeep)
 	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &complaint, &syscall.SysProcAttr{Setpgid: true}, time.Second
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	out, err := cmd.StdoutPipe()

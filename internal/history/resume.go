@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault"
@@ -65,7 +66,8 @@ func envFor(ctx context.Context, asked []string, session vault.Standing) []strin
 		env = os.Environ()
 	}
 	finds := func(env []string) bool {
-		return slices.ContainsFunc(vault.DefaultRoots(lookup(env))[session.Agent], func(root string) bool { return filepath.Clean(root) == session.Root })
+		roots := vault.DefaultRoots(func(name string) string { return agent.EnvValue(env, name) })
+		return slices.ContainsFunc(roots[session.Agent], func(root string) bool { return filepath.Clean(root) == session.Root })
 	}
 	if finds(env) {
 		return asked
@@ -76,15 +78,4 @@ func envFor(ctx context.Context, asked []string, session vault.Standing) []strin
 		return env
 	}
 	return append(env, setting+session.Root)
-}
-
-func lookup(env []string) func(string) string {
-	return func(name string) string {
-		for _, entry := range slices.Backward(env) {
-			if value, ok := strings.CutPrefix(entry, name+"="); ok {
-				return value
-			}
-		}
-		return ""
-	}
 }

@@ -7,6 +7,7 @@
 //	resume.go   continuing a session in a pane
 //	hosts.go    asking other machines, and merging their answers
 //	follow.go   the server's loop: watching, syncing, keeping copies
+//	roots.go    where transcripts are, and learning more from the panes
 //	indexer.go  the process that takes a large backlog off the server
 package history
 
@@ -14,7 +15,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os"
 	"reflect"
 	"strings"
 	"sync"
@@ -46,6 +46,7 @@ type Service struct {
 	remote   hostAnswers
 
 	mu     sync.Mutex
+	met    *paneRoots
 	opened vault.Options
 	vault  *vault.Vault
 }
@@ -72,15 +73,12 @@ func (s *Service) Register(mux *wire.Mux) {
 // Vault returns the vault that the config now asks for.
 func (s *Service) Vault() *vault.Vault {
 	settings := s.Config().Vault
-	options := vault.Options{Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: vault.DefaultRoots(os.Getenv), Quick: s.follower != nil}
-	for agent, roots := range settings.Roots {
-		options.Roots[agent] = append(options.Roots[agent], roots...)
-	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	options := vault.Options{Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: s.roots(settings.Roots), Quick: s.follower != nil}
 	if settings.KeepCopies {
 		options.KeepLimit = settings.MaxSize
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if !reflect.DeepEqual(options, s.opened) {
 		if s.vault != nil {
 			_ = s.vault.Close() // every write was committed

@@ -7,8 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -49,7 +51,52 @@ func TestCopiesCanBeTurnedOff(t *testing.T) {
 	h.Configure("[vault]\nkeep_copies = false\n")
 	h.Past("claude", 0, "hello")
 	var health vault.Health
-	if h.JSON(&health, "history", "sync", "--json"); health.Sessions != 1 || health.Copies != 0 {
+	if h.JSON(&health, "history", "sync", "--keep", "--json"); health.Sessions != 1 || health.Copies != 0 {
 		t.Errorf("%+v", health)
 	}
+}
+
+func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
+	t.Parallel()
+	for _, a := range agents.All() {
+		t.Run(a.Name(), func(t *testing.T) {
+			t.Parallel()
+			h := testkit.New(t)
+			h.Run("server", "start")
+			variable, usual := a.TranscriptStore().Env, h.Getenv(a.TranscriptStore().Env)
+			h.Setenv(variable, filepath.Dir(h.Write("~/second/note", "")))
+			pane := h.Open(a.Name(), "--trust")
+			h.Setenv(variable, usual)
+			h.Run("send", pane, "remember the heron", "--wait")
+			var page vault.Page
+			h.Eventually("a command without the variable finds it", func() bool {
+				h.JSON(&page, "history", "search", "heron", "--json")
+				return len(page.Sessions) == 1
+			})
+			h.Eventually("it has a copy", func() bool {
+				_, err := os.Stat(filepath.Join(h.Dirs.Data, "kept-1", page.Sessions[0].Path+".zst"))
+				return err == nil && strings.Contains(page.Sessions[0].Path, "/second/")
+			})
+			h.Run("close", pane)
+			if got := h.Run("send", h.Run("resume", page.Sessions[0].ID), "[recall]", "--wait"); got != "first prompt: remember the heron" {
+				t.Errorf("the resumed session answers %q", got)
+			}
+		})
+	}
+}
+
+func TestAnotherHostsSessionIsFoundReadAndResumedInTheView(t *testing.T) {
+	t.Parallel()
+	near, far := linked(t)
+	id := far.Past("codex", time.Hour, "mind the walrus", "and the carpenter")
+	near.Run("server", "start")
+	near.Eventually("the host is searched", func() bool { return strings.Contains(near.Run("history", "search", "walrus"), "far:"+id) })
+	if got := near.Run("history", "show", id[:13]); !strings.Contains(got, "and the carpenter") {
+		t.Errorf("it shows %q", got)
+	}
+	term := near.Attach("history")
+	term.Type("project:/ walr")
+	term.Await("mind the walrus", "and the carpenter")
+	term.Type("\r")
+	near.AwaitPane(awaitPanes(near, 1)[0].ID, "continue it there", func(p wire.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
 }

@@ -62,7 +62,7 @@ func TestAForkResumesFromKeptCopiesAfterAPurge(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			h.Run("history", "sync")
+			h.Run("history", "sync", "--keep")
 		}
 		if !sessionWith(h, "egret").Kept {
 			t.Fatal("the fork is not read from its copy")
