@@ -23,7 +23,7 @@ func must[T any](value T, err error) T {
 func TestAPanicCostsNeitherTheServerNorTheTerminal(t *testing.T) {
 	var mux wire.Mux
 	Register(&mux, nil, nil) // with no panes to look at, each interface panics
-	t.Chdir(t.TempDir()) // keeps the address short
+	t.Chdir(t.TempDir())     // keeps the address short
 	listener := must(net.ListenUnix("unix", &net.UnixAddr{Name: "s"}))
 	defer listener.Close()
 	dial := func() (*wire.Conn, error) {

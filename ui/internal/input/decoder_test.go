@@ -161,6 +161,7 @@ func TestLargePastes(t *testing.T) {
 
 func FuzzDecoder(f *testing.F) {
 	f.Add("\x1b[1;5A\x1b]11;rgb:0/0/0\a\x1b[200~a\x1b[201~é\x1bP>|x\x1b\\", uint8(3))
+	f.Add("\x1b[43:42:93;4u\x1b[[A\x1b\x1b[3~\x1b[99~\x1b[1;9R\x1b[?5u\x1bO2z", uint8(1))
 	f.Fuzz(func(t *testing.T, stream string, step uint8) {
 		var d Decoder
 		for read := range slices.Chunk([]byte(stream), int(step)+1) {
