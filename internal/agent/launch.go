@@ -39,6 +39,8 @@ type Program struct {
 	DryRun   []string // a harmless subcommand that fails on wiring which it rejects, if it can reject any
 	Plugin   Plugin   // how it loads hooks from a folder, if it can
 	Syntax
+	// Guard returns args with a flag that overrides a bypass in the agent's own settings, if they hold one.
+	Guard func(home, cwd string, args Args) Args
 }
 
 // Launch describes one start of an agent. Empty fields leave the agent's own default.
@@ -91,9 +93,15 @@ func Prepare(a Adapter, l Launch) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	args, wrapper := program.Parse(l.Args), program.Parse(command[1:])
+	args, wrapper := program.Parse(l.Args), program.parseWrapper(command[1:])
 	if l.SafeTools {
 		args, wrapper = args.Drop(program.Bypasses), wrapper.Drop(program.Bypasses)
+		for _, word := range wrapper.Words() { // such as the script of sh -c
+			if slices.ContainsFunc(program.parseWrapper(strings.Fields(word)), program.Bypasses) {
+				return Plan{}, fmt.Errorf("--safe-tools cannot take the bypass out of %q; use the profile's bypass_permissions instead", word)
+			}
+		}
+		args = program.Guard(Home(a, l.Env), l.Cwd, args)
 	}
 	if l.SafeTools || slices.ContainsFunc(slices.Concat(wrapper, args), program.Bypasses) {
 		l.Bypass = false

@@ -55,6 +55,15 @@ func (s Syntax) Parse(words []string) Args {
 	return args
 }
 
+// parseWrapper is Parse for a wrapper's words, where the agent's own flags follow a "--".
+func (s Syntax) parseWrapper(words []string) Args {
+	i := slices.Index(words, "--")
+	if i < 0 {
+		return s.Parse(words)
+	}
+	return slices.Concat(s.Parse(words[:i+1]), s.parseWrapper(words[i+1:]))
+}
+
 func (s Syntax) first(words []string) Arg {
 	word := words[0]
 	switch {

@@ -85,6 +85,61 @@ func TestSettingsBecomeEachAgentsFlags(t *testing.T) {
 	}
 }
 
+func TestSafeToolsReachesIntoWrappers(t *testing.T) {
+	const bypass = "--dangerously-skip-permissions"
+	l := agent.Launch{Command: []string{"/bin/sh", "run", "--", "claude", bypass}, Bypass: true}
+	if _, got := prepare(t, "claude", l); got != "run -- claude "+bypass {
+		t.Errorf("bypassed twice: %q", got)
+	}
+	l.SafeTools = true
+	if _, got := prepare(t, "claude", l); got != "run -- claude" {
+		t.Errorf("safe tools left %q", got)
+	}
+	l.Command = []string{"/bin/sh", "-c", "exec claude " + bypass + ` "$@"`, "sh"}
+	if plan, err := agent.Prepare(agents.Named("claude"), l); err == nil {
+		t.Errorf("a bypass within a script would run as %q", plan.Argv)
+	}
+}
+
+func TestSafeToolsOverridesABypassInTheAgentsSettings(t *testing.T) {
+	const (
+		bypass, asks  = `{"permissions":{"defaultMode":"bypassPermissions"}}`, "--permission-mode default"
+		full, sandbox = `sandbox_mode = "danger-full-access"`, `-c sandbox_mode="workspace-write"`
+	)
+	for _, c := range []struct{ agent, file, content, args, want string }{
+		{"claude", ".claude/settings.json", bypass, "", asks},
+		{"claude", "project/.claude/settings.local.json", bypass, "", asks},
+		{"claude", "project/s.json", bypass, "--settings s.json", asks},
+		{"claude", "none", "", "--settings " + bypass, asks},
+		{"claude", ".claude/settings.json", bypass, "--permission-mode plan", ""},
+		{"claude", ".claude/settings.json", `{"permissions":{"defaultMode":"plan"}}`, "", ""},
+		{"codebuddy", ".codebuddy/settings.json", bypass, "", asks},
+		{"codex", ".codex/config.toml", full, "", sandbox},
+		{"codex", ".codex/config.toml", full, "-s read-only", ""},
+		{"codex", ".codex/config.toml", "[profiles.p]\n" + full, "-p p", sandbox},
+		{"codex", ".codex/config.toml", "[profiles.p]\n" + full, "", ""},
+		{"codex", "project/.codex/config.toml", full, "", sandbox},
+	} {
+		home := t.TempDir()
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(home, c.file)), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		install(t, home, c.file, []byte(c.content))
+		_, base := prepare(t, c.agent, agent.Launch{})
+		_, got := prepare(t, c.agent, agent.Launch{SafeTools: true, Args: strings.Fields(c.args), Env: []string{"HOME=" + home}, Cwd: home + "/project"})
+		if want := strings.Fields(base + " " + c.want + " " + c.args); !slices.Equal(strings.Fields(got), want) {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestCodexWarnsWhenAServersVariableReplacesItsOwn(t *testing.T) {
+	servers := map[string]agent.MCPServer{"s": {Command: "s", Env: map[string]string{"KEY": "the server's"}}}
+	if plan, _ := prepare(t, "codex", agent.Launch{MCP: servers, Env: []string{"KEY=mine"}}); len(plan.Warnings) != 1 {
+		t.Errorf("warned %q", plan.Warnings)
+	}
+}
+
 func TestBypassIsAddedOnceAndRemovedFromEverywhere(t *testing.T) {
 	for name, ways := range map[string][]string{
 		"claude":    {"--dangerously-skip-permissions", "--permission-mode=bypassPermissions", "--permission-mode bypassPermissions"},

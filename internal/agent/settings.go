@@ -55,17 +55,48 @@ func Home(a Adapter, env []string) string {
 func CommonMuted(folder string) func(home, cwd string) (setting, file string) {
 	return func(home, cwd string) (string, string) {
 		const setting = "disableAllHooks"
-		project := filepath.Join(cwd, folder)
-		for _, file := range []string{project + "/settings.local.json", project + "/settings.json", home + "/settings.json"} {
-			data, _ := os.ReadFile(file)
-			if value := gjson.GetBytes(TrimBOM(data), setting); value.Bool() {
-				return setting, file
-			} else if value.Exists() {
-				break
-			}
+		if value, file := commonSetting(setting, home, filepath.Join(cwd, folder)); value.Bool() {
+			return setting, file
 		}
 		return "", ""
 	}
+}
+
+// CommonGuard is [Program.Guard] for the same layers, with --settings above them.
+func CommonGuard(folder string) func(home, cwd string, args Args) Args {
+	return func(home, cwd string, args Args) Args {
+		const setting = "permissions.defaultMode"
+		mode, _ := commonSetting(setting, home, filepath.Join(cwd, folder))
+		bypass := mode.Str == "bypassPermissions"
+		for _, arg := range args {
+			if arg.Is("--settings") { // JSON, or a file of it
+				path := arg.Value()
+				if !filepath.IsAbs(path) {
+					path = filepath.Join(cwd, path)
+				}
+				bypass = bypass || cmp.Or(fileSetting(path, setting).Str, gjson.Get(arg.Value(), setting).Str) == "bypassPermissions"
+			}
+		}
+		if !bypass || args.Has("--permission-mode") {
+			return args
+		}
+		return args.Prepend("--permission-mode", "default")
+	}
+}
+
+// commonSetting returns a setting from the topmost layer that has it.
+func commonSetting(setting, home, project string) (value gjson.Result, file string) {
+	for _, file := range []string{project + "/settings.local.json", project + "/settings.json", home + "/settings.json"} {
+		if value := fileSetting(file, setting); value.Exists() {
+			return value, file
+		}
+	}
+	return value, ""
+}
+
+func fileSetting(file, setting string) gjson.Result {
+	data, _ := os.ReadFile(file) // a missing file sets nothing
+	return gjson.GetBytes(TrimBOM(data), setting)
 }
 
 // TrimBOM returns a file's content without a byte order mark.

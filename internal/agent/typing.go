@@ -38,13 +38,17 @@ type Keyboard struct {
 // one of sigils, and with a space after it, since a final backslash, @name or
 // $name would take the Enter for itself.
 func Disarm(text, sigils, blank string) string {
-	visible := strings.TrimLeftFunc(text, func(r rune) bool {
-		return unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Mn, unicode.Other_Default_Ignorable_Code_Point)
-	})
-	if strings.IndexAny(visible, sigils) == 0 {
+	if strings.IndexAny(TrimInvisible(text), sigils) == 0 {
 		text = blank + text
 	}
 	return strings.TrimSuffix(text, " ") + " "
+}
+
+// TrimInvisible returns text from its first visible character on.
+func TrimInvisible(text string) string {
+	return strings.TrimLeftFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Mn, unicode.Other_Default_Ignorable_Code_Point)
+	})
 }
 
 // SolidBlank looks like a space, and is not trimmed like one.

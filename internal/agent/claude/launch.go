@@ -15,6 +15,7 @@ func (Adapter) Program() agent.Program {
 			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*",
 		},
 		Plugin: agent.Plugin{Var: "CLAUDE_CODE_PLUGIN_DIRS", Manifest: ".claude-plugin/plugin.json"},
+		Guard:  agent.CommonGuard(".claude"),
 		Syntax: agent.Syntax{
 			Switches: `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bg --background --bare
 				--brief --chrome -c --continue --dangerously-skip-permissions --desktop --disable-slash-commands

@@ -12,6 +12,7 @@ func (Adapter) Program() agent.Program {
 		HomeVars: []string{"CODEBUDDY_CONFIG_DIR"},
 		Identity: []string{"CODEBUDDY_SESSION_ID", "CODEBUDDY_PROJECT_DIR", "CODEBUDDY_CONVERSATION_REQUEST_ID", "CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR"},
 		Plugin:   agent.Plugin{Var: "CODEBUDDY_PLUGIN_DIRS", Manifest: ".codebuddy-plugin/plugin.json"},
+		Guard:    agent.CommonGuard(".codebuddy"),
 		Syntax: agent.Syntax{
 			Switches: `--acp --bg --background -c --continue -y --dangerously-skip-permissions --fork-session -h --help --ide
 				--open -p --print --serve --strict-mcp-config --swarm --tmux --tmux-classic --verbose -v -V --version`,

@@ -28,6 +28,7 @@ func (Adapter) Program() agent.Program {
 			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
 			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "OSC7577_TOKEN",
 		},
+		Guard: guard,
 		Syntax: agent.Syntax{
 			Switches: `--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
 				-h --help --last --no-alt-screen --no-daemon --oss --search --strict-config -V --version --worktree --yolo`,
@@ -123,6 +124,9 @@ func addServers(config map[string]any, plan *agent.Plan, l agent.Launch) error {
 		config["mcp_servers."+name] = table
 	}
 	for _, key := range slices.Sorted(maps.Keys(secrets)) {
+		if own := agent.EnvValue(l.Env, key); own != "" && own != secrets[key] {
+			plan.Warnings = append(plan.Warnings, "Codex shares its environment with its MCP servers, so it gets the server's "+key+" in place of yours")
+		}
 		plan.Env = append(plan.Env, key+"="+secrets[key])
 	}
 	if l.OnlyMCP {

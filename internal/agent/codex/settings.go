@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,13 +41,48 @@ func (a Adapter) Upkeep() agent.Upkeep {
 }
 
 func muted(home, _ string) (setting, file string) {
-	var config struct{ Features map[string]any }
 	file = filepath.Join(home, configFile)
-	data, _ := os.ReadFile(file)
-	if toml.Unmarshal(agent.TrimBOM(data), &config) == nil && config.Features["hooks"] == false {
+	if readLayer(file).Features["hooks"] == false {
 		return "features.hooks", file
 	}
 	return "", ""
+}
+
+// layer is what hailmux reads of one config file, or of a profile within it.
+type layer struct {
+	Features map[string]any
+	Sandbox  string `toml:"sandbox_mode"`
+	Profile  string
+	Profiles map[string]layer
+}
+
+func readLayer(file string) (config layer) {
+	data, _ := os.ReadFile(file)
+	_ = toml.Unmarshal(agent.TrimBOM(data), &config) // Codex itself reports a bad file
+	return config
+}
+
+// guard puts the sandbox back where a config file takes it away.
+func guard(home, cwd string, args agent.Args) agent.Args {
+	user := readLayer(filepath.Join(home, configFile))
+	profile := user.Profile
+	for _, arg := range args {
+		if key, _ := override(arg); key == "sandbox_mode" || arg.Is("-s --sandbox") {
+			return args
+		} else if arg.Is("-p --profile") {
+			profile = arg.Value()
+		}
+	}
+	// The project's file counts only in a trusted folder, so it cannot vouch for the user's.
+	own := cmp.Or(readLayer(filepath.Join(home, profile+"."+configFile)).Sandbox, user.Profiles[profile].Sandbox, user.Sandbox)
+	project := readLayer(filepath.Join(cwd, ".codex", configFile)).Sandbox
+	switch {
+	case own != fullAccess && project != fullAccess:
+		return args
+	case own == "read-only" || project == "read-only":
+		return args.Prepend("-c", `sandbox_mode="read-only"`)
+	}
+	return args.Prepend("-c", `sandbox_mode="workspace-write"`)
 }
 
 // retrust marks hailmux's handlers as reviewed. Codex knows a handler by its

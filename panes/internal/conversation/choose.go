@@ -29,7 +29,7 @@ func checkAnswer(p wire.AnswerParams) error {
 		problem = fmt.Sprintf("an answer's effect is allow or deny, not %q", p.Effect)
 	case p.Effect != "" && len(p.Options) > 0:
 		problem = "give an effect or options, not both"
-	case p.Effect == "" && len(p.Options) == 0 && strings.TrimSpace(clean(p.Text)) == "":
+	case p.Effect == "" && len(p.Options) == 0 && blank(p.Text):
 		problem = "an answer needs allow, deny, an option's number or text"
 	case len(p.Text) > maxFreeAnswer:
 		problem = fmt.Sprintf("an answer's text may be at most %d KiB; send the rest as a prompt", maxFreeAnswer>>10)
@@ -41,7 +41,10 @@ func checkAnswer(p wire.AnswerParams) error {
 
 // choose finds an answer's rows in the dialog by what they say, never by where they stood in q.
 func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error) {
-	text := strings.TrimSpace(clean(p.Text))
+	var text string
+	if !blank(p.Text) {
+		text = strings.TrimSpace(clean(p.Text))
+	}
 	textRow := rowWith(d, wire.EffectText)
 	if p.Effect == wire.EffectDeny && q.Kind == wire.KindQuestion && rowWith(d, wire.EffectDeny) < 0 {
 		return plan{cancel: true, followUp: text}, nil

@@ -13,7 +13,6 @@
 //	typist.go        one process's keyboard, and who has it
 //	deliver.go       a prompt goes into the input box, once
 //	answer.go        an answer: choose.go finds its rows, dialog.go presses the keys
-//	hush.go          typing ends before the server leaves
 //	interrupt.go     a turn is stopped
 //	text.go          cleaning a prompt, and knowing it again on the screen
 //	response.go      a turn's messages, from the transcript
@@ -181,6 +180,18 @@ func (c *Conversation) rest(state wire.State, outcome wire.TurnState) {
 	}
 }
 
+// Hush lets a key sequence finish, and lets no other begin. It is for a server
+// that is about to leave, and must still pass on the hook that ends the sequence.
+func (c *Conversation) Hush() {
+	if t := c.agent(); t != nil {
+		select {
+		case t.keyboard <- struct{}{}: // and never give it back
+		case <-t.ctx.Done():
+		case <-time.After(detachGrace):
+		}
+	}
+}
+
 // Detach stops, for a server that is leaving. [Conversation.Hush] comes first.
 func (c *Conversation) Detach() {
 	c.leave(wire.Errorf(wire.CodeDisconnected, "the server is stopping; see `hailmux server status`"))
@@ -222,6 +233,15 @@ func (c *Conversation) Hook(payload []byte, at time.Time) error {
 func (c *Conversation) Status() (status hookstore.Status) {
 	c.locked(func() { status = c.saved.Status })
 	return status
+}
+
+// Life returns the time of the agent's last sign of progress. It moves too
+// often to be published, so it is only given on request.
+func (c *Conversation) Life() time.Time {
+	if t := c.agent(); t != nil {
+		return t.observer.Status().Life
+	}
+	return c.Status().Since
 }
 
 // Explain returns the signals behind the agent's state.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
@@ -123,6 +124,33 @@ func TestEnterThatADialogIgnoredIsPressedAgain(t *testing.T) {
 		want(t, "error", err, nil)
 		f.do(func() { want(t, "option", f.dialogs[0].picked, yes) })
 	})
+}
+
+func TestAnswerIsNotChosenFromTheDialogBefore(t *testing.T) {
+	for _, c := range []struct{ deaf, lag time.Duration }{{0, 80 * time.Millisecond}, {300 * time.Millisecond, 250 * time.Millisecond}} {
+		withFake(t, 1, func(t *testing.T, f *fake) {
+			f.c().locked(func() { f.conv.typist.keys.Deaf = c.deaf })
+			f.send("ask")
+			f.wait(wire.StateQuestion)
+			f.do(func() { f.dialog.options = []string{no, yes, always} })
+			time.Sleep(time.Second)
+			f.do(func() {
+				f.lag = c.lag
+				f.replace()
+				f.dialog.options = []string{always, yes, no}
+			})
+			synctest.Wait()
+			_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectDeny})
+			want(t, "error", err, nil)
+			f.do(func() { want(t, fmt.Sprint("option with a lag of ", c.lag), f.dialogs[1].picked, no) })
+		})
+	}
+}
+
+func TestPromptWithNothingVisibleIsRefused(t *testing.T) {
+	for _, text := range []string{"", " \n", "\u200b", "\ufeff\u2060 \x1b[201~"} {
+		want(t, fmt.Sprintf("code for %+q", text), wire.CodeOf(CheckPrompt(text)), wire.CodeUsage)
+	}
 }
 
 func TestRememberedOptionNeedsAlwaysAndDenialCarriesText(t *testing.T) {

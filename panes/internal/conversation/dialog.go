@@ -17,8 +17,6 @@ type dialog struct {
 	id   string
 	text string // the question's skeleton; empty while it is not known
 	now  scene
-	// shownAt is when the dialog was first seen ready for keys.
-	shownAt time.Time
 }
 
 func (t *typist) dialog(q *wire.Question) *dialog {
@@ -51,19 +49,20 @@ func (d *dialog) step(in engine.Input) error {
 	return d.expect(func(after *agent.Dialog) bool { return !reflect.DeepEqual(before, after) })
 }
 
-// steady waits until the dialog has stopped changing: a hook can announce a
-// question while the screen still shows the one before.
-func (d *dialog) steady() error {
+// steady waits until the dialog has stood unchanged for that long: a hook can
+// announce a question while the screen still shows the one before.
+func (d *dialog) steady(span time.Duration) error {
 	for {
 		before := d.now.Dialog
-		d.t.pause(steadyTime)
+		d.t.pause(span)
 		if err := d.expect(anyDialog); err != nil || reflect.DeepEqual(before, d.now.Dialog) {
 			return err
 		}
 	}
 }
 
-// open waits until the dialog is on the screen and takes keys.
+// open waits until the dialog is on the screen and takes keys. No wait may come
+// between this and the first key, since the rows are chosen from what it saw.
 func (d *dialog) open() error {
 	var answered bool
 	d.t.c.locked(func() { answered = d.t.answered == d.id })
@@ -73,8 +72,8 @@ func (d *dialog) open() error {
 	if err := d.expect(anyDialog); err != nil {
 		return err
 	}
-	d.shownAt = time.Now()
-	if err := d.steady(); err != nil || !d.now.Dialog.Folded {
+	span := max(steadyTime, d.t.keys.Deaf)
+	if err := d.steady(span); err != nil || !d.now.Dialog.Folded {
 		return err
 	}
 	keys, drafted := d.t.keys, d.now.Box != nil && d.now.Box.Draft != ""
@@ -90,19 +89,14 @@ func (d *dialog) open() error {
 	if err := d.expect(func(shown *agent.Dialog) bool { return !shown.Folded }); err != nil {
 		return err
 	}
-	d.shownAt = time.Now()
-	return d.steady()
+	return d.steady(span)
 }
 
 // carryOut gives an answer. An Enter that the dialog ignored is pressed again,
 // but only once an arrow has proved that it was read and this dialog still stands.
 func (d *dialog) carryOut(p plan) error {
-	d.t.pause(d.t.keys.Deaf - time.Since(d.shownAt))
-	if err := d.expect(anyDialog); err != nil {
-		return err
-	}
 	if p.cancel {
-		return d.t.interrupt()
+		return d.cancel()
 	}
 	if err := d.fill(p); err != nil {
 		return err
@@ -124,6 +118,18 @@ func (d *dialog) carryOut(p plan) error {
 			return wire.Errorf(wire.CodeFailed, "the question in %[1]s is still open after its answer; see `hailmux read %[1]s`", d.t.c.cfg.Pane)
 		}
 	}
+}
+
+// cancel denies a question that has no No, by stopping its turn.
+func (d *dialog) cancel() error {
+	pane := d.t.c.cfg.Pane
+	if !d.now.InTurn {
+		return wire.Errorf(wire.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", pane)
+	}
+	if err := d.t.interrupt(); err != nil || d.awaitClosed() {
+		return err
+	}
+	return wire.Errorf(wire.CodeFailed, "the turn in %s was stopped, but its question is still open; choose an option, or answer with --text", pane)
 }
 
 // probe moves the pointer, and then to row.
@@ -180,7 +186,7 @@ func (d *dialog) write(row int, text string) error {
 	}); err != nil {
 		return err
 	}
-	return d.steady()
+	return d.steady(steadyTime)
 }
 
 // pointAt moves the pointer to a row, which must still do what it did.
@@ -204,7 +210,8 @@ func (d *dialog) pointAt(row int) error {
 // close presses Enter, and reports whether the question went.
 func (d *dialog) close() (bool, error) {
 	t, chosen := d.t, d.now.Dialog
-	if now := t.look(); !d.stands(now) || now.Dialog == nil || chosen.Highlighted < 0 || now.Dialog.Highlighted != chosen.Highlighted {
+	if now := t.look(); !d.stands(now) || now.Dialog == nil || chosen.Highlighted < 0 || now.Dialog.Highlighted != chosen.Highlighted ||
+		now.Dialog.Choices[chosen.Highlighted].Effect != chosen.Choices[chosen.Highlighted].Effect {
 		return false, errQuestionGone(d.id)
 	}
 	t.c.locked(func() { t.answered = d.id })

@@ -50,6 +50,7 @@ type fake struct {
 	draft, stash, prompt string
 	putBack              string // an interrupted prompt that a sluggish agent restores only with the next input
 	sluggish             bool
+	lag                  time.Duration // of the screen; if 0, a random one
 	script               []string
 	dialog               *fakeDialog
 	turn, asked, swallow int
@@ -155,7 +156,7 @@ func (f *fake) run(ctx context.Context) {
 			act()
 		}
 		if repaint == nil {
-			repaint = time.After(f.within(60 * time.Millisecond))
+			repaint = time.After(cmp.Or(f.lag, f.within(60*time.Millisecond)))
 		}
 	}
 }

@@ -28,11 +28,14 @@ func CheckPrompt(text string) error {
 	switch {
 	case len(text) > wire.MaxPrompt:
 		return wire.Errorf(wire.CodeUsage, "a prompt may be at most %d MiB; put the text in a file and name that", wire.MaxPrompt>>20)
-	case strings.TrimSpace(clean(text)) == "":
+	case blank(text):
 		return wire.Errorf(wire.CodeUsage, "the prompt is empty; to press Enter, use `hailmux keys`")
 	}
 	return nil
 }
+
+// blank reports whether text has nothing that an agent would take for a prompt.
+func blank(text string) bool { return agent.TrimInvisible(clean(text)) == "" }
 
 // clean leaves text, tabs and newlines, without a byte order mark or final newlines.
 func clean(text string) string {
