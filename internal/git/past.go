@@ -64,8 +64,8 @@ func remember(project, top string) error {
 	for name, tops := range record.Projects {
 		record.Projects[name] = slices.DeleteFunc(tops, func(known string) bool { return known == top })
 	}
-	tops := append(record.Projects[project], top)
-	record.Projects[project] = tops[max(len(tops)-maxPast, 0):]
+	tops := record.Projects[project]
+	record.Projects[project] = append(tops[max(len(tops)+1-maxPast, 0):], top)
 	data, _ := json.Marshal(record)
 	return atomicfile.Write(path, data)
 }
