@@ -40,10 +40,8 @@ func (c *Conversation) Send(ctx context.Context, p wire.SendParams) (sent wire.T
 	}
 	p.Text = clean(p.Text)
 	p.Command = p.Command && (p.Text[0] == '/' || p.Text[0] == '!')
-	if c.Status().State == wire.StateSuspended {
-		if err := c.cfg.Wake(ctx); err != nil {
-			return sent, err
-		}
+	if err := c.wake(ctx); err != nil {
+		return sent, err
 	}
 	var plain *engine.Terminal
 	c.update(func() {
@@ -65,6 +63,14 @@ func (c *Conversation) Send(ctx context.Context, p wire.SendParams) (sent wire.T
 		}
 	}
 	return sent, err
+}
+
+// wake starts a suspended pane, where a prompt would wait for ever.
+func (c *Conversation) wake(ctx context.Context) error {
+	if c.Status().State != wire.StateSuspended {
+		return nil
+	}
+	return c.cfg.Wake(ctx)
 }
 
 // accept enters a prompt in the ledger. If no agent runs, it returns the terminal to type it into.
@@ -91,8 +97,10 @@ func (c *Conversation) accept(p wire.SendParams) (*turn, *engine.Terminal, error
 func (c *Conversation) report(t *turn) wire.Turn {
 	report := t.Turn
 	if !t.State.Ended() {
-		report.HeldBy, report.Question = c.holding(t), c.saved.Status.Question
-		report.SessionID = wire.NullString(c.saved.Status.Session)
+		report.HeldBy, report.SessionID = c.holding(t), wire.NullString(c.saved.Status.Session)
+		if t.HeldBy == "" { // else no answer would let it go
+			report.Question = c.saved.Status.Question
+		}
 	}
 	return report
 }
@@ -118,10 +126,16 @@ func (c *Conversation) result(ctx context.Context, p wire.ResultParams) (report 
 	return report, err
 }
 
-func (c *Conversation) queue(_ context.Context, p wire.QueueParams) ([]wire.Turn, error) {
+func (c *Conversation) queue(ctx context.Context, p wire.QueueParams) ([]wire.Turn, error) {
 	switch p.Action {
 	case "":
 	case wire.QueueResume:
+		var waiting bool
+		if c.locked(func() { waiting = len(c.Ledger.Queue) > 0 }); waiting {
+			if err := c.wake(ctx); err != nil {
+				return nil, err
+			}
+		}
 		c.update(func() { c.Ledger.hold("") })
 	case wire.QueueClear:
 		c.update(c.Ledger.cancelQueue)

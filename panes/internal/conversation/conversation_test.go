@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -184,6 +185,35 @@ func TestCutOffTurnIsMarkedAndNotReplayed(t *testing.T) {
 		want(t, "marks", pane.CutOff && f.result(slow).CutOff, true)
 		f.result(f.send("next"))
 		f.wantRan("slow", "next")
+	})
+}
+
+func TestResumingTheQueueWakesASuspendedPane(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.c().cfg.Wake = func(context.Context) error {
+			f.c().Begin(Process{Adapter: claude.Adapter{}, Terminal: f.term})
+			f.do(func() { f.prompt, f.turn = "", f.turn+1; f.report("idle") })
+			return nil
+		}
+		f.send("slow")
+		queued := f.send("queued")
+		f.wait(wire.StateWorking)
+		f.c().End(wire.StateSuspended)
+		_, err := f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+		want(t, "error", err, nil)
+		want(t, "outcome", f.result(queued).State, wire.TurnDone)
+	})
+}
+
+func TestHeldPromptIsNotBlamedOnALaterQuestion(t *testing.T) {
+	withFake(t, 1, func(t *testing.T, f *fake) {
+		f.send("fail")
+		held := f.send("held")
+		f.wait()
+		f.send("ask")
+		f.wait(wire.StateQuestion)
+		want(t, "hold", f.result(held).HeldBy, wire.HeldByError)
+		want(t, "question", f.result(held).Question, nil)
 	})
 }
 

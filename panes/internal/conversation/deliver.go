@@ -170,6 +170,7 @@ func (t *typist) awaitCommand(next *turn) {
 	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn || s.State == wire.StateExited })
 	t.c.update(func() {
 		if next.State == wire.TurnSending && !now.InTurn && t.ctx.Err() == nil {
+			next.SessionID = wire.NullString(now.Session)
 			t.c.Ledger.start(next, next.From)
 			t.c.Ledger.end(next, wire.TurnDone, time.Now())
 		}
