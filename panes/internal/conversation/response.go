@@ -39,9 +39,10 @@ func (t *typist) response(ended turn, transcript string) string {
 	// With no tool in the turn, the hook's message is the only one and there is nothing to wait for.
 	lags := ended.State == wire.TurnDone && !ended.Command && (ended.Tools || final == "")
 	for poll := 0; ; poll++ {
-		messages := readAnswers(t.adapter, transcript, ended.From, *ended.EndedAt)
+		messages, atTool := readAnswers(t.adapter, transcript, ended.From, *ended.EndedAt)
 		complete := len(messages) > 0 && strings.HasSuffix(strings.Join(strings.Fields(strings.Join(messages, "")), ""), strings.Join(strings.Fields(final), ""))
-		if complete || !lags || poll == flushPolls || !t.pause(flushPoll) {
+		// Before a tool, the same words are more likely an earlier message than the last.
+		if complete && !atTool || !lags || poll == flushPolls || !t.pause(flushPoll) {
 			if !complete && final != "" {
 				messages = append(messages, final)
 			}
@@ -51,18 +52,18 @@ func (t *typist) response(ended turn, transcript string) string {
 }
 
 // readAnswers returns the agent's own messages between two times, reading back from the transcript's end.
-func readAnswers(format agent.Transcripts, path string, from, to time.Time) []string {
+// atTool says that a tool was used after the last of them.
+func readAnswers(format agent.Transcripts, path string, from, to time.Time) (messages []string, atTool bool) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil
+		return nil, false
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil
+		return nil, false
 	}
-	from = from.Truncate(time.Millisecond) // as transcripts do
-	var messages []string
+	from = from.Truncate(time.Millisecond)                                             // as transcripts do
 	_ = new(jsonl.Scanner).Backward(file, 0, info.Size(), func(line jsonl.Line) bool { // what was read before an error still counts
 		if line.Fault() != "" {
 			return true
@@ -77,7 +78,9 @@ func readAnswers(format agent.Transcripts, path string, from, to time.Time) []st
 		for _, message := range slices.Backward(record.Messages) {
 			switch {
 			case message.Kind == agent.MessagePrompt && record.Time.After(to):
-				messages = nil // those were the next turn's
+				messages, atTool = nil, false // those were the next turn's
+			case message.Kind == agent.MessageToolCall:
+				atTool = atTool || messages == nil
 			case message.Kind == agent.MessageAnswer:
 				messages = append(messages, strings.TrimSpace(message.Text))
 			}
@@ -85,5 +88,5 @@ func readAnswers(format agent.Transcripts, path string, from, to time.Time) []st
 		return true
 	})
 	slices.Reverse(messages)
-	return messages
+	return messages, atTool
 }

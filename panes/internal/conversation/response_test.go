@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent/claude"
@@ -28,4 +29,23 @@ func TestResponseIsEveryMessageOfItsOwnTurn(t *testing.T) {
 		got := reader.response(turn{From: at(2), Turn: wire.Turn{State: wire.TurnDone, Response: fromHook, EndedAt: &ended}}, path)
 		want(t, "response", got, response)
 	}
+}
+
+func TestResponseWaitsForALastMessageThatRepeatsTheOneBefore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const (
+			record = `{"type":"assistant","timestamp":"2026-01-05T10:00:00Z","message":{"role":"assistant","content":[%s]}}` + "\n"
+			words  = `{"type":"text","text":"ok"}`
+			tool   = `{"type":"tool_use","id":"1","name":"Bash","input":{"command":"ls"}}`
+		)
+		path := filepath.Join(t.TempDir(), "session.jsonl")
+		write := func(contents ...any) {
+			want(t, "error", os.WriteFile(path, fmt.Appendf(nil, strings.Repeat(record, len(contents)), contents...), 0o600), nil)
+		}
+		write(words, tool)
+		time.AfterFunc(5*flushPoll/2, func() { write(words, tool, words) })
+		reader, ended := &typist{adapter: claude.Adapter{}, ctx: t.Context()}, time.Now()
+		got := reader.response(turn{Tools: true, Turn: wire.Turn{State: wire.TurnDone, Response: "ok", EndedAt: &ended}}, path)
+		want(t, "response", got, "ok\n\nok")
+	})
 }
