@@ -63,7 +63,8 @@ func readAnswers(format agent.Transcripts, path string, from, to time.Time) (mes
 	if err != nil {
 		return nil, false
 	}
-	from = from.Truncate(time.Millisecond)                                             // as transcripts do
+	from = from.Truncate(time.Millisecond) // as transcripts do
+
 	_ = new(jsonl.Scanner).Backward(file, 0, info.Size(), func(line jsonl.Line) bool { // what was read before an error still counts
 		if line.Fault() != "" {
 			return true
