@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/jsonl"
@@ -25,9 +26,11 @@ type hit struct {
 
 // A locator reads transcripts. It holds one open at a time, and must be closed.
 type locator struct {
-	ctx    context.Context
-	file   *index.File
-	source *packed.File
+	ctx context.Context
+	// deadline is not left to ctx, whose timer fires late on a busy machine.
+	deadline time.Time
+	file     *index.File
+	source   *packed.File
 	*buffers
 }
 
@@ -38,6 +41,10 @@ type buffers struct {
 }
 
 var spareBuffers sync.Pool
+
+func (l *locator) stopped() bool {
+	return l.ctx.Err() != nil || !l.deadline.IsZero() && time.Now().After(l.deadline)
+}
 
 func (l *locator) open(f *index.File) (err error) {
 	if l.file == f {
@@ -66,7 +73,7 @@ func (l *locator) close() {
 // single word that the index vouches for is nearly always there as it was
 // typed, so that is tried first.
 func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
-	if l.ctx.Err() != nil || l.open(c.file.File) != nil {
+	if l.stopped() || l.open(c.file.File) != nil {
 		return nil
 	}
 	spans := []index.Span{c.span}
@@ -75,13 +82,13 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 	}
 	lean := index.Lean{Source: l.source, Bulk: c.file.Bulk}
 	scan := func(worthParsing func(jsonl.Line) bool) {
-		for i := 0; i < len(spans) && found == nil; i++ {
+		for i := 0; i < len(spans) && found == nil && !l.stopped(); i++ {
 			// A file that has changed since it was indexed simply has no match.
 			_ = l.scanner.Forward(lean, lean.Offset(spans[i].Start), lean.Offset(spans[i].End), func(line jsonl.Line) bool {
 				if at, _ := lean.InFile(line.Start); at >= c.file.Start && worthParsing(line) {
 					found = matchLine(term, c.file, line, at, said)
 				}
-				return found == nil
+				return found == nil && !l.stopped()
 			})
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // hurry is how long a hurried search reads transcripts, for phrases and snippets.
-const hurry = 6 * time.Millisecond
+const hurry = 5 * time.Millisecond
 
 // compare orders sessions as results are: what was said above what tools
 // wrote, then the newest first. The order does not depend on the clock or on
@@ -100,12 +100,10 @@ func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, 
 	m := newMatcher(ctx, c, terms, docs)
 	defer m.close()
 	if q.Hurry {
-		var cancel context.CancelFunc
-		m.ctx, cancel = context.WithTimeout(ctx, hurry)
-		defer cancel()
+		m.deadline = time.Now().Add(hurry)
 	}
 	matched = m.fill(q, after, page)
-	page.Partial = page.Next == "" && m.ctx.Err() != nil
+	page.Partial = page.Next == "" && m.stopped()
 	return matched, ctx.Err()
 }
 
@@ -117,7 +115,7 @@ func (m *matcher) fill(q *parsedQuery, after *Session, page *Page) (matched bool
 			}
 			place := Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
 			passed := after != nil && compare(&place, after) <= 0
-			if m.ctx.Err() != nil {
+			if m.stopped() {
 				return matched
 			}
 			if passed && matched || !m.confirm(i, said) {
@@ -132,7 +130,7 @@ func (m *matcher) fill(q *parsedQuery, after *Session, page *Page) (matched bool
 			}
 			found := s.public()
 			found.Said = said
-			if m.quote(i, &found); m.ctx.Err() == nil { // or it was not looked at properly
+			if m.quote(i, &found); !m.stopped() { // or it was not looked at properly
 				page.Sessions = append(page.Sessions, found)
 			}
 		}
@@ -153,7 +151,7 @@ type matcher struct {
 
 type evidence struct {
 	said, rest lead
-	title      bool
+	title      bool // it may hold the term
 }
 
 // A lead is the chunks of one session that may hold one term.
@@ -174,7 +172,7 @@ func newMatcher(ctx context.Context, c *catalog, terms []words.Term, docs [][]in
 			}
 		}
 		for i, letters := range c.titles() {
-			bySession[i].title = term.Among(letters) && term.In(string(c.sessions[i].Title))
+			bySession[i].title = term.Among(letters)
 		}
 		m.evidence = append(m.evidence, bySession)
 	}
@@ -202,7 +200,7 @@ func (m *matcher) candidate(session int, said bool) bool {
 func (m *matcher) confirm(session int, said bool) bool {
 	allSaid := len(m.terms) > 0
 	for t := range m.terms {
-		if m.evidence[t][session].title || m.holds(t, session, true) {
+		if m.evidence[t][session].title && m.terms[t].In(string(m.catalog.sessions[session].Title)) || m.holds(t, session, true) {
 			continue
 		}
 		if allSaid = false; said || !m.holds(t, session, false) {

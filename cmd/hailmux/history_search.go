@@ -75,13 +75,17 @@ func historyListCommand() *cobra.Command {
 }
 
 func historySearchCommand() *cobra.Command {
-	return sessionsCommand(&cobra.Command{
+	cmd := sessionsCommand(&cobra.Command{
 		Use: "search QUERY", Short: "Find sessions by their words, best first", Args: cobra.MinimumNArgs(1),
 		Long: `Find the sessions that have every word of QUERY, best first.
 "Two words" is a phrase and wor* a prefix. Filters can be part of the query:
 agent:NAME project:NAME branch:NAME model:NAME since:2d before:DATE is:archived is:scripted.
 Put -- before a query that begins with a dash.`,
 	})
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return usageError("%v; put -- before a query that begins with a dash, or see `hailmux history search --help`", err)
+	})
+	return cmd
 }
 
 func sessionsCommand(cmd *cobra.Command) *cobra.Command {

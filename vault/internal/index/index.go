@@ -62,6 +62,7 @@ type Index struct {
 
 	mu       sync.Mutex
 	db       *sql.DB
+	blocks   *sql.Stmt // blocksBetween, which takes longer to prepare than to run
 	opened   fs.FileInfo
 	snapshot *Snapshot
 }
@@ -87,7 +88,7 @@ func (x *Index) Close() error {
 func (x *Index) close() (err error) {
 	if x.db != nil {
 		err = x.db.Close()
-		x.db, x.snapshot = nil, &Snapshot{}
+		x.db, x.blocks, x.snapshot = nil, nil, &Snapshot{}
 	}
 	return err
 }
@@ -133,6 +134,11 @@ func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
 	db, err := x.connect()
 	if db == nil {
 		return x.snapshot, err
+	}
+	if x.blocks == nil {
+		if x.blocks, err = db.Prepare(blocksBetween); err != nil {
+			return nil, err
+		}
 	}
 	tx, err := db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
 	if err != nil {

@@ -21,10 +21,11 @@ type segment struct {
 }
 
 const (
-	blockSize = 8 << 10
+	// A lookup reads a block of every segment. Four fit a page of the database.
+	blockSize = 930
 	// So many segments of a like size are merged, unless that would hold up other writers for long.
 	mergeCount = 16
-	maxMerged  = 48 << 20
+	maxMerged  = 8 << 20
 )
 
 // A builder writes a segment.
@@ -153,7 +154,6 @@ func (w *Writer) merge(run []segment) {
 		merged.finish()
 	}
 	for _, s := range run {
-		w.exec(`DELETE FROM blocks WHERE segment = ?`, s.id)
 		w.exec(`DELETE FROM segments WHERE id = ?`, s.id)
 	}
 	w.exec(`DELETE FROM dead WHERE chunk BETWEEN ? AND ?`, first, last)
@@ -166,13 +166,14 @@ type source struct {
 	done    bool
 }
 
+// advance deletes each block as it takes it, so that the merged segment can reuse the space.
 func (w *Writer) advance(s *source) {
 	if s.next() {
 		return
 	}
-	following := w.statement(`SELECT sum, entries FROM blocks WHERE segment = ? AND last > ? ORDER BY last LIMIT 1`)
+	following := w.statement(`DELETE FROM blocks WHERE rowid = (SELECT rowid FROM blocks WHERE segment = ? ORDER BY last LIMIT 1) RETURNING sum, entries`)
 	if w.err == nil {
-		if err := s.load(following.QueryRow(s.segment, s.key).Scan); !errors.Is(err, sql.ErrNoRows) {
+		if err := s.load(following.QueryRow(s.segment).Scan); !errors.Is(err, sql.ErrNoRows) {
 			w.err = err
 		}
 	}
@@ -182,7 +183,7 @@ func (w *Writer) advance(s *source) {
 func (w *Writer) interleave(run []segment, dead []int64, merged *builder) {
 	var sources []*source
 	for i, s := range run {
-		sources = append(sources, &source{cursor: cursor{key: []byte{0}}, segment: s.id})
+		sources = append(sources, &source{segment: s.id})
 		w.advance(sources[i])
 	}
 	var key []byte

@@ -134,7 +134,7 @@ func (x *Index) Lookup(terms ...words.Term) (*Snapshot, [][]Doc, error) {
 	docs := make([][]Doc, len(terms))
 	snapshot, err := x.view(func(tx *sql.Tx) (err error) {
 		for i := 0; i < len(terms) && err == nil; i++ {
-			docs[i], err = matchAll(tx, terms[i].Lookups)
+			docs[i], err = matchAll(tx.Stmt(x.blocks), terms[i].Lookups)
 		}
 		return err
 	})
@@ -151,12 +151,12 @@ func (s *docSet) add(doc Doc) {
 	(*s)[doc/64] |= 1 << (doc % 64)
 }
 
-func matchAll(tx *sql.Tx, lookups []words.Lookup) (docs []Doc, err error) {
+func matchAll(blocks *sql.Stmt, lookups []words.Lookup) (docs []Doc, err error) {
 	var all docSet
 	for i, lookup := range lookups {
 		var found docSet
 		for _, probe := range lookup {
-			if err := match(tx, probe, &found); err != nil {
+			if err := match(blocks, probe, &found); err != nil {
 				return nil, err
 			}
 		}
@@ -178,23 +178,31 @@ func matchAll(tx *sql.Tx, lookups []words.Lookup) (docs []Doc, err error) {
 	return docs, nil
 }
 
-func match(tx *sql.Tx, probe words.Probe, found *docSet) error {
-	// In each segment, the blocks that end from the lowest key on, as far as the first to reach the highest.
-	const query = `SELECT sum, entries FROM segments CROSS JOIN blocks ON segment = id AND blocks.last BETWEEN ?1 AND
-		coalesce((SELECT last FROM blocks WHERE segment = id AND last >= ?2 ORDER BY last LIMIT 1), x'ff')`
+// blocksBetween picks in each segment the blocks that end at the first key or
+// later, as far as the first to reach the second key.
+const blocksBetween = `SELECT sum, entries FROM segments CROSS JOIN blocks ON segment = id AND blocks.last BETWEEN ?1 AND
+	coalesce((SELECT last FROM blocks WHERE segment = id AND last >= ?2 ORDER BY last LIMIT 1), x'ff')`
+
+func match(blocks *sql.Stmt, probe words.Probe, found *docSet) error {
 	lowest := string(appendKey(nil, probe.Token))
 	highest := lowest
 	if probe.Prefix {
 		highest += "\xff"
 	}
-	var c cursor
-	return eachRow(tx, query, func(rows *sql.Rows) error {
-		err := c.load(rows.Scan)
+	rows, err := blocks.Query([]byte(lowest), []byte(highest))
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for c := new(cursor); rows.Next(); {
+		if err := c.load(rows.Scan); err != nil {
+			return err
+		}
 		for c.next() && string(c.key) <= highest {
 			if string(c.key) >= lowest {
 				c.eachDoc(found.add)
 			}
 		}
-		return err
-	}, []byte(lowest), []byte(highest))
+	}
+	return rows.Err()
 }
