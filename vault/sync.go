@@ -86,26 +86,28 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 	if err != nil {
 		return p, err
 	}
-	var jobs []job
+	var b backlog
 	for path, e := range survey.Entries {
 		left := digest.Backlog(snapshot.Files[path], e)
-		p.Total, p.Done = p.Total+e.Stamp.Size, p.Done+e.Stamp.Size-left
+		b.Total, b.Done, b.shared = b.Total+e.Stamp.Size, b.Done+e.Stamp.Size-left, b.shared || live(e)
 		if !digest.Current(snapshot.Files[path], e) {
-			jobs = append(jobs, job{e, left})
+			b.jobs = append(b.jobs, job{e, left})
 		}
 	}
-	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(b.Stamp.ModTime, a.Stamp.ModTime) })
-	hurried := o.Quick && p.Total-p.Done > quickBytes
-	if hurried {
-		jobs = urgent(jobs, snapshot, o.First)
+	slices.SortFunc(b.jobs, func(a, b job) int { return cmp.Compare(b.Stamp.ModTime, a.Stamp.ModTime) })
+	if b.hurried = o.Quick && b.Total-b.Done > quickBytes; b.hurried {
+		b.jobs = urgent(b.jobs, snapshot, o.First)
 	}
 	if o.Files == nil {
-		if err := v.drop(ctx, v.gone(snapshot, survey)); err != nil {
-			return p, err
-		}
+		err = v.drop(ctx, v.gone(snapshot, survey))
 	}
-	return v.work(ctx, jobs, p, hurried, o.Progress)
+	if err == nil {
+		err = v.work(ctx, &b, o.Progress)
+	}
+	return b.Progress, err
 }
+
+func live(e *tree.Entry) bool { return time.Since(time.Unix(0, e.Stamp.ModTime)) <= lately }
 
 // gone returns the indexed transcripts that no longer exist.
 func (v *Vault) gone(snapshot *index.Snapshot, survey *tree.Survey) (paths []string) {
@@ -122,7 +124,7 @@ func (v *Vault) gone(snapshot *index.Snapshot, survey *tree.Survey) (paths []str
 			continue
 		}
 		// A file that has changed since the walk may be one that the walk came too early for.
-		if e, _ := root.Find(path); e == nil || marks.ignores(e) || time.Since(time.Unix(0, e.Stamp.ModTime)) > lately {
+		if e, _ := root.Find(path); e == nil || marks.ignores(e) || !live(e) {
 			paths = append(paths, path)
 		}
 	}
@@ -135,7 +137,7 @@ func urgent(jobs []job, snapshot *index.Snapshot, first string) []job {
 		if first != "" && !j.Subagent && strings.HasPrefix(j.Session, first) && (snapshot.Files[j.Path] == nil || j.left <= quickBytes) {
 			return false
 		}
-		if j.left > budget || time.Since(time.Unix(0, j.Stamp.ModTime)) > lately {
+		if j.left > budget || !live(j.Entry) {
 			return true
 		}
 		budget -= j.left
@@ -154,46 +156,49 @@ func (v *Vault) drop(ctx context.Context, paths []string) error {
 	})
 }
 
-// work does the jobs, or if hurried, one small step of each.
-func (v *Vault) work(ctx context.Context, jobs []job, p Progress, hurried bool, report func(Progress)) (Progress, error) {
+// A backlog is the jobs of one sync.
+type backlog struct {
+	Progress
+	jobs []job
+	// hurried allows one small step of each job.
+	hurried bool
+	// shared says that other writers are to be expected.
+	shared bool
+}
+
+func (v *Vault) work(ctx context.Context, b *backlog, report func(Progress)) error {
 	digester := digest.Digester{ChunkSize: v.chunkSize, StepSize: v.stepSize}
 	defer digester.Close()
-	if hurried {
-		digester.StepSize = min(v.stepSize, quickBytes)
-	}
-	largest := int64(lastBatch)
-	if len(jobs) > 0 && time.Since(time.Unix(0, jobs[0].Stamp.ModTime)) < lately {
-		largest = liveBatch
-	}
-	for batch := int64(firstBatch); len(jobs) > 0; batch = min(4*batch, largest) {
-		err := v.index.Write(ctx, func(w *index.Writer) {
-			for began, goal := time.Now(), p.Done+batch; len(jobs) > 0 && p.Done < goal && ctx.Err() == nil; {
-				j, left := &jobs[0], int64(0)
-				f := digester.Step(w, j.Entry)
-				if !f.Done {
-					left = min(j.left, max(j.Stamp.Size-f.Offset, 1))
-				}
-				if p.Done, j.left = p.Done+j.left-left, left; f.Done || hurried {
-					jobs = jobs[1:]
-				}
-				if w.Awaited() {
-					if largest = liveBatch; p.Done-(goal-batch) >= firstBatch { // or two builds would commit each file
-						break
-					}
-				}
-				if time.Since(began) > longestBatch {
-					break
-				}
-			}
-		})
+	for size := int64(firstBatch); len(b.jobs) > 0; size = min(4*size, lastBatch) {
+		if b.shared {
+			size = min(size, liveBatch)
+		}
+		err := v.index.Write(ctx, func(w *index.Writer) { b.batch(ctx, &digester, w, size) })
 		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return p, err
+			return err
 		}
 		if report != nil {
-			report(p)
+			report(b.Progress)
 		}
 	}
-	return p, nil
+	return nil
+}
+
+func (b *backlog) batch(ctx context.Context, digester *digest.Digester, w *index.Writer, size int64) {
+	for began, from := time.Now(), b.Done; len(b.jobs) > 0 && b.Done < from+size && ctx.Err() == nil && time.Since(began) < longestBatch; {
+		j, left := &b.jobs[0], int64(0)
+		f := digester.Step(w, j.Entry)
+		if !f.Done {
+			left = min(j.left, max(j.Stamp.Size-f.Offset, 1))
+		}
+		if b.Done, j.left = b.Done+j.left-left, left; f.Done || b.hurried {
+			b.jobs = b.jobs[1:]
+		}
+		if b.Done >= from+firstBatch && w.Awaited() { // no sooner, or two builds would commit each file
+			b.shared = true
+			return
+		}
+	}
 }
 
 // Keep brings the kept copies up to date. If quick, it leaves a large backlog

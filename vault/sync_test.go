@@ -293,3 +293,18 @@ func TestASweepFindsAllWhenNoWatchCanBeAdded(t *testing.T) {
 		}
 	}
 }
+
+func TestABuildCommitsOftenWhileASessionIsLive(t *testing.T) {
+	s := newStore(t)
+	s.claude("live").prompt("hi")
+	s.sync()
+	s.claude("old").raw(strings.Repeat(strings.Repeat(" ", 1<<19)+"\n", 6*liveBatch>>20)).age(day)
+	var done int64
+	_, err := s.Sync(t.Context(), SyncOptions{Progress: func(p Progress) {
+		if p.Done-done > liveBatch+firstBatch {
+			t.Errorf("one commit went from %d to %d", done, p.Done)
+		}
+		done = p.Done
+	}})
+	s.must(err)
+}
