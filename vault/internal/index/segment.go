@@ -11,7 +11,8 @@ import (
 // A segment lists, for a run of chunks, the documents that hold each token. It
 // is written once, as blocks of entries in the order of their keys, and later
 // merged with its neighbours. An entry is: how many bytes its key shares with the
-// one before, the rest of the key, and the gaps between its documents.
+// one before, the rest of the key, and the gaps between its documents, from the
+// segment's first on.
 type segment struct {
 	id          int64
 	first, last int64 // chunks
@@ -50,7 +51,7 @@ func (b *builder) add(key []byte, docs []Doc) {
 		shared++
 	}
 	b.key, b.gaps = append(b.key[:0], key...), b.gaps[:0]
-	var previous Doc
+	previous := Doc(b.first << 1)
 	for _, doc := range docs {
 		b.gaps, previous = binary.AppendUvarint(b.gaps, uint64(doc-previous)), doc
 	}
@@ -77,12 +78,15 @@ func (b *builder) finish() {
 }
 
 // A cursor steps through the entries of blocks.
-type cursor struct{ block, key, gaps []byte }
+type cursor struct {
+	first            int64 // the segment's first chunk
+	block, key, gaps []byte
+}
 
 // load takes a block from a row. Its checksum is why the rest need not doubt it.
 func (c *cursor) load(scan func(...any) error) error {
 	var sum int64
-	if err := scan(&sum, &c.block); err != nil {
+	if err := scan(&c.first, &sum, &c.block); err != nil {
 		return err
 	} else if sum != checksum(c.block) {
 		c.block = nil
@@ -103,7 +107,7 @@ func (c *cursor) next() bool {
 }
 
 func (c *cursor) eachDoc(visit func(Doc)) {
-	for doc, gaps := Doc(0), c.gaps; len(gaps) > 0; {
+	for doc, gaps := Doc(c.first<<1), c.gaps; len(gaps) > 0; {
 		gap, n := binary.Uvarint(gaps)
 		doc, gaps = doc+Doc(gap), gaps[n:]
 		visit(doc)
@@ -171,9 +175,9 @@ func (w *Writer) advance(s *source) {
 	if s.next() {
 		return
 	}
-	following := w.statement(`DELETE FROM blocks WHERE rowid = (SELECT rowid FROM blocks WHERE segment = ? ORDER BY last LIMIT 1) RETURNING sum, entries`)
+	following := w.statement(`DELETE FROM blocks WHERE rowid = (SELECT rowid FROM blocks WHERE segment = ? ORDER BY last LIMIT 1) RETURNING ?, sum, entries`)
 	if w.err == nil {
-		if err := s.load(following.QueryRow(s.segment).Scan); !errors.Is(err, sql.ErrNoRows) {
+		if err := s.load(following.QueryRow(s.segment, s.first).Scan); !errors.Is(err, sql.ErrNoRows) {
 			w.err = err
 		}
 	}
@@ -183,7 +187,7 @@ func (w *Writer) advance(s *source) {
 func (w *Writer) interleave(run []segment, dead []int64, merged *builder) {
 	var sources []*source
 	for i, s := range run {
-		sources = append(sources, &source{segment: s.id})
+		sources = append(sources, &source{cursor: cursor{first: s.first}, segment: s.id})
 		w.advance(sources[i])
 	}
 	var key []byte

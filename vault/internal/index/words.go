@@ -180,7 +180,7 @@ func matchAll(blocks *sql.Stmt, lookups []words.Lookup) (docs []Doc, err error) 
 
 // blocksBetween picks in each segment the blocks that end at the first key or
 // later, as far as the first to reach the second key.
-const blocksBetween = `SELECT sum, entries FROM segments CROSS JOIN blocks ON segment = id AND blocks.last BETWEEN ?1 AND
+const blocksBetween = `SELECT first, sum, entries FROM segments CROSS JOIN blocks ON segment = id AND blocks.last BETWEEN ?1 AND
 	coalesce((SELECT last FROM blocks WHERE segment = id AND last >= ?2 ORDER BY last LIMIT 1), x'ff')`
 
 func match(blocks *sql.Stmt, probe words.Probe, found *docSet) error {
