@@ -125,7 +125,9 @@ func (s Screen) choices(match []string) (choices []Choice, pointed int) {
 func (s Screen) bareMenu() (*Dialog, int) {
 	d := &Dialog{Kind: wire.KindDialog, Highlighted: -1}
 	at := s.Last(func(r Row) bool { return r.Rule() || pointedRow().MatchString(r.Text) })
-	if at < 0 || s[at].Rule() {
+	// A pointer with an answer below it is the mark of an earlier prompt.
+	answered := func(r Row) bool { return strings.HasPrefix(r.Text, "• ") || strings.HasPrefix(r.Text, "● ") }
+	if at < 0 || s[at].Rule() || slices.ContainsFunc(s[at:], answered) {
 		return d, len(s)
 	}
 	outside := func(r Row) bool { return r.Indent() <= s[at].Indent() }
