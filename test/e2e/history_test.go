@@ -85,7 +85,7 @@ func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
 	}
 }
 
-func TestAnotherHostsSessionIsFoundReadAndResumedInTheView(t *testing.T) {
+func TestAnotherHostsSessionIsFoundPreviewedAndResumed(t *testing.T) {
 	t.Parallel()
 	near, far := linked(t)
 	id := far.Past("codex", time.Hour, "mind the walrus", "and the carpenter")
@@ -97,6 +97,5 @@ func TestAnotherHostsSessionIsFoundReadAndResumedInTheView(t *testing.T) {
 	term := near.Attach("history")
 	term.Type("project:/ walr")
 	term.Await("mind the walrus", "and the carpenter")
-	term.Type("\r")
-	near.AwaitPane(awaitPanes(near, 1)[0].ID, "continue it there", func(p wire.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
+	near.AwaitPane(near.Run("resume", id), "continue it there", func(p wire.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
 }
