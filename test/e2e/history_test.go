@@ -85,7 +85,7 @@ func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
 	}
 }
 
-func TestAnotherHostsSessionIsFoundPreviewedAndResumed(t *testing.T) {
+func TestAnotherHostsSessionIsFoundAndResumedAtOnce(t *testing.T) {
 	t.Parallel()
 	near, far := linked(t)
 	id := far.Past("codex", time.Hour, "mind the walrus", "and the carpenter")
@@ -95,7 +95,6 @@ func TestAnotherHostsSessionIsFoundPreviewedAndResumed(t *testing.T) {
 		t.Errorf("it shows %q", got)
 	}
 	term := near.Attach("history")
-	term.Type("project:/ walr")
-	term.Await("mind the walrus", "and the carpenter")
-	near.AwaitPane(near.Run("resume", id), "continue it there", func(p wire.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
+	term.Type("project:/ walr\r") // Enter comes before the host's answer
+	near.AwaitPane("far:p1", "continue it there", func(p wire.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
 }

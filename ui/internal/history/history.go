@@ -243,7 +243,7 @@ func (h *history) press(key tea.KeyPressMsg) tea.Cmd {
 
 // act does something with the selected session, once the list answers the query.
 func (h *history) act(key tea.KeyPressMsg) tea.Cmd {
-	if !h.current {
+	if !h.current || len(h.found.Sessions) == 0 && len(h.found.Pending) > 0 {
 		h.early = key
 		return nil
 	}

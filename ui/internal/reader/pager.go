@@ -38,6 +38,7 @@ type Pager struct {
 	unfold  bool
 
 	top, cursor   spot
+	owed          int    // lines to scroll when the next page comes
 	land          func() // places the cursor, once the size is known
 	styles        *view.Styles
 	width, height int
@@ -65,7 +66,7 @@ func (p *Pager) open(window vault.Window) tea.Cmd {
 			p.ctx.Toast("No more matches this way; N turns round.")
 			return
 		}
-		p.extent, p.entries, p.top, p.cursor = page, p.enter(page), spot{}, spot{}
+		p.extent, p.entries, p.top, p.cursor, p.owed = page, p.enter(page), spot{}, spot{}, 0
 		p.land = func() {
 			if page.Focus >= len(p.entries) {
 				p.top = p.step(p.last(), 1-p.height)
@@ -88,7 +89,9 @@ func (p *Pager) read(window vault.Window, got func(vault.Excerpt)) tea.Cmd {
 	p.finding = window.Find != ""
 	return view.Ask(p.ctx, p.owner, &p.job, history.Read, history.ReadParams{Ref: p.ref, Window: window}, func(page vault.Excerpt, err error) tea.Cmd {
 		if p.loaded, p.failure = true, err; err == nil {
-			got(page)
+			if got(page); p.owed != 0 {
+				p.scroll(0)
+			}
 		}
 		return nil
 	})
@@ -205,9 +208,31 @@ func (p *Pager) Scroll(by int) tea.Cmd {
 	return p.fill()
 }
 
+// scroll also makes up what earlier scrolling lost by outrunning the pages that were loaded.
 func (p *Pager) scroll(by int) {
-	p.top = p.step(p.top, by)
-	p.moveTo(p.step(p.cursor, by))
+	if by < 0 == (p.owed < 0) || by == 0 {
+		by += p.owed
+	}
+	top, cursor := p.step(p.top, by), p.step(p.cursor, by)
+	switch {
+	case by < 0 && p.extent.MoreBefore:
+		p.owed = by + p.distance(top, p.top)
+	case by > 0 && p.extent.MoreAfter:
+		p.owed = by - p.distance(p.cursor, cursor)
+	default:
+		p.owed = 0
+	}
+	p.top = top
+	p.moveTo(cursor)
+}
+
+// distance counts the lines from one spot to a later one.
+func (p *Pager) distance(from, to spot) int {
+	lines := to.line - from.line
+	for i := from.entry; i < to.entry; i++ {
+		lines += len(p.lines(i))
+	}
+	return lines
 }
 
 // seek moves the cursor to the next line in a record that the query matches,
