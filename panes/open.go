@@ -3,11 +3,13 @@ package panes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/layout"
@@ -135,6 +137,9 @@ func (p *pane) prompt(ctx context.Context, text string) (string, error) {
 		return "", nil
 	}
 	turn, err := p.talk.Send(ctx, wire.SendParams{Text: text})
+	if errors.Is(err, engine.ErrNotConnected) { // a command that has already ended, and its pane will say so
+		return "", nil
+	}
 	return turn.ID, err
 }
 
