@@ -114,7 +114,7 @@ func (r *Recorder) exit(code int) {
 	r.write(r.cast, []any{r.clock(), "x", strconv.Itoa(code)})
 }
 
-func (r *Recorder) clock() float64 { return float64(time.Since(r.start).Milliseconds()) / 1000 }
+func (r *Recorder) clock() float64 { return float64(time.Since(r.start).Microseconds()) / 1e6 }
 
 // write adds one line. A recording that cannot go on ends, and the pane does not.
 func (r *Recorder) write(file *os.File, value any) {
