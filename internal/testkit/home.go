@@ -35,6 +35,9 @@ import (
 // Patience is how long anything is waited for. It is generous, for a busy machine.
 const Patience = 40 * time.Second
 
+// raceReport begins the name of what a binary built with -race leaves in the home.
+const raceReport = ".race"
+
 // Home is a user's home for one test, with a server of its own and nothing of
 // the caller's environment but PATH.
 type Home struct {
@@ -104,6 +107,8 @@ func bare(t testing.TB) *Home {
 		h.mark, "HOME=" + dir, home.EnvHome + "=" + h.Dirs.Config, "PATH=" + path,
 		"USER=dev", "SHELL=/bin/sh", "PS1=$ ", "LANG=C.UTF-8", "TERM=xterm-256color", "COLORTERM=truecolor",
 		"GIT_CONFIG_NOSYSTEM=1", "GOTRACEBACK=all",
+		// Under the race detector, every hook would otherwise linger for a second.
+		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(dir, raceReport),
 	}
 	for _, dir := range []string{h.Project, h.Bin, h.Getenv("TMPDIR")} {
 		h.check(os.MkdirAll(dir, 0o700))
@@ -198,6 +203,10 @@ func (h *Home) finish() {
 	}
 	for _, id := range h.Processes() {
 		id.Signal(syscall.SIGKILL)
+	}
+	reports, _ := filepath.Glob(h.Path("~/" + raceReport + ".*"))
+	for _, report := range reports {
+		h.t.Errorf("hailmux has a data race:\n%s", h.Read(report))
 	}
 }
 
