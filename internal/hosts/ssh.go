@@ -30,7 +30,7 @@ const (
 )
 
 // sshOptions come after the user's arguments, and ssh takes the first value of
-// each. Nobody can answer a prompt, a dead link must be noticed, and nothing is
+// each. Nobody can answer a prompt, a dead link must be noticed, and no port is
 // forwarded that would let the host reach this machine.
 var sshOptions = []string{
 	"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=5", "-o", "ServerAliveCountMax=2",

@@ -44,9 +44,7 @@ func (id ID) Signal(sig syscall.Signal) {
 
 // Wait returns when the process has ended, which need not be a child, or when ctx does.
 func (id ID) Wait(ctx context.Context) error {
-	if fd, err := exitNotice(id.PID); err == nil {
-		awaitReadable(ctx, fd, func() bool { return !id.Alive() })
-	}
+	id.awaitNotice(ctx)
 	// This only loops on kernels that give no notice.
 	for pause := time.Millisecond; id.Alive(); pause = min(2*pause, time.Second) {
 		select {
@@ -56,16 +54,6 @@ func (id ID) Wait(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func awaitReadable(ctx context.Context, fd int, done func() bool) {
-	_ = syscall.SetNonblock(fd, true)
-	file := os.NewFile(uintptr(fd), "exit notice")
-	defer file.Close()
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
-	if raw, err := file.SyscallConn(); err == nil {
-		_ = raw.Read(func(uintptr) bool { return done() })
-	}
 }
 
 // Ancestors returns a process and those above it, nearest first.

@@ -1,7 +1,9 @@
 package proc
 
 import (
+	"context"
 	"encoding/binary"
+	"errors"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -61,19 +63,32 @@ func describe(record *unix.KinfoProc) Info {
 	}
 }
 
-// exitNotice returns a descriptor that turns readable when the process ends.
-func exitNotice(pid int) (int, error) {
-	queue, err := unix.Kqueue()
+// awaitNotice returns when the kernel says that the process has ended, or cannot
+// say, or ctx ends. It blocks in kevent, since one kqueue does not nest well in another.
+func (id ID) awaitNotice(ctx context.Context) {
+	queue, err := unix.Kqueue() // which no child inherits
 	if err != nil {
-		return 0, err
+		return
 	}
-	unix.CloseOnExec(queue)
-	exit := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
-	if _, err := unix.Kevent(queue, []unix.Kevent_t{exit}, nil, nil); err != nil {
-		_ = unix.Close(queue)
-		return 0, err
+	defer unix.Close(queue)
+	wanted := []unix.Kevent_t{
+		{Ident: uint64(id.PID), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT},
+		{Filter: unix.EVFILT_USER, Flags: unix.EV_ADD},
 	}
-	return queue, nil
+	if _, err := unix.Kevent(queue, wanted, nil, nil); err != nil || !id.Alive() {
+		return
+	}
+	woken := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(woken)
+		_, _ = unix.Kevent(queue, []unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}, nil, nil)
+	})
+	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
+		_, err = unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), nil)
+	}
+	if !stop() {
+		<-woken // before the descriptor is closed and used again
+	}
 }
 
 // argsAndEnviron reads argc, the program's path, padding, and then both lists.

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"strconv"
@@ -53,8 +54,20 @@ func table() []Info {
 	return all
 }
 
-// exitNotice returns a descriptor that turns readable when the process ends.
-func exitNotice(pid int) (int, error) { return unix.PidfdOpen(pid, 0) }
+// awaitNotice returns when the kernel says that the process has ended, or cannot say, or ctx ends.
+func (id ID) awaitNotice(ctx context.Context) {
+	fd, err := unix.PidfdOpen(id.PID, 0)
+	if err != nil {
+		return
+	}
+	_ = unix.SetNonblock(fd, true)
+	file := os.NewFile(uintptr(fd), "exit notice")
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Read(func(uintptr) bool { return !id.Alive() })
+	}
+}
 
 func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
