@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/wire"
 )
@@ -56,14 +57,7 @@ func (c *Context) Chord(id actions.ID) string {
 }
 
 // Getenv reads the client's environment.
-func (c *Context) Getenv(name string) string {
-	for _, entry := range slices.Backward(c.Env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (c *Context) Getenv(name string) string { return agent.EnvValue(c.Env, name) }
 
 // Tilde shortens a path under the client's home folder.
 func (c *Context) Tilde(path string) string {
