@@ -5,7 +5,7 @@ before:
   hooks:
     - rm -rf bin/share
     - mkdir -p bin/share/man bin/share/completions
-    - go build -tags man -trimpath -ldflags "-X github.com/hailmux/hailmux/internal/version.release={{ .Version }}" -o bin/share/generate ./cmd/hailmux
+    - go build -tags man -trimpath -ldflags "-X github.com/hailmux/hailmux/internal/sys/version.release={{ .Version }}" -o bin/share/generate ./cmd/hailmux
     - bin/share/generate man bin/share/man
     - sh -c 'gzip -9n bin/share/man/*.1'
     - sh -c 'for shell in bash zsh fish; do bin/share/generate completion $shell >bin/share/completions/hailmux.$shell; done'
@@ -19,7 +19,7 @@ builds:
     main: ./cmd/hailmux
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/hailmux/hailmux/internal/version.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/hailmux/hailmux/internal/sys/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: linux_arm64

@@ -5,14 +5,14 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // ending is the end of a turn while it is not yet certain.
 type ending struct {
 	Outcome Outcome
 	Text    string
-	Failure *wire.Failure
+	Failure *api.Failure
 	Jobs    int
 	At      time.Time // when it happened
 	Since   time.Time // since when it has waited
@@ -112,9 +112,9 @@ func (f *Fold) seenEnd(r agent.Report) {
 	t := f.m.Turn
 	e := cmp.Or(t.End, &ending{Outcome: Done, At: f.now, Since: f.now})
 	switch {
-	case r.State == wire.StateError:
+	case r.State == api.StateError:
 		e.Outcome, e.Failure = Failed, cmp.Or(e.Failure, r.Failure)
-	case r.State == wire.StateIdle && (t.End == nil || r.Whole && e.Blocked && !f.m.SessionOver):
+	case r.State == api.StateIdle && (t.End == nil || r.Whole && e.Blocked && !f.m.SessionOver):
 		e.Outcome = Interrupted
 	case r.Whole && e.Delayed: // it has answered again since that stop
 		e.Heard = false
@@ -258,24 +258,24 @@ func (f *Fold) endTurn() {
 	}
 	f.restAfter(e)
 	f.emit(Edge{Kind: TurnEnded, Outcome: e.Outcome, Text: e.Text, Failure: m.Failure})
-	if m.SessionOver && m.Report.State == wire.StateIdle { // a queued command has begun a new conversation
-		f.rest(wire.StateIdle, nil)
+	if m.SessionOver && m.Report.State == api.StateIdle { // a queued command has begun a new conversation
+		f.rest(api.StateIdle, nil)
 	}
 }
 
 func (f *Fold) restAfter(e *ending) {
 	f.m.Outcome = e.Outcome
 	if e.Outcome == Done {
-		f.rest(wire.StateDone, nil)
+		f.rest(api.StateDone, nil)
 		f.m.Status.LastMessage = cmp.Or(e.Text, f.m.Status.LastMessage)
 		return
 	}
-	f.rest(wire.StateIdle, nil)
+	f.rest(api.StateIdle, nil)
 	if e.Outcome == Failed {
-		f.rest(wire.StateError, cmp.Or(e.Failure, agent.NewFailure(e.Text)))
+		f.rest(api.StateError, cmp.Or(e.Failure, agent.NewFailure(e.Text)))
 	}
 	f.m.Subagents, e.Text = nil, ""
-	if f.m.Report.State == wire.StateWorking { // it may have gone straight on to another prompt
+	if f.m.Report.State == api.StateWorking { // it may have gone straight on to another prompt
 		f.stir()
 	}
 }

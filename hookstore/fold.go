@@ -28,7 +28,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // How long the fold waits for a second witness.
@@ -64,9 +64,9 @@ type memory struct {
 	Status  Status
 
 	// Rest is the state between turns, and empty until the agent has started.
-	Rest      wire.State
+	Rest      api.State
 	RestSince time.Time
-	Failure   *wire.Failure
+	Failure   *api.Failure
 
 	// What the output last said.
 	Report   agent.Report
@@ -93,7 +93,7 @@ type memory struct {
 // Apply adds a signal that is heard at now, and returns what it set off.
 func (f *Fold) Apply(s Signal, now time.Time) []Edge {
 	f.now, f.edges, f.due = now, nil, time.Time{}
-	if f.m.Status.State == wire.StateExited {
+	if f.m.Status.State == api.StateExited {
 		return nil
 	}
 	s.apply(f)
@@ -110,7 +110,7 @@ func (f *Fold) Apply(s Signal, now time.Time) []Edge {
 // Status is how things stand.
 func (f *Fold) Status() Status {
 	s := f.m.Status
-	s.State = cmp.Or(s.State, wire.StateStarting)
+	s.State = cmp.Or(s.State, api.StateStarting)
 	return s
 }
 
@@ -135,7 +135,7 @@ func (f *Fold) emit(e Edge) {
 	f.edges = append(f.edges, e)
 }
 
-func (f *Fold) rest(state wire.State, failure *wire.Failure) {
+func (f *Fold) rest(state api.State, failure *api.Failure) {
 	if f.m.Rest == "" {
 		f.m.RestSince = f.now
 	}
@@ -148,7 +148,7 @@ func (f *Fold) settleStart() {
 	m := &f.m
 	var started bool
 	switch {
-	case m.Rest != "" || m.Sight.Dialog != nil || m.Report.State == wire.StateQuestion:
+	case m.Rest != "" || m.Sight.Dialog != nil || m.Report.State == api.StateQuestion:
 	case m.Sight.Loading && m.TitledAt.IsZero():
 		started = f.waited(m.BoxAt, slowStart, "the input box stayed")
 	case m.Sight.Box != nil:
@@ -157,33 +157,33 @@ func (f *Fold) settleStart() {
 		started = f.waited(m.HookedAt, patience, "no dialog followed the first hook")
 	}
 	if started {
-		f.rest(wire.StateIdle, nil)
+		f.rest(api.StateIdle, nil)
 	}
 }
 
 func (f *Fold) settleStatus() {
 	m, s := &f.m, &f.m.Status
-	state := cmp.Or(m.Rest, wire.StateStarting)
+	state := cmp.Or(m.Rest, api.StateStarting)
 	switch {
 	case s.ExitCode != nil:
-		state = wire.StateExited
+		state = api.StateExited
 	case s.Question != nil:
-		state = wire.StateQuestion
+		state = api.StateQuestion
 	case m.Turn != nil:
-		state = wire.StateWorking
+		state = api.StateWorking
 	}
 	if state != s.State {
 		s.State, s.Since, s.Life = state, f.now, f.now
 	}
 	s.Failure, s.Draft, s.InTurn = nil, "", m.Turn != nil
-	if state == wire.StateError {
+	if state == api.StateError {
 		s.Failure = m.Failure
 	}
 	if m.Sight.Box != nil {
 		s.Draft = m.Sight.Box.Draft
 	}
 	s.Ready = state == m.Rest && m.Stirred.IsZero() && f.takesInput()
-	s.Quiet = state == wire.StateWorking && f.QuietAfter > 0 && f.waited(s.Life, f.QuietAfter, "no sign of life")
+	s.Quiet = state == api.StateWorking && f.QuietAfter > 0 && f.waited(s.Life, f.QuietAfter, "no sign of life")
 }
 
 func (f *Fold) takesInput() bool {

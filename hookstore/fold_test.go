@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func TestTheQuestionIsTheOneOnTheScreen(t *testing.T) {
@@ -22,11 +22,11 @@ func TestTheQuestionIsTheOneOnTheScreen(t *testing.T) {
 }
 
 func TestAQuestionKeepsItsIDThroughResizesAndTyping(t *testing.T) {
-	s := newStory(t).then(dialog(wire.KindQuestion, "Heading\nWhich one\nis best?", "A", "Other"))
-	s.m.Status.Question.Options[1].Effect = wire.EffectText
+	s := newStory(t).then(dialog(api.KindQuestion, "Heading\nWhich one\nis best?", "A", "Other"))
+	s.m.Status.Question.Options[1].Effect = api.EffectText
 	before := s.asks("Heading\nWhich one\nis best?")
-	after := s.then(dialog(wire.KindDialog, "Which one is best?", "A", "typed")).asks("Which one is best?")
-	if after.ID != before.ID || after.Kind != wire.KindQuestion || !reflect.DeepEqual(after.Options, before.Options) {
+	after := s.then(dialog(api.KindDialog, "Which one is best?", "A", "typed")).asks("Which one is best?")
+	if after.ID != before.ID || after.Kind != api.KindQuestion || !reflect.DeepEqual(after.Options, before.Options) {
 		t.Errorf("%v became %v", before, after)
 	}
 }
@@ -35,7 +35,7 @@ func TestTheSameCommandAskedTwiceIsTwoQuestions(t *testing.T) {
 	ask, shown := command(agent.HookAsk, "", "ls"), permission("ls")
 	s := working(t)
 	first := s.then(ask, shown).asks("ls")
-	s.then(command(agent.HookToolEnded, "", "ls")).is(wire.StateWorking) // before the screen is drawn again
+	s.then(command(agent.HookToolEnded, "", "ls")).is(api.StateWorking) // before the screen is drawn again
 	if second := s.then(ask).asks("ls"); second.ID == first.ID {
 		t.Error("an answer to the first would approve the second")
 	}
@@ -51,46 +51,46 @@ func TestQuestionIDsDoNotRepeatInTheNextProcess(t *testing.T) {
 func TestAFormIsOneQuestionAfterAnother(t *testing.T) {
 	form := with(hook(agent.HookAsk), func(h *Hook) {
 		h.Asks = []agent.Ask{
-			{Kind: wire.KindQuestion, Text: "Colour?", Options: []wire.Option{{Label: "Red"}, {Label: "Blue"}}},
-			{Kind: wire.KindQuestion, Text: "Sizes?", Options: []wire.Option{{Label: "Small"}, {Label: "Very large"}}, Multi: true},
+			{Kind: api.KindQuestion, Text: "Colour?", Options: []api.Option{{Label: "Red"}, {Label: "Blue"}}},
+			{Kind: api.KindQuestion, Text: "Sizes?", Options: []api.Option{{Label: "Small"}, {Label: "Very large"}}, Multi: true},
 		}
 	})
 	s := working(t).then(form)
-	s.then(dialog(wire.KindQuestion, "Colour?", "Red", "Blue")).asks("Colour?")
-	q := s.then(dialog(wire.KindQuestion, "scrolled away", "Small", "Very")).asks("Sizes?")
+	s.then(dialog(api.KindQuestion, "Colour?", "Red", "Blue")).asks("Colour?")
+	q := s.then(dialog(api.KindQuestion, "scrolled away", "Small", "Very")).asks("Sizes?")
 	if !q.Multiple || q.Options[1].Label != "Very large" || s.count(QuestionOpened) != 2 {
 		t.Errorf("got %v after %v", q, s.told)
 	}
 }
 
 func TestAnAskThatIsApprovedWithNoDialogIsNoQuestion(t *testing.T) {
-	working(t).then(command(agent.HookAsk, "", "ls")).wait(time.Minute).is(wire.StateWorking)
+	working(t).then(command(agent.HookAsk, "", "ls")).wait(time.Minute).is(api.StateWorking)
 }
 
 func TestADialogThatCannotBeReadStillAsks(t *testing.T) {
-	s := working(t).then(report(wire.StateWorking), command(agent.HookAsk, "", "ls"), report(wire.StateQuestion), Sight{Unread: "?"})
+	s := working(t).then(report(api.StateWorking), command(agent.HookAsk, "", "ls"), report(api.StateQuestion), Sight{Unread: "?"})
 	s.wait(time.Second).asks("ls")
 }
 
 func TestAStartThatStopsAtAnUnknownScreenAsks(t *testing.T) {
-	s := newStory(t).then(unread("Loading")).wait(time.Hour).is(wire.StateStarting).then(unread("Region:")).wait(2 * time.Second)
-	if q := s.is(wire.StateStarting).wait(time.Second).asks("Region:"); q.Kind != wire.KindDialog {
+	s := newStory(t).then(unread("Loading")).wait(time.Hour).is(api.StateStarting).then(unread("Region:")).wait(2 * time.Second)
+	if q := s.is(api.StateStarting).wait(time.Second).asks("Region:"); q.Kind != api.KindDialog {
 		t.Errorf("its kind is %s", q.Kind)
 	}
-	if !s.then(box).wait(time.Second).is(wire.StateIdle).Status().Ready {
+	if !s.then(box).wait(time.Second).is(api.StateIdle).Status().Ready {
 		t.Error("it is not ready")
 	}
 }
 
 func TestABoxThatIsStillLoadingTakesNoInput(t *testing.T) {
-	newStory(t).then(Sight{Box: &agent.Box{}, Loading: true}).wait(20 * time.Second).is(wire.StateStarting).
-		then(Title{Activity: agent.Resting}).is(wire.StateIdle)
+	newStory(t).then(Sight{Box: &agent.Box{}, Loading: true}).wait(20 * time.Second).is(api.StateStarting).
+		then(Title{Activity: agent.Resting}).is(api.StateIdle)
 }
 
 func TestANewSessionDoesNotEndItsOwnFirstTurn(t *testing.T) {
 	renewed := func(h *Hook) { h.Session, h.Own = "new", h.Event == agent.HookSession }
-	s := working(t).then(hook(agent.HookStop), box, hook(agent.HookSessionEnded), report(wire.StateWorking)).wait(time.Second)
-	s.then(with(hook(agent.HookSession), renewed), with(prompt("again"), renewed)).is(wire.StateWorking)
+	s := working(t).then(hook(agent.HookStop), box, hook(agent.HookSessionEnded), report(api.StateWorking)).wait(time.Second)
+	s.then(with(hook(agent.HookSession), renewed), with(prompt("again"), renewed)).is(api.StateWorking)
 	if s.count(TurnStarted) != 2 || s.Status().Session != "new" {
 		t.Errorf("edges: %v", s.told)
 	}
@@ -98,16 +98,16 @@ func TestANewSessionDoesNotEndItsOwnFirstTurn(t *testing.T) {
 
 func TestANewConversationForgetsTheFailureJustBeforeIt(t *testing.T) {
 	cleared := with(hook(agent.HookSession), func(h *Hook) { h.Session, h.Own = "new", true })
-	working(t).then(report(wire.StateWorking), hook(agent.HookFailed), hook(agent.HookSessionEnded), cleared, report(wire.StateIdle), box).
-		wait(time.Minute).is(wire.StateIdle)
+	working(t).then(report(api.StateWorking), hook(agent.HookFailed), hook(agent.HookSessionEnded), cleared, report(api.StateIdle), box).
+		wait(time.Minute).is(api.StateIdle)
 }
 
 func TestAQueuedPromptRunsOnAfterAnyEnd(t *testing.T) {
 	for _, end := range []agent.HookEvent{agent.HookStop, agent.HookInterrupted, agent.HookFailed} {
-		for _, witness := range []Signal{report(wire.StateWorking), Title{Topic: "x", Activity: agent.Busy}} {
+		for _, witness := range []Signal{report(api.StateWorking), Title{Topic: "x", Activity: agent.Busy}} {
 			s := working(t).then(witness, prompt("next"), hook(end))
 			for range 20 {
-				s.is(wire.StateWorking).wait(100 * time.Millisecond)
+				s.is(api.StateWorking).wait(100 * time.Millisecond)
 			}
 			if last := s.told[len(s.told)-1]; last.Kind != TurnStarted || last.Text != "next" {
 				t.Errorf("after %s: %v", end, s.told)
@@ -118,43 +118,43 @@ func TestAQueuedPromptRunsOnAfterAnyEnd(t *testing.T) {
 
 func TestAFailureThatOvertakesAllItsHooksEndsTheTurn(t *testing.T) {
 	failure := agent.NewFailure("429")
-	working(t).then(hook(agent.HookStop), box, report(wire.StateWorking), Report{State: wire.StateError, Failure: failure}).
-		then(prompt("again"), with(hook(agent.HookResponse), func(h *Hook) { h.Failure = failure })).is(wire.StateError)
+	working(t).then(hook(agent.HookStop), box, report(api.StateWorking), Report{State: api.StateError, Failure: failure}).
+		then(prompt("again"), with(hook(agent.HookResponse), func(h *Hook) { h.Failure = failure })).is(api.StateError)
 }
 
 func TestAQuestionThatLapsesAtOnceIsNotShown(t *testing.T) {
 	ask := with(command(agent.HookAsk, "", "Colour?"), func(h *Hook) { h.Asks[0].Async = true })
 	asking := func() *story {
-		return working(t).then(ask, Title{Activity: agent.Asking}, Sight{Dialog: &agent.Dialog{Kind: wire.KindPermission, Folded: true}})
+		return working(t).then(ask, Title{Activity: agent.Asking}, Sight{Dialog: &agent.Dialog{Kind: api.KindPermission, Folded: true}})
 	}
-	if s := asking().then(hook(agent.HookStop), Title{Activity: agent.Resting}, box).wait(time.Minute).is(wire.StateDone); s.count(QuestionOpened) > 0 {
+	if s := asking().then(hook(agent.HookStop), Title{Activity: agent.Resting}, box).wait(time.Minute).is(api.StateDone); s.count(QuestionOpened) > 0 {
 		t.Errorf("edges: %v", s.told)
 	}
 	asking().wait(flicker).asks("Colour?")
 }
 
 func TestASubagentThatSurvivesAnInterruptIsWork(t *testing.T) {
-	busy := Report{State: wire.StateWorking, Whole: true}
+	busy := Report{State: api.StateWorking, Whole: true}
 	s := working(t).then(busy, command(agent.HookSubagent, "a", ""), hook(agent.HookInterrupted), busy, box)
 	for range 40 {
-		s.is(wire.StateWorking).wait(100 * time.Millisecond)
+		s.is(api.StateWorking).wait(100 * time.Millisecond)
 	}
-	s.then(hook(agent.HookStop), Report{State: wire.StateDone, Whole: true}).is(wire.StateDone)
+	s.then(hook(agent.HookStop), Report{State: api.StateDone, Whole: true}).is(api.StateDone)
 	if s.count(TurnEnded) != 2 {
 		t.Errorf("edges: %v", s.told)
 	}
 }
 
 func TestWorkThatIsStillReportedAfterAnInterruptShowsWithNoFurtherSignal(t *testing.T) {
-	working(t).then(report(wire.StateWorking), hook(agent.HookInterrupted)).wait(time.Second).is(wire.StateWorking)
+	working(t).then(report(api.StateWorking), hook(agent.HookInterrupted)).wait(time.Second).is(api.StateWorking)
 }
 
 func TestAQuestionThatOnlyANoticeMarksMayFollowAnAnswerAtOnce(t *testing.T) {
-	named := func(h *Hook) { h.Tool, h.Asks = agent.Tool{Name: "Ask"}, []agent.Ask{{Kind: wire.KindQuestion}} }
+	named := func(h *Hook) { h.Tool, h.Asks = agent.Tool{Name: "Ask"}, []agent.Ask{{Kind: api.KindQuestion}} }
 	s := newStory(t).then(prompt("go"))
 	for range 2 {
-		s.then(with(hook(agent.HookWaiting), named)).is(wire.StateQuestion).
-			then(with(hook(agent.HookTool), named), with(hook(agent.HookToolEnded), named)).is(wire.StateWorking)
+		s.then(with(hook(agent.HookWaiting), named)).is(api.StateQuestion).
+			then(with(hook(agent.HookTool), named), with(hook(agent.HookToolEnded), named)).is(api.StateWorking)
 	}
 }
 
@@ -172,30 +172,30 @@ func TestAnIDNeverComesToStandForAnotherCommand(t *testing.T) {
 }
 
 func TestALateSessionStartDoesNotEndTheTurn(t *testing.T) {
-	newStory(t).then(prompt("go"), hook(agent.HookSession)).wait(time.Minute).is(wire.StateWorking)
+	newStory(t).then(prompt("go"), hook(agent.HookSession)).wait(time.Minute).is(api.StateWorking)
 }
 
 func TestADenialShowsNoWork(t *testing.T) {
 	denied := func(told Signal) *story {
-		s := working(t).then(report(wire.StateWorking), command(agent.HookAsk, "", "ls"), report(wire.StateQuestion), permission("ls"))
-		return s.then(told, report(wire.StateWorking), busy)
+		s := working(t).then(report(api.StateWorking), command(agent.HookAsk, "", "ls"), report(api.StateQuestion), permission("ls"))
+		return s.then(told, report(api.StateWorking), busy)
 	}
-	end := []Signal{hook(agent.HookInterrupted), report(wire.StateIdle)}
-	denied(Tick{}).wait(400 * time.Millisecond).is(wire.StateQuestion).then(end...).is(wire.StateIdle)
-	denied(Interrupt{}).wait(2 * time.Second).is(wire.StateQuestion).then(end...).is(wire.StateIdle)
-	denied(Tick{}).wait(600 * time.Millisecond).is(wire.StateWorking)
+	end := []Signal{hook(agent.HookInterrupted), report(api.StateIdle)}
+	denied(Tick{}).wait(400 * time.Millisecond).is(api.StateQuestion).then(end...).is(api.StateIdle)
+	denied(Interrupt{}).wait(2 * time.Second).is(api.StateQuestion).then(end...).is(api.StateIdle)
+	denied(Tick{}).wait(600 * time.Millisecond).is(api.StateWorking)
 }
 
 func TestFirmWorkAfterAnAnswerShowsAtOnce(t *testing.T) {
 	for _, told := range []Signal{Tick{}, Interrupt{}} { // a subagent's denial ends no turn
-		working(t).then(report(wire.StateWorking), command(agent.HookAsk, "a", "ls"), report(wire.StateQuestion), permission("ls")).
-			then(told, Report{State: wire.StateWorking, Firm: true}).is(wire.StateWorking).then(busy).wait(time.Minute).is(wire.StateWorking)
+		working(t).then(report(api.StateWorking), command(agent.HookAsk, "a", "ls"), report(api.StateQuestion), permission("ls")).
+			then(told, Report{State: api.StateWorking, Firm: true}).is(api.StateWorking).then(busy).wait(time.Minute).is(api.StateWorking)
 	}
 }
 
 func TestAStopThatTheUsersHookRefusesIsNoEnd(t *testing.T) {
-	s := working(t).then(report(wire.StateWorking), hook(agent.HookStop)).wait(time.Minute).is(wire.StateWorking)
-	s.then(command(agent.HookTool, "", "ls"), hook(agent.HookStop), report(wire.StateDone)).is(wire.StateDone)
+	s := working(t).then(report(api.StateWorking), hook(agent.HookStop)).wait(time.Minute).is(api.StateWorking)
+	s.then(command(agent.HookTool, "", "ls"), hook(agent.HookStop), report(api.StateDone)).is(api.StateDone)
 	if s.count(TurnEnded) != 1 {
 		t.Errorf("edges: %v", s.told)
 	}
@@ -203,8 +203,8 @@ func TestAStopThatTheUsersHookRefusesIsNoEnd(t *testing.T) {
 
 func TestASubagentThatFailsSilentlyDoesNotHoldTheTurnForEver(t *testing.T) {
 	failed := with(command(agent.HookResponse, "a", ""), func(h *Hook) { h.Failure = agent.NewFailure("500") })
-	s := working(t).then(command(agent.HookSubagent, "a", ""), hook(agent.HookStop), box).wait(time.Hour).is(wire.StateWorking)
-	s.then(failed).wait(time.Second).is(wire.StateWorking).wait(time.Minute).is(wire.StateDone)
+	s := working(t).then(command(agent.HookSubagent, "a", ""), hook(agent.HookStop), box).wait(time.Hour).is(api.StateWorking)
+	s.then(failed).wait(time.Second).is(api.StateWorking).wait(time.Minute).is(api.StateDone)
 }
 
 func TestACallThatOutlivesItsTurnIsAJobUntilTheNextEnds(t *testing.T) {
@@ -212,7 +212,7 @@ func TestACallThatOutlivesItsTurnIsAJobUntilTheNextEnds(t *testing.T) {
 		return with(command(agent.HookAsk, "", text), func(h *Hook) { h.Tool.Job = true })
 	}
 	s := working(t).then(job("ls"), command(agent.HookToolEnded, "", "ls"), job("serve"), hook(agent.HookStop))
-	first := s.is(wire.StateDone).Status().Background
+	first := s.is(api.StateDone).Status().Background
 	if second := s.then(prompt("more"), hook(agent.HookStop)).Status().Background; first != 1 || second != 0 {
 		t.Errorf("%d jobs, then %d", first, second)
 	}
@@ -224,22 +224,22 @@ func TestQuietComesWithSilenceAndGoesWithProgress(t *testing.T) {
 	progress := busy
 	progress.Progress = 1
 	early, late := s.then(Tick{}).wait(59*time.Second).Status().Quiet, s.wait(2*time.Second).Status().Quiet
-	if after := s.is(wire.StateWorking).then(progress).Status().Quiet; early || !late || after {
+	if after := s.is(api.StateWorking).then(progress).Status().Quiet; early || !late || after {
 		t.Errorf("quiet early %t, late %t, after progress %t", early, late, after)
 	}
 }
 
 func TestHooksAndReportsShowAtOnce(t *testing.T) {
-	newStory(t).then(prompt("go")).is(wire.StateWorking).then(command(agent.HookAsk, "", "ls")).is(wire.StateQuestion).
-		then(command(agent.HookToolEnded, "", "ls")).is(wire.StateWorking).then(hook(agent.HookStop)).is(wire.StateDone)
-	newStory(t).then(report(wire.StateIdle)).is(wire.StateIdle).then(report(wire.StateWorking)).is(wire.StateWorking).
-		wait(time.Second).then(report(wire.StateDone)).is(wire.StateDone)
+	newStory(t).then(prompt("go")).is(api.StateWorking).then(command(agent.HookAsk, "", "ls")).is(api.StateQuestion).
+		then(command(agent.HookToolEnded, "", "ls")).is(api.StateWorking).then(hook(agent.HookStop)).is(api.StateDone)
+	newStory(t).then(report(api.StateIdle)).is(api.StateIdle).then(report(api.StateWorking)).is(api.StateWorking).
+		wait(time.Second).then(report(api.StateDone)).is(api.StateDone)
 }
 
 func TestAScreenFromBeforeACrashAsksNothing(t *testing.T) {
 	s := working(t).then(command(agent.HookAsk, "", "ls"), permission("ls"))
-	s.then(Gap{}, permission("ls"), command(agent.HookToolEnded, "", "ls"), hook(agent.HookStop)).is(wire.StateDone)
-	s.wait(600 * time.Millisecond).then(box).wait(time.Minute).is(wire.StateDone)
+	s.then(Gap{}, permission("ls"), command(agent.HookToolEnded, "", "ls"), hook(agent.HookStop)).is(api.StateDone)
+	s.wait(600 * time.Millisecond).then(box).wait(time.Minute).is(api.StateDone)
 	if s.count(QuestionOpened) != 1 {
 		t.Errorf("edges: %v", s.told)
 	}
@@ -261,13 +261,13 @@ func anySignal(t *rapid.T) Signal {
 			h.Own, h.Unsure, h.Asks[0].Async = pick("", "", "y") != "", pick("", "", "y") != "", pick("", "", "y") != ""
 		})
 	case "report":
-		r := report(wire.State(pick("starting", "idle", "working", "question", "done", "error")))
+		r := report(api.State(pick("starting", "idle", "working", "question", "done", "error")))
 		r.Failure, r.Whole = agent.NewFailure(""), rapid.Bool().Draw(t, "")
 		return r
 	case "title":
 		return Title{Activity: agent.Activity(pick("", "busy", "asking", "engaged", "resting")), Topic: pick("", "x"), Fresh: pick("", "", "y") != ""}
 	case "sight":
-		return rapid.SampledFrom([]Sight{box, busy, permission("ls"), permission("make"), dialog(wire.KindDialog, "x"), unread("x?")}).Draw(t, "")
+		return rapid.SampledFrom([]Sight{box, busy, permission("ls"), permission("make"), dialog(api.KindDialog, "x"), unread("x?")}).Draw(t, "")
 	}
 	return rapid.SampledFrom([]Signal{Gap{}, Interrupt{}, Tick{}}).Draw(t, "")
 }
@@ -291,7 +291,7 @@ func TestAnySignalsKeepTheFoldSound(t *testing.T) {
 		if due, what := s.wait(time.Hour).Deadline(); !due.IsZero() {
 			t.Fatalf("a timer still runs for: %s", what)
 		}
-		s.then(Exit(1), prompt("late")).is(wire.StateExited).checkSound()
+		s.then(Exit(1), prompt("late")).is(api.StateExited).checkSound()
 	})
 }
 
@@ -301,8 +301,8 @@ func (s *story) checkSound() {
 		n := s.count(opens) - s.count(closes)
 		return n == 0 && !want || n == 1 && want
 	}
-	if !open(TurnStarted, TurnEnded, status.InTurn) || !open(QuestionOpened, QuestionClosed, status.State == wire.StateQuestion) ||
-		(status.Failure != nil) != (status.State == wire.StateError) || status.Ready && (status.InTurn || status.Question != nil) {
+	if !open(TurnStarted, TurnEnded, status.InTurn) || !open(QuestionOpened, QuestionClosed, status.State == api.StateQuestion) ||
+		(status.Failure != nil) != (status.State == api.StateError) || status.Ready && (status.InTurn || status.Question != nil) {
 		s.t.Fatalf("%+v does not follow from %v", status, s.told)
 	}
 }

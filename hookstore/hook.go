@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const maxPast = 64
@@ -70,7 +70,7 @@ func (f *Fold) leaveSession(replaced bool) {
 		f.endTurn()
 	}
 	if !beginning {
-		f.rest(wire.StateIdle, nil)
+		f.rest(api.StateIdle, nil)
 	}
 	f.forgetConversation()
 }
@@ -134,7 +134,7 @@ func (f *Fold) responded(h Hook) {
 		return
 	}
 	t.Trouble = h.Failure
-	if h.Failure != nil && !t.Reported && f.m.Report.State == wire.StateError { // the whole turn overtook its hooks
+	if h.Failure != nil && !t.Reported && f.m.Report.State == api.StateError { // the whole turn overtook its hooks
 		f.seenEnd(f.m.Report)
 	}
 }
@@ -161,7 +161,7 @@ func (f *Fold) subagentHook(h Hook) {
 	_, known := m.Subagents[h.Subagent]
 	switch {
 	case h.Event == agent.HookSubagent && !f.isPast(h.Subagent):
-		if m.Turn == nil && m.Rest == wire.StateDone { // the stop overtook this hook
+		if m.Turn == nil && m.Rest == api.StateDone { // the stop overtook this hook
 			f.beginTurn("", h.At)
 			m.Turn.End = &ending{Outcome: Done, Text: m.Status.LastMessage, At: h.At, Heard: true, Seen: true}
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const (
@@ -33,7 +33,7 @@ type Log struct {
 	file   *os.File
 	size   int
 	head   logHeader // as the next generation would begin
-	recent []wire.Event
+	recent []api.Event
 	sizes  []int         // of those, in bytes
 	grew   chan struct{} // closed and replaced at each event
 }
@@ -81,7 +81,7 @@ func (l *Log) advance(seq int64, host string, hostSeq int64) {
 }
 
 // Append numbers an event and stores it.
-func (l *Log) Append(event wire.Event) {
+func (l *Log) Append(event api.Event) {
 	if event.Time.IsZero() {
 		event.Time = time.Now()
 	}
@@ -99,7 +99,7 @@ func (l *Log) Append(event wire.Event) {
 	l.trouble(err)
 }
 
-func (l *Log) keep(event wire.Event, size int) {
+func (l *Log) keep(event api.Event, size int) {
 	l.recent, l.sizes = append(l.recent, event), append(l.sizes, size)
 	for i, before := range slices.Backward(l.sizes[:len(l.sizes)-1]) {
 		if size += before; size > recentBytesMax || len(l.sizes)-i > recentMax {
@@ -170,16 +170,16 @@ func (l *Log) SetLastFrom(host string, seq int64) {
 
 // Read sends the events after a cursor, with a gap wherever some are no longer
 // kept. With follow, it goes on until ctx ends.
-func (l *Log) Read(ctx context.Context, cursor int64, follow bool, send func(wire.Event) error) error {
+func (l *Log) Read(ctx context.Context, cursor int64, follow bool, send func(api.Event) error) error {
 	if cursor > l.Last() { // a cursor into a log that has since been removed
 		cursor = -1
 	}
 	for {
 		events, last, grew := l.since(cursor)
 		// The sentinel reveals a gap at the end.
-		for _, event := range append(events, wire.Event{Seq: last + 1}) {
+		for _, event := range append(events, api.Event{Seq: last + 1}) {
 			if event.Seq > cursor+1 {
-				if err := send(wire.Event{Seq: event.Seq - 1, Time: time.Now(), Type: wire.EventGap}); err != nil {
+				if err := send(api.Event{Seq: event.Seq - 1, Time: time.Now(), Type: api.EventGap}); err != nil {
 					return err
 				}
 			}
@@ -200,7 +200,7 @@ func (l *Log) Read(ctx context.Context, cursor int64, follow bool, send func(wir
 	}
 }
 
-func (l *Log) since(cursor int64) (events []wire.Event, last int64, grew <-chan struct{}) {
+func (l *Log) since(cursor int64) (events []api.Event, last int64, grew <-chan struct{}) {
 	l.mu.Lock()
 	last, grew = l.head.After, l.grew
 	recent, firstRecent := slices.Clone(l.recent), last-int64(len(l.recent))+1
@@ -213,10 +213,10 @@ func (l *Log) since(cursor int64) (events []wire.Event, last int64, grew <-chan 
 	l.mu.Unlock()
 
 	for line := range bytes.Lines(stored) {
-		var event wire.Event
+		var event api.Event
 		if seq := gjson.GetBytes(line, "seq").Int(); seq > max(cursor, 0) && seq < firstRecent && json.Unmarshal(line, &event) == nil {
 			events, cursor = append(events, event), seq
 		}
 	}
-	return append(events, slices.DeleteFunc(recent, func(e wire.Event) bool { return e.Seq <= cursor })...), last, grew
+	return append(events, slices.DeleteFunc(recent, func(e api.Event) bool { return e.Seq <= cursor })...), last, grew
 }

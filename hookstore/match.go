@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const tailLength = 24 // of a text whose start the screen has cut
@@ -20,7 +20,7 @@ func (f *Fold) askOf(d *agent.Dialog) *ask {
 		return nil
 	}
 	asks := slices.DeleteFunc(slices.Clone(f.m.Asks), func(a ask) bool {
-		return a.Kind != d.Kind && (d.Kind != wire.KindDialog || a.Async)
+		return a.Kind != d.Kind && (d.Kind != api.KindDialog || a.Async)
 	})
 	if len(asks) == 0 {
 		return nil
@@ -58,7 +58,7 @@ func shows(d *agent.Dialog, a ask) bool {
 }
 
 // offers reports whether the dialog's visible choices are these options.
-func offers(d *agent.Dialog, options []wire.Option) bool {
+func offers(d *agent.Dialog, options []api.Option) bool {
 	found := false
 	for _, c := range d.Choices {
 		if c.Number > 0 && c.Number <= len(options) {

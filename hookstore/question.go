@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const maxAsks = 32
@@ -77,7 +77,7 @@ func (f *Fold) waiting(h Hook) {
 	if m.Posed == nil && !anew && f.now.Sub(m.AnsweredAt) < patience || m.Posed != nil && h.Tool.Name == "" {
 		return // about a question that is known by other means
 	}
-	bare := ask{Ask: agent.Ask{Kind: wire.KindPermission, Text: h.Text}, Tool: h.Tool, Subagent: h.Subagent, Waiting: true, Bare: true}
+	bare := ask{Ask: agent.Ask{Kind: api.KindPermission, Text: h.Text}, Tool: h.Tool, Subagent: h.Subagent, Waiting: true, Bare: true}
 	if len(h.Asks) > 0 {
 		bare.Kind = h.Asks[0].Kind
 	}
@@ -131,7 +131,7 @@ func (f *Fold) answered() {
 }
 
 // show makes q the open question; nil closes it.
-func (f *Fold) show(q *wire.Question) {
+func (f *Fold) show(q *api.Question) {
 	old := f.m.Status.Question
 	f.m.Status.Question = q
 	if old != nil && q != nil && old.ID == q.ID {
@@ -183,7 +183,7 @@ func (f *Fold) asking() *posed {
 	if d := m.Sight.Dialog; d != nil && (!sameDialog(d, m.Old) || f.waited(m.AnsweredAt, repaint, "the dialog stayed")) {
 		return &posed{Ask: f.askOf(d), Dialog: d}
 	}
-	signalled := m.Report.State == wire.StateQuestion && !m.ReportSpent ||
+	signalled := m.Report.State == api.StateQuestion && !m.ReportSpent ||
 		(m.Title.Activity == agent.Asking || m.Sight.Activity == agent.Asking) && !m.TitleSpent
 	if m.Posed != nil && m.Posed.Dialog != nil && m.Turn != nil && (signalled || m.Posed.Ask != nil) {
 		return m.Posed // something covers the dialog

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Signal is something that is learnt about an agent: one of this file's types.
@@ -70,20 +70,20 @@ func (r Report) apply(f *Fold) {
 	m := &f.m
 	was := m.Report.State
 	m.Report, m.ReportSpent, m.Status.Life = agent.Report(r), false, f.now
-	if was == wire.StateQuestion && r.State != was && !m.Posed.async() {
+	if was == api.StateQuestion && r.State != was && !m.Posed.async() {
 		f.answered()
 	}
 	switch r.State {
-	case wire.StateStarting:
+	case api.StateStarting:
 		m.Report = agent.Report{}
-	case wire.StateWorking:
+	case api.StateWorking:
 		f.reportedWork(was)
-	case wire.StateIdle, wire.StateDone, wire.StateError:
+	case api.StateIdle, api.StateDone, api.StateError:
 		f.reportedRest(was)
 	}
 }
 
-func (f *Fold) reportedWork(was wire.State) {
+func (f *Fold) reportedWork(was api.State) {
 	t := f.m.Turn
 	if t == nil {
 		if !inTurn(was) {
@@ -92,7 +92,7 @@ func (f *Fold) reportedWork(was wire.State) {
 		return
 	}
 	t.Reported = true
-	if was == wire.StateQuestion && f.m.Report.Firm {
+	if was == api.StateQuestion && f.m.Report.Firm {
 		f.show(nil)
 	}
 	if t.End != nil && !t.End.Heard { // no hook ended the turn, so that report was an old one
@@ -100,7 +100,7 @@ func (f *Fold) reportedWork(was wire.State) {
 	}
 }
 
-func (f *Fold) reportedRest(was wire.State) {
+func (f *Fold) reportedRest(was api.State) {
 	m, r := &f.m, f.m.Report
 	if r.Jobs > 0 {
 		m.Status.Background = r.Jobs
@@ -109,17 +109,17 @@ func (f *Fold) reportedRest(was wire.State) {
 		m.Subagents = nil
 	}
 	switch {
-	case m.Turn != nil && (inTurn(was) || was == "" || r.State != wire.StateIdle && r.State != was):
+	case m.Turn != nil && (inTurn(was) || was == "" || r.State != api.StateIdle && r.State != was):
 		f.seenEnd(r)
 	case m.Turn != nil: // a key turned the last turn's done into idle
-	case r.State != wire.StateIdle && r.State != was && r.State != m.Rest:
+	case r.State != api.StateIdle && r.State != was && r.State != m.Rest:
 		f.rest(r.State, r.Failure)
 	case m.Rest == "":
-		f.rest(wire.StateIdle, nil)
+		f.rest(api.StateIdle, nil)
 	}
 }
 
-func inTurn(s wire.State) bool { return s == wire.StateWorking || s == wire.StateQuestion }
+func inTurn(s api.State) bool { return s == api.StateWorking || s == api.StateQuestion }
 
 func active(a agent.Activity) bool { return a != "" && a != agent.Resting }
 
@@ -129,7 +129,7 @@ func (t Title) apply(f *Fold) {
 	m.Title, m.TitleSpent, m.TitledAt = agent.Title(t), false, cmp.Or(m.TitledAt, f.now)
 	if t.Fresh && m.Status.Title != "" && m.Turn == nil && m.Rest != "" {
 		f.forgetConversation()
-		f.rest(wire.StateIdle, nil)
+		f.rest(api.StateIdle, nil)
 	}
 	m.Status.Title = cmp.Or(t.Topic, m.Status.Title)
 
@@ -189,7 +189,7 @@ func (f *Fold) sawBox(was agent.Sight) {
 	if s.Jobs != m.Jobs && (s.Jobs > 0 || s.Box.Draft == "" && s.Activity == agent.Resting) {
 		m.Jobs, m.Status.Background = s.Jobs, s.Jobs
 	}
-	if m.Rest == wire.StateError && m.Failure.Text == "" && s.Failure != nil {
+	if m.Rest == api.StateError && m.Failure.Text == "" && s.Failure != nil {
 		m.Failure = s.Failure
 	}
 	if active(s.Activity) && !active(was.Activity) && m.Report.State == "" && m.Title.Activity == "" && m.Rest != "" {

@@ -3,17 +3,17 @@ package hookstore
 import (
 	"time"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Status is what is known about an agent. What it has not reported is zero.
 // The values that its pointers lead to are never changed, so it can be shared.
 type Status struct {
-	State wire.State
+	State api.State
 	Since time.Time
 	// Question is set in the state question, and Failure in the state error.
-	Question *wire.Question
-	Failure  *wire.Failure
+	Question *api.Question
+	Failure  *api.Failure
 	ExitCode *int
 
 	Session    string
@@ -79,6 +79,6 @@ type Edge struct {
 	At       time.Time
 	Text     string
 	Outcome  Outcome
-	Failure  *wire.Failure
-	Question *wire.Question
+	Failure  *api.Failure
+	Question *api.Question
 }

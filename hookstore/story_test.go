@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // story runs a fold on a clock of its own.
@@ -25,7 +25,7 @@ func newStory(t rapid.TB) *story {
 
 // working begins at a running turn of an agent that shows its input box.
 func working(t *testing.T) *story {
-	return newStory(t).then(box, hook(agent.HookSession)).wait(time.Second).then(prompt("go"), busy).is(wire.StateWorking)
+	return newStory(t).then(box, hook(agent.HookSession)).wait(time.Second).then(prompt("go"), busy).is(api.StateWorking)
 }
 
 func (s *story) then(signals ...Signal) *story {
@@ -53,7 +53,7 @@ func (s *story) wait(d time.Duration) *story {
 	return s
 }
 
-func (s *story) is(state wire.State) *story {
+func (s *story) is(state api.State) *story {
 	s.t.Helper()
 	if got := s.Status().State; got != state {
 		s.t.Fatalf("the state is %s, want %s", got, state)
@@ -61,9 +61,9 @@ func (s *story) is(state wire.State) *story {
 	return s
 }
 
-func (s *story) asks(text string) wire.Question {
+func (s *story) asks(text string) api.Question {
 	s.t.Helper()
-	q := s.is(wire.StateQuestion).Status().Question
+	q := s.is(api.StateQuestion).Status().Question
 	if q.Text != text {
 		s.t.Fatalf("the question is %q, want %q", q.Text, text)
 	}
@@ -96,20 +96,20 @@ func prompt(text string) Hook { return with(hook(agent.HookPrompt), func(h *Hook
 func command(event agent.HookEvent, subagent, text string) Hook {
 	return with(hook(event), func(h *Hook) {
 		h.Subagent, h.Tool = subagent, agent.Tool{Name: "Bash", Summary: text}
-		h.Asks = []agent.Ask{{Kind: wire.KindPermission, Text: text}}
+		h.Asks = []agent.Ask{{Kind: api.KindPermission, Text: text}}
 	})
 }
 
-func dialog(kind wire.QuestionKind, text string, labels ...string) Sight {
+func dialog(kind api.QuestionKind, text string, labels ...string) Sight {
 	d := &agent.Dialog{Text: text}
 	for i, label := range labels {
-		d.Choices = append(d.Choices, agent.Choice{Number: i + 1, Option: wire.Option{Label: label}})
+		d.Choices = append(d.Choices, agent.Choice{Number: i + 1, Option: api.Option{Label: label}})
 	}
 	return Sight{Dialog: d.Finish(kind)}
 }
 
-func permission(text string) Sight { return dialog(wire.KindPermission, text, "Yes", "No") }
+func permission(text string) Sight { return dialog(api.KindPermission, text, "Yes", "No") }
 
 func unread(text string) Sight { return Sight(agent.Screen{{Text: text, Cursor: true}}.Unread()) }
 
-func report(state wire.State) Report { return Report{State: state, Kind: wire.KindPermission} }
+func report(state api.State) Report { return Report{State: state, Kind: api.KindPermission} }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // turns is what a fold knows of turns.
@@ -32,12 +32,12 @@ type turn struct {
 	Hooked, Reported, Titled, Shown bool
 
 	Prompted bool
-	Opening  string        // how its prompt begins
-	Cut      bool          // a key that should end it was sent
-	Queue    []string      // prompts that were taken during it
-	Jobs     []agent.Tool  // calls that have not ended, and can outlive it
-	Trouble  *wire.Failure // its last request failed
-	Calm     time.Time     // since when the title or screen shows no work
+	Opening  string       // how its prompt begins
+	Cut      bool         // a key that should end it was sent
+	Queue    []string     // prompts that were taken during it
+	Jobs     []agent.Tool // calls that have not ended, and can outlive it
+	Trouble  *api.Failure // its last request failed
+	Calm     time.Time    // since when the title or screen shows no work
 	End      *ending
 }
 
@@ -58,7 +58,7 @@ func (f *Fold) beginTurn(prompt string, at time.Time) {
 	f.show(nil)
 	m.Turn = &turn{At: at, Prompted: prompt != "", Reported: inTurn(m.Report.State), Shown: at.Before(m.GapAt)}
 	m.Stirred, m.Command = time.Time{}, false
-	f.rest(wire.StateIdle, nil)
+	f.rest(api.StateIdle, nil)
 	f.emit(Edge{Kind: TurnStarted, Text: prompt})
 }
 

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // keep carries over what typing into a dialog must not change.
-func keep(q, old *wire.Question) {
+func keep(q, old *api.Question) {
 	q.ID = old.ID
 	for i, option := range old.Options[:min(len(old.Options), len(q.Options))] {
-		if option.Effect == wire.EffectText {
+		if option.Effect == api.EffectText {
 			q.Kind, q.Options[i] = old.Kind, option
 		}
 	}
@@ -19,14 +19,14 @@ func keep(q, old *wire.Question) {
 
 // word takes the text from the hook, where it is whole, and the options from
 // the dialog, where they are in their true order.
-func (f *Fold) word(p *posed) *wire.Question {
+func (f *Fold) word(p *posed) *api.Question {
 	m := &f.m
-	q := &wire.Question{Kind: wire.KindDialog, Options: []wire.Option{}, Text: m.Sight.Unread}
-	if m.Report.State == wire.StateQuestion {
+	q := &api.Question{Kind: api.KindDialog, Options: []api.Option{}, Text: m.Sight.Unread}
+	if m.Report.State == api.StateQuestion {
 		q.Kind, q.Text = m.Report.Kind, cmp.Or(m.Report.Text, q.Text)
 	}
 	if a := p.Ask; a != nil {
-		q.Kind, q.Tool, q.Detail, q.Multiple = a.Kind, wire.NullString(a.Tool.Name), a.Detail, a.Multi
+		q.Kind, q.Tool, q.Detail, q.Multiple = a.Kind, api.NullString(a.Tool.Name), a.Detail, a.Multi
 		q.Text = cmp.Or(a.Text, q.Text)
 		q.Options = append(q.Options, a.Options...)
 	}
@@ -37,11 +37,11 @@ func (f *Fold) word(p *posed) *wire.Question {
 	if p.Ask == nil || p.Ask.Bare || p.Ask.Text == "" {
 		q.Text = cmp.Or(d.Text, q.Text)
 	}
-	if p.Ask == nil && (d.Kind != wire.KindDialog || len(d.Choices) == 0) {
+	if p.Ask == nil && (d.Kind != api.KindDialog || len(d.Choices) == 0) {
 		q.Kind = d.Kind
 	}
-	if q.Kind == wire.KindTrust && m.Turn != nil && m.Turn.Hooked { // only a tool's words can look so here
-		q.Kind = wire.KindDialog
+	if q.Kind == api.KindTrust && m.Turn != nil && m.Turn.Hooked { // only a tool's words can look so here
+		q.Kind = api.KindDialog
 	}
 	q.Multiple = q.Multiple || d.Multi
 	known := len(q.Options)
@@ -50,7 +50,7 @@ func (f *Fold) word(p *posed) *wire.Question {
 			continue
 		}
 		option := c.Option
-		if q.Kind == wire.KindQuestion && option.Effect != wire.EffectText {
+		if q.Kind == api.KindQuestion && option.Effect != api.EffectText {
 			option.Effect = ""
 		}
 		q.Options = append(q.Options, option)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 const (

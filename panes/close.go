@@ -7,39 +7,39 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // rememberedPanes bounds the closed panes that can be reopened, or give a resumed session its flags.
 const rememberedPanes = 100
 
-func (p *pane) closeCall(ctx context.Context, params wire.CloseParams) (wire.Nothing, error) {
+func (p *pane) closeCall(ctx context.Context, params api.CloseParams) (api.Nothing, error) {
 	if !params.RemoveWorktree {
 		p.shut(params.Kill)
-		return wire.Nothing{}, nil
+		return api.Nothing{}, nil
 	}
-	loss, err := p.worktreeLoss(ctx, wire.PaneRef{})
+	loss, err := p.worktreeLoss(ctx, api.PaneRef{})
 	if err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
 	if len(loss.Lost) > 0 && !params.Force {
-		return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "removing %s would lose %s; nothing was closed: keep that work, or add --force",
+		return api.Nothing{}, api.Errorf(api.CodeRefused, "removing %s would lose %s; nothing was closed: keep that work, or add --force",
 			loss.Path, strings.Join(loss.Lost, "; "))
 	}
 	for _, other := range p.m.localPanes() {
 		if other.ID != p.id && strings.HasPrefix(other.Cwd+"/", loss.Path+"/") {
-			return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "pane %s also works in %s; close it first", other.ID, loss.Path)
+			return api.Nothing{}, api.Errorf(api.CodeRefused, "pane %s also works in %s; close it first", other.ID, loss.Path)
 		}
 	}
 	worktree, err := p.worktree()
 	if err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
 	p.shut(params.Kill)
-	return wire.Nothing{}, worktree.Remove(context.WithoutCancel(ctx), params.Force)
+	return api.Nothing{}, worktree.Remove(context.WithoutCancel(ctx), params.Force)
 }
 
 func (p *pane) worktree() (git.Worktree, error) {
@@ -48,16 +48,16 @@ func (p *pane) worktree() (git.Worktree, error) {
 			return worktree, nil
 		}
 	}
-	return git.Worktree{}, wire.Errorf(wire.CodeRefused, "pane %s has no worktree that hailmux made; close it without removing one", p.id)
+	return git.Worktree{}, api.Errorf(api.CodeRefused, "pane %s has no worktree that hailmux made; close it without removing one", p.id)
 }
 
-func (p *pane) worktreeLoss(ctx context.Context, _ wire.PaneRef) (wire.WorktreeLoss, error) {
+func (p *pane) worktreeLoss(ctx context.Context, _ api.PaneRef) (api.WorktreeLoss, error) {
 	worktree, err := p.worktree()
 	if err != nil {
-		return wire.WorktreeLoss{}, err
+		return api.WorktreeLoss{}, err
 	}
 	loss, err := worktree.Loss(ctx)
-	return wire.WorktreeLoss{Path: worktree.Path, Lost: append([]string{}, loss.Lines()...)}, err
+	return api.WorktreeLoss{Path: worktree.Path, Lost: append([]string{}, loss.Lines()...)}, err
 }
 
 // shut closes the pane and returns when its processes are gone.
@@ -87,7 +87,7 @@ func (p *pane) discard() {
 	p.talk.Close()
 	p.publishing.Lock()
 	if p.info.Load() != nil {
-		m.events.Append(wire.Event{Pane: wire.NullString(p.id), Type: wire.EventPaneClosed})
+		m.events.Append(api.Event{Pane: api.NullString(p.id), Type: api.EventPaneClosed})
 	}
 	p.publishing.Unlock()
 	p.save()
@@ -122,12 +122,12 @@ func (m *Manager) remember(rec record, reopenable bool) {
 	m.store.Save(closedDocument, m.savedClosed)
 }
 
-func (m *Manager) reopen(ctx context.Context, _ wire.Nothing) (wire.Pane, error) {
+func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
 	m.resuming.Lock()
 	defer m.resuming.Unlock()
 	rec, found := m.takeClosed()
 	if !found {
-		return wire.Pane{}, wire.Errorf(wire.CodeNotFound, "no closed pane is left to reopen; look in `hailmux history`")
+		return api.Pane{}, api.Errorf(api.CodeNotFound, "no closed pane is left to reopen; look in `hailmux history`")
 	}
 	if p := m.holding(rec.Recipe.Agent, rec.Session.ID); p != nil && rec.Session.ID != "" {
 		return p.current(), nil

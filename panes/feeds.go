@@ -5,15 +5,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
-func (m *Manager) watch(ctx context.Context, _ wire.Nothing, send func([]wire.Pane) error) error {
+func (m *Manager) watch(ctx context.Context, _ api.Nothing, send func([]api.Pane) error) error {
 	return notice.Each(ctx, m.Watch, func() error { return send(m.Panes()) })
 }
 
-func (m *Manager) sendEvents(ctx context.Context, params wire.EventsParams, send func(wire.Event) error) error {
+func (m *Manager) sendEvents(ctx context.Context, params api.EventsParams, send func(api.Event) error) error {
 	var cursor int64
 	if params.Since != nil {
 		cursor = *params.Since
@@ -21,7 +21,7 @@ func (m *Manager) sendEvents(ctx context.Context, params wire.EventsParams, send
 	if params.Snapshot {
 		// The cursor first: a change may then be told twice, but never missed.
 		cursor = m.events.Last()
-		if err := send(wire.Event{Seq: cursor, Time: time.Now(), Type: wire.EventSnapshot, Panes: m.Panes()}); err != nil {
+		if err := send(api.Event{Seq: cursor, Time: time.Now(), Type: api.EventSnapshot, Panes: m.Panes()}); err != nil {
 			return err
 		}
 	}
@@ -29,7 +29,7 @@ func (m *Manager) sendEvents(ctx context.Context, params wire.EventsParams, send
 }
 
 // follow ends without an error when the pane closes.
-func (m *Manager) follow(ctx context.Context, ref wire.PaneRef, send func(wire.Update) error) error {
+func (m *Manager) follow(ctx context.Context, ref api.PaneRef, send func(api.Update) error) error {
 	p, err := m.find(ref.Pane)
 	if err != nil {
 		return err
@@ -40,12 +40,12 @@ func (m *Manager) follow(ctx context.Context, ref wire.PaneRef, send func(wire.U
 	defer context.AfterFunc(p.life, stop)()
 
 	told := p.info.Load()
-	next := func(info *wire.Pane) error {
+	next := func(info *api.Pane) error {
 		u, err := follower.Next(ctx)
 		if err != nil {
 			return err
 		}
-		return send(wire.Update{Reset: u.Snapshot, Cols: u.Cols, Rows: u.Rows, Data: u.Data, Pane: info})
+		return send(api.Update{Reset: u.Snapshot, Cols: u.Cols, Rows: u.Rows, Data: u.Data, Pane: info})
 	}
 	err = next(told)
 	var describing sync.WaitGroup
@@ -63,11 +63,11 @@ func (m *Manager) follow(ctx context.Context, ref wire.PaneRef, send func(wire.U
 	return err
 }
 
-func (p *pane) sendDescriptions(ctx context.Context, told *wire.Pane, send func(wire.Update) error) {
+func (p *pane) sendDescriptions(ctx context.Context, told *api.Pane, send func(api.Update) error) {
 	_ = notice.Each(ctx, p.m.Watch, func() error { // a caller that has gone ends ctx too
 		if info := p.info.Load(); info != told {
 			told = info
-			return send(wire.Update{Pane: info})
+			return send(api.Update{Pane: info})
 		}
 		return nil
 	})

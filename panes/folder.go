@@ -5,9 +5,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 const (
@@ -61,7 +61,7 @@ func sameFolder(a, b string) bool {
 func (p *pane) countChanges() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.folder.countAgain = p.folder.project != "" && p.rec.State != wire.StateSuspended
+	p.folder.countAgain = p.folder.project != "" && p.rec.State != api.StateSuspended
 	if p.folder.countAgain && !p.folder.counting {
 		p.folder.counting = true
 		time.AfterFunc(countPause, p.count)

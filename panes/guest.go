@@ -9,10 +9,11 @@ import (
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/hookrelay"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/hookrelay"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
@@ -31,13 +32,13 @@ type hookDoor struct {
 }
 
 // hook returns once the hook's effect would survive a crash.
-func (m *Manager) hook(_ context.Context, hook wire.HookParams) (wire.Nothing, error) {
+func (m *Manager) hook(_ context.Context, hook api.HookParams) (api.Nothing, error) {
 	m.drainSpool()
 	m.takeHook(hook)
 	if m.isLeaving() {
-		return wire.Nothing{}, errLeaving
+		return api.Nothing{}, errLeaving
 	}
-	return wire.Nothing{}, nil
+	return api.Nothing{}, nil
 }
 
 func (m *Manager) drainSpool() {
@@ -48,7 +49,7 @@ func (m *Manager) drainSpool() {
 	}
 }
 
-func (m *Manager) takeHook(hook wire.HookParams) {
+func (m *Manager) takeHook(hook api.HookParams) {
 	p := m.byID(hook.Pane)
 	if p == nil || m.isLeaving() {
 		return
@@ -60,7 +61,7 @@ func (m *Manager) takeHook(hook wire.HookParams) {
 	_ = m.store.Flush()
 }
 
-func (p *pane) hook(hook wire.HookParams) error {
+func (p *pane) hook(hook api.HookParams) error {
 	p.occupancy.Lock()
 	defer p.occupancy.Unlock()
 	rec := p.record()
@@ -77,7 +78,7 @@ func (p *pane) hook(hook wire.HookParams) error {
 
 // claims reports whether a hook is from the pane's own agent, and not from one
 // that it, or a script, runs as a command. It needs p.occupancy.
-func (p *pane) claims(hook wire.HookParams, rec record) bool {
+func (p *pane) claims(hook api.HookParams, rec record) bool {
 	origin := hookrelay.Trace(hook.Ancestors, rec.Process.PID)
 	interactive := origin.Agent == nil || origin.Agent.Interactive
 	switch {
@@ -97,18 +98,18 @@ func (p *pane) claims(hook wire.HookParams, rec record) bool {
 }
 
 // enter is called by a shim that is about to become an agent.
-func (m *Manager) enter(ctx context.Context, params wire.EnterParams) (wire.Nothing, error) {
-	p, a, pid := m.byID(params.Pane), agents.Named(params.Agent), wire.PeerOf(ctx).PID
+func (m *Manager) enter(ctx context.Context, params api.EnterParams) (api.Nothing, error) {
+	p, a, pid := m.byID(params.Pane), agents.Named(params.Agent), rpc.PeerOf(ctx).PID
 	if p == nil || a == nil {
-		return wire.Nothing{}, wire.Errorf(wire.CodeNotFound, "no pane %q for the agent %q", params.Pane, params.Agent)
+		return api.Nothing{}, api.Errorf(api.CodeNotFound, "no pane %q for the agent %q", params.Pane, params.Agent)
 	}
 	p.occupancy.Lock()
 	defer p.occupancy.Unlock()
 	// In another session it has another terminal, such as a multiplexer's that runs in the pane.
 	if info, err := proc.Lookup(pid); err != nil || info.Session != p.record().Process.PID || !p.admit(a, pid, params.Args) {
-		return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "pane %s has no place for this agent", p.id)
+		return api.Nothing{}, api.Errorf(api.CodeRefused, "pane %s has no place for this agent", p.id)
 	}
-	return wire.Nothing{}, nil
+	return api.Nothing{}, nil
 }
 
 // detected admits an agent that only its output has given away.

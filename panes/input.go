@@ -10,7 +10,8 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 )
 
 // typingPause is how long someone must stop typing before a key may answer a dialog that surprised them.
@@ -18,8 +19,8 @@ const typingPause = 800 * time.Millisecond
 
 var (
 	errStrayKey  = errors.New("a question opened while you were typing; pause, then answer it")
-	errNoShell   = wire.Errorf(wire.CodeRefused, "Ctrl+Z would stop an agent that has no shell to return to")
-	errNoProcess = wire.Errorf(wire.CodeRefused, "nothing runs in this pane; restart or close it")
+	errNoShell   = api.Errorf(api.CodeRefused, "Ctrl+Z would stop an agent that has no shell to return to")
+	errNoProcess = api.Errorf(api.CodeRefused, "nothing runs in this pane; restart or close it")
 )
 
 // Input passes a person's key, paste or mouse event to a pane. It never blocks.
@@ -57,16 +58,16 @@ func (p *pane) input(in engine.Input, clientEnv []string) error {
 		return errNoShell
 	case running:
 		return p.term.Input(in)
-	case isEnter(in) && (launched || state == wire.StateSuspended):
+	case isEnter(in) && (launched || state == api.StateSuspended):
 		go func() { _ = p.revive(clientEnv) }() // a failure shows in the pane
 		return nil
 	}
 	return errNoProcess
 }
 
-func (p *pane) keys(ctx context.Context, params wire.KeysParams) (wire.Nothing, error) {
+func (p *pane) keys(ctx context.Context, params api.KeysParams) (api.Nothing, error) {
 	if err := p.talk.AdmitCaller(ctx); err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
 	for _, name := range params.Keys {
 		// As in tmux, a word that names no key is typed.
@@ -74,30 +75,30 @@ func (p *pane) keys(ctx context.Context, params wire.KeysParams) (wire.Nothing, 
 		if key, err := engine.ParseKey(name); err == nil && !params.Literal {
 			in = key
 		}
-		if err := p.input(in, wire.PeerOf(ctx).Env); err != nil {
-			return wire.Nothing{}, err
+		if err := p.input(in, rpc.PeerOf(ctx).Env); err != nil {
+			return api.Nothing{}, err
 		}
 	}
-	return wire.Nothing{}, nil
+	return api.Nothing{}, nil
 }
 
 // write takes input that a terminal on another machine has encoded. Like
 // [Manager.Input] it drops what it cannot pass on now: the link waits for it.
-func (p *pane) write(ctx context.Context, params wire.WriteParams) (wire.Nothing, error) {
+func (p *pane) write(ctx context.Context, params api.WriteParams) (api.Nothing, error) {
 	meant, encoded := decode(params.Data), engine.Text(params.Data)
 	if !isDeliberate(meant) {
-		return wire.Nothing{}, p.term.Input(encoded)
+		return api.Nothing{}, p.term.Input(encoded)
 	}
 	if err := p.talk.Admit(); err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
 	if err := p.talk.AdmitCaller(ctx); err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
 	if isSuspend(meant) || isEnter(meant) && p.process() == nil {
-		return wire.Nothing{}, p.input(meant, wire.PeerOf(ctx).Env)
+		return api.Nothing{}, p.input(meant, rpc.PeerOf(ctx).Env)
 	}
-	return wire.Nothing{}, p.input(encoded, wire.PeerOf(ctx).Env)
+	return api.Nothing{}, p.input(encoded, rpc.PeerOf(ctx).Env)
 }
 
 // decode returns as much as the guards need of what data means, in any keyboard protocol.
@@ -123,7 +124,7 @@ type typingGuard struct {
 	typedAt time.Time
 }
 
-func (g *typingGuard) admits(to *wire.Pane, in engine.Input, now time.Time) bool {
+func (g *typingGuard) admits(to *api.Pane, in engine.Input, now time.Time) bool {
 	key, isKey := in.(engine.Key)
 	_, isText := in.(engine.Text)
 	_, isPaste := in.(engine.Paste)
@@ -133,9 +134,9 @@ func (g *typingGuard) admits(to *wire.Pane, in engine.Input, now time.Time) bool
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	typing := isText || isPaste || key.Text != "" || unicode.IsPrint(key.Code) || key.Code == uv.KeyBackspace
-	caught := to.State == wire.StateQuestion && g.pane == to.ID && now.Sub(g.typedAt) < typingPause
+	caught := to.State == api.StateQuestion && g.pane == to.ID && now.Sub(g.typedAt) < typingPause
 	switch {
-	case typing && (caught || to.State != wire.StateQuestion):
+	case typing && (caught || to.State != api.StateQuestion):
 		g.pane, g.typedAt = to.ID, now
 	case !caught:
 		g.pane = ""

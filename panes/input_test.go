@@ -5,17 +5,17 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func TestADialogThatInterruptsTypingGetsNoKeyUntilAPause(t *testing.T) {
 	type press struct {
 		ms       int
-		state    wire.State
+		state    api.State
 		key      string
 		admitted bool
 	}
-	const working, question = wire.StateWorking, wire.StateQuestion
+	const working, question = api.StateWorking, api.StateQuestion
 	for name, presses := range map[string][]press{
 		"the rest of the sentence": {{0, working, "a", true}, {500, question, "y", false}, {1000, question, "1", false}, {1500, question, "Enter", false}, {1900, question, "Enter", true}},
 		"a prompt that asks":       {{0, working, "a", true}, {10, working, "Enter", true}, {20, question, "Enter", true}},
@@ -24,7 +24,7 @@ func TestADialogThatInterruptsTypingGetsNoKeyUntilAPause(t *testing.T) {
 		var guard typingGuard
 		for _, p := range presses {
 			key, _ := engine.ParseKey(p.key)
-			if got := guard.admits(&wire.Pane{ID: "p1", State: p.state}, key, time.UnixMilli(int64(p.ms))); got != p.admitted {
+			if got := guard.admits(&api.Pane{ID: "p1", State: p.state}, key, time.UnixMilli(int64(p.ms))); got != p.admitted {
 				t.Errorf("%s: %+v was admitted: %v", name, p, got)
 			}
 		}

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
-	"github.com/hailmux/hailmux/internal/launch"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // start is what one start of a process has beside the pane's recipe.
@@ -33,7 +33,7 @@ func (m *Manager) command(rec record, s start) (keeper.Command, []string, error)
 		return m.plainCommand(cmd, rec.Recipe.Command)
 	}
 	r := rec.Recipe
-	spec := wire.Spec{Agent: r.Agent, Profile: r.Profile, Model: r.Model, Effort: r.Effort, SafeTools: r.SafeTools, Args: r.Args, Cwd: cwd, Env: cmd.Env}
+	spec := api.Spec{Agent: r.Agent, Profile: r.Profile, Model: r.Model, Effort: r.Effort, SafeTools: r.SafeTools, Args: r.Args, Cwd: cwd, Env: cmd.Env}
 	if s.args != nil {
 		spec.Args = s.args
 	}
@@ -66,7 +66,7 @@ func (m *Manager) plainCommand(cmd keeper.Command, argv []string) (keeper.Comman
 		name = filepath.Join(cmd.Dir, name)
 	}
 	if cmd.Path, cmd.Argv = agent.Locate(name, cmd.Env), argv; cmd.Path == "" {
-		return cmd, nil, wire.Errorf(wire.CodeNotFound, "cannot run %q: no such executable; check its name and PATH", argv[0])
+		return cmd, nil, api.Errorf(api.CodeNotFound, "cannot run %q: no such executable; check its name and PATH", argv[0])
 	}
 	env, err := launch.WithAgents(m.dirs, cmd.Env)
 	m.saving("the hooks for shells")(err)

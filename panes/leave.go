@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 func (m *Manager) isLeaving() bool {
@@ -71,23 +71,23 @@ func (m *Manager) HandOver() {
 func (m *Manager) Stop(force bool) error {
 	var busy []string
 	for _, p := range m.all() {
-		if info := p.info.Load(); info != nil && (info.State == wire.StateWorking || p.talk.Status().InTurn) {
+		if info := p.info.Load(); info != nil && (info.State == api.StateWorking || p.talk.Status().InTurn) {
 			busy = append(busy, p.id+" ("+info.Name+")")
 		}
 	}
 	if len(busy) > 0 && !force {
-		return wire.Errorf(wire.CodeRefused, "an agent is working in %s; wait for it, or use --force", strings.Join(busy, ", "))
+		return api.Errorf(api.CodeRefused, "an agent is working in %s; wait for it, or use --force", strings.Join(busy, ", "))
 	}
 	var mu sync.Mutex
 	var trees []proc.Tree
 	m.leave(func(p *pane) {
-		p.update(func(rec *record) { rec.Settled = rec.State == wire.StateExited })
+		p.update(func(rec *record) { rec.Settled = rec.State == api.StateExited })
 		if run := p.process(); run != nil {
 			p.letGo(run)
-			p.talk.End(wire.StateSuspended)
+			p.talk.End(api.StateSuspended)
 			p.publish()
 			p.dropCheckpoint()
-		} else if p.record().State == wire.StateExited {
+		} else if p.record().State == api.StateExited {
 			_ = p.writeCheckpoint(nil)
 		}
 		mu.Lock()

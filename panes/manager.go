@@ -11,13 +11,12 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/hosts"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -27,7 +26,7 @@ type Manager struct {
 	keeper  *keeper.Link
 	dirs    home.Dirs
 	config  *config.Live
-	hosts   *hosts.Set
+	hosts   Hosts
 	store   *store.Store
 	events  *hookstore.Log
 	changes notice.Watchers
@@ -46,10 +45,10 @@ type Manager struct {
 }
 
 // Panes describes every pane, oldest first, with other hosts' after ours.
-func (m *Manager) Panes() []wire.Pane { return append(m.localPanes(), m.hosts.Panes()...) }
+func (m *Manager) Panes() []api.Pane { return append(m.localPanes(), m.hosts.Panes()...) }
 
-func (m *Manager) localPanes() []wire.Pane {
-	described := []wire.Pane{}
+func (m *Manager) localPanes() []api.Pane {
+	described := []api.Pane{}
 	for _, p := range m.all() {
 		if info := p.info.Load(); info != nil {
 			described = append(described, *info)
@@ -152,22 +151,22 @@ func (m *Manager) find(ref string) (*pane, error) {
 		return p, nil
 	}
 	known := m.localPanes()
-	named := slices.DeleteFunc(slices.Clone(known), func(p wire.Pane) bool { return p.Name != ref })
+	named := slices.DeleteFunc(slices.Clone(known), func(p api.Pane) bool { return p.Name != ref })
 	switch {
 	case len(named) > 1:
-		return nil, wire.Errorf(wire.CodeAmbiguous, "several panes are named %q; use an id: %s", ref, candidates(named))
+		return nil, api.Errorf(api.CodeAmbiguous, "several panes are named %q; use an id: %s", ref, candidates(named))
 	case len(named) == 1:
 		if p := m.byID(named[0].ID); p != nil {
 			return p, nil
 		}
 	}
 	if known = m.Panes(); len(known) == 0 {
-		return nil, wire.Errorf(wire.CodeNotFound, "no pane %q: there are none; start one with `hailmux new`", ref)
+		return nil, api.Errorf(api.CodeNotFound, "no pane %q: there are none; start one with `hailmux new`", ref)
 	}
-	return nil, wire.Errorf(wire.CodeNotFound, "no pane %q; there are %s", ref, candidates(known))
+	return nil, api.Errorf(api.CodeNotFound, "no pane %q; there are %s", ref, candidates(known))
 }
 
-func candidates(panes []wire.Pane) string {
+func candidates(panes []api.Pane) string {
 	var names []string
 	for _, p := range panes {
 		names = append(names, fmt.Sprintf("%s (%s)", p.ID, p.Name))
@@ -179,11 +178,11 @@ func candidates(panes []wire.Pane) string {
 func (m *Manager) placeRemote() {
 	m.mu.Lock()
 	remote, before := m.hosts.Panes(), m.desk.Remote
-	same := slices.EqualFunc(remote, before, func(a, b wire.Pane) bool { return a.ID == b.ID })
+	same := slices.EqualFunc(remote, before, func(a, b api.Pane) bool { return a.ID == b.ID })
 	if !same {
 		m.desk.Remote = remote
 		for _, p := range before {
-			if !slices.ContainsFunc(remote, func(other wire.Pane) bool { return other.ID == p.ID }) {
+			if !slices.ContainsFunc(remote, func(other api.Pane) bool { return other.ID == p.ID }) {
 				m.desk.Layout.Remove(p.ID)
 			}
 		}
@@ -199,7 +198,7 @@ func (m *Manager) placeRemote() {
 }
 
 // moveRemote gives a pane that was just opened on another host the place that was asked for.
-func (m *Manager) moveRemote(id string, spec wire.Spec) {
+func (m *Manager) moveRemote(id string, spec api.Spec) {
 	if at := placement(spec); at != (layout.Placement{}) {
 		m.placeRemote()
 		m.Arrange(func(desk *layout.Desk) {

@@ -10,16 +10,16 @@ import (
 	"strconv"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/launch"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-var errLeaving = wire.Errorf(wire.CodeDisconnected, "the server is stopping; try again")
+var errLeaving = api.Errorf(api.CodeDisconnected, "the server is stopping; try again")
 
-func (m *Manager) open(ctx context.Context, spec wire.Spec) (wire.Opened, error) {
+func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
 	if spec.Resume != "" && !spec.Fork {
 		m.resuming.Lock()
 		defer m.resuming.Unlock()
@@ -33,30 +33,30 @@ func (m *Manager) open(ctx context.Context, spec wire.Spec) (wire.Opened, error)
 	env := callerEnv(ctx, spec.Env)
 	rec, err := m.recordFor(spec, env)
 	if err != nil {
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
 	if spec.Worktree != "" {
 		spec.Cwd, spec.Env = rec.Recipe.Cwd, env
 		if rec.Recipe.Cwd, err = launch.Worktree(ctx, m.dirs, m.config.Get(), spec); err != nil {
-			return wire.Opened{}, err
+			return api.Opened{}, err
 		}
 	}
 	if worktree, ours := git.Owned(rec.Recipe.Cwd); ours {
 		rec.Recipe.Worktree = worktree.Path
 	}
 	if err := ctx.Err(); err != nil {
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
 	first := start{env: env, args: spec.Args, prompt: spec.Prompt, trust: spec.Trust, record: spec.Record}
 	return m.add(ctx, rec, first, placement(spec), spec.Tap)
 }
 
-func placement(spec wire.Spec) layout.Placement {
+func placement(spec api.Spec) layout.Placement {
 	return layout.Placement{Tab: spec.Tab, NewTab: spec.NewTab, Beside: spec.Beside, Below: spec.Below}
 }
 
 // add starts a pane and queues its first prompt. Nobody hears of one that fails at either.
-func (m *Manager) add(ctx context.Context, rec record, first start, at layout.Placement, tapped bool) (opened wire.Opened, err error) {
+func (m *Manager) add(ctx context.Context, rec record, first start, at layout.Placement, tapped bool) (opened api.Opened, err error) {
 	p, err := m.reserve(rec)
 	if err != nil {
 		return opened, err
@@ -75,11 +75,11 @@ func (m *Manager) add(ctx context.Context, rec record, first start, at layout.Pl
 		p.discard()
 		p.endProcess(true)
 		p.endRecording()
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
 	p.locate()
 	p.publishing.Lock()
-	m.events.Append(wire.Event{Pane: wire.NullString(p.id), Type: wire.EventPaneOpened})
+	m.events.Append(api.Event{Pane: api.NullString(p.id), Type: api.EventPaneOpened})
 	p.announce()
 	p.publishing.Unlock()
 	_ = m.store.Flush() // the record before its place
@@ -99,7 +99,7 @@ func (m *Manager) reserve(rec record) (*pane, error) {
 	case m.leaving:
 		return nil, errLeaving
 	case len(m.panes) >= maxPanes:
-		return nil, wire.Errorf(wire.CodeRefused, "a server holds at most %d panes; close some", maxPanes)
+		return nil, api.Errorf(api.CodeRefused, "a server holds at most %d panes; close some", maxPanes)
 	}
 	m.desk.LastID++
 	rec.ID = "p" + strconv.Itoa(m.desk.LastID)
@@ -136,7 +136,7 @@ func (p *pane) prompt(ctx context.Context, text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	turn, err := p.talk.Send(ctx, wire.SendParams{Text: text})
+	turn, err := p.talk.Send(ctx, api.SendParams{Text: text})
 	if errors.Is(err, engine.ErrNotConnected) { // a command that has already ended, and its pane will say so
 		return "", nil
 	}
@@ -154,16 +154,16 @@ func (m *Manager) holding(agentName, sessionID string) *pane {
 }
 
 // rejoin continues a session in the pane that has it, even if its agent has ended.
-func (p *pane) rejoin(ctx context.Context, spec wire.Spec) (wire.Opened, error) {
+func (p *pane) rejoin(ctx context.Context, spec api.Spec) (api.Opened, error) {
 	if err := p.revive(callerEnv(ctx, spec.Env)); err != nil {
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
 	turn, err := p.prompt(ctx, spec.Prompt)
-	return wire.Opened{Pane: *p.info.Load(), Turn: turn, Existing: true}, err
+	return api.Opened{Pane: *p.info.Load(), Turn: turn, Existing: true}, err
 }
 
 // recallFlags gives a resumed session what it was started with, where spec is silent.
-func (m *Manager) recallFlags(spec *wire.Spec) {
+func (m *Manager) recallFlags(spec *api.Spec) {
 	m.mu.Lock()
 	known := slices.Clone(m.closed)
 	m.mu.Unlock()

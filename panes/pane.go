@@ -9,7 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
@@ -26,7 +27,7 @@ type pane struct {
 	talk  *conversation.Conversation
 	life  context.Context // ends when the pane is closed
 	close context.CancelFunc
-	info  atomic.Pointer[wire.Pane] // nil until it has opened
+	info  atomic.Pointer[api.Pane] // nil until it has opened
 
 	screen       checkpointer
 	tap          *tap   // nil unless its exact output was asked for
@@ -56,7 +57,7 @@ func (m *Manager) newPane(rec record) *pane {
 			p.save()
 			return m.store.Flush()
 		},
-		Wake: func(ctx context.Context) error { return p.wake(wire.PeerOf(ctx).Env) },
+		Wake: func(ctx context.Context) error { return p.wake(rpc.PeerOf(ctx).Env) },
 	})
 	if colors := m.viewers.colors.Load(); colors != nil {
 		p.term.SetColors(*colors)
@@ -132,7 +133,7 @@ func (p *pane) announce() {
 
 	p.info.Store(&info)
 	if newState {
-		p.m.events.Append(wire.Event{Pane: wire.NullString(p.id), Type: wire.EventState, State: info.State})
+		p.m.events.Append(api.Event{Pane: api.NullString(p.id), Type: api.EventState, State: info.State})
 	}
 	if before == nil || !reflect.DeepEqual(*before, info) {
 		p.m.changes.Notify()
@@ -144,13 +145,13 @@ func (p *pane) announce() {
 }
 
 // describe needs p.mu.
-func (p *pane) describe() wire.Pane {
+func (p *pane) describe() api.Pane {
 	rec := &p.rec
-	info := wire.Pane{
-		ID: p.id, Name: rec.Name, Agent: wire.NullString(rec.agent()), Cols: rec.Cols, Rows: rec.Rows,
-		SessionID: wire.NullString(rec.Session.ID), Model: wire.NullString(rec.Recipe.Model), Effort: wire.NullString(rec.Recipe.Effort),
-		Profile: wire.NullString(rec.Recipe.Profile), Command: rec.Recipe.Command, Worktree: wire.NullString(rec.Recipe.Worktree),
-		Cwd: rec.Recipe.Cwd, Project: cmp.Or(p.folder.project, rec.Recipe.Cwd), Branch: wire.NullString(p.folder.branch),
+	info := api.Pane{
+		ID: p.id, Name: rec.Name, Agent: api.NullString(rec.agent()), Cols: rec.Cols, Rows: rec.Rows,
+		SessionID: api.NullString(rec.Session.ID), Model: api.NullString(rec.Recipe.Model), Effort: api.NullString(rec.Recipe.Effort),
+		Profile: api.NullString(rec.Recipe.Profile), Command: rec.Recipe.Command, Worktree: api.NullString(rec.Recipe.Worktree),
+		Cwd: rec.Recipe.Cwd, Project: cmp.Or(p.folder.project, rec.Recipe.Cwd), Branch: api.NullString(p.folder.branch),
 		Added: p.folder.added, Removed: p.folder.removed,
 	}
 	if p.run != nil {
@@ -167,7 +168,7 @@ func (p *pane) describe() wire.Pane {
 }
 
 // noteSession keeps track of what a later process should resume. It needs p.mu.
-func (p *pane) noteSession(info wire.Pane) {
+func (p *pane) noteSession(info api.Pane) {
 	held := &p.rec.Session
 	if id := string(info.SessionID); id != "" && id != held.ID {
 		if held.Written {
@@ -178,13 +179,13 @@ func (p *pane) noteSession(info wire.Pane) {
 		}
 		held.ID, held.Written = id, false
 	}
-	if held.ID != "" && (info.State == wire.StateWorking || info.State == wire.StateDone) {
+	if held.ID != "" && (info.State == api.StateWorking || info.State == api.StateDone) {
 		held.Written = true
 	}
 }
 
 // current is the description, brought up to date for a caller that is waiting.
-func (p *pane) current() wire.Pane {
+func (p *pane) current() api.Pane {
 	p.followFolder()
 	return *p.info.Load()
 }

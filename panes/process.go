@@ -14,11 +14,11 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/keeper"
-	"github.com/hailmux/hailmux/internal/observe"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/observe"
 )
 
 const (
@@ -153,7 +153,7 @@ func (p *pane) letGo(run *process) {
 // retryWithoutWiring starts an agent again if it refused a flag that hailmux added.
 func (p *pane) retryWithoutWiring(run *process, rec record) bool {
 	a, again := agents.Named(rec.Recipe.Agent), run.start
-	if a == nil || again.env == nil || rec.State != wire.StateStarting && rec.State != wire.StateIdle {
+	if a == nil || again.env == nil || rec.State != api.StateStarting && rec.State != api.StateIdle {
 		return false
 	}
 	rejected := a.Rejected(p.term.Text(engine.TextOptions{Scrollback: true, Join: true}))
@@ -161,7 +161,7 @@ func (p *pane) retryWithoutWiring(run *process, rec record) bool {
 		return false
 	}
 	again.without, again.record = append(again.without, rejected), ""
-	p.talk.End(wire.StateStarting)
+	p.talk.End(api.StateStarting)
 	_, err := p.start(again)
 	p.publish()
 	return err == nil

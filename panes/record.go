@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // The store's documents, beside one for each pane under the pane's id.
@@ -61,7 +61,7 @@ type record struct {
 	// Settled is set once an exit is known not to be part of the machine shutting down.
 	Settled bool `json:"settled,omitempty"`
 
-	State  wire.State      `json:"state,omitempty"` // as last announced
+	State  api.State       `json:"state,omitempty"` // as last announced
 	Unseen bool            `json:"unseen,omitempty"`
 	Modes  []byte          `json:"modes,omitempty"`
 	Hooks  []int64         `json:"hooks,omitempty"` // the marks of hookrelay.Note, to know one that comes twice
@@ -99,7 +99,7 @@ type deskRecord struct {
 	Layout layout.Desk `json:"layout"`
 	LastID int         `json:"lastId"`
 	// Remote are other hosts' panes, so that they keep their places until the link is back.
-	Remote []wire.Pane `json:"remote,omitempty"`
+	Remote []api.Pane `json:"remote,omitempty"`
 	// HandedOver is set while every screen's checkpoint is complete.
 	HandedOver bool  `json:"handedOver,omitempty"`
 	Wave       *wave `json:"wave,omitempty"`
@@ -122,7 +122,7 @@ func (m *Manager) savedDesk() any {
 	saved := m.desk
 	saved.Layout, saved.Remote = saved.Layout.Clone(), nil
 	for _, p := range m.desk.Remote {
-		saved.Remote = append(saved.Remote, wire.Pane{
+		saved.Remote = append(saved.Remote, api.Pane{
 			ID: p.ID, Name: p.Name, Host: p.Host, Agent: p.Agent, State: p.State, Since: p.Since,
 			Cwd: p.Cwd, Project: p.Project, Cols: p.Cols, Rows: p.Rows,
 		})

@@ -6,9 +6,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/launch"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // becomeShell needs p.renewing.
@@ -22,15 +22,15 @@ func (p *pane) becomeShell() {
 
 // wake starts a suspended pane.
 func (p *pane) wake(clientEnv []string) error {
-	return p.startIf(clientEnv, wire.StateSuspended)
+	return p.startIf(clientEnv, api.StateSuspended)
 }
 
 // revive starts a pane that is suspended or has exited.
 func (p *pane) revive(clientEnv []string) error {
-	return p.startIf(clientEnv, wire.StateSuspended, wire.StateExited)
+	return p.startIf(clientEnv, api.StateSuspended, api.StateExited)
 }
 
-func (p *pane) startIf(clientEnv []string, states ...wire.State) error {
+func (p *pane) startIf(clientEnv []string, states ...api.State) error {
 	p.renewing.Lock()
 	defer p.renewing.Unlock()
 	if p.process() != nil || !slices.Contains(states, p.record().State) {
@@ -53,7 +53,7 @@ func (p *pane) restart(clientEnv []string, change func(*recipe)) error {
 	if _, _, err := p.m.command(rec, start{env: p.envFor(clientEnv)}); err != nil {
 		return err
 	}
-	p.talk.End(wire.StateStarting)
+	p.talk.End(api.StateStarting)
 	p.endProcess(false)
 	p.update(func(stored *record) { stored.Recipe, stored.Guest = rec.Recipe, nil })
 	return p.startAgain(clientEnv)
@@ -63,7 +63,7 @@ func (p *pane) restart(clientEnv []string, change func(*recipe)) error {
 func (p *pane) renewable() error {
 	switch {
 	case p.life.Err() != nil:
-		return wire.Errorf(wire.CodeRefused, "pane %s is closing", p.id)
+		return api.Errorf(api.CodeRefused, "pane %s is closing", p.id)
 	case p.left:
 		return errLeaving
 	}

@@ -14,12 +14,11 @@ import (
 
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/hosts"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
@@ -27,7 +26,7 @@ import (
 // Start returns the manager, with the panes that the previous server had. It
 // reads all that is stored before it tells the keeper that this binary works,
 // and takes up the panes only then, so a binary that fails changes nothing.
-func Start(link *keeper.Link, settings *config.Live, remote *hosts.Set) (*Manager, error) {
+func Start(link *keeper.Link, settings *config.Live, remote Hosts) (*Manager, error) {
 	m := &Manager{keeper: link, dirs: link.Dirs(), config: settings, hosts: remote, warnings: map[string]string{}}
 	m.store = store.New(m.path("panes"), m.saving("the panes"))
 	records, err := m.load()
@@ -222,13 +221,13 @@ func (p *pane) adopt(child keeper.Child, handedOver bool) {
 // suspend brings back a pane whose process is gone.
 func (p *pane) suspend(warm bool) {
 	rec := p.record()
-	if rec.State == wire.StateExited && (warm || rec.Settled) {
+	if rec.State == api.StateExited && (warm || rec.Settled) {
 		p.loadCheckpoint()
 		p.update(func(rec *record) { rec.Settled = true })
 	} else {
 		p.dropCheckpoint()
 		p.update(func(rec *record) { rec.Recipe, rec.Guest = rec.recipeWithGuest(), nil })
-		p.talk.End(wire.StateSuspended)
+		p.talk.End(api.StateSuspended)
 	}
 	if !warm { // those pids are from another life of the machine
 		p.update(func(rec *record) { rec.Process = proc.ID{} })
@@ -238,7 +237,7 @@ func (p *pane) suspend(warm bool) {
 	}
 	p.reappear()
 	switch rec := p.record(); {
-	case rec.State != wire.StateSuspended:
+	case rec.State != api.StateSuspended:
 	case rec.Recipe.isShell():
 		if _, err := os.Stat(rec.Recipe.Cwd); err != nil {
 			p.update(func(rec *record) { rec.Recipe.Cwd = cmp.Or(os.Getenv("HOME"), "/") })

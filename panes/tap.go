@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
 // What waits at most for a reader of a pane's exact output.
@@ -69,20 +69,20 @@ func (t *tap) take() (frame []byte, err error) {
 	case len(t.frames) > 0:
 		frame, t.frames, t.bytes = t.frames[0], t.frames[1:], t.bytes-len(t.frames[0])
 	case t.overflowed:
-		err = wire.Errorf(wire.CodeOverflow, "the mirror fell more than %d MiB or %d frames behind the agent", tapBytes>>20, tapFrames)
+		err = api.Errorf(api.CodeOverflow, "the mirror fell more than %d MiB or %d frames behind the agent", tapBytes>>20, tapFrames)
 	case t.ended:
 		err = io.EOF
 	}
 	return frame, err
 }
 
-func (m *Manager) output(ctx context.Context, ref wire.PaneRef, send func([]byte) error) error {
+func (m *Manager) output(ctx context.Context, ref api.PaneRef, send func([]byte) error) error {
 	p, err := m.find(ref.Pane)
 	if err != nil {
 		return err
 	}
 	if p.tap == nil {
-		return wire.Errorf(wire.CodeRefused, "the exact output of pane %s was not kept; use `hailmux head`", p.id)
+		return api.Errorf(api.CodeRefused, "the exact output of pane %s was not kept; use `hailmux head`", p.id)
 	}
 	err = notice.Each(ctx, p.tap.changes.Add, func() error {
 		for {

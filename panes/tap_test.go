@@ -3,7 +3,7 @@ package panes
 import (
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func TestATapThatOverflowsGivesWhatItTookAndThenFails(t *testing.T) {
@@ -18,7 +18,7 @@ func TestATapThatOverflowsGivesWhatItTookAndThenFails(t *testing.T) {
 		for ; frame != nil; frame, err = output.take() {
 			taken++
 		}
-		if taken != want || wire.CodeOf(err) != wire.CodeOverflow {
+		if taken != want || api.CodeOf(err) != api.CodeOverflow {
 			t.Errorf("frames of %d bytes: %d taken, then %v", size, taken, err)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/launch"
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // Viewer is one terminal's view of the panes.
@@ -98,11 +98,11 @@ func (v *Viewer) change(apply func(*viewers) (changed bool)) {
 func (m *Manager) fit(clientEnv []string) {
 	m.viewers.fitting.Lock()
 	defer m.viewers.fitting.Unlock()
-	shown := map[string]wire.ShowParams{}
+	shown := map[string]api.ShowParams{}
 	m.viewers.mu.Lock()
 	for _, v := range m.viewers.list {
 		for id, size := range v.sizes {
-			shown[id] = wire.ShowParams{Pane: id, Cols: size.Cols, Rows: size.Rows, Focused: shown[id].Focused || id == v.focused}
+			shown[id] = api.ShowParams{Pane: id, Cols: size.Cols, Rows: size.Rows, Focused: shown[id].Focused || id == v.focused}
 		}
 	}
 	m.viewers.mu.Unlock()
@@ -114,13 +114,13 @@ func (m *Manager) fit(clientEnv []string) {
 	m.hosts.Show(shown)
 }
 
-func (p *pane) show(how wire.ShowParams, clientEnv []string) {
+func (p *pane) show(how api.ShowParams, clientEnv []string) {
 	p.resize(how.Cols, how.Rows)
 	if how.Focused {
 		p.markSeen()
 	}
 	// A command might do harm if it ran again unasked, so it waits for Enter.
-	if rec := p.record(); rec.State == wire.StateSuspended && len(rec.Recipe.Command) == 0 {
+	if rec := p.record(); rec.State == api.StateSuspended && len(rec.Recipe.Command) == 0 {
 		go func() { _ = p.wake(clientEnv) }() // a failure shows in the pane
 	}
 }

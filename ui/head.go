@@ -11,8 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/attach"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/mirror"
@@ -25,24 +26,24 @@ var errPaneClosed = errors.New("the pane closed")
 
 // Head is a view-only mirror of a pane, drawn by the process that runs it.
 type Head struct {
-	Pane  wire.Pane
-	Dial  func() (*wire.Conn, error)
+	Pane  api.Pane
+	Dial  func() (*rpc.Conn, error)
 	Theme func(themes.Terminal) *themes.Theme
 }
 
 // Run shows the pane until it closes, and restores the terminal. Ctrl+C gives
 // context.Canceled.
-func (h Head) Run(ctx context.Context, terminal *attach.Terminal) error {
+func (h Head) Run(ctx context.Context, tty *terminal.Terminal) error {
 	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
 	defer signal.Stop(resized)
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGQUIT)
 	defer stop()
-	defer terminal.Restore()
-	if err := terminal.Take(attach.FullScreen); err != nil {
+	defer tty.Restore()
+	if err := tty.Take(terminal.FullScreen); err != nil {
 		return err
 	}
-	device, done, err := terminal.Device()
+	device, done, err := tty.Device()
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (h Head) Run(ctx context.Context, terminal *attach.Terminal) error {
 
 	tasks, ctx := errgroup.WithContext(ctx)
 	screen := engine.New(h.Pane.Cols, h.Pane.Rows, 0)
-	session := display.NewSession(ctx, device, terminal.Size(), os.Environ(), mirror.Host(screen))
+	session := display.NewSession(ctx, device, tty.Size(), os.Environ(), mirror.Host(screen))
 	tasks.Go(func() error { return h.follow(ctx, screen, session) })
 	tasks.Go(func() error {
 		if err := session.Run(mirror.New(h.Pane, h.Theme)); err != nil {
@@ -61,7 +62,7 @@ func (h Head) Run(ctx context.Context, terminal *attach.Terminal) error {
 	for ctx.Err() == nil {
 		select {
 		case <-resized:
-			session.Resize(terminal.Size())
+			session.Resize(tty.Size())
 		case <-ctx.Done():
 		}
 	}
@@ -78,7 +79,7 @@ func (h Head) follow(ctx context.Context, screen *engine.Terminal, session *disp
 		if err != nil {
 			return err
 		}
-		err = wire.Follow.Each(ctx, conn, wire.PaneRef{Pane: h.Pane.ID}, func(u wire.Update) error {
+		err = api.Follow.Each(ctx, conn, api.PaneRef{Pane: h.Pane.ID}, func(u api.Update) error {
 			screen.Apply(engine.Update{Snapshot: u.Reset, Cols: u.Cols, Rows: u.Rows, Data: u.Data})
 			if u.Pane != nil {
 				session.Send(*u.Pane)
@@ -86,10 +87,10 @@ func (h Head) follow(ctx context.Context, screen *engine.Terminal, session *disp
 			return nil
 		})
 		_ = conn.Close()
-		switch wire.CodeOf(err) {
-		case "", wire.CodeNotFound:
+		switch api.CodeOf(err) {
+		case "", api.CodeNotFound:
 			return errPaneClosed
-		case wire.CodeDisconnected, wire.CodeHostDown:
+		case api.CodeDisconnected, api.CodeHostDown:
 			time.Sleep(refollowPause)
 		default:
 			return err

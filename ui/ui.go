@@ -17,16 +17,17 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/panes"
 	"github.com/hailmux/hailmux/ui/internal/app"
 	"github.com/hailmux/hailmux/ui/internal/display"
 )
 
 type server struct {
-	calls   wire.Caller
+	calls   api.Caller
 	panes   *panes.Manager
 	config  *config.Live
 	clients sync.Map // a terminal's name → *client
@@ -34,50 +35,50 @@ type server struct {
 
 // Register adds the calls by which a client lends its terminal. The interface
 // makes its own calls on mux too.
-func Register(mux *wire.Mux, manager *panes.Manager, live *config.Live) {
+func Register(mux *api.Mux, manager *panes.Manager, live *config.Live) {
 	s := &server{calls: mux, panes: manager, config: live}
-	attach.Attach.Handle(mux, s.attach)
-	attach.Tell.Handle(mux, func(_ context.Context, news attach.News) (wire.Nothing, error) {
+	terminal.Attach.Handle(mux, s.attach)
+	terminal.Tell.Handle(mux, func(_ context.Context, news terminal.News) (api.Nothing, error) {
 		if c, ok := s.clients.Load(news.Terminal); ok {
 			c.(*client).hear(news)
 		}
-		return wire.Nothing{}, nil
+		return api.Nothing{}, nil
 	})
 }
 
-func (s *server) attach(ctx context.Context, params attach.Params, send func(attach.Request) error) error {
-	fds := wire.TakeFDs(ctx)
+func (s *server) attach(ctx context.Context, params terminal.Params, send func(terminal.Request) error) error {
+	fds := rpc.TakeFDs(ctx)
 	if len(fds) != 1 {
 		for _, fd := range fds {
 			_ = unix.Close(fd)
 		}
-		return wire.Errorf(wire.CodeUsage, "%s needs one terminal's descriptor; run `hailmux attach`", attach.Attach.Name)
+		return api.Errorf(api.CodeUsage, "%s needs one terminal's descriptor; run `hailmux attach`", terminal.Attach.Name)
 	}
-	device, err := attach.NewDevice(fds[0])
+	device, err := terminal.NewDevice(fds[0])
 	if err != nil {
 		return err
 	}
 	defer device.Close()
 
-	var last attach.Request
+	var last terminal.Request
 	switch err = s.serve(ctx, device, params, send); {
 	case errors.Is(err, errReleased):
 		err = nil
 	case errors.Is(err, display.ErrSuspended):
-		last.Then, err = attach.Suspend, nil
+		last.Then, err = terminal.Suspend, nil
 	case errors.Is(err, display.ErrPanic):
 		slog.Error("panic in a terminal's interface", "cause", err)
-		last.Then, err = attach.Reconnect, wire.Errorf(wire.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
+		last.Then, err = terminal.Reconnect, api.Errorf(api.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
 	}
 	if send(last) != nil {
 		// The client was killed, and cannot restore its terminal.
-		_, _ = device.TryWrite([]byte(attach.Reset))
+		_, _ = device.TryWrite([]byte(terminal.Reset))
 	}
 	return err
 }
 
 // serve runs the interface on one terminal.
-func (s *server) serve(ctx context.Context, device *attach.Device, params attach.Params, send func(attach.Request) error) (err error) {
+func (s *server) serve(ctx context.Context, device *terminal.Device, params terminal.Params, send func(terminal.Request) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v\n%s", display.ErrPanic, cause, debug.Stack())
@@ -85,7 +86,7 @@ func (s *server) serve(ctx context.Context, device *attach.Device, params attach
 	}()
 	ctx, release := context.WithCancelCause(ctx)
 	defer release(nil)
-	env := wire.PeerOf(ctx).Env
+	env := rpc.PeerOf(ctx).Env
 	viewer := s.panes.View(env)
 	defer viewer.Close()
 

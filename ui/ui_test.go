@@ -9,8 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/attach"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func must[T any](value T, err error) T {
@@ -21,14 +22,14 @@ func must[T any](value T, err error) T {
 }
 
 func TestAPanicCostsNeitherTheServerNorTheTerminal(t *testing.T) {
-	var mux wire.Mux
+	var mux api.Mux
 	Register(&mux, nil, nil) // with no panes to look at, each interface panics
 	t.Chdir(t.TempDir())     // keeps the address short
 	listener := must(net.ListenUnix("unix", &net.UnixAddr{Name: "s"}))
 	defer listener.Close()
-	dial := func() (*wire.Conn, error) {
-		go func() { (&wire.Server{Calls: &mux}).Serve(t.Context(), must(listener.AcceptUnix())) }()
-		return wire.Dial("s", nil)
+	dial := func() (*rpc.Conn, error) {
+		go func() { (&rpc.Server{Calls: &mux}).Serve(t.Context(), must(listener.AcceptUnix())) }()
+		return rpc.Dial("s", nil)
 	}
 
 	master, tty, err := pty.Open()
@@ -42,7 +43,7 @@ func TestAPanicCostsNeitherTheServerNorTheTerminal(t *testing.T) {
 	pump := must(engine.StartPTY(must(unix.Dup(int(master.Fd()))), screen))
 	defer pump.Close()
 
-	err = attach.Run(t.Context(), must(attach.Open(tty)), must(dial()), dial, attach.Start{})
+	err = terminal.Run(t.Context(), must(terminal.Open(tty)), must(dial()), dial, terminal.Start{})
 	if err == nil || !strings.Contains(err.Error(), "hailmux server logs") {
 		t.Errorf("the client ended with %v", err)
 	}

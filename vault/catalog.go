@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/jsonl"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
@@ -101,7 +101,7 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 	for _, s := range c.sessions {
 		s.Archived, s.Scripted = marks.Archived[s.key()], marks.Scripted[s.key()]
 		if title := v.titles[slices.Index(v.roots, s.last().root)].value[s.ID]; title != "" {
-			s.Title = wire.NullString(title)
+			s.Title = api.NullString(title)
 		}
 	}
 	slices.SortFunc(c.sessions, func(a, b *session) int { return compare(&a.Session, &b.Session) })
@@ -239,12 +239,12 @@ func (s *session) describe() {
 	var title, prompt string
 	for _, p := range s.line {
 		title, prompt = cmp.Or(p.Title, title), cmp.Or(prompt, p.Prompt)
-		s.Branch, s.Model = cmp.Or(wire.NullString(p.Branch), s.Branch), cmp.Or(wire.NullString(p.Model), s.Model)
+		s.Branch, s.Model = cmp.Or(api.NullString(p.Branch), s.Branch), cmp.Or(api.NullString(p.Model), s.Model)
 	}
-	s.Title = wire.NullString(cmp.Or(title, prompt))
+	s.Title = api.NullString(cmp.Or(title, prompt))
 	started, updated := s.files[0].Started, last.Updated
 	for _, f := range s.files {
-		s.Cwd, updated = cmp.Or(s.Cwd, wire.NullString(f.Cwd)), max(updated, f.Updated)
+		s.Cwd, updated = cmp.Or(s.Cwd, api.NullString(f.Cwd)), max(updated, f.Updated)
 	}
 	if last.Updated == 0 { // its messages have no times
 		updated = last.Stamp.ModTime / int64(time.Millisecond)
@@ -268,7 +268,7 @@ type Ref struct{ Agent, ID string }
 
 func (v *Vault) resolve(ctx context.Context, ref Ref) (*session, error) {
 	if ref.ID == "" {
-		return nil, wire.Errorf(wire.CodeUsage, "no session id was given; find one with `hailmux history list`")
+		return nil, api.Errorf(api.CodeUsage, "no session id was given; find one with `hailmux history list`")
 	}
 	c, _, err := v.look(ctx)
 	if err != nil {
@@ -287,7 +287,7 @@ func (v *Vault) resolve(ctx context.Context, ref Ref) (*session, error) {
 	}
 	switch len(begun) {
 	case 0:
-		return nil, wire.Errorf(wire.CodeNotFound, "no session has the id %q; find one with `hailmux history list`", ref.ID)
+		return nil, api.Errorf(api.CodeNotFound, "no session has the id %q; find one with `hailmux history list`", ref.ID)
 	case 1:
 		return begun[0], nil
 	}
@@ -295,5 +295,5 @@ func (v *Vault) resolve(ctx context.Context, ref Ref) (*session, error) {
 	for _, s := range begun[:min(len(begun), 5)] {
 		names = append(names, s.key())
 	}
-	return nil, wire.Errorf(wire.CodeAmbiguous, "%d sessions begin with %q, such as %s; give more of the id", len(begun), ref.ID, strings.Join(names, ", "))
+	return nil, api.Errorf(api.CodeAmbiguous, "%d sessions begin with %q, such as %s; give more of the id", len(begun), ref.ID, strings.Join(names, ", "))
 }

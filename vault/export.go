@@ -12,8 +12,8 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // A document lays a conversation out in one format.
@@ -32,7 +32,7 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 		"json":     {jsonHead, jsonMessage, "]}\n"},
 	}[format]
 	if !ok {
-		return wire.Errorf(wire.CodeUsage, "there is no format %q; use text, markdown or json", format)
+		return api.Errorf(api.CodeUsage, "there is no format %q; use text, markdown or json", format)
 	}
 	s, r, err := v.beginReading(ctx, ref, all)
 	if err != nil {
@@ -65,7 +65,7 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 
 func facts(s Session) string {
 	parts := []string{s.Agent, s.ID}
-	for _, fact := range []wire.NullString{s.Cwd, s.Branch, s.Model} {
+	for _, fact := range []api.NullString{s.Cwd, s.Branch, s.Model} {
 		if fact != "" {
 			parts = append(parts, plain.Line(string(fact)))
 		}

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
@@ -18,7 +18,7 @@ import (
 const maxQuery = 2048
 
 func errLongQuery() error {
-	return wire.Errorf(wire.CodeUsage, "a query may be at most %d bytes; use fewer words", maxQuery)
+	return api.Errorf(api.CodeUsage, "a query may be at most %d bytes; use fewer words", maxQuery)
 }
 
 // parsedQuery is a Query with its text taken apart.

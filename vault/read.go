@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/words"

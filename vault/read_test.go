@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func (s *store) spent(by, want string) {
@@ -215,8 +215,8 @@ func TestAnIDMayBeAnyUniquePrefix(t *testing.T) {
 		s.claude(id).prompt("hi")
 	}
 	s.sync()
-	for id, want := range map[string]string{"ab": "", "abd": "", "a": wire.CodeAmbiguous, "x": wire.CodeNotFound, "": wire.CodeUsage} {
-		if _, err := s.Stand(t.Context(), Ref{ID: id}); wire.CodeOf(err) != want {
+	for id, want := range map[string]string{"ab": "", "abd": "", "a": api.CodeAmbiguous, "x": api.CodeNotFound, "": api.CodeUsage} {
+		if _, err := s.Stand(t.Context(), Ref{ID: id}); api.CodeOf(err) != want {
 			t.Errorf("%q: %v", id, err)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/words"
 )
@@ -55,9 +55,9 @@ type cursor struct {
 }
 
 // cursorAfter returns the cursor for the results that follow a session.
-func cursorAfter(s *Session) wire.NullString {
+func cursorAfter(s *Session) api.NullString {
 	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // its time came from JSON
-	return wire.NullString(base64.RawURLEncoding.EncodeToString(data))
+	return api.NullString(base64.RawURLEncoding.EncodeToString(data))
 }
 
 func parseCursor(text string) (*Session, error) {
@@ -67,7 +67,7 @@ func parseCursor(text string) (*Session, error) {
 	var c cursor
 	data, err := base64.RawURLEncoding.DecodeString(text)
 	if err != nil || json.Unmarshal(data, &c) != nil || c.ID == "" {
-		return nil, wire.Errorf(wire.CodeUsage, "%q is not a cursor; pass the `next` of an earlier page", text)
+		return nil, api.Errorf(api.CodeUsage, "%q is not a cursor; pass the `next` of an earlier page", text)
 	}
 	return &Session{Said: c.Said, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
 }
@@ -244,7 +244,7 @@ func (m *matcher) quote(session int, s *Session) {
 			found = m.follow(t, session, false)
 		}
 		if found != nil {
-			s.Snippet, s.At = wire.NullString(found.snippet), found.at
+			s.Snippet, s.At = api.NullString(found.snippet), found.at
 			break
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
@@ -138,7 +138,7 @@ func TestCursorsHoldWhileSessionsAreAdded(t *testing.T) {
 		}
 	}
 	for _, q := range []Query{{Cursor: "nonsense"}, {Text: strings.Repeat("a ", maxQuery)}} {
-		if _, err := s.Search(t.Context(), q); wire.CodeOf(err) != wire.CodeUsage {
+		if _, err := s.Search(t.Context(), q); api.CodeOf(err) != api.CodeUsage {
 			t.Errorf("got %v", err)
 		}
 	}

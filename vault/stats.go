@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault/internal/index"
 )
 
@@ -23,7 +23,7 @@ type Stats struct {
 
 // Group is the tally of one day, project, model or agent.
 type Group struct {
-	Key wire.NullString `json:"key"`
+	Key api.NullString `json:"key"`
 	Tally
 }
 
@@ -43,7 +43,7 @@ func (v *Vault) Stats(ctx context.Context, query Query, by string) (Stats, error
 		"agent":   func(s *session, _ index.Usage) string { return s.Agent },
 	}[by]
 	if keyOf == nil {
-		return Stats{}, wire.Errorf(wire.CodeUsage, "cannot group by %q; use day, project, model or agent", by)
+		return Stats{}, api.Errorf(api.CodeUsage, "cannot group by %q; use day, project, model or agent", by)
 	}
 	sessions, usage, err := v.usage(ctx)
 	q, stats, groups := parseQuery(query), Stats{By: by, Groups: []Group{}}, map[string]Tally{}
@@ -67,7 +67,7 @@ func (v *Vault) Stats(ctx context.Context, query Query, by string) (Stats, error
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		stats.Groups = append(stats.Groups, Group{wire.NullString(key), groups[key]})
+		stats.Groups = append(stats.Groups, Group{api.NullString(key), groups[key]})
 	}
 	return stats, err
 }
@@ -113,7 +113,7 @@ type Health struct {
 	// Skipped is what was left out, by cause.
 	Skipped []Skipped `json:"skipped"`
 	// Problem is a fault that a person has to mend, with its remedy.
-	Problem wire.NullString `json:"problem"`
+	Problem api.NullString `json:"problem"`
 }
 
 // Skipped counts what was left out for one cause: Lines in so many Files, or
@@ -154,7 +154,7 @@ func (v *Vault) Health(ctx context.Context) (Health, error) {
 	shelf := v.copies.Shelf()
 	h := Health{Sessions: len(c.sessions), IndexBytes: v.index.Size(), Copies: shelf.Len(), CopyBytes: shelf.Size, Skipped: []Skipped{}}
 	if err := v.currentMarks().err; err != nil {
-		h.Problem = wire.NullString(err.Error())
+		h.Problem = api.NullString(err.Error())
 	}
 	causes := map[string]Skipped{}
 	count := func(cause, path string, lines int) {

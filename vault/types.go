@@ -4,35 +4,35 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Session describes a conversation with an agent. Title and Snippet are one
 // line each and free of control codes; other text is as the transcript has it.
 type Session struct {
-	Agent     string          `json:"agent"`
-	ID        string          `json:"id"`
-	Host      wire.NullString `json:"host"`
-	Title     wire.NullString `json:"title"`
-	Cwd       wire.NullString `json:"cwd"`
-	Branch    wire.NullString `json:"branch"`
-	Model     wire.NullString `json:"model"`
-	StartedAt time.Time       `json:"startedAt"`
-	UpdatedAt time.Time       `json:"updatedAt"`
+	Agent     string         `json:"agent"`
+	ID        string         `json:"id"`
+	Host      api.NullString `json:"host"`
+	Title     api.NullString `json:"title"`
+	Cwd       api.NullString `json:"cwd"`
+	Branch    api.NullString `json:"branch"`
+	Model     api.NullString `json:"model"`
+	StartedAt time.Time      `json:"startedAt"`
+	UpdatedAt time.Time      `json:"updatedAt"`
 	// Messages counts the prompts and answers of the conversation as it stands.
 	Messages int    `json:"messages"`
 	Path     string `json:"path"`
 	// Kept is set when the agent's file is gone and the session is read from a copy.
-	Kept     bool            `json:"kept"`
-	Scripted bool            `json:"scripted"`
-	Archived bool            `json:"archived"`
-	Pane     wire.NullString `json:"pane"`
+	Kept     bool           `json:"kept"`
+	Scripted bool           `json:"scripted"`
+	Archived bool           `json:"archived"`
+	Pane     api.NullString `json:"pane"`
 
 	// The rest is set by a search. Matches are places in Snippet, and At is
 	// where Snippet stands in the conversation.
-	Snippet wire.NullString `json:"snippet"`
-	Matches []Range         `json:"matches,omitempty"`
-	At      Position        `json:"at,omitempty"`
+	Snippet api.NullString `json:"snippet"`
+	Matches []Range        `json:"matches,omitempty"`
+	At      Position       `json:"at,omitempty"`
 	// Said is set if every word is in a prompt, an answer or the title.
 	Said bool `json:"said,omitempty"`
 }
@@ -73,8 +73,8 @@ type Query struct {
 
 // Page is the sessions that a query picked, and the cursor for the rest.
 type Page struct {
-	Sessions []Session       `json:"sessions"`
-	Next     wire.NullString `json:"next"`
+	Sessions []Session      `json:"sessions"`
+	Next     api.NullString `json:"next"`
 	// Partial is set if a hurried search ran out of time. Asking again without
 	// Hurry gives the same sessions, and perhaps more after them.
 	Partial bool `json:"partial,omitempty"`

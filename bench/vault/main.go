@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
 

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func init() { addCommand(groupTurns, answerCommand) }
 
 func answerCommand() *cobra.Command {
 	var (
-		params  wire.AnswerParams
+		params  api.AnswerParams
 		timeout durationFlag
 	)
 	cmd := &cobra.Command{
@@ -47,7 +47,7 @@ func answerCommand() *cobra.Command {
 			defer conn.Close()
 			ctx, stop := waiting(cmd, timeout)
 			defer stop()
-			_, err = wire.Answer.Call(ctx, conn, params) // never repeated: the next question may be another
+			_, err = api.Answer.Call(ctx, conn, params) // never repeated: the next question may be another
 			return err
 		},
 	}
@@ -58,8 +58,8 @@ func answerCommand() *cobra.Command {
 	return cmd
 }
 
-func parseChoice(choice string) (effect wire.Effect, options []int, err error) {
-	if effect = wire.Effect(choice); effect == wire.EffectAllow || effect == wire.EffectDeny {
+func parseChoice(choice string) (effect api.Effect, options []int, err error) {
+	if effect = api.Effect(choice); effect == api.EffectAllow || effect == api.EffectDeny {
 		return effect, nil, nil
 	}
 	for word := range strings.SplitSeq(choice, ",") {

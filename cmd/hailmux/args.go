@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/spf13/cobra"
-
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // durationFlag is a flag that takes 90s, 5m or bare seconds.
@@ -41,9 +40,9 @@ func textArg(arg string) (string, error) {
 	if arg != "-" {
 		return arg, nil
 	}
-	text, err := io.ReadAll(io.LimitReader(os.Stdin, wire.MaxRequest+1))
-	if len(text) > wire.MaxRequest {
-		return "", usageError("standard input may be at most %d MiB", wire.MaxRequest>>20)
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, rpc.MaxRequest+1))
+	if len(text) > rpc.MaxRequest {
+		return "", usageError("standard input may be at most %d MiB", rpc.MaxRequest>>20)
 	}
 	return string(text), err
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/attach"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() { addCommand(groupPanes, attachCommand) }
@@ -20,7 +20,7 @@ func attachCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completePane,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var start attach.Start
+			var start terminal.Start
 			if len(args) > 0 {
 				start.Focus = args[0]
 			}
@@ -31,30 +31,30 @@ func attachCommand() *cobra.Command {
 
 // attachable returns the terminal to show the interface on, or why there is
 // none. A command that opens a pane and then attaches asks this first.
-func attachable() (*attach.Terminal, error) {
+func attachable() (*terminal.Terminal, error) {
 	dirs, err := home.Find()
 	if err != nil {
 		return nil, err
 	}
 	if dirs.InOwnPane() {
-		return nil, wire.Errorf(wire.CodeRefused, "this is already inside hailmux; open a pane with `hailmux new`, or set %s for a separate server", home.EnvHome)
+		return nil, api.Errorf(api.CodeRefused, "this is already inside hailmux; open a pane with `hailmux new`, or set %s for a separate server", home.EnvHome)
 	}
-	terminal, err := attach.Open(os.Stdin)
+	tty, err := terminal.Open(os.Stdin)
 	if err != nil {
 		return nil, usageError("the interface needs a terminal on standard input; scripts can use `hailmux new`, `send` and `read`")
 	}
-	return terminal, nil
+	return tty, nil
 }
 
 // openInterface starts the server if need be, and runs the interface until the
 // person detaches. Start.Focus may be a pane's name.
-func openInterface(cmd *cobra.Command, start attach.Start) error {
+func openInterface(cmd *cobra.Command, start terminal.Start) error {
 	return openInterfaceSaying(cmd, start, "detached; the panes keep running")
 }
 
 // openInterfaceSaying is openInterface with other words for the person who detaches.
-func openInterfaceSaying(cmd *cobra.Command, start attach.Start, farewell string) error {
-	terminal, err := attachable()
+func openInterfaceSaying(cmd *cobra.Command, start terminal.Start, farewell string) error {
+	tty, err := attachable()
 	if err != nil {
 		return err
 	}
@@ -66,17 +66,17 @@ func openInterfaceSaying(cmd *cobra.Command, start attach.Start, farewell string
 	}
 	defer conn.Close()
 	if start.Focus != "" {
-		pane, err := wire.Get.Call(ctx, conn, wire.PaneRef{Pane: start.Focus})
+		pane, err := api.Get.Call(ctx, conn, api.PaneRef{Pane: start.Focus})
 		if err != nil {
 			return err
 		}
 		start.Focus = pane.ID
 	}
-	err = attach.Run(ctx, terminal, conn, dial, start)
+	err = terminal.Run(ctx, tty, conn, dial, start)
 	switch {
 	case err == nil:
 		warn("%s", farewell)
-	case errors.Is(err, attach.ErrServerStopped):
+	case errors.Is(err, terminal.ErrServerStopped):
 		warn("%v", err)
 	default:
 		return err

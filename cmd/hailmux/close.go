@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func init() {
@@ -14,12 +14,12 @@ func init() {
 }
 
 func closeCommand() *cobra.Command {
-	var params wire.CloseParams
+	var params api.CloseParams
 	cmd := &cobra.Command{
 		Use: "close PANE", Short: "End a pane and its processes", Args: cobra.ExactArgs(1), ValidArgsFunction: completePane,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			params.Pane = args[0]
-			_, err := call(cmd, wire.Close, params)
+			_, err := call(cmd, api.Close, params)
 			return err
 		},
 	}
@@ -37,7 +37,7 @@ func reopenCommand() *cobra.Command {
 				return err
 			}
 			defer conn.Close()
-			pane, err := wire.Reopen.Call(cmd.Context(), conn, wire.Nothing{})
+			pane, err := api.Reopen.Call(cmd.Context(), conn, api.Nothing{})
 			if err == nil {
 				_, err = fmt.Println(pane.ID)
 			}

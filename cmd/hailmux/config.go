@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 func init() { addCommand(groupUpkeep, configCommand) }

@@ -7,22 +7,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/keeper"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
-// dial connects to the running server, or fails with [wire.CodeNoServer].
-func dial() (*wire.Conn, error) {
+// dial connects to the running server, or fails with [api.CodeNoServer].
+func dial() (*rpc.Conn, error) {
 	dirs, err := home.Find()
 	if err != nil {
 		return nil, err
 	}
-	return wire.Dial(dirs.Socket(), os.Environ())
+	return rpc.Dial(dirs.Socket(), os.Environ())
 }
 
 // connect is dial, but starts the server if none runs.
-func connect(ctx context.Context) (*wire.Conn, error) {
+func connect(ctx context.Context) (*rpc.Conn, error) {
 	dirs, err := home.Find()
 	if err != nil {
 		return nil, err
@@ -31,7 +32,7 @@ func connect(ctx context.Context) (*wire.Conn, error) {
 }
 
 // call makes one call to the running server.
-func call[P, R any](cmd *cobra.Command, method wire.Method[P, R], params P) (R, error) {
+func call[P, R any](cmd *cobra.Command, method api.Method[P, R], params P) (R, error) {
 	conn, err := dial()
 	if err != nil {
 		return *new(R), err
@@ -46,7 +47,7 @@ func call[P, R any](cmd *cobra.Command, method wire.Method[P, R], params P) (R, 
 func completePane(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var names []string
 	if len(args) == 0 {
-		panes, _ := call(cmd, wire.List, wire.Nothing{})
+		panes, _ := call(cmd, api.List, api.Nothing{})
 		for _, p := range panes {
 			name := p.Name
 			if p.Host != "" {

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/hailmux/hailmux/internal/attach"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sim/demo"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() { addCommand(groupUpkeep, demoCommand) }
@@ -50,7 +50,7 @@ func runDemo(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, stopServer(context.Background(), dirs, wire.StopParams{Force: true})) }()
+	defer func() { err = errors.Join(err, stopServer(context.Background(), dirs, api.StopParams{Force: true})) }()
 	conn, err := connect(ctx)
 	if err != nil {
 		return err
@@ -58,10 +58,10 @@ func runDemo(cmd *cobra.Command) (err error) {
 	defer conn.Close()
 	specs := demo.Panes(dir, cols, rows)
 	for _, spec := range specs {
-		if _, err := wire.Open.Call(ctx, conn, spec); err != nil {
+		if _, err := api.Open.Call(ctx, conn, spec); err != nil {
 			return err
 		}
 	}
 	cmd.SetContext(ctx)
-	return openInterfaceSaying(cmd, attach.Start{Focus: specs[0].Name}, "the demo is over; run `hailmux` to start with your own agents")
+	return openInterfaceSaying(cmd, terminal.Start{Focus: specs[0].Name}, "the demo is over; run `hailmux` to start with your own agents")
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/hailmux/hailmux/internal/doctor"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/doctor"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 func init() { addCommand(groupUpkeep, doctorCommand) }

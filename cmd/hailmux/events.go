@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 )
 
 func init() { addCommand(groupTurns, eventsCommand) }
 
 func eventsCommand() *cobra.Command {
-	var params wire.EventsParams
+	var params api.EventsParams
 	cmd := &cobra.Command{Use: "events", Short: "Print what happened in the panes, as JSON Lines", Args: cobra.NoArgs}
 	since := cmd.Flags().Int64("since", 0, "only events after this `seq`")
 	cmd.Flags().BoolVar(&params.Snapshot, "snapshot", false, "begin with a snapshot of all panes")
@@ -37,14 +38,14 @@ func eventsCommand() *cobra.Command {
 }
 
 // followEvents goes on from its cursor when the server is replaced.
-func followEvents(ctx context.Context, params wire.EventsParams) error {
+func followEvents(ctx context.Context, params api.EventsParams) error {
 	started, err := connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer started.Close()
-	return wire.Retry(ctx, dial, func(conn *wire.Conn) error {
-		return wire.Events.Each(ctx, conn, params, func(event wire.Event) error {
+	return rpc.Retry(ctx, dial, func(conn *rpc.Conn) error {
+		return api.Events.Each(ctx, conn, params, func(event api.Event) error {
 			params.Since, params.Snapshot = &event.Seq, false
 			return printJSON(event)
 		})

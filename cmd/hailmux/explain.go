@@ -5,9 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/observe"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 func init() { addCommand(groupPanes, explainCommand) }
@@ -20,12 +19,12 @@ func explainCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completePane,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reasons, err := call(cmd, observe.Explain, wire.PaneRef{Pane: args[0]})
+			reasons, err := call(cmd, api.Explain, api.PaneRef{Pane: args[0]})
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(append([]observe.Reason{}, reasons...))
+				return printJSON(append([]api.Reason{}, reasons...))
 			case len(reasons) == 0:
 				warn("%s has no signals: no agent runs there, or it has said nothing yet", args[0])
 			}
@@ -36,7 +35,7 @@ func explainCommand() *cobra.Command {
 	return cmd
 }
 
-func printReasons(reasons []observe.Reason) error {
+func printReasons(reasons []api.Reason) error {
 	for _, r := range reasons {
 		line := fmt.Sprintf("%s  %-8s  %-7s  %s", r.Time.Local().Format("15:04:05.000"), r.State, r.Source, r.Text)
 		if _, err := fmt.Println(plain.Text(line)); err != nil {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui"
 )
@@ -32,14 +32,14 @@ func runHead(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	pane, err := call(cmd, wire.Get, wire.PaneRef{Pane: args[0]})
+	pane, err := call(cmd, api.Get, api.PaneRef{Pane: args[0]})
 	if err != nil {
 		return err
 	}
 	if dirs.InOwnPane() && os.Getenv(home.EnvPane) == pane.ID {
-		return wire.Errorf(wire.CodeRefused, "a pane cannot mirror itself; run this in another pane or terminal")
+		return api.Errorf(api.CodeRefused, "a pane cannot mirror itself; run this in another pane or terminal")
 	}
-	terminal, err := attach.Open(os.Stdout)
+	terminal, err := terminal.Open(os.Stdout)
 	if err != nil {
 		return usageError("head needs a terminal on standard output; `hailmux read %s` prints the screen", pane.ID)
 	}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/terminal"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -26,7 +26,7 @@ func historyCommand() *cobra.Command {
 		historyArchiveCommand("archive", "Hide a session", true),
 		historyArchiveCommand("unarchive", "Show a hidden session again", false),
 		historyForgetCommand())
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return openInterface(cmd, attach.Start{View: "history"}) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return openInterface(cmd, terminal.Start{View: "history"}) }
 	return cmd
 }
 
@@ -56,7 +56,7 @@ func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service)
 
 // sessionCommand returns a command whose argument is [HOST:][AGENT/]ID. It runs
 // here for a session of this machine, and there, with the server, for a host's.
-func sessionCommand(use, short string, here func(context.Context, *history.Service, history.Ref) error, there func(context.Context, wire.Caller, history.Ref) error) *cobra.Command {
+func sessionCommand(use, short string, here func(context.Context, *history.Service, history.Ref) error, there func(context.Context, api.Caller, history.Ref) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -80,12 +80,12 @@ func withSession(ctx context.Context, service *history.Service, arg string, here
 	}
 	if ref.Host != "" {
 		if service.Server == nil {
-			return wire.Errorf(wire.CodeNoServer, "a host's sessions are reached through the server; start it with `hailmux server start`")
+			return api.Errorf(api.CodeNoServer, "a host's sessions are reached through the server; start it with `hailmux server start`")
 		}
 		return there(ref)
 	}
 	err := here(ref)
-	if wire.CodeOf(err) != wire.CodeNotFound {
+	if api.CodeOf(err) != api.CodeNotFound {
 		return err
 	}
 	query := vault.Query{Text: `session:"` + ref.ID + `"`, Agent: ref.Agent, Archived: true, Limit: 2}
@@ -125,7 +125,7 @@ func historyShowCommand() *cobra.Command {
 		func(ctx context.Context, service *history.Service, ref history.Ref) error {
 			return service.Export(ctx, params(ref), os.Stdout)
 		},
-		func(ctx context.Context, server wire.Caller, ref history.Ref) error {
+		func(ctx context.Context, server api.Caller, ref history.Ref) error {
 			return history.Export.Each(ctx, server, params(ref), func(piece string) error {
 				_, err := io.WriteString(os.Stdout, plain.Text(piece))
 				return err
@@ -144,7 +144,7 @@ func historyArchiveCommand(use, short string, archived bool) *cobra.Command {
 			_, err := service.Archive(ctx, history.ArchiveParams{Ref: ref, Archived: archived})
 			return err
 		},
-		func(ctx context.Context, server wire.Caller, ref history.Ref) error {
+		func(ctx context.Context, server api.Caller, ref history.Ref) error {
 			_, err := history.Archive.Call(ctx, server, history.ArchiveParams{Ref: ref, Archived: archived})
 			return err
 		})
@@ -156,7 +156,7 @@ func historyForgetCommand() *cobra.Command {
 			_, err := service.Forget(ctx, ref)
 			return err
 		},
-		func(ctx context.Context, server wire.Caller, ref history.Ref) error {
+		func(ctx context.Context, server api.Caller, ref history.Ref) error {
 			_, err := history.Forget.Call(ctx, server, ref)
 			return err
 		})

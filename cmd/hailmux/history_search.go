@@ -16,9 +16,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -213,7 +213,7 @@ func printStats(stats vault.Stats) error {
 	columns := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(columns, "%s\tSESSIONS\tINPUT\tCACHE READ\tCACHE WRITE\tOUTPUT\n", strings.ToUpper(stats.By))
 	for _, g := range append(stats.Groups, vault.Group{Key: "total", Tally: stats.Total}) {
-		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%d\t%d\n", plain.Line(string(cmp.Or(g.Key, wire.NullString("unknown")))),
+		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%d\t%d\n", plain.Line(string(cmp.Or(g.Key, api.NullString("unknown")))),
 			g.Sessions, g.Tokens.Input, g.Tokens.CacheRead, g.Tokens.CacheWrite, g.Tokens.Output)
 	}
 	return columns.Flush()

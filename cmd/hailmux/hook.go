@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/hookrelay"
+	"github.com/hailmux/hailmux/internal/agent/hookrelay"
 )
 
 // hookLimit is within the three seconds that an agent allows a hook.

@@ -7,31 +7,31 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/hookinstall"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/hookfile"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func init() { addCommand(groupUpkeep, hooksCommand) }
 
 // hooksReport is one agent's line. State is null if its settings cannot be read.
 type hooksReport struct {
-	Agent   string          `json:"agent"`
-	State   wire.NullString `json:"state"`
-	Changed bool            `json:"changed"`
-	File    string          `json:"file"`
-	Error   wire.NullString `json:"error"`
+	Agent   string         `json:"agent"`
+	State   api.NullString `json:"state"`
+	Changed bool           `json:"changed"`
+	File    string         `json:"file"`
+	Error   api.NullString `json:"error"`
 }
 
 // hooksEdit changes an agent's settings, and reports whether there was anything to change.
-type hooksEdit func(*hookfile.Settings) (bool, error)
+type hooksEdit func(*hookinstall.Settings) (bool, error)
 
 func hooksCommand() *cobra.Command {
 	return parentCommand("hooks", "Put hooks in the agents' own settings, for wrappers that drop hailmux's wiring",
-		hooksSubcommand("install", "Add the hooks, for each agent that is set up here", usedAgents, (*hookfile.Settings).Install),
-		hooksSubcommand("uninstall", "Remove the hooks, and nothing else", agents.All, (*hookfile.Settings).Uninstall),
-		hooksSubcommand("status", "Say whose settings have the hooks", agents.All, func(*hookfile.Settings) (bool, error) { return false, nil }))
+		hooksSubcommand("install", "Add the hooks, for each agent that is set up here", usedAgents, (*hookinstall.Settings).Install),
+		hooksSubcommand("uninstall", "Remove the hooks, and nothing else", agents.All, (*hookinstall.Settings).Uninstall),
+		hooksSubcommand("status", "Say whose settings have the hooks", agents.All, func(*hookinstall.Settings) (bool, error) { return false, nil }))
 }
 
 func hooksSubcommand(use, short string, unnamed func() []agent.Adapter, edit hooksEdit) *cobra.Command {
@@ -48,7 +48,7 @@ func hooksSubcommand(use, short string, unnamed func() []agent.Adapter, edit hoo
 		case *name != "":
 			return usageError("there is no agent %q; use one of %s", *name, names)
 		case len(chosen) == 0:
-			return wire.Errorf(wire.CodeNoAgent, "no agent is set up here; install one, or give --agent one of %s", names)
+			return api.Errorf(api.CodeNoAgent, "no agent is set up here; install one, or give --agent one of %s", names)
 		}
 		return editHooks(chosen, edit, *asJSON)
 	}
@@ -71,23 +71,23 @@ func editHooks(chosen []agent.Adapter, edit hooksEdit, asJSON bool) (failure err
 	var reports []hooksReport
 	rows := [][]string{{"AGENT", "HOOKS", "FILE"}}
 	for _, a := range chosen {
-		r := hooksReport{Agent: a.Name(), File: hookfile.Path(a, os.Environ())}
-		settings, err := hookfile.Read(a, os.Environ())
+		r := hooksReport{Agent: a.Name(), File: hookinstall.Path(a, os.Environ())}
+		settings, err := hookinstall.Read(a, os.Environ())
 		if err == nil {
 			r.Changed, err = edit(settings)
 		}
-		if now, err := hookfile.Read(a, os.Environ()); err == nil {
-			r.State = wire.NullString(now.State())
+		if now, err := hookinstall.Read(a, os.Environ()); err == nil {
+			r.State = api.NullString(now.State())
 		}
 		if err != nil {
-			r.Error, failure = wire.NullString(err.Error()), exitError{code: exitFailure}
+			r.Error, failure = api.NullString(err.Error()), exitError{code: exitFailure}
 			warn("%v", err)
 		}
 		state := cmp.Or(string(r.State), "unreadable")
 		if r.Changed {
 			state = "now " + state
 		}
-		if caveat := a.Upkeep().Caveat; r.Changed && hookfile.State(r.State) == hookfile.Installed && caveat != "" {
+		if caveat := a.Upkeep().Caveat; r.Changed && hookinstall.State(r.State) == hookinstall.Installed && caveat != "" {
 			warn("%s", caveat)
 		}
 		reports, rows = append(reports, r), append(rows, []string{r.Agent, state, r.File})

@@ -10,10 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/hosts"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 func init() {
@@ -91,7 +92,7 @@ func hostsListCommand() *cobra.Command {
 }
 
 // configuredHosts lists the config's hosts, with what a running server knows of each.
-func configuredHosts(cmd *cobra.Command) ([]wire.Host, error) {
+func configuredHosts(cmd *cobra.Command) ([]api.Host, error) {
 	dirs, err := home.Find()
 	if err != nil {
 		return nil, err
@@ -100,11 +101,11 @@ func configuredHosts(cmd *cobra.Command) ([]wire.Host, error) {
 	if err != nil {
 		return nil, usageError("%v", err)
 	}
-	links, _ := call(cmd, wire.Hosts, wire.Nothing{})
-	listed := []wire.Host{}
+	links, _ := call(cmd, api.Hosts, api.Nothing{})
+	listed := []api.Host{}
 	for _, name := range slices.Sorted(maps.Keys(settings.Hosts)) {
-		host := wire.Host{Name: name, SSH: settings.Hosts[name].SSH}
-		if i := slices.IndexFunc(links, func(link wire.Host) bool { return link.Name == name && link.SSH == host.SSH }); i >= 0 {
+		host := api.Host{Name: name, SSH: settings.Hosts[name].SSH}
+		if i := slices.IndexFunc(links, func(link api.Host) bool { return link.Name == name && link.SSH == host.SSH }); i >= 0 {
 			host = links[i]
 		}
 		listed = append(listed, host)
@@ -119,11 +120,11 @@ func serveStdio() error {
 		return err
 	}
 	defer started.Close()
-	socket, err := wire.DefaultSocket()
+	socket, err := rpc.DefaultSocket()
 	if err != nil {
 		return err
 	}
-	link, err := wire.DialRaw(socket, os.Environ())
+	link, err := rpc.DialRaw(socket, os.Environ())
 	if err != nil {
 		return err
 	}

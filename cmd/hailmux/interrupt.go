@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func init() { addCommand(groupPanes, interruptCommand) }
@@ -15,7 +15,7 @@ func interruptCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completePane,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, err := call(cmd, wire.Interrupt, wire.PaneRef{Pane: args[0]})
+			_, err := call(cmd, api.Interrupt, api.PaneRef{Pane: args[0]})
 			return err
 		},
 	}

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func init() { addCommand(groupPanes, keysCommand) }
@@ -21,7 +21,7 @@ func keysCommand() *cobra.Command {
 				return err
 			}
 		}
-		_, err = call(cmd, wire.Keys, wire.KeysParams{Pane: args[0], Keys: keys, Literal: *literal})
+		_, err = call(cmd, api.Keys, api.KeysParams{Pane: args[0], Keys: keys, Literal: *literal})
 		return err
 	}
 	return cmd

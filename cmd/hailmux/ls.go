@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 func init() { addCommand(groupPanes, lsCommand) }
@@ -19,12 +19,12 @@ func lsCommand() *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	format := cmd.Flags().String("format", "table", "table, json, or line for a shell prompt or status bar")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		panes, err := call(cmd, wire.List, wire.Nothing{})
+		panes, err := call(cmd, api.List, api.Nothing{})
 		switch {
-		case err != nil && wire.CodeOf(err) != wire.CodeNoServer:
+		case err != nil && api.CodeOf(err) != api.CodeNoServer:
 			return err
 		case *asJSON || *format == "json":
-			return printJSON(append([]wire.Pane{}, panes...))
+			return printJSON(append([]api.Pane{}, panes...))
 		case *format == "line":
 			_, err = fmt.Println(countsLine(panes))
 			return err
@@ -45,15 +45,15 @@ func lsCommand() *cobra.Command {
 	return cmd
 }
 
-func countsLine(panes []wire.Pane) string {
-	counts := map[wire.State]int{}
+func countsLine(panes []api.Pane) string {
+	counts := map[api.State]int{}
 	for _, p := range panes {
 		if p.StaleSince == nil {
 			counts[p.State]++
 		}
 	}
 	var parts []string
-	for _, state := range []wire.State{wire.StateQuestion, wire.StateError, wire.StateWorking, wire.StateDone} {
+	for _, state := range []api.State{api.StateQuestion, api.StateError, api.StateWorking, api.StateDone} {
 		if counts[state] > 0 {
 			parts = append(parts, fmt.Sprint(counts[state], " ", state))
 		}
@@ -61,7 +61,7 @@ func countsLine(panes []wire.Pane) string {
 	return strings.Join(parts, ", ")
 }
 
-func stateText(p wire.Pane) string {
+func stateText(p api.Pane) string {
 	var notes []string
 	note := func(applies bool, text ...any) {
 		if applies {
@@ -82,7 +82,7 @@ func stateText(p wire.Pane) string {
 	return fmt.Sprintf("%s (%s)", p.State, strings.Join(notes, ", "))
 }
 
-func doing(p wire.Pane) string {
+func doing(p api.Pane) string {
 	switch {
 	case p.Question != nil && p.Question.Tool != "":
 		return string(p.Question.Tool) + ": " + p.Question.Text
@@ -90,7 +90,7 @@ func doing(p wire.Pane) string {
 		return p.Question.Text
 	case p.Error != nil:
 		return p.Error.Text
-	case p.State == wire.StateWorking:
+	case p.State == api.StateWorking:
 		return string(cmp.Or(p.Tool, p.Title))
 	}
 	return cmp.Or(string(p.LastMessage), string(p.Title), strings.Join(p.Command, " "))

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
-	"github.com/hailmux/hailmux/internal/version"
+	"github.com/hailmux/hailmux/internal/sys/version"
 )
 
 // Only `task dist` builds this command, which keeps a Markdown converter out of the binary.

@@ -7,14 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/attach"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() { addCommand(groupPanes, newCommand) }
 
 func newCommand() *cobra.Command {
-	var spec wire.Spec
+	var spec api.Spec
 	cmd := &cobra.Command{
 		Use:       "new [" + strings.Join(agents.Names(), "|") + "] [-- ARGS...]",
 		Short:     "Start an agent, a command or a shell, and print the pane's id",
@@ -42,7 +42,7 @@ func newCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *show:
-			return openInterface(cmd, attach.Start{Focus: opened.Pane.ID})
+			return openInterface(cmd, terminal.Start{Focus: opened.Pane.ID})
 		case *asJSON:
 			return printJSON(opened.Pane)
 		}
@@ -53,7 +53,7 @@ func newCommand() *cobra.Command {
 }
 
 // whatToRun sorts the words before and after "--" into the spec.
-func whatToRun(spec *wire.Spec, args []string, dash int) error {
+func whatToRun(spec *api.Spec, args []string, dash int) error {
 	if dash < 0 {
 		dash = len(args)
 	}
@@ -72,18 +72,18 @@ func whatToRun(spec *wire.Spec, args []string, dash int) error {
 	return nil
 }
 
-func openPane(cmd *cobra.Command, spec wire.Spec) (wire.Opened, error) {
+func openPane(cmd *cobra.Command, spec api.Spec) (api.Opened, error) {
 	if err := resolvePaths(&spec); err != nil {
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	conn, err := connect(ctx)
 	if err != nil {
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
 	defer conn.Close()
-	opened, err := wire.Open.Call(ctx, conn, spec)
+	opened, err := api.Open.Call(ctx, conn, spec)
 	for _, warning := range opened.Warnings {
 		warn("%s", warning)
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // Exit codes.
@@ -42,7 +42,7 @@ func (e exitError) Unwrap() error { return e.cause }
 func isExit(err error) bool { return errors.As(err, &exitError{}) }
 
 func usageError(format string, args ...any) error {
-	return wire.Errorf(wire.CodeUsage, format, args...)
+	return api.Errorf(api.CodeUsage, format, args...)
 }
 
 // report prints err, if there is one, and returns the exit code for it.
@@ -54,20 +54,20 @@ func report(err error, asJSON bool) int {
 	case explicit && exit.cause == nil:
 		return exit.code
 	}
-	failure, code := wire.Error{Code: wire.CodeOf(err), Message: err.Error()}, exitFailure
+	failure, code := api.Error{Code: api.CodeOf(err), Message: err.Error()}, exitFailure
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		failure, code = wire.Error{Code: "wait_timeout", Message: "timed out; allow more with --timeout"}, exitTimeout
+		failure, code = api.Error{Code: "wait_timeout", Message: "timed out; allow more with --timeout"}, exitTimeout
 	case errors.Is(err, context.Canceled):
-		failure, code = wire.Error{Code: "interrupted", Message: "interrupted"}, exitInterrupted
-	case failure.Code == wire.CodeUsage, failure.Code == wire.CodeNoAgent:
+		failure, code = api.Error{Code: "interrupted", Message: "interrupted"}, exitInterrupted
+	case failure.Code == api.CodeUsage, failure.Code == api.CodeNoAgent:
 		code = exitUsage
 	}
 	if explicit {
 		code = exit.code
 	}
 	if asJSON {
-		_ = printJSON(map[string]wire.Error{"error": failure})
+		_ = printJSON(map[string]api.Error{"error": failure})
 	} else {
 		warn("%s", failure.Message)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 func init() { addCommand(groupTurns, queueCommand) }
@@ -21,16 +21,16 @@ func queueCommand() *cobra.Command {
 		Args:  cobra.RangeArgs(1, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 1 {
-				return []string{wire.QueueResume, wire.QueueClear}, cobra.ShellCompDirectiveNoFileComp
+				return []string{api.QueueResume, api.QueueClear}, cobra.ShellCompDirectiveNoFileComp
 			}
 			return completePane(cmd, args, typed)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			params := wire.QueueParams{Pane: args[0]}
+			params := api.QueueParams{Pane: args[0]}
 			if len(args) == 2 {
 				params.Action = args[1]
 			}
-			turns, err := call(cmd, wire.Queue, params)
+			turns, err := call(cmd, api.Queue, params)
 			switch {
 			case err != nil:
 				return err
@@ -46,7 +46,7 @@ func queueCommand() *cobra.Command {
 	return cmd
 }
 
-func printQueue(turns []wire.Turn) error {
+func printQueue(turns []api.Turn) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, turn := range turns {
 		state := string(turn.State)

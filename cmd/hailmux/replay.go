@@ -1,23 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/observe"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/panes"
 )
 
 func init() { addCommand(groupUpkeep, replayCommand) }
 
 type replayLine struct {
-	T      float64    `json:"t"`
-	State  wire.State `json:"state"`
-	Source string     `json:"source,omitempty"`
-	Text   string     `json:"text,omitempty"`
+	T      float64   `json:"t"`
+	State  api.State `json:"state"`
+	Source string    `json:"source,omitempty"`
+	Text   string    `json:"text,omitempty"`
 }
 
 func replayCommand() *cobra.Command {
@@ -39,22 +40,21 @@ func replay(name, dir string, explain bool) error {
 	if adapter == nil {
 		return usageError("--agent must be one of %s", strings.Join(agents.Names(), ", "))
 	}
-	recording, err := observe.Load(dir)
-	if err != nil {
-		return err
-	}
-	var last wire.State
-	recording.Replay(adapter, func(c observe.Change) {
-		line := replayLine{T: float64(c.At.Round(time.Millisecond).Milliseconds()) / 1000, State: c.Status.State}
-		if explain && c.Reason != nil {
-			line.Source, line.Text = c.Reason.Source, c.Reason.Text
+	var last api.State
+	var printErr error
+	skipped, err := panes.Replay(dir, adapter, func(step panes.ReplayStep) {
+		line := replayLine{T: float64(step.At.Round(time.Millisecond).Milliseconds()) / 1000, State: step.State}
+		if explain && step.Reason != nil {
+			line.Source = step.Reason.Source
+			line.Text = step.Reason.Text
 		}
-		if err == nil && (line.State != last || line.Source != "") {
-			last, err = line.State, printJSON(line)
+		if printErr == nil && (line.State != last || line.Source != "") {
+			last = line.State
+			printErr = printJSON(line)
 		}
 	})
-	if recording.Skipped > 0 {
-		warn("unreadable lines skipped in %s: %d", dir, recording.Skipped)
+	if skipped > 0 {
+		warn("unreadable lines skipped in %s: %d", dir, skipped)
 	}
-	return err
+	return cmp.Or(err, printErr)
 }

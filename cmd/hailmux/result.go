@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 func init() { addCommand(groupTurns, resultCommand) }
@@ -62,9 +63,9 @@ func (f *turnFlags) check() error {
 // printResult prints what a turn has answered, and fails unless it is done.
 func (f *turnFlags) printResult(ctx context.Context, pane, id string) error {
 	// The first call pins "the latest", so that a repeat after a restart means the same turn.
-	turn, err := wire.Result.CallAgain(ctx, dial, wire.ResultParams{Pane: pane, Turn: id})
+	turn, err := rpc.CallAgain(ctx, dial, api.Result, api.ResultParams{Pane: pane, Turn: id})
 	if err == nil && f.wait && !turn.State.Ended() {
-		turn, err = wire.Result.CallAgain(ctx, dial, wire.ResultParams{Pane: pane, Turn: turn.ID, Wait: true, PastQuestions: f.onQuestion == "wait"})
+		turn, err = rpc.CallAgain(ctx, dial, api.Result, api.ResultParams{Pane: pane, Turn: turn.ID, Wait: true, PastQuestions: f.onQuestion == "wait"})
 	}
 	if err != nil {
 		return err
@@ -90,10 +91,10 @@ func printAnswer(text string) error {
 	return err
 }
 
-func judgeTurn(pane string, turn wire.Turn) exitError {
+func judgeTurn(pane string, turn api.Turn) exitError {
 	var why string
 	switch {
-	case turn.State == wire.TurnDone:
+	case turn.State == api.TurnDone:
 		return exitError{}
 	case turn.Question != nil:
 		return askedError(pane, turn.Question)
@@ -101,11 +102,11 @@ func judgeTurn(pane string, turn wire.Turn) exitError {
 		why = "failed: " + turn.Error.Text
 	case turn.CutOff:
 		why = "was cut off when the agent was stopped; send the prompt again"
-	case turn.State == wire.TurnInterrupted:
+	case turn.State == api.TurnInterrupted:
 		why = "was interrupted"
-	case turn.State == wire.TurnCancelled:
+	case turn.State == api.TurnCancelled:
 		why = "was taken out of the queue"
-	case turn.State == wire.TurnExited, turn.HeldBy == wire.HeldByExit:
+	case turn.State == api.TurnExited, turn.HeldBy == api.HeldByExit:
 		why = fmt.Sprintf("did not finish, since the agent exited; see `hailmux read %s`", pane)
 	case turn.HeldBy != "":
 		why = "is held: " + heldAdvice(pane, turn.HeldBy)
@@ -115,15 +116,15 @@ func judgeTurn(pane string, turn wire.Turn) exitError {
 	return exitError{exitFailure, fmt.Errorf("turn %s %s", turn.ID, why)}
 }
 
-func askedError(pane string, q *wire.Question) exitError {
+func askedError(pane string, q *api.Question) exitError {
 	return exitError{exitQuestion, fmt.Errorf("%s waits at a question (%s: %s); see `hailmux answer --help`", pane, q.Kind, plain.Fit(q.Text, 80))}
 }
 
-func heldAdvice(pane string, heldBy wire.NullString) string {
+func heldAdvice(pane string, heldBy api.NullString) string {
 	switch heldBy {
-	case wire.HeldByDraft:
+	case api.HeldByDraft:
 		return "there is a draft in the input box; send or clear it"
-	case wire.HeldByScreen:
+	case api.HeldByScreen:
 		return fmt.Sprintf("the agent does not show its input box; see `hailmux read %s`", pane)
 	}
 	return fmt.Sprintf("an %s came after it was queued; run `hailmux queue %s resume` or `clear`", heldBy, pane)

@@ -6,17 +6,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/vault"
 )
 
 func init() { addCommand(groupHistory, resumeCommand) }
 
 func resumeCommand() *cobra.Command {
-	var spec wire.Spec
+	var spec api.Spec
 	var last, show bool
 	cmd := &cobra.Command{
 		Use: "resume ID|--last", Short: "Continue a past session in a pane", Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeSession,
@@ -29,7 +29,7 @@ func resumeCommand() *cobra.Command {
 					return err
 				}
 			}
-			var opened wire.Opened
+			var opened api.Opened
 			err := withHistory(cmd, func(ctx context.Context, service *history.Service) (err error) {
 				if last {
 					args = []string{""}
@@ -47,7 +47,7 @@ func resumeCommand() *cobra.Command {
 				warn("%s", warning)
 			}
 			if show {
-				return openInterface(cmd, attach.Start{Focus: opened.Pane.ID})
+				return openInterface(cmd, terminal.Start{Focus: opened.Pane.ID})
 			}
 			_, err = fmt.Println(opened.Pane.ID)
 			return err
@@ -65,7 +65,7 @@ func resumeCommand() *cobra.Command {
 }
 
 // resumeSession opens a pane on a session, and starts the server only once it has found one.
-func resumeSession(ctx context.Context, service *history.Service, id string, spec wire.Spec) (opened wire.Opened, err error) {
+func resumeSession(ctx context.Context, service *history.Service, id string, spec api.Spec) (opened api.Opened, err error) {
 	here := func(ref history.Ref) (err error) {
 		p := history.ResumeParams{Ref: ref, Spec: spec}
 		if spec.Cwd != "" {
@@ -108,7 +108,7 @@ func lastSession(ctx context.Context, service *history.Service) (string, error) 
 		return "", err
 	}
 	if len(results.Sessions) == 0 {
-		return "", wire.Errorf(wire.CodeNotFound, "no session has run in %s; `hailmux history list` shows the others", project)
+		return "", api.Errorf(api.CodeNotFound, "no session has run in %s; `hailmux history list` shows the others", project)
 	}
 	return results.Sessions[0].Agent + "/" + results.Sessions[0].ID, nil
 }

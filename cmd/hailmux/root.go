@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // The groups of commands in the help.
@@ -64,7 +64,7 @@ func execute(args []string) int {
 	root.SetArgs(args)
 	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	cmd, err := root.ExecuteC()
-	if err != nil && !began && wire.CodeOf(err) == wire.CodeFailed && !isExit(err) {
+	if err != nil && !began && api.CodeOf(err) == api.CodeFailed && !isExit(err) {
 		err = usageError("%v; see `%s --help`", err, cmd.CommandPath())
 	}
 	return report(err, wantsJSON(args))

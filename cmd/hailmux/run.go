@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/attach"
-	"github.com/hailmux/hailmux/internal/run"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() {
@@ -111,7 +111,7 @@ func (f *runFlags) settle(cmd *cobra.Command, args []string) (err error) {
 		}
 		f.Show = func(ctx context.Context, pane string) {
 			cmd.SetContext(ctx)
-			_ = openInterface(cmd, attach.Start{Focus: pane}) // the run goes on without it
+			_ = openInterface(cmd, terminal.Start{Focus: pane}) // the run goes on without it
 		}
 	}
 	// With no --cwd, a session that is continued stays in its own folder.
@@ -138,8 +138,8 @@ func (f *runFlags) takePrompt(cmd *cobra.Command, args []string) (err error) {
 		return err
 	case strings.TrimSpace(f.Spec.Prompt) == "":
 		return usageError("give a prompt, or - to read it from standard input")
-	case len(f.Spec.Prompt) > wire.MaxPrompt:
-		return usageError("a prompt may be at most %d MiB", wire.MaxPrompt>>20)
+	case len(f.Spec.Prompt) > api.MaxPrompt:
+		return usageError("a prompt may be at most %d MiB", api.MaxPrompt>>20)
 	}
 	return nil
 }

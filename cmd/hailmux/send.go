@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 )
 
 func init() { addCommand(groupTurns, sendCommand) }
@@ -33,7 +34,7 @@ func sendCommand() *cobra.Command {
 			}
 			ctx, stop := waiting(cmd, flags.timeout)
 			defer stop()
-			turn, err := wire.Send.CallAgain(ctx, dial, wire.SendParams{Pane: args[0], Text: text, Command: command, Key: rand.Text()})
+			turn, err := rpc.CallAgain(ctx, dial, api.Send, api.SendParams{Pane: args[0], Text: text, Command: command, Key: rand.Text()})
 			switch {
 			case err != nil:
 				return err

@@ -10,12 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/server"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/keeper"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/server"
-	"github.com/hailmux/hailmux/internal/version"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/version"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 func init() {
@@ -46,7 +47,7 @@ func serverCommand() *cobra.Command {
 		}}
 	}
 	var asJSON *bool
-	var params wire.StopParams
+	var params api.StopParams
 	status := action("status", "Say whether the server runs", func(ctx context.Context, dirs home.Dirs) error {
 		return printServerStatus(ctx, dirs, *asJSON)
 	})
@@ -61,17 +62,17 @@ func serverCommand() *cobra.Command {
 		action("restart", "Replace the server with this binary, keeping every pane", restartServer), stop)
 }
 
-func serverStatus(ctx context.Context, dirs home.Dirs) (wire.ServerStatus, error) {
+func serverStatus(ctx context.Context, dirs home.Dirs) (api.ServerStatus, error) {
 	for {
-		conn, err := wire.Dial(dirs.Socket(), nil)
-		if wire.CodeOf(err) == wire.CodeNoServer {
-			return wire.ServerStatus{Socket: dirs.Socket(), Warnings: []string{}}, nil
+		conn, err := rpc.Dial(dirs.Socket(), nil)
+		if api.CodeOf(err) == api.CodeNoServer {
+			return api.ServerStatus{Socket: dirs.Socket(), Warnings: []string{}}, nil
 		} else if err != nil {
-			return wire.ServerStatus{}, err
+			return api.ServerStatus{}, err
 		}
-		status, err := wire.Status.Call(ctx, conn, wire.Nothing{})
+		status, err := api.Status.Call(ctx, conn, api.Nothing{})
 		_ = conn.Close()
-		if wire.CodeOf(err) != wire.CodeDisconnected {
+		if api.CodeOf(err) != api.CodeDisconnected {
 			return status, err
 		}
 	}
@@ -83,7 +84,7 @@ func startServer(ctx context.Context, dirs home.Dirs) error {
 		return err
 	}
 	defer conn.Close()
-	status, err := wire.Status.Call(ctx, conn, wire.Nothing{})
+	status, err := api.Status.Call(ctx, conn, api.Nothing{})
 	for _, warning := range status.Warnings {
 		warn("%s", warning)
 	}
@@ -126,8 +127,8 @@ func printServerLog(_ context.Context, dirs home.Dirs) error {
 }
 
 func restartServer(ctx context.Context, dirs home.Dirs) error {
-	conn, err := wire.Dial(dirs.Socket(), nil)
-	if wire.CodeOf(err) == wire.CodeNoServer {
+	conn, err := rpc.Dial(dirs.Socket(), nil)
+	if api.CodeOf(err) == api.CodeNoServer {
 		return startServer(ctx, dirs)
 	} else if err != nil {
 		return err
@@ -138,8 +139,8 @@ func restartServer(ctx context.Context, dirs home.Dirs) error {
 		return err
 	}
 	if _, err = conn.Hello(ctx); err == nil {
-		_, err = wire.Upgrade.Call(ctx, conn, wire.UpgradeParams{Binary: self})
-	} else if wire.CodeOf(err) == keeper.CodeCrashing {
+		_, err = api.Upgrade.Call(ctx, conn, api.UpgradeParams{Binary: self})
+	} else if api.CodeOf(err) == keeper.CodeCrashing {
 		err = keeper.Propose(dirs, self)
 	}
 	if err != nil {
@@ -154,15 +155,15 @@ func restartServer(ctx context.Context, dirs home.Dirs) error {
 	return err
 }
 
-func stopServer(ctx context.Context, dirs home.Dirs, params wire.StopParams) error {
-	conn, err := wire.Dial(dirs.Socket(), nil)
-	if wire.CodeOf(err) == wire.CodeNoServer {
+func stopServer(ctx context.Context, dirs home.Dirs, params api.StopParams) error {
+	conn, err := rpc.Dial(dirs.Socket(), nil)
+	if api.CodeOf(err) == api.CodeNoServer {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer conn.Close()
-	if _, err := wire.Stop.Call(ctx, conn, params); err != nil {
+	if _, err := api.Stop.Call(ctx, conn, params); err != nil {
 		return err
 	}
 	return keeper.AwaitEnd(ctx, dirs)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 const (
@@ -86,6 +86,6 @@ func enterPane(ctx context.Context, a agent.Adapter, launch agent.Launch) (agent
 	defer conn.Close()
 	ctx, cancel = context.WithTimeout(ctx, enterTimeout)
 	defer cancel()
-	_, err = wire.Enter.Call(ctx, conn, wire.EnterParams{Pane: os.Getenv("HAILMUX_PANE"), Agent: a.Name(), Args: launch.Args, Cwd: launch.Cwd})
+	_, err = api.Enter.Call(ctx, conn, api.EnterParams{Pane: os.Getenv("HAILMUX_PANE"), Agent: a.Name(), Args: launch.Args, Cwd: launch.Cwd})
 	return plan, err
 }

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // specFlags adds the flags that `new` and `run` share.
-func specFlags(cmd *cobra.Command, spec *wire.Spec) {
+func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Name, "name", "", "the pane's name")
 	flags.StringVar(&spec.Cwd, "cwd", "", "the `folder` to run in (default: this one)")
@@ -29,7 +29,7 @@ func specFlags(cmd *cobra.Command, spec *wire.Spec) {
 
 // resolvePaths makes the spec's folders absolute, since the server runs elsewhere.
 // On another host they start from the home folder there.
-func resolvePaths(spec *wire.Spec) (err error) {
+func resolvePaths(spec *api.Spec) (err error) {
 	if spec.Host != "" {
 		return nil
 	}
@@ -45,7 +45,7 @@ func resolvePaths(spec *wire.Spec) (err error) {
 	return nil
 }
 
-type sizeFlag struct{ spec *wire.Spec }
+type sizeFlag struct{ spec *api.Spec }
 
 func (sizeFlag) Type() string   { return "COLSxROWS" }
 func (sizeFlag) String() string { return "" }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/version"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/version"
 )
 
 func init() { addCommand(groupUpkeep, versionCommand) }
@@ -16,7 +16,7 @@ func versionCommand() *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if *asJSON {
-			return printJSON(wire.Hello{Protocol: wire.Protocol, Version: version.String()})
+			return printJSON(rpc.Hello{Protocol: rpc.Protocol, Version: version.String()})
 		}
 		_, err := fmt.Println("hailmux", version.String())
 		return err

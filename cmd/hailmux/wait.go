@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 )
 
 func init() { addCommand(groupTurns, waitCommand) }
@@ -30,12 +31,12 @@ func waitCommand() *cobra.Command {
 			return completePane(cmd, nil, typed)
 		},
 		RunE: func(cmd *cobra.Command, refs []string) error {
-			var states []wire.State
+			var states []api.State
 			for _, name := range names {
-				if !slices.Contains(wire.States(), wire.State(name)) {
-					return usageError("%q is not a state; --for takes any of %v", name, wire.States())
+				if !slices.Contains(api.States(), api.State(name)) {
+					return usageError("%q is not a state; --for takes any of %v", name, api.States())
 				}
-				states = append(states, wire.State(name))
+				states = append(states, api.State(name))
 			}
 			ctx, stop := waiting(cmd, timeout)
 			defer stop()
@@ -59,13 +60,13 @@ func waiting(cmd *cobra.Command, timeout durationFlag) (context.Context, context
 }
 
 type arrival struct {
-	wire.Waited
+	api.Waited
 	pane string
 	err  error
 }
 
 // waitForPanes prints each pane as it arrives. A failure outranks a question in the exit code.
-func waitForPanes(ctx context.Context, refs []string, states []wire.State, first bool) error {
+func waitForPanes(ctx context.Context, refs []string, states []api.State, first bool) error {
 	ids, err := paneIDs(ctx, refs)
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func waitForPanes(ctx context.Context, refs []string, states []wire.State, first
 	arrivals := make(chan arrival, len(ids))
 	for _, id := range ids {
 		go func() {
-			waited, err := wire.Wait.CallAgain(ctx, dial, wire.WaitParams{Pane: id, For: states})
+			waited, err := rpc.CallAgain(ctx, dial, api.Wait, api.WaitParams{Pane: id, For: states})
 			arrivals <- arrival{waited, id, err}
 		}()
 	}
@@ -103,7 +104,7 @@ func waitForPanes(ctx context.Context, refs []string, states []wire.State, first
 func paneIDs(ctx context.Context, refs []string) ([]string, error) {
 	var ids []string
 	for _, ref := range refs {
-		pane, err := wire.Get.CallAgain(ctx, dial, wire.PaneRef{Pane: ref})
+		pane, err := rpc.CallAgain(ctx, dial, api.Get, api.PaneRef{Pane: ref})
 		if err != nil {
 			return nil, err
 		}
@@ -114,15 +115,15 @@ func paneIDs(ctx context.Context, refs []string) ([]string, error) {
 	return ids, nil
 }
 
-func (a arrival) judge(wanted []wire.State) error {
+func (a arrival) judge(wanted []api.State) error {
 	switch {
 	case slices.Contains(wanted, a.State):
 		return nil
 	case a.Question != nil:
 		return askedError(a.pane, a.Question)
-	case a.State == wire.StateExited:
+	case a.State == api.StateExited:
 		return fmt.Errorf("%[1]s has exited; see `hailmux read %[1]s`", a.pane)
-	case a.State == wire.StateSuspended:
+	case a.State == api.StateSuspended:
 		return fmt.Errorf("%s is suspended; show it or send it a prompt", a.pane)
 	case a.Error != nil:
 		return fmt.Errorf("%s failed: %s", a.pane, a.Error.Text)

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // A dialog is known by its shape, a menu or a hint at keys at the foot of the
@@ -31,7 +31,7 @@ var (
 func (s Screen) Hinted() bool { return keyHint().MatchString(s.Paragraph().Prose()) }
 
 // Dialog reads the dialog that a screen with no input box ends in, if it does.
-// Its kind is [wire.KindDialog] until the adapter knows better.
+// Its kind is [api.KindDialog] until the adapter knows better.
 func (s Screen) Dialog() *Dialog {
 	d, top := s.numberedMenu()
 	hinted := s.Hinted()
@@ -58,7 +58,7 @@ func (s Screen) Menu() *Dialog {
 // numberedMenu also returns the row where the menu begins. It has no choices
 // if there is none.
 func (s Screen) numberedMenu() (*Dialog, int) {
-	d := &Dialog{Kind: wire.KindDialog, Highlighted: -1}
+	d := &Dialog{Kind: api.KindDialog, Highlighted: -1}
 	top, next := len(s), 0
 	for i := len(s) - 1; i >= 0 && next != 1; i-- {
 		match := numberedRow().FindStringSubmatch(s[i].Text)
@@ -100,7 +100,7 @@ func (s Screen) choices(match []string) (choices []Choice, pointed int) {
 			if strings.ContainsAny(row.Text, pointers) {
 				pointed = 1
 			}
-			choices = append(choices, Choice{Option: wire.Option{Label: text}, Submit: true})
+			choices = append(choices, Choice{Option: api.Option{Label: text}, Submit: true})
 			break
 		}
 		if row.Indent() < column {
@@ -123,7 +123,7 @@ func (s Screen) choices(match []string) (choices []Choice, pointed int) {
 // bareMenu reads a menu without numbers: the paragraph around a pointer. With
 // none, the dialog is all text.
 func (s Screen) bareMenu() (*Dialog, int) {
-	d := &Dialog{Kind: wire.KindDialog, Highlighted: -1}
+	d := &Dialog{Kind: api.KindDialog, Highlighted: -1}
 	at := s.Last(func(r Row) bool { return r.Rule() || pointedRow().MatchString(r.Text) })
 	// A pointer with an answer below it is the mark of an earlier prompt.
 	answered := func(r Row) bool { return strings.HasPrefix(r.Text, "• ") || strings.HasPrefix(r.Text, "● ") }
@@ -141,7 +141,7 @@ func (s Screen) bareMenu() (*Dialog, int) {
 		if i == at {
 			d.Highlighted = len(d.Choices)
 		}
-		d.Choices = append(d.Choices, Choice{Option: wire.Option{Label: label}})
+		d.Choices = append(d.Choices, Choice{Option: api.Option{Label: label}})
 	}
 	return d, top
 }
@@ -194,15 +194,15 @@ func (d *Dialog) Offers(prefix string) bool {
 }
 
 // Finish gives the dialog its kind, and its choices their labels and effects.
-func (d *Dialog) Finish(kind wire.QuestionKind) *Dialog {
+func (d *Dialog) Finish(kind api.QuestionKind) *Dialog {
 	d.Kind = kind
 	for i := range d.Choices {
 		c := &d.Choices[i]
-		if first, rest, wraps := strings.Cut(c.Label, "\n"); wraps && kind == wire.KindQuestion && c.Description == "" {
+		if first, rest, wraps := strings.Cut(c.Label, "\n"); wraps && kind == api.KindQuestion && c.Description == "" {
 			c.Label, c.Description = first, strings.ReplaceAll(rest, "\n", " ")
 		}
 		c.Label = strings.ReplaceAll(c.Label, "\n", " ")
-		if kind != wire.KindQuestion { // there a Yes is an answer like any other
+		if kind != api.KindQuestion { // there a Yes is an answer like any other
 			c.Effect = effectOf(c.Label)
 		}
 	}
@@ -211,23 +211,23 @@ func (d *Dialog) Finish(kind wire.QuestionKind) *Dialog {
 
 // effectOf errs towards always: a yes with anything added to it is more than
 // a single approval, unless the addition is known to be harmless.
-func effectOf(label string) wire.Effect {
+func effectOf(label string) api.Effect {
 	label = strings.ReplaceAll(strings.ToLower(label), "’", "'")
 	first, _, _ := strings.Cut(label, " ")
 	switch strings.Trim(first, ",.") {
 	case "no", "deny", "reject", "cancel", "back", "quit", "don't":
-		return wire.EffectDeny
+		return api.EffectDeny
 	case "always":
-		return wire.EffectAlways
+		return api.EffectAlways
 	case "yes", "allow", "approve", "trust":
 		harmless := containsAny(label, "yes, and switch to default (ask each time)", "yes, and manually approve", "yes, and tell ")
 		if harmless && strings.HasPrefix(label, "yes, and") && !strings.Contains(label, "ask again") {
-			return wire.EffectAllow
+			return api.EffectAllow
 		}
 		if containsAny(label, ", and ", "always", "ask again", " all ", "session", "default", "auto", "bypass", "parent", "subdir", "subfolder", "remember", "future", "yes, allow") {
-			return wire.EffectAlways
+			return api.EffectAlways
 		}
-		return wire.EffectAllow
+		return api.EffectAllow
 	}
 	return ""
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const summaryWidth = 200
@@ -117,9 +117,9 @@ func readRunning(tasks gjson.Result) *Running {
 func ReadAsks(input gjson.Result) []Ask {
 	var asks []Ask
 	for _, q := range input.Get("questions").Array() {
-		ask := Ask{Kind: wire.KindQuestion, Text: cmp.Or(q.Get("question").Str, q.Get("title").Str), Multi: q.Get("multiSelect").Bool()}
+		ask := Ask{Kind: api.KindQuestion, Text: cmp.Or(q.Get("question").Str, q.Get("title").Str), Multi: q.Get("multiSelect").Bool()}
 		for _, option := range q.Get("options").Array() {
-			ask.Options = append(ask.Options, wire.Option{
+			ask.Options = append(ask.Options, api.Option{
 				Label:       cmp.Or(option.Get("label").Str, option.Str),
 				Description: option.Get("description").Str,
 			})
@@ -129,7 +129,7 @@ func ReadAsks(input gjson.Result) []Ask {
 	if asks != nil {
 		return asks
 	}
-	return []Ask{{Kind: wire.KindPermission, Text: subject(input), Detail: detail(input)}}
+	return []Ask{{Kind: api.KindPermission, Text: subject(input), Detail: detail(input)}}
 }
 
 // detail is the rest of what a person approves along with the subject.
@@ -167,15 +167,15 @@ var (
 )
 
 // NewFailure tells the kind of a failure by its wording.
-func NewFailure(text string) *wire.Failure {
-	kind := wire.FailureOther
+func NewFailure(text string) *api.Failure {
+	kind := api.FailureOther
 	switch {
 	case rateFailure().MatchString(text):
-		kind = wire.FailureRateLimit
+		kind = api.FailureRateLimit
 	case authFailure().MatchString(text):
-		kind = wire.FailureAuth
+		kind = api.FailureAuth
 	}
-	return &wire.Failure{Kind: kind, Text: text}
+	return &api.Failure{Kind: kind, Text: text}
 }
 
 // Pattern is a regular expression that is compiled on first use, which keeps
@@ -188,17 +188,17 @@ func Pattern(expr string) func() *regexp.Regexp {
 func ReadCommonReport(s Sequence) (Report, bool) {
 	switch s.State {
 	case "idle", "working", "done":
-		return Report{State: wire.State(s.State), Text: s.Message}, true
+		return Report{State: api.State(s.State), Text: s.Message}, true
 	case "clear":
-		return Report{State: wire.StateStarting}, true
+		return Report{State: api.StateStarting}, true
 	case "error":
-		return Report{State: wire.StateError, Failure: NewFailure(s.Message)}, true
+		return Report{State: api.StateError, Failure: NewFailure(s.Message)}, true
 	case "blocked":
-		kind := wire.QuestionKind(s.Kind)
-		if kind != wire.KindPermission && kind != wire.KindQuestion && kind != wire.KindAuth {
-			kind = wire.KindDialog
+		kind := api.QuestionKind(s.Kind)
+		if kind != api.KindPermission && kind != api.KindQuestion && kind != api.KindAuth {
+			kind = api.KindDialog
 		}
-		return Report{State: wire.StateQuestion, Kind: kind, Text: s.Message}, true
+		return Report{State: api.StateQuestion, Kind: kind, Text: s.Message}, true
 	}
 	return Report{}, false
 }

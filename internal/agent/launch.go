@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // ShimsVar names the folder of shims that stands first on a shell pane's PATH.

@@ -1,6 +1,6 @@
 package agent
 
-import "github.com/hailmux/hailmux/internal/wire"
+import "github.com/hailmux/hailmux/internal/api"
 
 // Signals translates what an agent reports into terms that name no agent.
 // Every method is a pure function of its argument; package hookstore weighs
@@ -69,7 +69,7 @@ type Hook struct {
 	Unsure bool
 	// Verdict marks an end that only says how the stop before it turned out.
 	Verdict bool
-	Failure *wire.Failure
+	Failure *api.Failure
 	// Running is what goes on after a stop, if the agent says.
 	Running *Running
 	// Tokens is the size of the conversation.
@@ -88,10 +88,10 @@ type Tool struct {
 
 // Ask is one question as a hook words it: whole, where the screen may cut it.
 type Ask struct {
-	Kind    wire.QuestionKind
+	Kind    api.QuestionKind
 	Text    string
 	Detail  string // a diff, a file's content or a plan
-	Options []wire.Option
+	Options []api.Option
 	Multi   bool // several options may be picked
 	// Async marks a question that the agent does not wait for.
 	Async bool
@@ -112,10 +112,10 @@ type Sequence struct {
 type Report struct {
 	// State is idle, working, question, done or error, or starting once the
 	// agent has withdrawn its report.
-	State   wire.State
-	Kind    wire.QuestionKind
+	State   api.State
+	Kind    api.QuestionKind
 	Text    string
-	Failure *wire.Failure
+	Failure *api.Failure
 	// Jobs is the number of background jobs that the report counts.
 	Jobs int
 	// Whole is true if the agent reports no end while a subagent works.
@@ -155,8 +155,8 @@ type Sight struct {
 	Activity Activity `json:",omitempty"`
 	// Interrupted and Failure are set when the last thing above the box says
 	// that the turn ended so.
-	Interrupted bool          `json:",omitempty"`
-	Failure     *wire.Failure `json:",omitempty"`
+	Interrupted bool         `json:",omitempty"`
+	Failure     *api.Failure `json:",omitempty"`
 	// Loading is true while the box is drawn but the agent is still starting.
 	Loading bool `json:",omitempty"`
 	// Mode is the permission mode, where the screen names it.
@@ -180,7 +180,7 @@ type Box struct {
 
 // Dialog is a dialog that is on the screen now.
 type Dialog struct {
-	Kind wire.QuestionKind
+	Kind api.QuestionKind
 	// Text is what stands above the options, as far as it fits.
 	Text    string
 	Choices []Choice
@@ -196,7 +196,7 @@ type Dialog struct {
 // Choice is one row of a dialog. The one where an answer is typed has the
 // effect text.
 type Choice struct {
-	wire.Option
+	api.Option
 	// Number is the digit shown before it, or 0.
 	Number int
 	// Checked is its tick in a dialog that takes several.

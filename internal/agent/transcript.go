@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
 // Transcripts finds and reads an agent's transcripts.

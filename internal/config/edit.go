@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // AddHost adds a host to the file at path.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/hailmux/hailmux/internal/notice"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
 // settle outlasts the moment in which an editor has emptied or moved the file

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 // option is a row of the table: a name in the file, the value that it sets, and

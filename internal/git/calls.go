@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Calls on the folder of a pane, wherever that pane runs.
 var (
-	PaneChanges = wire.Method[wire.PaneRef, Changes]{Name: "pane.changes"}
-	PaneDiff    = wire.Method[DiffParams, Patch]{Name: "pane.diff"}
+	PaneChanges = api.Method[api.PaneRef, Changes]{Name: "pane.changes"}
+	PaneDiff    = api.Method[DiffParams, Patch]{Name: "pane.diff"}
 )
 
 // CodeNoRepository is the calls' error for a pane outside any repository.
@@ -23,15 +23,15 @@ type DiffParams struct {
 }
 
 // Register handles the calls, given a way to find a pane's folder.
-func Register(mux *wire.Mux, folder func(pane string) (string, error)) {
-	PaneChanges.Handle(mux, func(ctx context.Context, p wire.PaneRef) (Changes, error) {
+func Register(mux *api.Mux, folder func(pane string) (string, error)) {
+	PaneChanges.Handle(mux, func(ctx context.Context, p api.PaneRef) (Changes, error) {
 		dir, err := folder(p.Pane)
 		if err != nil {
 			return Changes{}, err
 		}
 		changes, err := Changed(ctx, dir)
 		if errors.Is(err, ErrNoRepository) {
-			err = wire.Errorf(CodeNoRepository, "%s is %v", dir, err)
+			err = api.Errorf(CodeNoRepository, "%s is %v", dir, err)
 		}
 		return changes, err
 	})

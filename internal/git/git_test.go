@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 func TestMain(m *testing.M) {
@@ -65,10 +65,10 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 	repo := repository(t)
 	sh(t, repo, `(seq 4; echo five; seq 6 10) > src/a; git mv moved 'new name'; rm gone; touch -t 200101010000 touched
 		printf 'one\ntwo' > 'né w'; printf '\0' > blob; echo x > ignored.log; mkfifo pipe`)
-	var mux wire.Mux
+	var mux api.Mux
 	Register(&mux, func(string) (string, error) { return filepath.Join(repo, "src"), nil })
 
-	got, err := PaneChanges.Call(t.Context(), &mux, wire.PaneRef{})
+	got, err := PaneChanges.Call(t.Context(), &mux, api.PaneRef{})
 	equal(t, err, nil)
 	equal(t, got, Changes{Top: repo, Branch: "main", Added: 3, Removed: 2, Files: []File{
 		{Path: "blob", Status: "?", Binary: true},

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // A worktree is ours only if this record lies in its git folder, which git

@@ -1,31 +1,31 @@
 package history
 
 import (
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault"
 )
 
 // Calls on past sessions.
 var (
 	// Search finds sessions, or lists them if the query has no words.
-	Search = wire.Method[SearchParams, Results]{Name: "history.search"}
+	Search = api.Method[SearchParams, Results]{Name: "history.search"}
 	// Read returns a page of a conversation.
-	Read = wire.Method[ReadParams, vault.Excerpt]{Name: "history.read"}
+	Read = api.Method[ReadParams, vault.Excerpt]{Name: "history.read"}
 	// Export sends a whole conversation as a document, piece by piece.
-	Export = wire.Feed[ExportParams, string]{Name: "history.export"}
+	Export = api.Feed[ExportParams, string]{Name: "history.export"}
 	// Archive hides a session, or shows it again.
-	Archive = wire.Method[ArchiveParams, wire.Nothing]{Name: "history.archive"}
+	Archive = api.Method[ArchiveParams, api.Nothing]{Name: "history.archive"}
 	// Forget drops a session's index entry and kept copy.
-	Forget = wire.Method[Ref, wire.Nothing]{Name: "history.forget"}
+	Forget = api.Method[Ref, api.Nothing]{Name: "history.forget"}
 	// Scripted records that a script began a session. It takes the agent and
 	// the whole id, and may come before the transcript exists.
-	Scripted = wire.Method[Ref, wire.Nothing]{Name: "history.scripted"}
+	Scripted = api.Method[Ref, api.Nothing]{Name: "history.scripted"}
 	// Resume continues or forks a session in a pane. It fails with
 	// [CodeFolderGone] if it needs to be told a folder.
-	Resume = wire.Method[ResumeParams, wire.Opened]{Name: "history.resume"}
+	Resume = api.Method[ResumeParams, api.Opened]{Name: "history.resume"}
 	// Changes sends the index's progress whenever asking again could give
 	// another answer: something was indexed or marked, or a host has replied.
-	Changes = wire.Feed[wire.Nothing, vault.Progress]{Name: "history.changes"}
+	Changes = api.Feed[api.Nothing, vault.Progress]{Name: "history.changes"}
 )
 
 // CodeFolderGone says that a session's folder no longer exists.
@@ -92,5 +92,5 @@ type ResumeParams struct {
 	Ref
 	// Spec is for the new pane. Its Fork and placement count, and its Cwd
 	// replaces the session's folder. Agent and Resume are filled in.
-	Spec wire.Spec `json:"spec"`
+	Spec api.Spec `json:"spec"`
 }

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -242,7 +242,7 @@ func (f *follower) announce() {
 }
 
 // subscribe implements the feed [Changes].
-func (f *follower) subscribe(ctx context.Context, _ wire.Nothing, send func(vault.Progress) error) error {
+func (f *follower) subscribe(ctx context.Context, _ api.Nothing, send func(vault.Progress) error) error {
 	count := func(n int) {
 		f.mu.Lock()
 		defer f.mu.Unlock()

@@ -12,25 +12,25 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/home"
 	"github.com/hailmux/hailmux/internal/sim"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
 
 // server is a running service whose panes are a list.
 type server struct {
-	wire.Mux
+	api.Mux
 	t      *testing.T
 	ctx    context.Context
 	home   string
 	config *config.Config
-	panes  []wire.Pane
-	opened []wire.Spec
+	panes  []api.Pane
+	opened []api.Spec
 }
 
-func newServer(t *testing.T, hosts map[string]wire.Caller) *server {
+func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	s := &server{t: t, ctx: ctx, home: t.TempDir(), config: config.Default()}
 	t.Setenv("HOME", s.home)
@@ -38,14 +38,14 @@ func newServer(t *testing.T, hosts map[string]wire.Caller) *server {
 		t.Setenv(a.TranscriptStore().Env, "")
 	}
 	s.config.Vault.Roots = map[string][]string{"codex": {filepath.Join(s.home, "second", ".codex")}}
-	wire.List.Handle(&s.Mux, func(context.Context, wire.Nothing) ([]wire.Pane, error) { return s.panes, nil })
-	wire.Open.Handle(&s.Mux, func(_ context.Context, spec wire.Spec) (wire.Opened, error) {
+	api.List.Handle(&s.Mux, func(context.Context, api.Nothing) ([]api.Pane, error) { return s.panes, nil })
+	api.Open.Handle(&s.Mux, func(_ context.Context, spec api.Spec) (api.Opened, error) {
 		s.opened = append(s.opened, spec)
-		return wire.Opened{}, nil
+		return api.Opened{}, nil
 	})
 	service := New(Options{
 		Dirs: home.Under(filepath.Join(s.home, "hailmux")), Server: s,
-		Config: func() *config.Config { return s.config }, Hosts: func() map[string]wire.Caller { return hosts },
+		Config: func() *config.Config { return s.config }, Hosts: func() map[string]api.Caller { return hosts },
 	})
 	service.Register(&s.Mux)
 	ended := make(chan struct{})
@@ -71,7 +71,7 @@ func (s *server) past(agent, below, cwd, prompt string) string {
 func (s *server) await(p SearchParams, fits func(Results) bool) (results Results) {
 	s.t.Helper()
 	p.Typing = true
-	err := Changes.Each(s.ctx, s, wire.Nothing{}, func(vault.Progress) (err error) {
+	err := Changes.Each(s.ctx, s, api.Nothing{}, func(vault.Progress) (err error) {
 		if results, err = Search.Call(s.ctx, s, p); err == nil && fits(results) {
 			return io.EOF
 		}
@@ -106,18 +106,18 @@ func TestAViewHearsOfNewTreesMessagesAndDeletions(t *testing.T) {
 func TestResumeUsesTheTrueFolderAndRoot(t *testing.T) {
 	s := newServer(t, nil)
 	usual, other, lost := s.past("claude", "", s.home, "hi"), s.past("codex", "second", s.home, "hi"), s.past("claude", "", "/no/such/folder", "hi")
-	resume := func(id string, spec wire.Spec) error {
+	resume := func(id string, spec api.Spec) error {
 		_, err := Resume.Call(s.ctx, s, ResumeParams{Ref{ID: id}, spec})
 		return err
 	}
-	s.must(errors.Join(resume(usual[:13], wire.Spec{Fork: true}), resume(other, wire.Spec{}), resume(lost, wire.Spec{Cwd: "/"})))
+	s.must(errors.Join(resume(usual[:13], api.Spec{Fork: true}), resume(other, api.Spec{}), resume(lost, api.Spec{Cwd: "/"})))
 	if got := s.opened[0]; got.Agent != "claude" || got.Resume != usual || got.Cwd != s.home || !got.Fork || got.Env != nil {
 		t.Errorf("opened %+v", got)
 	}
 	if !slices.Contains(s.opened[1].Env, "CODEX_HOME="+s.home+"/second/.codex") || s.opened[2].Cwd != "/" {
 		t.Error("the root or the chosen folder was not passed on")
 	}
-	if err := resume(lost, wire.Spec{}); wire.CodeOf(err) != CodeFolderGone {
+	if err := resume(lost, api.Spec{}); api.CodeOf(err) != CodeFolderGone {
 		t.Errorf("with no folder: %v", err)
 	}
 }
@@ -125,7 +125,7 @@ func TestResumeUsesTheTrueFolderAndRoot(t *testing.T) {
 func TestOpenAndScriptedSessionsAreMarked(t *testing.T) {
 	s := newServer(t, nil)
 	id := s.past("claude", "", "/p", "hi")
-	s.panes = []wire.Pane{{ID: "p1", Agent: "claude", SessionID: wire.NullString(id)}, {ID: "p2", Agent: "claude", SessionID: wire.NullString(id), State: wire.StateExited}}
+	s.panes = []api.Pane{{ID: "p1", Agent: "claude", SessionID: api.NullString(id)}, {ID: "p2", Agent: "claude", SessionID: api.NullString(id), State: api.StateExited}}
 	_, err := Scripted.Call(s.ctx, s, Ref{Agent: "claude", ID: id})
 	s.must(err)
 	if got := s.awaitWord("hi", 1).Sessions[0]; got.Pane != "p1" || !got.Scripted {
@@ -147,14 +147,14 @@ func TestAnExportArrivesWhole(t *testing.T) {
 }
 
 func TestASlowHostDelaysNothingAndItsSessionsAreMergedLater(t *testing.T) {
-	var slow, broken wire.Mux
+	var slow, broken api.Mux
 	answer := make(chan struct{})
 	Search.Handle(&slow, func(context.Context, SearchParams) (Results, error) {
 		<-answer
 		far := vault.Session{ID: "far", Pane: "p1", Said: true, UpdatedAt: time.Now().Add(time.Hour), Snippet: "\x1bhi", Matches: []vault.Range{{Start: 7, End: 99}}}
 		return Results{Page: vault.Page{Sessions: []vault.Session{far}}}, nil
 	})
-	s := newServer(t, map[string]wire.Caller{"slow": &slow, "broken": &broken})
+	s := newServer(t, map[string]api.Caller{"slow": &slow, "broken": &broken})
 	id := s.past("claude", "", "/p", "hi")
 	if got := s.awaitWord("hi", 1); !slices.Contains(got.Pending, "slow") {
 		t.Errorf("%+v", got)

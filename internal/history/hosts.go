@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -65,7 +65,7 @@ func (s *Service) askHosts(ctx context.Context, p SearchParams) (merge func(*Res
 	return func(*Results) {}
 }
 
-func (h *hostAnswers) ask(ctx context.Context, hosts map[string]wire.Caller, query vault.Query) func(*Results) {
+func (h *hostAnswers) ask(ctx context.Context, hosts map[string]api.Caller, query vault.Query) func(*Results) {
 	deadline := time.Now().Add(hostPatience)
 	query.Since, query.Hurry = query.Since.UTC(), false
 	asked := map[string]*answer{}
@@ -93,7 +93,7 @@ func (h *hostAnswers) ask(ctx context.Context, hosts map[string]wire.Caller, que
 	}
 }
 
-func (h *hostAnswers) start(q question, caller wire.Caller) *answer {
+func (h *hostAnswers) start(q question, caller api.Caller) *answer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	maps.DeleteFunc(h.answers, func(key string, a *answer) bool { return key != q.key() && time.Since(a.asked) > hostTimeout })
@@ -115,7 +115,7 @@ func (h *hostAnswers) start(q question, caller wire.Caller) *answer {
 }
 
 // fetch outlives the call that started it: its answer is for the next one.
-func (h *hostAnswers) fetch(q question, caller wire.Caller, a *answer) {
+func (h *hostAnswers) fetch(q question, caller api.Caller, a *answer) {
 	ctx, cancel := context.WithTimeout(context.Background(), hostTimeout)
 	defer cancel()
 	far, err := Search.Call(ctx, caller, SearchParams{Query: q.query, Scope: ScopeLocal})
@@ -141,11 +141,11 @@ func (h *hostAnswers) fetch(q question, caller wire.Caller, a *answer) {
 
 // adopt labels a host's session, and trusts none of its text or ranges.
 func adopt(s *vault.Session, q question) {
-	s.Host = wire.NullString(q.host)
+	s.Host = api.NullString(q.host)
 	if s.Pane != "" {
 		s.Pane = s.Host + ":" + s.Pane
 	}
-	s.Title, s.Snippet = wire.NullString(plain.Line(string(s.Title))), wire.NullString(plain.Line(string(s.Snippet)))
+	s.Title, s.Snippet = api.NullString(plain.Line(string(s.Title))), api.NullString(plain.Line(string(s.Snippet)))
 	s.Matches = vault.Highlight(q.query.Text, string(s.Snippet))
 }
 

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
 

@@ -9,17 +9,18 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/vault"
 )
 
 // Resume implements the call [Resume].
-func (s *Service) Resume(ctx context.Context, p ResumeParams) (wire.Opened, error) {
+func (s *Service) Resume(ctx context.Context, p ResumeParams) (api.Opened, error) {
 	spec, caveat, err := s.Prepare(ctx, p)
 	if err != nil {
-		return wire.Opened{}, err
+		return api.Opened{}, err
 	}
-	opened, err := wire.Open.Call(ctx, s.Server, spec)
+	opened, err := api.Open.Call(ctx, s.Server, spec)
 	if caveat != "" && !opened.Existing {
 		opened.Warnings = append(opened.Warnings, caveat)
 	}
@@ -28,7 +29,7 @@ func (s *Service) Resume(ctx context.Context, p ResumeParams) (wire.Opened, erro
 
 // Prepare readies a session to be continued, and returns the spec that does it
 // and anything that a person should know first.
-func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec wire.Spec, caveat string, err error) {
+func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec api.Spec, caveat string, err error) {
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
 		return spec, "", err
 	}
@@ -42,14 +43,14 @@ func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec wire.Spec, 
 		return spec, "", nil
 	}
 	if session.InUse && !spec.Fork {
-		return spec, "", wire.Errorf(wire.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, agents.Named(session.Agent).Label())
+		return spec, "", api.Errorf(api.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, agents.Named(session.Agent).Label())
 	}
 	if spec.Cwd == "" {
 		if spec.Cwd = string(session.Cwd); spec.Cwd == "" {
-			return spec, "", wire.Errorf(CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
+			return spec, "", api.Errorf(CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
 		}
 		if info, err := os.Stat(spec.Cwd); err != nil || !info.IsDir() || !filepath.IsAbs(spec.Cwd) {
-			return spec, "", wire.Errorf(CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
+			return spec, "", api.Errorf(CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
 		}
 	}
 	spec.Env = envFor(ctx, spec.Env, session)
@@ -60,7 +61,7 @@ func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec wire.Spec, 
 func envFor(ctx context.Context, asked []string, session vault.Standing) []string {
 	env := asked
 	if env == nil {
-		env = wire.PeerOf(ctx).Env
+		env = rpc.PeerOf(ctx).Env
 	}
 	if env == nil {
 		env = os.Environ()

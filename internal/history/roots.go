@@ -10,8 +10,8 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/atomicfile"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -56,11 +56,11 @@ func (s *Service) roots(configured map[string][]string) map[string][]string {
 // followPanes looks at a pane's transcript whenever its agent has done
 // something. That finds new roots, and changes that give no file event.
 func (s *Service) followPanes(ctx context.Context) {
-	err := wire.Events.Each(ctx, s.Server, wire.EventsParams{Snapshot: true, Follow: true}, func(event wire.Event) error {
+	err := api.Events.Each(ctx, s.Server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
 		panes := event.Panes
 		if event.Pane != "" && event.Host == "" {
-			pane, _ := wire.Get.Call(ctx, s.Server, wire.PaneRef{Pane: string(event.Pane)}) // it may have closed
-			panes = []wire.Pane{pane}
+			pane, _ := api.Get.Call(ctx, s.Server, api.PaneRef{Pane: string(event.Pane)}) // it may have closed
+			panes = []api.Pane{pane}
 		}
 		for _, pane := range panes {
 			if a := agents.Named(string(pane.Agent)); a != nil && pane.Host == "" && pane.Transcript != "" {

@@ -21,9 +21,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -32,9 +32,9 @@ type Options struct {
 	Dirs   home.Dirs
 	Config func() *config.Config
 	// Server lists and opens panes. It is nil if none runs.
-	Server wire.Caller
+	Server api.Caller
 	// Hosts returns the connected machines by name. Without it, Server is asked about them.
-	Hosts func() map[string]wire.Caller
+	Hosts func() map[string]api.Caller
 	// Progress is told how catching up goes.
 	Progress func(vault.Progress)
 }
@@ -55,7 +55,7 @@ type Service struct {
 func New(options Options) *Service { return &Service{Options: options} }
 
 // Register makes the service answer the calls. [Service.Run] must follow.
-func (s *Service) Register(mux *wire.Mux) {
+func (s *Service) Register(mux *api.Mux) {
 	s.follower = newFollower(s)
 	s.remote.arrived = s.follower.announce
 	Search.Handle(mux, s.Search)
@@ -138,7 +138,7 @@ func (s *Service) searchHere(ctx context.Context, q vault.Query) (results Result
 	return results, err
 }
 
-type paneList []wire.Pane
+type paneList []api.Pane
 
 func (s *Service) openPanes(ctx context.Context) paneList {
 	if s.Server == nil {
@@ -146,14 +146,14 @@ func (s *Service) openPanes(ctx context.Context) paneList {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	panes, _ := wire.List.Call(ctx, s.Server, wire.Nothing{}) // history works without them
+	panes, _ := api.List.Call(ctx, s.Server, api.Nothing{}) // history works without them
 	return panes
 }
 
 func (l paneList) fill(s *vault.Session) {
 	for _, p := range l {
-		if p.Host == "" && string(p.SessionID) == s.ID && string(p.Agent) == s.Agent && p.State != wire.StateExited {
-			s.Pane = wire.NullString(p.ID)
+		if p.Host == "" && string(p.SessionID) == s.ID && string(p.Agent) == s.Agent && p.State != api.StateExited {
+			s.Pane = api.NullString(p.ID)
 		}
 	}
 }
@@ -203,31 +203,31 @@ func (p *pieces) Write(data []byte) (int, error) {
 }
 
 // Archive implements the call [Archive].
-func (s *Service) Archive(ctx context.Context, p ArchiveParams) (wire.Nothing, error) {
+func (s *Service) Archive(ctx context.Context, p ArchiveParams) (api.Nothing, error) {
 	return s.change(ctx, p.Ref, func(v *vault.Vault) error { return v.Archive(ctx, p.local(), p.Archived) })
 }
 
 // Forget implements the call [Forget].
-func (s *Service) Forget(ctx context.Context, ref Ref) (wire.Nothing, error) {
+func (s *Service) Forget(ctx context.Context, ref Ref) (api.Nothing, error) {
 	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, ref.local()) })
 }
 
-func (s *Service) change(ctx context.Context, ref Ref, do func(*vault.Vault) error) (wire.Nothing, error) {
+func (s *Service) change(ctx context.Context, ref Ref, do func(*vault.Vault) error) (api.Nothing, error) {
 	_, err := s.CatchUp(ctx, ref.ID)
 	if err == nil {
 		err = do(s.Vault())
 		s.follower.announce()
 	}
-	return wire.Nothing{}, err
+	return api.Nothing{}, err
 }
 
 // MarkScripted implements the call [Scripted].
-func (s *Service) MarkScripted(ctx context.Context, ref Ref) (wire.Nothing, error) {
+func (s *Service) MarkScripted(ctx context.Context, ref Ref) (api.Nothing, error) {
 	if ref.Agent == "" || ref.ID == "" {
-		return wire.Nothing{}, wire.Errorf(wire.CodeUsage, "%s needs an agent and a session's whole id", Scripted.Name)
+		return api.Nothing{}, api.Errorf(api.CodeUsage, "%s needs an agent and a session's whole id", Scripted.Name)
 	}
 	defer s.follower.announce()
-	return wire.Nothing{}, s.Vault().MarkScripted(ctx, ref.Agent, ref.ID)
+	return api.Nothing{}, s.Vault().MarkScripted(ctx, ref.Agent, ref.ID)
 }
 
 // Health catches up, and reports on the index and the kept copies.

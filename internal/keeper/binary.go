@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 // candidatePath is where a new binary waits until it has shown that it starts.

@@ -9,17 +9,18 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // The calls that the server makes to the keeper.
 var (
-	readyCall   = wire.Method[wire.Nothing, wire.Nothing]{Name: "keeper.ready"}
-	spawnCall   = wire.Method[Command, proc.ID]{Name: "keeper.spawn"} // with a PTY's master and slave
-	releaseCall = wire.Method[proc.ID, wire.Nothing]{Name: "keeper.release"}
-	exitsCall   = wire.Feed[wire.Nothing, Child]{Name: "keeper.exits"}
+	readyCall   = api.Method[api.Nothing, api.Nothing]{Name: "keeper.ready"}
+	spawnCall   = api.Method[Command, proc.ID]{Name: "keeper.spawn"} // with a PTY's master and slave
+	releaseCall = api.Method[proc.ID, api.Nothing]{Name: "keeper.release"}
+	exitsCall   = api.Feed[api.Nothing, Child]{Name: "keeper.exits"}
 )
 
 // Command is what to run in a pane.
@@ -112,8 +113,8 @@ func identify(pid int) proc.ID {
 	return proc.ID{PID: pid, Start: info.Start}
 }
 
-func (c *children) calls() *wire.Mux {
-	mux := &wire.Mux{}
+func (c *children) calls() *api.Mux {
+	mux := &api.Mux{}
 	spawnCall.Handle(mux, c.spawn)
 	releaseCall.Handle(mux, c.release)
 	exitsCall.Handle(mux, c.exits)
@@ -121,7 +122,7 @@ func (c *children) calls() *wire.Mux {
 }
 
 func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
-	fds := wire.TakeFDs(ctx)
+	fds := rpc.TakeFDs(ctx)
 	if len(fds) != 2 {
 		return proc.ID{}, errors.New("the keeper got no PTY; it may be out of descriptors (ulimit -n)")
 	}
@@ -135,25 +136,25 @@ func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
 	})
 	if err != nil {
 		_ = syscall.Close(master)
-		return proc.ID{}, wire.Errorf(wire.CodeFailed, "cannot run %s: %v", cmd.Path, err)
+		return proc.ID{}, api.Errorf(api.CodeFailed, "cannot run %s: %v", cmd.Path, err)
 	}
 	id := identify(pid)
 	c.panes = append(c.panes, Child{Pane: cmd.Pane, ID: id, Master: master})
 	return id, nil
 }
 
-func (c *children) release(_ context.Context, id proc.ID) (wire.Nothing, error) {
+func (c *children) release(_ context.Context, id proc.ID) (api.Nothing, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if i := slices.IndexFunc(c.panes, func(child Child) bool { return child.ID == id }); i >= 0 {
 		_ = syscall.Close(c.panes[i].Master)
 		c.panes = slices.Delete(c.panes, i, i+1)
 	}
-	return wire.Nothing{}, nil
+	return api.Nothing{}, nil
 }
 
 // exits sends each exit once, those from before the call too.
-func (c *children) exits(ctx context.Context, _ wire.Nothing, send func(Child) error) error {
+func (c *children) exits(ctx context.Context, _ api.Nothing, send func(Child) error) error {
 	var told []Child
 	for {
 		c.mu.Lock()

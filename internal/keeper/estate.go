@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // The hidden commands that run the two roles.

@@ -13,7 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 )
 
 // ExitRestart is the server's exit code when it wants a successor. With 0 the
@@ -140,7 +141,7 @@ func (k *keeper) refuse(ctx context.Context, period time.Duration) {
 				_ = listener.Close()
 				return
 			}
-			wire.Refuse(conn, wire.Errorf(CodeCrashing, "%s", k.Notice))
+			rpc.Refuse(conn, api.Errorf(CodeCrashing, "%s", k.Notice))
 		}
 	}
 	<-ctx.Done()
@@ -175,19 +176,19 @@ func (k *keeper) runServer(ctx context.Context, upgrading bool) run {
 
 	var ready atomic.Bool
 	mux := k.children.calls()
-	readyCall.Handle(mux, func(context.Context, wire.Nothing) (wire.Nothing, error) {
+	readyCall.Handle(mux, func(context.Context, api.Nothing) (api.Nothing, error) {
 		impatience.Stop()
 		ready.Store(true)
 		if upgrading {
 			promote(k.Dirs)
 		}
-		return wire.Nothing{}, nil
+		return api.Nothing{}, nil
 	})
 	linkCtx, unlink := context.WithCancel(context.Background())
 	served := make(chan struct{})
 	go func() {
 		defer close(served)
-		(&wire.Server{Calls: mux}).Serve(linkCtx, ours)
+		(&rpc.Server{Calls: mux}).Serve(linkCtx, ours)
 	}()
 	status := <-ended
 	unlink()

@@ -10,15 +10,16 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // Link is the server's connection to its keeper.
 type Link struct {
 	estate estate
-	conn   *wire.Conn
+	conn   *rpc.Conn
 
 	mu       sync.Mutex // held during a spawn, so that its exit finds its record
 	children map[proc.ID]*tracked
@@ -39,13 +40,13 @@ func Join() (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Link{estate: e, conn: wire.NewConn(socket), children: map[proc.ID]*tracked{}}
+	l := &Link{estate: e, conn: rpc.NewConn(socket), children: map[proc.ID]*tracked{}}
 	for _, child := range e.Children {
 		l.children[child.ID] = &tracked{Child: child, exited: make(chan struct{})}
 	}
 	// The feed may wait for a spawn's reply, which must not wait behind the feed.
 	go func() {
-		_ = exitsCall.Each(context.Background(), l.conn, wire.Nothing{}, func(child Child) error {
+		_ = exitsCall.Each(context.Background(), l.conn, api.Nothing{}, func(child Child) error {
 			go l.recordExit(child)
 			return nil
 		})
@@ -73,7 +74,7 @@ func (l *Link) Lost() <-chan struct{} { return l.conn.Done() }
 
 // Ready tells the keeper that this binary works.
 func (l *Link) Ready() error {
-	_, err := readyCall.Call(context.Background(), l.conn, wire.Nothing{})
+	_, err := readyCall.Call(context.Background(), l.conn, api.Nothing{})
 	return err
 }
 
@@ -95,7 +96,7 @@ func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	id, err := spawnCall.Call(wire.WithFDs(context.Background(), master, int(slave.Fd())), l.conn, cmd)
+	id, err := spawnCall.Call(rpc.WithFDs(context.Background(), master, int(slave.Fd())), l.conn, cmd)
 	if err != nil {
 		_ = syscall.Close(master)
 		return Child{}, err

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 // maxLog bounds the log. One older generation is kept beside it.

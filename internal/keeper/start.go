@@ -10,8 +10,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 )
 
 // Connect connects to a home's server, and starts one if none runs.
-func Connect(ctx context.Context, dirs home.Dirs) (*wire.Conn, error) {
+func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 	limited, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	for {
@@ -30,9 +31,9 @@ func Connect(ctx context.Context, dirs home.Dirs) (*wire.Conn, error) {
 			return nil, ctx.Err()
 		case limited.Err() != nil:
 			return nil, fmt.Errorf("a hailmux holds %s but does not answer at %s; see `hailmux server logs`", lockPath(dirs), dirs.Socket())
-		case wire.CodeOf(err) == wire.CodeDisconnected: // a server on its way out
+		case api.CodeOf(err) == api.CodeDisconnected: // a server on its way out
 			time.Sleep(startPause)
-		case wire.CodeOf(err) != wire.CodeNoServer:
+		case api.CodeOf(err) != api.CodeNoServer:
 			return conn, err
 		default:
 			if err := start(dirs); errors.Is(err, syscall.EWOULDBLOCK) {
@@ -63,8 +64,8 @@ func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
 	return ctx.Err()
 }
 
-func greet(ctx context.Context, dirs home.Dirs) (*wire.Conn, error) {
-	conn, err := wire.Dial(dirs.Socket(), os.Environ())
+func greet(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
+	conn, err := rpc.Dial(dirs.Socket(), os.Environ())
 	if err != nil {
 		return nil, err
 	}

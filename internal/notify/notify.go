@@ -9,19 +9,19 @@ import (
 	"context"
 	"log/slog"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // An Alert says that a pane asks, has finished or has failed. It is the event
 // as `hailmux events` prints it, with the pane's state and a few words added.
 type Alert struct {
-	wire.Event
-	Name  string          `json:"name"`
-	Agent wire.NullString `json:"agent"`
-	Cwd   string          `json:"cwd"`
-	Title string          `json:"title"` // one safe line, such as "fix-login asks"
-	Body  string          `json:"body"`  // one safe line: the question, answer or error
+	api.Event
+	Name  string         `json:"name"`
+	Agent api.NullString `json:"agent"`
+	Cwd   string         `json:"cwd"`
+	Title string         `json:"title"` // one safe line, such as "fix-login asks"
+	Body  string         `json:"body"`  // one safe line: the question, answer or error
 }
 
 const (
@@ -31,13 +31,13 @@ const (
 
 // Watch calls alert for each event from now on that wants a person, unless
 // looking says that one sees the pane. It returns when ctx ends.
-func Watch(ctx context.Context, server wire.Caller, looking func(pane string) bool, alert func(Alert)) {
-	err := wire.Events.Each(ctx, server, wire.EventsParams{Snapshot: true, Follow: true}, func(event wire.Event) error {
+func Watch(ctx context.Context, server api.Caller, looking func(pane string) bool, alert func(Alert)) {
+	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
 		if !wanted(event) || looking(string(event.Pane)) {
 			return nil
 		}
 		// A pane that has closed since needs nobody.
-		if pane, err := wire.Get.Call(ctx, server, wire.PaneRef{Pane: string(event.Pane)}); err == nil {
+		if pane, err := api.Get.Call(ctx, server, api.PaneRef{Pane: string(event.Pane)}); err == nil {
 			alert(describe(event, pane))
 		}
 		return nil
@@ -49,22 +49,22 @@ func Watch(ctx context.Context, server wire.Caller, looking func(pane string) bo
 
 // wanted takes questions by their own event rather than by the state, since one
 // question can follow another with no change of state between them.
-func wanted(event wire.Event) bool {
-	if event.Type == wire.EventState {
-		return event.State == wire.StateDone || event.State == wire.StateError
+func wanted(event api.Event) bool {
+	if event.Type == api.EventState {
+		return event.State == api.StateDone || event.State == api.StateError
 	}
-	return event.Type == wire.EventQuestionOpened && event.Question != nil
+	return event.Type == api.EventQuestionOpened && event.Question != nil
 }
 
-func describe(event wire.Event, pane wire.Pane) Alert {
+func describe(event api.Event, pane api.Pane) Alert {
 	verb, body := "is done", string(pane.LastMessage)
 	switch {
 	case event.Question != nil:
-		event.State, verb, body = wire.StateQuestion, "asks", event.Question.Text
-		if tool := event.Question.Tool; tool != "" && event.Question.Kind == wire.KindPermission {
+		event.State, verb, body = api.StateQuestion, "asks", event.Question.Text
+		if tool := event.Question.Tool; tool != "" && event.Question.Kind == api.KindPermission {
 			body = string(tool) + ": " + body
 		}
-	case event.State == wire.StateError:
+	case event.State == api.StateError:
 		if verb, body = "failed", ""; pane.Error != nil {
 			body = pane.Error.Text
 		}

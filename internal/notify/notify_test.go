@@ -6,32 +6,32 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestEachEventOfAnUnwatchedPaneAlertsOnce(t *testing.T) {
-	ask := func(text string) *wire.Question {
-		return &wire.Question{Kind: wire.KindPermission, Tool: "Bash", Text: text}
+	ask := func(text string) *api.Question {
+		return &api.Question{Kind: api.KindPermission, Tool: "Bash", Text: text}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	server := new(wire.Mux)
-	wire.Get.Handle(server, func(context.Context, wire.PaneRef) (wire.Pane, error) {
-		return wire.Pane{Name: "fix", LastMessage: "All\npass.\x1b\\", Error: &wire.Failure{Text: "500"}}, nil
+	server := new(api.Mux)
+	api.Get.Handle(server, func(context.Context, api.PaneRef) (api.Pane, error) {
+		return api.Pane{Name: "fix", LastMessage: "All\npass.\x1b\\", Error: &api.Failure{Text: "500"}}, nil
 	})
-	wire.Events.Handle(server, func(_ context.Context, _ wire.EventsParams, send func(wire.Event) error) error {
+	api.Events.Handle(server, func(_ context.Context, _ api.EventsParams, send func(api.Event) error) error {
 		defer cancel()
-		for _, event := range []wire.Event{
-			{Type: wire.EventSnapshot},
-			{Pane: "p1", Type: wire.EventState, State: wire.StateWorking},
-			{Pane: "p1", Type: wire.EventState, State: wire.StateQuestion},
-			{Pane: "p1", Type: wire.EventQuestionOpened, Question: ask("ls")},
-			{Pane: "p1", Type: wire.EventQuestionOpened, Question: ask("pwd")},
-			{Pane: "p1", Type: wire.EventTurnEnded},
-			{Pane: "p1", Type: wire.EventState, State: wire.StateDone},
-			{Pane: "watched", Type: wire.EventState, State: wire.StateDone},
-			{Pane: "p1", Type: wire.EventState, State: wire.StateError},
-			{Pane: "p1", Type: wire.EventState, State: wire.StateIdle},
+		for _, event := range []api.Event{
+			{Type: api.EventSnapshot},
+			{Pane: "p1", Type: api.EventState, State: api.StateWorking},
+			{Pane: "p1", Type: api.EventState, State: api.StateQuestion},
+			{Pane: "p1", Type: api.EventQuestionOpened, Question: ask("ls")},
+			{Pane: "p1", Type: api.EventQuestionOpened, Question: ask("pwd")},
+			{Pane: "p1", Type: api.EventTurnEnded},
+			{Pane: "p1", Type: api.EventState, State: api.StateDone},
+			{Pane: "watched", Type: api.EventState, State: api.StateDone},
+			{Pane: "p1", Type: api.EventState, State: api.StateError},
+			{Pane: "p1", Type: api.EventState, State: api.StateIdle},
 		} {
 			if err := send(event); err != nil {
 				return err

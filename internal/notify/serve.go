@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // Serve runs the desktop's notifier and the config's command for each alert,
 // with or without a terminal attached, until ctx ends.
-func Serve(ctx context.Context, server wire.Caller, looking func(pane string) bool, live *config.Live) {
+func Serve(ctx context.Context, server api.Caller, looking func(pane string) bool, live *config.Live) {
 	running := make(chan struct{}, mostRunning)
 	start := func(argv []string, input []byte) {
 		running <- struct{}{}

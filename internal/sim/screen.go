@@ -9,9 +9,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (

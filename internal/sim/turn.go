@@ -15,9 +15,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // actor is a running simulation.

@@ -12,8 +12,10 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/rpc"
+
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Result is how a command ended.
@@ -128,12 +130,12 @@ func (h *Home) JSON(value any, args ...string) {
 // Open runs `new` with these arguments, waits for the pane to be idle, and returns its id.
 func (h *Home) Open(args ...string) string {
 	h.t.Helper()
-	return h.Await(h.Run(append([]string{"new"}, args...)...), wire.StateIdle).ID
+	return h.Await(h.Run(append([]string{"new"}, args...)...), api.StateIdle).ID
 }
 
 // Call makes one call to the server, which is cheaper than a command.
-func Call[P, R any](h *Home, method wire.Method[P, R], params P) (R, error) {
-	conn, err := wire.Dial(h.Dirs.Socket(), h.Env)
+func Call[P, R any](h *Home, method api.Method[P, R], params P) (R, error) {
+	conn, err := rpc.Dial(h.Dirs.Socket(), h.Env)
 	if err != nil {
 		return *new(R), err
 	}
@@ -144,35 +146,35 @@ func Call[P, R any](h *Home, method wire.Method[P, R], params P) (R, error) {
 }
 
 // Panes describes every pane; with no server there is none.
-func (h *Home) Panes() []wire.Pane {
-	panes, _ := Call(h, wire.List, wire.Nothing{})
+func (h *Home) Panes() []api.Pane {
+	panes, _ := Call(h, api.List, api.Nothing{})
 	return panes
 }
 
 // Pane describes a pane that must exist.
-func (h *Home) Pane(pane string) wire.Pane {
+func (h *Home) Pane(pane string) api.Pane {
 	h.t.Helper()
-	return h.AwaitPane(pane, "exist", func(wire.Pane) bool { return true })
+	return h.AwaitPane(pane, "exist", func(api.Pane) bool { return true })
 }
 
 // Screen returns a pane's text, or "".
 func (h *Home) Screen(pane string) string {
-	text, _ := Call(h, wire.Read, wire.ReadParams{Pane: pane})
+	text, _ := Call(h, api.Read, api.ReadParams{Pane: pane})
 	return text
 }
 
 // Await waits until the pane is in a state, and describes it.
-func (h *Home) Await(pane string, state wire.State) wire.Pane {
+func (h *Home) Await(pane string, state api.State) api.Pane {
 	h.t.Helper()
-	return h.AwaitPane(pane, "be "+string(state), func(p wire.Pane) bool { return p.State == state })
+	return h.AwaitPane(pane, "be "+string(state), func(p api.Pane) bool { return p.State == state })
 }
 
 // AwaitPane waits until the pane's description fits. what completes "the pane should ...".
-func (h *Home) AwaitPane(pane, what string, fits func(wire.Pane) bool) (got wire.Pane) {
+func (h *Home) AwaitPane(pane, what string, fits func(api.Pane) bool) (got api.Pane) {
 	h.t.Helper()
 	var err error
 	if !poll(func() bool {
-		got, err = Call(h, wire.Get, wire.PaneRef{Pane: pane})
+		got, err = Call(h, api.Get, api.PaneRef{Pane: pane})
 		return err == nil && fits(got)
 	}) {
 		last, _ := json.Marshal(got)
@@ -188,13 +190,13 @@ func (h *Home) AwaitText(pane, text string) {
 }
 
 // States returns the states that the event log holds for a pane's id, in order.
-func (h *Home) States(id string) []wire.State {
+func (h *Home) States(id string) []api.State {
 	h.t.Helper()
-	var states []wire.State
+	var states []api.State
 	for line := range strings.Lines(h.Run("events")) {
 		var event struct {
 			Pane, Type string
-			State      wire.State
+			State      api.State
 		}
 		h.check(json.Unmarshal([]byte(line), &event))
 		if event.Pane == id && event.Type == "state" {

@@ -26,9 +26,9 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/home"
-	"github.com/hailmux/hailmux/internal/proc"
 	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit/model"
 )
 

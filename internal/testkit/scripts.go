@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Scripts runs each .txtar file of a folder in a home of its own, which newHome
@@ -55,7 +55,7 @@ func Scripts(t *testing.T, dir string, newHome func(testing.TB, ...Option) *Home
 			"keep": command(1, func(ts *testscript.TestScript, _ *Home, args []string) {
 				ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
 			}),
-			"await": command(2, func(_ *testscript.TestScript, h *Home, args []string) { h.Await(args[0], wire.State(args[1])) }),
+			"await": command(2, func(_ *testscript.TestScript, h *Home, args []string) { h.Await(args[0], api.State(args[1])) }),
 			"shows": command(2, func(_ *testscript.TestScript, h *Home, args []string) { h.AwaitText(args[0], args[1]) }),
 			"past": command(2, func(ts *testscript.TestScript, h *Home, args []string) {
 				ts.Setenv("SESSION", h.Past(args[0], 0, args[1:]...))

@@ -3,8 +3,8 @@ package testkit
 import (
 	"syscall"
 
-	"github.com/hailmux/hailmux/internal/proc"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // Identify names a process that must be running.
@@ -19,7 +19,7 @@ func (h *Home) Identify(pid int) proc.ID {
 func (h *Home) Server() (server, keeper proc.ID) {
 	h.t.Helper()
 	h.Eventually("the server should answer", func() bool {
-		status, err := Call(h, wire.Status, wire.Nothing{})
+		status, err := Call(h, api.Status, api.Nothing{})
 		if err != nil {
 			return false
 		}

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit/picture"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // Prefix is the interface's prefix key.
@@ -209,7 +209,7 @@ func (t *Terminal) Style(x, y int) (style engine.Style) {
 }
 
 // Frame waits for a pane whose title shows the state, and returns the colour of its border.
-func (t *Terminal) Frame(state wire.State) engine.Color {
+func (t *Terminal) Frame(state api.State) engine.Color {
 	t.home.t.Helper()
 	title := regexp.MustCompile(`[─━] \S ` + string(state) + ` ·`)
 	var colour engine.Color

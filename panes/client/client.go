@@ -12,35 +12,36 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
 )
 
 // The protocol's vocabulary. docs/protocol.md describes each field.
 type (
 	// Spec says what to run in a new pane.
-	Spec = wire.Spec
+	Spec = api.Spec
 	// Pane describes a pane.
-	Pane = wire.Pane
+	Pane = api.Pane
 	// State is what a pane is doing, such as "working", "question" or "done".
-	State = wire.State
+	State = api.State
 	// Waited is where a wait ended.
-	Waited = wire.Waited
+	Waited = api.Waited
 	// Turn is one prompt and the agent's work on it.
-	Turn = wire.Turn
+	Turn = api.Turn
 	// Question is a dialog that waits for a person.
-	Question = wire.Question
+	Question = api.Question
 	// Answer is an answer to a pane's question: an Effect, Options, or Text alone.
-	Answer = wire.AnswerParams
+	Answer = api.AnswerParams
 	// Event is one entry of the event log.
-	Event = wire.Event
+	Event = api.Event
 	// Error is a failure with a code, such as "not_found" or "no_question".
-	Error = wire.Error
+	Error = api.Error
 )
 
 // The effects that an [Answer] can ask for.
 const (
-	Allow = wire.EffectAllow
-	Deny  = wire.EffectDeny
+	Allow = api.EffectAllow
+	Deny  = api.EffectDeny
 )
 
 // Client talks to one server. It holds nothing that needs closing.
@@ -51,18 +52,18 @@ type Client struct{ socket string }
 func Connect(ctx context.Context, socket string) (*Client, error) {
 	if socket == "" {
 		var err error
-		if socket, err = wire.DefaultSocket(); err != nil {
+		if socket, err = rpc.DefaultSocket(); err != nil {
 			return nil, err
 		}
 	}
 	c := &Client{socket}
-	if _, err := wire.Status.CallAgain(ctx, c.dial, wire.Nothing{}); err != nil {
+	if _, err := rpc.CallAgain(ctx, c.dial, api.Status, api.Nothing{}); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Client) dial() (*wire.Conn, error) { return wire.Dial(c.socket, os.Environ()) }
+func (c *Client) dial() (*rpc.Conn, error) { return rpc.Dial(c.socket, os.Environ()) }
 
 // Start opens a pane. On this machine its folder and environment default to the caller's.
 func (c *Client) Start(ctx context.Context, spec Spec) (pane Pane, err error) {
@@ -71,58 +72,58 @@ func (c *Client) Start(ctx context.Context, spec Spec) (pane Pane, err error) {
 			return pane, err
 		}
 	}
-	opened, err := once(ctx, c, wire.Open, spec)
+	opened, err := once(ctx, c, api.Open, spec)
 	return opened.Pane, err
 }
 
 // Panes describes every pane.
 func (c *Client) Panes(ctx context.Context) ([]Pane, error) {
-	return wire.List.CallAgain(ctx, c.dial, wire.Nothing{})
+	return rpc.CallAgain(ctx, c.dial, api.List, api.Nothing{})
 }
 
 // Send queues a prompt for a pane, given by its id or name, and returns the turn's id.
 func (c *Client) Send(ctx context.Context, pane, text string) (string, error) {
-	turn, err := wire.Send.CallAgain(ctx, c.dial, wire.SendParams{Pane: pane, Text: text, Key: rand.Text()})
+	turn, err := rpc.CallAgain(ctx, c.dial, api.Send, api.SendParams{Pane: pane, Text: text, Key: rand.Text()})
 	return turn.ID, err
 }
 
 // Result waits until a turn ends or cannot go on by itself. If its State is not
 // "done", its Question, Error or HeldBy says why. An empty turn means the latest.
 func (c *Client) Result(ctx context.Context, pane, turn string) (Turn, error) {
-	return wire.Result.CallAgain(ctx, c.dial, wire.ResultParams{Pane: pane, Turn: turn, Wait: true})
+	return rpc.CallAgain(ctx, c.dial, api.Result, api.ResultParams{Pane: pane, Turn: turn, Wait: true})
 }
 
 // Wait returns when the pane is in one of the states, or has exited.
 // With no states, it returns when the agent has stopped.
 func (c *Client) Wait(ctx context.Context, pane string, states ...State) (Waited, error) {
-	return wire.Wait.CallAgain(ctx, c.dial, wire.WaitParams{Pane: pane, For: states})
+	return rpc.CallAgain(ctx, c.dial, api.Wait, api.WaitParams{Pane: pane, For: states})
 }
 
 // Answer answers a question, and returns once it has closed. If the answer
 // names a question that is gone, no key is sent and the code is "no_question".
 func (c *Client) Answer(ctx context.Context, answer Answer) error {
-	_, err := once(ctx, c, wire.Answer, answer)
+	_, err := once(ctx, c, api.Answer, answer)
 	return err
 }
 
 // Interrupt stops the pane's running turn.
 func (c *Client) Interrupt(ctx context.Context, pane string) error {
-	_, err := once(ctx, c, wire.Interrupt, wire.PaneRef{Pane: pane})
+	_, err := once(ctx, c, api.Interrupt, api.PaneRef{Pane: pane})
 	return err
 }
 
 // ClosePane ends a pane and its processes.
 func (c *Client) ClosePane(ctx context.Context, pane string) error {
-	_, err := once(ctx, c, wire.Close, wire.CloseParams{Pane: pane})
+	_, err := once(ctx, c, api.Close, api.CloseParams{Pane: pane})
 	return err
 }
 
 // Subscribe passes handle a "snapshot" event of all panes, then every later event
 // once and in order, until ctx ends or handle fails. handle may make other calls.
 func (c *Client) Subscribe(ctx context.Context, handle func(Event) error) error {
-	params := wire.EventsParams{Snapshot: true, Follow: true}
-	return wire.Retry(ctx, c.dial, func(conn *wire.Conn) error {
-		return wire.Events.Each(ctx, conn, params, func(event Event) error {
+	params := api.EventsParams{Snapshot: true, Follow: true}
+	return rpc.Retry(ctx, c.dial, func(conn *rpc.Conn) error {
+		return api.Events.Each(ctx, conn, params, func(event Event) error {
 			params.Snapshot, params.Since = false, &event.Seq
 			return handle(event)
 		})
@@ -130,7 +131,7 @@ func (c *Client) Subscribe(ctx context.Context, handle func(Event) error) error 
 }
 
 // once makes a call that is not safe to repeat.
-func once[P, R any](ctx context.Context, c *Client, method wire.Method[P, R], params P) (result R, err error) {
+func once[P, R any](ctx context.Context, c *Client, method api.Method[P, R], params P) (result R, err error) {
 	conn, err := c.dial()
 	if err != nil {
 		return result, err

@@ -16,49 +16,15 @@ import (
 
 const module = "github.com/hailmux/hailmux/"
 
-// helpers are small and know nothing of the packages above them.
-const helpers = "internal/wire internal/home internal/plain internal/atomicfile internal/proc internal/jsonl internal/notice internal/version"
-
-// shared may be used by every top-level package but engine and themes.
-const shared = helpers + " internal/agent internal/agents internal/config internal/git"
-
-// mayImport says what each folder, with those below it, may import beyond
-// itself. The longest match counts. "X/..." is X and the folders below it.
-var mayImport = map[string]string{
-	"cmd":       "...",
-	"bench":     "...",
-	"engine":    "",
-	"themes":    "",
-	"hookstore": shared,
-	"vault":     shared,
-	"panes": shared + " engine hookstore" +
-		" internal/hookrelay internal/hosts internal/keeper internal/launch internal/layout internal/observe",
-	"panes/client": "internal/wire internal/home",
-	"ui": shared + " panes vault hookstore engine themes" +
-		" internal/actions internal/attach internal/history internal/layout internal/notify",
-
-	"internal":           helpers,
-	"internal/agent":     helpers + " internal/sim/dialect internal/sim/script",
-	"internal/agents":    "internal/agent/...",
-	"internal/config":    shared + " internal/actions themes",
-	"internal/notify":    shared,
-	"internal/observe":   shared + " engine hookstore",
-	"internal/history":   shared + " vault",
-	"internal/hosts":     shared + " engine hookstore",
-	"internal/hookrelay": shared,
-	"internal/launch":    shared,
-	"internal/run":       shared + " internal/attach internal/history internal/keeper internal/launch",
-	"internal/hookfile":  shared + " internal/hookrelay",
-	"internal/doctor":    shared + " vault internal/history internal/hookfile internal/hosts",
-	"internal/sim":       shared,
-	"internal/server":    "...",
-	"internal/testkit":   "...",
-}
-
-// reserved says who alone may import a package, whatever mayImport allows.
-var reserved = map[string]string{
-	"internal/server":  "cmd/...",
-	"internal/testkit": "internal/testkit/... test/... bench/...",
+// layers gives each top-level folder its height. A package may import its own
+// folder and lower ones. The compiler keeps each folder's internal/ private.
+var layers = map[string]int{
+	"engine": 0, "themes": 0,
+	"internal":  1,
+	"hookstore": 2, "vault": 2,
+	"panes": 3,
+	"ui":    4,
+	"cmd":   5, "bench": 5,
 }
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -77,8 +43,8 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestForbiddenImportsAreNoticed(t *testing.T) {
 	for from, target := range map[string]string{
-		"engine/internal/vt": "internal/plain", "vault": "panes", "panes/client": "panes", "ui/internal/app": "internal/server",
-		"internal/wire": "engine", "bench/mux": "internal/server", "cmd/hailmux": "internal/testkit", "fresh": "engine",
+		"engine/internal/vt": "internal/text/plain", "vault": "panes", "panes/client": "panes", "ui/internal/app": "cmd/hailmux",
+		"internal/api": "hookstore", "hookstore": "vault", "cmd/hailmux": "internal/testkit", "fresh": "engine",
 	} {
 		if allowed(from, target) {
 			t.Errorf("%s may import %s", from, target)
@@ -89,7 +55,7 @@ func TestForbiddenImportsAreNoticed(t *testing.T) {
 func TestOnlyAdaptersNameAgents(t *testing.T) {
 	eachSource(t, func(name string, source []byte) {
 		// One adapter may list a model that is named after another agent.
-		if dir := path.Dir(name); path.Dir(dir) == "internal/agent" || matches("internal/agents internal/testkit/... bench/...", dir) {
+		if dir := path.Dir(name); path.Dir(dir) == "internal/agent" || within(dir, "internal/agents", "internal/testkit", "bench") {
 			return
 		}
 		for _, agent := range agents.Names() {
@@ -103,21 +69,22 @@ func TestOnlyAdaptersNameAgents(t *testing.T) {
 }
 
 func allowed(from, target string) bool {
-	if users, ok := reserved[target]; ok {
-		return matches(users, from)
+	if within(target, "internal/testkit") {
+		return within(from, "internal/testkit", "bench")
 	}
-	for owner := from; owner != "."; owner = path.Dir(owner) {
-		if list, ok := mayImport[owner]; ok {
-			return matches(list, target) || owner != "internal" && matches(owner+"/...", target)
-		}
+	// Other people's programs link the client, so it brings only the protocol along.
+	if from == "panes/client" {
+		return within(target, "internal/api", "internal/rpc")
 	}
-	return false
+	fromTop, _, _ := strings.Cut(from, "/")
+	targetTop, _, _ := strings.Cut(target, "/")
+	return fromTop == targetTop || layers[targetTop] < layers[fromTop]
 }
 
-func matches(patterns, dir string) bool {
-	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
-		prefix, below := strings.CutSuffix(pattern, "...")
-		return pattern == dir || below && strings.HasPrefix(dir+"/", prefix)
+// within reports whether dir is one of the folders, or lies below one.
+func within(dir string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		return strings.HasPrefix(dir+"/", folder+"/")
 	})
 }
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func awaitRestored(term *testkit.Terminal) {
@@ -94,7 +94,7 @@ func TestATerminalComesBackToItsPaneAfterACrashAndARestart(t *testing.T) {
 	term.Type("b")
 	awaitFile(h, "second", "ab")
 
-	status, err := testkit.Call(h, wire.Status, wire.Nothing{})
+	status, err := testkit.Call(h, api.Status, api.Nothing{})
 	if err != nil || syscall.Kill(*status.PID, syscall.SIGKILL) != nil {
 		t.Fatal("cannot kill the server:", err)
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestACommentOnAChangedLineGoesToTheAgent(t *testing.T) {
@@ -16,7 +16,7 @@ func TestACommentOnAChangedLineGoesToTheAgent(t *testing.T) {
 	term.Press(testkit.Prefix, "g")
 	term.Await("No changes")
 	hears := func(text string) {
-		h.AwaitPane(pane, "get "+text, func(p wire.Pane) bool { return strings.Contains(string(p.LastMessage), text) })
+		h.AwaitPane(pane, "get "+text, func(p api.Pane) bool { return strings.Contains(string(p.LastMessage), text) })
 	}
 
 	h.Write("a.txt", "alpha\nbeta\n")

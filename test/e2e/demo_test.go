@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 var picture = flag.String("picture", "", "save the demo's screen to this PNG file")
@@ -18,7 +18,7 @@ func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 	h := testkit.New(t, testkit.NoAgents)
 	term := h.AttachIn(testkit.Window{Cols: 156, Rows: 46}, "demo")
 	term.Await("Do you want to proceed?", "The menu is in.", "spread the load.", "(simulated)")
-	for _, state := range []wire.State{wire.StateQuestion, wire.StateDone, wire.StateWorking} {
+	for _, state := range []api.State{api.StateQuestion, api.StateDone, api.StateWorking} {
 		term.Frame(state)
 	}
 	if *picture != "" {

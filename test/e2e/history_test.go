@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -96,5 +96,5 @@ func TestAnotherHostsSessionIsFoundAndResumedAtOnce(t *testing.T) {
 	}
 	term := near.Attach("history")
 	term.Type("project:/ walr\r") // Enter comes before the host's answer
-	near.AwaitPane("far:p1", "continue it there", func(p wire.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
+	near.AwaitPane("far:p1", "continue it there", func(p api.Pane) bool { return string(p.SessionID) == id && p.Host == "far" })
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 const lastWeek = 7 * 24 * time.Hour
@@ -25,7 +25,7 @@ func TestAWordFromLastWeekResumesItsSession(t *testing.T) {
 
 	term.Type("walr\r")
 	pane := awaitPanes(h, 1)[0].ID
-	h.AwaitPane(pane, "continue the session", func(p wire.Pane) bool { return string(p.SessionID) == session })
+	h.AwaitPane(pane, "continue the session", func(p api.Pane) bool { return string(p.SessionID) == session })
 	term.AwaitGone("History")
 
 	term.Press(testkit.Prefix, "h")

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // linked returns a home with a host named far, reached by a stand-in for ssh.
@@ -51,7 +51,7 @@ func TestEveryPaneCommandReachesAnotherHost(t *testing.T) {
 
 	near.Run("hosts", "remove", "far")
 	near.Eventually("its panes should go", func() bool { return len(near.Panes()) == 0 })
-	far.Await("renamed", wire.StateDone)
+	far.Await("renamed", api.StateDone)
 }
 
 func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
@@ -63,7 +63,7 @@ func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
 	term.Await("here", "there", "$")
 
 	term.Type("stty size\r")
-	size := far.AwaitPane("there", "take its tile's size", func(p wire.Pane) bool { return p.Cols < 100 })
+	size := far.AwaitPane("there", "take its tile's size", func(p api.Pane) bool { return p.Cols < 100 })
 	term.Await(fmt.Sprint(size.Rows, " ", size.Cols))
 
 	for _, h := range []*testkit.Home{near, far} {
@@ -78,8 +78,8 @@ func TestAWaitOnAnotherHostOutlastsRestartsAndADroppedLink(t *testing.T) {
 	near, far := linked(t)
 	pane := near.Open("claude", "--host", "far", "--cwd", "project")
 	sent := near.Start(near.Command("send", pane, "[run echo hi]", "--wait", "--on-question", "wait"))
-	far.Await("p1", wire.StateQuestion)
-	current := func(p wire.Pane) bool { return p.StaleSince == nil }
+	far.Await("p1", api.StateQuestion)
+	current := func(p api.Pane) bool { return p.StaleSince == nil }
 
 	for _, h := range []*testkit.Home{near, far} {
 		h.Run("server", "restart")
@@ -103,8 +103,8 @@ func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 	t.Parallel()
 	near, _ := linked(t)
 	here := near.Open("--", "cat")
-	for _, spec := range []wire.Spec{{Host: "far", NewTab: true}, {Host: "far", Beside: here, Below: true}} {
-		if _, err := testkit.Call(near, wire.Open, spec); err != nil {
+	for _, spec := range []api.Spec{{Host: "far", NewTab: true}, {Host: "far", Beside: here, Below: true}} {
+		if _, err := testkit.Call(near, api.Open, spec); err != nil {
 			t.Fatal(err)
 		}
 	}

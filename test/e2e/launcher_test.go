@@ -5,12 +5,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // awaitPanes waits until there are n panes, and describes them.
-func awaitPanes(h *testkit.Home, n int) (panes []wire.Pane) {
+func awaitPanes(h *testkit.Home, n int) (panes []api.Pane) {
 	h.Eventually("the panes open", func() bool {
 		panes = h.Panes()
 		return len(panes) == n
@@ -28,7 +28,7 @@ func TestTheLauncherGivesTwoAgentsOnePromptAndAWorktreeEach(t *testing.T) {
 	term.Press("Space", "Right", "Space", "Tab", "Tab")
 	term.Type("race\t[say off we go]\r")
 	for _, pane := range awaitPanes(h, 2) {
-		pane = h.Await(pane.ID, wire.StateDone)
+		pane = h.Await(pane.ID, api.StateDone)
 		branch := "race-" + string(pane.Agent)
 		if pane.LastMessage != "off we go" || h.Read(pane.Cwd+"/ready") != branch+"\n" {
 			t.Errorf("%s said %q in %s", pane.Agent, pane.LastMessage, pane.Cwd)
@@ -52,7 +52,7 @@ func TestTheLauncherWorksByMouseAndRepeatsItsLastChoice(t *testing.T) {
 
 	term.Press(testkit.Prefix, "n", "Enter")
 	for _, pane := range awaitPanes(h, 2) {
-		h.AwaitPane(pane.ID, "run Claude Code on sonnet", func(p wire.Pane) bool { return p.Agent == "claude" && strings.Contains(string(p.Model), "sonnet") })
+		h.AwaitPane(pane.ID, "run Claude Code on sonnet", func(p api.Pane) bool { return p.Agent == "claude" && strings.Contains(string(p.Model), "sonnet") })
 	}
 }
 
@@ -63,7 +63,7 @@ func TestAFirstStartOffersThisFoldersSessions(t *testing.T) {
 	term := h.Attach()
 	term.Await("Recent here", "tidy the uploads")
 	term.Press("Up", "Enter")
-	h.AwaitPane(awaitPanes(h, 1)[0].ID, "continue the session", func(p wire.Pane) bool { return string(p.SessionID) == session })
+	h.AwaitPane(awaitPanes(h, 1)[0].ID, "continue the session", func(p api.Pane) bool { return string(p.SessionID) == session })
 }
 
 func TestAFirstStartWithNoAgentSaysHowToInstallOne(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // reportsSize is a program that keeps the size of its terminal on its first line.
@@ -65,7 +65,7 @@ func TestProgramsHaveTheirPanesSizesAttachedOrNot(t *testing.T) {
 
 func awaitTrueSizes(h *testkit.Home) {
 	for _, pane := range h.Panes() {
-		h.AwaitPane(pane.ID, "have its program's size", func(p wire.Pane) bool {
+		h.AwaitPane(pane.ID, "have its program's size", func(p api.Pane) bool {
 			return strings.Contains(h.Screen(p.ID), fmt.Sprintf("<%dx%d>", p.Rows, p.Cols))
 		})
 	}

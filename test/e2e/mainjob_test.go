@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestMainJob(t *testing.T) {
@@ -30,13 +30,13 @@ func TestMainJob(t *testing.T) {
 	// Each frame follows its agent.
 	term.Await("Ask Codex")
 	term.Type("[slow 600]\r")
-	working := term.Frame(wire.StateWorking)
+	working := term.Frame(api.StateWorking)
 	term.Press(testkit.Prefix, "Left")
 	term.Paste("[run echo hi]")
 	term.Press("Enter")
-	question := term.Frame(wire.StateQuestion)
+	question := term.Frame(api.StateQuestion)
 	term.Approve("ran: hi")
-	done := term.Frame(wire.StateDone)
+	done := term.Frame(api.StateDone)
 	if working == question || question == done || done == working {
 		t.Errorf("the frames share a colour: %x, %x, %x", working, question, done)
 	}
@@ -45,7 +45,7 @@ func TestMainJob(t *testing.T) {
 	term.Detach()
 	term = h.AttachIn(testkit.Window{Cols: 200, Rows: 50})
 	term.Await("ran: hi", "word1")
-	if term.Frame(wire.StateWorking) != working || term.Frame(wire.StateDone) != done {
+	if term.Frame(api.StateWorking) != working || term.Frame(api.StateDone) != done {
 		t.Error("the frames changed while detached")
 	}
 
@@ -55,10 +55,10 @@ func TestMainJob(t *testing.T) {
 	term.Await("plan the walrus migration")
 	term.Press("Enter")
 	term.Until("a third pane opens", func(string) bool { return len(h.Panes()) == 3 })
-	if got := h.Await(h.Panes()[2].ID, wire.StateIdle).SessionID; string(got) != lastWeek {
+	if got := h.Await(h.Panes()[2].ID, api.StateIdle).SessionID; string(got) != lastWeek {
 		t.Fatalf("session %s was resumed, want %s", got, lastWeek)
 	}
-	term.Frame(wire.StateIdle)
+	term.Frame(api.StateIdle)
 	term.Type("[recall]\r")
 	term.Await("first prompt: plan the walrus migration")
 }

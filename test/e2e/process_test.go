@@ -9,9 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestClosingEndsEvenProcessesThatIgnoreIt(t *testing.T) {
@@ -25,7 +26,7 @@ func TestClosingEndsEvenProcessesThatIgnoreIt(t *testing.T) {
 
 	h.Run("close", pane)
 
-	if root.Alive() || child.Alive() || h.Pane(bystander).State != wire.StateIdle {
+	if root.Alive() || child.Alive() || h.Pane(bystander).State != api.StateIdle {
 		t.Errorf("alive: the pane's process %v, its child %v; the other pane is %s", root.Alive(), child.Alive(), h.Pane(bystander).State)
 	}
 }
@@ -116,7 +117,7 @@ func TestBadRequestsHarmNobodyElse(t *testing.T) {
 	for request, want := range map[string]string{
 		"not json\n": "-32700",
 		`{"jsonrpc":"2.0","id":"a","method":"no.such"}` + "\n": "-32601",
-		strings.Repeat("x", wire.MaxRequest+1):                 "at most 32 MiB",
+		strings.Repeat("x", rpc.MaxRequest+1):                  "at most 32 MiB",
 	} {
 		replies := send(request)
 		_, _ = replies.ReadString('\n') // the greeting
@@ -145,7 +146,7 @@ func TestTheHookCommandIsSilentWhateverHappens(t *testing.T) {
 			}
 		}
 	}
-	var status wire.ServerStatus
+	var status api.ServerStatus
 	if h.JSON(&status, "server", "status", "--json"); status.BadPayloads != 1 {
 		t.Errorf("%d bad payloads were counted", status.BadPayloads)
 	}
@@ -162,7 +163,7 @@ func TestPanesGetTheCallersEnvironmentButNobodysIdentity(t *testing.T) {
 		h.Setenv(name, "1")
 	}
 	pane := h.Run("new", "--", "sh", "-c", "env > env")
-	h.Await(pane, wire.StateExited)
+	h.Await(pane, api.StateExited)
 
 	env := "\n" + h.Read("env")
 	for _, name := range append(leaks, "FROM_FIRST", "HAILMUX_ESTATE") {
@@ -223,7 +224,7 @@ func TestEventsGoOnAcrossRestartsWithoutGapOrRepeat(t *testing.T) {
 func TestStopEndsWhatAnExitedPaneLeftRunning(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	h.Await(h.Run("new", "--", "sh", "-c", `trap '' HUP; sleep 600 & echo $! > child`), wire.StateExited)
+	h.Await(h.Run("new", "--", "sh", "-c", `trap '' HUP; sleep 600 & echo $! > child`), api.StateExited)
 	pid, _ := strconv.Atoi(strings.TrimSpace(h.Read("child")))
 	child := h.Identify(pid)
 
@@ -238,7 +239,7 @@ func TestAFirstPromptIsTakenOrNothingOpens(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	h.AwaitText(h.Run("new", "--prompt", "typed", "--", "sed", "s/^/got /"), "got typed")
-	h.Await(h.Run("new", "--prompt", "unread", "--", "true"), wire.StateExited)
+	h.Await(h.Run("new", "--prompt", "unread", "--", "true"), api.StateExited)
 	h.Fails(2, "hailmux new claude", "new", "--prompt", "hi", "--", "claude")
 	h.Write("long", strings.Repeat("x", 2<<20))
 
@@ -254,7 +255,7 @@ func TestCtrlZFromAnotherMachineIsRefusedInEveryEncoding(t *testing.T) {
 	h := testkit.New(t)
 	pane := h.Open("claude")
 	for _, key := range []string{"\x1a", "\x1b[122;5u", "\x1b[122;69u", "\x1b[27;5;122~"} {
-		if _, err := testkit.Call(h, wire.Write, wire.WriteParams{Pane: pane, Data: []byte(key)}); wire.CodeOf(err) != wire.CodeRefused {
+		if _, err := testkit.Call(h, api.Write, api.WriteParams{Pane: pane, Data: []byte(key)}); api.CodeOf(err) != api.CodeRefused {
 			t.Errorf("%q gave %v", key, err)
 		}
 	}
@@ -264,11 +265,11 @@ func TestPanesInOneCheckoutShowOneCount(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	resting := h.Open("claude")
-	h.AwaitPane(resting, "have a count", func(p wire.Pane) bool { return p.Added != nil })
+	h.AwaitPane(resting, "have a count", func(p api.Pane) bool { return p.Added != nil })
 	h.Write("sub/file", "one\ntwo\n")
 	h.Git("add", "sub")
 
 	h.Open("codex", "--cwd", "sub")
 
-	h.AwaitPane(resting, "count the new lines", func(p wire.Pane) bool { return p.Added != nil && *p.Added == 2 })
+	h.AwaitPane(resting, "count the new lines", func(p api.Pane) bool { return p.Added != nil && *p.Added == 2 })
 }

@@ -8,11 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/observe"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
@@ -20,7 +19,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 	h := testkit.New(t)
 	h.Run("server", "start")
 	page := h.Read(filepath.Join(testkit.Checkout(), "docs/protocol.md"))
-	served, err := testkit.Call(h, wire.Calls, wire.Nothing{})
+	served, err := testkit.Call(h, api.Calls, api.Nothing{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,11 +36,11 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 
 	declared := map[string][]string{}
 	for _, call := range []any{
-		wire.Open, wire.List, wire.Get, wire.Watch, wire.Wait, wire.Read, wire.Keys, wire.Write, wire.Show, wire.Seen, wire.Follow,
-		wire.Output, wire.Life, observe.Explain, wire.Rename, wire.Restart, wire.Close, wire.Reopen, wire.Worktree, git.PaneChanges,
-		git.PaneDiff, wire.Send, wire.Result, wire.Queue, wire.Interrupt, wire.Answer, wire.Events, history.Search, history.Read,
-		history.Export, history.Resume, history.Archive, history.Forget, history.Scripted, history.Changes, wire.Hosts,
-		wire.Status, wire.Calls, wire.Usage, wire.Upgrade, wire.Stop,
+		api.Open, api.List, api.Get, api.Watch, api.Wait, api.Read, api.Keys, api.Write, api.Show, api.Seen, api.Follow,
+		api.Output, api.Life, api.Explain, api.Rename, api.Restart, api.Close, api.Reopen, api.Worktree, git.PaneChanges,
+		git.PaneDiff, api.Send, api.Result, api.Queue, api.Interrupt, api.Answer, api.Events, history.Search, history.Read,
+		history.Export, history.Resume, history.Archive, history.Forget, history.Scripted, history.Changes, api.Hosts,
+		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 	} {
 		value := reflect.ValueOf(call)
 		invoke := value.MethodByName("Call")
@@ -58,7 +57,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 	if len(documented) != len(served) {
 		t.Errorf("%d calls are documented and %d served", len(documented), len(served))
 	}
-	for _, field := range slices.Concat(jsonFields(reflect.TypeFor[wire.Pane]()), jsonFields(reflect.TypeFor[wire.Event]())) {
+	for _, field := range slices.Concat(jsonFields(reflect.TypeFor[api.Pane]()), jsonFields(reflect.TypeFor[api.Event]())) {
 		if _, after, _ := strings.Cut(page, "## A pane"); !slices.Contains(quoted(after), field) {
 			t.Errorf("the field %s is not documented", field)
 		}

@@ -3,8 +3,8 @@ package e2e
 import (
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 func TestEveryViewWorksOnAPaneOfAnotherHost(t *testing.T) {
@@ -22,14 +22,14 @@ func TestEveryViewWorksOnAPaneOfAnotherHost(t *testing.T) {
 	perform(term, actions.Inbox)
 	term.Await("Allow Bash?", "echo walrus")
 	term.Press("y")
-	far.Await("p1", wire.StateDone)
+	far.Await("p1", api.StateDone)
 	perform(term, actions.Read)
 	term.Await("• ran: walrus")
 	perform(term, actions.Changes)
 	term.Await("+ only there")
 	term.Type("\rwhy?\r")
 	far.AwaitText("p1", "echo: In far.txt:1")
-	far.Await("p1", wire.StateDone)
+	far.Await("p1", api.StateDone)
 	term.Await("1 done")
 	perform(term, actions.Read)
 	term.Await("• echo: In far.txt:1")
@@ -44,5 +44,5 @@ func TestEveryViewWorksOnAPaneOfAnotherHost(t *testing.T) {
 	term.Await("claude · far", "• ran: walrus", "enter resume")
 	term.Press("Enter")
 	awaitPanes(near, 1)
-	far.AwaitPane("p2", "continue the session", func(p wire.Pane) bool { return p.SessionID == session })
+	far.AwaitPane("p2", "continue the session", func(p api.Pane) bool { return p.SessionID == session })
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestASignalInterruptsARunAndLeavesOneRecord(t *testing.T) {
@@ -16,7 +16,7 @@ func TestASignalInterruptsARunAndLeavesOneRecord(t *testing.T) {
 	h := testkit.New(t)
 	cmd := h.Command("run", "--output", "json", "[slow 30]")
 	wait := h.Start(cmd)
-	h.Await("p1", wire.StateWorking)
+	h.Await("p1", api.StateWorking)
 	_ = cmd.Process.Signal(os.Interrupt)
 
 	if got := wait(); got.Code != 130 || strings.Count(got.Stdout, "\n") != 1 || !strings.Contains(got.Stdout, `"code":"interrupted"`) || len(h.Panes()) != 0 {
@@ -30,7 +30,7 @@ func TestAKilledRunTakesItsAgentAlongUnlessItIsKept(t *testing.T) {
 	for _, args := range [][]string{{"--name", "kept", "--keep"}, {"--name", "tied", "--run-id", "once"}} {
 		cmd := h.Command(append([]string{"run", "[slow 30]"}, args...)...)
 		wait := h.Start(cmd)
-		h.Await(args[1], wire.StateWorking)
+		h.Await(args[1], api.StateWorking)
 		h.Run("server", "restart")
 		_ = cmd.Process.Kill()
 		wait()
@@ -44,7 +44,7 @@ func TestARunOutlivesACrashAndWaitsForTheInbox(t *testing.T) {
 	h := testkit.New(t)
 	args := []string{"run", "--agent", "codex", "--on-question", "wait", "--run-id", "job", "[run echo hi]"}
 	first := h.Start(h.Command(args...))
-	h.Await("p1", wire.StateQuestion)
+	h.Await("p1", api.StateQuestion)
 	repeat := h.Start(h.Command(args...))
 	h.CrashServer()
 	h.Run("answer", "p1", "allow")

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // perform presses the keys of actions, so that changing a default breaks no story.
@@ -33,7 +33,7 @@ func awaitFocus(term *testkit.Terminal, name string) {
 
 // awaitSize waits until a shell pane has that size, and its program agrees.
 func awaitSize(h *testkit.Home, pane string, cols, rows int) {
-	h.AwaitPane(pane, fmt.Sprintf("be %dx%d", cols, rows), func(p wire.Pane) bool { return p.Cols == cols && p.Rows == rows })
+	h.AwaitPane(pane, fmt.Sprintf("be %dx%d", cols, rows), func(p api.Pane) bool { return p.Cols == cols && p.Rows == rows })
 	h.Run("keys", pane, "--literal", "clear; stty size\r")
 	h.AwaitText(pane, fmt.Sprint(rows, " ", cols))
 }
@@ -61,7 +61,7 @@ func TestFramesFollowTheirAgentsAndOneKeyFindsTheQuestion(t *testing.T) {
 
 	perform(term, actions.NextWaiting)
 	awaitFocus(term, "asking")
-	h.AwaitPane("asking", "be seen", func(p wire.Pane) bool { return !p.Unseen })
+	h.AwaitPane("asking", "be seen", func(p api.Pane) bool { return !p.Unseen })
 	h.Run("answer", "asking", "allow")
 	term.Await("2 done")
 
@@ -170,8 +170,8 @@ func TestOnePromptGoesToSeveralAgentsAndAQueueCanBeEmptied(t *testing.T) {
 	perform(term, actions.Prompt)
 	term.Press("C-t")
 	term.Type("[slow 600]\r")
-	h.Await(a, wire.StateWorking)
-	h.Await(b, wire.StateWorking)
+	h.Await(a, api.StateWorking)
+	h.Await(b, api.StateWorking)
 
 	h.Run("send", a, "then tidy up")
 	term.Await("1 queued")
@@ -179,7 +179,7 @@ func TestOnePromptGoesToSeveralAgentsAndAQueueCanBeEmptied(t *testing.T) {
 	term.Await("Queue of a", "then tidy up")
 	term.Press("x")
 	term.Await("Nothing is queued")
-	h.AwaitPane(a, "have an empty queue", func(p wire.Pane) bool { return p.Queued == 0 })
+	h.AwaitPane(a, "have an empty queue", func(p api.Pane) bool { return p.Queued == 0 })
 }
 
 func TestClosingNamesWhatAWorktreeWouldLose(t *testing.T) {
@@ -215,7 +215,7 @@ func TestEnterResumesAnAgentThatExited(t *testing.T) {
 	term.Type("/exit\r")
 	term.Await("exited", "enter resume")
 	term.Press("Enter")
-	h.AwaitPane(pane, "hold its session again", func(p wire.Pane) bool { return p.State == wire.StateIdle && p.SessionID == session })
+	h.AwaitPane(pane, "hold its session again", func(p api.Pane) bool { return p.State == api.StateIdle && p.SessionID == session })
 }
 
 func TestTheConfigReloadsAndAMistakeKeepsTheLastGoodOne(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestSimulatedAgentConversesWithoutAServer(t *testing.T) {
@@ -49,34 +49,34 @@ func TestAdaptersReadTheSimulatedAgents(t *testing.T) {
 	testkit.EachAgent(t, func(t *testing.T, agent string) {
 		h := testkit.New(t, testkit.Untrusted)
 		pane := h.Run("new", agent)
-		asks := func(kind wire.QuestionKind, options int, answer ...string) {
+		asks := func(kind api.QuestionKind, options int, answer ...string) {
 			t.Helper()
-			h.AwaitPane(pane, "ask", func(p wire.Pane) bool {
+			h.AwaitPane(pane, "ask", func(p api.Pane) bool {
 				return p.Question != nil && p.Question.Kind == kind && len(p.Question.Options) >= options
 			})
 			h.Run(append([]string{"answer", pane}, answer...)...)
 		}
-		asks(wire.KindTrust, 2, "allow")
+		asks(api.KindTrust, 2, "allow")
 
 		h.Run("send", pane, "[write notes.txt] [ask]")
-		asks(wire.KindPermission, 3, "allow")
-		asks(wire.KindQuestion, 3, "2")
-		if got := h.Await(pane, wire.StateDone).LastMessage; got != "answer: Blue" {
+		asks(api.KindPermission, 3, "allow")
+		asks(api.KindQuestion, 3, "2")
+		if got := h.Await(pane, api.StateDone).LastMessage; got != "answer: Blue" {
 			t.Errorf("the last message is %q", got)
 		}
 
 		h.Run("send", pane, "[run echo no]")
-		asks(wire.KindPermission, 2, "deny")
-		h.Await(pane, wire.StateIdle)
+		asks(api.KindPermission, 2, "deny")
+		h.Await(pane, api.StateIdle)
 
 		h.Run("send", pane, "[fail 429]")
-		if got := h.Await(pane, wire.StateError).Error; got.Kind != wire.FailureRateLimit {
+		if got := h.Await(pane, api.StateError).Error; got.Kind != api.FailureRateLimit {
 			t.Errorf("the failure is %+v", got)
 		}
 
 		fork := h.Run("resume", string(h.Pane(pane).SessionID), "--fork")
 		pane = fork
-		asks(wire.KindTrust, 2, "allow")
+		asks(api.KindTrust, 2, "allow")
 		if got := h.Run("send", fork, "[recall]", "--wait"); got != "first prompt: [write notes.txt] [ask]" {
 			t.Errorf("the fork recalls %q", got)
 		}

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestOldAgentsInNarrowPanesAreExplainedAndReplayed(t *testing.T) {
@@ -21,16 +21,16 @@ func TestOldAgentsInNarrowPanesAreExplainedAndReplayed(t *testing.T) {
 		h := testkit.New(t, testkit.Old)
 		pane := h.Open("--size", "40x20", "--record", "recording", agent)
 		h.Run("send", pane, "[run echo hi]")
-		h.Await(pane, wire.StateQuestion)
+		h.Await(pane, api.StateQuestion)
 		h.Run("answer", pane, "deny")
-		h.Await(pane, wire.StateIdle)
+		h.Await(pane, api.StateIdle)
 		h.Run("send", pane, "[fail 429]")
-		if failure := h.Await(pane, wire.StateError).Error; failure.Kind != wire.FailureRateLimit {
+		if failure := h.Await(pane, api.StateError).Error; failure.Kind != api.FailureRateLimit {
 			t.Errorf("it failed with %+v", failure)
 		}
 
 		const want = "[idle working question idle working error]"
-		if got := h.States(pane); fmt.Sprint(got[slices.Index(got, wire.StateIdle):]) != want {
+		if got := h.States(pane); fmt.Sprint(got[slices.Index(got, api.StateIdle):]) != want {
 			t.Errorf("it went %v", got)
 		}
 		if explained := h.Run("explain", pane); !strings.Contains(explained, `hook     PermissionRequest Bash "echo hi"`) {
@@ -73,10 +73,10 @@ func BenchmarkSignalToScreen(b *testing.B) {
 			h.Write(h.Bin+"/claude", puppet)
 			h.Run("new", "claude")
 			term := h.Attach()
-			term.Frame(wire.StateStarting)
+			term.Frame(api.StateStarting)
 			var times []time.Duration
 			for b.Loop() {
-				for i, state := range []wire.State{wire.StateWorking, wire.StateDone} {
+				for i, state := range []api.State{api.StateWorking, api.StateDone} {
 					time.Sleep(50 * time.Millisecond) // each signal finds the server at rest
 					times = append(times, untilShown(b, term, kind+" "+signals[i]+"\r", " "+string(state)+" ·"))
 				}

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestAnAgentFinishesItsTurnAndItsQueueAfterACrash(t *testing.T) {
@@ -20,12 +20,12 @@ func TestAnAgentFinishesItsTurnAndItsQueueAfterACrash(t *testing.T) {
 		h := testkit.New(t)
 		pane := h.Open(agent, "--name", "worker")
 		h.Run("send", pane, "[run echo one]")
-		before := h.Await(pane, wire.StateQuestion)
+		before := h.Await(pane, api.StateQuestion)
 		second := h.Run("send", pane, "[say two]")
 
 		h.CrashServer()
 
-		after := h.Await("worker", wire.StateQuestion)
+		after := h.Await("worker", api.StateQuestion)
 		if *after.PID != *before.PID || after.Question.ID != before.Question.ID || after.Queued != 1 {
 			t.Fatalf("before the crash: %+v\nafter it: %+v", before, after)
 		}
@@ -43,7 +43,7 @@ func TestHooksAndAnExitWhileTheServerIsDownAreKept(t *testing.T) {
 	quitter := h.Open("--", "sh", "-c", "until [ -e go ]; do sleep 0.02; done; exit 7")
 	quitterProcess := h.Identify(*h.Pane(quitter).PID)
 	h.Run("send", pane, "[wait 0.5] [say finished]")
-	h.Await(pane, wire.StateWorking)
+	h.Await(pane, api.StateWorking)
 
 	server, _ := h.Server()
 	server.Signal(syscall.SIGSTOP)
@@ -54,10 +54,10 @@ func TestHooksAndAnExitWhileTheServerIsDownAreKept(t *testing.T) {
 	})
 	h.Kill(server)
 
-	if got := h.Await(pane, wire.StateDone); got.LastMessage != "finished" {
+	if got := h.Await(pane, api.StateDone); got.LastMessage != "finished" {
 		t.Errorf("the last message is %q", got.LastMessage)
 	}
-	if got := h.Await(quitter, wire.StateExited); *got.ExitCode != 7 {
+	if got := h.Await(quitter, api.StateExited); *got.ExitCode != 7 {
 		t.Errorf("the exit code is %d", *got.ExitCode)
 	}
 }
@@ -92,7 +92,7 @@ func TestThePanesOutliveTheKeeper(t *testing.T) {
 	h.AwaitText(pane, "still here\nstill here")
 	h.Open("--", "cat")
 	h.Run("keys", pane, "C-d")
-	if got := h.Await(pane, wire.StateExited); got.ExitCode != nil {
+	if got := h.Await(pane, api.StateExited); got.ExitCode != nil {
 		t.Errorf("nobody could know the exit code, yet it is %d", *got.ExitCode)
 	}
 }
@@ -105,7 +105,7 @@ func TestARestartDropsNoOutput(t *testing.T) {
 		h.Run("server", "restart")
 	}
 	h.Write("stop", "")
-	h.Await(pane, wire.StateExited)
+	h.Await(pane, api.StateExited)
 
 	lines := strings.Split(h.Run("read", pane, "--scrollback"), "\n")
 	var first int
@@ -129,7 +129,7 @@ func TestTheOldBinaryComesBackIfTheNewOneFails(t *testing.T) {
 	for when, first := range map[string]string{"at once": "", "after its start": sayReady} {
 		broken := h.Write(when, "#!/bin/sh\n"+first+"\necho 'panic: broken "+when+"' >&2\nexit 2\n")
 
-		if _, err := testkit.Call(h, wire.Upgrade, wire.UpgradeParams{Binary: broken}); err != nil {
+		if _, err := testkit.Call(h, api.Upgrade, api.UpgradeParams{Binary: broken}); err != nil {
 			t.Fatal(err)
 		}
 
@@ -171,18 +171,18 @@ func TestAfterARebootAgentsResumeAndCommandsWait(t *testing.T) {
 		pane := h.Open(agent, "--name", "worker", "--model", "chosen")
 		h.Run("send", pane, "[say remember this]", "--wait")
 		h.Run("send", pane, "[slow 30]")
-		session := h.Await(pane, wire.StateWorking).SessionID
+		session := h.Await(pane, api.StateWorking).SessionID
 		shell, command := h.Open(), h.Open("--", "sh", "-c", "echo ran >> log; exec cat")
 		h.Run("keys", shell, "cd sub", "Enter")
-		h.AwaitPane(shell, "be in sub", func(p wire.Pane) bool { return p.Cwd == h.Path("sub") && h.Read("log") != "" })
+		h.AwaitPane(shell, "be in sub", func(p api.Pane) bool { return p.Cwd == h.Path("sub") && h.Read("log") != "" })
 		h.Run("rename", shell, "below")
 
 		h.Reboot()
 
-		if got := h.Pane("worker"); got.State != wire.StateSuspended || !got.CutOff || got.SessionID != session || got.PID != nil {
+		if got := h.Pane("worker"); got.State != api.StateSuspended || !got.CutOff || got.SessionID != session || got.PID != nil {
 			t.Errorf("the agent came back as %+v", got)
 		}
-		if got := h.Pane("below"); got.State != wire.StateIdle || got.Cwd != h.Path("sub") {
+		if got := h.Pane("below"); got.State != api.StateIdle || got.Cwd != h.Path("sub") {
 			t.Errorf("the shell came back as %+v", got)
 		}
 		if got := h.Run("send", pane, "[recall]", "--wait"); got != "first prompt: [say remember this]" {
@@ -207,17 +207,17 @@ func TestAWaveOfExitsAtShutdownClosesNothing(t *testing.T) {
 	h := testkit.New(t)
 	launched, shell, typed := h.Open("claude"), h.Open(), h.Open()
 	h.Run("keys", typed, "codex", "Enter")
-	h.AwaitPane(typed, "have an agent", func(p wire.Pane) bool { return p.Agent == "codex" })
+	h.AwaitPane(typed, "have an agent", func(p api.Pane) bool { return p.Agent == "codex" })
 	h.Run("send", launched, "[say one]", "--wait")
 	h.Run("send", typed, "[say two]", "--wait")
 
 	for _, pane := range []string{launched, shell, typed} {
 		h.Identify(*h.Pane(pane).PID).Signal(syscall.SIGHUP)
 	}
-	h.Eventually("all should have exited", func() bool { left := h.Panes(); return len(left) == 1 && left[0].State == wire.StateExited })
+	h.Eventually("all should have exited", func() bool { left := h.Panes(); return len(left) == 1 && left[0].State == api.StateExited })
 	h.Reboot()
 
-	h.Await(shell, wire.StateIdle)
+	h.Await(shell, api.StateIdle)
 	for pane, want := range map[string]string{launched: "[say one]", typed: "[say two]"} {
 		if got := h.Run("send", pane, "[recall]", "--wait"); got != "first prompt: "+want {
 			t.Errorf("%s recalls %q", pane, got)
@@ -229,9 +229,9 @@ func TestStopRefusesWhileAnAgentWorksAndForgetsNothing(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	pane, ended := h.Open("claude"), h.Run("new", "--", "sh", "-c", "echo last words; exit 3")
-	h.Await(ended, wire.StateExited)
+	h.Await(ended, api.StateExited)
 	h.Run("send", pane, "[slow 30]")
-	h.Await(pane, wire.StateWorking)
+	h.Await(pane, api.StateWorking)
 
 	h.Fails(1, "--force", "server", "stop")
 	h.Run("server", "stop", "--force")
@@ -241,7 +241,7 @@ func TestStopRefusesWhileAnAgentWorksAndForgetsNothing(t *testing.T) {
 	}
 	term := h.Attach("attach", pane)
 	term.Await("[slow 30]")
-	h.Await(pane, wire.StateIdle)
+	h.Await(pane, api.StateIdle)
 	if got := h.Pane(ended); *got.ExitCode != 3 || !strings.Contains(h.Screen(ended), "last words") {
 		t.Errorf("the ended pane came back as %+v", got)
 	}
@@ -301,13 +301,13 @@ func TestARestartDoesNotDisturbAWorkingAgent(t *testing.T) {
 		h := testkit.New(t)
 		pane := h.Open(agent)
 		h.Run("send", pane, "[slow 60]")
-		before := h.Await(pane, wire.StateWorking)
+		before := h.Await(pane, api.StateWorking)
 		states := h.States(pane)
 
 		h.Run("server", "restart")
 		h.Run("server", "restart")
 
-		if after := h.Pane(pane); after.State != wire.StateWorking || !after.Since.Equal(before.Since) || !slices.Equal(h.States(pane), states) {
+		if after := h.Pane(pane); after.State != api.StateWorking || !after.Since.Equal(before.Since) || !slices.Equal(h.States(pane), states) {
 			t.Errorf("it went through %v, from %+v to %+v", h.States(pane), before, after)
 		}
 	})
@@ -335,7 +335,7 @@ func TestACrashWhileAPaneClosesStillEndsIt(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	h.Run("server", "start")
-	opened, err := testkit.Call(h, wire.Open, wire.Spec{Ephemeral: true, Cwd: h.Project, Env: h.Env, Command: []string{"sh", "-c", "trap 'echo > hung-up' HUP; echo ready; while :; do sleep 0.05; done"}})
+	opened, err := testkit.Call(h, api.Open, api.Spec{Ephemeral: true, Cwd: h.Project, Env: h.Env, Command: []string{"sh", "-c", "trap 'echo > hung-up' HUP; echo ready; while :; do sleep 0.05; done"}})
 	if err != nil {
 		t.Fatal(err)
 	}

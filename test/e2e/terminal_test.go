@@ -12,8 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // recorder opens a pane that prints setup and saves its raw input to a file.
@@ -64,7 +64,7 @@ func TestCtrlCStopsAProgramThatIgnoresAPaste(t *testing.T) {
 	term.Await("asleep")
 	term.Paste(strings.Repeat("a line\n", 100_000))
 	term.Press("C-c")
-	h.Await("deaf", wire.StateExited)
+	h.Await("deaf", api.StateExited)
 }
 
 func TestHostileOutputStaysInItsPane(t *testing.T) {
@@ -152,16 +152,16 @@ func TestAPaneTakesTheSizeOfTheTerminalInUse(t *testing.T) {
 	h := testkit.New(t)
 	pane := recorder(h, "keys", "")
 	large := h.AttachIn(testkit.Window{Cols: 180, Rows: 50})
-	h.AwaitPane(pane, "be large", func(p wire.Pane) bool { return p.Rows > 40 })
+	h.AwaitPane(pane, "be large", func(p api.Pane) bool { return p.Rows > 40 })
 	small := h.AttachIn(testkit.Window{Cols: 70, Rows: 20})
-	h.AwaitPane(pane, "be small", func(p wire.Pane) bool { return p.Rows < 20 })
+	h.AwaitPane(pane, "be small", func(p api.Pane) bool { return p.Rows < 20 })
 	large.Await("recording")
 	large.Type("k")
-	h.AwaitPane(pane, "be large again", func(p wire.Pane) bool { return p.Rows > 40 })
+	h.AwaitPane(pane, "be large again", func(p api.Pane) bool { return p.Rows > 40 })
 	small.Await("recording")
 	small.Resize(1, 1)
 	small.Resize(70, 30)
-	h.AwaitPane(pane, "follow the resize", func(p wire.Pane) bool { return p.Rows > 20 && p.Rows < 30 })
+	h.AwaitPane(pane, "follow the resize", func(p api.Pane) bool { return p.Rows > 20 && p.Rows < 30 })
 }
 
 func TestCtrlCStopsAFlood(t *testing.T) {
@@ -170,7 +170,7 @@ func TestCtrlCStopsAFlood(t *testing.T) {
 	term := h.Attach("new", "--attach", "--name", "flood", "--", "yes", "more and more")
 	term.Await("more and more")
 	term.Press("C-c")
-	h.Await("flood", wire.StateExited)
+	h.Await("flood", api.StateExited)
 }
 
 func TestNewPanesAreToldTheTerminalsBackground(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestEachAgentIsTrustedPromptedAndAnswered(t *testing.T) {
@@ -26,7 +26,7 @@ func TestWaitingSurvivesAServerRestart(t *testing.T) {
 	h := testkit.New(t)
 	pane := h.Open("claude")
 	sent := h.Start(h.Command("send", pane, "[run echo hi]", "--wait", "--on-question", "wait"))
-	question := h.Await(pane, wire.StateQuestion).Question
+	question := h.Await(pane, api.StateQuestion).Question
 	waited := h.Start(h.Command("wait", pane, "--for", "done"))
 	h.Run("server", "restart")
 	h.Run("answer", pane, "allow", "--question", question.ID)
@@ -51,10 +51,10 @@ func TestAnAgentAnswersOnlyIfTheConfigAllows(t *testing.T) {
 	if got := byAgent("(hailmux answer " + asking + " allow; hailmux keys " + asking + " Enter)"); strings.Count(got, "may not answer") != 2 {
 		t.Errorf("the agent saw %q", got)
 	}
-	h.Await(asking, wire.StateQuestion)
+	h.Await(asking, api.StateQuestion)
 	h.Configure("agents_may_answer = true")
 	h.Eventually("the config is taken up", func() bool { return !strings.Contains(byAgent("hailmux answer "+asking+" allow"), "may not") })
-	h.Await(asking, wire.StateDone)
+	h.Await(asking, api.StateDone)
 }
 
 func TestAgentTypedIntoAShellTakesPrompts(t *testing.T) {
@@ -69,11 +69,11 @@ func TestAgentTypedIntoAShellTakesPrompts(t *testing.T) {
 			t.Errorf("printing a version made the pane %s", got)
 		}
 		h.Run("send", pane, command)
-		h.AwaitPane(pane, "hold an agent", func(p wire.Pane) bool { return p.Agent != "" })
+		h.AwaitPane(pane, "hold an agent", func(p api.Pane) bool { return p.Agent != "" })
 		if got := h.Run("send", pane, "hello", "--wait"); got != "echo: hello" {
 			t.Errorf("the answer is %q", got)
 		}
 		h.Run("send", pane, "/exit", "--command")
-		h.AwaitPane(pane, "be a shell again", func(p wire.Pane) bool { return p.Agent == "" && p.State == wire.StateIdle })
+		h.AwaitPane(pane, "be a shell again", func(p api.Pane) bool { return p.Agent == "" && p.State == api.StateIdle })
 	}, "codex", "cbc")
 }

@@ -8,11 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/doctor"
-	"github.com/hailmux/hailmux/internal/hookfile"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/tidwall/gjson"
 )
 
 func TestInstalledHooksKeepLinksAndHonourAMovedHome(t *testing.T) {
@@ -45,12 +43,14 @@ func TestInstalledHooksKeepLinksAndHonourAMovedHome(t *testing.T) {
 func TestAnInstalledHookIsSilentWithNoHailmux(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
+	h.Run("hooks", "install", "--agent", "claude")
+	command := gjson.Get(h.Read(testkit.ClaudeSettings), "hooks.Stop.0.hooks.0.command").Str
 	h.Write("~/state/bin/hailmux", "#!/bin/sh\necho ran | tee ran; exit 2")
 	for _, c := range [][3]string{{"", "~/state", ""}, {"p1", "~/removed", ""}, {"p1", "~/state", "ran\n"}} {
 		h.Setenv("HAILMUX_PANE", c[0])
 		h.Setenv("HAILMUX_STATE", h.Path(c[1]))
 		// The writer reports if the hook leaves its payload unread.
-		script := "{ head -c 1000000 /dev/zero || echo unread >&2; } | " + hookfile.Command(agents.All()[0])
+		script := "{ head -c 1000000 /dev/zero || echo unread >&2; } | " + command
 		if got := h.Start(h.Program("sh", "-c", script))(); got != (testkit.Result{}) || h.Read("ran") != c[2] {
 			t.Errorf("%q: %+v, %q", c, got, h.Read("ran"))
 		}
@@ -79,7 +79,10 @@ func TestInstalledHooksArriveOnceWithOrWithoutTheWiring(t *testing.T) {
 // examine runs doctor, and expects each finding, written as "STATUS NAME: TEXT".
 func examine(t *testing.T, h *testkit.Home, code int, findings ...string) {
 	t.Helper()
-	var report doctor.Report
+	var report struct {
+		OK     bool
+		Checks []struct{ Name, Status, Detail, Remedy string }
+	}
 	result := h.Try("doctor", "--json")
 	if err := json.Unmarshal([]byte(result.Stdout), &report); err != nil || result.Code != code || report.OK != (code == 0) {
 		t.Fatalf("%+v, %v", result, err)
@@ -88,10 +91,10 @@ func examine(t *testing.T, h *testkit.Home, code int, findings ...string) {
 		verdict, text, _ := strings.Cut(finding, ": ")
 		found := false
 		for _, c := range report.Checks {
-			found = found || string(c.Status)+" "+c.Name == verdict && strings.Contains(c.Detail+" "+string(c.Remedy), text)
+			found = found || c.Status+" "+c.Name == verdict && strings.Contains(c.Detail+" "+c.Remedy, text)
 		}
 		if !found {
-			t.Errorf("no %q in\n%s", finding, report.Text(0))
+			t.Errorf("no %q in\n%s", finding, result.Stdout)
 		}
 	}
 }
@@ -120,7 +123,7 @@ func TestDoctorNamesEachFaultAndItsRemedy(t *testing.T) {
 	h.Write(h.Bin+"/ssh", "#!/bin/sh\necho Host key verification failed >&2; exit 255")
 	h.Run("hosts", "add", "far")
 	pane := h.Open("codex")
-	if _, err := testkit.Call(h, wire.Hook, wire.HookParams{Pane: pane, Agent: "codex", Time: time.Now(), Payload: "{"}); err != nil {
+	if _, err := testkit.Call(h, api.Hook, api.HookParams{Pane: pane, Agent: "codex", Time: time.Now(), Payload: "{"}); err != nil {
 		t.Fatal(err)
 	}
 	examine(t, h, 1, "ok server: panes: 1", "note server: unreadable: 1", "note claude: older", "fail claude hooks: disableAllHooks",

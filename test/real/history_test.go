@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -100,8 +100,8 @@ func TestAnArchivedCodexSessionIsFoundAndAsksBeforeItResumes(t *testing.T) {
 		t.Fatalf("%+v", resumed)
 	}
 	pane := strings.TrimSpace(resumed.Stdout)
-	h.Await(pane, wire.StateQuestion)
+	h.Await(pane, api.StateQuestion)
 	h.Run("keys", pane, "Enter")
-	h.Await(pane, wire.StateIdle)
+	h.Await(pane, api.StateIdle)
 	recalls(t, h, pane, "")
 }

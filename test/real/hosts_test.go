@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestAnAgentOnAnotherHostIsAnsweredFoundAndResumedFromHere(t *testing.T) {
@@ -27,7 +27,7 @@ func TestAnAgentOnAnotherHostIsAnsweredFoundAndResumedFromHere(t *testing.T) {
 	term.Press(testkit.Prefix, "i")
 	term.Await("echo marzipan", "allow")
 	term.Press("y")
-	near.Await(pane, wire.StateDone)
+	near.Await(pane, api.StateDone)
 	near.Run("close", pane)
 
 	var found struct{ Sessions []struct{ ID, Host string } }
@@ -51,15 +51,15 @@ func TestALinkThatIsCutMidTurnLosesNothing(t *testing.T) {
 	term.Await("word1")
 
 	sshd.Cut()
-	near.AwaitPane(pane, "be stale", func(p wire.Pane) bool { return p.StaleSince != nil })
+	near.AwaitPane(pane, "be stale", func(p api.Pane) bool { return p.StaleSince != nil })
 	term.Type("zzz")
 	term.Await("was not sent")
 	near.Fails(1, "out of reach", "keys", pane, "z")
-	far.Await("p1", wire.StateDone)
+	far.Await("p1", api.StateDone)
 	sshd.Mend()
 
 	near.Run("read", pane) // a call cuts the back-off short
-	near.AwaitPane(pane, "be done and current", func(p wire.Pane) bool { return p.State == wire.StateDone && p.StaleSince == nil })
+	near.AwaitPane(pane, "be done and current", func(p api.Pane) bool { return p.State == api.StateDone && p.StaleSince == nil })
 	term.Await("slow done")
 	if strings.Contains(far.Screen("p1"), "zzz") {
 		t.Error("keys typed while the link was down arrived")
@@ -71,7 +71,7 @@ func TestALinkThatIsCutMidTurnLosesNothing(t *testing.T) {
 
 func eventsOf(h *testkit.Home, pane string) (events []string) {
 	for line := range strings.Lines(h.Run("events")) {
-		var e wire.Event
+		var e api.Event
 		if json.Unmarshal([]byte(line), &e) == nil && string(e.Pane) == pane {
 			events = append(events, fmt.Sprint(e.Time, e.Type, e.State, e.Turn))
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestTheInboxAnswersTheAgentsOwnDialogs(t *testing.T) {
@@ -17,11 +17,11 @@ func TestTheInboxAnswersTheAgentsOwnDialogs(t *testing.T) {
 		pane := h.Open(agent)
 		term := h.Attach("attach", h.Open())
 		says := func(text string) {
-			h.AwaitPane(pane, "say "+text, func(p wire.Pane) bool { return strings.Contains(string(p.LastMessage), text) })
+			h.AwaitPane(pane, "say "+text, func(p api.Pane) bool { return strings.Contains(string(p.LastMessage), text) })
 		}
 		ask := func(prompt string, shown ...string) {
 			h.Run("send", pane, prompt)
-			h.Await(pane, wire.StateQuestion)
+			h.Await(pane, api.StateQuestion)
 			term.Press(testkit.Prefix, "i")
 			term.Await(append(shown, "1 waiting")...)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // codexOwnKeys matches the tables that Codex adds to its config by itself.
@@ -28,20 +28,20 @@ func TestMainJob(t *testing.T) {
 		term.Await("Folder")
 		term.Type(agent[:3])
 		term.Press("Enter")
-		term.Frame(wire.StateIdle)
+		term.Frame(api.StateIdle)
 		pane := h.Panes()[0].ID
 
 		h.Run("send", pane, "[slow 3] about a walrus")
-		working := term.Frame(wire.StateWorking)
-		done := term.Frame(wire.StateDone)
+		working := term.Frame(api.StateWorking)
+		done := term.Frame(api.StateDone)
 		term.Await("slow done")
 
 		term.Paste("[run echo hi]")
 		term.Await("[run echo hi]")
 		term.Press("Enter")
-		question := term.Frame(wire.StateQuestion)
+		question := term.Frame(api.StateQuestion)
 		term.Approve("ran: hi")
-		term.Frame(wire.StateDone)
+		term.Frame(api.StateDone)
 		if working == question || question == done || done == working {
 			t.Errorf("the frames share a colour: %x, %x, %x", working, question, done)
 		}
@@ -49,7 +49,7 @@ func TestMainJob(t *testing.T) {
 		h.Run("send", pane, "[slow 600]")
 		term.Await("word35") // the first turn stopped at 30
 		term.Press("Escape")
-		term.Frame(wire.StateIdle)
+		term.Frame(api.StateIdle)
 
 		h.Run("close", pane)
 		session := found(t, h, "walrus")
@@ -67,7 +67,7 @@ func TestMainJobOfHeadlessCodeBuddy(t *testing.T) {
 	h := testkit.NewReal(t)
 	before := h.Read(testkit.CodeBuddySettings)
 	pane := h.Run("new", "codebuddy", "--", "-p", "[say hello] to a walrus")
-	ended := h.Await(pane, wire.StateExited)
+	ended := h.Await(pane, api.StateExited)
 	if ended.LastMessage != "hello" {
 		t.Errorf("the hooks brought the last message %q", ended.LastMessage)
 	}

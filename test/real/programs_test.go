@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // awaitWhole waits until the terminal shows every row of the pane, each between two borders.
@@ -52,7 +52,7 @@ func TestFullScreenProgramsWorkThroughTheInterface(t *testing.T) {
 			h.AwaitText("program", c.shows)
 			awaitWhole(h, term, "program")
 			term.Resize(120, 30)
-			h.AwaitPane("program", "shrink", func(p wire.Pane) bool { return p.Rows < 30 })
+			h.AwaitPane("program", "shrink", func(p api.Pane) bool { return p.Rows < 30 })
 			awaitWhole(h, term, "program")
 		})
 	}
@@ -73,7 +73,7 @@ func TestShiftEnterAndPastesAddLinesToAnAgentsPrompt(t *testing.T) {
 		term.Await("row3")
 		awaitWhole(h, term, pane)
 		_, top := term.Find("row0")
-		if _, bottom := term.Find("row3"); bottom != top+3 || h.Pane(pane).State != wire.StateIdle {
+		if _, bottom := term.Find("row3"); bottom != top+3 || h.Pane(pane).State != api.StateIdle {
 			t.Errorf("the draft is not four unsent lines:\n%s", h.Screen(pane))
 		}
 	})

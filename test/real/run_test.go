@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -149,7 +149,7 @@ func TestRunHeadWritesExactlyWhatTheAgentWrote(t *testing.T) {
 				wrote.WriteString(event[2].Str)
 			}
 		}
-		mirrored, _, reset := strings.Cut(got.Stderr, "\x1b7"+attach.Reset)
+		mirrored, _, reset := strings.Cut(got.Stderr, "\x1b7"+terminal.Reset)
 		if !reset || mirrored != wrote.String() || !strings.Contains(mirrored, "word1") || strings.Contains(got.Stdout, "\x1b") {
 			t.Errorf("exit code %d; %d bytes were mirrored and %d written; stdout is %q", got.Code, len(mirrored), wrote.Len(), got.Stdout)
 		}

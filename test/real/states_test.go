@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // A scene is steps on one pane and every state that they must cause, in order.
@@ -23,30 +23,30 @@ type scene struct {
 	name, only string // only names the one agent that it is for
 	steps      []string
 	states     string
-	check      func(wire.Pane) bool
+	check      func(api.Pane) bool
 }
 
-func failed(kind wire.FailureKind) func(wire.Pane) bool {
-	return func(p wire.Pane) bool { return p.Error != nil && p.Error.Kind == kind && p.Error.Text != "" }
+func failed(kind api.FailureKind) func(api.Pane) bool {
+	return func(p api.Pane) bool { return p.Error != nil && p.Error.Kind == kind && p.Error.Text != "" }
 }
 
-func said(text string) func(wire.Pane) bool {
-	return func(p wire.Pane) bool { return strings.HasSuffix(string(p.LastMessage), text) }
+func said(text string) func(api.Pane) bool {
+	return func(p api.Pane) bool { return strings.HasSuffix(string(p.LastMessage), text) }
 }
 
 var turnScenes = []scene{
-	{"slow turn", "", []string{"[slow 1]"}, "working done", func(p wire.Pane) bool {
+	{"slow turn", "", []string{"[slow 1]"}, "working done", func(p api.Pane) bool {
 		return said("slow done")(p) && p.Model != "" && p.PermissionMode != "" && p.Tokens != nil
 	}},
-	{"allowed", "", []string{"[run sleep 2; echo hi; false]", "=question", "!allow"}, "working question working done", func(p wire.Pane) bool {
+	{"allowed", "", []string{"[run sleep 2; echo hi; false]", "=question", "!allow"}, "working question working done", func(p api.Pane) bool {
 		return strings.Contains(string(p.LastMessage), "hi") && p.Background == 0
 	}},
 	{"denied", "", []string{"[write no.txt]", "=question", "!deny"}, "working question( working)? idle", nil},
 	{"Esc at a dialog", "", []string{"[run echo no]", "=question", ":Escape"}, "working question( working)? idle", nil},
 	{"Esc in a stream", "", []string{"[slow 60]", "=working", "~word19", ":Escape"}, "working idle", nil},
 	{"question", "", []string{"[ask] [slow 1]", "=question", "!2"}, "working question working done", nil},
-	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question( working)? idle", func(p wire.Pane) bool { return p.Title != "" }},
-	{"rate limit", "", []string{"[fail 429]"}, "working error", failed(wire.FailureRateLimit)},
+	{"Esc at a question", "", []string{"[ask]", "=question", ":Escape"}, "working question( working)? idle", func(p api.Pane) bool { return p.Title != "" }},
+	{"rate limit", "", []string{"[fail 429]"}, "working error", failed(api.FailureRateLimit)},
 }
 
 var longerScenes = []scene{
@@ -54,11 +54,11 @@ var longerScenes = []scene{
 	{"queued prompt", "claude", []string{"[slow 3]", "=working", "+[slow 1] [say second]", ":Enter"}, "working done", said("second")},
 	{"queued prompt", "codex", []string{"[slow 3]", "=working", "+[slow 1] [say second]", ":Tab"}, "working done", said("second")},
 	{"compact", "", []string{"/compact"}, "working done", nil},
-	{"new conversation", "claude", []string{"/clear"}, "idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
-	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question( done)? idle", func(p wire.Pane) bool { return p.LastMessage == "" }},
-	{"server error", "", []string{"[fail 500]"}, "working error", failed(wire.FailureOther)},
-	{"background job", "", []string{"[bg sleep 300]", "=question", "!allow"}, "working question( working)? done", func(p wire.Pane) bool { return p.Background == 1 }},
-	{"expired login", "", []string{"[fail 401]"}, "working error", failed(wire.FailureAuth)},
+	{"new conversation", "claude", []string{"/clear"}, "idle", func(p api.Pane) bool { return p.LastMessage == "" }},
+	{"new conversation", "codex", []string{"/new", "=question", "!1"}, "question( done)? idle", func(p api.Pane) bool { return p.LastMessage == "" }},
+	{"server error", "", []string{"[fail 500]"}, "working error", failed(api.FailureOther)},
+	{"background job", "", []string{"[bg sleep 300]", "=question", "!allow"}, "working question( working)? done", func(p api.Pane) bool { return p.Background == 1 }},
+	{"expired login", "", []string{"[fail 401]"}, "working error", failed(api.FailureAuth)},
 }
 
 func play(t *testing.T, h *testkit.Home, pane, agent string, scenes []scene) {
@@ -94,7 +94,7 @@ func take(h *testkit.Home, pane, step string) {
 		h.Run("keys", pane, "--literal", "\x1b[200~"+rest+" \x1b[201~")
 		h.AwaitText(pane, rest)
 	case '=':
-		h.Await(pane, wire.State(rest))
+		h.Await(pane, api.State(rest))
 	case '~':
 		h.AwaitText(pane, rest)
 	case '!':
@@ -122,15 +122,15 @@ func TestStatesInFortyColumns(t *testing.T) {
 // replays checks that the pane's recording gives the states that were shown.
 func replays(t *testing.T, h *testkit.Home, pane, agent string) {
 	t.Helper()
-	var got []wire.State
+	var got []api.State
 	for line := range strings.Lines(h.Run("replay", "--agent", agent, h.Path("~/recording"))) {
-		var change struct{ State wire.State }
+		var change struct{ State api.State }
 		if err := json.Unmarshal([]byte(line), &change); err != nil {
 			t.Fatal(err)
 		}
 		got = append(got, change.State)
 	}
-	if want := h.States(pane); !slices.Equal(got[1:], want[slices.Index(want, wire.StateIdle):]) {
+	if want := h.States(pane); !slices.Equal(got[1:], want[slices.Index(want, api.StateIdle):]) {
 		t.Errorf("it replays as\n%v, but was\n%v", got, want)
 	}
 }
@@ -141,13 +141,13 @@ func TestStatesOfAnAgentTypedIntoAShell(t *testing.T) {
 		h := testkit.NewReal(t)
 		pane := h.Open()
 		h.Run("keys", pane, agent, "Enter")
-		h.AwaitPane(pane, "hold an idle agent", func(p wire.Pane) bool { return string(p.Agent) == agent && p.State == wire.StateIdle })
+		h.AwaitPane(pane, "hold an idle agent", func(p api.Pane) bool { return string(p.Agent) == agent && p.State == api.StateIdle })
 		play(t, h, pane, agent, turnScenes[1:3])
 		if h.Pane(pane).SessionID == "" {
 			t.Error("its session is not known")
 		}
 		take(h, pane, map[string]string{"claude": "/exit", "codex": "/quit"}[agent])
-		h.AwaitPane(pane, "be a shell again", func(p wire.Pane) bool { return p.Agent == "" && p.State == wire.StateIdle })
+		h.AwaitPane(pane, "be a shell again", func(p api.Pane) bool { return p.Agent == "" && p.State == api.StateIdle })
 	})
 }
 
@@ -155,10 +155,10 @@ func TestANestedAgentLeavesThePaneAlone(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t)
 	pane := h.Open("claude")
-	session := h.AwaitPane(pane, "have a session", func(p wire.Pane) bool { return p.SessionID != "" }).SessionID
+	session := h.AwaitPane(pane, "have a session", func(p api.Pane) bool { return p.SessionID != "" }).SessionID
 	play(t, h, pane, "claude", []scene{{
 		"nested", "", []string{"[run sleep 1; claude -p inner </dev/null]", "=question", "!allow"}, "working question working done",
-		func(p wire.Pane) bool { return said("ran: echo: inner")(p) && p.SessionID == session },
+		func(p api.Pane) bool { return said("ran: echo: inner")(p) && p.SessionID == session },
 	}})
 }
 
@@ -167,24 +167,24 @@ func TestStatesFromStartUpToAKill(t *testing.T) {
 	interactive(t, func(t *testing.T, agent string) {
 		h := testkit.NewReal(t, testkit.Untrusted)
 		pane := h.Run("new", "--size", "40x24", agent)
-		if q := h.Await(pane, wire.StateQuestion).Question; q.Kind != wire.KindTrust || len(q.Options) != 2 {
+		if q := h.Await(pane, api.StateQuestion).Question; q.Kind != api.KindTrust || len(q.Options) != 2 {
 			t.Fatalf("it asks %+v", q)
 		}
 		h.Run("answer", pane, "allow")
-		h.Await(pane, wire.StateIdle)
+		h.Await(pane, api.StateIdle)
 		play(t, h, pane, agent, []scene{{name: "first turn", steps: []string{"[say hello]"}, states: "working done"}})
 
 		before := len(h.States(pane))
 		h.Run("restart", pane)
-		h.Await(pane, wire.StateIdle)
-		if resumed := h.States(pane)[before:]; slices.Contains(resumed, wire.StateWorking) || slices.Contains(resumed, wire.StateDone) {
+		h.Await(pane, api.StateIdle)
+		if resumed := h.States(pane)[before:]; slices.Contains(resumed, api.StateWorking) || slices.Contains(resumed, api.StateDone) {
 			t.Errorf("the resume went %v", resumed)
 		}
 
 		take(h, pane, "[slow 60]")
-		pid := *h.Await(pane, wire.StateWorking).PID
+		pid := *h.Await(pane, api.StateWorking).PID
 		h.Kill(slices.DeleteFunc(h.Processes(), func(id proc.ID) bool { return id.PID != pid })...)
-		if code := *h.Await(pane, wire.StateExited).ExitCode; code != 137 {
+		if code := *h.Await(pane, api.StateExited).ExitCode; code != 137 {
 			t.Errorf("the exit code is %d", code)
 		}
 	})

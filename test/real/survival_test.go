@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestATurnOutlivesACrashAndASessionAReboot(t *testing.T) {
@@ -17,18 +17,18 @@ func TestATurnOutlivesACrashAndASessionAReboot(t *testing.T) {
 		pane := h.Open(agent)
 		h.Run("send", pane, "[slow 8] persimmon")
 		h.AwaitText(pane, "word2")
-		pid := *h.Await(pane, wire.StateWorking).PID
+		pid := *h.Await(pane, api.StateWorking).PID
 
 		h.CrashServer()
 
-		if got := h.Run("result", pane, "--wait"); !strings.HasSuffix(got, "slow done") || *h.Await(pane, wire.StateDone).PID != pid {
+		if got := h.Run("result", pane, "--wait"); !strings.HasSuffix(got, "slow done") || *h.Await(pane, api.StateDone).PID != pid {
 			t.Errorf("the turn ended with %q in %+v", got, h.Pane(pane))
 		}
 		h.AwaitText(pane, "slow done")
 
 		h.Reboot()
 
-		h.Await(pane, wire.StateSuspended)
+		h.Await(pane, api.StateSuspended)
 		if got := h.Run("send", pane, "[recall]", "--wait"); got != "first prompt: [slow 8] persimmon" {
 			t.Errorf("after the reboot it recalls %q", got)
 		}

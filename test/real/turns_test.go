@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // modelGot reports whether a request to the model held text.
@@ -131,7 +131,7 @@ func TestEveryKindOfAnswer(t *testing.T) {
 		h.Run("send", pane, "[slow 2] [run echo again]")
 		h.Run("wait", pane, "--for", "working")
 		h.Run("keys", pane, "--literal", "my draft")
-		h.Await(pane, wire.StateQuestion)
+		h.Await(pane, api.StateQuestion)
 		h.Run("answer", pane, "allow")
 		h.Run("result", pane, "--wait")
 		h.AwaitText(pane, "my draft")
@@ -142,7 +142,7 @@ func TestBlockingQuestionInANarrowPane(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t)
 	pane := h.Run("new", "codex", "--model", "gpt-5.5", "--size", "40x20")
-	h.Await(pane, wire.StateQuestion) // it offers a newer model
+	h.Await(pane, api.StateQuestion) // it offers a newer model
 	h.Run("answer", pane, "2")
 	h.Run("send", pane, "/plan", "--command", "--wait")
 	for _, c := range [][2]string{{"2", "Blue"}, {"--text=green", "green"}} {
@@ -160,7 +160,7 @@ func TestTrustAcceptsNoOtherDialog(t *testing.T) {
 	h.Write(".mcp.json", `{"mcpServers": {"db": {"command": "true"}}}`)
 	pane := h.Run("new", "claude", "--trust", "--prompt", "hello")
 	h.Fails(3, "MCP server", "wait", pane)
-	if got := h.Pane(pane); got.HeldBy != wire.HeldByQuestion || modelGot(h, "hello") {
+	if got := h.Pane(pane); got.HeldBy != api.HeldByQuestion || modelGot(h, "hello") {
 		t.Errorf("the prompt was not held: %+v", got)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // heardOnce checks a recording of one turn.
@@ -34,7 +34,7 @@ func TestInstalledHooksArriveOnceWithOrWithoutTheWiring(t *testing.T) {
 			var pane string
 			if agent == "codebuddy" { // only its headless build can be installed
 				pane = h.Run(append(append([]string{"new"}, flags...), "--", "-p", "[say one]")...)
-				h.Await(pane, wire.StateExited)
+				h.Await(pane, api.StateExited)
 			} else {
 				pane = h.Open(flags...)
 				h.Run("send", pane, "[say one]", "--wait")

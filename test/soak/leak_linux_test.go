@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // usage is what the server and the keeper hold.
@@ -15,7 +15,7 @@ type usage struct{ Goroutines, Descriptors, HeapKB, ResidentKB int }
 
 func measure(t *testing.T, h *testkit.Home) usage {
 	server, keeper := h.Server()
-	status, err := testkit.Call(h, wire.Usage, wire.Nothing{})
+	status, err := testkit.Call(h, api.Usage, api.Nothing{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,16 +30,16 @@ func measure(t *testing.T, h *testkit.Home) usage {
 	return u
 }
 
-func open(t *testing.T, h *testkit.Home, spec wire.Spec) string {
+func open(t *testing.T, h *testkit.Home, spec api.Spec) string {
 	spec.Env, spec.Cwd = h.Env, h.Project
-	opened, err := testkit.Call(h, wire.Open, spec)
+	opened, err := testkit.Call(h, api.Open, spec)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return opened.Pane.ID
 }
 
-var talker = wire.Spec{Command: []string{"sh", "-c", "seq 100; exec cat"}}
+var talker = api.Spec{Command: []string{"sh", "-c", "seq 100; exec cat"}}
 
 func TestPanesAndAttachesLeaveNothingBehind(t *testing.T) {
 	h := testkit.New(t)
@@ -47,11 +47,11 @@ func TestPanesAndAttachesLeaveNothingBehind(t *testing.T) {
 	cycle := func(i int) {
 		spec := talker
 		if i%4 == 0 {
-			spec = wire.Spec{Agent: "claude"}
+			spec = api.Spec{Agent: "claude"}
 		}
 		pane := open(t, h, spec)
-		h.Await(pane, wire.StateIdle)
-		if _, err := testkit.Call(h, wire.Close, wire.CloseParams{Pane: pane}); err != nil {
+		h.Await(pane, api.StateIdle)
+		if _, err := testkit.Call(h, api.Close, api.CloseParams{Pane: pane}); err != nil {
 			t.Fatal(err)
 		}
 		term := h.Attach()

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/proc"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 func TestAKillWhilePanesOpenRestartAndCloseLeavesNoStray(t *testing.T) {
@@ -21,9 +21,9 @@ func TestAKillWhilePanesOpenRestartAndCloseLeavesNoStray(t *testing.T) {
 		go func() {
 			defer close(busy)
 			for server.Alive() { // any of these calls may meet the kill
-				opened, _ := testkit.Call(h, wire.Open, wire.Spec{Command: command, Env: h.Env, Ephemeral: true})
-				_, _ = testkit.Call(h, wire.Restart, wire.RestartParams{Pane: opened.Pane.ID})
-				_, _ = testkit.Call(h, wire.Close, wire.CloseParams{Pane: opened.Pane.ID})
+				opened, _ := testkit.Call(h, api.Open, api.Spec{Command: command, Env: h.Env, Ephemeral: true})
+				_, _ = testkit.Call(h, api.Restart, api.RestartParams{Pane: opened.Pane.ID})
+				_, _ = testkit.Call(h, api.Close, api.CloseParams{Pane: opened.Pane.ID})
 			}
 		}()
 		time.Sleep(time.Duration(random.IntN(40_000)) * time.Microsecond) // the random moment
@@ -34,12 +34,12 @@ func TestAKillWhilePanesOpenRestartAndCloseLeavesNoStray(t *testing.T) {
 		h.Eventually("every process should be a pane's", func() bool {
 			panes := h.Panes()
 			return !slices.ContainsFunc(h.Processes(), func(id proc.ID) bool {
-				owns := func(p wire.Pane) bool { return p.PID != nil && *p.PID == id.PID }
+				owns := func(p api.Pane) bool { return p.PID != nil && *p.PID == id.PID }
 				return slices.Equal(proc.Args(id.PID), command) && !slices.ContainsFunc(panes, owns)
 			})
 		})
 		for _, p := range h.Panes() {
-			if p.Name == "recovered" || p.State == wire.StateStarting {
+			if p.Name == "recovered" || p.State == api.StateStarting {
 				t.Errorf("a kill left %+v", p)
 			}
 			h.Run("close", p.ID)

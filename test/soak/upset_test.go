@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // counter prints numbered lines until the file stop exists, then how many it printed.
@@ -41,7 +41,7 @@ func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossles
 		for _, pane := range workers {
 			if h.Pane(pane).Queued < 2 {
 				prompt := fmt.Sprintf("[slow 0.05] prompt-%s-%d-end", pane, round)
-				if _, err := testkit.Call(h, wire.Send, wire.SendParams{Pane: pane, Text: prompt}); err != nil {
+				if _, err := testkit.Call(h, api.Send, api.SendParams{Pane: pane, Text: prompt}); err != nil {
 					t.Fatal(err)
 				}
 				sent[pane] = append(sent[pane], prompt)
@@ -85,10 +85,10 @@ func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossles
 func release(h *testkit.Home, pane string) {
 	switch h.Pane(pane).HeldBy {
 	case "":
-	case wire.HeldByDraft:
-		_, _ = testkit.Call(h, wire.Keys, wire.KeysParams{Pane: pane, Keys: []string{"C-u"}})
+	case api.HeldByDraft:
+		_, _ = testkit.Call(h, api.Keys, api.KeysParams{Pane: pane, Keys: []string{"C-u"}})
 	default:
-		_, _ = testkit.Call(h, wire.Queue, wire.QueueParams{Pane: pane, Action: wire.QueueResume})
+		_, _ = testkit.Call(h, api.Queue, api.QueueParams{Pane: pane, Action: api.QueueResume})
 	}
 }
 
@@ -97,7 +97,7 @@ func checkPrompts(t *testing.T, h *testkit.Home, pane string, sent []string) (un
 	h.Eventually(pane+" should empty its queue", func() bool {
 		release(h, pane)
 		p := h.Pane(pane)
-		return p.Queued == 0 && p.State != wire.StateWorking
+		return p.Queued == 0 && p.State != api.StateWorking
 	})
 	if _, err := os.Stat(string(h.Pane(pane).Transcript)); err != nil {
 		return len(sent)

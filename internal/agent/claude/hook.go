@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // HookEvents names the hooks that ReadHook understands.
@@ -29,9 +29,9 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 		h.Failure = agent.NewFailure(cmp.Or(p.Get("last_assistant_message").Str, cause))
 		switch cause {
 		case "authentication_failed":
-			h.Failure.Kind = wire.FailureAuth
+			h.Failure.Kind = api.FailureAuth
 		case "rate_limit":
-			h.Failure.Kind = wire.FailureRateLimit
+			h.Failure.Kind = api.FailureRateLimit
 		}
 	}
 	return h, err

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const noticeIndent = 12 // rows indented further are notices at the right edge
@@ -76,25 +76,25 @@ func foldedDialog(above agent.Screen) *agent.Dialog {
 func finish(d *agent.Dialog) *agent.Dialog {
 	switch {
 	case d.Offers("Submit answers"):
-		d.Finish(wire.KindQuestion).Choices[0].Submit = true
+		d.Finish(api.KindQuestion).Choices[0].Submit = true
 		return d
 	case strings.HasPrefix(d.Text, "Ask ") || d.Offers("Type something"):
-		return markFreeText(d.Finish(wire.KindQuestion))
+		return markFreeText(d.Finish(api.KindQuestion))
 	case d.Says("do you want to proceed", "do you want to create", "do you want to make", "do you want to overwrite", "do you want to allow", "exit plan mode?", "would you like to proceed"):
-		return d.Finish(wire.KindPermission)
+		return d.Finish(api.KindPermission)
 	case d.Offers("Yes, I trust this folder") || strings.HasPrefix(d.Text, "Do you trust the files"):
-		return d.Finish(wire.KindTrust)
+		return d.Finish(api.KindTrust)
 	case d.Says("use this api key", "select login method", "paste code here"):
-		return d.Finish(wire.KindAuth)
+		return d.Finish(api.KindAuth)
 	}
-	return d.Finish(wire.KindDialog)
+	return d.Finish(api.KindDialog)
 }
 
 // markFreeText marks the last answer, whose label becomes whatever is typed.
 func markFreeText(d *agent.Dialog) *agent.Dialog {
 	for i := len(d.Choices) - 1; i > 0; i-- {
 		if c := &d.Choices[i]; !c.Submit && c.Label != "Chat about this" {
-			c.Effect = wire.EffectText
+			c.Effect = api.EffectText
 			break
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const freshTitle = "Claude Code"
@@ -20,12 +20,12 @@ func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
 	r.Whole, r.Firm = true, true
 	jobs := agent.Count(stillRunning().FindStringSubmatch(s.Message))
 	switch {
-	case r.State == wire.StateWorking && jobs > 0: // how a turn that started a shell ends
-		r.State, r.Jobs, r.Whole = wire.StateDone, jobs, false
-	case r.Kind == wire.KindAuth:
-		r = agent.Report{State: wire.StateError, Failure: &wire.Failure{Kind: wire.FailureAuth, Text: s.Message}, Whole: true}
-	case r.State == wire.StateQuestion && s.Message == "trust this folder":
-		r.Kind = wire.KindTrust
+	case r.State == api.StateWorking && jobs > 0: // how a turn that started a shell ends
+		r.State, r.Jobs, r.Whole = api.StateDone, jobs, false
+	case r.Kind == api.KindAuth:
+		r = agent.Report{State: api.StateError, Failure: &api.Failure{Kind: api.FailureAuth, Text: s.Message}, Whole: true}
+	case r.State == api.StateQuestion && s.Message == "trust this folder":
+		r.Kind = api.KindTrust
 	}
 	return r, true
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const terracotta dialect.Ink = "38;2;215;119;87"

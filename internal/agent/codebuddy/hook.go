@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // HookEvents names the hooks that ReadHook understands.
@@ -29,7 +29,7 @@ func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
 	case agent.HookWaiting:
 		_, h.Tool.Name, _ = strings.Cut(h.Text, "permission to use ")
 		if h.Tool.Name == "AskUserQuestion" { // its own hooks follow the answer
-			h.Asks = []agent.Ask{{Kind: wire.KindQuestion}}
+			h.Asks = []agent.Ask{{Kind: api.KindQuestion}}
 		}
 	}
 	if h.Verdict = h.Name == "FinalStop"; h.Verdict {

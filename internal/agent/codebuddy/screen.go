@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // These rules come from the makers' source and from others' descriptions: the
@@ -52,19 +52,19 @@ func waiting(entry agent.Screen) bool {
 func finish(d *agent.Dialog) *agent.Dialog {
 	switch {
 	case d.Says("do you want to", "are you sure you want to do this") && d.Offers("Yes"):
-		return d.Finish(wire.KindPermission)
+		return d.Finish(api.KindPermission)
 	case d.Says("do you trust the files in this folder") && d.Offers("Trust"):
-		return d.Finish(wire.KindTrust)
+		return d.Finish(api.KindTrust)
 	case d.Says("select login method"):
-		return d.Finish(wire.KindAuth)
+		return d.Finish(api.KindAuth)
 	case d.Offers("Type something") || d.Offers("Other"):
-		d.Finish(wire.KindQuestion)
+		d.Finish(api.KindQuestion)
 		for i, c := range d.Choices {
 			if strings.HasPrefix(c.Label, "Type something") || c.Label == "Other" {
-				d.Choices[i].Effect = wire.EffectText
+				d.Choices[i].Effect = api.EffectText
 			}
 		}
 		return d
 	}
-	return d.Finish(wire.KindDialog)
+	return d.Finish(api.KindDialog)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // HookEvents names the hooks that ReadHook understands.

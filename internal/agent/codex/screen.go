@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 var (
@@ -32,7 +32,7 @@ func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
 	sight.Loading = waiting || !strings.ContainsAny(footer.Prose(), "·%") // the status line comes with the session
 	above = above[:above.Last(func(r agent.Row) bool { return !r.Blank() && !r.Rule() })+1]
 	if foldedHint().MatchString(above.Paragraph().Prose()) {
-		sight.Dialog = &agent.Dialog{Kind: wire.KindQuestion, Highlighted: -1, Folded: true}
+		sight.Dialog = &agent.Dialog{Kind: api.KindQuestion, Highlighted: -1, Folded: true}
 	}
 	if jobs := above.Paragraph(); terminalCount().MatchString(jobs.Prose()) {
 		sight.Jobs = agent.Count(terminalCount().FindStringSubmatch(jobs.Prose()))
@@ -101,21 +101,21 @@ func readDialog(s agent.Screen) *agent.Dialog {
 	d := s.Dialog()
 	switch {
 	case strings.Contains(s.Paragraph().Prose(), "submit"):
-		return markFreeText(d.Finish(wire.KindQuestion))
+		return markFreeText(d.Finish(api.KindQuestion))
 	case d.Says("would you like to", "implement this plan?") || d.Offers("Yes, proceed"):
-		return d.Finish(wire.KindPermission)
+		return d.Finish(api.KindPermission)
 	case d.Offers("Trust and continue") && !d.Says("hooks need review"):
-		return d.Finish(wire.KindTrust)
+		return d.Finish(api.KindTrust)
 	case d.Offers("Sign in with"):
-		return d.Finish(wire.KindAuth)
+		return d.Finish(api.KindAuth)
 	}
-	return d.Finish(wire.KindDialog)
+	return d.Finish(api.KindDialog)
 }
 
 func markFreeText(d *agent.Dialog) *agent.Dialog {
 	free := func(c agent.Choice) bool { return c.Label == "Other" || strings.HasPrefix(c.Label, "None of the") }
 	if i := slices.IndexFunc(d.Choices, free); i >= 0 {
-		d.Choices[i].Effect = wire.EffectText
+		d.Choices[i].Effect = api.EffectText
 	}
 	return d
 }

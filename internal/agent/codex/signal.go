@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // ReadReport reads a status sequence. Start-up dialogs have ids of their own.
@@ -14,10 +14,10 @@ func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
 	if !ok || s.ID != "" && !startup || s.App != "codex" && s.State != "clear" {
 		return agent.Report{}, false
 	}
-	if startup && r.State == wire.StateQuestion {
-		r.Kind = wire.KindDialog
+	if startup && r.State == api.StateQuestion {
+		r.Kind = api.KindDialog
 		if dialog == "trust" {
-			r.Kind = wire.KindTrust
+			r.Kind = api.KindTrust
 		}
 	}
 	return r, true

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const sky dialect.Ink = "38;5;68"

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
 // TranscriptStore implements [agent.Transcripts].

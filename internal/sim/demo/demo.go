@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sim"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 // kept is all that the demo takes of the environment: what describes the person and the terminal.
@@ -45,18 +45,18 @@ func Enter(dir string) error {
 	for _, p := range projects() {
 		err = errors.Join(err, p.create(filepath.Join(dir, p.name)))
 	}
-	if err = errors.Join(err, writePast(dir), os.Chdir(filepath.Join(dir, api))); err != nil {
+	if err = errors.Join(err, writePast(dir), os.Chdir(filepath.Join(dir, apiProject))); err != nil {
 		return fmt.Errorf("cannot set up the demo in %s: %w", dir, err)
 	}
 	return nil
 }
 
 // Panes returns the panes to open in the home dir, on a terminal of the given size.
-func Panes(dir string, cols, rows int) []wire.Spec {
+func Panes(dir string, cols, rows int) []api.Spec {
 	const pairCols, stackRows = 120, 36 // the least that shows two panes side by side, and one above another
-	var specs []wire.Spec
+	var specs []api.Spec
 	for i, job := range today() {
-		specs = append(specs, wire.Spec{
+		specs = append(specs, api.Spec{
 			Agent: agents.Names()[i%len(agents.All())], Name: job.pane, Cwd: filepath.Join(dir, job.project), Prompt: job.prompt,
 			NewTab: i > 0 && cols < pairCols || i > 1 && rows < stackRows,
 			Owner:  os.Getpid(), // even a demo that is killed leaves no agent behind

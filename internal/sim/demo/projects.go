@@ -2,8 +2,8 @@ package demo
 
 // The projects' folders.
 const (
-	api = "api"
-	web = "web"
+	apiProject = "api"
+	web        = "web"
 )
 
 type project struct {
@@ -13,7 +13,7 @@ type project struct {
 
 func projects() []project {
 	return []project{
-		{api, "main", map[string]string{"src/session.js": session, "src/upload.js": upload, "scripts/test": testScript}},
+		{apiProject, "main", map[string]string{"src/session.js": session, "src/upload.js": upload, "scripts/test": testScript}},
 		{web, "feat/nav", map[string]string{"src/nav.html": nav, "scripts/test": testScript}},
 	}
 }

@@ -36,7 +36,7 @@ func Playbook(prompt string) (topic string, steps []script.Step) {
 
 func today() []job {
 	return []job{{
-		pane: "fix-login", project: api, topic: "Fix instant logout",
+		pane: "fix-login", project: apiProject, topic: "Fix instant logout",
 		prompt: "Users are logged out right after they sign in. Find out why and fix it.",
 		steps: []script.Step{
 			think("0.6"), say("I'll start with how a session's age is checked."),
@@ -48,7 +48,7 @@ func today() []job {
 			say("Fixed. Sessions now last their full hour, and the auth tests pass."),
 		},
 	}, {
-		pane: "retries", project: api, topic: "Retry failed uploads",
+		pane: "retries", project: apiProject, topic: "Retry failed uploads",
 		prompt: "Uploads fail when the store hiccups. Add retries with backoff.",
 		steps: []script.Step{
 			think("1.5"), say("upload() calls the store once and gives up. I'll add a helper that retries server errors only."),
@@ -74,17 +74,17 @@ func earlier() []job {
 		return job{project: project, age: age, topic: topic, prompt: prompt, steps: []script.Step{look(command), say(answer)}}
 	}
 	return []job{
-		past(api, 3*time.Hour, "Rate limit the search endpoint", "Add a rate limit to search: 60 requests a minute for each key.",
+		past(apiProject, 3*time.Hour, "Rate limit the search endpoint", "Add a rate limit to search: 60 requests a minute for each key.",
 			"./scripts/test search", "Search now uses a **token bucket** for each key.\n\n- 60 requests a minute, in bursts of up to 10\n- past that, `429` with `Retry-After`"),
 		past(web, day, "Dark mode flashes white", "The page flashes white before dark mode loads. Stop that.",
 			"grep -rn theme src", "The theme was set after the first paint. It now comes from `prefers-color-scheme` in the stylesheet, so there is no flash."),
-		past(api, 2*day, "Flaky webhook test", "Why does the webhook test fail one run in ten?",
+		past(apiProject, 2*day, "Flaky webhook test", "Why does the webhook test fail one run in ten?",
 			"./scripts/test webhook", "It slept for 50 ms and hoped. It now waits for the delivery itself:\n\n```js\nawait once(receiver, 'delivered')\n```"),
-		past(api, 6*day, "Postgres migration plan", "Plan the migration from SQLite to Postgres, with no downtime.",
+		past(apiProject, 6*day, "Postgres migration plan", "Plan the migration from SQLite to Postgres, with no downtime.",
 			"ls src", "## Migration plan\n\n1. Write to both databases.\n2. Copy old rows in batches.\n3. Compare reads for a day.\n4. Switch reads, then drop SQLite."),
 		past(web, 8*day, "Shrink the bundle", "The bundle is 900 kB. What can go?",
 			"ls src", "Most of it was a date library with every locale. `Intl.DateTimeFormat` does the same job, and the bundle is now 310 kB."),
-		past(api, 13*day, "Paginate the file list", "Listing files times out for big accounts. Paginate it.",
+		past(apiProject, 13*day, "Paginate the file list", "Listing files times out for big accounts. Paginate it.",
 			"./scripts/test files", "The list now takes a `cursor` and returns 100 files at a time, in a stable order."),
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/plain"
 	"github.com/hailmux/hailmux/internal/sim/script"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // Ink is the parameters of an SGR sequence. All are legible on dark and light.

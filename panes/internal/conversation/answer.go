@@ -5,10 +5,10 @@ import (
 	"log/slog"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
-func (c *Conversation) answer(ctx context.Context, p wire.AnswerParams) (none wire.Nothing, err error) {
+func (c *Conversation) answer(ctx context.Context, p api.AnswerParams) (none api.Nothing, err error) {
 	if err := checkAnswer(p); err != nil {
 		return none, err
 	}
@@ -16,7 +16,7 @@ func (c *Conversation) answer(ctx context.Context, p wire.AnswerParams) (none wi
 	t, q := c.agent(), c.Status().Question
 	switch {
 	case t == nil || q == nil:
-		return none, wire.Errorf(wire.CodeNoQuestion, "%[1]s has no open question; wait for one with `hailmux wait %[1]s --for question`", c.cfg.Pane)
+		return none, api.Errorf(api.CodeNoQuestion, "%[1]s has no open question; wait for one with `hailmux wait %[1]s --for question`", c.cfg.Pane)
 	case p.Question != "" && p.Question != q.ID:
 		return none, errQuestionGone(p.Question)
 	}
@@ -32,11 +32,11 @@ func (c *Conversation) answer(ctx context.Context, p wire.AnswerParams) (none wi
 }
 
 func errQuestionGone(id string) error {
-	return wire.Errorf(wire.CodeNoQuestion, "question %s was answered or replaced, so this answer was not given; see `hailmux ls`", id)
+	return api.Errorf(api.CodeNoQuestion, "question %s was answered or replaced, so this answer was not given; see `hailmux ls`", id)
 }
 
 // answer gives one answer, with the keyboard held.
-func (t *typist) answer(q *wire.Question, p wire.AnswerParams) error {
+func (t *typist) answer(q *api.Question, p api.AnswerParams) error {
 	d := t.dialog(q)
 	if err := d.open(); err != nil {
 		return err
@@ -67,7 +67,7 @@ func (t *typist) followUp(text string) (err error) {
 	t.c.update(func() {
 		l := &t.c.Ledger
 		var next *turn
-		if next, err = l.enqueue(wire.SendParams{Text: text}); err == nil {
+		if next, err = l.enqueue(api.SendParams{Text: text}); err == nil {
 			l.dequeue(next)
 			l.Queue = slices.Insert(l.Queue, 0, next)
 		}
@@ -76,8 +76,8 @@ func (t *typist) followUp(text string) (err error) {
 }
 
 // handIn submits a form whose last question was just answered, if the agent shows it for review.
-func (t *typist) handIn(answered *wire.Question) error {
-	if answered.Kind != wire.KindQuestion {
+func (t *typist) handIn(answered *api.Question) error {
+	if answered.Kind != api.KindQuestion {
 		return nil
 	}
 	now := t.look()
@@ -92,13 +92,13 @@ func (t *typist) handIn(answered *wire.Question) error {
 }
 
 func (t *typist) acceptTrust() {
-	var q *wire.Question
+	var q *api.Question
 	t.c.locked(func() { q = t.trust })
 	if q == nil {
 		return
 	}
-	err := t.answer(q, wire.AnswerParams{Effect: wire.EffectAllow})
-	if err != nil && wire.CodeOf(err) != wire.CodeNoQuestion && t.ctx.Err() == nil {
+	err := t.answer(q, api.AnswerParams{Effect: api.EffectAllow})
+	if err != nil && api.CodeOf(err) != api.CodeNoQuestion && t.ctx.Err() == nil {
 		slog.Warn("the folder-trust dialog is left to a person", "pane", t.c.cfg.Pane, "cause", err)
 		status := t.observer.Status()
 		t.c.update(func() { t.c.Trusting = false; t.c.track(t, status, nil) })

@@ -7,20 +7,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Register handles the calls on prompts, turns and questions. find resolves a pane's id or name.
-func Register(mux *wire.Mux, find func(pane string) (*Conversation, error)) {
-	route(mux, find, wire.Send, func(p wire.SendParams) string { return p.Pane }, (*Conversation).Send)
-	route(mux, find, wire.Result, func(p wire.ResultParams) string { return p.Pane }, (*Conversation).result)
-	route(mux, find, wire.Queue, func(p wire.QueueParams) string { return p.Pane }, (*Conversation).queue)
-	route(mux, find, wire.Wait, func(p wire.WaitParams) string { return p.Pane }, (*Conversation).wait)
-	route(mux, find, wire.Answer, func(p wire.AnswerParams) string { return p.Pane }, (*Conversation).answer)
-	route(mux, find, wire.Interrupt, func(p wire.PaneRef) string { return p.Pane }, (*Conversation).interrupt)
+func Register(mux *api.Mux, find func(pane string) (*Conversation, error)) {
+	route(mux, find, api.Send, func(p api.SendParams) string { return p.Pane }, (*Conversation).Send)
+	route(mux, find, api.Result, func(p api.ResultParams) string { return p.Pane }, (*Conversation).result)
+	route(mux, find, api.Queue, func(p api.QueueParams) string { return p.Pane }, (*Conversation).queue)
+	route(mux, find, api.Wait, func(p api.WaitParams) string { return p.Pane }, (*Conversation).wait)
+	route(mux, find, api.Answer, func(p api.AnswerParams) string { return p.Pane }, (*Conversation).answer)
+	route(mux, find, api.Interrupt, func(p api.PaneRef) string { return p.Pane }, (*Conversation).interrupt)
 }
 
-func route[P, R any](mux *wire.Mux, find func(string) (*Conversation, error), method wire.Method[P, R],
+func route[P, R any](mux *api.Mux, find func(string) (*Conversation, error), method api.Method[P, R],
 	pane func(P) string, call func(*Conversation, context.Context, P) (R, error),
 ) {
 	method.Handle(mux, func(ctx context.Context, params P) (R, error) {
@@ -34,7 +34,7 @@ func route[P, R any](mux *wire.Mux, find func(string) (*Conversation, error), me
 
 // Send queues a prompt, and returns once it is saved. With no agent in the
 // pane, it pastes the text and presses Enter.
-func (c *Conversation) Send(ctx context.Context, p wire.SendParams) (sent wire.Turn, err error) {
+func (c *Conversation) Send(ctx context.Context, p api.SendParams) (sent api.Turn, err error) {
 	if err := CheckPrompt(p.Text); err != nil {
 		return sent, err
 	}
@@ -67,37 +67,37 @@ func (c *Conversation) Send(ctx context.Context, p wire.SendParams) (sent wire.T
 
 // wake starts a suspended pane, where a prompt would wait for ever.
 func (c *Conversation) wake(ctx context.Context) error {
-	if c.Status().State != wire.StateSuspended {
+	if c.Status().State != api.StateSuspended {
 		return nil
 	}
 	return c.cfg.Wake(ctx)
 }
 
 // accept enters a prompt in the ledger. If no agent runs, it returns the terminal to type it into.
-func (c *Conversation) accept(p wire.SendParams) (*turn, *engine.Terminal, error) {
+func (c *Conversation) accept(p api.SendParams) (*turn, *engine.Terminal, error) {
 	state := c.saved.Status.State
 	switch {
 	case c.gone != nil:
 		return nil, nil, c.gone
-	case state == wire.StateExited:
-		return nil, nil, wire.Errorf(wire.CodeRefused, "%[1]s has exited; start it again with `hailmux restart %[1]s`", c.cfg.Pane)
+	case state == api.StateExited:
+		return nil, nil, api.Errorf(api.CodeRefused, "%[1]s has exited; start it again with `hailmux restart %[1]s`", c.cfg.Pane)
 	case c.typist != nil && c.typist.keys.MaxPrompt > 0 && utf8.RuneCountInString(p.Text) > c.typist.keys.MaxPrompt:
-		return nil, nil, wire.Errorf(wire.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", c.typist.adapter.Label(), c.typist.keys.MaxPrompt)
+		return nil, nil, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", c.typist.adapter.Label(), c.typist.keys.MaxPrompt)
 	}
 	t, err := c.Ledger.enqueue(p)
-	if err != nil || c.typist != nil || state != wire.StateIdle {
+	if err != nil || c.typist != nil || state != api.StateIdle {
 		return t, nil, err
 	}
-	c.Ledger.end(t, wire.TurnDone, time.Now())
+	c.Ledger.end(t, api.TurnDone, time.Now())
 	c.Ledger.events = nil // nothing tells when a shell's work starts or ends
 	return t, c.terminal, nil
 }
 
 // report is a turn as callers see it.
-func (c *Conversation) report(t *turn) wire.Turn {
+func (c *Conversation) report(t *turn) api.Turn {
 	report := t.Turn
 	if !t.State.Ended() {
-		report.HeldBy, report.SessionID = c.holding(t), wire.NullString(c.saved.Status.Session)
+		report.HeldBy, report.SessionID = c.holding(t), api.NullString(c.saved.Status.Session)
 		if t.HeldBy == "" { // else no answer would let it go
 			report.Question = c.saved.Status.Question
 		}
@@ -105,7 +105,7 @@ func (c *Conversation) report(t *turn) wire.Turn {
 	return report
 }
 
-func (c *Conversation) result(ctx context.Context, p wire.ResultParams) (report wire.Turn, err error) {
+func (c *Conversation) result(ctx context.Context, p api.ResultParams) (report api.Turn, err error) {
 	var t *turn
 	c.locked(func() {
 		if t = c.Ledger.latest(); p.Turn != "" {
@@ -114,22 +114,22 @@ func (c *Conversation) result(ctx context.Context, p wire.ResultParams) (report 
 	})
 	switch {
 	case t == nil && p.Turn == "":
-		return report, wire.Errorf(wire.CodeNotFound, "%s has had no turn yet; start one with `hailmux send`", c.cfg.Pane)
+		return report, api.Errorf(api.CodeNotFound, "%s has had no turn yet; start one with `hailmux send`", c.cfg.Pane)
 	case t == nil:
-		return report, wire.Errorf(wire.CodeNotFound, "%s has no turn %q; it keeps its last %d, and `hailmux history show` has the rest", c.cfg.Pane, p.Turn, keptTurns)
+		return report, api.Errorf(api.CodeNotFound, "%s has no turn %q; it keeps its last %d, and `hailmux history show` has the rest", c.cfg.Pane, p.Turn, keptTurns)
 	}
 	err = c.await(ctx, func() bool {
 		report = c.report(t)
-		stuck := t.HeldBy != "" || report.HeldBy == wire.HeldByExit || report.Question != nil && !p.PastQuestions
+		stuck := t.HeldBy != "" || report.HeldBy == api.HeldByExit || report.Question != nil && !p.PastQuestions
 		return !t.collecting && (!p.Wait || t.State.Ended() || stuck)
 	})
 	return report, err
 }
 
-func (c *Conversation) queue(ctx context.Context, p wire.QueueParams) ([]wire.Turn, error) {
+func (c *Conversation) queue(ctx context.Context, p api.QueueParams) ([]api.Turn, error) {
 	switch p.Action {
 	case "":
-	case wire.QueueResume:
+	case api.QueueResume:
 		var waiting bool
 		if c.locked(func() { waiting = len(c.Ledger.Queue) > 0 }); waiting {
 			if err := c.wake(ctx); err != nil {
@@ -137,13 +137,13 @@ func (c *Conversation) queue(ctx context.Context, p wire.QueueParams) ([]wire.Tu
 			}
 		}
 		c.update(func() { c.Ledger.hold("") })
-	case wire.QueueClear:
+	case api.QueueClear:
 		c.update(c.Ledger.cancelQueue)
 		c.persist()
 	default:
-		return nil, wire.Errorf(wire.CodeUsage, "a queue takes resume or clear, not %q", p.Action)
+		return nil, api.Errorf(api.CodeUsage, "a queue takes resume or clear, not %q", p.Action)
 	}
-	turns := []wire.Turn{}
+	turns := []api.Turn{}
 	c.locked(func() {
 		for _, t := range c.Ledger.Queue {
 			turns = append(turns, c.report(t))
@@ -152,17 +152,17 @@ func (c *Conversation) queue(ctx context.Context, p wire.QueueParams) ([]wire.Tu
 	return turns, nil
 }
 
-func (c *Conversation) wait(ctx context.Context, p wire.WaitParams) (waited wire.Waited, err error) {
+func (c *Conversation) wait(ctx context.Context, p api.WaitParams) (waited api.Waited, err error) {
 	err = c.await(ctx, func() bool {
 		status := c.saved.Status
-		waited = wire.Waited{State: status.State, HeldBy: c.heldBy(), Question: status.Question, Error: status.Failure}
+		waited = api.Waited{State: status.State, HeldBy: c.heldBy(), Question: status.Question, Error: status.Failure}
 		named := len(p.For) == 0 || slices.Contains(p.For, status.State)
 		switch status.State {
-		case wire.StateExited:
+		case api.StateExited:
 			return true
-		case wire.StateStarting, wire.StateWorking:
+		case api.StateStarting, api.StateWorking:
 			return slices.Contains(p.For, status.State)
-		case wire.StateIdle, wire.StateDone, wire.StateError:
+		case api.StateIdle, api.StateDone, api.StateError:
 			// With a prompt on its way, this state belongs to the turn before.
 			return named && c.Ledger.Running == nil && (c.Ledger.next() == nil || waited.HeldBy != "" && len(p.For) == 0)
 		}

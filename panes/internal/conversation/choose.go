@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // maxFreeAnswer keeps an answer under the size at which agents fold a paste away.
@@ -22,10 +22,10 @@ type plan struct {
 	followUp string // a prompt to send after a denial
 }
 
-func checkAnswer(p wire.AnswerParams) error {
+func checkAnswer(p api.AnswerParams) error {
 	var problem string
 	switch {
-	case p.Effect != "" && p.Effect != wire.EffectAllow && p.Effect != wire.EffectDeny:
+	case p.Effect != "" && p.Effect != api.EffectAllow && p.Effect != api.EffectDeny:
 		problem = fmt.Sprintf("an answer's effect is allow or deny, not %q", p.Effect)
 	case p.Effect != "" && len(p.Options) > 0:
 		problem = "give an effect or options, not both"
@@ -36,17 +36,17 @@ func checkAnswer(p wire.AnswerParams) error {
 	default:
 		return nil
 	}
-	return wire.Errorf(wire.CodeUsage, "%s", problem)
+	return api.Errorf(api.CodeUsage, "%s", problem)
 }
 
 // choose finds an answer's rows in the dialog by what they say, never by where they stood in q.
-func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error) {
+func choose(q *api.Question, d *agent.Dialog, p api.AnswerParams) (plan, error) {
 	var text string
 	if !blank(p.Text) {
 		text = strings.TrimSpace(clean(p.Text))
 	}
-	textRow := rowWith(d, wire.EffectText)
-	if p.Effect == wire.EffectDeny && q.Kind == wire.KindQuestion && rowWith(d, wire.EffectDeny) < 0 {
+	textRow := rowWith(d, api.EffectText)
+	if p.Effect == api.EffectDeny && q.Kind == api.KindQuestion && rowWith(d, api.EffectDeny) < 0 {
 		return plan{cancel: true, followUp: text}, nil
 	}
 	rows, err := chosenRows(q, d, p)
@@ -55,13 +55,13 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 	}
 	var answer plan
 	switch {
-	case len(rows) == 1 && d.Choices[rows[0]].Effect == wire.EffectDeny:
+	case len(rows) == 1 && d.Choices[rows[0]].Effect == api.EffectDeny:
 		answer.followUp = text
 	case text == "" && slices.Contains(rows, textRow):
-		return plan{}, wire.Errorf(wire.CodeUsage, "that option takes a free answer; give it with --text")
+		return plan{}, api.Errorf(api.CodeUsage, "that option takes a free answer; give it with --text")
 	case text == "":
 	case textRow < 0 || !d.Multi && len(rows) > 0 && rows[0] != textRow:
-		return plan{}, wire.Errorf(wire.CodeUsage, "that answer takes no text; --text goes with deny, or with a question that has a free answer")
+		return plan{}, api.Errorf(api.CodeUsage, "that answer takes no text; --text goes with deny, or with a question that has a free answer")
 	default:
 		answer.text, answer.textRow = text, textRow
 		rows = append(rows, textRow)
@@ -70,7 +70,7 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 		answer.toggles, answer.row = toggles(d, rows), slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Submit })
 	}
 	if answer.row < 0 {
-		return plan{}, wire.Errorf(wire.CodeRefused, "the dialog does not show how to submit it; answer it in its pane")
+		return plan{}, api.Errorf(api.CodeRefused, "the dialog does not show how to submit it; answer it in its pane")
 	}
 	return answer, nil
 }
@@ -78,56 +78,56 @@ func choose(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) (plan, error
 // toggles returns the rows to tick or untick so that just these are chosen. A free answer ticks itself.
 func toggles(d *agent.Dialog, chosen []int) (rows []int) {
 	for row, choice := range d.Choices {
-		if !choice.Submit && choice.Effect != wire.EffectText && choice.Checked != slices.Contains(chosen, row) {
+		if !choice.Submit && choice.Effect != api.EffectText && choice.Checked != slices.Contains(chosen, row) {
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-func chosenRows(q *wire.Question, d *agent.Dialog, p wire.AnswerParams) ([]int, error) {
+func chosenRows(q *api.Question, d *agent.Dialog, p api.AnswerParams) ([]int, error) {
 	if p.Effect != "" {
 		effect := p.Effect
-		if p.Always && effect == wire.EffectAllow && rowWith(d, wire.EffectAlways) >= 0 {
-			effect = wire.EffectAlways
+		if p.Always && effect == api.EffectAllow && rowWith(d, api.EffectAlways) >= 0 {
+			effect = api.EffectAlways
 		}
 		if row := rowWith(d, effect); row >= 0 {
 			return []int{row}, nil
 		}
-		return nil, wire.Errorf(wire.CodeRefused, "this dialog has no option to %s; %s", p.Effect, offer(q))
+		return nil, api.Errorf(api.CodeRefused, "this dialog has no option to %s; %s", p.Effect, offer(q))
 	}
 	if len(p.Options) > 1 && !d.Multi {
-		return nil, wire.Errorf(wire.CodeUsage, "this question takes one option; %s", offer(q))
+		return nil, api.Errorf(api.CodeUsage, "this question takes one option; %s", offer(q))
 	}
 	var rows []int
 	for _, n := range p.Options {
 		if n < 1 || n > len(q.Options) {
-			return nil, wire.Errorf(wire.CodeUsage, "there is no option %d; %s", n, offer(q))
+			return nil, api.Errorf(api.CodeUsage, "there is no option %d; %s", n, offer(q))
 		}
 		row := rowFor(d, q.Options[n-1])
 		switch {
 		case row < 0:
-			return nil, wire.Errorf(wire.CodeRefused, "the dialog does not show the option %q; answer it in its pane", q.Options[n-1].Label)
-		case d.Choices[row].Effect == wire.EffectAlways && !p.Always:
-			return nil, wire.Errorf(wire.CodeUsage, "the agent would remember %q; add --always to choose it", d.Choices[row].Label)
+			return nil, api.Errorf(api.CodeRefused, "the dialog does not show the option %q; answer it in its pane", q.Options[n-1].Label)
+		case d.Choices[row].Effect == api.EffectAlways && !p.Always:
+			return nil, api.Errorf(api.CodeUsage, "the agent would remember %q; add --always to choose it", d.Choices[row].Label)
 		}
 		rows = append(rows, row)
 	}
 	return rows, nil
 }
 
-func rowWith(d *agent.Dialog, effect wire.Effect) int {
+func rowWith(d *agent.Dialog, effect api.Effect) int {
 	return slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Effect == effect })
 }
 
 // rowFor finds an option by its label or, where the screen cuts or extends that, by its only likeness.
-func rowFor(d *agent.Dialog, option wire.Option) int {
+func rowFor(d *agent.Dialog, option api.Option) int {
 	want := skeleton(option.Label)
 	var alike []int
 	for row, choice := range d.Choices {
 		shown := skeleton(choice.Label)
 		switch {
-		case choice.Label == option.Label, choice.Effect == wire.EffectText && option.Effect == wire.EffectText:
+		case choice.Label == option.Label, choice.Effect == api.EffectText && option.Effect == api.EffectText:
 			return row
 		case choice.Effect == option.Effect && shown != "" && (strings.HasPrefix(want, shown) || strings.HasPrefix(shown, want)):
 			alike = append(alike, row)
@@ -139,7 +139,7 @@ func rowFor(d *agent.Dialog, option wire.Option) int {
 	return alike[0]
 }
 
-func offer(q *wire.Question) string {
+func offer(q *api.Question) string {
 	if len(q.Options) == 0 {
 		return "answer it in its pane, or with `hailmux keys`"
 	}
@@ -151,7 +151,7 @@ func offer(q *wire.Question) string {
 }
 
 // unscrolled returns a dialog with the rows that a small pane has scrolled out of sight.
-func unscrolled(d *agent.Dialog, q *wire.Question) *agent.Dialog {
+func unscrolled(d *agent.Dialog, q *api.Question) *agent.Dialog {
 	if d == nil || q == nil || len(d.Choices) == 0 || len(d.Choices) >= len(q.Options) ||
 		slices.ContainsFunc(d.Choices, func(c agent.Choice) bool { return c.Number < 1 || c.Number > len(q.Options) }) {
 		return d

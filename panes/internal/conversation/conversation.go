@@ -30,10 +30,10 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/observe"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/panes/internal/observe"
 )
 
 const savedVersion = 1
@@ -45,7 +45,7 @@ type Config struct {
 	Saved    json.RawMessage // from Save, or nil
 	Settings func() *config.Config
 	// Emit receives turn and question events, in order.
-	Emit func(wire.Event)
+	Emit func(api.Event)
 	// Changed says that Describe or Save may give something new.
 	Changed func()
 	// Persist stores Save's result before it returns.
@@ -68,7 +68,7 @@ type saved struct {
 	Version  int              `json:"version"`
 	Ledger   ledger           `json:"ledger"`
 	Status   hookstore.Status `json:"status"`
-	Asked    *wire.Question   `json:"asked,omitempty"`   // announced, and not yet closed
+	Asked    *api.Question    `json:"asked,omitempty"`   // announced, and not yet closed
 	Stashed  bool             `json:"stashed,omitempty"` // a person's draft was put aside for an answer
 	Trusting bool             `json:"trusting,omitempty"`
 	Observer json.RawMessage  `json:"observer,omitempty"`
@@ -91,8 +91,8 @@ type Conversation struct {
 func New(cfg Config) *Conversation {
 	c := &Conversation{cfg: cfg}
 	if cfg.Saved != nil && json.Unmarshal(cfg.Saved, &c.saved) == nil && c.Version == savedVersion {
-		if c.saved.Status.State != wire.StateExited {
-			c.saved.Status.State = wire.StateSuspended
+		if c.saved.Status.State != api.StateExited {
+			c.saved.Status.State = api.StateSuspended
 		}
 		if t := c.Ledger.sending(); t != nil {
 			t.Enters = max(t.Enters, 1) // one may have followed the save
@@ -102,7 +102,7 @@ func New(cfg Config) *Conversation {
 	if cfg.Saved != nil {
 		slog.Warn("a pane's saved turns cannot be read", "pane", cfg.Pane)
 	}
-	c.saved = saved{Version: savedVersion, Status: hookstore.Status{State: wire.StateStarting, Since: time.Now()}}
+	c.saved = saved{Version: savedVersion, Status: hookstore.Status{State: api.StateStarting, Since: time.Now()}}
 	return c
 }
 
@@ -115,12 +115,12 @@ func (c *Conversation) Begin(p Process) {
 		c.terminal = p.Terminal
 		switch {
 		case p.Adapter == nil:
-			c.rest(wire.StateIdle, wire.TurnExited)
+			c.rest(api.StateIdle, api.TurnExited)
 			c.Ledger.cancelQueue() // a shell would run them
-			c.saved.Status = hookstore.Status{State: wire.StateIdle, Since: c.saved.Status.Since}
+			c.saved.Status = hookstore.Status{State: api.StateIdle, Since: c.saved.Status.Since}
 			return
 		case !p.Adopted:
-			c.rest(wire.StateStarting, wire.TurnInterrupted)
+			c.rest(api.StateStarting, api.TurnInterrupted)
 			c.Trusting = p.Trust
 		}
 		t, restored = newTypist(c, p), c.Observer
@@ -141,11 +141,11 @@ func (c *Conversation) Begin(p Process) {
 
 // End says that the process is gone, or about to be ended, through no act of
 // its own. The pane is in state next until Begin. A running turn is cut off.
-func (c *Conversation) End(next wire.State) {
+func (c *Conversation) End(next api.State) {
 	c.dismiss()
 	c.update(func() {
 		c.terminal = nil
-		c.rest(next, wire.TurnInterrupted)
+		c.rest(next, api.TurnInterrupted)
 	})
 }
 
@@ -156,17 +156,17 @@ func (c *Conversation) Exit(code int) {
 		// The observer reports in order, so by then it has passed on the last hooks too.
 		ctx, cancel := context.WithTimeout(t.ctx, time.Second)
 		defer cancel()
-		_ = c.await(ctx, func() bool { return c.saved.Status.State == wire.StateExited })
+		_ = c.await(ctx, func() bool { return c.saved.Status.State == api.StateExited })
 	}
 	c.update(func() {
 		c.terminal = nil
-		c.rest(wire.StateExited, wire.TurnExited)
+		c.rest(api.StateExited, api.TurnExited)
 		c.saved.Status.ExitCode = &code
 	})
 }
 
 // rest closes whatever the last process left open, and keeps what identifies its session.
-func (c *Conversation) rest(state wire.State, outcome wire.TurnState) {
+func (c *Conversation) rest(state api.State, outcome api.TurnState) {
 	was := c.saved.Status
 	c.announce(nil)
 	c.Ledger.abandon(outcome)
@@ -175,7 +175,7 @@ func (c *Conversation) rest(state wire.State, outcome wire.TurnState) {
 		State: state, Since: time.Now(),
 		Session: was.Session, Transcript: was.Transcript, Title: was.Title, LastMessage: was.LastMessage,
 	}
-	if state == wire.StateExited {
+	if state == api.StateExited {
 		c.saved.Status.Model, c.saved.Status.Mode = was.Model, was.Mode
 	}
 }
@@ -194,12 +194,12 @@ func (c *Conversation) Hush() {
 
 // Detach stops, for a server that is leaving. [Conversation.Hush] comes first.
 func (c *Conversation) Detach() {
-	c.leave(wire.Errorf(wire.CodeDisconnected, "the server is stopping; see `hailmux server status`"))
+	c.leave(api.Errorf(api.CodeDisconnected, "the server is stopping; see `hailmux server status`"))
 }
 
 // Close stops at once, for a pane that is closed.
 func (c *Conversation) Close() {
-	c.leave(wire.Errorf(wire.CodeNotFound, "pane %s was closed", c.cfg.Pane))
+	c.leave(api.Errorf(api.CodeNotFound, "pane %s was closed", c.cfg.Pane))
 }
 
 func (c *Conversation) leave(why error) {
@@ -245,7 +245,7 @@ func (c *Conversation) Life() time.Time {
 }
 
 // Explain returns the signals behind the agent's state.
-func (c *Conversation) Explain() []observe.Reason {
+func (c *Conversation) Explain() []api.Reason {
 	if t := c.agent(); t != nil {
 		return t.observer.Explain()
 	}
@@ -254,21 +254,21 @@ func (c *Conversation) Explain() []observe.Reason {
 
 // Describe fills in what the conversation knows of its pane. It leaves the
 // session, transcript, model and permission mode alone until the agent reports them.
-func (c *Conversation) Describe(p *wire.Pane) {
+func (c *Conversation) Describe(p *api.Pane) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.saved.Status
 	p.State, p.Since, p.Question, p.Error, p.ExitCode = s.State, s.Since, s.Question, s.Failure, s.ExitCode
-	p.LastMessage, p.Title = wire.NullString(s.LastMessage), wire.NullString(s.Title)
+	p.LastMessage, p.Title = api.NullString(s.LastMessage), api.NullString(s.Title)
 	p.Background, p.Quiet, p.CutOff = s.Background, s.Quiet, c.Ledger.CutOff
 	p.Queued, p.HeldBy = len(c.Ledger.Queue), c.heldBy()
-	p.Tool, p.Tokens = wire.NullString(strings.TrimSuffix(s.Tool+": "+s.ToolInput, ": ")), nil
+	p.Tool, p.Tokens = api.NullString(strings.TrimSuffix(s.Tool+": "+s.ToolInput, ": ")), nil
 	if s.Tokens > 0 {
 		p.Tokens = &s.Tokens
 	}
-	for field, value := range map[*wire.NullString]string{&p.SessionID: s.Session, &p.Transcript: s.Transcript, &p.Model: s.Model, &p.PermissionMode: s.Mode} {
+	for field, value := range map[*api.NullString]string{&p.SessionID: s.Session, &p.Transcript: s.Transcript, &p.Model: s.Model, &p.PermissionMode: s.Mode} {
 		if value != "" {
-			*field = wire.NullString(value)
+			*field = api.NullString(value)
 		}
 	}
 }
@@ -305,13 +305,13 @@ func (c *Conversation) locked(fn func()) {
 func (c *Conversation) update(change func()) {
 	c.publishing.Lock()
 	defer c.publishing.Unlock()
-	var events []wire.Event
+	var events []api.Event
 	c.locked(func() {
 		change()
 		events, c.Ledger.events = c.Ledger.events, nil
 	})
 	for _, event := range events {
-		event.Pane = wire.NullString(c.cfg.Pane)
+		event.Pane = api.NullString(c.cfg.Pane)
 		c.cfg.Emit(event)
 	}
 	c.cfg.Changed()

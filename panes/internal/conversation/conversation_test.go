@@ -11,7 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent/claude"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func want[T comparable](t *testing.T, what string, got, want T) {
@@ -24,7 +24,7 @@ func want[T comparable](t *testing.T, what string, got, want T) {
 func TestPromptsRunInOrderWithTheirOwnResults(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		one, two := f.send("one"), f.send("two")
-		want(t, "state after both", f.wait().State, wire.StateDone)
+		want(t, "state after both", f.wait().State, api.StateDone)
 		want(t, "first response", f.result(one).Response, "did one")
 		want(t, "second response", f.result(two).Response, "did two")
 		f.wantRan("one", "two")
@@ -35,7 +35,7 @@ func TestPromptsRunInOrderWithTheirOwnResults(t *testing.T) {
 func TestRepeatedKeySendsOnce(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		for range 3 {
-			turn, _ := f.c().Send(f.ctx(), wire.SendParams{Text: "one", Key: "k"})
+			turn, _ := f.c().Send(f.ctx(), api.SendParams{Text: "one", Key: "k"})
 			want(t, "turn", f.result(turn.ID).ID, "t1")
 		}
 		f.wantRan("one")
@@ -46,7 +46,7 @@ func TestDraftHoldsTheQueueAndBecomesItsOwnTurn(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.types(engine.Text("mine"))
 		ours := f.send("ours")
-		want(t, "hold", f.wait().HeldBy, wire.HeldByDraft)
+		want(t, "hold", f.wait().HeldBy, api.HeldByDraft)
 		f.types(key("Enter"))
 		want(t, "our response", f.result(ours).Response, "did ours")
 		want(t, "their prompt", f.result("t2").Prompt, "mine")
@@ -57,9 +57,9 @@ func TestDraftHoldsTheQueueAndBecomesItsOwnTurn(t *testing.T) {
 func TestSwallowedEnterIsPressedTwiceMoreAtMost(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.do(func() { f.swallow = 2 })
-		want(t, "after two swallowed", f.result(f.send("one")).State, wire.TurnDone)
+		want(t, "after two swallowed", f.result(f.send("one")).State, api.TurnDone)
 		f.do(func() { f.swallow = 4 })
-		want(t, "after three swallowed", f.result(f.send("two")).State, wire.TurnFailed)
+		want(t, "after three swallowed", f.result(f.send("two")).State, api.TurnFailed)
 		f.do(func() { want(t, "Enters left to swallow", f.swallow, 1) })
 		want(t, "the next prompt", f.result(f.send("three")).Response, "did three")
 	})
@@ -68,14 +68,14 @@ func TestSwallowedEnterIsPressedTwiceMoreAtMost(t *testing.T) {
 func TestInterruptHoldsEarlierPromptsAndClearsWhatItPutBack(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		slow, earlier := f.send("slow"), f.send("earlier")
-		f.wait(wire.StateWorking)
-		_, err := f.c().interrupt(f.ctx(), wire.PaneRef{})
+		f.wait(api.StateWorking)
+		_, err := f.c().interrupt(f.ctx(), api.PaneRef{})
 		want(t, "error", err, nil)
-		want(t, "outcome", f.result(slow).State, wire.TurnInterrupted)
-		want(t, "hold", f.result(earlier).HeldBy, wire.HeldByInterrupt)
+		want(t, "outcome", f.result(slow).State, api.TurnInterrupted)
+		want(t, "hold", f.result(earlier).HeldBy, api.HeldByInterrupt)
 		f.result(f.send("later"))
 		f.wantRan("slow", "later")
-		_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+		_, _ = f.c().queue(f.ctx(), api.QueueParams{Action: api.QueueResume})
 		f.wantRan("slow", "later", "earlier")
 	})
 }
@@ -84,8 +84,8 @@ func TestPromptThatComesBackLateIsNotSubmittedWithTheNext(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.do(func() { f.sluggish = true })
 		f.send("slow")
-		f.wait(wire.StateWorking)
-		_, _ = f.c().interrupt(f.ctx(), wire.PaneRef{})
+		f.wait(api.StateWorking)
+		_, _ = f.c().interrupt(f.ctx(), api.PaneRef{})
 		f.send("next")
 		f.wantRan("slow", "next")
 	})
@@ -94,10 +94,10 @@ func TestPromptThatComesBackLateIsNotSubmittedWithTheNext(t *testing.T) {
 func TestErrorHoldsTheQueueUntilItIsCleared(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		failed, next := f.send("fail"), f.send("next")
-		want(t, "hold", f.wait().HeldBy, wire.HeldByError)
-		want(t, "outcome", f.result(failed).State, wire.TurnFailed)
-		_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueClear})
-		want(t, "cleared", f.result(next).State, wire.TurnCancelled)
+		want(t, "hold", f.wait().HeldBy, api.HeldByError)
+		want(t, "outcome", f.result(failed).State, api.TurnFailed)
+		_, _ = f.c().queue(f.ctx(), api.QueueParams{Action: api.QueueClear})
+		want(t, "cleared", f.result(next).State, api.TurnCancelled)
 		f.wantRan("fail")
 	})
 }
@@ -107,10 +107,10 @@ func TestAnswerKeepsADraft(t *testing.T) {
 		turn := f.send("slow ask")
 		time.Sleep(5 * time.Second)
 		f.types(engine.Text("mine"))
-		f.wait(wire.StateQuestion)
-		_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectAllow})
+		f.wait(api.StateQuestion)
+		_, err := f.c().answer(f.ctx(), api.AnswerParams{Effect: api.EffectAllow})
 		want(t, "error", err, nil)
-		want(t, "outcome", f.result(turn).State, wire.TurnDone)
+		want(t, "outcome", f.result(turn).State, api.TurnDone)
 		f.wantRan("slow ask")
 		f.do(func() { want(t, "draft", f.draft, "mine") })
 	})
@@ -119,9 +119,9 @@ func TestAnswerKeepsADraft(t *testing.T) {
 func TestEnterThatADialogIgnoredIsPressedAgain(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.send("ask")
-		f.wait(wire.StateQuestion)
+		f.wait(api.StateQuestion)
 		f.do(func() { f.swallow = 1 })
-		_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectAllow})
+		_, err := f.c().answer(f.ctx(), api.AnswerParams{Effect: api.EffectAllow})
 		want(t, "error", err, nil)
 		f.do(func() { want(t, "option", f.dialogs[0].picked, yes) })
 	})
@@ -132,7 +132,7 @@ func TestAnswerIsNotChosenFromTheDialogBefore(t *testing.T) {
 		withFake(t, 1, func(t *testing.T, f *fake) {
 			f.c().locked(func() { f.conv.typist.keys.Deaf = c.deaf })
 			f.send("ask")
-			f.wait(wire.StateQuestion)
+			f.wait(api.StateQuestion)
 			f.do(func() { f.dialog.options = []string{no, yes, always} })
 			time.Sleep(time.Second)
 			f.do(func() {
@@ -141,7 +141,7 @@ func TestAnswerIsNotChosenFromTheDialogBefore(t *testing.T) {
 				f.dialog.options = []string{always, yes, no}
 			})
 			synctest.Wait()
-			_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectDeny})
+			_, err := f.c().answer(f.ctx(), api.AnswerParams{Effect: api.EffectDeny})
 			want(t, "error", err, nil)
 			f.do(func() { want(t, fmt.Sprint("option with a lag of ", c.lag), f.dialogs[1].picked, no) })
 		})
@@ -150,7 +150,7 @@ func TestAnswerIsNotChosenFromTheDialogBefore(t *testing.T) {
 
 func TestPromptWithNothingVisibleIsRefused(t *testing.T) {
 	for _, text := range []string{"", " \n", "\u200b", "\ufeff\u2060 \x1b[201~"} {
-		want(t, fmt.Sprintf("code for %+q", text), wire.CodeOf(CheckPrompt(text)), wire.CodeUsage)
+		want(t, fmt.Sprintf("code for %+q", text), api.CodeOf(CheckPrompt(text)), api.CodeUsage)
 	}
 }
 
@@ -158,15 +158,15 @@ func TestRememberedOptionNeedsAlwaysAndDenialCarriesText(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.send("ask")
 		f.send("held")
-		f.wait(wire.StateQuestion)
+		f.wait(api.StateQuestion)
 		time.Sleep(time.Second)
-		n := 1 + slices.IndexFunc(f.wait().Question.Options, func(o wire.Option) bool { return o.Effect == wire.EffectAlways })
-		for _, bad := range []wire.AnswerParams{{Options: []int{n}}, {Options: []int{9}}, {Options: []int{1, 2}}, {Effect: wire.EffectAllow, Text: "x"}} {
+		n := 1 + slices.IndexFunc(f.wait().Question.Options, func(o api.Option) bool { return o.Effect == api.EffectAlways })
+		for _, bad := range []api.AnswerParams{{Options: []int{n}}, {Options: []int{9}}, {Options: []int{1, 2}}, {Effect: api.EffectAllow, Text: "x"}} {
 			_, err := f.c().answer(f.ctx(), bad)
-			want(t, fmt.Sprintf("code for %+v", bad), wire.CodeOf(err), wire.CodeUsage)
+			want(t, fmt.Sprintf("code for %+v", bad), api.CodeOf(err), api.CodeUsage)
 		}
 		f.do(func() { want(t, "keys sent", len(f.dialog.keys), 0) })
-		_, err := f.c().answer(f.ctx(), wire.AnswerParams{Effect: wire.EffectDeny, Text: "instead"})
+		_, err := f.c().answer(f.ctx(), api.AnswerParams{Effect: api.EffectDeny, Text: "instead"})
 		want(t, "error", err, nil)
 		f.wantRan("ask", "instead")
 	})
@@ -175,12 +175,12 @@ func TestRememberedOptionNeedsAlwaysAndDenialCarriesText(t *testing.T) {
 func TestCutOffTurnIsMarkedAndNotReplayed(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		slow := f.send("slow")
-		f.wait(wire.StateWorking)
-		f.c().End(wire.StateSuspended)
+		f.wait(api.StateWorking)
+		f.c().End(api.StateSuspended)
 		f.do(func() { f.prompt, f.turn = "", f.turn+1 })
 		f.c().Begin(Process{Adapter: claude.Adapter{}, Terminal: f.term})
 		f.do(func() { f.report("idle") })
-		var pane wire.Pane
+		var pane api.Pane
 		f.c().Describe(&pane)
 		want(t, "marks", pane.CutOff && f.result(slow).CutOff, true)
 		f.result(f.send("next"))
@@ -197,11 +197,11 @@ func TestResumingTheQueueWakesASuspendedPane(t *testing.T) {
 		}
 		f.send("slow")
 		queued := f.send("queued")
-		f.wait(wire.StateWorking)
-		f.c().End(wire.StateSuspended)
-		_, err := f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+		f.wait(api.StateWorking)
+		f.c().End(api.StateSuspended)
+		_, err := f.c().queue(f.ctx(), api.QueueParams{Action: api.QueueResume})
 		want(t, "error", err, nil)
-		want(t, "outcome", f.result(queued).State, wire.TurnDone)
+		want(t, "outcome", f.result(queued).State, api.TurnDone)
 	})
 }
 
@@ -211,8 +211,8 @@ func TestHeldPromptIsNotBlamedOnALaterQuestion(t *testing.T) {
 		held := f.send("held")
 		f.wait()
 		f.send("ask")
-		f.wait(wire.StateQuestion)
-		want(t, "hold", f.result(held).HeldBy, wire.HeldByError)
+		f.wait(api.StateQuestion)
+		want(t, "hold", f.result(held).HeldBy, api.HeldByError)
 		want(t, "question", f.result(held).Question, nil)
 	})
 }
@@ -220,10 +220,10 @@ func TestHeldPromptIsNotBlamedOnALaterQuestion(t *testing.T) {
 func TestQueuedPromptsNeverReachTheShellAnAgentLeaves(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		slow, queued := f.send("slow"), f.send("queued")
-		f.wait(wire.StateWorking)
+		f.wait(api.StateWorking)
 		f.c().Begin(Process{Terminal: f.term})
-		want(t, "running turn", f.result(slow).State, wire.TurnExited)
-		want(t, "queued turn", f.result(queued).State, wire.TurnCancelled)
+		want(t, "running turn", f.result(slow).State, api.TurnExited)
+		want(t, "queued turn", f.result(queued).State, api.TurnCancelled)
 	})
 }
 
@@ -235,13 +235,13 @@ func TestNoPromptRunsTwiceWhereverTheServerCrashes(t *testing.T) {
 			time.Sleep(time.Duration(moment*moment) * time.Millisecond)
 			f.crash()
 			time.Sleep(time.Minute)
-			_, _ = f.c().queue(f.ctx(), wire.QueueParams{Action: wire.QueueResume})
+			_, _ = f.c().queue(f.ctx(), api.QueueParams{Action: api.QueueResume})
 			var done []string // the rest must be reported as unconfirmed
 			for _, id := range []string{"t1", "t2"} {
-				if turn := f.result(id); turn.State == wire.TurnDone {
+				if turn := f.result(id); turn.State == api.TurnDone {
 					done = append(done, string(turn.Prompt))
 				} else {
-					want(t, id, turn.State, wire.TurnFailed)
+					want(t, id, turn.State, api.TurnFailed)
 				}
 			}
 			want(t, "at most one lost", len(done) >= 1, true)
@@ -254,16 +254,16 @@ func TestLedgerStaysBounded(t *testing.T) {
 	var l ledger
 	for range 3 * keptTurns {
 		turn := l.newTurn("prompt")
-		l.end(turn, wire.TurnDone, time.Now())
+		l.end(turn, api.TurnDone, time.Now())
 	}
 	want(t, "turns kept", len(l.Ended), keptTurns)
 	big := l.newTurn("prompt")
-	big.Response = wire.NullString(strings.Repeat("x", 2*keptBytes))
-	l.end(big, wire.TurnDone, time.Now())
+	big.Response = api.NullString(strings.Repeat("x", 2*keptBytes))
+	l.end(big, api.TurnDone, time.Now())
 	want(t, "turns kept beside a huge one", len(l.Ended), 1)
 	var err error
 	for range maxQueued + 1 {
-		_, err = l.enqueue(wire.SendParams{Text: "prompt"})
+		_, err = l.enqueue(api.SendParams{Text: "prompt"})
 	}
-	want(t, "code for a full queue", wire.CodeOf(err), wire.CodeRefused)
+	want(t, "code for a full queue", api.CodeOf(err), api.CodeRefused)
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const (
@@ -30,7 +30,7 @@ func (t *typist) deliver() {
 	t.exclusively(func() {
 		t.c.locked(func() {
 			next = t.c.Ledger.next()
-			typed = next != nil && next.State == wire.TurnSending
+			typed = next != nil && next.State == api.TurnSending
 		})
 		stuck = next != nil && (typed || t.emptyBox() && t.paste(next)) && !t.submit(next)
 	})
@@ -57,14 +57,14 @@ func (t *typist) clearWay() bool {
 	return false
 }
 
-func (t *typist) obstruction(s scene) (obstacle wire.NullString) {
+func (t *typist) obstruction(s scene) (obstacle api.NullString) {
 	t.c.locked(func() {
 		switch next := t.c.Ledger.next(); {
 		case next == nil, !s.Ready:
 		case !s.atBox():
-			obstacle = wire.HeldByScreen
-		case next.State == wire.TurnQueued && s.Box.Draft != "" && !shows(s.Box.Draft, t.c.Ledger.Leftover):
-			obstacle = wire.HeldByDraft
+			obstacle = api.HeldByScreen
+		case next.State == api.TurnQueued && s.Box.Draft != "" && !shows(s.Box.Draft, t.c.Ledger.Leftover):
+			obstacle = api.HeldByDraft
 		}
 	})
 	return obstacle
@@ -91,7 +91,7 @@ func (t *typist) paste(next *turn) bool {
 	var leftover string
 	t.c.update(func() {
 		if t.c.Ledger.next() == next {
-			next.State, next.From = wire.TurnSending, time.Now()
+			next.State, next.From = api.TurnSending, time.Now()
 			sent, leftover = *next, t.c.Ledger.Leftover
 		}
 	})
@@ -117,8 +117,8 @@ func (t *typist) paste(next *turn) bool {
 }
 
 func (t *turn) requeue() {
-	if t.State == wire.TurnSending {
-		t.State = wire.TurnQueued
+	if t.State == api.TurnSending {
+		t.State = api.TurnQueued
 	}
 }
 
@@ -133,7 +133,7 @@ func (t *typist) submit(next *turn) bool {
 		t.c.locked(func() { sent = *next })
 		now := t.look()
 		switch {
-		case sent.State != wire.TurnSending, !now.resting():
+		case sent.State != api.TurnSending, !now.resting():
 			return true
 		case now.Box.Draft == "" && sent.Enters == 0 && t.dropped:
 			t.c.update(next.requeue) // a dialog ate the paste, and nothing was submitted
@@ -155,8 +155,8 @@ func (t *typist) submit(next *turn) bool {
 // moved is true once the agent has confirmed a prompt or is otherwise engaged.
 func (t *typist) moved(next *turn) func(scene) bool {
 	return func(s scene) (moved bool) {
-		t.c.locked(func() { moved = next.State != wire.TurnSending })
-		return moved || s.Question != nil || s.State == wire.StateExited
+		t.c.locked(func() { moved = next.State != api.TurnSending })
+		return moved || s.Question != nil || s.State == api.StateExited
 	}
 }
 
@@ -167,12 +167,12 @@ func (t *typist) awaitCommand(next *turn) {
 	if _, taken := t.until(retryTime, func(s scene) bool { return !sent.inBox(s.Box) }); !taken {
 		return
 	}
-	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn || s.State == wire.StateExited })
+	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn || s.State == api.StateExited })
 	t.c.update(func() {
-		if next.State == wire.TurnSending && !now.InTurn && t.ctx.Err() == nil {
-			next.SessionID = wire.NullString(now.Session)
+		if next.State == api.TurnSending && !now.InTurn && t.ctx.Err() == nil {
+			next.SessionID = api.NullString(now.Session)
 			t.c.Ledger.start(next, next.From)
-			t.c.Ledger.end(next, wire.TurnDone, time.Now())
+			t.c.Ledger.end(next, api.TurnDone, time.Now())
 		}
 	})
 }
@@ -183,9 +183,9 @@ func (t *typist) giveUp(next *turn) {
 		return
 	}
 	t.c.update(func() {
-		if next.State == wire.TurnSending {
-			next.Error = &wire.Failure{Kind: wire.FailureOther, Text: "the agent did not confirm the prompt, and it is not sent again; see `hailmux read " + t.c.cfg.Pane + "`"}
-			t.c.Ledger.end(next, wire.TurnFailed, time.Now())
+		if next.State == api.TurnSending {
+			next.Error = &api.Failure{Kind: api.FailureOther, Text: "the agent did not confirm the prompt, and it is not sent again; see `hailmux read " + t.c.cfg.Pane + "`"}
+			t.c.Ledger.end(next, api.TurnFailed, time.Now())
 		}
 	})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // dialog works one question's dialog. Each key is pressed only if that question
@@ -19,7 +19,7 @@ type dialog struct {
 	now  scene
 }
 
-func (t *typist) dialog(q *wire.Question) *dialog {
+func (t *typist) dialog(q *api.Question) *dialog {
 	return &dialog{t: t, id: q.ID, text: skeleton(q.Text)}
 }
 
@@ -37,7 +37,7 @@ func (d *dialog) expect(shown func(*agent.Dialog) bool) error {
 	case !d.stands(d.now):
 		return errQuestionGone(d.id)
 	case !ok:
-		return wire.Errorf(wire.CodeFailed, "the dialog in %[1]s does not respond as expected; answer it there, or see `hailmux read %[1]s`", d.t.c.cfg.Pane)
+		return api.Errorf(api.CodeFailed, "the dialog in %[1]s does not respond as expected; answer it there, or see `hailmux read %[1]s`", d.t.c.cfg.Pane)
 	}
 	return nil
 }
@@ -79,7 +79,7 @@ func (d *dialog) open() error {
 	keys, drafted := d.t.keys, d.now.Box != nil && d.now.Box.Draft != ""
 	switch {
 	case keys.Unfold == "" && drafted:
-		return wire.Errorf(wire.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", d.t.c.cfg.Pane)
+		return api.Errorf(api.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", d.t.c.cfg.Pane)
 	case keys.Restore != "" && drafted:
 		d.t.c.update(func() { d.t.c.Stashed = true })
 		d.t.press(keys.Unfold)
@@ -115,7 +115,7 @@ func (d *dialog) carryOut(p plan) error {
 			return nil
 		case err != nil || tries == maxEnters:
 			d.t.c.locked(func() { d.t.answered = "" })
-			return wire.Errorf(wire.CodeFailed, "the question in %[1]s is still open after its answer; see `hailmux read %[1]s`", d.t.c.cfg.Pane)
+			return api.Errorf(api.CodeFailed, "the question in %[1]s is still open after its answer; see `hailmux read %[1]s`", d.t.c.cfg.Pane)
 		}
 	}
 }
@@ -124,12 +124,12 @@ func (d *dialog) carryOut(p plan) error {
 func (d *dialog) cancel() error {
 	pane := d.t.c.cfg.Pane
 	if !d.now.InTurn {
-		return wire.Errorf(wire.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", pane)
+		return api.Errorf(api.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", pane)
 	}
 	if err := d.t.interrupt(); err != nil || d.awaitClosed() {
 		return err
 	}
-	return wire.Errorf(wire.CodeFailed, "the turn in %s was stopped, but its question is still open; choose an option, or answer with --text", pane)
+	return api.Errorf(api.CodeFailed, "the turn in %s was stopped, but its question is still open; choose an option, or answer with --text", pane)
 }
 
 // probe moves the pointer, and then to row.
@@ -204,7 +204,7 @@ func (d *dialog) pointAt(row int) error {
 			return err
 		}
 	}
-	return wire.Errorf(wire.CodeFailed, "cannot reach that option in %s; answer it there", d.t.c.cfg.Pane)
+	return api.Errorf(api.CodeFailed, "cannot reach that option in %s; answer it there", d.t.c.cfg.Pane)
 }
 
 // close presses Enter, and reports whether the question went.
@@ -215,7 +215,7 @@ func (d *dialog) close() (bool, error) {
 		return false, errQuestionGone(d.id)
 	}
 	t.c.locked(func() { t.answered = d.id })
-	if chosen.Choices[chosen.Highlighted].Effect == wire.EffectDeny {
+	if chosen.Choices[chosen.Highlighted].Effect == api.EffectDeny {
 		t.observer.Interrupted() // so that the instant of work after a denial is not shown
 	}
 	t.press("Enter")

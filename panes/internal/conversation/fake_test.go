@@ -16,8 +16,8 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent/claude"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 const (
@@ -89,7 +89,7 @@ func (f *fake) serve(stored json.RawMessage) {
 	var c *Conversation
 	c = New(Config{
 		Pane: "p1", Saved: stored, Settings: config.Default, Changed: func() {},
-		Emit: func(e wire.Event) {
+		Emit: func(e api.Event) {
 			f.locked(func() {
 				f.events = append(f.events, strings.TrimSpace(fmt.Sprint(e.Type, " ", e.Turn, " ", e.Outcome)))
 			})
@@ -339,25 +339,25 @@ func (f *fake) ctx() context.Context {
 
 func (f *fake) send(text string) string {
 	f.t.Helper()
-	turn, err := f.c().Send(f.ctx(), wire.SendParams{Text: text})
+	turn, err := f.c().Send(f.ctx(), api.SendParams{Text: text})
 	if err != nil {
 		f.t.Fatal(err)
 	}
 	return turn.ID
 }
 
-func (f *fake) result(id string) wire.Turn {
+func (f *fake) result(id string) api.Turn {
 	f.t.Helper()
-	turn, err := f.c().result(f.ctx(), wire.ResultParams{Turn: id, Wait: true})
+	turn, err := f.c().result(f.ctx(), api.ResultParams{Turn: id, Wait: true})
 	if err != nil {
 		f.t.Fatalf("turn %s: %v\n%s", id, err, f.term.Text(engine.TextOptions{}))
 	}
 	return turn
 }
 
-func (f *fake) wait(states ...wire.State) wire.Waited {
+func (f *fake) wait(states ...api.State) api.Waited {
 	f.t.Helper()
-	waited, err := f.c().wait(f.ctx(), wire.WaitParams{For: states})
+	waited, err := f.c().wait(f.ctx(), api.WaitParams{For: states})
 	if err != nil {
 		f.t.Fatalf("waiting for %v: %v at %+v", states, err, waited)
 	}

@@ -5,35 +5,35 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
-func (c *Conversation) interrupt(ctx context.Context, _ wire.PaneRef) (wire.Nothing, error) {
+func (c *Conversation) interrupt(ctx context.Context, _ api.PaneRef) (api.Nothing, error) {
 	var t *typist
 	var terminal *engine.Terminal
 	c.locked(func() { t, terminal = c.typist, c.terminal })
 	switch {
 	case terminal == nil:
-		return wire.Nothing{}, wire.Errorf(wire.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.cfg.Pane)
+		return api.Nothing{}, api.Errorf(api.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.cfg.Pane)
 	case t == nil:
-		return wire.Nothing{}, terminal.Input(key("C-c"))
+		return api.Nothing{}, terminal.Input(key("C-c"))
 	}
 	release, err := t.take(ctx)
 	if err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
 	defer release()
 	if err := t.guard(ctx); err != nil {
-		return wire.Nothing{}, err
+		return api.Nothing{}, err
 	}
-	return wire.Nothing{}, t.interrupt()
+	return api.Nothing{}, t.interrupt()
 }
 
 // interrupt presses Escape only in a turn: at rest it opens menus, and at a start-up dialog it chooses.
 func (t *typist) interrupt() error {
 	var running *turn
 	t.c.update(func() {
-		t.c.Ledger.hold(wire.HeldByInterrupt)
+		t.c.Ledger.hold(api.HeldByInterrupt)
 		if running = t.c.Ledger.Running; running != nil {
 			running.Ours = true
 		}
@@ -60,5 +60,5 @@ func (t *typist) interrupt() error {
 			return nil
 		}
 	}
-	return wire.Errorf(wire.CodeFailed, "%[1]s is still working after the interrupt; see `hailmux read %[1]s`", t.c.cfg.Pane)
+	return api.Errorf(api.CodeFailed, "%[1]s is still working after the interrupt; see `hailmux read %[1]s`", t.c.cfg.Pane)
 }

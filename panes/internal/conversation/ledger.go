@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // What a pane keeps. The newest result is kept whatever its size.
@@ -21,7 +21,7 @@ const (
 
 // turn is a turn with what only this package needs of it.
 type turn struct {
-	wire.Turn
+	api.Turn
 	Text    string `json:"text,omitempty"` // the whole prompt, until the turn ends
 	Command bool   `json:"command,omitempty"`
 	Key     string `json:"key,omitempty"`
@@ -48,28 +48,28 @@ type ledger struct {
 	// Leftover is a prompt of ours that an interrupt or a failure may have left in the box.
 	Leftover string `json:"leftover,omitempty"`
 
-	events []wire.Event // not yet published
+	events []api.Event // not yet published
 }
 
 func (l *ledger) newTurn(text string) *turn {
 	l.Count++
-	t := &turn{Turn: wire.Turn{ID: "t" + strconv.Itoa(l.Count), State: wire.TurnQueued}}
+	t := &turn{Turn: api.Turn{ID: "t" + strconv.Itoa(l.Count), State: api.TurnQueued}}
 	t.setText(text)
 	return t
 }
 
 func (t *turn) setText(text string) {
 	t.Text = text
-	t.Prompt = wire.NullString(strings.Clone(strings.ToValidUTF8(text[:min(len(text), previewBytes)], "")))
+	t.Prompt = api.NullString(strings.Clone(strings.ToValidUTF8(text[:min(len(text), previewBytes)], "")))
 }
 
-func (l *ledger) enqueue(p wire.SendParams) (*turn, error) {
+func (l *ledger) enqueue(p api.SendParams) (*turn, error) {
 	size := len(p.Text)
 	for _, t := range l.Queue {
 		size += len(t.Text)
 	}
 	if len(l.Queue) >= maxQueued || size > maxQueuedBytes {
-		return nil, wire.Errorf(wire.CodeRefused, "a queue holds at most %d prompts and %d MiB; wait, or see `hailmux queue`", maxQueued, maxQueuedBytes>>20)
+		return nil, api.Errorf(api.CodeRefused, "a queue holds at most %d prompts and %d MiB; wait, or see `hailmux queue`", maxQueued, maxQueuedBytes>>20)
 	}
 	t := l.newTurn(p.Text)
 	t.Command, t.Key, t.Ours = p.Command, p.Key, true
@@ -83,7 +83,7 @@ func (l *ledger) next() *turn {
 }
 
 func (l *ledger) sending() *turn {
-	return first(l.Queue, func(t *turn) bool { return t.State == wire.TurnSending })
+	return first(l.Queue, func(t *turn) bool { return t.State == api.TurnSending })
 }
 
 func (l *ledger) find(match func(*turn) bool) *turn {
@@ -98,14 +98,14 @@ func (l *ledger) latest() *turn {
 	return cmp.Or(
 		last(l.Queue, func(t *turn) bool { return t.HeldBy == "" }),
 		l.Running,
-		last(l.Ended, func(t *turn) bool { return t.State != wire.TurnCancelled }),
+		last(l.Ended, func(t *turn) bool { return t.State != api.TurnCancelled }),
 	)
 }
 
 // hold sets why the prompts now waiting may not go; "" releases them.
-func (l *ledger) hold(why wire.NullString) {
+func (l *ledger) hold(why api.NullString) {
 	for _, t := range l.Queue {
-		if t.State == wire.TurnQueued {
+		if t.State == api.TurnQueued {
 			t.HeldBy = why
 		}
 	}
@@ -114,34 +114,34 @@ func (l *ledger) hold(why wire.NullString) {
 func (l *ledger) start(t *turn, at time.Time) {
 	l.dequeue(t)
 	l.Running, l.CutOff = t, false
-	t.State, t.StartedAt = wire.TurnRunning, &at
-	l.events = append(l.events, wire.Event{Time: at, Type: wire.EventTurnStarted, Turn: t.ID})
+	t.State, t.StartedAt = api.TurnRunning, &at
+	l.events = append(l.events, api.Event{Time: at, Type: api.EventTurnStarted, Turn: t.ID})
 }
 
 // end gives a turn its outcome, and holds the prompts behind one that went wrong.
-func (l *ledger) end(t *turn, outcome wire.TurnState, at time.Time) {
+func (l *ledger) end(t *turn, outcome api.TurnState, at time.Time) {
 	l.dequeue(t)
 	if l.Running == t {
 		l.Running = nil
 	}
-	if t.Command && outcome == wire.TurnExited && isQuit(t.Text) {
-		outcome = wire.TurnDone
+	if t.Command && outcome == api.TurnExited && isQuit(t.Text) {
+		outcome = api.TurnDone
 	}
 	switch outcome {
-	case wire.TurnInterrupted:
-		l.hold(wire.HeldByInterrupt)
-	case wire.TurnFailed, wire.TurnExited:
-		l.hold(wire.HeldByError)
+	case api.TurnInterrupted:
+		l.hold(api.HeldByInterrupt)
+	case api.TurnFailed, api.TurnExited:
+		l.hold(api.HeldByError)
 	}
-	if outcome != wire.TurnCancelled {
+	if outcome != api.TurnCancelled {
 		l.Leftover = ""
 	}
-	if t.Ours && (outcome == wire.TurnInterrupted || outcome == wire.TurnFailed) {
+	if t.Ours && (outcome == api.TurnInterrupted || outcome == api.TurnFailed) {
 		l.Leftover = t.Text
 	}
 	t.State, t.EndedAt, t.HeldBy, t.Text = outcome, &at, "", ""
 	l.Ended = append(l.Ended, t)
-	l.events = append(l.events, wire.Event{Time: at, Type: wire.EventTurnEnded, Turn: t.ID, Outcome: string(outcome)})
+	l.events = append(l.events, api.Event{Time: at, Type: api.EventTurnEnded, Turn: t.ID, Outcome: string(outcome)})
 	l.trim()
 }
 
@@ -151,10 +151,10 @@ func isQuit(command string) bool {
 }
 
 // abandon ends the turns that a process took with it. None is sent again.
-func (l *ledger) abandon(outcome wire.TurnState) {
+func (l *ledger) abandon(outcome api.TurnState) {
 	for _, t := range []*turn{l.Running, l.sending()} {
 		if t != nil {
-			t.CutOff = outcome == wire.TurnInterrupted
+			t.CutOff = outcome == api.TurnInterrupted
 			l.CutOff = t.CutOff
 			l.end(t, outcome, time.Now())
 		}
@@ -165,8 +165,8 @@ func (l *ledger) abandon(outcome wire.TurnState) {
 // cancelQueue drops every prompt that has not been typed.
 func (l *ledger) cancelQueue() {
 	for _, t := range slices.Clone(l.Queue) {
-		if t.State == wire.TurnQueued {
-			l.end(t, wire.TurnCancelled, time.Now())
+		if t.State == api.TurnQueued {
+			l.end(t, api.TurnCancelled, time.Now())
 		}
 	}
 }

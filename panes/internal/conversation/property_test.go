@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // intent is an answer that was accepted, and the command of the question that its giver saw.
@@ -43,9 +43,9 @@ func TestNoKeyReachesADialogThatItWasNotMeantFor(t *testing.T) {
 
 func interleave(f *fake, random *rand.Rand) (sent []string, intents []intent) {
 	var callers sync.WaitGroup
-	var seen []*wire.Question
-	give := func(q *wire.Question, pick int) bool {
-		params := []wire.AnswerParams{{Effect: wire.EffectAllow}, {Effect: wire.EffectAllow, Always: true}, {Effect: wire.EffectDeny}}[pick]
+	var seen []*api.Question
+	give := func(q *api.Question, pick int) bool {
+		params := []api.AnswerParams{{Effect: api.EffectAllow}, {Effect: api.EffectAllow, Always: true}, {Effect: api.EffectDeny}}[pick]
 		params.Question = q.ID
 		_, err := f.c().answer(f.t.Context(), params)
 		if err == nil {
@@ -80,7 +80,7 @@ func interleave(f *fake, random *rand.Rand) (sent []string, intents []intent) {
 		case roll == 17:
 			f.types(engine.Text("z"))
 		default:
-			_, _ = f.c().queue(f.t.Context(), wire.QueueParams{Action: wire.QueueResume})
+			_, _ = f.c().queue(f.t.Context(), api.QueueParams{Action: api.QueueResume})
 			f.do(func() { // the person thinks better of their draft
 				if strings.Contains(f.draft, "z") {
 					f.draft = ""

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/jsonl"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
 // An agent may write its transcript a moment after it reports the turn's end.
@@ -28,7 +28,7 @@ func (t *typist) collect(ended *turn, transcript string) {
 	t.work.Go(func() {
 		response := t.response(facts, transcript)
 		t.c.update(func() {
-			ended.Response, ended.collecting = wire.NullString(response), false
+			ended.Response, ended.collecting = api.NullString(response), false
 			t.c.Ledger.trim()
 		})
 	})
@@ -37,7 +37,7 @@ func (t *typist) collect(ended *turn, transcript string) {
 func (t *typist) response(ended turn, transcript string) string {
 	final := strings.TrimSpace(string(ended.Response))
 	// With no tool in the turn, the hook's message is the only one and there is nothing to wait for.
-	lags := ended.State == wire.TurnDone && !ended.Command && (ended.Tools || final == "")
+	lags := ended.State == api.TurnDone && !ended.Command && (ended.Tools || final == "")
 	for poll := 0; ; poll++ {
 		messages, atTool := readAnswers(t.adapter, transcript, ended.From, *ended.EndedAt)
 		complete := len(messages) > 0 && strings.HasSuffix(strings.Join(strings.Fields(strings.Join(messages, "")), ""), strings.Join(strings.Fields(final), ""))

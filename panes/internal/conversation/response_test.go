@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent/claude"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func TestResponseIsEveryMessageOfItsOwnTurn(t *testing.T) {
@@ -25,8 +25,8 @@ func TestResponseIsEveryMessageOfItsOwnTurn(t *testing.T) {
 		t.Fatal(err)
 	}
 	reader, ended := &typist{adapter: claude.Adapter{}}, at(4)
-	for fromHook, response := range map[wire.NullString]string{"second": "first\n\nsecond", "not yet written": "first\n\nsecond\n\nnot yet written"} {
-		got := reader.response(turn{From: at(2), Turn: wire.Turn{State: wire.TurnDone, Response: fromHook, EndedAt: &ended}}, path)
+	for fromHook, response := range map[api.NullString]string{"second": "first\n\nsecond", "not yet written": "first\n\nsecond\n\nnot yet written"} {
+		got := reader.response(turn{From: at(2), Turn: api.Turn{State: api.TurnDone, Response: fromHook, EndedAt: &ended}}, path)
 		want(t, "response", got, response)
 	}
 }
@@ -45,7 +45,7 @@ func TestResponseWaitsForALastMessageThatRepeatsTheOneBefore(t *testing.T) {
 		write(words, tool)
 		time.AfterFunc(5*flushPoll/2, func() { write(words, tool, words) })
 		reader, ended := &typist{adapter: claude.Adapter{}, ctx: t.Context()}, time.Now()
-		got := reader.response(turn{Tools: true, Turn: wire.Turn{State: wire.TurnDone, Response: "ok", EndedAt: &ended}}, path)
+		got := reader.response(turn{Tools: true, Turn: api.Turn{State: api.TurnDone, Response: "ok", EndedAt: &ended}}, path)
 		want(t, "response", got, "ok\n\nok")
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 var (
@@ -26,10 +26,10 @@ var (
 // CheckPrompt says why text cannot be sent, if so.
 func CheckPrompt(text string) error {
 	switch {
-	case len(text) > wire.MaxPrompt:
-		return wire.Errorf(wire.CodeUsage, "a prompt may be at most %d MiB; put the text in a file and name that", wire.MaxPrompt>>20)
+	case len(text) > api.MaxPrompt:
+		return api.Errorf(api.CodeUsage, "a prompt may be at most %d MiB; put the text in a file and name that", api.MaxPrompt>>20)
 	case blank(text):
-		return wire.Errorf(wire.CodeUsage, "the prompt is empty; to press Enter, use `hailmux keys`")
+		return api.Errorf(api.CodeUsage, "the prompt is empty; to press Enter, use `hailmux keys`")
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func TestCleanLeavesOnlyText(t *testing.T) {
@@ -23,8 +23,8 @@ func TestCleanLeavesOnlyText(t *testing.T) {
 }
 
 func TestEmptyAndHugePromptsAreRefused(t *testing.T) {
-	for _, text := range []string{"", " \n", "\x1b[200~\x03", strings.Repeat("x", wire.MaxPrompt+1)} {
-		if err := CheckPrompt(text); wire.CodeOf(err) != wire.CodeUsage {
+	for _, text := range []string{"", " \n", "\x1b[200~\x03", strings.Repeat("x", api.MaxPrompt+1)} {
+		if err := CheckPrompt(text); api.CodeOf(err) != api.CodeUsage {
 			t.Errorf("%.20q: %v", text, err)
 		}
 	}

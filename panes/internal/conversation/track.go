@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/hookstore"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // observed is the observer's callback.
@@ -26,9 +26,9 @@ func lostEdge(status hookstore.Status) hookstore.Edge {
 	}
 	edge := hookstore.Edge{Kind: hookstore.TurnEnded, At: status.Since, Outcome: hookstore.Interrupted}
 	switch status.State {
-	case wire.StateDone:
+	case api.StateDone:
 		edge.Outcome, edge.Text = hookstore.Done, status.LastMessage
-	case wire.StateError:
+	case api.StateError:
 		edge.Outcome, edge.Failure = hookstore.Failed, status.Failure
 	}
 	return edge
@@ -43,8 +43,8 @@ func (c *Conversation) track(t *typist, status hookstore.Status, edges []hooksto
 		c.Trusting = false
 	}
 	// A dialog that --trust is about to accept is nobody's question.
-	if q := status.Question; c.Trusting && q != nil && q.Kind == wire.KindTrust {
-		status.State, status.Since, status.Question, t.trust = wire.StateStarting, c.saved.Status.Since, nil, q
+	if q := status.Question; c.Trusting && q != nil && q.Kind == api.KindTrust {
+		status.State, status.Since, status.Question, t.trust = api.StateStarting, c.saved.Status.Since, nil, q
 	} else {
 		t.trust = nil
 	}
@@ -84,9 +84,9 @@ func (c *Conversation) trackEdge(t *typist, edge hookstore.Edge) {
 		if ended == nil {
 			return
 		}
-		ended.Response, ended.Error = wire.NullString(edge.Text), edge.Failure
-		ended.SessionID = wire.NullString(c.saved.Status.Session)
-		l.end(ended, wire.TurnState(edge.Outcome), edge.At)
+		ended.Response, ended.Error = api.NullString(edge.Text), edge.Failure
+		ended.SessionID = api.NullString(c.saved.Status.Session)
+		l.end(ended, api.TurnState(edge.Outcome), edge.At)
 		if edge.Outcome == hookstore.Interrupted {
 			t.interrupted, t.touched = time.Now(), time.Now() // the box is about to change
 		}
@@ -109,24 +109,24 @@ func (l *ledger) claim(edge hookstore.Edge) *turn {
 }
 
 // announce makes q the open question, with the events that this takes.
-func (c *Conversation) announce(q *wire.Question) {
+func (c *Conversation) announce(q *api.Question) {
 	if !sameQuestion(c.Asked, q) {
 		if c.Asked != nil {
-			c.Ledger.events = append(c.Ledger.events, wire.Event{Time: time.Now(), Type: wire.EventQuestionClosed, Question: c.Asked})
+			c.Ledger.events = append(c.Ledger.events, api.Event{Time: time.Now(), Type: api.EventQuestionClosed, Question: c.Asked})
 		}
 		if q != nil {
-			c.Ledger.events = append(c.Ledger.events, wire.Event{Time: time.Now(), Type: wire.EventQuestionOpened, Question: q})
+			c.Ledger.events = append(c.Ledger.events, api.Event{Time: time.Now(), Type: api.EventQuestionOpened, Question: q})
 		}
 	}
 	c.Asked = q
 }
 
-func sameQuestion(a, b *wire.Question) bool {
+func sameQuestion(a, b *api.Question) bool {
 	return a == b || a != nil && b != nil && a.ID == b.ID
 }
 
 // heldBy says why the queue does not move, if it holds anything.
-func (c *Conversation) heldBy() wire.NullString {
+func (c *Conversation) heldBy() api.NullString {
 	if next := c.Ledger.next(); next != nil {
 		return c.holding(next)
 	}
@@ -137,18 +137,18 @@ func (c *Conversation) heldBy() wire.NullString {
 }
 
 // holding says what keeps one prompt from the agent.
-func (c *Conversation) holding(t *turn) wire.NullString {
+func (c *Conversation) holding(t *turn) api.NullString {
 	status := c.saved.Status
 	switch {
-	case t.State != wire.TurnQueued && t.State != wire.TurnSending:
+	case t.State != api.TurnQueued && t.State != api.TurnSending:
 		return ""
-	case status.State == wire.StateExited && t.State == wire.TurnQueued:
-		return wire.HeldByExit
+	case status.State == api.StateExited && t.State == api.TurnQueued:
+		return api.HeldByExit
 	case t.HeldBy != "":
 		return t.HeldBy
 	case status.Question != nil:
-		return wire.HeldByQuestion
-	case c.typist != nil && (c.typist.obstacle != wire.HeldByDraft || status.Draft != ""):
+		return api.HeldByQuestion
+	case c.typist != nil && (c.typist.obstacle != api.HeldByDraft || status.Draft != ""):
 		return c.typist.obstacle
 	}
 	return ""

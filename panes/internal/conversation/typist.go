@@ -9,9 +9,10 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/notice"
-	"github.com/hailmux/hailmux/internal/observe"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/panes/internal/observe"
 )
 
 const (
@@ -47,12 +48,12 @@ type typist struct {
 	dropped bool // a dialog came up over the last paste; only run uses it
 
 	// Guarded by the conversation's lock.
-	touched     time.Time       // another's last key
-	interrupted time.Time       // when a turn last was
-	firstReady  time.Time       // when the input box first showed
-	obstacle    wire.NullString // what on the screen keeps the next prompt back
-	trust       *wire.Question  // a dialog for --trust to accept
-	answered    string          // the last question that got its final key
+	touched     time.Time      // another's last key
+	interrupted time.Time      // when a turn last was
+	firstReady  time.Time      // when the input box first showed
+	obstacle    api.NullString // what on the screen keeps the next prompt back
+	trust       *api.Question  // a dialog for --trust to accept
+	answered    string         // the last question that got its final key
 }
 
 func newTypist(c *Conversation, p Process) *typist {
@@ -107,7 +108,7 @@ func (t *typist) take(ctx context.Context) (release func(), err error) {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-t.ctx.Done():
-			return nil, wire.Errorf(wire.CodeRefused, "the agent in %s has ended", t.c.cfg.Pane)
+			return nil, api.Errorf(api.CodeRefused, "the agent in %s has ended", t.c.cfg.Pane)
 		}
 		var rest time.Duration
 		t.c.locked(func() { rest = quietTime - time.Since(t.touched) })
@@ -125,7 +126,7 @@ func (c *Conversation) Admit() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	t := c.typist
-	if t == nil || c.saved.Status.State == wire.StateExited {
+	if t == nil || c.saved.Status.State == api.StateExited {
 		return nil
 	}
 	// While somebody types, take holds the keyboard only to find that out.
@@ -159,8 +160,8 @@ func (c *Conversation) AdmitCaller(ctx context.Context) error {
 
 // guard refuses an agent's keys while a question is open, unless the config allows them.
 func (t *typist) guard(ctx context.Context) error {
-	if now := t.look(); (now.Question != nil || now.Dialog != nil) && !t.c.cfg.Settings().AgentsMayAnswer && wire.ByAgent(ctx) {
-		return wire.Errorf(wire.CodeRefused, "an agent may not answer the question in %s; leave it to a person, who can also set agents_may_answer in the config", t.c.cfg.Pane)
+	if now := t.look(); (now.Question != nil || now.Dialog != nil) && !t.c.cfg.Settings().AgentsMayAnswer && rpc.ByAgent(ctx) {
+		return api.Errorf(api.CodeRefused, "an agent may not answer the question in %s; leave it to a person, who can also set agents_may_answer in the config", t.c.cfg.Pane)
 	}
 	return nil
 }
@@ -180,7 +181,7 @@ func (t *typist) look() scene {
 
 // atBox reports whether a key would go to the input box.
 func (s scene) atBox() bool {
-	return s.Box != nil && s.Dialog == nil && s.Question == nil && s.State != wire.StateExited
+	return s.Box != nil && s.Dialog == nil && s.Question == nil && s.State != api.StateExited
 }
 
 // resting reports whether Enter would start a turn.

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 const (

@@ -19,11 +19,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/notify"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/history"
@@ -34,7 +34,7 @@ import (
 
 // Panes is what the main screen needs of panes.Manager.
 type Panes interface {
-	Panes() []wire.Pane
+	Panes() []api.Pane
 	Watch(changed func()) (stop func())
 	Screen(id string) *engine.Terminal
 	Desk() layout.Desk
@@ -53,7 +53,7 @@ type Options struct {
 	Terminal display.Terminal
 	Panes    Panes
 	Viewer   Viewer
-	Caller   wire.Caller
+	Caller   api.Caller
 	Config   *config.Live
 	Env      []string // the client's
 	Dir      string   // the client's

@@ -11,16 +11,16 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 const (
-	question = wire.StateQuestion
-	working  = wire.StateWorking
-	done     = wire.StateDone
+	question = api.StateQuestion
+	working  = api.StateWorking
+	done     = api.StateDone
 )
 
 // TestMain fixes the property's seed; -rapid.seed=0 tries a fresh one.
@@ -130,8 +130,8 @@ func TestTypingGoesOnAfterClosingAPaneOneself(t *testing.T) {
 }
 
 func TestOnlyAVisibleClockKeepsATimer(t *testing.T) {
-	for state, ticks := range map[wire.State]bool{wire.StateIdle: false, done: false, wire.StateError: false, working: true, question: true} {
-		r := newRig(t, 200, 50, agents(wire.StateIdle, state)...)
+	for state, ticks := range map[api.State]bool{api.StateIdle: false, done: false, api.StateError: false, working: true, question: true} {
+		r := newRig(t, 200, 50, agents(api.StateIdle, state)...)
 		r.drawn.tickDue = time.Time{}
 		if got := r.Update(clockTicked{}) != nil; got != ticks {
 			t.Errorf("with a pane that is %s, a timer runs: %v", state, got)
@@ -172,10 +172,10 @@ func TestTheSidebarSurveysTwentyAgents(t *testing.T) {
 }
 
 func TestMarksAndALostHostAreSpeltOut(t *testing.T) {
-	panes := agents(working, wire.StateIdle, question, wire.StateExited)
+	panes := agents(working, api.StateIdle, question, api.StateExited)
 	since, added, removed, code := time.Now(), 42, 7, 137
 	panes[0].Quiet, panes[0].Queued = true, 2
-	panes[1].CutOff, panes[1].Queued, panes[1].HeldBy, panes[1].Added, panes[1].Removed = true, 1, wire.HeldByDraft, &added, &removed
+	panes[1].CutOff, panes[1].Queued, panes[1].HeldBy, panes[1].Added, panes[1].Removed = true, 1, api.HeldByDraft, &added, &removed
 	panes[2].StaleSince, panes[2].Host = &since, "lab"
 	panes[3].ExitCode = &code
 	r := newRig(t, 200, 50, panes...)
@@ -200,7 +200,7 @@ func TestAPreviewedThemeGoesWithItsPicker(t *testing.T) {
 func TestTheSidebarNamesAFileFromItsPanesFolder(t *testing.T) {
 	panes := agents(question, working)
 	panes[0].Cwd, panes[1].Cwd = "/a/long/way/down/to/api", "/a/long/way/down/to/api"
-	panes[0].Question = &wire.Question{Kind: wire.KindPermission, Tool: "Write", Text: panes[0].Cwd + "/login.go"}
+	panes[0].Question = &api.Question{Kind: api.KindPermission, Tool: "Write", Text: panes[0].Cwd + "/login.go"}
 	panes[1].Tool = "Edit: /a/long/way/down/to/api/up.go"
 	newRig(t, 200, 50, panes...).shows(t, "Write: login.go", "Edit: up.go")
 }
@@ -222,10 +222,10 @@ func TestNothingBreaksTheScreen(t *testing.T) {
 	texts := []string{"plain", "日本語のとても長い名前を持つペインです", "👩‍👩‍👧‍👦 ⚠️ é", "\x1b[2J\x1b]0;x\a\r\n\tb\u202e", "\xff\x9b31m", strings.Repeat("long ", 200)}
 	rapid.Check(t, func(rt *rapid.T) {
 		number := func(low, high int) int { return rapid.IntRange(low, high).Draw(rt, "n") }
-		panes := agents(rapid.SliceOfN(rapid.SampledFrom(wire.States()), 1, 7).Draw(rt, "states")...)
+		panes := agents(rapid.SliceOfN(rapid.SampledFrom(api.States()), 1, 7).Draw(rt, "states")...)
 		for i := range panes {
 			text := rapid.SampledFrom(texts).Draw(rt, "text")
-			word := wire.NullString(text)
+			word := api.NullString(text)
 			p := &panes[i]
 			p.Name, p.Project, p.Title, p.Tool, p.LastMessage, p.Branch, p.Model = text, text, word, word, word, word, word
 		}
@@ -281,7 +281,7 @@ func checkScene(t *rapid.T, r *rig) {
 // BenchmarkViewsWithFiftyPanes times opening each view and one key in it, each
 // up to the finished scene. A frame is 16 ms.
 func BenchmarkViewsWithFiftyPanes(b *testing.B) {
-	panes := agents(slices.Repeat([]wire.State{question, working, done, working, wire.StateIdle}, 10)...)
+	panes := agents(slices.Repeat([]api.State{question, working, done, working, api.StateIdle}, 10)...)
 	for _, id := range []actions.ID{
 		actions.New, actions.Inbox, actions.History, actions.Changes, actions.Read, actions.Commands,
 		actions.Help, actions.Theme, actions.Browse, actions.Prompt, actions.Queue, actions.Close,
@@ -302,7 +302,7 @@ func BenchmarkViewsWithFiftyPanes(b *testing.B) {
 	b.Run("state change", func(b *testing.B) {
 		r := newRig(b, 200, 50, panes...)
 		for i := 0; b.Loop(); i++ {
-			r.change(func() { r.panes[1].State = []wire.State{done, working}[i%2] })
+			r.change(func() { r.panes[1].State = []api.State{done, working}[i%2] })
 		}
 	})
 }

@@ -6,11 +6,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/changes"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
@@ -50,7 +50,7 @@ func (m *Model) screenActions(nth int) map[actions.ID]func() {
 		actions.Theme:       m.pickTheme,
 		actions.NextWaiting: m.nextWaiting,
 		actions.GoToTab:     func() { m.goToTab(nth) },
-		actions.NewTab:      func() { m.openShell(wire.Spec{NewTab: true}) },
+		actions.NewTab:      func() { m.openShell(api.Spec{NewTab: true}) },
 		actions.Reopen:      m.reopen,
 		actions.Sidebar:     m.toggleSidebar,
 		actions.Redraw:      m.options.Terminal.Redraw,
@@ -60,7 +60,7 @@ func (m *Model) screenActions(nth int) map[actions.ID]func() {
 }
 
 // paneActions are those on the focused pane and its tab.
-func (m *Model) paneActions(pane wire.Pane) map[actions.ID]func() {
+func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 	ctx, id, siblings := m.ctx, pane.ID, m.seat.tab().Panes()
 	tab, tabs := m.seat.tabIndex(), len(m.seat.desk.Tabs)
 	return map[actions.ID]func(){
@@ -82,8 +82,8 @@ func (m *Model) paneActions(pane wire.Pane) map[actions.ID]func() {
 		actions.FocusLast:  func() { m.focus(m.seat.latest(m.seat.desk.Panes())) },
 		actions.Browse:     m.side.Browse,
 
-		actions.SplitRight:   func() { m.openShell(wire.Spec{Beside: id}) },
-		actions.SplitDown:    func() { m.openShell(wire.Spec{Beside: id, Below: true}) },
+		actions.SplitRight:   func() { m.openShell(api.Spec{Beside: id}) },
+		actions.SplitDown:    func() { m.openShell(api.Spec{Beside: id, Below: true}) },
 		actions.Zoom:         func() { m.seat.zoomed = !m.seat.zoomed && len(siblings) > 1 },
 		actions.ResizeLeft:   func() { m.resize(layout.Left, 4) },
 		actions.ResizeRight:  func() { m.resize(layout.Right, 4) },
@@ -138,7 +138,7 @@ func (m *Model) resize(towards layout.Direction, cells int) {
 }
 
 // scrollBack opens copy mode, or the reader for an agent that leaves no scrollback.
-func (m *Model) scrollBack(pane wire.Pane, search bool) {
+func (m *Model) scrollBack(pane api.Pane, search bool) {
 	if screen := m.options.Panes.Screen(pane.ID); pane.Agent != "" && pane.SessionID != "" && screen != nil && screen.Modes().AltScreen {
 		m.ctx.Open(reader.Live(m.ctx, pane, search))
 	} else {
@@ -146,7 +146,7 @@ func (m *Model) scrollBack(pane wire.Pane, search bool) {
 	}
 }
 
-func (m *Model) read(pane wire.Pane) {
+func (m *Model) read(pane api.Pane) {
 	if pane.SessionID == "" {
 		m.ctx.Toast(chrome.Name(&pane) + " holds no conversation yet.")
 		return
@@ -154,7 +154,7 @@ func (m *Model) read(pane wire.Pane) {
 	m.ctx.Open(reader.Live(m.ctx, pane, false))
 }
 
-func (m *Model) copyAnswer(pane wire.Pane) {
+func (m *Model) copyAnswer(pane api.Pane) {
 	if pane.LastMessage == "" {
 		m.ctx.Toast(chrome.Name(&pane) + " has not answered yet.")
 		return
@@ -162,7 +162,7 @@ func (m *Model) copyAnswer(pane wire.Pane) {
 	m.ctx.Copy(plain.Text(string(pane.LastMessage)))
 }
 
-func (m *Model) moveToTab(pane wire.Pane) {
+func (m *Model) moveToTab(pane api.Pane) {
 	moveBeside := func(other string) func() {
 		return func() { m.arrange(func(d *layout.Desk) { d.Move(pane.ID, other) }) }
 	}

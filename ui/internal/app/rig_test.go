@@ -13,23 +13,23 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // A rig is a model between a fake server and a fake terminal. It runs no
 // commands, so it tests what holds at once; test/e2e has the rest.
 type rig struct {
 	*Model
-	panes   []wire.Pane
+	panes   []api.Pane
 	desk    layout.Desk
 	sizes   map[string]layout.Size
 	watched string
 	passed  int // keys that reached a pane
 }
 
-func (r *rig) Panes() []wire.Pane                { return slices.Clone(r.panes) }
+func (r *rig) Panes() []api.Pane                 { return slices.Clone(r.panes) }
 func (r *rig) Watch(func()) func()               { return func() {} }
 func (r *rig) Screen(string) *engine.Terminal    { return nil }
 func (r *rig) Desk() layout.Desk                 { return r.desk.Clone() }
@@ -45,7 +45,7 @@ func (r *rig) Suspend()                          {}
 
 func (r *rig) Show(sizes map[string]layout.Size, focused string) { r.sizes, r.watched = sizes, focused }
 
-func newRig(t testing.TB, cols, rows int, panes ...wire.Pane) *rig {
+func newRig(t testing.TB, cols, rows int, panes ...api.Pane) *rig {
 	r := &rig{panes: panes}
 	for _, pane := range panes {
 		r.desk.Add(pane.ID, layout.Placement{})
@@ -62,22 +62,22 @@ func newRig(t testing.TB, cols, rows int, panes ...wire.Pane) *rig {
 
 // agents makes panes p1, p2... in the given states, four to a project. Each
 // entered its state a minute after the one before.
-func agents(states ...wire.State) []wire.Pane {
-	panes := make([]wire.Pane, len(states))
+func agents(states ...api.State) []api.Pane {
+	panes := make([]api.Pane, len(states))
 	for i, state := range states {
-		panes[i] = wire.Pane{
+		panes[i] = api.Pane{
 			ID: fmt.Sprint("p", i+1), Name: fmt.Sprint("task-", i+1), Agent: "agent", State: state, Unseen: state.WantsAttention(),
 			Since: time.Now().Add(time.Duration(i-len(states)) * time.Minute), Project: fmt.Sprint("/src/project", i/4+1), Branch: "main",
 			SessionID: "s", Tool: "Edit upload.go", LastMessage: "All pass.",
 		}
-		if state == wire.StateQuestion {
-			panes[i].Question = &wire.Question{ID: "q1", Kind: wire.KindPermission, Tool: "Bash", Text: "npm test"}
+		if state == api.StateQuestion {
+			panes[i].Question = &api.Question{ID: "q1", Kind: api.KindPermission, Tool: "Bash", Text: "npm test"}
 		}
 	}
 	return panes
 }
 
-func idle(n int) []wire.Pane { return agents(slices.Repeat([]wire.State{wire.StateIdle}, n)...) }
+func idle(n int) []api.Pane { return agents(slices.Repeat([]api.State{api.StateIdle}, n)...) }
 
 // change alters the server's panes and tells the model.
 func (r *rig) change(alter func()) tea.Cmd {
@@ -87,7 +87,7 @@ func (r *rig) change(alter func()) tea.Cmd {
 
 func (r *rig) remove(id string) {
 	r.change(func() {
-		r.panes = slices.DeleteFunc(r.panes, func(p wire.Pane) bool { return p.ID == id })
+		r.panes = slices.DeleteFunc(r.panes, func(p api.Pane) bool { return p.ID == id })
 		r.desk.Remove(id)
 	})
 }
@@ -168,9 +168,9 @@ func (r *rig) isOn(t testing.TB, pane string) {
 }
 
 // quietServer has an event feed on which nothing happens, and no other call.
-func quietServer() wire.Caller {
-	mux := new(wire.Mux)
-	wire.Events.Handle(mux, func(ctx context.Context, _ wire.EventsParams, _ func(wire.Event) error) error {
+func quietServer() api.Caller {
+	mux := new(api.Mux)
+	api.Events.Handle(mux, func(ctx context.Context, _ api.EventsParams, _ func(api.Event) error) error {
 		<-ctx.Done()
 		return nil
 	})

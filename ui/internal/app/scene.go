@@ -10,9 +10,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -26,8 +26,8 @@ type drawn struct {
 	sidebar     layout.Rect
 	frames      chrome.Memo[chrome.Frame, []display.Layer]
 
-	clocks  []*wire.Pane // those whose clocks are on show
-	tickDue time.Time    // of the next clockTicked
+	clocks  []*api.Pane // those whose clocks are on show
+	tickDue time.Time   // of the next clockTicked
 
 	sizes   map[string]layout.Size // as the viewer last heard them
 	watched string
@@ -97,18 +97,18 @@ func (m *Model) aloneNote() string {
 }
 
 // advice says what to press in a pane whose program is not running.
-func (m *Model) advice(pane *wire.Pane) string {
+func (m *Model) advice(pane *api.Pane) string {
 	var next view.Hint
 	switch {
 	case pane.StaleSince != nil:
 		return m.ctx.Styles.Warning.Render("reconnecting; hailmux hosts list says why")
-	case pane.State == wire.StateExited && pane.Agent != "":
+	case pane.State == api.StateExited && pane.Agent != "":
 		next = view.Hint{Key: "enter", Does: "resume"}
-	case pane.State == wire.StateExited:
+	case pane.State == api.StateExited:
 		next = view.Hint{Key: m.ctx.Chord(actions.Restart), Does: "run again"}
-	case pane.State == wire.StateSuspended && len(pane.Command) > 0:
+	case pane.State == api.StateSuspended && len(pane.Command) > 0:
 		next = view.Hint{Key: "enter", Does: "run again"}
-	case pane.HeldBy == wire.HeldByError || pane.HeldBy == wire.HeldByInterrupt:
+	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
 		held := m.ctx.Styles.Warning.Render(view.Count(pane.Queued, "prompt") + " held   ")
 		return held + m.ctx.Styles.Hints([]view.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
 	default:
@@ -234,7 +234,7 @@ func (d *drawn) wind(now time.Time) tea.Cmd {
 		return nil
 	}
 	every := time.Minute
-	if slices.ContainsFunc(d.clocks, func(p *wire.Pane) bool { return now.Sub(p.Since) < time.Hour }) {
+	if slices.ContainsFunc(d.clocks, func(p *api.Pane) bool { return now.Sub(p.Since) < time.Hour }) {
 		every = time.Second
 	}
 	if due := now.Add(every); !d.tickDue.After(now) || d.tickDue.After(due) {

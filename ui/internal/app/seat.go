@@ -3,8 +3,8 @@ package app
 import (
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 )
 
 // A seat is one terminal's place at the shared desk. Its tab is whichever holds
@@ -84,7 +84,7 @@ func (m *Model) refresh() {
 	// Keys on their way must not answer a dialog, nor may the rest of a prompt
 	// run in a shell because a script closed the agent that it was meant for.
 	heir, _ := m.ctx.Pane(m.seat.focused)
-	if moved && (heir.State == wire.StateQuestion || before.Agent != "" && before.ID != m.seat.closing) {
+	if moved && (heir.State == api.StateQuestion || before.Agent != "" && before.ID != m.seat.closing) {
 		m.keys.hold()
 	}
 	m.start(m.status.warn(m.options.Panes.Warnings()))
@@ -127,7 +127,7 @@ func (m *Model) jump(pane string) {
 // goTo focuses a pane, and zooms it if its tile would hide part of its question.
 func (m *Model) goTo(id string) {
 	m.focus(id)
-	if pane, _ := m.ctx.Pane(id); pane.State != wire.StateQuestion {
+	if pane, _ := m.ctx.Pane(id); pane.State != api.StateQuestion {
 		return
 	}
 	tiles := m.plan().tiles

@@ -7,8 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/notify"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -55,18 +55,18 @@ func (n news) next() tea.Msg {
 }
 
 // openShell starts a shell in the focused pane's folder, on its machine.
-func (m *Model) openShell(spec wire.Spec) {
+func (m *Model) openShell(spec api.Spec) {
 	from, _ := m.ctx.Pane(m.seat.focused)
 	spec.Host, spec.Cwd = string(from.Host), cmp.Or(from.Cwd, m.ctx.Dir)
 	m.openPane(func(ctx *view.Context) (string, error) {
-		opened, err := wire.Open.Call(ctx.Life, ctx.Caller, spec)
+		opened, err := api.Open.Call(ctx.Life, ctx.Caller, spec)
 		return opened.Pane.ID, err
 	})
 }
 
 func (m *Model) reopen() {
 	m.openPane(func(ctx *view.Context) (string, error) {
-		pane, err := wire.Reopen.Call(ctx.Life, ctx.Caller, wire.Nothing{})
+		pane, err := api.Reopen.Call(ctx.Life, ctx.Caller, api.Nothing{})
 		return pane.ID, err
 	})
 }

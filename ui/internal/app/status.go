@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )

@@ -11,14 +11,14 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 type changes struct {
 	ctx  *view.Context
-	pane wire.Pane
+	pane api.Pane
 
 	all     *git.Changes // nil until first read
 	failure error
@@ -52,12 +52,12 @@ type place struct {
 }
 
 // New returns the changes in a pane's folder.
-func New(ctx *view.Context, pane wire.Pane) view.View {
+func New(ctx *view.Context, pane api.Pane) view.View {
 	return &changes{ctx: ctx, pane: pane, comment: view.Field{Multiline: true}, commented: map[place]bool{}}
 }
 
 func (c *changes) Init() tea.Cmd {
-	return view.Ask(c.ctx, c, &c.listing, git.PaneChanges, wire.PaneRef{Pane: c.pane.ID}, func(all git.Changes, err error) tea.Cmd {
+	return view.Ask(c.ctx, c, &c.listing, git.PaneChanges, api.PaneRef{Pane: c.pane.ID}, func(all git.Changes, err error) tea.Cmd {
 		if c.typing {
 			return nil
 		}
@@ -132,7 +132,7 @@ func (c *changes) Update(msg tea.Msg) tea.Cmd {
 }
 
 // progress changes when a pane may have changed its files.
-func progress(p wire.Pane) string {
+func progress(p api.Pane) string {
 	if p.Added == nil || p.Removed == nil {
 		return string(p.State)
 	}
@@ -228,8 +228,8 @@ func (c *changes) send(comment string) tea.Cmd {
 	if len(c.rows) > 0 {
 		at.line = c.patch.Lines[c.rows[c.cursor.Index].line]
 	}
-	params := wire.SendParams{Pane: c.pane.ID, Text: c.prompt(at, comment)}
-	return view.Ask(c.ctx, c, new(view.Job), wire.Send, params, func(_ wire.Turn, err error) tea.Cmd {
+	params := api.SendParams{Pane: c.pane.ID, Text: c.prompt(at, comment)}
+	return view.Ask(c.ctx, c, new(view.Job), api.Send, params, func(_ api.Turn, err error) tea.Cmd {
 		if err != nil {
 			c.comment.SetValue(comment)
 			c.ctx.Fail(err)

@@ -6,9 +6,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -50,7 +50,7 @@ func (c *changes) nothing() (headline, advice string) {
 	switch {
 	case c.all == nil:
 		return "Reading the changes" + c.ctx.Styles.Glyphs.Ellipsis, ""
-	case wire.CodeOf(c.failure) == git.CodeNoRepository:
+	case api.CodeOf(c.failure) == git.CodeNoRepository:
 		return "Not a git repository", "Run git init in " + c.ctx.Tilde(c.pane.Cwd) + " to see here what this pane changes."
 	case c.failure != nil:
 		return "The changes could not be read", c.failure.Error() + ". Press r to try again."

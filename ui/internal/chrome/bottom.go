@@ -3,8 +3,8 @@ package chrome
 import (
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -87,7 +87,7 @@ func Toast(s *view.Styles, toast view.ToastMsg, width int) (text string, boxed b
 	const widest, tallest = 76, 6
 	style, glyph := s.Accent, s.Glyphs.Bullet
 	if toast.Failed {
-		style, glyph = s.State(wire.StateError)
+		style, glyph = s.State(api.StateError)
 	}
 	if view.Width(toast.Text)+3 <= width {
 		return s.Fit(" "+style.Bold(true).Render(glyph)+" "+s.Text.Render(toast.Text), width), false

@@ -5,8 +5,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -29,7 +29,7 @@ func (f *Frame) Draw() []display.Layer {
 	border, _ := s.State(f.State)
 	if f.Focused {
 		pieces = s.Glyphs.FocusFrame
-	} else if f.State != wire.StateWorking && !f.State.WantsAttention() {
+	} else if f.State != api.StateWorking && !f.State.WantsAttention() {
 		border = s.Border
 	}
 	note := paint(s.Heading, f.Note)

@@ -12,8 +12,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -21,9 +21,9 @@ import (
 // was drawn from it can be kept until it changes.
 type Summary struct {
 	Name    string
-	Program string     // the agent, or what a plain pane runs; none if the name says it
-	State   wire.State // decides the colour and the glyph
-	Word    string     // the state as a word; none for a running plain pane
+	Program string    // the agent, or what a plain pane runs; none if the name says it
+	State   api.State // decides the colour and the glyph
+	Word    string    // the state as a word; none for a running plain pane
 	Unseen  bool
 	Clock   string // the time in a state that is still going on
 	Ended   string // the time of day at which a turn ended
@@ -40,7 +40,7 @@ type Summary struct {
 }
 
 // Summarize describes a pane as of now.
-func Summarize(ctx *view.Context, p *wire.Pane, now time.Time) Summary {
+func Summarize(ctx *view.Context, p *api.Pane, now time.Time) Summary {
 	sum := Summary{
 		Name: Name(p), Program: program(p), State: Shown(p), Word: word(p), Unseen: p.Unseen && p.StaleSince == nil,
 		Doing: brief(doing(ctx, p)), Marks: ctx.Styles.Dots(marks(p)...), Stuck: p.CutOff || p.Quiet || p.Queued > 0 && p.HeldBy != "",
@@ -53,7 +53,7 @@ func Summarize(ctx *view.Context, p *wire.Pane, now time.Time) Summary {
 	switch {
 	case Ticking(p):
 		sum.Clock = view.Clock(now.Sub(p.Since))
-	case sum.State == wire.StateDone || sum.State == wire.StateError:
+	case sum.State == api.StateDone || sum.State == api.StateError:
 		sum.Ended = "at " + timeOfDay(p.Since)
 	}
 	if p.Added != nil && p.Removed != nil {
@@ -85,10 +85,10 @@ func (sum *Summary) Lines(s *view.Styles) string {
 }
 
 // Name is what a pane is called on screen.
-func Name(p *wire.Pane) string { return brief(cmp.Or(p.Name, p.ID)) }
+func Name(p *api.Pane) string { return brief(cmp.Or(p.Name, p.ID)) }
 
 // Project is what a pane's project is called on screen.
-func Project(p *wire.Pane) string {
+func Project(p *api.Pane) string {
 	name := filepath.Base(cmp.Or(p.Project, p.Cwd))
 	if p.Host != "" {
 		name = string(p.Host) + ":" + name
@@ -97,19 +97,19 @@ func Project(p *wire.Pane) string {
 }
 
 // Shown is the state to draw. What a lost host last said is not shown as current.
-func Shown(p *wire.Pane) wire.State {
+func Shown(p *api.Pane) api.State {
 	if p.StaleSince != nil {
-		return wire.StateSuspended
+		return api.StateSuspended
 	}
 	return p.State
 }
 
 // Ticking reports whether a pane is drawn with a running clock.
-func Ticking(p *wire.Pane) bool {
-	return Shown(p) == wire.StateWorking || Shown(p) == wire.StateQuestion
+func Ticking(p *api.Pane) bool {
+	return Shown(p) == api.StateWorking || Shown(p) == api.StateQuestion
 }
 
-func program(p *wire.Pane) string {
+func program(p *api.Pane) string {
 	switch {
 	case p.Agent != "":
 		return brief(p.Agent)
@@ -119,46 +119,46 @@ func program(p *wire.Pane) string {
 	return "shell"
 }
 
-func word(p *wire.Pane) string {
+func word(p *api.Pane) string {
 	switch {
 	case p.StaleSince != nil:
 		return "offline since " + timeOfDay(*p.StaleSince)
-	case p.State == wire.StateExited && p.ExitCode != nil && *p.ExitCode != 0:
+	case p.State == api.StateExited && p.ExitCode != nil && *p.ExitCode != 0:
 		return fmt.Sprint("exited ", *p.ExitCode)
-	case p.State == wire.StateIdle && p.Agent == "":
+	case p.State == api.StateIdle && p.Agent == "":
 		return ""
 	}
 	return brief(p.State)
 }
 
-func doing(ctx *view.Context, p *wire.Pane) string {
+func doing(ctx *view.Context, p *api.Pane) string {
 	switch state := Shown(p); {
-	case state == wire.StateQuestion && p.Question != nil:
+	case state == api.StateQuestion && p.Question != nil:
 		return cmp.Or(Asking(p), word(p))
-	case state == wire.StateError && p.Error != nil:
+	case state == api.StateError && p.Error != nil:
 		return failure(p.Error)
-	case state == wire.StateWorking:
+	case state == api.StateWorking:
 		return cmp.Or(relative(p, string(p.Tool)), string(p.Title), word(p))
-	case state == wire.StateDone && p.LastMessage != "":
+	case state == api.StateDone && p.LastMessage != "":
 		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`
-	case state == wire.StateIdle && p.Agent == "":
+	case state == api.StateIdle && p.Agent == "":
 		return cmp.Or(strings.Join(p.Command, " "), folder(ctx, p.Cwd))
-	case state == wire.StateIdle:
+	case state == api.StateIdle:
 		return cmp.Or(string(p.Title), word(p))
 	}
 	return word(p)
 }
 
 // Asking is the start of a pane's question, not yet safe to draw.
-func Asking(p *wire.Pane) string {
-	if q := p.Question; q.Kind == wire.KindPermission && q.Tool != "" {
+func Asking(p *api.Pane) string {
+	if q := p.Question; q.Kind == api.KindPermission && q.Tool != "" {
 		return string(q.Tool) + ": " + relative(p, q.Text)
 	}
 	return clip(p.Question.Text)
 }
 
 // relative drops the pane's folder from a path, since a row has room only for its start.
-func relative(p *wire.Pane, text string) string {
+func relative(p *api.Pane, text string) string {
 	before, after, found := strings.Cut(" "+clip(text), " "+p.Cwd+"/")
 	if !found || p.Cwd == "" {
 		return clip(text)
@@ -166,7 +166,7 @@ func relative(p *wire.Pane, text string) string {
 	return strings.TrimSpace(before + " " + after)
 }
 
-func marks(p *wire.Pane) (marks []string) {
+func marks(p *api.Pane) (marks []string) {
 	if p.CutOff {
 		marks = append(marks, "cut off")
 	}
@@ -185,7 +185,7 @@ func marks(p *wire.Pane) (marks []string) {
 	return marks
 }
 
-func usage(s *view.Styles, p *wire.Pane) string {
+func usage(s *view.Styles, p *api.Pane) string {
 	mode := brief(p.PermissionMode)
 	switch {
 	case p.Tokens == nil && mode != "":
@@ -199,11 +199,11 @@ func usage(s *view.Styles, p *wire.Pane) string {
 }
 
 // failure leads with the kind, since a row has room for little of the text.
-func failure(f *wire.Failure) string {
+func failure(f *api.Failure) string {
 	switch f.Kind {
-	case wire.FailureAuth:
+	case api.FailureAuth:
 		return "login failed: " + clip(f.Text)
-	case wire.FailureRateLimit:
+	case api.FailureRateLimit:
 		return "rate limit: " + clip(f.Text)
 	default:
 		return cmp.Or(f.Text, "error")

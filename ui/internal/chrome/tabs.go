@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -55,13 +55,13 @@ const (
 // A Tab is what the bar shows of a tab.
 type Tab struct {
 	Name  string
-	Panes []*wire.Pane
+	Panes []*api.Pane
 }
 
 // Tabs names each tab by the person's word, or else by its panes' projects.
 // Tabs that would share a name go by their first panes instead.
-func Tabs(desk layout.Desk, panes []wire.Pane) []Tab {
-	byID := make(map[string]*wire.Pane, len(panes))
+func Tabs(desk layout.Desk, panes []api.Pane) []Tab {
+	byID := make(map[string]*api.Pane, len(panes))
 	for i := range panes {
 		byID[panes[i].ID] = &panes[i]
 	}
@@ -92,7 +92,7 @@ func Tabs(desk layout.Desk, panes []wire.Pane) []Tab {
 // TabBar draws the top line: the tabs, and the counts of all panes. As room
 // runs out the counts lose their words, then the brand goes, then the other
 // tabs' names, and last the tabs furthest from the current one.
-func TabBar(s *view.Styles, tabs []Tab, current int, panes []wire.Pane, width int) Bar {
+func TabBar(s *view.Styles, tabs []Tab, current int, panes []api.Pane, width int) Bar {
 	const brand, plus = " hailmux ", " + "
 	named, numbered := tabLabels(s, tabs, current, min(longestTabName, width-tabTrimmings))
 	counts := tallies(panes)

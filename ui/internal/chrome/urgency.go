@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 // urgency ranks a pane by how soon a person should look at it.
-func urgency(p *wire.Pane) int {
+func urgency(p *api.Pane) int {
 	const news = 3 // lifts an unseen result above a working agent
-	rank := slices.Index([]wire.State{wire.StateDone, wire.StateError, wire.StateWorking}, Shown(p)) + 1
+	rank := slices.Index([]api.State{api.StateDone, api.StateError, api.StateWorking}, Shown(p)) + 1
 	switch {
-	case Shown(p) == wire.StateQuestion:
+	case Shown(p) == api.StateQuestion:
 		return 2 * news
 	case waits(p):
 		return rank + news
@@ -22,17 +22,17 @@ func urgency(p *wire.Pane) int {
 	return rank
 }
 
-func waits(p *wire.Pane) bool {
-	return Shown(p) == wire.StateQuestion || p.Unseen && Shown(p).WantsAttention()
+func waits(p *api.Pane) bool {
+	return Shown(p) == api.StateQuestion || p.Unseen && Shown(p).WantsAttention()
 }
 
 // Urgent returns the glyph of the most urgent of some panes, styled, or "" if
 // none has anything to report.
-func Urgent(s *view.Styles, panes []*wire.Pane) string {
+func Urgent(s *view.Styles, panes []*api.Pane) string {
 	if len(panes) == 0 {
 		return ""
 	}
-	most := slices.MaxFunc(panes, func(a, b *wire.Pane) int { return urgency(a) - urgency(b) })
+	most := slices.MaxFunc(panes, func(a, b *api.Pane) int { return urgency(a) - urgency(b) })
 	if urgency(most) == 0 {
 		return ""
 	}
@@ -42,20 +42,20 @@ func Urgent(s *view.Styles, panes []*wire.Pane) string {
 
 // Waiting lists the ids of the panes that wait for a person: questions before
 // unseen results, and the oldest of each first.
-func Waiting(panes []wire.Pane) []string {
-	var waiting []*wire.Pane
+func Waiting(panes []api.Pane) []string {
+	var waiting []*api.Pane
 	for i := range panes {
 		if waits(&panes[i]) {
 			waiting = append(waiting, &panes[i])
 		}
 	}
-	kind := func(p *wire.Pane) int {
-		if p.State == wire.StateQuestion {
+	kind := func(p *api.Pane) int {
+		if p.State == api.StateQuestion {
 			return 0
 		}
 		return 1
 	}
-	slices.SortStableFunc(waiting, func(a, b *wire.Pane) int { return cmp.Or(kind(a)-kind(b), a.Since.Compare(b.Since)) })
+	slices.SortStableFunc(waiting, func(a, b *api.Pane) int { return cmp.Or(kind(a)-kind(b), a.Since.Compare(b.Since)) })
 	ids := make([]string, len(waiting))
 	for i, p := range waiting {
 		ids[i] = p.ID
@@ -65,21 +65,21 @@ func Waiting(panes []wire.Pane) []string {
 
 // A tally is how many panes are in one state.
 type tally struct {
-	state  wire.State
+	state  api.State
 	count  int
 	unseen bool
 }
 
 func (t tally) String() string {
-	if t.state == wire.StateQuestion || t.state == wire.StateError {
+	if t.state == api.StateQuestion || t.state == api.StateError {
 		return view.Count(t.count, string(t.state))
 	}
 	return fmt.Sprint(t.count, " ", t.state)
 }
 
 // tallies counts the states worth counting, and leaves out the empty ones.
-func tallies(panes []wire.Pane) []tally {
-	all := []tally{{state: wire.StateQuestion}, {state: wire.StateError}, {state: wire.StateWorking}, {state: wire.StateDone}}
+func tallies(panes []api.Pane) []tally {
+	all := []tally{{state: api.StateQuestion}, {state: api.StateError}, {state: api.StateWorking}, {state: api.StateDone}}
 	for i := range all {
 		for j := range panes {
 			if Shown(&panes[j]) == all[i].state {
@@ -92,7 +92,7 @@ func tallies(panes []wire.Pane) []tally {
 }
 
 // WindowTitle puts the counts first, where a narrow window's tab still shows them.
-func WindowTitle(s *view.Styles, panes []wire.Pane) string {
+func WindowTitle(s *view.Styles, panes []api.Pane) string {
 	var parts []string
 	for _, t := range tallies(panes) {
 		parts = append(parts, t.String())

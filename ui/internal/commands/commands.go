@@ -5,7 +5,7 @@ package commands
 import (
 	"time"
 
-	"github.com/hailmux/hailmux/internal/actions"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -31,12 +31,12 @@ func Ask(ctx *view.Context, title, value, placeholder string, accept func(string
 }
 
 // Rename asks for a pane's new name.
-func Rename(ctx *view.Context, pane wire.Pane) view.View {
+func Rename(ctx *view.Context, pane api.Pane) view.View {
 	return Ask(ctx, "Rename "+chrome.Name(&pane), "", "new name", func(name string) tea.Cmd {
 		if name == "" {
 			return nil
 		}
-		return call(ctx, wire.Rename, wire.RenameParams{Pane: pane.ID, Name: name}, "")
+		return call(ctx, api.Rename, api.RenameParams{Pane: pane.ID, Name: name}, "")
 	})
 }
 
@@ -73,7 +73,7 @@ func clickedLine(msg tea.Msg) int {
 }
 
 // call is a command that makes a call, and shows its error or else a toast.
-func call[P, R any](ctx *view.Context, method wire.Method[P, R], params P, toast string) tea.Cmd {
+func call[P, R any](ctx *view.Context, method api.Method[P, R], params P, toast string) tea.Cmd {
 	return func() tea.Msg {
 		if _, err := method.Call(ctx.Life, ctx.Caller, params); err != nil {
 			return view.Failure(err)

@@ -7,19 +7,19 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 // Close closes a pane. It asks first if the pane is busy or has a worktree.
-func Close(ctx *view.Context, pane wire.Pane) tea.Cmd {
+func Close(ctx *view.Context, pane api.Pane) tea.Cmd {
 	name, reason := chrome.Name(&pane), busy(&pane)
 	toast := "Closed " + name + ". " + ctx.Chord(actions.Reopen) + " reopens it."
-	keep := func() tea.Cmd { return call(ctx, wire.Close, wire.CloseParams{Pane: pane.ID}, toast) }
+	keep := func() tea.Cmd { return call(ctx, api.Close, api.CloseParams{Pane: pane.ID}, toast) }
 	title := "Close " + name + "?"
 	switch {
 	case pane.Worktree != "":
@@ -28,7 +28,7 @@ func Close(ctx *view.Context, pane wire.Pane) tea.Cmd {
 		c := newConfirm(ctx, title, reason, choice{"y", "Close it and keep the worktree", keep}, choice{"r", "Close it and remove the worktree", w.remove})
 		c.footnote = w.footnote
 		ctx.Open(c)
-		return view.Ask(ctx, c, &w.checking, wire.Worktree, wire.PaneRef{Pane: pane.ID}, func(loss wire.WorktreeLoss, err error) tea.Cmd {
+		return view.Ask(ctx, c, &w.checking, api.Worktree, api.PaneRef{Pane: pane.ID}, func(loss api.WorktreeLoss, err error) tea.Cmd {
 			w.lost, w.failure = loss.Lost, err
 			return nil
 		})
@@ -52,16 +52,16 @@ type worktreeClose struct {
 // on its own. Without force, the server refuses to lose anything.
 func (w *worktreeClose) remove() tea.Cmd {
 	const toast = "Closed the pane and removed its worktree."
-	ctx, seen, params := w.ctx, w.lost, wire.CloseParams{Pane: w.pane, RemoveWorktree: true}
+	ctx, seen, params := w.ctx, w.lost, api.CloseParams{Pane: w.pane, RemoveWorktree: true}
 	if len(seen) == 0 {
-		return call(ctx, wire.Close, params, toast)
+		return call(ctx, api.Close, params, toast)
 	}
 	force := func() tea.Msg {
-		if now, err := wire.Worktree.Call(ctx.Life, ctx.Caller, wire.PaneRef{Pane: params.Pane}); err != nil || !slices.Equal(now.Lost, seen) {
+		if now, err := api.Worktree.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: params.Pane}); err != nil || !slices.Equal(now.Lost, seen) {
 			return view.Failure(errors.New("the worktree has changed since you looked, so nothing was closed or removed; try again"))
 		}
 		params.Force = true
-		return call(ctx, wire.Close, params, toast)()
+		return call(ctx, api.Close, params, toast)()
 	}
 	sure := newConfirm(ctx, "Really remove the worktree?", "This cannot be undone.", choice{"y", "Remove it", func() tea.Cmd { return force }})
 	sure.footnote = w.footnote

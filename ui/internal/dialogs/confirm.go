@@ -3,7 +3,7 @@ package dialogs
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -79,11 +79,11 @@ func (c *confirm) Draw(width, _ int) view.Page {
 }
 
 // busy says what ending a pane's process would cut short, or returns "".
-func busy(pane *wire.Pane) string {
+func busy(pane *api.Pane) string {
 	switch {
-	case pane.State == wire.StateWorking:
+	case pane.State == api.StateWorking:
 		return "It is still working."
-	case pane.State == wire.StateQuestion:
+	case pane.State == api.StateQuestion:
 		return "It is waiting for your answer."
 	case pane.Background > 0:
 		return "It has " + view.Count(pane.Background, "job") + " running in the background."
@@ -95,13 +95,13 @@ func busy(pane *wire.Pane) string {
 
 // Restart renews a pane's process, and asks first if that would cut work short.
 // A plain program always counts as at work: nothing says what it holds.
-func Restart(ctx *view.Context, pane wire.Pane) tea.Cmd {
+func Restart(ctx *view.Context, pane api.Pane) tea.Cmd {
 	name, reason := chrome.Name(&pane), busy(&pane)
-	restart := call(ctx, wire.Restart, wire.RestartParams{Pane: pane.ID}, "")
+	restart := call(ctx, api.Restart, api.RestartParams{Pane: pane.ID}, "")
 	if pane.Agent == "" {
 		reason = "Its program is still running."
 	}
-	if reason == "" || pane.State == wire.StateExited {
+	if reason == "" || pane.State == api.StateExited {
 		return restart
 	}
 	ctx.Open(newConfirm(ctx, "Restart "+name+"?", reason, choice{"y", "Restart it", func() tea.Cmd { return restart }}))

@@ -9,8 +9,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -23,7 +23,7 @@ const (
 type prompt struct {
 	ctx     *view.Context
 	field   view.Field
-	agents  []wire.Pane // as they were when the view opened, so no row moves
+	agents  []api.Pane // as they were when the view opened, so no row moves
 	ticked  map[string]bool
 	list    view.List
 	sending view.Job
@@ -34,7 +34,7 @@ func Prompt(ctx *view.Context) view.View {
 	p := &prompt{ctx: ctx, ticked: map[string]bool{}}
 	p.field.Placeholder, p.field.Multiline = "the prompt", true
 	for _, pane := range ctx.Panes {
-		if pane.Agent == "" || pane.State == wire.StateExited {
+		if pane.Agent == "" || pane.State == api.StateExited {
 			continue
 		}
 		if pane.ID == ctx.Focused {
@@ -72,8 +72,8 @@ func (p *prompt) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (p *prompt) targets() []wire.Pane {
-	return slices.DeleteFunc(slices.Clone(p.agents), func(pane wire.Pane) bool { return !p.ticked[pane.ID] })
+func (p *prompt) targets() []api.Pane {
+	return slices.DeleteFunc(slices.Clone(p.agents), func(pane api.Pane) bool { return !p.ticked[pane.ID] })
 }
 
 func (p *prompt) send() tea.Cmd {
@@ -84,7 +84,7 @@ func (p *prompt) send() tea.Cmd {
 	}
 	return view.Start(p.ctx, p, &p.sending, func(ctx context.Context) (sent []string, failed error) {
 		for _, pane := range targets {
-			if _, err := wire.Send.Call(ctx, p.ctx.Caller, wire.SendParams{Pane: pane.ID, Text: text}); err != nil {
+			if _, err := api.Send.Call(ctx, p.ctx.Caller, api.SendParams{Pane: pane.ID, Text: text}); err != nil {
 				failed = errors.Join(failed, fmt.Errorf("%s: %w", pane.Name, err))
 			} else {
 				sent = append(sent, pane.ID)

@@ -5,9 +5,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -16,19 +16,19 @@ const queueRows = 8
 
 type queue struct {
 	ctx   *view.Context
-	pane  wire.Pane
-	turns []wire.Turn
+	pane  api.Pane
+	turns []api.Turn
 	list  view.List
 	job   view.Job
 }
 
 // Queue shows a pane's queued prompts, and releases or empties the queue.
-func Queue(ctx *view.Context, pane wire.Pane) view.View { return &queue{ctx: ctx, pane: pane} }
+func Queue(ctx *view.Context, pane api.Pane) view.View { return &queue{ctx: ctx, pane: pane} }
 
 func (q *queue) Init() tea.Cmd { return q.do("") }
 
 func (q *queue) do(action string) tea.Cmd {
-	params := wire.QueueParams{Pane: q.pane.ID, Action: action}
+	params := api.QueueParams{Pane: q.pane.ID, Action: action}
 	if q.pane.Agent == "" {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (q *queue) do(action string) tea.Cmd {
 	if action != "" {
 		job = new(view.Job) // a listing must not cancel it
 	}
-	return view.Ask(q.ctx, q, job, wire.Queue, params, func(turns []wire.Turn, err error) tea.Cmd {
+	return view.Ask(q.ctx, q, job, api.Queue, params, func(turns []api.Turn, err error) tea.Cmd {
 		if err != nil {
 			q.ctx.Fail(err)
 			return nil
@@ -63,9 +63,9 @@ func (q *queue) Update(msg tea.Msg) tea.Cmd {
 	case "esc", "q":
 		q.ctx.Close(q)
 	case "r":
-		return q.do(wire.QueueResume)
+		return q.do(api.QueueResume)
 	case "x":
-		return q.do(wire.QueueClear)
+		return q.do(api.QueueClear)
 	}
 	q.list.Update(msg)
 	return nil
@@ -94,11 +94,11 @@ func (q *queue) Draw(width, height int) view.Page {
 
 func whyHeld(by string) string {
 	switch by {
-	case wire.HeldByQuestion:
+	case api.HeldByQuestion:
 		return "Held until the question is answered."
-	case wire.HeldByDraft:
+	case api.HeldByDraft:
 		return "Held until your draft leaves the input box."
-	case wire.HeldByExit:
+	case api.HeldByExit:
 		return "Held until the agent is resumed."
 	}
 	return "Held after an " + plain.Line(by) + ", until you release it."

@@ -12,12 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 // glass is a terminal that takes everything at once.
 type glass struct {
-	attach.Device
+	terminal.Device
 	screen  *engine.Terminal
 	written []byte
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/attach"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -109,12 +109,12 @@ func start(t *testing.T) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	device, err := attach.NewDevice(pair[0])
+	device, err := terminal.NewDevice(pair[0])
 	if err = errors.Join(err, unix.SetsockoptInt(pair[0], unix.SOL_SOCKET, unix.SO_SNDBUF, 4096)); err != nil {
 		t.Fatal(err)
 	}
 	r.person = os.NewFile(uintptr(pair[1]), "terminal")
-	session := NewSession(t.Context(), device, attach.Size{Cols: 40, Rows: 4}, []string{"TERM=xterm-256color"}, Host{
+	session := NewSession(t.Context(), device, terminal.Size{Cols: 40, Rows: 4}, []string{"TERM=xterm-256color"}, Host{
 		Screen:    func(id string) *engine.Terminal { return r.screens[id] },
 		Input:     func(id string, in engine.Input) error { return r.screens[id].Input(in) },
 		SetColors: r.screens["a"].SetColors,

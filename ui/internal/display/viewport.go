@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/copymode"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -84,7 +84,7 @@ func (h *help) groups() [][]string {
 	}
 
 	legend := []string{"  " + s.Bold.Render("States") + s.Muted.Render("    bold until seen")}
-	for row := range slices.Chunk(wire.States(), 3) {
+	for row := range slices.Chunk(api.States(), 3) {
 		line := "  "
 		for _, state := range row {
 			style, glyph := s.State(state)

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/resume"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -57,7 +57,7 @@ type rowKey struct {
 	index, width int
 	selected     bool
 	age          string
-	state        wire.State // of the pane that has the session open, if one has
+	state        api.State // of the pane that has the session open, if one has
 }
 
 func (h *history) row(i int) []string {

@@ -12,9 +12,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	calls "github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/reader"
 	"github.com/hailmux/hailmux/ui/internal/resume"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -268,7 +268,7 @@ func (h *history) act(key tea.KeyPressMsg) tea.Cmd {
 
 func (h *history) archive(session vault.Session) tea.Cmd {
 	params := calls.ArchiveParams{Ref: calls.RefTo(session), Archived: !session.Archived}
-	return view.Ask(h.ctx, h, new(view.Job), calls.Archive, params, func(_ wire.Nothing, err error) tea.Cmd {
+	return view.Ask(h.ctx, h, new(view.Job), calls.Archive, params, func(_ api.Nothing, err error) tea.Cmd {
 		if err != nil {
 			h.ctx.Fail(err)
 		} else if params.Archived {

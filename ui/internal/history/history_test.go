@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	calls "github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/view/viewtest"
 	"github.com/hailmux/hailmux/vault"
 )
 
 func session(title, cwd string) vault.Session {
-	return vault.Session{ID: title, Title: wire.NullString(title), Snippet: wire.NullString(title), Cwd: wire.NullString(cwd)}
+	return vault.Session{ID: title, Title: api.NullString(title), Snippet: api.NullString(title), Cwd: api.NullString(cwd)}
 }
 
 // open shows the history from the project /api. Resuming jumps to a pane named
@@ -40,8 +40,8 @@ func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
 	calls.Read.Handle(&r.Mux, func(_ context.Context, p calls.ReadParams) (vault.Excerpt, error) {
 		return vault.Excerpt{Messages: []vault.Message{{Kind: agent.MessageAnswer, Text: "about " + p.ID}}}, nil
 	})
-	calls.Resume.Handle(&r.Mux, func(_ context.Context, p calls.ResumeParams) (wire.Opened, error) {
-		return wire.Opened{Pane: wire.Pane{ID: p.ID}}, nil
+	calls.Resume.Handle(&r.Mux, func(_ context.Context, p calls.ResumeParams) (api.Opened, error) {
+		return api.Opened{Pane: api.Pane{ID: p.ID}}, nil
 	})
 	h := New(r.Context).(*history)
 	r.Open(h)

@@ -6,15 +6,15 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 func (it *item) open() bool { return it.outcome == "" && !it.job.Busy() }
 
-func (it *item) offers(effect wire.Effect) bool {
+func (it *item) offers(effect api.Effect) bool {
 	q := it.pane.Question
-	return q != nil && slices.ContainsFunc(q.Options, func(o wire.Option) bool { return o.Effect == effect })
+	return q != nil && slices.ContainsFunc(q.Options, func(o api.Option) bool { return o.Effect == effect })
 }
 
 // textDoes says what typed text would be to the agent, or "" if it takes none.
@@ -22,9 +22,9 @@ func (it *item) textDoes() string {
 	switch q := it.pane.Question; {
 	case q == nil:
 		return "reply"
-	case q.Kind == wire.KindQuestion || it.offers(wire.EffectText) && !it.offers(wire.EffectDeny):
+	case q.Kind == api.KindQuestion || it.offers(api.EffectText) && !it.offers(api.EffectDeny):
 		return "answer"
-	case q.Kind == wire.KindPermission:
+	case q.Kind == api.KindPermission:
 		return "deny and say"
 	}
 	return ""
@@ -45,7 +45,7 @@ func (it *item) text() string {
 func (in *inbox) act(it *item, key string) tea.Cmd {
 	switch {
 	case key == "enter" && it.open() && len(it.picked) > 0:
-		return in.answer(it, wire.AnswerParams{Options: slices.Sorted(slices.Values(it.picked))}, "answered")
+		return in.answer(it, api.AnswerParams{Options: slices.Sorted(slices.Values(it.picked))}, "answered")
 	case key == "enter":
 		if _, ok := in.ctx.Pane(it.pane.ID); ok {
 			in.ctx.Jump(it.pane.ID)
@@ -53,14 +53,14 @@ func (in *inbox) act(it *item, key string) tea.Cmd {
 	case key == "c":
 		in.ctx.Copy(it.text())
 	case !it.open():
-	case key == "y" && it.offers(wire.EffectAllow):
-		return in.answer(it, wire.AnswerParams{Effect: wire.EffectAllow}, "allowed")
-	case key == "n" && it.offers(wire.EffectDeny):
-		return in.answer(it, wire.AnswerParams{Effect: wire.EffectDeny}, "denied")
+	case key == "y" && it.offers(api.EffectAllow):
+		return in.answer(it, api.AnswerParams{Effect: api.EffectAllow}, "allowed")
+	case key == "n" && it.offers(api.EffectDeny):
+		return in.answer(it, api.AnswerParams{Effect: api.EffectDeny}, "denied")
 	case key == "r":
 		in.typing = it.textDoes() != ""
 	case key == "x" && it.pane.Question == nil:
-		return view.Ask(in.ctx, in, &it.job, wire.Seen, wire.PaneRef{Pane: it.pane.ID}, settle[wire.Nothing](in, it, "seen"))
+		return view.Ask(in.ctx, in, &it.job, api.Seen, api.PaneRef{Pane: it.pane.ID}, settle[api.Nothing](in, it, "seen"))
 	case len(key) == 1 && "1" <= key && key <= "9":
 		return in.pick(it, int(key[0]-'0'))
 	}
@@ -74,16 +74,16 @@ func (in *inbox) pick(it *item, n int) tea.Cmd {
 		return nil
 	}
 	switch option := q.Options[n-1]; {
-	case option.Effect == wire.EffectText:
+	case option.Effect == api.EffectText:
 		in.typing = true
 	case q.Multiple && slices.Contains(it.picked, n):
 		it.picked = slices.DeleteFunc(it.picked, func(m int) bool { return m == n })
 	case q.Multiple:
 		it.picked = append(it.picked, n)
-	case option.Effect == wire.EffectAlways && in.confirming != n:
+	case option.Effect == api.EffectAlways && in.confirming != n:
 		in.confirming = n
 	default:
-		return in.answer(it, wire.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+withoutShortcut(option.Label))
+		return in.answer(it, api.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+withoutShortcut(option.Label))
 	}
 	return nil
 }
@@ -110,19 +110,19 @@ func (in *inbox) write(it *item, key tea.KeyPressMsg) tea.Cmd {
 		in.ctx.Toast("The agent has left that pane, so the reply was not sent.")
 		return nil
 	case it.pane.Question == nil:
-		return view.Ask(in.ctx, in, &it.job, wire.Send, wire.SendParams{Pane: it.pane.ID, Text: text}, settle[wire.Turn](in, it, "replied"))
+		return view.Ask(in.ctx, in, &it.job, api.Send, api.SendParams{Pane: it.pane.ID, Text: text}, settle[api.Turn](in, it, "replied"))
 	case it.textDoes() == "answer":
-		return in.answer(it, wire.AnswerParams{Text: text}, "answered")
+		return in.answer(it, api.AnswerParams{Text: text}, "answered")
 	default:
-		return in.answer(it, wire.AnswerParams{Effect: wire.EffectDeny, Text: text}, "denied")
+		return in.answer(it, api.AnswerParams{Effect: api.EffectDeny, Text: text}, "denied")
 	}
 }
 
 // answer binds an answer to the question that the person saw.
-func (in *inbox) answer(it *item, answer wire.AnswerParams, outcome string) tea.Cmd {
+func (in *inbox) answer(it *item, answer api.AnswerParams, outcome string) tea.Cmd {
 	in.confirming = 0
 	answer.Pane, answer.Question = it.pane.ID, it.pane.Question.ID
-	return view.Ask(in.ctx, in, &it.job, wire.Answer, answer, settle[wire.Nothing](in, it, outcome))
+	return view.Ask(in.ctx, in, &it.job, api.Answer, answer, settle[api.Nothing](in, it, outcome))
 }
 
 // settle records the outcome of a call that succeeded, and shows any other's error.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -96,19 +96,19 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	return append(lines, last), cursor
 }
 
-func headline(p wire.Pane) string {
+func headline(p api.Pane) string {
 	switch q := p.Question; {
-	case q != nil && q.Kind == wire.KindPermission:
+	case q != nil && q.Kind == api.KindPermission:
 		return "Allow " + cmp.Or(string(q.Tool), "this") + "?"
-	case q != nil && q.Kind == wire.KindTrust:
+	case q != nil && q.Kind == api.KindTrust:
 		return "Trust this folder?"
-	case q != nil && q.Kind == wire.KindAuth, p.Error != nil && p.Error.Kind == wire.FailureAuth:
+	case q != nil && q.Kind == api.KindAuth, p.Error != nil && p.Error.Kind == api.FailureAuth:
 		return "Needs a login"
 	case q != nil:
 		return "Question"
-	case p.Error != nil && p.Error.Kind == wire.FailureRateLimit:
+	case p.Error != nil && p.Error.Kind == api.FailureRateLimit:
 		return "Rate limit"
-	case p.State == wire.StateError:
+	case p.State == api.StateError:
 		return "Failed"
 	case p.Background > 0:
 		return "Done, " + view.Count(p.Background, "job") + " still running"
@@ -194,7 +194,7 @@ func (b *body) lines(s *view.Styles, it *item, width int) []string {
 		return b.cached
 	}
 	switch b.of = key; {
-	case q != nil && q.Kind == wire.KindPermission:
+	case q != nil && q.Kind == api.KindPermission:
 		b.cached = prose.Code(s.Bold, key.text, width) // a command is shown exactly
 	case q != nil || it.pane.Error != nil:
 		b.cached = prose.Text(s.Text, key.text, width)
@@ -220,8 +220,8 @@ func (in *inbox) hints(it *item, waiting int) (hints []view.Hint) {
 	open, q := it.outcome == "", it.pane.Question
 	submits := open && len(it.picked) > 0
 	add(submits, "enter", "send")
-	add(open && it.offers(wire.EffectAllow), "y", "allow")
-	add(open && it.offers(wire.EffectDeny), "n", "deny")
+	add(open && it.offers(api.EffectAllow), "y", "allow")
+	add(open && it.offers(api.EffectDeny), "n", "deny")
 	add(open && it.textDoes() != "", "r", it.textDoes())
 	add(open && q == nil, "x", "seen")
 	add(waiting > 1 || !open && waiting > 0, "tab", "next")

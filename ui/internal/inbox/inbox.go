@@ -12,13 +12,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
 // item is a question, or the result of a turn.
 type item struct {
-	pane    wire.Pane
+	pane    api.Pane
 	outcome string // what became of it; empty while it waits
 	picked  []int  // options ticked, of a question that takes several
 	draft   view.Field
@@ -26,7 +26,7 @@ type item struct {
 }
 
 // is reports whether p still shows this item.
-func (it *item) is(p wire.Pane) bool {
+func (it *item) is(p api.Pane) bool {
 	if asked := it.pane.Question; asked != nil || p.Question != nil {
 		return p.ID == it.pane.ID && asked != nil && p.Question != nil && p.Question.ID == asked.ID
 	}

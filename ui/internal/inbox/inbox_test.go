@@ -7,27 +7,27 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/view/viewtest"
 )
 
-func asking(pane, id, command string, age time.Duration) wire.Pane {
-	return wire.Pane{ID: pane, Name: pane, State: wire.StateQuestion, Since: time.Now().Add(-age), Question: &wire.Question{
-		ID: id, Kind: wire.KindPermission, Tool: "Bash", Text: command,
-		Options: []wire.Option{{Label: "Yes", Effect: wire.EffectAllow}, {Label: "Always", Effect: wire.EffectAlways}, {Label: "No", Effect: wire.EffectDeny}},
+func asking(pane, id, command string, age time.Duration) api.Pane {
+	return api.Pane{ID: pane, Name: pane, State: api.StateQuestion, Since: time.Now().Add(-age), Question: &api.Question{
+		ID: id, Kind: api.KindPermission, Tool: "Bash", Text: command,
+		Options: []api.Option{{Label: "Yes", Effect: api.EffectAllow}, {Label: "Always", Effect: api.EffectAlways}, {Label: "No", Effect: api.EffectDeny}},
 	}}
 }
 
 // open returns the inbox, and a check of the answers sent since the last check.
-func open(t *testing.T, panes ...wire.Pane) (r *viewtest.Rig, sent func(...wire.AnswerParams)) {
-	var answers []wire.AnswerParams
+func open(t *testing.T, panes ...api.Pane) (r *viewtest.Rig, sent func(...api.AnswerParams)) {
+	var answers []api.AnswerParams
 	r = viewtest.New(t, panes...)
-	wire.Answer.Handle(&r.Mux, func(_ context.Context, p wire.AnswerParams) (wire.Nothing, error) {
+	api.Answer.Handle(&r.Mux, func(_ context.Context, p api.AnswerParams) (api.Nothing, error) {
 		answers = append(answers, p)
-		return wire.Nothing{}, nil
+		return api.Nothing{}, nil
 	})
 	r.Open(New(r.Context))
-	return r, func(want ...wire.AnswerParams) {
+	return r, func(want ...api.AnswerParams) {
 		t.Helper()
 		if !reflect.DeepEqual(answers, want) {
 			t.Fatalf("sent %+v, want %+v", answers, want)
@@ -40,7 +40,7 @@ func TestARepeatedKeyAnswersOnlyTheOldestQuestion(t *testing.T) {
 	r, sent := open(t, asking("p1", "q1", "newer", time.Minute), asking("p2", "q7", "older", time.Hour))
 	r.Send(viewtest.Key("y"), viewtest.Key("y"))
 	r.Press("y", "1")
-	sent(wire.AnswerParams{Pane: "p2", Question: "q7", Effect: wire.EffectAllow})
+	sent(api.AnswerParams{Pane: "p2", Question: "q7", Effect: api.EffectAllow})
 }
 
 func TestAReplacedQuestionTakesNoAnswer(t *testing.T) {
@@ -50,7 +50,7 @@ func TestAReplacedQuestionTakesNoAnswer(t *testing.T) {
 	sent()
 	r.Shows("no longer waiting")
 	r.Press("tab", "n")
-	sent(wire.AnswerParams{Pane: "p1", Question: "q2", Effect: wire.EffectDeny})
+	sent(api.AnswerParams{Pane: "p1", Question: "q2", Effect: api.EffectDeny})
 }
 
 func TestAnOptionThatLastsNeedsASecondPress(t *testing.T) {
@@ -58,7 +58,7 @@ func TestAnOptionThatLastsNeedsASecondPress(t *testing.T) {
 	r.Press("2")
 	sent()
 	r.Press("2")
-	sent(wire.AnswerParams{Pane: "p1", Question: "q1", Options: []int{2}, Always: true})
+	sent(api.AnswerParams{Pane: "p1", Question: "q1", Options: []int{2}, Always: true})
 }
 
 func TestTypingIsNeverReadAsAnAnswerKey(t *testing.T) {
@@ -66,13 +66,13 @@ func TestTypingIsNeverReadAsAnAnswerKey(t *testing.T) {
 	r.Type("rtry 1")
 	sent()
 	r.Press("enter")
-	sent(wire.AnswerParams{Pane: "p1", Question: "q1", Effect: wire.EffectDeny, Text: "try 1"})
+	sent(api.AnswerParams{Pane: "p1", Question: "q1", Effect: api.EffectDeny, Text: "try 1"})
 }
 
 func TestAReplyNeverReachesAShell(t *testing.T) {
-	r, _ := open(t, wire.Pane{ID: "p1", Agent: "claude", State: wire.StateDone, Unseen: true})
+	r, _ := open(t, api.Pane{ID: "p1", Agent: "claude", State: api.StateDone, Unseen: true})
 	r.Type("rmake it so")
-	r.SetPanes(wire.Pane{ID: "p1", State: wire.StateIdle})
+	r.SetPanes(api.Pane{ID: "p1", State: api.StateIdle})
 	if r.Press("enter"); !strings.Contains(r.Toasted, "not sent") {
 		t.Errorf("said %q", r.Toasted)
 	}
@@ -80,10 +80,10 @@ func TestAReplyNeverReachesAShell(t *testing.T) {
 
 func TestSeveralOptionsAreTickedAndThenSent(t *testing.T) {
 	pane := asking("p1", "q1", "Which?", 0)
-	pane.Question.Kind, pane.Question.Multiple, pane.Question.Options = wire.KindQuestion, true, make([]wire.Option, 3)
+	pane.Question.Kind, pane.Question.Multiple, pane.Question.Options = api.KindQuestion, true, make([]api.Option, 3)
 	r, sent := open(t, pane)
 	r.Press("3", "2", "1", "2", "enter")
-	sent(wire.AnswerParams{Pane: "p1", Question: "q1", Options: []int{1, 3}})
+	sent(api.AnswerParams{Pane: "p1", Question: "q1", Options: []int{1, 3}})
 }
 
 func TestALongCommandSaysThatThereIsMore(t *testing.T) {
@@ -96,7 +96,7 @@ func TestALongCommandSaysThatThereIsMore(t *testing.T) {
 func TestTheInboxFitsAnySize(t *testing.T) {
 	pane := asking(viewtest.Hostile, "q1", viewtest.Hostile, 0)
 	pane.Question.Detail, pane.Question.Tool, pane.Question.Options[0].Label, pane.Branch = viewtest.Hostile, viewtest.Hostile, viewtest.Hostile, viewtest.Hostile
-	r, _ := open(t, pane, wire.Pane{State: wire.StateDone, Unseen: true, Since: time.Now(), LastMessage: viewtest.Hostile})
+	r, _ := open(t, pane, api.Pane{State: api.StateDone, Unseen: true, Since: time.Now(), LastMessage: viewtest.Hostile})
 	for _, key := range []string{"1", "down", "r"} {
 		r.FitsAnySize()
 		r.Press(key)

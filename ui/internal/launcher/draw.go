@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/agents"
-	"github.com/hailmux/hailmux/internal/plain"
+	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/resume"
 	"github.com/hailmux/hailmux/ui/internal/view"

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/atomicfile"
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
 
@@ -18,7 +18,7 @@ func (l *launcher) start() tea.Cmd {
 		Host: l.host.chosen(), Folder: l.folder.chosen(), From: l.ctx.Dir,
 	}
 	specs, caller := l.specs(last), l.ctx.Caller
-	return view.Start(l.ctx, l, &l.starting, func(ctx context.Context) (wire.Opened, error) {
+	return view.Start(l.ctx, l, &l.starting, func(ctx context.Context) (api.Opened, error) {
 		opened, err := open(ctx, caller, specs)
 		if err == nil {
 			if err := remember(last, specs[0].Cwd); err != nil {
@@ -26,7 +26,7 @@ func (l *launcher) start() tea.Cmd {
 			}
 		}
 		return opened, err
-	}, func(opened wire.Opened, err error) tea.Cmd {
+	}, func(opened api.Opened, err error) tea.Cmd {
 		if l.failure = err; err == nil {
 			l.ctx.Arrive(opened)
 		}
@@ -34,9 +34,9 @@ func (l *launcher) start() tea.Cmd {
 	})
 }
 
-func (l *launcher) specs(c choice) (specs []wire.Spec) {
+func (l *launcher) specs(c choice) (specs []api.Spec) {
 	for _, name := range c.Agents {
-		spec := wire.Spec{
+		spec := api.Spec{
 			Agent: name, Model: c.Model, Effort: c.Effort, Profile: c.Profile, Host: c.Host, Cwd: c.Folder,
 			Worktree: l.worktree.chosen(), Tab: l.ctx.Tab,
 		}
@@ -56,9 +56,9 @@ func (l *launcher) specs(c choice) (specs []wire.Spec) {
 
 // open returns the first pane that opened. It fails only if none did: starting
 // again would double the others, so their failures are warnings.
-func open(ctx context.Context, caller wire.Caller, specs []wire.Spec) (first wire.Opened, failure error) {
+func open(ctx context.Context, caller api.Caller, specs []api.Spec) (first api.Opened, failure error) {
 	for _, spec := range specs {
-		opened, err := wire.Open.Call(ctx, caller, spec)
+		opened, err := api.Open.Call(ctx, caller, spec)
 		first.Warnings = append(first.Warnings, opened.Warnings...)
 		if err != nil {
 			failure, first.Warnings = err, append(first.Warnings, err.Error())

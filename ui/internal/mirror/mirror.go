@@ -9,8 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/display"
@@ -29,9 +29,9 @@ func Host(screen *engine.Terminal) display.Host {
 	}
 }
 
-// Model draws the state line. A wire.Pane message updates it.
+// Model draws the state line. A api.Pane message updates it.
 type Model struct {
-	pane   wire.Pane
+	pane   api.Pane
 	size   image.Point
 	look   themes.Terminal
 	theme  func(themes.Terminal) *themes.Theme
@@ -39,7 +39,7 @@ type Model struct {
 }
 
 // New returns a model that quits at Ctrl+C.
-func New(pane wire.Pane, theme func(themes.Terminal) *themes.Theme) *Model {
+func New(pane api.Pane, theme func(themes.Terminal) *themes.Theme) *Model {
 	return &Model{pane: pane, theme: theme}
 }
 
@@ -49,7 +49,7 @@ func (*Model) Init() tea.Cmd { return nil }
 // Update implements [display.Model].
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case wire.Pane:
+	case api.Pane:
 		m.pane = msg
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(msg.Width, msg.Height)

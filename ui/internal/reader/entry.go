@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 	"github.com/hailmux/hailmux/vault"
@@ -44,7 +44,7 @@ func (e *entry) draw(s *view.Styles, width int) []string {
 	case e.Kind == agent.MessageAnswer:
 		mark, lines = s.Text.Render(s.Glyphs.Bullet), prose.Markdown(s, e.Text, width)
 	case e.Failed:
-		style, glyph := s.State(wire.StateError)
+		style, glyph := s.State(api.StateError)
 		mark, lines = style.Render(glyph), prose.Text(style, e.Text, width)
 	default:
 		mark, lines = s.Muted.Render(s.Glyphs.Dot), prose.Text(s.Muted.Italic(true), e.Text, width)

@@ -5,9 +5,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 	"github.com/hailmux/hailmux/vault"
@@ -277,7 +277,7 @@ func (p *Pager) Draw(width, height int) []string {
 	}
 	p.height = max(height, 1)
 	switch {
-	case wire.CodeOf(p.failure) == wire.CodeNotFound:
+	case api.CodeOf(p.failure) == api.CodeNotFound:
 		return s.Empty("No transcript", "The agent has not saved this conversation yet, or it was deleted.", width, height)
 	case p.failure != nil:
 		return s.Empty("This conversation cannot be read", plain.Line(p.failure.Error()), width, height)

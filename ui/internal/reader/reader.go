@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/resume"
 	"github.com/hailmux/hailmux/ui/internal/view"
@@ -43,8 +43,8 @@ func New(ctx *view.Context, session vault.Session, query string) view.View {
 }
 
 // Live opens the conversation of an agent's pane at its end, perhaps to search it.
-func Live(ctx *view.Context, pane wire.Pane, search bool) view.View {
-	session := vault.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: cmp.Or(pane.Title, wire.NullString(pane.Name))}
+func Live(ctx *view.Context, pane api.Pane, search bool) view.View {
+	session := vault.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: cmp.Or(pane.Title, api.NullString(pane.Name))}
 	r := newReader(ctx, session, "")
 	r.typing = search
 	return r
@@ -105,7 +105,7 @@ func (r *reader) Update(msg tea.Msg) (cmd tea.Cmd) {
 }
 
 // progress changes when a pane's conversation has gone on.
-func progress(p wire.Pane) string { return fmt.Sprint(p.State, p.Since, p.Tool, p.LastMessage) }
+func progress(p api.Pane) string { return fmt.Sprint(p.State, p.Since, p.Tool, p.LastMessage) }
 
 // move handles the keys of less and vi, and reports whether key was one.
 func (r *reader) move(key string) bool {

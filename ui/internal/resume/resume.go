@@ -9,9 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/prose"
 	"github.com/hailmux/hailmux/ui/internal/view"
 	"github.com/hailmux/hailmux/vault"
@@ -38,13 +38,13 @@ func Session(ctx *view.Context, session vault.Session, fork bool) {
 }
 
 // Pane returns the pane in which a session is open now.
-func Pane(ctx *view.Context, session vault.Session) (wire.Pane, bool) {
+func Pane(ctx *view.Context, session vault.Session) (api.Pane, bool) {
 	for _, p := range ctx.Panes {
-		if string(p.SessionID) == session.ID && p.Host == session.Host && p.State != wire.StateExited {
+		if string(p.SessionID) == session.ID && p.Host == session.Host && p.State != api.StateExited {
 			return p, true
 		}
 	}
-	return wire.Pane{}, false
+	return api.Pane{}, false
 }
 
 // Title names a session in one line.
@@ -53,12 +53,12 @@ func Title(session vault.Session) string {
 }
 
 func (d *dialog) Init() tea.Cmd {
-	spec := wire.Spec{Fork: d.fork, Tab: d.ctx.Tab, Cwd: strings.TrimSpace(d.folder.Value())}
+	spec := api.Spec{Fork: d.fork, Tab: d.ctx.Tab, Cwd: strings.TrimSpace(d.folder.Value())}
 	if spec.Cwd != "" && d.session.Host == "" {
 		spec.Cwd = d.ctx.Path(spec.Cwd)
 	}
 	params := history.ResumeParams{Ref: history.RefTo(d.session), Spec: spec}
-	return view.Ask(d.ctx, d, &d.job, history.Resume, params, func(opened wire.Opened, err error) tea.Cmd {
+	return view.Ask(d.ctx, d, &d.job, history.Resume, params, func(opened api.Opened, err error) tea.Cmd {
 		switch d.failure, d.tried = err, spec.Cwd; {
 		case err == nil:
 			d.ctx.Arrive(opened)
@@ -72,7 +72,7 @@ func (d *dialog) Init() tea.Cmd {
 }
 
 func (d *dialog) folderGone() bool {
-	return wire.CodeOf(d.failure) == history.CodeFolderGone && d.tried == ""
+	return api.CodeOf(d.failure) == history.CodeFolderGone && d.tried == ""
 }
 
 func (d *dialog) Update(msg tea.Msg) tea.Cmd {

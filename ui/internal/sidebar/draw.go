@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/plain"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -16,7 +16,7 @@ import (
 type Picture struct {
 	Text    string
 	Cursor  *image.Point // in the filter, while browsing
-	Ticking []*wire.Pane // those whose clocks it shows
+	Ticking []*api.Pane  // those whose clocks it shows
 }
 
 // density is how much each row says.
@@ -64,7 +64,7 @@ func (b *Sidebar) drawRows(picture *Picture, width, height int, now time.Time) [
 	selected := b.cursorIn(rows)
 	b.follow(rows[selected].key(), starts, selected, height)
 
-	var above, below []*wire.Pane
+	var above, below []*api.Pane
 	for i, r := range rows {
 		switch at := starts[i] - b.top; {
 		case at+r.height(d) <= 0:
@@ -89,10 +89,10 @@ func (b *Sidebar) drawRows(picture *Picture, width, height int, now time.Time) [
 }
 
 // covers lists the panes that a row stands for.
-func (b *Sidebar) covers(r row) []*wire.Pane {
+func (b *Sidebar) covers(r row) []*api.Pane {
 	switch {
 	case r.pane != nil:
-		return []*wire.Pane{r.pane}
+		return []*api.Pane{r.pane}
 	case b.isFolded(r.project):
 		return r.project.panes
 	}
@@ -154,11 +154,11 @@ func (b *Sidebar) follow(key string, starts []int, selected, height int) {
 }
 
 // outOfSight counts the panes beyond each end, with the most urgent state there.
-func outOfSight(s *view.Styles, above, below []*wire.Pane, width int) string {
+func outOfSight(s *view.Styles, above, below []*api.Pane, width int) string {
 	if width <= StripWidth {
 		return s.Fit(" "+s.Muted.Render(s.Glyphs.Ellipsis)+chrome.Urgent(s, append(above, below...)), width)
 	}
-	side := func(arrow string, panes []*wire.Pane) string {
+	side := func(arrow string, panes []*api.Pane) string {
 		if len(panes) == 0 {
 			return ""
 		}

@@ -3,7 +3,7 @@ package sidebar
 import (
 	"cmp"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -61,7 +61,7 @@ func (l paneLook) activity() string {
 		doing = l.Word
 	}
 	style := s.Muted
-	if l.State == wire.StateQuestion || l.State == wire.StateError {
+	if l.State == api.StateQuestion || l.State == api.StateError {
 		style, _ = s.State(l.State)
 	}
 	if l.Marks == "" {

@@ -12,7 +12,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -38,13 +38,13 @@ type Sidebar struct {
 // A row is a project's heading, or one of its panes.
 type row struct {
 	project *project
-	pane    *wire.Pane
+	pane    *api.Pane
 }
 
 type project struct {
 	key    string
-	branch wire.NullString // of its main checkout
-	panes  []*wire.Pane
+	branch api.NullString // of its main checkout
+	panes  []*api.Pane
 }
 
 func (r row) key() string {
@@ -84,7 +84,7 @@ func (b *Sidebar) projects() []*project {
 	return projects
 }
 
-func matches(p *wire.Pane, words []string) bool {
+func matches(p *api.Pane, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
@@ -162,7 +162,7 @@ func (b *Sidebar) cursorIn(rows []row) int {
 		key = b.cursor
 	}
 	return max(slices.IndexFunc(rows, func(r row) bool {
-		hides := r.pane == nil && b.isFolded(r.project) && slices.ContainsFunc(r.project.panes, func(p *wire.Pane) bool { return p.ID == key })
+		hides := r.pane == nil && b.isFolded(r.project) && slices.ContainsFunc(r.project.panes, func(p *api.Pane) bool { return p.ID == key })
 		return hides || r.key() == key
 	}), 0)
 }

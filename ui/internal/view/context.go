@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/actions"
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 // Context is what a view knows of its terminal and the server. The main screen
@@ -17,7 +17,7 @@ import (
 // Draw. A command runs elsewhere: it may use only the first group of fields.
 type Context struct {
 	Life   context.Context // ends when the terminal detaches
-	Caller wire.Caller
+	Caller api.Caller
 	Dir    string   // the client's folder
 	Env    []string // the client's environment
 
@@ -25,17 +25,17 @@ type Context struct {
 	Styles  *Styles // a new pointer after every change of theme
 	Config  *config.Config
 	Keymap  actions.Keymap
-	Panes   []wire.Pane // replaced, never changed in place
-	Focused string      // the focused pane's id, or ""
-	Tab     int         // the id of the tab on show, for wire.Spec
+	Panes   []api.Pane // replaced, never changed in place
+	Focused string     // the focused pane's id, or ""
+	Tab     int        // the id of the tab on show, for api.Spec
 }
 
 // Pane finds a pane by its id.
-func (c *Context) Pane(id string) (wire.Pane, bool) {
-	if i := slices.IndexFunc(c.Panes, func(p wire.Pane) bool { return p.ID == id }); i >= 0 {
+func (c *Context) Pane(id string) (api.Pane, bool) {
+	if i := slices.IndexFunc(c.Panes, func(p api.Pane) bool { return p.ID == id }); i >= 0 {
 		return c.Panes[i], true
 	}
-	return wire.Pane{}, false
+	return api.Pane{}, false
 }
 
 // Prefix writes the prefix key as the hints show it.

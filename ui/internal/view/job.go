@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // A Job is work that a view does away from Update, of which only the latest
@@ -65,18 +65,18 @@ type Closer interface{ Close() }
 
 // Listen calls changed, within the owner's Update, after a feed has sent items.
 // It goes on until job is stopped.
-func Listen[T any](ctx *Context, owner View, job *Job, feed wire.Feed[wire.Nothing, T], changed func() tea.Cmd) tea.Cmd {
+func Listen[T any](ctx *Context, owner View, job *Job, feed api.Feed[api.Nothing, T], changed func() tea.Cmd) tea.Cmd {
 	news := make(chan struct{}, 1)
-	follow := Start(ctx, owner, job, func(life context.Context) (wire.Nothing, error) {
+	follow := Start(ctx, owner, job, func(life context.Context) (api.Nothing, error) {
 		defer close(news)
-		return wire.Nothing{}, feed.Each(life, ctx.Caller, wire.Nothing{}, func(T) error {
+		return api.Nothing{}, feed.Each(life, ctx.Caller, api.Nothing{}, func(T) error {
 			select {
 			case news <- struct{}{}:
 			default:
 			}
 			return nil
 		})
-	}, func(wire.Nothing, error) tea.Cmd { return nil })
+	}, func(api.Nothing, error) tea.Cmd { return nil })
 
 	var wait tea.Cmd
 	wait = func() tea.Msg {
@@ -89,6 +89,6 @@ func Listen[T any](ctx *Context, owner View, job *Job, feed wire.Feed[wire.Nothi
 }
 
 // Ask is Start for work that is one call.
-func Ask[P, R any](ctx *Context, owner View, job *Job, method wire.Method[P, R], params P, done func(R, error) tea.Cmd) tea.Cmd {
+func Ask[P, R any](ctx *Context, owner View, job *Job, method api.Method[P, R], params P, done func(R, error) tea.Cmd) tea.Cmd {
 	return Start(ctx, owner, job, func(life context.Context) (R, error) { return method.Call(life, ctx.Caller, params) }, done)
 }

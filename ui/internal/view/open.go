@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/actions"
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 // Path makes a typed path absolute, as the client's shell would.
@@ -21,7 +21,7 @@ func (c *Context) Path(typed string) string {
 
 // Arrive goes to a pane that was just opened, and shows its warnings, or else
 // says where the panes that were on show have gone.
-func (c *Context) Arrive(opened wire.Opened) {
+func (c *Context) Arrive(opened api.Opened) {
 	from := c.Tab
 	c.Jump(opened.Pane.ID)
 	if len(opened.Warnings) > 0 {

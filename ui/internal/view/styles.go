@@ -7,7 +7,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/hailmux/hailmux/internal/wire"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/themes"
 )
 
@@ -43,7 +43,7 @@ func NewStyles(t *themes.Theme) *Styles {
 }
 
 // State returns the style and the glyph of a state.
-func (s *Styles) State(state wire.State) (lipgloss.Style, string) {
+func (s *Styles) State(state api.State) (lipgloss.Style, string) {
 	colour, glyph := s.Theme.State(string(state))
 	return lipgloss.NewStyle().Foreground(colour), glyph
 }

@@ -10,7 +10,7 @@ import (
 	"io/fs"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 	"github.com/hailmux/hailmux/vault/internal/tree"

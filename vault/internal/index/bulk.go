@@ -3,7 +3,7 @@ package index
 import (
 	"io"
 
-	"github.com/hailmux/hailmux/internal/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
 const (

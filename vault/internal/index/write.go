@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/hailmux/hailmux/internal/home"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 // Lock takes the lock file at path, waiting as long as ctx allows.

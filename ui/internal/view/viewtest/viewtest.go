@@ -11,8 +11,8 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/wire"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/view"
 )
@@ -20,7 +20,7 @@ import (
 // Rig stands in for the main screen and the server.
 type Rig struct {
 	Context       *view.Context
-	Mux           wire.Mux // the test handles the calls that it expects
+	Mux           api.Mux // the test handles the calls that it expects
 	Width, Height int
 	Page          view.Page
 
@@ -39,7 +39,7 @@ func Styles() *view.Styles {
 }
 
 // New returns a rig of 100 by 30 with these panes.
-func New(t testing.TB, panes ...wire.Pane) *Rig {
+func New(t testing.TB, panes ...api.Pane) *Rig {
 	r := &Rig{t: t, Width: 100, Height: 30}
 	dir := t.TempDir()
 	r.Context = &view.Context{
@@ -105,7 +105,7 @@ func (r *Rig) Press(names ...string) {
 func (r *Rig) Type(text string) { r.Press(strings.Split(text, "")...) }
 
 // SetPanes changes the server's panes.
-func (r *Rig) SetPanes(panes ...wire.Pane) {
+func (r *Rig) SetPanes(panes ...api.Pane) {
 	r.Context.Panes = panes
 	r.Send(view.PanesMsg{})
 }

@@ -1,0 +1,37 @@
+package api
+
+import "time"
+
+// EventType names what an [Event] reports.
+type EventType string
+
+// The types of event.
+const (
+	EventPaneOpened     EventType = "pane.opened"
+	EventPaneClosed     EventType = "pane.closed"
+	EventState          EventType = "state"
+	EventQuestionOpened EventType = "question.opened"
+	EventQuestionClosed EventType = "question.closed"
+	EventTurnStarted    EventType = "turn.started"
+	EventTurnEnded      EventType = "turn.ended"
+	EventSnapshot       EventType = "snapshot"
+	EventGap            EventType = "gap"
+)
+
+// Event is one entry of the event log.
+type Event struct {
+	Seq  int64      `json:"seq"`
+	Time time.Time  `json:"time"`
+	Pane NullString `json:"pane"`
+	Type EventType  `json:"type"`
+
+	State    State     `json:"state,omitempty"`
+	Question *Question `json:"question,omitempty"`
+	Turn     string    `json:"turn,omitempty"`
+	Outcome  string    `json:"outcome,omitempty"`
+	Panes    []Pane    `json:"panes,omitzero"`
+
+	// Host and HostSeq say where an event from another machine came from.
+	Host    string `json:"host,omitempty"`
+	HostSeq int64  `json:"hostSeq,omitempty"`
+}

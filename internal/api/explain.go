@@ -1,0 +1,14 @@
+package api
+
+import "time"
+
+// Explain returns the signals behind a pane's state, newest last.
+var Explain = Method[PaneRef, []Reason]{"pane.explain"}
+
+// Reason is one signal in words, and the state that it left the agent in.
+type Reason struct {
+	Time   time.Time `json:"time"`
+	Source string    `json:"source"` // hook, status, title, screen, process, hailmux or timer
+	Text   string    `json:"text"`
+	State  State     `json:"state"`
+}

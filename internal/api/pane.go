@@ -1,0 +1,182 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// State is what a pane is doing.
+type State string
+
+// The states of a pane.
+const (
+	StateStarting  State = "starting"
+	StateIdle      State = "idle"
+	StateWorking   State = "working"
+	StateQuestion  State = "question"
+	StateDone      State = "done"
+	StateError     State = "error"
+	StateExited    State = "exited"
+	StateSuspended State = "suspended"
+)
+
+// States returns every state.
+func States() []State {
+	return []State{StateStarting, StateIdle, StateWorking, StateQuestion, StateDone, StateError, StateExited, StateSuspended}
+}
+
+// WantsAttention reports whether a change to s is news for a person.
+func (s State) WantsAttention() bool {
+	return s == StateQuestion || s == StateDone || s == StateError
+}
+
+// NullString is a string that is null in JSON when it is empty.
+type NullString string
+
+// MarshalJSON writes the empty string as null.
+func (s NullString) MarshalJSON() ([]byte, error) {
+	if s == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(s))
+}
+
+// QuestionKind is what a dialog is about.
+type QuestionKind string
+
+// The kinds of question.
+const (
+	KindPermission QuestionKind = "permission"
+	KindQuestion   QuestionKind = "question"
+	KindTrust      QuestionKind = "trust"
+	KindAuth       QuestionKind = "auth"
+	KindDialog     QuestionKind = "dialog"
+)
+
+// Effect is what choosing an option does. It is empty for a plain choice.
+type Effect = NullString
+
+// The effects of an option.
+const (
+	EffectAllow  Effect = "allow"
+	EffectAlways Effect = "always"
+	EffectDeny   Effect = "deny"
+	EffectText   Effect = "text" // takes a free answer
+)
+
+// Question is a dialog that waits for a person.
+type Question struct {
+	ID      string       `json:"id"`
+	Kind    QuestionKind `json:"kind"`
+	Tool    NullString   `json:"tool"`
+	Text    string       `json:"text"`
+	Options []Option     `json:"options"`
+	// Detail is the diff, file content or plan that Text is about.
+	Detail string `json:"detail,omitempty"`
+	// Multiple is set when several options may be chosen.
+	Multiple bool `json:"multiple,omitempty"`
+}
+
+// Option is one answer to a question.
+type Option struct {
+	Label       string `json:"label"`
+	Effect      Effect `json:"effect"`
+	Description string `json:"description,omitempty"`
+}
+
+// FailureKind is why a turn failed.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	FailureAuth      FailureKind = "auth"
+	FailureRateLimit FailureKind = "rate_limit"
+	FailureOther     FailureKind = "other"
+)
+
+// Failure describes a failed turn.
+type Failure struct {
+	Kind FailureKind `json:"kind"`
+	Text string      `json:"text"`
+}
+
+// Pane describes a pane. Its text comes from agents and people, unfiltered.
+type Pane struct {
+	ID             string     `json:"id"` // "p3", or "HOST:p3" on another machine
+	Name           string     `json:"name"`
+	Host           NullString `json:"host"`
+	Agent          NullString `json:"agent"`
+	State          State      `json:"state"`
+	Unseen         bool       `json:"unseen"`
+	Since          time.Time  `json:"since"`
+	Question       *Question  `json:"question"`
+	Error          *Failure   `json:"error"`
+	LastMessage    NullString `json:"lastMessage"`
+	Background     int        `json:"background"`
+	Queued         int        `json:"queued"`
+	HeldBy         NullString `json:"heldBy"`
+	SessionID      NullString `json:"sessionId"`
+	Model          NullString `json:"model"`
+	PermissionMode NullString `json:"permissionMode"`
+	Cwd            string     `json:"cwd"`
+	Branch         NullString `json:"branch"`
+	PID            *int       `json:"pid"`
+	ExitCode       *int       `json:"exitCode"`
+	Cols           int        `json:"cols"`
+	Rows           int        `json:"rows"`
+	StaleSince     *time.Time `json:"staleSince"`
+
+	Title      NullString `json:"title"`
+	Tool       NullString `json:"tool"`   // the running tool and what it works on
+	Tokens     *int       `json:"tokens"` // the context in use, where the agent reports it
+	Quiet      bool       `json:"quiet"`  // working, with no sign of life for a while
+	CutOff     bool       `json:"cutOff"` // its last turn was ended by a stop or a reboot
+	Transcript NullString `json:"transcript"`
+	Effort     NullString `json:"effort"`
+	Profile    NullString `json:"profile"`
+	Command    []string   `json:"command"` // null for an agent and for the default shell
+	Project    string     `json:"project"` // the repository's main folder, or else Cwd
+	Added      *int       `json:"added"`   // lines changed since the last commit
+	Removed    *int       `json:"removed"`
+	Worktree   NullString `json:"worktree"` // set if hailmux created it
+}
+
+// Spec says what to run in a new pane: an agent, a command, or else the user's shell.
+type Spec struct {
+	Agent   string   `json:"agent,omitempty"`
+	Args    []string `json:"args,omitempty"` // for the agent, as they are
+	Command []string `json:"command,omitempty"`
+
+	Name string   `json:"name,omitempty"`
+	Host string   `json:"host,omitempty"`
+	Cwd  string   `json:"cwd,omitempty"` // default: the user's home
+	Env  []string `json:"env,omitempty"` // default: the caller's
+	Cols int      `json:"cols,omitempty"`
+	Rows int      `json:"rows,omitempty"`
+
+	Model     string `json:"model,omitempty"`
+	Effort    string `json:"effort,omitempty"`
+	Prompt    string `json:"prompt,omitempty"`
+	Profile   string `json:"profile,omitempty"`
+	Worktree  string `json:"worktree,omitempty"` // a branch
+	Trust     bool   `json:"trust,omitempty"`
+	SafeTools bool   `json:"safeTools,omitempty"`
+	Record    string `json:"record,omitempty"` // a folder
+
+	Resume string `json:"resume,omitempty"` // a session's id
+	Fork   bool   `json:"fork,omitempty"`
+
+	// Tab is the tab to join, by the id that the layout gave it. Beside is a
+	// pane to split instead, downwards if Below is set.
+	Tab    int    `json:"tab,omitempty"`
+	NewTab bool   `json:"newTab,omitempty"`
+	Beside string `json:"beside,omitempty"`
+	Below  bool   `json:"below,omitempty"`
+
+	// Owner is a process on the server's machine whose end closes the pane.
+	Owner int `json:"owner,omitempty"`
+	// Ephemeral panes cannot be reopened and leave no record when they close.
+	Ephemeral bool `json:"ephemeral,omitempty"`
+	// Tap keeps the pane's output from its first byte for one [Output] call.
+	Tap bool `json:"tap,omitempty"`
+}

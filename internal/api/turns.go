@@ -1,0 +1,134 @@
+package api
+
+import "time"
+
+// Calls on prompts, turns and questions.
+var (
+	// Send queues a prompt. A pane with no agent gets the text and Enter at once.
+	Send = Method[SendParams, Turn]{"turn.send"}
+	// Result returns a turn as it stands, or waits for it.
+	Result = Method[ResultParams, Turn]{"turn.result"}
+	// Queue changes a pane's queue if asked to, and returns the prompts left in it.
+	Queue = Method[QueueParams, []Turn]{"turn.queue"}
+	// Interrupt stops the running turn, and returns once it has ended.
+	Interrupt = Method[PaneRef, Nothing]{"turn.interrupt"}
+	// Answer answers the open question, and returns once it has closed.
+	Answer = Method[AnswerParams, Nothing]{"question.answer"}
+	// Wait returns when the pane is in one of the given states or has exited.
+	// With none given, it returns when the agent has stopped.
+	Wait = Method[WaitParams, Waited]{"pane.wait"}
+)
+
+// CodeNoQuestion says that the question is gone or was replaced, and nothing was answered.
+const CodeNoQuestion = "no_question"
+
+// MaxPrompt is the longest prompt, in bytes.
+const MaxPrompt = 4 << 20
+
+// TurnState is how far a turn has come.
+type TurnState string
+
+// The states of a turn. Those from TurnDone on are outcomes.
+const (
+	TurnQueued      TurnState = "queued"
+	TurnSending     TurnState = "sending" // typed, and not yet confirmed by the agent
+	TurnRunning     TurnState = "running"
+	TurnDone        TurnState = "done"
+	TurnFailed      TurnState = "error"
+	TurnInterrupted TurnState = "interrupted"
+	TurnExited      TurnState = "exited"
+	TurnCancelled   TurnState = "cancelled" // taken out of the queue
+)
+
+// Ended reports whether s is an outcome.
+func (s TurnState) Ended() bool { return s != TurnQueued && s != TurnSending && s != TurnRunning }
+
+// What can hold a queue.
+const (
+	HeldByQuestion  = "question"
+	HeldByDraft     = "draft"
+	HeldByScreen    = "screen" // the agent does not show its input box
+	HeldByError     = "error"
+	HeldByInterrupt = "interrupt"
+	HeldByExit      = "exit"
+)
+
+// Turn is one prompt and the agent's work on it.
+type Turn struct {
+	ID     string     `json:"turn"` // unique within its pane
+	State  TurnState  `json:"state"`
+	Prompt NullString `json:"prompt"` // its first 500 bytes
+	// Response is every assistant message of the turn, a blank line between them.
+	Response NullString `json:"response"`
+	Error    *Failure   `json:"error"`
+	// Question is the dialog that keeps the turn from going on.
+	Question *Question  `json:"question"`
+	HeldBy   NullString `json:"heldBy"`
+	// CutOff marks a turn that a restart, a stop or a reboot interrupted.
+	CutOff    bool       `json:"cutOff"`
+	SessionID NullString `json:"sessionId"`
+	StartedAt *time.Time `json:"startedAt"`
+	EndedAt   *time.Time `json:"endedAt"`
+}
+
+// SendParams is a prompt for a pane.
+type SendParams struct {
+	Pane string `json:"pane"`
+	Text string `json:"text"`
+	// Command lets a leading / or ! mean what it does to the agent.
+	Command bool `json:"command,omitempty"`
+	// Key makes the call safe to repeat: a second with the same key returns the first's turn.
+	Key string `json:"key,omitempty"`
+}
+
+// ResultParams names a turn; with no Turn, the latest.
+type ResultParams struct {
+	Pane string `json:"pane"`
+	Turn string `json:"turn,omitempty"`
+	// Wait returns only when the turn has ended, meets a question, or is held
+	// by an error, an interrupt or an exit.
+	Wait bool `json:"wait,omitempty"`
+	// PastQuestions leaves questions to somebody else and goes on waiting.
+	PastQuestions bool `json:"pastQuestions,omitempty"`
+}
+
+// The actions on a queue.
+const (
+	QueueResume = "resume"
+	QueueClear  = "clear"
+)
+
+// QueueParams lists a queue, after an action if there is one.
+type QueueParams struct {
+	Pane   string `json:"pane"`
+	Action string `json:"action,omitempty"`
+}
+
+// AnswerParams is an answer: an Effect, Options, or Text alone.
+type AnswerParams struct {
+	Pane string `json:"pane"`
+	// Question binds the answer to the question that was seen. Empty means the one open now.
+	Question string `json:"question,omitempty"`
+	// Effect is EffectAllow or EffectDeny.
+	Effect Effect `json:"effect,omitempty"`
+	// Options count from 1.
+	Options []int `json:"options,omitempty"`
+	// Text is a free answer, or the instruction that follows a denial.
+	Text string `json:"text,omitempty"`
+	// Always permits an option with EffectAlways, and makes EffectAllow choose it.
+	Always bool `json:"always,omitempty"`
+}
+
+// WaitParams says what to wait for.
+type WaitParams struct {
+	Pane string  `json:"pane"`
+	For  []State `json:"for,omitempty"`
+}
+
+// Waited is where a wait ended.
+type Waited struct {
+	State    State      `json:"state"`
+	HeldBy   NullString `json:"heldBy"`
+	Question *Question  `json:"question"`
+	Error    *Failure   `json:"error"`
+}

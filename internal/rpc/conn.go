@@ -1,0 +1,214 @@
+package rpc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
+)
+
+// Conn is a connection to a server. It is safe for concurrent use.
+type Conn struct {
+	link    io.ReadWriteCloser
+	out     frameWriter
+	lastID  atomic.Int64
+	pending sync.Map // request id → *call
+
+	greeted chan struct{}
+	hello   Hello
+	done    chan struct{}
+	err     error
+}
+
+type call struct {
+	frames chan frame
+	gone   chan struct{}
+}
+
+// DefaultSocket returns the socket that this process's environment selects.
+func DefaultSocket() (string, error) {
+	dirs, err := home.Find()
+	return dirs.Socket(), err
+}
+
+// Dial connects to the server at a socket and tells it env, the environment
+// for the panes that this connection starts. It fails with [api.CodeNoServer] if
+// nobody listens.
+func Dial(socket string, env []string) (*Conn, error) {
+	link, err := DialRaw(socket, env)
+	if err != nil {
+		return nil, err
+	}
+	return NewConn(link), nil
+}
+
+// DialRaw is [Dial] for a relay that passes the bytes on.
+func DialRaw(socket string, env []string) (*net.UnixConn, error) {
+	if err := home.CheckSocket(socket); err != nil {
+		return nil, err
+	}
+	link, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: socket})
+	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOTSOCK) {
+		return nil, api.Errorf(api.CodeNoServer, "no server is running; start one with `hailmux server start`")
+	}
+	if err != nil {
+		return nil, err
+	}
+	// If this fails so does the first call, with the server's reason.
+	_ = (&frameWriter{w: link}).notify(methodHello, Hello{Protocol: Protocol, Env: env})
+	return link, nil
+}
+
+// NewConn speaks the protocol over link, and closes it when the connection ends.
+func NewConn(link io.ReadWriteCloser) *Conn { return NewLimitedConn(link, maxReply) }
+
+// NewLimitedConn is [NewConn] for a server that may send lines of only so many bytes.
+func NewLimitedConn(link io.ReadWriteCloser, maxLine int) *Conn {
+	c := &Conn{link: link, out: frameWriter{w: link}, greeted: make(chan struct{}), done: make(chan struct{})}
+	go c.read(maxLine)
+	return c
+}
+
+// Close ends the connection and the calls on it.
+func (c *Conn) Close() error { return c.link.Close() }
+
+// Done is closed when the connection has ended.
+func (c *Conn) Done() <-chan struct{} { return c.done }
+
+// Hello waits for the server's greeting.
+func (c *Conn) Hello(ctx context.Context) (Hello, error) {
+	select {
+	case <-c.greeted:
+		return c.hello, nil
+	case <-c.done:
+		return Hello{}, c.err
+	case <-ctx.Done():
+		return Hello{}, ctx.Err()
+	}
+}
+
+// Invoke makes a call. If ctx ends first, the server is told to give it up.
+func (c *Conn) Invoke(ctx context.Context, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
+	if len(params) > MaxRequest-1024 {
+		return nil, api.Errorf(api.CodeUsage, "a request may be at most %d MiB", MaxRequest>>20)
+	}
+	id := strconv.FormatInt(c.lastID.Add(1), 10)
+	pending := &call{frames: make(chan frame, 4), gone: make(chan struct{})}
+	c.pending.Store(id, pending)
+	defer c.pending.Delete(id)
+	defer close(pending.gone)
+
+	fds, _ := ctx.Value(fdsKey{}).([]int)
+	if err := c.out.write(frame{ID: []byte(id), Method: name, Params: params, ByAgent: ByAgent(ctx)}, fds...); errors.Is(err, syscall.EPIPE) {
+		_, err = c.next(ctx, pending) // it may have said why it hung up
+		return nil, cmp.Or(err, errDisconnected())
+	} else if err != nil {
+		return nil, errDisconnected()
+	}
+	for {
+		reply, err := c.next(ctx, pending)
+		switch {
+		case err != nil:
+		case reply.Error != nil:
+			return nil, c.explain(name, reply.Error)
+		case reply.Method != methodItem:
+			return reply.Result, nil
+		case item != nil:
+			err = item(reply.Params)
+		}
+		if err != nil {
+			go func() { _ = c.notify(methodCancel, tagged{ID: []byte(id)}) }() // the link may be stalled
+			return nil, err
+		}
+	}
+}
+
+func (c *Conn) next(ctx context.Context, pending *call) (frame, error) {
+	select {
+	case f := <-pending.frames:
+		return f, nil
+	case <-ctx.Done():
+		return frame{}, ctx.Err()
+	case <-c.done:
+		if len(pending.frames) > 0 {
+			return <-pending.frames, nil
+		}
+		return frame{}, c.err
+	}
+}
+
+// Notify makes a call and waits for no result. The server handles the
+// notifications of one connection in order.
+func Notify[P, R any](c *Conn, method api.Method[P, R], params P) error {
+	return c.notify(method.Name, params)
+}
+
+func (c *Conn) notify(name string, params any) error {
+	if c.out.notify(name, params) != nil {
+		return errDisconnected()
+	}
+	return nil
+}
+
+func (c *Conn) explain(name string, failure *frameError) error {
+	if failure.Data.Code == api.CodeUnknownCall {
+		return api.Errorf(api.CodeUnknownCall, "the server (%s) is older than this hailmux and lacks %q; update it and run `hailmux server restart` there", c.hello.Version, name)
+	}
+	return &api.Error{Code: cmp.Or(failure.Data.Code, api.CodeFailed), Message: failure.Message}
+}
+
+func errDisconnected() error {
+	return api.Errorf(api.CodeDisconnected, "the connection to the server was lost; see `hailmux server logs`")
+}
+
+func (c *Conn) read(maxLine int) {
+	c.err = errDisconnected()
+	defer close(c.done)
+	defer c.link.Close()
+	greeted := false
+	for lines := newLineScanner(c.link, maxLine); lines.Scan(); {
+		line := lines.Bytes()
+		if !greeted {
+			// A login script may have printed before the server did, even with no newline.
+			line = line[max(0, bytes.Index(line, []byte(`{"jsonrpc"`))):]
+		}
+		var f frame
+		switch {
+		case json.Unmarshal(line, &f) != nil:
+		case f.Method == methodHello && !greeted:
+			greeted = json.Unmarshal(f.Params, &c.hello) == nil
+			if greeted {
+				close(c.greeted)
+			}
+		case f.Method == methodItem:
+			var item tagged
+			if json.Unmarshal(f.Params, &item) == nil {
+				c.deliver(item.ID, frame{Method: methodItem, Params: item.Value})
+			}
+		case f.Error != nil && string(f.ID) == "null":
+			c.err = c.explain("", f.Error)
+		case f.Method == "":
+			c.deliver(f.ID, f)
+		}
+	}
+}
+
+func (c *Conn) deliver(id json.RawMessage, f frame) {
+	if found, ok := c.pending.Load(string(id)); ok {
+		pending := found.(*call)
+		select {
+		case pending.frames <- f:
+		case <-pending.gone:
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package rpc
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"sync"
+	"syscall"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+const (
+	// Protocol counts the times that calls were added.
+	Protocol = 1
+	// MaxRequest is the longest line that the server reads.
+	MaxRequest = 32 << 20
+	// maxReply is the longest line that a client reads.
+	maxReply = 256 << 20
+	maxFDs   = 4
+)
+
+// Notifications that belong to the protocol itself.
+const (
+	methodHello  = "hello"
+	methodItem   = "item"
+	methodCancel = "cancel"
+)
+
+// Hello is the first message in each direction. A client may leave it out.
+type Hello struct {
+	Protocol int    `json:"protocol"`
+	Version  string `json:"version,omitempty"`
+	// Env is a client's environment, for the panes that it starts or wakes.
+	Env []string `json:"env,omitempty"`
+}
+
+type frame struct {
+	JSONRPC string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id,omitempty"`
+	Method  string          `json:"method,omitempty"`
+	Params  json.RawMessage `json:"params,omitempty"`
+	Result  json.RawMessage `json:"result,omitempty"`
+	Error   *frameError     `json:"error,omitempty"`
+
+	FDs     int  `json:"fds,omitempty"`     // descriptors sent with the request
+	ByAgent bool `json:"byAgent,omitempty"` // forwarded for an agent
+}
+
+// tagged is the parameters of an item or a cancellation.
+type tagged struct {
+	ID    json.RawMessage `json:"id"`
+	Value json.RawMessage `json:"value,omitempty"`
+}
+
+type frameError struct {
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+	Data    struct {
+		Code string `json:"code"`
+	} `json:"data"`
+}
+
+// The numbers are JSON-RPC's.
+const (
+	rpcParseError    = -32700
+	rpcUnknownMethod = -32601
+	rpcBadParams     = -32602
+	rpcServerError   = -32000
+)
+
+func errorFrame(id json.RawMessage, err error) frame {
+	e := &frameError{Code: rpcServerError, Message: err.Error()}
+	e.Data.Code = api.CodeOf(err)
+	switch {
+	case id == nil:
+		id, e.Code = json.RawMessage("null"), rpcParseError
+	case e.Data.Code == api.CodeUnknownCall:
+		e.Code = rpcUnknownMethod
+	case e.Data.Code == api.CodeUsage:
+		e.Code = rpcBadParams
+	}
+	return frame{ID: id, Error: e}
+}
+
+// frameWriter writes whole frames, one at a time.
+type frameWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (fw *frameWriter) notify(method string, params any) error {
+	raw, err := json.Marshal(params)
+	if err != nil {
+		return err
+	}
+	return fw.write(frame{Method: method, Params: raw})
+}
+
+func (fw *frameWriter) write(f frame, fds ...int) error {
+	f.JSONRPC, f.FDs = "2.0", len(fds)
+	line, err := json.Marshal(f)
+	if err != nil {
+		return err
+	}
+	line = append(line, '\n')
+	fw.mu.Lock()
+	defer fw.mu.Unlock()
+	if len(fds) > 0 {
+		socket, ok := fw.w.(*net.UnixConn)
+		if !ok {
+			return errors.New("descriptors can only be sent over a unix socket")
+		}
+		if _, _, err := socket.WriteMsgUnix(line[:1], syscall.UnixRights(fds...), nil); err != nil {
+			return err
+		}
+		line = line[1:]
+	}
+	_, err = fw.w.Write(line)
+	return err
+}
+
+func newLineScanner(r io.Reader, limit int) *bufio.Scanner {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, limit)
+	return lines
+}
+
+// fdReader reads a socket and keeps the descriptors that come with the bytes.
+type fdReader struct {
+	socket *net.UnixConn
+	fds    []int
+}
+
+func (r *fdReader) Read(p []byte) (int, error) {
+	control := make([]byte, syscall.CmsgSpace(4*maxFDs))
+	n, controlLen, _, _, err := r.socket.ReadMsgUnix(p, control)
+	if err != nil {
+		return 0, err
+	}
+	messages, _ := syscall.ParseSocketControlMessage(control[:controlLen])
+	for i := range messages {
+		fds, _ := syscall.ParseUnixRights(&messages[i])
+		r.fds = append(r.fds, fds...)
+	}
+	if len(r.fds) > maxFDs*maxFDs {
+		return 0, errors.New("too many descriptors")
+	}
+	return n, nil
+}
+
+func (r *fdReader) take(n int) []int {
+	n = max(0, min(n, len(r.fds)))
+	taken := r.fds[:n:n]
+	r.fds = r.fds[n:]
+	return taken
+}
+
+func closeFDs(fds []int) {
+	for _, fd := range fds {
+		_ = syscall.Close(fd)
+	}
+}

@@ -1,0 +1,104 @@
+package terminal
+
+import (
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Device reads and writes a terminal's descriptor. It waits in the kernel
+// rather than in Go's poller, which is slow to wake while panes flood.
+type Device struct {
+	fd        int
+	stopped   *os.File // readable once stop is closed
+	stop      *os.File
+	stoppedFD int
+	stopOnce  sync.Once
+}
+
+// NewDevice takes over fd, whose flags nothing else may depend on.
+func NewDevice(fd int) (*Device, error) {
+	stopped, stop, err := os.Pipe()
+	if err == nil {
+		err = unix.SetNonblock(fd, true)
+	}
+	if err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
+	}
+	return &Device{fd: fd, stopped: stopped, stop: stop, stoppedFD: int(stopped.Fd())}, nil
+}
+
+// ReadWithin reads what there is, or returns 0 when nothing came for the given
+// time; a negative one is no limit. It fails on a hang-up and after Stop.
+func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
+	for {
+		if ready, err := d.wait(false, limit); !ready {
+			return 0, err
+		}
+		switch n, err := unix.Read(d.fd, p); {
+		case isRetry(err):
+		case n > 0:
+			return n, nil
+		default:
+			return 0, io.EOF
+		}
+	}
+}
+
+// TryWrite writes as much as the terminal takes without waiting.
+func (d *Device) TryWrite(p []byte) (int, error) {
+	n, err := unix.Write(d.fd, p)
+	if isRetry(err) {
+		err = nil
+	}
+	return max(n, 0), err
+}
+
+// AwaitRoom waits until the terminal takes more. It fails after Stop.
+func (d *Device) AwaitRoom() error {
+	_, err := d.wait(true, -1)
+	return err
+}
+
+// WriteWithin writes all of p, unless the terminal takes nothing for the given time.
+func (d *Device) WriteWithin(p []byte, limit time.Duration) error {
+	for {
+		n, err := d.TryWrite(p)
+		if p = p[n:]; err != nil || len(p) == 0 {
+			return err
+		}
+		if ready, err := d.wait(true, limit); err != nil {
+			return err
+		} else if !ready {
+			return os.ErrDeadlineExceeded
+		}
+	}
+}
+
+// Stop ends every wait, now and later, without taking another byte of input.
+func (d *Device) Stop() { d.stopOnce.Do(func() { _ = d.stop.Close() }) }
+
+// Close frees the descriptors. No other call may be running.
+func (d *Device) Close() error {
+	d.Stop()
+	return errors.Join(d.stopped.Close(), unix.Close(d.fd))
+}
+
+func (d *Device) wait(write bool, limit time.Duration) (ready bool, err error) {
+	for {
+		ready, stopped, err := await(d.fd, write, d.stoppedFD, limit)
+		switch {
+		case isRetry(err):
+		case stopped:
+			return false, os.ErrClosed
+		default:
+			return ready, err
+		}
+	}
+}
+
+func isRetry(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }
