@@ -15,8 +15,8 @@ import (
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/themes"
+	"github.com/hailmux/hailmux/ui/internal/app/mirror"
 	"github.com/hailmux/hailmux/ui/internal/display"
-	"github.com/hailmux/hailmux/ui/internal/mirror"
 )
 
 // refollowPause is the wait before asking again for a pane that was out of reach.

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/config/actions"
-	"github.com/hailmux/hailmux/ui/internal/chrome"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 )
 
 const (

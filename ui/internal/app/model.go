@@ -26,10 +26,11 @@ import (
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/display"
-	"github.com/hailmux/hailmux/ui/internal/history"
-	"github.com/hailmux/hailmux/ui/internal/launcher"
-	"github.com/hailmux/hailmux/ui/internal/sidebar"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/history"
+	"github.com/hailmux/hailmux/ui/internal/views/launcher"
+	"github.com/hailmux/hailmux/ui/internal/views/sidebar"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // Panes is what the main screen needs of panes.Manager.
@@ -64,7 +65,7 @@ type Options struct {
 // Model is one terminal's interface.
 type Model struct {
 	options Options
-	ctx     *view.Context
+	ctx     *views.Context
 	news    news
 
 	size   layout.Size
@@ -86,7 +87,7 @@ type Model struct {
 // New returns a model that lives until life ends.
 func New(life context.Context, o Options) *Model {
 	m := &Model{options: o}
-	m.ctx = &view.Context{Life: life, Caller: o.Caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}}
+	m.ctx = &views.Context{Life: life, Caller: o.Caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}}
 	m.side = sidebar.New(m.ctx)
 	m.news = subscribe(life, o)
 	m.configure()
@@ -150,7 +151,7 @@ func (m *Model) route(msg tea.Msg) {
 
 	case panesChanged:
 		m.refresh()
-		m.start(m.views.broadcast(view.PanesMsg{}), m.news.next)
+		m.start(m.views.broadcast(views.PanesMsg{}), m.news.next)
 	case configChanged:
 		m.configure()
 		m.claimDesk()
@@ -160,7 +161,7 @@ func (m *Model) route(msg tea.Msg) {
 		m.start(m.news.next)
 	case clockTicked: // only the picture changes
 
-	case view.JumpMsg:
+	case views.JumpMsg:
 		m.jump(msg.Pane)
 	default:
 		cmd, mine := m.status.update(msg)
@@ -199,7 +200,7 @@ func (m *Model) configure() {
 func (m *Model) wear(name string) {
 	theme, err := themes.Load(name, config.ThemeDir(m.options.Config.Path()), m.look)
 	if err == nil || name != m.theme {
-		m.theme, m.ctx.Styles = name, view.NewStyles(theme)
+		m.theme, m.ctx.Styles = name, widget.NewStyles(theme)
 	}
 	if err != nil {
 		m.ctx.Fail(err)
@@ -212,7 +213,7 @@ func (m *Model) trouble() string {
 	case m.options.Config.Err() != nil:
 		return "config has a mistake: hailmux config check"
 	case len(m.status.warnings) > 0:
-		return view.Count(len(m.status.warnings), "warning") + ": hailmux server status"
+		return widget.Count(len(m.status.warnings), "warning") + ": hailmux server status"
 	}
 	return ""
 }
@@ -220,16 +221,16 @@ func (m *Model) trouble() string {
 // screen is the model as views may use it.
 type screen struct{ m *Model }
 
-func (s screen) Open(v view.View)  { s.m.start(s.m.views.open(v)) }
-func (s screen) Close(v view.View) { s.m.closeViews(v) }
-func (s screen) Jump(pane string)  { s.m.jump(pane) }
-func (s screen) Copy(text string)  { s.m.options.Terminal.Copy(text) }
-func (s screen) Toast(text string) { s.m.start(s.m.status.show(view.ToastMsg{Text: text})) }
-func (s screen) Fail(err error)    { s.m.start(s.m.status.show(view.Failure(err))) }
+func (s screen) Open(v views.View)  { s.m.start(s.m.views.open(v)) }
+func (s screen) Close(v views.View) { s.m.closeViews(v) }
+func (s screen) Jump(pane string)   { s.m.jump(pane) }
+func (s screen) Copy(text string)   { s.m.options.Terminal.Copy(text) }
+func (s screen) Toast(text string)  { s.m.start(s.m.status.show(views.ToastMsg{Text: text})) }
+func (s screen) Fail(err error)     { s.m.start(s.m.status.show(views.Failure(err))) }
 
 // closeViews closes a view and those above it, or all for nil. However the
 // theme picker goes, its preview goes with it.
-func (m *Model) closeViews(from view.View) {
+func (m *Model) closeViews(from views.View) {
 	m.views.close(from)
 	if saved := m.options.Config.Get().Theme; m.theme != saved {
 		m.wear(saved)

@@ -14,7 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 const (
@@ -268,7 +268,7 @@ func checkScene(t *rapid.T, r *rig) {
 	for _, layer := range slices.Concat(scene.Chrome, scene.Overlays) {
 		lines := strings.Split(layer.Text, "\n")
 		for _, line := range lines {
-			if width := view.Width(line); width != view.Width(lines[0]) || layer.X+width > r.size.Cols || layer.Y+len(lines) > r.size.Rows {
+			if width := widget.Width(line); width != widget.Width(lines[0]) || layer.X+width > r.size.Cols || layer.Y+len(lines) > r.size.Rows {
 				t.Fatalf("a layer at %d,%d is ragged or off the screen of %v:\n%s", layer.X, layer.Y, r.size, ansi.Strip(layer.Text))
 			}
 			if strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]0") || strings.ContainsAny(line, "\a\r\t\u202e") {

@@ -4,8 +4,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/ui/internal/chrome"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // point handles the mouse outside the panes' screens.
@@ -32,7 +32,7 @@ func (m *Model) point(msg tea.MouseMsg) {
 		m.drag = nil
 	case tea.MouseWheelMsg:
 		if m.drawn.sidebar.Contains(at.X, at.Y) {
-			m.side.Scroll(view.Wheel(msg))
+			m.side.Scroll(widget.Wheel(msg))
 		}
 	}
 }

@@ -12,16 +12,16 @@ import (
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
-	"github.com/hailmux/hailmux/ui/internal/changes"
-	"github.com/hailmux/hailmux/ui/internal/chrome"
-	"github.com/hailmux/hailmux/ui/internal/commands"
-	"github.com/hailmux/hailmux/ui/internal/dialogs"
-	"github.com/hailmux/hailmux/ui/internal/help"
-	"github.com/hailmux/hailmux/ui/internal/history"
-	"github.com/hailmux/hailmux/ui/internal/inbox"
-	"github.com/hailmux/hailmux/ui/internal/launcher"
-	"github.com/hailmux/hailmux/ui/internal/reader"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views/changes"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/views/commands"
+	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
+	"github.com/hailmux/hailmux/ui/internal/views/help"
+	"github.com/hailmux/hailmux/ui/internal/views/history"
+	"github.com/hailmux/hailmux/ui/internal/views/inbox"
+	"github.com/hailmux/hailmux/ui/internal/views/launcher"
+	"github.com/hailmux/hailmux/ui/internal/views/reader"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // perform runs an action. Nth says which of its keys was pressed.
@@ -169,7 +169,7 @@ func (m *Model) moveToTab(pane api.Pane) {
 	var items []commands.Item
 	for i, tab := range chrome.Tabs(m.seat.desk, m.ctx.Panes) {
 		if i != m.seat.tabIndex() && len(tab.Panes) > 0 {
-			items = append(items, commands.Item{Label: fmt.Sprint(i+1, " ", tab.Name), Aside: view.Count(len(tab.Panes), "pane"), Run: moveBeside(tab.Panes[0].ID)})
+			items = append(items, commands.Item{Label: fmt.Sprint(i+1, " ", tab.Name), Aside: widget.Count(len(tab.Panes), "pane"), Run: moveBeside(tab.Panes[0].ID)})
 		}
 	}
 	items = append(items, commands.Item{Label: "a new tab", Run: moveBeside("")})

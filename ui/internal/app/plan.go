@@ -5,7 +5,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/ui/internal/sidebar"
+	"github.com/hailmux/hailmux/ui/internal/views/sidebar"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/display"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // drawn is the last picture, with what is needed to aim the mouse at it and to
@@ -98,23 +98,23 @@ func (m *Model) aloneNote() string {
 
 // advice says what to press in a pane whose program is not running.
 func (m *Model) advice(pane *api.Pane) string {
-	var next view.Hint
+	var next widget.Hint
 	switch {
 	case pane.StaleSince != nil:
 		return m.ctx.Styles.Warning.Render("reconnecting; hailmux hosts list says why")
 	case pane.State == api.StateExited && pane.Agent != "":
-		next = view.Hint{Key: "enter", Does: "resume"}
+		next = widget.Hint{Key: "enter", Does: "resume"}
 	case pane.State == api.StateExited:
-		next = view.Hint{Key: m.ctx.Chord(actions.Restart), Does: "run again"}
+		next = widget.Hint{Key: m.ctx.Chord(actions.Restart), Does: "run again"}
 	case pane.State == api.StateSuspended && len(pane.Command) > 0:
-		next = view.Hint{Key: "enter", Does: "run again"}
+		next = widget.Hint{Key: "enter", Does: "run again"}
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
-		held := m.ctx.Styles.Warning.Render(view.Count(pane.Queued, "prompt") + " held   ")
-		return held + m.ctx.Styles.Hints([]view.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
+		held := m.ctx.Styles.Warning.Render(widget.Count(pane.Queued, "prompt") + " held   ")
+		return held + m.ctx.Styles.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
 	default:
 		return ""
 	}
-	return m.ctx.Styles.Hints([]view.Hint{next, {Key: m.ctx.Chord(actions.Close), Does: "close"}}, m.size.Cols)
+	return m.ctx.Styles.Hints([]widget.Hint{next, {Key: m.ctx.Chord(actions.Close), Does: "close"}}, m.size.Cols)
 }
 
 func (m *Model) drawSidebar(p plan, now time.Time) {
@@ -140,7 +140,7 @@ func (m *Model) drawSidebar(p plan, now time.Time) {
 }
 
 // drawView draws the top view, if there is one, and returns its hints.
-func (m *Model) drawView() []view.Hint {
+func (m *Model) drawView() []widget.Hint {
 	w, scene := m.views.top(), &m.drawn.scene
 	if w == nil {
 		return nil
@@ -160,7 +160,7 @@ func barCursor(x, y int) *tea.Cursor {
 }
 
 // drawBottom draws the bottom line as an overlay, so that it is never dimmed.
-func (m *Model) drawBottom(viewHints []view.Hint) {
+func (m *Model) drawBottom(viewHints []widget.Hint) {
 	s, d, width := m.ctx.Styles, &m.drawn, m.size.Cols
 	switch {
 	case m.keys.prefixed:
@@ -170,7 +170,7 @@ func (m *Model) drawBottom(viewHints []view.Hint) {
 	case m.side.Browsing():
 		d.bottom = chrome.Bar{Text: chrome.ModeLine(s, "", m.side.Hints(), width)}
 	case m.status.copying[m.seat.focused]:
-		hints := []view.Hint{{Key: "q", Does: "leave"}, {Key: "v", Does: "select"}, {Key: "y", Does: "copy"}, {Key: "/ ?", Does: "search"}, {Key: "n N", Does: "next match"}}
+		hints := []widget.Hint{{Key: "q", Does: "leave"}, {Key: "v", Does: "select"}, {Key: "y", Does: "copy"}, {Key: "/ ?", Does: "search"}, {Key: "n N", Does: "next match"}}
 		d.bottom = chrome.Bar{Text: chrome.ModeLine(s, "copy", hints, width)}
 	default:
 		d.bottom = chrome.HintLine(m.ctx, false, m.trouble(), width)
@@ -179,7 +179,7 @@ func (m *Model) drawBottom(viewHints []view.Hint) {
 		if text, boxed := chrome.Toast(s, m.status.toast, width); boxed {
 			// At the top, since agents put their dialogs at the bottom.
 			first, _, _ := strings.Cut(text, "\n")
-			d.scene.Overlays = append(d.scene.Overlays, display.Layer{X: width - view.Width(first), Y: 2, Text: text})
+			d.scene.Overlays = append(d.scene.Overlays, display.Layer{X: width - widget.Width(first), Y: 2, Text: text})
 		} else {
 			d.bottom = chrome.Bar{Text: text}
 		}
@@ -191,7 +191,7 @@ func (m *Model) drawBottom(viewHints []view.Hint) {
 func (m *Model) welcome(area layout.Rect) display.Layer {
 	s, keymap := m.ctx.Styles, m.ctx.Keymap
 	lines := []string{s.Bold.Render("No panes are open."), ""}
-	for _, hint := range []view.Hint{
+	for _, hint := range []widget.Hint{
 		{Key: "enter", Does: "start an agent or a shell"},
 		{Key: keymap.Key(actions.History), Does: "resume a past session"},
 		{Key: keymap.Key(actions.Reopen), Does: "reopen the last closed pane"},
@@ -207,7 +207,7 @@ func (m *Model) welcome(area layout.Rect) display.Layer {
 
 func (m *Model) tooSmallNotice() display.Layer {
 	text := fmt.Sprintf("Too small: enlarge to %dx%d, or %s to detach", leastCols, leastRows, m.ctx.Chord(actions.Detach))
-	return display.Layer{Text: strings.Join(view.Wrap(text, m.size.Cols), "\n")}
+	return display.Layer{Text: strings.Join(widget.Wrap(text, m.size.Cols), "\n")}
 }
 
 // announce tells the server the panes' sizes, and which one the person sees.

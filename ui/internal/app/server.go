@@ -9,7 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/notify"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
 type (
@@ -58,14 +58,14 @@ func (n news) next() tea.Msg {
 func (m *Model) openShell(spec api.Spec) {
 	from, _ := m.ctx.Pane(m.seat.focused)
 	spec.Host, spec.Cwd = string(from.Host), cmp.Or(from.Cwd, m.ctx.Dir)
-	m.openPane(func(ctx *view.Context) (string, error) {
+	m.openPane(func(ctx *views.Context) (string, error) {
 		opened, err := api.Open.Call(ctx.Life, ctx.Caller, spec)
 		return opened.Pane.ID, err
 	})
 }
 
 func (m *Model) reopen() {
-	m.openPane(func(ctx *view.Context) (string, error) {
+	m.openPane(func(ctx *views.Context) (string, error) {
 		pane, err := api.Reopen.Call(ctx.Life, ctx.Caller, api.Nothing{})
 		return pane.ID, err
 	})
@@ -74,14 +74,14 @@ func (m *Model) reopen() {
 // openPane waits a moment for the new pane and focuses it, so that keys typed
 // ahead reach it rather than the pane before. One that takes longer is only
 // announced: by then a move of the focus would come as a surprise.
-func (m *Model) openPane(open func(*view.Context) (pane string, err error)) {
+func (m *Model) openPane(open func(*views.Context) (pane string, err error)) {
 	const patience = 2 * time.Second
 	result := make(chan tea.Msg, 1)
 	go func() {
 		if pane, err := open(m.ctx); err != nil {
-			result <- view.Failure(err)
+			result <- views.Failure(err)
 		} else {
-			result <- view.JumpMsg{Pane: pane}
+			result <- views.JumpMsg{Pane: pane}
 		}
 	}()
 	select {
@@ -90,7 +90,7 @@ func (m *Model) openPane(open func(*view.Context) (pane string, err error)) {
 	case <-time.After(patience):
 		m.ctx.Toast("The new pane is slow to open; the focus stays here.")
 		m.start(func() tea.Msg {
-			if failure, failed := (<-result).(view.ToastMsg); failed {
+			if failure, failed := (<-result).(views.ToastMsg); failed {
 				return failure
 			}
 			return nil

@@ -9,9 +9,10 @@ import (
 
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/text/plain"
-	"github.com/hailmux/hailmux/ui/internal/chrome"
 	"github.com/hailmux/hailmux/ui/internal/display"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // A stack is the open views, the top one last. Only that one is drawn.
@@ -24,7 +25,7 @@ type stack struct {
 
 // A window is a view with its place on the screen.
 type window struct {
-	view.View
+	views.View
 	origin image.Point // of its page
 	placed layout.Size // the screen that origin was chosen for
 }
@@ -36,16 +37,16 @@ func (s *stack) top() *window {
 	return s.windows[len(s.windows)-1]
 }
 
-func (s *stack) open(v view.View) tea.Cmd {
+func (s *stack) open(v views.View) tea.Cmd {
 	s.windows = append(s.windows, &window{View: v})
 	return v.Init()
 }
 
 // close closes a view and those above it, or all for nil.
-func (s *stack) close(from view.View) {
+func (s *stack) close(from views.View) {
 	if i := slices.IndexFunc(s.windows, func(w *window) bool { return from == nil || w.View == from }); i >= 0 {
 		for _, w := range s.windows[i:] {
-			if closer, ok := w.View.(view.Closer); ok {
+			if closer, ok := w.View.(views.Closer); ok {
 				closer.Close()
 			}
 		}
@@ -84,7 +85,7 @@ func (s *stack) broadcast(msg tea.Msg) tea.Cmd {
 
 // draw boxes the view's page between the bars. A page that grows or shrinks
 // keeps its top edge, so its rows stay under the cursor.
-func (w *window) draw(s *view.Styles, screen layout.Size) (display.Layer, view.Page) {
+func (w *window) draw(s *widget.Styles, screen layout.Size) (display.Layer, views.Page) {
 	marginX, marginY := min(max(screen.Cols-80, 0)/10, 8), min(max(screen.Rows-24, 0)/10, 2)
 	room := layout.Rect{X: marginX, Y: 1 + marginY, W: screen.Cols - 2*marginX, H: screen.Rows - bars - 2*marginY}.Inside()
 	page := w.Draw(room.W, room.H)

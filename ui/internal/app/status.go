@@ -9,7 +9,8 @@ import (
 
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/display"
-	"github.com/hailmux/hailmux/ui/internal/view"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 
 // status is what the bottom line has to say besides its hints.
 type status struct {
-	toast    view.ToastMsg
+	toast    views.ToastMsg
 	toasts   int             // how many were shown, to tell whose time is up
 	copying  map[string]bool // the panes in copy mode
 	warnings []string        // the server's, as last heard
@@ -30,7 +31,7 @@ type toastExpired int
 // update reports whether the message was for the bottom line.
 func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
 	switch msg := msg.(type) {
-	case view.ToastMsg:
+	case views.ToastMsg:
 		cmd = s.show(msg)
 	case toastExpired:
 		if int(msg) == s.toasts {
@@ -39,11 +40,11 @@ func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
 	case display.DroppedMsg:
 		cmd = s.dropped(msg.Err.Error())
 	case display.CopiedMsg:
-		text := "Copied " + view.Count(msg.Chars, "character")
+		text := "Copied " + widget.Count(msg.Chars, "character")
 		if msg.Tool == "" {
-			text = "Sent " + view.Count(msg.Chars, "character") + " to the terminal's clipboard, if it allows that"
+			text = "Sent " + widget.Count(msg.Chars, "character") + " to the terminal's clipboard, if it allows that"
 		}
-		cmd = s.show(view.ToastMsg{Text: text})
+		cmd = s.show(views.ToastMsg{Text: text})
 	case display.CopyModeMsg:
 		if s.copying == nil {
 			s.copying = map[string]bool{}
@@ -57,7 +58,7 @@ func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
 	return cmd, true
 }
 
-func (s *status) show(toast view.ToastMsg) tea.Cmd {
+func (s *status) show(toast views.ToastMsg) tea.Cmd {
 	if toast.Failed {
 		return s.showFor(toast, failureFor)
 	}
@@ -66,10 +67,10 @@ func (s *status) show(toast view.ToastMsg) tea.Cmd {
 
 // dropped must catch the eye of someone who is typing, and then get out of the way.
 func (s *status) dropped(why string) tea.Cmd {
-	return s.showFor(view.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastFor)
+	return s.showFor(views.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastFor)
 }
 
-func (s *status) showFor(toast view.ToastMsg, lasts time.Duration) tea.Cmd {
+func (s *status) showFor(toast views.ToastMsg, lasts time.Duration) tea.Cmd {
 	toast.Text = plain.Fit(toast.Text, 500)
 	s.toast = toast
 	s.toasts++
@@ -83,7 +84,7 @@ func (s *status) warn(warnings []string) tea.Cmd {
 	if s.warnings = warnings; len(fresh) == 0 {
 		return nil
 	}
-	return s.show(view.ToastMsg{Text: strings.Join(fresh, "; "), Failed: true})
+	return s.show(views.ToastMsg{Text: strings.Join(fresh, "; "), Failed: true})
 }
 
-func (s *status) dismiss() { s.toast = view.ToastMsg{} }
+func (s *status) dismiss() { s.toast = views.ToastMsg{} }

@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/ui/internal/input"
+	"github.com/hailmux/hailmux/ui/internal/display/input"
 )
 
 // router reads the terminal, and finishes with each event before the next.

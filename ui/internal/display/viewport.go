@@ -7,7 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/text/plain"
-	"github.com/hailmux/hailmux/ui/internal/copymode"
+	"github.com/hailmux/hailmux/ui/internal/display/copymode"
 )
 
 // viewport is one pane as one terminal sees it.

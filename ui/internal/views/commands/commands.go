@@ -1,0 +1,37 @@
+// Package commands is the fuzzy picker (picker.go), and the view that offers
+// every action and every pane through it.
+package commands
+
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+)
+
+// New lists the actions and then the panes, as they are when it opens: no row
+// moves while the person aims at it.
+func New(ctx *views.Context, perform func(actions.ID)) views.View {
+	var items []Item
+	for _, action := range ctx.Keymap {
+		if action.ID == actions.Commands || action.ID == actions.GoToTab {
+			continue
+		}
+		item := Item{Label: action.Help, Also: string(action.ID), Run: func() { perform(action.ID) }}
+		if len(action.Keys) > 0 {
+			item.Aside = ctx.Chord(action.ID)
+		}
+		items = append(items, item)
+	}
+	now := time.Now()
+	for _, pane := range ctx.Panes {
+		sum := chrome.Summarize(ctx, &pane, now)
+		look, glyph := sum.Look(ctx.Styles)
+		items = append(items, Item{
+			Icon: look.Render(glyph), Label: ctx.Styles.Dots(sum.Name, chrome.Project(&pane), sum.Program), Also: sum.Word + " " + sum.Title,
+			Aside: sum.Word, Run: func() { ctx.Jump(pane.ID) },
+		})
+	}
+	return Pick(ctx, "Commands", items, 0)
+}

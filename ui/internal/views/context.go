@@ -1,0 +1,70 @@
+package views
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/ui/internal/widget"
+)
+
+// Context is what a view knows of its terminal and the server. The main screen
+// keeps it current, so a view holds the pointer and reads it in Update and
+// Draw. A command runs elsewhere: it may use only the first group of fields.
+type Context struct {
+	Life   context.Context // ends when the terminal detaches
+	Caller api.Caller
+	Dir    string   // the client's folder
+	Env    []string // the client's environment
+
+	Screen
+	Styles  *widget.Styles // a new pointer after every change of theme
+	Config  *config.Config
+	Keymap  actions.Keymap
+	Panes   []api.Pane // replaced, never changed in place
+	Focused string     // the focused pane's id, or ""
+	Tab     int        // the id of the tab on show, for api.Spec
+}
+
+// Pane finds a pane by its id.
+func (c *Context) Pane(id string) (api.Pane, bool) {
+	if i := slices.IndexFunc(c.Panes, func(p api.Pane) bool { return p.ID == id }); i >= 0 {
+		return c.Panes[i], true
+	}
+	return api.Pane{}, false
+}
+
+// Prefix writes the prefix key as the hints show it.
+func (c *Context) Prefix() string {
+	if len(c.Config.Keys.Prefix) == 0 {
+		return ""
+	}
+	key := c.Config.Keys.Prefix[0]
+	if letter, ok := strings.CutPrefix(key, "ctrl+"); ok && len(letter) == 1 {
+		return "^" + strings.ToUpper(letter)
+	}
+	return key
+}
+
+// Chord writes the keys that run an action, such as "^Q n". For an unbound
+// action it is the way to the commands view, which lists them all.
+func (c *Context) Chord(id actions.ID) string {
+	return c.Prefix() + " " + cmp.Or(c.Keymap.Key(id), c.Keymap.Key(actions.Commands))
+}
+
+// Getenv reads the client's environment.
+func (c *Context) Getenv(name string) string { return agent.EnvValue(c.Env, name) }
+
+// Tilde shortens a path under the client's home folder.
+func (c *Context) Tilde(path string) string {
+	home := c.Getenv("HOME")
+	if rest, ok := strings.CutPrefix(path, home); ok && len(home) > 1 && (rest == "" || rest[0] == '/') {
+		return "~" + rest
+	}
+	return path
+}

@@ -1,0 +1,92 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	calls "github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
+	"github.com/hailmux/hailmux/vault"
+)
+
+func session(title, cwd string) vault.Session {
+	return vault.Session{ID: title, Title: api.NullString(title), Snippet: api.NullString(title), Cwd: api.NullString(cwd)}
+}
+
+// open shows the history from the project /api. Resuming jumps to a pane named
+// as the session, and "wa" is too slow a search to hurry.
+func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
+	r := viewtest.New(t)
+	r.Context.Dir = "/api"
+	calls.Search.Handle(&r.Mux, func(_ context.Context, p calls.SearchParams) (found calls.Results, _ error) {
+		for _, s := range *sessions {
+			if strings.Contains(string(s.Title), p.Text) && strings.HasPrefix(string(s.Cwd), p.Cwd) {
+				found.Sessions = append(found.Sessions, s)
+			}
+		}
+		if found.Partial = p.Hurry && p.Text == "wa"; found.Partial {
+			found.Sessions = nil
+		}
+		if len(found.Sessions) > p.Limit {
+			found.Sessions, found.Next = found.Sessions[:p.Limit], "more"
+		}
+		return found, nil
+	})
+	calls.Read.Handle(&r.Mux, func(_ context.Context, p calls.ReadParams) (vault.Excerpt, error) {
+		return vault.Excerpt{Messages: []vault.Message{{Kind: agent.MessageAnswer, Text: "about " + p.ID}}}, nil
+	})
+	calls.Resume.Handle(&r.Mux, func(_ context.Context, p calls.ResumeParams) (api.Opened, error) {
+		return api.Opened{Pane: api.Pane{ID: p.ID}}, nil
+	})
+	h := New(r.Context).(*history)
+	r.Open(h)
+	return r, h
+}
+
+func TestEnterWaitsForTheResultsOfWhatWasTyped(t *testing.T) {
+	r, _ := open(t, &[]vault.Session{session("login", "/api"), session("walrus", "/api")})
+	r.Send(viewtest.Key("w"), viewtest.Key("a"), viewtest.Key("enter"))
+	if r.Jumped != "walrus" {
+		t.Errorf("resumed %q", r.Jumped)
+	}
+}
+
+func TestOtherProjectsShowOnRequestOrWhenThisOneHasNoMatch(t *testing.T) {
+	r, _ := open(t, &[]vault.Session{session("login", "/api"), session("menu", "/web")})
+	if strings.Contains(r.Text(), "menu") {
+		t.Errorf("another project shows:\n%s", r.Text())
+	}
+	r.Press("m")
+	r.Shows("all projects", "about menu")
+	r.Press("backspace", "tab")
+	r.Shows("login", "menu")
+}
+
+func TestNoRowMovesUnderTheCursorAsTheListGrows(t *testing.T) {
+	var sessions []vault.Session
+	for i := range 150 {
+		sessions = append(sessions, session(fmt.Sprint("task ", i), "/api"))
+	}
+	r, h := open(t, &sessions)
+	r.Press(slices.Repeat([]string{"down"}, 120)...)
+	sessions = slices.Insert(sessions, 0, session("newer", "/api"))
+	r.Send(h.refresh()(), viewtest.Key("enter"))
+	if r.Jumped != "task 120" || h.list.Index != 120 || h.found.Sessions[121].ID != "newer" {
+		t.Errorf("resumed %q on row %d", r.Jumped, h.list.Index)
+	}
+}
+
+func TestTheHistoryFitsAnySize(t *testing.T) {
+	r, _ := open(t, &[]vault.Session{session(strings.Repeat(viewtest.Hostile, 3), "/api/"+viewtest.Hostile)})
+	for _, key := range []string{"n", "z", "backspace", "enter"} {
+		r.Press(key)
+		r.FitsAnySize()
+	}
+	r.Press("esc")
+	r.Mash()
+}

@@ -1,0 +1,32 @@
+package views
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
+)
+
+// Path makes a typed path absolute, as the client's shell would.
+func (c *Context) Path(typed string) string {
+	if typed == "~" || strings.HasPrefix(typed, "~/") {
+		typed = c.Getenv("HOME") + typed[1:]
+	}
+	if !filepath.IsAbs(typed) {
+		return filepath.Join(c.Dir, typed)
+	}
+	return filepath.Clean(typed)
+}
+
+// Arrive goes to a pane that was just opened, and shows its warnings, or else
+// says where the panes that were on show have gone.
+func (c *Context) Arrive(opened api.Opened) {
+	from := c.Tab
+	c.Jump(opened.Pane.ID)
+	if len(opened.Warnings) > 0 {
+		c.Toast(strings.Join(opened.Warnings, " "))
+	} else if from != 0 && c.Tab != from {
+		c.Toast("No room beside the last pane, so this is another tab. " + c.Chord(actions.FocusLast) + " goes back.")
+	}
+}

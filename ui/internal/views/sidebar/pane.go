@@ -1,0 +1,71 @@
+package sidebar
+
+import (
+	"cmp"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/widget"
+)
+
+// A paneLook is everything that a pane's row shows.
+type paneLook struct {
+	chrome.Summary
+	styles                        *widget.Styles
+	width                         int
+	selected, ownBranch, detailed bool
+}
+
+func (l paneLook) draw() []string {
+	s, room := l.styles, l.width-2
+	if l.width <= StripWidth {
+		style, glyph := l.Look(s)
+		return []string{s.Row(style.Render(glyph), l.width, l.selected)}
+	}
+
+	// The time of a result yields to its message, and the lines added and
+	// removed go at the end of the last line.
+	lines := []string{l.headline(room), "  " + l.activity()}
+	asides := []string{"", s.Muted.Render(l.Clock)}
+	if l.detailed {
+		lines = append(lines, "  "+s.Muted.Render(cmp.Or(l.Usage, l.Model, l.Project)))
+		asides = append(asides, s.Muted.Render(l.Ended))
+	}
+	if l.ownBranch {
+		lines, asides = append(lines, "  "+s.Accent.Render(l.Branch)), append(asides, "")
+	}
+	if changed := l.Lines(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
+		asides[len(lines)-1] = changed
+	}
+	for i, line := range lines {
+		lines[i] = s.Row(s.Spread(line, asides[i], room), l.width, l.selected)
+	}
+	return lines
+}
+
+// headline is the name and the program. Where the name already tells the
+// program, the session's title tells the pane from its like.
+func (l paneLook) headline(room int) string {
+	s := l.styles
+	style, glyph := l.Look(s)
+	name := style.Render(glyph) + " " + s.Text.Bold(l.Unseen).Render(l.Name)
+	if l.Program == "" {
+		return name + "  " + s.Muted.Render(l.Title)
+	}
+	return s.Spread(name, s.Muted.Render(s.Cut(l.Program, room/3+1)), room)
+}
+
+func (l paneLook) activity() string {
+	s, doing := l.styles, l.Doing
+	if l.Program == "" && doing == l.Title {
+		doing = l.Word
+	}
+	style := s.Muted
+	if l.State == api.StateQuestion || l.State == api.StateError {
+		style, _ = s.State(l.State)
+	}
+	if l.Marks == "" {
+		return style.Render(doing)
+	}
+	return l.Marked(s) + s.Muted.Render(" "+s.Glyphs.Dot+" ") + style.Render(doing)
+}

@@ -1,0 +1,178 @@
+// Package viewtest runs one view without a terminal. Commands run at once, so
+// each step has had its whole effect when it returns.
+package viewtest
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/themes"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/widget"
+)
+
+// Rig stands in for the main screen and the server.
+type Rig struct {
+	Context       *views.Context
+	Mux           api.Mux // the test handles the calls that it expects
+	Width, Height int
+	Page          views.Page
+
+	Jumped, Copied, Toasted string
+
+	t       testing.TB
+	view    views.View
+	under   []views.View
+	pending []tea.Cmd
+}
+
+// Styles returns those of the default theme.
+func Styles() *widget.Styles {
+	theme, _ := themes.Load("dark", "", themes.Terminal{})
+	return widget.NewStyles(theme)
+}
+
+// New returns a rig of 100 by 30 with these panes.
+func New(t testing.TB, panes ...api.Pane) *Rig {
+	r := &Rig{t: t, Width: 100, Height: 30}
+	dir := t.TempDir()
+	r.Context = &views.Context{
+		Life: t.Context(), Caller: &r.Mux, Dir: dir, Env: []string{"HOME=" + dir}, Screen: screen{r},
+		Styles: Styles(), Config: config.Default(), Panes: panes,
+	}
+	return r
+}
+
+// Open shows a view.
+func (r *Rig) Open(v views.View) {
+	r.Context.Open(v)
+	r.Page = v.Draw(r.Width, r.Height)
+	r.settle()
+}
+
+// Send gives the view messages, and only then runs its commands.
+func (r *Rig) Send(messages ...tea.Msg) {
+	for _, msg := range messages {
+		r.pending = append(r.pending, r.view.Update(msg))
+		r.Page = r.view.Draw(r.Width, r.Height)
+	}
+	r.settle()
+}
+
+func (r *Rig) settle() {
+	for len(r.pending) > 0 {
+		cmd := r.pending[0]
+		if r.pending = r.pending[1:]; cmd == nil {
+			continue
+		}
+		switch msg := cmd().(type) {
+		case nil:
+		case tea.BatchMsg:
+			r.pending = append(r.pending, msg...)
+		default:
+			r.Send(msg)
+		}
+	}
+}
+
+// Key returns the press of a key, named as bubbletea names it.
+func Key(name string) (key tea.KeyPressMsg) {
+	if rest, ok := strings.CutPrefix(name, "ctrl+"); ok {
+		return tea.KeyPressMsg{Code: rune(rest[0]), Mod: tea.ModCtrl}
+	}
+	for _, key.Code = range []rune{uv.KeyUp, uv.KeyDown, uv.KeyLeft, uv.KeyRight, uv.KeyEnter, uv.KeyEscape, uv.KeyTab, uv.KeySpace, uv.KeyBackspace} {
+		if key.String() == name {
+			return key
+		}
+	}
+	return tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
+}
+
+// Press presses keys one after another.
+func (r *Rig) Press(names ...string) {
+	for _, name := range names {
+		r.Send(Key(name))
+	}
+}
+
+// Type types text.
+func (r *Rig) Type(text string) { r.Press(strings.Split(text, "")...) }
+
+// SetPanes changes the server's panes.
+func (r *Rig) SetPanes(panes ...api.Pane) {
+	r.Context.Panes = panes
+	r.Send(views.PanesMsg{})
+}
+
+// Text returns the page without its styles.
+func (r *Rig) Text() string { return ansi.Strip(strings.Join(r.Page.Lines, "\n")) }
+
+// Shows fails the test unless the page holds every text.
+func (r *Rig) Shows(texts ...string) {
+	r.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(r.Text(), text) {
+			r.t.Fatalf("%q is not on the page:\n%s", text, r.Text())
+		}
+	}
+}
+
+// Hostile is text that would break a frame or drive a terminal if it got through.
+const Hostile = "宽字符 👩‍💻 ⚠️ \x1b[2J\x1b]0;title\a\r\tend\nnext \xff \u202e"
+
+// FitsAnySize draws the view at sizes down to one cell, and fails the test if a
+// line holds a control code or, at a usable size, is too wide.
+func (r *Rig) FitsAnySize() {
+	r.t.Helper()
+	for _, size := range [][2]int{{1, 1}, {3, 2}, {9, 5}, {20, 8}, {48, 21}, {78, 20}, {182, 42}} {
+		page := r.view.Draw(size[0], size[1])
+		for _, line := range page.Lines {
+			unsafe := strings.ContainsAny(ansi.Strip(line), "\x1b\a\r\n\t\u202e") || strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]")
+			if unsafe || size[0] >= 48 && widget.Width(line) > size[0] {
+				r.t.Errorf("at %v: %q", size, line)
+			}
+		}
+	}
+	r.Page = r.view.Draw(r.Width, r.Height)
+}
+
+// Mash sends a seeded run of keys, clicks, turns of the wheel and resizes, some
+// before the results of the last have come. A view must outlast it.
+func (r *Rig) Mash() {
+	keys := strings.Fields("up down left right enter esc tab space backspace ctrl+t ctrl+u g G n N [ ] / ? a b v y r c e 1 2")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		r.Width, r.Height = 1+random.IntN(120), 1+random.IntN(30)
+		x, y := random.IntN(r.Width+4)-2, random.IntN(r.Height+4)-2
+		r.Send(Key(keys[random.IntN(len(keys))]), Key(keys[random.IntN(len(keys))]), []tea.Msg{
+			tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}, tea.PasteMsg{Content: Hostile},
+			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelUp}, tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelDown},
+		}[random.IntN(4)])
+	}
+	r.FitsAnySize()
+}
+
+type screen struct{ *Rig }
+
+func (s screen) Open(v views.View) {
+	s.under, s.view, s.pending = append(s.under, s.view), v, append(s.pending, v.Init())
+}
+
+// Close goes back to the view beneath. The first view stays, for the test to look at.
+func (s screen) Close(views.View) {
+	if last := len(s.under) - 1; last > 0 {
+		s.view, s.under = s.under[last], s.under[:last]
+	}
+}
+
+func (s screen) Jump(pane string)  { s.Jumped = pane }
+func (s screen) Copy(text string)  { s.Copied = text }
+func (s screen) Toast(text string) { s.Toasted = text }
+func (s screen) Fail(err error)    { s.Toasted = err.Error() }
