@@ -75,8 +75,8 @@ func (m *Manager) Screen(id string) *engine.Terminal {
 	return m.hosts.Screen(id)
 }
 
-// Desk returns a copy of the tabs and their layouts.
-func (m *Manager) Desk() layout.Desk {
+// Layout returns a copy of the tabs and their layouts.
+func (m *Manager) Layout() layout.Layout {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.desk.Layout.Clone()
@@ -84,7 +84,7 @@ func (m *Manager) Desk() layout.Desk {
 
 // Arrange changes the desk, which all terminals share. Change must call no
 // method of the manager.
-func (m *Manager) Arrange(change func(*layout.Desk)) {
+func (m *Manager) Arrange(change func(*layout.Layout)) {
 	m.updateDesk(func(d *deskRecord) { change(&d.Layout) })
 }
 
@@ -201,7 +201,7 @@ func (m *Manager) placeRemote() {
 func (m *Manager) moveRemote(id string, spec api.Spec) {
 	if at := placement(spec); at != (layout.Placement{}) {
 		m.placeRemote()
-		m.Arrange(func(desk *layout.Desk) {
+		m.Arrange(func(desk *layout.Layout) {
 			if desk.TabOf(id) != nil {
 				desk.Remove(id)
 				desk.Add(id, at)

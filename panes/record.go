@@ -96,7 +96,7 @@ func (r *record) held(sessionID string) bool {
 
 // deskRecord is what is stored of all panes together.
 type deskRecord struct {
-	Layout layout.Desk `json:"layout"`
+	Layout layout.Layout `json:"layout"`
 	LastID int         `json:"lastId"`
 	// Remote are other hosts' panes, so that they keep their places until the link is back.
 	Remote []api.Pane `json:"remote,omitempty"`
@@ -108,7 +108,7 @@ type deskRecord struct {
 // wave is shells that have just exited, with the layout from before. If the
 // server goes next, the machine was shutting down, and they come back.
 type wave struct {
-	Layout layout.Desk `json:"layout"`
+	Layout layout.Layout `json:"layout"`
 	Shells []record    `json:"shells"`
 }
 

@@ -1,16 +1,26 @@
 package layout
 
+// frameCells is what a pane's border takes from its width, and from its height.
+const frameCells = 2
+
 // Size is a width and a height in cells.
 type Size struct {
 	Cols int `json:"cols"`
 	Rows int `json:"rows"`
 }
 
+func (s Size) length(vertical bool) int {
+	if vertical {
+		return s.Rows
+	}
+	return s.Cols
+}
+
 // Rect is a rectangle of cells whose top left corner is at X, Y.
 type Rect struct{ X, Y, W, H int }
 
 // Size returns the rectangle's width and height.
-func (r Rect) Size() Size { return Size{r.W, r.H} }
+func (r Rect) Size() Size { return Size{Cols: r.W, Rows: r.H} }
 
 // Contains reports whether the cell at x, y lies in the rectangle.
 func (r Rect) Contains(x, y int) bool {
@@ -19,19 +29,23 @@ func (r Rect) Contains(x, y int) bool {
 
 // Inside returns what a frame drawn along the rectangle's edge encloses.
 func (r Rect) Inside() Rect {
-	return Rect{r.X + 1, r.Y + 1, max(r.W-frame, 0), max(r.H-frame, 0)}
+	return Rect{X: r.X + 1, Y: r.Y + 1, W: max(r.W-frameCells, 0), H: max(r.H-frameCells, 0)}
 }
 
-// frame is what a pane's border takes from its width, and from its height.
-const frame = 2
-
-// span returns where the rectangle starts and how far it reaches, downwards
-// or else to the right.
-func (r Rect) span(downwards bool) (start, length int) {
-	if downwards {
+// span returns where the rectangle starts on one axis, and its length there.
+func (r Rect) span(vertical bool) (start, length int) {
+	if vertical {
 		return r.Y, r.H
 	}
 	return r.X, r.W
+}
+
+// cut divides the rectangle after some rows, or else after some columns.
+func (r Rect) cut(vertical bool, cells int) (first, second Rect) {
+	if vertical {
+		return Rect{r.X, r.Y, r.W, cells}, Rect{r.X, r.Y + cells, r.W, r.H - cells}
+	}
+	return Rect{r.X, r.Y, cells, r.H}, Rect{r.X + cells, r.Y, r.W - cells, r.H}
 }
 
 // Direction is a side of a pane.
@@ -44,6 +58,9 @@ const (
 	Up    Direction = "up"
 	Down  Direction = "down"
 )
+
+// Valid reports whether d is one of the four sides.
+func (d Direction) Valid() bool { return d == Left || d == Right || d == Up || d == Down }
 
 func (d Direction) vertical() bool { return d == Up || d == Down }
 func (d Direction) forwards() bool { return d == Right || d == Down }
@@ -58,26 +75,34 @@ type Tile struct {
 // Of several it picks the one that shares the longest edge.
 func Neighbour(tiles []Tile, pane string, side Direction) string {
 	var from Rect
-	for _, t := range tiles {
-		if t.Pane == pane {
-			from = t.Rect
+	for _, tile := range tiles {
+		if tile.Pane == pane {
+			from = tile.Rect
 		}
 	}
-	best, longest := "", 0
-	for _, t := range tiles {
-		first, second := t.Rect, from
-		if side.forwards() {
-			first, second = second, first
-		}
-		start, length := first.span(side.vertical())
-		if next, _ := second.span(side.vertical()); start+length != next || t.Pane == pane {
-			continue
-		}
-		a, aLength := first.span(!side.vertical())
-		b, bLength := second.span(!side.vertical())
-		if shared := min(a+aLength, b+bLength) - max(a, b); shared > longest {
-			best, longest = t.Pane, shared
+	best := ""
+	longest := 0
+	for _, tile := range tiles {
+		shared := sharedEdge(from, tile.Rect, side)
+		if tile.Pane != pane && shared > longest {
+			best = tile.Pane
+			longest = shared
 		}
 	}
 	return best
+}
+
+// sharedEdge counts the cells along which b touches one side of a.
+func sharedEdge(a, b Rect, side Direction) int {
+	if !side.forwards() {
+		a, b = b, a
+	}
+	aStart, aLength := a.span(side.vertical())
+	bStart, _ := b.span(side.vertical())
+	if aStart+aLength != bStart {
+		return 0
+	}
+	aStart, aLength = a.span(!side.vertical())
+	bStart, bLength := b.span(!side.vertical())
+	return max(min(aStart+aLength, bStart+bLength)-max(aStart, bStart), 0)
 }

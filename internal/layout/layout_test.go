@@ -11,20 +11,20 @@ import (
 	"pgregory.net/rapid"
 )
 
-// deskFor opens n panes on a terminal, less its two bars and the glyph strip.
-func deskFor(cols, rows, n int) (Desk, Rect) {
+// layoutFor opens n panes on a terminal, less its two bars and the glyph strip.
+func layoutFor(cols, rows, n int) (Layout, Rect) {
 	area := Rect{W: cols - 3, H: rows - 2}
-	var d Desk
-	d.Fit(Room{Area: area.Size(), Readable: Size{60, 20}})
+	var l Layout
+	l.Fit(Room{Area: area.Size(), Readable: Size{60, 20}})
 	for i := range n {
-		d.Add(fmt.Sprint("p", i+1), Placement{})
+		l.Add(fmt.Sprint("p", i+1), Placement{})
 	}
-	return d, area
+	return l, area
 }
 
 // shape lists, for each tab, how many panes each of its columns holds.
-func shape(d Desk, area Rect) (tabs [][]int) {
-	for _, tab := range d.Tabs {
+func shape(l Layout, area Rect) (tabs [][]int) {
+	for _, tab := range l.Tabs {
 		var columns []int
 		for _, tile := range tab.Tiles(area) {
 			if tile.Y == 0 {
@@ -58,48 +58,68 @@ func TestTilingKeepsAgentsReadable(t *testing.T) {
 		{100, 50, 2, "[[2]]"},
 		{80, 24, 2, "[[1] [1]]"},
 	} {
-		if got := fmt.Sprint(shape(deskFor(c.cols, c.rows, c.panes))); got != c.want {
+		if got := fmt.Sprint(shape(layoutFor(c.cols, c.rows, c.panes))); got != c.want {
 			t.Errorf("%d panes on %dx%d: %s, want %s", c.panes, c.cols, c.rows, got, c.want)
 		}
 	}
 }
 
 func TestPanesOpenedUnseenAreSpreadForTheFirstTerminal(t *testing.T) {
-	var d Desk
+	var l Layout
 	for _, pane := range []string{"a", "b", "c"} {
-		d.Add(pane, Placement{})
+		l.Add(pane, Placement{})
 	}
 	small := Room{Area: Size{77, 22}, Readable: Size{60, 20}}
-	if d.Fit(small); len(d.Tabs) != 3 {
-		t.Errorf("3 panes in %d tabs of a small terminal", len(d.Tabs))
+	l.Fit(small)
+	if len(l.Tabs) != 3 {
+		t.Errorf("3 panes in %d tabs of a small terminal", len(l.Tabs))
 	}
-	if d.Fit(unseenRoom); len(d.Tabs) != 3 {
+	l.Fit(defaultRoom)
+	if len(l.Tabs) != 3 {
 		t.Errorf("a later terminal moved panes between tabs")
 	}
 }
 
+func TestTheStoredNamesNeverChange(t *testing.T) {
+	const stored = `{"tabs":[{"id":2,"name":"api","manual":true,"root":{"stacked":true,"ratio":0.25,` +
+		`"first":{"pane":"p1"},"second":{"pane":"p2"}}}],` +
+		`"room":{"area":{"cols":77,"rows":22},"readable":{"cols":60,"rows":20}},"lastTab":3,"focus":"p2"}`
+	var l Layout
+	if err := json.Unmarshal([]byte(stored), &l); err != nil {
+		t.Fatal(err)
+	}
+	if saved, _ := json.Marshal(l); string(saved) != stored {
+		t.Errorf("read\n%s\nand wrote\n%s", stored, saved)
+	}
+}
+
+func drag(tab *Tab, area Rect, divider Divider, x, y int) {
+	ratio, _ := tab.RatioAt(area, divider, x, y)
+	tab.Divide(divider.Before, divider.After, ratio)
+}
+
 func TestADraggedBorderIsKept(t *testing.T) {
-	d, area := deskFor(203, 50, 2)
-	tab := d.TabOf("p1")
+	l, area := layoutFor(203, 50, 2)
+	tab := l.TabOf("p1")
 	divider, found := tab.DividerAt(area, 99, 10)
 	if !found {
 		t.Fatal("no divider on the left pane's border")
 	}
-	tab.Drag(area, divider, 69, 12)
-	d.Fit(d.Room)
-	d.Add("p3", Placement{})
+	drag(tab, area, divider, 69, 12)
+	l.Fit(l.Room)
+	l.Add("p3", Placement{})
 	if got := tab.Tiles(area)[0]; got.W != 70 || got.H != area.H {
 		t.Errorf("after another pane opened, the dragged one is %+v", got)
 	}
-	d.Retile("p1")
+	l.Retile(tab)
 	if got := tab.Tiles(area)[0].W; got != 100 {
 		t.Errorf("tiled again, it is %d wide", got)
 	}
 }
 
 func TestNeighboursShareAnEdge(t *testing.T) {
-	d, area := deskFor(200, 50, 4)
-	tiles := d.Tabs[0].Tiles(area)
+	l, area := layoutFor(200, 50, 4)
+	tiles := l.Tabs[0].Tiles(area)
 	for side, want := range map[Direction]string{Left: "p2", Up: "p3", Right: "", Down: ""} {
 		if got := Neighbour(tiles, "p4", side); got != want {
 			t.Errorf("%s of the bottom right pane: %q, want %q", side, got, want)
@@ -109,8 +129,9 @@ func TestNeighboursShareAnEdge(t *testing.T) {
 
 func TestPanesCoverTheAreaExactlyAfterAnyActions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var d Desk
-		open, opened := []string{}, 0
+		var l Layout
+		open := []string{}
+		opened := 0
 		area := Rect{X: 3, Y: 1, W: 100, H: 40}
 		pane := func() string { return rapid.SampledFrom(append([]string{""}, open...)).Draw(t, "pane") }
 		side := func() Direction { return rapid.SampledFrom([]Direction{Left, Right, Up, Down}).Draw(t, "side") }
@@ -118,45 +139,51 @@ func TestPanesCoverTheAreaExactlyAfterAnyActions(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(*rapid.T) {
 				opened++
-				d.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Below: number(0, 1) == 0})
+				l.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Below: number(0, 1) == 0})
 				open = append(open, fmt.Sprint(opened))
 			},
 			"remove": func(*rapid.T) {
 				gone := pane()
-				d.Remove(gone)
+				l.Remove(gone)
 				open = slices.DeleteFunc(open, func(p string) bool { return p == gone })
 			},
-			"move":   func(*rapid.T) { d.Move(pane(), pane()) },
-			"swap":   func(*rapid.T) { d.Swap(pane(), pane()) },
-			"retile": func(*rapid.T) { d.Retile(pane()) },
+			"move": func(*rapid.T) { l.Move(pane(), number(0, 3)) },
+			"swap": func(*rapid.T) { l.Swap(pane(), pane()) },
+			"retile": func(*rapid.T) {
+				if tab := l.TabOf(pane()); tab != nil {
+					l.Retile(tab)
+				}
+			},
 			"resize the terminal": func(*rapid.T) {
-				area.W, area.H = number(0, 300), number(0, 90)
-				d.Fit(Room{Area: area.Size(), Readable: Size{60, 20}})
+				area.W = number(0, 300)
+				area.H = number(0, 90)
+				l.Fit(Room{Area: area.Size(), Readable: Size{60, 20}})
 			},
 			"resize a pane": func(*rapid.T) {
 				if p := pane(); p != "" {
-					d.TabOf(p).Resize(area, p, side(), number(1, 200))
+					l.TabOf(p).Resize(area, p, side(), number(1, 200))
 				}
 			},
 			"drag": func(*rapid.T) {
-				if tab := d.TabOf(pane()); tab != nil {
+				if tab := l.TabOf(pane()); tab != nil {
 					tile := tab.Tiles(area)[0]
 					if divider, ok := tab.DividerAt(area, tile.X+tile.W-1, tile.Y+tile.H-1); ok {
-						tab.Drag(area, divider, number(-9, 400), number(-9, 400))
+						drag(tab, area, divider, number(-9, 400), number(-9, 400))
 					}
 				}
 			},
-			"": func(t *rapid.T) { checkDesk(t, d, open, area) },
+			"": func(t *rapid.T) { checkLayout(t, l, open, area) },
 		})
 	})
 }
 
-func checkDesk(t *rapid.T, d Desk, open []string, area Rect) {
-	if got := d.Panes(); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(open))) {
-		t.Fatalf("the desk holds %v, want %v", got, open)
+func checkLayout(t *rapid.T, l Layout, open []string, area Rect) {
+	if got := l.Panes(); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(open))) {
+		t.Fatalf("the layout holds %v, want %v", got, open)
 	}
-	for _, tab := range d.Tabs {
-		tiles, covered := tab.Tiles(area), 0
+	for _, tab := range l.Tabs {
+		tiles := tab.Tiles(area)
+		covered := 0
 		for i, a := range tiles {
 			covered += a.W * a.H
 			if a.W < 0 || a.H < 0 || overlap(a.Rect, area) != a.W*a.H {
@@ -175,10 +202,10 @@ func checkDesk(t *rapid.T, d Desk, open []string, area Rect) {
 			t.Fatalf("%v cover %d cells of %v", tiles, covered, area)
 		}
 	}
-	var restored Desk
-	saved, _ := json.Marshal(d)
-	if err := json.Unmarshal(saved, &restored); err != nil || !reflect.DeepEqual(restored, d.Clone()) {
-		t.Fatalf("the desk does not survive saving: %s: %v", saved, err)
+	var restored Layout
+	saved, _ := json.Marshal(l)
+	if err := json.Unmarshal(saved, &restored); err != nil || !reflect.DeepEqual(restored, l.Clone()) {
+		t.Fatalf("the layout does not survive saving: %s: %v", saved, err)
 	}
 }
 

@@ -2,11 +2,11 @@ package layout
 
 import "math"
 
-// A Node is either a pane or a split of its room between two nodes.
+// A Node is either a pane or a split of its rectangle between two nodes.
 type Node struct {
 	Pane    string  `json:"pane,omitempty"`
 	Stacked bool    `json:"stacked,omitempty"` // First is above Second, not left of it
-	Ratio   float64 `json:"ratio,omitempty"`   // First's share of the room
+	Ratio   float64 `json:"ratio,omitempty"`   // First's share of the rectangle
 	First   *Node   `json:"first,omitempty"`
 	Second  *Node   `json:"second,omitempty"`
 }
@@ -21,58 +21,52 @@ func (n *Node) clone() *Node {
 		return nil
 	}
 	c := *n
-	c.First, c.Second = n.First.clone(), n.Second.clone()
+	c.First = n.First.clone()
+	c.Second = n.Second.clone()
 	return &c
 }
 
-// walk visits every node with its room, parents first.
-func (n *Node) walk(room Rect, visit func(*Node, Rect)) {
+// walk visits every node with its rectangle, parents first.
+func (n *Node) walk(rect Rect, visit func(*Node, Rect)) {
 	if n == nil {
 		return
 	}
-	visit(n, room)
-	if !n.isPane() {
-		first, second := n.divide(room)
-		n.First.walk(first, visit)
-		n.Second.walk(second, visit)
+	visit(n, rect)
+	if n.isPane() {
+		return
 	}
+	first, second := n.divide(rect)
+	n.First.walk(first, visit)
+	n.Second.walk(second, visit)
 }
 
-// divide cuts a split's room in two, leaving no cell over.
-func (n *Node) divide(room Rect) (first, second Rect) {
-	_, length := room.span(n.Stacked)
-	cut := int(math.Round(n.Ratio * float64(length)))
-	low, high := n.First.least(n.Stacked), n.Second.least(n.Stacked)
-	if low+high <= length {
-		cut = min(max(cut, low), length-high)
-	} else {
-		cut = length * low / (low + high)
+// divide cuts a split's rectangle in two, leaving no cell over.
+func (n *Node) divide(rect Rect) (first, second Rect) {
+	_, length := rect.span(n.Stacked)
+	firstNeeds := n.First.minSize().length(n.Stacked)
+	secondNeeds := n.Second.minSize().length(n.Stacked)
+	if firstNeeds+secondNeeds > length {
+		// Both halves go short, in proportion to what they need.
+		return rect.cut(n.Stacked, length*firstNeeds/(firstNeeds+secondNeeds))
 	}
+	wanted := int(math.Round(n.Ratio * float64(length)))
+	return rect.cut(n.Stacked, min(max(wanted, firstNeeds), length-secondNeeds))
+}
+
+// minSize returns the least that the node's panes need.
+func (n *Node) minSize() Size {
+	if n.isPane() {
+		return smallestTile
+	}
+	first := n.First.minSize()
+	second := n.Second.minSize()
 	if n.Stacked {
-		return Rect{room.X, room.Y, room.W, cut}, Rect{room.X, room.Y + cut, room.W, length - cut}
+		return Size{Cols: max(first.Cols, second.Cols), Rows: first.Rows + second.Rows}
 	}
-	return Rect{room.X, room.Y, cut, room.H}, Rect{room.X + cut, room.Y, length - cut, room.H}
+	return Size{Cols: first.Cols + second.Cols, Rows: max(first.Rows, second.Rows)}
 }
 
-// least returns the height, or else the width, that the node's panes need.
-func (n *Node) least(height bool) int {
-	switch {
-	case n.isPane() && height:
-		return smallestTile.Rows
-	case n.isPane():
-		return smallestTile.Cols
-	case n.Stacked == height:
-		return n.First.least(height) + n.Second.least(height)
-	}
-	return max(n.First.least(height), n.Second.least(height))
-}
-
-// cutAt moves a split's divider to a row or column of the screen.
-func (n *Node) cutAt(room Rect, position int) {
-	if start, length := room.span(n.Stacked); length > 0 {
-		n.Ratio = min(max(float64(position-start)/float64(length), 0), 1)
-	}
-}
+func (n *Node) has(pane string) bool { return n.find(pane) != nil }
 
 func (n *Node) find(pane string) *Node {
 	switch {
@@ -96,10 +90,12 @@ func (n *Node) appendPanes(panes []string) []string {
 	case n.isPane():
 		return append(panes, n.Pane)
 	}
-	return n.Second.appendPanes(n.First.appendPanes(panes))
+	panes = n.First.appendPanes(panes)
+	return n.Second.appendPanes(panes)
 }
 
-// without returns the tree less one pane, whose room goes to its sibling.
+// without takes a pane out of the tree and returns what is left. The pane's
+// sibling takes its place.
 func (n *Node) without(pane string) *Node {
 	if n == nil || n.isPane() && n.Pane == pane {
 		return nil
@@ -107,7 +103,8 @@ func (n *Node) without(pane string) *Node {
 	if n.isPane() {
 		return n
 	}
-	n.First, n.Second = n.First.without(pane), n.Second.without(pane)
+	n.First = n.First.without(pane)
+	n.Second = n.Second.without(pane)
 	switch {
 	case n.First == nil:
 		return n.Second
@@ -117,15 +114,20 @@ func (n *Node) without(pane string) *Node {
 	return n
 }
 
-// split gives the right or the lower half of a pane's room to a new pane.
+// split gives the right or the lower half of a pane's rectangle to a new pane.
 func (n *Node) split(pane string, stacked bool) {
 	*n = Node{Stacked: stacked, Ratio: 0.5, First: &Node{Pane: n.Pane}, Second: &Node{Pane: pane}}
 }
 
-// evenly joins nodes in a row or a stack, with equal shares.
-func evenly(nodes []*Node, stacked bool) *Node {
+// joinEvenly joins nodes in a row or a stack, with equal shares.
+func joinEvenly(nodes []*Node, stacked bool) *Node {
 	if len(nodes) == 1 {
 		return nodes[0]
 	}
-	return &Node{Stacked: stacked, Ratio: 1 / float64(len(nodes)), First: nodes[0], Second: evenly(nodes[1:], stacked)}
+	return &Node{
+		Stacked: stacked,
+		Ratio:   1 / float64(len(nodes)),
+		First:   nodes[0],
+		Second:  joinEvenly(nodes[1:], stacked),
+	}
 }

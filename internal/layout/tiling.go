@@ -11,16 +11,26 @@ type Room struct {
 	Readable Size `json:"readable"` // the least that an agent needs inside its frame
 }
 
-// unseenRoom stands in until a terminal has shown the desk.
-var unseenRoom = Room{Area: Size{160, 48}, Readable: Size{60, 20}}
+// defaultRoom stands in until a terminal has shown the layout.
+var defaultRoom = Room{
+	Area:     Size{Cols: 160, Rows: 48},
+	Readable: Size{Cols: 60, Rows: 20},
+}
 
-// nearly is the share of the readable width that still counts as readable for
-// a pair of panes, so that two sit side by side in 120 columns.
-const nearly = 0.9
+// nearlyReadable is the share of the readable width that is still enough for a
+// pair of panes, so that two sit side by side in 120 columns.
+const nearlyReadable = 0.9
+
+// Rect returns the area as a rectangle at the origin.
+func (r Room) Rect() Rect { return Rect{W: r.Area.Cols, H: r.Area.Rows} }
 
 // Cramped reports whether a pane of that inner size would hide part of a dialog.
 func (r Room) Cramped(inside Size) bool {
-	return float64(inside.Cols) < nearly*float64(r.Readable.Cols) || inside.Rows < r.Readable.Rows
+	return r.tooNarrow(inside.Cols) || inside.Rows < r.Readable.Rows
+}
+
+func (r Room) tooNarrow(cols int) bool {
+	return float64(cols) < nearlyReadable*float64(r.Readable.Cols)
 }
 
 // Useless reports whether a pane of that inner size is not even worth a glance.
@@ -30,33 +40,36 @@ func (r Room) Useless(inside Size) bool {
 
 // comfort is 1 for a tile that is just readable, and more for a roomier one.
 func (r Room) comfort(tile Size) float64 {
-	return min(
-		float64(tile.Cols-frame)/float64(max(r.Readable.Cols, 1)),
-		float64(tile.Rows-frame)/float64(max(r.Readable.Rows, 1)))
+	width := float64(tile.Cols-frameCells) / float64(max(r.Readable.Cols, 1))
+	height := float64(tile.Rows-frameCells) / float64(max(r.Readable.Rows, 1))
+	return min(width, height)
 }
 
-// columns picks the grid for n panes and says whether all are readable in it.
+// gridComfort is the comfort of the smallest tile in a grid.
+func (r Room) gridComfort(panes, columns int) float64 {
+	rows := (panes + columns - 1) / columns
+	return r.comfort(Size{Cols: r.Area.Cols / columns, Rows: r.Area.Rows / rows})
+}
+
+// columns picks the grid for some panes and says whether all are readable in it.
 // It prefers the squarest grid, and otherwise takes the most comfortable.
-func (r Room) columns(n int) (columns int, readable bool) {
-	tile := func(columns int) Size {
-		return Size{r.Area.Cols / columns, r.Area.Rows / ((n + columns - 1) / columns)}
-	}
-	if pair := tile(2); n == 2 && !r.Cramped(Size{pair.Cols - frame, max(pair.Rows, r.Readable.Rows)}) {
+func (r Room) columns(panes int) (columns int, readable bool) {
+	if panes == 2 && !r.tooNarrow(r.Area.Cols/2-frameCells) {
 		return 2, true
 	}
-	best := int(math.Ceil(math.Sqrt(float64(n))))
-	if r.comfort(tile(best)) >= 1 {
+	best := int(math.Ceil(math.Sqrt(float64(panes))))
+	if r.gridComfort(panes, best) >= 1 {
 		return best, true
 	}
-	for c := 1; c <= n; c++ {
-		if r.comfort(tile(c)) > r.comfort(tile(best)) {
-			best = c
+	for candidate := 1; candidate <= panes; candidate++ {
+		if r.gridComfort(panes, candidate) > r.gridComfort(panes, best) {
+			best = candidate
 		}
 	}
-	return best, r.comfort(tile(best)) >= 1
+	return best, r.gridComfort(panes, best) >= 1
 }
 
-// grid tiles panes in columns; the rightmost columns hold the extra ones.
+// grid tiles panes in columns. The rightmost columns hold the extra ones.
 func (r Room) grid(panes []string) *Node {
 	count, _ := r.columns(len(panes))
 	columns := make([]*Node, count)
@@ -65,32 +78,42 @@ func (r Room) grid(panes []string) *Node {
 		for i := range cells {
 			cells[i] = &Node{Pane: panes[i]}
 		}
-		columns[c], panes = evenly(cells, true), panes[len(cells):]
+		columns[c] = joinEvenly(cells, true)
+		panes = panes[len(cells):]
 	}
-	return evenly(columns, false)
+	return joinEvenly(columns, false)
 }
 
-// admit adds a pane to a tab if all stay readable, or in any case if forced.
-func (r Room) admit(t *Tab, pane string, force bool) bool {
-	if t.Manual {
-		return r.halveLargest(t, pane, force)
+// hasSpace reports whether one more pane would be readable in a tab.
+func (r Room) hasSpace(tab *Tab) bool {
+	if !tab.Manual {
+		_, readable := r.columns(len(tab.Panes()) + 1)
+		return readable
 	}
-	panes := append(t.Panes(), pane)
-	if _, readable := r.columns(len(panes)); !readable && !force {
-		return false
-	}
-	t.Root = r.grid(panes)
-	return true
+	beside, below := r.halvesComfort(r.largestTile(tab))
+	return max(beside, below) >= 1
 }
 
-// halveLargest makes room in a tab that was arranged by hand, and leaves its
-// other panes as they are.
-func (r Room) halveLargest(t *Tab, pane string, force bool) bool {
-	largest := slices.MaxFunc(t.Tiles(Rect{W: r.Area.Cols, H: r.Area.Rows}), func(a, b Tile) int { return a.W*a.H - b.W*b.H })
-	beside, below := r.comfort(Size{largest.W / 2, largest.H}), r.comfort(Size{largest.W, largest.H / 2})
-	if max(beside, below) < 1 && !force {
-		return false
+// insert adds a pane to a tab. In a tab that was arranged on purpose, it takes
+// half of the largest pane and leaves the others as they are.
+func (r Room) insert(tab *Tab, pane string) {
+	if !tab.Manual {
+		tab.Root = r.grid(append(tab.Panes(), pane))
+		return
 	}
-	t.Root.find(largest.Pane).split(pane, beside < 1 && below > beside)
-	return true
+	largest := r.largestTile(tab)
+	beside, below := r.halvesComfort(largest)
+	stacked := beside < 1 && below > beside
+	tab.Root.find(largest.Pane).split(pane, stacked)
+}
+
+func (r Room) largestTile(tab *Tab) Tile {
+	return slices.MaxFunc(tab.Tiles(r.Rect()), func(a, b Tile) int { return a.W*a.H - b.W*b.H })
+}
+
+// halvesComfort is the comfort of a tile's halves, side by side and stacked.
+func (r Room) halvesComfort(tile Tile) (beside, below float64) {
+	beside = r.comfort(Size{Cols: tile.W / 2, Rows: tile.H})
+	below = r.comfort(Size{Cols: tile.W, Rows: tile.H / 2})
+	return beside, below
 }

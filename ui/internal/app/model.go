@@ -38,8 +38,8 @@ type Panes interface {
 	Panes() []api.Pane
 	Watch(changed func()) (stop func())
 	Screen(id string) *engine.Terminal
-	Desk() layout.Desk
-	Arrange(change func(*layout.Desk))
+	Layout() layout.Layout
+	Arrange(change func(*layout.Layout))
 	Looking(id string) bool
 	Warnings() []string
 }

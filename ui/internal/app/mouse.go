@@ -26,7 +26,11 @@ func (m *Model) point(msg tea.MouseMsg) {
 	case tea.MouseMotionMsg:
 		if m.drag != nil {
 			area := m.plan().area
-			m.arrangeTab(func(t *layout.Tab) { t.Drag(area, *m.drag, at.X, at.Y) })
+			m.arrangeTab(func(t *layout.Tab) {
+				if ratio, found := t.RatioAt(area, *m.drag, at.X, at.Y); found {
+					t.Divide(m.drag.Before, m.drag.After, ratio)
+				}
+			})
 		}
 	case tea.MouseReleaseMsg:
 		m.drag = nil

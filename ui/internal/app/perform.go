@@ -89,9 +89,9 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.ResizeRight:  func() { m.resize(layout.Right, 4) },
 		actions.ResizeUp:     func() { m.resize(layout.Up, 2) },
 		actions.ResizeDown:   func() { m.resize(layout.Down, 2) },
-		actions.SwapPrevious: func() { m.arrange(func(d *layout.Desk) { d.Swap(id, step(siblings, id, -1)) }) },
-		actions.SwapNext:     func() { m.arrange(func(d *layout.Desk) { d.Swap(id, step(siblings, id, 1)) }) },
-		actions.Tile:         func() { m.seat.zoomed = false; m.arrange(func(d *layout.Desk) { d.Retile(id) }) },
+		actions.SwapPrevious: func() { m.arrange(func(d *layout.Layout) { d.Swap(id, step(siblings, id, -1)) }) },
+		actions.SwapNext:     func() { m.arrange(func(d *layout.Layout) { d.Swap(id, step(siblings, id, 1)) }) },
+		actions.Tile:         func() { m.seat.zoomed = false; m.arrange(func(d *layout.Layout) { d.Retile(d.TabOf(id)) }) },
 
 		actions.NextTab:     func() { m.goToTab((tab + 1) % tabs) },
 		actions.PreviousTab: func() { m.goToTab((tab + tabs - 1) % tabs) },
@@ -163,16 +163,16 @@ func (m *Model) copyAnswer(pane api.Pane) {
 }
 
 func (m *Model) moveToTab(pane api.Pane) {
-	moveBeside := func(other string) func() {
-		return func() { m.arrange(func(d *layout.Desk) { d.Move(pane.ID, other) }) }
+	moveBeside := func(tab int) func() {
+		return func() { m.arrange(func(d *layout.Layout) { d.Move(pane.ID, tab) }) }
 	}
 	var items []commands.Item
 	for i, tab := range chrome.Tabs(m.seat.desk, m.ctx.Panes) {
 		if i != m.seat.tabIndex() && len(tab.Panes) > 0 {
-			items = append(items, commands.Item{Label: fmt.Sprint(i+1, " ", tab.Name), Aside: widget.Count(len(tab.Panes), "pane"), Run: moveBeside(tab.Panes[0].ID)})
+			items = append(items, commands.Item{Label: fmt.Sprint(i+1, " ", tab.Name), Aside: widget.Count(len(tab.Panes), "pane"), Run: moveBeside(m.seat.desk.Tabs[i].ID)})
 		}
 	}
-	items = append(items, commands.Item{Label: "a new tab", Run: moveBeside("")})
+	items = append(items, commands.Item{Label: "a new tab", Run: moveBeside(0)})
 	m.ctx.Open(commands.Pick(m.ctx, "Move "+chrome.Name(&pane)+" to", items, 0))
 }
 

@@ -23,25 +23,25 @@ import (
 type rig struct {
 	*Model
 	panes   []api.Pane
-	desk    layout.Desk
+	desk    layout.Layout
 	sizes   map[string]layout.Size
 	watched string
 	passed  int // keys that reached a pane
 }
 
-func (r *rig) Panes() []api.Pane                 { return slices.Clone(r.panes) }
-func (r *rig) Watch(func()) func()               { return func() {} }
-func (r *rig) Screen(string) *engine.Terminal    { return nil }
-func (r *rig) Desk() layout.Desk                 { return r.desk.Clone() }
-func (r *rig) Arrange(change func(*layout.Desk)) { change(&r.desk) }
-func (r *rig) Looking(id string) bool            { return id == r.watched }
-func (r *rig) Warnings() []string                { return nil }
-func (r *rig) Pass(string)                       { r.passed++ }
-func (r *rig) Copy(string)                       {}
-func (r *rig) Emit(string)                       {}
-func (r *rig) CopyMode(string, bool)             {}
-func (r *rig) Redraw()                           {}
-func (r *rig) Suspend()                          {}
+func (r *rig) Panes() []api.Pane                   { return slices.Clone(r.panes) }
+func (r *rig) Watch(func()) func()                 { return func() {} }
+func (r *rig) Screen(string) *engine.Terminal      { return nil }
+func (r *rig) Layout() layout.Layout               { return r.desk.Clone() }
+func (r *rig) Arrange(change func(*layout.Layout)) { change(&r.desk) }
+func (r *rig) Looking(id string) bool              { return id == r.watched }
+func (r *rig) Warnings() []string                  { return nil }
+func (r *rig) Pass(string)                         { r.passed++ }
+func (r *rig) Copy(string)                         {}
+func (r *rig) Emit(string)                         {}
+func (r *rig) CopyMode(string, bool)               {}
+func (r *rig) Redraw()                             {}
+func (r *rig) Suspend()                            {}
 
 func (r *rig) Show(sizes map[string]layout.Size, focused string) { r.sizes, r.watched = sizes, focused }
 

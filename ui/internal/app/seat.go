@@ -10,8 +10,8 @@ import (
 // A seat is one terminal's place at the shared desk. Its tab is whichever holds
 // its focus, so a pane that is moved takes its watchers along.
 type seat struct {
-	desk     layout.Desk // tiled for this terminal, whichever was last used
-	shared   layout.Room // that of the terminal last used
+	desk     layout.Layout // tiled for this terminal, whichever was last used
+	shared   layout.Room   // that of the terminal last used
 	focused  string
 	recent   []string // panes that had the focus, the latest last
 	zoomed   bool
@@ -48,7 +48,7 @@ func (s *seat) latest(panes []string) string {
 }
 
 // adopt takes a new desk, and reports whether the focus had to move.
-func (s *seat) adopt(desk layout.Desk) (moved bool) {
+func (s *seat) adopt(desk layout.Layout) (moved bool) {
 	var neighbours []string
 	if tab := s.tab(); tab != nil {
 		neighbours = slices.DeleteFunc(tab.Panes(), func(p string) bool { return desk.TabOf(p) == nil })
@@ -75,7 +75,7 @@ func step(items []string, from string, by int) string {
 // refresh reads the panes and the desk again.
 func (m *Model) refresh() {
 	before, _ := m.ctx.Pane(m.seat.focused)
-	desk := m.options.Panes.Desk()
+	desk := m.options.Panes.Layout()
 	if m.seat.shared = desk.Room; !m.tooSmall() && desk.Room != m.room() {
 		desk.Fit(m.room())
 	}
@@ -112,7 +112,7 @@ func (m *Model) focus(pane string) {
 	m.publishSeat()
 	if focused := m.seat.focused; focused != m.seat.desk.Focus {
 		m.seat.desk.Focus = focused
-		m.options.Panes.Arrange(func(d *layout.Desk) { d.Focus = focused })
+		m.options.Panes.Arrange(func(d *layout.Layout) { d.Focus = focused })
 	}
 }
 
@@ -139,14 +139,14 @@ func (m *Model) goTo(id string) {
 }
 
 // arrange changes the desk that all terminals share.
-func (m *Model) arrange(change func(*layout.Desk)) {
+func (m *Model) arrange(change func(*layout.Layout)) {
 	m.options.Panes.Arrange(change)
 	m.refresh()
 }
 
 // arrangeTab changes the tab on show, if it is still there.
 func (m *Model) arrangeTab(change func(*layout.Tab)) {
-	m.arrange(func(d *layout.Desk) {
+	m.arrange(func(d *layout.Layout) {
 		if tab := d.TabOf(m.seat.focused); tab != nil {
 			change(tab)
 		}
@@ -156,7 +156,7 @@ func (m *Model) arrangeTab(change func(*layout.Tab)) {
 // claimDesk makes this the terminal last used, which new panes are placed for.
 func (m *Model) claimDesk() {
 	if m.unclaimed() {
-		m.arrange(func(d *layout.Desk) { d.Fit(m.room()) })
+		m.arrange(func(d *layout.Layout) { d.Fit(m.room()) })
 	}
 }
 

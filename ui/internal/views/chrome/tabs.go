@@ -60,7 +60,7 @@ type Tab struct {
 
 // Tabs names each tab by the person's word, or else by its panes' projects.
 // Tabs that would share a name go by their first panes instead.
-func Tabs(desk layout.Desk, panes []api.Pane) []Tab {
+func Tabs(desk layout.Layout, panes []api.Pane) []Tab {
 	byID := make(map[string]*api.Pane, len(panes))
 	for i := range panes {
 		byID[panes[i].ID] = &panes[i]

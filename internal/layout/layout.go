@@ -1,0 +1,189 @@
+// Package layout decides where panes go. It is pure data and arithmetic.
+//
+// A Layout (layout.go) is a list of tabs. A Tab (tab.go) is a tree of splits
+// over pane ids (node.go), which becomes rectangles for a given area
+// (geometry.go). Tabs tile themselves so that agents stay readable (tiling.go)
+// until someone moves a divider (divider.go) or splits a pane. Which tab a
+// terminal shows, its focus and its zoom belong to that terminal and are not
+// kept here.
+//
+// The server stores a Layout as JSON, so the json tags here are a file format.
+package layout
+
+import "slices"
+
+// A Layout is every tab with its panes. The zero value has no tabs.
+type Layout struct {
+	Tabs []Tab `json:"tabs"`
+	// Room is that of the terminal that was used last.
+	Room Room `json:"room,omitzero"`
+	// LastTab is the highest tab id that was given out.
+	LastTab int `json:"lastTab"`
+	// Focus is the pane that any terminal last went to. A new terminal starts there.
+	Focus string `json:"focus,omitempty"`
+}
+
+// A Placement says where a new pane goes. The zero value tiles it into the
+// last tab, or into a new one if it would not be readable there.
+type Placement struct {
+	Tab    int    // the id of the tab to try first
+	NewTab bool   // a tab of its own
+	Beside string // a pane to split, however small that leaves it
+	Below  bool   // split it downwards
+}
+
+// Clone returns a copy that shares nothing with the layout.
+func (l Layout) Clone() Layout {
+	l.Tabs = slices.Clone(l.Tabs)
+	for i := range l.Tabs {
+		l.Tabs[i].Root = l.Tabs[i].Root.clone()
+	}
+	return l
+}
+
+// Panes lists every pane, tab by tab.
+func (l Layout) Panes() []string {
+	var panes []string
+	for _, tab := range l.Tabs {
+		panes = tab.Root.appendPanes(panes)
+	}
+	return panes
+}
+
+// Has reports whether a pane is in one of the tabs.
+func (l Layout) Has(pane string) bool { return l.TabOf(pane) != nil }
+
+// TabOf returns the tab that holds a pane, or nil. The pointer is good until
+// a tab is added or removed.
+func (l Layout) TabOf(pane string) *Tab {
+	for i := range l.Tabs {
+		if l.Tabs[i].Root.has(pane) {
+			return &l.Tabs[i]
+		}
+	}
+	return nil
+}
+
+// Tab returns the tab with an id, or nil. The pointer is good until a tab is
+// added or removed.
+func (l Layout) Tab(id int) *Tab {
+	for i := range l.Tabs {
+		if l.Tabs[i].ID == id {
+			return &l.Tabs[i]
+		}
+	}
+	return nil
+}
+
+// Add places a pane. One that has a place already stays where it is.
+func (l *Layout) Add(pane string, at Placement) {
+	if l.Has(pane) {
+		return
+	}
+	if tab := l.TabOf(at.Beside); tab != nil {
+		tab.Root.find(at.Beside).split(pane, at.Below)
+		tab.Manual = true
+		return
+	}
+	tab := l.tabWithSpace(at.Tab)
+	if tab == nil || at.NewTab {
+		l.addTab(pane)
+		return
+	}
+	l.room().insert(tab, pane)
+}
+
+// tabWithSpace returns the preferred tab, or else the last one, if one more
+// pane would be readable there. Otherwise it returns nil.
+func (l Layout) tabWithSpace(preferred int) *Tab {
+	if tab := l.Tab(preferred); tab != nil && l.room().hasSpace(tab) {
+		return tab
+	}
+	if last := len(l.Tabs) - 1; last >= 0 && l.room().hasSpace(&l.Tabs[last]) {
+		return &l.Tabs[last]
+	}
+	return nil
+}
+
+func (l *Layout) addTab(pane string) {
+	l.LastTab++
+	l.Tabs = append(l.Tabs, Tab{ID: l.LastTab, Root: &Node{Pane: pane}})
+}
+
+// Remove takes a pane out, and its tab too if that leaves it empty.
+func (l *Layout) Remove(pane string) {
+	tab := l.TabOf(pane)
+	if tab == nil {
+		return
+	}
+	tab.Root = tab.Root.without(pane)
+	switch {
+	case tab.Root == nil:
+		l.Tabs = slices.DeleteFunc(l.Tabs, func(t Tab) bool { return t.Root == nil })
+	case !tab.Manual || tab.Root.isPane():
+		l.Retile(tab)
+	}
+}
+
+// Move takes a pane to the tab with an id, however small that leaves its
+// panes. If no tab has that id, the pane gets a new one.
+func (l *Layout) Move(pane string, tabID int) {
+	from := l.TabOf(pane)
+	if from == nil || from.ID == tabID {
+		return
+	}
+	l.Remove(pane)
+	to := l.Tab(tabID)
+	if to == nil {
+		l.addTab(pane)
+		return
+	}
+	l.room().insert(to, pane)
+}
+
+// Swap makes two panes trade places.
+func (l *Layout) Swap(a, b string) {
+	if !l.Has(a) || !l.Has(b) {
+		return
+	}
+	nodeA := l.TabOf(a).Root.find(a)
+	nodeB := l.TabOf(b).Root.find(b)
+	nodeA.Pane = b
+	nodeB.Pane = a
+}
+
+// Retile drops the manual arrangement of one of the layout's tabs.
+func (l *Layout) Retile(tab *Tab) {
+	tab.Root = l.room().grid(tab.Panes())
+	tab.Manual = false
+}
+
+// Fit tiles the layout for the terminal in use. Panes keep their tabs, except
+// the first time: until then, their tabs were only a guess.
+func (l *Layout) Fit(room Room) {
+	if l.Room == (Room{}) {
+		panes := l.Panes()
+		*l = Layout{Room: room, Focus: l.Focus}
+		for _, pane := range panes {
+			l.Add(pane, Placement{})
+		}
+		return
+	}
+	l.Room = room
+	for i := range l.Tabs {
+		if !l.Tabs[i].Manual {
+			l.Retile(&l.Tabs[i])
+		}
+	}
+}
+
+// KeepTabs says that the tabs were chosen and are no longer a guess, so the
+// first terminal to show them does not spread the panes anew.
+func (l *Layout) KeepTabs() { l.Room = l.room() }
+
+func (l Layout) room() Room {
+	if l.Room == (Room{}) {
+		return defaultRoom
+	}
+	return l.Room
+}
