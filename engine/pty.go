@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine/ttywait"
 )
 
 const (
@@ -32,7 +34,7 @@ type PTY struct {
 
 	mu      sync.Mutex // guards what follows, and the descriptors against Close
 	master  int
-	wake    [2]int
+	waiter  *ttywait.Waiter
 	closed  bool
 	input   inputQueue
 	pasted  bool // the kernel may be holding more input than it looks at
@@ -53,11 +55,11 @@ func StartPTY(master int, term *Terminal) (*PTY, error) {
 	if err := unix.SetNonblock(master, true); err != nil {
 		return nil, fmt.Errorf("prepare the PTY: %w", err)
 	}
-	wake, err := wakePipe()
+	waiter, err := ttywait.New()
 	if err != nil {
 		return nil, fmt.Errorf("prepare the PTY: %w", err)
 	}
-	p := &PTY{term: term, master: master, wake: wake, done: make(chan struct{})}
+	p := &PTY{term: term, master: master, waiter: waiter, done: make(chan struct{})}
 	term.Connect(p, replyWriter{p})
 	p.unlisten = term.Listen(func(e Event) {
 		if e.Kind == EventCrash {
@@ -99,7 +101,7 @@ func (p *PTY) Close() error {
 		return nil
 	}
 	p.closed, p.input = true, inputQueue{}
-	return errors.Join(unix.Close(p.master), unix.Close(p.wake[0]), unix.Close(p.wake[1]))
+	return errors.Join(unix.Close(p.master), p.waiter.Close())
 }
 
 // Resize resizes the terminal and tells the program.
@@ -178,18 +180,27 @@ func (p *PTY) pump() {
 			}
 		case errors.Is(err, unix.EINTR):
 		case errors.Is(err, unix.EAGAIN) && order == orderRun:
-			if waitFor(p.master, p.wake[0], unsent) {
-				_, _ = unix.Read(p.wake[0], buf) // only to empty the pipe
-			}
+			p.waitForMaster(unsent)
 		default: // the end of the output, which Linux reports as EIO
 			return
 		}
 	}
 }
 
+func (p *PTY) waitForMaster(hasInput bool) {
+	interest := ttywait.Readable
+	if hasInput {
+		interest |= ttywait.Writable
+	}
+	// After an error the pump reads again, which finds out what is wrong.
+	if _, woken, _ := p.waiter.Wait(p.master, interest, ttywait.Forever); woken {
+		p.waiter.Reset()
+	}
+}
+
 // wakePump needs p.mu.
 func (p *PTY) wakePump() {
 	if !p.closed {
-		_, _ = unix.Write(p.wake[1], []byte{0}) // a full pipe wakes it too
+		p.waiter.Wake()
 	}
 }

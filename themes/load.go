@@ -16,6 +16,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // auto names the default theme, which follows the terminal's background.
@@ -95,8 +97,8 @@ func readFile(name, dir string) (f file, err error) {
 	if err != nil {
 		return f, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&f)
+	text := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
+	err = toml.NewDecoder(text).DisallowUnknownFields().Decode(&f)
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := at.Position()
 		return f, fmt.Errorf("line %d: %w; colours go under [dark] or [light]", line, at)

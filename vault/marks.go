@@ -2,14 +2,12 @@ package vault
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
@@ -19,7 +17,6 @@ const marksVersion = 1
 // marks is what people have said about sessions. It is kept apart from the
 // index, so that it outlives a rebuild.
 type marks struct {
-	Version int `json:"version"`
 	// Archived and Scripted are by AGENT/ID.
 	Archived map[string]bool `json:"archived"`
 	Scripted map[string]bool `json:"scripted"`
@@ -31,17 +28,13 @@ type marks struct {
 
 func (v *Vault) marksPath() string { return filepath.Join(v.options.Data, "marks.json") }
 
+func marksFile(path string) versioned.File { return versioned.File{Path: path, Version: marksVersion} }
+
 func loadMarks(path string) *marks {
-	m := &marks{Version: marksVersion}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, m)
-	}
-	if err == nil && m.Version != marksVersion {
-		err = errors.New("another version of hailmux wrote it")
-	}
+	m := &marks{}
+	err := marksFile(path).Read(m)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		m.err = fmt.Errorf("cannot read the archive marks in %s (%w); repair or remove that file", path, err)
+		m.err = fmt.Errorf("cannot read the archive marks (%w); repair or remove that file", err)
 	}
 	return m
 }
@@ -74,11 +67,7 @@ func (v *Vault) mark(ctx context.Context, change func(*marks)) error {
 		return m.err
 	}
 	change(m)
-	data, err := json.Marshal(m)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(v.marksPath(), data)
+	return marksFile(v.marksPath()).Write(m)
 }
 
 // set stores a value in a map that may be nil. The zero value deletes.

@@ -5,12 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/text/duration"
 	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
@@ -81,9 +82,7 @@ func (q *parsedQuery) setFilter(key, value string) bool {
 		q.Agent = value
 	case "project", "cwd":
 		q.Cwd, q.Also, q.project = "", nil, value
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(exact, "~") {
-			exact = home + exact[1:]
-		}
+		exact = home.ExpandTilde(exact, os.Getenv("HOME"))
 		if filepath.IsAbs(exact) {
 			q.Cwd, q.project = filepath.Clean(exact), ""
 		}
@@ -144,13 +143,7 @@ func ParseTime(text string, now time.Time) (time.Time, error) {
 			return when, nil
 		}
 	}
-	for unit, seconds := range map[string]float64{"": 1, "d": 86400, "w": 7 * 86400} {
-		number, ok := strings.CutSuffix(text, unit)
-		if n, err := strconv.ParseFloat(number, 64); ok && err == nil && n >= 0 && n*seconds < 9e9 {
-			return now.Add(-time.Duration(n * seconds * float64(time.Second))), nil
-		}
-	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+	if age, ok := duration.Parse(text); ok {
 		return now.Add(-age), nil
 	}
 	return time.Time{}, errors.New("want an age such as 3h, 2d or 1w, or a date such as 2026-01-05")

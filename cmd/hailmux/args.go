@@ -4,11 +4,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strconv"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/spf13/cobra"
+
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/text/duration"
 )
 
 // durationFlag is a flag that takes 90s, 5m or bare seconds.
@@ -24,11 +25,8 @@ func (d *durationFlag) String() string {
 }
 
 func (d *durationFlag) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	parsed, err := time.ParseDuration(text)
-	if err != nil || parsed < 0 {
+	parsed, ok := duration.Parse(text)
+	if !ok {
 		return errors.New("want a duration such as 90s, 5m or 30")
 	}
 	*d = durationFlag(parsed)

@@ -3,10 +3,11 @@ package agent
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // Settings knows the agent's own settings, for `hooks install` and `doctor`.
@@ -95,12 +96,9 @@ func commonSetting(setting, home, project string) (value gjson.Result, file stri
 }
 
 func fileSetting(file, setting string) gjson.Result {
-	data, _ := os.ReadFile(file) // a missing file sets nothing
-	return gjson.GetBytes(TrimBOM(data), setting)
+	data, _ := textfile.Read(file) // a missing file sets nothing
+	return gjson.GetBytes(data, setting)
 }
-
-// TrimBOM returns a file's content without a byte order mark.
-func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
 
 // LineEnd returns the line end that a file uses.
 func LineEnd(data []byte) string {

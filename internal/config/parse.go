@@ -11,8 +11,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 const maxFileSize = 1 << 20
@@ -59,11 +59,7 @@ func readFile(path string) ([]byte, error) {
 	case err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize):
 		return nil, fmt.Errorf("%s should be a TOML file of at most 1 MiB", path)
 	}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return data, err
+	return textfile.Read(path)
 }
 
 func parse(path string, data []byte) (*Config, error) {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/text/duration"
 	"github.com/hailmux/hailmux/themes"
 )
 
@@ -165,13 +167,9 @@ func number(field *int, least, most int) value {
 	})
 }
 
-func duration(field *time.Duration) value {
+func timeSpan(field *time.Duration) value {
 	return scalar(field, strings.Replace(field.String(), "m0s", "m", 1), func(s string) (time.Duration, error) {
-		written := strings.ToLower(strings.ReplaceAll(s, " ", ""))
-		if _, err := strconv.ParseFloat(written, 64); err == nil {
-			written += "s"
-		}
-		if d, err := time.ParseDuration(written); err == nil && d >= 0 {
+		if d, ok := duration.Parse(s); ok {
 			return d, nil
 		}
 		return 0, fmt.Errorf(`%q should be a time like "90s" or "5m"`, s)
@@ -238,8 +236,5 @@ func absolute(path string) (string, error) {
 }
 
 func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		return filepath.Join(home, path[2:])
-	}
-	return path
+	return home.ExpandTilde(path, os.Getenv("HOME"))
 }

@@ -167,7 +167,7 @@ func TestOnlyWhatHailmuxCreatedIsRemoved(t *testing.T) {
 	theirs := sh(t, repo, "git branch old; git worktree add -q ../theirs; cd ../theirs; pwd -P")
 	locked := worktree(t, repo, "locked")
 	sh(t, repo, "git worktree lock "+locked.Path)
-	for _, w := range []Worktree{{Version: recordVersion, Path: repo}, {Version: recordVersion, Path: theirs}, locked} {
+	for _, w := range []Worktree{{Path: repo}, {Path: theirs}, locked} {
 		if w.Remove(t.Context(), true) == nil {
 			t.Errorf("removed %s", w.Path)
 		}

@@ -1,14 +1,12 @@
 package git
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const (
@@ -19,7 +17,6 @@ const (
 // past lists the worktrees that hailmux has made. It outlasts them, as the
 // sessions that ran in them do.
 type past struct {
-	Version  int                 `json:"version"`
 	Projects map[string][]string `json:"projects"` // the oldest first
 }
 
@@ -38,23 +35,23 @@ func Worktrees(dir string) []string {
 	return slices.Compact(tops)
 }
 
-func pastPath() (string, error) {
+func pastFile() (versioned.File, error) {
 	dirs, err := home.Find()
-	return filepath.Join(dirs.Data, "worktrees.json"), err
+	return versioned.File{Path: filepath.Join(dirs.Data, "worktrees.json"), Version: pastVersion}, err
 }
 
 // recall returns an empty record if there is none that this version can read.
 func recall() (record past) {
-	path, _ := pastPath()
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &record) != nil || record.Version != pastVersion || record.Projects == nil {
-		return past{pastVersion, map[string][]string{}}
+	file, err := pastFile()
+	if err != nil || file.Read(&record) != nil || record.Projects == nil {
+		return past{map[string][]string{}}
 	}
 	return record
 }
 
 // remember gives a worktree's folder to a project, and takes it from any that had it before.
 func remember(project, top string) error {
-	path, err := pastPath()
+	file, err := pastFile()
 	if err != nil {
 		return err
 	}
@@ -66,6 +63,5 @@ func remember(project, top string) error {
 	}
 	tops := record.Projects[project]
 	record.Projects[project] = append(tops[max(len(tops)+1-maxPast, 0):], top)
-	data, _ := json.Marshal(record)
-	return atomicfile.Write(path, data)
+	return file.Write(record)
 }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 // A worktree is ours only if this record lies in its git folder, which git
@@ -26,7 +25,6 @@ const (
 
 // Worktree is a git worktree that hailmux created.
 type Worktree struct {
-	Version   int    `json:"version"`
 	Path      string `json:"path"`
 	Branch    string `json:"branch"`
 	NewBranch bool   `json:"newBranch"` // hailmux created the branch too
@@ -92,7 +90,7 @@ func (w Worktree) setUp(ctx context.Context, command string, env []string) error
 }
 
 func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w Worktree, err error) {
-	w = Worktree{Version: recordVersion, Branch: spec.Branch}
+	w = Worktree{Branch: spec.Branch}
 	if w.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); err != nil {
 		return w, fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
 	}
@@ -122,8 +120,11 @@ func (w Worktree) save() error {
 	if !ok {
 		return fmt.Errorf("git made no worktree in %s", w.Path)
 	}
-	record, _ := json.Marshal(w)
-	return atomicfile.Write(filepath.Join(made.gitDir, recordName), record)
+	return recordFile(made).Write(w)
+}
+
+func recordFile(place Place) versioned.File {
+	return versioned.File{Path: filepath.Join(place.gitDir, recordName), Version: recordVersion}
 }
 
 // claim makes a new folder at path, or at path-2 and so on, and returns its real path.
@@ -147,9 +148,9 @@ func Owned(dir string) (Worktree, bool) {
 		return Worktree{}, false
 	}
 	var w Worktree
-	err := json.Unmarshal([]byte(readSmall(filepath.Join(place.gitDir, recordName))), &w)
+	err := recordFile(place).Read(&w)
 	top, _ := filepath.EvalSymlinks(place.Top)
-	return w, err == nil && w.Version == recordVersion && w.Path == top
+	return w, err == nil && w.Path == top
 }
 
 func ownedFor(place Place, branch string) (Worktree, bool) {

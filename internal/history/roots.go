@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -11,7 +10,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -23,8 +22,7 @@ const (
 // paneRoots is the roots that panes have written transcripts to, and that the
 // server's environment and the config did not name. The oldest is first.
 type paneRoots struct {
-	Version int        `json:"version"`
-	Roots   []paneRoot `json:"roots"`
+	Roots []paneRoot `json:"roots"`
 }
 
 type paneRoot struct {
@@ -32,15 +30,17 @@ type paneRoot struct {
 	Dir   string `json:"dir"`
 }
 
-func (s *Service) paneRootsPath() string { return filepath.Join(s.Dirs.Data, "roots.json") }
+func (s *Service) paneRootsFile() versioned.File {
+	return versioned.File{Path: filepath.Join(s.Dirs.Data, "roots.json"), Version: paneRootsVersion}
+}
 
 // roots needs s.mu.
 func (s *Service) roots(configured map[string][]string) map[string][]string {
 	if s.met == nil {
 		// What cannot be read is learnt again from the next pane.
 		s.met = &paneRoots{}
-		if data, _ := os.ReadFile(s.paneRootsPath()); json.Unmarshal(data, s.met) != nil || s.met.Version != paneRootsVersion {
-			s.met = &paneRoots{Version: paneRootsVersion}
+		if s.paneRootsFile().Read(s.met) != nil {
+			s.met = &paneRoots{}
 		}
 	}
 	roots := vault.DefaultRoots(os.Getenv)
@@ -91,8 +91,7 @@ func (s *Service) meet(a agent.Adapter, transcript string) {
 		return
 	}
 	s.met.Roots = append(s.met.Roots[max(len(s.met.Roots)+1-maxPaneRoots, 0):], paneRoot{a.Name(), dir})
-	data, _ := json.Marshal(s.met) // strings and a number
-	if err := atomicfile.Write(s.paneRootsPath(), data); err != nil {
+	if err := s.paneRootsFile().Write(s.met); err != nil {
 		slog.Warn("commands will not find a pane's transcripts", "root", dir, "err", err)
 	}
 }

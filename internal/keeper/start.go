@@ -12,6 +12,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
@@ -36,7 +37,7 @@ func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 		case api.CodeOf(err) != api.CodeNoServer:
 			return conn, err
 		default:
-			if err := start(dirs); errors.Is(err, syscall.EWOULDBLOCK) {
+			if err := start(dirs); errors.Is(err, filelock.ErrHeld) {
 				time.Sleep(startPause) // another client is starting it
 			} else if err != nil {
 				return nil, fmt.Errorf("cannot start the server: %w", err)
@@ -52,7 +53,7 @@ func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
 		if err == nil {
 			return held.Close()
 		}
-		if !errors.Is(err, syscall.EWOULDBLOCK) {
+		if !errors.Is(err, filelock.ErrHeld) {
 			return err
 		}
 		if conn, err := greet(ctx, dirs); err == nil {
@@ -113,15 +114,7 @@ func lockPath(dirs home.Dirs) string { return filepath.Join(dirs.State, "lock") 
 
 // lock takes the home's lock, which lasts while any heir holds the descriptor.
 func lock(dirs home.Dirs) (*os.File, error) {
-	file, err := os.OpenFile(lockPath(dirs), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		_ = file.Close()
-		return nil, err
-	}
-	return file, nil
+	return filelock.Try(lockPath(dirs))
 }
 
 func listen(path string) (*os.File, error) {

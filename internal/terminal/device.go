@@ -8,35 +8,35 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine/ttywait"
 )
 
 // Device reads and writes a terminal's descriptor. It waits in the kernel
 // rather than in Go's poller, which is slow to wake while panes flood.
 type Device struct {
-	fd        int
-	stopped   *os.File // readable once stop is closed
-	stop      *os.File
-	stoppedFD int
-	stopOnce  sync.Once
+	fd       int
+	waiter   *ttywait.Waiter
+	stopOnce sync.Once
 }
 
 // NewDevice takes over fd, whose flags nothing else may depend on.
 func NewDevice(fd int) (*Device, error) {
-	stopped, stop, err := os.Pipe()
-	if err == nil {
-		err = unix.SetNonblock(fd, true)
+	if err := unix.SetNonblock(fd, true); err != nil {
+		return nil, errors.Join(err, unix.Close(fd))
 	}
+	waiter, err := ttywait.New()
 	if err != nil {
 		return nil, errors.Join(err, unix.Close(fd))
 	}
-	return &Device{fd: fd, stopped: stopped, stop: stop, stoppedFD: int(stopped.Fd())}, nil
+	return &Device{fd: fd, waiter: waiter}, nil
 }
 
 // ReadWithin reads what there is, or returns 0 when nothing came for the given
 // time; a negative one is no limit. It fails on a hang-up and after Stop.
 func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 	for {
-		if ready, err := d.wait(false, limit); !ready {
+		if ready, err := d.wait(ttywait.Readable, limit); !ready {
 			return 0, err
 		}
 		switch n, err := unix.Read(d.fd, p); {
@@ -60,7 +60,7 @@ func (d *Device) TryWrite(p []byte) (int, error) {
 
 // AwaitRoom waits until the terminal takes more. It fails after Stop.
 func (d *Device) AwaitRoom() error {
-	_, err := d.wait(true, -1)
+	_, err := d.wait(ttywait.Writable, ttywait.Forever)
 	return err
 }
 
@@ -71,7 +71,7 @@ func (d *Device) WriteWithin(p []byte, limit time.Duration) error {
 		if p = p[n:]; err != nil || len(p) == 0 {
 			return err
 		}
-		if ready, err := d.wait(true, limit); err != nil {
+		if ready, err := d.wait(ttywait.Writable, limit); err != nil {
 			return err
 		} else if !ready {
 			return os.ErrDeadlineExceeded
@@ -80,25 +80,20 @@ func (d *Device) WriteWithin(p []byte, limit time.Duration) error {
 }
 
 // Stop ends every wait, now and later, without taking another byte of input.
-func (d *Device) Stop() { d.stopOnce.Do(func() { _ = d.stop.Close() }) }
+func (d *Device) Stop() { d.stopOnce.Do(d.waiter.Wake) }
 
 // Close frees the descriptors. No other call may be running.
 func (d *Device) Close() error {
 	d.Stop()
-	return errors.Join(d.stopped.Close(), unix.Close(d.fd))
+	return errors.Join(d.waiter.Close(), unix.Close(d.fd))
 }
 
-func (d *Device) wait(write bool, limit time.Duration) (ready bool, err error) {
-	for {
-		ready, stopped, err := await(d.fd, write, d.stoppedFD, limit)
-		switch {
-		case isRetry(err):
-		case stopped:
-			return false, os.ErrClosed
-		default:
-			return ready, err
-		}
+func (d *Device) wait(interest ttywait.Interest, limit time.Duration) (ready bool, err error) {
+	ready, stopped, err := d.waiter.Wait(d.fd, interest, limit)
+	if stopped {
+		return false, os.ErrClosed
 	}
+	return ready, err
 }
 
 func isRetry(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }

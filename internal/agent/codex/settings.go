@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 const (
@@ -58,7 +59,7 @@ type layer struct {
 
 func readLayer(file string) (config layer) {
 	data, _ := os.ReadFile(file)
-	_ = toml.Unmarshal(agent.TrimBOM(data), &config) // Codex itself reports a bad file
+	_ = toml.Unmarshal(textfile.TrimBOM(data), &config) // Codex itself reports a bad file
 	return config
 }
 
@@ -167,7 +168,7 @@ func trusted(config []byte) (map[string]string, error) {
 			}
 		}
 	}
-	if err := toml.Unmarshal(agent.TrimBOM(config), &doc); err != nil {
+	if err := toml.Unmarshal(textfile.TrimBOM(config), &doc); err != nil {
 		return nil, fmt.Errorf("it is not valid TOML (%w); mend it first", err)
 	}
 	hashes := map[string]string{}

@@ -2,17 +2,15 @@ package codex
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -49,12 +47,7 @@ func identifyRollout(file string) (agent.Source, bool) {
 
 // writerLocked tests the lock that lets one Codex at a time write to a session.
 func writerLocked(root, session string) bool {
-	lock, err := os.OpenFile(filepath.Join(root, "thread-writer-locks", session+".lock"), os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return false
-	}
-	defer lock.Close()
-	return errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+	return filelock.Held(filepath.Join(root, "thread-writer-locks", session+".lock"))
 }
 
 // ParseRecord implements [agent.Transcripts]. Prompts come from events, which

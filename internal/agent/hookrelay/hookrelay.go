@@ -5,7 +5,6 @@ package hookrelay
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -15,8 +14,8 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const (
@@ -27,8 +26,7 @@ const (
 )
 
 type spooled struct {
-	Version int            `json:"version"`
-	Hook    api.HookParams `json:"hook"`
+	Hook api.HookParams `json:"hook"`
 }
 
 // Send hands the payload on in to the server of the pane that this process runs
@@ -72,24 +70,27 @@ func spool(dirs home.Dirs, hook api.HookParams) {
 	if waiting, _ := os.ReadDir(spoolDir(dirs)); len(waiting) >= maxSpooled {
 		return
 	}
-	if data, err := json.Marshal(spooled{spoolVersion, hook}); err == nil {
-		name := fmt.Sprintf("%020d-%d.json", hook.Time.UnixNano(), os.Getpid())
-		_ = atomicfile.WriteUnsynced(filepath.Join(spoolDir(dirs), name), data)
-	}
+	name := fmt.Sprintf("%020d-%d.json", hook.Time.UnixNano(), os.Getpid())
+	_ = spoolFile(dirs, name).Write(spooled{hook})
+}
+
+func spoolFile(dirs home.Dirs, name string) versioned.File {
+	return versioned.File{Path: filepath.Join(spoolDir(dirs), name), Version: spoolVersion, Unsynced: true}
 }
 
 // Drain passes each spooled hook to take, oldest first, and removes it afterwards.
+// A hook from a newer hailmux stays for a newer server.
 func Drain(dirs home.Dirs, take func(api.HookParams)) {
 	waiting, _ := os.ReadDir(spoolDir(dirs))
 	for _, entry := range waiting {
 		if !strings.HasSuffix(entry.Name(), ".json") {
 			continue
 		}
-		path := filepath.Join(spoolDir(dirs), entry.Name())
+		file := spoolFile(dirs, entry.Name())
 		var found spooled
-		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &found) == nil {
+		if file.Read(&found) == nil {
 			take(found.Hook)
 		}
-		_ = os.Remove(path)
+		_ = file.Remove()
 	}
 }

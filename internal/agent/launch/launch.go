@@ -66,11 +66,10 @@ func coded(err error) error {
 
 // Folder resolves dir from the user's home, and checks that it is there.
 func Folder(dir, userHome string) (string, error) {
-	if dir == "~" || strings.HasPrefix(dir, "~/") {
-		dir = "." + dir[1:]
-	}
+	userHome = cmp.Or(userHome, "/")
+	dir = home.ExpandTilde(dir, userHome)
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(cmp.Or(userHome, "/"), dir)
+		dir = filepath.Join(userHome, dir)
 	}
 	switch info, err := os.Stat(dir); {
 	case errors.Is(err, fs.ErrNotExist):

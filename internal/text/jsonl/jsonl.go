@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // MaxLine is the length at which a line is skipped.
@@ -42,7 +44,7 @@ type Line struct {
 
 // NewLine returns the line whose raw bytes stand at start.
 func NewLine(start int64, raw []byte) Line {
-	return Line{start, start + int64(len(raw)), bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff")))}
+	return Line{start, start + int64(len(raw)), bytes.TrimSpace(textfile.TrimBOM(raw))}
 }
 
 // View is Bytes as a string, without a copy: it is valid as long as Bytes is.

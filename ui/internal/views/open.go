@@ -6,13 +6,12 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 // Path makes a typed path absolute, as the client's shell would.
 func (c *Context) Path(typed string) string {
-	if typed == "~" || strings.HasPrefix(typed, "~/") {
-		typed = c.Getenv("HOME") + typed[1:]
-	}
+	typed = home.ExpandTilde(typed, c.Getenv("HOME"))
 	if !filepath.IsAbs(typed) {
 		return filepath.Join(c.Dir, typed)
 	}

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
@@ -18,11 +16,11 @@ func Lock(ctx context.Context, path string) (unlock func(), err error) {
 	if err := home.MakePrivate(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path)
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	lock, err := filelock.Wait(ctx, path)
+	if err != nil {
 		return nil, err
 	}
-	return func() { _ = lock.Unlock() }, nil
+	return func() { _ = lock.Close() }, nil
 }
 
 // lock makes the caller the writer. Whoever waits holds the turnstile, so a
@@ -105,7 +103,7 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after a commit
-	w := &Writer{tx: tx, turnstile: flock.New(x.path + ".next"), prepared: map[string]*sql.Stmt{}, saved: map[string]*savedFile{}}
+	w := &Writer{tx: tx, turnstile: x.path + ".next", prepared: map[string]*sql.Stmt{}, saved: map[string]*savedFile{}}
 	if w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk); w.err == nil {
 		change(w)
 	}
@@ -128,7 +126,7 @@ type Writer struct {
 	err           error
 	held          []heldDoc
 	heldSize      int
-	turnstile     *flock.Flock
+	turnstile     string
 	// saved waits for the end of the transaction, since a file takes many steps.
 	saved map[string]*savedFile
 }
@@ -140,8 +138,7 @@ type savedFile struct {
 
 // Awaited reports whether another writer is waiting for this one to finish.
 func (w *Writer) Awaited() bool {
-	free, err := w.turnstile.TryLock()
-	return errors.Join(err, w.turnstile.Unlock()) != nil || !free
+	return filelock.Held(w.turnstile)
 }
 
 func (w *Writer) statement(query string) *sql.Stmt {

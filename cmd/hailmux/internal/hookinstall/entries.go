@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/hookrelay"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // What an entry's installation made around it; each includes those before it.
@@ -55,7 +56,7 @@ func (d document) check() error {
 	if d.blank() {
 		return nil
 	}
-	text := agent.TrimBOM(d)
+	text := textfile.TrimBOM(d)
 	if mistake, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		return fmt.Errorf("line %d is not valid JSON (%w); mend it first", 1+bytes.Count(text[:mistake.Offset], []byte("\n")), mistake)
 	}

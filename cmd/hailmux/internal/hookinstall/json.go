@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 const space = " \t\r\n"
@@ -23,7 +24,7 @@ type node struct {
 }
 
 func (d document) root() node {
-	from := len(d) - len(bytes.TrimLeft(agent.TrimBOM(d), space))
+	from := len(d) - len(bytes.TrimLeft(textfile.TrimBOM(d), space))
 	return node{"", from, from, max(from, len(bytes.TrimRight(d, space)))}
 }
 

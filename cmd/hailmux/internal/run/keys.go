@@ -3,59 +3,48 @@ package run
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/filelock"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
-const (
-	keyVersion = 1
-	lockRetry  = 25 * time.Millisecond
-)
+const keyVersion = 1
 
 // keyed is what is remembered under one key. Runs with the same key take turns at it.
 type keyed[T any] struct {
-	Version int `json:"version"`
-	Value   *T  `json:"value"`
+	Value *T `json:"value"`
 
-	path string
-	lock *flock.Flock
+	file versioned.File
+	lock *os.File
 }
 
 func openKeyed[T any](ctx context.Context, dir, key string) (*keyed[T], error) {
-	k := &keyed[T]{path: filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(key))))}
+	path := filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(key))))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	k.lock = flock.New(k.path + ".lock")
-	if _, err := k.lock.TryLockContext(ctx, lockRetry); err != nil {
+	lock, err := filelock.Wait(ctx, path+".lock")
+	if err != nil {
 		return nil, why(ctx, err)
 	}
-	data, err := os.ReadFile(k.path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && json.Unmarshal(data, k) == nil && k.Version == keyVersion {
-		return k, nil
+	k := &keyed[T]{file: versioned.File{Path: path, Version: keyVersion}, lock: lock}
+	if err := k.file.Read(k); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		_ = k.Close()
+		return nil, fmt.Errorf("cannot read what is remembered for %q; it is damaged or from a newer hailmux: use another key, or remove %s", key, path)
 	}
-	_ = k.Close()
-	return nil, fmt.Errorf("cannot read what is remembered for %q; it is damaged or from a newer hailmux: use another key, or remove %s", key, k.path)
+	return k, nil
 }
 
 func (k *keyed[T]) store(value *T) error {
-	k.Version, k.Value = keyVersion, value
-	data, err := json.Marshal(k)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(k.path, data)
+	k.Value = value
+	return k.file.Write(k)
 }
 
 func (k *keyed[T]) Close() error { return k.lock.Close() }

@@ -25,6 +25,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 const (
@@ -125,12 +126,12 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (cmd *exec.Cmd, e
 }
 
 func readSchema(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	data, err := textfile.Read(path)
 	if err != nil {
 		return "", api.Errorf(api.CodeUsage, "cannot read the schema: %v", err)
 	}
 	var schema bytes.Buffer
-	if err := json.Compact(&schema, bytes.TrimPrefix(data, []byte("\ufeff"))); err != nil {
+	if err := json.Compact(&schema, data); err != nil {
 		return "", api.Errorf(api.CodeUsage, "%s is not JSON: %v", path, err)
 	}
 	if schema.Len() > maxSchema {

@@ -1,13 +1,11 @@
 package launcher
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const (
@@ -17,7 +15,6 @@ const (
 
 // memory is what the launcher keeps between uses.
 type memory struct {
-	Version int      `json:"version"`
 	Last    choice   `json:"last"`
 	Folders []string `json:"folders"` // local ones, the latest first
 }
@@ -33,15 +30,15 @@ type choice struct {
 	From    string   `json:"from"` // the client's folder then: from another, Folder is not repeated
 }
 
-func memoryPath() (string, error) {
+func memoryFile() (versioned.File, error) {
 	dirs, err := home.Find()
-	return filepath.Join(dirs.State, "launcher.json"), err
+	return versioned.File{Path: filepath.Join(dirs.State, "launcher.json"), Version: memoryVersion, Unsynced: true}, err
 }
 
 // recall returns an empty memory if there is none that this version can read.
 func recall() (m memory) {
-	path, _ := memoryPath()
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &m) != nil || m.Version != memoryVersion {
+	file, err := memoryFile()
+	if err != nil || file.Read(&m) != nil {
 		return memory{}
 	}
 	return m
@@ -49,17 +46,16 @@ func recall() (m memory) {
 
 // remember keeps a choice, and its folder if that is local.
 func remember(last choice, dir string) error {
-	m := memory{memoryVersion, last, recall().Folders}
+	m := memory{last, recall().Folders}
 	if last.Host == "" {
 		m.Folders = unique(append([]string{dir}, m.Folders...))
 	}
 	m.Folders = m.Folders[:min(len(m.Folders), maxFolders)]
-	path, err := memoryPath()
+	file, err := memoryFile()
 	if err != nil {
 		return err
 	}
-	data, _ := json.Marshal(m)
-	return atomicfile.WriteUnsynced(path, data)
+	return file.Write(m)
 }
 
 func unique(all []string) (first []string) {

@@ -1,0 +1,111 @@
+// Package versioned reads and writes the JSON files that hailmux keeps. Each is
+// an object with a "version" member. A file from a newer hailmux is never read,
+// replaced or removed, so going back to an older release loses nothing.
+package versioned
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+)
+
+var (
+	// ErrNewer is the error for a file whose version is higher than the caller's.
+	ErrNewer = errors.New("was written by a newer hailmux")
+	// ErrDamaged is the error for a file that is not what any version writes.
+	ErrDamaged = errors.New("is damaged")
+)
+
+// A File is one stored file. The value in it is a struct with no version field
+// of its own. Writers that can run at the same time must share a lock.
+type File struct {
+	Path     string
+	Version  int  // the version that this build writes
+	Unsynced bool // Write does not wait for the disk, so a power cut may damage the file
+}
+
+// Read fills into from the file. The error matches [fs.ErrNotExist], [ErrNewer]
+// or [ErrDamaged], or is the system's. After an error, into may be partly filled.
+func (f File) Read(into any) error {
+	data, err := f.readUnlessNewer()
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s %w: %w", f.Path, ErrDamaged, err)
+	}
+	if versionOf(data) < 1 {
+		return fmt.Errorf("%s %w: it has no version", f.Path, ErrDamaged)
+	}
+	return nil
+}
+
+// Write replaces the file atomically, for the user alone. It replaces a damaged
+// file too, but not one that is newer or that cannot be read.
+func (f File) Write(value any) error {
+	object, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if object[0] != '{' {
+		return fmt.Errorf("cannot store a %T in %s: it is not a JSON object", value, f.Path)
+	}
+	if err := f.checkReplaceable(); err != nil {
+		return err
+	}
+	data := fmt.Appendf(nil, `{"version":%d`, f.Version)
+	if string(object) != "{}" {
+		data = append(data, ',')
+	}
+	data = append(data, object[1:]...)
+	if f.Unsynced {
+		return atomicfile.WriteUnsynced(f.Path, data)
+	}
+	return atomicfile.Write(f.Path, data)
+}
+
+// Remove deletes the file, unless it is newer or cannot be read. A missing file is no error.
+func (f File) Remove() error {
+	if err := f.checkReplaceable(); err != nil {
+		return err
+	}
+	if err := os.Remove(f.Path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func (f File) checkReplaceable() error {
+	_, err := f.readUnlessNewer()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (f File) readUnlessNewer() ([]byte, error) {
+	info, err := os.Stat(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() { // Opening a named pipe would block.
+		return nil, fmt.Errorf("%s %w: it is not a regular file", f.Path, ErrDamaged)
+	}
+	data, err := os.ReadFile(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	if versionOf(data) > f.Version {
+		return nil, fmt.Errorf("%s %w", f.Path, ErrNewer)
+	}
+	return data, nil
+}
+
+// versionOf looks at nothing but the version, since a newer file may have any shape.
+func versionOf(data []byte) int { return int(gjson.GetBytes(data, "version").Int()) }
