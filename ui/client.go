@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hailmux/hailmux/internal/terminal"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/display"
 )
 
@@ -25,20 +25,20 @@ func newClient(release context.CancelCauseFunc) *client {
 }
 
 // forward sends requests, beginning with the empty one that accepts the terminal.
-func (c *client) forward(ctx context.Context, send func(terminal.Request) error) {
-	for request := (terminal.Request{}); send(request) == nil; {
+func (c *client) forward(ctx context.Context, send func(api.TerminalRequest) error) {
+	for request := (api.TerminalRequest{}); send(request) == nil; {
 		select {
 		case pane := <-c.focus:
-			request = terminal.Request{Focus: pane}
+			request = api.TerminalRequest{Focus: pane}
 		case text := <-c.texts:
-			request = terminal.Request{Copy: text}
+			request = api.TerminalRequest{Copy: text}
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-func (c *client) hear(news terminal.News) {
+func (c *client) hear(news api.TerminalNews) {
 	switch {
 	case news.Release:
 		c.release(errReleased)

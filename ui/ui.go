@@ -37,8 +37,8 @@ type server struct {
 // makes its own calls on mux too.
 func Register(mux *api.Mux, manager *panes.Manager, live *config.Live) {
 	s := &server{calls: mux, panes: manager, config: live}
-	terminal.Attach.Handle(mux, s.attach)
-	terminal.Tell.Handle(mux, func(_ context.Context, news terminal.News) (api.Nothing, error) {
+	api.Attach.Handle(mux, s.attach)
+	api.Tell.Handle(mux, func(_ context.Context, news api.TerminalNews) (api.Nothing, error) {
 		if c, ok := s.clients.Load(news.Terminal); ok {
 			c.(*client).hear(news)
 		}
@@ -46,13 +46,13 @@ func Register(mux *api.Mux, manager *panes.Manager, live *config.Live) {
 	})
 }
 
-func (s *server) attach(ctx context.Context, params terminal.Params, send func(terminal.Request) error) error {
+func (s *server) attach(ctx context.Context, params api.AttachParams, send func(api.TerminalRequest) error) error {
 	fds := rpc.TakeFDs(ctx)
 	if len(fds) != 1 {
 		for _, fd := range fds {
 			_ = unix.Close(fd)
 		}
-		return api.Errorf(api.CodeUsage, "%s needs one terminal's descriptor; run `hailmux attach`", terminal.Attach.Name)
+		return api.Errorf(api.CodeUsage, "%s needs one terminal's descriptor; run `hailmux attach`", api.Attach.Name)
 	}
 	device, err := terminal.NewDevice(fds[0])
 	if err != nil {
@@ -60,15 +60,15 @@ func (s *server) attach(ctx context.Context, params terminal.Params, send func(t
 	}
 	defer device.Close()
 
-	var last terminal.Request
+	var last api.TerminalRequest
 	switch err = s.serve(ctx, device, params, send); {
 	case errors.Is(err, errReleased):
 		err = nil
 	case errors.Is(err, display.ErrSuspended):
-		last.Then, err = terminal.Suspend, nil
+		last.Then, err = api.SequelSuspend, nil
 	case errors.Is(err, display.ErrPanic):
 		slog.Error("panic in a terminal's interface", "cause", err)
-		last.Then, err = terminal.Reconnect, api.Errorf(api.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
+		last.Then, err = api.SequelReconnect, api.Errorf(api.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
 	}
 	if send(last) != nil {
 		// The client was killed, and cannot restore its terminal.
@@ -78,7 +78,7 @@ func (s *server) attach(ctx context.Context, params terminal.Params, send func(t
 }
 
 // serve runs the interface on one terminal.
-func (s *server) serve(ctx context.Context, device *terminal.Device, params terminal.Params, send func(terminal.Request) error) (err error) {
+func (s *server) serve(ctx context.Context, device *terminal.Device, params api.AttachParams, send func(api.TerminalRequest) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v\n%s", display.ErrPanic, cause, debug.Stack())

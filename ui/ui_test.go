@@ -43,7 +43,7 @@ func TestAPanicCostsNeitherTheServerNorTheTerminal(t *testing.T) {
 	pump := must(engine.StartPTY(must(unix.Dup(int(master.Fd()))), screen))
 	defer pump.Close()
 
-	err = terminal.Run(t.Context(), must(terminal.Open(tty)), must(dial()), dial, terminal.Start{})
+	err = terminal.Run(t.Context(), must(terminal.Open(tty)), must(dial()), dial, api.Start{})
 	if err == nil || !strings.Contains(err.Error(), "hailmux server logs") {
 		t.Errorf("the client ended with %v", err)
 	}

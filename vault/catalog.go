@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 	"github.com/hailmux/hailmux/vault/internal/tree"
-	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
 // maxAncestors bounds a chain of bases or owners, which a damaged file could close into a loop.
@@ -45,7 +45,7 @@ type piece struct {
 }
 
 type session struct {
-	Session
+	api.Session
 	// files is the session's own, oldest first, then its subagents'.
 	files []file
 	// line is the conversation as it stands. It may begin in other sessions' files.
@@ -60,7 +60,7 @@ type chunk struct {
 	order   int // among the session's chunks
 }
 
-func (s *Session) key() string { return s.Agent + "/" + s.ID }
+func (s *session) key() string { return s.Agent + "/" + s.ID }
 
 // look returns the catalog, and the documents that may hold each term.
 func (v *Vault) look(ctx context.Context, terms ...words.Term) (c *catalog, docs [][]index.Doc, err error) {
@@ -253,7 +253,7 @@ func (s *session) describe() {
 }
 
 // public returns the session with the facts that are worked out on demand.
-func (s *session) public() Session {
+func (s *session) public() api.Session {
 	public := s.Session
 	for _, p := range s.line {
 		for _, span := range p.Live(p.end) {

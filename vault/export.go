@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -18,8 +17,8 @@ import (
 
 // A document lays a conversation out in one format.
 type document struct {
-	head    func(Session) string
-	message func(s *Session, m Message, first bool) string
+	head    func(api.Session) string
+	message func(s *api.Session, m api.Message, first bool) string
 	tail    string
 }
 
@@ -42,12 +41,12 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 	out, first := bufio.NewWriterSize(w, 64<<10), true
 	_, failure := out.WriteString(doc.head(s.public()))
 	tools := map[string]string{} // by call, until its result
-	err = r.walk(r.start(), false, nil, func(_, _ spot, messages []Message) bool {
+	err = r.walk(r.start(), false, nil, func(_, _ spot, messages []api.Message) bool {
 		for _, m := range messages {
 			switch m.Kind {
-			case agent.MessageToolCall:
+			case api.MessageToolCall:
 				tools[m.CallID] = m.Tool
-			case agent.MessageToolResult:
+			case api.MessageToolResult:
 				m.Tool = cmp.Or(m.Tool, tools[m.CallID])
 				delete(tools, m.CallID)
 			}
@@ -63,7 +62,7 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 	return out.Flush()
 }
 
-func facts(s Session) string {
+func facts(s api.Session) string {
 	parts := []string{s.Agent, s.ID}
 	for _, fact := range []api.NullString{s.Cwd, s.Branch, s.Model} {
 		if fact != "" {
@@ -73,13 +72,13 @@ func facts(s Session) string {
 	return strings.Join(append(parts, s.StartedAt.Local().Format(time.DateTime)), " · ")
 }
 
-func heading(s *Session, m Message) string {
-	text := map[agent.MessageKind]string{
-		agent.MessagePrompt: "You", agent.MessageCommand: "You", agent.MessageAnswer: agents.Named(s.Agent).Label(),
-		agent.MessageThinking: "Thinking", agent.MessageNotice: "Notice",
-		agent.MessageToolCall: "Tool " + m.Tool, agent.MessageToolResult: "Result " + m.Tool,
+func heading(s *api.Session, m api.Message) string {
+	text := map[api.MessageKind]string{
+		api.MessagePrompt: "You", api.MessageCommand: "You", api.MessageAnswer: agents.Named(s.Agent).Label(),
+		api.MessageThinking: "Thinking", api.MessageNotice: "Notice",
+		api.MessageToolCall: "Tool " + m.Tool, api.MessageToolResult: "Result " + m.Tool,
 	}[m.Kind]
-	if m.Subagent && m.Kind == agent.MessagePrompt {
+	if m.Subagent && m.Kind == api.MessagePrompt {
 		text = "Task"
 	}
 	if m.Failed {
@@ -94,29 +93,29 @@ func heading(s *Session, m Message) string {
 	return plain.Line(text)
 }
 
-func body(m Message) string { return strings.TrimRight(plain.Text(m.Text), "\n") }
+func body(m api.Message) string { return strings.TrimRight(plain.Text(m.Text), "\n") }
 
-func textHead(s Session) string {
+func textHead(s api.Session) string {
 	return fmt.Sprintf("%s\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
 }
 
-func textMessage(s *Session, m Message, _ bool) string {
+func textMessage(s *api.Session, m api.Message, _ bool) string {
 	return fmt.Sprintf("\n%s:\n  %s\n", heading(s, m), strings.ReplaceAll(body(m), "\n", "\n  "))
 }
 
-func markdownHead(s Session) string {
+func markdownHead(s api.Session) string {
 	return fmt.Sprintf("# %s\n\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
 }
 
-func markdownMessage(s *Session, m Message, _ bool) string {
+func markdownMessage(s *api.Session, m api.Message, _ bool) string {
 	text := body(m)
 	switch m.Kind {
-	case agent.MessagePrompt, agent.MessageAnswer:
+	case api.MessagePrompt, api.MessageAnswer:
 		if strings.Count("\n"+text, "\n```")%2 == 1 { // or it would swallow the rest
 			text += "\n```"
 		}
 		return fmt.Sprintf("\n## %s\n\n%s\n", heading(s, m), text)
-	case agent.MessageThinking, agent.MessageNotice:
+	case api.MessageThinking, api.MessageNotice:
 		return fmt.Sprintf("\n> **%s:** %s\n", heading(s, m), strings.ReplaceAll(text, "\n", "\n> "))
 	}
 	fence := "```"
@@ -126,9 +125,9 @@ func markdownMessage(s *Session, m Message, _ bool) string {
 	return fmt.Sprintf("\n**%s**\n\n%s\n%s\n%[2]s\n", heading(s, m), fence, text)
 }
 
-func jsonHead(s Session) string { return `{"session":` + toJSON(s) + `,"messages":[` }
+func jsonHead(s api.Session) string { return `{"session":` + toJSON(s) + `,"messages":[` }
 
-func jsonMessage(_ *Session, m Message, first bool) string {
+func jsonMessage(_ *api.Session, m api.Message, first bool) string {
 	if first {
 		return toJSON(m)
 	}

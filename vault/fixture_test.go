@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 const day = 24 * time.Hour
@@ -64,7 +66,7 @@ func (s *store) keep() {
 	s.must(err)
 }
 
-func (s *store) page(q Query) Page {
+func (s *store) page(q api.Query) api.Page {
 	s.t.Helper()
 	s.sync()
 	page, err := s.Search(s.t.Context(), q)
@@ -72,7 +74,7 @@ func (s *store) page(q Query) Page {
 	return page
 }
 
-func ids(page Page) string {
+func ids(page api.Page) string {
 	var list []string
 	for _, session := range page.Sessions {
 		list = append(list, session.ID)
@@ -81,16 +83,16 @@ func ids(page Page) string {
 }
 
 // finds checks the ids that a query gives, in order.
-func (s *store) finds(text, want string) Page {
+func (s *store) finds(text, want string) api.Page {
 	s.t.Helper()
-	page := s.page(Query{Text: text})
+	page := s.page(api.Query{Text: text})
 	if ids(page) != want {
 		s.t.Fatalf("%q finds %q, want %q", text, ids(page), want)
 	}
 	return page
 }
 
-func (s *store) read(id string, w Window) Excerpt {
+func (s *store) read(id string, w api.Window) api.Excerpt {
 	s.t.Helper()
 	s.sync()
 	e, err := s.Read(s.t.Context(), Ref{ID: id}, w)
@@ -99,7 +101,7 @@ func (s *store) read(id string, w Window) Excerpt {
 }
 
 // texts joins messages, with ~ before a rewound one and ^ before a subagent's.
-func texts(messages []Message) string {
+func texts(messages []api.Message) string {
 	var list []string
 	for _, m := range messages {
 		list = append(list, map[bool]string{true: "~"}[m.Rewound]+map[bool]string{true: "^"}[m.Subagent]+m.Text)
@@ -109,7 +111,7 @@ func texts(messages []Message) string {
 
 func (s *store) reads(id string, all bool, want string) {
 	s.t.Helper()
-	forward, backward := s.read(id, Window{At: Start, After: 999, All: all}), s.read(id, Window{Before: 999, All: all})
+	forward, backward := s.read(id, api.Window{At: api.PositionStart, After: 999, All: all}), s.read(id, api.Window{Before: 999, All: all})
 	if texts(forward.Messages) != want || texts(backward.Messages) != want {
 		s.t.Fatalf("%s reads %q, and from its end %q, want %q", id, texts(forward.Messages), texts(backward.Messages), want)
 	}

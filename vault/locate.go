@@ -7,12 +7,13 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
-	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
 // A snippet has about this many bytes before and after its match.
@@ -20,7 +21,7 @@ const snippetBefore, snippetAfter = 40, 140
 
 // hit is a match in a transcript.
 type hit struct {
-	at      Position
+	at      api.Position
 	snippet string
 }
 

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
-	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
 const (
@@ -25,8 +27,8 @@ type place struct {
 	match bool
 }
 
-func (p place) position() Position {
-	return Position(fmt.Sprintf("%d:%d:%t", p.file, p.offset, p.match))
+func (p place) position() api.Position {
+	return api.Position(fmt.Sprintf("%d:%d:%t", p.file, p.offset, p.match))
 }
 
 // A stretch is a span of a file that is all live, or all rewound.
@@ -84,7 +86,7 @@ type spot struct {
 	offset  int64
 }
 
-func (r *reading) position(at spot) Position {
+func (r *reading) position(at spot) api.Position {
 	return place{file: r.stretches[at.stretch].ID, offset: at.offset}.position()
 }
 
@@ -93,8 +95,8 @@ func (r *reading) hides(s *stretch) bool { return !r.all && (s.rewound || s.Suba
 func (r *reading) start() spot { return spot{0, r.stretches[0].span.Start} }
 
 // seek finds a position, or else the end.
-func (r *reading) seek(position Position) spot {
-	if position == Start {
+func (r *reading) seek(position api.Position) spot {
+	if position == api.PositionStart {
 		return r.start()
 	}
 	var p place
@@ -114,7 +116,7 @@ func (r *reading) seek(position Position) spot {
 
 // walk visits the records with messages from a spot on, or backward from just
 // before it, until visit returns false. Worth, if set, picks the lines to parse.
-func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, visit func(start, end spot, messages []Message) bool) error {
+func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, visit func(start, end spot, messages []api.Message) bool) error {
 	step, more := 1, true
 	if backward {
 		step = -1
@@ -152,14 +154,14 @@ func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, vi
 	return r.ctx.Err()
 }
 
-func (r *reading) messages(s *stretch, line jsonl.Line) (messages []Message) {
+func (r *reading) messages(s *stretch, line jsonl.Line) (messages []api.Message) {
 	record, _ := digest.Parse(s.root.Agent, line)
 	if record.Sidechain && !r.all {
 		return nil
 	}
 	for _, m := range record.Messages {
-		messages = append(messages, Message{
-			At: place{file: s.ID, offset: line.Start}.position(), Kind: m.Kind, Time: record.Time,
+		messages = append(messages, api.Message{
+			At: place{file: s.ID, offset: line.Start}.position(), Kind: api.MessageKind(m.Kind), Time: record.Time,
 			Text: strings.Clone(m.Text), Tool: strings.Clone(m.Tool), CallID: strings.Clone(m.CallID), Failed: m.Failed,
 			Rewound: s.rewound, Subagent: s.Subagent || record.Sidechain,
 		})
@@ -169,14 +171,14 @@ func (r *reading) messages(s *stretch, line jsonl.Line) (messages []Message) {
 
 // find returns the nearest record that has every term.
 func (r *reading) find(from spot, query string, backward bool) (at spot, found bool, err error) {
-	terms := parseQuery(Query{Text: query, Typing: true}).terms
+	terms := search.Parse(api.Query{Text: query, Typing: true}).Terms
 	if len(terms) == 0 {
 		return from, false, nil
 	}
 	worth := func(line jsonl.Line) bool { return r.sieve.Possible(terms[0], line.View()) }
-	err = r.walk(from, backward, worth, func(start, _ spot, messages []Message) bool {
+	err = r.walk(from, backward, worth, func(start, _ spot, messages []api.Message) bool {
 		at, found = start, !slices.ContainsFunc(terms, func(term words.Term) bool {
-			return !slices.ContainsFunc(messages, func(m Message) bool { return term.In(m.Text) })
+			return !slices.ContainsFunc(messages, func(m api.Message) bool { return term.In(m.Text) })
 		})
 		return !found
 	})
@@ -184,9 +186,9 @@ func (r *reading) find(from spot, query string, backward bool) (at spot, found b
 }
 
 // collect gathers about count messages, and says where they end and whether more follow.
-func (r *reading) collect(from spot, backward bool, count int) (page []Message, edge spot, more bool, err error) {
+func (r *reading) collect(from spot, backward bool, count int) (page []api.Message, edge spot, more bool, err error) {
 	size, edge := 0, from
-	err = r.walk(from, backward, nil, func(start, end spot, messages []Message) bool {
+	err = r.walk(from, backward, nil, func(start, end spot, messages []api.Message) bool {
 		if more = len(page) >= count || size >= maxPage; more {
 			return false
 		}
@@ -223,17 +225,17 @@ func (v *Vault) beginReading(ctx context.Context, ref Ref, all bool) (*session, 
 
 // Read returns a page of a conversation. It reads only the lines around the
 // page, so it takes as long in a large transcript as in a small one.
-func (v *Vault) Read(ctx context.Context, ref Ref, w Window) (Excerpt, error) {
-	if len(w.Find) > maxQuery {
-		return Excerpt{}, errLongQuery()
+func (v *Vault) Read(ctx context.Context, ref Ref, w api.Window) (api.Excerpt, error) {
+	if len(w.Find) > search.MaxQuery {
+		return api.Excerpt{}, search.ErrTooLong()
 	}
 	s, r, err := v.beginReading(ctx, ref, w.All)
 	if err != nil {
-		return Excerpt{}, err
+		return api.Excerpt{}, err
 	}
 	defer r.close()
 	at := r.seek(w.At)
-	e := Excerpt{Session: s.public(), Messages: []Message{}, All: r.all, Found: true}
+	e := api.Excerpt{Session: s.public(), Messages: []api.Message{}, All: r.all, Found: true}
 	if w.Find != "" {
 		if at, e.Found, err = r.find(at, w.Find, w.Backward); !e.Found || err != nil {
 			return e, err

@@ -13,7 +13,7 @@ import (
 func (s *store) spent(by, want string) {
 	s.t.Helper()
 	s.sync()
-	stats, err := s.Stats(s.t.Context(), Query{}, by)
+	stats, err := s.Stats(s.t.Context(), api.Query{}, by)
 	s.must(err)
 	var got []string
 	for _, g := range stats.Groups {
@@ -28,7 +28,7 @@ func TestTitlesAreTheAgentsOwnOrWhatWasTyped(t *testing.T) {
 	s := newStore(t)
 	is := func(id, want string) {
 		t.Helper()
-		if got := s.read(id, Window{}).Session.Title; string(got) != want {
+		if got := s.read(id, api.Window{}).Session.Title; string(got) != want {
 			t.Errorf("title %q, want %q", got, want)
 		}
 	}
@@ -59,7 +59,7 @@ func TestARewindDropsTurnsButParallelToolsAndCompactionDoNot(t *testing.T) {
 		s.reads(w.id, false, "p1 a1 o1 o2 p3")
 		s.reads(w.id, true, "p1 a1 o1 o2 ~p2 ~lost p3")
 		found := s.finds("lost session:"+w.id, w.id).Sessions[0]
-		if e := s.read(w.id, Window{At: found.At, After: 1}); found.Messages != 3 || !e.All || texts(e.Messages) != "~lost" {
+		if e := s.read(w.id, api.Window{At: found.At, After: 1}); found.Messages != 3 || !e.All || texts(e.Messages) != "~lost" {
 			t.Errorf("%d messages; the match opens as %+v", found.Messages, e)
 		}
 		w.last = dropped
@@ -164,7 +164,7 @@ func TestPagesContinueBothWaysAndFollowAGrowingSession(t *testing.T) {
 	for i := range 6 {
 		w.prompt(fmt.Sprint("p", i)).raw("junk\n")
 	}
-	check := func(w Window, want string, before, after bool) Excerpt {
+	check := func(w api.Window, want string, before, after bool) api.Excerpt {
 		t.Helper()
 		e := s.read("a", w)
 		if texts(e.Messages) != want || e.MoreBefore != before || e.MoreAfter != after {
@@ -172,13 +172,13 @@ func TestPagesContinueBothWaysAndFollowAGrowingSession(t *testing.T) {
 		}
 		return e
 	}
-	last := check(Window{Before: 2}, "p4 p5", true, false)
-	check(Window{At: last.First, Before: 9}, "p0 p1 p2 p3", false, true)
+	last := check(api.Window{Before: 2}, "p4 p5", true, false)
+	check(api.Window{At: last.First, Before: 9}, "p0 p1 p2 p3", false, true)
 	w.answer("new")
-	check(Window{At: last.End, After: 9}, "new", true, false)
-	found := check(Window{At: Start, Find: "p2", Before: 1, After: 1}, "p1 p2", true, true)
-	check(Window{At: found.Messages[1].At, Find: "p", Backward: true, After: 1}, "p1", true, true)
-	if check(Window{At: found.End, Find: "p2", After: 1}, "", false, false).Found {
+	check(api.Window{At: last.End, After: 9}, "new", true, false)
+	found := check(api.Window{At: api.PositionStart, Find: "p2", Before: 1, After: 1}, "p1 p2", true, true)
+	check(api.Window{At: found.Messages[1].At, Find: "p", Backward: true, After: 1}, "p1", true, true)
+	if check(api.Window{At: found.End, Find: "p2", After: 1}, "", false, false).Found {
 		t.Error("found a match past the last")
 	}
 }
@@ -188,7 +188,7 @@ func TestALargeTranscriptOpensAtItsEndBeforeItIsIndexed(t *testing.T) {
 	w := s.claude("a").prompt("first").output(strings.Repeat("x", 3000)).raw(strings.Repeat(" ", 2*quickBytes) + "\n").answer("last").age(day)
 	p, err := s.Sync(t.Context(), SyncOptions{Quick: true, First: w.id})
 	s.must(err)
-	e, err := s.Read(t.Context(), Ref{ID: "a"}, Window{Before: 1})
+	e, err := s.Read(t.Context(), Ref{ID: "a"}, api.Window{Before: 1})
 	if s.must(err); p.Done > quickBytes || texts(e.Messages) != "last" {
 		t.Errorf("at %+v it reads %q", p, texts(e.Messages))
 	}

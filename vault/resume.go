@@ -6,12 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
 // Standing is a session with what its agent needs to continue it.
 type Standing struct {
-	Session
+	api.Session
 	// Root is the agent's folder that holds the session.
 	Root string
 	// InUse is set if a running agent has the session open.

@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/vault/internal/index"
-	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
 // hurry is how long a hurried search reads transcripts, for phrases and snippets.
@@ -20,7 +21,7 @@ const hurry = 5 * time.Millisecond
 // compare orders sessions as results are: what was said above what tools
 // wrote, then the newest first. The order does not depend on the clock or on
 // other sessions, so cursors stay good, and pages from several vaults merge.
-func compare(a, b *Session) int {
+func compare(a, b *api.Session) int {
 	if a.Said != b.Said {
 		if a.Said {
 			return -1
@@ -34,12 +35,12 @@ func compare(a, b *Session) int {
 }
 
 // Merge adds the page that another vault gave for the same query.
-func (p *Page) Merge(other Page, limit int) {
+func Merge(p *api.Page, other api.Page, limit int) {
 	if p.Partial { // the other's rows would move when the rest of these come
 		return
 	}
 	p.Sessions = append(p.Sessions, other.Sessions...)
-	slices.SortStableFunc(p.Sessions, func(a, b Session) int { return compare(&a, &b) })
+	slices.SortStableFunc(p.Sessions, func(a, b api.Session) int { return compare(&a, &b) })
 	if limit > 0 && len(p.Sessions) >= limit && (len(p.Sessions) > limit || p.Next != "" || other.Next != "") {
 		p.Sessions = p.Sessions[:limit]
 		p.Next = cursorAfter(&p.Sessions[limit-1])
@@ -55,12 +56,12 @@ type cursor struct {
 }
 
 // cursorAfter returns the cursor for the results that follow a session.
-func cursorAfter(s *Session) api.NullString {
+func cursorAfter(s *api.Session) api.NullString {
 	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // its time came from JSON
 	return api.NullString(base64.RawURLEncoding.EncodeToString(data))
 }
 
-func parseCursor(text string) (*Session, error) {
+func parseCursor(text string) (*api.Session, error) {
 	if text == "" {
 		return nil, nil
 	}
@@ -69,30 +70,30 @@ func parseCursor(text string) (*Session, error) {
 	if err != nil || json.Unmarshal(data, &c) != nil || c.ID == "" {
 		return nil, api.Errorf(api.CodeUsage, "%q is not a cursor; pass the `next` of an earlier page", text)
 	}
-	return &Session{Said: c.Said, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
+	return &api.Session{Said: c.Said, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
 }
 
 // Search returns the indexed sessions that a query picks, best first. Where no
 // session has all its words whole, the last one counts as a prefix.
-func (v *Vault) Search(ctx context.Context, query Query) (Page, error) {
-	page := Page{Sessions: []Session{}}
-	if len(query.Text) > maxQuery {
-		return page, errLongQuery()
+func (v *Vault) Search(ctx context.Context, query api.Query) (api.Page, error) {
+	page := api.Page{Sessions: []api.Session{}}
+	if len(query.Text) > search.MaxQuery {
+		return page, search.ErrTooLong()
 	}
-	q := parseQuery(query)
+	q := search.Parse(query)
 	after, err := parseCursor(q.Cursor)
-	if err != nil || q.wordless {
+	if err != nil || q.Wordless {
 		return page, err
 	}
-	matched, err := v.search(ctx, &q, q.terms, after, &page)
-	if err == nil && !matched && !page.Partial && q.loose != nil {
-		_, err = v.search(ctx, &q, q.loose, after, &page)
+	matched, err := v.search(ctx, &q, q.Terms, after, &page)
+	if err == nil && !matched && !page.Partial && q.Loose != nil {
+		_, err = v.search(ctx, &q, q.Loose, after, &page)
 	}
 	return page, err
 }
 
 // search fills a page, and reports whether any session matched, on it or before it.
-func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, after *Session, page *Page) (matched bool, err error) {
+func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term, after *api.Session, page *api.Page) (matched bool, err error) {
 	c, docs, err := v.look(ctx, terms...)
 	if err != nil {
 		return false, err
@@ -107,13 +108,13 @@ func (v *Vault) search(ctx context.Context, q *parsedQuery, terms []words.Term, 
 	return matched, ctx.Err()
 }
 
-func (m *matcher) fill(q *parsedQuery, after *Session, page *Page) (matched bool) {
+func (m *matcher) fill(q *search.Parsed, after *api.Session, page *api.Page) (matched bool) {
 	for _, said := range []bool{true, false} {
 		for i, s := range m.catalog.sessions {
-			if !m.candidate(i, said) || !q.admits(&s.Session) {
+			if !m.candidate(i, said) || !q.Admits(&s.Session) {
 				continue
 			}
-			place := Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
+			place := api.Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
 			passed := after != nil && compare(&place, after) <= 0
 			if m.stopped() {
 				return matched
@@ -228,7 +229,7 @@ func (m *matcher) follow(t, session int, said bool) *hit {
 }
 
 // quote gives a session its snippet, around the longest term, which is likely the rarest.
-func (m *matcher) quote(session int, s *Session) {
+func (m *matcher) quote(session int, s *api.Session) {
 	if len(m.terms) == 0 {
 		return
 	}
@@ -248,5 +249,5 @@ func (m *matcher) quote(session int, s *Session) {
 			break
 		}
 	}
-	s.Matches = highlight(m.terms, string(s.Snippet))
+	s.Matches = search.Places(m.terms, string(s.Snippet))
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/vault/internal/words"
+	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/search/words"
 )
 
 func TestSearchFindsWordsHoweverTheyAreWritten(t *testing.T) {
@@ -34,7 +34,7 @@ func TestAWordBeingTypedIsAPrefix(t *testing.T) {
 	s.claude("a").prompt("upload")
 	s.claude("b").prompt("up")
 	for text, want := range map[string]string{"u": "b a", "up": "b a", "upl": "a", "up ": "b", "up agent:": "b", "since:2": "", "since:ye": "b a", `"`: "b a"} {
-		if got := ids(s.page(Query{Text: text, Typing: true})); got != want {
+		if got := ids(s.page(api.Query{Text: text, Typing: true})); got != want {
 			t.Errorf("typing %q finds %q, want %q", text, got, want)
 		}
 	}
@@ -89,7 +89,7 @@ func TestASnippetMarksItsMatchAndOpensTheReaderThere(t *testing.T) {
 		t.Errorf("snippet %q with %v", found.Snippet, found.Matches)
 	}
 	for _, word := range []string{"three", "four"} {
-		e := s.read("a", Window{At: s.finds(word, "a").Sessions[0].At, Before: 1, After: 1})
+		e := s.read("a", api.Window{At: s.finds(word, "a").Sessions[0].At, Before: 1, After: 1})
 		if e.Focus != 1 || e.Messages[1].Text != word {
 			t.Errorf("%s opens at message %d of %.80q", word, e.Focus, texts(e.Messages))
 		}
@@ -110,7 +110,7 @@ func TestFiltersWorkAsFieldsAndInTheText(t *testing.T) {
 	} {
 		s.finds(text, want)
 	}
-	for want, q := range map[string]Query{"a": {Cwd: "/work/api"}, "b a": {Cwd: "/work/api", Also: []string{"/work/web"}}, "c a": {SkipScripted: true}, "c b": {Since: s.clock.Add(-day)}, "c": {Agent: "codebuddy"}} {
+	for want, q := range map[string]api.Query{"a": {Cwd: "/work/api"}, "b a": {Cwd: "/work/api", Also: []string{"/work/web"}}, "c a": {SkipScripted: true}, "c b": {Since: s.clock.Add(-day)}, "c": {Agent: "codebuddy"}} {
 		if got := ids(s.page(q)); got != want {
 			t.Errorf("%+v finds %q, want %q", q, got, want)
 		}
@@ -125,7 +125,7 @@ func TestCursorsHoldWhileSessionsAreAdded(t *testing.T) {
 	for _, c := range [][2]string{{"word", "s4 s2|s0 s3|s1"}, {"wor", "s4 s2|s0 s3|s1"}, {"", "s4 s3|s2 s1|s0"}} {
 		var pages []string
 		var added []*transcript
-		for q := (Query{Text: c[0], Limit: 2}); pages == nil || q.Cursor != ""; {
+		for q := (api.Query{Text: c[0], Limit: 2}); pages == nil || q.Cursor != ""; {
 			page := s.page(q)
 			pages, q.Cursor = append(pages, ids(page)), string(page.Next)
 			added = append(added, s.claude(fmt.Sprint("new", len(pages))).prompt("word"))
@@ -137,24 +137,9 @@ func TestCursorsHoldWhileSessionsAreAdded(t *testing.T) {
 			w.remove()
 		}
 	}
-	for _, q := range []Query{{Cursor: "nonsense"}, {Text: strings.Repeat("a ", maxQuery)}} {
+	for _, q := range []api.Query{{Cursor: "nonsense"}, {Text: strings.Repeat("a ", search.MaxQuery)}} {
 		if _, err := s.Search(t.Context(), q); api.CodeOf(err) != api.CodeUsage {
 			t.Errorf("got %v", err)
-		}
-	}
-}
-
-func TestParseTime(t *testing.T) {
-	now := time.Date(2026, 1, 15, 10, 0, 0, 0, time.UTC)
-	for text, want := range map[string]time.Duration{"90": 90 * time.Second, "5m": 5 * time.Minute, "2d": 2 * day, "1w": 7 * day,
-		"today": 10 * time.Hour, "yesterday": 34 * time.Hour, "2026-01-14": 34 * time.Hour, "2026-01-15T10:00:00+01:00": time.Hour} {
-		if got, err := ParseTime(text, now); err != nil || now.Sub(got) != want {
-			t.Errorf("%s is %v, %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"", "-2d", "NaN", "1e99w", "soon"} {
-		if got, err := ParseTime(text, now); err == nil {
-			t.Errorf("%q is %v", text, got)
 		}
 	}
 }
@@ -171,7 +156,7 @@ func FuzzNoQueryIsAnError(f *testing.F) {
 			s.sync()
 		}
 		before, _ := s.Revision(t.Context())
-		if _, err := s.Search(t.Context(), Query{Text: text[:min(len(text), maxQuery)], Typing: typing}); err != nil {
+		if _, err := s.Search(t.Context(), api.Query{Text: text[:min(len(text), search.MaxQuery)], Typing: typing}); err != nil {
 			t.Fatal(err)
 		}
 		if after, _ := s.Revision(t.Context()); after != before {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/vault/internal/index"
 )
 
@@ -35,7 +36,7 @@ type Tally struct {
 
 // Stats adds up the sessions that pass a query's filters, by "day", "project",
 // "model" or "agent". Since also leaves out their earlier responses.
-func (v *Vault) Stats(ctx context.Context, query Query, by string) (Stats, error) {
+func (v *Vault) Stats(ctx context.Context, query api.Query, by string) (Stats, error) {
 	keyOf := map[string]func(*session, index.Usage) string{
 		"day":     func(_ *session, u index.Usage) string { return time.Unix(u.Time, 0).Format(time.DateOnly) },
 		"project": func(s *session, _ index.Usage) string { return string(s.Cwd) },
@@ -46,9 +47,9 @@ func (v *Vault) Stats(ctx context.Context, query Query, by string) (Stats, error
 		return Stats{}, api.Errorf(api.CodeUsage, "cannot group by %q; use day, project, model or agent", by)
 	}
 	sessions, usage, err := v.usage(ctx)
-	q, stats, groups := parseQuery(query), Stats{By: by, Groups: []Group{}}, map[string]Tally{}
+	q, stats, groups := search.Parse(query), Stats{By: by, Groups: []Group{}}, map[string]Tally{}
 	for _, s := range sessions {
-		if !q.admits(&s.Session) {
+		if !q.Admits(&s.Session) {
 			continue
 		}
 		own := map[string]agent.Tokens{}

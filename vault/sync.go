@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
@@ -39,14 +40,14 @@ type SyncOptions struct {
 	// Files, if any, are the only transcripts to look at.
 	Files []string
 	// Progress is told of each commit.
-	Progress func(Progress)
+	Progress func(api.IndexProgress)
 	// Watcher is told of every folder, to watch it.
 	Watcher *Watcher
 }
 
 // Sync brings the index up to date with the transcripts, newest first, and
 // returns how far it got.
-func (v *Vault) Sync(ctx context.Context, o SyncOptions) (p Progress, err error) {
+func (v *Vault) Sync(ctx context.Context, o SyncOptions) (p api.IndexProgress, err error) {
 	survey := v.survey(o)
 	catchUp := func() (err error) {
 		p, err = v.catchUp(ctx, survey, o)
@@ -81,7 +82,7 @@ type job struct {
 	left int64
 }
 
-func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions) (p Progress, err error) {
+func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions) (p api.IndexProgress, err error) {
 	snapshot, _, err := v.index.Lookup()
 	if err != nil {
 		return p, err
@@ -104,7 +105,7 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 	if err == nil {
 		err = v.work(ctx, &b, o.Progress)
 	}
-	return b.Progress, err
+	return b.IndexProgress, err
 }
 
 func live(e *tree.Entry) bool { return time.Since(time.Unix(0, e.Stamp.ModTime)) <= lately }
@@ -158,7 +159,7 @@ func (v *Vault) drop(ctx context.Context, paths []string) error {
 
 // A backlog is the jobs of one sync.
 type backlog struct {
-	Progress
+	api.IndexProgress
 	jobs []job
 	// hurried allows one small step of each job.
 	hurried bool
@@ -166,7 +167,7 @@ type backlog struct {
 	shared bool
 }
 
-func (v *Vault) work(ctx context.Context, b *backlog, report func(Progress)) error {
+func (v *Vault) work(ctx context.Context, b *backlog, report func(api.IndexProgress)) error {
 	digester := digest.Digester{ChunkSize: v.chunkSize, StepSize: v.stepSize}
 	defer digester.Close()
 	for size := int64(firstBatch); len(b.jobs) > 0; size = min(4*size, lastBatch) {
@@ -178,7 +179,7 @@ func (v *Vault) work(ctx context.Context, b *backlog, report func(Progress)) err
 			return err
 		}
 		if report != nil {
-			report(b.Progress)
+			report(b.IndexProgress)
 		}
 	}
 	return nil

@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 var vocabulary = []string{"ant", "bee", "catDog", "eel", "配置", "fox"}
@@ -31,7 +33,7 @@ func (s *store) describe(v *Vault) string {
 		s.must(json.NewEncoder(&out).Encode(value))
 	}
 	for _, text := range append([]string{"", `"ant bee"`, "dog eel", "f*"}, vocabulary...) {
-		page, err := v.Search(ctx, Query{Text: text})
+		page, err := v.Search(ctx, api.Query{Text: text})
 		for i, found := range page.Sessions {
 			if page.Sessions[i].At = ""; text == "" {
 				s.must(v.Export(ctx, &out, Ref{found.Agent, found.ID}, "text", true))
@@ -39,7 +41,7 @@ func (s *store) describe(v *Vault) string {
 		}
 		note(page, err)
 	}
-	note(v.Stats(ctx, Query{}, "model"))
+	note(v.Stats(ctx, api.Query{}, "model"))
 	health, err := v.Health(ctx)
 	note(health.Skipped, err)
 	return out.String()
@@ -139,8 +141,8 @@ func TestABuildDoesTheNewestFirstAndContinuesAfterAStop(t *testing.T) {
 		s.claude(fmt.Sprint("s", i)).prompt("hi").raw(strings.Repeat(" ", firstBatch) + "\n").age(time.Duration(9-i) * day)
 	}
 	ctx, stop := context.WithCancel(t.Context())
-	_, err := s.Sync(ctx, SyncOptions{Progress: func(Progress) { stop() }})
-	page, _ := s.open("cache").Search(t.Context(), Query{Text: "hi"})
+	_, err := s.Sync(ctx, SyncOptions{Progress: func(api.IndexProgress) { stop() }})
+	page, _ := s.open("cache").Search(t.Context(), api.Query{Text: "hi"})
 	left, _ := s.Sync(t.Context(), SyncOptions{Quick: true})
 	if err == nil || ids(page) != "s2" || left.Done*3 > left.Total || left.Done*4 < left.Total {
 		t.Fatalf("stopped with %q at %+v; %v", ids(page), left, err)
@@ -158,7 +160,7 @@ func TestSeveralVaultsShareOneIndex(t *testing.T) {
 		v := s.open("cache")
 		builders.Go(func() {
 			_, err := v.Sync(t.Context(), SyncOptions{})
-			if page, err2 := v.Search(t.Context(), Query{Text: "fox"}); err != nil || len(page.Sessions) != 12 {
+			if page, err2 := v.Search(t.Context(), api.Query{Text: "fox"}); err != nil || len(page.Sessions) != 12 {
 				t.Errorf("%d sessions; %v, %v", len(page.Sessions), err, err2)
 			}
 		})
@@ -286,9 +288,9 @@ func TestASweepFindsAllWhenNoWatchCanBeAdded(t *testing.T) {
 		change()
 		_, err := s.Sync(t.Context(), SyncOptions{Watcher: watcher})
 		s.must(err)
-		page, err := s.Search(t.Context(), Query{})
+		page, err := s.Search(t.Context(), api.Query{})
 		s.must(err)
-		if fresh := s.page(Query{}); !reflect.DeepEqual(page, fresh) || len(page.Sessions) == 0 {
+		if fresh := s.page(api.Query{}); !reflect.DeepEqual(page, fresh) || len(page.Sessions) == 0 {
 			t.Errorf("the sweep left %+v, want %+v", page, fresh)
 		}
 	}
@@ -300,7 +302,7 @@ func TestABuildCommitsOftenWhileASessionIsLive(t *testing.T) {
 	s.sync()
 	s.claude("old").raw(strings.Repeat(strings.Repeat(" ", 1<<19)+"\n", 6*liveBatch>>20)).age(day)
 	var done int64
-	_, err := s.Sync(t.Context(), SyncOptions{Progress: func(p Progress) {
+	_, err := s.Sync(t.Context(), SyncOptions{Progress: func(p api.IndexProgress) {
 		if p.Done-done > liveBatch+firstBatch {
 			t.Errorf("one commit went from %d to %d", done, p.Done)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
@@ -111,7 +112,7 @@ func (w *Watcher) judge(event fsnotify.Event) (written, other bool) {
 	moved := event.Has(fsnotify.Remove | fsnotify.Rename)
 	for _, root := range w.roots {
 		switch {
-		case within(root.Dir, path):
+		case search.Within(root.Dir, path):
 			other = other || moved || event.Has(fsnotify.Create)
 		case root.Titles != "" && path == filepath.Join(root.Dir, root.Titles):
 			written = true

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -31,20 +32,20 @@ func (b *bench) check(v *vault.Vault) error {
 	if len(b.truth.Sessions) == 0 {
 		return nil
 	}
-	all, err := v.Search(context.Background(), vault.Query{})
+	all, err := v.Search(context.Background(), api.Query{})
 	if err != nil {
 		return err
 	}
 	listed, found := 0, 0
 	for _, want := range b.truth.Sessions {
-		if slices.ContainsFunc(all.Sessions, func(s vault.Session) bool {
+		if slices.ContainsFunc(all.Sessions, func(s api.Session) bool {
 			return s.Agent == want.Agent && s.ID == want.ID && string(s.Title) == want.Title && string(s.Cwd) == want.Cwd
 		}) {
 			listed++
 		}
 	}
 	for _, n := range b.truth.Needles {
-		got, err := v.Search(context.Background(), vault.Query{Text: n.Query})
+		got, err := v.Search(context.Background(), api.Query{Text: n.Query})
 		if s := got.Sessions; err == nil && len(s) == 1 && s[0].ID == n.ID && s[0].At != "" && len(s[0].Matches) > 0 {
 			found++
 		} else {
@@ -60,7 +61,7 @@ func (b *bench) check(v *vault.Vault) error {
 }
 
 // timeQueries returns how long the queries took, shortest first, snippets included.
-func timeQueries(v *vault.Vault, texts []string, rounds int, query vault.Query) (times []time.Duration, err error) {
+func timeQueries(v *vault.Vault, texts []string, rounds int, query api.Query) (times []time.Duration, err error) {
 	for _, text := range slices.Repeat(texts, rounds) {
 		query.Text, query.Limit = text, page
 		began := time.Now()
@@ -74,11 +75,11 @@ func timeQueries(v *vault.Vault, texts []string, rounds int, query vault.Query) 
 }
 
 func (b *bench) search(v *vault.Vault) error {
-	rare, err := timeQueries(v, b.rareWords(), 20, vault.Query{})
+	rare, err := timeQueries(v, b.rareWords(), 20, api.Query{})
 	if err != nil {
 		return err
 	}
-	common, err := timeQueries(v, commonWords, 20, vault.Query{})
+	common, err := timeQueries(v, commonWords, 20, api.Query{})
 	if err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (b *bench) search(v *vault.Vault) error {
 
 // keystrokes types common words, the needles and the newest titles, a character at a time.
 func (b *bench) keystrokes(v *vault.Vault) error {
-	newest, err := v.Search(context.Background(), vault.Query{Limit: 10})
+	newest, err := v.Search(context.Background(), api.Query{Limit: 10})
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func (b *bench) keystrokes(v *vault.Vault) error {
 		name, target string
 		hurry        bool
 	}{{"a keystroke's first answer", "16 ms", true}, {"a keystroke's whole page", "", false}} {
-		times, err := timeQueries(v, typed, 1, vault.Query{Typing: true, Hurry: m.hurry})
+		times, err := timeQueries(v, typed, 1, api.Query{Typing: true, Hurry: m.hurry})
 		if err != nil {
 			return err
 		}
@@ -122,13 +123,13 @@ func (b *bench) keystrokes(v *vault.Vault) error {
 }
 
 func (b *bench) read(v *vault.Vault) error {
-	all, err := v.Search(context.Background(), vault.Query{})
+	all, err := v.Search(context.Background(), api.Query{})
 	if err != nil || len(all.Sessions) == 0 {
 		return err
 	}
-	longest := slices.MaxFunc(all.Sessions, func(a, b vault.Session) int { return a.Messages - b.Messages })
+	longest := slices.MaxFunc(all.Sessions, func(a, b api.Session) int { return a.Messages - b.Messages })
 	began := time.Now()
-	_, err = v.Read(context.Background(), vault.Ref{Agent: longest.Agent, ID: longest.ID}, vault.Window{Before: 100})
+	_, err = v.Read(context.Background(), vault.Ref{Agent: longest.Agent, ID: longest.ID}, api.Window{Before: 100})
 	b.row("last page of the longest session", millis(time.Since(began)), "", "")
 	return err
 }

@@ -20,7 +20,7 @@ func attachCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completePane,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var start terminal.Start
+			var start api.Start
 			if len(args) > 0 {
 				start.Focus = args[0]
 			}
@@ -48,12 +48,12 @@ func attachable() (*terminal.Terminal, error) {
 
 // openInterface starts the server if need be, and runs the interface until the
 // person detaches. Start.Focus may be a pane's name.
-func openInterface(cmd *cobra.Command, start terminal.Start) error {
+func openInterface(cmd *cobra.Command, start api.Start) error {
 	return openInterfaceSaying(cmd, start, "detached; the panes keep running")
 }
 
 // openInterfaceSaying is openInterface with other words for the person who detaches.
-func openInterfaceSaying(cmd *cobra.Command, start terminal.Start, farewell string) error {
+func openInterfaceSaying(cmd *cobra.Command, start api.Start, farewell string) error {
 	tty, err := attachable()
 	if err != nil {
 		return err

@@ -12,7 +12,6 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sim/demo"
 	"github.com/hailmux/hailmux/internal/sys/home"
-	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() { addCommand(groupUpkeep, demoCommand) }
@@ -63,5 +62,5 @@ func runDemo(cmd *cobra.Command) (err error) {
 		}
 	}
 	cmd.SetContext(ctx)
-	return openInterfaceSaying(cmd, terminal.Start{Focus: specs[0].Name}, "the demo is over; run `hailmux` to start with your own agents")
+	return openInterfaceSaying(cmd, api.Start{Focus: specs[0].Name}, "the demo is over; run `hailmux` to start with your own agents")
 }

@@ -44,10 +44,5 @@ func followEvents(ctx context.Context, params api.EventsParams) error {
 		return err
 	}
 	defer started.Close()
-	return rpc.Retry(ctx, dial, func(conn *rpc.Conn) error {
-		return api.Events.Each(ctx, conn, params, func(event api.Event) error {
-			params.Since, params.Snapshot = &event.Seq, false
-			return printJSON(event)
-		})
-	})
+	return rpc.Dialer(dial).Events(ctx, params, func(event api.Event) error { return printJSON(event) })
 }

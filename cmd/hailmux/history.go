@@ -9,11 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/sys/home"
-	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -26,7 +25,7 @@ func historyCommand() *cobra.Command {
 		historyArchiveCommand("archive", "Hide a session", true),
 		historyArchiveCommand("unarchive", "Show a hidden session again", false),
 		historyForgetCommand())
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return openInterface(cmd, terminal.Start{View: "history"}) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return openInterface(cmd, api.Start{View: "history"}) }
 	return cmd
 }
 
@@ -56,22 +55,22 @@ func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service)
 
 // sessionCommand returns a command whose argument is [HOST:][AGENT/]ID. It runs
 // here for a session of this machine, and there, with the server, for a host's.
-func sessionCommand(use, short string, here func(context.Context, *history.Service, history.Ref) error, there func(context.Context, api.Caller, history.Ref) error) *cobra.Command {
+func sessionCommand(use, short string, here func(context.Context, *history.Service, api.SessionRef) error, there func(context.Context, api.Caller, api.SessionRef) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
 				return withSession(ctx, service, args[0],
-					func(ref history.Ref) error { return here(ctx, service, ref) },
-					func(ref history.Ref) error { return there(ctx, service.Server, ref) })
+					func(ref api.SessionRef) error { return here(ctx, service, ref) },
+					func(ref api.SessionRef) error { return there(ctx, service.Server, ref) })
 			})
 		},
 	}
 }
 
 // withSession tries this machine, unless a host is named, and then the one host that has the id.
-func withSession(ctx context.Context, service *history.Service, arg string, here, there func(history.Ref) error) error {
-	ref := history.Ref{ID: arg}
+func withSession(ctx context.Context, service *history.Service, arg string, here, there func(api.SessionRef) error) error {
+	ref := api.SessionRef{ID: arg}
 	if host, rest, ok := strings.Cut(ref.ID, ":"); ok {
 		ref.Host, ref.ID = host, rest
 	}
@@ -88,9 +87,9 @@ func withSession(ctx context.Context, service *history.Service, arg string, here
 	if api.CodeOf(err) != api.CodeNotFound {
 		return err
 	}
-	query := vault.Query{Text: `session:"` + ref.ID + `"`, Agent: ref.Agent, Archived: true, Limit: 2}
-	if far, _ := service.Search(ctx, history.SearchParams{Query: query, Scope: history.ScopeHosts}); len(far.Sessions) == 1 {
-		return there(history.RefTo(far.Sessions[0]))
+	query := api.Query{Text: `session:"` + ref.ID + `"`, Agent: ref.Agent, Archived: true, Limit: 2}
+	if far, _ := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeHosts}); len(far.Sessions) == 1 {
+		return there(far.Sessions[0].Ref())
 	}
 	return err
 }
@@ -103,7 +102,7 @@ func completeSession(cmd *cobra.Command, args []string, typed string) ([]string,
 			return nil
 		}
 		_, stale := service.Vault().Sync(ctx, vault.SyncOptions{Quick: true})
-		page, err := service.Vault().Search(ctx, vault.Query{Text: `session:"` + typed + `"`, Typing: true, Archived: true, Limit: 100})
+		page, err := service.Vault().Search(ctx, api.Query{Text: `session:"` + typed + `"`, Typing: true, Archived: true, Limit: 100})
 		for _, s := range page.Sessions {
 			ids = append(ids, cobra.CompletionWithDesc(s.ID, string(s.Title)))
 		}
@@ -113,20 +112,20 @@ func completeSession(cmd *cobra.Command, args []string, typed string) ([]string,
 }
 
 func historyShowCommand() *cobra.Command {
-	var p history.ExportParams
+	var p api.ExportParams
 	var asJSON bool
-	params := func(ref history.Ref) history.ExportParams {
-		if p.Ref = ref; asJSON {
+	params := func(ref api.SessionRef) api.ExportParams {
+		if p.SessionRef = ref; asJSON {
 			p.Format = "json"
 		}
 		return p
 	}
 	cmd := sessionCommand("show", "Print a conversation",
-		func(ctx context.Context, service *history.Service, ref history.Ref) error {
+		func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
 			return service.Export(ctx, params(ref), os.Stdout)
 		},
-		func(ctx context.Context, server api.Caller, ref history.Ref) error {
-			return history.Export.Each(ctx, server, params(ref), func(piece string) error {
+		func(ctx context.Context, server api.Caller, ref api.SessionRef) error {
+			return api.HistoryExport.Each(ctx, server, params(ref), func(piece string) error {
 				_, err := io.WriteString(os.Stdout, plain.Text(piece))
 				return err
 			})
@@ -140,24 +139,24 @@ func historyShowCommand() *cobra.Command {
 
 func historyArchiveCommand(use, short string, archived bool) *cobra.Command {
 	return sessionCommand(use, short,
-		func(ctx context.Context, service *history.Service, ref history.Ref) error {
-			_, err := service.Archive(ctx, history.ArchiveParams{Ref: ref, Archived: archived})
+		func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
+			_, err := service.Archive(ctx, api.ArchiveParams{SessionRef: ref, Archived: archived})
 			return err
 		},
-		func(ctx context.Context, server api.Caller, ref history.Ref) error {
-			_, err := history.Archive.Call(ctx, server, history.ArchiveParams{Ref: ref, Archived: archived})
+		func(ctx context.Context, server api.Caller, ref api.SessionRef) error {
+			_, err := api.HistoryArchive.Call(ctx, server, api.ArchiveParams{SessionRef: ref, Archived: archived})
 			return err
 		})
 }
 
 func historyForgetCommand() *cobra.Command {
 	return sessionCommand("forget", "Drop a session's index entry and kept copy",
-		func(ctx context.Context, service *history.Service, ref history.Ref) error {
+		func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
 			_, err := service.Forget(ctx, ref)
 			return err
 		},
-		func(ctx context.Context, server api.Caller, ref history.Ref) error {
-			_, err := history.Forget.Call(ctx, server, ref)
+		func(ctx context.Context, server api.Caller, ref api.SessionRef) error {
+			_, err := api.HistoryForget.Call(ctx, server, ref)
 			return err
 		})
 }

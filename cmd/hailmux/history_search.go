@@ -15,16 +15,17 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
 
 // historyFilters are the flags that pick sessions.
 type historyFilters struct {
-	query  vault.Query
+	query  api.Query
 	since  string
 	asJSON bool
 }
@@ -40,7 +41,7 @@ func (f *historyFilters) addTo(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("cwd") // the flag exists
 }
 
-func (f *historyFilters) parse() (q vault.Query, err error) {
+func (f *historyFilters) parse() (q api.Query, err error) {
 	q = f.query
 	if q.Agent != "" && agents.Named(q.Agent) == nil {
 		return q, usageError("there is no agent %q; use %s", q.Agent, strings.Join(agents.Names(), ", "))
@@ -49,7 +50,7 @@ func (f *historyFilters) parse() (q vault.Query, err error) {
 		return q, usageError("--limit cannot be negative; use 0 for all")
 	}
 	if f.since != "" {
-		if q.Since, err = vault.ParseTime(f.since, time.Now()); err != nil {
+		if q.Since, err = search.ParseTime(f.since, time.Now()); err != nil {
 			return q, usageError("--since %q: %v", f.since, err)
 		}
 	}
@@ -104,7 +105,7 @@ func sessionsCommand(cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-			results, err := service.Search(ctx, history.SearchParams{Query: query})
+			results, err := service.Search(ctx, api.SearchParams{Query: query})
 			if err != nil {
 				return err
 			}
@@ -124,7 +125,7 @@ func sessionsCommand(cmd *cobra.Command) *cobra.Command {
 }
 
 // printSessions writes a line for each session, and below it any snippet.
-func printSessions(page vault.Page) error {
+func printSessions(page api.Page) error {
 	if len(page.Sessions) == 0 {
 		warn("no session matches")
 		return nil
@@ -154,7 +155,7 @@ func printSessions(page vault.Page) error {
 	return err
 }
 
-func sessionNotes(s vault.Session) (notes string) {
+func sessionNotes(s api.Session) (notes string) {
 	if s.Pane != "" {
 		notes += " [open in " + plain.Line(string(s.Pane)) + "]"
 	}
@@ -167,7 +168,7 @@ func sessionNotes(s vault.Session) (notes string) {
 	return notes
 }
 
-func markedSnippet(s vault.Session, bold bool) string {
+func markedSnippet(s api.Session, bold bool) string {
 	text := string(s.Snippet)
 	for _, match := range slices.Backward(s.Matches) {
 		if bold {

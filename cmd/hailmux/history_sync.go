@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -24,7 +25,7 @@ func historySyncCommand() *cobra.Command {
 				ctx, stop := context.WithCancel(ctx)
 				defer stop()
 				if report {
-					service.Progress = func(p vault.Progress) {
+					service.Progress = func(p api.IndexProgress) {
 						if printJSON(p) != nil { // the server is gone; the next starts its own indexer
 							stop()
 						}
@@ -68,7 +69,7 @@ func printIndexHealth(ctx context.Context, v *vault.Vault, asJSON bool) error {
 // indexBar shows on a terminal how a slow catching up goes.
 type indexBar struct{ drawn bool }
 
-func (b *indexBar) show(p vault.Progress) {
+func (b *indexBar) show(p api.IndexProgress) {
 	const width = 30
 	if p.Done >= p.Total || !term.IsTerminal(int(os.Stderr.Fd())) {
 		b.erase()

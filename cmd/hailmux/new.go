@@ -8,7 +8,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() { addCommand(groupPanes, newCommand) }
@@ -42,7 +41,7 @@ func newCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *show:
-			return openInterface(cmd, terminal.Start{Focus: opened.Pane.ID})
+			return openInterface(cmd, api.Start{Focus: opened.Pane.ID})
 		case *asJSON:
 			return printJSON(opened.Pane)
 		}

@@ -63,9 +63,9 @@ func (f *turnFlags) check() error {
 // printResult prints what a turn has answered, and fails unless it is done.
 func (f *turnFlags) printResult(ctx context.Context, pane, id string) error {
 	// The first call pins "the latest", so that a repeat after a restart means the same turn.
-	turn, err := rpc.CallAgain(ctx, dial, api.Result, api.ResultParams{Pane: pane, Turn: id})
+	turn, err := api.Result.Call(ctx, rpc.Dialer(dial), api.ResultParams{Pane: pane, Turn: id})
 	if err == nil && f.wait && !turn.State.Ended() {
-		turn, err = rpc.CallAgain(ctx, dial, api.Result, api.ResultParams{Pane: pane, Turn: turn.ID, Wait: true, PastQuestions: f.onQuestion == "wait"})
+		turn, err = api.Result.Call(ctx, rpc.Dialer(dial), api.ResultParams{Pane: pane, Turn: turn.ID, Wait: true, PastQuestions: f.onQuestion == "wait"})
 	}
 	if err != nil {
 		return err

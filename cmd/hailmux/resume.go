@@ -6,11 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/terminal"
-	"github.com/hailmux/hailmux/vault"
 )
 
 func init() { addCommand(groupHistory, resumeCommand) }
@@ -47,7 +45,7 @@ func resumeCommand() *cobra.Command {
 				warn("%s", warning)
 			}
 			if show {
-				return openInterface(cmd, terminal.Start{Focus: opened.Pane.ID})
+				return openInterface(cmd, api.Start{Focus: opened.Pane.ID})
 			}
 			_, err = fmt.Println(opened.Pane.ID)
 			return err
@@ -66,8 +64,8 @@ func resumeCommand() *cobra.Command {
 
 // resumeSession opens a pane on a session, and starts the server only once it has found one.
 func resumeSession(ctx context.Context, service *history.Service, id string, spec api.Spec) (opened api.Opened, err error) {
-	here := func(ref history.Ref) (err error) {
-		p := history.ResumeParams{Ref: ref, Spec: spec}
+	here := func(ref api.SessionRef) (err error) {
+		p := api.ResumeParams{SessionRef: ref, Spec: spec}
 		if spec.Cwd != "" {
 			if p.Spec.Cwd, err = trueFolder(spec.Cwd); err != nil {
 				return err
@@ -87,8 +85,8 @@ func resumeSession(ctx context.Context, service *history.Service, id string, spe
 		opened, err = service.Resume(ctx, p)
 		return err
 	}
-	there := func(ref history.Ref) (err error) {
-		opened, err = history.Resume.Call(ctx, service.Server, history.ResumeParams{Ref: ref, Spec: spec})
+	there := func(ref api.SessionRef) (err error) {
+		opened, err = api.HistoryResume.Call(ctx, service.Server, api.ResumeParams{SessionRef: ref, Spec: spec})
 		return err
 	}
 	err = withSession(ctx, service, id, here, there)
@@ -102,8 +100,8 @@ func lastSession(ctx context.Context, service *history.Service) (string, error) 
 		return "", err
 	}
 	project = git.Project(project)
-	query := vault.Query{Cwd: project, Also: git.Worktrees(project), SkipScripted: true, Limit: 1}
-	results, err := service.Search(ctx, history.SearchParams{Query: query, Scope: history.ScopeLocal})
+	query := api.Query{Cwd: project, Also: git.Worktrees(project), SkipScripted: true, Limit: 1}
+	results, err := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeLocal})
 	if err != nil {
 		return "", err
 	}

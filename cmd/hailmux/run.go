@@ -13,7 +13,6 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 func init() {
@@ -111,7 +110,7 @@ func (f *runFlags) settle(cmd *cobra.Command, args []string) (err error) {
 		}
 		f.Show = func(ctx context.Context, pane string) {
 			cmd.SetContext(ctx)
-			_ = openInterface(cmd, terminal.Start{Focus: pane}) // the run goes on without it
+			_ = openInterface(cmd, api.Start{Focus: pane}) // the run goes on without it
 		}
 	}
 	// With no --cwd, a session that is continued stays in its own folder.

@@ -34,7 +34,7 @@ func sendCommand() *cobra.Command {
 			}
 			ctx, stop := waiting(cmd, flags.timeout)
 			defer stop()
-			turn, err := rpc.CallAgain(ctx, dial, api.Send, api.SendParams{Pane: args[0], Text: text, Command: command, Key: rand.Text()})
+			turn, err := api.Send.Call(ctx, rpc.Dialer(dial), api.SendParams{Pane: args[0], Text: text, Command: command, Key: rand.Text()})
 			switch {
 			case err != nil:
 				return err

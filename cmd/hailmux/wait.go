@@ -74,7 +74,7 @@ func waitForPanes(ctx context.Context, refs []string, states []api.State, first 
 	arrivals := make(chan arrival, len(ids))
 	for _, id := range ids {
 		go func() {
-			waited, err := rpc.CallAgain(ctx, dial, api.Wait, api.WaitParams{Pane: id, For: states})
+			waited, err := api.Wait.Call(ctx, rpc.Dialer(dial), api.WaitParams{Pane: id, For: states})
 			arrivals <- arrival{waited, id, err}
 		}()
 	}
@@ -104,7 +104,7 @@ func waitForPanes(ctx context.Context, refs []string, states []api.State, first 
 func paneIDs(ctx context.Context, refs []string) ([]string, error) {
 	var ids []string
 	for _, ref := range refs {
-		pane, err := rpc.CallAgain(ctx, dial, api.Get, api.PaneRef{Pane: ref})
+		pane, err := api.Get.Call(ctx, rpc.Dialer(dial), api.PaneRef{Pane: ref})
 		if err != nil {
 			return nil, err
 		}

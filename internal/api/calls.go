@@ -4,47 +4,47 @@ import "time"
 
 // Calls on panes.
 var (
-	Open     = Method[Spec, Opened]{"pane.open"}
-	List     = Method[Nothing, []Pane]{"pane.list"}
-	Get      = Method[PaneRef, Pane]{"pane.get"}
-	Keys     = Method[KeysParams, Nothing]{"pane.keys"}
-	Read     = Method[ReadParams, string]{"pane.read"}
-	Life     = Method[PaneRef, time.Time]{"pane.life"} // its agent's last sign of progress
-	Rename   = Method[RenameParams, Nothing]{"pane.rename"}
-	Seen     = Method[PaneRef, Nothing]{"pane.seen"}
-	Restart  = Method[RestartParams, Pane]{"pane.restart"}
-	Close    = Method[CloseParams, Nothing]{"pane.close"}
-	Reopen   = Method[Nothing, Pane]{"pane.reopen"}
-	Worktree = Method[PaneRef, WorktreeLoss]{"pane.worktree"}
+	Open     = Method[Spec, Opened]{Name: "pane.open"}
+	List     = Method[Nothing, []Pane]{Name: "pane.list", Retry: Safe}
+	Get      = Method[PaneRef, Pane]{Name: "pane.get", Route: ToPane, Retry: Safe}
+	Keys     = Method[KeysParams, Nothing]{Name: "pane.keys", Route: InputToPane}
+	Read     = Method[ReadParams, string]{Name: "pane.read", Route: ToPane, Retry: Safe}
+	Life     = Method[PaneRef, time.Time]{Name: "pane.life", Route: ToPane, Retry: Safe} // its agent's last sign of progress
+	Rename   = Method[RenameParams, Nothing]{Name: "pane.rename", Route: ToPane}
+	Seen     = Method[PaneRef, Nothing]{Name: "pane.seen", Route: ToPane, Retry: Safe}
+	Restart  = Method[RestartParams, Pane]{Name: "pane.restart", Route: ToPane}
+	Close    = Method[CloseParams, Nothing]{Name: "pane.close", Route: ToPane}
+	Reopen   = Method[Nothing, Pane]{Name: "pane.reopen"}
+	Worktree = Method[PaneRef, WorktreeLoss]{Name: "pane.worktree", Route: ToPane, Retry: Safe}
 
 	// Watch sends every pane's description at once, and again after changes.
-	Watch = Feed[Nothing, []Pane]{"pane.watch"}
+	Watch = Feed[Nothing, []Pane]{Name: "pane.watch"}
 	// Follow sends a pane's screen as a snapshot, then its output and resizes.
-	Follow = Feed[PaneRef, Update]{"pane.follow"}
+	Follow = Feed[PaneRef, Update]{Name: "pane.follow", Route: StreamFromPane}
 	// Output sends the exact output of a pane that was opened with Tap.
-	Output = Feed[PaneRef, []byte]{"pane.output"}
+	Output = Feed[PaneRef, []byte]{Name: "pane.output", Route: StreamFromPane}
 	// Write passes a person's input, already encoded, from another machine.
-	Write = Method[WriteParams, Nothing]{"pane.write"}
+	Write = Method[WriteParams, Nothing]{Name: "pane.write", Route: InputToPane}
 	// Show says how a terminal on another machine shows a pane.
-	Show = Method[ShowParams, Nothing]{"pane.show"}
+	Show = Method[ShowParams, Nothing]{Name: "pane.show", Route: ToPane}
 
-	Events = Feed[EventsParams, Event]{"events"}
+	Events = Feed[EventsParams, Event]{Name: "events"}
 )
 
 // Calls from inside a pane.
 var (
-	Hook  = Method[HookParams, Nothing]{"agent.hook"}
-	Enter = Method[EnterParams, Nothing]{"agent.enter"}
+	Hook  = Method[HookParams, Nothing]{Name: "agent.hook"}
+	Enter = Method[EnterParams, Nothing]{Name: "agent.enter"}
 )
 
 // Calls on the server.
 var (
-	Status  = Method[Nothing, ServerStatus]{"server.status"}
-	Calls   = Method[Nothing, []string]{"server.calls"}
-	Usage   = Method[Nothing, ServerUsage]{"server.usage"}
-	Upgrade = Method[UpgradeParams, Nothing]{"server.restart"}
-	Stop    = Method[StopParams, Nothing]{"server.stop"}
-	Hosts   = Method[Nothing, []Host]{"hosts.list"}
+	Status  = Method[Nothing, ServerStatus]{Name: "server.status", Retry: Safe}
+	Calls   = Method[Nothing, []string]{Name: "server.calls", Retry: Safe}
+	Usage   = Method[Nothing, ServerUsage]{Name: "server.usage", Retry: Safe}
+	Upgrade = Method[UpgradeParams, Nothing]{Name: "server.restart"}
+	Stop    = Method[StopParams, Nothing]{Name: "server.stop"}
+	Hosts   = Method[Nothing, []Host]{Name: "hosts.list", Retry: Safe}
 )
 
 // Nothing stands for absent parameters or an empty result.

@@ -1,10 +1,12 @@
 // Package api declares every call that the server answers, and the data that
 // the calls speak of. Calls and fields are only ever added.
 //
-// A call is declared once, as a typed [Method] or [Feed], and made through a
-// [Caller]: a connection from outside the server, or the [Mux] from within.
+// A call is declared once, as a typed [Method] or [Feed] with its [Route] and
+// its [Retry]. It is made through a [Caller]: a connection from outside the
+// server, or the [Mux] from within.
 //
-//	pane.go, event.go, error.go   what the calls speak of
-//	calls.go, turns.go            the calls
-//	method.go, mux.go             declaring, making and handling a call
+//	declare.go, method.go, mux.go   declaring, making and handling a call
+//	error.go                        how a call fails
+//	pane.go, event.go, session.go   what the calls speak of
+//	the other files                 the calls, a file for each topic
 package api

@@ -5,28 +5,34 @@ import (
 	"encoding/json"
 	"log/slog"
 	"maps"
+	"reflect"
 	"runtime/debug"
 	"slices"
 )
 
-type handler func(ctx context.Context, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error)
-
 // Mux is the table of calls. Handlers are added before the first call is made.
 type Mux struct {
-	// Route, if set, returns the caller that should get a call instead, or nil.
-	Route func(name string, params json.RawMessage) Caller
+	// Forward, if set, returns the caller that should get a request instead, or
+	// nil. Reply is the type of the call's result, or of a feed's items.
+	Forward func(request Request, reply reflect.Type) Caller
 
 	handlers map[string]handler
 }
 
-func (m *Mux) add(name string, h handler) {
+type handler struct {
+	call  Call
+	reply reflect.Type
+	run   func(context.Context, Request) (any, error)
+}
+
+func (m *Mux) add(call Call, reply reflect.Type, run func(context.Context, Request) (any, error)) {
 	if m.handlers == nil {
 		m.handlers = map[string]handler{}
 	}
-	if m.handlers[name] != nil {
-		panic("api: two handlers for " + name)
+	if _, taken := m.handlers[call.Name]; taken {
+		panic("api: two handlers for " + call.Name)
 	}
-	m.handlers[name] = h
+	m.handlers[call.Name] = handler{call: call, reply: reply, run: run}
 }
 
 // Names lists the calls that have a handler.
@@ -34,22 +40,28 @@ func (m *Mux) Names() []string {
 	return slices.Sorted(maps.Keys(m.handlers))
 }
 
-// Invoke runs a call's handler. A panic in it fails that call alone.
-func (m *Mux) Invoke(ctx context.Context, name string, params json.RawMessage, item func(json.RawMessage) error) (result json.RawMessage, err error) {
+// Invoke runs the handler of the call with the request's name. A panic in it
+// fails that call alone.
+func (m *Mux) Invoke(ctx context.Context, request Request) (result json.RawMessage, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			slog.Error("panic in a call", "call", name, "cause", cause, "stack", string(debug.Stack()))
-			err = Errorf(CodeFailed, "%s hit a bug: %v; see `hailmux server logs`", name, cause)
+			slog.Error("panic in a call", "call", request.Name, "cause", cause, "stack", string(debug.Stack()))
+			err = Errorf(CodeFailed, "%s hit a bug: %v; see `hailmux server logs`", request.Name, cause)
 		}
 	}()
-	if m.Route != nil {
-		if other := m.Route(name, params); other != nil {
-			return other.Invoke(ctx, name, params, item)
+	h, found := m.handlers[request.Name]
+	if !found {
+		return nil, Errorf(CodeUnknownCall, "unknown call %q", request.Name)
+	}
+	request.Call = h.call // Only the name travels over a connection.
+	if m.Forward != nil {
+		if other := m.Forward(request, h.reply); other != nil {
+			return other.Invoke(ctx, request)
 		}
 	}
-	h := m.handlers[name]
-	if h == nil {
-		return nil, Errorf(CodeUnknownCall, "unknown call %q", name)
+	value, err := h.run(ctx, request)
+	if err != nil {
+		return nil, err
 	}
-	return h(ctx, params, item)
+	return json.Marshal(value)
 }

@@ -5,18 +5,18 @@ import "time"
 // Calls on prompts, turns and questions.
 var (
 	// Send queues a prompt. A pane with no agent gets the text and Enter at once.
-	Send = Method[SendParams, Turn]{"turn.send"}
+	Send = Method[SendParams, Turn]{Name: "turn.send", Route: ToPane, Retry: SafeWithKey}
 	// Result returns a turn as it stands, or waits for it.
-	Result = Method[ResultParams, Turn]{"turn.result"}
+	Result = Method[ResultParams, Turn]{Name: "turn.result", Route: ToPane, Retry: WaitingIfAsked}
 	// Queue changes a pane's queue if asked to, and returns the prompts left in it.
-	Queue = Method[QueueParams, []Turn]{"turn.queue"}
+	Queue = Method[QueueParams, []Turn]{Name: "turn.queue", Route: ToPane, Retry: Safe}
 	// Interrupt stops the running turn, and returns once it has ended.
-	Interrupt = Method[PaneRef, Nothing]{"turn.interrupt"}
+	Interrupt = Method[PaneRef, Nothing]{Name: "turn.interrupt", Route: InputToPane}
 	// Answer answers the open question, and returns once it has closed.
-	Answer = Method[AnswerParams, Nothing]{"question.answer"}
+	Answer = Method[AnswerParams, Nothing]{Name: "question.answer", Route: InputToPane}
 	// Wait returns when the pane is in one of the given states or has exited.
 	// With none given, it returns when the agent has stopped.
-	Wait = Method[WaitParams, Waited]{"pane.wait"}
+	Wait = Method[WaitParams, Waited]{Name: "pane.wait", Route: ToPane, Retry: Waiting}
 )
 
 // CodeNoQuestion says that the question is gone or was replaced, and nothing was answered.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Untracked files are read to count their lines, within these limits.
@@ -16,42 +18,21 @@ const (
 	maxNewFileSize = 1 << 20
 )
 
-// Changes is how a folder's repository differs from its last commit. In a
-// worktree that hailmux created it is everything since the branch forked.
-type Changes struct {
-	Top     string `json:"top"`
-	Branch  string `json:"branch"`
-	Added   int    `json:"added"`
-	Removed int    `json:"removed"`
-	Files   []File `json:"files"`
-	Omitted int    `json:"omitted"` // untracked files past the limit
-}
-
-// File is one changed file.
-type File struct {
-	Path    string `json:"path"` // from the top of the checkout
-	From    string `json:"from,omitempty"`
-	Status  string `json:"status"` // git's letter: A, M, D, R, T, U, or ? for untracked
-	Added   int    `json:"added"`
-	Removed int    `json:"removed"`
-	Binary  bool   `json:"binary"` // or untracked and too large to read
-}
-
 const untracked = "?"
 
 // Changed lists the changed files around dir, untracked ones included.
-func Changed(ctx context.Context, dir string) (Changes, error) {
+func Changed(ctx context.Context, dir string) (api.Changes, error) {
 	c, err := compare(ctx, dir)
 	if err != nil {
-		return Changes{}, err
+		return api.Changes{}, err
 	}
 	files, err := c.tracked(ctx)
 	if err != nil {
-		return Changes{}, err
+		return api.Changes{}, err
 	}
 	others, err := c.fields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
-		return Changes{}, err
+		return api.Changes{}, err
 	}
 	for _, path := range others[:min(len(others), maxNewFiles)] {
 		text, ok := readNew(c.Top, path)
@@ -59,11 +40,11 @@ func Changed(ctx context.Context, dir string) (Changes, error) {
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			added++
 		}
-		files = append(files, File{Path: path, Status: untracked, Added: added, Binary: !ok})
+		files = append(files, api.ChangedFile{Path: path, Status: untracked, Added: added, Binary: !ok})
 	}
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(files, func(a, b api.ChangedFile) int { return strings.Compare(a.Path, b.Path) })
 
-	changes := Changes{Top: c.Top, Branch: c.Branch, Files: files, Omitted: max(0, len(others)-maxNewFiles)}
+	changes := api.Changes{Top: c.Top, Branch: c.Branch, Files: files, Omitted: max(0, len(others)-maxNewFiles)}
 	for _, f := range files {
 		changes.Added += f.Added
 		changes.Removed += f.Removed
@@ -103,7 +84,7 @@ func (c comparison) diff(format []string, paths ...string) []string {
 
 // tracked reads two lists, ":MODES IDS STATUS", [FROM,] PATH for each file that
 // may differ, and then "ADDED\tREMOVED\tPATH" or "ADDED\tREMOVED\t", FROM, PATH.
-func (c comparison) tracked(ctx context.Context) (files []File, err error) {
+func (c comparison) tracked(ctx context.Context) (files []api.ChangedFile, err error) {
 	fields, err := c.fields(ctx, c.diff([]string{"-z", "--raw", "--numstat"})...)
 	next := func() (field string) {
 		if len(fields) > 0 {
@@ -111,10 +92,10 @@ func (c comparison) tracked(ctx context.Context) (files []File, err error) {
 		}
 		return field
 	}
-	byPath := map[string]File{}
+	byPath := map[string]api.ChangedFile{}
 	for len(fields) > 0 && strings.HasPrefix(fields[0], ":") {
 		meta := next()
-		f := File{Status: strings.TrimRight(meta[strings.LastIndexByte(meta, ' ')+1:], "0123456789")}
+		f := api.ChangedFile{Status: strings.TrimRight(meta[strings.LastIndexByte(meta, ' ')+1:], "0123456789")}
 		if f.Status == "R" {
 			f.From = next()
 		}

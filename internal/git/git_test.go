@@ -68,19 +68,19 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 	var mux api.Mux
 	Register(&mux, func(string) (string, error) { return filepath.Join(repo, "src"), nil })
 
-	got, err := PaneChanges.Call(t.Context(), &mux, api.PaneRef{})
+	got, err := api.PaneChanges.Call(t.Context(), &mux, api.PaneRef{})
 	equal(t, err, nil)
-	equal(t, got, Changes{Top: repo, Branch: "main", Added: 3, Removed: 2, Files: []File{
+	equal(t, got, api.Changes{Top: repo, Branch: "main", Added: 3, Removed: 2, Files: []api.ChangedFile{
 		{Path: "blob", Status: "?", Binary: true},
 		{Path: "gone", Status: "D", Removed: 1},
 		{Path: "new name", From: "moved", Status: "R"},
 		{Path: "né w", Status: "?", Added: 2},
 		{Path: "src/a", Status: "M", Added: 1, Removed: 1},
 	}})
-	patch, _ := PaneDiff.Call(t.Context(), &mux, DiffParams{File: got.Files[4]})
-	equal(t, patch.Lines[3:7], []Line{{" ", 4, "4"}, {"-", 5, "5"}, {"+", 5, "five"}, {" ", 6, "6"}})
-	patch, _ = PaneDiff.Call(t.Context(), &mux, DiffParams{File: got.Files[3]})
-	equal(t, patch.Lines, []Line{{"+", 1, "one"}, {"+", 2, "two"}})
+	patch, _ := api.PaneDiff.Call(t.Context(), &mux, api.DiffParams{File: got.Files[4]})
+	equal(t, patch.Lines[3:7], []api.PatchLine{{Kind: " ", Number: 4, Text: "4"}, {Kind: "-", Number: 5, Text: "5"}, {Kind: "+", Number: 5, Text: "five"}, {Kind: " ", Number: 6, Text: "6"}})
+	patch, _ = api.PaneDiff.Call(t.Context(), &mux, api.DiffParams{File: got.Files[3]})
+	equal(t, patch.Lines, []api.PatchLine{{Kind: "+", Number: 1, Text: "one"}, {Kind: "+", Number: 2, Text: "two"}})
 }
 
 func TestChangesBeforeTheFirstCommitAndOutsideARepository(t *testing.T) {
@@ -104,7 +104,7 @@ func TestReadingLeavesTheIndexAloneAndRunsNoConfiguredProgram(t *testing.T) {
 	equal(t, err, nil)
 	patch, err := Diff(t.Context(), repo, changes.Files[1])
 	equal(t, err, nil)
-	equal(t, patch.Lines[len(patch.Lines)-1], Line{"+", 11, "more"})
+	equal(t, patch.Lines[len(patch.Lines)-1], api.PatchLine{Kind: "+", Number: 11, Text: "more"})
 	equal(t, sh(t, repo, "ls -i .git/index; cksum .git/index"), index)
 	equal(t, sh(t, repo, "ls .."), "api")
 }

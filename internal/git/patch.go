@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // A patch is for reading on a screen, so it is cut to these.
@@ -12,30 +14,17 @@ const (
 	maxLineBytes  = 2000
 )
 
-// Patch is the diff of one file.
-type Patch struct {
-	Lines []Line `json:"lines"`
-	Cut   bool   `json:"cut"` // the diff goes on past the limit
-}
-
-// Line is one line of a patch.
-type Line struct {
-	Kind   string `json:"kind"`   // "+", "-", " ", or "@" for the heading of a hunk
-	Number int    `json:"number"` // in the old file for "-", otherwise in the new one
-	Text   string `json:"text"`
-}
-
 // Diff returns the patch of a file that Changed listed for dir.
-func Diff(ctx context.Context, dir string, file File) (Patch, error) {
+func Diff(ctx context.Context, dir string, file api.ChangedFile) (api.Patch, error) {
 	c, err := compare(ctx, dir)
 	if err != nil {
-		return Patch{}, err
+		return api.Patch{}, err
 	}
-	var patch Patch
+	var patch api.Patch
 	if file.Status == untracked {
 		text, _ := readNew(c.Top, file.Path)
 		for line := range strings.Lines(text) {
-			patch.add("+", len(patch.Lines)+1, line)
+			addLine(&patch, "+", len(patch.Lines)+1, line)
 		}
 		return patch, nil
 	}
@@ -45,11 +34,11 @@ func Diff(ctx context.Context, dir string, file File) (Patch, error) {
 	}
 	text, err := c.run(ctx, c.diff([]string{"--patch"}, paths...)...)
 	patch.Cut = len(text) >= maxOutput-1
-	patch.parse(text)
+	parsePatch(&patch, text)
 	return patch, err
 }
 
-func (p *Patch) parse(text string) {
+func parsePatch(p *api.Patch, text string) {
 	var before, after int
 	inHunk := false
 	for line := range strings.Lines(text) {
@@ -61,29 +50,29 @@ func (p *Patch) parse(text string) {
 			_, added, _ := strings.Cut(ranges, " ")
 			_, _ = fmt.Sscanf(ranges, "-%d", &before)
 			_, _ = fmt.Sscanf(added, "+%d", &after)
-			p.add(kind, after, strings.TrimSpace(heading))
+			addLine(p, kind, after, strings.TrimSpace(heading))
 		case kind == "d": // "diff --git" opens another header
 			inHunk = false
 		case !inHunk:
 		case kind == "+":
-			p.add(kind, after, rest)
+			addLine(p, kind, after, rest)
 			after++
 		case kind == "-":
-			p.add(kind, before, rest)
+			addLine(p, kind, before, rest)
 			before++
 		case kind == " " || kind == "\n":
-			p.add(" ", after, rest)
+			addLine(p, " ", after, rest)
 			before++
 			after++
 		}
 	}
 }
 
-func (p *Patch) add(kind string, number int, text string) {
+func addLine(p *api.Patch, kind string, number int, text string) {
 	if len(p.Lines) == maxPatchLines {
 		p.Cut = true
 		return
 	}
 	text = strings.TrimRight(text, "\r\n")
-	p.Lines = append(p.Lines, Line{kind, number, text[:min(len(text), maxLineBytes)]})
+	p.Lines = append(p.Lines, api.PatchLine{Kind: kind, Number: number, Text: text[:min(len(text), maxLineBytes)]})
 }

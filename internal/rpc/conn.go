@@ -98,8 +98,8 @@ func (c *Conn) Hello(ctx context.Context) (Hello, error) {
 }
 
 // Invoke makes a call. If ctx ends first, the server is told to give it up.
-func (c *Conn) Invoke(ctx context.Context, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
-	if len(params) > MaxRequest-1024 {
+func (c *Conn) Invoke(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	if len(request.Params) > MaxRequest-1024 {
 		return nil, api.Errorf(api.CodeUsage, "a request may be at most %d MiB", MaxRequest>>20)
 	}
 	id := strconv.FormatInt(c.lastID.Add(1), 10)
@@ -109,7 +109,7 @@ func (c *Conn) Invoke(ctx context.Context, name string, params json.RawMessage, 
 	defer close(pending.gone)
 
 	fds, _ := ctx.Value(fdsKey{}).([]int)
-	if err := c.out.write(frame{ID: []byte(id), Method: name, Params: params, ByAgent: ByAgent(ctx)}, fds...); errors.Is(err, syscall.EPIPE) {
+	if err := c.out.write(frame{ID: []byte(id), Method: request.Name, Params: request.Params, ByAgent: ByAgent(ctx)}, fds...); errors.Is(err, syscall.EPIPE) {
 		_, err = c.next(ctx, pending) // it may have said why it hung up
 		return nil, cmp.Or(err, errDisconnected())
 	} else if err != nil {
@@ -120,11 +120,11 @@ func (c *Conn) Invoke(ctx context.Context, name string, params json.RawMessage, 
 		switch {
 		case err != nil:
 		case reply.Error != nil:
-			return nil, c.explain(name, reply.Error)
+			return nil, c.explain(request.Name, reply.Error)
 		case reply.Method != methodItem:
 			return reply.Result, nil
-		case item != nil:
-			err = item(reply.Params)
+		case request.Item != nil:
+			err = request.Item(reply.Params)
 		}
 		if err != nil {
 			go func() { _ = c.notify(methodCancel, tagged{ID: []byte(id)}) }() // the link may be stalled

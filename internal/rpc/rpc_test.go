@@ -12,15 +12,16 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/api"
 	"go.uber.org/goleak"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var (
-	echo  = api.Method[string, string]{"echo"}
-	count = api.Feed[int, int]{"count"}
+	echo  = api.Method[string, string]{Name: "echo"}
+	count = api.Feed[int, int]{Name: "count"}
 )
 
 func socketPair(t *testing.T) (a, b *net.UnixConn) {

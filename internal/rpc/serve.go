@@ -105,7 +105,7 @@ func (s *session) dispatch(ctx context.Context, line []byte, in *fdReader) {
 			cancel.(context.CancelFunc)()
 		}
 	case request.ID == nil:
-		_, _ = s.server.Calls.Invoke(s.withPeer(ctx, request, nil), request.Method, request.Params, nil)
+		_, _ = s.server.Calls.Invoke(s.withPeer(ctx, request, nil), api.Request{Call: api.Call{Name: request.Method}, Params: request.Params})
 	default:
 		s.start(ctx, request, in.take(request.FDs))
 	}
@@ -126,9 +126,9 @@ func (s *session) start(connCtx context.Context, request frame, fds []int) {
 	s.calls.Go(func() {
 		defer cancel()
 		defer s.running.Delete(string(request.ID))
-		result, err := s.server.Calls.Invoke(ctx, request.Method, request.Params, func(value json.RawMessage) error {
+		result, err := s.server.Calls.Invoke(ctx, api.Request{Call: api.Call{Name: request.Method}, Params: request.Params, Item: func(value json.RawMessage) error {
 			return s.out.notify(methodItem, tagged{ID: request.ID, Value: value})
-		})
+		}})
 		closeFDs(fds)
 		switch {
 		case err == nil:

@@ -32,7 +32,7 @@ var ErrServerStopped = errors.New("the server stopped")
 
 type client struct {
 	terminal *Terminal
-	start    Start
+	start    api.Start
 	resized  chan os.Signal
 	stopped  chan os.Signal
 }
@@ -40,7 +40,7 @@ type client struct {
 // Run shows the interface on the terminal until the person detaches or ctx
 // ends, and restores the terminal whatever happens. It closes conn; when that
 // is lost it calls redial, and carries on at the same pane.
-func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() (*rpc.Conn, error), start Start) error {
+func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() (*rpc.Conn, error), start api.Start) error {
 	c := client{terminal, start, make(chan os.Signal, 1), make(chan os.Signal, 1)}
 	signal.Notify(c.resized, unix.SIGWINCH)
 	defer signal.Stop(c.resized)
@@ -62,9 +62,9 @@ func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() 
 			return ctx.Err()
 		case api.CodeOf(err) == api.CodeDisconnected:
 			time.Sleep(redialPause)
-		case then == Reconnect && failures < maxFailures:
+		case then == api.SequelReconnect && failures < maxFailures:
 			failures++
-		case then == Suspend:
+		case then == api.SequelSuspend:
 			c.suspend(ctx)
 		default:
 			return err
@@ -78,7 +78,7 @@ func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() 
 }
 
 // visit lends the terminal for one Attach call.
-func (c *client) visit(ctx context.Context, conn *rpc.Conn) (Sequel, error) {
+func (c *client) visit(ctx context.Context, conn *rpc.Conn) (api.Sequel, error) {
 	if err := c.awaitServer(ctx, conn); err != nil {
 		return "", err
 	}
@@ -93,18 +93,18 @@ func (c *client) visit(ctx context.Context, conn *rpc.Conn) (Sequel, error) {
 
 	dir, _ := os.Getwd() // without one, new panes start at home
 	v := visit{client: c, conn: conn, name: rand.Text(), accepted: make(chan struct{})}
-	params := Params{Start: c.start, Size: c.terminal.Size(), Terminal: v.name, Dir: dir}
+	params := api.AttachParams{Start: c.start, Size: c.terminal.Size(), Terminal: v.name, Dir: dir}
 	ended := make(chan error, 1)
 	go func() {
 		// The call outlives ctx: only its end says that the server has let go.
-		ended <- Attach.Each(rpc.WithFDs(context.WithoutCancel(ctx), fd), conn, params, func(r Request) error {
+		ended <- api.Attach.Each(rpc.WithFDs(context.WithoutCancel(ctx), fd), conn, params, func(r api.TerminalRequest) error {
 			v.serve(ctx, r)
 			return nil
 		})
 	}()
 	suspended, err := v.attend(ctx, ended)
 	if suspended {
-		return Suspend, nil
+		return api.SequelSuspend, nil
 	}
 	return v.then, err
 }
@@ -147,18 +147,18 @@ type visit struct {
 	name     string
 	accepted chan struct{} // closed by the first request
 	served   bool
-	then     Sequel
+	then     api.Sequel
 }
 
-func (v *visit) serve(ctx context.Context, r Request) {
+func (v *visit) serve(ctx context.Context, r api.TerminalRequest) {
 	if !v.served {
 		v.served = true
 		close(v.accepted)
 	}
-	v.start = Start{Focus: cmp.Or(r.Focus, v.start.Focus)}
+	v.start = api.Start{Focus: cmp.Or(r.Focus, v.start.Focus)}
 	v.then = cmp.Or(r.Then, v.then)
 	if r.Copy != "" {
-		go func() { v.tell(News{Copied: new(copyWithTool(ctx, r.Copy))}) }()
+		go func() { v.tell(api.TerminalNews{Copied: new(copyWithTool(ctx, r.Copy))}) }()
 	}
 }
 
@@ -172,7 +172,7 @@ func (v *visit) attend(ctx context.Context, ended <-chan error) (suspended bool,
 		case <-accepted:
 			accepted, resized = nil, v.resized
 		case <-resized:
-			v.tell(News{Size: new(v.terminal.Size())})
+			v.tell(api.TerminalNews{Size: new(v.terminal.Size())})
 		case <-v.stopped:
 			return true, v.release(ended)
 		case <-ctx.Done():
@@ -186,7 +186,7 @@ func (v *visit) release(ended <-chan error) error {
 	defer time.AfterFunc(patience, func() { _ = v.conn.Close() }).Stop()
 	select {
 	case <-v.accepted:
-		v.tell(News{Release: true})
+		v.tell(api.TerminalNews{Release: true})
 		return <-ended
 	case err := <-ended:
 		return err
@@ -194,7 +194,7 @@ func (v *visit) release(ended <-chan error) error {
 }
 
 // tell has no error to return: a lost connection also ends the call.
-func (v *visit) tell(news News) {
+func (v *visit) tell(news api.TerminalNews) {
 	news.Terminal = v.name
-	_ = rpc.Notify(v.conn, Tell, news)
+	_ = rpc.Notify(v.conn, api.Tell, news)
 }

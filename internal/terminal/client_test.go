@@ -20,10 +20,10 @@ func TestAFailingInterfaceIsTriedAgainOnItsPaneButNotForEver(t *testing.T) {
 		person.WriteString(fenceEnd)
 	}()
 	var mux api.Mux
-	starts := make(chan Start, 2*maxFailures)
-	Attach.Handle(&mux, func(_ context.Context, params Params, send func(Request) error) error {
+	starts := make(chan api.Start, 2*maxFailures)
+	api.Attach.Handle(&mux, func(_ context.Context, params api.AttachParams, send func(api.TerminalRequest) error) error {
 		starts <- params.Start
-		_, _ = send(Request{Focus: "p7"}), send(Request{Then: Reconnect})
+		_, _ = send(api.TerminalRequest{Focus: "p7"}), send(api.TerminalRequest{Then: api.SequelReconnect})
 		return api.Errorf(api.CodeFailed, "a bug")
 	})
 	dial := func() (*rpc.Conn, error) {
@@ -36,14 +36,14 @@ func TestAFailingInterfaceIsTriedAgainOnItsPaneButNotForEver(t *testing.T) {
 	}
 	conn, err := dial()
 	if err == nil {
-		err = Run(t.Context(), terminal, conn, dial, Start{View: "history"})
+		err = Run(t.Context(), terminal, conn, dial, api.Start{View: "history"})
 	}
 	close(starts)
-	var got []Start
+	var got []api.Start
 	for start := range starts {
 		got = append(got, start)
 	}
-	want := append([]Start{{View: "history"}}, slices.Repeat([]Start{{Focus: "p7"}}, maxFailures)...)
+	want := append([]api.Start{{View: "history"}}, slices.Repeat([]api.Start{{Focus: "p7"}}, maxFailures)...)
 	if err == nil || err.Error() != "a bug" || !slices.Equal(got, want) {
 		t.Errorf("ended with %v after %v", err, got)
 	}

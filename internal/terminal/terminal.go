@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // FullScreen sets a terminal up for the compositor.
@@ -61,9 +63,9 @@ func Open(file *os.File) (*Terminal, error) {
 }
 
 // Size returns the size, or 80x24 for a terminal that does not know it.
-func (t *Terminal) Size() Size {
+func (t *Terminal) Size() api.Size {
 	cols, rows, _ := term.GetSize(t.fd)
-	return Size{cmp.Or(max(cols, 0), 80), cmp.Or(max(rows, 0), 24)}
+	return api.Size{Cols: cmp.Or(max(cols, 0), 80), Rows: cmp.Or(max(rows, 0), 24)}
 }
 
 // Take puts the terminal in raw mode and writes setup, unless it is taken already.

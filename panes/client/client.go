@@ -45,7 +45,7 @@ const (
 )
 
 // Client talks to one server. It holds nothing that needs closing.
-type Client struct{ socket string }
+type Client struct{ server rpc.Dialer }
 
 // Connect checks that a server listens at socket. With "", that is the server
 // that the hailmux command would reach; `hailmux server start` starts it.
@@ -56,14 +56,12 @@ func Connect(ctx context.Context, socket string) (*Client, error) {
 			return nil, err
 		}
 	}
-	c := &Client{socket}
-	if _, err := rpc.CallAgain(ctx, c.dial, api.Status, api.Nothing{}); err != nil {
+	c := &Client{server: func() (*rpc.Conn, error) { return rpc.Dial(socket, os.Environ()) }}
+	if _, err := api.Status.Call(ctx, c.server, api.Nothing{}); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
-
-func (c *Client) dial() (*rpc.Conn, error) { return rpc.Dial(c.socket, os.Environ()) }
 
 // Start opens a pane. On this machine its folder and environment default to the caller's.
 func (c *Client) Start(ctx context.Context, spec Spec) (pane Pane, err error) {
@@ -72,70 +70,54 @@ func (c *Client) Start(ctx context.Context, spec Spec) (pane Pane, err error) {
 			return pane, err
 		}
 	}
-	opened, err := once(ctx, c, api.Open, spec)
+	opened, err := api.Open.Call(ctx, c.server, spec)
 	return opened.Pane, err
 }
 
 // Panes describes every pane.
 func (c *Client) Panes(ctx context.Context) ([]Pane, error) {
-	return rpc.CallAgain(ctx, c.dial, api.List, api.Nothing{})
+	return api.List.Call(ctx, c.server, api.Nothing{})
 }
 
 // Send queues a prompt for a pane, given by its id or name, and returns the turn's id.
 func (c *Client) Send(ctx context.Context, pane, text string) (string, error) {
-	turn, err := rpc.CallAgain(ctx, c.dial, api.Send, api.SendParams{Pane: pane, Text: text, Key: rand.Text()})
+	turn, err := api.Send.Call(ctx, c.server, api.SendParams{Pane: pane, Text: text, Key: rand.Text()})
 	return turn.ID, err
 }
 
 // Result waits until a turn ends or cannot go on by itself. If its State is not
 // "done", its Question, Error or HeldBy says why. An empty turn means the latest.
 func (c *Client) Result(ctx context.Context, pane, turn string) (Turn, error) {
-	return rpc.CallAgain(ctx, c.dial, api.Result, api.ResultParams{Pane: pane, Turn: turn, Wait: true})
+	return api.Result.Call(ctx, c.server, api.ResultParams{Pane: pane, Turn: turn, Wait: true})
 }
 
 // Wait returns when the pane is in one of the states, or has exited.
 // With no states, it returns when the agent has stopped.
 func (c *Client) Wait(ctx context.Context, pane string, states ...State) (Waited, error) {
-	return rpc.CallAgain(ctx, c.dial, api.Wait, api.WaitParams{Pane: pane, For: states})
+	return api.Wait.Call(ctx, c.server, api.WaitParams{Pane: pane, For: states})
 }
 
 // Answer answers a question, and returns once it has closed. If the answer
 // names a question that is gone, no key is sent and the code is "no_question".
 func (c *Client) Answer(ctx context.Context, answer Answer) error {
-	_, err := once(ctx, c, api.Answer, answer)
+	_, err := api.Answer.Call(ctx, c.server, answer)
 	return err
 }
 
 // Interrupt stops the pane's running turn.
 func (c *Client) Interrupt(ctx context.Context, pane string) error {
-	_, err := once(ctx, c, api.Interrupt, api.PaneRef{Pane: pane})
+	_, err := api.Interrupt.Call(ctx, c.server, api.PaneRef{Pane: pane})
 	return err
 }
 
 // ClosePane ends a pane and its processes.
 func (c *Client) ClosePane(ctx context.Context, pane string) error {
-	_, err := once(ctx, c, api.Close, api.CloseParams{Pane: pane})
+	_, err := api.Close.Call(ctx, c.server, api.CloseParams{Pane: pane})
 	return err
 }
 
 // Subscribe passes handle a "snapshot" event of all panes, then every later event
 // once and in order, until ctx ends or handle fails. handle may make other calls.
 func (c *Client) Subscribe(ctx context.Context, handle func(Event) error) error {
-	params := api.EventsParams{Snapshot: true, Follow: true}
-	return rpc.Retry(ctx, c.dial, func(conn *rpc.Conn) error {
-		return api.Events.Each(ctx, conn, params, func(event Event) error {
-			params.Snapshot, params.Since = false, &event.Seq
-			return handle(event)
-		})
-	})
-}
-
-// once makes a call that is not safe to repeat.
-func once[P, R any](ctx context.Context, c *Client, method api.Method[P, R], params P) (result R, err error) {
-	conn, err := c.dial()
-	if err != nil {
-		return result, err
-	}
-	defer conn.Close()
-	return method.Call(ctx, conn, params)
+	return c.server.Events(ctx, api.EventsParams{Snapshot: true, Follow: true}, handle)
 }

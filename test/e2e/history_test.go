@@ -9,7 +9,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -26,7 +25,7 @@ func TestTheServerIndexesAndKeepsALargeBacklogUnasked(t *testing.T) {
 	}
 	h.Run("server", "start")
 	h.Eventually("the end of the transcript is indexed", func() bool {
-		found, err := testkit.Call(h, history.Search, history.SearchParams{Query: vault.Query{Text: "egret", Typing: true}})
+		found, err := testkit.Call(h, api.HistorySearch, api.SearchParams{Query: api.Query{Text: "egret", Typing: true}})
 		return err == nil && len(found.Sessions) == 1
 	})
 	h.Eventually("it has a copy", func() bool {
@@ -68,7 +67,7 @@ func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
 			pane := h.Open(a.Name(), "--trust")
 			h.Setenv(variable, usual)
 			h.Run("send", pane, "remember the heron", "--wait")
-			var page vault.Page
+			var page api.Page
 			h.Eventually("a command without the variable finds it", func() bool {
 				h.JSON(&page, "history", "search", "heron", "--json")
 				return len(page.Sessions) == 1

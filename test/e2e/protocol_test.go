@@ -9,8 +9,6 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -37,9 +35,9 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 	declared := map[string][]string{}
 	for _, call := range []any{
 		api.Open, api.List, api.Get, api.Watch, api.Wait, api.Read, api.Keys, api.Write, api.Show, api.Seen, api.Follow,
-		api.Output, api.Life, api.Explain, api.Rename, api.Restart, api.Close, api.Reopen, api.Worktree, git.PaneChanges,
-		git.PaneDiff, api.Send, api.Result, api.Queue, api.Interrupt, api.Answer, api.Events, history.Search, history.Read,
-		history.Export, history.Resume, history.Archive, history.Forget, history.Scripted, history.Changes, api.Hosts,
+		api.Output, api.Life, api.Explain, api.Rename, api.Restart, api.Close, api.Reopen, api.Worktree, api.PaneChanges,
+		api.PaneDiff, api.Send, api.Result, api.Queue, api.Interrupt, api.Answer, api.Events, api.HistorySearch, api.HistoryRead,
+		api.HistoryExport, api.HistoryResume, api.HistoryArchive, api.HistoryForget, api.HistoryScripted, api.HistoryChanges, api.Hosts,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 	} {
 		value := reflect.ValueOf(call)

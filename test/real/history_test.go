@@ -10,14 +10,13 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
-	"github.com/hailmux/hailmux/vault"
 )
 
 const heron = "remember the heron"
 
 // sessionWith returns the one session that has a word.
-func sessionWith(h *testkit.Home, word string) vault.Session {
-	var page vault.Page
+func sessionWith(h *testkit.Home, word string) api.Session {
+	var page api.Page
 	h.Eventually("one session has "+word, func() bool {
 		h.JSON(&page, "history", "search", word, "--json")
 		return len(page.Sessions) == 1
@@ -26,7 +25,7 @@ func sessionWith(h *testkit.Home, word string) vault.Session {
 }
 
 // pastSession has a turn in a pane, and closes it.
-func pastSession(h *testkit.Home, agent string) vault.Session {
+func pastSession(h *testkit.Home, agent string) api.Session {
 	pane := h.Open(agent)
 	h.Run("send", pane, heron, "--wait")
 	sessionWith(h, "echo heron")
@@ -57,7 +56,7 @@ func TestAForkResumesFromKeptCopiesAfterAPurge(t *testing.T) {
 
 		old := time.Now().AddDate(0, 0, -40)
 		for _, step := range []func(string) error{func(path string) error { return os.Chtimes(path, old, old) }, os.Remove} {
-			for _, s := range []vault.Session{parent, fork} {
+			for _, s := range []api.Session{parent, fork} {
 				if err := step(s.Path); err != nil {
 					t.Fatal(err)
 				}

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/terminal"
 )
 
@@ -66,7 +67,7 @@ type clip struct {
 
 // NewSession prepares a session, which lasts at most as long as ctx, on a
 // terminal that [terminal.FullScreen] has set up. Env is the terminal's.
-func NewSession(ctx context.Context, device *terminal.Device, size terminal.Size, env []string, host Host) *Session {
+func NewSession(ctx context.Context, device *terminal.Device, size api.Size, env []string, host Host) *Session {
 	s := &Session{host: host, env: env, size: sizeMsg(size), clips: make(chan clip, 1)}
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.compositor = &compositor{
@@ -110,12 +111,12 @@ func (s *Session) Run(model Model) error {
 }
 
 // Resize tells the session the terminal's new size.
-func (s *Session) Resize(size terminal.Size) {
+func (s *Session) Resize(size api.Size) {
 	s.Send(sizeMsg(size))
 	s.host.Used()
 }
 
-func sizeMsg(size terminal.Size) tea.WindowSizeMsg {
+func sizeMsg(size api.Size) tea.WindowSizeMsg {
 	return tea.WindowSizeMsg{Width: max(1, min(size.Cols, maxCols)), Height: max(1, min(size.Rows, maxRows))}
 }
 

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/terminal"
 )
 
@@ -114,7 +115,7 @@ func start(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	r.person = os.NewFile(uintptr(pair[1]), "terminal")
-	session := NewSession(t.Context(), device, terminal.Size{Cols: 40, Rows: 4}, []string{"TERM=xterm-256color"}, Host{
+	session := NewSession(t.Context(), device, api.Size{Cols: 40, Rows: 4}, []string{"TERM=xterm-256color"}, Host{
 		Screen:    func(id string) *engine.Terminal { return r.screens[id] },
 		Input:     func(id string, in engine.Input) error { return r.screens[id].Input(in) },
 		SetColors: r.screens["a"].SetColors,

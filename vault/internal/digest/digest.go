@@ -10,11 +10,11 @@ import (
 	"io/fs"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 	"github.com/hailmux/hailmux/vault/internal/tree"
-	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
 // A Digester indexes transcripts, one step at a time. It must be closed.

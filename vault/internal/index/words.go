@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/vault/internal/words"
+	"github.com/hailmux/hailmux/internal/search/words"
 )
 
 // maxHeld is how many bytes of tokens make a segment. They are held back, and

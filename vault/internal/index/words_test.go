@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/vault/internal/words"
+	"github.com/hailmux/hailmux/internal/search/words"
 )
 
 func TestLookupsHoldThroughMergesAndDeletions(t *testing.T) {

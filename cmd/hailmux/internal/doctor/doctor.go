@@ -20,14 +20,13 @@ import (
 
 	"github.com/hailmux/hailmux/internal/rpc"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/version"
-	"github.com/hailmux/hailmux/vault"
 )
 
 const serverLimit = 5 * time.Second
@@ -73,7 +72,7 @@ func (c Check) mend(format string, args ...any) Check {
 }
 
 // Run makes every check, the slow ones side by side. progress follows the index as it catches up.
-func Run(ctx context.Context, dirs home.Dirs, progress func(vault.Progress)) Report {
+func Run(ctx context.Context, dirs home.Dirs, progress func(api.IndexProgress)) Report {
 	settings, configCheck := checkConfig(dirs)
 	binary, serverChecks := checkServer(ctx, dirs)
 	checks := slices.Concat(checkTerminal(settings), []Check{configCheck, checkFolders(dirs)}, serverChecks, checkAnyAgent(settings))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -16,142 +17,190 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-// route returns the host that a call's "pane" or "host" parameter names, or nil.
-func (s *Set) route(_ string, params json.RawMessage) api.Caller {
-	if l := s.owner(gjson.GetBytes(params, "pane").Str); l != nil {
-		return l
+// listingTimeout is how long a call that opened a pane waits for the host to list it.
+const listingTimeout = time.Second
+
+// localParams are the parameters that only mean something on this machine. Our
+// environment, above all, must not leave it.
+var localParams = []string{"host", "env", "owner", "tab", "newTab", "beside", "below"}
+
+// forward returns the host that a request's route leads to, or nil for this machine.
+func (s *Set) forward(request api.Request, reply reflect.Type) api.Caller {
+	if request.Route != api.Here {
+		if l := s.owner(gjson.GetBytes(request.Params, "pane").Str); l != nil {
+			return forwarder{link: l, reply: reply}
+		}
 	}
-	name := gjson.GetBytes(params, "host").Str
+	name := gjson.GetBytes(request.Params, "host").Str
 	if name == "" {
 		return nil
 	}
-	if s.named(name) == nil { // it may have been added a moment ago
+	if s.named(name) == nil {
+		// The host may have been added to the config a moment ago.
 		s.config.Reload()
 		s.follow(s.config.Get().Hosts, nil)
 	}
-	if l := s.named(name); l != nil {
-		return l
+	l := s.named(name)
+	if l == nil {
+		return refusal{s.unknownHost(name)}
 	}
+	return forwarder{link: l, reply: reply}
+}
+
+func (s *Set) unknownHost(name string) error {
 	known := strings.Join(slices.Sorted(maps.Keys(s.config.Get().Hosts)), ", ")
 	if known != "" {
 		known = " (there are " + known + ")"
 	}
-	return refusal{api.Errorf(api.CodeUsage, "no host %q%s; add it with `hailmux hosts add`", name, known)}
+	return api.Errorf(api.CodeUsage, "no host %q%s; add it with `hailmux hosts add`", name, known)
 }
 
+// refusal fails every call.
 type refusal struct{ err error }
 
-func (r refusal) Invoke(context.Context, string, json.RawMessage, func(json.RawMessage) error) (json.RawMessage, error) {
+func (r refusal) Invoke(context.Context, api.Request) (json.RawMessage, error) {
 	return nil, r.err
 }
 
-// Invoke makes a call on the host, in its terms, and gives the answer in ours.
-func (l *link) Invoke(ctx context.Context, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
-	if stale, found := l.stalePane(gjson.GetBytes(params, "pane").Str); found && name == api.Get.Name {
-		return json.Marshal(stale)
+// forwarder makes one call on a host, in its terms, and gives the reply in ours.
+type forwarder struct {
+	link  *link
+	reply reflect.Type
+}
+
+func (f forwarder) Invoke(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	// A pane can be described while its host is out of reach, as it last was.
+	if request.Name == api.Get.Name {
+		if stale, found := f.link.stalePane(gjson.GetBytes(request.Params, "pane").Str); found {
+			return json.Marshal(stale)
+		}
 	}
-	conn, err := l.connectionFor(ctx, name)
+	conn, err := f.connection(ctx, request.Route)
 	if err != nil {
 		return nil, err
 	}
-	result, err := l.pass(ctx, conn, name, params, item)
-	for api.CodeOf(err) == api.CodeDisconnected && isWait(name, params) { // the agent goes on, and so does the wait
-		if conn, err = l.connectionAfter(ctx, conn); err == nil {
-			result, err = l.pass(ctx, conn, name, params, item)
+	result, err := f.send(ctx, conn, request)
+	for api.CodeOf(err) == api.CodeDisconnected && request.Waits() {
+		conn, err = f.link.connectionAfter(ctx, conn)
+		if err != nil {
+			break
 		}
+		result, err = f.send(ctx, conn, request)
 	}
-	switch {
-	case err != nil && ctx.Err() != nil:
+	if err != nil && ctx.Err() != nil {
 		return nil, ctx.Err()
-	case err != nil:
-		return nil, api.Errorf(api.CodeOf(err), "%s: %s", l.name, plain.Fit(err.Error(), maxMessage))
-	case name == api.Get.Name, name == api.Restart.Name:
-		return recode(result, l.localise)
-	case name == api.Open.Name:
-		return l.opened(ctx, result, params)
 	}
-	if spec := gjson.GetBytes(params, "spec"); spec.IsObject() {
-		return l.opened(ctx, result, []byte(spec.Raw))
+	if err != nil {
+		return nil, api.Errorf(api.CodeOf(err), "%s: %s", f.link.name, plain.Fit(err.Error(), maxMessage))
+	}
+	return f.localiseResult(ctx, request, result)
+}
+
+func (f forwarder) connection(ctx context.Context, route api.Route) (*rpc.Conn, error) {
+	if route == api.InputToPane {
+		return f.link.connection()
+	}
+	return f.link.reach(ctx)
+}
+
+func (f forwarder) send(ctx context.Context, conn *rpc.Conn, request api.Request) (json.RawMessage, error) {
+	params, err := f.link.remoteParams(request.Params)
+	if err != nil {
+		return nil, err
+	}
+	request.Params = params
+	if request.Item == nil {
+		return conn.Invoke(ctx, request)
+	}
+	if request.Route == api.StreamFromPane {
+		own, err := Dial(ctx, f.link.set.dirs, f.link.name, f.link.host)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = own.Finish(nil) }()
+		conn = own.Conn
+	}
+	deliver := request.Item
+	request.Item = func(item json.RawMessage) error {
+		item, err := f.localiseItem(item)
+		if err != nil {
+			return err
+		}
+		return deliver(item)
+	}
+	return conn.Invoke(ctx, request)
+}
+
+// localiseItem puts any pane that an item of a feed describes into our terms.
+func (f forwarder) localiseItem(item json.RawMessage) (json.RawMessage, error) {
+	if f.reply == reflect.TypeFor[api.Update]() {
+		return recode(item, f.link.localiseUpdate)
+	}
+	return item, nil
+}
+
+// localiseResult puts any pane that a result describes into our terms.
+func (f forwarder) localiseResult(ctx context.Context, request api.Request, result json.RawMessage) (json.RawMessage, error) {
+	switch f.reply {
+	case reflect.TypeFor[api.Pane]():
+		return recode(result, f.link.localise)
+	case reflect.TypeFor[api.Opened]():
+		return recode(result, func(opened *api.Opened) {
+			f.link.localise(&opened.Pane)
+			f.link.place(ctx, *opened, request.Params)
+		})
 	}
 	return result, nil
 }
 
-func isWait(name string, params json.RawMessage) bool {
-	return name == api.Wait.Name || name == api.Result.Name && gjson.GetBytes(params, "wait").Bool()
-}
-
-func (l *link) pass(ctx context.Context, conn *rpc.Conn, name string, params json.RawMessage, item func(json.RawMessage) error) (json.RawMessage, error) {
-	params, err := l.farParams(params)
-	if err != nil {
-		return nil, err
-	}
-	if item != nil && (name == api.Follow.Name || name == api.Output.Name) {
-		// Output has an ssh of its own, so that a stalled reader holds up nobody else.
-		far, err := Dial(ctx, l.set.dirs, l.name, l.host)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = far.Finish(nil) }()
-		conn = far.Conn
-	}
-	return conn.Invoke(ctx, name, params, func(raw json.RawMessage) (err error) {
-		if name == api.Follow.Name {
-			raw, err = recode(raw, l.localiseUpdate)
-		}
-		if item == nil || err != nil {
-			return err
-		}
-		return item(raw)
+// place returns once a new pane is listed and has its place in the layout, so
+// that an `ls` or an attach that follows `new` finds it.
+func (l *link) place(ctx context.Context, opened api.Opened, params json.RawMessage) {
+	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
+	defer cancel()
+	_ = notice.Until(ctx, l.changes.Add, func() bool {
+		_, listed := l.describePane(opened.Pane.ID)
+		return listed
 	})
-}
-
-// opened returns once the pane is listed and placed, so that `new` is followed
-// by an `ls` or an attach that has it.
-func (l *link) opened(ctx context.Context, result, asked json.RawMessage) (json.RawMessage, error) {
-	return recode(result, func(opened *api.Opened) {
-		l.localise(&opened.Pane)
-		listed, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		_ = notice.Until(listed, l.changes.Add, func() bool { _, found := l.describePane(opened.Pane.ID); return found })
-		var spec api.Spec
-		if !opened.Existing && json.Unmarshal(asked, &spec) == nil {
-			l.set.opened(opened.Pane.ID, spec)
-		}
-	})
+	if opened.Existing {
+		return
+	}
+	// The parameters are a spec, or have one.
+	if nested := gjson.GetBytes(params, "spec"); nested.IsObject() {
+		params = json.RawMessage(nested.Raw)
+	}
+	var spec api.Spec
+	if json.Unmarshal(params, &spec) == nil {
+		l.set.opened(opened.Pane.ID, spec)
+	}
 }
 
 // stalePane returns what was last known of a pane, while the link is down.
 func (l *link) stalePane(ref string) (api.Pane, bool) {
 	for _, p := range l.describePanes() {
-		if p.StaleSince != nil && (p.ID == ref || p.Name == l.farRef(ref)) {
+		named := p.ID == ref || p.Name == l.farRef(ref)
+		if named && p.StaleSince != nil {
 			return p, true
 		}
 	}
 	return api.Pane{}, false
 }
 
-// connectionFor never waits on behalf of input: it would arrive when nobody expects it.
-func (l *link) connectionFor(ctx context.Context, name string) (*rpc.Conn, error) {
-	if slices.Contains([]string{api.Keys.Name, api.Write.Name, api.Answer.Name, api.Interrupt.Name}, name) {
-		return l.connection()
-	}
-	return l.reach(ctx)
-}
-
-// farParams takes out what only means something on this machine, our environment above all.
-func (l *link) farParams(params json.RawMessage) (json.RawMessage, error) {
+// remoteParams puts parameters into the host's terms.
+func (l *link) remoteParams(params json.RawMessage) (json.RawMessage, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(params, &fields); err != nil {
 		return nil, api.Errorf(api.CodeUsage, "parameters must be an object: %v", err)
 	}
-	for _, local := range []string{"host", "env", "owner", "tab", "newTab", "beside", "below"} {
-		delete(fields, local)
+	for _, name := range localParams {
+		delete(fields, name)
 	}
+	// Neither can fail: one is a string, and the other is known to be an object.
 	if ref := gjson.GetBytes(params, "pane"); ref.Exists() {
 		fields["pane"], _ = json.Marshal(l.farRef(ref.Str))
 	}
-	if spec := gjson.GetBytes(params, "spec"); spec.IsObject() {
-		fields["spec"], _ = l.farParams(fields["spec"])
+	if gjson.GetBytes(params, "spec").IsObject() {
+		fields["spec"], _ = l.remoteParams(fields["spec"])
 	}
 	return json.Marshal(fields)
 }

@@ -162,7 +162,7 @@ func (s *Set) Callers() map[string]api.Caller {
 
 // Register handles the call that lists the hosts, and forwards those that name one.
 func (s *Set) Register(mux *api.Mux) {
-	mux.Route = s.route
+	mux.Forward = s.forward
 	api.Hosts.Handle(mux, func(context.Context, api.Nothing) ([]api.Host, error) {
 		described := []api.Host{}
 		for _, l := range s.all() {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"net"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -30,11 +31,11 @@ func answering(t *testing.T, result string) *link {
 
 func TestAHostsPaneIsNeverTakenForALocalOne(t *testing.T) {
 	const pane = `{"id":"p1","pid":4121}`
-	got, err := api.Get.Call(t.Context(), answering(t, pane), api.PaneRef{Pane: "far:p1"})
+	got, err := api.Get.Call(t.Context(), forwarder{answering(t, pane), reflect.TypeFor[api.Pane]()}, api.PaneRef{Pane: "far:p1"})
 	if err != nil || got.ID != "far:p1" || got.Host != "far" {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	opened, err := api.Open.Call(t.Context(), answering(t, `{"PANE":`+pane+`}`), api.Spec{Host: "far"})
+	opened, err := api.Open.Call(t.Context(), forwarder{answering(t, `{"PANE":`+pane+`}`), reflect.TypeFor[api.Opened]()}, api.Spec{Host: "far"})
 	if err != nil || opened.Pane.ID != "far:p1" || opened.Pane.Host != "far" {
 		t.Errorf("opened %+v, %v", opened.Pane, err)
 	}

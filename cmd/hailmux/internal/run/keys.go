@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
@@ -87,9 +86,9 @@ func (r *runner) atMostOnce(ctx context.Context) attempt {
 // continuing runs the turn in the session that --resume or --conversation names, if any.
 func (r *runner) continuing(ctx context.Context) attempt {
 	if r.Conversation == "" {
-		return r.turn(ctx, history.Ref{Host: r.Spec.Host, Agent: r.Spec.Agent, ID: r.Spec.Resume})
+		return r.turn(ctx, api.SessionRef{Host: r.Spec.Host, Agent: r.Spec.Agent, ID: r.Spec.Resume})
 	}
-	last, err := openKeyed[history.Ref](ctx, filepath.Join(r.dirs.Data, "conversations"), r.Conversation)
+	last, err := openKeyed[api.SessionRef](ctx, filepath.Join(r.dirs.Data, "conversations"), r.Conversation)
 	if err != nil {
 		return failed(err)
 	}
@@ -105,10 +104,10 @@ func (r *runner) continuing(ctx context.Context) attempt {
 		}
 	}
 	if a.rejected {
-		a = r.turn(ctx, history.Ref{})
+		a = r.turn(ctx, api.SessionRef{})
 	}
 	if o := a.Outcome; a.began && o.SessionID != "" && !r.Spec.Ephemeral {
-		if err := last.store(&history.Ref{Host: r.Spec.Host, Agent: string(o.Agent), ID: string(o.SessionID)}); err != nil {
+		if err := last.store(&api.SessionRef{Host: r.Spec.Host, Agent: string(o.Agent), ID: string(o.SessionID)}); err != nil {
 			r.report.warn(fmt.Sprint("cannot remember the conversation: ", err))
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -32,7 +31,7 @@ type paneRun struct {
 
 func (r *runner) dial() (*rpc.Conn, error) { return rpc.Dial(r.dirs.Socket(), os.Environ()) }
 
-func (r *runner) inPane(ctx context.Context, spec api.Spec, resume history.Ref, a *attempt) error {
+func (r *runner) inPane(ctx context.Context, spec api.Spec, resume api.SessionRef, a *attempt) error {
 	conn, err := keeper.Connect(ctx, r.dirs)
 	if err != nil {
 		return err
@@ -75,7 +74,7 @@ func (r *runner) inPane(ctx context.Context, spec api.Spec, resume history.Ref, 
 	return p.cleanUp(a, resume.ID == "")
 }
 
-func (r *runner) open(ctx context.Context, conn *rpc.Conn, spec api.Spec, resume history.Ref) (opened api.Opened, err error) {
+func (r *runner) open(ctx context.Context, conn *rpc.Conn, spec api.Spec, resume api.SessionRef) (opened api.Opened, err error) {
 	if spec.Tap = r.Head; !r.Keep {
 		spec.Owner = os.Getpid()
 	}
@@ -86,7 +85,7 @@ func (r *runner) open(ctx context.Context, conn *rpc.Conn, spec api.Spec, resume
 	ctx, cancel := outlast(ctx, interruptLimit)
 	defer cancel()
 	if spec.Host != "" && resume.ID != "" {
-		opened, err = history.Resume.Call(ctx, conn, history.ResumeParams{Ref: resume, Spec: spec})
+		opened, err = api.HistoryResume.Call(ctx, conn, api.ResumeParams{SessionRef: resume, Spec: spec})
 	} else {
 		opened, err = api.Open.Call(ctx, conn, spec)
 	}
@@ -108,11 +107,11 @@ func (p *paneRun) await(ctx context.Context) (api.Turn, error) {
 	params := api.ResultParams{Pane: p.pane, Turn: p.turn, Wait: true, PastQuestions: p.WaitAtQuestions}
 	for wasHeld := false; !p.WaitAtQuestions; {
 		limited, cancel := context.WithTimeout(ctx, heldLimit)
-		turn, err := rpc.CallAgain(limited, p.dial, api.Result, params)
+		turn, err := api.Result.Call(limited, rpc.Dialer(p.dial), params)
 		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
 			return turn, err
 		}
-		turn, _ = rpc.CallAgain(ctx, p.dial, api.Result, api.ResultParams{Pane: p.pane, Turn: p.turn})
+		turn, _ = api.Result.Call(ctx, rpc.Dialer(p.dial), api.ResultParams{Pane: p.pane, Turn: p.turn})
 		held := turn.HeldBy == api.HeldByScreen || turn.HeldBy == api.HeldByDraft
 		if held && wasHeld {
 			return turn, nil
@@ -120,7 +119,7 @@ func (p *paneRun) await(ctx context.Context) (api.Turn, error) {
 			break
 		}
 	}
-	return rpc.CallAgain(ctx, p.dial, api.Result, params)
+	return api.Result.Call(ctx, rpc.Dialer(p.dial), params)
 }
 
 // show starts whatever shows the pane, and returns the function that ends it.
@@ -160,7 +159,7 @@ func (p *paneRun) judge(ctx context.Context, turn api.Turn) error {
 	case turn.Error != nil:
 		return failureError(turn.Error)
 	case turn.State == api.TurnExited, turn.HeldBy == api.HeldByExit, turn.CutOff:
-		screen, _ := rpc.CallAgain(ctx, p.dial, api.Read, api.ReadParams{Pane: p.pane})
+		screen, _ := api.Read.Call(ctx, rpc.Dialer(p.dial), api.ReadParams{Pane: p.pane})
 		lines := strings.Split(strings.TrimSpace(screen), "\n")
 		return api.Errorf(codeExited, "the agent exited before it finished; its screen ended: %s", plain.Fit(strings.Join(lines[max(0, len(lines)-3):], " "), 300))
 	case turn.State.Ended():
@@ -174,14 +173,14 @@ func (p *paneRun) abandon() api.Turn {
 	ctx, cancel := context.WithTimeout(p.patience, interruptLimit)
 	defer cancel()
 	params := api.ResultParams{Pane: p.pane, Turn: p.turn}
-	turn, err := rpc.CallAgain(ctx, p.dial, api.Result, params)
+	turn, err := api.Result.Call(ctx, rpc.Dialer(p.dial), params)
 	switch {
 	case err != nil || turn.State.Ended():
 	case turn.State == api.TurnQueued:
 		p.withdraw(ctx)
 	default:
-		_, _ = rpc.CallAgain(ctx, p.dial, api.Interrupt, api.PaneRef{Pane: p.pane})
-		if after, err := rpc.CallAgain(ctx, p.dial, api.Result, params); err == nil {
+		_, _ = api.Interrupt.Call(ctx, rpc.Dialer(p.dial), api.PaneRef{Pane: p.pane})
+		if after, err := api.Result.Call(ctx, rpc.Dialer(p.dial), params); err == nil {
 			turn = after
 		}
 	}
@@ -190,9 +189,9 @@ func (p *paneRun) abandon() api.Turn {
 
 // withdraw takes the prompt out of the queue, unless that would take others' too.
 func (p *paneRun) withdraw(ctx context.Context) {
-	waiting, err := rpc.CallAgain(ctx, p.dial, api.Queue, api.QueueParams{Pane: p.pane})
+	waiting, err := api.Queue.Call(ctx, rpc.Dialer(p.dial), api.QueueParams{Pane: p.pane})
 	if err == nil && !slices.ContainsFunc(waiting, func(other api.Turn) bool { return other.ID != p.turn }) {
-		_, _ = rpc.CallAgain(ctx, p.dial, api.Queue, api.QueueParams{Pane: p.pane, Action: api.QueueClear})
+		_, _ = api.Queue.Call(ctx, rpc.Dialer(p.dial), api.QueueParams{Pane: p.pane, Action: api.QueueClear})
 	} else {
 		p.report.warn("the prompt may still be queued; see `hailmux queue " + p.pane + "`")
 	}
@@ -202,13 +201,13 @@ func (p *paneRun) cleanUp(a *attempt, newSession bool) error {
 	ctx, cancel := context.WithTimeout(context.Background(), cleanupLimit)
 	defer cancel()
 	o := &a.Outcome
-	info, _ := rpc.CallAgain(ctx, p.dial, api.Get, api.PaneRef{Pane: p.pane})
+	info, _ := api.Get.Call(ctx, rpc.Dialer(p.dial), api.PaneRef{Pane: p.pane})
 	if o.SessionID = cmp.Or(o.SessionID, info.SessionID); newSession && o.SessionID != "" && a.began {
 		marked := make(chan struct{})
 		defer func() { <-marked }()
 		go func() {
 			defer close(marked)
-			_, _ = rpc.CallAgain(ctx, p.dial, history.Scripted, history.Ref{Host: p.Spec.Host, Agent: string(o.Agent), ID: string(o.SessionID)})
+			_, _ = api.HistoryScripted.Call(ctx, rpc.Dialer(p.dial), api.SessionRef{Host: p.Spec.Host, Agent: string(o.Agent), ID: string(o.SessionID)})
 		}()
 	}
 	if !p.ours {
@@ -218,7 +217,7 @@ func (p *paneRun) cleanUp(a *attempt, newSession bool) error {
 	if info.PID != nil && info.Host == "" {
 		defer killWhenImpatient(p.patience, *info.PID)()
 	}
-	_, err := rpc.CallAgain(ctx, p.dial, api.Close, api.CloseParams{Pane: p.pane, Kill: p.patience.Err() != nil})
+	_, err := api.Close.Call(ctx, rpc.Dialer(p.dial), api.CloseParams{Pane: p.pane, Kill: p.patience.Err() != nil})
 	if code := api.CodeOf(err); code != "" && code != api.CodeNotFound && code != api.CodeNoServer {
 		o.Cleanup, o.Pane = notTornDown, p.pane
 		return api.Errorf(codeCleanup, "cannot close pane %s (%v); try `hailmux close %s`", p.pane, err, p.pane)

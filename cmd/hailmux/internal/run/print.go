@@ -21,7 +21,6 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -65,7 +64,7 @@ func (r *runner) inPrintMode(ctx context.Context, spec api.Spec, a *attempt) (er
 	o := &a.Outcome
 	o.Cleanup, o.Response = tornDown, api.NullString(r.report.response())
 	if o.SessionID != "" && spec.Resume == "" {
-		_, _ = r.history.MarkScripted(context.WithoutCancel(ctx), history.Ref{Agent: string(o.Agent), ID: string(o.SessionID)})
+		_, _ = r.history.MarkScripted(context.WithoutCancel(ctx), api.SessionRef{Agent: string(o.Agent), ID: string(o.SessionID)})
 	}
 	err = cmp.Or(context.Cause(ctx), p.judge(cmd.ProcessState))
 	a.rejected = spec.Resume != "" && err != nil && !a.began && ctx.Err() == nil

@@ -18,11 +18,11 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
@@ -111,7 +111,7 @@ func (r *runner) progressed() {
 }
 
 // turn runs the prompt in a session, or in a new one if resume has no id.
-func (r *runner) turn(ctx context.Context, resume history.Ref) (a attempt) {
+func (r *runner) turn(ctx context.Context, resume api.SessionRef) (a attempt) {
 	a.Outcome.Cleanup = nothingStarted
 	spec, err := r.spec(ctx, resume)
 	a.Outcome.Agent, a.rejected = api.NullString(spec.Agent), resume.ID != "" && api.CodeOf(err) == api.CodeNotFound
@@ -127,14 +127,14 @@ func (r *runner) turn(ctx context.Context, resume history.Ref) (a attempt) {
 }
 
 // spec settles the agent and, on this machine, the session.
-func (r *runner) spec(ctx context.Context, resume history.Ref) (spec api.Spec, err error) {
+func (r *runner) spec(ctx context.Context, resume api.SessionRef) (spec api.Spec, err error) {
 	spec = r.Spec
 	spec.Resume, spec.Env = "", os.Environ()
 	switch {
 	case spec.Agent != "" && agents.Named(spec.Agent) == nil:
 		return api.Spec{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Names(), ", "))
 	case resume.ID != "" && spec.Host == "":
-		ready, caveat, err := r.history.Prepare(ctx, history.ResumeParams{Ref: resume, Spec: spec})
+		ready, caveat, err := r.history.Prepare(ctx, api.ResumeParams{SessionRef: resume, Spec: spec})
 		if err != nil {
 			return spec, err
 		}

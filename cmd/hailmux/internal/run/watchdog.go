@@ -51,7 +51,7 @@ func Watchdog() error {
 		return nil
 	}
 	dial := func() (*rpc.Conn, error) { return rpc.Dial(c.Socket, nil) }
-	_, err := rpc.CallAgain(context.Background(), dial, api.Close, api.CloseParams{Pane: c.Pane})
+	_, err := api.Close.Call(context.Background(), rpc.Dialer(dial), api.CloseParams{Pane: c.Pane})
 	return err
 }
 

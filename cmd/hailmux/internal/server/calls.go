@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/internal/sys/version"

@@ -12,7 +12,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -21,13 +20,13 @@ type changes struct {
 	ctx  *views.Context
 	pane api.Pane
 
-	all     *git.Changes // nil until first read
+	all     *api.Changes // nil until first read
 	failure error
 	files   widget.List
 	listing views.Job
 
-	file    git.File // whose patch is on show
-	patch   git.Patch
+	file    api.ChangedFile // whose patch is on show
+	patch   api.Patch
 	rows    []row // the patch, wrapped to the width
 	wrapped int   // that width
 	cursor  widget.List
@@ -49,7 +48,7 @@ type row struct {
 
 type place struct {
 	path string
-	line git.Line
+	line api.PatchLine
 }
 
 // New returns the changes in a pane's folder.
@@ -58,7 +57,7 @@ func New(ctx *views.Context, pane api.Pane) views.View {
 }
 
 func (c *changes) Init() tea.Cmd {
-	return views.Ask(c.ctx, c, &c.listing, git.PaneChanges, api.PaneRef{Pane: c.pane.ID}, func(all git.Changes, err error) tea.Cmd {
+	return views.Ask(c.ctx, c, &c.listing, api.PaneChanges, api.PaneRef{Pane: c.pane.ID}, func(all api.Changes, err error) tea.Cmd {
 		if c.typing {
 			return nil
 		}
@@ -68,7 +67,7 @@ func (c *changes) Init() tea.Cmd {
 		}
 		c.all, c.failure = &all, err
 		c.files.SetCount(len(all.Files))
-		if i := slices.IndexFunc(all.Files, func(f git.File) bool { return f.Path == selected }); i >= 0 {
+		if i := slices.IndexFunc(all.Files, func(f api.ChangedFile) bool { return f.Path == selected }); i >= 0 {
 			c.files.Index = i
 		}
 		return c.loadPatch()
@@ -77,11 +76,11 @@ func (c *changes) Init() tea.Cmd {
 
 func (c *changes) loadPatch() tea.Cmd {
 	if len(c.all.Files) == 0 {
-		c.file, c.rows = git.File{}, nil
+		c.file, c.rows = api.ChangedFile{}, nil
 		return nil
 	}
 	file := c.all.Files[c.files.Index]
-	return views.Ask(c.ctx, c, &c.diffing, git.PaneDiff, git.DiffParams{Pane: c.pane.ID, File: file}, func(patch git.Patch, err error) tea.Cmd {
+	return views.Ask(c.ctx, c, &c.diffing, api.PaneDiff, api.DiffParams{Pane: c.pane.ID, File: file}, func(patch api.Patch, err error) tea.Cmd {
 		if err != nil {
 			c.ctx.Fail(err)
 		}

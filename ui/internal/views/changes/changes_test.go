@@ -6,16 +6,15 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
 )
 
-func open(t *testing.T, pane api.Pane, path string, lines ...git.Line) (r *viewtest.Rig, sent *string) {
+func open(t *testing.T, pane api.Pane, path string, lines ...api.PatchLine) (r *viewtest.Rig, sent *string) {
 	r, sent = viewtest.New(t, pane), new(string)
-	git.PaneChanges.Handle(&r.Mux, func(context.Context, api.PaneRef) (git.Changes, error) {
-		return git.Changes{Top: "/api", Files: []git.File{{Path: path, Status: "M"}, {Path: "z/last.go"}}}, nil
+	api.PaneChanges.Handle(&r.Mux, func(context.Context, api.PaneRef) (api.Changes, error) {
+		return api.Changes{Top: "/api", Files: []api.ChangedFile{{Path: path, Status: "M"}, {Path: "z/last.go"}}}, nil
 	})
-	git.PaneDiff.Handle(&r.Mux, func(context.Context, git.DiffParams) (git.Patch, error) { return git.Patch{Lines: lines}, nil })
+	api.PaneDiff.Handle(&r.Mux, func(context.Context, api.DiffParams) (api.Patch, error) { return api.Patch{Lines: lines}, nil })
 	api.Send.Handle(&r.Mux, func(_ context.Context, p api.SendParams) (api.Turn, error) {
 		*sent = p.Text
 		return api.Turn{}, nil
@@ -26,7 +25,7 @@ func open(t *testing.T, pane api.Pane, path string, lines ...git.Line) (r *viewt
 
 func TestACommentOnAWrappedLineNamesThatLineAfterAResize(t *testing.T) {
 	long := strings.Repeat("x", 90)
-	r, sent := open(t, api.Pane{Agent: "claude", Cwd: "/api/src"}, "a.go", git.Line{Kind: "-", Number: 7, Text: long}, git.Line{Kind: "+", Number: 7})
+	r, sent := open(t, api.Pane{Agent: "claude", Cwd: "/api/src"}, "a.go", api.PatchLine{Kind: "-", Number: 7, Text: long}, api.PatchLine{Kind: "+", Number: 7})
 	r.Press("down", "enter")
 	r.Width = 200
 	r.Press("n", "o", "enter")
@@ -36,7 +35,7 @@ func TestACommentOnAWrappedLineNamesThatLineAfterAResize(t *testing.T) {
 }
 
 func TestACommentNeverReachesAShell(t *testing.T) {
-	r, sent := open(t, api.Pane{Agent: "claude"}, "a.go", git.Line{Kind: "+"})
+	r, sent := open(t, api.Pane{Agent: "claude"}, "a.go", api.PatchLine{Kind: "+"})
 	r.Press("enter", "l", "s")
 	r.SetPanes(api.Pane{})
 	r.Press("enter")
@@ -53,7 +52,7 @@ func TestARefreshKeepsTheFileThatWasJustSelected(t *testing.T) {
 
 func TestTheChangesFitAnySize(t *testing.T) {
 	text := strings.Repeat(viewtest.Hostile, 5)
-	r, _ := open(t, api.Pane{Agent: "claude"}, text, git.Line{Kind: "@", Text: text}, git.Line{Kind: "+", Number: 123456, Text: text})
+	r, _ := open(t, api.Pane{Agent: "claude"}, text, api.PatchLine{Kind: "@", Text: text}, api.PatchLine{Kind: "+", Number: 123456, Text: text})
 	r.FitsAnySize()
 	r.Press("enter")
 	r.FitsAnySize()

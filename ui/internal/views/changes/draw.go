@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -51,7 +50,7 @@ func (c *changes) nothing() (headline, advice string) {
 	switch {
 	case c.all == nil:
 		return "Reading the changes" + c.ctx.Styles.Glyphs.Ellipsis, ""
-	case api.CodeOf(c.failure) == git.CodeNoRepository:
+	case api.CodeOf(c.failure) == api.CodeNoRepository:
 		return "Not a git repository", "Run git init in " + c.ctx.Tilde(c.pane.Cwd) + " to see here what this pane changes."
 	case c.failure != nil:
 		return "The changes could not be read", c.failure.Error() + ". Press r to try again."
@@ -75,7 +74,7 @@ func (c *changes) fileRow(i int) []string {
 	return []string{s.Spread(label, c.counts(f), c.split.List.Dx()-2)}
 }
 
-func (c *changes) counts(f git.File) string {
+func (c *changes) counts(f api.ChangedFile) string {
 	var parts []string
 	if f.Added > 0 {
 		parts = append(parts, c.ctx.Styles.Good.Render(fmt.Sprint("+", f.Added)))

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agents"
-	calls "github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
@@ -65,11 +65,11 @@ func BenchmarkKeystroke(b *testing.B) {
 	}
 	r := viewtest.New(b)
 	r.Width, r.Height = 182, 42
-	calls.Search.Handle(&r.Mux, func(ctx context.Context, p calls.SearchParams) (calls.Results, error) {
+	api.HistorySearch.Handle(&r.Mux, func(ctx context.Context, p api.SearchParams) (api.SearchResults, error) {
 		page, err := index.Search(ctx, p.Query)
-		return calls.Results{Page: page}, err
+		return api.SearchResults{Page: page}, err
 	})
-	calls.Read.Handle(&r.Mux, func(ctx context.Context, p calls.ReadParams) (vault.Excerpt, error) {
+	api.HistoryRead.Handle(&r.Mux, func(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 		return index.Read(ctx, vault.Ref{Agent: p.Agent, ID: p.ID}, p.Window)
 	})
 	h := &timed{history: New(r.Context).(*history)}

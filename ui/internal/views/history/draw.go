@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
-	"github.com/hailmux/hailmux/vault"
 )
 
 func (h *history) Draw(width, height int) views.Page {
@@ -87,9 +87,9 @@ func (h *history) drawRow(row rowKey) []string {
 }
 
 // snippet returns the text around the match, starting near enough to show it.
-func (h *history) snippet(session vault.Session, width int) string {
+func (h *history) snippet(session api.Session, width int) string {
 	s, text := h.ctx.Styles, plain.Line(string(session.Snippet))
-	if matches := vault.Highlight(h.found.query, text); len(matches) > 0 && widget.Width(text[:matches[0].End]) >= width {
+	if matches := search.Highlight(h.found.query, text); len(matches) > 0 && widget.Width(text[:matches[0].End]) >= width {
 		start := matches[0].Start
 		if space := strings.LastIndexByte(text[:max(start-1, 0)], ' '); space >= 0 && start-space < width/2 {
 			start = space + 1
@@ -99,7 +99,7 @@ func (h *history) snippet(session vault.Session, width int) string {
 	return prose.Mark(s, h.found.query, s.Muted.Render(s.Cut(text, max(width, 1))))
 }
 
-func flags(session vault.Session) string {
+func flags(session api.Session) string {
 	switch {
 	case session.Archived:
 		return "archived"
@@ -111,7 +111,7 @@ func flags(session vault.Session) string {
 	return ""
 }
 
-func (h *history) about(session vault.Session) string {
+func (h *history) about(session api.Session) string {
 	return plain.Line(h.ctx.Styles.Dots(h.ctx.Tilde(string(session.Cwd)), string(session.Branch), string(session.Model), widget.Count(session.Messages, "message")))
 }
 

@@ -10,19 +10,18 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	calls "github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // export saves a session as Markdown, in a new file in the client's folder.
-func export(ctx *views.Context, session vault.Session) tea.Cmd {
+func export(ctx *views.Context, session api.Session) tea.Cmd {
 	return func() tea.Msg {
 		file, err := createNew(filepath.Join(ctx.Dir, slug(string(session.Title))))
 		if err != nil {
 			return views.Failure(err)
 		}
-		err = calls.Export.Each(ctx.Life, ctx.Caller, calls.ExportParams{Ref: calls.RefTo(session)}, func(piece string) error {
+		err = api.HistoryExport.Each(ctx.Life, ctx.Caller, api.ExportParams{SessionRef: session.Ref()}, func(piece string) error {
 			_, err := file.WriteString(piece)
 			return err
 		})

@@ -14,12 +14,10 @@ import (
 	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	calls "github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // lookahead is how many sessions are asked for beyond those on show. Each costs
@@ -57,15 +55,15 @@ type history struct {
 
 // found is the answer to a search.
 type found struct {
-	calls.Results
+	api.SearchResults
 	query   string
 	rows    map[rowKey][]string // as they were drawn
 	widened bool                // the project had nothing, so these are from all projects
 }
 
 type previewed struct {
-	ref   calls.Ref
-	at    vault.Position
+	ref   api.SessionRef
+	at    api.Position
 	query string
 }
 
@@ -84,7 +82,7 @@ func New(ctx *views.Context) views.View {
 }
 
 func (h *history) Init() tea.Cmd {
-	return tea.Batch(h.ask(false), views.Listen(h.ctx, h, &h.news, calls.Changes, h.refresh))
+	return tea.Batch(h.ask(false), views.Listen(h.ctx, h, &h.news, api.HistoryChanges, h.refresh))
 }
 
 func (h *history) Close() {
@@ -108,16 +106,16 @@ func (h *history) refresh() tea.Cmd {
 
 // ask searches. In a hurry, it settles for the first rows of a slow search.
 func (h *history) ask(hurry bool) tea.Cmd {
-	query := vault.Query{Text: h.field.Value(), Typing: true, Hurry: hurry, Agent: h.agent, Archived: h.hidden, SkipScripted: !h.hidden, Limit: h.limit}
+	query := api.Query{Text: h.field.Value(), Typing: true, Hurry: hurry, Agent: h.agent, Archived: h.hidden, SkipScripted: !h.hidden, Limit: h.limit}
 	if !h.everywhere {
 		query.Cwd, query.Also = h.project, h.worktrees
 	}
 	caller := h.ctx.Caller
 	return views.Start(h.ctx, h, &h.search, func(ctx context.Context) (f found, err error) {
-		f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
+		f.SearchResults, err = api.HistorySearch.Call(ctx, caller, api.SearchParams{Query: query})
 		if f.widened = err == nil && len(f.Sessions) == 0 && !f.Partial && query.Cwd != ""; f.widened {
 			query.Cwd, query.Also = "", nil
-			f.Results, err = calls.Search.Call(ctx, caller, calls.SearchParams{Query: query})
+			f.SearchResults, err = api.HistorySearch.Call(ctx, caller, api.SearchParams{Query: query})
 		}
 		return f, err
 	}, h.take)
@@ -146,21 +144,21 @@ func (h *history) take(f found, err error) (cmd tea.Cmd) {
 
 // pin moves the sessions that lay down to the cursor to the front, in the order
 // that they had, and returns the place of the last.
-func pin(sessions, upToCursor []vault.Session) (cursor int) {
-	places := make(map[calls.Ref]int, len(upToCursor))
+func pin(sessions, upToCursor []api.Session) (cursor int) {
+	places := make(map[api.SessionRef]int, len(upToCursor))
 	for i, s := range upToCursor {
-		places[calls.RefTo(s)] = i - len(upToCursor) // before the others, which get 0
+		places[s.Ref()] = i - len(upToCursor) // before the others, which get 0
 	}
-	slices.SortStableFunc(sessions, func(a, b vault.Session) int { return places[calls.RefTo(a)] - places[calls.RefTo(b)] })
-	for cursor < len(sessions) && places[calls.RefTo(sessions[cursor])] < -1 {
+	slices.SortStableFunc(sessions, func(a, b api.Session) int { return places[a.Ref()] - places[b.Ref()] })
+	for cursor < len(sessions) && places[sessions[cursor].Ref()] < -1 {
 		cursor++
 	}
 	return cursor
 }
 
-func (h *history) selected() (vault.Session, bool) {
+func (h *history) selected() (api.Session, bool) {
 	if h.list.Index >= len(h.found.Sessions) {
-		return vault.Session{}, false
+		return api.Session{}, false
 	}
 	return h.found.Sessions[h.list.Index], true
 }
@@ -186,7 +184,7 @@ func (h *history) follow() (cmd tea.Cmd) {
 	if !ok || !h.current {
 		return nil
 	}
-	if want := (previewed{calls.RefTo(session), session.At, h.found.query}); want != h.shown {
+	if want := (previewed{session.Ref(), session.At, h.found.query}); want != h.shown {
 		h.shown, cmd = want, h.preview.Show(session, want.query)
 	}
 	if needed := max(h.list.Index+1, h.list.Shown()) + lookahead; h.found.Next != "" && needed > h.limit {
@@ -267,9 +265,9 @@ func (h *history) act(key tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-func (h *history) archive(session vault.Session) tea.Cmd {
-	params := calls.ArchiveParams{Ref: calls.RefTo(session), Archived: !session.Archived}
-	return views.Ask(h.ctx, h, new(views.Job), calls.Archive, params, func(_ api.Nothing, err error) tea.Cmd {
+func (h *history) archive(session api.Session) tea.Cmd {
+	params := api.ArchiveParams{SessionRef: session.Ref(), Archived: !session.Archived}
+	return views.Ask(h.ctx, h, new(views.Job), api.HistoryArchive, params, func(_ api.Nothing, err error) tea.Cmd {
 		if err != nil {
 			h.ctx.Fail(err)
 		} else if params.Archived {

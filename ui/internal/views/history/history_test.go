@@ -7,23 +7,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
-	calls "github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
-	"github.com/hailmux/hailmux/vault"
 )
 
-func session(title, cwd string) vault.Session {
-	return vault.Session{ID: title, Title: api.NullString(title), Snippet: api.NullString(title), Cwd: api.NullString(cwd)}
+func session(title, cwd string) api.Session {
+	return api.Session{ID: title, Title: api.NullString(title), Snippet: api.NullString(title), Cwd: api.NullString(cwd)}
 }
 
 // open shows the history from the project /api. Resuming jumps to a pane named
 // as the session, and "wa" is too slow a search to hurry.
-func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
+func open(t *testing.T, sessions *[]api.Session) (*viewtest.Rig, *history) {
 	r := viewtest.New(t)
 	r.Context.Dir = "/api"
-	calls.Search.Handle(&r.Mux, func(_ context.Context, p calls.SearchParams) (found calls.Results, _ error) {
+	api.HistorySearch.Handle(&r.Mux, func(_ context.Context, p api.SearchParams) (found api.SearchResults, _ error) {
 		for _, s := range *sessions {
 			if strings.Contains(string(s.Title), p.Text) && strings.HasPrefix(string(s.Cwd), p.Cwd) {
 				found.Sessions = append(found.Sessions, s)
@@ -37,10 +34,10 @@ func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
 		}
 		return found, nil
 	})
-	calls.Read.Handle(&r.Mux, func(_ context.Context, p calls.ReadParams) (vault.Excerpt, error) {
-		return vault.Excerpt{Messages: []vault.Message{{Kind: agent.MessageAnswer, Text: "about " + p.ID}}}, nil
+	api.HistoryRead.Handle(&r.Mux, func(_ context.Context, p api.ExcerptParams) (api.Excerpt, error) {
+		return api.Excerpt{Messages: []api.Message{{Kind: api.MessageAnswer, Text: "about " + p.ID}}}, nil
 	})
-	calls.Resume.Handle(&r.Mux, func(_ context.Context, p calls.ResumeParams) (api.Opened, error) {
+	api.HistoryResume.Handle(&r.Mux, func(_ context.Context, p api.ResumeParams) (api.Opened, error) {
 		return api.Opened{Pane: api.Pane{ID: p.ID}}, nil
 	})
 	h := New(r.Context).(*history)
@@ -49,7 +46,7 @@ func open(t *testing.T, sessions *[]vault.Session) (*viewtest.Rig, *history) {
 }
 
 func TestEnterWaitsForTheResultsOfWhatWasTyped(t *testing.T) {
-	r, _ := open(t, &[]vault.Session{session("login", "/api"), session("walrus", "/api")})
+	r, _ := open(t, &[]api.Session{session("login", "/api"), session("walrus", "/api")})
 	r.Send(viewtest.Key("w"), viewtest.Key("a"), viewtest.Key("enter"))
 	if r.Jumped != "walrus" {
 		t.Errorf("resumed %q", r.Jumped)
@@ -57,7 +54,7 @@ func TestEnterWaitsForTheResultsOfWhatWasTyped(t *testing.T) {
 }
 
 func TestOtherProjectsShowOnRequestOrWhenThisOneHasNoMatch(t *testing.T) {
-	r, _ := open(t, &[]vault.Session{session("login", "/api"), session("menu", "/web")})
+	r, _ := open(t, &[]api.Session{session("login", "/api"), session("menu", "/web")})
 	if strings.Contains(r.Text(), "menu") {
 		t.Errorf("another project shows:\n%s", r.Text())
 	}
@@ -68,7 +65,7 @@ func TestOtherProjectsShowOnRequestOrWhenThisOneHasNoMatch(t *testing.T) {
 }
 
 func TestNoRowMovesUnderTheCursorAsTheListGrows(t *testing.T) {
-	var sessions []vault.Session
+	var sessions []api.Session
 	for i := range 150 {
 		sessions = append(sessions, session(fmt.Sprint("task ", i), "/api"))
 	}
@@ -82,7 +79,7 @@ func TestNoRowMovesUnderTheCursorAsTheListGrows(t *testing.T) {
 }
 
 func TestTheHistoryFitsAnySize(t *testing.T) {
-	r, _ := open(t, &[]vault.Session{session(strings.Repeat(viewtest.Hostile, 3), "/api/"+viewtest.Hostile)})
+	r, _ := open(t, &[]api.Session{session(strings.Repeat(viewtest.Hostile, 3), "/api/"+viewtest.Hostile)})
 	for _, key := range []string{"n", "z", "backspace", "enter"} {
 		r.Press(key)
 		r.FitsAnySize()

@@ -14,12 +14,11 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/vault"
 )
 
 const (
@@ -39,7 +38,7 @@ type launcher struct {
 	focus    int    // a field, or past them a session
 	spelled  string // letters typed to pick an agent
 	matches  []string
-	sessions []vault.Session
+	sessions []api.Session
 	shown    int // how many of them fit
 	failure  error
 
@@ -141,15 +140,15 @@ func (l *launcher) Init() tea.Cmd {
 	if !l.welcome {
 		return nil
 	}
-	return tea.Batch(l.recallSessions(), views.Listen(l.ctx, l, &l.news, history.Changes, l.recallSessions))
+	return tea.Batch(l.recallSessions(), views.Listen(l.ctx, l, &l.news, api.HistoryChanges, l.recallSessions))
 }
 
 func (l *launcher) Close() { l.news.Stop() }
 
 func (l *launcher) recallSessions() tea.Cmd {
-	query := vault.Query{Typing: true, Cwd: git.Project(l.ctx.Dir), Also: git.Worktrees(l.ctx.Dir), SkipScripted: true, Limit: maxSessions}
-	params := history.SearchParams{Query: query, Scope: history.ScopeLocal}
-	return views.Ask(l.ctx, l, &l.recalling, history.Search, params, func(found history.Results, _ error) tea.Cmd {
+	query := api.Query{Typing: true, Cwd: git.Project(l.ctx.Dir), Also: git.Worktrees(l.ctx.Dir), SkipScripted: true, Limit: maxSessions}
+	params := api.SearchParams{Query: query, Scope: api.ScopeLocal}
+	return views.Ask(l.ctx, l, &l.recalling, api.HistorySearch, params, func(found api.SearchResults, _ error) tea.Cmd {
 		if l.focus < len(l.fields) { // rows never move under the cursor
 			l.sessions = found.Sessions
 		}

@@ -5,23 +5,21 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // entry is a message and its layout.
 type entry struct {
-	vault.Message
+	api.Message
 	open  bool
 	lines []string // nil until needed
 }
 
 func (e *entry) folds() bool {
-	return e.Kind == agent.MessageToolCall || e.Kind == agent.MessageToolResult || e.Kind == agent.MessageThinking
+	return e.Kind == api.MessageToolCall || e.Kind == api.MessageToolResult || e.Kind == api.MessageThinking
 }
 
 func (e *entry) setOpen(open bool) {
@@ -39,9 +37,9 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 	switch {
 	case e.folds():
 		mark, lines = e.drawFolded(s, width)
-	case e.Kind == agent.MessagePrompt || e.Kind == agent.MessageCommand:
+	case e.Kind == api.MessagePrompt || e.Kind == api.MessageCommand:
 		mark, lines = s.Heading.Render(s.Glyphs.Prompt), prose.Text(s.Accent, e.Text, width)
-	case e.Kind == agent.MessageAnswer:
+	case e.Kind == api.MessageAnswer:
 		mark, lines = s.Text.Render(s.Glyphs.Bullet), prose.Markdown(s, e.Text, width)
 	case e.Failed:
 		style, glyph := s.State(api.StateError)
@@ -53,7 +51,7 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 		lines = append(lines, s.Warning.Render(s.Cut(fmt.Sprint(e.Cut, " more bytes; an export has them"), width)))
 	}
 	lines = prose.Indent(lines, mark+" ", widget.Spaces(indent))
-	if e.Kind == agent.MessageToolResult {
+	if e.Kind == api.MessageToolResult {
 		return lines
 	}
 	above := ""
@@ -69,9 +67,9 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 func (e *entry) drawFolded(s *widget.Styles, width int) (mark string, lines []string) {
 	label, style := "", s.Muted
 	switch {
-	case e.Kind == agent.MessageToolCall:
+	case e.Kind == api.MessageToolCall:
 		label = s.Bold.Render(plain.Line(cmp.Or(e.Tool, "tool"))) + " "
-	case e.Kind == agent.MessageThinking:
+	case e.Kind == api.MessageThinking:
 		label, style = s.Muted.Render("thinking "), style.Italic(true)
 	case e.Failed:
 		style = s.Bad

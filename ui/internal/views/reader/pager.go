@@ -6,12 +6,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // A Pager holds a few pages around the cursor, and lays out only the messages
@@ -28,9 +27,9 @@ type Pager struct {
 	owner views.View
 	job   views.Job
 
-	ref     history.Ref
-	query   string        // what to mark
-	extent  vault.Excerpt // where the entries lie in the conversation
+	ref     api.SessionRef
+	query   string      // what to mark
+	extent  api.Excerpt // where the entries lie in the conversation
 	entries []*entry
 	failure error
 	loaded  bool
@@ -54,15 +53,15 @@ func (a spot) before(b spot) bool { return a.entry < b.entry || a.entry == b.ent
 func NewPager(ctx *views.Context, owner views.View) *Pager { return &Pager{ctx: ctx, owner: owner} }
 
 // Show goes to where a search matched in a session, or else to its end.
-func (p *Pager) Show(session vault.Session, query string) tea.Cmd {
-	p.ref, p.query = history.RefTo(session), query
-	return p.open(vault.Window{At: session.At})
+func (p *Pager) Show(session api.Session, query string) tea.Cmd {
+	p.ref, p.query = session.Ref(), query
+	return p.open(api.Window{At: session.At})
 }
 
 // open replaces the entries with those around a position or a match.
-func (p *Pager) open(window vault.Window) tea.Cmd {
+func (p *Pager) open(window api.Window) tea.Cmd {
 	window.Before, window.After = pageMessages/2, pageMessages/2
-	return p.read(window, func(page vault.Excerpt) {
+	return p.read(window, func(page api.Excerpt) {
 		if window.Find != "" && !page.Found {
 			p.ctx.Toast("No more matches this way; N turns round.")
 			return
@@ -78,7 +77,7 @@ func (p *Pager) open(window vault.Window) tea.Cmd {
 			if window.Backward {
 				p.cursor = spot{p.nextRecord(page.Focus), -1}
 			}
-			if window.At == vault.Start && window.Find == "" || !p.seek(window.Backward, p.entries[page.Focus].At) {
+			if window.At == api.PositionStart && window.Find == "" || !p.seek(window.Backward, p.entries[page.Focus].At) {
 				p.cursor = spot{page.Focus, min(1, len(p.lines(page.Focus))-1)} // past the blank line
 			}
 			p.top = p.step(p.cursor, -p.height/3)
@@ -86,9 +85,9 @@ func (p *Pager) open(window vault.Window) tea.Cmd {
 	})
 }
 
-func (p *Pager) read(window vault.Window, got func(vault.Excerpt)) tea.Cmd {
+func (p *Pager) read(window api.Window, got func(api.Excerpt)) tea.Cmd {
 	p.finding = window.Find != ""
-	return views.Ask(p.ctx, p.owner, &p.job, history.Read, history.ReadParams{Ref: p.ref, Window: window}, func(page vault.Excerpt, err error) tea.Cmd {
+	return views.Ask(p.ctx, p.owner, &p.job, api.HistoryRead, api.ExcerptParams{SessionRef: p.ref, Window: window}, func(page api.Excerpt, err error) tea.Cmd {
 		if p.loaded, p.failure = true, err; err == nil {
 			if got(page); p.owed != 0 {
 				p.scroll(0)
@@ -98,7 +97,7 @@ func (p *Pager) read(window vault.Window, got func(vault.Excerpt)) tea.Cmd {
 	})
 }
 
-func (p *Pager) enter(page vault.Excerpt) (entries []*entry) {
+func (p *Pager) enter(page api.Excerpt) (entries []*entry) {
 	for _, message := range page.Messages {
 		entries = append(entries, &entry{Message: message, open: p.unfold})
 	}
@@ -112,18 +111,18 @@ func (p *Pager) fill() tea.Cmd {
 	case p.job.Busy() || p.land != nil:
 	case p.grown && (p.failure != nil || len(p.entries) == 0):
 		p.grown = false
-		return p.open(vault.Window{All: x.All})
+		return p.open(api.Window{All: x.All})
 	case p.failure != nil:
 	case x.MoreBefore && p.top.entry < nearEnd:
-		return p.read(vault.Window{At: x.First, Before: pageMessages, All: x.All}, p.prepend)
+		return p.read(api.Window{At: x.First, Before: pageMessages, All: x.All}, p.prepend)
 	case (x.MoreAfter || p.grown) && len(p.entries)-p.step(p.top, p.height).entry <= nearEnd:
 		p.grown = false
-		return p.read(vault.Window{At: x.End, After: pageMessages, All: x.All}, p.append)
+		return p.read(api.Window{At: x.End, After: pageMessages, All: x.All}, p.append)
 	}
 	return nil
 }
 
-func (p *Pager) prepend(page vault.Excerpt) {
+func (p *Pager) prepend(page api.Excerpt) {
 	p.entries = append(p.enter(page), p.entries...)
 	p.extent.First, p.extent.MoreBefore = page.First, page.MoreBefore && len(page.Messages) > 0
 	p.shift(len(page.Messages))
@@ -133,7 +132,7 @@ func (p *Pager) prepend(page vault.Excerpt) {
 	}
 }
 
-func (p *Pager) append(page vault.Excerpt) {
+func (p *Pager) append(page api.Excerpt) {
 	following := !p.extent.MoreAfter && p.cursor == p.last()
 	p.entries = append(p.entries, p.enter(page)...)
 	p.extent.End, p.extent.MoreAfter = page.End, page.MoreAfter && len(page.Messages) > 0
@@ -238,10 +237,10 @@ func (p *Pager) distance(from, to spot) int {
 
 // seek moves the cursor to the next line in a record that the query matches,
 // and unfolds the message if that is where the match is.
-func (p *Pager) seek(backward bool, record vault.Position) bool {
+func (p *Pager) seek(backward bool, record api.Position) bool {
 	var found []spot
 	for i, e := range p.entries {
-		if e.At != record || len(vault.Highlight(p.query, e.Text)) == 0 {
+		if e.At != record || len(search.Highlight(p.query, e.Text)) == 0 {
 			continue
 		}
 		e.setOpen(true)

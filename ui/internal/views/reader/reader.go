@@ -12,14 +12,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // widest keeps lines short enough to read.
@@ -27,7 +24,7 @@ const widest = 120
 
 type reader struct {
 	*Pager
-	session  vault.Session
+	session  api.Session
 	news     views.Job
 	progress string // of the remote pane that has it open, as last seen
 
@@ -39,19 +36,19 @@ type reader struct {
 }
 
 // New opens a session where a search for query matched it, or else at its end.
-func New(ctx *views.Context, session vault.Session, query string) views.View {
+func New(ctx *views.Context, session api.Session, query string) views.View {
 	return newReader(ctx, session, query)
 }
 
 // Live opens the conversation of an agent's pane at its end, perhaps to search it.
 func Live(ctx *views.Context, pane api.Pane, search bool) views.View {
-	session := vault.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: cmp.Or(pane.Title, api.NullString(pane.Name))}
+	session := api.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: cmp.Or(pane.Title, api.NullString(pane.Name))}
 	r := newReader(ctx, session, "")
 	r.typing = search
 	return r
 }
 
-func newReader(ctx *views.Context, session vault.Session, query string) *reader {
+func newReader(ctx *views.Context, session api.Session, query string) *reader {
 	r := &reader{session: session, backward: session.At == ""}
 	r.Pager = NewPager(ctx, r)
 	r.query = query
@@ -63,7 +60,7 @@ func (r *reader) Init() tea.Cmd {
 		r.loaded = true
 		return nil
 	}
-	return tea.Batch(r.Show(r.session, r.query), views.Listen(r.ctx, r, &r.news, history.Changes, func() tea.Cmd {
+	return tea.Batch(r.Show(r.session, r.query), views.Listen(r.ctx, r, &r.news, api.HistoryChanges, func() tea.Cmd {
 		r.grown = true
 		return nil
 	}))
@@ -141,9 +138,9 @@ func (r *reader) act(key string) tea.Cmd {
 		r.ctx.Close(r)
 	case len(r.entries) == 0:
 	case key == "g" || key == "home":
-		return r.open(vault.Window{At: vault.Start, All: r.extent.All})
+		return r.open(api.Window{At: api.PositionStart, All: r.extent.All})
 	case key == "G" || key == "end":
-		return r.open(vault.Window{All: r.extent.All})
+		return r.open(api.Window{All: r.extent.All})
 	case key == "/" || key == "?":
 		r.typing, r.backward = true, key == "?" || r.cursor == r.last()
 		r.search.SetValue("")
@@ -158,7 +155,7 @@ func (r *reader) act(key string) tea.Cmd {
 		}
 		r.relayout()
 	case key == "a":
-		return r.open(vault.Window{At: r.entries[r.cursor.entry].At, All: !r.extent.All})
+		return r.open(api.Window{At: r.entries[r.cursor.entry].At, All: !r.extent.All})
 	case key == "v":
 		r.anchor, r.anchorAt = r.entries[r.cursor.entry], r.cursor.line
 	case key == "y":
@@ -171,7 +168,7 @@ func (r *reader) act(key string) tea.Cmd {
 
 func (r *reader) seekPrompt(by int) {
 	for i := r.cursor.entry + by; 0 <= i && i < len(r.entries); i += by {
-		if r.entries[i].Kind == agent.MessagePrompt || i == 0 || i == len(r.entries)-1 {
+		if r.entries[i].Kind == api.MessagePrompt || i == 0 || i == len(r.entries)-1 {
 			r.top = spot{i, 0}
 			r.moveTo(r.step(r.top, 1))
 			return
@@ -204,7 +201,7 @@ func (r *reader) find(backward bool) tea.Cmd {
 	if r.query == "" || r.session.ID == "" {
 		return nil
 	}
-	window := vault.Window{Find: r.query, Backward: backward, All: r.extent.All}
+	window := api.Window{Find: r.query, Backward: backward, All: r.extent.All}
 	if len(r.entries) == 0 {
 		return r.open(window)
 	}

@@ -8,17 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/history"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // open reads messages, each a record whose position is its index.
-func open(t *testing.T, messages *[]vault.Message, at vault.Position, query string) (*viewtest.Rig, *reader) {
+func open(t *testing.T, messages *[]api.Message, at api.Position, query string) (*viewtest.Rig, *reader) {
 	r := viewtest.New(t)
-	position := func(i int) vault.Position { return vault.Position(strconv.Itoa(i)) }
-	history.Read.Handle(&r.Mux, func(_ context.Context, p history.ReadParams) (vault.Excerpt, error) {
+	position := func(i int) api.Position { return api.Position(strconv.Itoa(i)) }
+	api.HistoryRead.Handle(&r.Mux, func(_ context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 		all := *messages
 		at, _ := strconv.Atoi(string(p.At))
 		if p.At == "" {
@@ -31,7 +29,7 @@ func open(t *testing.T, messages *[]vault.Message, at vault.Position, query stri
 			for ; at >= 0 && at < len(all) && !strings.Contains(all[at].Text, p.Find); at += step {
 			}
 			if at < 0 || at == len(all) {
-				return vault.Excerpt{}, nil
+				return api.Excerpt{}, nil
 			}
 		}
 		first, end := max(at-p.Before, 0), min(at+p.After, len(all))
@@ -39,18 +37,18 @@ func open(t *testing.T, messages *[]vault.Message, at vault.Position, query stri
 		for i := range page {
 			page[i].At = position(first + i)
 		}
-		return vault.Excerpt{
+		return api.Excerpt{
 			Messages: page, Focus: at - first, Found: true, First: position(first), End: position(end), MoreBefore: first > 0, MoreAfter: end < len(all),
 		}, nil
 	})
-	v := newReader(r.Context, vault.Session{ID: "s", At: at}, query)
+	v := newReader(r.Context, api.Session{ID: "s", At: at}, query)
 	r.Open(v)
 	return r, v
 }
 
-func numbered(n int) (messages []vault.Message) {
+func numbered(n int) (messages []api.Message) {
 	for i := range n {
-		messages = append(messages, vault.Message{Kind: agent.MessagePrompt, Text: fmt.Sprintf("<%d>", i)})
+		messages = append(messages, api.Message{Kind: api.MessagePrompt, Text: fmt.Sprintf("<%d>", i)})
 	}
 	return messages
 }
@@ -77,7 +75,7 @@ func TestPagingPassesEveryMessageInOrderAndHoldsFew(t *testing.T) {
 
 func TestSearchVisitsEachMatchAndUnfoldsIt(t *testing.T) {
 	messages := numbered(500)
-	messages[20] = vault.Message{Kind: agent.MessageToolResult, Text: "first\nneedle one\nneedle two"}
+	messages[20] = api.Message{Kind: api.MessageToolResult, Text: "first\nneedle one\nneedle two"}
 	messages[300].Text = "needle three"
 	r, _ := open(t, &messages, "20", "needle")
 	for _, step := range [][2]string{{"", "needle one"}, {"n", "needle two"}, {"n", "needle three"}, {"n", "needle three"}, {"N", "needle two"}, {"N", "needle one"}} {
@@ -105,9 +103,9 @@ func TestALiveConversationIsFollowedOnlyAtItsEnd(t *testing.T) {
 }
 
 func TestTheReaderFitsAnySize(t *testing.T) {
-	var messages []vault.Message
-	for _, kind := range []agent.MessageKind{agent.MessagePrompt, agent.MessageAnswer, agent.MessageThinking, agent.MessageToolCall, agent.MessageToolResult, agent.MessageNotice} {
-		messages = append(messages, vault.Message{Kind: kind, Tool: viewtest.Hostile, Text: strings.Repeat(viewtest.Hostile, 4), Cut: 9})
+	var messages []api.Message
+	for _, kind := range []api.MessageKind{api.MessagePrompt, api.MessageAnswer, api.MessageThinking, api.MessageToolCall, api.MessageToolResult, api.MessageNotice} {
+		messages = append(messages, api.Message{Kind: kind, Tool: viewtest.Hostile, Text: strings.Repeat(viewtest.Hostile, 4), Cut: 9})
 	}
 	r, _ := open(t, &messages, "", "end")
 	for _, key := range []string{"tab", "g", "v", "/"} {

@@ -10,17 +10,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
-	"github.com/hailmux/hailmux/vault"
 )
 
 type dialog struct {
 	ctx     *views.Context
-	session vault.Session
+	session api.Session
 	fork    bool
 	job     views.Job
 	failure error
@@ -30,7 +28,7 @@ type dialog struct {
 }
 
 // Session continues or forks a session, or jumps to the pane that has it open.
-func Session(ctx *views.Context, session vault.Session, fork bool) {
+func Session(ctx *views.Context, session api.Session, fork bool) {
 	if pane, ok := Pane(ctx, session); ok && !fork {
 		ctx.Jump(pane.ID)
 		return
@@ -39,7 +37,7 @@ func Session(ctx *views.Context, session vault.Session, fork bool) {
 }
 
 // Pane returns the pane in which a session is open now.
-func Pane(ctx *views.Context, session vault.Session) (api.Pane, bool) {
+func Pane(ctx *views.Context, session api.Session) (api.Pane, bool) {
 	for _, p := range ctx.Panes {
 		if string(p.SessionID) == session.ID && p.Host == session.Host && p.State != api.StateExited {
 			return p, true
@@ -49,7 +47,7 @@ func Pane(ctx *views.Context, session vault.Session) (api.Pane, bool) {
 }
 
 // Title names a session in one line.
-func Title(session vault.Session) string {
+func Title(session api.Session) string {
 	return plain.Line(cmp.Or(string(session.Title), "untitled"))
 }
 
@@ -58,8 +56,8 @@ func (d *dialog) Init() tea.Cmd {
 	if spec.Cwd != "" && d.session.Host == "" {
 		spec.Cwd = d.ctx.Path(spec.Cwd)
 	}
-	params := history.ResumeParams{Ref: history.RefTo(d.session), Spec: spec}
-	return views.Ask(d.ctx, d, &d.job, history.Resume, params, func(opened api.Opened, err error) tea.Cmd {
+	params := api.ResumeParams{SessionRef: d.session.Ref(), Spec: spec}
+	return views.Ask(d.ctx, d, &d.job, api.HistoryResume, params, func(opened api.Opened, err error) tea.Cmd {
 		switch d.failure, d.tried = err, spec.Cwd; {
 		case err == nil:
 			d.ctx.Arrive(opened)
@@ -73,7 +71,7 @@ func (d *dialog) Init() tea.Cmd {
 }
 
 func (d *dialog) folderGone() bool {
-	return api.CodeOf(d.failure) == history.CodeFolderGone && d.tried == ""
+	return api.CodeOf(d.failure) == api.CodeFolderGone && d.tried == ""
 }
 
 func (d *dialog) Update(msg tea.Msg) tea.Cmd {

@@ -11,9 +11,9 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/vault"
 )
 
 func clean(text string) string { return strings.ReplaceAll(plain.Text(text), "\t", "    ") }
@@ -79,7 +79,7 @@ func Mark(s *widget.Styles, query, line string) string {
 	if query == "" {
 		return line
 	}
-	matches := vault.Highlight(query, ansi.Strip(line))
+	matches := search.Highlight(query, ansi.Strip(line))
 	if len(matches) == 0 {
 		return line
 	}
@@ -111,7 +111,7 @@ func Mark(s *widget.Styles, query, line string) string {
 }
 
 // Matches reports whether a search query matches anything in a styled line.
-func Matches(query, line string) bool { return len(vault.Highlight(query, ansi.Strip(line))) > 0 }
+func Matches(query, line string) bool { return len(search.Highlight(query, ansi.Strip(line))) > 0 }
 
 // Age writes how long ago a time was, as briefly as is still clear.
 func Age(t time.Time) string {

@@ -1,40 +1,40 @@
-package vault
+package api
 
-import (
-	"time"
-
-	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/api"
-)
+import "time"
 
 // Session describes a conversation with an agent. Title and Snippet are one
 // line each and free of control codes; other text is as the transcript has it.
 type Session struct {
-	Agent     string         `json:"agent"`
-	ID        string         `json:"id"`
-	Host      api.NullString `json:"host"`
-	Title     api.NullString `json:"title"`
-	Cwd       api.NullString `json:"cwd"`
-	Branch    api.NullString `json:"branch"`
-	Model     api.NullString `json:"model"`
-	StartedAt time.Time      `json:"startedAt"`
-	UpdatedAt time.Time      `json:"updatedAt"`
+	Agent     string     `json:"agent"`
+	ID        string     `json:"id"`
+	Host      NullString `json:"host"`
+	Title     NullString `json:"title"`
+	Cwd       NullString `json:"cwd"`
+	Branch    NullString `json:"branch"`
+	Model     NullString `json:"model"`
+	StartedAt time.Time  `json:"startedAt"`
+	UpdatedAt time.Time  `json:"updatedAt"`
 	// Messages counts the prompts and answers of the conversation as it stands.
 	Messages int    `json:"messages"`
 	Path     string `json:"path"`
 	// Kept is set when the agent's file is gone and the session is read from a copy.
-	Kept     bool           `json:"kept"`
-	Scripted bool           `json:"scripted"`
-	Archived bool           `json:"archived"`
-	Pane     api.NullString `json:"pane"`
+	Kept     bool       `json:"kept"`
+	Scripted bool       `json:"scripted"`
+	Archived bool       `json:"archived"`
+	Pane     NullString `json:"pane"`
 
 	// The rest is set by a search. Matches are places in Snippet, and At is
 	// where Snippet stands in the conversation.
-	Snippet api.NullString `json:"snippet"`
-	Matches []Range        `json:"matches,omitempty"`
-	At      Position       `json:"at,omitempty"`
+	Snippet NullString `json:"snippet"`
+	Matches []Range    `json:"matches,omitempty"`
+	At      Position   `json:"at,omitempty"`
 	// Said is set if every word is in a prompt, an answer or the title.
 	Said bool `json:"said,omitempty"`
+}
+
+// Ref returns the reference that names the session in a call.
+func (s Session) Ref() SessionRef {
+	return SessionRef{Host: string(s.Host), Agent: s.Agent, ID: s.ID}
 }
 
 // Range is a stretch of a string, in bytes.
@@ -43,7 +43,7 @@ type Range struct {
 	End   int `json:"end"`
 }
 
-// Position is a place in a conversation. It means nothing outside this package.
+// Position is a place in a conversation. Only the vault can read it.
 type Position string
 
 // Query picks sessions. With no words in Text it lists them, newest first.
@@ -73,29 +73,43 @@ type Query struct {
 
 // Page is the sessions that a query picked, and the cursor for the rest.
 type Page struct {
-	Sessions []Session      `json:"sessions"`
-	Next     api.NullString `json:"next"`
+	Sessions []Session  `json:"sessions"`
+	Next     NullString `json:"next"`
 	// Partial is set if a hurried search ran out of time. Asking again without
 	// Hurry gives the same sessions, and perhaps more after them.
 	Partial bool `json:"partial,omitempty"`
 }
 
-// Progress says how many bytes of transcripts are indexed.
-type Progress struct {
+// IndexProgress says how many bytes of transcripts are indexed.
+type IndexProgress struct {
 	Done  int64 `json:"done"`
 	Total int64 `json:"total"`
 }
 
+// MessageKind says who or what a message comes from.
+type MessageKind string
+
+// The kinds of message.
+const (
+	MessagePrompt     MessageKind = "prompt"     // typed by a person
+	MessageCommand    MessageKind = "command"    // a typed / or ! command
+	MessageAnswer     MessageKind = "answer"     // the agent's words
+	MessageThinking   MessageKind = "thinking"   // its reasoning
+	MessageToolCall   MessageKind = "toolCall"   // a tool's input
+	MessageToolResult MessageKind = "toolResult" // a tool's output
+	MessageNotice     MessageKind = "notice"     // a compaction, an interrupt or a failure
+)
+
 // Message is one piece of a conversation. Its text is as the transcript has it.
 type Message struct {
 	// At is the position of its record, which may hold several messages.
-	At     Position          `json:"at"`
-	Kind   agent.MessageKind `json:"kind"`
-	Time   time.Time         `json:"time,omitzero"`
-	Text   string            `json:"text"`
-	Tool   string            `json:"tool,omitempty"`
-	CallID string            `json:"callId,omitempty"`
-	Failed bool              `json:"failed,omitempty"`
+	At     Position    `json:"at"`
+	Kind   MessageKind `json:"kind"`
+	Time   time.Time   `json:"time,omitzero"`
+	Text   string      `json:"text"`
+	Tool   string      `json:"tool,omitempty"`
+	CallID string      `json:"callId,omitempty"`
+	Failed bool        `json:"failed,omitempty"`
 	// Cut is how many bytes of Text were left out of a page.
 	Cut      int  `json:"cut,omitempty"`
 	Rewound  bool `json:"rewound,omitempty"`
@@ -105,7 +119,7 @@ type Message struct {
 // Window picks a page of a conversation: about Before messages that precede a
 // position, and After messages from it on. A page never splits a record.
 type Window struct {
-	// At is a position, [Start], or empty for the end.
+	// At is a position, [PositionStart], or empty for the end.
 	At     Position `json:"at,omitempty"`
 	Before int      `json:"before,omitempty"`
 	After  int      `json:"after,omitempty"`
@@ -117,8 +131,8 @@ type Window struct {
 	Backward bool   `json:"backward,omitempty"`
 }
 
-// Start is the position of a conversation's first message.
-const Start Position = "start"
+// PositionStart is the position of a conversation's first message.
+const PositionStart Position = "start"
 
 // Excerpt is a page of a conversation.
 type Excerpt struct {

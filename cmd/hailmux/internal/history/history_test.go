@@ -16,7 +16,6 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sys/home"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // server is a running service whose panes are a list.
@@ -68,11 +67,11 @@ func (s *server) past(agent, below, cwd, prompt string) string {
 }
 
 // await asks again on each change, as a view does, until the results fit.
-func (s *server) await(p SearchParams, fits func(Results) bool) (results Results) {
+func (s *server) await(p api.SearchParams, fits func(api.SearchResults) bool) (results api.SearchResults) {
 	s.t.Helper()
 	p.Typing = true
-	err := Changes.Each(s.ctx, s, api.Nothing{}, func(vault.Progress) (err error) {
-		if results, err = Search.Call(s.ctx, s, p); err == nil && fits(results) {
+	err := api.HistoryChanges.Each(s.ctx, s, api.Nothing{}, func(api.IndexProgress) (err error) {
+		if results, err = api.HistorySearch.Call(s.ctx, s, p); err == nil && fits(results) {
 			return io.EOF
 		}
 		return err
@@ -83,9 +82,9 @@ func (s *server) await(p SearchParams, fits func(Results) bool) (results Results
 	return results
 }
 
-func (s *server) awaitWord(word string, sessions int) Results {
+func (s *server) awaitWord(word string, sessions int) api.SearchResults {
 	s.t.Helper()
-	return s.await(SearchParams{Query: vault.Query{Text: word}}, func(r Results) bool { return len(r.Sessions) == sessions })
+	return s.await(api.SearchParams{Query: api.Query{Text: word}}, func(r api.SearchResults) bool { return len(r.Sessions) == sessions })
 }
 
 func TestAViewHearsOfNewTreesMessagesAndDeletions(t *testing.T) {
@@ -107,7 +106,7 @@ func TestResumeUsesTheTrueFolderAndRoot(t *testing.T) {
 	s := newServer(t, nil)
 	usual, other, lost := s.past("claude", "", s.home, "hi"), s.past("codex", "second", s.home, "hi"), s.past("claude", "", "/no/such/folder", "hi")
 	resume := func(id string, spec api.Spec) error {
-		_, err := Resume.Call(s.ctx, s, ResumeParams{Ref{ID: id}, spec})
+		_, err := api.HistoryResume.Call(s.ctx, s, api.ResumeParams{SessionRef: api.SessionRef{ID: id}, Spec: spec})
 		return err
 	}
 	s.must(errors.Join(resume(usual[:13], api.Spec{Fork: true}), resume(other, api.Spec{}), resume(lost, api.Spec{Cwd: "/"})))
@@ -117,7 +116,7 @@ func TestResumeUsesTheTrueFolderAndRoot(t *testing.T) {
 	if !slices.Contains(s.opened[1].Env, "CODEX_HOME="+s.home+"/second/.codex") || s.opened[2].Cwd != "/" {
 		t.Error("the root or the chosen folder was not passed on")
 	}
-	if err := resume(lost, api.Spec{}); api.CodeOf(err) != CodeFolderGone {
+	if err := resume(lost, api.Spec{}); api.CodeOf(err) != api.CodeFolderGone {
 		t.Errorf("with no folder: %v", err)
 	}
 }
@@ -126,7 +125,7 @@ func TestOpenAndScriptedSessionsAreMarked(t *testing.T) {
 	s := newServer(t, nil)
 	id := s.past("claude", "", "/p", "hi")
 	s.panes = []api.Pane{{ID: "p1", Agent: "claude", SessionID: api.NullString(id)}, {ID: "p2", Agent: "claude", SessionID: api.NullString(id), State: api.StateExited}}
-	_, err := Scripted.Call(s.ctx, s, Ref{Agent: "claude", ID: id})
+	_, err := api.HistoryScripted.Call(s.ctx, s, api.SessionRef{Agent: "claude", ID: id})
 	s.must(err)
 	if got := s.awaitWord("hi", 1).Sessions[0]; got.Pane != "p1" || !got.Scripted {
 		t.Errorf("%+v", got)
@@ -137,7 +136,7 @@ func TestAnExportArrivesWhole(t *testing.T) {
 	s := newServer(t, nil)
 	prompt := "hi " + strings.Repeat("配", 50_000)
 	var got strings.Builder
-	s.must(Export.Each(s.ctx, s, ExportParams{Ref: Ref{ID: s.past("claude", "", "/p", prompt)}}, func(piece string) error {
+	s.must(api.HistoryExport.Each(s.ctx, s, api.ExportParams{SessionRef: api.SessionRef{ID: s.past("claude", "", "/p", prompt)}}, func(piece string) error {
 		got.WriteString(piece)
 		return nil
 	}))
@@ -149,10 +148,10 @@ func TestAnExportArrivesWhole(t *testing.T) {
 func TestASlowHostDelaysNothingAndItsSessionsAreMergedLater(t *testing.T) {
 	var slow, broken api.Mux
 	answer := make(chan struct{})
-	Search.Handle(&slow, func(context.Context, SearchParams) (Results, error) {
+	api.HistorySearch.Handle(&slow, func(context.Context, api.SearchParams) (api.SearchResults, error) {
 		<-answer
-		far := vault.Session{ID: "far", Pane: "p1", Said: true, UpdatedAt: time.Now().Add(time.Hour), Snippet: "\x1bhi", Matches: []vault.Range{{Start: 7, End: 99}}}
-		return Results{Page: vault.Page{Sessions: []vault.Session{far}}}, nil
+		far := api.Session{ID: "far", Pane: "p1", Said: true, UpdatedAt: time.Now().Add(time.Hour), Snippet: "\x1bhi", Matches: []api.Range{{Start: 7, End: 99}}}
+		return api.SearchResults{Page: api.Page{Sessions: []api.Session{far}}}, nil
 	})
 	s := newServer(t, map[string]api.Caller{"slow": &slow, "broken": &broken})
 	id := s.past("claude", "", "/p", "hi")
@@ -160,14 +159,14 @@ func TestASlowHostDelaysNothingAndItsSessionsAreMergedLater(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 	close(answer)
-	if far := s.awaitWord("hi", 2).Sessions[0]; far.Host != "slow" || far.Pane != "slow:p1" || far.Snippet != "␛hi" || far.Matches[0] != (vault.Range{Start: 3, End: 5}) {
+	if far := s.awaitWord("hi", 2).Sessions[0]; far.Host != "slow" || far.Pane != "slow:p1" || far.Snippet != "␛hi" || far.Matches[0] != (api.Range{Start: 3, End: 5}) {
 		t.Errorf("%+v", far)
 	}
-	page, err := Search.Call(s.ctx, s, SearchParams{Query: vault.Query{Text: "hi", Limit: 1}})
+	page, err := api.HistorySearch.Call(s.ctx, s, api.SearchParams{Query: api.Query{Text: "hi", Limit: 1}})
 	if s.must(err); len(page.Sessions) != 1 || page.Sessions[0].ID != "far" || len(page.Warnings) != 1 {
 		t.Fatalf("%+v", page)
 	}
-	page, err = Search.Call(s.ctx, s, SearchParams{Query: vault.Query{Text: "hi", Cursor: string(page.Next)}, Scope: ScopeLocal})
+	page, err = api.HistorySearch.Call(s.ctx, s, api.SearchParams{Query: api.Query{Text: "hi", Cursor: string(page.Next)}, Scope: api.ScopeLocal})
 	if s.must(err); len(page.Sessions) != 1 || page.Sessions[0].ID != id {
 		t.Errorf("the next page: %+v", page)
 	}
@@ -177,5 +176,5 @@ func TestAnIndexerThatFailsIsReported(t *testing.T) {
 	s := newServer(t, nil) // its home has no binary to run
 	big := filepath.Join(s.home, ".claude/projects/p/big.jsonl")
 	s.must(errors.Join(os.MkdirAll(filepath.Dir(big), 0o700), os.WriteFile(big, nil, 0o600), os.Truncate(big, 10<<20)))
-	s.await(SearchParams{}, func(r Results) bool { return len(r.Warnings) == 1 && r.Progress.Done < r.Progress.Total })
+	s.await(api.SearchParams{}, func(r api.SearchResults) bool { return len(r.Warnings) == 1 && r.Progress.Done < r.Progress.Total })
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Resume implements the call [Resume].
-func (s *Service) Resume(ctx context.Context, p ResumeParams) (api.Opened, error) {
+func (s *Service) Resume(ctx context.Context, p api.ResumeParams) (api.Opened, error) {
 	spec, caveat, err := s.Prepare(ctx, p)
 	if err != nil {
 		return api.Opened{}, err
@@ -29,11 +29,11 @@ func (s *Service) Resume(ctx context.Context, p ResumeParams) (api.Opened, error
 
 // Prepare readies a session to be continued, and returns the spec that does it
 // and anything that a person should know first.
-func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec api.Spec, caveat string, err error) {
+func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spec, caveat string, err error) {
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
 		return spec, "", err
 	}
-	session, err := s.Vault().Stand(ctx, p.local())
+	session, err := s.Vault().Stand(ctx, local(p.SessionRef))
 	if err != nil {
 		return spec, "", err
 	}
@@ -47,10 +47,10 @@ func (s *Service) Prepare(ctx context.Context, p ResumeParams) (spec api.Spec, c
 	}
 	if spec.Cwd == "" {
 		if spec.Cwd = string(session.Cwd); spec.Cwd == "" {
-			return spec, "", api.Errorf(CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
+			return spec, "", api.Errorf(api.CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
 		}
 		if info, err := os.Stat(spec.Cwd); err != nil || !info.IsDir() || !filepath.IsAbs(spec.Cwd) {
-			return spec, "", api.Errorf(CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
+			return spec, "", api.Errorf(api.CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
 		}
 	}
 	spec.Env = envFor(ctx, spec.Env, session)

@@ -39,7 +39,7 @@ type follower struct {
 	missed bool
 
 	swept       time.Time
-	progress    vault.Progress
+	progress    api.IndexProgress
 	trouble     string
 	subscribers int
 	revision    int
@@ -132,7 +132,7 @@ func (f *follower) step(ctx context.Context, watcher *vault.Watcher) (unkept boo
 }
 
 // sync does what can be done quickly, and leaves the rest to the indexer.
-func (f *follower) sync(ctx context.Context, o vault.SyncOptions) (vault.Progress, error) {
+func (f *follower) sync(ctx context.Context, o vault.SyncOptions) (api.IndexProgress, error) {
 	o.Quick = true
 	progress, err := f.service.Vault().Sync(ctx, o)
 	if err != nil {
@@ -158,7 +158,7 @@ func (f *follower) sync(ctx context.Context, o vault.SyncOptions) (vault.Progres
 }
 
 // glance returns the progress at once, and has a sweep made if the last one is old.
-func (f *follower) glance() vault.Progress {
+func (f *follower) glance() api.IndexProgress {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if time.Since(f.swept) > sweepLife {
@@ -179,7 +179,7 @@ func (f *follower) keep(ctx context.Context) time.Duration {
 }
 
 func (f *follower) startIndexer(ctx context.Context) (lastTook time.Duration) {
-	return f.indexer.start(ctx, f.service.Dirs.Binary(), func(progress vault.Progress) {
+	return f.indexer.start(ctx, f.service.Dirs.Binary(), func(progress api.IndexProgress) {
 		f.mu.Lock()
 		f.progress = progress
 		f.mu.Unlock()
@@ -242,7 +242,7 @@ func (f *follower) announce() {
 }
 
 // subscribe implements the feed [Changes].
-func (f *follower) subscribe(ctx context.Context, _ api.Nothing, send func(vault.Progress) error) error {
+func (f *follower) subscribe(ctx context.Context, _ api.Nothing, send func(api.IndexProgress) error) error {
 	count := func(n int) {
 		f.mu.Lock()
 		defer f.mu.Unlock()

@@ -2,7 +2,6 @@
 // panes and other machines. A command uses a [Service] by itself; the server
 // also registers it for calls, and runs it to follow the transcripts.
 //
-//	calls.go    the calls
 //	service.go  searching, reading and marking
 //	resume.go   continuing a session in a pane
 //	hosts.go    asking other machines, and merging their answers
@@ -36,7 +35,7 @@ type Options struct {
 	// Hosts returns the connected machines by name. Without it, Server is asked about them.
 	Hosts func() map[string]api.Caller
 	// Progress is told how catching up goes.
-	Progress func(vault.Progress)
+	Progress func(api.IndexProgress)
 }
 
 // Service is safe for concurrent use. It opens nothing until it is used.
@@ -58,14 +57,14 @@ func New(options Options) *Service { return &Service{Options: options} }
 func (s *Service) Register(mux *api.Mux) {
 	s.follower = newFollower(s)
 	s.remote.arrived = s.follower.announce
-	Search.Handle(mux, s.Search)
-	Read.Handle(mux, s.Read)
-	Archive.Handle(mux, s.Archive)
-	Forget.Handle(mux, s.Forget)
-	Scripted.Handle(mux, s.MarkScripted)
-	Resume.Handle(mux, s.Resume)
-	Changes.Handle(mux, s.follower.subscribe)
-	Export.Handle(mux, func(ctx context.Context, p ExportParams, send func(string) error) error {
+	api.HistorySearch.Handle(mux, s.Search)
+	api.HistoryRead.Handle(mux, s.Read)
+	api.HistoryArchive.Handle(mux, s.Archive)
+	api.HistoryForget.Handle(mux, s.Forget)
+	api.HistoryScripted.Handle(mux, s.MarkScripted)
+	api.HistoryResume.Handle(mux, s.Resume)
+	api.HistoryChanges.Handle(mux, s.follower.subscribe)
+	api.HistoryExport.Handle(mux, func(ctx context.Context, p api.ExportParams, send func(string) error) error {
 		return s.Export(ctx, p, &pieces{send: send})
 	})
 }
@@ -101,7 +100,7 @@ func (s *Service) Close() error {
 
 // CatchUp brings the index up to date. In the server it leaves a large backlog
 // to the indexer, but for the session whose id begins with first.
-func (s *Service) CatchUp(ctx context.Context, first string) (vault.Progress, error) {
+func (s *Service) CatchUp(ctx context.Context, first string) (api.IndexProgress, error) {
 	if s.follower != nil {
 		return s.follower.sync(ctx, vault.SyncOptions{First: first})
 	}
@@ -109,10 +108,10 @@ func (s *Service) CatchUp(ctx context.Context, first string) (vault.Progress, er
 }
 
 // Search implements the call [Search].
-func (s *Service) Search(ctx context.Context, p SearchParams) (Results, error) {
-	results := Results{Page: vault.Page{Sessions: []vault.Session{}}}
+func (s *Service) Search(ctx context.Context, p api.SearchParams) (api.SearchResults, error) {
+	results := api.SearchResults{Page: api.Page{Sessions: []api.Session{}}}
 	merge := s.askHosts(ctx, p)
-	if p.Scope != ScopeHosts {
+	if p.Scope != api.ScopeHosts {
 		var err error
 		if results, err = s.searchHere(ctx, p.Query); err != nil {
 			return results, err
@@ -122,7 +121,7 @@ func (s *Service) Search(ctx context.Context, p SearchParams) (Results, error) {
 	return results, ctx.Err()
 }
 
-func (s *Service) searchHere(ctx context.Context, q vault.Query) (results Results, err error) {
+func (s *Service) searchHere(ctx context.Context, q api.Query) (results api.SearchResults, err error) {
 	if q.Typing && s.follower != nil {
 		results.Progress = s.follower.glance()
 	} else if results.Progress, err = s.CatchUp(ctx, ""); err != nil {
@@ -150,7 +149,7 @@ func (s *Service) openPanes(ctx context.Context) paneList {
 	return panes
 }
 
-func (l paneList) fill(s *vault.Session) {
+func (l paneList) fill(s *api.Session) {
 	for _, p := range l {
 		if p.Host == "" && string(p.SessionID) == s.ID && string(p.Agent) == s.Agent && p.State != api.StateExited {
 			s.Pane = api.NullString(p.ID)
@@ -158,10 +157,10 @@ func (l paneList) fill(s *vault.Session) {
 	}
 }
 
-func (r Ref) local() vault.Ref { return vault.Ref{Agent: r.Agent, ID: r.ID} }
+func local(r api.SessionRef) vault.Ref { return vault.Ref{Agent: r.Agent, ID: r.ID} }
 
 // Read implements the call [Read].
-func (s *Service) Read(ctx context.Context, p ReadParams) (vault.Excerpt, error) {
+func (s *Service) Read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 	// The watcher keeps the server's index fresh enough to turn a page.
 	if s.follower != nil {
 		s.follower.glance()
@@ -170,23 +169,23 @@ func (s *Service) Read(ctx context.Context, p ReadParams) (vault.Excerpt, error)
 		}
 	}
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
-		return vault.Excerpt{}, err
+		return api.Excerpt{}, err
 	}
 	return s.read(ctx, p)
 }
 
-func (s *Service) read(ctx context.Context, p ReadParams) (vault.Excerpt, error) {
-	excerpt, err := s.Vault().Read(ctx, p.local(), p.Window)
+func (s *Service) read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
+	excerpt, err := s.Vault().Read(ctx, local(p.SessionRef), p.Window)
 	s.openPanes(ctx).fill(&excerpt.Session)
 	return excerpt, err
 }
 
 // Export writes what the call [Export] sends.
-func (s *Service) Export(ctx context.Context, p ExportParams, w io.Writer) error {
+func (s *Service) Export(ctx context.Context, p api.ExportParams, w io.Writer) error {
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
 		return err
 	}
-	return s.Vault().Export(ctx, w, p.local(), cmp.Or(p.Format, "markdown"), p.All)
+	return s.Vault().Export(ctx, w, local(p.SessionRef), cmp.Or(p.Format, "markdown"), p.All)
 }
 
 // pieces sends what is written to it, never cutting a character in two.
@@ -203,16 +202,16 @@ func (p *pieces) Write(data []byte) (int, error) {
 }
 
 // Archive implements the call [Archive].
-func (s *Service) Archive(ctx context.Context, p ArchiveParams) (api.Nothing, error) {
-	return s.change(ctx, p.Ref, func(v *vault.Vault) error { return v.Archive(ctx, p.local(), p.Archived) })
+func (s *Service) Archive(ctx context.Context, p api.ArchiveParams) (api.Nothing, error) {
+	return s.change(ctx, p.SessionRef, func(v *vault.Vault) error { return v.Archive(ctx, local(p.SessionRef), p.Archived) })
 }
 
 // Forget implements the call [Forget].
-func (s *Service) Forget(ctx context.Context, ref Ref) (api.Nothing, error) {
-	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, ref.local()) })
+func (s *Service) Forget(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
+	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, local(ref)) })
 }
 
-func (s *Service) change(ctx context.Context, ref Ref, do func(*vault.Vault) error) (api.Nothing, error) {
+func (s *Service) change(ctx context.Context, ref api.SessionRef, do func(*vault.Vault) error) (api.Nothing, error) {
 	_, err := s.CatchUp(ctx, ref.ID)
 	if err == nil {
 		err = do(s.Vault())
@@ -222,9 +221,9 @@ func (s *Service) change(ctx context.Context, ref Ref, do func(*vault.Vault) err
 }
 
 // MarkScripted implements the call [Scripted].
-func (s *Service) MarkScripted(ctx context.Context, ref Ref) (api.Nothing, error) {
+func (s *Service) MarkScripted(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
 	if ref.Agent == "" || ref.ID == "" {
-		return api.Nothing{}, api.Errorf(api.CodeUsage, "%s needs an agent and a session's whole id", Scripted.Name)
+		return api.Nothing{}, api.Errorf(api.CodeUsage, "%s needs an agent and a session's whole id", api.HistoryScripted.Name)
 	}
 	defer s.follower.announce()
 	return api.Nothing{}, s.Vault().MarkScripted(ctx, ref.Agent, ref.ID)

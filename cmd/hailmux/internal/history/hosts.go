@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -33,7 +34,7 @@ type hostAnswers struct {
 
 type question struct {
 	host  string
-	query vault.Query
+	query api.Query
 }
 
 func (q question) key() string { return fmt.Sprintf("%q %+v", q.host, q.query) }
@@ -41,38 +42,38 @@ func (q question) key() string { return fmt.Sprintf("%q %+v", q.host, q.query) }
 type answer struct {
 	asked   time.Time
 	done    chan struct{}
-	results *Results // the latest, which may be those of an earlier asking
+	results *api.SearchResults // the latest, which may be those of an earlier asking
 }
 
 // askHosts sends a search to the other machines, and returns a function that
 // adds to the local results what they have answered by then.
-func (s *Service) askHosts(ctx context.Context, p SearchParams) (merge func(*Results)) {
+func (s *Service) askHosts(ctx context.Context, p api.SearchParams) (merge func(*api.SearchResults)) {
 	switch {
-	case p.Scope == ScopeLocal:
+	case p.Scope == api.ScopeLocal:
 	case s.Hosts != nil:
 		return s.remote.ask(ctx, s.Hosts(), p.Query)
 	case s.follower == nil && s.Server != nil && len(s.Config().Hosts) > 0:
-		return func(local *Results) {
+		return func(local *api.SearchResults) {
 			ctx, cancel := context.WithTimeout(ctx, 2*hostPatience)
 			defer cancel()
-			far, err := Search.Call(ctx, s.Server, SearchParams{Query: p.Query, Scope: ScopeHosts})
+			far, err := api.HistorySearch.Call(ctx, s.Server, api.SearchParams{Query: p.Query, Scope: api.ScopeHosts})
 			if err != nil {
 				far.Warnings = []string{"other machines were not searched: " + err.Error()}
 			}
-			local.merge(&far, p.Limit)
+			mergeResults(local, &far, p.Limit)
 		}
 	}
-	return func(*Results) {}
+	return func(*api.SearchResults) {}
 }
 
-func (h *hostAnswers) ask(ctx context.Context, hosts map[string]api.Caller, query vault.Query) func(*Results) {
+func (h *hostAnswers) ask(ctx context.Context, hosts map[string]api.Caller, query api.Query) func(*api.SearchResults) {
 	deadline := time.Now().Add(hostPatience)
 	query.Since, query.Hurry = query.Since.UTC(), false
 	asked := map[string]*answer{}
 	for name, caller := range hosts {
 		asked[name] = h.start(question{name, query}, caller)
 	}
-	return func(local *Results) {
+	return func(local *api.SearchResults) {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
 		for _, name := range slices.Sorted(maps.Keys(asked)) {
@@ -86,9 +87,9 @@ func (h *hostAnswers) ask(ctx context.Context, hosts map[string]api.Caller, quer
 			far := asked[name].results
 			h.mu.Unlock()
 			if far == nil {
-				far = &Results{Pending: []string{name}}
+				far = &api.SearchResults{Pending: []string{name}}
 			}
-			local.merge(far, query.Limit)
+			mergeResults(local, far, query.Limit)
 		}
 	}
 }
@@ -118,10 +119,10 @@ func (h *hostAnswers) start(q question, caller api.Caller) *answer {
 func (h *hostAnswers) fetch(q question, caller api.Caller, a *answer) {
 	ctx, cancel := context.WithTimeout(context.Background(), hostTimeout)
 	defer cancel()
-	far, err := Search.Call(ctx, caller, SearchParams{Query: q.query, Scope: ScopeLocal})
-	results := &Results{Page: far.Page}
+	far, err := api.HistorySearch.Call(ctx, caller, api.SearchParams{Query: q.query, Scope: api.ScopeLocal})
+	results := &api.SearchResults{Page: far.Page}
 	if err != nil {
-		results = &Results{Warnings: []string{plain.Line(fmt.Sprintf("%s was not searched: %v", q.host, err))}}
+		results = &api.SearchResults{Warnings: []string{plain.Line(fmt.Sprintf("%s was not searched: %v", q.host, err))}}
 	}
 	for i := range results.Sessions {
 		adopt(&results.Sessions[i], q)
@@ -140,17 +141,17 @@ func (h *hostAnswers) fetch(q question, caller api.Caller, a *answer) {
 }
 
 // adopt labels a host's session, and trusts none of its text or ranges.
-func adopt(s *vault.Session, q question) {
+func adopt(s *api.Session, q question) {
 	s.Host = api.NullString(q.host)
 	if s.Pane != "" {
 		s.Pane = s.Host + ":" + s.Pane
 	}
 	s.Title, s.Snippet = api.NullString(plain.Line(string(s.Title))), api.NullString(plain.Line(string(s.Snippet)))
-	s.Matches = vault.Highlight(q.query.Text, string(s.Snippet))
+	s.Matches = search.Highlight(q.query.Text, string(s.Snippet))
 }
 
 // merge adds another machine's page, which followed the same cursor.
-func (r *Results) merge(other *Results, limit int) {
+func mergeResults(r, other *api.SearchResults, limit int) {
 	r.Pending, r.Warnings = append(r.Pending, other.Pending...), append(r.Warnings, other.Warnings...)
-	r.Merge(other.Page, limit)
+	vault.Merge(&r.Page, other.Page, limit)
 }

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
-	"github.com/hailmux/hailmux/vault"
 )
 
 // The flags that make `history sync` an indexer.
@@ -52,7 +52,7 @@ func (x *indexer) resting() bool {
 func (x *indexer) wait() { x.ended.Wait() }
 
 // start begins a run unless there is one, and returns how long the last one took.
-func (x *indexer) start(ctx context.Context, binary string, progress func(vault.Progress), done func(error)) time.Duration {
+func (x *indexer) start(ctx context.Context, binary string, progress func(api.IndexProgress), done func(error)) time.Duration {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.busy || time.Since(x.failed) < indexerRest {
@@ -72,7 +72,7 @@ func (x *indexer) start(ctx context.Context, binary string, progress func(vault.
 	return x.took
 }
 
-func runIndexer(ctx context.Context, binary string, progress func(vault.Progress)) error {
+func runIndexer(ctx context.Context, binary string, progress func(api.IndexProgress)) error {
 	var complaint strings.Builder
 	cmd := exec.CommandContext(ctx, binary, "history", "sync", "--"+FlagReport, "--"+FlagKeep)
 	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &complaint, &syscall.SysProcAttr{Setpgid: true}, time.Second
@@ -86,7 +86,7 @@ func runIndexer(ctx context.Context, binary string, progress func(vault.Progress
 	}
 	// By group, since on Linux each thread has a priority of its own.
 	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, indexerNiceness)
-	var latest vault.Progress
+	var latest api.IndexProgress
 	for reports := json.NewDecoder(out); reports.Decode(&latest) == nil; {
 		progress(latest)
 	}

@@ -1,4 +1,6 @@
-package vault
+// Package search reads the query language of the history: its words, phrases and
+// filters. The vault finds sessions with it, and the interface marks the matches.
+package search
 
 import (
 	"errors"
@@ -10,34 +12,36 @@ import (
 	"unicode"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/duration"
-	"github.com/hailmux/hailmux/vault/internal/words"
 )
 
-// maxQuery is the longest query, in bytes.
-const maxQuery = 2048
+// MaxQuery is the longest query, in bytes.
+const MaxQuery = 2048
 
-func errLongQuery() error {
-	return api.Errorf(api.CodeUsage, "a query may be at most %d bytes; use fewer words", maxQuery)
+// ErrTooLong returns the error for a query of more than [MaxQuery] bytes.
+func ErrTooLong() error {
+	return api.Errorf(api.CodeUsage, "a query may be at most %d bytes; use fewer words", MaxQuery)
 }
 
-// parsedQuery is a Query with its text taken apart.
-type parsedQuery struct {
-	Query
-	terms []words.Term
-	// loose is terms with the last word as a prefix, if it is not one already.
-	loose []words.Term
-	// wordless is set for text that has only punctuation.
-	wordless bool
+// Parsed is a query with its text taken apart.
+type Parsed struct {
+	api.Query
+	Terms []words.Term
+	// Loose is Terms with the last word as a prefix, if it is not one already.
+	Loose []words.Term
+	// Wordless is set for text that has only punctuation.
+	Wordless bool
 
 	id, project, branch, model string
 	before                     time.Time
 	onlyArchived, onlyScripted bool
 }
 
-func parseQuery(query Query) parsedQuery {
-	q := parsedQuery{Query: query}
+// Parse takes the text of a query apart.
+func Parse(query api.Query) Parsed {
+	q := Parsed{Query: query}
 	for rest := strings.TrimSpace(q.Text); rest != ""; rest = strings.TrimSpace(rest) {
 		var item string
 		item, rest = cutItem(rest)
@@ -48,16 +52,16 @@ func parseQuery(query Query) parsedQuery {
 		prefix := strings.HasSuffix(item, "*") || unfinished && q.Typing
 		term, ok := words.NewTerm(item, prefix)
 		if !ok {
-			q.wordless = true
+			q.Wordless = true
 			continue
 		}
 		if unfinished && !prefix {
 			asPrefix, _ := words.NewTerm(item, true)
-			q.loose = append(append(q.loose, q.terms...), asPrefix)
+			q.Loose = append(append(q.Loose, q.Terms...), asPrefix)
 		}
-		q.terms = append(q.terms, term)
+		q.Terms = append(q.Terms, term)
 	}
-	q.wordless = q.wordless && q.terms == nil && !q.Typing
+	q.Wordless = q.Wordless && q.Terms == nil && !q.Typing
 	return q
 }
 
@@ -75,7 +79,7 @@ func cutItem(text string) (item, rest string) {
 }
 
 // setFilter reports whether key:value is a filter, or may yet become one.
-func (q *parsedQuery) setFilter(key, value string) bool {
+func (q *Parsed) setFilter(key, value string) bool {
 	value, exact := strings.ToLower(value), value
 	switch key {
 	case "agent":
@@ -111,9 +115,9 @@ func (q *parsedQuery) setFilter(key, value string) bool {
 	return value != "" || q.Typing
 }
 
-// admits reports whether a session passes the filters.
-func (q *parsedQuery) admits(s *Session) bool {
-	below := func(folder string) bool { return within(string(s.Cwd), folder) }
+// Admits reports whether a session passes the filters.
+func (q *Parsed) Admits(s *api.Session) bool {
+	below := func(folder string) bool { return Within(string(s.Cwd), folder) }
 	has := func(text, part string) bool { return part == "" || strings.Contains(strings.ToLower(text), part) }
 	return strings.HasPrefix(s.Agent, q.Agent) && strings.HasPrefix(s.ID, q.id) &&
 		(q.Cwd == "" || below(q.Cwd) || slices.ContainsFunc(q.Also, below)) &&
@@ -123,7 +127,8 @@ func (q *parsedQuery) admits(s *Session) bool {
 		(s.Scripted == q.onlyScripted || s.Scripted && !q.SkipScripted)
 }
 
-func within(path, folder string) bool {
+// Within reports whether path is the folder, or lies below it.
+func Within(path, folder string) bool {
 	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
 	return ok && path != "" && (rest == "" || rest[0] == '/')
 }
@@ -151,14 +156,15 @@ func ParseTime(text string, now time.Time) (time.Time, error) {
 
 // Highlight returns the places in text that match a word or phrase of a query
 // that is being typed, in order.
-func Highlight(query, text string) []Range {
-	return highlight(parseQuery(Query{Text: query, Typing: true}).terms, text)
+func Highlight(query, text string) []api.Range {
+	return Places(Parse(api.Query{Text: query, Typing: true}).Terms, text)
 }
 
-func highlight(terms []words.Term, text string) []Range {
-	var places []Range
+// Places returns the places in text that hold one of the terms, in order.
+func Places(terms []words.Term, text string) []api.Range {
+	var places []api.Range
 	words.Find(terms, text, func(start, end int) bool {
-		places = append(places, Range{start, end})
+		places = append(places, api.Range{Start: start, End: end})
 		return true
 	})
 	return places

@@ -1,20 +1,13 @@
-// Package terminal lends a person's terminal to the server and takes it back.
-//
-// The client (client.go) sets the terminal up, passes a descriptor for it with
-// the [Attach] feed, and stays to do what only it can: notice resizes, reach
-// the clipboard, reconnect, and restore the terminal (terminal.go). Whoever
-// reads and draws does so through a [Device].
-package terminal
+package api
 
-import "github.com/hailmux/hailmux/internal/api"
-
+// Calls that lend a terminal to the server.
 var (
 	// Attach runs the interface on the terminal whose descriptor comes with the
 	// call. The first request says that the server has it, and the end of the
 	// feed that the server has let go of it.
-	Attach = api.Feed[Params, Request]{Name: "terminal.attach"}
+	Attach = Feed[AttachParams, TerminalRequest]{Name: "terminal.attach"}
 	// Tell passes news from the client to its running Attach call.
-	Tell = api.Method[News, api.Nothing]{Name: "terminal.tell"}
+	Tell = Method[TerminalNews, Nothing]{Name: "terminal.tell"}
 )
 
 // Start says where the interface opens.
@@ -29,19 +22,19 @@ type Size struct {
 	Rows int `json:"rows"`
 }
 
-// Params describe the terminal. Its environment is that of the connection.
-type Params struct {
+// AttachParams describes the terminal. Its environment is that of the connection.
+type AttachParams struct {
 	Start
 	Size
 	Terminal string `json:"terminal"` // a unique name that the client chose
 	Dir      string `json:"dir"`
 }
 
-// Request is what the server asks of the client.
-type Request struct {
+// TerminalRequest is what the server asks of the client.
+type TerminalRequest struct {
 	// Focus is the pane to start on after a reconnect.
 	Focus string `json:"focus,omitempty"`
-	// Copy is text for the clipboard. The client answers with News.Copied.
+	// Copy is text for the clipboard. The client answers with TerminalNews.Copied.
 	Copy string `json:"copy,omitempty"`
 	// Then comes last, and says what to do when the feed has ended.
 	Then Sequel `json:"then,omitempty"`
@@ -52,12 +45,12 @@ type Sequel string
 
 // The sequels.
 const (
-	Suspend   Sequel = "suspend"
-	Reconnect Sequel = "reconnect"
+	SequelSuspend   Sequel = "suspend"
+	SequelReconnect Sequel = "reconnect"
 )
 
-// News is one thing that the client tells the server.
-type News struct {
+// TerminalNews is one thing that the client tells the server.
+type TerminalNews struct {
 	Terminal string `json:"terminal"`
 	Size     *Size  `json:"size,omitempty"`
 	// Copied names the tool that took the text, or is empty if none did.

@@ -1,0 +1,88 @@
+package api
+
+// Calls on past sessions.
+var (
+	// HistorySearch finds sessions, or lists them if the query has no words.
+	HistorySearch = Method[SearchParams, SearchResults]{Name: "history.search", Retry: Safe}
+	// HistoryRead returns a page of a conversation.
+	HistoryRead = Method[ExcerptParams, Excerpt]{Name: "history.read", Retry: Safe}
+	// HistoryExport sends a whole conversation as a document, piece by piece.
+	HistoryExport = Feed[ExportParams, string]{Name: "history.export"}
+	// HistoryArchive hides a session, or shows it again.
+	HistoryArchive = Method[ArchiveParams, Nothing]{Name: "history.archive", Retry: Safe}
+	// HistoryForget drops a session's index entry and kept copy.
+	HistoryForget = Method[SessionRef, Nothing]{Name: "history.forget"}
+	// HistoryScripted records that a script began a session. It takes the agent and
+	// the whole id, and may come before the transcript exists.
+	HistoryScripted = Method[SessionRef, Nothing]{Name: "history.scripted", Retry: Safe}
+	// HistoryResume continues or forks a session in a pane. It fails with
+	// [CodeFolderGone] if it needs to be told a folder.
+	HistoryResume = Method[ResumeParams, Opened]{Name: "history.resume"}
+	// HistoryChanges sends the index's progress whenever asking again could give
+	// another answer: something was indexed or marked, or a host has replied.
+	HistoryChanges = Feed[Nothing, IndexProgress]{Name: "history.changes"}
+)
+
+// CodeFolderGone says that a session's folder no longer exists.
+const CodeFolderGone = "folder_gone"
+
+// SessionRef names a session by its id, or a unique prefix of it.
+type SessionRef struct {
+	Host  string `json:"host,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	ID    string `json:"id"`
+}
+
+// SearchParams is a query and the machines to ask. While the query is marked
+// as Typing, the call waits for neither the disk nor a host, and [HistoryChanges]
+// says when there is more.
+type SearchParams struct {
+	Query
+	Scope Scope `json:"scope,omitempty"`
+}
+
+// Scope says which machines to ask. The default is all of them.
+type Scope string
+
+// The narrower scopes.
+const (
+	ScopeLocal Scope = "local"
+	ScopeHosts Scope = "hosts"
+)
+
+// SearchResults is a page of sessions from every machine that has answered.
+type SearchResults struct {
+	Page
+	// Progress has Done below Total while the index is being built.
+	Progress IndexProgress `json:"progress"`
+	// Pending names the hosts that have not answered yet.
+	Pending  []string `json:"pending,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ExcerptParams picks a page of a session.
+type ExcerptParams struct {
+	SessionRef
+	Window
+}
+
+// ExportParams picks a session and a format: "markdown" (the default), "text" or "json".
+type ExportParams struct {
+	SessionRef
+	Format string `json:"format,omitempty"`
+	All    bool   `json:"all,omitempty"`
+}
+
+// ArchiveParams hides a session, or shows it again.
+type ArchiveParams struct {
+	SessionRef
+	Archived bool `json:"archived"`
+}
+
+// ResumeParams continues a session.
+type ResumeParams struct {
+	SessionRef
+	// Spec is for the new pane. Its Fork and placement count, and its Cwd
+	// replaces the session's folder. Agent and Resume are filled in.
+	Spec Spec `json:"spec"`
+}
