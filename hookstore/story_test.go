@@ -105,7 +105,8 @@ func dialog(kind api.QuestionKind, text string, labels ...string) Sight {
 	for i, label := range labels {
 		d.Choices = append(d.Choices, agent.Choice{Number: i + 1, Option: api.Option{Label: label}})
 	}
-	return Sight{Dialog: d.Finish(kind)}
+	agent.CommonWording().SetEffects(d.Finish(kind))
+	return Sight{Dialog: d}
 }
 
 func permission(text string) Sight { return dialog(api.KindPermission, text, "Yes", "No") }

@@ -135,7 +135,7 @@ func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
 	if !rec.Session.Written {
 		rec.Session.ID = ""
 	}
-	opened, err := m.add(ctx, rec, start{env: launch.RestoredEnv(rec.Recipe.Env, callerEnv(ctx, nil))}, layout.Placement{}, false)
+	opened, err := m.add(ctx, rec, start{env: launch.RestoredEnv(m.agents(), rec.Recipe.Env, callerEnv(ctx, nil))}, layout.Placement{}, false)
 	return opened.Pane, err
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/hookrelay"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -93,13 +92,13 @@ func (p *pane) claims(hook api.HookParams, rec record) bool {
 	case origin.Agent == nil:
 		return false
 	}
-	a, args := hookrelay.Recognise(proc.Args(origin.Agent.PID))
-	return a != nil && a.Name() == hook.Agent && p.admit(a, origin.Agent.PID, args)
+	a, args := p.m.agents().Recognise(proc.Args(origin.Agent.PID))
+	return a != nil && a.Name == hook.Agent && p.admit(a, origin.Agent.PID, args)
 }
 
 // enter is called by a shim that is about to become an agent.
 func (m *Manager) enter(ctx context.Context, params api.EnterParams) (api.Nothing, error) {
-	p, a, pid := m.byID(params.Pane), agents.Named(params.Agent), rpc.PeerOf(ctx).PID
+	p, a, pid := m.byID(params.Pane), m.agents().Named(params.Agent), rpc.PeerOf(ctx).PID
 	if p == nil || a == nil {
 		return api.Nothing{}, api.Errorf(api.CodeNotFound, "no pane %q for the agent %q", params.Pane, params.Agent)
 	}
@@ -113,7 +112,7 @@ func (m *Manager) enter(ctx context.Context, params api.EnterParams) (api.Nothin
 }
 
 // detected admits an agent that only its output has given away.
-func (p *pane) detected(a agent.Adapter) {
+func (p *pane) detected(a *agent.Agent) {
 	p.occupancy.Lock()
 	defer p.occupancy.Unlock()
 	run := p.process()
@@ -122,19 +121,19 @@ func (p *pane) detected(a agent.Adapter) {
 	}
 	// With the shell itself in front, the agent is gone again or never was one.
 	if pid, err := run.pty.Foreground(); err == nil && (pid != run.ID.PID || !p.record().Recipe.isShell()) {
-		_, args := hookrelay.Recognise(proc.Args(pid))
+		_, args := p.m.agents().Recognise(proc.Args(pid))
 		p.admit(a, pid, args)
 	}
 }
 
 // admit makes a process the pane's guest, if the pane has no agent. It needs p.occupancy.
-func (p *pane) admit(a agent.Adapter, pid int, args []string) bool {
+func (p *pane) admit(a *agent.Agent, pid int, args []string) bool {
 	rec, run := p.record(), p.process()
 	info, err := proc.Lookup(pid)
 	if err != nil || run == nil || rec.Recipe.Agent != "" || rec.Guest != nil && rec.Guest.Process.Alive() {
 		return false
 	}
-	g := &guest{Agent: a.Name(), Args: a.Program().Kept(args), Cwd: cmp.Or(proc.Cwd(pid), rec.Recipe.Cwd), Process: info.ID}
+	g := &guest{Agent: a.Name, Args: a.Program.Kept(args), Cwd: cmp.Or(proc.Cwd(pid), rec.Recipe.Cwd), Process: info.ID}
 	p.update(func(rec *record) { rec.Guest, rec.Session = g, session{} })
 	p.talk.Begin(conversation.Process{Adapter: a, Terminal: p.term})
 	p.publish()

@@ -28,7 +28,7 @@ func (m *Manager) command(rec record, s start) (keeper.Command, []string, error)
 	if err != nil {
 		return keeper.Command{}, nil, err
 	}
-	cmd := keeper.Command{Pane: rec.ID, Dir: cwd, Env: launch.Environ(m.dirs, rec.ID, cwd, s.env)}
+	cmd := keeper.Command{Pane: rec.ID, Dir: cwd, Env: launch.Environ(m.agents(), m.dirs, rec.ID, cwd, s.env)}
 	if rec.Recipe.Agent == "" {
 		return m.plainCommand(cmd, rec.Recipe.Command)
 	}
@@ -68,7 +68,7 @@ func (m *Manager) plainCommand(cmd keeper.Command, argv []string) (keeper.Comman
 	if cmd.Path, cmd.Argv = agent.Locate(name, cmd.Env), argv; cmd.Path == "" {
 		return cmd, nil, api.Errorf(api.CodeNotFound, "cannot run %q: no such executable; check its name and PATH", argv[0])
 	}
-	env, err := launch.WithAgents(m.dirs, cmd.Env)
+	env, err := launch.WithAgents(m.agents(), m.dirs, cmd.Env)
 	m.saving("the hooks for shells")(err)
 	cmd.Env = env
 	return cmd, nil, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
@@ -56,6 +57,8 @@ func (m *Manager) localPanes() []api.Pane {
 	}
 	return described
 }
+
+func (m *Manager) agents() agent.Registry { return m.config.Get().Agents }
 
 func (m *Manager) all() []*pane {
 	m.mu.Lock()

@@ -13,7 +13,6 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -65,7 +64,7 @@ func (p *pane) start(s start) (warnings []string, err error) {
 	p.env = s.env
 	p.rec.Process, p.rec.Started, p.rec.Settled, p.rec.Modes = child.ID, began, false, nil
 	p.mu.Unlock()
-	p.talk.Begin(conversation.Process{Adapter: agents.Named(rec.Recipe.Agent), Terminal: p.term, Trust: s.trust, Recorder: recorder})
+	p.talk.Begin(conversation.Process{Adapter: p.m.agents().Named(rec.Recipe.Agent), Terminal: p.term, Trust: s.trust, Recorder: recorder})
 	return warnings, p.pump(child, s)
 }
 
@@ -76,7 +75,7 @@ func (p *pane) pump(child keeper.Child, s start) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.rec.Recipe.Agent == "" {
-		context.AfterFunc(run.watch, observe.Detect(p.term, agents.All(), func(a agent.Adapter) { go p.detected(a) }))
+		context.AfterFunc(run.watch, observe.Detect(p.term, p.m.agents(), func(a *agent.Agent) { go p.detected(a) }))
 	}
 	master, err := unix.FcntlInt(uintptr(child.Master), unix.F_DUPFD_CLOEXEC, 0)
 	if err == nil {
@@ -152,7 +151,7 @@ func (p *pane) letGo(run *process) {
 
 // retryWithoutWiring starts an agent again if it refused a flag that hailmux added.
 func (p *pane) retryWithoutWiring(run *process, rec record) bool {
-	a, again := agents.Named(rec.Recipe.Agent), run.start
+	a, again := p.m.agents().Named(rec.Recipe.Agent), run.start
 	if a == nil || again.env == nil || rec.State != api.StateStarting && rec.State != api.StateIdle {
 		return false
 	}

@@ -100,7 +100,7 @@ func (p *pane) envFor(clientEnv []string) []string {
 	if p.env != nil {
 		return p.env
 	}
-	return launch.RestoredEnv(p.rec.Recipe.Env, callerEnv(context.Background(), clientEnv))
+	return launch.RestoredEnv(p.m.agents(), p.rec.Recipe.Env, callerEnv(context.Background(), clientEnv))
 }
 
 // say writes a line of hailmux's own into a pane that has no process.

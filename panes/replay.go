@@ -18,7 +18,7 @@ type ReplayStep struct {
 
 // Replay runs the recording in dir through the code that follows a live agent,
 // on the recording's own clock. It returns how many lines it could not read.
-func Replay(dir string, a agent.Adapter, step func(ReplayStep)) (skipped int, err error) {
+func Replay(dir string, a *agent.Agent, step func(ReplayStep)) (skipped int, err error) {
 	recording, err := observe.Load(dir)
 	if err != nil {
 		return 0, err

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hailmux/hailmux/hookstore"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
@@ -195,7 +194,7 @@ func (p *pane) adopt(child keeper.Child, handedOver bool) {
 	if !handedOver && rec.Modes != nil {
 		p.term.RestoreModes(rec.Modes)
 	}
-	p.talk.Begin(conversation.Process{Adapter: agents.Named(rec.agent()), Terminal: p.term, Adopted: true})
+	p.talk.Begin(conversation.Process{Adapter: p.m.agents().Named(rec.agent()), Terminal: p.term, Adopted: true})
 	if err := p.pump(child, start{}); err != nil {
 		p.say(err.Error())
 		p.talk.Exit(unknownExit)

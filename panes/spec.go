@@ -8,9 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agent/hookrelay"
 	"github.com/hailmux/hailmux/internal/agent/launch"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -60,26 +58,26 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (rec record, err error)
 func (m *Manager) recipeFor(spec api.Spec, env []string) (r recipe, err error) {
 	r = recipe{
 		Agent: spec.Agent, Command: spec.Command, Model: spec.Model, Effort: spec.Effort,
-		Profile: spec.Profile, SafeTools: spec.SafeTools, Env: launch.SavedEnv(env),
+		Profile: spec.Profile, SafeTools: spec.SafeTools, Env: launch.SavedEnv(m.agents(), env),
 	}
 	if r.Profile != "" {
 		a, how, err := launch.Describe(m.settings(r.Profile), spec)
 		if err != nil {
 			return r, err
 		}
-		r.Agent, r.Model, r.Effort = a.Name(), how.Model, how.Effort
+		r.Agent, r.Model, r.Effort = a.Name, how.Model, how.Effort
 	}
-	switch a := agents.Named(r.Agent); {
+	switch a := m.agents().Named(r.Agent); {
 	case a != nil && len(r.Command) == 0:
-		r.Args = a.Program().Kept(spec.Args)
+		r.Args = a.Program.Kept(spec.Args)
 	case r.Agent != "" || r.Profile != "":
-		return r, api.Errorf(api.CodeUsage, "name one agent (%s), or else a command", strings.Join(agents.Names(), ", "))
+		return r, api.Errorf(api.CodeUsage, "name one agent (%s), or else a command", strings.Join(m.agents().Names(), ", "))
 	case r.Model != "" || r.Effort != "" || spec.Resume != "" || len(spec.Args) > 0:
-		return r, api.Errorf(api.CodeUsage, "a model, an effort or a session needs an agent: %s", strings.Join(agents.Names(), ", "))
+		return r, api.Errorf(api.CodeUsage, "a model, an effort or a session needs an agent: %s", strings.Join(m.agents().Names(), ", "))
 	}
 	// As a command it would get the prompt's Enter at once, whatever dialog it opens with.
-	if a, _ := hookrelay.Recognise(r.Command[:min(1, len(r.Command))]); a != nil && (spec.Prompt != "" || spec.Trust || spec.SafeTools) {
-		return r, api.Errorf(api.CodeUsage, "--prompt, --trust and --safe-tools need the agent's name before the --: `hailmux new %s -- ARGS`", a.Name())
+	if a, _ := m.agents().Recognise(r.Command[:min(1, len(r.Command))]); a != nil && (spec.Prompt != "" || spec.Trust || spec.SafeTools) {
+		return r, api.Errorf(api.CodeUsage, "--prompt, --trust and --safe-tools need the agent's name before the --: `hailmux new %s -- ARGS`", a.Name)
 	}
 	r.Cwd, err = launch.Folder(spec.Cwd, agent.EnvValue(env, "HOME"))
 	return r, err

@@ -150,7 +150,7 @@ func (c *catalog) spellTitles() [][]byte {
 // name is an id or a part, which is unique for its agent.
 type name struct{ agent, id string }
 
-func (f file) name(id string) name { return name{f.root.Agent.Name(), id} }
+func (f file) name(id string) name { return name{f.root.Agent.Name, id} }
 
 func (v *Vault) group(snapshot *index.Snapshot) []*session {
 	files := make([]file, 0, len(snapshot.Files))
@@ -232,7 +232,7 @@ func (s *session) last() file { return s.line[len(s.line)-1].file }
 
 func (s *session) describe() {
 	last := s.last()
-	s.Agent, s.ID, s.Path, s.Kept = last.root.Agent.Name(), last.Session, last.Stored, last.Kept
+	s.Agent, s.ID, s.Path, s.Kept = last.root.Agent.Name, last.Session, last.Stored, last.Kept
 	if last.Kept {
 		s.Path = last.Path
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
@@ -18,7 +17,7 @@ import (
 // A document lays a conversation out in one format.
 type document struct {
 	head    func(api.Session) string
-	message func(s *api.Session, m api.Message, first bool) string
+	message func(label string, m api.Message, first bool) string
 	tail    string
 }
 
@@ -40,6 +39,7 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 	defer r.close()
 	out, first := bufio.NewWriterSize(w, 64<<10), true
 	_, failure := out.WriteString(doc.head(s.public()))
+	label := v.options.Agents.Named(s.Agent).Label
 	tools := map[string]string{} // by call, until its result
 	err = r.walk(r.start(), false, nil, func(_, _ spot, messages []api.Message) bool {
 		for _, m := range messages {
@@ -50,7 +50,7 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 				m.Tool = cmp.Or(m.Tool, tools[m.CallID])
 				delete(tools, m.CallID)
 			}
-			_, failure = out.WriteString(doc.message(&s.Session, m, first))
+			_, failure = out.WriteString(doc.message(label, m, first))
 			first = false
 		}
 		return failure == nil
@@ -72,9 +72,9 @@ func facts(s api.Session) string {
 	return strings.Join(append(parts, s.StartedAt.Local().Format(time.DateTime)), " · ")
 }
 
-func heading(s *api.Session, m api.Message) string {
+func heading(label string, m api.Message) string {
 	text := map[api.MessageKind]string{
-		api.MessagePrompt: "You", api.MessageCommand: "You", api.MessageAnswer: agents.Named(s.Agent).Label(),
+		api.MessagePrompt: "You", api.MessageCommand: "You", api.MessageAnswer: label,
 		api.MessageThinking: "Thinking", api.MessageNotice: "Notice",
 		api.MessageToolCall: "Tool " + m.Tool, api.MessageToolResult: "Result " + m.Tool,
 	}[m.Kind]
@@ -99,35 +99,35 @@ func textHead(s api.Session) string {
 	return fmt.Sprintf("%s\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
 }
 
-func textMessage(s *api.Session, m api.Message, _ bool) string {
-	return fmt.Sprintf("\n%s:\n  %s\n", heading(s, m), strings.ReplaceAll(body(m), "\n", "\n  "))
+func textMessage(label string, m api.Message, _ bool) string {
+	return fmt.Sprintf("\n%s:\n  %s\n", heading(label, m), strings.ReplaceAll(body(m), "\n", "\n  "))
 }
 
 func markdownHead(s api.Session) string {
 	return fmt.Sprintf("# %s\n\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
 }
 
-func markdownMessage(s *api.Session, m api.Message, _ bool) string {
+func markdownMessage(label string, m api.Message, _ bool) string {
 	text := body(m)
 	switch m.Kind {
 	case api.MessagePrompt, api.MessageAnswer:
 		if strings.Count("\n"+text, "\n```")%2 == 1 { // or it would swallow the rest
 			text += "\n```"
 		}
-		return fmt.Sprintf("\n## %s\n\n%s\n", heading(s, m), text)
+		return fmt.Sprintf("\n## %s\n\n%s\n", heading(label, m), text)
 	case api.MessageThinking, api.MessageNotice:
-		return fmt.Sprintf("\n> **%s:** %s\n", heading(s, m), strings.ReplaceAll(text, "\n", "\n> "))
+		return fmt.Sprintf("\n> **%s:** %s\n", heading(label, m), strings.ReplaceAll(text, "\n", "\n> "))
 	}
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += fence
 	}
-	return fmt.Sprintf("\n**%s**\n\n%s\n%s\n%[2]s\n", heading(s, m), fence, text)
+	return fmt.Sprintf("\n**%s**\n\n%s\n%s\n%[2]s\n", heading(label, m), fence, text)
 }
 
 func jsonHead(s api.Session) string { return `{"session":` + toJSON(s) + `,"messages":[` }
 
-func jsonMessage(_ *api.Session, m api.Message, first bool) string {
+func jsonMessage(_ string, m api.Message, first bool) string {
 	if first {
 		return toJSON(m)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -35,8 +36,8 @@ func newStore(t *testing.T) *store {
 }
 
 func (s *store) open(cache string) *Vault {
-	roots := DefaultRoots(func(name string) string { return map[string]string{"HOME": s.home}[name] })
-	v := Open(Options{Cache: s.path(cache), Data: s.path("data"), Roots: roots, KeepLimit: 1 << 20})
+	roots := DefaultRoots(builtin.Agents(), func(name string) string { return map[string]string{"HOME": s.home}[name] })
+	v := Open(Options{Agents: builtin.Agents(), Cache: s.path(cache), Data: s.path("data"), Roots: roots, KeepLimit: 1 << 20})
 	v.chunkSize, v.stepSize = 700, 2000
 	s.t.Cleanup(func() { v.Close() })
 	return v

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -270,7 +271,7 @@ func TestARootThatIsReachedTwiceCountsOnce(t *testing.T) {
 	s.must(os.Symlink(".claude", s.path("link")))
 	s.finds("hi", "a")
 	usual := s.Vault
-	s.Vault = Open(Options{Cache: s.path("cache"), Data: s.path("data"), Roots: map[string][]string{"claude": {s.path(".claude"), s.path("link"), s.path("second")}}})
+	s.Vault = Open(Options{Agents: builtin.Agents(), Cache: s.path("cache"), Data: s.path("data"), Roots: map[string][]string{"claude": {s.path(".claude"), s.path("link"), s.path("second")}}})
 	s.finds("hi", "b a")
 	s.reads("a", true, "hi")
 	s.must(s.Close())

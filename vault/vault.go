@@ -22,13 +22,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
 // Options say where a vault's transcripts and its own files are.
 type Options struct {
+	// Agents are those whose transcripts it reads.
+	Agents agent.Registry
 	// Cache is the folder for the index, which can be rebuilt. Data is the
 	// folder for kept copies and marks, which cannot.
 	Cache, Data string
@@ -41,14 +43,16 @@ type Options struct {
 }
 
 // DefaultRoots returns the folder that each agent uses in an environment.
-func DefaultRoots(getenv func(string) string) map[string][]string {
+func DefaultRoots(agents agent.Registry, getenv func(string) string) map[string][]string {
 	roots := map[string][]string{}
-	for _, a := range agents.All() {
-		store := a.TranscriptStore()
-		if dir := getenv(store.Env); dir != "" {
-			roots[a.Name()] = []string{dir}
+	for _, a := range agents {
+		if len(a.Transcripts.Trees) == 0 {
+			continue
+		}
+		if dir := getenv(a.HomeVar); dir != "" {
+			roots[a.Name] = []string{dir}
 		} else if home := getenv("HOME"); home != "" {
-			roots[a.Name()] = []string{filepath.Join(home, store.Dir)}
+			roots[a.Name] = []string{filepath.Join(home, a.HomeDir)}
 		}
 	}
 	return roots
@@ -78,11 +82,11 @@ func Open(options Options) *Vault {
 		copies:    tree.Copies(filepath.Join(options.Data, "kept-1")),
 		chunkSize: 256 << 10, stepSize: 2 << 20,
 	}
-	for _, a := range agents.All() {
-		for _, dir := range options.Roots[a.Name()] {
+	for _, a := range options.Agents {
+		for _, dir := range options.Roots[a.Name] {
 			dir = absolute(dir)
 			if !slices.ContainsFunc(v.roots, func(r *tree.Root) bool { return r.Dir == dir && r.Agent == a }) {
-				v.roots = append(v.roots, &tree.Root{Agent: a, Dir: dir, Store: a.TranscriptStore()})
+				v.roots = append(v.roots, &tree.Root{Agent: a, Dir: dir, Transcripts: a.Transcripts})
 			}
 		}
 	}

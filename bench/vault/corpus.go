@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
@@ -53,7 +53,7 @@ func makeCorpus(home string) (t truth, err error) {
 		return strings.Join(words, " ")
 	}
 	for i := range sessions {
-		a, title, word := agents.All()[i%len(agents.All())], prose(5), "zq"+spell(uint64(1000+i))
+		a, title, word := builtin.Agents()[i%len(builtin.Agents())], prose(5), "zq"+spell(uint64(1000+i))
 		past := sim.Past{Cwd: fmt.Sprint("/home/dev/project", i%7), Age: time.Duration(i) * time.Hour, Prompts: []string{title}}
 		for range turns {
 			past.Prompts = append(past.Prompts, prose(20))
@@ -65,7 +65,7 @@ func makeCorpus(home string) (t truth, err error) {
 		if err != nil {
 			return t, err
 		}
-		t.Sessions, t.Needles = append(t.Sessions, session{a.Name(), id, past.Cwd, title}), append(t.Needles, needle{word, id, "word"})
+		t.Sessions, t.Needles = append(t.Sessions, session{a.Name, id, past.Cwd, title}), append(t.Needles, needle{word, id, "word"})
 	}
 	return t, nil
 }

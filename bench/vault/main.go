@@ -21,7 +21,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -63,9 +63,9 @@ func run() (err error) {
 }
 
 func (b *bench) measure() error {
-	roots := vault.DefaultRoots(func(name string) string { return map[string]string{"HOME": b.corpus}[name] })
+	roots := vault.DefaultRoots(builtin.Agents(), func(name string) string { return map[string]string{"HOME": b.corpus}[name] })
 	dirs := home.Under(b.scratch)
-	v := vault.Open(vault.Options{Cache: dirs.Cache, Data: dirs.Data, Roots: roots})
+	v := vault.Open(vault.Options{Agents: builtin.Agents(), Cache: dirs.Cache, Data: dirs.Data, Roots: roots})
 	defer v.Close()
 	fmt.Fprintln(b.table, "measure\tresult\tbeside rg\ttarget")
 	if err := b.scan(roots); err != nil {
@@ -127,9 +127,9 @@ const absent = "zqwxvjkphyx"
 
 func (b *bench) scan(roots map[string][]string) (err error) {
 	args := []string{"-i", "-j1", "--no-ignore", "--glob", "*.jsonl", absent}
-	for _, a := range agents.All() {
-		for _, tree := range a.TranscriptStore().Trees {
-			dir := filepath.Join(roots[a.Name()][0], tree)
+	for _, a := range builtin.Agents() {
+		for _, tree := range a.Transcripts.Trees {
+			dir := filepath.Join(roots[a.Name][0], tree)
 			if _, err := os.Stat(dir); err == nil {
 				args = append(args, dir)
 			}

@@ -19,7 +19,7 @@ func configCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "defaults", Short: "Print every option with its help and default", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error {
-				_, err := fmt.Print(config.Defaults())
+				_, err := fmt.Print(config.Defaults(agents))
 				return err
 			},
 		})
@@ -47,7 +47,7 @@ func checkConfig(_ *cobra.Command, args []string) error {
 	} else if err != nil {
 		verdict = "does not exist, so the defaults apply"
 	}
-	if _, err := config.Load(path); err != nil {
+	if _, err := config.Load(path, agents); err != nil {
 		return usageError("%v", err)
 	}
 	_, err = fmt.Println(path, verdict)

@@ -42,7 +42,7 @@ func runDemo(cmd *cobra.Command) (err error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return err
 	}
-	if err := demo.Enter(dir); err != nil {
+	if err := demo.Enter(agents, dir); err != nil {
 		return err
 	}
 	dirs, err := home.Find()
@@ -55,7 +55,7 @@ func runDemo(cmd *cobra.Command) (err error) {
 		return err
 	}
 	defer conn.Close()
-	specs := demo.Panes(dir, cols, rows)
+	specs := demo.Panes(agents, dir, cols, rows)
 	for _, spec := range specs {
 		if _, err := api.Open.Call(ctx, conn, spec); err != nil {
 			return err

@@ -25,7 +25,7 @@ func doctorCommand() *cobra.Command {
 		ctx, stop := interruptible(cmd)
 		defer stop()
 		var bar indexBar
-		found := doctor.Run(ctx, dirs, bar.show)
+		found := doctor.Run(ctx, dirs, agents, bar.show)
 		bar.erase()
 		switch {
 		case ctx.Err() != nil:

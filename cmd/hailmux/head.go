@@ -43,10 +43,10 @@ func runHead(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usageError("head needs a terminal on standard output; `hailmux read %s` prints the screen", pane.ID)
 	}
-	cfg, err := config.Load(dirs.ConfigFile())
+	cfg, err := config.Load(dirs.ConfigFile(), agents)
 	if err != nil {
 		warn("%v", err)
-		cfg = config.Default()
+		cfg = config.Default(agents)
 	}
 	ctx, stop := interruptible(cmd)
 	defer stop()

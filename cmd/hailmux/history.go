@@ -36,7 +36,7 @@ func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service)
 	if err != nil {
 		return err
 	}
-	settings, err := config.Load(dirs.ConfigFile())
+	settings, err := config.Load(dirs.ConfigFile(), agents)
 	if err != nil {
 		return usageError("%v", err)
 	}

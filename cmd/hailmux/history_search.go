@@ -16,7 +16,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/text/plain"

@@ -16,5 +16,5 @@ const hookLimit = 2 * time.Second
 func hook(args []string) {
 	defer func() { _ = recover() }()
 	time.AfterFunc(hookLimit, func() { os.Exit(0) })
-	hookrelay.Send(append(args, "")[0], slices.Contains(args, hookrelay.InstalledFlag), os.Stdin)
+	hookrelay.Send(agents, append(args, "")[0], slices.Contains(args, hookrelay.InstalledFlag), os.Stdin)
 }

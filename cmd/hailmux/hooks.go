@@ -9,7 +9,6 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hookinstall"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -30,11 +29,11 @@ type hooksEdit func(*hookinstall.Settings) (bool, error)
 func hooksCommand() *cobra.Command {
 	return parentCommand("hooks", "Put hooks in the agents' own settings, for wrappers that drop hailmux's wiring",
 		hooksSubcommand("install", "Add the hooks, for each agent that is set up here", usedAgents, (*hookinstall.Settings).Install),
-		hooksSubcommand("uninstall", "Remove the hooks, and nothing else", agents.All, (*hookinstall.Settings).Uninstall),
-		hooksSubcommand("status", "Say whose settings have the hooks", agents.All, func(*hookinstall.Settings) (bool, error) { return false, nil }))
+		hooksSubcommand("uninstall", "Remove the hooks, and nothing else", hookedAgents, (*hookinstall.Settings).Uninstall),
+		hooksSubcommand("status", "Say whose settings have the hooks", hookedAgents, func(*hookinstall.Settings) (bool, error) { return false, nil }))
 }
 
-func hooksSubcommand(use, short string, unnamed func() []agent.Adapter, edit hooksEdit) *cobra.Command {
+func hooksSubcommand(use, short string, unnamed func() agent.Registry, edit hooksEdit) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
 	name, asJSON := cmd.Flags().String("agent", "", "only this agent"), jsonFlag(cmd)
 	completeFrom(cmd, "agent", agents.Names()...)
@@ -44,7 +43,7 @@ func hooksSubcommand(use, short string, unnamed func() []agent.Adapter, edit hoo
 		case os.Getenv("HOME") == "":
 			return usageError("HOME is not set, so the agents' settings cannot be found; set it")
 		case a != nil:
-			chosen = []agent.Adapter{a}
+			chosen = agent.Registry{a}
 		case *name != "":
 			return usageError("there is no agent %q; use one of %s", *name, names)
 		case len(chosen) == 0:
@@ -56,10 +55,10 @@ func hooksSubcommand(use, short string, unnamed func() []agent.Adapter, edit hoo
 }
 
 // usedAgents are those on PATH, and those with a home, which a wrapper may hide from it.
-func usedAgents() (used []agent.Adapter) {
-	for _, a := range agents.All() {
+func usedAgents() (used agent.Registry) {
+	for _, a := range hookedAgents() {
 		_, missing := agent.Find(a, os.Environ())
-		if _, homeless := os.Stat(agent.Home(a, os.Environ())); missing == nil || homeless == nil {
+		if _, homeless := os.Stat(a.Home(os.Environ())); missing == nil || homeless == nil {
 			used = append(used, a)
 		}
 	}
@@ -67,11 +66,11 @@ func usedAgents() (used []agent.Adapter) {
 }
 
 // editHooks goes on after an agent whose settings are refused.
-func editHooks(chosen []agent.Adapter, edit hooksEdit, asJSON bool) (failure error) {
+func editHooks(chosen agent.Registry, edit hooksEdit, asJSON bool) (failure error) {
 	var reports []hooksReport
 	rows := [][]string{{"AGENT", "HOOKS", "FILE"}}
 	for _, a := range chosen {
-		r := hooksReport{Agent: a.Name(), File: hookinstall.Path(a, os.Environ())}
+		r := hooksReport{Agent: a.Name, File: hookinstall.Path(a, os.Environ())}
 		settings, err := hookinstall.Read(a, os.Environ())
 		if err == nil {
 			r.Changed, err = edit(settings)
@@ -87,7 +86,7 @@ func editHooks(chosen []agent.Adapter, edit hooksEdit, asJSON bool) (failure err
 		if r.Changed {
 			state = "now " + state
 		}
-		if caveat := a.Upkeep().Caveat; r.Changed && hookinstall.State(r.State) == hookinstall.Installed && caveat != "" {
+		if caveat := a.Settings.Caveat; r.Changed && hookinstall.State(r.State) == hookinstall.Installed && caveat != "" {
 			warn("%s", caveat)
 		}
 		reports, rows = append(reports, r), append(rows, []string{r.Agent, state, r.File})
@@ -96,4 +95,14 @@ func editHooks(chosen []agent.Adapter, edit hooksEdit, asJSON bool) (failure err
 		return cmp.Or(printJSON(reports), failure)
 	}
 	return cmp.Or(printTable(rows), failure)
+}
+
+// hookedAgents returns the agents that have a file to install hooks in.
+func hookedAgents() (hooked agent.Registry) {
+	for _, a := range agents {
+		if a.Settings.HookFile != "" {
+			hooked = append(hooked, a)
+		}
+	}
+	return hooked
 }

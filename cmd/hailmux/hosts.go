@@ -37,7 +37,7 @@ func hostsAddCommand() *cobra.Command {
 				return usageError("give a name and a destination, and put ssh's own arguments after --")
 			}
 			host.SSH = args[len(args)-1]
-			return editConfig(func(path string) error { return config.AddHost(path, args[0], host) })
+			return editConfig(func(path string) error { return config.AddHost(path, agents, args[0], host) })
 		},
 	}
 	cmd.Flags().StringVar(&host.Command, "command", "", "hailmux at the far end, if it is not on the PATH there")
@@ -48,7 +48,7 @@ func hostsRemoveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "remove NAME", Short: "Take a host out of the config; its panes go on there", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return editConfig(func(path string) error { return config.RemoveHost(path, args[0]) })
+			return editConfig(func(path string) error { return config.RemoveHost(path, agents, args[0]) })
 		},
 	}
 }
@@ -97,7 +97,7 @@ func configuredHosts(cmd *cobra.Command) ([]api.Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := config.Load(dirs.ConfigFile())
+	settings, err := config.Load(dirs.ConfigFile(), agents)
 	if err != nil {
 		return nil, usageError("%v", err)
 	}

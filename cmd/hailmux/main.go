@@ -5,7 +5,14 @@
 // codes, and connect.go reaches the server.
 package main
 
-import "os"
+import (
+	"os"
+
+	"github.com/hailmux/hailmux/internal/agent/builtin"
+)
+
+// agents is what this package hands to every other that needs to know them.
+var agents = builtin.Agents()
 
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == "hook" {

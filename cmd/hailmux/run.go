@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -36,6 +35,7 @@ func runCommand() *cobra.Command {
 			if err := f.settle(cmd, args); err != nil {
 				return exitError{code: f.report.Fail(err)}
 			}
+			f.Agents = agents
 			return exitError{code: run.Run(f.Options, &f.report)}
 		},
 	}

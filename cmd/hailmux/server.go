@@ -23,7 +23,7 @@ func init() {
 	addCommand(groupUpkeep, serverCommand)
 	addCommand(groupHidden, role(keeper.KeeperCommand, keeper.Main))
 	addCommand(groupHidden, role(keeper.ServerCommand, func() error {
-		code, err := server.Main()
+		code, err := server.Main(agents)
 		return exitError{code, err}
 	}))
 }

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
@@ -34,8 +33,8 @@ func shimCommand() *cobra.Command {
 		Args:               cobra.MinimumNArgs(1),
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			all := agents.All()
-			i := slices.IndexFunc(all, func(a agent.Adapter) bool { return slices.Contains(a.Program().Commands, args[0]) })
+			all := agents
+			i := slices.IndexFunc(all, func(a *agent.Agent) bool { return slices.Contains(a.Program.Commands, args[0]) })
 			if i < 0 {
 				return usageError("%q is not an agent's command", args[0])
 			}
@@ -45,7 +44,7 @@ func shimCommand() *cobra.Command {
 }
 
 // becomeAgent replaces this process with the real agent: wired if it can be, and otherwise untouched.
-func becomeAgent(ctx context.Context, a agent.Adapter, command string, args []string) error {
+func becomeAgent(ctx context.Context, a *agent.Agent, command string, args []string) error {
 	// Off PATH, the shims cannot be reached again by a wrapper that looks the agent up by name.
 	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return dir == os.Getenv(agent.ShimsVar) })
 	env := agent.Plan{Env: []string{"PATH=" + strings.Join(folders, ":")}}.Environ(os.Environ())
@@ -56,7 +55,7 @@ func becomeAgent(ctx context.Context, a agent.Adapter, command string, args []st
 			return exitError{exitNotFound, err}
 		}
 	}
-	if a.Program().Interactive(args) && term.IsTerminal(0) && term.IsTerminal(1) {
+	if a.Program.Interactive(args) && term.IsTerminal(0) && term.IsTerminal(1) {
 		if plan, err := enterPane(ctx, a, agent.Launch{Command: []string{path}, Args: args, Env: env}); err == nil {
 			_ = syscall.Exec(path, plan.Argv, plan.Environ(env))
 		}
@@ -65,7 +64,7 @@ func becomeAgent(ctx context.Context, a agent.Adapter, command string, args []st
 }
 
 // enterPane plans the wiring, and tells the server that the pane is about to hold an agent.
-func enterPane(ctx context.Context, a agent.Adapter, launch agent.Launch) (agent.Plan, error) {
+func enterPane(ctx context.Context, a *agent.Agent, launch agent.Launch) (agent.Plan, error) {
 	dirs, err := home.Find()
 	if err != nil {
 		return agent.Plan{}, err
@@ -86,6 +85,6 @@ func enterPane(ctx context.Context, a agent.Adapter, launch agent.Launch) (agent
 	defer conn.Close()
 	ctx, cancel = context.WithTimeout(ctx, enterTimeout)
 	defer cancel()
-	_, err = api.Enter.Call(ctx, conn, api.EnterParams{Pane: os.Getenv("HAILMUX_PANE"), Agent: a.Name(), Args: launch.Args, Cwd: launch.Cwd})
+	_, err = api.Enter.Call(ctx, conn, api.EnterParams{Pane: os.Getenv("HAILMUX_PANE"), Agent: a.Name, Args: launch.Args, Cwd: launch.Cwd})
 	return plan, err
 }

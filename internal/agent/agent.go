@@ -1,31 +1,52 @@
-// Package agent is the seam between hailmux and the coding agents that it runs.
+// Package agent holds everything that differs between the coding agents that
+// hailmux runs. An agent is one value, an [Agent], and each of its parts is
+// declared in a file of its own:
 //
-// All that differs between agents is behind [Adapter], which has a facet for
-// each job, a file each:
+//	launch.go      Program: the executable, its flags and how hooks are wired
+//	typing.go      Keys: how it takes a prompt, an answer and an interrupt
+//	dialog.go      Wording: what the options of its dialogs mean
+//	signal.go      Signals: what its hooks, status sequences, title and screen say
+//	transcript.go  Transcripts: where they are and how to read them
+//	settings.go    Settings: its own files, for `hooks install` and `doctor`
+//	print.go       PrintMode: one turn without its interface
 //
-//	launch.go      finding the program; its arguments, environment and hooks
-//	typing.go      the keys that submit a prompt or answer a dialog
-//	print.go       its non-interactive mode
-//	signal.go      what its hooks, status sequences and screen say
-//	transcript.go  where its transcripts are and how to read them
-//	settings.go    its own settings: installed hooks, and what switches hooks off
-//	simulate.go    how the simulated agent imitates it
-//
-// The adapters are this package's subfolders, and package agents lists them.
+// The subfolders named after agents each define one, and builtin lists them.
 package agent
 
-// Adapter is everything that hailmux knows about one agent.
-type Adapter interface {
-	// Name is the agent's name on the command line and in JSON.
-	Name() string
-	// Label is the name that its makers use.
-	Label() string
+import "path/filepath"
 
-	Launcher
-	Typist
-	Printer
-	Signals
-	Transcripts
-	Settings
-	Simulated
+// Agent is all that hailmux knows about one agent. Only Name and
+// Program.Commands are required. Every function in it is optional, and a part
+// that is left out turns its feature off. Callers use the methods of Agent,
+// which allow for that. An Agent is shared, so nobody changes it.
+type Agent struct {
+	// Name is the agent's name on the command line and in JSON.
+	Name string
+	// Label is the name that its makers use.
+	Label string
+
+	// HomeDir is the folder of its settings and transcripts, within the user's home.
+	HomeDir string
+	// HomeVar is the variable that moves that folder. A resume needs it again.
+	HomeVar string
+
+	Program     Program
+	Keys        Keys
+	Wording     Wording
+	Signals     Signals
+	Transcripts Transcripts
+	Settings    Settings
+	PrintMode   PrintMode
+}
+
+// Home returns the folder of the agent's settings and transcripts in env, or ""
+// if it has none.
+func (a *Agent) Home(env []string) string {
+	if moved := EnvValue(env, a.HomeVar); moved != "" {
+		return moved
+	}
+	if a.HomeDir == "" {
+		return ""
+	}
+	return filepath.Join(EnvValue(env, "HOME"), a.HomeDir)
 }

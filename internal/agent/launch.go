@@ -17,30 +17,38 @@ const ShimsVar = "HAILMUX_SHIMS"
 // maxInstructions keeps standing instructions under Linux's limit for one argument.
 const maxInstructions = 100 << 10
 
-// Launcher starts an agent. Callers use [Find], [Prepare] and [ShellEnv], which build on it.
-type Launcher interface {
-	// Program describes the agent's executable and command line.
-	Program() Program
-	// Compose turns l into the agent's arguments and environment. args are the user's own.
-	Compose(l Launch, args Args) (Plan, error)
-	// Rejected returns the part of hailmux's wiring that a failed start complains
-	// of in output, or "". Launch again with it added to [Launch.Without].
-	Rejected(output string) string
-}
-
 // Program describes an agent's executable and command line.
 type Program struct {
 	Commands []string // its names on PATH, the usual one first
 	Install  string   // the command that installs it
 	Models   []string // to offer; any other is passed on too
 	Efforts  []string // to offer, lowest first
-	HomeVars []string // variables that move its home; a resume needs them again
 	Identity []string // variables that it exports to its children; a final * matches any ending
 	DryRun   []string // a harmless subcommand that fails on wiring which it rejects, if it can reject any
 	Plugin   Plugin   // how it loads hooks from a folder, if it can
 	Syntax
 	// Guard returns args with a flag that overrides a bypass in the agent's own settings, if they hold one.
 	Guard func(home, cwd string, args Args) Args
+	// Compose turns l into the agent's arguments and environment. args are the user's own.
+	Compose func(a *Agent, l Launch, args Args) (Plan, error)
+	// Rejected is optional; see [Agent.Rejected].
+	Rejected func(output string) string
+}
+
+// Rejected returns the part of hailmux's wiring that a failed start complains
+// of in output, or "". Launch again with it added to [Launch.Without].
+func (a *Agent) Rejected(output string) string {
+	if a.Program.Rejected == nil {
+		return ""
+	}
+	return a.Program.Rejected(output)
+}
+
+func (a *Agent) compose(l Launch, args Args) (Plan, error) {
+	if a.Program.Compose == nil {
+		return Plan{Argv: args.Words()}, nil
+	}
+	return a.Program.Compose(a, l, args)
 }
 
 // Launch describes one start of an agent. Empty fields leave the agent's own default.
@@ -84,8 +92,8 @@ type Plan struct {
 }
 
 // Prepare plans a launch, writing files only under l.Dir.
-func Prepare(a Adapter, l Launch) (Plan, error) {
-	program := a.Program()
+func Prepare(a *Agent, l Launch) (Plan, error) {
+	program := a.Program
 	if err := l.check(); err != nil {
 		return Plan{}, err
 	}
@@ -95,23 +103,25 @@ func Prepare(a Adapter, l Launch) (Plan, error) {
 	}
 	args, wrapper := program.Parse(l.Args), program.parseWrapper(command[1:])
 	if l.SafeTools {
-		args, wrapper = args.Drop(program.Bypasses), wrapper.Drop(program.Bypasses)
+		args, wrapper = args.Drop(program.IsBypass), wrapper.Drop(program.IsBypass)
 		for _, word := range wrapper.Words() { // such as the script of sh -c
-			if slices.ContainsFunc(program.parseWrapper(strings.Fields(word)), program.Bypasses) {
+			if slices.ContainsFunc(program.parseWrapper(strings.Fields(word)), program.IsBypass) {
 				return Plan{}, fmt.Errorf("--safe-tools cannot take the bypass out of %q; use the profile's bypass_permissions instead", word)
 			}
 		}
-		args = program.Guard(Home(a, l.Env), l.Cwd, args)
+		if program.Guard != nil {
+			args = program.Guard(a.Home(l.Env), l.Cwd, args)
+		}
 	}
-	if l.SafeTools || slices.ContainsFunc(slices.Concat(wrapper, args), program.Bypasses) {
+	if l.SafeTools || slices.ContainsFunc(slices.Concat(wrapper, args), program.IsBypass) {
 		l.Bypass = false
 	}
 	if l.Resume != "" {
 		args = args.Drop(func(arg Arg) bool { return arg.Is(program.Session) })
 	}
-	plan, err := a.Compose(l, args)
+	plan, err := a.compose(l, args)
 	if err != nil {
-		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label(), err)
+		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label, err)
 	}
 	plan.Argv = slices.Concat(command[:1], wrapper.Words(), plan.Argv)
 	return plan, nil
@@ -135,7 +145,7 @@ func (l Launch) check() error {
 }
 
 // resolve returns the command to run, with its executable as a path.
-func (l Launch) resolve(a Adapter) ([]string, error) {
+func (l Launch) resolve(a *Agent) ([]string, error) {
 	if len(l.Command) == 0 {
 		path, err := Find(a, l.Env)
 		return []string{path}, err
@@ -146,7 +156,7 @@ func (l Launch) resolve(a Adapter) ([]string, error) {
 	}
 	path := Locate(name, l.Env)
 	if path == "" {
-		return nil, fmt.Errorf("cannot run %q as %s: no such executable; check the profile's command", l.Command[0], a.Label())
+		return nil, fmt.Errorf("cannot run %q as %s: no such executable; check the profile's command", l.Command[0], a.Label)
 	}
 	return slices.Concat([]string{path}, l.Command[1:]), nil
 }

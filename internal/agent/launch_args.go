@@ -24,6 +24,9 @@ type Syntax struct {
 	Bypasses func(Arg) bool // whether the argument switches permission checks off
 }
 
+// IsBypass reports whether the argument switches permission checks off.
+func (s Syntax) IsBypass(arg Arg) bool { return s.Bypasses != nil && s.Bypasses(arg) }
+
 // Arg is a flag with its values or, with no Flag, one other word.
 type Arg struct {
 	Flag   string
@@ -184,4 +187,25 @@ func (l Launch) CommonFlags(args Args) (Args, error) {
 	}
 	return args.Set("--append-system-prompt", l.Instructions).
 		Set("--effort", l.Effort).Set("--model", l.Model).Set("--resume", l.Resume), nil
+}
+
+// Last returns the value of the last use of any of the flags, or "".
+func (args Args) Last(flags Names) string {
+	for _, arg := range slices.Backward(args) {
+		if arg.Is(flags) {
+			return arg.Value()
+		}
+	}
+	return ""
+}
+
+// Operands returns the words that belong to no flag.
+func (args Args) Operands() []string {
+	var words []string
+	for _, arg := range args {
+		if arg.Flag == "" || arg.Flag == "--" {
+			words = append(words, arg.Values...)
+		}
+	}
+	return words
 }

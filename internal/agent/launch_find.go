@@ -18,14 +18,14 @@ func (e *NotInstalledError) Error() string {
 }
 
 // Find returns the path of the agent's executable on env's PATH, or a [*NotInstalledError].
-func Find(a Adapter, env []string) (string, error) {
-	program := a.Program()
+func Find(a *Agent, env []string) (string, error) {
+	program := a.Program
 	for _, name := range program.Commands {
 		if path := Locate(name, env); path != "" {
 			return path, nil
 		}
 	}
-	return "", &NotInstalledError{a.Label(), program.Install}
+	return "", &NotInstalledError{a.Label, program.Install}
 }
 
 // Locate returns the path of an executable, searching env's PATH for a bare name, or "".

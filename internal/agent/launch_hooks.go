@@ -19,19 +19,19 @@ type Plugin struct {
 }
 
 // HookCommand is the shell command that hands one of a's hook payloads to hailmux.
-func HookCommand(binary string, a Adapter) string {
-	return shellQuote(binary) + " hook " + a.Name()
+func HookCommand(binary string, a *Agent) string {
+	return shellQuote(binary) + " hook " + a.Name
 }
 
 // WritePlugin writes a plugin that holds hailmux's hooks for a, and returns its folder.
-func (l Launch) WritePlugin(a Adapter) (string, error) {
+func (l Launch) WritePlugin(a *Agent) (string, error) {
 	handler := map[string]any{"type": "command", "command": HookCommand(l.Binary, a)}
 	hooks := map[string]any{}
-	for _, event := range a.HookEvents() {
+	for _, event := range a.Signals.HookEvents {
 		hooks[event] = []any{map[string]any{"hooks": []any{handler}}}
 	}
-	name := pluginPrefix + a.Name()
-	if _, err := l.writeJSON(filepath.Join(name, a.Program().Plugin.Manifest), map[string]string{"name": "hailmux"}); err != nil {
+	name := pluginPrefix + a.Name
+	if _, err := l.writeJSON(filepath.Join(name, a.Program.Plugin.Manifest), map[string]string{"name": "hailmux"}); err != nil {
 		return "", err
 	}
 	_, err := l.writeJSON(filepath.Join(name, "hooks", "hooks.json"), map[string]any{"hooks": hooks})
@@ -49,8 +49,8 @@ func (p Plugin) Env(env []string, dirs ...string) string {
 
 // ShellEnv returns the variables, to set over env, that wire a's hooks in a shell
 // whose start-up files have moved the shims aside. It writes only under dir.
-func ShellEnv(a Adapter, binary, dir string, env []string) ([]string, error) {
-	plugin := a.Program().Plugin
+func ShellEnv(a *Agent, binary, dir string, env []string) ([]string, error) {
+	plugin := a.Program.Plugin
 	if plugin.Var == "" {
 		return nil, nil
 	}
@@ -63,8 +63,8 @@ func ShellEnv(a Adapter, binary, dir string, env []string) ([]string, error) {
 
 // Rehearse returns the wiring that the installed agent rejects, for [Launch.Without].
 // It is for a caller that will become the agent, and so cannot launch it again.
-func Rehearse(ctx context.Context, a Adapter, l Launch) []string {
-	dryRun := a.Program().DryRun
+func Rehearse(ctx context.Context, a *Agent, l Launch) []string {
+	dryRun := a.Program.DryRun
 	l.Args = nil
 	for dryRun != nil {
 		plan, err := Prepare(a, l)

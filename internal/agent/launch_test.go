@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 func install(t *testing.T, dir, name string, script []byte) string {
@@ -32,7 +32,7 @@ func prepare(t *testing.T, name string, l agent.Launch) (agent.Plan, string) {
 	if l.Dir == "" {
 		l.Dir = t.TempDir()
 	}
-	plan, err := agent.Prepare(agents.Named(name), l)
+	plan, err := agent.Prepare(builtin.Agents().Named(name), l)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,12 +43,12 @@ func TestFindPassesOverShimsAndKnowsOtherNames(t *testing.T) {
 	shims, bin := t.TempDir(), t.TempDir()
 	install(t, shims, "codebuddy", agent.Shim("/x/hailmux", "codebuddy"))
 	env := []string{"PATH=" + shims + ":" + bin}
-	_, err := agent.Find(agents.Named("codebuddy"), env)
+	_, err := agent.Find(builtin.Agents().Named("codebuddy"), env)
 	if missing, ok := errors.AsType[*agent.NotInstalledError](err); !ok || !strings.Contains(missing.Error(), "npm install") {
 		t.Fatalf("with only a shim: %v", err)
 	}
 	want := install(t, bin, "cbc", []byte("#!/bin/sh\n"))
-	if got, err := agent.Find(agents.Named("codebuddy"), env); got != want {
+	if got, err := agent.Find(builtin.Agents().Named("codebuddy"), env); got != want {
 		t.Errorf("found %q, %v; want %q", got, err, want)
 	}
 }
@@ -58,7 +58,7 @@ func TestHookCommandSurvivesAnAwkwardPath(t *testing.T) {
 	if err := os.Symlink("/bin/echo", binary); err != nil {
 		t.Fatal(err)
 	}
-	out, err := exec.Command("sh", "-c", agent.HookCommand(binary, agents.Named("claude"))).Output()
+	out, err := exec.Command("sh", "-c", agent.HookCommand(binary, builtin.Agents().Named("claude"))).Output()
 	if string(out) != "hook claude\n" {
 		t.Errorf("ran as %q, %v", out, err)
 	}
@@ -96,7 +96,7 @@ func TestSafeToolsReachesIntoWrappers(t *testing.T) {
 		t.Errorf("safe tools left %q", got)
 	}
 	l.Command = []string{"/bin/sh", "-c", "exec claude " + bypass + ` "$@"`, "sh"}
-	if plan, err := agent.Prepare(agents.Named("claude"), l); err == nil {
+	if plan, err := agent.Prepare(builtin.Agents().Named("claude"), l); err == nil {
 		t.Errorf("a bypass within a script would run as %q", plan.Argv)
 	}
 }
@@ -164,7 +164,7 @@ func TestBypassIsAddedOnceAndRemovedFromEverywhere(t *testing.T) {
 }
 
 func TestSecretsStayOutOfArgumentsAndInPrivateFiles(t *testing.T) {
-	for _, name := range agents.Names() {
+	for _, name := range builtin.Agents().Names() {
 		dir := filepath.Join(t.TempDir(), "pane")
 		plan, args := prepare(t, name, agent.Launch{Dir: dir, Binary: "/x/hailmux", MCP: map[string]agent.MCPServer{
 			"db":  {Command: "db-server", Env: map[string]string{"TOKEN": "secret-1"}},
@@ -187,8 +187,8 @@ func TestSecretsStayOutOfArgumentsAndInPrivateFiles(t *testing.T) {
 
 func TestUsersPluginsStayAndOursLoadsOnce(t *testing.T) {
 	for _, name := range []string{"claude", "codebuddy"} {
-		a := agents.Named(name)
-		shell, err := agent.ShellEnv(a, "/x/hailmux", t.TempDir(), []string{a.Program().Plugin.Var + "=/theirs"})
+		a := builtin.Agents().Named(name)
+		shell, err := agent.ShellEnv(a, "/x/hailmux", t.TempDir(), []string{a.Program.Plugin.Var + "=/theirs"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -209,7 +209,7 @@ func TestResumeKeepsSettingsButNoPromptOrSession(t *testing.T) {
 		{"codebuddy", "-y,go,-r,abc", "-y"},
 		{"codex", "resume,abc,-c,a=1,--last,--search,go", "-c,a=1,--search"},
 	} {
-		if got := agents.Named(c[0]).Program().Kept(strings.Split(c[1], ",")); !slices.Equal(got, strings.Split(c[2], ",")) {
+		if got := builtin.Agents().Named(c[0]).Program.Kept(strings.Split(c[1], ",")); !slices.Equal(got, strings.Split(c[2], ",")) {
 			t.Errorf("%s %s: kept %q", c[0], c[1], got)
 		}
 	}
@@ -223,14 +223,14 @@ func TestOnlyConversationsAreInteractive(t *testing.T) {
 		"codebuddy -y": true, "codebuddy --output-format=json": false, "codebuddy --acp": false, "codebuddy --serve": false,
 	} {
 		words := strings.Fields(line)
-		if got := agents.Named(words[0]).Program().Interactive(words[1:]); got != want {
+		if got := builtin.Agents().Named(words[0]).Program.Interactive(words[1:]); got != want {
 			t.Errorf("%s: interactive is %v", line, got)
 		}
 	}
 }
 
 func TestIdentityLeavesSettingsAlone(t *testing.T) {
-	program := agents.Named("claude").Program()
+	program := builtin.Agents().Named("claude").Program
 	for name, want := range map[string]bool{"CLAUDECODE": true, "CLAUDE_CODE_CHILD_SESSION": true, "CLAUDE_CONFIG_DIR": false, "CLAUDECODE_X": false} {
 		if program.Identifies(name) != want {
 			t.Errorf("%s: want %v", name, want)
@@ -244,7 +244,7 @@ case "$*" in
 *--no-daemon*) echo "error: unexpected argument '--no-daemon' found" >&2 ;;
 *hooks.Interrupt=*) printf 'unknown configuration field \140hooks.Interrupt\140' >&2 ;;
 esac`))
-	got := agent.Rehearse(t.Context(), agents.Named("codex"), agent.Launch{Command: []string{older}, Binary: "/x/hailmux"})
+	got := agent.Rehearse(t.Context(), builtin.Agents().Named("codex"), agent.Launch{Command: []string{older}, Binary: "/x/hailmux"})
 	if !slices.Equal(got, []string{"--no-daemon", "hooks.Interrupt"}) {
 		t.Errorf("rejected %q", got)
 	}

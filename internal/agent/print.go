@@ -5,14 +5,35 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
-// Printer runs an agent for one turn without its interface.
-type Printer interface {
-	// Print changes l so that the agent reads a prompt on stdin and reports in JSON Lines.
-	Print(l Launch, p Print) Launch
-	// ReadPrinted reads one of those lines, which is a JSON object.
-	ReadPrinted(line string) Printed
+// PrintMode runs an agent for one turn without its interface.
+type PrintMode struct {
+	Launch   func(Launch, Print) Launch
+	ReadLine func(line string) Printed
+}
+
+// StreamJSON is the print mode that several agents share.
+func StreamJSON() PrintMode {
+	return PrintMode{Launch: printStreamJSON, ReadLine: readStreamJSON}
+}
+
+// Print changes l so that the agent reads a prompt on stdin and reports in JSON Lines.
+func (a *Agent) Print(l Launch, p Print) (Launch, error) {
+	if a.PrintMode.Launch == nil {
+		return l, api.Errorf(api.CodeUsage, "%s has no print mode; run it in a pane instead", a.Name)
+	}
+	return a.PrintMode.Launch(l, p), nil
+}
+
+// ReadPrinted reads one of those lines, which is a JSON object.
+func (a *Agent) ReadPrinted(line string) Printed {
+	if a.PrintMode.ReadLine == nil {
+		return Printed{}
+	}
+	return a.PrintMode.ReadLine(line)
 }
 
 // Print is what a print run asks for beyond its launch.
@@ -47,8 +68,7 @@ type PrintResult struct {
 	CostUSD                             *float64
 }
 
-// PrintStreamJSON is [Printer.Print] for the stream-json mode that several agents share.
-func PrintStreamJSON(l Launch, p Print) Launch {
+func printStreamJSON(l Launch, p Print) Launch {
 	mode := []string{"--print", "--output-format", "stream-json", "--verbose"}
 	if p.Schema != "" {
 		mode = append(mode, "--json-schema", p.Schema)
@@ -57,8 +77,7 @@ func PrintStreamJSON(l Launch, p Print) Launch {
 	return l
 }
 
-// ReadStreamJSON is [Printer.ReadPrinted] for that mode.
-func ReadStreamJSON(line string) Printed {
+func readStreamJSON(line string) Printed {
 	event := gjson.Parse(line)
 	printed := Printed{Session: event.Get("session_id").Str}
 	kind, parent := event.Get("type").Str, event.Get("parent_tool_use_id").Str

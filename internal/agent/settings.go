@@ -10,13 +10,9 @@ import (
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
-// Settings knows the agent's own settings, for `hooks install` and `doctor`.
-type Settings interface {
-	Upkeep() Upkeep
-}
-
-// Upkeep describes an agent's settings. File names are within its [Home].
-type Upkeep struct {
+// Settings describes an agent's own settings, for `hooks install` and `doctor`.
+// File names are within its home.
+type Settings struct {
 	// Tested is the version that the real-layer tests run.
 	Tested string
 	// HookFile is the JSON file with the user's hooks.
@@ -37,6 +33,15 @@ type Upkeep struct {
 	Probe func(url string) (args, env []string)
 }
 
+// MutedBy returns the setting that switches the agent's hooks off in cwd, and
+// its file. Both are empty if there is none.
+func (a *Agent) MutedBy(env []string, cwd string) (setting, file string) {
+	if a.Settings.Muted == nil {
+		return "", ""
+	}
+	return a.Settings.Muted(a.Home(env), cwd)
+}
+
 // Handler is one command in a file of hooks.
 type Handler struct {
 	Event        string
@@ -45,13 +50,7 @@ type Handler struct {
 	Ours         bool
 }
 
-// Home returns the folder of the agent's settings in env.
-func Home(a Adapter, env []string) string {
-	store := a.TranscriptStore()
-	return cmp.Or(EnvValue(env, store.Env), filepath.Join(EnvValue(env, "HOME"), store.Dir))
-}
-
-// CommonMuted is [Upkeep.Muted] for the layers of settings that several agents
+// CommonMuted is [Settings.Muted] for the layers of settings that several agents
 // share. folder holds a project's.
 func CommonMuted(folder string) func(home, cwd string) (setting, file string) {
 	return func(home, cwd string) (string, string) {

@@ -1,22 +1,60 @@
 package agent
 
-import "github.com/hailmux/hailmux/internal/api"
+import (
+	"fmt"
 
-// Signals translates what an agent reports into terms that name no agent.
-// Every method is a pure function of its argument; package hookstore weighs
-// the results against each other.
-type Signals interface {
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// Signals translates what an agent reports into terms that name no agent. Each
+// function is optional and pure; package hookstore weighs the results against
+// each other. Callers use the methods of [Agent] below.
+type Signals struct {
 	// HookEvents names the hooks to wire for each launch, as the agent spells them.
-	HookEvents() []string
-	// ReadHook reads one hook's payload. An event of no interest is [HookAlive].
-	ReadHook(payload []byte) (Hook, error)
-	// ReadReport reads a status sequence. It returns false for one that
-	// another program sent, or that is not about the whole pane.
-	ReadReport(Sequence) (Report, bool)
-	// ReadTitle reads the window title.
-	ReadTitle(title string) Title
-	// ReadScreen reads the live part of the screen: a dialog or the input box.
-	ReadScreen(Screen) Sight
+	HookEvents []string
+
+	Hook   func(payload []byte) (Hook, error)
+	Report func(Sequence) (Report, bool)
+	Title  func(title string) Title
+	Screen func(Screen) Sight
+}
+
+// ReadHook reads one hook's payload. An event of no interest is [HookAlive].
+func (a *Agent) ReadHook(payload []byte) (Hook, error) {
+	if a.Signals.Hook == nil {
+		return Hook{}, fmt.Errorf("hailmux reads no hooks of %s", a.Name)
+	}
+	return a.Signals.Hook(payload)
+}
+
+// ReadReport reads a status sequence. It returns false for one that another
+// program sent, or that is not about the whole pane.
+func (a *Agent) ReadReport(s Sequence) (Report, bool) {
+	if a.Signals.Report == nil {
+		return Report{}, false
+	}
+	return a.Signals.Report(s)
+}
+
+// ReadTitle reads the window title.
+func (a *Agent) ReadTitle(title string) Title {
+	if a.Signals.Title == nil {
+		return Title{}
+	}
+	return a.Signals.Title(title)
+}
+
+// ReadScreen reads the live part of the screen: a dialog or the input box. An
+// agent with no reader never shows a box, so nothing is typed into it unasked.
+func (a *Agent) ReadScreen(s Screen) Sight {
+	if a.Signals.Screen == nil {
+		return s.Tidy().Unread()
+	}
+	sight := a.Signals.Screen(s)
+	if sight.Dialog != nil {
+		a.Wording.SetEffects(sight.Dialog)
+	}
+	return sight
 }
 
 // HookEvent is what a hook means.
@@ -76,25 +114,28 @@ type Hook struct {
 	Tokens int
 }
 
+// The types below that have JSON tags are stored in the state folder, so those
+// names are part of its format.
+
 // Tool is one call of a tool.
 type Tool struct {
-	ID      string
-	Name    string
-	Summary string // the command or the file, on one line
+	ID      string `json:"ID"`
+	Name    string `json:"Name"`
+	Summary string `json:"Summary"` // the command or the file, on one line
 	// Job marks a call that is a background job if the turn ends before it
 	// does, though nothing will say so.
-	Job bool
+	Job bool `json:"Job"`
 }
 
 // Ask is one question as a hook words it: whole, where the screen may cut it.
 type Ask struct {
-	Kind    api.QuestionKind
-	Text    string
-	Detail  string // a diff, a file's content or a plan
-	Options []api.Option
-	Multi   bool // several options may be picked
+	Kind    api.QuestionKind `json:"Kind"`
+	Text    string           `json:"Text"`
+	Detail  string           `json:"Detail"` // a diff, a file's content or a plan
+	Options []api.Option     `json:"Options"`
+	Multi   bool             `json:"Multi"` // several options may be picked
 	// Async marks a question that the agent does not wait for.
-	Async bool
+	Async bool `json:"Async"`
 }
 
 // Running is the work that outlives a turn.
@@ -112,16 +153,16 @@ type Sequence struct {
 type Report struct {
 	// State is idle, working, question, done or error, or starting once the
 	// agent has withdrawn its report.
-	State   api.State
-	Kind    api.QuestionKind
-	Text    string
-	Failure *api.Failure
+	State   api.State        `json:"State"`
+	Kind    api.QuestionKind `json:"Kind"`
+	Text    string           `json:"Text"`
+	Failure *api.Failure     `json:"Failure"`
 	// Jobs is the number of background jobs that the report counts.
-	Jobs int
+	Jobs int `json:"Jobs"`
 	// Whole is true if the agent reports no end while a subagent works.
-	Whole bool
+	Whole bool `json:"Whole"`
 	// Firm is true if the agent reports no work between a denial and the turn's end.
-	Firm bool
+	Firm bool `json:"Firm"`
 }
 
 // Activity is what a title or a screen shows the agent to be doing.
@@ -137,60 +178,60 @@ const (
 
 // Title is what the window title says.
 type Title struct {
-	Topic    string
-	Activity Activity
+	Topic    string   `json:"Topic"`
+	Activity Activity `json:"Activity"`
 	// Fresh marks the title of a conversation that has no topic yet.
-	Fresh bool
+	Fresh bool `json:"Fresh"`
 	// Own marks a title that only this agent would set.
-	Own bool
+	Own bool `json:"Own"`
 }
 
 // Sight is what a screen shows. At most one of Dialog and Box is set, unless
 // the dialog is folded.
 type Sight struct {
-	Dialog *Dialog `json:",omitempty"`
-	Box    *Box    `json:",omitempty"`
+	Dialog *Dialog `json:"Dialog,omitempty"`
+	Box    *Box    `json:"Box,omitempty"`
 	// Activity is Busy while a spinner or its hint shows, and Resting where
 	// the screen shows that nothing runs.
-	Activity Activity `json:",omitempty"`
+	Activity Activity `json:"Activity,omitempty"`
 	// Interrupted and Failure are set when the last thing above the box says
 	// that the turn ended so.
-	Interrupted bool         `json:",omitempty"`
-	Failure     *api.Failure `json:",omitempty"`
+	Interrupted bool         `json:"Interrupted,omitempty"`
+	Failure     *api.Failure `json:"Failure,omitempty"`
 	// Loading is true while the box is drawn but the agent is still starting.
-	Loading bool `json:",omitempty"`
+	Loading bool `json:"Loading,omitempty"`
 	// Mode is the permission mode, where the screen names it.
-	Mode string `json:",omitempty"`
+	Mode string `json:"Mode,omitempty"`
 	// Jobs counts background jobs, as shown beside an empty box at rest.
-	Jobs int `json:",omitempty"`
+	Jobs int `json:"Jobs,omitempty"`
 	// Unread is the end of the text of a screen with neither dialog nor box.
-	Unread string `json:",omitempty"`
+	Unread string `json:"Unread,omitempty"`
 	// Expectant is true if such a screen seems to wait for a person.
-	Expectant bool `json:",omitempty"`
+	Expectant bool `json:"Expectant,omitempty"`
 	// Progress changes with the conversation, but not with spinners and clocks.
-	Progress uint32 `json:",omitempty"`
+	Progress uint32 `json:"Progress,omitempty"`
 }
 
 // Box is the agent's input box.
 type Box struct {
 	// Draft is the text in it, a line for each row, without any placeholder.
 	// The agent may show a long paste as a short note.
-	Draft string
+	Draft string `json:"Draft"`
 }
 
 // Dialog is a dialog that is on the screen now.
 type Dialog struct {
-	Kind api.QuestionKind
+	Kind api.QuestionKind `json:"Kind"`
 	// Text is what stands above the options, as far as it fits.
-	Text    string
-	Choices []Choice
+	Text    string   `json:"Text"`
+	Choices []Choice `json:"Choices"`
 	// Highlighted is the index of the choice that Enter takes, or -1.
-	Highlighted int
+	Highlighted int `json:"Highlighted"`
 	// Multi is true when choices are ticked, and then submitted together.
-	Multi bool
+	Multi bool `json:"Multi"`
 	// Folded is true when the dialog takes no answer as it stands: it must be
 	// opened by a key, or the draft in the box must go first.
-	Folded bool
+	Folded bool `json:"Folded"`
 }
 
 // Choice is one row of a dialog. The one where an answer is typed has the
@@ -198,10 +239,10 @@ type Dialog struct {
 type Choice struct {
 	api.Option
 	// Number is the digit shown before it, or 0.
-	Number int
+	Number int `json:"Number"`
 	// Checked is its tick in a dialog that takes several.
-	Checked bool
+	Checked bool `json:"Checked"`
 	// Submit marks a row that answers nothing itself, but sends the ticks of
 	// such a dialog or the answers of a form.
-	Submit bool
+	Submit bool `json:"Submit"`
 }

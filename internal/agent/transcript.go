@@ -10,22 +10,12 @@ import (
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
-// Transcripts finds and reads an agent's transcripts.
-type Transcripts interface {
-	// TranscriptStore says where they are.
-	TranscriptStore() Store
-	// ParseRecord reads one line, which is a JSON object, and reports whether
-	// its type is known. It needs no earlier line, so reading can begin
-	// anywhere. The record's strings may be parts of line.
-	ParseRecord(line string) (Record, bool)
-}
-
-// Store describes an agent's root, the folder that holds its transcripts.
-// Paths are relative to the root.
-type Store struct {
-	// Env is the variable that names the root, and Dir is the root's place in
-	// the home folder without it.
-	Env, Dir string
+// Transcripts says where an agent's transcripts are and how to read them. Paths
+// are relative to a root, which is one of the agent's homes. Without Trees the
+// agent has no history; with them, Identify is required.
+type Transcripts struct {
+	// Parse is optional; see [Agena.ParseRecord].
+	Parse func(line string) (Record, bool)
 	// Trees are the folders with transcripts below them.
 	Trees []string
 	// Identify tells a transcript by its path, given without any ".zst".
@@ -39,8 +29,18 @@ type Store struct {
 	InUse func(root, session string) bool
 }
 
+// ParseRecord reads one line, which is a JSON object, and reports whether its
+// type is known. It needs no earlier line, so reading can begin anywhere. The
+// record's strings may be parts of line.
+func (a *Agent) ParseRecord(line string) (Record, bool) {
+	if a.Transcripts.Parse == nil {
+		return Record{}, false
+	}
+	return a.Transcripts.Parse(line)
+}
+
 // RootOf returns the root that holds the transcript at an absolute path, or "".
-func (s Store) RootOf(transcript string) string {
+func (s Transcripts) RootOf(transcript string) string {
 	for dir := filepath.Dir(transcript); filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		root := filepath.Dir(dir)
 		if relative, err := filepath.Rel(root, transcript); err == nil && slices.Contains(s.Trees, filepath.Base(dir)) {
@@ -136,7 +136,7 @@ func (r *Record) Say(kind MessageKind, text string) {
 // ReadTranscript returns the records that a transcript has gained after offset,
 // and the offset for the next call. It leaves a half-written last line for that
 // call and skips lines that it cannot read.
-func ReadTranscript(t Transcripts, path string, offset int64) (records []Record, next int64, err error) {
+func ReadTranscript(a *Agent, path string, offset int64) (records []Record, next int64, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, offset, err
@@ -146,7 +146,7 @@ func ReadTranscript(t Transcripts, path string, offset int64) (records []Record,
 	err = new(jsonl.Scanner).Forward(file, offset, math.MaxInt64, func(line jsonl.Line) bool {
 		next = line.End
 		if line.Fault() == "" {
-			if record, known := t.ParseRecord(string(line.Bytes)); known {
+			if record, known := a.ParseRecord(string(line.Bytes)); known {
 				records = append(records, record)
 			}
 		}
@@ -187,20 +187,4 @@ func (m *Meter) Read(r *Record) Tokens {
 		return now
 	}
 	return r.Tokens // a first total may include what a parent or an earlier turn used
-}
-
-// CountTokens adds up what records used, counting each response once.
-func CountTokens(records []Record) Tokens {
-	var meter Meter
-	responses := map[string]Tokens{}
-	for i := range records {
-		if used := meter.Read(&records[i]); used != (Tokens{}) {
-			responses[records[i].Response] = used
-		}
-	}
-	var sum Tokens
-	for _, used := range responses {
-		sum = sum.Plus(used)
-	}
-	return sum
 }

@@ -29,7 +29,7 @@ const Compacted = "Conversation compacted"
 // UsualRetention is how long the agents that delete transcripts keep them by default.
 const UsualRetention = 30 * 24 * time.Hour
 
-// IdentifyInProjects is [Store.Identify] for projects/PROJECT/ID.jsonl, with
+// IdentifyInProjects is [Transcripts.Identify] for projects/PROJECT/ID.jsonl, with
 // subagents below projects/PROJECT/ID/subagents or, earlier, beside the sessions.
 func IdentifyInProjects(file string) (Source, bool) {
 	parts := strings.Split(file, "/")
@@ -48,7 +48,7 @@ func IdentifyInProjects(file string) (Source, bool) {
 	return Source{}, false
 }
 
-// CleanupPeriod is [Store.Retention] for a settings.json with cleanupPeriodDays.
+// CleanupPeriod is [Transcripts.Retention] for a settings.json with cleanupPeriodDays.
 func CleanupPeriod(root string) time.Duration {
 	settings, _ := os.ReadFile(filepath.Join(root, "settings.json"))
 	if days := gjson.GetBytes(settings, "cleanupPeriodDays").Int(); days > 0 {

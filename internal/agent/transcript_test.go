@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 // A sample's lines are records. Those that begin with "> " are the messages
@@ -23,7 +23,7 @@ func transcriptSamples(t testing.TB) map[string]string {
 		}
 		samples[strings.TrimSuffix(filepath.Base(path), ".txt")] = string(data)
 	}
-	if len(samples) < len(agents.All()) {
+	if len(samples) < len(builtin.Agents()) {
 		t.Fatal("an agent has no sample")
 	}
 	return samples
@@ -38,7 +38,7 @@ func TestRecordsGiveEachMessageOnceAndNothingInjected(t *testing.T) {
 			if line[0] != '{' {
 				continue
 			}
-			record, known := agents.Named(format).ParseRecord(line)
+			record, known := builtin.Agents().Named(format).ParseRecord(line)
 			if got.WriteString(line); !known {
 				got.WriteString("> unknown\n")
 			}
@@ -47,7 +47,7 @@ func TestRecordsGiveEachMessageOnceAndNothingInjected(t *testing.T) {
 			}
 			records = append(records, record)
 		}
-		fmt.Fprintf(&got, "= %+v\n", agent.CountTokens(records))
+		fmt.Fprintf(&got, "= %+v\n", countTokens(records))
 		if got.String() != sample {
 			t.Errorf("%s reads as:\n%s", name, &got)
 		}
@@ -61,7 +61,7 @@ func TestReadTranscriptLeavesAHalfWrittenLineForLater(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		records, next, err := agent.ReadTranscript(agents.Named("claude"), path, offset)
+		records, next, err := agent.ReadTranscript(builtin.Agents().Named("claude"), path, offset)
 		if offset = next; err != nil || len(records) != 1 || records[0].Messages[0].Text != "hi" {
 			t.Fatalf("read %+v, %v", records, err)
 		}
@@ -75,12 +75,28 @@ func FuzzParseRecord(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, a := range agents.All() {
+		for _, a := range builtin.Agents() {
 			record, _ := a.ParseRecord(line)
 			if _, err := record.Time.MarshalJSON(); err != nil {
 				t.Error(err)
 			}
-			a.TranscriptStore().Identify(line)
+			a.Transcripts.Identify(line)
 		}
 	})
+}
+
+// countTokens adds up what records used, counting each response once.
+func countTokens(records []agent.Record) agent.Tokens {
+	var meter agent.Meter
+	responses := map[string]agent.Tokens{}
+	for i := range records {
+		if used := meter.Read(&records[i]); used != (agent.Tokens{}) {
+			responses[records[i].Response] = used
+		}
+	}
+	var sum agent.Tokens
+	for _, used := range responses {
+		sum = sum.Plus(used)
+	}
+	return sum
 }

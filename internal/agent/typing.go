@@ -1,23 +1,19 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 )
 
-// Typist knows how an agent takes keys.
-type Typist interface {
-	// Keyboard names its keys.
-	Keyboard() Keyboard
-	// Pastes returns the pastes that put text into its empty input box, ready
-	// for Enter. Unless command is set, they disarm whatever would make it one.
-	Pastes(text string, command bool) []string
-}
-
-// Keyboard holds an agent's keys, by tmux's names. All agents share the rest:
-// Up and Down move in a dialog, Space ticks, Enter takes, Escape interrupts.
-type Keyboard struct {
+// Keys says how an agent takes input. Keys go by tmux's names. All agents share
+// those of a dialog: Up and Down move, Space ticks and Enter takes.
+type Keys struct {
+	// Submit sends the text in the input box.
+	Submit string
+	// Interrupt ends a turn. Without it, hailmux cannot interrupt the agent.
+	Interrupt string
 	// Clear empties the input box. It is never pressed on an empty one.
 	Clear string
 	// Unfold makes a folded dialog take an answer.
@@ -32,6 +28,42 @@ type Keyboard struct {
 	Deaf time.Duration
 	// MaxPrompt is the most characters that it takes, or 0.
 	MaxPrompt int
+	// Quit lists the commands that end the agent's process.
+	Quit []string
+	// PasteNotes are the first words of the notes, in square brackets, that the
+	// input box shows in place of a long paste or an image's path.
+	PasteNotes []string
+	// Pastes is optional; see [Agent.Pastes].
+	Pastes func(text string, command bool) []string
+}
+
+// Pastes returns the pastes that put text into the agent's empty input box,
+// ready to submit. Unless command is set, they disarm whatever would make it one.
+func (a *Agent) Pastes(text string, command bool) []string {
+	if a.Keys.Pastes == nil {
+		return []string{text}
+	}
+	return a.Keys.Pastes(text, command)
+}
+
+// Quits reports whether the command ends the agent's process.
+func (k Keys) Quits(command string) bool {
+	return slices.Contains(k.Quit, strings.TrimSpace(command))
+}
+
+var bracketed = Pattern(`\[[^\[\]]*\]`)
+
+// SplitAtNotes returns the text around the paste notes in a draft.
+func (k Keys) SplitAtNotes(draft string) []string {
+	var parts []string
+	start := 0
+	for _, span := range bracketed().FindAllStringIndex(draft, -1) {
+		if HasAnyPrefix(draft[span[0]+1:], k.PasteNotes...) {
+			parts = append(parts, draft[start:span[0]])
+			start = span[1]
+		}
+	}
+	return append(parts, draft[start:])
 }
 
 // Disarm returns text with a blank before it if its first visible character is

@@ -11,10 +11,15 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
 )
 
 // Config holds every option. A loaded Config is shared, so nobody changes it.
 type Config struct {
+	// Agents are those that the file may name, and that hailmux can start.
+	Agents agent.Registry
+
 	Theme           string
 	ASCII           bool
 	Mouse           bool
@@ -102,8 +107,9 @@ type Host struct {
 }
 
 // Default returns the values that apply with no file.
-func Default() *Config {
+func Default(agents agent.Registry) *Config {
 	return &Config{
+		Agents:       agents,
 		Theme:        "auto",
 		Mouse:        true,
 		Sidebar:      SidebarOpen,

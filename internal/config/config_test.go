@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 const sample = `# mine
@@ -38,8 +40,10 @@ mcp.docs = { url = "http://localhost:9/mcp" }
 ssh = "me@dev"
 `
 
+var agents = builtin.Agents()
+
 func sampleConfig() *Config {
-	c := Default()
+	c := Default(agents)
 	c.Theme, c.Scrollback, c.QuietAfter, c.Shell = "gruvbox", 500, 90*time.Second, []string{"/bin/zsh", "-l"}
 	c.Keys = Keys{Prefix: []string{"ctrl+a"}, Bind: map[string][]string{"next-waiting": {"w", "shift+left"}, "close": {}}}
 	c.Vault = Vault{Roots: map[string][]string{"claude": {"/srv/claude"}}, MaxSize: 3 << 29}
@@ -75,7 +79,7 @@ func TestAFileReadsTheSameHoweverItWasSavedOrSpelled(t *testing.T) {
 			`["ctrl+a"]`, `"C-a"`, "next-waiting", "next_waiting", "shift+left", "Shift+Left", "false", `"No"`,
 			"1.5GB", "1536 mib", `agent = "claude"`, `agent = "Claude"`, `["/bin/zsh", "-l"]`, `"/bin/zsh -l"`).Replace(sample),
 	} {
-		got, err := Load(save(t, text))
+		got, err := Load(save(t, text), agents)
 		if err != nil || !reflect.DeepEqual(got, sampleConfig()) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
@@ -105,7 +109,7 @@ func TestAMistakeNamesItsLineAndTheRemedy(t *testing.T) {
 		"theme = “dark”":                          `:1: this line has a curly quote`,
 		"mouse = true\ntheme = dark":              `:2: `,
 	} {
-		if _, err := Load(save(t, text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(save(t, text), agents); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -123,11 +127,11 @@ func TestKeysAreSpelledAsTheInterfaceNamesThem(t *testing.T) {
 }
 
 func TestThePrintedDefaultsAreTheDefaults(t *testing.T) {
-	got, err := Load(save(t, Defaults()))
+	got, err := Load(save(t, Defaults(agents)), agents)
 	must(t, err)
 	var reprinted strings.Builder
 	printOptions(&reprinted, "", got.options(""))
-	if reprinted.String() != Defaults() {
+	if reprinted.String() != Defaults(agents) {
 		t.Errorf("read back as:\n%s", &reprinted)
 	}
 }
@@ -139,17 +143,17 @@ func TestEditsKeepTheRestOfTheFileAndItsLink(t *testing.T) {
 		must(t, os.Symlink(target, link))
 
 		host := Host{SSH: `it's "me"@box`, SSHArgs: []string{"-p", "2222"}, Command: "~/bin/hailmux"}
-		must(t, AddHost(link, "box.lan", host))
-		must(t, SetTheme(link, "light"))
-		if c, err := Load(target); err != nil || !reflect.DeepEqual(c.Hosts["box.lan"], host) || c.Theme != "light" {
+		must(t, AddHost(link, agents, "box.lan", host))
+		must(t, SetTheme(link, agents, "light"))
+		if c, err := Load(target, agents); err != nil || !reflect.DeepEqual(c.Hosts["box.lan"], host) || c.Theme != "light" {
 			t.Fatalf("got %+v, %v", c, err)
 		}
-		for _, refused := range []error{AddHost(link, "dev", host), AddHost(link, "x", Host{SSH: "-v"}), RemoveHost(link, "none")} {
+		for _, refused := range []error{AddHost(link, agents, "dev", host), AddHost(link, agents, "x", Host{SSH: "-v"}), RemoveHost(link, agents, "none")} {
 			if refused == nil {
 				t.Error("a bad edit was accepted")
 			}
 		}
-		must(t, RemoveHost(link, "box.lan"))
+		must(t, RemoveHost(link, agents, "box.lan"))
 		if got, _ := os.ReadFile(target); string(got) != strings.Replace(original, `"gruvbox"`, `'light'`, 1) {
 			t.Errorf("left:\n%s", got)
 		}
@@ -158,7 +162,7 @@ func TestEditsKeepTheRestOfTheFileAndItsLink(t *testing.T) {
 
 func TestABrokenFileIsNeverEdited(t *testing.T) {
 	path := save(t, "theme = ")
-	err := AddHost(path, "dev", Host{SSH: "dev"})
+	err := AddHost(path, agents, "dev", Host{SSH: "dev"})
 	if got, _ := os.ReadFile(path); err == nil || string(got) != "theme = " {
 		t.Errorf("got %v, and the file is %q", err, got)
 	}
@@ -166,7 +170,7 @@ func TestABrokenFileIsNeverEdited(t *testing.T) {
 
 func TestTheConfigFollowsEveryKindOfSave(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "not", "yet", "config.toml")
-	live := Open(path)
+	live := Open(path, agents)
 	changed := make(chan struct{}, 64)
 	defer live.Subscribe(func() { changed <- struct{}{} })()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -199,7 +203,7 @@ func TestTheConfigFollowsEveryKindOfSave(t *testing.T) {
 	must(t, os.WriteFile(target, []byte("scrollback = 5"), 0o600))
 	expect("written in place", 5, false)
 	must(t, os.Remove(path))
-	expect("deleted", Default().Scrollback, false)
+	expect("deleted", Default(agents).Scrollback, false)
 	cancel()
 	must(t, <-watched)
 }
@@ -218,10 +222,10 @@ func TestTheManualNamesEveryOptionAndItsExamplesLoad(t *testing.T) {
 			}
 		}
 	}
-	check(Default().options(""))
+	check(Default(agents).options(""))
 	for _, block := range strings.Split(string(manual), "```toml\n")[1:] {
 		if example, _, _ := strings.Cut(block, "```"); !strings.HasPrefix(example, "[dark]") {
-			_, err := Load(save(t, example))
+			_, err := Load(save(t, example), agents)
 			must(t, err)
 		}
 	}

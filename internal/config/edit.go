@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // AddHost adds a host to the file at path.
-func AddHost(path, name string, h Host) error {
-	return edit(path, func(data []byte, c *Config) ([]byte, error) {
+func AddHost(path string, agents agent.Registry, name string, h Host) error {
+	return edit(path, agents, func(data []byte, c *Config) ([]byte, error) {
 		if taken, err := match("host", name, slices.Collect(maps.Keys(c.Hosts))); err == nil {
 			return nil, fmt.Errorf("there is a host named %s already; remove it first", taken)
 		}
@@ -33,8 +34,8 @@ func AddHost(path, name string, h Host) error {
 }
 
 // RemoveHost removes a host's lines from the file at path.
-func RemoveHost(path, name string) error {
-	return edit(path, func(data []byte, c *Config) ([]byte, error) {
+func RemoveHost(path string, agents agent.Registry, name string) error {
+	return edit(path, agents, func(data []byte, c *Config) ([]byte, error) {
 		name, err := match("host", name, slices.Sorted(maps.Keys(c.Hosts)))
 		if err != nil {
 			return nil, err
@@ -55,8 +56,8 @@ func RemoveHost(path, name string) error {
 }
 
 // SetTheme writes the theme's name to the file at path.
-func SetTheme(path, name string) error {
-	return edit(path, func(data []byte, _ *Config) ([]byte, error) {
+func SetTheme(path string, agents agent.Registry, name string) error {
+	return edit(path, agents, func(data []byte, _ *Config) ([]byte, error) {
 		for _, s := range statements(data) {
 			if shared(s.key, []string{"theme"}) == 1 {
 				return splice(data, s.start, s.end, assignment("theme", name)), nil
@@ -75,19 +76,19 @@ func splice(data []byte, start, end int, lines string) []byte {
 }
 
 // edit changes a good file into another good file, or leaves it alone.
-func edit(path string, change func(data []byte, c *Config) ([]byte, error)) error {
+func edit(path string, agents agent.Registry, change func(data []byte, c *Config) ([]byte, error)) error {
 	data, err := readFile(path)
 	if err != nil {
 		return err
 	}
-	c, err := parse(path, data)
+	c, err := parse(path, agents, data)
 	if err != nil {
 		return err
 	}
 	if data, err = change(data, c); err != nil {
 		return err
 	}
-	_, err = parse(path, data)
+	_, err = parse(path, agents, data)
 	if mistake, ok := errors.AsType[*Error](err); ok {
 		return fmt.Errorf("%s is unchanged: %s %w", path, strings.Join(mistake.Key, "."), mistake.Err)
 	}

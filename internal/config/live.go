@@ -13,6 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
@@ -23,6 +24,7 @@ const settle = 60 * time.Millisecond
 // Live holds the last good config of a file. It is safe for concurrent use.
 type Live struct {
 	path     string
+	agents   agent.Registry
 	watchers notice.Watchers
 
 	mu      sync.Mutex
@@ -33,8 +35,8 @@ type Live struct {
 
 // Open loads path once. With a mistake in the file it holds the defaults, and
 // Err reports the mistake.
-func Open(path string) *Live {
-	l := &Live{path: path, current: Default()}
+func Open(path string, agents agent.Registry) *Live {
+	l := &Live{path: path, current: Default(agents), agents: agents}
 	l.Reload()
 	return l
 }
@@ -63,7 +65,7 @@ func (l *Live) Subscribe(changed func()) (stop func()) { return l.watchers.Add(c
 // Reload reads the file now.
 func (l *Live) Reload() {
 	l.mu.Lock()
-	next, err := Load(l.path)
+	next, err := Load(l.path, l.agents)
 	if err != nil {
 		next = l.current
 	}

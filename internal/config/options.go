@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
@@ -29,7 +28,7 @@ func (c *Config) options(themeDir string) []option {
 		{"min_pane_rows", number(&c.MinPaneRows, 1, 1000), "The same for its height."},
 		{"scrollback", number(&c.Scrollback, 0, 1_000_000), "Lines of scrollback for each new pane."},
 		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL."},
-		{"default_agent", choice(&c.DefaultAgent, "agent", append(agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
+		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions through hailmux. A guard rail, not a sandbox."},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
@@ -38,8 +37,8 @@ func (c *Config) options(themeDir string) []option {
 			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's data folder."},
 			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree. $HAILMUX_PROJECT is the main checkout."},
 		}), "Git worktrees for agents."},
-		{"vault", table(c.Vault.options()), "The history of past sessions."},
-		{"profiles", named(&c.Profiles, profile), "A named way to start an agent, for --profile and the launcher."},
+		{"vault", table(c.Vault.options(c.Agents.Names())), "The history of past sessions."},
+		{"profiles", named(&c.Profiles, c.profile), "A named way to start an agent, for --profile and the launcher."},
 		{"hosts", named(&c.Hosts, host), "Another machine that runs hailmux, reached with your own ssh."},
 	}
 }
@@ -74,9 +73,9 @@ func (n *Notify) options() []option {
 	}
 }
 
-func (v *Vault) options() []option {
+func (v *Vault) options(agents []string) []option {
 	var roots []option
-	for _, agent := range agents.Names() {
+	for _, agent := range agents {
 		var dirs []string
 		set := list(&dirs, absolute).check(func() error { put(&v.Roots, agent, dirs); return nil })
 		roots = append(roots, option{agent, set, "Folders laid out like the home folder of " + agent + "."})
@@ -88,9 +87,9 @@ func (v *Vault) options() []option {
 	}
 }
 
-func profile(p *Profile) value {
+func (c *Config) profile(p *Profile) value {
 	return table([]option{
-		{"agent", choice(&p.Agent, "agent", append(agents.Names(), "")...), "The agent. Empty leaves it to the command line or the launcher."},
+		{"agent", choice(&p.Agent, "agent", append(c.Agents.Names(), "")...), "The agent. Empty leaves it to the command line or the launcher."},
 		{"command", words(&p.Command), "Run this in place of the agent's binary: a path, or a wrapper with arguments."},
 		{"model", text(&p.Model), "The model."},
 		{"effort", text(&p.Effort), "The reasoning effort."},

@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
@@ -43,12 +44,12 @@ func under(key string, err error) error {
 }
 
 // Load reads the file at path. A file that does not exist gives the defaults.
-func Load(path string) (*Config, error) {
+func Load(path string, agents agent.Registry) (*Config, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return parse(path, data)
+	return parse(path, agents, data)
 }
 
 // readFile returns the file as UTF-8 with no byte order mark.
@@ -62,7 +63,7 @@ func readFile(path string) ([]byte, error) {
 	return textfile.Read(path)
 }
 
-func parse(path string, data []byte) (*Config, error) {
+func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
 	var raw map[string]any
 	if err := toml.Unmarshal(data, &raw); err != nil {
 		mistake := &Error{Path: path, Line: 1, Err: errors.New(strings.TrimPrefix(err.Error(), "toml: "))}
@@ -74,7 +75,7 @@ func parse(path string, data []byte) (*Config, error) {
 		}
 		return nil, mistake
 	}
-	c := Default()
+	c := Default(agents)
 	if mistake, ok := errors.AsType[*Error](table(c.options(ThemeDir(path))).set(raw)); ok {
 		mistake.Path, mistake.Line = path, lineOf(data, mistake.Key)
 		return nil, mistake

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/hailmux/hailmux/internal/agent"
 )
 
 // Defaults returns a config file that has every option, with its help and its
 // default. Tables that need a name of the user's are commented out.
-func Defaults() string {
+func Defaults(agents agent.Registry) string {
 	var out strings.Builder
-	printOptions(&out, "", Default().options(""))
+	printOptions(&out, "", Default(agents).options(""))
 	return out.String()
 }
 

@@ -23,11 +23,15 @@ type Past struct {
 
 // Write saves the session's transcript under home, as the agent would have,
 // and returns its id. No tool is run.
-func (p Past) Write(a agent.Adapter, home string, playbook Playbook) (string, error) {
+func (p Past) Write(a *agent.Agent, home string, playbook Playbook) (string, error) {
 	s := newSession(a, p.Cwd, func(name string) string { return map[string]string{"HOME": home}[name] }, io.Discard)
 	clock := time.Now().Add(-p.Age)
 	s.Now = func() time.Time { return clock }
-	manner := a.Imitate(s, nil)
+	imitate, err := imitator(a)
+	if err != nil {
+		return "", err
+	}
+	manner := imitate(a, s, nil)
 	clear(s.Hooks)
 	if err := manner.Open(); err != nil {
 		return "", err

@@ -29,6 +29,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sim/claude"
+	"github.com/hailmux/hailmux/internal/sim/codebuddy"
+	"github.com/hailmux/hailmux/internal/sim/codex"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
@@ -54,13 +57,13 @@ type Playbook func(prompt string) (topic string, steps []script.Step)
 func Directives(prompt string) (string, []script.Step) { return prompt, script.Parse(prompt) }
 
 // Install writes a script into dir for each command of the agents, which runs its simulation in binary.
-func Install(dir, binary string, adapters []agent.Adapter) error {
+func Install(dir, binary string, agents agent.Registry) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	for _, a := range adapters {
-		wrapper := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' simulate %s \"$@\"\n", strings.ReplaceAll(binary, "'", `'\''`), a.Name())
-		for _, command := range a.Program().Commands {
+	for _, a := range agents {
+		wrapper := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' simulate %s \"$@\"\n", strings.ReplaceAll(binary, "'", `'\''`), a.Name)
+		for _, command := range a.Program.Commands {
 			if err := os.WriteFile(filepath.Join(dir, command), wrapper, 0o700); err != nil {
 				return err
 			}
@@ -70,19 +73,23 @@ func Install(dir, binary string, adapters []agent.Adapter) error {
 }
 
 // Run imitates the agent, given its arguments, on this process's terminal, and returns the exit code.
-func Run(a agent.Adapter, words []string, playbook Playbook) (int, error) {
+func Run(a *agent.Agent, words []string, playbook Playbook) (int, error) {
 	cwd, err := os.Getwd()
 	if err != nil {
 		return 1, err
 	}
-	program := a.Program()
+	program := a.Program
 	args := program.Parse(words)
 	s := newSession(a, cwd, os.Getenv, os.Stdout)
-	s.Bypass = slices.ContainsFunc(args, program.Bypasses)
-	manner := a.Imitate(s, args)
+	s.Bypass = slices.ContainsFunc(args, program.IsBypass)
+	imitate, err := imitator(a)
+	if err != nil {
+		return 1, err
+	}
+	manner := imitate(a, s, args)
 	switch {
 	case args.Has("--version -v -V"):
-		fmt.Printf("%s (%s, simulated)\n", s.Version, a.Label())
+		fmt.Printf("%s (%s, simulated)\n", s.Version, a.Label)
 		return 0, nil
 	case !program.Interactive(words) || !term.IsTerminal(0) || !term.IsTerminal(1):
 		return 1, errors.New("a simulated agent only holds conversations in a terminal; start it in a pane")
@@ -98,16 +105,29 @@ func Run(a agent.Adapter, words []string, playbook Playbook) (int, error) {
 		return 1, err
 	}
 	defer term.Restore(0, cooked) //nolint:errcheck // the terminal may be gone
-	actor := &actor{Session: s, manner: manner, look: manner.Look(), label: a.Label(), playbook: playbook, always: map[script.Verb]bool{}}
+	actor := &actor{Session: s, manner: manner, look: manner.Look(), label: a.Label, playbook: playbook, always: map[script.Verb]bool{}}
 	return actor.perform(), s.Err
 }
 
-func newSession(a agent.Adapter, cwd string, getenv func(string) string, terminal io.Writer) *dialect.Session {
+type imitateFunc func(*agent.Agent, *dialect.Session, agent.Args) dialect.Dialect
+
+func imitator(a *agent.Agent) (imitateFunc, error) {
+	switch a.Name {
+	case "claude":
+		return claude.Imitate, nil
+	case "codex":
+		return codex.Imitate, nil
+	case "codebuddy":
+		return codebuddy.Imitate, nil
+	}
+	return nil, fmt.Errorf("there is no simulation of %s", a.Name)
+}
+
+func newSession(a *agent.Agent, cwd string, getenv func(string) string, terminal io.Writer) *dialect.Session {
 	head, _ := os.ReadFile(filepath.Join(cwd, ".git", "HEAD"))
 	_, branch, _ := strings.Cut(strings.TrimSpace(string(head)), "refs/heads/")
-	store := a.TranscriptStore()
 	return &dialect.Session{
 		Cwd: cwd, Branch: cmp.Or(branch, "HEAD"), Getenv: getenv, Now: time.Now, Terminal: terminal,
-		Root: cmp.Or(getenv(store.Env), filepath.Join(getenv("HOME"), store.Dir)), Hooks: map[string][]string{},
+		Root: cmp.Or(getenv(a.HomeVar), filepath.Join(getenv("HOME"), a.HomeDir)), Hooks: map[string][]string{},
 	}
 }

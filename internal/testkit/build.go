@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 // EnvBinary names a hailmux to test in place of one built from the checkout.
@@ -81,8 +81,8 @@ var build = sync.OnceValues(func() (string, error) {
 // an installed one. A folder that has one is replaced by links to the rest.
 var systemPath = sync.OnceValue(func() string {
 	unwanted := []string{"hailmux"}
-	for _, a := range agents.All() {
-		unwanted = append(unwanted, a.Program().Commands...)
+	for _, a := range builtin.Agents() {
+		unwanted = append(unwanted, a.Program.Commands...)
 	}
 	isUnwanted := func(entry fs.DirEntry) bool { return slices.Contains(unwanted, entry.Name()) }
 	dirs := filepath.SplitList(os.Getenv("PATH"))

@@ -25,7 +25,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -74,7 +74,7 @@ func New(t testing.TB, options ...Option) *Home {
 	h.Setenv(sim.EnvTraits, strings.Join(traits, ","))
 	if !slices.Contains(options, NoAgents) {
 		binary := Binary(t)
-		h.check(unforked(func() error { return sim.Install(h.Bin, binary, agents.All()) }))
+		h.check(unforked(func() error { return sim.Install(h.Bin, binary, builtin.Agents()) }))
 	}
 	return h
 }
@@ -82,7 +82,7 @@ func New(t testing.TB, options ...Option) *Home {
 // EachAgent runs test in parallel for the named agents, or for all.
 func EachAgent(t *testing.T, test func(t *testing.T, agent string), names ...string) {
 	if len(names) == 0 {
-		names = agents.Names()
+		names = builtin.Agents().Names()
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
@@ -178,7 +178,7 @@ func (h *Home) Configure(toml string) { h.Write(h.Dirs.ConfigFile(), toml) }
 // Past writes the transcript of a session that the agent held in the project, and returns its id.
 func (h *Home) Past(agent string, age time.Duration, prompts ...string) string {
 	h.t.Helper()
-	id, err := sim.Past{Cwd: h.Project, Age: age, Prompts: prompts}.Write(agents.Named(agent), h.Dir, sim.Directives)
+	id, err := sim.Past{Cwd: h.Project, Age: age, Prompts: prompts}.Write(builtin.Agents().Named(agent), h.Dir, sim.Directives)
 	h.check(err)
 	return id
 }

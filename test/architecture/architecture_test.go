@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 const module = "github.com/hailmux/hailmux/"
@@ -45,6 +45,7 @@ func TestForbiddenImportsAreNoticed(t *testing.T) {
 	for from, target := range map[string]string{
 		"engine/internal/vt": "internal/text/plain", "vault": "panes", "panes/client": "panes", "ui/internal/app": "cmd/hailmux",
 		"internal/api": "hookstore", "hookstore": "vault", "cmd/hailmux": "internal/testkit", "fresh": "engine",
+		"panes": "internal/agent/builtin", "internal/config": "internal/agent/codex", "internal/agent": "internal/sim/dialect",
 	} {
 		if allowed(from, target) {
 			t.Errorf("%s may import %s", from, target)
@@ -52,16 +53,18 @@ func TestForbiddenImportsAreNoticed(t *testing.T) {
 	}
 }
 
-func TestOnlyAdaptersNameAgents(t *testing.T) {
+func TestOnlyTheirOwnFoldersNameAgents(t *testing.T) {
 	eachSource(t, func(name string, source []byte) {
-		// One adapter may list a model that is named after another agent.
-		if dir := path.Dir(name); path.Dir(dir) == "internal/agent" || within(dir, "internal/agents", "internal/testkit", "bench") {
+		// One agent may list a model that is named after another agent.
+		if dir := path.Dir(name); isAgent(dir) || within(dir, "internal/agent/builtin", "internal/sim", "internal/testkit", "bench") {
 			return
 		}
-		for _, agent := range agents.Names() {
+		for _, agent := range builtin.Agents().Names() {
 			for i, line := range strings.Split(strings.ToLower(string(source)), "\n") {
+				// This one status of `hailmux run` is the same for every agent.
+				line = strings.ReplaceAll(line, `"claude_error"`, "")
 				if strings.Contains(line, agent) {
-					t.Errorf("%s:%d names %s; ask its adapter instead", name, i+1, agent)
+					t.Errorf("%s:%d names %s; ask its agent.Agent instead", name, i+1, agent)
 				}
 			}
 		}
@@ -72,6 +75,16 @@ func allowed(from, target string) bool {
 	if within(target, "internal/testkit") {
 		return within(from, "internal/testkit", "bench")
 	}
+	// Every other package is given its agents, so that they need not be built in.
+	if target == "internal/agent/builtin" {
+		return from == "cmd/hailmux" || path.Base(from) == "viewtest" || within(from, "internal/testkit", "bench")
+	}
+	if isAgent(target) {
+		return from == "internal/agent/builtin"
+	}
+	if within(from, "internal/agent") && within(target, "internal/sim") {
+		return false
+	}
 	// Other people's programs link the client, so it brings only the protocol along.
 	if from == "panes/client" {
 		return within(target, "internal/api", "internal/rpc")
@@ -79,6 +92,11 @@ func allowed(from, target string) bool {
 	fromTop, _, _ := strings.Cut(from, "/")
 	targetTop, _, _ := strings.Cut(target, "/")
 	return fromTop == targetTop || layers[targetTop] < layers[fromTop]
+}
+
+// isAgent reports whether dir defines a built-in agent.
+func isAgent(dir string) bool {
+	return path.Dir(dir) == "internal/agent" && builtin.Agents().Named(path.Base(dir)) != nil
 }
 
 // within reports whether dir is one of the folders, or lies below one.

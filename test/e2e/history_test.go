@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/vault"
@@ -57,14 +57,14 @@ func TestCopiesCanBeTurnedOff(t *testing.T) {
 
 func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
 	t.Parallel()
-	for _, a := range agents.All() {
-		t.Run(a.Name(), func(t *testing.T) {
+	for _, a := range builtin.Agents() {
+		t.Run(a.Name, func(t *testing.T) {
 			t.Parallel()
 			h := testkit.New(t)
 			h.Run("server", "start")
-			variable, usual := a.TranscriptStore().Env, h.Getenv(a.TranscriptStore().Env)
+			variable, usual := a.HomeVar, h.Getenv(a.HomeVar)
 			h.Setenv(variable, filepath.Dir(h.Write("~/second/note", "")))
-			pane := h.Open(a.Name(), "--trust")
+			pane := h.Open(a.Name, "--trust")
 			h.Setenv(variable, usual)
 			h.Run("send", pane, "remember the heron", "--wait")
 			var page api.Page

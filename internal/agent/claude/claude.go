@@ -1,11 +1,21 @@
-// Package claude adapts Claude Code. Its files are named for the facets of package agent.
+// Package claude defines Claude Code.
 package claude
 
-// Adapter is the adapter for Claude Code.
-type Adapter struct{}
+import "github.com/hailmux/hailmux/internal/agent"
 
-// Name is the agent's name on the command line and in JSON.
-func (Adapter) Name() string { return "claude" }
-
-// Label is the name that its makers use.
-func (Adapter) Label() string { return "Claude Code" }
+// New returns the definition of Claude Code.
+func New() *agent.Agent {
+	return &agent.Agent{
+		Name:        "claude",
+		Label:       "Claude Code",
+		HomeDir:     ".claude",
+		HomeVar:     "CLAUDE_CONFIG_DIR",
+		Program:     program(),
+		Keys:        keys(),
+		Wording:     wording(),
+		Signals:     signals(),
+		Transcripts: transcripts(),
+		Settings:    settings(),
+		PrintMode:   agent.StreamJSON(),
+	}
+}

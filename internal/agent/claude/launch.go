@@ -2,20 +2,20 @@ package claude
 
 import "github.com/hailmux/hailmux/internal/agent"
 
-// Program describes the claude command.
-func (Adapter) Program() agent.Program {
+// program describes the claude command.
+func program() agent.Program {
 	return agent.Program{
 		Commands: []string{"claude"},
 		Install:  "npm install -g @anthropic-ai/claude-code",
 		Models:   []string{"opus", "sonnet", "haiku"},
 		Efforts:  []string{"low", "medium", "high", "xhigh", "max"},
-		HomeVars: []string{"CLAUDE_CONFIG_DIR"},
 		Identity: []string{
 			"CLAUDECODE", "AI_AGENT", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_SESSION_ID",
 			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*",
 		},
-		Plugin: agent.Plugin{Var: "CLAUDE_CODE_PLUGIN_DIRS", Manifest: ".claude-plugin/plugin.json"},
-		Guard:  agent.CommonGuard(".claude"),
+		Plugin:  agent.Plugin{Var: "CLAUDE_CODE_PLUGIN_DIRS", Manifest: ".claude-plugin/plugin.json"},
+		Guard:   agent.CommonGuard(".claude"),
+		Compose: compose,
 		Syntax: agent.Syntax{
 			Switches: `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bg --background --bare
 				--brief --chrome -c --continue --dangerously-skip-permissions --desktop --disable-slash-commands
@@ -37,9 +37,9 @@ func (Adapter) Program() agent.Program {
 	}
 }
 
-// Compose wires the hooks as a plugin. That goes by flag rather than by
+// compose wires the hooks as a plugin. That goes by flag rather than by
 // variable, so that an agent which this one runs does not inherit them.
-func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
+func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error) {
 	// The agent view would put other sessions into this pane.
 	plan := agent.Plan{Env: []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"}}
 	if l.Binary != "" {
@@ -48,7 +48,7 @@ func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
 			return plan, err
 		}
 		args = args.Attach("--plugin-dir", dir)
-		if plugin := a.Program().Plugin; agent.EnvValue(l.Env, plugin.Var) != "" {
+		if plugin := a.Program.Plugin; agent.EnvValue(l.Env, plugin.Var) != "" {
 			plan.Env = append(plan.Env, plugin.Env(l.Env))
 		}
 	}
@@ -59,6 +59,3 @@ func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
 	plan.Argv = args.Words()
 	return plan, err
 }
-
-// Rejected is always "": Claude Code passes over hook events that it does not know.
-func (Adapter) Rejected(string) string { return "" }

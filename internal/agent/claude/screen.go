@@ -17,8 +17,14 @@ var (
 	placeholder = agent.Pattern(`^(Try ".*"|Send a message to try again|Once fixed, send a message|Press up to edit queued messages)$`)
 )
 
-// ReadScreen reads the input box, or the dialog that takes its place.
-func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
+func wording() agent.Wording {
+	w := agent.CommonWording()
+	w.Shortcuts = []string{"esc", "shift+tab"}
+	return w
+}
+
+// readScreen reads the input box, or the dialog that takes its place.
+func readScreen(s agent.Screen) agent.Sight {
 	s = s.Tidy()
 	above, box, below, found := s.RuledBox("❯>!")
 	if !found {

@@ -2,9 +2,9 @@ package claude
 
 import "github.com/hailmux/hailmux/internal/agent"
 
-// Upkeep describes Claude Code's settings.
-func (Adapter) Upkeep() agent.Upkeep {
-	return agent.Upkeep{
+// settings describes Claude Code's settings.
+func settings() agent.Settings {
+	return agent.Settings{
 		Tested:   "2.1.358",
 		HookFile: "settings.json",
 		Muted:    agent.CommonMuted(".claude"),

@@ -11,8 +11,18 @@ const freshTitle = "Claude Code"
 
 var stillRunning = agent.Pattern(`^(\d+) .* still running$`)
 
-// ReadReport reads a status sequence. One with an id is about a subagent or a shell.
-func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
+func signals() agent.Signals {
+	return agent.Signals{
+		HookEvents: hookEvents(),
+		Hook:       readHook,
+		Report:     readReport,
+		Title:      readTitle,
+		Screen:     readScreen,
+	}
+}
+
+// readReport reads a status sequence. One with an id is about a subagent or a shell.
+func readReport(s agent.Sequence) (agent.Report, bool) {
 	r, ok := agent.ReadCommonReport(s)
 	if !ok || s.ID != "" || s.App != "claude-code" && s.State != "clear" {
 		return agent.Report{}, false
@@ -30,8 +40,8 @@ func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
 	return r, true
 }
 
-// ReadTitle reads the title, which has a prefix only while no status sequences are sent.
-func (Adapter) ReadTitle(title string) agent.Title {
+// readTitle reads the title, which has a prefix only while no status sequences are sent.
+func readTitle(title string) agent.Title {
 	t := agent.Title{Topic: title}
 	prefix, rest, _ := strings.Cut(title, " ")
 	if _, spinning := agent.CutSpinner(title); spinning || prefix == "◐" || prefix == "◑" {

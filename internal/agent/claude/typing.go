@@ -16,14 +16,25 @@ const (
 	maxPieces     = 256
 )
 
-// Keyboard names Claude Code's keys.
-func (Adapter) Keyboard() agent.Keyboard {
-	return agent.Keyboard{Clear: "C-c", Unfold: "C-s", Restore: "C-s", Warmup: 250 * time.Millisecond, Deaf: 300 * time.Millisecond}
+// keys names Claude Code's keys.
+func keys() agent.Keys {
+	return agent.Keys{
+		Submit:     "Enter",
+		Interrupt:  "Escape",
+		Clear:      "C-c",
+		Unfold:     "C-s",
+		Restore:    "C-s",
+		Warmup:     250 * time.Millisecond,
+		Deaf:       300 * time.Millisecond,
+		Quit:       []string{"/exit", "/quit"},
+		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
+		Pastes:     pastes,
+	}
 }
 
-// Pastes disarms and splits a prompt. Claude Code trims white space before it
+// pastes disarms and splits a prompt. Claude Code trims white space before it
 // looks for a slash or a word that quits, so a space is no guard for those.
-func (Adapter) Pastes(text string, command bool) []string {
+func pastes(text string, command bool) []string {
 	switch {
 	case command:
 		text = agent.Disarm(text, "", "")

@@ -1,11 +1,21 @@
-// Package codebuddy adapts CodeBuddy. Its files are named for the facets of package agent.
+// Package codebuddy defines CodeBuddy.
 package codebuddy
 
-// Adapter is the adapter for CodeBuddy.
-type Adapter struct{}
+import "github.com/hailmux/hailmux/internal/agent"
 
-// Name is the agent's name on the command line and in JSON.
-func (Adapter) Name() string { return "codebuddy" }
-
-// Label is the name that its makers use.
-func (Adapter) Label() string { return "CodeBuddy" }
+// New returns the definition of CodeBuddy.
+func New() *agent.Agent {
+	return &agent.Agent{
+		Name:        "codebuddy",
+		Label:       "CodeBuddy",
+		HomeDir:     ".codebuddy",
+		HomeVar:     "CODEBUDDY_CONFIG_DIR",
+		Program:     program(),
+		Keys:        keys(),
+		Wording:     wording(),
+		Signals:     signals(),
+		Transcripts: transcripts(),
+		Settings:    settings(),
+		PrintMode:   agent.StreamJSON(),
+	}
+}

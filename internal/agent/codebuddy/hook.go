@@ -7,8 +7,8 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-// HookEvents names the hooks that ReadHook understands.
-func (Adapter) HookEvents() []string {
+// hookEvents names the hooks that readHook understands.
+func hookEvents() []string {
 	return []string{
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse",
 		"Notification", "Stop", "FinalStop", "SubagentStart", "SubagentStop",
@@ -16,8 +16,8 @@ func (Adapter) HookEvents() []string {
 	}
 }
 
-// ReadHook reads one hook's payload.
-func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
+// readHook reads one hook's payload.
+func readHook(payload []byte) (agent.Hook, error) {
 	h, p, err := agent.ReadCommonHook(payload)
 	switch h.Event {
 	case agent.HookAsk, agent.HookStop:

@@ -2,17 +2,17 @@ package codebuddy
 
 import "github.com/hailmux/hailmux/internal/agent"
 
-// Program describes the codebuddy command.
-func (Adapter) Program() agent.Program {
+// program describes the codebuddy command.
+func program() agent.Program {
 	return agent.Program{
 		Commands: []string{"codebuddy", "cbc"},
 		Install:  "npm install -g @tencent-ai/codebuddy-code",
 		Models:   []string{"default-model", "gemini-3.1-pro", "gemini-3.5-flash", "gpt-5.5", "gpt-5.3-codex", "glm-5.0", "kimi-k2.5"},
 		Efforts:  []string{"minimal", "low", "medium", "high", "xhigh", "max"},
-		HomeVars: []string{"CODEBUDDY_CONFIG_DIR"},
 		Identity: []string{"CODEBUDDY_SESSION_ID", "CODEBUDDY_PROJECT_DIR", "CODEBUDDY_CONVERSATION_REQUEST_ID", "CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR"},
 		Plugin:   agent.Plugin{Var: "CODEBUDDY_PLUGIN_DIRS", Manifest: ".codebuddy-plugin/plugin.json"},
 		Guard:    agent.CommonGuard(".codebuddy"),
+		Compose:  compose,
 		Syntax: agent.Syntax{
 			Switches: `--acp --bg --background -c --continue -y --dangerously-skip-permissions --fork-session -h --help --ide
 				--open -p --print --serve --strict-mcp-config --swarm --tmux --tmux-classic --verbose -v -V --version`,
@@ -32,15 +32,15 @@ func (Adapter) Program() agent.Program {
 	}
 }
 
-// Compose wires the hooks as a plugin.
-func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
+// compose wires the hooks as a plugin.
+func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error) {
 	var plan agent.Plan
 	if l.Binary != "" {
 		dir, err := l.WritePlugin(a)
 		if err != nil {
 			return plan, err
 		}
-		plan.Env = []string{a.Program().Plugin.Env(l.Env, dir)}
+		plan.Env = []string{a.Program.Plugin.Env(l.Env, dir)}
 		if args.Has("--plugin-dir") { // the flag replaces the variable
 			args = args.Attach("--plugin-dir", dir)
 		}
@@ -52,6 +52,3 @@ func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
 	plan.Argv = args.Words()
 	return plan, err
 }
-
-// Rejected is always "": CodeBuddy passes over hook events that it does not know.
-func (Adapter) Rejected(string) string { return "" }

@@ -13,8 +13,14 @@ import (
 
 var spinnerRow = agent.Pattern(`^\S \S.*… \(\d+[hms]`)
 
-// ReadScreen reads the input box and any dialog.
-func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
+func wording() agent.Wording {
+	w := agent.CommonWording()
+	w.Shortcuts = []string{"esc", "escape", "shift+tab", "shift + tab"}
+	return w
+}
+
+// readScreen reads the input box and any dialog.
+func readScreen(s agent.Screen) agent.Sight {
 	s = s.Tidy()
 	above, box, below, found := s.RuledBox(">!")
 	// The box may stay on the screen with a dialog, which is then below it, or

@@ -2,9 +2,9 @@ package codebuddy
 
 import "github.com/hailmux/hailmux/internal/agent"
 
-// Upkeep describes CodeBuddy's settings.
-func (Adapter) Upkeep() agent.Upkeep {
-	return agent.Upkeep{
+// settings describes CodeBuddy's settings.
+func settings() agent.Settings {
+	return agent.Settings{
 		Tested:   "2.117.0",
 		HookFile: "settings.json",
 		Muted:    agent.CommonMuted(".codebuddy"),

@@ -6,14 +6,24 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-// ReadReport reads a status sequence, should a later version send them.
-func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
+func signals() agent.Signals {
+	return agent.Signals{
+		HookEvents: hookEvents(),
+		Hook:       readHook,
+		Report:     readReport,
+		Title:      readTitle,
+		Screen:     readScreen,
+	}
+}
+
+// readReport reads a status sequence, should a later version send them.
+func readReport(s agent.Sequence) (agent.Report, bool) {
 	r, ok := agent.ReadCommonReport(s)
 	return r, ok && s.ID == "" && (strings.HasPrefix(s.App, "codebuddy") || s.State == "clear")
 }
 
-// ReadTitle reads the title, whose spinner turns during dialogs too.
-func (Adapter) ReadTitle(title string) agent.Title {
+// readTitle reads the title, whose spinner turns during dialogs too.
+func readTitle(title string) agent.Title {
 	if topic, spinning := agent.CutSpinner(title); spinning {
 		return agent.Title{Topic: topic, Activity: agent.Engaged}
 	}

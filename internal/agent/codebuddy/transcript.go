@@ -10,10 +10,10 @@ import (
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
-// TranscriptStore implements [agent.Transcripts].
-func (Adapter) TranscriptStore() agent.Store {
-	return agent.Store{
-		Env: "CODEBUDDY_CONFIG_DIR", Dir: ".codebuddy", Trees: []string{"projects"},
+func transcripts() agent.Transcripts {
+	return agent.Transcripts{
+		Parse:    parseRecord,
+		Trees:    []string{"projects"},
 		Identify: agent.IdentifyInProjects, Retention: agent.CleanupPeriod,
 	}
 }
@@ -25,8 +25,7 @@ type transcriptLine struct {
 	injected, compaction, command                  bool
 }
 
-// ParseRecord implements [agent.Transcripts].
-func (Adapter) ParseRecord(text string) (agent.Record, bool) {
+func parseRecord(text string) (agent.Record, bool) {
 	var r agent.Record
 	var line transcriptLine
 	jsonl.Fields(gjson.Parse(text), func(key string, value gjson.Result) { line.set(&r, key, value) })

@@ -2,13 +2,20 @@ package codebuddy
 
 import "github.com/hailmux/hailmux/internal/agent"
 
-// Keyboard names CodeBuddy's keys.
-func (Adapter) Keyboard() agent.Keyboard {
-	return agent.Keyboard{Clear: "C-c"}
+// keys names CodeBuddy's keys.
+func keys() agent.Keys {
+	return agent.Keys{
+		Submit:     "Enter",
+		Interrupt:  "Escape",
+		Clear:      "C-c",
+		Quit:       []string{"/exit", "/quit"},
+		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
+		Pastes:     pastes,
+	}
 }
 
-// Pastes disarms a prompt with a blank that holds whether or not CodeBuddy trims it first.
-func (Adapter) Pastes(text string, command bool) []string {
+// pastes disarms a prompt with a blank that holds whether or not CodeBuddy trims it first.
+func pastes(text string, command bool) []string {
 	if command {
 		return []string{agent.Disarm(text, "", "")}
 	}

@@ -1,11 +1,21 @@
-// Package codex adapts Codex. Its files are named for the facets of package agent.
+// Package codex defines Codex.
 package codex
 
-// Adapter is the adapter for Codex.
-type Adapter struct{}
+import "github.com/hailmux/hailmux/internal/agent"
 
-// Name is the agent's name on the command line and in JSON.
-func (Adapter) Name() string { return "codex" }
-
-// Label is the name that its makers use.
-func (Adapter) Label() string { return "Codex" }
+// New returns the definition of Codex.
+func New() *agent.Agent {
+	return &agent.Agent{
+		Name:        "codex",
+		Label:       "Codex",
+		HomeDir:     ".codex",
+		HomeVar:     "CODEX_HOME",
+		Program:     program(),
+		Keys:        keys(),
+		Wording:     wording(),
+		Signals:     signals(),
+		Transcripts: transcripts(),
+		Settings:    settings(),
+		PrintMode:   agent.PrintMode{Launch: printLaunch, ReadLine: readPrinted},
+	}
+}

@@ -9,8 +9,8 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-// HookEvents names the hooks that ReadHook understands.
-func (Adapter) HookEvents() []string {
+// hookEvents names the hooks that readHook understands.
+func hookEvents() []string {
 	return []string{
 		"SessionStart", "UserPromptSubmit", "PreModelRequest", "PostModelRequest", "PreToolUse", "PermissionRequest",
 		"PostToolUse", "Stop", "Interrupt", "SubagentStart", "SubagentStop",
@@ -18,8 +18,8 @@ func (Adapter) HookEvents() []string {
 	}
 }
 
-// ReadHook reads one hook's payload.
-func (Adapter) ReadHook(payload []byte) (agent.Hook, error) {
+// readHook reads one hook's payload.
+func readHook(payload []byte) (agent.Hook, error) {
 	h, p, err := agent.ReadCommonHook(payload)
 	h.Turn = p.Get("turn_id").Str
 	switch h.Name {

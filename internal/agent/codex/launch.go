@@ -15,20 +15,21 @@ const (
 	fullAccess  = "danger-full-access"
 )
 
-// Program describes the codex command.
-func (Adapter) Program() agent.Program {
+// program describes the codex command.
+func program() agent.Program {
 	return agent.Program{
 		Commands: []string{"codex"},
 		Install:  "npm install -g @openai/codex",
 		Models:   []string{"gpt-6.3-astra", "gpt-6.2-sol", "gpt-6.1-terra", "gpt-6-luna", "gpt-5.5"},
 		Efforts:  []string{"low", "medium", "high", "xhigh", "max", "ultra"},
-		HomeVars: []string{"CODEX_HOME"},
 		DryRun:   []string{"features", "list"},
 		Identity: []string{
 			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
 			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "OSC7577_TOKEN",
 		},
-		Guard: guard,
+		Guard:    guard,
+		Compose:  compose,
+		Rejected: rejected,
 		Syntax: agent.Syntax{
 			Switches: `--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
 				-h --help --last --no-alt-screen --no-daemon --oss --search --strict-config -V --version --worktree --yolo`,
@@ -51,8 +52,8 @@ func bypasses(a agent.Arg) bool {
 	return a.Is("--dangerously-bypass-approvals-and-sandbox --yolo") || a.Is("-s --sandbox") && a.Value() == fullAccess
 }
 
-// Compose passes everything as flags and configuration overrides, so no file is written.
-func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
+// compose passes everything as flags and configuration overrides, so no file is written.
+func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error) {
 	var plan agent.Plan
 	config := map[string]any{updateCheck: false} // Enter at that dialog would install
 	if l.Effort != "" {
@@ -66,7 +67,7 @@ func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
 		return plan, err
 	}
 	if l.Binary != "" && !slices.Contains(l.Without, "hooks") {
-		args = a.addHooks(config, l, args)
+		args = addHooks(a, config, l, args)
 	}
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(config))) {
 		if !slices.Contains(l.Without, key) {
@@ -79,7 +80,7 @@ func (a Adapter) Compose(l agent.Launch, args agent.Args) (agent.Plan, error) {
 			Prepend("--dangerously-bypass-approvals-and-sandbox")
 	}
 	// A shared daemon would run the session, and its hooks, outside the pane.
-	if !args.Has(noDaemon) && !slices.Contains(l.Without, noDaemon) && a.Program().Interactive(args.Words()) {
+	if !args.Has(noDaemon) && !slices.Contains(l.Without, noDaemon) && a.Program.Interactive(args.Words()) {
 		args = args.Prepend(noDaemon)
 	}
 	plan.Argv = resuming(l, args)
@@ -135,8 +136,8 @@ func addServers(config map[string]any, plan *agent.Plan, l agent.Launch) error {
 	return nil
 }
 
-// Rejected finds the flag or configuration key that an older Codex does not know.
-func (Adapter) Rejected(output string) string {
+// rejected finds the flag or configuration key that an older Codex does not know.
+func rejected(output string) string {
 	output = strings.Join(strings.Fields(output), "") // a narrow pane breaks lines anywhere
 	if strings.Contains(output, "unexpectedargument'"+noDaemon+"'") {
 		return noDaemon

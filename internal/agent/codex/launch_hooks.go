@@ -20,7 +20,7 @@ const hookTimeout = 3
 // addHooks puts hailmux's hooks into config, with the entries that mark them as trusted.
 // Of two overrides for one key Codex keeps the last, so the user's own hook
 // overrides are merged in, and args is returned without them.
-func (a Adapter) addHooks(config map[string]any, l agent.Launch, args agent.Args) agent.Args {
+func addHooks(a *agent.Agent, config map[string]any, l agent.Launch, args agent.Args) agent.Args {
 	hooks := map[string]any{}
 	args = args.Drop(func(arg agent.Arg) bool {
 		key, value := override(arg)
@@ -39,7 +39,7 @@ func (a Adapter) addHooks(config map[string]any, l agent.Launch, args agent.Args
 		trust = theirs
 	}
 	handler := map[string]any{"type": "command", "command": agent.HookCommand(l.Binary, a), "timeout": hookTimeout}
-	for _, event := range a.HookEvents() {
+	for _, event := range a.Signals.HookEvents {
 		if slices.Contains(l.Without, "hooks."+event) {
 			continue
 		}

@@ -17,8 +17,8 @@ func TestTrustedHashIsTheOneCodexComputes(t *testing.T) {
 // overrides composes a launch and reads its configuration back.
 func overrides(t *testing.T, l agent.Launch, words ...string) map[string]any {
 	t.Helper()
-	syntax := Adapter{}.Program().Syntax
-	plan, err := Adapter{}.Compose(l, syntax.Parse(words))
+	syntax := program().Syntax
+	plan, err := compose(New(), l, syntax.Parse(words))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,12 +50,12 @@ func TestInstructionsStayText(t *testing.T) {
 }
 
 func TestRejectedWiringIsLeftOutNextTime(t *testing.T) {
-	key := Adapter{}.Rejected("Error loading config: unknown configu\nration field `hooks.Inter\nrupt` in -c/--config override")
+	key := rejected("Error loading config: unknown configu\nration field `hooks.Inter\nrupt` in -c/--config override")
 	config := overrides(t, agent.Launch{Binary: "/x/hailmux", Without: []string{key}})
 	if config["hooks.Interrupt"] != nil || config["hooks.Stop"] == nil {
 		t.Errorf("without %q: %v", key, config)
 	}
-	if key := (Adapter{}).Rejected("unknown configuration field `the_users_typo`"); key != "" {
+	if key := rejected("unknown configuration field `the_users_typo`"); key != "" {
 		t.Errorf("would relaunch for %q", key)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-// Print uses `codex exec`, which resumes by a subcommand of its own.
-func (Adapter) Print(l agent.Launch, p agent.Print) agent.Launch {
+// printLaunch uses `codex exec`, which resumes by a subcommand of its own.
+func printLaunch(l agent.Launch, p agent.Print) agent.Launch {
 	flags, last := []string{"--json"}, []string{"-"}
 	if p.SchemaFile != "" {
 		flags = append(flags, "--output-schema", p.SchemaFile)
@@ -25,8 +25,8 @@ func (Adapter) Print(l agent.Launch, p agent.Print) agent.Launch {
 	return l
 }
 
-// ReadPrinted reads a line of `codex exec --json`.
-func (Adapter) ReadPrinted(line string) agent.Printed {
+// readPrinted reads a line of `codex exec --json`.
+func readPrinted(line string) agent.Printed {
 	event := gjson.Parse(line)
 	printed := agent.Printed{Session: event.Get("thread_id").Str}
 	switch kind := event.Get("type").Str; kind {

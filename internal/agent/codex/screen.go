@@ -14,8 +14,14 @@ var (
 	terminalCount = agent.Pattern(`^(\d+) background terminal`)
 )
 
-// ReadScreen reads the composer, or the dialog that takes its place.
-func (Adapter) ReadScreen(s agent.Screen) agent.Sight {
+func wording() agent.Wording {
+	w := agent.CommonWording()
+	w.Shortcuts = []string{"esc", "[a-z]"}
+	return w
+}
+
+// readScreen reads the composer, or the dialog that takes its place.
+func readScreen(s agent.Screen) agent.Sight {
 	s = withoutStars(s).Tidy()
 	// A dialog's pointer is the composer's marker too, so its hint must tell them apart.
 	foot := s.Paragraph().Prose()

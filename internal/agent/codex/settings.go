@@ -23,12 +23,12 @@ const (
 	configFile = "config.toml"
 )
 
-// Upkeep describes Codex's settings.
-func (a Adapter) Upkeep() agent.Upkeep {
-	return agent.Upkeep{
+// settings describes Codex's settings.
+func settings() agent.Settings {
+	return agent.Settings{
 		Tested:   "0.177.3",
 		HookFile: hookFile, HookTimeout: hookTimeout,
-		TrustFile: configFile, Retrust: a.retrust,
+		TrustFile: configFile, Retrust: retrust,
 		Caveat: "a wrapper must still give Codex " + noDaemon + ": its shared daemon runs hooks outside the pane",
 		Muted:  muted,
 		Probe: func(url string) (args, env []string) {
@@ -88,12 +88,12 @@ func guard(home, cwd string, args agent.Args) agent.Args {
 
 // retrust marks hailmux's handlers as reviewed. Codex knows a handler by its
 // place, so the marks of the user's own follow them when they move.
-func (a Adapter) retrust(config []byte, env []string, before, after []agent.Handler) ([]byte, error) {
+func retrust(config []byte, env []string, before, after []agent.Handler) ([]byte, error) {
 	have, err := trusted(config)
 	if err != nil {
 		return nil, err
 	}
-	key := a.trustKeys(env)
+	key := trustKeys(env)
 	want, theirs := sortOut(after, key)
 	old, theirsBefore := sortOut(before, key)
 	if slices.Equal(before, after) && holds(have, want) {
@@ -127,9 +127,10 @@ func (a Adapter) retrust(config []byte, env []string, before, after []agent.Hand
 }
 
 // trustKeys returns what Codex calls a handler. It resolves links in CODEX_HOME, and none in its default.
-func (a Adapter) trustKeys(env []string) func(agent.Handler) string {
-	home := agent.Home(a, env)
-	if agent.EnvValue(env, a.TranscriptStore().Env) != "" {
+func trustKeys(env []string) func(agent.Handler) string {
+	a := New()
+	home := a.Home(env)
+	if agent.EnvValue(env, a.HomeVar) != "" {
 		home = resolved(home)
 	}
 	return func(h agent.Handler) string {

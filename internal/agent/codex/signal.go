@@ -7,8 +7,18 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-// ReadReport reads a status sequence. Start-up dialogs have ids of their own.
-func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
+func signals() agent.Signals {
+	return agent.Signals{
+		HookEvents: hookEvents(),
+		Hook:       readHook,
+		Report:     readReport,
+		Title:      readTitle,
+		Screen:     readScreen,
+	}
+}
+
+// readReport reads a status sequence. Start-up dialogs have ids of their own.
+func readReport(s agent.Sequence) (agent.Report, bool) {
 	r, ok := agent.ReadCommonReport(s)
 	dialog, startup := strings.CutPrefix(s.ID, "startup/")
 	if !ok || s.ID != "" && !startup || s.App != "codex" && s.State != "clear" {
@@ -23,9 +33,9 @@ func (Adapter) ReadReport(s agent.Sequence) (agent.Report, bool) {
 	return r, true
 }
 
-// ReadTitle reads a title of the form "NAME | folder". NAME is any text, so
+// readTitle reads a title of the form "NAME | folder". NAME is any text, so
 // only what comes before it counts.
-func (Adapter) ReadTitle(title string) agent.Title {
+func readTitle(title string) agent.Title {
 	if title == "" {
 		return agent.Title{}
 	}

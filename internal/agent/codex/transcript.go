@@ -14,10 +14,10 @@ import (
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
-// TranscriptStore implements [agent.Transcripts].
-func (Adapter) TranscriptStore() agent.Store {
-	return agent.Store{
-		Env: "CODEX_HOME", Dir: ".codex", Trees: []string{"sessions", "archived_sessions"},
+func transcripts() agent.Transcripts {
+	return agent.Transcripts{
+		Parse:    parseRecord,
+		Trees:    []string{"sessions", "archived_sessions"},
 		Identify: identifyRollout, InUse: writerLocked,
 		Titles: "session_index.jsonl",
 		ParseTitle: func(line string) (session, title string) {
@@ -50,9 +50,9 @@ func writerLocked(root, session string) bool {
 	return filelock.Held(filepath.Join(root, "thread-writer-locks", session+".lock"))
 }
 
-// ParseRecord implements [agent.Transcripts]. Prompts come from events, which
+// parseRecord takes prompts from events, which
 // hold only what was typed, and all else from response items.
-func (Adapter) ParseRecord(text string) (agent.Record, bool) {
+func parseRecord(text string) (agent.Record, bool) {
 	var r agent.Record
 	var kind string
 	var payload gjson.Result

@@ -2,46 +2,23 @@ package hookrelay
 
 import (
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // ancestors is taken by the hook, since its parents may be gone before a server reads it.
-func ancestors() []api.Process {
+func ancestors(agents agent.Registry) []api.Process {
 	var line []api.Process
 	for _, info := range proc.Ancestors(os.Getppid()) {
 		p := api.Process{PID: info.PID, Session: info.Session}
-		if a, args := Recognise(proc.Args(info.PID)); a != nil {
-			p.Agent, p.Interactive = a.Name(), a.Program().Interactive(args)
+		if a, args := agents.Recognise(proc.Args(info.PID)); a != nil {
+			p.Agent, p.Interactive = a.Name, a.Program.Interactive(args)
 		}
 		line = append(line, p)
 	}
 	return line
-}
-
-// Recognise returns the agent that a command line runs, and the agent's own
-// arguments. An interpreter or a launcher may stand before its name. A shell
-// script does not count: it is a wrapper, and the agent is its child.
-func Recognise(argv []string) (agent.Adapter, []string) {
-	if len(argv) == 0 || slices.Contains([]string{"sh", "bash", "dash", "zsh", "fish"}, filepath.Base(argv[0])) {
-		return nil, nil
-	}
-	for i, word := range argv[:min(3, len(argv))] {
-		name := filepath.Base(word)
-		name = strings.TrimSuffix(name, filepath.Ext(name))
-		for _, a := range agents.All() {
-			if slices.Contains(a.Program().Commands, name) {
-				return a, argv[i+1:]
-			}
-		}
-	}
-	return nil, nil
 }
 
 // Origin says where a hook came from, seen from a pane.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -16,8 +17,8 @@ func TestAnAgentIsKnownByItsCommandLine(t *testing.T) {
 		"git commit -m claude":             "",
 	} {
 		var got string
-		if a, args := Recognise(strings.Fields(line)); a != nil {
-			got = a.Name() + " " + strings.Join(args, " ")
+		if a, args := builtin.Agents().Recognise(strings.Fields(line)); a != nil {
+			got = a.Name + " " + strings.Join(args, " ")
 		}
 		if got != want {
 			t.Errorf("%q is %q, want %q", line, got, want)

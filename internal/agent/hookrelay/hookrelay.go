@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -31,7 +32,7 @@ type spooled struct {
 
 // Send hands the payload on in to the server of the pane that this process runs
 // in, if there is one. It reports nothing: an agent must not notice a failure.
-func Send(agentName string, installed bool, in io.Reader) {
+func Send(agents agent.Registry, agentName string, installed bool, in io.Reader) {
 	began := time.Now()
 	payload, _ := io.ReadAll(io.LimitReader(in, maxPayload))
 	_, _ = io.Copy(io.Discard, in)
@@ -39,7 +40,7 @@ func Send(agentName string, installed bool, in io.Reader) {
 	if dirs.State == "" || pane == "" {
 		return
 	}
-	hook := api.HookParams{Pane: pane, Agent: agentName, Time: began, Payload: string(payload), Installed: installed, Ancestors: ancestors()}
+	hook := api.HookParams{Pane: pane, Agent: agentName, Time: began, Payload: string(payload), Installed: installed, Ancestors: ancestors(agents)}
 	switch api.CodeOf(deliver(dirs, hook)) {
 	case "", api.CodeNoServer, api.CodeNotFound, api.CodeUsage:
 	default:

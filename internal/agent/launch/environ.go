@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
@@ -26,10 +25,10 @@ var terminalIdentity = agent.Program{Identity: []string{
 }}
 
 // Anonymous returns env without the identity of an outer terminal or agent.
-func Anonymous(env []string) []string {
+func Anonymous(agents agent.Registry, env []string) []string {
 	programs := []agent.Program{terminalIdentity}
-	for _, a := range agents.All() {
-		programs = append(programs, a.Program())
+	for _, a := range agents {
+		programs = append(programs, a.Program)
 	}
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		return slices.ContainsFunc(programs, func(p agent.Program) bool { return p.Identifies(nameOf(entry)) })
@@ -37,8 +36,8 @@ func Anonymous(env []string) []string {
 }
 
 // Environ returns the environment of a pane's process.
-func Environ(dirs home.Dirs, pane, cwd string, client []string) []string {
-	env := Anonymous(client)
+func Environ(agents agent.Registry, dirs home.Dirs, pane, cwd string, client []string) []string {
+	env := Anonymous(agents, client)
 	if _, err := os.Stat(dirs.SSHAgent()); err != nil {
 		PointSSHAgent(dirs, client)
 	}
@@ -64,19 +63,19 @@ func SetEnv(env []string, entries ...string) []string {
 }
 
 // SavedEnv picks what is stored of an environment: what finds the agent and its sessions again.
-func SavedEnv(env []string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !isSaved(nameOf(entry)) })
+func SavedEnv(agents agent.Registry, env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !isSaved(agents, nameOf(entry)) })
 }
 
 // RestoredEnv joins what was saved to the environment of the client that wakes a pane.
-func RestoredEnv(saved, client []string) []string {
-	rest := slices.DeleteFunc(slices.Clone(client), func(entry string) bool { return isSaved(nameOf(entry)) })
+func RestoredEnv(agents agent.Registry, saved, client []string) []string {
+	rest := slices.DeleteFunc(slices.Clone(client), func(entry string) bool { return isSaved(agents, nameOf(entry)) })
 	return append(rest, saved...)
 }
 
-func isSaved(name string) bool {
-	return name == "PATH" || slices.ContainsFunc(agents.All(), func(a agent.Adapter) bool {
-		return slices.Contains(a.Program().HomeVars, name)
+func isSaved(agents agent.Registry, name string) bool {
+	return name == "PATH" || slices.ContainsFunc(agents, func(a *agent.Agent) bool {
+		return a.HomeVar != "" && a.HomeVar == name
 	})
 }
 
@@ -96,13 +95,13 @@ func PointSSHAgent(dirs home.Dirs, client []string) {
 
 // WithAgents wires env so that an agent typed into a shell reports to hailmux.
 // Only installed agents get a shim, so that `command -v` keeps telling the truth.
-func WithAgents(dirs home.Dirs, env []string) ([]string, error) {
+func WithAgents(agents agent.Registry, dirs home.Dirs, env []string) ([]string, error) {
 	var installed []string
 	var failure error
-	for _, a := range agents.All() {
+	for _, a := range agents {
 		entries, err := agent.ShellEnv(a, dirs.Binary(), dirs.Wiring(), env)
 		env, failure = SetEnv(env, entries...), errors.Join(failure, err)
-		for _, command := range a.Program().Commands {
+		for _, command := range a.Program.Commands {
 			if agent.Locate(command, env) != "" {
 				installed = append(installed, command)
 			}

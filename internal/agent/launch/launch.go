@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
@@ -21,7 +20,7 @@ import (
 )
 
 // Describe joins a spec to its profile. What the spec says wins.
-func Describe(settings *config.Config, spec api.Spec) (agent.Adapter, agent.Launch, error) {
+func Describe(settings *config.Config, spec api.Spec) (*agent.Agent, agent.Launch, error) {
 	var profile config.Profile
 	if spec.Profile != "" {
 		var err error
@@ -29,11 +28,11 @@ func Describe(settings *config.Config, spec api.Spec) (agent.Adapter, agent.Laun
 			return nil, agent.Launch{}, api.Errorf(api.CodeUsage, "%v", err)
 		}
 	}
-	a := agents.Named(cmp.Or(spec.Agent, profile.Agent))
+	a := settings.Agents.Named(cmp.Or(spec.Agent, profile.Agent))
 	switch {
 	case a == nil:
-		return nil, agent.Launch{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Names(), ", "))
-	case profile.Agent != "" && profile.Agent != a.Name():
+		return nil, agent.Launch{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(settings.Agents.Names(), ", "))
+	case profile.Agent != "" && profile.Agent != a.Name:
 		return nil, agent.Launch{}, api.Errorf(api.CodeUsage, "the profile %s is for %s, not %s", spec.Profile, profile.Agent, spec.Agent)
 	}
 	how := agent.Launch{
@@ -52,7 +51,7 @@ func Describe(settings *config.Config, spec api.Spec) (agent.Adapter, agent.Laun
 }
 
 // Prepare is [agent.Prepare] with errors that have codes.
-func Prepare(a agent.Adapter, how agent.Launch) (agent.Plan, error) {
+func Prepare(a *agent.Agent, how agent.Launch) (agent.Plan, error) {
 	plan, err := agent.Prepare(a, how)
 	return plan, coded(err)
 }
@@ -84,7 +83,7 @@ func Folder(dir, userHome string) (string, error) {
 
 // Worktree makes the spec's worktree, and returns the folder in it that matches the spec's own.
 func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec) (string, error) {
-	if a := agents.Named(spec.Agent); a != nil && spec.Profile == "" {
+	if a := settings.Agents.Named(spec.Agent); a != nil && spec.Profile == "" {
 		if _, err := agent.Find(a, spec.Env); err != nil {
 			return "", coded(err)
 		}

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -24,7 +24,7 @@ const kept = "USER LOGNAME SHELL TZ LANG LC_ALL LC_CTYPE TERM TERMINFO TERM_PROG
 
 // Enter fills the empty folder dir, and makes it this process's home: its
 // environment and its working directory no longer lead to the person's files.
-func Enter(dir string) error {
+func Enter(agents agent.Registry, dir string) error {
 	binary, err := os.Executable()
 	if err != nil {
 		return err
@@ -41,23 +41,23 @@ func Enter(dir string) error {
 	for name, value := range env {
 		err = errors.Join(err, os.Setenv(name, value))
 	}
-	err = errors.Join(err, sim.Install(bin, binary, agents.All()), os.Symlink(binary, filepath.Join(bin, "hailmux")))
+	err = errors.Join(err, sim.Install(bin, binary, agents), os.Symlink(binary, filepath.Join(bin, "hailmux")))
 	for _, p := range projects() {
 		err = errors.Join(err, p.create(filepath.Join(dir, p.name)))
 	}
-	if err = errors.Join(err, writePast(dir), os.Chdir(filepath.Join(dir, apiProject))); err != nil {
+	if err = errors.Join(err, writePast(agents, dir), os.Chdir(filepath.Join(dir, apiProject))); err != nil {
 		return fmt.Errorf("cannot set up the demo in %s: %w", dir, err)
 	}
 	return nil
 }
 
 // Panes returns the panes to open in the home dir, on a terminal of the given size.
-func Panes(dir string, cols, rows int) []api.Spec {
+func Panes(agents agent.Registry, dir string, cols, rows int) []api.Spec {
 	const pairCols, stackRows = 120, 36 // the least that shows two panes side by side, and one above another
 	var specs []api.Spec
 	for i, job := range today() {
 		specs = append(specs, api.Spec{
-			Agent: agents.Names()[i%len(agents.All())], Name: job.pane, Cwd: filepath.Join(dir, job.project), Prompt: job.prompt,
+			Agent: agents.Names()[i%len(agents)], Name: job.pane, Cwd: filepath.Join(dir, job.project), Prompt: job.prompt,
 			NewTab: i > 0 && cols < pairCols || i > 1 && rows < stackRows,
 			Owner:  os.Getpid(), // even a demo that is killed leaves no agent behind
 		})
@@ -65,11 +65,10 @@ func Panes(dir string, cols, rows int) []api.Spec {
 	return specs
 }
 
-func writePast(dir string) error {
-	adapters := agents.All()
+func writePast(agents agent.Registry, dir string) error {
 	for i, job := range earlier() {
 		past := sim.Past{Cwd: filepath.Join(dir, job.project), Age: job.age, Prompts: []string{job.prompt}}
-		if _, err := past.Write(adapters[i%len(adapters)], dir, Playbook); err != nil {
+		if _, err := past.Write(agents[i%len(agents)], dir, Playbook); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func (c *Conversation) accept(p api.SendParams) (*turn, *engine.Terminal, error)
 	case state == api.StateExited:
 		return nil, nil, api.Errorf(api.CodeRefused, "%[1]s has exited; start it again with `hailmux restart %[1]s`", c.cfg.Pane)
 	case c.typist != nil && c.typist.keys.MaxPrompt > 0 && utf8.RuneCountInString(p.Text) > c.typist.keys.MaxPrompt:
-		return nil, nil, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", c.typist.adapter.Label(), c.typist.keys.MaxPrompt)
+		return nil, nil, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", c.typist.adapter.Label, c.typist.keys.MaxPrompt)
 	}
 	t, err := c.Ledger.enqueue(p)
 	if err != nil || c.typist != nil || state != api.StateIdle {

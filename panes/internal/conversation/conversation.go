@@ -56,7 +56,7 @@ type Config struct {
 
 // Process is what runs in the pane.
 type Process struct {
-	Adapter  agent.Adapter // nil for a shell or a command
+	Adapter  *agent.Agent // nil for a shell or a command
 	Terminal *engine.Terminal
 	Trust    bool // accept the folder-trust dialog
 	Recorder *observe.Recorder
@@ -123,6 +123,7 @@ func (c *Conversation) Begin(p Process) {
 			c.rest(api.StateStarting, api.TurnInterrupted)
 			c.Trusting = p.Trust
 		}
+		c.Ledger.keys = p.Adapter.Keys
 		t, restored = newTypist(c, p), c.Observer
 	})
 	if t == nil {

@@ -178,7 +178,7 @@ func TestCutOffTurnIsMarkedAndNotReplayed(t *testing.T) {
 		f.wait(api.StateWorking)
 		f.c().End(api.StateSuspended)
 		f.do(func() { f.prompt, f.turn = "", f.turn+1 })
-		f.c().Begin(Process{Adapter: claude.Adapter{}, Terminal: f.term})
+		f.c().Begin(Process{Adapter: claude.New(), Terminal: f.term})
 		f.do(func() { f.report("idle") })
 		var pane api.Pane
 		f.c().Describe(&pane)
@@ -191,7 +191,7 @@ func TestCutOffTurnIsMarkedAndNotReplayed(t *testing.T) {
 func TestResumingTheQueueWakesASuspendedPane(t *testing.T) {
 	withFake(t, 1, func(t *testing.T, f *fake) {
 		f.c().cfg.Wake = func(context.Context) error {
-			f.c().Begin(Process{Adapter: claude.Adapter{}, Terminal: f.term})
+			f.c().Begin(Process{Adapter: claude.New(), Terminal: f.term})
 			f.do(func() { f.prompt, f.turn = "", f.turn+1; f.report("idle") })
 			return nil
 		}

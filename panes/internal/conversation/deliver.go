@@ -63,7 +63,7 @@ func (t *typist) obstruction(s scene) (obstacle api.NullString) {
 		case next == nil, !s.Ready:
 		case !s.atBox():
 			obstacle = api.HeldByScreen
-		case next.State == api.TurnQueued && s.Box.Draft != "" && !shows(s.Box.Draft, t.c.Ledger.Leftover):
+		case next.State == api.TurnQueued && s.Box.Draft != "" && !shows(t.keys, s.Box.Draft, t.c.Ledger.Leftover):
 			obstacle = api.HeldByDraft
 		}
 	})
@@ -77,7 +77,7 @@ func (t *typist) emptyBox() bool {
 	t.c.locked(func() { leftover, interrupted = t.c.Ledger.Leftover, t.interrupted })
 	// An interrupted prompt either comes back into the box, or is marked on the screen.
 	now, _ := t.until(retryTime-time.Since(interrupted), func(s scene) bool { return s.Interrupted || s.Draft != "" })
-	if now.resting() && shows(now.Box.Draft, leftover) {
+	if now.resting() && shows(t.keys, now.Box.Draft, leftover) {
 		t.press(t.keys.Clear)
 		now, _ = t.until(patience, func(s scene) bool { return !s.atBox() || s.Box.Draft == "" })
 		t.c.update(func() { t.c.Ledger.Leftover = "" }) // a second press could quit
@@ -106,8 +106,10 @@ func (t *typist) paste(next *turn) bool {
 	for _, piece := range t.adapter.Pastes(sent.Text, sent.Command) {
 		t.send(engine.Paste(piece))
 	}
-	joined := func(s scene) bool { return leftover != "" && !sent.inBox(s.Box) && shows(s.Draft, leftover+sent.Text) }
-	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || sent.inBox(s.Box) || joined(s) })
+	joined := func(s scene) bool {
+		return leftover != "" && !sent.inBox(t.keys, s.Box) && shows(t.keys, s.Draft, leftover+sent.Text)
+	}
+	now, _ := t.until(patience, func(s scene) bool { return s.Dialog != nil || sent.inBox(t.keys, s.Box) || joined(s) })
 	if joined(now) { // the interrupted prompt came back late; both are ours to clear
 		t.c.update(func() { t.c.Ledger.Leftover = leftover + sent.Text; next.requeue() })
 		return false
@@ -138,11 +140,11 @@ func (t *typist) submit(next *turn) bool {
 		case now.Box.Draft == "" && sent.Enters == 0 && t.dropped:
 			t.c.update(next.requeue) // a dialog ate the paste, and nothing was submitted
 			return true
-		case !sent.inBox(now.Box), sent.Enters >= maxEnters:
+		case !sent.inBox(t.keys, now.Box), sent.Enters >= maxEnters:
 			return false
 		}
 		t.c.locked(func() { next.Enters++ })
-		t.press("Enter")
+		t.press(t.keys.Submit)
 		if sent.Command {
 			t.awaitCommand(next)
 		} else {
@@ -164,7 +166,7 @@ func (t *typist) moved(next *turn) func(scene) bool {
 func (t *typist) awaitCommand(next *turn) {
 	var sent turn
 	t.c.locked(func() { sent = *next })
-	if _, taken := t.until(retryTime, func(s scene) bool { return !sent.inBox(s.Box) }); !taken {
+	if _, taken := t.until(retryTime, func(s scene) bool { return !sent.inBox(t.keys, s.Box) }); !taken {
 		return
 	}
 	now, _ := t.until(commandTime, func(s scene) bool { return s.InTurn || s.State == api.StateExited })

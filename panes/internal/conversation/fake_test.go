@@ -88,7 +88,7 @@ func withFake(t *testing.T, seed uint64, test func(*testing.T, *fake)) {
 func (f *fake) serve(stored json.RawMessage) {
 	var c *Conversation
 	c = New(Config{
-		Pane: "p1", Saved: stored, Settings: config.Default, Changed: func() {},
+		Pane: "p1", Saved: stored, Settings: func() *config.Config { return config.Default(nil) }, Changed: func() {},
 		Emit: func(e api.Event) {
 			f.locked(func() {
 				f.events = append(f.events, strings.TrimSpace(fmt.Sprint(e.Type, " ", e.Turn, " ", e.Outcome)))
@@ -99,7 +99,7 @@ func (f *fake) serve(stored json.RawMessage) {
 			return nil
 		},
 	})
-	c.Begin(Process{Adapter: claude.Adapter{}, Terminal: f.term, Adopted: stored != nil})
+	c.Begin(Process{Adapter: claude.New(), Terminal: f.term, Adopted: stored != nil})
 	f.locked(func() { f.conv = c })
 }
 

@@ -54,7 +54,7 @@ func (t *typist) interrupt() error {
 	for range maxEnters {
 		if t.look().InTurn {
 			t.observer.Interrupted()
-			t.press("Escape")
+			t.press(t.keys.Interrupt)
 		}
 		if _, ok := t.until(retryTime, ended); ok {
 			return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -48,6 +49,7 @@ type ledger struct {
 	// Leftover is a prompt of ours that an interrupt or a failure may have left in the box.
 	Leftover string `json:"leftover,omitempty"`
 
+	keys   agent.Keys  // those of the running agent
 	events []api.Event // not yet published
 }
 
@@ -124,7 +126,7 @@ func (l *ledger) end(t *turn, outcome api.TurnState, at time.Time) {
 	if l.Running == t {
 		l.Running = nil
 	}
-	if t.Command && outcome == api.TurnExited && isQuit(t.Text) {
+	if t.Command && outcome == api.TurnExited && l.keys.Quits(t.Text) {
 		outcome = api.TurnDone
 	}
 	switch outcome {
@@ -143,11 +145,6 @@ func (l *ledger) end(t *turn, outcome api.TurnState, at time.Time) {
 	l.Ended = append(l.Ended, t)
 	l.events = append(l.events, api.Event{Time: at, Type: api.EventTurnEnded, Turn: t.ID, Outcome: string(outcome)})
 	l.trim()
-}
-
-func isQuit(command string) bool {
-	command = strings.TrimSpace(command)
-	return command == "/exit" || command == "/quit"
 }
 
 // abandon ends the turns that a process took with it. None is sent again.

@@ -53,7 +53,7 @@ func (t *typist) response(ended turn, transcript string) string {
 
 // readAnswers returns the agent's own messages between two times, reading back from the transcript's end.
 // atTool says that a tool was used after the last of them.
-func readAnswers(format agent.Transcripts, path string, from, to time.Time) (messages []string, atTool bool) {
+func readAnswers(format *agent.Agent, path string, from, to time.Time) (messages []string, atTool bool) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, false

@@ -24,7 +24,7 @@ func TestResponseIsEveryMessageOfItsOwnTurn(t *testing.T) {
 	if err := os.WriteFile(path, []byte(lines.String()+`{"torn`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	reader, ended := &typist{adapter: claude.Adapter{}}, at(4)
+	reader, ended := &typist{adapter: claude.New()}, at(4)
 	for fromHook, response := range map[api.NullString]string{"second": "first\n\nsecond", "not yet written": "first\n\nsecond\n\nnot yet written"} {
 		got := reader.response(turn{From: at(2), Turn: api.Turn{State: api.TurnDone, Response: fromHook, EndedAt: &ended}}, path)
 		want(t, "response", got, response)
@@ -44,7 +44,7 @@ func TestResponseWaitsForALastMessageThatRepeatsTheOneBefore(t *testing.T) {
 		}
 		write(words, tool)
 		time.AfterFunc(5*flushPoll/2, func() { write(words, tool, words) })
-		reader, ended := &typist{adapter: claude.Adapter{}, ctx: t.Context()}, time.Now()
+		reader, ended := &typist{adapter: claude.New(), ctx: t.Context()}, time.Now()
 		got := reader.response(turn{Tools: true, Turn: api.Turn{State: api.TurnDone, Response: "ok", EndedAt: &ended}}, path)
 		want(t, "response", got, "ok\n\nok")
 	})

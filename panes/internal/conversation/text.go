@@ -17,10 +17,6 @@ var (
 	sequences = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 	})
-	// notes matches what an input box shows in place of a long paste or an image's path.
-	notes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[(?:Pasted|Image|\.\.\.Truncated)[^\]]*\]`)
-	})
 )
 
 // CheckPrompt says why text cannot be sent, if so.
@@ -66,7 +62,7 @@ func skeleton(text string) string {
 
 // shows reports whether an input box holds text and nothing else, as far as can
 // be seen: a tall box scrolls to its end, and a long paste stands as a note.
-func shows(draft, text string) bool {
+func shows(keys agent.Keys, draft, text string) bool {
 	if draft == "" || text == "" {
 		return false
 	}
@@ -75,7 +71,7 @@ func shows(draft, text string) bool {
 	if seen == whole || "!"+seen == whole || scrolled && strings.HasSuffix(whole, seen) {
 		return true
 	}
-	parts := notes().Split(draft, -1)
+	parts := keys.SplitAtNotes(draft)
 	for _, part := range parts {
 		var found bool
 		if _, whole, found = strings.Cut(whole, skeleton(part)); !found {
@@ -87,13 +83,13 @@ func shows(draft, text string) bool {
 
 // quotes reports whether the prompt that an agent says it took is text, which it
 // may have wrapped, or shortened where it found an image's path.
-func quotes(taken, text string) bool {
+func quotes(keys agent.Keys, taken, text string) bool {
 	const enough = 4 << 10
 	opening := skeleton(strings.ToValidUTF8(text[:min(len(text), enough)], ""))
-	return strings.Contains(skeleton(taken[:min(len(taken), 2*enough)]), opening) || shows(taken, text)
+	return strings.Contains(skeleton(taken[:min(len(taken), 2*enough)]), opening) || shows(keys, taken, text)
 }
 
 // inBox reports whether an input box shows this prompt. A command may have a hint after it.
-func (t *turn) inBox(box *agent.Box) bool {
-	return box != nil && (shows(box.Draft, t.Text) || t.Command && t.Text != "" && strings.HasPrefix(skeleton(box.Draft), skeleton(t.Text)))
+func (t *turn) inBox(keys agent.Keys, box *agent.Box) bool {
+	return box != nil && (shows(keys, box.Draft, t.Text) || t.Command && t.Text != "" && strings.HasPrefix(skeleton(box.Draft), skeleton(t.Text)))
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -48,22 +48,22 @@ func TestBoxIsRecognisedOnlyWithThePromptAlone(t *testing.T) {
 		{"fix fix", "fix", false},
 		{"draft [Pasted Content 2000 chars]", "anything", false},
 	} {
-		if got := shows(c.draft, c.text); got != c.want {
+		if got := shows(builtin.Agents().Named("claude").Keys, c.draft, c.text); got != c.want {
 			t.Errorf("shows(%q, %q) = %v", c.draft, c.text, got)
 		}
 	}
 }
 
 func TestPastesCarryTheWholePromptAndNoCommand(t *testing.T) {
-	for _, a := range agents.All() {
+	for _, a := range builtin.Agents() {
 		for _, text := range []string{"/clear", "!ls", "\u200b /clear", `end\`, "$word", strings.Repeat("é\n", 99), strings.Repeat("😀 line\n", 1<<16)} {
 			got := strings.Join(a.Pastes(text, false), "")
 			if !strings.Contains(got, text) || len(got) > len(text)+4 || !strings.HasSuffix(got, " ") || strings.ContainsAny(got[:1], "/!") {
-				t.Errorf("%s pastes %.30q as %.30q", a.Name(), text, got)
+				t.Errorf("%s pastes %.30q as %.30q", a.Name, text, got)
 			}
 		}
 		if got := a.Pastes("/compact", true); got[0] != "/compact " {
-			t.Errorf("%s pastes a command as %q", a.Name(), got)
+			t.Errorf("%s pastes a command as %q", a.Name, got)
 		}
 	}
 }

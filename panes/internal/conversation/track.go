@@ -97,7 +97,7 @@ func (c *Conversation) trackEdge(t *typist, edge hookstore.Edge) {
 // claim returns the turn that has started: the prompt being sent, or else a new
 // turn, which a person or the agent began.
 func (l *ledger) claim(edge hookstore.Edge) *turn {
-	if t := l.sending(); t != nil && (edge.Text == "" && t.Enters > 0 || edge.Text != "" && (t.Command || quotes(edge.Text, t.Text))) {
+	if t := l.sending(); t != nil && (edge.Text == "" && t.Enters > 0 || edge.Text != "" && (t.Command || quotes(l.keys, edge.Text, t.Text))) {
 		return t
 	}
 	t := l.newTurn(edge.Text)

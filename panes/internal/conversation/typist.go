@@ -34,8 +34,8 @@ var errTyping = errors.New("hailmux is typing into this pane")
 // their look at the screen until their last key has had its effect.
 type typist struct {
 	c        *Conversation
-	adapter  agent.Adapter
-	keys     agent.Keyboard
+	adapter  *agent.Agent
+	keys     agent.Keys
 	terminal *engine.Terminal
 	observer *observe.Observer
 	keyboard chan struct{} // full while somebody holds it
@@ -58,7 +58,7 @@ type typist struct {
 
 func newTypist(c *Conversation, p Process) *typist {
 	t := &typist{
-		c: c, adapter: p.Adapter, keys: p.Adapter.Keyboard(), terminal: p.Terminal,
+		c: c, adapter: p.Adapter, keys: p.Adapter.Keys, terminal: p.Terminal,
 		keyboard: make(chan struct{}, 1), begun: make(chan struct{}),
 	}
 	if p.Adopted { // the screen is a checkpoint until the agent repaints, and hooks may be on their way

@@ -9,7 +9,7 @@ import (
 // Detect calls found for each status sequence or title on a terminal that only
 // one of the agents would send. It is how an agent that fires no hooks is
 // noticed in a shell. The terminal's output waits for found.
-func Detect(terminal *engine.Terminal, adapters []agent.Adapter, found func(agent.Adapter)) (stop func()) {
+func Detect(terminal *engine.Terminal, adapters agent.Registry, found func(*agent.Agent)) (stop func()) {
 	return terminal.Listen(func(e engine.Event) {
 		defer survive()
 		for _, adapter := range adapters {
@@ -21,7 +21,7 @@ func Detect(terminal *engine.Terminal, adapters []agent.Adapter, found func(agen
 	})
 }
 
-func betrays(e engine.Event, signals agent.Signals) bool {
+func betrays(e engine.Event, signals *agent.Agent) bool {
 	switch e.Kind {
 	case engine.EventTitle:
 		return signals.ReadTitle(e.Text).Own

@@ -28,7 +28,7 @@ import (
 
 // Config says what to observe.
 type Config struct {
-	Adapter  agent.Adapter
+	Adapter  *agent.Agent
 	Terminal *engine.Terminal
 	// Saved is what [Observer.Save] gave for the same process, if anything.
 	Saved json.RawMessage

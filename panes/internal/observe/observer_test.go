@@ -13,7 +13,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -30,7 +30,7 @@ type watched struct {
 
 func watch(t *testing.T, config Config) watched {
 	w := watched{t: t, changes: make(chan hookstore.Status, 100)}
-	config.Adapter = cmp.Or(config.Adapter, agents.Named("claude"))
+	config.Adapter = cmp.Or(config.Adapter, builtin.Agents().Named("claude"))
 	config.Changed = func(s hookstore.Status, _ []hookstore.Edge) { w.changes <- s }
 	w.Observer = New(config)
 	t.Cleanup(w.Close)
@@ -120,14 +120,12 @@ func TestBadInputChangesNothing(t *testing.T) {
 	}
 }
 
-type faultyAdapter struct{ agent.Adapter }
-
-func (faultyAdapter) ReadTitle(string) agent.Title { panic("a fault") }
-
 func TestAFaultInAnAdapterEndsNothing(t *testing.T) {
 	t.Parallel()
 	terminal := engine.New(40, 10, 0)
-	w := watch(t, Config{Terminal: terminal, Adapter: faultyAdapter{agents.Named("claude")}})
+	faulty := builtin.Agents().Named("claude")
+	faulty.Signals.Title = func(string) agent.Title { panic("a fault") }
+	w := watch(t, Config{Terminal: terminal, Adapter: faulty})
 	write(terminal, "\x1b]0;title\a")
 	w.fire(promptHook)
 	w.await(api.StateWorking)
@@ -173,7 +171,7 @@ func TestARecordingReplaysToWhatWasSeen(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := &result{timeline: newTimeline(true)}
-	recording.Replay(agents.Named("claude"), r.note)
+	recording.Replay(builtin.Agents().Named("claude"), r.note)
 	if got := summary(r); got != "dialog «Café?» Yes=allow No=deny" || r.last.Session != "s" || *r.last.ExitCode != 3 || recording.Skipped > 0 {
 		t.Errorf("got %s, %+v", got, r.last)
 	}
@@ -191,7 +189,7 @@ func TestARecordingIsReadAsEditorsSaveIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := &result{timeline: newTimeline(false)}
-	if recording.Replay(agents.Named("claude"), r.note); summary(r) != "done gone" || recording.Skipped != 2 {
+	if recording.Replay(builtin.Agents().Named("claude"), r.note); summary(r) != "done gone" || recording.Skipped != 2 {
 		t.Errorf("got %q with %d skipped", summary(r), recording.Skipped)
 	}
 }
@@ -217,7 +215,7 @@ func TestAnAgentIsDetectedByItsOutput(t *testing.T) {
 		}
 		terminal := engine.New(s.cols, s.rows, 0)
 		var found []string
-		Detect(terminal, agents.All(), func(a agent.Adapter) { found = append(found, a.Name()) })
+		Detect(terminal, builtin.Agents(), func(a *agent.Agent) { found = append(found, a.Name) })
 		write(terminal, "\x1b]0;⠋ npm install\a\x1b]7501;state=working:app=make\a\x1b]7501;state=clear\a")
 		if len(found) > 0 {
 			t.Fatalf("another program was taken for %s", found)
@@ -227,7 +225,7 @@ func TestAnAgentIsDetectedByItsOutput(t *testing.T) {
 				write(terminal, st.data)
 			}
 		}
-		if found = slices.Compact(found); !slices.Equal(found, []string{s.adapter.Name()}) {
+		if found = slices.Compact(found); !slices.Equal(found, []string{s.adapter.Name}) {
 			t.Errorf("found %v", found)
 		}
 	})

@@ -111,7 +111,7 @@ func (r *Recording) add(seconds float64, kind, data string, err error) {
 
 // Replay runs the recording through a terminal and a fold, on its own clock.
 // Steps that make no sense are added to Skipped.
-func (r *Recording) Replay(signals agent.Signals, changed func(Change)) {
+func (r *Recording) Replay(signals *agent.Agent, changed func(Change)) {
 	p := newPlayer(signals, r.cols, r.rows, changed)
 	for _, s := range r.steps {
 		p.runUntil(s.at)
@@ -128,7 +128,7 @@ type player struct {
 	start, now time.Time
 }
 
-func newPlayer(signals agent.Signals, cols, rows int, changed func(Change)) *player {
+func newPlayer(signals *agent.Agent, cols, rows int, changed func(Change)) *player {
 	start := time.Unix(0, 0)
 	p := &player{tracker{signals: signals, terminal: engine.New(cols, rows, 0)}, start, start}
 	p.applied = func(now time.Time, edges []hookstore.Edge) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -86,7 +86,7 @@ func fault(truth, shown *timeline) string {
 type scenario struct {
 	*Recording
 	name    string
-	adapter agent.Adapter
+	adapter *agent.Agent
 	truth   *timeline
 }
 
@@ -97,7 +97,7 @@ func loadScenario(t testing.TB, name string) scenario {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := scenario{recording, name, agents.Named(filepath.Dir(name)), newTimeline(recording.cols > 0)}
+	s := scenario{recording, name, builtin.Agents().Named(filepath.Dir(name)), newTimeline(recording.cols > 0)}
 	lines, err := readLines(filepath.Join(dir, "truth.jsonl"))
 	if err != nil {
 		t.Fatal(err)
@@ -118,7 +118,7 @@ func loadScenario(t testing.TB, name string) scenario {
 func eachScenario(t *testing.T, test func(*testing.T, scenario)) {
 	t.Parallel()
 	found := 0
-	for _, name := range agents.Names() {
+	for _, name := range builtin.Agents().Names() {
 		entries, _ := os.ReadDir(filepath.Join(recordings, name))
 		for _, entry := range entries {
 			found++

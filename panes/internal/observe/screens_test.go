@@ -8,7 +8,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 // screenCase is one entry of testdata/AGENT.screens: "== NAME", the reading,
@@ -16,7 +16,7 @@ import (
 type screenCase struct{ agent, name, reading, screen string }
 
 func screenCases(t testing.TB) (cases []screenCase) {
-	for _, name := range agents.Names() {
+	for _, name := range builtin.Agents().Names() {
 		data, err := os.ReadFile("testdata/" + name + ".screens")
 		if err != nil {
 			t.Fatal(err)
@@ -74,7 +74,7 @@ func reading(s agent.Sight) string {
 func TestScreensAreRead(t *testing.T) {
 	t.Parallel()
 	for _, c := range screenCases(t) {
-		if got := reading(agents.Named(c.agent).ReadScreen(readScreen(draw(c.screen)))); got != c.reading {
+		if got := reading(builtin.Agents().Named(c.agent).ReadScreen(readScreen(draw(c.screen)))); got != c.reading {
 			t.Errorf("%s, %s:\ngot:\n%swant:\n%s", c.agent, c.name, got, c.reading)
 		}
 	}
@@ -90,7 +90,7 @@ func TestAQuotedDialogIsNoDialog(t *testing.T) {
 		}
 		for _, quoted := range cases {
 			screen := "● It showed:\n  " + strings.ReplaceAll(quoted.screen, "\n", "\n  ") + "\n\n  That was all.\n" + box.screen
-			if sight := agents.Named(box.agent).ReadScreen(readScreen(draw(screen))); sight.Dialog != nil || sight.Box == nil {
+			if sight := builtin.Agents().Named(box.agent).ReadScreen(readScreen(draw(screen))); sight.Dialog != nil || sight.Box == nil {
 				t.Errorf("%s quoting %s's %q:\n%s", box.agent, quoted.agent, quoted.name, reading(sight))
 			}
 		}
@@ -112,9 +112,9 @@ func TestOnlyAPromptAtTheStartAsks(t *testing.T) {
 		">_ OpenAI Codex (v0.177.3)\n~/project":  false,
 		"❯ the prompt of a resumed session":      false,
 	} {
-		for _, adapter := range agents.All() {
+		for _, adapter := range builtin.Agents() {
 			if sight := adapter.ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
-				t.Errorf("%s, %q: asks is %t", adapter.Name(), screen, !want)
+				t.Errorf("%s, %q: asks is %t", adapter.Name, screen, !want)
 			}
 		}
 	}
@@ -129,9 +129,9 @@ func FuzzAnyScreenCanBeRead(f *testing.F) {
 		for line := range strings.SplitSeq(screen, "\n") {
 			rows = append(rows, agent.Row{Text: line, Solid: line})
 		}
-		for _, adapter := range agents.All() {
+		for _, adapter := range builtin.Agents() {
 			if d := adapter.ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
-				t.Errorf("%s highlights choice %d of %d", adapter.Name(), d.Highlighted, len(d.Choices))
+				t.Errorf("%s highlights choice %d of %d", adapter.Name, d.Highlighted, len(d.Choices))
 			}
 		}
 	})
@@ -139,7 +139,7 @@ func FuzzAnyScreenCanBeRead(f *testing.F) {
 
 func BenchmarkScan(b *testing.B) {
 	c := screenCases(b)[0]
-	terminal, adapter := draw(c.screen), agents.Named(c.agent)
+	terminal, adapter := draw(c.screen), builtin.Agents().Named(c.agent)
 	for b.Loop() {
 		adapter.ReadScreen(readScreen(terminal))
 	}

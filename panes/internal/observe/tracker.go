@@ -24,7 +24,7 @@ const (
 // tracker feeds a fold from a terminal and from hooks. It has no clock and no
 // lock of its own, so the live observer and replay run the same code.
 type tracker struct {
-	signals  agent.Signals
+	signals  *agent.Agent
 	terminal *engine.Terminal
 	fold     hookstore.Fold
 	// applied is called after each signal.

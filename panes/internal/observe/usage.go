@@ -27,7 +27,7 @@ func (o *Observer) readUsage(session, transcript string) {
 }
 
 // lastTokens is what the transcript's last response used, or 0 if it does not say.
-func lastTokens(parser agent.Transcripts, path string) (tokens int) {
+func lastTokens(parser *agent.Agent, path string) (tokens int) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return 0

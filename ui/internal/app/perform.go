@@ -190,7 +190,7 @@ func (m *Model) pickTheme() {
 	items := make([]commands.Item, len(names))
 	for i, name := range names {
 		items[i] = commands.Item{Label: plain.Line(name), Preview: func() { m.wear(name) }, Run: func() {
-			if err := config.SetTheme(live.Path(), name); err != nil {
+			if err := config.SetTheme(live.Path(), live.Get().Agents, name); err != nil {
 				m.ctx.Fail(err)
 				return
 			}

@@ -13,6 +13,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/layout"
@@ -54,7 +55,7 @@ func newRig(t testing.TB, cols, rows int, panes ...api.Pane) *rig {
 	t.Setenv("HAILMUX_HOME", home)
 	r.Model = New(t.Context(), Options{
 		Terminal: r, Panes: r, Viewer: r, Caller: quietServer(), Dir: home, Env: []string{"HOME=" + home},
-		Config: config.Open(filepath.Join(home, "config.toml")),
+		Config: config.Open(filepath.Join(home, "config.toml"), builtin.Agents()),
 	})
 	r.Update(tea.WindowSizeMsg{Width: cols, Height: rows})
 	return r

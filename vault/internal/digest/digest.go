@@ -168,7 +168,7 @@ func (d *Digester) addWords(f *index.File, record *agent.Record) {
 
 // Parse reads a line, or returns why it is skipped. The record's strings are
 // valid only as long as the line's bytes.
-func Parse(format agent.Transcripts, line jsonl.Line) (record agent.Record, cause string) {
+func Parse(format *agent.Agent, line jsonl.Line) (record agent.Record, cause string) {
 	if line.Blank() {
 		return record, ""
 	}

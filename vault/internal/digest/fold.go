@@ -26,7 +26,7 @@ const (
 // fold adds records to what is known of a file.
 type fold struct {
 	*index.File
-	format agent.Transcripts
+	format *agent.Agent
 	source io.ReaderAt
 	usage  []index.Usage
 }

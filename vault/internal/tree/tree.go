@@ -19,9 +19,9 @@ const maxDepth = 10
 
 // Root is one agent's folder of transcripts.
 type Root struct {
-	Agent agent.Adapter
+	Agent *agent.Agent
 	Dir   string
-	agent.Store
+	agent.Transcripts
 }
 
 // Stamp tells one state of a file from another.
@@ -57,7 +57,7 @@ type Entry struct {
 }
 
 // Name identifies a transcript wherever its agent moves it.
-func (e *Entry) Name() string { return e.Root.Agent.Name() + "/" + filepath.Base(e.Path) }
+func (e *Entry) Name() string { return e.Root.Agent.Name + "/" + filepath.Base(e.Path) }
 
 // Survey is what a walk over some roots found.
 type Survey struct {

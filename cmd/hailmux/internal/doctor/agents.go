@@ -10,7 +10,6 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hookinstall"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/config"
 )
 
@@ -18,9 +17,9 @@ import (
 func checkAnyAgent(settings *config.Config) []Check {
 	const t topic = "agents"
 	usable := map[string]bool{}
-	for _, a := range agents.All() {
+	for _, a := range settings.Agents {
 		if _, err := agent.Find(a, os.Environ()); err == nil {
-			usable[a.Name()] = true
+			usable[a.Name] = true
 		}
 	}
 	switch {
@@ -32,11 +31,11 @@ func checkAnyAgent(settings *config.Config) []Check {
 	return nil
 }
 
-func checkAgent(ctx context.Context, a agent.Adapter, binary string) []Check {
-	t := topic(a.Name())
+func checkAgent(ctx context.Context, a *agent.Agent, binary string) []Check {
+	t := topic(a.Name)
 	path, err := agent.Find(a, os.Environ())
 	if err != nil {
-		return []Check{t.note("not on PATH").mend("to use it: %s", a.Program().Install)}
+		return []Check{t.note("not on PATH").mend("to use it: %s", a.Program.Install)}
 	}
 	p, err := newProbe(a, path, binary)
 	if err != nil {
@@ -44,7 +43,7 @@ func checkAgent(ctx context.Context, a agent.Adapter, binary string) []Check {
 	}
 	defer p.close()
 	found := checkVersion(ctx, t, p)
-	if found.Status == Fail {
+	if found.Status == Fail || a.Settings.Probe == nil {
 		return []Check{found}
 	}
 	t += " hooks"
@@ -53,8 +52,8 @@ func checkAgent(ctx context.Context, a agent.Adapter, binary string) []Check {
 
 func checkVersion(ctx context.Context, t topic, p *probe) Check {
 	output, err := p.run(ctx, []string{p.agentPath, "--version"}, p.ownHome(os.Environ()), "")
-	found, tested := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output), p.adapter.Upkeep().Tested
-	update := p.adapter.Program().Install
+	found, tested := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output), p.adapter.Settings.Tested
+	update := p.adapter.Program.Install
 	switch order := slices.Compare(numbers(found), numbers(tested)); {
 	case err != nil:
 		return t.fail("`%s --version` failed: %s", p.agentPath, lastWords(output, err)).mend("install it again: %s", update)
@@ -84,12 +83,12 @@ func checkHookSettings(ctx context.Context, t topic, p *probe) (checks []Check) 
 	if err != nil {
 		return []Check{t.note("%v", err)}
 	}
-	if setting, file := a.Upkeep().Muted(agent.Home(a, env), cwd); setting != "" {
+	if setting, file := a.MutedBy(env, cwd); setting != "" {
 		checks = append(checks, t.fail("%s in %s switches all hooks off", setting, file).mend("remove it; until then sessions and answers are not seen"))
 	}
 	switch path := hookinstall.Path(a, env); settings.State() {
 	case hookinstall.Outdated:
-		return append(checks, t.fail("those installed in %s are out of date", path).mend("run `hailmux hooks install --agent %s`", a.Name()))
+		return append(checks, t.fail("those installed in %s are out of date", path).mend("run `hailmux hooks install --agent %s`", a.Name))
 	case hookinstall.Installed:
 		if err := p.fire(ctx, hookinstall.Command(a)); err != nil {
 			return append(checks, t.fail("the command installed in %s failed: %v", path, err).mend(renewBinary))
@@ -107,7 +106,7 @@ func checkDelivery(ctx context.Context, t topic, p *probe) Check {
 	if err := p.fire(ctx, agent.HookCommand(p.binary, p.adapter)); err != nil {
 		return t.fail("the hook command failed: %v", err).mend(renewBinary)
 	}
-	label := p.adapter.Label()
+	label := p.adapter.Label
 	switch event, ran, err := p.launch(ctx); {
 	case err == nil:
 		return t.ok("%s fired %s and it arrived (empty home, no model)", label, event)

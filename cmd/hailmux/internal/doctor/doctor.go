@@ -18,11 +18,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/rpc"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -72,13 +72,13 @@ func (c Check) mend(format string, args ...any) Check {
 }
 
 // Run makes every check, the slow ones side by side. progress follows the index as it catches up.
-func Run(ctx context.Context, dirs home.Dirs, progress func(api.IndexProgress)) Report {
-	settings, configCheck := checkConfig(dirs)
+func Run(ctx context.Context, dirs home.Dirs, agents agent.Registry, progress func(api.IndexProgress)) Report {
+	settings, configCheck := checkConfig(dirs, agents)
 	binary, serverChecks := checkServer(ctx, dirs)
 	checks := slices.Concat(checkTerminal(settings), []Check{configCheck, checkFolders(dirs)}, serverChecks, checkAnyAgent(settings))
 
 	var slow []func() []Check
-	for _, a := range agents.All() {
+	for _, a := range settings.Agents {
 		slow = append(slow, func() []Check { return checkAgent(ctx, a, binary) })
 	}
 	slow = append(slow, func() []Check {
@@ -98,11 +98,11 @@ func Run(ctx context.Context, dirs home.Dirs, progress func(api.IndexProgress)) 
 }
 
 // checkConfig returns the defaults in place of a bad config, so that the other checks can run.
-func checkConfig(dirs home.Dirs) (*config.Config, Check) {
+func checkConfig(dirs home.Dirs, agents agent.Registry) (*config.Config, Check) {
 	const t topic = "config"
-	settings, err := config.Load(dirs.ConfigFile())
+	settings, err := config.Load(dirs.ConfigFile(), agents)
 	if err != nil {
-		return config.Default(), t.fail("%v", err).mend("mend it and run this again; the checks below use the defaults")
+		return config.Default(agents), t.fail("%v", err).mend("mend it and run this again; the checks below use the defaults")
 	}
 	if _, err := os.Stat(dirs.ConfigFile()); err != nil {
 		return settings, t.ok("%s does not exist, so the defaults apply", dirs.ConfigFile())

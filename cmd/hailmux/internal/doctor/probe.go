@@ -40,7 +40,7 @@ var (
 
 // probe stands in for a pane and its server, in a temporary folder that is also the agent's home.
 type probe struct {
-	adapter           agent.Adapter
+	adapter           *agent.Agent
 	agentPath, binary string
 
 	dirs     home.Dirs
@@ -48,7 +48,7 @@ type probe struct {
 	hooks    chan api.HookParams
 }
 
-func newProbe(a agent.Adapter, agentPath, binary string) (*probe, error) {
+func newProbe(a *agent.Agent, agentPath, binary string) (*probe, error) {
 	dir, err := os.MkdirTemp("", "hailmux-doctor-")
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func (p *probe) agentHome() string { return filepath.Join(p.dirs.State, "agent")
 
 // ownHome points the agent away from the user's settings.
 func (p *probe) ownHome(env []string) []string {
-	return agent.Plan{Env: []string{p.adapter.TranscriptStore().Env + "=" + p.agentHome()}}.Environ(env)
+	return agent.Plan{Env: []string{p.adapter.HomeVar + "=" + p.agentHome()}}.Environ(env)
 }
 
 // paneEnv holds none of the user's keys, so nothing can be spent.
@@ -130,7 +130,7 @@ func (p *probe) fire(ctx context.Context, command string) error {
 	}
 	select {
 	case hook := <-p.hooks:
-		if hook.Payload == testPayload && hook.Agent == p.adapter.Name() {
+		if hook.Payload == testPayload && hook.Agent == p.adapter.Name {
 			return nil
 		}
 	case <-time.After(serverLimit):
@@ -178,7 +178,7 @@ func (p *probe) launch(ctx context.Context) (event string, ran bool, err error) 
 
 // plan wires the agent as a pane's would be, with installed hooks too if the user has them.
 func (p *probe) plan(ctx context.Context, url string) (agent.Plan, []string, error) {
-	args, env := p.adapter.Upkeep().Probe(url)
+	args, env := p.adapter.Settings.Probe(url)
 	env = slices.Concat(p.paneEnv(), env, []string{"HTTPS_PROXY=" + url, "NO_PROXY=127.0.0.1"})
 	if theirs, err := hookinstall.Read(p.adapter, os.Environ()); err == nil && theirs.State() == hookinstall.Installed {
 		if trial, err := hookinstall.Read(p.adapter, env); err == nil {

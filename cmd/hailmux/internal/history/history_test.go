@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sim"
@@ -31,10 +31,10 @@ type server struct {
 
 func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
-	s := &server{t: t, ctx: ctx, home: t.TempDir(), config: config.Default()}
+	s := &server{t: t, ctx: ctx, home: t.TempDir(), config: config.Default(builtin.Agents())}
 	t.Setenv("HOME", s.home)
-	for _, a := range agents.All() {
-		t.Setenv(a.TranscriptStore().Env, "")
+	for _, a := range builtin.Agents() {
+		t.Setenv(a.HomeVar, "")
 	}
 	s.config.Vault.Roots = map[string][]string{"codex": {filepath.Join(s.home, "second", ".codex")}}
 	api.List.Handle(&s.Mux, func(context.Context, api.Nothing) ([]api.Pane, error) { return s.panes, nil })
@@ -61,7 +61,7 @@ func (s *server) must(err error) {
 }
 
 func (s *server) past(agent, below, cwd, prompt string) string {
-	id, err := sim.Past{Cwd: cwd, Prompts: []string{prompt}}.Write(agents.Named(agent), filepath.Join(s.home, below), sim.Directives)
+	id, err := sim.Past{Cwd: cwd, Prompts: []string{prompt}}.Write(builtin.Agents().Named(agent), filepath.Join(s.home, below), sim.Directives)
 	s.must(err)
 	return id
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/vault"
@@ -43,7 +42,7 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 		return spec, "", nil
 	}
 	if session.InUse && !spec.Fork {
-		return spec, "", api.Errorf(api.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, agents.Named(session.Agent).Label())
+		return spec, "", api.Errorf(api.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, s.Config().Agents.Named(session.Agent).Label)
 	}
 	if spec.Cwd == "" {
 		if spec.Cwd = string(session.Cwd); spec.Cwd == "" {
@@ -53,12 +52,12 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 			return spec, "", api.Errorf(api.CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
 		}
 	}
-	spec.Env = envFor(ctx, spec.Env, session)
+	spec.Env = envFor(ctx, s.Config().Agents, spec.Env, session)
 	return spec, session.Caveat, s.Vault().Restore(ctx, vault.Ref{Agent: session.Agent, ID: session.ID})
 }
 
 // envFor points the agent at the root that holds the session, if it would look elsewhere.
-func envFor(ctx context.Context, asked []string, session vault.Standing) []string {
+func envFor(ctx context.Context, agents agent.Registry, asked []string, session vault.Standing) []string {
 	env := asked
 	if env == nil {
 		env = rpc.PeerOf(ctx).Env
@@ -67,13 +66,13 @@ func envFor(ctx context.Context, asked []string, session vault.Standing) []strin
 		env = os.Environ()
 	}
 	finds := func(env []string) bool {
-		roots := vault.DefaultRoots(func(name string) string { return agent.EnvValue(env, name) })
+		roots := vault.DefaultRoots(agents, func(name string) string { return agent.EnvValue(env, name) })
 		return slices.ContainsFunc(roots[session.Agent], func(root string) bool { return filepath.Clean(root) == session.Root })
 	}
 	if finds(env) {
 		return asked
 	}
-	setting := agents.Named(session.Agent).TranscriptStore().Env + "="
+	setting := agents.Named(session.Agent).HomeVar + "="
 	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, setting) })
 	if finds(env) { // naming the usual root is not always the same as naming none
 		return env

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault"
@@ -43,7 +42,7 @@ func (s *Service) roots(configured map[string][]string) map[string][]string {
 			s.met = &paneRoots{}
 		}
 	}
-	roots := vault.DefaultRoots(os.Getenv)
+	roots := vault.DefaultRoots(s.Config().Agents, os.Getenv)
 	for name, dirs := range configured {
 		roots[name] = append(roots[name], dirs...)
 	}
@@ -63,7 +62,7 @@ func (s *Service) followPanes(ctx context.Context) {
 			panes = []api.Pane{pane}
 		}
 		for _, pane := range panes {
-			if a := agents.Named(string(pane.Agent)); a != nil && pane.Host == "" && pane.Transcript != "" {
+			if a := s.Config().Agents.Named(string(pane.Agent)); a != nil && pane.Host == "" && pane.Transcript != "" {
 				s.meet(a, string(pane.Transcript))
 				s.follower.changed([]string{string(pane.Transcript)})
 			}
@@ -76,21 +75,21 @@ func (s *Service) followPanes(ctx context.Context) {
 }
 
 // meet remembers the root that holds a transcript, if it is new.
-func (s *Service) meet(a agent.Adapter, transcript string) {
-	dir, configured := a.TranscriptStore().RootOf(transcript), s.Config().Vault.Roots
+func (s *Service) meet(a *agent.Agent, transcript string) {
+	dir, configured := a.Transcripts.RootOf(transcript), s.Config().Vault.Roots
 	info, err := os.Stat(dir)
 	if err != nil {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if slices.ContainsFunc(s.roots(configured)[a.Name()], func(known string) bool {
+	if slices.ContainsFunc(s.roots(configured)[a.Name], func(known string) bool {
 		other, err := os.Stat(known)
 		return err == nil && os.SameFile(info, other)
 	}) {
 		return
 	}
-	s.met.Roots = append(s.met.Roots[max(len(s.met.Roots)+1-maxPaneRoots, 0):], paneRoot{a.Name(), dir})
+	s.met.Roots = append(s.met.Roots[max(len(s.met.Roots)+1-maxPaneRoots, 0):], paneRoot{a.Name, dir})
 	if err := s.paneRootsFile().Write(s.met); err != nil {
 		slog.Warn("commands will not find a pane's transcripts", "root", dir, "err", err)
 	}

@@ -74,7 +74,7 @@ func (s *Service) Vault() *vault.Vault {
 	settings := s.Config().Vault
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	options := vault.Options{Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: s.roots(settings.Roots), Quick: s.follower != nil}
+	options := vault.Options{Agents: s.Config().Agents, Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: s.roots(settings.Roots), Quick: s.follower != nil}
 	if settings.KeepCopies {
 		options.KeepLimit = settings.MaxSize
 	}

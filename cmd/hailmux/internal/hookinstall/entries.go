@@ -31,9 +31,9 @@ const ownBinary = `"$` + home.EnvState + `/bin/hailmux" hook `
 
 // Command is the installed hook. It finds hailmux through the pane's
 // environment; anywhere else it only swallows the payload.
-func Command(a agent.Adapter) string {
+func Command(a *agent.Agent) string {
 	return fmt.Sprintf(`/bin/sh -c 'exec >/dev/null 2>&1; test -n "$%s" && %s%s %s || cat; exit 0'`,
-		home.EnvPane, ownBinary, a.Name(), hookrelay.InstalledFlag)
+		home.EnvPane, ownBinary, a.Name, hookrelay.InstalledFlag)
 }
 
 // entry is a handler with the nodes from the document's root down to it.
@@ -96,7 +96,7 @@ func (d document) ours() []entry {
 }
 
 // complete reports whether each event has today's command, and nothing else of hailmux's is there.
-func (d document) complete(a agent.Adapter) bool {
+func (d document) complete(a *agent.Agent) bool {
 	var events []string
 	for _, e := range d.ours() {
 		if command, _ := e.split(); command != Command(a) {
@@ -104,11 +104,11 @@ func (d document) complete(a agent.Adapter) bool {
 		}
 		events = append(events, e.Event)
 	}
-	return slices.Equal(slices.Sorted(slices.Values(events)), slices.Sorted(slices.Values(a.HookEvents())))
+	return slices.Equal(slices.Sorted(slices.Values(events)), slices.Sorted(slices.Values(a.Signals.HookEvents)))
 }
 
 // with returns the document with an entry for each of a's events.
-func (d document) with(a agent.Adapter) (document, error) {
+func (d document) with(a *agent.Agent) (document, error) {
 	made := madeGroup
 	switch _, found := d.member(d.root(), "hooks"); {
 	case d == nil:
@@ -121,7 +121,7 @@ func (d document) with(a agent.Adapter) (document, error) {
 	if made >= madeHooks {
 		d = d.add(d.root(), "hooks", struct{}{})
 	}
-	for _, event := range a.HookEvents() {
+	for _, event := range a.Signals.HookEvents {
 		hooks, _ := d.member(d.root(), "hooks")
 		switch list, found := d.member(hooks, event); {
 		case !found:
@@ -135,13 +135,13 @@ func (d document) with(a agent.Adapter) (document, error) {
 	return d, nil
 }
 
-func group(a agent.Adapter, made int) any {
+func group(a *agent.Agent, made int) any {
 	type handler struct {
 		Type    string `json:"type"`
 		Command string `json:"command"`
 		Timeout int    `json:"timeout,omitempty"`
 	}
-	return map[string][]handler{"hooks": {{"command", fmt.Sprint(Command(a), " hailmux-", made), a.Upkeep().HookTimeout}}}
+	return map[string][]handler{"hooks": {{"command", fmt.Sprint(Command(a), " hailmux-", made), a.Settings.HookTimeout}}}
 }
 
 // without returns the document with none of hailmux's entries, or nil if nothing else ever was in it.

@@ -35,7 +35,7 @@ const (
 
 // Settings are one agent's files, as they were when they were read.
 type Settings struct {
-	adapter agent.Adapter
+	adapter *agent.Agent
 	env     []string
 	files   []file // the hooks, and then their trust if the agent has any
 }
@@ -47,15 +47,18 @@ type file struct {
 }
 
 // Path returns the file that holds a's hooks in env.
-func Path(a agent.Adapter, env []string) string {
-	return filepath.Join(agent.Home(a, env), a.Upkeep().HookFile)
+func Path(a *agent.Agent, env []string) string {
+	return filepath.Join(a.Home(env), a.Settings.HookFile)
 }
 
 // Read reads the settings that a would use in env.
-func Read(a agent.Adapter, env []string) (*Settings, error) {
+func Read(a *agent.Agent, env []string) (*Settings, error) {
+	if a.Settings.HookFile == "" {
+		return nil, fmt.Errorf("%s has no file to install hooks in", a.Name)
+	}
 	s := &Settings{adapter: a, env: env, files: []file{{path: Path(a, env)}}}
-	if name := a.Upkeep().TrustFile; name != "" {
-		s.files = append(s.files, file{path: filepath.Join(agent.Home(a, env), name)})
+	if name := a.Settings.TrustFile; name != "" {
+		s.files = append(s.files, file{path: filepath.Join(a.Home(env), name)})
 	}
 	for i := range s.files {
 		if err := s.files[i].read(); err != nil {
@@ -101,7 +104,7 @@ func (s *Settings) plan(hooks document) ([]file, error) {
 	next[0].content = hooks
 	if len(next) > 1 {
 		var err error
-		next[1].content, err = s.adapter.Upkeep().Retrust(next[1].content, s.env, s.hooks().handlers(), hooks.handlers())
+		next[1].content, err = s.adapter.Settings.Retrust(next[1].content, s.env, s.hooks().handlers(), hooks.handlers())
 		if err != nil {
 			return nil, next[1].refuse(err)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
 const (
@@ -53,12 +53,12 @@ func (r rig) read(name string) string {
 
 func (r rig) try(edit func(*Settings) (bool, error)) (changed bool, state State, err error) {
 	env := []string{"CODEX_HOME=" + r.dir}
-	s, err := Read(agents.Named("codex"), env)
+	s, err := Read(builtin.Agents().Named("codex"), env)
 	if err == nil {
 		changed, err = edit(s)
 	}
 	if err == nil {
-		s, err = Read(agents.Named("codex"), env)
+		s, err = Read(builtin.Agents().Named("codex"), env)
 	}
 	if err != nil {
 		return false, "", err

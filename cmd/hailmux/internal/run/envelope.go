@@ -6,7 +6,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -53,7 +52,7 @@ func (p *printRun) describe(exit *os.ProcessState) *envelope {
 		e.Subtype, e.TerminalReason, e.StopReason = api.NullString(end.Subtype), api.NullString(end.TerminalReason), api.NullString(end.StopReason)
 		e.NumTurns, e.TotalCostUSD, e.Errors, text = end.Turns, end.CostUSD, end.Errors, cmp.Or(end.Text, text)
 		if end.Failed {
-			e.Status = agents.ReportedError
+			e.Status = reportedError
 		}
 	}
 	e.ResultText = api.NullString(strings.ToValidUTF8(text[:min(len(text), maxResultText)], ""))
@@ -82,3 +81,7 @@ func (a attempt) envelope() envelope {
 	}
 	return e
 }
+
+// reportedError is the status of a failure that any agent itself reported.
+// Scripts know it by the name of the first agent that hailmux ran.
+const reportedError = "claude_error"

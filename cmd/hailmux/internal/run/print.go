@@ -37,7 +37,7 @@ const (
 // printRun is a turn in an agent's non-interactive mode.
 type printRun struct {
 	*runner
-	adapter agent.Adapter
+	adapter *agent.Agent
 	dir     string // for its files
 	a       *attempt
 	end     *agent.PrintResult // the last one
@@ -105,13 +105,16 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (cmd *exec.Cmd, e
 	if err != nil {
 		return nil, err
 	}
-	spec.Env = launch.SetEnv(launch.Anonymous(spec.Env), "PWD="+spec.Cwd, markVar+"="+p.dir)
+	spec.Env = launch.SetEnv(launch.Anonymous(p.Agents, spec.Env), "PWD="+spec.Cwd, markVar+"="+p.dir)
 	adapter, how, err := launch.Describe(p.settings, spec)
 	if err != nil {
 		return nil, err
 	}
-	p.adapter, p.a.Outcome.Agent, how.Dir = adapter, api.NullString(adapter.Name()), p.path("wiring")
-	plan, err := launch.Prepare(adapter, adapter.Print(how, mode))
+	p.adapter, p.a.Outcome.Agent, how.Dir = adapter, api.NullString(adapter.Name), p.path("wiring")
+	if how, err = adapter.Print(how, mode); err != nil {
+		return nil, err
+	}
+	plan, err := launch.Prepare(adapter, how)
 	if err != nil {
 		return nil, err
 	}
@@ -249,11 +252,11 @@ func (p *printRun) judge(exit *os.ProcessState) error {
 		if failure := agent.NewFailure(text); failure.Kind != api.FailureOther {
 			return failureError(failure)
 		}
-		return api.Errorf(codeExited, "%s ended without a result (%s): %s", p.adapter.Label(), exit, text)
+		return api.Errorf(codeExited, "%s ended without a result (%s): %s", p.adapter.Label, exit, text)
 	case end.Failed:
 		return failureError(agent.NewFailure(cmp.Or(strings.Join(end.Errors, "; "), end.Subtype)))
 	case !exit.Success():
-		return api.Errorf(codeExited, "%s gave a result, but ended with %s", p.adapter.Label(), exit)
+		return api.Errorf(codeExited, "%s gave a result, but ended with %s", p.adapter.Label, exit)
 	}
 	o.Response = cmp.Or(o.Response, api.NullString(p.end.Text))
 	if p.Schema == "" {
@@ -261,7 +264,7 @@ func (p *printRun) judge(exit *os.ProcessState) error {
 	}
 	structured := []byte(cmp.Or(string(p.end.Structured), p.end.Text, p.final))
 	if !json.Valid(structured) {
-		return api.Errorf(codeAgentError, "%s gave no JSON for the schema", p.adapter.Label())
+		return api.Errorf(codeAgentError, "%s gave no JSON for the schema", p.adapter.Label)
 	}
 	o.StructuredOutput = structured
 	return atomicfile.WriteUnsynced(p.path(structuredFile), structured)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 )
@@ -99,15 +98,14 @@ func (g *progress) look(ctx context.Context, conn *rpc.Conn, p *paneRun) {
 		states = states[1:]
 	}
 	if turn, _ := api.Result.Call(ctx, conn, api.ResultParams{Pane: p.pane, Turn: p.turn}); turn.StartedAt != nil && info.Host == "" {
-		g.readMessages(info, *turn.StartedAt, p.report)
+		g.readMessages(p.Agents.Named(string(info.Agent)), info, *turn.StartedAt, p.report)
 	}
 	for _, state := range states { // these came after the messages
 		p.report.status(string(state))
 	}
 }
 
-func (g *progress) readMessages(info api.Pane, since time.Time, report *Reporter) {
-	format := agents.Named(string(info.Agent))
+func (g *progress) readMessages(format *agent.Agent, info api.Pane, since time.Time, report *Reporter) {
 	if format == nil {
 		return
 	}

@@ -20,7 +20,6 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -31,7 +30,8 @@ var ErrInterrupted error = &api.Error{Code: codeInterrupted, Message: "interrupt
 
 // Options say what to run, and how.
 type Options struct {
-	Spec api.Spec // with the prompt, and the session to resume
+	Agents agent.Registry
+	Spec   api.Spec // with the prompt, and the session to resume
 
 	Keep, Head, Print, RetryFailed, WaitAtQuestions bool
 	Schema                                          string // a file
@@ -76,7 +76,7 @@ func (r *runner) setUp() (err error) {
 	if r.dirs, err = home.Find(); err != nil {
 		return api.Errorf(api.CodeUsage, "%v", err)
 	}
-	if r.settings, err = config.Load(r.dirs.ConfigFile()); err != nil {
+	if r.settings, err = config.Load(r.dirs.ConfigFile(), r.Agents); err != nil {
 		return api.Errorf(api.CodeUsage, "%v", err)
 	}
 	r.history = history.New(history.Options{Dirs: r.dirs, Config: func() *config.Config { return r.settings }})
@@ -131,8 +131,8 @@ func (r *runner) spec(ctx context.Context, resume api.SessionRef) (spec api.Spec
 	spec = r.Spec
 	spec.Resume, spec.Env = "", os.Environ()
 	switch {
-	case spec.Agent != "" && agents.Named(spec.Agent) == nil:
-		return api.Spec{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Names(), ", "))
+	case spec.Agent != "" && r.settings.Agents.Named(spec.Agent) == nil:
+		return api.Spec{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(r.settings.Agents.Names(), ", "))
 	case resume.ID != "" && spec.Host == "":
 		ready, caveat, err := r.history.Prepare(ctx, api.ResumeParams{SessionRef: resume, Spec: spec})
 		if err != nil {
@@ -151,11 +151,11 @@ func (r *runner) spec(ctx context.Context, resume api.SessionRef) (spec api.Spec
 
 func (r *runner) defaultAgent() (string, error) {
 	var installs []string
-	for _, a := range agents.All() {
+	for _, a := range r.settings.Agents {
 		if _, err := agent.Find(a, os.Environ()); err == nil || r.settings.DefaultAgent != "" {
-			return cmp.Or(r.settings.DefaultAgent, a.Name()), nil
+			return cmp.Or(r.settings.DefaultAgent, a.Name), nil
 		}
-		installs = append(installs, "`"+a.Program().Install+"`")
+		installs = append(installs, "`"+a.Program.Install+"`")
 	}
 	return "", api.Errorf(api.CodeNoAgent, "no agent is installed; install one with %s", strings.Join(installs, " or "))
 }

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/rpc"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
@@ -58,7 +59,7 @@ type server struct {
 }
 
 // Main runs the server, and returns the exit code that tells the keeper what to do next.
-func Main() (int, error) {
+func Main(agents agent.Registry) (int, error) {
 	// Each pane's reader waits in the kernel and keeps its processor meanwhile.
 	// With spare ones, a key never queues behind panes that flood.
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 8))
@@ -72,7 +73,7 @@ func Main() (int, error) {
 	if err != nil {
 		return 1, err
 	}
-	settings := config.Open(link.Dirs().ConfigFile())
+	settings := config.Open(link.Dirs().ConfigFile(), agents)
 	s := &server{keeper: link, hosts: hosts.New(link.Dirs(), settings), end: make(chan ending, 1)}
 	if s.panes, err = panes.Start(link, settings, s.hosts); err != nil {
 		return 1, err

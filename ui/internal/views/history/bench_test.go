@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agents"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/ui/internal/views"
@@ -26,7 +26,7 @@ func corpus(b *testing.B) string {
 	for i := range 300 {
 		prompt := fmt.Sprintf("Why does **test %d** return an error?\n\n- read the `config` file\n- retry the upload", i)
 		past := sim.Past{Cwd: "/src/api", Age: time.Duration(i) * time.Hour, Prompts: slices.Repeat([]string{prompt}, 20)}
-		if _, err := past.Write(agents.All()[i%len(agents.All())], home, sim.Directives); err != nil {
+		if _, err := past.Write(builtin.Agents()[i%len(builtin.Agents())], home, sim.Directives); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -57,8 +57,8 @@ func report(b *testing.B, name string, times []time.Duration) {
 // list is drawn, and until the preview and the rest of a slow search are too.
 func BenchmarkKeystroke(b *testing.B) {
 	home := corpus(b)
-	roots := vault.DefaultRoots(func(name string) string { return map[string]string{"HOME": home}[name] })
-	index := vault.Open(vault.Options{Cache: b.TempDir(), Data: b.TempDir(), Roots: roots})
+	roots := vault.DefaultRoots(builtin.Agents(), func(name string) string { return map[string]string{"HOME": home}[name] })
+	index := vault.Open(vault.Options{Agents: builtin.Agents(), Cache: b.TempDir(), Data: b.TempDir(), Roots: roots})
 	defer index.Close()
 	if _, err := index.Sync(b.Context(), vault.SyncOptions{}); err != nil {
 		b.Fatal(err)

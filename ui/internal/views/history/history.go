@@ -11,7 +11,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views"
@@ -225,7 +224,7 @@ func (h *history) press(key tea.KeyPressMsg) tea.Cmd {
 	case "tab":
 		h.everywhere = !h.everywhere
 	case "shift+tab":
-		names := append(agents.Names(), "")
+		names := append(h.ctx.Config.Agents.Names(), "")
 		h.agent = names[(slices.Index(names, h.agent)+1)%len(names)]
 	case "ctrl+t":
 		h.hidden = !h.hidden

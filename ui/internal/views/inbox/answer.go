@@ -83,7 +83,7 @@ func (in *inbox) pick(it *item, n int) tea.Cmd {
 	case option.Effect == api.EffectAlways && in.confirming != n:
 		in.confirming = n
 	default:
-		return in.answer(it, api.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+withoutShortcut(option.Label))
+		return in.answer(it, api.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+in.label(it, option))
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -152,7 +151,7 @@ func (in *inbox) optionLines(it *item, width int, described bool) (lines []strin
 			marker += s.Glyphs.Unchecked + " "
 		}
 		indent := widget.Width(marker)
-		text := prose.Text(label, withoutShortcut(option.Label), width-indent)
+		text := prose.Text(label, in.label(it, option), width-indent)
 		if described && option.Description != "" {
 			text = append(text, prose.Text(s.Muted, option.Description, width-indent)...)
 		}
@@ -162,15 +161,13 @@ func (in *inbox) optionLines(it *item, width int, described bool) (lines []strin
 	return lines, numbers
 }
 
-// withoutShortcut drops the key that ends a label, such as "(esc)". It works in
-// the agent's own dialog, and here it would do something else.
-func withoutShortcut(label string) string {
-	if at := strings.LastIndex(label, " ("); at > 0 && strings.HasSuffix(label, ")") {
-		if key := label[at+2 : len(label)-1]; len(key) == 1 && unicode.IsLower(rune(key[0])) || key == "esc" || key == "shift+tab" {
-			return label[:at]
-		}
+// label returns an option's label without the key that picks it in the agent's
+// own dialog, since here that key would do something else.
+func (in *inbox) label(it *item, option api.Option) string {
+	if a := in.ctx.Config.Agents.Named(string(it.pane.Agent)); a != nil {
+		return a.Wording.WithoutShortcut(option.Label)
 	}
-	return label
+	return option.Label
 }
 
 // body remembers the last layout of an item's text, which may be long.

@@ -103,11 +103,3 @@ func TestTheInboxFitsAnySize(t *testing.T) {
 	}
 	r.Mash()
 }
-
-func TestAnOptionLosesOnlyTheKeyOfItsAgentsOwnDialog(t *testing.T) {
-	for label, want := range map[string]string{"Yes, proceed (y)": "Yes, proceed", "No (esc)": "No", "Dark (ANSI)": "Dark (ANSI)", "Retry (3)": "Retry (3)", "(y)": "(y)"} {
-		if got := withoutShortcut(label); got != want {
-			t.Errorf("%q became %q", label, got)
-		}
-	}
-}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
@@ -125,8 +124,8 @@ func (l *launcher) name(f *field, choice string) string {
 	if f != &l.agent {
 		return cmp.Or(choice, f.blank)
 	}
-	if adapter := agents.Named(choice); adapter != nil {
-		return adapter.Label()
+	if adapter := l.ctx.Config.Agents.Named(choice); adapter != nil {
+		return adapter.Label
 	}
 	return "Shell"
 }
@@ -145,8 +144,8 @@ func (l *launcher) note(width int) []string {
 	case l.failure != nil:
 		return prose.Text(s.Bad, l.failure.Error(), width)
 	case f == &l.agent && l.lacks(f.Value()):
-		adapter := agents.Named(f.Value())
-		return append(prose.Text(s.Warning, adapter.Label()+" is not installed. To install it:", width), prose.Text(s.Text, adapter.Program().Install, width)...)
+		adapter := l.ctx.Config.Agents.Named(f.Value())
+		return append(prose.Text(s.Warning, adapter.Label+" is not installed. To install it:", width), prose.Text(s.Text, adapter.Program.Install, width)...)
 	case f == &l.folder && f.typed:
 		return widget.Fill(prose.Text(s.Muted, strings.Join(l.matches[:min(len(l.matches), 40)], "  "), width), noteLines-1)
 	case f == &l.folder && len(f.choices) > 1:
@@ -168,10 +167,10 @@ func (l *launcher) note(width int) []string {
 
 func (l *launcher) installAdvice(width int) (lines []string) {
 	s := l.ctx.Styles
-	for _, adapter := range agents.All() {
-		if l.welcome && l.missing[adapter.Name()] {
-			label := s.Fit(s.Muted.Render(adapter.Label()), 13)
-			if install := adapter.Program().Install; len(install) <= width-13 {
+	for _, adapter := range l.ctx.Config.Agents {
+		if l.welcome && l.missing[adapter.Name] {
+			label := s.Fit(s.Muted.Render(adapter.Label), 13)
+			if install := adapter.Program.Install; len(install) <= width-13 {
 				lines = append(lines, label+s.Text.Render(install))
 			} else {
 				lines = append(lines, prose.Text(s.Text, install, width)...)

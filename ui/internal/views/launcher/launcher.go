@@ -13,7 +13,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agents"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views"
@@ -51,7 +50,7 @@ type launcher struct {
 func New(ctx *views.Context) views.View {
 	l := &launcher{
 		ctx: ctx, welcome: len(ctx.Panes) == 0, memory: recall(), missing: map[string]bool{},
-		agent:    field{label: "Agent", choices: append(agents.Names(), shell)},
+		agent:    field{label: "Agent", choices: append(ctx.Config.Agents.Names(), shell)},
 		folder:   field{label: "Folder", free: true, blank: "the home folder"},
 		model:    field{label: "Model", free: true, blank: "default"},
 		effort:   field{label: "Effort", free: true, blank: "default"},
@@ -62,9 +61,9 @@ func New(ctx *views.Context) views.View {
 	}
 	l.fields = slices.DeleteFunc([]*field{&l.agent, &l.profile, &l.host, &l.folder, &l.model, &l.effort, &l.worktree, &l.prompt},
 		func(f *field) bool { return !f.free && len(f.choices) == 1 })
-	for _, adapter := range agents.All() {
+	for _, adapter := range l.ctx.Config.Agents {
 		_, err := agent.Find(adapter, ctx.Env)
-		l.missing[adapter.Name()] = err != nil
+		l.missing[adapter.Name] = err != nil
 	}
 	l.restore(l.memory.Last)
 	return l
@@ -106,9 +105,9 @@ func (l *launcher) chosen() []string {
 func (l *launcher) offerModels() {
 	chosen := l.chosen()
 	var program agent.Program
-	adapter := agents.Named(chosen[0])
+	adapter := l.ctx.Config.Agents.Named(chosen[0])
 	if adapter != nil {
-		program = adapter.Program()
+		program = adapter.Program
 	}
 	l.model.offer(append([]string{""}, program.Models...))
 	l.effort.offer(append([]string{""}, program.Efforts...))

@@ -11,6 +11,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/themes"
@@ -45,7 +46,7 @@ func New(t testing.TB, panes ...api.Pane) *Rig {
 	dir := t.TempDir()
 	r.Context = &views.Context{
 		Life: t.Context(), Caller: &r.Mux, Dir: dir, Env: []string{"HOME=" + dir}, Screen: screen{r},
-		Styles: Styles(), Config: config.Default(), Panes: panes,
+		Styles: Styles(), Config: config.Default(builtin.Agents()), Panes: panes,
 	}
 	return r
 }

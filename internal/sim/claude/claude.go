@@ -1,3 +1,4 @@
+// Package claude imitates Claude Code.
 package claude
 
 import (
@@ -26,10 +27,10 @@ type imitation struct {
 }
 
 // Imitate returns the simulated Claude Code.
-func (a Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
+func Imitate(a *agent.Agent, s *dialect.Session, args agent.Args) dialect.Dialect {
 	m := &imitation{Session: s, source: "startup", mode: "default"}
 	s.Version, s.Model = "2.1.358", "claude-opus-5-6"
-	a.Program().ImitateCommon(s, args)
+	s.ImitateCommon(a.Program, args)
 	if mode := args.Last("--permission-mode"); s.Bypass {
 		m.mode = "bypassPermissions"
 	} else if mode != "" && mode != "manual" {

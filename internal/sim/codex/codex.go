@@ -1,3 +1,4 @@
+// Package codex imitates Codex.
 package codex
 
 import (
@@ -28,7 +29,7 @@ type imitation struct {
 }
 
 // Imitate returns the simulated Codex.
-func (Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
+func Imitate(_ *agent.Agent, s *dialect.Session, args agent.Args) dialect.Dialect {
 	m := &imitation{Session: s}
 	s.Version, s.Model = "0.177.3", cmp.Or(args.Last("-m --model"), "gpt-6.3-astra")
 	words := args.Operands()

@@ -1,3 +1,4 @@
+// Package codebuddy imitates CodeBuddy.
 package codebuddy
 
 import (
@@ -25,10 +26,10 @@ type imitation struct {
 }
 
 // Imitate returns the simulated CodeBuddy.
-func (a Adapter) Imitate(s *dialect.Session, args agent.Args) dialect.Dialect {
+func Imitate(a *agent.Agent, s *dialect.Session, args agent.Args) dialect.Dialect {
 	m := &imitation{Session: s, source: "startup"}
 	s.Version, s.Model = "2.117.0", "default-model"
-	a.Program().ImitateCommon(s, args)
+	s.ImitateCommon(a.Program, args)
 	if m.mode = cmp.Or(args.Last("--permission-mode"), "default"); s.Bypass {
 		m.mode = "bypassPermissions"
 	}
