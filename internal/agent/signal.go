@@ -17,6 +17,13 @@ type Signals struct {
 	Report func(Sequence) (Report, bool)
 	Title  func(title string) Title
 	Screen func(Screen) Sight
+
+	// Decision is what a waiting hook prints to allow or deny its request. It
+	// is for hooks that are [Hook.Decidable].
+	Decision func(allow bool) string
+	// Session finds the conversation of a running agent that fires no hooks.
+	// The transcript is "" while it cannot be told.
+	Session func(home string, pid int) (id, transcript string)
 }
 
 // ReadHook reads one hook's payload. An event of no interest is [HookAlive].
@@ -107,6 +114,11 @@ type Hook struct {
 	Unsure bool
 	// Verdict marks an end that only says how the stop before it turned out.
 	Verdict bool
+	// Decidable marks a request that the agent lets this hook allow or deny,
+	// and whose dialog it shows all the same while the hook waits.
+	Decidable bool
+	// Aside marks a hook from a side chat, which is not the pane's conversation.
+	Aside   bool
 	Failure *api.Failure
 	// Running is what goes on after a stop, if the agent says.
 	Running *Running
@@ -217,7 +229,23 @@ type Box struct {
 	// Draft is the text in it, a line for each row, without any placeholder.
 	// The agent may show a long paste as a short note.
 	Draft string `json:"Draft"`
+	// AtStart is true when the caret stands before all of the text. A
+	// suggestion or stray output looks so, and a draft seldom does.
+	AtStart bool `json:"AtStart,omitempty"`
+	// Scrolled is true when the start of the text may be out of sight.
+	Scrolled bool `json:"Scrolled,omitempty"`
+	// Editing is the mode of a box with vi keys, if the screen names it.
+	Editing Editing `json:"Editing,omitempty"`
 }
+
+// Editing is a mode of an input box with vi keys.
+type Editing string
+
+// The modes of such a box. An agent may name only the first.
+const (
+	Inserting  Editing = "insert"
+	Commanding Editing = "normal"
+)
 
 // Dialog is a dialog that is on the screen now.
 type Dialog struct {
@@ -232,6 +260,9 @@ type Dialog struct {
 	// Folded is true when the dialog takes no answer as it stands: it must be
 	// opened by a key, or the draft in the box must go first.
 	Folded bool `json:"Folded"`
+	// Receipts counts the notes above the dialog with which the agent
+	// acknowledges earlier answers. It tells apart dialogs that look the same.
+	Receipts int `json:"Receipts,omitempty"`
 }
 
 // Choice is one row of a dialog. The one where an answer is typed has the

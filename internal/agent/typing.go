@@ -12,10 +12,18 @@ import (
 type Keys struct {
 	// Submit sends the text in the input box.
 	Submit string
+	// SubmitPrompt, if set, sends a prompt in place of Submit. Unlike Submit it
+	// chooses nothing in a dialog, but it does not run a command.
+	SubmitPrompt string
 	// Interrupt ends a turn. Without it, hailmux cannot interrupt the agent.
 	Interrupt string
 	// Clear empties the input box. It is never pressed on an empty one.
 	Clear string
+	// ClearLine deletes the text before the caret, and then joins the line
+	// above. It is harmless in an empty box and in a dialog.
+	ClearLine string
+	// LettersChoose is set if a letter can pick an option, as a digit does.
+	LettersChoose bool
 	// Unfold makes a folded dialog take an answer.
 	Unfold string
 	// Restore is set if Unfold works by putting a draft aside, and brings it back.
@@ -26,6 +34,8 @@ type Keys struct {
 	Warmup time.Duration
 	// Deaf is how long a new dialog ignores Enter.
 	Deaf time.Duration
+	// PasteSettle is how long after a paste shows it may still swallow Submit.
+	PasteSettle time.Duration
 	// MaxPrompt is the most characters that it takes, or 0.
 	MaxPrompt int
 	// Quit lists the commands that end the agent's process.
@@ -35,6 +45,17 @@ type Keys struct {
 	PasteNotes []string
 	// Pastes is optional; see [Agent.Pastes].
 	Pastes func(text string, command bool) []string
+	// Rebound, if set, applies the user's own key bindings; see [Agent.KeysIn].
+	Rebound func(keys Keys, home string, args []string) Keys
+}
+
+// KeysIn returns the keys of the agent as it runs with that environment and
+// those arguments. A key that the user has unbound is "".
+func (a *Agent) KeysIn(env, args []string) Keys {
+	if a.Keys.Rebound == nil {
+		return a.Keys
+	}
+	return a.Keys.Rebound(a.Keys, a.Home(env), args)
 }
 
 // Pastes returns the pastes that put text into the agent's empty input box,
