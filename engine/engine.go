@@ -8,8 +8,8 @@
 // Terminal (terminal.go) adds locking and listeners to the emulator in
 // internal/vt, which keeps its cells in internal/grid. Screen (screen.go) is
 // the view that readers get, follow.go copies terminals, internal/input
-// encodes keys, and PTY (pty.go) moves the bytes. This file names the values
-// that they share.
+// encodes keys, and PTY (pty.go) moves the bytes, waiting for them in ttywait.
+// This file exports the values that the internal packages define.
 package engine
 
 import (
@@ -33,8 +33,6 @@ type (
 	Attrs = grid.Attrs
 	// A Color is the default (zero), a palette entry or a true colour.
 	Color = grid.Color
-	// ColorKind says how a Color was named.
-	ColorKind = grid.ColorKind
 	// A Cursor is where and how the cursor shows.
 	Cursor = vt.Cursor
 	// Modes are the kinds of input and screen that a program asked for.
@@ -45,22 +43,15 @@ type (
 	Colors = vt.Colors
 )
 
-// The attributes. The underlines are values of the bits AnyUnderline.
+// The attributes that callers set or look for. A terminal keeps others too.
+// Underline is one value of the bits AnyUnderline.
 const (
-	Bold            = grid.Bold
-	Dim             = grid.Dim
-	Italic          = grid.Italic
-	Blink           = grid.Blink
-	Reverse         = grid.Reverse
-	Hidden          = grid.Hidden
-	Strike          = grid.Strike
-	Overline        = grid.Overline
-	Underline       = grid.Underline
-	DoubleUnderline = grid.DoubleUnderline
-	CurlyUnderline  = grid.CurlyUnderline
-	DottedUnderline = grid.DottedUnderline
-	DashedUnderline = grid.DashedUnderline
-	AnyUnderline    = grid.AnyUnderline
+	Bold         = grid.Bold
+	Dim          = grid.Dim
+	Italic       = grid.Italic
+	Reverse      = grid.Reverse
+	Underline    = grid.Underline
+	AnyUnderline = grid.AnyUnderline
 )
 
 // The kinds of colour.
@@ -147,3 +138,7 @@ const (
 // ParseKey reads a key by tmux's name for it: a character, or a name such as
 // Enter, Escape, BTab, PageUp or F5, after any of C-, M- and S-.
 func ParseKey(name string) (Key, error) { return input.ParseKey(name) }
+
+// KeyName returns bubbletea's name for a key that a person wrote. It takes what
+// ParseKey does, and also forms such as "Ctrl+A" and "shift+left".
+func KeyName(written string) (string, error) { return input.KeyName(written) }

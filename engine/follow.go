@@ -62,14 +62,14 @@ func (t *Terminal) Apply(u Update) {
 		t.Resize(u.Cols, u.Rows)
 	}
 	if len(u.Data) > 0 {
-		_, _ = t.Write(u.Data) // it never fails
+		_, _ = t.Write(u.Data) // It never fails.
 	}
 }
 
 func (t *Terminal) restore(edit func()) {
 	t.change(func() {
 		edit()
-		t.emu.Replies, t.emu.Events = nil, nil
+		t.emu.TakeOutput() // What the original terminal said is not said again.
 		t.restartFollowers()
 	})
 	t.watchers.call(struct{}{})
@@ -100,8 +100,8 @@ func (t *Terminal) Follow() *Follower {
 // that are waiting, and then the context's error.
 func (f *Follower) Next(ctx context.Context) (Update, error) {
 	for {
-		ended := ctx.Err()
-		if emu := f.catchUp(); emu != nil {
+		ended := ctx.Err() // It is read first, so that no update from before the end is missed.
+		if emu := f.takeSnapshotIfDue(); emu != nil {
 			return snapshotOf(emu), nil
 		}
 		if u, ok := f.take(); ok {
@@ -125,8 +125,8 @@ func (f *Follower) Close() {
 	t.followers = slices.DeleteFunc(t.followers, func(other *Follower) bool { return other == f })
 }
 
-// catchUp returns a copy of the emulator if a snapshot is due.
-func (f *Follower) catchUp() *vt.Emulator {
+// takeSnapshotIfDue returns a copy of the emulator if a snapshot is due.
+func (f *Follower) takeSnapshotIfDue() *vt.Emulator {
 	f.term.mu.Lock()
 	defer f.term.mu.Unlock()
 	if !f.stale {
@@ -161,11 +161,14 @@ func (f *Follower) add(u Update) {
 	if f.stale {
 		return
 	}
-	if f.backlog += weight(u); f.backlog > maxBacklog {
+	f.backlog += weight(u)
+	if f.backlog > maxBacklog {
 		f.restart()
 		return
 	}
-	if last := len(f.queue) - 1; u.Cols == 0 && last >= 0 && f.queue[last].Cols == 0 {
+	last := len(f.queue) - 1
+	continuesOutput := u.Cols == 0 && last >= 0 && f.queue[last].Cols == 0
+	if continuesOutput {
 		f.queue[last].Data = append(f.queue[last].Data, u.Data...)
 	} else {
 		f.queue = append(f.queue, Update{Cols: u.Cols, Rows: u.Rows, Data: slices.Clone(u.Data)})
@@ -174,7 +177,9 @@ func (f *Follower) add(u Update) {
 }
 
 func (f *Follower) restart() {
-	f.stale, f.queue, f.backlog = true, nil, 0
+	f.stale = true
+	f.queue = nil
+	f.backlog = 0
 	f.wake()
 }
 

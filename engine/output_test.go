@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/hailmux/hailmux/engine/internal/grid"
 )
 
 func TestOutput(t *testing.T) {
@@ -88,7 +90,7 @@ func TestOutput(t *testing.T) {
 
 func TestStylesReachTheScreenAndTheScrollback(t *testing.T) {
 	for codes, want := range map[string]Style{
-		"1;2;3;5;7;8;9;53":       {Attrs: Bold | Dim | Italic | Blink | Reverse | Hidden | Strike | Overline},
+		"1;2;3;5;7;8;9;53":       {Attrs: Bold | Dim | Italic | grid.Blink | Reverse | grid.Hidden | grid.Strike | grid.Overline},
 		"1;2;3;22":               {Attrs: Italic},
 		"1;31;;4":                {Attrs: Underline},
 		"31;102":                 {Fg: Basic(1), Bg: Basic(10)},
@@ -96,8 +98,8 @@ func TestStylesReachTheScreenAndTheScrollback(t *testing.T) {
 		"38;5;1;48;2;1;2;3;1":    {Fg: Indexed(1), Bg: RGB(1, 2, 3), Attrs: Bold},
 		"38:2::9:8:7;48:2:1:2:3": {Fg: RGB(9, 8, 7), Bg: RGB(1, 2, 3)},
 		"48;2;255;255;255":       {Bg: RGB(255, 255, 255)},
-		"4:3;58:5:9":             {Attrs: CurlyUnderline, Underline: Indexed(9)},
-		"21;58;2;0;0;0":          {Attrs: DoubleUnderline, Underline: RGB(0, 0, 0)},
+		"4:3;58:5:9":             {Attrs: grid.CurlyUnderline, Underline: Indexed(9)},
+		"21;58;2;0;0;0":          {Attrs: grid.DoubleUnderline, Underline: RGB(0, 0, 0)},
 		"4;4:0":                  {},
 		"32;38;5;999;1":          {Fg: Basic(2), Attrs: Bold},
 		"38;2;1":                 {},
@@ -165,11 +167,11 @@ func TestSynchronizedOutputHasATimeLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		term := written(6, 2, "\x1b[?2026hstuck")
 		start, shown := time.Now(), make(chan string, 2)
-		time.Sleep(holdLimit / 2)
+		time.Sleep(heldFrameTimeout / 2)
 		write(term, "\x1b[?2026h")
 		term.Watch(func() { shown <- picture(term) })
 		equal(t, <-shown, "stuck")
-		equal(t, time.Since(start), holdLimit)
+		equal(t, time.Since(start), heldFrameTimeout)
 	})
 }
 

@@ -17,31 +17,31 @@ const (
 	// drainLimit is more than a kernel buffers for a PTY. It ends a Drain that
 	// a surviving background process keeps feeding.
 	drainLimit = 1 << 20
-	// repaintHold is how long a false size lasts: some programs repaint only
+	// falseSizeDuration is how long a false size lasts: some programs repaint only
 	// for a size that stays changed.
-	repaintHold = 400 * time.Millisecond
+	falseSizeDuration = 400 * time.Millisecond
 )
 
 // A PTY pumps a pseudo-terminal's master to and from a Terminal. Its methods
 // are safe for concurrent use; Drain, Stop and Close wait for the pump, so the
 // terminal's callbacks must not call them.
 type PTY struct {
-	term     *Terminal
-	done     chan struct{}
-	order    atomic.Int32
-	unlisten func()
-	resizing sync.Mutex // keeps the terminal's size and the kernel's in step
+	term          *Terminal
+	done          chan struct{}
+	order         atomic.Int32 // what the pump should do
+	stopListening func()
+	resizing      sync.Mutex // keeps the terminal's size and the kernel's in step
 
 	mu      sync.Mutex // guards what follows, and the descriptors against Close
 	master  int
 	waiter  *ttywait.Waiter
 	closed  bool
 	input   inputQueue
-	pasted  bool // the kernel may be holding more input than it looks at
-	repaint *time.Timer
+	pasted  bool        // the kernel may be holding more input than it looks at
+	repaint *time.Timer // runs while the program is told a false size
 }
 
-// The orders that the pump can have.
+// What the pump can be told to do.
 const (
 	orderRun int32 = iota
 	orderDrain
@@ -61,7 +61,7 @@ func StartPTY(master int, term *Terminal) (*PTY, error) {
 	}
 	p := &PTY{term: term, master: master, waiter: waiter, done: make(chan struct{})}
 	term.Connect(p, replyWriter{p})
-	p.unlisten = term.Listen(func(e Event) {
+	p.stopListening = term.Listen(func(e Event) {
 		if e.Kind == EventCrash {
 			p.Repaint()
 		}
@@ -94,32 +94,33 @@ func (p *PTY) end(order int32) {
 // Close stops the pump and closes the master.
 func (p *PTY) Close() error {
 	p.Stop()
-	p.unlisten()
+	p.stopListening()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
 		return nil
 	}
-	p.closed, p.input = true, inputQueue{}
+	p.closed = true
+	p.input = inputQueue{}
 	return errors.Join(unix.Close(p.master), p.waiter.Close())
 }
 
 // Resize resizes the terminal and tells the program.
 func (p *PTY) Resize(cols, rows int) error {
 	p.term.Resize(cols, rows)
-	return p.tellSize(0)
+	return p.setKernelSize(0)
 }
 
 // Repaint makes the program draw its screen again, by telling it for a moment
 // that it has one column less.
 func (p *PTY) Repaint() {
-	_ = p.tellSize(-1) // fails only when there is no program to repaint
+	_ = p.setKernelSize(-1) // It fails only when there is no program to repaint.
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.repaint != nil {
 		p.repaint.Stop()
 	}
-	p.repaint = time.AfterFunc(repaintHold, p.endRepaint)
+	p.repaint = time.AfterFunc(falseSizeDuration, p.endRepaint)
 }
 
 func (p *PTY) endRepaint() {
@@ -129,11 +130,11 @@ func (p *PTY) endRepaint() {
 	p.mu.Unlock()
 	if timer != nil {
 		timer.Stop()
-		_ = p.tellSize(0) // as in Repaint
+		_ = p.setKernelSize(0) // It fails only when there is no program to repaint.
 	}
 }
 
-func (p *PTY) tellSize(extraCols int) error {
+func (p *PTY) setKernelSize(extraCols int) error {
 	p.resizing.Lock()
 	defer p.resizing.Unlock()
 	cols, rows := p.term.Size()
@@ -151,6 +152,7 @@ func (p *PTY) Foreground() (pgid int, err error) {
 	return pgid, err
 }
 
+// control runs do with the master, which Close cannot take away meanwhile.
 func (p *PTY) control(do func(master int) error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -160,8 +162,7 @@ func (p *PTY) control(do func(master int) error) error {
 	return do(p.master)
 }
 
-// pump blocks in the kernel, not in Go's poller: that wakes sooner, and unlike
-// a blocking read it can be stopped without taking output.
+// pump copies output to the terminal, and queued input to the program.
 func (p *PTY) pump() {
 	defer close(p.done)
 	buf := make([]byte, readSize)
@@ -170,26 +171,27 @@ func (p *PTY) pump() {
 		if order == orderStop {
 			return
 		}
-		unsent := p.flush()
+		inputWaits := p.flush()
 		n, err := unix.Read(p.master, buf)
 		switch {
 		case n > 0:
-			_, _ = p.term.Write(buf[:n]) // it never fails
+			_, _ = p.term.Write(buf[:n]) // It never fails.
 			if order == orderDrain {
 				drained += n
 			}
 		case errors.Is(err, unix.EINTR):
+			continue
 		case errors.Is(err, unix.EAGAIN) && order == orderRun:
-			p.waitForMaster(unsent)
-		default: // the end of the output, which Linux reports as EIO
+			p.waitForMaster(inputWaits)
+		default: // The output has ended, which Linux reports as EIO, or is drained.
 			return
 		}
 	}
 }
 
-func (p *PTY) waitForMaster(hasInput bool) {
+func (p *PTY) waitForMaster(inputWaits bool) {
 	interest := ttywait.Readable
-	if hasInput {
+	if inputWaits {
 		interest |= ttywait.Writable
 	}
 	// After an error the pump reads again, which finds out what is wrong.

@@ -14,12 +14,12 @@ const (
 	// maxUnsentReplies keeps a program that asks and never reads from filling
 	// the queue ahead of a person's keys.
 	maxUnsentReplies = 64 << 10
-	// kernelInput is the least that a kernel takes before it stops looking for Ctrl+C.
-	kernelInput = 1000
+	// minKernelBuffer is the least that a kernel takes before it stops looking for Ctrl+C.
+	minKernelBuffer = 1000
 )
 
-// ErrInputFull is the error for input that has no room to wait in.
-var ErrInputFull = errors.New("the program is not reading its input, and at most 32 MiB can wait for it")
+// errInputFull is the error for input that has no room to wait in.
+var errInputFull = errors.New("the program is not reading its input, and at most 32 MiB can wait for it")
 
 // An inputQueue is what the kernel had no room for yet.
 type inputQueue struct {
@@ -27,10 +27,18 @@ type inputQueue struct {
 	replies int // bytes of replies added since the queue was last empty
 }
 
+func (q *inputQueue) hasRoom(size int, isReply bool) bool {
+	if isReply && q.replies > maxUnsentReplies {
+		return false
+	}
+	return len(q.data)+size <= maxUnsent
+}
+
 // Write sends raw input to the program, whole or not at all. It never blocks.
 // A key that raises a signal, such as Ctrl+C, does not wait behind unread input.
 func (p *PTY) Write(data []byte) (int, error) { return p.send(data, false) }
 
+// replyWriter takes the terminal's replies to queries, which have a lower limit than keys.
 type replyWriter struct{ pty *PTY }
 
 func (w replyWriter) Write(data []byte) (int, error) { return w.pty.send(data, true) }
@@ -46,39 +54,53 @@ func (p *PTY) send(data []byte, isReply bool) (int, error) {
 	if p.closed {
 		return 0, ErrNotConnected
 	}
-	if len(data) == 1 && data[0] < ' ' && (p.pasted || len(p.input.data) > 0) {
-		p.makeWayFor(data[0])
+	isControlKey := len(data) == 1 && data[0] < ' '
+	if isControlKey && (p.pasted || len(p.input.data) > 0) {
+		p.discardInputIfSignal(data[0])
 	}
-	p.pasted = p.pasted || len(data) > kernelInput
-	q, rest := &p.input, data
-	switch {
-	case len(q.data)+len(data) > maxUnsent, isReply && q.replies > maxUnsentReplies:
-		return 0, ErrInputFull
-	case len(q.data) == 0:
+	if len(data) > minKernelBuffer {
+		p.pasted = true
+	}
+	if !p.input.hasRoom(len(data), isReply) {
+		return 0, errInputFull
+	}
+	rest := data
+	if len(p.input.data) == 0 {
 		n, err := p.writeSome(data)
 		if err != nil || n == len(data) {
 			return n, err
 		}
 		rest = data[n:]
-		p.wakePump()
+		p.wakePump() // It must now wait for room as well as for output.
 	}
-	q.data = append(q.data, rest...)
+	p.input.data = append(p.input.data, rest...)
 	if isReply {
-		q.replies += len(rest)
+		p.input.replies += len(rest)
 	}
 	return len(data), nil
 }
 
-// makeWayFor discards the unread input if key raises a signal. The kernel does
+// discardInputIfSignal discards the unread input if key raises a signal. The kernel does
 // the same, but only when it gets to the key, which may be never.
-func (p *PTY) makeWayFor(key byte) {
-	s, err := unix.IoctlGetTermios(p.master, getSettings)
-	if err != nil || s.Lflag&(unix.ISIG|unix.NOFLSH) != unix.ISIG || key == 0 {
+func (p *PTY) discardInputIfSignal(key byte) {
+	settings, err := unix.IoctlGetTermios(p.master, getSettings)
+	if err != nil || !flushesInput(settings, key) {
 		return
 	}
-	if (key == s.Cc[unix.VINTR] || key == s.Cc[unix.VQUIT] || key == s.Cc[unix.VSUSP]) && discardInput(p.master, s) == nil {
-		p.input, p.pasted = inputQueue{}, false
+	if err := discardInput(p.master, settings); err != nil {
+		return
 	}
+	p.input = inputQueue{}
+	p.pasted = false
+}
+
+// flushesInput reports whether key raises a signal that empties the kernel's input.
+func flushesInput(settings *unix.Termios, key byte) bool {
+	const disabled = 0
+	if settings.Lflag&unix.ISIG == 0 || settings.Lflag&unix.NOFLSH != 0 || key == disabled {
+		return false
+	}
+	return key == settings.Cc[unix.VINTR] || key == settings.Cc[unix.VQUIT] || key == settings.Cc[unix.VSUSP]
 }
 
 // flush writes what the kernel has room for, and reports whether more waits.
@@ -90,7 +112,8 @@ func (p *PTY) flush() bool {
 		return false
 	}
 	n, err := p.writeSome(q.data)
-	if q.data = q.data[n:]; err != nil || len(q.data) == 0 {
+	q.data = q.data[n:]
+	if err != nil || len(q.data) == 0 {
 		*q = inputQueue{}
 	}
 	return len(q.data) > 0

@@ -132,7 +132,7 @@ func TestAHugePasteWaitsWholeAndBlocksNothing(t *testing.T) {
 	term, text := written(40, 5, "\x1b[?2004h"), strings.Repeat("0123456789", 1<<20)
 	first := pump(t, master, term)
 	equal(t, term.Input(Paste(text)), nil)
-	equal(t, errors.Is(term.Input(Text(make([]byte, maxUnsent))), ErrInputFull), true)
+	equal(t, errors.Is(term.Input(Text(make([]byte, maxUnsent))), errInputFull), true)
 	tty.WriteString("\x1b[5nalive")
 	await(t, term, "alive")
 

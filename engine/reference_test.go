@@ -13,6 +13,8 @@ import (
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/hailmux/hailmux/engine/internal/grid"
 )
 
 // A sample is output for a terminal of some size.
@@ -122,8 +124,8 @@ func referenceStyle(s Style) uv.Style {
 	}
 	out := uv.Style{Fg: convert(s.Fg), Bg: convert(s.Bg), UnderlineColor: convert(s.Underline), Underline: uv.Underline(s.Attrs / Underline)}
 	for ours, theirs := range map[Attrs]uint8{
-		Bold: uv.AttrBold, Dim: uv.AttrFaint, Italic: uv.AttrItalic, Blink: uv.AttrBlink,
-		Reverse: uv.AttrReverse, Hidden: uv.AttrConceal, Strike: uv.AttrStrikethrough,
+		Bold: uv.AttrBold, Dim: uv.AttrFaint, Italic: uv.AttrItalic, grid.Blink: uv.AttrBlink,
+		Reverse: uv.AttrReverse, grid.Hidden: uv.AttrConceal, grid.Strike: uv.AttrStrikethrough,
 	} {
 		if s.Attrs&ours != 0 {
 			out.Attrs |= theirs

@@ -75,7 +75,8 @@ func (s Screen) Text(opts TextOptions) string {
 		row.Wrapped = row.Wrapped && opts.Join
 		if opts.ANSI {
 			var enc grid.Encoder
-			out = enc.AppendReset(enc.AppendCells(out, grid.Content(row), row.Table))
+			out = enc.AppendCells(out, grid.Content(row), row.Table)
+			out = enc.AppendReset(out)
 		} else {
 			out = row.AppendText(out)
 		}
@@ -83,7 +84,8 @@ func (s Screen) Text(opts TextOptions) string {
 			out = append(bytes.TrimRight(out, " "), '\n')
 		}
 	}
-	if out = bytes.TrimRight(out, " \n"); len(out) == 0 {
+	out = bytes.TrimRight(out, " \n")
+	if len(out) == 0 {
 		return ""
 	}
 	return string(append(out, '\n'))

@@ -157,7 +157,7 @@ func TestKeysFromAnyOuterTerminal(t *testing.T) {
 }
 
 func TestUnknownKeyNamesAreRefused(t *testing.T) {
-	for _, name := range []string{"", "Entr", "C-", "X-a", "F13", "\x1b", "\xff"} {
+	for _, name := range []string{"", "Entr", "C-", "X-a", "F13", "return", "ctrl+c", "c+c", "\x1b", "\xff"} {
 		if key, err := ParseKey(name); err == nil {
 			t.Errorf("%q gave %+v", name, key)
 		}
@@ -202,4 +202,18 @@ func TestPasteMouseAndFocus(t *testing.T) {
 
 func TestInputNeedsAProgram(t *testing.T) {
 	equal(t, errors.Is(written(10, 5).Input(Text("a")), ErrNotConnected), true)
+}
+
+func TestKeyNamesAreBubbleteas(t *testing.T) {
+	for written, want := range map[string]string{
+		"Ctrl+Q": "ctrl+q", "^B": "ctrl+b", `C-\`: `ctrl+\`, "M-x": "alt+x", "Alt+X": "alt+x", "R": "R", "shift+r": "R",
+		"-": "-", "+": "+", "ctrl+-": "ctrl+-", "c": "c", " ": "space", "S-Space": "shift+space", "Return": "enter",
+		"Shift+Ctrl+Left": "ctrl+shift+left", "super+shift+meta+control+k": "ctrl+alt+shift+super+k",
+		"PageUp": "pgup", "pgdown": "pgdown", "F5": "f5", "Escape": "esc", "BSpace": "backspace", "BTab": "shift+tab",
+		"Insert": "insert", "Delete": "delete", "Home": "home", "End": "end", "Tab": "tab",
+	} {
+		if got, err := KeyName(written); got != want {
+			t.Errorf("%q: got %q, %v; want %q", written, got, err, want)
+		}
+	}
 }

@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// holdLimit is how long synchronized output may hold a frame back.
-	holdLimit = time.Second
-	// writeSlice is how much output is parsed under the lock at a time.
-	writeSlice = 4 << 10
+	// heldFrameTimeout is how long synchronized output may hold a frame back.
+	heldFrameTimeout = time.Second
+	// maxParsedAtOnce is how much output is parsed under the lock at a time.
+	maxParsedAtOnce = 4 << 10
 )
 
 // ErrNotConnected is the error of Input when nothing is there to take it.
@@ -27,12 +27,13 @@ var ErrNotConnected = errors.New("no program is reading this terminal")
 // use. Callbacks run on the goroutine that made the change, with no lock held:
 // they may call any method, and the program's output waits for them.
 type Terminal struct {
-	mu            sync.Mutex
-	emu           *vt.Emulator
-	keys, replies io.Writer
-	followers     []*Follower
-	hold          int // the held frame that holdTimer was set for
-	holdTimer     *time.Timer
+	mu        sync.Mutex
+	emu       *vt.Emulator
+	keys      io.Writer
+	replies   io.Writer
+	followers []*Follower
+	hold      int // the held frame that holdTimer was set for
+	holdTimer *time.Timer
 
 	watchers  callbacks[struct{}]
 	listeners callbacks[Event]
@@ -50,13 +51,14 @@ func New(cols, rows, scrollback int) *Terminal {
 func (t *Terminal) Connect(keys, replies io.Writer) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.keys, t.replies = keys, replies
+	t.keys = keys
+	t.replies = replies
 }
 
 // Write takes the program's output, split anywhere. It never fails.
 func (t *Terminal) Write(p []byte) (int, error) {
 	t.taps.call(Update{Data: p})
-	for part := range slices.Chunk(p, writeSlice) {
+	for part := range slices.Chunk(p, maxParsedAtOnce) {
 		t.change(func() {
 			t.feedFollowers(Update{Data: part})
 			t.emu.Write(part)
@@ -73,7 +75,8 @@ func (t *Terminal) Resize(cols, rows int) {
 		oldCols, oldRows := t.emu.Size()
 		t.emu.Resize(cols, rows)
 		cols, rows = t.emu.Size()
-		if resized = cols != oldCols || rows != oldRows; resized {
+		resized = cols != oldCols || rows != oldRows
+		if resized {
 			t.feedFollowers(Update{Cols: cols, Rows: rows})
 		}
 	})
@@ -112,7 +115,8 @@ func (t *Terminal) Title() string {
 // asked for. A mouse or focus event that it did not ask for is dropped.
 func (t *Terminal) Input(in Input) error {
 	t.mu.Lock()
-	modes, keys := t.emu.Modes(), t.keys
+	modes := t.emu.Modes()
+	keys := t.keys
 	t.mu.Unlock()
 	if keys == nil {
 		return ErrNotConnected
@@ -125,51 +129,50 @@ func (t *Terminal) Input(in Input) error {
 	return err
 }
 
-// Watch calls changed whenever the screen may have changed. Like the others
-// of its kind, a callback that is under way may finish after stop returns.
+// Watch calls changed whenever the screen may have changed. Here, in Listen and
+// in Tap, a callback that is under way may finish after stop returns.
 func (t *Terminal) Watch(changed func()) (stop func()) {
 	return t.watchers.add(func(struct{}) { changed() })
 }
 
-// Listen calls heard with each event, in order, before Watch tells of the
+// Listen calls onEvent with each event, in order, before Watch tells of the
 // output that held it.
-func (t *Terminal) Listen(heard func(Event)) (stop func()) { return t.listeners.add(heard) }
+func (t *Terminal) Listen(onEvent func(Event)) (stop func()) { return t.listeners.add(onEvent) }
 
-// Tap calls saw with all output, before it is parsed, and with each new size.
+// Tap calls onUpdate with all output, before it is parsed, and with each new size.
 // The update's Data is valid only during the call.
-func (t *Terminal) Tap(saw func(Update)) (stop func()) { return t.taps.add(saw) }
+func (t *Terminal) Tap(onUpdate func(Update)) (stop func()) { return t.taps.add(onUpdate) }
 
 // change runs edit under the lock, then delivers what the emulator had to say.
 func (t *Terminal) change(edit func()) {
 	t.mu.Lock()
-	t.survive(edit)
-	t.limitHold()
-	to, replies, events := t.replies, t.emu.Replies, t.emu.Events
-	t.emu.Replies, t.emu.Events = nil, nil
+	t.recoverFrom(edit)
+	t.updateHoldTimer()
+	program := t.replies
+	replies, events := t.emu.TakeOutput()
 	t.mu.Unlock()
 
-	if to != nil && len(replies) > 0 {
-		_, _ = to.Write(replies) // a program that does not read goes unanswered
+	if program != nil && len(replies) > 0 {
+		_, _ = program.Write(replies) // A program that does not read goes unanswered.
 	}
 	for _, event := range events {
 		t.listeners.call(event)
 	}
 }
 
-// survive turns a panic in the emulator into a blank screen and an event.
-func (t *Terminal) survive(edit func()) {
+// recoverFrom turns a panic in the emulator into a blank screen and an event.
+func (t *Terminal) recoverFrom(edit func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			t.emu.Salvage()
-			t.emu.Events = append(t.emu.Events, Event{Kind: EventCrash, Text: fmt.Sprintf("%v\n%s", cause, debug.Stack())})
+			t.emu.Salvage(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 			t.restartFollowers()
 		}
 	}()
 	edit()
 }
 
-// limitHold keeps a timer running exactly while a frame is held back.
-func (t *Terminal) limitHold() {
+// updateHoldTimer keeps a timer running exactly while a frame is held back.
+func (t *Terminal) updateHoldTimer() {
 	hold := t.emu.Hold()
 	if hold == t.hold {
 		return
@@ -177,11 +180,14 @@ func (t *Terminal) limitHold() {
 	if t.holdTimer != nil {
 		t.holdTimer.Stop()
 	}
-	if t.hold, t.holdTimer = hold, nil; hold != 0 {
-		t.holdTimer = time.AfterFunc(holdLimit, func() { t.release(hold) })
+	t.hold = hold
+	t.holdTimer = nil
+	if hold != 0 {
+		t.holdTimer = time.AfterFunc(heldFrameTimeout, func() { t.release(hold) })
 	}
 }
 
+// release shows the real screen, unless the program has ended that hold itself.
 func (t *Terminal) release(hold int) {
 	t.change(func() {
 		if t.emu.Hold() == hold {
@@ -189,30 +195,4 @@ func (t *Terminal) release(hold int) {
 		}
 	})
 	t.watchers.call(struct{}{})
-}
-
-// callbacks is a set of functions that may change while it is being called.
-type callbacks[T any] struct {
-	mu  sync.Mutex
-	all []*func(T) // replaced, never edited
-}
-
-func (c *callbacks[T]) add(fn func(T)) (remove func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.all = append(slices.Clip(c.all), &fn)
-	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.all = slices.DeleteFunc(slices.Clone(c.all), func(other *func(T)) bool { return other == &fn })
-	}
-}
-
-func (c *callbacks[T]) call(value T) {
-	c.mu.Lock()
-	all := c.all
-	c.mu.Unlock()
-	for _, fn := range all {
-		(*fn)(value)
-	}
 }

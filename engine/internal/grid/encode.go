@@ -1,6 +1,9 @@
 package grid
 
-import "strconv"
+import (
+	"strconv"
+	"unicode/utf8"
+)
 
 // attrCodes are the SGR codes that set each attribute, in the order of the bits.
 var attrCodes = [...]string{"1;", "2;", "3;", "5;", "7;", "8;", "9;", "53;"}
@@ -16,16 +19,20 @@ func AppendSGR(dst []byte, from, to Style) []byte {
 	}
 	dst = append(dst, "\x1b["...)
 	underline := to.Attrs & AnyUnderline
-	if from.Attrs&^to.Attrs&^AnyUnderline != 0 || underline == 0 && from.Attrs&AnyUnderline != 0 {
-		dst, from = append(dst, "0;"...), Style{}
+	losesAttr := from.Attrs&^to.Attrs&^AnyUnderline != 0
+	losesUnderline := underline == 0 && from.Attrs&AnyUnderline != 0
+	if losesAttr || losesUnderline {
+		dst = append(dst, "0;"...)
+		from = Style{}
 	}
-	for bit, added := 0, to.Attrs&^from.Attrs&^AnyUnderline; added != 0; bit, added = bit+1, added>>1 {
-		if added&1 != 0 {
+	added := to.Attrs &^ from.Attrs &^ AnyUnderline
+	for bit := 0; added>>bit != 0; bit++ {
+		if (added>>bit)&1 != 0 {
 			dst = append(dst, attrCodes[bit]...)
 		}
 	}
 	switch underline {
-	case from.Attrs & AnyUnderline:
+	case from.Attrs & AnyUnderline: // It stays as it is.
 	case Underline:
 		dst = append(dst, "4;"...)
 	default:
@@ -40,10 +47,11 @@ func AppendSGR(dst []byte, from, to Style) []byte {
 	if to.Underline != from.Underline {
 		dst = appendUnderlineColor(dst, to.Underline)
 	}
-	dst[len(dst)-1] = 'm'
+	dst[len(dst)-1] = 'm' // It takes the place of the last semicolon.
 	return dst
 }
 
+// appendColor takes the base 30 for the foreground, and 40 for the background.
 func appendColor(dst []byte, base uint8, c Color) []byte {
 	switch c.Kind() {
 	case DefaultColor:
@@ -83,7 +91,9 @@ func appendParams(dst []byte, sep byte, params ...uint8) []byte {
 
 // AppendLink appends the sequence that starts a link, or ends one if url is empty.
 func AppendLink(dst []byte, url string) []byte {
-	return append(append(append(dst, "\x1b]8;;"...), url...), "\x1b\\"...)
+	dst = append(dst, "\x1b]8;;"...)
+	dst = append(dst, url...)
+	return append(dst, "\x1b\\"...)
 }
 
 // An Encoder writes cells as text and escape sequences. The zero Encoder
@@ -93,19 +103,21 @@ type Encoder struct {
 	link  string
 }
 
-// AppendLook appends whatever gives the pen the style and link of c.
-func (e *Encoder) AppendLook(dst []byte, c Cell, table *Table) []byte {
-	style, link := c.Style(), table.Link(c)
+// AppendPen appends whatever gives the pen the style and link of c.
+func (e *Encoder) AppendPen(dst []byte, c Cell, table *Table) []byte {
+	style := c.Style()
+	link := table.Link(c)
 	dst = AppendSGR(dst, e.style, style)
 	if link != e.link {
 		dst = AppendLink(dst, link)
 	}
-	e.style, e.link = style, link
+	e.style = style
+	e.link = link
 	return dst
 }
 
 // AppendReset appends whatever restores the default pen.
-func (e *Encoder) AppendReset(dst []byte) []byte { return e.AppendLook(dst, Cell{}, nil) }
+func (e *Encoder) AppendReset(dst []byte) []byte { return e.AppendPen(dst, Cell{}, nil) }
 
 // AppendCells appends the cells, each in its look.
 func (e *Encoder) AppendCells(dst []byte, cells []Cell, table *Table) []byte {
@@ -115,11 +127,13 @@ func (e *Encoder) AppendCells(dst []byte, cells []Cell, table *Table) []byte {
 			continue
 		}
 		if i == 0 || !c.SameLook(before) {
-			dst = e.AppendLook(dst, c, table)
+			dst = e.AppendPen(dst, c, table)
 		} else if wouldJoin(before, c, table) {
-			dst = AppendSGR(append(dst, "\x1b[m"...), Style{}, e.style)
+			dst = append(dst, "\x1b[m"...)
+			dst = AppendSGR(dst, Style{}, e.style)
 		}
-		dst, before = table.AppendText(dst, c), c
+		dst = table.AppendText(dst, c)
+		before = c
 	}
 	return dst
 }
@@ -128,15 +142,13 @@ func (e *Encoder) AppendCells(dst []byte, cells []Cell, table *Table) []byte {
 // halves of a flag would, unless a sequence stands between them.
 func wouldJoin(a, b Cell, table *Table) bool {
 	first, single := b.Rune()
-	if first < 0x80 {
+	if first < utf8.RuneSelf {
 		return false
 	}
 	if !single {
-		for _, first = range table.Text(b) {
-			break
-		}
+		first, _ = utf8.DecodeRuneInString(table.Text(b))
 	}
-	if r, ok := a.Rune(); ok && ClassOf(r)&Leads == 0 && ClassOf(first)&Trails == 0 {
+	if r, ok := a.Rune(); ok && ClassOf(r)&MayJoinNext == 0 && ClassOf(first)&MayJoinPrevious == 0 {
 		return false
 	}
 	return oneGrapheme(table.Text(a) + string(first))

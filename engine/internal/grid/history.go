@@ -9,8 +9,10 @@ import (
 
 const (
 	chunkBytes = 8 << 10
-	chunkLines = 256 // a line is found by walking its chunk
+	chunkLines = 256 // It is small because a line is found by walking its chunk.
 	maxSpares  = 4
+
+	wrappedFlag = 1 // the lowest bit of a line's header
 
 	// A history may use this much for each line of its limit, and minBudget at
 	// least. Only rows dense with links or true colours come near it.
@@ -25,7 +27,7 @@ type History struct {
 	first, end int
 	chunks     []chunk
 	bytes      int
-	spares     [][]byte
+	spares     [][]byte // dropped chunks' memory, reused so that a flood does not allocate
 
 	packed []byte // scratch for Append
 	cells  []Cell // scratch for Line
@@ -37,6 +39,11 @@ type History struct {
 type chunk struct {
 	first int
 	data  []byte
+}
+
+// isFull reports whether line n, of the given size, needs a new chunk.
+func (c *chunk) isFull(n, size int) bool {
+	return n-c.first == chunkLines || cap(c.data)-len(c.data) < size
 }
 
 // NewHistory returns a history that keeps limit lines.
@@ -51,22 +58,22 @@ func (h *History) Push(r Row) {
 	h.trim()
 }
 
-// Append adds a row and forgets nothing. Settle must follow.
+// Append adds a row and forgets nothing. RestoreLimit must follow.
 func (h *History) Append(r Row) {
 	h.packed = pack(h.packed, Content(r), r.Table)
 	h.add(h.packed, r.Wrapped)
 }
 
-// Unsettle makes Push keep rows past the limit until Settle.
-func (h *History) Unsettle() {
+// LiftLimit makes Push keep rows past the limit until RestoreLimit.
+func (h *History) LiftLimit() {
 	if h.limit > 0 {
 		h.keep = math.MaxInt
 	}
 }
 
-// Settle keeps the rows that there are, even past the limit: narrowing makes
+// RestoreLimit keeps the rows that there are, even past the limit: narrowing makes
 // more rows of the same text.
-func (h *History) Settle() {
+func (h *History) RestoreLimit() {
 	if h.limit > 0 {
 		h.keep = max(h.limit, h.end-h.first)
 	}
@@ -74,23 +81,26 @@ func (h *History) Settle() {
 }
 
 func (h *History) add(packed []byte, wrapped bool) {
-	size, last := len(packed)+binary.MaxVarintLen32, len(h.chunks)-1
-	if last < 0 || h.end-h.chunks[last].first == chunkLines || cap(h.chunks[last].data)-len(h.chunks[last].data) < size {
+	size := len(packed) + binary.MaxVarintLen32
+	last := len(h.chunks) - 1
+	if last < 0 || h.chunks[last].isFull(h.end, size) {
 		h.chunks = append(h.chunks, chunk{h.end, h.allocate(size)})
 		last++
 	}
 	header := uint64(len(packed)) << 1
 	if wrapped {
-		header |= 1
+		header |= wrappedFlag
 	}
 	c := &h.chunks[last]
-	c.data = append(binary.AppendUvarint(c.data, header), packed...)
+	data := binary.AppendUvarint(c.data, header)
+	c.data = append(data, packed...)
 	h.end++
 }
 
 func (h *History) allocate(size int) (data []byte) {
 	if last := len(h.spares) - 1; last >= 0 && size <= chunkBytes {
-		data, h.spares = h.spares[last], h.spares[:last]
+		data = h.spares[last]
+		h.spares = h.spares[:last]
 	} else {
 		data = make([]byte, 0, max(size, chunkBytes))
 	}
@@ -109,7 +119,11 @@ func (h *History) drop(i int) {
 
 func (h *History) trim() {
 	h.first = max(h.first, h.end-h.keep)
-	for len(h.chunks) > 1 && (h.chunks[1].first <= h.first || h.bytes > max(h.limit*lineBudget, minBudget)) {
+	for len(h.chunks) > 1 {
+		oldestIsNeeded := h.chunks[1].first > h.first
+		if oldestIsNeeded && h.bytes <= max(h.limit*lineBudget, minBudget) {
+			return
+		}
 		h.drop(0)
 		h.first = max(h.first, h.chunks[0].first)
 	}
@@ -131,7 +145,7 @@ func (h *History) Clone() *History {
 func nextLine(data []byte) (packed []byte, wrapped bool, rest []byte) {
 	header, n := binary.Uvarint(data)
 	end := n + int(header>>1)
-	return data[n:end], header&1 != 0, data[end:]
+	return data[n:end], header&wrappedFlag != 0, data[end:]
 }
 
 // find returns the index of line n's chunk, and its data from that line on.
@@ -149,7 +163,7 @@ func (h *History) Line(n int) Row {
 	if n < h.first || n >= h.end {
 		return Row{Table: &h.table}
 	}
-	if h.table.Crowded() {
+	if h.table.NeedsSweep() {
 		h.table.Sweep()
 	}
 	_, data := h.find(n)
@@ -162,7 +176,7 @@ func (h *History) Line(n int) Row {
 func (h *History) Unwrap() {
 	if h.end > h.first {
 		_, data := h.find(h.end - 1)
-		data[0] &^= 1
+		data[0] &^= wrappedFlag
 	}
 }
 
@@ -176,5 +190,6 @@ func (h *History) Truncate(n int) {
 		h.drop(len(h.chunks) - 1)
 	}
 	c := &h.chunks[index]
-	c.data, h.end = c.data[:len(c.data)-len(rest)], n
+	c.data = c.data[:len(c.data)-len(rest)]
+	h.end = n
 }

@@ -24,35 +24,42 @@ const (
 func pack(buf []byte, cells []Cell, table *Table) []byte {
 	buf = reserve(buf[:0], len(cells))
 	var look Cell
-	for i, n := 0, 0; ; {
-		if i, n = packCommon(buf, n, cells, i, &look); i >= len(cells) {
-			return buf[:n]
+	var next, length int // the next cell to pack, and the bytes written
+	for {
+		next, length = packCommon(buf, length, cells, next, &look)
+		if next >= len(cells) {
+			return buf[:length]
 		}
-		c := cells[i]
-		rare := packRareLook(buf[:n], look, c, table)
-		if look.lo = c.lo &^ contentMask; c.glyph() >= firstCluster {
+		c := cells[next]
+		packed := packRareLook(buf[:length], look, c, table)
+		look.lo = c.lo &^ contentMask
+		if c.glyph() >= firstCluster {
 			text := table.Text(c)
-			rare = append(append(rare, markCluster, byte(c.Width()), byte(len(text))), text...)
-			i += c.Width()
+			packed = append(packed, markCluster, byte(c.Width()), byte(len(text)))
+			packed = append(packed, text...)
+			next += c.Width()
 		}
-		buf, n = reserve(rare, len(cells)-i), len(rare)
+		length = len(packed)
+		buf = reserve(packed, len(cells)-next)
 	}
 }
 
 // packCommon packs from cell i to buf[n:] until it meets a long grapheme, a
 // link or an underline colour, and returns where it stopped. It makes no calls,
 // which keeps its variables in registers.
-func packCommon(buf []byte, n int, cells []Cell, i int, look *Cell) (int, int) {
-	lo, hi := look.lo, look.hi
+func packCommon(buf []byte, n int, cells []Cell, i int, look *Cell) (next, length int) {
+	lo := look.lo
+	hi := look.hi
 	for ; i < len(cells); i++ {
 		c := cells[i]
 		if c.hi != hi {
 			size := (bits.Len64(c.hi) + 7) / 8
 			buf[n] = byte(size)
 			binary.LittleEndian.PutUint64(buf[n+1:], c.hi)
-			n, hi = n+1+size, c.hi
+			n += 1 + size
+			hi = c.hi
 		}
-		content := c.lo ^ lo
+		content := c.lo ^ lo // High bits remain only if the link or underline colour changed.
 		if content < utf8.RuneSelf {
 			buf[n] = byte(content) ^ ' '
 			n++
@@ -62,7 +69,8 @@ func packCommon(buf []byte, n int, cells []Cell, i int, look *Cell) (int, int) {
 			break
 		}
 		binary.LittleEndian.PutUint32(buf[n:], uint32(content)<<8|markRune)
-		n, i = n+4, i+int(content>>21&1)
+		n += 4
+		i += int((content >> wideShift) & 1) // A wide cell's tail is not stored.
 	}
 	look.hi = hi
 	return i, n
@@ -75,12 +83,15 @@ func reserve(buf []byte, cells int) []byte {
 }
 
 func packRareLook(dst []byte, from, to Cell, table *Table) []byte {
-	if color := to.lo >> ulShift; color != from.lo>>ulShift {
-		dst = binary.LittleEndian.AppendUint32(append(dst, markUnderline), uint32(color))
+	if color := to.lo >> underlineColorShift; color != from.lo>>underlineColorShift {
+		dst = append(dst, markUnderline)
+		dst = binary.LittleEndian.AppendUint32(dst, uint32(color))
 	}
 	if to.link() != from.link() {
 		url := table.Link(to)
-		dst = append(binary.LittleEndian.AppendUint16(append(dst, markLink), uint16(len(url))), url...)
+		dst = append(dst, markLink)
+		dst = binary.LittleEndian.AppendUint16(dst, uint16(len(url)))
+		dst = append(dst, url...)
 	}
 	return dst
 }
@@ -99,14 +110,14 @@ func unpack(cells []Cell, data []byte, table *Table) []Cell {
 			look.hi = binary.LittleEndian.Uint64(word[:])
 		case mark == markUnderline:
 			size = 5
-			look.lo = look.lo&linkMask | uint64(binary.LittleEndian.Uint32(data[1:]))<<ulShift
+			look.lo = look.lo&linkMask | uint64(binary.LittleEndian.Uint32(data[1:]))<<underlineColorShift
 		case mark == markLink:
 			size = 3 + int(binary.LittleEndian.Uint16(data[1:]))
 			look = table.WithLink(look, string(data[3:size]))
 		case mark == markCluster:
 			size = 3 + int(data[2])
 			cells = appendWhole(cells, table.withText(look, string(data[3:size]), int(data[1])))
-		default:
+		default: // markRune
 			size = 4
 			cells = appendWhole(cells, Cell{look.lo | uint64(binary.LittleEndian.Uint32(data)>>8), look.hi})
 		}
@@ -115,6 +126,7 @@ func unpack(cells []Cell, data []byte, table *Table) []Cell {
 	return cells
 }
 
+// appendWhole appends a cell and, if it is wide, its tail.
 func appendWhole(cells []Cell, c Cell) []Cell {
 	if c.isWide() {
 		return append(cells, c, c.Tail())

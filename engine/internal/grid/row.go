@@ -69,8 +69,8 @@ func Content(r Row) []Cell {
 // must overwrite. Wide characters that the ends cut in half are erased.
 func (l *Line) Open(from, to int) []Cell {
 	l.Stamp = 0
-	l.split(from)
-	l.split(to)
+	l.eraseWideAcross(from)
+	l.eraseWideAcross(to)
 	if to > len(l.Cells) {
 		l.grow(from, to)
 	}
@@ -80,7 +80,7 @@ func (l *Line) Open(from, to int) []Cell {
 func (l *Line) grow(from, to int) {
 	used := len(l.Cells)
 	if to > cap(l.Cells) {
-		const step = 32 // rows grow as they are written, so an idle pane is small
+		const step = 32 // Rows grow as they are written, so that an idle pane is small.
 		l.Cells = append(make([]Cell, 0, (to+step-1)/step*step), l.Cells...)
 	}
 	l.Cells = l.Cells[:to]
@@ -89,23 +89,26 @@ func (l *Line) grow(from, to int) {
 	}
 }
 
-// split erases a wide character that lies across the left edge of column x.
-func (l *Line) split(x int) {
+// eraseWideAcross erases a wide character that lies across the left edge of column x.
+func (l *Line) eraseWideAcross(x int) {
 	if x < len(l.Cells) && l.Cells[x].isTail() {
 		blank := l.Cells[x].Erased()
-		l.Cells[x-1], l.Cells[x] = blank, blank
+		l.Cells[x-1] = blank
+		l.Cells[x] = blank
 	}
 }
 
 // Print writes printable ASCII from column x, in the look of pen.
 func (l *Line) Print(x int, text []byte, pen Cell) {
 	if end := x + len(text); x == len(l.Cells) && end <= cap(l.Cells) {
-		l.Cells, l.Stamp = l.Cells[:end], 0
+		l.Cells = l.Cells[:end]
+		l.Stamp = 0
 	} else {
 		l.Open(x, end)
 	}
 	cells := l.Cells[x:][:len(text)]
-	lo, hi := pen.lo|' ', pen.hi
+	lo := pen.lo | ' ' // A glyph is stored xor ' '.
+	hi := pen.hi
 	for i, b := range text {
 		cells[i] = Cell{lo ^ uint64(b), hi}
 	}
@@ -115,23 +118,28 @@ func (l *Line) Print(x int, text []byte, pen Cell) {
 // bytes, stand alone and fit, and returns their length. That is most of CJK
 // text and of frames, so the loop makes no calls.
 func (l *Line) AppendRunes(p []byte, pen Cell, width int) int {
-	cells, x, i := l.Cells[:min(cap(l.Cells), width)], len(l.Cells), 0
+	cells := l.Cells[:min(cap(l.Cells), width)]
+	x := len(l.Cells)
+	i := 0
 	for ; i+4 <= len(p) && x+2 <= len(cells); i += 3 {
 		word := binary.LittleEndian.Uint32(p[i:])
-		r := word&0x0f<<12 | word>>2&0xfc0 | word>>16&0x3f
-		page := classes[r/pageSize].Load() // stays nil for surrogates
+		// UTF-8 has it as 1110xxxx 10xxxxxx 10xxxxxx, and word has the first byte lowest.
+		r := (word&0x0f)<<12 | (word>>2)&0xfc0 | (word>>16)&0x3f
+		page := classes[r/pageSize].Load() // It stays nil for surrogates.
 		if word&0xc0c0f0 != 0x8080e0 || r < 0x800 || page == nil {
 			break
 		}
 		class := page[r%pageSize]
-		if class != 1 && class != 2 {
+		if class != 1 && class != 2 { // A class with no flags is a width.
 			break
 		}
-		cells[x], cells[x+1] = pen.WithRune(rune(r), int(class)), pen.Tail()
+		cells[x] = pen.WithRune(rune(r), int(class))
+		cells[x+1] = pen.Tail() // After a narrow rune it is overwritten or cut off.
 		x += int(class)
 	}
 	if i > 0 {
-		l.Cells, l.Stamp = l.Cells[:x], 0
+		l.Cells = l.Cells[:x]
+		l.Stamp = 0
 	}
 	return i
 }
@@ -149,10 +157,11 @@ func (l *Line) EraseFrom(x, width int, blank Cell) {
 	if blank != (Cell{}) {
 		l.Fill(x, width, blank)
 	} else if x < len(l.Cells) {
-		l.split(x)
+		l.eraseWideAcross(x)
 		l.Cells = l.Cells[:x]
 	}
-	l.Stamp, l.Wrapped = 0, false
+	l.Stamp = 0
+	l.Wrapped = false
 }
 
 // Extend pads the row with blanks to at least width cells.
@@ -166,8 +175,8 @@ func (l *Line) Extend(width int) {
 func (l *Line) Insert(x, n, width int, blank Cell) {
 	n = min(n, width-x)
 	l.Extend(width)
-	l.split(x)
-	l.split(width - n)
+	l.eraseWideAcross(x)
+	l.eraseWideAcross(width - n)
 	copy(l.Cells[x+n:], l.Cells[x:])
 	l.overwrite(x, x+n, blank)
 }
@@ -176,8 +185,8 @@ func (l *Line) Insert(x, n, width int, blank Cell) {
 func (l *Line) Delete(x, n, width int, blank Cell) {
 	n = min(n, width-x)
 	l.Extend(width)
-	l.split(x)
-	l.split(x + n)
+	l.eraseWideAcross(x)
+	l.eraseWideAcross(x + n)
 	copy(l.Cells[x:], l.Cells[x+n:])
 	l.overwrite(width-n, width, blank)
 }
@@ -194,5 +203,6 @@ func (l *Line) overwrite(from, to int, c Cell) {
 // Replace puts c in place of a cell of the same width.
 func (l *Line) Replace(x int, c Cell) {
 	l.Extend(x + 1)
-	l.Stamp, l.Cells[x] = 0, c
+	l.Stamp = 0
+	l.Cells[x] = c
 }

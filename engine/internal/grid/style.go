@@ -35,7 +35,7 @@ const (
 )
 
 // A Color is the terminal's default (zero), an entry of its palette, or a
-// true colour.
+// true colour. Its low two bits are its kind, and the rest its value.
 type Color uint32
 
 // ColorKind says how a Color was named.

@@ -11,20 +11,22 @@ const (
 
 	// sweepAfter is how many additions make it worth looking for garbage.
 	sweepAfter = 1024
+	// joinCacheSize is a prime, so that the runes of one script spread over the cache.
+	joinCacheSize = 509
 )
 
 // A Table holds what does not fit in a Cell: graphemes of several runes, and
 // the targets of links. The zero Table is empty and ready to use.
 type Table struct {
 	clusters, links pool
-	joins           *[509]join
+	joins           *[joinCacheSize]join
 }
 
 // A pool numbers distinct strings from 1.
 type pool struct {
 	items  []string
 	ids    map[string]int
-	misses int
+	misses int // how many new strings were offered since the last sweep
 }
 
 // add returns the number of s, or 0 if there is no room for it.
@@ -32,7 +34,8 @@ func (p *pool) add(s string, limit int) int {
 	if id, ok := p.ids[s]; ok {
 		return id
 	}
-	if p.misses++; len(p.items) >= limit {
+	p.misses++
+	if len(p.items) >= limit {
 		return 0
 	}
 	if p.ids == nil {
@@ -53,6 +56,7 @@ func (t *Table) Cell(grapheme string, style Style, link string) Cell {
 	return c
 }
 
+// withText keeps only the first rune of a grapheme that the table has no room for.
 func (t *Table) withText(c Cell, grapheme string, width int) Cell {
 	glyph, size := utf8.DecodeRuneInString(grapheme)
 	if size < len(grapheme) && len(grapheme) <= maxClusterBytes {
@@ -119,9 +123,9 @@ func (t *Table) Adopt(cells []Cell, from *Table) {
 // Len is the number of entries.
 func (t *Table) Len() int { return len(t.clusters.items) + len(t.links.items) }
 
-// Crowded reports whether so much was added since the last Sweep that another
+// NeedsSweep reports whether so much was added since the last Sweep that another
 // is due. A table that is never swept fills up.
-func (t *Table) Crowded() bool { return t.clusters.misses+t.links.misses >= sweepAfter }
+func (t *Table) NeedsSweep() bool { return t.clusters.misses+t.links.misses >= sweepAfter }
 
 // Sweep drops every entry but those of the live cells, which it rewrites in
 // place. All other cells of the table become invalid.
@@ -131,10 +135,11 @@ func (t *Table) Sweep(live ...[]Cell) {
 	for _, cells := range live {
 		t.Adopt(cells, &old)
 	}
-	t.clusters.misses, t.links.misses = 0, 0
+	t.clusters.misses = 0
+	t.links.misses = 0
 }
 
-// A join remembers what adding a rune to a glyph gave.
+// A join caches what adding a rune to a glyph gave, since asking Unicode's rules is slow.
 type join struct {
 	glyph, next rune
 	content     uint32 // of the joined cell; 0 if the rune starts a new grapheme
@@ -143,7 +148,7 @@ type join struct {
 // Join returns c with r added to its grapheme, if r continues it.
 func Join(t *Table, c Cell, r rune) (joined Cell, ok bool) {
 	if t.joins == nil {
-		t.joins = new([509]join)
+		t.joins = new([joinCacheSize]join)
 	}
 	glyph := c.glyph()
 	j := &t.joins[uint32(glyph*31+r)%uint32(len(t.joins))]
@@ -158,5 +163,6 @@ func (t *Table) joinedContent(c Cell, r rune) uint32 {
 	if len(text) > maxClusterBytes || !oneGrapheme(text) {
 		return 0
 	}
-	return uint32(t.withText(Cell{}, text, min(max(Width(text), c.Width()), 2)).lo)
+	width := min(max(Width(text), c.Width()), 2) // A grapheme never narrows as it grows.
+	return uint32(t.withText(Cell{}, text, width).lo)
 }

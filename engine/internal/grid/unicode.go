@@ -16,10 +16,10 @@ type Class uint8
 
 const (
 	classWidth Class = 3
-	// Trails marks a rune that may continue the grapheme before it.
-	Trails Class = 4
-	// Leads marks a rune that an ordinary rune may continue.
-	Leads Class = 8
+	// MayJoinPrevious marks a rune that may continue the grapheme before it.
+	MayJoinPrevious Class = 4
+	// MayJoinNext marks a rune that an ordinary rune may continue.
+	MayJoinNext Class = 8
 )
 
 // Width is the number of columns that the rune covers on its own.
@@ -50,7 +50,7 @@ func classifyPage(member rune) *[pageSize]Class {
 }
 
 func classify(r rune) Class {
-	if r >= 0x7f && r < 0xa0 {
+	if r >= 0x7f && r < 0xa0 { // These are DEL and the C1 control codes.
 		return 0
 	}
 	// A Hangul syllable both takes every kind of trailing rune and follows
@@ -59,11 +59,12 @@ func classify(r rune) Class {
 	s := string(r)
 	class := Class(displaywidth.Rune(r))
 	if oneGrapheme(syllable+s) || oneGrapheme(s+s) {
-		class |= Trails
+		class |= MayJoinPrevious
 	}
 	// Joiners link pictographs, and viramas link consonants.
-	if oneGrapheme(s+syllable) || class&Trails != 0 && (oneGrapheme("👩"+s+"👩") || oneGrapheme("क"+s+"क")) {
-		class |= Leads
+	links := class&MayJoinPrevious != 0 && (oneGrapheme("👩"+s+"👩") || oneGrapheme("क"+s+"क"))
+	if links || oneGrapheme(s+syllable) {
+		class |= MayJoinNext
 	}
 	return class
 }

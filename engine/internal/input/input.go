@@ -39,10 +39,10 @@ func (p Paste) encode(m vt.Modes) []byte {
 	text := disarm(string(p))
 	if !m.BracketedPaste {
 		// Lines end as if they were typed.
-		return []byte(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\r"), "\n", "\r"))
+		text = strings.ReplaceAll(text, "\r\n", "\r")
+		return []byte(strings.ReplaceAll(text, "\n", "\r"))
 	}
-	out := make([]byte, 0, len(pasteStart)+len(text)+len(pasteEnd))
-	return append(append(append(out, pasteStart...), text...), pasteEnd...)
+	return []byte(pasteStart + text + pasteEnd)
 }
 
 // disarm makes the start of each paste marker visible. Removing markers would

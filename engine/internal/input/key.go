@@ -3,7 +3,6 @@ package input
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,13 +13,13 @@ import (
 
 const (
 	locks = uv.ModCapsLock | uv.ModNumLock | uv.ModScrollLock
-	// unspellable are the modifiers that the oldest encoding has no way to send.
-	unspellable = uv.ModSuper | uv.ModHyper
+	// noLegacyCode are the modifiers that the oldest encoding has no way to send.
+	noLegacyCode = uv.ModSuper | uv.ModHyper
 )
 
 func (k Key) encode(m vt.Modes) []byte {
 	if m.KittyKeys&(disambiguate|allKeys) != 0 {
-		return k.normal().kitty(m)
+		return k.normalized().kitty(m)
 	}
 	// The application keypad has a code for each key that Num Lock does not claim.
 	if m.AppKeypad && k.Mod == 0 && k.Text == "" {
@@ -28,7 +27,7 @@ func (k Key) encode(m vt.Modes) []byte {
 			return []byte{0x1b, 'O', applicationFinals[i]}
 		}
 	}
-	k = k.normal().offKeypad()
+	k = k.normalized().withoutKeypad()
 	if f, ok := k.function(); ok {
 		return f.legacy(k.Mod, m.AppCursor)
 	}
@@ -42,12 +41,14 @@ func (k Key) encode(m vt.Modes) []byte {
 	return []byte(text)
 }
 
-// normal evens out the ways in which terminals report one key: the code is
+// normalized evens out the ways in which terminals report one key: the code is
 // the unshifted key, and there is text exactly if the key types some.
-func (k Key) normal() Key {
+func (k Key) normalized() Key {
 	k.Mod &^= locks
 	if unicode.IsUpper(k.Code) {
-		k.Code, k.ShiftedCode, k.Mod = unicode.ToLower(k.Code), k.Code, k.Mod|uv.ModShift
+		k.ShiftedCode = k.Code
+		k.Code = unicode.ToLower(k.Code)
+		k.Mod |= uv.ModShift
 	}
 	switch {
 	case k.Mod&^uv.ModShift != 0:
@@ -90,10 +91,10 @@ func (k Key) isOtherKey(level uint8) bool {
 	case level == 0, k.Mod == 0, !utf8.ValidRune(k.Code):
 		return false
 	case k.Mod == uv.ModShift:
-		return k.Code == uv.KeyEnter || level == 2 && !k.isCharacter() && k.Code != uv.KeyTab
+		return k.Code == uv.KeyEnter || (level == 2 && !k.isCharacter() && k.Code != uv.KeyTab)
 	case level == 2:
 		return true
-	default: // only chords that have no code of their own
+	default: // Level 1 takes only the chords that have no code of their own.
 		_, known := k.controlCode()
 		return k.Mod&uv.ModCtrl != 0 && (!known || k.Mod&uv.ModShift != 0)
 	}
@@ -101,12 +102,13 @@ func (k Key) isOtherKey(level uint8) bool {
 
 // legacy is what the key sends to a program that asked for nothing, Alt aside.
 func (k Key) legacy(m vt.Modes) string {
-	ctrl, shift := k.Mod&uv.ModCtrl != 0, k.Mod&uv.ModShift != 0
+	ctrl := k.Mod&uv.ModCtrl != 0
+	shift := k.Mod&uv.ModShift != 0
 	switch {
-	case k.Mod&unspellable != 0:
+	case k.Mod&noLegacyCode != 0:
 		return ""
 	case k.Code == uv.KeyEnter && shift:
-		return "\n" // a new line to a program that tells it from Enter; Enter to a shell
+		return "\n" // An agent takes this for a new line, and a shell for Enter.
 	case k.Code == uv.KeyEnter && m.NewLine:
 		return "\r\n"
 	case k.Code == uv.KeyTab && shift:
@@ -134,10 +136,18 @@ func (k Key) controlCode() (code rune, ok bool) {
 	if c >= '@' && c <= '~' {
 		return c & 0x1f, true
 	}
-	if i := strings.IndexRune(" 2345678/-?", c); i >= 0 {
-		return rune("\x00\x00\x1b\x1c\x1d\x1e\x1f\x7f\x1f\x1f\x7f"[i]), true
+	switch c {
+	case ' ', '2':
+		return 0x00, true
+	case '3', '4', '5', '6', '7':
+		return 0x1b + c - '3', true
+	case '/', '-':
+		return 0x1f, true
+	case '8', '?':
+		return 0x7f, true
+	default:
+		return 0, false
 	}
-	return 0, false
 }
 
 // A function is how a key without a character is sent: CSI number final.
@@ -190,8 +200,8 @@ func (f function) legacy(mod uv.KeyMod, appCursor bool) []byte {
 	}
 }
 
-// keypad pairs each key of the keypad with its twin, in the order of kitty's numbers.
-var keypad = [...]struct{ code, twin rune }{
+// keypad pairs each key of the keypad with the ordinary key of the same meaning, in the order of kitty's numbers.
+var keypad = [...]struct{ code, plainKey rune }{
 	{uv.KeyKp0, '0'}, {uv.KeyKp1, '1'}, {uv.KeyKp2, '2'}, {uv.KeyKp3, '3'}, {uv.KeyKp4, '4'},
 	{uv.KeyKp5, '5'}, {uv.KeyKp6, '6'}, {uv.KeyKp7, '7'}, {uv.KeyKp8, '8'}, {uv.KeyKp9, '9'},
 	{uv.KeyKpDecimal, '.'}, {uv.KeyKpDivide, '/'}, {uv.KeyKpMultiply, '*'}, {uv.KeyKpMinus, '-'},
@@ -209,14 +219,14 @@ func (k Key) keypadIndex() int {
 	if k.Code == uv.KeyKpComma {
 		k.Code = uv.KeyKpSep
 	}
-	return slices.IndexFunc(keypad[:], func(key struct{ code, twin rune }) bool { return key.code == k.Code })
+	return slices.IndexFunc(keypad[:], func(key struct{ code, plainKey rune }) bool { return key.code == k.Code })
 }
 
-// offKeypad turns a key of the keypad into its twin.
-func (k Key) offKeypad() Key {
+// withoutKeypad turns a key of the keypad into the ordinary key of the same meaning.
+func (k Key) withoutKeypad() Key {
 	if i := k.keypadIndex(); i >= 0 {
-		k.Code = keypad[i].twin
-		return k.normal()
+		k.Code = keypad[i].plainKey
+		return k.normalized()
 	}
 	return k
 }

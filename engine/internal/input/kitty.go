@@ -30,7 +30,7 @@ const (
 func (k Key) kitty(m vt.Modes) []byte {
 	flags := m.KittyKeys
 	if flags&allKeys == 0 {
-		if text := k.offKeypad().Text; text != "" {
+		if text := k.withoutKeypad().Text; text != "" {
 			return []byte(text)
 		}
 		// These stay as they are, so that `reset` can be typed after a crash.
@@ -40,7 +40,7 @@ func (k Key) kitty(m vt.Modes) []byte {
 	}
 	f, ok := k.kittyFunction()
 	if !ok {
-		return []byte(k.Text) // composed text belongs to no key
+		return []byte(k.Text) // Composed text belongs to no key.
 	}
 	fields := [...]string{k.kittyCodes(f, flags), k.kittyModifiers(flags), k.kittyText(flags)}
 	params := strings.TrimRight(strings.Join(fields[:], ";"), ";")
@@ -58,7 +58,7 @@ func (k Key) kittyFunction() (function, bool) {
 		return function{kittyLocks + int(k.Code-uv.KeyCapsLock), 'u'}, true
 	case k.Code >= uv.KeyMediaPlay && k.Code <= uv.KeyMute:
 		return function{kittyMedia + int(k.Code-uv.KeyMediaPlay), 'u'}, true
-	case k.Code == uv.KeyF3: // CSI R is a cursor report
+	case k.Code == uv.KeyF3: // Its usual CSI R would be taken for a cursor report.
 		return function{13, '~'}, true
 	case k.Code >= uv.KeyF13 && k.Code <= uv.KeyF35:
 		return function{kittyF13 + int(k.Code-uv.KeyF13), 'u'}, true

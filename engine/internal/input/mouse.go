@@ -28,24 +28,33 @@ const (
 	Motion
 )
 
-const noButton = 3
+// The parts of xterm's button code.
+const (
+	noButton      = 3
+	modifierShift = 2
+	motionFlag    = 32
+	firstWheel    = 64
+	firstExtra    = 128
+)
 
 func (e Mouse) encode(m vt.Modes) []byte {
 	if m.Mouse == vt.MouseOff {
 		return e.asArrow(m)
 	}
-	if m.Mouse < e.leastTracking() || e.Action == Release && e.isWheel() {
+	if m.Mouse < e.leastTracking() || (e.Action == Release && e.isWheel()) {
 		return nil
 	}
-	code, x, y := e.buttonCode(), max(e.X, 0)+1, max(e.Y, 0)+1
+	code := e.buttonCode()
+	x := max(e.X, 0) + 1
+	y := max(e.Y, 0) + 1
 	if e.Action == Release && !m.MouseSGR {
 		code = noButton
 	}
 	if e.Action == Motion {
-		code += 32
+		code += motionFlag
 	}
 	if m.Mouse != vt.MousePresses {
-		code += modifierBits(e.Mod&(uv.ModShift|uv.ModAlt|uv.ModCtrl)) << 2
+		code += modifierBits(e.Mod&(uv.ModShift|uv.ModAlt|uv.ModCtrl)) << modifierShift
 	}
 	switch {
 	case m.MouseSGR && e.Action == Release:
@@ -84,9 +93,9 @@ func (e Mouse) buttonCode() int {
 	case e.Button == uv.MouseNone:
 		return noButton
 	case e.Button >= uv.MouseBackward:
-		return 128 + int(e.Button-uv.MouseBackward)
+		return firstExtra + int(e.Button-uv.MouseBackward)
 	case e.isWheel():
-		return 64 + int(e.Button-uv.MouseWheelUp)
+		return firstWheel + int(e.Button-uv.MouseWheelUp)
 	default:
 		return int(e.Button - uv.MouseLeft)
 	}

@@ -2,8 +2,9 @@ package vt
 
 import "github.com/hailmux/hailmux/engine/internal/grid"
 
+// control runs a C0 control code.
 func (e *Emulator) control(b byte) {
-	e.fresh = false
+	e.graphemeOpen = false
 	switch b {
 	case bel:
 		e.emit(Event{Kind: Bell})
@@ -12,21 +13,22 @@ func (e *Emulator) control(b byte) {
 	case '\t':
 		e.tab(1, 1)
 	case '\n', '\v', '\f':
-		if e.index(e.pen.Erased()); e.modes.NewLine {
+		e.index(e.pen.Erased())
+		if e.modes.NewLine {
 			e.x = 0
 		}
 	case '\r':
 		e.x = 0
-	case 0x0e: // SO
+	case shiftOut:
 		e.shift = 1
-	case 0x0f: // SI
+	case shiftIn:
 		e.shift = 0
 	}
 }
 
 // escape runs the escape sequence whose bytes after ESC are seq.
 func (e *Emulator) escape(seq string) {
-	e.fresh = false
+	e.graphemeOpen = false
 	switch seq {
 	case "7":
 		e.saveCursor()
@@ -60,18 +62,18 @@ func (e *Emulator) controlSequence(c *csi) {
 	switch {
 	case c.prefix != 0 || c.middle != 0:
 		e.privateSequence(c)
-	case c.final == 'm' && c.n == 1 && c.params[0] == 0: // half of all sequences
+	case c.final == 'm' && c.n == 1 && c.params[0] == 0: // Half of all sequences are this reset.
 		e.pen = e.pen.WithStyle(grid.Style{})
 	case c.final == 'm':
 		e.pen = e.pen.WithStyle(c.applySGR(e.pen.Style()))
-	case !e.movement(c):
+	default:
 		e.plainSequence(c)
 	}
-	e.fresh = false
+	e.graphemeOpen = false
 }
 
-// movement runs c if it is one of the sequences that only move the cursor.
-func (e *Emulator) movement(c *csi) bool {
+// plainSequence runs a sequence that has no prefix and no middle byte.
+func (e *Emulator) plainSequence(c *csi) {
 	switch n := c.count(0); c.final {
 	case 'A': // CUU
 		e.moveDown(-n)
@@ -97,78 +99,71 @@ func (e *Emulator) movement(c *csi) bool {
 		e.tab(n, 1)
 	case 'Z': // CBT
 		e.tab(n, -1)
-	default:
-		return false
-	}
-	return true
-}
-
-func (e *Emulator) plainSequence(c *csi) {
-	switch n := c.count(0); c.final {
-	case 'J':
+	case 'J': // ED
 		e.eraseInDisplay(c.param(0))
-	case 'K':
+	case 'K': // EL
 		e.eraseInLine(c.param(0))
-	case '@', 'P', 'X':
+	case '@', 'P', 'X': // ICH, DCH, ECH
 		e.editCells(c.final, n)
-	case 'L', 'M':
+	case 'L', 'M': // IL, DL
 		e.editLines(c.final, n)
 	case 'S': // SU
-		e.settle()
+		e.cancelWrap()
 		e.unwrap(e.bottom)
 		e.scrollUp(n, e.pen.Erased())
 	case 'T': // SD
-		e.settle()
+		e.cancelWrap()
 		e.insertLines(e.top, n)
-	case 'b':
-		if e.fresh {
+	case 'b': // REP
+		if e.graphemeOpen {
 			e.repeat(n)
 		}
-	case 'g':
+	case 'g': // TBC
 		e.clearTabStops(c.param(0))
-	case 'h', 'l':
+	case 'h', 'l': // SM, RM
 		e.setModes(c)
-	case 'r':
+	case 'r': // DECSTBM
 		e.setRegion(n, c.param(1))
-	case 's':
+	case 's': // SCOSC
 		e.saveCursor()
-	case 'u':
+	case 'u': // SCORC
 		e.restoreCursor()
-	case 't':
+	case 't': // XTWINOPS
 		e.windowOperation(c.param(0))
 	default:
 		e.report(c)
 	}
 }
 
-// A name tells control sequences apart: the prefix, middle and final bytes.
-type name [3]byte
+// A sequenceName tells control sequences apart: the prefix, middle and final bytes.
+type sequenceName [3]byte
 
-func (c *csi) name() name { return name{c.prefix, c.middle, c.final} }
+func (c *csi) name() sequenceName { return sequenceName{c.prefix, c.middle, c.final} }
 
 func (e *Emulator) privateSequence(c *csi) {
 	switch c.name() {
-	case name{'?', 0, 'h'}, name{'?', 0, 'l'}:
+	case sequenceName{'?', 0, 'h'}, sequenceName{'?', 0, 'l'}:
 		e.setModes(c)
-	case name{'?', 0, 'J'}: // DECSED; no cell is protected
+	case sequenceName{'?', 0, 'J'}: // DECSED; no cell is protected
 		e.eraseInDisplay(c.param(0))
-	case name{'?', 0, 'K'}: // DECSEL
+	case sequenceName{'?', 0, 'K'}: // DECSEL
 		e.eraseInLine(c.param(0))
-	case name{0, ' ', 'q'}: // DECSCUSR
+	case sequenceName{0, ' ', 'q'}: // DECSCUSR
 		if c.param(0) <= 6 {
 			e.shape = uint8(c.param(0))
 		}
-	case name{0, '!', 'p'}:
+	case sequenceName{0, '!', 'p'}:
 		e.softReset()
-	case name{'>', 0, 'm'}, name{'>', 0, 'n'}: // XTMODKEYS
-		if c.param(0) == 4 || c.param(0) == 0 && c.n == 1 {
+	case sequenceName{'>', 0, 'm'}, sequenceName{'>', 0, 'n'}: // XTMODKEYS
+		resetsAll := c.param(0) == 0 && c.n == 1
+		if resetsAll || c.param(0) == 4 {
 			e.modes.ModifyOtherKeys = uint8(min(c.param(1), 2))
 		}
-	case name{'>', 0, 'u'}:
+	case sequenceName{'>', 0, 'u'}:
 		e.keys.push(c.param(0))
-	case name{'<', 0, 'u'}:
+	case sequenceName{'<', 0, 'u'}:
 		e.keys.pop(c.count(0))
-	case name{'=', 0, 'u'}:
+	case sequenceName{'=', 0, 'u'}:
 		e.keys.change(c.param(0), c.count(1))
 	default:
 		e.report(c)

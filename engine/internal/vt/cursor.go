@@ -15,8 +15,8 @@ type cursor struct {
 	shift    uint8     // which of them is in use
 }
 
-// settle gives up a waiting wrap.
-func (e *Emulator) settle() { e.x = min(e.x, e.cols-1) }
+// cancelWrap gives up a waiting wrap.
+func (e *Emulator) cancelWrap() { e.x = min(e.x, e.cols-1) }
 
 func (e *Emulator) moveToColumn(x int) { e.x = min(max(x, 0), e.cols-1) }
 
@@ -42,8 +42,9 @@ func (e *Emulator) addressedRow() int {
 
 // moveDown moves up too, and stops at a margin that it meets from inside.
 func (e *Emulator) moveDown(n int) {
-	e.settle()
-	top, bottom := 0, e.rows-1
+	e.cancelWrap()
+	top := 0
+	bottom := e.rows - 1
 	if e.y >= e.top {
 		top = e.top
 	}
@@ -55,7 +56,7 @@ func (e *Emulator) moveDown(n int) {
 
 // index moves down a row, and scrolls at the bottom margin.
 func (e *Emulator) index(blank grid.Cell) {
-	e.settle()
+	e.cancelWrap()
 	if e.y == e.bottom {
 		e.scrollUp(1, blank)
 	} else if e.y < e.rows-1 {
@@ -64,7 +65,7 @@ func (e *Emulator) index(blank grid.Cell) {
 }
 
 func (e *Emulator) reverseIndex() {
-	e.settle()
+	e.cancelWrap()
 	if e.y == e.top {
 		e.insertLines(e.top, 1)
 	} else if e.y > 0 {
@@ -77,7 +78,8 @@ func (e *Emulator) setRegion(top, bottom int) {
 		bottom = e.rows
 	}
 	if top < bottom {
-		e.top, e.bottom = top-1, bottom-1
+		e.top = top - 1
+		e.bottom = bottom - 1
 		e.moveTo(0, 0)
 	}
 }
@@ -85,12 +87,14 @@ func (e *Emulator) setRegion(top, bottom int) {
 // saveCursor leaves out the link, which is no attribute, and a waiting wrap.
 func (e *Emulator) saveCursor() {
 	e.saved = e.cursor
-	e.saved.x, e.saved.pen = min(e.x, e.cols-1), e.table.WithLink(e.pen, "")
+	e.saved.x = min(e.x, e.cols-1)
+	e.saved.pen = e.table.WithLink(e.pen, "")
 }
 
 func (e *Emulator) restoreCursor() {
 	pen := e.pen.WithStyle(e.saved.pen.Style())
-	e.cursor, e.pen = e.saved, pen
+	e.cursor = e.saved
+	e.pen = pen
 	if e.origin {
 		e.y = min(max(e.y, e.top), e.bottom)
 	}
@@ -106,10 +110,11 @@ func (e *Emulator) isTabStop(x int) bool {
 // tab moves n stops in a direction, 1 or -1. At the edge a waiting wrap stays.
 func (e *Emulator) tab(n, direction int) {
 	if direction < 0 {
-		e.settle()
+		e.cancelWrap()
 	}
 	for x := e.x + direction; n > 0 && x >= 0 && x < e.cols; x += direction {
-		if e.x = x; e.isTabStop(x) {
+		e.x = x
+		if e.isTabStop(x) {
 			n--
 		}
 	}
@@ -126,10 +131,12 @@ func (e *Emulator) setTabStop(on bool) {
 }
 
 func (e *Emulator) clearTabStops(which int) {
+	const atCursor = 0
+	const all = 3
 	switch which {
-	case 0:
+	case atCursor:
 		e.setTabStop(false)
-	case 3:
+	case all:
 		e.tabs = make([]bool, e.cols)
 	}
 }

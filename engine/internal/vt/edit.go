@@ -46,7 +46,8 @@ func (e *Emulator) insertLines(y, n int) {
 func rotate(lines []*grid.Line, n int) {
 	if n == 1 {
 		first := lines[0]
-		lines[copy(lines, lines[1:])] = first
+		last := copy(lines, lines[1:])
+		lines[last] = first
 		return
 	}
 	slices.Reverse(lines[:n])
@@ -54,11 +55,13 @@ func rotate(lines []*grid.Line, n int) {
 	slices.Reverse(lines)
 }
 
-// unwrap says that row y, or the scrollback above row 0, has lost its sequel.
+// unwrap notes that row y no longer continues in the next. Row -1 is the
+// newest line of the scrollback.
 func (e *Emulator) unwrap(y int) {
 	switch {
 	case y >= 0 && e.lines[y].Wrapped:
-		e.lines[y].Wrapped, e.lines[y].Stamp = false, 0
+		e.lines[y].Wrapped = false
+		e.lines[y].Stamp = 0
 	case y < 0 && e.main == nil:
 		e.history.Unwrap()
 	}
@@ -70,19 +73,28 @@ func (e *Emulator) eraseLines(lines []*grid.Line, blank grid.Cell) {
 	}
 }
 
+// The parameters of EL and ED.
+const (
+	eraseToEnd = iota
+	eraseToStart
+	eraseAll
+	eraseScrollback
+)
+
 // eraseInLine is EL. It spares a last column whose wrap is waiting, since
 // programs that colour their output end a full row with it.
 func (e *Emulator) eraseInLine(part int) {
-	line, blank := e.lines[e.y], e.pen.Erased()
-	if part != 0 || !e.autowrap {
-		e.settle()
+	line := e.lines[e.y]
+	blank := e.pen.Erased()
+	if part != eraseToEnd || !e.autowrap {
+		e.cancelWrap()
 	}
 	switch part {
-	case 0:
+	case eraseToEnd:
 		line.EraseFrom(e.x, e.cols, blank)
-	case 1:
+	case eraseToStart:
 		line.Fill(0, e.x+1, blank)
-	case 2:
+	case eraseAll:
 		line.EraseFrom(0, e.cols, blank)
 	}
 }
@@ -90,29 +102,30 @@ func (e *Emulator) eraseInLine(part int) {
 func (e *Emulator) eraseInDisplay(part int) {
 	blank := e.pen.Erased()
 	switch part {
-	case 0:
-		e.eraseInLine(0)
+	case eraseToEnd:
+		e.eraseInLine(eraseToEnd)
 		e.eraseLines(e.lines[e.y+1:], blank)
 		if e.x == 0 {
 			e.unwrap(e.y - 1)
 		}
-	case 1:
-		e.eraseInLine(1)
+	case eraseToStart:
+		e.eraseInLine(eraseToStart)
 		e.eraseLines(e.lines[:e.y], blank)
 		e.unwrap(-1)
-	case 2:
-		e.settle()
+	case eraseAll:
+		e.cancelWrap()
 		e.eraseLines(e.lines, blank)
 		e.unwrap(-1)
-	case 3:
+	case eraseScrollback:
 		e.history.Clear()
 	}
 }
 
 // editCells is ICH, DCH and ECH.
 func (e *Emulator) editCells(final byte, n int) {
-	e.settle()
-	line, blank := e.lines[e.y], e.pen.Erased()
+	e.cancelWrap()
+	line := e.lines[e.y]
+	blank := e.pen.Erased()
 	switch final {
 	case '@':
 		line.Insert(e.x, n, e.cols, blank)
@@ -128,7 +141,8 @@ func (e *Emulator) editLines(final byte, n int) {
 	if e.y < e.top || e.y > e.bottom {
 		return
 	}
-	if e.x = 0; final == 'L' {
+	e.x = 0
+	if final == 'L' {
 		e.insertLines(e.y, n)
 	} else {
 		e.deleteLines(e.y, n)
@@ -138,6 +152,7 @@ func (e *Emulator) editLines(final byte, n int) {
 // fillWithE is DECALN, the alignment test.
 func (e *Emulator) fillWithE() {
 	e.eraseLines(e.lines, grid.Cell{}.WithRune('E', 1))
-	e.top, e.bottom = 0, e.rows-1
+	e.top = 0
+	e.bottom = e.rows - 1
 	e.moveTo(0, 0)
 }

@@ -22,9 +22,9 @@ const (
 
 // An Emulator is the state of one terminal.
 type Emulator struct {
-	// Replies and Events gather until the caller takes them.
-	Replies []byte
-	Events  []Event
+	// These gather until TakeOutput.
+	replies []byte
+	events  []Event
 
 	parser
 	cursor
@@ -37,12 +37,11 @@ type Emulator struct {
 	table      *grid.Table
 	epoch      int
 
-	// fresh says that the cell before the cursor was printed last and may
-	// still grow; leads, that an ordinary rune may be the one to join it.
-	fresh, leads bool
+	graphemeOpen bool // the cell before the cursor was printed last, and may still grow
+	mayJoinNext  bool // even an ordinary rune may be the one to join that cell
 
 	title     string
-	titles    []string
+	titles    []string // the stack of XTWINOPS
 	colors    Colors
 	lastModes Modes // as of the last ModesChanged
 	frame     frame
@@ -75,6 +74,15 @@ func New(cols, rows, scrollback int) *Emulator {
 	return e
 }
 
+// TakeOutput returns the replies and events that have gathered, and forgets them.
+func (e *Emulator) TakeOutput() (replies []byte, events []Event) {
+	replies = e.replies
+	events = e.events
+	e.replies = nil
+	e.events = nil
+	return replies, events
+}
+
 func clampSize(cols, rows int) (int, int) {
 	return min(max(cols, minCols), maxCols), min(max(rows, minRows), maxRows)
 }
@@ -83,54 +91,69 @@ func clampSize(cols, rows int) (int, int) {
 func (e *Emulator) reset() {
 	e.Release()
 	e.history.Unwrap()
-	e.cursor, e.fresh = cursor{}, false
+	e.cursor = cursor{}
+	e.graphemeOpen = false
 	e.settings = settings{modes: Modes{AltScroll: true}, bottom: e.rows - 1, autowrap: true, showCursor: true}
-	e.screen, e.main = screen{lines: e.blankLines(e.rows)}, nil
+	e.screen = screen{lines: e.blankLines(e.rows)}
+	e.main = nil
 }
 
 // softReset is DECSTR.
 func (e *Emulator) softReset() {
-	e.cursor, e.saved = cursor{x: e.x, y: e.y}, cursor{}
-	e.top, e.bottom, e.insert, e.showCursor = 0, e.rows-1, false, true
-	e.modes.AppCursor, e.modes.AppKeypad = false, false
+	e.cursor = cursor{x: e.x, y: e.y}
+	e.saved = cursor{}
+	e.top = 0
+	e.bottom = e.rows - 1
+	e.insert = false
+	e.showCursor = true
+	e.modes.AppCursor = false
+	e.modes.AppKeypad = false
 	e.setAutowrap(true)
 }
 
 // Restore replaces everything but the colours with a snapshot.
 func (e *Emulator) Restore(cols, rows int, snapshot []byte) {
-	e.parser, e.title, e.titles = parser{}, "", nil
+	e.parser = parser{}
+	e.title = ""
+	e.titles = nil
 	e.history.Clear()
 	e.epoch++
 	e.cols, e.rows = clampSize(cols, rows)
 	e.frame = frame{holds: e.frame.holds}
 	e.reset()
-	e.history.Unsettle()
-	defer e.history.Settle()
+	e.history.LiftLimit()
+	defer e.history.RestoreLimit()
 	e.Write(snapshot)
 }
 
 // Salvage mends the emulator after a panic: the modes stay, and the screen is
-// blank. The scrollback stays too, if it can still be read.
-func (e *Emulator) Salvage() {
+// blank. The scrollback stays too, if it can still be read. The cause becomes a Crash event.
+func (e *Emulator) Salvage(cause string) {
 	modes := e.ModesSnapshot()
 	if !readable(e.history) {
 		e.history.Clear()
 	}
-	e.parser, e.frame, e.table = parser{}, frame{holds: e.frame.holds}, new(grid.Table)
+	e.parser = parser{}
+	e.frame = frame{holds: e.frame.holds}
+	e.table = new(grid.Table)
 	e.reset()
 	e.Write(modes)
+	e.emit(Event{Kind: Crash, Text: cause})
 }
 
+// readable reports whether every line can be unpacked without a panic.
 func readable(h *grid.History) (ok bool) {
 	defer func() { ok = recover() == nil }()
-	for n, end := h.Range(); n < end; n++ {
+	first, end := h.Range()
+	for n := first; n < end; n++ {
 		h.Line(n)
 	}
 	return true
 }
 
 func (e *Emulator) blankLines(n int) []*grid.Line {
-	lines, store := make([]*grid.Line, n), make([]grid.Line, n)
+	lines := make([]*grid.Line, n)
+	store := make([]grid.Line, n)
 	for y := range lines {
 		store[y].Table = e.table
 		lines[y] = &store[y]
@@ -140,12 +163,14 @@ func (e *Emulator) blankLines(n int) []*grid.Line {
 
 // useAltScreen switches screens. The alternate one is blank each time.
 func (e *Emulator) useAltScreen(alt bool) {
-	e.settle()
+	e.cancelWrap()
 	if alt {
 		main := e.screen
-		e.screen, e.main = screen{lines: e.blankLines(e.rows)}, &main
+		e.screen = screen{lines: e.blankLines(e.rows)}
+		e.main = &main
 	} else {
-		e.screen, e.main = *e.main, nil
+		e.screen = *e.main
+		e.main = nil
 	}
 }
 
@@ -177,28 +202,36 @@ func (e *Emulator) allLines() []*grid.Line {
 // Clone returns a copy to read at leisure. It costs a small part of what
 // reading the whole scrollback does.
 func (e *Emulator) Clone() *Emulator {
-	c, table := *e, *e.table
-	c.Replies, c.Events = nil, nil
-	c.table, c.history = &table, e.history.Clone()
-	c.seq, c.tabs, c.titles = slices.Clone(e.seq), slices.Clone(e.tabs), slices.Clone(e.titles)
-	c.lines, c.frame.lines = c.copyLines(e.lines), c.copyLines(e.frame.lines)
+	c := *e
+	table := *e.table
+	c.replies = nil
+	c.events = nil
+	c.table = &table
+	c.history = e.history.Clone()
+	c.seq = slices.Clone(e.seq)
+	c.tabs = slices.Clone(e.tabs)
+	c.titles = slices.Clone(e.titles)
+	c.lines = c.copyLines(e.lines)
+	c.frame.lines = c.copyLines(e.frame.lines)
 	if e.main != nil {
 		c.main = &screen{lines: c.copyLines(e.main.lines), saved: e.main.saved, keys: e.main.keys}
 	}
-	c.sweep() // gives the copy a table of its own
+	c.sweep() // This gives the copy a table of its own.
 	return &c
 }
 
 func (e *Emulator) copyLines(lines []*grid.Line) []*grid.Line {
 	copies := e.blankLines(len(lines))
 	for y, line := range lines {
-		copies[y].Cells, copies[y].Wrapped = slices.Clone(line.Cells), line.Wrapped
+		copies[y].Cells = slices.Clone(line.Cells)
+		copies[y].Wrapped = line.Wrapped
 	}
 	return copies
 }
 
+// emit drops an event that repeats the last, so that a flood of bells is one bell.
 func (e *Emulator) emit(event Event) {
-	if last := len(e.Events) - 1; last < 0 || e.Events[last] != event {
-		e.Events = append(e.Events, event)
+	if last := len(e.events) - 1; last < 0 || e.events[last] != event {
+		e.events = append(e.events, event)
 	}
 }

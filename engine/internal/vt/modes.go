@@ -68,7 +68,8 @@ var inputFlags = [...]mode{
 // Modes returns the modes that the program has set.
 func (e *Emulator) Modes() Modes {
 	m := e.modes
-	m.AltScreen, m.KittyKeys = e.main != nil, e.keys.flags[e.keys.depth]
+	m.AltScreen = e.main != nil
+	m.KittyKeys = e.keys.flags[e.keys.depth]
 	return m
 }
 
@@ -168,7 +169,7 @@ func (e *Emulator) setMode(m mode, on bool) {
 func (e *Emulator) setAutowrap(on bool) {
 	if on != e.autowrap {
 		e.autowrap = on
-		e.settle()
+		e.cancelWrap()
 	}
 }
 
@@ -195,13 +196,21 @@ func (s *keyStack) pop(n int) {
 	s.depth = max(s.depth-n, 0)
 }
 
+// change sets, adds or removes flags in the entry that is in force.
 func (s *keyStack) change(flags, how int) {
-	switch top, given := &s.flags[s.depth], uint8(flags&allKeyFlags); how {
-	case 1:
+	const (
+		set = iota + 1
+		add
+		remove
+	)
+	top := &s.flags[s.depth]
+	given := uint8(flags & allKeyFlags)
+	switch how {
+	case set:
 		*top = given
-	case 2:
+	case add:
 		*top |= given
-	case 3:
+	case remove:
 		*top &^= given
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	st = "\x1b\\"
+	stringTerminator = "\x1b\\"
 
 	maxTitle   = 1 << 10
 	maxTitles  = 10
@@ -45,7 +45,7 @@ func (e *Emulator) command(body, end string) {
 		}
 	case "7501":
 		if arg == "?" {
-			e.reply("\x1b]7501;?" + st)
+			e.reply("\x1b]7501;?" + stringTerminator)
 		} else {
 			e.emit(Event{Kind: Status, Text: clean(arg, maxString)})
 		}
@@ -74,18 +74,26 @@ func (e *Emulator) setTitle(title string) {
 }
 
 // windowOperation is XTWINOPS. Nothing that moves the window or reports its
-// title is taken: the one is not a pane's to do, and the other types text.
+// title is obeyed: a pane has no window, and the report would type text.
 func (e *Emulator) windowOperation(operation int) {
-	switch last := len(e.titles) - 1; {
-	case operation == 18:
+	const (
+		reportSize = 18
+		pushTitle  = 22
+		popTitle   = 23
+	)
+	switch operation {
+	case reportSize:
 		e.reply("\x1b[8;%d;%dt", e.rows, e.cols)
-	case operation == 22:
-		if e.titles = append(e.titles, e.title); len(e.titles) > maxTitles {
+	case pushTitle:
+		e.titles = append(e.titles, e.title)
+		if len(e.titles) > maxTitles {
 			e.titles = slices.Delete(e.titles, 0, 1)
 		}
-	case operation == 23 && last >= 0:
-		e.setTitle(e.titles[last])
-		e.titles = e.titles[:last]
+	case popTitle:
+		if last := len(e.titles) - 1; last >= 0 {
+			e.setTitle(e.titles[last])
+			e.titles = e.titles[:last]
+		}
 	}
 }
 
@@ -96,7 +104,7 @@ func (e *Emulator) notify(title, text string) {
 }
 
 func (e *Emulator) setLink(arg string) {
-	if e.table.Crowded() {
+	if e.table.NeedsSweep() {
 		e.sweep()
 	}
 	_, target, _ := strings.Cut(arg, ";")
@@ -120,7 +128,8 @@ func asciiURL(target string) string {
 // setClipboard takes text to copy. A request to read gets no answer.
 func (e *Emulator) setClipboard(arg string) {
 	_, data, _ := strings.Cut(arg, ";")
-	if text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "=")); err == nil && len(text) > 0 {
+	text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "="))
+	if err == nil && len(text) > 0 {
 		e.emit(Event{Kind: Clipboard, Text: string(text)})
 	}
 }

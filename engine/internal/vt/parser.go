@@ -6,11 +6,13 @@ import (
 )
 
 const (
-	bel = 0x07
-	can = 0x18
-	sub = 0x1a
-	esc = 0x1b
-	del = 0x7f
+	bel        = 0x07
+	shiftOut   = 0x0e
+	shiftIn    = 0x0f
+	cancel     = 0x18
+	substitute = 0x1a
+	esc        = 0x1b
+	del        = 0x7f
 )
 
 // A sequence past its limit is read to its end and ignored.
@@ -64,7 +66,7 @@ func (e *Emulator) ground(p []byte) int {
 	i := 0
 	for i < len(p) {
 		switch b := p[i]; {
-		case b-' ' < del-' ':
+		case isPrintable(b):
 			i += e.printASCII(p[i:])
 		case b == esc:
 			n := e.csi.parse(p[i:])
@@ -87,8 +89,14 @@ func (e *Emulator) ground(p []byte) int {
 	return i
 }
 
+// isPrintable reports whether b is from ' ' to '~'. Bytes below ' ' wrap around, so one comparison does.
+func isPrintable(b byte) bool { return b-' ' < del-' ' }
+
+// The continue functions add to the unfinished sequence, and return how many bytes they used.
+
 func (e *Emulator) continueRune(b byte) int {
-	if e.seq = append(e.seq, b); utf8.FullRune(e.seq) {
+	e.seq = append(e.seq, b)
+	if utf8.FullRune(e.seq) {
 		n := copy(e.rune[:], e.seq)
 		e.seq = e.seq[:0]
 		e.parse(e.rune[:n])
@@ -99,7 +107,7 @@ func (e *Emulator) continueRune(b byte) int {
 func (e *Emulator) continueSequence(b byte) int {
 	isCSI := len(e.seq) > 1 && e.seq[1] == '['
 	switch {
-	case b == esc, b == can, b == sub, b >= utf8.RuneSelf:
+	case b == esc, b == cancel, b == substitute, b >= utf8.RuneSelf:
 		e.seq = e.seq[:0]
 		return 0
 	case b < ' ', b == del:
@@ -107,8 +115,9 @@ func (e *Emulator) continueSequence(b byte) int {
 	case len(e.seq) == 1 && (b == '[' || startsString(b)):
 		e.seq = append(e.seq, b)
 	case b < '0', isCSI && b < '@':
-		if e.seq = append(e.seq, b); len(e.seq) == maxSequence {
-			e.seq = append(e.seq[:2], "!!"...) // no sequence starts so
+		e.seq = append(e.seq, b)
+		if len(e.seq) == maxSequence {
+			e.seq = append(e.seq[:2], "!!"...) // No known sequence starts so, and it will be ignored.
 		}
 	default:
 		e.seq = append(e.seq, b)
@@ -133,11 +142,14 @@ func (e *Emulator) continueString(p []byte) int {
 			continue
 		}
 		e.collect(p[:i])
-		if b != esc && b != can && b != sub && (b != bel || kind != ']') {
-			return i + 1
+		ends := b == esc || b == cancel || b == substitute || (b == bel && kind == ']')
+		if !ends {
+			return i + 1 // Any other control code in a string is dropped.
 		}
 		body := e.seq[2:]
-		if e.seq, e.fresh = e.seq[:0], false; cap(e.seq) > maxString {
+		e.seq = e.seq[:0]
+		e.graphemeOpen = false
+		if cap(e.seq) > maxString {
 			e.seq = nil
 		}
 		switch {
@@ -145,11 +157,11 @@ func (e *Emulator) continueString(p []byte) int {
 			e.command(string(body), "\a")
 			return i + 1
 		case b == esc && kind == ']':
-			e.command(string(body), st)
+			e.command(string(body), stringTerminator)
 		case b == esc && kind == 'P':
 			e.deviceControl(string(body))
 		}
-		return i // the ESC of the terminator starts a sequence that does nothing
+		return i // The terminator's ESC starts a sequence that does nothing.
 	}
 	e.collect(p)
 	return len(p)
@@ -157,16 +169,22 @@ func (e *Emulator) continueString(p []byte) int {
 
 func (e *Emulator) collect(p []byte) {
 	e.seq = append(e.seq, p...)
-	if len(e.seq) > maxClipboard || len(e.seq) > maxString && !bytes.HasPrefix(e.seq, []byte("\x1b]52;")) {
-		e.seq = []byte{esc, e.seq[1], '!'} // no string starts so
+	limit := maxString
+	if bytes.HasPrefix(e.seq, []byte("\x1b]52;")) {
+		limit = maxClipboard
+	}
+	if len(e.seq) > limit {
+		e.seq = []byte{esc, e.seq[1], '!'} // No known string starts so, and it will be ignored.
 	}
 }
 
 // A csi is a control sequence. A parameter that was left out is 0.
 type csi struct {
-	prefix, middle, final byte
+	prefix byte // a private marker such as '?', or 0
+	middle byte // the intermediate byte, or 0
+	final  byte
 
-	n      int
+	n      int // how many parameters there are
 	params [maxParams]uint16
 	colons uint32 // bit i: a colon came before parameter i
 }
@@ -178,8 +196,11 @@ func (c *csi) parse(p []byte) int {
 		return 0
 	}
 	p = p[:min(len(p), maxSequence)]
-	c.prefix, c.middle, c.colons = 0, 0, 0
-	i, n, value := 2, uint(0), uint(0)
+	c.prefix = 0
+	c.middle = 0
+	c.colons = 0
+	i := len("\x1b[")
+	var n, value uint // the parameter being read: its index, and its digits so far
 	if p[i] >= '<' && p[i] <= '?' {
 		c.prefix = p[i]
 		i++
@@ -194,7 +215,8 @@ func (c *csi) parse(p []byte) int {
 			return 0
 		}
 		c.params[n] = uint16(value)
-		n, value = n+1, 0
+		n++
+		value = 0
 		switch {
 		case b == ';':
 			continue
@@ -203,12 +225,14 @@ func (c *csi) parse(p []byte) int {
 			continue
 		case b >= ' ' && b < '0' && i+1 < len(p):
 			i++
-			c.middle, b = b, p[i]
+			c.middle = b
+			b = p[i]
 		}
 		if b < '@' || b >= del {
 			return 0
 		}
-		c.n, c.final = int(n), b
+		c.n = int(n)
+		c.final = b
 		return i + 1
 	}
 	return 0
@@ -222,5 +246,5 @@ func (c *csi) param(i int) int {
 	return int(c.params[i])
 }
 
-// count returns parameter i where it is at least 1.
+// count returns parameter i as a count, for which 0 means 1.
 func (c *csi) count(i int) int { return max(c.param(i), 1) }

@@ -26,24 +26,29 @@ func (e *Emulator) printASCII(p []byte) int {
 			}
 			n := min(len(rest), e.cols-e.x)
 			e.lines[e.y].Print(e.x, rest[:n], e.pen)
-			e.x, rest = e.x+n, rest[n:]
+			e.x += n
+			rest = rest[n:]
 		}
 	}
-	e.fresh, e.leads = true, false
+	e.graphemeOpen = true
+	e.mayJoinNext = false
 	return len(text)
 }
 
 // printableRun counts the leading bytes from ' ' to '~', eight at a time.
 func printableRun(p []byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	const ones = 0x0101010101010101
+	const highBits = 0x8080808080808080
 	i := 0
 	for ; i+8 <= len(p); i += 8 {
 		word := binary.LittleEndian.Uint64(p[i:])
-		if others := (word | (word - ' '*ones) | (word + ones)) & highs; others != 0 {
+		// A byte gets its high bit if it is beyond ASCII, below ' ', or DEL.
+		others := (word | (word - ' '*ones) | (word + ones)) & highBits
+		if others != 0 {
 			return i + bits.TrailingZeros64(others)/8
 		}
 	}
-	for i < len(p) && p[i]-' ' < del-' ' {
+	for i < len(p) && isPrintable(p[i]) {
 		i++
 	}
 	return i
@@ -71,9 +76,13 @@ func translate(charset, b byte) rune {
 func (e *Emulator) printUnicode(p []byte) int {
 	i := 0
 	for i < len(p) && p[i] >= utf8.RuneSelf {
-		if line := e.lines[e.y]; p[i]>>4 == 0xe && !e.leads && e.x == len(line.Cells) {
+		line := e.lines[e.y]
+		takesThreeBytes := p[i]>>4 == 0xe
+		if takesThreeBytes && !e.mayJoinNext && e.x == len(line.Cells) {
 			if n := line.AppendRunes(p[i:], e.pen, e.cols); n > 0 {
-				i, e.x, e.fresh = i+n, len(line.Cells), true
+				i += n
+				e.x = len(line.Cells)
+				e.graphemeOpen = true
 				continue
 			}
 		}
@@ -89,20 +98,26 @@ func (e *Emulator) printUnicode(p []byte) int {
 
 func (e *Emulator) printRune(r rune) {
 	class := grid.ClassOf(r)
-	if (e.leads || class&grid.Trails != 0) && e.join(r, class) || class.Width() == 0 {
+	if e.mayJoinNext || class&grid.MayJoinPrevious != 0 {
+		if joined := e.join(r, class); joined {
+			return
+		}
+	}
+	if class.Width() == 0 {
 		return
 	}
 	e.put(e.pen.WithRune(r, class.Width()))
-	e.fresh, e.leads = true, class&grid.Leads != 0
+	e.graphemeOpen = true
+	e.mayJoinNext = class&grid.MayJoinNext != 0
 }
 
 // join adds r to the grapheme before the cursor, if it continues it. A grapheme
 // grows in its cell, so it does not matter how its runes were split.
 func (e *Emulator) join(r rune, class grid.Class) bool {
-	if e.x == 0 || !e.fresh && class.Width() > 0 {
+	if e.x == 0 || (!e.graphemeOpen && class.Width() > 0) {
 		return false
 	}
-	if e.table.Crowded() {
+	if e.table.NeedsSweep() {
 		e.sweep()
 	}
 	x, before := e.cellBeforeCursor()
@@ -110,13 +125,15 @@ func (e *Emulator) join(r rune, class grid.Class) bool {
 	if !ok {
 		return false
 	}
-	e.leads = class&grid.Leads != 0 || e.leads && class.Width() == 0
+	e.mayJoinNext = class&grid.MayJoinNext != 0 || (e.mayJoinNext && class.Width() == 0)
 	line := e.lines[e.y]
 	if joined.Width() == before.Width() {
 		line.Replace(x, joined)
 		return true
 	}
-	if e.x = x; e.insert {
+	// The grapheme has become wide, so it is printed again and may wrap.
+	e.x = x
+	if e.insert {
 		line.Delete(x, 1, e.cols, grid.Cell{})
 	}
 	e.put(joined)
@@ -125,7 +142,8 @@ func (e *Emulator) join(r rune, class grid.Class) bool {
 
 func (e *Emulator) cellBeforeCursor() (x int, c grid.Cell) {
 	line := e.lines[e.y]
-	if x = e.x - 1; line.At(x).Width() == 0 {
+	x = e.x - 1
+	if line.At(x).Width() == 0 {
 		x--
 	}
 	return x, line.At(x)
@@ -142,7 +160,8 @@ func (e *Emulator) put(c grid.Cell) {
 		line.Insert(e.x, width, e.cols, grid.Cell{})
 	}
 	cells := line.Open(e.x, e.x+width)
-	if cells[0] = c; width == 2 {
+	cells[0] = c
+	if width == 2 {
 		cells[1] = c.Tail()
 	}
 	e.x += width

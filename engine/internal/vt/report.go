@@ -15,13 +15,13 @@ import (
 // reply answers a query. No reply repeats text that the program chose, since
 // a reply is input, and a shell would run it.
 func (e *Emulator) reply(format string, args ...any) {
-	e.Replies = fmt.Appendf(e.Replies, format, args...)
+	e.replies = fmt.Appendf(e.replies, format, args...)
 }
 
 // report answers c if it is a query.
 func (e *Emulator) report(c *csi) {
 	type query struct {
-		name  name
+		name  sequenceName
 		param int
 	}
 	if c.middle == '$' && c.final == 'p' && (c.prefix == 0 || c.prefix == '?') {
@@ -29,44 +29,62 @@ func (e *Emulator) report(c *csi) {
 		return
 	}
 	switch (query{c.name(), c.param(0)}) {
-	case query{name{0, 0, 'c'}, 0}: // a VT220 with colour and a clipboard
+	case query{sequenceName{0, 0, 'c'}, 0}: // DA1: a VT220 with colour and a clipboard
 		e.reply("\x1b[?62;22;52c")
-	case query{name{'>', 0, 'c'}, 0}:
+	case query{sequenceName{'>', 0, 'c'}, 0}: // DA2
 		e.reply("\x1b[>1;10;0c")
-	case query{name{'>', 0, 'q'}, 0}:
-		e.reply("\x1bP>|hailmux" + st)
-	case query{name{0, 0, 'n'}, 5}:
+	case query{sequenceName{'>', 0, 'q'}, 0}: // XTVERSION
+		e.reply("\x1bP>|hailmux" + stringTerminator)
+	case query{sequenceName{0, 0, 'n'}, 5}: // DSR
 		e.reply("\x1b[0n")
-	case query{name{0, 0, 'n'}, 6}:
+	case query{sequenceName{0, 0, 'n'}, 6}: // CPR
 		e.reply("\x1b[%d;%dR", e.addressedRow()+1, min(e.x+1, e.cols))
-	case query{name{'?', 0, 'n'}, 6}:
+	case query{sequenceName{'?', 0, 'n'}, 6}: // DECXCPR
 		e.reply("\x1b[?%d;%dR", e.addressedRow()+1, min(e.x+1, e.cols))
-	case query{name{'?', 0, 'n'}, 996}:
+	case query{sequenceName{'?', 0, 'n'}, 996}:
 		e.reportScheme()
-	case query{name{'?', 0, 'u'}, 0}:
+	case query{sequenceName{'?', 0, 'u'}, 0}: // kitty's keyboard flags
 		e.reply("\x1b[?%du", e.Modes().KittyKeys)
-	case query{name{'?', 0, 'm'}, 4}:
+	case query{sequenceName{'?', 0, 'm'}, 4}: // XTQMODKEYS
 		e.reply("\x1b[>4;%dm", e.modes.ModifyOtherKeys)
 	}
 }
 
 // reportMode is DECRQM.
 func (e *Emulator) reportMode(c *csi) {
-	const unknown, set, reset, alwaysSet = 0, 1, 2, 3
-	state := reset
-	switch m := c.mode(0); {
-	case m == modeGraphemes:
-		state = alwaysSet
-	case e.flag(m) == nil && !m.isAltScreen() && m.tracking() == MouseOff:
-		state = unknown
-	case e.flag(m) != nil && *e.flag(m), m.isAltScreen() && e.main != nil, m == private+mode(e.modes.Mouse):
-		state = set
-	}
+	state := e.modeState(c.mode(0))
 	if c.prefix == '?' {
 		e.reply("\x1b[?%d;%d$y", c.param(0), state)
 	} else {
 		e.reply("\x1b[%d;%d$y", c.param(0), state)
 	}
+}
+
+// modeState returns DECRPM's number for the state of a mode.
+func (e *Emulator) modeState(m mode) int {
+	const (
+		unknown = iota
+		set
+		reset
+		alwaysSet
+	)
+	var on bool
+	switch {
+	case m == modeGraphemes:
+		return alwaysSet
+	case e.flag(m) != nil:
+		on = *e.flag(m)
+	case m.isAltScreen():
+		on = e.main != nil
+	case m.tracking() != MouseOff:
+		on = m.tracking() == e.modes.Mouse
+	default:
+		return unknown
+	}
+	if on {
+		return set
+	}
+	return reset
 }
 
 // deviceControl answers DECRQSS, and says no to every XTGETTCAP.
@@ -75,23 +93,24 @@ func (e *Emulator) deviceControl(body string) {
 	case body == "$qm":
 		codes := strings.TrimPrefix(string(grid.AppendSGR(nil, grid.Style{}, e.pen.Style())), "\x1b[")
 		if codes == "" {
-			e.reply("\x1bP1$r0m" + st)
+			e.reply("\x1bP1$r0m" + stringTerminator)
 		} else {
-			e.reply("\x1bP1$r0;%s"+st, codes)
+			e.reply("\x1bP1$r0;%s"+stringTerminator, codes)
 		}
 	case body == "$qr":
-		e.reply("\x1bP1$r%d;%dr"+st, e.top+1, e.bottom+1)
+		e.reply("\x1bP1$r%d;%dr"+stringTerminator, e.top+1, e.bottom+1)
 	case body == "$q q":
-		e.reply("\x1bP1$r%d q"+st, e.shape)
+		e.reply("\x1bP1$r%d q"+stringTerminator, e.shape)
 	case strings.HasPrefix(body, "$q"), strings.HasPrefix(body, "+q"):
-		e.reply("\x1bP0%cr"+st, body[0])
+		e.reply("\x1bP0%cr"+stringTerminator, body[0])
 	}
 }
 
 // SetColors gives the outer terminal's colours.
 func (e *Emulator) SetColors(c Colors) {
 	wasDark := e.colors.isDark()
-	if e.colors = c; e.modes.SchemeReports && c.isDark() != wasDark {
+	e.colors = c
+	if e.modes.SchemeReports && c.isDark() != wasDark {
 		e.reportScheme()
 	}
 }
@@ -112,7 +131,8 @@ func (c *Colors) isDark() bool {
 // next. A pane may not change the colours: they belong to the outer terminal.
 func (e *Emulator) reportColors(number int, args, end string) {
 	foreground := cmp.Or[color.Color](e.colors.Foreground, color.Gray{Y: 0xe5})
-	colors := [...]color.Color{foreground, cmp.Or[color.Color](e.colors.Background, color.Black), cmp.Or(e.colors.Cursor, foreground)}
+	background := cmp.Or[color.Color](e.colors.Background, color.Black)
+	colors := [...]color.Color{foreground, background, cmp.Or(e.colors.Cursor, foreground)}
 	for arg := range strings.SplitSeq(args, ";") {
 		if arg == "?" && number-10 < len(colors) {
 			e.reply("\x1b]%d;%s%s", number, colorName(colors[number-10]), end)

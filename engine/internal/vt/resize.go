@@ -5,7 +5,8 @@ import "github.com/hailmux/hailmux/engine/internal/grid"
 // Resize changes the size. The main screen and the scrollback are wrapped
 // anew; the alternate screen is only cut, since its program will repaint.
 func (e *Emulator) Resize(cols, rows int) {
-	if cols, rows = clampSize(cols, rows); cols == e.cols && rows == e.rows {
+	cols, rows = clampSize(cols, rows)
+	if cols == e.cols && rows == e.rows {
 		return
 	}
 	e.frame = frame{holds: e.frame.holds}
@@ -19,7 +20,11 @@ func (e *Emulator) Resize(cols, rows int) {
 		e.tabs = nil
 		e.epoch++
 	}
-	e.cols, e.rows, e.top, e.bottom, e.fresh = cols, rows, 0, rows-1, false
+	e.cols = cols
+	e.rows = rows
+	e.top = 0
+	e.bottom = rows - 1
+	e.graphemeOpen = false
 }
 
 // reflow moves the main screen into the scrollback, has that wrapped, and
@@ -31,28 +36,30 @@ func (e *Emulator) reflow(s *screen, cur *cursor, cols, rows int) {
 	}
 	_, start := e.history.Range()
 	top := grid.Place{Line: start}
-	at := grid.Place{Line: start + cur.y, X: cur.x, Holds: true}
+	cursorPlace := grid.Place{Line: start + cur.y, X: cur.x, KeepsBlanks: true}
 	saved := grid.Place{Line: start + min(s.saved.y, used-1), X: s.saved.x}
 	for _, line := range s.lines[:used] {
 		e.history.Append(line.Row)
 	}
 	e.history.Unwrap()
 	if cols != e.cols {
-		e.history.Rewrap(cols, &top, &at, &saved)
+		e.history.Rewrap(cols, &top, &cursorPlace, &saved)
 	}
 
-	// A full screen stays full, and any other keeps its first row if it can.
+	// A full screen stays full, and any other keeps its first row if it cancel.
 	first, end := e.history.Range()
 	if used == len(s.lines) {
 		top.Line = first
 	}
 	start = max(top.Line, end-rows)
 	s.lines = e.takeBack(start, rows)
-	cur.x, cur.y = at.X, max(at.Line-start, 0)
-	if at.Line < start {
+	cur.x = cursorPlace.X
+	cur.y = max(cursorPlace.Line-start, 0)
+	if cursorPlace.Line < start {
 		cur.x = 0
 	}
-	s.saved.x, s.saved.y = min(saved.X, cols-1), max(saved.Line-start, 0)
+	s.saved.x = min(saved.X, cols-1)
+	s.saved.y = max(saved.Line-start, 0)
 }
 
 // takeBack makes a screen of the scrollback's lines from start on.
@@ -65,7 +72,7 @@ func (e *Emulator) takeBack(start, rows int) []*grid.Line {
 		line.Wrapped = row.Wrapped
 	}
 	e.history.Truncate(start)
-	e.history.Settle()
+	e.history.RestoreLimit()
 	return lines
 }
 
@@ -80,6 +87,8 @@ func (e *Emulator) crop(cols, rows int) {
 		}
 	}
 	e.lines = lines
-	e.x, e.y = min(e.x, cols-1), e.y-above
-	e.saved.x, e.saved.y = min(e.saved.x, cols-1), min(e.saved.y, rows-1)
+	e.x = min(e.x, cols-1)
+	e.y = e.y - above
+	e.saved.x = min(e.saved.x, cols-1)
+	e.saved.y = min(e.saved.y, rows-1)
 }

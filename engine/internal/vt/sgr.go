@@ -18,10 +18,11 @@ var sgrAttrs = [...]struct{ set, clear grid.Attrs }{
 	53: {set: grid.Overline}, 55: {clear: grid.Overline},
 }
 
+// applySGR returns the style s as the sequence changes it.
 func (c *csi) applySGR(s grid.Style) grid.Style {
 	for i := 0; i < c.n; i++ {
 		code := c.params[i]
-		args := c.params[i+1 : i+1+bits.TrailingZeros32(^(c.colons>>uint(i+1)))] // those after colons
+		args := c.subParams(i)
 		i += len(args)
 		switch {
 		case code == 0:
@@ -51,6 +52,13 @@ func (c *csi) applySGR(s grid.Style) grid.Style {
 	return s
 }
 
+// subParams returns the parameters that colons tie to parameter i, as in 4:3.
+func (c *csi) subParams(i int) []uint16 {
+	first := i + 1
+	count := bits.TrailingZeros32(^(c.colons >> uint(first)))
+	return c.params[first : first+count]
+}
+
 func underlineKind(args []uint16) grid.Attrs {
 	if len(args) == 0 || args[0] > 5 {
 		return grid.Underline
@@ -61,26 +69,30 @@ func underlineKind(args []uint16) grid.Attrs {
 // color reads a colour from args or, if there are none, from the parameters
 // after i, and returns the last that it used. A faulty one leaves old.
 func (c *csi) color(old grid.Color, i int, args []uint16) (color grid.Color, last int) {
-	plain := len(args) == 0
-	if plain {
+	const direct = 2
+	const indexed = 5
+	usesSemicolons := len(args) == 0
+	if usesSemicolons {
 		args = c.params[i+1 : c.n]
 	}
 	used := len(args)
 	switch {
-	case len(args) >= 2 && args[0] == 5:
-		if used = 2; args[1] <= 0xff {
+	case len(args) >= 2 && args[0] == indexed:
+		used = 2
+		if args[1] <= 0xff {
 			old = grid.Indexed(uint8(args[1]))
 		}
-	case len(args) >= 4 && args[0] == 2:
+	case len(args) >= 4 && args[0] == direct:
 		rgb := args[1:]
-		if !plain && len(args) > 4 {
-			rgb = args[2:] // after the colour space
+		if !usesSemicolons && len(args) > 4 {
+			rgb = args[2:] // This form names a colour space first.
 		}
-		if used = 4; rgb[0]|rgb[1]|rgb[2] <= 0xff {
+		used = 4
+		if rgb[0]|rgb[1]|rgb[2] <= 0xff {
 			old = grid.RGB(uint8(rgb[0]), uint8(rgb[1]), uint8(rgb[2]))
 		}
 	}
-	if plain {
+	if usesSemicolons {
 		i += used
 	}
 	return old, i

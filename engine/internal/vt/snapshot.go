@@ -10,7 +10,7 @@ import (
 // this one's state. Their order matters: setting a mode or the region moves the
 // cursor, and only printing can leave a wrap waiting or a grapheme open.
 func (e *Emulator) Snapshot() []byte {
-	w := &script{table: e.table, cols: e.cols}
+	w := &snapshotWriter{table: e.table, cols: e.cols}
 	for _, title := range e.titles {
 		w.printf("\x1b]2;%s\a\x1b[22t", title)
 	}
@@ -18,7 +18,8 @@ func (e *Emulator) Snapshot() []byte {
 	if e.frame.held {
 		e.writeFrame(w)
 	}
-	for n, end := e.history.Range(); n < end; n++ {
+	first, end := e.history.Range()
+	for n := first; n < end; n++ {
 		w.row(e.history.Line(n))
 	}
 	w.screen(e.mainScreen())
@@ -35,10 +36,10 @@ func (e *Emulator) Snapshot() []byte {
 
 // ModesSnapshot returns the sequences that bring any emulator to this one's Modes.
 func (e *Emulator) ModesSnapshot() []byte {
-	w := &script{out: []byte{can}}
+	w := &snapshotWriter{out: []byte{cancel}}
 	w.mode(modeSync, false)
 	if e.main != nil {
-		w.keys(e.main.keys) // in time only where the main screen is still in use
+		w.keys(e.main.keys) // This takes effect only in an emulator that is still on the main screen.
 	}
 	w.mode(modeAltScreen, e.main != nil)
 	w.keys(e.keys)
@@ -48,7 +49,7 @@ func (e *Emulator) ModesSnapshot() []byte {
 
 // writeFrame draws the frame that readers see and holds it, so that a copy
 // does not show the torn one that is rebuilt behind it.
-func (e *Emulator) writeFrame(w *script) {
+func (e *Emulator) writeFrame(w *snapshotWriter) {
 	f := &e.frame
 	w.mode(modeBareAltScreen, f.alt)
 	for _, line := range f.lines {
@@ -62,7 +63,7 @@ func (e *Emulator) writeFrame(w *script) {
 	w.printf("\x1b[H\x1b[J")
 }
 
-func (e *Emulator) writeInputModes(w *script) {
+func (e *Emulator) writeInputModes(w *snapshotWriter) {
 	for _, m := range inputFlags {
 		w.mode(m, *e.flag(m))
 	}
@@ -73,7 +74,7 @@ func (e *Emulator) writeInputModes(w *script) {
 	w.printf("\x1b[>4;%dm", e.modes.ModifyOtherKeys)
 }
 
-func (e *Emulator) writeSettings(w *script) {
+func (e *Emulator) writeSettings(w *snapshotWriter) {
 	if e.tabs != nil {
 		w.printf("\x1b[3g")
 		for x, stop := range e.tabs {
@@ -87,17 +88,17 @@ func (e *Emulator) writeSettings(w *script) {
 	w.mode(modeShowCursor, e.showCursor)
 }
 
-func (e *Emulator) writeCursor(w *script) {
+func (e *Emulator) writeCursor(w *snapshotWriter) {
 	w.mode(modeOrigin, e.origin)
 	w.printf("\x1b[%d;%dH", e.addressedRow()+1, e.x+1)
 	x, last := e.cellBeforeCursor()
-	if e.x == e.cols {
+	if e.x == e.cols { // Printing the last cell again leaves the wrap waiting.
 		w.printf("\x1b[%dG", x+1)
 		w.cells(last)
 	}
 	w.pen(e.cursor)
 	w.mode(modeInsert, e.insert)
-	if e.fresh {
+	if e.graphemeOpen { // Printing the grapheme again leaves it open.
 		w.printf("\x1b[%dG", x+1)
 		if e.insert {
 			w.printf("\x1b[%dP", last.Width())
@@ -106,8 +107,8 @@ func (e *Emulator) writeCursor(w *script) {
 	}
 }
 
-// A script is a snapshot being written.
-type script struct {
+// A snapshotWriter gathers the sequences of a snapshot.
+type snapshotWriter struct {
 	out   []byte
 	enc   grid.Encoder
 	table *grid.Table
@@ -118,9 +119,11 @@ type script struct {
 	length           int
 }
 
-func (w *script) printf(format string, args ...any) { w.out = fmt.Appendf(w.out, format, args...) }
+func (w *snapshotWriter) printf(format string, args ...any) {
+	w.out = fmt.Appendf(w.out, format, args...)
+}
 
-func (w *script) mode(m mode, on bool) {
+func (w *snapshotWriter) mode(m mode, on bool) {
 	final := 'l'
 	if on {
 		final = 'h'
@@ -132,25 +135,28 @@ func (w *script) mode(m mode, on bool) {
 	}
 }
 
-func (w *script) cells(cells ...grid.Cell) { w.out = w.enc.AppendCells(w.out, cells, w.table) }
+func (w *snapshotWriter) cells(cells ...grid.Cell) { w.out = w.enc.AppendCells(w.out, cells, w.table) }
 
 // row prints a row below the one before, and leaves the default pen.
-func (w *script) row(r grid.Row) {
+func (w *snapshotWriter) row(r grid.Row) {
 	cells := grid.Content(r)
 	switch {
-	case !w.started:
+	case !w.started: // The first row needs no line break.
 	case !w.wrapped:
 		w.out = append(w.out, "\r\n"...)
 	case len(cells) > 0 && w.length+cells[0].Width() > w.cols:
-		w.out = append(w.out, "\x1b[m"...) // ends the last grapheme; the first cell wraps
+		w.out = append(w.out, "\x1b[m"...) // This ends the last grapheme, and the first cell then wraps.
 	default:
-		w.out = append(w.out, "\x1b[m\u3000\r\x1b[K"...) // a wide blank always wraps
+		w.out = append(w.out, "\x1b[m\u3000\r\x1b[K"...) // A wide blank always wraps, and is then erased.
 	}
-	w.out = w.enc.AppendReset(w.enc.AppendCells(w.out, cells, r.Table))
-	w.started, w.wrapped, w.length = true, r.Wrapped, len(cells)
+	w.out = w.enc.AppendCells(w.out, cells, r.Table)
+	w.out = w.enc.AppendReset(w.out)
+	w.started = true
+	w.wrapped = r.Wrapped
+	w.length = len(cells)
 }
 
-func (w *script) screen(s *screen) {
+func (w *snapshotWriter) screen(s *screen) {
 	for _, line := range s.lines {
 		w.row(line.Row)
 	}
@@ -164,25 +170,25 @@ func (w *script) screen(s *screen) {
 }
 
 // plainCursor puts the cursor at home, as a new terminal has it.
-func (w *script) plainCursor() {
+func (w *snapshotWriter) plainCursor() {
 	w.enc = grid.Encoder{}
 	w.printf("\x1b[m")
 	w.pen(cursor{})
 	w.mode(modeOrigin, false)
 }
 
-func (w *script) pen(c cursor) {
-	w.out = w.enc.AppendLook(w.out, c.pen, w.table)
+func (w *snapshotWriter) pen(c cursor) {
+	w.out = w.enc.AppendPen(w.out, c.pen, w.table)
 	for g, charset := range c.charsets {
 		if charset == 0 {
 			charset = 'B'
 		}
 		w.out = append(w.out, esc, '('+byte(g), charset)
 	}
-	w.out = append(w.out, 0x0f-c.shift) // SI or SO
+	w.out = append(w.out, shiftIn-c.shift) // SO is one less than SI.
 }
 
-func (w *script) keys(s keyStack) {
+func (w *snapshotWriter) keys(s keyStack) {
 	w.printf("\x1b[<%du\x1b[=%du", len(s.flags), s.flags[0])
 	for _, flags := range s.flags[1 : s.depth+1] {
 		w.printf("\x1b[>%du", flags)

@@ -6,11 +6,11 @@ import "github.com/hailmux/hailmux/engine/internal/grid"
 // it until the output ends, while the emulator goes on with the real screen.
 type frame struct {
 	held   bool
-	holds  int
+	holds  int // counts the holds, which gives each its own number
 	lines  []*grid.Line
 	cursor Cursor
 	alt    bool
-	top    int
+	top    int // the number of the line in row 0
 }
 
 func (e *Emulator) hold() {
@@ -22,12 +22,15 @@ func (e *Emulator) hold() {
 		f.lines = e.blankLines(e.rows)
 	}
 	for y, line := range e.lines {
-		if row, kept := line.Stamped(), f.lines[y]; kept.Stamp != row.Stamp {
+		row := line.Stamped()
+		kept := f.lines[y]
+		if kept.Stamp != row.Stamp {
 			row.Cells = append(kept.Cells[:0], row.Cells...)
 			kept.Row = row
 		}
 	}
-	f.cursor, f.alt = e.Cursor(), e.main != nil
+	f.cursor = e.Cursor()
+	f.alt = e.main != nil
 	_, f.top = e.history.Range()
 	f.held = true
 	f.holds++

@@ -107,7 +107,7 @@ func (c *canvas) parse(line string) []engine.Cell {
 
 // sweep bounds the table and the parsed lines. Painted holds the table's only other cells.
 func (c *canvas) sweep(painted []engine.Cell) {
-	if c.table.Crowded() || len(c.lines) > maxLines {
+	if c.table.NeedsSweep() || len(c.lines) > maxLines {
 		c.table.Sweep(c.cells, painted)
 		clear(c.lines)
 		clear(c.stale)
