@@ -3,6 +3,7 @@
 //
 //	tracker.go   that wiring, on any clock
 //	observer.go  the same live, with a timer and a subscriber
+//	screen.go    a terminal's rows, as an agent's reader takes them
 //	reason.go    signals in words, for explain
 //	usage.go     tokens, from the transcript
 //	detect.go    noticing an agent in a shell
