@@ -46,8 +46,8 @@ func shimCommand() *cobra.Command {
 // becomeAgent replaces this process with the real agent: wired if it can be, and otherwise untouched.
 func becomeAgent(ctx context.Context, a *agent.Agent, command string, args []string) error {
 	// Off PATH, the shims cannot be reached again by a wrapper that looks the agent up by name.
-	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return dir == os.Getenv(agent.ShimsVar) })
-	env := agent.Plan{Env: []string{"PATH=" + strings.Join(folders, ":")}}.Environ(os.Environ())
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return dir == os.Getenv(home.EnvShims) })
+	env := agent.SetEnv(os.Environ(), "PATH=" + strings.Join(folders, ":"))
 	path := agent.Locate(command, env)
 	if path == "" {
 		var err error

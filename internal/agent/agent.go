@@ -2,7 +2,7 @@
 // hailmux runs. An agent is one value, an [Agent], and each of its parts is
 // declared in a file of its own:
 //
-//	launch.go      Program: the executable, its flags and how hooks are wired
+//	program.go     Program: the executable, its flags and how hooks are wired
 //	typing.go      Keys: how it takes a prompt, an answer and an interrupt
 //	dialog.go      Wording: what the options of its dialogs mean
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
@@ -10,15 +10,18 @@
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`
 //	print.go       PrintMode: one turn without its interface
 //
+// [Prepare], in launch.go, turns a Program into a command line. The files whose
+// names end in _common hold formats that several agents share.
+//
 // The subfolders named after agents each define one, and builtin lists them.
 package agent
 
 import "path/filepath"
 
-// Agent is all that hailmux knows about one agent. Only Name and
-// Program.Commands are required. Every function in it is optional, and a part
-// that is left out turns its feature off. Callers use the methods of Agent,
-// which allow for that. An Agent is shared, so nobody changes it.
+// Agent is all that hailmux knows about one agent. It needs only its names and
+// Program.Commands. Every function in it is optional, and a part that is left
+// out turns its feature off. Callers use the methods of Agent, which allow for
+// that. An Agent is shared, so nobody changes it.
 type Agent struct {
 	// Name is the agent's name on the command line and in JSON.
 	Name string

@@ -3,6 +3,7 @@ package agent_test
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -17,7 +18,7 @@ func bareAgent() *agent.Agent {
 func TestABareAgentStartsWithTheUsersArguments(t *testing.T) {
 	bin := t.TempDir()
 	path := install(t, bin, "bare", []byte("#!/bin/sh\n"))
-	l := agent.Launch{Env: []string{"PATH=" + bin}, Args: []string{"--fast", "hi"}, Binary: "/x/hailmux", Dir: t.TempDir(), SafeTools: true}
+	l := agent.Launch{Env: []string{"PATH=" + bin}, Args: []string{"--fast", "hi"}, Binary: "/x/hailmux", Dir: t.TempDir()}
 	plan, err := agent.Prepare(bareAgent(), l)
 	if err != nil || !slices.Equal(plan.Argv, []string{path, "--fast", "hi"}) {
 		t.Errorf("planned %q, %v", plan.Argv, err)
@@ -27,6 +28,20 @@ func TestABareAgentStartsWithTheUsersArguments(t *testing.T) {
 	}
 	if env, err := agent.ShellEnv(bareAgent(), l.Binary, l.Dir, nil); env != nil || err != nil {
 		t.Errorf("a shell gets %q, %v", env, err)
+	}
+}
+
+func TestABareAgentRefusesWhatItHasNoFlagFor(t *testing.T) {
+	shell := []string{"/bin/sh"}
+	for want, l := range map[string]agent.Launch{
+		"model":        {Command: shell, Model: "m"},
+		"resuming":     {Command: shell, Resume: "s"},
+		"bypassing":    {Command: shell, Bypass: true},
+		"--safe-tools": {Command: shell, SafeTools: true},
+	} {
+		if plan, err := agent.Prepare(bareAgent(), l); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: planned %q, %v", want, plan.Argv, err)
+		}
 	}
 }
 

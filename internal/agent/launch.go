@@ -3,7 +3,6 @@ package agent
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,45 +10,8 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
-// ShimsVar names the folder of shims that stands first on a shell pane's PATH.
-const ShimsVar = "HAILMUX_SHIMS"
-
 // maxInstructions keeps standing instructions under Linux's limit for one argument.
 const maxInstructions = 100 << 10
-
-// Program describes an agent's executable and command line.
-type Program struct {
-	Commands []string // its names on PATH, the usual one first
-	Install  string   // the command that installs it
-	Models   []string // to offer; any other is passed on too
-	Efforts  []string // to offer, lowest first
-	Identity []string // variables that it exports to its children; a final * matches any ending
-	DryRun   []string // a harmless subcommand that fails on wiring which it rejects, if it can reject any
-	Plugin   Plugin   // how it loads hooks from a folder, if it can
-	Syntax
-	// Guard returns args with a flag that overrides a bypass in the agent's own settings, if they hold one.
-	Guard func(home, cwd string, args Args) Args
-	// Compose turns l into the agent's arguments and environment. args are the user's own.
-	Compose func(a *Agent, l Launch, args Args) (Plan, error)
-	// Rejected is optional; see [Agent.Rejected].
-	Rejected func(output string) string
-}
-
-// Rejected returns the part of hailmux's wiring that a failed start complains
-// of in output, or "". Launch again with it added to [Launch.Without].
-func (a *Agent) Rejected(output string) string {
-	if a.Program.Rejected == nil {
-		return ""
-	}
-	return a.Program.Rejected(output)
-}
-
-func (a *Agent) compose(l Launch, args Args) (Plan, error) {
-	if a.Program.Compose == nil {
-		return Plan{Argv: args.Words()}, nil
-	}
-	return a.Program.Compose(a, l, args)
-}
 
 // Launch describes one start of an agent. Empty fields leave the agent's own default.
 type Launch struct {
@@ -58,8 +20,8 @@ type Launch struct {
 	Cwd     string   // where it will run
 	Args    []string // the user's arguments, with any permission mode
 
-	Model, Effort string
-
+	Model  string
+	Effort string
 	Resume string // the session to continue
 	Fork   bool   // continue it as a new session
 
@@ -74,16 +36,6 @@ type Launch struct {
 	Without []string // wiring that this version of the agent has rejected
 }
 
-// MCPServer is a server that is started by Command or reached at URL.
-// Env and Headers may hold secrets, and never reach an argument list.
-type MCPServer struct {
-	Command string            `json:"command,omitempty" toml:"command"`
-	Args    []string          `json:"args,omitempty" toml:"args"`
-	Env     map[string]string `json:"env,omitempty" toml:"env"`
-	URL     string            `json:"url,omitempty" toml:"url"`
-	Headers map[string]string `json:"headers,omitempty" toml:"headers"`
-}
-
 // Plan is how to start a process.
 type Plan struct {
 	Argv     []string // Argv[0] is the executable's path
@@ -91,40 +43,83 @@ type Plan struct {
 	Warnings []string
 }
 
-// Prepare plans a launch, writing files only under l.Dir.
+// Environ returns env with the plan's variables set over it.
+func (p Plan) Environ(env []string) []string { return SetEnv(env, p.Env...) }
+
+// Prepare plans a launch. It writes files only under l.Dir.
 func Prepare(a *Agent, l Launch) (Plan, error) {
-	program := a.Program
 	if err := l.check(); err != nil {
 		return Plan{}, err
 	}
-	command, err := l.resolve(a)
+	executable, err := l.executable(a)
 	if err != nil {
 		return Plan{}, err
 	}
-	args, wrapper := program.Parse(l.Args), program.parseWrapper(command[1:])
+	program := a.Program
+	args := program.Parse(l.Args)
+	var wrapperArgs Args
+	if len(l.Command) > 0 {
+		wrapperArgs = program.parseWrapper(l.Command[1:])
+	}
+
 	if l.SafeTools {
-		args, wrapper = args.Drop(program.IsBypass), wrapper.Drop(program.IsBypass)
-		for _, word := range wrapper.Words() { // such as the script of sh -c
-			if slices.ContainsFunc(program.parseWrapper(strings.Fields(word)), program.IsBypass) {
-				return Plan{}, fmt.Errorf("--safe-tools cannot take the bypass out of %q; use the profile's bypass_permissions instead", word)
-			}
+		if program.Bypasses == nil {
+			return Plan{}, fmt.Errorf("--safe-tools cannot be used with %s: hailmux does not know the flags that bypass its permission checks", a.Name)
+		}
+		l.Bypass = false
+		args = args.Drop(program.Bypasses)
+		wrapperArgs = wrapperArgs.Drop(program.Bypasses)
+		if err := program.checkSafe(wrapperArgs); err != nil {
+			return Plan{}, err
 		}
 		if program.Guard != nil {
 			args = program.Guard(a.Home(l.Env), l.Cwd, args)
 		}
 	}
-	if l.SafeTools || slices.ContainsFunc(slices.Concat(wrapper, args), program.IsBypass) {
-		l.Bypass = false
+	if program.HasBypass(wrapperArgs) || program.HasBypass(args) {
+		l.Bypass = false // An agent may refuse a second one.
 	}
 	if l.Resume != "" {
-		args = args.Drop(func(arg Arg) bool { return arg.Is(program.Session) })
+		args = args.DropFlags(program.Session)
 	}
+
 	plan, err := a.compose(l, args)
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label, err)
 	}
-	plan.Argv = slices.Concat(command[:1], wrapper.Words(), plan.Argv)
+	plan.Argv = slices.Concat([]string{executable}, wrapperArgs.Words(), plan.Argv)
+	plan.Env = slices.Concat(program.Env, plan.Env)
+	if program.Warnings != nil {
+		plan.Warnings = append(plan.Warnings, program.Warnings(l, args)...)
+	}
 	return plan, nil
+}
+
+// compose adds hailmux's hooks and the settings of l to the user's arguments.
+func (a *Agent) compose(l Launch, args Args) (Plan, error) {
+	if a.Program.Compose != nil {
+		return a.Program.Compose(a, l, args)
+	}
+	args, env, err := a.wirePlugin(l, args)
+	if err != nil {
+		return Plan{}, err
+	}
+	args, err = a.Program.Flags.add(l, args)
+	if err != nil {
+		return Plan{}, err
+	}
+	return Plan{Argv: args.Words(), Env: env}, nil
+}
+
+// checkSafe fails if a bypass may remain after those among the arguments were
+// dropped, such as one inside the script of `sh -c`.
+func (p Program) checkSafe(wrapperArgs Args) error {
+	for _, word := range wrapperArgs.Words() {
+		if p.HasBypass(p.parseWrapper(strings.Fields(word))) {
+			return fmt.Errorf("--safe-tools cannot take the bypass out of %q; use the profile's bypass_permissions instead", word)
+		}
+	}
+	return nil
 }
 
 func (l Launch) check() error {
@@ -144,11 +139,12 @@ func (l Launch) check() error {
 	return nil
 }
 
-// resolve returns the command to run, with its executable as a path.
-func (l Launch) resolve(a *Agent) ([]string, error) {
+func (l Launch) forks() bool { return l.Fork && l.Resume != "" }
+
+// executable returns the path of the program to run: the wrapper, or else the agent.
+func (l Launch) executable(a *Agent) (string, error) {
 	if len(l.Command) == 0 {
-		path, err := Find(a, l.Env)
-		return []string{path}, err
+		return Find(a, l.Env)
 	}
 	name := l.Command[0]
 	if strings.Contains(name, "/") && !filepath.IsAbs(name) {
@@ -156,36 +152,16 @@ func (l Launch) resolve(a *Agent) ([]string, error) {
 	}
 	path := Locate(name, l.Env)
 	if path == "" {
-		return nil, fmt.Errorf("cannot run %q as %s: no such executable; check the profile's command", l.Command[0], a.Label)
+		return "", fmt.Errorf("cannot run %q as %s: no such executable; check the profile's command", l.Command[0], a.Label)
 	}
-	return slices.Concat([]string{path}, l.Command[1:]), nil
+	return path, nil
 }
 
-// writeJSON stores v under l.Dir, for the user alone, and returns the file's path.
-func (l Launch) writeJSON(name string, v any) (string, error) {
-	data, err := json.Marshal(v)
+// writeJSON stores a value where only the user can read it, since it may hold secrets.
+func writeJSON(path string, value any) error {
+	data, err := json.Marshal(value)
 	if err != nil {
-		return "", err
+		return err
 	}
-	path := filepath.Join(l.Dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
-	}
-	return path, atomicfile.Ensure(path, data, 0o600)
-}
-
-// MCPFile writes l.MCP in the mcpServers format that several agents read, and returns its path.
-func (l Launch) MCPFile() (string, error) {
-	type typed struct {
-		Type string `json:"type"`
-		MCPServer
-	}
-	servers := map[string]typed{}
-	for name, server := range l.MCP {
-		servers[name] = typed{"stdio", server}
-		if server.URL != "" {
-			servers[name] = typed{"http", server}
-		}
-	}
-	return l.writeJSON("mcp.json", map[string]any{"mcpServers": servers})
+	return atomicfile.Ensure(path, data, 0o600)
 }

@@ -229,15 +229,6 @@ func TestOnlyConversationsAreInteractive(t *testing.T) {
 	}
 }
 
-func TestIdentityLeavesSettingsAlone(t *testing.T) {
-	program := builtin.Agents().Named("claude").Program
-	for name, want := range map[string]bool{"CLAUDECODE": true, "CLAUDE_CODE_CHILD_SESSION": true, "CLAUDE_CONFIG_DIR": false, "CLAUDECODE_X": false} {
-		if program.Identifies(name) != want {
-			t.Errorf("%s: want %v", name, want)
-		}
-	}
-}
-
 func TestRehearsalFindsWhatAnOlderAgentRejects(t *testing.T) {
 	older := install(t, t.TempDir(), "codex", []byte(`#!/bin/sh
 case "$*" in

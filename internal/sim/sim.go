@@ -81,7 +81,7 @@ func Run(a *agent.Agent, words []string, playbook Playbook) (int, error) {
 	program := a.Program
 	args := program.Parse(words)
 	s := newSession(a, cwd, os.Getenv, os.Stdout)
-	s.Bypass = slices.ContainsFunc(args, program.IsBypass)
+	s.Bypass = program.HasBypass(args)
 	imitate, err := imitator(a)
 	if err != nil {
 		return 1, err

@@ -3,6 +3,8 @@ package claude
 
 import "github.com/hailmux/hailmux/internal/agent"
 
+var layers = agent.LayeredSettings{ProjectDir: ".claude"}
+
 // New returns the definition of Claude Code.
 func New() *agent.Agent {
 	return &agent.Agent{
@@ -18,4 +20,67 @@ func New() *agent.Agent {
 		Settings:    settings(),
 		PrintMode:   agent.StreamJSON(),
 	}
+}
+
+func program() agent.Program {
+	return agent.Program{
+		Commands: []string{"claude"},
+		Install:  "npm install -g @anthropic-ai/claude-code",
+		Models:   []string{"opus", "sonnet", "haiku"},
+		Efforts:  []string{"low", "medium", "high", "xhigh", "max"},
+		// The agent view would put other sessions into this pane.
+		Env: []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"},
+		Identity: []string{
+			"CLAUDECODE", "AI_AGENT", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_SESSION_ID",
+			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*",
+		},
+		Flags: agent.CommonFlags(),
+		Plugin: agent.Plugin{
+			Var:        "CLAUDE_CODE_PLUGIN_DIRS",
+			Flag:       "--plugin-dir",
+			PreferFlag: true,
+			Manifest:   ".claude-plugin/plugin.json",
+		},
+		Guard:    layers.Guard,
+		Warnings: warnings,
+		Syntax: agent.Syntax{
+			Switches: `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bg --background --bare
+				--brief --chrome -c --continue --dangerously-skip-permissions --desktop --disable-slash-commands
+				--exclude-dynamic-system-prompt-sections --fork-session -h --help --ide --no-chrome -p --print
+				--restricted --safe-mode --strict-mcp-config --tmux --verbose -v --version`,
+			Valued: `--agent --agents --append-system-prompt --autocompact --debug-file --effort --environment --fallback-model
+				--model -n --name --permission-mode --plugin-dir --plugin-url --session-id --setting-sources --settings --system-prompt`,
+			Optional: `--cloud -d --debug --from-pr --prompt-suggestions --remote-control -r --resume --teleport -w --worktree`,
+			Variadic: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config --tools`,
+			Session:  `-c --continue -r --resume --session-id --fork-session --from-pr --teleport -w --worktree --tmux`,
+			Headless: `-p --print -h --help -v --version --bg --background --desktop --cloud accept-program agents attach auth
+				auto-mode doctor gateway import install logs mcp plugin plugins purge respawn rm setup-token stop kill
+				ultrareview update upgrade`,
+			Bypasses: bypasses,
+		},
+	}
+}
+
+func bypasses(arg agent.Arg) bool {
+	if arg.Is("--permission-mode") {
+		return arg.Value() == "bypassPermissions"
+	}
+	return arg.Is("--dangerously-skip-permissions --allow-dangerously-skip-permissions")
+}
+
+func warnings(_ agent.Launch, args agent.Args) []string {
+	if args.Has("--bare --safe-mode") {
+		return []string{"--bare and --safe-mode switch hooks off, so hailmux will not see this agent's session or answers"}
+	}
+	return nil
+}
+
+func settings() agent.Settings {
+	return agent.Settings{Tested: "2.1.358", HookFile: "settings.json", Muted: layers.Muted, Probe: probe}
+}
+
+func probe(url string) (args, env []string) {
+	args = []string{"--init-only"}
+	env = []string{"ANTHROPIC_BASE_URL=" + url, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	return args, env
 }

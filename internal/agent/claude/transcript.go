@@ -15,33 +15,46 @@ import (
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Parse:    parseRecord,
-		Trees:    []string{"projects"},
-		Identify: agent.IdentifyInProjects, Retention: agent.CleanupPeriod, InUse: sessionInUse,
+		Trees:     []string{"projects"},
+		Identify:  agent.IdentifyInProjects,
+		Parse:     parseRecord,
+		Retention: layers.Retention,
+		InUse:     sessionInUse,
 	}
 }
 
 // sessionInUse looks at the file that each running Claude Code keeps about itself.
 func sessionInUse(root, session string) bool {
-	entries, _ := os.ReadDir(filepath.Join(root, "sessions"))
+	dir := filepath.Join(root, "sessions")
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		about, _ := os.ReadFile(filepath.Join(root, "sessions", entry.Name()))
-		pid := int(gjson.GetBytes(about, "pid").Int())
-		if gjson.GetBytes(about, "sessionId").Str == session && pid > 0 && syscall.Kill(pid, 0) == nil {
+		about, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+		if gjson.GetBytes(about, "sessionId").Str != session {
+			continue
+		}
+		if isRunning(int(gjson.GetBytes(about, "pid").Int())) {
 			return true
 		}
 	}
 	return false
 }
 
+// isRunning asks with signal 0, which is never delivered.
+func isRunning(pid int) bool { return pid > 0 && syscall.Kill(pid, 0) == nil }
+
 // transcriptLine holds the members of a line whose meaning depends on its type.
+// They are gathered in one pass, since a line can be long.
 type transcriptLine struct {
-	kind, subtype, title string
-	message, attachment  gjson.Result
-	injected, apiError   bool
+	kind       string
+	subtype    string
+	title      string
+	message    gjson.Result
+	attachment gjson.Result
+	injected   bool // Claude Code wrote it in the user's name
+	apiError   bool
 }
 
 func parseRecord(text string) (agent.Record, bool) {
@@ -62,11 +75,14 @@ func parseRecord(text string) (agent.Record, bool) {
 			r.Say(agent.MessageNotice, agent.Compacted)
 		}
 	case "custom-title":
-		r.Title, r.TitleRank = line.title, agent.TitleCustom
+		r.Title = line.title
+		r.TitleRank = agent.TitleCustom
 	case "ai-title":
-		r.Title, r.TitleRank = line.title, agent.TitleGenerated
+		r.Title = line.title
+		r.TitleRank = agent.TitleGenerated
 	case "summary", "queue-operation", "last-prompt", "progress", "cost-state", "mode", "permission-mode",
 		"agent-name", "atis-latch", "tools-used", "call-started", "declined-call", "tag", "pr-link":
+		// These are known, and hold nothing of the conversation.
 	default:
 		return r, agent.HasAnyPrefix(line.kind, "api-request", "file-history-")
 	}
@@ -88,7 +104,7 @@ func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
 	case "isMeta", "isCompactSummary":
 		l.injected = l.injected || value.Bool()
 	case "origin":
-		l.injected = l.injected || cmp.Or(value.Get("kind").Str, "human") != "human"
+		l.injected = l.injected || !isHuman(value)
 	case "promptSource":
 		l.injected = l.injected || value.Str == "system"
 	case "isApiErrorMessage":
@@ -106,17 +122,23 @@ func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
 	case "cwd":
 		r.Cwd = value.Str
 	case "gitBranch":
-		if value.Str != "HEAD" { // written outside a repository too
+		if value.Str != "HEAD" { // It writes HEAD outside a repository too.
 			r.Branch = value.Str
 		}
 	}
+}
+
+func isHuman(origin gjson.Result) bool {
+	kind := origin.Get("kind").Str
+	return kind == "" || kind == "human"
 }
 
 func (l *transcriptLine) readUser(r *agent.Record) {
 	jsonl.Items(l.message.Get("content"), func(block gjson.Result) {
 		var kind, call string
 		var content gjson.Result
-		failed, text := false, block.Str
+		var failed bool
+		text := block.Str
 		jsonl.Fields(block, func(key string, value gjson.Result) {
 			switch key {
 			case "type":
@@ -151,13 +173,16 @@ func (l *transcriptLine) readAssistant(r *agent.Record) {
 			content = value
 		case "usage":
 			r.Tokens = agent.Tokens{
-				Input: value.Get("input_tokens").Int(), Output: value.Get("output_tokens").Int(),
-				CacheRead: value.Get("cache_read_input_tokens").Int(), CacheWrite: value.Get("cache_creation_input_tokens").Int(),
+				Input:      value.Get("input_tokens").Int(),
+				Output:     value.Get("output_tokens").Int(),
+				CacheRead:  value.Get("cache_read_input_tokens").Int(),
+				CacheWrite: value.Get("cache_creation_input_tokens").Int(),
 			}
 		}
 	})
 	r.Response = cmp.Or(r.Response, r.ID)
-	if l.apiError || r.Model == "<synthetic>" { // written by the program, not the model
+	if l.apiError || r.Model == "<synthetic>" {
+		// Claude Code wrote this itself, and no model did.
 		r.Model = ""
 		r.Messages = []agent.Message{{Kind: agent.MessageNotice, Text: jsonl.Text(content), Failed: l.apiError}}
 		return

@@ -12,17 +12,32 @@ import (
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Parse:    parseRecord,
-		Trees:    []string{"projects"},
-		Identify: agent.IdentifyInProjects, Retention: agent.CleanupPeriod,
+		Trees:     []string{"projects"},
+		Identify:  agent.IdentifyInProjects,
+		Parse:     parseRecord,
+		Retention: layers.Retention,
 	}
 }
 
 // transcriptLine holds the members of a line whose meaning depends on its type.
+// They are gathered in one pass, since a line can be long.
 type transcriptLine struct {
-	kind, role, status, tool, call, title, failure string
-	content, thinking, arguments, output           gjson.Result
-	injected, compaction, command                  bool
+	kind  string
+	title string
+
+	role       string
+	content    gjson.Result
+	thinking   gjson.Result
+	failure    string
+	injected   bool // CodeBuddy wrote it in the user's name
+	compaction bool
+	command    bool // it is a typed command, or the output of one
+
+	tool      string
+	call      string
+	status    string
+	arguments gjson.Result
+	output    gjson.Result
 }
 
 func parseRecord(text string) (agent.Record, bool) {
@@ -38,15 +53,19 @@ func parseRecord(text string) (agent.Record, bool) {
 	case "function_call":
 		r.Call(line.tool, line.call, line.arguments.String())
 	case "function_call_result":
-		r.Result(line.tool, line.call, jsonl.Text(line.output), line.status != "" && line.status != "completed")
+		failed := line.status != "" && line.status != "completed"
+		r.Result(line.tool, line.call, jsonl.Text(line.output), failed)
 	case "custom-title":
-		r.Title, r.TitleRank = line.title, agent.TitleCustom
+		r.Title = line.title
+		r.TitleRank = agent.TitleCustom
 	case "ai-title":
-		r.Title, r.TitleRank = line.generatedTitle(), agent.TitleGenerated
+		r.Title = line.generatedTitle()
+		r.TitleRank = agent.TitleGenerated
 	case "topic":
-		r.Title, r.TitleRank = line.generatedTitle(), agent.TitleTopic
+		r.Title = line.generatedTitle()
+		r.TitleRank = agent.TitleTopic
 	case "file-history-snapshot", "summary", "session-meta", "turn-metrics":
-		r.ID = "" // these have one, but stand outside the chain
+		r.ID = "" // These have an id, but stand outside the chain.
 	default:
 		return r, false
 	}
@@ -78,10 +97,7 @@ func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
 	case "providerData":
 		jsonl.Fields(value, func(key string, value gjson.Result) { l.setProvider(r, key, value) })
 	case "message":
-		cached := value.Get("usage.cache_read_input_tokens").Int()
-		r.Tokens = agent.Tokens{
-			Input: max(value.Get("usage.input_tokens").Int()-cached, 0), CacheRead: cached, Output: value.Get("usage.output_tokens").Int(),
-		}
+		r.Tokens = readTokens(value.Get("usage"))
 	case "id":
 		r.ID = value.Str
 	case "parentId", "logicalParentId":
@@ -112,6 +128,16 @@ func (l *transcriptLine) setProvider(r *agent.Record, key string, value gjson.Re
 	}
 }
 
+// readTokens takes the cached tokens out of the input, where CodeBuddy counts them.
+func readTokens(usage gjson.Result) agent.Tokens {
+	cached := usage.Get("cache_read_input_tokens").Int()
+	return agent.Tokens{
+		Input:     max(usage.Get("input_tokens").Int()-cached, 0),
+		CacheRead: cached,
+		Output:    usage.Get("output_tokens").Int(),
+	}
+}
+
 // generatedTitle is empty for a placeholder.
 func (l *transcriptLine) generatedTitle() string {
 	if agent.HasAnyPrefix(l.title, "/", "<", "(No content)") {
@@ -126,11 +152,13 @@ func (l *transcriptLine) readMessage(r *agent.Record) {
 	case l.compaction && l.role == "assistant":
 		r.Say(agent.MessageNotice, agent.Compacted)
 	case l.compaction || l.injected:
+		// Nobody said this in the conversation.
 	case l.failure != "":
-		r.Messages = []agent.Message{{Kind: agent.MessageNotice, Text: l.failure, Failed: true}}
+		r.Fail(l.failure)
 	case l.command && strings.HasPrefix(text, "/"):
 		r.Say(agent.MessageCommand, text)
-	case l.command && !agent.HasAnyPrefix(text, "<command-", "<bash-input>"): // a command's output
+	case l.command && !agent.HasAnyPrefix(text, "<command-", "<bash-input>"):
+		// This is a command's output.
 	case l.role == "user":
 		jsonl.Items(l.content, func(block gjson.Result) { r.SayTyped(jsonl.Text(block)) })
 	case l.role == "assistant":

@@ -1,7 +1,27 @@
-// Package codex defines Codex.
+// Package codex defines Codex. It has no plugins, so hailmux passes hooks and
+// settings as overrides of its config, and marks the hooks as reviewed.
+//
+//	launch.go      the command line
+//	config.go      its config, in files and in -c KEY=VALUE
+//	wiring.go      hailmux's hooks, as overrides
+//	sandbox.go     what takes the sandbox away
+//	trust.go       the marks of installed hooks in the user's config
+//	print.go       codex exec
+//	transcript.go  its transcripts, which it calls rollouts
 package codex
 
-import "github.com/hailmux/hailmux/internal/agent"
+import (
+	"path/filepath"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
+
+const (
+	// hookFile takes installed hooks. An older Codex passes over an event that it
+	// does not know there, but stops at one in its config.
+	hookFile   = "hooks.json"
+	configFile = "config.toml"
+)
 
 // New returns the definition of Codex.
 func New() *agent.Agent {
@@ -18,4 +38,63 @@ func New() *agent.Agent {
 		Settings:    settings(),
 		PrintMode:   agent.PrintMode{Launch: printLaunch, ReadLine: readPrinted},
 	}
+}
+
+func program() agent.Program {
+	return agent.Program{
+		Commands: []string{"codex"},
+		Install:  "npm install -g @openai/codex",
+		Models:   []string{"gpt-6.3-astra", "gpt-6.2-sol", "gpt-6.1-terra", "gpt-6-luna", "gpt-5.5"},
+		Efforts:  []string{"low", "medium", "high", "xhigh", "max", "ultra"},
+		DryRun:   []string{"features", "list"},
+		Identity: []string{
+			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
+			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "OSC7577_TOKEN",
+		},
+		Guard:    guard,
+		Compose:  compose,
+		Rejected: rejected,
+		Syntax: agent.Syntax{
+			Switches: `--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
+				-h --help --last --no-alt-screen --no-daemon --oss --search --strict-config -V --version --worktree --yolo`,
+			Valued: `-a --ask-for-approval --add-dir -c --config -C --cd --disable --enable --env --local-provider -m --model
+				-p --profile --remote --remote-auth-token-env -s --sandbox`,
+			Variadic: `-i --image`,
+			Session:  `--all --last -i --image -C --cd --worktree`,
+			Headless: `-h --help -V --version --remote --cloud agents exec e review login logout mcp mcp-server plugin app-server
+				remote-control completion update doctor sandbox debug queue archive unarchive delete migrate-rollouts
+				migrate-nfs-db exec-server features help`,
+			Bypasses: bypasses,
+		},
+	}
+}
+
+func settings() agent.Settings {
+	return agent.Settings{
+		Tested:      "0.177.3",
+		HookFile:    hookFile,
+		HookTimeout: hookTimeout,
+		TrustFile:   configFile,
+		Retrust:     retrust,
+		Caveat:      "a wrapper must still give Codex " + noDaemon + ": its shared daemon runs hooks outside the pane",
+		Muted:       muted,
+		Probe:       probe,
+	}
+}
+
+func muted(home, _ string) (setting, file string) {
+	file = filepath.Join(home, configFile)
+	if readConfig(file).Features["hooks"] == false {
+		return "features.hooks", file
+	}
+	return "", ""
+}
+
+func probe(url string) (args, env []string) {
+	provider := inlineTOML(table{"name": "none", "base_url": url, "wire_api": "responses"})
+	args = []string{
+		"-c", "model_providers.none=" + provider, "-c", "model_provider=none", "-c", "features.plugins=false",
+		"exec", "--skip-git-repo-check", "hello",
+	}
+	return args, nil
 }

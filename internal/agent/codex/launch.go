@@ -10,141 +10,126 @@ import (
 )
 
 const (
-	noDaemon    = "--no-daemon"
-	updateCheck = "check_for_update_on_startup"
-	fullAccess  = "danger-full-access"
+	noDaemon   = "--no-daemon"
+	bypassFlag = "--dangerously-bypass-approvals-and-sandbox"
+
+	updateCheckKey = "check_for_update_on_startup"
+	effortKey      = "model_reasoning_effort"
 )
 
-// program describes the codex command.
-func program() agent.Program {
-	return agent.Program{
-		Commands: []string{"codex"},
-		Install:  "npm install -g @openai/codex",
-		Models:   []string{"gpt-6.3-astra", "gpt-6.2-sol", "gpt-6.1-terra", "gpt-6-luna", "gpt-5.5"},
-		Efforts:  []string{"low", "medium", "high", "xhigh", "max", "ultra"},
-		DryRun:   []string{"features", "list"},
-		Identity: []string{
-			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
-			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "OSC7577_TOKEN",
-		},
-		Guard:    guard,
-		Compose:  compose,
-		Rejected: rejected,
-		Syntax: agent.Syntax{
-			Switches: `--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
-				-h --help --last --no-alt-screen --no-daemon --oss --search --strict-config -V --version --worktree --yolo`,
-			Valued: `-a --ask-for-approval --add-dir -c --config -C --cd --disable --enable --env --local-provider -m --model
-				-p --profile --remote --remote-auth-token-env -s --sandbox`,
-			Variadic: `-i --image`,
-			Session:  `--all --last -i --image -C --cd --worktree`,
-			Headless: `-h --help -V --version --remote --cloud agents exec e review login logout mcp mcp-server plugin app-server
-				remote-control completion update doctor sandbox debug queue archive unarchive delete migrate-rollouts
-				migrate-nfs-db exec-server features help`,
-			Bypasses: bypasses,
-		},
-	}
-}
-
-func bypasses(a agent.Arg) bool {
-	if key, value := override(a); key == "sandbox_mode" {
-		return value == fullAccess
-	}
-	return a.Is("--dangerously-bypass-approvals-and-sandbox --yolo") || a.Is("-s --sandbox") && a.Value() == fullAccess
-}
-
-// compose passes everything as flags and configuration overrides, so no file is written.
+// compose passes everything as flags and overrides, so it writes no file.
 func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error) {
-	var plan agent.Plan
-	config := map[string]any{updateCheck: false} // Enter at that dialog would install
+	// Enter at the dialog that offers an update would install it.
+	overrides := table{updateCheckKey: false}
 	if l.Effort != "" {
-		config["model_reasoning_effort"] = l.Effort
-		args = args.Drop(func(arg agent.Arg) bool { key, _ := override(arg); return key == "model_reasoning_effort" })
+		overrides[effortKey] = l.Effort
+		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, effortKey) })
 	}
 	if l.Instructions != "" {
-		config["developer_instructions"] = l.Instructions
+		overrides["developer_instructions"] = l.Instructions
 	}
-	if err := addServers(config, &plan, l); err != nil {
-		return plan, err
+	servers, secrets, err := mcpOverrides(l.MCP)
+	if err != nil {
+		return agent.Plan{}, err
 	}
-	if l.Binary != "" && !slices.Contains(l.Without, "hooks") {
-		args = addHooks(a, config, l, args)
+	maps.Copy(overrides, servers)
+	if l.Binary != "" && !slices.Contains(l.Without, hooksKey) {
+		maps.Copy(overrides, hookOverrides(a, l, args))
+		args = args.Drop(isHookOverride)
 	}
-	for _, key := range slices.Backward(slices.Sorted(maps.Keys(config))) {
+	for _, key := range slices.Backward(sortedKeys(overrides)) {
 		if !slices.Contains(l.Without, key) {
-			args = args.Prepend("-c", key+"="+inline(config[key]))
+			args = args.Prepend("-c", key+"="+inlineTOML(overrides[key]))
 		}
 	}
+
 	args = args.Set("--model -m", l.Model)
 	if l.Bypass {
-		args = args.Drop(func(arg agent.Arg) bool { return arg.Is("-a --ask-for-approval -s --sandbox --approve-for-me") }).
-			Prepend("--dangerously-bypass-approvals-and-sandbox")
+		args = args.DropFlags("-a --ask-for-approval -s --sandbox --approve-for-me")
+		args = args.Prepend(bypassFlag)
 	}
 	// A shared daemon would run the session, and its hooks, outside the pane.
-	if !args.Has(noDaemon) && !slices.Contains(l.Without, noDaemon) && a.Program.Interactive(args.Words()) {
+	mayAddNoDaemon := !args.Has(noDaemon) && !slices.Contains(l.Without, noDaemon)
+	if mayAddNoDaemon && a.Program.Interactive(args.Words()) {
 		args = args.Prepend(noDaemon)
 	}
-	plan.Argv = resuming(l, args)
+
+	plan := agent.Plan{Argv: withSession(l, args), Warnings: mcpWarnings(l, secrets)}
+	for _, name := range sortedKeys(secrets) {
+		plan.Env = append(plan.Env, name+"="+secrets[name])
+	}
 	return plan, nil
 }
 
-func resuming(l agent.Launch, args agent.Args) []string {
+// withSession returns the command line, after the subcommand that continues a session if l names one.
+func withSession(l agent.Launch, args agent.Args) []string {
 	if l.Resume == "" {
 		return args.Words()
 	}
-	verb := "resume"
+	subcommand := "resume"
 	if l.Fork {
-		verb = "fork"
+		subcommand = "fork"
 	}
 	// With a folder named, Codex does not ask which one to use.
-	return slices.Concat([]string{verb, l.Resume}, args.Set("--cd -C", l.Cwd).Words())
+	args = args.Set("--cd -C", l.Cwd)
+	return append([]string{subcommand, l.Resume}, args.Words()...)
 }
 
-// addServers configures l's MCP servers. Their secrets go by name, with the values in the environment.
-func addServers(config map[string]any, plan *agent.Plan, l agent.Launch) error {
-	secrets := map[string]string{}
-	for i, name := range slices.Sorted(maps.Keys(l.MCP)) {
-		server := l.MCP[name]
+// mcpOverrides configures MCP servers. The overrides only name their secrets,
+// whose values must go into Codex's environment.
+func mcpOverrides(servers map[string]agent.MCPServer) (overrides table, secrets map[string]string, err error) {
+	overrides = table{}
+	secrets = map[string]string{}
+	for i, name := range sortedKeys(servers) {
 		if strings.Contains(name, ".") {
-			return fmt.Errorf("an MCP server's name cannot hold a dot; rename %q", name)
+			return nil, nil, fmt.Errorf("an MCP server's name cannot hold a dot; rename %q", name)
 		}
-		for key, value := range server.Env {
-			if other, ok := secrets[key]; ok && other != value {
-				return fmt.Errorf("its MCP servers share one environment, and two give %s different values; rename one", key)
+		server := servers[name]
+		for variable, value := range server.Env {
+			if other, taken := secrets[variable]; taken && other != value {
+				return nil, nil, fmt.Errorf("its MCP servers share one environment, and two give %s different values; rename one", variable)
 			}
-			secrets[key] = value
+			secrets[variable] = value
 		}
-		headers := map[string]any{}
-		for j, header := range slices.Sorted(maps.Keys(server.Headers)) {
-			key := fmt.Sprintf("HAILMUX_MCP_SECRET_%d_%d", i, j)
-			headers[header], secrets[key] = key, server.Headers[header]
+		headers := table{}
+		for j, header := range sortedKeys(server.Headers) {
+			variable := fmt.Sprintf("HAILMUX_MCP_SECRET_%d_%d", i, j)
+			headers[header] = variable
+			secrets[variable] = server.Headers[header]
 		}
-		table := map[string]any{"command": server.Command, "args": server.Args, "env_vars": slices.Sorted(maps.Keys(server.Env))}
+		key := "mcp_servers." + name
 		if server.URL != "" {
-			table = map[string]any{"url": server.URL, "env_http_headers": headers}
+			overrides[key] = table{"url": server.URL, "env_http_headers": headers}
+		} else {
+			overrides[key] = table{"command": server.Command, "args": server.Args, "env_vars": sortedKeys(server.Env)}
 		}
-		config["mcp_servers."+name] = table
 	}
-	for _, key := range slices.Sorted(maps.Keys(secrets)) {
-		if own := agent.EnvValue(l.Env, key); own != "" && own != secrets[key] {
-			plan.Warnings = append(plan.Warnings, "Codex shares its environment with its MCP servers, so it gets the server's "+key+" in place of yours")
+	return overrides, secrets, nil
+}
+
+func mcpWarnings(l agent.Launch, secrets map[string]string) []string {
+	var warnings []string
+	for _, name := range sortedKeys(secrets) {
+		if own := agent.EnvValue(l.Env, name); own != "" && own != secrets[name] {
+			warnings = append(warnings, "Codex shares its environment with its MCP servers, so it gets the server's "+name+" in place of yours")
 		}
-		plan.Env = append(plan.Env, key+"="+secrets[key])
 	}
 	if l.OnlyMCP {
-		plan.Warnings = append(plan.Warnings, "Codex cannot leave out the MCP servers of its own config, so they load beside the profile's")
+		warnings = append(warnings, "Codex cannot leave out the MCP servers of its own config, so they load beside the profile's")
 	}
-	return nil
+	return warnings
 }
 
-// rejected finds the flag or configuration key that an older Codex does not know.
+// rejected finds the flag or the key of ours that an older Codex does not know.
 func rejected(output string) string {
-	output = strings.Join(strings.Fields(output), "") // a narrow pane breaks lines anywhere
+	// A narrow pane breaks lines anywhere, so the words are matched without their spaces.
+	output = strings.Join(strings.Fields(output), "")
 	if strings.Contains(output, "unexpectedargument'"+noDaemon+"'") {
 		return noDaemon
 	}
 	_, rest, _ := strings.Cut(output, "unknownconfigurationfield`")
 	key, _, _ := strings.Cut(rest, "`")
-	if key == updateCheck || key == "hooks" || strings.HasPrefix(key, "hooks.") {
+	if key == updateCheckKey || key == hooksKey || strings.HasPrefix(key, hookPrefix) {
 		return key
 	}
 	return ""

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTrustedHashIsTheOneCodexComputes(t *testing.T) {
-	got := trustedHash("Stop", map[string]any{"type": "command", "command": "/home/dev/hook.sh", "timeout": 3})
+	got := trustedHash("Stop", "/home/dev/hook.sh")
 	if want := "sha256:f970248d27e86d1c4a92b0bfa9db532c053cf8e4f45970179f33f2db0e120a36"; got != want {
 		t.Errorf("got %s", got)
 	}
@@ -24,7 +24,7 @@ func overrides(t *testing.T, l agent.Launch, words ...string) map[string]any {
 	}
 	config := map[string]any{}
 	for _, arg := range syntax.Parse(plan.Argv) {
-		key, value := override(arg)
+		key, value := readOverride(arg)
 		config[key] = value
 	}
 	return config
@@ -33,7 +33,7 @@ func overrides(t *testing.T, l agent.Launch, words ...string) map[string]any {
 func TestUsersHookOverridesAreMerged(t *testing.T) {
 	config := overrides(t, agent.Launch{Binary: "/x/hailmux"},
 		"-c", `hooks.Stop=[{hooks=[{type="command",command="theirs"}]}]`, "-c", `hooks.state={mine={trusted_hash="h"}}`)
-	if stop := inline(config["hooks.Stop"]); !strings.Contains(stop, `"theirs"`) || strings.Index(stop, "theirs") > strings.Index(stop, "hailmux") {
+	if stop := inlineTOML(config["hooks.Stop"]); !strings.Contains(stop, `"theirs"`) || strings.Index(stop, "theirs") > strings.Index(stop, "hailmux") {
 		t.Errorf("Stop is %s", stop)
 	}
 	trust := config["hooks.state"].(map[string]any)

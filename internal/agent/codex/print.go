@@ -2,7 +2,6 @@ package codex
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -11,17 +10,20 @@ import (
 
 // printLaunch uses `codex exec`, which resumes by a subcommand of its own.
 func printLaunch(l agent.Launch, p agent.Print) agent.Launch {
-	flags, last := []string{"--json"}, []string{"-"}
+	args := []string{"exec", "--json"}
 	if p.SchemaFile != "" {
-		flags = append(flags, "--output-schema", p.SchemaFile)
+		args = append(args, "--output-schema", p.SchemaFile)
 	}
 	if p.Trust {
-		flags = append(flags, "--skip-git-repo-check")
+		args = append(args, "--skip-git-repo-check")
 	}
+	args = append(args, l.Args...)
 	if l.Resume != "" {
-		last, l.Resume = []string{"resume", l.Resume, "-"}, ""
+		args = append(args, "resume", l.Resume)
+		l.Resume = ""
 	}
-	l.Args = slices.Concat([]string{"exec"}, flags, l.Args, last)
+	const promptOnStdin = "-"
+	l.Args = append(args, promptOnStdin)
 	return l
 }
 
@@ -29,9 +31,14 @@ func printLaunch(l agent.Launch, p agent.Print) agent.Launch {
 func readPrinted(line string) agent.Printed {
 	event := gjson.Parse(line)
 	printed := agent.Printed{Session: event.Get("thread_id").Str}
-	switch kind := event.Get("type").Str; kind {
-	case "item.started", "item.completed":
-		readItem(&printed, event.Get("item"), kind == "item.completed")
+	item := event.Get("item")
+	switch event.Get("type").Str {
+	case "item.started":
+		if isToolItem(item) {
+			printed.Call(item.Get("type").Str, item.Get("id").Str, toolInput(item))
+		}
+	case "item.completed":
+		readCompletedItem(&printed, item)
 	case "turn.completed":
 		printed.End = &agent.PrintResult{Subtype: "success"}
 	case "turn.failed":
@@ -40,22 +47,37 @@ func readPrinted(line string) agent.Printed {
 	return printed
 }
 
-func readItem(p *agent.Printed, item gjson.Result, completed bool) {
-	kind, id, status := item.Get("type").Str, item.Get("id").Str, item.Get("status").Str
-	input := item.Get("{command,changes,server,tool,arguments,query,prompt}").Raw
+func readCompletedItem(p *agent.Printed, item gjson.Result) {
+	kind := item.Get("type").Str
 	switch {
-	case kind == "agent_message" && completed:
+	case kind == "agent_message":
 		p.Say(agent.MessageAnswer, item.Get("text").Str)
-	case kind == "reasoning" && completed:
+	case kind == "reasoning":
 		p.Say(agent.MessageThinking, item.Get("text").Str)
-	case status == "": // not a tool
-	case !completed:
-		p.Call(kind, id, input)
-	default:
-		p.Result(kind, id, item.Get("aggregated_output").Str, status != "completed")
-		// A command that failed with no exit code never ran.
-		if status == "declined" || kind == "command_execution" && status == "failed" && item.Get("exit_code").Type == gjson.Null {
-			p.Denials = []agent.Denial{{Tool: kind, CallID: id, Input: json.RawMessage(input)}}
+	case isToolItem(item):
+		id := item.Get("id").Str
+		failed := item.Get("status").Str != "completed"
+		p.Result(kind, id, item.Get("aggregated_output").Str, failed)
+		if wasDenied(item) {
+			p.Denials = []agent.Denial{{Tool: kind, CallID: id, Input: json.RawMessage(toolInput(item))}}
 		}
 	}
+}
+
+// isToolItem goes by the status, which only a tool's item has.
+func isToolItem(item gjson.Result) bool { return item.Get("status").Str != "" }
+
+func toolInput(item gjson.Result) string {
+	return item.Get("{command,changes,server,tool,arguments,query,prompt}").Raw
+}
+
+func wasDenied(item gjson.Result) bool {
+	switch item.Get("status").Str {
+	case "declined":
+		return true
+	case "failed":
+		// A command that failed with no exit code never ran.
+		return item.Get("type").Str == "command_execution" && item.Get("exit_code").Type == gjson.Null
+	}
+	return false
 }

@@ -14,35 +14,47 @@ import (
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
+const (
+	rolloutPrefix = "rollout-"
+	// rolloutStamp is the form of what stands before the id in a rollout's name.
+	rolloutStamp = rolloutPrefix + "2006-01-02T15-04-05-"
+)
+
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Parse:    parseRecord,
-		Trees:    []string{"sessions", "archived_sessions"},
-		Identify: identifyRollout, InUse: writerLocked,
-		Titles: "session_index.jsonl",
-		ParseTitle: func(line string) (session, title string) {
-			return gjson.Get(line, "id").Str, gjson.Get(line, "thread_name").Str
-		},
+		Trees:      []string{"sessions", "archived_sessions"},
+		Identify:   identifyRollout,
+		Parse:      parseRecord,
+		Titles:     "session_index.jsonl",
+		ParseTitle: parseTitle,
+		InUse:      writerLocked,
 	}
 }
 
 // identifyRollout reads rollout-TIME-ID.jsonl, or rollout-TIME-ID_PART.jsonl after a rewind.
 func identifyRollout(file string) (agent.Source, bool) {
-	name, ok := strings.CutSuffix(path.Base(file), ".jsonl")
-	if !ok || !strings.HasPrefix(name, "rollout-") {
+	name, isJSONL := strings.CutSuffix(path.Base(file), ".jsonl")
+	if !isJSONL || !strings.HasPrefix(name, rolloutPrefix) {
 		return agent.Source{}, false
 	}
-	const stamp = len("rollout-2006-01-02T15-04-05-")
-	var source agent.Source
-	if len(name) > stamp && name[len("rollout-2006-01-02")] == 'T' {
-		session, part, _ := strings.Cut(name[stamp:], "_")
-		source.Session, source.Part = session, cmp.Or(part, session)
+	var session, part string
+	if hasStamp(name) {
+		session, part, _ = strings.Cut(name[len(rolloutStamp):], "_")
 	}
-	source.Part = cmp.Or(source.Part, name)
+	source := agent.Source{Session: session, Part: cmp.Or(part, session, name)}
 	if strings.HasPrefix(file, "archived_sessions/") {
 		source.Caveat = "Codex has archived this session and will not continue it until it is unarchived: answer its question in the pane"
 	}
 	return source, true
+}
+
+// hasStamp is false for the oldest rollouts, whose names have a date but no time.
+func hasStamp(name string) bool {
+	return len(name) > len(rolloutStamp) && name[strings.IndexByte(rolloutStamp, 'T')] == 'T'
+}
+
+func parseTitle(line string) (session, title string) {
+	return gjson.Get(line, "id").Str, gjson.Get(line, "thread_name").Str
 }
 
 // writerLocked tests the lock that lets one Codex at a time write to a session.
@@ -69,23 +81,29 @@ func parseRecord(text string) (agent.Record, bool) {
 			payload = value
 		}
 	})
-	known := true
 	switch kind {
 	case "session_meta":
 		readRolloutHeader(&r, payload)
 	case "turn_context":
-		r.Model, r.Cwd = payload.Get("model").Str, payload.Get("cwd").Str
+		r.Model = payload.Get("model").Str
+		r.Cwd = payload.Get("cwd").Str
 	case "event_msg":
 		readRolloutEvent(&r, payload)
 	case "response_item":
-		known = readRolloutItem(&r, payload)
+		known := readRolloutItem(&r, payload)
+		return r, known
 	case "compacted":
 		r.Say(agent.MessageNotice, agent.Compacted)
 	case "world_state", "token_usage_record", "retained_context", "inter_agent_communication_metadata":
+		// These are known, and hold nothing of the conversation.
 	default:
-		known = !payload.Exists() && readUnwrapped(&r, kind, line)
+		if payload.Exists() {
+			return r, false
+		}
+		known := readUnwrapped(&r, kind, line)
+		return r, known
 	}
-	return r, known
+	return r, true
 }
 
 // readUnwrapped reads the oldest format, whose lines are a bare header and bare items.
@@ -96,20 +114,26 @@ func readUnwrapped(r *agent.Record, kind string, line gjson.Result) bool {
 	case kind == "":
 		return line.Get("record_type").Exists()
 	case kind == "message" && line.Get("role").Str == "user":
-		jsonl.Items(line.Get("content"), func(block gjson.Result) {
-			text := strings.TrimSpace(jsonl.Text(block))
-			if strings.HasPrefix(text, "<environment_context>") {
-				_, older, _ := strings.Cut(text, "Current working directory: ")
-				older, _, _ = strings.Cut(older, "\n")
-				r.Cwd = cmp.Or(agent.Tagged(text, "cwd"), older)
-			} else if !agent.HasAnyPrefix(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>", "<user_shell_command>") {
-				r.Say(agent.MessagePrompt, text)
-			}
-		})
+		jsonl.Items(line.Get("content"), func(block gjson.Result) { readUnwrappedPrompt(r, jsonl.Text(block)) })
 	default:
 		return readRolloutItem(r, line)
 	}
 	return true
+}
+
+// readUnwrappedPrompt reads user text of the oldest format, which has no events
+// to tell a prompt from the context that Codex adds.
+func readUnwrappedPrompt(r *agent.Record, text string) {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "<environment_context>") {
+		_, untagged, _ := strings.Cut(text, "Current working directory: ")
+		untagged, _, _ = strings.Cut(untagged, "\n")
+		r.Cwd = cmp.Or(agent.Tagged(text, "cwd"), untagged)
+		return
+	}
+	if !agent.HasAnyPrefix(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>", "<user_shell_command>") {
+		r.Say(agent.MessagePrompt, text)
+	}
 }
 
 func readRolloutHeader(r *agent.Record, header gjson.Result) {
@@ -130,7 +154,8 @@ func readRolloutHeader(r *agent.Record, header gjson.Result) {
 		case "parent_thread_id":
 			parent = cmp.Or(value.Str, parent)
 		case "history_base":
-			r.Base, r.BaseEnd = value.Get("thread_id").Str, value.Get("end_byte_offset").Int()
+			r.Base = value.Get("thread_id").Str
+			r.BaseEnd = value.Get("end_byte_offset").Int()
 		case "subagent_history_start_ordinal":
 			r.FirstOwn = value.Int()
 		}
@@ -149,24 +174,30 @@ func readRolloutEvent(r *agent.Record, event gjson.Result) {
 			r.Say(agent.MessagePrompt, jsonl.Text(event.Get("item.content")))
 		}
 	case "token_count":
-		r.Tokens, r.Total = rolloutTokens(event.Get("info.last_token_usage")), rolloutTokens(event.Get("info.total_token_usage"))
+		r.Tokens = rolloutTokens(event.Get("info.last_token_usage"))
+		r.Total = rolloutTokens(event.Get("info.total_token_usage"))
+		// A response has no id here, so it is known by the total that it reached.
 		r.Response = fmt.Sprint(r.Total)
 	case "thread_rolled_back":
 		r.Rollback = int(event.Get("num_turns").Int())
 	case "turn_aborted":
-		r.Say(agent.MessageNotice, "Interrupted")
+		r.Say(agent.MessageNotice, agent.Interrupted)
 	case "task_complete":
 		if failure := event.Get("error.message").Str; failure != "" {
-			r.Messages = []agent.Message{{Kind: agent.MessageNotice, Text: failure, Failed: true}}
+			r.Fail(failure)
 		}
 	}
 }
 
+// rolloutTokens takes the cached tokens out of the input, where Codex counts them.
 func rolloutTokens(usage gjson.Result) agent.Tokens {
-	read, written := usage.Get("cached_input_tokens").Int(), usage.Get("cache_write_input_tokens").Int()
+	read := usage.Get("cached_input_tokens").Int()
+	written := usage.Get("cache_write_input_tokens").Int()
 	return agent.Tokens{
-		Input:     max(usage.Get("input_tokens").Int()-read-written, 0),
-		CacheRead: read, CacheWrite: written, Output: usage.Get("output_tokens").Int(),
+		Input:      max(usage.Get("input_tokens").Int()-read-written, 0),
+		CacheRead:  read,
+		CacheWrite: written,
+		Output:     usage.Get("output_tokens").Int(),
 	}
 }
 
@@ -186,11 +217,12 @@ func readRolloutItem(r *agent.Record, item gjson.Result) bool {
 		r.Call(strings.TrimSuffix(kind, "_call"), item.Get("call_id").Str, item.Get("action").Raw)
 	case "function_call_output", "custom_tool_call_output":
 		text := jsonl.Text(item.Get("output"))
-		if strings.HasPrefix(text, `{"output":"`) { // older shells wrap it once more
+		if strings.HasPrefix(text, `{"output":"`) { // An older Codex wraps the output once more.
 			text = gjson.Get(text, "output").Str
 		}
 		r.Result("", item.Get("call_id").Str, text, false)
 	case "additional_tools", "agent_message", "ghost_snapshot", "compaction", "tool_search_call", "tool_search_output":
+		// These are known, and hold nothing of the conversation.
 	default:
 		return false
 	}

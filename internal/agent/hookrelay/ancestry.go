@@ -2,23 +2,26 @@ package hookrelay
 
 import (
 	"os"
+	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
-// ancestors is taken by the hook, since its parents may be gone before a server reads it.
+// ancestors lists this process's parents, nearest first. The hook command does
+// that itself, since they may be gone by the time that a server reads it.
 func ancestors(agents agent.Registry) []api.Process {
-	var line []api.Process
+	var processes []api.Process
 	for _, info := range proc.Ancestors(os.Getppid()) {
-		p := api.Process{PID: info.PID, Session: info.Session}
+		process := api.Process{PID: info.PID, Session: info.Session}
 		if a, args := agents.Recognise(proc.Args(info.PID)); a != nil {
-			p.Agent, p.Interactive = a.Name, a.Program.Interactive(args)
+			process.Agent = a.Name
+			process.Interactive = a.Program.Interactive(args)
 		}
-		line = append(line, p)
+		processes = append(processes, process)
 	}
-	return line
+	return processes
 }
 
 // Origin says where a hook came from, seen from a pane.
@@ -33,26 +36,27 @@ type Origin struct {
 }
 
 // Trace follows a hook's ancestors up to root, the pane's process.
-func Trace(line []api.Process, root int) Origin {
+func Trace(ancestors []api.Process, root int) Origin {
 	var origin Origin
-	for i, p := range line {
-		switch {
-		case p.Agent == "":
-		case origin.Agent == nil, origin.Agent == &line[i-1] && launches(p, line[i-1]):
-			origin.Agent = &line[i]
-		default:
-			origin.Nested = true
-		}
-		if p.PID == root {
-			origin.Inside = true
-			break
-		}
+	if i := slices.IndexFunc(ancestors, func(p api.Process) bool { return p.PID == root }); i >= 0 {
+		origin.Inside = true
+		ancestors = ancestors[:i+1]
 	}
+	i := slices.IndexFunc(ancestors, isAgent)
+	if i < 0 {
+		return origin
+	}
+	for i+1 < len(ancestors) && isLauncherOf(ancestors[i+1], ancestors[i]) {
+		i++
+	}
+	origin.Agent = &ancestors[i]
+	origin.Nested = slices.ContainsFunc(ancestors[i+1:], isAgent)
 	return origin
 }
 
-// launches reports whether parent is only the launcher of child, as npm's scripts are.
-func launches(parent, child api.Process) bool {
-	parent.PID = child.PID
-	return parent == child
+func isAgent(p api.Process) bool { return p.Agent != "" }
+
+// isLauncherOf reports whether parent only starts child, as npm's scripts do.
+func isLauncherOf(parent, child api.Process) bool {
+	return parent.Agent == child.Agent && parent.Session == child.Session && parent.Interactive == child.Interactive
 }

@@ -5,51 +5,47 @@ package hookrelay
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
-	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const (
-	maxPayload   = rpc.MaxRequest / 3 // escaping may make it longer
-	maxSpooled   = 4096
-	spoolVersion = 1
-	patience     = 700 * time.Millisecond // the agent's turn waits for this
+	// maxPayload leaves room in a request for the escaping that makes a payload longer.
+	maxPayload = rpc.MaxRequest / 3
+	// deliveryTimeout is short, because the agent's turn waits for its hook.
+	deliveryTimeout = 700 * time.Millisecond
 )
-
-type spooled struct {
-	Hook api.HookParams `json:"hook"`
-}
 
 // Send hands the payload on in to the server of the pane that this process runs
 // in, if there is one. It reports nothing: an agent must not notice a failure.
 func Send(agents agent.Registry, agentName string, installed bool, in io.Reader) {
 	began := time.Now()
 	payload, _ := io.ReadAll(io.LimitReader(in, maxPayload))
+	// The rest is read too, so that the agent's write does not fail.
 	_, _ = io.Copy(io.Discard, in)
-	dirs, pane := home.Dirs{State: os.Getenv(home.EnvState)}, os.Getenv(home.EnvPane)
+
+	dirs := home.Dirs{State: os.Getenv(home.EnvState)}
+	pane := os.Getenv(home.EnvPane)
 	if dirs.State == "" || pane == "" {
 		return
 	}
-	hook := api.HookParams{Pane: pane, Agent: agentName, Time: began, Payload: string(payload), Installed: installed, Ancestors: ancestors(agents)}
-	switch api.CodeOf(deliver(dirs, hook)) {
-	case "", api.CodeNoServer, api.CodeNotFound, api.CodeUsage:
-	default:
+	hook := api.HookParams{
+		Pane:      pane,
+		Agent:     agentName,
+		Time:      began,
+		Payload:   string(payload),
+		Installed: installed,
+		Ancestors: ancestors(agents),
+	}
+	if err := deliver(dirs, hook); isWorthKeeping(err) {
 		spool(dirs, hook)
-		// The next server may have looked in the spool just before; this makes it look again.
-		if conn, err := rpc.Dial(dirs.Socket(), nil); err == nil {
-			_ = rpc.Notify(conn, api.Hook, api.HookParams{})
-			_ = conn.Close()
-		}
+		announceSpool(dirs)
 	}
 }
 
@@ -59,39 +55,29 @@ func deliver(dirs home.Dirs, hook api.HookParams) error {
 		return err
 	}
 	defer conn.Close()
-	// Closing also ends a write that a server which is not reading has blocked.
-	defer time.AfterFunc(patience, func() { _ = conn.Close() }).Stop()
+	// A context would not end a write that is blocked on a server which is not reading.
+	timeout := time.AfterFunc(deliveryTimeout, func() { _ = conn.Close() })
+	defer timeout.Stop()
 	_, err = api.Hook.Call(context.Background(), conn, hook)
 	return err
 }
 
-func spoolDir(dirs home.Dirs) string { return filepath.Join(dirs.State, "spool") }
+// isWorthKeeping reports whether a later server could take a hook whose delivery ended so.
+func isWorthKeeping(err error) bool {
+	switch api.CodeOf(err) {
+	case "", api.CodeNoServer, api.CodeNotFound, api.CodeUsage:
+		return false
+	}
+	return true
+}
 
-func spool(dirs home.Dirs, hook api.HookParams) {
-	if waiting, _ := os.ReadDir(spoolDir(dirs)); len(waiting) >= maxSpooled {
+// announceSpool sends an empty hook, which makes a server drain the spool. The
+// next server may have looked there just before the hook was written.
+func announceSpool(dirs home.Dirs) {
+	conn, err := rpc.Dial(dirs.Socket(), nil)
+	if err != nil {
 		return
 	}
-	name := fmt.Sprintf("%020d-%d.json", hook.Time.UnixNano(), os.Getpid())
-	_ = spoolFile(dirs, name).Write(spooled{hook})
-}
-
-func spoolFile(dirs home.Dirs, name string) versioned.File {
-	return versioned.File{Path: filepath.Join(spoolDir(dirs), name), Version: spoolVersion, Unsynced: true}
-}
-
-// Drain passes each spooled hook to take, oldest first, and removes it afterwards.
-// A hook from a newer hailmux stays for a newer server.
-func Drain(dirs home.Dirs, take func(api.HookParams)) {
-	waiting, _ := os.ReadDir(spoolDir(dirs))
-	for _, entry := range waiting {
-		if !strings.HasSuffix(entry.Name(), ".json") {
-			continue
-		}
-		file := spoolFile(dirs, entry.Name())
-		var found spooled
-		if file.Read(&found) == nil {
-			take(found.Hook)
-		}
-		_ = file.Remove()
-	}
+	defer conn.Close()
+	_ = rpc.Notify(conn, api.Hook, api.HookParams{})
 }

@@ -11,8 +11,9 @@ import (
 // InstalledFlag marks the hook command that stands in an agent's own settings.
 const InstalledFlag = "--installed"
 
-// remembered is two marks for each of the latest hooks.
-const remembered = 128
+// maxMarks is enough for the latest 64 hooks. Each leaves two marks: its time,
+// and a digest of what it says.
+const maxMarks = 128
 
 // Note adds a hook to the marks that a pane keeps, and reports whether it is news.
 //
@@ -21,22 +22,26 @@ const remembered = 128
 // to both. Each cancels only one of the other kind, since an agent may well
 // send the same payload again.
 func Note(marks []int64, hook api.HookParams) (next []int64, news bool) {
-	if slices.Contains(marks, hook.Time.UnixNano()) {
+	stamp := hook.Time.UnixNano()
+	if slices.Contains(marks, stamp) {
 		return marks, false
 	}
-	next = append(slices.Clone(marks[max(0, len(marks)-remembered):]), hook.Time.UnixNano())
+	latest := marks[max(0, len(marks)-maxMarks):]
+	next = append(slices.Clone(latest), stamp)
 	if twin := slices.Index(next, digest(hook, !hook.Installed)); twin >= 0 {
 		return slices.Delete(next, twin, twin+1), false
 	}
 	return append(next, digest(hook, hook.Installed)), true
 }
 
+// digest identifies a payload from one agent process by one kind of hook. Marks
+// are stored, so its formula is part of the state folder's format.
 func digest(hook api.HookParams, installed bool) int64 {
-	var pid int
-	if i := slices.IndexFunc(hook.Ancestors, func(p api.Process) bool { return p.Agent != "" }); i >= 0 {
-		pid = hook.Ancestors[i].PID
+	var agentPID int
+	if i := slices.IndexFunc(hook.Ancestors, isAgent); i >= 0 {
+		agentPID = hook.Ancestors[i].PID
 	}
 	sum := fnv.New64a()
-	fmt.Fprintln(sum, installed, pid, hook.Payload)
+	fmt.Fprintln(sum, installed, agentPID, hook.Payload)
 	return int64(sum.Sum64())
 }

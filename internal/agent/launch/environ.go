@@ -3,6 +3,7 @@ package launch
 import (
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,107 +13,140 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
-const sshAgentVar = "SSH_AUTH_SOCK"
+const (
+	sshAgentVar = "SSH_AUTH_SOCK"
+	// fallbackPath is for a client that has no PATH.
+	fallbackPath = "/usr/local/bin:/usr/bin:/bin"
+)
 
 // terminalIdentity are the variables by which a program would find, and try to
-// drive, the terminal that the client ran in. A final * matches any ending.
-var terminalIdentity = agent.Program{Identity: []string{
+// drive, the terminal that the client ran in. They are patterns for [path.Match].
+var terminalIdentity = []string{
 	"TERM_PROGRAM*", "TERM_SESSION_ID", "TERM_FEATURES", "TERMCAP", "LC_TERMINAL*", "COLORFGBG", "COLUMNS", "LINES", "WINDOWID",
 	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_PANE_ID", "ZELLIJ_SESSION_NAME",
 	"ITERM_*", "KITTY_*", "WEZTERM_*", "GHOSTTY_*", "ALACRITTY_*", "KONSOLE_*", "GNOME_TERMINAL_*", "TERMINATOR_*", "TILIX_ID",
 	"VTE_VERSION", "XTERM_VERSION", "WT_SESSION", "WT_PROFILE_ID", "WARP_*", "TERMINAL_EMULATOR", "VSCODE_INJECTION",
 	"VSCODE_SHELL_INTEGRATION", "OSC7577_TOKEN", "SSH_TTY", "GPG_TTY", home.EnvShims,
-}}
+}
 
 // Anonymous returns env without the identity of an outer terminal or agent.
 func Anonymous(agents agent.Registry, env []string) []string {
-	programs := []agent.Program{terminalIdentity}
+	patterns := slices.Clone(terminalIdentity)
 	for _, a := range agents {
-		programs = append(programs, a.Program)
+		patterns = append(patterns, a.Program.Identity...)
 	}
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		return slices.ContainsFunc(programs, func(p agent.Program) bool { return p.Identifies(nameOf(entry)) })
-	})
+	return agent.DropEnv(env, func(name string) bool { return matchesAny(patterns, name) })
 }
 
-// Environ returns the environment of a pane's process.
+func matchesAny(patterns []string, name string) bool {
+	for _, pattern := range patterns {
+		if matched, _ := path.Match(pattern, name); matched {
+			return true
+		}
+	}
+	return false
+}
+
+// Environ returns the environment of a pane's process, given that of the client
+// that opens it. If no ssh-agent is linked yet, it links the client's.
 func Environ(agents agent.Registry, dirs home.Dirs, pane, cwd string, client []string) []string {
-	env := Anonymous(agents, client)
 	if _, err := os.Stat(dirs.SSHAgent()); err != nil {
 		PointSSHAgent(dirs, client)
 	}
-	// Last on PATH, so that `hailmux` works in a pane even after `go run`.
-	own, outerShims := filepath.Dir(dirs.Binary()), agent.EnvValue(client, home.EnvShims)
-	path := slices.DeleteFunc(filepath.SplitList(agent.EnvValue(env, "PATH")), func(dir string) bool {
-		return dir == own || dir == outerShims
-	})
-	if len(path) == 0 {
-		path = []string{"/usr/local/bin", "/usr/bin", "/bin"}
-	}
-	env = SetEnv(env, "TERM=xterm-256color", "COLORTERM=truecolor", "PWD="+cwd, "PATH="+strings.Join(append(path, own), ":"),
-		sshAgentVar+"="+dirs.SSHAgent(), home.EnvPane+"="+pane, home.EnvState+"="+dirs.State)
+	env := agent.SetEnv(Anonymous(agents, client),
+		"TERM=xterm-256color",
+		"COLORTERM=truecolor",
+		"PWD="+cwd,
+		"PATH="+panePath(dirs, client),
+		sshAgentVar+"="+dirs.SSHAgent(),
+		home.EnvPane+"="+pane,
+		home.EnvState+"="+dirs.State,
+	)
+	// A hailmux that runs in the pane must find the same folders as this server.
 	if agent.EnvValue(env, home.EnvHome) != "" || dirs == home.Under(dirs.Config) {
-		env = SetEnv(env, home.EnvHome+"="+dirs.Config)
+		env = agent.SetEnv(env, home.EnvHome+"="+dirs.Config)
 	}
 	return env
 }
 
-// SetEnv returns env with the KEY=VALUE entries set over it.
-func SetEnv(env []string, entries ...string) []string {
-	return agent.Plan{Env: entries}.Environ(env)
+// panePath is the client's PATH without the shims of an outer pane. The private
+// binary's folder comes last, so that `hailmux` works in a pane even after `go run`.
+func panePath(dirs home.Dirs, client []string) string {
+	own := filepath.Dir(dirs.Binary())
+	outerShims := agent.EnvValue(client, home.EnvShims)
+	folders := filepath.SplitList(agent.EnvValue(client, "PATH"))
+	folders = slices.DeleteFunc(folders, func(dir string) bool { return dir == own || dir == outerShims })
+	if len(folders) == 0 {
+		return fallbackPath + ":" + own
+	}
+	return strings.Join(append(folders, own), ":")
 }
 
 // SavedEnv picks what is stored of an environment: what finds the agent and its sessions again.
 func SavedEnv(agents agent.Registry, env []string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !isSaved(agents, nameOf(entry)) })
+	return agent.DropEnv(env, func(name string) bool { return !isSaved(agents, name) })
 }
 
 // RestoredEnv joins what was saved to the environment of the client that wakes a pane.
 func RestoredEnv(agents agent.Registry, saved, client []string) []string {
-	rest := slices.DeleteFunc(slices.Clone(client), func(entry string) bool { return isSaved(agents, nameOf(entry)) })
+	rest := agent.DropEnv(client, func(name string) bool { return isSaved(agents, name) })
 	return append(rest, saved...)
 }
 
 func isSaved(agents agent.Registry, name string) bool {
-	return name == "PATH" || slices.ContainsFunc(agents, func(a *agent.Agent) bool {
-		return a.HomeVar != "" && a.HomeVar == name
-	})
-}
-
-func nameOf(entry string) string {
-	name, _, _ := strings.Cut(entry, "=")
-	return name
-}
-
-// PointSSHAgent sends every pane, old ones too, to this client's ssh-agent.
-func PointSSHAgent(dirs home.Dirs, client []string) {
-	link, target := dirs.SSHAgent(), agent.EnvValue(client, sshAgentVar)
-	if now, _ := os.Readlink(link); filepath.IsAbs(target) && target != link && target != now {
-		_ = os.Remove(link)
-		_ = os.Symlink(target, link)
+	for _, a := range agents {
+		if a.HomeVar != "" && a.HomeVar == name {
+			return true
+		}
 	}
+	return name == "PATH"
+}
+
+// PointSSHAgent sends every pane, old ones too, to this client's ssh-agent. Panes
+// know only a link, so changing the link is enough.
+func PointSSHAgent(dirs home.Dirs, client []string) {
+	link := dirs.SSHAgent()
+	target := agent.EnvValue(client, sshAgentVar)
+	current, _ := os.Readlink(link)
+	if !filepath.IsAbs(target) || target == link || target == current {
+		return
+	}
+	// A pane works without an ssh-agent, so a failure is not reported.
+	_ = os.Remove(link)
+	_ = os.Symlink(target, link)
 }
 
 // WithAgents wires env so that an agent typed into a shell reports to hailmux.
 // Only installed agents get a shim, so that `command -v` keeps telling the truth.
+// The environment is usable even with an error.
 func WithAgents(agents agent.Registry, dirs home.Dirs, env []string) ([]string, error) {
-	var installed []string
-	var failure error
+	var failures []error
 	for _, a := range agents {
 		entries, err := agent.ShellEnv(a, dirs.Binary(), dirs.Wiring(), env)
-		env, failure = SetEnv(env, entries...), errors.Join(failure, err)
+		failures = append(failures, err)
+		env = agent.SetEnv(env, entries...)
+	}
+	commands := installedCommands(agents, env)
+	if len(commands) == 0 {
+		return env, errors.Join(failures...)
+	}
+	shims := filepath.Join(dirs.Wiring(), "shims-"+strings.Join(commands, "-"))
+	for _, command := range commands {
+		err := atomicfile.Ensure(filepath.Join(shims, command), agent.Shim(dirs.Binary(), command), 0o700)
+		failures = append(failures, err)
+	}
+	env = agent.SetEnv(env, home.EnvShims+"="+shims, "PATH="+shims+":"+agent.EnvValue(env, "PATH"))
+	return env, errors.Join(failures...)
+}
+
+func installedCommands(agents agent.Registry, env []string) []string {
+	var installed []string
+	for _, a := range agents {
 		for _, command := range a.Program.Commands {
 			if agent.Locate(command, env) != "" {
 				installed = append(installed, command)
 			}
 		}
 	}
-	if len(installed) == 0 {
-		return env, failure
-	}
-	shims := filepath.Join(dirs.Wiring(), "shims-"+strings.Join(installed, "-"))
-	for _, command := range installed {
-		failure = errors.Join(failure, atomicfile.Ensure(filepath.Join(shims, command), agent.Shim(dirs.Binary(), command), 0o700))
-	}
-	return SetEnv(env, home.EnvShims+"="+shims, "PATH="+shims+":"+agent.EnvValue(env, "PATH")), failure
+	return installed
 }

@@ -93,7 +93,7 @@ func (p *probe) agentHome() string { return filepath.Join(p.dirs.State, "agent")
 
 // ownHome points the agent away from the user's settings.
 func (p *probe) ownHome(env []string) []string {
-	return agent.Plan{Env: []string{p.adapter.HomeVar + "=" + p.agentHome()}}.Environ(env)
+	return agent.SetEnv(env, p.adapter.HomeVar + "=" + p.agentHome())
 }
 
 // paneEnv holds none of the user's keys, so nothing can be spent.

@@ -105,7 +105,7 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (cmd *exec.Cmd, e
 	if err != nil {
 		return nil, err
 	}
-	spec.Env = launch.SetEnv(launch.Anonymous(p.Agents, spec.Env), "PWD="+spec.Cwd, markVar+"="+p.dir)
+	spec.Env = agent.SetEnv(launch.Anonymous(p.Agents, spec.Env), "PWD="+spec.Cwd, markVar+"="+p.dir)
 	adapter, how, err := launch.Describe(p.settings, spec)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,88 @@
+package codex
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/textfile"
+)
+
+// table is a TOML table.
+type table = map[string]any
+
+// config is what hailmux reads of one config file, or of a profile within it.
+type config struct {
+	Features table
+	Sandbox  string `toml:"sandbox_mode"`
+	Profile  string
+	Profiles map[string]config
+}
+
+// readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.
+func readConfig(file string) config {
+	var found config
+	data, _ := textfile.Read(file)
+	_ = toml.Unmarshal(data, &found)
+	return found
+}
+
+// readOverride reads "-c KEY=VALUE" as Codex does: the value is TOML, or else a
+// bare string. For any other argument the key is empty.
+func readOverride(arg agent.Arg) (key string, value any) {
+	if !arg.Is("-c --config") {
+		return "", nil
+	}
+	key, text, _ := strings.Cut(arg.Value(), "=")
+	key = strings.TrimSpace(key)
+	var document struct{ Value any }
+	if toml.Unmarshal([]byte("Value = "+text), &document) != nil {
+		return key, strings.TrimSpace(text)
+	}
+	return key, document.Value
+}
+
+func isOverrideOf(arg agent.Arg, key string) bool {
+	found, _ := readOverride(arg)
+	return found == key
+}
+
+// inlineTOML writes a value on one line. The library's encoder would not do,
+// since keys must be quoted exactly as Codex quotes them in its config.
+func inlineTOML(value any) string {
+	var parts []string
+	switch value := value.(type) {
+	case table:
+		for _, key := range sortedKeys(value) {
+			parts = append(parts, inlineTOML(key)+"="+inlineTOML(value[key]))
+		}
+		return "{" + strings.Join(parts, ",") + "}"
+	case []any:
+		for _, item := range value {
+			parts = append(parts, inlineTOML(item))
+		}
+	case []string:
+		for _, item := range value {
+			parts = append(parts, inlineTOML(item))
+		}
+	default:
+		// JSON's scalars are TOML's, except that TOML forbids a raw DEL.
+		return strings.ReplaceAll(compactJSON(value), "\x7f", `\u007f`)
+	}
+	return "[" + strings.Join(parts, ",") + "]"
+}
+
+// compactJSON leaves <, > and & as they are, as Codex does.
+func compactJSON(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Strings, numbers and tables of them always encode.
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,93 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// pluginPrefix begins the name of every plugin folder that hailmux writes.
+const pluginPrefix = "hailmux-hooks-"
+
+// Plugin says how an agent loads hooks from a folder. That is how hailmux wires
+// its hooks without changing the user's settings.
+type Plugin struct {
+	// Var is the variable that lists such folders. It is empty if the agent has no plugins.
+	Var string
+	// Flag is the flag that names one.
+	Flag string
+	// PreferFlag makes a launch use the flag in place of the variable, so that
+	// an agent which this one runs does not inherit the hooks.
+	PreferFlag bool
+	// Manifest is the file, within a folder, that gives the plugin's name.
+	Manifest string
+}
+
+// HookCommand is the shell command that hands one of a's hook payloads to hailmux.
+func HookCommand(binary string, a *Agent) string {
+	return ShellQuote(binary) + " hook " + a.Name
+}
+
+// ShellEnv returns the variables, to set over env, that wire a's hooks in a shell
+// whose start-up files have moved the shims aside. It writes only under dir.
+func ShellEnv(a *Agent, binary, dir string, env []string) ([]string, error) {
+	plugin := a.Program.Plugin
+	if plugin.Var == "" {
+		return nil, nil
+	}
+	folder, err := a.writePlugin(binary, dir)
+	if err != nil {
+		return nil, err
+	}
+	return []string{plugin.variable(env, folder)}, nil
+}
+
+// wirePlugin returns the arguments and the variables that load hailmux's hooks.
+func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
+	plugin := a.Program.Plugin
+	if plugin.Var == "" || l.Binary == "" {
+		return args, nil, nil
+	}
+	folder, err := a.writePlugin(l.Binary, l.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The user's own use of the flag would make the agent ignore the variable.
+	if plugin.PreferFlag || args.Has(Names(plugin.Flag)) {
+		args = args.prependJoined(plugin.Flag, folder)
+	}
+	if !plugin.PreferFlag {
+		return args, []string{plugin.variable(l.Env, folder)}, nil
+	}
+	if EnvValue(l.Env, plugin.Var) != "" {
+		return args, []string{plugin.variable(l.Env)}, nil
+	}
+	return args, nil, nil
+}
+
+// writePlugin writes a plugin with hailmux's hooks under dir, and returns its folder.
+func (a *Agent) writePlugin(binary, dir string) (string, error) {
+	folder := filepath.Join(dir, pluginPrefix+a.Name)
+	manifest := map[string]string{"name": "hailmux"}
+	if err := writeJSON(filepath.Join(folder, a.Program.Plugin.Manifest), manifest); err != nil {
+		return "", err
+	}
+	handler := map[string]any{"type": "command", "command": HookCommand(binary, a)}
+	group := map[string]any{"hooks": []any{handler}}
+	events := map[string]any{}
+	for _, event := range a.Signals.HookEvents {
+		events[event] = []any{group}
+	}
+	return folder, writeJSON(filepath.Join(folder, "hooks", "hooks.json"), map[string]any{"hooks": events})
+}
+
+// variable returns Var as KEY=VALUE: the user's folders in env, and then ours.
+// A folder of hailmux's that env inherited is left out, so that no hook fires twice.
+func (p Plugin) variable(env []string, ours ...string) string {
+	folders := filepath.SplitList(EnvValue(env, p.Var))
+	folders = slices.DeleteFunc(folders, func(folder string) bool {
+		return strings.HasPrefix(filepath.Base(folder), pluginPrefix)
+	})
+	folders = append(folders, ours...)
+	return p.Var + "=" + strings.Join(folders, string(filepath.ListSeparator))
+}

@@ -1,0 +1,125 @@
+package agent
+
+import "fmt"
+
+// Program describes an agent's executable, and how to start it.
+type Program struct {
+	// Commands are its names on PATH, the usual one first.
+	Commands []string
+	// Install is the command that installs it.
+	Install string
+	// Models and Efforts are offered to a person, the lowest effort first. Any
+	// other value is passed on too.
+	Models  []string
+	Efforts []string
+	// Env is set for every launch, as KEY=VALUE.
+	Env []string
+	// Identity lists the variables that it exports to its children, as patterns
+	// for [path.Match]. A new pane does not inherit them.
+	Identity []string
+
+	Syntax
+	Flags  Flags
+	Plugin Plugin
+
+	// Warnings says what will not work in a launch with the user's arguments.
+	Warnings func(l Launch, args Args) []string
+	// Guard adds a flag that overrides a bypass in the agent's own settings, if
+	// they hold one.
+	Guard func(home, cwd string, args Args) Args
+	// Compose builds the arguments and the environment in place of Flags and
+	// Plugin, for a command line that those cannot describe.
+	Compose func(a *Agent, l Launch, args Args) (Plan, error)
+	// Rejected reads the complaint of a failed start; see [Agent.Rejected].
+	Rejected func(output string) string
+	// DryRun is a harmless subcommand that fails on wiring which the agent rejects.
+	DryRun []string
+}
+
+// Flags names the flag for each setting of a [Launch]. A launch that needs a
+// flag which the agent lacks is refused.
+type Flags struct {
+	// These take a value. The first name is passed, and the others are its aliases.
+	Model        Names
+	Effort       Names
+	Resume       Names
+	Instructions Names
+	// MCPConfig takes the path of a file in the mcpServers format.
+	MCPConfig Names
+
+	// These take no value.
+	Fork    Names
+	Bypass  Names
+	OnlyMCP Names
+}
+
+// CommonFlags are the flags that several agents share.
+func CommonFlags() Flags {
+	return Flags{
+		Model:        "--model",
+		Effort:       "--effort",
+		Resume:       "--resume",
+		Instructions: "--append-system-prompt",
+		MCPConfig:    "--mcp-config",
+		Fork:         "--fork-session",
+		Bypass:       "--dangerously-skip-permissions",
+		OnlyMCP:      "--strict-mcp-config",
+	}
+}
+
+// check names the first setting of l that has no flag. Leaving one out quietly
+// would start something other than what was asked for.
+func (f Flags) check(l Launch) error {
+	for _, setting := range []struct {
+		wanted bool
+		flag   Names
+		name   string
+	}{
+		{l.Model != "", f.Model, "choosing a model"},
+		{l.Effort != "", f.Effort, "choosing an effort"},
+		{l.Resume != "", f.Resume, "resuming a session"},
+		{l.Instructions != "", f.Instructions, "standing instructions"},
+		{len(l.MCP) > 0, f.MCPConfig, "MCP servers"},
+		{l.forks(), f.Fork, "forking a session"},
+		{l.Bypass, f.Bypass, "bypassing permissions"},
+		{l.OnlyMCP, f.OnlyMCP, "leaving out its own MCP servers"},
+	} {
+		if setting.wanted && setting.flag == "" {
+			return fmt.Errorf("it has no flag for %s", setting.name)
+		}
+	}
+	return nil
+}
+
+// add puts the settings of l before the user's arguments.
+func (f Flags) add(l Launch, args Args) (Args, error) {
+	if err := f.check(l); err != nil {
+		return nil, err
+	}
+	if len(l.MCP) > 0 {
+		path, err := l.writeMCPFile()
+		if err != nil {
+			return nil, err
+		}
+		args = args.prependJoined(f.MCPConfig.first(), path)
+	}
+	if l.OnlyMCP && !args.Has(f.OnlyMCP) {
+		args = args.Prepend(f.OnlyMCP.first())
+	}
+	if l.Bypass {
+		args = args.Prepend(f.Bypass.first())
+	}
+	if l.forks() {
+		args = args.Prepend(f.Fork.first())
+	}
+	instructions := l.Instructions
+	if instructions != "" && args.Has(f.Instructions) {
+		// The agent reads the flag once, so the user's text joins the profile's.
+		instructions += "\n\n" + args.Last(f.Instructions)
+	}
+	args = args.Set(f.Instructions, instructions)
+	args = args.Set(f.Effort, l.Effort)
+	args = args.Set(f.Model, l.Model)
+	args = args.Set(f.Resume, l.Resume)
+	return args, nil
+}

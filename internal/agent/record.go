@@ -1,0 +1,155 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+)
+
+// MessageKind says who or what a message comes from.
+type MessageKind string
+
+// The kinds of message.
+const (
+	MessagePrompt     MessageKind = "prompt"     // typed by a person
+	MessageCommand    MessageKind = "command"    // a typed / or ! command
+	MessageAnswer     MessageKind = "answer"     // the agent's words
+	MessageThinking   MessageKind = "thinking"   // its reasoning
+	MessageToolCall   MessageKind = "toolCall"   // a tool's input
+	MessageToolResult MessageKind = "toolResult" // a tool's output
+	MessageNotice     MessageKind = "notice"     // a compaction, an interrupt or a failure
+)
+
+// Message is one piece of a conversation. Injected context, and the copies
+// that transcripts hold of each message, are not messages.
+type Message struct {
+	Kind MessageKind
+	// Text is as the transcript has it, control codes included. For a tool
+	// call it is the input laid out for people, the main argument first.
+	Text string
+	// Tool is the tool's name. Not every agent repeats it in the result:
+	// match that to its call by CallID.
+	Tool   string
+	CallID string
+	// Input is a tool call's input as the agent wrote it, usually JSON.
+	Input string
+	// Failed marks a tool result or notice that reports an error.
+	Failed bool
+}
+
+// The ranks of a title, lowest first.
+const (
+	TitleTopic = iota + 1
+	TitleGenerated
+	TitleCustom
+)
+
+// The notices that read the same for every agent.
+const (
+	Compacted   = "Conversation compacted"
+	Interrupted = "Interrupted"
+)
+
+// Record is what one line of a transcript says. Most lines leave most of it zero.
+type Record struct {
+	Time     time.Time
+	Messages []Message
+
+	Cwd    string
+	Branch string
+	Model  string
+	// Title replaces an earlier one of the same or a lower TitleRank.
+	Title     string
+	TitleRank int
+
+	// Tokens is what one response used. A later record with the same Response
+	// corrects it. Some agents state a running Total: see [Meter].
+	Tokens   Tokens
+	Total    Tokens
+	Response string
+
+	// ID and Parent chain records into a tree. A prompt whose Parent is not the
+	// record before it has rewound the conversation.
+	ID     string
+	Parent string
+	// Rollback is a number of prompts that this record takes back.
+	Rollback int
+	// Sidechain marks a subagent's record, and Owner is the session it works for.
+	Sidechain bool
+	Owner     string
+	// Thread is set by a header. A fork may repeat those of its ancestors.
+	Thread string
+	// Base is the [Source.Part] whose first BaseEnd bytes come before this file.
+	Base    string
+	BaseEnd int64
+	// Ordinal numbers records. Those below the header's FirstOwn are inherited.
+	Ordinal  int64
+	FirstOwn int64
+}
+
+// Say adds a message, unless it has no text.
+func (r *Record) Say(kind MessageKind, text string) {
+	if text != "" {
+		r.Messages = append(r.Messages, Message{Kind: kind, Text: text})
+	}
+}
+
+// Fail adds a notice of an error.
+func (r *Record) Fail(text string) {
+	r.Messages = append(r.Messages, Message{Kind: MessageNotice, Text: text, Failed: true})
+}
+
+// Call adds a tool call whose input is JSON or free text.
+func (r *Record) Call(tool, id, input string) {
+	r.Messages = append(r.Messages, Message{Kind: MessageToolCall, Tool: tool, CallID: id, Input: input, Text: describeInput(input)})
+}
+
+// Result adds a tool's result.
+func (r *Record) Result(tool, id, text string, failed bool) {
+	r.Messages = append(r.Messages, Message{Kind: MessageToolResult, Tool: tool, CallID: id, Text: text, Failed: failed})
+}
+
+// describeInput lays a tool's input out for people: the main argument bare, and
+// then the others by name, a line each.
+func describeInput(input string) string {
+	if !strings.HasPrefix(input, "{") {
+		return input
+	}
+	var lines []string
+	hasMain := false
+	jsonl.Fields(gjson.Parse(input), func(name string, value gjson.Result) {
+		text := flatten(value, 0)
+		if hasMain || !isMainArgument(name) {
+			lines = append(lines, name+": "+text)
+			return
+		}
+		lines = slices.Insert(lines, 0, text)
+		hasMain = true
+	})
+	return cmp.Or(strings.Join(lines, "\n"), input)
+}
+
+func isMainArgument(name string) bool {
+	return slices.Contains([]string{"command", "cmd", "file_path", "pattern", "query", "url"}, name)
+}
+
+// maxFlattenDepth bounds the work on a value that nests without end.
+const maxFlattenDepth = 4
+
+// flatten returns the scalars within a value, with spaces between them.
+func flatten(value gjson.Result, depth int) string {
+	if value.Type != gjson.JSON || depth > maxFlattenDepth {
+		return value.String()
+	}
+	var parts []string
+	value.ForEach(func(_, item gjson.Result) bool {
+		parts = append(parts, flatten(item, depth+1))
+		return true
+	})
+	return strings.Join(parts, " ")
+}
