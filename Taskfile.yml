@@ -21,10 +21,10 @@ tasks:
     cmd: CGO_ENABLED=1 GOFLAGS=-race go test ./... {{.CLI_ARGS}}
 
   test:real:
-    desc: Install the pinned agents, and test with them, tmux and sshd
+    desc: Install the pinned agents, and test with them, tmux, sshd and the last release
     cmds:
       - test/real/install
-      - go test -tags real -count=1 -timeout 20m ./test/real/... {{.CLI_ARGS}}
+      - go test -tags real -count=1 -timeout 20m -p 1 ./test/real/... ./test/release {{.CLI_ARGS}}
       - go test -tags real -count=1 -run Tmux ./engine
 
   lint:

@@ -1,0 +1,122 @@
+//go:build real
+
+package release
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/testkit"
+)
+
+func TestARunningReleaseIsUpgradedWithNothingLost(t *testing.T) {
+	t.Parallel()
+	testkit.EachAgent(t, func(t *testing.T, agent string) {
+		Upgrade(t, testkit.New(t), agent)
+	})
+}
+
+// With no status sequences, the state rests on what the release learnt from hooks.
+func TestAnUpgradeKeepsWhatOnlyHooksSaid(t *testing.T) {
+	t.Parallel()
+	Upgrade(t, testkit.New(t, testkit.Old), "claude")
+}
+
+func TestTheReleasesKeeperGoesOnServingTheNewServer(t *testing.T) {
+	t.Parallel()
+	s := startScene(t, testkit.New(t), "claude")
+	before := s.view()
+	s.upgrade()
+
+	s.Run("server", "restart") // The new server asks for its successor by its exit code.
+	s.Kill(s.Identify(int(s.status().Get("pid").Int())))
+
+	s.equal("the warnings", s.status().Get("warnings"), "[]")
+	time.Sleep(settleTime)
+	s.awaitView(before, s.view)
+	s.checkInstalled(testkit.Binary(t))
+	s.finish()
+	s.Run("server", "stop")
+	s.Eventually("the keeper and the panes have ended", func() bool { return len(s.Processes()) == 0 })
+}
+
+func TestANewBinaryThatFailsToStartLeavesTheStateUntouched(t *testing.T) {
+	t.Parallel()
+	s := startScene(t, testkit.New(t), "claude")
+	before := s.view()
+	// The binary under test gets the socket in place of its link to the keeper. It
+	// can read all that is stored, but fails when it reports that it is ready.
+	failing := s.Write("~/failing", fmt.Sprintf(`#!/bin/sh
+cp -R '%[1]s' "$HOME/before"
+'%[2]s' "$@" 5<&4
+code=$?
+cp -R '%[1]s' "$HOME/after"
+exit $code
+`, s.Dirs.State, testkit.Binary(t)))
+
+	s.call("server.restart", object{"binary": failing})
+
+	s.awaitRollback()
+	stored, left := s.storedFiles("~/before"), s.storedFiles("~/after")
+	if stored["panes/desk.json"] == nil {
+		t.Fatalf("the copy of the state holds only %v", stored)
+	}
+	for _, change := range append(differences("", stored, left), differences("", left, stored)...) {
+		t.Errorf("the binary that failed changed a file: %.300s", change)
+	}
+	s.awaitView(before, s.view)
+	s.finish()
+}
+
+// The keeper brings the release back when a new server crashes in its first
+// five seconds. Until then, the state must stay one that the release can read.
+func TestTheReleaseComesBackWhenTheNewServerCrashesAtOnce(t *testing.T) {
+	t.Parallel()
+	s := startScene(t, testkit.New(t), "claude")
+	before := s.view()
+	s.install(testkit.Binary(t))
+	s.Run("server", "restart")
+	server := s.Identify(int(s.status().Get("pid").Int()))
+
+	server.Signal(syscall.SIGQUIT) // Go ends as it does after a panic.
+	s.check(server.Wait(t.Context()))
+
+	s.install(s.release)
+	s.awaitRollback()
+	s.awaitView(before, s.view)
+	s.upgrade()
+	s.awaitView(before, s.view)
+	s.finish()
+}
+
+func (s scene) awaitRollback() {
+	s.t.Helper()
+	warnings := s.status().Get("warnings").Array()
+	if len(warnings) != 1 || !strings.Contains(warnings[0].Str, "the previous one is back") {
+		s.t.Fatalf("the warnings are %v", warnings)
+	}
+	s.checkInstalled(s.release)
+	time.Sleep(settleTime)
+}
+
+// storedFiles returns the content of each file in a copy of the state folder, but for the binaries and the log.
+func (s scene) storedFiles(dir string) object {
+	s.t.Helper()
+	files := object{}
+	s.check(filepath.WalkDir(s.Path(dir), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := strings.TrimPrefix(path, s.Path(dir)+"/")
+		if entry.Type().IsRegular() && name != "server.log" && !strings.HasPrefix(name, "bin/") {
+			files[name] = s.Read(path)
+		}
+		return nil
+	}))
+	return files
+}
