@@ -23,7 +23,7 @@ func TestTheQuestionIsTheOneOnTheScreen(t *testing.T) {
 
 func TestAQuestionKeepsItsIDThroughResizesAndTyping(t *testing.T) {
 	s := newStory(t).then(dialog(api.KindQuestion, "Heading\nWhich one\nis best?", "A", "Other"))
-	s.m.Status.Question.Options[1].Effect = api.EffectText
+	s.known.Status.Question.Options[1].Effect = api.EffectText
 	before := s.asks("Heading\nWhich one\nis best?")
 	after := s.then(dialog(api.KindDialog, "Which one is best?", "A", "typed")).asks("Which one is best?")
 	if after.ID != before.ID || after.Kind != api.KindQuestion || !reflect.DeepEqual(after.Options, before.Options) {
@@ -58,8 +58,8 @@ func TestAFormIsOneQuestionAfterAnother(t *testing.T) {
 	s := working(t).then(form)
 	s.then(dialog(api.KindQuestion, "Colour?", "Red", "Blue")).asks("Colour?")
 	q := s.then(dialog(api.KindQuestion, "scrolled away", "Small", "Very")).asks("Sizes?")
-	if !q.Multiple || q.Options[1].Label != "Very large" || s.count(QuestionOpened) != 2 {
-		t.Errorf("got %v after %v", q, s.told)
+	if !q.Multiple || q.Options[1].Label != "Very large" || len(s.questionIDs) != 2 {
+		t.Errorf("got %v among the questions %v", q, s.questionIDs)
 	}
 }
 
@@ -127,10 +127,10 @@ func TestAQuestionThatLapsesAtOnceIsNotShown(t *testing.T) {
 	asking := func() *story {
 		return working(t).then(ask, Title{Activity: agent.Asking}, Sight{Dialog: &agent.Dialog{Kind: api.KindPermission, Folded: true}})
 	}
-	if s := asking().then(hook(agent.HookStop), Title{Activity: agent.Resting}, box).wait(time.Minute).is(api.StateDone); s.count(QuestionOpened) > 0 {
-		t.Errorf("edges: %v", s.told)
+	if s := asking().then(hook(agent.HookStop), Title{Activity: agent.Resting}, box).wait(time.Minute).is(api.StateDone); len(s.questionIDs) > 0 {
+		t.Errorf("questions: %v", s.questionIDs)
 	}
-	asking().wait(flicker).asks("Colour?")
+	asking().wait(asyncQuestionWait.length).asks("Colour?")
 }
 
 func TestASubagentThatSurvivesAnInterruptIsWork(t *testing.T) {
@@ -240,14 +240,8 @@ func TestAScreenFromBeforeACrashAsksNothing(t *testing.T) {
 	s := working(t).then(command(agent.HookAsk, "", "ls"), permission("ls"))
 	s.then(Gap{}, permission("ls"), command(agent.HookToolEnded, "", "ls"), hook(agent.HookStop)).is(api.StateDone)
 	s.wait(600 * time.Millisecond).then(box).wait(time.Minute).is(api.StateDone)
-	if s.count(QuestionOpened) != 1 {
-		t.Errorf("edges: %v", s.told)
-	}
-}
-
-func TestAnotherVersionsStateIsRefused(t *testing.T) {
-	if json.Unmarshal([]byte(`{"Version":2}`), new(Fold)) == nil {
-		t.Error("it was read")
+	if len(s.questionIDs) != 1 {
+		t.Errorf("questions: %v", s.questionIDs)
 	}
 }
 
@@ -297,12 +291,20 @@ func TestAnySignalsKeepTheFoldSound(t *testing.T) {
 
 func (s *story) checkSound() {
 	status := s.Status()
-	open := func(opens, closes EdgeKind, want bool) bool {
-		n := s.count(opens) - s.count(closes)
-		return n == 0 && !want || n == 1 && want
+	wantOpenTurns := 0
+	if status.InTurn {
+		wantOpenTurns = 1
 	}
-	if !open(TurnStarted, TurnEnded, status.InTurn) || !open(QuestionOpened, QuestionClosed, status.State == api.StateQuestion) ||
-		(status.Failure != nil) != (status.State == api.StateError) || status.Ready && (status.InTurn || status.Question != nil) {
+	if s.count(TurnStarted)-s.count(TurnEnded) != wantOpenTurns {
 		s.t.Fatalf("%+v does not follow from %v", status, s.told)
+	}
+	if (status.Question != nil) != (status.State == api.StateQuestion) {
+		s.t.Fatalf("the question does not fit the state: %+v", status)
+	}
+	if (status.Failure != nil) != (status.State == api.StateError) {
+		s.t.Fatalf("the failure does not fit the state: %+v", status)
+	}
+	if status.Ready && (status.InTurn || status.Question != nil) {
+		s.t.Fatalf("it is ready, but not at rest: %+v", status)
 	}
 }

@@ -9,188 +9,127 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-const maxPast = 64
+const maxRetiredIDs = 64
 
 func (h Hook) apply(f *Fold) {
-	if !f.ours(h) {
+	if f.isFromFormerSession(h) {
 		return
 	}
-	f.note(h)
+	if f.isFromNestedAgent(h) {
+		f.retire(h.Session)
+		return
+	}
+	f.followSession(h)
+	f.noteCommonFields(h)
+
+	isPrompt := h.Event == agent.HookPrompt && h.Subagent == ""
 	switch {
 	case h.Event == agent.HookSessionEnded:
-		f.m.SessionOver, f.m.Stirred = true, time.Time{}
-	case h.Event == agent.HookPrompt && h.Subagent == "" && h.Own:
-		f.continued(h)
-	case h.Event == agent.HookPrompt && h.Subagent == "":
-		f.prompted(h)
+		f.known.SessionEnded = true
+		f.known.UnconfirmedWorkAt = time.Time{}
+	case isPrompt && h.Own:
+		f.takeOwnPrompt(h)
+	case isPrompt:
+		f.takePrompt(h)
 	case h.Event == agent.HookToolEnded:
-		f.toolEnded(h)
-	case h.Event == agent.HookTool || h.Event == agent.HookAsk || h.Event == agent.HookWaiting || h.Event == agent.HookCompact:
-		f.worked(h)
+		f.takeToolEnd(h)
+	case isWorkEvent(h.Event):
+		f.takeWork(h)
 	case h.Subagent != "":
-		f.subagentHook(h)
+		f.takeSubagentHook(h)
 	case h.Event == agent.HookResponse:
-		f.responded(h)
-	case outcomeOf(h.Event) != "":
-		f.heardEnd(h)
+		f.takeResponse(h)
+	case isStopEvent(h.Event):
+		f.takeStop(h)
 	}
 }
 
-// ours reports whether a hook is about the pane's conversation, and follows
-// the agent to a new one. A session that appears in the middle of a turn
-// belongs to an agent that this one runs as a command.
-func (f *Fold) ours(h Hook) bool {
-	m := &f.m
-	if h.Session == "" || h.Session == m.Status.Session {
-		m.SessionOver = m.SessionOver && h.Event != agent.HookSession
+// noteCommonFields keeps what any hook may say about the conversation.
+func (f *Fold) noteCommonFields(h Hook) {
+	f.known.FirstHookAt = cmp.Or(f.known.FirstHookAt, f.now)
+	status := &f.known.Status
+	status.Life = f.now
+	status.Transcript = cmp.Or(h.Transcript, status.Transcript)
+	status.Model = cmp.Or(h.Model, status.Model)
+	status.Mode = cmp.Or(h.Mode, status.Mode)
+	status.Tokens = cmp.Or(h.Tokens, status.Tokens)
+}
+
+// hasHooks reports whether hooks arrive at all. A user's settings can silence them.
+func (f *Fold) hasHooks() bool {
+	return !f.known.FirstHookAt.IsZero()
+}
+
+// isWorkEvent reports whether only a running turn or a subagent fires the event.
+func isWorkEvent(event agent.HookEvent) bool {
+	switch event {
+	case agent.HookTool, agent.HookAsk, agent.HookWaiting, agent.HookCompact:
 		return true
 	}
-	begins := h.Event == agent.HookSession
-	replaces := begins && (h.Own || m.SessionOver)
-	switch {
-	case m.Status.Session == "" || replaces:
-	case h.Event == agent.HookSessionEnded || f.isPast(h.Session) && !begins:
-		return false
-	case m.Turn != nil && m.Turn.Hooked && (m.Turn.End == nil || m.Turn.End.Blocked):
-		f.retire(h.Session)
-		return false
-	}
-	if m.Status.Session != "" {
-		f.leaveSession(replaces)
-	}
-	m.Status.Session, m.SessionOver = h.Session, false
-	return true
+	return false
 }
 
-func (f *Fold) leaveSession(replaced bool) {
-	m := &f.m
-	beginning := !m.Stirred.IsZero() // the new one's first turn
-	if t := m.Turn; t != nil && t.Hooked && (replaced || t.End != nil) {
-		t.End = cmp.Or(t.End, &ending{Outcome: Interrupted, At: f.now})
-		f.endTurn()
-	}
-	if !beginning {
-		f.rest(api.StateIdle, nil)
-	}
-	f.forgetConversation()
-}
-
-func (f *Fold) forgetConversation() {
-	s := &f.m.Status
-	s.Title, s.LastMessage, s.Tokens = f.m.Title.Topic, "", 0
-	f.m.Subagents = nil
-}
-
-// note keeps what any hook says about the conversation.
-func (f *Fold) note(h Hook) {
-	m, s := &f.m, &f.m.Status
-	m.HookedAt, s.Life = cmp.Or(m.HookedAt, f.now), f.now
-	s.Transcript, s.Model = cmp.Or(h.Transcript, s.Transcript), cmp.Or(h.Model, s.Model)
-	s.Mode, s.Tokens = cmp.Or(h.Mode, s.Mode), cmp.Or(h.Tokens, s.Tokens)
-}
-
-// late reports whether a hook is from a turn that has ended.
-func (f *Fold) late(h Hook) bool {
-	current := f.m.Turn != nil && h.Turn != "" && h.Turn == f.m.Turn.ID
-	return !current && (h.At.Before(f.m.EndedAt) || f.isPast(h.Turn))
-}
-
-func (f *Fold) isPast(id string) bool { return slices.Contains(f.m.Past, id) }
-
-func (f *Fold) retire(id string) {
-	if id != "" && !f.isPast(id) {
-		f.m.Past = append(f.m.Past[max(0, len(f.m.Past)+1-maxPast):], id)
-	}
-}
-
-// worked takes a hook that only a running turn fires.
-func (f *Fold) worked(h Hook) {
-	if h.Subagent == "" && (f.late(h) || !f.goOn(h)) {
-		return
+func (f *Fold) takeWork(h Hook) {
+	// A subagent can outlive its turn, so its work says nothing of turns.
+	if h.Subagent == "" {
+		if f.isLate(h) || !f.provesTurn(h) {
+			return
+		}
+		f.confirmTurn(h)
 	}
 	switch h.Event {
 	case agent.HookTool:
-		f.toolBegan(h)
+		f.takeToolStart(h)
 	case agent.HookAsk:
-		f.asked(h)
+		f.takeRequests(h)
 	case agent.HookWaiting:
-		f.waiting(h)
+		f.takeNotice(h)
 	}
 }
 
-// toolBegan takes a call, which some agents announce again once it is allowed.
-func (f *Fold) toolBegan(h Hook) {
-	again := func(a ask) bool { return a.Tool.ID != "" && a.Tool.ID == h.Tool.ID }
-	if f.m.Status.Tool == h.Tool.Name && slices.ContainsFunc(f.m.Asks, again) {
-		f.m.Allowed, f.m.AnsweredAt = h.Tool.ID, f.now
-	}
-	f.toolRuns(h, func(a ask) bool { return a.Bare || again(a) })
-	f.m.Status.Tool, f.m.Status.ToolInput = h.Tool.Name, h.Tool.Summary
-}
-
-func (f *Fold) responded(h Hook) {
-	t := f.m.Turn
-	if t == nil || f.late(h) {
+// takeResponse takes the result of one request to the model. Some agents fire
+// no stop when a turn fails, so this is the only hook that has the reason.
+func (f *Fold) takeResponse(h Hook) {
+	turn := f.known.Turn
+	if turn == nil || f.isLate(h) {
 		return
 	}
-	t.Trouble = h.Failure
-	if h.Failure != nil && !t.Reported && f.m.Report.State == api.StateError { // the whole turn overtook its hooks
-		f.seenEnd(f.m.Report)
+	turn.RequestFailure = h.Failure
+	// A turn can fail so quickly that all its reports come before its hooks.
+	errorCameFirst := !turn.SeenInReport && f.known.Report.State == api.StateError
+	if h.Failure != nil && errorCameFirst {
+		f.takeReportedEnd()
 	}
 }
 
-func (f *Fold) toolEnded(h Hook) {
-	f.toolRuns(h, func(a ask) bool { return !a.Async && (a.Bare || sameCall(a.Tool, h.Tool)) })
-	if t := f.m.Turn; t != nil {
-		t.Jobs = slices.DeleteFunc(t.Jobs, func(job agent.Tool) bool { return sameCall(job, h.Tool) })
+// isLate reports whether a hook seems to be from a turn that has ended.
+func (f *Fold) isLate(h Hook) bool {
+	if turn := f.known.Turn; turn != nil && turn.isNamedBy(h) {
+		return false
 	}
-	if s := &f.m.Status; s.Tool == h.Tool.Name && s.ToolInput == h.Tool.Summary {
-		s.Tool, s.ToolInput = "", ""
-	}
+	return h.At.Before(f.known.LastEndAt) || f.isRetired(h.Turn)
 }
 
-func sameCall(a, b agent.Tool) bool {
-	if a.ID != "" && b.ID != "" {
-		return a.ID == b.ID
-	}
-	return a.Name == b.Name && a.Summary == b.Summary
+// isSurelyLate is like isLate, but false while the output shows new work, to
+// which the hook may belong.
+func (f *Fold) isSurelyLate(h Hook) bool {
+	return f.isLate(h) && !f.hasUnconfirmedWork()
 }
 
-func (f *Fold) subagentHook(h Hook) {
-	m := &f.m
-	_, known := m.Subagents[h.Subagent]
-	switch {
-	case h.Event == agent.HookSubagent && !f.isPast(h.Subagent):
-		if m.Turn == nil && m.Rest == api.StateDone { // the stop overtook this hook
-			f.beginTurn("", h.At)
-			m.Turn.End = &ending{Outcome: Done, Text: m.Status.LastMessage, At: h.At, Heard: true, Seen: true}
-		}
-		f.addSubagent(h.Subagent)
-	case h.Event == agent.HookResponse && known:
-		m.Subagents[h.Subagent] = time.Time{}
-		if h.Failure != nil {
-			m.Subagents[h.Subagent] = f.now
-		}
-	case h.Event == agent.HookSubagentEnded || outcomeOf(h.Event) != "":
-		delete(m.Subagents, h.Subagent)
-		f.retire(h.Subagent)
-		f.dropAsks(func(a ask) bool { return a.Subagent == h.Subagent })
-	}
+func (f *Fold) isRetired(id string) bool {
+	return slices.Contains(f.known.RetiredIDs, id)
 }
 
-func (f *Fold) addSubagent(id string) {
-	if f.m.Subagents == nil {
-		f.m.Subagents = map[string]time.Time{}
+// retire remembers an id whose hooks no longer count.
+func (f *Fold) retire(id string) {
+	if id == "" || f.isRetired(id) {
+		return
 	}
-	f.m.Subagents[id] = time.Time{}
+	f.known.RetiredIDs = append(f.known.RetiredIDs, id)
+	f.known.RetiredIDs = lastN(f.known.RetiredIDs, maxRetiredIDs)
 }
 
-// subagentsWork also lets go of one that failed, for which no hook fires.
-func (f *Fold) subagentsWork() bool {
-	for id, failed := range f.m.Subagents {
-		if !failed.IsZero() && f.waited(failed, lastRetry, "a subagent that failed did not try again") {
-			delete(f.m.Subagents, id)
-		}
-	}
-	return len(f.m.Subagents) > 0
+// lastN returns at most n items from the end of a list.
+func lastN[T any](list []T, n int) []T {
+	return list[max(0, len(list)-n):]
 }

@@ -1,10 +1,12 @@
 package hookstore_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/hailmux/hailmux/hookstore"
@@ -16,7 +18,15 @@ func openLog(t *testing.T, path string) *hookstore.Log {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(log.Flush)
 	return log
+}
+
+// appendAndStop is the whole life of a server that has one event.
+func appendAndStop(t *testing.T, path string, event api.Event) {
+	log := openLog(t, path)
+	log.Append(event)
+	log.Flush()
 }
 
 func logAfter(t *testing.T, log *hookstore.Log, cursor int64) string {
@@ -30,11 +40,11 @@ func logAfter(t *testing.T, log *hookstore.Log, cursor int64) string {
 
 func TestTheLogGoesOnAfterATornLine(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "events")
-	openLog(t, path).Append(api.Event{Type: "a", Host: "far", HostSeq: 40})
+	appendAndStop(t, path, api.Event{Type: "a", Host: "far", HostSeq: 40})
 	file, _ := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
 	file.WriteString(`{"seq":2,"ty`)
 	file.Close()
-	openLog(t, path).Append(api.Event{Type: "b"})
+	appendAndStop(t, path, api.Event{Type: "b"})
 
 	log := openLog(t, path)
 	log.Append(api.Event{Type: "c"})
@@ -55,6 +65,7 @@ func TestTheLogIsBoundedAndAnOldCursorGetsAGap(t *testing.T) {
 	for range 6 {
 		log.Append(api.Event{Type: "e", Question: &api.Question{Text: strings.Repeat("x", 1<<20)}})
 	}
+	log.Flush()
 	log = openLog(t, path)
 	if got := logAfter(t, log, 1); got != "gap3 e4 e5 e6 e7" {
 		t.Errorf("got %q", got)
@@ -86,10 +97,74 @@ func TestLargeEventsAreNotKeptInMemory(t *testing.T) {
 func TestAHostsCursorIsStoredBeforeItsFirstEvent(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "events")
 	openLog(t, path).SetLastFrom("far", 40)
-	openLog(t, path).Append(api.Event{Type: "a"})
+	appendAndStop(t, path, api.Event{Type: "a"})
 
 	log := openLog(t, path)
 	if seq, _ := log.LastFrom("far"); seq != 40 || logAfter(t, log, 0) != "a1" {
 		t.Errorf("the cursor is %d, and the events are %q", seq, logAfter(t, log, 0))
 	}
+}
+
+func TestAppendDoesNotWaitForAWrite(t *testing.T) {
+	writing := make(chan struct{}, 3)
+	release := make(chan struct{})
+	log, err := hookstore.OpenLog(filepath.Join(t.TempDir(), "events"), func(error) {
+		writing <- struct{}{}
+		<-release
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	log.Append(api.Event{Type: "a"})
+	<-writing // The first write began unasked, and now hangs.
+	log.Append(api.Event{Type: "b"})
+	log.Append(api.Event{Type: "c"})
+	close(release)
+	if got := logAfter(t, log, 0); got != "a1 b2 c3" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestANumberIsStoredBeforeAnybodySeesIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "events")
+	log := openLog(t, path)
+	for want := int64(1); want <= 20; want++ {
+		log.Append(api.Event{Type: "e"})
+		seen := log.Last()
+		afterCrash := openLog(t, path).Last()
+		if seen != want || afterCrash != want {
+			t.Fatalf("event %d was seen as %d, and the next server goes on from %d", want, seen, afterCrash)
+		}
+	}
+}
+
+func TestAFollowerGetsStoredEventsInOrder(t *testing.T) {
+	const writers, eventsEach = 4, 100
+	path := filepath.Join(t.TempDir(), "events")
+	log := openLog(t, path)
+	var appending sync.WaitGroup
+	defer appending.Wait()
+	for range writers {
+		appending.Go(func() {
+			for range eventsEach {
+				log.Append(api.Event{Type: "e"})
+			}
+		})
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var last int64
+	_ = log.Read(ctx, 0, true, func(event api.Event) error {
+		if event.Type != "e" || event.Seq != last+1 {
+			t.Fatalf("%s %d came after %d", event.Type, event.Seq, last)
+		}
+		if stored := openLog(t, path).Last(); stored < event.Seq {
+			t.Fatalf("event %d was sent when the file ended at %d", event.Seq, stored)
+		}
+		last = event.Seq
+		if last == writers*eventsEach {
+			stop()
+		}
+		return nil
+	})
 }

@@ -8,45 +8,47 @@ import (
 
 // Status is what is known about an agent. What it has not reported is zero.
 // The values that its pointers lead to are never changed, so it can be shared.
+// It is stored, as is an [Edge], so the json tags are a file format.
 type Status struct {
-	State api.State
-	Since time.Time
+	State api.State `json:"State"`
+	Since time.Time `json:"Since"`
 	// Question is set in the state question, and Failure in the state error.
-	Question *api.Question
-	Failure  *api.Failure
-	ExitCode *int
+	Question *api.Question `json:"Question"`
+	Failure  *api.Failure  `json:"Failure"`
+	ExitCode *int          `json:"ExitCode"`
 
-	Session    string
-	Transcript string
-	Model      string
-	Mode       string // the permission mode
-	Title      string
+	Session    string `json:"Session"`
+	Transcript string `json:"Transcript"`
+	Model      string `json:"Model"`
+	Mode       string `json:"Mode"` // the permission mode
+	Title      string `json:"Title"`
 	// Tool and ToolInput name the tool that runs now, such as Bash and npm test.
-	Tool, ToolInput string
-	LastMessage     string
+	Tool        string `json:"Tool"`
+	ToolInput   string `json:"ToolInput"`
+	LastMessage string `json:"LastMessage"`
 	// Background counts the jobs that outlived their turn.
-	Background int
+	Background int `json:"Background"`
 	// Tokens is the size of the conversation.
-	Tokens int
+	Tokens int `json:"Tokens"`
 
 	// Life is the time of the last sign of life. Quiet is true when a working
 	// agent has given none for too long.
-	Life  time.Time
-	Quiet bool
+	Life  time.Time `json:"Life"`
+	Quiet bool      `json:"Quiet"`
 
 	// InTurn is true from a TurnStarted edge to its TurnEnded.
-	InTurn bool
+	InTurn bool `json:"InTurn"`
 	// Ready is true when the agent is between turns and shows its input box
 	// with no dialog. Draft is the text in that box.
-	Ready bool
-	Draft string
+	Ready bool   `json:"Ready"`
+	Draft string `json:"Draft"`
 }
 
 // EdgeKind says what an [Edge] marks.
 type EdgeKind string
 
-// The kinds of edge. Turns never overlap, and neither do questions: each
-// opening edge is closed exactly once, before the next.
+// The kinds of edge. Turns never overlap: each TurnStarted is followed by
+// exactly one TurnEnded, before the next.
 const (
 	// PromptTaken confirms that the agent has a prompt, which is in Text. It
 	// comes just before the TurnStarted of its turn, or during a turn when the
@@ -57,9 +59,7 @@ const (
 	TurnStarted EdgeKind = "turn.started"
 	// TurnEnded has an Outcome, and the last message in Text. A turn lasts
 	// until its subagents have ended.
-	TurnEnded      EdgeKind = "turn.ended"
-	QuestionOpened EdgeKind = "question.opened"
-	QuestionClosed EdgeKind = "question.closed"
+	TurnEnded EdgeKind = "turn.ended"
 )
 
 // Outcome is how a turn ended.
@@ -75,10 +75,9 @@ const (
 
 // Edge is something that happened once, where a [Status] is how things stand.
 type Edge struct {
-	Kind     EdgeKind
-	At       time.Time
-	Text     string
-	Outcome  Outcome
-	Failure  *api.Failure
-	Question *api.Question
+	Kind    EdgeKind     `json:"Kind"`
+	At      time.Time    `json:"At"`
+	Text    string       `json:"Text"`
+	Outcome Outcome      `json:"Outcome"`
+	Failure *api.Failure `json:"Failure"`
 }

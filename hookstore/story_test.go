@@ -1,6 +1,7 @@
 package hookstore
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -16,6 +17,8 @@ type story struct {
 	t     rapid.TB
 	clock time.Time
 	told  []Edge
+	// questionIDs lists the questions that the status has shown.
+	questionIDs []string
 }
 
 func newStory(t rapid.TB) *story {
@@ -35,9 +38,16 @@ func (s *story) then(signals ...Signal) *story {
 			h.At = s.clock
 			signal = h
 		}
-		s.told = append(s.told, s.Apply(signal, s.clock)...)
+		s.apply(signal)
 	}
 	return s
+}
+
+func (s *story) apply(signal Signal) {
+	s.told = append(s.told, s.Apply(signal, s.clock)...)
+	if q := s.Status().Question; q != nil && !slices.Contains(s.questionIDs, q.ID) {
+		s.questionIDs = append(s.questionIDs, q.ID)
+	}
 }
 
 func (s *story) wait(d time.Duration) *story {
@@ -47,7 +57,7 @@ func (s *story) wait(d time.Duration) *story {
 			s.t.Fatalf("a deadline lies in the past")
 		}
 		s.clock = due
-		s.told = append(s.told, s.Apply(Tick{}, due)...)
+		s.apply(Tick{})
 	}
 	s.clock = end
 	return s

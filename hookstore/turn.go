@@ -8,181 +8,169 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-// turns is what a fold knows of turns.
-type turns struct {
-	Turn *turn
-	// Stirred is when the output began to show work that no hook has confirmed.
-	Stirred time.Time
-	// Command is true if the last draft was a /command, which may work for an instant.
-	Command bool
-	// EndedAt is when the last turn ended, and Unheard is true until a hook says how.
-	EndedAt time.Time
-	Unheard bool
-	Outcome Outcome
-	// DoubtedAt is the time of a stop whose verdict has not come.
-	DoubtedAt time.Time
-	// LeftJobs is true if Background counts calls that the last turn left running.
-	LeftJobs bool
-}
-
-type turn struct {
-	ID string // the agent's
-	At time.Time
-	// The witnesses of the turn so far, which are expected to witness its end.
-	Hooked, Reported, Titled, Shown bool
-
-	Prompted bool
-	Opening  string       // how its prompt begins
-	Cut      bool         // a key that should end it was sent
-	Queue    []string     // prompts that were taken during it
-	Jobs     []agent.Tool // calls that have not ended, and can outlive it
-	Trouble  *api.Failure // its last request failed
-	Calm     time.Time    // since when the title or screen shows no work
-	End      *ending
-}
-
-// closing reports whether the turn is likely to end in a moment.
-func (t *turn) closing() bool {
-	return t.End == nil && !t.Calm.IsZero() || t.End != nil && !t.End.Blocked
-}
-
-func (f *Fold) stir() {
-	if f.m.Turn == nil {
-		f.m.Stirred = cmp.Or(f.m.Stirred, f.now)
+// settleTurn begins or ends a turn, where what is known now calls for it.
+func (f *Fold) settleTurn() {
+	if f.known.Turn == nil {
+		f.settleUnconfirmedWork()
 	}
+	turn := f.known.Turn
+	if turn == nil {
+		return
+	}
+	if f.known.Title.Activity == agent.Busy {
+		turn.SeenInTitle = true
+	}
+	if isActive(f.known.Title.Activity) || isActive(f.known.Sight.Activity) {
+		turn.SeenInTitleOrScreen = true
+	}
+	if turn.End == nil {
+		f.settleSilentEnd()
+	} else {
+		f.settleEnding()
+	}
+	// If the turn has just ended, the output may show the next one already.
+	if f.known.Turn == nil {
+		f.settleUnconfirmedWork()
+	}
+}
+
+// isNamedBy reports whether a hook bears the turn's id.
+func (t *turn) isNamedBy(h Hook) bool {
+	return h.Turn != "" && h.Turn == t.ID
+}
+
+// isUnfinished reports whether the turn has not stopped, or works on after its stop.
+func (t *turn) isUnfinished() bool {
+	return t.End == nil || t.End.OnHold
+}
+
+// isAboutToEnd reports whether the turn only waits for a second witness of its end.
+func (t *turn) isAboutToEnd() bool {
+	if t.End != nil {
+		return !t.End.OnHold
+	}
+	return !t.RestingSince.IsZero()
 }
 
 func (f *Fold) beginTurn(prompt string, at time.Time) {
-	m := &f.m
-	f.answered()
-	f.show(nil)
-	m.Turn = &turn{At: at, Prompted: prompt != "", Reported: inTurn(m.Report.State), Shown: at.Before(m.GapAt)}
-	m.Stirred, m.Command = time.Time{}, false
-	f.rest(api.StateIdle, nil)
+	f.markAnswered()
+	f.hideQuestion()
+	f.known.Turn = &turn{
+		StartedAt:    at,
+		HasPrompt:    prompt != "",
+		SeenInReport: isTurnState(f.known.Report.State),
+		// If the turn began before a gap, the output that showed it was lost.
+		SeenInTitleOrScreen: at.Before(f.known.GapAt),
+	}
+	f.known.UnconfirmedWorkAt = time.Time{}
+	f.known.DraftWasCommand = false
+	f.setRestState(api.StateIdle, nil)
 	f.emit(Edge{Kind: TurnStarted, Text: prompt})
 }
 
-// nextTurn ends the turn and begins one that no hook marks: that of the first
-// prompt queued behind it, or else of the work that is left.
-func (f *Fold) nextTurn() {
-	queue, at := f.m.Turn.Queue, f.m.Turn.End.At
+// advanceToNextTurn ends the turn and begins one that no hook marks: that of
+// the first prompt queued behind it, or else of the work that is left.
+func (f *Fold) advanceToNextTurn() {
+	queue := f.known.Turn.Queue
+	endedAt := f.known.Turn.End.At
 	var prompt string
 	if len(queue) > 0 {
-		prompt, queue = queue[0], queue[1:]
+		prompt = queue[0]
+		queue = queue[1:]
 	}
 	f.endTurn()
-	f.beginTurn(prompt, at)
-	f.m.Turn.Hooked, f.m.Turn.Queue = true, queue
+	f.beginTurn(prompt, endedAt)
+	f.known.Turn.SeenByHook = true
+	f.known.Turn.Queue = queue
 }
 
-// goOn takes a hook as proof that a turn runs, and reports whether one does.
-func (f *Fold) goOn(h Hook) bool {
-	m := &f.m
-	reminder := h.Event == agent.HookWaiting // which may come at any time after its dialog
-	atRest := m.Report.State != "" && !inTurn(m.Report.State)
-	switch t := m.Turn; {
-	case t == nil && (reminder || atRest && h.Event != agent.HookCompact):
+// provesTurn reports whether a hook about work means that a turn runs.
+func (f *Fold) provesTurn(h Hook) bool {
+	if f.known.Turn != nil {
+		return true
+	}
+	// A notice may come at any time after its dialog.
+	if h.Event == agent.HookWaiting {
 		return false
-	case t == nil:
+	}
+	// Compacting has no prompt hook, so its first hook may come before any report.
+	reportsRest := f.hasReport() && !isTurnState(f.known.Report.State)
+	return !reportsRest || h.Event == agent.HookCompact
+}
+
+// confirmTurn makes sure that a turn runs, given a hook that proves it.
+func (f *Fold) confirmTurn(h Hook) {
+	switch turn := f.known.Turn; {
+	case turn == nil:
 		f.beginTurn("", h.At)
-	case t.End == nil || !t.End.Heard || h.At.Before(t.End.At) || reminder:
-	case len(t.Queue) > 0:
-		f.nextTurn()
-	default: // a hook of the user's sent it back to work
-		t.End = nil
+	case turn.worksAfterStop(h) && len(turn.Queue) > 0:
+		f.advanceToNextTurn()
+	case turn.worksAfterStop(h):
+		// A stop hook of the user's has sent the agent back to work.
+		turn.End = nil
 	}
-	m.Turn.Hooked, m.Turn.ID = true, cmp.Or(h.Turn, m.Turn.ID)
-	m.Turn.Cut = m.Turn.Cut && reminder
-	return true
-}
-
-// prompted takes a person's prompt, which begins a turn, names the one that
-// the output has begun, or is queued behind the one that runs.
-func (f *Fold) prompted(h Hook) {
-	m := &f.m
-	late := f.late(h) && m.Stirred.IsZero()
-	if !late {
-		f.endBefore(h)
-	}
-	f.emit(Edge{Kind: PromptTaken, Text: h.Text})
-	switch t := m.Turn; {
-	case late:
-		return
-	case t == nil:
-		f.beginTurn(h.Text, h.At)
-	case t.Prompted || t.Hooked && h.At.Sub(t.At) > repaint:
-		t.Queue = append(t.Queue, h.Text)
-		return
-	}
-	m.Turn.Hooked, m.Turn.Prompted, m.Turn.ID, m.Turn.Opening = true, true, h.Turn, opening(h.Text)
-}
-
-// endBefore takes a new prompt as proof that a turn which seemed to be over is.
-func (f *Fold) endBefore(h Hook) {
-	t := f.m.Turn
-	if t == nil || t.End == nil {
-		return
-	}
-	sameTurn := h.Turn != "" && h.Turn == t.ID
-	switch {
-	case !t.Prompted && (sameTurn || !t.End.Heard && !t.Hooked): // the end overtook its own prompt
-	case len(t.Queue) > 0 && h.Turn == t.ID && t.End.Outcome == Done:
-		f.nextTurn()
-	default:
-		f.endTurn()
+	turn := f.known.Turn
+	turn.SeenByHook = true
+	turn.ID = cmp.Or(h.Turn, turn.ID)
+	// New work shows that a key which was to end the turn did not.
+	if h.Event != agent.HookWaiting {
+		turn.InterruptSent = false
 	}
 }
 
-// continued takes a prompt that the agent wrote, with a job's result or a
-// question's answer. It is part of any turn that runs.
-func (f *Fold) continued(h Hook) {
-	m := &f.m
-	if f.late(h) && m.Stirred.IsZero() {
-		return
-	}
-	f.replied(h)
-	if m.Turn == nil {
-		f.beginTurn("", h.At)
-	}
-	m.Turn.End, m.Turn.Hooked, m.Turn.Prompted, m.Turn.ID = nil, true, true, h.Turn
+// worksAfterStop reports whether a hook shows work that began after the turn's stop.
+func (t *turn) worksAfterStop(h Hook) bool {
+	hasStopped := t.End != nil && t.End.SeenByHook
+	return hasStopped && !h.At.Before(t.End.At) && h.Event != agent.HookWaiting
 }
 
-func (f *Fold) settleTurn() {
-	if f.m.Turn == nil {
-		f.settleStir()
-	}
-	t := f.m.Turn
-	if t == nil {
-		return
-	}
-	t.Titled = t.Titled || f.m.Title.Activity == agent.Busy
-	t.Shown = t.Shown || active(f.m.Title.Activity) || active(f.m.Sight.Activity)
-	if t.End == nil {
-		f.settleCalm()
-	} else {
-		f.settleEnd()
-	}
-	if f.m.Turn == nil { // the output may show the next one already
-		f.settleStir()
+// noteUnconfirmedWork notes that the output shows work between turns.
+func (f *Fold) noteUnconfirmedWork() {
+	if f.known.Turn == nil && !f.hasUnconfirmedWork() {
+		f.known.UnconfirmedWorkAt = f.now
 	}
 }
 
-// settleStir begins a turn that only the output shows.
-func (f *Fold) settleStir() {
-	m := &f.m
-	titled, shown := active(m.Title.Activity), active(m.Sight.Activity)
-	working := inTurn(m.Report.State) || m.Report.State == "" && (titled || shown)
-	hookless, wait := m.HookedAt.IsZero(), flicker
-	sure := hookless && !m.Command && (m.Report.State != "" || titled && shown)
-	if m.Command && !hookless { // one that is real work has a hook
-		wait = longPause
+func (f *Fold) hasUnconfirmedWork() bool {
+	return !f.known.UnconfirmedWorkAt.IsZero()
+}
+
+// settleUnconfirmedWork begins a turn that only the output shows, if the work lasts.
+func (f *Fold) settleUnconfirmedWork() {
+	if !f.hasUnconfirmedWork() {
+		return
 	}
-	switch {
-	case m.Stirred.IsZero():
-	case !working && m.Sight.Dialog == nil && len(m.Asks) == 0:
-		m.Stirred = time.Time{}
-	case sure || f.waited(m.Stirred, wait, "the work went on with no hook"):
-		f.beginTurn("", m.Stirred)
-		m.Turn.Shown = true
+	if !f.outputShowsTurn() && !f.mayBeAsking() {
+		f.known.UnconfirmedWorkAt = time.Time{}
+		return
 	}
+	if due := f.unconfirmedWorkDeadline(); f.isAhead(due) {
+		f.requestTick(due)
+		return
+	}
+	f.beginTurn("", f.known.UnconfirmedWorkAt)
+	f.known.Turn.SeenInTitleOrScreen = true
+}
+
+// outputShowsTurn goes by the report, or else by the title and the screen.
+func (f *Fold) outputShowsTurn() bool {
+	if f.hasReport() {
+		return isTurnState(f.known.Report.State)
+	}
+	return isActive(f.known.Title.Activity) || isActive(f.known.Sight.Activity)
+}
+
+// unconfirmedWorkDeadline is when work counts as a turn though no hook has come.
+func (f *Fold) unconfirmedWorkDeadline() deadline {
+	since := f.known.UnconfirmedWorkAt
+	// A command that does real work fires a hook, where there are hooks.
+	if f.known.DraftWasCommand && f.hasHooks() {
+		return commandHookWait.from(since)
+	}
+	titleAndScreenAgree := isActive(f.known.Title.Activity) && isActive(f.known.Sight.Activity)
+	isWellWitnessed := f.hasReport() || titleAndScreenAgree
+	if isWellWitnessed && !f.hasHooks() && !f.known.DraftWasCommand {
+		return deadline{}
+	}
+	return promptHookWait.from(since)
 }

@@ -4,57 +4,84 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-// keep carries over what typing into a dialog must not change.
-func keep(q, old *api.Question) {
-	q.ID = old.ID
-	for i, option := range old.Options[:min(len(old.Options), len(q.Options))] {
-		if option.Effect == api.EffectText {
-			q.Kind, q.Options[i] = old.Kind, option
+// wordQuestion builds a question without its id. It begins with the weakest
+// witness, and lets each better one overwrite what it knows.
+func (f *Fold) wordQuestion(found *evidence) *api.Question {
+	question := &api.Question{Kind: api.KindDialog, Text: f.known.Sight.Unread, Options: []api.Option{}}
+	if report := f.known.Report; report.State == api.StateQuestion {
+		question.Kind = report.Kind
+		question.Text = cmp.Or(report.Text, question.Text)
+	}
+	if r := found.Request; r != nil {
+		question.Kind = r.Kind
+		question.Tool = api.NullString(r.Tool.Name)
+		question.Text = cmp.Or(r.Text, question.Text)
+		question.Detail = r.Detail
+		question.Multiple = r.Multi
+		question.Options = append(question.Options, r.Options...)
+	}
+	if found.Dialog != nil {
+		f.wordFromDialog(question, found)
+	}
+	return question
+}
+
+// wordFromDialog adds what only the dialog knows. A request's text is better
+// than the dialog's, because it is whole however small the pane is.
+func (f *Fold) wordFromDialog(question *api.Question, found *evidence) {
+	dialog := found.Dialog
+	r := found.Request
+	requestHasText := r != nil && !r.NoticeOnly && r.Text != ""
+	if !requestHasText {
+		question.Text = cmp.Or(dialog.Text, question.Text)
+	}
+	question.Text = strings.TrimSpace(question.Text)
+
+	// A menu whose wording is not known keeps the kind that a report gave it.
+	isUnknownMenu := dialog.Kind == api.KindDialog && len(dialog.Choices) > 0
+	if r == nil && !isUnknownMenu {
+		question.Kind = dialog.Kind
+	}
+	// Trust is asked before any hook fires. In a turn, only the words of a tool
+	// can look like it, and those must never be accepted as trust.
+	isInHookedTurn := f.known.Turn != nil && f.known.Turn.SeenByHook
+	if question.Kind == api.KindTrust && isInHookedTurn {
+		question.Kind = api.KindDialog
+	}
+	question.Multiple = question.Multiple || dialog.Multi
+	addChoices(question, dialog.Choices)
+}
+
+// addChoices adds the dialog's choices that the request did not list.
+func addChoices(question *api.Question, choices []agent.Choice) {
+	listed := len(question.Options)
+	for _, choice := range choices {
+		isListed := listed > 0 && choice.Number <= listed
+		isSubmitButton := choice.Submit && choice.Number == 0
+		if isListed || isSubmitButton {
+			continue
 		}
+		option := choice.Option
+		// A "Yes" among the answers to the model's question allows nothing.
+		if question.Kind == api.KindQuestion && option.Effect != api.EffectText {
+			option.Effect = ""
+		}
+		question.Options = append(question.Options, option)
 	}
 }
 
-// word takes the text from the hook, where it is whole, and the options from
-// the dialog, where they are in their true order.
-func (f *Fold) word(p *posed) *api.Question {
-	m := &f.m
-	q := &api.Question{Kind: api.KindDialog, Options: []api.Option{}, Text: m.Sight.Unread}
-	if m.Report.State == api.StateQuestion {
-		q.Kind, q.Text = m.Report.Kind, cmp.Or(m.Report.Text, q.Text)
-	}
-	if a := p.Ask; a != nil {
-		q.Kind, q.Tool, q.Detail, q.Multiple = a.Kind, api.NullString(a.Tool.Name), a.Detail, a.Multi
-		q.Text = cmp.Or(a.Text, q.Text)
-		q.Options = append(q.Options, a.Options...)
-	}
-	d := p.Dialog
-	if d == nil {
-		return q
-	}
-	if p.Ask == nil || p.Ask.Bare || p.Ask.Text == "" {
-		q.Text = cmp.Or(d.Text, q.Text)
-	}
-	if p.Ask == nil && (d.Kind != api.KindDialog || len(d.Choices) == 0) {
-		q.Kind = d.Kind
-	}
-	if q.Kind == api.KindTrust && m.Turn != nil && m.Turn.Hooked { // only a tool's words can look so here
-		q.Kind = api.KindDialog
-	}
-	q.Multiple = q.Multiple || d.Multi
-	known := len(q.Options)
-	for _, c := range d.Choices {
-		if known > 0 && c.Number <= known || c.Submit && c.Number == 0 {
-			continue
+// carryOver keeps what must not change while a question is open. Typing a free
+// answer replaces the label by which its option, and the dialog's kind, were known.
+func carryOver(question, shown *api.Question) {
+	question.ID = shown.ID
+	for i, option := range shown.Options {
+		if option.Effect == api.EffectText && i < len(question.Options) {
+			question.Kind = shown.Kind
+			question.Options[i] = option
 		}
-		option := c.Option
-		if q.Kind == api.KindQuestion && option.Effect != api.EffectText {
-			option.Effect = ""
-		}
-		q.Options = append(q.Options, option)
 	}
-	q.Text = strings.TrimSpace(q.Text)
-	return q
 }

@@ -63,6 +63,7 @@ func (m *Manager) HandOver() {
 		failure = errors.Join(failure, p.writeCheckpoint(unsent))
 	})
 	m.updateDesk(func(d *deskRecord) { d.HandedOver = failure == nil })
+	m.events.Flush()
 	_ = m.store.Flush() // the next server waits for the disk, while nobody waits for it
 }
 
@@ -95,6 +96,7 @@ func (m *Manager) Stop(force bool) error {
 		trees = append(trees, p.trees()...)
 	})
 	m.updateDesk(func(d *deskRecord) { d.Wave = nil })
+	m.events.Flush()
 	_ = m.store.Sync()
 	proc.End(false, trees...)
 	return nil

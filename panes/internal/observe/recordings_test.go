@@ -185,21 +185,14 @@ func TestEveryStateComesBackAfterACrash(t *testing.T) {
 }
 
 // summary lists the questions and the turns' ends.
-func summary(r *result) string {
-	var parts []string
-	for _, e := range r.edges {
-		switch e.Kind {
-		case hookstore.QuestionOpened:
-			parts = append(parts, describe(e.Question))
-		case hookstore.TurnEnded:
-			if part := string(e.Outcome); e.Failure != nil {
-				parts = append(parts, part+" "+string(e.Failure.Kind))
-			} else {
-				parts = append(parts, strings.TrimSpace(part+" "+e.Text[strings.LastIndex(e.Text, "\n")+1:]))
-			}
-		}
+func summary(r *result) string { return strings.Join(r.story, "; ") }
+
+func describeEnd(e hookstore.Edge) string {
+	if e.Failure != nil {
+		return string(e.Outcome) + " " + string(e.Failure.Kind)
 	}
-	return strings.Join(parts, "; ")
+	lastLine := e.Text[strings.LastIndex(e.Text, "\n")+1:]
+	return strings.TrimSpace(string(e.Outcome) + " " + lastLine)
 }
 
 func sortedParts(summary string) []string { return slices.Sorted(strings.SplitSeq(summary, "; ")) }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/hailmux/hailmux/hookstore"
@@ -136,11 +137,25 @@ type result struct {
 	edges   []hookstore.Edge
 	last    hookstore.Status
 	reasons string
+	// questionIDs has an entry for each time that a question opened.
+	questionIDs []string
+	// story has the questions as they opened and the turns' ends, in words.
+	story []string
 }
 
 func (r *result) note(c Change) {
 	r.add(c.At.Seconds(), c.Status.State)
-	r.edges, r.last = append(r.edges, c.Edges...), c.Status
+	r.edges = append(r.edges, c.Edges...)
+	for _, edge := range c.Edges {
+		if edge.Kind == hookstore.TurnEnded {
+			r.story = append(r.story, describeEnd(edge))
+		}
+	}
+	if q := c.Status.Question; q != nil && q.ID != questionID(r.last) {
+		r.questionIDs = append(r.questionIDs, q.ID)
+		r.story = append(r.story, describe(q))
+	}
+	r.last = c.Status
 	if c.Reason != nil {
 		r.reasons += fmt.Sprintf("%7.3f %-8s %-7s %s\n", c.At.Seconds(), c.Reason.State, c.Reason.Source, c.Reason.Text)
 	}
@@ -175,22 +190,19 @@ func (s scenario) judge(t *testing.T, r *result, untellable map[string]string) {
 
 func (r *result) checkEdges(t *testing.T) {
 	t.Helper()
-	var inTurn bool
-	var open string
-	seen := map[string]bool{}
+	inTurn := false
 	for _, e := range r.edges {
-		wrong := false
-		switch e.Kind {
-		case hookstore.TurnStarted, hookstore.TurnEnded:
-			wrong, inTurn = inTurn == (e.Kind == hookstore.TurnStarted), !inTurn
-		case hookstore.QuestionOpened:
-			wrong, open = open != "" || seen[e.Question.ID], e.Question.ID
-			seen[open] = true
-		case hookstore.QuestionClosed:
-			wrong, open = open != e.Question.ID, ""
+		if e.Kind == hookstore.PromptTaken {
+			continue
 		}
-		if wrong {
+		if inTurn == (e.Kind == hookstore.TurnStarted) {
 			t.Fatalf("%s is out of place in %v", e.Kind, r.edges)
+		}
+		inTurn = !inTurn
+	}
+	for i, id := range r.questionIDs {
+		if slices.Contains(r.questionIDs[:i], id) {
+			t.Fatalf("the question %s opened twice in %v", id, r.questionIDs)
 		}
 	}
 }

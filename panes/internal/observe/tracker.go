@@ -40,22 +40,30 @@ type tracker struct {
 
 func (t *tracker) apply(s hookstore.Signal, now time.Time) {
 	source, text := describeSignal(&t.fold, s)
-	was := t.fold.Status().State
+	before := t.fold.Status()
 	edges := t.fold.Apply(s, now)
-	state := t.fold.Status().State
+	after := t.fold.Status()
 
 	routine := false
 	switch s.(type) {
 	case hookstore.Sight:
 		routine, t.seen = text == t.seen, text
 	case hookstore.Tick:
-		routine = len(edges) == 0
+		routine = len(edges) == 0 && questionID(after) == questionID(before)
 	}
-	if text != "" && (!routine || state != was) {
-		reason := api.Reason{Time: now, Source: source, Text: text, State: state}
+	if text != "" && (!routine || after.State != before.State) {
+		reason := api.Reason{Time: now, Source: source, Text: text, State: after.State}
 		t.reasons = append(t.reasons[max(0, len(t.reasons)+1-maxReasons):], reason)
 	}
 	t.applied(now, edges)
+}
+
+// questionID is empty if no question is open.
+func questionID(status hookstore.Status) string {
+	if status.Question == nil {
+		return ""
+	}
+	return status.Question.ID
 }
 
 func (t *tracker) hook(payload []byte, at, now time.Time) error {

@@ -1,0 +1,107 @@
+package hookstore
+
+import (
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+func (r Report) apply(f *Fold) {
+	previous := f.known.Report.State
+	f.known.Report = agent.Report(r)
+	f.known.ReportIsStale = false
+	f.known.Status.Life = f.now
+
+	// Reports know nothing of a question that the agent does not wait for.
+	stoppedAsking := previous == api.StateQuestion && r.State != api.StateQuestion
+	if stoppedAsking && !f.known.Open.isAsync() {
+		f.markAnswered()
+	}
+	switch r.State {
+	case api.StateStarting: // The agent has withdrawn its report.
+		f.known.Report = agent.Report{}
+	case api.StateWorking:
+		f.takeWorkReport(previous)
+	case api.StateIdle, api.StateDone, api.StateError:
+		f.takeRestReport(previous)
+	}
+}
+
+func (f *Fold) takeWorkReport(previous api.State) {
+	turn := f.known.Turn
+	if turn == nil {
+		if !isTurnState(previous) {
+			f.noteUnconfirmedWork()
+		}
+		return
+	}
+	turn.SeenInReport = true
+	// An agent whose reports are firm shows no work after a denial, so this work will last.
+	if previous == api.StateQuestion && f.known.Report.Firm {
+		f.hideQuestion()
+	}
+	// If no hook ended the turn, the report of its end was about the turn before.
+	if turn.End != nil && !turn.End.SeenByHook {
+		turn.End = nil
+	}
+}
+
+func (f *Fold) takeRestReport(previous api.State) {
+	report := f.known.Report
+	if report.Jobs > 0 {
+		f.known.Status.Background = report.Jobs
+	}
+	if report.Whole {
+		f.known.Subagents = nil
+	}
+	// Any key can turn the last turn's done into idle, so idle alone is no news.
+	hasNewOutcome := report.State != api.StateIdle && report.State != previous
+	if f.known.Turn != nil {
+		if isTurnState(previous) || previous == "" || hasNewOutcome {
+			f.takeReportedEnd()
+		}
+		return
+	}
+	if hasNewOutcome && report.State != f.known.RestState {
+		f.setRestState(report.State, report.Failure)
+	} else if !f.hasStarted() {
+		f.setRestState(api.StateIdle, nil)
+	}
+}
+
+// takeReportedEnd takes the last report as a witness of the running turn's end.
+func (f *Fold) takeReportedEnd() {
+	report := f.known.Report
+	turn := f.known.Turn
+	isFirstWitness := turn.End == nil
+	if isFirstWitness {
+		turn.End = &ending{Outcome: Done, At: f.now, WaitingSince: f.now}
+	}
+	end := turn.End
+	end.SeenInReport = true
+
+	// Work that went on after a stop ends as done unless it is interrupted, or
+	// unless a new conversation is what made the agent idle.
+	heldWorkIsCut := report.Whole && end.OnHold && !f.known.SessionEnded
+	switch {
+	case report.State == api.StateError:
+		end.Outcome = Failed
+		if end.Failure == nil {
+			end.Failure = report.Failure
+		}
+	case report.State == api.StateIdle && (isFirstWitness || heldWorkIsCut):
+		end.Outcome = Interrupted
+	case report.Whole && end.HeldBySubagents:
+		// The agent has answered again since that stop, so another hook will come.
+		end.SeenByHook = false
+	}
+}
+
+// isTurnState reports whether an agent that reports this state is in a turn.
+func isTurnState(state api.State) bool {
+	return state == api.StateWorking || state == api.StateQuestion
+}
+
+// hasReport reports whether a report stands. Some versions of agents send none.
+func (f *Fold) hasReport() bool {
+	return f.known.Report.State != ""
+}

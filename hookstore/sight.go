@@ -1,0 +1,101 @@
+package hookstore
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+func (s Sight) apply(f *Fold) {
+	if f.known.PendingSight == nil {
+		f.known.PendingSince = f.now
+	}
+	sight := agent.Sight(s)
+	f.known.PendingSight = &sight
+}
+
+// settleSight believes the newest screen, unless it may be left over from
+// before a gap, or be half drawn.
+func (f *Fold) settleSight() {
+	pending := f.known.PendingSight
+	if pending == nil {
+		return
+	}
+	if due := redrawWait.from(f.known.GapAt); f.isAhead(due) {
+		f.requestTick(due)
+		return
+	}
+	mayBeHalfDrawn := isRecognised(f.known.Sight) && !isRecognised(*pending)
+	if due := halfDrawnWait.from(f.known.PendingSince); mayBeHalfDrawn && f.isAhead(due) {
+		f.requestTick(due)
+		return
+	}
+	f.known.PendingSight = nil
+	f.believeSight(*pending)
+}
+
+func isRecognised(sight agent.Sight) bool {
+	return sight.Box != nil || sight.Dialog != nil
+}
+
+func (f *Fold) believeSight(sight agent.Sight) {
+	previous := f.known.Sight
+	f.known.Sight = sight
+	if sight.Progress != previous.Progress || sight.Unread != previous.Unread {
+		f.known.ProgressAt = f.now
+		f.known.Status.Life = f.now
+	}
+	if sight.Dialog == nil {
+		f.takeMissingDialog()
+	}
+	if sight.Box != nil {
+		f.takeBox(previous)
+	}
+}
+
+// takeMissingDialog takes a dialog that has left the screen as answered. In a
+// turn the input box must be back, since another view may only cover the dialog.
+func (f *Fold) takeMissingDialog() {
+	f.known.AnsweredDialog = nil
+	hadDialog := f.known.Open != nil && f.known.Open.Dialog != nil
+	mayBeCovered := f.known.Turn != nil && f.known.Sight.Box == nil
+	if hadDialog && !mayBeCovered {
+		f.markAnswered()
+	}
+}
+
+// takeBox reads the input box and what stands around it.
+func (f *Fold) takeBox(previous agent.Sight) {
+	sight := f.known.Sight
+	draft := sight.Box.Draft
+	f.known.FirstBoxAt = cmp.Or(f.known.FirstBoxAt, f.now)
+	if draft != "" {
+		f.known.DraftWasCommand = strings.HasPrefix(draft, "/")
+	}
+	// Hooks name the mode too, so a screen that has not changed must not overrule them.
+	if sight.Mode != previous.Mode {
+		f.known.Status.Mode = cmp.Or(sight.Mode, f.known.Status.Mode)
+	}
+	// A draft or a spinner hides the count of jobs, so zero means nothing there.
+	showsJobCount := sight.Jobs > 0 || (draft == "" && sight.Activity == agent.Resting)
+	if showsJobCount && sight.Jobs != f.known.ScreenJobs {
+		f.known.ScreenJobs = sight.Jobs
+		f.known.Status.Background = sight.Jobs
+	}
+	// A report of an error can come without words, and before the screen has them.
+	failureLacksText := f.known.RestState == api.StateError && f.known.RestFailure.Text == ""
+	if failureLacksText && sight.Failure != nil {
+		f.known.RestFailure = sight.Failure
+	}
+	becameActive := isActive(sight.Activity) && !isActive(previous.Activity)
+	hasBetterWitness := f.hasReport() || f.known.Title.Activity != ""
+	if becameActive && !hasBetterWitness && f.hasStarted() {
+		f.noteUnconfirmedWork()
+	}
+}
+
+func (f *Fold) hasSeenBox() bool {
+	return !f.known.FirstBoxAt.IsZero()
+}
