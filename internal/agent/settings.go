@@ -1,7 +1,5 @@
 package agent
 
-import "bytes"
-
 // Settings describes an agent's own settings, for `hooks install` and `doctor`.
 // File names are within its home.
 type Settings struct {
@@ -42,12 +40,4 @@ type Handler struct {
 	Index   int // its place within that group
 	Command string
 	Ours    bool
-}
-
-// LineEnd returns the line end that a file uses, so that an edit can keep to it.
-func LineEnd(data []byte) string {
-	if bytes.Contains(data, []byte("\r\n")) {
-		return "\r\n"
-	}
-	return "\n"
 }

@@ -115,13 +115,13 @@ func TestAMistakeNamesItsLineAndTheRemedy(t *testing.T) {
 	}
 }
 
-func TestKeysAreSpelledAsTheInterfaceNamesThem(t *testing.T) {
-	for written, want := range map[string]string{
-		"Ctrl+Q": "ctrl+q", "^B": "ctrl+b", `C-\`: `ctrl+\`, "M-x": "alt+x", "R": "R", "shift+r": "R", "-": "-", "+": "+",
-		"ctrl+-": "ctrl+-", " ": "space", "Shift+Ctrl+Left": "ctrl+shift+left", "PageUp": "pgup", "F5": "f5", "c": "c",
+func TestSizesCountInPowersOfTwoAndNeedAUnit(t *testing.T) {
+	for written, want := range map[string]int64{
+		"2GB": 2 << 30, "2 gib": 2 << 30, "2Gi": 2 << 30, "1.5m": 3 << 19,
+		"2000": 0, "500B": 0, "0GB": 0, "-1GB": 0, "1e30GB": 0, "lots": 0,
 	} {
-		if got, err := parseKey(written); got != want {
-			t.Errorf("%q: got %q, %v; want %q", written, got, err, want)
+		if got, err := parseSize(written); got != want || (err == nil) != (want > 0) {
+			t.Errorf("%q: got %d, %v; want %d", written, got, err, want)
 		}
 	}
 }

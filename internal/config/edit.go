@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/text/tomledit"
 )
 
 // AddHost adds a host to the file at path.
@@ -18,7 +18,7 @@ func AddHost(path string, agents agent.Registry, name string, h Host) error {
 		if taken, err := match("host", name, slices.Collect(maps.Keys(c.Hosts))); err == nil {
 			return nil, fmt.Errorf("there is a host named %s already; remove it first", taken)
 		}
-		key := strings.TrimSuffix(assignment(name, 0), " = 0\n")
+		key := strings.TrimSuffix(assignment(name, 0), " = 0\n") // This quotes the name if TOML needs that.
 		section := "[hosts." + key + "]\n" + assignment("ssh", h.SSH)
 		if len(h.SSHArgs) > 0 {
 			section += assignment("ssh_args", h.SSHArgs)
@@ -26,10 +26,7 @@ func AddHost(path string, agents agent.Registry, name string, h Host) error {
 		if h.Command != "" {
 			section += assignment("command", h.Command)
 		}
-		if len(data) > 0 {
-			section = "\n" + section
-		}
-		return splice(data, len(data), len(data), section), nil
+		return tomledit.AppendTable(data, section), nil
 	})
 }
 
@@ -40,39 +37,26 @@ func RemoveHost(path string, agents agent.Registry, name string) error {
 		if err != nil {
 			return nil, err
 		}
-		before := len(data)
-		for _, s := range slices.Backward(statements(data)) {
-			if shared(s.key, []string{"hosts", name}) < 2 || s.key[1] != name {
-				continue
-			}
-			above := bytes.TrimSuffix(bytes.TrimSuffix(data[:s.start], []byte("\n")), []byte("\r"))
-			if s.heading && bytes.HasSuffix(above, []byte("\n")) {
-				s.start = len(above) // the blank line above it
-			}
-			data = slices.Delete(data, s.start, s.end)
+		rest := tomledit.Remove(data, func(key []string) bool {
+			return len(key) >= 2 && strings.EqualFold(key[0], "hosts") && key[1] == name
+		})
+		if len(rest) == len(data) {
+			return nil, fmt.Errorf("host %s is written inline; remove it from %s by hand", name, path)
 		}
-		return data, require(len(data) < before, "host "+name+" is written inline; remove it from "+path+" by hand")
+		return rest, nil
 	})
 }
 
 // SetTheme writes the theme's name to the file at path.
 func SetTheme(path string, agents agent.Registry, name string) error {
 	return edit(path, agents, func(data []byte, _ *Config) ([]byte, error) {
-		for _, s := range statements(data) {
-			if shared(s.key, []string{"theme"}) == 1 {
-				return splice(data, s.start, s.end, assignment("theme", name)), nil
+		for _, s := range tomledit.Statements(data) {
+			if strings.EqualFold(s.Key[0], "theme") {
+				return tomledit.Replace(data, s.Start, s.End, assignment("theme", name)), nil
 			}
 		}
-		return splice(data, 0, 0, assignment("theme", name)), nil
+		return tomledit.Replace(data, 0, 0, assignment("theme", name)), nil
 	})
-}
-
-// splice puts lines in place of data[start:end], with the file's own line ends.
-func splice(data []byte, start, end int, lines string) []byte {
-	if bytes.Contains(data, []byte("\r\n")) {
-		lines = strings.ReplaceAll(lines, "\n", "\r\n")
-	}
-	return slices.Concat(data[:start], []byte(lines), data[end:])
 }
 
 // edit changes a good file into another good file, or leaves it alone.
@@ -85,7 +69,8 @@ func edit(path string, agents agent.Registry, change func(data []byte, c *Config
 	if err != nil {
 		return err
 	}
-	if data, err = change(data, c); err != nil {
+	data, err = change(data, c)
+	if err != nil {
 		return err
 	}
 	_, err = parse(path, agents, data)

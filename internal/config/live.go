@@ -17,9 +17,9 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
-// settle outlasts the moment in which an editor has emptied or moved the file
+// saveSettleTime outlasts the moment in which an editor has emptied or moved the file
 // and not yet written the new one.
-const settle = 60 * time.Millisecond
+const saveSettleTime = 60 * time.Millisecond
 
 // Live holds the last good config of a file. It is safe for concurrent use.
 type Live struct {
@@ -69,10 +69,12 @@ func (l *Live) Reload() {
 	if err != nil {
 		next = l.current
 	}
-	theme, _ := os.ReadFile(l.themeFile(next)) // a built-in theme has none
+	theme, _ := os.ReadFile(l.themeFile(next)) // A built-in theme has no file.
 	changed := !reflect.DeepEqual(next, l.current) || string(theme) != l.theme || fmt.Sprint(err) != fmt.Sprint(l.err)
 	if changed {
-		l.current, l.theme, l.err = next, string(theme), err
+		l.current = next
+		l.theme = string(theme)
+		l.err = err
 	}
 	l.mu.Unlock()
 	if changed {
@@ -91,31 +93,33 @@ func (l *Live) Watch(ctx context.Context) error {
 	}
 	defer watcher.Close()
 
-	var names []string
-	due := time.After(0)
+	var names []string // the paths whose events matter
+	reloadDue := time.After(0)
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-due:
+		case <-reloadDue:
 			theme := l.themeFile(l.Get())
 			names = nil
 			for _, path := range []string{l.path, theme} {
 				route, err := watchRoute(watcher, path)
-				if names = append(names, route...); err != nil {
+				if err != nil {
 					return fmt.Errorf("watch %s: %w", path, err)
 				}
+				names = append(names, route...)
 			}
-			if l.Reload(); l.themeFile(l.Get()) != theme {
-				due = time.After(0)
+			l.Reload()
+			if l.themeFile(l.Get()) != theme { // The new theme's file is not watched yet.
+				reloadDue = time.After(0)
 			}
 		case event := <-watcher.Events:
 			// Any theme may be the one whose mistake keeps the config from loading.
 			if slices.Contains(names, event.Name) || filepath.Ext(event.Name) == ".toml" {
-				due = time.After(settle)
+				reloadDue = time.After(saveSettleTime)
 			}
-		case <-watcher.Errors: // events were lost
-			due = time.After(settle)
+		case <-watcher.Errors: // Events were lost.
+			reloadDue = time.After(saveSettleTime)
 		}
 	}
 }
@@ -135,7 +139,8 @@ func watchRoute(watcher *fsnotify.Watcher, path string) (names []string, err err
 		if err != nil {
 			break
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = filepath.Join(dir, target)
 		}
 	}
@@ -149,7 +154,8 @@ func nearestFolder(path string) (dir, name string) {
 		parent := filepath.Dir(path)
 		if dir, err := filepath.EvalSymlinks(parent); err == nil {
 			return dir, filepath.Base(path)
-		} else if parent == path {
+		}
+		if parent == path {
 			return parent, ""
 		}
 		path = parent

@@ -56,8 +56,10 @@ func (k *Keys) options() []option {
 
 func (k *Keys) bind(action string, keys []string) error {
 	for other, taken := range k.Bind {
-		if i := slices.IndexFunc(keys, func(key string) bool { return slices.Contains(taken, key) }); i >= 0 {
-			return fmt.Errorf("%q is also bound to %s; choose another key", keys[i], other)
+		for _, key := range keys {
+			if slices.Contains(taken, key) {
+				return fmt.Errorf("%q is also bound to %s; choose another key", key, other)
+			}
 		}
 	}
 	put(&k.Bind, action, keys)
@@ -77,7 +79,10 @@ func (v *Vault) options(agents []string) []option {
 	var roots []option
 	for _, agent := range agents {
 		var dirs []string
-		set := list(&dirs, absolute).check(func() error { put(&v.Roots, agent, dirs); return nil })
+		set := list(&dirs, absolutePath).check(func() error {
+			put(&v.Roots, agent, dirs)
+			return nil
+		})
 		roots = append(roots, option{agent, set, "Folders laid out like the home folder of " + agent + "."})
 	}
 	return []option{
@@ -122,6 +127,7 @@ func host(h *Host) value {
 	})
 }
 
+// require returns an error with the given message unless ok.
 func require(ok bool, otherwise string) error {
 	if !ok {
 		return errors.New(otherwise)
@@ -129,6 +135,7 @@ func require(ok bool, otherwise string) error {
 	return nil
 }
 
+// put sets an entry of a map that may be nil.
 func put[T any](m *map[string]T, key string, v T) {
 	if *m == nil {
 		*m = map[string]T{}

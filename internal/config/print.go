@@ -19,19 +19,24 @@ func Defaults(agents agent.Registry) string {
 
 func printOptions(out *strings.Builder, section string, options []option) {
 	comment := ""
-	if strings.Contains(section, "NAME") {
+	if strings.Contains(section, placeholder) {
 		comment = "# "
 	}
 	for _, o := range options {
 		if o.options == nil {
-			fmt.Fprintf(out, "%s# %s\n%[1]s%[3]s", comment, o.help, assignment(o.name, o.current))
+			out.WriteString(comment + "# " + o.help + "\n")
+			out.WriteString(comment + assignment(o.name, o.current))
 			continue
 		}
-		name, inner, heading := section+o.name, o.options(), "[%s]\n"
-		if inner[0].name == "NAME" {
-			name, inner, heading = name+".NAME", inner[0].options(), "# [%s]\n"
+		name := section + o.name
+		inner := o.options()
+		heading := "[" + name + "]"
+		if inner[0].name == placeholder {
+			name += "." + placeholder
+			inner = inner[0].options()
+			heading = "# [" + name + "]"
 		}
-		fmt.Fprintf(out, "\n# %s\n"+heading, o.help, name)
+		fmt.Fprintf(out, "\n# %s\n%s\n", o.help, heading)
 		printOptions(out, name+".", inner)
 	}
 }
@@ -39,6 +44,6 @@ func printOptions(out *strings.Builder, section string, options []option) {
 // assignment writes one line of TOML.
 func assignment(key string, v any) string {
 	var line strings.Builder
-	_ = toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]any{key: v}) // every value is text, a number or a list
+	_ = toml.NewEncoder(&line).SetTablesInline(true).Encode(map[string]any{key: v}) // Text, numbers and lists cannot fail.
 	return line.String()
 }

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/docker/go-units"
+
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/duration"
 	"github.com/hailmux/hailmux/themes"
@@ -35,13 +38,14 @@ func (v value) check(valid func() error) value {
 	return v
 }
 
+// table is a table of known options.
 func table(options []option) value {
 	var names []string
 	for _, o := range options {
 		names = append(names, o.name)
 	}
 	seen := map[string]bool{}
-	return value{options: func() []option { return options }, set: entries(func(key string, raw any) error {
+	setOne := func(key string, raw any) error {
 		name, err := match("option", key, names)
 		if err != nil {
 			return err
@@ -51,14 +55,18 @@ func table(options []option) value {
 		}
 		seen[name] = true
 		return options[slices.Index(names, name)].set(raw)
-	})}
+	}
+	return value{options: func() []option { return options }, set: entries(setOne)}
 }
+
+// placeholder stands for a name of the user's in the printed defaults.
+const placeholder = "NAME"
 
 // named is a table of tables whose names the user chooses.
 func named[T any](field *map[string]T, each func(*T) value) value {
-	example := func() []option { return []option{{name: "NAME", value: each(new(T))}} }
+	example := func() []option { return []option{{name: placeholder, value: each(new(T))}} }
 	return value{options: example, set: entries(func(name string, raw any) error {
-		if name == "" || name[0] == '-' || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == ':' || r == '/' }) {
+		if !isValidName(name) {
 			return errors.New("a name cannot start with a dash, or hold a space, a colon or a slash")
 		}
 		var item T
@@ -68,6 +76,13 @@ func named[T any](field *map[string]T, each func(*T) value) value {
 	})}
 }
 
+// isValidName reports whether a name can stand as a flag's value and in HOST:PANE.
+func isValidName(name string) bool {
+	isSeparator := func(r rune) bool { return r <= ' ' || r == ':' || r == '/' }
+	return name != "" && name[0] != '-' && !strings.ContainsFunc(name, isSeparator)
+}
+
+// variables is a table of any names, with text for values.
 func variables(field *map[string]string) value {
 	return value{current: map[string]string{}, set: entries(func(name string, raw any) error {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
@@ -88,7 +103,7 @@ func entries(set func(key string, raw any) error) func(any) error {
 		}
 		for _, key := range slices.Sorted(maps.Keys(m)) {
 			if err := set(key, m[key]); err != nil {
-				return under(key, err)
+				return withinKey(key, err)
 			}
 		}
 		return nil
@@ -141,7 +156,7 @@ func folder(field *string) value {
 		if s == "" {
 			return "", nil
 		}
-		return absolute(s)
+		return absolutePath(s)
 	})
 }
 
@@ -176,18 +191,16 @@ func timeSpan(field *time.Duration) value {
 	})
 }
 
-func size(field *int64) value {
-	return scalar(field, fmt.Sprint(*field>>20, "MB"), func(s string) (int64, error) {
-		written := strings.ToUpper(strings.ReplaceAll(s, " ", ""))
-		digits := strings.TrimRight(written, "KMGTIB")
-		unit := strings.TrimSuffix(strings.TrimSuffix(written[len(digits):], "B"), "I")
-		n, err := strconv.ParseFloat(digits, 64)
-		n *= map[string]float64{"K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}[unit]
-		if err == nil && n >= 1 && n < 1<<62 {
-			return int64(n), nil
-		}
-		return 0, fmt.Errorf(`%q should be a size like "500MB" or "2GB"`, s)
-	})
+func size(field *int64) value { return scalar(field, fmt.Sprint(*field>>20, "MB"), parseSize) }
+
+// parseSize refuses a bare number: taken as bytes, it would evict every kept copy.
+func parseSize(written string) (int64, error) {
+	text := strings.ToUpper(strings.ReplaceAll(written, " ", ""))
+	n, err := units.RAMInBytes(strings.TrimSuffix(text, "I")) // The library knows GiB, but not Gi.
+	if err != nil || n < 1 || n >= 1<<62 || !strings.ContainsAny(text, "KMGT") {
+		return 0, fmt.Errorf(`%q should be a size like "500MB" or "2GB"`, written)
+	}
+	return n, nil
 }
 
 // list takes a list, or one value in place of a list of one.
@@ -207,7 +220,7 @@ func list(field *[]string, parse func(string) (string, error)) value {
 	}}
 }
 
-func keys(field *[]string) value { return list(field, parseKey) }
+func keys(field *[]string) value { return list(field, engine.KeyName) }
 
 // words takes an argument list, or a string of words that need no quoting.
 func words(field *[]string) value {
@@ -228,8 +241,9 @@ func words(field *[]string) value {
 	}}
 }
 
-func absolute(path string) (string, error) {
-	if path = expandHome(strings.TrimSpace(path)); !filepath.IsAbs(path) {
+func absolutePath(path string) (string, error) {
+	path = expandHome(strings.TrimSpace(path))
+	if !filepath.IsAbs(path) {
 		return "", fmt.Errorf("%q should start with / or ~/", path)
 	}
 	return filepath.Clean(path), nil

@@ -15,7 +15,7 @@ func Register(mux *api.Mux, folder func(pane string) (string, error)) {
 			return api.Changes{}, err
 		}
 		changes, err := Changed(ctx, dir)
-		if errors.Is(err, ErrNoRepository) {
+		if errors.Is(err, errNoRepository) {
 			err = api.Errorf(api.CodeNoRepository, "%s is %v", dir, err)
 		}
 		return changes, err
@@ -25,6 +25,6 @@ func Register(mux *api.Mux, folder func(pane string) (string, error)) {
 		if err != nil {
 			return api.Patch{}, err
 		}
-		return Diff(ctx, dir, p.File)
+		return diffFile(ctx, dir, p.File)
 	})
 }

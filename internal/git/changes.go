@@ -14,8 +14,8 @@ import (
 
 // Untracked files are read to count their lines, within these limits.
 const (
-	maxNewFiles    = 1000
-	maxNewFileSize = 1 << 20
+	maxUntracked     = 1000
+	maxUntrackedSize = 1 << 20
 )
 
 const untracked = "?"
@@ -34,22 +34,26 @@ func Changed(ctx context.Context, dir string) (api.Changes, error) {
 	if err != nil {
 		return api.Changes{}, err
 	}
-	for _, path := range others[:min(len(others), maxNewFiles)] {
-		text, ok := readNew(c.Top, path)
-		added := strings.Count(text, "\n")
-		if text != "" && !strings.HasSuffix(text, "\n") {
-			added++
-		}
-		files = append(files, api.ChangedFile{Path: path, Status: untracked, Added: added, Binary: !ok})
+	for _, path := range others[:min(len(others), maxUntracked)] {
+		text, ok := readUntracked(c.Top, path)
+		files = append(files, api.ChangedFile{Path: path, Status: untracked, Added: countLines(text), Binary: !ok})
 	}
 	slices.SortFunc(files, func(a, b api.ChangedFile) int { return strings.Compare(a.Path, b.Path) })
 
-	changes := api.Changes{Top: c.Top, Branch: c.Branch, Files: files, Omitted: max(0, len(others)-maxNewFiles)}
+	changes := api.Changes{Top: c.Top, Branch: c.Branch, Files: files, Omitted: max(0, len(others)-maxUntracked)}
 	for _, f := range files {
 		changes.Added += f.Added
 		changes.Removed += f.Removed
 	}
 	return changes, nil
+}
+
+func countLines(text string) int {
+	lines := strings.Count(text, "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		lines++
+	}
+	return lines
 }
 
 // comparison holds a checkout against the commit that its changes count from.
@@ -59,25 +63,32 @@ type comparison struct {
 	base string
 }
 
-func compare(ctx context.Context, dir string) (c comparison, err error) {
+func compare(ctx context.Context, dir string) (comparison, error) {
 	place, ok := Locate(dir)
 	if !ok {
-		return c, ErrNoRepository
+		return comparison{}, errNoRepository
 	}
-	c = comparison{Place: place, runner: reader(ctx, place.Top)}
-	if w, ok := Owned(dir); ok {
-		if c.base, err = c.run(ctx, "merge-base", "--end-of-options", "HEAD", w.Base); err == nil {
-			return c, nil
-		}
-	}
-	if c.base, err = c.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}"); err != nil {
-		c.base, err = c.run(ctx, "hash-object", "-t", "tree", "--stdin") // no commit yet
-	}
-	return c, err
+	git := reader(ctx, place.Top)
+	base, err := baseOf(ctx, git, dir)
+	return comparison{Place: place, runner: git, base: base}, err
 }
 
-// diff uses diff-index because `git diff` refreshes the index under its lock.
-func (c comparison) diff(format []string, paths ...string) []string {
+// baseOf returns what a checkout's changes count from: where hailmux's worktree
+// branched off, or else HEAD, or the empty tree if there is no commit yet.
+func baseOf(ctx context.Context, git runner, dir string) (string, error) {
+	if w, ok := Owned(dir); ok {
+		if base, err := git.run(ctx, "merge-base", "--end-of-options", "HEAD", w.Base); err == nil {
+			return base, nil
+		}
+	}
+	if head, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}"); err == nil {
+		return head, nil
+	}
+	return git.run(ctx, "hash-object", "-t", "tree", "--stdin")
+}
+
+// diffArgs uses diff-index because `git diff` refreshes the index under its lock.
+func (c comparison) diffArgs(format []string, paths ...string) []string {
 	return slices.Concat([]string{"diff-index", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"},
 		format, []string{c.base, "--"}, paths)
 }
@@ -85,17 +96,19 @@ func (c comparison) diff(format []string, paths ...string) []string {
 // tracked reads two lists, ":MODES IDS STATUS", [FROM,] PATH for each file that
 // may differ, and then "ADDED\tREMOVED\tPATH" or "ADDED\tREMOVED\t", FROM, PATH.
 func (c comparison) tracked(ctx context.Context) (files []api.ChangedFile, err error) {
-	fields, err := c.fields(ctx, c.diff([]string{"-z", "--raw", "--numstat"})...)
+	fields, err := c.fields(ctx, c.diffArgs([]string{"-z", "--raw", "--numstat"})...)
 	next := func() (field string) {
 		if len(fields) > 0 {
-			field, fields = fields[0], fields[1:]
+			field = fields[0]
+			fields = fields[1:]
 		}
 		return field
 	}
 	byPath := map[string]api.ChangedFile{}
 	for len(fields) > 0 && strings.HasPrefix(fields[0], ":") {
 		meta := next()
-		f := api.ChangedFile{Status: strings.TrimRight(meta[strings.LastIndexByte(meta, ' ')+1:], "0123456789")}
+		status := meta[strings.LastIndexByte(meta, ' ')+1:]
+		f := api.ChangedFile{Status: strings.TrimRight(status, "0123456789")} // A rename's has a score.
 		if f.Status == "R" {
 			f.From = next()
 		}
@@ -106,7 +119,8 @@ func (c comparison) tracked(ctx context.Context) (files []api.ChangedFile, err e
 		added, rest, _ := strings.Cut(next(), "\t")
 		removed, path, _ := strings.Cut(rest, "\t")
 		if path == "" {
-			_, path = next(), next()
+			next() // This is the path before a rename.
+			path = next()
 		}
 		f := byPath[path]
 		f.Added, _ = strconv.Atoi(added)
@@ -117,8 +131,8 @@ func (c comparison) tracked(ctx context.Context) (files []api.ChangedFile, err e
 	return files, err
 }
 
-// readNew returns an untracked file's text, or false if it has none to show.
-func readNew(top, path string) (string, bool) {
+// readUntracked returns an untracked file's text, or false if it has none to show.
+func readUntracked(top, path string) (string, bool) {
 	root, err := os.OpenRoot(top)
 	if err != nil {
 		return "", false
@@ -128,7 +142,8 @@ func readNew(top, path string) (string, bool) {
 	if target, err := root.Readlink(path); err == nil {
 		return target, true
 	}
-	if info, err := root.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxNewFileSize {
+	info, err := root.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxUntrackedSize {
 		return "", false
 	}
 	data, err := root.ReadFile(path)

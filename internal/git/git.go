@@ -20,11 +20,14 @@ import (
 	"time"
 )
 
-// ErrNoRepository is returned for a folder that is in no git repository.
-var ErrNoRepository = errors.New("not in a git repository")
+// errNoRepository is returned for a folder that is in no git repository.
+var errNoRepository = errors.New("not in a git repository")
 
 // maxOutput bounds what is kept of one command's output.
 const maxOutput = 4 << 20
+
+// outputCloseTimeout ends the wait for output that a command's daemon keeps open.
+const outputCloseTimeout = time.Second
 
 // runner runs git in one folder.
 type runner struct {
@@ -50,27 +53,41 @@ func writer(dir string, env []string) runner {
 // monitor and the content filters that the repository itself configures.
 func reader(ctx context.Context, dir string) runner {
 	r := writer(dir, nil)
-	off := [][2]string{{"core.fsmonitor", "false"}}
-	filters, _ := r.fields(ctx, "config", "-z", "--show-scope", "--name-only", "--get-regexp", `^filter\.`) // none is exit 1
-	for pair := range slices.Chunk(filters, 2) {
-		if len(pair) == 2 && (pair[0] == "local" || pair[0] == "worktree") {
-			off = append(off, [2]string{pair[1], ""})
-		}
+	type setting struct{ key, value string }
+	overrides := []setting{{"core.fsmonitor", "false"}}
+	for _, key := range r.localFilters(ctx) {
+		overrides = append(overrides, setting{key, ""})
 	}
-	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1",
-		fmt.Sprint("GIT_CONFIG_COUNT=", len(off)))
-	for i, setting := range off {
-		r.env = append(r.env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, setting[1]))
+	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1")
+	r.env = append(r.env, fmt.Sprint("GIT_CONFIG_COUNT=", len(overrides)))
+	for i, override := range overrides {
+		r.env = append(r.env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, override.key))
+		r.env = append(r.env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, override.value))
 	}
 	return r
 }
 
+// localFilters lists the keys of the content filters that the repository itself configures.
+func (r runner) localFilters(ctx context.Context) (keys []string) {
+	// Git fails if there are none.
+	fields, _ := r.fields(ctx, "config", "-z", "--show-scope", "--name-only", "--get-regexp", `^filter\.`)
+	for i := 0; i+1 < len(fields); i += 2 {
+		if scope := fields[i]; scope == "local" || scope == "worktree" {
+			keys = append(keys, fields[i+1])
+		}
+	}
+	return keys
+}
+
 // run returns git's output, up to maxOutput, without its last newline.
 func (r runner) run(ctx context.Context, args ...string) (string, error) {
-	var stdout, stderr capped
+	var stdout, stderr cappedOutput
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, r.env, &stdout, &stderr
-	cmd.WaitDelay = time.Second
+	cmd.Dir = r.dir
+	cmd.Env = r.env
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = outputCloseTimeout
 	if err := cmd.Run(); err != nil {
 		return "", fmt.Errorf("git %s: %s", args[0], stderr.cause(err))
 	}
@@ -84,19 +101,21 @@ func (r runner) fields(ctx context.Context, args ...string) ([]string, error) {
 	return fields[:len(fields)-1], err
 }
 
-// capped keeps the first maxOutput bytes written to it.
-type capped []byte
+// cappedOutput keeps the first maxOutput bytes written to it.
+type cappedOutput []byte
 
-func (c *capped) Write(p []byte) (int, error) {
-	*c = append(*c, p[:min(len(p), maxOutput-len(*c))]...)
+func (c *cappedOutput) Write(p []byte) (int, error) {
+	room := maxOutput - len(*c)
+	*c = append(*c, p[:min(len(p), room)]...)
 	return len(p), nil
 }
 
 // cause returns the last line written, or err's text if there is none.
-func (c *capped) cause(err error) string {
+func (c *cappedOutput) cause(err error) string {
 	text := bytes.TrimSpace(*c)
 	if len(text) == 0 {
 		return err.Error()
 	}
-	return strings.TrimPrefix(string(text[bytes.LastIndexByte(text, '\n')+1:]), "fatal: ")
+	lastLine := text[bytes.LastIndexByte(text, '\n')+1:]
+	return strings.TrimPrefix(string(lastLine), "fatal: ")
 }

@@ -86,7 +86,7 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 func TestChangesBeforeTheFirstCommitAndOutsideARepository(t *testing.T) {
 	dir := t.TempDir()
 	_, err := Changed(t.Context(), dir)
-	equal(t, err, ErrNoRepository)
+	equal(t, err, errNoRepository)
 	sh(t, dir, "git init -q; seq 3 > a; git add a; seq 2 > b")
 	got, err := Changed(t.Context(), dir)
 	equal(t, err, nil)
@@ -102,7 +102,7 @@ func TestReadingLeavesTheIndexAloneAndRunsNoConfiguredProgram(t *testing.T) {
 
 	changes, err := Changed(t.Context(), repo)
 	equal(t, err, nil)
-	patch, err := Diff(t.Context(), repo, changes.Files[1])
+	patch, err := diffFile(t.Context(), repo, changes.Files[1])
 	equal(t, err, nil)
 	equal(t, patch.Lines[len(patch.Lines)-1], api.PatchLine{Kind: "+", Number: 11, Text: "more"})
 	equal(t, sh(t, repo, "ls -i .git/index; cksum .git/index"), index)
@@ -191,5 +191,5 @@ func TestAWorktreeThatCannotBeMadeLeavesNothing(t *testing.T) {
 	}
 	equal(t, sh(t, repo, "git branch; ls "+filepath.Join(parent, "api")), "* main")
 	_, err := AddWorktree(t.Context(), WorktreeSpec{From: parent, Branch: "fix"})
-	equal(t, errors.Is(err, ErrNoRepository), true)
+	equal(t, errors.Is(err, errNoRepository), true)
 }

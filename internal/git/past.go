@@ -20,8 +20,8 @@ type past struct {
 	Projects map[string][]string `json:"projects"` // the oldest first
 }
 
-// remembering keeps two new worktrees from overwriting each other's entry.
-var remembering sync.Mutex
+// pastMu keeps two new worktrees from overwriting each other's entry.
+var pastMu sync.Mutex
 
 // Worktrees lists the folders whose sessions belong to the repository around
 // dir: its linked worktrees, and those that hailmux made and that are gone.
@@ -30,7 +30,7 @@ func Worktrees(dir string) []string {
 	if !ok {
 		return nil
 	}
-	tops := append(place.linked(), recall().Projects[place.Project]...)
+	tops := append(place.linked(), readPast().Projects[place.Project]...)
 	slices.Sort(tops)
 	return slices.Compact(tops)
 }
@@ -40,28 +40,32 @@ func pastFile() (versioned.File, error) {
 	return versioned.File{Path: filepath.Join(dirs.Data, "worktrees.json"), Version: pastVersion}, err
 }
 
-// recall returns an empty record if there is none that this version can read.
-func recall() (record past) {
+// readPast returns an empty record if there is none that this version can read.
+func readPast() (record past) {
 	file, err := pastFile()
-	if err != nil || file.Read(&record) != nil || record.Projects == nil {
+	if err == nil {
+		err = file.Read(&record)
+	}
+	if err != nil || record.Projects == nil {
 		return past{map[string][]string{}}
 	}
 	return record
 }
 
-// remember gives a worktree's folder to a project, and takes it from any that had it before.
-func remember(project, top string) error {
+// addToPast gives a worktree's folder to a project, and takes it from any that had it before.
+func addToPast(project, top string) error {
 	file, err := pastFile()
 	if err != nil {
 		return err
 	}
-	remembering.Lock()
-	defer remembering.Unlock()
-	record := recall()
+	pastMu.Lock()
+	defer pastMu.Unlock()
+	record := readPast()
 	for name, tops := range record.Projects {
 		record.Projects[name] = slices.DeleteFunc(tops, func(known string) bool { return known == top })
 	}
 	tops := record.Projects[project]
-	record.Projects[project] = append(tops[max(len(tops)+1-maxPast, 0):], top)
+	tops = append(tops, top)
+	record.Projects[project] = tops[max(len(tops)-maxPast, 0):]
 	return file.Write(record)
 }

@@ -14,15 +14,15 @@ const (
 	maxLineBytes  = 2000
 )
 
-// Diff returns the patch of a file that Changed listed for dir.
-func Diff(ctx context.Context, dir string, file api.ChangedFile) (api.Patch, error) {
+// diffFile returns the patch of a file that Changed listed for dir.
+func diffFile(ctx context.Context, dir string, file api.ChangedFile) (api.Patch, error) {
 	c, err := compare(ctx, dir)
 	if err != nil {
 		return api.Patch{}, err
 	}
 	var patch api.Patch
 	if file.Status == untracked {
-		text, _ := readNew(c.Top, file.Path)
+		text, _ := readUntracked(c.Top, file.Path)
 		for line := range strings.Lines(text) {
 			addLine(&patch, "+", len(patch.Lines)+1, line)
 		}
@@ -32,38 +32,42 @@ func Diff(ctx context.Context, dir string, file api.ChangedFile) (api.Patch, err
 	if file.From != "" {
 		paths = append(paths, file.From)
 	}
-	text, err := c.run(ctx, c.diff([]string{"--patch"}, paths...)...)
+	text, err := c.run(ctx, c.diffArgs([]string{"--patch"}, paths...)...)
 	patch.Cut = len(text) >= maxOutput-1
 	parsePatch(&patch, text)
 	return patch, err
 }
 
+// parsePatch numbers the lines of a patch. The patch may be cut off anywhere, which
+// a library such as go-diff takes for an error that costs the whole file.
 func parsePatch(p *api.Patch, text string) {
-	var before, after int
+	var oldLine, newLine int
 	inHunk := false
 	for line := range strings.Lines(text) {
-		kind, rest := line[:1], line[1:]
+		kind := line[:1]
+		rest := line[1:]
 		switch {
 		case kind == "@":
 			inHunk = true
 			ranges, heading, _ := strings.Cut(strings.TrimPrefix(line, "@@ "), " @@")
 			_, added, _ := strings.Cut(ranges, " ")
-			_, _ = fmt.Sscanf(ranges, "-%d", &before)
-			_, _ = fmt.Sscanf(added, "+%d", &after)
-			addLine(p, kind, after, strings.TrimSpace(heading))
-		case kind == "d": // "diff --git" opens another header
+			_, _ = fmt.Sscanf(ranges, "-%d", &oldLine)
+			_, _ = fmt.Sscanf(added, "+%d", &newLine)
+			addLine(p, kind, newLine, strings.TrimSpace(heading))
+		case kind == "d": // "diff --git" opens another header.
 			inHunk = false
 		case !inHunk:
+			continue
 		case kind == "+":
-			addLine(p, kind, after, rest)
-			after++
+			addLine(p, kind, newLine, rest)
+			newLine++
 		case kind == "-":
-			addLine(p, kind, before, rest)
-			before++
+			addLine(p, kind, oldLine, rest)
+			oldLine++
 		case kind == " " || kind == "\n":
-			addLine(p, " ", after, rest)
-			before++
-			after++
+			addLine(p, " ", newLine, rest)
+			oldLine++
+			newLine++
 		}
 	}
 }

@@ -6,6 +6,11 @@ import (
 	"strings"
 )
 
+const (
+	shortIDLength = 7
+	maxSmallFile  = 16 << 10
+)
+
 // Place is where a folder lies in a repository.
 type Place struct {
 	Project string // the main checkout, which all its worktrees share
@@ -38,6 +43,7 @@ func Project(dir string) string {
 	return dir
 }
 
+// placeAt describes the checkout whose top folder is top, if there is one.
 func placeAt(top string) (Place, bool) {
 	p := Place{Project: top, Top: top, gitDir: filepath.Join(top, ".git")}
 	if link, ok := strings.CutPrefix(readSmall(p.gitDir), "gitdir: "); ok {
@@ -53,8 +59,8 @@ func placeAt(top string) (Place, bool) {
 		p.Project = strings.TrimSuffix(p.commonDir, "/.git")
 	}
 	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); !ok {
-		p.Branch = head[:min(len(head), 7)]
-	} else if branch != ".invalid" { // what a reftable repository keeps in HEAD
+		p.Branch = head[:min(len(head), shortIDLength)]
+	} else if branch != ".invalid" { // A reftable repository keeps this in HEAD.
 		p.Branch = branch
 	}
 	return p, true
@@ -62,7 +68,8 @@ func placeAt(top string) (Place, bool) {
 
 // readSmall returns the text of a small regular file, and "" for anything else.
 func readSmall(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 16<<10 {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSmallFile {
 		return ""
 	}
 	data, _ := os.ReadFile(path)

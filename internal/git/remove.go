@@ -16,15 +16,18 @@ type Loss struct {
 }
 
 // None reports whether removing the worktree loses nothing.
-func (l Loss) None() bool { return len(l.Uncommitted) == 0 && (l.Unmerged == 0 || l.KeptOn != "") }
+func (l Loss) None() bool {
+	commitsAreSafe := l.Unmerged == 0 || l.KeptOn != ""
+	return commitsAreSafe && len(l.Uncommitted) == 0
+}
 
 // Lines names the work, a line for each kind.
 func (l Loss) Lines() (parts []string) {
-	const named = 5
+	const maxNamed = 5
 	if n := len(l.Uncommitted); n > 0 {
-		files := strings.Join(l.Uncommitted[:min(n, named)], ", ")
-		if n > named {
-			files += fmt.Sprintf(" and %d more", n-named)
+		files := strings.Join(l.Uncommitted[:min(n, maxNamed)], ", ")
+		if n > maxNamed {
+			files += fmt.Sprintf(" and %d more", n-maxNamed)
 		}
 		parts = append(parts, "uncommitted changes to "+files+" would be lost")
 	}
@@ -83,7 +86,7 @@ func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
 		return err
 	}
 	if w.NewBranch {
-		_, _ = git.run(ctx, "branch", "--delete", w.Branch) // git refuses while it is unmerged
+		_, _ = git.run(ctx, "branch", "--delete", w.Branch) // Git refuses while it is unmerged.
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
@@ -46,7 +45,7 @@ type WorktreeSpec struct {
 func AddWorktree(ctx context.Context, spec WorktreeSpec) (Worktree, error) {
 	place, ok := Locate(spec.From)
 	if !ok {
-		return Worktree{}, fmt.Errorf("%s is %w; a worktree needs one", spec.From, ErrNoRepository)
+		return Worktree{}, fmt.Errorf("%s is %w; a worktree needs one", spec.From, errNoRepository)
 	}
 	git := writer(place.Top, spec.Env)
 	if name, err := git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
@@ -55,7 +54,8 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (Worktree, error) {
 	w, ok := ownedFor(place, spec.Branch)
 	if !ok {
 		var err error
-		if w, err = create(ctx, git, place, spec); err != nil {
+		w, err = create(ctx, git, place, spec)
+		if err != nil {
 			return Worktree{}, err
 		}
 	}
@@ -74,16 +74,19 @@ func (w Worktree) setUp(ctx context.Context, command string, env []string) error
 	if command == "" {
 		return nil
 	}
-	var output capped
+	var output cappedOutput
 	setup := exec.CommandContext(ctx, "/bin/sh", "-c", command)
-	setup.Dir, setup.Stdout, setup.Stderr, setup.WaitDelay = w.Path, &output, &output, time.Second
+	setup.Dir = w.Path
+	setup.Stdout = &output
+	setup.Stderr = &output
+	setup.WaitDelay = outputCloseTimeout
 	setup.Env = slices.Concat(env, []string{"HAILMUX_BRANCH=" + w.Branch})
 	err := setup.Run()
-	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // it may leave a daemon running
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // The command may leave a daemon running.
 		return nil
 	}
 	next := "mend worktree.setup in the config"
-	if w.Remove(context.WithoutCancel(ctx), false) != nil {
+	if err := w.Remove(context.WithoutCancel(ctx), false); err != nil {
 		next += "; what it left is in " + w.Path
 	}
 	return fmt.Errorf("the worktree's set-up command failed: %s; %s", output.cause(err), next)
@@ -91,28 +94,37 @@ func (w Worktree) setUp(ctx context.Context, command string, env []string) error
 
 func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w Worktree, err error) {
 	w = Worktree{Branch: spec.Branch}
-	if w.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); err != nil {
+	w.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	if err != nil {
 		return w, fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
 	}
 	if ref, err := git.run(ctx, "symbolic-ref", "--quiet", "HEAD"); err == nil {
 		w.Base = ref
 	}
-	if w.Path, err = claim(filepath.Join(spec.Parent, filepath.Base(place.Project), strings.ReplaceAll(w.Branch, "/", "-"))); err != nil {
+	folder := strings.ReplaceAll(w.Branch, "/", "-")
+	w.Path, err = makeUniqueDir(filepath.Join(spec.Parent, filepath.Base(place.Project), folder))
+	if err != nil {
 		return w, err
 	}
-	args := []string{"worktree", "add", "--quiet", w.Path, w.Branch} // a branch that only a remote has gets tracked
-	known, _ := git.run(ctx, "for-each-ref", "--format=%(refname)", "refs/heads/"+w.Branch, "refs/remotes/*/"+w.Branch)
-	if w.NewBranch = !strings.Contains(known+"\n", "/"+w.Branch+"\n"); w.NewBranch {
+	args := []string{"worktree", "add", "--quiet", w.Path, w.Branch} // Git tracks a branch that only a remote has.
+	w.NewBranch = !branchExists(ctx, git, w.Branch)
+	if w.NewBranch {
 		args = []string{"worktree", "add", "--quiet", "-b", w.Branch, w.Path}
 	}
 	if _, err := git.run(ctx, args...); err != nil {
-		_ = os.Remove(w.Path) // the empty folder that claim made
+		_ = os.Remove(w.Path) // It is still empty.
 		return w, err
 	}
-	if err := remember(place.Project, w.Path); err != nil {
+	if err := addToPast(place.Project, w.Path); err != nil {
 		slog.Warn("the worktree's sessions will leave its project when it goes", "error", err)
 	}
 	return w, w.save()
+}
+
+// branchExists reports whether the repository or one of its remotes has the branch.
+func branchExists(ctx context.Context, git runner, branch string) bool {
+	refs, _ := git.run(ctx, "for-each-ref", "--format=%(refname)", "refs/heads/"+branch, "refs/remotes/*/"+branch)
+	return strings.Contains(refs+"\n", "/"+branch+"\n") // The patterns also match what lies below the name.
 }
 
 func (w Worktree) save() error {
@@ -127,17 +139,21 @@ func recordFile(place Place) versioned.File {
 	return versioned.File{Path: filepath.Join(place.gitDir, recordName), Version: recordVersion}
 }
 
-// claim makes a new folder at path, or at path-2 and so on, and returns its real path.
-func claim(path string) (string, error) {
+// makeUniqueDir makes a new folder at path, or at path-2 and so on, and returns its real path.
+func makeUniqueDir(path string) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	for n, name := 2, path; ; n, name = n+1, path+"-"+strconv.Itoa(n) {
-		if err := os.Mkdir(name, 0o755); err == nil {
+	name := path
+	for n := 2; ; n++ {
+		err := os.Mkdir(name, 0o755)
+		if err == nil {
 			return filepath.EvalSymlinks(name)
-		} else if !errors.Is(err, os.ErrExist) {
+		}
+		if !errors.Is(err, os.ErrExist) {
 			return "", err
 		}
+		name = path + "-" + strconv.Itoa(n)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -20,13 +21,13 @@ func promote(dirs home.Dirs) {
 	_ = os.Remove(previousPath(dirs))
 	_ = os.Link(dirs.Binary(), previousPath(dirs))
 	_ = os.Rename(candidatePath(dirs), dirs.Binary())
-	_ = os.Remove(candidatePath(dirs)) // rename does nothing when both are links to one file
+	_ = os.Remove(candidatePath(dirs)) // Rename does nothing when both are links to one file.
 }
 
 // Propose makes binary the next server that the home's keeper starts.
 func Propose(dirs home.Dirs, binary string) error { return install(binary, candidatePath(dirs)) }
 
-func proposed(dirs home.Dirs) bool {
+func hasCandidate(dirs home.Dirs) bool {
 	_, err := os.Stat(candidatePath(dirs))
 	return err == nil
 }
@@ -42,16 +43,22 @@ func install(source, target string) error {
 	if err != nil {
 		return err
 	}
-	if have, err := os.Stat(target); err == nil && have.Size() == wanted.Size() && have.ModTime().Equal(wanted.ModTime()) {
+	have, err := os.Stat(target)
+	if err == nil && have.Size() == wanted.Size() && have.ModTime().Equal(wanted.ModTime()) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
 		return err
 	}
-	_ = os.Remove(target) // nothing runs it: the server has not started, or it is a candidate
-	if os.Link(source, target) == nil {
+	_ = os.Remove(target) // Nothing runs it: the server has not started, or it is a candidate.
+	if err := os.Link(source, target); err == nil {
 		return nil
 	}
+	return copyProgram(source, target, wanted.ModTime())
+}
+
+// copyProgram keeps the modification time, by which install knows the copy again.
+func copyProgram(source, target string, modified time.Time) error {
 	program, err := os.Open(source)
 	if err != nil {
 		return err
@@ -64,5 +71,5 @@ func install(source, target string) error {
 	if err != nil {
 		return err
 	}
-	return os.Chtimes(target, wanted.ModTime(), wanted.ModTime())
+	return os.Chtimes(target, modified, modified)
 }

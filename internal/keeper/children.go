@@ -40,10 +40,12 @@ type children struct {
 	mu          sync.Mutex // held from a fork until its record is made, so that no exit is missed
 	panes       []Child
 	exited      chan struct{} // closed and replaced at each exit
-	server      int
+	server      int           // its pid, or 0
 	serverEnded chan syscall.WaitStatus
 }
 
+// newChildren takes over the panes of a keeper that died. They are not this
+// process's children, so their exit codes cannot be known.
 func newChildren(adopted []Child) *children {
 	c := &children{panes: slices.Clone(adopted), exited: make(chan struct{})}
 	ended := make(chan os.Signal, 1)
@@ -72,37 +74,43 @@ func (c *children) reap() {
 		pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil)
 		switch {
 		case errors.Is(err, syscall.EINTR):
+			continue
 		case pid <= 0:
 			return
 		case pid == c.server:
 			c.server = 0
 			c.serverEnded <- status
 		case status.Signaled():
-			c.recordExit(pid, new(128+int(status.Signal())))
+			c.recordExit(pid, new(128+int(status.Signal()))) // A shell reports it so.
 		default:
 			c.recordExit(pid, new(status.ExitStatus()))
 		}
 	}
 }
 
+// recordExit needs c.mu.
 func (c *children) recordExit(pid int, code *int) {
 	for i := range c.panes {
-		if child := &c.panes[i]; child.ID.PID == pid && !child.Exited {
-			child.Exited, child.Code = true, code
+		child := &c.panes[i]
+		if child.ID.PID == pid && !child.Exited {
+			child.Exited = true
+			child.Code = code
 			close(c.exited)
 			c.exited = make(chan struct{})
 		}
 	}
 }
 
-func (c *children) startServer(fork func([]Child) (int, error)) (proc.ID, <-chan syscall.WaitStatus, error) {
+// startServer calls fork with the panes, and returns the server and a channel for its exit.
+func (c *children) startServer(fork func([]Child) (pid int, err error)) (proc.ID, <-chan syscall.WaitStatus, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	pid, err := fork(c.panes)
 	if err != nil {
 		return proc.ID{}, nil, err
 	}
-	c.server, c.serverEnded = pid, make(chan syscall.WaitStatus, 1)
+	c.server = pid
+	c.serverEnded = make(chan syscall.WaitStatus, 1)
 	return identify(pid), c.serverEnded, nil
 }
 
@@ -126,7 +134,8 @@ func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
 	if len(fds) != 2 {
 		return proc.ID{}, errors.New("the keeper got no PTY; it may be out of descriptors (ulimit -n)")
 	}
-	master, slave := fds[0], uintptr(fds[1])
+	master := fds[0]
+	slave := uintptr(fds[1])
 	defer syscall.Close(int(slave))
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -155,21 +164,21 @@ func (c *children) release(_ context.Context, id proc.ID) (api.Nothing, error) {
 
 // exits sends each exit once, those from before the call too.
 func (c *children) exits(ctx context.Context, _ api.Nothing, send func(Child) error) error {
-	var told []Child
+	var sent []Child
 	for {
 		c.mu.Lock()
 		exits := slices.DeleteFunc(slices.Clone(c.panes), func(child Child) bool { return !child.Exited })
 		next := c.exited
 		c.mu.Unlock()
 		for _, child := range exits {
-			if slices.Contains(told, child) {
+			if slices.Contains(sent, child) {
 				continue
 			}
 			if err := send(child); err != nil {
 				return err
 			}
 		}
-		told = exits
+		sent = exits
 		select {
 		case <-next:
 		case <-ctx.Done():
@@ -178,6 +187,7 @@ func (c *children) exits(ctx context.Context, _ api.Nothing, send func(Child) er
 	}
 }
 
+// endAll ends every pane's processes.
 func (c *children) endAll() {
 	c.mu.Lock()
 	var trees []proc.Tree

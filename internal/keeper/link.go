@@ -18,35 +18,36 @@ import (
 
 // Link is the server's connection to its keeper.
 type Link struct {
-	estate estate
-	conn   *rpc.Conn
+	handover handover
+	conn     *rpc.Conn
 
 	mu       sync.Mutex // held during a spawn, so that its exit finds its record
 	children map[proc.ID]*tracked
 }
 
+// tracked is a child whose exit can be waited for.
 type tracked struct {
 	Child
 	exited chan struct{}
 }
 
-// Join takes up what the keeper left for this server.
+// Join connects this server to the keeper that started it.
 func Join() (*Link, error) {
-	e, err := inherit()
+	h, err := readHandover()
 	if err != nil {
 		return nil, err
 	}
-	socket, err := connOn(e.Link)
+	socket, err := connOn(h.Link)
 	if err != nil {
 		return nil, err
 	}
-	l := &Link{estate: e, conn: rpc.NewConn(socket), children: map[proc.ID]*tracked{}}
-	for _, child := range e.Children {
+	l := &Link{handover: h, conn: rpc.NewConn(socket), children: map[proc.ID]*tracked{}}
+	for _, child := range h.Children {
 		l.children[child.ID] = &tracked{Child: child, exited: make(chan struct{})}
 	}
-	// The feed may wait for a spawn's reply, which must not wait behind the feed.
 	go func() {
 		_ = exitsCall.Each(context.Background(), l.conn, api.Nothing{}, func(child Child) error {
+			// Spawn holds the lock until its reply comes, and that reply is behind this exit.
 			go l.recordExit(child)
 			return nil
 		})
@@ -55,19 +56,19 @@ func Join() (*Link, error) {
 }
 
 // Dirs returns the home's folders.
-func (l *Link) Dirs() home.Dirs { return l.estate.Dirs }
+func (l *Link) Dirs() home.Dirs { return l.handover.Dirs }
 
 // Warm reports whether the panes' processes were kept from an earlier server.
-func (l *Link) Warm() bool { return l.estate.Warm }
+func (l *Link) Warm() bool { return l.handover.Warm }
 
 // Notice is what the keeper has to say about the previous server, or "".
-func (l *Link) Notice() string { return l.estate.Notice }
+func (l *Link) Notice() string { return l.handover.Notice }
 
 // Inherited returns the processes that earlier servers started, oldest first.
-func (l *Link) Inherited() []Child { return l.estate.Children }
+func (l *Link) Inherited() []Child { return l.handover.Children }
 
 // Listen returns the home's socket. Callers wait in it while no server accepts.
-func (l *Link) Listen() (*net.UnixListener, error) { return listenOn(l.estate.Listener) }
+func (l *Link) Listen() (*net.UnixListener, error) { return listenOn(l.handover.Listener) }
 
 // Lost is closed if the keeper dies.
 func (l *Link) Lost() <-chan struct{} { return l.conn.Done() }
@@ -86,17 +87,21 @@ func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
 	}
 	defer masterFile.Close()
 	defer slave.Close()
-	if err := errors.Join(expectUTF8(int(slave.Fd())), pty.Setsize(slave, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})); err != nil {
+	if err := setUTF8Input(int(slave.Fd())); err != nil {
 		return Child{}, err
 	}
-	// A bare descriptor, since Go's poller would wake for every byte of output.
-	master, err := unix.FcntlInt(masterFile.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err := pty.Setsize(slave, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}); err != nil {
+		return Child{}, err
+	}
+	// The master is kept as a bare descriptor, since Go's poller would wake for every byte of output.
+	master, err := duplicate(masterFile.Fd())
 	if err != nil {
 		return Child{}, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	id, err := spawnCall.Call(rpc.WithFDs(context.Background(), master, int(slave.Fd())), l.conn, cmd)
+	withPTY := rpc.WithFDs(context.Background(), master, int(slave.Fd()))
+	id, err := spawnCall.Call(withPTY, l.conn, cmd)
 	if err != nil {
 		_ = syscall.Close(master)
 		return Child{}, err
@@ -106,8 +111,8 @@ func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
 	return child, nil
 }
 
-// expectUTF8 makes Backspace erase a whole character for programs that read lines.
-func expectUTF8(tty int) error {
+// setUTF8Input makes Backspace erase a whole character for programs that read lines.
+func setUTF8Input(tty int) error {
 	settings, err := unix.IoctlGetTermios(tty, getTermios)
 	if err != nil {
 		return err
@@ -120,7 +125,8 @@ func (l *Link) recordExit(child Child) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if t := l.children[child.ID]; t != nil {
-		t.Exited, t.Code = true, child.Code
+		t.Exited = true
+		t.Code = child.Code
 		close(t.exited)
 	}
 }
@@ -158,15 +164,18 @@ func (l *Link) Release(id proc.ID) {
 func (l *Link) Succeed() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	e := l.estate
-	e.Link, e.Children, e.Warm, e.Notice = 0, nil, true, ""
+	h := l.handover
+	h.Link = 0
+	h.Children = nil
+	h.Warm = true
+	h.Notice = ""
 	for _, t := range l.children {
-		e.Children = append(e.Children, t.Child)
+		h.Children = append(h.Children, t.Child)
 	}
-	for _, fd := range e.descriptors() {
+	for _, fd := range h.descriptors() { // They must survive the exec.
 		if _, err := unix.FcntlInt(uintptr(*fd), unix.F_SETFD, 0); err != nil {
 			return err
 		}
 	}
-	return syscall.Exec(e.Dirs.Binary(), []string{"hailmux", KeeperCommand}, e.environ())
+	return syscall.Exec(h.Dirs.Binary(), []string{"hailmux", KeeperCommand}, h.environ())
 }

@@ -29,7 +29,7 @@ type boundedLog struct{ dirs home.Dirs }
 
 func (l boundedLog) Write(line []byte) (int, error) {
 	if info, err := os.Stderr.Stat(); err == nil && info.Size() > maxLog {
-		// Copied and cut, not renamed: the other process holds it open.
+		// The log is copied and cut rather than renamed, because the other process holds it open.
 		if full, err := os.ReadFile(l.dirs.Log()); err == nil {
 			_ = atomicfile.WriteUnsynced(OlderLog(l.dirs), full)
 		}
@@ -38,8 +38,8 @@ func (l boundedLog) Write(line []byte) (int, error) {
 	return os.Stderr.Write(line)
 }
 
-// lastWords returns the complaint with which the server ended, if it left one.
-func lastWords(dirs home.Dirs) string {
+// lastFatalLine returns the complaint with which the server ended, if it left one.
+func lastFatalLine(dirs home.Dirs) string {
 	log, _ := os.ReadFile(dirs.Log())
 	for _, line := range slices.Backward(strings.Split(string(log), "\n")) {
 		if strings.Contains(line, logServerStarted) {

@@ -17,28 +17,28 @@ import (
 )
 
 const (
-	startLimit = 20 * time.Second
-	startPause = 5 * time.Millisecond
+	startTimeout       = 20 * time.Second
+	startRetryInterval = 5 * time.Millisecond
 )
 
 // Connect connects to a home's server, and starts one if none runs.
 func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
-	limited, cancel := context.WithTimeout(ctx, startLimit)
+	limited, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for {
-		conn, err := greet(limited, dirs)
+		conn, err := dialServer(limited, dirs)
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case limited.Err() != nil:
 			return nil, fmt.Errorf("a hailmux holds %s but does not answer at %s; see `hailmux server logs`", lockPath(dirs), dirs.Socket())
-		case api.CodeOf(err) == api.CodeDisconnected: // a server on its way out
-			time.Sleep(startPause)
+		case api.CodeOf(err) == api.CodeDisconnected: // The server is on its way out.
+			time.Sleep(startRetryInterval)
 		case api.CodeOf(err) != api.CodeNoServer:
 			return conn, err
 		default:
 			if err := start(dirs); errors.Is(err, filelock.ErrHeld) {
-				time.Sleep(startPause) // another client is starting it
+				time.Sleep(startRetryInterval) // Another client is starting it.
 			} else if err != nil {
 				return nil, fmt.Errorf("cannot start the server: %w", err)
 			}
@@ -49,23 +49,24 @@ func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 // AwaitEnd returns when a home's keeper and server are both gone.
 func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
 	for ctx.Err() == nil {
-		held, err := lock(dirs)
+		held, err := filelock.Try(lockPath(dirs))
 		if err == nil {
 			return held.Close()
 		}
 		if !errors.Is(err, filelock.ErrHeld) {
 			return err
 		}
-		if conn, err := greet(ctx, dirs); err == nil {
+		if conn, err := dialServer(ctx, dirs); err == nil {
 			_ = conn.Close()
-			return nil // someone has already started the next
+			return nil // Someone has already started the next server.
 		}
-		time.Sleep(startPause)
+		time.Sleep(startRetryInterval)
 	}
 	return ctx.Err()
 }
 
-func greet(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
+// dialServer returns a connection once a server has answered on it.
+func dialServer(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 	conn, err := rpc.Dial(dirs.Socket(), os.Environ())
 	if err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func start(dirs home.Dirs) error {
 	if err := errors.Join(home.MakePrivate(dirs.State), home.MakePrivate(filepath.Dir(dirs.Socket()))); err != nil {
 		return err
 	}
-	held, err := lock(dirs)
+	held, err := filelock.Try(lockPath(dirs))
 	if err != nil {
 		return err
 	}
@@ -95,30 +96,29 @@ func start(dirs home.Dirs) error {
 	if err := install(self, dirs.Binary()); err != nil {
 		return err
 	}
-	_, _ = os.Remove(candidatePath(dirs)), os.Remove(previousPath(dirs))
+	_ = os.Remove(candidatePath(dirs))
+	_ = os.Remove(previousPath(dirs))
 	listener, err := listen(dirs.Socket())
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	withholdDescriptors()
-	pid, err := estate{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd())}.bequeath(dirs.Binary(), KeeperCommand)
+	closeAllOnExec()
+	first := handover{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd())}
+	pid, err := first.spawn(dirs.Binary(), KeeperCommand)
 	if err != nil {
 		return fmt.Errorf("%s: %w", dirs.Binary(), err)
 	}
+	// A keeper that ends before this client must not stay a zombie.
 	go func() { _, _ = syscall.Wait4(pid, nil, 0, nil) }()
 	return nil
 }
 
+// lockPath is the home's lock, which lasts while the keeper or a server holds the descriptor.
 func lockPath(dirs home.Dirs) string { return filepath.Join(dirs.State, "lock") }
 
-// lock takes the home's lock, which lasts while any heir holds the descriptor.
-func lock(dirs home.Dirs) (*os.File, error) {
-	return filelock.Try(lockPath(dirs))
-}
-
 func listen(path string) (*os.File, error) {
-	_ = os.Remove(path) // stale, since the lock is ours
+	_ = os.Remove(path) // It is stale, since the lock is ours.
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: path})
 	if err != nil {
 		return nil, err
@@ -129,18 +129,4 @@ func listen(path string) (*os.File, error) {
 		return nil, err
 	}
 	return listener.File()
-}
-
-// listenOn returns a listener on a copy of the descriptor.
-func listenOn(fd int) (*net.UnixListener, error) {
-	file, err := duplicate(fd)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	listener, err := net.FileListener(file)
-	if err != nil {
-		return nil, err
-	}
-	return listener.(*net.UnixListener), nil
 }

@@ -2,4 +2,7 @@ package keeper
 
 import "golang.org/x/sys/unix"
 
-const getTermios, setTermios = unix.TCGETS, unix.TCSETS
+const (
+	getTermios = unix.TCGETS
+	setTermios = unix.TCSETS
+)

@@ -46,7 +46,7 @@ func (e *Emulator) reflow(s *screen, cur *cursor, cols, rows int) {
 		e.history.Rewrap(cols, &top, &cursorPlace, &saved)
 	}
 
-	// A full screen stays full, and any other keeps its first row if it cancel.
+	// A full screen stays full, and any other keeps its first row if it can.
 	first, end := e.history.Range()
 	if used == len(s.lines) {
 		top.Line = first

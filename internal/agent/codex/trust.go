@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/textfile"
+	"github.com/hailmux/hailmux/internal/text/tomledit"
 )
 
 // Codex runs an installed hook only if the user's config has a mark for it:
@@ -143,11 +142,7 @@ func readMarks(content []byte) (marks, error) {
 
 func addMark(content []byte, id, hash string) []byte {
 	mark := fmt.Sprintf("%s%s]\ntrusted_hash = %q\n", markHeader, inlineTOML(id), hash)
-	if content != nil {
-		mark = "\n" + mark
-	}
-	mark = strings.ReplaceAll(mark, "\n", agent.LineEnd(content))
-	return slices.Concat(content, []byte(mark))
+	return tomledit.AppendTable(content, mark)
 }
 
 // moveMark gives a mark another id, in place of any mark that has it.
@@ -161,16 +156,8 @@ func moveMark(content []byte, from, to string) []byte {
 
 // dropMark removes a mark, and the line end that addMark puts before it.
 func dropMark(content []byte, id string) []byte {
-	header := regexp.QuoteMeta(markHeader + inlineTOML(id) + "]")
-	pattern := regexp.MustCompile(`(^|\r?\n)` + header + `\r?\n(?:(?:trusted_hash|enabled) *=.*\n?)*`)
-	match := pattern.FindSubmatchIndex(content)
-	if match == nil {
-		return content
-	}
-	start, end := match[0], match[1]
-	wouldJoinLines := end < len(content) && !bytes.HasSuffix(content[:start], []byte("\n"))
-	if wouldJoinLines {
-		start = match[3] // This keeps the line end before the mark.
-	}
-	return slices.Delete(bytes.Clone(content), start, end)
+	table := []string{"hooks", "state", id}
+	return tomledit.Remove(content, func(key []string) bool {
+		return len(key) >= len(table) && slices.Equal(key[:len(table)], table)
+	})
 }

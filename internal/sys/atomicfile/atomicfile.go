@@ -50,6 +50,7 @@ func Edit(path string, data []byte) error {
 	return Stream(target, mode, contents(data))
 }
 
+// resolve follows the links in path, even to a file that does not exist yet.
 func resolve(path string) (string, error) {
 	target, err := filepath.EvalSymlinks(path)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -57,7 +58,7 @@ func resolve(path string) (string, error) {
 	}
 	link, notLink := os.Readlink(path)
 	if notLink != nil {
-		return path, nil //nolint:nilerr // a new file
+		return path, nil //nolint:nilerr // It is a new file.
 	}
 	if !filepath.IsAbs(link) {
 		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
@@ -85,20 +86,34 @@ func replace(path string, mode fs.FileMode, sync bool, fill func(io.Writer) erro
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*.tmp")
+	temp, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
 	}
-	err = errors.Join(fill(file), file.Chmod(mode))
 	rename := renameUnsynced
-	if err == nil && sync {
-		rename, err = os.Rename, file.Sync()
+	if sync {
+		rename = os.Rename
 	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = rename(file.Name(), path)
+	err = fillAndClose(temp, mode, sync, fill)
+	if err == nil {
+		err = rename(temp.Name(), path)
 	}
 	if err != nil {
-		_ = os.Remove(file.Name())
+		_ = os.Remove(temp.Name())
 	}
 	return err
+}
+
+func fillAndClose(file *os.File, mode fs.FileMode, sync bool, fill func(io.Writer) error) (err error) {
+	defer func() { err = errors.Join(err, file.Close()) }()
+	if err := fill(file); err != nil {
+		return err
+	}
+	if err := file.Chmod(mode); err != nil {
+		return err
+	}
+	if sync {
+		return file.Sync()
+	}
+	return nil
 }

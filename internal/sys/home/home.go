@@ -26,12 +26,13 @@ const (
 	maxSocketPath = 103 - len(sshAgentSuffix)
 )
 
-// Dirs are the folders of one home. They may not exist yet.
+// Dirs are the folders of one home. They may not exist yet. The keeper hands
+// them to each server as JSON, so the tags are a stored format.
 type Dirs struct {
-	Config string // config.toml and themes
-	State  string // panes, events, logs and the socket
-	Data   string // what the user would miss: kept transcripts, archive marks, worktrees
-	Cache  string // the index
+	Config string `json:"Config"` // config.toml and themes
+	State  string `json:"State"`  // panes, events, logs and the socket
+	Data   string `json:"Data"`   // what the user would miss: kept transcripts, archive marks, worktrees
+	Cache  string `json:"Cache"`  // the index
 }
 
 // Find returns the folders that the environment selects.
@@ -60,7 +61,12 @@ func Find() (Dirs, error) {
 
 // Under returns the folders of a home that keeps everything under dir.
 func Under(dir string) Dirs {
-	return Dirs{Config: dir, State: filepath.Join(dir, "state"), Data: filepath.Join(dir, "data"), Cache: filepath.Join(dir, "cache")}
+	return Dirs{
+		Config: dir,
+		State:  filepath.Join(dir, "state"),
+		Data:   filepath.Join(dir, "data"),
+		Cache:  filepath.Join(dir, "cache"),
+	}
 }
 
 // ConfigFile is the path of the config.

@@ -29,12 +29,13 @@ func (w *Watchers) Notify() {
 // that come while it runs cause one more call, so a slow watcher has no backlog.
 func Each(ctx context.Context, watch func(changed func()) (stop func()), look func() error) error {
 	pending := make(chan struct{}, 1)
-	defer watch(func() {
+	stop := watch(func() {
 		select {
 		case pending <- struct{}{}:
 		default:
 		}
-	})()
+	})
+	defer stop()
 	for {
 		if err := look(); err != nil {
 			return err

@@ -15,6 +15,7 @@ type Tree struct {
 	Mark string
 }
 
+// escalation is the signals that End sends, and how long each may take to work.
 var escalation = []struct {
 	signal syscall.Signal
 	grace  time.Duration
@@ -22,7 +23,7 @@ var escalation = []struct {
 	{syscall.SIGHUP, 1500 * time.Millisecond},
 	{syscall.SIGTERM, 1500 * time.Millisecond},
 	{syscall.SIGKILL, 500 * time.Millisecond},
-	{syscall.SIGKILL, 500 * time.Millisecond}, // for what forked during the first
+	{syscall.SIGKILL, 500 * time.Millisecond}, // This one is for what forked during the first.
 }
 
 // End hangs up on the trees, then terminates, then kills, until they are gone
@@ -36,12 +37,13 @@ func End(kill bool, trees ...Tree) {
 		if kill && step.signal != syscall.SIGKILL {
 			continue
 		}
-		if ours = members(table(), trees, ours); len(ours) == 0 {
+		ours = members(allProcesses(), trees, ours)
+		if len(ours) == 0 {
 			return
 		}
 		for _, id := range ours {
 			id.Signal(step.signal)
-			id.Signal(syscall.SIGCONT) // a stopped process hears nothing else
+			id.Signal(syscall.SIGCONT) // A stopped process acts on no other signal.
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), step.grace)
 		for _, id := range ours {
@@ -64,11 +66,15 @@ func members(all []Info, trees []Tree, known []ID) []ID {
 	}
 	var found []ID
 	seen := map[int]bool{syscall.Getpid(): true}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if p := queue[0]; !seen[p.PID] && !p.Zombie {
-			seen[p.PID] = true
-			found, queue = append(found, p.ID), append(queue, children[p.PID]...)
+	for len(queue) > 0 {
+		p := queue[0]
+		queue = queue[1:]
+		if seen[p.PID] || p.Zombie {
+			continue
 		}
+		seen[p.PID] = true
+		found = append(found, p.ID)
+		queue = append(queue, children[p.PID]...)
 	}
 	return found
 }
@@ -77,5 +83,8 @@ func (p Info) inSessionOf(tree Tree) bool {
 	if p.ID == tree.Root {
 		return true
 	}
-	return p.Session == tree.Root.PID && (tree.Root.Alive() || slices.Contains(environ(p.PID), tree.Mark))
+	if p.Session != tree.Root.PID {
+		return false
+	}
+	return tree.Root.Alive() || slices.Contains(environ(p.PID), tree.Mark)
 }

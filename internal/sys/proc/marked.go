@@ -5,7 +5,7 @@ import "slices"
 // Marked returns the living processes that were started with this entry in their environment.
 func Marked(entry string) []ID {
 	var found []ID
-	for _, p := range table() {
+	for _, p := range allProcesses() {
 		if !p.Zombie && slices.Contains(environ(p.PID), entry) {
 			found = append(found, p.ID)
 		}

@@ -42,11 +42,16 @@ func (id ID) Signal(sig syscall.Signal) {
 	_ = process.Release()
 }
 
+const (
+	firstExitPoll   = time.Millisecond
+	slowestExitPoll = time.Second
+)
+
 // Wait returns when the process has ended, which need not be a child, or when ctx does.
 func (id ID) Wait(ctx context.Context) error {
-	id.awaitNotice(ctx)
+	id.waitInKernel(ctx)
 	// This only loops on kernels that give no notice.
-	for pause := time.Millisecond; id.Alive(); pause = min(2*pause, time.Second) {
+	for pause := firstExitPoll; id.Alive(); pause = min(2*pause, slowestExitPoll) {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -58,14 +63,15 @@ func (id ID) Wait(ctx context.Context) error {
 
 // Ancestors returns a process and those above it, nearest first.
 func Ancestors(pid int) []Info {
-	const deepest = 64
-	var line []Info
-	for pid > 0 && len(line) < deepest {
+	const maxDepth = 64
+	var ancestors []Info
+	for pid > 0 && len(ancestors) < maxDepth {
 		info, err := Lookup(pid)
 		if err != nil {
 			break
 		}
-		line, pid = append(line, info), info.Parent
+		ancestors = append(ancestors, info)
+		pid = info.Parent
 	}
-	return line
+	return ancestors
 }

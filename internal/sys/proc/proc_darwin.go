@@ -29,7 +29,12 @@ func Args(pid int) []string {
 // Cwd returns a process's folder, or "".
 func Cwd(pid int) string {
 	// proc_pidinfo(PROC_PIDVNODEPATHINFO) fills two vnode_info_path; the first is the folder.
-	const callPIDInfo, vnodePathInfo, vnodeInfoSize, pathSize = 2, 9, 152, 1024
+	const (
+		callPIDInfo   = 2
+		vnodePathInfo = 9
+		vnodeInfoSize = 152
+		pathSize      = 1024
+	)
 	var info [2 * (vnodeInfoSize + pathSize)]byte
 	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPIDInfo, uintptr(pid), vnodePathInfo, 0,
 		uintptr(unsafe.Pointer(&info[0])), uintptr(len(info)))
@@ -44,7 +49,7 @@ func environ(pid int) []string {
 	return env
 }
 
-func table() []Info {
+func allProcesses() []Info {
 	records, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	all := make([]Info, len(records))
 	for i := range records {
@@ -55,7 +60,8 @@ func table() []Info {
 
 func describe(record *unix.KinfoProc) Info {
 	const zombie = 5 // SZOMB
-	pid, started := int(record.Proc.P_pid), record.Proc.P_starttime
+	pid := int(record.Proc.P_pid)
+	started := record.Proc.P_starttime
 	session, _ := unix.Getsid(pid)
 	return Info{
 		ID:     ID{PID: pid, Start: uint64(started.Nano())},
@@ -63,10 +69,10 @@ func describe(record *unix.KinfoProc) Info {
 	}
 }
 
-// awaitNotice returns when the kernel says that the process has ended, or cannot
+// waitInKernel returns when the kernel says that the process has ended, or cannot
 // say, or ctx ends. It blocks in kevent, since one kqueue does not nest well in another.
-func (id ID) awaitNotice(ctx context.Context) {
-	queue, err := unix.Kqueue() // which no child inherits
+func (id ID) waitInKernel(ctx context.Context) {
+	queue, err := unix.Kqueue() // No child inherits it.
 	if err != nil {
 		return
 	}
@@ -87,7 +93,7 @@ func (id ID) awaitNotice(ctx context.Context) {
 		_, err = unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), nil)
 	}
 	if !stop() {
-		<-woken // before the descriptor is closed and used again
+		<-woken // The descriptor must not be closed and used again under that call.
 	}
 }
 

@@ -11,22 +11,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// The fields of /proc/PID/stat, counted from the first after the name.
+const (
+	statState   = 0
+	statParent  = 1
+	statSession = 3
+	statThreads = 17
+	statStart   = 19
+)
+
 // Lookup describes the process that has a pid now.
 func Lookup(pid int) (Info, error) {
 	stat, err := os.ReadFile(procFile(pid, "stat"))
 	if err != nil {
 		return Info{}, err
 	}
-	// The name may hold spaces and brackets; the fields of proc(5) follow it, from the third.
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) < 20 {
+	// The name is in brackets, and may itself hold spaces and brackets.
+	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+	fields := strings.Fields(string(afterName))
+	if len(fields) <= statStart {
 		return Info{}, fmt.Errorf("the kernel's record of process %d is cut short", pid)
 	}
 	// A leader that left before its other threads shows as a zombie, but is not done.
-	info := Info{ID: ID{PID: pid}, Zombie: fields[0] == "X" || fields[0] == "Z" && fields[17] == "1"}
-	info.Parent, _ = strconv.Atoi(fields[1])
-	info.Session, _ = strconv.Atoi(fields[3])
-	info.Start, _ = strconv.ParseUint(fields[19], 10, 64)
+	state := fields[statState]
+	zombie := state == "X" || (state == "Z" && fields[statThreads] == "1")
+	info := Info{ID: ID{PID: pid}, Zombie: zombie}
+	info.Parent, _ = strconv.Atoi(fields[statParent])
+	info.Session, _ = strconv.Atoi(fields[statSession])
+	info.Start, _ = strconv.ParseUint(fields[statStart], 10, 64)
 	return info, nil
 }
 
@@ -41,7 +53,7 @@ func Cwd(pid int) string {
 
 func environ(pid int) []string { return nulSeparated(pid, "environ") }
 
-func table() []Info {
+func allProcesses() []Info {
 	entries, _ := os.ReadDir("/proc")
 	var all []Info
 	for _, entry := range entries {
@@ -54,8 +66,8 @@ func table() []Info {
 	return all
 }
 
-// awaitNotice returns when the kernel says that the process has ended, or cannot say, or ctx ends.
-func (id ID) awaitNotice(ctx context.Context) {
+// waitInKernel returns when the kernel says that the process has ended, or cannot say, or ctx ends.
+func (id ID) waitInKernel(ctx context.Context) {
 	fd, err := unix.PidfdOpen(id.PID, 0)
 	if err != nil {
 		return
@@ -63,7 +75,8 @@ func (id ID) awaitNotice(ctx context.Context) {
 	_ = unix.SetNonblock(fd, true)
 	file := os.NewFile(uintptr(fd), "exit notice")
 	defer file.Close()
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
+	stop := context.AfterFunc(ctx, func() { _ = file.Close() })
+	defer stop()
 	if raw, err := file.SyscallConn(); err == nil {
 		_ = raw.Read(func(uintptr) bool { return !id.Alive() })
 	}

@@ -11,7 +11,10 @@ import (
 // lookup for each when some members are long.
 func Fields(object gjson.Result, visit func(key string, value gjson.Result)) {
 	if object.IsObject() {
-		object.ForEach(func(key, value gjson.Result) bool { visit(key.Str, value); return true })
+		object.ForEach(func(key, value gjson.Result) bool {
+			visit(key.Str, value)
+			return true
+		})
 	}
 }
 
@@ -19,7 +22,10 @@ func Fields(object gjson.Result, visit func(key string, value gjson.Result)) {
 func Items(list gjson.Result, visit func(gjson.Result)) {
 	switch {
 	case list.IsArray():
-		list.ForEach(func(_, item gjson.Result) bool { visit(item); return true })
+		list.ForEach(func(_, item gjson.Result) bool {
+			visit(item)
+			return true
+		})
 	case list.Type != gjson.Null:
 		visit(list)
 	}

@@ -18,9 +18,10 @@ import (
 // MaxLine is the length at which a line is skipped.
 const MaxLine = 64 << 20
 
+// Reads start small, since many callers want only a few lines, and double from there.
 const (
-	firstBlock = 16 << 10
-	lastBlock  = 1 << 20
+	minBlock = 16 << 10
+	maxBlock = 1 << 20
 )
 
 // A Fault says why a line cannot be used.
@@ -86,13 +87,14 @@ type Scanner struct{ buf []byte }
 func (s *Scanner) Forward(r io.ReaderAt, start, end int64, visit func(Line) bool) error {
 	defer s.shrink()
 	held := 0 // bytes at the front of buf that belong to the line at start
-	for size := firstBlock; start < end; size = min(size*2, lastBlock) {
-		if held >= lastBlock {
+	for size := minBlock; start < end; size = min(size*2, maxBlock) {
+		if held >= maxBlock {
 			line, err := s.longLine(r, start, end, held)
 			if err != nil || line.End == start || !visit(line) {
 				return err
 			}
-			start, held = line.End, 0
+			start = line.End
+			held = 0
 			continue
 		}
 		want := int(min(int64(size), end-start-int64(held)))
@@ -102,11 +104,16 @@ func (s *Scanner) Forward(r io.ReaderAt, start, end int64, visit func(Line) bool
 			return err
 		}
 		rest := s.buf[:held+n]
-		for i := bytes.IndexByte(rest, '\n'); i >= 0; i = bytes.IndexByte(rest, '\n') {
-			if !visit(NewLine(start, rest[:i+1])) {
+		for {
+			length := bytes.IndexByte(rest, '\n') + 1
+			if length == 0 {
+				break
+			}
+			if !visit(NewLine(start, rest[:length])) {
 				return nil
 			}
-			start, rest = start+int64(i+1), rest[i+1:]
+			start += int64(length)
+			rest = rest[length:]
 		}
 		if n < want || start+int64(len(rest)) == end {
 			if last := NewLine(start, rest); last.Fault() == "" {
@@ -122,16 +129,22 @@ func (s *Scanner) Forward(r io.ReaderAt, start, end int64, visit func(Line) bool
 // longLine measures a line before it reads it, so that it takes no more memory
 // than its length. The line is empty if it is unfinished.
 func (s *Scanner) longLine(r io.ReaderAt, start, end int64, known int) (Line, error) {
-	stop, whole := start+int64(known), false
-	for more := true; more && !whole; {
-		n, err := r.ReadAt(s.buf[:min(lastBlock, end-stop)], stop)
+	stop := start + int64(known)
+	whole := false
+	for {
+		n, err := r.ReadAt(s.buf[:min(maxBlock, end-stop)], stop)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return Line{}, err
 		}
 		if i := bytes.IndexByte(s.buf[:n], '\n'); i >= 0 {
-			n, whole = i+1, true
+			stop += int64(i + 1)
+			whole = true
+			break
 		}
-		stop, more = stop+int64(n), n == lastBlock
+		stop += int64(n)
+		if n < maxBlock {
+			break
+		}
 	}
 	line, err := s.read(r, start, stop)
 	if !whole && line.Fault() != "" {
@@ -156,9 +169,10 @@ func (s *Scanner) read(r io.ReaderAt, start, end int64) (Line, error) {
 // visit returns false. An unfinished last line is visited too, and has a fault.
 func (s *Scanner) Backward(r io.ReaderAt, start, end int64, visit func(Line) bool) error {
 	defer s.shrink()
-	var long Scanner
+	var long Scanner // It reads the lines that span blocks.
 	// The line in hand ends at end, and has no line break from low to its own.
-	for low, size := end, int64(4*firstBlock); low > start; size = min(size*2, lastBlock) {
+	low := end
+	for size := int64(4 * minBlock); low > start; size = min(size*2, maxBlock) {
 		high := low
 		low = max(start, high-size)
 		s.grow(0, int(high-low))
@@ -172,9 +186,12 @@ func (s *Scanner) Backward(r io.ReaderAt, start, end int64, visit func(Line) boo
 				break
 			}
 			from := low + int64(i+1)
-			line, err := NewLine(from, block[i+1:min(end, high)-low]), error(nil)
+			var line Line
+			var err error
 			if end > high {
 				line, err = long.read(r, from, end)
+			} else {
+				line = NewLine(from, block[i+1:end-low])
 			}
 			if err != nil || !visit(line) {
 				return err
@@ -188,12 +205,15 @@ func (s *Scanner) Backward(r io.ReaderAt, start, end int64, visit func(Line) boo
 // grow makes buf at least size long, and keeps its first bytes.
 func (s *Scanner) grow(keep, size int) {
 	if len(s.buf) < size {
-		s.buf = append(make([]byte, 0, size), s.buf[:keep]...)[:size]
+		larger := make([]byte, size)
+		copy(larger, s.buf[:keep])
+		s.buf = larger
 	}
 }
 
+// shrink lets go of the buffer of a very long line.
 func (s *Scanner) shrink() {
-	if len(s.buf) > 2*lastBlock {
+	if len(s.buf) > 2*maxBlock {
 		s.buf = nil
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func TestBothDirectionsGiveEveryLineAtItsOffsets(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	sizes := []int{0, 1, 90, firstBlock - 1, firstBlock, 4*firstBlock - 1, 70_000, lastBlock - 1, 2*lastBlock + 7}
+	sizes := []int{0, 1, 90, minBlock - 1, minBlock, 4*minBlock - 1, 70_000, maxBlock - 1, 2*maxBlock + 7}
 	var scanner Scanner
 	for range 12 {
 		var data []byte
@@ -45,7 +45,7 @@ func faults(t *testing.T, r io.ReaderAt) (got []Fault) {
 }
 
 func TestLinesAreJudgedOneByOne(t *testing.T) {
-	long := strings.Repeat("x", 2*lastBlock)
+	long := strings.Repeat("x", 2*maxBlock)
 	for text, want := range map[string][]Fault{
 		"\ufeff{}\r\n{}":                          {"", ""},
 		"{}\n{\"half":                             {""},

@@ -30,12 +30,14 @@ func Fit(s string, width int) string {
 		return ""
 	}
 	// A long message need not be cleaned whole to show its start.
-	if enough := 256 + 32*width; len(s) > enough {
+	enough := 256 + 32*width // Few graphemes take more than 32 bytes.
+	if len(s) > enough {
 		s = strings.ToValidUTF8(s[:enough], "") + "…"
 	}
 	return ansi.Truncate(Line(s), width, "…")
 }
 
+// visible also disarms the marks that reorder text, which could make a command read as another.
 func visible(r rune) rune {
 	switch {
 	case r < ' ':

@@ -22,3 +22,11 @@ func Read(path string) ([]byte, error) {
 // TrimBOM drops a UTF-8 byte order mark and converts nothing. It is for callers
 // that work with offsets into the file, such as those that edit it in place.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
+// LineEnd returns the line end that a file uses, for lines that are added to it.
+func LineEnd(data []byte) string {
+	if bytes.Contains(data, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
+}

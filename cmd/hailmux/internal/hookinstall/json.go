@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
@@ -64,7 +63,7 @@ func (d document) member(object node, key string) (node, bool) {
 // margin is the line end and indentation of the line that holds a position.
 func (d document) margin(at int) string {
 	line := d[bytes.LastIndexByte(d[:at], '\n')+1:]
-	return agent.LineEnd(d) + string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+	return textfile.LineEnd(d) + string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
 // step is the document's unit of indentation, or "" if it is all on one line.
