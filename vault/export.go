@@ -24,20 +24,24 @@ type document struct {
 // Export writes a whole conversation as "markdown", "text" or "json", with its
 // rewound branches and subagents if all. No format has raw control codes.
 func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string, all bool) error {
-	doc, ok := map[string]document{
-		"text":     {textHead, textMessage, ""},
-		"markdown": {markdownHead, markdownMessage, ""},
-		"json":     {jsonHead, jsonMessage, "]}\n"},
-	}[format]
-	if !ok {
+	var doc document
+	switch format {
+	case "text":
+		doc = document{head: textHead, message: textMessage}
+	case "markdown":
+		doc = document{head: markdownHead, message: markdownMessage}
+	case "json":
+		doc = document{head: jsonHead, message: jsonMessage, tail: "]}\n"}
+	default:
 		return api.Errorf(api.CodeUsage, "there is no format %q; use text, markdown or json", format)
 	}
-	s, r, err := v.beginReading(ctx, ref, all)
+	s, r, err := v.newReader(ctx, ref, all)
 	if err != nil {
 		return err
 	}
 	defer r.close()
-	out, first := bufio.NewWriterSize(w, 64<<10), true
+	out := bufio.NewWriterSize(w, 64<<10)
+	first := true
 	_, failure := out.WriteString(doc.head(s.public()))
 	label := v.options.Agents.Named(s.Agent).Label
 	tools := map[string]string{} // by call, until its result
@@ -58,7 +62,7 @@ func (v *Vault) Export(ctx context.Context, w io.Writer, ref Ref, format string,
 	if err != nil {
 		return err
 	}
-	_, _ = out.WriteString(doc.tail) // Flush returns any error
+	_, _ = out.WriteString(doc.tail) // Flush returns any error.
 	return out.Flush()
 }
 
@@ -72,12 +76,23 @@ func facts(s api.Session) string {
 	return strings.Join(append(parts, s.StartedAt.Local().Format(time.DateTime)), " · ")
 }
 
+// heading says who wrote a message. The label is the agent's name.
 func heading(label string, m api.Message) string {
-	text := map[api.MessageKind]string{
-		api.MessagePrompt: "You", api.MessageCommand: "You", api.MessageAnswer: label,
-		api.MessageThinking: "Thinking", api.MessageNotice: "Notice",
-		api.MessageToolCall: "Tool " + m.Tool, api.MessageToolResult: "Result " + m.Tool,
-	}[m.Kind]
+	var text string
+	switch m.Kind {
+	case api.MessagePrompt, api.MessageCommand:
+		text = "You"
+	case api.MessageAnswer:
+		text = label
+	case api.MessageThinking:
+		text = "Thinking"
+	case api.MessageNotice:
+		text = "Notice"
+	case api.MessageToolCall:
+		text = "Tool " + m.Tool
+	case api.MessageToolResult:
+		text = "Result " + m.Tool
+	}
 	if m.Subagent && m.Kind == api.MessagePrompt {
 		text = "Task"
 	}
@@ -111,7 +126,7 @@ func markdownMessage(label string, m api.Message, _ bool) string {
 	text := body(m)
 	switch m.Kind {
 	case api.MessagePrompt, api.MessageAnswer:
-		if strings.Count("\n"+text, "\n```")%2 == 1 { // or it would swallow the rest
+		if strings.Count("\n"+text, "\n```")%2 == 1 { // An open fence would swallow the rest.
 			text += "\n```"
 		}
 		return fmt.Sprintf("\n## %s\n\n%s\n", heading(label, m), text)
@@ -136,7 +151,7 @@ func jsonMessage(_ string, m api.Message, first bool) string {
 
 // toJSON also escapes the control codes that JSON allows as they are.
 func toJSON(value any) string {
-	data, _ := json.Marshal(value) // strings, numbers and times in range
+	data, _ := json.Marshal(value) // It holds only strings, numbers and times in range.
 	var text strings.Builder
 	for _, r := range string(data) {
 		if r >= 0x7f && r <= 0x9f {

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func (s *store) copyCount() int { return s.copies.Shelf().Len() }
+func (s *store) copyCount() int { return s.copies.Inventory().Len() }
 
 func TestAPurgedSessionStaysAndIsPutBackWithWhatItBuildsOn(t *testing.T) {
 	s := newStore(t)
@@ -70,7 +70,7 @@ func TestAMovedTranscriptHasOneCopy(t *testing.T) {
 	s.keep()
 	w.move(".codex/archived_sessions").compress()
 	s.keep()
-	standing, err := s.Stand(t.Context(), Ref{ID: "a"})
+	standing, err := s.ResumeInfo(t.Context(), Ref{ID: "a"})
 	if s.must(err); s.copyCount() != 1 || standing.Kept || !strings.Contains(standing.Caveat, "archived") {
 		t.Errorf("%d copies of %+v", s.copyCount(), standing)
 	}
@@ -88,7 +88,7 @@ func TestCopiesStayWithinTheirLimitAndTheOldestGoFirst(t *testing.T) {
 		files = append(files, s.claude(fmt.Sprint("s", i)).prompt(noise).age(time.Duration(60-i)*day))
 		s.keep()
 	}
-	shelf := s.copies.Shelf()
+	shelf := s.copies.Inventory()
 	if due := shelf.Due(s.survey(SyncOptions{}), 14_000); shelf.Size > 14_000 || len(due) > 0 {
 		t.Errorf("%d bytes, and %d more copies to make", shelf.Size, len(due))
 	}

@@ -17,7 +17,10 @@ import (
 )
 
 // A snippet has about this many bytes before and after its match.
-const snippetBefore, snippetAfter = 40, 140
+const (
+	snippetBefore = 40
+	snippetAfter  = 140
+)
 
 // hit is a match in a transcript.
 type hit struct {
@@ -44,7 +47,7 @@ type buffers struct {
 var spareBuffers sync.Pool
 
 func (l *locator) stopped() bool {
-	return l.ctx.Err() != nil || !l.deadline.IsZero() && time.Now().After(l.deadline)
+	return l.ctx.Err() != nil || (!l.deadline.IsZero() && time.Now().After(l.deadline))
 }
 
 func (l *locator) open(f *index.File) (err error) {
@@ -52,10 +55,12 @@ func (l *locator) open(f *index.File) (err error) {
 		return nil
 	}
 	l.close()
-	if l.source, err = packed.Open(f.Stored); err != nil {
+	l.source, err = packed.Open(f.Stored)
+	if err != nil {
 		return err
 	}
-	if l.buffers, _ = spareBuffers.Get().(*buffers); l.buffers == nil {
+	l.buffers, _ = spareBuffers.Get().(*buffers)
+	if l.buffers == nil {
 		l.buffers = &buffers{}
 	}
 	l.file = f
@@ -64,33 +69,43 @@ func (l *locator) open(f *index.File) (err error) {
 
 func (l *locator) close() {
 	if l.file != nil {
-		_ = l.source.Close() // it was only read
+		_ = l.source.Close() // It was only read.
 		spareBuffers.Put(l.buffers)
 	}
-	l.file, l.source, l.buffers = nil, nil, nil
+	l.file = nil
+	l.source = nil
+	l.buffers = nil
 }
 
 // locate returns a match of a term in one of a chunk's documents, or nil. A
 // single word that the index vouches for is nearly always there as it was
 // typed, so that is tried first.
 func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
-	if l.stopped() || l.open(c.file.File) != nil {
+	if l.stopped() {
+		return nil
+	}
+	if err := l.open(c.file.File); err != nil {
 		return nil
 	}
 	spans := []index.Span{c.span}
 	if said {
 		spans = c.file.SaidIn(c.span)
 	}
-	lean := index.Lean{Source: l.source, Bulk: c.file.Bulk}
+	source := index.BulkSkipper{Source: l.source, Bulk: c.file.Bulk}
 	scan := func(worthParsing func(jsonl.Line) bool) {
-		for i := 0; i < len(spans) && found == nil && !l.stopped(); i++ {
+		visit := func(line jsonl.Line) bool {
+			at, _ := source.InFile(line.Start)
+			if at >= c.file.Start && worthParsing(line) {
+				found = matchLine(term, c.file, line, at, said)
+			}
+			return found == nil && !l.stopped()
+		}
+		for _, span := range spans {
+			if found != nil || l.stopped() {
+				return
+			}
 			// A file that has changed since it was indexed simply has no match.
-			_ = l.scanner.Forward(lean, lean.Offset(spans[i].Start), lean.Offset(spans[i].End), func(line jsonl.Line) bool {
-				if at, _ := lean.InFile(line.Start); at >= c.file.Start && worthParsing(line) {
-					found = matchLine(term, c.file, line, at, said)
-				}
-				return found == nil && !l.stopped()
-			})
+			_ = l.scanner.Forward(source, source.Offset(span.Start), source.Offset(span.End), visit)
 		}
 	}
 	if term.Exact {
@@ -100,12 +115,16 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 	return found
 }
 
+// matchLine returns the first match in the messages of a line that starts at the offset at, or nil.
 func matchLine(term words.Term, f *file, line jsonl.Line, at int64, said bool) (found *hit) {
 	record, _ := digest.Parse(f.root.Agent, line)
 	for _, m := range record.Messages {
 		if found == nil && digest.Searchable(m) && digest.Said(f.File, &record, m) == said {
 			words.Find([]words.Term{term}, m.Text, func(start, end int) bool {
-				found = &hit{place{f.ID, at, true}.position(), snippet(m.Text, start, end)}
+				found = &hit{
+					at:      place{file: f.ID, offset: at, match: true}.position(),
+					snippet: snippet(m.Text, start, end),
+				}
 				return false
 			})
 		}
@@ -115,16 +134,19 @@ func matchLine(term words.Term, f *file, line jsonl.Line, at int64, said bool) (
 
 // snippet returns a copy of the text around a match, on one line.
 func snippet(text string, start, end int) string {
-	from, to := max(start-snippetBefore, 0), min(end+snippetAfter, start+4*snippetAfter, len(text))
+	from := max(start-snippetBefore, 0)
+	to := min(end+snippetAfter, start+4*snippetAfter, len(text))
 	var before, after string
 	if from > 0 {
-		before, from = "…", from+strings.IndexAny(text[from:start], " \n\t")+1
+		before = "…"
+		from += strings.IndexAny(text[from:start], " \n\t") + 1 // It starts at a word, if there is a space.
 		for !utf8.RuneStart(text[from]) {
 			from++
 		}
 	}
 	if to < len(text) {
-		for after = "…"; !utf8.RuneStart(text[to]); {
+		after = "…"
+		for !utf8.RuneStart(text[to]) {
 			to--
 		}
 	}

@@ -48,6 +48,7 @@ func (v *Vault) currentMarks() *marks {
 	return v.marks.value
 }
 
+// ignores reports whether a transcript was forgotten, and has not been written to since.
 func (m *marks) ignores(e *tree.Entry) bool {
 	if len(m.Forgotten) == 0 {
 		return false
@@ -56,7 +57,8 @@ func (m *marks) ignores(e *tree.Entry) bool {
 	return ok && e.Stamp.ModTime <= until
 }
 
-func (v *Vault) mark(ctx context.Context, change func(*marks)) error {
+// editMarks changes the stored marks, under a lock that other processes share.
+func (v *Vault) editMarks(ctx context.Context, change func(*marks)) error {
 	unlock, err := index.Lock(ctx, v.marksPath()+".lock")
 	if err != nil {
 		return err
@@ -70,13 +72,16 @@ func (v *Vault) mark(ctx context.Context, change func(*marks)) error {
 	return marksFile(v.marksPath()).Write(m)
 }
 
-// set stores a value in a map that may be nil. The zero value deletes.
-func set[T comparable](m *map[string]T, key string, value T) {
+// setMark stores a value in a map that may be nil. The zero value deletes.
+func setMark[T comparable](m *map[string]T, key string, value T) {
 	if *m == nil {
 		*m = map[string]T{}
 	}
-	if (*m)[key] = value; value == *new(T) {
+	var zero T
+	if value == zero {
 		delete(*m, key)
+	} else {
+		(*m)[key] = value
 	}
 }
 
@@ -86,12 +91,12 @@ func (v *Vault) Archive(ctx context.Context, ref Ref, archived bool) error {
 	if err != nil {
 		return err
 	}
-	return v.mark(ctx, func(m *marks) { set(&m.Archived, s.key(), archived) })
+	return v.editMarks(ctx, func(m *marks) { setMark(&m.Archived, s.key(), archived) })
 }
 
 // MarkScripted records that a script began a session, which need not have a transcript yet.
 func (v *Vault) MarkScripted(ctx context.Context, agent, id string) error {
-	return v.mark(ctx, func(m *marks) { set(&m.Scripted, agent+"/"+id, true) })
+	return v.editMarks(ctx, func(m *marks) { setMark(&m.Scripted, agent+"/"+id, true) })
 }
 
 // Forget drops a session from the index, with its kept copies. The agent's
@@ -106,11 +111,11 @@ func (v *Vault) Forget(ctx context.Context, ref Ref) error {
 		return err
 	}
 	defer unlock()
-	err = v.mark(ctx, func(m *marks) {
-		set(&m.Archived, s.key(), false)
+	err = v.editMarks(ctx, func(m *marks) {
+		setMark(&m.Archived, s.key(), false)
 		for _, f := range s.files {
 			if e, _ := f.root.Find(f.Path); e != nil {
-				set(&m.Forgotten, e.Name(), e.Stamp.ModTime)
+				setMark(&m.Forgotten, e.Name(), e.Stamp.ModTime)
 			}
 		}
 	})
@@ -119,7 +124,8 @@ func (v *Vault) Forget(ctx context.Context, ref Ref) error {
 	}
 	var paths []string
 	for _, f := range s.files {
-		paths, err = append(paths, f.Path), errors.Join(err, v.copies.Remove(f.Path))
+		paths = append(paths, f.Path)
+		err = errors.Join(err, v.copies.Remove(f.Path))
 	}
 	return errors.Join(err, v.drop(ctx, paths))
 }

@@ -40,71 +40,77 @@ type stretch struct {
 
 // stretches lays out all that a session holds, in the order in which it is read.
 func (s *session) stretches() (all []stretch) {
-	add := func(f file, live []index.Span, end int64) {
-		at := f.Start
-		for _, span := range append(live, index.Span{Start: end, End: end}) {
-			if at < span.Start {
-				all = append(all, stretch{f, index.Span{Start: at, End: span.Start}, true})
-			}
-			if at = span.End; span.Start < span.End {
-				all = append(all, stretch{f, span, false})
-			}
-		}
-	}
-	for _, p := range s.line {
-		if !slices.Contains(s.files, p.file) {
-			add(p.file, p.Live(p.end), p.end)
+	for _, p := range s.chain {
+		if !slices.Contains(s.files, p.file) { // It is inherited from another session.
+			all = appendStretches(all, p.file, p.Live(p.end), p.end)
 		}
 	}
 	for _, f := range s.files {
 		end := f.Offset
-		if !f.Done && f.Stored == f.Path { // the indexer has not got there yet
+		if !f.Done && f.Stored == f.Path { // The indexer has not reached its end yet.
 			end = f.Stamp.Size
 		}
-		switch i := slices.IndexFunc(s.line, func(p piece) bool { return p.file == f }); {
+		switch i := slices.IndexFunc(s.chain, func(p piece) bool { return p.file == f }); {
 		case f.Subagent || f == s.last():
-			add(f, f.Live(end), end)
+			all = appendStretches(all, f, f.Live(end), end)
 		case i >= 0:
-			add(f, f.Live(s.line[i].end), end)
-		case f.Part != "": // others are repeats
-			add(f, nil, end)
+			all = appendStretches(all, f, f.Live(s.chain[i].end), end)
+		case f.Part != "": // Any other file only repeats one in the chain.
+			all = appendStretches(all, f, nil, end)
 		}
 	}
 	return all
 }
 
-// A reading steps through a conversation.
-type reading struct {
-	locator
-	stretches []stretch
-	all       bool
+// appendStretches appends a file's live spans, and as rewound all that lies between them before end.
+func appendStretches(all []stretch, f file, live []index.Span, end int64) []stretch {
+	at := f.Start
+	for _, span := range append(live, index.Span{Start: end, End: end}) {
+		if at < span.Start {
+			all = append(all, stretch{file: f, span: index.Span{Start: at, End: span.Start}, rewound: true})
+		}
+		if span.Start < span.End {
+			all = append(all, stretch{file: f, span: span})
+		}
+		at = span.End
+	}
+	return all
 }
 
-// spot is an offset in the stretch with that index.
+// A reader steps through a conversation.
+type reader struct {
+	locator
+	stretches []stretch
+	all       bool // rewound turns and subagents are shown too
+}
+
+// A spot is where a reader stands: an offset in one of its stretches.
 type spot struct {
 	stretch int
 	offset  int64
 }
 
-func (r *reading) position(at spot) api.Position {
+func (r *reader) position(at spot) api.Position {
 	return place{file: r.stretches[at.stretch].ID, offset: at.offset}.position()
 }
 
-func (r *reading) hides(s *stretch) bool { return !r.all && (s.rewound || s.Subagent) }
+func (r *reader) hides(s *stretch) bool { return !r.all && (s.rewound || s.Subagent) }
 
-func (r *reading) start() spot { return spot{0, r.stretches[0].span.Start} }
+func (r *reader) start() spot { return spot{0, r.stretches[0].span.Start} }
 
-// seek finds a position, or else the end.
-func (r *reading) seek(position api.Position) spot {
+// seek finds a position, or else the end. For a hidden match it shows everything.
+func (r *reader) seek(position api.Position) spot {
 	if position == api.PositionStart {
 		return r.start()
 	}
 	var p place
-	_, _ = fmt.Sscanf(string(position), "%d:%d:%t", &p.file, &p.offset, &p.match) // no file has the ID 0
+	_, _ = fmt.Sscanf(string(position), "%d:%d:%t", &p.file, &p.offset, &p.match) // If this fails, the ID is 0, which no file has.
 	end := r.start()
 	for i, s := range slices.Backward(r.stretches) {
 		if s.ID == p.file && s.span.Start <= p.offset {
-			r.all = r.all || p.match && r.hides(&s)
+			if p.match && r.hides(&s) {
+				r.all = true
+			}
 			return spot{i, min(p.offset, s.span.End)}
 		}
 		if end == r.start() && !r.hides(&s) {
@@ -115,9 +121,10 @@ func (r *reading) seek(position api.Position) spot {
 }
 
 // walk visits the records with messages from a spot on, or backward from just
-// before it, until visit returns false. Worth, if set, picks the lines to parse.
-func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, visit func(start, end spot, messages []api.Message) bool) error {
-	step, more := 1, true
+// before it, until visit returns false. If set, worthParsing picks the lines to parse.
+func (r *reader) walk(from spot, backward bool, worthParsing func(jsonl.Line) bool, visit func(start, end spot, messages []api.Message) bool) error {
+	step := 1
+	more := true
 	if backward {
 		step = -1
 	}
@@ -129,17 +136,16 @@ func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, vi
 		if err := r.open(s.File); err != nil {
 			return fmt.Errorf("cannot read the transcript: %w", err)
 		}
-		span, scan := s.span, r.scanner.Forward
+		span := s.span
+		if i == from.stretch {
+			span = spanFrom(span, from.offset, backward)
+		}
+		scan := r.scanner.Forward
 		if backward {
 			scan = r.scanner.Backward
 		}
-		if i == from.stretch && backward {
-			span.End = from.offset
-		} else if i == from.stretch {
-			span.Start = from.offset
-		}
 		err := scan(r.source, span.Start, span.End, func(line jsonl.Line) bool {
-			if worth == nil || worth(line) {
+			if worthParsing == nil || worthParsing(line) {
 				if messages := r.messages(s, line); messages != nil {
 					more = visit(spot{i, line.Start}, spot{i, line.End}, messages)
 				}
@@ -154,51 +160,79 @@ func (r *reading) walk(from spot, backward bool, worth func(jsonl.Line) bool, vi
 	return r.ctx.Err()
 }
 
-func (r *reading) messages(s *stretch, line jsonl.Line) (messages []api.Message) {
+// spanFrom returns the part of a span that a walk from offset covers.
+func spanFrom(span index.Span, offset int64, backward bool) index.Span {
+	if backward {
+		return index.Span{Start: span.Start, End: offset}
+	}
+	return index.Span{Start: offset, End: span.End}
+}
+
+// messages returns a line's messages, copied out of the scanner's buffer.
+func (r *reader) messages(s *stretch, line jsonl.Line) (messages []api.Message) {
 	record, _ := digest.Parse(s.root.Agent, line)
 	if record.Sidechain && !r.all {
 		return nil
 	}
 	for _, m := range record.Messages {
 		messages = append(messages, api.Message{
-			At: place{file: s.ID, offset: line.Start}.position(), Kind: api.MessageKind(m.Kind), Time: record.Time,
-			Text: strings.Clone(m.Text), Tool: strings.Clone(m.Tool), CallID: strings.Clone(m.CallID), Failed: m.Failed,
-			Rewound: s.rewound, Subagent: s.Subagent || record.Sidechain,
+			At:       place{file: s.ID, offset: line.Start}.position(),
+			Kind:     api.MessageKind(m.Kind),
+			Time:     record.Time,
+			Text:     strings.Clone(m.Text),
+			Tool:     strings.Clone(m.Tool),
+			CallID:   strings.Clone(m.CallID),
+			Failed:   m.Failed,
+			Rewound:  s.rewound,
+			Subagent: s.Subagent || record.Sidechain,
 		})
 	}
 	return messages
 }
 
 // find returns the nearest record that has every term.
-func (r *reading) find(from spot, query string, backward bool) (at spot, found bool, err error) {
+func (r *reader) find(from spot, query string, backward bool) (at spot, found bool, err error) {
 	terms := search.Parse(api.Query{Text: query, Typing: true}).Terms
 	if len(terms) == 0 {
 		return from, false, nil
 	}
-	worth := func(line jsonl.Line) bool { return r.sieve.Possible(terms[0], line.View()) }
-	err = r.walk(from, backward, worth, func(start, _ spot, messages []api.Message) bool {
-		at, found = start, !slices.ContainsFunc(terms, func(term words.Term) bool {
-			return !slices.ContainsFunc(messages, func(m api.Message) bool { return term.In(m.Text) })
-		})
+	worthParsing := func(line jsonl.Line) bool { return r.sieve.Possible(terms[0], line.View()) }
+	err = r.walk(from, backward, worthParsing, func(start, _ spot, messages []api.Message) bool {
+		at = start
+		found = hasEveryTerm(messages, terms)
 		return !found
 	})
 	return at, found, err
 }
 
+func hasEveryTerm(messages []api.Message, terms []words.Term) bool {
+	for _, term := range terms {
+		if !slices.ContainsFunc(messages, func(m api.Message) bool { return term.In(m.Text) }) {
+			return false
+		}
+	}
+	return true
+}
+
 // collect gathers about count messages, and says where they end and whether more follow.
-func (r *reading) collect(from spot, backward bool, count int) (page []api.Message, edge spot, more bool, err error) {
-	size, edge := 0, from
+func (r *reader) collect(from spot, backward bool, count int) (page []api.Message, edge spot, more bool, err error) {
+	size := 0
+	edge = from
 	err = r.walk(from, backward, nil, func(start, end spot, messages []api.Message) bool {
-		if more = len(page) >= count || size >= maxPage; more {
+		more = len(page) >= count || size >= maxPage
+		if more {
 			return false
 		}
 		for i := range messages {
-			if m := &messages[i]; len(m.Text) > maxText {
-				m.Text, m.Cut = strings.ToValidUTF8(strings.Clone(m.Text[:maxText]), ""), len(m.Text)-maxText
+			m := &messages[i]
+			if len(m.Text) > maxText {
+				m.Cut = len(m.Text) - maxText
+				m.Text = strings.ToValidUTF8(strings.Clone(m.Text[:maxText]), "")
 			}
-			size += len(messages[i].Text)
+			size += len(m.Text)
 		}
-		if edge = end; backward {
+		edge = end
+		if backward {
 			edge = start
 			slices.Reverse(messages)
 		}
@@ -211,12 +245,12 @@ func (r *reading) collect(from spot, backward bool, count int) (page []api.Messa
 	return page, edge, more, err
 }
 
-func (v *Vault) beginReading(ctx context.Context, ref Ref, all bool) (*session, *reading, error) {
+func (v *Vault) newReader(ctx context.Context, ref Ref, all bool) (*session, *reader, error) {
 	s, err := v.resolve(ctx, ref)
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &reading{locator: locator{ctx: ctx}, stretches: s.stretches(), all: all}
+	r := &reader{locator: locator{ctx: ctx}, stretches: s.stretches(), all: all}
 	if len(r.stretches) == 0 {
 		r.stretches = []stretch{{file: s.last()}}
 	}
@@ -229,7 +263,7 @@ func (v *Vault) Read(ctx context.Context, ref Ref, w api.Window) (api.Excerpt, e
 	if len(w.Find) > search.MaxQuery {
 		return api.Excerpt{}, search.ErrTooLong()
 	}
-	s, r, err := v.beginReading(ctx, ref, w.All)
+	s, r, err := v.newReader(ctx, ref, w.All)
 	if err != nil {
 		return api.Excerpt{}, err
 	}
@@ -237,7 +271,8 @@ func (v *Vault) Read(ctx context.Context, ref Ref, w api.Window) (api.Excerpt, e
 	at := r.seek(w.At)
 	e := api.Excerpt{Session: s.public(), Messages: []api.Message{}, All: r.all, Found: true}
 	if w.Find != "" {
-		if at, e.Found, err = r.find(at, w.Find, w.Backward); !e.Found || err != nil {
+		at, e.Found, err = r.find(at, w.Find, w.Backward)
+		if !e.Found || err != nil {
 			return e, err
 		}
 	}
@@ -246,7 +281,12 @@ func (v *Vault) Read(ctx context.Context, ref Ref, w api.Window) (api.Excerpt, e
 		return e, err
 	}
 	after, end, moreAfter, err := r.collect(at, false, w.After)
-	e.Messages, e.Focus = append(append(e.Messages, before...), after...), len(before)
-	e.First, e.End, e.MoreBefore, e.MoreAfter = r.position(first), r.position(end), moreBefore, moreAfter
+	e.Messages = append(e.Messages, before...)
+	e.Focus = len(e.Messages)
+	e.Messages = append(e.Messages, after...)
+	e.First = r.position(first)
+	e.End = r.position(end)
+	e.MoreBefore = moreBefore
+	e.MoreAfter = moreAfter
 	return e, err
 }

@@ -216,7 +216,7 @@ func TestAnIDMayBeAnyUniquePrefix(t *testing.T) {
 	}
 	s.sync()
 	for id, want := range map[string]string{"ab": "", "abd": "", "a": api.CodeAmbiguous, "x": api.CodeNotFound, "": api.CodeUsage} {
-		if _, err := s.Stand(t.Context(), Ref{ID: id}); api.CodeOf(err) != want {
+		if _, err := s.ResumeInfo(t.Context(), Ref{ID: id}); api.CodeOf(err) != want {
 			t.Errorf("%q: %v", id, err)
 		}
 	}
@@ -229,7 +229,7 @@ func TestASessionThatARunningAgentHoldsIsInUse(t *testing.T) {
 	(&transcript{store: s, file: s.path(".claude/sessions/1.json")}).add(object{"pid": os.Getpid(), "sessionId": "a"})
 	s.sync()
 	for id, want := range map[string]bool{"a": true, "b": false} {
-		if got, err := s.Stand(t.Context(), Ref{ID: id}); err != nil || got.InUse != want {
+		if got, err := s.ResumeInfo(t.Context(), Ref{ID: id}); err != nil || got.InUse != want {
 			t.Errorf("%s: %+v, %v", id, got, err)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
-// Standing is a session with what its agent needs to continue it.
-type Standing struct {
+// ResumeInfo is a session with what its agent needs to continue it.
+type ResumeInfo struct {
 	api.Session
 	// Root is the agent's folder that holds the session.
 	Root string
@@ -21,16 +21,17 @@ type Standing struct {
 	Caveat string
 }
 
-// Stand returns a session's standing.
-func (v *Vault) Stand(ctx context.Context, ref Ref) (Standing, error) {
+// ResumeInfo returns what is needed to resume a session.
+func (v *Vault) ResumeInfo(ctx context.Context, ref Ref) (ResumeInfo, error) {
 	s, err := v.resolve(ctx, ref)
 	if err != nil {
-		return Standing{}, err
+		return ResumeInfo{}, err
 	}
 	root := s.last().root
-	relative, _ := filepath.Rel(root.Dir, s.last().Path) // it was found below
+	relative, _ := filepath.Rel(root.Dir, s.last().Path) // It was found below the root.
 	source, _ := root.Identify(relative)
-	return Standing{s.public(), root.Dir, root.InUse != nil && root.InUse(root.Dir, s.ID), source.Caveat}, nil
+	inUse := root.InUse != nil && root.InUse(root.Dir, s.ID)
+	return ResumeInfo{Session: s.public(), Root: root.Dir, InUse: inUse, Caveat: source.Caveat}, nil
 }
 
 // Restore puts back the kept copies of a session's files, and of those that it
@@ -41,7 +42,7 @@ func (v *Vault) Restore(ctx context.Context, ref Ref) error {
 		return err
 	}
 	files := slices.Clone(s.files)
-	for _, p := range s.line {
+	for _, p := range s.chain {
 		files = append(files, p.file)
 	}
 	for _, f := range files {

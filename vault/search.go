@@ -12,11 +12,10 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/search/words"
-	"github.com/hailmux/hailmux/vault/internal/index"
 )
 
-// hurry is how long a hurried search reads transcripts, for phrases and snippets.
-const hurry = 5 * time.Millisecond
+// hurriedSearchTime is how long a hurried search reads transcripts, for phrases and snippets.
+const hurriedSearchTime = 5 * time.Millisecond
 
 // compare orders sessions as results are: what was said above what tools
 // wrote, then the newest first. The order does not depend on the clock or on
@@ -36,12 +35,14 @@ func compare(a, b *api.Session) int {
 
 // Merge adds the page that another vault gave for the same query.
 func Merge(p *api.Page, other api.Page, limit int) {
-	if p.Partial { // the other's rows would move when the rest of these come
+	if p.Partial { // The other's rows would move when the rest of these come.
 		return
 	}
 	p.Sessions = append(p.Sessions, other.Sessions...)
 	slices.SortStableFunc(p.Sessions, func(a, b api.Session) int { return compare(&a, &b) })
-	if limit > 0 && len(p.Sessions) >= limit && (len(p.Sessions) > limit || p.Next != "" || other.Next != "") {
+	full := limit > 0 && len(p.Sessions) >= limit
+	hasMore := len(p.Sessions) > limit || p.Next != "" || other.Next != ""
+	if full && hasMore {
 		p.Sessions = p.Sessions[:limit]
 		p.Next = cursorAfter(&p.Sessions[limit-1])
 	}
@@ -57,7 +58,7 @@ type cursor struct {
 
 // cursorAfter returns the cursor for the results that follow a session.
 func cursorAfter(s *api.Session) api.NullString {
-	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // its time came from JSON
+	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // Its time came from JSON, so it fits there.
 	return api.NullString(base64.RawURLEncoding.EncodeToString(data))
 }
 
@@ -67,7 +68,10 @@ func parseCursor(text string) (*api.Session, error) {
 	}
 	var c cursor
 	data, err := base64.RawURLEncoding.DecodeString(text)
-	if err != nil || json.Unmarshal(data, &c) != nil || c.ID == "" {
+	if err == nil {
+		err = json.Unmarshal(data, &c)
+	}
+	if err != nil || c.ID == "" {
 		return nil, api.Errorf(api.CodeUsage, "%q is not a cursor; pass the `next` of an earlier page", text)
 	}
 	return &api.Session{Said: c.Said, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
@@ -94,35 +98,41 @@ func (v *Vault) Search(ctx context.Context, query api.Query) (api.Page, error) {
 
 // search fills a page, and reports whether any session matched, on it or before it.
 func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term, after *api.Session, page *api.Page) (matched bool, err error) {
-	c, docs, err := v.look(ctx, terms...)
+	c, docs, err := v.lookup(ctx, terms...)
 	if err != nil {
 		return false, err
 	}
 	m := newMatcher(ctx, c, terms, docs)
 	defer m.close()
 	if q.Hurry {
-		m.deadline = time.Now().Add(hurry)
+		m.deadline = time.Now().Add(hurriedSearchTime)
 	}
-	matched = m.fill(q, after, page)
+	matched = m.fillPage(q, after, page)
 	page.Partial = page.Next == "" && m.stopped()
 	return matched, ctx.Err()
 }
 
-func (m *matcher) fill(q *search.Parsed, after *api.Session, page *api.Page) (matched bool) {
+// fillPage adds the matches that follow after to the page: first the sessions that
+// said every term, and then the rest.
+func (m *matcher) fillPage(q *search.Parsed, after *api.Session, page *api.Page) (matched bool) {
 	for _, said := range []bool{true, false} {
 		for i, s := range m.catalog.sessions {
-			if !m.candidate(i, said) || !q.Admits(&s.Session) {
+			if !m.isCandidate(i, said) || !q.Admits(&s.Session) {
 				continue
 			}
 			place := api.Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
-			passed := after != nil && compare(&place, after) <= 0
+			onEarlierPage := after != nil && compare(&place, after) <= 0
 			if m.stopped() {
 				return matched
 			}
-			if passed && matched || !m.confirm(i, said) {
+			if onEarlierPage && matched { // One match on earlier pages is all that needs proving.
 				continue
 			}
-			if matched = true; passed {
+			if confirmed := m.confirm(i, said); !confirmed {
+				continue
+			}
+			matched = true
+			if onEarlierPage {
 				continue
 			}
 			if n := len(page.Sessions); n == q.Limit && n > 0 {
@@ -131,123 +141,11 @@ func (m *matcher) fill(q *search.Parsed, after *api.Session, page *api.Page) (ma
 			}
 			found := s.public()
 			found.Said = said
-			if m.quote(i, &found); !m.stopped() { // or it was not looked at properly
+			m.addSnippet(i, &found)
+			if !m.stopped() { // A session that the deadline cut short is left out.
 				page.Sessions = append(page.Sessions, found)
 			}
 		}
 	}
 	return matched
-}
-
-// A matcher decides which sessions have every term. The index names the chunks
-// that may hold one; a phrase is then looked for in those, but only for the
-// sessions that a page needs.
-type matcher struct {
-	locator
-	catalog *catalog
-	terms   []words.Term
-	// evidence is by term, then by session.
-	evidence [][]evidence
-}
-
-type evidence struct {
-	said, rest lead
-	title      bool // it may hold the term
-}
-
-// A lead is the chunks of one session that may hold one term.
-type lead struct {
-	chunks []*chunk
-	tried  bool
-	hit    *hit
-}
-
-func newMatcher(ctx context.Context, c *catalog, terms []words.Term, docs [][]index.Doc) *matcher {
-	m := &matcher{locator: locator{ctx: ctx}, catalog: c, terms: terms}
-	for t, term := range terms {
-		bySession, chunks := make([]evidence, len(c.sessions)), c.chunks()
-		for _, doc := range docs[t] {
-			if each := chunks[doc.Chunk()]; each != nil {
-				l := bySession[each.session].lead(doc.Said())
-				l.chunks = append(l.chunks, each)
-			}
-		}
-		for i, letters := range c.titles() {
-			bySession[i].title = term.Among(letters)
-		}
-		m.evidence = append(m.evidence, bySession)
-	}
-	return m
-}
-
-func (e *evidence) lead(said bool) *lead {
-	if said {
-		return &e.said
-	}
-	return &e.rest
-}
-
-// candidate reports whether the index allows that the session has every term, in what was said if said.
-func (m *matcher) candidate(session int, said bool) bool {
-	for _, bySession := range m.evidence {
-		if e := &bySession[session]; !e.title && e.said.chunks == nil && (said || e.rest.chunks == nil) {
-			return false
-		}
-	}
-	return len(m.terms) > 0 || !said
-}
-
-// confirm reports whether the session has every term, and belongs to that rank.
-func (m *matcher) confirm(session int, said bool) bool {
-	allSaid := len(m.terms) > 0
-	for t := range m.terms {
-		if m.evidence[t][session].title && m.terms[t].In(string(m.catalog.sessions[session].Title)) || m.holds(t, session, true) {
-			continue
-		}
-		if allSaid = false; said || !m.holds(t, session, false) {
-			return false
-		}
-	}
-	return allSaid == said
-}
-
-func (m *matcher) holds(t, session int, said bool) bool {
-	return m.evidence[t][session].lead(said).chunks != nil && (m.terms[t].Exact || m.follow(t, session, said) != nil)
-}
-
-// follow returns the first match that a lead gives, or nil.
-func (m *matcher) follow(t, session int, said bool) *hit {
-	l := m.evidence[t][session].lead(said)
-	if !l.tried {
-		l.tried = true
-		slices.SortFunc(l.chunks, func(a, b *chunk) int { return cmp.Compare(a.order, b.order) })
-		for i := 0; i < len(l.chunks) && l.hit == nil; i++ {
-			l.hit = m.locate(m.terms[t], l.chunks[i], said)
-		}
-	}
-	return l.hit
-}
-
-// quote gives a session its snippet, around the longest term, which is likely the rarest.
-func (m *matcher) quote(session int, s *api.Session) {
-	if len(m.terms) == 0 {
-		return
-	}
-	order := make([]int, len(m.terms))
-	for t := range order {
-		order[t] = t
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return m.terms[b].Lookups[0].Rarity() - m.terms[a].Lookups[0].Rarity() })
-	s.Snippet = s.Title
-	for _, t := range order {
-		found := m.follow(t, session, true)
-		if found == nil {
-			found = m.follow(t, session, false)
-		}
-		if found != nil {
-			s.Snippet, s.At = api.NullString(found.snippet), found.at
-			break
-		}
-	}
-	s.Matches = search.Places(m.terms, string(s.Snippet))
 }

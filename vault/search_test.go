@@ -73,7 +73,7 @@ func TestAPhraseIsFoundAndDroppedInALargeChunk(t *testing.T) {
 	w.remove()
 	s.sync()
 	term, _ := words.NewTerm("zebra", false)
-	if _, docs, err := s.look(t.Context(), term); err != nil || len(docs[0]) > 0 {
+	if _, docs, err := s.lookup(t.Context(), term); err != nil || len(docs[0]) > 0 {
 		t.Errorf("left in the index: %v, %v", docs, err)
 	}
 }

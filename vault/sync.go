@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,20 +20,22 @@ import (
 const (
 	// A build commits after so many bytes, so that it can be searched: soon at
 	// first, then less often, since each commit costs. It also commits for a
-	// writer that waits, and after longestBatch. That writer waits for the
+	// writer that waits, and after maxBatchTime. That writer waits for the
 	// commit too, so batches stay small while a session is live.
-	firstBatch, liveBatch, lastBatch = 2 << 20, 16 << 20, 128 << 20
-	longestBatch                     = 5 * time.Second
+	firstBatch   = 2 << 20
+	liveBatch    = 16 << 20
+	lastBatch    = 128 << 20
+	maxBatchTime = 5 * time.Second
 	// quickBytes is the most that a quick sync reads or copies.
 	quickBytes = 4 << 20
-	// lately is how long after its last write a session counts as live.
-	lately = time.Minute
+	// liveWindow is how long after its last write a session counts as live.
+	liveWindow = time.Minute
 )
 
 // SyncOptions narrow a sync. The zero value does all that there is to do.
 type SyncOptions struct {
 	// Quick leaves a large backlog alone, but for live sessions and a first
-	// look at the session whose id begins with First.
+	// lookup at the session whose id begins with First.
 	Quick bool
 	First string
 	// Files, if any, are the only transcripts to look at.
@@ -53,14 +54,16 @@ func (v *Vault) Sync(ctx context.Context, o SyncOptions) (p api.IndexProgress, e
 		p, err = v.catchUp(ctx, survey, o)
 		return err
 	}
-	err = v.mend(ctx, catchUp, catchUp)
+	err = v.withRebuild(ctx, catchUp, catchUp)
 	return p, err
 }
 
+// survey finds the transcripts that a sync should look at. A whole survey also
+// tidies the kept copies: see [tree.Copies.Adopt].
 func (v *Vault) survey(o SyncOptions) *tree.Survey {
 	survey := &tree.Survey{Entries: map[string]*tree.Entry{}}
 	if o.Files == nil {
-		o.Watcher.begin()
+		o.Watcher.watchRoots()
 		survey = tree.Walk(v.roots, o.Watcher.add)
 		v.copies.Adopt(survey, v.roots)
 	}
@@ -82,6 +85,7 @@ type job struct {
 	left int64
 }
 
+// catchUp makes the index match a survey.
 func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions) (p api.IndexProgress, err error) {
 	snapshot, _, err := v.index.Lookup()
 	if err != nil {
@@ -90,28 +94,33 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 	var b backlog
 	for path, e := range survey.Entries {
 		left := digest.Backlog(snapshot.Files[path], e)
-		b.Total, b.Done, b.shared = b.Total+e.Stamp.Size, b.Done+e.Stamp.Size-left, b.shared || live(e)
+		b.Total += e.Stamp.Size
+		b.Done += e.Stamp.Size - left
+		if isLive(e) {
+			b.shared = true
+		}
 		if !digest.Current(snapshot.Files[path], e) {
 			b.jobs = append(b.jobs, job{e, left})
 		}
 	}
 	slices.SortFunc(b.jobs, func(a, b job) int { return cmp.Compare(b.Stamp.ModTime, a.Stamp.ModTime) })
-	if b.hurried = o.Quick && b.Total-b.Done > quickBytes; b.hurried {
+	b.hurried = o.Quick && b.Total-b.Done > quickBytes
+	if b.hurried {
 		b.jobs = urgent(b.jobs, snapshot, o.First)
 	}
 	if o.Files == nil {
-		err = v.drop(ctx, v.gone(snapshot, survey))
+		if err := v.drop(ctx, v.vanished(snapshot, survey)); err != nil {
+			return b.IndexProgress, err
+		}
 	}
-	if err == nil {
-		err = v.work(ctx, &b, o.Progress)
-	}
+	err = v.work(ctx, &b, o.Progress)
 	return b.IndexProgress, err
 }
 
-func live(e *tree.Entry) bool { return time.Since(time.Unix(0, e.Stamp.ModTime)) <= lately }
+func isLive(e *tree.Entry) bool { return time.Since(time.Unix(0, e.Stamp.ModTime)) <= liveWindow }
 
-// gone returns the indexed transcripts that no longer exist.
-func (v *Vault) gone(snapshot *index.Snapshot, survey *tree.Survey) (paths []string) {
+// vanished returns the indexed transcripts that no longer exist.
+func (v *Vault) vanished(snapshot *index.Snapshot, survey *tree.Survey) (paths []string) {
 	marks := v.currentMarks()
 	for path, f := range snapshot.Files {
 		if survey.Entries[path] != nil {
@@ -125,27 +134,31 @@ func (v *Vault) gone(snapshot *index.Snapshot, survey *tree.Survey) (paths []str
 			continue
 		}
 		// A file that has changed since the walk may be one that the walk came too early for.
-		if e, _ := root.Find(path); e == nil || marks.ignores(e) || !live(e) {
+		if e, _ := root.Find(path); e == nil || marks.ignores(e) || !isLive(e) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func urgent(jobs []job, snapshot *index.Snapshot, first string) []job {
-	var budget int64 = quickBytes
-	return slices.DeleteFunc(jobs, func(j job) bool {
-		if first != "" && !j.Subagent && strings.HasPrefix(j.Session, first) && (snapshot.Files[j.Path] == nil || j.left <= quickBytes) {
-			return false
+// urgent returns the jobs that a quick sync still does: the session whose id
+// begins with first, and as many live sessions as fit in quickBytes.
+func urgent(jobs []job, snapshot *index.Snapshot, first string) (picked []job) {
+	budget := int64(quickBytes)
+	for _, j := range jobs {
+		askedFor := first != "" && !j.Subagent && strings.HasPrefix(j.Session, first)
+		switch {
+		case askedFor && (snapshot.Files[j.Path] == nil || j.left <= quickBytes):
+			picked = append(picked, j)
+		case isLive(j.Entry) && j.left <= budget:
+			picked = append(picked, j)
+			budget -= j.left
 		}
-		if j.left > budget || !live(j.Entry) {
-			return true
-		}
-		budget -= j.left
-		return false
-	})
+	}
+	return picked
 }
 
+// drop removes transcripts from the index.
 func (v *Vault) drop(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
 		return nil
@@ -167,6 +180,7 @@ type backlog struct {
 	shared bool
 }
 
+// work does the jobs, a batch to a transaction.
 func (v *Vault) work(ctx context.Context, b *backlog, report func(api.IndexProgress)) error {
 	digester := digest.Digester{ChunkSize: v.chunkSize, StepSize: v.stepSize}
 	defer digester.Close()
@@ -185,55 +199,36 @@ func (v *Vault) work(ctx context.Context, b *backlog, report func(api.IndexProgr
 	return nil
 }
 
+// batch indexes about size bytes, or fewer if that takes long or another writer waits.
 func (b *backlog) batch(ctx context.Context, digester *digest.Digester, w *index.Writer, size int64) {
-	for began, from := time.Now(), b.Done; len(b.jobs) > 0 && b.Done < from+size && ctx.Err() == nil && time.Since(began) < longestBatch; {
-		j, left := &b.jobs[0], int64(0)
-		f := digester.Step(w, j.Entry)
-		if !f.Done {
-			left = min(j.left, max(j.Stamp.Size-f.Offset, 1))
-		}
-		if b.Done, j.left = b.Done+j.left-left, left; f.Done || b.hurried {
-			b.jobs = b.jobs[1:]
-		}
-		if b.Done >= from+firstBatch && w.Awaited() { // no sooner, or two builds would commit each file
+	began := time.Now()
+	doneBefore := b.Done
+	for len(b.jobs) > 0 && ctx.Err() == nil {
+		b.step(digester, w)
+		indexed := b.Done - doneBefore
+		// Giving way any sooner would make two builds commit after each file.
+		if indexed >= firstBatch && w.Awaited() {
 			b.shared = true
+			return
+		}
+		if indexed >= size || time.Since(began) >= maxBatchTime {
 			return
 		}
 	}
 }
 
-// Keep brings the kept copies up to date. If quick, it leaves a large backlog
-// alone, and reports that there is more to do.
-func (v *Vault) Keep(ctx context.Context, quick bool) (more bool, err error) {
-	limit := v.options.KeepLimit
-	if limit <= 0 {
-		return false, nil
+// step indexes more of the first job, and counts the progress.
+func (b *backlog) step(digester *digest.Digester, w *index.Writer) {
+	j := &b.jobs[0]
+	f := digester.Step(w, j.Entry)
+	var left int64
+	if !f.Done {
+		// A compressed file's offset runs past its size, so the estimate stops at one byte.
+		left = min(j.left, max(j.Stamp.Size-f.Offset, 1))
 	}
-	plan := func() (*tree.Shelf, []*tree.Entry) {
-		survey := v.survey(SyncOptions{})
-		shelf := v.copies.Shelf()
-		return shelf, shelf.Due(survey, limit)
+	b.Done += j.left - left
+	j.left = left
+	if f.Done || b.hurried {
+		b.jobs = b.jobs[1:]
 	}
-	shelf, due := plan()
-	if len(due) == 0 && shelf.Size <= limit {
-		return false, nil
-	}
-	var size int64
-	for _, e := range due {
-		size += e.Stamp.Size
-	}
-	if quick && size > quickBytes {
-		return true, nil
-	}
-	unlock, err := v.lockCopies(ctx)
-	if err != nil {
-		return false, err
-	}
-	defer unlock()
-	shelf, due = plan() // the last holder of the lock may have copied or forgotten some
-	return false, shelf.Fill(ctx, due, limit)
-}
-
-func (v *Vault) lockCopies(ctx context.Context) (unlock func(), err error) {
-	return index.Lock(ctx, filepath.Join(v.options.Data, "kept.lock"))
 }

@@ -130,7 +130,7 @@ func TestAnAppendReadsOnlyWhatIsNewAndSmallChunksAreMerged(t *testing.T) {
 		s.finds("added", "a")
 	}
 	s.finds("behind", "")
-	c, _, _ := s.look(t.Context())
+	c, _, _ := s.lookup(t.Context())
 	if chunks := len(c.chunks()); chunks > 7 {
 		t.Errorf("%d chunks", chunks)
 	}

@@ -6,12 +6,14 @@
 // sessions. The index holds no text: snippets and pages are read from the
 // transcripts by offset.
 //
-//	sync.go, watch.go      bringing the index and the kept copies up to date
-//	catalog.go, marks.go   sessions, and what a person has said about them
-//	query.go, search.go    finding sessions
-//	locate.go              finding a match again in its transcript
-//	read.go, export.go     reading a conversation
-//	resume.go, stats.go    putting files back; tokens and health
+//	sync.go, watch.go        bringing the index up to date
+//	keep.go, resume.go       keeping copies, and putting them back
+//	catalog.go, session.go   the sessions that the indexed files make up
+//	marks.go                 what a person has said about them
+//	search.go, match.go      finding sessions
+//	locate.go                finding a match again in its transcript
+//	read.go, export.go       reading a conversation
+//	stats.go, health.go      tokens; what was skipped
 package vault
 
 import (
@@ -64,23 +66,26 @@ type Vault struct {
 	roots   []*tree.Root
 	index   *index.Index
 	copies  tree.Copies
-	// The sizes of a digest.Digester.
+	// These are the sizes of a digest.Digester. Tests make them small.
 	chunkSize, stepSize int64
 
 	mu      sync.Mutex
 	marks   cachedFile[*marks]
 	titles  []cachedFile[map[string]string] // by root
 	catalog *catalog
-	built   int // catalogs so far
+	built   int // how many catalogs have been built
 }
 
 // Open returns a vault. It reads and creates nothing until it is used.
 func Open(options Options) *Vault {
-	options.Cache, options.Data = absolute(options.Cache), absolute(options.Data)
+	options.Cache = absolute(options.Cache)
+	options.Data = absolute(options.Data)
 	v := &Vault{
-		options: options, index: index.New(options.Cache),
+		options:   options,
+		index:     index.New(options.Cache),
 		copies:    tree.Copies(filepath.Join(options.Data, "kept-1")),
-		chunkSize: 256 << 10, stepSize: 2 << 20,
+		chunkSize: 256 << 10,
+		stepSize:  2 << 20,
 	}
 	for _, a := range options.Agents {
 		for _, dir := range options.Roots[a.Name] {
@@ -117,7 +122,7 @@ func (v *Vault) rootOf(path string) *tree.Root {
 
 // query runs read, and again on a rebuilt index if the index proves damaged.
 func (v *Vault) query(ctx context.Context, read func() error) error {
-	return v.mend(ctx, read, func() error {
+	return v.withRebuild(ctx, read, func() error {
 		o := SyncOptions{Quick: v.options.Quick}
 		if _, err := v.catchUp(ctx, v.survey(o), o); err != nil {
 			return err
@@ -126,8 +131,8 @@ func (v *Vault) query(ctx context.Context, read func() error) error {
 	})
 }
 
-// mend runs use. If the index proves damaged, it empties it and runs again.
-func (v *Vault) mend(ctx context.Context, use, again func() error) error {
+// withRebuild runs use. If the index proves damaged, it discards the index and runs again.
+func (v *Vault) withRebuild(ctx context.Context, use, again func() error) error {
 	err := use()
 	if index.Damaged(err) {
 		if err = v.index.Discard(ctx); err == nil {
@@ -147,6 +152,7 @@ type cachedFile[T any] struct {
 	loaded bool
 }
 
+// refresh loads the value if the file is not as it was at the last load.
 func (c *cachedFile[T]) refresh(path string, load func(string) T) (changed bool) {
 	var stamp tree.Stamp
 	if info, err := os.Stat(path); err == nil {
@@ -155,6 +161,6 @@ func (c *cachedFile[T]) refresh(path string, load func(string) T) (changed bool)
 	if c.loaded && stamp == c.stamp {
 		return false
 	}
-	*c = cachedFile[T]{stamp, load(path), true}
+	*c = cachedFile[T]{stamp: stamp, value: load(path), loaded: true}
 	return true
 }

@@ -14,8 +14,12 @@ import (
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
-// settle gathers the writes of one moment into one change.
-const settle = 100 * time.Millisecond
+const (
+	// changeBatchTime gathers the writes of one moment into one change.
+	changeBatchTime = 100 * time.Millisecond
+	// maxWatchedAge limits the watches on macOS to folders that changed this recently.
+	maxWatchedAge = 48 * time.Hour
+)
 
 // A Watcher reports changes in the folders that a sync has told it of. It is
 // only a way to hear sooner: where events are lost, or the system has no
@@ -46,31 +50,33 @@ func (w *Watcher) Close() error {
 	return w.events.Close()
 }
 
-// begin watches for trees that appear later, at the nearest folder that exists.
-func (w *Watcher) begin() {
+// watchRoots watches for trees that appear later, at the nearest folder that exists.
+func (w *Watcher) watchRoots() {
 	if w == nil {
 		return
 	}
 	for _, root := range w.roots {
 		for dir := root.Dir; ; dir = filepath.Dir(dir) {
-			if err := w.events.Add(dir); !os.IsNotExist(err) || dir == filepath.Dir(dir) {
+			err := w.events.Add(dir)
+			if !os.IsNotExist(err) || dir == filepath.Dir(dir) {
 				break
 			}
 		}
 	}
 }
 
+// add watches a folder that a sync is about to list.
 func (w *Watcher) add(folder string) {
 	if w == nil {
 		return
 	}
 	// kqueue holds a descriptor for each file in a watched folder.
 	if runtime.GOOS == "darwin" {
-		if info, err := os.Stat(folder); err != nil || time.Since(info.ModTime()) > 48*time.Hour {
+		if info, err := os.Stat(folder); err != nil || time.Since(info.ModTime()) > maxWatchedAge {
 			return
 		}
 	}
-	_ = w.events.Add(folder) // see Watcher
+	_ = w.events.Add(folder) // Without the watch, the next whole sync still finds the changes.
 }
 
 func (w *Watcher) listen(changed func([]string)) {
@@ -83,48 +89,53 @@ func (w *Watcher) listen(changed func([]string)) {
 			if !open {
 				return
 			}
-			if written, other := w.judge(event); other {
+			if written, needsSweep := w.classify(event); needsSweep {
 				sweep = true
 			} else if written && !slices.Contains(files, event.Name) {
 				files = append(files, event.Name)
 			}
 		case _, open := <-w.events.Errors:
-			if sweep = true; !open {
+			if !open {
 				return
 			}
+			sweep = true // Events were lost.
 		case <-due:
 			if sweep {
 				files = nil
 			}
 			changed(files)
-			files, sweep, due = nil, false, nil
+			files = nil
+			sweep = false
+			due = nil
 		}
 		if due == nil && (sweep || files != nil) {
-			due = time.After(settle)
+			due = time.After(changeBatchTime)
 		}
 	}
 }
 
-// judge tells a write to one transcript from a change that needs a sweep, and
+// classify tells a write to one transcript from a change that needs a sweep, and
 // both from the agents' other files.
-func (w *Watcher) judge(event fsnotify.Event) (written, other bool) {
+func (w *Watcher) classify(event fsnotify.Event) (written, needsSweep bool) {
 	path := filepath.Clean(event.Name)
 	moved := event.Has(fsnotify.Remove | fsnotify.Rename)
 	for _, root := range w.roots {
 		switch {
-		case search.Within(root.Dir, path):
-			other = other || moved || event.Has(fsnotify.Create)
+		case search.Within(root.Dir, path): // It is the root, or a folder above it.
+			needsSweep = needsSweep || moved || event.Has(fsnotify.Create)
 		case root.Titles != "" && path == filepath.Join(root.Dir, root.Titles):
 			written = true
 		case root.TreeOf(path) == "":
+			continue
 		case strings.Contains(filepath.Base(path), ".jsonl"):
-			written, other = true, other || moved
+			written = true
+			needsSweep = needsSweep || moved
 		case moved:
-			other = true
+			needsSweep = true
 		case event.Has(fsnotify.Create):
 			info, err := os.Stat(path)
-			other = other || err == nil && info.IsDir()
+			needsSweep = needsSweep || (err == nil && info.IsDir())
 		}
 	}
-	return written, other
+	return written, needsSweep
 }

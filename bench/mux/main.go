@@ -11,6 +11,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,7 +76,8 @@ func run() error {
 
 // resolve makes a program's path absolute.
 func resolve(program *string) (err error) {
-	if *program, err = exec.LookPath(*program); err == nil {
+	*program, err = exec.LookPath(*program)
+	if err == nil {
 		*program, err = filepath.Abs(*program)
 	}
 	return err
@@ -83,5 +85,6 @@ func resolve(program *string) (err error) {
 
 // percentile returns the value that a share of the others do not exceed.
 func percentile(values []float64, share float64) float64 {
-	return slices.Sorted(slices.Values(values))[int(share*float64(len(values)-1)+0.5)]
+	sorted := slices.Sorted(slices.Values(values))
+	return sorted[int(math.Round(share*float64(len(sorted)-1)))]
 }

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	manyPanes    = 16
-	historyLines = 10_000
-	idleTime     = 5 * time.Second
+	manyPanes      = 16
+	historyLines   = 10_000
+	idleSampleTime = 5 * time.Second
+	// startupTimersTime lets the timers of a fresh session run out before idleness is measured.
+	startupTimersTime = time.Second
 )
 
 // measure takes some figures in a fresh session.
@@ -60,10 +62,11 @@ func (m measure) repeat(mux multiplexer, size effort) ([]figure, error) {
 func flood(kind string) func(*session, effort) []figure {
 	return func(s *session, size effort) []figure {
 		data := stream(kind, size.megabytes*1e6)
-		s.file("stream", data)
+		s.writeFile("stream", data)
 		s.attach(shellPane("read key; cat stream; printf " + endMark))
-		s.settle()
-		cpu, began := s.cpu(), time.Now()
+		s.waitUntilIdle()
+		cpu := s.cpu()
+		began := time.Now()
 		s.press("\r", endMark)
 		return []figure{
 			{kind + ", MB/s", float64(len(data)) / 1e6 / time.Since(began).Seconds()},
@@ -77,11 +80,12 @@ func echo(name string, floods int) func(*session, effort) []figure {
 		self, err := os.Executable()
 		s.check(err)
 		s.attach([]string{self, "-pane", "echo"})
-		s.settle()
+		s.waitUntilIdle()
 		s.add(floods, []string{self, "-pane", "flood"})
-		marks, delays := strings.Split(echoMarks, ""), make([]float64, size.keys)
+		marks := strings.Split(echoMarks, "")
+		delays := make([]float64, size.keys)
 		for i := range delays {
-			time.Sleep(10*time.Millisecond + rand.N(20*time.Millisecond)) // out of step with any frame timer
+			time.Sleep(10*time.Millisecond + rand.N(20*time.Millisecond)) // The keys must be out of step with any frame timer.
 			began := time.Now()
 			s.press("k", marks[i%len(marks)])
 			delays[i] = millis(time.Since(began))
@@ -93,10 +97,10 @@ func echo(name string, floods int) func(*session, effort) []figure {
 func idle(s *session, _ effort) []figure {
 	s.attach(shellPane(":"))
 	s.add(manyPanes-1, shellPane(":"))
-	s.settle()
-	time.Sleep(time.Second)
+	s.waitUntilIdle()
+	time.Sleep(startupTimersTime)
 	before := s.cpu()
-	time.Sleep(idleTime)
+	time.Sleep(idleSampleTime)
 	return []figure{{"16 panes, CPU ms in 5 s", millis(s.cpu() - before)}}
 }
 
@@ -105,18 +109,18 @@ func memory(s *session, _ effort) []figure {
 	for n := range historyLines {
 		lines = fmt.Appendf(lines, "\x1b[3%dmline\x1b[m %05d of a build log, with a tail\n", 1+n%6, n)
 	}
-	s.file("stream", lines)
+	s.writeFile("stream", lines)
 	pane := shellPane("until [ -e go ]; do sleep 0.1; done; cat stream; : >done.$$")
 	s.attach(pane)
 	s.add(manyPanes-1, pane)
-	s.settle()
+	s.waitUntilIdle()
 	empty := s.megabytes()
-	s.file("go", nil)
+	s.writeFile("go", nil)
 	s.until("the panes to fill", func() bool {
 		done, _ := filepath.Glob(filepath.Join(s.dir, "done.*"))
 		return len(done) == manyPanes
 	})
-	s.settle()
+	s.waitUntilIdle()
 	return []figure{{"16 empty panes, MB", empty}, {"16 full panes, MB", s.megabytes()}}
 }
 

@@ -18,7 +18,11 @@ import (
 )
 
 const (
-	timeLimit = time.Minute // for any one wait
+	stepTimeout  = time.Minute // for any one wait
+	pollInterval = 10 * time.Millisecond
+	// A multiplexer is idle when it uses less than maxIdleCPU in idleCheckTime.
+	idleCheckTime = 250 * time.Millisecond
+	maxIdleCPU    = idleCheckTime / 50
 	// The multiplexer's processes inherit this variable, and panes drop it.
 	tagName = "MUX_BENCH_SESSION"
 )
@@ -79,13 +83,14 @@ func withSession(mux multiplexer, use func(*session)) error {
 	return errors.Join(s.err, os.RemoveAll(dir))
 }
 
+// check keeps the first error.
 func (s *session) check(err error) {
 	if s.err == nil {
 		s.err = err
 	}
 }
 
-func (s *session) file(name string, data []byte) {
+func (s *session) writeFile(name string, data []byte) {
 	s.check(os.WriteFile(filepath.Join(s.dir, name), data, 0o600))
 }
 
@@ -106,7 +111,8 @@ func (s *session) attach(pane []string) {
 	s.client = s.command(s.mux.attach(untagged(pane)))
 	s.awaited.Store(new(readyMark))
 	terminal, err := pty.StartWithSize(s.client, &pty.Winsize{Cols: 200, Rows: 50})
-	if s.check(err); err == nil {
+	s.check(err)
+	if err == nil {
 		s.terminal = terminal
 		go s.drain()
 		s.await()
@@ -135,14 +141,14 @@ func (s *session) await() {
 	}
 	select {
 	case <-s.seen:
-	case <-time.After(timeLimit):
+	case <-time.After(stepTimeout):
 		s.check(errors.New("the pane's output never reached the terminal"))
 	}
 }
 
 // drain reads the terminal as fast as it can, and says what kind it is when asked.
 func (s *session) drain() {
-	const overlap = 3 // so that nothing looked for is lost between two reads
+	const overlap = 3 // Nothing that is looked for may be lost between two reads.
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := s.terminal.Read(buffer[overlap:])
@@ -161,19 +167,21 @@ func (s *session) drain() {
 }
 
 func (s *session) until(what string, holds func() bool) {
-	for deadline := time.Now().Add(timeLimit); s.err == nil && !holds(); time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(stepTimeout)
+	for s.err == nil && !holds() {
+		time.Sleep(pollInterval)
 		if time.Now().After(deadline) {
 			s.check(errors.New("out of time waiting for " + what))
 		}
 	}
 }
 
-// settle waits until the multiplexer uses less than 2% of a core.
-func (s *session) settle() {
+// waitUntilIdle waits until the multiplexer uses less than 2% of a core.
+func (s *session) waitUntilIdle() {
 	s.until("the multiplexer to rest", func() bool {
 		before := s.cpu()
-		time.Sleep(250 * time.Millisecond)
-		return s.cpu()-before < 5*time.Millisecond
+		time.Sleep(idleCheckTime)
+		return s.cpu()-before < maxIdleCPU
 	})
 }
 
@@ -192,7 +200,8 @@ func (s *session) processes() (pids []int) {
 func (s *session) cpu() (total time.Duration) {
 	for _, pid := range s.processes() {
 		var used unix.Timespec
-		if unix.ClockGettime(int32(^pid<<3|2), &used) == nil { // the id of that process's CPU clock
+		cpuClock := int32(^pid<<3 | 2) // Linux numbers a process's CPU clock so.
+		if err := unix.ClockGettime(cpuClock, &used); err == nil {
 			total += time.Duration(used.Nano())
 		}
 	}

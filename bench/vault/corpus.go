@@ -31,15 +31,18 @@ func readTruth(corpus string) (t truth, err error) {
 	data, err := os.ReadFile(filepath.Join(corpus, "truth.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return t, nil
-	} else if err == nil {
-		err = json.Unmarshal(data, &t)
 	}
+	if err != nil {
+		return t, err
+	}
+	err = json.Unmarshal(data, &t)
 	return t, err
 }
 
 // makeCorpus has the simulated agents write sessions of made-up words.
 func makeCorpus(home string) (t truth, err error) {
-	const sessions, turns = 90, 20
+	const sessions = 90
+	const turns = 20
 	zipf := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.2, 3, 20_000)
 	prose := func(count int) string {
 		words := make([]string, count)
@@ -53,7 +56,9 @@ func makeCorpus(home string) (t truth, err error) {
 		return strings.Join(words, " ")
 	}
 	for i := range sessions {
-		a, title, word := builtin.Agents()[i%len(builtin.Agents())], prose(5), "zq"+spell(uint64(1000+i))
+		a := builtin.Agents()[i%len(builtin.Agents())]
+		title := prose(5)
+		word := "zq" + spell(uint64(1000+i))
 		past := sim.Past{Cwd: fmt.Sprint("/home/dev/project", i%7), Age: time.Duration(i) * time.Hour, Prompts: []string{title}}
 		for range turns {
 			past.Prompts = append(past.Prompts, prose(20))
@@ -65,14 +70,16 @@ func makeCorpus(home string) (t truth, err error) {
 		if err != nil {
 			return t, err
 		}
-		t.Sessions, t.Needles = append(t.Sessions, session{a.Name, id, past.Cwd, title}), append(t.Needles, needle{word, id, "word"})
+		t.Sessions = append(t.Sessions, session{a.Name, id, past.Cwd, title})
+		t.Needles = append(t.Needles, needle{word, id, "word"})
 	}
 	return t, nil
 }
 
 // spell writes a number as syllables.
 func spell(n uint64) (word string) {
-	const consonants, vowels = "bdfgklmnprst", "aeiou"
+	const consonants = "bdfgklmnprst"
+	const vowels = "aeiou"
 	for ; n > 0; n /= 60 {
 		word += string([]byte{consonants[n%12], vowels[n/12%5]})
 	}

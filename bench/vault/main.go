@@ -45,7 +45,8 @@ func run() (err error) {
 	flag.StringVar(&b.binary, "hailmux", "hailmux", "the hailmux binary")
 	flag.StringVar(&b.corpus, "home", "", "a home folder with transcripts")
 	flag.Parse()
-	if b.scratch, err = os.MkdirTemp("", "hailmux-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "hailmux-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
@@ -53,7 +54,11 @@ func run() (err error) {
 		fmt.Println("This store is small and made up. The targets are for one of 500 MB: give it with -home.")
 		b.corpus = filepath.Join(b.scratch, "home")
 		b.truth, err = makeCorpus(b.corpus)
-	} else if b.corpus, err = filepath.Abs(b.corpus); err == nil {
+	} else {
+		b.corpus, err = filepath.Abs(b.corpus)
+		if err != nil {
+			return err
+		}
 		b.truth, err = readTruth(b.corpus)
 	}
 	if err != nil {
@@ -95,8 +100,8 @@ type cost struct {
 	peak      int64
 }
 
-// spend runs a command so many times, and returns the median cost.
-func (b *bench) spend(times int, name string, args ...string) (cost, error) {
+// medianCost runs a command so many times, and returns the median cost.
+func (b *bench) medianCost(times int, name string, args ...string) (cost, error) {
 	costs := make([]cost, times)
 	for i := range costs {
 		cmd := exec.Command(name, args...)
@@ -104,7 +109,7 @@ func (b *bench) spend(times int, name string, args ...string) (cost, error) {
 		began := time.Now()
 		_, err := cmd.Output()
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && name == "rg" && exit.ExitCode() == 1 {
-			err = nil // no match
+			err = nil // It found no match.
 		} else if ok {
 			err = fmt.Errorf("%w: %s", err, exit.Stderr)
 		}
@@ -113,7 +118,8 @@ func (b *bench) spend(times int, name string, args ...string) (cost, error) {
 		}
 		costs[i] = cost{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
 		if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-			if costs[i].peak = usage.Maxrss; runtime.GOOS == "linux" {
+			costs[i].peak = usage.Maxrss
+			if runtime.GOOS == "linux" {
 				costs[i].peak *= 1024
 			}
 		}
@@ -138,14 +144,15 @@ func (b *bench) scan(roots map[string][]string) (err error) {
 	if args[len(args)-1] == absent {
 		return fmt.Errorf("%s has no transcripts", b.corpus)
 	}
-	if b.rg, err = b.spend(7, "rg", args...); err == nil {
+	b.rg, err = b.medianCost(7, "rg", args...)
+	if err == nil {
 		b.row("rg -i -j1, one word", millis(b.rg.wall), millis(b.rg.cpu)+" of CPU", "")
 	}
 	return err
 }
 
 func (b *bench) build(v *vault.Vault) error {
-	built, err := b.spend(1, b.binary, "history", "sync")
+	built, err := b.medianCost(1, b.binary, "history", "sync")
 	if err != nil {
 		return err
 	}
@@ -164,20 +171,20 @@ func (b *bench) build(v *vault.Vault) error {
 
 func (b *bench) commands(v *vault.Vault) error {
 	for _, word := range []struct{ kind, text string }{{"rare", b.rareWords()[0]}, {"common", commonWords[0]}} {
-		took, err := b.spend(9, b.binary, "history", "search", word.text)
+		took, err := b.medianCost(9, b.binary, "history", "search", word.text)
 		if err != nil {
 			return err
 		}
 		b.timeRow("history search, "+word.kind+" word", took.wall, "1/2")
 	}
-	kept, err := b.spend(1, b.binary, "history", "sync", "--keep")
+	kept, err := b.medianCost(1, b.binary, "history", "sync", "--keep")
 	if err != nil {
 		return err
 	}
 	health, err := v.Health(context.Background())
 	b.row("first kept copies, CPU", fmt.Sprintf("%.2f s for %.0f MB", kept.cpu.Seconds(), float64(health.CopyBytes)/1e6),
 		fmt.Sprintf("%.0f times", kept.cpu.Seconds()/b.rg.cpu.Seconds()), "")
-	took, err2 := b.spend(9, b.binary, "history", "search", commonWords[0])
+	took, err2 := b.medianCost(9, b.binary, "history", "search", commonWords[0])
 	b.timeRow("history search, with copies kept", took.wall, "1/2")
 	return errors.Join(err, err2)
 }

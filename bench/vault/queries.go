@@ -36,7 +36,8 @@ func (b *bench) check(v *vault.Vault) error {
 	if err != nil {
 		return err
 	}
-	listed, found := 0, 0
+	listed := 0
+	found := 0
 	for _, want := range b.truth.Sessions {
 		if slices.ContainsFunc(all.Sessions, func(s api.Session) bool {
 			return s.Agent == want.Agent && s.ID == want.ID && string(s.Title) == want.Title && string(s.Cwd) == want.Cwd
@@ -63,7 +64,8 @@ func (b *bench) check(v *vault.Vault) error {
 // timeQueries returns how long the queries took, shortest first, snippets included.
 func timeQueries(v *vault.Vault, texts []string, rounds int, query api.Query) (times []time.Duration, err error) {
 	for _, text := range slices.Repeat(texts, rounds) {
-		query.Text, query.Limit = text, page
+		query.Text = text
+		query.Limit = page
 		began := time.Now()
 		if _, err := v.Search(context.Background(), query); err != nil {
 			return nil, err
@@ -103,7 +105,8 @@ func (b *bench) keystrokes(v *vault.Vault) error {
 	}
 	var typed []string
 	for _, query := range queries {
-		for i, runes := 1, []rune(query); i <= min(len(runes), 30); i++ {
+		runes := []rune(query)
+		for i := 1; i <= min(len(runes), 30); i++ {
 			typed = append(typed, string(runes[:i]))
 		}
 	}

@@ -45,11 +45,13 @@ func Parse(query api.Query) Parsed {
 	for rest := strings.TrimSpace(q.Text); rest != ""; rest = strings.TrimSpace(rest) {
 		var item string
 		item, rest = cutItem(rest)
-		if key, value, ok := strings.Cut(item, ":"); ok && q.setFilter(key, strings.Trim(value, `"`)) {
-			continue
+		if key, value, ok := strings.Cut(item, ":"); ok {
+			if isFilter := q.setFilter(key, strings.Trim(value, `"`)); isFilter {
+				continue
+			}
 		}
 		unfinished := rest == "" && strings.HasSuffix(q.Text, item) && !strings.HasSuffix(item, `"`)
-		prefix := strings.HasSuffix(item, "*") || unfinished && q.Typing
+		prefix := strings.HasSuffix(item, "*") || (unfinished && q.Typing)
 		term, ok := words.NewTerm(item, prefix)
 		if !ok {
 			q.Wordless = true
@@ -57,7 +59,7 @@ func Parse(query api.Query) Parsed {
 		}
 		if unfinished && !prefix {
 			asPrefix, _ := words.NewTerm(item, true)
-			q.Loose = append(append(q.Loose, q.Terms...), asPrefix)
+			q.Loose = append(slices.Clone(q.Terms), asPrefix)
 		}
 		q.Terms = append(q.Terms, term)
 	}
@@ -78,17 +80,21 @@ func cutItem(text string) (item, rest string) {
 	return text, ""
 }
 
-// setFilter reports whether key:value is a filter, or may yet become one.
+// setFilter applies key:value. It returns false if that is no filter, and cannot become one as typing goes on.
 func (q *Parsed) setFilter(key, value string) bool {
-	value, exact := strings.ToLower(value), value
+	exact := value
+	value = strings.ToLower(value)
 	switch key {
 	case "agent":
 		q.Agent = value
 	case "project", "cwd":
-		q.Cwd, q.Also, q.project = "", nil, value
+		q.Cwd = ""
+		q.Also = nil
+		q.project = value
 		exact = home.ExpandTilde(exact, os.Getenv("HOME"))
 		if filepath.IsAbs(exact) {
-			q.Cwd, q.project = filepath.Clean(exact), ""
+			q.Cwd = filepath.Clean(exact)
+			q.project = ""
 		}
 	case "session":
 		q.id = exact
@@ -100,7 +106,8 @@ func (q *Parsed) setFilter(key, value string) bool {
 		when, err := ParseTime(exact, time.Now())
 		if err != nil {
 			return q.Typing
-		} else if key == "since" {
+		}
+		if key == "since" {
 			q.Since = when
 		} else {
 			q.before = when
@@ -117,14 +124,33 @@ func (q *Parsed) setFilter(key, value string) bool {
 
 // Admits reports whether a session passes the filters.
 func (q *Parsed) Admits(s *api.Session) bool {
-	below := func(folder string) bool { return Within(string(s.Cwd), folder) }
-	has := func(text, part string) bool { return part == "" || strings.Contains(strings.ToLower(text), part) }
+	return q.admitsNames(s) && q.admitsFolder(string(s.Cwd)) && q.admitsTimes(s) && q.admitsMarks(s)
+}
+
+func (q *Parsed) admitsNames(s *api.Session) bool {
 	return strings.HasPrefix(s.Agent, q.Agent) && strings.HasPrefix(s.ID, q.id) &&
-		(q.Cwd == "" || below(q.Cwd) || slices.ContainsFunc(q.Also, below)) &&
-		has(string(s.Cwd), q.project) && has(string(s.Branch), q.branch) && has(string(s.Model), q.model) &&
-		!s.UpdatedAt.Before(q.Since) && (q.before.IsZero() || s.StartedAt.Before(q.before)) &&
-		(s.Archived == q.onlyArchived || s.Archived && q.Archived) &&
-		(s.Scripted == q.onlyScripted || s.Scripted && !q.SkipScripted)
+		hasPart(string(s.Branch), q.branch) && hasPart(string(s.Model), q.model)
+}
+
+func (q *Parsed) admitsFolder(cwd string) bool {
+	holdsCwd := func(folder string) bool { return Within(cwd, folder) }
+	inScope := q.Cwd == "" || holdsCwd(q.Cwd) || slices.ContainsFunc(q.Also, holdsCwd)
+	return inScope && hasPart(cwd, q.project)
+}
+
+func (q *Parsed) admitsTimes(s *api.Session) bool {
+	return !s.UpdatedAt.Before(q.Since) && (q.before.IsZero() || s.StartedAt.Before(q.before))
+}
+
+func (q *Parsed) admitsMarks(s *api.Session) bool {
+	archivedFits := s.Archived == q.onlyArchived || (s.Archived && q.Archived)
+	scriptedFits := s.Scripted == q.onlyScripted || (s.Scripted && !q.SkipScripted)
+	return archivedFits && scriptedFits
+}
+
+// hasPart reports whether text, in any letter case, holds the lower-case part.
+func hasPart(text, part string) bool {
+	return part == "" || strings.Contains(strings.ToLower(text), part)
 }
 
 // Within reports whether path is the folder, or lies below it.

@@ -42,13 +42,13 @@ const seenBits = 15
 // short prefixes, and each pair of neighbouring unspaced characters. The index
 // then does its work once for a token, however often it occurs.
 type Set struct {
-	cutter
+	scanner
 	tokens [Shards][]byte
 	// seen has the hash of the last token to fall in each slot. A token that
 	// was pushed out is added again, which does no harm.
 	seen *[1 << seenBits]uint64
-	// begun has the pairs of ASCII characters whose prefix tokens were added.
-	begun [1 << 14]bool
+	// hasPrefixTokens has the pairs of ASCII characters whose prefix tokens were added.
+	hasPrefixTokens [1 << 14]bool
 }
 
 // Add adds the tokens of text.
@@ -57,8 +57,10 @@ func (s *Set) Add(text string) {
 		s.seen = new([1 << seenBits]uint64)
 	}
 	var buffer [maxToken]byte
-	pair, pairEnd := buffer[:0], -1
-	for s.reset(text, 0); s.nextUnseen(); {
+	pair := buffer[:0] // the last unspaced character, which may begin a pair
+	pairEnd := -1
+	s.reset(text, 0)
+	for s.nextUnseen() {
 		if !s.unspaced {
 			if len(s.parts) > 0 {
 				s.addName()
@@ -71,7 +73,8 @@ func (s *Set) Add(text string) {
 		if s.start == pairEnd {
 			s.add(append(pair, s.word...))
 		}
-		pair, pairEnd = append(pair[:0], s.word...), s.end
+		pair = append(pair[:0], s.word...)
+		pairEnd = s.end
 	}
 	s.text = ""
 }
@@ -79,17 +82,19 @@ func (s *Set) Add(text string) {
 // nextUnseen first steps over the lower-case ASCII words that the set has, as
 // most words of most texts are, without copying them.
 func (s *Set) nextUnseen() bool {
-	text, i := s.text, s.end
+	text := s.text
+	i := s.end
 	for {
-		for i < len(text) && text[i] < utf8.RuneSelf && asciiClass(text[i]) == gap {
+		for i < len(text) && text[i] < utf8.RuneSelf && asciiClass(text[i]) == classGap {
 			i++
 		}
 		s.end = i
 		hash := hashSeed
-		for ; i < len(text) && (text[i]-'a' < 26 || text[i]-'0' < 10); i++ {
+		for ; i < len(text) && isLowerOrDigit(text[i]); i++ {
 			hash = mix(hash, text[i])
 		}
-		if i == s.end || i < len(text) && (text[i] >= utf8.RuneSelf || text[i]-'A' < 26) || *s.slot(hash) != hash {
+		isPlainWord := i > s.end && (i == len(text) || !mayContinueWord(text[i]))
+		if !isPlainWord || *s.slot(hash) != hash {
 			return s.next()
 		}
 	}
@@ -101,6 +106,7 @@ func mix(hash uint64, b byte) uint64 { return (hash ^ uint64(b)) * 0x9e3779b97f4
 
 func (s *Set) slot(hash uint64) *uint64 { return &s.seen[hash>>(64-seenBits)] }
 
+// addName adds a word that has parts.
 func (s *Set) addName() {
 	s.eachPart(s.addWord)
 	if len(s.word) <= shortWord || len(s.word) > maxName {
@@ -108,31 +114,38 @@ func (s *Set) addName() {
 		return
 	}
 	var buffer [len(nameMark) + maxToken]byte
-	s.add(append(append(buffer[:0], nameMark...), clip(s.word)...))
+	token := append(buffer[:0], nameMark...)
+	token = append(token, clip(s.word)...)
+	s.add(token)
 }
 
+// addWord adds a word, and the tokens for its first one and two characters.
 func (s *Set) addWord(word []byte) {
-	if len(word) == 0 || !s.add(clip(word)) {
+	if len(word) == 0 {
+		return
+	}
+	if isNew := s.add(clip(word)); !isNew {
 		return
 	}
 	if len(word) > 1 && word[0]|word[1] < utf8.RuneSelf {
-		begun := &s.begun[int(word[0])<<7|int(word[1])]
-		if *begun {
+		hasPrefixTokens := &s.hasPrefixTokens[int(word[0])<<7|int(word[1])]
+		if *hasPrefixTokens {
 			return
 		}
-		*begun = true
+		*hasPrefixTokens = true
 	}
 	var buffer [1 + 2*utf8.UTFMax]byte
 	_, one := utf8.DecodeRune(word)
 	_, two := utf8.DecodeRune(word[one:])
-	prefix := append(append(buffer[:0], prefixMark), word[:one+two]...)
-	if s.add(prefix) {
+	prefix := append(buffer[:0], prefixMark)
+	prefix = append(prefix, word[:one+two]...)
+	if isNew := s.add(prefix); isNew {
 		s.add(prefix[:1+one])
 	}
 }
 
-// add reports whether the token is new.
-func (s *Set) add(token []byte) bool {
+// add adds a token, unless the set is known to have it.
+func (s *Set) add(token []byte) (isNew bool) {
 	hash := hashSeed
 	for _, b := range token {
 		hash = mix(hash, b)
@@ -142,18 +155,21 @@ func (s *Set) add(token []byte) bool {
 		return false
 	}
 	shard := &s.tokens[ShardOf(token)]
-	*slot, *shard = hash, append(append(*shard, token...), ' ')
+	*slot = hash
+	tokens := append(*shard, token...)
+	*shard = append(tokens, ' ')
 	return true
 }
 
 // Take returns the tokens, and empties the set.
 func (s *Set) Take() (tokens Tokens) {
 	for i, shard := range s.tokens {
-		tokens[i], s.tokens[i] = string(shard), shard[:0]
+		tokens[i] = string(shard)
+		s.tokens[i] = shard[:0]
 	}
 	if tokens.Size() > 0 {
 		clear(s.seen[:])
-		clear(s.begun[:])
+		clear(s.hasPrefixTokens[:])
 	}
 	return tokens
 }

@@ -44,20 +44,25 @@ func (l Lookup) Rarity() (size int) {
 // NewTerm returns the term for text, whose last word may be a prefix, or false
 // if text has no word.
 func NewTerm(text string, prefix bool) (Term, bool) {
-	var cut []cutter
-	for c := (cutter{text: text}); c.next(); c.word, c.parts = nil, nil {
+	var cut []scanner
+	for c := (scanner{text: text}); c.next(); {
 		cut = append(cut, c)
+		// The copy keeps the buffers, so the scanner needs new ones.
+		c.word = nil
+		c.parts = nil
 	}
 	if len(cut) == 0 {
 		return Term{}, false
 	}
 	t := Term{prefix: prefix}
+	// paired reports whether word i and the one before are adjacent unspaced characters.
 	paired := func(i int) bool {
 		return i > 0 && i < len(cut) && cut[i-1].unspaced && cut[i].unspaced && cut[i-1].end == cut[i].start
 	}
 	var lookups []Lookup
 	for i, c := range cut {
-		t.words, t.letters = append(t.words, string(c.word)), append(t.letters, c.word...)
+		t.words = append(t.words, string(c.word))
+		t.letters = append(t.letters, c.word...)
 		switch {
 		case paired(i):
 			lookups = append(lookups, Lookup{{Token: t.words[i-1] + t.words[i]}})
@@ -72,8 +77,9 @@ func NewTerm(text string, prefix bool) (Term, bool) {
 }
 
 // lookups pick the word, or all its parts, which a longer name may hold.
-func (c *cutter) lookups(prefix bool) (list []Lookup) {
-	whole, left := probes(string(c.word), prefix), len(c.parts)
+func (c *scanner) lookups(prefix bool) (list []Lookup) {
+	whole := probes(string(c.word), prefix)
+	left := len(c.parts)
 	c.eachPart(func(part []byte) {
 		if len(part) > 0 {
 			list = append(list, slices.Concat(whole, probes(string(part), prefix && left == 0)))
@@ -86,6 +92,7 @@ func (c *cutter) lookups(prefix bool) (list []Lookup) {
 	return list
 }
 
+// probes returns the tokens under which the index may hold a word.
 func probes(word string, prefix bool) Lookup {
 	switch {
 	case prefix && utf8.RuneCountInString(word) <= 2:
@@ -99,9 +106,10 @@ func probes(word string, prefix bool) Lookup {
 // Find visits the places in text that hold one of the terms, in order and
 // without overlap, until visit returns false.
 func Find(terms []Term, text string, visit func(start, end int) bool) {
-	var ahead cutter
-	covered := 0
-	for c := (cutter{text: text}); c.next(); {
+	var ahead scanner
+	covered := 0 // The last match ended here.
+	for c := (scanner{text: text}); c.next(); {
+		// A match may begin at the word itself, which is -1 here, or at any part.
 		for i := -1; i < len(c.parts) && (i < 0 || len(c.word) <= maxName); i++ {
 			from := part{0, c.start}
 			if i >= 0 {
@@ -112,7 +120,8 @@ func Find(terms []Term, text string, visit func(start, end int) bool) {
 					continue
 				}
 				if end := terms[j].endFrom(&c, from.inWord, &ahead); end > 0 {
-					if covered = end; !visit(from.inText, end) {
+					covered = end
+					if !visit(from.inText, end) {
 						return
 					}
 				}
@@ -123,14 +132,17 @@ func Find(terms []Term, text string, visit func(start, end int) bool) {
 
 // In reports whether text holds the term.
 func (t Term) In(text string) (found bool) {
-	Find([]Term{t}, text, func(int, int) bool { found = true; return false })
+	Find([]Term{t}, text, func(int, int) bool {
+		found = true
+		return false
+	})
 	return found
 }
 
 // Letters returns the words of text, joined.
 func Letters(text string) []byte {
 	letters := make([]byte, 0, len(text))
-	for c := (cutter{text: text}); c.next(); {
+	for c := (scanner{text: text}); c.next(); {
 		letters = append(letters, c.word...)
 	}
 	return letters
@@ -140,11 +152,13 @@ func Letters(text string) []byte {
 func (t Term) Among(letters []byte) bool { return bytes.Contains(letters, t.letters) }
 
 // endFrom returns the end in the text of a match that begins at a part of c's word, or 0.
-func (t *Term) endFrom(c *cutter, at int, ahead *cutter) (end int) {
+func (t *Term) endFrom(c *scanner, at int, ahead *scanner) (end int) {
 	for i, want := range t.words {
 		if at == len(c.word) {
 			ahead.reset(c.text, c.end)
-			if c, at = ahead, 0; !c.next() {
+			c = ahead
+			at = 0
+			if !c.next() {
 				return 0
 			}
 		}
@@ -156,7 +170,9 @@ func (t *Term) endFrom(c *cutter, at int, ahead *cutter) (end int) {
 		if j := slices.IndexFunc(c.parts, func(p part) bool { return p.inWord >= at }); j >= 0 {
 			next = c.parts[j]
 		}
-		if end = next.inText; next.inWord != at && (!t.prefix || i < len(t.words)-1) {
+		end = next.inText
+		mayEndInsidePart := t.prefix && i == len(t.words)-1
+		if next.inWord != at && !mayEndInsidePart {
 			return 0
 		}
 	}
@@ -170,7 +186,9 @@ type Sieve struct{ buf []byte }
 // ASCII case. It misses a word that has accents or is written in escapes.
 func (s *Sieve) Likely(t Term, raw []byte) bool {
 	longest := slices.MaxFunc(t.words, func(a, b string) int { return len(a) - len(b) })
-	s.buf = append(append(s.buf[:0], longest...), raw...)
+	s.buf = append(s.buf[:0], longest...)
+	s.buf = append(s.buf, raw...)
+	// Setting bit 5 makes a letter lower case. What it does to other bytes, it does to both sides.
 	rest := s.buf
 	for ; len(rest) >= 8; rest = rest[8:] {
 		binary.LittleEndian.PutUint64(rest, binary.LittleEndian.Uint64(rest)|0x2020202020202020)
@@ -186,7 +204,7 @@ func (s *Sieve) Possible(t Term, raw string) bool {
 	letters := s.buf[:0]
 	for rest := raw; rest != ""; {
 		size := 0
-		letters, rest = squeeze(letters, rest)
+		letters, rest = appendASCIILetters(letters, rest)
 		if strings.HasPrefix(rest, `\`) {
 			size, letters = foldEscape(letters, rest)
 		} else if rest != "" {
@@ -195,17 +213,23 @@ func (s *Sieve) Possible(t Term, raw string) bool {
 		rest = rest[min(size, len(rest)):]
 	}
 	s.buf = letters
+	if t.Among(letters) {
+		return true
+	}
 	// A tool's input can be JSON inside a string, where escapes are doubled.
-	return t.Among(letters) || strings.Contains(raw, `\\u`) ||
-		len(t.words) > 1 && strings.Contains(raw, `\\`) && hasEach(letters, t.words)
+	if strings.Contains(raw, `\\u`) {
+		return true
+	}
+	return len(t.words) > 1 && strings.Contains(raw, `\\`) && hasEach(letters, t.words)
 }
 
-// squeeze appends the letters and digits of text, up to an escape or the end of
+// appendASCIILetters appends the letters and digits of text, up to an escape or the end of
 // ASCII. It does not branch on them: a processor cannot guess where words end.
-func squeeze(letters []byte, text string) (_ []byte, rest string) {
+func appendASCIILetters(letters []byte, text string) (_ []byte, rest string) {
 	const keep = "000000000000000000000000000000000000000000000000" + "1111111111" + "0000000" +
 		"11111111111111111111111111" + "000000" + "11111111111111111111111111" + "00000"
-	i, n := 0, len(letters)
+	i := 0
+	n := len(letters)
 	letters = slices.Grow(letters, len(text))[:n+len(text)]
 	for ; i < len(text) && text[i] < utf8.RuneSelf && text[i] != '\\'; i++ {
 		letters[n] = text[i] | 0x20
@@ -215,9 +239,15 @@ func squeeze(letters []byte, text string) (_ []byte, rest string) {
 }
 
 func hasEach(letters []byte, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(letters, []byte(word)) })
+	for _, word := range words {
+		if !bytes.Contains(letters, []byte(word)) {
+			return false
+		}
+	}
+	return true
 }
 
+// foldEscape is fold for the JSON escape that starts text.
 func foldEscape(letters []byte, text string) (size int, folded []byte) {
 	code := func(at int) rune {
 		if len(text) < at+6 || text[at:at+2] != `\u` {
@@ -226,14 +256,16 @@ func foldEscape(letters []byte, text string) (size int, folded []byte) {
 		n, _ := strconv.ParseUint(text[at+2:at+6], 16, 16)
 		return rune(n)
 	}
-	r, size := code(0), 6
+	r := code(0)
+	size = 6
 	switch {
 	case r < 0:
 		return 2, letters
-	case r < utf8.RuneSelf && asciiClass(byte(r)) == gap:
+	case r < utf8.RuneSelf && asciiClass(byte(r)) == classGap:
 		return size, letters
 	case utf16.IsSurrogate(r) && code(6) >= 0:
-		r, size = utf16.DecodeRune(r, code(6)), 12
+		r = utf16.DecodeRune(r, code(6))
+		size = 12
 	}
 	_, _, letters = fold(letters, string(r))
 	return size, letters

@@ -8,7 +8,6 @@
 package words
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,16 +25,16 @@ const (
 type class uint8
 
 const (
-	gap class = iota
-	lower
-	upper
-	digit
-	accent
-	unspaced
+	classGap class = iota
+	classLower
+	classUpper
+	classDigit
+	classAccent
+	classUnspaced
 )
 
-// A cutter steps through the words of a text.
-type cutter struct {
+// A scanner steps through the words of a text.
+type scanner struct {
 	text       string
 	start, end int    // the word's place in text
 	word       []byte // folded
@@ -46,57 +45,71 @@ type cutter struct {
 // part is where a part begins, in the folded word and in the text.
 type part struct{ inWord, inText int }
 
-func (c *cutter) reset(text string, at int) { c.text, c.end = text, at }
+func (c *scanner) reset(text string, at int) {
+	c.text = text
+	c.end = at
+}
 
-func (c *cutter) next() bool {
-	text, i := c.text, c.end
-	c.word, c.parts, c.unspaced = c.word[:0], c.parts[:0], false
-	for i < len(text) && text[i] < utf8.RuneSelf && asciiClass(text[i]) == gap {
+// next moves to the next word, if there is one. Lower-case ASCII takes a fast path.
+func (c *scanner) next() bool {
+	text := c.text
+	i := c.end
+	c.word = c.word[:0]
+	c.parts = c.parts[:0]
+	c.unspaced = false
+	for i < len(text) && text[i] < utf8.RuneSelf && asciiClass(text[i]) == classGap {
 		i++
 	}
 	c.start = i
-	for i < len(text) && (text[i]-'a' < 26 || text[i]-'0' < 10) {
+	for i < len(text) && isLowerOrDigit(text[i]) {
 		i++
 	}
-	c.word, c.end = append(c.word, text[c.start:i]...), i
-	if i < len(text) && (text[i] >= utf8.RuneSelf || text[i]-'A' < 26) {
+	c.word = append(c.word, text[c.start:i]...)
+	c.end = i
+	if i < len(text) && mayContinueWord(text[i]) {
 		c.finish()
 	}
 	return len(c.word) > 0
 }
 
 // finish continues a word that is more than lower-case ASCII.
-func (c *cutter) finish() {
-	last, previous := lower, part{}
+func (c *scanner) finish() {
+	last := classLower
+	previous := part{}
 	for c.end < len(c.text) {
-		here, size := part{len(c.word), c.end}, 1
+		here := part{len(c.word), c.end}
+		size := 1
 		var kind class
 		if b := c.text[c.end]; b < utf8.RuneSelf {
-			kind, c.word = asciiClass(b), append(c.word, b|0x20)
+			kind = asciiClass(b)
+			c.word = append(c.word, b|0x20)
 		} else {
 			kind, size, c.word = fold(c.word, c.text[c.end:])
 		}
 		switch begun := here.inWord > 0; {
-		case kind == accent:
+		case kind == classAccent:
 			c.end += size
 			continue
-		case begun && (kind == gap || kind == unspaced || c.unspaced):
+		case begun && (kind == classGap || kind == classUnspaced || c.unspaced):
 			c.word = c.word[:here.inWord]
 			return
-		case kind == gap:
+		case kind == classGap:
 			c.word = c.word[:0]
 		case !begun:
-			c.start, c.unspaced = c.end, kind == unspaced
-		case kind == upper && last != upper:
+			c.start = c.end
+			c.unspaced = kind == classUnspaced
+		case kind == classUpper && last != classUpper:
 			c.parts = append(c.parts, here)
-		case kind == lower && last == upper && previous.inWord > c.lastPart(): // the S of HTTPServer
+		case kind == classLower && last == classUpper && previous.inWord > c.lastPart(): // A part began at the S of HTTPServer.
 			c.parts = append(c.parts, previous)
 		}
-		last, previous, c.end = kind, here, c.end+size
+		last = kind
+		previous = here
+		c.end += size
 	}
 }
 
-func (c *cutter) lastPart() int {
+func (c *scanner) lastPart() int {
 	if len(c.parts) == 0 {
 		return 0
 	}
@@ -104,7 +117,7 @@ func (c *cutter) lastPart() int {
 }
 
 // eachPart visits the parts of a name that has several.
-func (c *cutter) eachPart(visit func([]byte)) {
+func (c *scanner) eachPart(visit func([]byte)) {
 	if len(c.parts) == 0 || len(c.word) > maxName {
 		return
 	}
@@ -116,16 +129,23 @@ func (c *cutter) eachPart(visit func([]byte)) {
 	visit(c.word[from:])
 }
 
+// These compare unsigned bytes, so that one comparison tests a whole range.
+
+func isLowerOrDigit(b byte) bool { return b-'a' < 26 || b-'0' < 10 }
+
+// mayContinueWord reports whether b, after lower-case ASCII, needs the slow path: it is a capital or not ASCII.
+func mayContinueWord(b byte) bool { return b >= utf8.RuneSelf || b-'A' < 26 }
+
 func asciiClass(b byte) class {
 	switch {
 	case b-'a' < 26:
-		return lower
+		return classLower
 	case b-'A' < 26:
-		return upper
+		return classUpper
 	case b-'0' < 10:
-		return digit
+		return classDigit
 	}
-	return gap
+	return classGap
 }
 
 // fold classes the first character of text and appends its plain lower-case form to word.
@@ -133,22 +153,21 @@ func fold(word []byte, text string) (kind class, size int, folded []byte) {
 	r, size := utf8.DecodeRuneInString(text)
 	switch {
 	case r >= 0x4e00 && r <= 0x9fff, r >= 0xac00 && r <= 0xd7a3: // Han and Hangul
-		return unspaced, size, append(word, text[:size]...)
+		return classUnspaced, size, append(word, text[:size]...)
 	case r >= 0x2000 && r <= 0x2bff: // punctuation, symbols and box drawing
-		return gap, size, word
+		return classGap, size, word
 	case unicode.Is(unicode.Mn, r), r == 0xff9e, r == 0xff9f: // half-width voicing marks too
-		return accent, size, word
+		return classAccent, size, word
 	case unicode.IsUpper(r):
-		kind = upper
+		kind = classUpper
 	case unicode.IsDigit(r):
-		kind = digit
-	case r >= 0xe00 && (r == 'ー' || r == 'ｰ' || unicode.IsLetter(r) &&
-		unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer)):
-		kind = unspaced
+		kind = classDigit
+	case isUnspacedLetter(r):
+		kind = classUnspaced
 	case unicode.IsLetter(r), unicode.IsMark(r):
-		kind = lower
+		kind = classLower
 	default:
-		return gap, size, word
+		return classGap, size, word
 	}
 	bare := norm.NFKD.PropertiesString(text).Decomposition()
 	if bare == nil {
@@ -162,12 +181,40 @@ func fold(word []byte, text string) (kind class, size int, folded []byte) {
 	return kind, size, word
 }
 
+// isUnspacedLetter reports whether r belongs to a script that puts no spaces between words.
+func isUnspacedLetter(r rune) bool {
+	const firstThai = 0xe00
+	if r < firstThai {
+		return false
+	}
+	if r == 'ー' || r == 'ｰ' { // Unicode gives these long vowel marks no script.
+		return true
+	}
+	return unicode.IsLetter(r) && unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer)
+}
+
 // appendLower also folds the letters whose marks Unicode does not take apart.
 func appendLower(word []byte, r rune) []byte {
-	const special, spelled = "ßæœłøđħıς", "ssaeoel o d h i σ" // two bytes each
 	r = unicode.ToLower(r)
-	if i := strings.IndexRune(special, r); i >= 0 {
-		return append(word, strings.TrimSpace(spelled[i:i+2])...)
+	switch r {
+	case 'ß':
+		return append(word, "ss"...)
+	case 'æ':
+		return append(word, "ae"...)
+	case 'œ':
+		return append(word, "oe"...)
+	case 'ł':
+		r = 'l'
+	case 'ø':
+		r = 'o'
+	case 'đ':
+		r = 'd'
+	case 'ħ':
+		r = 'h'
+	case 'ı':
+		r = 'i'
+	case 'ς':
+		r = 'σ'
 	}
 	return utf8.AppendRune(word, r)
 }

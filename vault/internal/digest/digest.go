@@ -35,20 +35,25 @@ type Digester struct {
 // Close releases the open transcript.
 func (d *Digester) Close() {
 	if d.source != nil {
-		_ = d.source.Close() // it was only read
+		_ = d.source.Close() // It was only read.
 	}
-	d.entry, d.source = nil, nil
+	d.entry = nil
+	d.source = nil
 }
 
 // Current reports whether f is the whole of a transcript as it is now.
 func Current(f *index.File, e *tree.Entry) bool {
-	return current(f, e.Stored, e.Stamp)
+	return isCurrentAt(f, e.Stored, e.Stamp)
 }
 
-// current is false for a file that could not be read and now can, which need not have changed.
-func current(f *index.File, stored string, now tree.Stamp) bool {
-	return f != nil && f.Done && f.Stored == stored && f.Stamp == now &&
-		(f.Failure != tree.Unreadable || f.Offset > 0 || !packed.Readable(stored))
+// isCurrentAt is [Current] for a stamp that was just taken.
+func isCurrentAt(f *index.File, stored string, now tree.Stamp) bool {
+	if f == nil || !f.Done || f.Stored != stored || f.Stamp != now {
+		return false
+	}
+	// A file can become readable without changing.
+	neverRead := f.Failure == tree.Unreadable && f.Offset == 0
+	return !neverRead || !packed.Readable(stored)
 }
 
 // Backlog estimates the bytes on disk that f lacks of a transcript.
@@ -64,8 +69,14 @@ func Backlog(f *index.File, e *tree.Entry) int64 {
 
 // mayHaveGrown is false if the file was surely replaced or rewritten.
 func mayHaveGrown(f *index.File, stored string, now tree.Stamp) bool {
-	return f.Stored == stored && f.Failure == "" &&
-		(f.Stamp == now || f.Stamp.Inode == now.Inode && f.Stamp.Size < now.Size && stored == f.Path)
+	if f.Stored != stored || f.Failure != "" {
+		return false
+	}
+	if f.Stamp == now {
+		return true
+	}
+	isPlain := stored == f.Path
+	return isPlain && f.Stamp.Inode == now.Inode && f.Stamp.Size < now.Size
 }
 
 // Step indexes more of a transcript, and returns what is then known of it.
@@ -73,34 +84,46 @@ func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
 	f := w.File(e.Path)
 	stamp, err := d.open(e)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &index.File{Done: true} // the next sweep finds out what became of it
+		return &index.File{Done: true} // The next sweep finds out what became of it.
 	}
-	if current(f, e.Stored, stamp) {
-		return f // another process was first
+	if isCurrentAt(f, e.Stored, stamp) {
+		return f // Another process has indexed it already.
 	}
-	if err != nil || !mayHaveGrown(f, e.Stored, stamp) || f.Check != d.check(f.Offset) {
+	appendedTo := err == nil && mayHaveGrown(f, e.Stored, stamp) && f.Check == d.checksum(f.Offset)
+	if !appendedTo {
 		w.Delete(f)
-		f = &index.File{ID: f.ID, Path: e.Path, Stored: e.Stored, Kept: e.Kept, Part: e.Part, Subagent: e.Subagent, Session: e.Session}
-		if e.Subagent {
-			f.Session, f.Owner = "", e.Session
-		}
+		f = blankFile(f.ID, e)
 	}
-	folder := fold{File: f, format: e.Root.Agent, source: d.source}
-	if f.Stamp = stamp; err == nil {
-		err = d.read(w, &folder)
-		f.Check = d.check(f.Offset)
+	facts := fold{File: f, format: e.Root.Agent, source: d.source}
+	f.Stamp = stamp
+	if err == nil {
+		err = d.read(w, &facts)
+		f.Check = d.checksum(f.Offset)
 	}
 	if err != nil {
-		f.Failure, f.Done = tree.Cause(err), true
+		f.Failure = tree.Cause(err)
+		f.Done = true
 	}
-	w.Save(f, folder.usage)
+	w.Save(f, facts.usage)
+	return f
+}
+
+// blankFile returns what is known of a transcript before any of it is read.
+func blankFile(id int64, e *tree.Entry) *index.File {
+	f := &index.File{ID: id, Path: e.Path, Stored: e.Stored, Kept: e.Kept, Part: e.Part, Subagent: e.Subagent}
+	if e.Subagent {
+		f.Owner = e.Session
+	} else {
+		f.Session = e.Session
+	}
 	return f
 }
 
 func (d *Digester) open(e *tree.Entry) (_ tree.Stamp, err error) {
 	if d.entry != e {
 		d.Close()
-		if d.source, err = packed.Open(e.Stored); err != nil {
+		d.source, err = packed.Open(e.Stored)
+		if err != nil {
 			return e.Stamp, err
 		}
 		d.entry = e
@@ -108,13 +131,14 @@ func (d *Digester) open(e *tree.Entry) (_ tree.Stamp, err error) {
 	return tree.StampOf(d.source.Info), nil
 }
 
-// check sums the bytes at both ends of what is indexed. Only a plain file can
+// checksum sums the bytes at both ends of what is indexed. Only a plain file can
 // grow, so only there does it need telling from a rewrite.
-func (d *Digester) check(offset int64) (sum uint32) {
+func (d *Digester) checksum(offset int64) (sum uint32) {
 	if d.entry.Stored != d.entry.Path {
 		return 0
 	}
-	sample := make([]byte, min(offset, 16<<10))
+	const sampleSize = 16 << 10
+	sample := make([]byte, min(offset, sampleSize))
 	for _, at := range []int64{0, offset - int64(len(sample))} {
 		n, _ := d.source.ReadAt(sample, at)
 		sum = crc32.Update(sum, crc32.IEEETable, sample[:n])
@@ -126,18 +150,23 @@ func (d *Digester) check(offset int64) (sum uint32) {
 // chunk with each append; once those would fill a chunk, they are read once
 // more and merged, so that the index stays as small as a fresh one.
 func (d *Digester) read(w *index.Writer, f *fold) error {
-	resumed, start := f.Offset, f.Offset
-	if loose := f.Chunks[f.Carry.Sealed:]; len(loose) > 0 && f.Stamp.Size-loose[0].Start >= d.ChunkSize {
-		w.DeleteChunks(loose)
-		start, f.Chunks = loose[0].Start, f.Chunks[:f.Carry.Sealed]
+	resumed := f.Offset // The lines before it have given their facts already.
+	start := f.Offset   // The chunk in hand begins here.
+	smallChunks := f.Chunks[f.Carry.Sealed:]
+	if len(smallChunks) > 0 && f.Stamp.Size-smallChunks[0].Start >= d.ChunkSize {
+		w.DeleteChunks(smallChunks)
+		start = smallChunks[0].Start
+		f.Chunks = f.Chunks[:f.Carry.Sealed]
 	}
-	cut := func() {
-		if said, rest := d.said.Take(), d.rest.Take(); said.Size()+rest.Size() > 0 {
+	endChunk := func() {
+		said := d.said.Take()
+		rest := d.rest.Take()
+		if said.Size()+rest.Size() > 0 {
 			f.Chunks = append(f.Chunks, w.AddChunk(index.Span{Start: start, End: f.Offset}, said, rest))
 		}
 		start = f.Offset
 	}
-	f.Done = true
+	f.Done = true // It stays so unless the step ends before the file does.
 	err := d.scanner.Forward(d.source, start, d.source.Bound(), func(line jsonl.Line) bool {
 		record, cause := Parse(f.format, line)
 		if line.Start >= resumed {
@@ -147,12 +176,13 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 			d.addWords(f.File, &record)
 		}
 		if f.Offset-start >= d.ChunkSize && line.End >= resumed {
-			cut()
-			f.Carry.Sealed, f.Done = len(f.Chunks), f.Offset-resumed < d.StepSize
+			endChunk()
+			f.Carry.Sealed = len(f.Chunks)
+			f.Done = f.Offset-resumed < d.StepSize
 		}
 		return f.Done
 	})
-	cut()
+	endChunk()
 	return err
 }
 
@@ -177,7 +207,7 @@ func Parse(format *agent.Agent, line jsonl.Line) (record agent.Record, cause str
 	}
 	record, known := format.ParseRecord(line.View())
 	if !known {
-		return agent.Record{ID: record.ID, Parent: record.Parent}, "unknown record type" // it may still link others
+		return agent.Record{ID: record.ID, Parent: record.Parent}, "unknown record type" // It may still link other records.
 	}
 	return record, ""
 }

@@ -31,26 +31,27 @@ type fold struct {
 	usage  []index.Usage
 }
 
+// add takes the next line. If it is to be skipped, skipped is the cause.
 func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 	f.Offset = line.End
 	if skipped != "" {
 		f.skip(skipped)
 	} else {
-		text := 0
+		textSize := 0
 		for _, m := range r.Messages {
-			text += len(m.Text)
+			textSize += len(m.Text)
 		}
-		f.NoteBulk(line, text)
+		f.NoteBulk(line, textSize)
 	}
 	if r.Thread != "" {
 		f.addHeader(r)
 	}
-	if r.Ordinal > 0 && r.Ordinal < f.Carry.FirstOwn {
+	if r.Ordinal > 0 && r.Ordinal < f.Carry.FirstOwn { // A fork copied it from its ancestor.
 		f.Start = line.End
 		return
 	}
 	if f.Subagent && f.Owner == "" {
-		keep(&f.Owner, r.Owner)
+		setFact(&f.Owner, r.Owner)
 	}
 	if !r.Sidechain || f.Subagent {
 		f.addFacts(r)
@@ -68,45 +69,49 @@ func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 func (f *fold) skip(cause string) {
 	i := slices.IndexFunc(f.Skipped, func(s index.Skip) bool { return s.Cause == cause })
 	if i < 0 {
-		i, f.Skipped = len(f.Skipped), append(f.Skipped, index.Skip{Cause: cause})
+		i = len(f.Skipped)
+		f.Skipped = append(f.Skipped, index.Skip{Cause: cause})
 	}
 	f.Skipped[i].Lines++
 }
 
-// keep sets a fact to a copy of a value from the line in hand, if there is one.
-func keep(fact *string, value string) {
+// setFact sets a fact to a copy of a value from the line in hand, if there is one.
+func setFact(fact *string, value string) {
 	if value != "" && value != *fact && len(value) <= maxFact {
 		*fact = strings.Clone(value)
 	}
 }
 
+// addHeader takes a record that names a thread. The first is the file's own.
 func (f *fold) addHeader(r *agent.Record) {
 	if f.Carry.Lineage == "" {
-		keep(&f.Session, r.Thread)
-		keep(&f.Base, r.Base)
-		f.Subagent, f.BaseEnd, f.Carry.FirstOwn = r.Sidechain, max(r.BaseEnd, 0), r.FirstOwn
+		setFact(&f.Session, r.Thread)
+		setFact(&f.Base, r.Base)
+		f.Subagent = r.Sidechain
+		f.BaseEnd = max(r.BaseEnd, 0)
+		f.Carry.FirstOwn = r.FirstOwn
 	} else {
-		r.Branch = "" // an ancestor's
+		r.Branch = "" // This header is an ancestor's.
 	}
-	keep(&f.Carry.Lineage, r.Thread)
-	if f.Base != "" { // it copies nothing
-		keep(&f.Carry.Lineage, f.Part)
+	setFact(&f.Carry.Lineage, r.Thread)
+	if f.Base != "" { // It refers to its base, and copies nothing.
+		setFact(&f.Carry.Lineage, f.Part)
 	}
 }
 
 func (f *fold) addFacts(r *agent.Record) {
 	if f.Cwd == "" {
-		keep(&f.Cwd, r.Cwd)
+		setFact(&f.Cwd, r.Cwd)
 	}
-	keep(&f.Branch, r.Branch)
-	keep(&f.Model, r.Model)
+	setFact(&f.Branch, r.Branch)
+	setFact(&f.Model, r.Model)
 	if r.TitleRank >= f.TitleRank && strings.TrimSpace(r.Title) != "" {
-		keep(&f.Title, plain.Fit(r.Title, TitleWidth))
+		setFact(&f.Title, plain.Fit(r.Title, TitleWidth))
 		f.TitleRank = r.TitleRank
 	}
 	for _, m := range r.Messages {
 		if f.Prompt == "" && m.Kind == agent.MessagePrompt && !f.Subagent {
-			keep(&f.Prompt, plain.Fit(strings.TrimSpace(m.Text), TitleWidth))
+			setFact(&f.Prompt, plain.Fit(strings.TrimSpace(m.Text), TitleWidth))
 		}
 	}
 	if !r.Time.IsZero() {
@@ -126,12 +131,18 @@ func (f *fold) addUsage(line jsonl.Line, r *agent.Record) {
 	if response == "" {
 		response = f.Path + strconv.FormatInt(line.Start, 10)
 	}
-	u := index.Usage{Response: hash(response), Record: hash(response + f.Carry.Lineage + r.ID), Model: f.Model, Tokens: tokens}
-	keep(&u.Model, r.Model)
-	if u.Time = f.Started / 1000; !r.Time.IsZero() {
+	u := index.Usage{
+		Response: hash(response),
+		Record:   hash(response + f.Carry.Lineage + r.ID),
+		Model:    f.Model,
+		Tokens:   tokens,
+	}
+	setFact(&u.Model, r.Model)
+	u.Time = f.Started / 1000
+	if !r.Time.IsZero() {
 		u.Time = r.Time.Unix()
 	}
-	if n := len(f.usage); n > 0 && f.usage[n-1].Response == u.Response {
+	if n := len(f.usage); n > 0 && f.usage[n-1].Response == u.Response { // A response's last line has its totals.
 		f.usage = f.usage[:n-1]
 	}
 	f.usage = append(f.usage, u)
@@ -140,7 +151,7 @@ func (f *fold) addUsage(line jsonl.Line, r *agent.Record) {
 func hash(text string) int64 {
 	h := fnv.New64a()
 	_, _ = io.WriteString(h, text)
-	return int64(h.Sum64() >> 9) // eight bytes as a varint
+	return int64(h.Sum64() >> 9) // 55 bits take eight bytes as a varint.
 }
 
 // addLink follows the chain of records. Only a prompt can rewind: parallel
@@ -150,30 +161,37 @@ func (f *fold) addLink(line jsonl.Line, r *agent.Record) {
 		return
 	}
 	c := &f.Carry
-	c.Strayed = c.Strayed || r.Parent != c.LastID && (r.Parent != "" || c.Linked)
-	if c.Strayed && hasKind(r, agent.MessagePrompt, agent.MessageCommand) {
+	usesParents := r.Parent != "" || c.Linked
+	if usesParents && r.Parent != c.LastID {
+		c.LeftChain = true
+	}
+	if c.LeftChain && hasKind(r, agent.MessagePrompt, agent.MessageCommand) {
 		if to, ok := f.droppedFrom(line.Start, r.Parent); ok {
 			f.Jumps = append(f.Jumps, index.Jump{At: line.Start, To: to})
 		}
 	}
-	keep(&c.LastID, r.ID)
-	c.Linked, c.Strayed = r.Parent != "", c.Strayed && len(r.Messages) == 0
+	setFact(&c.LastID, r.ID)
+	c.Linked = r.Parent != ""
+	if len(r.Messages) > 0 {
+		c.LeftChain = false
+	}
 }
 
 // droppedFrom returns the first prompt between a record and its parent.
 func (f *fold) droppedFrom(at int64, parent string) (first int64, ok bool) {
-	passed := false
+	passedPrompt := false
 	f.backward(index.Span{Start: max(f.Start, at-maxRewind), End: at}, func(line jsonl.Line, r *agent.Record) bool {
 		switch {
 		case parent == "":
 			return false
-		case r.ID == parent && !passed && len(r.Messages) == 0:
-			parent = strings.Clone(r.Parent) // context that was written along with the prompt
+		case r.ID == parent && !passedPrompt && len(r.Messages) == 0:
+			parent = strings.Clone(r.Parent) // This is context that was written along with the prompt.
 		case r.ID == parent:
-			ok = passed
+			ok = passedPrompt
 			return false
 		case !r.Sidechain && hasKind(r, agent.MessagePrompt, agent.MessageCommand):
-			first, passed = line.Start, true
+			first = line.Start
+			passedPrompt = true
 		}
 		return true
 	})
@@ -183,12 +201,14 @@ func (f *fold) droppedFrom(at int64, parent string) (first int64, ok bool) {
 	return first, ok
 }
 
+// rollBack rewinds to before the last so many prompts.
 func (f *fold) rollBack(line jsonl.Line, prompts int) {
 	to := line.Start
 	for _, span := range slices.Backward(f.Live(line.Start)) {
 		f.backward(span, func(earlier jsonl.Line, r *agent.Record) bool {
 			if prompts > 0 && hasKind(r, agent.MessagePrompt) {
-				to, prompts = earlier.Start, prompts-1
+				to = earlier.Start
+				prompts--
 			}
 			return prompts > 0
 		})

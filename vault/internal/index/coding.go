@@ -8,8 +8,9 @@ import (
 // one list of a type's fields serves both ways. Every command loads every
 // file's row, and JSON would take a third of its time.
 type coder struct {
-	data            []byte
-	reading, broken bool
+	data    []byte
+	reading bool
+	broken  bool // the data was not what the fields expect
 }
 
 func encode(fields func(*coder)) []byte {
@@ -20,7 +21,8 @@ func encode(fields func(*coder)) []byte {
 
 func decode(data []byte, fields func(*coder)) error {
 	c := coder{data: data, reading: true}
-	if fields(&c); c.broken || len(c.data) > 0 {
+	fields(&c)
+	if c.broken || len(c.data) > 0 {
 		return errDamaged
 	}
 	return nil
@@ -30,18 +32,24 @@ func numbers[T ~int | ~int64 | ~uint32 | ~uint64](c *coder, values ...*T) {
 	for _, value := range values {
 		if !c.reading {
 			c.data = binary.AppendVarint(c.data, int64(*value))
-		} else if read, n := binary.Varint(c.data); n > 0 {
-			*value, c.data = T(read), c.data[n:]
-		} else {
-			c.broken = true
+			continue
 		}
+		read, size := binary.Varint(c.data)
+		if size <= 0 {
+			c.broken = true
+			return
+		}
+		*value = T(read)
+		c.data = c.data[size:]
 	}
 }
 
 // length codes the size of something that takes at least a byte an element.
 func (c *coder) length(n int) int {
-	if numbers(c, &n); c.reading && (n < 0 || n > len(c.data) || c.broken) {
-		n, c.broken = 0, true
+	numbers(c, &n)
+	if c.reading && (c.broken || n < 0 || n > len(c.data)) {
+		c.broken = true
+		return 0
 	}
 	return n
 }
@@ -52,7 +60,8 @@ func (c *coder) flags(values ...*bool) {
 		if *value {
 			n = 1
 		}
-		if numbers(c, &n); c.reading {
+		numbers(c, &n)
+		if c.reading {
 			*value = n == 1
 		}
 	}
@@ -60,8 +69,10 @@ func (c *coder) flags(values ...*bool) {
 
 func (c *coder) texts(values ...*string) {
 	for _, value := range values {
-		if n := c.length(len(*value)); c.reading {
-			*value, c.data = string(c.data[:n]), c.data[n:]
+		n := c.length(len(*value))
+		if c.reading {
+			*value = string(c.data[:n])
+			c.data = c.data[n:]
 		} else {
 			c.data = append(c.data, *value...)
 		}
@@ -69,7 +80,8 @@ func (c *coder) texts(values ...*string) {
 }
 
 func list[T any](c *coder, items *[]T, fields func(*T, *coder)) {
-	if n := c.length(len(*items)); c.reading && n > 0 {
+	n := c.length(len(*items))
+	if c.reading && n > 0 {
 		*items = make([]T, n)
 	}
 	for i := range *items {
@@ -77,6 +89,7 @@ func list[T any](c *coder, items *[]T, fields func(*T, *coder)) {
 	}
 }
 
+// fields lists what is stored, in order. A change here needs a new version of the index.
 func (f *File) fields(c *coder) {
 	c.texts(&f.Stored, &f.Session, &f.Owner, &f.Part, &f.Base, &f.Cwd, &f.Branch, &f.Model, &f.Title, &f.Prompt, &f.Failure)
 	c.flags(&f.Kept, &f.Done, &f.Subagent)
@@ -89,7 +102,10 @@ func (f *File) fields(c *coder) {
 	list(c, &f.Chunks, func(k *Chunk, c *coder) { numbers(c, &k.ID, &k.Start, &k.End) })
 	list(c, &f.Said, (*Span).fields)
 	list(c, &f.Bulk, (*Span).fields)
-	list(c, &f.Skipped, func(s *Skip, c *coder) { c.texts(&s.Cause); numbers(c, &s.Lines) })
+	list(c, &f.Skipped, func(s *Skip, c *coder) {
+		c.texts(&s.Cause)
+		numbers(c, &s.Lines)
+	})
 }
 
 func (s *Span) fields(c *coder) { numbers(c, &s.Start, &s.End) }
@@ -97,7 +113,7 @@ func (s *Span) fields(c *coder) { numbers(c, &s.Start, &s.End) }
 func (k *Carry) fields(c *coder) {
 	total := &k.Meter.Total
 	c.texts(&k.Lineage, &k.LastID)
-	c.flags(&k.Linked, &k.Strayed)
+	c.flags(&k.Linked, &k.LeftChain)
 	numbers(c, &k.FirstOwn, &total.Input, &total.CacheRead, &total.CacheWrite, &total.Output)
 	numbers(c, &k.Sealed)
 }

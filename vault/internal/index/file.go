@@ -42,7 +42,7 @@ type File struct {
 	Chunks []Chunk
 	// Said is the lines that hold a prompt or an answer.
 	Said []Span
-	// Bulk is the images within lines: see [Lean].
+	// Bulk is the images within lines: see [BulkSkipper].
 	Bulk []Span
 
 	// Carry is loaded for writers only.
@@ -59,9 +59,9 @@ type Carry struct {
 	// LastID is that of the last chained record, and Linked says that it had a parent.
 	LastID string
 	Linked bool
-	// Strayed is set if, since the last message, a record did not follow the one before it.
-	Strayed bool
-	Meter   agent.Meter
+	// LeftChain is set if, since the last message, a record did not follow the one before it.
+	LeftChain bool
+	Meter     agent.Meter
 }
 
 // Skip counts the lines that were left out for one cause.
@@ -83,7 +83,8 @@ type Chunk struct {
 	Span
 }
 
-// A Doc identifies one of a chunk's documents.
+// A Doc identifies one of a chunk's documents: twice the chunk's ID, plus one
+// for what was said.
 type Doc int64
 
 // Chunk is the ID of the document's chunk.
@@ -97,7 +98,8 @@ func (f *File) Live(end int64) []Span {
 	var spans []Span
 	for _, jump := range slices.Backward(f.Jumps) {
 		if jump.At < end {
-			spans, end = append(spans, Span{jump.At, end}), jump.To
+			spans = append(spans, Span{jump.At, end})
+			end = jump.To
 		}
 	}
 	spans = append(spans, Span{min(f.Start, end), end})

@@ -4,7 +4,8 @@
 //
 //	file.go    what is stored of each transcript, and coding.go, how
 //	bulk.go    stepping over images
-//	words.go   storing and looking up tokens, and segment.go, how
+//	words.go   storing tokens, and segment.go, how; merge.go keeps segments few
+//	lookup.go  looking tokens up
 //	index.go   opening, and reading a consistent view
 //	write.go   the one writer at a time, across processes
 package index
@@ -48,7 +49,7 @@ var errDamaged = errors.New("the index is damaged")
 func Damaged(err error) bool {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		switch failure.Code() & 0xff {
-		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR: // the last is a missing table
+		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR: // The last means that a table is missing.
 			return true
 		}
 	}
@@ -70,7 +71,7 @@ type Index struct {
 // Snapshot is the files at one moment. It never changes.
 type Snapshot struct {
 	Files  map[string]*File // by Path
-	change int64
+	change int64            // the number of the last transaction that it includes
 }
 
 // New returns the index in a folder.
@@ -88,7 +89,9 @@ func (x *Index) Close() error {
 func (x *Index) close() (err error) {
 	if x.db != nil {
 		err = x.db.Close()
-		x.db, x.blocks, x.snapshot = nil, nil, &Snapshot{}
+		x.db = nil
+		x.blocks = nil
+		x.snapshot = &Snapshot{}
 	}
 	return err
 }
@@ -110,10 +113,11 @@ func (x *Index) connect() (*sql.DB, error) {
 	if x.db != nil && err == nil && os.SameFile(info, x.opened) {
 		return x.db, nil
 	}
-	_ = x.close() // its file is gone
+	_ = x.close() // Its file is gone.
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	x.opened = info
@@ -123,7 +127,8 @@ func (x *Index) connect() (*sql.DB, error) {
 
 func open(path string) (*sql.DB, error) {
 	const options = "mode=rw&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(1048576)"
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
+	address := url.URL{Scheme: "file", Path: path, RawQuery: options}
+	return sql.Open("sqlite", address.String())
 }
 
 // view runs read in one transaction, with the snapshot of that moment. It
@@ -136,7 +141,8 @@ func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
 		return x.snapshot, err
 	}
 	if x.blocks == nil {
-		if x.blocks, err = db.Prepare(blocksBetween); err != nil {
+		x.blocks, err = db.Prepare(blocksBetween)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -154,8 +160,11 @@ func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
 // refresh loads the files that have changed since the last snapshot.
 func (x *Index) refresh(tx *sql.Tx) error {
 	next := &Snapshot{Files: map[string]*File{}}
-	if err := tx.QueryRow(`SELECT change FROM counters`).Scan(&next.change); err != nil || next.change == x.snapshot.change {
+	if err := tx.QueryRow(`SELECT change FROM counters`).Scan(&next.change); err != nil {
 		return err
+	}
+	if next.change == x.snapshot.change {
+		return nil
 	}
 	maps.Copy(next.Files, x.snapshot.Files)
 	err := eachRow(tx, `SELECT id, path, about FROM files WHERE change > ?`, func(rows *sql.Rows) error {
@@ -167,19 +176,24 @@ func (x *Index) refresh(tx *sql.Tx) error {
 		next.Files[f.Path] = &f
 		return decode(about, f.fields)
 	}, x.snapshot.change)
-	if err == nil {
-		err = dropDeleted(tx, next.Files)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		x.snapshot = next
+	if err := dropDeleted(tx, next.Files); err != nil {
+		return err
 	}
-	return err
+	x.snapshot = next
+	return nil
 }
 
+// dropDeleted removes the files that the database no longer has.
 func dropDeleted(tx *sql.Tx, files map[string]*File) error {
 	var count int
-	if err := tx.QueryRow(`SELECT count(*) FROM files`).Scan(&count); err != nil || count == len(files) {
+	if err := tx.QueryRow(`SELECT count(*) FROM files`).Scan(&count); err != nil {
 		return err
+	}
+	if count == len(files) {
+		return nil
 	}
 	ids, err := queryIDs(tx, `SELECT id FROM files`)
 	present := make(map[int64]bool, len(ids))
@@ -197,7 +211,10 @@ func (x *Index) Usage(visit func(file int64, u Usage)) (*Snapshot, error) {
 			var file int64
 			var responses sql.RawBytes
 			var usage []Usage
-			err := errors.Join(rows.Scan(&file, &responses), decode(responses, usageFields(&usage)))
+			if err := rows.Scan(&file, &responses); err != nil {
+				return err
+			}
+			err := decode(responses, usageFields(&usage))
 			for _, u := range usage {
 				visit(file, u)
 			}

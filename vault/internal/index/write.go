@@ -48,7 +48,7 @@ func (x *Index) Discard(ctx context.Context) error {
 			return err
 		}
 	}
-	_ = x.close() // its file is gone
+	_ = x.close() // Its file is gone.
 	return nil
 }
 
@@ -103,8 +103,14 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // fails only after a commit
-	w := &Writer{tx: tx, turnstile: x.path + ".next", prepared: map[string]*sql.Stmt{}, saved: map[string]*savedFile{}}
-	if w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk); w.err == nil {
+	w := &Writer{
+		tx:        tx,
+		turnstile: x.path + ".next",
+		prepared:  map[string]*sql.Stmt{},
+		saved:     map[string]*savedFile{},
+	}
+	w.err = tx.QueryRow(`SELECT change + 1, chunk FROM counters`).Scan(&w.change, &w.chunk)
+	if w.err == nil {
 		change(w)
 	}
 	w.storeHeld()
@@ -112,7 +118,8 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 	for _, saved := range w.saved {
 		w.store(saved.File, saved.usage)
 	}
-	if w.exec(`UPDATE counters SET change = ?, chunk = ?`, w.change, w.chunk); w.err != nil {
+	w.exec(`UPDATE counters SET change = ?, chunk = ?`, w.change, w.chunk)
+	if w.err != nil {
 		return w.err
 	}
 	return tx.Commit()
@@ -120,13 +127,14 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 
 // Writer changes the index. After an error it does nothing, and [Index.Write] returns that error.
 type Writer struct {
-	tx            *sql.Tx
-	prepared      map[string]*sql.Stmt
-	change, chunk int64
-	err           error
-	held          []heldDoc
-	heldSize      int
-	turnstile     string
+	tx        *sql.Tx
+	prepared  map[string]*sql.Stmt
+	change    int64 // the number of this transaction
+	chunk     int64 // the last chunk ID given out
+	err       error
+	held      []heldDoc
+	heldSize  int
+	turnstile string // the lock that a waiting writer holds
 	// saved waits for the end of the transaction, since a file takes many steps.
 	saved map[string]*savedFile
 }
@@ -149,7 +157,8 @@ func (w *Writer) statement(query string) *sql.Stmt {
 }
 
 func (w *Writer) exec(query string, args ...any) (result sql.Result) {
-	if statement := w.statement(query); w.err == nil {
+	statement := w.statement(query)
+	if w.err == nil {
 		result, w.err = statement.Exec(args...)
 	}
 	return result
@@ -166,14 +175,32 @@ func (w *Writer) File(path string) *File {
 		return f
 	}
 	var about, carry []byte
-	switch err := statement.QueryRow(path).Scan(&f.ID, &about, &carry); {
-	case errors.Is(err, sql.ErrNoRows):
-	case err != nil:
+	err := statement.QueryRow(path).Scan(&f.ID, &about, &carry)
+	if errors.Is(err, sql.ErrNoRows) {
+		return f
+	}
+	if err == nil {
+		err = f.load(about, carry)
+	}
+	if err != nil {
 		w.err = err
-	case decode(about, f.fields) != nil || decode(carry, f.Carry.fields) != nil || uint(f.Carry.Sealed) > uint(len(f.Chunks)):
-		w.err, f = errDamaged, &File{Path: path}
+		return &File{Path: path}
 	}
 	return f
+}
+
+// load fills in a file from its row.
+func (f *File) load(about, carry []byte) error {
+	if err := decode(about, f.fields); err != nil {
+		return err
+	}
+	if err := decode(carry, f.Carry.fields); err != nil {
+		return err
+	}
+	if f.Carry.Sealed < 0 || f.Carry.Sealed > len(f.Chunks) {
+		return errDamaged
+	}
+	return nil
 }
 
 // Save stores a file, and adds to its responses.
@@ -197,7 +224,8 @@ func (w *Writer) store(f *File, usage []Usage) {
 // Delete drops all that is stored of a file.
 func (w *Writer) Delete(f *File) {
 	delete(w.saved, f.Path)
-	if w.DeleteChunks(f.Chunks); f.ID != 0 {
+	w.DeleteChunks(f.Chunks)
+	if f.ID != 0 {
 		w.exec(`DELETE FROM usage WHERE file = ?`, f.ID)
 		w.exec(`DELETE FROM files WHERE id = ?`, f.ID)
 	}

@@ -81,8 +81,10 @@ func Readable(path string) bool {
 
 // Close closes the file.
 func (f *File) Close() error {
-	if f.decoder != nil && f.decoder.Reset(nil) == nil {
-		decoders.Put(f.decoder)
+	if f.decoder != nil {
+		if err := f.decoder.Reset(nil); err == nil {
+			decoders.Put(f.decoder)
+		}
 	}
 	f.decoder = nil
 	return f.file.Close()
@@ -101,7 +103,8 @@ func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
 	if !f.compressed {
 		return f.file.ReadAt(p, offset)
 	}
-	if f.decoder == nil || offset < f.windowAt || offset > f.windowAt+int64(len(f.window))+frameSize {
+	windowEnd := f.windowAt + int64(len(f.window))
+	if f.decoder == nil || offset < f.windowAt || offset > windowEnd+frameSize {
 		if err := f.seek(offset); err != nil {
 			return 0, err
 		}
@@ -109,7 +112,9 @@ func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
 	for n < len(p) {
 		if i := offset + int64(n) - f.windowAt; i < int64(len(f.window)) {
 			n += copy(p[n:], f.window[i:])
-		} else if err := f.decode(); err != nil {
+			continue
+		}
+		if err := f.decode(); err != nil {
 			return n, err
 		}
 	}
@@ -119,7 +124,7 @@ func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
 // seek restarts decoding at the last frame that is known to begin by offset,
 // unless the decoder is nearer already.
 func (f *File) seek(offset int64) (err error) {
-	var at, textAt int64
+	var at, textAt int64 // the frame's offset in the file, and in the text
 	for ; textAt+frameSize <= offset; textAt += frameSize {
 		size, _, ok := f.label(at)
 		if !ok || at+size >= f.Info.Size() {
@@ -131,25 +136,35 @@ func (f *File) seek(offset int64) (err error) {
 		return nil
 	}
 	if f.decoder == nil {
-		f.decoder, _ = decoders.Get().(*zstd.Decoder)
-	}
-	if f.decoder == nil {
-		if f.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20)); err != nil {
+		f.decoder, err = takeDecoder()
+		if err != nil {
 			return err
 		}
 	}
-	f.window, f.windowAt = f.window[:0], textAt
+	f.window = f.window[:0]
+	f.windowAt = textAt
 	return f.decoder.Reset(io.NewSectionReader(f.file, at, math.MaxInt64-at))
 }
 
+func takeDecoder() (*zstd.Decoder, error) {
+	if decoder, ok := decoders.Get().(*zstd.Decoder); ok {
+		return decoder, nil
+	}
+	return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+}
+
+// decode adds more text to the window, and drops what lies far behind.
 func (f *File) decode() error {
 	const step = 128 << 10
 	if extra := len(f.window) - lookBack; extra >= lookBack {
-		f.window, f.windowAt = f.window[:copy(f.window, f.window[extra:])], f.windowAt+int64(extra)
+		kept := copy(f.window, f.window[extra:])
+		f.window = f.window[:kept]
+		f.windowAt += int64(extra)
 	}
 	f.window = slices.Grow(f.window, step)
 	n, err := f.decoder.Read(f.window[len(f.window) : len(f.window)+step])
-	if f.window = f.window[:len(f.window)+n]; n > 0 {
+	f.window = f.window[:len(f.window)+n]
+	if n > 0 {
 		return nil
 	}
 	return err
@@ -161,7 +176,8 @@ func (f *File) label(at int64) (size int64, sum uint32, ok bool) {
 	_, err := f.file.ReadAt(label[:], at)
 	fields, ok := bytes.CutPrefix(label[:], []byte(labelMark))
 	size = labelSize + int64(binary.LittleEndian.Uint32(fields))
-	return size, binary.LittleEndian.Uint32(fields[4:]), ok && err == nil && at+size <= f.Info.Size()
+	sum = binary.LittleEndian.Uint32(fields[4:])
+	return size, sum, ok && err == nil && at+size <= f.Info.Size()
 }
 
 // Content reads the whole file from its start.
@@ -174,36 +190,56 @@ type Packer struct {
 }
 
 // Pack writes a copy of source. It reuses what it can of an earlier copy, which may be nil.
-func (p *Packer) Pack(w io.Writer, source, earlier *File) (err error) {
-	if p.encoder == nil {
-		p.text = make([]byte, frameSize)
-		p.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(frameSize))
+func (p *Packer) Pack(w io.Writer, source, earlier *File) error {
+	if err := p.prepare(); err != nil {
+		return err
 	}
-	for content, at := source.Content(), int64(0); err == nil; {
-		n, failure := io.ReadFull(content, p.text)
-		if n == 0 || failure != nil && !errors.Is(failure, io.ErrUnexpectedEOF) {
-			return ignoreEOF(failure)
+	content := source.Content()
+	var earlierAt int64
+	for {
+		n, err := io.ReadFull(content, p.text)
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
-		sum := crc32.ChecksumIEEE(p.text[:n])
+		isLastFrame := n > 0 && errors.Is(err, io.ErrUnexpectedEOF)
+		if err != nil && !isLastFrame {
+			return err
+		}
+		text := p.text[:n]
+		sum := crc32.ChecksumIEEE(text)
 		if earlier != nil {
-			if size, was, ok := earlier.label(at); ok && was == sum {
-				_, err = io.Copy(w, io.NewSectionReader(earlier.file, at, size))
-				at += size
+			if size, earlierSum, ok := earlier.label(earlierAt); ok && earlierSum == sum {
+				if _, err := io.Copy(w, io.NewSectionReader(earlier.file, earlierAt, size)); err != nil {
+					return err
+				}
+				earlierAt += size
 				continue
 			}
-			earlier = nil
+			earlier = nil // The two differ from here on.
 		}
-		p.frame = p.encoder.EncodeAll(p.text[:n], append(p.frame[:0], labelMark+"sizesum."...))
-		binary.LittleEndian.PutUint32(p.frame[labelSize-8:], uint32(int64(len(p.frame))-labelSize))
-		binary.LittleEndian.PutUint32(p.frame[labelSize-4:], sum)
-		_, err = w.Write(p.frame)
+		if _, err := w.Write(p.encode(text, sum)); err != nil {
+			return err
+		}
 	}
+}
+
+func (p *Packer) prepare() (err error) {
+	if p.encoder != nil {
+		return nil
+	}
+	p.text = make([]byte, frameSize)
+	p.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(frameSize))
 	return err
 }
 
-func ignoreEOF(err error) error {
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+// encode returns a label and a frame, valid until the next call.
+func (p *Packer) encode(text []byte, sum uint32) []byte {
+	var label [labelSize]byte
+	copy(label[:], labelMark)
+	p.frame = append(p.frame[:0], label[:]...)
+	p.frame = p.encoder.EncodeAll(text, p.frame)
+	fields := p.frame[len(labelMark):]
+	binary.LittleEndian.PutUint32(fields, uint32(len(p.frame)-len(label)))
+	binary.LittleEndian.PutUint32(fields[4:], sum)
+	return p.frame
 }

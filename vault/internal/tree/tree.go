@@ -1,5 +1,5 @@
 // Package tree finds transcripts: the agents' own (tree.go), and the copies
-// that are kept of them (copies.go).
+// that are kept of them (copies.go). inventory.go makes copies within a size limit.
 package tree
 
 import (
@@ -33,7 +33,7 @@ type Stamp struct {
 
 // StampOf returns the stamp of a file.
 func StampOf(info fs.FileInfo) Stamp {
-	return Stamp{info.Size(), info.ModTime().UnixNano(), identityOf(info).inode, info.Mode()}
+	return Stamp{Size: info.Size(), ModTime: info.ModTime().UnixNano(), Inode: identityOf(info).inode, Mode: info.Mode()}
 }
 
 type identity struct{ device, inode uint64 }
@@ -80,6 +80,7 @@ func Walk(roots []*Root, before func(folder string)) *Survey {
 	return s
 }
 
+// walk lists dir, which lies below the folders in above.
 func (s *Survey) walk(root *Root, dir string, above []identity, before func(string)) {
 	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
 	if err != nil {
@@ -103,17 +104,16 @@ func (s *Survey) walk(root *Root, dir string, above []identity, before func(stri
 	before(dir)
 	children, err := folder.ReadDir(-1)
 	s.skip(dir, err)
-	var linked []string // last, so that a folder is known by its real name
+	var linked []string // Links are followed last, so that a folder is known by its real name.
 	for _, child := range children {
 		path := dir + "/" + child.Name()
-		if child.IsDir() {
+		switch {
+		case child.IsDir():
 			s.walk(root, path, append(above, id), before)
-		} else if child.Type()&fs.ModeSymlink != 0 && !strings.Contains(child.Name(), ".jsonl") {
+		case child.Type()&fs.ModeSymlink != 0 && !strings.Contains(child.Name(), ".jsonl"):
 			linked = append(linked, path)
-		} else if entry, err := root.Find(path); entry != nil {
-			s.Entries[entry.Path] = entry
-		} else {
-			s.skip(path, err)
+		default:
+			s.addFile(root, path)
 		}
 	}
 	for _, path := range linked {
@@ -121,6 +121,16 @@ func (s *Survey) walk(root *Root, dir string, above []identity, before func(stri
 	}
 }
 
+func (s *Survey) addFile(root *Root, path string) {
+	entry, err := root.Find(path)
+	if entry == nil {
+		s.skip(path, err)
+		return
+	}
+	s.Entries[entry.Path] = entry
+}
+
+// skip notes why a path cannot be used. It ignores a nil error, and a path that is simply not there.
 func (s *Survey) skip(path string, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		s.Skipped[Cause(err)] = append(s.Skipped[Cause(err)], path)

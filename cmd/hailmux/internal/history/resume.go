@@ -32,7 +32,7 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
 		return spec, "", err
 	}
-	session, err := s.Vault().Stand(ctx, local(p.SessionRef))
+	session, err := s.Vault().ResumeInfo(ctx, local(p.SessionRef))
 	if err != nil {
 		return spec, "", err
 	}
@@ -57,7 +57,7 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 }
 
 // envFor points the agent at the root that holds the session, if it would look elsewhere.
-func envFor(ctx context.Context, agents agent.Registry, asked []string, session vault.Standing) []string {
+func envFor(ctx context.Context, agents agent.Registry, asked []string, session vault.ResumeInfo) []string {
 	env := asked
 	if env == nil {
 		env = rpc.PeerOf(ctx).Env

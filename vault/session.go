@@ -1,0 +1,183 @@
+package vault
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/vault/internal/index"
+	"github.com/hailmux/hailmux/vault/internal/tree"
+)
+
+// maxAncestors bounds a chain of bases or owners, which a damaged file could close into a loop.
+const maxAncestors = 1000
+
+// A file is an indexed transcript, with the root that it lies in.
+type file struct {
+	*index.File
+	root *tree.Root
+}
+
+// A piece is a file up to an offset.
+type piece struct {
+	file
+	end int64
+}
+
+// A session is one conversation, which may span several files.
+type session struct {
+	api.Session
+	// files is the session's own, oldest first, then its subagents'.
+	files []file
+	// chain is the conversation as it stands. It may begin in other sessions' files.
+	chain []piece
+}
+
+func (s *session) key() string { return s.Agent + "/" + s.ID }
+
+// A name is the id of a session or of a part. An id is unique only for its agent.
+type name struct{ agent, id string }
+
+func (f file) name(id string) name { return name{f.root.Agent.Name, id} }
+
+// groupSessions makes sessions of files, which come oldest first.
+func groupSessions(files []file) []*session {
+	var sessions []*session
+	byID := map[name]*session{}
+	parts := map[name]file{}
+	owners := map[name]string{} // by a subagent's id
+	for _, f := range files {
+		id := f.name(f.Session)
+		parts[f.name(f.Part)] = f
+		if f.Subagent {
+			owners[id] = f.Owner
+			continue
+		}
+		if !f.holdsConversation() {
+			continue
+		}
+		s := byID[id]
+		if s == nil {
+			s = &session{}
+			byID[id] = s
+			sessions = append(sessions, s)
+		}
+		s.files = append(s.files, f)
+	}
+	for _, s := range sessions {
+		s.trace(parts)
+		s.describe()
+	}
+	for _, f := range files {
+		if !f.Subagent {
+			continue
+		}
+		if s := owningSession(f, byID, owners); s != nil {
+			s.files = append(s.files, f)
+		}
+	}
+	return sessions
+}
+
+func (f file) holdsConversation() bool {
+	return safeID(f.Session) && (len(f.Said) > 0 || f.Base != "")
+}
+
+// owningSession returns the session that a subagent works for, perhaps through other subagents.
+func owningSession(f file, byID map[name]*session, owners map[name]string) *session {
+	owner := f.Owner
+	for range maxAncestors {
+		if owner == "" {
+			break
+		}
+		if s := byID[f.name(owner)]; s != nil {
+			return s
+		}
+		owner = owners[f.name(owner)]
+	}
+	return nil
+}
+
+// safeID reports whether an id can stand in a command line or a path as itself.
+func safeID(id string) bool {
+	const maxLength = 128
+	for i, r := range id {
+		alphanumeric := (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z') || (r >= '0' && r <= '9')
+		innerMark := i > 0 && (r == '-' || r == '_' || r == '.')
+		if !alphanumeric && !innerMark {
+			return false
+		}
+	}
+	return id != "" && len(id) <= maxLength
+}
+
+// trace finds the chain. Where files can build on others, it is the newest file
+// and what that builds on. Otherwise it is one file after another.
+func (s *session) trace(parts map[name]file) {
+	newest := s.files[len(s.files)-1]
+	if newest.Part == "" {
+		for i, f := range s.files {
+			repeatedByNext := i+1 < len(s.files) && s.files[i+1].Started == f.Started
+			if !repeatedByNext {
+				s.chain = append(s.chain, piece{f, f.Offset})
+			}
+		}
+		return
+	}
+	s.chain = []piece{{newest, newest.Offset}}
+	f := newest
+	for f.Base != "" && len(s.chain) < maxAncestors {
+		base, ok := parts[f.name(f.Base)]
+		if !ok || slices.ContainsFunc(s.chain, func(p piece) bool { return p.File == base.File }) {
+			break
+		}
+		s.chain = append(s.chain, piece{base, min(f.BaseEnd, base.Offset)})
+		f = base
+	}
+	slices.Reverse(s.chain)
+}
+
+func (s *session) last() file { return s.chain[len(s.chain)-1].file }
+
+// describe fills in the facts: the latest title, branch and model, and the first prompt and folder.
+func (s *session) describe() {
+	last := s.last()
+	s.Agent = last.root.Agent.Name
+	s.ID = last.Session
+	s.Path = last.Stored
+	s.Kept = last.Kept
+	if last.Kept {
+		s.Path = last.Path
+	}
+	var title, prompt string
+	for _, p := range s.chain {
+		title = cmp.Or(p.Title, title)
+		prompt = cmp.Or(prompt, p.Prompt)
+		s.Branch = cmp.Or(api.NullString(p.Branch), s.Branch)
+		s.Model = cmp.Or(api.NullString(p.Model), s.Model)
+	}
+	s.Title = api.NullString(cmp.Or(title, prompt))
+	started := s.files[0].Started
+	updated := last.Updated
+	for _, f := range s.files {
+		s.Cwd = cmp.Or(s.Cwd, api.NullString(f.Cwd))
+		updated = max(updated, f.Updated)
+	}
+	if last.Updated == 0 { // Its messages have no times.
+		updated = last.Stamp.ModTime / int64(time.Millisecond)
+	}
+	s.StartedAt = time.UnixMilli(cmp.Or(started, updated)).UTC()
+	s.UpdatedAt = time.UnixMilli(updated).UTC()
+}
+
+// public returns the session with the facts that are worked out on demand.
+func (s *session) public() api.Session {
+	public := s.Session
+	for _, p := range s.chain {
+		for _, span := range p.Live(p.end) {
+			public.Messages += len(p.SaidIn(span))
+		}
+	}
+	return public
+}
