@@ -1,9 +1,23 @@
 package agent
 
 import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+)
+
+const (
+	// stampDisorder is how far a transcript's times may run backwards.
+	stampDisorder = 2 * time.Second
+	// batchGap is the longest pause between queued prompts that go out together.
+	batchGap = time.Second
 )
 
 // Exchange is one turn as the agent's transcript has it. A turn of hailmux's
@@ -21,12 +35,269 @@ type Exchange struct {
 	// AtTool is true if a tool was called after the last of the answers.
 	AtTool bool
 	// Outcome is done, error or interrupted once the transcript has the record
-	// that closes the exchange, and "" until then.
+	// that closes the exchange, and "" until then. A turn that is cut off
+	// before its first token has no such record, so the next exchange closes it.
 	Outcome api.TurnState
 	// Failure describes the outcome error.
 	Failure *api.Failure
-	// Delegated is true if subagents still worked for it when it closed.
+	// Delegated is true if subagents still worked for it when it closed. An
+	// agent that begins no exchange for their results takes it back as they end.
 	Delegated bool
 	// Tokens is the size of the conversation at its last response, or 0.
 	Tokens int
+}
+
+// Mark is what one line of a transcript says of the turn that it belongs to.
+type Mark struct {
+	// Skip leaves the line out: it is no part of the conversation's own turns.
+	Skip bool
+	// ID is the turn's id. A new one begins an exchange, unless the line closes one.
+	ID string
+	// Begins marks the first line of a turn.
+	Begins bool
+	// Queued marks a beginning that waited in the agent's own queue. Several
+	// in a row are one turn.
+	Queued bool
+	// Prompts, unless it is nil, replaces the prompts among the line's messages.
+	Prompts []string
+	// Compacted marks a compaction. The answer before it is no answer if the
+	// Summary ends in it.
+	Compacted bool
+	Summary   string
+	// Spawned and Returned name a subagent that began or ended.
+	Spawned, Returned string
+	// Outcome closes the turn. More output from the model opens it again.
+	Outcome   api.TurnState
+	Failure   *api.Failure
+	Delegated bool
+}
+
+// ReadExchanges returns the exchanges of a transcript that began at or after
+// since, or were open then, oldest first. It reads back from the end, so its
+// cost is that of those turns. An agent without [Signals.Mark] has none.
+func (a *Agent) ReadExchanges(path string, since time.Time) ([]Exchange, error) {
+	if a.Signals.Mark == nil {
+		return nil, nil
+	}
+	since = since.Truncate(time.Millisecond)
+	steps, err := a.lastSteps(path, since.Add(-stampDisorder))
+	if err != nil {
+		return nil, err
+	}
+	var exchanges []Exchange
+	for _, e := range assemble(firstPromptFirst(steps)) {
+		if e.Outcome == "" || !e.Began.Before(since) || e.closed.After(since) {
+			exchanges = append(exchanges, e.Exchange)
+		}
+	}
+	return exchanges, nil
+}
+
+// step is the part of a transcript's line that an exchange is made of.
+type step struct {
+	Mark
+	time    time.Time
+	answers []string
+	atTool  bool
+	tokens  int
+}
+
+func (s step) hasOutput() bool { return len(s.answers) > 0 || s.atTool }
+
+// lastSteps returns the steps from the last turn's end before a time.
+func (a *Agent) lastSteps(path string, before time.Time) ([]step, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Opening a pipe must not wait.
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("the transcript %s is not a regular file", path)
+	}
+	var steps []step
+	inTurn := false // Whether the steps so far lack their turn's beginning.
+	err = new(jsonl.Scanner).Backward(file, 0, info.Size(), func(line jsonl.Line) bool {
+		if line.Fault() != "" {
+			return true
+		}
+		s, ok := a.readStep(string(line.Bytes))
+		if !ok {
+			return true
+		}
+		steps = append(steps, s)
+		if s.Outcome != "" && !inTurn && s.time.Before(before) {
+			return false
+		}
+		if s.Begins {
+			inTurn = false
+			before = earlier(before, s.time.Add(time.Millisecond))
+		} else if s.hasOutput() {
+			inTurn = true
+		}
+		return true
+	})
+	slices.Reverse(steps)
+	return steps, err
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func (a *Agent) readStep(line string) (step, bool) {
+	record, _ := a.ParseRecord(line)
+	if record.Sidechain {
+		return step{}, false
+	}
+	used := record.Tokens
+	s := step{
+		Mark:   a.Signals.Mark(line),
+		time:   record.Time,
+		tokens: int(used.Input + used.CacheRead + used.CacheWrite + used.Output),
+	}
+	var prompts []string
+	for _, message := range record.Messages {
+		switch message.Kind {
+		case MessagePrompt, MessageCommand:
+			prompts = append(prompts, message.Text)
+		case MessageAnswer:
+			s.answers = append(s.answers, message.Text)
+			s.atTool = false
+		case MessageToolCall:
+			s.atTool = true
+		default:
+		}
+	}
+	if s.Prompts == nil {
+		s.Prompts = prompts
+	}
+	return s, !s.Skip
+}
+
+// firstPromptFirst mends the order of a new transcript, to which Claude Code
+// can write a quick answer before the prompt.
+func firstPromptFirst(steps []step) []step {
+	first := slices.IndexFunc(steps, func(s step) bool { return s.Begins })
+	if first < 0 {
+		return steps
+	}
+	prompt := steps[first]
+	early := slices.IndexFunc(steps[:first], func(s step) bool { return s.hasOutput() || s.Outcome != "" })
+	if early < 0 || !steps[early].time.After(prompt.time) {
+		return steps
+	}
+	return slices.Insert(slices.Delete(steps, first, first+1), early, prompt)
+}
+
+// assembly is an exchange while its steps are added.
+type assembly struct {
+	Exchange
+	closed    time.Time
+	queued    bool
+	compacted bool
+	subagents []string
+}
+
+func assemble(steps []step) []*assembly {
+	var all []*assembly
+	current := &assembly{} // It takes the end of a turn whose beginning was not read.
+	for _, s := range steps {
+		if s.Outcome != "" && !s.Begins && s.ID != "" && s.ID != current.ID {
+			continue // A fork closes the turn that its parent was in.
+		}
+		begins := s.Begins || s.ID != "" && s.ID != current.ID
+		if begins && !current.takes(s) {
+			current.supersede(s.time)
+			current = &assembly{Exchange: Exchange{Began: s.time}, queued: s.Queued}
+			all = append(all, current)
+		}
+		current.add(s)
+		if s.Returned != "" {
+			for _, e := range all {
+				e.subagentEnded(s.Returned)
+			}
+		}
+	}
+	return all
+}
+
+// takes reports whether a step that could begin an exchange belongs to this one.
+func (e *assembly) takes(s step) bool {
+	silent := len(e.Answers) == 0 && !e.AtTool
+	switch {
+	case e.Began.IsZero():
+		return false
+	case s.ID != "" && s.ID == e.ID:
+		return true
+	case s.Queued:
+		return e.queued && silent && e.Outcome == "" && s.time.Sub(e.Began) < batchGap
+	}
+	// Without ids, the note that announces a local command comes before its name.
+	return s.ID == "" && e.ID == "" && silent && len(e.Prompts) == 0 && e.Outcome == api.TurnDone
+}
+
+func (e *assembly) add(s step) {
+	e.ID = cmp.Or(s.ID, e.ID)
+	e.Tokens = cmp.Or(s.tokens, e.Tokens)
+	e.Prompts = append(e.Prompts, s.Prompts...)
+	if s.hasOutput() {
+		e.Answers = append(e.Answers, s.answers...)
+		e.AtTool = s.atTool
+		e.Outcome = ""
+		e.Failure = nil
+	}
+	if s.Compacted {
+		e.dropSummary(s.Summary)
+	}
+	if s.Spawned != "" {
+		e.subagents = append(e.subagents, s.Spawned)
+	}
+	if s.Outcome != "" && e.Outcome == "" {
+		e.close(s)
+	}
+}
+
+func (e *assembly) dropSummary(summary string) {
+	e.compacted = true
+	last := len(e.Answers) - 1
+	if last >= 0 && strings.HasSuffix(summary, e.Answers[last]) {
+		e.Answers = e.Answers[:last]
+	}
+}
+
+func (e *assembly) close(s step) {
+	e.Outcome = s.Outcome
+	e.Failure = s.Failure
+	e.Delegated = s.Delegated || len(e.subagents) > 0
+	e.closed = s.time
+	if e.compacted && len(e.Prompts) == 0 && len(e.Answers) == 0 && s.Outcome == api.TurnDone {
+		e.Prompts = []string{"/compact"} // Nothing else makes a turn of a summary alone.
+	}
+}
+
+// supersede closes an exchange that has no closing record when the next begins.
+func (e *assembly) supersede(at time.Time) {
+	if e.Outcome != "" {
+		return
+	}
+	e.closed = at
+	e.Outcome = api.TurnInterrupted
+	// The versions that give turns no id do not record a good end either.
+	if e.ID == "" && len(e.Answers) > 0 && !e.AtTool {
+		e.Outcome = api.TurnDone
+	}
+}
+
+func (e *assembly) subagentEnded(id string) {
+	if i := slices.Index(e.subagents, id); i >= 0 {
+		e.subagents = slices.Delete(e.subagents, i, i+1)
+		e.Delegated = e.Delegated && len(e.subagents) > 0
+	}
 }

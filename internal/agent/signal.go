@@ -17,6 +17,8 @@ type Signals struct {
 	Report func(Sequence) (Report, bool)
 	Title  func(title string) Title
 	Screen func(Screen) Sight
+	// Mark reads a line of a transcript for [Agent.ReadExchanges].
+	Mark func(line string) Mark
 
 	// Decision is what a waiting hook prints to allow or deny its request. It
 	// is for hooks that are [Hook.Decidable].

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
@@ -23,16 +24,42 @@ func readHook(payload []byte) (agent.Hook, error) {
 	if h.Mode == "default" {
 		h.Mode = "manual"
 	}
-	if h.Name == "StopFailure" {
-		cause := p.Get("error").Str
+	switch h.Name {
+	case "UserPromptSubmit":
+		h.Text = withoutPasteTags(h.Text)
+	case "PermissionRequest":
+		// A subagent's dialog stays hidden for as long as a hook waits.
+		h.Decidable = h.Subagent == "" && hookDecides(h.Tool.Name)
+	case "StopFailure":
 		h.Event = agent.HookFailed
-		h.Failure = agent.NewFailure(cmp.Or(p.Get("last_assistant_message").Str, cause))
-		switch cause {
-		case "authentication_failed":
-			h.Failure.Kind = api.FailureAuth
-		case "rate_limit":
-			h.Failure.Kind = api.FailureRateLimit
-		}
+		h.Failure = failure(p.Get("error").Str, p.Get("last_assistant_message").Str)
 	}
 	return h, err
+}
+
+// hookDecides reports whether a hook's allow closes the tool's dialog. It leaves
+// a question or a plan open, and so may any tool that is not known here.
+func hookDecides(tool string) bool {
+	return slices.Contains([]string{"Bash", "Read", "Write", "Edit", "NotebookEdit", "WebFetch", "WebSearch"}, tool)
+}
+
+// decision is a waiting hook's answer. A denial ends the turn, as the dialog's No does.
+func decision(allow bool) string {
+	verdict := `{"behavior":"deny","interrupt":true}`
+	if allow {
+		verdict = `{"behavior":"allow"}`
+	}
+	return `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":` + verdict + `}}`
+}
+
+// failure describes a failed turn by Claude Code's name for the cause and by its message.
+func failure(cause, message string) *api.Failure {
+	f := agent.NewFailure(cmp.Or(message, cause))
+	switch cause {
+	case "authentication_failed":
+		f.Kind = api.FailureAuth
+	case "rate_limit":
+		f.Kind = api.FailureRateLimit
+	}
+	return f
 }

@@ -18,6 +18,8 @@ func signals() agent.Signals {
 		Report:     readReport,
 		Title:      readTitle,
 		Screen:     readScreen,
+		Mark:       readMark,
+		Decision:   decision,
 	}
 }
 

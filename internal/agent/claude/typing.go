@@ -22,6 +22,7 @@ func keys() agent.Keys {
 		Submit:     "Enter",
 		Interrupt:  "Escape",
 		Clear:      "C-c",
+		ClearLine:  "C-u",
 		Unfold:     "C-s",
 		Restore:    "C-s",
 		Warmup:     250 * time.Millisecond,

@@ -1,16 +1,22 @@
 package codebuddy
 
-import "github.com/hailmux/hailmux/internal/agent"
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
 
 // keys names CodeBuddy's keys.
 func keys() agent.Keys {
 	return agent.Keys{
-		Submit:     "Enter",
-		Interrupt:  "Escape",
-		Clear:      "C-c",
-		Quit:       []string{"/exit", "/quit"},
-		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
-		Pastes:     pastes,
+		Submit:      "Enter",
+		Interrupt:   "Escape",
+		Clear:       "C-c",
+		ClearLine:   "C-u",
+		PasteSettle: 300 * time.Millisecond,
+		Quit:        []string{"/exit", "/quit"},
+		PasteNotes:  []string{"Pasted", "Image", "...Truncated"},
+		Pastes:      pastes,
 	}
 }
 

@@ -25,7 +25,7 @@ func readHook(payload []byte) (agent.Hook, error) {
 	switch h.Name {
 	case "UserPromptSubmit":
 		var replies string
-		if replies, h.Own = strings.CutPrefix(h.Text, "<send_user_message_question_reply>"); h.Own {
+		if replies, h.Own = strings.CutPrefix(h.Text, replyTag); h.Own {
 			for _, question := range gjson.Get(replies, "#.question").Array() {
 				h.Asks = append(h.Asks, agent.Ask{Text: question.Str})
 			}

@@ -14,6 +14,7 @@ func signals() agent.Signals {
 		Report:     readReport,
 		Title:      readTitle,
 		Screen:     readScreen,
+		Mark:       readMark,
 	}
 }
 

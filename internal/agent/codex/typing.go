@@ -5,15 +5,18 @@ import "github.com/hailmux/hailmux/internal/agent"
 // keys names Codex's keys.
 func keys() agent.Keys {
 	return agent.Keys{
-		Submit:     "Enter",
-		Interrupt:  "Escape",
-		Clear:      "C-c",
-		Unfold:     "S-Left",
-		Type:       map[string]string{"None of the above": "Tab"},
-		MaxPrompt:  1 << 20,
-		Quit:       []string{"/exit", "/quit"},
-		PasteNotes: []string{"Pasted", "Image"},
-		Pastes:     pastes,
+		Submit:        "Enter",
+		SubmitPrompt:  "Tab",
+		Interrupt:     "Escape",
+		Clear:         "C-c",
+		ClearLine:     "C-u",
+		LettersChoose: true,
+		Unfold:        "S-Left",
+		Type:          map[string]string{"None of the above": "Tab"},
+		MaxPrompt:     1 << 20,
+		Quit:          []string{"/exit", "/quit"},
+		PasteNotes:    []string{"Pasted", "Image"},
+		Pastes:        pastes,
 	}
 }
 

@@ -1,0 +1,73 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+)
+
+// replyTag begins the message that carries the answer to a question.
+const replyTag = "<send_user_message_question_reply>"
+
+// readMark reads what a line of a rollout says of its turn.
+func readMark(text string) agent.Mark {
+	payload := gjson.Get(text, "payload")
+	switch gjson.Get(text, "type").Str {
+	case "event_msg":
+		return eventMark(payload)
+	case "compacted":
+		return agent.Mark{Compacted: true, Summary: payload.Get("message").Str}
+	case "response_item":
+		if payload.Get("role").Str == "user" {
+			return shellMark(jsonl.Text(payload.Get("content")))
+		}
+		return agent.Mark{}
+	}
+	return agent.Mark{Skip: true}
+}
+
+func eventMark(event gjson.Result) agent.Mark {
+	switch event.Get("type").Str {
+	case "task_started":
+		return agent.Mark{ID: event.Get("turn_id").Str, Begins: true}
+	case "turn_aborted":
+		return agent.Mark{ID: event.Get("turn_id").Str, Outcome: api.TurnInterrupted}
+	case "task_complete":
+		mark := agent.Mark{ID: event.Get("turn_id").Str, Outcome: api.TurnDone}
+		if failure := event.Get("error.message"); failure.Exists() {
+			mark.Outcome = api.TurnFailed
+			mark.Failure = agent.NewFailure(failure.Str)
+		}
+		return mark
+	case "item_completed":
+		return itemMark(event.Get("item"))
+	}
+	return agent.Mark{}
+}
+
+func itemMark(item gjson.Result) agent.Mark {
+	switch item.Get("type").Str {
+	case "UserMessage":
+		return agent.Mark{Skip: strings.HasPrefix(jsonl.Text(item.Get("content")), replyTag)}
+	case "SubAgentActivity":
+		switch item.Get("kind").Str {
+		case "started":
+			return agent.Mark{Spawned: item.Get("agent_thread_id").Str}
+		case "completed", "interrupted":
+			return agent.Mark{Returned: item.Get("agent_thread_id").Str}
+		}
+	}
+	return agent.Mark{}
+}
+
+// shellMark reads the record of a command that was typed after a "!".
+func shellMark(text string) agent.Mark {
+	if !strings.HasPrefix(text, "<user_shell_command>") {
+		return agent.Mark{Skip: true}
+	}
+	return agent.Mark{Prompts: []string{"!" + agent.Tagged(text, "command")}}
+}
