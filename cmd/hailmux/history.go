@@ -2,43 +2,40 @@ package main
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
 
-func init() { addCommand(groupHistory, historyCommand) }
-
 func historyCommand() *cobra.Command {
 	cmd := parentCommand("history", "Find, read and tidy past sessions",
 		historyListCommand(), historySearchCommand(), historyShowCommand(), historySyncCommand(), historyStatsCommand(),
-		historyArchiveCommand("archive", "Hide a session", true),
-		historyArchiveCommand("unarchive", "Show a hidden session again", false),
+		historyArchiveCommand("archive ID", "Hide a session", true),
+		historyArchiveCommand("unarchive ID", "Show a hidden session again", false),
 		historyForgetCommand())
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return openInterface(cmd, api.Start{View: "history"}) }
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return openInterface(cmd.Context(), api.Start{View: "history"}, detachedMessage)
+	}
 	return cmd
 }
 
 // withHistory runs use with the history, which needs no server. One that is
 // running is asked about its panes and its hosts.
 func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service) error) error {
-	dirs, err := home.Find()
+	dirs, settings, err := loadConfig()
 	if err != nil {
 		return err
-	}
-	settings, err := config.Load(dirs.ConfigFile(), agents)
-	if err != nil {
-		return usageError("%v", err)
 	}
 	var bar indexBar
 	defer bar.erase()
@@ -48,119 +45,206 @@ func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service)
 		defer conn.Close()
 		service.Server = conn
 	}
-	ctx, stop := interruptible(cmd)
+	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	return use(ctx, service)
 }
 
-// sessionCommand returns a command whose argument is [HOST:][AGENT/]ID. It runs
-// here for a session of this machine, and there, with the server, for a host's.
-func sessionCommand(use, short string, here func(context.Context, *history.Service, api.SessionRef) error, there func(context.Context, api.Caller, api.SessionRef) error) *cobra.Command {
+// sessionAction acts on a session. If that is a host's, the service has a server.
+type sessionAction func(context.Context, *history.Service, api.SessionRef) error
+
+// sessionCommand returns a command whose argument is [HOST:][AGENT/]ID.
+func sessionCommand(use, short string, act sessionAction) *cobra.Command {
 	return &cobra.Command{
-		Use: use + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: completeSession,
+		Use:               use,
+		Short:             short,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-				return withSession(ctx, service, args[0],
-					func(ref api.SessionRef) error { return here(ctx, service, ref) },
-					func(ref api.SessionRef) error { return there(ctx, service.Server, ref) })
+				return onSession(ctx, service, parseSessionRef(args[0]), act)
 			})
 		},
 	}
 }
 
-// withSession tries this machine, unless a host is named, and then the one host that has the id.
-func withSession(ctx context.Context, service *history.Service, arg string, here, there func(api.SessionRef) error) error {
+func parseSessionRef(arg string) api.SessionRef {
 	ref := api.SessionRef{ID: arg}
-	if host, rest, ok := strings.Cut(ref.ID, ":"); ok {
-		ref.Host, ref.ID = host, rest
+	if host, rest, found := strings.Cut(ref.ID, ":"); found {
+		ref.Host = host
+		ref.ID = rest
 	}
-	if agent, rest, ok := strings.Cut(ref.ID, "/"); ok {
-		ref.Agent, ref.ID = agent, rest
+	if agent, rest, found := strings.Cut(ref.ID, "/"); found {
+		ref.Agent = agent
+		ref.ID = rest
 	}
-	if ref.Host != "" {
-		if service.Server == nil {
-			return api.Errorf(api.CodeNoServer, "a host's sessions are reached through the server; start it with `hailmux server start`")
-		}
-		return there(ref)
-	}
-	err := here(ref)
-	if api.CodeOf(err) != api.CodeNotFound {
-		return err
-	}
-	query := api.Query{Text: `session:"` + ref.ID + `"`, Agent: ref.Agent, Archived: true, Limit: 2}
-	if far, _ := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeHosts}); len(far.Sessions) == 1 {
-		return there(far.Sessions[0].Ref())
-	}
-	return err
+	return ref
 }
 
-// completeSession offers what is indexed: catching up could keep the shell waiting.
+// onSession tries this machine, unless a host is named, and then the one host that has the id.
+func onSession(ctx context.Context, service *history.Service, ref api.SessionRef, act sessionAction) error {
+	if ref.Host != "" && service.Server == nil {
+		return api.Errorf(api.CodeNoServer, "a host's sessions are reached through the server; start it with `hailmux server start`")
+	}
+	err := act(ctx, service, ref)
+	if ref.Host != "" || api.CodeOf(err) != api.CodeNotFound {
+		return err
+	}
+	query := api.Query{Text: sessionFilter(ref.ID), Agent: ref.Agent, Archived: true, Limit: 2}
+	remote, _ := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeHosts}) // The first error says enough.
+	if len(remote.Sessions) != 1 {
+		return err
+	}
+	return act(ctx, service, remote.Sessions[0].Ref())
+}
+
+// sessionFilter is the query for the sessions whose id begins with prefix.
+func sessionFilter(prefix string) string { return `session:"` + prefix + `"` }
+
+// completeSession offers what is indexed or quick to index, since catching up could keep the shell waiting.
 func completeSession(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	var ids []string
+	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	if len(args) > 0 {
+		return nil, directive
+	}
+	var offers []string
 	_ = withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-		if len(args) > 0 {
-			return nil
-		}
-		_, stale := service.Vault().Sync(ctx, vault.SyncOptions{Quick: true})
-		page, err := service.Vault().Search(ctx, api.Query{Text: `session:"` + typed + `"`, Typing: true, Archived: true, Limit: 100})
+		_, _ = service.Vault().Sync(ctx, vault.SyncOptions{Quick: true})
+		page, err := service.Vault().Search(ctx, api.Query{Text: sessionFilter(typed), Typing: true, Archived: true, Limit: 100})
 		for _, s := range page.Sessions {
-			ids = append(ids, cobra.CompletionWithDesc(s.ID, string(s.Title)))
+			offers = append(offers, cobra.CompletionWithDesc(s.ID, string(s.Title)))
 		}
-		return errors.Join(stale, err)
+		return err
 	})
-	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return offers, directive
 }
 
 func historyShowCommand() *cobra.Command {
-	var p api.ExportParams
+	var params api.ExportParams
 	var asJSON bool
-	params := func(ref api.SessionRef) api.ExportParams {
-		if p.SessionRef = ref; asJSON {
-			p.Format = "json"
+	cmd := sessionCommand("show ID", "Print a conversation", func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
+		params.SessionRef = ref
+		if asJSON {
+			params.Format = "json"
 		}
-		return p
-	}
-	cmd := sessionCommand("show", "Print a conversation",
-		func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
-			return service.Export(ctx, params(ref), os.Stdout)
-		},
-		func(ctx context.Context, server api.Caller, ref api.SessionRef) error {
-			return api.HistoryExport.Each(ctx, server, params(ref), func(piece string) error {
-				_, err := io.WriteString(os.Stdout, plain.Text(piece))
-				return err
-			})
+		if ref.Host == "" {
+			return service.Export(ctx, params, os.Stdout)
+		}
+		return api.HistoryExport.Each(ctx, service.Server, params, func(piece string) error {
+			_, err := io.WriteString(os.Stdout, plain.Text(piece)) // A host is not trusted to have made it safe.
+			return err
 		})
-	cmd.Flags().StringVar(&p.Format, "format", "text", "text, markdown or json")
+	})
+	cmd.Flags().StringVar(&params.Format, "format", "text", "text, markdown or json")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
-	cmd.Flags().BoolVar(&p.All, "all", false, "add rewound branches and subagents")
-	completeFrom(cmd, "format", "text", "markdown", "json")
+	cmd.Flags().BoolVar(&params.All, "all", false, "add rewound branches and subagents")
+	completeFlag(cmd, "format", "text", "markdown", "json")
 	return cmd
 }
 
 func historyArchiveCommand(use, short string, archived bool) *cobra.Command {
-	return sessionCommand(use, short,
-		func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
-			_, err := service.Archive(ctx, api.ArchiveParams{SessionRef: ref, Archived: archived})
+	return sessionCommand(use, short, func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
+		params := api.ArchiveParams{SessionRef: ref, Archived: archived}
+		if ref.Host == "" {
+			_, err := service.Archive(ctx, params)
 			return err
-		},
-		func(ctx context.Context, server api.Caller, ref api.SessionRef) error {
-			_, err := api.HistoryArchive.Call(ctx, server, api.ArchiveParams{SessionRef: ref, Archived: archived})
-			return err
-		})
+		}
+		_, err := api.HistoryArchive.Call(ctx, service.Server, params)
+		return err
+	})
 }
 
 func historyForgetCommand() *cobra.Command {
-	return sessionCommand("forget", "Drop a session's index entry and kept copy",
-		func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
+	return sessionCommand("forget ID", "Drop a session's index entry and kept copy", func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
+		if ref.Host == "" {
 			_, err := service.Forget(ctx, ref)
 			return err
-		},
-		func(ctx context.Context, server api.Caller, ref api.SessionRef) error {
-			_, err := api.HistoryForget.Call(ctx, server, ref)
-			return err
-		})
+		}
+		_, err := api.HistoryForget.Call(ctx, service.Server, ref)
+		return err
+	})
 }
 
-func completeFrom(cmd *cobra.Command, flag string, values ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+func historySyncCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "sync", Short: "Bring the index up to date", Args: cobra.NoArgs}
+	keep := cmd.Flags().Bool(history.FlagKeep, false, "also update the kept copies, as the server does")
+	asJSON := cmd.Flags().Bool("json", false, "print the state of the index as JSON")
+	forServer := cmd.Flags().Bool(history.FlagReport, false, "print progress as JSON Lines")
+	_ = cmd.Flags().MarkHidden(history.FlagReport)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
+			if *forServer {
+				return syncForServer(ctx, service, *keep)
+			}
+			if err := syncHistory(ctx, service, *keep); err != nil {
+				return err
+			}
+			return printIndexHealth(ctx, service.Vault(), *asJSON)
+		})
+	}
+	return cmd
+}
+
+func syncHistory(ctx context.Context, service *history.Service, keep bool) error {
+	debug.SetGCPercent(40) // The heap is a few large buffers, which cost nothing to scan.
+	if _, err := service.CatchUp(ctx, ""); err != nil {
+		return err
+	}
+	if !keep {
+		return nil
+	}
+	_, err := service.Vault().Keep(ctx, false)
+	return err
+}
+
+// syncForServer is the server's indexer. It stops when nobody reads its
+// progress, since the next server starts its own.
+func syncForServer(ctx context.Context, service *history.Service, keep bool) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	service.Progress = func(progress api.IndexProgress) {
+		if err := output.JSON(progress); err != nil {
+			stop()
+		}
+	}
+	return syncHistory(ctx, service, keep)
+}
+
+func printIndexHealth(ctx context.Context, v *vault.Vault, asJSON bool) error {
+	health, err := v.Health(ctx)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return output.JSON(health)
+	}
+	for _, skipped := range health.Skipped {
+		output.Warnf("skipped %s", skipped)
+	}
+	if health.Problem != "" {
+		output.Warnf("%s", health.Problem)
+	}
+	return output.Line(health)
+}
+
+// indexBar shows on a terminal how a slow catching up goes.
+type indexBar struct{ drawn bool }
+
+func (b *indexBar) show(p api.IndexProgress) {
+	const width = 30
+	if p.Done >= p.Total || !output.IsTerminal(os.Stderr) {
+		b.erase()
+		return
+	}
+	filled := int(width * p.Done / p.Total)
+	bar := strings.Repeat("#", filled) + strings.Repeat("-", width-filled)
+	fmt.Fprintf(os.Stderr, "\rindexing [%s] %d of %d MB\x1b[K", bar, p.Done/1e6, p.Total/1e6)
+	b.drawn = true
+}
+
+func (b *indexBar) erase() {
+	if b.drawn {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+	b.drawn = false
 }

@@ -1,23 +1,107 @@
 // Hailmux is a terminal multiplexer for people who run several coding agents.
 //
-// This package is flags and printing. Each command has a file that adds it to
-// the tree in root.go; output.go turns results and errors into text and exit
-// codes, and connect.go reaches the server.
+// This package is flags and printing. [rootCommand] lists every command.
+//
+//	new.go, panes.go, list.go   starting panes, acting on one, and listing them
+//	attach.go                   the commands that take over the terminal
+//	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
+//	history.go, search.go       past sessions; resume.go continues one
+//	server.go, hosts.go         the server, and other machines
+//	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
+//	roles.go, shim.go           the hidden commands that hailmux starts by itself
+//	flags.go, connect.go        what commands share: arguments, the server and the config
+//	exit.go                     how a failure is printed, and its exit code
 package main
 
 import (
 	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/internal/agent/builtin"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // agents is what this package hands to every other that needs to know them.
 var agents = builtin.Agents()
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == "hook" {
-		hook(os.Args[2:])
+	args := os.Args[1:]
+	if len(args) > 0 && args[0] == "hook" {
+		relayHook(args[1:])
 		return
 	}
-	os.Exit(execute(os.Args[1:]))
+	os.Exit(execute(args))
+}
+
+// execute runs a command line and returns its exit code.
+func execute(args []string) int {
+	// With a handler, a closed pipe is an error to the writer rather than its death.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := rootCommand()
+	root.SetArgs(args)
+	parsed := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	cmd, err := root.ExecuteC()
+	// Cobra's own errors, about flags and arguments, have no code.
+	if !parsed && api.CodeOf(err) == api.CodeFailed && !isExit(err) {
+		err = usageError("%v; see `%s --help`", err, cmd.CommandPath())
+	}
+	return report(err, wantsJSON(args))
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "hailmux",
+		Short: "A terminal multiplexer for several coding agents at once",
+		Long: "hailmux shows coding agents side by side, colours each by what it is doing,\n" +
+			"and finds and resumes their past sessions. With no command, it opens the interface.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          attach,
+	}
+	const upkeep = "Upkeep"
+	addGroup(root, "Panes",
+		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
+		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand())
+	addGroup(root, "Prompts, turns and questions",
+		answerCommand(), eventsCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
+	addGroup(root, "History",
+		historyCommand(), resumeCommand())
+	addGroup(root, upkeep,
+		configCommand(), demoCommand(), doctorCommand(), hooksCommand(), hostsCommand(), replayCommand(),
+		serverCommand(), versionCommand())
+	root.SetHelpCommandGroupID(upkeep)
+	root.SetCompletionCommandGroupID(upkeep)
+	for _, cmd := range append(roleCommands(), packagingCommands()...) {
+		cmd.Hidden = true
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+// addGroup adds commands under a heading of the help.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// parentCommand returns a command that only holds others.
+func parentCommand(use, short string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   use,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return usageError("%s needs a subcommand; see `%s --help`", use, cmd.CommandPath())
+		},
+	}
+	cmd.AddCommand(children...)
+	return cmd
 }

@@ -9,16 +9,14 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/version"
 )
 
-// Only `task dist` builds this command, which keeps a Markdown converter out of the binary.
-func init() { addCommand(groupHidden, manCommand) }
+// packagingCommands are built only by `task dist`, which keeps a Markdown converter out of the binary.
+func packagingCommands() []*cobra.Command {
+	return []*cobra.Command{{Use: "man DIR", Args: cobra.ExactArgs(1), RunE: writeManPages}}
+}
 
-func manCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:  "man DIR",
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			cmd.Root().DisableAutoGenTag = true
-			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Source: "hailmux " + version.String(), Manual: "hailmux manual"}, args[0])
-		},
-	}
+func writeManPages(cmd *cobra.Command, args []string) error {
+	root := cmd.Root()
+	root.DisableAutoGenTag = true
+	header := &doc.GenManHeader{Source: "hailmux " + version.String(), Manual: "hailmux manual"}
+	return doc.GenManTree(root, header, args[0])
 }

@@ -1,89 +1,126 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-func init() { addCommand(groupPanes, newCommand) }
-
 func newCommand() *cobra.Command {
-	var spec api.Spec
 	cmd := &cobra.Command{
-		Use:       "new [" + strings.Join(agents.Names(), "|") + "] [-- ARGS...]",
-		Short:     "Start an agent, a command or a shell, and print the pane's id",
-		Long:      "Starts an agent, with ARGS as they are. With no agent, ARGS are the command to run,\nand with neither it is your shell.",
+		Use:   "new [" + strings.Join(agents.Names(), "|") + "] [-- ARGS...]",
+		Short: "Start an agent, a command or a shell, and print the pane's id",
+		Long: "Starts an agent, with ARGS as they are. With no agent, ARGS are the command to run,\n" +
+			"and with neither it is your shell.",
 		ValidArgs: agents.Names(),
 	}
+	var spec api.Spec
 	specFlags(cmd, &spec)
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "a first prompt; - reads standard input")
 	show := cmd.Flags().Bool("attach", false, "open the interface on it")
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if err := whatToRun(&spec, args, cmd.ArgsLenAtDash()); err != nil {
-			return err
-		}
-		if spec.Prompt, err = textArg(spec.Prompt); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := completeSpec(cmd, &spec, args); err != nil {
 			return err
 		}
 		if *show {
-			if _, err := attachable(); err != nil {
+			if _, err := attachableTerminal(); err != nil {
 				return err
 			}
 		}
-		opened, err := openPane(cmd, spec)
-		switch {
-		case err != nil:
+		opened, err := callStarting(cmd, api.Open, spec)
+		if err != nil {
 			return err
-		case *show:
-			return openInterface(cmd, api.Start{Focus: opened.Pane.ID})
-		case *asJSON:
-			return printJSON(opened.Pane)
 		}
-		_, err = fmt.Println(opened.Pane.ID)
-		return err
+		output.Warn(opened.Warnings...)
+		switch {
+		case *show:
+			return openInterface(cmd.Context(), api.Start{Focus: opened.Pane.ID}, detachedMessage)
+		case *asJSON:
+			return output.JSON(opened.Pane)
+		}
+		return output.Line(opened.Pane.ID)
 	}
 	return cmd
 }
 
-// whatToRun sorts the words before and after "--" into the spec.
-func whatToRun(spec *api.Spec, args []string, dash int) error {
-	if dash < 0 {
-		dash = len(args)
-	}
+// completeSpec adds to the flags what to run, and the prompt.
+func completeSpec(cmd *cobra.Command, spec *api.Spec, args []string) error {
+	before, after := splitAtDash(cmd, args)
 	switch {
-	case dash > 0 && agents.Named(args[0]) == nil:
-		return usageError("%q is not an agent; use %s, or put -- before a command", args[0], strings.Join(agents.Names(), ", "))
-	case dash > 1:
-		return usageError("unexpected %q; put -- before the agent's own arguments, or use --prompt", args[1])
-	case dash == 1:
-		spec.Agent, spec.Args = args[0], args[1:]
+	case len(before) > 0 && agents.Named(before[0]) == nil:
+		return usageError("%q is not an agent; use %s, or put -- before a command", before[0], agentNames())
+	case len(before) > 1:
+		return usageError("unexpected %q; put -- before the agent's own arguments, or use --prompt", before[1])
+	case len(before) == 1:
+		spec.Agent = before[0]
+		spec.Args = after
 	case spec.Profile != "":
-		spec.Args = args
+		spec.Args = after
 	default:
-		spec.Command = args
+		spec.Command = after
+	}
+	var err error
+	if spec.Prompt, err = textArg(spec.Prompt); err != nil {
+		return err
+	}
+	return resolvePaths(spec)
+}
+
+// specFlags adds the flags that `new` and `run` share.
+func specFlags(cmd *cobra.Command, spec *api.Spec) {
+	flags := cmd.Flags()
+	flags.StringVar(&spec.Name, "name", "", "the pane's name")
+	flags.StringVar(&spec.Cwd, "cwd", "", "the `folder` to run in (default: this one)")
+	flags.Var(sizeFlag{spec}, "size", "its size until a terminal shows it (default 120x40)")
+	flags.StringVar(&spec.Model, "model", "", "the agent's model")
+	flags.StringVar(&spec.Effort, "effort", "", "the agent's reasoning effort")
+	flags.StringVar(&spec.Profile, "profile", "", "a profile from the config")
+	flags.StringVar(&spec.Worktree, "worktree", "", "run in a git worktree of its own, on this `branch`")
+	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog, and only that")
+	flags.BoolVar(&spec.SafeTools, "safe-tools", false, "remove any permission bypass")
+	flags.StringVar(&spec.Record, "record", "", "record output and hooks into this `folder`, for replay")
+	flags.StringVar(&spec.Host, "host", "", "run on this host from the config")
+	_ = cmd.MarkFlagDirname("cwd")
+}
+
+// resolvePaths makes the spec's folders absolute, since the server runs elsewhere.
+// On another host they start from the home folder there.
+func resolvePaths(spec *api.Spec) error {
+	if spec.Host != "" {
+		return nil
+	}
+	paths := []*string{&spec.Cwd}
+	if spec.Record != "" {
+		paths = append(paths, &spec.Record)
+	}
+	for _, path := range paths {
+		absolute, err := filepath.Abs(*path)
+		if err != nil {
+			return fmt.Errorf("the current folder is gone (%w); change to another, or give --cwd", err)
+		}
+		*path = absolute
 	}
 	return nil
 }
 
-func openPane(cmd *cobra.Command, spec api.Spec) (api.Opened, error) {
-	if err := resolvePaths(&spec); err != nil {
-		return api.Opened{}, err
+// sizeFlag sets a spec's columns and rows.
+type sizeFlag struct{ spec *api.Spec }
+
+func (sizeFlag) Type() string   { return "COLSxROWS" }
+func (sizeFlag) String() string { return "" }
+
+func (f sizeFlag) Set(text string) error {
+	// The line break makes Sscanf refuse anything after the rows.
+	_, err := fmt.Sscanf(text+"\n", "%dx%d\n", &f.spec.Cols, &f.spec.Rows)
+	if err != nil || f.spec.Cols < 1 || f.spec.Rows < 1 {
+		return errors.New("want columns and rows, such as 120x40")
 	}
-	ctx, stop := interruptible(cmd)
-	defer stop()
-	conn, err := connect(ctx)
-	if err != nil {
-		return api.Opened{}, err
-	}
-	defer conn.Close()
-	opened, err := api.Open.Call(ctx, conn, spec)
-	for _, warning := range opened.Warnings {
-		warn("%s", warning)
-	}
-	return opened, err
+	return nil
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -22,9 +22,9 @@ const (
 	exitNotFound = 127
 	// enterTimeout bounds how long a stalled server can delay an agent's start.
 	enterTimeout = 2 * time.Second
+	// rehearsalTimeout bounds the trial that finds out which wiring the agent takes.
+	rehearsalTimeout = 6 * time.Second
 )
-
-func init() { addCommand(groupHidden, shimCommand) }
 
 func shimCommand() *cobra.Command {
 	return &cobra.Command{
@@ -33,34 +33,43 @@ func shimCommand() *cobra.Command {
 		Args:               cobra.MinimumNArgs(1),
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			all := agents
-			i := slices.IndexFunc(all, func(a *agent.Agent) bool { return slices.Contains(a.Program.Commands, args[0]) })
-			if i < 0 {
-				return usageError("%q is not an agent's command", args[0])
+			command := args[0]
+			for _, a := range agents {
+				if slices.Contains(a.Program.Commands, command) {
+					return becomeAgent(cmd.Context(), a, command, args[1:])
+				}
 			}
-			return becomeAgent(cmd.Context(), all[i], args[0], args[1:])
+			return usageError("%q is not an agent's command", command)
 		},
 	}
 }
 
 // becomeAgent replaces this process with the real agent: wired if it can be, and otherwise untouched.
 func becomeAgent(ctx context.Context, a *agent.Agent, command string, args []string) error {
-	// Off PATH, the shims cannot be reached again by a wrapper that looks the agent up by name.
-	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return dir == os.Getenv(home.EnvShims) })
-	env := agent.SetEnv(os.Environ(), "PATH=" + strings.Join(folders, ":"))
+	env := envWithoutShims()
 	path := agent.Locate(command, env)
 	if path == "" {
-		var err error
-		if path, err = agent.Find(a, env); err != nil {
-			return exitError{exitNotFound, err}
+		found, err := agent.Find(a, env)
+		if err != nil {
+			return exitError{code: exitNotFound, cause: err}
+		}
+		path = found
+	}
+	if a.Program.Interactive(args) && output.IsTerminal(os.Stdin) && output.IsTerminal(os.Stdout) {
+		plan, err := enterPane(ctx, a, agent.Launch{Command: []string{path}, Args: args, Env: env})
+		if err == nil {
+			_ = syscall.Exec(path, plan.Argv, plan.Environ(env)) // It returns only if it failed.
 		}
 	}
-	if a.Program.Interactive(args) && term.IsTerminal(0) && term.IsTerminal(1) {
-		if plan, err := enterPane(ctx, a, agent.Launch{Command: []string{path}, Args: args, Env: env}); err == nil {
-			_ = syscall.Exec(path, plan.Argv, plan.Environ(env))
-		}
-	}
-	return &os.PathError{Op: "cannot run", Path: path, Err: syscall.Exec(path, append([]string{path}, args...), env)}
+	err := syscall.Exec(path, append([]string{path}, args...), env)
+	return &os.PathError{Op: "cannot run", Path: path, Err: err}
+}
+
+// envWithoutShims takes the shims off PATH, so that a wrapper that looks the agent up by name does not reach them again.
+func envWithoutShims() []string {
+	folders := filepath.SplitList(os.Getenv("PATH"))
+	folders = slices.DeleteFunc(folders, func(dir string) bool { return dir == os.Getenv(home.EnvShims) })
+	return agent.SetEnv(os.Environ(), "PATH="+strings.Join(folders, ":"))
 }
 
 // enterPane plans the wiring, and tells the server that the pane is about to hold an agent.
@@ -69,22 +78,18 @@ func enterPane(ctx context.Context, a *agent.Agent, launch agent.Launch) (agent.
 	if err != nil {
 		return agent.Plan{}, err
 	}
-	launch.Binary, launch.Dir = dirs.Binary(), dirs.Wiring()
+	launch.Binary = dirs.Binary()
+	launch.Dir = dirs.Wiring()
 	launch.Cwd, _ = os.Getwd()
-	rehearsal, cancel := context.WithTimeout(ctx, 3*enterTimeout)
-	defer cancel()
+	rehearsal, cancelRehearsal := context.WithTimeout(ctx, rehearsalTimeout)
+	defer cancelRehearsal()
 	launch.Without = agent.Rehearse(rehearsal, a, launch)
 	plan, err := agent.Prepare(a, launch)
 	if err != nil {
 		return plan, err
 	}
-	conn, err := dial()
-	if err != nil {
-		return plan, err
-	}
-	defer conn.Close()
-	ctx, cancel = context.WithTimeout(ctx, enterTimeout)
+	ctx, cancel := context.WithTimeout(ctx, enterTimeout)
 	defer cancel()
-	_, err = api.Enter.Call(ctx, conn, api.EnterParams{Pane: os.Getenv("HAILMUX_PANE"), Agent: a.Name, Args: launch.Args, Cwd: launch.Cwd})
+	_, err = api.Enter.Call(ctx, runningServer, api.EnterParams{Pane: os.Getenv(home.EnvPane), Agent: a.Name, Args: launch.Args, Cwd: launch.Cwd})
 	return plan, err
 }

@@ -9,102 +9,55 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/rpc"
 )
 
-func init() { addCommand(groupTurns, waitCommand) }
-
 func waitCommand() *cobra.Command {
-	var (
-		names   []string
-		first   bool
-		timeout durationFlag
-	)
 	cmd := &cobra.Command{
 		Use:   "wait PANE...",
 		Short: "Wait until agents stop, or reach a state",
 		Long: "Wait until each agent has stopped, and print its id and state. The exit code is 0\n" +
 			"for idle or done, 3 for a question, and 1 for an error, an exit or a held queue.",
-		Args: cobra.MinimumNArgs(1),
-		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return completePane(cmd, nil, typed)
-		},
-		RunE: func(cmd *cobra.Command, refs []string) error {
-			var states []api.State
-			for _, name := range names {
-				if !slices.Contains(api.States(), api.State(name)) {
-					return usageError("%q is not a state; --for takes any of %v", name, api.States())
-				}
-				states = append(states, api.State(name))
-			}
-			ctx, stop := waiting(cmd, timeout)
-			defer stop()
-			return waitForPanes(ctx, refs, states, first)
-		},
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completePanes,
 	}
-	cmd.Flags().StringSliceVar(&names, "for", nil, "wait for one of these `states` instead")
-	cmd.Flags().BoolVar(&first, "any", false, "return when the first pane gets there")
-	cmd.Flags().Var(&timeout, "timeout", "stop waiting after this long, with exit code 124")
+	stateNames := cmd.Flags().StringSlice("for", nil, "wait for one of these `states` instead")
+	onlyFirst := cmd.Flags().Bool("any", false, "return when the first pane gets there")
+	var timeout time.Duration
+	timeoutFlag(cmd, &timeout)
+	cmd.RunE = func(cmd *cobra.Command, refs []string) error {
+		states, err := parseStates(*stateNames)
+		if err != nil {
+			return err
+		}
+		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		defer stop()
+		ids, err := paneIDs(ctx, refs)
+		if err != nil {
+			return err
+		}
+		return waitForPanes(ctx, ids, states, *onlyFirst)
+	}
 	return cmd
 }
 
-// waiting returns a context that a signal or the timeout, if there is one, ends.
-func waiting(cmd *cobra.Command, timeout durationFlag) (context.Context, context.CancelFunc) {
-	ctx, stop := interruptible(cmd)
-	if timeout == 0 {
-		return ctx, stop
+func parseStates(names []string) ([]api.State, error) {
+	var states []api.State
+	for _, name := range names {
+		if !slices.Contains(api.States(), api.State(name)) {
+			return nil, usageError("%q is not a state; --for takes any of %v", name, api.States())
+		}
+		states = append(states, api.State(name))
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(timeout))
-	return ctx, func() { cancel(); stop() }
+	return states, nil
 }
 
-type arrival struct {
-	api.Waited
-	pane string
-	err  error
-}
-
-// waitForPanes prints each pane as it arrives. A failure outranks a question in the exit code.
-func waitForPanes(ctx context.Context, refs []string, states []api.State, first bool) error {
-	ids, err := paneIDs(ctx, refs)
-	if err != nil {
-		return err
-	}
-	arrivals := make(chan arrival, len(ids))
-	for _, id := range ids {
-		go func() {
-			waited, err := api.Wait.Call(ctx, rpc.Dialer(dial), api.WaitParams{Pane: id, For: states})
-			arrivals <- arrival{waited, id, err}
-		}()
-	}
-	var failed, asked error
-	for range ids {
-		a := <-arrivals
-		if a.err == nil {
-			if _, err := fmt.Println(a.pane, a.State); err != nil {
-				return err
-			}
-			a.err = a.judge(states)
-		} else if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if a.Question != nil {
-			asked = cmp.Or(asked, a.err)
-		} else {
-			failed = cmp.Or(failed, a.err)
-		}
-		if first {
-			break
-		}
-	}
-	return cmp.Or(failed, asked)
-}
-
+// paneIDs returns the id of each pane once, however often it is named.
 func paneIDs(ctx context.Context, refs []string) ([]string, error) {
 	var ids []string
 	for _, ref := range refs {
-		pane, err := api.Get.Call(ctx, rpc.Dialer(dial), api.PaneRef{Pane: ref})
+		pane, err := api.Get.Call(ctx, runningServer, api.PaneRef{Pane: ref})
 		if err != nil {
 			return nil, err
 		}
@@ -115,20 +68,86 @@ func paneIDs(ctx context.Context, refs []string) ([]string, error) {
 	return ids, nil
 }
 
-func (a arrival) judge(wanted []api.State) error {
+// waitResult is how the wait for one pane ended.
+type waitResult struct {
+	pane   string
+	waited api.Waited
+	err    error
+}
+
+// waitForPanes prints each pane as it gets there. A failure outranks a question in the exit code.
+func waitForPanes(ctx context.Context, ids []string, states []api.State, onlyFirst bool) error {
+	results := make(chan waitResult, len(ids))
+	for _, id := range ids {
+		go func() {
+			waited, err := api.Wait.Call(ctx, runningServer, api.WaitParams{Pane: id, For: states})
+			results <- waitResult{pane: id, waited: waited, err: err}
+		}()
+	}
+	wanted := len(ids)
+	if onlyFirst {
+		wanted = 1
+	}
+	var failure, question error
+	for range wanted {
+		r := <-results
+		if r.err != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if r.err != nil {
+			failure = cmp.Or(failure, r.err)
+			continue
+		}
+		if err := output.Line(r.pane, r.waited.State); err != nil {
+			return err
+		}
+		switch {
+		case slices.Contains(states, r.waited.State):
+		case r.waited.Question != nil:
+			question = cmp.Or[error](question, questionExit(r.pane, r.waited.Question))
+		default:
+			failure = cmp.Or(failure, stopError(r.pane, r.waited))
+		}
+	}
+	return cmp.Or(failure, question)
+}
+
+// stopError says what is wrong with a pane that has stopped, or returns nil.
+func stopError(pane string, waited api.Waited) error {
 	switch {
-	case slices.Contains(wanted, a.State):
-		return nil
-	case a.Question != nil:
-		return askedError(a.pane, a.Question)
-	case a.State == api.StateExited:
-		return fmt.Errorf("%[1]s has exited; see `hailmux read %[1]s`", a.pane)
-	case a.State == api.StateSuspended:
-		return fmt.Errorf("%s is suspended; show it or send it a prompt", a.pane)
-	case a.Error != nil:
-		return fmt.Errorf("%s failed: %s", a.pane, a.Error.Text)
-	case a.HeldBy != "":
-		return fmt.Errorf("a prompt for %s is held: %s", a.pane, heldAdvice(a.pane, a.HeldBy))
+	case waited.State == api.StateExited:
+		return fmt.Errorf("%[1]s has exited; see `hailmux read %[1]s`", pane)
+	case waited.State == api.StateSuspended:
+		return fmt.Errorf("%s is suspended; show it or send it a prompt", pane)
+	case waited.Error != nil:
+		return fmt.Errorf("%s failed: %s", pane, waited.Error.Text)
+	case waited.HeldBy != "":
+		return fmt.Errorf("a prompt for %s is held: %s", pane, heldAdvice(pane, waited.HeldBy))
 	}
 	return nil
+}
+
+func eventsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "events", Short: "Print what happened in the panes, as JSON Lines", Args: cobra.NoArgs}
+	var params api.EventsParams
+	since := cmd.Flags().Int64("since", 0, "only events after this `seq`")
+	cmd.Flags().BoolVar(&params.Snapshot, "snapshot", false, "begin with a snapshot of all panes")
+	cmd.Flags().BoolVarP(&params.Follow, "follow", "f", false, "wait for more")
+	var timeout time.Duration
+	timeoutFlag(cmd, &timeout)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("since") {
+			if params.Snapshot || *since < 0 {
+				return usageError("give either --snapshot or --since with a seq of 0 or more")
+			}
+			params.Since = since
+		}
+		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		defer stop()
+		if err := ensureServer(ctx); err != nil {
+			return err
+		}
+		return runningServer.Events(ctx, params, func(event api.Event) error { return output.JSON(event) })
+	}
+	return cmd
 }

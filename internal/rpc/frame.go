@@ -14,7 +14,7 @@ import (
 
 const (
 	// Protocol counts the times that calls were added.
-	Protocol = 1
+	Protocol = 2
 	// MaxRequest is the longest line that the server reads.
 	MaxRequest = 32 << 20
 	// maxReply is the longest line that a client reads.

@@ -22,6 +22,11 @@ const (
 // lost, as it is when the server restarts.
 type Dialer func() (*Conn, error)
 
+// DialerFor returns a dialer that calls [Dial].
+func DialerFor(socket string, env []string) Dialer {
+	return func() (*Conn, error) { return Dial(socket, env) }
+}
+
 // Invoke makes a call.
 func (d Dialer) Invoke(ctx context.Context, request api.Request) (json.RawMessage, error) {
 	var result json.RawMessage

@@ -56,7 +56,7 @@ func Connect(ctx context.Context, socket string) (*Client, error) {
 			return nil, err
 		}
 	}
-	c := &Client{server: func() (*rpc.Conn, error) { return rpc.Dial(socket, os.Environ()) }}
+	c := &Client{server: rpc.DialerFor(socket, os.Environ())}
 	if _, err := api.Status.Call(ctx, c.server, api.Nothing{}); err != nil {
 		return nil, err
 	}

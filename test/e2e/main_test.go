@@ -1,5 +1,5 @@
 // Package e2e tests the built binary as people and scripts use it, with
-// simulated agents. Stories are Go tests; command lines are the files in testdata.
+// simulated agents. Stories that need only the command line are scripts in cmd/hailmux/testdata.
 package e2e
 
 import (
@@ -15,9 +15,4 @@ func TestMain(m *testing.M) {
 	// A story mostly waits, so several share a core. The command line still overrides this.
 	_ = flag.Set("test.parallel", fmt.Sprint(4*runtime.NumCPU()))
 	testkit.Main(m)
-}
-
-func TestScripts(t *testing.T) {
-	t.Parallel()
-	testkit.Scripts(t, "testdata", testkit.New)
 }

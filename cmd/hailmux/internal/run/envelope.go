@@ -16,7 +16,12 @@ const (
 	structuredFile = "structured.json"
 )
 
-const maxResultText = 4096
+const (
+	maxResultText = 4096
+	// reportedError is the status of a failure that any agent itself reported.
+	// Scripts know it by the name of the first agent that hailmux ran.
+	reportedError = "claude_error"
+)
 
 // envelope is one status object that points at the agent's raw output.
 type envelope struct {
@@ -40,31 +45,43 @@ type envelope struct {
 
 // describe says what the agent's process and its files came to.
 func (p *printRun) describe(exit *os.ProcessState) *envelope {
-	e := &envelope{ExitCode: new(exit.ExitCode())}
-	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		e.ExitCode = new(128 + int(status.Signal()))
-	}
-	e.OutputFile, e.ResponseBytes = p.file(outputFile)
-	e.StderrFile, e.StderrBytes = p.file(stderrFile)
-	e.StructuredOutputFile, _ = p.file(structuredFile)
-	text := p.final
-	if end := p.end; end != nil {
-		e.Subtype, e.TerminalReason, e.StopReason = api.NullString(end.Subtype), api.NullString(end.TerminalReason), api.NullString(end.StopReason)
-		e.NumTurns, e.TotalCostUSD, e.Errors, text = end.Turns, end.CostUSD, end.Errors, cmp.Or(end.Text, text)
-		if end.Failed {
+	e := &envelope{ExitCode: new(shellExitCode(exit))}
+	e.OutputFile, e.ResponseBytes = p.describeFile(outputFile)
+	e.StderrFile, e.StderrBytes = p.describeFile(stderrFile)
+	e.StructuredOutputFile, _ = p.describeFile(structuredFile)
+	text := p.lastAnswer
+	if result := p.result; result != nil {
+		e.Subtype = api.NullString(result.Subtype)
+		e.TerminalReason = api.NullString(result.TerminalReason)
+		e.StopReason = api.NullString(result.StopReason)
+		e.NumTurns = result.Turns
+		e.TotalCostUSD = result.CostUSD
+		e.Errors = result.Errors
+		if result.Failed {
 			e.Status = reportedError
 		}
+		text = cmp.Or(result.Text, text)
 	}
-	e.ResultText = api.NullString(strings.ToValidUTF8(text[:min(len(text), maxResultText)], ""))
+	text = text[:min(len(text), maxResultText)]
+	e.ResultText = api.NullString(strings.ToValidUTF8(text, ""))
 	return e
 }
 
-func (p *printRun) file(name string) (path api.NullString, size int64) {
+// shellExitCode is 128+N for a process that signal N ended.
+func shellExitCode(exit *os.ProcessState) int {
+	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return exit.ExitCode()
+}
+
+// describeFile gives no path for a file that is missing, or is about to be removed.
+func (p *printRun) describeFile(name string) (path api.NullString, size int64) {
 	info, err := os.Stat(p.path(name))
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", 0
-	case p.Spec.Ephemeral:
+	}
+	if p.Spec.Ephemeral {
 		return "", info.Size()
 	}
 	return api.NullString(p.path(name)), info.Size()
@@ -72,16 +89,22 @@ func (p *printRun) file(name string) (path api.NullString, size int64) {
 
 // envelope completes the description with the outcome, also of a run that never started.
 func (a attempt) envelope() envelope {
-	e := *cmp.Or(a.Envelope, &envelope{})
-	e.SessionID, e.IsError, e.Errors = a.Outcome.SessionID, a.Outcome.Error != nil, append([]string{}, e.Errors...)
-	if !e.IsError {
+	var e envelope
+	if a.Envelope != nil {
+		e = *a.Envelope
+	}
+	e.SessionID = a.Outcome.SessionID
+	if e.Errors == nil {
+		e.Errors = []string{} // Scripts get a list, never null.
+	}
+	if a.Outcome.Error == nil {
 		e.Status = "ok"
-	} else if e.Status = cmp.Or(e.Status, "error"); len(e.Errors) == 0 {
+		return e
+	}
+	e.IsError = true
+	e.Status = cmp.Or(e.Status, "error")
+	if len(e.Errors) == 0 {
 		e.Errors = []string{a.Outcome.Error.Message}
 	}
 	return e
 }
-
-// reportedError is the status of a failure that any agent itself reported.
-// Scripts know it by the name of the first agent that hailmux ran.
-const reportedError = "claude_error"

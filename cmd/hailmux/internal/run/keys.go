@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
@@ -16,100 +17,204 @@ import (
 
 const keyVersion = 1
 
-// keyed is what is remembered under one key. Runs with the same key take turns at it.
-type keyed[T any] struct {
+// The folders, within the data folder, of the two kinds of key.
+const (
+	runsFolder          = "runs"
+	conversationsFolder = "conversations"
+)
+
+// keyFile is what is remembered under one key. It stays locked while it is
+// open, so runs with the same key take turns.
+//
+// Its name is a hash of the host, the project and the key. The first release
+// hashed the key alone. Such a file is only read, and counts in the project
+// that its session ran in until that project has a file of its own.
+type keyFile[T any] struct {
 	Value *T `json:"value"`
+	// Checkout is where the key was first used. It is empty for a conversation
+	// that has gone on in another checkout since.
+	Checkout string `json:"checkout,omitempty"`
+	// Folder is where a run id was used.
+	Folder string `json:"folder,omitempty"`
 
 	file versioned.File
 	lock *os.File
 }
 
-func openKeyed[T any](ctx context.Context, dir, key string) (*keyed[T], error) {
-	path := filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(key))))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+func keyPath(dir, name string) string {
+	return filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(name))))
+}
+
+func lockKeyFile[T any](ctx context.Context, path, key string) (*keyFile[T], error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
 	lock, err := filelock.Wait(ctx, path+".lock")
 	if err != nil {
-		return nil, why(ctx, err)
+		return nil, causeOf(ctx, err)
 	}
-	k := &keyed[T]{file: versioned.File{Path: path, Version: keyVersion}, lock: lock}
+	k := &keyFile[T]{file: versioned.File{Path: path, Version: keyVersion}, lock: lock}
 	if err := k.file.Read(k); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		_ = k.Close()
-		return nil, fmt.Errorf("cannot read what is remembered for %q; it is damaged or from a newer hailmux: use another key, or remove %s", key, path)
+		k.close()
+		return nil, fmt.Errorf("cannot read what is remembered for %q: %w; use another key, or remove that file", key, err)
 	}
 	return k, nil
 }
 
-func (k *keyed[T]) store(value *T) error {
+func (k *keyFile[T]) store(value *T) error {
 	k.Value = value
 	return k.file.Write(k)
 }
 
-func (k *keyed[T]) Close() error { return k.lock.Close() }
+func (k *keyFile[T]) close() { _ = k.lock.Close() }
 
-func failed(err error) attempt {
-	a := attempt{Outcome: Outcome{Cleanup: nothingStarted}}
-	a.Outcome.fail(err)
-	return a
+// openKey locks a project's file for a key. SessionOf names the session in a
+// value, which tells whose a key with no project is.
+func openKey[T any](ctx context.Context, r *runner, folder, key string, here place, sessionOf func(*T) api.SessionRef) (*keyFile[T], error) {
+	dir := filepath.Join(r.dirs.Data, folder)
+	k, err := lockKeyFile[T](ctx, keyPath(dir, here.host+"\x00"+here.project+"\x00"+key), key)
+	if err != nil || k.Value != nil {
+		return k, err
+	}
+	unscoped, err := readUnscoped[T](ctx, dir, key)
+	if err != nil {
+		k.close()
+		return nil, err
+	}
+	if unscoped == nil {
+		return k, nil
+	}
+	switch r.ownerOf(ctx, sessionOf(unscoped), here) {
+	case thisProject:
+		k.Value = unscoped
+	case ownerUnknown:
+		// Ignoring it could run twice what was to run once.
+		r.report.warnf("an earlier hailmux stored the key %q, and its project cannot be told; if it is not this one, use another key", key)
+		k.Value = unscoped
+	case otherProject:
+		return k, nil
+	}
+	k.Checkout = here.checkout
+	return k, nil
 }
 
-// atMostOnce gives a repeat of --run-id the outcome of the first.
+// readUnscoped returns what is stored under a key with no project, or nil.
+func readUnscoped[T any](ctx context.Context, dir, key string) (*T, error) {
+	path := keyPath(dir, key)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	k, err := lockKeyFile[T](ctx, path, key)
+	if err != nil {
+		return nil, err
+	}
+	defer k.close()
+	return k.Value, nil
+}
+
+// atMostOnce gives a repeat of --run-id the outcome of the first run.
 func (r *runner) atMostOnce(ctx context.Context) attempt {
 	if r.RunID == "" {
-		return r.continuing(ctx)
+		return r.inSession(ctx)
 	}
-	first, err := openKeyed[attempt](ctx, filepath.Join(r.dirs.Data, "runs"), r.RunID)
+	here, err := placeOf(r.Spec)
 	if err != nil {
-		return failed(err)
+		return failedAttempt(err)
 	}
-	defer first.Close()
-	if first.Value != nil && (first.Value.Outcome.Error == nil || !r.RetryFailed) {
-		return *first.Value
+	key, err := openKey(ctx, r, runsFolder, r.RunID, here, func(first *attempt) api.SessionRef {
+		return api.SessionRef{Host: here.host, Agent: string(first.Outcome.Agent), ID: string(first.Outcome.SessionID)}
+	})
+	if err != nil {
+		return failedAttempt(err)
 	}
-	// This stands if the run is killed, when nobody knows how far it came.
-	if err := first.store(new(failed(api.Errorf(codeExited, "the first run with this id was killed; add --retry-failed to run it again")))); err != nil {
-		return failed(err)
+	defer key.close()
+
+	if first := key.Value; first != nil && (first.Outcome.Error == nil || !r.RetryFailed) {
+		if key.Folder != "" && key.Folder != here.folder {
+			r.report.warnf("this is the outcome of the run %q in %s, which is of the same project", r.RunID, key.Folder)
+		}
+		return *first
 	}
-	a := r.continuing(ctx)
-	a.Outcome.DurationMs = r.report.elapsed()
-	outcome := &a
-	if a.Outcome.ExitCode() == exitUsage {
-		outcome = nil
+
+	// This outcome stands if the run is killed, when nobody knows how far it came.
+	killed := failedAttempt(api.Errorf(codeExited, "the first run with this id was killed; add --retry-failed to run it again"))
+	key.Folder = here.folder
+	if err := key.store(&killed); err != nil {
+		return failedAttempt(err)
 	}
-	if err := first.store(outcome); err != nil {
-		r.report.warn(fmt.Sprint("cannot remember this run's outcome: ", err))
+	a := r.inSession(ctx)
+	a.Outcome.DurationMs = r.report.elapsedMs()
+	remembered := &a
+	if a.Outcome.exitCode() == output.ExitUsage {
+		remembered = nil // A mistake in the command does not use up the id.
+	}
+	if err := key.store(remembered); err != nil {
+		r.report.warnf("cannot remember this run's outcome: %v", err)
 	}
 	return a
 }
 
-// continuing runs the turn in the session that --resume or --conversation names, if any.
-func (r *runner) continuing(ctx context.Context) attempt {
+// storedSession is the session that a conversation last used.
+type storedSession struct {
+	Host  string `json:"host,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	ID    string `json:"id"`
+}
+
+func (s *storedSession) ref() api.SessionRef {
+	return api.SessionRef{Host: s.Host, Agent: s.Agent, ID: s.ID}
+}
+
+// inSession runs the turn in the session that --resume or --conversation names, if any.
+func (r *runner) inSession(ctx context.Context) attempt {
 	if r.Conversation == "" {
-		return r.turn(ctx, api.SessionRef{Host: r.Spec.Host, Agent: r.Spec.Agent, ID: r.Spec.Resume})
+		return r.attemptTurn(ctx, r.Spec, api.SessionRef{Host: r.Spec.Host, Agent: r.Spec.Agent, ID: r.Spec.Resume})
 	}
-	last, err := openKeyed[api.SessionRef](ctx, filepath.Join(r.dirs.Data, "conversations"), r.Conversation)
+	here, err := placeOf(r.Spec)
 	if err != nil {
-		return failed(err)
+		return failedAttempt(err)
 	}
-	defer last.Close()
-	a := attempt{rejected: true}
-	switch was := last.Value; {
-	case was == nil:
-	case was.Host != r.Spec.Host, r.Spec.Agent != "" && was.Agent != r.Spec.Agent:
-		r.report.warn(fmt.Sprintf("the conversation %q was with another agent or host, so it starts afresh", r.Conversation))
-	default:
-		if a = r.turn(ctx, *was); a.rejected {
-			r.report.warn(fmt.Sprintf("the conversation %q could not be resumed (%v), so it starts afresh", r.Conversation, a.Outcome.Error))
-		}
+	key, err := openKey(ctx, r, conversationsFolder, r.Conversation, here, (*storedSession).ref)
+	if err != nil {
+		return failedAttempt(err)
 	}
-	if a.rejected {
-		a = r.turn(ctx, api.SessionRef{})
+	defer key.close()
+
+	a, continued := r.continueConversation(ctx, key, here)
+	if !continued {
+		a = r.attemptTurn(ctx, r.Spec, api.SessionRef{})
+		key.Checkout = here.checkout
 	}
-	if o := a.Outcome; a.began && o.SessionID != "" && !r.Spec.Ephemeral {
-		if err := last.store(&api.SessionRef{Host: r.Spec.Host, Agent: string(o.Agent), ID: string(o.SessionID)}); err != nil {
-			r.report.warn(fmt.Sprint("cannot remember the conversation: ", err))
-		}
+	if !a.began || a.Outcome.SessionID == "" || r.Spec.Ephemeral {
+		return a
+	}
+	session := storedSession{Host: r.Spec.Host, Agent: string(a.Outcome.Agent), ID: string(a.Outcome.SessionID)}
+	if err := key.store(&session); err != nil {
+		r.report.warnf("cannot remember the conversation: %v", err)
 	}
 	return a
+}
+
+// continueConversation runs the turn in the key's session. It returns false if
+// there is none to continue, and the prompt has reached no agent.
+func (r *runner) continueConversation(ctx context.Context, key *keyFile[storedSession], here place) (attempt, bool) {
+	last := key.Value
+	if last == nil {
+		return attempt{}, false
+	}
+	if r.Spec.Agent != "" && last.Agent != r.Spec.Agent {
+		r.report.warnf("the conversation %q was with another agent, so it starts afresh", r.Conversation)
+		return attempt{}, false
+	}
+	spec := r.Spec
+	if key.Checkout != here.checkout {
+		// The session's own folder may hold another worktree's files, which are not the caller's to change.
+		spec.Cwd = here.folder
+		key.Checkout = ""
+	}
+	a := r.attemptTurn(ctx, spec, last.ref())
+	if a.rejected {
+		r.report.warnf("the conversation %q could not be resumed (%v), so it starts afresh", r.Conversation, a.Outcome.Error)
+	}
+	return a, !a.rejected
 }

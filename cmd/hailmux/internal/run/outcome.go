@@ -3,15 +3,14 @@ package run
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-const (
-	schemaVersion = 1
-	exitUsage     = 2
-)
+const schemaVersion = 1
 
 // The codes that a run fails with, beside [api.CodeUsage] and [api.CodeNoAgent].
 const (
@@ -21,12 +20,17 @@ const (
 	codeAuth        = "auth_required"
 	codeRateLimit   = "rate_limit"
 	codeCleanup     = "cleanup_failed"
-	codeTimeout     = "wait_timeout"
-	codeInterrupted = "interrupted"
+	codeTimeout     = output.CodeTimeout
+	codeInterrupted = output.CodeInterrupted
 )
 
-// Outcome is a run's final record.
-type Outcome struct {
+// documentedCodes are those that a final record may have. Any other becomes codeAgentError.
+var documentedCodes = []string{
+	api.CodeUsage, api.CodeNoAgent, codeBlocked, codeExited, codeAuth, codeRateLimit, codeCleanup, codeTimeout, codeInterrupted,
+}
+
+// outcome is a run's final record. --run-id stores it too.
+type outcome struct {
 	SchemaVersion int            `json:"schemaVersion"`
 	Type          string         `json:"type"`
 	Agent         api.NullString `json:"agent"`
@@ -41,71 +45,67 @@ type Outcome struct {
 	PermissionDenials []agent.Denial  `json:"permissionDenials,omitzero"`
 }
 
+// cleanup says what became of the agent.
 type cleanup struct {
 	Action string `json:"action"`
 	Status string `json:"status"`
 }
 
 var (
-	nothingStarted = cleanup{"none", "skipped"}
-	tornDown       = cleanup{"teardown", "succeeded"}
-	notTornDown    = cleanup{"teardown", "failed"}
-	kept           = cleanup{"keep", "succeeded"}
+	nothingStarted = cleanup{Action: "none", Status: "skipped"}
+	tornDown       = cleanup{Action: "teardown", Status: "succeeded"}
+	notTornDown    = cleanup{Action: "teardown", Status: "failed"}
+	kept           = cleanup{Action: "keep", Status: "succeeded"}
 )
 
 // attempt is all that came of one try at a turn.
 type attempt struct {
-	Outcome  Outcome   `json:"outcome"`
+	Outcome  outcome   `json:"outcome"`
 	Envelope *envelope `json:"envelope,omitempty"`
 
 	began    bool // the agent may have acted on the prompt
 	rejected bool // the session could not be resumed
 }
 
+// failedAttempt is an attempt that failed before any agent was started.
+func failedAttempt(err error) attempt {
+	a := attempt{Outcome: outcome{Cleanup: nothingStarted}}
+	a.Outcome.fail(err)
+	return a
+}
+
 // fail gives the outcome its error, unless it has one.
-func (o *Outcome) fail(err error) {
+func (o *outcome) fail(err error) {
 	if err == nil || o.Error != nil {
 		return
 	}
-	code, message := api.CodeOf(err), err.Error()
-	switch code {
-	case api.CodeUsage, api.CodeNoAgent, codeBlocked, codeExited, codeAuth, codeRateLimit, codeCleanup, codeTimeout, codeInterrupted:
-	default:
+	code := api.CodeOf(err)
+	if !slices.Contains(documentedCodes, code) {
 		code = codeAgentError
 	}
-	o.Error = &api.Error{Code: code, Message: message}
+	o.Error = &api.Error{Code: code, Message: err.Error()}
 }
 
-// ExitCode is the code that goes with the outcome.
-func (o Outcome) ExitCode() int {
+func (o *outcome) exitCode() int {
 	if o.Error == nil {
 		return 0
 	}
-	switch o.Error.Code {
-	case api.CodeUsage, api.CodeNoAgent:
-		return exitUsage
-	case codeTimeout:
-		return 124
-	case codeInterrupted:
-		return 130
-	}
-	return 1
+	return output.ExitCode(o.Error.Code)
 }
 
 func failureError(failure *api.Failure) error {
-	code := codeAgentError
 	switch failure.Kind {
 	case api.FailureAuth:
-		code = codeAuth
+		return api.Errorf(codeAuth, "%s", failure.Text)
 	case api.FailureRateLimit:
-		code = codeRateLimit
+		return api.Errorf(codeRateLimit, "%s", failure.Text)
 	default:
+		return api.Errorf(codeAgentError, "%s", failure.Text)
 	}
-	return api.Errorf(code, "%s", failure.Text)
 }
 
-// why prefers the reason that ctx ended to the error that its end caused.
-func why(ctx context.Context, err error) error {
+// causeOf prefers the reason that ctx ended to the error that its end caused.
+func causeOf(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -2,123 +2,131 @@ package run
 
 import (
 	"context"
-	"strings"
+	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/rpc"
 )
 
-const (
-	progressEvery = 100 * time.Millisecond
-	transcriptLag = time.Second
-)
+// catchUpTimeout is how long the last events and messages may take once the run has its outcome.
+const catchUpTimeout = 2 * time.Second
 
-// progress reports a pane's states from its events, and its messages from its
-// transcript. A nil one does nothing, for a run that only wants the outcome.
+// progress reports a pane's states from the feed of events, and the turn's
+// messages from theirs.
 type progress struct {
-	cursor     int64
-	transcript string
-	offset     int64
-	life       time.Time
+	*paneRun
+	stop  context.CancelFunc
+	feeds sync.WaitGroup
+	// idleStates tells the idle watch of each state. It is nil without --idle-timeout.
+	idleStates chan api.State
+
+	cursor      int64     // the last event that was taken
+	started     bool      // the turn's messages are being followed
+	ending      api.State // done or error, held back so that it follows the turn's messages
+	nextMessage int
 }
 
-// startProgress comes before the pane opens, so that its first events are seen.
-func (r *runner) startProgress(ctx context.Context, conn *rpc.Conn) (*progress, error) {
-	if !r.report.live() && r.IdleTimeout == 0 {
-		return nil, nil //nolint:nilnil // nil is the progress that does nothing
+// wantsProgress is false for a run that only needs the outcome.
+func (r *runner) wantsProgress() bool { return r.report.isLive() || r.IdleTimeout > 0 }
+
+// eventCursor returns the number of the latest event. It is asked for before
+// the pane opens, so that the pane's first events are seen.
+func (r *runner) eventCursor(ctx context.Context) (int64, error) {
+	if !r.wantsProgress() {
+		return 0, nil
 	}
-	r.progressed()
-	g := &progress{}
-	return g, api.Events.Each(ctx, conn, api.EventsParams{Snapshot: true}, func(event api.Event) error {
-		if event.Type == api.EventSnapshot {
-			g.cursor = event.Seq
-		}
+	var cursor int64
+	err := r.server.Events(ctx, api.EventsParams{Snapshot: true}, func(event api.Event) error {
+		cursor = event.Seq
 		return nil
 	})
+	return cursor, err
 }
 
-// follow reports until stop, which is told how the turn ended.
-func (g *progress) follow(ctx context.Context, p *paneRun) (stop func(api.Turn)) {
-	if g == nil {
+// followProgress reports what comes after an event, until finish is told how the turn stands.
+func (p *paneRun) followProgress(ctx context.Context, cursor int64) (finish func(api.Turn)) {
+	if !p.wantsProgress() {
 		return func(api.Turn) {}
 	}
-	look := func() {
-		if conn, err := p.dial(); err == nil {
-			g.look(ctx, conn, p)
-			_ = conn.Close()
-		}
+	g := &progress{paneRun: p, cursor: cursor}
+	ctx, g.stop = context.WithCancel(ctx)
+	if p.IdleTimeout > 0 {
+		g.idleStates = make(chan api.State)
+		watch := &idleWatch{limit: p.IdleTimeout, life: p.lastSignOfLife, stalled: p.stalled}
+		g.feeds.Go(func() { watch.run(ctx, g.idleStates) })
 	}
-	stopped, done := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(done)
-		for {
-			select {
-			case <-stopped:
-				return
-			case <-time.After(progressEvery):
-				look()
-			}
-		}
-	}()
-	return func(turn api.Turn) {
-		close(stopped)
-		<-done
-		look()
-		if !p.report.live() || turn.State != api.TurnDone || g.transcript == "" {
-			return
-		}
-		// The agent may say that it is done before its last messages are in the transcript.
-		answer := strings.TrimSpace(string(turn.Response))
-		for began := time.Now(); !strings.HasSuffix(p.report.response(), answer) && time.Since(began) < transcriptLag && ctx.Err() == nil; look() {
-			time.Sleep(progressEvery / 5)
-		}
-	}
+	g.feeds.Go(func() { g.followEvents(ctx) })
+	return g.finish
 }
 
-// look reports what is new. What it misses now, it finds the next time.
-func (g *progress) look(ctx context.Context, conn *rpc.Conn, p *paneRun) {
-	ref := api.PaneRef{Pane: p.pane}
-	info, _ := api.Get.Call(ctx, conn, ref)
-	// Time at a question is a person's, not the agent's.
-	if life, err := api.Life.Call(ctx, conn, ref); err == nil && (!life.Equal(g.life) || info.State == api.StateQuestion) {
-		g.life = life
-		p.progressed()
-	}
-	var states []api.State
-	_ = api.Events.Each(ctx, conn, api.EventsParams{Since: new(g.cursor)}, func(event api.Event) error {
-		if g.cursor = event.Seq; event.Type == api.EventState && string(event.Pane) == p.pane {
-			states = append(states, event.State)
+func (p *paneRun) lastSignOfLife(ctx context.Context) (time.Time, error) {
+	return api.Life.Call(ctx, p.server, p.ref())
+}
+
+// followEvents needs no report of its failure: a server that is gone fails the turn too.
+func (g *progress) followEvents(ctx context.Context) {
+	_ = g.server.Events(ctx, api.EventsParams{Since: new(g.cursor), Follow: true}, func(event api.Event) error {
+		g.reportEvent(event)
+		if string(event.Pane) != g.pane {
+			return nil
+		}
+		if event.Type == api.EventState && g.idleStates != nil {
+			select {
+			case g.idleStates <- event.State:
+			case <-ctx.Done():
+			}
+		}
+		if event.Type == api.EventTurnStarted && event.Turn == g.turn && !g.started {
+			g.started = true
+			g.feeds.Go(func() { _ = g.reportMessages(ctx, true) }) // finish tries again.
 		}
 		return nil
 	})
-	for len(states) > 0 && !states[0].WantsAttention() {
-		p.report.status(string(states[0]))
-		states = states[1:]
+}
+
+func (g *progress) reportEvent(event api.Event) {
+	g.cursor = event.Seq
+	if event.Type != api.EventState || string(event.Pane) != g.pane {
+		return
 	}
-	if turn, _ := api.Result.Call(ctx, conn, api.ResultParams{Pane: p.pane, Turn: p.turn}); turn.StartedAt != nil && info.Host == "" {
-		g.readMessages(p.Agents.Named(string(info.Agent)), info, *turn.StartedAt, p.report)
+	g.reportEnding()
+	if event.State == api.StateDone || event.State == api.StateError {
+		g.ending = event.State
+		return
 	}
-	for _, state := range states { // these came after the messages
-		p.report.status(string(state))
+	g.report.status(event.State)
+}
+
+func (g *progress) reportEnding() {
+	if g.ending != "" {
+		g.report.status(g.ending)
+		g.ending = ""
 	}
 }
 
-func (g *progress) readMessages(format *agent.Agent, info api.Pane, since time.Time, report *Reporter) {
-	if format == nil {
-		return
-	}
-	if path := string(info.Transcript); path != g.transcript {
-		g.transcript, g.offset = path, 0
-	}
-	var records []agent.Record
-	records, g.offset, _ = agent.ReadTranscript(format, g.transcript, g.offset)
-	for _, record := range records {
-		for _, message := range record.Messages {
-			if !record.Sidechain && !record.Time.Before(since.Truncate(time.Millisecond)) {
-				report.message(message)
-			}
+func (g *progress) reportMessages(ctx context.Context, untilEnd bool) error {
+	params := api.MessagesParams{Pane: g.pane, Turn: g.turn, From: g.nextMessage, Wait: untilEnd}
+	return api.Messages.Each(ctx, g.server, params, func(message api.TurnMessage) error {
+		if message.Index >= g.nextMessage {
+			g.nextMessage = message.Index + 1
+			g.report.message(message)
 		}
+		return nil
+	})
+}
+
+// finish stops following, and reports what the feeds had yet to bring.
+func (g *progress) finish(turn api.Turn) {
+	g.stop()
+	g.feeds.Wait()
+	ctx, cancel := context.WithTimeout(g.graceful, catchUpTimeout)
+	defer cancel()
+	_ = g.server.Events(ctx, api.EventsParams{Since: new(g.cursor)}, func(event api.Event) error {
+		g.reportEvent(event)
+		return nil
+	})
+	if err := g.reportMessages(ctx, turn.State.Ended()); api.CodeOf(err) == api.CodeUnknownCall && g.report.isLive() {
+		g.report.warn("only the answer is reported: " + err.Error())
 	}
+	g.reportEnding()
 }

@@ -2,19 +2,16 @@ package run
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
-	"golang.org/x/term"
-
-	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -26,126 +23,103 @@ const (
 	FormatEnvelope = "envelope"
 )
 
-// Reporter writes a run's progress and its final record.
+// Reporter writes a run's progress and its final record. It is safe for concurrent use.
 type Reporter struct {
-	Format          string
-	Stream, Verbose bool
-	Began           time.Time
+	Format  string
+	Stream  bool
+	Verbose bool
+	Began   time.Time
 
-	broken func(error) // told when stdout fails
+	onWriteError func(error)
 
-	mu       sync.Mutex
-	failure  error
-	sequence int
-	answers  []string
-	tools    map[string]string // by call
-	held     []string          // lines for stderr, while a screen is on it
-	holding  bool
+	mu        sync.Mutex
+	writeErr  error // the first, on stdout
+	sequence  int
+	answers   []string
+	toolNames map[string]string // by the id of the call
+	holding   bool              // a screen is on stderr
+	held      []string          // lines that wait for stderr
 }
 
-// header begins every record of jsonl.
-type header struct {
-	SchemaVersion int    `json:"schemaVersion"`
-	Sequence      int    `json:"sequence"`
-	ElapsedMs     int64  `json:"elapsedMs"`
-	Type          string `json:"type"`
-}
-
+// record is one line of progress in jsonl.
 type record struct {
-	header
-	Status     string  `json:"status,omitempty"`
-	Text       string  `json:"text,omitempty"`
-	Message    string  `json:"message,omitempty"`
-	Phase      string  `json:"phase,omitempty"`
-	Name       string  `json:"name,omitempty"`
-	Content    *string `json:"content,omitempty"`
-	ToolCallID string  `json:"toolCallId,omitempty"`
+	SchemaVersion int     `json:"schemaVersion"`
+	Sequence      int     `json:"sequence"`
+	ElapsedMs     int64   `json:"elapsedMs"`
+	Type          string  `json:"type"`
+	Status        string  `json:"status,omitempty"`
+	Text          string  `json:"text,omitempty"`
+	Message       string  `json:"message,omitempty"`
+	Phase         string  `json:"phase,omitempty"`
+	Name          string  `json:"name,omitempty"`
+	Content       *string `json:"content,omitempty"`
+	ToolCallID    string  `json:"toolCallId,omitempty"`
 }
 
-// live reports whether anyone wants to hear of progress.
-func (r *Reporter) live() bool { return r.Format == FormatJSONL || r.Stream || r.Verbose }
+// finalRecord is the last line of jsonl.
+type finalRecord struct {
+	outcome
+	Sequence  int   `json:"sequence"`
+	ElapsedMs int64 `json:"elapsedMs"`
+}
 
-func (r *Reporter) elapsed() int64 { return time.Since(r.Began).Milliseconds() }
+// isLive reports whether anyone wants to hear of progress.
+func (r *Reporter) isLive() bool { return r.Format == FormatJSONL || r.Stream || r.Verbose }
 
-func (r *Reporter) status(status string) {
+func (r *Reporter) elapsedMs() int64 { return time.Since(r.Began).Milliseconds() }
+
+func (r *Reporter) status(state api.State) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.progress("status", record{Status: status}, status)
+	r.writeRecord(record{Type: "status", Status: string(state)})
+	r.writeVerbose(string(state))
 }
 
+func (r *Reporter) warnf(format string, args ...any) { r.warn(fmt.Sprintf(format, args...)) }
+
+// warn does nothing if text is empty.
 func (r *Reporter) warn(text string) {
+	if text == "" {
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if text != "" {
-		r.progress("warning", record{Text: text, Message: text}, "")
-		r.aside(text)
-	}
+	r.writeRecord(record{Type: "warning", Text: text, Message: text})
+	r.writeStderr(text)
 }
 
-func (r *Reporter) message(m agent.Message) {
+func (r *Reporter) message(m api.TurnMessage) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch m.Kind {
-	case agent.MessageAnswer:
-		r.answer(strings.TrimSpace(m.Text))
-	case agent.MessageThinking:
-		r.progress("thinking", record{Text: m.Text}, "thinking: "+m.Text)
-	case agent.MessageToolCall:
-		if r.tools == nil {
-			r.tools = map[string]string{}
+	case api.MessageAnswer:
+		r.writeAnswer(m.Text)
+	case api.MessageThinking:
+		r.writeRecord(record{Type: "thinking", Text: m.Text})
+		r.writeVerbose("thinking: " + m.Text)
+	case api.MessageToolCall:
+		if r.toolNames == nil {
+			r.toolNames = map[string]string{}
 		}
-		r.tools[m.CallID] = m.Tool
-		r.progress("tool", record{Phase: "call", Name: m.Tool, Content: &m.Text, ToolCallID: m.CallID}, m.Tool+": "+m.Text)
-	case agent.MessageToolResult:
-		r.progress("tool", record{Phase: "result", Name: cmp.Or(m.Tool, r.tools[m.CallID]), Content: &m.Text, ToolCallID: m.CallID}, "")
+		r.toolNames[m.CallID] = m.Tool
+		r.writeRecord(record{Type: "tool", Phase: "call", Name: m.Tool, Content: &m.Text, ToolCallID: m.CallID})
+		r.writeVerbose(m.Tool + ": " + m.Text)
+	case api.MessageToolResult:
+		name := cmp.Or(m.Tool, r.toolNames[m.CallID])
+		r.writeRecord(record{Type: "tool", Phase: "result", Name: name, Content: &m.Text, ToolCallID: m.CallID})
 	default:
 	}
 }
 
-func (r *Reporter) answer(text string) {
-	if text == "" {
-		return
-	}
-	if r.Format == FormatText && r.Stream {
-		r.text(strings.Repeat("\n", min(1, len(r.answers))) + text)
-	}
-	r.answers = append(r.answers, text)
-	r.progress("text", record{Text: text}, "")
-}
-
-// response is every answer so far.
+// response returns every answer so far.
 func (r *Reporter) response() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return strings.Join(r.answers, "\n\n")
 }
 
-func (r *Reporter) progress(kind string, rec record, summary string) {
-	if r.Format == FormatJSONL {
-		rec.header = r.next(kind)
-		r.json(rec)
-	}
-	if r.Verbose && summary != "" {
-		r.aside(plain.Fit(summary, 200))
-	}
-}
-
-func (r *Reporter) next(kind string) header {
-	r.sequence++
-	return header{schemaVersion, r.sequence, r.elapsed(), kind}
-}
-
-// aside writes a line to stderr.
-func (r *Reporter) aside(text string) {
-	if r.holding {
-		r.held = append(r.held, text)
-	} else {
-		fmt.Fprintln(os.Stderr, "hailmux:", plain.Line(text))
-	}
-}
-
-// hold keeps lines off stderr until release.
-func (r *Reporter) hold() (release func()) {
+// holdStderr keeps lines off stderr until release.
+func (r *Reporter) holdStderr() (release func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.holding = true
@@ -153,85 +127,118 @@ func (r *Reporter) hold() (release func()) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.holding = false
-		for _, text := range r.held {
-			r.aside(text)
-		}
+		output.Warn(r.held...)
 		r.held = nil
 	}
 }
 
-// text gives a pipe the exact text, and a terminal no control codes.
-func (r *Reporter) text(text string) {
-	if term.IsTerminal(int(os.Stdout.Fd())) {
-		text = plain.Text(text)
-	}
-	_, err := fmt.Println(text)
-	r.wrote(err)
-}
-
-func (r *Reporter) json(value any) {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	r.wrote(encoder.Encode(value))
-}
-
-func (r *Reporter) wrote(err error) {
-	if r.failure = cmp.Or(r.failure, err); err != nil && r.broken != nil {
-		r.broken(err)
-	}
-}
-
 // Fail writes the final record of a run that never started, and returns the exit code.
-func (r *Reporter) Fail(err error) int { return r.finish(failed(err)) }
+func (r *Reporter) Fail(err error) int { return r.finish(failedAttempt(err)) }
 
+// finish writes the final record, and returns the exit code.
 func (r *Reporter) finish(a attempt) int {
 	o := &a.Outcome
-	o.SchemaVersion, o.Type, o.DurationMs = schemaVersion, "result", cmp.Or(o.DurationMs, r.elapsed())
+	o.SchemaVersion = schemaVersion
+	o.DurationMs = cmp.Or(o.DurationMs, r.elapsedMs())
+	o.Type = "result"
 	if o.Error != nil {
 		o.Type = "error"
 	}
 	// The end of an answer may not have reached the transcript yet.
-	unsaid, consistent := strings.CutPrefix(string(o.Response), r.response())
+	unreported, continues := strings.CutPrefix(string(o.Response), r.response())
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if consistent {
-		r.answer(strings.TrimSpace(unsaid))
+	if continues {
+		r.writeAnswer(unreported)
 	}
 	switch r.Format {
 	case FormatJSON:
-		r.json(o)
+		r.check(output.JSON(o))
 	case FormatJSONL:
-		h := r.next(o.Type)
-		r.json(struct {
-			*Outcome
-			Sequence  int   `json:"sequence"`
-			ElapsedMs int64 `json:"elapsedMs"`
-		}{o, h.Sequence, h.ElapsedMs})
+		r.check(output.JSON(finalRecord{outcome: *o, Sequence: r.sequence + 1, ElapsedMs: r.elapsedMs()}))
 	case FormatEnvelope:
-		r.json(a.envelope())
+		r.check(output.JSON(a.envelope()))
 	default:
-		r.finishText(o)
+		r.writeFinalText(o)
 	}
-	switch {
-	case errors.Is(r.failure, syscall.EPIPE):
-		return 0
-	case r.failure != nil:
-		r.aside(fmt.Sprint("cannot write the result: ", r.failure))
-		return 1
+	if errors.Is(r.writeErr, syscall.EPIPE) {
+		return 0 // The reader has had all that it wants.
 	}
-	return o.ExitCode()
+	if r.writeErr != nil {
+		r.writeStderr("cannot write the result: " + r.writeErr.Error())
+		return output.ExitFailure
+	}
+	return o.exitCode()
 }
 
-func (r *Reporter) finishText(o *Outcome) {
-	if answer := cmp.Or(string(o.StructuredOutput), string(o.Response)); answer != "" && !r.Stream {
-		r.text(answer)
-	} else if structured := string(o.StructuredOutput); structured != "" && !slices.Contains(r.answers, structured) {
-		r.text(structured)
+// The methods below need r.mu.
+
+func (r *Reporter) writeFinalText(o *outcome) {
+	answer := string(o.StructuredOutput)
+	if !r.Stream {
+		answer = cmp.Or(answer, string(o.Response))
+	}
+	streamed := r.Stream && slices.Contains(r.answers, answer)
+	if answer != "" && !streamed {
+		r.check(output.Answer(answer))
 	}
 	for _, denial := range o.PermissionDenials {
-		r.aside("print mode refused " + denial.Tool + " " + plain.Fit(string(denial.Input), 120))
+		r.writeStderr("print mode refused " + denial.Tool + " " + plain.Fit(string(denial.Input), 120))
 	}
-	if o.Error != nil && r.failure == nil {
-		r.aside(o.Error.Message)
+	if o.Error != nil && r.writeErr == nil {
+		r.writeStderr(o.Error.Message)
+	}
+}
+
+func (r *Reporter) writeAnswer(text string) {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return
+	}
+	if r.Format == FormatText && r.Stream {
+		separator := ""
+		if len(r.answers) > 0 {
+			separator = "\n"
+		}
+		r.check(output.Answer(separator + text))
+	}
+	r.answers = append(r.answers, text)
+	r.writeRecord(record{Type: "text", Text: text})
+}
+
+func (r *Reporter) writeRecord(rec record) {
+	if r.Format != FormatJSONL {
+		return
+	}
+	r.sequence++
+	rec.SchemaVersion = schemaVersion
+	rec.Sequence = r.sequence
+	rec.ElapsedMs = r.elapsedMs()
+	r.check(output.JSON(rec))
+}
+
+func (r *Reporter) writeVerbose(summary string) {
+	if r.Verbose {
+		r.writeStderr(plain.Fit(summary, 200))
+	}
+}
+
+func (r *Reporter) writeStderr(text string) {
+	if r.holding {
+		r.held = append(r.held, text)
+		return
+	}
+	output.Warn(text)
+}
+
+// check takes the result of a write to stdout. A failure ends the run, since nobody can get its answer.
+func (r *Reporter) check(err error) {
+	if err == nil {
+		return
+	}
+	r.writeErr = cmp.Or(r.writeErr, err)
+	if r.onWriteError != nil {
+		r.onWriteError(err)
 	}
 }

@@ -16,51 +16,59 @@ import (
 // WatchdogCommand is the hidden command that runs [Watchdog].
 const WatchdogCommand = "watchdog"
 
-// charge is what a watchdog ends: a process in print mode, or a pane on another host.
-type charge struct {
-	Tree   proc.Tree
-	Socket string
-	Pane   string
+// watchdogTarget is what a watchdog ends: the processes of an agent in print
+// mode, or a pane on another host.
+type watchdogTarget struct {
+	Tree   proc.Tree `json:"tree"`
+	Socket string    `json:"socket"`
+	Pane   string    `json:"pane"`
 }
 
-// startWatchdog starts a process that ends the charge if this one dies before it calls dismiss.
-func startWatchdog(c charge) (dismiss func()) {
+// startWatchdog starts a process that ends the target if this one dies before
+// it calls dismiss. If it cannot be started, the run goes on without one.
+func startWatchdog(target watchdogTarget) (dismiss func()) {
 	self, _ := os.Executable()
-	dog := exec.CommandContext(context.Background(), self, WatchdogCommand)
-	dog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	leash, err := dog.StdinPipe()
-	if err != nil || dog.Start() != nil {
+	watchdog := exec.Command(self, WatchdogCommand)
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	input, err := watchdog.StdinPipe()
+	if err != nil {
 		return func() {}
 	}
-	_ = json.NewEncoder(leash).Encode(c)
+	if err := watchdog.Start(); err != nil {
+		return func() {}
+	}
+	_ = json.NewEncoder(input).Encode(target)
 	return func() {
-		_ = dog.Process.Kill()
-		_ = dog.Wait()
+		_ = watchdog.Process.Kill()
+		_ = watchdog.Wait()
 	}
 }
 
-// Watchdog ends its charge when its standard input does, which is when the run has died.
+// Watchdog reads its target from standard input, and ends it at the end of
+// that input, which comes when the run has died.
 func Watchdog() error {
-	var c charge
-	input, _ := io.ReadAll(os.Stdin)
-	if err := json.Unmarshal(input, &c); err != nil {
+	input, err := io.ReadAll(os.Stdin)
+	if err != nil {
 		return err
 	}
-	if c.Pane == "" {
-		proc.End(false, c.Tree)
+	var target watchdogTarget
+	if err := json.Unmarshal(input, &target); err != nil {
+		return err
+	}
+	if target.Pane == "" {
+		proc.End(false, target.Tree)
 		return nil
 	}
-	dial := func() (*rpc.Conn, error) { return rpc.Dial(c.Socket, nil) }
-	_, err := api.Close.Call(context.Background(), rpc.Dialer(dial), api.CloseParams{Pane: c.Pane})
-	return err
+	return closePane(context.Background(), rpc.DialerFor(target.Socket, nil), api.CloseParams{Pane: target.Pane})
 }
 
-// killWhenImpatient kills the agent that this run started, if patience ends before stop is called.
-func killWhenImpatient(patience context.Context, pid int) (stop func() bool) {
-	agent, err := proc.Lookup(pid)
-	return context.AfterFunc(patience, func() {
-		if err == nil {
-			proc.End(true, proc.Tree{Root: agent.ID})
-		}
-	})
+// killAfter kills the agent that this run started when ctx ends, unless cancel was called.
+func killAfter(ctx context.Context, pid int) (cancel func()) {
+	// The process is looked up now, so that a later one with its pid is never hit.
+	process, err := proc.Lookup(pid)
+	if err != nil {
+		return func() {}
+	}
+	stop := context.AfterFunc(ctx, func() { proc.End(true, proc.Tree{Root: process.ID}) })
+	return func() { stop() }
 }

@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/messages"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
@@ -23,6 +25,8 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	ui.Register(&s.mux, s.panes, settings)
 	past := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
 	past.Register(&s.mux)
+	agents := func() agent.Registry { return settings.Get().Agents }
+	messages.Service{Server: &s.mux, Agents: agents, WatchPanes: s.panes.Watch}.Register(&s.mux)
 	api.Status.Handle(&s.mux, s.status)
 	api.Calls.Handle(&s.mux, func(context.Context, api.Nothing) ([]string, error) { return s.mux.Names(), nil })
 	api.Usage.Handle(&s.mux, usage)

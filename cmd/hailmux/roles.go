@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/server"
+	"github.com/hailmux/hailmux/internal/agent/hookrelay"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/internal/sim/demo"
+)
+
+// hookTimeout is within the three seconds that an agent allows a hook.
+const hookTimeout = 2 * time.Second
+
+// roleCommands are those that hailmux starts by itself. Running keepers, agents
+// and other machines know their names, so these must not change.
+func roleCommands() []*cobra.Command {
+	return []*cobra.Command{
+		role(keeper.KeeperCommand, keeper.Main),
+		role(keeper.ServerCommand, serve),
+		role(hosts.StdioCommand, relayStdio),
+		role(run.WatchdogCommand, run.Watchdog),
+		shimCommand(),
+		simulateCommand(),
+	}
+}
+
+func role(name string, play func() error) *cobra.Command {
+	return &cobra.Command{Use: name, RunE: func(*cobra.Command, []string) error { return play() }}
+}
+
+// relayHook runs inside an agent's turn, so it goes around the command tree. It
+// prints nothing and exits 0 whatever happens, since exit 2 would block the agent.
+func relayHook(args []string) {
+	defer func() { _ = recover() }()
+	time.AfterFunc(hookTimeout, func() { os.Exit(0) })
+	name := ""
+	if len(args) > 0 {
+		name = args[0]
+	}
+	hookrelay.Send(agents, name, slices.Contains(args, hookrelay.InstalledFlag), os.Stdin)
+}
+
+func serve() error {
+	code, err := server.Main(agents)
+	return exitError{code: code, cause: err}
+}
+
+// relayStdio joins the standard streams to this machine's server, until either ends.
+func relayStdio() error {
+	if err := ensureServer(context.Background()); err != nil {
+		return err
+	}
+	socket, err := rpc.DefaultSocket()
+	if err != nil {
+		return err
+	}
+	link, err := rpc.DialRaw(socket, os.Environ())
+	if err != nil {
+		return err
+	}
+	go func() {
+		_, _ = io.Copy(link, os.Stdin)
+		_ = link.CloseWrite()
+	}()
+	_, err = io.Copy(os.Stdout, link)
+	return err
+}
+
+func simulateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:                "simulate AGENT [ARGS...]",
+		Short:              "Imitate an agent, with scripted answers",
+		Args:               cobra.MinimumNArgs(1),
+		DisableFlagParsing: true,
+		RunE:               simulate,
+	}
+}
+
+func simulate(_ *cobra.Command, args []string) error {
+	imitated := agents.Named(args[0])
+	if imitated == nil {
+		return usageError("cannot simulate %q; name one of %s", args[0], agentNames())
+	}
+	playbook := sim.Directives
+	if sim.Has(sim.Demo) {
+		playbook = demo.Playbook
+	}
+	code, err := sim.Run(imitated, args[1:], playbook)
+	if err != nil {
+		return err
+	}
+	return exitError{code: code}
+}

@@ -1,0 +1,230 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
+)
+
+// turnFlags are the flags that send and result share.
+type turnFlags struct {
+	wait          bool
+	asJSON        bool
+	timeout       time.Duration
+	onQuestion    string
+	pastQuestions bool // what onQuestion says
+}
+
+func (f *turnFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.wait, "wait", false, "wait for the turn to end")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the turn as JSON")
+	cmd.Flags().StringVar(&f.onQuestion, "on-question", "fail", "at a question, `fail` with exit code 3, or wait")
+	timeoutFlag(cmd, &f.timeout)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		var err error
+		f.pastQuestions, err = waitsAtQuestions(f.onQuestion)
+		return err
+	}
+}
+
+func sendCommand() *cobra.Command {
+	cmd := paneCommand("send PANE TEXT", "Queue a prompt and print its turn's id", cobra.ExactArgs(2))
+	cmd.Long = "Queue a prompt and print its turn's id. TEXT of - is standard input; put -- before\n" +
+		"text that starts with a dash. A pane with no agent gets the text and Enter at once."
+	var flags turnFlags
+	flags.addTo(cmd)
+	isCommand := cmd.Flags().Bool("command", false, "let a leading / or ! mean what it does to the agent")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		pane := args[0]
+		text, err := textArg(args[1])
+		if err != nil {
+			return err
+		}
+		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
+		defer stop()
+		turn, err := api.Send.Call(ctx, runningServer, api.SendParams{Pane: pane, Text: text, Command: *isCommand, Key: rand.Text()})
+		switch {
+		case err != nil:
+			return err
+		case flags.wait:
+			return printResult(ctx, pane, turn.ID, flags)
+		case flags.asJSON:
+			return output.JSON(turn)
+		}
+		return output.Line(turn.ID)
+	}
+	return cmd
+}
+
+func resultCommand() *cobra.Command {
+	cmd := paneCommand("result PANE", "Print the answer of a turn", cobra.ExactArgs(1))
+	var flags turnFlags
+	flags.addTo(cmd)
+	turn := cmd.Flags().String("turn", "", "the turn's `id` (default: the latest)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
+		defer stop()
+		return printResult(ctx, args[0], *turn, flags)
+	}
+	return cmd
+}
+
+// printResult prints what a turn has answered, and fails unless it is done.
+func printResult(ctx context.Context, pane, id string, flags turnFlags) error {
+	// The first call pins "the latest", so that a repeat after a restart means the same turn.
+	turn, err := api.Result.Call(ctx, runningServer, api.ResultParams{Pane: pane, Turn: id})
+	if err != nil {
+		return err
+	}
+	if flags.wait && !turn.State.Ended() {
+		turn, err = api.Result.Call(ctx, runningServer, api.ResultParams{Pane: pane, Turn: turn.ID, Wait: true, PastQuestions: flags.pastQuestions})
+		if err != nil {
+			return err
+		}
+	}
+	exit := turnExit(pane, turn)
+	if flags.asJSON {
+		exit.cause = nil // The turn is the one document, and says why itself.
+		err = output.JSON(turn)
+	} else if turn.Response != "" {
+		err = output.Answer(string(turn.Response))
+	}
+	if err != nil {
+		return err
+	}
+	return exit
+}
+
+// turnExit returns the exit code for a turn, with the cause unless it is done.
+func turnExit(pane string, turn api.Turn) exitError {
+	var why string
+	switch {
+	case turn.State == api.TurnDone:
+		return exitError{code: 0}
+	case turn.Question != nil:
+		return questionExit(pane, turn.Question)
+	case turn.Error != nil:
+		why = "failed: " + turn.Error.Text
+	case turn.CutOff:
+		why = "was cut off when the agent was stopped; send the prompt again"
+	case turn.State == api.TurnInterrupted:
+		why = "was interrupted"
+	case turn.State == api.TurnCancelled:
+		why = "was taken out of the queue"
+	case turn.State == api.TurnExited, turn.HeldBy == api.HeldByExit:
+		why = fmt.Sprintf("did not finish, since the agent exited; see `hailmux read %s`", pane)
+	case turn.HeldBy != "":
+		why = "is held: " + heldAdvice(pane, turn.HeldBy)
+	default:
+		why = fmt.Sprintf("is still %s; add --wait", turn.State)
+	}
+	return exitError{code: output.ExitFailure, cause: fmt.Errorf("turn %s %s", turn.ID, why)}
+}
+
+func questionExit(pane string, question *api.Question) exitError {
+	cause := fmt.Errorf("%s waits at a question (%s: %s); see `hailmux answer --help`", pane, question.Kind, plain.Fit(question.Text, 80))
+	return exitError{code: output.ExitQuestion, cause: cause}
+}
+
+func heldAdvice(pane string, heldBy api.NullString) string {
+	switch heldBy {
+	case api.HeldByDraft:
+		return "there is a draft in the input box; send or clear it"
+	case api.HeldByScreen:
+		return fmt.Sprintf("the agent does not show its input box; see `hailmux read %s`", pane)
+	}
+	return fmt.Sprintf("an %s came after it was queued; run `hailmux queue %s resume` or `clear`", heldBy, pane)
+}
+
+func queueCommand() *cobra.Command {
+	cmd := paneCommand("queue PANE [resume|clear]", "List, release or empty a pane's queue of prompts", cobra.RangeArgs(1, 2))
+	cmd.ValidArgsFunction = completePaneThen(api.QueueResume, api.QueueClear)
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		params := api.QueueParams{Pane: args[0]}
+		if len(args) == 2 {
+			params.Action = args[1]
+		}
+		turns, err := call(cmd, api.Queue, params)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return output.JSONArray(turns)
+		case params.Action != "":
+			return nil
+		}
+		return printQueue(turns)
+	}
+	return cmd
+}
+
+func printQueue(turns []api.Turn) error {
+	var rows [][]string
+	for _, turn := range turns {
+		state := string(turn.State)
+		if turn.HeldBy != "" {
+			state = "held by " + string(turn.HeldBy)
+		}
+		rows = append(rows, []string{turn.ID, state, plain.Fit(string(turn.Prompt), 72)})
+	}
+	return output.Table(rows)
+}
+
+func answerCommand() *cobra.Command {
+	cmd := paneCommand("answer PANE [allow|deny|N[,N...]]", "Answer the question that an agent waits at", cobra.RangeArgs(1, 2))
+	cmd.Long = "Answer the open question, and return once it has closed. allow allows once, deny is\n" +
+		"the dialog's own No, and N counts the options that `hailmux ls --json` shows from 1."
+	cmd.ValidArgsFunction = completePaneThen(string(api.EffectAllow), string(api.EffectDeny))
+	var params api.AnswerParams
+	cmd.Flags().StringVar(&params.Text, "text", "", "a free answer, or the instruction that follows a denial")
+	cmd.Flags().BoolVar(&params.Always, "always", false, "permit an option that the agent will remember")
+	cmd.Flags().StringVar(&params.Question, "question", "", "answer only the question with this `id`")
+	var timeout time.Duration
+	timeoutFlag(cmd, &timeout)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		params.Pane = args[0]
+		if len(args) == 1 && params.Text == "" {
+			return usageError("answer needs allow, deny, an option's number or --text")
+		}
+		var err error
+		if len(args) == 2 {
+			if params.Effect, params.Options, err = parseChoice(args[1]); err != nil {
+				return err
+			}
+		}
+		if params.Text, err = textArg(params.Text); err != nil {
+			return err
+		}
+		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		defer stop()
+		_, err = api.Answer.Call(ctx, runningServer, params)
+		return err
+	}
+	return cmd
+}
+
+// parseChoice reads allow, deny, or numbers with commas between them.
+func parseChoice(choice string) (api.Effect, []int, error) {
+	if effect := api.Effect(choice); effect == api.EffectAllow || effect == api.EffectDeny {
+		return effect, nil, nil
+	}
+	var options []int
+	for word := range strings.SplitSeq(choice, ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(word))
+		if err != nil || n < 1 {
+			return "", nil, usageError("%q is not allow, deny or option numbers from 1; give a free answer with --text", choice)
+		}
+		options = append(options, n)
+	}
+	return "", options, nil
+}

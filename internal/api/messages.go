@@ -1,0 +1,24 @@
+package api
+
+// Messages sends a turn's messages as the agent's transcript has them. After a
+// lost connection it starts over, so a caller skips those whose Index it has seen.
+var Messages = Feed[MessagesParams, TurnMessage]{Name: "turn.messages", Route: ToPane, Retry: WaitingIfAsked}
+
+// MessagesParams names a turn; with no Turn, the latest.
+type MessagesParams struct {
+	Pane string `json:"pane"`
+	Turn string `json:"turn,omitempty"`
+	// From is the Index of the first message that is wanted.
+	From int `json:"from,omitempty"`
+	// Wait goes on until the turn has ended, and its last message was sent.
+	Wait bool `json:"wait,omitempty"`
+}
+
+// TurnMessage is one piece of a turn. Its text is as the transcript has it.
+type TurnMessage struct {
+	Index  int         `json:"index"` // counts from 0 within the turn
+	Kind   MessageKind `json:"kind"`
+	Text   string      `json:"text"`
+	Tool   string      `json:"tool,omitempty"`
+	CallID string      `json:"callId,omitempty"`
+}
