@@ -5,32 +5,38 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
 	"unicode/utf8"
 
 	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 )
 
 const (
-	probeTimeout = 2 * time.Second
-	frameTime    = 250 * time.Millisecond
-	commonModes  = "\x1b[?1049h\x1b[?2004h\x1b[?1004h\x1b[?25l"
-	restoreModes = "\x1b[<u\x1b[>4m\x1b[?1004l\x1b[?2004l\x1b[?25h\x1b[?1049l"
+	probeReplyTimeout = 2 * time.Second
+	spinnerInterval   = 250 * time.Millisecond
+
+	commonModes = ansi.SetModeAltScreenSaveCursor + ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent + ansi.HideCursor
+	// resetKeyModes undoes whichever of the keyboard protocols a dialect turned on.
+	resetKeyModes = "\x1b[<u\x1b[>4m"
+	resetModes    = resetKeyModes + ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + ansi.ShowCursor + ansi.ResetModeAltScreenSaveCursor
+
+	reportQuery = "7501;?"
+	// signalExitBase is what a shell adds to a signal's number to make an exit code.
+	signalExitBase = 128
 )
 
-// keyboard is what has been typed and not yet acted on.
-type keyboard struct {
+// input is what has been typed and not yet acted on.
+type input struct {
 	events   chan uv.Event
 	signals  chan os.Signal
 	draft    string
 	queue    []submission
-	dialog   *openDialog
+	dialog   *dialog
 	quitting bool // the last key was Ctrl+C or Ctrl+D on an empty box
 }
 
@@ -39,35 +45,31 @@ type submission struct {
 	queued bool // it was submitted during a turn
 }
 
-type openDialog struct {
-	dialect.Dialog
-	at     int
-	typed  string
-	picked bool
-}
-
-// listen takes over the terminal until the returned function is called.
-func (a *actor) listen() (release func()) {
-	a.events, a.signals = make(chan uv.Event, 64), make(chan os.Signal, 4)
-	signal.Notify(a.signals, syscall.SIGWINCH, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT)
+func (p *process) takeTerminal() {
+	p.events = make(chan uv.Event, 64)
+	p.signals = make(chan os.Signal, 4)
+	signal.Notify(p.signals, syscall.SIGWINCH, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT)
 	go func() {
-		_ = uv.NewTerminalReader(os.Stdin, os.Getenv("TERM")).StreamEvents(context.Background(), a.events)
-		a.signals <- syscall.SIGHUP // the terminal is gone
+		reader := uv.NewTerminalReader(os.Stdin, os.Getenv("TERM"))
+		_ = reader.StreamEvents(context.Background(), p.events)
+		p.signals <- syscall.SIGHUP // The terminal is gone.
 	}()
-	fmt.Fprint(a.Terminal, commonModes, a.look.Modes)
-	return func() { fmt.Fprint(a.Terminal, restoreModes) }
+	fmt.Fprint(p.Terminal, commonModes, p.look.Modes)
 }
 
-// probe reports whether the terminal takes status sequences: it must say so
-// before it answers a query that every terminal answers.
-func (a *actor) probe() (takes bool) {
-	fmt.Fprint(a.Terminal, "\x1b]7501;?\a\x1b[c")
-	for timeout := time.After(probeTimeout); ; {
+func (p *process) releaseTerminal() { fmt.Fprint(p.Terminal, resetModes) }
+
+// probeForReports asks whether the terminal takes status sequences. It must say
+// so before it answers a second query, which every terminal answers.
+func (p *process) probeForReports() (takes bool) {
+	fmt.Fprint(p.Terminal, "\x1b]"+reportQuery+"\a", ansi.RequestPrimaryDeviceAttributes)
+	timeout := time.After(probeReplyTimeout)
+	for {
 		select {
-		case event := <-a.events:
+		case event := <-p.events:
 			switch event := event.(type) {
 			case uv.UnknownOscEvent:
-				takes = takes || strings.Contains(string(event), "7501;?")
+				takes = takes || strings.Contains(string(event), reportQuery)
 			case uv.PrimaryDeviceAttributesEvent:
 				return takes
 			}
@@ -77,131 +79,102 @@ func (a *actor) probe() (takes bool) {
 	}
 }
 
-func (a *actor) sleep(d time.Duration) error { return a.await(time.After(d)) }
-
-func (a *actor) await(done <-chan time.Time) (err error) {
-	for over := false; !over && err == nil; {
-		over, err = a.attend(done)
-	}
-	return err
+func (p *process) sleep(d time.Duration) error {
+	ctx, cancel := context.WithTimeout(context.Background(), d)
+	defer cancel()
+	return p.handleUntil(ctx.Done())
 }
 
-// attend draws the screen and handles one thing that happens, unless done comes first.
-func (a *actor) attend(done <-chan time.Time) (over bool, err error) {
-	a.draw()
-	var frame <-chan time.Time
-	if !a.began.IsZero() && a.dialog == nil {
-		frame = time.After(frameTime)
+// handleUntil handles input until done is closed, or the input ends the turn or the process.
+func (p *process) handleUntil(done <-chan struct{}) error {
+	for {
+		isDone, err := p.handleOne(done)
+		if isDone || err != nil {
+			return err
+		}
+	}
+}
+
+// handleOne draws the screen and handles one thing that happens, unless done comes first.
+func (p *process) handleOne(done <-chan struct{}) (isDone bool, err error) {
+	p.draw()
+	var nextFrame <-chan time.Time
+	if p.working() && p.dialog == nil {
+		nextFrame = time.After(spinnerInterval)
 	}
 	select {
 	case <-done:
 		return true, nil
-	case <-frame:
-	case received := <-a.signals:
-		if received != syscall.SIGWINCH {
-			return false, exit(128 + received.(syscall.Signal))
-		}
-		a.rows = nil
-	case event := <-a.events:
-		switch event := event.(type) {
-		case uv.PasteEvent:
-			a.insert(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content))
-		case uv.KeyPressEvent:
-			if a.dialog != nil {
-				return false, a.pressInDialog(event)
-			}
-			return false, a.press(event)
-		}
-	}
-	return false, nil
-}
-
-// insert adds text where typing goes. A dialog drops it unless it takes a typed answer.
-func (a *actor) insert(text string) {
-	if d := a.dialog; d == nil {
-		a.draft += text
-	} else if d.Options[d.at].Typed {
-		d.typed += text
+	case <-nextFrame:
+		return false, nil
+	case received := <-p.signals:
+		return false, p.handleSignal(received.(syscall.Signal))
+	case event := <-p.events:
+		return false, p.handleEvent(event)
 	}
 }
 
-func (a *actor) press(key uv.KeyPressEvent) error {
-	working, again := !a.began.IsZero(), a.quitting
-	a.quitting = false
+func (p *process) handleSignal(received syscall.Signal) error {
+	if received != syscall.SIGWINCH {
+		return exit(signalExitBase + received)
+	}
+	p.rows = nil // This makes the next draw a full one.
+	return nil
+}
+
+func (p *process) handleEvent(event uv.Event) error {
+	switch event := event.(type) {
+	case uv.PasteEvent:
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content)
+		if p.dialog != nil {
+			p.dialog.insert(text)
+		} else {
+			p.draft += text
+		}
+	case uv.KeyPressEvent:
+		if p.dialog != nil {
+			return p.dialog.press(event)
+		}
+		return p.pressInBox(event)
+	}
+	return nil
+}
+
+func (p *process) pressInBox(key uv.KeyPressEvent) error {
+	wasQuitting := p.quitting
+	p.quitting = false
 	switch {
-	case key.MatchString("ctrl+c", "ctrl+u") && a.draft != "":
-		a.draft = ""
-	case key.MatchString("esc", "ctrl+c") && working:
+	case key.MatchString("ctrl+c", "ctrl+u") && p.draft != "":
+		p.draft = ""
+	case key.MatchString("esc", "ctrl+c") && p.working():
 		return interruption{}
+	case key.MatchString("ctrl+c", "ctrl+d") && wasQuitting:
+		return exit(0)
 	case key.MatchString("ctrl+c", "ctrl+d"):
-		if a.quitting = true; again {
-			return exit(0)
-		}
+		p.quitting = true
 	case key.MatchString("shift+enter", "alt+enter", "ctrl+j"):
-		a.draft += "\n"
-	case key.MatchString("enter") && strings.TrimSpace(a.draft) != "":
-		// A leading space is kept: it makes a command plain text.
-		a.queue = append(a.queue, submission{strings.TrimRight(a.draft, " \n"), working})
-		if working {
-			a.manner.Play(dialect.Beat{Moment: dialect.Queued, Text: strings.TrimSpace(a.draft)})
-		}
-		a.draft = ""
+		p.draft += "\n"
+	case key.MatchString("enter") && strings.TrimSpace(p.draft) != "":
+		p.submitDraft()
 	case key.MatchString("backspace"):
-		a.draft = withoutLast(a.draft)
+		p.draft = withoutLastRune(p.draft)
 	default:
-		a.insert(key.Text)
+		p.draft += key.Text
 	}
 	return nil
 }
 
-func (a *actor) pressInDialog(key uv.KeyPressEvent) error {
-	d := a.dialog
-	named := slices.IndexFunc(d.Options, func(o dialect.Option) bool { return o.Key != "" && o.Key == key.Text })
-	if n, _ := strconv.Atoi(key.Text); n >= 1 && n <= len(d.Options) && !d.Bare {
-		named = n - 1
+func (p *process) submitDraft() {
+	// A leading space is kept, since it makes a command plain text.
+	text := strings.TrimRight(p.draft, " \n")
+	p.draft = ""
+	p.queue = append(p.queue, submission{text: text, queued: p.working()})
+	if p.working() {
+		p.emit(dialect.Event{Kind: dialect.Queued, Text: strings.TrimSpace(text)})
 	}
-	switch {
-	case key.MatchString("esc", "ctrl+c"):
-		return interruption{}
-	case key.MatchString("up"):
-		d.at = max(d.at-1, 0)
-	case key.MatchString("down"):
-		d.at = min(d.at+1, len(d.Options)-1)
-	case key.MatchString("enter"):
-		d.picked = true
-	case key.MatchString("backspace"):
-		d.typed = withoutLast(d.typed)
-	case d.Options[d.at].Typed:
-		a.insert(key.Text)
-	case named >= 0:
-		d.at, d.picked = named, !d.Options[named].Typed
-	}
-	return nil
 }
 
-// choose shows a call's dialog, or the trust dialog, until it is answered. A denial is an interruption.
-func (a *actor) choose(call *dialect.Call) (dialect.Option, error) {
-	d := &openDialog{Dialog: a.manner.Dialog(call)}
-	a.dialog = d
-	defer func() { a.dialog = nil; a.draw() }()
-	if a.draw(); call != nil {
-		a.manner.Play(dialect.Beat{Moment: dialect.Asking, Call: call})
-	}
-	var err error
-	for !d.picked && err == nil {
-		_, err = a.attend(nil)
-	}
-	option := d.Options[d.at]
-	if option.Typed {
-		option.Answer = d.typed
-	}
-	if err == (interruption{}) || err == nil && option.Denies { //nolint:errorlint // never wrapped
-		err = interruption{call}
-	}
-	return option, err
-}
-
-func withoutLast(text string) string {
+func withoutLastRune(text string) string {
 	_, size := utf8.DecodeLastRuneInString(text)
 	return text[:len(text)-size]
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"strings"
 	"time"
@@ -14,6 +13,9 @@ import (
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
+// pastStepTime keeps the records of a past session in order by their times.
+const pastStepTime = time.Millisecond
+
 // Past is a finished session.
 type Past struct {
 	Cwd     string
@@ -22,38 +24,41 @@ type Past struct {
 }
 
 // Write saves the session's transcript under home, as the agent would have,
-// and returns its id. No tool is run.
+// and returns its id. No tool or hook is run.
 func (p Past) Write(a *agent.Agent, home string, playbook Playbook) (string, error) {
-	s := newSession(a, p.Cwd, func(name string) string { return map[string]string{"HOME": home}[name] }, io.Discard)
-	clock := time.Now().Add(-p.Age)
-	s.Now = func() time.Time { return clock }
-	imitate, err := imitator(a)
+	s, err := newSession(a, nil, p.Cwd, []string{"HOME=" + home})
 	if err != nil {
 		return "", err
 	}
-	manner := imitate(a, s, nil)
 	clear(s.Hooks)
-	if err := manner.Open(); err != nil {
+	clock := time.Now().Add(-p.Age)
+	s.Now = func() time.Time { return clock }
+	if err := s.open(); err != nil {
 		return "", err
 	}
 	for _, prompt := range p.Prompts {
 		topic, steps := playbook(prompt)
-		s.Topic, s.Turn = cmp.Or(s.Topic, topic), uuid.NewString()
-		manner.Play(dialect.Beat{Moment: dialect.Prompted, Text: prompt})
+		s.Topic = cmp.Or(s.Topic, topic)
+		s.Turn = uuid.NewString()
+		s.emit(dialect.Event{Kind: dialect.Prompted, Text: prompt})
 		var answer string
 		for _, step := range steps {
-			clock = clock.Add(time.Millisecond)
+			clock = clock.Add(pastStepTime)
 			if pieces, _ := step.Speech(p.Prompts[0]); len(pieces) > 0 {
 				answer = strings.Join(pieces, "")
-				manner.Play(dialect.Beat{Moment: dialect.Said, Text: answer})
-			} else if step.Verb == script.Run || step.Verb == script.Write {
+				s.emit(dialect.Event{Kind: dialect.Said, Text: answer})
+			}
+			if step.Verb == script.Run || step.Verb == script.Write {
 				call := newCall(step, p.Cwd)
 				call.Output = "ok"
-				manner.Play(dialect.Beat{Moment: dialect.Calling, Call: call})
-				manner.Play(dialect.Beat{Moment: dialect.Returned, Call: call})
+				s.emit(dialect.Event{Kind: dialect.Calling, Call: call})
+				s.emit(dialect.Event{Kind: dialect.Returned, Call: call})
 			}
 		}
-		manner.Play(dialect.Beat{Moment: dialect.Finished, Text: answer})
+		s.emit(dialect.Event{Kind: dialect.Finished, Text: answer})
 	}
-	return s.ID, cmp.Or(s.Err, os.Chtimes(s.Transcript, clock, clock))
+	if s.Err != nil {
+		return "", s.Err
+	}
+	return s.ID, os.Chtimes(s.Transcript, clock, clock)
 }

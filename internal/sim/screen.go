@@ -4,20 +4,23 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (
-	cursor     = "\x1b[7m \x1b[m"
-	badge      = " · simulated" // ends the last row, since the banner scrolls away
-	detailRows = 5              // of a tool's output
+	cursor = "\x1b[7m \x1b[m"
+	// badge ends the last row, since the banner that says the same scrolls away.
+	badge             = " · simulated"
+	maxToolOutputRows = 5
 )
 
 // screen is what the terminal shows.
@@ -27,127 +30,172 @@ type screen struct {
 }
 
 // draw rewrites the rows that have changed.
-func (a *actor) draw() {
-	width, height, err := term.GetSize(1)
+func (p *process) draw() {
+	width, height, err := term.GetSize(syscall.Stdout)
 	if err != nil || width < 1 || height < 1 {
 		return
 	}
 	var out strings.Builder
-	if width != a.width || height != len(a.rows) {
-		a.width, a.rows = width, make([]string, height)
-		out.WriteString("\x1b[2J")
+	if width != p.width || height != len(p.rows) {
+		p.screen = screen{width: width, rows: make([]string, height)}
+		out.WriteString(ansi.EraseEntireScreen)
 	}
-	bottom := tail(a.bottom(height), height)
-	top := tail(a.conversation(height), max(height-len(bottom)-1, 0))
-	for i, row := range slices.Concat(top, make([]string, height-len(top)-len(bottom)), bottom) {
+	for i, row := range p.layOut(height) {
 		if row == dialect.Rule || row == dialect.Dashes {
 			row = dialect.Grey.On(strings.Repeat(row, width))
 		}
-		if row = ansi.Truncate(row, width, ""); row != a.rows[i] {
-			a.rows[i] = row
-			fmt.Fprintf(&out, "\x1b[%d;1H\x1b[m\x1b[K%s", i+1, row)
+		row = ansi.Truncate(row, width, "")
+		if row != p.rows[i] {
+			p.rows[i] = row
+			out.WriteString(ansi.CursorPosition(1, i+1) + ansi.ResetStyle + ansi.EraseLineRight + row)
 		}
 	}
 	if out.Len() > 0 {
-		fmt.Fprint(a.Terminal, "\x1b[?2026h"+out.String()+"\x1b[?2026l")
+		fmt.Fprint(p.Terminal, ansi.SetModeSynchronizedOutput+out.String()+ansi.ResetModeSynchronizedOutput)
 	}
 }
 
-// conversation returns at least its last height rows, and the banner if that is among them.
-func (a *actor) conversation(height int) (rows []string) {
-	for _, line := range slices.Backward(a.Past) {
-		if rows = slices.Concat([]string{""}, a.entry(line), rows); len(rows) > height {
+// layOut returns every row: the end of the conversation, a gap, and the dialog or the input box.
+func (p *process) layOut(height int) []string {
+	var bottom []string
+	if p.dialog != nil {
+		bottom = p.dialogRows()
+	} else {
+		bottom = slices.Concat(p.spinnerRows(), p.look.AboveBox, p.boxRows(height), p.footerRows())
+	}
+	bottom = lastRows(bottom, height)
+	top := lastRows(p.conversationRows(height), max(height-len(bottom)-1, 0))
+	gap := make([]string, height-len(top)-len(bottom))
+	return slices.Concat(top, gap, bottom)
+}
+
+// conversationRows returns at least the last height rows, and the banner if that is among them.
+func (p *process) conversationRows(height int) []string {
+	var rows []string
+	for _, line := range slices.Backward(p.Lines) {
+		rows = slices.Concat([]string{""}, p.lineRows(line), rows)
+		if len(rows) > height {
 			return rows
 		}
 	}
-	logo := func(i int) string { return a.look.Accent.On(a.look.Logo[i]) + "  " }
-	return slices.Concat([]string{
-		logo(0) + dialect.Bold.On(a.label) + a.look.Accent.On(" (simulated)"),
-		logo(1) + dialect.Grey.On("scripted answers, no model"),
-		logo(2) + dialect.Grey.On(plain.Line(strings.Replace(a.Cwd, a.Getenv("HOME"), "~", 1))),
-	}, rows)
+	return append(p.bannerRows(), rows...)
 }
 
-func (a *actor) entry(line dialect.Line) []string {
-	text := plain.Text(line.Text)
-	switch line.Moment {
-	case dialect.Prompted:
-		return a.hang(dialect.Faint.On(a.look.Pointer+" "), text, dialect.Bold)
-	case dialect.Said:
-		return a.hang(a.look.Accent.On(a.look.Bullet+" "), text, "")
-	case dialect.Calling:
-		rows := a.hang(dialect.Green.On(a.look.Bullet+" "), text, "")
-		if line.Done == nil || line.Done.Output == "" {
-			return rows
-		}
-		detail := a.hang(dialect.Grey.On("  └ "), plain.Text(line.Done.Output), dialect.Grey)
-		if line.Done.Verb == script.Write {
-			detail = append(detail, line.Done.Subject("   ")...)
-		}
-		return append(rows, detail[:min(len(detail), detailRows)]...)
+func (p *process) bannerRows() []string {
+	folder := strings.Replace(p.Cwd, agent.EnvValue(p.Env, "HOME"), "~", 1)
+	rows := []string{
+		dialect.Bold.On(p.label) + p.look.Accent.On(" (simulated)"),
+		dialect.Grey.On("scripted answers, no model"),
+		dialect.Grey.On(plain.Line(folder)),
 	}
-	return []string{line.Text} // the dialect's own words
-}
-
-// hang wraps text beside a mark.
-func (a *actor) hang(mark, text string, ink dialect.Ink) []string {
-	indent := ansi.StringWidth(mark)
-	rows := strings.Split(ansi.Wrap(strings.ReplaceAll(text, "\t", "    "), max(a.width-indent-1, 1), ""), "\n")
-	for i, row := range rows {
-		rows[i], mark = mark+ink.On(row), strings.Repeat(" ", indent)
+	for i, logo := range p.look.Logo {
+		rows[i] = p.look.Accent.On(logo) + "  " + rows[i]
 	}
 	return rows
 }
 
-// bottom returns the rows of the dialog, or of the input box.
-func (a *actor) bottom(height int) []string {
-	if a.dialog != nil {
-		return a.dialogRows()
+func (p *process) lineRows(line dialect.Line) []string {
+	text := plain.Text(line.Text)
+	switch line.Kind {
+	case dialect.Prompted:
+		return p.wrapBeside(dialect.Faint.On(p.look.Pointer+" "), text, dialect.Bold)
+	case dialect.Said:
+		return p.wrapBeside(p.look.Accent.On(p.look.Bullet+" "), text, "")
+	case dialect.Calling:
+		rows := p.wrapBeside(dialect.Green.On(p.look.Bullet+" "), text, "")
+		return append(rows, p.outputRows(line.Done)...)
 	}
-	var spinner []string
-	elapsed, working := time.Since(a.began), !a.began.IsZero()
-	if working {
-		spinner = []string{a.look.Spinner(int(elapsed/frameTime), int(elapsed.Seconds())), ""}
-	}
-	box := a.hang("  ", plain.Text(a.draft), "")
-	box = tail(box, max(height/2, 1))
-	box[0] = a.look.Pointer + box[0][1:]
-	if a.draft == "" && a.look.Placeholder != "" {
-		box[0] += dialect.Faint.On(a.look.Placeholder)
-	} else {
-		box[len(box)-1] += cursor
-	}
-	below := a.look.Below(working)
-	if last := &below[len(below)-1]; a.quitting {
-		*last = dialect.Grey.On("  Press Ctrl+C again to exit")
-	} else {
-		*last += a.look.Accent.On(badge)
-	}
-	return slices.Concat(spinner, a.look.Above, box, below)
+	return []string{line.Text} // The dialect has styled these itself.
 }
 
-func (a *actor) dialogRows() (rows []string) {
-	d := a.dialog
-	for _, row := range d.Head {
-		rows = append(rows, strings.Split(ansi.Hardwrap(row, a.width, true), "\n")...)
+func (p *process) outputRows(call *dialect.Call) []string {
+	if call == nil || call.Output == "" {
+		return nil
 	}
-	for i, option := range d.Options {
-		pointer, number, ink := " ", "", dialect.Ink("")
-		if i == d.at {
-			pointer, ink = a.look.Pointer, a.look.Accent
-		}
-		if !d.Bare {
-			number = fmt.Sprint(i+1, ". ")
-		}
-		if option.Typed && d.typed != "" {
-			option.Label = plain.Line(d.typed)
-		}
-		rows = append(rows, a.hang(d.Indent+ink.On(pointer+" "+number), option.Label, ink)...)
-		if option.Note != "" {
-			rows = append(rows, d.Indent+"     "+dialect.Grey.On(option.Note))
-		}
+	rows := p.wrapBeside(dialect.Grey.On("  └ "), plain.Text(call.Output), dialect.Grey)
+	if call.Verb == script.Write {
+		rows = append(rows, call.Preview("   ")...)
 	}
-	return append(rows, "", dialect.Grey.On(d.Hint)+a.look.Accent.On(badge))
+	return rows[:min(len(rows), maxToolOutputRows)]
 }
 
-func tail(rows []string, n int) []string { return rows[max(len(rows)-n, 0):] }
+func (p *process) spinnerRows() []string {
+	if !p.working() {
+		return nil
+	}
+	elapsed := time.Since(p.turnBegan)
+	return []string{p.look.SpinnerRow(int(elapsed/spinnerInterval), int(elapsed.Seconds())), ""}
+}
+
+// boxRows shows the end of the draft, in at most half of the screen.
+func (p *process) boxRows(height int) []string {
+	rows := p.wrapBeside("  ", plain.Text(p.draft), "")
+	rows = lastRows(rows, max(height/2, 1))
+	rows[0] = p.look.Pointer + strings.TrimPrefix(rows[0], " ")
+	if p.draft == "" && p.look.Placeholder != "" {
+		rows[0] += dialect.Faint.On(p.look.Placeholder)
+	} else {
+		rows[len(rows)-1] += cursor
+	}
+	return rows
+}
+
+func (p *process) footerRows() []string {
+	rows := p.look.BelowBox(p.Session, p.working())
+	last := len(rows) - 1
+	if p.quitting {
+		rows[last] = dialect.Grey.On("  Press Ctrl+C again to exit")
+	} else {
+		rows[last] += p.look.Accent.On(badge)
+	}
+	return rows
+}
+
+func (p *process) dialogRows() []string {
+	var rows []string
+	for _, row := range p.dialog.Head {
+		rows = append(rows, strings.Split(ansi.Hardwrap(row, p.width, true), "\n")...)
+	}
+	for i := range p.dialog.Options {
+		rows = append(rows, p.optionRows(i)...)
+	}
+	return append(rows, "", dialect.Grey.On(p.dialog.Hint)+p.look.Accent.On(badge))
+}
+
+func (p *process) optionRows(i int) []string {
+	d := p.dialog
+	option := d.Options[i]
+	mark := "  "
+	var ink dialect.Ink
+	if i == d.highlighted {
+		mark = p.look.Pointer + " "
+		ink = p.look.Accent
+	}
+	if !d.Unnumbered {
+		mark += fmt.Sprintf("%d. ", i+1)
+	}
+	label := option.Label
+	if option.Typed && d.typed != "" {
+		label = plain.Line(d.typed)
+	}
+	rows := p.wrapBeside(d.Indent+ink.On(mark), label, ink)
+	if option.Note != "" {
+		rows = append(rows, d.Indent+"     "+dialect.Grey.On(option.Note))
+	}
+	return rows
+}
+
+// wrapBeside wraps text so that it stands to the right of a mark.
+func (p *process) wrapBeside(mark, text string, ink dialect.Ink) []string {
+	indent := ansi.StringWidth(mark)
+	text = strings.ReplaceAll(text, "\t", "    ")
+	text = ansi.Wrap(text, max(p.width-indent-1, 1), "")
+	var rows []string
+	for row := range strings.SplitSeq(text, "\n") {
+		rows = append(rows, mark+ink.On(row))
+		mark = strings.Repeat(" ", indent)
+	}
+	return rows
+}
+
+func lastRows(rows []string, n int) []string { return rows[max(len(rows)-n, 0):] }

@@ -1,18 +1,21 @@
 // Package sim is the simulated agent of the demo and the end-to-end tests.
 //
 // It holds a scripted conversation on a real terminal, runs the hooks that it
-// was wired with and writes transcripts, all in the dialect of the agent that
-// it imitates. One goroutine does everything: a turn is straight-line code, and
+// was wired with and writes transcripts, all by the table of the agent that it
+// imitates. One goroutine does everything: a turn is straight-line code, and
 // keys are handled wherever it waits.
 //
-//	sim.go      the command line, and the wrappers that stand in for the agents
-//	turn.go     the conversation
-//	input.go    keys, pastes and signals
-//	screen.go   drawing
-//	past.go     transcripts of sessions that never ran
-//	script/     the directives that steer it
-//	dialect/    what an adapter supplies
-//	demo/       the demo's projects and work
+//	sim.go     the command line
+//	agents.go  which agents have a table, and the scripts that stand in for them
+//	turn.go    the conversation
+//	tool.go    calls of tools
+//	input.go   keys, pastes and signals
+//	dialog.go  an open dialog
+//	screen.go  drawing
+//	past.go    transcripts of sessions that never ran
+//	script/    the directives that steer it
+//	dialect/   the form of a table; the folders named after agents each hold one
+//	demo/      the demo's projects and work
 package sim
 
 import (
@@ -24,14 +27,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/sim/claude"
-	"github.com/hailmux/hailmux/internal/sim/codebuddy"
-	"github.com/hailmux/hailmux/internal/sim/codex"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
@@ -56,78 +57,87 @@ type Playbook func(prompt string) (topic string, steps []script.Step)
 // Directives is the playbook that obeys a prompt's directives.
 func Directives(prompt string) (string, []script.Step) { return prompt, script.Parse(prompt) }
 
-// Install writes a script into dir for each command of the agents, which runs its simulation in binary.
-func Install(dir, binary string, agents agent.Registry) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	for _, a := range agents {
-		wrapper := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' simulate %s \"$@\"\n", strings.ReplaceAll(binary, "'", `'\''`), a.Name)
-		for _, command := range a.Program.Commands {
-			if err := os.WriteFile(filepath.Join(dir, command), wrapper, 0o700); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // Run imitates the agent, given its arguments, on this process's terminal, and returns the exit code.
 func Run(a *agent.Agent, words []string, playbook Playbook) (int, error) {
 	cwd, err := os.Getwd()
 	if err != nil {
 		return 1, err
 	}
-	program := a.Program
-	args := program.Parse(words)
-	s := newSession(a, cwd, os.Getenv, os.Stdout)
-	s.Bypass = program.HasBypass(args)
-	imitate, err := imitator(a)
+	args := a.Program.Parse(words)
+	s, err := newSession(a, args, cwd, os.Environ())
 	if err != nil {
 		return 1, err
 	}
-	manner := imitate(a, s, args)
-	switch {
-	case args.Has("--version -v -V"):
+	if args.Has("--version -v -V") {
 		fmt.Printf("%s (%s, simulated)\n", s.Version, a.Label)
 		return 0, nil
-	case !program.Interactive(words) || !term.IsTerminal(0) || !term.IsTerminal(1):
+	}
+	inTerminal := term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout)
+	if !inTerminal || !a.Program.Interactive(words) {
 		return 1, errors.New("a simulated agent only holds conversations in a terminal; start it in a pane")
-	case Has(Hookless):
+	}
+	s.Terminal = os.Stdout
+	if Has(Hookless) {
 		clear(s.Hooks)
 	}
-	if err := manner.Open(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
+	if err := s.open(); err != nil {
+		fmt.Fprintln(os.Stderr, err) // These are the agent's own words, so hailmux adds none.
 		return 1, nil
 	}
-	cooked, err := term.MakeRaw(0)
+
+	cooked, err := term.MakeRaw(syscall.Stdin)
 	if err != nil {
 		return 1, err
 	}
-	defer term.Restore(0, cooked) //nolint:errcheck // the terminal may be gone
-	actor := &actor{Session: s, manner: manner, look: manner.Look(), label: a.Label, playbook: playbook, always: map[script.Verb]bool{}}
-	return actor.perform(), s.Err
+	defer term.Restore(syscall.Stdin, cooked) //nolint:errcheck // The terminal may be gone.
+	code := newProcess(s, a.Label, playbook).run()
+	return code, s.Err
 }
 
-type imitateFunc func(*agent.Agent, *dialect.Session, agent.Args) dialect.Dialect
+// session is a conversation with the table that acts on it.
+type session struct {
+	*dialect.Session
+	table dialect.Dialect
+}
 
-func imitator(a *agent.Agent) (imitateFunc, error) {
-	switch a.Name {
-	case "claude":
-		return claude.Imitate, nil
-	case "codex":
-		return codex.Imitate, nil
-	case "codebuddy":
-		return codebuddy.Imitate, nil
+func newSession(a *agent.Agent, args agent.Args, cwd string, env []string) (session, error) {
+	table, err := dialectOf(a)
+	if err != nil {
+		return session{}, err
 	}
-	return nil, fmt.Errorf("there is no simulation of %s", a.Name)
+	s := &dialect.Session{
+		Cwd:      cwd,
+		Branch:   branchOf(cwd),
+		Home:     a.Home(env),
+		Env:      env,
+		Now:      time.Now,
+		Terminal: io.Discard,
+		Version:  table.Version,
+		Model:    table.Model,
+		Mode:     "default",
+		Hooks:    map[string][]string{},
+		Source:   "startup",
+	}
+	if a.Program.HasBypass(args) {
+		s.Bypass = true
+		s.Mode = "bypassPermissions"
+	}
+	table.ReadArgs(s, a.Program, args)
+	return session{Session: s, table: table}, nil
 }
 
-func newSession(a *agent.Agent, cwd string, getenv func(string) string, terminal io.Writer) *dialect.Session {
-	head, _ := os.ReadFile(filepath.Join(cwd, ".git", "HEAD"))
+func (s session) open() error { return s.table.Open(s.Session) }
+
+// emit sends whatever the agent sends for an event.
+func (s session) emit(event dialect.Event) {
+	if send := s.table.On[event.Kind]; send != nil {
+		send(s.Session, event)
+	}
+}
+
+// branchOf returns "HEAD" where there is no branch, as the agents do.
+func branchOf(dir string) string {
+	head, _ := os.ReadFile(filepath.Join(dir, ".git", "HEAD"))
 	_, branch, _ := strings.Cut(strings.TrimSpace(string(head)), "refs/heads/")
-	return &dialect.Session{
-		Cwd: cwd, Branch: cmp.Or(branch, "HEAD"), Getenv: getenv, Now: time.Now, Terminal: terminal,
-		Root: cmp.Or(getenv(a.HomeVar), filepath.Join(getenv("HOME"), a.HomeDir)), Hooks: map[string][]string{},
-	}
+	return cmp.Or(branch, "HEAD")
 }

@@ -1,157 +1,131 @@
-// Package codebuddy imitates CodeBuddy.
+// Package codebuddy is the table that imitates CodeBuddy.
 package codebuddy
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"path/filepath"
-	"strings"
+	"net/http"
 
-	"github.com/google/uuid"
-	"github.com/tidwall/gjson"
-
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
 type object = dialect.Object
 
-// imitation is the simulated CodeBuddy.
-type imitation struct {
-	*dialect.Session
-	source, mode string
-	leaf         any // the last record's id
-}
-
-// Imitate returns the simulated CodeBuddy.
-func Imitate(a *agent.Agent, s *dialect.Session, args agent.Args) dialect.Dialect {
-	m := &imitation{Session: s, source: "startup"}
-	s.Version, s.Model = "2.117.0", "default-model"
-	s.ImitateCommon(a.Program, args)
-	if m.mode = cmp.Or(args.Last("--permission-mode"), "default"); s.Bypass {
-		m.mode = "bypassPermissions"
-	}
-	return m
-}
-
-func (m *imitation) Open() error {
-	parts := strings.FieldsFunc(m.Cwd, func(r rune) bool { return strings.ContainsRune(`/\:-`, r) })
-	m.ID, m.leaf = cmp.Or(m.ID, uuid.NewString()), nil
-	if m.Resume != "" && !m.Fork {
-		m.ID, m.source = m.Resume, "resume"
-	}
-	// Resumed in another folder, it writes a second file with the same id.
-	m.Transcript = filepath.Join(m.Root, "projects", strings.Join(parts, "-"), m.ID+".jsonl")
-	if m.Resume == "" {
-		return nil
-	}
-	path, data := dialect.Find(m.Root, "projects", "*", m.Resume+".jsonl")
-	if path == "" {
-		return fmt.Errorf("No conversation found with session ID: %s", m.Resume) //nolint:staticcheck // the agent's words
-	}
-	for line := range bytes.Lines(data) {
-		record := gjson.ParseBytes(line)
-		if id := record.Get("id"); id.Exists() {
-			m.leaf = id.String()
-		}
-		m.Remember(record.Get("role").String(), record.Get("content.0.text").String())
-	}
-	if m.Fork {
-		m.Append(m.Transcript, data)
-		m.Append(strings.TrimSuffix(m.Transcript, ".jsonl")+".meta.json", dialect.Merge(object{"forkedFrom": m.Resume}))
-	}
-	return nil
-}
-
-func (m *imitation) Play(b dialect.Beat) {
-	switch b.Moment {
-	case dialect.Ready:
-		m.hook("SessionStart", object{"source": m.source, "cwd": nil})
-	case dialect.Prompted:
-		m.Title("⠋ " + m.Topic)
-		m.hook("UserPromptSubmit", object{"prompt": b.Text})
-		m.record("message", object{"role": "user", "content": []object{{"type": "input_text", "text": b.Text}}})
-		m.Record(object{"type": "ai-title", "aiTitle": m.Topic, "sessionId": m.ID, "cwd": m.Cwd, "timestamp": m.Now().UnixMilli()})
-	case dialect.Said:
-		m.assistant(b.Text, object{
-			"status":  "completed",
-			"message": object{"usage": object{"input_tokens": 1200, "output_tokens": 34, "cache_read_input_tokens": 200}},
-		})
-	case dialect.Calling, dialect.Asking, dialect.Allowed, dialect.Returned:
-		m.playCall(b.Moment, b.Call)
-	case dialect.Finished:
-		m.stop("completed", b.Text)
-	case dialect.Failed:
-		text := simulatedFailure(b.Status)
-		m.assistant(text, object{"status": "incomplete", "providerData": object{
-			"skipRun": true, "agent": "cli", "error": object{"status": b.Status, "message": text},
-		}})
-		m.stop("failed", text)
-	case dialect.Interrupted:
-		if b.Call != nil {
-			m.stop("interrupted", nil)
-		} else {
-			m.stop("cancelled", nil)
-		}
-	case dialect.Closing:
-		m.hook("SessionEnd", object{"reason": map[string]string{"exit": "prompt_input_exit", "clear": "clear", "signal": "other"}[b.Text]})
-		m.source = b.Text
+// Dialect returns the table.
+func Dialect() dialect.Dialect {
+	return dialect.Dialect{
+		Version:  "2.117.0",
+		Model:    "default-model",
+		ReadArgs: dialect.ReadCommonArgs,
+		Open:     transcripts().Open,
+		On: map[dialect.Kind]func(*dialect.Session, dialect.Event){
+			dialect.Ready:       ready,
+			dialect.Prompted:    prompted,
+			dialect.Said:        said,
+			dialect.Calling:     calling,
+			dialect.Asking:      asking,
+			dialect.Allowed:     allowed,
+			dialect.Returned:    returned,
+			dialect.Finished:    finished,
+			dialect.Failed:      failed,
+			dialect.Interrupted: interrupted,
+			dialect.Closing:     closing,
+		},
+		Look:    look(),
+		Dialogs: dialect.Dialogs{Trust: trustDialog, Question: questionDialog, Permission: permissionDialog},
 	}
 }
 
-func (m *imitation) playCall(moment dialect.Moment, c *dialect.Call) {
-	name, input := c.CommonTool()
-	tool := object{"tool_name": name, "tool_input": input, "tool_use_id": c.ID}
-	// A question's hooks follow its answer; a permission's come before it and again after.
-	announce := func(asks bool) {
-		m.hook("PreToolUse", tool)
-		if asks {
-			m.hook("PermissionRequest", tool)
-		}
+func ready(s *dialect.Session, _ dialect.Event) {
+	hook(s, "SessionStart", object{"source": s.Source, "cwd": nil})
+}
+
+func prompted(s *dialect.Session, e dialect.Event) {
+	s.SetTitle("⠋ " + s.Topic)
+	hook(s, "UserPromptSubmit", object{"prompt": e.Text})
+	record(s, "message", object{"role": "user", "content": []object{{"type": "input_text", "text": e.Text}}})
+	s.Record(object{"type": "ai-title", "aiTitle": s.Topic, "sessionId": s.ID, "cwd": s.Cwd, "timestamp": s.Now().UnixMilli()})
+}
+
+func said(s *dialect.Session, e dialect.Event) {
+	usage := object{"input_tokens": 1200, "output_tokens": 34, "cache_read_input_tokens": 200}
+	recordAssistant(s, e.Text, object{"status": "completed", "message": object{"usage": usage}})
+}
+
+func calling(s *dialect.Session, e dialect.Event) {
+	name, input := e.Call.CommonTool()
+	record(s, "function_call", object{"name": name, "callId": e.Call.ID, "arguments": dialect.JSON(input)})
+	if e.Call.Verb == script.Ask {
+		return // The hooks of a question follow its answer.
 	}
-	switch moment {
-	case dialect.Calling:
-		m.record("function_call", object{"name": name, "callId": c.ID, "arguments": string(dialect.Merge(input))})
-		if c.Verb != script.Ask {
-			announce(!c.Routine)
-		}
-	case dialect.Asking:
-		m.hook("Notification", object{"notification_type": "permission_prompt", "message": "needs your permission to use " + name})
-	case dialect.Allowed:
-		announce(c.Verb != script.Ask)
-	case dialect.Returned:
-		m.record("function_call_result", object{"name": name, "callId": c.ID, "status": "completed", "output": object{"type": "text", "text": c.Output}})
-		m.hook("PostToolUse", tool, object{"tool_response": c.Output})
+	hook(s, "PreToolUse", toolFields(e.Call))
+	if !e.Call.Routine {
+		hook(s, "PermissionRequest", toolFields(e.Call))
 	}
 }
 
-func simulatedFailure(status int) string {
-	reasons := map[int]string{401: "Unauthorized", 429: "Too Many Requests"}
-	return fmt.Sprint(status, " ", cmp.Or(reasons[status], "Internal Server Error"))
+func asking(s *dialect.Session, e dialect.Event) {
+	name, _ := e.Call.CommonTool()
+	hook(s, "Notification", object{"notification_type": "permission_prompt", "message": "needs your permission to use " + name})
 }
 
-func (m *imitation) stop(reason string, answer any) {
-	m.hook("Stop", object{"last_assistant_message": answer, "stop_hook_active": false, "background_tasks": []any{}})
-	m.hook("FinalStop", object{"final_stop_reason": reason})
-	m.Title("✳ " + m.Topic)
+// allowed sends the hooks of a permission for the second time, as CodeBuddy does.
+func allowed(s *dialect.Session, e dialect.Event) {
+	hook(s, "PreToolUse", toolFields(e.Call))
+	if e.Call.Verb != script.Ask {
+		hook(s, "PermissionRequest", toolFields(e.Call))
+	}
 }
 
-func (m *imitation) hook(event string, fields ...object) {
-	m.Hook(event, append(fields, object{"permission_mode": m.mode, "model": m.Model, "client": "CLI", "version": m.Version})...)
+func returned(s *dialect.Session, e dialect.Event) {
+	name, _ := e.Call.CommonTool()
+	output := object{"type": "text", "text": e.Call.Output}
+	record(s, "function_call_result", object{"name": name, "callId": e.Call.ID, "status": "completed", "output": output})
+	hook(s, "PostToolUse", toolFields(e.Call), object{"tool_response": e.Call.Output})
 }
 
-func (m *imitation) assistant(text string, fields object) {
-	fields["role"], fields["content"] = "assistant", []object{{"type": "output_text", "text": text}}
-	m.record("message", fields)
+func toolFields(call *dialect.Call) object {
+	name, input := call.CommonTool()
+	return object{"tool_name": name, "tool_input": input, "tool_use_id": call.ID}
 }
 
-func (m *imitation) record(kind string, fields object) {
-	id := uuid.NewString()
-	m.Record(object{
-		"type": kind, "id": id, "parentId": m.leaf, "timestamp": m.Now().UnixMilli(), "sessionId": m.ID, "cwd": m.Cwd,
-		"providerData": object{"agent": "cli", "model": m.Model, "messageId": id},
-	}, fields)
-	m.leaf = id
+func finished(s *dialect.Session, e dialect.Event) { endTurn(s, "completed", e.Text) }
+
+func failed(s *dialect.Session, e dialect.Event) {
+	text := failureText(e.Status)
+	provider := object{"skipRun": true, "agent": "cli", "error": object{"status": e.Status, "message": text}}
+	recordAssistant(s, text, object{"status": "incomplete", "providerData": provider})
+	endTurn(s, "failed", text)
+}
+
+func failureText(status int) string {
+	wordedAs := http.StatusInternalServerError
+	if status == http.StatusUnauthorized || status == http.StatusTooManyRequests {
+		wordedAs = status
+	}
+	return fmt.Sprintf("%d %s", status, http.StatusText(wordedAs))
+}
+
+func interrupted(s *dialect.Session, e dialect.Event) {
+	reason := "cancelled"
+	if e.Call != nil {
+		reason = "interrupted"
+	}
+	endTurn(s, reason, nil)
+}
+
+func closing(s *dialect.Session, e dialect.Event) {
+	hook(s, "SessionEnd", object{"reason": e.Reason})
+}
+
+// endTurn sends Stop however the turn ended. The answer is nil if there is none.
+func endTurn(s *dialect.Session, reason string, answer any) {
+	hook(s, "Stop", object{"last_assistant_message": answer, "stop_hook_active": false, "background_tasks": []any{}})
+	hook(s, "FinalStop", object{"final_stop_reason": reason})
+	s.SetTitle("✳ " + s.Topic)
+}
+
+func hook(s *dialect.Session, event string, fields ...object) {
+	fields = append(fields, object{"permission_mode": s.Mode, "model": s.Model, "client": "CLI", "version": s.Version})
+	s.RunHooks(event, fields...)
 }

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -12,56 +11,64 @@ import (
 
 const sky dialect.Ink = "38;5;68"
 
-func (m *imitation) Look() dialect.Look {
-	grey := dialect.Grey.On
+func look() dialect.Look {
 	return dialect.Look{
-		Modes:  "\x1b[>7u",
-		Accent: sky, Logo: [3]string{" ╭────╮ ", " │ >_ │ ", " ╰────╯ "}, Pointer: "›", Bullet: "•",
+		Modes:       "\x1b[>7u",
+		Accent:      sky,
+		Logo:        [3]string{" ╭────╮ ", " │ >_ │ ", " ╰────╯ "},
+		Pointer:     "›",
+		Bullet:      "•",
 		Interrupted: dialect.Red.On("■ Conversation interrupted - use /feedback if something went wrong"),
-		Failure:     func(status int) string { return dialect.Red.On("■ " + simulatedFailure(status)) },
-		Spinner: func(frame, seconds int) string {
-			return sky.On(string([]rune("••◦◦")[frame%4])+" Working") + grey(fmt.Sprintf(" (%ds • esc to interrupt)", seconds))
-		},
+		Failure:     func(status int) string { return dialect.Red.On("■ " + failureText(status)) },
+		Spinner:     dialect.Spinner{Frames: "••◦◦", Label: "Working", Hint: " • esc to interrupt"},
+		BelowBox:    footer,
 		Placeholder: "Ask Codex to do anything",
-		Below: func(working bool) []string {
-			hint := "? for shortcuts"
-			if working {
-				hint = "esc to interrupt"
-			}
-			return []string{"", "  " + sky.On(plain.Line(m.Model)) + grey(" default · "+plain.Line(filepath.Base(m.Cwd))), grey("  " + hint)}
-		},
 	}
 }
 
-func (m *imitation) Dialog(c *dialect.Call) dialect.Dialog {
-	bold := dialect.Bold.On
-	switch {
-	case c == nil:
-		return dialect.Dialog{
-			Head: []string{
-				bold("  Folder access"), "  " + plain.Line(m.Cwd), "",
-				"  Trust this folder? Codex can read, edit, and run files here.", "",
-			},
-			Options: []dialect.Option{{Label: "Trust and continue"}, {Label: "Back to Agent Command Center", Denies: true}},
-			Hint:    "  enter continue · esc back · ^c quit",
-		}
-	case c.Verb == script.Ask:
-		return dialect.Dialog{
-			Head:    []string{dialect.Grey.On("  Question 1/1 (1 unanswered)"), bold("  " + script.Question), ""},
-			Options: dialect.Colours("None of the above"),
-			Hint:    "  tab to add notes | enter to submit answer | esc to interrupt", Indent: "  ",
-		}
+func footer(s *dialect.Session, working bool) []string {
+	status := sky.On(plain.Line(s.Model)) + dialect.Grey.On(" default · "+plain.Line(filepath.Base(s.Cwd)))
+	hint := "? for shortcuts"
+	if working {
+		hint = "esc to interrupt"
 	}
-	question, subject := "run the following command?", c.Subject("  $ ")
+	return []string{"", "  " + status, dialect.Grey.On("  " + hint)}
+}
+
+func trustDialog(cwd string) dialect.Dialog {
+	return dialect.Dialog{
+		Head: []string{
+			dialect.Bold.On("  Folder access"), "  " + plain.Line(cwd), "",
+			"  Trust this folder? Codex can read, edit, and run files here.", "",
+		},
+		Options: []dialect.Option{{Label: "Trust and continue"}, {Label: "Back to Agent Command Center", Denies: true}},
+		Hint:    "  enter continue · esc back · ^c quit",
+	}
+}
+
+func questionDialog() dialect.Dialog {
+	return dialect.Dialog{
+		Head:    []string{dialect.Grey.On("  Question 1/1 (1 unanswered)"), dialect.Bold.On("  " + script.Question), ""},
+		Options: dialect.Colours("None of the above"),
+		Hint:    "  tab to add notes | enter to submit answer | esc to interrupt",
+		Indent:  "  ",
+	}
+}
+
+func permissionDialog(call *dialect.Call) dialect.Dialog {
+	question := "Would you like to run the following command?"
+	subject := call.Preview("  $ ")
 	always := dialect.Option{Label: "Yes, and don't ask again for this command (p)", Key: "p", Always: true}
-	if c.Verb == script.Write {
-		question, subject = "make the following edits?", []string{"  Destination: " + plain.Line(c.Path)}
-		always.Label, always.Key = "Yes, and don't ask again for these files (a)", "a"
+	if call.Verb == script.Write {
+		question = "Would you like to make the following edits?"
+		subject = []string{"  Destination: " + plain.Line(call.Path)}
+		always = dialect.Option{Label: "Yes, and don't ask again for these files (a)", Key: "a", Always: true}
 	}
 	return dialect.Dialog{
-		Head: slices.Concat([]string{bold("  Would you like to " + question), ""}, subject, []string{""}),
+		Head: slices.Concat([]string{dialect.Bold.On("  " + question), ""}, subject, []string{""}),
 		Options: []dialect.Option{
-			{Label: "Yes, proceed (y)", Key: "y"}, always,
+			{Label: "Yes, proceed (y)", Key: "y"},
+			always,
 			{Label: "No, and tell Codex what to do differently (esc)", Denies: true},
 		},
 		Hint: "  Press enter to confirm or esc to cancel",

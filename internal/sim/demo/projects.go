@@ -1,21 +1,60 @@
 package demo
 
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+)
+
 // The projects' folders.
 const (
 	apiProject = "api"
-	web        = "web"
+	webProject = "web"
 )
 
 type project struct {
-	name, branch string
-	files        map[string]string
+	name   string
+	branch string
+	files  map[string]string
 }
 
 func projects() []project {
-	return []project{
-		{apiProject, "main", map[string]string{"src/session.js": session, "src/upload.js": upload, "scripts/test": testScript}},
-		{web, "feat/nav", map[string]string{"src/nav.html": nav, "scripts/test": testScript}},
+	return []project{{
+		name:   apiProject,
+		branch: "main",
+		files:  map[string]string{"src/session.js": session, "src/upload.js": upload, "scripts/test": testScript},
+	}, {
+		name:   webProject,
+		branch: "feat/nav",
+		files:  map[string]string{"src/nav.html": nav, "scripts/test": testScript},
+	}}
+}
+
+// create writes the project's files into dir, and commits them.
+func (p project) create(dir string) error {
+	for name, content := range p.files {
+		mode := os.FileMode(0o644)
+		if strings.HasPrefix(content, "#!") {
+			mode = 0o755
+		}
+		if err := atomicfile.Ensure(filepath.Join(dir, name), []byte(content), mode); err != nil {
+			return err
+		}
 	}
+	git(dir, "init", "--template=", "-b", p.branch)
+	git(dir, "add", ".")
+	git(dir, "-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Start")
+	return nil
+}
+
+// git reports no failure: without git, the demo only lacks branches and changes.
+func git(dir string, args ...string) {
+	cmd := exec.Command("git", args...)
+	cmd.Dir = dir
+	_ = cmd.Run()
 }
 
 const testScript = `#!/bin/sh
@@ -29,7 +68,7 @@ const session = `export function expired(session) {
 }
 `
 
-const mendedSession = `// expiresAt is in seconds, as in the token.
+const fixedSession = `// expiresAt is in seconds, as in the token.
 export function expired(session) {
   return session.expiresAt * 1000 < Date.now()
 }
@@ -53,7 +92,7 @@ const backoff = `export async function retry(work, tries = 5) {
 }
 `
 
-const mendedUpload = `import { retry } from './retry.js'
+const fixedUpload = `import { retry } from './retry.js'
 
 export async function upload(store, file) {
   return retry(() => store.put(file.name, file.body))
@@ -66,7 +105,7 @@ const nav = `<nav>
 </nav>
 `
 
-const mendedNav = `<nav>
+const fixedNav = `<nav>
   <button popovertarget="menu">Menu</button>
   <ul id="menu" popover>
     <li><a href="/">Home</a></li>

@@ -1,99 +1,73 @@
-// Package dialect is the vocabulary in which an adapter says how its agent
-// looks and what it reports, so that package sim can imitate it.
+// Package dialect is the table that says how one agent looks and what it
+// reports, so that package sim can imitate it.
 //
-//	dialect.go  the interface, and the beats of a conversation
-//	session.go  the session that a dialect acts on: hooks, transcript, terminal
-//	look.go     the screen
+//	dialect.go  the table, and the events of a conversation
+//	session.go  the session that a table acts on: hooks, transcript, terminal
+//	look.go     the screen and its dialogs
+//	call.go     calls of tools
+//	common.go   the flags and the transcript files that several agents share
+//	json.go     building JSON objects
 package dialect
 
-import "github.com/hailmux/hailmux/internal/sim/script"
+import "github.com/hailmux/hailmux/internal/agent"
 
-// Dialect is one agent's manner, for one process.
-type Dialect interface {
-	// Open begins the session, or finds the one to resume, and sets its
-	// Transcript and Past.
-	Open() error
-	// Play sends the hooks, status sequences and transcript records of a beat,
-	// in the agent's own order.
-	Play(Beat)
-	// Look is how the screen is drawn.
-	Look() Look
-	// Dialog is the dialog for a call or, with none, the folder-trust dialog.
-	Dialog(*Call) Dialog
+// Dialect is the table of one agent.
+type Dialect struct {
+	Version string
+	// Model is the one that it uses unless its command line names another.
+	Model string
+	// ReadArgs reads the command line, and the hooks that are wired, into the session.
+	ReadArgs func(*Session, agent.Program, agent.Args)
+	// Open begins the session or finds the one to resume. It sets the session's
+	// ID, Transcript and Lines.
+	Open func(*Session) error
+	// On sends the hooks, status sequences and transcript records of each kind of
+	// event, in the agent's own order. A kind that is left out sends nothing.
+	On      map[Kind]func(*Session, Event)
+	Look    Look
+	Dialogs Dialogs
 }
 
-// Moment is a point in a conversation.
-type Moment int
+// Kind says what happened in a conversation.
+type Kind int
 
-// The moments, roughly in order.
+// The kinds of event, roughly in order.
 const (
-	Doubting    Moment = iota // the trust dialog shows
-	Trusted                   // it was accepted
-	Ready                     // the input box shows, at the start or in a new session
-	Queued                    // Text was submitted during a turn
-	Prompted                  // a turn begins with Text
-	Said                      // the model said Text
-	Calling                   // the model wants to make Call
-	Asking                    // Call's dialog shows
-	Allowed                   // it was answered, and the tool runs
-	Returned                  // the tool has given Call.Output
-	Finished                  // the turn ended with the answer Text
-	Failed                    // the turn failed with Status
-	Interrupted               // the turn was cut off; at a dialog, Call is set
-	Closing                   // the session ends; Text is why: exit, clear or signal
+	TrustAsked  Kind = iota // the trust dialog shows
+	TrustGiven              // it was accepted
+	Ready                   // the input box shows, at the start or in a new session
+	Queued                  // Text was submitted during a turn
+	Prompted                // a turn begins with Text
+	Said                    // the model said Text
+	Calling                 // the model wants to make Call
+	Asking                  // Call's dialog shows
+	Allowed                 // it was answered, and the tool runs
+	Returned                // the tool has given Call.Output
+	Finished                // the turn ended with the answer Text
+	Failed                  // the turn failed with Status
+	Interrupted             // the turn was cut off; at a dialog, Call is set
+	Closing                 // the session ends for a Reason
 )
 
-// Beat is a moment with its details.
-type Beat struct {
-	Moment Moment
+// Event is one thing that happened in a conversation.
+type Event struct {
+	Kind   Kind
 	Text   string
 	Call   *Call
-	Status int
-	// Queue is true at Prompted if the prompt was queued, and at Finished if one is.
-	Queue bool
+	Status int // of HTTP
+	Reason Reason
+	// WasQueued marks a prompt that was submitted during an earlier turn.
+	WasQueued bool
+	// MoreQueued marks the end of a turn that another follows at once.
+	MoreQueued bool
 }
 
-// Call is one call of a tool: Run, Write or Ask.
-type Call struct {
-	script.Step
-	ID     string
-	Path   string // Write's file, absolute
-	Output string
-}
+// Reason says why a session ends, in the words of most agents' hooks.
+type Reason string
 
-// Line is one entry of the conversation on the screen.
-type Line struct {
-	Moment Moment // Prompted, Said, Calling, Failed or Interrupted
-	Text   string
-	Done   *Call // a call that has returned
-}
-
-// Object is a JSON object.
-type Object = map[string]any
-
-// CommonTool names a call and its input as several agents do.
-func (c *Call) CommonTool() (name string, input Object) {
-	switch c.Verb {
-	case script.Run:
-		return "Bash", Object{"command": c.Arg, "description": "Run the command"}
-	case script.Write:
-		return "Write", Object{"file_path": c.Path, "content": c.Content}
-	}
-	question := Question()
-	question["multiSelect"] = c.Arg == "multi"
-	questions := []Object{question}
-	if c.Arg == "form" {
-		sizes := []Object{{"label": "S", "description": "Small."}, {"label": "L", "description": "Large."}}
-		questions = append(questions, Object{"question": "Which size?", "header": "Size", "options": sizes, "multiSelect": false})
-	}
-	return "AskUserQuestion", Object{"questions": questions}
-}
-
-// Question is the script's question as a tool's input words it.
-func Question() Object {
-	var options []Object
-	for _, colour := range script.Colours() {
-		options = append(options, Object{"label": colour, "description": "Pick " + colour + "."})
-	}
-	return Object{"question": script.Question, "header": script.Header, "options": options}
-}
+// The reasons.
+const (
+	Quit      Reason = "prompt_input_exit"
+	Cleared   Reason = "clear"
+	Signalled Reason = "other"
+)

@@ -2,16 +2,14 @@ package dialect
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/sim/script"
-	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-// Ink is the parameters of an SGR sequence. All are legible on dark and light.
+// Ink is the parameters of an SGR sequence.
 type Ink string
 
-// Inks that every dialect uses.
+// The inks that every dialect uses. All are legible on dark and on light.
 const (
 	Bold  Ink = "1"
 	Faint Ink = "2"
@@ -23,7 +21,7 @@ const (
 // On returns text in this ink.
 func (i Ink) On(text string) string { return "\x1b[" + string(i) + "m" + text + "\x1b[m" }
 
-// Rows that are drawn across the whole screen.
+// A row that is one of these is drawn across the whole screen.
 const (
 	Rule   = "─"
 	Dashes = "╌"
@@ -31,33 +29,66 @@ const (
 
 // Look is how an agent draws its screen, and takes its keys.
 type Look struct {
-	Modes  string // the terminal modes that it sets beyond the common ones
-	Probes bool   // it asks whether the terminal takes status sequences
+	// Modes are the terminal modes that it sets beyond the common ones.
+	Modes string
+	// Probes is true if it asks whether the terminal takes status sequences.
+	Probes bool
+	// Refills is true if Esc before any answer puts the prompt back in the box.
+	Refills bool
+
 	Accent Ink
 	Logo   [3]string
 	// Pointer leads a prompt, the input box and the highlighted option.
 	Pointer string
-	Bullet  string
-	// Interrupted and Failure are the lines that end such a turn.
+	// Bullet leads what the agent says and does.
+	Bullet string
+	// Interrupted and Failure are the rows that end such a turn.
 	Interrupted string
 	Failure     func(status int) string
-	// Spinner is the row above the box in a turn.
-	Spinner func(frame, seconds int) string
-	// Above and Below frame the box.
-	Above       []string
-	Below       func(working bool) []string
+	Spinner     Spinner
+
+	// AboveBox and BelowBox are the rows around the input box.
+	AboveBox    []string
+	BelowBox    func(s *Session, working bool) []string
 	Placeholder string
-	// Refills is true if Esc before any answer puts the prompt back in the box.
-	Refills bool
+}
+
+// Spinner is the row above the input box during a turn.
+type Spinner struct {
+	Frames string // a character each
+	Label  string
+	Hint   string // follows the seconds
+}
+
+// SpinnerRow draws one frame of the spinner.
+func (l Look) SpinnerRow(frame, seconds int) string {
+	frames := []rune(l.Spinner.Frames)
+	symbol := string(frames[frame%len(frames)])
+	clock := fmt.Sprintf(" (%ds%s)", seconds, l.Spinner.Hint)
+	return l.Accent.On(symbol+" "+l.Spinner.Label) + Grey.On(clock)
+}
+
+// Line is one entry of the conversation on the screen.
+type Line struct {
+	Kind Kind // Prompted, Said, Calling, Failed or Interrupted
+	Text string
+	Done *Call // a call that has returned
+}
+
+// Dialogs are the dialogs of an agent.
+type Dialogs struct {
+	Trust      func(cwd string) Dialog
+	Question   func() Dialog
+	Permission func(*Call) Dialog
 }
 
 // Dialog is a question with options.
 type Dialog struct {
-	Head    []string
-	Options []Option
-	Hint    string // the last row
-	Indent  string // before the pointer
-	Bare    bool   // the options have no numbers
+	Head       []string
+	Options    []Option
+	Hint       string // the last row
+	Indent     string // before the pointer
+	Unnumbered bool
 }
 
 // Option is one row of a dialog.
@@ -71,25 +102,11 @@ type Option struct {
 	Typed  bool // its answer is typed in its place
 }
 
-// Colours returns the options of the script's question, then one for a typed answer.
-func Colours(other string) []Option {
+// Colours returns the options of the script's question, and then one for a typed answer.
+func Colours(typedLabel string) []Option {
 	var options []Option
 	for _, colour := range script.Colours() {
 		options = append(options, Option{Label: colour, Answer: colour})
 	}
-	return append(options, Option{Label: other, Typed: true})
-}
-
-// Subject is the command that a call runs or the first lines that it writes,
-// safe to show, each row after indent.
-func (c *Call) Subject(indent string) []string {
-	if c.Verb == script.Run {
-		return strings.Split(indent+strings.ReplaceAll(plain.Text(c.Arg), "\n", "\n"+indent), "\n")
-	}
-	lines := strings.Split(strings.TrimSpace(plain.Text(c.Content)), "\n")
-	lines = lines[:min(len(lines), 6)]
-	for i, line := range lines {
-		lines[i] = indent + Grey.On(fmt.Sprintf("%2d ", i+1)) + Green.On(line)
-	}
-	return lines
+	return append(options, Option{Label: typedLabel, Typed: true})
 }

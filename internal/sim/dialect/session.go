@@ -1,48 +1,62 @@
 package dialect
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/tidwall/gjson"
 )
 
 // Session is a simulated conversation and its ways to the outside.
 type Session struct {
-	// Set from the environment.
-	Cwd, Branch string
-	Root        string // the agent's own folder
-	Getenv      func(string) string
-	Now         func() time.Time
-	Terminal    io.Writer
-	Reports     bool // status sequences are sent
+	// These come from the environment.
+	Cwd      string
+	Branch   string
+	Home     string // the agent's own folder
+	Env      []string
+	Now      func() time.Time
+	Terminal io.Writer
+	Reports  bool // status sequences are sent
 
-	// Set by the dialect from the command line.
-	Version       string
-	Model, Prompt string
-	Resume        string
-	Fork, Bypass  bool
-	Hooks         map[string][]string // commands by event
+	// These come from the table and the command line.
+	Version string
+	Model   string
+	Mode    string // the permission mode, as hooks name it
+	Bypass  bool
+	Prompt  string
+	Resume  string
+	Fork    bool
+	Hooks   map[string][]string // commands by event
 
-	// Set by [Dialect.Open].
-	ID, Transcript string
-	Past           []Line
+	// These are set by [Dialect.Open].
+	ID         string
+	Source     string // how the session began, as its first hook says
+	Transcript string
+	Lines      []Line
 
 	Topic string // set before the first turn begins
 	Turn  string // the current turn's id
-	Err   error  // the first failure to write the transcript
+
+	// A dialect keeps its place in the transcript in those of these that it needs.
+	Header     Object // the first record, until it is written
+	LastRecord any    // the last record's id, or nil
+	Records    int
+	Replies    int
+
+	// Err is the first failure to write a file.
+	Err error
 }
 
-// Stamp is the time as most transcripts write it.
-func (s *Session) Stamp() string { return s.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
+// Timestamp is the time as most transcripts write it.
+func (s *Session) Timestamp() string { return s.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // Report sends a status sequence.
 func (s *Session) Report(fields string) {
@@ -51,8 +65,10 @@ func (s *Session) Report(fields string) {
 	}
 }
 
-// Title sets the window's title.
-func (s *Session) Title(title string) { fmt.Fprintf(s.Terminal, "\x1b]0;%s\a", title) }
+// SetTitle sets the window's title.
+func (s *Session) SetTitle(title string) {
+	fmt.Fprint(s.Terminal, ansi.SetIconNameWindowTitle(title))
+}
 
 // AddHooks adds the hooks of a settings or plugin file, if it exists.
 func (s *Session) AddHooks(path string) {
@@ -64,59 +80,57 @@ func (s *Session) AddHooks(path string) {
 	}
 }
 
-// Hook runs an event's hooks and waits for them. The payload is the fields
-// that all agents send, then the given ones.
-func (s *Session) Hook(event string, fields ...Object) {
+// RunHooks runs an event's hooks and waits for them. The payload is the fields
+// that all agents send, and then the given ones.
+func (s *Session) RunHooks(event string, fields ...Object) {
 	common := Object{"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Transcript, "cwd": s.Cwd}
+	fields = append([]Object{common}, fields...)
 	for _, command := range s.Hooks[event] {
 		cmd := exec.Command("/bin/sh", "-c", command)
-		cmd.Stdin = bytes.NewReader(Merge(append([]Object{common}, fields...)...))
-		_ = cmd.Run() // as with the agents, a broken hook does not stop the turn
+		cmd.Stdin = strings.NewReader(JSON(fields...))
+		_ = cmd.Run() // As with the real agents, a broken hook does not stop the turn.
 	}
 }
 
 // Record appends the given fields to the transcript as one line.
-func (s *Session) Record(fields ...Object) { s.Append(s.Transcript, append(Merge(fields...), '\n')) }
+func (s *Session) Record(fields ...Object) { s.Append(s.Transcript, JSON(fields...)+"\n") }
 
-// Append adds data to a file of the agent's.
-func (s *Session) Append(path string, data []byte) {
-	_ = os.MkdirAll(filepath.Dir(path), 0o700) // opening reports it
+// Append adds text to a file of the agent's. A failure is kept in Err.
+func (s *Session) Append(path, text string) { s.Err = cmp.Or(s.Err, appendFile(path, text)) }
+
+func appendFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err == nil {
-		_, err = file.Write(data)
-		file.Close()
+	if err != nil {
+		return err
 	}
-	s.Err = cmp.Or(s.Err, err)
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
 }
 
-// Merge returns the fields of all the objects as JSON. A nil value drops a field.
-func Merge(objects ...Object) []byte {
-	merged := Object{}
-	for _, object := range objects {
-		maps.Copy(merged, object)
-	}
-	maps.DeleteFunc(merged, func(_ string, value any) bool { return value == nil })
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(merged) // dialects pass plain values
-	return bytes.TrimSpace(out.Bytes())
-}
-
-// Find returns the path and content of the first file that matches a pattern, or "".
-func Find(pattern ...string) (path string, data []byte) {
-	paths, _ := filepath.Glob(filepath.Join(pattern...))
+// FindFile returns the path and content of the first file in the agent's home
+// that matches a pattern. The path is empty if there is none.
+func (s *Session) FindFile(pattern string) (path, content string) {
+	paths, _ := filepath.Glob(filepath.Join(s.Home, pattern))
 	for _, path := range paths {
 		if data, err := os.ReadFile(path); err == nil {
-			return path, data
+			return path, string(data)
 		}
 	}
-	return "", nil
+	return "", ""
 }
 
-// Remember adds a message of the session's past, unless it is empty.
-func (s *Session) Remember(role, text string) {
-	if moment, ok := map[string]Moment{"user": Prompted, "assistant": Said}[role]; ok && text != "" {
-		s.Past = append(s.Past, Line{Moment: moment, Text: text})
+// Recall shows a message of a resumed session again, if the user or the assistant said it.
+func (s *Session) Recall(role, text string) {
+	if text == "" {
+		return
+	}
+	switch role {
+	case "user":
+		s.Lines = append(s.Lines, Line{Kind: Prompted, Text: text})
+	case "assistant":
+		s.Lines = append(s.Lines, Line{Kind: Said, Text: text})
 	}
 }

@@ -62,8 +62,12 @@ const (
 // Colours are the options of [Ask].
 func Colours() []string { return []string{"Red", "Blue"} }
 
-// pace is the time between the words of [Slow].
-const pace = 100 * time.Millisecond
+const (
+	slowWordInterval = 100 * time.Millisecond
+	slowWordsPerLine = 5
+	// maxNumber keeps an argument from asking for endless output.
+	maxNumber = 1e6
+)
 
 // Step is one directive.
 type Step struct {
@@ -90,30 +94,33 @@ func Parse(prompt string) []Step {
 	for _, match := range directive().FindAllStringSubmatch(prompt, -1) {
 		steps = append(steps, Step{Verb: Verb(match[1]), Arg: strings.TrimSpace(match[2])})
 	}
-	if !slices.ContainsFunc(steps, func(s Step) bool { return s.Verb != Wait && s.Verb != Think && s.Verb != JSON }) {
+	if !slices.ContainsFunc(steps, Step.answers) {
 		steps = append(steps, Step{Verb: Say, Arg: "echo: " + prompt})
 	}
 	return steps
 }
+
+// answers reports whether the step ends in an answer or a failure.
+func (s Step) answers() bool { return s.Verb != Wait && s.Verb != Think && s.Verb != JSON }
 
 // IsTool reports whether the step calls a tool.
 func (s Step) IsTool() bool {
 	return slices.Contains([]Verb{Run, Write, Ask, Background, Subagent}, s.Verb)
 }
 
-// Number is the step's argument, or fallback if that is no positive number.
-func (s Step) Number(fallback float64) float64 {
-	if n, err := strconv.ParseFloat(s.Arg, 64); err == nil && n >= 0 && n <= 1e6 {
+// number is the step's argument, or fallback if that is not a number in range.
+func (s Step) number(fallback float64) float64 {
+	if n, err := strconv.ParseFloat(s.Arg, 64); err == nil && n >= 0 && n <= maxNumber {
 		return n
 	}
 	return fallback
 }
 
 // Duration is the step's argument in seconds.
-func (s Step) Duration() time.Duration { return time.Duration(s.Number(1) * float64(time.Second)) }
+func (s Step) Duration() time.Duration { return time.Duration(s.number(1) * float64(time.Second)) }
 
 // Status is the HTTP status of [Fail].
-func (s Step) Status() int { return min(max(int(s.Number(500)), 400), 599) }
+func (s Step) Status() int { return min(max(int(s.number(500)), 400), 599) }
 
 // Speech returns the pieces of what the step says and the pause between them.
 // first is the session's first prompt.
@@ -127,25 +134,43 @@ func (s Step) Speech(first string) (pieces []string, pause time.Duration) {
 	case Recall:
 		return []string{"first prompt: " + first}, 0
 	case Long:
-		lines := make([]string, int(s.Number(1)))
+		lines := make([]string, int(s.number(1)))
 		for i := range lines {
 			lines[i] = fmt.Sprint("line ", i+1)
 		}
 		return []string{strings.Join(lines, "\n")}, 0
 	case Slow:
-		for i := range int(s.Duration() / pace) {
-			pieces = append(pieces, fmt.Sprintf("word%d%c", i+1, "    \n"[i%5]))
-		}
-		return append(pieces, "slow done"), pace
+		return slowWords(int(s.Duration() / slowWordInterval)), slowWordInterval
 	}
 	return nil, 0
 }
 
+func slowWords(count int) []string {
+	var words []string
+	for n := 1; n <= count; n++ {
+		separator := " "
+		if n%slowWordsPerLine == 0 {
+			separator = "\n"
+		}
+		words = append(words, fmt.Sprintf("word%d%s", n, separator))
+	}
+	return append(words, "slow done")
+}
+
 // After returns the step that answers once this step's tool has given output.
 func (s Step) After(output string) Step {
-	answers := map[Verb]string{
-		Run: "ran: " + output, Write: "wrote " + s.Arg, Ask: "answer: " + output,
-		Background: "started", Subagent: "sub done",
+	var answer string
+	switch s.Verb {
+	case Run:
+		answer = "ran: " + output
+	case Write:
+		answer = "wrote " + s.Arg
+	case Ask:
+		answer = "answer: " + output
+	case Background:
+		answer = "started"
+	case Subagent:
+		answer = "sub done"
 	}
-	return Step{Verb: Say, Arg: strings.TrimSpace(answers[s.Verb])}
+	return Step{Verb: Say, Arg: strings.TrimSpace(answer)}
 }
