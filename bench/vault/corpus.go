@@ -56,7 +56,8 @@ func makeCorpus(home string) (t truth, err error) {
 		return strings.Join(words, " ")
 	}
 	for i := range sessions {
-		a := builtin.Agents()[i%len(builtin.Agents())]
+		agents := sim.Simulated(builtin.Agents())
+		a := agents[i%len(agents)]
 		title := prose(5)
 		word := "zq" + spell(uint64(1000+i))
 		past := sim.Past{Cwd: fmt.Sprint("/home/dev/project", i%7), Age: time.Duration(i) * time.Hour, Prompts: []string{title}}

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent/builtin"
+	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -133,7 +134,7 @@ const absent = "zqwxvjkphyx"
 
 func (b *bench) scan(roots map[string][]string) (err error) {
 	args := []string{"-i", "-j1", "--no-ignore", "--glob", "*.jsonl", absent}
-	for _, a := range builtin.Agents() {
+	for _, a := range sim.Simulated(builtin.Agents()) {
 		for _, tree := range a.Transcripts.Trees {
 			dir := filepath.Join(roots[a.Name][0], tree)
 			if _, err := os.Stat(dir); err == nil {

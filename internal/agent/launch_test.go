@@ -164,7 +164,11 @@ func TestBypassIsAddedOnceAndRemovedFromEverywhere(t *testing.T) {
 }
 
 func TestSecretsStayOutOfArgumentsAndInPrivateFiles(t *testing.T) {
-	for _, name := range builtin.Agents().Names() {
+	for _, a := range builtin.Agents() {
+		if a.Program.Flags.MCPConfig == "" && a.Program.Compose == nil {
+			continue
+		}
+		name := a.Name
 		dir := filepath.Join(t.TempDir(), "pane")
 		plan, args := prepare(t, name, agent.Launch{Dir: dir, Binary: "/x/hailmux", MCP: map[string]agent.MCPServer{
 			"db":  {Command: "db-server", Env: map[string]string{"TOKEN": "secret-1"}},

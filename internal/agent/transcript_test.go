@@ -23,8 +23,10 @@ func transcriptSamples(t testing.TB) map[string]string {
 		}
 		samples[strings.TrimSuffix(filepath.Base(path), ".txt")] = string(data)
 	}
-	if len(samples) < len(builtin.Agents()) {
-		t.Fatal("an agent has no sample")
+	for _, a := range builtin.Agents() {
+		if own, _ := filepath.Glob("testdata/transcripts/" + a.Name + "*.txt"); len(own) == 0 && a.Transcripts.Parse != nil {
+			t.Fatalf("%s has no sample", a.Name)
+		}
 	}
 	return samples
 }
@@ -80,7 +82,9 @@ func FuzzParseRecord(f *testing.F) {
 			if _, err := record.Time.MarshalJSON(); err != nil {
 				t.Error(err)
 			}
-			a.Transcripts.Identify(line)
+			if a.Transcripts.Identify != nil {
+				a.Transcripts.Identify(line)
+			}
 		}
 	})
 }

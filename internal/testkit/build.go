@@ -14,8 +14,8 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
-// EnvBinary names a hailmux to test in place of one built from the checkout.
-const EnvBinary = "HAILMUX_TEST_BINARY"
+// envBinary names a hailmux to test in place of one built from the checkout.
+const envBinary = "HAILMUX_TEST_BINARY"
 
 // scratch holds the binary and every home. It is short, as a socket's path must be.
 var scratch string
@@ -23,23 +23,26 @@ var scratch string
 // Main runs a package's tests. Call it from TestMain.
 func Main(m *testing.M) {
 	dir, err := os.MkdirTemp("/tmp", "hmx")
-	if err == nil {
-		scratch, err = filepath.EvalSymlinks(dir)
-	}
 	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(scratch)
+	defer os.RemoveAll(dir)
+	// On macOS /tmp is a link, and processes report the path behind it.
+	scratch, err = filepath.EvalSymlinks(dir)
+	if err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 
 // Checkout is the module's folder.
 var Checkout = sync.OnceValue(func() string {
 	dir, _ := os.Getwd()
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir != filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			break
 		}
+		dir = filepath.Dir(dir)
 	}
 	return dir
 })
@@ -58,16 +61,10 @@ func Binary(t testing.TB) string {
 }
 
 var build = sync.OnceValues(func() (string, error) {
-	if path := os.Getenv(EnvBinary); path != "" {
+	if path := os.Getenv(envBinary); path != "" {
 		return filepath.Abs(path)
 	}
-	// go test runs a cached test again only if something that it looked at has changed.
-	_ = filepath.WalkDir(Checkout(), func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "dist", "bin"}, entry.Name()) {
-			return fs.SkipDir
-		}
-		return nil
-	})
+	dependOnCheckout()
 	path := filepath.Join(scratch, "hailmux")
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, "./cmd/hailmux")
 	cmd.Dir = Checkout()
@@ -77,25 +74,38 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// systemPath is the caller's PATH without any agent, so that no test can run
-// an installed one. A folder that has one is replaced by links to the rest.
+// dependOnCheckout lists every folder of the source. go test runs a cached test
+// again only if something that it looked at has changed, and it cannot see
+// what go build reads.
+func dependOnCheckout() {
+	_ = filepath.WalkDir(Checkout(), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "dist", "bin"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+// systemPath is the caller's PATH without hailmux or any agent, so that no test
+// can run an installed one.
 var systemPath = sync.OnceValue(func() string {
-	unwanted := []string{"hailmux"}
-	for _, a := range builtin.Agents() {
-		unwanted = append(unwanted, a.Program.Commands...)
+	agents := builtin.Agents()
+	isUnwanted := func(entry fs.DirEntry) bool {
+		return entry.Name() == "hailmux" || agents.WithCommand(entry.Name()) != nil
 	}
-	isUnwanted := func(entry fs.DirEntry) bool { return slices.Contains(unwanted, entry.Name()) }
 	dirs := filepath.SplitList(os.Getenv("PATH"))
 	for i, dir := range dirs {
 		entries, _ := os.ReadDir(dir)
 		if !slices.ContainsFunc(entries, isUnwanted) {
 			continue
 		}
-		dirs[i] = filepath.Join(scratch, fmt.Sprint("path", i))
-		_ = os.Mkdir(dirs[i], 0o700)
+		// The folder is replaced by one with links to the rest of its programs.
+		links := filepath.Join(scratch, fmt.Sprintf("path%d", i))
+		_ = os.Mkdir(links, 0o700)
 		for _, entry := range slices.DeleteFunc(entries, isUnwanted) {
-			_ = os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(dirs[i], entry.Name()))
+			_ = os.Symlink(filepath.Join(dir, entry.Name()), filepath.Join(links, entry.Name()))
 		}
+		dirs[i] = links
 	}
 	return strings.Join(dirs, ":")
 })

@@ -18,14 +18,15 @@ func (h *Home) Identify(pid int) proc.ID {
 // Server returns the home's server and keeper, once the server answers.
 func (h *Home) Server() (server, keeper proc.ID) {
 	h.t.Helper()
-	h.Eventually("the server should answer", func() bool {
+	h.Eventually("the server answers", func() bool {
 		status, err := Call(h, api.Status, api.Nothing{})
 		if err != nil {
 			return false
 		}
 		serverInfo, errServer := proc.Lookup(*status.PID)
 		keeperInfo, errKeeper := proc.Lookup(*status.KeeperPID)
-		server, keeper = serverInfo.ID, keeperInfo.ID
+		server = serverInfo.ID
+		keeper = keeperInfo.ID
 		return errServer == nil && errKeeper == nil
 	})
 	return server, keeper
@@ -34,10 +35,12 @@ func (h *Home) Server() (server, keeper proc.ID) {
 // Kill kills processes of this home, and waits until they are gone.
 func (h *Home) Kill(ids ...proc.ID) {
 	h.t.Helper()
-	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} { // so that none sees another go
-		for _, id := range ids {
-			id.Signal(signal)
-		}
+	// All are stopped first, so that none sees another die.
+	for _, id := range ids {
+		id.Signal(syscall.SIGSTOP)
+	}
+	for _, id := range ids {
+		id.Signal(syscall.SIGKILL)
 	}
 	for _, id := range ids {
 		h.check(id.Wait(h.t.Context()))
@@ -56,7 +59,7 @@ func (h *Home) CrashServer() {
 func (h *Home) Reboot() {
 	h.t.Helper()
 	server, keeper := h.Server()
-	server.Signal(syscall.SIGSTOP)
+	server.Signal(syscall.SIGSTOP) // It must start nothing after the processes are listed.
 	h.Kill(append(h.Processes(), server, keeper)...)
 	h.Run("server", "start")
 }

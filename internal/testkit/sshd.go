@@ -1,20 +1,42 @@
 package testkit
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"os/user"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 )
 
+const sshdConfig = `HostKey %s
+AuthorizedKeysFile %s.pub
+ForceCommand %s
+SetEnv HOME=%s
+StrictModes no
+UsePAM no
+PasswordAuthentication no
+PermitUserRC no
+PrintMotd no
+`
+
+// sshSession runs a client's command with nothing but the home's environment.
+const sshSession = `#!/bin/sh
+%s
+cd %q
+exec env -i '%s' sh -c "$SSH_ORIGINAL_COMMAND"
+`
+
 // SSHD is OpenSSH's server on loopback, with keys of its own, that logs in to one home.
 type SSHD struct {
-	Key, KnownHosts string
-	Destination     string
-	Args            []string // for ssh
+	Key         string
+	KnownHosts  string
+	Destination string
+	Args        []string // for ssh
 
 	mu          sync.Mutex
 	cut         bool
@@ -24,11 +46,9 @@ type SSHD struct {
 // ServeSSH starts an sshd whose sessions get this home's environment, after running the shell code login.
 func (h *Home) ServeSSH(login string) *SSHD {
 	h.t.Helper()
-	program := "/usr/sbin/sshd"
-	if found, err := exec.LookPath("sshd"); err == nil {
-		program = found
-	}
-	if os.Geteuid() == 0 { // as root it needs the folder that its service would have made
+	program := Tool(h.t, "sshd")
+	if os.Geteuid() == 0 {
+		// As root it needs the folder that its service would have made.
 		h.check(os.MkdirAll("/run/sshd", 0o755))
 	}
 	me, err := user.Current()
@@ -37,48 +57,65 @@ func (h *Home) ServeSSH(login string) *SSHD {
 	h.check(err)
 	h.t.Cleanup(func() { listener.Close() })
 
-	s := &SSHD{Key: h.Path("~/ssh/key"), KnownHosts: h.Path("~/ssh/known_hosts"), Destination: me.Username + "@127.0.0.1"}
-	hostKey := h.Path("~/ssh/host")
-	session := h.Write("~/ssh/session", fmt.Sprintf("#!/bin/sh\n%s\ncd %q\nexec env -i '%s' sh -c \"$SSH_ORIGINAL_COMMAND\"\n",
-		login, h.Dir, strings.Join(h.Env, "' '")))
-	for _, key := range []string{s.Key, hostKey} {
-		h.Must(h.Program("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key))
+	hostKey := h.newSSHKey("~/ssh/host")
+	s := &SSHD{
+		Key:         h.newSSHKey("~/ssh/key"),
+		KnownHosts:  h.Write("~/ssh/known_hosts", "far "+h.Read(hostKey+".pub")),
+		Destination: me.Username + "@127.0.0.1",
 	}
-	h.Write(s.KnownHosts, "far "+h.Read(hostKey+".pub"))
-	config := h.Write("~/ssh/sshd_config", fmt.Sprintf(
-		"HostKey %s\nAuthorizedKeysFile %s.pub\nForceCommand %s\nSetEnv HOME=%s\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nPermitUserRC no\nPrintMotd no\n",
-		hostKey, s.Key, session, h.Dir))
+	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	s.Args = []string{
-		"-F", os.DevNull, "-p", fmt.Sprint(listener.Addr().(*net.TCPAddr).Port), "-i", s.Key, "-o", "IdentitiesOnly=yes", "-o", "IdentityAgent=none",
+		"-F", os.DevNull, "-p", port, "-i", s.Key, "-o", "IdentitiesOnly=yes", "-o", "IdentityAgent=none",
 		"-o", "HostKeyAlias=far", "-o", "UserKnownHostsFile=" + s.KnownHosts, "-o", "GlobalKnownHostsFile=" + os.DevNull,
 	}
+	session := h.Write("~/ssh/session", fmt.Sprintf(sshSession, login, h.Dir, strings.Join(h.Env, "' '")))
+	config := h.Write("~/ssh/sshd_config", fmt.Sprintf(sshdConfig, hostKey, s.Key, session, h.Dir))
 	go func() {
-		for conn, err := listener.AcceptTCP(); err == nil; conn, err = listener.AcceptTCP() {
-			s.serve(conn, exec.Command(program, "-i", "-q", "-f", config))
+		for {
+			conn, err := listener.AcceptTCP()
+			if err != nil {
+				return
+			}
+			if s.serve(conn, exec.Command(program, "-i", "-q", "-f", config)) != nil {
+				conn.Close()
+			}
 		}
 	}()
 	return s
 }
 
-// serve runs one sshd on a connection, as inetd would.
-func (s *SSHD) serve(conn *net.TCPConn, sshd *exec.Cmd) {
+func (h *Home) newSSHKey(name string) (path string) {
+	h.t.Helper()
+	path = h.Path(name)
+	h.check(os.MkdirAll(filepath.Dir(path), 0o700))
+	h.Must(h.Program("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path))
+	return path
+}
+
+// serve starts one sshd on a connection, as inetd would.
+func (s *SSHD) serve(conn *net.TCPConn, sshd *exec.Cmd) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.cut {
+		return errors.New("the network is cut")
+	}
 	socket, err := conn.File()
 	if err != nil {
-		return
+		return err
 	}
 	defer socket.Close()
-	sshd.Stdin, sshd.Stdout, sshd.Env = socket, socket, []string{}
-	if s.cut || sshd.Start() != nil {
-		conn.Close()
-		return
+	sshd.Stdin = socket
+	sshd.Stdout = socket
+	sshd.Env = []string{}
+	if err := sshd.Start(); err != nil {
+		return err
 	}
 	s.connections = append(s.connections, conn)
 	go func() {
 		_ = sshd.Wait()
 		conn.Close()
 	}()
+	return nil
 }
 
 // Host is the table for hailmux's config that names this server.
@@ -91,6 +128,7 @@ func (s *SSHD) Cut() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cut = true
+	// Each sshd holds a copy of its socket, so closing ours would not end the connection.
 	for _, conn := range s.connections {
 		_ = conn.CloseRead()
 		_ = conn.CloseWrite()

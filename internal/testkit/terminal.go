@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
-	"regexp"
-	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -16,12 +13,17 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit/picture"
 )
 
 // Prefix is the interface's prefix key.
 const Prefix = "C-q"
+
+const (
+	defaultCols    = 160
+	defaultRows    = 45
+	scrollbackRows = 1000
+)
 
 // Window describes a terminal. The zero value is dark and 160 by 45.
 type Window struct {
@@ -38,8 +40,9 @@ type Terminal struct {
 	palette picture.Palette
 	pty     *engine.PTY
 	ended   <-chan struct{}
-	mu      sync.Mutex
-	heard   []engine.Event
+
+	mu    sync.Mutex
+	heard []engine.Event
 }
 
 // Attach runs hailmux with these arguments, usually none, in a new terminal.
@@ -60,36 +63,45 @@ func (h *Home) AttachIn(w Window, args ...string) *Terminal {
 // Terminal starts any command in a new terminal, as its session's leader.
 func (h *Home) Terminal(w Window, cmd *exec.Cmd) *Terminal {
 	h.t.Helper()
-	cols, rows := cmp.Or(w.Cols, 160), cmp.Or(w.Rows, 45)
-	t := &Terminal{Engine: engine.New(cols, rows, 1000), Process: cmd, home: h, palette: picture.Dark()}
+	cols := cmp.Or(w.Cols, defaultCols)
+	rows := cmp.Or(w.Rows, defaultRows)
+	t := &Terminal{Engine: engine.New(cols, rows, scrollbackRows), Process: cmd, home: h, palette: picture.Dark()}
 	if w.Light {
 		t.palette = picture.Light()
 	}
 	t.Engine.SetColors(t.palette.Colors())
-	t.Engine.Listen(func(event engine.Event) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.heard = append(t.heard, event)
-	})
+	t.Engine.Listen(t.hear)
+
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
 	h.check(err)
 	defer file.Close()
-	t.ended = reap(cmd)
+	t.ended = waitInBackground(cmd)
+	// The engine closes the descriptor that it is given, so it gets one of its own.
 	master, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	h.check(err)
 	t.pty, err = engine.StartPTY(master, t.Engine)
 	h.check(err)
-	h.t.Cleanup(func() {
-		if h.t.Failed() {
-			h.t.Logf("terminal of %q:\n%s", cmd.Args[1:], t.Text())
-		}
-		t.HangUp()
-		if !t.endsWithin(Patience / 4) {
-			h.t.Errorf("%q outlived its terminal", cmd.Args)
-			_ = cmd.Process.Signal(syscall.SIGKILL)
-		}
-	})
+	h.t.Cleanup(t.cleanUp)
 	return t
+}
+
+func (t *Terminal) hear(event engine.Event) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.heard = append(t.heard, event)
+}
+
+// cleanUp closes the window, and fails the test if the program outlives it.
+func (t *Terminal) cleanUp() {
+	test := t.home.t
+	if test.Failed() {
+		test.Logf("terminal of %q:\n%s", t.Process.Args[1:], t.Text())
+	}
+	t.HangUp()
+	if !closesWithin(t.ended, exitTimeout) {
+		test.Errorf("%q outlived its terminal", t.Process.Args)
+		_ = t.Process.Process.Kill()
+	}
 }
 
 // Send sends any input, in the encoding that the program asked for.
@@ -116,7 +128,7 @@ func (t *Terminal) Approve(result string) {
 	t.home.t.Helper()
 	var pressed time.Time
 	t.Until(fmt.Sprintf("the terminal shows %q", result), func(screen string) bool {
-		if strings.Contains(screen, "1. Yes") && time.Since(pressed) > time.Second {
+		if strings.Contains(screen, "1. Yes") && time.Since(pressed) > approveInterval {
 			t.Press("Enter")
 			pressed = time.Now()
 		}
@@ -146,7 +158,8 @@ func (t *Terminal) Drag(x, y, toX, toY int) {
 func (t *Terminal) Scroll(x, y, notches int) {
 	button := uv.MouseWheelDown
 	if notches < 0 {
-		button, notches = uv.MouseWheelUp, -notches
+		button = uv.MouseWheelUp
+		notches = -notches
 	}
 	for range notches {
 		t.Send(engine.Mouse{X: x, Y: y, Button: button, Action: engine.MousePress})
@@ -156,99 +169,10 @@ func (t *Terminal) Scroll(x, y, notches int) {
 // Resize resizes the window.
 func (t *Terminal) Resize(cols, rows int) { t.home.check(t.pty.Resize(cols, rows)) }
 
-// Text returns what the terminal shows.
-func (t *Terminal) Text() string { return t.Engine.Text(engine.TextOptions{}) }
-
-// Until waits for a condition on the terminal's text.
-func (t *Terminal) Until(what string, holds func(screen string) bool) {
-	t.home.t.Helper()
-	var held bool
-	poll(func() (over bool) {
-		select {
-		case <-t.pty.Done():
-			over = true // nothing more can appear
-		default:
-		}
-		held = holds(t.Text())
-		return held || over
-	})
-	if !held {
-		t.home.t.Fatalf("waited in vain until %s", what)
-	}
-}
-
-// Await waits until the terminal shows all the texts at once.
-func (t *Terminal) Await(texts ...string) {
-	t.home.t.Helper()
-	t.Until(fmt.Sprintf("the terminal shows %q", texts), func(screen string) bool {
-		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
-	})
-}
-
-// AwaitGone waits until the terminal does not show the text.
-func (t *Terminal) AwaitGone(text string) {
-	t.home.t.Helper()
-	t.Until(fmt.Sprintf("%q is gone", text), func(screen string) bool { return !strings.Contains(screen, text) })
-}
-
-// Find waits for the text and returns the cell where it first starts.
-func (t *Terminal) Find(text string) (x, y int) {
-	t.home.t.Helper()
-	t.Until(fmt.Sprintf("the terminal shows %q", text), func(screen string) bool {
-		before, _, found := strings.Cut(screen, text)
-		x, y = engine.Width(before[strings.LastIndexByte(before, '\n')+1:]), strings.Count(before, "\n")
-		return found
-	})
-	return x, y
-}
-
-// Style returns a cell's colours and attributes. Use it with Find: t.Style(t.Find("done")).
-func (t *Terminal) Style(x, y int) (style engine.Style) {
-	t.Engine.Read(func(s engine.Screen) { style = s.Row(y).At(x).Style() })
-	return style
-}
-
-// Frame waits for a pane whose title shows the state, and returns the colour of its border.
-func (t *Terminal) Frame(state api.State) engine.Color {
-	t.home.t.Helper()
-	title := regexp.MustCompile(`[─━] \S ` + string(state) + ` ·`)
-	var colour engine.Color
-	t.Until("a frame says "+string(state), func(string) (found bool) {
-		t.Engine.Read(func(s engine.Screen) {
-			for y := 0; y < s.Rows && !found; y++ {
-				row := s.Row(y).String()
-				if at := title.FindStringIndex(row); at != nil {
-					colour, found = s.Row(y).At(engine.Width(row[:at[0]])).Style().Fg, true
-				}
-			}
-		})
-		return found
-	})
-	return colour
-}
-
-// Heard returns the texts of the events of one kind so far: bells, notifications, copies, titles.
-func (t *Terminal) Heard(kind engine.EventKind) (texts []string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, event := range t.heard {
-		if event.Kind == kind {
-			texts = append(texts, event.Text)
-		}
-	}
-	return texts
-}
-
-// Picture saves the screen as a PNG. It needs the DejaVu fonts.
-func (t *Terminal) Picture(path string) {
-	t.home.t.Helper()
-	t.home.check(picture.Save(path, t.Engine, t.palette))
-}
-
 // Exit waits for the program to end, and returns its exit code.
 func (t *Terminal) Exit() int {
 	t.home.t.Helper()
-	if !t.endsWithin(Patience) {
+	if !closesWithin(t.ended, Patience) {
 		t.home.t.Fatalf("%q did not end", t.Process.Args)
 	}
 	t.pty.Drain()
@@ -266,12 +190,3 @@ func (t *Terminal) Detach() {
 
 // HangUp closes the window.
 func (t *Terminal) HangUp() { t.pty.Close() }
-
-func (t *Terminal) endsWithin(limit time.Duration) bool {
-	select {
-	case <-t.ended:
-		return true
-	case <-time.After(limit):
-		return false
-	}
-}

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/vault"
@@ -57,7 +56,7 @@ func TestCopiesCanBeTurnedOff(t *testing.T) {
 
 func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
 	t.Parallel()
-	for _, a := range builtin.Agents() {
+	for _, a := range testkit.Agents() {
 		t.Run(a.Name, func(t *testing.T) {
 			t.Parallel()
 			h := testkit.New(t)

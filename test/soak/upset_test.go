@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
@@ -30,7 +29,7 @@ func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossles
 	h.Configure("scrollback = 100000\n[notify]\ndesktop = false\n")
 	var workers, counters []string
 	for i := range busyPanes / 2 {
-		workers = append(workers, h.Open(builtin.Agents().Names()[i%len(builtin.Agents().Names())]))
+		workers = append(workers, h.Open(testkit.Agents().Names()[i%len(testkit.Agents().Names())]))
 		counters = append(counters, h.Open("--", "sh", "-c", counter))
 	}
 	before := h.Panes()

@@ -6,76 +6,98 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
 var (
-	query  = regexp.MustCompile(`(?s)<user_query>(.*?)</user_query>`)
-	stdout = regexp.MustCompile(`(?sm)^Stdout: (.*?)\s*^Stderr:`)
-	colour = regexp.MustCompile(`\b(` + strings.Join(script.Colours(), "|") + `)\b`)
+	userQuery     = regexp.MustCompile(`(?s)<user_query>(.*?)</user_query>`)
+	commandOutput = regexp.MustCompile(`(?sm)^Stdout: (.*?)\s*^Stderr:`)
+	chosenColour  = regexp.MustCompile(`\b(` + strings.Join(script.Colours(), "|") + `)\b`)
 )
 
-func chat(x *exchange) {
-	steps, ok := x.begin(x.planChat())
+func serveChat(x *exchange) {
+	prompt, results := x.readChat()
+	steps, ok := x.beginReply(x.planChat(prompt, results))
 	if !ok {
 		return
 	}
-	head := object{"id": newID("chat"), "object": "chat.completion.chunk", "created": time.Now().Unix(), "model": x.request.Get("model").Str}
-	send := func(delta object, finish any) {
-		x.data(string(dialect.Merge(head, object{"choices": []object{{"index": 0, "delta": delta, "finish_reason": finish}}})))
+	chunk := object{"id": newID("chat"), "object": "chat.completion.chunk", "created": time.Now().Unix(), "model": x.request.Get("model").Str}
+	send := func(delta object, finishReason any) {
+		choice := object{"index": 0, "delta": delta, "finish_reason": finishReason}
+		x.sendData(dialect.JSON(chunk, object{"choices": []object{choice}}))
 	}
+	sendText := func(text string) { send(object{"content": text}, nil) }
+	// All that is said is one message, so each speech after the first begins a new line.
+	separator := ""
+	beginSpeech := func() {
+		sendText(separator)
+		separator = "\n"
+	}
+
 	send(object{"role": "assistant", "content": ""}, nil)
-	finish, gap := "stop", ""
+	finishReason := "stop"
 	for _, step := range steps {
-		switch name, input := x.commonTool(step); {
-		case name != "":
-			function := object{"name": name, "arguments": input}
-			send(object{"tool_calls": []object{{"index": 0, "id": newID("call"), "type": "function", "function": function}}}, nil)
-			finish = "tool_calls"
+		tool, arguments := x.commonTool(step)
+		switch {
+		case tool != "":
+			call := object{"index": 0, "id": newID("call"), "type": "function", "function": object{"name": tool, "arguments": arguments}}
+			send(object{"tool_calls": []object{call}}, nil)
+			finishReason = "tool_calls"
 		case step.Verb == script.Think:
-			send(object{"reasoning_content": "Thinking it over."}, nil)
+			send(object{"reasoning_content": thinkingText}, nil)
 		default:
-			x.speak(step, func() { send(object{"content": gap}, nil); gap = "\n" }, func(piece string) { send(object{"content": piece}, nil) })
+			x.speak(step, beginSpeech, sendText)
 		}
 	}
-	head["usage"] = object{"prompt_tokens": 1200, "completion_tokens": 34, "total_tokens": 1234, "prompt_tokens_details": object{"cached_tokens": 200}}
-	send(object{}, finish)
-	x.data("[DONE]")
+	chunk["usage"] = object{"prompt_tokens": 1200, "completion_tokens": 34, "total_tokens": 1234, "prompt_tokens_details": object{"cached_tokens": 200}}
+	send(object{}, finishReason)
+	x.sendData("[DONE]")
 }
 
-func (x *exchange) planChat() []script.Step {
-	var prompt string
-	var results []string
+// readChat returns the last prompt, and the results of the tools that have run since.
+func (x *exchange) readChat() (prompt string, results []string) {
 	for _, message := range x.request.Get("messages").Array() {
-		text := strings.TrimSpace(reminder.ReplaceAllString(textOf(message.Get("content")), ""))
-		if role := message.Get("role").Str; role == "tool" {
+		role := message.Get("role").Str
+		text := withoutReminders(textOf(message.Get("content")))
+		if role == "tool" {
 			results = append(results, text)
-		} else if role == "user" && text != "" {
-			prompt, results = strings.TrimSpace(cmp.Or(lastMatch(query, text), text)), nil
-			x.first = cmp.Or(x.first, prompt)
+		}
+		if role == "user" && text != "" {
+			prompt = strings.TrimSpace(cmp.Or(lastMatch(userQuery, text), text))
+			results = nil
+			x.firstPrompt = cmp.Or(x.firstPrompt, prompt)
 		}
 	}
-	switch purpose := cmp.Or(x.r.Header.Get("X-Agent-Purpose"), "conversation"); {
+	return prompt, results
+}
+
+func (x *exchange) planChat(prompt string, results []string) []script.Step {
+	purpose := cmp.Or(x.r.Header.Get("X-Agent-Purpose"), "conversation")
+	isConversation := purpose == "conversation" || agent.HasAnyPrefix(purpose, "subagent", "custom_agent")
+	switch {
 	case strings.HasPrefix(purpose, "context_") || strings.Contains(prompt, "<conversation_history_summary>"):
-		return []script.Step{say("<conversation_history_summary>\n<summary>A scripted summary.</summary>\n</conversation_history_summary>")}
-	case purpose != "conversation" && !strings.HasPrefix(purpose, "subagent") && !strings.HasPrefix(purpose, "custom_agent"):
-		return []script.Step{say(string(dialect.Merge(object{"isNewTopic": true, "title": Title, "summary": Title, "selected_memories": []any{}})))}
+		return sayOnly("<conversation_history_summary>\n<summary>" + summaryText + "</summary>\n</conversation_history_summary>")
+	case !isConversation:
+		// This one object satisfies every side request, such as that for a title.
+		return sayOnly(dialect.JSON(object{"isNewTopic": true, "title": sessionTitle, "summary": sessionTitle, "selected_memories": []any{}}))
 	case strings.Contains(prompt, "<task-notification>"):
-		return []script.Step{say("bg done")}
+		return sayOnly("bg done")
 	}
 	steps := plan(prompt, func(n int, tool script.Step) (script.Step, bool) {
 		if n >= len(results) {
-			return tool, false
+			return script.Step{}, false
 		}
-		output := stdout
+		pattern := commandOutput
 		if tool.Verb == script.Ask {
-			output = colour
+			pattern = chosenColour
 		}
-		return tool.After(cmp.Or(lastMatch(output, results[n]), results[n])), true
+		return tool.After(cmp.Or(lastMatch(pattern, results[n]), results[n])), true
 	})
-	if schema := x.request.Get(`tools.#(function.name=="StructuredOutput").function.parameters`); schema.Exists() && len(results) == 0 {
-		steps = append(steps, script.Step{Verb: structuredOutput, Arg: structured(prompt, schema)})
+	schema := x.request.Get(`tools.#(function.name=="StructuredOutput").function.parameters`)
+	if schema.Exists() && len(results) == 0 {
+		steps = append(steps, script.Step{Verb: structuredOutput, Arg: structuredValue(prompt, schema)})
 	}
 	return steps
 }

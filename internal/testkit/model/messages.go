@@ -12,114 +12,164 @@ import (
 )
 
 var (
-	injected = regexp.MustCompile(`^(<local-command-|<command-|<bash-|\[Request interrupted|\[Image|<task-notification>)`)
-	answered = regexp.MustCompile(`"="(.*?)"`)
+	injectedText = regexp.MustCompile(`^(<local-command-|<command-|<bash-|\[Request interrupted|\[Image|<task-notification>)`)
+	quotedAnswer = regexp.MustCompile(`"="(.*?)"`)
 )
 
-func messages(x *exchange) {
-	steps, ok := x.begin(x.planMessages())
+func serveMessages(x *exchange) {
+	steps, ok := x.beginReply(x.planMessages(x.readMessages()))
 	if !ok {
 		return
 	}
-	message := object{
-		"id": newID("msg"), "type": "message", "role": "assistant", "model": x.request.Get("model").String(), "content": []any{},
-		"usage": object{"input_tokens": len(x.request.Raw) / 4, "cache_creation_input_tokens": 100, "cache_read_input_tokens": 200, "output_tokens": 25},
+	usage := object{
+		"input_tokens": len(x.request.Raw) / bytesPerToken, "output_tokens": 25,
+		"cache_creation_input_tokens": 100, "cache_read_input_tokens": 200,
 	}
-	if !x.request.Get("stream").Bool() { // only side requests and retries of failures
-		message["content"], message["stop_reason"] = []object{{"type": "text", "text": steps[0].Arg}}, "end_turn"
-		x.json(http.StatusOK, message)
+	message := object{
+		"id": newID("msg"), "type": "message", "role": "assistant", "model": x.request.Get("model").String(),
+		"content": []any{}, "usage": usage,
+	}
+	// Only side requests and retries of failures are not streamed.
+	if !x.request.Get("stream").Bool() {
+		message["content"] = []object{{"type": "text", "text": steps[0].Arg}}
+		message["stop_reason"] = "end_turn"
+		x.sendJSON(http.StatusOK, message)
 		return
 	}
-	x.event("message_start", object{"message": message})
-	index, stop := 0, "end_turn"
+
+	x.sendEvent("message_start", object{"message": message})
+	blocks := blockStream{exchange: x, stopReason: "end_turn"}
 	for _, step := range steps {
-		began := false
-		start := func(block object) {
-			began = true
-			x.event("content_block_start", object{"index": index, "content_block": block})
-		}
-		delta := func(kind, field, value string) {
-			x.event("content_block_delta", object{"index": index, "delta": object{"type": kind + "_delta", field: value}})
-		}
-		switch name, input := x.commonTool(step); {
-		case name != "":
-			stop = "tool_use"
-			start(object{"type": "tool_use", "id": newID("toolu"), "name": name, "input": object{}})
-			delta("input_json", "partial_json", input)
-		case step.Verb == script.Think:
-			start(object{"type": "thinking", "thinking": "", "signature": ""})
-			delta("thinking", "thinking", "Thinking it over.")
-			delta("signature", "signature", "c2NyaXB0")
-		default:
-			x.speak(step, func() { start(object{"type": "text", "text": ""}) }, func(piece string) { delta("text", "text", piece) })
-		}
-		if began {
-			x.event("content_block_stop", object{"index": index})
-			index++
-		}
+		blocks.send(step)
 	}
-	x.event("message_delta", object{"delta": object{"stop_reason": stop, "stop_sequence": nil}, "usage": object{"output_tokens": 25}})
-	x.event("message_stop", nil)
+	delta := object{"stop_reason": blocks.stopReason, "stop_sequence": nil}
+	x.sendEvent("message_delta", object{"delta": delta, "usage": object{"output_tokens": 25}})
+	x.sendEvent("message_stop", nil)
 }
 
-func (x *exchange) planMessages() []script.Step {
-	var prompt, notice string // the notice of a finished task, if that alone began the turn
-	var results []gjson.Result
-	fresh := false // a prompt or a result has come since the last reply
+// blockStream sends the content blocks of one message.
+type blockStream struct {
+	*exchange
+	index      int
+	stopReason string
+}
+
+func (b *blockStream) send(step script.Step) {
+	tool, arguments := b.commonTool(step)
+	switch {
+	case tool != "":
+		b.start(object{"type": "tool_use", "id": newID("toolu"), "name": tool, "input": object{}})
+		b.add(object{"type": "input_json_delta", "partial_json": arguments})
+		b.stop()
+		b.stopReason = "tool_use"
+	case step.Verb == script.Think:
+		b.start(object{"type": "thinking", "thinking": "", "signature": ""})
+		b.add(object{"type": "thinking_delta", "thinking": thinkingText})
+		b.add(object{"type": "signature_delta", "signature": "c2NyaXB0"})
+		b.stop()
+	default:
+		pieces := b.speak(step,
+			func() { b.start(object{"type": "text", "text": ""}) },
+			func(piece string) { b.add(object{"type": "text_delta", "text": piece}) })
+		if len(pieces) > 0 {
+			b.stop()
+		}
+	}
+}
+
+func (b *blockStream) start(block object) {
+	b.sendEvent("content_block_start", object{"index": b.index, "content_block": block})
+}
+
+func (b *blockStream) add(delta object) {
+	b.sendEvent("content_block_delta", object{"index": b.index, "delta": delta})
+}
+
+func (b *blockStream) stop() {
+	b.sendEvent("content_block_stop", object{"index": b.index})
+	b.index++
+}
+
+// messagesTurn is what a request says of the current turn.
+type messagesTurn struct {
+	prompt  string
+	results []gjson.Result // of the tools that have run since the prompt
+	// notice tells of a finished task, if that alone began the turn.
+	notice string
+}
+
+func (x *exchange) readMessages() messagesTurn {
+	var turn messagesTurn
+	awaitsReply := false // A prompt or a result has come since the last reply.
 	for _, message := range x.request.Get("messages").Array() {
 		role := message.Get("role").String()
 		if role == "assistant" {
-			notice, fresh = "", false
+			turn.notice = ""
+			awaitsReply = false
+			continue
 		}
 		for _, block := range message.Get("content").Array() {
 			whole := cmp.Or(block.Get("text").Str, block.Str)
-			switch text := strings.TrimSpace(reminder.ReplaceAllString(whole, "")); {
+			text := withoutReminders(whole)
+			switch {
 			case block.Get("type").Str == "tool_result":
-				results, fresh = append(results, block), true
-			case role == "user" && text != "" && !injected.MatchString(text):
-				prompt, results, fresh, x.first = text, nil, true, cmp.Or(x.first, text)
-			case role != "assistant" && strings.Contains(whole, "<task-notification>"):
-				notice = whole
+				turn.results = append(turn.results, block)
+				awaitsReply = true
+			case role == "user" && text != "" && !injectedText.MatchString(text):
+				turn = messagesTurn{prompt: text}
+				awaitsReply = true
+				x.firstPrompt = cmp.Or(x.firstPrompt, text)
+			case strings.Contains(whole, "<task-notification>"):
+				turn.notice = whole
 			}
 		}
 	}
-	switch schema := x.request.Get("output_config.format.schema"); {
-	case schema.Exists():
-		return []script.Step{say(structured("", schema))}
-	case strings.Contains(prompt, "<summary> block"):
-		return []script.Step{say("<summary>A scripted summary.</summary>")}
-	case strings.HasPrefix(prompt, "[SUGGESTION MODE"):
-		return []script.Step{say("")}
-	case !fresh && strings.Contains(notice, "<summary>Agent"):
-		return []script.Step{say("sub done")}
-	case !fresh && notice != "":
-		return []script.Step{say("bg done")}
+	if awaitsReply {
+		turn.notice = ""
 	}
-	steps := plan(prompt, func(n int, tool script.Step) (script.Step, bool) {
-		if n >= len(results) {
-			return tool, false
+	return turn
+}
+
+func (x *exchange) planMessages(turn messagesTurn) []script.Step {
+	sideSchema := x.request.Get("output_config.format.schema")
+	switch {
+	case sideSchema.Exists():
+		return sayOnly(structuredValue("", sideSchema))
+	case strings.Contains(turn.prompt, "<summary> block"):
+		return sayOnly("<summary>" + summaryText + "</summary>")
+	case strings.HasPrefix(turn.prompt, "[SUGGESTION MODE"):
+		return sayOnly("")
+	case strings.Contains(turn.notice, "<summary>Agent"):
+		return sayOnly("sub done")
+	case turn.notice != "":
+		return sayOnly("bg done")
+	}
+	steps := plan(turn.prompt, func(n int, tool script.Step) (script.Step, bool) {
+		if n >= len(turn.results) {
+			return script.Step{}, false
 		}
-		return afterResult(tool, results[n]), true
+		return answerToResult(tool, turn.results[n]), true
 	})
-	if schema := x.request.Get(`tools.#(name=="StructuredOutput").input_schema`); schema.Exists() && len(results) == 0 {
-		steps = append(steps, script.Step{Verb: structuredOutput, Arg: structured(prompt, schema)})
+	schema := x.request.Get(`tools.#(name=="StructuredOutput").input_schema`)
+	if schema.Exists() && len(turn.results) == 0 {
+		steps = append(steps, script.Step{Verb: structuredOutput, Arg: structuredValue(turn.prompt, schema)})
 	}
 	return steps
 }
 
-func afterResult(tool script.Step, result gjson.Result) script.Step {
-	output := strings.TrimSpace(reminder.ReplaceAllString(textOf(result.Get("content")), ""))
+func answerToResult(tool script.Step, result gjson.Result) script.Step {
+	output := withoutReminders(textOf(result.Get("content")))
 	switch {
 	case tool.Verb != script.Run && result.Get("is_error").Bool():
 		return say(string(tool.Verb) + " failed: " + output)
 	case tool.Verb == script.Ask:
 		var choices []string
-		for _, match := range answered.FindAllStringSubmatch(output, -1) {
+		for _, match := range quotedAnswer.FindAllStringSubmatch(output, -1) {
 			choices = append(choices, match[1])
 		}
-		output = cmp.Or(strings.Join(choices, "; "), output)
+		return tool.After(cmp.Or(strings.Join(choices, "; "), output))
 	case tool.Verb == script.Subagent && strings.HasPrefix(output, "Async agent"):
-		return say("sub started") // "sub done" follows in the turn that its end begins
+		return say("sub started") // "sub done" follows in the turn that the subagent's end begins.
 	}
 	return tool.After(output)
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 )
 
-// arms gives the weight of a line's arms: left, right, up and down.
+// arms gives the thickness in pixels of a line's arms: left, right, up and down.
 var arms = map[rune]string{
 	'─': "1100", '│': "0011", '┌': "0101", '┐': "1001", '└': "0110", '┘': "1010",
 	'├': "0111", '┤': "1011", '┬': "1101", '┴': "1110", '┼': "1111", '╴': "1000", '╶': "0100",
@@ -18,40 +18,80 @@ var arms = map[rune]string{
 // corners gives the direction from a rounded corner to the centre of its arc.
 var corners = map[rune]image.Point{'╭': {1, 1}, '╮': {-1, 1}, '╰': {1, -1}, '╯': {-1, -1}}
 
-// shape returns the mask of a line or a block, or nil for any other character.
-func shape(r rune) *image.Alpha {
-	const w, h, midX, midY = cellWidth, cellHeight, cellWidth / 2, cellHeight / 2
-	mask := image.NewAlpha(image.Rect(0, 0, w, h))
-	bar := func(x0, y0, x1, y1 int) {
-		draw.Draw(mask, image.Rect(x0, y0, x1, y1), image.Opaque, image.Point{}, draw.Src)
+const (
+	midX = cellWidth / 2
+	midY = cellHeight / 2
+)
+
+// shapeOf returns the mask of a line or a block, or nil for any other character.
+func shapeOf(r rune) *image.Alpha {
+	if thicknesses, ok := arms[r]; ok {
+		return lineMask(thicknesses)
 	}
-	switch weights, toward := arms[r], corners[r]; {
-	case weights != "":
-		for i, weight := range weights {
-			if half := int(weight-'0') / 2; weight != '0' {
-				box := [4]int{midX - half, midY - half, midX + half + 1, midY + half + 1}
-				box[[]int{0, 2, 1, 3}[i]] = []int{0, w, 0, h}[i]
-				bar(box[0], box[1], box[2], box[3])
-			}
-		}
-	case toward != image.Point{}:
-		const radius = midX - 1
-		for i := range w * h {
-			// Past the arc's centre the distance is to a straight line.
-			dx, dy := max(radius-(i%w-midX)*toward.X, 0), max(radius-(i/w-midY)*toward.Y, 0)
-			away := math.Abs(math.Hypot(float64(dx), float64(dy)) - radius)
-			mask.SetAlpha(i%w, i/w, color.Alpha{uint8(255 * max(1-away, 0))})
-		}
+	if toward, ok := corners[r]; ok {
+		return cornerMask(toward)
+	}
+	switch {
 	case r == '▀':
-		bar(0, 0, w, midY)
+		return maskOf(image.Rect(0, 0, cellWidth, midY))
 	case r == '▐':
-		bar(midX, 0, w, h)
+		return maskOf(image.Rect(midX, 0, cellWidth, cellHeight))
 	case r >= '▁' && r <= '█':
-		bar(0, h-h*int(r-'▀')/8, w, h)
+		eighths := int(r-'▁') + 1
+		return maskOf(image.Rect(0, cellHeight-cellHeight*eighths/8, cellWidth, cellHeight))
 	case r >= '▉' && r <= '▏':
-		bar(0, 0, w*int('▐'-r)/8, h)
-	default:
-		return nil
+		eighths := int('▏'-r) + 1
+		return maskOf(image.Rect(0, 0, cellWidth*eighths/8, cellHeight))
+	}
+	return nil
+}
+
+func lineMask(thicknesses string) *image.Alpha {
+	const left, right, up, down = 0, 1, 2, 3
+	var bars []image.Rectangle
+	for direction, digit := range thicknesses {
+		thickness := int(digit - '0')
+		if thickness == 0 {
+			continue
+		}
+		// An arm is a square at the centre, stretched to one edge.
+		bar := image.Rect(midX, midY, midX+1, midY+1).Inset(-(thickness / 2))
+		switch direction {
+		case left:
+			bar.Min.X = 0
+		case right:
+			bar.Max.X = cellWidth
+		case up:
+			bar.Min.Y = 0
+		case down:
+			bar.Max.Y = cellHeight
+		}
+		bars = append(bars, bar)
+	}
+	return maskOf(bars...)
+}
+
+// cornerMask shades each pixel by its distance from the arc.
+func cornerMask(toward image.Point) *image.Alpha {
+	const radius = midX - 1
+	mask := maskOf()
+	for y := range cellHeight {
+		for x := range cellWidth {
+			// Past the arc's centre, the distance is to a straight line.
+			dx := max(radius-(x-midX)*toward.X, 0)
+			dy := max(radius-(y-midY)*toward.Y, 0)
+			distance := math.Abs(math.Hypot(float64(dx), float64(dy)) - radius)
+			mask.SetAlpha(x, y, color.Alpha{A: uint8(255 * max(1-distance, 0))})
+		}
+	}
+	return mask
+}
+
+// maskOf returns the mask of one cell, with the bars filled.
+func maskOf(bars ...image.Rectangle) *image.Alpha {
+	mask := image.NewAlpha(image.Rect(0, 0, cellWidth, cellHeight))
+	for _, bar := range bars {
+		draw.Draw(mask, bar, image.Opaque, image.Point{}, draw.Src)
 	}
 	return mask
 }

@@ -21,19 +21,22 @@ import (
 func main() {
 	log.SetFlags(0)
 	light := flag.Bool("light", false, "draw a light terminal")
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("usage: topng [-light] FILE.png < SCREEN")
 	}
 	capture, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		log.Fatal(err)
 	}
-	rows, cols := strings.Split(strings.TrimSuffix(string(capture), "\n"), "\n"), 0
+	rows := strings.Split(strings.TrimSuffix(string(capture), "\n"), "\n")
+	cols := 0
 	for _, row := range rows {
 		cols = max(cols, engine.Width(ansi.Strip(row)))
 	}
-	terminal, palette := engine.New(cols, len(rows), 0), picture.Dark()
+	terminal := engine.New(cols, len(rows), 0)
 	fmt.Fprint(terminal, strings.Join(rows, "\r\n"), ansi.HideCursor)
+	palette := picture.Dark()
 	if *light {
 		palette = picture.Light()
 	}

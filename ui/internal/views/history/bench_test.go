@@ -26,7 +26,8 @@ func corpus(b *testing.B) string {
 	for i := range 300 {
 		prompt := fmt.Sprintf("Why does **test %d** return an error?\n\n- read the `config` file\n- retry the upload", i)
 		past := sim.Past{Cwd: "/src/api", Age: time.Duration(i) * time.Hour, Prompts: slices.Repeat([]string{prompt}, 20)}
-		if _, err := past.Write(builtin.Agents()[i%len(builtin.Agents())], home, sim.Directives); err != nil {
+		agents := sim.Simulated(builtin.Agents())
+		if _, err := past.Write(agents[i%len(agents)], home, sim.Directives); err != nil {
 			b.Fatal(err)
 		}
 	}
