@@ -27,6 +27,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.Follow.Handle(mux, m.follow)
 	api.Output.Handle(mux, m.output)
 	api.Events.Handle(mux, m.sendEvents)
+	RegisterLayoutCalls(mux, m.Layout, m.Arrange)
 
 	onPane(m, mux, api.Get, (*pane).get)
 	onPane(m, mux, api.Keys, (*pane).keys)

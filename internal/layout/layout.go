@@ -181,6 +181,9 @@ func (l *Layout) Fit(room Room) {
 // first terminal to show them does not spread the panes anew.
 func (l *Layout) KeepTabs() { l.Room = l.room() }
 
+// Area is the size that the tabs are tiled for.
+func (l Layout) Area() Size { return l.room().Area }
+
 func (l Layout) room() Room {
 	if l.Room == (Room{}) {
 		return defaultRoom

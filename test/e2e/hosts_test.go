@@ -113,7 +113,7 @@ func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 
 	var stored struct{ Data struct{ Layout layout.Layout } }
 	_ = json.Unmarshal([]byte(near.Read(near.Dirs.State+"/panes/desk.json")), &stored)
-	if desk := stored.Data.Layout; len(desk.Tabs) != 2 || !desk.Tabs[0].Manual || fmt.Sprint(desk.Panes()) != "[p1 far:p2 far:p1]" {
-		t.Errorf("the desk is %+v, with %v", desk, desk.Panes())
+	if saved := stored.Data.Layout; len(saved.Tabs) != 2 || !saved.Tabs[0].Manual || fmt.Sprint(saved.Panes()) != "[p1 far:p2 far:p1]" {
+		t.Errorf("the layout is %+v, with %v", saved, saved.Panes())
 	}
 }

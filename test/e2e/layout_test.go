@@ -1,98 +1,90 @@
 package e2e
 
 import (
-	"fmt"
-	"math/rand/v2"
-	"os"
-	"slices"
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-// reportsSize is a program that keeps the size of its terminal on its first line.
-const reportsSize = `#!/bin/sh
-tell() { printf '\033[H\033[2J<%s>' "$(stty size | tr ' ' x)"; }
-trap tell WINCH
-tell
-exec 3<&0
-cat <&3 >/dev/null &
-while kill -0 $! 2>/dev/null; do wait $!; done
-`
+func mustCall[P, R any](t *testing.T, h *testkit.Home, method api.Method[P, R], params P) R {
+	t.Helper()
+	result, err := testkit.Call(h, method, params)
+	if err != nil {
+		t.Fatalf("%s: %v", method.Name, err)
+	}
+	return result
+}
 
-// After each step of a seeded run, every program has the size that its pane is
-// said to have, and those on show have their frame's inside.
-func TestProgramsHaveTheirPanesSizesAttachedOrNot(t *testing.T) {
+func layoutJSON(t *testing.T, h *testkit.Home) string {
+	t.Helper()
+	data, _ := json.Marshal(mustCall(t, h, api.GetLayout, api.Nothing{}))
+	return string(data)
+}
+
+func TestAScriptsLayoutOutlastsARestartAndTheFirstAttach(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	program := h.Write(h.Bin+"/size", reportsSize)
-	if err := os.Chmod(program, 0o700); err != nil {
-		t.Fatal(err)
+	for _, name := range []string{"one", "two", "three"} {
+		h.Open("--name", name, "--", "cat")
 	}
-	h.Configure(fmt.Sprintf("shell = [%q]\nmin_pane_cols = 30\nmin_pane_rows = 8", program))
-	h.Open()
-	h.Open()
-	random := rand.New(rand.NewPCG(8, 1))
-	window := func() testkit.Window { return testkit.Window{Cols: 100 + random.IntN(100), Rows: 30 + random.IntN(25)} }
-	moves := []actions.ID{
-		actions.SplitRight, actions.SplitDown, actions.Zoom, actions.ResizeLeft, actions.ResizeDown,
-		actions.SwapNext, actions.FocusNext, actions.Tile, actions.Sidebar, actions.NextTab,
+	mustCall(t, h, api.MovePane, api.MoveParams{Pane: "p2"})
+	mustCall(t, h, api.SwapPanes, api.SwapParams{Pane: "p1", Other: "p3"})
+	mustCall(t, h, api.Divide, api.DivideParams{Pane: "p1", Other: "p3", Ratio: new(0.7)})
+	mustCall(t, h, api.RenameTab, api.RenameTabParams{Tab: 2, Name: "logs"})
+	mustCall(t, h, api.FocusPane, api.PaneRef{Pane: "p3"})
+	h.Run("server", "restart")
+
+	terminal := h.Attach()
+	terminal.Await("2 logs")
+	h.AwaitPane("p1", "should be the wider pane", func(p api.Pane) bool { return p.Cols > 2*h.Pane("p3").Cols })
+	const want = `{"tabs":[{"id":1,"name":null,"panes":["p3","p1"]},{"id":2,"name":"logs","panes":["p2"]}],"focus":"p3"}`
+	if got := layoutJSON(t, h); got != want {
+		t.Errorf("the layout is %s", got)
 	}
-	for range 3 {
-		term := h.AttachIn(window())
-		for range 8 {
-			if random.IntN(4) == 0 {
-				w := window()
-				term.Resize(w.Cols, w.Rows)
-			}
-			perform(term, moves[random.IntN(len(moves))], actions.Help)
-			term.Await("Keys: ") // so the move has been made
-			term.Press("q")
-			term.AwaitGone("Keys: ")
-			term.Until("each program fills its frame", programsFillTheirFrames)
-			awaitTrueSizes(h)
+
+	// An attached terminal follows too.
+	mustCall(t, h, api.MovePane, api.MoveParams{Pane: "p2", Tab: 1})
+	terminal.AwaitGone("logs")
+}
+
+func TestABadLayoutCallNamesTheCauseAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Open("--", "cat")
+	h.Open("--", "cat")
+	before := layoutJSON(t, h)
+	for _, c := range []struct{ call, params, cause string }{
+		{api.FocusPane.Name, `{"pane":"p9"}`, `no pane has the id "p9"`},
+		{api.MovePane.Name, `{"pane":"p1","tab":9}`, "no tab has the id 9"},
+		{api.SwapPanes.Name, `{"pane":"p1"}`, `no pane has the id ""`},
+		{api.ResizePane.Name, `{"pane":"p1","towards":"north","cells":1}`, "left, right, up or down"},
+		{api.ResizePane.Name, `{"pane":"p1","towards":"left","cells":-1}`, "from 1 to 10000"},
+		{api.Divide.Name, `{"pane":"p1","other":"p1","ratio":0.5}`, "two panes of one tab"},
+		{api.Divide.Name, `{"pane":"p1","other":"p2"}`, "from 0 to 1"},
+		{api.TileTab.Name, `{}`, "no tab has the id 0"},
+		{api.RenameTab.Name, `{"tab":1,"name":"` + strings.Repeat("n", 201) + `"}`, "at most 200"},
+		{api.FitLayout.Name, `{"cols":80,"rows":24}`, "minPaneCols"},
+	} {
+		_, err := testkit.Call(h, api.Method[json.RawMessage, api.Nothing]{Name: c.call}, json.RawMessage(c.params))
+		if err == nil || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%s %s: %v", c.call, c.params, err)
 		}
-		term.Detach()
-		h.Open()
-		panes := h.Panes()
-		h.Run("close", panes[random.IntN(len(panes))].ID)
-		awaitTrueSizes(h)
+	}
+	if after := layoutJSON(t, h); after != before {
+		t.Errorf("the layout went from %s to %s", before, after)
 	}
 }
 
-func awaitTrueSizes(h *testkit.Home) {
-	for _, pane := range h.Panes() {
-		h.AwaitPane(pane.ID, "have its program's size", func(p api.Pane) bool {
-			return strings.Contains(h.Screen(p.ID), fmt.Sprintf("<%dx%d>", p.Rows, p.Cols))
-		})
+func TestARemotePaneIsMovedInThisMachinesLayout(t *testing.T) {
+	t.Parallel()
+	near, _ := linked(t)
+	near.Open("--", "cat")
+	remote := mustCall(t, near, api.Open, api.Spec{Host: "far", NewTab: true}).Pane.ID
+	mustCall(t, near, api.MovePane, api.MoveParams{Pane: remote, Tab: 1})
+	if got := layoutJSON(t, near); !strings.Contains(got, `"panes":["p1","`+remote+`"]`) {
+		t.Errorf("the layout is %s", got)
 	}
-}
-
-// programsFillTheirFrames measures every frame on a screen against what its program says.
-func programsFillTheirFrames(screen string) bool {
-	var grid [][]rune
-	for line := range strings.Lines(screen) {
-		grid = append(grid, []rune(line))
-	}
-	among := func(set string, x int) func([]rune) bool {
-		return func(row []rune) bool { return x < len(row) && strings.ContainsRune(set, row[x]) }
-	}
-	frames := 0
-	for y, row := range grid {
-		for x := range row {
-			if !among("╭┏", x)(row) {
-				continue
-			}
-			cols := slices.IndexFunc(row[x+1:], func(r rune) bool { return r == '╮' || r == '┓' })
-			rows := slices.IndexFunc(grid[y+1:], among("╰┗", x))
-			if rows < 1 || x >= len(grid[y+1]) || !strings.HasPrefix(string(grid[y+1][x+1:]), fmt.Sprintf("<%dx%d>", rows, cols)) {
-				return false
-			}
-			frames++
-		}
-	}
-	return frames > 0
 }

@@ -7,104 +7,159 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/config/actions"
-	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 )
 
 const (
-	// repeatFor is how long a resize key goes on working without the prefix.
-	repeatFor = 700 * time.Millisecond
-	// holdFor is the pause in typing after which a pane that was handed the
-	// focus, by another pane's end, gets keys.
-	holdFor = 700 * time.Millisecond
+	// repeatWindow is how long a resize key goes on working without the prefix.
+	repeatWindow = 700 * time.Millisecond
+	// guardPause is the pause in typing that ends the guard.
+	guardPause = 700 * time.Millisecond
 )
 
 // keys decides which keys are the interface's. Its deadlines are read when a
 // key arrives, so they need no timer.
 type keys struct {
-	prefixed    bool
+	prefixed    bool // the last key was the prefix
 	repeatUntil time.Time
-	heldUntil   time.Time
+	guardUntil  time.Time
+	guardReason string
 }
 
-func (k *keys) hold()    { k.heldUntil = time.Now().Add(holdFor) }
-func (k *keys) release() { k.heldUntil = time.Time{} }
+// guard drops the keys for the focused pane until the person pauses, because
+// they were probably meant for another.
+func (k *keys) guard(reason string) {
+	k.guardUntil = time.Now().Add(guardPause)
+	k.guardReason = reason
+}
 
-// reserved picks the keys that must not go straight to the focused pane.
-func (m *Model) reserved() func(tea.KeyPressMsg) bool {
-	state, prefixes, keymap := m.keys, m.ctx.Config.Keys.Prefix, m.ctx.Keymap
-	// The first key after another terminal was used comes here to claim the desk.
-	claims := m.unclaimed() && !m.status.copying[m.seat.focused]
-	return func(msg tea.KeyPressMsg) bool {
-		key, now := msg.String(), time.Now()
-		if now.Before(state.repeatUntil) {
-			if action, _, _ := keymap.Lookup(key); action.Repeats {
-				return true
-			}
+func (k *keys) unguard() { k.guardUntil = time.Time{} }
+
+func (k *keys) guarded() bool { return time.Now().Before(k.guardUntil) }
+
+func (k *keys) repeating() bool { return time.Now().Before(k.repeatUntil) }
+
+// prefixTest returns a test for the prefix that the display may keep and call
+// from its own goroutine.
+func (m *Model) prefixTest() func(tea.KeyPressMsg) bool {
+	prefixes := m.ctx.Config.Keys.Prefix
+	return func(key tea.KeyPressMsg) bool { return slices.Contains(prefixes, key.String()) }
+}
+
+// reservedTest returns a test for the keys that must not go straight to the
+// focused pane. The display calls it from its own goroutine, so it holds copies.
+func (m *Model) reservedTest() func(tea.KeyPressMsg) bool {
+	state := m.keys
+	keymap := m.ctx.Keymap
+	isPrefix := m.prefixTest()
+	// The first key after another terminal was used comes here to claim the layout.
+	mustClaim := m.fittedElsewhere() && !m.inCopyMode()
+	return func(key tea.KeyPressMsg) bool {
+		if mustClaim || isPrefix(key) || state.guarded() {
+			return true
 		}
-		return claims || slices.Contains(prefixes, key) || now.Before(state.heldUntil)
+		if !state.repeating() {
+			return false
+		}
+		action, _, _ := keymap.Lookup(key.String())
+		return action.Repeats
 	}
 }
 
-func (m *Model) press(msg tea.KeyPressMsg) {
-	key := msg.String()
-	action, nth, bound := m.ctx.Keymap.Lookup(key)
-	isPrefix := slices.Contains(m.ctx.Config.Keys.Prefix, key)
-	prefixed := m.keys.prefixed
-	m.keys.prefixed = isPrefix && !prefixed
+func (m *Model) press(key tea.KeyPressMsg) {
 	m.status.dismiss()
-	m.claimDesk()
-
+	m.claimLayout()
 	switch {
-	case isPrefix && prefixed && m.paneHasKeys():
-		m.options.Terminal.Pass(m.seat.focused)
-	case isPrefix, prefixed && !bound && key == "esc":
-	case prefixed && !bound:
-		m.ctx.Toast(m.ctx.Prefix() + " " + key + " does nothing. " + m.ctx.Chord(actions.Help) + " shows every key.")
-	case prefixed:
-		m.perform(action.ID, nth)
+	case m.keys.prefixed:
+		m.keys.prefixed = false
+		m.pressAfterPrefix(key)
+	case m.prefixTest()(key):
+		m.keys.prefixed = true
 	case m.tooSmall():
-	case m.views.top() != nil && key == "ctrl+c":
-		m.closeViews(m.views.top().View)
-	case m.views.top() != nil:
-		m.start(m.views.input(msg))
-	case m.side.Browsing():
-		m.side.Type(msg)
-	case m.seat.focused == "" && key == "enter":
-		m.perform(actions.New, 0)
-	case m.seat.focused == "" && bound, action.Repeats && time.Now().Before(m.keys.repeatUntil):
-		m.perform(action.ID, nth)
-	case m.seat.focused != "":
-		m.withhold()
-	}
-	if action.Repeats && (prefixed || time.Now().Before(m.keys.repeatUntil)) {
-		m.keys.repeatUntil = time.Now().Add(repeatFor)
+		// Nothing is on show that could take the key.
+	case m.stack.top() != nil:
+		m.pressInView(key)
+	case m.sidebar.Browsing():
+		m.sidebar.Type(key)
+	case m.client.focused == "":
+		m.pressWithNoPanes(key)
+	default:
+		m.pressInPane(key)
 	}
 }
 
-// withhold drops a key for the focused pane while keys are held, and otherwise passes it on.
-func (m *Model) withhold() {
-	pane, _ := m.ctx.Pane(m.seat.focused)
-	if !time.Now().Before(m.keys.heldUntil) {
-		m.options.Terminal.Pass(pane.ID)
+func (m *Model) pressAfterPrefix(key tea.KeyPressMsg) {
+	if m.prefixTest()(key) {
+		// The prefix twice gives it to the pane.
+		if m.paneHasKeys() {
+			m.options.Terminal.Pass(m.client.focused)
+		}
 		return
 	}
-	m.keys.hold()
-	m.start(m.status.dropped("the focus has just passed to " + chrome.Name(&pane) + "; pause, then type"))
+	action, nth, bound := m.ctx.Keymap.Lookup(key.String())
+	switch {
+	case bound:
+		m.performByKey(action, nth)
+	case key.String() != "esc":
+		m.ctx.Toast(m.ctx.Prefix() + " " + key.String() + " does nothing. " + m.ctx.Chord(actions.Help) + " shows every key.")
+	}
+}
+
+func (m *Model) pressInView(key tea.KeyPressMsg) {
+	if key.String() == "ctrl+c" {
+		m.closeView(m.stack.top().View)
+		return
+	}
+	m.start(m.stack.input(key))
+}
+
+// pressWithNoPanes runs actions without the prefix, since no pane needs the keys.
+func (m *Model) pressWithNoPanes(key tea.KeyPressMsg) {
+	if key.String() == "enter" {
+		m.perform(actions.New, 0)
+		return
+	}
+	if action, nth, bound := m.ctx.Keymap.Lookup(key.String()); bound {
+		m.perform(action.ID, nth)
+	}
+}
+
+func (m *Model) pressInPane(key tea.KeyPressMsg) {
+	action, nth, _ := m.ctx.Keymap.Lookup(key.String())
+	switch {
+	case action.Repeats && m.keys.repeating():
+		m.performByKey(action, nth)
+	case m.keys.guarded():
+		m.keys.guard(m.keys.guardReason) // The pause starts again.
+		m.start(m.status.showDropped(m.keys.guardReason))
+	default:
+		m.options.Terminal.Pass(m.client.focused)
+	}
+}
+
+func (m *Model) performByKey(action actions.Action, nth int) {
+	m.perform(action.ID, nth)
+	if action.Repeats {
+		m.keys.repeatUntil = time.Now().Add(repeatWindow)
+	}
 }
 
 func (m *Model) paste(msg tea.PasteMsg) {
 	m.keys.prefixed = false
 	switch {
-	case m.views.top() != nil:
-		m.start(m.views.input(msg))
-	case m.side.Browsing():
-		m.side.Type(msg)
+	case m.stack.top() != nil:
+		m.start(m.stack.input(msg))
+	case m.sidebar.Browsing():
+		m.sidebar.Type(msg)
 	default:
-		m.start(m.status.dropped("no pane had the keys for that paste"))
+		m.start(m.status.showDropped("no pane had the keys for that paste"))
 	}
 }
 
 // paneHasKeys reports whether typing goes to the focused pane, the prefix aside.
 func (m *Model) paneHasKeys() bool {
-	return m.seat.focused != "" && m.views.top() == nil && !m.side.Browsing() && !m.tooSmall()
+	return m.client.focused != "" && m.stack.top() == nil && !m.sidebar.Browsing() && !m.tooSmall()
+}
+
+func (m *Model) inCopyMode() bool {
+	return m.status.copyMode.Active && m.status.copyMode.Pane == m.client.focused
 }

@@ -2,15 +2,19 @@
 //
 // The model (model.go) only routes messages to its parts:
 //
-//	seat.go     this terminal's focus, tab and zoom
-//	plan.go     where the sidebar and the tiles go
-//	stack.go    the open views
-//	keys.go     the prefix, and the guard against stray keys
-//	mouse.go    clicks and drags
-//	perform.go  what each action does
-//	status.go   the bottom line and its toasts
-//	scene.go    all of that as a picture
-//	server.go   news from the server, and calls to it
+//	clientview.go  this terminal's focus, tab and zoom
+//	focus.go       moves of the focus, by the person or by a pane that closes
+//	arrange.go     changes to the layout, which all terminals share
+//	plan.go        where the sidebar and the tiles go
+//	stack.go       the open views
+//	keys.go        the prefix, and the guard against stray keys
+//	mouse.go       clicks and drags
+//	perform.go     what each action does
+//	settings.go    the config and the theme
+//	status.go      the bottom line and its toasts
+//	scene.go       all of that as a picture
+//	news.go        changes that the server announces
+//	calls.go       calls to the server, which Update never waits for
 package app
 
 import (
@@ -21,7 +25,6 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/themes"
@@ -30,16 +33,15 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/history"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
 	"github.com/hailmux/hailmux/ui/internal/views/sidebar"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// Panes is what the main screen needs of panes.Manager.
+// Panes is what the main screen reads of panes.Manager. It changes things
+// only through calls, as a script would.
 type Panes interface {
 	Panes() []api.Pane
 	Watch(changed func()) (stop func())
 	Screen(id string) *engine.Terminal
 	Layout() layout.Layout
-	Arrange(change func(*layout.Layout))
 	Looking(id string) bool
 	Warnings() []string
 }
@@ -56,9 +58,9 @@ type Options struct {
 	Viewer   Viewer
 	Caller   api.Caller
 	Config   *config.Live
-	Env      []string // the client's
-	Dir      string   // the client's
-	Pane     string   // to start on; it may be gone
+	Env      []string // the client's environment
+	Dir      string   // the client's folder
+	Pane     string   // the pane to start on, which may be gone
 	View     string   // "history" to start in that view
 }
 
@@ -67,43 +69,47 @@ type Model struct {
 	options Options
 	ctx     *views.Context
 	news    news
+	calls   calls
 
-	size   layout.Size
-	look   themes.Terminal
-	theme  string // the name on show, which a preview may have changed
-	away   bool   // the terminal's window has lost the focus
-	seat   seat
-	keys   keys
-	drag   *layout.Divider
-	views  stack
-	side   *sidebar.Sidebar
-	fold   fold
-	status status
-	drawn  drawn
+	size     layout.Size
+	blurred  bool // the terminal's window has lost the focus
+	terminal themes.Terminal
+	theme    string // the name of the theme on show, which may be a preview
 
-	commands []tea.Cmd // started during this Update
+	client  clientView
+	keys    keys
+	drag    *layout.Divider // the divider that the mouse holds
+	stack   stack
+	sidebar *sidebar.Sidebar
+	fold    fold
+	status  status
+	drawn   drawn
+
+	commands []tea.Cmd // those started during this Update
 }
 
 // New returns a model that lives until life ends.
 func New(life context.Context, o Options) *Model {
 	m := &Model{options: o}
 	m.ctx = &views.Context{Life: life, Caller: o.Caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}}
-	m.side = sidebar.New(m.ctx)
+	m.sidebar = sidebar.New(m.ctx)
 	m.news = subscribe(life, o)
-	m.configure()
+	m.applyConfig()
+
 	m.refresh()
-	m.seat.focus(m.seat.desk.Focus)
-	m.publishSeat()
-	m.keys.release()
+	m.client.focus(m.client.layout.Focus)
+	m.publishFocus()
+	m.keys.unguard()
 	if _, exists := m.ctx.Pane(o.Pane); exists {
 		m.jump(o.Pane)
 	}
+
 	switch {
 	case o.View == "history":
 		m.ctx.Open(history.New(m.ctx))
 	case len(m.ctx.Panes) == 0:
 		m.ctx.Open(launcher.New(m.ctx))
-		m.views.unasked = true
+		m.stack.unasked = true
 	}
 	return m
 }
@@ -111,14 +117,14 @@ func New(life context.Context, o Options) *Model {
 // Init starts listening to the server.
 func (m *Model) Init() tea.Cmd {
 	m.start(m.news.next)
-	return m.started()
+	return m.takeCommands()
 }
 
 // Update takes one message, and prepares the scene that follows from it.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	m.route(msg)
 	m.compose()
-	return m.started()
+	return m.takeCommands()
 }
 
 // Scene returns the picture as of the last Update.
@@ -126,113 +132,97 @@ func (m *Model) Scene() display.Scene { return m.drawn.scene }
 
 func (m *Model) route(msg tea.Msg) {
 	switch msg := msg.(type) {
+	// From the terminal.
 	case tea.KeyPressMsg:
 		m.press(msg)
 	case tea.PasteMsg:
 		m.paste(msg)
 	case tea.MouseMsg:
-		m.point(msg)
+		m.mouse(msg)
 	case display.PaneClickMsg:
 		m.focus(msg.Pane)
+	case display.InterruptMsg:
+		m.stopWaiting()
 	case tea.WindowSizeMsg:
 		m.size = layout.Size{Cols: msg.Width, Rows: msg.Height}
-		m.claimDesk()
 		m.refresh()
+		m.claimLayout()
 	case tea.FocusMsg:
-		m.away = false
+		m.blurred = false
 	case tea.BlurMsg:
-		m.away = true
+		m.blurred = true
 	case tea.ColorProfileMsg:
-		m.look.Profile = msg.Profile
-		m.wear(m.theme)
+		m.terminal.Profile = msg.Profile
+		m.applyTheme(m.theme)
 	case tea.BackgroundColorMsg:
-		m.look.Light = !msg.IsDark()
-		m.wear(m.theme)
+		m.terminal.Light = !msg.IsDark()
+		m.applyTheme(m.theme)
 
+	// From the server.
 	case panesChanged:
 		m.refresh()
-		m.start(m.views.broadcast(views.PanesMsg{}), m.news.next)
+		m.start(m.stack.broadcast(views.PanesMsg{}))
+		m.start(m.news.next)
 	case configChanged:
-		m.configure()
-		m.claimDesk()
+		m.applyConfig()
+		m.refresh()
+		m.claimLayout()
 		m.start(m.news.next)
 	case notify.Alert:
 		m.options.Terminal.Emit(msg.Sequence(m.ctx.Config.Notify, m.ctx.Getenv))
 		m.start(m.news.next)
-	case clockTicked: // only the picture changes
+	case callEnded:
+		m.endCall(msg)
+	case callSlow:
+		msg.call.slow = true
 
-	case views.JumpMsg:
-		m.jump(msg.Pane)
+	// For the bottom line.
+	case views.ToastMsg:
+		m.start(m.status.show(msg))
+	case toastExpired:
+		m.status.expire(msg)
+	case display.DroppedMsg:
+		m.start(m.status.showDropped(msg.Err.Error()))
+	case display.CopiedMsg:
+		m.start(m.status.showCopied(msg))
+	case display.CopyModeMsg:
+		m.status.copyMode = msg
+
+	case clockTicked:
+		// Only the picture changes.
 	default:
-		cmd, mine := m.status.update(msg)
-		if !mine {
-			cmd = m.views.broadcast(msg)
-		}
-		m.start(cmd)
+		m.start(m.stack.broadcast(msg))
 	}
 }
 
-func (m *Model) start(commands ...tea.Cmd) { m.commands = append(m.commands, commands...) }
+// start runs a command once this Update has returned.
+func (m *Model) start(command tea.Cmd) { m.commands = append(m.commands, command) }
 
-func (m *Model) started() tea.Cmd {
+func (m *Model) takeCommands() tea.Cmd {
 	commands := m.commands
 	m.commands = nil
 	return tea.Batch(commands...)
 }
 
-// configure takes the current config, and says once what is wrong with its file.
-func (m *Model) configure() {
-	old, cfg := m.ctx.Config, m.options.Config.Get()
-	m.ctx.Config, m.ctx.Keymap = cfg, actions.Bind(cfg.Keys.Bind)
-	m.look.ASCII = cfg.ASCII
-	if old == nil || old.Sidebar != cfg.Sidebar {
-		m.fold = foldAsConfigured
-	}
-	m.wear(cfg.Theme)
-	if err := m.options.Config.Err(); err != nil {
-		m.ctx.Fail(err)
-	} else if old != nil {
-		m.ctx.Toast("Config reloaded")
-	}
-}
-
-// wear switches to a theme. One that is being edited keeps its last good colours.
-func (m *Model) wear(name string) {
-	theme, err := themes.Load(name, config.ThemeDir(m.options.Config.Path()), m.look)
-	if err == nil || name != m.theme {
-		m.theme, m.ctx.Styles = name, widget.NewStyles(theme)
-	}
-	if err != nil {
-		m.ctx.Fail(err)
-	}
-}
-
-// trouble is what stays on the bottom line until it is mended.
-func (m *Model) trouble() string {
-	switch {
-	case m.options.Config.Err() != nil:
-		return "config has a mistake: hailmux config check"
-	case len(m.status.warnings) > 0:
-		return widget.Count(len(m.status.warnings), "warning") + ": hailmux server status"
-	}
-	return ""
-}
-
 // screen is the model as views may use it.
 type screen struct{ m *Model }
 
-func (s screen) Open(v views.View)  { s.m.start(s.m.views.open(v)) }
-func (s screen) Close(v views.View) { s.m.closeViews(v) }
+func (s screen) Open(v views.View)  { s.m.start(s.m.stack.open(v)) }
+func (s screen) Close(v views.View) { s.m.closeView(v) }
 func (s screen) Jump(pane string)   { s.m.jump(pane) }
 func (s screen) Copy(text string)   { s.m.options.Terminal.Copy(text) }
 func (s screen) Toast(text string)  { s.m.start(s.m.status.show(views.ToastMsg{Text: text})) }
 func (s screen) Fail(err error)     { s.m.start(s.m.status.show(views.Failure(err))) }
 
-// closeViews closes a view and those above it, or all for nil. However the
-// theme picker goes, its preview goes with it.
-func (m *Model) closeViews(from views.View) {
-	m.views.close(from)
-	if saved := m.options.Config.Get().Theme; m.theme != saved {
-		m.wear(saved)
-	}
+// closeView closes a view and those above it.
+func (m *Model) closeView(v views.View) {
+	m.stack.close(v)
+	m.endThemePreview()
+}
+
+// backToPanes closes every view and leaves the sidebar.
+func (m *Model) backToPanes() {
+	m.stack.closeAll()
+	m.endThemePreview()
+	m.sidebar.Leave()
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"flag"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 
 func TestEveryActionIsPerformedByExactlyOneFunction(t *testing.T) {
 	r := newRig(t, 200, 50, idle(1)...)
-	onScreen, onPane := r.screenActions(0), r.paneActions(r.panes[0])
+	onScreen, onPane := r.screenActions(0), r.paneActions(r.ctx.Panes[0])
 	for _, action := range actions.All() {
 		if (onScreen[action.ID] == nil) == (onPane[action.ID] == nil) {
 			t.Errorf("%s needs one function", action.ID)
@@ -52,25 +53,61 @@ func TestTheSidebarFoldsBeforePanesGetNarrow(t *testing.T) {
 
 func TestATabTiledForALargerTerminalShowsOnePaneAtATime(t *testing.T) {
 	r := newRig(t, 200, 50, idle(6)...)
-	r.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	r.send(tea.WindowSizeMsg{Width: 80, Height: 24})
 	r.do("o")
 	if r.shows(t, "project1, project2", "2/6"); len(r.sizes) != 1 {
 		t.Errorf("%d panes show", len(r.sizes))
 	}
-	if r.Update(tea.WindowSizeMsg{Width: 200, Height: 50}); len(r.sizes) != 6 {
+	if r.send(tea.WindowSizeMsg{Width: 200, Height: 50}); len(r.sizes) != 6 {
 		t.Errorf("back at full size, %d panes show", len(r.sizes))
 	}
 }
 
 func TestAPhoneDoesNotRearrangeALargeTerminal(t *testing.T) {
 	r := newRig(t, 200, 50, idle(2)...)
-	before, room := r.sizes["p1"], r.desk.Room
-	r.change(func() { r.desk.Fit(layout.Room{Area: layout.Size{Cols: 50, Rows: 23}, Readable: room.Readable}) })
+	before, room := r.sizes["p1"], r.server.Layout().Room
+	r.change(func(s *server) {
+		s.layout.Fit(layout.Room{Area: layout.Size{Cols: 50, Rows: 23}, Readable: room.Readable})
+	})
 	if r.sizes["p1"] != before {
 		t.Errorf("a pane of %v became %v", before, r.sizes["p1"])
 	}
-	if r.press("k"); r.passed != 1 || r.desk.Room != room {
-		t.Errorf("after one key, %d reached the pane and new panes are placed for %v", r.passed, r.desk.Room)
+	if r.press("k"); r.passed != 1 || r.server.Layout().Room != room {
+		t.Errorf("after one key, %d reached the pane and new panes are placed for %v", r.passed, r.server.Layout().Room)
+	}
+}
+
+func TestKeysAndTheMouseArrangeTheSharedLayout(t *testing.T) {
+	r := newRig(t, 200, 50, idle(3)...)
+	r.do("}")
+	if got := fmt.Sprint(r.server.Layout().Panes()); got != "[p2 p1 p3]" {
+		t.Errorf("after a swap the order is %s", got)
+	}
+
+	before := r.sizes["p2"].Cols
+	r.do("shift+right")
+	if got := r.sizes["p2"].Cols; got != before+resizeCols {
+		t.Errorf("a pane of %d columns was resized to %d", before, got)
+	}
+	border := r.plan().tiles[1].X
+	r.send(tea.MouseClickMsg{X: border, Y: 5, Button: tea.MouseLeft})
+	r.send(tea.MouseMotionMsg{X: border - 20, Y: 5, Button: tea.MouseLeft})
+	if got := r.plan().tiles[1].X; got != border-20 {
+		t.Errorf("a border at %d was dragged to %d", border, got)
+	}
+	r.do("=")
+	if got := r.sizes["p2"].Cols; got != before {
+		t.Errorf("tiled again, the pane has %d columns", got)
+	}
+
+	r.do("m")
+	r.press("enter")
+	r.do(".")
+	r.press("w", "e", "b", "enter")
+	r.do("o")
+	shared := r.server.Layout()
+	if tab := shared.TabOf("p1"); len(tab.Panes()) != 1 || tab.Name != "web" || shared.Focus != "p2" {
+		t.Errorf("the moved pane is in %+v, and new terminals start on %s", tab, shared.Focus)
 	}
 }
 
@@ -87,7 +124,7 @@ func TestJumpingToAQuestionZoomsOnlyACrampedPane(t *testing.T) {
 	r.do("a")
 	r.hides(t, "zoom ━")
 	r.do("left")
-	r.Update(tea.WindowSizeMsg{Width: 100, Height: 30})
+	r.send(tea.WindowSizeMsg{Width: 100, Height: 30})
 	r.do("a")
 	r.shows(t, "zoom ━")
 	if size := r.sizes["p4"]; size.Cols < 60 || size.Rows < 20 {
@@ -97,9 +134,9 @@ func TestJumpingToAQuestionZoomsOnlyACrampedPane(t *testing.T) {
 
 func TestFocusStaysWhenPanesOpenOrAsk(t *testing.T) {
 	r := newRig(t, 200, 50, idle(1)...)
-	r.change(func() {
-		r.panes = agents(working, question)
-		r.desk.Add("p2", layout.Placement{})
+	r.change(func(s *server) {
+		s.panes = agents(working, question)
+		s.layout.Add("p2", layout.Placement{})
 	})
 	r.isOn(t, "p1")
 	r.shows(t, "? question", "Bash: npm test", "1 question")
@@ -108,8 +145,8 @@ func TestFocusStaysWhenPanesOpenOrAsk(t *testing.T) {
 func TestKeysMeantForAClosedPaneDoNotReachAnAgent(t *testing.T) {
 	r := newRig(t, 200, 50, agents(working, question)...)
 	r.remove("p1")
-	r.keys.heldUntil = r.keys.heldUntil.Add(time.Hour) // however slow this machine is
-	r.Update(clockTicked{})
+	r.keys.guardUntil = r.keys.guardUntil.Add(time.Hour) // however slow this machine is
+	r.send(clockTicked{})
 	r.press("enter")
 	if r.shows(t, "Input dropped"); r.passed != 0 {
 		t.Error("Enter reached the dialog")
@@ -136,7 +173,7 @@ func TestOnlyAVisibleClockKeepsATimer(t *testing.T) {
 		if got := r.Update(clockTicked{}) != nil; got != ticks {
 			t.Errorf("with a pane that is %s, a timer runs: %v", state, got)
 		}
-		if r.Update(tea.WindowSizeMsg{Width: 50, Height: 25}); len(r.drawn.clocks) > 0 {
+		if r.send(tea.WindowSizeMsg{Width: 50, Height: 25}); len(r.drawn.clocks) > 0 {
 			t.Errorf("a hidden pane that is %s keeps the clock going", state)
 		}
 	}
@@ -146,7 +183,7 @@ func TestAPaneIsNotWatchedUnderAViewOrInABlurredWindow(t *testing.T) {
 	r := newRig(t, 200, 50, idle(1)...)
 	var got []string
 	for _, act := range []func(){
-		func() { r.do("?") }, func() { r.press("esc") }, func() { r.Update(tea.BlurMsg{}) }, func() { r.Update(tea.FocusMsg{}) },
+		func() { r.do("?") }, func() { r.press("esc") }, func() { r.send(tea.BlurMsg{}) }, func() { r.send(tea.FocusMsg{}) },
 	} {
 		act()
 		got = append(got, r.watched)
@@ -233,10 +270,10 @@ func TestNothingBreaksTheScreen(t *testing.T) {
 		for range 8 {
 			switch x, y := number(0, r.size.Cols), number(1, r.size.Rows); number(0, 5) {
 			case 0:
-				r.Update(tea.WindowSizeMsg{Width: number(1, 320), Height: number(1, 90)})
+				r.send(tea.WindowSizeMsg{Width: number(1, 320), Height: number(1, 90)})
 			case 1:
-				r.Update(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft})
-				r.Update(tea.MouseMotionMsg{X: number(0, 320), Y: number(0, 90), Button: tea.MouseLeft})
+				r.send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft})
+				r.send(tea.MouseMotionMsg{X: number(0, 320), Y: number(0, 90), Button: tea.MouseLeft})
 			case 2:
 				r.press("enter")
 			default:
@@ -255,14 +292,14 @@ func checkScene(t *rapid.T, r *rig) {
 		}
 		return
 	}
-	covered := r.plan().sidebar.W * (r.size.Rows - bars)
+	covered := r.plan().sidebar.W * (r.size.Rows - barRows)
 	for _, pane := range scene.Panes {
 		covered += (pane.Area.Dx() + 2) * (pane.Area.Dy() + 2)
 		if want := (layout.Size{Cols: pane.Area.Dx(), Rows: pane.Area.Dy()}); r.sizes[pane.ID] != want || pane.Area.Empty() {
 			t.Fatalf("%s shows in %v and was told %v", pane.ID, want, r.sizes[pane.ID])
 		}
 	}
-	if covered != r.size.Cols*(r.size.Rows-bars) {
+	if covered != r.size.Cols*(r.size.Rows-barRows) {
 		t.Fatalf("%d cells of %v are covered", covered, r.size)
 	}
 	for _, layer := range slices.Concat(scene.Chrome, scene.Overlays) {
@@ -302,7 +339,7 @@ func BenchmarkViewsWithFiftyPanes(b *testing.B) {
 	b.Run("state change", func(b *testing.B) {
 		r := newRig(b, 200, 50, panes...)
 		for i := 0; b.Loop(); i++ {
-			r.change(func() { r.panes[1].State = []api.State{done, working}[i%2] })
+			r.change(func(s *server) { s.panes[1].State = []api.State{done, working}[i%2] })
 		}
 	})
 }

@@ -3,18 +3,17 @@ package app
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// point handles the mouse outside the panes' screens.
-func (m *Model) point(msg tea.MouseMsg) {
+// mouse handles the mouse outside the panes' screens.
+func (m *Model) mouse(msg tea.MouseMsg) {
 	if m.tooSmall() {
 		return
 	}
-	if m.views.top() != nil {
-		m.start(m.views.input(msg))
+	if m.stack.top() != nil {
+		m.start(m.stack.input(msg))
 		return
 	}
 	at := msg.Mouse()
@@ -24,38 +23,30 @@ func (m *Model) point(msg tea.MouseMsg) {
 			m.click(at.X, at.Y)
 		}
 	case tea.MouseMotionMsg:
-		if m.drag != nil {
-			area := m.plan().area
-			m.arrangeTab(func(t *layout.Tab) {
-				if ratio, found := t.RatioAt(area, *m.drag, at.X, at.Y); found {
-					t.Divide(m.drag.Before, m.drag.After, ratio)
-				}
-			})
-		}
+		m.dragDivider(at.X, at.Y)
 	case tea.MouseReleaseMsg:
 		m.drag = nil
 	case tea.MouseWheelMsg:
 		if m.drawn.sidebar.Contains(at.X, at.Y) {
-			m.side.Scroll(widget.Wheel(msg))
+			m.sidebar.Scroll(widget.WheelLines(msg))
 		}
 	}
 }
 
 // click acts on the picture that the person saw.
 func (m *Model) click(x, y int) {
-	m.keys.prefixed, m.drag = false, nil
-	m.claimDesk()
-	switch y {
-	case 0:
+	m.keys.prefixed = false
+	m.drag = nil
+	m.claimLayout()
+	switch {
+	case y == 0:
 		m.clickBar(m.drawn.top.At(x))
-	case m.size.Rows - 1:
+	case y == m.size.Rows-1:
 		m.clickBar(m.drawn.bottom.At(x))
+	case m.drawn.sidebar.Contains(x, y):
+		m.sidebar.Click(y - m.drawn.sidebar.Y)
 	default:
-		if m.drawn.sidebar.Contains(x, y) {
-			m.side.Click(y - m.drawn.sidebar.Y)
-		} else {
-			m.clickTile(x, y)
-		}
+		m.clickTile(x, y)
 	}
 }
 
@@ -67,14 +58,14 @@ func (m *Model) clickBar(click chrome.Click) {
 
 // clickTile focuses a pane by its frame, and takes hold of the divider there.
 func (m *Model) clickTile(x, y int) {
-	m.side.Leave()
+	m.sidebar.Leave()
 	p := m.plan()
 	for _, tile := range p.tiles {
 		if !tile.Contains(x, y) {
 			continue
 		}
 		m.focus(tile.Pane)
-		if divider, found := m.seat.tab().DividerAt(p.area, x, y); found && !p.alone {
+		if divider, found := m.client.tab().DividerAt(p.area, x, y); found && !p.alone {
 			m.drag = &divider
 		}
 	}

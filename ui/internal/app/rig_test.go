@@ -1,9 +1,7 @@
 package app
 
 import (
-	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,53 +10,66 @@ import (
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
-	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
 )
 
-// A rig is a model between a fake server and a fake terminal. It runs no
-// commands, so it tests what holds at once; test/e2e has the rest.
+// A rig is a model between a fake server and a fake terminal. Of the model's
+// commands it takes only the results of the main screen's calls, so it tests
+// what holds once those are done; test/e2e has the rest.
 type rig struct {
 	*Model
-	panes   []api.Pane
-	desk    layout.Layout
+	server  *server
 	sizes   map[string]layout.Size
 	watched string
 	passed  int // keys that reached a pane
 }
 
-func (r *rig) Panes() []api.Pane                   { return slices.Clone(r.panes) }
-func (r *rig) Watch(func()) func()                 { return func() {} }
-func (r *rig) Screen(string) *engine.Terminal      { return nil }
-func (r *rig) Layout() layout.Layout               { return r.desk.Clone() }
-func (r *rig) Arrange(change func(*layout.Layout)) { change(&r.desk) }
-func (r *rig) Looking(id string) bool              { return id == r.watched }
-func (r *rig) Warnings() []string                  { return nil }
-func (r *rig) Pass(string)                         { r.passed++ }
-func (r *rig) Copy(string)                         {}
-func (r *rig) Emit(string)                         {}
-func (r *rig) CopyMode(string, bool)               {}
-func (r *rig) Redraw()                             {}
-func (r *rig) Suspend()                            {}
+func (r *rig) Pass(string)           { r.passed++ }
+func (r *rig) DropHeld()             {}
+func (r *rig) Copy(string)           {}
+func (r *rig) Emit(string)           {}
+func (r *rig) CopyMode(string, bool) {}
+func (r *rig) Redraw()               {}
+func (r *rig) Suspend()              {}
 
-func (r *rig) Show(sizes map[string]layout.Size, focused string) { r.sizes, r.watched = sizes, focused }
+func (r *rig) Show(sizes map[string]layout.Size, focused string) {
+	r.sizes = sizes
+	r.watched = focused
+}
 
 func newRig(t testing.TB, cols, rows int, panes ...api.Pane) *rig {
-	r := &rig{panes: panes}
-	for _, pane := range panes {
-		r.desk.Add(pane.ID, layout.Placement{})
-	}
-	home := t.TempDir()
-	t.Setenv("HAILMUX_HOME", home)
-	r.Model = New(t.Context(), Options{
-		Terminal: r, Panes: r, Viewer: r, Caller: quietServer(), Dir: home, Env: []string{"HOME=" + home},
-		Config: config.Open(filepath.Join(home, "config.toml"), builtin.Agents()),
-	})
-	r.Update(tea.WindowSizeMsg{Width: cols, Height: rows})
+	r := &rig{server: newServer(panes)}
+	r.Model = New(t.Context(), r.server.options(t, r, r))
+	r.send(tea.WindowSizeMsg{Width: cols, Height: rows})
 	return r
+}
+
+// send gives the model a message, and then the results of the calls that follow from it.
+func (r *rig) send(msg tea.Msg) {
+	lastBefore := r.calls.last
+	cmd := r.Update(msg)
+	if r.calls.last == lastBefore {
+		return
+	}
+	results := make(chan callEnded, 8)
+	go runCommand(cmd, results)
+	<-r.calls.last
+	for done := false; !done; done = !r.calls.holdsInput() {
+		r.send(<-results)
+	}
+}
+
+func runCommand(cmd tea.Cmd, results chan<- callEnded) {
+	switch msg := cmd().(type) {
+	case tea.BatchMsg:
+		for _, cmd := range msg {
+			go runCommand(cmd, results)
+		}
+	case callEnded:
+		results <- msg
+	}
 }
 
 // agents makes panes p1, p2... in the given states, four to a project. Each
@@ -80,24 +91,25 @@ func agents(states ...api.State) []api.Pane {
 
 func idle(n int) []api.Pane { return agents(slices.Repeat([]api.State{api.StateIdle}, n)...) }
 
-// change alters the server's panes and tells the model.
-func (r *rig) change(alter func()) tea.Cmd {
-	alter()
-	return r.Update(panesChanged{})
+// change alters the server's panes or layout and tells the model.
+func (r *rig) change(alter func(*server)) {
+	r.server.change(alter)
+	r.send(panesChanged{})
 }
 
 func (r *rig) remove(id string) {
-	r.change(func() {
-		r.panes = slices.DeleteFunc(r.panes, func(p api.Pane) bool { return p.ID == id })
-		r.desk.Remove(id)
+	r.change(func(s *server) {
+		s.panes = slices.DeleteFunc(s.panes, func(p api.Pane) bool { return p.ID == id })
+		s.layout.Remove(id)
 	})
 }
 
 // press routes keys as the display does.
 func (r *rig) press(names ...string) {
 	for _, name := range names {
-		if key, scene := keyNamed(name), r.Scene(); scene.Keys == "" || scene.Reserved(key) {
-			r.Update(key)
+		key := viewtest.Key(name)
+		if scene := r.Scene(); scene.Keys == "" || scene.Reserved(key) {
+			r.send(key)
 		} else {
 			r.passed++
 		}
@@ -113,27 +125,10 @@ func (r *rig) do(names ...string) {
 
 func (r *rig) write(text string) { r.press(strings.Split(text, "")...) }
 
-func keyNamed(name string) (key tea.KeyPressMsg) {
-	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "shift+": tea.ModShift} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			key.Mod, name = mod, rest
-		}
-	}
-	for _, code := range []rune{tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyEnter, tea.KeyEscape, tea.KeyTab, tea.KeySpace} {
-		if (tea.Key{Code: code}).String() == name {
-			key.Code = code
-			return key
-		}
-	}
-	if key.Code = []rune(name)[0]; key.Mod == 0 {
-		key.Text = name
-	}
-	return key
-}
-
 // screen lays the scene's layers over each other.
 func (r *rig) screen() uv.ScreenBuffer {
-	buffer, scene := uv.NewScreenBuffer(r.size.Cols, r.size.Rows), r.Scene()
+	buffer := uv.NewScreenBuffer(r.size.Cols, r.size.Rows)
+	scene := r.Scene()
 	for _, layer := range slices.Concat(scene.Chrome, scene.Overlays) {
 		for y, line := range strings.Split(layer.Text, "\n") {
 			text := uv.NewStyledString(line)
@@ -166,14 +161,4 @@ func (r *rig) isOn(t testing.TB, pane string) {
 	if got := r.Scene().Current; got != pane {
 		t.Fatalf("the focus is on %q, want %q:\n%s", got, pane, r.text())
 	}
-}
-
-// quietServer has an event feed on which nothing happens, and no other call.
-func quietServer() api.Caller {
-	mux := new(api.Mux)
-	api.Events.Handle(mux, func(ctx context.Context, _ api.EventsParams, _ func(api.Event) error) error {
-		<-ctx.Done()
-		return nil
-	})
-	return mux
 }

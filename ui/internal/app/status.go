@@ -10,81 +10,136 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 const (
-	toastFor   = 3 * time.Second
-	failureFor = 10 * time.Second
+	toastDuration   = 3 * time.Second
+	failureDuration = 10 * time.Second
+	maxToastCols    = 500
 )
 
 // status is what the bottom line has to say besides its hints.
 type status struct {
 	toast    views.ToastMsg
-	toasts   int             // how many were shown, to tell whose time is up
-	copying  map[string]bool // the panes in copy mode
-	warnings []string        // the server's, as last heard
+	toastID  int                 // counts the toasts, to tell whose time is up
+	copyMode display.CopyModeMsg // the latest news of copy mode
+	warnings []string            // the server's, as last heard
 }
 
-type toastExpired int
-
-// update reports whether the message was for the bottom line.
-func (s *status) update(msg tea.Msg) (cmd tea.Cmd, mine bool) {
-	switch msg := msg.(type) {
-	case views.ToastMsg:
-		cmd = s.show(msg)
-	case toastExpired:
-		if int(msg) == s.toasts {
-			s.dismiss()
-		}
-	case display.DroppedMsg:
-		cmd = s.dropped(msg.Err.Error())
-	case display.CopiedMsg:
-		text := "Copied " + widget.Count(msg.Chars, "character")
-		if msg.Tool == "" {
-			text = "Sent " + widget.Count(msg.Chars, "character") + " to the terminal's clipboard, if it allows that"
-		}
-		cmd = s.show(views.ToastMsg{Text: text})
-	case display.CopyModeMsg:
-		if s.copying == nil {
-			s.copying = map[string]bool{}
-		}
-		if s.copying[msg.Pane] = true; !msg.Active {
-			delete(s.copying, msg.Pane)
-		}
-	default:
-		return nil, false
-	}
-	return cmd, true
-}
+type toastExpired struct{ id int }
 
 func (s *status) show(toast views.ToastMsg) tea.Cmd {
 	if toast.Failed {
-		return s.showFor(toast, failureFor)
+		return s.showFor(toast, failureDuration)
 	}
-	return s.showFor(toast, toastFor)
+	return s.showFor(toast, toastDuration)
 }
 
-// dropped must catch the eye of someone who is typing, and then get out of the way.
-func (s *status) dropped(why string) tea.Cmd {
-	return s.showFor(views.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastFor)
+// showDropped must catch the eye of someone who is typing, and then get out of the way.
+func (s *status) showDropped(why string) tea.Cmd {
+	return s.showFor(views.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastDuration)
 }
 
-func (s *status) showFor(toast views.ToastMsg, lasts time.Duration) tea.Cmd {
-	toast.Text = plain.Fit(toast.Text, 500)
-	s.toast = toast
-	s.toasts++
-	expired := toastExpired(s.toasts)
-	return tea.Tick(lasts, func(time.Time) tea.Msg { return expired })
+func (s *status) showCopied(copied display.CopiedMsg) tea.Cmd {
+	amount := widget.Count(copied.Chars, "character")
+	if copied.Tool == "" {
+		return s.show(views.ToastMsg{Text: "Sent " + amount + " to the terminal's clipboard, if it allows that"})
+	}
+	return s.show(views.ToastMsg{Text: "Copied " + amount})
 }
 
-// warn shows the server's warnings in full, once each.
-func (s *status) warn(warnings []string) tea.Cmd {
-	fresh := slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return slices.Contains(s.warnings, w) })
-	if s.warnings = warnings; len(fresh) == 0 {
+// showNewWarnings shows the server's warnings in full, once each.
+func (s *status) showNewWarnings(warnings []string) tea.Cmd {
+	var unseen []string
+	for _, warning := range warnings {
+		if !slices.Contains(s.warnings, warning) {
+			unseen = append(unseen, warning)
+		}
+	}
+	s.warnings = warnings
+	if len(unseen) == 0 {
 		return nil
 	}
-	return s.show(views.ToastMsg{Text: strings.Join(fresh, "; "), Failed: true})
+	return s.show(views.ToastMsg{Text: strings.Join(unseen, "; "), Failed: true})
+}
+
+func (s *status) showFor(toast views.ToastMsg, duration time.Duration) tea.Cmd {
+	toast.Text = plain.Fit(toast.Text, maxToastCols)
+	s.toast = toast
+	s.toastID++
+	expired := toastExpired{id: s.toastID}
+	return tea.Tick(duration, func(time.Time) tea.Msg { return expired })
+}
+
+func (s *status) expire(expired toastExpired) {
+	if expired.id == s.toastID {
+		s.dismiss()
+	}
 }
 
 func (s *status) dismiss() { s.toast = views.ToastMsg{} }
+
+var copyModeHints = []widget.Hint{
+	{Key: "q", Does: "leave"},
+	{Key: "v", Does: "select"},
+	{Key: "y", Does: "copy"},
+	{Key: "/ ?", Does: "search"},
+	{Key: "n N", Does: "next match"},
+}
+
+// drawBottom draws the bottom line as an overlay, so that it is never dimmed.
+func (m *Model) drawBottom(viewHints []widget.Hint) {
+	d := &m.drawn
+	d.bottom = m.hintBar(viewHints)
+
+	toast := m.status.toast
+	if m.calls.isSlow() {
+		toast = views.ToastMsg{Text: m.slowNotice()}
+	}
+	if toast.Text != "" {
+		m.drawToast(toast)
+	}
+	d.scene.Overlays = append(d.scene.Overlays, display.Layer{Y: m.size.Rows - 1, Text: d.bottom.Text})
+}
+
+func (m *Model) hintBar(viewHints []widget.Hint) chrome.Bar {
+	s := m.ctx.Styles
+	width := m.size.Cols
+	switch {
+	case m.keys.prefixed:
+		return chrome.PrefixedLine(m.ctx, width)
+	case m.stack.top() != nil:
+		return chrome.ModeLine(s, "", viewHints, width)
+	case m.sidebar.Browsing():
+		return chrome.ModeLine(s, "", m.sidebar.Hints(), width)
+	case m.inCopyMode():
+		return chrome.ModeLine(s, "copy", copyModeHints, width)
+	}
+	return chrome.HintLine(m.ctx, m.standingTrouble(), width)
+}
+
+// drawToast puts a toast on the bottom line. One that is too long for it gets a
+// box at the top, since agents put their dialogs at the bottom.
+func (m *Model) drawToast(toast views.ToastMsg) {
+	d := &m.drawn
+	text, boxed := chrome.Toast(m.ctx.Styles, toast, m.size.Cols)
+	if !boxed {
+		d.bottom = chrome.Bar{Text: text}
+		return
+	}
+	firstLine, _, _ := strings.Cut(text, "\n")
+	d.scene.Overlays = append(d.scene.Overlays, display.Layer{X: m.size.Cols - widget.Width(firstLine), Y: 2, Text: text})
+}
+
+// standingTrouble is what stays on the bottom line until it is mended.
+func (m *Model) standingTrouble() string {
+	switch {
+	case m.options.Config.Err() != nil:
+		return "config has a mistake: hailmux config check"
+	case len(m.status.warnings) > 0:
+		return widget.Count(len(m.status.warnings), "warning") + ": hailmux server status"
+	}
+	return ""
+}

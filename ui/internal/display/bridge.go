@@ -19,20 +19,20 @@ type bridge struct {
 	model   Model
 	started chan struct{} // closed once there is a scene
 
-	passTo  string
-	current string
+	passTo  string           // the pane that gets the key being handled
+	current string           // the last Scene.Current
 	copying string           // the pane that the model knows to be in copy mode
-	blurred bool             // the terminal's window
+	blurred bool             // the terminal's window has lost the focus
 	focused *engine.Terminal // the screen that was told it has the focus
 }
 
 func (b *bridge) Init() tea.Cmd {
 	defer close(b.started)
 	s := b.session
-	return tea.Batch(
-		b.model.Init(),
-		b.model.Update(tea.ColorProfileMsg{Profile: s.compositor.painter.profile}),
-		b.handle(s.size))
+	first := b.model.Init()
+	coloured := b.model.Update(tea.ColorProfileMsg{Profile: s.compositor.painter.profile})
+	sized := b.handle(s.size)
+	return tea.Batch(first, coloured, sized)
 }
 
 func (b *bridge) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -41,7 +41,8 @@ func (b *bridge) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		defer close(msg.done)
 		return b, b.handle(msg.msg)
 	case tea.WindowSizeMsg, tea.ColorProfileMsg, tea.EnvMsg:
-		return b, nil // bubbletea's own, which know nothing of the terminal
+		// These are bubbletea's own, and it knows nothing of the terminal.
+		return b, nil
 	}
 	return b, b.handle(msg)
 }
@@ -49,29 +50,38 @@ func (b *bridge) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (b *bridge) View() tea.View { return tea.View{} }
 
 func (b *bridge) handle(msg tea.Msg) (cmd tea.Cmd) {
-	s := b.session
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		s.compositor.resize(msg.Width, msg.Height)
+		b.session.compositor.resize(msg.Width, msg.Height)
 	case tea.FocusMsg:
 		b.blurred = false
 	case tea.BlurMsg:
 		b.blurred = true
 	}
-	if b.passTo = ""; msg != nil {
-		cmd = b.model.Update(msg)
-	}
-	if key, ok := msg.(tea.KeyPressMsg); ok && b.passTo != "" {
-		if err := s.host.Input(b.passTo, engine.Key(key)); err != nil {
-			cmd = tea.Batch(cmd, b.model.Update(DroppedMsg{b.passTo, err}))
-		}
+	if msg != nil {
+		cmd = b.update(msg)
 	}
 	b.show()
 	return tea.Batch(cmd, b.reportCopyMode())
 }
 
+// update gives the model a message, and then gives a pane the key that the model passed on.
+func (b *bridge) update(msg tea.Msg) tea.Cmd {
+	b.passTo = ""
+	cmd := b.model.Update(msg)
+	key, isKey := msg.(tea.KeyPressMsg)
+	if !isKey || b.passTo == "" {
+		return cmd
+	}
+	if err := b.session.host.Input(b.passTo, engine.Key(key)); err != nil {
+		return tea.Batch(cmd, b.model.Update(DroppedMsg{Pane: b.passTo, Err: err}))
+	}
+	return cmd
+}
+
 func (b *bridge) show() {
-	s, scene := b.session, b.model.Scene()
+	s := b.session
+	scene := b.model.Scene()
 	screens := make(map[string]*engine.Terminal, len(scene.Panes))
 	for _, pane := range scene.Panes {
 		screens[pane.ID] = s.host.Screen(pane.ID)
@@ -82,14 +92,16 @@ func (b *bridge) show() {
 		s.host.Focused(b.current)
 	}
 	if b.blurred {
-		b.focus(nil)
+		b.reportFocus(nil)
 	} else {
-		b.focus(screens[b.current])
+		b.reportFocus(screens[b.current])
 	}
+	// This comes last, so that held keys find their pane on show and focused.
+	s.queue.follow(scene)
 }
 
-// focus sends the reports that a move of the focus to screen calls for.
-func (b *bridge) focus(screen *engine.Terminal) {
+// reportFocus sends the reports that a move of the focus to screen calls for.
+func (b *bridge) reportFocus(screen *engine.Terminal) {
 	if screen == b.focused {
 		return
 	}
@@ -97,28 +109,26 @@ func (b *bridge) focus(screen *engine.Terminal) {
 	if b.focused != nil {
 		_ = b.focused.Input(engine.Focus(false))
 	}
-	if b.focused = screen; screen != nil {
+	b.focused = screen
+	if screen != nil {
 		_ = screen.Input(engine.Focus(true))
 	}
 }
 
 // reportCopyMode tells the model when the current pane's copy mode has changed.
 func (b *bridge) reportCopyMode() tea.Cmd {
-	c, copying := b.session.compositor, ""
-	c.locked(func() {
-		if v := c.ports[b.current]; v != nil && v.mode.HasKeys() {
-			copying = b.current
-		}
-	})
+	copying := ""
+	if b.session.compositor.inCopyMode(b.current) {
+		copying = b.current
+	}
 	if copying == b.copying {
 		return nil
 	}
-	msg := CopyModeMsg{Pane: b.copying}
-	if b.copying == "" {
-		msg = CopyModeMsg{Pane: copying, Active: true}
-	} else {
-		copying = ""
+	if left := b.copying; left != "" {
+		// Handling this reports again, in case another pane is in copy mode now.
+		b.copying = ""
+		return b.handle(CopyModeMsg{Pane: left})
 	}
 	b.copying = copying
-	return b.handle(msg)
+	return b.handle(CopyModeMsg{Pane: copying, Active: true})
 }

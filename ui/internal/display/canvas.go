@@ -8,8 +8,13 @@ import (
 )
 
 const (
-	maxCols, maxRows = 2000, 1000  // of a terminal that is drawn in full, as of a pane
-	maxLines         = 4 * maxRows // that are kept parsed
+	// A larger terminal is used only up to this size, which is also a pane's limit.
+	maxCols = 2000
+	maxRows = 1000
+	// maxParsedLines of layers are remembered.
+	maxParsedLines = 4 * maxRows
+	// resetParser cancels any unfinished sequence, resets the terminal and turns off wrapping.
+	resetParser = "\x18\x1bc\x1b[?7l"
 )
 
 // canvas is the picture that the terminal should show.
@@ -20,14 +25,19 @@ type canvas struct {
 	table      engine.Table
 
 	parser       *engine.Terminal
-	lines, stale map[string][]engine.Cell // of this scene's layers, and the last one's
+	parsed       map[string][]engine.Cell // the lines of this scene's layers
+	parsedBefore map[string][]engine.Cell // and those of the last scene's
 }
 
 func newCanvas(cols, rows int) *canvas {
 	return &canvas{
-		cols: cols, rows: rows, cells: make([]engine.Cell, cols*rows), dirty: make([]bool, rows),
-		parser: engine.New(maxCols, 1, 0),
-		lines:  map[string][]engine.Cell{}, stale: map[string][]engine.Cell{},
+		cols:         cols,
+		rows:         rows,
+		cells:        make([]engine.Cell, cols*rows),
+		dirty:        make([]bool, rows),
+		parser:       engine.New(maxCols, 1, 0),
+		parsed:       map[string][]engine.Cell{},
+		parsedBefore: map[string][]engine.Cell{},
 	}
 }
 
@@ -41,14 +51,15 @@ func (c *canvas) wipe() {
 	for y := range c.dirty {
 		c.dirty[y] = true
 	}
-	clear(c.stale)
-	c.lines, c.stale = c.stale, c.lines
+	clear(c.parsedBefore)
+	c.parsed, c.parsedBefore = c.parsedBefore, c.parsed
 }
 
 // put fills width columns from x with cells, padded with blanks, and returns
 // those of them that are on the canvas. Half a wide character becomes a blank.
 func (c *canvas) put(x, y, width int, cells []engine.Cell, from *engine.Table) []engine.Cell {
-	start, end := max(x, 0), min(x+width, c.cols)
+	start := max(x, 0)
+	end := min(x+width, c.cols)
 	if y < 0 || y >= c.rows || start >= end {
 		return nil
 	}
@@ -76,7 +87,8 @@ func (c *canvas) putLayers(layers []Layer, faint bool) {
 		for line := range strings.SplitSeq(layer.Text, "\n") {
 			if y >= 0 && y < c.rows && c.dirty[y] && line != "" {
 				cells := c.parse(line)
-				if drawn := c.put(layer.X, y, len(cells), cells, nil); faint {
+				drawn := c.put(layer.X, y, len(cells), cells, nil)
+				if faint {
 					fade(drawn)
 				}
 			}
@@ -88,29 +100,35 @@ func (c *canvas) putLayers(layers []Layer, faint bool) {
 // parse turns a styled line into cells. The panes' emulator does it, so the two
 // agree on every width and no control code gets through.
 func (c *canvas) parse(line string) []engine.Cell {
-	cells, known := c.lines[line]
-	if known {
+	if cells, known := c.parsed[line]; known {
 		return cells
 	}
-	if cells, known = c.stale[line]; !known {
-		_, _ = c.parser.Write([]byte("\x18\x1bc\x1b[?7l" + line)) // from a reset, without wrapping
-		c.parser.Read(func(s engine.Screen) {
-			row := s.Row(0)
-			cells = make([]engine.Cell, s.Cursor.X)
-			copy(cells, row.Cells)
-			c.table.Adopt(cells, row.Table)
-		})
+	cells, known := c.parsedBefore[line]
+	if !known {
+		cells = c.emulate(line)
 	}
-	c.lines[line] = cells
+	c.parsed[line] = cells
+	return cells
+}
+
+func (c *canvas) emulate(line string) []engine.Cell {
+	var cells []engine.Cell
+	_, _ = c.parser.Write([]byte(resetParser + line))
+	c.parser.Read(func(s engine.Screen) {
+		row := s.Row(0)
+		cells = make([]engine.Cell, s.Cursor.X)
+		copy(cells, row.Cells)
+		c.table.Adopt(cells, row.Table)
+	})
 	return cells
 }
 
 // sweep bounds the table and the parsed lines. Painted holds the table's only other cells.
 func (c *canvas) sweep(painted []engine.Cell) {
-	if c.table.NeedsSweep() || len(c.lines) > maxLines {
+	if c.table.NeedsSweep() || len(c.parsed) > maxParsedLines {
 		c.table.Sweep(c.cells, painted)
-		clear(c.lines)
-		clear(c.stale)
+		clear(c.parsed)
+		clear(c.parsedBefore)
 	}
 }
 
@@ -119,7 +137,8 @@ func fade(cells []engine.Cell) {
 	for i, cell := range cells {
 		style := cell.Style()
 		if style.Bg != 0 {
-			style.Fg, style.Bg = 0, 0
+			style.Fg = 0
+			style.Bg = 0
 		}
 		style.Attrs = style.Attrs&^(engine.Bold|engine.Reverse) | engine.Dim
 		if cell.IsBlank() {
@@ -131,11 +150,12 @@ func fade(cells []engine.Cell) {
 
 // line returns the layer's text on row y of the canvas.
 func (l Layer) line(y int) string {
+	at := l.Y
 	for line := range strings.SplitSeq(l.Text, "\n") {
-		if y == l.Y {
+		if at == y {
 			return line
 		}
-		y--
+		at++
 	}
 	return ""
 }

@@ -14,8 +14,11 @@ func degrade(s engine.Style, profile colorprofile.Profile) engine.Style {
 	if profile == colorprofile.TrueColor {
 		return s
 	}
-	s.Fg, s.Bg, s.Underline = nearest(s.Fg, profile), nearest(s.Bg, profile), nearest(s.Underline, profile)
+	s.Fg = nearest(s.Fg, profile)
+	s.Bg = nearest(s.Bg, profile)
+	s.Underline = nearest(s.Underline, profile)
 	if profile < colorprofile.ANSI256 {
+		// Such a terminal knows one kind of underline, in the colour of the text.
 		s.Underline = 0
 		if s.Attrs&engine.AnyUnderline != 0 {
 			s.Attrs = s.Attrs&^engine.AnyUnderline | engine.Underline
@@ -43,16 +46,27 @@ func highlight(background color.Color) engine.Style {
 	if background == nil {
 		return engine.Style{Attrs: engine.Reverse}
 	}
-	rgb := color.RGBAModel.Convert(background).(color.RGBA)
-	style := engine.Style{Fg: engine.Indexed(231), Bg: engine.RGB(rgb.R, rgb.G, rgb.B)}
-	if color.GrayModel.Convert(rgb).(color.Gray).Y >= 0x78 {
-		style.Fg = engine.Indexed(16)
+	if basic, ok := background.(ansi.BasicColor); ok {
+		// The terminal defines this colour, so its brightness is unknown.
+		return engine.Style{Fg: engine.Basic(uint8(basic)), Attrs: engine.Reverse}
 	}
-	switch c := background.(type) {
-	case ansi.BasicColor: // the terminal's own, so its brightness is unknown
-		style = engine.Style{Fg: engine.Basic(uint8(c)), Attrs: engine.Reverse}
-	case ansi.IndexedColor:
-		style.Bg = engine.Indexed(uint8(c))
+	rgb := color.RGBAModel.Convert(background).(color.RGBA)
+	style := engine.Style{Fg: textColorOn(rgb), Bg: engine.RGB(rgb.R, rgb.G, rgb.B)}
+	if indexed, ok := background.(ansi.IndexedColor); ok {
+		style.Bg = engine.Indexed(uint8(indexed))
 	}
 	return style
+}
+
+// textColorOn picks black or white from the colour cube, which terminals do not redefine.
+func textColorOn(background color.Color) engine.Color {
+	const (
+		black  = 16
+		white  = 231
+		bright = 0x78
+	)
+	if color.GrayModel.Convert(background).(color.Gray).Y >= bright {
+		return engine.Indexed(black)
+	}
+	return engine.Indexed(white)
 }

@@ -3,7 +3,6 @@ package display
 import (
 	"fmt"
 	"image"
-	"maps"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -21,7 +20,7 @@ const (
 	maxEmitted = 1 << 20
 )
 
-// device is the terminal's descriptor; see attach.Device.
+// device is the terminal's descriptor; see terminal.Device.
 type device interface {
 	ReadWithin(p []byte, limit time.Duration) (int, error)
 	TryWrite(p []byte) (int, error)
@@ -38,19 +37,19 @@ type compositor struct {
 	copied  func(text string) // a pane's program set the clipboard
 	flusher sync.WaitGroup
 
-	mu        sync.Mutex // before any screen's lock
-	closed    bool
-	canvas    *canvas
-	painter   painter
-	scene     Scene
-	mouse     bool
-	ports     map[string]*viewport
-	rearrange bool   // the scene is not on the canvas yet
-	emitted   []byte // for the next frame
-	stalled   bool   // the terminal has not taken all of the last frame
-	pacer     pacer
-	timer     *time.Timer
-	armed     bool
+	mu           sync.Mutex // taken before any screen's lock
+	closed       bool
+	canvas       *canvas
+	painter      painter
+	scene        Scene
+	sceneChanged bool // the scene is not on the canvas yet
+	mouse        bool // the mouse is taken from the terminal
+	viewports    map[string]*viewport
+	emitted      []byte // sequences for the next frame
+	stalled      bool   // the terminal has not taken all of the last frame
+	pacer        pacer
+	timer        *time.Timer
+	armed        bool // the timer will draw
 }
 
 // locked runs fn under the lock. It may run on a pane's goroutine, where a
@@ -58,13 +57,13 @@ type compositor struct {
 func (c *compositor) locked(fn func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	defer c.survive()
+	defer c.recoverPanic()
 	if !c.closed {
 		fn()
 	}
 }
 
-func (c *compositor) survive() {
+func (c *compositor) recoverPanic() {
 	if cause := recover(); cause != nil {
 		c.fail(fmt.Errorf("%w: %v\n%s", ErrPanic, cause, debug.Stack()))
 	}
@@ -73,28 +72,36 @@ func (c *compositor) survive() {
 // show draws a scene, given its panes' screens.
 func (c *compositor) show(scene Scene, screens map[string]*engine.Terminal, mouse bool) {
 	c.locked(func() {
-		maps.DeleteFunc(c.ports, func(id string, v *viewport) bool {
-			if v.screen != screens[id] {
-				v.unwatch()
-			}
-			v.area = image.Rectangle{}
-			return v.screen != screens[id]
-		})
-		for _, pane := range scene.Panes {
-			if c.ports[pane.ID] == nil && screens[pane.ID] != nil {
-				c.ports[pane.ID] = c.watch(pane.ID, screens[pane.ID])
-			}
-		}
-		c.scene, c.mouse, c.rearrange = scene, mouse, true
+		c.updateViewports(scene, screens)
+		c.scene = scene
+		c.sceneChanged = true
+		c.mouse = mouse
 		c.place()
 		c.drawAll()
 	})
 }
 
+// updateViewports leaves one viewport for each of the scene's screens.
+func (c *compositor) updateViewports(scene Scene, screens map[string]*engine.Terminal) {
+	for id, v := range c.viewports {
+		// The router may still hold a viewport that goes. With no area it draws nothing.
+		v.area = image.Rectangle{}
+		if v.screen != screens[id] {
+			v.unwatch()
+			delete(c.viewports, id)
+		}
+	}
+	for _, pane := range scene.Panes {
+		if c.viewports[pane.ID] == nil && screens[pane.ID] != nil {
+			c.viewports[pane.ID] = c.watch(pane.ID, screens[pane.ID])
+		}
+	}
+}
+
 // place gives each viewport its part of the canvas.
 func (c *compositor) place() {
 	for _, pane := range c.scene.Panes {
-		if v := c.ports[pane.ID]; v != nil {
+		if v := c.viewports[pane.ID]; v != nil {
 			v.area = pane.Area.Intersect(c.canvas.bounds())
 			v.stamps = make([]uint64, v.area.Dy())
 		}
@@ -103,20 +110,24 @@ func (c *compositor) place() {
 
 func (c *compositor) watch(id string, screen *engine.Terminal) *viewport {
 	v := &viewport{id: id, screen: screen}
-	unwatch := screen.Watch(func() { c.changed(v) })
-	unlisten := screen.Listen(func(e engine.Event) {
+	stopWatching := screen.Watch(func() { c.changed(v) })
+	stopListening := screen.Listen(func(e engine.Event) {
 		if e.Kind == engine.EventClipboard {
 			c.copied(e.Text)
 		}
 	})
-	v.unwatch = func() { unwatch(); unlisten() }
+	v.unwatch = func() {
+		stopWatching()
+		stopListening()
+	}
 	return v
 }
 
 // changed runs on a pane's goroutine for each piece of its output.
 func (c *compositor) changed(v *viewport) {
 	echo := v.echoes.Load() > 0
-	if v.damaged.Swap(true) && !echo {
+	alreadyDue := v.damaged.Swap(true)
+	if alreadyDue && !echo {
 		return
 	}
 	c.locked(func() {
@@ -129,9 +140,11 @@ func (c *compositor) changed(v *viewport) {
 	})
 }
 
+// drawWhenDue draws now if the pacer allows it, and otherwise arms the timer.
 func (c *compositor) drawWhenDue() {
 	wait := c.pacer.admit(time.Now())
-	switch c.armed = wait > 0; {
+	c.armed = wait > 0
+	switch {
 	case !c.armed:
 		c.drawAll()
 	case c.timer == nil:
@@ -144,7 +157,13 @@ func (c *compositor) drawWhenDue() {
 // answered takes the terminal's answer to a probe.
 func (c *compositor) answered() {
 	c.locked(func() {
-		if c.pacer.answered(); c.armed && c.timer.Stop() {
+		c.pacer.answered()
+		if !c.armed {
+			return
+		}
+		// The frame that waits may be due now. A timer that has fired draws it itself.
+		stopped := c.timer.Stop()
+		if stopped {
 			c.drawWhenDue()
 		}
 	})
@@ -153,7 +172,8 @@ func (c *compositor) answered() {
 // resize takes a new size. The scene that follows is drawn from nothing.
 func (c *compositor) resize(cols, rows int) {
 	c.locked(func() {
-		c.canvas, c.rearrange = newCanvas(cols, rows), true
+		c.canvas = newCanvas(cols, rows)
+		c.sceneChanged = true
 		c.painter.forget()
 		c.place()
 	})
@@ -168,8 +188,8 @@ func (c *compositor) emit(sequence string) {
 	})
 }
 
-// inMode lets fn use a pane's copy mode, and draws the result.
-func (c *compositor) inMode(v *viewport, fn func(*source)) {
+// withCopyMode lets fn use a pane's copy mode, and draws the result.
+func (c *compositor) withCopyMode(v *viewport, fn func(*source)) {
 	c.locked(func() {
 		if !v.area.Empty() {
 			v.read(fn)
@@ -177,6 +197,15 @@ func (c *compositor) inMode(v *viewport, fn func(*source)) {
 			c.draw(v)
 		}
 	})
+}
+
+func (c *compositor) inCopyMode(pane string) bool {
+	active := false
+	c.locked(func() {
+		v := c.viewports[pane]
+		active = v != nil && v.copyMode.HasKeys()
+	})
+	return active
 }
 
 func (c *compositor) drawAll() { c.draw(nil) }
@@ -192,41 +221,58 @@ func (c *compositor) draw(only *viewport) {
 		}
 		return
 	}
-	if c.rearrange {
-		c.canvas.wipe()
-		c.canvas.putLayers(c.scene.Chrome, c.scene.Dim)
-	}
-	for _, pane := range c.scene.Panes {
-		v := c.ports[pane.ID]
-		if v != nil && !v.area.Empty() && (c.rearrange || v.damaged.Load() && (only == nil || only == v)) {
-			v.draw(c.canvas, &c.scene)
-		}
-	}
-	c.rearrange = false
-	c.canvas.putLayers(c.scene.Overlays, false)
-	frame := c.painter.paint(c.canvas, c.trimmings())
-	frame, c.emitted = c.pacer.mark(append(frame, c.emitted...)), nil
+	c.compose(only)
+	frame := c.painter.paint(c.canvas, c.extras())
+	frame = append(frame, c.emitted...)
+	c.emitted = nil
+	frame = c.pacer.addProbe(frame)
 	if rest := c.write(frame); len(rest) > 0 {
 		c.stalled = true
 		c.flusher.Go(func() { c.flush(rest) })
 	}
 }
 
-func (c *compositor) trimmings() trimmings {
-	trim := trimmings{title: c.scene.Title}
-	if c.mouse {
-		trim.mouse = engine.MouseDrags
+// compose brings the canvas up to date with one pane, or with all if only is nil.
+func (c *compositor) compose(only *viewport) {
+	if c.sceneChanged {
+		c.canvas.wipe()
+		c.canvas.putLayers(c.scene.Chrome, c.scene.Dim)
 	}
-	if v := c.ports[c.scene.Keys]; v != nil && !v.area.Empty() {
-		trim.cursor, trim.keypad = v.cursor, v.modes.AppKeypad && !v.mode.HasKeys()
-		trim.cursor.Visible = v.cursor.Visible && !c.covered(image.Pt(v.cursor.X, v.cursor.Y))
-		if c.mouse {
-			trim.mouse = max(trim.mouse, v.modes.Mouse)
+	for _, pane := range c.scene.Panes {
+		v := c.viewports[pane.ID]
+		if v == nil || v.area.Empty() {
+			continue
 		}
-	} else if at := c.scene.Cursor; at != nil && c.scene.Keys == "" {
-		trim.cursor = engine.Cursor{X: at.X, Y: at.Y, Visible: image.Pt(at.X, at.Y).In(c.canvas.bounds()), Shape: shapeOf(at)}
+		wanted := only == nil || only == v
+		if c.sceneChanged || wanted && v.damaged.Load() {
+			v.draw(c.canvas, &c.scene)
+		}
 	}
-	return trim
+	c.sceneChanged = false
+	c.canvas.putLayers(c.scene.Overlays, false)
+}
+
+// extras follow the pane that has the keys, or else the model.
+func (c *compositor) extras() extras {
+	extra := extras{title: c.scene.Title}
+	if c.mouse {
+		extra.mouse = engine.MouseDrags
+	}
+	if at := c.scene.Cursor; at != nil && c.scene.Keys == "" {
+		onCanvas := image.Pt(at.X, at.Y).In(c.canvas.bounds())
+		extra.cursor = engine.Cursor{X: at.X, Y: at.Y, Visible: onCanvas, Shape: shapeOf(at)}
+	}
+	v := c.viewports[c.scene.Keys]
+	if v == nil || v.area.Empty() {
+		return extra
+	}
+	extra.cursor = v.cursor
+	extra.cursor.Visible = v.cursor.Visible && !c.covered(image.Pt(v.cursor.X, v.cursor.Y))
+	extra.keypad = v.modes.AppKeypad && !v.copyMode.HasKeys()
+	if c.mouse {
+		extra.mouse = max(extra.mouse, v.modes.Mouse)
+	}
+	return extra
 }
 
 // shapeOf numbers a cursor's shape as DECSCUSR does.
@@ -240,7 +286,11 @@ func shapeOf(cursor *tea.Cursor) uint8 {
 // covered reports whether an overlay hides a cell.
 func (c *compositor) covered(at image.Point) bool {
 	for _, layer := range c.scene.Overlays {
-		if line := layer.line(at.Y); line != "" && at.X >= layer.X && at.X < layer.X+len(c.canvas.parse(line)) {
+		line := layer.line(at.Y)
+		if line == "" || at.X < layer.X {
+			continue
+		}
+		if width := len(c.canvas.parse(line)); at.X < layer.X+width {
 			return true
 		}
 	}
@@ -263,7 +313,7 @@ func (c *compositor) write(data []byte) []byte {
 // flush finishes a frame, then draws whatever changed meanwhile as one.
 func (c *compositor) flush(rest []byte) {
 	for len(rest) > 0 {
-		if c.device.AwaitRoom() != nil {
+		if err := c.device.AwaitRoom(); err != nil {
 			return
 		}
 		rest = c.write(rest)
@@ -278,7 +328,7 @@ func (c *compositor) flush(rest []byte) {
 func (c *compositor) close() {
 	c.locked(func() {
 		c.closed = true
-		for _, v := range c.ports {
+		for _, v := range c.viewports {
 			v.unwatch()
 		}
 		if c.timer != nil {

@@ -35,7 +35,7 @@ func newCompositor(t interface {
 	g := &glass{screen: engine.New(cols, rows, 0)}
 	c := &compositor{
 		device: g, fail: func(err error) { t.Fatal(err) },
-		canvas: newCanvas(cols, rows), painter: painter{profile: profile}, ports: map[string]*viewport{},
+		canvas: newCanvas(cols, rows), painter: painter{profile: profile}, viewports: map[string]*viewport{},
 	}
 	t.Cleanup(c.close)
 	return c, g
@@ -118,7 +118,7 @@ func TestWhatIsWrittenEqualsTheIntent(t *testing.T) {
 					t.Fatalf("row %d\n got %s\nwant %s", y, got, want)
 				}
 			}
-			if want := fresh.trimmings().cursor; s.Cursor.Visible != want.Visible || want.Visible && s.Cursor != want {
+			if want := fresh.extras().cursor; s.Cursor.Visible != want.Visible || want.Visible && s.Cursor != want {
 				t.Fatalf("cursor %+v, want %+v", s.Cursor, want)
 			}
 		})
@@ -145,7 +145,7 @@ func TestNeitherKeysNorScenesPileFramesOnASlowLink(t *testing.T) {
 	for letter := 'a'; letter <= 'z'; letter++ {
 		frames += strings.Count(output("\x1b[H"+strings.Repeat(string(letter), 200*100)), probe)
 	}
-	if frames != maxUrgent {
+	if frames != maxUnansweredUrgent {
 		t.Errorf("%d frames went out unread", frames)
 	}
 	for range frames {
@@ -233,6 +233,6 @@ func BenchmarkFrameOfAScrollingPane(b *testing.B) {
 	for n := 0; b.Loop(); n++ {
 		_, _ = fmt.Fprintf(screen, "%s\r\n", strings.Repeat(fmt.Sprint(" \x1b[3", n%7, "mword\x1b[m", n), n%12))
 		v.draw(c.canvas, &c.scene)
-		c.painter.paint(c.canvas, trimmings{})
+		c.painter.paint(c.canvas, extras{})
 	}
 }

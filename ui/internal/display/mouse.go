@@ -12,147 +12,181 @@ import (
 
 const (
 	wheelLines = 3
-	multiClick = 400 * time.Millisecond // between the clicks of a double click
+	// doubleClickWindow is the longest time between the clicks of a double click.
+	doubleClickWindow = 400 * time.Millisecond
 )
 
-// owner is who gets a mouse event.
-type owner int
+// receiver is who gets a mouse event.
+type receiver int
 
 const (
-	nobody owner = iota
-	theModel
-	theProgram
-	theSelection
+	toNobody receiver = iota
+	toModel
+	toProgram
+	toSelection
 )
 
-// grab is the last click. Its drag and release go to the same owner.
+// grab is the last click. Its drag and release go to the same receiver.
 type grab struct {
-	owner  owner
-	port   *viewport
-	at     image.Point
-	time   time.Time
-	clicks int
+	receiver receiver
+	viewport *viewport
+	at       image.Point
+	time     time.Time
+	clicks   int // 2 for a double click, and so on
 }
 
-// spot is what lies under the mouse.
-type spot struct {
-	owner     owner
-	port      *viewport
+// hit is what lies under the mouse.
+type hit struct {
+	receiver  receiver
+	viewport  *viewport // nil outside the panes
 	hasKeys   bool
 	altScreen bool // which has no scrollback
 }
 
-func (r *router) spotAt(at image.Point) spot {
-	c, s := r.compositor, spot{owner: theModel}
+func (r *router) hitTest(m uv.Mouse) hit {
+	at := image.Pt(m.X, m.Y)
+	found := hit{receiver: toModel}
+	c := r.compositor
 	c.locked(func() {
 		if c.scene.Keys == "" || c.covered(at) {
 			return
 		}
-		for _, v := range c.ports {
+		for _, v := range c.viewports {
 			if at.In(v.area) {
-				modes := v.screen.Modes()
-				s = spot{theSelection, v, v.id == c.scene.Keys, modes.AltScreen && !v.mode.HasKeys()}
-				if modes.Mouse != engine.MouseOff && !v.mode.HasKeys() {
-					s.owner = theProgram
-				}
+				found = v.hit()
+				found.hasKeys = v.id == c.scene.Keys
 			}
 		}
 	})
-	return s
+	return found
+}
+
+// hit gives the mouse to a program that asked for it, except in copy mode.
+func (v *viewport) hit() hit {
+	h := hit{receiver: toSelection, viewport: v}
+	if v.copyMode.HasKeys() {
+		return h
+	}
+	modes := v.screen.Modes()
+	h.altScreen = modes.AltScreen
+	if modes.Mouse != engine.MouseOff {
+		h.receiver = toProgram
+	}
+	return h
 }
 
 func (r *router) mouse(event uv.MouseEvent) {
 	m := event.Mouse()
-	at := image.Pt(m.X, m.Y)
 	switch event.(type) {
 	case uv.MouseWheelEvent:
 		r.host.Used()
-		r.wheel(m, r.spotAt(at))
+		r.wheel(m)
 	case uv.MouseClickEvent:
 		r.host.Used()
-		r.click(m, r.spotAt(at))
+		r.click(m)
 	case uv.MouseReleaseEvent:
 		r.continueGrab(tea.MouseReleaseMsg(m), engine.MouseRelease)
-		r.grab.owner, r.grab.port = nobody, nil
+		r.grab.receiver = toNobody
+		r.grab.viewport = nil
 	case uv.MouseMotionEvent:
-		if m.Button != uv.MouseNone {
+		if m.Button == uv.MouseNone {
+			r.hover(m)
+		} else {
 			r.continueGrab(tea.MouseMotionMsg(m), engine.MouseMotion)
-		} else if s := r.spotAt(at); s.owner == theProgram && s.hasKeys {
-			r.report(s.port, m, engine.MouseMotion)
 		}
 	}
 }
 
-func (r *router) wheel(m uv.Mouse, s spot) {
-	lines := map[uv.MouseButton]int{uv.MouseWheelUp: -wheelLines, uv.MouseWheelDown: wheelLines}[m.Button]
-	switch {
-	case s.owner == theModel:
-		r.Send(tea.MouseWheelMsg(m))
-	case s.owner == theProgram, s.altScreen:
-		r.report(s.port, m, engine.MousePress)
-	case lines != 0:
-		r.compositor.inMode(s.port, func(src *source) { s.port.mode.Scroll(src, lines) })
+func (r *router) hover(m uv.Mouse) {
+	if h := r.hitTest(m); h.receiver == toProgram && h.hasKeys {
+		r.report(h.viewport, m, engine.MouseMotion)
 	}
 }
 
-func (r *router) click(m uv.Mouse, s spot) {
+func (r *router) wheel(m uv.Mouse) {
+	h := r.hitTest(m)
+	switch {
+	case h.receiver == toModel:
+		r.Send(tea.MouseWheelMsg(m))
+	case h.receiver == toProgram || h.altScreen:
+		r.report(h.viewport, m, engine.MousePress)
+	case m.Button == uv.MouseWheelUp:
+		r.scroll(h.viewport, -wheelLines)
+	case m.Button == uv.MouseWheelDown:
+		r.scroll(h.viewport, wheelLines)
+	}
+}
+
+func (r *router) scroll(v *viewport, lines int) {
+	r.compositor.withCopyMode(v, func(src *source) { v.copyMode.Scroll(src, lines) })
+}
+
+func (r *router) click(m uv.Mouse) {
+	h := r.hitTest(m)
 	last := r.grab
-	r.grab = grab{s.owner, s.port, image.Pt(m.X, m.Y), time.Now(), 1}
-	if last.at == r.grab.at && r.grab.time.Sub(last.time) < multiClick {
+	r.grab = grab{receiver: h.receiver, viewport: h.viewport, at: image.Pt(m.X, m.Y), time: time.Now(), clicks: 1}
+	if last.at == r.grab.at && r.grab.time.Sub(last.time) < doubleClickWindow {
 		r.grab.clicks = last.clicks + 1
 	}
-	if s.port != nil && !s.hasKeys {
-		r.Send(PaneClickMsg{s.port.id})
-		r.grab.owner = theSelection
+	if h.viewport != nil && !h.hasKeys {
+		// The click that focuses a pane must not answer its dialog.
+		r.Send(PaneClickMsg{Pane: h.viewport.id})
+		r.grab.receiver = toSelection
 	}
+
 	switch {
-	case r.grab.owner == theModel:
+	case r.grab.receiver == toModel:
 		r.Send(tea.MouseClickMsg(m))
-	case r.grab.owner == theProgram:
-		r.report(s.port, m, engine.MousePress)
+	case r.grab.receiver == toProgram:
+		r.report(h.viewport, m, engine.MousePress)
 	case m.Button == uv.MouseLeft:
-		r.compositor.inMode(s.port, func(src *source) {
-			col, row := s.port.cellAt(m)
-			s.port.mode.Press(src, col, row, r.grab.clicks)
+		r.compositor.withCopyMode(h.viewport, func(src *source) {
+			col, row := h.viewport.cellAt(m)
+			h.viewport.copyMode.Press(src, col, row, r.grab.clicks)
 		})
 	default:
-		r.grab.owner = nobody
+		r.grab.receiver = toNobody
 	}
 }
 
 // continueGrab gives a drag or a release to whoever got the click.
 func (r *router) continueGrab(msg tea.MouseMsg, action engine.MouseAction) {
 	m := uv.Mouse(msg.Mouse())
-	switch v := r.grab.port; r.grab.owner {
-	case theModel:
+	v := r.grab.viewport
+	switch r.grab.receiver {
+	case toModel:
 		r.Send(msg)
-	case theProgram:
+	case toProgram:
 		r.report(v, m, action)
-	case theSelection:
-		r.compositor.inMode(v, func(src *source) {
-			if col, row := v.cellAt(m); action == engine.MouseMotion {
-				v.mode.Drag(src, col, row)
-			} else {
-				r.Copy(v.mode.Release(src))
+	case toSelection:
+		r.compositor.withCopyMode(v, func(src *source) {
+			if action == engine.MouseRelease {
+				r.Copy(v.copyMode.Release(src))
+				return
 			}
+			col, row := v.cellAt(m)
+			v.copyMode.Drag(src, col, row)
 		})
-	case nobody:
+	case toNobody:
 	}
 }
 
 // report gives a pane's program the event, at the nearest of its own cells.
 func (r *router) report(v *viewport, m uv.Mouse, action engine.MouseAction) {
-	event, t := engine.Mouse{Button: m.Button, Mod: m.Mod, Action: action}, target{pane: v.id, port: v}
+	event := engine.Mouse{Button: m.Button, Mod: m.Mod, Action: action}
+	t := target{pane: v.id, viewport: v}
 	r.compositor.locked(func() {
 		m.Y = max(v.area.Min.Y, min(m.Y, v.area.Max.Y-1))
-		event.X, event.Y = v.cellAt(m)
-		event.Y += v.origin.Y
-		t.marked = v.mode.Active() && action == engine.MousePress
+		col, row := v.cellAt(m)
+		event.X = col
+		event.Y = v.origin.Y + row
+		t.marked = v.copyMode.Active() && action == engine.MousePress
 	})
 	r.typeInto(t, event)
 }
 
 // cellAt returns the screen's column nearest to the mouse, and its row in the area.
 func (v *viewport) cellAt(m uv.Mouse) (col, row int) {
-	return v.origin.X + max(0, min(m.X-v.area.Min.X, v.area.Dx()-1)), m.Y - v.area.Min.Y
+	inArea := max(0, min(m.X-v.area.Min.X, v.area.Dx()-1))
+	return v.origin.X + inArea, m.Y - v.area.Min.Y
 }

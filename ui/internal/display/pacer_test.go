@@ -10,7 +10,7 @@ func flood(p *pacer, start time.Time, length time.Duration, answer bool) (frames
 	for at := time.Duration(0); at < length; at += time.Millisecond {
 		if p.admit(start.Add(at)) == 0 {
 			frames++
-			if p.mark(make([]byte, 2*probeEvery)); answer {
+			if p.addProbe(make([]byte, 2*probeBytes)); answer {
 				p.answered()
 			}
 		}
@@ -35,13 +35,13 @@ func TestFramesWaitForATerminalThatIsBehind(t *testing.T) {
 	if frames := flood(p, start.Add(time.Second), time.Second, false); frames != 1 {
 		t.Errorf("one answer let %d frames out", frames)
 	}
-	if frames := flood(p, time.Now().Add(answerLimit), time.Second, false); frames < 60 {
+	if frames := flood(p, time.Now().Add(probeTimeout), time.Second, false); frames < 60 {
 		t.Errorf("%d frames after the answers were lost", frames)
 	}
 }
 
 func TestASlowTerminalThatKeepsAnsweringIsNotGivenUpOn(t *testing.T) {
-	p := &pacer{answers: true, unanswered: maxUrgent, lastSign: time.Now().Add(-answerLimit)}
+	p := &pacer{answers: true, unanswered: maxUnansweredUrgent, lastProbeNews: time.Now().Add(-probeTimeout)}
 	if p.answered(); p.admit(time.Now()) == 0 {
 		t.Error("a frame joined the backlog")
 	}

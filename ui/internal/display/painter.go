@@ -6,21 +6,37 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (
+	// unknown stands for a coordinate of the cursor that cannot be relied on.
 	unknown = -1
 	// A run of unchanged cells shorter than this is written again, and a run
 	// of blanks shorter than this is written out, since a sequence costs as much.
-	shortRun = 6
-	maxTitle = 200 // columns
+	shortRun     = 6
+	maxTitleCols = 200
 )
 
-// trimmings are what a terminal shows besides its cells.
-type trimmings struct {
+const (
+	// A frame between these is shown all at once, with the cursor hidden.
+	beginFrame = ansi.SetModeSynchronizedOutput + ansi.HideCursor
+	endFrame   = ansi.ResetModeSynchronizedOutput
+
+	endLink     = "\x1b]8;;\x1b\\"
+	clearScreen = ansi.ResetModeAutoWrap + endLink + ansi.ResetStyle + ansi.EraseEntireScreen
+	mouseOff    = ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseNormal
+
+	// These are the final bytes of two CSI sequences.
+	eraseCharacters = 'X'
+	cursorToColumn  = 'G'
+)
+
+// extras are what a terminal shows besides its cells.
+type extras struct {
 	cursor engine.Cursor
 	mouse  engine.MouseTracking
 	keypad bool // the application keypad
@@ -32,72 +48,84 @@ type painter struct {
 	profile colorprofile.Profile
 	out     []byte
 
-	shown []engine.Cell // nil when nothing is known
-	trim  trimmings
-	x, y  int
-	look  engine.Cell // the last cell written, in this frame
-	pen   engine.Style
-	link  string
+	// The rest is the terminal's state.
+	shown  []engine.Cell // nil when nothing is known
+	extras extras
+	x, y   int
+	look   engine.Cell // the last cell written in this frame
+	pen    engine.Style
+	link   string
 }
 
 // forget makes the next frame start from a cleared screen.
 func (p *painter) forget() { p.shown = nil }
 
 // paint returns the bytes of one frame, valid until the next call.
-func (p *painter) paint(c *canvas, trim trimmings) []byte {
-	const begin, end = "\x1b[?2026h\x1b[?25l", "\x1b[?2026l"
-	p.out = append(p.out[:0], begin...)
-	fresh, rows := p.shown == nil, 0
+func (p *painter) paint(c *canvas, extra extras) []byte {
+	p.out = append(p.out[:0], beginFrame...)
+	fresh := p.shown == nil
 	if fresh {
-		p.out = append(p.out, "\x1b[?7l\x1b]8;;\x1b\\\x1b[m\x1b[2J"...) // no wrapping, link or style
-		p.shown, p.x, p.y = make([]engine.Cell, len(c.cells)), unknown, unknown
+		p.write(clearScreen)
+		p.shown = make([]engine.Cell, len(c.cells))
+		p.x = unknown
+		p.y = unknown
 	}
+	paintedRows := 0
 	for y, dirty := range c.dirty {
-		if want, have := c.row(y), p.shown[y*c.cols:][:c.cols]; (dirty || fresh) && !slices.Equal(want, have) {
+		if !dirty && !fresh {
+			continue
+		}
+		want := c.row(y)
+		have := p.shown[y*c.cols:][:c.cols]
+		if !slices.Equal(want, have) {
 			p.paintRow(y, want, have, &c.table)
-			rows++
+			paintedRows++
 		}
 	}
 	clear(c.dirty)
 	p.setLook(engine.Cell{}, &c.table)
 	c.sweep(p.shown)
 
-	// One row, such as an echo, cannot tear: it goes bare.
-	if rows <= 1 && !fresh {
-		p.paintTrimmings(trim, false)
-		return p.out[len(begin):]
+	// One row, such as an echo, cannot tear, so it needs no brackets.
+	if paintedRows <= 1 && !fresh {
+		p.paintExtras(extra, false)
+		return p.out[len(beginFrame):]
 	}
-	p.trim.cursor.Visible = false
-	p.paintTrimmings(trim, fresh)
-	p.out = append(p.out, end...)
+	p.extras.cursor.Visible = false // beginFrame has hidden it.
+	p.paintExtras(extra, fresh)
+	p.write(endFrame)
 	return p.out
 }
 
-// paintRow needs rows that differ.
+func (p *painter) write(sequence string) { p.out = append(p.out, sequence...) }
+
+// paintRow writes the cells of want that differ from have. At least one does.
 func (p *painter) paintRow(y int, want, have []engine.Cell, table *engine.Table) {
-	damaged := 0 // the terminal may have drawn over the cells before this one
+	damagedUntil := 0 // The terminal may have drawn over the cells before this one.
 	end := len(want)
 	for want[end-1] == have[end-1] {
 		end--
 	}
 	for x := 0; x < end; {
 		cell := want[x]
-		if cell == have[x] && x >= damaged {
+		if cell == have[x] && x >= damagedUntil {
 			x++
 			continue
 		}
 		p.advance(x, y, want)
 		p.setLook(cell, table)
 		width := max(cell.Width(), 1)
-		switch r, single := cell.Rune(); {
+		r, single := cell.Rune()
+		switch {
 		case cell == engine.Cell{}:
 			width = p.erase(want[x:end])
 		case single && hasSureWidth(r):
 			p.out = utf8.AppendRune(p.out, r)
 			p.x += width
 		default:
-			damaged = max(damaged, x+p.writeDoubtful(cell, table))
-			end = min(max(end, damaged), len(want))
+			covered := p.writeDoubtful(cell, table)
+			damagedUntil = max(damagedUntil, x+covered)
+			end = min(max(end, damagedUntil), len(want))
 		}
 		x += width
 	}
@@ -114,10 +142,11 @@ func (p *painter) erase(cells []engine.Cell) int {
 		n++
 	}
 	if n < shortRun {
-		p.out, p.x = append(p.out, ' '), p.x+1
+		p.out = append(p.out, ' ')
+		p.x++
 		return 1
 	}
-	p.csi(n, 'X')
+	p.csi(n, eraseCharacters)
 	return n
 }
 
@@ -125,26 +154,39 @@ func (p *painter) erase(cells []engine.Cell) int {
 // blanks in case it comes out narrow, and without trusting where it leaves the
 // cursor. It returns how many columns it may have covered.
 func (p *painter) writeDoubtful(cell engine.Cell, table *engine.Table) int {
-	p.out = append(p.out, "  "[:cell.Width()]...)
-	p.csi(p.x+1, 'G')
+	p.write("  "[:cell.Width()])
+	p.csi(p.x+1, cursorToColumn)
 	start := len(p.out)
-	p.out, p.x = table.AppendText(p.out, cell), unknown
+	p.out = table.AppendText(p.out, cell)
+	p.x = unknown
 	return 2 * utf8.RuneCount(p.out[start:])
+}
+
+var sureWidthRanges = [...][2]rune{
+	{0x2500, 0x259f}, // box drawing and blocks
+	{0x4e00, 0x9fa5}, // Han
+	{0x3041, 0x3096}, // hiragana
+	{0x30a1, 0x30fe}, // katakana
+	{0xac00, 0xd7a3}, // Hangul
+	{0xff01, 0xff5e}, // full-width forms
+	{0x0391, 0x0482}, // Greek and Cyrillic
+	{0x048a, 0x0556}, // Cyrillic and Armenian capitals
+	{0x0561, 0x0587}, // Armenian small letters
+	{0x2010, 0x2027}, // punctuation
+	{0x2800, 0x28ff}, // Braille
 }
 
 // hasSureWidth reports whether every terminal gives r the width that we do,
 // and keeps it apart from its neighbours.
 func hasSureWidth(r rune) bool {
-	if r < 0x300 {
-		return r != 0xad
+	const (
+		softHyphen     = 0xad
+		firstCombining = 0x300
+	)
+	if r < firstCombining {
+		return r != softHyphen
 	}
-	for _, span := range [...][2]rune{
-		{0x2500, 0x259f},                                     // box drawing and blocks
-		{0x4e00, 0x9fa5}, {0x3041, 0x3096}, {0x30a1, 0x30fe}, // Han and kana
-		{0xac00, 0xd7a3}, {0xff01, 0xff5e}, // Hangul; full-width forms
-		{0x391, 0x482}, {0x48a, 0x556}, {0x561, 0x587}, // Greek, Cyrillic and Armenian
-		{0x2010, 0x2027}, {0x2800, 0x28ff}, // punctuation; Braille
-	} {
+	for _, span := range &sureWidthRanges {
 		if span[0] <= r && r <= span[1] {
 			return true
 		}
@@ -160,7 +202,8 @@ func (p *painter) advance(x, y int, row []engine.Cell) {
 			if r >= utf8.RuneSelf || row[p.x].Width() != 1 {
 				break
 			}
-			p.out, p.x = append(p.out, byte(r)), p.x+1
+			p.out = append(p.out, byte(r))
+			p.x++
 		}
 	}
 	p.moveTo(x, y)
@@ -169,62 +212,95 @@ func (p *painter) advance(x, y int, row []engine.Cell) {
 func (p *painter) moveTo(x, y int) {
 	switch {
 	case y != p.y:
-		p.out = strconv.AppendInt(append(p.out, "\x1b["...), int64(y+1), 10)
-		p.out = append(strconv.AppendInt(append(p.out, ';'), int64(x+1), 10), 'H')
+		p.write("\x1b[")
+		p.writeNumber(y + 1)
+		p.write(";")
+		p.writeNumber(x + 1)
+		p.write("H")
 	case x != p.x:
-		p.csi(x+1, 'G')
+		p.csi(x+1, cursorToColumn)
 	}
-	p.x, p.y = x, y
+	p.x = x
+	p.y = y
 }
 
+// csi writes a sequence with one number. Unlike package ansi, it allocates nothing.
 func (p *painter) csi(n int, final byte) {
-	p.out = append(strconv.AppendInt(append(p.out, "\x1b["...), int64(n), 10), final)
+	p.write("\x1b[")
+	p.writeNumber(n)
+	p.out = append(p.out, final)
 }
+
+func (p *painter) writeNumber(n int) { p.out = strconv.AppendInt(p.out, int64(n), 10) }
 
 func (p *painter) setLook(cell engine.Cell, table *engine.Table) {
 	if cell.SameLook(p.look) {
 		return
 	}
-	pen, link := degrade(cell.Style(), p.profile), table.Link(cell)
+	pen := degrade(cell.Style(), p.profile)
+	link := table.Link(cell)
 	p.out = engine.AppendSGR(p.out, p.pen, pen)
 	if link != p.link {
 		p.out = engine.AppendLink(p.out, link)
 	}
-	p.look, p.pen, p.link = cell, pen, link
+	p.look = cell
+	p.pen = pen
+	p.link = link
 }
 
-// paintTrimmings writes those that changed, or all of them.
-func (p *painter) paintTrimmings(trim trimmings, all bool) {
-	was := p.trim
-	if trim.mouse != was.mouse || all {
-		p.out = append(p.out, "\x1b[?1003l\x1b[?1002l\x1b[?1000l"...)
-		if trim.mouse != engine.MouseOff {
-			p.out = append(p.out, "\x1b[?1000h\x1b[?"+strconv.Itoa(int(trim.mouse))+"h\x1b[?1006h"...)
-		}
+// paintExtras writes those that changed, or all of them.
+func (p *painter) paintExtras(extra extras, all bool) {
+	if extra.mouse != p.extras.mouse || all {
+		p.setMouse(extra.mouse)
 	}
-	switch {
-	case trim.keypad == was.keypad && !all:
-	case trim.keypad:
-		p.out = append(p.out, "\x1b="...)
-	default:
-		p.out = append(p.out, "\x1b>"...)
+	if extra.keypad != p.extras.keypad || all {
+		p.setKeypad(extra.keypad)
 	}
-	if trim.title != was.title {
-		p.out = append(p.out, "\x1b]2;"+plain.Fit(trim.title, maxTitle)+"\x1b\\"...)
+	if extra.title != p.extras.title {
+		p.setTitle(extra.title)
 	}
-	if !trim.cursor.Visible {
-		trim.cursor.Shape = was.cursor.Shape
+	p.setCursor(extra.cursor, all)
+}
+
+func (p *painter) setMouse(tracking engine.MouseTracking) {
+	p.extras.mouse = tracking
+	p.write(mouseOff)
+	if tracking != engine.MouseOff {
+		p.write(ansi.SetModeMouseNormal)
+		p.write(ansi.SetMode(ansi.DECMode(tracking)))
+		p.write(ansi.SetModeMouseExtSgr)
+	}
+}
+
+func (p *painter) setKeypad(application bool) {
+	p.extras.keypad = application
+	if application {
+		p.write(ansi.KeypadApplicationMode)
 	} else {
-		p.moveTo(trim.cursor.X, trim.cursor.Y)
+		p.write(ansi.KeypadNumericMode)
 	}
-	if trim.cursor.Shape != was.cursor.Shape || all {
-		p.out = append(p.out, 0x1b, '[', '0'+trim.cursor.Shape, ' ', 'q')
+}
+
+func (p *painter) setTitle(title string) {
+	p.extras.title = title
+	p.write("\x1b]2;" + plain.Fit(title, maxTitleCols) + "\x1b\\")
+}
+
+func (p *painter) setCursor(cursor engine.Cursor, all bool) {
+	was := p.extras.cursor
+	if cursor.Visible {
+		p.moveTo(cursor.X, cursor.Y)
+	} else {
+		cursor.Shape = was.Shape // Nobody would see a change.
+	}
+	if cursor.Shape != was.Shape || all {
+		p.write(ansi.SetCursorStyle(int(cursor.Shape)))
 	}
 	switch {
-	case trim.cursor.Visible && !was.cursor.Visible:
-		p.out = append(p.out, "\x1b[?25h"...)
-	case !trim.cursor.Visible && was.cursor.Visible:
-		p.out = append(p.out, "\x1b[?25l"...)
+	case cursor.Visible && !was.Visible:
+		p.write(ansi.ShowCursor)
+	case !cursor.Visible && was.Visible:
+		p.write(ansi.HideCursor)
 	}
-	p.trim = trim
+	p.extras.cursor = cursor
 }

@@ -1,37 +1,40 @@
 package display
 
 import (
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/ui/internal/display/input"
 )
 
+// readSize is the most that a terminal hands over at a time.
+const readSize = 4096
+
 // router reads the terminal, and finishes with each event before the next.
 type router struct {
 	*Session
-	colors engine.Colors
-	grab   grab
+	colors engine.Colors // as the terminal has reported them
+
+	// routing is held while the queue is routed, which the reader does after
+	// each event and routeAfterHolds after each hold.
+	routing sync.Mutex
+	grab    grab
 }
 
-func (r *router) run() {
-	defer r.compositor.survive()
+func (r *router) read() {
+	defer r.compositor.recoverPanic()
 	select {
 	case <-r.bridge.started:
 	case <-r.ctx.Done():
 		return
 	}
 	var decoder input.Decoder
-	buffer := make([]byte, 4096) // a terminal hands over no more at a time
+	buffer := make([]byte, readSize)
 	for {
-		n, err := r.compositor.device.ReadWithin(buffer, decoder.Patience())
+		n, err := r.compositor.device.ReadWithin(buffer, decoder.Timeout())
 		if err != nil {
 			r.end(errHungUp)
 			return
@@ -43,36 +46,78 @@ func (r *router) run() {
 			events = decoder.Expire()
 		}
 		for _, event := range events {
-			if r.ctx.Err() == nil {
-				r.route(event)
-			}
+			r.receive(event)
 		}
 	}
 }
 
-func (r *router) route(event uv.Event) {
-	switch e := event.(type) {
-	case uv.KeyPressEvent:
-		r.key(e)
-	case input.Unknown:
-		if t := r.target(); t.pane != "" && !t.copying {
-			r.typeInto(t, engine.Text(e))
+// receive parts what the person did from what the terminal answered. Answers
+// are never held, since drawing depends on them.
+func (r *router) receive(event uv.Event) {
+	switch event.(type) {
+	case uv.KeyPressEvent, input.Unknown, uv.PasteEvent, uv.MouseEvent, uv.FocusEvent, uv.BlurEvent, error:
+		r.enqueue(event)
+	case uv.PrimaryDeviceAttributesEvent:
+		r.compositor.answered()
+	default:
+		r.takeColorReport(event)
+	}
+}
+
+func (r *router) enqueue(event uv.Event) {
+	if r.queue.interruptedBy(event) {
+		r.Send(InterruptMsg{})
+	}
+	if err := r.queue.push(event); err != nil {
+		r.Send(DroppedMsg{Err: err})
+	}
+	r.routeQueue()
+}
+
+func (r *router) routeAfterHolds() {
+	defer r.compositor.recoverPanic()
+	for {
+		select {
+		case <-r.queue.resumed:
+			r.routeQueue()
+		case <-r.ctx.Done():
+			return
 		}
+	}
+}
+
+func (r *router) routeQueue() {
+	r.routing.Lock()
+	defer r.routing.Unlock()
+	for r.ctx.Err() == nil {
+		event, ok := r.queue.pop()
+		if !ok {
+			return
+		}
+		r.route(event)
+	}
+}
+
+func (r *router) route(event uv.Event) {
+	switch event := event.(type) {
+	case uv.KeyPressEvent:
+		r.host.Used()
+		r.key(event)
+	case input.Unknown:
+		r.host.Used()
+		r.unknownKey(event)
 	case uv.PasteEvent:
-		r.paste(e)
+		r.host.Used()
+		r.paste(event)
 	case uv.MouseEvent:
-		r.mouse(e)
+		r.mouse(event)
 	case uv.FocusEvent:
 		r.host.Used()
 		r.Send(tea.FocusMsg{})
 	case uv.BlurEvent:
 		r.Send(tea.BlurMsg{})
-	case uv.PrimaryDeviceAttributesEvent:
-		r.compositor.answered()
 	case error:
-		r.Send(DroppedMsg{Err: e})
-	default:
-		r.reply(event)
+		r.Send(DroppedMsg{Err: event})
 	}
 }
 
@@ -80,54 +125,73 @@ func (r *router) route(event uv.Event) {
 type target struct {
 	pane     string // empty for the model
 	reserved func(tea.KeyPressMsg) bool
-	port     *viewport // nil if the pane is not shown
-	copying  bool
-	marked   bool // scrolled back, or with a selection
+	viewport *viewport // nil if the pane is not shown
+	copying  bool      // copy mode has the keys
+	marked   bool      // the pane is scrolled back, or has a selection
 }
 
 // reserves reports whether the model wants the key. In copy mode Enter copies,
 // even where it would otherwise start an agent again.
 func (t target) reserves(key uv.KeyPressEvent) bool {
-	return t.reserved != nil && t.reserved(tea.KeyPressMsg(key)) && (!t.copying || key.Code != uv.KeyEnter)
+	if t.copying && key.Code == uv.KeyEnter {
+		return false
+	}
+	return t.reserved != nil && t.reserved(tea.KeyPressMsg(key))
 }
 
-func (r *router) target() (t target) {
-	r.host.Used()
+func (r *router) target() target {
+	var t target
 	c := r.compositor
 	c.locked(func() {
-		t = target{pane: c.scene.Keys, reserved: c.scene.Reserved, port: c.ports[c.scene.Keys]}
-		if t.port != nil {
-			t.copying, t.marked = t.port.mode.HasKeys(), t.port.mode.Active()
+		t = target{pane: c.scene.Keys, reserved: c.scene.Reserved, viewport: c.viewports[c.scene.Keys]}
+		if t.viewport != nil {
+			t.copying = t.viewport.copyMode.HasKeys()
+			t.marked = t.viewport.copyMode.Active()
 		}
 	})
 	return t
 }
 
 func (r *router) key(key uv.KeyPressEvent) {
-	switch t := r.target(); {
-	case t.pane == "", t.reserves(key):
+	t := r.target()
+	switch {
+	case t.pane == "" || t.reserves(key):
 		r.Send(tea.KeyPressMsg(key))
 	case t.copying:
-		r.compositor.inMode(t.port, func(src *source) {
-			r.Copy(t.port.mode.Key(src, uv.Key(key)))
-			t.copying = t.port.mode.HasKeys()
-		})
-		if !t.copying {
-			r.Send(nil)
-		}
+		r.copyModeKey(t.viewport, key)
 	case t.marked && key.Code == uv.KeyEscape:
-		r.goLive(t.port) // and no more: Esc would interrupt an agent
+		// This Esc goes no further, since it would interrupt an agent.
+		r.leaveCopyMode(t.viewport)
 	default:
 		r.typeInto(t, engine.Key(key))
 	}
 }
 
+func (r *router) copyModeKey(v *viewport, key uv.KeyPressEvent) {
+	left := false
+	r.compositor.withCopyMode(v, func(src *source) {
+		copied := v.copyMode.Key(src, uv.Key(key))
+		r.Copy(copied)
+		left = !v.copyMode.HasKeys()
+	})
+	if left {
+		r.Send(nil) // The bridge tells the model.
+	}
+}
+
+func (r *router) unknownKey(sequence input.Unknown) {
+	if t := r.target(); t.pane != "" && !t.copying {
+		r.typeInto(t, engine.Text(sequence))
+	}
+}
+
 func (r *router) paste(paste uv.PasteEvent) {
-	switch t := r.target(); {
+	t := r.target()
+	switch {
 	case t.pane == "":
 		r.Send(tea.PasteMsg(paste))
 	case t.copying:
-		r.compositor.inMode(t.port, func(src *source) { t.port.mode.Paste(src, paste.Content) })
+		r.compositor.withCopyMode(t.viewport, func(src *source) { t.viewport.copyMode.Paste(src, paste.Content) })
 	default:
 		r.typeInto(t, engine.Paste(paste.Content))
 	}
@@ -135,52 +199,16 @@ func (r *router) paste(paste uv.PasteEvent) {
 
 func (r *router) typeInto(t target, in engine.Input) {
 	if t.marked {
-		r.goLive(t.port)
+		r.leaveCopyMode(t.viewport)
 	}
-	if t.port != nil {
-		t.port.echoes.Store(echoFrames)
+	if t.viewport != nil {
+		t.viewport.echoes.Store(echoFrames)
 	}
 	if err := r.host.Input(t.pane, in); err != nil {
-		r.Send(DroppedMsg{t.pane, err})
+		r.Send(DroppedMsg{Pane: t.pane, Err: err})
 	}
 }
 
-func (r *router) goLive(v *viewport) {
-	r.compositor.inMode(v, func(*source) { v.mode.Leave() })
-}
-
-// colorQueries asks for the terminal's colours. Nothing waits for the answers.
-func colorQueries(env []string) string {
-	if slices.Contains(env, "TERM=linux") {
-		return "" // the console would print them
-	}
-	var queries strings.Builder
-	for n := range len(engine.Colors{}.Palette) {
-		fmt.Fprintf(&queries, "\x1b]4;%d;?\x1b\\", n)
-	}
-	// The background is last, and its answer passes them all on.
-	return queries.String() + "\x1b]12;?\x1b\\\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
-}
-
-// reply takes the terminal's answers and reports about its colours.
-func (r *router) reply(event uv.Event) {
-	switch e := event.(type) {
-	case uv.DarkColorSchemeEvent, uv.LightColorSchemeEvent:
-		r.Emit(colorQueries(r.env))
-	case uv.UnknownOscEvent:
-		entry, isPalette := strings.CutPrefix(strings.TrimRight(string(e), "\a\x1b\\"), "\x1b]4;")
-		index, spec, _ := strings.Cut(entry, ";")
-		if n, err := strconv.ParseUint(index, 10, 4); isPalette && err == nil {
-			r.colors.Palette[n] = ansi.XParseColor(spec)
-		}
-	case uv.CursorColorEvent:
-		r.colors.Cursor = e.Color
-	case uv.ForegroundColorEvent:
-		r.colors.Foreground = e.Color
-	case uv.BackgroundColorEvent:
-		if r.colors.Background = e.Color; e.Color != nil {
-			r.host.SetColors(r.colors)
-			r.Send(tea.BackgroundColorMsg(e))
-		}
-	}
+func (r *router) leaveCopyMode(v *viewport) {
+	r.compositor.withCopyMode(v, func(*source) { v.copyMode.Leave() })
 }

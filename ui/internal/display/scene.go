@@ -1,7 +1,7 @@
 // Package display is everything between one terminal and the panes.
 //
-//	terminal → input.Decoder → router ─┬→ the focused pane, or its copy mode
-//	                                  └→ Model.Update → Scene
+//	terminal → input.Decoder → queue → router ─┬→ the focused pane, or its copy mode
+//	                                           └→ Model.Update → Scene
 //	Scene + a viewport for each pane → canvas → painter → terminal
 //
 // A [Session] joins the two halves. The bridge runs the model under bubbletea;
@@ -10,7 +10,8 @@
 // A [Model] holds the interface's state and describes what to show as a
 // [Scene]. Pane output and the keys for the focused pane never pass through
 // Update, yet stay in order with the keys that do: the router waits for the
-// scene that follows each interface key before it looks at the next.
+// scene that follows each interface key before it looks at the next. Where that
+// key starts slow work, the scene holds the queue until the work is done.
 package display
 
 import (
@@ -37,7 +38,7 @@ type Model interface {
 	Init() tea.Cmd
 	Update(tea.Msg) tea.Cmd
 	// Scene is called after every Update. The display keeps the result, so
-	// its slices and its function must not depend on later changes.
+	// its slices and its functions must not depend on later changes.
 	Scene() Scene
 }
 
@@ -56,6 +57,12 @@ type Scene struct {
 	// Reserved picks the keys, such as the prefix, that go to the model even
 	// while a pane has the keys. It may be nil.
 	Reserved func(tea.KeyPressMsg) bool
+	// Hold keeps the person's keys, pastes and mouse waiting, in order. They
+	// are routed by the first scene without it.
+	Hold bool
+	// Interrupts picks the keys that ask to end a hold. While it is set, they
+	// and any click are preceded by an InterruptMsg.
+	Interrupts func(tea.KeyPressMsg) bool
 	// Cursor is shown while Keys is empty; nil hides it.
 	Cursor *tea.Cursor
 
@@ -95,6 +102,8 @@ type Terminal interface {
 	Emit(sequence string)
 	// Pass gives a pane the key that Update is handling.
 	Pass(pane string)
+	// DropHeld throws away the input that waits because of [Scene.Hold].
+	DropHeld()
 	// CopyMode starts copy mode in a pane, at the search prompt if asked. It
 	// takes that pane's keys until the person leaves it.
 	CopyMode(pane string, search bool)
@@ -108,6 +117,9 @@ type Terminal interface {
 // PaneClickMsg says that a pane without the keys was clicked. That click never
 // reaches the pane's program, so that focusing cannot answer a dialog.
 type PaneClickMsg struct{ Pane string }
+
+// InterruptMsg says that the person wants a hold to end; see [Scene.Interrupts].
+type InterruptMsg struct{}
 
 // CopyModeMsg says that a pane entered or left copy mode, by key or by wheel.
 type CopyModeMsg struct {

@@ -56,30 +56,43 @@ type Session struct {
 	program    *tea.Program
 	bridge     *bridge
 	compositor *compositor
+	queue      *inputQueue
 	clips      chan clip // holds the newest
 }
 
 // clip is text for the clipboard.
 type clip struct {
 	text     string
-	byPerson bool
+	byPerson bool // and not by a pane's program
 }
 
 // NewSession prepares a session, which lasts at most as long as ctx, on a
 // terminal that [terminal.FullScreen] has set up. Env is the terminal's.
 func NewSession(ctx context.Context, device *terminal.Device, size api.Size, env []string, host Host) *Session {
-	s := &Session{host: host, env: env, size: sizeMsg(size), clips: make(chan clip, 1)}
+	s := &Session{host: host, env: env, size: sizeMsg(size), queue: newInputQueue(), clips: make(chan clip, 1)}
 	s.ctx, s.end = context.WithCancelCause(ctx)
+	profile := colorprofile.Env(env)
 	s.compositor = &compositor{
-		device: device, fail: s.end, copied: func(text string) { s.offer(clip{text: text}) },
-		canvas: newCanvas(1, 1), painter: painter{profile: colorprofile.Env(env)},
-		ports: map[string]*viewport{}, emitted: []byte(ansi.RequestKittyKeyboard + colorQueries(env)),
+		device:    device,
+		fail:      s.end,
+		copied:    func(text string) { s.offer(clip{text: text}) },
+		canvas:    newCanvas(1, 1),
+		painter:   painter{profile: profile},
+		viewports: map[string]*viewport{},
+		emitted:   []byte(ansi.RequestKittyKeyboard + colorQueries(env)),
 	}
 	s.bridge = &bridge{session: s, started: make(chan struct{})}
+	// Bubbletea only runs the model's loop. The session reads and draws.
 	s.program = tea.NewProgram(s.bridge,
-		tea.WithContext(s.ctx), tea.WithEnvironment(env), tea.WithColorProfile(s.compositor.painter.profile),
-		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler(),
-		tea.WithoutRenderer(), tea.WithFPS(1)) // its frame timer has nothing to do
+		tea.WithContext(s.ctx),
+		tea.WithEnvironment(env),
+		tea.WithColorProfile(profile),
+		tea.WithInput(nil),
+		tea.WithOutput(io.Discard),
+		tea.WithoutSignalHandler(),
+		tea.WithoutRenderer(),
+		tea.WithFPS(1), // Its frame timer has nothing to do.
+	)
 	return s
 }
 
@@ -91,20 +104,25 @@ func (s *Session) Context() context.Context { return s.ctx }
 func (s *Session) Run(model Model) error {
 	s.bridge.model = model
 	var workers sync.WaitGroup
-	workers.Go(func() { (&router{Session: s}).run() })
+	router := &router{Session: s}
+	workers.Go(router.read)
+	workers.Go(router.routeAfterHolds)
 	if s.host.Copy != nil {
 		workers.Go(s.copyClips)
 	}
+
 	_, err := s.program.Run()
 	if errors.Is(err, tea.ErrProgramPanic) {
 		s.end(fmt.Errorf("%w: %w", ErrPanic, err))
 	}
-	s.end(errQuit)
+	s.end(errQuit) // An earlier cause stands.
 	s.compositor.device.Stop()
 	workers.Wait()
 	s.compositor.close()
-	s.bridge.focus(nil)
-	if err = context.Cause(s.ctx); errors.Is(err, errQuit) || errors.Is(err, errHungUp) {
+	s.bridge.reportFocus(nil)
+
+	err = context.Cause(s.ctx)
+	if errors.Is(err, errQuit) || errors.Is(err, errHungUp) {
 		return nil
 	}
 	return err
@@ -123,7 +141,7 @@ func sizeMsg(size api.Size) tea.WindowSizeMsg {
 // Send gives the model a message, and waits for the scene that follows.
 func (s *Session) Send(msg tea.Msg) {
 	done := make(chan struct{})
-	s.program.Send(delivery{msg, done})
+	s.program.Send(delivery{msg: msg, done: done})
 	select {
 	case <-done:
 	case <-s.ctx.Done():
@@ -131,7 +149,7 @@ func (s *Session) Send(msg tea.Msg) {
 }
 
 // Copy implements [Terminal].
-func (s *Session) Copy(text string) { s.offer(clip{text, true}) }
+func (s *Session) Copy(text string) { s.offer(clip{text: text, byPerson: true}) }
 
 // Emit implements [Terminal].
 func (s *Session) Emit(sequence string) { s.compositor.emit(sequence) }
@@ -139,17 +157,21 @@ func (s *Session) Emit(sequence string) { s.compositor.emit(sequence) }
 // Pass implements [Terminal].
 func (s *Session) Pass(pane string) { s.bridge.passTo = pane }
 
+// DropHeld implements [Terminal].
+func (s *Session) DropHeld() { s.queue.clear() }
+
 // CopyMode implements [Terminal].
 func (s *Session) CopyMode(pane string, search bool) {
 	c := s.compositor
 	var v *viewport
-	if c.locked(func() { v = c.ports[pane] }); v == nil {
+	c.locked(func() { v = c.viewports[pane] })
+	if v == nil {
 		return
 	}
-	c.inMode(v, func(src *source) {
-		v.mode.Start(src, src.Cursor.X, src.Cursor.Y-v.origin.Y)
+	c.withCopyMode(v, func(src *source) {
+		v.copyMode.Start(src, src.Cursor.X, src.Cursor.Y-v.origin.Y)
 		if search {
-			v.mode.Prompt(true)
+			v.copyMode.Prompt(true)
 		}
 	})
 }
@@ -162,7 +184,10 @@ func (s *Session) Suspend() { s.end(ErrSuspended) }
 
 // offer replaces any text that still waits for the clipboard.
 func (s *Session) offer(c clip) {
-	for c.text != "" {
+	if c.text == "" {
+		return
+	}
+	for {
 		select {
 		case s.clips <- c:
 			return
@@ -177,13 +202,18 @@ func (s *Session) copyClips() {
 		case <-s.ctx.Done():
 			return
 		case c := <-s.clips:
-			tool := s.host.Copy(s.ctx, c.text)
-			if tool == "" {
-				s.Emit(ansi.SetSystemClipboard(c.text))
-			}
-			if c.byPerson {
-				s.Send(CopiedMsg{Chars: utf8.RuneCountInString(c.text), Tool: tool})
-			}
+			s.copyClip(c)
 		}
+	}
+}
+
+// copyClip prefers a clipboard tool, which says whether it worked, to the terminal.
+func (s *Session) copyClip(c clip) {
+	tool := s.host.Copy(s.ctx, c.text)
+	if tool == "" {
+		s.Emit(ansi.SetSystemClipboard(c.text))
+	}
+	if c.byPerson {
+		s.Send(CopiedMsg{Chars: utf8.RuneCountInString(c.text), Tool: tool})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
 	"go.uber.org/goleak"
 	"golang.org/x/sys/unix"
 
@@ -40,13 +41,20 @@ func (j *journal) String() string {
 	return j.text.String()
 }
 
-// twoPanes is a small interface: Ctrl+Q and then o moves the focus.
+// twoPanes is a small interface: Ctrl+Q and then o moves the focus. After c
+// it holds input until workDone, which moves the focus too.
 type twoPanes struct {
-	terminal     Terminal
-	heard        journal
-	focus, other string
-	prefixed     bool
+	terminal      Terminal
+	heard         journal
+	focus, other  string
+	prefixed      bool
+	holding, slow bool
 }
+
+type (
+	workDone struct{}
+	workSlow struct{}
+)
 
 func (*twoPanes) Init() tea.Cmd { return nil }
 
@@ -55,8 +63,17 @@ func (m *twoPanes) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case PaneClickMsg:
 		m.focus, m.other = m.other, m.focus
+	case workDone:
+		m.holding = false
+		m.focus, m.other = m.other, m.focus
+	case workSlow:
+		m.slow = true
+	case InterruptMsg:
+		m.holding = false
+		m.terminal.DropHeld()
 	case tea.KeyPressMsg:
-		if m.prefixed = !m.prefixed; m.prefixed {
+		m.prefixed = !m.prefixed
+		if m.prefixed {
 			return nil
 		}
 		switch msg.String() {
@@ -66,6 +83,8 @@ func (m *twoPanes) Update(msg tea.Msg) tea.Cmd {
 			m.terminal.Pass(m.focus)
 		case "[":
 			m.terminal.CopyMode(m.focus, false)
+		case "c":
+			m.holding = true
 		case "!":
 			panic("a bug")
 		}
@@ -81,12 +100,17 @@ func (m *twoPanes) Scene() Scene {
 	if !m.prefixed {
 		scene.Keys = m.focus
 	}
+	scene.Hold = m.holding
+	if m.slow {
+		scene.Interrupts = scene.Reserved
+	}
 	return scene
 }
 
 // rig is a running session, with the person's end of its terminal.
 type rig struct {
 	*testing.T
+	session *Session
 	model   twoPanes
 	screens map[string]*engine.Terminal
 	inputs  map[string]*journal
@@ -123,6 +147,7 @@ func start(t *testing.T) *rig {
 		Mouse:     func() bool { return true },
 		Used:      func() {}, Focused: func(string) {},
 	})
+	r.session = session
 	r.model.terminal = session
 	var tasks sync.WaitGroup
 	tasks.Go(func() { r.ended <- errors.Join(session.Run(&r.model), device.Close()) })
@@ -175,6 +200,58 @@ func TestKeysStayInOrderWithTheInterface(t *testing.T) {
 	r.received("a", strings.Repeat("1", 200)+"\x11")
 	if got := r.inputs["b"].String(); got != strings.Repeat("2", 200) {
 		t.Errorf("pane b got %q", got)
+	}
+}
+
+// pressAndSettle returns once the session has read keys. The colour report
+// after them is never held.
+func (r *rig) pressAndSettle(keys string) {
+	r.Helper()
+	reports := func() string { return fmt.Sprint(strings.Count(r.model.heard.String(), "BackgroundColorMsg")) }
+	want := fmt.Sprint(strings.Count(r.model.heard.String(), "BackgroundColorMsg") + 1)
+	r.press(keys + "\x1b]11;rgb:0000/0000/0000\a")
+	r.await(reports, want)
+}
+
+func TestHeldInputIsRoutedInOrderByTheSceneAfterTheHold(t *testing.T) {
+	r := start(t)
+	r.pressAndSettle("1\x11c2\x1b[200~paste\x1b[201~3\x11c4")
+	if a, b := r.inputs["a"].String(), r.inputs["b"].String(); a != "1" || b != "" {
+		t.Fatalf("during the hold, the panes got %q and %q", a, b)
+	}
+	r.session.Send(workDone{})
+	r.await(func() string { return fmt.Sprint(strings.Count(r.model.heard.String(), "KeyPressMsgc ")) }, "2")
+	r.pressAndSettle("5")
+	r.session.Send(workDone{})
+	r.received("a", "145")
+	if got := r.inputs["b"].String(); got != "2paste3" {
+		t.Errorf("pane b got %q", got)
+	}
+}
+
+func TestAnInterruptDropsWhatWasHeldAndTakesEffectItself(t *testing.T) {
+	r := start(t)
+	r.pressAndSettle("\x11cheld")
+	r.session.Send(workSlow{})
+	r.press("more\x11o")
+	r.received("b", "")
+	if got := r.inputs["a"].String(); got != "" {
+		t.Errorf("pane a got %q", got)
+	}
+}
+
+func TestAHoldKeepsOnlySoMuch(t *testing.T) {
+	queue := newInputQueue()
+	large := uv.PasteEvent{Content: strings.Repeat("x", maxQueuedBytes*2/3)}
+	if err := queue.push(large); err != nil {
+		t.Fatal(err)
+	}
+	if err := queue.push(large); !errors.Is(err, errQueueFull) {
+		t.Errorf("a paste past the limit: %v", err)
+	}
+	queue.pop()
+	if err := queue.push(large); err != nil {
+		t.Errorf("after the first was routed: %v", err)
 	}
 }
 

@@ -19,11 +19,12 @@ type viewport struct {
 	echoes  atomic.Int32 // this many changes are drawn at once
 
 	// The compositor's lock guards the rest.
-	area   image.Rectangle
-	mode   copymode.Mode
+	area     image.Rectangle // on the canvas
+	origin   image.Point     // the screen's cell at the area's corner
+	stamps   []uint64        // those of the rows on the canvas, and 0 for a row to draw again
+	copyMode copymode.Mode
+	// These are as the screen had them when it was last read.
 	epoch  int
-	origin image.Point // the screen's cell at the area's corner
-	stamps []uint64    // of the rows on the canvas; 0 for any to draw again
 	cursor engine.Cursor
 	modes  engine.Modes
 }
@@ -32,13 +33,15 @@ type viewport struct {
 func (v *viewport) read(fn func(*source)) {
 	v.screen.Read(func(s engine.Screen) {
 		if s.Epoch != v.epoch {
-			v.mode.Leave() // its line numbers mean nothing now
+			v.copyMode.Leave() // Its line numbers mean nothing now.
 		}
 		origin := corner(s, v.area.Size())
 		if origin.X != v.origin.X {
 			clear(v.stamps)
 		}
-		v.epoch, v.origin, v.modes = s.Epoch, origin, s.Modes
+		v.epoch = s.Epoch
+		v.origin = origin
+		v.modes = s.Modes
 		fn(&source{Screen: s, top: s.Top + origin.Y, rows: min(s.Rows, v.area.Dy())})
 	})
 }
@@ -50,92 +53,112 @@ func corner(s engine.Screen, size image.Point) image.Point {
 	for s.Rows > size.Y && last > s.Cursor.Y && s.Row(last).String() == "" {
 		last--
 	}
-	return image.Pt(max(0, s.Cursor.X-size.X+1), max(0, min(last-size.Y+1, s.Cursor.Y)))
+	x := max(0, s.Cursor.X-size.X+1)
+	y := max(0, min(last-size.Y+1, s.Cursor.Y))
+	return image.Pt(x, y)
 }
 
 // draw puts the rows that changed on the canvas.
 func (v *viewport) draw(c *canvas, scene *Scene) {
 	v.damaged.Store(false)
 	v.read(func(src *source) {
-		top, marked := v.mode.Top(src), v.mode.Active()
-		selection := v.mode.Selection(src)
-		for y := range v.stamps {
-			row := src.Screen.Line(top + y)
-			if marked {
-				row.Stamp = 0
-			}
-			if row.Stamp != 0 && row.Stamp == v.stamps[y] {
-				continue
-			}
-			v.stamps[y] = row.Stamp
-			cells := c.put(v.area.Min.X, v.area.Min.Y+y, v.area.Dx(), row.Cells[min(v.origin.X, len(row.Cells)):], row.Table)
-			if marked {
-				v.mark(cells, highlight(scene.Match), v.mode.Matches(src, top+y)...)
-				v.mark(cells, highlight(scene.Selection), selection.On(top+y))
-			}
-			if scene.Dim {
-				fade(cells)
-			}
-		}
+		top := v.copyMode.Top(src)
+		v.drawRows(c, scene, src, top)
 		v.cursor = src.Cursor
 		v.placeCursor(src.Cursor.X-v.origin.X, src.Top+src.Cursor.Y-top)
-		if marked {
-			v.drawMode(c, src, highlight(scene.Match))
+		if v.copyMode.Active() {
+			v.drawCopyMode(c, src, highlight(scene.Match))
 		}
 	})
 }
 
+// drawRows draws the screen's lines from top on.
+func (v *viewport) drawRows(c *canvas, scene *Scene, src *source, top int) {
+	marked := v.copyMode.Active()
+	selection := v.copyMode.Selection(src)
+	for y := range v.stamps {
+		row := src.Screen.Line(top + y)
+		if marked {
+			row.Stamp = 0 // Marks change while the row does not.
+		}
+		if row.Stamp != 0 && row.Stamp == v.stamps[y] {
+			continue
+		}
+		v.stamps[y] = row.Stamp
+		visible := row.Cells[min(v.origin.X, len(row.Cells)):]
+		cells := c.put(v.area.Min.X, v.area.Min.Y+y, v.area.Dx(), visible, row.Table)
+		if marked {
+			v.mark(cells, highlight(scene.Match), v.copyMode.Matches(src, top+y)...)
+			v.mark(cells, highlight(scene.Selection), selection.On(top+y))
+		}
+		if scene.Dim {
+			fade(cells)
+		}
+	}
+}
+
+// mark gives spans of a row a style. A wide character is marked whole.
 func (v *viewport) mark(cells []engine.Cell, style engine.Style, spans ...copymode.Span) {
 	for _, span := range spans {
-		from, to := max(span.From-v.origin.X, 0), min(span.To-v.origin.X, len(cells))
+		from := max(span.From-v.origin.X, 0)
+		to := min(span.To-v.origin.X, len(cells))
 		if from >= to {
 			continue
 		}
 		if cells[from].Width() == 0 {
 			from--
 		}
-		for x := from; x < to+cells[to-1].Width()/2; x++ {
+		if cells[to-1].Width() == 2 {
+			to++
+		}
+		for x := from; x < to; x++ {
 			cells[x] = cells[x].WithStyle(style)
 		}
 	}
 }
 
-// drawMode adds copy mode's cursor, its place in the scrollback and its search line.
-func (v *viewport) drawMode(c *canvas, src *source, style engine.Style) {
-	label := func(text string, right bool, y int) int {
-		cells := c.parse(string(engine.AppendSGR(nil, engine.Style{}, style)) + text)
-		cells = cells[max(0, len(cells)-v.area.Dx()):]
-		x := v.area.Min.X
-		if right {
-			x = v.area.Max.X - len(cells)
-		}
-		c.put(x, v.area.Min.Y+y, len(cells), cells, nil)
-		return len(cells)
-	}
-	top := v.mode.Top(src)
-	at := v.mode.Cursor()
-	if v.mode.HasKeys() {
+// drawCopyMode adds copy mode's cursor, its place in the scrollback and its search line.
+func (v *viewport) drawCopyMode(c *canvas, src *source, style engine.Style) {
+	top := v.copyMode.Top(src)
+	at := v.copyMode.Cursor()
+	if v.copyMode.HasKeys() {
+		x := max(0, min(at.Col-v.origin.X, v.area.Dx()-1))
 		v.cursor = engine.Cursor{Visible: true}
-		v.placeCursor(max(0, min(at.Col-v.origin.X, v.area.Dx()-1)), at.Line-top)
+		v.placeCursor(x, at.Line-top)
 	}
-	if top < src.top || v.mode.HasKeys() {
-		label(fmt.Sprintf(" %d/%d ", src.top-top, src.top-src.First), true, 0)
+	if top < src.top || v.copyMode.HasKeys() {
+		place := v.label(c, style, fmt.Sprintf(" %d/%d ", src.top-top, src.top-src.First))
+		c.put(v.area.Max.X-len(place), v.area.Min.Y, len(place), place, nil)
 	}
-	if status, typing := v.mode.Status(); status != "" {
-		y := v.area.Dy() - 1
-		if at.Line-top == y {
-			y = 0 // rather than over the match
-		}
-		if width := label(" "+plain.Text(status)+" ", false, y); typing {
-			v.placeCursor(width-1, y)
-		}
+
+	status, typing := v.copyMode.Status()
+	if status == "" {
+		return
+	}
+	y := v.area.Dy() - 1
+	if at.Line-top == y {
+		y = 0 // The bottom row holds the match.
+	}
+	search := v.label(c, style, " "+plain.Text(status)+" ")
+	c.put(v.area.Min.X, v.area.Min.Y+y, len(search), search, nil)
+	if typing {
+		v.placeCursor(len(search)-1, y)
 	}
 }
 
-// placeCursor takes a position in the area; outside it the cursor is hidden.
+// label returns the cells of a text, or of as much of its end as fits the area.
+func (v *viewport) label(c *canvas, style engine.Style, text string) []engine.Cell {
+	pen := engine.AppendSGR(nil, engine.Style{}, style)
+	cells := c.parse(string(pen) + text)
+	return cells[max(0, len(cells)-v.area.Dx()):]
+}
+
+// placeCursor takes a position in the area. Outside it the cursor is hidden.
 func (v *viewport) placeCursor(x, y int) {
 	at := v.area.Min.Add(image.Pt(x, y))
-	v.cursor.X, v.cursor.Y, v.cursor.Visible = at.X, at.Y, v.cursor.Visible && at.In(v.area)
+	v.cursor.X = at.X
+	v.cursor.Y = at.Y
+	v.cursor.Visible = v.cursor.Visible && at.In(v.area)
 }
 
 // source is a locked screen as copy mode reads it.

@@ -63,8 +63,11 @@ func (c *Context) Getenv(name string) string { return agent.EnvValue(c.Env, name
 // Tilde shortens a path under the client's home folder.
 func (c *Context) Tilde(path string) string {
 	home := c.Getenv("HOME")
-	if rest, ok := strings.CutPrefix(path, home); ok && len(home) > 1 && (rest == "" || rest[0] == '/') {
-		return "~" + rest
+	if home == "" || home == "/" {
+		return path
 	}
-	return path
+	if path != home && !strings.HasPrefix(path, home+"/") {
+		return path
+	}
+	return "~" + strings.TrimPrefix(path, home)
 }

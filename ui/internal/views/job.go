@@ -12,7 +12,7 @@ import (
 // counts: starting it again cancels the one before and drops its result.
 type Job struct {
 	cancel context.CancelFunc
-	round  int
+	round  int // counts the starts, to tell a late result from the latest
 }
 
 // Busy reports whether a result is on its way.
@@ -20,7 +20,8 @@ func (j *Job) Busy() bool { return j.cancel != nil }
 
 // Stop gives up the work.
 func (j *Job) Stop() {
-	if j.round++; j.cancel != nil {
+	j.round++
+	if j.cancel != nil {
 		j.cancel()
 		j.cancel = nil
 	}
@@ -64,19 +65,21 @@ func Start[R any](ctx *Context, owner View, job *Job, work func(context.Context)
 type Closer interface{ Close() }
 
 // Listen calls changed, within the owner's Update, after a feed has sent items.
-// It goes on until job is stopped.
+// A burst of items is one call. It goes on until job is stopped.
 func Listen[T any](ctx *Context, owner View, job *Job, feed api.Feed[api.Nothing, T], changed func() tea.Cmd) tea.Cmd {
 	news := make(chan struct{}, 1)
-	follow := Start(ctx, owner, job, func(life context.Context) (api.Nothing, error) {
+	notify := func(T) error {
+		select {
+		case news <- struct{}{}:
+		default:
+		}
+		return nil
+	}
+	follow := func(life context.Context) (api.Nothing, error) {
 		defer close(news)
-		return api.Nothing{}, feed.Each(life, ctx.Caller, api.Nothing{}, func(T) error {
-			select {
-			case news <- struct{}{}:
-			default:
-			}
-			return nil
-		})
-	}, func(api.Nothing, error) tea.Cmd { return nil })
+		return api.Nothing{}, feed.Each(life, ctx.Caller, api.Nothing{}, notify)
+	}
+	ignoreEnd := func(api.Nothing, error) tea.Cmd { return nil }
 
 	var wait tea.Cmd
 	wait = func() tea.Msg {
@@ -85,10 +88,11 @@ func Listen[T any](ctx *Context, owner View, job *Job, feed api.Feed[api.Nothing
 		}
 		return ResultMsg{owner, func() tea.Cmd { return tea.Batch(changed(), wait) }}
 	}
-	return tea.Batch(follow, wait)
+	return tea.Batch(Start(ctx, owner, job, follow, ignoreEnd), wait)
 }
 
 // Ask is Start for work that is one call.
 func Ask[P, R any](ctx *Context, owner View, job *Job, method api.Method[P, R], params P, done func(R, error) tea.Cmd) tea.Cmd {
-	return Start(ctx, owner, job, func(life context.Context) (R, error) { return method.Call(life, ctx.Caller, params) }, done)
+	call := func(life context.Context) (R, error) { return method.Call(life, ctx.Caller, params) }
+	return Start(ctx, owner, job, call, done)
 }

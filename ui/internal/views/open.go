@@ -21,11 +21,11 @@ func (c *Context) Path(typed string) string {
 // Arrive goes to a pane that was just opened, and shows its warnings, or else
 // says where the panes that were on show have gone.
 func (c *Context) Arrive(opened api.Opened) {
-	from := c.Tab
+	tabBefore := c.Tab
 	c.Jump(opened.Pane.ID)
 	if len(opened.Warnings) > 0 {
 		c.Toast(strings.Join(opened.Warnings, " "))
-	} else if from != 0 && c.Tab != from {
+	} else if tabBefore != 0 && c.Tab != tabBefore {
 		c.Toast("No room beside the last pane, so this is another tab. " + c.Chord(actions.FocusLast) + " goes back.")
 	}
 }

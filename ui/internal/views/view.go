@@ -41,16 +41,12 @@ type Page struct {
 // PanesMsg says that Context.Panes has changed.
 type PanesMsg struct{}
 
-// Messages to the main screen, for a command to return when its work is done.
-type (
-	// JumpMsg closes every view and focuses a pane, once it has appeared.
-	JumpMsg struct{ Pane string }
-	// ToastMsg shows a short message for a few seconds.
-	ToastMsg struct {
-		Text   string
-		Failed bool
-	}
-)
+// ToastMsg has the main screen show a short message for a few seconds. A
+// command returns it when its work is done.
+type ToastMsg struct {
+	Text   string
+	Failed bool
+}
 
 // Failure is the toast for an error.
 func Failure(err error) ToastMsg { return ToastMsg{Text: err.Error(), Failed: true} }

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/rivo/uniseg"
+	"github.com/clipperhouse/uax29/v2/graphemes"
 
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
@@ -29,12 +29,14 @@ func (f *Field) Value() string { return f.before + f.after }
 
 // SetValue replaces the text and puts the cursor at its end.
 func (f *Field) SetValue(text string) {
-	f.before, f.after = "", ""
+	f.before = ""
+	f.after = ""
 	f.insert(text)
 }
 
 // Update takes a key or a paste, and reports whether the text changed.
 func (f *Field) Update(msg tea.Msg) (changed bool) {
+	// No key replaces text, so every change is a change of length.
 	length := len(f.before) + len(f.after)
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
@@ -46,27 +48,26 @@ func (f *Field) Update(msg tea.Msg) (changed bool) {
 }
 
 func (f *Field) press(key tea.KeyPressMsg) {
-	character, _, _, _ := uniseg.FirstGraphemeClusterInString(f.after, -1)
+	next := graphemes.FromString(f.after).First()
 	switch key.String() {
 	case "left", "ctrl+b":
-		f.seek(lastCharacter(f.before))
+		f.seek(lastCharacterStart(f.before))
 	case "right", "ctrl+f":
-		f.seek(len(f.before) + len(character))
+		f.seek(len(f.before) + len(next))
 	case "alt+left", "ctrl+left", "alt+b":
-		f.seek(lastWord(f.before))
+		f.seek(lastWordStart(f.before))
 	case "alt+right", "ctrl+right", "alt+f":
-		rest := strings.TrimLeftFunc(strings.TrimLeftFunc(f.after, separates), joins)
-		f.seek(len(f.Value()) - len(rest))
+		f.seek(len(f.before) + firstWordEnd(f.after))
 	case "home", "ctrl+a":
 		f.seek(0)
 	case "end", "ctrl+e":
 		f.seek(len(f.Value()))
 	case "backspace", "shift+backspace", "ctrl+h":
-		f.before = f.before[:lastCharacter(f.before)]
+		f.before = f.before[:lastCharacterStart(f.before)]
 	case "delete", "ctrl+d":
-		f.after = f.after[len(character):]
+		f.after = f.after[len(next):]
 	case "ctrl+w", "alt+backspace", "ctrl+backspace":
-		f.before = f.before[:lastWord(f.before)]
+		f.before = f.before[:lastWordStart(f.before)]
 	case "ctrl+u":
 		f.before = ""
 	case "ctrl+k":
@@ -82,11 +83,13 @@ func (f *Field) press(key tea.KeyPressMsg) {
 
 func (f *Field) seek(offset int) {
 	text := f.Value()
-	f.before, f.after = text[:offset], text[offset:]
+	f.before = text[:offset]
+	f.after = text[offset:]
 }
 
 func (f *Field) insert(text string) {
-	text = plain.Text(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = plain.Text(text)
 	if !f.Multiline {
 		text = strings.ReplaceAll(strings.Trim(text, "\n"), "\n", " ")
 	}
@@ -102,10 +105,12 @@ func (f *Field) Draw(s *Styles, width int) (line string, cursor int) {
 	visible := strings.NewReplacer("\n", " "+s.Glyphs.Down+" ", "\t", " ")
 	before := visible.Replace(tail(f.before))
 	if over := Width(before) - width + 1; over > 0 {
+		// The ellipsis needs a column, and a wide character may straddle the cut.
 		before = ansi.TruncateLeft(before, over+2, s.Glyphs.Ellipsis)
 	}
-	after := visible.Replace(f.after[:min(len(f.after), reach)])
-	return s.Fit(s.Text.Render(before+after), width), min(Width(before), max(width-1, 0))
+	after := visible.Replace(f.after[:min(len(f.after), fieldReach)])
+	line = s.Fit(s.Text.Render(before+after), width)
+	return line, Clamp(Width(before), 0, width-1)
 }
 
 // Line draws the field as line y of a page, from column x: a margin, its label
@@ -116,27 +121,36 @@ func (f *Field) Line(s *Styles, label string, x, y, width int) (string, *image.P
 	return lead + text + " ", &image.Point{X: x + Width(lead) + cursor, Y: y}
 }
 
-// reach is how many bytes around the cursor are looked at, so that a huge
+// fieldReach is how many bytes around the cursor are looked at, so that a huge
 // paste does not slow each key.
-const reach = 4096
+const fieldReach = 4096
 
 func tail(text string) string {
-	return strings.ToValidUTF8(text[max(len(text)-reach, 0):], "")
+	return strings.ToValidUTF8(text[max(len(text)-fieldReach, 0):], "")
 }
 
-// lastCharacter returns the offset of the last grapheme.
-func lastCharacter(text string) int {
+// lastCharacterStart returns the offset of the last grapheme.
+func lastCharacterStart(text string) int {
 	last := ""
-	for rest := tail(text); rest != ""; {
-		last, rest, _, _ = uniseg.FirstGraphemeClusterInString(rest, -1)
+	characters := graphemes.FromString(tail(text))
+	for characters.Next() {
+		last = characters.Value()
 	}
 	return len(text) - len(last)
 }
 
-// lastWord returns the offset of the last word or part of a path.
-func lastWord(text string) int {
-	return len(strings.TrimRightFunc(strings.TrimRightFunc(text, separates), joins))
+// lastWordStart returns the offset of the last word or part of a path.
+func lastWordStart(text string) int {
+	text = strings.TrimRightFunc(text, separatesWords)
+	return len(strings.TrimRightFunc(text, isInWord))
 }
 
-func separates(r rune) bool { return unicode.IsSpace(r) || r == '/' }
-func joins(r rune) bool     { return !separates(r) }
+// firstWordEnd returns the offset after the first word or part of a path.
+func firstWordEnd(text string) int {
+	rest := strings.TrimLeftFunc(text, separatesWords)
+	rest = strings.TrimLeftFunc(rest, isInWord)
+	return len(text) - len(rest)
+}
+
+func separatesWords(r rune) bool { return unicode.IsSpace(r) || r == '/' }
+func isInWord(r rune) bool       { return !separatesWords(r) }

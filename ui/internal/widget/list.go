@@ -8,7 +8,9 @@ type List struct {
 	Index      int // the selected item
 	ItemHeight int // lines for each item; 0 means 1
 
-	count, top, shown int
+	count int
+	top   int // the first item on show
+	shown int // how many had room in the last picture
 }
 
 // SetCount says how many items there are, and keeps the cursor among them.
@@ -21,12 +23,12 @@ func (l *List) SetCount(count int) {
 func (l *List) Shown() int { return l.shown }
 
 // Move moves the cursor by some items, stopping at the ends.
-func (l *List) Move(by int) { l.Index = max(min(l.Index+by, l.count-1), 0) }
+func (l *List) Move(by int) { l.Index = Clamp(l.Index+by, 0, l.count-1) }
 
-// Update handles the arrows, Ctrl+P and Ctrl+N, the page keys and the wheel,
-// and reports whether msg was one of them. It leaves letters to a field.
-func (l *List) Update(msg tea.Msg) bool {
-	switch Pressed(msg) {
+// Update handles the arrows, Ctrl+P and Ctrl+N, the page keys and the wheel.
+// It leaves letters to a field, so both can be given every message.
+func (l *List) Update(msg tea.Msg) {
+	switch KeyName(msg) {
 	case "up", "ctrl+p", "wheelup":
 		l.Move(-1)
 	case "down", "ctrl+n", "wheeldown":
@@ -35,20 +37,16 @@ func (l *List) Update(msg tea.Msg) bool {
 		l.Move(-max(l.shown, 1))
 	case "pgdown":
 		l.Move(max(l.shown, 1))
-	default:
-		return false
 	}
-	return true
 }
 
-// Click selects the item on a line of what Draw returned, if there is one.
-func (l *List) Click(line int) bool {
+// ItemAt returns the item on a line of what Draw returned, if there is one.
+func (l *List) ItemAt(line int) (index int, found bool) {
 	nth := line / max(l.ItemHeight, 1)
 	if line < 0 || nth >= l.shown || l.top+nth >= l.count {
-		return false
+		return 0, false
 	}
-	l.Index = l.top + nth
-	return true
+	return l.top + nth, true
 }
 
 // Draw scrolls the cursor into view and returns exactly height lines. It asks
@@ -56,7 +54,9 @@ func (l *List) Click(line int) bool {
 func (l *List) Draw(s *Styles, width, height int, item func(index int) []string) []string {
 	itemHeight := max(l.ItemHeight, 1)
 	l.shown = max(height/itemHeight, 1)
-	l.top = max(min(l.top, l.Index, l.count-l.shown), l.Index-l.shown+1, 0)
+	highest := max(l.Index-l.shown+1, 0)
+	lowest := min(l.Index, l.count-l.shown)
+	l.top = Clamp(l.top, highest, lowest)
 	var lines []string
 	for i := l.top; i < min(l.top+l.shown, l.count); i++ {
 		for _, line := range Fill(item(i), itemHeight) {
@@ -66,8 +66,8 @@ func (l *List) Draw(s *Styles, width, height int, item func(index int) []string)
 	return Fill(lines, height)
 }
 
-// Pressed names the key or the turn of the wheel that msg is, or returns "".
-func Pressed(msg tea.Msg) string {
+// KeyName names the key or the turn of the wheel that msg is, or returns "".
+func KeyName(msg tea.Msg) string {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		return msg.String()
@@ -77,8 +77,8 @@ func Pressed(msg tea.Msg) string {
 	return ""
 }
 
-// Wheel returns how many lines a notch of the wheel scrolls down.
-func Wheel(msg tea.MouseWheelMsg) int {
+// WheelLines returns how many lines a notch of the wheel scrolls down.
+func WheelLines(msg tea.MouseWheelMsg) int {
 	const lines = 3
 	switch msg.Button {
 	case tea.MouseWheelUp:

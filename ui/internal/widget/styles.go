@@ -1,5 +1,15 @@
-// Package widget holds the parts that views are drawn with: styles and boxes
-// (styles.go), text fitting (text.go), a list, a text field and a split page.
+// Package widget holds the parts that views are drawn with.
+//
+//	styles.go  a theme as styles, and small pieces such as rules and hints
+//	text.go    measuring, cutting and padding styled lines
+//	words.go   times and counts in few words
+//	frame.go   boxes and their edges
+//	list.go    a cursor over items
+//	field.go   a line of editable text
+//	split.go   a list beside or above its detail
+//	memo.go    what was drawn for the last picture
+//
+// Package prose, below this one, lays out Markdown and diffs.
 package widget
 
 import (
@@ -29,7 +39,8 @@ type Styles struct {
 func NewStyles(t *themes.Theme) *Styles {
 	var base lipgloss.Style
 	return &Styles{
-		Theme: t, Glyphs: &t.Glyphs,
+		Theme:   t,
+		Glyphs:  &t.Glyphs,
 		Text:    base.Foreground(t.Text),
 		Bold:    base.Foreground(t.Text).Bold(true),
 		Muted:   base.Foreground(t.Muted),
@@ -50,16 +61,39 @@ func (s *Styles) State(state api.State) (lipgloss.Style, string) {
 	return lipgloss.NewStyle().Foreground(colour), glyph
 }
 
-// Dots joins the parts that are not empty with a dot between them.
-func (s *Styles) Dots(parts ...string) string {
-	var b strings.Builder
-	for _, part := range parts {
-		if part != "" && b.Len() > 0 {
-			b.WriteString(" " + s.Glyphs.Dot + " ")
-		}
-		b.WriteString(part)
+// Paint styles text. Unlike Render, it leaves empty text empty.
+func Paint(style lipgloss.Style, text string) string {
+	if text == "" {
+		return ""
 	}
-	return b.String()
+	return style.Render(text)
+}
+
+// Dots joins the plain parts that are not empty with a dot between them.
+func (s *Styles) Dots(parts ...string) string { return joinNonEmpty(parts, s.dot()) }
+
+// MutedDots is Dots for parts that have styles of their own.
+func (s *Styles) MutedDots(parts ...string) string {
+	return joinNonEmpty(parts, s.Muted.Render(s.dot()))
+}
+
+func (s *Styles) dot() string { return " " + s.Glyphs.Dot + " " }
+
+func joinNonEmpty(parts []string, separator string) string {
+	var joined strings.Builder
+	for _, part := range parts {
+		if part != "" && joined.Len() > 0 {
+			joined.WriteString(separator)
+		}
+		joined.WriteString(part)
+	}
+	return joined.String()
+}
+
+// Quote puts a vertical bar before lines, which takes two columns.
+func (s *Styles) Quote(lines []string) []string {
+	bar := s.Border.Render(s.Glyphs.Frame.Vertical) + " "
+	return Indent(lines, bar, bar)
 }
 
 // Rule is a horizontal line.
@@ -78,6 +112,7 @@ func (s *Styles) Row(line string, width int, selected bool) string {
 	if s.Theme.Surface == nil {
 		return line
 	}
+	// Each reset in the line would end the shade, so it is set again after each.
 	shade := ansi.Style{}.BackgroundColor(s.Theme.Surface).String()
 	return shade + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+shade) + ansi.ResetStyle
 }
@@ -88,60 +123,33 @@ type Hint struct{ Key, Does string }
 // Hints writes as many hints as fit in width. The last go first, but never Esc.
 func (s *Styles) Hints(hints []Hint, width int) string {
 	const gap = "   "
-	var labels []string
-	var kept string
-	if i := slices.IndexFunc(hints, func(h Hint) bool { return h.Key == "esc" }); i >= 0 {
-		kept = hints[i].Key + " " + hints[i].Does + gap
+	cost := func(h Hint) int { return Width(h.Key + " " + h.Does + gap) }
+	room := width + len(gap) // The last hint needs no gap.
+	if i := slices.IndexFunc(hints, Hint.isEscape); i >= 0 {
+		room -= cost(hints[i])
 	}
-	room := width + len(gap) - Width(kept)
+	var labels []string
 	for _, h := range hints {
-		if h.Key != "esc" {
-			if room -= Width(h.Key + " " + h.Does + gap); room < 0 {
-				continue
-			}
+		if !h.isEscape() {
+			room -= cost(h)
 		}
-		labels = append(labels, s.Heading.Render(h.Key)+" "+s.Muted.Render(h.Does))
+		if h.isEscape() || room >= 0 {
+			labels = append(labels, s.Heading.Render(h.Key)+" "+s.Muted.Render(h.Does))
+		}
 	}
 	return strings.Join(labels, gap)
 }
 
-// Edge is the top or bottom of a box, with styled labels let into its left and
-// right ends. The right one is left out when both do not fit.
-func (s *Styles) Edge(border lipgloss.Style, corner1, line, corner2, left, right string, width int) string {
-	room := width - 4 // the corners, and a stroke beside each
-	label := func(text string) string {
-		if text == "" || room < 3 {
-			return ""
-		}
-		return " " + s.Cut(text, room-2) + " "
-	}
-	if left, right = label(left), label(right); Width(left)+Width(right) > room {
-		right = ""
-	}
-	if room < 0 {
-		return border.Render(corner1 + strings.Repeat(line, max(width-2, 0)) + corner2)
-	}
-	fill := strings.Repeat(line, room-Width(left)-Width(right))
-	return border.Render(corner1+line) + left + border.Render(fill) + right + border.Render(line+corner2)
-}
-
-// Columns sets two blocks side by side with a vertical rule between them,
-// which takes one column. The result has height lines.
-func (s *Styles) Columns(left, right []string, leftWidth, height int) []string {
-	rule := s.Border.Render(s.Glyphs.Frame.Vertical)
-	left, right = Fill(left, height), Fill(right, height)
-	for i := range left {
-		left[i] = s.Fit(left[i], leftWidth) + rule + right[i]
-	}
-	return left
-}
+func (h Hint) isEscape() bool { return h.Key == "esc" }
 
 // Empty is what a view shows when it has nothing to list: a headline and what
 // to do next, in the middle of height lines.
 func (s *Styles) Empty(headline, advice string, width, height int) []string {
-	lines := []string{Centre(s.Bold.Render(s.Cut(headline, width)), width), ""}
-	for _, line := range Wrap(advice, min(width-2, 60)) {
-		lines = append(lines, Centre(s.Muted.Render(line), width))
+	const maxAdviceWidth = 60
+	lines := []string{centre(s.Bold.Render(s.Cut(headline, width)), width), ""}
+	for _, line := range Wrap(advice, min(width-2, maxAdviceWidth)) {
+		lines = append(lines, centre(s.Muted.Render(line), width))
 	}
-	return Fill(append(make([]string, max(height-len(lines), 0)/2), lines...), height)
+	above := make([]string, max(height-len(lines), 0)/2)
+	return Fill(slices.Concat(above, lines), height)
 }

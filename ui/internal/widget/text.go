@@ -1,9 +1,7 @@
 package widget
 
 import (
-	"fmt"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -18,29 +16,52 @@ func Width(line string) int {
 }
 
 // simpleWidth measures the usual line, which has only ASCII, colours and the
-// interface's own marks, without looking for graphemes.
+// interface's own marks, without looking for graphemes. It reports false for
+// any other line.
 func simpleWidth(line string) (width int, ok bool) {
-	for i := 0; i < len(line); width++ {
-		if ' ' <= line[i] && line[i] <= '~' {
+	for i := 0; i < len(line); {
+		switch b := line[i]; {
+		case ' ' <= b && b <= '~':
+			width++
 			i++
-			continue
-		}
-		if rest, styled := strings.CutPrefix(line[i:], "\x1b["); styled {
-			for rest != "" && '0' <= rest[0] && rest[0] <= ';' {
-				rest = rest[1:]
-			}
-			if !strings.HasPrefix(rest, "m") {
+		case b == ansi.ESC:
+			length := styleLength(line[i:])
+			if length == 0 {
 				return 0, false
 			}
-			i, width = len(line)-len(rest)+1, width-1
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(line[i:])
-		if i += size; (r < '─' || r > '▟') && !strings.ContainsRune("·…›•▸", r) {
-			return 0, false
+			i += length
+		default:
+			r, size := utf8.DecodeRuneInString(line[i:])
+			if !isOwnMark(r) {
+				return 0, false
+			}
+			width++
+			i += size
 		}
 	}
 	return width, true
+}
+
+// styleLength returns the length of the SGR sequence that text starts with, or 0.
+func styleLength(text string) int {
+	if !strings.HasPrefix(text, "\x1b[") {
+		return 0
+	}
+	for i := len("\x1b["); i < len(text); i++ {
+		if text[i] == 'm' {
+			return i + 1
+		}
+		if text[i] < '0' || text[i] > ';' {
+			break
+		}
+	}
+	return 0
+}
+
+// isOwnMark reports whether r draws boxes, or is one of a few glyphs that are
+// on most lines. Each is one column wide.
+func isOwnMark(r rune) bool {
+	return '─' <= r && r <= '▟' || strings.ContainsRune("·…›•▸", r)
 }
 
 // Cut shortens a styled line to at most width, and marks the cut.
@@ -67,9 +88,9 @@ func (s *Styles) Fit(line string, width int) string {
 // Spread puts two styled texts at the ends of a line of exactly width. The
 // left one is cut to make room; the right one goes if it would take nearly all.
 func (s *Styles) Spread(left, right string, width int) string {
-	const leastLeft = 6
+	const minLeftWidth = 6
 	room := width - Width(right) - 1
-	if Width(right) == 0 || room < leastLeft {
+	if Width(right) == 0 || room < minLeftWidth {
 		return s.Fit(left, width)
 	}
 	return s.Fit(left, room) + " " + right
@@ -78,8 +99,8 @@ func (s *Styles) Spread(left, right string, width int) string {
 // Spaces returns n spaces, or none if n is negative.
 func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
-// Centre indents a styled line to the middle of width.
-func Centre(line string, width int) string { return Spaces((width-Width(line))/2) + line }
+// centre indents a styled line to the middle of width.
+func centre(line string, width int) string { return Spaces((width-Width(line))/2) + line }
 
 // Wrap breaks text into lines of at most width, between words where it can.
 func Wrap(text string, width int) []string {
@@ -93,22 +114,17 @@ func Fill(lines []string, height int) []string {
 	return filled
 }
 
-// Clock writes a running time: 0:42, 12:05, 3h07, 2d.
-func Clock(d time.Duration) string {
-	seconds := max(int(d.Seconds()), 0)
-	switch {
-	case d < time.Hour:
-		return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh%02d", seconds/3600, seconds/60%60)
+// Indent puts first before the first of lines and rest before the others, in place.
+func Indent(lines []string, first, rest string) []string {
+	for i, line := range lines {
+		if i == 0 {
+			lines[i] = first + line
+		} else {
+			lines[i] = rest + line
+		}
 	}
-	return fmt.Sprintf("%dd", seconds/86400)
+	return lines
 }
 
-// Count writes a number with a noun that takes -s in the plural.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+// Clamp returns n, or the nearer limit. If the limits cross, low wins.
+func Clamp(n, low, high int) int { return max(low, min(n, high)) }

@@ -52,8 +52,11 @@ func TestAListScrollsToItsCursorAndIsClickedWhereItIsDrawn(t *testing.T) {
 	if got := strings.Join(strings.Fields(ansi.Strip(strings.Join(lines, " "))), " "); got != "5 6 ▌7 ▌" {
 		t.Errorf("drew %q", got)
 	}
-	if l.Click(6) || !l.Click(3) || l.Index != 6 {
-		t.Errorf("a click on the second item selected %d", l.Index)
+	if index, found := l.ItemAt(3); !found || index != 6 {
+		t.Errorf("the second item on show is %d", index)
+	}
+	if index, found := l.ItemAt(6); found {
+		t.Errorf("the spare line holds item %d", index)
 	}
 }
 

@@ -29,13 +29,13 @@ func Host(screen *engine.Terminal) display.Host {
 	}
 }
 
-// Model draws the state line. A api.Pane message updates it.
+// Model draws the state line. An api.Pane message updates it.
 type Model struct {
-	pane   api.Pane
-	size   image.Point
-	look   themes.Terminal
-	theme  func(themes.Terminal) *themes.Theme
-	styles *widget.Styles
+	pane     api.Pane
+	size     image.Point
+	terminal themes.Terminal
+	theme    func(themes.Terminal) *themes.Theme
+	styles   *widget.Styles
 }
 
 // New returns a model that quits at Ctrl+C.
@@ -54,11 +54,11 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(msg.Width, msg.Height)
 	case tea.ColorProfileMsg:
-		m.look.Profile = msg.Profile
-		m.styles = widget.NewStyles(m.theme(m.look))
+		m.terminal.Profile = msg.Profile
+		m.styles = widget.NewStyles(m.theme(m.terminal))
 	case tea.BackgroundColorMsg:
-		m.look.Light = !msg.IsDark()
-		m.styles = widget.NewStyles(m.theme(m.look))
+		m.terminal.Light = !msg.IsDark()
+		m.styles = widget.NewStyles(m.theme(m.terminal))
 	case tea.KeyPressMsg:
 		return tea.Quit
 	}
@@ -67,16 +67,18 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 
 // Scene implements [display.Model].
 func (m *Model) Scene() display.Scene {
-	s, p := m.styles, &m.pane
-	state := chrome.Shown(p)
+	s := m.styles
+	p := &m.pane
+	state := chrome.ShownState(p)
 	style, glyph := s.State(state)
 	word := string(state)
 	if p.StaleSince != nil {
 		word = "unreachable"
 	}
 	left := s.Dots(style.Bold(true).Render(" "+glyph+" "+word), plain.Line(string(p.Agent)), chrome.Name(p))
+	line := s.Spread(left, s.Muted.Render("view only; Ctrl+C leaves "), m.size.X)
 	return display.Scene{
-		Chrome:   []display.Layer{{Text: s.Spread(left, s.Muted.Render("view only; Ctrl+C leaves "), m.size.X)}},
+		Chrome:   []display.Layer{{Text: line}},
 		Panes:    []display.Pane{{ID: p.ID, Area: image.Rectangle{image.Pt(0, 1), m.size}}},
 		Keys:     p.ID,
 		Reserved: func(key tea.KeyPressMsg) bool { return key.Keystroke() == "ctrl+c" },

@@ -11,33 +11,33 @@ const maxCount = 9999
 // Key takes one key while the mode has the keys, and returns any text to copy.
 func (m *Mode) Key(src Source, key uv.Key) (copied string) {
 	m.pin(src)
-	m.moveTo(src, m.cursor) // old lines may have gone since the last key
-	if m.search.typing {
-		m.promptKey(src, key)
-		return ""
-	}
+	m.moveTo(src, m.cursor) // Old lines may have gone since the last key.
 	name := key.String()
-	if m.pending == "" && m.countDigit(name) {
-		return ""
-	}
 	count := max(m.count, 1)
-	if m.pending != "" {
-		m.find(src, m.pending, key.Text, count)
-		name = ""
-	}
-	copied = m.command(src, name, count)
-	if m.pending == "" {
+	switch {
+	case m.search.typing:
+		m.promptKey(src, key)
+	case m.pendingFind != "":
+		m.findInRow(src, m.pendingFind, key.Text, count)
+		m.pendingFind = ""
 		m.count = 0
+	case m.isCountDigit(name):
+		m.count = min(m.count*10+int(name[0]-'0'), maxCount)
+	case name == "f" || name == "F" || name == "t" || name == "T":
+		m.pendingFind = name
+	default:
+		m.count = 0
+		return m.command(src, name, count)
 	}
-	return copied
+	return ""
 }
 
-func (m *Mode) countDigit(name string) bool {
-	if len(name) != 1 || name < "0" || name > "9" || name == "0" && m.count == 0 {
-		return false
+// isCountDigit reports whether a key is part of a count. A leading 0 is a motion.
+func (m *Mode) isCountDigit(name string) bool {
+	if name == "0" {
+		return m.count > 0
 	}
-	m.count = min(m.count*10+int(name[0]-'0'), maxCount)
-	return true
+	return len(name) == 1 && "1" <= name && name <= "9"
 }
 
 func (m *Mode) command(src Source, name string, count int) (copied string) {
@@ -56,25 +56,35 @@ func (m *Mode) command(src Source, name string, count int) (copied string) {
 	case "ctrl+v":
 		m.toggle(block)
 	case "o":
-		if m.unit != none {
-			other := m.anchor
-			m.anchor = m.cursor
-			m.moveTo(src, other)
-		}
-	case "y", "Y", "enter":
-		if m.unit == none && name != "enter" {
+		m.swapEnds(src)
+	case "y", "Y":
+		if m.unit == none {
 			m.toggle(lines)
 		}
-		copied = m.Selection(src).text(src)
-		m.Leave()
+		return m.copyAndLeave(src)
+	case "enter":
+		return m.copyAndLeave(src)
 	case "/", "?":
 		m.Prompt(name == "?")
-	case "f", "F", "t", "T":
-		m.pending = name
 	default:
 		m.repeat(src, name, count)
 	}
-	return copied
+	return ""
+}
+
+func (m *Mode) swapEnds(src Source) {
+	if m.unit == none {
+		return
+	}
+	other := m.anchor
+	m.anchor = m.cursor
+	m.moveTo(src, other)
+}
+
+func (m *Mode) copyAndLeave(src Source) string {
+	text := m.Selection(src).text(src)
+	m.Leave()
+	return text
 }
 
 // repeat makes a motion count times. The pane waits meanwhile, so whole laps
@@ -84,25 +94,30 @@ func (m *Mode) repeat(src Source, name string, count int) {
 		cursor Pos
 		top    int
 	}
-	for leftAt := map[place]int{}; count > 0; count-- {
-		at := place{m.cursor, m.top}
-		if before, seen := leftAt[at]; seen {
-			if count %= before - count; count == 0 {
-				return
-			}
-			clear(leftAt)
+	countAt := map[place]int{} // what was left to do at each place
+	for ; count > 0; count-- {
+		here := place{m.cursor, m.top}
+		if countBefore, seen := countAt[here]; seen {
+			lap := countBefore - count
+			count %= lap
+			clear(countAt)
 		}
-		leftAt[at] = count
+		if count == 0 {
+			return
+		}
+		countAt[here] = count
 		m.move(src, name)
 	}
 }
 
+// toggle starts a selection, changes its unit or ends it, as vi's v does.
 func (m *Mode) toggle(u unit) {
 	switch m.unit {
 	case u:
 		m.unit = none
 	case none:
-		m.unit, m.anchor = u, m.cursor
+		m.unit = u
+		m.anchor = m.cursor
 	default:
 		m.unit = u
 	}
@@ -129,28 +144,29 @@ func (m *Mode) move(src Source, name string) {
 		page(-rows)
 	case "ctrl+f", "pgdown":
 		page(rows)
-	case "n", "N":
-		m.findNext(src, m.cursor, m.search.back == (name == "n"))
+	case "n":
+		m.findNext(src, m.cursor, m.search.backward)
+	case "N":
+		m.findNext(src, m.cursor, !m.search.backward)
 	default:
 		m.moveTo(src, m.target(src, name))
 	}
 }
 
-// target returns where a motion leads; for any other key, the cursor.
+// target returns where a motion leads. Any other key leaves the cursor where it is.
 func (m *Mode) target(src Source, name string) Pos {
 	first, top, end := src.Bounds()
-	p, line := m.cursor, src.Line(m.cursor.Line)
+	p := m.cursor
+	line := src.Line(p.Line)
 	class := wordClass
 	if name == strings.ToUpper(name) {
 		class = bigWordClass
 	}
 	switch name {
 	case "h", "left":
-		p = walkFrom(src, Pos{p.Line, max(walkFrom(src, p).pos.Col-1, 0)}).pos
+		p = leftOf(src, p)
 	case "l", "right":
-		if w := walkFrom(src, p); w.step(+1) && (w.pos.Line == p.Line || line.Wrapped) {
-			p = w.pos
-		}
+		p = rightOf(src, p)
 	case "k", "up":
 		p.Line--
 	case "j", "down":
@@ -185,21 +201,21 @@ func (m *Mode) target(src Source, name string) Pos {
 	return p
 }
 
-// find moves along the row to the count-th char, as vi's f, F, t and T do.
-func (m *Mode) find(src Source, kind, char string, count int) {
-	m.pending = ""
+// findInRow moves along the row to the count-th char, as vi's f, F, t and T do.
+func (m *Mode) findInRow(src Source, kind, char string, count int) {
 	dir := +1
 	if kind == "F" || kind == "T" {
 		dir = -1
 	}
 	w := walkFrom(src, m.cursor)
-	for count > 0 && w.step(dir) && w.pos.Line == m.cursor.Line {
+	for count > 0 {
+		moved := w.step(dir)
+		if !moved || w.pos.Line != m.cursor.Line {
+			return
+		}
 		if w.cell() == char {
 			count--
 		}
-	}
-	if count > 0 {
-		return
 	}
 	if kind == "t" || kind == "T" {
 		w.step(-dir)

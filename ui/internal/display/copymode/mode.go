@@ -1,8 +1,8 @@
 // Package copymode is a person's place in one pane's scrollback: what is in
 // view, selected and searched for. It draws nothing and holds no text.
 //
-// mode.go has the view and the mouse, keys.go the vi keys, text.go the motions
-// and the selection, and search.go the search.
+// mode.go has the view and the mouse, keys.go the vi keys, motion.go the steps
+// through text, selection.go the selection, and search.go the search.
 package copymode
 
 // Source is a pane's text, held still for the length of one call.
@@ -29,36 +29,43 @@ func (p Pos) before(q Pos) bool { return p.Line < q.Line || p.Line == q.Line && 
 
 // Mode is the state. Its zero value shows the live screen with nothing selected.
 type Mode struct {
-	keys   bool // the keyboard drives it, not only the mouse
-	pinned bool // top holds, whatever the pane prints
-	top    int
+	hasKeys bool // the keyboard drives it, not only the mouse
+	pinned  bool // top holds, whatever the pane prints
+	top     int  // the first line in view, while pinned
 
-	cursor, anchor Pos
-	unit           unit
-	pressed        bool // a button is down, and nothing need be selected yet
-	wasPinned      bool // before that press
+	cursor    Pos
+	anchor    Pos // the other end of the selection
+	unit      unit
+	pressed   bool // a button is down, and nothing need be selected yet
+	wasPinned bool // before that press
 
-	count   int    // typed before a motion
-	pending string // f, F, t or T, waiting for its character
-	search  search
+	count       int    // typed before a motion
+	pendingFind string // f, F, t or T, waiting for its character
+	search      search
 }
 
 // Start gives the keyboard to the mode, with its cursor at the given cell of the view.
 func (m *Mode) Start(src Source, col, row int) {
-	if !m.keys {
-		m.pin(src)
-		m.keys, m.unit, m.cursor = true, none, Pos{m.top + row, col}
+	if m.hasKeys {
+		return
 	}
+	m.pin(src)
+	m.hasKeys = true
+	m.unit = none
+	m.cursor = Pos{m.top + row, col}
 }
 
 // HasKeys reports whether keys belong to the mode rather than to the pane.
-func (m *Mode) HasKeys() bool { return m.keys }
+func (m *Mode) HasKeys() bool { return m.hasKeys }
 
 // Active reports whether the pane looks any different for the mode.
-func (m *Mode) Active() bool { return m.keys || m.pinned || m.pressed || m.unit != none }
+func (m *Mode) Active() bool { return m.hasKeys || m.pinned || m.pressed || m.unit != none }
 
 // Leave returns to the live screen. Only the last search is kept, for n and N.
-func (m *Mode) Leave() { *m = Mode{search: search{query: m.search.query, back: m.search.back}} }
+func (m *Mode) Leave() {
+	last := search{query: m.search.query, backward: m.search.backward}
+	*m = Mode{search: last}
+}
 
 // Top returns the first line in view.
 func (m *Mode) Top(src Source) int {
@@ -79,8 +86,9 @@ func (m *Mode) Scroll(src Source, lines int) {
 	m.pin(src)
 	m.top = clamp(m.top+lines, first, top)
 	switch {
-	case m.keys:
-		m.cursor.Line = clamp(m.cursor.Line, m.top, m.top+end-top-1)
+	case m.hasKeys:
+		rows := end - top
+		m.cursor.Line = clamp(m.cursor.Line, m.top, m.top+rows-1)
 	case m.pressed:
 		m.wasPinned = m.top < top
 	case m.top == top:
@@ -91,10 +99,13 @@ func (m *Mode) Scroll(src Source, lines int) {
 // Press begins a selection at a cell of the view: of characters once the mouse
 // moves, of words on a second click, of lines on a third.
 func (m *Mode) Press(src Source, col, row, clicks int) {
-	m.pressed, m.wasPinned = true, m.pinned
+	m.pressed = true
+	m.wasPinned = m.pinned
 	m.pin(src)
 	m.cursor = Pos{m.top + row, col}
-	m.anchor, m.unit = m.cursor, [...]unit{none, words, lines}[(clicks-1)%3]
+	m.anchor = m.cursor
+	units := []unit{none, words, lines}
+	m.unit = units[(clicks-1)%len(units)]
 }
 
 // Drag extends the selection. A row outside the view scrolls it.
@@ -113,18 +124,25 @@ func (m *Mode) Release(src Source) string {
 	if !m.pressed {
 		return ""
 	}
-	m.pressed, m.pinned = false, m.wasPinned
+	m.pressed = false
+	m.pinned = m.wasPinned
 	return m.Selection(src).text(src)
 }
 
-func (m *Mode) pin(src Source) { m.top, m.pinned = m.Top(src), true }
+// pin keeps the view where it is while the pane prints.
+func (m *Mode) pin(src Source) {
+	m.top = m.Top(src)
+	m.pinned = true
+}
 
 // moveTo puts the cursor at p, scrolling as little as possible.
 func (m *Mode) moveTo(src Source, p Pos) {
 	first, top, end := src.Bounds()
 	m.cursor = Pos{clamp(p.Line, first, end-1), max(p.Col, 0)}
-	if rows := end - top; m.cursor.Line < m.top || m.cursor.Line >= m.top+rows {
-		m.Scroll(src, clamp(m.top, m.cursor.Line-rows+1, m.cursor.Line)-m.Top(src))
+	rows := end - top
+	if m.cursor.Line < m.top || m.cursor.Line >= m.top+rows {
+		nearestTop := clamp(m.top, m.cursor.Line-rows+1, m.cursor.Line)
+		m.Scroll(src, nearestTop-m.Top(src))
 	}
 }
 

@@ -19,24 +19,24 @@ const (
 
 // search is for literal text. It ignores case unless the query has a capital.
 type search struct {
-	query  string
-	back   bool
-	shown  bool // matches are marked
-	missed bool
-	typing bool
-	origin Pos // of the cursor, when the prompt opened
+	query    string
+	backward bool
+	shown    bool // matches are marked
+	missed   bool // the last search found nothing
+	typing   bool // the prompt is open
+	origin   Pos  // of the cursor, when the prompt opened
 }
 
-// Prompt opens the search prompt; back searches towards older lines.
-func (m *Mode) Prompt(back bool) {
-	m.search = search{back: back, typing: true, origin: m.cursor}
+// Prompt opens the search prompt. A backward search goes towards older lines.
+func (m *Mode) Prompt(backward bool) {
+	m.search = search{backward: backward, typing: true, origin: m.cursor}
 }
 
 // Status returns the line to show for the search, if any, and whether it is being typed.
 func (m *Mode) Status() (text string, typing bool) {
 	s := m.search
 	switch {
-	case s.typing && s.back:
+	case s.typing && s.backward:
 		return "search up: " + s.query, true
 	case s.typing:
 		return "search down: " + s.query, true
@@ -75,36 +75,52 @@ func (m *Mode) promptKey(src Source, key uv.Key) {
 
 // retype searches again from where the prompt opened.
 func (m *Mode) retype(src Source, query string) {
-	m.search.query, m.search.missed = query, false
+	m.search.query = query
+	m.search.missed = false
 	m.moveTo(src, m.search.origin)
-	m.findNext(src, m.cursor, m.search.back)
+	m.findNext(src, m.cursor, m.search.backward)
 }
 
 // findNext moves to the nearest match after from, going round at the ends.
-func (m *Mode) findNext(src Source, from Pos, back bool) {
+func (m *Mode) findNext(src Source, from Pos, backward bool) {
 	if m.search.query == "" {
 		return
 	}
 	first, _, end := src.Bounds()
-	m.search.shown, m.search.missed = true, false
-	for n, read := from.Line, 0; read <= end-first; {
-		start, last := logicalStart(src, n), logicalEnd(src, n)
+	m.search.shown = true
+	m.search.missed = false
+	total := end - first
+	line := from.Line
+	// The line that the search starts in is read twice, the second time whole.
+	for linesRead := 0; linesRead <= total; {
+		start := logicalStart(src, line)
+		last := logicalEnd(src, line)
 		found := matches(src, start, last, m.search.query)
-		n = last + 1
-		if back {
+		if backward {
 			slices.Reverse(found)
-			n = start - 1
 		}
 		for _, match := range found {
-			if read > 0 || match.from != from && match.from.before(from) == back {
+			if linesRead > 0 || isAhead(match.from, from, backward) {
 				m.moveTo(src, match.from)
 				return
 			}
 		}
-		read += last - start + 1
-		n = first + (n-first+end-first)%(end-first)
+		linesRead += last - start + 1
+		next := last + 1
+		if backward {
+			next = start - 1
+		}
+		line = first + (next-first+total)%total
 	}
 	m.search.missed = true
+}
+
+// isAhead reports whether a search from a position meets p before it goes round.
+func isAhead(p, from Pos, backward bool) bool {
+	if backward {
+		return p.before(from)
+	}
+	return from.before(p)
 }
 
 // Matches returns the columns of a line that match the search.
@@ -114,7 +130,9 @@ func (m *Mode) Matches(src Source, line int) []Span {
 	}
 	first, _, end := src.Bounds()
 	var spans []Span
-	for _, match := range matches(src, max(line-nearRows, first), min(line+nearRows, end-1), m.search.query) {
+	start := max(line-nearRows, first)
+	last := min(line+nearRows, end-1)
+	for _, match := range matches(src, start, last, m.search.query) {
 		if span := match.On(line); span != (Span{}) {
 			spans = append(spans, span)
 		}
@@ -144,17 +162,7 @@ func matches(src Source, start, last int, query string) []Selection {
 	if !strings.Contains(text, query) {
 		return nil
 	}
-	cellOf := make([]Pos, 0, len(text)) // for each byte of text
-	for i, row := range rows {
-		for col, cell := range row.Cells {
-			for range len(fold(cell)) {
-				cellOf = append(cellOf, Pos{start + i, col})
-			}
-		}
-		if !row.Wrapped {
-			cellOf = append(cellOf, Pos{})
-		}
-	}
+	cellOf := cellsByByte(rows, start, fold)
 	var found []Selection
 	for at := 0; ; at += len(query) {
 		skip := strings.Index(text[at:], query)
@@ -162,6 +170,22 @@ func matches(src Source, start, last int, query string) []Selection {
 			return found
 		}
 		at += skip
-		found = append(found, Selection{cellOf[at], cellOf[at+len(query)-1], chars})
+		found = append(found, Selection{from: cellOf[at], to: cellOf[at+len(query)-1], unit: chars})
 	}
+}
+
+// cellsByByte returns the cell that each byte of the joined rows came from.
+func cellsByByte(rows []Line, firstLine int, fold func(string) string) []Pos {
+	var cells []Pos
+	for i, row := range rows {
+		for col, cell := range row.Cells {
+			for range len(fold(cell)) {
+				cells = append(cells, Pos{firstLine + i, col})
+			}
+		}
+		if !row.Wrapped {
+			cells = append(cells, Pos{}) // This is the line break.
+		}
+	}
+	return cells
 }

@@ -18,10 +18,15 @@ const (
 	// maxPaste is a little less than can wait for a pane's program.
 	maxPaste = 30 << 20
 
-	escapeWait = 10 * time.Millisecond  // a lone Esc is the key after this
-	chordWait  = 100 * time.Millisecond // and Esc O or Esc ] an Alt chord
-	strayWait  = 300 * time.Millisecond // or after this, where no key is spelled so
-	pasteStall = 2 * time.Second        // from here on Ctrl+C abandons a paste
+	// A lone Esc is the key after escapeTimeout, and Esc O or Esc ] is an Alt
+	// chord after chordTimeout.
+	escapeTimeout = 10 * time.Millisecond
+	chordTimeout  = 100 * time.Millisecond
+	// Under the kitty protocol no key is spelled so, and the rest gets longer.
+	kittyTimeout = 300 * time.Millisecond
+	// Ctrl+C abandons a paste that has been silent for pasteStallTimeout.
+	pasteStallTimeout = 2 * time.Second
+	noTimeout         = -1
 
 	pasteEnd = "\x1b[201~"
 )
@@ -34,7 +39,7 @@ var errPasteTooLarge = fmt.Errorf("the paste is larger than %d MB: pass it as a 
 
 // Decoder holds the unfinished end of the input. The zero value is ready.
 type Decoder struct {
-	meaning uv.EventDecoder
+	parser  uv.EventDecoder
 	ascii   [utf8.RuneSelf]uv.Event // remembered, so that most keys allocate nothing
 	held    []byte                  // the start of a sequence
 	expired string                  // a start that was given up on, in case its rest comes next
@@ -75,24 +80,24 @@ func (d *Decoder) Feed(data []byte) []uv.Event {
 	return d.events
 }
 
-// Patience says how long to wait for more input before calling Expire. It is
+// Timeout says how long to wait for more input before calling Expire. It is
 // negative when there is no limit: a sequence that has clearly begun waits
 // for its rest however long that takes.
-func (d *Decoder) Patience() time.Duration {
+func (d *Decoder) Timeout() time.Duration {
 	if d.paste != nil && !d.paste.stalled {
-		return pasteStall
+		return pasteStallTimeout
 	}
 	var wait time.Duration
 	switch string(d.held) {
 	case "\x1b", "\x1b\x1b":
-		wait = escapeWait
+		wait = escapeTimeout
 	case "\x1bO", "\x1b]":
-		wait = chordWait
+		wait = chordTimeout
 	default:
-		return -1
+		return noTimeout
 	}
 	if d.kitty {
-		return strayWait
+		return kittyTimeout
 	}
 	return wait
 }
@@ -100,19 +105,21 @@ func (d *Decoder) Patience() time.Duration {
 // Expire takes what is held as the keys that it also spells.
 func (d *Decoder) Expire() []uv.Event {
 	d.reset()
-	switch {
-	case d.Patience() < 0:
-	case d.paste != nil:
-		d.paste.stalled = true
-	default:
-		d.decode(d.held)
-		d.expired, d.held = string(d.held), d.held[:0]
+	if d.Timeout() == noTimeout {
+		return nil
 	}
+	if d.paste != nil {
+		d.paste.stalled = true
+		return nil
+	}
+	d.decode(d.held)
+	d.expired = string(d.held)
+	d.held = d.held[:0]
 	return d.events
 }
 
 func (d *Decoder) reset() {
-	clear(d.events) // lets go of a large paste
+	clear(d.events) // This lets go of a large paste.
 	d.events = d.events[:0]
 }
 
@@ -123,7 +130,7 @@ func (d *Decoder) next(data []byte) int {
 	}
 	if b := data[0]; b < utf8.RuneSelf && b != esc {
 		if d.ascii[b] == nil {
-			_, d.ascii[b] = d.meaning.Decode(data[:1])
+			_, d.ascii[b] = d.parser.Decode(data[:1])
 		}
 		d.events = append(d.events, d.ascii[b])
 		return 1
@@ -137,12 +144,12 @@ func (d *Decoder) next(data []byte) int {
 
 // decode emits the first event in a complete sequence and returns its length.
 func (d *Decoder) decode(sequence []byte) int {
-	n, value := d.meaning.Decode(respell(sequence))
+	n, value := d.parser.Decode(respell(sequence))
 	switch value := value.(type) {
 	case uv.PasteStartEvent:
 		d.paste = &paste{}
 	case uv.UnknownCsiEvent, uv.UnknownSs3Event:
-		if len(sequence) == 3 { // an Alt chord, then an ordinary key
+		if len(sequence) == 3 { // This is an Alt chord and then an ordinary key.
 			return d.decode(sequence[:2])
 		}
 		if looksLikeKey(sequence) {
@@ -151,16 +158,16 @@ func (d *Decoder) decode(sequence []byte) int {
 	case uv.KeyboardEnhancementsEvent:
 		d.kitty = value.Flags > 0 && value.SupportsKeyDisambiguation()
 	case uv.KeyPressEvent:
-		d.events = append(d.events, amend(value, sequence))
-	case uv.MultiEvent: // F3 with modifiers reads like a cursor report too
+		d.events = append(d.events, correct(value, sequence))
+	case uv.MultiEvent: // F3 with modifiers reads like a cursor report too.
 		if key, ok := value[0].(uv.KeyPressEvent); ok {
-			d.events = append(d.events, amend(key, sequence))
+			d.events = append(d.events, correct(key, sequence))
 		}
 	default:
 		d.events = append(d.events, value)
 	}
 	if sequence[0] == esc {
-		return len(sequence) // no part of a sequence is left over to be typed
+		return len(sequence) // No part of a sequence is left over to be typed.
 	}
 	return max(n, 1)
 }
@@ -168,12 +175,16 @@ func (d *Decoder) decode(sequence []byte) int {
 func (d *Decoder) continuePaste(data []byte) int {
 	p := d.paste
 	before := len(p.text)
-	p.text, p.stalled = append(p.text, data...), false
+	p.text = append(p.text, data...)
+	p.stalled = false
+	// The end mark may have begun in the last read.
 	from := max(0, before-len(pasteEnd))
 	at := bytes.Index(p.text[from:], []byte(pasteEnd))
 	if at < 0 {
 		if len(p.text) > maxPaste+len(pasteEnd) {
-			p.text, p.tooLarge = bytes.Clone(p.text[len(p.text)-len(pasteEnd):]), true
+			// The text is lost, but its end must still be found.
+			p.text = bytes.Clone(p.text[len(p.text)-len(pasteEnd):])
+			p.tooLarge = true
 		}
 		return len(data)
 	}
@@ -189,7 +200,7 @@ func (d *Decoder) continuePaste(data []byte) int {
 
 // isInterrupt reports whether data is Ctrl+C alone, in any keyboard protocol.
 func (d *Decoder) isInterrupt(data []byte) bool {
-	n, event := d.meaning.Decode(data)
+	n, event := d.parser.Decode(data)
 	key, isKey := event.(uv.KeyPressEvent)
 	return isKey && n == len(data) && key.Keystroke() == "ctrl+c"
 }

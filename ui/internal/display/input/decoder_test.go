@@ -137,10 +137,10 @@ func TestKeysAreTranslatedForThePane(t *testing.T) {
 }
 
 func TestALoneEscWaitsLongOnlyWhereItIsNoKey(t *testing.T) {
-	for reply, want := range map[string]time.Duration{"": escapeWait, "\x1b[?0u": escapeWait, "\x1b[?5u": strayWait} {
+	for reply, want := range map[string]time.Duration{"": escapeTimeout, "\x1b[?0u": escapeTimeout, "\x1b[?5u": kittyTimeout} {
 		var d Decoder
-		if d.Feed([]byte(reply + "\x1b")); d.Patience() != want {
-			t.Errorf("after %q Esc waits %v, want %v", reply, d.Patience(), want)
+		if d.Feed([]byte(reply + "\x1b")); d.Timeout() != want {
+			t.Errorf("after %q Esc waits %v, want %v", reply, d.Timeout(), want)
 		}
 	}
 }

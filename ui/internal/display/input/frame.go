@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -24,26 +25,28 @@ func frame(data []byte) (n int, valid bool) {
 	if len(data) == 1 {
 		return 0, true
 	}
-	switch rest := data[2:]; data[1] {
+	rest := data[2:]
+	switch data[1] {
 	case '[':
 		return frameCSI(data)
 	case 'O':
 		return frameSS3(data)
-	case ']':
+	case ']': // OSC
 		if len(rest) == 0 || isDigit(rest[0]) {
 			return frameString(data)
 		}
-	case 'P':
-		if len(rest) > 1 && strings.IndexByte("|$+", rest[1]) >= 0 {
+	case 'P': // DCS
+		if len(rest) > 1 && isOneOf(rest[1], "|$+") {
 			return frameString(data)
 		}
-	case '_':
+	case '_': // APC, as in a reply about graphics
 		if bytes.HasPrefix(rest, []byte("Gi=")) {
 			return frameString(data)
 		}
 	case esc:
 		return frameDoubleEscape(data), true
 	}
+	// Anything else is Alt with one character.
 	if !utf8.FullRune(data[1:]) {
 		return 0, true
 	}
@@ -54,13 +57,19 @@ func frame(data []byte) (n int, valid bool) {
 // frameDoubleEscape frames Alt with an arrow or an editing key, as some
 // terminals send it. Before anything else the first Esc is a key of its own.
 func frameDoubleEscape(data []byte) int {
-	switch rest := data[2:]; {
-	case len(rest) == 0, string(rest) == "[", len(rest) == 2 && rest[0] == '[' && isDigit(rest[1]):
+	if len(data) == 2 {
 		return 0
-	case rest[0] == '[' && 'A' <= rest[1] && rest[1] <= 'D':
-		return 4
-	case rest[0] == '[' && isDigit(rest[1]) && rest[2] == '~':
-		return 5
+	}
+	key, isCSI := bytes.CutPrefix(data[2:], []byte("["))
+	switch {
+	case !isCSI:
+		return 1
+	case len(key) == 0, len(key) == 1 && isDigit(key[0]):
+		return 0
+	case 'A' <= key[0] && key[0] <= 'D':
+		return len("\x1b\x1b[A")
+	case isDigit(key[0]) && key[1] == '~':
+		return len("\x1b\x1b[3~")
 	}
 	return 1
 }
@@ -72,7 +81,7 @@ func frameText(data []byte) (n int, valid bool) {
 	}
 	for n < min(len(data), maxCluster) {
 		r, size := utf8.DecodeRune(data[n:])
-		if size == 1 || r < 0xa0 {
+		if size == 1 || unicode.IsControl(r) {
 			break
 		}
 		n += size
@@ -84,17 +93,21 @@ func frameCSI(data []byte) (n int, valid bool) {
 	if len(data) > 2 {
 		switch data[2] {
 		case 'M': // a legacy mouse report
-			return whole(data, 6), true
+			return fixedLength(data, 6), true
 		case '[': // a function key of the Linux console
-			return whole(data, 4), true
+			return fixedLength(data, 4), true
 		}
 	}
 	for i := 2; i < len(data); i++ {
-		switch b := data[i]; {
-		case 0x40 <= b && b <= 0x7e, b == '$' && i <= 4 && isDigit(data[2]): // rxvt ends with $
+		b := data[i]
+		endsRxvtKey := b == '$' && i <= 4 && isDigit(data[2])
+		switch {
+		case isFinalByte(b) || endsRxvtKey:
 			return i + 1, true
-		case b < 0x20 || b > 0x7e || i > maxSequence || i == 2 && b < '0':
-			return i, i == 2 // Alt+[, or a broken sequence
+		case i == 2 && (b < '0' || b > '~'):
+			return 2, true // No sequence starts so, which leaves Alt+[.
+		case b < ' ' || b > '~' || i > maxSequence:
+			return i, false
 		}
 	}
 	return 0, true
@@ -108,7 +121,7 @@ func frameSS3(data []byte) (n int, valid bool) {
 	switch {
 	case i == len(data):
 		return 0, true
-	case 0x40 <= data[i] && data[i] <= 0x7e:
+	case isFinalByte(data[i]):
 		return i + 1, true
 	}
 	return 2, true
@@ -118,14 +131,15 @@ func frameSS3(data []byte) (n int, valid bool) {
 // is a key, and shows that the end was lost.
 func frameString(data []byte) (n int, valid bool) {
 	for i := 2; i < len(data); i++ {
-		switch b := data[i]; {
+		b := data[i]
+		switch {
 		case b == bel:
 			return i + 1, true
 		case b == esc && i+1 == len(data):
 			return 0, true
 		case b == esc && data[i+1] == '\\':
 			return i + 2, true
-		case b < 0x20 || i > maxSequence:
+		case b < ' ' || i > maxSequence:
 			return i, false
 		}
 	}
@@ -140,24 +154,32 @@ func isLateRest(start string, data []byte) bool {
 		if len(data) < 2 {
 			return false
 		}
-		if data[0] == '[' {
-			return strings.IndexByte("ABCDEFHIMOPQSZ<?0123456789", data[1]) >= 0
+		switch data[0] {
+		case '[':
+			return isOneOf(data[1], "ABCDEFHIMOPQSZ<?0123456789")
+		case ']':
+			return isLateRest("\x1b]", data[1:])
+		case 'O':
+			return isLateRest("\x1bO", data[1:])
 		}
-		return data[0] == ']' && isLateRest("\x1b]", data[1:]) ||
-			data[0] == 'O' && isLateRest("\x1bO", data[1:])
 	case "\x1bO":
-		return len(data) == 1 && strings.IndexByte("ABCDFHPQRS", data[0]) >= 0
+		return len(data) == 1 && isOneOf(data[0], "ABCDFHPQRS")
 	case "\x1b]":
 		return len(data) > 2 && isDigit(data[0]) && bytes.IndexByte(data[:3], ';') > 0
 	}
 	return false
 }
 
-func whole(data []byte, n int) int {
+// fixedLength frames a sequence of n bytes.
+func fixedLength(data []byte, n int) int {
 	if len(data) < n {
 		return 0
 	}
 	return n
 }
+
+func isFinalByte(b byte) bool { return '@' <= b && b <= '~' }
+
+func isOneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

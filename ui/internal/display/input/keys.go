@@ -21,19 +21,21 @@ func respell(sequence []byte) []byte {
 // a sequence of their own, from a terminal's reply.
 func looksLikeKey(sequence []byte) bool {
 	last := len(sequence) - 1
-	return len(sequence) <= longestKey && sequence[last] != 'n' && len(bytes.Trim(sequence[2:last], "0123456789;:")) == 0
+	isStatusReport := sequence[last] == 'n'
+	onlyNumbers := len(bytes.Trim(sequence[2:last], "0123456789;:")) == 0
+	return len(sequence) <= longestKey && onlyNumbers && !isStatusReport
 }
 
-// amend corrects what ultraviolet makes of a key's sequence.
-func amend(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
+// correct mends what ultraviolet makes of a key's sequence.
+func correct(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
 	isKitty := len(sequence) > 3 && sequence[1] == '[' && sequence[len(sequence)-1] == 'u'
 	switch {
 	case isKitty && key.Code == uv.KeyKpEnter:
-		key.Mod |= uv.ModNumLock // terminals of this kind keep the keypad numeric
+		key.Mod |= uv.ModNumLock // Terminals of this kind keep the keypad numeric.
 	case isKitty && key.BaseCode != 0:
 		return byLayout(key, sequence)
 	case !isKitty && key.Code > uv.KeyExtended && key.Mod.Contains(uv.ModMeta) != key.Mod.Contains(uv.ModSuper):
-		key.Mod ^= uv.ModMeta | uv.ModSuper // on arrows and the like it has the two swapped
+		key.Mod ^= uv.ModMeta | uv.ModSuper // On arrows and the like, ultraviolet has the two swapped.
 	}
 	return key
 }
@@ -43,11 +45,13 @@ func amend(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
 func byLayout(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
 	// The sequence starts code:shifted:base, and ultraviolet gives base for both.
 	shifted, _ := strconv.Atoi(string(bytes.Split(sequence, []byte(":"))[1]))
-	if key.ShiftedCode = rune(shifted); key.Text != "" && shifted != 0 {
+	key.ShiftedCode = rune(shifted)
+	if key.Text != "" && shifted != 0 {
 		key.Text = string(key.ShiftedCode)
 	}
 	if key.Code > unicode.MaxASCII && key.Mod.Contains(uv.ModCtrl) {
-		key.Code, key.ShiftedCode = key.BaseCode, 0
+		key.Code = key.BaseCode
+		key.ShiftedCode = 0
 	}
 	key.BaseCode = 0
 	return key

@@ -1,19 +1,24 @@
 // Package changes shows the git diff of a pane's folder by file, and sends a
-// comment on a line to the pane's agent. changes.go acts, and draw.go draws.
+// comment on a line to the pane's agent. changes.go loads the diff and moves in
+// it, comment.go sends comments, and draw.go draws.
 package changes
 
 import (
 	"fmt"
 	"image"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
+)
+
+// These kinds of a patch's line are treated apart.
+const (
+	hunkHeader  = "@"
+	removedLine = "-"
 )
 
 type changes struct {
@@ -25,12 +30,12 @@ type changes struct {
 	files   widget.List
 	listing views.Job
 
-	file    api.ChangedFile // whose patch is on show
-	patch   api.Patch
-	rows    []row // the patch, wrapped to the width
-	wrapped int   // that width
-	cursor  widget.List
-	diffing views.Job
+	file      api.ChangedFile // whose patch is on show
+	patch     api.Patch
+	rows      []row // the patch, wrapped
+	wrapWidth int   // what rows are wrapped to, or 0 if they are out of date
+	cursor    widget.List
+	diffing   views.Job
 
 	typing    bool
 	comment   widget.Field
@@ -39,16 +44,11 @@ type changes struct {
 	split widget.Split
 }
 
-// row is a screen line of a patch's line.
+// row is a line of the screen that shows all or part of a patch's line.
 type row struct {
-	line  int
-	first bool
+	line  int  // the index in the patch
+	first bool // it holds the start of that line
 	text  string
-}
-
-type place struct {
-	path string
-	line api.PatchLine
 }
 
 // New returns the changes in a pane's folder.
@@ -56,79 +56,100 @@ func New(ctx *views.Context, pane api.Pane) views.View {
 	return &changes{ctx: ctx, pane: pane, comment: widget.Field{Multiline: true}, commented: map[place]bool{}}
 }
 
-func (c *changes) Init() tea.Cmd {
-	return views.Ask(c.ctx, c, &c.listing, api.PaneChanges, api.PaneRef{Pane: c.pane.ID}, func(all api.Changes, err error) tea.Cmd {
-		if c.typing {
-			return nil
-		}
-		var selected string // its patch may not be on show yet
-		if c.all != nil && len(c.all.Files) > 0 {
-			selected = c.all.Files[c.files.Index].Path
-		}
-		c.all, c.failure = &all, err
-		c.files.SetCount(len(all.Files))
-		if i := slices.IndexFunc(all.Files, func(f api.ChangedFile) bool { return f.Path == selected }); i >= 0 {
-			c.files.Index = i
-		}
-		return c.loadPatch()
-	})
+func (c *changes) Init() tea.Cmd { return c.loadFiles() }
+
+func (c *changes) loadFiles() tea.Cmd {
+	return views.Ask(c.ctx, c, &c.listing, api.PaneChanges, api.PaneRef{Pane: c.pane.ID}, c.takeFiles)
+}
+
+// takeFiles shows a new list, with the cursor on the same file if that is still in it.
+func (c *changes) takeFiles(all api.Changes, err error) tea.Cmd {
+	if c.typing {
+		return nil // The line under a comment must stay.
+	}
+	selected := c.selectedFile()
+	c.all = &all
+	c.failure = err
+	c.files.SetCount(len(all.Files))
+	if i := slices.IndexFunc(all.Files, func(f api.ChangedFile) bool { return f.Path == selected.Path }); i >= 0 {
+		c.files.Index = i
+	}
+	return c.loadPatch()
+}
+
+// selectedFile returns the file under the list's cursor, whose patch may not be on show yet.
+func (c *changes) selectedFile() api.ChangedFile {
+	if c.all == nil || len(c.all.Files) == 0 {
+		return api.ChangedFile{}
+	}
+	return c.all.Files[c.files.Index]
 }
 
 func (c *changes) loadPatch() tea.Cmd {
 	if len(c.all.Files) == 0 {
-		c.file, c.rows = api.ChangedFile{}, nil
+		c.file = api.ChangedFile{}
+		c.rows = nil
 		return nil
 	}
-	file := c.all.Files[c.files.Index]
-	return views.Ask(c.ctx, c, &c.diffing, api.PaneDiff, api.DiffParams{Pane: c.pane.ID, File: file}, func(patch api.Patch, err error) tea.Cmd {
+	file := c.selectedFile()
+	params := api.DiffParams{Pane: c.pane.ID, File: file}
+	return views.Ask(c.ctx, c, &c.diffing, api.PaneDiff, params, func(patch api.Patch, err error) tea.Cmd {
 		if err != nil {
 			c.ctx.Fail(err)
 		}
-		if c.typing { // the line under a comment must stay
-			return nil
-		}
-		if file.Path != c.file.Path {
-			c.cursor, c.rows = widget.List{}, nil
-		}
-		c.file, c.patch, c.wrapped = file, patch, 0
+		c.showPatch(file, patch)
 		return nil
 	})
 }
 
+func (c *changes) showPatch(file api.ChangedFile, patch api.Patch) {
+	if c.typing {
+		return // The line under a comment must stay.
+	}
+	if file.Path != c.file.Path {
+		c.cursor = widget.List{}
+		c.rows = nil
+	}
+	c.file = file
+	c.patch = patch
+	c.wrapWidth = 0
+}
+
 func (c *changes) Update(msg tea.Msg) tea.Cmd {
-	was := c.files.Index
+	if result, ok := msg.(views.ResultMsg); ok {
+		return result.Apply(c)
+	}
+	if c.typing {
+		return c.editComment(msg)
+	}
+	fileBefore := c.files.Index
 	switch msg := msg.(type) {
-	case views.ResultMsg:
-		return msg.Apply(c)
 	case views.PanesMsg:
-		if now, ok := c.ctx.Pane(c.pane.ID); ok && progress(now) != progress(c.pane) && !c.typing {
-			c.pane = now
-			return c.Init()
-		}
-	case tea.PasteMsg:
-		if c.typing {
-			c.comment.Update(msg)
-		}
-	case tea.MouseMsg:
-		if !c.typing {
-			c.point(msg)
-		}
+		return c.followPane()
+	case tea.MouseWheelMsg:
+		c.wheel(msg)
+	case tea.MouseClickMsg:
+		c.click(image.Pt(msg.X, msg.Y))
 	case tea.KeyPressMsg:
-		if c.typing {
-			if cmd := c.write(msg); !c.typing {
-				return tea.Batch(cmd, c.Init()) // nothing was refreshed under the comment
-			}
-			return nil
-		}
 		if msg.String() == "r" {
-			return c.Init()
+			return c.loadFiles()
 		}
 		c.press(msg)
 	}
-	if c.files.Index != was {
+	if c.files.Index != fileBefore {
 		return c.loadPatch()
 	}
 	return nil
+}
+
+// followPane reads the changes again when the pane may have made more.
+func (c *changes) followPane() tea.Cmd {
+	now, open := c.ctx.Pane(c.pane.ID)
+	if !open || progress(now) == progress(c.pane) {
+		return nil
+	}
+	c.pane = now
+	return c.loadFiles()
 }
 
 // progress changes when a pane may have changed its files.
@@ -139,22 +160,30 @@ func progress(p api.Pane) string {
 	return fmt.Sprint(p.State, *p.Added, *p.Removed)
 }
 
-func (c *changes) point(msg tea.MouseMsg) {
-	at := image.Pt(msg.Mouse().X, msg.Mouse().Y)
-	switch msg := msg.(type) {
-	case tea.MouseWheelMsg:
-		if at.In(c.split.List) {
-			c.files.Update(msg)
-		} else {
-			c.cursor.Move(widget.Wheel(msg))
-		}
-	case tea.MouseClickMsg:
-		if was := c.cursor.Index; at.In(c.split.List) {
-			c.files.Click(at.Y)
-		} else if c.cursor.Click(at.Y-c.split.Detail.Min.Y-headingLines) && c.cursor.Index == was {
-			c.beginComment()
-		}
+func (c *changes) wheel(msg tea.MouseWheelMsg) {
+	if image.Pt(msg.X, msg.Y).In(c.split.List) {
+		c.files.Update(msg)
+	} else {
+		c.cursor.Move(widget.WheelLines(msg))
 	}
+}
+
+// click selects a file or a line. On the selected line, it begins a comment.
+func (c *changes) click(at image.Point) {
+	if at.In(c.split.List) {
+		if index, found := c.files.ItemAt(at.Y); found {
+			c.files.Index = index
+		}
+		return
+	}
+	index, found := c.cursor.ItemAt(at.Y - c.split.Detail.Min.Y - headingLines)
+	if !found {
+		return
+	}
+	if index == c.cursor.Index {
+		c.beginComment()
+	}
+	c.cursor.Index = index
 }
 
 func (c *changes) press(key tea.KeyPressMsg) {
@@ -188,72 +217,9 @@ func (c *changes) press(key tea.KeyPressMsg) {
 
 func (c *changes) seekHunk(step int) {
 	for i := c.cursor.Index + step; 0 <= i && i < len(c.rows); i += step {
-		if c.rows[i].first && c.patch.Lines[c.rows[i].line].Kind == "@" {
+		if c.rows[i].first && c.patch.Lines[c.rows[i].line].Kind == hunkHeader {
 			c.cursor.Index = i
 			return
 		}
 	}
-}
-
-func (c *changes) beginComment() {
-	c.typing = c.file.Path != "" && c.hasAgent()
-}
-
-// hasAgent says so if the pane has none now: a shell would run a comment.
-func (c *changes) hasAgent() bool {
-	pane, _ := c.ctx.Pane(c.pane.ID)
-	if pane.Agent == "" {
-		c.ctx.Toast("This pane has no agent to take a comment.")
-	}
-	return pane.Agent != ""
-}
-
-func (c *changes) write(key tea.KeyPressMsg) tea.Cmd {
-	switch text := strings.TrimSpace(c.comment.Value()); key.String() {
-	case "esc":
-		c.typing = false
-	case "enter":
-		if c.typing = false; text != "" && c.hasAgent() {
-			return c.send(text)
-		}
-	default:
-		c.comment.Update(key)
-	}
-	return nil
-}
-
-func (c *changes) send(comment string) tea.Cmd {
-	c.comment.SetValue("")
-	at := place{path: c.file.Path}
-	if len(c.rows) > 0 {
-		at.line = c.patch.Lines[c.rows[c.cursor.Index].line]
-	}
-	params := api.SendParams{Pane: c.pane.ID, Text: c.prompt(at, comment)}
-	return views.Ask(c.ctx, c, new(views.Job), api.Send, params, func(_ api.Turn, err error) tea.Cmd {
-		if err != nil {
-			c.comment.SetValue(comment)
-			c.ctx.Fail(err)
-			return nil
-		}
-		c.commented[at] = true
-		c.ctx.Toast("Comment queued for " + c.pane.Name + ".")
-		return nil
-	})
-}
-
-// prompt tells the agent which line a comment is about.
-func (c *changes) prompt(at place, comment string) string {
-	path := at.path
-	if c.all.Top != c.pane.Cwd {
-		path = filepath.Join(c.all.Top, path)
-	}
-	switch at.line.Kind {
-	case "":
-		return fmt.Sprintf("In %s: %s", path, comment)
-	case "@":
-		return fmt.Sprintf("In %s, in the change from line %d: %s", path, at.line.Number, comment)
-	case "-":
-		return fmt.Sprintf("In %s, about this removed line (it was line %d):\n> %s\n\n%s", path, at.line.Number, at.line.Text, comment)
-	}
-	return fmt.Sprintf("In %s:%d:\n> %s\n\n%s", path, at.line.Number, at.line.Text, comment)
 }

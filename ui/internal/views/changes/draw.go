@@ -15,38 +15,63 @@ import (
 
 const (
 	headingLines = 1
-	gutter       = len("12345 + ")
+	commentLines = 2 // a rule and the field
+	numberWidth  = len("12345 ")
+	gutter       = numberWidth + len("+ ")
+
+	// The list of files takes a quarter of the width, within these limits.
+	minListWidth = 28
+	maxListWidth = 48
+	// maxStackedFiles show when the list is above the diff.
+	maxStackedFiles = 5
 )
 
 func (c *changes) Draw(width, height int) views.Page {
 	s := c.ctx.Styles
-	page := views.Page{Title: s.Dots("Changes", c.pane.Name), Hints: []widget.Hint{{Key: "esc", Does: "close"}, {Key: "r", Does: "refresh"}}}
-	if headline, advice := c.nothing(); headline != "" {
-		page.Lines = s.Empty(headline, plain.Line(advice), width, height)
-		return page
+	title := s.Dots("Changes", c.pane.Name)
+	if headline, advice := c.whyEmpty(); headline != "" {
+		return views.Page{
+			Title: title,
+			Lines: s.Empty(headline, plain.Line(advice), width, height),
+			Hints: []widget.Hint{{Key: "esc", Does: "close"}, {Key: "r", Does: "refresh"}},
+		}
 	}
-	c.split = widget.NewSplit(image.Rect(0, 0, width, height), min(max(width/4, 28), 48), min(len(c.all.Files), 5, height/4))
-	c.split.Detail.Min.X-- // the cursor goes in the margin
-	files := c.files.Draw(s, c.split.List.Dx(), c.split.List.Dy(), c.fileRow)
-	var diff []string
-	diff, page.Cursor = c.diff(c.split.Detail)
-	page.Lines = c.split.Join(s, files, diff)
 	if c.all.Branch != c.pane.Name {
-		page.Title = s.Dots(page.Title, c.all.Branch)
+		title = s.Dots(title, c.all.Branch)
 	}
-	page.Note = s.Dots(widget.Count(len(c.all.Files), "file"), fmt.Sprintf("+%d -%d", c.all.Added, c.all.Removed))
-	if c.all.Omitted > 0 {
-		page.Note = s.Dots(page.Note, fmt.Sprint(c.all.Omitted, " more not listed"))
-	}
-	page.Hints = []widget.Hint{{Key: "enter", Does: "comment"}, {Key: "tab", Does: "next file"}, {Key: "esc", Does: "close"}, {Key: "[ ]", Does: "hunks"}, {Key: "r", Does: "refresh"}}
-	if c.typing {
-		page.Hints = []widget.Hint{{Key: "enter", Does: "send to the agent"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}
-	}
-	return page
+
+	listWidth := widget.Clamp(width/4, minListWidth, maxListWidth)
+	listHeight := min(len(c.all.Files), maxStackedFiles, height/4)
+	c.split = widget.NewSplit(image.Rect(0, 0, width, height), listWidth, listHeight)
+	c.split.Detail.Min.X-- // The cursor goes in the margin.
+	files := c.files.Draw(s, c.split.List.Dx(), c.split.List.Dy(), c.fileRow)
+	diff, cursor := c.drawDiff(c.split.Detail)
+	return views.Page{Title: title, Note: c.note(), Lines: c.split.Join(s, files, diff), Hints: c.hints(), Cursor: cursor}
 }
 
-// nothing says why there is no diff to show, if there is none.
-func (c *changes) nothing() (headline, advice string) {
+func (c *changes) note() string {
+	parts := []string{widget.Count(len(c.all.Files), "file"), fmt.Sprintf("+%d -%d", c.all.Added, c.all.Removed)}
+	if c.all.Omitted > 0 {
+		parts = append(parts, fmt.Sprint(c.all.Omitted, " more not listed"))
+	}
+	return c.ctx.Styles.Dots(parts...)
+}
+
+func (c *changes) hints() []widget.Hint {
+	if c.typing {
+		return []widget.Hint{{Key: "enter", Does: "send to the agent"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}
+	}
+	return []widget.Hint{
+		{Key: "enter", Does: "comment"},
+		{Key: "tab", Does: "next file"},
+		{Key: "esc", Does: "close"},
+		{Key: "[ ]", Does: "hunks"},
+		{Key: "r", Does: "refresh"},
+	}
+}
+
+// whyEmpty says why there is no diff to show, if there is none.
+func (c *changes) whyEmpty() (headline, advice string) {
 	switch {
 	case c.all == nil:
 		return "Reading the changes" + c.ctx.Styles.Glyphs.Ellipsis, ""
@@ -61,7 +86,8 @@ func (c *changes) nothing() (headline, advice string) {
 }
 
 func (c *changes) fileRow(i int) []string {
-	s, f := c.ctx.Styles, c.all.Files[i]
+	s := c.ctx.Styles
+	f := c.all.Files[i]
 	status := s.Warning.Render(plain.Line(f.Status))
 	switch f.Status {
 	case "A", "?":
@@ -85,19 +111,27 @@ func (c *changes) counts(f api.ChangedFile) string {
 	return strings.Join(parts, " ")
 }
 
-func (c *changes) diff(area image.Rectangle) (lines []string, cursor *image.Point) {
-	s, width, height := c.ctx.Styles, area.Dx(), area.Dy()-headingLines
-	title, note := plain.Line(c.file.Path), ""
+func (c *changes) diffHeading(width int) string {
+	s := c.ctx.Styles
+	title := plain.Line(c.file.Path)
 	if c.file.From != "" {
 		title = plain.Line(c.file.From) + " " + s.Glyphs.Right + " " + title
 	}
+	note := ""
 	if c.patch.Cut {
 		note = s.Warning.Render("too long: only the start")
 	}
-	lines = []string{" " + s.Spread(s.Bold.Render(title), note, width-1)}
+	return " " + s.Spread(s.Bold.Render(title), note, width-1)
+}
+
+func (c *changes) drawDiff(area image.Rectangle) (lines []string, cursor *image.Point) {
+	s := c.ctx.Styles
+	width := area.Dx()
+	height := area.Dy() - headingLines
 	if c.typing {
-		height -= 2
+		height -= commentLines
 	}
+	lines = []string{c.diffHeading(width)}
 	c.wrap(width - 1 - gutter)
 	switch {
 	case c.file.Binary:
@@ -115,42 +149,55 @@ func (c *changes) diff(area image.Rectangle) (lines []string, cursor *image.Poin
 	return lines, cursor
 }
 
-// wrap lays the patch out anew when it or the width has changed.
+// wrap lays the patch out anew when it or the width has changed, and keeps
+// the cursor on its line.
 func (c *changes) wrap(width int) {
-	if width = max(width, 2); width == c.wrapped {
+	width = max(width, 2)
+	if width == c.wrapWidth {
 		return
 	}
 	selected := 0
 	if c.cursor.Index < len(c.rows) {
 		selected = c.rows[c.cursor.Index].line
 	}
-	c.rows, c.wrapped = nil, width
+	c.rows = nil
+	c.wrapWidth = width
 	for i, line := range c.patch.Lines {
 		if i == selected {
 			c.cursor.Index = len(c.rows)
 		}
 		for n, text := range prose.Exact(line.Text, width) {
-			c.rows = append(c.rows, row{i, n == 0, text})
+			c.rows = append(c.rows, row{line: i, first: n == 0, text: text})
 		}
 	}
 	c.cursor.SetCount(len(c.rows))
 }
 
 func (c *changes) diffRow(i int) []string {
-	s, r := c.ctx.Styles, c.rows[i]
+	s := c.ctx.Styles
+	r := c.rows[i]
 	line := c.patch.Lines[r.line]
-	style, number, sign := prose.DiffStyle(s, line.Kind), s.Muted.Render(fmt.Sprintf("%5d ", line.Number)), plain.Text(line.Kind)
+	style := prose.DiffStyle(s, line.Kind)
 	switch {
 	case !r.first:
-		number, sign = widget.Spaces(gutter-2), " "
-	case line.Kind == "@" && r.text == "":
-		return []string{s.Rule(gutter + c.wrapped)}
-	case line.Kind == "@":
-		return []string{s.Rule(gutter-1) + " " + style.Render(r.text) + " " + s.Rule(c.wrapped-widget.Width(r.text)-1)}
-	case c.commented[place{c.file.Path, line}]:
-		number = s.Heading.Render(fmt.Sprintf("%5d%s", line.Number, s.Glyphs.Bullet))
-	case line.Kind == "-": // its number in the old file would break the run
-		number = widget.Spaces(gutter - 2)
+		return []string{widget.Spaces(numberWidth) + style.Render("  "+r.text)}
+	case line.Kind == hunkHeader && r.text == "":
+		return []string{s.Rule(gutter + c.wrapWidth)}
+	case line.Kind == hunkHeader:
+		rest := c.wrapWidth - widget.Width(r.text) - 1
+		return []string{s.Rule(gutter-1) + " " + style.Render(r.text) + " " + s.Rule(rest)}
 	}
-	return []string{number + style.Render(sign+" "+r.text)}
+	return []string{c.lineNumber(line) + style.Render(plain.Text(line.Kind)+" "+r.text)}
+}
+
+func (c *changes) lineNumber(line api.PatchLine) string {
+	s := c.ctx.Styles
+	switch {
+	case c.commented[place{c.file.Path, line}]:
+		return s.Heading.Render(fmt.Sprintf("%5d%s", line.Number, s.Glyphs.Bullet))
+	case line.Kind == removedLine:
+		// Its number is one of the old file, and would break the run.
+		return widget.Spaces(numberWidth)
+	}
+	return s.Muted.Render(fmt.Sprintf("%5d ", line.Number))
 }

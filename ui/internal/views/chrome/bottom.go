@@ -16,8 +16,7 @@ type offer struct {
 	rank   int // the highest are left out first when the line is short
 }
 
-// offers are in the order of the line. Those ranked above everyday show only
-// once the prefix is down.
+// offers are in the order of the line.
 var offers = []offer{
 	{actions.New, "new", 1},
 	{actions.NextWaiting, "next waiting", 2},
@@ -36,29 +35,43 @@ var offers = []offer{
 	{actions.Help, "help", 0},
 }
 
-const everyday = 7
+// lastEverydayRank is the highest rank that shows before the prefix is pressed.
+const lastEverydayRank = 7
 
-// HintLine draws what can follow the prefix. Notice is a standing trouble,
-// which takes the room of all but the first few hints.
-func HintLine(ctx *views.Context, prefixed bool, notice string, width int) Bar {
+// HintLine draws the everyday actions that can follow the prefix. Trouble, if
+// there is any, takes the room of all but the first few.
+func HintLine(ctx *views.Context, trouble string, width int) Bar {
+	const keptForHints = 12
 	s := ctx.Styles
-	lead, most := " "+s.Heading.Render(ctx.Prefix())+s.Muted.Render(" then"), everyday
-	if prefixed {
-		lead, most, notice = s.Badge.Render(" "+ctx.Prefix()+" then "), len(offers), ""
+	lead := " " + s.Heading.Render(ctx.Prefix()) + s.Muted.Render(" then")
+	notice := ""
+	if trouble != "" {
+		notice = s.Warning.Render(s.Cut(" ! "+trouble, width-widget.Width(lead)-keptForHints)) + " "
 	}
-	if notice != "" {
-		notice = s.Warning.Render(s.Cut(" ! "+notice, width-widget.Width(lead)-12)) + " "
-	}
+	return offerLine(ctx, lead, notice, lastEverydayRank, width)
+}
 
+// PrefixedLine draws the bottom line once the prefix is down.
+func PrefixedLine(ctx *views.Context, width int) Bar {
+	lead := ctx.Styles.Badge.Render(" " + ctx.Prefix() + " then ")
+	return offerLine(ctx, lead, "", len(offers), width)
+}
+
+// offerLine draws the offers up to a rank that fit between lead and notice.
+func offerLine(ctx *views.Context, lead, notice string, lastRank, width int) Bar {
 	const gap = "  "
+	s := ctx.Styles
 	labels := map[actions.ID]string{}
 	room := width - widget.Width(lead+notice)
-	for _, o := range slices.SortedFunc(slices.Values(offers), func(a, b offer) int { return a.rank - b.rank }) {
+	byRank := slices.SortedFunc(slices.Values(offers), func(a, b offer) int { return a.rank - b.rank })
+	for _, o := range byRank {
 		key := ctx.Keymap.Key(o.action)
-		needs := widget.Width(gap+key+" "+o.word) + 1
-		if key != "" && o.rank <= most && needs <= room {
-			labels[o.action], room = s.Heading.Render(key)+" "+s.Muted.Render(o.word)+" ", room-needs
+		needs := widget.Width(gap + key + " " + o.word + " ")
+		if key == "" || o.rank > lastRank || needs > room {
+			continue
 		}
+		labels[o.action] = s.Heading.Render(key) + " " + s.Muted.Render(o.word) + " "
+		room -= needs
 	}
 
 	var bar Bar
@@ -74,30 +87,35 @@ func HintLine(ctx *views.Context, prefixed bool, notice string, width int) Bar {
 }
 
 // ModeLine draws the bottom line while a mode or a view has the keys.
-func ModeLine(s *widget.Styles, mode string, hints []widget.Hint, width int) string {
+func ModeLine(s *widget.Styles, mode string, hints []widget.Hint, width int) Bar {
 	lead := " "
 	if mode != "" {
 		lead = s.Badge.Render(" "+mode+" ") + "  "
 	}
-	return s.Fit(lead+s.Hints(hints, width-widget.Width(lead)), width)
+	return Bar{Text: s.Fit(lead+s.Hints(hints, width-widget.Width(lead)), width)}
 }
 
 // Toast draws a message to stand on the bottom line. One that is too long for
 // it comes as a box instead, so that an error's remedy is not cut off.
 func Toast(s *widget.Styles, toast views.ToastMsg, width int) (text string, boxed bool) {
-	const widest, tallest = 76, 6
-	style, glyph := s.Accent, s.Glyphs.Bullet
+	const (
+		maxBoxWidth = 76
+		maxBoxLines = 6
+	)
+	style := s.Accent
+	glyph := s.Glyphs.Bullet
 	if toast.Failed {
 		style, glyph = s.State(api.StateError)
 	}
-	if widget.Width(toast.Text)+3 <= width {
-		return s.Fit(" "+style.Bold(true).Render(glyph)+" "+s.Text.Render(toast.Text), width), false
+	line := " " + style.Bold(true).Render(glyph) + " " + s.Text.Render(toast.Text)
+	if widget.Width(line) <= width {
+		return s.Fit(line, width), false
 	}
-	inside := min(width-2, widest)
+	inside := min(width-2, maxBoxWidth)
 	lines := widget.Wrap(toast.Text, inside-2)
-	lines = lines[:min(len(lines), tallest)]
+	lines = lines[:min(len(lines), maxBoxLines)]
 	for i, line := range lines {
 		lines[i] = " " + s.Text.Render(line)
 	}
-	return Box(s, style, glyph, "", lines, inside), true
+	return s.Box(style, glyph, "", lines, inside), true
 }

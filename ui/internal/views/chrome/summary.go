@@ -42,23 +42,34 @@ type Summary struct {
 
 // Summarize describes a pane as of now.
 func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
+	s := ctx.Styles
 	sum := Summary{
-		Name: Name(p), Program: program(p), State: Shown(p), Word: word(p), Unseen: p.Unseen && p.StaleSince == nil,
-		Doing: brief(doing(ctx, p)), Marks: ctx.Styles.Dots(marks(p)...), Stuck: p.CutOff || p.Quiet || p.Queued > 0 && p.HeldBy != "",
-		Project: Project(p), Branch: brief(p.Branch), Title: brief(p.Title),
-		Model: ctx.Styles.Dots(brief(p.Model), brief(p.Effort)), Usage: usage(ctx.Styles, p),
+		Name:    Name(p),
+		Program: program(p),
+		State:   ShownState(p),
+		Word:    stateWord(p),
+		Unseen:  p.Unseen && p.StaleSince == nil,
+		Doing:   safeLine(doing(ctx, p)),
+		Marks:   s.Dots(marks(p)...),
+		Stuck:   p.CutOff || p.Quiet || queueHeld(p),
+		Project: Project(p),
+		Branch:  safeLine(p.Branch),
+		Title:   safeLine(p.Title),
+		Model:   s.Dots(safeLine(p.Model), safeLine(p.Effort)),
+		Usage:   usage(s, p),
 	}
 	if strings.HasPrefix(sum.Name, sum.Program) {
 		sum.Program = ""
 	}
 	switch {
-	case Ticking(p):
+	case HasClock(p):
 		sum.Clock = widget.Clock(now.Sub(p.Since))
 	case sum.State == api.StateDone || sum.State == api.StateError:
 		sum.Ended = "at " + timeOfDay(p.Since)
 	}
 	if p.Added != nil && p.Removed != nil {
-		sum.Added, sum.Removed = *p.Added, *p.Removed
+		sum.Added = *p.Added
+		sum.Removed = *p.Removed
 	}
 	return sum
 }
@@ -69,16 +80,16 @@ func (sum *Summary) Look(s *widget.Styles) (lipgloss.Style, string) {
 	return style.Bold(sum.Unseen), glyph
 }
 
-// Marked writes the marks. Only those that need the person are amber.
-func (sum *Summary) Marked(s *widget.Styles) string {
+// StyledMarks writes the marks. Only those that need the person are amber.
+func (sum *Summary) StyledMarks(s *widget.Styles) string {
 	if sum.Stuck {
-		return paint(s.Warning, sum.Marks)
+		return widget.Paint(s.Warning, sum.Marks)
 	}
-	return paint(s.Accent, sum.Marks)
+	return widget.Paint(s.Accent, sum.Marks)
 }
 
-// Lines writes the lines added and removed, or nothing if there are none.
-func (sum *Summary) Lines(s *widget.Styles) string {
+// ChangedLines writes the lines added and removed, or nothing if there are none.
+func (sum *Summary) ChangedLines(s *widget.Styles) string {
 	if sum.Added+sum.Removed == 0 {
 		return ""
 	}
@@ -86,7 +97,7 @@ func (sum *Summary) Lines(s *widget.Styles) string {
 }
 
 // Name is what a pane is called on screen.
-func Name(p *api.Pane) string { return brief(cmp.Or(p.Name, p.ID)) }
+func Name(p *api.Pane) string { return safeLine(cmp.Or(p.Name, p.ID)) }
 
 // Project is what a pane's project is called on screen.
 func Project(p *api.Pane) string {
@@ -94,33 +105,33 @@ func Project(p *api.Pane) string {
 	if p.Host != "" {
 		name = string(p.Host) + ":" + name
 	}
-	return brief(name)
+	return safeLine(name)
 }
 
-// Shown is the state to draw. What a lost host last said is not shown as current.
-func Shown(p *api.Pane) api.State {
+// ShownState is the state to draw. What a lost host last said is not shown as current.
+func ShownState(p *api.Pane) api.State {
 	if p.StaleSince != nil {
 		return api.StateSuspended
 	}
 	return p.State
 }
 
-// Ticking reports whether a pane is drawn with a running clock.
-func Ticking(p *api.Pane) bool {
-	return Shown(p) == api.StateWorking || Shown(p) == api.StateQuestion
+// HasClock reports whether a pane is drawn with a running clock.
+func HasClock(p *api.Pane) bool {
+	return ShownState(p) == api.StateWorking || ShownState(p) == api.StateQuestion
 }
 
 func program(p *api.Pane) string {
 	switch {
 	case p.Agent != "":
-		return brief(p.Agent)
+		return safeLine(p.Agent)
 	case len(p.Command) > 0:
-		return brief(filepath.Base(p.Command[0]))
+		return safeLine(filepath.Base(p.Command[0]))
 	}
 	return "shell"
 }
 
-func word(p *api.Pane) string {
+func stateWord(p *api.Pane) string {
 	switch {
 	case p.StaleSince != nil:
 		return "offline since " + timeOfDay(*p.StaleSince)
@@ -129,43 +140,46 @@ func word(p *api.Pane) string {
 	case p.State == api.StateIdle && p.Agent == "":
 		return ""
 	}
-	return brief(p.State)
+	return safeLine(p.State)
 }
 
 func doing(ctx *views.Context, p *api.Pane) string {
-	switch state := Shown(p); {
+	state := ShownState(p)
+	switch {
 	case state == api.StateQuestion && p.Question != nil:
-		return cmp.Or(Asking(p), word(p))
+		return cmp.Or(Asking(p), stateWord(p))
 	case state == api.StateError && p.Error != nil:
-		return failure(p.Error)
+		return describeFailure(p.Error)
 	case state == api.StateWorking:
-		return cmp.Or(relative(p, string(p.Tool)), string(p.Title), word(p))
+		return cmp.Or(withoutCwd(p, string(p.Tool)), string(p.Title), stateWord(p))
 	case state == api.StateDone && p.LastMessage != "":
 		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`
 	case state == api.StateIdle && p.Agent == "":
-		return cmp.Or(strings.Join(p.Command, " "), folder(ctx, p.Cwd))
+		return cmp.Or(strings.Join(p.Command, " "), shortFolder(ctx, p.Cwd))
 	case state == api.StateIdle:
-		return cmp.Or(string(p.Title), word(p))
+		return cmp.Or(string(p.Title), stateWord(p))
 	}
-	return word(p)
+	return stateWord(p)
 }
 
 // Asking is the start of a pane's question, not yet safe to draw.
 func Asking(p *api.Pane) string {
 	if q := p.Question; q.Kind == api.KindPermission && q.Tool != "" {
-		return string(q.Tool) + ": " + relative(p, q.Text)
+		return string(q.Tool) + ": " + withoutCwd(p, q.Text)
 	}
 	return clip(p.Question.Text)
 }
 
-// relative drops the pane's folder from a path, since a row has room only for its start.
-func relative(p *api.Pane, text string) string {
+// withoutCwd drops the pane's folder from a path, since a row has room only for its start.
+func withoutCwd(p *api.Pane, text string) string {
 	before, after, found := strings.Cut(" "+clip(text), " "+p.Cwd+"/")
 	if !found || p.Cwd == "" {
 		return clip(text)
 	}
 	return strings.TrimSpace(before + " " + after)
 }
+
+func queueHeld(p *api.Pane) bool { return p.Queued > 0 && p.HeldBy != "" }
 
 func marks(p *api.Pane) (marks []string) {
 	if p.CutOff {
@@ -175,8 +189,8 @@ func marks(p *api.Pane) (marks []string) {
 		marks = append(marks, "quiet")
 	}
 	switch {
-	case p.Queued > 0 && p.HeldBy != "":
-		marks = append(marks, fmt.Sprintf("%d held by %s", p.Queued, brief(p.HeldBy)))
+	case queueHeld(p):
+		marks = append(marks, fmt.Sprintf("%d held by %s", p.Queued, safeLine(p.HeldBy)))
 	case p.Queued > 0:
 		marks = append(marks, fmt.Sprint(p.Queued, " queued"))
 	}
@@ -187,7 +201,7 @@ func marks(p *api.Pane) (marks []string) {
 }
 
 func usage(s *widget.Styles, p *api.Pane) string {
-	mode := brief(p.PermissionMode)
+	mode := safeLine(p.PermissionMode)
 	switch {
 	case p.Tokens == nil && mode != "":
 		return mode + " mode"
@@ -199,8 +213,8 @@ func usage(s *widget.Styles, p *api.Pane) string {
 	return s.Dots(mode, fmt.Sprintf("%dk tok", (*p.Tokens+500)/1000))
 }
 
-// failure leads with the kind, since a row has room for little of the text.
-func failure(f *api.Failure) string {
+// describeFailure leads with the kind, since a row has room for little of the text.
+func describeFailure(f *api.Failure) string {
 	switch f.Kind {
 	case api.FailureAuth:
 		return "login failed: " + clip(f.Text)
@@ -211,30 +225,34 @@ func failure(f *api.Failure) string {
 	}
 }
 
-// folder keeps the end of a long path, which is the part that tells.
-func folder(ctx *views.Context, path string) string {
-	const fits = 24
-	if path = ctx.Tilde(path); len(path) > fits {
-		return ctx.Styles.Glyphs.Ellipsis + "/" + filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
+// shortFolder keeps the end of a long path, which is the part that tells.
+func shortFolder(ctx *views.Context, path string) string {
+	const maxBytes = 24
+	path = ctx.Tilde(path)
+	if len(path) <= maxBytes {
+		return path
 	}
-	return path
+	parent := filepath.Base(filepath.Dir(path))
+	return ctx.Styles.Glyphs.Ellipsis + "/" + filepath.Join(parent, filepath.Base(path))
 }
 
+// timeOfDay adds the date to a time so old that it could pass for today's.
 func timeOfDay(t time.Time) string {
-	if time.Since(t) > 20*time.Hour {
+	const recent = 20 * time.Hour
+	if time.Since(t) > recent {
 		return t.Local().Format("Jan 2 15:04")
 	}
 	return t.Local().Format("15:04")
 }
 
-// brief makes untrusted text safe for one line.
-func brief[S ~string](text S) string { return plain.Line(clip(string(text))) }
+// safeLine makes untrusted text safe for one line.
+func safeLine[S ~string](text S) string { return plain.Line(clip(string(text))) }
 
 // clip drops what no line has room for, so that a huge message costs nothing.
 func clip(text string) string {
-	const most = 400
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "")
+	const maxBytes = 400
+	if len(text) > maxBytes {
+		return strings.ToValidUTF8(text[:maxBytes], "")
 	}
 	return text
 }

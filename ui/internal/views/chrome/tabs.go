@@ -12,44 +12,11 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// A Bar is one line of the screen, parts of which can be clicked.
-type Bar struct {
-	Text  string
-	width int
-	spots []spot
-}
-
-// A Click is the action that a part of a bar stands for. Nth picks the tab.
-type Click struct {
-	Action actions.ID
-	Nth    int
-}
-
-type spot struct {
-	from, to int
-	Click
-}
-
-// At returns what a click in a column does; its action is "" for nothing.
-func (b *Bar) At(x int) Click {
-	for _, s := range b.spots {
-		if x >= s.from && x < s.to {
-			return s.Click
-		}
-	}
-	return Click{}
-}
-
-func (b *Bar) add(text string, click Click) {
-	from := b.width
-	b.Text += text
-	b.width += widget.Width(text)
-	b.spots = append(b.spots, spot{from, b.width, click})
-}
-
 const (
-	longestTabName = 18
-	tabTrimmings   = 14 // a number, a glyph, the arrows, the plus and the spaces between
+	maxTabName = 18
+	// tabBarMinimum is what the bar needs besides the current tab's name: its
+	// number, a glyph, the arrows, the plus and the spaces between them.
+	tabBarMinimum = 14
 )
 
 // A Tab is what the bar shows of a tab.
@@ -58,67 +25,84 @@ type Tab struct {
 	Panes []*api.Pane
 }
 
-// Tabs names each tab by the person's word, or else by its panes' projects.
-// Tabs that would share a name go by their first panes instead.
-func Tabs(desk layout.Layout, panes []api.Pane) []Tab {
+// Tabs calls each tab by the name that it was given, or else by its panes'
+// projects. Tabs that would share a name go by their first panes instead.
+func Tabs(l layout.Layout, panes []api.Pane) []Tab {
 	byID := make(map[string]*api.Pane, len(panes))
 	for i := range panes {
 		byID[panes[i].ID] = &panes[i]
 	}
-	tabs := make([]Tab, len(desk.Tabs))
+	tabs := make([]Tab, len(l.Tabs))
 	uses := map[string]int{}
-	for i, tab := range desk.Tabs {
-		var projects []string
-		for _, id := range tab.Panes() {
+	for i := range tabs {
+		tab := &tabs[i]
+		for _, id := range l.Tabs[i].Panes() {
 			if pane := byID[id]; pane != nil {
-				tabs[i].Panes, projects = append(tabs[i].Panes, pane), append(projects, Project(pane))
+				tab.Panes = append(tab.Panes, pane)
 			}
 		}
-		slices.Sort(projects)
-		tabs[i].Name = strings.Join(slices.Compact(projects), ", ")
-		uses[tabs[i].Name]++
+		tab.Name = nameByProjects(tab.Panes)
+		uses[tab.Name]++
 	}
-	for i, tab := range tabs {
+	for i := range tabs {
+		tab := &tabs[i]
 		if uses[tab.Name] > 1 && len(tab.Panes) > 0 {
-			if tab.Name = Name(tab.Panes[0]); len(tab.Panes) > 1 {
-				tab.Name += fmt.Sprint(" +", len(tab.Panes)-1)
-			}
+			tab.Name = nameByFirstPane(tab.Panes)
 		}
-		tabs[i].Name = cmp.Or(brief(desk.Tabs[i].Name), tab.Name)
+		tab.Name = cmp.Or(safeLine(l.Tabs[i].Name), tab.Name)
 	}
 	return tabs
+}
+
+func nameByProjects(panes []*api.Pane) string {
+	var projects []string
+	for _, pane := range panes {
+		projects = append(projects, Project(pane))
+	}
+	slices.Sort(projects)
+	return strings.Join(slices.Compact(projects), ", ")
+}
+
+func nameByFirstPane(panes []*api.Pane) string {
+	if len(panes) == 1 {
+		return Name(panes[0])
+	}
+	return fmt.Sprint(Name(panes[0]), " +", len(panes)-1)
 }
 
 // TabBar draws the top line: the tabs, and the counts of all panes. As room
 // runs out the counts lose their words, then the brand goes, then the other
 // tabs' names, and last the tabs furthest from the current one.
 func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width int) Bar {
-	const brand, plus = " hailmux ", " + "
-	named, numbered := tabLabels(s, tabs, current, min(longestTabName, width-tabTrimmings))
+	const plus = " + "
+	named, numbered := tabLabels(s, tabs, current, min(maxTabName, width-tabBarMinimum))
 	counts := tallies(panes)
-	labels, lead, right := named, brand, drawTallies(s, counts, true)
-	over := func() bool { return widget.Width(lead+strings.Join(labels, "")+plus+right)+1 > width }
-	if over() {
-		right = drawTallies(s, counts, false)
+
+	brand := " hailmux "
+	labels := named
+	right := talliesInWords(s, counts)
+	tooWide := func() bool { return widget.Width(brand+strings.Join(labels, "")+plus+right) >= width }
+	if tooWide() {
+		right = talliesInNumbers(s, counts)
 	}
-	if over() {
-		lead = ""
+	if tooWide() {
+		brand = ""
 	}
-	if over() {
+	if tooWide() {
 		labels = numbered
 	}
 
 	var bar Bar
-	bar.add(paint(s.Heading, lead), Click{Action: actions.Commands})
-	first, last := around(labels, current, width-widget.Width(lead+plus+right)-1)
+	bar.add(widget.Paint(s.Heading, brand), Click{Action: actions.Commands})
+	first, end := visibleTabs(labels, current, width-widget.Width(brand+plus+right)-1)
 	if first > 0 {
 		bar.add(s.Muted.Render(s.Glyphs.Left), Click{actions.GoToTab, first - 1})
 	}
-	for i := first; i < last; i++ {
+	for i := first; i < end; i++ {
 		bar.add(labels[i], Click{actions.GoToTab, i})
 	}
-	if last < len(labels) {
-		bar.add(s.Muted.Render(s.Glyphs.Right), Click{actions.GoToTab, last})
+	if end < len(labels) {
+		bar.add(s.Muted.Render(s.Glyphs.Right), Click{actions.GoToTab, end})
 	}
 	bar.add(s.Muted.Render(plus), Click{Action: actions.New})
 	if gap := width - bar.width - widget.Width(right); gap >= 0 {
@@ -128,58 +112,65 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	return bar
 }
 
-// tabLabels draws each tab with its name and without; the current one keeps it.
-func tabLabels(s *widget.Styles, tabs []Tab, current, longestName int) (named, numbered []string) {
+// tabLabels draws each tab with its name and without. The current one always has it.
+func tabLabels(s *widget.Styles, tabs []Tab, current, nameWidth int) (named, numbered []string) {
+	named = make([]string, len(tabs))
+	numbered = make([]string, len(tabs))
 	for i, tab := range tabs {
-		number, name := fmt.Sprint(" ", i+1, " "), s.Cut(tab.Name, longestName)+" "
-		state := Urgent(s, tab.Panes)
-		if i == current {
-			label := " " + s.Badge.Render(number+name)
-			if state != "" {
-				label += " " + state
-			}
-			named, numbered = append(named, label+" "), append(numbered, label+" ")
-			continue
-		}
+		number := fmt.Sprint(" ", i+1, " ")
+		name := s.Cut(tab.Name, nameWidth) + " "
+		state := UrgentGlyph(s, tab.Panes)
 		if state != "" {
 			state += " "
 		}
-		number = s.Muted.Render(number)
-		named, numbered = append(named, " "+number+s.Text.Render(name)+state), append(numbered, number+state)
+		if i == current {
+			named[i] = " " + s.Badge.Render(number+name) + " " + state
+			numbered[i] = named[i]
+		} else {
+			named[i] = " " + s.Muted.Render(number) + s.Text.Render(name) + state
+			numbered[i] = s.Muted.Render(number) + state
+		}
 	}
 	return named, numbered
 }
 
-// around returns the widest run of labels about the current one that fits.
-func around(labels []string, current, width int) (first, last int) {
+// visibleTabs returns the widest run of labels around the current one that fits.
+func visibleTabs(labels []string, current, width int) (first, end int) {
 	if current < 0 || widget.Width(strings.Join(labels, "")) <= width {
 		return 0, len(labels)
 	}
-	width -= widget.Width(labels[current]) + 2 // an arrow at each end
-	first, last = current, current+1
-	for grew := true; grew; {
-		grew = false
-		if last < len(labels) && widget.Width(labels[last]) <= width {
-			width -= widget.Width(labels[last])
-			last, grew = last+1, true
+	const arrows = 2
+	room := width - widget.Width(labels[current]) - arrows
+	first = current
+	end = current + 1
+	for {
+		shown := end - first
+		if end < len(labels) && widget.Width(labels[end]) <= room {
+			room -= widget.Width(labels[end])
+			end++
 		}
-		if first > 0 && widget.Width(labels[first-1]) <= width {
-			width -= widget.Width(labels[first-1])
-			first, grew = first-1, true
+		if first > 0 && widget.Width(labels[first-1]) <= room {
+			room -= widget.Width(labels[first-1])
+			first--
+		}
+		if end-first == shown {
+			return first, end
 		}
 	}
-	return first, last
 }
 
-func drawTallies(s *widget.Styles, counts []tally, worded bool) string {
+func talliesInWords(s *widget.Styles, counts []tally) string {
 	line := ""
 	for _, t := range counts {
-		style, glyph := s.State(t.state)
-		if style = style.Bold(t.unseen); worded {
-			line += "  " + style.Render(glyph+" "+t.String()) + " "
-		} else {
-			line += " " + style.Render(fmt.Sprint(glyph, " ", t.count)) + " "
-		}
+		line += "  " + t.draw(s, t.String()) + " "
+	}
+	return line
+}
+
+func talliesInNumbers(s *widget.Styles, counts []tally) string {
+	line := ""
+	for _, t := range counts {
+		line += " " + t.draw(s, fmt.Sprint(t.count)) + " "
 	}
 	return line
 }

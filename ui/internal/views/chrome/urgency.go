@@ -9,31 +9,44 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// urgency ranks a pane by how soon a person should look at it.
+// How soon a person should look at a pane, from never to at once.
+const (
+	nothingToReport = iota
+	seenResult
+	seenError
+	working
+	unseenResult
+	unseenError
+	asking
+)
+
 func urgency(p *api.Pane) int {
-	const news = 3 // lifts an unseen result above a working agent
-	rank := slices.Index([]api.State{api.StateDone, api.StateError, api.StateWorking}, Shown(p)) + 1
+	state := ShownState(p)
 	switch {
-	case Shown(p) == api.StateQuestion:
-		return 2 * news
-	case waits(p):
-		return rank + news
+	case state == api.StateQuestion:
+		return asking
+	case state == api.StateError && p.Unseen:
+		return unseenError
+	case state == api.StateDone && p.Unseen:
+		return unseenResult
+	case state == api.StateWorking:
+		return working
+	case state == api.StateError:
+		return seenError
+	case state == api.StateDone:
+		return seenResult
 	}
-	return rank
+	return nothingToReport
 }
 
-func waits(p *api.Pane) bool {
-	return Shown(p) == api.StateQuestion || p.Unseen && Shown(p).WantsAttention()
-}
-
-// Urgent returns the glyph of the most urgent of some panes, styled, or "" if
+// UrgentGlyph returns the glyph of the most urgent of some panes, styled, or "" if
 // none has anything to report.
-func Urgent(s *widget.Styles, panes []*api.Pane) string {
+func UrgentGlyph(s *widget.Styles, panes []*api.Pane) string {
 	if len(panes) == 0 {
 		return ""
 	}
 	most := slices.MaxFunc(panes, func(a, b *api.Pane) int { return urgency(a) - urgency(b) })
-	if urgency(most) == 0 {
+	if urgency(most) == nothingToReport {
 		return ""
 	}
 	style, glyph := s.State(most.State)
@@ -45,22 +58,25 @@ func Urgent(s *widget.Styles, panes []*api.Pane) string {
 func Waiting(panes []api.Pane) []string {
 	var waiting []*api.Pane
 	for i := range panes {
-		if waits(&panes[i]) {
+		if urgency(&panes[i]) >= unseenResult {
 			waiting = append(waiting, &panes[i])
 		}
 	}
-	kind := func(p *api.Pane) int {
-		if p.State == api.StateQuestion {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(waiting, func(a, b *api.Pane) int { return cmp.Or(kind(a)-kind(b), a.Since.Compare(b.Since)) })
+	slices.SortStableFunc(waiting, func(a, b *api.Pane) int {
+		return cmp.Or(questionsFirst(a)-questionsFirst(b), a.Since.Compare(b.Since))
+	})
 	ids := make([]string, len(waiting))
 	for i, p := range waiting {
 		ids[i] = p.ID
 	}
 	return ids
+}
+
+func questionsFirst(p *api.Pane) int {
+	if p.State == api.StateQuestion {
+		return 0
+	}
+	return 1
 }
 
 // A tally is how many panes are in one state.
@@ -77,12 +93,18 @@ func (t tally) String() string {
 	return fmt.Sprint(t.count, " ", t.state)
 }
 
+// draw writes the state's glyph and a text, in the state's style.
+func (t tally) draw(s *widget.Styles, text string) string {
+	style, glyph := s.State(t.state)
+	return style.Bold(t.unseen).Render(glyph + " " + text)
+}
+
 // tallies counts the states worth counting, and leaves out the empty ones.
 func tallies(panes []api.Pane) []tally {
 	all := []tally{{state: api.StateQuestion}, {state: api.StateError}, {state: api.StateWorking}, {state: api.StateDone}}
 	for i := range all {
 		for j := range panes {
-			if Shown(&panes[j]) == all[i].state {
+			if ShownState(&panes[j]) == all[i].state {
 				all[i].count++
 				all[i].unseen = all[i].unseen || panes[j].Unseen
 			}

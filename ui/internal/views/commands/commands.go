@@ -18,7 +18,7 @@ func New(ctx *views.Context, perform func(actions.ID)) views.View {
 		if action.ID == actions.Commands || action.ID == actions.GoToTab {
 			continue
 		}
-		item := Item{Label: action.Help, Also: string(action.ID), Run: func() { perform(action.ID) }}
+		item := Item{Label: action.Help, Keywords: string(action.ID), Run: func() { perform(action.ID) }}
 		if len(action.Keys) > 0 {
 			item.Aside = ctx.Chord(action.ID)
 		}
@@ -29,8 +29,11 @@ func New(ctx *views.Context, perform func(actions.ID)) views.View {
 		sum := chrome.Summarize(ctx, &pane, now)
 		look, glyph := sum.Look(ctx.Styles)
 		items = append(items, Item{
-			Icon: look.Render(glyph), Label: ctx.Styles.Dots(sum.Name, chrome.Project(&pane), sum.Program), Also: sum.Word + " " + sum.Title,
-			Aside: sum.Word, Run: func() { ctx.Jump(pane.ID) },
+			Icon:     look.Render(glyph),
+			Label:    ctx.Styles.Dots(sum.Name, sum.Project, sum.Program),
+			Keywords: sum.Word + " " + sum.Title,
+			Aside:    sum.Word,
+			Run:      func() { ctx.Jump(pane.ID) },
 		})
 	}
 	return Pick(ctx, "Commands", items, 0)

@@ -12,20 +12,25 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// An Item is one choice. Its texts are safe to draw.
+// An Item is one choice. Its others are safe to draw.
 type Item struct {
-	Icon    string // styled, one column
-	Label   string
-	Also    string // searched, and not shown
-	Aside   string // shown at the right, and not searched
-	Run     func()
-	Preview func() // optional: called when the cursor reaches the item
+	Icon     string // styled, one column
+	Label    string
+	Keywords string // searched, and not shown
+	Aside    string // shown at the right, and not searched
+	Run      func()
+	Preview  func() // optional: called when the cursor reaches the item
 }
 
 const (
-	leastWidth, mostWidth = 34, 66
-	pickerRows            = 16
-	header                = 2 // the field and the rule under it
+	minWidth    = 34
+	maxWidth    = 66
+	minRows     = 3
+	maxRows     = 16
+	headerLines = 2 // the field and the rule under it
+	// These are the columns that a title and an item need besides their text.
+	titlePadding = 6
+	itemPadding  = 16
 )
 
 type picker struct {
@@ -40,10 +45,12 @@ type picker struct {
 
 // Pick returns a view that narrows the items as the person types.
 func Pick(ctx *views.Context, title string, items []Item, selected int) views.View {
-	p := &picker{ctx: ctx, title: title, items: items, width: max(leastWidth, widget.Width(title)+6)}
+	p := &picker{ctx: ctx, title: title, items: items}
+	p.width = max(minWidth, widget.Width(title)+titlePadding)
 	for _, item := range items {
-		p.width = min(max(p.width, widget.Width(item.Label+item.Aside)+16), mostWidth)
+		p.width = max(p.width, widget.Width(item.Label+item.Aside)+itemPadding)
 	}
+	p.width = min(p.width, maxWidth)
 	p.query.Placeholder = "type to search"
 	p.search()
 	p.list.Move(selected)
@@ -53,23 +60,47 @@ func Pick(ctx *views.Context, title string, items []Item, selected int) views.Vi
 func (p *picker) Init() tea.Cmd { return nil }
 
 func (p *picker) Update(msg tea.Msg) tea.Cmd {
-	key, _ := msg.(tea.KeyPressMsg)
-	click, clicked := msg.(tea.MouseClickMsg)
-	switch {
-	case key.String() == "esc":
+	if click, ok := msg.(tea.MouseClickMsg); ok {
+		p.click(click.X, click.Y)
+		return nil
+	}
+	switch widget.KeyName(msg) {
+	case "esc":
 		p.ctx.Close(p)
-	case key.String() == "enter", clicked && click.X >= 0 && click.X < p.width && p.list.Click(click.Y-header):
-		if item := p.selected(); item != nil {
-			p.ctx.Close(p)
-			item.Run()
-		}
-	case p.list.Update(msg):
-		p.preview()
-	case p.query.Update(msg):
-		p.search()
-		p.preview()
+	case "enter":
+		p.choose()
+	default:
+		p.browse(msg)
 	}
 	return nil
+}
+
+func (p *picker) click(x, y int) {
+	index, found := p.list.ItemAt(y - headerLines)
+	if found && x >= 0 && x < p.width {
+		p.list.Index = index
+		p.choose()
+	}
+}
+
+func (p *picker) choose() {
+	if item := p.selected(); item != nil {
+		p.ctx.Close(p)
+		item.Run()
+	}
+}
+
+// browse moves the cursor or edits the query, and previews the item that this leads to.
+func (p *picker) browse(msg tea.Msg) {
+	before := p.selected()
+	p.list.Update(msg)
+	edited := p.query.Update(msg)
+	if edited {
+		p.search()
+	}
+	if item := p.selected(); item != nil && item != before && item.Preview != nil {
+		item.Preview()
+	}
 }
 
 func (p *picker) selected() *Item {
@@ -79,23 +110,17 @@ func (p *picker) selected() *Item {
 	return &p.items[p.matches[p.list.Index].Index]
 }
 
-func (p *picker) preview() {
-	if item := p.selected(); item != nil && item.Preview != nil {
-		item.Preview()
-	}
-}
-
 // search puts the items that hold the query as it was typed before those that
 // only hold its letters in order.
 func (p *picker) search() {
 	query := strings.ToLower(strings.TrimSpace(p.query.Value()))
-	texts := make([]string, len(p.items))
+	others := make([]string, len(p.items)) // the labels that are left for the fuzzy search
 	p.matches = nil
 	for i, item := range p.items {
-		text := strings.ToLower(item.Label + " " + item.Also)
+		text := strings.ToLower(item.Label + " " + item.Keywords)
 		at := strings.Index(text, query)
 		if at < 0 {
-			texts[i] = item.Label
+			others[i] = item.Label
 			continue
 		}
 		match := fuzzy.Match{Index: i, Score: -at}
@@ -105,27 +130,35 @@ func (p *picker) search() {
 		p.matches = append(p.matches, match)
 	}
 	slices.SortStableFunc(p.matches, func(a, b fuzzy.Match) int { return b.Score - a.Score })
-	p.matches = append(p.matches, fuzzy.Find(strings.ReplaceAll(query, " ", ""), texts)...)
+	p.matches = append(p.matches, fuzzy.Find(strings.ReplaceAll(query, " ", ""), others)...)
 	p.list.Index = 0
 	p.list.SetCount(len(p.matches))
 }
 
 func (p *picker) Draw(width, height int) views.Page {
 	s := p.ctx.Styles
-	width, height = min(width, p.width), min(height-header, pickerRows, max(len(p.items), 3))
+	width = min(width, p.width)
+	height = min(height-headerLines, widget.Clamp(len(p.items), minRows, maxRows))
 	field, cursor := p.query.Line(s, "", 0, 0, width)
 	rows := p.list.Draw(s, width, height, func(i int) []string {
-		item := p.items[p.matches[i].Index]
-		label := highlight(s, item.Label, p.matches[i].MatchedIndexes)
-		return []string{s.Spread(s.Fit(item.Icon, 2)+label, s.Accent.Render(item.Aside), width-2)}
+		match := p.matches[i]
+		item := p.items[match.Index]
+		label := s.Fit(item.Icon, 2) + highlight(s, item.Label, match.MatchedIndexes)
+		return []string{s.Spread(label, s.Accent.Render(item.Aside), width-2)}
 	})
 	if len(p.matches) == 0 {
 		rows = s.Empty("Nothing matches", "Try fewer letters.", width, height)
 	}
 	return views.Page{
-		Title: p.title, Note: fmt.Sprintf("%d of %d", len(p.matches), len(p.items)), Width: width,
-		Lines:   append([]string{field, s.Rule(width)}, rows...),
-		Hints:   []widget.Hint{{Key: "enter", Does: "choose"}, {Key: "esc", Does: "back"}, {Key: s.Glyphs.Up + s.Glyphs.Down, Does: "move"}},
+		Title: p.title,
+		Note:  fmt.Sprintf("%d of %d", len(p.matches), len(p.items)),
+		Width: width,
+		Lines: append([]string{field, s.Rule(width)}, rows...),
+		Hints: []widget.Hint{
+			{Key: "enter", Does: "choose"},
+			{Key: "esc", Does: "back"},
+			{Key: s.Glyphs.Up + s.Glyphs.Down, Does: "move"},
+		},
 		Cursor:  cursor,
 		Preview: len(p.items) > 0 && p.items[0].Preview != nil,
 	}
@@ -134,20 +167,22 @@ func (p *picker) Draw(width, height int) views.Page {
 // highlight marks the characters that start at the given byte offsets.
 func highlight(s *widget.Styles, label string, offsets []int) string {
 	var b strings.Builder
-	start, marked := 0, false
-	flush := func(end int) {
+	runStart := 0
+	marked := false
+	endRun := func(end int) {
+		style := s.Text
 		if marked {
-			b.WriteString(s.Match.Render(label[start:end]))
-		} else if end > start {
-			b.WriteString(s.Text.Render(label[start:end]))
+			style = s.Match
 		}
-		start, marked = end, !marked
+		b.WriteString(widget.Paint(style, label[runStart:end]))
+		runStart = end
 	}
 	for i := range label {
 		if slices.Contains(offsets, i) != marked {
-			flush(i)
+			endRun(i)
+			marked = !marked
 		}
 	}
-	flush(len(label))
+	endRun(len(label))
 	return b.String()
 }

@@ -1,6 +1,3 @@
-// Package dialogs holds the small views: asking for a name (ask.go), confirming
-// a close or a restart (confirm.go, close.go), a pane's queue (queue.go), and
-// one prompt to several panes (prompt.go).
 package dialogs
 
 import (
@@ -13,8 +10,6 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
-
-const dialogWidth = 64
 
 type ask struct {
 	ctx    *views.Context
@@ -44,7 +39,7 @@ func Rename(ctx *views.Context, pane api.Pane) views.View {
 func (a *ask) Init() tea.Cmd { return nil }
 
 func (a *ask) Update(msg tea.Msg) tea.Cmd {
-	switch widget.Pressed(msg) {
+	switch widget.KeyName(msg) {
 	case "esc":
 		a.ctx.Close(a)
 	case "enter":
@@ -60,28 +55,10 @@ func (a *ask) Draw(width, _ int) views.Page {
 	width = min(width, dialogWidth*2/3)
 	line, cursor := a.field.Line(a.ctx.Styles, "", 0, 0, width)
 	return views.Page{
-		Title: a.title, Width: width, Lines: []string{line}, Cursor: cursor,
-		Hints: []widget.Hint{{Key: "enter", Does: "rename"}, {Key: "esc", Does: "cancel"}},
-	}
-}
-
-// clickedLine returns the line of a page that msg clicks, or -1.
-func clickedLine(msg tea.Msg) int {
-	if click, ok := msg.(tea.MouseClickMsg); ok && click.Button == tea.MouseLeft && click.X >= 0 && click.X < dialogWidth {
-		return click.Y
-	}
-	return -1
-}
-
-// call is a command that makes a call, and shows its error or else a toast.
-func call[P, R any](ctx *views.Context, method api.Method[P, R], params P, toast string) tea.Cmd {
-	return func() tea.Msg {
-		if _, err := method.Call(ctx.Life, ctx.Caller, params); err != nil {
-			return views.Failure(err)
-		}
-		if toast == "" {
-			return nil
-		}
-		return views.ToastMsg{Text: toast}
+		Title:  a.title,
+		Width:  width,
+		Lines:  []string{line},
+		Cursor: cursor,
+		Hints:  []widget.Hint{{Key: "enter", Does: "rename"}, {Key: "esc", Does: "cancel"}},
 	}
 }

@@ -12,31 +12,40 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
 // Close closes a pane. It asks first if the pane is busy or has a worktree.
 func Close(ctx *views.Context, pane api.Pane) tea.Cmd {
-	name, reason := chrome.Name(&pane), busy(&pane)
-	toast := "Closed " + name + ". " + ctx.Chord(actions.Reopen) + " reopens it."
-	keep := func() tea.Cmd { return call(ctx, api.Close, api.CloseParams{Pane: pane.ID}, toast) }
+	name := chrome.Name(&pane)
 	title := "Close " + name + "?"
+	reason := whyBusy(&pane)
+	toast := "Closed " + name + ". " + ctx.Chord(actions.Reopen) + " reopens it."
+	closePane := call(ctx, api.Close, api.CloseParams{Pane: pane.ID}, toast)
 	switch {
 	case pane.Worktree != "":
-		w := &worktreeClose{ctx: ctx, pane: pane.ID}
-		reason = strings.TrimSpace(reason + " It has a worktree of its own: " + plain.Line(ctx.Tilde(string(pane.Worktree))))
-		c := newConfirm(ctx, title, reason, choice{"y", "Close it and keep the worktree", keep}, choice{"r", "Close it and remove the worktree", w.remove})
-		c.footnote = w.footnote
-		ctx.Open(c)
-		return views.Ask(ctx, c, &w.checking, api.Worktree, api.PaneRef{Pane: pane.ID}, func(loss api.WorktreeLoss, err error) tea.Cmd {
-			w.lost, w.failure = loss.Lost, err
-			return nil
-		})
+		return confirmWorktreeClose(ctx, pane, title, reason, closePane)
 	case reason != "":
-		ctx.Open(newConfirm(ctx, title, reason, choice{"y", "Close it", keep}))
+		ctx.Open(newConfirm(ctx, title, reason, choice{"y", "Close it", just(closePane)}))
 		return nil
 	}
-	return keep()
+	return closePane
+}
+
+// confirmWorktreeClose offers to remove the worktree too, and finds out meanwhile
+// what that would lose.
+func confirmWorktreeClose(ctx *views.Context, pane api.Pane, title, reason string, closePane tea.Cmd) tea.Cmd {
+	w := &worktreeClose{ctx: ctx, pane: pane.ID}
+	path := plain.Line(ctx.Tilde(string(pane.Worktree)))
+	reason = strings.TrimSpace(reason + " It has a worktree of its own: " + path)
+	dialog := newConfirm(ctx, title, reason,
+		choice{"y", "Close it and keep the worktree", just(closePane)},
+		choice{"r", "Close it and remove the worktree", w.remove},
+	)
+	dialog.footnote = w.footnote
+	ctx.Open(dialog)
+	return views.Ask(ctx, dialog, &w.checking, api.Worktree, api.PaneRef{Pane: pane.ID}, w.takeLoss)
 }
 
 // worktreeClose is the closing of a pane that has a worktree.
@@ -48,26 +57,40 @@ type worktreeClose struct {
 	failure  error
 }
 
+const removedToast = "Closed the pane and removed its worktree."
+
+var errWorktreeChanged = errors.New("the worktree has changed since you looked, so nothing was closed or removed; try again")
+
+func (w *worktreeClose) takeLoss(loss api.WorktreeLoss, err error) tea.Cmd {
+	w.lost = loss.Lost
+	w.failure = err
+	return nil
+}
+
 // remove uses force only for a loss that the person has seen and then confirmed
 // on its own. Without force, the server refuses to lose anything.
 func (w *worktreeClose) remove() tea.Cmd {
-	const toast = "Closed the pane and removed its worktree."
-	ctx, seen, params := w.ctx, w.lost, api.CloseParams{Pane: w.pane, RemoveWorktree: true}
-	if len(seen) == 0 {
-		return call(ctx, api.Close, params, toast)
+	if len(w.lost) == 0 {
+		return call(w.ctx, api.Close, api.CloseParams{Pane: w.pane, RemoveWorktree: true}, removedToast)
 	}
-	force := func() tea.Msg {
-		if now, err := api.Worktree.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: params.Pane}); err != nil || !slices.Equal(now.Lost, seen) {
-			return views.Failure(errors.New("the worktree has changed since you looked, so nothing was closed or removed; try again"))
-		}
-		params.Force = true
-		return call(ctx, api.Close, params, toast)()
-	}
-	sure := newConfirm(ctx, "Really remove the worktree?", "This cannot be undone.", choice{"y", "Remove it", func() tea.Cmd { return force }})
-	sure.footnote = w.footnote
-	sure.list.Move(1)
-	ctx.Open(sure)
+	removeIt := choice{"y", "Remove it", just(forceRemove(w.ctx, w.pane, w.lost))}
+	dialog := newConfirm(w.ctx, "Really remove the worktree?", "This cannot be undone.", removeIt)
+	dialog.footnote = w.footnote
+	dialog.list.Move(1) // The cursor starts on Cancel.
+	w.ctx.Open(dialog)
 	return nil
+}
+
+// forceRemove is a command that removes a worktree if that still loses just what was seen.
+func forceRemove(ctx *views.Context, pane string, seen []string) tea.Cmd {
+	remove := call(ctx, api.Close, api.CloseParams{Pane: pane, RemoveWorktree: true, Force: true}, removedToast)
+	return func() tea.Msg {
+		now, err := api.Worktree.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: pane})
+		if err != nil || !slices.Equal(now.Lost, seen) {
+			return views.Failure(errWorktreeChanged)
+		}
+		return remove()
+	}
 }
 
 func (w *worktreeClose) footnote(width int) []string {
@@ -81,8 +104,10 @@ func (w *worktreeClose) footnote(width int) []string {
 		return prose.Text(s.Good, "Removing it loses nothing.", width)
 	}
 	lines := []string{s.Warning.Bold(true).Render("If you remove it:")}
+	bullet := s.Warning.Render(s.Glyphs.Bullet + " ")
 	for _, lost := range w.lost {
-		lines = append(lines, prose.Indent(prose.Text(s.Warning, lost, width-2), s.Warning.Render(s.Glyphs.Bullet+" "), "  ")...)
+		text := prose.Text(s.Warning, lost, width-2)
+		lines = append(lines, widget.Indent(text, bullet, "  ")...)
 	}
 	return lines
 }

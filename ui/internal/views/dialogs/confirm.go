@@ -1,19 +1,25 @@
 package dialogs
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
 // A choice is one way out of a confirmation.
 type choice struct {
 	key, label string
-	run        func() tea.Cmd // nil only closes the view
+	run        func() tea.Cmd
+}
+
+// just is the run of a choice that only starts a command.
+func just(command tea.Cmd) func() tea.Cmd {
+	return func() tea.Cmd { return command }
 }
 
 // confirm offers a few choices under a reason. Cancel is always the last.
@@ -28,7 +34,8 @@ type confirm struct {
 }
 
 func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *confirm {
-	c := &confirm{ctx: ctx, title: title, reason: reason, choices: append(choices, choice{key: "n", label: "Cancel"})}
+	cancel := choice{"n", "Cancel", just(nil)}
+	c := &confirm{ctx: ctx, title: title, reason: reason, choices: append(choices, cancel)}
 	c.list.SetCount(len(c.choices))
 	return c
 }
@@ -39,23 +46,27 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
 		return result.Apply(c)
 	}
-	key := widget.Pressed(msg)
-	if key == "esc" {
-		key = "n"
-	} else if key == "enter" || c.list.Click(clickedLine(msg)-c.firstChoice) {
-		key = c.choices[c.list.Index].key
+	if index, found := clickedItem(msg, &c.list, c.firstChoice); found {
+		return c.choose(index)
 	}
-	for _, choice := range c.choices {
-		if choice.key != key {
-			continue
-		}
+	key := widget.KeyName(msg)
+	switch key {
+	case "esc":
 		c.ctx.Close(c)
-		if choice.run != nil {
-			return choice.run()
-		}
+		return nil
+	case "enter":
+		return c.choose(c.list.Index)
+	}
+	if index := slices.IndexFunc(c.choices, func(ch choice) bool { return ch.key == key }); index >= 0 {
+		return c.choose(index)
 	}
 	c.list.Update(msg)
 	return nil
+}
+
+func (c *confirm) choose(index int) tea.Cmd {
+	c.ctx.Close(c)
+	return c.choices[index].run()
 }
 
 func (c *confirm) Draw(width, _ int) views.Page {
@@ -65,22 +76,27 @@ func (c *confirm) Draw(width, _ int) views.Page {
 	for _, line := range widget.Wrap(c.reason, width-4) {
 		lines = append(lines, "  "+s.Text.Render(line))
 	}
-	c.firstChoice = len(lines) + 1
+	lines = append(lines, "")
+	c.firstChoice = len(lines)
 	choices := c.list.Draw(s, width, len(c.choices), func(i int) []string {
 		return []string{" " + s.Heading.Render(c.choices[i].key) + "  " + s.Text.Render(c.choices[i].label)}
 	})
-	lines = append(append(append(lines, ""), choices...), "")
+	lines = append(lines, choices...)
+	lines = append(lines, "")
 	if c.footnote != nil {
-		lines = append(append(lines, prose.Indent(c.footnote(width-4), "  ", "  ")...), "")
+		lines = append(lines, widget.Indent(c.footnote(width-4), "  ", "  ")...)
+		lines = append(lines, "")
 	}
 	return views.Page{
-		Title: c.title, Width: width, Lines: lines,
+		Title: c.title,
+		Width: width,
+		Lines: lines,
 		Hints: []widget.Hint{{Key: "enter", Does: "choose"}, {Key: "esc", Does: "cancel"}},
 	}
 }
 
-// busy says what ending a pane's process would cut short, or returns "".
-func busy(pane *api.Pane) string {
+// whyBusy says what ending a pane's process would cut short, or returns "".
+func whyBusy(pane *api.Pane) string {
 	switch {
 	case pane.State == api.StateWorking:
 		return "It is still working."
@@ -97,7 +113,7 @@ func busy(pane *api.Pane) string {
 // Restart renews a pane's process, and asks first if that would cut work short.
 // A plain program always counts as at work: nothing says what it holds.
 func Restart(ctx *views.Context, pane api.Pane) tea.Cmd {
-	name, reason := chrome.Name(&pane), busy(&pane)
+	reason := whyBusy(&pane)
 	restart := call(ctx, api.Restart, api.RestartParams{Pane: pane.ID}, "")
 	if pane.Agent == "" {
 		reason = "Its program is still running."
@@ -105,6 +121,6 @@ func Restart(ctx *views.Context, pane api.Pane) tea.Cmd {
 	if reason == "" || pane.State == api.StateExited {
 		return restart
 	}
-	ctx.Open(newConfirm(ctx, "Restart "+name+"?", reason, choice{"y", "Restart it", func() tea.Cmd { return restart }}))
+	ctx.Open(newConfirm(ctx, "Restart "+chrome.Name(&pane)+"?", reason, choice{"y", "Restart it", just(restart)}))
 	return nil
 }

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	promptRows   = 14
-	promptHeader = 2 // the field and the rule under it
+	maxPromptRows     = 14
+	promptHeaderLines = 2 // the field and the rule under it
 )
 
 type prompt struct {
@@ -33,13 +33,14 @@ type prompt struct {
 // Prompt queues one prompt for the agents that the person ticks.
 func Prompt(ctx *views.Context) views.View {
 	p := &prompt{ctx: ctx, ticked: map[string]bool{}}
-	p.field.Placeholder, p.field.Multiline = "the prompt", true
+	p.field = widget.Field{Placeholder: "the prompt", Multiline: true}
 	for _, pane := range ctx.Panes {
 		if pane.Agent == "" || pane.State == api.StateExited {
 			continue
 		}
 		if pane.ID == ctx.Focused {
-			p.ticked[pane.ID], p.list.Index = true, len(p.agents)
+			p.ticked[pane.ID] = true
+			p.list.Index = len(p.agents)
 		}
 		p.agents = append(p.agents, pane)
 	}
@@ -53,24 +54,44 @@ func (p *prompt) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
 		return result.Apply(p)
 	}
-	switch key := widget.Pressed(msg); {
-	case key == "esc":
+	key := widget.KeyName(msg)
+	if key == "esc" {
 		p.ctx.Close(p)
-	case len(p.agents) == 0 || p.sending.Busy():
-	case key == "enter":
+		return nil
+	}
+	if len(p.agents) == 0 || p.sending.Busy() {
+		return nil
+	}
+	if index, found := clickedItem(msg, &p.list, promptHeaderLines); found {
+		p.list.Index = index
+		p.toggle()
+		return nil
+	}
+	switch key {
+	case "enter":
 		return p.send()
-	case key == "tab", p.list.Click(clickedLine(msg) - promptHeader):
-		id := p.agents[p.list.Index].ID
-		p.ticked[id] = !p.ticked[id]
-	case key == "ctrl+t":
-		all := len(p.targets()) < len(p.agents)
-		for _, pane := range p.agents {
-			p.ticked[pane.ID] = all
-		}
-	case !p.list.Update(msg):
+	case "tab":
+		p.toggle()
+	case "ctrl+t":
+		p.toggleAll()
+	default:
+		p.list.Update(msg)
 		p.field.Update(msg)
 	}
 	return nil
+}
+
+func (p *prompt) toggle() {
+	id := p.agents[p.list.Index].ID
+	p.ticked[id] = !p.ticked[id]
+}
+
+// toggleAll ticks every agent, or none if all are ticked already.
+func (p *prompt) toggleAll() {
+	tick := len(p.targets()) < len(p.agents)
+	for _, pane := range p.agents {
+		p.ticked[pane.ID] = tick
+	}
 }
 
 func (p *prompt) targets() []api.Pane {
@@ -78,21 +99,28 @@ func (p *prompt) targets() []api.Pane {
 }
 
 func (p *prompt) send() tea.Cmd {
-	text, targets := p.field.Value(), p.targets()
+	text := p.field.Value()
+	targets := p.targets()
 	if strings.TrimSpace(text) == "" || len(targets) == 0 {
 		p.ctx.Toast("Type a prompt, and tick at least one agent with Tab.")
 		return nil
 	}
-	return views.Start(p.ctx, p, &p.sending, func(ctx context.Context) (sent []string, failed error) {
-		for _, pane := range targets {
-			if _, err := api.Send.Call(ctx, p.ctx.Caller, api.SendParams{Pane: pane.ID, Text: text}); err != nil {
-				failed = errors.Join(failed, fmt.Errorf("%s: %w", pane.Name, err))
-			} else {
-				sent = append(sent, pane.ID)
-			}
+	server := p.ctx.Caller
+	send := func(ctx context.Context) ([]string, error) { return sendToAll(ctx, server, targets, text) }
+	return views.Start(p.ctx, p, &p.sending, send, p.finish)
+}
+
+// sendToAll returns the ids of the panes that took the prompt, and the others' errors.
+func sendToAll(ctx context.Context, server api.Caller, panes []api.Pane, text string) (sent []string, failed error) {
+	for _, pane := range panes {
+		_, err := api.Send.Call(ctx, server, api.SendParams{Pane: pane.ID, Text: text})
+		if err != nil {
+			failed = errors.Join(failed, fmt.Errorf("%s: %w", pane.Name, err))
+			continue
 		}
-		return sent, failed
-	}, p.finish)
+		sent = append(sent, pane.ID)
+	}
+	return sent, failed
 }
 
 // finish keeps the text if a pane refused it, with only such panes still ticked.
@@ -117,22 +145,33 @@ func (p *prompt) Draw(width, height int) views.Page {
 		page.Lines = s.Empty("No agent is running", p.ctx.Chord(actions.New)+" starts one.", width, min(height, 7))
 		return page
 	}
-	rows := p.list.Draw(s, width, min(height-promptHeader, promptRows, len(p.agents)), func(i int) []string {
-		pane, open := p.ctx.Pane(p.agents[i].ID)
-		if !open {
-			pane = p.agents[i]
-		}
-		tick := s.Muted.Render(s.Glyphs.Unchecked)
-		if p.ticked[pane.ID] {
-			tick = s.Heading.Render(s.Glyphs.Checked)
-		}
-		style, _ := s.State(chrome.Shown(&pane))
-		name := tick + " " + s.Text.Render(chrome.Name(&pane)) + "  " + s.Muted.Render(chrome.Project(&pane))
-		return []string{s.Spread(name, style.Render(string(chrome.Shown(&pane))), width-2)}
-	})
+	height = min(height-promptHeaderLines, maxPromptRows, len(p.agents))
+	rows := p.list.Draw(s, width, height, func(i int) []string { return []string{p.row(i, width-2)} })
 	line, cursor := p.field.Line(s, "", 0, 0, width)
-	page.Lines, page.Cursor = append([]string{line, s.Rule(width)}, rows...), cursor
+	page.Lines = append([]string{line, s.Rule(width)}, rows...)
+	page.Cursor = cursor
 	page.Note = "to " + widget.Count(len(p.targets()), "agent")
-	page.Hints = append([]widget.Hint{{Key: "enter", Does: "send"}, {Key: "tab", Does: "tick"}, {Key: "^T", Does: "tick all"}}, page.Hints...)
+	page.Hints = []widget.Hint{
+		{Key: "enter", Does: "send"},
+		{Key: "tab", Does: "tick"},
+		{Key: "^T", Does: "tick all"},
+		{Key: "esc", Does: "cancel"},
+	}
 	return page
+}
+
+func (p *prompt) row(index, width int) string {
+	s := p.ctx.Styles
+	pane, open := p.ctx.Pane(p.agents[index].ID)
+	if !open {
+		pane = p.agents[index]
+	}
+	tick := s.Muted.Render(s.Glyphs.Unchecked)
+	if p.ticked[pane.ID] {
+		tick = s.Heading.Render(s.Glyphs.Checked)
+	}
+	name := tick + " " + s.Text.Render(chrome.Name(&pane)) + "  " + s.Muted.Render(chrome.Project(&pane))
+	state := chrome.ShownState(&pane)
+	style, _ := s.State(state)
+	return s.Spread(name, style.Render(string(state)), width)
 }

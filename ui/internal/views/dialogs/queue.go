@@ -16,36 +16,53 @@ import (
 const queueRows = 8
 
 type queue struct {
-	ctx   *views.Context
-	pane  api.Pane
-	turns []api.Turn
-	list  widget.List
-	job   views.Job
+	ctx     *views.Context
+	pane    api.Pane
+	turns   []api.Turn
+	list    widget.List
+	loading views.Job
 }
 
 // Queue shows a pane's queued prompts, and releases or empties the queue.
 func Queue(ctx *views.Context, pane api.Pane) views.View { return &queue{ctx: ctx, pane: pane} }
 
-func (q *queue) Init() tea.Cmd { return q.do("") }
+func (q *queue) Init() tea.Cmd { return q.load() }
 
-func (q *queue) do(action string) tea.Cmd {
-	params := api.QueueParams{Pane: q.pane.ID, Action: action}
+func (q *queue) load() tea.Cmd { return q.call(&q.loading, "") }
+
+// act changes the queue. It is a job of its own, so that a load cannot cancel it.
+func (q *queue) act(action string) tea.Cmd { return q.call(new(views.Job), action) }
+
+func (q *queue) call(job *views.Job, action string) tea.Cmd {
 	if q.pane.Agent == "" {
 		return nil
 	}
-	job := &q.job
-	if action != "" {
-		job = new(views.Job) // a listing must not cancel it
-	}
-	return views.Ask(q.ctx, q, job, api.Queue, params, func(turns []api.Turn, err error) tea.Cmd {
-		if err != nil {
-			q.ctx.Fail(err)
-			return nil
-		}
-		q.turns = turns
-		q.list.SetCount(len(turns))
+	return views.Ask(q.ctx, q, job, api.Queue, api.QueueParams{Pane: q.pane.ID, Action: action}, q.takeTurns)
+}
+
+func (q *queue) takeTurns(turns []api.Turn, err error) tea.Cmd {
+	if err != nil {
+		q.ctx.Fail(err)
 		return nil
-	})
+	}
+	q.turns = turns
+	q.list.SetCount(len(turns))
+	return nil
+}
+
+// followPane loads the queue again when its length has changed, and closes with the pane.
+func (q *queue) followPane() tea.Cmd {
+	pane, open := q.ctx.Pane(q.pane.ID)
+	if !open {
+		q.ctx.Close(q)
+		return nil
+	}
+	changed := pane.Queued != q.pane.Queued
+	q.pane = pane
+	if changed {
+		return q.load()
+	}
+	return nil
 }
 
 func (q *queue) Update(msg tea.Msg) tea.Cmd {
@@ -53,20 +70,15 @@ func (q *queue) Update(msg tea.Msg) tea.Cmd {
 	case views.ResultMsg:
 		return msg.Apply(q)
 	case views.PanesMsg:
-		before := q.pane.Queued
-		if pane, open := q.ctx.Pane(q.pane.ID); !open {
-			q.ctx.Close(q)
-		} else if q.pane = pane; pane.Queued != before {
-			return q.do("")
-		}
+		return q.followPane()
 	}
-	switch widget.Pressed(msg) {
+	switch widget.KeyName(msg) {
 	case "esc", "q":
 		q.ctx.Close(q)
 	case "r":
-		return q.do(api.QueueResume)
+		return q.act(api.QueueResume)
 	case "x":
-		return q.do(api.QueueClear)
+		return q.act(api.QueueClear)
 	}
 	q.list.Update(msg)
 	return nil
@@ -74,7 +86,8 @@ func (q *queue) Update(msg tea.Msg) tea.Cmd {
 
 func (q *queue) Draw(width, height int) views.Page {
 	s := q.ctx.Styles
-	width, height = min(width, dialogWidth), min(height, queueRows+2)
+	width = min(width, dialogWidth)
+	height = min(height, queueRows+2)
 	page := views.Page{Title: "Queue of " + chrome.Name(&q.pane), Width: width, Hints: []widget.Hint{{Key: "esc", Does: "back"}}}
 	if len(q.turns) == 0 {
 		page.Lines = s.Empty("Nothing is queued", q.ctx.Chord(actions.Prompt)+" queues a prompt.", width, height)
@@ -85,7 +98,9 @@ func (q *queue) Draw(width, height int) views.Page {
 		state = s.Warning.Render(whyHeld(string(q.pane.HeldBy)))
 	}
 	rows := q.list.Draw(s, width, height-2, func(i int) []string {
-		return []string{s.Muted.Render(fmt.Sprintf("%2d ", i+1)) + s.Text.Render(s.Cut(plain.Line(string(q.turns[i].Prompt)), width-5))}
+		number := fmt.Sprintf("%2d ", i+1)
+		text := s.Cut(plain.Line(string(q.turns[i].Prompt)), width-5)
+		return []string{s.Muted.Render(number) + s.Text.Render(text)}
 	})
 	page.Lines = append([]string{"  " + state, s.Rule(width)}, rows...)
 	page.Note = widget.Count(len(q.turns), "prompt")

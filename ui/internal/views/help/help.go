@@ -14,13 +14,15 @@ import (
 
 const (
 	columnWidth = 39
+	columnGap   = 3
 	keysWidth   = 10
-	mostColumns = 3
+	maxColumns  = 3
 )
 
 type help struct {
-	ctx       *views.Context
-	top, page int
+	ctx    *views.Context
+	top    int // the first line on show
+	height int // of the last picture
 }
 
 // New returns the help view.
@@ -29,7 +31,7 @@ func New(ctx *views.Context) views.View { return &help{ctx: ctx} }
 func (h *help) Init() tea.Cmd { return nil }
 
 func (h *help) Update(msg tea.Msg) tea.Cmd {
-	switch widget.Pressed(msg) {
+	switch widget.KeyName(msg) {
 	case "esc", "q", "?", "enter":
 		h.ctx.Close(h)
 	case "up", "k", "wheelup":
@@ -37,26 +39,32 @@ func (h *help) Update(msg tea.Msg) tea.Cmd {
 	case "down", "j", "wheeldown":
 		h.top++
 	case "pgup":
-		h.top -= h.page
+		h.top -= h.height
 	case "pgdown", "space":
-		h.top += h.page
+		h.top += h.height
 	}
 	return nil
 }
 
 func (h *help) Draw(width, height int) views.Page {
 	s := h.ctx.Styles
-	columns := min(max(width/columnWidth, 1), mostColumns)
-	width = min(width, columns*(columnWidth+3))
-	lines := append([]string{""}, flow(s, h.groups(), columns, width/columns)...)
+	columns := widget.Clamp(width/columnWidth, 1, maxColumns)
+	width = min(width, columns*(columnWidth+columnGap))
+	blocks := append(h.actionBlocks(), stateBlock(s))
+	lines := append([]string{""}, flow(s, blocks, columns, width/columns)...)
 
 	page := views.Page{
-		Title: "Keys: " + strings.Join(h.ctx.Config.Keys.Prefix, " or ") + ", then", Width: width,
+		Title: "Keys: " + strings.Join(h.ctx.Config.Keys.Prefix, " or ") + ", then",
+		Width: width,
 		Hints: []widget.Hint{{Key: "esc", Does: "back"}},
 	}
-	h.top, h.page = max(min(h.top, len(lines)-height), 0), height
+	h.top = widget.Clamp(h.top, 0, len(lines)-height)
+	h.height = height
 	if len(lines) > height {
-		page.Hints = append(page.Hints, widget.Hint{Key: s.Glyphs.Up + s.Glyphs.Down, Does: "scroll"}, widget.Hint{Key: "space", Does: "next page"})
+		page.Hints = append(page.Hints,
+			widget.Hint{Key: s.Glyphs.Up + s.Glyphs.Down, Does: "scroll"},
+			widget.Hint{Key: "space", Does: "next page"},
+		)
 	}
 	if h.top+height < len(lines) {
 		page.Note = s.Glyphs.Down + " more"
@@ -65,56 +73,75 @@ func (h *help) Draw(width, height int) views.Page {
 	return page
 }
 
-// groups returns a block of lines for each group of actions, and one that
-// explains the states.
-func (h *help) groups() [][]string {
+// actionBlocks returns a block of lines for each group of actions.
+func (h *help) actionBlocks() [][]string {
 	s := h.ctx.Styles
 	g := s.Glyphs
 	arrows := strings.NewReplacer("left", g.Left, "right", g.Right, "up", g.Up, "down", g.Down)
-	var groups [][]string
-	for i, action := range h.ctx.Keymap {
-		if i == 0 || action.Group != h.ctx.Keymap[i-1].Group {
-			groups = append(groups, []string{"  " + s.Bold.Render(action.Group)})
+	var blocks [][]string
+	group := ""
+	for _, action := range h.ctx.Keymap {
+		if action.Group != group {
+			group = action.Group
+			blocks = append(blocks, []string{"  " + s.Bold.Render(group)})
 		}
 		keys := arrows.Replace(action.Label())
 		if widget.Width(keys) >= keysWidth {
 			keys = arrows.Replace(action.Keys[0])
 		}
-		line := "  " + s.Heading.Render(keys) + widget.Spaces(max(keysWidth-widget.Width(keys), 1)) + s.Text.Render(action.Help)
-		groups[len(groups)-1] = append(groups[len(groups)-1], line)
+		gap := widget.Spaces(max(keysWidth-widget.Width(keys), 1))
+		last := len(blocks) - 1
+		blocks[last] = append(blocks[last], "  "+s.Heading.Render(keys)+gap+s.Text.Render(action.Help))
 	}
+	return blocks
+}
 
-	legend := []string{"  " + s.Bold.Render("States") + s.Muted.Render("    bold until seen")}
-	for row := range slices.Chunk(api.States(), 3) {
+// stateBlock explains the glyphs of the states.
+func stateBlock(s *widget.Styles) []string {
+	const (
+		statesInRow = 3
+		stateWidth  = 12
+	)
+	lines := []string{"  " + s.Bold.Render("States") + s.Muted.Render("    bold until seen")}
+	for row := range slices.Chunk(api.States(), statesInRow) {
 		line := "  "
 		for _, state := range row {
 			style, glyph := s.State(state)
-			line += s.Fit(style.Render(glyph+" "+string(state)), 12)
+			line += s.Fit(style.Render(glyph+" "+string(state)), stateWidth)
 		}
-		legend = append(legend, line)
+		lines = append(lines, line)
 	}
-	return append(groups, legend)
+	return lines
 }
 
-// flow deals whole groups into columns as short as they can be.
-func flow(s *widget.Styles, groups [][]string, count, width int) []string {
-	for height := 1; ; height++ {
-		columns := [][]string{nil}
-		for _, group := range groups {
-			if last := columns[len(columns)-1]; last != nil && len(last)+len(group)+1 > height {
-				columns = append(columns, nil)
-			}
-			columns[len(columns)-1] = append(append(columns[len(columns)-1], group...), "")
-		}
-		if len(columns) > count {
-			continue
-		}
-		lines := make([]string, len(slices.MaxFunc(columns, func(a, b []string) int { return len(a) - len(b) })))
-		for _, column := range columns {
-			for i, line := range widget.Fill(column, len(lines)) {
-				lines[i] += s.Fit(line, width)
-			}
-		}
-		return lines
+// flow sets whole blocks in count columns that are as short as they can be.
+func flow(s *widget.Styles, blocks [][]string, count, width int) []string {
+	height := 1
+	for len(fillColumns(blocks, height)) > count {
+		height++
 	}
+	columns := fillColumns(blocks, height)
+	tallest := slices.MaxFunc(columns, func(a, b []string) int { return len(a) - len(b) })
+	lines := make([]string, len(tallest))
+	for _, column := range columns {
+		for i, line := range widget.Fill(column, len(lines)) {
+			lines[i] += s.Fit(line, width)
+		}
+	}
+	return lines
+}
+
+// fillColumns starts a new column for each block that would make one taller than height.
+func fillColumns(blocks [][]string, height int) [][]string {
+	var columns [][]string
+	var column []string
+	for _, block := range blocks {
+		if len(column) > 0 && len(column)+len(block)+1 > height {
+			columns = append(columns, column)
+			column = nil
+		}
+		column = append(column, block...)
+		column = append(column, "")
+	}
+	return append(columns, column)
 }

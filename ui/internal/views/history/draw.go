@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -15,38 +16,53 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
+const (
+	headerLines = 2 // the field and the rule under it
+	itemLines   = 2
+	// The list takes two fifths of the width, within these limits.
+	minListWidth = 40
+	maxListWidth = 72
+)
+
 func (h *history) Draw(width, height int) views.Page {
 	s := h.ctx.Styles
-	page := views.Page{Title: "History", Note: h.note(), Hints: h.hints()}
 	scope := s.Cut(h.scope(), width/2)
-	h.scopeAt = width - widget.Width(scope) - 1
-	var field string
-	field, page.Cursor = h.field.Line(s, "", 0, 0, h.scopeAt)
-	page.Lines = []string{field + scope, s.Rule(width)}
+	h.scopeColumn = width - widget.Width(scope) - 1
+	field, cursor := h.field.Line(s, "", 0, 0, h.scopeColumn)
+	lines := []string{field + scope, s.Rule(width)}
+	lines = append(lines, h.drawResults(width, max(height-headerLines, 0))...)
+	return views.Page{Title: "History", Note: h.note(), Lines: lines, Hints: h.hints(), Cursor: cursor}
+}
 
+// drawResults draws the list and the preview, or says why there are none.
+func (h *history) drawResults(width, height int) []string {
+	s := h.ctx.Styles
 	session, ok := h.selected()
 	if !ok {
 		h.split = widget.Split{}
-		headline, advice := h.nothing()
-		page.Lines = append(page.Lines, s.Empty(headline, plain.Line(advice), width, height-2)...)
-		return page
+		headline, advice := h.whyEmpty()
+		return s.Empty(headline, plain.Line(advice), width, height)
 	}
-	h.split = widget.NewSplit(image.Rect(0, 2, width, max(height, 2)), min(max(width*2/5, 40), 72), (height-2)/4*2)
+	listWidth := widget.Clamp(width*2/5, minListWidth, maxListWidth)
+	listHeight := height / 2 / itemLines * itemLines
+	h.split = widget.NewSplit(image.Rect(0, headerLines, width, headerLines+height), listWidth, listHeight)
 	list := h.list.Draw(s, h.split.List.Dx(), h.split.List.Dy(), h.row)
+
 	detail := h.split.Detail
-	preview := append([]string{s.Muted.Render(s.Cut(h.about(session), detail.Dx()))}, h.preview.Draw(detail.Dx(), detail.Dy()-1)...)
-	page.Lines = append(page.Lines, h.split.Join(s, list, preview)...)
-	return page
+	preview := []string{s.Muted.Render(s.Cut(h.about(session), detail.Dx()))}
+	preview = append(preview, h.preview.Draw(detail.Dx(), detail.Dy()-1)...)
+	return h.split.Join(s, list, preview)
 }
 
 // scope names the filters that are on.
 func (h *history) scope() string {
 	s := h.ctx.Styles
-	where, hidden := plain.Line(filepath.Base(h.project)), ""
+	where := plain.Line(filepath.Base(h.project))
 	if h.everywhere || h.found.widened {
 		where = "all projects"
 	}
-	if h.hidden {
+	hidden := ""
+	if h.withHidden {
 		hidden = "with hidden"
 	}
 	return s.Badge.Render(" " + s.Dots(where, h.agent, hidden) + " ")
@@ -62,36 +78,58 @@ type rowKey struct {
 }
 
 func (h *history) row(i int) []string {
-	pane, _ := resume.Pane(h.ctx, h.found.Sessions[i])
-	key := rowKey{h.ctx.Styles, i, h.split.List.Dx() - 2, i == h.list.Index, prose.Age(h.found.Sessions[i].UpdatedAt), pane.State}
+	session := h.found.Sessions[i]
+	pane, _ := resume.Pane(h.ctx, session)
+	key := rowKey{
+		styles:   h.ctx.Styles,
+		index:    i,
+		width:    h.split.List.Dx() - 2,
+		selected: i == h.list.Index,
+		age:      widget.Age(session.UpdatedAt),
+		state:    pane.State,
+	}
 	if h.found.rows[key] == nil {
-		h.found.rows[key] = h.drawRow(key)
+		h.found.rows[key] = []string{h.titleLine(key), h.detailLine(key)}
 	}
 	return h.found.rows[key]
 }
 
-func (h *history) drawRow(row rowKey) []string {
-	s, session, width := row.styles, h.found.Sessions[row.index], row.width
-	mark, when := " ", s.Muted.Render(row.age)
-	if row.state != "" {
-		state, glyph := s.State(row.state)
-		mark, when = state.Render(glyph), state.Render(string(row.state))
+// titleLine has the session's age, or its pane's state if it is open.
+func (h *history) titleLine(row rowKey) string {
+	s := row.styles
+	title := s.Cut(resume.Title(h.found.Sessions[row.index]), row.width)
+	title = prose.Mark(s, h.found.query, s.Text.Bold(row.selected).Render(title))
+	if row.state == "" {
+		return s.Spread("  "+title, s.Muted.Render(row.age), row.width)
 	}
-	title := prose.Mark(s, h.found.query, s.Text.Bold(row.selected).Render(s.Cut(resume.Title(session), width)))
-	where := plain.Line(s.Dots(session.Agent, string(session.Host), filepath.Base(string(session.Cwd)), flags(session)))
-	below := s.Muted.Render(s.Dots(plain.Line(string(session.Branch)), widget.Count(session.Messages, "message")))
+	style, glyph := s.State(row.state)
+	return s.Spread(style.Render(glyph)+" "+title, style.Render(string(row.state)), row.width)
+}
+
+// detailLine has the match, unless the title shows it, and where the session was held.
+func (h *history) detailLine(row rowKey) string {
+	const spacing = 5 // the indent, the gap and a margin
+	s := row.styles
+	session := h.found.Sessions[row.index]
+	folder := filepath.Base(string(session.Cwd))
+	where := plain.Line(s.Dots(session.Agent, string(session.Host), folder, flags(session)))
+	detail := s.Muted.Render(s.Dots(plain.Line(string(session.Branch)), widget.Count(session.Messages, "message")))
 	if session.Snippet != "" && session.Snippet != session.Title {
-		below = h.snippet(session, width-widget.Width(where)-5)
+		detail = h.snippet(session, row.width-widget.Width(where)-spacing)
 	}
-	return []string{s.Spread(mark+" "+title, when, width), s.Spread("  "+below, " "+s.Muted.Render(where), width)}
+	return s.Spread("  "+detail, " "+s.Muted.Render(where), row.width)
 }
 
 // snippet returns the text around the match, starting near enough to show it.
 func (h *history) snippet(session api.Session, width int) string {
-	s, text := h.ctx.Styles, plain.Line(string(session.Snippet))
-	if matches := search.Highlight(h.found.query, text); len(matches) > 0 && widget.Width(text[:matches[0].End]) >= width {
+	s := h.ctx.Styles
+	text := plain.Line(string(session.Snippet))
+	matches := search.Highlight(h.found.query, text)
+	if len(matches) > 0 && widget.Width(text[:matches[0].End]) >= width {
 		start := matches[0].Start
-		if space := strings.LastIndexByte(text[:max(start-1, 0)], ' '); space >= 0 && start-space < width/2 {
+		// The word before the match comes along if it is short.
+		space := strings.LastIndexByte(text[:max(start-1, 0)], ' ')
+		if space >= 0 && start-space < width/2 {
 			start = space + 1
 		}
 		text = s.Glyphs.Ellipsis + text[start:]
@@ -112,12 +150,14 @@ func flags(session api.Session) string {
 }
 
 func (h *history) about(session api.Session) string {
-	return plain.Line(h.ctx.Styles.Dots(h.ctx.Tilde(string(session.Cwd)), string(session.Branch), string(session.Model), widget.Count(session.Messages, "message")))
+	folder := h.ctx.Tilde(string(session.Cwd))
+	messages := widget.Count(session.Messages, "message")
+	return plain.Line(h.ctx.Styles.Dots(folder, string(session.Branch), string(session.Model), messages))
 }
 
 func (h *history) note() string {
 	f := h.found
-	parts := append([]string(nil), f.Warnings...)
+	parts := slices.Clone(f.Warnings)
 	if f.Progress.Done < f.Progress.Total {
 		parts = append(parts, fmt.Sprintf("indexing %d%%", 100*f.Progress.Done/f.Progress.Total))
 	}
@@ -135,8 +175,8 @@ func (h *history) note() string {
 	return h.ctx.Styles.Dots(parts...)
 }
 
-// nothing says why the list is empty, and what to do next.
-func (h *history) nothing() (headline, advice string) {
+// whyEmpty says why the list is empty, and what to do next.
+func (h *history) whyEmpty() (headline, advice string) {
 	switch {
 	case h.failure != nil:
 		return "The history could not be searched", h.failure.Error()
@@ -151,7 +191,8 @@ func (h *history) nothing() (headline, advice string) {
 }
 
 func (h *history) hints() []widget.Hint {
-	enter, scope, archive := "resume", "all projects", "archive"
+	enter := "resume"
+	archive := "archive"
 	if session, ok := h.selected(); ok {
 		if _, open := resume.Pane(h.ctx, session); open {
 			enter = "go to pane"
@@ -160,11 +201,20 @@ func (h *history) hints() []widget.Hint {
 			archive = "unarchive"
 		}
 	}
+	scope := "all projects"
 	if h.everywhere {
 		scope = "this project"
 	}
 	return []widget.Hint{
-		{Key: "enter", Does: enter}, {Key: "^R", Does: "read"}, {Key: "tab", Does: scope}, {Key: "^F", Does: "fork"}, {Key: "esc", Does: "close"},
-		{Key: "^S", Does: "export"}, {Key: "^X", Does: archive}, {Key: "shift+tab", Does: "agent"}, {Key: "^T", Does: "hidden"}, {Key: "^Y", Does: "copy id"},
+		{Key: "enter", Does: enter},
+		{Key: "^R", Does: "read"},
+		{Key: "tab", Does: scope},
+		{Key: "^F", Does: "fork"},
+		{Key: "esc", Does: "close"},
+		{Key: "^S", Does: "export"},
+		{Key: "^X", Does: archive},
+		{Key: "shift+tab", Does: "agent"},
+		{Key: "^T", Does: "hidden"},
+		{Key: "^Y", Does: "copy id"},
 	}
 }

@@ -10,57 +10,77 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
-func (it *item) open() bool { return it.outcome == "" && !it.job.Busy() }
+func (it *item) answerable() bool { return it.waiting() && !it.job.Busy() }
 
 func (it *item) offers(effect api.Effect) bool {
 	q := it.pane.Question
 	return q != nil && slices.ContainsFunc(q.Options, func(o api.Option) bool { return o.Effect == effect })
 }
 
-// textDoes says what typed text would be to the agent, or "" if it takes none.
-func (it *item) textDoes() string {
-	switch q := it.pane.Question; {
+// textUse is what typed text would be to the agent, in the words of the hint.
+type textUse string
+
+const (
+	takesNoText  textUse = ""
+	textIsReply  textUse = "reply"
+	textIsAnswer textUse = "answer"
+	textIsDenial textUse = "deny and say"
+)
+
+func (it *item) textUse() textUse {
+	q := it.pane.Question
+	switch {
 	case q == nil:
-		return "reply"
-	case q.Kind == api.KindQuestion || it.offers(api.EffectText) && !it.offers(api.EffectDeny):
-		return "answer"
+		return textIsReply
+	case q.Kind == api.KindQuestion:
+		return textIsAnswer
+	case it.offers(api.EffectText) && !it.offers(api.EffectDeny):
+		return textIsAnswer
 	case q.Kind == api.KindPermission:
-		return "deny and say"
+		return textIsDenial
 	}
-	return ""
+	return takesNoText
 }
 
 // text returns what the item is about.
 func (it *item) text() string {
-	switch p := it.pane; {
-	case p.Question != nil:
-		return p.Question.Text
-	case p.Error != nil:
-		return p.Error.Text
-	default:
-		return string(p.LastMessage)
+	switch {
+	case it.pane.Question != nil:
+		return it.pane.Question.Text
+	case it.pane.Error != nil:
+		return it.pane.Error.Text
 	}
+	return string(it.pane.LastMessage)
 }
 
 func (in *inbox) act(it *item, key string) tea.Cmd {
 	switch {
-	case key == "enter" && it.open() && len(it.picked) > 0:
-		return in.answer(it, api.AnswerParams{Options: slices.Sorted(slices.Values(it.picked))}, "answered")
+	case key == "enter" && it.answerable() && len(it.picked) > 0:
+		options := slices.Sorted(slices.Values(it.picked))
+		return in.answer(it, api.AnswerParams{Options: options}, "answered")
 	case key == "enter":
-		if _, ok := in.ctx.Pane(it.pane.ID); ok {
+		if _, open := in.ctx.Pane(it.pane.ID); open {
 			in.ctx.Jump(it.pane.ID)
 		}
 	case key == "c":
 		in.ctx.Copy(it.text())
-	case !it.open():
+	case it.answerable():
+		return in.respond(it, key)
+	}
+	return nil
+}
+
+// respond handles the keys that need an item that still waits.
+func (in *inbox) respond(it *item, key string) tea.Cmd {
+	switch {
 	case key == "y" && it.offers(api.EffectAllow):
 		return in.answer(it, api.AnswerParams{Effect: api.EffectAllow}, "allowed")
 	case key == "n" && it.offers(api.EffectDeny):
 		return in.answer(it, api.AnswerParams{Effect: api.EffectDeny}, "denied")
 	case key == "r":
-		in.typing = it.textDoes() != ""
+		in.typing = it.textUse() != takesNoText
 	case key == "x" && it.pane.Question == nil:
-		return views.Ask(in.ctx, in, &it.job, api.Seen, api.PaneRef{Pane: it.pane.ID}, settle[api.Nothing](in, it, "seen"))
+		return settle(in, it, api.Seen, api.PaneRef{Pane: it.pane.ID}, "seen")
 	case len(key) == 1 && "1" <= key && key <= "9":
 		return in.pick(it, int(key[0]-'0'))
 	}
@@ -70,10 +90,11 @@ func (in *inbox) act(it *item, key string) tea.Cmd {
 // pick chooses option n, counted from 1.
 func (in *inbox) pick(it *item, n int) tea.Cmd {
 	q := it.pane.Question
-	if !it.open() || q == nil || n > len(q.Options) {
+	if !it.answerable() || q == nil || n > len(q.Options) {
 		return nil
 	}
-	switch option := q.Options[n-1]; {
+	option := q.Options[n-1]
+	switch {
 	case option.Effect == api.EffectText:
 		in.typing = true
 	case q.Multiple && slices.Contains(it.picked, n):
@@ -83,56 +104,67 @@ func (in *inbox) pick(it *item, n int) tea.Cmd {
 	case option.Effect == api.EffectAlways && in.confirming != n:
 		in.confirming = n
 	default:
-		return in.answer(it, api.AnswerParams{Options: []int{n}, Always: in.confirming == n}, "chose "+in.label(it, option))
+		answer := api.AnswerParams{Options: []int{n}, Always: in.confirming == n}
+		return in.answer(it, answer, "chose "+in.label(it, option))
 	}
 	return nil
 }
 
-// write edits the item's draft. It keeps the keys even if the item goes, so
-// that the rest of a sentence is never read as commands.
-func (in *inbox) write(it *item, key tea.KeyPressMsg) tea.Cmd {
-	text := it.draft.Value()
+// editDraft keeps the keys even if the item goes, so that the rest of a
+// sentence is never read as commands.
+func (in *inbox) editDraft(it *item, key tea.KeyPressMsg) tea.Cmd {
 	switch key.String() {
 	case "esc":
 		in.typing = false
-		return nil
 	case "enter":
+		return in.sendDraft(it)
 	default:
 		it.draft.Update(key)
-		return nil
 	}
+	return nil
+}
+
+func (in *inbox) sendDraft(it *item) tea.Cmd {
+	text := it.draft.Value()
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	in.typing = false
-	switch now, _ := in.ctx.Pane(it.pane.ID); {
-	case it.pane.Question == nil && now.Agent == "": // a shell would run the reply
-		in.ctx.Toast("The agent has left that pane, so the reply was not sent.")
-		return nil
-	case it.pane.Question == nil:
-		return views.Ask(in.ctx, in, &it.job, api.Send, api.SendParams{Pane: it.pane.ID, Text: text}, settle[api.Turn](in, it, "replied"))
-	case it.textDoes() == "answer":
+	switch it.textUse() {
+	case textIsReply:
+		return in.reply(it, text)
+	case textIsAnswer:
 		return in.answer(it, api.AnswerParams{Text: text}, "answered")
 	default:
 		return in.answer(it, api.AnswerParams{Effect: api.EffectDeny, Text: text}, "denied")
 	}
 }
 
+// reply sends a prompt, but never to a shell, which would run it.
+func (in *inbox) reply(it *item, text string) tea.Cmd {
+	if now, _ := in.ctx.Pane(it.pane.ID); now.Agent == "" {
+		in.ctx.Toast("The agent has left that pane, so the reply was not sent.")
+		return nil
+	}
+	return settle(in, it, api.Send, api.SendParams{Pane: it.pane.ID, Text: text}, "replied")
+}
+
 // answer binds an answer to the question that the person saw.
 func (in *inbox) answer(it *item, answer api.AnswerParams, outcome string) tea.Cmd {
 	in.confirming = 0
-	answer.Pane, answer.Question = it.pane.ID, it.pane.Question.ID
-	return views.Ask(in.ctx, in, &it.job, api.Answer, answer, settle[api.Nothing](in, it, outcome))
+	answer.Pane = it.pane.ID
+	answer.Question = it.pane.Question.ID
+	return settle(in, it, api.Answer, answer, outcome)
 }
 
-// settle records the outcome of a call that succeeded, and shows any other's error.
-func settle[R any](in *inbox, it *item, outcome string) func(R, error) tea.Cmd {
-	return func(_ R, err error) tea.Cmd {
+// settle makes a call for an item. If it succeeds, the item has that outcome.
+func settle[P, R any](in *inbox, it *item, method api.Method[P, R], params P, outcome string) tea.Cmd {
+	return views.Ask(in.ctx, in, &it.job, method, params, func(_ R, err error) tea.Cmd {
 		if err != nil {
 			in.ctx.Fail(err)
-		} else {
-			it.outcome = outcome
+			return nil
 		}
+		it.outcome = outcome
 		return nil
-	}
+	})
 }

@@ -16,88 +16,144 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
+const (
+	maxWidth  = 150
+	maxHeight = 32
+	// The list takes a third of the width, within these limits.
+	minListWidth = 32
+	maxListWidth = 44
+	// maxStackedItems show when the list is above the detail.
+	maxStackedItems = 3
+	itemLines       = 2
+)
+
 func (in *inbox) Draw(width, height int) views.Page {
 	s := in.ctx.Styles
-	page := views.Page{Title: "Inbox", Hints: []widget.Hint{{Key: "esc", Does: "close"}}}
 	if len(in.items) == 0 {
-		page.Width = min(width, 60)
-		page.Lines = s.Empty("Nobody is waiting for you", "Questions and finished turns appear here as they come.", page.Width, min(height, 9))
-		return page
-	}
-	waiting := 0
-	for _, it := range in.items {
-		if it.outcome == "" {
-			waiting++
+		width = min(width, 60)
+		return views.Page{
+			Title: "Inbox",
+			Width: width,
+			Lines: s.Empty("Nobody is waiting for you", "Questions and finished turns appear here as they come.", width, min(height, 9)),
+			Hints: []widget.Hint{{Key: "esc", Does: "close"}},
 		}
 	}
-	it := in.items[in.list.Index]
-	page.Width = min(width, 150)
-	in.split = widget.NewSplit(image.Rect(0, 0, page.Width, min(height, 32)), min(max(width/3, 32), 44), 2*min(3, height/6))
+	area := image.Rect(0, 0, min(width, maxWidth), min(height, maxHeight))
+	listWidth := widget.Clamp(width/3, minListWidth, maxListWidth)
+	listHeight := itemLines * min(maxStackedItems, height/3/itemLines)
+	in.split = widget.NewSplit(area, listWidth, listHeight)
+
 	list := in.list.Draw(s, in.split.List.Dx(), in.split.List.Dy(), in.row)
-	var detail []string
-	detail, page.Cursor = in.detail(it)
-	page.Lines, page.Note = in.split.Join(s, list, detail), fmt.Sprintf("%d waiting", waiting)
-	page.Hints = in.hints(it, waiting)
-	return page
+	detail, cursor := in.detail(in.selected())
+	return views.Page{
+		Title:  "Inbox",
+		Note:   fmt.Sprintf("%d waiting", in.countWaiting()),
+		Width:  area.Dx(),
+		Lines:  in.split.Join(s, list, detail),
+		Hints:  in.hints(in.selected()),
+		Cursor: cursor,
+	}
+}
+
+func (in *inbox) countWaiting() int {
+	count := 0
+	for _, it := range in.items {
+		if it.waiting() {
+			count++
+		}
+	}
+	return count
 }
 
 func (in *inbox) row(i int) []string {
-	s, it, width := in.ctx.Styles, in.items[i], in.split.List.Dx()-2
-	state, glyph := s.State(it.pane.State)
-	name, summary := s.Bold, it.text()
-	if it.pane.Question != nil {
-		summary = chrome.Asking(&it.pane)
+	s := in.ctx.Styles
+	it := in.items[i]
+	width := in.split.List.Dx() - 2
+	name := chrome.Name(&it.pane)
+
+	style, glyph := s.State(it.pane.State)
+	if it.pane.StaleSince != nil {
+		style = s.Muted
 	}
-	if it.outcome != "" {
-		state, glyph, name, summary = s.Muted, s.Glyphs.Dot, s.Muted, it.outcome
-	} else if it.pane.StaleSince != nil {
-		state = s.Muted
+	title := style.Render(glyph) + " " + s.Bold.Render(name)
+	if !it.waiting() {
+		title = s.Muted.Render(s.Glyphs.Dot) + " " + s.Muted.Render(name)
 	}
+	// Fit only bounds the work on a long text. Cut marks the cut with the theme's glyph.
+	summary := s.Cut(plain.Fit(it.summary(), 2*width), width-2)
 	return []string{
-		s.Spread(state.Render(glyph)+" "+name.Render(chrome.Name(&it.pane)), s.Muted.Render(prose.Age(it.pane.Since)), width),
-		"  " + s.Muted.Render(s.Cut(plain.Fit(summary, 2*width), width-2)),
+		s.Spread(title, s.Muted.Render(widget.Age(it.pane.Since)), width),
+		"  " + s.Muted.Render(summary),
 	}
+}
+
+// summary is the second line of an item's row, not yet safe to draw.
+func (it *item) summary() string {
+	switch {
+	case !it.waiting():
+		return it.outcome
+	case it.pane.Question != nil:
+		return chrome.Asking(&it.pane)
+	}
+	return it.text()
 }
 
 // detail is a heading, a body that scrolls, and the ways to answer.
 func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
-	s, p, area := in.ctx.Styles, it.pane, in.split.Detail
-	state, glyph := s.State(p.State)
-	about := plain.Line(s.Dots(string(p.Agent), string(p.Host), filepath.Base(cmp.Or(p.Project, p.Cwd)), string(p.Branch)))
-	lines = []string{s.Spread(state.Bold(true).Render(glyph+" "+plain.Line(headline(p))), s.Muted.Render(about), area.Dx()), ""}
+	s := in.ctx.Styles
+	area := in.split.Detail
+	lines = []string{heading(s, it.pane, area.Dx()), ""}
 
 	options, numbers := in.optionLines(it, area.Dx(), true)
 	if len(options) > area.Dy()/2 {
 		options, numbers = in.optionLines(it, area.Dx(), false)
 	}
-	body := in.body.lines(s, it, area.Dx())
-	room := max(area.Dy()-len(lines)-len(options)-2, 1)
-	in.scroll = max(min(in.scroll, len(body)-room), 0)
-	shown := body[in.scroll:min(in.scroll+room, len(body))]
-	more := ""
-	if hidden := len(body) - in.scroll - len(shown); hidden > 0 {
-		more = s.Warning.Render(fmt.Sprintf("%s %s: space scrolls", s.Glyphs.Down, widget.Count(hidden, "more line")))
-	}
-	lines = append(append(lines, shown...), more)
+	const belowBody = 2 // the line that says there is more, and the status
+	bodyHeight := max(area.Dy()-len(lines)-len(options)-belowBody, 1)
+	lines = append(lines, in.scrolledBody(it, area.Dx(), bodyHeight)...)
 
-	in.options = map[int]int{}
-	for i, n := range numbers {
-		in.options[area.Min.Y+len(lines)+i] = n
+	in.optionAt = map[int]int{}
+	for i, number := range numbers {
+		in.optionAt[area.Min.Y+len(lines)+i] = number
 	}
 	lines = append(lines, options...)
-	if len(lines) < area.Dy()-1 && len(options) > 0 {
+	if len(options) > 0 && len(lines) < area.Dy()-1 {
 		lines = append(lines, "")
 	}
-	last := s.Cut(in.status(it), area.Dx())
-	if in.typing {
-		last, cursor = it.draft.Line(s, it.textDoes(), area.Min.X-1, area.Min.Y+len(lines), area.Dx()+1)
-		last = last[1:] // the split has drawn the margin
+
+	if !in.typing {
+		return append(lines, s.Cut(in.status(it), area.Dx())), nil
 	}
-	return append(lines, last), cursor
+	// The field begins with a margin, which the split draws here.
+	field, cursor := it.draft.Line(s, string(it.textUse()), area.Min.X-1, area.Min.Y+len(lines), area.Dx()+1)
+	return append(lines, strings.TrimPrefix(field, " ")), cursor
+}
+
+// scrolledBody returns at most height lines of the item's text, and then one
+// that says how many follow.
+func (in *inbox) scrolledBody(it *item, width, height int) []string {
+	s := in.ctx.Styles
+	body := in.body.lines(s, it, width)
+	in.scroll = widget.Clamp(in.scroll, 0, len(body)-height)
+	end := min(in.scroll+height, len(body))
+	more := ""
+	if hidden := len(body) - end; hidden > 0 {
+		more = s.Warning.Render(fmt.Sprintf("%s %s: space scrolls", s.Glyphs.Down, widget.Count(hidden, "more line")))
+	}
+	return slices.Concat(body[in.scroll:end], []string{more})
+}
+
+func heading(s *widget.Styles, p api.Pane, width int) string {
+	style, glyph := s.State(p.State)
+	title := style.Bold(true).Render(glyph + " " + plain.Line(headline(p)))
+	project := filepath.Base(cmp.Or(p.Project, p.Cwd))
+	about := plain.Line(s.Dots(string(p.Agent), string(p.Host), project, string(p.Branch)))
+	return s.Spread(title, s.Muted.Render(about), width)
 }
 
 func headline(p api.Pane) string {
-	switch q := p.Question; {
+	q := p.Question
+	switch {
 	case q != nil && q.Kind == api.KindPermission:
 		return "Allow " + cmp.Or(string(q.Tool), "this") + "?"
 	case q != nil && q.Kind == api.KindTrust:
@@ -121,7 +177,7 @@ func (in *inbox) status(it *item) string {
 	switch {
 	case it.job.Busy():
 		return s.Muted.Render("sending" + s.Glyphs.Ellipsis)
-	case it.outcome != "":
+	case !it.waiting():
 		return s.Accent.Render(s.Glyphs.Prompt + " " + plain.Line(it.outcome))
 	case it.pane.StaleSince != nil:
 		return s.Bad.Render("its host cannot be reached, so this may be old")
@@ -135,13 +191,16 @@ func (in *inbox) status(it *item) string {
 
 // optionLines returns the options' lines, and the number of the option on each.
 func (in *inbox) optionLines(it *item, width int, described bool) (lines []string, numbers []int) {
-	s, q := in.ctx.Styles, it.pane.Question
+	s := in.ctx.Styles
+	q := it.pane.Question
 	if q == nil {
 		return nil, nil
 	}
-	key, label := s.Heading, s.Text
-	if it.outcome != "" {
-		key, label = s.Muted, s.Muted
+	keyStyle := s.Heading
+	labelStyle := s.Text
+	if !it.waiting() {
+		keyStyle = s.Muted
+		labelStyle = s.Muted
 	}
 	for i, option := range q.Options {
 		marker := fmt.Sprint(i+1, " ")
@@ -151,11 +210,11 @@ func (in *inbox) optionLines(it *item, width int, described bool) (lines []strin
 			marker += s.Glyphs.Unchecked + " "
 		}
 		indent := widget.Width(marker)
-		text := prose.Text(label, in.label(it, option), width-indent)
+		text := prose.Text(labelStyle, in.label(it, option), width-indent)
 		if described && option.Description != "" {
 			text = append(text, prose.Text(s.Muted, option.Description, width-indent)...)
 		}
-		lines = append(lines, prose.Indent(text, key.Render(marker), widget.Spaces(indent))...)
+		lines = append(lines, widget.Indent(text, keyStyle.Render(marker), widget.Spaces(indent))...)
 		numbers = append(numbers, slices.Repeat([]int{i + 1}, len(text))...)
 	}
 	return lines, numbers
@@ -170,43 +229,7 @@ func (in *inbox) label(it *item, option api.Option) string {
 	return option.Label
 }
 
-// body remembers the last layout of an item's text, which may be long.
-type body struct {
-	of     layoutKey
-	cached []string
-}
-
-type layoutKey struct {
-	styles       *widget.Styles
-	item         *item
-	text, detail string
-	width        int
-}
-
-func (b *body) lines(s *widget.Styles, it *item, width int) []string {
-	q, key := it.pane.Question, layoutKey{s, it, it.text(), "", width}
-	if q != nil {
-		key.detail = q.Detail
-	}
-	if key == b.of {
-		return b.cached
-	}
-	switch b.of = key; {
-	case q != nil && q.Kind == api.KindPermission:
-		b.cached = prose.Code(s.Bold, key.text, width) // a command is shown exactly
-	case q != nil || it.pane.Error != nil:
-		b.cached = prose.Text(s.Text, key.text, width)
-	default:
-		b.cached = prose.Markdown(s, cmp.Or(key.text, "The agent left no message."), width)
-	}
-	if strings.TrimSpace(key.detail) != "" {
-		bar := s.Border.Render(s.Glyphs.Frame.Vertical) + " "
-		b.cached = slices.Concat(b.cached, []string{""}, prose.Indent(prose.Diff(s, key.detail, width-2), bar, bar))
-	}
-	return b.cached
-}
-
-func (in *inbox) hints(it *item, waiting int) (hints []widget.Hint) {
+func (in *inbox) hints(it *item) (hints []widget.Hint) {
 	if in.typing {
 		return []widget.Hint{{Key: "enter", Does: "send"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}
 	}
@@ -215,17 +238,20 @@ func (in *inbox) hints(it *item, waiting int) (hints []widget.Hint) {
 			hints = append(hints, widget.Hint{Key: key, Does: does})
 		}
 	}
-	open, q := it.outcome == "", it.pane.Question
-	submits := open && len(it.picked) > 0
+	waiting := it.waiting()
+	q := it.pane.Question
+	submits := waiting && len(it.picked) > 0
+	othersWait := slices.ContainsFunc(in.items, func(other *item) bool { return other != it && other.waiting() })
 	add(submits, "enter", "send")
-	add(open && it.offers(api.EffectAllow), "y", "allow")
-	add(open && it.offers(api.EffectDeny), "n", "deny")
-	add(open && it.textDoes() != "", "r", it.textDoes())
-	add(open && q == nil, "x", "seen")
-	add(waiting > 1 || !open && waiting > 0, "tab", "next")
+	add(waiting && it.offers(api.EffectAllow), "y", "allow")
+	add(waiting && it.offers(api.EffectDeny), "n", "deny")
+	add(waiting && it.textUse() != takesNoText, "r", string(it.textUse()))
+	add(waiting && q == nil, "x", "seen")
+	add(othersWait, "tab", "next")
 	add(!submits, "enter", "go to pane")
-	if open && q != nil { // late, since the options show their numbers
-		add(len(q.Options) > 0, fmt.Sprint("1-", min(len(q.Options), 9)), "pick")
+	// This comes late, since the options show their numbers.
+	if waiting && q != nil && len(q.Options) > 0 {
+		add(true, fmt.Sprint("1-", min(len(q.Options), 9)), "pick")
 	}
 	add(true, "esc", "close")
 	add(true, "c", "copy")

@@ -3,7 +3,7 @@
 // A stray key could approve a command. So an item is one question as it was
 // first seen, the list only grows while it is open, the cursor never moves by
 // itself, and Enter alone never approves. inbox.go keeps the list, answer.go
-// acts on an item, and draw.go draws.
+// acts on an item, body.go lays out its text, and draw.go draws.
 package inbox
 
 import (
@@ -26,13 +26,18 @@ type item struct {
 	job     views.Job
 }
 
-// is reports whether p still shows this item.
-func (it *item) is(p api.Pane) bool {
-	if asked := it.pane.Question; asked != nil || p.Question != nil {
-		return p.ID == it.pane.ID && asked != nil && p.Question != nil && p.Question.ID == asked.ID
+// matches reports whether p still shows this item.
+func (it *item) matches(p api.Pane) bool {
+	if p.ID != it.pane.ID {
+		return false
 	}
-	return p.ID == it.pane.ID && p.State == it.pane.State && p.Since.Equal(it.pane.Since)
+	if it.pane.Question == nil && p.Question == nil {
+		return p.State == it.pane.State && p.Since.Equal(it.pane.Since)
+	}
+	return it.pane.Question != nil && p.Question != nil && p.Question.ID == it.pane.Question.ID
 }
+
+func (it *item) waiting() bool { return it.outcome == "" }
 
 type inbox struct {
 	ctx   *views.Context
@@ -44,14 +49,14 @@ type inbox struct {
 	typing     bool
 	confirming int // an "always" option that was pressed once
 
-	split   widget.Split
-	body    body
-	options map[int]int // by line of the page
+	split    widget.Split
+	body     body
+	optionAt map[int]int // the number of the option on each line of the page
 }
 
 // New returns the inbox.
 func New(ctx *views.Context) views.View {
-	in := &inbox{ctx: ctx, list: widget.List{ItemHeight: 2}}
+	in := &inbox{ctx: ctx, list: widget.List{ItemHeight: itemLines}}
 	in.sync()
 	return in
 }
@@ -61,16 +66,17 @@ func (in *inbox) Init() tea.Cmd { return nil }
 // sync brings the items up to date and appends the new ones, oldest first.
 func (in *inbox) sync() {
 	for _, it := range in.items {
-		if i := slices.IndexFunc(in.ctx.Panes, it.is); i >= 0 {
+		if i := slices.IndexFunc(in.ctx.Panes, it.matches); i >= 0 {
 			it.pane = in.ctx.Panes[i]
-		} else if it.outcome == "" {
+		} else if it.waiting() {
 			it.outcome = "no longer waiting"
 		}
 	}
 	known := len(in.items)
 	for _, p := range in.ctx.Panes {
 		waits := p.Question != nil || p.Unseen && p.State.WantsAttention()
-		if waits && !slices.ContainsFunc(in.items, func(it *item) bool { return it.is(p) }) {
+		listed := slices.ContainsFunc(in.items, func(it *item) bool { return it.matches(p) })
+		if waits && !listed {
 			in.items = append(in.items, &item{pane: p, draft: widget.Field{Multiline: true}})
 		}
 	}
@@ -78,72 +84,89 @@ func (in *inbox) sync() {
 	in.list.SetCount(len(in.items))
 }
 
+func (in *inbox) selected() *item { return in.items[in.list.Index] }
+
 func (in *inbox) Update(msg tea.Msg) tea.Cmd {
-	was := in.list.Index
-	cmd := in.update(msg)
-	if in.list.Index != was {
-		in.scroll, in.typing, in.confirming = 0, false, 0
+	before := in.list.Index
+	cmd := in.handle(msg)
+	if in.list.Index != before {
+		in.scroll = 0
+		in.typing = false
+		in.confirming = 0
 	}
 	return cmd
 }
 
-func (in *inbox) update(msg tea.Msg) tea.Cmd {
+func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case views.PanesMsg:
 		in.sync()
 	case views.ResultMsg:
 		return msg.Apply(in)
 	case tea.MouseWheelMsg:
-		if !image.Pt(msg.X, msg.Y).In(in.split.Detail) {
-			in.list.Update(msg)
+		if image.Pt(msg.X, msg.Y).In(in.split.Detail) {
+			in.scroll += widget.WheelLines(msg)
 		} else {
-			in.scroll += widget.Wheel(msg)
+			in.list.Update(msg)
 		}
 	case tea.MouseClickMsg:
-		at := image.Pt(msg.X, msg.Y)
-		if at.In(in.split.List) {
-			in.list.Click(at.Y)
-		} else if n := in.options[at.Y]; n > 0 && at.In(in.split.Detail) && msg.Button == tea.MouseLeft {
-			return in.pick(in.items[in.list.Index], n)
-		}
+		return in.click(msg)
 	case tea.PasteMsg:
 		if in.typing {
-			in.items[in.list.Index].draft.Update(msg)
+			in.selected().draft.Update(msg)
 		}
 	case tea.KeyPressMsg:
 		if in.typing {
-			return in.write(in.items[in.list.Index], msg)
+			return in.editDraft(in.selected(), msg)
 		}
-		if !in.move(msg) && len(in.items) > 0 {
-			return in.act(in.items[in.list.Index], msg.String())
+		return in.press(msg)
+	}
+	return nil
+}
+
+func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
+	at := image.Pt(click.X, click.Y)
+	if index, found := in.list.ItemAt(at.Y); found && at.In(in.split.List) {
+		in.list.Index = index
+		return nil
+	}
+	option := in.optionAt[at.Y]
+	if option > 0 && at.In(in.split.Detail) && click.Button == tea.MouseLeft {
+		return in.pick(in.selected(), option)
+	}
+	return nil
+}
+
+// press handles the keys that move about, and leaves the rest to act.
+func (in *inbox) press(key tea.KeyPressMsg) tea.Cmd {
+	halfPage := max(in.split.Detail.Dy()/2, 1)
+	switch key.String() {
+	case "esc", "q":
+		in.ctx.Close(in)
+	case "j", "down", "ctrl+n":
+		in.list.Move(1)
+	case "k", "up", "ctrl+p":
+		in.list.Move(-1)
+	case "pgdown", "space":
+		in.scroll += halfPage
+	case "pgup", "b":
+		in.scroll -= halfPage
+	case "tab":
+		in.selectNextWaiting()
+	default:
+		if len(in.items) > 0 {
+			return in.act(in.selected(), key.String())
 		}
 	}
 	return nil
 }
 
-// move handles the keys that answer nothing.
-func (in *inbox) move(key tea.KeyPressMsg) bool {
-	page := max(in.split.Detail.Dy()/2, 1)
-	switch key.String() {
-	case "esc", "q":
-		in.ctx.Close(in)
-	case "j":
-		in.list.Move(1)
-	case "k":
-		in.list.Move(-1)
-	case "pgdown", "space":
-		in.scroll += page
-	case "pgup", "b":
-		in.scroll -= page
-	case "tab":
-		for n := range in.items {
-			if i := (in.list.Index + 1 + n) % len(in.items); in.items[i].outcome == "" {
-				in.list.Index = i
-				break
-			}
+func (in *inbox) selectNextWaiting() {
+	for step := range len(in.items) {
+		next := (in.list.Index + 1 + step) % len(in.items)
+		if in.items[next].waiting() {
+			in.list.Index = next
+			return
 		}
-	default:
-		return in.list.Update(key)
 	}
-	return true
 }

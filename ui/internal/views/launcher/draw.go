@@ -15,47 +15,76 @@ import (
 )
 
 const (
-	widest         = 74
-	labelWidth     = 11 // with the cursor's column and a margin
-	noteLines      = 3
-	crampedChoices = 48 // in fewer columns, agents go by their short names
+	maxWidth   = 74
+	labelWidth = 11 // with the cursor's column and a margin
+	noteLines  = 3
+	// In fewer than minWidthForLabels columns, agents go by their short names.
+	minWidthForLabels = 48
+	maxSuggestions    = 40
+	agentLabelWidth   = 13
 )
 
 func (l *launcher) Draw(width, height int) views.Page {
-	s := l.ctx.Styles
-	page := views.Page{Title: "New pane", Width: min(width, widest), Hints: l.hints(), Lines: []string{""}}
-	inner := page.Width - 4
-	add := func(lines ...string) { page.Lines = append(page.Lines, prose.Indent(lines, "  ", "  ")...) }
+	page := views.Page{Title: "New pane", Width: min(width, maxWidth), Hints: l.hints(), Lines: []string{""}}
 	if l.welcome {
 		page.Title = "Welcome to hailmux"
 		page.Note = l.ctx.Config.Keys.Prefix[0] + " then " + l.ctx.Keymap.Key(actions.Help) + " shows every key"
 	}
-	l.rows = map[int]int{}
+	l.focusAt = map[int]int{}
+	l.addFields(&page)
+
+	// The note keeps its height, so that the sessions below it stay put.
+	note := l.note(textWidth(&page))
+	addText(&page, "")
+	addText(&page, widget.Fill(note, max(len(note), noteLines))...)
+
+	// Sessions give way to the advice, but at least two of them show.
+	advice := l.installAdvice(textWidth(&page))
+	const aroundSessions = 2 // their heading, and a blank line
+	roomForSessions := height - len(page.Lines) - len(advice) - aroundSessions
+	l.sessionsShown = min(len(l.sessions), max(roomForSessions, 2))
+	if l.sessionsShown > 0 {
+		l.addSessions(&page)
+	}
+	if len(advice) > 0 && len(page.Lines)+len(advice) <= height {
+		addText(&page, advice...)
+		addText(&page, "")
+	}
+	return page
+}
+
+// textWidth is what a page has between its margins.
+func textWidth(page *views.Page) int { return page.Width - 4 }
+
+func addText(page *views.Page, lines ...string) {
+	page.Lines = append(page.Lines, widget.Indent(lines, "  ", "  ")...)
+}
+
+// addRow adds the line of a field or a session, by its index for the focus.
+func (l *launcher) addRow(page *views.Page, index int, line string) {
+	l.focusAt[len(page.Lines)] = index
+	page.Lines = append(page.Lines, l.ctx.Styles.Row(" "+line, page.Width, index == l.focus))
+}
+
+func (l *launcher) addFields(page *views.Page) {
 	for i, f := range l.fields {
 		line, cursor := l.drawField(f, page.Width-labelWidth-1)
 		if i == l.focus && cursor >= 0 {
 			page.Cursor = &image.Point{X: labelWidth + cursor, Y: len(page.Lines)}
 		}
-		l.rows[len(page.Lines)] = i
-		page.Lines = append(page.Lines, s.Row(" "+line, page.Width, i == l.focus))
+		l.addRow(page, i, line)
 	}
-	note := l.note(inner)
-	add("")
-	add(widget.Fill(note, max(len(note), noteLines))...)
-	advice := l.installAdvice(inner)
-	if l.shown = min(len(l.sessions), max(height-len(page.Lines)-len(advice)-2, 2)); l.shown > 0 {
-		add(l.heading("Recent here", inner))
-		for i, session := range l.sessions[:l.shown] {
-			about := s.Muted.Render(s.Dots(session.Agent, prose.Age(session.UpdatedAt)))
-			l.rows[len(page.Lines)] = len(l.fields) + i
-			page.Lines = append(page.Lines, s.Row(" "+s.Spread(s.Text.Render(resume.Title(session)), about, inner), page.Width, l.focus == len(l.fields)+i))
-		}
-		add("")
+}
+
+func (l *launcher) addSessions(page *views.Page) {
+	s := l.ctx.Styles
+	addText(page, l.heading("Recent here", textWidth(page)))
+	for i, session := range l.sessions[:l.sessionsShown] {
+		title := s.Text.Render(resume.Title(session))
+		about := s.Muted.Render(s.Dots(session.Agent, widget.Age(session.UpdatedAt)))
+		l.addRow(page, len(l.fields)+i, s.Spread(title, about, textWidth(page)))
 	}
-	if len(advice) > 0 && len(page.Lines)+len(advice) <= height {
-		add(append(advice, "")...)
-	}
-	return page
+	addText(page, "")
 }
 
 func (l *launcher) heading(text string, width int) string {
@@ -64,63 +93,82 @@ func (l *launcher) heading(text string, width int) string {
 
 // drawField returns a field's line, and its cursor's column or -1.
 func (l *launcher) drawField(f *field, width int) (line string, cursor int) {
-	s, focused := l.ctx.Styles, f == l.focused()
-	label := s.Muted
-	if focused {
-		label = s.Heading
+	s := l.ctx.Styles
+	style := s.Muted
+	if f.disabled {
+		style = s.Border
+	} else if f == l.focused() {
+		style = s.Heading
 	}
-	f.spans, f.Placeholder, cursor = nil, f.blank, -1
+	label := s.Fit(style.Render(f.label), labelWidth-2)
+
+	f.spans = nil
+	f.Placeholder = f.blank
+	showsText := f.editing() || f == &l.folder || !slices.Contains(f.choices, f.Value())
 	switch {
-	case f.off:
-		label, line = s.Border, ""
-	case f.editing() || f == &l.folder || !slices.Contains(f.choices, f.Value()):
-		line, cursor = f.Draw(s, width-1)
-		line, cursor = " "+line, cursor+1
-	default:
-		line = l.drawChoices(f, width)
+	case f.disabled:
+		return label, -1
+	case showsText:
+		text, cursor := f.Draw(s, width-1)
+		return label + " " + text, cursor + 1
 	}
-	return s.Fit(label.Render(f.label), labelWidth-2) + line, cursor
+	return label + l.drawChoices(f, width), -1
 }
 
 // drawChoices lays the choices in a row, scrolled to keep the picked one in view.
 func (l *launcher) drawChoices(f *field, width int) string {
-	s, picked := l.ctx.Styles, slices.Index(f.choices, f.Value())
-	var chips []string
+	s := l.ctx.Styles
+	chips := make([]string, len(f.choices))
 	for i, choice := range f.choices {
-		name, style := plain.Line(l.name(f, choice)), s.Muted
-		if f == &l.agent && width < crampedChoices {
-			name = cmp.Or(choice, "shell")
-		}
-		switch {
-		case i == picked && f == l.focused():
-			style = s.Badge
-		case i == picked && len(f.ticked) == 0, slices.Contains(f.ticked, choice):
-			style = s.Bold
-		case f == &l.agent && l.lacks(choice):
-			style = style.Faint(true).Strikethrough(true)
-		}
-		if slices.Contains(f.ticked, choice) {
-			name = s.Glyphs.Checked + " " + name
-		} else if len(f.ticked) > 0 {
-			name = s.Glyphs.Unchecked + " " + name
-		}
-		pad := style.UnsetStrikethrough().Render(" ")
-		chips = append(chips, pad+style.Render(name)+pad)
+		chips[i] = l.drawChoice(f, choice, width)
 	}
-	first, line := 0, ""
+	picked := slices.Index(f.choices, f.Value())
+	first := 0
 	for first < picked && widget.Width(strings.Join(chips[first:picked+1], "")) > width-2 {
-		first, line = first+1, s.Muted.Render(s.Glyphs.Ellipsis)
+		first++
+	}
+	line := ""
+	if first > 0 {
+		line = s.Muted.Render(s.Glyphs.Ellipsis)
 	}
 	for i := first; i < len(chips); i++ {
 		start := widget.Width(line)
 		line += chips[i]
-		f.spans = append(f.spans, span{f.choices[i], start, widget.Width(line)})
+		f.spans = append(f.spans, span{choice: f.choices[i], start: start, end: widget.Width(line)})
 	}
 	return s.Cut(line, width)
 }
 
-// name is what a choice is called on the screen.
-func (l *launcher) name(f *field, choice string) string {
+func (l *launcher) drawChoice(f *field, choice string, rowWidth int) string {
+	s := l.ctx.Styles
+	picked := choice == f.Value()
+	ticked := slices.Contains(f.ticked, choice)
+
+	name := plain.Line(l.choiceName(f, choice))
+	if f == &l.agent && rowWidth < minWidthForLabels {
+		name = cmp.Or(choice, "shell")
+	}
+	if ticked {
+		name = s.Glyphs.Checked + " " + name
+	} else if len(f.ticked) > 0 {
+		name = s.Glyphs.Unchecked + " " + name
+	}
+
+	style := s.Muted
+	switch {
+	case picked && f == l.focused():
+		style = s.Badge
+	case ticked || picked && len(f.ticked) == 0:
+		style = s.Bold
+	case f == &l.agent && l.lacks(choice):
+		style = style.Faint(true).Strikethrough(true)
+	}
+	pad := style.UnsetStrikethrough().Render(" ")
+	return pad + style.Render(name) + pad
+}
+
+// choiceName is what a choice is called on the screen.
+func (l *launcher) choiceName(f *field, choice string) string {
 	if f != &l.agent {
 		return cmp.Or(choice, f.blank)
 	}
@@ -137,7 +185,8 @@ func (l *launcher) lacks(agent string) bool {
 
 // note is the text under the form: a failure, or help with the focused field.
 func (l *launcher) note(width int) []string {
-	s, f := l.ctx.Styles, l.focused()
+	s := l.ctx.Styles
+	f := l.focused()
 	switch {
 	case l.starting.Busy():
 		return []string{s.Accent.Render("Starting" + s.Glyphs.Ellipsis)}
@@ -145,36 +194,57 @@ func (l *launcher) note(width int) []string {
 		return prose.Text(s.Bad, l.failure.Error(), width)
 	case f == &l.agent && l.lacks(f.Value()):
 		adapter := l.ctx.Config.Agents.Named(f.Value())
-		return append(prose.Text(s.Warning, adapter.Label+" is not installed. To install it:", width), prose.Text(s.Text, adapter.Program.Install, width)...)
+		lines := prose.Text(s.Warning, adapter.Label+" is not installed. To install it:", width)
+		return append(lines, prose.Text(s.Text, adapter.Program.Install, width)...)
 	case f == &l.folder && f.typed:
-		return widget.Fill(prose.Text(s.Muted, strings.Join(l.matches[:min(len(l.matches), 40)], "  "), width), noteLines-1)
+		suggestions := l.subfolders[:min(len(l.subfolders), maxSuggestions)]
+		return widget.Fill(prose.Text(s.Muted, strings.Join(suggestions, "  "), width), noteLines-1)
 	case f == &l.folder && len(f.choices) > 1:
 		others := slices.DeleteFunc(slices.Clone(f.choices), func(choice string) bool { return choice == f.Value() })
 		return widget.Fill(prose.Text(s.Muted, "Recent: "+strings.Join(others, "  "), width), noteLines-1)
 	}
-	return prose.Text(s.Muted, map[*field]string{
-		&l.agent:    "Space ticks several, to give them all the same prompt.",
-		&l.profile:  "Settings from your config.",
-		&l.host:     "The machine to run it on.",
-		&l.folder:   "Type a path; Tab completes it.",
-		&l.model:    "Pick one, or type any other name.",
-		&l.effort:   "Pick one, or type any other level.",
-		&l.worktree: "Name a branch to work in a git worktree of its own.",
-		&l.prompt:   "Sent as soon as the agent is ready.",
-		nil:         "Enter continues this session.",
-	}[f], width)
+	return prose.Text(s.Muted, l.help(f), width)
 }
 
-func (l *launcher) installAdvice(width int) (lines []string) {
+// help says what a field is for. With no field, a session has the focus.
+func (l *launcher) help(f *field) string {
+	switch f {
+	case &l.agent:
+		return "Space ticks several, to give them all the same prompt."
+	case &l.profile:
+		return "Settings from your config."
+	case &l.host:
+		return "The machine to run it on."
+	case &l.folder:
+		return "Type a path; Tab completes it."
+	case &l.model:
+		return "Pick one, or type any other name."
+	case &l.effort:
+		return "Pick one, or type any other level."
+	case &l.worktree:
+		return "Name a branch to work in a git worktree of its own."
+	case &l.prompt:
+		return "Sent as soon as the agent is ready."
+	}
+	return "Enter continues this session."
+}
+
+// installAdvice tells a newcomer how to install the agents that are missing.
+func (l *launcher) installAdvice(width int) []string {
+	if !l.welcome {
+		return nil
+	}
 	s := l.ctx.Styles
+	var lines []string
 	for _, adapter := range l.ctx.Config.Agents {
-		if l.welcome && l.missing[adapter.Name] {
-			label := s.Fit(s.Muted.Render(adapter.Label), 13)
-			if install := adapter.Program.Install; len(install) <= width-13 {
-				lines = append(lines, label+s.Text.Render(install))
-			} else {
-				lines = append(lines, prose.Text(s.Text, install, width)...)
-			}
+		if !l.missing[adapter.Name] {
+			continue
+		}
+		command := adapter.Program.Install
+		if agentLabelWidth+len(command) <= width {
+			lines = append(lines, s.Fit(s.Muted.Render(adapter.Label), agentLabelWidth)+s.Text.Render(command))
+		} else {
+			lines = append(lines, prose.Text(s.Text, command, width)...)
 		}
 	}
 	if len(lines) == 0 {
@@ -184,7 +254,8 @@ func (l *launcher) installAdvice(width int) (lines []string) {
 }
 
 func (l *launcher) hints() []widget.Hint {
-	g, f := l.ctx.Styles.Glyphs, l.focused()
+	g := l.ctx.Styles.Glyphs
+	f := l.focused()
 	hints := []widget.Hint{{Key: "enter", Does: "start"}}
 	switch {
 	case f == nil:

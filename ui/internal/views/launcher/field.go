@@ -12,13 +12,13 @@ import (
 // field is a row of the form: choices to step through, free text, or both.
 type field struct {
 	widget.Field
-	label   string
-	blank   string // what an empty value means
-	choices []string
-	ticked  []string
-	free    bool // takes any text
-	typed   bool // the value was typed, not picked
-	off     bool // does not apply to the chosen agents
+	label     string
+	blank     string // what an empty value means
+	choices   []string
+	ticked    []string
+	takesText bool
+	typed     bool // the value was typed, not picked
+	disabled  bool // it does not apply to the chosen agents
 
 	spans []span // where the choices were drawn
 }
@@ -28,9 +28,9 @@ type span struct {
 	start, end int
 }
 
-// chosen returns the value, or "" if the field does not apply.
-func (f *field) chosen() string {
-	if f.off {
+// effectiveValue returns the value, or "" if the field does not apply.
+func (f *field) effectiveValue() string {
+	if f.disabled {
 		return ""
 	}
 	return strings.TrimSpace(f.Value())
@@ -52,10 +52,12 @@ func (f *field) pick(choice string) {
 }
 
 func (f *field) cycle(by int) {
-	f.pick(f.choices[(max(slices.Index(f.choices, f.Value()), 0)+by+len(f.choices))%len(f.choices)])
+	current := max(slices.Index(f.choices, f.Value()), 0)
+	next := (current + by + len(f.choices)) % len(f.choices)
+	f.pick(f.choices[next])
 }
 
-func (f *field) tick() {
+func (f *field) toggleTick() {
 	if i := slices.Index(f.ticked, f.Value()); i >= 0 {
 		f.ticked = slices.Delete(f.ticked, i, i+1)
 	} else {
@@ -63,23 +65,41 @@ func (f *field) tick() {
 	}
 }
 
-// edit takes a key or a paste. New text replaces a picked value, except that a
-// relative path goes on from a picked folder.
+// edit takes a key or a paste.
 func (f *field) edit(msg tea.Msg) {
-	var fresh widget.Field
-	if fresh.Update(msg) && !f.typed && (!strings.HasSuffix(f.Value(), "/") || strings.ContainsAny(fresh.Value()[:1], "/~")) {
+	if f.isReplacedBy(insertedText(msg)) {
 		f.SetValue("")
 	}
-	if f.Update(msg) {
+	changed := f.Update(msg)
+	if changed {
 		f.typed = true
 	}
 }
 
-// click picks the choice drawn at a column, if there is one.
-func (f *field) click(x int) bool {
-	i := slices.IndexFunc(f.spans, func(s span) bool { return s.start <= x && x < s.end })
-	if i >= 0 {
-		f.pick(f.spans[i].choice)
+// isReplacedBy reports whether new text takes the place of a picked value. It
+// does, except that a relative path goes on from a picked folder.
+func (f *field) isReplacedBy(text string) bool {
+	if text == "" || f.typed {
+		return false
 	}
-	return i >= 0
+	isFolder := strings.HasSuffix(f.Value(), "/")
+	isAbsolute := text[0] == '/' || text[0] == '~'
+	return !isFolder || isAbsolute
+}
+
+// insertedText returns what a key or a paste would put into an empty field.
+func insertedText(msg tea.Msg) string {
+	var empty widget.Field
+	empty.Update(msg)
+	return empty.Value()
+}
+
+// choiceAt returns the choice that was drawn at a column, if there is one.
+func (f *field) choiceAt(x int) (choice string, found bool) {
+	for _, s := range f.spans {
+		if s.start <= x && x < s.end {
+			return s.choice, true
+		}
+	}
+	return "", false
 }

@@ -17,16 +17,15 @@ func (l *launcher) typedFolder() (dir, prefix string) {
 	return l.ctx.Path(dir), prefix
 }
 
-// complete extends the typed folder as far as it is certain, and reports
-// whether there was anything to extend.
-func (l *launcher) complete() bool {
+// folderCompletion returns what the typed folder certainly goes on with.
+func (l *launcher) folderCompletion() string {
 	dir, prefix := l.typedFolder()
 	if prefix == "" || l.host.Value() != "" {
-		return false
+		return ""
 	}
-	matches := subfolders(dir, prefix)
+	matches := listSubfolders(dir, prefix)
 	if len(matches) == 0 {
-		return false
+		return ""
 	}
 	common := matches[0]
 	for _, match := range matches {
@@ -34,19 +33,21 @@ func (l *launcher) complete() bool {
 			common = common[:len(common)-1]
 		}
 	}
-	rest := strings.ToValidUTF8(common[len(prefix):], "")
-	l.folder.SetValue(l.folder.Value() + rest)
-	return rest != ""
+	// The names may part in the middle of a character.
+	return strings.ToValidUTF8(common[len(prefix):], "")
 }
 
-// subfolders lists the folders in dir that begin with prefix, each with a slash.
-func subfolders(dir, prefix string) (names []string) {
-	entries, _ := os.ReadDir(dir)
+// listSubfolders lists the folders in dir that begin with prefix, each with a
+// slash. Hidden ones are left out until their dot is typed.
+func listSubfolders(dir, prefix string) (names []string) {
+	entries, _ := os.ReadDir(dir) // A folder that cannot be read has nothing to offer.
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasPrefix(name, prefix) || prefix == "" && name[0] == '.' || entry.Type().IsRegular() {
+		hidden := prefix == "" && name[0] == '.'
+		if hidden || !strings.HasPrefix(name, prefix) || entry.Type().IsRegular() {
 			continue
 		}
+		// Stat follows a link to a folder.
 		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.IsDir() {
 			names = append(names, name+"/")
 		}
@@ -54,16 +55,17 @@ func subfolders(dir, prefix string) (names []string) {
 	return names
 }
 
-// suggest looks for the local folders that begin as the typed one does.
-func (l *launcher) suggest() tea.Cmd {
-	l.matches = nil
-	if l.completing.Stop(); !l.folder.typed || l.host.Value() != "" {
+// suggestFolders looks for the local folders that begin as the typed one does.
+func (l *launcher) suggestFolders() tea.Cmd {
+	l.subfolders = nil
+	l.completing.Stop()
+	if !l.folder.typed || l.host.Value() != "" {
 		return nil
 	}
 	dir, prefix := l.typedFolder()
-	return views.Start(l.ctx, l, &l.completing, func(context.Context) ([]string, error) { return subfolders(dir, prefix), nil },
-		func(matches []string, _ error) tea.Cmd {
-			l.matches = matches
-			return nil
-		})
+	list := func(context.Context) ([]string, error) { return listSubfolders(dir, prefix), nil }
+	return views.Start(l.ctx, l, &l.completing, list, func(names []string, _ error) tea.Cmd {
+		l.subfolders = names
+		return nil
+	})
 }

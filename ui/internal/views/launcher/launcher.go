@@ -1,11 +1,18 @@
 // Package launcher is the form that starts agents and shells, and the welcome of
-// a first start. launcher.go is the form, field.go one of its rows, folder.go
-// completes paths, start.go opens the panes, memory.go keeps the last choice,
-// and draw.go draws.
+// a first start.
+//
+//	launcher.go  the form, and what its fields offer
+//	field.go     one of its rows
+//	input.go     keys and clicks
+//	folder.go    completion of paths
+//	start.go     opening the panes
+//	memory.go    the last choice, which is stored
+//	draw.go      the page
 package launcher
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -16,8 +23,6 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views"
-	"github.com/hailmux/hailmux/ui/internal/views/resume"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 const (
@@ -27,41 +32,50 @@ const (
 
 type launcher struct {
 	ctx     *views.Context
-	welcome bool
+	welcome bool // there are no panes yet
 	memory  memory
 	missing map[string]bool // agents that are not installed here
 
 	agent, folder, model, effort, profile, host, worktree, prompt field
 
-	fields   []*field
-	focus    int    // a field, or past them a session
-	spelled  string // letters typed to pick an agent
-	matches  []string
-	sessions []api.Session
-	shown    int // how many of them fit
-	failure  error
+	fields  []*field // those on show, in order
+	focus   int      // the index of a field, or past them of a session
+	spelled string   // letters typed to pick a choice
+	failure error
 
-	completing, starting, recalling, news views.Job
+	subfolders    []string // those that begin as the typed folder does
+	sessions      []api.Session
+	sessionsShown int // how many of them fit
 
-	rows map[int]int // what each line of the page focuses
+	completing, starting, searching, listening views.Job
+
+	focusAt map[int]int // what each line of the page focuses
 }
 
 // New returns the launcher, filled in with the last choice.
 func New(ctx *views.Context) views.View {
 	l := &launcher{
-		ctx: ctx, welcome: len(ctx.Panes) == 0, memory: recall(), missing: map[string]bool{},
+		ctx:     ctx,
+		welcome: len(ctx.Panes) == 0,
+		memory:  loadMemory(),
+		missing: map[string]bool{},
+
 		agent:    field{label: "Agent", choices: append(ctx.Config.Agents.Names(), shell)},
-		folder:   field{label: "Folder", free: true, blank: "the home folder"},
-		model:    field{label: "Model", free: true, blank: "default"},
-		effort:   field{label: "Effort", free: true, blank: "default"},
-		profile:  field{label: "Profile", blank: "none", choices: names(ctx.Config.Profiles)},
-		host:     field{label: "Host", blank: "here", choices: names(ctx.Config.Hosts)},
-		worktree: field{label: "Worktree", free: true, blank: "none: work in the folder itself"},
-		prompt:   field{label: "Prompt", free: true, blank: "what to do first, if anything", Field: widget.Field{Multiline: true}},
+		folder:   field{label: "Folder", takesText: true, blank: "the home folder"},
+		model:    field{label: "Model", takesText: true, blank: "default"},
+		effort:   field{label: "Effort", takesText: true, blank: "default"},
+		profile:  field{label: "Profile", blank: "none", choices: blankAndNames(ctx.Config.Profiles)},
+		host:     field{label: "Host", blank: "here", choices: blankAndNames(ctx.Config.Hosts)},
+		worktree: field{label: "Worktree", takesText: true, blank: "none: work in the folder itself"},
+		prompt:   field{label: "Prompt", takesText: true, blank: "what to do first, if anything"},
 	}
-	l.fields = slices.DeleteFunc([]*field{&l.agent, &l.profile, &l.host, &l.folder, &l.model, &l.effort, &l.worktree, &l.prompt},
-		func(f *field) bool { return !f.free && len(f.choices) == 1 })
-	for _, adapter := range l.ctx.Config.Agents {
+	l.prompt.Multiline = true
+	for _, f := range []*field{&l.agent, &l.profile, &l.host, &l.folder, &l.model, &l.effort, &l.worktree, &l.prompt} {
+		if f.takesText || len(f.choices) > 1 {
+			l.fields = append(l.fields, f)
+		}
+	}
+	for _, adapter := range ctx.Config.Agents {
 		_, err := agent.Find(adapter, ctx.Env)
 		l.missing[adapter.Name] = err != nil
 	}
@@ -69,41 +83,60 @@ func New(ctx *views.Context) views.View {
 	return l
 }
 
-func names[T any](tables map[string]T) []string {
+func blankAndNames[T any](tables map[string]T) []string {
 	return append([]string{""}, slices.Sorted(maps.Keys(tables))...)
 }
 
+// restore fills the form in with a choice, as far as that still applies.
 func (l *launcher) restore(last choice) {
-	usable := func(name string) bool { return name == shell || !l.missing[name] }
-	l.agent.pick(cmp.Or(l.ctx.Config.DefaultAgent, l.agent.choices[slices.IndexFunc(l.agent.choices, usable)]))
-	l.profile.pick(last.Profile)
-	l.host.pick(last.Host)
-	l.offerFolders()
-	if last.Folder != "" && last.From == l.ctx.Dir && last.Host == l.host.Value() && !l.welcome {
-		l.folder.SetValue(last.Folder)
-	}
+	l.agent.pick(cmp.Or(l.ctx.Config.DefaultAgent, l.firstInstalledAgent()))
 	if len(last.Agents) > 0 {
 		l.agent.pick(last.Agents[0])
 	}
 	if len(last.Agents) > 1 {
 		l.agent.ticked = slices.Clone(last.Agents)
 	}
+	l.profile.pick(last.Profile)
+	l.host.pick(last.Host)
+
+	l.offerFolders()
+	samePlace := last.From == l.ctx.Dir && last.Host == l.host.Value()
+	if last.Folder != "" && samePlace && !l.welcome {
+		l.folder.SetValue(last.Folder)
+	}
+
 	l.offerModels()
 	l.model.SetValue(last.Model)
 	l.effort.SetValue(last.Effort)
 }
 
-// chosen returns the agents to start: the ticked ones, or else the one picked.
-func (l *launcher) chosen() []string {
-	if len(l.agent.ticked) > 0 {
-		return slices.DeleteFunc(slices.Clone(l.agent.choices), func(name string) bool { return !slices.Contains(l.agent.ticked, name) })
+func (l *launcher) firstInstalledAgent() string {
+	for _, name := range l.ctx.Config.Agents.Names() {
+		if !l.missing[name] {
+			return name
+		}
 	}
-	return []string{l.agent.Value()}
+	return shell
+}
+
+// chosenAgents returns the agents to start: the ticked ones, or else the one picked.
+func (l *launcher) chosenAgents() []string {
+	if len(l.agent.ticked) == 0 {
+		return []string{l.agent.Value()}
+	}
+	var chosen []string
+	for _, name := range l.agent.choices {
+		if slices.Contains(l.agent.ticked, name) {
+			chosen = append(chosen, name)
+		}
+	}
+	return chosen
 }
 
 // offerModels fits the fields to the chosen agents. Several share no model.
 func (l *launcher) offerModels() {
-	chosen := l.chosen()
+	chosen := l.chosenAgents()
+	several := len(chosen) > 1
 	var program agent.Program
 	adapter := l.ctx.Config.Agents.Named(chosen[0])
 	if adapter != nil {
@@ -111,26 +144,29 @@ func (l *launcher) offerModels() {
 	}
 	l.model.offer(append([]string{""}, program.Models...))
 	l.effort.offer(append([]string{""}, program.Efforts...))
-	l.prompt.off = adapter == nil
-	l.model.off = adapter == nil || len(chosen) > 1
-	l.effort.off, l.profile.off = l.model.off, len(chosen) > 1
+	l.prompt.disabled = adapter == nil
+	l.model.disabled = adapter == nil || several
+	l.effort.disabled = l.model.disabled
+	l.profile.disabled = several
 }
 
 // offerFolders lists the client's folder, then recent ones and those of panes.
+// On another host it lists the home folder and those of that host's panes.
 func (l *launcher) offerFolders() {
-	host, folders := l.host.Value(), []string{""}
-	if host == "" {
-		folders = append([]string{l.ctx.Dir}, l.memory.Folders...)
-	}
+	host := l.host.Value()
+	var ofPanes []string
 	for _, p := range l.ctx.Panes {
 		if string(p.Host) == host {
-			folders = append(folders, cmp.Or(p.Project, p.Cwd))
+			ofPanes = append(ofPanes, cmp.Or(p.Project, p.Cwd))
 		}
 	}
+	if host != "" {
+		l.folder.offer(unique(append([]string{""}, ofPanes...)))
+		return
+	}
+	folders := slices.Concat([]string{l.ctx.Dir}, l.memory.Folders, ofPanes)
 	for i, folder := range folders {
-		if host == "" {
-			folders[i] = strings.TrimSuffix(l.ctx.Tilde(folder), "/") + "/"
-		}
+		folders[i] = strings.TrimSuffix(l.ctx.Tilde(folder), "/") + "/"
 	}
 	l.folder.offer(unique(folders))
 }
@@ -139,16 +175,21 @@ func (l *launcher) Init() tea.Cmd {
 	if !l.welcome {
 		return nil
 	}
-	return tea.Batch(l.recallSessions(), views.Listen(l.ctx, l, &l.news, api.HistoryChanges, l.recallSessions))
+	return tea.Batch(l.searchSessions(), views.Listen(l.ctx, l, &l.listening, api.HistoryChanges, l.searchSessions))
 }
 
-func (l *launcher) Close() { l.news.Stop() }
+func (l *launcher) Close() { l.listening.Stop() }
 
-func (l *launcher) recallSessions() tea.Cmd {
-	query := api.Query{Typing: true, Cwd: git.Project(l.ctx.Dir), Also: git.Worktrees(l.ctx.Dir), SkipScripted: true, Limit: maxSessions}
-	params := api.SearchParams{Query: query, Scope: api.ScopeLocal}
-	return views.Ask(l.ctx, l, &l.recalling, api.HistorySearch, params, func(found api.SearchResults, _ error) tea.Cmd {
-		if l.focus < len(l.fields) { // rows never move under the cursor
+// searchSessions finds the recent sessions of the client's project.
+func (l *launcher) searchSessions() tea.Cmd {
+	dir := l.ctx.Dir
+	server := l.ctx.Caller
+	search := func(ctx context.Context) (api.SearchResults, error) {
+		query := api.Query{Typing: true, Cwd: git.Project(dir), Also: git.Worktrees(dir), SkipScripted: true, Limit: maxSessions}
+		return api.HistorySearch.Call(ctx, server, api.SearchParams{Query: query, Scope: api.ScopeLocal})
+	}
+	return views.Start(l.ctx, l, &l.searching, search, func(found api.SearchResults, _ error) tea.Cmd {
+		if l.focused() != nil { // Rows never move under the cursor.
 			l.sessions = found.Sessions
 		}
 		return nil
@@ -156,9 +197,11 @@ func (l *launcher) recallSessions() tea.Cmd {
 }
 
 // focused returns the field with the cursor, or nil if a session has it.
-func (l *launcher) focused() *field {
-	if l.focus < len(l.fields) {
-		return l.fields[l.focus]
+func (l *launcher) focused() *field { return l.fieldAt(l.focus) }
+
+func (l *launcher) fieldAt(index int) *field {
+	if index < len(l.fields) {
+		return l.fields[index]
 	}
 	return nil
 }
@@ -167,119 +210,46 @@ func (l *launcher) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
 		return result.Apply(l)
 	}
-	key, pressed := msg.(tea.KeyPressMsg)
-	if pressed && key.Code == tea.KeyEscape {
+	if key, ok := msg.(tea.KeyPressMsg); ok && key.Code == tea.KeyEscape {
 		l.ctx.Close(l)
+		return nil
 	}
 	if l.starting.Busy() {
 		return nil
 	}
-	agentsWere, profile, host, folder := l.chosen(), l.profile.Value(), l.host.Value(), l.folder.Value()
+	before := l.leadingValues()
 	cmd := l.input(msg)
-	if name := l.ctx.Config.Profiles[l.profile.Value()].Agent; name != "" && l.profile.Value() != profile {
-		l.agent.pick(name)
-	} else if name != "" && name != l.agent.Value() {
-		l.profile.pick("")
+	return tea.Batch(cmd, l.followChanges(before))
+}
+
+// leadingValues are those that other fields depend on.
+type leadingValues struct {
+	agents                []string
+	profile, host, folder string
+}
+
+func (l *launcher) leadingValues() leadingValues {
+	return leadingValues{agents: l.chosenAgents(), profile: l.profile.Value(), host: l.host.Value(), folder: l.folder.Value()}
+}
+
+// followChanges fits the other fields to those that have changed.
+func (l *launcher) followChanges(before leadingValues) tea.Cmd {
+	// A new profile brings its agent, and another agent drops the profile.
+	if profileAgent := l.ctx.Config.Profiles[l.profile.Value()].Agent; profileAgent != "" {
+		if l.profile.Value() != before.profile {
+			l.agent.pick(profileAgent)
+		} else if l.agent.Value() != profileAgent {
+			l.profile.pick("")
+		}
 	}
-	if !slices.Equal(agentsWere, l.chosen()) {
+	if !slices.Equal(l.chosenAgents(), before.agents) {
 		l.offerModels()
 	}
-	if host != l.host.Value() {
+	if l.host.Value() != before.host {
 		l.offerFolders()
 	}
-	if folder != l.folder.Value() {
-		cmd = tea.Batch(cmd, l.suggest())
+	if l.folder.Value() != before.folder {
+		return l.suggestFolders()
 	}
-	return cmd
-}
-
-func (l *launcher) input(msg tea.Msg) tea.Cmd {
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		l.failure = nil
-		return l.press(msg)
-	case tea.PasteMsg:
-		if f := l.focused(); f != nil && f.free {
-			f.edit(msg)
-		} else if !l.prompt.off {
-			l.focus = slices.Index(l.fields, &l.prompt)
-			l.prompt.edit(msg)
-		}
-	case tea.MouseClickMsg:
-		return l.click(msg.X, msg.Y)
-	}
-	return nil
-}
-
-func (l *launcher) press(key tea.KeyPressMsg) tea.Cmd {
-	f := l.focused()
-	switch name := key.String(); {
-	case name == "enter":
-		return l.confirm()
-	case name == "tab" && f == &l.folder && f.typed && l.complete():
-	case name == "tab" || name == "down" || name == "ctrl+n":
-		l.moveFocus(1)
-	case name == "shift+tab" || name == "up" || name == "ctrl+p":
-		l.moveFocus(-1)
-	case f == nil:
-	case name == "left" && !f.editing():
-		f.cycle(-1)
-	case name == "right" && !f.editing():
-		f.cycle(1)
-	case name == "space" && f == &l.agent:
-		f.tick()
-	case f.free:
-		f.edit(key)
-	case key.Text != "":
-		l.spell(f, key.Text)
-		return nil
-	}
-	l.spelled = ""
-	return nil
-}
-
-// spell picks the choice whose name begins with what was typed.
-func (l *launcher) spell(f *field, letter string) {
-	for _, l.spelled = range []string{l.spelled + letter, letter} {
-		for _, choice := range f.choices {
-			if strings.HasPrefix(strings.ToLower(cmp.Or(choice, l.name(f, choice))), strings.ToLower(l.spelled)) {
-				f.pick(choice)
-				return
-			}
-		}
-	}
-}
-
-func (l *launcher) moveFocus(by int) {
-	count := len(l.fields) + l.shown
-	l.focus = (l.focus + by + count) % count
-	if f := l.focused(); f != nil && f.off {
-		l.moveFocus(by)
-	}
-}
-
-// click focuses a row and picks a choice in it. On what is picked already, it confirms.
-func (l *launcher) click(x, y int) tea.Cmd {
-	row, ok := l.rows[y]
-	if !ok || row < len(l.fields) && l.fields[row].off {
-		return nil
-	}
-	again := row == l.focus
-	l.focus = row
-	if f := l.focused(); f != nil {
-		was := f.Value()
-		again = f.click(x-labelWidth) && again && f == &l.agent && f.Value() == was
-	}
-	if again {
-		return l.confirm()
-	}
-	return nil
-}
-
-func (l *launcher) confirm() tea.Cmd {
-	if l.focused() != nil {
-		return l.start()
-	}
-	resume.Session(l.ctx, l.sessions[l.focus-len(l.fields)], false)
 	return nil
 }

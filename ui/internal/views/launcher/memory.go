@@ -27,7 +27,7 @@ type choice struct {
 	Profile string   `json:"profile"`
 	Host    string   `json:"host"`
 	Folder  string   `json:"folder"`
-	From    string   `json:"from"` // the client's folder then: from another, Folder is not repeated
+	From    string   `json:"from"` // the client's folder; Folder is repeated only from the same one
 }
 
 func memoryFile() (versioned.File, error) {
@@ -35,18 +35,23 @@ func memoryFile() (versioned.File, error) {
 	return versioned.File{Path: filepath.Join(dirs.State, "launcher.json"), Version: memoryVersion, Unsynced: true}, err
 }
 
-// recall returns an empty memory if there is none that this version can read.
-func recall() (m memory) {
+// loadMemory returns an empty memory if there is none that this version can read.
+func loadMemory() memory {
 	file, err := memoryFile()
-	if err != nil || file.Read(&m) != nil {
+	if err != nil {
+		return memory{}
+	}
+	var m memory
+	if err := file.Read(&m); err != nil {
 		return memory{}
 	}
 	return m
 }
 
-// remember keeps a choice, and its folder if that is local.
-func remember(last choice, dir string) error {
-	m := memory{last, recall().Folders}
+// saveChoice keeps a choice, and its folder if that is local.
+func saveChoice(last choice, dir string) error {
+	m := loadMemory()
+	m.Last = last
 	if last.Host == "" {
 		m.Folders = unique(append([]string{dir}, m.Folders...))
 	}
@@ -58,6 +63,7 @@ func remember(last choice, dir string) error {
 	return file.Write(m)
 }
 
+// unique keeps the first of equal strings.
 func unique(all []string) (first []string) {
 	for _, s := range all {
 		if !slices.Contains(first, s) {

@@ -13,38 +13,55 @@ import (
 
 // start opens a pane for each chosen agent, and goes to the first.
 func (l *launcher) start() tea.Cmd {
-	last := choice{
-		Agents: l.chosen(), Model: l.model.chosen(), Effort: l.effort.chosen(), Profile: l.profile.chosen(),
-		Host: l.host.chosen(), Folder: l.folder.chosen(), From: l.ctx.Dir,
+	chosen := choice{
+		Agents:  l.chosenAgents(),
+		Model:   l.model.effectiveValue(),
+		Effort:  l.effort.effectiveValue(),
+		Profile: l.profile.effectiveValue(),
+		Host:    l.host.effectiveValue(),
+		Folder:  l.folder.effectiveValue(),
+		From:    l.ctx.Dir,
 	}
-	specs, caller := l.specs(last), l.ctx.Caller
-	return views.Start(l.ctx, l, &l.starting, func(ctx context.Context) (api.Opened, error) {
-		opened, err := open(ctx, caller, specs)
-		if err == nil {
-			if err := remember(last, specs[0].Cwd); err != nil {
-				slog.Warn("the launcher's choice was not saved", "error", err)
-			}
+	specs := l.specs(chosen)
+	server := l.ctx.Caller
+	work := func(ctx context.Context) (api.Opened, error) {
+		opened, err := openAll(ctx, server, specs)
+		if err != nil {
+			return opened, err
 		}
-		return opened, err
-	}, func(opened api.Opened, err error) tea.Cmd {
-		if l.failure = err; err == nil {
-			l.ctx.Arrive(opened)
+		if err := saveChoice(chosen, specs[0].Cwd); err != nil {
+			slog.Warn("the launcher's choice was not saved", "error", err)
 		}
-		return nil
-	})
+		return opened, nil
+	}
+	return views.Start(l.ctx, l, &l.starting, work, l.finish)
+}
+
+func (l *launcher) finish(opened api.Opened, err error) tea.Cmd {
+	l.failure = err
+	if err == nil {
+		l.ctx.Arrive(opened)
+	}
+	return nil
 }
 
 func (l *launcher) specs(c choice) (specs []api.Spec) {
 	for _, name := range c.Agents {
 		spec := api.Spec{
-			Agent: name, Model: c.Model, Effort: c.Effort, Profile: c.Profile, Host: c.Host, Cwd: c.Folder,
-			Worktree: l.worktree.chosen(), Tab: l.ctx.Tab,
+			Agent:    name,
+			Model:    c.Model,
+			Effort:   c.Effort,
+			Profile:  c.Profile,
+			Host:     c.Host,
+			Cwd:      c.Folder,
+			Worktree: l.worktree.effectiveValue(),
+			Tab:      l.ctx.Tab,
 		}
 		if c.Host == "" {
 			spec.Cwd = l.ctx.Path(cmp.Or(c.Folder, "~"))
 		}
 		if name != shell {
-			spec.Prompt = l.prompt.chosen()
+			spec.Prompt = l.prompt.effectiveValue()
 		}
 		if spec.Worktree != "" && len(c.Agents) > 1 {
 			spec.Worktree += "-" + cmp.Or(name, "shell")
@@ -54,14 +71,15 @@ func (l *launcher) specs(c choice) (specs []api.Spec) {
 	return specs
 }
 
-// open returns the first pane that opened. It fails only if none did: starting
+// openAll returns the first pane that opened. It fails only if none did: starting
 // again would double the others, so their failures are warnings.
-func open(ctx context.Context, caller api.Caller, specs []api.Spec) (first api.Opened, failure error) {
+func openAll(ctx context.Context, caller api.Caller, specs []api.Spec) (first api.Opened, failure error) {
 	for _, spec := range specs {
 		opened, err := api.Open.Call(ctx, caller, spec)
 		first.Warnings = append(first.Warnings, opened.Warnings...)
 		if err != nil {
-			failure, first.Warnings = err, append(first.Warnings, err.Error())
+			failure = err
+			first.Warnings = append(first.Warnings, err.Error())
 		} else if first.Pane.ID == "" {
 			first.Pane = opened.Pane
 		}

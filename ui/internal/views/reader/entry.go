@@ -5,11 +5,16 @@ import (
 	"fmt"
 	"strings"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
+
+// entryIndent is the width of the glyph before a message, and the space after it.
+const entryIndent = 2
 
 // entry is a message and its layout.
 type entry struct {
@@ -24,33 +29,20 @@ func (e *entry) folds() bool {
 
 func (e *entry) setOpen(open bool) {
 	if e.folds() && e.open != open {
-		e.open, e.lines = open, nil
+		e.open = open
+		e.lines = nil
 	}
 }
 
-// draw lays the message out, with a blank line above all but a tool's result.
+// draw lays the message out, with a line above all but a tool's result.
 func (e *entry) draw(s *widget.Styles, width int) []string {
-	const indent = 2
-	width = max(width-indent, 2)
-	var mark string
-	var lines []string
-	switch {
-	case e.folds():
-		mark, lines = e.drawFolded(s, width)
-	case e.Kind == api.MessagePrompt || e.Kind == api.MessageCommand:
-		mark, lines = s.Heading.Render(s.Glyphs.Prompt), prose.Text(s.Accent, e.Text, width)
-	case e.Kind == api.MessageAnswer:
-		mark, lines = s.Text.Render(s.Glyphs.Bullet), prose.Markdown(s, e.Text, width)
-	case e.Failed:
-		style, glyph := s.State(api.StateError)
-		mark, lines = style.Render(glyph), prose.Text(style, e.Text, width)
-	default:
-		mark, lines = s.Muted.Render(s.Glyphs.Dot), prose.Text(s.Muted.Italic(true), e.Text, width)
-	}
+	width = max(width-entryIndent, 2)
+	mark, lines := e.drawBody(s, width)
 	if e.Cut > 0 && (e.open || !e.folds()) {
-		lines = append(lines, s.Warning.Render(s.Cut(fmt.Sprint(e.Cut, " more bytes; an export has them"), width)))
+		notice := fmt.Sprint(e.Cut, " more bytes; an export has them")
+		lines = append(lines, s.Warning.Render(s.Cut(notice, width)))
 	}
-	lines = prose.Indent(lines, mark+" ", widget.Spaces(indent))
+	lines = widget.Indent(lines, mark+" ", widget.Spaces(entryIndent))
 	if e.Kind == api.MessageToolResult {
 		return lines
 	}
@@ -63,34 +55,64 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 	return append([]string{above}, lines...)
 }
 
-// drawFolded lays out a tool's input or output, or reasoning: one line until opened.
-func (e *entry) drawFolded(s *widget.Styles, width int) (mark string, lines []string) {
-	label, style := "", s.Muted
+// drawBody returns the message's lines, and the glyph that goes before the first.
+func (e *entry) drawBody(s *widget.Styles, width int) (mark string, lines []string) {
 	switch {
-	case e.Kind == api.MessageToolCall:
-		label = s.Bold.Render(plain.Line(cmp.Or(e.Tool, "tool"))) + " "
-	case e.Kind == api.MessageThinking:
-		label, style = s.Muted.Render("thinking "), style.Italic(true)
+	case e.folds():
+		return e.drawFoldable(s, width)
+	case e.Kind == api.MessagePrompt || e.Kind == api.MessageCommand:
+		return s.Heading.Render(s.Glyphs.Prompt), prose.Text(s.Accent, e.Text, width)
+	case e.Kind == api.MessageAnswer:
+		return s.Text.Render(s.Glyphs.Bullet), prose.Markdown(s, e.Text, width)
 	case e.Failed:
-		style = s.Bad
+		style, glyph := s.State(api.StateError)
+		return style.Render(glyph), prose.Text(style, e.Text, width)
 	}
+	return s.Muted.Render(s.Glyphs.Dot), prose.Text(s.Muted.Italic(true), e.Text, width)
+}
+
+// drawFoldable lays out a tool's input or output, or reasoning: one line until opened.
+func (e *entry) drawFoldable(s *widget.Styles, width int) (mark string, lines []string) {
+	label, style := e.labelAndStyle(s)
 	text := strings.Trim(e.Text, "\r\n")
 	first, _, _ := strings.Cut(text, "\n")
-	more, room := strings.Count(text, "\n"), width-widget.Width(label)
+	moreLines := strings.Count(text, "\n")
 	line := label + style.Render(plain.Fit(first, 2*width))
+
+	showsAll := moreLines == 0 && widget.Width(line) <= width && e.Cut == 0
 	switch {
-	case more == 0 && widget.Width(line) <= width && e.Cut == 0:
-		if mark = " "; label != "" {
-			mark = s.Muted.Render(s.Glyphs.Dot)
-		}
-		return mark, []string{line}
-	case e.open && room < width/2:
-		return s.Accent.Render(s.Glyphs.Unfolded), append([]string{s.Cut(label, width)}, prose.Code(style, text, width)...)
+	case showsAll && label == "":
+		return " ", []string{line}
+	case showsAll:
+		return s.Muted.Render(s.Glyphs.Dot), []string{line}
 	case e.open:
-		return s.Accent.Render(s.Glyphs.Unfolded), prose.Indent(prose.Code(style, text, room), label, widget.Spaces(width-room))
-	case more > 0:
-		count := " (+" + widget.Count(more, "line") + ")"
+		return s.Accent.Render(s.Glyphs.Unfolded), labelledCode(s, label, style, text, width)
+	}
+	if moreLines > 0 {
+		count := " (+" + widget.Count(moreLines, "line") + ")"
 		line = s.Cut(line, width-len(count)) + s.Muted.Render(count)
 	}
 	return s.Accent.Render(s.Glyphs.Folded), []string{s.Cut(line, width)}
+}
+
+func (e *entry) labelAndStyle(s *widget.Styles) (label string, style lipgloss.Style) {
+	switch {
+	case e.Kind == api.MessageToolCall:
+		return s.Bold.Render(plain.Line(cmp.Or(e.Tool, "tool"))) + " ", s.Muted
+	case e.Kind == api.MessageThinking:
+		return s.Muted.Render("thinking "), s.Muted.Italic(true)
+	case e.Failed:
+		return "", s.Bad
+	}
+	return "", s.Muted
+}
+
+// labelledCode sets text beside its label, or below one that takes over half the width.
+func labelledCode(s *widget.Styles, label string, style lipgloss.Style, text string, width int) []string {
+	labelWidth := widget.Width(label)
+	room := width - labelWidth
+	if room < width/2 {
+		return append([]string{s.Cut(label, width)}, prose.Code(style, text, width)...)
+	}
+	return widget.Indent(prose.Code(style, text, room), label, widget.Spaces(labelWidth))
 }

@@ -1,7 +1,7 @@
 // Package reader shows a conversation, past or live, with Markdown rendered and
 // tool calls folded. pager.go is a window on the conversation, which the history
-// view borrows as its preview; entry.go lays out a message; reader.go adds the
-// cursor, search and copying.
+// view borrows as its preview. pages.go loads it, entry.go lays out a message,
+// and reader.go adds the keys, search and copying.
 package reader
 
 import (
@@ -16,23 +16,24 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
-// widest keeps lines short enough to read.
-const widest = 120
+// maxWidth keeps lines short enough to read.
+const maxWidth = 120
 
 type reader struct {
 	*Pager
-	session  api.Session
-	news     views.Job
-	progress string // of the remote pane that has it open, as last seen
+	session      api.Session
+	listening    views.Job
+	paneProgress string // of the remote pane that has the session open, as last seen
 
 	typing   bool
 	search   widget.Field
 	backward bool
-	anchor   *entry // where a selection began
-	anchorAt int
+
+	// A selection runs from this line of this entry to the cursor.
+	anchor     *entry
+	anchorLine int
 }
 
 // New opens a session where a search for query matched it, or else at its end.
@@ -42,7 +43,12 @@ func New(ctx *views.Context, session api.Session, query string) views.View {
 
 // Live opens the conversation of an agent's pane at its end, perhaps to search it.
 func Live(ctx *views.Context, pane api.Pane, search bool) views.View {
-	session := api.Session{Host: pane.Host, Agent: string(pane.Agent), ID: string(pane.SessionID), Title: cmp.Or(pane.Title, api.NullString(pane.Name))}
+	session := api.Session{
+		Host:  pane.Host,
+		Agent: string(pane.Agent),
+		ID:    string(pane.SessionID),
+		Title: cmp.Or(pane.Title, api.NullString(pane.Name)),
+	}
 	r := newReader(ctx, session, "")
 	r.typing = search
 	return r
@@ -60,54 +66,76 @@ func (r *reader) Init() tea.Cmd {
 		r.loaded = true
 		return nil
 	}
-	return tea.Batch(r.Show(r.session, r.query), views.Listen(r.ctx, r, &r.news, api.HistoryChanges, func() tea.Cmd {
-		r.grown = true
+	indexChanged := func() tea.Cmd {
+		r.mayHaveGrown = true
 		return nil
-	}))
+	}
+	return tea.Batch(r.Show(r.session, r.query), views.Listen(r.ctx, r, &r.listening, api.HistoryChanges, indexChanged))
 }
 
 func (r *reader) Close() {
-	r.news.Stop()
+	r.listening.Stop()
 	r.job.Stop()
 }
 
-func (r *reader) Update(msg tea.Msg) (cmd tea.Cmd) {
+func (r *reader) Update(msg tea.Msg) tea.Cmd {
+	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case views.ResultMsg:
 		cmd = msg.Apply(r)
-		r.settle()
-	case views.PanesMsg: // the index of another host tells nobody here of its changes
-		if pane, open := resume.Pane(r.ctx, r.session); open && pane.Host != "" && progress(pane) != r.progress {
-			r.progress, r.grown = progress(pane), true
-		}
+		r.placeCursor()
+	case views.PanesMsg:
+		r.followRemotePane()
 	case tea.MouseWheelMsg:
-		cmd = r.Scroll(widget.Wheel(msg))
+		cmd = r.Scroll(widget.WheelLines(msg))
 	case tea.MouseClickMsg:
-		if len(r.entries) > 0 && msg.Y >= 0 && msg.Y < r.height {
-			r.anchor = nil
-			r.moveTo(r.step(r.top, msg.Y))
-			r.toggle()
-		}
+		r.click(msg.Y)
 	case tea.PasteMsg:
 		if r.typing {
 			r.search.Update(msg)
 		}
 	case tea.KeyPressMsg:
 		if r.typing {
-			cmd = r.write(msg)
-		} else if !r.move(msg.String()) {
-			cmd = r.act(msg.String())
+			cmd = r.editSearch(msg)
+		} else {
+			cmd = r.press(msg.String())
 		}
 	}
-	return tea.Batch(cmd, r.fill())
+	return tea.Batch(cmd, r.readAhead())
 }
 
-// progress changes when a pane's conversation has gone on.
-func progress(p api.Pane) string { return fmt.Sprint(p.State, p.Since, p.Tool, p.LastMessage) }
+// followRemotePane notices that a conversation on another host has gone on.
+// That host's index tells nobody here of its changes.
+func (r *reader) followRemotePane() {
+	pane, open := resume.Pane(r.ctx, r.session)
+	if !open || pane.Host == "" {
+		return
+	}
+	progress := fmt.Sprint(pane.State, pane.Since, pane.Tool, pane.LastMessage)
+	if progress != r.paneProgress {
+		r.paneProgress = progress
+		r.mayHaveGrown = true
+	}
+}
 
-// move handles the keys of less and vi, and reports whether key was one.
-func (r *reader) move(key string) bool {
+func (r *reader) click(y int) {
+	if len(r.entries) == 0 || y < 0 || y >= r.height {
+		return
+	}
+	r.anchor = nil
+	r.moveTo(r.step(r.top, y))
+	r.toggleFold()
+}
+
+// press handles the keys that move as in less and vi, and leaves the rest to act.
+func (r *reader) press(key string) tea.Cmd {
+	if key == "esc" && r.anchor != nil {
+		r.anchor = nil
+		return nil
+	}
 	switch key {
+	case "esc", "q":
+		r.ctx.Close(r)
 	case "up", "k", "ctrl+p":
 		r.moveTo(r.step(r.cursor, -1))
 	case "down", "j", "ctrl+n":
@@ -125,64 +153,73 @@ func (r *reader) move(key string) bool {
 	case "]":
 		r.seekPrompt(1)
 	default:
-		return false
-	}
-	return true
-}
-
-func (r *reader) act(key string) tea.Cmd {
-	switch {
-	case key == "esc" && r.anchor != nil:
-		r.anchor = nil
-	case key == "esc" || key == "q":
-		r.ctx.Close(r)
-	case len(r.entries) == 0:
-	case key == "g" || key == "home":
-		return r.open(api.Window{At: api.PositionStart, All: r.extent.All})
-	case key == "G" || key == "end":
-		return r.open(api.Window{All: r.extent.All})
-	case key == "/" || key == "?":
-		r.typing, r.backward = true, key == "?" || r.cursor == r.last()
-		r.search.SetValue("")
-	case key == "n" || key == "N":
-		return r.find(r.backward == (key == "n"))
-	case key == "enter":
-		r.toggle()
-	case key == "tab":
-		r.unfold = !r.unfold
-		for _, e := range r.entries {
-			e.setOpen(r.unfold)
+		if len(r.entries) > 0 {
+			return r.act(key)
 		}
-		r.relayout()
-	case key == "a":
-		return r.open(api.Window{At: r.entries[r.cursor.entry].At, All: !r.extent.All})
-	case key == "v":
-		r.anchor, r.anchorAt = r.entries[r.cursor.entry], r.cursor.line
-	case key == "y":
-		r.copy()
-	case key == "r" || key == "f":
-		resume.Session(r.ctx, r.session, key == "f")
 	}
 	return nil
 }
 
+// act handles the keys that need a conversation.
+func (r *reader) act(key string) tea.Cmd {
+	switch key {
+	case "g", "home":
+		return r.open(api.Window{At: api.PositionStart, All: r.excerpt.All})
+	case "G", "end":
+		return r.open(api.Window{All: r.excerpt.All})
+	case "/", "?":
+		r.typing = true
+		r.backward = key == "?" || r.cursor == r.last() // Nothing lies after the end.
+		r.search.SetValue("")
+	case "n":
+		return r.find(r.backward)
+	case "N":
+		return r.find(!r.backward)
+	case "enter":
+		r.toggleFold()
+	case "tab":
+		r.toggleAllFolds()
+	case "a":
+		return r.open(api.Window{At: r.entries[r.cursor.entry].At, All: !r.excerpt.All})
+	case "v":
+		r.anchor = r.entries[r.cursor.entry]
+		r.anchorLine = r.cursor.line
+	case "y":
+		r.copy()
+	case "r":
+		resume.Session(r.ctx, r.session, false)
+	case "f":
+		resume.Session(r.ctx, r.session, true)
+	}
+	return nil
+}
+
+func (r *reader) toggleAllFolds() {
+	r.unfoldAll = !r.unfoldAll
+	for _, e := range r.entries {
+		e.setOpen(r.unfoldAll)
+	}
+	r.relayout()
+}
+
+// seekPrompt goes to the next or the previous prompt, or else to that end.
 func (r *reader) seekPrompt(by int) {
 	for i := r.cursor.entry + by; 0 <= i && i < len(r.entries); i += by {
 		if r.entries[i].Kind == api.MessagePrompt || i == 0 || i == len(r.entries)-1 {
-			r.top = spot{i, 0}
+			r.top = position{i, 0}
 			r.moveTo(r.step(r.top, 1))
 			return
 		}
 	}
 }
 
-func (r *reader) toggle() {
+func (r *reader) toggleFold() {
 	e := r.entries[r.cursor.entry]
 	e.setOpen(!e.open)
 	r.relayout()
 }
 
-func (r *reader) write(key tea.KeyPressMsg) tea.Cmd {
+func (r *reader) editSearch(key tea.KeyPressMsg) tea.Cmd {
 	switch key.String() {
 	case "esc":
 		r.typing = false
@@ -201,30 +238,36 @@ func (r *reader) find(backward bool) tea.Cmd {
 	if r.query == "" || r.session.ID == "" {
 		return nil
 	}
-	window := api.Window{Find: r.query, Backward: backward, All: r.extent.All}
+	window := api.Window{Find: r.query, Backward: backward, All: r.excerpt.All}
 	if len(r.entries) == 0 {
 		return r.open(window)
 	}
-	window.At = r.entries[r.cursor.entry].At
-	if r.seek(backward, window.At) {
-		r.moveTo(r.cursor)
+	record := r.entries[r.cursor.entry].At
+	r.unfoldMatches(record)
+	if match, found := r.nextMatch(record, r.cursor, backward); found {
+		r.moveTo(match)
 		return nil
 	}
-	if next := r.nextRecord(r.cursor.entry); !backward && next < len(r.entries) {
+	// The vault searches what lies before a position, or from it on.
+	next := r.nextRecord(r.cursor.entry)
+	switch {
+	case backward:
+		window.At = record
+	case next < len(r.entries):
 		window.At = r.entries[next].At
-	} else if !backward {
-		window.At = r.extent.End
+	default:
+		window.At = r.excerpt.End
 	}
 	return r.open(window)
 }
 
 // selection returns the ends of the selected lines; with none, both are the cursor.
-func (r *reader) selection() (from, to spot) {
+func (r *reader) selection() (from, to position) {
 	for i, e := range r.entries {
 		if e != r.anchor {
 			continue
 		}
-		anchor := spot{i, min(r.anchorAt, len(r.lines(i))-1)}
+		anchor := position{i, min(r.anchorLine, len(r.lines(i))-1)}
 		if anchor.before(r.cursor) {
 			return anchor, r.cursor
 		}
@@ -240,9 +283,9 @@ func (r *reader) copy() {
 		return
 	}
 	var lines []string
-	for at, to := r.selection(); ; at = r.step(at, 1) {
-		line := ansi.Strip(ansi.TruncateLeft(r.lines(at.entry)[at.line], 2, ""))
-		lines = append(lines, strings.TrimPrefix(line, r.ctx.Styles.Glyphs.Frame.Vertical+" "))
+	from, to := r.selection()
+	for at := from; ; at = r.step(at, 1) {
+		lines = append(lines, r.plainLine(at))
 		if at == to {
 			break
 		}
@@ -251,39 +294,61 @@ func (r *reader) copy() {
 	r.ctx.Copy(strings.Join(lines, "\n"))
 }
 
+// plainLine returns a line without its styles, its indent and a code block's bar.
+func (r *reader) plainLine(at position) string {
+	line := r.lines(at.entry)[at.line]
+	line = ansi.Strip(ansi.TruncateLeft(line, entryIndent, ""))
+	return strings.TrimPrefix(line, r.ctx.Styles.Glyphs.Frame.Vertical+" ")
+}
+
 func (r *reader) Draw(width, height int) views.Page {
+	const margins = 3 // the cursor's column, and a space at each side
 	s := r.ctx.Styles
-	page := views.Page{Title: s.Dots(resume.Title(r.session), r.session.Agent), Width: min(width, widest), Hints: r.hints()}
+	page := views.Page{
+		Title: s.Dots(resume.Title(r.session), r.session.Agent),
+		Width: min(width, maxWidth),
+		Hints: r.hints(),
+	}
 	if r.typing {
 		height--
 	}
-	page.Lines = r.Pager.Draw(page.Width-3, height)
+	page.Lines = r.Pager.Draw(page.Width-margins, height)
 	if len(r.entries) > 0 && r.failure == nil {
-		from, to := r.selection()
-		for i, at, last := 0, r.top, false; i < len(page.Lines) && !last; i++ {
-			page.Lines[i] = s.Row(" "+page.Lines[i], page.Width, !at.before(from) && !to.before(at))
-			next := r.step(at, 1)
-			at, last = next, next == at
-		}
+		r.markSelection(page.Lines, page.Width)
 		page.Note = r.note()
 	}
 	if r.typing {
-		var field string
-		field, page.Cursor = r.search.Line(s, "search", 0, len(page.Lines), page.Width)
+		field, cursor := r.search.Line(s, "search", 0, len(page.Lines), page.Width)
 		page.Lines = append(page.Lines, field)
+		page.Cursor = cursor
 	}
 	return page
+}
+
+// markSelection turns the pager's lines into rows, and shades the selected ones.
+func (r *reader) markSelection(lines []string, width int) {
+	from, to := r.selection()
+	at := r.top
+	for i, line := range lines {
+		selected := !at.before(from) && !to.before(at)
+		lines[i] = r.ctx.Styles.Row(" "+line, width, selected)
+		next := r.step(at, 1)
+		if next == at {
+			return // The conversation ends here.
+		}
+		at = next
+	}
 }
 
 func (r *reader) note() string {
 	if r.finding && r.job.Busy() {
 		return "searching" + r.ctx.Styles.Glyphs.Ellipsis
 	}
-	parts := []string{prose.Age(r.entries[r.cursor.entry].Time)}
-	if r.extent.All {
+	parts := []string{widget.Age(r.entries[r.cursor.entry].Time)}
+	if r.excerpt.All {
 		parts = append(parts, "with rewinds and subagents")
 	}
-	if n := r.extent.Session.Messages; n > 0 {
+	if n := r.excerpt.Session.Messages; n > 0 {
 		parts = append(parts, widget.Count(n, "message"))
 	}
 	return r.ctx.Styles.Dots(parts...)
@@ -301,9 +366,17 @@ func (r *reader) hints() []widget.Hint {
 		resumes = "go to pane"
 	}
 	hints := []widget.Hint{
-		{Key: "/", Does: "search"}, {Key: "enter", Does: "unfold"}, {Key: "y", Does: "copy"}, {Key: "esc", Does: "close"},
-		{Key: "r", Does: resumes}, {Key: "v", Does: "select"}, {Key: "[ ]", Does: "prompts"}, {Key: "tab", Does: "unfold all"},
-		{Key: "g G", Does: "ends"}, {Key: "f", Does: "fork"}, {Key: "a", Does: "subagents"},
+		{Key: "/", Does: "search"},
+		{Key: "enter", Does: "unfold"},
+		{Key: "y", Does: "copy"},
+		{Key: "esc", Does: "close"},
+		{Key: "r", Does: resumes},
+		{Key: "v", Does: "select"},
+		{Key: "[ ]", Does: "prompts"},
+		{Key: "tab", Does: "unfold all"},
+		{Key: "g G", Does: "ends"},
+		{Key: "f", Does: "fork"},
+		{Key: "a", Does: "subagents"},
 	}
 	if r.query != "" {
 		hints = append([]widget.Hint{{Key: "n N", Does: "matches"}}, hints...)

@@ -90,7 +90,7 @@ func TestALiveConversationIsFollowedOnlyAtItsEnd(t *testing.T) {
 	messages := numbered(50)
 	r, v := open(t, &messages, "", "")
 	grow := func(n int) {
-		messages, v.grown = numbered(n), true
+		messages, v.mayHaveGrown = numbered(n), true
 		r.SetPanes()
 	}
 	grow(70)

@@ -22,9 +22,10 @@ type dialog struct {
 	fork    bool
 	job     views.Job
 	failure error
-	tried   string // the folder of the last attempt, if not the session's own
-	asking  bool
-	folder  widget.Field
+
+	triedFolder  string // the folder of the last attempt, if not the session's own
+	askingFolder bool
+	folder       widget.Field
 }
 
 // Session continues or forks a session, or jumps to the pane that has it open.
@@ -51,67 +52,98 @@ func Title(session api.Session) string {
 	return plain.Line(cmp.Or(string(session.Title), "untitled"))
 }
 
-func (d *dialog) Init() tea.Cmd {
-	spec := api.Spec{Fork: d.fork, Tab: d.ctx.Tab, Cwd: strings.TrimSpace(d.folder.Value())}
-	if spec.Cwd != "" && d.session.Host == "" {
-		spec.Cwd = d.ctx.Path(spec.Cwd)
+func (d *dialog) Init() tea.Cmd { return d.start() }
+
+func (d *dialog) start() tea.Cmd {
+	d.triedFolder = strings.TrimSpace(d.folder.Value())
+	if d.triedFolder != "" && d.session.Host == "" {
+		d.triedFolder = d.ctx.Path(d.triedFolder)
 	}
-	params := api.ResumeParams{SessionRef: d.session.Ref(), Spec: spec}
-	return views.Ask(d.ctx, d, &d.job, api.HistoryResume, params, func(opened api.Opened, err error) tea.Cmd {
-		switch d.failure, d.tried = err, spec.Cwd; {
-		case err == nil:
-			d.ctx.Arrive(opened)
-		case d.folderGone():
-			if d.asking = true; d.session.Host == "" {
-				d.folder.SetValue(d.ctx.Tilde(d.ctx.Dir))
-			}
-		}
-		return nil
-	})
+	params := api.ResumeParams{
+		SessionRef: d.session.Ref(),
+		Spec:       api.Spec{Fork: d.fork, Tab: d.ctx.Tab, Cwd: d.triedFolder},
+	}
+	return views.Ask(d.ctx, d, &d.job, api.HistoryResume, params, d.finish)
 }
 
-func (d *dialog) folderGone() bool {
-	return api.CodeOf(d.failure) == api.CodeFolderGone && d.tried == ""
+func (d *dialog) finish(opened api.Opened, err error) tea.Cmd {
+	d.failure = err
+	if err == nil {
+		d.ctx.Arrive(opened)
+		return nil
+	}
+	if d.ownFolderGone() {
+		d.askingFolder = true
+		if d.session.Host == "" {
+			d.folder.SetValue(d.ctx.Tilde(d.ctx.Dir))
+		}
+	}
+	return nil
+}
+
+func (d *dialog) ownFolderGone() bool {
+	return api.CodeOf(d.failure) == api.CodeFolderGone && d.triedFolder == ""
 }
 
 func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
 		return result.Apply(d)
 	}
-	switch key, _ := msg.(tea.KeyPressMsg); {
+	key, _ := msg.(tea.KeyPressMsg)
+	switch {
 	case key.Code == tea.KeyEscape:
 		d.ctx.Close(d)
 	case d.job.Busy():
+		// Nothing can change while the session starts.
 	case key.Code == tea.KeyEnter:
-		return d.Init()
-	case d.asking:
+		return d.start()
+	case d.askingFolder:
 		d.folder.Update(msg)
 	}
 	return nil
 }
 
 func (d *dialog) Draw(width, _ int) views.Page {
+	const maxWidth = 64
 	s := d.ctx.Styles
-	page := views.Page{Title: "Resume", Width: min(width, 64), Hints: []widget.Hint{{Key: "enter", Does: "try again"}, {Key: "esc", Does: "back"}}}
+	page := views.Page{Title: "Resume", Width: min(width, maxWidth), Hints: d.hints()}
 	if d.fork {
 		page.Title = "Fork"
 	}
 	inner := page.Width - 2
 	lines := []string{"", s.Bold.Render(s.Cut(Title(d.session), inner)), ""}
-	switch {
-	case d.job.Busy() || d.failure == nil:
-		lines, page.Hints = append(lines, s.Muted.Render("Starting "+plain.Line(d.session.Agent)+s.Glyphs.Ellipsis)), page.Hints[1:]
-	case d.folderGone():
-		page.Hints[0].Does = "continue there"
-		lines = append(lines, prose.Text(s.Warning, "Its folder, "+d.ctx.Tilde(string(d.session.Cwd))+", is gone. Where should it continue?", inner)...)
-	default:
-		lines = append(lines, prose.Text(s.Bad, d.failure.Error(), inner)...)
-	}
-	page.Lines = prose.Indent(append(lines, ""), " ", " ")
-	if d.asking {
-		var field string
-		field, page.Cursor = d.folder.Line(s, "folder", 0, len(page.Lines), page.Width)
+	lines = append(lines, d.status(inner)...)
+	lines = append(lines, "")
+	page.Lines = widget.Indent(lines, " ", " ")
+	if d.askingFolder {
+		field, cursor := d.folder.Line(s, "folder", 0, len(page.Lines), page.Width)
 		page.Lines = append(page.Lines, field, "")
+		page.Cursor = cursor
 	}
 	return page
+}
+
+func (d *dialog) starting() bool { return d.job.Busy() || d.failure == nil }
+
+func (d *dialog) status(width int) []string {
+	s := d.ctx.Styles
+	switch {
+	case d.starting():
+		return []string{s.Muted.Render("Starting " + plain.Line(d.session.Agent) + s.Glyphs.Ellipsis)}
+	case d.ownFolderGone():
+		folder := d.ctx.Tilde(string(d.session.Cwd))
+		return prose.Text(s.Warning, "Its folder, "+folder+", is gone. Where should it continue?", width)
+	}
+	return prose.Text(s.Bad, d.failure.Error(), width)
+}
+
+func (d *dialog) hints() []widget.Hint {
+	back := widget.Hint{Key: "esc", Does: "back"}
+	switch {
+	case d.starting():
+		return []widget.Hint{back}
+	case d.ownFolderGone():
+		return []widget.Hint{{Key: "enter", Does: "continue there"}, back}
+	}
+	return []widget.Hint{{Key: "enter", Does: "try again"}, back}
 }

@@ -14,9 +14,9 @@ import (
 
 // A Picture is the sidebar as drawn.
 type Picture struct {
-	Text    string
-	Cursor  *image.Point // in the filter, while browsing
-	Ticking []*api.Pane  // those whose clocks it shows
+	Text   string
+	Cursor *image.Point // in the filter, while browsing
+	Clocks []*api.Pane  // the panes whose clocks it shows
 }
 
 // density is how much each row says.
@@ -34,62 +34,70 @@ func (b *Sidebar) Draw(width, height int, now time.Time) Picture {
 	var picture Picture
 	var footer []string
 	if b.browsing {
-		footer = []string{" " + s.Rule(width-2) + " ", ""}
-		footer[1], picture.Cursor = b.filter.Line(s, "", 0, height-1, width)
+		filter, cursor := b.filter.Line(s, "", 0, height-1, width)
+		footer = []string{" " + s.Rule(width-2) + " ", filter}
+		picture.Cursor = cursor
 	}
-	lines := b.drawRows(&picture, width, height-len(footer), now)
-	b.drawn.Turn()
+	lines, clocks := b.drawRows(width, height-len(footer), now)
+	b.drawn.EndPicture()
 	for i, line := range lines {
 		if line == "" {
 			lines[i] = widget.Spaces(width)
 		}
 	}
 	picture.Text = strings.Join(append(lines, footer...), "\n")
+	picture.Clocks = clocks
 	return picture
 }
 
-func (b *Sidebar) drawRows(picture *Picture, width, height int, now time.Time) []string {
-	s, rows := b.ctx.Styles, b.rows()
-	lines := make([]string, height)
+// drawRows returns height lines, and the panes whose clocks show on them.
+func (b *Sidebar) drawRows(width, height int, now time.Time) (lines []string, clocks []*api.Pane) {
+	s := b.ctx.Styles
+	rows := b.rows()
+	lines = make([]string, height)
 	b.shown = make([]row, height)
 	if len(rows) == 0 {
 		lines[0] = s.Fit(s.Muted.Render(" No pane matches."), width)
-		return lines
+		return lines, nil
 	}
 	d := densityFor(rows, width, height)
-	starts := place(rows, d)
-	if starts[len(rows)] > height {
-		height-- // the last line says what is out of sight
+	starts := rowStarts(rows, d)
+	overflows := starts[len(rows)] > height
+	if overflows {
+		height-- // The last line says what is out of sight.
 	}
 	selected := b.cursorIn(rows)
 	b.follow(rows[selected].key(), starts, selected, height)
 
 	var above, below []*api.Pane
 	for i, r := range rows {
-		switch at := starts[i] - b.top; {
-		case at+r.height(d) <= 0:
-			above = append(above, b.covers(r)...)
-		case at >= height:
-			below = append(below, b.covers(r)...)
-		default:
-			for j, line := range b.drawRow(r, d, width, i == selected, now) {
-				if at+j >= 0 && at+j < height {
-					lines[at+j], b.shown[at+j] = line, r
-				}
-			}
-			if r.pane != nil && d != strip && chrome.Ticking(r.pane) {
-				picture.Ticking = append(picture.Ticking, r.pane)
+		top := starts[i] - b.top
+		if top+r.height(d) <= 0 {
+			above = append(above, b.panesOf(r)...)
+			continue
+		}
+		if top >= height {
+			below = append(below, b.panesOf(r)...)
+			continue
+		}
+		for j, line := range b.drawRow(r, d, width, i == selected, now) {
+			if y := top + j; y >= 0 && y < height {
+				lines[y] = line
+				b.shown[y] = r
 			}
 		}
+		if r.pane != nil && d != strip && chrome.HasClock(r.pane) {
+			clocks = append(clocks, r.pane)
+		}
 	}
-	if height < len(lines) {
+	if overflows {
 		lines[height] = outOfSight(s, above, below, width)
 	}
-	return lines
+	return lines, clocks
 }
 
-// covers lists the panes that a row stands for.
-func (b *Sidebar) covers(r row) []*api.Pane {
+// panesOf lists the panes that a row stands for.
+func (b *Sidebar) panesOf(r row) []*api.Pane {
 	switch {
 	case r.pane != nil:
 		return []*api.Pane{r.pane}
@@ -125,20 +133,21 @@ func densityFor(rows []row, width, height int) density {
 	switch {
 	case width <= StripWidth:
 		return strip
-	case place(rows, roomy)[len(rows)] <= height:
+	case rowStarts(rows, roomy)[len(rows)] <= height:
 		return roomy
 	}
 	return compact
 }
 
-// place returns each row's first line, and then the number of lines in all.
-func place(rows []row, d density) (starts []int) {
+// rowStarts returns each row's first line, and then the number of lines in all.
+func rowStarts(rows []row, d density) (starts []int) {
 	line := 0
 	for i, r := range rows {
 		if d == roomy && i > 0 && r.pane == nil {
 			line++
 		}
-		starts, line = append(starts, line), line+r.height(d)
+		starts = append(starts, line)
+		line += r.height(d)
 	}
 	return append(starts, line)
 }
@@ -148,21 +157,22 @@ func place(rows []row, d density) (starts []int) {
 func (b *Sidebar) follow(key string, starts []int, selected, height int) {
 	if key != b.followed {
 		b.followed = key
-		b.top = max(min(b.top, starts[selected]-1), starts[selected+1]-height)
+		b.top = widget.Clamp(b.top, starts[selected+1]-height, starts[selected]-1)
 	}
-	b.top = max(min(b.top, starts[len(starts)-1]-height), 0)
+	total := starts[len(starts)-1]
+	b.top = widget.Clamp(b.top, 0, total-height)
 }
 
 // outOfSight counts the panes beyond each end, with the most urgent state there.
 func outOfSight(s *widget.Styles, above, below []*api.Pane, width int) string {
 	if width <= StripWidth {
-		return s.Fit(" "+s.Muted.Render(s.Glyphs.Ellipsis)+chrome.Urgent(s, append(above, below...)), width)
+		return s.Fit(" "+s.Muted.Render(s.Glyphs.Ellipsis)+chrome.UrgentGlyph(s, append(above, below...)), width)
 	}
 	side := func(arrow string, panes []*api.Pane) string {
 		if len(panes) == 0 {
 			return ""
 		}
-		return s.Muted.Render(fmt.Sprintf(" %s %d more ", arrow, len(panes))) + chrome.Urgent(s, panes) + " "
+		return s.Muted.Render(fmt.Sprintf(" %s %d more ", arrow, len(panes))) + chrome.UrgentGlyph(s, panes) + " "
 	}
 	return s.Fit(side(s.Glyphs.Up, above)+side(s.Glyphs.Down, below), width)
 }
@@ -171,8 +181,16 @@ func (b *Sidebar) drawRow(r row, d density, width int, selected bool, now time.T
 	if r.pane == nil {
 		return []string{b.ctx.Styles.Row(b.heading(r.project, width-2), width, selected)}
 	}
-	look := paneLook{chrome.Summarize(b.ctx, r.pane, now), b.ctx.Styles, width, selected, r.ownBranch(), r.detailed(d)}
+	look := paneLook{
+		Summary:   chrome.Summarize(b.ctx, r.pane, now),
+		styles:    b.ctx.Styles,
+		width:     width,
+		selected:  selected,
+		ownBranch: r.ownBranch(),
+		detailed:  r.detailed(d),
+	}
 	if d == strip {
+		// With only what the strip shows, the row stays drawn while its clock runs.
 		look.Summary = chrome.Summary{State: look.State, Unseen: look.Unseen}
 	}
 	return b.drawn.Get(look, look.draw)
@@ -180,21 +198,20 @@ func (b *Sidebar) drawRow(r row, d density, width int, selected bool, now time.T
 
 func (b *Sidebar) heading(p *project, width int) string {
 	s := b.ctx.Styles
-	name := chrome.Project(p.panes[0])
-	urgent := ""
-	if b.isFolded(p) {
-		urgent = chrome.Urgent(s, p.panes)
+	inStrip := width < StripWidth
+	name := s.Heading.Render(chrome.Project(p.panes[0]))
+	if !b.isFolded(p) {
+		if inStrip {
+			return s.Rule(1)
+		}
+		return s.Cut(name+"  "+s.Muted.Render(plain.Line(string(p.branch))), width)
 	}
-	switch {
-	case width < StripWidth && urgent != "":
-		return s.Muted.Render(s.Glyphs.Folded) + urgent
-	case width < StripWidth && b.isFolded(p):
-		return s.Muted.Render(s.Glyphs.Folded)
-	case width < StripWidth:
-		return s.Rule(1)
-	case b.isFolded(p):
-		count := strings.TrimSpace(urgent + " " + s.Muted.Render(fmt.Sprint(len(p.panes))))
-		return s.Spread(s.Muted.Render(s.Glyphs.Folded)+" "+s.Heading.Render(name), count, width)
+	// A folded project speaks for its panes.
+	arrow := s.Muted.Render(s.Glyphs.Folded)
+	urgent := chrome.UrgentGlyph(s, p.panes)
+	if inStrip {
+		return arrow + urgent
 	}
-	return s.Cut(s.Heading.Render(name)+"  "+s.Muted.Render(plain.Line(string(p.branch))), width)
+	count := strings.TrimSpace(urgent + " " + s.Muted.Render(fmt.Sprint(len(p.panes))))
+	return s.Spread(arrow+" "+name, count, width)
 }

@@ -11,20 +11,23 @@ import (
 // A paneLook is everything that a pane's row shows.
 type paneLook struct {
 	chrome.Summary
-	styles                        *widget.Styles
-	width                         int
-	selected, ownBranch, detailed bool
+	styles    *widget.Styles
+	width     int
+	selected  bool
+	ownBranch bool
+	detailed  bool
 }
 
 func (l paneLook) draw() []string {
-	s, room := l.styles, l.width-2
+	s := l.styles
+	room := l.width - 2
 	if l.width <= StripWidth {
 		style, glyph := l.Look(s)
 		return []string{s.Row(style.Render(glyph), l.width, l.selected)}
 	}
 
-	// The time of a result yields to its message, and the lines added and
-	// removed go at the end of the last line.
+	// Each line has an aside at its right end. The count of changed lines takes
+	// that of the last line, unless a running clock is there.
 	lines := []string{l.headline(room), "  " + l.activity()}
 	asides := []string{"", s.Muted.Render(l.Clock)}
 	if l.detailed {
@@ -32,9 +35,10 @@ func (l paneLook) draw() []string {
 		asides = append(asides, s.Muted.Render(l.Ended))
 	}
 	if l.ownBranch {
-		lines, asides = append(lines, "  "+s.Accent.Render(l.Branch)), append(asides, "")
+		lines = append(lines, "  "+s.Accent.Render(l.Branch))
+		asides = append(asides, "")
 	}
-	if changed := l.Lines(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
+	if changed := l.ChangedLines(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
 		asides[len(lines)-1] = changed
 	}
 	for i, line := range lines {
@@ -56,9 +60,10 @@ func (l paneLook) headline(room int) string {
 }
 
 func (l paneLook) activity() string {
-	s, doing := l.styles, l.Doing
+	s := l.styles
+	doing := l.Doing
 	if l.Program == "" && doing == l.Title {
-		doing = l.Word
+		doing = l.Word // The headline has the title already.
 	}
 	style := s.Muted
 	if l.State == api.StateQuestion || l.State == api.StateError {
@@ -67,5 +72,5 @@ func (l paneLook) activity() string {
 	if l.Marks == "" {
 		return style.Render(doing)
 	}
-	return l.Marked(s) + s.Muted.Render(" "+s.Glyphs.Dot+" ") + style.Render(doing)
+	return l.StyledMarks(s) + s.Muted.Render(" "+s.Glyphs.Dot+" ") + style.Render(doing)
 }

@@ -2,7 +2,7 @@
 //
 // Rows keep the order in which panes were opened, whatever their state, so
 // nothing moves under the cursor. sidebar.go has the rows, scrolling, folding
-// and filtering; draw.go places them, and pane.go words a pane's.
+// and filtering; draw.go places them, and pane.go draws the row of a pane.
 package sidebar
 
 import (
@@ -33,7 +33,7 @@ type Sidebar struct {
 	top      int    // the first line on show
 	followed string // the row last scrolled into view
 	shown    []row  // the row on each line of the last picture
-	drawn    chrome.Memo[paneLook, []string]
+	drawn    widget.Memo[paneLook, []string]
 }
 
 // A row is a project's heading, or one of its panes.
@@ -75,7 +75,8 @@ func (b *Sidebar) projects() []*project {
 		key := string(p.Host) + ":" + cmp.Or(p.Project, p.Cwd)
 		at := slices.IndexFunc(projects, func(known *project) bool { return known.key == key })
 		if at < 0 {
-			at, projects = len(projects), append(projects, &project{key: key})
+			at = len(projects)
+			projects = append(projects, &project{key: key})
 		}
 		projects[at].panes = append(projects[at].panes, p)
 		if p.Worktree == "" {
@@ -85,14 +86,20 @@ func (b *Sidebar) projects() []*project {
 	return projects
 }
 
+// matches reports whether a pane's description holds every word.
 func matches(p *api.Pane, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
 	text := strings.ToLower(strings.Join([]string{
-		p.Name, chrome.Project(p), string(p.Agent), string(chrome.Shown(p)), string(p.Branch), string(p.Title),
+		p.Name, chrome.Project(p), string(p.Agent), string(chrome.ShownState(p)), string(p.Branch), string(p.Title),
 	}, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	for _, word := range words {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *Sidebar) isFolded(p *project) bool { return b.folded[p.key] && b.filter.Value() == "" }
@@ -111,7 +118,10 @@ func (b *Sidebar) rows() []row {
 }
 
 // Browse gives the sidebar the keys, with the cursor on the focused pane.
-func (b *Sidebar) Browse() { b.browsing, b.cursor = true, b.ctx.Focused }
+func (b *Sidebar) Browse() {
+	b.browsing = true
+	b.cursor = b.ctx.Focused
+}
 
 // Leave ends browsing and drops the filter.
 func (b *Sidebar) Leave() {
@@ -125,47 +135,91 @@ func (b *Sidebar) Browsing() bool { return b.browsing }
 // Hints are the keys of browsing.
 func (b *Sidebar) Hints() []widget.Hint {
 	g := b.ctx.Styles.Glyphs
-	return []widget.Hint{{Key: "enter", Does: "go"}, {Key: "esc", Does: "back"}, {Key: g.Left + g.Right, Does: "fold"}, {Key: g.Up + g.Down, Does: "move"}}
+	return []widget.Hint{
+		{Key: "enter", Does: "go"},
+		{Key: "esc", Does: "back"},
+		{Key: g.Left + g.Right, Does: "fold"},
+		{Key: g.Up + g.Down, Does: "move"},
+	}
 }
 
 // Type takes a key or a paste while browsing.
 func (b *Sidebar) Type(msg tea.Msg) {
-	const page = 8
-	rows := b.rows()
-	at := b.cursorIn(rows)
-	var current row
-	if len(rows) > 0 {
-		current = rows[at]
-	}
-	key, _ := msg.(tea.KeyPressMsg)
-	steps := map[string]int{"up": -1, "ctrl+p": -1, "down": 1, "ctrl+n": 1, "pgup": -page, "pgdown": page}
-	switch name := key.String(); {
-	case name == "esc" || name == "ctrl+c":
+	const pageRows = 8
+	key := widget.KeyName(msg)
+	filtering := b.filter.Value() != ""
+	switch {
+	case key == "esc" || key == "ctrl+c":
 		b.Leave()
-	case name == "enter":
-		b.pick(current)
-	case steps[name] != 0 && len(rows) > 0:
-		b.cursor = rows[min(max(at+steps[name], 0), len(rows)-1)].key()
-	case (name == "left" || name == "right") && b.filter.Value() == "" && len(rows) > 0:
-		b.folded[current.project.key], b.cursor = name == "left", current.project.key
-	case b.filter.Update(msg):
-		if found := b.projects(); len(found) > 0 {
-			b.cursor = found[0].panes[0].ID
-		}
+	case key == "enter":
+		b.pick(b.selected())
+	case key == "up" || key == "ctrl+p":
+		b.move(-1)
+	case key == "down" || key == "ctrl+n":
+		b.move(1)
+	case key == "pgup":
+		b.move(-pageRows)
+	case key == "pgdown":
+		b.move(pageRows)
+	case key == "left" && !filtering:
+		b.setFolded(true)
+	case key == "right" && !filtering:
+		b.setFolded(false)
+	default:
+		b.editFilter(msg)
 	}
 }
 
-// cursorIn finds the selected row. A pane that is folded away is stood for by
-// its project.
+// selected returns the row under the cursor, or the zero row if there are none.
+func (b *Sidebar) selected() row {
+	rows := b.rows()
+	if len(rows) == 0 {
+		return row{}
+	}
+	return rows[b.cursorIn(rows)]
+}
+
+func (b *Sidebar) move(by int) {
+	rows := b.rows()
+	if len(rows) > 0 {
+		to := widget.Clamp(b.cursorIn(rows)+by, 0, len(rows)-1)
+		b.cursor = rows[to].key()
+	}
+}
+
+// setFolded folds or unfolds the selected row's project, and selects its heading.
+func (b *Sidebar) setFolded(folded bool) {
+	if p := b.selected().project; p != nil {
+		b.folded[p.key] = folded
+		b.cursor = p.key
+	}
+}
+
+// editFilter puts the cursor on the first pane that passes a changed filter.
+func (b *Sidebar) editFilter(msg tea.Msg) {
+	changed := b.filter.Update(msg)
+	if !changed {
+		return
+	}
+	if found := b.projects(); len(found) > 0 {
+		b.cursor = found[0].panes[0].ID
+	}
+}
+
+// cursorIn finds the selected row. For a pane that is folded away, that is its
+// project's heading.
 func (b *Sidebar) cursorIn(rows []row) int {
 	key := b.ctx.Focused
 	if b.browsing {
 		key = b.cursor
 	}
-	return max(slices.IndexFunc(rows, func(r row) bool {
-		hides := r.pane == nil && b.isFolded(r.project) && slices.ContainsFunc(r.project.panes, func(p *api.Pane) bool { return p.ID == key })
-		return hides || r.key() == key
-	}), 0)
+	isSelected := func(p *api.Pane) bool { return p.ID == key }
+	for i, r := range rows {
+		if r.key() == key || slices.ContainsFunc(b.panesOf(r), isSelected) {
+			return i
+		}
+	}
+	return 0
 }
 
 // Click takes a click on a line of the last picture.

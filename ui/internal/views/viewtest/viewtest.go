@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
@@ -45,8 +45,14 @@ func New(t testing.TB, panes ...api.Pane) *Rig {
 	r := &Rig{t: t, Width: 100, Height: 30}
 	dir := t.TempDir()
 	r.Context = &views.Context{
-		Life: t.Context(), Caller: &r.Mux, Dir: dir, Env: []string{"HOME=" + dir}, Screen: screen{r},
-		Styles: Styles(), Config: config.Default(builtin.Agents()), Panes: panes,
+		Life:   t.Context(),
+		Caller: &r.Mux,
+		Dir:    dir,
+		Env:    []string{"HOME=" + dir},
+		Screen: screen{r},
+		Styles: Styles(),
+		Config: config.Default(builtin.Agents()),
+		Panes:  panes,
 	}
 	return r
 }
@@ -70,7 +76,8 @@ func (r *Rig) Send(messages ...tea.Msg) {
 func (r *Rig) settle() {
 	for len(r.pending) > 0 {
 		cmd := r.pending[0]
-		if r.pending = r.pending[1:]; cmd == nil {
+		r.pending = r.pending[1:]
+		if cmd == nil {
 			continue
 		}
 		switch msg := cmd().(type) {
@@ -84,16 +91,15 @@ func (r *Rig) settle() {
 }
 
 // Key returns the press of a key, named as bubbletea names it.
-func Key(name string) (key tea.KeyPressMsg) {
-	if rest, ok := strings.CutPrefix(name, "ctrl+"); ok {
-		return tea.KeyPressMsg{Code: rune(rest[0]), Mod: tea.ModCtrl}
+func Key(name string) tea.KeyPressMsg {
+	if characters := []rune(name); len(characters) == 1 {
+		return tea.KeyPressMsg{Code: characters[0], Text: name}
 	}
-	for _, key.Code = range []rune{uv.KeyUp, uv.KeyDown, uv.KeyLeft, uv.KeyRight, uv.KeyEnter, uv.KeyEscape, uv.KeyTab, uv.KeySpace, uv.KeyBackspace} {
-		if key.String() == name {
-			return key
-		}
+	key, err := engine.ParseKey(strings.NewReplacer("ctrl+", "C-", "shift+", "S-").Replace(name))
+	if err != nil {
+		panic(err)
 	}
-	return tea.KeyPressMsg{Code: []rune(name)[0], Text: name}
+	return tea.KeyPressMsg(key)
 }
 
 // Press presses keys one after another.
@@ -132,11 +138,12 @@ const Hostile = "宽字符 👩‍💻 ⚠️ \x1b[2J\x1b]0;title\a\r\tend\nnext
 // line holds a control code or, at a usable size, is too wide.
 func (r *Rig) FitsAnySize() {
 	r.t.Helper()
+	const usableWidth = 48
 	for _, size := range [][2]int{{1, 1}, {3, 2}, {9, 5}, {20, 8}, {48, 21}, {78, 20}, {182, 42}} {
 		page := r.view.Draw(size[0], size[1])
 		for _, line := range page.Lines {
-			unsafe := strings.ContainsAny(ansi.Strip(line), "\x1b\a\r\n\t\u202e") || strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]")
-			if unsafe || size[0] >= 48 && widget.Width(line) > size[0] {
+			tooWide := size[0] >= usableWidth && widget.Width(line) > size[0]
+			if tooWide || holdsHostileCode(line) {
 				r.t.Errorf("at %v: %q", size, line)
 			}
 		}
@@ -144,18 +151,30 @@ func (r *Rig) FitsAnySize() {
 	r.Page = r.view.Draw(r.Width, r.Height)
 }
 
+func holdsHostileCode(line string) bool {
+	hasSequence := strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]")
+	return hasSequence || strings.ContainsAny(ansi.Strip(line), "\x1b\a\r\n\t\u202e")
+}
+
 // Mash sends a seeded run of keys, clicks, turns of the wheel and resizes, some
 // before the results of the last have come. A view must outlast it.
 func (r *Rig) Mash() {
 	keys := strings.Fields("up down left right enter esc tab space backspace ctrl+t ctrl+u g G n N [ ] / ? a b v y r c e 1 2")
 	random := rand.New(rand.NewPCG(1, 2))
+	anyKey := func() tea.Msg { return Key(keys[random.IntN(len(keys))]) }
 	for range 150 {
-		r.Width, r.Height = 1+random.IntN(120), 1+random.IntN(30)
-		x, y := random.IntN(r.Width+4)-2, random.IntN(r.Height+4)-2
-		r.Send(Key(keys[random.IntN(len(keys))]), Key(keys[random.IntN(len(keys))]), []tea.Msg{
-			tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}, tea.PasteMsg{Content: Hostile},
-			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelUp}, tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelDown},
-		}[random.IntN(4)])
+		r.Width = 1 + random.IntN(120)
+		r.Height = 1 + random.IntN(30)
+		// The mouse also strays a little outside the page.
+		x := random.IntN(r.Width+4) - 2
+		y := random.IntN(r.Height+4) - 2
+		others := []tea.Msg{
+			tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft},
+			tea.PasteMsg{Content: Hostile},
+			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelUp},
+			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelDown},
+		}
+		r.Send(anyKey(), anyKey(), others[random.IntN(len(others))])
 	}
 	r.FitsAnySize()
 }
@@ -163,13 +182,16 @@ func (r *Rig) Mash() {
 type screen struct{ *Rig }
 
 func (s screen) Open(v views.View) {
-	s.under, s.view, s.pending = append(s.under, s.view), v, append(s.pending, v.Init())
+	s.under = append(s.under, s.view)
+	s.view = v
+	s.pending = append(s.pending, v.Init())
 }
 
 // Close goes back to the view beneath. The first view stays, for the test to look at.
 func (s screen) Close(views.View) {
 	if last := len(s.under) - 1; last > 0 {
-		s.view, s.under = s.under[last], s.under[:last]
+		s.view = s.under[last]
+		s.under = s.under[:last]
 	}
 }
 

@@ -16,7 +16,8 @@ import (
 // Markdown renders source within width.
 func Markdown(s *widget.Styles, source string, width int) []string {
 	m := markdown{s, []byte(clean(source))}
-	return m.blocks(m.parse(parser.DefaultBlockParsers()...), width, true)
+	document := m.parse(parser.DefaultBlockParsers()...)
+	return m.blocks(document, width, true)
 }
 
 type markdown struct {
@@ -31,9 +32,11 @@ func (m markdown) parse(blocks ...util.PrioritizedValue) ast.Node {
 
 // cell renders the source as one line, with no blocks in it.
 func (m markdown) cell(style lipgloss.Style) string {
-	return m.inline(m.parse(util.Prioritized(parser.NewParagraphParser(), 0)), style)
+	onlyParagraphs := util.Prioritized(parser.NewParagraphParser(), 0)
+	return m.inline(m.parse(onlyParagraphs), style)
 }
 
+// blocks renders a node's children, with a blank line between them if spaced.
 func (m markdown) blocks(parent ast.Node, width int, spaced bool) (lines []string) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if spaced && len(lines) > 0 {
@@ -48,30 +51,30 @@ func (m markdown) blocks(parent ast.Node, width int, spaced bool) (lines []strin
 }
 
 func (m markdown) block(node ast.Node, width int) []string {
-	bar := m.Border.Render(m.Glyphs.Frame.Vertical) + " "
 	switch node := node.(type) {
 	case *ast.Heading:
-		return wrap(m.inline(node, m.Heading), width)
+		return wrapStyled(m.inline(node, m.Heading), width)
 	case *ast.ThematicBreak:
 		return []string{m.Rule(width)}
 	case *ast.Blockquote:
-		return Indent(m.blocks(node, width-2, true), bar, bar)
+		return m.Quote(m.blocks(node, width-2, true))
 	case *ast.List:
 		return m.list(node, width)
 	case *ast.FencedCodeBlock:
 		if string(node.Language(m.source)) == "diff" {
-			return Indent(Diff(m.Styles, m.raw(node), width-2), bar, bar)
+			return m.Quote(Diff(m.Styles, m.raw(node), width-2))
 		}
-		return Indent(Code(m.Text, m.raw(node), width-2), bar, bar)
+		return m.Quote(Code(m.Text, m.raw(node), width-2))
 	case *ast.CodeBlock, *ast.HTMLBlock:
 		return Code(m.Text, m.raw(node), width)
 	}
-	if rows := tableRows(m.raw(node)); rows != nil {
-		return table(m.Styles, rows, width)
+	if rows := parseTable(m.raw(node)); rows != nil {
+		return drawTable(m.Styles, rows, width)
 	}
-	return wrap(m.inline(node, m.Text), width)
+	return wrapStyled(m.inline(node, m.Text), width)
 }
 
+// raw returns a block as it was written.
 func (m markdown) raw(node ast.Node) string {
 	source := string(node.Lines().Value(m.source))
 	if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
@@ -81,13 +84,16 @@ func (m markdown) raw(node ast.Node) string {
 }
 
 func (m markdown) list(list *ast.List, width int) (lines []string) {
-	for n, item := list.Start, list.FirstChild(); item != nil; n, item = n+1, item.NextSibling() {
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		marker := m.Glyphs.Bullet + " "
 		if list.IsOrdered() {
-			marker = fmt.Sprint(n, ". ")
+			marker = fmt.Sprint(number, ". ")
+			number++
 		}
 		indent := widget.Width(marker)
-		lines = append(lines, Indent(m.blocks(item, width-indent, !list.IsTight), m.Accent.Render(marker), widget.Spaces(indent))...)
+		body := m.blocks(item, width-indent, !list.IsTight)
+		lines = append(lines, widget.Indent(body, m.Accent.Render(marker), widget.Spaces(indent))...)
 	}
 	return lines
 }
@@ -95,38 +101,48 @@ func (m markdown) list(list *ast.List, width int) (lines []string) {
 func (m markdown) inline(parent ast.Node, style lipgloss.Style) string {
 	var out strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		switch node := node.(type) {
-		case *ast.Text:
-			value := node.Segment.Value(m.source)
-			if !node.IsRaw() {
-				value = util.UnescapePunctuations(value)
-			}
-			out.WriteString(style.Render(strings.ReplaceAll(string(value), "\n", " ")))
-			if node.SoftLineBreak() || node.HardLineBreak() {
-				out.WriteByte('\n') // as the agents themselves show it
-			}
-		case *ast.CodeSpan:
-			out.WriteString(m.inline(node, style.Foreground(m.Theme.Accent)))
-		case *ast.Emphasis:
-			if node.Level > 1 {
-				out.WriteString(m.inline(node, style.Bold(true)))
-			} else {
-				out.WriteString(m.inline(node, style.Italic(true)))
-			}
-		case *ast.Link:
-			out.WriteString(m.inline(node, style) + m.Muted.Render(" ("+string(node.Destination)+")"))
-		case *ast.AutoLink:
-			out.WriteString(style.Render(string(node.Label(m.source))))
-		case *ast.RawHTML: // usually a type's parameter, not HTML
-			out.WriteString(style.Render(strings.ReplaceAll(string(node.Segments.Value(m.source)), "\n", " ")))
-		default:
-			out.WriteString(m.inline(node, style))
-		}
+		out.WriteString(m.span(node, style))
 	}
 	return out.String()
 }
 
-// wrap carries a style that a break interrupts over to the next line.
-func wrap(styled string, width int) []string {
+func (m markdown) span(node ast.Node, style lipgloss.Style) string {
+	switch node := node.(type) {
+	case *ast.Text:
+		return m.text(node, style)
+	case *ast.CodeSpan:
+		return m.inline(node, style.Foreground(m.Theme.Accent))
+	case *ast.Emphasis:
+		if node.Level > 1 {
+			return m.inline(node, style.Bold(true))
+		}
+		return m.inline(node, style.Italic(true))
+	case *ast.Link:
+		return m.inline(node, style) + m.Muted.Render(" ("+string(node.Destination)+")")
+	case *ast.AutoLink:
+		return style.Render(string(node.Label(m.source)))
+	case *ast.RawHTML:
+		// This is usually a type's parameter, as in Vec<T>, so it is kept.
+		return style.Render(oneLine(node.Segments.Value(m.source)))
+	}
+	return m.inline(node, style)
+}
+
+func (m markdown) text(node *ast.Text, style lipgloss.Style) string {
+	value := node.Segment.Value(m.source)
+	if !node.IsRaw() {
+		value = util.UnescapePunctuations(value)
+	}
+	rendered := style.Render(oneLine(value))
+	if node.SoftLineBreak() || node.HardLineBreak() {
+		return rendered + "\n" // The agents themselves keep soft breaks too.
+	}
+	return rendered
+}
+
+func oneLine(source []byte) string { return strings.ReplaceAll(string(source), "\n", " ") }
+
+// wrapStyled carries a style that a break interrupts over to the next line.
+func wrapStyled(styled string, width int) []string {
 	return strings.Split(lipgloss.Wrap(styled, width, ""), "\n")
 }

@@ -1,0 +1,84 @@
+package api
+
+// The calls on the layout, which all terminals share. They name panes by id.
+// A pane of another host has its place in this server's layout, so none of
+// these calls is passed on to that host.
+var (
+	GetLayout  = Method[Nothing, Layout]{Name: "layout.get", Retry: Safe}
+	FocusPane  = Method[PaneRef, Nothing]{Name: "layout.focus"}
+	MovePane   = Method[MoveParams, Nothing]{Name: "layout.move"}
+	SwapPanes  = Method[SwapParams, Nothing]{Name: "layout.swap"}
+	ResizePane = Method[ResizeParams, Nothing]{Name: "layout.resize"}
+	Divide     = Method[DivideParams, Nothing]{Name: "layout.divide"}
+	TileTab    = Method[TabRef, Nothing]{Name: "layout.tile"}
+	RenameTab  = Method[RenameTabParams, Nothing]{Name: "layout.rename"}
+	FitLayout  = Method[FitParams, Nothing]{Name: "layout.fit"}
+)
+
+// Layout is the tabs, in the order of the tab bar.
+type Layout struct {
+	Tabs []Tab `json:"tabs"`
+	// Focus is the pane where the next terminal to attach starts.
+	Focus NullString `json:"focus"`
+}
+
+// Tab is one tab of the layout.
+type Tab struct {
+	// ID is not the tab's number on the screen, which changes as tabs close.
+	ID int `json:"id"`
+	// Name is null until someone names the tab.
+	Name NullString `json:"name"`
+	// Panes are ids, left before right and top before bottom.
+	Panes []string `json:"panes"`
+}
+
+// TabRef names a tab by its id.
+type TabRef struct {
+	Tab int `json:"tab"`
+}
+
+// MoveParams takes a pane to a tab. With no tab, the pane gets a new one.
+type MoveParams struct {
+	Pane string `json:"pane"`
+	Tab  int    `json:"tab,omitempty"`
+}
+
+// SwapParams makes two panes trade places.
+type SwapParams struct {
+	Pane  string `json:"pane"`
+	Other string `json:"other"`
+}
+
+// ResizeParams moves the border nearest to a pane.
+type ResizeParams struct {
+	Pane    string `json:"pane"`
+	Towards string `json:"towards"` // left, right, up or down
+	Cells   int    `json:"cells"`
+	// Cols and Rows are the size of the tab that Cells is measured in. They
+	// default to those of the last [FitLayout].
+	Cols int `json:"cols,omitempty"`
+	Rows int `json:"rows,omitempty"`
+}
+
+// DivideParams sets the border between two panes of one tab.
+type DivideParams struct {
+	Pane  string `json:"pane"`
+	Other string `json:"other"`
+	// Ratio is the share of the split that Pane's side gets, from 0 to 1.
+	Ratio *float64 `json:"ratio"`
+}
+
+// RenameTabParams names a tab. An empty name takes its name away.
+type RenameTabParams struct {
+	Tab  int    `json:"tab"`
+	Name string `json:"name"`
+}
+
+// FitParams says what size the tabs are tiled for and new panes are placed for.
+type FitParams struct {
+	Cols int `json:"cols"`
+	Rows int `json:"rows"`
+	// MinPaneCols and MinPaneRows are the least that a pane needs to be readable.
+	MinPaneCols int `json:"minPaneCols"`
+	MinPaneRows int `json:"minPaneRows"`
+}

@@ -1,0 +1,182 @@
+package panes
+
+import (
+	"cmp"
+	"context"
+	"unicode/utf8"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/text/plain"
+)
+
+const (
+	maxTabName = 200 // characters
+	// maxLayoutCells is more than any terminal has on a side. It keeps the
+	// layout's arithmetic far from overflowing.
+	maxLayoutCells = 10_000
+)
+
+// RegisterLayoutCalls handles the calls on a layout. Read returns a copy of
+// it, and arrange runs a change to it under its owner's lock.
+func RegisterLayoutCalls(mux *api.Mux, read func() layout.Layout, arrange func(change func(*layout.Layout))) {
+	api.GetLayout.Handle(mux, func(context.Context, api.Nothing) (api.Layout, error) {
+		return describeLayout(read()), nil
+	})
+	api.FitLayout.Handle(mux, layoutHandler(arrange, fitLayout))
+	api.FocusPane.Handle(mux, layoutHandler(arrange, focusPane))
+	api.MovePane.Handle(mux, layoutHandler(arrange, keepingTabs(movePane)))
+	api.SwapPanes.Handle(mux, layoutHandler(arrange, keepingTabs(swapPanes)))
+	api.ResizePane.Handle(mux, layoutHandler(arrange, keepingTabs(resizePane)))
+	api.Divide.Handle(mux, layoutHandler(arrange, keepingTabs(dividePanes)))
+	api.TileTab.Handle(mux, layoutHandler(arrange, keepingTabs(tileTab)))
+	api.RenameTab.Handle(mux, layoutHandler(arrange, keepingTabs(renameTab)))
+}
+
+// A layoutEdit checks a call's parameters, and changes the layout only if they are good.
+type layoutEdit[P any] func(*layout.Layout, P) error
+
+func layoutHandler[P any](arrange func(func(*layout.Layout)), edit layoutEdit[P]) func(context.Context, P) (api.Nothing, error) {
+	return func(_ context.Context, params P) (api.Nothing, error) {
+		var err error
+		arrange(func(l *layout.Layout) { err = edit(l, params) })
+		return api.Nothing{}, err
+	}
+}
+
+// keepingTabs makes an edit outlast the first attach, which would otherwise
+// spread the panes anew and undo what a script had arranged.
+func keepingTabs[P any](edit layoutEdit[P]) layoutEdit[P] {
+	return func(l *layout.Layout, params P) error {
+		if err := edit(l, params); err != nil {
+			return err
+		}
+		l.KeepTabs()
+		return nil
+	}
+}
+
+func describeLayout(l layout.Layout) api.Layout {
+	described := api.Layout{Tabs: []api.Tab{}}
+	for _, tab := range l.Tabs {
+		described.Tabs = append(described.Tabs, api.Tab{ID: tab.ID, Name: api.NullString(tab.Name), Panes: tab.Panes()})
+	}
+	if l.Has(l.Focus) {
+		described.Focus = api.NullString(l.Focus)
+	}
+	return described
+}
+
+func fitLayout(l *layout.Layout, params api.FitParams) error {
+	if !cellsInRange(params.Cols, params.Rows, params.MinPaneCols, params.MinPaneRows) {
+		return api.Errorf(api.CodeUsage, "cols, rows, minPaneCols and minPaneRows must each be from 1 to %d", maxLayoutCells)
+	}
+	l.Fit(layout.Room{
+		Area:     layout.Size{Cols: params.Cols, Rows: params.Rows},
+		Readable: layout.Size{Cols: params.MinPaneCols, Rows: params.MinPaneRows},
+	})
+	return nil
+}
+
+func focusPane(l *layout.Layout, params api.PaneRef) error {
+	if err := checkPlaced(l, params.Pane); err != nil {
+		return err
+	}
+	l.Focus = params.Pane
+	return nil
+}
+
+func movePane(l *layout.Layout, params api.MoveParams) error {
+	if err := checkPlaced(l, params.Pane); err != nil {
+		return err
+	}
+	if params.Tab != 0 && l.Tab(params.Tab) == nil {
+		return noSuchTab(params.Tab)
+	}
+	l.Move(params.Pane, params.Tab)
+	return nil
+}
+
+func swapPanes(l *layout.Layout, params api.SwapParams) error {
+	if err := checkPlaced(l, params.Pane, params.Other); err != nil {
+		return err
+	}
+	l.Swap(params.Pane, params.Other)
+	return nil
+}
+
+func resizePane(l *layout.Layout, params api.ResizeParams) error {
+	if err := checkPlaced(l, params.Pane); err != nil {
+		return err
+	}
+	towards := layout.Direction(params.Towards)
+	if !towards.Valid() {
+		return api.Errorf(api.CodeUsage, "towards is %q; it must be left, right, up or down", params.Towards)
+	}
+	fitted := l.Area()
+	area := layout.Rect{W: cmp.Or(params.Cols, fitted.Cols), H: cmp.Or(params.Rows, fitted.Rows)}
+	if !cellsInRange(params.Cells, area.W, area.H) {
+		return api.Errorf(api.CodeUsage, "cells, cols and rows must each be from 1 to %d", maxLayoutCells)
+	}
+	l.TabOf(params.Pane).Resize(area, params.Pane, towards, params.Cells)
+	return nil
+}
+
+func dividePanes(l *layout.Layout, params api.DivideParams) error {
+	if err := checkPlaced(l, params.Pane, params.Other); err != nil {
+		return err
+	}
+	tab := l.TabOf(params.Pane)
+	if params.Pane == params.Other || tab != l.TabOf(params.Other) {
+		return api.Errorf(api.CodeUsage, "no border lies between %s and %s; name two panes of one tab", params.Pane, params.Other)
+	}
+	if params.Ratio == nil || *params.Ratio < 0 || *params.Ratio > 1 {
+		return api.Errorf(api.CodeUsage, "ratio must be a number from 0 to 1")
+	}
+	tab.Divide(params.Pane, params.Other, *params.Ratio)
+	return nil
+}
+
+func tileTab(l *layout.Layout, params api.TabRef) error {
+	tab := l.Tab(params.Tab)
+	if tab == nil {
+		return noSuchTab(params.Tab)
+	}
+	l.Retile(tab)
+	return nil
+}
+
+func renameTab(l *layout.Layout, params api.RenameTabParams) error {
+	tab := l.Tab(params.Tab)
+	if tab == nil {
+		return noSuchTab(params.Tab)
+	}
+	name := plain.Line(params.Name)
+	if utf8.RuneCountInString(name) > maxTabName {
+		return api.Errorf(api.CodeUsage, "a tab's name is at most %d characters", maxTabName)
+	}
+	tab.Name = name
+	return nil
+}
+
+func checkPlaced(l *layout.Layout, ids ...string) error {
+	for _, id := range ids {
+		if !l.Has(id) {
+			return api.Errorf(api.CodeNotFound, "no pane has the id %q; %s lists them", id, api.GetLayout.Name)
+		}
+	}
+	return nil
+}
+
+func noSuchTab(id int) error {
+	return api.Errorf(api.CodeNotFound, "no tab has the id %d; %s lists them", id, api.GetLayout.Name)
+}
+
+func cellsInRange(counts ...int) bool {
+	for _, count := range counts {
+		if count < 1 || count > maxLayoutCells {
+			return false
+		}
+	}
+	return true
+}

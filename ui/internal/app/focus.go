@@ -1,0 +1,133 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+)
+
+// refresh reads the panes and the layout again.
+func (m *Model) refresh() {
+	wasFocused := m.client.focused
+	before, _ := m.ctx.Pane(wasFocused)
+	m.readLayout()
+	m.ctx.Panes = m.options.Panes.Panes()
+	if m.client.focused != wasFocused && m.client.focused != "" {
+		m.guardAfterClose(before)
+	}
+	m.start(m.status.showNewWarnings(m.options.Panes.Warnings()))
+
+	if m.stack.unasked && m.client.focused != "" {
+		m.backToPanes()
+	}
+	sizeKnown := m.size != (layout.Size{})
+	if sizeKnown && m.client.layout.Has(m.client.expected) {
+		m.goTo(m.client.expected)
+	}
+	m.publishFocus()
+}
+
+// guardAfterClose drops the keys that were on their way to a pane that closed,
+// where they could do harm. They must not answer a dialog, and the rest of a
+// prompt must not run in a shell because a script closed the agent.
+func (m *Model) guardAfterClose(closed api.Pane) {
+	next, _ := m.ctx.Pane(m.client.focused)
+	agentClosedByOthers := closed.Agent != "" && closed.ID != m.client.closing
+	if next.State == api.StateQuestion || agentClosedByOthers {
+		m.keys.guard("the focus has just passed to " + chrome.Name(&next) + "; pause, then type")
+	}
+}
+
+// publishFocus tells the views which pane and tab are on show.
+func (m *Model) publishFocus() {
+	m.ctx.Focused = m.client.focused
+	m.ctx.Tab = 0
+	if tab := m.client.tab(); tab != nil {
+		m.ctx.Tab = tab.ID
+	}
+}
+
+// focus is a move that the person asked for.
+func (m *Model) focus(pane string) {
+	m.client.focus(pane)
+	m.client.expected = ""
+	m.keys.unguard()
+	m.publishFocus()
+	m.saveFocus()
+}
+
+// jump leaves the views for a pane, which may only just have been opened.
+func (m *Model) jump(pane string) {
+	m.backToPanes()
+	m.client.expected = pane
+	m.refresh()
+}
+
+// goTo focuses a pane, and zooms it if its tile would hide part of its question.
+func (m *Model) goTo(id string) {
+	m.focus(id)
+	pane, _ := m.ctx.Pane(id)
+	if pane.State != api.StateQuestion {
+		return
+	}
+	tiles := m.plan().tiles
+	for _, tile := range tiles {
+		if tile.Pane == id && len(tiles) > 1 && m.room().Cramped(tile.Inside().Size()) {
+			m.client.zoomed = true
+		}
+	}
+}
+
+func (m *Model) goToNextWaiting() {
+	next := cycle(chrome.Waiting(m.ctx.Panes), m.client.focused, 1)
+	if next == "" {
+		m.ctx.Toast("Nothing is waiting for you.")
+		return
+	}
+	m.goTo(next)
+}
+
+func (m *Model) goToTab(index int) {
+	tabs := m.client.layout.Tabs
+	if index >= len(tabs) {
+		m.ctx.Toast(fmt.Sprintf("There is no tab %d.", index+1))
+		return
+	}
+	if index != m.client.tabIndex() {
+		m.focus(m.client.mostRecent(tabs[index].Panes()))
+	}
+}
+
+// cycleTab goes to the next tab or the previous one, and round at the ends.
+func (m *Model) cycleTab(by int) {
+	count := len(m.client.layout.Tabs)
+	m.goToTab((m.client.tabIndex() + by + count) % count)
+}
+
+// focusBeside goes by the tab's tiles, even while only one of them is on show.
+// Past the left or right edge lies the next tab.
+func (m *Model) focusBeside(side layout.Direction) {
+	tiles := m.client.tab().Tiles(m.client.layout.Room.Rect())
+	neighbour := layout.Neighbour(tiles, m.client.focused, side)
+	tab := m.client.tabIndex()
+	switch {
+	case neighbour != "":
+		m.focus(neighbour)
+	case side == layout.Left && tab > 0:
+		m.goToTab(tab - 1)
+	case side == layout.Right && tab+1 < len(m.client.layout.Tabs):
+		m.goToTab(tab + 1)
+	}
+}
+
+// cycle returns the item some places from another, going round at the ends.
+// From an item that is not in the list, the next is the first.
+func cycle(items []string, from string, by int) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return items[(slices.Index(items, from)+by+len(items))%len(items)]
+}

@@ -1,0 +1,36 @@
+// Package dialogs holds the small views: asking for a name (ask.go), confirming
+// a close or a restart (confirm.go, close.go), a pane's queue (queue.go), and
+// one prompt to several panes (prompt.go).
+package dialogs
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/widget"
+)
+
+const dialogWidth = 64
+
+// clickedItem returns the item that msg clicks, of a list that starts on a line of the page.
+func clickedItem(msg tea.Msg, list *widget.List, firstLine int) (index int, found bool) {
+	click, ok := msg.(tea.MouseClickMsg)
+	if !ok || click.Button != tea.MouseLeft || click.X < 0 || click.X >= dialogWidth {
+		return 0, false
+	}
+	return list.ItemAt(click.Y - firstLine)
+}
+
+// call is a command that makes a call, and shows its error or else a toast.
+func call[P, R any](ctx *views.Context, method api.Method[P, R], params P, toast string) tea.Cmd {
+	return func() tea.Msg {
+		if _, err := method.Call(ctx.Life, ctx.Caller, params); err != nil {
+			return views.Failure(err)
+		}
+		if toast == "" {
+			return nil
+		}
+		return views.ToastMsg{Text: toast}
+	}
+}

@@ -1,0 +1,48 @@
+package widget
+
+import (
+	"fmt"
+	"time"
+)
+
+const day = 24 * time.Hour
+
+// Clock writes a running time: 0:42, 12:05, 3h07, 2d.
+func Clock(d time.Duration) string {
+	d = max(d, 0)
+	switch {
+	case d < time.Hour:
+		return fmt.Sprintf("%d:%02d", d/time.Minute, d%time.Minute/time.Second)
+	case d < 2*day:
+		return fmt.Sprintf("%dh%02d", d/time.Hour, d%time.Hour/time.Minute)
+	}
+	return fmt.Sprintf("%dd", d/day)
+}
+
+// Age writes how long ago a time was, as briefly as is still clear.
+func Age(t time.Time) string {
+	d := time.Since(t)
+	switch {
+	case t.IsZero():
+		return ""
+	case d < time.Minute:
+		return "now"
+	case d < time.Hour:
+		return fmt.Sprintf("%dm ago", d/time.Minute)
+	case d < day:
+		return fmt.Sprintf("%dh ago", d/time.Hour)
+	case d < 14*day:
+		return fmt.Sprintf("%dd ago", d/day)
+	case d < 300*day:
+		return t.Local().Format("Jan 2")
+	}
+	return t.Local().Format("Jan 2006")
+}
+
+// Count writes a number with a noun that takes -s in the plural.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
