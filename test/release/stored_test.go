@@ -169,6 +169,20 @@ func TestTheLastGoodCopyOfAFileIsUsed(t *testing.T) {
 	})
 }
 
+func TestEventsGoOnFromTheOlderFileOfTheLog(t *testing.T) {
+	afterStop(t, func(h home) {
+		log := h.Dirs.State + "/events.jsonl"
+		stored := strings.Count(h.Read(log), `{"seq":`)
+		h.check(os.Rename(log, log+".1")) // The release does this when the file is full.
+		h.Run("server", "start")
+		h.recall("done")
+		h.checkEvents()
+		if count := len(h.events()); count <= stored {
+			h.t.Errorf("the log had %d events, and has %d after another turn", stored, count)
+		}
+	})
+}
+
 func TestTabsSplitsFocusAndTheLaunchersChoiceComeBack(t *testing.T) {
 	eachColdStart(t, func(h home) {
 		term := h.Attach()
@@ -200,8 +214,9 @@ func TestWorktreesAreStillKnown(t *testing.T) {
 	afterStop(t, func(h home) {
 		term := h.Attach("attach", "shell")
 		term.Press(testkit.Prefix, "h")
-		term.Type("say in")
-		term.Await("in the removed worktree") // The view shows only this project while that has a match.
+		// Sessions in the main checkout match too, so the view shows only those of this project.
+		term.Type("say the ")
+		term.Await("the earlier session", "in the removed worktree")
 		term.HangUp()
 
 		dir := h.Dirs.Data + "/worktrees/project/fix-login"

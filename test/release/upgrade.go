@@ -40,6 +40,7 @@ func Upgrade(t *testing.T, kit *testkit.Home, agent string) {
 	}
 	s.equal("what the release's waiting client printed", strings.TrimSpace(waiter().Stdout), answer)
 	s.equal("the pid of the streaming agent", s.pane("streaming").Get("pid"), streaming.Get("pid"))
+	s.checkUnreadInput()
 	s.finish()
 }
 
@@ -91,7 +92,25 @@ func startScene(t *testing.T, kit *testkit.Home, agent string) scene {
 	s.Run("keys", "shell", "seq 200", "Enter")
 	s.AwaitText("shell", "200\n$")
 	s.open("command", "--", "sh", "-c", "read code; exit $code")
+
+	// This is more than a PTY holds, so the server has the rest.
+	s.open("reader", "--", "sh", "-c", "stty raw -echo; echo raw; until [ -e ~/read ]; do sleep 0.1; done; head -c 200000 > ~/input")
+	s.AwaitText("reader", "raw")
+	s.call("pane.write", object{"pane": "reader", "data": []byte(unreadInput)})
 	return s
+}
+
+var unreadInput = strings.Repeat("0123456789", 20_000)
+
+// checkUnreadInput lets a program read the input that has waited for it. Only
+// a handover keeps that input; a crash loses it.
+func (s scene) checkUnreadInput() {
+	s.t.Helper()
+	s.Write("~/read", "")
+	s.await("reader", "state", "exited")
+	if input := s.Read("~/input"); input != unreadInput {
+		s.t.Errorf("the program read %d bytes that are not the %d written", len(input), len(unreadInput))
+	}
 }
 
 // view is what an upgrade must not change.

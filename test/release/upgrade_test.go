@@ -5,7 +5,9 @@ package release
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -43,6 +45,45 @@ func TestTheReleasesKeeperGoesOnServingTheNewServer(t *testing.T) {
 	s.finish()
 	s.Run("server", "stop")
 	s.Eventually("the keeper and the panes have ended", func() bool { return len(s.Processes()) == 0 })
+}
+
+func TestAHostsPanesAndEventsOutlastTheUpgradeOfEachSide(t *testing.T) {
+	t.Parallel()
+	far := startScene(t, testkit.New(t), "claude")
+	near := scene{home: home{testkit.New(t), t}}
+	near.install(far.release)
+	near.Write(near.Bin+"/ssh", fmt.Sprintf("#!/bin/sh\n[ -e ~/down ] && exit 255\nexec env -i '%s' hailmux stdio\n", strings.Join(far.Env, "' '")))
+	near.Run("hosts", "add", "far", "dev@far")
+	near.Run("server", "start")
+	question := near.await("far:asking", "state", "question").Get("question.id").Str
+	near.await(near.Run("new", "--host", "far", "--", "cat"), "state", "idle")
+	const identities = "#.[id,name,host,agent,cwd]"
+	before := near.json("ls", "--json").Get(identities)
+
+	near.Write("~/down", "")
+	near.upgrade()
+
+	near.equal("the panes of a host that is out of reach", near.json("ls", "--json").Get(identities), before)
+	far.Run("answer", "asking", "allow", "--question", question)
+	far.answerOf("asking", "t4")
+	near.check(os.Remove(near.Path("~/down")))
+	near.await("far:asking", "lastMessage", "third")
+	near.equal("an answer from the release", near.Run("send", "far:asking", "[say old host]", "--wait"), "old host")
+	far.upgrade()
+	near.await("far:asking", "staleSince", "")
+	near.equal("an answer from the new server", near.Run("send", "far:asking", "[say new host]", "--wait"), "new host")
+
+	var ended []string
+	near.Eventually("the last turn's end has come over", func() bool {
+		ended = nil
+		for _, event := range near.events() {
+			if event.Get("type").Str == "turn.ended" && event.Get("pane").Str == "far:p1" {
+				ended = append(ended, event.Get("turn").Str)
+			}
+		}
+		return slices.Contains(ended, "t6")
+	})
+	near.equal("the turns that ended since the host was added", ended, "[t2 t3 t4 t5 t6]")
 }
 
 func TestANewBinaryThatFailsToStartLeavesTheStateUntouched(t *testing.T) {
