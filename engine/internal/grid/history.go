@@ -92,8 +92,8 @@ func (h *History) add(packed []byte, wrapped bool) {
 		header |= wrappedFlag
 	}
 	c := &h.chunks[last]
-	data := binary.AppendUvarint(c.data, header)
-	c.data = append(data, packed...)
+	c.data = binary.AppendUvarint(c.data, header)
+	c.data = append(c.data, packed...)
 	h.end++
 }
 

@@ -117,7 +117,7 @@ func (w *rewrapper) cutRows(cells []Cell, text int) (rest []Cell, restText int) 
 		w.current = later
 		w.to.Append(Row{Cells: cells[:cut], Table: &w.table, Wrapped: true})
 		cells = cells[cut:]
-		text = text - cut
+		text -= cut
 	}
 	return cells, text
 }

@@ -88,7 +88,7 @@ func (e *Emulator) crop(cols, rows int) {
 	}
 	e.lines = lines
 	e.x = min(e.x, cols-1)
-	e.y = e.y - above
+	e.y -= above
 	e.saved.x = min(e.saved.x, cols-1)
 	e.saved.y = min(e.saved.y, rows-1)
 }

@@ -156,8 +156,8 @@ func (s *Set) add(token []byte) (isNew bool) {
 	}
 	shard := &s.tokens[ShardOf(token)]
 	*slot = hash
-	tokens := append(*shard, token...)
-	*shard = append(tokens, ' ')
+	*shard = append(*shard, token...)
+	*shard = append(*shard, ' ')
 	return true
 }
 
