@@ -23,7 +23,8 @@ func printLaunch(l agent.Launch, p agent.Print) agent.Launch {
 		l.Resume = ""
 	}
 	const promptOnStdin = "-"
-	l.Args = append(args, promptOnStdin)
+	args = append(args, promptOnStdin)
+	l.Args = args
 	return l
 }
 

@@ -12,10 +12,9 @@ import (
 // This screen follows the makers' source and public reports, since the
 // interactive build has not been run.
 
-const (
-	violet     dialect.Ink = "38;5;104"
-	dialogHint             = " enter to confirm"
-)
+const violet dialect.Ink = "38;5;104"
+
+const dialogHint = " enter to confirm"
 
 func look() dialect.Look {
 	return dialect.Look{
