@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Screen is a pane's visible rows, top first. Its methods are the tools that
@@ -19,8 +20,22 @@ type Row struct {
 	// Solid is Text with its faint cells blanked, which tells a draft from a
 	// placeholder.
 	Solid string
-	// Cursor is true if the cursor shows in this row.
+	// Caret is true if the cursor is in this row, at Column. An agent that hides
+	// the cursor still keeps it where text goes, for the sake of input methods.
+	Caret  bool
+	Column int
+	// Cursor is true if the cursor also shows.
 	Cursor bool
+}
+
+// HasCaret reports whether the cursor is in the row, shown or not.
+func (r Row) HasCaret() bool { return r.Caret }
+
+// Left returns what the row has before a column.
+func (r Row) Left(column int) Row {
+	r.Text = strings.TrimRight(ansi.Truncate(r.Text, column, ""), " ")
+	r.Solid = strings.TrimRight(ansi.Truncate(r.Solid, column, ""), " ")
+	return r
 }
 
 // Blank reports whether the row is empty.
@@ -36,6 +51,12 @@ func (r Row) Rule() bool {
 	return strings.HasPrefix(line, "──") && strings.HasSuffix(line, "─") || strings.HasPrefix(line, "▔▔")
 }
 
+// Gap reports whether the row parts paragraphs: it is blank or a rule.
+func (r Row) Gap() bool { return r.Blank() || r.Rule() }
+
+// HasWords reports whether the row is no gap.
+func (r Row) HasWords() bool { return !r.Gap() }
+
 // AtEdge reports whether the row is text that starts at the left edge.
 func (r Row) AtEdge() bool { return !r.Blank() && r.Text[0] != ' ' && !r.Rule() }
 
@@ -44,7 +65,8 @@ func (s Screen) Tidy() Screen {
 	tidy := slices.Clone(s)
 	for i, row := range tidy {
 		framed := strings.HasPrefix(row.Text, "│")
-		tidy[i].Text, tidy[i].Solid = tidyLine(row.Text, framed), tidyLine(row.Solid, framed)
+		tidy[i].Text = tidyLine(row.Text, framed)
+		tidy[i].Solid = tidyLine(row.Solid, framed)
 	}
 	return tidy.trim()
 }
@@ -57,7 +79,17 @@ func tidyLine(line string, framed bool) string {
 }
 
 func (s Screen) trim() Screen {
-	return s[:s.Last(func(r Row) bool { return !r.Blank() })+1]
+	return s.Through(func(r Row) bool { return !r.Blank() })
+}
+
+// Through returns the rows up to and including the last that matches.
+func (s Screen) Through(match func(Row) bool) Screen {
+	return s[:s.Last(match)+1]
+}
+
+// After returns the rows below the last that matches, or all if none does.
+func (s Screen) After(match func(Row) bool) Screen {
+	return s[s.Last(match)+1:]
 }
 
 // Last is the index of the last row that matches, or -1.
@@ -72,8 +104,7 @@ func (s Screen) Last(match func(Row) bool) int {
 
 // Paragraph is the last run of rows with no blank row or rule in it.
 func (s Screen) Paragraph() Screen {
-	s = s[:s.Last(func(r Row) bool { return !r.Blank() && !r.Rule() })+1]
-	return s[s.Last(func(r Row) bool { return r.Blank() || r.Rule() })+1:]
+	return s.Through(Row.HasWords).After(Row.Gap)
 }
 
 // Entry is the last entry of a conversation: a row that starts at the left
@@ -93,6 +124,14 @@ func (s Screen) Head() string {
 	return s[0].Text
 }
 
+// Foot is the text of the last row, if there is one.
+func (s Screen) Foot() string {
+	if len(s) == 0 {
+		return ""
+	}
+	return s[len(s)-1].Text
+}
+
 // Prose is the rows' words on one line, so that a phrase is found however it wraps.
 func (s Screen) Prose() string {
 	var prose strings.Builder
@@ -108,62 +147,24 @@ func (s Screen) Prose() string {
 	return strings.TrimSuffix(prose.String(), " ")
 }
 
-// RuledBox finds an input box drawn between the screen's last two rules, whose
-// first row begins with one of the markers. It returns the rows above, in and
-// below the box.
-func (s Screen) RuledBox(markers string) (above, box, below Screen, found bool) {
-	bottom := s.Last(Row.Rule)
-	top := s[:max(0, bottom)].Last(Row.Rule)
-	if top < 0 || bottom-top < 2 {
-		return nil, nil, nil, false
-	}
-	box = slices.Clone(s[top+1 : bottom])
-	if strings.Contains(s[top].Text, "↑") { // the marker has scrolled out with the draft's start
-		box[0] = Row{Text: ">" + skipRunes(box[0].Text, 1), Solid: ">" + skipRunes(box[0].Solid, 1)}
-	}
-	marker, _ := utf8.DecodeRuneInString(strings.TrimLeft(box[0].Text, " "))
-	return s[:top], box, s[bottom+1:], strings.ContainsRune(markers, marker)
-}
-
-// Box reads the rows of an input box, which begin with its marker. Faint text
-// is no draft, and neither is a placeholder, for screens that have no faint.
-func (s Screen) Box(placeholder func(string) bool) *Box {
-	margin := s[0].Indent() + 2
-	var text, solid []string
-	for _, row := range s {
-		text, solid = append(text, skipRunes(row.Text, margin)), append(solid, skipRunes(row.Solid, margin))
-	}
-	whole, draft := strings.Join(text, "\n"), strings.TrimRight(strings.Join(solid, "\n"), " \n")
-	// A drawn cursor makes the first letter of a placeholder solid.
-	onlyCursor := utf8.RuneCountInString(draft) == 1 && len(strings.TrimSpace(whole)) > len(draft)
-	if onlyCursor || placeholder(strings.TrimSpace(whole)) {
-		draft = ""
-	}
-	if strings.HasPrefix(strings.TrimSpace(s[0].Text), "!") {
-		draft = "!" + draft // the marker of shell mode was typed
-	}
-	return &Box{Draft: draft}
-}
-
-func skipRunes(s string, n int) string {
-	for ; n > 0; n-- {
-		_, size := utf8.DecodeRuneInString(s)
-		s = s[size:]
-	}
-	return s
-}
-
 // Progress is a fingerprint of the rows' words, without durations.
 func (s Screen) Progress() uint32 {
 	sum := fnv.New32a()
 	for _, row := range s {
-		for word := range strings.FieldsFuncSeq(row.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if unit := strings.TrimLeft(word, "0123456789"); unit != "s" && unit != "m" && unit != "h" {
+		for word := range strings.FieldsFuncSeq(row.Text, partsWords) {
+			if !isDuration(word) {
 				_, _ = sum.Write([]byte(word))
 			}
 		}
 	}
 	return sum.Sum32()
+}
+
+func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+func isDuration(word string) bool {
+	unit := strings.TrimLeft(word, "0123456789")
+	return unit == "s" || unit == "m" || unit == "h"
 }
 
 // Count is the number that a pattern's first group finds, or 0.

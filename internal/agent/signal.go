@@ -7,8 +7,8 @@ import (
 )
 
 // Signals translates what an agent reports into terms that name no agent. Each
-// function is optional and pure; package hookstore weighs the results against
-// each other. Callers use the methods of [Agent] below.
+// function is optional, and pure unless it says so. Package hookstore weighs the
+// results against each other. Callers use the methods of [Agent] below.
 type Signals struct {
 	// HookEvents names the hooks to wire for each launch, as the agent spells them.
 	HookEvents []string
@@ -19,12 +19,15 @@ type Signals struct {
 	Screen func(Screen) Sight
 	// Mark reads a line of a transcript for [Agent.ReadExchanges].
 	Mark func(line string) Mark
+	// Aside reports whether a transcript is that of a side chat. Unlike those
+	// above it reads a file, since a side chat's hooks look like any others.
+	Aside func(transcript string) bool
 
 	// Decision is what a waiting hook prints to allow or deny its request. It
 	// is for hooks that are [Hook.Decidable].
 	Decision func(allow bool) string
-	// Session finds the conversation of a running agent that fires no hooks.
-	// The transcript is "" while it cannot be told.
+	// Session finds the conversation of a running agent that fires no hooks,
+	// in its files. The transcript is "" while it cannot be told.
 	Session func(home string, pid int) (id, transcript string)
 }
 
@@ -33,7 +36,11 @@ func (a *Agent) ReadHook(payload []byte) (Hook, error) {
 	if a.Signals.Hook == nil {
 		return Hook{}, fmt.Errorf("hailmux reads no hooks of %s", a.Name)
 	}
-	return a.Signals.Hook(payload)
+	h, err := a.Signals.Hook(payload)
+	if a.Signals.Aside != nil && h.Transcript != "" {
+		h.Aside = a.Signals.Aside(h.Transcript)
+	}
+	return h, err
 }
 
 // ReadReport reads a status sequence. It returns false for one that another
@@ -236,6 +243,8 @@ type Box struct {
 	AtStart bool `json:"AtStart,omitempty"`
 	// Scrolled is true when the start of the text may be out of sight.
 	Scrolled bool `json:"Scrolled,omitempty"`
+	// Clipped is true when the end of the text may be out of sight.
+	Clipped bool `json:"Clipped,omitempty"`
 	// Editing is the mode of a box with vi keys, if the screen names it.
 	Editing Editing `json:"Editing,omitempty"`
 }

@@ -1,10 +1,10 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/api"
 )
 
 const noticeIndent = 12 // rows indented further are notices at the right edge
@@ -15,34 +15,76 @@ var (
 	failureRow  = agent.Pattern(`^[∷⎿] +(.*(API Error|/login|limit).*)`)
 	shellCount  = agent.Pattern(`· (\d+) (shell|background task)`)
 	placeholder = agent.Pattern(`^(Try ".*"|Send a message to try again|Once fixed, send a message|Press up to edit queued messages)$`)
-)
+	bareCommand = agent.Pattern(`^. /\S+$`)
+	viMode      = agent.Pattern(`^-- ([A-Z ]+) --`)
 
-func wording() agent.Wording {
-	w := agent.CommonWording()
-	w.Shortcuts = []string{"esc", "shift+tab"}
-	return w
-}
+	// A narrow pane may cut off the hint of a footer that has the keys.
+	focusedFooter = agent.Pattern(`enter to|to select|…$`)
+	// These are of the boxes that address a subagent or start a new session.
+	foreignFooter      = agent.Pattern(`◯ main\b|^enter to (return|create|open)`)
+	foreignPlaceholder = agent.Pattern(`^(Message @\S+…|describe a task for a new session)$`)
+)
 
 // readScreen reads the input box, or the dialog that takes its place.
 func readScreen(s agent.Screen) agent.Sight {
 	s = s.Tidy()
-	above, box, below, found := s.RuledBox("❯>!")
+	frame, found := s.RuledBox("❯>!")
 	if !found {
-		if d := s.Dialog(); d != nil && !strings.Contains(s.Paragraph().Prose(), "detailed transcript") {
-			return agent.Sight{Dialog: finish(d)}
+		if d := readDialog(s); d != nil {
+			return agent.Sight{Dialog: d}
 		}
 		return s.Unread()
 	}
-	above = above[:above.Last(func(r agent.Row) bool { return !r.Blank() && r.Indent() < noticeIndent })+1]
-	footer := below.Prose()
+	box := readBox(frame)
+	if box == nil {
+		return s.Unread()
+	}
+	above := frame.Above.Through(func(r agent.Row) bool { return !r.Blank() && r.Indent() < noticeIndent })
+	footer := frame.Below.Prose()
 	sight := agent.Sight{
-		Box:    box.Box(placeholder().MatchString),
+		Box:    box,
 		Dialog: foldedDialog(above),
 		Mode:   mode(footer),
 		Jobs:   agent.Count(shellCount().FindStringSubmatch(footer)),
 	}
 	readEntry(&sight, above, footer)
 	return sight
+}
+
+// readBox returns nil for a box that would not take a prompt to the conversation.
+func readBox(frame agent.Frame) *agent.Box {
+	footer := frame.Below.Prose()
+	footerHasKeys := slices.ContainsFunc(frame.Below, caretAtEdge) && focusedFooter().MatchString(footer)
+	if footerHasKeys || foreignFooter().MatchString(footer) {
+		return nil
+	}
+	frame.Inside = withoutArgumentHint(frame.Inside)
+	if frame.Prompts(foreignPlaceholder().MatchString) {
+		return nil
+	}
+	box := frame.Box(placeholder().MatchString)
+	if mode := viMode().FindStringSubmatch(footer); mode != nil {
+		box.Editing = agent.Commanding
+		if mode[1] == "INSERT" {
+			box.Editing = agent.Inserting
+		}
+	}
+	return box
+}
+
+func caretAtEdge(r agent.Row) bool { return r.Caret && r.Column == 0 }
+
+// withoutArgumentHint drops the hint that follows a command, which is grey and not faint.
+func withoutArgumentHint(rows agent.Screen) agent.Screen {
+	if len(rows) != 1 || !rows[0].Caret {
+		return rows
+	}
+	typed := rows[0].Left(rows[0].Column)
+	rest := strings.TrimPrefix(rows[0].Text, typed.Text)
+	if bareCommand().MatchString(typed.Text) && strings.HasPrefix(rest, "  ") {
+		return agent.Screen{typed}
+	}
+	return rows
 }
 
 // readEntry reads what the conversation's last entry says of the turn.
@@ -54,7 +96,7 @@ func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
 		above = above[:len(above)-len(entry)]
 	}
 	sight.Progress = above.Progress()
-	if spinning || strings.Contains(footer, "esc to int") {
+	if spinning || strings.Contains(footer, " to int") {
 		sight.Activity = agent.Busy
 		return
 	}
@@ -66,45 +108,6 @@ func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
 	if sight.Interrupted || sight.Failure != nil || finishedRow().MatchString(text) || strings.Contains(footer, "? for shortcuts") {
 		sight.Activity = agent.Resting
 	}
-}
-
-// foldedDialog reads a dialog that waits above a draft, or for the typing to stop.
-func foldedDialog(above agent.Screen) *agent.Dialog {
-	note := above.Paragraph().Prose()
-	if !strings.HasPrefix(note, "Send or clear your message") && !strings.HasPrefix(note, "You can answer in a moment") {
-		return nil
-	}
-	d := above.Menu()
-	d.Folded = true
-	return finish(d)
-}
-
-func finish(d *agent.Dialog) *agent.Dialog {
-	switch {
-	case d.Offers("Submit answers"):
-		d.Finish(api.KindQuestion).Choices[0].Submit = true
-		return d
-	case strings.HasPrefix(d.Text, "Ask ") || d.Offers("Type something"):
-		return markFreeText(d.Finish(api.KindQuestion))
-	case d.Says("do you want to proceed", "do you want to create", "do you want to make", "do you want to overwrite", "do you want to allow", "exit plan mode?", "would you like to proceed"):
-		return d.Finish(api.KindPermission)
-	case d.Offers("Yes, I trust this folder") || strings.HasPrefix(d.Text, "Do you trust the files"):
-		return d.Finish(api.KindTrust)
-	case d.Says("use this api key", "select login method", "paste code here"):
-		return d.Finish(api.KindAuth)
-	}
-	return d.Finish(api.KindDialog)
-}
-
-// markFreeText marks the last answer, whose label becomes whatever is typed.
-func markFreeText(d *agent.Dialog) *agent.Dialog {
-	for i := len(d.Choices) - 1; i > 0; i-- {
-		if c := &d.Choices[i]; !c.Submit && c.Label != "Chat about this" {
-			c.Effect = api.EffectText
-			break
-		}
-	}
-	return d
 }
 
 func mode(footer string) string {

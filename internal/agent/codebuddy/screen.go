@@ -22,7 +22,9 @@ func wording() agent.Wording {
 // readScreen reads the input box and any dialog.
 func readScreen(s agent.Screen) agent.Sight {
 	s = s.Tidy()
-	above, box, below, found := s.RuledBox(">!")
+	frame, found := s.RuledBox(">!")
+	above := frame.Above
+	below := frame.Below
 	// The box may stay on the screen with a dialog, which is then below it, or
 	// above it while the spinner says so.
 	live := s
@@ -38,12 +40,13 @@ func readScreen(s agent.Screen) agent.Sight {
 	if !found {
 		return s.Unread()
 	}
-	sight := agent.Sight{Box: box.Box(func(text string) bool { return strings.HasSuffix(text, "↵ send") })}
+	sight := agent.Sight{Box: frame.Box(func(text string) bool { return strings.HasSuffix(text, "↵ send") })}
 	switch entry := above.Entry(); {
 	case waiting(entry):
 		sight.Activity = agent.Asking
 	case spinnerRow().MatchString(entry.Head()):
-		sight.Activity, above = agent.Busy, above[:len(above)-len(entry)]
+		sight.Activity = agent.Busy
+		above = above[:len(above)-len(entry)]
 	case strings.Contains(below.Prose(), "esc to interrupt"):
 		sight.Activity = agent.Busy
 	}

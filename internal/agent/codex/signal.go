@@ -15,6 +15,7 @@ func signals() agent.Signals {
 		Title:      readTitle,
 		Screen:     readScreen,
 		Mark:       readMark,
+		Aside:      isSideChat,
 	}
 }
 

@@ -13,23 +13,30 @@ func readScreen(terminal *engine.Terminal) (screen agent.Screen) {
 		screen = make(agent.Screen, s.Rows)
 		var text, solid []byte
 		for y := range screen {
-			row := s.Row(y)
-			text, solid = text[:0], solid[:0]
-			for _, cell := range row.Cells {
-				start := len(text)
-				text = row.Table.AppendText(text, cell)
-				if cell.Style().Attrs&engine.Dim == 0 {
-					solid = append(solid, text[start:]...)
-				} else if len(text) > start {
-					solid = append(solid, ' ')
-				}
-			}
-			screen[y] = agent.Row{
-				Text:   strings.TrimRight(string(text), " "),
-				Solid:  strings.TrimRight(string(solid), " "),
-				Cursor: s.Cursor.Visible && s.Cursor.Y == y,
-			}
+			text, solid = appendRow(text[:0], solid[:0], s.Row(y))
+			screen[y].Text = strings.TrimRight(string(text), " ")
+			screen[y].Solid = strings.TrimRight(string(solid), " ")
 		}
+		caret := &screen[s.Cursor.Y]
+		caret.Caret = true
+		caret.Column = s.Cursor.X
+		caret.Cursor = s.Cursor.Visible
 	})
 	return screen
+}
+
+// appendRow appends a row's text twice: whole, and with blanks for its faint cells.
+func appendRow(text, solid []byte, row engine.Row) (_, _ []byte) {
+	for _, cell := range row.Cells {
+		start := len(text)
+		text = row.Table.AppendText(text, cell)
+		if cell.Style().Attrs&engine.Dim == 0 {
+			solid = append(solid, text[start:]...)
+			continue
+		}
+		for range cell.Width() {
+			solid = append(solid, ' ')
+		}
+	}
+	return text, solid
 }

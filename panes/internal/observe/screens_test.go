@@ -12,7 +12,8 @@ import (
 )
 
 // screenCase is one entry of testdata/AGENT.screens: "== NAME", the reading,
-// "--", and the screen with its faint text in ⟦ ⟧.
+// "--", and the screen with its faint text in ⟦ ⟧. The cursor stands at ‸ if it
+// shows, and at ‗ if it is hidden.
 type screenCase struct{ agent, name, reading, screen string }
 
 func screenCases(t testing.TB) (cases []screenCase) {
@@ -25,6 +26,7 @@ func screenCases(t testing.TB) (cases []screenCase) {
 			c := screenCase{agent: name}
 			c.name, entry, _ = strings.Cut(entry, "\n")
 			c.reading, c.screen, _ = strings.Cut(entry, "--\n")
+			c.screen = strings.TrimSuffix(c.screen, "\n") + "\n"
 			cases = append(cases, c)
 		}
 	}
@@ -32,8 +34,14 @@ func screenCases(t testing.TB) (cases []screenCase) {
 }
 
 func draw(screen string) *engine.Terminal {
-	terminal := engine.New(100, 40, 0)
-	_, _ = terminal.Write([]byte(strings.NewReplacer("⟦", "\x1b[2m", "⟧", "\x1b[22m", "\n", "\r\n").Replace(screen)))
+	output := strings.NewReplacer(
+		"⟦", "\x1b[2m", "⟧", "\x1b[22m", "\n", "\r\n", "‸", "\x1b7", "‗", "\x1b7\x1b[?25l",
+	).Replace(screen)
+	if strings.ContainsAny(screen, "‸‗") {
+		output += "\x1b8"
+	}
+	terminal := engine.New(130, 50, 0)
+	_, _ = terminal.Write([]byte(output))
 	return terminal
 }
 
@@ -48,6 +56,7 @@ func reading(s agent.Sight) string {
 		note(true, "%s %q", d.Kind, d.Text)
 		note(d.Folded, "folded")
 		note(d.Multi, "multi")
+		note(d.Receipts > 0, "receipts %d", d.Receipts)
 		for i, c := range d.Choices {
 			marks := ""
 			for j, on := range []bool{i == d.Highlighted, c.Checked, c.Submit} {
@@ -60,11 +69,16 @@ func reading(s agent.Sight) string {
 	}
 	if s.Box != nil {
 		note(true, "box %q", s.Box.Draft)
+		note(s.Box.AtStart, "caret at the start")
+		note(s.Box.Scrolled, "scrolled")
+		note(s.Box.Clipped, "clipped")
+		note(s.Box.Editing != "", "%s mode", s.Box.Editing)
 	}
 	if s.Failure != nil {
 		note(true, "failure %s", s.Failure.Kind)
 	}
 	note(s.Activity != "", "%s", s.Activity)
+	note(s.Loading, "loading")
 	note(s.Interrupted, "interrupted")
 	note(s.Jobs > 0, "jobs %d", s.Jobs)
 	note(s.Unread != "", "unread")
@@ -89,7 +103,8 @@ func TestAQuotedDialogIsNoDialog(t *testing.T) {
 			continue
 		}
 		for _, quoted := range cases {
-			screen := "● It showed:\n  " + strings.ReplaceAll(quoted.screen, "\n", "\n  ") + "\n\n  That was all.\n" + box.screen
+			quotation := strings.NewReplacer("\n", "\n  ", "‸", "", "‗", "").Replace(quoted.screen)
+			screen := "● It showed:\n  " + quotation + "\n\n  That was all.\n" + box.screen
 			if sight := builtin.Agents().Named(box.agent).ReadScreen(readScreen(draw(screen))); sight.Dialog != nil || sight.Box == nil {
 				t.Errorf("%s quoting %s's %q:\n%s", box.agent, quoted.agent, quoted.name, reading(sight))
 			}

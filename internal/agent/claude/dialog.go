@@ -1,0 +1,118 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+var (
+	buttonRow = agent.Pattern(`^ +(❯ )?Accept +(❯ )?Decline$`)
+	fieldRow  = agent.Pattern(`^  (❯| ) (\S.*?):( |$)`)
+)
+
+func wording() agent.Wording {
+	w := agent.CommonWording()
+	w.Shortcuts = []string{"esc", "shift+tab"}
+	w.Allow = append(w.Allow, "accept")
+	w.Deny = append(w.Deny, "decline")
+	return w
+}
+
+// readDialog reads the dialog of a screen that has no input box, if it has one.
+func readDialog(s agent.Screen) *agent.Dialog {
+	if isSideQuestion(s) || strings.Contains(s.Paragraph().Prose(), "detailed transcript") {
+		return nil
+	}
+	if d := elicitation(s); d != nil {
+		return d
+	}
+	if d := s.Dialog(); d != nil {
+		return finish(d)
+	}
+	return nil
+}
+
+// isSideQuestion reports whether the panel of /btw is open. It waits for
+// nobody, and the turn goes on behind it.
+func isSideQuestion(s agent.Screen) bool {
+	top := s.Last(agent.Row.Rule)
+	isPanel := top >= 0 && strings.HasPrefix(s[top].Text, "▔")
+	if isPanel && strings.HasPrefix(strings.TrimSpace(s[top+1:].Head()), "/btw") {
+		return true
+	}
+	return strings.Contains(s.Foot(), "f to fork")
+}
+
+// elicitation reads an MCP server's request: any fields, and then two buttons in
+// one row. Up and Down go through them all, so each is a choice.
+func elicitation(s agent.Screen) *agent.Dialog {
+	hint := s.Paragraph()
+	body := s[:len(s.Through(agent.Row.HasWords))-len(hint)].Through(agent.Row.HasWords)
+	buttons := buttonRow().FindStringSubmatch(body.Foot())
+	if buttons == nil || !s.Hinted() {
+		return nil
+	}
+	body = body[:len(body)-1].After(agent.Row.Rule).Through(agent.Row.HasWords)
+	d := &agent.Dialog{Kind: api.KindPermission, Highlighted: -1}
+	add := func(option api.Option, pointer string) {
+		if strings.Contains(pointer, "❯") {
+			d.Highlighted = len(d.Choices)
+		}
+		d.Choices = append(d.Choices, agent.Choice{Option: option})
+	}
+	var text []string
+	for _, row := range body {
+		if field := fieldRow().FindStringSubmatch(row.Text); field != nil {
+			d.Kind = api.KindDialog
+			// The prefix keeps a field's name from being taken for an approval.
+			add(api.Option{Label: "Field " + field[2]}, field[1])
+		} else if len(d.Choices) == 0 {
+			text = append(text, strings.TrimSpace(row.Text))
+		}
+	}
+	add(api.Option{Label: "Accept"}, buttons[1])
+	add(api.Option{Label: "Decline"}, buttons[2])
+	d.Text = strings.TrimSpace(strings.Join(text, "\n"))
+	return d
+}
+
+// foldedDialog reads a dialog that waits above a draft, or for the typing to stop.
+func foldedDialog(above agent.Screen) *agent.Dialog {
+	note := above.Paragraph().Prose()
+	if !strings.HasPrefix(note, "Send or clear your message") && !strings.HasPrefix(note, "You can answer in a moment") {
+		return nil
+	}
+	d := above.Menu()
+	d.Folded = true
+	return finish(d)
+}
+
+func finish(d *agent.Dialog) *agent.Dialog {
+	switch {
+	case d.Offers("Submit answers"):
+		d.Finish(api.KindQuestion).Choices[0].Submit = true
+		return d
+	case strings.HasPrefix(d.Text, "Ask ") || d.Offers("Type something"):
+		return markFreeText(d.Finish(api.KindQuestion))
+	case d.Says("do you want to proceed", "do you want to create", "do you want to make", "do you want to overwrite", "do you want to allow", "exit plan mode?", "would you like to proceed"):
+		return d.Finish(api.KindPermission)
+	case d.Offers("Yes, I trust this folder") || strings.HasPrefix(d.Text, "Do you trust the files"):
+		return d.Finish(api.KindTrust)
+	case d.Says("use this api key", "select login method", "paste code here"):
+		return d.Finish(api.KindAuth)
+	}
+	return d.Finish(api.KindDialog)
+}
+
+// markFreeText marks the last answer, whose label becomes whatever is typed.
+func markFreeText(d *agent.Dialog) *agent.Dialog {
+	for i := len(d.Choices) - 1; i > 0; i-- {
+		if c := &d.Choices[i]; !c.Submit && c.Label != "Chat about this" {
+			c.Effect = api.EffectText
+			break
+		}
+	}
+	return d
+}

@@ -1,0 +1,84 @@
+package codex
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+var (
+	receiptRow = agent.Pattern(`^[✔✗] You `)
+	// fieldRow tops the form of an MCP server, and its confirmations too.
+	fieldRow = agent.Pattern(`^  Field \d+/\d+`)
+)
+
+func wording() agent.Wording {
+	w := agent.CommonWording()
+	w.Shortcuts = []string{"esc", "[a-z]"}
+	return w
+}
+
+// readDialog reads the dialog of a screen that ends in a hint at its keys.
+func readDialog(s agent.Screen) *agent.Dialog {
+	d := textField(s)
+	if d == nil {
+		d = finish(s.Dialog(), s.Paragraph().Prose())
+	}
+	for _, row := range s {
+		if receiptRow().MatchString(row.Text) {
+			d.Receipts++
+		}
+	}
+	return d
+}
+
+func finish(d *agent.Dialog, hint string) *agent.Dialog {
+	switch {
+	case strings.Contains(hint, "enter to submit |") && (d.Offers("Allow") || d.Offers("Cancel")):
+		if _, request, found := strings.Cut(d.Text, "Field 1/1\n"); found {
+			d.Text = request
+		}
+		return d.Finish(api.KindPermission)
+	case strings.Contains(hint, "submit"):
+		return markFreeText(d.Finish(api.KindQuestion))
+	case d.Says("would you like to", "implement this plan?"):
+		return d.Finish(api.KindPermission)
+	case d.Offers("Yes, proceed") || d.Offers("Yes, and don't ask") || d.Offers("No, and tell Codex"):
+		return d.Finish(api.KindPermission) // A short pane has room for no more than some options.
+	case d.Offers("Trust and continue") && !d.Says("hooks need review"):
+		return d.Finish(api.KindTrust)
+	case d.Offers("Sign in with"):
+		return d.Finish(api.KindAuth)
+	}
+	return d.Finish(api.KindDialog)
+}
+
+func markFreeText(d *agent.Dialog) *agent.Dialog {
+	free := func(c agent.Choice) bool { return c.Label == "Other" || strings.HasPrefix(c.Label, "None of the") }
+	if i := slices.IndexFunc(d.Choices, free); i >= 0 {
+		d.Choices[i].Effect = api.EffectText
+	}
+	return d
+}
+
+// textField reads a form's field for text as a question with one free answer.
+// It returns nil for any other screen.
+func textField(s agent.Screen) *agent.Dialog {
+	top := s.Last(func(r agent.Row) bool { return fieldRow().MatchString(r.Text) })
+	input := s.Last(func(r agent.Row) bool { return strings.HasPrefix(r.Text, "  ›") })
+	if top < 0 || input < top || s[top:].Last(agent.Row.AtEdge) >= 0 || s[input:].Last(showsCursor) < 0 {
+		return nil
+	}
+	var lines []string
+	for _, row := range s[top:input] {
+		lines = append(lines, strings.Trim(row.Text, " ─"))
+	}
+	typed := strings.TrimSpace(strings.TrimPrefix(s[input].Text, "  ›"))
+	return &agent.Dialog{
+		Kind:    api.KindQuestion,
+		Text:    strings.TrimSpace(strings.Join(lines, "\n")),
+		Choices: []agent.Choice{{Option: api.Option{Label: typed, Effect: api.EffectText}}},
+	}
+}
