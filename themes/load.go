@@ -37,7 +37,7 @@ type file struct {
 func Names(dir string) []string {
 	names := []string{auto, "dark", "light"}
 	files, _ := builtin.ReadDir("builtin")
-	own, _ := os.ReadDir(dir) // most people have none
+	own, _ := os.ReadDir(dir) // Most people have none.
 	for _, f := range append(files, own...) {
 		if name, ok := strings.CutSuffix(f.Name(), ".toml"); ok && !slices.Contains(names, name) {
 			names = append(names, name)
@@ -50,7 +50,8 @@ func Names(dir string) []string {
 // The theme is usable even with an error: it is the default one then.
 func Load(name, dir string, term Terminal) (*Theme, error) {
 	if name == "dark" || name == "light" {
-		name, term.Light = auto, name == "light"
+		term.Light = name == "light"
+		name = auto
 	}
 	palette, err := readPalette(name, dir, term.Light)
 	if err != nil {
@@ -76,34 +77,51 @@ func readPalette(name, dir string, light bool) (Palette, error) {
 	if err != nil {
 		return palette, err
 	}
-	under, over := base.Dark, own.Dark
+	defaults := base.Dark
+	colours := own.Dark
+	// A theme with one palette uses it on any background.
 	if own.Light != nil && (light || own.Dark == nil) {
-		under, over = base.Light, own.Light
+		defaults = base.Light
+		colours = own.Light
 	}
-	err = errors.Join(palette.set(under), palette.set(over))
+	if err := palette.set(defaults); err != nil {
+		return palette, err
+	}
+	err = palette.set(colours)
 	return palette, err
 }
 
-func readFile(name, dir string) (f file, err error) {
-	var data []byte
-	if dir != "" {
-		data, err = os.ReadFile(filepath.Join(dir, name+".toml"))
-	}
-	if dir == "" || errors.Is(err, fs.ErrNotExist) {
-		if data, err = builtin.ReadFile("builtin/" + name + ".toml"); err != nil {
-			return f, fmt.Errorf("no such theme; there are %s", strings.Join(Names(dir), ", "))
-		}
-	}
+func readFile(name, dir string) (file, error) {
+	data, err := readSource(name, dir)
 	if err != nil {
-		return f, err
+		return file{}, err
 	}
-	text := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
-	err = toml.NewDecoder(text).DisallowUnknownFields().Decode(&f)
+	var f file
+	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&f)
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := at.Position()
 		return f, fmt.Errorf("line %d: %w; colours go under [dark] or [light]", line, at)
 	}
 	return f, err
+}
+
+// readSource returns the text of the user's theme, or else of the built-in one.
+func readSource(name, dir string) ([]byte, error) {
+	if dir != "" {
+		data, err := os.ReadFile(filepath.Join(dir, name+".toml"))
+		if err == nil {
+			// An editor may have saved it with a byte order mark.
+			data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			return data, err
+		}
+	}
+	data, err := builtin.ReadFile("builtin/" + name + ".toml")
+	if err != nil {
+		return nil, fmt.Errorf("no such theme; there are %s", strings.Join(Names(dir), ", "))
+	}
+	return data, nil
 }
 
 // roles gives each colour by its name in a file.
@@ -123,13 +141,16 @@ func (p *Palette) set(colours map[string]any) error {
 			return fmt.Errorf("unknown role %q; there are %s", name, strings.Join(slices.Sorted(maps.Keys(roles)), ", "))
 		}
 		value := fmt.Sprint(colours[name])
-		if *role, ok = parseColour(value); !ok {
+		colour, ok := parseColour(value)
+		if !ok {
 			return fmt.Errorf(`%s is %q; write "#rrggbb", a number from 0 to 255, or "default"`, name, value)
 		}
+		*role = colour
 	}
 	return nil
 }
 
+// parseColour returns nil for "default", which is the terminal's own colour.
 func parseColour(s string) (color.Color, bool) {
 	if n, err := strconv.ParseUint(s, 10, 8); err == nil {
 		if n < 16 {

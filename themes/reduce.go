@@ -29,27 +29,45 @@ func (p Palette) reduce(term Terminal) Palette {
 }
 
 // nearest256 leaves out the first 16 colours, which every terminal redefines.
-// A tinted grey stays grey: its nearest in the cube would pass for an accent.
+// It stands in for ansi.Convert256, which turns a tinted grey into a colour
+// that passes for an accent, and costs some themes their contrast.
 func nearest256(c color.RGBA) color.Color {
-	const cube, greys, tint = 16, 232, 34
-	first := cube
-	if max(c.R, c.G, c.B)-min(c.R, c.G, c.B) < tint && max(c.R, c.G, c.B) < 0xf0 {
-		first = greys
+	const (
+		firstOfCube  = 16
+		firstOfGreys = 232
+	)
+	first := firstOfCube
+	if isGreyish(c) {
+		first = firstOfGreys
 	}
-	best, least := ansi.IndexedColor(0), math.Inf(1)
+	best := ansi.IndexedColor(first)
 	for i := first; i < 256; i++ {
-		if d := distance(c, ansi.IndexedColor(i)); d < least {
-			best, least = ansi.IndexedColor(i), d
+		if distance(c, ansi.IndexedColor(i)) < distance(c, best) {
+			best = ansi.IndexedColor(i)
 		}
 	}
 	return best
 }
 
-// distance weighs the channels roughly as the eye does; black to white is 3.
+// isGreyish reports whether a colour has at most a tint, and is not lighter
+// than the ramp of greys reaches.
+func isGreyish(c color.RGBA) bool {
+	const (
+		maxTint   = 34
+		nearWhite = 0xf0
+	)
+	brightest := max(c.R, c.G, c.B)
+	return brightest-min(c.R, c.G, c.B) < maxTint && brightest < nearWhite
+}
+
+// distance weighs the channels roughly as the eye does. From black to white it is 3.
 func distance(a, b color.Color) float64 {
-	ar, ag, ab := channels(a)
-	br, bg, bb := channels(b)
-	return math.Sqrt(2*(ar-br)*(ar-br) + 4*(ag-bg)*(ag-bg) + 3*(ab-bb)*(ab-bb))
+	aRed, aGreen, aBlue := channels(a)
+	bRed, bGreen, bBlue := channels(b)
+	red := aRed - bRed
+	green := aGreen - bGreen
+	blue := aBlue - bBlue
+	return math.Sqrt(2*red*red + 4*green*green + 3*blue*blue)
 }
 
 func channels(c color.Color) (r, g, b float64) {

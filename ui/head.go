@@ -57,7 +57,7 @@ func (h Head) Run(ctx context.Context, tty *terminal.Terminal) error {
 		if err := session.Run(mirror.New(h.Pane, h.Theme)); err != nil {
 			return err
 		}
-		return context.Canceled
+		return context.Canceled // The person pressed Ctrl+C.
 	})
 	for ctx.Err() == nil {
 		select {
@@ -88,7 +88,7 @@ func (h Head) follow(ctx context.Context, screen *engine.Terminal, session *disp
 		})
 		_ = conn.Close()
 		switch api.CodeOf(err) {
-		case "", api.CodeNotFound:
+		case "", api.CodeNotFound: // The feed ends without an error when its pane closes.
 			return errPaneClosed
 		case api.CodeDisconnected, api.CodeHostDown:
 			time.Sleep(refollowPause)

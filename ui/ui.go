@@ -1,10 +1,10 @@
 // Package ui is hailmux's interface.
 //
-// In the server, [Register] answers the calls of internal/attach: each lent
+// In the server, [Register] answers the calls of internal/terminal: each lent
 // terminal gets a display session (internal/display: input, compositor, copy
 // mode) that runs one model of the main screen (internal/app), which opens the
-// views, a package each. In a client, [Head] draws a mirror of one pane with
-// the same display.
+// views (internal/views). Both draw with internal/widget. In a client, [Head]
+// draws a mirror of one pane with the same display.
 package ui
 
 import (
@@ -40,7 +40,7 @@ func Register(mux *api.Mux, manager *panes.Manager, live *config.Live) {
 	api.Attach.Handle(mux, s.attach)
 	api.Tell.Handle(mux, func(_ context.Context, news api.TerminalNews) (api.Nothing, error) {
 		if c, ok := s.clients.Load(news.Terminal); ok {
-			c.(*client).hear(news)
+			c.(*client).takeNews(news)
 		}
 		return api.Nothing{}, nil
 	})
@@ -61,16 +61,19 @@ func (s *server) attach(ctx context.Context, params api.AttachParams, send func(
 	defer device.Close()
 
 	var last api.TerminalRequest
-	switch err = s.serve(ctx, device, params, send); {
+	err = s.serve(ctx, device, params, send)
+	switch {
 	case errors.Is(err, errReleased):
 		err = nil
 	case errors.Is(err, display.ErrSuspended):
-		last.Then, err = api.SequelSuspend, nil
+		last.Then = api.SequelSuspend
+		err = nil
 	case errors.Is(err, display.ErrPanic):
 		slog.Error("panic in a terminal's interface", "cause", err)
-		last.Then, err = api.SequelReconnect, api.Errorf(api.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
+		last.Then = api.SequelReconnect
+		err = api.Errorf(api.CodeFailed, "%v; see `hailmux server logs`", display.ErrPanic)
 	}
-	if send(last) != nil {
+	if sendErr := send(last); sendErr != nil {
 		// The client was killed, and cannot restore its terminal.
 		_, _ = device.TryWrite([]byte(terminal.Reset))
 	}
@@ -92,14 +95,25 @@ func (s *server) serve(ctx context.Context, device *terminal.Device, params api.
 
 	c := newClient(release)
 	c.session = display.NewSession(ctx, device, params.Size, env, display.Host{
-		Screen: s.panes.Screen, Input: s.panes.Input, Used: viewer.Used, SetColors: viewer.SetColors,
-		Mouse:   func() bool { return s.config.Get().Mouse },
-		Focused: c.focused, Copy: c.copy,
+		Screen:    s.panes.Screen,
+		Input:     s.panes.Input,
+		Used:      viewer.Used,
+		SetColors: viewer.SetColors,
+		Mouse:     func() bool { return s.config.Get().Mouse },
+		Focused:   c.setFocus,
+		Copy:      c.copy,
 	})
 	viewer.Used()
 	model := app.New(c.session.Context(), app.Options{
-		Terminal: c.session, Panes: s.panes, Viewer: viewer, Caller: s.calls, Config: s.config,
-		Env: env, Dir: params.Dir, Pane: params.Focus, View: params.View,
+		Terminal: c.session,
+		Panes:    s.panes,
+		Viewer:   viewer,
+		Caller:   s.calls,
+		Config:   s.config,
+		Env:      env,
+		Dir:      params.Dir,
+		Pane:     params.Focus,
+		View:     params.View,
 	})
 	s.clients.Store(params.Terminal, c)
 	defer s.clients.Delete(params.Terminal)

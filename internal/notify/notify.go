@@ -33,7 +33,7 @@ const (
 // looking says that one sees the pane. It returns when ctx ends.
 func Watch(ctx context.Context, server api.Caller, looking func(pane string) bool, alert func(Alert)) {
 	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
-		if !wanted(event) || looking(string(event.Pane)) {
+		if !needsPerson(event) || looking(string(event.Pane)) {
 			return nil
 		}
 		// A pane that has closed since needs nobody.
@@ -47,9 +47,9 @@ func Watch(ctx context.Context, server api.Caller, looking func(pane string) boo
 	}
 }
 
-// wanted takes questions by their own event rather than by the state, since one
+// needsPerson takes questions by their own event rather than by the state, since one
 // question can follow another with no change of state between them.
-func wanted(event api.Event) bool {
+func needsPerson(event api.Event) bool {
 	if event.Type == api.EventState {
 		return event.State == api.StateDone || event.State == api.StateError
 	}
@@ -57,20 +57,32 @@ func wanted(event api.Event) bool {
 }
 
 func describe(event api.Event, pane api.Pane) Alert {
-	verb, body := "is done", string(pane.LastMessage)
-	switch {
-	case event.Question != nil:
-		event.State, verb, body = api.StateQuestion, "asks", event.Question.Text
-		if tool := event.Question.Tool; tool != "" && event.Question.Kind == api.KindPermission {
-			body = string(tool) + ": " + body
-		}
-	case event.State == api.StateError:
-		if verb, body = "failed", ""; pane.Error != nil {
-			body = pane.Error.Text
-		}
+	if event.Question != nil {
+		event.State = api.StateQuestion
 	}
+	verb, body := wording(event, pane)
 	return Alert{
-		Event: event, Name: pane.Name, Agent: pane.Agent, Cwd: pane.Cwd,
-		Title: plain.Fit(pane.Name, titleWidth) + " " + verb, Body: plain.Fit(body, bodyWidth),
+		Event: event,
+		Name:  pane.Name,
+		Agent: pane.Agent,
+		Cwd:   pane.Cwd,
+		Title: plain.Fit(pane.Name, titleWidth) + " " + verb,
+		Body:  plain.Fit(body, bodyWidth),
 	}
+}
+
+// wording says what the pane did, and gives its question, error or answer.
+func wording(event api.Event, pane api.Pane) (verb, body string) {
+	q := event.Question
+	switch {
+	case q != nil && q.Kind == api.KindPermission && q.Tool != "":
+		return "asks", string(q.Tool) + ": " + q.Text
+	case q != nil:
+		return "asks", q.Text
+	case event.State == api.StateError && pane.Error != nil:
+		return "failed", pane.Error.Text
+	case event.State == api.StateError:
+		return "failed", ""
+	}
+	return "is done", string(pane.LastMessage)
 }

@@ -16,16 +16,18 @@ import (
 )
 
 const (
-	// runFor is how long a notifier may take before it is killed.
-	runFor = 30 * time.Second
-	// mostRunning notifiers run at once. Further alerts wait in the event log.
-	mostRunning = 8
+	// notifierTimeout is how long a notifier may take before it is killed.
+	notifierTimeout = 30 * time.Second
+	// pipeCloseTimeout is how long a notifier's children may hold its input open after it ends.
+	pipeCloseTimeout = time.Second
+	// maxRunning notifiers run at once. Further alerts wait in the event log.
+	maxRunning = 8
 )
 
 // Serve runs the desktop's notifier and the config's command for each alert,
 // with or without a terminal attached, until ctx ends.
 func Serve(ctx context.Context, server api.Caller, looking func(pane string) bool, live *config.Live) {
-	running := make(chan struct{}, mostRunning)
+	running := make(chan struct{}, maxRunning)
 	start := func(argv []string, input []byte) {
 		running <- struct{}{}
 		go func() {
@@ -40,7 +42,10 @@ func Serve(ctx context.Context, server api.Caller, looking func(pane string) boo
 		if want.Desktop {
 			start(desktopCommand(runtime.GOOS, alert), nil)
 		}
-		if event, err := json.Marshal(alert); want.Command != "" && err == nil {
+		if want.Command == "" {
+			return
+		}
+		if event, err := json.Marshal(alert); err == nil {
 			start([]string{"/bin/sh", "-c", want.Command}, append(event, '\n'))
 		}
 	})
@@ -56,13 +61,13 @@ func desktopCommand(system string, a Alert) []string {
 }
 
 func run(ctx context.Context, argv []string, input []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, runFor)
+	ctx, cancel := context.WithTimeout(ctx, notifierTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin = bytes.NewReader(input)
-	// In a group of its own, so that a shell's children end with it.
+	// It gets a process group of its own, so that a shell's children end with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = time.Second
+	cmd.WaitDelay = pipeCloseTimeout
 	return cmd.Run()
 }

@@ -24,11 +24,15 @@ func (a Alert) Sequence(want config.Notify, getenv func(string) string) string {
 // notify twice.
 func (a Alert) notification(getenv func(string) string) string {
 	term := getenv("TERM")
+	knowsOSC777 := strings.HasPrefix(term, "foot") || strings.HasPrefix(term, "rxvt") ||
+		getenv("VTE_VERSION") != "" || getenv("KONSOLE_VERSION") != ""
 	switch {
 	case strings.Contains(term, "kitty"):
-		return fmt.Sprintf("\x1b]99;i=%[1]d:d=0;%[2]s\x1b\\\x1b]99;i=%[1]d:p=body;%[3]s\x1b\\", a.Seq, a.Title, a.Body)
-	case strings.HasPrefix(term, "foot"), strings.HasPrefix(term, "rxvt"), getenv("VTE_VERSION") != "", getenv("KONSOLE_VERSION") != "":
-		field := strings.NewReplacer(";", ",")
+		title := fmt.Sprintf("\x1b]99;i=%d:d=0;%s\x1b\\", a.Seq, a.Title)
+		body := fmt.Sprintf("\x1b]99;i=%d:p=body;%s\x1b\\", a.Seq, a.Body)
+		return title + body
+	case knowsOSC777:
+		field := strings.NewReplacer(";", ",") // A semicolon would end the field.
 		return "\x1b]777;notify;" + field.Replace(a.Title) + ";" + field.Replace(a.Body) + "\x1b\\"
 	}
 	// The fixed start keeps a name such as "4;1" from reading as a subcommand.

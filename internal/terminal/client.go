@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -17,14 +18,17 @@ import (
 )
 
 const (
-	// patience is how long the screen stays frozen for a server that is away.
-	// After it the terminal is restored, so that Ctrl+C works.
-	patience = 2 * time.Second
-	// An interface that fails maxFailures times running, each time sooner than
-	// settled, is not tried again.
+	// helloTimeout is how long the screen stays frozen for a server that is
+	// away. After it the terminal is restored, so that Ctrl+C works.
+	helloTimeout = 2 * time.Second
+	// releaseTimeout is how long a server may take to give the terminal back.
+	releaseTimeout = 2 * time.Second
+	redialPause    = 20 * time.Millisecond
+
+	// An interface that fails maxFailures times running is not tried again.
+	// One that has run for healthyRun starts the count anew.
 	maxFailures = 5
-	settled     = 5 * time.Second
-	redialPause = 20 * time.Millisecond
+	healthyRun  = 5 * time.Second
 )
 
 // ErrServerStopped says that the interface ended because its server did.
@@ -41,7 +45,12 @@ type client struct {
 // ends, and restores the terminal whatever happens. It closes conn; when that
 // is lost it calls redial, and carries on at the same pane.
 func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() (*rpc.Conn, error), start api.Start) error {
-	c := client{terminal, start, make(chan os.Signal, 1), make(chan os.Signal, 1)}
+	c := client{
+		terminal: terminal,
+		start:    start,
+		resized:  make(chan os.Signal, 1),
+		stopped:  make(chan os.Signal, 1),
+	}
 	signal.Notify(c.resized, unix.SIGWINCH)
 	defer signal.Stop(c.resized)
 	signal.Notify(c.stopped, unix.SIGTSTP)
@@ -50,11 +59,12 @@ func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() 
 	defer cancel()
 	defer terminal.Restore()
 
-	for failures := 0; ; {
+	failures := 0
+	for {
 		began := time.Now()
-		then, err := c.visit(ctx, conn)
+		sequel, err := c.attach(ctx, conn)
 		_ = conn.Close()
-		if time.Since(began) > settled {
+		if time.Since(began) > healthyRun {
 			failures = 0
 		}
 		switch {
@@ -62,23 +72,25 @@ func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() 
 			return ctx.Err()
 		case api.CodeOf(err) == api.CodeDisconnected:
 			time.Sleep(redialPause)
-		case then == api.SequelReconnect && failures < maxFailures:
+		case sequel == api.SequelReconnect && failures < maxFailures:
 			failures++
-		case then == api.SequelSuspend:
+		case sequel == api.SequelSuspend:
 			c.suspend(ctx)
 		default:
 			return err
 		}
-		if conn, err = redial(); api.CodeOf(err) == api.CodeNoServer {
+		conn, err = redial()
+		if api.CodeOf(err) == api.CodeNoServer {
 			return ErrServerStopped
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-// visit lends the terminal for one Attach call.
-func (c *client) visit(ctx context.Context, conn *rpc.Conn) (api.Sequel, error) {
+// attach lends the terminal for one Attach call.
+func (c *client) attach(ctx context.Context, conn *rpc.Conn) (api.Sequel, error) {
 	if err := c.awaitServer(ctx, conn); err != nil {
 		return "", err
 	}
@@ -91,26 +103,27 @@ func (c *client) visit(ctx context.Context, conn *rpc.Conn) (api.Sequel, error) 
 	}
 	defer done()
 
-	dir, _ := os.Getwd() // without one, new panes start at home
-	v := visit{client: c, conn: conn, name: rand.Text(), accepted: make(chan struct{})}
-	params := api.AttachParams{Start: c.start, Size: c.terminal.Size(), Terminal: v.name, Dir: dir}
+	dir, _ := os.Getwd() // Without one, new panes start at home.
+	a := attachment{client: c, conn: conn, name: rand.Text(), accepted: make(chan struct{})}
+	params := api.AttachParams{Start: c.start, Size: c.terminal.Size(), Terminal: a.name, Dir: dir}
+	// The call outlives ctx, because only its end says that the server has let go.
+	callCtx := rpc.WithFDs(context.WithoutCancel(ctx), fd)
 	ended := make(chan error, 1)
 	go func() {
-		// The call outlives ctx: only its end says that the server has let go.
-		ended <- api.Attach.Each(rpc.WithFDs(context.WithoutCancel(ctx), fd), conn, params, func(r api.TerminalRequest) error {
-			v.serve(ctx, r)
+		ended <- api.Attach.Each(callCtx, conn, params, func(request api.TerminalRequest) error {
+			a.serve(ctx, request)
 			return nil
 		})
 	}()
-	suspended, err := v.attend(ctx, ended)
+	suspended, err := a.forwardSignals(ctx, ended)
 	if suspended {
 		return api.SequelSuspend, nil
 	}
-	return v.then, err
+	return a.sequel, err
 }
 
 func (c *client) awaitServer(ctx context.Context, conn *rpc.Conn) error {
-	soon, cancel := context.WithTimeout(ctx, patience)
+	soon, cancel := context.WithTimeout(ctx, helloTimeout)
 	defer cancel()
 	_, err := conn.Hello(soon)
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -132,7 +145,7 @@ func (c *client) suspend(ctx context.Context) {
 	defer signal.Stop(continued)
 	signal.Ignore(unix.SIGTSTP)
 	defer signal.Notify(c.stopped, unix.SIGTSTP)
-	_ = unix.Kill(0, unix.SIGTSTP) // for a wrapper such as `go run`
+	_ = unix.Kill(0, unix.SIGTSTP) // This stops a wrapper such as `go run` too.
 	_ = unix.Kill(os.Getpid(), unix.SIGSTOP)
 	select {
 	case <-continued:
@@ -140,61 +153,66 @@ func (c *client) suspend(ctx context.Context) {
 	}
 }
 
-// visit is one Attach call.
-type visit struct {
+// attachment is one Attach call.
+type attachment struct {
 	*client
-	conn     *rpc.Conn
-	name     string
-	accepted chan struct{} // closed by the first request
-	served   bool
-	then     api.Sequel
+	conn       *rpc.Conn
+	name       string        // by which the server knows this terminal
+	accepted   chan struct{} // closed by the server's first request
+	acceptOnce sync.Once
+	sequel     api.Sequel // what the server asked for after the call
 }
 
-func (v *visit) serve(ctx context.Context, r api.TerminalRequest) {
-	if !v.served {
-		v.served = true
-		close(v.accepted)
-	}
-	v.start = api.Start{Focus: cmp.Or(r.Focus, v.start.Focus)}
-	v.then = cmp.Or(r.Then, v.then)
-	if r.Copy != "" {
-		go func() { v.tell(api.TerminalNews{Copied: new(copyWithTool(ctx, r.Copy))}) }()
+func (a *attachment) serve(ctx context.Context, request api.TerminalRequest) {
+	a.acceptOnce.Do(func() { close(a.accepted) })
+	// A later attach starts on the focused pane, and in no view.
+	a.start = api.Start{Focus: cmp.Or(request.Focus, a.start.Focus)}
+	a.sequel = cmp.Or(request.Then, a.sequel)
+	if request.Copy != "" {
+		go func() {
+			tool := copyWithTool(ctx, request.Copy)
+			a.tell(api.TerminalNews{Copied: &tool})
+		}()
 	}
 }
 
-// attend passes on signals until the call has ended.
-func (v *visit) attend(ctx context.Context, ended <-chan error) (suspended bool, err error) {
+// forwardSignals acts on signals until the call has ended.
+func (a *attachment) forwardSignals(ctx context.Context, ended <-chan error) (suspended bool, err error) {
+	// A resize waits in its channel until the server knows this terminal.
 	var resized <-chan os.Signal
-	for accepted := v.accepted; ; {
+	accepted := a.accepted
+	for {
 		select {
 		case err := <-ended:
 			return false, err
 		case <-accepted:
-			accepted, resized = nil, v.resized
+			accepted = nil
+			resized = a.resized
 		case <-resized:
-			v.tell(api.TerminalNews{Size: new(v.terminal.Size())})
-		case <-v.stopped:
-			return true, v.release(ended)
+			a.tell(api.TerminalNews{Size: new(a.terminal.Size())})
+		case <-a.stopped:
+			return true, a.release(ended)
 		case <-ctx.Done():
-			return false, v.release(ended)
+			return false, a.release(ended)
 		}
 	}
 }
 
 // release asks for the terminal back, and cuts off a server that does not answer.
-func (v *visit) release(ended <-chan error) error {
-	defer time.AfterFunc(patience, func() { _ = v.conn.Close() }).Stop()
+func (a *attachment) release(ended <-chan error) error {
+	cutOff := time.AfterFunc(releaseTimeout, func() { _ = a.conn.Close() })
+	defer cutOff.Stop()
 	select {
-	case <-v.accepted:
-		v.tell(api.TerminalNews{Release: true})
+	case <-a.accepted:
+		a.tell(api.TerminalNews{Release: true})
 		return <-ended
 	case err := <-ended:
 		return err
 	}
 }
 
-// tell has no error to return: a lost connection also ends the call.
-func (v *visit) tell(news api.TerminalNews) {
-	news.Terminal = v.name
-	_ = rpc.Notify(v.conn, api.Tell, news)
+// tell has no error to return, since a lost connection also ends the call.
+func (a *attachment) tell(news api.TerminalNews) {
+	news.Terminal = a.name
+	_ = rpc.Notify(a.conn, api.Tell, news)
 }

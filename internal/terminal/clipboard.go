@@ -2,59 +2,64 @@ package terminal
 
 import (
 	"context"
-	"encoding/binary"
 	"os"
 	"os/exec"
 	"strings"
 	"time"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const copyLimit = 3 * time.Second
+// clipboardToolTimeout is how long a tool may take before the next is tried.
+const clipboardToolTimeout = 3 * time.Second
+
+// A clipboardTool is a program that copies its standard input.
+type clipboardTool struct {
+	argv  []string
+	utf16 bool // it reads UTF-16 with a byte order mark
+}
+
+// clipboardTools lists those that could reach the person's clipboard, best first.
+func clipboardTools() []clipboardTool {
+	// Over SSH this machine's own clipboard is not the person's.
+	local := os.Getenv("SSH_CONNECTION") == ""
+	var tools []clipboardTool
+	if local {
+		tools = append(tools, clipboardTool{argv: []string{"pbcopy"}})
+	}
+	if os.Getenv("WAYLAND_DISPLAY") != "" {
+		tools = append(tools, clipboardTool{argv: []string{"wl-copy"}})
+	}
+	if os.Getenv("DISPLAY") != "" {
+		tools = append(tools, clipboardTool{argv: []string{"xclip", "-selection", "clipboard"}})
+		tools = append(tools, clipboardTool{argv: []string{"xsel", "--clipboard", "--input"}})
+	}
+	if local {
+		tools = append(tools, clipboardTool{argv: []string{"clip.exe"}, utf16: true})
+	}
+	return tools
+}
 
 // copyWithTool puts text on this machine's clipboard and returns the name of
 // the program that took it, or "" if none did.
 func copyWithTool(ctx context.Context, text string) string {
-	// Over SSH this machine's own clipboard is not the person's.
-	local := os.Getenv("SSH_CONNECTION") == ""
-	x11 := os.Getenv("DISPLAY") != ""
-	for _, tool := range []struct {
-		usable bool
-		argv   []string
-		encode func(string) string
-	}{
-		{local, []string{"pbcopy"}, nil},
-		{os.Getenv("WAYLAND_DISPLAY") != "", []string{"wl-copy"}, nil},
-		{x11, []string{"xclip", "-selection", "clipboard"}, nil},
-		{x11, []string{"xsel", "--clipboard", "--input"}, nil},
-		{local, []string{"clip.exe"}, littleEndianUTF16},
-	} {
-		if !tool.usable {
-			continue
-		}
-		input := text
-		if tool.encode != nil {
-			input = tool.encode(text)
-		}
-		if feed(ctx, tool.argv, input) == nil {
+	for _, tool := range clipboardTools() {
+		if err := tool.copy(ctx, text); err == nil {
 			return tool.argv[0]
 		}
 	}
 	return ""
 }
 
-func feed(ctx context.Context, argv []string, input string) error {
-	ctx, cancel := context.WithTimeout(ctx, copyLimit)
+func (t clipboardTool) copy(ctx context.Context, text string) error {
+	ctx, cancel := context.WithTimeout(ctx, clipboardToolTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Stdin, cmd.WaitDelay = strings.NewReader(input), copyLimit
-	return cmd.Run()
-}
-
-func littleEndianUTF16(text string) string {
-	var encoded []byte
-	for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
-		encoded = binary.LittleEndian.AppendUint16(encoded, unit)
+	cmd := exec.CommandContext(ctx, t.argv[0], t.argv[1:]...)
+	cmd.WaitDelay = clipboardToolTimeout
+	cmd.Stdin = strings.NewReader(text)
+	if t.utf16 {
+		cmd.Stdin = transform.NewReader(cmd.Stdin, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder())
 	}
-	return string(encoded)
+	return cmd.Run()
 }

@@ -33,26 +33,28 @@ func NewDevice(fd int) (*Device, error) {
 }
 
 // ReadWithin reads what there is, or returns 0 when nothing came for the given
-// time; a negative one is no limit. It fails on a hang-up and after Stop.
+// time. A negative time is no limit. It fails on a hang-up and after Stop.
 func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 	for {
-		if ready, err := d.wait(ttywait.Readable, limit); !ready {
+		ready, err := d.wait(ttywait.Readable, limit)
+		if !ready {
 			return 0, err
 		}
-		switch n, err := unix.Read(d.fd, p); {
-		case isRetry(err):
-		case n > 0:
-			return n, nil
-		default:
+		n, err := unix.Read(d.fd, p)
+		if shouldRetry(err) {
+			continue
+		}
+		if n <= 0 {
 			return 0, io.EOF
 		}
+		return n, nil
 	}
 }
 
 // TryWrite writes as much as the terminal takes without waiting.
 func (d *Device) TryWrite(p []byte) (int, error) {
 	n, err := unix.Write(d.fd, p)
-	if isRetry(err) {
+	if shouldRetry(err) {
 		err = nil
 	}
 	return max(n, 0), err
@@ -68,12 +70,15 @@ func (d *Device) AwaitRoom() error {
 func (d *Device) WriteWithin(p []byte, limit time.Duration) error {
 	for {
 		n, err := d.TryWrite(p)
-		if p = p[n:]; err != nil || len(p) == 0 {
+		p = p[n:]
+		if err != nil || len(p) == 0 {
 			return err
 		}
-		if ready, err := d.wait(ttywait.Writable, limit); err != nil {
+		ready, err := d.wait(ttywait.Writable, limit)
+		if err != nil {
 			return err
-		} else if !ready {
+		}
+		if !ready {
 			return os.ErrDeadlineExceeded
 		}
 	}
@@ -96,4 +101,4 @@ func (d *Device) wait(interest ttywait.Interest, limit time.Duration) (ready boo
 	return ready, err
 }
 
-func isRetry(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }
+func shouldRetry(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }

@@ -15,7 +15,7 @@ func pathOf(fd int) (string, error) {
 	}
 	paths, _ := filepath.Glob("/dev/ttys*")
 	for _, path := range paths {
-		if unix.Stat(path, &got) == nil && got.Rdev == want.Rdev {
+		if err := unix.Stat(path, &got); err == nil && got.Rdev == want.Rdev {
 			return path, nil
 		}
 	}

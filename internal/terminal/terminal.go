@@ -36,12 +36,15 @@ const Reset = "\x18" + // abandon an unfinished sequence
 const (
 	// fence asks two questions, of which terminals answer at least the first.
 	// Whatever they still had to say comes before the answers.
-	fence      = "\x1b[c\x1b[5n"
-	fenceEnd   = "\x1b[0n"
-	fenceLimit = time.Second
-	fenceQuiet = 50 * time.Millisecond // after what may be the first answer
+	fence    = "\x1b[c\x1b[5n"
+	fenceEnd = "\x1b[0n"
+	// The answers get fenceTimeout in all. After what may be the first, the
+	// second gets secondAnswerTimeout.
+	fenceTimeout        = time.Second
+	secondAnswerTimeout = 50 * time.Millisecond
 
-	writeLimit = 2 * time.Second
+	// A terminal that takes nothing for writeTimeout counts as stalled.
+	writeTimeout = 2 * time.Second
 )
 
 // ErrNoTerminal is returned by Open for a file that is not a terminal.
@@ -69,14 +72,16 @@ func (t *Terminal) Size() api.Size {
 }
 
 // Take puts the terminal in raw mode and writes setup, unless it is taken already.
-func (t *Terminal) Take(setup string) (err error) {
+func (t *Terminal) Take(setup string) error {
 	if t.saved != nil {
 		return nil
 	}
-	if t.saved, err = term.MakeRaw(t.fd); err != nil {
+	saved, err := term.MakeRaw(t.fd)
+	if err != nil {
 		return err
 	}
-	return t.use(func(d *Device) error { return d.WriteWithin([]byte(setup), writeLimit) })
+	t.saved = saved
+	return t.withDevice(func(d *Device) error { return d.WriteWithin([]byte(setup), writeTimeout) })
 }
 
 // Restore writes Reset, swallows the replies and reports still on their way,
@@ -86,8 +91,8 @@ func (t *Terminal) Restore() {
 	if t.saved == nil {
 		return
 	}
-	_ = t.use(func(d *Device) error {
-		if err := d.WriteWithin([]byte(Reset+fence), writeLimit); err != nil {
+	_ = t.withDevice(func(d *Device) error {
+		if err := d.WriteWithin([]byte(Reset+fence), writeTimeout); err != nil {
 			return err
 		}
 		return swallowToFence(d)
@@ -96,44 +101,55 @@ func (t *Terminal) Restore() {
 	t.saved = nil
 }
 
+// swallowToFence reads and drops input up to the answers to the fence.
 func swallowToFence(d *Device) error {
-	var seen []byte
+	const keptBytes = 64 // enough for an answer that two reads cut apart
+	deadline := time.Now().Add(fenceTimeout)
 	buffer := make([]byte, 4096)
-	for deadline := time.Now().Add(fenceLimit); !bytes.Contains(seen, []byte(fenceEnd)); {
+	var seen []byte
+	for !bytes.Contains(seen, []byte(fenceEnd)) {
 		wait := time.Until(deadline)
-		if bytes.Contains(seen, []byte("\x1b[?")) && bytes.HasSuffix(seen, []byte("c")) {
-			wait = min(wait, fenceQuiet)
+		if endsWithFirstAnswer(seen) {
+			wait = min(wait, secondAnswerTimeout)
 		}
 		n, err := d.ReadWithin(buffer, max(wait, 0))
 		if n == 0 || wait <= 0 {
 			return err
 		}
-		seen = append(seen[max(0, len(seen)-64):], buffer[:n]...)
+		seen = seen[max(0, len(seen)-keptBytes):]
+		seen = append(seen, buffer[:n]...)
 	}
 	return nil
+}
+
+// endsWithFirstAnswer reports whether input may end with the terminal's device attributes.
+func endsWithFirstAnswer(input []byte) bool {
+	return bytes.Contains(input, []byte("\x1b[?")) && bytes.HasSuffix(input, []byte("c"))
 }
 
 // Device opens the terminal for this process to read and draw on. Done closes it.
 func (t *Terminal) Device() (d *Device, done func(), err error) {
 	fd, err := t.reopen()
-	shared := err != nil
-	if shared {
-		if fd, err = unix.FcntlInt(uintptr(t.fd), unix.F_DUPFD_CLOEXEC, 0); err != nil {
-			return nil, nil, err
-		}
+	sharesFlags := err != nil
+	if sharesFlags {
+		fd, err = unix.FcntlInt(uintptr(t.fd), unix.F_DUPFD_CLOEXEC, 0)
 	}
-	if d, err = NewDevice(fd); err != nil {
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err = NewDevice(fd)
+	if err != nil {
 		return nil, nil, err
 	}
 	return d, func() {
-		if shared {
-			_ = unix.SetNonblock(fd, false) // the shell has the same flags
+		if sharesFlags {
+			_ = unix.SetNonblock(fd, false) // The shell expects to block.
 		}
 		_ = d.Close()
 	}, nil
 }
 
-func (t *Terminal) use(fn func(*Device) error) error {
+func (t *Terminal) withDevice(fn func(*Device) error) error {
 	d, done, err := t.Device()
 	if err != nil {
 		return err
@@ -143,7 +159,7 @@ func (t *Terminal) use(fn func(*Device) error) error {
 }
 
 // reopen opens the terminal by name, for a descriptor whose flags are not the
-// shell's. That is refused after su, for one.
+// shell's. That can be refused, as it is after su.
 func (t *Terminal) reopen() (int, error) {
 	path, err := pathOf(t.fd)
 	if err != nil {

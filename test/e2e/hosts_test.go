@@ -111,7 +111,9 @@ func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 	near.Run("server", "restart")
 	near.Run("server", "stop")
 
-	var stored struct{ Data struct{ Layout layout.Layout } }
+	var stored struct {
+		Data struct{ Layout layout.Layout }
+	}
 	_ = json.Unmarshal([]byte(near.Read(near.Dirs.State+"/panes/desk.json")), &stored)
 	if saved := stored.Data.Layout; len(saved.Tabs) != 2 || !saved.Tabs[0].Manual || fmt.Sprint(saved.Panes()) != "[p1 far:p2 far:p1]" {
 		t.Errorf("the layout is %+v, with %v", saved, saved.Panes())

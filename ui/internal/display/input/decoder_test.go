@@ -12,7 +12,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 )
 
-// pause stands for a silence longer than any patience.
+// pause stands for a silence longer than any timeout.
 const pause = ""
 
 func decodeAll(reads ...string) []string {
