@@ -27,18 +27,22 @@ type Conn struct {
 	greeted chan struct{}
 	hello   Hello
 	done    chan struct{}
-	err     error
+	err     error // why it ended; read it only after done
 }
 
+// call is a request that waits for its replies.
 type call struct {
 	frames chan frame
-	gone   chan struct{}
+	gone   chan struct{} // closed when its caller reads no more
 }
 
 // DefaultSocket returns the socket that this process's environment selects.
 func DefaultSocket() (string, error) {
 	dirs, err := home.Find()
-	return dirs.Socket(), err
+	if err != nil {
+		return "", err
+	}
+	return dirs.Socket(), nil
 }
 
 // Dial connects to the server at a socket and tells it env, the environment
@@ -64,8 +68,9 @@ func DialRaw(socket string, env []string) (*net.UnixConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// If this fails so does the first call, with the server's reason.
-	_ = (&frameWriter{w: link}).notify(methodHello, Hello{Protocol: Protocol, Env: env})
+	// If this fails, so does the first call, with the server's reason.
+	out := frameWriter{w: link}
+	_ = out.notify(methodHello, Hello{Protocol: Protocol, Env: env})
 	return link, nil
 }
 
@@ -99,8 +104,8 @@ func (c *Conn) Hello(ctx context.Context) (Hello, error) {
 
 // Invoke makes a call. If ctx ends first, the server is told to give it up.
 func (c *Conn) Invoke(ctx context.Context, request api.Request) (json.RawMessage, error) {
-	if len(request.Params) > MaxRequest-1024 {
-		return nil, api.Errorf(api.CodeUsage, "a request may be at most %d MiB", MaxRequest>>20)
+	if len(request.Params) > MaxRequest-envelopeRoom {
+		return nil, errRequestTooLong()
 	}
 	id := strconv.FormatInt(c.lastID.Add(1), 10)
 	pending := &call{frames: make(chan frame, 4), gone: make(chan struct{})}
@@ -109,30 +114,44 @@ func (c *Conn) Invoke(ctx context.Context, request api.Request) (json.RawMessage
 	defer close(pending.gone)
 
 	fds, _ := ctx.Value(fdsKey{}).([]int)
-	if err := c.out.write(frame{ID: []byte(id), Method: request.Name, Params: request.Params, ByAgent: ByAgent(ctx)}, fds...); errors.Is(err, syscall.EPIPE) {
-		_, err = c.next(ctx, pending) // it may have said why it hung up
+	err := c.out.write(frame{ID: []byte(id), Method: request.Name, Params: request.Params, ByAgent: ByAgent(ctx)}, fds...)
+	if errors.Is(err, syscall.EPIPE) {
+		// The server may have said why it hung up.
+		_, err = c.next(ctx, pending)
 		return nil, cmp.Or(err, errDisconnected())
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, errDisconnected()
 	}
+	response, err := c.awaitResponse(ctx, pending, request.Item)
+	if err != nil {
+		// The link may be stalled, so the caller does not wait for this.
+		go func() { _ = c.notify(methodCancel, tagged{ID: []byte(id)}) }()
+		return nil, err
+	}
+	if response.Error != nil {
+		return nil, c.callError(request.Name, response.Error)
+	}
+	return response.Result, nil
+}
+
+// awaitResponse passes on a call's items, and returns the frame that ends it.
+func (c *Conn) awaitResponse(ctx context.Context, pending *call, item func(json.RawMessage) error) (frame, error) {
 	for {
 		reply, err := c.next(ctx, pending)
-		switch {
-		case err != nil:
-		case reply.Error != nil:
-			return nil, c.explain(request.Name, reply.Error)
-		case reply.Method != methodItem:
-			return reply.Result, nil
-		case request.Item != nil:
-			err = request.Item(reply.Params)
+		if err != nil || reply.Method != methodItem {
+			return reply, err
 		}
-		if err != nil {
-			go func() { _ = c.notify(methodCancel, tagged{ID: []byte(id)}) }() // the link may be stalled
-			return nil, err
+		if item == nil {
+			continue
+		}
+		if err := item(reply.Params); err != nil {
+			return frame{}, err
 		}
 	}
 }
 
+// next returns a call's next frame. Those that came before the connection ended still count.
 func (c *Conn) next(ctx context.Context, pending *call) (frame, error) {
 	select {
 	case f := <-pending.frames:
@@ -154,13 +173,13 @@ func Notify[P, R any](c *Conn, method api.Method[P, R], params P) error {
 }
 
 func (c *Conn) notify(name string, params any) error {
-	if c.out.notify(name, params) != nil {
+	if err := c.out.notify(name, params); err != nil {
 		return errDisconnected()
 	}
 	return nil
 }
 
-func (c *Conn) explain(name string, failure *frameError) error {
+func (c *Conn) callError(name string, failure *frameError) error {
 	if failure.Data.Code == api.CodeUnknownCall {
 		return api.Errorf(api.CodeUnknownCall, "the server (%s) is older than this hailmux and lacks %q; update it and run `hailmux server restart` there", c.hello.Version, name)
 	}
@@ -175,40 +194,59 @@ func (c *Conn) read(maxLine int) {
 	c.err = errDisconnected()
 	defer close(c.done)
 	defer c.link.Close()
-	greeted := false
-	for lines := newLineScanner(c.link, maxLine); lines.Scan(); {
+	lines := newLineScanner(c.link, maxLine)
+	for lines.Scan() {
 		line := lines.Bytes()
-		if !greeted {
+		if !c.wasGreeted() {
 			// A login script may have printed before the server did, even with no newline.
-			line = line[max(0, bytes.Index(line, []byte(`{"jsonrpc"`))):]
+			start := bytes.Index(line, []byte(`{"jsonrpc"`))
+			line = line[max(0, start):]
 		}
 		var f frame
-		switch {
-		case json.Unmarshal(line, &f) != nil:
-		case f.Method == methodHello && !greeted:
-			greeted = json.Unmarshal(f.Params, &c.hello) == nil
-			if greeted {
-				close(c.greeted)
-			}
-		case f.Method == methodItem:
-			var item tagged
-			if json.Unmarshal(f.Params, &item) == nil {
-				c.deliver(item.ID, frame{Method: methodItem, Params: item.Value})
-			}
-		case f.Error != nil && string(f.ID) == "null":
-			c.err = c.explain("", f.Error)
-		case f.Method == "":
-			c.deliver(f.ID, f)
+		if err := json.Unmarshal(line, &f); err == nil {
+			c.receive(f)
 		}
 	}
 }
 
-func (c *Conn) deliver(id json.RawMessage, f frame) {
-	if found, ok := c.pending.Load(string(id)); ok {
-		pending := found.(*call)
-		select {
-		case pending.frames <- f:
-		case <-pending.gone:
+func (c *Conn) wasGreeted() bool {
+	select {
+	case <-c.greeted:
+		return true
+	default:
+		return false
+	}
+}
+
+// receive ignores a frame that it does not understand.
+func (c *Conn) receive(f frame) {
+	switch {
+	case f.Method == methodHello && !c.wasGreeted():
+		if err := json.Unmarshal(f.Params, &c.hello); err == nil {
+			close(c.greeted)
 		}
+	case f.Method == methodItem:
+		var item tagged
+		if err := json.Unmarshal(f.Params, &item); err == nil {
+			c.deliver(item.ID, frame{Method: methodItem, Params: item.Value})
+		}
+	case f.Error != nil && string(f.ID) == "null":
+		// An error that belongs to no call is why the server is about to hang up.
+		c.err = c.callError("", f.Error)
+	case f.Method == "":
+		c.deliver(f.ID, f)
+	}
+}
+
+// deliver blocks while the call's reader is slow, which in turn slows the server.
+func (c *Conn) deliver(id json.RawMessage, f frame) {
+	found, ok := c.pending.Load(string(id))
+	if !ok {
+		return
+	}
+	pending := found.(*call)
+	select {
+	case pending.frames <- f:
+	case <-pending.gone:
 	}
 }

@@ -3,5 +3,5 @@
 //
 //	conn.go, serve.go   the two ends of a connection
 //	frame.go, peer.go   what is on the wire, and who is on it
-//	retry.go            carrying on across a restart of the server
+//	dialer.go           a connection for each call, and retrying across a restart
 package rpc

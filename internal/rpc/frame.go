@@ -19,7 +19,12 @@ const (
 	MaxRequest = 32 << 20
 	// maxReply is the longest line that a client reads.
 	maxReply = 256 << 20
-	maxFDs   = 4
+	// envelopeRoom is what a request's line needs besides its parameters.
+	envelopeRoom = 1024
+	// maxFDs is how many descriptors one request may bring.
+	maxFDs = 4
+	// maxHeldFDs is how many may have come, and not yet have been claimed by a request.
+	maxHeldFDs = 16
 )
 
 // Notifications that belong to the protocol itself.
@@ -37,6 +42,7 @@ type Hello struct {
 	Env []string `json:"env,omitempty"`
 }
 
+// frame is one line of JSON-RPC: a request, a response or a notification.
 type frame struct {
 	JSONRPC string          `json:"jsonrpc"`
 	ID      json.RawMessage `json:"id,omitempty"`
@@ -76,13 +82,18 @@ func errorFrame(id json.RawMessage, err error) frame {
 	e.Data.Code = api.CodeOf(err)
 	switch {
 	case id == nil:
-		id, e.Code = json.RawMessage("null"), rpcParseError
+		id = json.RawMessage("null")
+		e.Code = rpcParseError
 	case e.Data.Code == api.CodeUnknownCall:
 		e.Code = rpcUnknownMethod
 	case e.Data.Code == api.CodeUsage:
 		e.Code = rpcBadParams
 	}
 	return frame{ID: id, Error: e}
+}
+
+func errRequestTooLong() error {
+	return api.Errorf(api.CodeUsage, "a request may be at most %d MiB", MaxRequest>>20)
 }
 
 // frameWriter writes whole frames, one at a time.
@@ -100,7 +111,8 @@ func (fw *frameWriter) notify(method string, params any) error {
 }
 
 func (fw *frameWriter) write(f frame, fds ...int) error {
-	f.JSONRPC, f.FDs = "2.0", len(fds)
+	f.JSONRPC = "2.0"
+	f.FDs = len(fds)
 	line, err := json.Marshal(f)
 	if err != nil {
 		return err
@@ -113,6 +125,7 @@ func (fw *frameWriter) write(f frame, fds ...int) error {
 		if !ok {
 			return errors.New("descriptors can only be sent over a unix socket")
 		}
+		// The descriptors ride on the first byte, so they arrive before their request is whole.
 		if _, _, err := socket.WriteMsgUnix(line[:1], syscall.UnixRights(fds...), nil); err != nil {
 			return err
 		}
@@ -145,12 +158,13 @@ func (r *fdReader) Read(p []byte) (int, error) {
 		fds, _ := syscall.ParseUnixRights(&messages[i])
 		r.fds = append(r.fds, fds...)
 	}
-	if len(r.fds) > maxFDs*maxFDs {
+	if len(r.fds) > maxHeldFDs {
 		return 0, errors.New("too many descriptors")
 	}
 	return n, nil
 }
 
+// take hands over the n oldest descriptors, or as many as there are.
 func (r *fdReader) take(n int) []int {
 	n = max(0, min(n, len(r.fds)))
 	taken := r.fds[:n:n]

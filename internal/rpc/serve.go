@@ -3,6 +3,7 @@ package rpc
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,25 +37,25 @@ type session struct {
 // run side by side; notifications run in order.
 func (s *Server) Serve(ctx context.Context, socket *net.UnixConn) {
 	defer socket.Close()
-	conn := &session{server: s, out: frameWriter{w: socket}}
-	var err error
-	if conn.peer.PID, err = admit(socket, os.Geteuid()); err != nil {
+	pid, err := admit(socket, os.Geteuid())
+	if err != nil {
 		slog.Warn("refused a connection", "cause", err)
 		Refuse(socket, err)
 		return
 	}
-	// A caller that has already left may have sent notifications: read on.
+	conn := &session{server: s, out: frameWriter{w: socket}, peer: Peer{PID: pid}}
+	// A failure is no reason to stop: a caller that has already left may have sent notifications.
 	_ = conn.out.notify(methodHello, Hello{Protocol: Protocol, Version: s.Version})
 
 	ctx, cancel := context.WithCancel(ctx)
-	defer context.AfterFunc(ctx, func() { _ = socket.CloseRead() })()
+	context.AfterFunc(ctx, func() { _ = socket.CloseRead() })
 	in := &fdReader{socket: socket}
 	lines := newLineScanner(in, MaxRequest)
 	for lines.Scan() {
 		conn.dispatch(ctx, lines.Bytes(), in)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		_ = conn.out.write(errorFrame(nil, api.Errorf(api.CodeUsage, "a request may be at most %d MiB", MaxRequest>>20)))
+		_ = conn.out.write(errorFrame(nil, errRequestTooLong()))
 	}
 	cancel()
 	conn.calls.Wait()
@@ -63,7 +64,8 @@ func (s *Server) Serve(ctx context.Context, socket *net.UnixConn) {
 
 // Refuse tells a caller why it is not served, and hangs up.
 func Refuse(conn net.Conn, why error) {
-	_ = (&frameWriter{w: conn}).write(errorFrame(nil, why))
+	out := frameWriter{w: conn}
+	_ = out.write(errorFrame(nil, why))
 	_ = conn.Close()
 }
 
@@ -74,13 +76,14 @@ func admit(socket *net.UnixConn, uid int) (pid int, err error) {
 		return 0, err
 	}
 	var peerUID int
-	if failed := raw.Control(func(fd uintptr) { pid, peerUID, err = credentials(int(fd)) }); failed != nil {
-		return 0, failed
+	controlErr := raw.Control(func(fd uintptr) { pid, peerUID, err = credentials(int(fd)) })
+	if err := cmp.Or(controlErr, err); err != nil {
+		return 0, err
 	}
-	if err == nil && peerUID != uid {
-		err = api.Errorf(api.CodeRefused, "this server belongs to user %d, not to user %d", uid, peerUID)
+	if peerUID != uid {
+		return 0, api.Errorf(api.CodeRefused, "this server belongs to user %d, not to user %d", uid, peerUID)
 	}
-	return pid, err
+	return pid, nil
 }
 
 func (s *session) dispatch(ctx context.Context, line []byte, in *fdReader) {
@@ -95,7 +98,7 @@ func (s *session) dispatch(ctx context.Context, line []byte, in *fdReader) {
 	switch {
 	case request.Method == methodHello:
 		var hello Hello
-		if json.Unmarshal(request.Params, &hello) == nil && hello.Env != nil {
+		if err := json.Unmarshal(request.Params, &hello); err == nil && hello.Env != nil {
 			s.peer.Env = hello.Env
 		}
 	case request.Method == methodCancel:
@@ -105,35 +108,45 @@ func (s *session) dispatch(ctx context.Context, line []byte, in *fdReader) {
 			cancel.(context.CancelFunc)()
 		}
 	case request.ID == nil:
-		_, _ = s.server.Calls.Invoke(s.withPeer(ctx, request, nil), api.Request{Call: api.Call{Name: request.Method}, Params: request.Params})
+		_, _ = s.invoke(s.withPeer(ctx, request, nil), request, nil)
 	default:
 		s.start(ctx, request, in.take(request.FDs))
 	}
+}
+
+func (s *session) invoke(ctx context.Context, request frame, item func(json.RawMessage) error) (json.RawMessage, error) {
+	return s.server.Calls.Invoke(ctx, api.Request{Call: api.Call{Name: request.Method}, Params: request.Params, Item: item})
 }
 
 func (s *session) withPeer(ctx context.Context, request frame, fds *[]int) context.Context {
 	peer := s.peer
 	peer.fds = fds
 	peer.byAgent = func() bool {
-		return request.ByAgent || s.server.UnderAgent != nil && s.server.UnderAgent(peer.PID)
+		if request.ByAgent {
+			return true
+		}
+		return s.server.UnderAgent != nil && s.server.UnderAgent(peer.PID)
 	}
 	return context.WithValue(ctx, peerKey{}, peer)
 }
 
+// start answers a request beside the others.
 func (s *session) start(connCtx context.Context, request frame, fds []int) {
 	ctx, cancel := context.WithCancel(s.withPeer(connCtx, request, &fds))
 	s.running.Store(string(request.ID), cancel)
 	s.calls.Go(func() {
 		defer cancel()
 		defer s.running.Delete(string(request.ID))
-		result, err := s.server.Calls.Invoke(ctx, api.Request{Call: api.Call{Name: request.Method}, Params: request.Params, Item: func(value json.RawMessage) error {
+		sendItem := func(value json.RawMessage) error {
 			return s.out.notify(methodItem, tagged{ID: request.ID, Value: value})
-		}})
-		closeFDs(fds)
+		}
+		result, err := s.invoke(ctx, request, sendItem)
+		closeFDs(fds) // A handler that took them has left none.
 		switch {
 		case err == nil:
 			_ = s.out.write(frame{ID: request.ID, Result: result})
 		case connCtx.Err() != nil && errors.Is(err, context.Canceled):
+			// The server is shutting down, and the caller may try the next one.
 			_ = s.out.write(errorFrame(request.ID, errDisconnected()))
 		default:
 			_ = s.out.write(errorFrame(request.ID, err))

@@ -56,7 +56,7 @@ func Connect(ctx context.Context, socket string) (*Client, error) {
 			return nil, err
 		}
 	}
-	c := &Client{server: rpc.DialerFor(socket, os.Environ())}
+	c := &Client{server: func() (*rpc.Conn, error) { return rpc.Dial(socket, os.Environ()) }}
 	if _, err := api.Status.Call(ctx, c.server, api.Nothing{}); err != nil {
 		return nil, err
 	}
@@ -64,11 +64,13 @@ func Connect(ctx context.Context, socket string) (*Client, error) {
 }
 
 // Start opens a pane. On this machine its folder and environment default to the caller's.
-func (c *Client) Start(ctx context.Context, spec Spec) (pane Pane, err error) {
+func (c *Client) Start(ctx context.Context, spec Spec) (Pane, error) {
 	if spec.Host == "" {
-		if spec.Cwd, err = filepath.Abs(spec.Cwd); err != nil {
-			return pane, err
+		folder, err := filepath.Abs(spec.Cwd)
+		if err != nil {
+			return Pane{}, err
 		}
+		spec.Cwd = folder
 	}
 	opened, err := api.Open.Call(ctx, c.server, spec)
 	return opened.Pane, err

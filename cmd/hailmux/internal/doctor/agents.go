@@ -24,9 +24,9 @@ func checkAnyAgent(settings *config.Config) []Check {
 	}
 	switch {
 	case settings.DefaultAgent != "" && !usable[settings.DefaultAgent]:
-		return []Check{t.fail("the default agent, %s, is not on PATH", settings.DefaultAgent).mend("install it, or change default_agent in the config")}
+		return []Check{t.fail("the default agent, %s, is not on PATH", settings.DefaultAgent).withRemedy("install it, or change default_agent in the config")}
 	case len(usable) == 0:
-		return []Check{t.fail("none is on PATH").mend("install one of those below")}
+		return []Check{t.fail("none is on PATH").withRemedy("install one of those below")}
 	}
 	return nil
 }
@@ -35,39 +35,43 @@ func checkAgent(ctx context.Context, a *agent.Agent, binary string) []Check {
 	t := topic(a.Name)
 	path, err := agent.Find(a, os.Environ())
 	if err != nil {
-		return []Check{t.note("not on PATH").mend("to use it: %s", a.Program.Install)}
+		return []Check{t.note("not on PATH").withRemedy("to use it: %s", a.Program.Install)}
 	}
 	p, err := newProbe(a, path, binary)
 	if err != nil {
-		return []Check{t.fail("cannot set up a trial: %v", err).mend("set TMPDIR to a folder that you can write")}
+		return []Check{t.fail("cannot set up a trial: %v", err).withRemedy("set TMPDIR to a folder that you can write")}
 	}
 	defer p.close()
-	found := checkVersion(ctx, t, p)
-	if found.Status == Fail || a.Settings.Probe == nil {
-		return []Check{found}
+	checks := []Check{checkVersion(ctx, t, p)}
+	if checks[0].Status == statusFail || a.Settings.Probe == nil {
+		return checks
 	}
-	t += " hooks"
-	return slices.Concat([]Check{found}, checkHookSettings(ctx, t, p), []Check{checkDelivery(ctx, t, p)})
+	hooks := topic(a.Name + " hooks")
+	checks = append(checks, checkHookSettings(ctx, hooks, p)...)
+	return append(checks, checkDelivery(ctx, hooks, p))
 }
 
 func checkVersion(ctx context.Context, t topic, p *probe) Check {
 	output, err := p.run(ctx, []string{p.agentPath, "--version"}, p.ownHome(os.Environ()), "")
-	found, tested := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output), p.adapter.Settings.Tested
-	update := p.adapter.Program.Install
-	switch order := slices.Compare(numbers(found), numbers(tested)); {
+	found := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output)
+	tested := p.agent.Settings.Tested
+	update := p.agent.Program.Install
+	order := slices.Compare(versionNumbers(found), versionNumbers(tested))
+	switch {
 	case err != nil:
-		return t.fail("`%s --version` failed: %s", p.agentPath, lastWords(output, err)).mend("install it again: %s", update)
+		return t.fail("`%s --version` failed: %s", p.agentPath, lastWords(output, err)).withRemedy("install it again: %s", update)
 	case found == "":
 		return t.note("%s gives no version; %s is the tested one", p.agentPath, tested)
 	case order < 0:
-		return t.note("%s at %s is older than the tested %s", found, p.agentPath, tested).mend("if a state is wrong, update it: %s", update)
+		return t.note("%s at %s is older than the tested %s", found, p.agentPath, tested).withRemedy("if a state is wrong, update it: %s", update)
 	case order > 0:
-		return t.note("%s at %s is newer than the tested %s", found, p.agentPath, tested).mend("if a state is wrong, `hailmux explain PANE` says why")
+		return t.note("%s at %s is newer than the tested %s", found, p.agentPath, tested).withRemedy("if a state is wrong, `hailmux explain PANE` says why")
 	}
 	return t.ok("%s, the tested version, at %s", found, p.agentPath)
 }
 
-func numbers(version string) (parts []int) {
+func versionNumbers(version string) []int {
+	var parts []int
 	for part := range strings.SplitSeq(version, ".") {
 		n, _ := strconv.Atoi(part)
 		parts = append(parts, n)
@@ -76,22 +80,25 @@ func numbers(version string) (parts []int) {
 }
 
 // checkHookSettings looks at the user's own settings, which the trial does not use.
-func checkHookSettings(ctx context.Context, t topic, p *probe) (checks []Check) {
-	a, env := p.adapter, os.Environ()
+func checkHookSettings(ctx context.Context, t topic, p *probe) []Check {
+	a := p.agent
+	env := os.Environ()
 	cwd, _ := os.Getwd()
 	settings, err := hookinstall.Read(a, env)
 	if err != nil {
 		return []Check{t.note("%v", err)}
 	}
+	var checks []Check
 	if setting, file := a.MutedBy(env, cwd); setting != "" {
-		checks = append(checks, t.fail("%s in %s switches all hooks off", setting, file).mend("remove it; until then sessions and answers are not seen"))
+		checks = append(checks, t.fail("%s in %s switches all hooks off", setting, file).withRemedy("remove it; until then sessions and answers are not seen"))
 	}
-	switch path := hookinstall.Path(a, env); settings.State() {
+	path := hookinstall.Path(a, env)
+	switch settings.State() {
 	case hookinstall.Outdated:
-		return append(checks, t.fail("those installed in %s are out of date", path).mend("run `hailmux hooks install --agent %s`", a.Name))
+		return append(checks, t.fail("those installed in %s are out of date", path).withRemedy("run `hailmux hooks install --agent %s`", a.Name))
 	case hookinstall.Installed:
 		if err := p.fire(ctx, hookinstall.Command(a)); err != nil {
-			return append(checks, t.fail("the command installed in %s failed: %v", path, err).mend(renewBinary))
+			return append(checks, t.fail("the command installed in %s failed: %v", path, err).withRemedy(renewBinary))
 		}
 		return append(checks, t.ok("installed in %s; that command delivered a test payload", path))
 	default:
@@ -103,16 +110,17 @@ const renewBinary = "`hailmux server restart` renews the binary that hooks run; 
 
 // checkDelivery proves as much as it can: that the command delivers, and then that the agent runs it.
 func checkDelivery(ctx context.Context, t topic, p *probe) Check {
-	if err := p.fire(ctx, agent.HookCommand(p.binary, p.adapter)); err != nil {
-		return t.fail("the hook command failed: %v", err).mend(renewBinary)
+	if err := p.fire(ctx, agent.HookCommand(p.binary, p.agent)); err != nil {
+		return t.fail("the hook command failed: %v", err).withRemedy(renewBinary)
 	}
-	label := p.adapter.Label
-	switch event, ran, err := p.launch(ctx); {
+	label := p.agent.Label
+	event, ran, err := p.tryAgent(ctx)
+	switch {
 	case err == nil:
 		return t.ok("%s fired %s and it arrived (empty home, no model)", label, event)
 	case ran:
 		return t.fail("the hook command delivers, but %s ran without firing it: %v", label, err).
-			mend("if %s is a wrapper, have it pass on its arguments and environment, or run `hailmux hooks install`; otherwise look for a managed policy against hooks", p.agentPath)
+			withRemedy("if %s is a wrapper, have it pass on its arguments and environment, or run `hailmux hooks install`; otherwise look for a managed policy against hooks", p.agentPath)
 	default:
 		return t.note("the hook command delivered a test payload; %s itself could not be tried in an empty home: %v", label, err)
 	}

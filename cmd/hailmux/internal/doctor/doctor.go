@@ -4,7 +4,8 @@
 //	doctor.go    the run, and the checks of hailmux's own parts
 //	terminal.go  asking the terminal what it can do
 //	agents.go    each agent's version and settings
-//	probe.go     firing a hook and waiting for it
+//	probe.go     standing in for a pane, and running programs in it
+//	trial.go     starting an agent there, and waiting for its first hook
 //	print.go     the report as text
 package doctor
 
@@ -18,27 +19,27 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/rpc"
-
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/version"
 )
 
-const serverLimit = 5 * time.Second
+// serverTimeout is how long the server may take to say how it is.
+const serverTimeout = 5 * time.Second
 
 // Status is a check's verdict.
 type Status string
 
 // The verdicts. A note is worth knowing, and stops nothing from working.
 const (
-	OK   Status = "ok"
-	Note Status = "note"
-	Fail Status = "fail"
+	statusOK   Status = "ok"
+	statusNote Status = "note"
+	statusFail Status = "fail"
 )
 
 // Check is one finding.
@@ -58,15 +59,15 @@ type Report struct {
 // topic names what a check is about.
 type topic string
 
-func (t topic) ok(format string, args ...any) Check   { return t.found(OK, format, args...) }
-func (t topic) note(format string, args ...any) Check { return t.found(Note, format, args...) }
-func (t topic) fail(format string, args ...any) Check { return t.found(Fail, format, args...) }
+func (t topic) ok(format string, args ...any) Check   { return t.found(statusOK, format, args...) }
+func (t topic) note(format string, args ...any) Check { return t.found(statusNote, format, args...) }
+func (t topic) fail(format string, args ...any) Check { return t.found(statusFail, format, args...) }
 
 func (t topic) found(status Status, format string, args ...any) Check {
 	return Check{Name: string(t), Status: status, Detail: fmt.Sprintf(format, args...)}
 }
 
-func (c Check) mend(format string, args ...any) Check {
+func (c Check) withRemedy(format string, args ...any) Check {
 	c.Remedy = api.NullString(fmt.Sprintf(format, args...))
 	return c
 }
@@ -87,14 +88,20 @@ func Run(ctx context.Context, dirs home.Dirs, agents agent.Registry, progress fu
 	for _, name := range slices.Sorted(maps.Keys(settings.Hosts)) {
 		slow = append(slow, func() []Check { return []Check{checkHost(ctx, dirs, name, settings.Hosts[name])} })
 	}
-	found := make([][]Check, len(slow))
+	checks = append(checks, sideBySide(slow)...)
+	failed := slices.ContainsFunc(checks, func(c Check) bool { return c.Status == statusFail })
+	return Report{OK: !failed, Checks: checks}
+}
+
+// sideBySide runs checks at the same time, and returns their findings in order.
+func sideBySide(checks []func() []Check) []Check {
+	found := make([][]Check, len(checks))
 	var running sync.WaitGroup
-	for i, check := range slow {
+	for i, check := range checks {
 		running.Go(func() { found[i] = check() })
 	}
 	running.Wait()
-	checks = append(checks, slices.Concat(found...)...)
-	return Report{!slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fail }), checks}
+	return slices.Concat(found...)
 }
 
 // checkConfig returns the defaults in place of a bad config, so that the other checks can run.
@@ -102,7 +109,7 @@ func checkConfig(dirs home.Dirs, agents agent.Registry) (*config.Config, Check) 
 	const t topic = "config"
 	settings, err := config.Load(dirs.ConfigFile(), agents)
 	if err != nil {
-		return config.Default(agents), t.fail("%v", err).mend("mend it and run this again; the checks below use the defaults")
+		return config.Default(agents), t.fail("%v", err).withRemedy("mend it and run this again; the checks below use the defaults")
 	}
 	if _, err := os.Stat(dirs.ConfigFile()); err != nil {
 		return settings, t.ok("%s does not exist, so the defaults apply", dirs.ConfigFile())
@@ -114,7 +121,7 @@ func checkFolders(dirs home.Dirs) Check {
 	const t topic = "folders"
 	for _, dir := range []string{dirs.State, dirs.Data, dirs.Cache} {
 		if err := tryWriting(dir); err != nil {
-			return t.fail("%v", err).mend("make %s writable, or set %s to a folder that is", dir, home.EnvHome)
+			return t.fail("%v", err).withRemedy("make %s writable, or set %s to a folder that is", dir, home.EnvHome)
 		}
 	}
 	return t.ok("state, data and cache can be written")
@@ -128,8 +135,10 @@ func tryWriting(dir string) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString("a full disk takes an empty file")
-	return errors.Join(err, file.Close(), os.Remove(file.Name()))
+	_, err = file.WriteString("test") // A full disk still takes an empty file.
+	closeErr := file.Close()
+	removeErr := os.Remove(file.Name())
+	return errors.Join(err, closeErr, removeErr)
 }
 
 // checkServer also returns the binary that hooks run: the server's copy, or this one if it has yet to be made.
@@ -141,30 +150,25 @@ func checkServer(ctx context.Context, dirs home.Dirs) (binary string, checks []C
 	case api.CodeOf(err) == api.CodeNoServer:
 		return binary, []Check{t.ok("not running; it starts with the first pane")}
 	case err != nil:
-		return binary, []Check{t.fail("no answer on %s: %v", dirs.Socket(), err).mend("read `hailmux server logs`; ending the server's process starts another, with every pane")}
+		return binary, []Check{t.fail("no answer on %s: %v", dirs.Socket(), err).withRemedy("read `hailmux server logs`; ending the server's process starts another, with every pane")}
 	case string(status.Version) != version.String():
-		checks = []Check{t.note("runs %s, and this binary is %s", status.Version, version.String()).mend("run `hailmux server restart`, which keeps every pane")}
+		checks = []Check{t.note("runs %s, and this binary is %s", status.Version, version.String()).withRemedy("run `hailmux server restart`, which keeps every pane")}
 	default:
 		checks = []Check{t.ok("answers; version %s, panes: %d", status.Version, status.Panes)}
 	}
 	for _, warning := range status.Warnings {
-		checks = append(checks, t.fail("%s", warning).mend("`hailmux server logs` says more"))
+		checks = append(checks, t.fail("%s", warning).withRemedy("`hailmux server logs` says more"))
 	}
 	if status.BadPayloads > 0 {
-		checks = append(checks, t.note("hook payloads skipped as unreadable: %d", status.BadPayloads).mend("`hailmux server logs` has the pane and the cause of each"))
+		checks = append(checks, t.note("hook payloads skipped as unreadable: %d", status.BadPayloads).withRemedy("`hailmux server logs` has the pane and the cause of each"))
 	}
 	return dirs.Binary(), checks
 }
 
 func askServer(ctx context.Context, dirs home.Dirs) (api.ServerStatus, error) {
-	conn, err := rpc.Dial(dirs.Socket(), nil)
-	if err != nil {
-		return api.ServerStatus{}, err
-	}
-	defer conn.Close()
-	ctx, cancel := context.WithTimeout(ctx, serverLimit)
+	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
-	return api.Status.Call(ctx, conn, api.Nothing{})
+	return api.Status.Call(ctx, rpc.DialerFor(dirs.Socket(), nil), api.Nothing{})
 }
 
 func checkIndex(ctx context.Context, options history.Options) []Check {
@@ -173,7 +177,7 @@ func checkIndex(ctx context.Context, options history.Options) []Check {
 	defer service.Close()
 	health, err := service.Health(ctx)
 	if err != nil {
-		return []Check{t.fail("%v", err).mend("remove %s and run `hailmux history sync`, which builds it again", options.Dirs.Cache)}
+		return []Check{t.fail("%v", err).withRemedy("remove %s and run `hailmux history sync`, which builds it again", options.Dirs.Cache)}
 	}
 	checks := []Check{t.ok("%s", health)}
 	if health.Problem != "" {
@@ -187,13 +191,13 @@ func checkIndex(ctx context.Context, options history.Options) []Check {
 
 func checkHost(ctx context.Context, dirs home.Dirs, name string, host config.Host) Check {
 	t := topic("host " + name)
-	far, err := hosts.Dial(ctx, dirs, name, host)
+	remote, err := hosts.Dial(ctx, dirs, name, host)
 	if err != nil {
-		return t.fail("cannot reach hailmux at %s", host.SSH).mend("%v", err)
+		return t.fail("cannot reach hailmux at %s", host.SSH).withRemedy("%v", err)
 	}
-	defer far.Finish(context.Canceled) //nolint:errcheck // it only explains the cause that it is given
-	if far.Version != version.String() {
-		return t.note("runs hailmux %s, and this is %s", far.Version, version.String()).mend("update the older, and run `hailmux server restart` there")
+	defer remote.Disconnect()
+	if remote.Version != version.String() {
+		return t.note("runs hailmux %s, and this is %s", remote.Version, version.String()).withRemedy("update the older, and run `hailmux server restart` there")
 	}
-	return t.ok("hailmux %s answers at %s", far.Version, host.SSH)
+	return t.ok("hailmux %s answers at %s", remote.Version, host.SSH)
 }

@@ -12,19 +12,21 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/config"
 )
 
-const replyLimit = 2 * time.Second
+// terminalReplyTimeout is how long the terminal may take to answer a query.
+const terminalReplyTimeout = 2 * time.Second
 
 func checkTerminal(settings *config.Config) []Check {
 	const t topic = "terminal"
-	if !term.IsTerminal(0) || !term.IsTerminal(1) {
+	if !output.IsTerminal(os.Stdin) || !output.IsTerminal(os.Stdout) {
 		return []Check{t.note("not checked: input or output is not a terminal")}
 	}
 	name := os.Getenv("TERM")
 	if name == "" || name == "dumb" {
-		return []Check{t.fail("TERM is %q, which cannot show the interface", name).mend("set TERM to your terminal's name, or to xterm-256color")}
+		return []Check{t.fail("TERM is %q, which cannot show the interface", name).withRemedy("set TERM to your terminal's name, or to xterm-256color")}
 	}
 	// Every terminal answers the second question, so its answer ends the wait for the first.
 	replies, answered := ask(ansi.RequestKittyKeyboard+ansi.RequestPrimaryDeviceAttributes, regexp.MustCompile(`\x1b\[\?[\d;]*c`))
@@ -32,15 +34,20 @@ func checkTerminal(settings *config.Config) []Check {
 	checks := []Check{t.ok("%s answers queries; %dx%d; colours by its environment: %s", name, cols, rows, colorprofile.Detect(os.Stdout, os.Environ()))}
 	switch {
 	case !answered:
-		checks[0] = t.note("%s did not answer a query within %s", name, replyLimit).mend("set a theme in the config: its background cannot be asked for")
+		checks[0] = t.note("%s did not answer a query within %s", name, terminalReplyTimeout).withRemedy("set a theme in the config: its background cannot be asked for")
 	case !regexp.MustCompile(`\x1b\[\?\d+u`).MatchString(replies):
-		checks = append(checks, t.note("it lacks the kitty keyboard protocol, so Shift+Enter may arrive as Enter").mend("use Ctrl+J for a new line"))
+		checks = append(checks, t.note("it lacks the kitty keyboard protocol, so Shift+Enter may arrive as Enter").withRemedy("use Ctrl+J for a new line"))
 	}
 	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))
-	if !settings.ASCII && !strings.Contains(strings.ToLower(strings.ReplaceAll(locale, "-", "")), "utf8") {
-		checks = append(checks, t.note("the locale %q is not UTF-8", locale).mend("set LANG to a UTF-8 locale, or ascii = true in the config"))
+	if !settings.ASCII && !isUTF8(locale) {
+		checks = append(checks, t.note("the locale %q is not UTF-8", locale).withRemedy("set LANG to a UTF-8 locale, or ascii = true in the config"))
 	}
 	return checks
+}
+
+func isUTF8(locale string) bool {
+	locale = strings.ToLower(locale)
+	return strings.Contains(locale, "utf-8") || strings.Contains(locale, "utf8")
 }
 
 // ask sends queries to the terminal and reads until the last reply.
@@ -49,10 +56,11 @@ func ask(queries string, last *regexp.Regexp) (replies string, answered bool) {
 	if err != nil {
 		return "", false
 	}
-	defer term.Restore(0, cooked) //nolint:errcheck // the terminal may be gone
+	defer func() { _ = term.Restore(0, cooked) }()
 	_, _ = os.Stdout.WriteString(queries)
 	buffer := make([]byte, 256)
-	for deadline := time.Now().Add(replyLimit); !last.MatchString(replies) && time.Now().Before(deadline); {
+	deadline := time.Now().Add(terminalReplyTimeout)
+	for !last.MatchString(replies) && time.Now().Before(deadline) {
 		var input unix.FdSet
 		input.Set(0)
 		wait := unix.NsecToTimeval(time.Until(deadline).Nanoseconds())

@@ -12,83 +12,109 @@ import (
 )
 
 const (
-	// warmUp keeps the first sweep out of the server's start.
-	warmUp = 500 * time.Millisecond
+	// firstSweepDelay keeps the first sweep out of the server's start.
+	firstSweepDelay = 500 * time.Millisecond
 	// sweepLife is how long one sweep serves the keystrokes of a view.
 	sweepLife = 2 * time.Second
-	// Copies are made this long after a change, or keepRest times as long as
-	// the last copying took, up to keepLatest.
-	keepSoonest, keepLatest = 2 * time.Second, 5 * time.Minute
-	keepRest                = 50
+
+	// Copies are made keepDelayFactor times as long after a change as the last
+	// copying took, within these bounds.
+	minKeepDelay    = 2 * time.Second
+	maxKeepDelay    = 5 * time.Minute
+	keepDelayFactor = 50
 )
 
 // A follower keeps the server's vault up to date. It acts only after a change
-// on disk or a query. The methods that a command's service calls accept nil.
+// on disk or a query. A sweep is a look at all transcripts. The methods that a
+// command's service calls accept nil.
 type follower struct {
 	service *Service
-	wake    chan struct{}
+	wakeups chan struct{}
 	indexer indexer
 	news    notice.Watchers
 
-	mu sync.Mutex
-	// What Run has yet to do.
-	files          []string
-	sweep, backlog bool
-	unkept         bool // a sync has seen transcripts, which may need copying
-	// missed asks for a sweep when the indexer ends: it may have begun too early for a backlog.
-	missed bool
+	// Only Run touches these.
+	watched *vault.Vault
+	watcher *vault.Watcher
+
+	mu      sync.Mutex
+	pending work
+	// needsKeep is set when a sync has seen transcripts, which may need copying.
+	needsKeep bool
+	// sweepAfterIndexer is set for a backlog, which a running indexer may have begun too early to see.
+	sweepAfterIndexer bool
 
 	swept       time.Time
 	progress    api.IndexProgress
-	trouble     string
+	problem     string // the last failure of work in the background
 	subscribers int
-	revision    int
+	revision    int // the vault's, as the subscribers know it
+}
+
+// work is what Run has yet to do.
+type work struct {
+	files   []string
+	sweep   bool
+	backlog bool // there is too much to index in the server
 }
 
 func newFollower(s *Service) *follower {
-	return &follower{service: s, wake: make(chan struct{}, 1)}
+	return &follower{service: s, wakeups: make(chan struct{}, 1)}
 }
 
-// Run follows the transcripts until ctx ends.
+// Run follows the transcripts until ctx ends, and then closes the service.
 func (s *Service) Run(ctx context.Context) {
-	f := s.follower
-	var watching *vault.Vault
-	var watcher *vault.Watcher
-	defer func() { _, _ = watcher.Close(), s.Close() }()
-	defer f.indexer.wait()
 	var panes sync.WaitGroup
 	panes.Go(func() { s.followPanes(ctx) })
-	defer panes.Wait()
+	s.follower.run(ctx)
+	panes.Wait()
+	s.follower.indexer.wait()
+	_ = s.follower.watcher.Close()
+	_ = s.Close()
+}
 
-	start, rest := time.After(warmUp), keepSoonest
-	var keep <-chan time.Time
+func (f *follower) run(ctx context.Context) {
+	firstSweep := time.After(firstSweepDelay)
+	keepDelay := minKeepDelay
+	var keepDue <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-start:
+		case <-firstSweep:
 			f.changed(nil)
-		case <-keep:
-			if keep = nil; f.indexer.running() {
-				keep = time.After(rest)
-			} else {
-				rest = min(max(keepSoonest, keepRest*f.keep(ctx)), keepLatest)
+		case <-f.wakeups:
+			f.watchCurrentVault()
+			f.doPending(ctx)
+			if needed := f.takeNeedsKeep(); needed && keepDue == nil {
+				keepDue = time.After(keepDelay)
 			}
-		case <-f.wake:
-			if v := s.Vault(); v != watching {
-				_ = watcher.Close()
-				var err error
-				if watcher, err = v.Watch(f.changed); err != nil {
-					slog.Warn("transcripts are not watched; history catches up when it is asked", "err", err)
-				}
-				watching = v
-				f.changed(nil)
+		case <-keepDue:
+			if f.indexer.isRunning() {
+				keepDue = time.After(keepDelay)
+				continue
 			}
-			if f.step(ctx, watcher) && keep == nil {
-				keep = time.After(rest)
-			}
+			keepDue = nil
+			took := f.keep(ctx)
+			keepDelay = min(max(minKeepDelay, keepDelayFactor*took), maxKeepDelay)
 		}
 	}
+}
+
+// watchCurrentVault moves the watcher when the config has given the service another vault.
+func (f *follower) watchCurrentVault() {
+	current := f.service.Vault()
+	if current == f.watched {
+		return
+	}
+	_ = f.watcher.Close()
+	watcher, err := current.Watch(f.changed)
+	if err != nil {
+		slog.Warn("transcripts are not watched; history catches up when it is asked", "err", err)
+	}
+	f.watched = current
+	f.watcher = watcher
+	f.changed(nil)
 }
 
 // changed asks Run to look at some transcripts, or with nil at all of them.
@@ -97,114 +123,143 @@ func (f *follower) changed(files []string) {
 		return
 	}
 	f.mu.Lock()
-	f.files, f.sweep = append(f.files, files...), f.sweep || files == nil
-	f.mu.Unlock()
-	nudge(f.wake)
+	defer f.mu.Unlock()
+	f.pending.files = append(f.pending.files, files...)
+	if files == nil {
+		f.pending.sweep = true
+	}
+	f.wake()
 }
 
-func nudge(c chan struct{}) {
+func (f *follower) wake() {
 	select {
-	case c <- struct{}{}:
+	case f.wakeups <- struct{}{}:
 	default:
 	}
 }
 
-// step does what was asked for, and reports whether there are transcripts to keep.
-func (f *follower) step(ctx context.Context, watcher *vault.Watcher) (unkept bool) {
+func (f *follower) doPending(ctx context.Context) {
 	f.mu.Lock()
-	files, sweep, backlog := f.files, f.sweep, f.backlog
-	f.files, f.sweep, f.backlog = nil, false, false
+	todo := f.pending
+	f.pending = work{}
 	f.mu.Unlock()
-	if backlog {
+
+	if todo.backlog {
 		f.startIndexer(ctx)
 	}
-	if sweep {
-		files = nil
+	if !todo.sweep && todo.files == nil {
+		return
 	}
-	if sweep || files != nil {
-		_, err := f.sync(ctx, vault.SyncOptions{Files: files, Watcher: watcher})
-		f.report(ctx, err)
+	options := vault.SyncOptions{Watcher: f.watcher}
+	if !todo.sweep {
+		options.Files = todo.files
 	}
+	_, err := f.sync(ctx, options)
+	f.recordOutcome(ctx, err)
+}
+
+func (f *follower) takeNeedsKeep() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	unkept, f.unkept = f.unkept, false
-	return unkept
+	needed := f.needsKeep
+	f.needsKeep = false
+	return needed
 }
 
 // sync does what can be done quickly, and leaves the rest to the indexer.
-func (f *follower) sync(ctx context.Context, o vault.SyncOptions) (api.IndexProgress, error) {
-	o.Quick = true
-	progress, err := f.service.Vault().Sync(ctx, o)
+func (f *follower) sync(ctx context.Context, options vault.SyncOptions) (api.IndexProgress, error) {
+	options.Quick = true
+	progress, err := f.service.Vault().Sync(ctx, options)
 	if err != nil {
 		return progress, err
 	}
 	f.mu.Lock()
-	if o.Files == nil {
-		f.progress, f.swept = progress, time.Now()
+	if options.Files == nil {
+		f.progress = progress
+		f.swept = time.Now()
 	}
 	if progress.Done < progress.Total {
-		f.backlog, f.missed = true, true
+		f.pending.backlog = true
+		f.sweepAfterIndexer = true
 	}
 	if progress.Total > 0 {
-		f.unkept = true
-		nudge(f.wake)
+		f.needsKeep = true
+		f.wake()
 	}
-	watched := f.subscribers > 0
+	hasSubscribers := f.subscribers > 0
 	f.mu.Unlock()
-	if watched {
-		f.announceNews(ctx)
+	if hasSubscribers {
+		f.announceIfChanged(ctx)
 	}
 	return progress, nil
 }
 
-// glance returns the progress at once, and has a sweep made if the last one is old.
-func (f *follower) glance() api.IndexProgress {
+// sweepIfStale has a sweep made if the last one is old, and does not wait for it.
+func (f *follower) sweepIfStale() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if time.Since(f.swept) > sweepLife {
-		f.swept, f.sweep = time.Now(), true
-		nudge(f.wake)
+		f.swept = time.Now()
+		f.pending.sweep = true
+		f.wake()
 	}
+}
+
+func (f *follower) currentProgress() api.IndexProgress {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	return f.progress
 }
 
-// keep updates the kept copies, and returns what that costs.
+// keep updates the kept copies, and returns how long that takes.
 func (f *follower) keep(ctx context.Context) time.Duration {
 	began := time.Now()
 	more, err := f.service.Vault().Keep(ctx, true)
-	if f.report(ctx, err); more {
+	f.recordOutcome(ctx, err)
+	if more {
 		return f.startIndexer(ctx)
 	}
 	return time.Since(began)
 }
 
 func (f *follower) startIndexer(ctx context.Context) (lastTook time.Duration) {
-	return f.indexer.start(ctx, f.service.Dirs.Binary(), func(progress api.IndexProgress) {
-		f.mu.Lock()
-		f.progress = progress
-		f.mu.Unlock()
-		f.announce()
-	}, func(err error) {
-		f.report(ctx, err)
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if f.sweep = f.sweep || f.missed; f.sweep {
-			f.missed = false
-			nudge(f.wake)
-		}
-	})
+	done := func(err error) {
+		f.recordOutcome(ctx, err)
+		f.indexerEnded()
+	}
+	return f.indexer.start(ctx, f.service.Dirs.Binary(), f.indexerProgressed, done)
 }
 
-// report keeps the outcome of background work for the next query to show.
-func (f *follower) report(ctx context.Context, err error) {
+func (f *follower) indexerProgressed(progress api.IndexProgress) {
+	f.mu.Lock()
+	f.progress = progress
+	f.mu.Unlock()
+	f.announce()
+}
+
+func (f *follower) indexerEnded() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.sweepAfterIndexer {
+		f.sweepAfterIndexer = false
+		f.pending.sweep = true
+		f.wake()
+	}
+}
+
+// recordOutcome keeps the failure of work in the background for the next query to show.
+func (f *follower) recordOutcome(ctx context.Context, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if err == nil || ctx.Err() != nil {
-		if !f.indexer.resting() {
-			f.trouble = ""
+		// A small sync that works does not show that the indexer would.
+		if !f.indexer.failedRecently() {
+			f.problem = ""
 		}
-	} else if f.trouble != err.Error() {
-		f.trouble = err.Error()
+		return
+	}
+	if f.problem != err.Error() {
+		f.problem = err.Error()
 		slog.Warn("history", "err", err)
 		f.news.Notify()
 	}
@@ -216,21 +271,24 @@ func (f *follower) warnings() []string {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.trouble == "" {
+	if f.problem == "" {
 		return nil
 	}
-	return []string{f.trouble}
+	return []string{f.problem}
 }
 
-// announceNews tells the subscribers if the sessions differ from those that
-// they were last told of, whichever process changed them.
-func (f *follower) announceNews(ctx context.Context) {
+// announceIfChanged tells the subscribers if the sessions differ from those
+// that they were last told of, whichever process changed them.
+func (f *follower) announceIfChanged(ctx context.Context) {
 	revision, err := f.service.Vault().Revision(ctx)
+	if err != nil {
+		return
+	}
 	f.mu.Lock()
-	news := err == nil && revision != f.revision
+	changed := revision != f.revision
 	f.revision = revision
 	f.mu.Unlock()
-	if news {
+	if changed {
 		f.announce()
 	}
 }
@@ -241,19 +299,15 @@ func (f *follower) announce() {
 	}
 }
 
-// subscribe implements the feed [Changes].
+// subscribe implements the feed [api.HistoryChanges].
 func (f *follower) subscribe(ctx context.Context, _ api.Nothing, send func(api.IndexProgress) error) error {
-	count := func(n int) {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		f.subscribers += n
-	}
-	count(1)
-	defer count(-1)
-	return notice.Each(ctx, f.news.Add, func() error {
-		f.mu.Lock()
-		progress := f.progress
-		f.mu.Unlock()
-		return send(progress)
-	})
+	f.countSubscriber(1)
+	defer f.countSubscriber(-1)
+	return notice.Each(ctx, f.news.Add, func() error { return send(f.currentProgress()) })
+}
+
+func (f *follower) countSubscriber(delta int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.subscribers += delta
 }

@@ -22,8 +22,10 @@ const (
 
 const (
 	indexerNiceness = 10
-	// indexerRest is how long a failed indexer is not started again.
-	indexerRest = time.Minute
+	// indexerBackoff is how long a failed indexer is not started again.
+	indexerBackoff = time.Minute
+	// indexerExitTimeout is how long an indexer may take to stop when it is asked to.
+	indexerExitTimeout = time.Second
 )
 
 // An indexer runs `history sync` as a process of its own, one at a time, so
@@ -37,16 +39,16 @@ type indexer struct {
 	failed time.Time
 }
 
-func (x *indexer) running() bool {
+func (x *indexer) isRunning() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return x.busy
 }
 
-func (x *indexer) resting() bool {
+func (x *indexer) failedRecently() bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return time.Since(x.failed) < indexerRest
+	return time.Since(x.failed) < indexerBackoff
 }
 
 func (x *indexer) wait() { x.ended.Wait() }
@@ -55,7 +57,7 @@ func (x *indexer) wait() { x.ended.Wait() }
 func (x *indexer) start(ctx context.Context, binary string, progress func(api.IndexProgress), done func(error)) time.Duration {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.busy || time.Since(x.failed) < indexerRest {
+	if x.busy || time.Since(x.failed) < indexerBackoff {
 		return x.took
 	}
 	x.busy = true
@@ -63,8 +65,11 @@ func (x *indexer) start(ctx context.Context, binary string, progress func(api.In
 		began := time.Now()
 		err := runIndexer(ctx, binary, progress)
 		x.mu.Lock()
-		if x.busy, x.took = false, time.Since(began); err != nil {
-			x.failed, err = time.Now(), fmt.Errorf("indexing stopped (%w); run `hailmux history sync`", err)
+		x.busy = false
+		x.took = time.Since(began)
+		if err != nil {
+			x.failed = time.Now()
+			err = fmt.Errorf("indexing stopped (%w); run `hailmux history sync`", err)
 		}
 		x.mu.Unlock()
 		done(err)
@@ -73,25 +78,31 @@ func (x *indexer) start(ctx context.Context, binary string, progress func(api.In
 }
 
 func runIndexer(ctx context.Context, binary string, progress func(api.IndexProgress)) error {
-	var complaint strings.Builder
+	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, binary, "history", "sync", "--"+FlagReport, "--"+FlagKeep)
-	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &complaint, &syscall.SysProcAttr{Setpgid: true}, time.Second
+	cmd.Stderr = &stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.WaitDelay = indexerExitTimeout
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	out, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
 	if err != nil {
 		return err
 	}
-	// By group, since on Linux each thread has a priority of its own.
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	// The whole group is made nice, since on Linux each thread has a priority of its own.
 	_ = syscall.Setpriority(syscall.PRIO_PGRP, cmd.Process.Pid, indexerNiceness)
-	var latest api.IndexProgress
-	for reports := json.NewDecoder(out); reports.Decode(&latest) == nil; {
+	reports := json.NewDecoder(out)
+	for {
+		var latest api.IndexProgress
+		if err := reports.Decode(&latest); err != nil {
+			break
+		}
 		progress(latest)
 	}
 	if err := cmd.Wait(); err != nil {
-		return fmt.Errorf("%w: %s", err, plain.Fit(complaint.String(), 200))
+		return fmt.Errorf("%w: %s", err, plain.Fit(stderr.String(), 200))
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hailmux/hailmux/vault"
 )
 
-// Resume implements the call [Resume].
+// Resume implements the call [api.HistoryResume].
 func (s *Service) Resume(ctx context.Context, p api.ResumeParams) (api.Opened, error) {
 	spec, caveat, err := s.Prepare(ctx, p)
 	if err != nil {
@@ -32,28 +32,41 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
 		return spec, "", err
 	}
-	session, err := s.Vault().ResumeInfo(ctx, local(p.SessionRef))
+	session, err := s.Vault().ResumeInfo(ctx, vaultRef(p.SessionRef))
 	if err != nil {
 		return spec, "", err
 	}
 	spec = p.Spec
-	spec.Agent, spec.Resume, spec.Host = session.Agent, session.ID, ""
-	if s.openPanes(ctx).fill(&session.Session); session.Pane != "" && !spec.Fork {
-		return spec, "", nil
+	spec.Agent = session.Agent
+	spec.Resume = session.ID
+	spec.Host = ""
+	agents := s.Config().Agents
+	if !spec.Fork && paneWith(s.listPanes(ctx), session.Session) != "" {
+		return spec, "", nil // Opening it returns that pane.
 	}
-	if session.InUse && !spec.Fork {
-		return spec, "", api.Errorf(api.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, s.Config().Agents.Named(session.Agent).Label)
+	if !spec.Fork && session.InUse {
+		return spec, "", api.Errorf(api.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, agents.Named(session.Agent).Label)
 	}
 	if spec.Cwd == "" {
-		if spec.Cwd = string(session.Cwd); spec.Cwd == "" {
-			return spec, "", api.Errorf(api.CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
-		}
-		if info, err := os.Stat(spec.Cwd); err != nil || !info.IsDir() || !filepath.IsAbs(spec.Cwd) {
-			return spec, "", api.Errorf(api.CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", spec.Cwd)
+		if spec.Cwd, err = ownFolder(session.Session); err != nil {
+			return spec, "", err
 		}
 	}
-	spec.Env = envFor(ctx, s.Config().Agents, spec.Env, session)
-	return spec, session.Caveat, s.Vault().Restore(ctx, vault.Ref{Agent: session.Agent, ID: session.ID})
+	spec.Env = envFor(ctx, agents, spec.Env, session)
+	err = s.Vault().Restore(ctx, vault.Ref{Agent: session.Agent, ID: session.ID})
+	return spec, session.Caveat, err
+}
+
+// ownFolder returns the folder that a session ran in, if it can run there again.
+func ownFolder(session api.Session) (string, error) {
+	folder := string(session.Cwd)
+	if folder == "" {
+		return "", api.Errorf(api.CodeFolderGone, "session %s does not say which folder it ran in; choose one with --cwd", session.ID)
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() || !filepath.IsAbs(folder) {
+		return "", api.Errorf(api.CodeFolderGone, "the session's folder %s is gone; choose another with --cwd", folder)
+	}
+	return folder, nil
 }
 
 // envFor points the agent at the root that holds the session, if it would look elsewhere.
@@ -65,16 +78,17 @@ func envFor(ctx context.Context, agents agent.Registry, asked []string, session 
 	if env == nil {
 		env = os.Environ()
 	}
-	finds := func(env []string) bool {
+	findsSession := func(env []string) bool {
 		roots := vault.DefaultRoots(agents, func(name string) string { return agent.EnvValue(env, name) })
 		return slices.ContainsFunc(roots[session.Agent], func(root string) bool { return filepath.Clean(root) == session.Root })
 	}
-	if finds(env) {
+	if findsSession(env) {
 		return asked
 	}
+	// Naming the usual root is not always the same as naming none, so none is tried first.
 	setting := agents.Named(session.Agent).HomeVar + "="
 	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, setting) })
-	if finds(env) { // naming the usual root is not always the same as naming none
+	if findsSession(env) {
 		return env
 	}
 	return append(env, setting+session.Root)

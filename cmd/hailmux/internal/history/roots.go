@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault"
@@ -33,39 +32,42 @@ func (s *Service) paneRootsFile() versioned.File {
 	return versioned.File{Path: filepath.Join(s.Dirs.Data, "roots.json"), Version: paneRootsVersion}
 }
 
-// roots needs s.mu.
+// roots returns every folder of transcripts, by agent. It needs s.mu.
 func (s *Service) roots(configured map[string][]string) map[string][]string {
-	if s.met == nil {
-		// What cannot be read is learnt again from the next pane.
-		s.met = &paneRoots{}
-		if s.paneRootsFile().Read(s.met) != nil {
-			s.met = &paneRoots{}
-		}
+	if s.learnt == nil {
+		s.learnt = s.readPaneRoots()
 	}
 	roots := vault.DefaultRoots(s.Config().Agents, os.Getenv)
 	for name, dirs := range configured {
 		roots[name] = append(roots[name], dirs...)
 	}
-	for _, root := range s.met.Roots {
+	for _, root := range s.learnt.Roots {
 		roots[root.Agent] = append(roots[root.Agent], root.Dir)
 	}
 	return roots
+}
+
+func (s *Service) readPaneRoots() *paneRoots {
+	var stored paneRoots
+	if err := s.paneRootsFile().Read(&stored); err != nil {
+		return &paneRoots{} // They are learnt again from the next panes.
+	}
+	return &stored
 }
 
 // followPanes looks at a pane's transcript whenever its agent has done
 // something. That finds new roots, and changes that give no file event.
 func (s *Service) followPanes(ctx context.Context) {
 	err := api.Events.Each(ctx, s.Server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
-		panes := event.Panes
-		if event.Pane != "" && event.Host == "" {
-			pane, _ := api.Get.Call(ctx, s.Server, api.PaneRef{Pane: string(event.Pane)}) // it may have closed
-			panes = []api.Pane{pane}
+		for _, pane := range event.Panes {
+			s.lookAtTranscript(pane)
 		}
-		for _, pane := range panes {
-			if a := s.Config().Agents.Named(string(pane.Agent)); a != nil && pane.Host == "" && pane.Transcript != "" {
-				s.meet(a, string(pane.Transcript))
-				s.follower.changed([]string{string(pane.Transcript)})
-			}
+		if event.Pane == "" || event.Host != "" {
+			return nil
+		}
+		// The pane may have closed since.
+		if pane, err := api.Get.Call(ctx, s.Server, api.PaneRef{Pane: string(event.Pane)}); err == nil {
+			s.lookAtTranscript(pane)
 		}
 		return nil
 	})
@@ -74,23 +76,36 @@ func (s *Service) followPanes(ctx context.Context) {
 	}
 }
 
-// meet remembers the root that holds a transcript, if it is new.
-func (s *Service) meet(a *agent.Agent, transcript string) {
-	dir, configured := a.Transcripts.RootOf(transcript), s.Config().Vault.Roots
-	info, err := os.Stat(dir)
+func (s *Service) lookAtTranscript(pane api.Pane) {
+	a := s.Config().Agents.Named(string(pane.Agent))
+	if a == nil || pane.Host != "" || pane.Transcript == "" {
+		return
+	}
+	path := string(pane.Transcript)
+	s.learnRoot(paneRoot{Agent: a.Name, Dir: a.Transcripts.RootOf(path)})
+	s.follower.changed([]string{path})
+}
+
+// learnRoot remembers a root, if it is new.
+func (s *Service) learnRoot(root paneRoot) {
+	info, err := os.Stat(root.Dir)
 	if err != nil {
 		return
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if slices.ContainsFunc(s.roots(configured)[a.Name], func(known string) bool {
+	isSame := func(known string) bool {
 		other, err := os.Stat(known)
 		return err == nil && os.SameFile(info, other)
-	}) {
+	}
+	configured := s.Config().Vault.Roots
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.ContainsFunc(s.roots(configured)[root.Agent], isSame) {
 		return
 	}
-	s.met.Roots = append(s.met.Roots[max(len(s.met.Roots)+1-maxPaneRoots, 0):], paneRoot{a.Name, dir})
-	if err := s.paneRootsFile().Write(s.met); err != nil {
-		slog.Warn("commands will not find a pane's transcripts", "root", dir, "err", err)
+	s.learnt.Roots = append(s.learnt.Roots, root)
+	excess := max(0, len(s.learnt.Roots)-maxPaneRoots)
+	s.learnt.Roots = s.learnt.Roots[excess:]
+	if err := s.paneRootsFile().Write(s.learnt); err != nil {
+		slog.Warn("commands will not find a pane's transcripts", "root", root.Dir, "err", err)
 	}
 }

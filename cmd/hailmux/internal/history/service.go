@@ -15,6 +15,7 @@ import (
 	"context"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,6 +26,9 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
+
+// listPanesTimeout is how long a stalled server can delay a search.
+const listPanesTimeout = 2 * time.Second
 
 // Options connect a service.
 type Options struct {
@@ -45,8 +49,8 @@ type Service struct {
 	remote   hostAnswers
 
 	mu     sync.Mutex
-	met    *paneRoots
-	opened vault.Options
+	learnt *paneRoots    // nil until it is first needed
+	opened vault.Options // those of vault
 	vault  *vault.Vault
 }
 
@@ -56,7 +60,7 @@ func New(options Options) *Service { return &Service{Options: options} }
 // Register makes the service answer the calls. [Service.Run] must follow.
 func (s *Service) Register(mux *api.Mux) {
 	s.follower = newFollower(s)
-	s.remote.arrived = s.follower.announce
+	s.remote.onArrival = s.follower.announce
 	api.HistorySearch.Handle(mux, s.Search)
 	api.HistoryRead.Handle(mux, s.Read)
 	api.HistoryArchive.Handle(mux, s.Archive)
@@ -65,7 +69,7 @@ func (s *Service) Register(mux *api.Mux) {
 	api.HistoryResume.Handle(mux, s.Resume)
 	api.HistoryChanges.Handle(mux, s.follower.subscribe)
 	api.HistoryExport.Handle(mux, func(ctx context.Context, p api.ExportParams, send func(string) error) error {
-		return s.Export(ctx, p, &pieces{send: send})
+		return s.Export(ctx, p, &pieceWriter{send: send})
 	})
 }
 
@@ -80,10 +84,11 @@ func (s *Service) Vault() *vault.Vault {
 	}
 	if !reflect.DeepEqual(options, s.opened) {
 		if s.vault != nil {
-			_ = s.vault.Close() // every write was committed
+			_ = s.vault.Close() // Every write was committed.
 			s.follower.changed(nil)
 		}
-		s.opened, s.vault = options, vault.Open(options)
+		s.opened = options
+		s.vault = vault.Open(options)
 	}
 	return s.vault
 }
@@ -107,63 +112,77 @@ func (s *Service) CatchUp(ctx context.Context, first string) (api.IndexProgress,
 	return s.Vault().Sync(ctx, vault.SyncOptions{Progress: s.Progress})
 }
 
-// Search implements the call [Search].
+// Search implements the call [api.HistorySearch].
 func (s *Service) Search(ctx context.Context, p api.SearchParams) (api.SearchResults, error) {
+	// The hosts work on it while this machine does.
+	addHosts := s.askHosts(ctx, p)
 	results := api.SearchResults{Page: api.Page{Sessions: []api.Session{}}}
-	merge := s.askHosts(ctx, p)
 	if p.Scope != api.ScopeHosts {
 		var err error
 		if results, err = s.searchHere(ctx, p.Query); err != nil {
 			return results, err
 		}
 	}
-	merge(&results)
+	addHosts(&results)
 	return results, ctx.Err()
 }
 
-func (s *Service) searchHere(ctx context.Context, q api.Query) (results api.SearchResults, err error) {
-	if q.Typing && s.follower != nil {
-		results.Progress = s.follower.glance()
-	} else if results.Progress, err = s.CatchUp(ctx, ""); err != nil {
-		return results, err
+func (s *Service) searchHere(ctx context.Context, query api.Query) (api.SearchResults, error) {
+	progress, err := s.prepareSearch(ctx, query)
+	if err != nil {
+		return api.SearchResults{}, err
 	}
-	if results.Page, err = s.Vault().Search(ctx, q); err == nil && len(results.Sessions) > 0 {
-		panes := s.openPanes(ctx)
-		for i := range results.Sessions {
-			panes.fill(&results.Sessions[i])
+	page, err := s.Vault().Search(ctx, query)
+	if err != nil {
+		return api.SearchResults{}, err
+	}
+	if len(page.Sessions) > 0 {
+		panes := s.listPanes(ctx)
+		for i := range page.Sessions {
+			page.Sessions[i].Pane = paneWith(panes, page.Sessions[i])
 		}
 	}
-	results.Warnings = s.follower.warnings()
-	return results, err
+	return api.SearchResults{Page: page, Progress: progress, Warnings: s.follower.warnings()}, nil
 }
 
-type paneList []api.Pane
+// prepareSearch catches up, but does not keep a person who is typing waiting for it.
+func (s *Service) prepareSearch(ctx context.Context, query api.Query) (api.IndexProgress, error) {
+	if query.Typing && s.follower != nil {
+		s.follower.sweepIfStale()
+		return s.follower.currentProgress(), nil
+	}
+	return s.CatchUp(ctx, "")
+}
 
-func (s *Service) openPanes(ctx context.Context) paneList {
+// listPanes returns nothing if the server cannot be asked, since history works without it.
+func (s *Service) listPanes(ctx context.Context) []api.Pane {
 	if s.Server == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, listPanesTimeout)
 	defer cancel()
-	panes, _ := api.List.Call(ctx, s.Server, api.Nothing{}) // history works without them
+	panes, _ := api.List.Call(ctx, s.Server, api.Nothing{})
 	return panes
 }
 
-func (l paneList) fill(s *api.Session) {
-	for _, p := range l {
-		if p.Host == "" && string(p.SessionID) == s.ID && string(p.Agent) == s.Agent && p.State != api.StateExited {
-			s.Pane = api.NullString(p.ID)
+// paneWith returns the id of the newest pane on this machine that has a session open, or "".
+func paneWith(panes []api.Pane, session api.Session) api.NullString {
+	for _, p := range slices.Backward(panes) {
+		same := string(p.Agent) == session.Agent && string(p.SessionID) == session.ID
+		if same && p.Host == "" && p.State != api.StateExited {
+			return api.NullString(p.ID)
 		}
 	}
+	return ""
 }
 
-func local(r api.SessionRef) vault.Ref { return vault.Ref{Agent: r.Agent, ID: r.ID} }
+func vaultRef(r api.SessionRef) vault.Ref { return vault.Ref{Agent: r.Agent, ID: r.ID} }
 
-// Read implements the call [Read].
+// Read implements the call [api.HistoryRead].
 func (s *Service) Read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 	// The watcher keeps the server's index fresh enough to turn a page.
 	if s.follower != nil {
-		s.follower.glance()
+		s.follower.sweepIfStale()
 		if excerpt, err := s.read(ctx, p); err == nil {
 			return excerpt, nil
 		}
@@ -175,52 +194,56 @@ func (s *Service) Read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, e
 }
 
 func (s *Service) read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
-	excerpt, err := s.Vault().Read(ctx, local(p.SessionRef), p.Window)
-	s.openPanes(ctx).fill(&excerpt.Session)
-	return excerpt, err
+	excerpt, err := s.Vault().Read(ctx, vaultRef(p.SessionRef), p.Window)
+	if err != nil {
+		return excerpt, err
+	}
+	excerpt.Session.Pane = paneWith(s.listPanes(ctx), excerpt.Session)
+	return excerpt, nil
 }
 
-// Export writes what the call [Export] sends.
+// Export writes what the call [api.HistoryExport] sends.
 func (s *Service) Export(ctx context.Context, p api.ExportParams, w io.Writer) error {
 	if _, err := s.CatchUp(ctx, p.ID); err != nil {
 		return err
 	}
-	return s.Vault().Export(ctx, w, local(p.SessionRef), cmp.Or(p.Format, "markdown"), p.All)
+	return s.Vault().Export(ctx, w, vaultRef(p.SessionRef), cmp.Or(p.Format, "markdown"), p.All)
 }
 
-// pieces sends what is written to it, never cutting a character in two.
-type pieces struct {
+// pieceWriter sends what is written to it, never cutting a character in two.
+// It holds back what follows the last ASCII byte. A document ends in a line
+// break, so nothing is left over.
+type pieceWriter struct {
 	send func(string) error
 	held string
 }
 
-func (p *pieces) Write(data []byte) (int, error) {
-	text := p.held + string(data)
+func (w *pieceWriter) Write(data []byte) (int, error) {
+	text := w.held + string(data)
 	whole := strings.LastIndexFunc(text, func(r rune) bool { return r < utf8.RuneSelf }) + 1
-	p.held = text[whole:] // a document ends in a line break
-	return len(data), p.send(text[:whole])
+	w.held = text[whole:]
+	return len(data), w.send(text[:whole])
 }
 
-// Archive implements the call [Archive].
+// Archive implements the call [api.HistoryArchive].
 func (s *Service) Archive(ctx context.Context, p api.ArchiveParams) (api.Nothing, error) {
-	return s.change(ctx, p.SessionRef, func(v *vault.Vault) error { return v.Archive(ctx, local(p.SessionRef), p.Archived) })
+	return s.change(ctx, p.SessionRef, func(v *vault.Vault) error { return v.Archive(ctx, vaultRef(p.SessionRef), p.Archived) })
 }
 
-// Forget implements the call [Forget].
+// Forget implements the call [api.HistoryForget].
 func (s *Service) Forget(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
-	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, local(ref)) })
+	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, vaultRef(ref)) })
 }
 
 func (s *Service) change(ctx context.Context, ref api.SessionRef, do func(*vault.Vault) error) (api.Nothing, error) {
-	_, err := s.CatchUp(ctx, ref.ID)
-	if err == nil {
-		err = do(s.Vault())
-		s.follower.announce()
+	if _, err := s.CatchUp(ctx, ref.ID); err != nil {
+		return api.Nothing{}, err
 	}
-	return api.Nothing{}, err
+	defer s.follower.announce()
+	return api.Nothing{}, do(s.Vault())
 }
 
-// MarkScripted implements the call [Scripted].
+// MarkScripted implements the call [api.HistoryScripted].
 func (s *Service) MarkScripted(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
 	if ref.Agent == "" || ref.ID == "" {
 		return api.Nothing{}, api.Errorf(api.CodeUsage, "%s needs an agent and a session's whole id", api.HistoryScripted.Name)

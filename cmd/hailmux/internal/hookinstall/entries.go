@@ -1,19 +1,23 @@
 package hookinstall
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/hookrelay"
 	"github.com/hailmux/hailmux/internal/sys/home"
-	"github.com/hailmux/hailmux/internal/text/textfile"
 )
+
+// A settings file is an object. Its "hooks" has a list for each event, each list
+// has groups, and each group has handlers:
+//
+//	{"hooks": {EVENT: [{"hooks": [HANDLER]}]}}
 
 // What an entry's installation made around it; each includes those before it.
 // The entry carries the number, so that any hailmux on any machine can take
@@ -26,8 +30,12 @@ const (
 	madeFile
 )
 
-// ownBinary marks a command as hailmux's.
-const ownBinary = `"$` + home.EnvState + `/bin/hailmux" hook `
+const (
+	// ownBinary marks a command as hailmux's.
+	ownBinary = `"$` + home.EnvState + `/bin/hailmux" hook `
+	// madePrefix stands between the command and its number. The shell takes that word as its own name.
+	madePrefix = " hailmux-"
+)
 
 // Command is the installed hook. It finds hailmux through the pane's
 // environment; anywhere else it only swallows the payload.
@@ -36,47 +44,47 @@ func Command(a *agent.Agent) string {
 		home.EnvPane, ownBinary, a.Name, hookrelay.InstalledFlag)
 }
 
-// entry is a handler with the nodes from the document's root down to it.
+// entry is a handler, with its place in the document. An edit invalidates it.
 type entry struct {
 	agent.Handler
-	path []node
+	list  *hujson.Value
+	group *hujson.Value
+	value *hujson.Value
 }
 
-// split parts the command from what its installation made, which the shell takes as its name.
+// split parts the command from what its installation made.
 func (e entry) split() (command string, made int) {
-	command, number, _ := strings.Cut(e.Command, " hailmux-")
+	command, number, _ := strings.Cut(e.Command, madePrefix)
 	made, _ = strconv.Atoi(number)
 	return command, max(made, madeGroup)
 }
 
-func (d document) blank() bool { return d.root().from == d.root().end }
-
-// check refuses what cannot be edited safely.
-func (d document) check() error {
-	if d.blank() {
-		return nil
+// parseHooks refuses a file that cannot be edited safely.
+func parseHooks(content []byte) (*document, error) {
+	d, err := parseDocument(content)
+	if err != nil || d.isBlank() {
+		return d, err
 	}
-	text := textfile.TrimBOM(d)
-	if mistake, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return fmt.Errorf("line %d is not valid JSON (%w); mend it first", 1+bytes.Count(text[:mistake.Offset], []byte("\n")), mistake)
+	hooks := d.hooks()
+	if !isObject(&d.root) || (hooks != nil && !isObject(hooks)) {
+		return nil, errors.New(`it must be an object, and so must its "hooks"; mend it first`)
 	}
-	if hooks, found := d.member(d.root(), "hooks"); !d.opens(d.root(), '{') || found && !d.opens(hooks, '{') {
-		return errors.New(`it must be an object, and so must its "hooks"; mend it first`)
-	}
-	return nil
+	return d, nil
 }
 
-func (d document) entries() (entries []entry) {
-	hooks, _ := d.member(d.root(), "hooks")
-	for _, list := range d.children(hooks) {
-		for g, group := range d.children(list) {
-			handlers, _ := d.member(group, "hooks")
-			for i, handler := range d.children(handlers) {
-				var fields struct{ Command string }
-				_ = json.Unmarshal(d[handler.from:handler.end], &fields) // one without a command is not ours
+func (d *document) hooks() *hujson.Value { return member(&d.root, "hooks") }
+
+func (d *document) entries() []entry {
+	var entries []entry
+	for _, list := range children(d.hooks()) {
+		for g, group := range children(list.value) {
+			for i, handler := range children(member(group.value, "hooks")) {
+				command := commandOf(handler.value)
 				entries = append(entries, entry{
-					agent.Handler{Event: list.key, Group: g, Index: i, Command: fields.Command, Ours: strings.Contains(fields.Command, ownBinary)},
-					[]node{d.root(), hooks, list, group, handlers, handler},
+					Handler: agent.Handler{Event: list.key, Group: g, Index: i, Command: command, Ours: strings.Contains(command, ownBinary)},
+					list:    list.value,
+					group:   group.value,
+					value:   handler.value,
 				})
 			}
 		}
@@ -84,19 +92,29 @@ func (d document) entries() (entries []entry) {
 	return entries
 }
 
-func (d document) handlers() (handlers []agent.Handler) {
+// commandOf returns "" for a handler of another type.
+func commandOf(handler *hujson.Value) string {
+	command := member(handler, "command")
+	if command == nil || command.Value.Kind() != '"' {
+		return ""
+	}
+	return command.Value.(hujson.Literal).String()
+}
+
+func (d *document) handlers() []agent.Handler {
+	var handlers []agent.Handler
 	for _, e := range d.entries() {
 		handlers = append(handlers, e.Handler)
 	}
 	return handlers
 }
 
-func (d document) ours() []entry {
+func (d *document) ours() []entry {
 	return slices.DeleteFunc(d.entries(), func(e entry) bool { return !e.Ours })
 }
 
-// complete reports whether each event has today's command, and nothing else of hailmux's is there.
-func (d document) complete(a *agent.Agent) bool {
+// isComplete reports whether each event has today's command, and nothing else of hailmux's is there.
+func (d *document) isComplete(a *agent.Agent) bool {
 	var events []string
 	for _, e := range d.ours() {
 		if command, _ := e.split(); command != Command(a) {
@@ -104,70 +122,85 @@ func (d document) complete(a *agent.Agent) bool {
 		}
 		events = append(events, e.Event)
 	}
-	return slices.Equal(slices.Sorted(slices.Values(events)), slices.Sorted(slices.Values(a.Signals.HookEvents)))
+	slices.Sort(events)
+	return slices.Equal(events, slices.Sorted(slices.Values(a.Signals.HookEvents)))
 }
 
-// with returns the document with an entry for each of a's events.
-func (d document) with(a *agent.Agent) (document, error) {
-	made := madeGroup
-	switch _, found := d.member(d.root(), "hooks"); {
-	case d == nil:
-		d, made = document("{}\n"), madeFile
-	case d.blank():
-		d, made = slices.Concat(d, document("{}")), madeObject
-	case !found:
-		made = madeHooks
-	}
-	if made >= madeHooks {
-		d = d.add(d.root(), "hooks", struct{}{})
-	}
+// addOurs adds an entry for each of an agent's events.
+func (d *document) addOurs(a *agent.Agent) error {
+	made := d.ensureHooks()
 	for _, event := range a.Signals.HookEvents {
-		hooks, _ := d.member(d.root(), "hooks")
-		switch list, found := d.member(hooks, event); {
-		case !found:
-			d = d.add(hooks, event, []any{group(a, max(made, madeList))})
-		case d.opens(list, '['):
-			d = d.add(list, "", group(a, made))
+		list := member(d.hooks(), event)
+		switch {
+		case list == nil:
+			d.add(d.hooks(), event, []group{newGroup(a, max(made, madeList))})
+		case isArray(list):
+			d.add(list, "", newGroup(a, made))
 		default:
-			return nil, fmt.Errorf("its hooks for %s must be a list; mend it first", event)
+			return fmt.Errorf("its hooks for %s must be a list; mend it first", event)
 		}
 	}
-	return d, nil
-}
-
-func group(a *agent.Agent, made int) any {
-	type handler struct {
-		Type    string `json:"type"`
-		Command string `json:"command"`
-		Timeout int    `json:"timeout,omitempty"`
-	}
-	return map[string][]handler{"hooks": {{"command", fmt.Sprint(Command(a), " hailmux-", made), a.Settings.HookTimeout}}}
-}
-
-// without returns the document with none of hailmux's entries, or nil if nothing else ever was in it.
-func (d document) without() document {
-	for ours := d.ours(); len(ours) > 0; ours = d.ours() {
-		d = d.drop(ours[len(ours)-1])
-	}
-	return d
-}
-
-// drop removes an entry with what was made for it and holds nothing else.
-func (d document) drop(e entry) document {
-	_, made := e.split()
-	root, hooks, list, group, handlers, handler := e.path[0], e.path[1], e.path[2], e.path[3], e.path[4], e.path[5]
-	shared := func(n node) bool { return len(d.children(n)) > 1 }
-	switch {
-	case shared(handlers):
-		return d.remove(handlers, handler)
-	case made < madeList || shared(list):
-		return d.remove(list, group)
-	case made < madeHooks || shared(hooks):
-		return d.remove(hooks, list)
-	case made < madeObject || shared(root):
-		return d.remove(root, hooks)
-	case made < madeFile:
-		return d[:root.from]
-	}
 	return nil
+}
+
+// ensureHooks makes the "hooks" object if it is missing, and returns how much it had to make.
+func (d *document) ensureHooks() int {
+	if d.hooks() != nil {
+		return madeGroup
+	}
+	made := madeHooks
+	if d.isBlank() {
+		made = madeObject
+		d.root.Value = &hujson.Object{}
+	}
+	if !d.exists {
+		made = madeFile
+		d.exists = true
+		d.root.AfterExtra = hujson.Extra("\n")
+	}
+	d.add(&d.root, "hooks", struct{}{})
+	return made
+}
+
+type group struct {
+	Hooks []handler `json:"hooks"`
+}
+
+type handler struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout,omitempty"`
+}
+
+func newGroup(a *agent.Agent, made int) group {
+	command := Command(a) + madePrefix + strconv.Itoa(made)
+	return group{Hooks: []handler{{Type: "command", Command: command, Timeout: a.Settings.HookTimeout}}}
+}
+
+// removeOurs removes every entry of hailmux's.
+func (d *document) removeOurs() {
+	for ours := d.ours(); len(ours) > 0; ours = d.ours() {
+		d.removeEntry(ours[len(ours)-1])
+	}
+}
+
+// removeEntry also removes what was made for the entry and holds nothing else.
+func (d *document) removeEntry(e entry) {
+	_, made := e.split()
+	holdsMore := func(v *hujson.Value) bool { return len(children(v)) > 1 }
+	handlers := member(e.group, "hooks")
+	switch {
+	case holdsMore(handlers):
+		d.remove(handlers, e.value)
+	case made < madeList || holdsMore(e.list):
+		d.remove(e.list, e.group)
+	case made < madeHooks || holdsMore(d.hooks()):
+		d.remove(d.hooks(), e.list)
+	case made < madeObject || holdsMore(&d.root):
+		d.remove(&d.root, d.hooks())
+	case made < madeFile:
+		d.root = hujson.Value{BeforeExtra: d.root.BeforeExtra}
+	default:
+		*d = document{}
+	}
 }

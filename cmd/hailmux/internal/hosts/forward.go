@@ -38,7 +38,7 @@ func (s *Set) forward(request api.Request, reply reflect.Type) api.Caller {
 	if s.named(name) == nil {
 		// The host may have been added to the config a moment ago.
 		s.config.Reload()
-		s.follow(s.config.Get().Hosts, nil)
+		s.applyConfig(nil)
 	}
 	l := s.named(name)
 	if l == nil {
@@ -117,7 +117,7 @@ func (f forwarder) send(ctx context.Context, conn *rpc.Conn, request api.Request
 		if err != nil {
 			return nil, err
 		}
-		defer func() { _ = own.Finish(nil) }()
+		defer own.Disconnect()
 		conn = own.Conn
 	}
 	deliver := request.Item
@@ -178,7 +178,7 @@ func (l *link) place(ctx context.Context, opened api.Opened, params json.RawMess
 // stalePane returns what was last known of a pane, while the link is down.
 func (l *link) stalePane(ref string) (api.Pane, bool) {
 	for _, p := range l.describePanes() {
-		named := p.ID == ref || p.Name == l.farRef(ref)
+		named := p.ID == ref || p.Name == l.remoteRef(ref)
 		if named && p.StaleSince != nil {
 			return p, true
 		}
@@ -197,7 +197,7 @@ func (l *link) remoteParams(params json.RawMessage) (json.RawMessage, error) {
 	}
 	// Neither can fail: one is a string, and the other is known to be an object.
 	if ref := gjson.GetBytes(params, "pane"); ref.Exists() {
-		fields["pane"], _ = json.Marshal(l.farRef(ref.Str))
+		fields["pane"], _ = json.Marshal(l.remoteRef(ref.Str))
 	}
 	if gjson.GetBytes(params, "spec").IsObject() {
 		fields["spec"], _ = l.remoteParams(fields["spec"])

@@ -7,7 +7,7 @@
 //	ssh.go       starting ssh, and saying why it failed
 //	forward.go   passing on a call that names a host
 //	localise.go  what a host says, in our terms and within limits
-//	mirror.go    a local terminal that follows a far one
+//	mirror.go    a local terminal that follows a remote one
 package hosts
 
 import (
@@ -48,12 +48,16 @@ func New(dirs home.Dirs, settings *config.Live) *Set {
 // are stale until their host answers. Changed must not block. Opened is told
 // of each pane that a call from here has opened.
 func (s *Set) Connect(known []api.Pane, events *hookstore.Log, changed func(), opened func(id string, asked api.Spec)) {
-	s.events, s.changed, s.opened = events, changed, opened
-	s.config.Subscribe(func() { s.follow(s.config.Get().Hosts, nil) })
-	s.follow(s.config.Get().Hosts, known)
+	s.events = events
+	s.changed = changed
+	s.opened = opened
+	s.config.Subscribe(func() { s.applyConfig(nil) })
+	s.applyConfig(known)
 }
 
-func (s *Set) follow(wanted map[string]config.Host, known []api.Pane) {
+// applyConfig starts and stops links, so that there is one for each host in the config.
+func (s *Set) applyConfig(known []api.Pane) {
+	wanted := s.config.Get().Hosts
 	defer s.changed()
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -64,7 +68,7 @@ func (s *Set) follow(wanted map[string]config.Host, known []api.Pane) {
 		if host, kept := wanted[name]; !kept || !reflect.DeepEqual(host, l.host) {
 			l.stop()
 			delete(s.links, name)
-			known = append(known, l.describePanes()...) // for its next link, if it has one
+			known = append(known, l.describePanes()...) // The host's next link, if it has one, starts with them.
 		}
 	}
 	for name, host := range wanted {
@@ -126,12 +130,15 @@ func (s *Set) Pane(id string) (api.Pane, bool) {
 
 // Screen returns the terminal that follows a pane while it is on show, or nil.
 func (s *Set) Screen(id string) *engine.Terminal {
-	if l := s.owner(id); l != nil {
-		if m := l.mirrorOf(id); m != nil {
-			return m.term
-		}
+	l := s.owner(id)
+	if l == nil {
+		return nil
 	}
-	return nil
+	m := l.mirrorOf(id)
+	if m == nil {
+		return nil
+	}
+	return m.term
 }
 
 // Input passes a person's input on, or refuses it while the link is down.

@@ -17,6 +17,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
+// The pause before the next attempt to connect doubles from the first to the longest.
 const (
 	firstPause   = 250 * time.Millisecond
 	longestPause = 30 * time.Second
@@ -24,17 +25,18 @@ const (
 
 // link keeps one host connected.
 type link struct {
-	set     *Set
-	name    string
-	host    config.Host
-	life    context.Context
-	stop    context.CancelFunc
-	retry   chan struct{} // cuts a pause short
-	changes notice.Watchers
+	set  *Set
+	name string
+	host config.Host
+
+	ctx      context.Context // ends when the host leaves the config
+	stop     context.CancelFunc
+	retryNow chan struct{} // cuts a pause short
+	changes  notice.Watchers
 
 	mu       sync.Mutex
 	conn     *rpc.Conn // nil while it is down
-	since    time.Time // up, or down
+	since    time.Time // when it came up, or went down
 	version  string
 	problem  string
 	attempts int // that have come to an end, either way
@@ -44,111 +46,146 @@ type link struct {
 }
 
 func newLink(set *Set, name string, host config.Host, known []api.Pane) *link {
-	l := &link{set: set, name: name, host: host, since: time.Now(), retry: make(chan struct{}, 1), mirrors: map[string]*mirror{}}
-	l.life, l.stop = context.WithCancel(context.Background())
-	l.panes = slices.DeleteFunc(slices.Clone(known), func(p api.Pane) bool { return string(p.Host) != name })
+	l := &link{set: set, name: name, host: host, since: time.Now(), retryNow: make(chan struct{}, 1), mirrors: map[string]*mirror{}}
+	l.ctx, l.stop = context.WithCancel(context.Background())
+	for _, p := range known {
+		if string(p.Host) == name {
+			l.panes = append(l.panes, p)
+		}
+	}
 	return l
 }
 
+func (l *link) isStopped() bool { return l.ctx.Err() != nil }
+
+// run connects again and again, until the link is stopped.
 func (l *link) run() {
-	defer l.changes.Notify() // for those who wait for the next connection
-	for pause := firstPause; l.life.Err() == nil; pause = min(2*pause, longestPause) {
+	defer l.changes.Notify() // Those who wait for the next connection learn that none will come.
+	pause := firstPause
+	for !l.isStopped() {
 		began := time.Now()
 		err := l.serve()
-		l.update(func() {
-			if l.conn != nil {
-				l.conn, l.since = nil, time.Now()
-			}
-			if l.life.Err() == nil && l.problem == "" {
-				slog.Warn("a host is out of reach", "host", l.name, "cause", err)
-			}
-			l.problem = err.Error()
-			l.attempts++
-		})
+		l.markDown(err)
 		if time.Since(began) > longestPause {
 			pause = firstPause
 		}
-		l.pause(firstPause, nil) // however eager the callers, sshd is not hammered
-		l.pause(pause-firstPause, l.retry)
+		// Nobody can cut the first part short, so eager callers do not hammer sshd.
+		l.sleep(firstPause, nil)
+		l.sleep(pause-firstPause, l.retryNow)
+		pause = min(2*pause, longestPause)
 	}
 }
 
-func (l *link) pause(period time.Duration, cutShort <-chan struct{}) {
+func (l *link) sleep(period time.Duration, cutShort <-chan struct{}) {
 	select {
 	case <-time.After(period):
 	case <-cutShort:
-	case <-l.life.Done():
+	case <-l.ctx.Done():
 	}
 }
 
-// serve follows the host's panes and events for as long as one ssh lasts.
+// serve follows the host's panes and events for as long as one ssh lasts, and says why that ended.
 func (l *link) serve() error {
-	far, err := Dial(l.life, l.set.dirs, l.name, l.host)
+	remote, err := Dial(l.ctx, l.set.dirs, l.name, l.host)
 	if err != nil {
 		return err
 	}
-	both, ctx := errgroup.WithContext(l.life)
-	started := make(chan struct{})
-	both.Go(func() error { return l.copyEvents(ctx, far.Conn, sync.OnceFunc(func() { close(started) })) })
-	both.Go(func() error {
+	feeds, ctx := errgroup.WithContext(l.ctx)
+	hasCursor := make(chan struct{})
+	feeds.Go(func() error {
+		return l.copyEvents(ctx, remote, sync.OnceFunc(func() { close(hasCursor) }))
+	})
+	feeds.Go(func() error {
 		// Nothing is done on the host until its events have a cursor, so none is missed.
 		select {
-		case <-started:
+		case <-hasCursor:
+			return l.copyPanes(ctx, remote)
 		case <-ctx.Done():
+			return ctx.Err()
 		}
-		return ended(watchPanes.Each(ctx, far, api.Nothing{}, func(listed json.RawMessage) error {
-			l.takePanes(far, l.localisePanes(listed))
-			return nil
-		}))
 	})
-	return far.Finish(both.Wait())
+	err = feeds.Wait()
+	remote.Disconnect()
+	return remote.failure(err)
 }
 
-// ended makes an error of a feed that should have gone on.
-func ended(err error) error {
-	if err == nil {
-		return api.Errorf(api.CodeDisconnected, "it stopped reporting")
-	}
-	return err
+// errFeedEnded is the error for a feed that should have gone on.
+var errFeedEnded = api.Errorf(api.CodeDisconnected, "it stopped reporting")
+
+func (l *link) copyPanes(ctx context.Context, remote *Remote) error {
+	err := watchPanes.Each(ctx, remote, api.Nothing{}, func(listed json.RawMessage) error {
+		l.markUp(remote, l.localisePanes(listed))
+		return nil
+	})
+	return cmp.Or(err, errFeedEnded)
 }
 
-func (l *link) copyEvents(ctx context.Context, conn *rpc.Conn, started func()) error {
+func (l *link) copyEvents(ctx context.Context, remote *Remote, gotCursor func()) error {
 	params := api.EventsParams{Follow: true}
 	if cursor, known := l.set.events.LastFrom(l.name); known {
 		params.Since = &cursor
-		started()
+		gotCursor()
 	} else {
 		params.Snapshot = true
 	}
-	return ended(followEvents.Each(ctx, conn, params, func(raw json.RawMessage) error {
-		defer started()
-		switch event := readEvent(raw); {
-		case event.Type == api.EventSnapshot:
-			l.set.events.SetLastFrom(l.name, event.Seq)
-		case event.Host == "": // its own hosts are its own affair
-			event.Host, event.HostSeq = l.name, event.Seq
-			if event.Pane != "" {
-				event.Pane = api.NullString(l.qualify(string(event.Pane)))
-			}
-			l.set.events.Append(event)
-		}
+	err := followEvents.Each(ctx, remote, params, func(raw json.RawMessage) error {
+		l.copyEvent(readEvent(raw))
+		gotCursor()
 		return nil
-	}))
+	})
+	return cmp.Or(err, errFeedEnded)
 }
 
-func (l *link) takePanes(far *Far, panes []api.Pane) {
+func (l *link) copyEvent(event api.Event) {
+	if event.Type == api.EventSnapshot {
+		l.set.events.SetLastFrom(l.name, event.Seq)
+		return
+	}
+	if event.Host != "" {
+		return // The hosts of a host are not shown.
+	}
+	event.Host = l.name
+	event.HostSeq = event.Seq
+	if event.Pane != "" {
+		event.Pane = api.NullString(l.qualify(string(event.Pane)))
+	}
+	l.set.events.Append(event)
+}
+
+// markUp takes a list of the host's panes. The first one completes the connection.
+func (l *link) markUp(remote *Remote, panes []api.Pane) {
 	l.update(func() {
-		if l.panes = panes; l.conn == nil {
-			l.conn, l.since, l.version, l.problem = far.Conn, time.Now(), far.Version, ""
-			l.attempts++
+		l.panes = panes
+		if l.conn != nil {
+			return
 		}
+		l.conn = remote.Conn
+		l.since = time.Now()
+		l.version = remote.Version
+		l.problem = ""
+		l.attempts++
 	})
 }
 
+func (l *link) markDown(cause error) {
+	l.update(func() {
+		if l.conn != nil {
+			l.conn = nil
+			l.since = time.Now()
+		}
+		if l.problem == "" && !l.isStopped() {
+			slog.Warn("a host is out of reach", "host", l.name, "cause", cause)
+		}
+		l.problem = cause.Error()
+		l.attempts++
+	})
+}
+
+// update makes a change under the lock, and then tells everyone who watches.
 func (l *link) update(change func()) {
 	l.mu.Lock()
 	change()
-	l.fitMirrors()
+	l.updateMirrors()
 	l.mu.Unlock()
 	l.changes.Notify()
 	l.set.changed()
@@ -189,6 +226,7 @@ func (l *link) describe() api.Host {
 	}
 }
 
+// connection fails at once while the link is down.
 func (l *link) connection() (*rpc.Conn, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -199,31 +237,39 @@ func (l *link) connection() (*rpc.Conn, error) {
 }
 
 // connectionAfter waits for the connection that follows a lost one.
-func (l *link) connectionAfter(ctx context.Context, lost *rpc.Conn) (conn *rpc.Conn, err error) {
-	waited := notice.Until(ctx, l.changes.Add, func() bool {
-		conn, err = l.connection()
-		return err == nil && conn != lost || err != nil && l.life.Err() != nil
+func (l *link) connectionAfter(ctx context.Context, lost *rpc.Conn) (*rpc.Conn, error) {
+	err := notice.Until(ctx, l.changes.Add, func() bool {
+		conn, err := l.connection()
+		if err != nil {
+			return l.isStopped()
+		}
+		return conn != lost
 	})
-	return conn, cmp.Or(waited, err)
+	if err != nil {
+		return nil, err
+	}
+	return l.connection()
 }
 
 // reach is connection for a caller that can wait for one more attempt.
 func (l *link) reach(ctx context.Context) (*rpc.Conn, error) {
-	attempts := func() int {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		return l.attempts
-	}
-	before := attempts()
+	before := l.attemptCount()
 	if conn, err := l.connection(); err == nil {
 		return conn, nil
 	}
 	select {
-	case l.retry <- struct{}{}:
+	case l.retryNow <- struct{}{}:
 	default:
 	}
-	if err := notice.Until(ctx, l.changes.Add, func() bool { return attempts() > before || l.life.Err() != nil }); err != nil {
+	err := notice.Until(ctx, l.changes.Add, func() bool { return l.attemptCount() > before || l.isStopped() })
+	if err != nil {
 		return nil, err
 	}
 	return l.connection()
+}
+
+func (l *link) attemptCount() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.attempts
 }

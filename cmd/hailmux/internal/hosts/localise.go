@@ -37,14 +37,17 @@ func recode[T any](raw json.RawMessage, change func(*T)) (json.RawMessage, error
 	return json.Marshal(value)
 }
 
+// qualify turns the host's id of a pane into ours.
 func (l *link) qualify(id string) string { return l.name + ":" + plain.Fit(id, maxID) }
 
-func (l *link) farRef(ref string) string { return strings.TrimPrefix(ref, l.name+":") }
+// remoteRef turns our id or name of a pane into the host's.
+func (l *link) remoteRef(ref string) string { return strings.TrimPrefix(ref, l.name+":") }
 
 // localise turns the host's description of a pane into ours, so that its id,
 // its pid and its paths are never taken for this machine's.
 func (l *link) localise(p *api.Pane) {
-	p.ID, p.Host = l.qualify(p.ID), api.NullString(l.name)
+	p.ID = l.qualify(p.ID)
+	p.Host = api.NullString(l.name)
 	if !slices.Contains(api.States(), p.State) {
 		p.State = api.StateIdle
 	}
@@ -63,20 +66,33 @@ func (l *link) localiseUpdate(u *api.Update) {
 	}
 }
 
-// localisePanes picks the host's own panes from its list.
-func (l *link) localisePanes(listed json.RawMessage) (own []api.Pane) {
-	seen, count := map[string]bool{}, 0
+// localisePanes picks the host's own panes from its list, in which they come first.
+func (l *link) localisePanes(listed json.RawMessage) []api.Pane {
+	var own []api.Pane
+	seen := map[string]bool{}
+	count := 0
 	gjson.ParseBytes(listed).ForEach(func(_, item gjson.Result) bool {
-		var p api.Pane
-		if len(item.Raw) <= maxItem && json.Unmarshal([]byte(item.Raw), &p) == nil && !strings.Contains(p.ID, ":") {
-			if l.localise(&p); !seen[p.ID] {
-				seen[p.ID], own = true, append(own, p)
-			}
+		if p, ok := l.readOwnPane(item.Raw); ok && !seen[p.ID] {
+			seen[p.ID] = true
+			own = append(own, p)
 		}
 		count++
-		return count < maxPanes // its own come first
+		return count < maxPanes
 	})
 	return own
+}
+
+// readOwnPane returns false for a pane that is too large, cannot be read, or is on a host of the host.
+func (l *link) readOwnPane(raw string) (api.Pane, bool) {
+	var p api.Pane
+	if len(raw) > maxItem {
+		return p, false
+	}
+	if err := json.Unmarshal([]byte(raw), &p); err != nil || strings.Contains(p.ID, ":") {
+		return p, false
+	}
+	l.localise(&p)
+	return p, true
 }
 
 // readEvent gives a gap for an event that is too large or cannot be read, so
@@ -89,9 +105,12 @@ func readEvent(raw json.RawMessage) api.Event {
 	}
 	var read struct {
 		api.Event
-		Panes json.RawMessage `json:"panes"`
+		Panes json.RawMessage `json:"panes"` // This keeps them from being decoded.
 	}
-	if len(raw) > maxItem || json.Unmarshal(raw, &read) != nil {
+	if len(raw) > maxItem {
+		return bare
+	}
+	if err := json.Unmarshal(raw, &read); err != nil {
 		return bare
 	}
 	trimOptions(read.Question)

@@ -25,9 +25,18 @@ import (
 const StdioCommand = "stdio"
 
 const (
-	greetingLimit = 20 * time.Second
-	lastWordsMax  = 4096
-	exitNotFound  = 127
+	// greetingTimeout is how long ssh, the login and the server's start may take together.
+	greetingTimeout = 20 * time.Second
+	// sshExitTimeout is how long ssh may take to exit by itself once its streams are closed.
+	sshExitTimeout = 500 * time.Millisecond
+	// openPipeGrace is how long ssh's stderr is waited for after its exit. A
+	// master process for shared connections keeps it open.
+	openPipeGrace = 200 * time.Millisecond
+
+	// maxStderr is how many bytes from the end of ssh's stderr are kept.
+	maxStderr = 4096
+	// exitNotFound is what a shell returns for a command that is not installed.
+	exitNotFound = 127
 )
 
 // sshOptions come after the user's arguments, and ssh takes the first value of
@@ -38,55 +47,82 @@ var sshOptions = []string{
 	"-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none",
 }
 
-// Far is a connection to the server on another machine.
-type Far struct {
+// Remote is a connection to the server on another machine.
+type Remote struct {
 	*rpc.Conn
 	Version string
 
 	name   string
 	host   config.Host
 	ssh    *exec.Cmd
-	stderr *tail
+	stderr tail
 }
 
 // Dial runs ssh and waits for the greeting. Its error says how to mend what failed.
-func Dial(ctx context.Context, dirs home.Dirs, name string, host config.Host) (*Far, error) {
-	args := slices.Concat(host.SSHArgs, sshOptions, []string{"--", host.SSH, cmp.Or(host.Command, "hailmux") + " " + StdioCommand})
-	far := &Far{name: name, host: host, ssh: exec.CommandContext(ctx, "ssh", args...), stderr: &tail{}}
-	far.ssh.Stderr, far.ssh.WaitDelay = far.stderr, 200*time.Millisecond
-	far.ssh.Cancel = func() error { return far.ssh.Process.Signal(syscall.SIGTERM) }
-	far.ssh.Env = os.Environ()
-	if _, err := os.Stat(dirs.SSHAgent()); err == nil {
-		far.ssh.Env = append(far.ssh.Env, "SSH_AUTH_SOCK="+dirs.SSHAgent())
-	}
-	in, errIn := far.ssh.StdinPipe()
-	out, errOut := far.ssh.StdoutPipe()
-	if err := errors.Join(errIn, errOut, far.ssh.Start()); err != nil {
+func Dial(ctx context.Context, dirs home.Dirs, name string, host config.Host) (*Remote, error) {
+	r := &Remote{name: name, host: host, ssh: sshCommand(ctx, dirs, host)}
+	if err := r.start(); err != nil {
 		return nil, api.Errorf(api.CodeHostDown, "cannot run ssh (%v); install OpenSSH's client", err)
 	}
-	far.Conn = rpc.NewLimitedConn(pipes{out, in}, maxLine)
-	greeting, cancel := context.WithTimeout(ctx, greetingLimit)
+	greeting, cancel := context.WithTimeout(ctx, greetingTimeout)
 	defer cancel()
-	hello, err := far.Hello(greeting)
+	hello, err := r.Hello(greeting)
 	if err != nil {
-		return nil, far.Finish(err)
+		r.Disconnect()
+		return nil, r.failure(err)
 	}
-	far.Version = plain.Fit(hello.Version, 80)
-	return far, nil
+	r.Version = plain.Fit(hello.Version, 80)
+	return r, nil
 }
 
-// Finish ends ssh, and turns the error that ended its use into one with a remedy.
-func (f *Far) Finish(cause error) error {
-	_ = f.Close()
-	impatience := time.AfterFunc(500*time.Millisecond, func() { _ = f.ssh.Process.Kill() })
-	defer impatience.Stop()
-	_ = f.ssh.Wait()
-	return api.Errorf(api.CodeHostDown, "%s", explain(f.name, f.host, f.stderr.String(), f.ssh.ProcessState.ExitCode(), cause))
+func sshCommand(ctx context.Context, dirs home.Dirs, host config.Host) *exec.Cmd {
+	remoteCommand := cmp.Or(host.Command, "hailmux") + " " + StdioCommand
+	args := slices.Concat(host.SSHArgs, sshOptions, []string{"--", host.SSH, remoteCommand})
+	ssh := exec.CommandContext(ctx, "ssh", args...)
+	ssh.Cancel = func() error { return ssh.Process.Signal(syscall.SIGTERM) }
+	ssh.WaitDelay = openPipeGrace
+	ssh.Env = os.Environ()
+	// The ssh-agent that the server was started with may be long gone.
+	if _, err := os.Stat(dirs.SSHAgent()); err == nil {
+		ssh.Env = append(ssh.Env, "SSH_AUTH_SOCK="+dirs.SSHAgent())
+	}
+	return ssh
+}
+
+func (r *Remote) start() error {
+	r.ssh.Stderr = &r.stderr
+	in, err := r.ssh.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := r.ssh.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := r.ssh.Start(); err != nil {
+		return err
+	}
+	r.Conn = rpc.NewLimitedConn(pipes{ReadCloser: out, in: in}, maxLine)
+	return nil
+}
+
+// Disconnect ends the connection, and returns when ssh has exited.
+func (r *Remote) Disconnect() {
+	_ = r.Close()
+	kill := time.AfterFunc(sshExitTimeout, func() { _ = r.ssh.Process.Kill() })
+	defer kill.Stop()
+	_ = r.ssh.Wait()
+}
+
+// failure turns the error that ended the connection's use into one with a remedy. It follows Disconnect.
+func (r *Remote) failure(cause error) error {
+	return api.Errorf(api.CodeHostDown, "%s", explain(r.name, r.host, r.stderr.String(), r.ssh.ProcessState.ExitCode(), cause))
 }
 
 func explain(name string, host config.Host, stderr string, exitCode int, cause error) string {
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
-	said, try := plain.Fit(lines[len(lines)-1], 200), "`ssh "+host.SSH+"`"
+	said := plain.Fit(lines[len(lines)-1], 200)
+	try := "`ssh " + host.SSH + "`"
 	switch {
 	case strings.Contains(stderr, "IDENTIFICATION HAS CHANGED"):
 		return fmt.Sprintf("its host key has changed; run %s to see the warning, and go on only if you know why", try)
@@ -99,13 +135,14 @@ func explain(name string, host config.Host, stderr string, exitCode int, cause e
 	case strings.Contains(stderr, "unknown command"), api.CodeOf(cause) == api.CodeUnknownCall:
 		return "its hailmux is older than this one; update it and run `hailmux server restart` there"
 	case errors.Is(cause, context.DeadlineExceeded):
-		return fmt.Sprintf("it did not answer within %s; try %s", greetingLimit, try)
+		return fmt.Sprintf("it did not answer within %s; try %s", greetingTimeout, try)
 	case said == "" && api.CodeOf(cause) == api.CodeFailed:
 		said = plain.Fit(cause.Error(), 200)
 	}
 	return fmt.Sprintf("%s; if it does not come back, try %s", cmp.Or(strings.TrimSuffix(said, "."), "the link dropped"), try)
 }
 
+// pipes joins ssh's standard streams into one.
 type pipes struct {
 	io.ReadCloser
 	in io.WriteCloser
@@ -125,7 +162,7 @@ func (t *tail) Write(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.kept = append(t.kept, data...)
-	t.kept = t.kept[max(0, len(t.kept)-lastWordsMax):]
+	t.kept = t.kept[max(0, len(t.kept)-maxStderr):]
 	return len(data), nil
 }
 

@@ -23,8 +23,8 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	s.panes.Register(&s.mux)
 	s.hosts.Register(&s.mux)
 	ui.Register(&s.mux, s.panes, settings)
-	past := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
-	past.Register(&s.mux)
+	sessions := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
+	sessions.Register(&s.mux)
 	agents := func() agent.Registry { return settings.Get().Agents }
 	messages.Service{Server: &s.mux, Agents: agents, WatchPanes: s.panes.Watch}.Register(&s.mux)
 	api.Status.Handle(&s.mux, s.status)
@@ -33,14 +33,19 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	api.Upgrade.Handle(&s.mux, s.upgrade)
 	api.Stop.Handle(&s.mux, s.stop)
 	go func() { _ = settings.Watch(ctx) }()
-	s.serving.Go(func() { past.Run(ctx) })
+	s.serving.Go(func() { sessions.Run(ctx) })
 	go notify.Serve(ctx, &s.mux, s.panes.Looking, settings)
 }
 
 func (s *server) status(context.Context, api.Nothing) (api.ServerStatus, error) {
 	return api.ServerStatus{
-		Running: true, PID: new(os.Getpid()), KeeperPID: new(os.Getppid()), Version: api.NullString(version.String()),
-		Socket: s.keeper.Dirs().Socket(), Panes: len(s.panes.Panes()), Warnings: s.panes.Warnings(),
+		Running:     true,
+		PID:         new(os.Getpid()),
+		KeeperPID:   new(os.Getppid()),
+		Version:     api.NullString(version.String()),
+		Socket:      s.keeper.Dirs().Socket(),
+		Panes:       len(s.panes.Panes()),
+		Warnings:    s.panes.Warnings(),
 		BadPayloads: s.panes.BadPayloads(),
 	}, nil
 }
@@ -57,16 +62,16 @@ func (s *server) upgrade(ctx context.Context, params api.UpgradeParams) (api.Not
 	if err := keeper.Propose(s.keeper.Dirs(), params.Binary); err != nil {
 		return api.Nothing{}, fmt.Errorf("cannot take %s as the new binary: %w", params.Binary, err)
 	}
-	s.leave(replaced)
+	s.shutDown(replaced)
 	<-ctx.Done()
 	return api.Nothing{}, nil
 }
 
 func (s *server) stop(ctx context.Context, params api.StopParams) (api.Nothing, error) {
-	err := s.panes.Stop(params.Force)
-	if err == nil {
-		s.leave(stopped)
-		<-ctx.Done()
+	if err := s.panes.Stop(params.Force); err != nil {
+		return api.Nothing{}, err
 	}
-	return api.Nothing{}, err
+	s.shutDown(stopped)
+	<-ctx.Done()
+	return api.Nothing{}, nil
 }

@@ -1,5 +1,5 @@
 // Package server is the process that reads the panes and answers the socket.
-// It only puts the parts together and decides when to leave; the keeper starts it.
+// It only puts the parts together and decides when to shut down; the keeper starts it.
 package server
 
 import (
@@ -16,34 +16,38 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/rpc"
-
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/internal/sys/version"
 	"github.com/hailmux/hailmux/panes"
 )
 
 const (
-	// idleLimit is how long a server with no pane and no client waits for one.
-	idleLimit = time.Minute
-	// farewellLimit is how long calls get to finish when the server leaves.
-	farewellLimit = 500 * time.Millisecond
+	// idleTimeout is how long a server with no pane and no client waits for one.
+	idleTimeout = time.Minute
+	// drainTimeout is how long calls get to finish when the server shuts down.
+	drainTimeout = 500 * time.Millisecond
 	// keeperGrace lets whoever is killing everything finish, before the server takes the keeper's place.
 	keeperGrace = 300 * time.Millisecond
+	// acceptRetryPause follows a failed accept, most likely for want of descriptors.
+	acceptRetryPause = 100 * time.Millisecond
+	// minProcessors keeps some spare. Each pane's reader waits in the kernel and
+	// holds its processor meanwhile, and a key must not queue behind panes that flood.
+	minProcessors = 8
 )
 
-// ending is why the server leaves.
-type ending int
+// exitReason is why the server shuts down.
+type exitReason int
 
 const (
-	stopped ending = iota
-	replaced
-	orphaned
+	stopped  exitReason = iota // its panes have ended, and no server follows
+	replaced                   // the keeper starts the next server, which takes the panes
+	orphaned                   // the keeper died, and this process becomes the next one
 )
 
 type server struct {
@@ -51,7 +55,7 @@ type server struct {
 	panes  *panes.Manager
 	hosts  *hosts.Set
 	mux    api.Mux
-	end    chan ending
+	exit   chan exitReason
 
 	clients  atomic.Int64
 	activity notice.Watchers
@@ -60,9 +64,7 @@ type server struct {
 
 // Main runs the server, and returns the exit code that tells the keeper what to do next.
 func Main(agents agent.Registry) (int, error) {
-	// Each pane's reader waits in the kernel and keeps its processor meanwhile.
-	// With spare ones, a key never queues behind panes that flood.
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 8))
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), minProcessors))
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	link, err := keeper.Join()
@@ -74,7 +76,7 @@ func Main(agents agent.Registry) (int, error) {
 		return 1, err
 	}
 	settings := config.Open(link.Dirs().ConfigFile(), agents)
-	s := &server{keeper: link, hosts: hosts.New(link.Dirs(), settings), end: make(chan ending, 1)}
+	s := &server{keeper: link, hosts: hosts.New(link.Dirs(), settings), exit: make(chan exitReason, 1)}
 	if s.panes, err = panes.Start(link, settings, s.hosts); err != nil {
 		return 1, err
 	}
@@ -82,13 +84,13 @@ func Main(agents agent.Registry) (int, error) {
 	defer cancel()
 	s.assemble(ctx, settings)
 	s.serving.Go(func() { s.accept(ctx, listener) })
-	go s.endWhenIdle(ctx)
+	go s.stopWhenIdle(ctx)
 
-	why := s.await(signals)
+	why := s.awaitExit(signals)
 	s.panes.Hush()
-	_ = listener.Close() // callers now wait in the keeper's copy for the next server
+	_ = listener.Close() // Callers now wait in the keeper's copy for the next server.
 	cancel()
-	s.farewell()
+	s.drain()
 	s.hosts.Close()
 	if why == stopped {
 		return 0, nil
@@ -101,26 +103,28 @@ func Main(agents agent.Registry) (int, error) {
 	return keeper.ExitRestart, nil
 }
 
-func (s *server) await(signals <-chan os.Signal) ending {
+func (s *server) awaitExit(signals <-chan os.Signal) exitReason {
 	select {
-	case why := <-s.end:
+	case why := <-s.exit:
 		return why
 	case <-signals:
-		return replaced // if the keeper got the signal too, it starts no other
+		return replaced // If the keeper got the signal too, it starts no other.
 	case <-s.keeper.Lost():
 		time.Sleep(keeperGrace)
 		return orphaned
 	}
 }
 
-func (s *server) leave(why ending) {
+// shutDown asks Main to return. The first reason counts.
+func (s *server) shutDown(why exitReason) {
 	select {
-	case s.end <- why:
+	case s.exit <- why:
 	default:
 	}
 }
 
-func (s *server) farewell() {
+// drain waits for the calls that are under way, but not for long.
+func (s *server) drain() {
 	done := make(chan struct{})
 	go func() {
 		s.serving.Wait()
@@ -128,25 +132,26 @@ func (s *server) farewell() {
 	}()
 	select {
 	case <-done:
-	case <-time.After(farewellLimit):
+	case <-time.After(drainTimeout):
 	}
 }
 
 func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
-	answerer := &rpc.Server{Calls: &s.mux, Version: version.String(), UnderAgent: s.panes.UnderAgent}
+	calls := &rpc.Server{Calls: &s.mux, Version: version.String(), UnderAgent: s.panes.UnderAgent}
 	for {
 		socket, err := listener.AcceptUnix()
 		if errors.Is(err, net.ErrClosed) {
 			return
-		} else if err != nil {
+		}
+		if err != nil {
 			slog.Error("cannot accept a connection", "cause", err)
-			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
+			time.Sleep(acceptRetryPause)
 			continue
 		}
 		s.countClient(1)
 		s.serving.Go(func() {
 			defer s.countClient(-1)
-			answerer.Serve(ctx, socket)
+			calls.Serve(ctx, socket)
 		})
 	}
 }
@@ -156,24 +161,31 @@ func (s *server) countClient(delta int64) {
 	s.activity.Notify()
 }
 
-func (s *server) endWhenIdle(ctx context.Context) {
-	isIdle := func() bool {
-		return s.clients.Load() == 0 && !slices.ContainsFunc(s.panes.Panes(), func(p api.Pane) bool { return p.StaleSince == nil })
-	}
-	timer := time.AfterFunc(idleLimit, func() {
-		if isIdle() && s.panes.Stop(false) == nil {
-			s.leave(stopped)
+// isIdle reports whether there is no client, and no pane but those of hosts that are out of reach.
+func (s *server) isIdle() bool {
+	isLive := func(p api.Pane) bool { return p.StaleSince == nil }
+	return s.clients.Load() == 0 && !slices.ContainsFunc(s.panes.Panes(), isLive)
+}
+
+func (s *server) stopWhenIdle(ctx context.Context) {
+	timer := time.AfterFunc(idleTimeout, func() {
+		if !s.isIdle() {
+			return
+		}
+		if err := s.panes.Stop(false); err == nil {
+			s.shutDown(stopped)
 		}
 	})
 	defer timer.Stop()
-	defer s.panes.Watch(s.activity.Notify)()
+	stopWatching := s.panes.Watch(s.activity.Notify)
+	defer stopWatching()
 	wasIdle := true
 	_ = notice.Each(ctx, s.activity.Add, func() error {
-		idle := isIdle()
+		idle := s.isIdle()
 		if !idle {
 			timer.Stop()
 		} else if !wasIdle {
-			timer.Reset(idleLimit)
+			timer.Reset(idleTimeout)
 		}
 		wasIdle = idle
 		return nil

@@ -140,11 +140,15 @@ func TestHooksAddedLaterSurviveWithTheirTrust(t *testing.T) {
 	r.must((*Settings).Install, false, Installed)
 
 	r.must((*Settings).Uninstall, true, Absent)
-	if got, want := document(r.read("hooks.json")).handlers(), []agent.Handler{{Event: "Stop", Command: "say done"}}; !slices.Equal(got, want) {
+	left, err := parseHooks([]byte(r.read("hooks.json")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := left.handlers(), []agent.Handler{{Event: "Stop", Command: "say done"}}; !slices.Equal(got, want) {
 		t.Errorf("left %+v", got)
 	}
 	var config map[string]any
-	err := toml.Unmarshal([]byte(r.read("config.toml")), &config)
+	err = toml.Unmarshal([]byte(r.read("config.toml")), &config)
 	if want := "map[hooks:map[state:map[" + r.dir + "/hooks.json:stop:0:0:map[trusted_hash:theirs]]] model:x]"; err != nil || fmt.Sprint(config) != want {
 		t.Errorf("left %v, %v", config, err)
 	}
