@@ -177,7 +177,7 @@ func (r *reader) messages(s *stretch, line jsonl.Line) (messages []api.Message) 
 	for _, m := range record.Messages {
 		messages = append(messages, api.Message{
 			At:       place{file: s.ID, offset: line.Start}.position(),
-			Kind:     api.MessageKind(m.Kind),
+			Kind:     m.Kind,
 			Time:     record.Time,
 			Text:     strings.Clone(m.Text),
 			Tool:     strings.Clone(m.Tool),

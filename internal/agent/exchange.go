@@ -165,12 +165,12 @@ func (a *Agent) readStep(line string) (step, bool) {
 	var prompts []string
 	for _, message := range record.Messages {
 		switch message.Kind {
-		case MessagePrompt, MessageCommand:
+		case api.MessagePrompt, api.MessageCommand:
 			prompts = append(prompts, message.Text)
-		case MessageAnswer:
+		case api.MessageAnswer:
 			s.answers = append(s.answers, message.Text)
 			s.atTool = false
-		case MessageToolCall:
+		case api.MessageToolCall:
 			s.atTool = true
 		default:
 		}

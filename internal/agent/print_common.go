@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // StreamJSON is the print mode that several agents share.
@@ -51,10 +53,10 @@ func (p *Printed) addBlock(role string, block gjson.Result) {
 	switch block.Get("type").Str {
 	case "text":
 		if role == "assistant" {
-			p.Say(MessageAnswer, block.Get("text").Str)
+			p.Say(api.MessageAnswer, block.Get("text").Str)
 		}
 	case "thinking":
-		p.Say(MessageThinking, block.Get("thinking").Str)
+		p.Say(api.MessageThinking, block.Get("thinking").Str)
 	case "tool_use":
 		p.Call(block.Get("name").Str, block.Get("id").Str, block.Get("input").Raw)
 	case "tool_result":

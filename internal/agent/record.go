@@ -8,27 +8,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
-)
-
-// MessageKind says who or what a message comes from.
-type MessageKind string
-
-// The kinds of message.
-const (
-	MessagePrompt     MessageKind = "prompt"     // typed by a person
-	MessageCommand    MessageKind = "command"    // a typed / or ! command
-	MessageAnswer     MessageKind = "answer"     // the agent's words
-	MessageThinking   MessageKind = "thinking"   // its reasoning
-	MessageToolCall   MessageKind = "toolCall"   // a tool's input
-	MessageToolResult MessageKind = "toolResult" // a tool's output
-	MessageNotice     MessageKind = "notice"     // a compaction, an interrupt or a failure
 )
 
 // Message is one piece of a conversation. Injected context, and the copies
 // that transcripts hold of each message, are not messages.
 type Message struct {
-	Kind MessageKind
+	Kind api.MessageKind
 	// Text is as the transcript has it, control codes included. For a tool
 	// call it is the input laid out for people, the main argument first.
 	Text string
@@ -93,7 +80,7 @@ type Record struct {
 }
 
 // Say adds a message, unless it has no text.
-func (r *Record) Say(kind MessageKind, text string) {
+func (r *Record) Say(kind api.MessageKind, text string) {
 	if text != "" {
 		r.Messages = append(r.Messages, Message{Kind: kind, Text: text})
 	}
@@ -101,17 +88,17 @@ func (r *Record) Say(kind MessageKind, text string) {
 
 // Fail adds a notice of an error.
 func (r *Record) Fail(text string) {
-	r.Messages = append(r.Messages, Message{Kind: MessageNotice, Text: text, Failed: true})
+	r.Messages = append(r.Messages, Message{Kind: api.MessageNotice, Text: text, Failed: true})
 }
 
 // Call adds a tool call whose input is JSON or free text.
 func (r *Record) Call(tool, id, input string) {
-	r.Messages = append(r.Messages, Message{Kind: MessageToolCall, Tool: tool, CallID: id, Input: input, Text: describeInput(input)})
+	r.Messages = append(r.Messages, Message{Kind: api.MessageToolCall, Tool: tool, CallID: id, Input: input, Text: describeInput(input)})
 }
 
 // Result adds a tool's result.
 func (r *Record) Result(tool, id, text string, failed bool) {
-	r.Messages = append(r.Messages, Message{Kind: MessageToolResult, Tool: tool, CallID: id, Text: text, Failed: failed})
+	r.Messages = append(r.Messages, Message{Kind: api.MessageToolResult, Tool: tool, CallID: id, Text: text, Failed: failed})
 }
 
 // describeInput lays a tool's input out for people: the main argument bare, and

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // This file holds the conventions that the transcripts of several agents share.
@@ -38,13 +40,13 @@ func (r *Record) SayTyped(text string) {
 	switch {
 	case HasAnyPrefix(text, "<command-name>", "<command-message>"):
 		command := Tagged(text, "command-name") + " " + Tagged(text, "command-args")
-		r.Say(MessageCommand, strings.TrimSpace(command))
+		r.Say(api.MessageCommand, strings.TrimSpace(command))
 	case strings.HasPrefix(text, "<bash-input>"):
-		r.Say(MessageCommand, "!"+Tagged(text, "bash-input"))
+		r.Say(api.MessageCommand, "!"+Tagged(text, "bash-input"))
 	case strings.HasPrefix(text, "[Request interrupted by user"):
-		r.Say(MessageNotice, Interrupted)
+		r.Say(api.MessageNotice, Interrupted)
 	case !isInjected(text):
-		r.Say(MessagePrompt, text)
+		r.Say(api.MessagePrompt, text)
 	}
 }
 

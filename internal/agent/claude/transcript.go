@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -72,7 +73,7 @@ func parseRecord(text string) (agent.Record, bool) {
 		}
 	case "system":
 		if line.subtype == "compact_boundary" {
-			r.Say(agent.MessageNotice, agent.Compacted)
+			r.Say(api.MessageNotice, agent.Compacted)
 		}
 	case "custom-title":
 		r.Title = line.title
@@ -184,17 +185,17 @@ func (l *transcriptLine) readAssistant(r *agent.Record) {
 	if l.apiError || r.Model == "<synthetic>" {
 		// Claude Code wrote this itself, and no model did.
 		r.Model = ""
-		r.Messages = []agent.Message{{Kind: agent.MessageNotice, Text: jsonl.Text(content), Failed: l.apiError}}
+		r.Messages = []agent.Message{{Kind: api.MessageNotice, Text: jsonl.Text(content), Failed: l.apiError}}
 		return
 	}
 	jsonl.Items(content, func(block gjson.Result) {
 		switch kind := block.Get("type").Str; {
 		case kind == "thinking":
-			r.Say(agent.MessageThinking, block.Get("thinking").Str)
+			r.Say(api.MessageThinking, block.Get("thinking").Str)
 		case strings.HasSuffix(kind, "tool_use"):
 			r.Call(block.Get("name").Str, block.Get("id").Str, block.Get("input").Raw)
 		default:
-			r.Say(agent.MessageAnswer, jsonl.Text(block))
+			r.Say(api.MessageAnswer, jsonl.Text(block))
 		}
 	})
 }

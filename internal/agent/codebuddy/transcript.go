@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -49,7 +50,7 @@ func parseRecord(text string) (agent.Record, bool) {
 	case "message":
 		line.readMessage(&r)
 	case "reasoning":
-		r.Say(agent.MessageThinking, jsonl.Text(line.thinking))
+		r.Say(api.MessageThinking, jsonl.Text(line.thinking))
 	case "function_call":
 		r.Call(line.tool, line.call, line.arguments.String())
 	case "function_call_result":
@@ -150,18 +151,18 @@ func (l *transcriptLine) readMessage(r *agent.Record) {
 	text := jsonl.Text(l.content)
 	switch {
 	case l.compaction && l.role == "assistant":
-		r.Say(agent.MessageNotice, agent.Compacted)
+		r.Say(api.MessageNotice, agent.Compacted)
 	case l.compaction || l.injected:
 		// Nobody said this in the conversation.
 	case l.failure != "":
 		r.Fail(l.failure)
 	case l.command && strings.HasPrefix(text, "/"):
-		r.Say(agent.MessageCommand, text)
+		r.Say(api.MessageCommand, text)
 	case l.command && !agent.HasAnyPrefix(text, "<command-", "<bash-input>"):
 		// This is a command's output.
 	case l.role == "user":
 		jsonl.Items(l.content, func(block gjson.Result) { r.SayTyped(jsonl.Text(block)) })
 	case l.role == "assistant":
-		r.Say(agent.MessageAnswer, text)
+		r.Say(api.MessageAnswer, text)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // printLaunch uses `codex exec`, which resumes by a subcommand of its own.
@@ -52,9 +53,9 @@ func readCompletedItem(p *agent.Printed, item gjson.Result) {
 	kind := item.Get("type").Str
 	switch {
 	case kind == "agent_message":
-		p.Say(agent.MessageAnswer, item.Get("text").Str)
+		p.Say(api.MessageAnswer, item.Get("text").Str)
 	case kind == "reasoning":
-		p.Say(agent.MessageThinking, item.Get("text").Str)
+		p.Say(api.MessageThinking, item.Get("text").Str)
 	case isToolItem(item):
 		id := item.Get("id").Str
 		failed := item.Get("status").Str != "completed"

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
@@ -93,7 +94,7 @@ func parseRecord(text string) (agent.Record, bool) {
 		known := readRolloutItem(&r, payload)
 		return r, known
 	case "compacted":
-		r.Say(agent.MessageNotice, agent.Compacted)
+		r.Say(api.MessageNotice, agent.Compacted)
 	case "world_state", "token_usage_record", "retained_context", "inter_agent_communication_metadata":
 		// These are known, and hold nothing of the conversation.
 	default:
@@ -132,7 +133,7 @@ func readUnwrappedPrompt(r *agent.Record, text string) {
 		return
 	}
 	if !agent.HasAnyPrefix(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>", "<user_shell_command>") {
-		r.Say(agent.MessagePrompt, text)
+		r.Say(api.MessagePrompt, text)
 	}
 }
 
@@ -168,10 +169,10 @@ func readRolloutHeader(r *agent.Record, header gjson.Result) {
 func readRolloutEvent(r *agent.Record, event gjson.Result) {
 	switch event.Get("type").Str {
 	case "user_message":
-		r.Say(agent.MessagePrompt, event.Get("message").Str)
+		r.Say(api.MessagePrompt, event.Get("message").Str)
 	case "item_completed":
 		if event.Get("item.type").Str == "UserMessage" {
-			r.Say(agent.MessagePrompt, jsonl.Text(event.Get("item.content")))
+			r.Say(api.MessagePrompt, jsonl.Text(event.Get("item.content")))
 		}
 	case "token_count":
 		r.Tokens = rolloutTokens(event.Get("info.last_token_usage"))
@@ -181,7 +182,7 @@ func readRolloutEvent(r *agent.Record, event gjson.Result) {
 	case "thread_rolled_back":
 		r.Rollback = int(event.Get("num_turns").Int())
 	case "turn_aborted":
-		r.Say(agent.MessageNotice, agent.Interrupted)
+		r.Say(api.MessageNotice, agent.Interrupted)
 	case "task_complete":
 		if failure := event.Get("error.message").Str; failure != "" {
 			r.Fail(failure)
@@ -205,10 +206,10 @@ func readRolloutItem(r *agent.Record, item gjson.Result) bool {
 	switch kind := item.Get("type").Str; kind {
 	case "message":
 		if item.Get("role").Str == "assistant" {
-			r.Say(agent.MessageAnswer, jsonl.Text(item.Get("content")))
+			r.Say(api.MessageAnswer, jsonl.Text(item.Get("content")))
 		}
 	case "reasoning":
-		r.Say(agent.MessageThinking, jsonl.Text(item.Get("summary")))
+		r.Say(api.MessageThinking, jsonl.Text(item.Get("summary")))
 	case "function_call":
 		r.Call(item.Get("name").Str, item.Get("call_id").Str, item.Get("arguments").String())
 	case "custom_tool_call":

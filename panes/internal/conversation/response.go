@@ -78,11 +78,11 @@ func readAnswers(format *agent.Agent, path string, from, to time.Time) (messages
 		}
 		for _, message := range slices.Backward(record.Messages) {
 			switch {
-			case message.Kind == agent.MessagePrompt && record.Time.After(to):
+			case message.Kind == api.MessagePrompt && record.Time.After(to):
 				messages, atTool = nil, false // those were the next turn's
-			case message.Kind == agent.MessageToolCall:
+			case message.Kind == api.MessageToolCall:
 				atTool = atTool || messages == nil
-			case message.Kind == agent.MessageAnswer:
+			case message.Kind == api.MessageAnswer:
 				messages = append(messages, strings.TrimSpace(message.Text))
 			}
 		}

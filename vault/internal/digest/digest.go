@@ -10,6 +10,7 @@ import (
 	"io/fs"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/index"
@@ -214,8 +215,8 @@ func Parse(format *agent.Agent, line jsonl.Line) (record agent.Record, cause str
 
 // Said reports whether a message passed between the person and the agent.
 func Said(f *index.File, record *agent.Record, m agent.Message) bool {
-	return (m.Kind == agent.MessagePrompt || m.Kind == agent.MessageAnswer) && !f.Subagent && !record.Sidechain
+	return (m.Kind == api.MessagePrompt || m.Kind == api.MessageAnswer) && !f.Subagent && !record.Sidechain
 }
 
 // Searchable reports whether a message's words are indexed.
-func Searchable(m agent.Message) bool { return m.Kind != agent.MessageNotice }
+func Searchable(m agent.Message) bool { return m.Kind != api.MessageNotice }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/index"
@@ -110,7 +111,7 @@ func (f *fold) addFacts(r *agent.Record) {
 		f.TitleRank = r.TitleRank
 	}
 	for _, m := range r.Messages {
-		if f.Prompt == "" && m.Kind == agent.MessagePrompt && !f.Subagent {
+		if f.Prompt == "" && m.Kind == api.MessagePrompt && !f.Subagent {
 			setFact(&f.Prompt, plain.Fit(strings.TrimSpace(m.Text), TitleWidth))
 		}
 	}
@@ -165,7 +166,7 @@ func (f *fold) addLink(line jsonl.Line, r *agent.Record) {
 	if usesParents && r.Parent != c.LastID {
 		c.LeftChain = true
 	}
-	if c.LeftChain && hasKind(r, agent.MessagePrompt, agent.MessageCommand) {
+	if c.LeftChain && hasKind(r, api.MessagePrompt, api.MessageCommand) {
 		if to, ok := f.droppedFrom(line.Start, r.Parent); ok {
 			f.Jumps = append(f.Jumps, index.Jump{At: line.Start, To: to})
 		}
@@ -189,7 +190,7 @@ func (f *fold) droppedFrom(at int64, parent string) (first int64, ok bool) {
 		case r.ID == parent:
 			ok = passedPrompt
 			return false
-		case !r.Sidechain && hasKind(r, agent.MessagePrompt, agent.MessageCommand):
+		case !r.Sidechain && hasKind(r, api.MessagePrompt, api.MessageCommand):
 			first = line.Start
 			passedPrompt = true
 		}
@@ -206,7 +207,7 @@ func (f *fold) rollBack(line jsonl.Line, prompts int) {
 	to := line.Start
 	for _, span := range slices.Backward(f.Live(line.Start)) {
 		f.backward(span, func(earlier jsonl.Line, r *agent.Record) bool {
-			if prompts > 0 && hasKind(r, agent.MessagePrompt) {
+			if prompts > 0 && hasKind(r, api.MessagePrompt) {
 				to = earlier.Start
 				prompts--
 			}
@@ -224,6 +225,6 @@ func (f *fold) backward(span index.Span, visit func(jsonl.Line, *agent.Record) b
 	})
 }
 
-func hasKind(r *agent.Record, kinds ...agent.MessageKind) bool {
+func hasKind(r *agent.Record, kinds ...api.MessageKind) bool {
 	return slices.ContainsFunc(r.Messages, func(m agent.Message) bool { return slices.Contains(kinds, m.Kind) })
 }

@@ -151,13 +151,13 @@ func (f *feed) sendNew(ctx context.Context) (api.Turn, error) {
 func (f *feed) sendOne(message agent.Message) error {
 	index := f.count
 	f.count++
-	if text := strings.TrimSpace(message.Text); message.Kind == agent.MessageAnswer && text != "" {
+	if text := strings.TrimSpace(message.Text); message.Kind == api.MessageAnswer && text != "" {
 		f.answers = append(f.answers, text)
 	}
 	if index < f.params.From {
 		return nil
 	}
-	return f.send(api.TurnMessage{Index: index, Kind: api.MessageKind(message.Kind), Text: message.Text, Tool: message.Tool, CallID: message.CallID})
+	return f.send(api.TurnMessage{Index: index, Kind: message.Kind, Text: message.Text, Tool: message.Tool, CallID: message.CallID})
 }
 
 // watchFile calls changed after each write to a file, until ctx ends.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -39,7 +40,7 @@ func (t *transcript) ownMessages(records []agent.Record, end *time.Time) []agent
 		}
 		afterEnd := end != nil && record.Time.After(*end)
 		for _, message := range record.Messages {
-			if afterEnd && message.Kind == agent.MessagePrompt {
+			if afterEnd && message.Kind == api.MessagePrompt {
 				t.passed = true
 			}
 			if !t.passed {

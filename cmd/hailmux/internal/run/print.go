@@ -190,8 +190,8 @@ func (p *printRun) read(output io.Reader, progressed func()) error {
 
 func (p *printRun) take(printed agent.Printed) {
 	for _, m := range printed.Messages {
-		p.report.message(api.TurnMessage{Kind: api.MessageKind(m.Kind), Text: m.Text, Tool: m.Tool, CallID: m.CallID})
-		if m.Kind == agent.MessageAnswer {
+		p.report.message(api.TurnMessage{Kind: m.Kind, Text: m.Text, Tool: m.Tool, CallID: m.CallID})
+		if m.Kind == api.MessageAnswer {
 			p.lastAnswer = m.Text
 		}
 	}
