@@ -50,7 +50,8 @@ type Keys struct {
 }
 
 // KeysIn returns the keys of the agent as it runs with that environment and
-// those arguments. A key that the user has unbound is "".
+// those arguments. A key that the user has unbound is "", and a chord is several
+// names with spaces between them.
 func (a *Agent) KeysIn(env, args []string) Keys {
 	if a.Keys.Rebound == nil {
 		return a.Keys

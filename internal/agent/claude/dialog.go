@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -22,7 +23,7 @@ func wording() agent.Wording {
 
 // readDialog reads the dialog of a screen that has no input box, if it has one.
 func readDialog(s agent.Screen) *agent.Dialog {
-	if isSideQuestion(s) || strings.Contains(s.Paragraph().Prose(), "detailed transcript") {
+	if endsInConversation(s) || isSideQuestion(s) || strings.Contains(s.Paragraph().Prose(), "detailed transcript") {
 		return nil
 	}
 	if d := elicitation(s); d != nil {
@@ -32,6 +33,14 @@ func readDialog(s agent.Screen) *agent.Dialog {
 		return finish(d)
 	}
 	return nil
+}
+
+// endsInConversation reports whether the screen's last words are part of a prompt
+// or an answer, which can quote any dialog. That is so between a resize and the
+// next frame. A real dialog has a rule between itself and the conversation.
+func endsInConversation(s agent.Screen) bool {
+	foot := s.Through(agent.Row.HasWords).After(agent.Row.Rule)
+	return slices.ContainsFunc(foot, func(r agent.Row) bool { return agent.HasAnyPrefix(r.Text, "● ", "⏺ ", "❯ ") })
 }
 
 // isSideQuestion reports whether the panel of /btw is open. It waits for

@@ -40,7 +40,7 @@ func readHook(payload []byte) (agent.Hook, error) {
 // hookDecides reports whether a hook's allow closes the tool's dialog. It leaves
 // a question or a plan open, and so may any tool that is not known here.
 func hookDecides(tool string) bool {
-	return slices.Contains([]string{"Bash", "Read", "Write", "Edit", "NotebookEdit", "WebFetch", "WebSearch"}, tool)
+	return slices.Contains([]string{"Bash", "Read", "Write", "Edit", "WebSearch"}, tool)
 }
 
 // decision is a waiting hook's answer. A denial ends the turn, as the dialog's No does.

@@ -20,6 +20,7 @@ func signals() agent.Signals {
 		Screen:     readScreen,
 		Mark:       readMark,
 		Decision:   decision,
+		Session:    findSession,
 	}
 }
 

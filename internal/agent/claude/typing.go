@@ -30,6 +30,7 @@ func keys() agent.Keys {
 		Quit:       []string{"/exit", "/quit"},
 		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
 		Pastes:     pastes,
+		Rebound:    rebound,
 	}
 }
 

@@ -17,7 +17,8 @@ import (
 // alternate screen, it takes the place of the conversation while it has the keys.
 
 const (
-	columnBar = "│"
+	columnBar      = "│"
+	sideChatSource = "tui_side_chat"
 	// maxHeader is far more than the first line of a rollout, which has about 20 kB.
 	maxHeader = 4 << 20
 )
@@ -59,7 +60,7 @@ func showsOtherThread(frame agent.Frame) bool {
 
 // isSideChat reports whether a rollout is that of a side chat.
 func isSideChat(rollout string) bool {
-	return readHeader(rollout).Get("thread_source").Str == "tui_side_chat"
+	return readHeader(rollout).Get("thread_source").Str == sideChatSource
 }
 
 // readHeader returns the payload of a rollout's first line, or nothing.

@@ -17,6 +17,7 @@ func keys() agent.Keys {
 		Quit:          []string{"/exit", "/quit"},
 		PasteNotes:    []string{"Pasted", "Image"},
 		Pastes:        pastes,
+		Rebound:       rebound,
 	}
 }
 

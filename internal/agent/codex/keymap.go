@@ -1,0 +1,71 @@
+package codex
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/textfile"
+)
+
+// keymap holds the keys that the user has given to actions, by tmux's names.
+// An action goes by its whole name in the config.
+type keymap map[string][]string
+
+const keymapPrefix = "tui.keymap."
+
+// rebound applies tui.keymap from the user's config and from the command line.
+// Codex refuses to start if two actions share a key, so the defaults need no check.
+func rebound(keys agent.Keys, home string, args []string) agent.Keys {
+	bound := keymap{}
+	var document table
+	data, _ := textfile.Read(filepath.Join(home, configFile))
+	_ = toml.Unmarshal(data, &document) // Codex itself reports a bad file.
+	bound.add("tui", document["tui"])
+	for _, arg := range program().Syntax.Parse(args) {
+		bound.add(readOverride(arg))
+	}
+	keys.Submit = bound.keyFor(keys.Submit, "composer.submit", "global.submit")
+	keys.SubmitPrompt = bound.keyFor(keys.SubmitPrompt, "composer.queue", "global.queue")
+	keys.Interrupt = bound.keyFor(keys.Interrupt, "chat.interrupt_turn")
+	keys.ClearLine = bound.keyFor(keys.ClearLine, "editor.kill_line_start")
+	keys.Unfold = bound.keyFor(keys.Unfold, "chat.edit_queued_message")
+	if keys.SubmitPrompt == "Enter" { // That would choose in a dialog, so it is no better than Submit.
+		keys.SubmitPrompt = ""
+	}
+	return keys
+}
+
+// add takes a value of the config: a table, a list of keys or one key.
+func (m keymap) add(name string, value any) {
+	switch value := value.(type) {
+	case table:
+		for member, inner := range value {
+			m.add(name+"."+member, inner)
+		}
+	case string:
+		m.add(name, []any{value})
+	case []any:
+		action, isBinding := strings.CutPrefix(name, keymapPrefix)
+		if !isBinding {
+			return
+		}
+		m[action] = nil
+		for _, key := range value {
+			written, _ := key.(string)
+			m[action] = append(m[action], agent.TmuxKeys(written))
+		}
+	}
+}
+
+// keyFor returns a key of the first of the actions that the user has set, or the usual one.
+func (m keymap) keyFor(usual string, actions ...string) string {
+	for _, action := range actions {
+		if keys, isSet := m[action]; isSet {
+			return agent.PlainestKey(keys, usual)
+		}
+	}
+	return usual
+}

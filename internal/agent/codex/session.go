@@ -1,0 +1,43 @@
+package codex
+
+import (
+	"os"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/proc"
+)
+
+// findSession finds the rollout that a running Codex holds open. The process may
+// be a launcher, so the nearest descendant that holds any counts.
+func findSession(_ string, pid int) (id, transcript string) {
+	for _, process := range proc.Family(pid) {
+		if id, transcript = newestConversation(proc.OpenFiles(process.PID)); transcript != "" {
+			return id, transcript
+		}
+	}
+	return "", ""
+}
+
+// newestConversation returns the rollout that was written last, since those from
+// before a /new or a /fork stay open. Subagents and side chats do not count.
+func newestConversation(files []string) (id, transcript string) {
+	var newest time.Time
+	for _, file := range files {
+		if _, isRollout := identifyRollout(file); !isRollout {
+			continue
+		}
+		info, err := os.Stat(file)
+		if err != nil || !info.ModTime().After(newest) {
+			continue
+		}
+		header := readHeader(file)
+		isSubagent := header.Get("source.subagent").Exists() || header.Get("source.internal").Exists()
+		if !header.Exists() || isSubagent || header.Get("thread_source").Str == sideChatSource {
+			continue
+		}
+		newest = info.ModTime()
+		id = header.Get("id").Str
+		transcript = file
+	}
+	return id, transcript
+}
