@@ -4,7 +4,7 @@
 //
 //	program.go     Program: the executable, its flags and how hooks are wired
 //	typing.go      Keys: how it takes a prompt, an answer and an interrupt
-//	dialog.go      Wording: what the options of its dialogs mean
+//	wording.go     Wording: what the options of its dialogs mean
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
 //	transcript.go  Transcripts: where they are and how to read them
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -52,7 +51,6 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 		h.Model = p.Get("model").Str
 		h.Mode = p.Get("permission_mode").Str
 	}
-	manual := p.Get("trigger").Str == "manual"
 	switch name {
 	case "SessionStart":
 		h.Own = p.Get("source").Str == "clear"
@@ -63,7 +61,8 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 		h.Asks = ReadAsks(p.Get("tool_input"))
 	case "Notification":
 		if p.Get("notification_type").Str == "permission_prompt" {
-			h.Event, h.Text = HookWaiting, p.Get("message").Str
+			h.Event = HookWaiting
+			h.Text = p.Get("message").Str
 		}
 	case "Stop":
 		h.Text = p.Get("last_assistant_message").Str
@@ -71,7 +70,7 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 	case "PreCompact":
 		h.Event = HookCompact
 	case "PostCompact":
-		if manual { // any other is part of a turn that goes on
+		if p.Get("trigger").Str == "manual" { // Any other is part of a turn that goes on.
 			h.Event = HookCompacted
 		}
 	}
@@ -88,7 +87,11 @@ func readTool(p gjson.Result) Tool {
 
 // subject is what a tool works on.
 func subject(input gjson.Result) string {
-	for _, field := range []string{"command", "file_path", "notebook_path", "url", "pattern", "query", "path", "description", "questions.0.question", "questions.0.title"} {
+	fields := []string{
+		"command", "file_path", "notebook_path", "url", "pattern", "query", "path",
+		"description", "questions.0.question", "questions.0.title",
+	}
+	for _, field := range fields {
 		if text := input.Get(field).Str; text != "" {
 			return text
 		}
@@ -102,11 +105,13 @@ func readRunning(tasks gjson.Result) *Running {
 	}
 	running := &Running{}
 	for _, task := range tasks.Array() {
-		switch status := task.Get("status").Str; {
-		case status != "" && status != "running" && status != "pending":
-		case task.Get("type").Str == "subagent":
+		status := task.Get("status").Str
+		if status != "" && status != "running" && status != "pending" {
+			continue
+		}
+		if task.Get("type").Str == "subagent" {
 			running.Subagents = append(running.Subagents, task.Get("id").Str)
-		default:
+		} else {
 			running.Jobs++
 		}
 	}
@@ -117,7 +122,11 @@ func readRunning(tasks gjson.Result) *Running {
 func ReadAsks(input gjson.Result) []Ask {
 	var asks []Ask
 	for _, q := range input.Get("questions").Array() {
-		ask := Ask{Kind: api.KindQuestion, Text: cmp.Or(q.Get("question").Str, q.Get("title").Str), Multi: q.Get("multiSelect").Bool()}
+		ask := Ask{
+			Kind:  api.KindQuestion,
+			Text:  cmp.Or(q.Get("question").Str, q.Get("title").Str),
+			Multi: q.Get("multiSelect").Bool(),
+		}
 		for _, option := range q.Get("options").Array() {
 			ask.Options = append(ask.Options, api.Option{
 				Label:       cmp.Or(option.Get("label").Str, option.Str),
@@ -159,55 +168,4 @@ func marked(mark, text string) string {
 		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
 	}
 	return out.String()
-}
-
-var (
-	authFailure = Pattern(`(?i)\b401\b|unauthori[sz]ed|/login|not logged in|(sign|log) in again|authenticat|api key|token.* (expired|revoked)`)
-	rateFailure = Pattern(`(?i)\b429\b|too many requests|(rate|usage).limit|hit your .*limit|limit reached|quota`)
-)
-
-// NewFailure tells the kind of a failure by its wording.
-func NewFailure(text string) *api.Failure {
-	kind := api.FailureOther
-	switch {
-	case rateFailure().MatchString(text):
-		kind = api.FailureRateLimit
-	case authFailure().MatchString(text):
-		kind = api.FailureAuth
-	}
-	return &api.Failure{Kind: kind, Text: text}
-}
-
-// Pattern is a regular expression that is compiled on first use, which keeps
-// it out of the hook command's start.
-func Pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
-// ReadCommonReport reads the state and kind of a status sequence.
-func ReadCommonReport(s Sequence) (Report, bool) {
-	switch s.State {
-	case "idle", "working", "done":
-		return Report{State: api.State(s.State), Text: s.Message}, true
-	case "clear":
-		return Report{State: api.StateStarting}, true
-	case "error":
-		return Report{State: api.StateError, Failure: NewFailure(s.Message)}, true
-	case "blocked":
-		kind := api.QuestionKind(s.Kind)
-		if kind != api.KindPermission && kind != api.KindQuestion && kind != api.KindAuth {
-			kind = api.KindDialog
-		}
-		return Report{State: api.StateQuestion, Kind: kind, Text: s.Message}, true
-	}
-	return Report{}, false
-}
-
-// CutSpinner splits a title that begins with a braille spinner.
-func CutSpinner(title string) (rest string, spinning bool) {
-	first, rest, _ := strings.Cut(title, " ")
-	if r := []rune(first); len(r) == 1 && r[0] > '\u2800' && r[0] <= '\u28ff' {
-		return rest, true
-	}
-	return title, false
 }

@@ -57,8 +57,8 @@ func isSideQuestion(s agent.Screen) bool {
 // elicitation reads an MCP server's request: any fields, and then two buttons in
 // one row. Up and Down go through them all, so each is a choice.
 func elicitation(s agent.Screen) *agent.Dialog {
-	hint := s.Paragraph()
-	body := s[:len(s.Through(agent.Row.HasWords))-len(hint)].Through(agent.Row.HasWords)
+	aboveHint := s.Through(agent.Row.HasWords).Through(agent.Row.Gap)
+	body := aboveHint.Through(agent.Row.HasWords)
 	buttons := buttonRow().FindStringSubmatch(body.Foot())
 	if buttons == nil || !s.Hinted() {
 		return nil
@@ -105,7 +105,10 @@ func finish(d *agent.Dialog) *agent.Dialog {
 		return d
 	case strings.HasPrefix(d.Text, "Ask ") || d.Offers("Type something"):
 		return markFreeText(d.Finish(api.KindQuestion))
-	case d.Says("do you want to proceed", "do you want to create", "do you want to make", "do you want to overwrite", "do you want to allow", "exit plan mode?", "would you like to proceed"):
+	case d.Says(
+		"do you want to proceed", "do you want to create", "do you want to make", "do you want to overwrite",
+		"do you want to allow", "exit plan mode?", "would you like to proceed",
+	):
 		return d.Finish(api.KindPermission)
 	case d.Offers("Yes, I trust this folder") || strings.HasPrefix(d.Text, "Do you trust the files"):
 		return d.Finish(api.KindTrust)

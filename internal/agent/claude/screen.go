@@ -7,7 +7,8 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-const noticeIndent = 12 // rows indented further are notices at the right edge
+// Rows that are indented further are notices at the right edge.
+const noticeIndent = 12
 
 var (
 	spinnerRow  = agent.Pattern(`^[·✢✳✶✻✽*] (\S.*…|Waiting for \d|.* retrying in )`)
@@ -105,7 +106,8 @@ func readEntry(sight *agent.Sight, above agent.Screen, footer string) {
 	if match := failureRow().FindStringSubmatch(last); match != nil {
 		sight.Failure = agent.NewFailure(match[1])
 	}
-	if sight.Interrupted || sight.Failure != nil || finishedRow().MatchString(text) || strings.Contains(footer, "? for shortcuts") {
+	turnEnded := sight.Interrupted || sight.Failure != nil || finishedRow().MatchString(text)
+	if turnEnded || strings.Contains(footer, "? for shortcuts") {
 		sight.Activity = agent.Resting
 	}
 }

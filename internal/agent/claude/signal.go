@@ -30,11 +30,14 @@ func readReport(s agent.Sequence) (agent.Report, bool) {
 	if !ok || s.ID != "" || s.App != "claude-code" && s.State != "clear" {
 		return agent.Report{}, false
 	}
-	r.Whole, r.Firm = true, true
+	r.Whole = true
+	r.Firm = true
 	jobs := agent.Count(stillRunning().FindStringSubmatch(s.Message))
 	switch {
-	case r.State == api.StateWorking && jobs > 0: // how a turn that started a shell ends
-		r.State, r.Jobs, r.Whole = api.StateDone, jobs, false
+	case r.State == api.StateWorking && jobs > 0: // A turn that started a shell ends so.
+		r.State = api.StateDone
+		r.Jobs = jobs
+		r.Whole = false
 	case r.Kind == api.KindAuth:
 		r = agent.Report{State: api.StateError, Failure: &api.Failure{Kind: api.FailureAuth, Text: s.Message}, Whole: true}
 	case r.State == api.StateQuestion && s.Message == "trust this folder":
@@ -53,7 +56,9 @@ func readTitle(title string) agent.Title {
 		t = agent.Title{Topic: rest, Activity: agent.Resting}
 	}
 	if t.Topic == freshTitle {
-		t.Topic, t.Fresh, t.Own = "", true, true
+		t.Topic = ""
+		t.Fresh = true
+		t.Own = true
 	}
 	return t
 }

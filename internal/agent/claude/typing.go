@@ -43,10 +43,16 @@ func pastes(text string, command bool) []string {
 	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(text)):
 		text = agent.SolidBlank + text
 	default:
-		text = agent.Disarm(agent.Disarm(text, "/", agent.SolidBlank), "!#&?", " ")
+		text = agent.Disarm(text, "/", agent.SolidBlank)
+		text = agent.Disarm(text, "!#&?", " ")
 	}
+	return split(text)
+}
+
+// split cuts text into pieces that are short enough to count as typed.
+func split(text string) []string {
 	var pieces []string
-	start, newlines := 0, 0
+	var start, newlines int
 	for i, r := range text {
 		if r == '\n' {
 			newlines++
@@ -55,7 +61,9 @@ func pastes(text string, command bool) []string {
 			if len(pieces) == maxPieces {
 				return []string{text}
 			}
-			pieces, start, newlines = append(pieces, text[start:i]), i, strings.Count(string(r), "\n")
+			pieces = append(pieces, text[start:i])
+			start = i
+			newlines = strings.Count(string(r), "\n")
 		}
 	}
 	return append(pieces, text[start:])

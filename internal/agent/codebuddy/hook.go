@@ -23,16 +23,17 @@ func readHook(payload []byte) (agent.Hook, error) {
 	case agent.HookAsk, agent.HookStop:
 		// PermissionRequest comes again after the answer, and Stop however a turn ends.
 		h.Unsure = true
-		if strings.HasPrefix(h.Text, "<conversation_history_summary>") { // of /compact, and no answer
+		if strings.HasPrefix(h.Text, "<conversation_history_summary>") { // That is from /compact, and no answer.
 			h.Text = ""
 		}
 	case agent.HookWaiting:
 		_, h.Tool.Name, _ = strings.Cut(h.Text, "permission to use ")
-		if h.Tool.Name == "AskUserQuestion" { // its own hooks follow the answer
+		if h.Tool.Name == "AskUserQuestion" { // Its own hooks follow the answer.
 			h.Asks = []agent.Ask{{Kind: api.KindQuestion}}
 		}
 	}
-	if h.Verdict = h.Name == "FinalStop"; h.Verdict {
+	if h.Name == "FinalStop" {
+		h.Verdict = true
 		switch p.Get("final_stop_reason").Str {
 		case "failed":
 			h.Event = agent.HookFailed

@@ -24,14 +24,14 @@ func readHook(payload []byte) (agent.Hook, error) {
 	h.Turn = p.Get("turn_id").Str
 	switch h.Name {
 	case "UserPromptSubmit":
-		var replies string
-		if replies, h.Own = strings.CutPrefix(h.Text, replyTag); h.Own {
+		if replies, isReply := strings.CutPrefix(h.Text, replyTag); isReply {
+			h.Own = true
 			for _, question := range gjson.Get(replies, "#.question").Array() {
 				h.Asks = append(h.Asks, agent.Ask{Text: question.Str})
 			}
 		}
 	case "PreModelRequest":
-		if h.Subagent != "" { // shows that one whose request failed is trying again
+		if h.Subagent != "" { // This shows that one whose request failed is trying again.
 			h.Event = agent.HookResponse
 		}
 	case "PostModelRequest":
@@ -43,13 +43,14 @@ func readHook(payload []byte) (agent.Hook, error) {
 			h.Tokens = int(p.Get("token_usage.total_tokens").Int())
 		}
 	case "PermissionRequest":
-		h.Tool.Job = h.Tool.Name == "Bash" // the screen counts only those that needed no approval
+		h.Tool.Job = h.Tool.Name == "Bash" // The screen counts only those that needed no approval.
 	case "Stop":
 		// A turn that proposes a plan ends in a dialog, and often with no message.
 		h.Unsure = h.Text == "" || strings.Contains(h.Text, "<proposed_plan>")
 	case "PreToolUse":
 		if strings.HasPrefix(h.Tool.Name, "request_user_input") {
-			h.Event, h.Asks = agent.HookAsk, agent.ReadAsks(p.Get("tool_input"))
+			h.Event = agent.HookAsk
+			h.Asks = agent.ReadAsks(p.Get("tool_input"))
 			for i := range h.Asks {
 				h.Asks[i].Async = strings.HasSuffix(h.Tool.Name, "_async")
 			}
@@ -60,7 +61,8 @@ func readHook(payload []byte) (agent.Hook, error) {
 		files := patchedFiles(patch)
 		h.Tool.Summary = plain.Line(files)
 		for i := range h.Asks {
-			h.Asks[i].Text, h.Asks[i].Detail = files, patch
+			h.Asks[i].Text = files
+			h.Asks[i].Detail = patch
 		}
 	}
 	return h, err

@@ -24,7 +24,7 @@ func rebound(keys agent.Keys, home string, args []string) agent.Keys {
 	data, _ := textfile.Read(filepath.Join(home, configFile))
 	_ = toml.Unmarshal(data, &document) // Codex itself reports a bad file.
 	bound.add("tui", document["tui"])
-	for _, arg := range program().Syntax.Parse(args) {
+	for _, arg := range program().Parse(args) {
 		bound.add(readOverride(arg))
 	}
 	keys.Submit = bound.keyFor(keys.Submit, "composer.submit", "global.submit")

@@ -44,11 +44,14 @@ func readTitle(title string) agent.Title {
 	}
 	t := agent.Title{Activity: agent.Resting}
 	if rest, spinning := agent.CutSpinner(title); spinning {
-		title, t.Activity = rest, agent.Busy
+		title = rest
+		t.Activity = agent.Busy
 	}
 	for _, prefix := range [...]string{"[ ! ] Action Required", "[ . ] Action Required"} {
 		if rest, ok := strings.CutPrefix(title, prefix); ok {
-			title, t.Activity, t.Own = strings.TrimPrefix(rest, " | "), agent.Asking, true
+			title = strings.TrimPrefix(rest, " | ")
+			t.Activity = agent.Asking
+			t.Own = true
 		}
 	}
 	if end := strings.LastIndex(title, " | "); end >= 0 {

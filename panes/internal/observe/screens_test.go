@@ -142,7 +142,9 @@ func FuzzAnyScreenCanBeRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, screen string) {
 		var rows agent.Screen
 		for line := range strings.SplitSeq(screen, "\n") {
-			rows = append(rows, agent.Row{Text: line, Solid: line})
+			before, after, caret := strings.Cut(strings.ReplaceAll(line, "‗", "‸"), "‸")
+			text := before + after
+			rows = append(rows, agent.Row{Text: text, Solid: text, Caret: caret, Cursor: caret, Column: len([]rune(before))})
 		}
 		for _, adapter := range builtin.Agents() {
 			if d := adapter.ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
