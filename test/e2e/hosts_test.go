@@ -119,3 +119,19 @@ func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 		t.Errorf("the layout is %+v, with %v", saved, saved.Panes())
 	}
 }
+
+func TestARunOnAnotherHostReportsItsMessagesAndHasKeysOfItsOwn(t *testing.T) {
+	t.Parallel()
+	near, _ := linked(t)
+	near.Run("run", "--run-id", "job", "[say near]")
+
+	got := near.Run("run", "--host", "far", "--cwd", "project", "--run-id", "job", "--output", "jsonl", "[say far]")
+
+	text := strings.Index(got, `"type":"text","text":"far"`)
+	if done := strings.Index(got, `"status":"done"`); text < 0 || done < text {
+		t.Errorf("the answer should come from the host before its turn is done:\n%s", got)
+	}
+	if again := near.Run("run", "--host", "far", "--cwd", "./project/", "--run-id", "job", "[say again]"); again != "far" {
+		t.Errorf("the repeat gave %q", again)
+	}
+}

@@ -23,6 +23,7 @@ type progress struct {
 	cursor      int64     // the last event that was taken
 	started     bool      // the turn's messages are being followed
 	ending      api.State // done or error, held back so that it follows the turn's messages
+	latest      api.State // that an event has given
 	nextMessage int
 }
 
@@ -89,6 +90,7 @@ func (g *progress) reportEvent(event api.Event) {
 	if event.Type != api.EventState || string(event.Pane) != g.pane {
 		return
 	}
+	g.latest = event.State
 	g.reportEnding()
 	if event.State == api.StateDone || event.State == api.StateError {
 		g.ending = event.State
@@ -127,6 +129,16 @@ func (g *progress) finish(turn api.Turn) {
 	})
 	if err := g.reportMessages(ctx, turn.State.Ended()); api.CodeOf(err) == api.CodeUnknownCall && g.report.isLive() {
 		g.report.warn("only the answer is reported: " + err.Error())
+	}
+	// A host's events are copied here, and may arrive after the turn's result.
+	if g.latest == api.StateWorking {
+		switch turn.State {
+		case api.TurnDone:
+			g.ending = api.StateDone
+		case api.TurnFailed:
+			g.ending = api.StateError
+		default:
+		}
 	}
 	g.reportEnding()
 }
