@@ -41,7 +41,7 @@ linters:
     revive:
       rules:
         - name: context-as-argument
-          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB,*pane.Pane" }]
         - name: error-return
         - name: errorf
         - name: indent-error-flow

@@ -43,7 +43,7 @@ func (f *Fold) hasComeToRest() bool {
 	}
 	// The box stays during work, so a box without a spinner needs a further reason.
 	wasInterrupted := turn.InterruptSent || f.isPromptBackInBox()
-	nothingElseWillTell := !f.hasHooks() && sight.Box.Draft == ""
+	nothingElseWillTell := !f.HasHooks() && sight.Box.Draft == ""
 	return sight.Activity == agent.Resting || wasInterrupted || nothingElseWillTell
 }
 
@@ -189,6 +189,8 @@ func (f *Fold) endTurn() {
 	}
 	f.restAfter(end)
 	edge := Edge{Kind: TurnEnded, Outcome: end.Outcome, Failure: f.known.RestFailure}
+	edge.Turn = turn.ID
+	edge.Guessed = !end.SeenByHook && !turn.InterruptSent && end.Outcome == Interrupted
 	if end.Outcome == Done {
 		edge.Text = end.Text
 	}

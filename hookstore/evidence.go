@@ -86,7 +86,7 @@ func (f *Fold) isBelievedAlone(r request) bool {
 
 // startSeemsStuck reports whether the start shows a prompt of no known shape.
 func (f *Fold) startSeemsStuck() bool {
-	return !f.hasStarted() && !f.hasHooks() && f.known.Sight.Expectant
+	return !f.hasStarted() && !f.HasHooks() && f.known.Sight.Expectant
 }
 
 // isStartStuck reports whether that prompt has stayed long enough to be a

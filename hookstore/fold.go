@@ -52,8 +52,10 @@ package hookstore
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -97,8 +99,41 @@ func (f *Fold) Status() Status {
 	return status
 }
 
+// HasHooks reports whether hooks arrive at all. A user's settings can silence them.
+func (f *Fold) HasHooks() bool { return !f.known.FirstHookAt.IsZero() }
+
+// MayStartTurn reports whether the output shows work that does not count as a turn yet.
+func (f *Fold) MayStartTurn() bool { return f.hasUnconfirmedWork() }
+
+// Sight is the screen, or an empty one while the last that was read is not believed.
+func (f *Fold) Sight() agent.Sight {
+	if f.known.PendingSight != nil || f.isAhead(redrawWait.from(f.known.GapAt)) {
+		return agent.Sight{}
+	}
+	return f.known.Sight
+}
+
+// IsCovered reports whether something that is neither box nor dialog has taken the input box's place.
+func (f *Fold) IsCovered() bool {
+	sight := f.known.Sight
+	return f.hasSeenBox() && sight.Box == nil && sight.Dialog == nil && f.known.Status.ExitCode == nil
+}
+
+// OpenRequest returns the time of the hook that the open question was worded from, or zero.
+func (f *Fold) OpenRequest() time.Time {
+	if open := f.known.Open; open != nil && open.Request != nil {
+		return open.Request.At
+	}
+	return time.Time{}
+}
+
+// HasRequest reports whether the request of the hook that fired then has no answer yet.
+func (f *Fold) HasRequest(at time.Time) bool {
+	return slices.ContainsFunc(f.known.Requests, func(r request) bool { return r.At.Equal(at) })
+}
+
 func (f *Fold) emit(edge Edge) {
-	edge.At = f.now
+	edge.At = cmp.Or(edge.At, f.now)
 	f.edges = append(f.edges, edge)
 }
 

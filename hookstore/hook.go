@@ -15,7 +15,7 @@ func (h Hook) apply(f *Fold) {
 	if f.isFromFormerSession(h) {
 		return
 	}
-	if f.isFromNestedAgent(h) {
+	if h.Aside || f.isFromNestedAgent(h) {
 		f.retire(h.Session)
 		return
 	}
@@ -37,6 +37,8 @@ func (h Hook) apply(f *Fold) {
 		f.takeWork(h)
 	case h.Subagent != "":
 		f.takeSubagentHook(h)
+	case f.showsCommandAtWork(h):
+		f.confirmTurn(h)
 	case h.Event == agent.HookResponse:
 		f.takeResponse(h)
 	case isStopEvent(h.Event):
@@ -53,11 +55,6 @@ func (f *Fold) noteCommonFields(h Hook) {
 	status.Model = cmp.Or(h.Model, status.Model)
 	status.Mode = cmp.Or(h.Mode, status.Mode)
 	status.Tokens = cmp.Or(h.Tokens, status.Tokens)
-}
-
-// hasHooks reports whether hooks arrive at all. A user's settings can silence them.
-func (f *Fold) hasHooks() bool {
-	return !f.known.FirstHookAt.IsZero()
 }
 
 // isWorkEvent reports whether only a running turn or a subagent fires the event.
@@ -84,7 +81,18 @@ func (f *Fold) takeWork(h Hook) {
 		f.takeRequests(h)
 	case agent.HookWaiting:
 		f.takeNotice(h)
+	case agent.HookCompact:
+		if turn := f.known.Turn; turn != nil && !turn.HasPrompt {
+			turn.Compacting = true
+		}
 	}
+}
+
+// showsCommandAtWork reports whether a hook names a new turn that a command has
+// begun. Such a turn fires no prompt hook.
+func (f *Fold) showsCommandAtWork(h Hook) bool {
+	isNewTurn := h.Event == agent.HookAlive && h.Turn != "" && !f.isLate(h)
+	return isNewTurn && f.known.DraftWasCommand && f.hasUnconfirmedWork()
 }
 
 // takeResponse takes the result of one request to the model. Some agents fire
@@ -110,10 +118,10 @@ func (f *Fold) isLate(h Hook) bool {
 	return h.At.Before(f.known.LastEndAt) || f.isRetired(h.Turn)
 }
 
-// isSurelyLate is like isLate, but false while the output shows new work, to
-// which the hook may belong.
+// isSurelyLate is like isLate. But while the output shows new work, to which
+// the hook may belong, only the id of an ended turn is proof enough.
 func (f *Fold) isSurelyLate(h Hook) bool {
-	return f.isLate(h) && !f.hasUnconfirmedWork()
+	return f.isLate(h) && (!f.hasUnconfirmedWork() || f.isRetired(h.Turn))
 }
 
 func (f *Fold) isRetired(id string) bool {

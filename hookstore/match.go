@@ -2,8 +2,8 @@ package hookstore
 
 import (
 	"path"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
@@ -25,8 +25,14 @@ func (f *Fold) requestFor(dialog *agent.Dialog) *request {
 	if len(candidates) == 0 {
 		return nil
 	}
-	if found := longestShownWhole(dialog, candidates); found != nil {
+	// A call that has not asked yet may be what the dialog wants permission for.
+	inDoubt := len(f.known.OpenCalls) > 0 && dialog.Kind != api.KindQuestion
+	if found := longestShownWhole(dialog, candidates); found != nil && (!inDoubt || !f.showsOpenCall(dialog)) {
 		return found
+	}
+	// The weaker signs below could pair the dialog of one call with the request of another.
+	if inDoubt {
+		return f.openRequest(dialog, candidates)
 	}
 	if found := onlyMatch(dialog, candidates, showsEndOf); found != nil {
 		return found
@@ -47,6 +53,26 @@ func (f *Fold) requestFor(dialog *agent.Dialog) *request {
 	return oldest
 }
 
+// showsOpenCall reports whether the dialog may be that of a call whose request has not come.
+func (f *Fold) showsOpenCall(dialog *agent.Dialog) bool {
+	shown := agent.Squeeze(dialog.Text)
+	return slices.ContainsFunc(f.known.OpenCalls, func(call agent.Tool) bool {
+		return call.Summary != "" && strings.Contains(shown, promptStart(call.Summary))
+	})
+}
+
+// openRequest returns the request that this dialog is already known to put, or nil.
+func (f *Fold) openRequest(dialog *agent.Dialog, candidates []request) *request {
+	open := f.known.Open
+	if open == nil || open.Request == nil || !isSameDialog(open.Dialog, dialog) {
+		return nil
+	}
+	if !slices.ContainsFunc(candidates, open.Request.isSameAs) {
+		return nil
+	}
+	return open.Request
+}
+
 // requestsOfKind copies the requests that a dialog of this kind can put. One
 // whose wording is not known can put any that the agent waits for.
 func (f *Fold) requestsOfKind(kind api.QuestionKind) []request {
@@ -62,10 +88,10 @@ func (f *Fold) requestsOfKind(kind api.QuestionKind) []request {
 // longestShownWhole finds the request whose whole text the dialog shows. It
 // takes the longest, since a dialog for "ls; rm x" also shows "ls".
 func longestShownWhole(dialog *agent.Dialog, candidates []request) *request {
-	shown := squeeze(dialog.Text)
+	shown := agent.Squeeze(dialog.Text)
 	var longest *request
 	for i, r := range candidates {
-		if r.Text == "" || !strings.Contains(shown, squeeze(r.Text)) {
+		if r.Text == "" || !strings.Contains(shown, agent.Squeeze(r.Text)) {
 			continue
 		}
 		if longest == nil || len(r.Text) > len(longest.Text) {
@@ -93,7 +119,7 @@ func onlyMatch(dialog *agent.Dialog, candidates []request, matches func(*agent.D
 // showsEndOf reports whether the dialog has at least the end of the request's
 // text. A short pane cuts off the top.
 func showsEndOf(dialog *agent.Dialog, r request) bool {
-	return r.Text != "" && strings.Contains(squeeze(dialog.Text), textEnd(r.Text))
+	return r.Text != "" && strings.Contains(agent.Squeeze(dialog.Text), textEnd(r.Text))
 }
 
 // offersOptionsOf reports whether the dialog's visible choices are the
@@ -105,7 +131,7 @@ func offersOptionsOf(dialog *agent.Dialog, r request) bool {
 			continue
 		}
 		option := r.Options[choice.Number-1]
-		if !strings.HasPrefix(squeeze(option.Label), squeeze(choice.Label)) {
+		if !strings.HasPrefix(agent.Squeeze(option.Label), agent.Squeeze(choice.Label)) {
 			return false
 		}
 		offersAny = true
@@ -134,32 +160,9 @@ func isSameQuestion(open, found *evidence) bool {
 	return open.Request == nil || found.Request != nil
 }
 
-// isSameDialog looks past wrapping, a cut top, the pointer and ticks. It is
-// false if either dialog is nil.
+// isSameDialog is false if either dialog is nil.
 func isSameDialog(a, b *agent.Dialog) bool {
-	if a == nil || b == nil {
-		return false
-	}
-	// The text of a dialog without choices, such as a search, follows the typing.
-	if len(a.Choices) == 0 && len(b.Choices) == 0 {
-		return a.Kind == b.Kind
-	}
-	textA := squeeze(a.Text)
-	textB := squeeze(b.Text)
-	if textA == "" || textB == "" {
-		return textA == textB
-	}
-	return strings.HasSuffix(textA, textB) || strings.HasSuffix(textB, textA)
-}
-
-// squeeze drops what wrapping, frames and ticks add to a text.
-func squeeze(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '│' || r == '✔' {
-			return -1
-		}
-		return r
-	}, text)
+	return a != nil && a.Resembles(b)
 }
 
 // textEnd is the end of a command, or the name of a file, since a dialog may
@@ -168,6 +171,6 @@ func textEnd(text string) string {
 	if path.IsAbs(text) && !strings.Contains(text, " ") {
 		return path.Base(text)
 	}
-	runes := []rune(squeeze(text))
+	runes := []rune(agent.Squeeze(text))
 	return string(lastN(runes, excerptLength))
 }

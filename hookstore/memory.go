@@ -95,6 +95,8 @@ type turn struct {
 	PromptStart string `json:"Opening"`
 	// InterruptSent is true once a key was sent that should end the turn.
 	InterruptSent bool `json:"Cut"`
+	// Compacting is true of a turn that is a command to summarise the conversation.
+	Compacting bool `json:"Compacting,omitempty"`
 	// Queue holds the prompts that the agent took during the turn.
 	Queue []string `json:"Queue"`
 	// Jobs holds the calls that have not ended and can outlive the turn.
@@ -132,6 +134,9 @@ type ending struct {
 type questionMemory struct {
 	// Requests holds those that have no answer yet, oldest first.
 	Requests []request `json:"Asks"`
+	// OpenCalls holds the calls that have been announced, and have neither
+	// asked nor ended. The request of one may be on its way.
+	OpenCalls []agent.Tool `json:"OpenCalls,omitempty"`
 	// LastBatch is the number of the newest batch of requests.
 	LastBatch int `json:"Calls"`
 	// EvidenceSince is when something began to say that a person is needed.
@@ -162,6 +167,8 @@ type request struct {
 	Index    int        `json:"Index"`
 	Tool     agent.Tool `json:"Tool"`
 	Subagent string     `json:"Subagent"`
+	// At is when its hook fired, which tells that hook from any other.
+	At time.Time `json:"At,omitzero"`
 	// Unsure is true if the agent may never put it to a person.
 	Unsure bool `json:"Unsure"`
 	// Waiting is true once a notice has said that its dialog waits.

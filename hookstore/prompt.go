@@ -1,23 +1,25 @@
 package hookstore
 
+import "github.com/hailmux/hailmux/internal/agent"
+
 // takePrompt takes a person's prompt. It begins a turn, names the one that the
 // output has begun, or is queued behind the one that runs.
 func (f *Fold) takePrompt(h Hook) {
-	taken := Edge{Kind: PromptTaken, Text: h.Text}
+	taken := Edge{Kind: PromptTaken, Text: h.Text, At: h.At}
 	if f.isSurelyLate(h) {
 		f.emit(taken)
 		return
 	}
 	f.endTurnBeforePrompt(h)
-	f.emit(taken)
-
-	if turn := f.known.Turn; turn == nil {
-		f.beginTurn(h.Text, h.At)
-	} else if !turn.expectsPrompt(h) {
-		// Some agents fire the hook as they queue a prompt, and none when its turn begins.
+	// Some agents fire the hook as they queue a prompt, and none when its turn begins.
+	if turn := f.known.Turn; turn != nil && !turn.expectsPrompt(h) {
 		turn.Queue = append(turn.Queue, h.Text)
 		return
 	}
+	if f.known.Turn == nil {
+		f.beginTurn(h.Text, h.At)
+	}
+	f.emit(taken)
 	turn := f.known.Turn
 	turn.SeenByHook = true
 	turn.HasPrompt = true
@@ -84,6 +86,6 @@ func promptStart(text string) string {
 	// A prompt can be huge, so only as much is read as could be needed.
 	const maxBytes = 8 * excerptLength
 	head := text[:min(len(text), maxBytes)]
-	runes := []rune(squeeze(head))
+	runes := []rune(agent.Squeeze(head))
 	return string(runes[:min(len(runes), excerptLength)])
 }

@@ -174,4 +174,5 @@ func (f *Fold) dropTurnQuestions(outcome Outcome) {
 		f.known.TitleIsStale = true
 	}
 	f.known.Requests = nil
+	f.known.OpenCalls = nil
 }

@@ -36,7 +36,7 @@ func (f *Fold) takeWorkReport(previous api.State) {
 	}
 	turn.SeenInReport = true
 	// An agent whose reports are firm shows no work after a denial, so this work will last.
-	if previous == api.StateQuestion && f.known.Report.Firm {
+	if previous == api.StateQuestion && f.known.Report.Firm && f.known.Open == nil {
 		f.hideQuestion()
 	}
 	// If no hook ended the turn, the report of its end was about the turn before.
@@ -80,8 +80,8 @@ func (f *Fold) takeReportedEnd() {
 	end.SeenInReport = true
 
 	// Work that went on after a stop ends as done unless it is interrupted, or
-	// unless a new conversation is what made the agent idle.
-	heldWorkIsCut := report.Whole && end.OnHold && !f.known.SessionEnded
+	// unless a new conversation or a compaction is what made the agent idle.
+	heldWorkIsCut := report.Whole && end.OnHold && !f.known.SessionEnded && !turn.Compacting
 	switch {
 	case report.State == api.StateError:
 		end.Outcome = Failed

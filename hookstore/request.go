@@ -15,6 +15,7 @@ func (f *Fold) takeRequests(h Hook) {
 	if repeatsAllowedCall {
 		return
 	}
+	f.closeCall(h.Tool)
 	// A dialog that looks like the answered one is now a new question.
 	f.known.AnsweredDialog = nil
 	if turn := f.known.Turn; turn != nil && h.Tool.Job && h.Subagent == "" {
@@ -28,6 +29,7 @@ func (f *Fold) takeRequests(h Hook) {
 			Index:    i,
 			Tool:     h.Tool,
 			Subagent: h.Subagent,
+			At:       h.At,
 			Unsure:   h.Unsure,
 		})
 	}

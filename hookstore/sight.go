@@ -85,7 +85,7 @@ func (f *Fold) takeBox(previous agent.Sight) {
 		f.known.Status.Background = sight.Jobs
 	}
 	// A report of an error can come without words, and before the screen has them.
-	failureLacksText := f.known.RestState == api.StateError && f.known.RestFailure.Text == ""
+	failureLacksText := f.known.RestState == api.StateError && (f.known.RestFailure == nil || f.known.RestFailure.Text == "")
 	if failureLacksText && sight.Failure != nil {
 		f.known.RestFailure = sight.Failure
 	}

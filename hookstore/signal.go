@@ -27,6 +27,13 @@ type (
 	Exit int
 	// Interrupt says that a key that ends a turn is sent: Esc, or a denial.
 	Interrupt struct{}
+	// Renewed says that the open question's id is spent, though its dialog
+	// stands. Answered is true if that is the dialog's twin, which followed it.
+	Renewed struct{ Answered bool }
+	// Finished is the agent's id for a turn that its transcript has closed.
+	Finished string
+	// Session is the conversation of an agent whose hooks have not named it.
+	Session struct{ ID, Transcript string }
 	// Gap says that output may have been lost, and the screen be out of date.
 	Gap struct{}
 	// Tick says only that time has passed.
@@ -43,6 +50,23 @@ func (Interrupt) apply(f *Fold) {
 	if turn := f.known.Turn; turn != nil {
 		turn.InterruptSent = true
 	}
+}
+
+func (r Renewed) apply(f *Fold) {
+	if r.Answered {
+		f.markAnswered()
+	}
+	f.known.Open = nil
+	f.known.AnsweredDialog = nil
+	f.hideQuestion()
+}
+
+// The hooks of a finished turn may still be on their way, and must not end the next.
+func (id Finished) apply(f *Fold) { f.retire(string(id)) }
+
+func (s Session) apply(f *Fold) {
+	f.known.Status.Session = s.ID
+	f.known.Status.Transcript = s.Transcript
 }
 
 // A gap makes the fold forget what the output said of the agent's activity,

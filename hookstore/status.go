@@ -50,9 +50,9 @@ type EdgeKind string
 // The kinds of edge. Turns never overlap: each TurnStarted is followed by
 // exactly one TurnEnded, before the next.
 const (
-	// PromptTaken confirms that the agent has a prompt, which is in Text. It
-	// comes just before the TurnStarted of its turn, or during a turn when the
-	// prompt was queued behind it or its hook was late.
+	// PromptTaken says that the agent has begun on a prompt, which is in Text.
+	// It comes after the TurnStarted of its turn, and its time is its hook's,
+	// which may be that of a turn that has ended.
 	PromptTaken EdgeKind = "prompt"
 	// TurnStarted has the prompt in Text, if that is known. A command such as
 	// /compact, and a turn that the agent began by itself, have none.
@@ -80,4 +80,8 @@ type Edge struct {
 	Text    string       `json:"Text"`
 	Outcome Outcome      `json:"Outcome"`
 	Failure *api.Failure `json:"Failure"`
+	// Turn is the agent's own id for a turn that has ended, if it gave one.
+	Turn string `json:"Turn,omitempty"`
+	// Guessed marks an interrupt that neither a hook nor a key of hailmux's vouches for.
+	Guessed bool `json:"Guessed,omitempty"`
 }

@@ -20,11 +20,26 @@ func (f *Fold) takeToolStart(h Hook) {
 	f.dropToolRequests(h, func(r request) bool {
 		return r.NoticeOnly || isForThisCall(r)
 	})
+	// Hooks run side by side, so a call's request can overtake it.
+	hasAsked := slices.ContainsFunc(f.known.Requests, func(r request) bool { return isSameCall(r.Tool, h.Tool) })
+	wasAllowed := h.Tool.ID != "" && h.Tool.ID == f.known.AllowedCallID
+	if !hasAsked && !wasAllowed {
+		f.known.OpenCalls = lastN(append(f.known.OpenCalls, h.Tool), maxRequests)
+	}
 	status.Tool = h.Tool.Name
 	status.ToolInput = h.Tool.Summary
 }
 
+// closeCall takes note that a call has asked or ended, so no request of it is on its way.
+func (f *Fold) closeCall(call agent.Tool) {
+	isThisCall := func(open agent.Tool) bool { return isSameCall(open, call) }
+	if i := slices.IndexFunc(f.known.OpenCalls, isThisCall); i >= 0 {
+		f.known.OpenCalls = slices.Delete(f.known.OpenCalls, i, i+1)
+	}
+}
+
 func (f *Fold) takeToolEnd(h Hook) {
+	f.closeCall(h.Tool)
 	// A tool that asks without waiting ends at once, and its question stays.
 	f.dropToolRequests(h, func(r request) bool {
 		return !r.Async && (r.NoticeOnly || isSameCall(r.Tool, h.Tool))

@@ -164,12 +164,12 @@ func (f *Fold) outputShowsTurn() bool {
 func (f *Fold) unconfirmedWorkDeadline() deadline {
 	since := f.known.UnconfirmedWorkAt
 	// A command that does real work fires a hook, where there are hooks.
-	if f.known.DraftWasCommand && f.hasHooks() {
+	if f.known.DraftWasCommand && f.HasHooks() {
 		return commandHookWait.from(since)
 	}
 	titleAndScreenAgree := isActive(f.known.Title.Activity) && isActive(f.known.Sight.Activity)
 	isWellWitnessed := f.hasReport() || titleAndScreenAgree
-	if isWellWitnessed && !f.hasHooks() && !f.known.DraftWasCommand {
+	if isWellWitnessed && !f.HasHooks() && !f.known.DraftWasCommand {
 		return deadline{}
 	}
 	return promptHookWait.from(since)

@@ -1,19 +1,25 @@
-// Package panes owns the panes: their processes, names and layout, and what is
-// stored of them. Scripts and the interface change them through the calls that
+// Package panes is the set of panes, their layout, and the calls on them.
+// Scripts and the interface change them through the calls that
 // [Manager.Register] handles; the interface also reads them directly.
 //
-//	manager.go     the list of panes and the desk that lays them out
-//	pane.go        one pane, and telling others when it changes
-//	open.go        a new pane; spec.go checks the request, launch.go makes its command
-//	process.go     starting, watching and ending its process; renew.go starts the next
-//	guest.go       hooks, and agents that were typed into a shell
-//	close.go       closing and reopening
-//	viewer.go      which terminal shows what; input.go admits a person's keys
-//	folder.go      a pane's folder, branch and changed lines
-//	record.go      what is stored; checkpoint.go stores screens
-//	leave.go       handing over to the next server, or stopping
-//	restore.go     coming back after a crash, an upgrade or a reboot
-//	calls.go       the calls; feeds.go and tap.go have those that stream
+//	manager.go       the list of panes
+//	workspace.go     the layout and what is stored with it; layout_calls.go changes it
+//	warnings.go      troubles that a person should know of
+//	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
+//	open.go          a new pane; spec.go checks the request
+//	close.go         closing and reopening
+//	viewers.go       which terminal shows what; input.go passes on its keys
+//	restore.go       coming back after a crash, an upgrade or a reboot
+//	leave.go         handing over to the next server, or stopping
+//	hosts.go         the panes of other machines
+//	replay.go        running a recording through the code that follows an agent
 //
-// The prompt queue, turns and answers are in internal/conversation.
+// One pane is made of these, from the outside in:
+//
+//	internal/pane          its goroutine, its process, and all waiting for the world
+//	internal/conversation  one step of it, as a function of state, message and time
+//	internal/observe       the agent's terminal and hooks as signals
+//	internal/turns         the queue of prompts, their results, and the journal
+//	internal/typing        the keys that hailmux presses
+//	internal/store         the stored files
 package panes

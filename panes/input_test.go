@@ -24,7 +24,7 @@ func TestADialogThatInterruptsTypingGetsNoKeyUntilAPause(t *testing.T) {
 		var guard typingGuard
 		for _, p := range presses {
 			key, _ := engine.ParseKey(p.key)
-			if got := guard.admits(&api.Pane{ID: "p1", State: p.state}, key, time.UnixMilli(int64(p.ms))); got != p.admitted {
+			if got := guard.admit(&api.Pane{ID: "p1", State: p.state}, key, time.UnixMilli(int64(p.ms))); got != p.admitted {
 				t.Errorf("%s: %+v was admitted: %v", name, p, got)
 			}
 		}

@@ -3,150 +3,122 @@ package panes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 
-	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/panes/internal/pane"
+	"github.com/hailmux/hailmux/panes/internal/store"
 )
-
-var errLeaving = api.Errorf(api.CodeDisconnected, "the server is stopping; try again")
 
 func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
 	if spec.Resume != "" && !spec.Fork {
 		m.resuming.Lock()
 		defer m.resuming.Unlock()
 		if p := m.holding(spec.Agent, spec.Resume); p != nil {
-			return p.rejoin(ctx, spec)
+			return rejoin(ctx, p, spec)
 		}
 	}
 	if spec.Resume != "" {
-		m.recallFlags(&spec)
+		spec = m.withEarlierFlags(spec)
 	}
 	env := callerEnv(ctx, spec.Env)
-	rec, err := m.recordFor(spec, env)
+	record, err := m.recordFor(spec, env)
 	if err != nil {
 		return api.Opened{}, err
 	}
 	if spec.Worktree != "" {
-		spec.Cwd, spec.Env = rec.Recipe.Cwd, env
-		if rec.Recipe.Cwd, err = launch.Worktree(ctx, m.dirs, m.config.Get(), spec); err != nil {
+		spec.Cwd = record.Launch.Cwd
+		spec.Env = env
+		if record.Launch.Cwd, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec); err != nil {
 			return api.Opened{}, err
 		}
 	}
-	if worktree, ours := git.Owned(rec.Recipe.Cwd); ours {
-		rec.Recipe.Worktree = worktree.Path
+	if worktree, ours := git.Owned(record.Launch.Cwd); ours {
+		record.Launch.Worktree = worktree.Path
 	}
 	if err := ctx.Err(); err != nil {
 		return api.Opened{}, err
 	}
-	first := start{env: env, args: spec.Args, prompt: spec.Prompt, trust: spec.Trust, record: spec.Record}
-	return m.add(ctx, rec, first, placement(spec), spec.Tap)
+	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Trust: spec.Trust, RecordIn: spec.Record}
+	return m.add(ctx, record, first, placement(spec), spec.Tap)
 }
 
 func placement(spec api.Spec) layout.Placement {
 	return layout.Placement{Tab: spec.Tab, NewTab: spec.NewTab, Beside: spec.Beside, Below: spec.Below}
 }
 
-// add starts a pane and queues its first prompt. Nobody hears of one that fails at either.
-func (m *Manager) add(ctx context.Context, rec record, first start, at layout.Placement, tapped bool) (opened api.Opened, err error) {
-	p, err := m.reserve(rec)
+// add starts a pane and gives it its place.
+func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, at layout.Placement, tapped bool) (api.Opened, error) {
+	p, err := m.reserve(record, tapped)
 	if err != nil {
-		return opened, err
-	}
-	defer p.renewing.Unlock()
-	if tapped {
-		p.tap = newTap(p.term)
-	}
-	// With its id stored and no place on the desk, a crash from here on ends its process.
-	m.store.Save(deskDocument, m.savedDesk)
-	_ = m.store.Flush() // a failure is a warning
-	if opened.Warnings, err = p.start(first); err == nil {
-		opened.Turn, err = p.prompt(ctx, first.prompt)
-	}
-	if err != nil {
-		p.discard()
-		p.endProcess(true)
-		p.endRecording()
 		return api.Opened{}, err
 	}
-	p.locate()
-	p.publishing.Lock()
-	m.events.Append(api.Event{Pane: api.NullString(p.id), Type: api.EventPaneOpened})
-	p.announce()
-	p.publishing.Unlock()
-	_ = m.store.Flush() // the record before its place
-	m.updateDesk(func(d *deskRecord) { d.Layout.Add(p.id, at) })
-	_ = m.store.Flush()
-	p.followOwner()
-	opened.Pane = *p.info.Load()
-	return opened, nil
+	// With its id stored and no place in the layout, a crash from here on ends its process.
+	m.save()
+	return p.Open(ctx, first, func() {
+		m.arrange(func(l *layout.Layout) { l.Add(p.ID, at) })
+		m.save()
+	})
 }
 
-// reserve lists a pane under the next id, so that its first hooks find it. It
-// returns with p.renewing held, so that a server that leaves waits for the start.
-func (m *Manager) reserve(rec record) (*pane, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	switch {
-	case m.leaving:
-		return nil, errLeaving
-	case len(m.panes) >= maxPanes:
-		return nil, api.Errorf(api.CodeRefused, "a server holds at most %d panes; close some", maxPanes)
+// reserve lists a pane under the next id, so that its first hooks find it.
+func (m *Manager) reserve(record store.Pane, tapped bool) (p *pane.Pane, err error) {
+	m.updateWorkspace(func(w *store.Workspace) {
+		if m.leaving.Load() {
+			err = pane.ErrLeaving
+			return
+		}
+		if len(m.panes) >= maxPanes {
+			err = api.Errorf(api.CodeRefused, "a server holds at most %d panes; close some", maxPanes)
+			return
+		}
+		w.LastID++
+		record.ID = "p" + strconv.Itoa(w.LastID)
+		record.Name = cmp.Or(record.Name, m.unusedName(record.Launch))
+		p = pane.New(&m.shared, record, tapped)
+		m.panes = append(m.panes, p)
+	})
+	if err != nil {
+		return nil, err
 	}
-	m.desk.LastID++
-	rec.ID = "p" + strconv.Itoa(m.desk.LastID)
-	if rec.Name == "" {
-		rec.Name = m.unusedName(rec.Recipe)
+	if colors := m.viewers.colors.Load(); colors != nil {
+		p.Terminal.SetColors(*colors)
 	}
-	p := m.newPane(rec)
-	p.renewing.Lock()
-	m.panes = append(m.panes, p)
 	return p, nil
 }
 
 // unusedName needs m.mu.
-func (m *Manager) unusedName(r recipe) string {
-	base := cmp.Or(r.Profile, r.Agent, "shell")
-	if r.Worktree != "" {
-		base = filepath.Base(r.Worktree)
-	} else if len(r.Command) > 0 {
-		base = filepath.Base(r.Command[0])
+func (m *Manager) unusedName(l store.Launch) string {
+	base := cmp.Or(l.Profile, l.Agent, "shell")
+	if l.Worktree != "" {
+		base = filepath.Base(l.Worktree)
+	} else if len(l.Command) > 0 {
+		base = filepath.Base(l.Command[0])
 	}
+	base = plain.Fit(base, maxName/2)
+
 	taken := map[string]bool{}
 	for _, p := range m.panes {
-		taken[p.record().Name] = true
+		taken[p.Snapshot().Info.Name] = true
 	}
-	name := plain.Fit(base, maxName/2)
-	for base, n := name, 2; taken[name]; n++ {
+	name := base
+	for n := 2; taken[name]; n++ {
 		name = fmt.Sprintf("%s-%d", base, n)
 	}
 	return name
 }
 
-// prompt queues the text, if there is any, and returns its turn's id.
-func (p *pane) prompt(ctx context.Context, text string) (string, error) {
-	if text == "" {
-		return "", nil
-	}
-	turn, err := p.talk.Send(ctx, api.SendParams{Text: text})
-	if errors.Is(err, engine.ErrNotConnected) { // a command that has already ended, and its pane will say so
-		return "", nil
-	}
-	return turn.ID, err
-}
-
 // holding returns the pane that has a session open, or nil.
-func (m *Manager) holding(agentName, sessionID string) *pane {
+func (m *Manager) holding(agent, session string) *pane.Pane {
 	for _, p := range m.all() {
-		if info := p.info.Load(); info != nil && string(info.Agent) == agentName && string(info.SessionID) == sessionID {
+		if s := p.Snapshot(); s.Opened && string(s.Info.Agent) == agent && string(s.Info.SessionID) == session {
 			return p
 		}
 	}
@@ -154,31 +126,33 @@ func (m *Manager) holding(agentName, sessionID string) *pane {
 }
 
 // rejoin continues a session in the pane that has it, even if its agent has ended.
-func (p *pane) rejoin(ctx context.Context, spec api.Spec) (api.Opened, error) {
-	if err := p.revive(callerEnv(ctx, spec.Env)); err != nil {
+func rejoin(ctx context.Context, p *pane.Pane, spec api.Spec) (api.Opened, error) {
+	if err := p.Revive(callerEnv(ctx, spec.Env)); err != nil {
 		return api.Opened{}, err
 	}
-	turn, err := p.prompt(ctx, spec.Prompt)
-	return api.Opened{Pane: *p.info.Load(), Turn: turn, Existing: true}, err
+	turn, err := p.Prompt(ctx, spec.Prompt)
+	return api.Opened{Pane: p.Snapshot().Info, Turn: turn, Existing: true}, err
 }
 
-// recallFlags gives a resumed session what it was started with, where spec is silent.
-func (m *Manager) recallFlags(spec *api.Spec) {
-	m.mu.Lock()
-	known := slices.Clone(m.closed)
-	m.mu.Unlock()
+// withEarlierFlags gives a resumed session what it was started with, where spec is silent.
+func (m *Manager) withEarlierFlags(spec api.Spec) api.Spec {
+	known := m.closedPanes()
 	for _, p := range m.all() {
-		rec := p.record()
-		known = append(known, rec.lasting())
+		known = append(known, p.Snapshot().Record.Lasting())
 	}
-	for _, rec := range slices.Backward(known) {
-		if was := rec.Recipe; was.Agent == spec.Agent && rec.held(spec.Resume) {
-			spec.Model, spec.Effort = cmp.Or(spec.Model, was.Model), cmp.Or(spec.Effort, was.Effort)
-			spec.Profile, spec.SafeTools = cmp.Or(spec.Profile, was.Profile), spec.SafeTools || was.SafeTools
-			if len(spec.Args) == 0 {
-				spec.Args = was.Args
-			}
-			return
+	for _, record := range slices.Backward(known) {
+		was := record.Launch
+		if was.Agent != spec.Agent || !record.HasHeld(spec.Resume) {
+			continue
 		}
+		spec.Model = cmp.Or(spec.Model, was.Model)
+		spec.Effort = cmp.Or(spec.Effort, was.Effort)
+		spec.Profile = cmp.Or(spec.Profile, was.Profile)
+		spec.SafeTools = spec.SafeTools || was.SafeTools
+		if len(spec.Args) == 0 {
+			spec.Args = was.Args
+		}
+		break
 	}
+	return spec
 }

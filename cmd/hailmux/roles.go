@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -40,15 +41,18 @@ func role(name string, play func() error) *cobra.Command {
 }
 
 // relayHook runs inside an agent's turn, so it goes around the command tree. It
-// prints nothing and exits 0 whatever happens, since exit 2 would block the agent.
+// prints nothing but a decision, and exits 0 whatever happens, since exit 2 would block the agent.
 func relayHook(args []string) {
 	defer func() { _ = recover() }()
-	time.AfterFunc(hookTimeout, func() { os.Exit(0) })
+	timeout := time.AfterFunc(hookTimeout, func() { os.Exit(0) })
 	name := ""
 	if len(args) > 0 {
 		name = args[0]
 	}
-	hookrelay.Send(agents, name, slices.Contains(args, hookrelay.InstalledFlag), os.Stdin)
+	request := hookrelay.Send(agents, name, slices.Contains(args, hookrelay.InstalledFlag), os.Stdin)
+	if request != nil && timeout.Stop() {
+		fmt.Print(request.AwaitDecision())
+	}
 }
 
 func serve() error {

@@ -181,7 +181,7 @@ func (a *Agent) readStep(line string) (step, bool) {
 	return s, !s.Skip
 }
 
-// firstPromptFirst mends the order of a new transcript, to which Claude Code
+// firstPromptFirst mends the order of a new transcript, to which one agent
 // can write a quick answer before the prompt.
 func firstPromptFirst(steps []step) []step {
 	first := slices.IndexFunc(steps, func(s step) bool { return s.Begins })

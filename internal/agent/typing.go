@@ -17,8 +17,6 @@ type Keys struct {
 	SubmitPrompt string
 	// Interrupt ends a turn. Without it, hailmux cannot interrupt the agent.
 	Interrupt string
-	// Clear empties the input box. It is never pressed on an empty one.
-	Clear string
 	// ClearLine deletes the text before the caret, and then joins the line
 	// above. It is harmless in an empty box and in a dialog.
 	ClearLine string

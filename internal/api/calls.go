@@ -33,7 +33,9 @@ var (
 
 // Calls from inside a pane.
 var (
-	Hook  = Method[HookParams, Nothing]{Name: "agent.hook"}
+	Hook  = Method[HookParams, HookResult]{Name: "agent.hook"}
+	// Decision keeps a hook waiting with its request, and returns what it should print.
+	Decision = Method[DecisionParams, string]{Name: "agent.decision"}
 	Enter = Method[EnterParams, Nothing]{Name: "agent.enter"}
 )
 
@@ -148,6 +150,18 @@ type HookParams struct {
 	Installed bool `json:"installed,omitempty"`
 	// Ancestors are the hook's process and those above it, nearest first.
 	Ancestors []Process `json:"ancestors"`
+}
+
+// HookResult says what a hook should do next.
+type HookResult struct {
+	// Waits is set if its request can be answered through it; see [Decision].
+	Waits bool `json:"waits,omitempty"`
+}
+
+// DecisionParams names a hook that was delivered.
+type DecisionParams struct {
+	Pane string    `json:"pane"`
+	Time time.Time `json:"time"`
 }
 
 // Process is a process that a hook ran under.

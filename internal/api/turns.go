@@ -22,6 +22,9 @@ var (
 // CodeNoQuestion says that the question is gone or was replaced, and nothing was answered.
 const CodeNoQuestion = "no_question"
 
+// CodeUnconfirmed says that hailmux did not see the effect of a key, and did not press it again.
+const CodeUnconfirmed = "unconfirmed"
+
 // MaxPrompt is the longest prompt, in bytes.
 const MaxPrompt = 4 << 20
 
@@ -48,6 +51,7 @@ const (
 	HeldByQuestion  = "question"
 	HeldByDraft     = "draft"
 	HeldByScreen    = "screen" // the agent does not show its input box
+	HeldByDisk = "disk" // the prompt cannot be saved
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"

@@ -24,6 +24,7 @@ func (p *process) openDialog(d dialect.Dialog) {
 
 func (p *process) closeDialog() {
 	p.dialog = nil
+	p.Decided = nil
 	p.draw()
 }
 
@@ -47,6 +48,16 @@ func (p *process) awaitChoice() (dialect.Option, error) {
 }
 
 func (d *dialog) current() dialect.Option { return d.Options[d.highlighted] }
+
+// decide takes a hook's answer, which is the first option or a denial.
+func (d *dialog) decide(allowed bool) error {
+	if !allowed {
+		return interruption{}
+	}
+	d.highlighted = 0
+	d.picked = true
+	return nil
+}
 
 // insert drops the text unless the highlighted option takes a typed answer.
 func (d *dialog) insert(text string) {

@@ -107,6 +107,8 @@ func (p *process) handleOne(done <-chan struct{}) (isDone bool, err error) {
 		return true, nil
 	case <-nextFrame:
 		return false, nil
+	case allowed := <-p.Decided:
+		return false, p.dialog.decide(allowed)
 	case received := <-p.signals:
 		return false, p.handleSignal(received.(syscall.Signal))
 	case event := <-p.events:
@@ -154,7 +156,7 @@ func (p *process) pressInBox(key uv.KeyPressEvent) error {
 		p.quitting = true
 	case key.MatchString("shift+enter", "alt+enter", "ctrl+j"):
 		p.draft += "\n"
-	case key.MatchString("enter") && strings.TrimSpace(p.draft) != "":
+	case (key.MatchString("enter") || p.look.TabSubmits && key.MatchString("tab")) && strings.TrimSpace(p.draft) != "":
 		p.submitDraft()
 	case key.MatchString("backspace"):
 		p.draft = withoutLastRune(p.draft)

@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	cursor = "\x1b[7m \x1b[m"
+	// caretMark is a style that changes nothing. The hidden cursor is left where it stands.
+	caretMark = "\x1b[27;27m"
+	cursor    = caretMark + "\x1b[7m \x1b[m"
 	// badge ends the last row, since the banner that says the same scrolls away.
 	badge             = " · simulated"
 	maxToolOutputRows = 5
@@ -40,7 +42,11 @@ func (p *process) draw() {
 		p.screen = screen{width: width, rows: make([]string, height)}
 		out.WriteString(ansi.EraseEntireScreen)
 	}
+	caret := ""
 	for i, row := range p.layOut(height) {
+		if before, _, found := strings.Cut(row, caretMark); found {
+			caret = ansi.CursorPosition(ansi.StringWidth(before)+1, i+1)
+		}
 		if row == dialect.Rule || row == dialect.Dashes {
 			row = dialect.Grey.On(strings.Repeat(row, width))
 		}
@@ -51,7 +57,7 @@ func (p *process) draw() {
 		}
 	}
 	if out.Len() > 0 {
-		fmt.Fprint(p.Terminal, ansi.SetModeSynchronizedOutput+out.String()+ansi.ResetModeSynchronizedOutput)
+		fmt.Fprint(p.Terminal, ansi.SetModeSynchronizedOutput+out.String()+caret+ansi.ResetModeSynchronizedOutput)
 	}
 }
 
@@ -133,7 +139,7 @@ func (p *process) boxRows(height int) []string {
 	rows = lastRows(rows, max(height/2, 1))
 	rows[0] = p.look.Pointer + strings.TrimPrefix(rows[0], " ")
 	if p.draft == "" && p.look.Placeholder != "" {
-		rows[0] += dialect.Faint.On(p.look.Placeholder)
+		rows[0] += caretMark + dialect.Faint.On(p.look.Placeholder)
 	} else {
 		rows[len(rows)-1] += cursor
 	}

@@ -21,7 +21,6 @@ func keys() agent.Keys {
 	return agent.Keys{
 		Submit:     "Enter",
 		Interrupt:  "Escape",
-		Clear:      "C-c",
 		ClearLine:  "C-u",
 		Unfold:     "C-s",
 		Restore:    "C-s",

@@ -11,7 +11,6 @@ func keys() agent.Keys {
 	return agent.Keys{
 		Submit:      "Enter",
 		Interrupt:   "Escape",
-		Clear:       "C-c",
 		ClearLine:   "C-u",
 		PasteSettle: 300 * time.Millisecond,
 		Quit:        []string{"/exit", "/quit"},

@@ -8,7 +8,6 @@ func keys() agent.Keys {
 		Submit:        "Enter",
 		SubmitPrompt:  "Tab",
 		Interrupt:     "Escape",
-		Clear:         "C-c",
 		ClearLine:     "C-u",
 		LettersChoose: true,
 		Unfold:        "S-Left",

@@ -24,7 +24,8 @@ const (
 
 // Send hands the payload on in to the server of the pane that this process runs
 // in, if there is one. It reports nothing: an agent must not notice a failure.
-func Send(agents agent.Registry, agentName string, installed bool, in io.Reader) {
+// It returns a request that can be answered through this hook, or else nil.
+func Send(agents agent.Registry, agentName string, installed bool, in io.Reader) *Request {
 	began := time.Now()
 	payload, _ := io.ReadAll(io.LimitReader(in, maxPayload))
 	// The rest is read too, so that the agent's write does not fail.
@@ -33,7 +34,7 @@ func Send(agents agent.Registry, agentName string, installed bool, in io.Reader)
 	dirs := home.Dirs{State: os.Getenv(home.EnvState)}
 	pane := os.Getenv(home.EnvPane)
 	if dirs.State == "" || pane == "" {
-		return
+		return nil
 	}
 	hook := api.HookParams{
 		Pane:      pane,
@@ -43,23 +44,45 @@ func Send(agents agent.Registry, agentName string, installed bool, in io.Reader)
 		Installed: installed,
 		Ancestors: ancestors(agents),
 	}
-	if err := deliver(dirs, hook); isWorthKeeping(err) {
+	result, err := deliver(dirs, hook)
+	if isWorthKeeping(err) {
 		spool(dirs, hook)
 		announceSpool(dirs)
 	}
+	if !result.Waits {
+		return nil
+	}
+	return &Request{dirs: dirs, params: api.DecisionParams{Pane: pane, Time: began}}
 }
 
-func deliver(dirs home.Dirs, hook api.HookParams) error {
+// Request is a request for permission whose hook has been delivered.
+type Request struct {
+	dirs   home.Dirs
+	params api.DecisionParams
+}
+
+// AwaitDecision returns what the hook should print. It is "" unless the request
+// is answered through hailmux, and then the agent's own dialog decides.
+func (r *Request) AwaitDecision() string {
+	conn, err := rpc.Dial(r.dirs.Socket(), nil)
+	if err != nil {
+		return ""
+	}
+	defer conn.Close()
+	output, _ := api.Decision.Call(context.Background(), conn, r.params)
+	return output
+}
+
+func deliver(dirs home.Dirs, hook api.HookParams) (api.HookResult, error) {
 	conn, err := rpc.Dial(dirs.Socket(), nil)
 	if err != nil {
-		return err
+		return api.HookResult{}, err
 	}
 	defer conn.Close()
 	// A context would not end a write that is blocked on a server which is not reading.
 	timeout := time.AfterFunc(deliveryTimeout, func() { _ = conn.Close() })
 	defer timeout.Stop()
-	_, err = api.Hook.Call(context.Background(), conn, hook)
-	return err
+	return api.Hook.Call(context.Background(), conn, hook)
 }
 
 // isWorthKeeping reports whether a later server could take a hook whose delivery ended so.

@@ -91,7 +91,7 @@ func asking(s *dialect.Session, e dialect.Event) {
 	} else {
 		report(s, "blocked:kind=permission", "approve "+name+": "+e.Call.Arg)
 	}
-	turnHook(s, "PermissionRequest", object{"tool_name": name, "tool_input": input})
+	s.RunHooksBesideDialog("PermissionRequest", object{"tool_name": name, "tool_input": input}, turnFields(s))
 }
 
 func allowed(s *dialect.Session, _ dialect.Event) { report(s, "working", "") }
@@ -175,8 +175,12 @@ func report(s *dialect.Session, state, message string) {
 
 // turnHook runs a hook with the fields that all those within a turn have.
 func turnHook(s *dialect.Session, event string, fields object) {
-	s.RunHooks(event, fields, object{
+	s.RunHooks(event, fields, turnFields(s))
+}
+
+func turnFields(s *dialect.Session) object {
+	return object{
 		"prompt_id": s.Turn, "permission_mode": s.Mode, "model": s.Model,
 		"context_window": object{"context_window_size": 1_000_000},
-	})
+	}
 }

@@ -13,6 +13,7 @@ const sky dialect.Ink = "38;5;68"
 
 func look() dialect.Look {
 	return dialect.Look{
+		TabSubmits:  true,
 		Modes:       "\x1b[>7u",
 		Accent:      sky,
 		Logo:        [3]string{" ╭────╮ ", " │ >_ │ ", " ╰────╯ "},

@@ -53,6 +53,9 @@ type Session struct {
 
 	// Err is the first failure to write a file.
 	Err error
+
+	// Decided says whether a hook has allowed or denied the open request. It may be nil.
+	Decided <-chan bool
 }
 
 // Timestamp is the time as most transcripts write it.
@@ -83,13 +86,36 @@ func (s *Session) AddHooks(path string) {
 // RunHooks runs an event's hooks and waits for them. The payload is the fields
 // that all agents send, and then the given ones.
 func (s *Session) RunHooks(event string, fields ...Object) {
-	common := Object{"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Transcript, "cwd": s.Cwd}
-	fields = append([]Object{common}, fields...)
-	for _, command := range s.Hooks[event] {
-		cmd := exec.Command("/bin/sh", "-c", command)
-		cmd.Stdin = strings.NewReader(JSON(fields...))
-		_ = cmd.Run() // As with the real agents, a broken hook does not stop the turn.
+	for _, hook := range s.hookCommands(event, fields) {
+		_ = hook.Run() // As with the real agents, a broken hook does not stop the turn.
 	}
+}
+
+// RunHooksBesideDialog starts the hooks of a request, and leaves them running.
+// What the first of them decides arrives on Decided.
+func (s *Session) RunHooksBesideDialog(event string, fields ...Object) {
+	decided := make(chan bool, len(s.Hooks[event]))
+	s.Decided = decided
+	for _, hook := range s.hookCommands(event, fields) {
+		go func() {
+			output, _ := hook.Output()
+			if behavior := gjson.GetBytes(output, "hookSpecificOutput.decision.behavior"); behavior.Exists() {
+				decided <- behavior.Str == "allow"
+			}
+		}()
+	}
+}
+
+func (s *Session) hookCommands(event string, fields []Object) []*exec.Cmd {
+	common := Object{"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Transcript, "cwd": s.Cwd}
+	payload := JSON(append([]Object{common}, fields...)...)
+	var hooks []*exec.Cmd
+	for _, command := range s.Hooks[event] {
+		hook := exec.Command("/bin/sh", "-c", command)
+		hook.Stdin = strings.NewReader(payload)
+		hooks = append(hooks, hook)
+	}
+	return hooks
 }
 
 // Record appends the given fields to the transcript as one line.

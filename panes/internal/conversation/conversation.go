@@ -1,337 +1,189 @@
-// Package conversation is all that is said in one pane: the prompts that wait,
-// the turns and their results, and the keys that hailmux types into an agent.
-// A Conversation lasts as long as its pane, through any number of processes.
+// Package conversation is all that is said in one pane, through any number of
+// processes: the agent's state, the prompts and turns, and the keys that hailmux
+// presses. It has no clock, no goroutine and no lock, and touches no file.
 //
-//	observer ── status, edges ──▶ ledger ──▶ events, waiters
-//	                                │ next prompt
-//	calls ── answer, interrupt ──▶ typist ──▶ terminal
+// Its owner gives it one message at a time, by calling a method, and then calls
+// [Conversation.Advance] for what should happen next:
 //
-//	conversation.go  the pane's side: processes begin and end, state is saved
-//	ledger.go        the queue and the turns, as a plain value
-//	track.go         what the observer reports goes into the ledger
+//	hook, screen, key ─┐                ┌─► keys to press
+//	call, exit, timer ─┼─► Advance(now) ┼─► events, and entries for the journal
+//	saved, transcript ─┘                └─► a transcript to read, the next deadline
+//
+//	conversation.go  processes begin and end
+//	signals.go       the messages from an agent, the disk and a person
 //	calls.go         send, result, queue and wait
-//	typist.go        one process's keyboard, and who has it
-//	deliver.go       a prompt goes into the input box, once
-//	answer.go        an answer: choose.go finds its rows, dialog.go presses the keys
-//	interrupt.go     a turn is stopped
-//	text.go          cleaning a prompt, and knowing it again on the screen
-//	response.go      a turn's messages, from the transcript
+//	control.go       answers and interrupts, which wait for the keyboard
+//	decision.go      hooks that wait for an answer
+//	advance.go       what follows from a message
+//	deliver.go       when the next prompt is typed, and what holds it
+//	status.go        the state that is shown
+//	saved.go         what is stored
 package conversation
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
-	"log/slog"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/panes/internal/observe"
+	"github.com/hailmux/hailmux/panes/internal/turns"
+	"github.com/hailmux/hailmux/panes/internal/typing"
 )
 
-const savedVersion = 1
+// Conversation lasts as long as its pane.
+type Conversation struct {
+	pane  string
+	now   time.Time
+	queue *turns.Queue
+	agent *running // nil unless an agent runs, or has just exited
+	plain bool     // a shell or a command runs
 
-// Config ties a conversation to its pane. The callbacks may call Describe, Status
-// and Save; no other method may be called under a lock that they take.
-type Config struct {
-	Pane     string
-	Saved    json.RawMessage // from Save, or nil
-	Settings func() *config.Config
-	// Emit receives turn and question events, in order.
-	Emit func(api.Event)
-	// Changed says that Describe or Save may give something new.
-	Changed func()
-	// Persist stores Save's result before it returns.
-	Persist func() error
-	// Wake starts a suspended pane.
-	Wake func(context.Context) error
+	status hookstore.Status // as shown
+	asked  *api.Question    // announced, and not yet closed
+	// trouble is something that could not be confirmed. It shows as an error until the next turn.
+	trouble  *api.Failure
+	trusting bool // the folder-trust dialog is to be accepted
+	paused   bool // the server is leaving, so no job may start
+
+	stored     int   // how many of the queue's entries are on the disk
+	storeError error // why the rest are not
+	earlier    *earlierServer
+
+	effects Effects
 }
 
-// Process is what runs in the pane.
+// running is one agent process.
+type running struct {
+	*agent.Agent
+	tracker  *observe.Tracker
+	keyboard *typing.Keyboard
+
+	job       *typing.Job
+	jobDone   func(error)
+	calls     []*Call // answers and interrupts, oldest first
+	decisions []*Decision
+
+	turnsEnded int // by the state machine, so that an interrupt knows its own
+	turnBegan  time.Time
+	reading    bool // a transcript is being read
+	delivery   delivery
+}
+
+// Process is what starts to run in the pane.
 type Process struct {
-	Adapter  *agent.Agent // nil for a shell or a command
+	Agent    *agent.Agent // nil for a shell or a command
 	Terminal *engine.Terminal
 	Trust    bool // accept the folder-trust dialog
-	Recorder *observe.Recorder
-	Adopted  bool // it was running when Config.Saved was made
+	Adopted  bool // it was running when the conversation was saved
 }
 
-// saved is the part of a conversation that outlives the server.
-type saved struct {
-	Version  int              `json:"version"`
-	Ledger   ledger           `json:"ledger"`
-	Status   hookstore.Status `json:"status"`
-	Asked    *api.Question    `json:"asked,omitempty"`   // announced, and not yet closed
-	Stashed  bool             `json:"stashed,omitempty"` // a person's draft was put aside for an answer
-	Trusting bool             `json:"trusting,omitempty"`
-	Observer json.RawMessage  `json:"observer,omitempty"`
-}
-
-// Conversation is safe for concurrent use.
-type Conversation struct {
-	cfg        Config
-	publishing sync.Mutex // keeps events in order
-	watchers   notice.Watchers
-
-	mu sync.Mutex
-	saved
-	terminal *engine.Terminal // nil while nothing runs
-	typist   *typist          // nil unless an agent runs
-	gone     error            // why calls fail, once the pane is closed or the server is leaving
-}
-
-// New returns a conversation with no process. Saved state that cannot be read is left out.
-func New(cfg Config) *Conversation {
-	c := &Conversation{cfg: cfg}
-	if cfg.Saved != nil && json.Unmarshal(cfg.Saved, &c.saved) == nil && c.Version == savedVersion {
-		if c.saved.Status.State != api.StateExited {
-			c.saved.Status.State = api.StateSuspended
-		}
-		if t := c.Ledger.sending(); t != nil {
-			t.Enters = max(t.Enters, 1) // one may have followed the save
-		}
-		return c
-	}
-	if cfg.Saved != nil {
-		slog.Warn("a pane's saved turns cannot be read", "pane", cfg.Pane)
-	}
-	c.saved = saved{Version: savedVersion, Status: hookstore.Status{State: api.StateStarting, Since: time.Now()}}
-	return c
+// New returns a conversation with no process yet.
+func New(pane string, now time.Time) *Conversation {
+	return &Conversation{pane: pane, now: now, queue: &turns.Queue{}, status: hookstore.Status{State: api.StateStarting, Since: now}}
 }
 
 // Begin follows a process from now on, in place of any before it.
-func (c *Conversation) Begin(p Process) {
-	c.dismiss()
-	var t *typist
-	var restored json.RawMessage
-	c.update(func() {
-		c.terminal = p.Terminal
-		switch {
-		case p.Adapter == nil:
-			c.rest(api.StateIdle, api.TurnExited)
-			c.Ledger.cancelQueue() // a shell would run them
-			c.saved.Status = hookstore.Status{State: api.StateIdle, Since: c.saved.Status.Since}
-			return
-		case !p.Adopted:
-			c.rest(api.StateStarting, api.TurnInterrupted)
-			c.Trusting = p.Trust
-		}
-		c.Ledger.keys = p.Adapter.Keys
-		t, restored = newTypist(c, p), c.Observer
-	})
-	if t == nil {
+func (c *Conversation) Begin(p Process, now time.Time) {
+	c.now = now
+	earlier := c.earlier
+	if p.Agent == nil {
+		c.rest(api.StateIdle, api.TurnExited)
+		c.queue.Cancel(now) // a shell would run them
+		c.status = hookstore.Status{State: api.StateIdle, Since: now}
+		c.plain = true
 		return
 	}
-	t.observer = observe.New(observe.Config{
-		Adapter: p.Adapter, Terminal: p.Terminal, Saved: restored, Recorder: p.Recorder,
-		QuietAfter: func() time.Duration { return c.cfg.Settings().QuietAfter },
-		Changed:    t.observed,
-	})
-	status := t.observer.Status()
-	c.update(func() { c.typist = t; c.track(t, status, nil) })
-	close(t.begun)
-	t.work.Go(t.run)
+	if !p.Adopted {
+		c.rest(api.StateStarting, api.TurnInterrupted)
+		c.trusting = p.Trust
+	}
+	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now}
+	c.agent.tracker = observe.NewTracker(p.Agent, p.Terminal, c.takeEdges)
+	if p.Adopted && earlier != nil {
+		c.takeOver(earlier)
+		return
+	}
+	c.agent.tracker.Begin(now)
 }
 
 // End says that the process is gone, or about to be ended, through no act of
 // its own. The pane is in state next until Begin. A running turn is cut off.
-func (c *Conversation) End(next api.State) {
-	c.dismiss()
-	c.update(func() {
-		c.terminal = nil
-		c.rest(next, api.TurnInterrupted)
-	})
+func (c *Conversation) End(next api.State, now time.Time) {
+	c.now = now
+	c.rest(next, api.TurnInterrupted)
 }
 
-// Exit says that the process ended with that code.
-func (c *Conversation) Exit(code int) {
-	if t := c.agent(); t != nil {
-		t.observer.Exit(code)
-		// The observer reports in order, so by then it has passed on the last hooks too.
-		ctx, cancel := context.WithTimeout(t.ctx, time.Second)
-		defer cancel()
-		_ = c.await(ctx, func() bool { return c.saved.Status.State == api.StateExited })
-	}
-	c.update(func() {
-		c.terminal = nil
-		c.rest(api.StateExited, api.TurnExited)
-		c.saved.Status.ExitCode = &code
-	})
+// Exiting says that the process has ended with that code. The last turn's answer
+// can still be read, until [Conversation.Exit].
+func (c *Conversation) Exiting(code int, now time.Time) {
+	c.Signal(hookstore.Exit(code), now)
+	c.stopTyping(c.errAgentGone())
 }
 
-// rest closes whatever the last process left open, and keeps what identifies its session.
+// IsReadingAnswer reports whether a turn has ended and only waits for its transcript.
+func (c *Conversation) IsReadingAnswer() bool {
+	t := c.queue.Running()
+	return t != nil && t.End != nil
+}
+
+// Exit closes whatever the process has left open.
+func (c *Conversation) Exit(code int, now time.Time) {
+	c.now = now
+	before := c.status
+	c.rest(api.StateExited, api.TurnExited)
+	c.status.Model = before.Model
+	c.status.Mode = before.Mode
+	c.status.ExitCode = &code
+}
+
+// rest lets go of the process, and keeps what identifies its session.
 func (c *Conversation) rest(state api.State, outcome api.TurnState) {
-	was := c.saved.Status
+	c.stopTyping(c.errAgentGone())
 	c.announce(nil)
-	c.Ledger.abandon(outcome)
-	c.Observer, c.Stashed = nil, false
-	c.saved.Status = hookstore.Status{
-		State: state, Since: time.Now(),
-		Session: was.Session, Transcript: was.Transcript, Title: was.Title, LastMessage: was.LastMessage,
-	}
-	if state == api.StateExited {
-		c.saved.Status.Model, c.saved.Status.Mode = was.Model, was.Mode
-	}
-}
-
-// Hush lets a key sequence finish, and lets no other begin. It is for a server
-// that is about to leave, and must still pass on the hook that ends the sequence.
-func (c *Conversation) Hush() {
-	if t := c.agent(); t != nil {
-		select {
-		case t.keyboard <- struct{}{}: // and never give it back
-		case <-t.ctx.Done():
-		case <-time.After(detachGrace):
-		}
+	c.queue.Abandon(outcome, c.agentNow())
+	c.takeNews()
+	c.agent = nil
+	c.plain = false
+	c.trouble = nil
+	c.earlier = nil
+	c.status = hookstore.Status{
+		State: state, Since: c.now,
+		Session: c.status.Session, Transcript: c.status.Transcript, Title: c.status.Title, LastMessage: c.status.LastMessage,
 	}
 }
 
-// Detach stops, for a server that is leaving. [Conversation.Hush] comes first.
-func (c *Conversation) Detach() {
-	c.leave(api.Errorf(api.CodeDisconnected, "the server is stopping; see `hailmux server status`"))
+func (c *Conversation) errAgentGone() error {
+	return api.Errorf(api.CodeRefused, "the agent in %s has ended", c.pane)
 }
 
-// Close stops at once, for a pane that is closed.
-func (c *Conversation) Close() {
-	c.leave(api.Errorf(api.CodeNotFound, "pane %s was closed", c.cfg.Pane))
+// PauseTyping lets the job that is being typed finish, and lets no other begin.
+// It is for a server that is about to leave.
+func (c *Conversation) PauseTyping() { c.paused = true }
+
+// IsTyping reports whether hailmux is in the middle of a key sequence.
+func (c *Conversation) IsTyping() bool { return c.agent != nil && c.agent.keyboard.Busy() }
+
+// Leave presses no more keys, and fails the calls that wait with that error.
+func (c *Conversation) Leave(why error) {
+	c.paused = true
+	c.stopTyping(why)
 }
 
-func (c *Conversation) leave(why error) {
-	c.locked(func() { c.gone = why })
-	c.dismiss()
-	c.watchers.Notify()
-}
-
-// dismiss stops the typist and its observer, and keeps the observer's last state.
-func (c *Conversation) dismiss() {
-	t := c.agent()
-	if t == nil {
+func (c *Conversation) stopTyping(why error) {
+	a := c.agent
+	if a == nil {
 		return
 	}
-	t.stop()
-	t.observer.Close()
-	t.work.Wait()
-	last := t.observer.Save()
-	c.locked(func() { c.typist, c.Observer = nil, last })
-}
-
-// Hook takes one payload from the agent's hooks. With no agent running it is dropped.
-func (c *Conversation) Hook(payload []byte, at time.Time) error {
-	if t := c.agent(); t != nil {
-		return t.observer.Hook(payload, at)
+	a.keyboard.Abort(why)
+	a.job = nil
+	for _, call := range a.calls {
+		call.finish(why)
 	}
-	return nil
-}
-
-// Status is what is known about the agent.
-func (c *Conversation) Status() (status hookstore.Status) {
-	c.locked(func() { status = c.saved.Status })
-	return status
-}
-
-// Life returns the time of the agent's last sign of progress. It moves too
-// often to be published, so it is only given on request.
-func (c *Conversation) Life() time.Time {
-	if t := c.agent(); t != nil {
-		return t.observer.Status().Life
+	a.calls = nil
+	for _, decision := range a.decisions {
+		decision.Done = true
 	}
-	return c.Status().Since
-}
-
-// Explain returns the signals behind the agent's state.
-func (c *Conversation) Explain() []api.Reason {
-	if t := c.agent(); t != nil {
-		return t.observer.Explain()
-	}
-	return nil
-}
-
-// Describe fills in what the conversation knows of its pane. It leaves the
-// session, transcript, model and permission mode alone until the agent reports them.
-func (c *Conversation) Describe(p *api.Pane) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s := c.saved.Status
-	p.State, p.Since, p.Question, p.Error, p.ExitCode = s.State, s.Since, s.Question, s.Failure, s.ExitCode
-	p.LastMessage, p.Title = api.NullString(s.LastMessage), api.NullString(s.Title)
-	p.Background, p.Quiet, p.CutOff = s.Background, s.Quiet, c.Ledger.CutOff
-	p.Queued, p.HeldBy = len(c.Ledger.Queue), c.heldBy()
-	p.Tool, p.Tokens = api.NullString(strings.TrimSuffix(s.Tool+": "+s.ToolInput, ": ")), nil
-	if s.Tokens > 0 {
-		p.Tokens = &s.Tokens
-	}
-	for field, value := range map[*api.NullString]string{&p.SessionID: s.Session, &p.Transcript: s.Transcript, &p.Model: s.Model, &p.PermissionMode: s.Mode} {
-		if value != "" {
-			*field = api.NullString(value)
-		}
-	}
-}
-
-// Save returns the conversation for [Config.Saved].
-func (c *Conversation) Save() json.RawMessage {
-	var observed json.RawMessage
-	if t := c.agent(); t != nil {
-		observed = t.observer.Save()
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	state := c.saved
-	if observed != nil {
-		state.Observer = observed
-	}
-	data, _ := json.Marshal(state) // plain data always encodes
-	return data
-}
-
-func (c *Conversation) agent() (t *typist) {
-	c.locked(func() { t = c.typist })
-	return t
-}
-
-func (c *Conversation) locked(fn func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	fn()
-}
-
-// update makes a change and publishes it. Waiters wake last, so that what
-// they ask next already shows it.
-func (c *Conversation) update(change func()) {
-	c.publishing.Lock()
-	defer c.publishing.Unlock()
-	var events []api.Event
-	c.locked(func() {
-		change()
-		events, c.Ledger.events = c.Ledger.events, nil
-	})
-	for _, event := range events {
-		event.Pane = api.NullString(c.cfg.Pane)
-		c.cfg.Emit(event)
-	}
-	c.cfg.Changed()
-	c.watchers.Notify()
-}
-
-// await returns once reached, which runs under the lock, is true.
-func (c *Conversation) await(ctx context.Context, reached func() bool) error {
-	var gone error
-	err := notice.Until(ctx, c.watchers.Add, func() (done bool) {
-		c.locked(func() { gone, done = c.gone, c.gone != nil || reached() })
-		return done
-	})
-	return cmp.Or(gone, err)
-}
-
-// persist goes on after a failure: a full disk stops no pane, and the store reports it.
-func (c *Conversation) persist() {
-	if err := c.cfg.Persist(); err != nil {
-		slog.Warn("a pane's prompts are not saved", "pane", c.cfg.Pane, "cause", err)
-	}
+	a.decisions = nil
 }

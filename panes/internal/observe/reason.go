@@ -37,6 +37,8 @@ func describeSignal(fold *hookstore.Fold, s hookstore.Signal) (source, text stri
 		return "process", fmt.Sprintf("exited with code %d", s)
 	case hookstore.Interrupt:
 		return "hailmux", "sent a key that ends the turn"
+	case hookstore.Renewed:
+		return "hailmux", "the dialog stands after an answer, so it is a new question"
 	case hookstore.Gap:
 		return "hailmux", "a new server took over, and output may have been lost"
 	case hookstore.Tick:

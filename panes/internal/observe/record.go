@@ -102,13 +102,21 @@ func wholeRunes(data []byte) int {
 	return len(data)
 }
 
-func (r *Recorder) hook(payload []byte) {
+// Hook records a hook's payload.
+func (r *Recorder) Hook(payload []byte) {
+	if r == nil {
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.write(r.hooks, hookLine{r.clock(), payload})
 }
 
-func (r *Recorder) exit(code int) {
+// Exit records the end of the process.
+func (r *Recorder) Exit(code int) {
+	if r == nil {
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.write(r.cast, []any{r.clock(), "x", strconv.Itoa(code)})
@@ -135,10 +143,14 @@ func (r *Recorder) write(file *os.File, value any) {
 }
 
 // Close ends the recording.
-func (r *Recorder) Close() error {
+func (r *Recorder) Close() {
+	if r == nil {
+		return
+	}
 	r.untap()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.stopped = true
-	return errors.Join(r.cast.Close(), r.hooks.Close())
+	_ = r.cast.Close() // each line was written when it came
+	_ = r.hooks.Close()
 }

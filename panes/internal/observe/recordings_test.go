@@ -150,14 +150,15 @@ func (s scenario) crash(t *testing.T, at time.Duration) *result {
 		_ = p.play(steps[0])
 	}
 	p.runUntil(at)
-	stored, err := json.Marshal(&p.fold)
-	p.tracker = tracker{signals: p.signals, terminal: p.terminal, applied: p.applied}
-	if err != nil || json.Unmarshal(stored, &p.fold) != nil {
+	stored, err := json.Marshal(&p.tracker.Fold)
+	p.tracker = &Tracker{agent: p.tracker.agent, terminal: p.tracker.terminal, applied: p.tracker.applied}
+	p.reader = Reader{Agent: p.tracker.agent}
+	if err != nil || json.Unmarshal(stored, &p.tracker.Fold) != nil {
 		t.Fatal("the fold did not survive being stored", err)
 	}
 	p.now = p.start.Add(back)
-	p.apply(hookstore.Gap{}, p.now)
-	p.damage(p.now)
+	p.tracker.Apply(hookstore.Gap{}, p.now)
+	p.tracker.Scan(p.now)
 	for _, st := range steps {
 		if st.at >= back {
 			p.runUntil(st.at)
@@ -283,7 +284,7 @@ func TestAStalledStartIsNoQuestion(t *testing.T) {
 		p := newPlayer(s.adapter, s.cols, s.rows, func(Change) {})
 		for piece := range strings.SplitAfterSeq(statusSequence.ReplaceAllString(output, ""), " ") {
 			_ = p.play(step{kind: "o", data: piece})
-			if sight := s.adapter.ReadScreen(readScreen(p.terminal)); sight.Dialog != nil || sight.Expectant {
+			if sight := s.adapter.ReadScreen(readScreen(p.tracker.terminal)); sight.Dialog != nil || sight.Expectant {
 				t.Fatalf("this would be a question:\n%s%s", reading(sight), sight.Unread)
 			}
 		}

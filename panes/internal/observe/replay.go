@@ -17,6 +17,7 @@ import (
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
@@ -122,53 +123,81 @@ func (r *Recording) Replay(signals *agent.Agent, changed func(Change)) {
 	p.runUntil(p.now.Sub(p.start) + afterword)
 }
 
-// player is a tracker on a recording's clock.
+// player runs a tracker on a recording's clock.
 type player struct {
-	tracker
-	start, now time.Time
+	tracker *Tracker
+	reader  Reader
+	start   time.Time
+	now     time.Time
+	// firstOutput and lastOutput span the output that has not been scanned.
+	firstOutput time.Time
+	lastOutput  time.Time
 }
 
-func newPlayer(signals *agent.Agent, cols, rows int, changed func(Change)) *player {
+func newPlayer(a *agent.Agent, cols, rows int, changed func(Change)) *player {
 	start := time.Unix(0, 0)
-	p := &player{tracker{signals: signals, terminal: engine.New(cols, rows, 0)}, start, start}
-	p.applied = func(now time.Time, edges []hookstore.Edge) {
-		c := Change{At: now.Sub(start), Status: p.fold.Status(), Edges: edges}
-		if len(p.reasons) > 0 {
-			c.Reason, p.reasons = &p.reasons[0], nil
-		}
-		changed(c)
+	terminal := engine.New(cols, rows, 0)
+	p := &player{tracker: &Tracker{agent: a, terminal: terminal}, start: start, now: start}
+	p.tracker.applied = func(edges []hookstore.Edge, reason *api.Reason) {
+		changed(Change{At: p.now.Sub(start), Status: p.tracker.Fold.Status(), Edges: edges, Reason: reason})
 	}
-	p.terminal.Listen(func(e engine.Event) { p.event(e, p.now) })
-	p.terminal.Watch(func() { p.damage(p.now) })
-	p.apply(hookstore.Tick{}, start)
+	p.reader = Reader{Agent: a}
+	terminal.Listen(func(event engine.Event) {
+		if signal := p.reader.Read(event); signal != nil {
+			p.tracker.Apply(signal, p.now)
+		}
+	})
+	terminal.Watch(func() {
+		p.firstOutput = cmp.Or(p.firstOutput, p.now)
+		p.lastOutput = p.now
+	})
+	p.tracker.Begin(start)
 	return p
 }
 
+// runUntil moves the clock, and stops wherever a scan or a tick is due.
 func (p *player) runUntil(at time.Duration) {
 	end := p.start.Add(at)
 	for due := p.deadline(); !due.IsZero() && !due.After(end); due = p.deadline() {
 		p.now = due
-		p.wake(due)
+		if !p.firstOutput.IsZero() {
+			p.firstOutput = time.Time{}
+			p.tracker.Scan(due)
+		}
+		p.tracker.Tick(due)
 	}
 	p.now = end
 }
 
-func (p *player) play(s step) (err error) {
+func (p *player) deadline() time.Time {
+	if p.firstOutput.IsZero() {
+		return p.tracker.Deadline()
+	}
+	return clock.Earliest(p.tracker.Deadline(), ScanAt(p.firstOutput, p.lastOutput))
+}
+
+func (p *player) play(s step) error {
 	switch s.kind {
 	case hookStep:
-		err = p.hook([]byte(s.data), p.start.Add(s.at), p.now)
+		hook, err := p.tracker.agent.ReadHook([]byte(s.data))
+		if err != nil {
+			return err
+		}
+		p.tracker.Apply(hookstore.Hook{Hook: hook, At: p.start.Add(s.at)}, p.now)
 	case "o":
-		_, err = p.terminal.Write([]byte(s.data))
+		_, _ = p.tracker.terminal.Write([]byte(s.data))
 	case "r":
 		var cols, rows int
-		if _, err = fmt.Sscanf(s.data, "%dx%d", &cols, &rows); err == nil {
-			p.terminal.Resize(cols, rows)
+		if _, err := fmt.Sscanf(s.data, "%dx%d", &cols, &rows); err != nil {
+			return err
 		}
+		p.tracker.terminal.Resize(cols, rows)
 	case "x":
-		var code int
-		if code, err = strconv.Atoi(s.data); err == nil {
-			p.apply(hookstore.Exit(code), p.now)
+		code, err := strconv.Atoi(s.data)
+		if err != nil {
+			return err
 		}
+		p.tracker.Apply(hookstore.Exit(code), p.now)
 	}
-	return err
+	return nil
 }

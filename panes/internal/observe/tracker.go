@@ -1,64 +1,87 @@
+// Package observe reads an agent's terminal and hooks as signals, and feeds
+// them to a [hookstore.Fold].
+//
+//	tracker.go  the fold with its signals, on any clock
+//	listen.go   titles and status sequences, and noticing an agent by them
+//	screen.go   the terminal's rows; scan.go says when to read them
+//	reason.go   the signals in words, for `hailmux explain`
+//	record.go   saving a session; replay.go runs one through a tracker
 package observe
 
 import (
-	"encoding/base64"
 	"reflect"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 )
 
-const (
-	// The screen is read once output has paused, and under steady output at
-	// least this often. With no output it is never read.
-	scanPause = 3 * time.Millisecond
-	scanLimit = 50 * time.Millisecond
+const maxReasons = 200
 
-	maxReasons = 200
-)
+// Tracker follows one agent process. It has no clock and no lock of its own, so
+// a live pane and a replay run the same code.
+type Tracker struct {
+	Fold hookstore.Fold
 
-// tracker feeds a fold from a terminal and from hooks. It has no clock and no
-// lock of its own, so the live observer and replay run the same code.
-type tracker struct {
-	signals  *agent.Agent
+	agent    *agent.Agent
 	terminal *engine.Terminal
-	fold     hookstore.Fold
-	// applied is called after each signal.
-	applied func(now time.Time, edges []hookstore.Edge)
+	// applied is called after each signal, with what it set off and the reason that it left, if any.
+	applied func(edges []hookstore.Edge, reason *api.Reason)
 
-	title    agent.Title
-	sight    agent.Sight
-	seen     string // the sight in words, as last explained
-	reasons  []api.Reason
-	damaged  time.Time // the first output since the last scan
-	scanTime time.Time
+	sight     agent.Sight
+	explained string // the sight in words, as last explained
+	reasons   []api.Reason
 }
 
-func (t *tracker) apply(s hookstore.Signal, now time.Time) {
-	source, text := describeSignal(&t.fold, s)
-	before := t.fold.Status()
-	edges := t.fold.Apply(s, now)
-	after := t.fold.Status()
+// NewTracker returns a tracker for an agent that is about to start in a
+// terminal. It tells edges of each turn that starts or ends.
+func NewTracker(a *agent.Agent, terminal *engine.Terminal, edges func([]hookstore.Edge)) *Tracker {
+	return &Tracker{agent: a, terminal: terminal, applied: func(e []hookstore.Edge, _ *api.Reason) { edges(e) }}
+}
+
+// Begin takes the first look at an agent that has just started.
+func (t *Tracker) Begin(now time.Time) {
+	t.Apply(hookstore.Tick{}, now)
+	// Any other screen or title is left over from a shell.
+	if sight := t.agent.ReadScreen(readScreen(t.terminal)); sight.Unread != "" {
+		t.sight = sight
+	}
+	if title := t.agent.ReadTitle(t.terminal.Title()); title.Own {
+		t.Apply(hookstore.Title(title), now)
+	}
+}
+
+// Apply adds one signal.
+func (t *Tracker) Apply(signal hookstore.Signal, now time.Time) {
+	if _, isReport := signal.(hookstore.Report); isReport {
+		t.Scan(now) // a dialog may have come with it
+	}
+	source, text := describeSignal(&t.Fold, signal)
+	before := t.Fold.Status()
+	edges := t.Fold.Apply(signal, now)
+	after := t.Fold.Status()
 
 	routine := false
-	switch s.(type) {
+	switch signal.(type) {
 	case hookstore.Sight:
-		routine, t.seen = text == t.seen, text
+		routine = text == t.explained
+		t.explained = text
 	case hookstore.Tick:
-		routine = len(edges) == 0 && questionID(after) == questionID(before)
+		routine = len(edges) == 0 && questionID(before) == questionID(after)
 	}
-	if text != "" && (!routine || after.State != before.State) {
-		reason := api.Reason{Time: now, Source: source, Text: text, State: after.State}
-		t.reasons = append(t.reasons[max(0, len(t.reasons)+1-maxReasons):], reason)
+	if text == "" || routine && after.State == before.State {
+		t.applied(edges, nil)
+		return
 	}
-	t.applied(now, edges)
+	reason := api.Reason{Time: now, Source: source, Text: text, State: after.State}
+	t.reasons = append(t.reasons[max(0, len(t.reasons)+1-maxReasons):], reason)
+	t.applied(edges, &reason)
 }
 
-// questionID is empty if no question is open.
 func questionID(status hookstore.Status) string {
 	if status.Question == nil {
 		return ""
@@ -66,85 +89,27 @@ func questionID(status hookstore.Status) string {
 	return status.Question.ID
 }
 
-func (t *tracker) hook(payload []byte, at, now time.Time) error {
-	h, err := t.signals.ReadHook(payload)
-	if err == nil {
-		t.apply(hookstore.Hook{Hook: h, At: at}, now)
-	}
-	return err
-}
-
-func (t *tracker) event(e engine.Event, now time.Time) {
-	switch e.Kind {
-	case engine.EventTitle:
-		if title := t.signals.ReadTitle(e.Text); title != t.title {
-			t.title = title
-			t.apply(hookstore.Title(title), now)
-		}
-	case engine.EventStatus:
-		if report, ok := t.signals.ReadReport(parseSequence(e.Text)); ok {
-			t.scan(now) // a dialog may have come with it
-			t.apply(hookstore.Report(report), now)
-		}
-	}
-}
-
-// damage notes output, which arms a scan.
-func (t *tracker) damage(now time.Time) {
-	if t.damaged.IsZero() {
-		t.damaged = now
-	}
-	t.scanTime = earlier(now.Add(scanPause), t.damaged.Add(scanLimit))
-}
-
-func (t *tracker) scan(now time.Time) {
-	t.damaged, t.scanTime = time.Time{}, time.Time{}
-	if sight := t.signals.ReadScreen(readScreen(t.terminal)); !reflect.DeepEqual(sight, t.sight) {
+// Scan reads the screen.
+func (t *Tracker) Scan(now time.Time) {
+	sight := t.agent.ReadScreen(readScreen(t.terminal))
+	if !reflect.DeepEqual(sight, t.sight) {
 		t.sight = sight
-		t.apply(hookstore.Sight(sight), now)
+		t.Apply(hookstore.Sight(sight), now)
 	}
 }
 
-// deadline is when wake must be called next, or zero.
-func (t *tracker) deadline() time.Time {
-	due, _ := t.fold.Deadline()
-	return earlier(due, t.scanTime)
+// Deadline is when [Tracker.Tick] is due, or zero.
+func (t *Tracker) Deadline() time.Time {
+	due, _ := t.Fold.Deadline()
+	return due
 }
 
-// wake does what is due. The fold never acts on a screen that has changed unread.
-func (t *tracker) wake(now time.Time) {
-	if !t.scanTime.IsZero() {
-		t.scan(now)
-	}
-	if due, _ := t.fold.Deadline(); !due.IsZero() && !now.Before(due) {
-		t.apply(hookstore.Tick{}, now)
+// Tick lets the fold act on a wait that has run out. Scan any unread output first.
+func (t *Tracker) Tick(now time.Time) {
+	if clock.Due(t.Deadline(), now) {
+		t.Apply(hookstore.Tick{}, now)
 	}
 }
 
-// earlier is the earlier of two times, where zero is never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-// parseSequence reads the body of OSC 7501, such as "state=idle:app=x".
-func parseSequence(body string) (s agent.Sequence) {
-	for field := range strings.SplitSeq(body, ":") {
-		switch key, value, _ := strings.Cut(field, "="); key {
-		case "state":
-			s.State = value
-		case "app":
-			s.App = value
-		case "kind":
-			s.Kind = value
-		case "id":
-			s.ID = value
-		case "msg":
-			message, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
-			s.Message = strings.ToValidUTF8(string(message), "")
-		}
-	}
-	return s
-}
+// Explain returns the latest signals, newest last.
+func (t *Tracker) Explain() []api.Reason { return slices.Clone(t.reasons) }

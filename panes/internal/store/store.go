@@ -1,11 +1,15 @@
-// Package store keeps small versioned JSON documents, each in two copies. The
-// first is written at once and survives a crash of the server. The second, the
-// last good one, follows a moment later and waits for the disk, so it survives
-// a power cut.
+// Package store keeps what a server stores of its panes.
+//
+//	store.go    small JSON documents, each in two copies
+//	records.go  what is in them
+//	screens.go  the panes' screens
+//
+// The first copy of a document is written at once, and survives a crash of the
+// server. The second, the last good one, follows a moment later and waits for
+// the disk, so it survives a power cut.
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,43 +21,29 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const (
-	version    = 1
 	suffix     = ".json"
 	goodSuffix = ".good"
-	goodDelay  = 500 * time.Millisecond
+	syncDelay  = 500 * time.Millisecond
 )
 
-// ErrNewer reports a document that only a later hailmux can read.
-var ErrNewer = errors.New("was written by a newer hailmux; this one is older")
-
-// Source returns a document's present content, or nil to delete it. The store
-// calls it with no lock of the caller's held.
-type Source func() any
-
-// Store is a folder of documents.
+// Store is a folder of documents. It is safe for concurrent use, but only one
+// goroutine at a time may write any one document.
 type Store struct {
 	dir     string
 	trouble func(error)
 
-	mu    sync.Mutex
-	fresh pass
-	good  pass
+	syncing sync.Mutex // keeps a later good copy from being overtaken by an earlier one
+
+	mu  sync.Mutex
+	due map[string]func() error // by path, what has yet to wait for the disk
 }
 
-// pass is the writing of one of the two copies.
-type pass struct {
-	writing sync.Mutex
-	due     map[string]Source
-	armed   bool
-}
-
-type envelope[T any] struct {
-	Version int `json:"version"`
-	Data    T   `json:"data"`
+type document[T any] struct {
+	Data T `json:"data"`
 }
 
 // New returns the store in dir. Trouble is told the outcome of each write.
@@ -61,72 +51,67 @@ func New(dir string, trouble func(error)) *Store {
 	return &Store{dir: dir, trouble: trouble}
 }
 
-// Save says that a document has changed, and returns at once.
-func (s *Store) Save(name string, source Source) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.fresh.add(name, source, 0, s.Flush)
-	s.good.add(name, source, goodDelay, s.Sync)
+// Write returns once a document would survive a crash of the server. Nobody may
+// change content afterwards, since the good copy is made from it.
+func (s *Store) Write(name string, version int, content any) error {
+	value := document[any]{Data: content}
+	err := versioned.File{Path: s.path(name, suffix), Version: version, Unsynced: true}.Write(value)
+	s.trouble(err)
+	good := versioned.File{Path: s.path(name, goodSuffix), Version: version}
+	s.later(good.Path, func() error { return good.Write(value) })
+	return err
 }
 
-func (p *pass) add(name string, source Source, delay time.Duration, write func() error) {
-	if p.due == nil {
-		p.due = map[string]Source{}
-	}
-	p.due[name] = source
-	if !p.armed {
-		p.armed = true
-		time.AfterFunc(delay, func() { _ = write() })
-	}
-}
-
-// Flush returns when every change would survive a crash of the server.
-func (s *Store) Flush() error {
-	return s.write(&s.fresh, suffix, func(path string, data []byte) error { return atomicfile.WriteUnsynced(path, data) })
-}
-
-// Sync returns when every change would survive a power cut.
-func (s *Store) Sync() error {
-	return errors.Join(s.Flush(), s.write(&s.good, goodSuffix, atomicfile.Write))
-}
-
-func (s *Store) write(p *pass, suffix string, put func(string, []byte) error) error {
-	p.writing.Lock()
-	defer p.writing.Unlock()
-	s.mu.Lock()
-	due := p.due
-	p.due, p.armed = map[string]Source{}, false
-	s.mu.Unlock()
-	if len(due) == 0 {
+// Remove deletes a document.
+func (s *Store) Remove(name string) {
+	_ = os.Remove(s.path(name, suffix))
+	good := s.path(name, goodSuffix)
+	s.later(good, func() error {
+		_ = os.Remove(good) // what stays is cleared away at the next start
 		return nil
-	}
-	var failure error
-	for name, source := range due {
-		if err := writeOne(filepath.Join(s.dir, name+suffix), source(), put); err != nil {
-			failure = err
-			s.mu.Lock()
-			if p.due[name] == nil {
-				p.due[name] = source // tried again with the next change
-			}
-			s.mu.Unlock()
-		}
-	}
-	s.trouble(failure)
-	return failure
+	})
 }
 
-func writeOne(path string, content any, put func(string, []byte) error) error {
-	if content == nil {
-		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+// SyncSoon has another file wait for the disk along with the good copies.
+func (s *Store) SyncSoon(path string) {
+	s.later(path, func() error {
+		file, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		if err != nil {
 			return err
 		}
-		return nil
+		defer file.Close()
+		return file.Sync()
+	})
+}
+
+func (s *Store) path(name, suffix string) string { return filepath.Join(s.dir, name+suffix) }
+
+func (s *Store) later(path string, write func() error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.due == nil {
+		s.due = map[string]func() error{}
+		time.AfterFunc(syncDelay, s.Sync)
 	}
-	data, err := json.Marshal(envelope[any]{version, content})
-	if err != nil {
-		return err
+	s.due[path] = write
+}
+
+// Sync returns when every write so far would survive a power cut.
+func (s *Store) Sync() {
+	s.syncing.Lock()
+	defer s.syncing.Unlock()
+	s.mu.Lock()
+	due := s.due
+	s.due = nil
+	s.mu.Unlock()
+	for _, write := range due {
+		if err := write(); err != nil {
+			s.trouble(err)
+		}
 	}
-	return put(path, data)
 }
 
 // Names lists the documents, and clears away what a crash left half done.
@@ -139,46 +124,53 @@ func (s *Store) Names() []string {
 		}
 	}
 	for _, entry := range entries {
-		name, good := strings.CutSuffix(entry.Name(), goodSuffix)
-		if good && !names[name] || strings.HasSuffix(name, ".tmp") {
+		name, isGood := strings.CutSuffix(entry.Name(), goodSuffix)
+		if isGood && !names[name] || strings.HasSuffix(name, ".tmp") {
 			_ = os.Remove(filepath.Join(s.dir, entry.Name()))
 		}
 	}
 	return slices.Sorted(maps.Keys(names))
 }
 
-// Load reads a document. A damaged one is set aside and the last good one is
-// used; notice then says so. The error is [ErrNewer] or nil.
-func Load[T any](s *Store, name string) (content *T, notice string, err error) {
-	path := filepath.Join(s.dir, name+suffix)
-	content, err = read[T](path)
-	switch {
-	case errors.Is(err, ErrNewer):
-		return nil, "", err
-	case err == nil, errors.Is(err, fs.ErrNotExist):
-		return content, "", nil
-	}
-	_ = os.Rename(path, path+".damaged")
-	notice = fmt.Sprintf("%s is damaged and was set aside as %s.damaged; ", path, filepath.Base(path))
-	if content, err = read[T](filepath.Join(s.dir, name+goodSuffix)); err != nil {
-		return nil, notice + "there is no good copy", nil //nolint:nilerr // the notice reports it
-	}
-	s.trouble(writeOne(path, content, atomicfile.Write))
-	return content, notice + "the last good one is in use", nil
+// Loaded is a document as it was found.
+type Loaded[T any] struct {
+	// Content is nil if there is no such document, or no readable copy of it.
+	Content *T  `json:"data"`
+	Version int `json:"version"`
+	// Notice says so if the document was damaged.
+	Notice string `json:"-"`
 }
 
-func read[T any](path string) (*T, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+// Load reads a document of at most that version. A damaged one is set aside, and
+// the last good one is used. The only error is [versioned.ErrNewer].
+func Load[T any](s *Store, name string, version int) (Loaded[T], error) {
+	path := s.path(name, suffix)
+	loaded, err := read[T](path, version)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return loaded, nil
 	}
-	var document envelope[*T]
-	err = json.Unmarshal(data, &document)
-	switch {
-	case document.Version > version:
-		return nil, fmt.Errorf("%s %w", path, ErrNewer)
-	case err == nil && (document.Version < 1 || document.Data == nil):
-		return nil, errors.New("not a document")
+	if errors.Is(err, versioned.ErrNewer) {
+		return loaded, fmt.Errorf("%w; this one is older", err)
 	}
-	return document.Data, err
+	_ = os.Rename(path, path+".damaged")
+	notice := fmt.Sprintf("%s is damaged and was set aside as %s.damaged; ", path, filepath.Base(path))
+	loaded, _ = read[T](s.path(name, goodSuffix), version)
+	if loaded.Content == nil {
+		loaded.Notice = notice + "there is no good copy"
+		return loaded, nil
+	}
+	s.trouble(versioned.File{Path: path, Version: loaded.Version}.Write(document[*T]{Data: loaded.Content}))
+	loaded.Notice = notice + "the last good one is in use"
+	return loaded, nil
+}
+
+func read[T any](path string, version int) (Loaded[T], error) {
+	var loaded Loaded[T]
+	if err := (versioned.File{Path: path, Version: version}).Read(&loaded); err != nil {
+		return Loaded[T]{}, err
+	}
+	if loaded.Content == nil {
+		return Loaded[T]{}, versioned.ErrDamaged
+	}
+	return loaded, nil
 }

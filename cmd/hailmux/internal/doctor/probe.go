@@ -81,12 +81,12 @@ func (p *probe) close() {
 
 func (p *probe) serve() {
 	var mux api.Mux
-	api.Hook.Handle(&mux, func(_ context.Context, hook api.HookParams) (api.Nothing, error) {
+	api.Hook.Handle(&mux, func(_ context.Context, hook api.HookParams) (api.HookResult, error) {
 		select {
 		case p.hooks <- hook:
 		default: // The first is proof enough.
 		}
-		return api.Nothing{}, nil
+		return api.HookResult{}, nil
 	})
 	server := &rpc.Server{Calls: &mux}
 	for {

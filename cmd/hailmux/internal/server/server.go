@@ -87,7 +87,7 @@ func Main(agents agent.Registry) (int, error) {
 	go s.stopWhenIdle(ctx)
 
 	why := s.awaitExit(signals)
-	s.panes.Hush()
+	s.panes.PauseTyping()
 	_ = listener.Close() // Callers now wait in the keeper's copy for the next server.
 	cancel()
 	s.drain()

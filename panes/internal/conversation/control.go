@@ -1,0 +1,173 @@
+package conversation
+
+import (
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/panes/internal/turns"
+	"github.com/hailmux/hailmux/panes/internal/typing"
+)
+
+// Call is an answer or an interrupt. It waits for the keyboard, and then for its effect.
+type Call struct {
+	Done bool
+	Err  error
+
+	byAgent bool
+	ready   func() bool
+	start   func() *typing.Job
+	started bool
+	typed   bool
+	// ends is a turn that must have its outcome before the call returns.
+	ends *turns.Turn
+}
+
+// Cancel gives up a call that has pressed no key yet.
+func (call *Call) Cancel() {
+	call.Done = call.Done || !call.started
+}
+
+func (call *Call) finish(err error) {
+	call.Done = true
+	call.Err = err
+}
+
+func finished(err error) *Call { return &Call{Done: true, Err: err} }
+
+// Answer answers the open question. byAgent is set for a caller that may not.
+func (c *Conversation) Answer(p api.AnswerParams, byAgent bool) *Call {
+	if err := typing.CheckAnswer(p); err != nil {
+		return finished(err)
+	}
+	// The answer is bound to its question now, before it waits for the keyboard.
+	q := c.status.Question
+	switch {
+	case c.agent == nil || q == nil:
+		return finished(api.Errorf(api.CodeNoQuestion, "%[1]s has no open question; wait for one with `hailmux wait %[1]s --for question`", c.pane))
+	case p.Question != "" && p.Question != q.ID:
+		return finished(typing.QuestionGone(p.Question))
+	case c.agent.keyboard.Spent(q.ID):
+		c.agent.keyboard.RecheckSoon()
+		return finished(typing.QuestionGone(q.ID))
+	}
+	call := &Call{byAgent: byAgent, ready: func() bool { return true }}
+	call.start = func() *typing.Job {
+		return c.agent.keyboard.Answer(typing.Answer{Question: q, Params: p, Decide: c.decide, Denied: c.followUp})
+	}
+	c.agent.calls = append(c.agent.calls, call)
+	return call
+}
+
+// followUp puts the instruction that goes with a denial first in the queue.
+func (c *Conversation) followUp(text string) error {
+	if text == "" {
+		return nil
+	}
+	denied := "none"
+	if t := c.queue.Running(); t != nil {
+		denied = t.ID
+	}
+	_, err := c.queue.Add(api.SendParams{Text: text}, denied)
+	return err
+}
+
+// Interrupt stops the running turn, or the one that is about to start, and holds
+// the prompts behind it. A program that is no agent gets Ctrl+C.
+func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
+	c.now = now
+	if c.plain {
+		c.effects.Keys = append(c.effects.Keys, engine.Text("\x03"))
+		return finished(nil)
+	}
+	a := c.agent
+	if a == nil || c.status.State == api.StateExited {
+		return finished(api.Errorf(api.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.pane))
+	}
+	if err := c.refuseAgent(byAgent); err != nil {
+		return finished(err)
+	}
+	c.queue.Hold(api.HeldByInterrupt)
+
+	fold := &a.tracker.Fold
+	endedBefore := a.turnsEnded
+	over := func() bool { return a.turnsEnded > endedBefore || !fold.Status().InTurn }
+	call := &Call{byAgent: byAgent}
+	call.ready = func() bool {
+		isStarting := fold.MayStartTurn() || c.queue.Sending() != nil || c.awaitsOwnStart()
+		return fold.Status().InTurn || a.turnsEnded > endedBefore || !isStarting
+	}
+	call.start = func() *typing.Job {
+		t := c.queue.Running()
+		call.ends = t
+		if t != nil && !t.Ours && !over() { // an agent may put the prompt back into its box
+			a.keyboard.Leftover = t.Text
+		}
+		taken := func() bool { return t != nil && t.Named() }
+		return a.keyboard.Interrupt(typing.Turn{Began: a.turnBegan, Taken: taken, Over: over})
+	}
+	a.calls = append(a.calls, call)
+	return call
+}
+
+// awaitsOwnStart reports whether only the transcript has shown the running turn so far.
+func (c *Conversation) awaitsOwnStart() bool {
+	t := c.queue.Running()
+	return t != nil && t.End != nil && t.End.Unseen
+}
+
+func (c *Conversation) nextCall() *Call {
+	for _, call := range c.agent.calls {
+		if !call.started && call.ready() {
+			return call
+		}
+	}
+	return nil
+}
+
+func (c *Conversation) startCall(call *Call) {
+	call.started = true
+	if err := c.refuseAgent(call.byAgent); err != nil {
+		call.finish(err)
+		return
+	}
+	c.run(call.start(), func(err error) {
+		call.typed = true
+		if err != nil {
+			call.finish(err)
+		}
+		if api.CodeOf(err) == api.CodeUnconfirmed {
+			c.askForAttention(&api.Failure{Kind: api.FailureOther, Text: err.Error()})
+		}
+	})
+}
+
+// finishCalls lets the calls return whose effect callers would now see.
+func (c *Conversation) finishCalls() {
+	for _, call := range c.agent.calls {
+		if call.typed && !call.Done && (call.ends == nil || call.ends.End == nil) {
+			call.finish(nil)
+		}
+	}
+	c.agent.calls = slices.DeleteFunc(c.agent.calls, func(call *Call) bool { return call.Done })
+}
+
+// trustQuestion returns the folder-trust dialog, if it is open and is to be accepted.
+func (c *Conversation) trustQuestion() *api.Question {
+	if q := c.agent.tracker.Fold.Status().Question; c.trusting && q != nil && q.Kind == api.KindTrust {
+		return q
+	}
+	return nil
+}
+
+func (c *Conversation) acceptTrust(q *api.Question) {
+	answer := typing.Answer{Question: q, Params: api.AnswerParams{Effect: api.EffectAllow}}
+	c.run(c.agent.keyboard.Answer(answer), func(err error) {
+		if err != nil && api.CodeOf(err) != api.CodeNoQuestion {
+			slog.Warn("the folder-trust dialog is left to a person", "pane", c.pane, "cause", err)
+			c.trusting = false
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package conversation
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/panes/internal/turns"
+	"github.com/hailmux/hailmux/panes/internal/typing"
+)
+
+const savedVersion = 1
+
+// saved is the part of a conversation that is stored in its pane's file.
+type saved struct {
+	Version int `json:"version"`
+	// Turns is set in version 1 of that file. Later ones leave the turns to the journal.
+	Turns    *turns.Snapshot  `json:"ledger,omitempty"`
+	Status   hookstore.Status `json:"status"`
+	Asked    *api.Question    `json:"asked,omitempty"`
+	Trouble  *api.Failure     `json:"trouble,omitempty"`
+	Stashed  bool             `json:"stashed,omitempty"`
+	Trusting bool             `json:"trusting,omitempty"`
+	Keyboard typing.Saved     `json:"keyboard,omitzero"`
+	Tracker  json.RawMessage  `json:"observer,omitempty"`
+}
+
+type savedTracker struct {
+	Fold *hookstore.Fold `json:"Fold"`
+	// Edges are those that a server of version 1 had not entered in its turns yet.
+	Edges []hookstore.Edge `json:"Untold,omitempty"`
+}
+
+// earlierServer is what is kept for the process that a restored pane may still have.
+type earlierServer struct {
+	saved
+	leftover string
+}
+
+// Save returns the conversation for [Restore]. The turns are in it only on request.
+func (c *Conversation) Save(withTurns bool) json.RawMessage {
+	s := saved{Version: savedVersion, Status: c.status, Asked: c.asked, Trouble: c.trouble, Trusting: c.trusting}
+	if withTurns {
+		s.Turns = new(c.Turns())
+	}
+	if a := c.agent; a != nil {
+		s.Stashed = a.keyboard.Stashed
+		s.Keyboard = a.keyboard.Save()
+		s.Tracker, _ = json.Marshal(savedTracker{Fold: &a.tracker.Fold}) // plain data always encodes
+	}
+	data, _ := json.Marshal(s)
+	return data
+}
+
+// HasTurns reports whether there is anything for a journal.
+func (c *Conversation) HasTurns() bool { return c.queue.HasTurns() }
+
+// Turns returns a copy of the queue, for the start of a journal.
+func (c *Conversation) Turns() turns.Snapshot {
+	snapshot := c.queue.Snapshot()
+	if c.agent != nil && c.queue.Running() == nil {
+		snapshot.Leftover = c.agent.keyboard.Leftover
+	}
+	return snapshot
+}
+
+// Restore returns a stored conversation, with no process. It loads the journal
+// unless the turns are in data.
+func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []turns.Turn, error), now time.Time) (*Conversation, error) {
+	c := New(pane, now)
+	var s saved
+	if len(data) == 0 {
+		return c, nil
+	}
+	if err := json.Unmarshal(data, &s); err != nil || s.Version != savedVersion {
+		slog.Warn("a pane's saved state cannot be read, so it is learnt anew", "pane", pane, "cause", err)
+		s = saved{Status: c.status}
+	}
+	snapshot, entries, err := storedTurns(s, load)
+	c.earlier = &earlierServer{saved: s}
+	c.queue, c.earlier.leftover = turns.Restore(snapshot, entries, now)
+	c.status = s.Status
+	c.asked = s.Asked
+	c.trouble = s.Trouble
+	c.trusting = s.Trusting
+	if c.status.State != api.StateExited {
+		c.status.State = api.StateSuspended
+	}
+	if err != nil {
+		return c, fmt.Errorf("the turns of pane %s: %w", pane, err)
+	}
+	return c, nil
+}
+
+func storedTurns(s saved, load func() (turns.Snapshot, []turns.Turn, error)) (turns.Snapshot, []turns.Turn, error) {
+	if s.Turns == nil {
+		return load()
+	}
+	// Version 1 did not note the submit key, so one may have followed any paste.
+	for i := range s.Turns.Queue {
+		t := &s.Turns.Queue[i]
+		t.Submitted = t.State == api.TurnSending
+	}
+	return *s.Turns, nil, nil
+}
+
+// takeOver goes on with the process that an earlier server followed.
+func (c *Conversation) takeOver(earlier *earlierServer) {
+	a := c.agent
+	c.earlier = nil
+	c.status.State = earlier.Status.State
+	// The last keys before a crash may not have been saved, and version 1 saved none.
+	if earlier.Status.Draft != "" && earlier.leftover == "" {
+		earlier.Keyboard.Drafted = true
+	}
+	a.keyboard.Restore(earlier.Keyboard, c.now)
+	a.keyboard.Stashed = earlier.Stashed
+	a.keyboard.Leftover = earlier.leftover
+
+	tracker := savedTracker{Fold: &a.tracker.Fold}
+	if err := json.Unmarshal(earlier.Tracker, &tracker); err != nil {
+		slog.Warn("an agent's saved state cannot be read, so it is learnt anew", "pane", c.pane, "cause", err)
+	}
+	c.takeEdges(tracker.Edges)
+	a.tracker.Apply(hookstore.Gap{}, c.now)
+	a.tracker.Scan(c.now)
+}

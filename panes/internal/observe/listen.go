@@ -1,0 +1,75 @@
+package observe
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// Reader turns a terminal's events into one agent's signals.
+type Reader struct {
+	Agent *agent.Agent
+	title agent.Title
+}
+
+// Read returns the signal that an event is, or nil. A title that reads like the
+// one before, as each frame of a spinner does, is none.
+func (r *Reader) Read(event engine.Event) hookstore.Signal {
+	switch event.Kind {
+	case engine.EventTitle:
+		if title := r.Agent.ReadTitle(event.Text); title != r.title {
+			r.title = title
+			return hookstore.Title(title)
+		}
+	case engine.EventStatus:
+		if report, ok := r.Agent.ReadReport(parseSequence(event.Text)); ok {
+			return hookstore.Report(report)
+		}
+	}
+	return nil
+}
+
+// Detect returns the one agent that would send this title or status sequence,
+// or nil. It is how an agent that fires no hooks is noticed in a shell.
+func Detect(event engine.Event, agents agent.Registry) *agent.Agent {
+	for _, a := range agents {
+		reader := Reader{Agent: a}
+		switch signal := reader.Read(event).(type) {
+		case hookstore.Title:
+			if signal.Own {
+				return a
+			}
+		case hookstore.Report:
+			if signal.State != api.StateStarting {
+				return a
+			}
+		}
+	}
+	return nil
+}
+
+// parseSequence reads the body of OSC 7501, such as "state=idle:app=x".
+func parseSequence(body string) agent.Sequence {
+	var s agent.Sequence
+	for field := range strings.SplitSeq(body, ":") {
+		key, value, _ := strings.Cut(field, "=")
+		switch key {
+		case "state":
+			s.State = value
+		case "app":
+			s.App = value
+		case "kind":
+			s.Kind = value
+		case "id":
+			s.ID = value
+		case "msg":
+			message, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+			s.Message = strings.ToValidUTF8(string(message), "")
+		}
+	}
+	return s
+}

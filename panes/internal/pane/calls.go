@@ -1,0 +1,191 @@
+package pane
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/turns"
+	"github.com/hailmux/hailmux/panes/internal/typing"
+)
+
+// Send queues a prompt, and returns once it is saved. With no agent in the
+// pane, it pastes the text and presses Enter.
+func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error) {
+	if err := typing.CheckPrompt(params.Text); err != nil {
+		return api.Turn{}, err
+	}
+	params.Text = typing.Clean(params.Text)
+	// In a suspended pane the prompt would wait for ever.
+	if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
+		return api.Turn{}, err
+	}
+	p.readKeys()
+
+	var sent api.Turn
+	var direct bool
+	err := p.call(func() error {
+		turn, isDirect, err := p.talk.Send(params, p.now)
+		if err == nil {
+			sent = p.talk.Report(turn)
+			direct = isDirect
+		}
+		return err
+	})
+	if err != nil {
+		return api.Turn{}, err
+	}
+	p.flush()
+	if !direct {
+		return sent, nil
+	}
+	if err := p.Terminal.Input(engine.Paste(params.Text)); err != nil {
+		return sent, err
+	}
+	return sent, p.Terminal.Input(enterKey)
+}
+
+// Prompt sends the text, if there is any, and returns its turn's id.
+func (p *Pane) Prompt(ctx context.Context, text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	turn, err := p.Send(ctx, api.SendParams{Text: text})
+	if errors.Is(err, engine.ErrNotConnected) { // a command that has already ended, and its pane will say so
+		return "", nil
+	}
+	return turn.ID, err
+}
+
+// Result returns a turn as it stands, or waits for it.
+func (p *Pane) Result(ctx context.Context, params api.ResultParams) (api.Turn, error) {
+	var turn *turns.Turn
+	err := p.call(func() (err error) {
+		turn, err = p.talk.Turn(params.Turn)
+		return err
+	})
+	if err != nil {
+		return api.Turn{}, err
+	}
+	var report api.Turn
+	err = p.await(ctx, func() bool {
+		report = p.talk.Report(turn)
+		return p.talk.HasResult(turn, params)
+	})
+	return report, err
+}
+
+// Queue changes the queue if asked to, and returns the prompts that are left in it.
+func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, error) {
+	if params.Action == api.QueueResume && p.Snapshot().Info.Queued > 0 {
+		if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
+			return nil, err
+		}
+	}
+	var waiting []api.Turn
+	err := p.call(func() (err error) {
+		waiting, err = p.talk.Queue(params.Action, p.now)
+		return err
+	})
+	if params.Action != "" {
+		p.flush()
+	}
+	return waiting, err
+}
+
+// Wait returns when the pane is in one of the given states or has exited. With
+// none given, it returns when the agent has stopped.
+func (p *Pane) Wait(ctx context.Context, params api.WaitParams) (api.Waited, error) {
+	var waited api.Waited
+	err := p.await(ctx, func() (ends bool) {
+		waited, ends = p.talk.Waited(params.For)
+		return ends
+	})
+	return waited, err
+}
+
+// Answer answers the open question, and returns once it has closed.
+func (p *Pane) Answer(ctx context.Context, params api.AnswerParams) (api.Nothing, error) {
+	byAgent := p.mayNotAnswer(ctx)
+	return api.Nothing{}, p.control(ctx, func() *conversation.Call { return p.talk.Answer(params, byAgent) })
+}
+
+// Interrupt stops the running turn, and returns once it has ended.
+func (p *Pane) Interrupt(ctx context.Context, _ api.PaneRef) (api.Nothing, error) {
+	byAgent := p.mayNotAnswer(ctx)
+	p.readKeys()
+	return api.Nothing{}, p.control(ctx, func() *conversation.Call { return p.talk.Interrupt(byAgent, p.now) })
+}
+
+// mayNotAnswer reports whether the caller runs under an agent, which must leave questions to a person.
+func (p *Pane) mayNotAnswer(ctx context.Context) bool {
+	return p.Snapshot().Info.Agent != "" && !p.shared.Config.Get().AgentsMayAnswer && rpc.ByAgent(ctx)
+}
+
+func (p *Pane) control(ctx context.Context, begin func() *conversation.Call) error {
+	var call *conversation.Call
+	err := p.call(func() error {
+		call = begin()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := p.until(ctx, func() bool { return call.Done }); err != nil {
+		p.do(call.Cancel)
+		return err
+	}
+	return call.Err
+}
+
+// Life returns the time of the agent's last sign of progress.
+func (p *Pane) Life(context.Context, api.PaneRef) (life time.Time, err error) {
+	p.do(func() { life = p.talk.Life() })
+	return life, nil
+}
+
+// Explain returns the signals behind the pane's state.
+func (p *Pane) Explain(context.Context, api.PaneRef) (reasons []api.Reason, err error) {
+	p.do(func() { reasons = p.talk.Explain() })
+	return reasons, nil
+}
+
+// Rename gives the pane a name, and returns once that is saved.
+func (p *Pane) Rename(name string) {
+	p.do(func() { p.record.Name = name })
+	p.flush()
+}
+
+// MarkSeen says that a person has looked at the pane.
+func (p *Pane) MarkSeen() {
+	if p.Snapshot().Info.Unseen {
+		p.do(func() { p.record.Unseen = false })
+	}
+}
+
+// Show sizes the pane as a terminal shows it, and wakes it.
+func (p *Pane) Show(how api.ShowParams, clientEnv []string) {
+	before := p.Snapshot()
+	if how.Cols > 0 && how.Rows > 0 && (how.Cols != before.Info.Cols || how.Rows != before.Info.Rows) {
+		p.do(func() { p.resize(how.Cols, how.Rows) })
+	}
+	if how.Focused {
+		p.MarkSeen()
+	}
+	// A command might do harm if it ran again unasked, so it waits for Enter.
+	if before.Info.State == api.StateSuspended && len(before.Record.Launch.Command) == 0 {
+		go func() { _ = p.Wake(clientEnv) }() // a failure shows in the pane
+	}
+}
+
+func (p *Pane) resize(cols, rows int) {
+	if p.process == nil || p.process.pty.Resize(cols, rows) != nil {
+		p.Terminal.Resize(cols, rows)
+	}
+	p.record.Cols, p.record.Rows = p.Terminal.Size()
+	p.talk.ViewMoved()
+}

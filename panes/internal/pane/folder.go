@@ -1,0 +1,130 @@
+package pane
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/proc"
+)
+
+const (
+	countPause   = 500 * time.Millisecond // between two runs of git for one pane
+	countTimeout = 30 * time.Second
+)
+
+// folder is what git says of the folder that a pane works in.
+type folder struct {
+	top     string
+	project string
+	branch  string
+	added   *int
+	removed *int
+
+	followedAt time.Time
+	countAt    time.Time
+	counting   bool
+	countAgain bool
+}
+
+// Count is the changed lines of a checkout. They are nil if git could not tell.
+type Count struct {
+	by      *Pane
+	top     string
+	branch  string
+	added   *int
+	removed *int
+}
+
+// FollowFolder keeps up with a shell's `cd` and with `git switch`.
+func (p *Pane) FollowFolder() {
+	before := p.Snapshot()
+	cwd := before.Record.Launch.Cwd
+	if before.Record.Launch.IsShell() && before.Info.PID != nil {
+		if now := proc.Cwd(*before.Info.PID); now != "" && isAnotherFolder(now, cwd) {
+			cwd = now
+		}
+	}
+	place, _ := git.Locate(cwd)
+	p.do(func() {
+		if p.record.Launch.Cwd != before.Record.Launch.Cwd {
+			return // a newer look has come first
+		}
+		p.record.Launch.Cwd = cwd
+		if p.folder.top != place.Top {
+			p.folder.added = nil
+			p.folder.removed = nil
+		}
+		p.folder.top = place.Top
+		p.folder.project = place.Project
+		p.folder.branch = place.Branch
+	})
+}
+
+// isAnotherFolder is false for a folder that was removed, which is no place to come back to.
+func isAnotherFolder(path, known string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	knownInfo, err := os.Stat(known)
+	return err != nil || !os.SameFile(info, knownInfo)
+}
+
+// countSoon has the changed lines counted, once more if that is under way.
+func (p *Pane) countSoon() {
+	f := &p.folder
+	switch {
+	case f.project == "" || p.record.State == api.StateSuspended:
+		f.countAgain = false
+	case f.counting:
+		f.countAgain = true
+	case f.countAt.IsZero():
+		f.countAt = p.now.Add(countPause)
+	}
+}
+
+func (p *Pane) count() {
+	p.folder.countAt = time.Time{}
+	p.folder.counting = true
+	p.folder.countAgain = false
+	cwd := p.record.Launch.Cwd
+	count := Count{by: p, top: p.folder.top}
+	go func() {
+		ctx, cancel := context.WithTimeout(p.active, countTimeout)
+		defer cancel()
+		if changes, err := git.Changed(ctx, cwd); err == nil {
+			count.branch = changes.Branch
+			count.added = &changes.Added
+			count.removed = &changes.Removed
+		}
+		if p.active.Err() == nil {
+			p.shared.Set.Counted(count)
+		}
+		p.do(func() {
+			p.folder.counting = false
+			if p.folder.countAgain {
+				p.countSoon()
+			}
+		})
+	}()
+}
+
+// TakeCount shows a checkout's count, if the pane asked for it or shows one of that checkout.
+func (p *Pane) TakeCount(count Count) {
+	if count.by != p && p.Snapshot().Info.Added == nil {
+		return
+	}
+	p.do(func() {
+		if p.folder.top != count.top {
+			return
+		}
+		p.folder.added = count.added
+		p.folder.removed = count.removed
+		if count.added != nil {
+			p.folder.branch = count.branch
+		}
+	})
+}

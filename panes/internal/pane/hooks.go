@@ -1,0 +1,86 @@
+package pane
+
+import (
+	"context"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent/hookrelay"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
+)
+
+// Hook returns once a hook's effect would survive a crash. It reports whether
+// the hook should go on to [Pane.AwaitDecision]. The error says that its payload cannot be read.
+func (p *Pane) Hook(params api.HookParams) (waits bool, err error) {
+	if p.await(context.Background(), func() bool { return !p.spawning }) != nil || !p.claims(params) {
+		return false, nil
+	}
+	a := p.shared.agents().Named(params.Agent)
+	if a == nil {
+		return false, nil
+	}
+	hook, err := a.ReadHook([]byte(params.Payload))
+	if err != nil {
+		return false, err
+	}
+	var run *process
+	_ = p.call(func() error { // a server that is leaving tells the hook so itself
+		if p.process == nil || params.Time.Before(p.record.Started) || p.record.Agent() != a.Name {
+			return nil
+		}
+		var isNews bool
+		if p.record.HookMarks, isNews = hookrelay.Note(p.record.HookMarks, params); isNews {
+			run = p.process
+			p.talk.Hook(hook, params.Time, p.now)
+		}
+		return nil
+	})
+	if run == nil {
+		return false, nil
+	}
+	run.recorder.Hook([]byte(params.Payload))
+	p.flush()
+	// An installed hook has a short timeout, which the agent's settings fix.
+	return hook.Decidable && !params.Installed, nil
+}
+
+// claims reports whether a hook is from the pane's own agent, and not from one
+// that it, or a script, runs as a command. An agent's first hook in a shell admits it.
+func (p *Pane) claims(hook api.HookParams) bool {
+	record := p.Snapshot().Record
+	origin := hookrelay.Trace(hook.Ancestors, record.Process.PID)
+	interactive := origin.Agent == nil || origin.Agent.Interactive
+	switch {
+	case origin.Nested || hook.Time.Before(record.Started):
+		return false
+	case record.Launch.Agent != "":
+		return origin.Inside || interactive
+	case !origin.Inside || !interactive:
+		return false
+	case record.ShellAgent != nil && record.ShellAgent.Process.Alive():
+		return hookrelay.Trace(hook.Ancestors, record.ShellAgent.Process.PID).Inside
+	case origin.Agent == nil:
+		return false
+	}
+	a, args := p.shared.agents().Recognise(proc.Args(origin.Agent.PID))
+	return a != nil && a.Name == hook.Agent && p.admit(a, origin.Agent.PID, args)
+}
+
+// AwaitDecision keeps the hook that fired at a time waiting, and returns what it
+// should print. That is "" unless its request was answered through it.
+func (p *Pane) AwaitDecision(ctx context.Context, at time.Time) (string, error) {
+	var decision *conversation.Decision
+	err := p.call(func() error {
+		decision = p.talk.AwaitDecision(at)
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	if err := p.until(ctx, func() bool { return decision.Done }); err != nil {
+		p.do(func() { decision.Done = true })
+		return "", err
+	}
+	return decision.Output, nil
+}

@@ -1,0 +1,150 @@
+package pane
+
+import (
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/panes/internal/observe"
+)
+
+const (
+	// plainOutputDelay is how long after output the loop of a pane with no agent hears of it.
+	plainOutputDelay = 300 * time.Millisecond
+	// modesDelay bounds the saves for a program that changes its modes thousands of times a second.
+	modesDelay      = 20 * time.Millisecond
+	checkpointEvery = 5 * time.Second
+)
+
+// outputWatch is how the PTY's goroutine tells the loop of output. A flood must
+// not wake the loop for each read, so only the first arms the timer.
+type outputWatch struct {
+	timer *time.Timer
+	// first and last span the output that the loop has not taken. First is nil while there is none.
+	first atomic.Pointer[time.Time]
+	last  atomic.Int64 // as a duration after first
+	// reader is nil unless an agent runs.
+	reader atomic.Pointer[observe.Reader]
+	// detects is set while a program runs that may start an agent.
+	detects      atomic.Bool
+	modesChanged atomic.Bool
+}
+
+func (p *Pane) watchOutput() {
+	p.output.timer = time.NewTimer(0)
+	p.output.timer.Stop()
+	p.Terminal.Watch(p.output.note)
+	p.Terminal.Listen(func(event engine.Event) {
+		p.survive(func() { p.heard(event) })
+	})
+}
+
+func (w *outputWatch) note() {
+	hasAgent := w.reader.Load() != nil
+	if first := w.first.Load(); first != nil {
+		if hasAgent {
+			w.last.Store(int64(time.Since(*first)))
+		}
+		return
+	}
+	w.last.Store(0)
+	w.first.Store(new(time.Now()))
+	if hasAgent {
+		w.timer.Reset(observe.ScanPause)
+	} else {
+		w.timer.Reset(plainOutputDelay)
+	}
+}
+
+// outputHasPaused reports whether it is time to take the output. If not, it arms the timer again.
+func (p *Pane) outputHasPaused() bool {
+	w := &p.output
+	first := w.first.Load()
+	if first == nil {
+		return false
+	}
+	last := first.Add(time.Duration(w.last.Load()))
+	if rest := time.Until(observe.ScanAt(*first, last)); rest > 0 {
+		w.timer.Reset(rest)
+		return false
+	}
+	return true
+}
+
+// scanIfUnread comes before every message, so that nothing acts on a screen that has changed unread.
+func (p *Pane) scanIfUnread() {
+	if p.output.reader.Load() != nil {
+		p.takeOutput()
+	}
+}
+
+func (p *Pane) takeOutput() {
+	if p.output.first.Swap(nil) == nil || p.active.Err() != nil {
+		return
+	}
+	p.talk.Scan(p.now)
+	p.checkpointSoon()
+	if p.record.Launch.IsShell() && p.now.Sub(p.folder.followedAt) >= plainOutputDelay {
+		p.folder.followedAt = p.now
+		go p.FollowFolder()
+	}
+}
+
+// heard runs on the PTY's goroutine. The output waits for it, which keeps
+// signals in order with the screens around them.
+func (p *Pane) heard(event engine.Event) {
+	switch event.Kind {
+	case engine.EventTitle, engine.EventStatus:
+		p.heardSignal(event)
+	case engine.EventModes:
+		if !p.output.modesChanged.Swap(true) {
+			time.AfterFunc(modesDelay, p.noteModes)
+		}
+	case engine.EventCrash:
+		slog.Error("panic in a pane's emulator", "pane", p.ID, "cause", event.Text)
+	default:
+	}
+}
+
+func (p *Pane) heardSignal(event engine.Event) {
+	reader := p.output.reader.Load()
+	if reader == nil {
+		if a := observe.Detect(event, p.shared.agents()); a != nil && p.output.detects.Load() {
+			go p.detected(a)
+		}
+		return
+	}
+	if signal := reader.Read(event); signal != nil {
+		p.do(func() {
+			if p.output.reader.Load() == reader {
+				p.talk.Signal(signal, p.now)
+			}
+		})
+	}
+}
+
+func (p *Pane) noteModes() {
+	p.do(func() {
+		p.output.modesChanged.Store(false)
+		p.record.Modes = p.Terminal.ModesSnapshot()
+	})
+}
+
+func (p *Pane) checkpointSoon() {
+	if !p.checkpointAt.IsZero() {
+		return
+	}
+	p.checkpointAt = p.lastCheckpoint.Add(checkpointEvery)
+	if p.checkpointAt.Before(p.now) {
+		p.checkpointAt = p.now
+	}
+}
+
+// checkpoint stores the screen, so that a crash loses little of it.
+func (p *Pane) checkpoint() {
+	p.checkpointAt = time.Time{}
+	p.lastCheckpoint = p.now
+	pid := p.record.Process.PID
+	go func() { _ = p.shared.Screens.Write(p.active, p.ID, pid, p.Terminal, nil) }() // a failure is a warning
+}

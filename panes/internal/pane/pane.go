@@ -1,0 +1,195 @@
+// Package pane is one pane, owned by one goroutine.
+//
+//	hook ─────┐
+//	screen ───┤                                      ┌─► publish one immutable Snapshot, and events
+//	key ──────┼─► the pane's loop: apply one message ┼─► keys to press
+//	exit ─────┤                                      └─► slow work: save, read a transcript, ask git
+//	call ─────┤                                              │
+//	timer ────┘◄──────────────── its result ─────────────────┘
+//
+// Only the loop changes the record and the conversation, and it never waits for
+// a disk, a process or git. Output goes from the PTY straight to the terminal.
+//
+//	loop.go      messages, waiting for a condition, and the timer
+//	publish.go   the snapshot and the events
+//	save.go      the record and the journal
+//	output.go    what follows from output: scans, stored screens
+//	calls.go     prompts, answers and waits; input.go has other people's keys
+//	hooks.go     hooks; shellagent.go has agents that were started from a shell
+//	folder.go    its folder, branch and changed lines
+//	launch.go    its command
+//	process.go   starting a process, and its exit; restart.go starts the next
+//	restore.go   taking up a pane from an earlier server
+//	close.go     closing it, or leaving it to the next server
+//	tap.go       its exact output, for one reader
+package pane
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/store"
+	"github.com/hailmux/hailmux/panes/internal/turns"
+)
+
+// Shared is what all the panes of a server use.
+type Shared struct {
+	Dirs    home.Dirs
+	Config  *config.Live
+	Keeper  *keeper.Link
+	Store   *store.Store
+	Screens *store.Screens
+	Events  *hookstore.Log
+	Set     Set
+	// OldFormatUntil is when the binary that this one has replaced can no longer
+	// come back. Until then, panes are stored in a way that it can read.
+	OldFormatUntil time.Time
+}
+
+func (s *Shared) agents() agent.Registry { return s.Config.Get().Agents }
+
+// JournalDir is the folder of the panes' journals, which are named by their ids.
+func (s *Shared) JournalDir() string { return filepath.Join(s.Dirs.State, "turns") }
+
+// Set is the set that a pane belongs to.
+type Set interface {
+	// Changed says that a snapshot is new. Like Looking it is called on the
+	// pane's loop, so it must not wait or call the pane.
+	Changed()
+	// Looking reports whether the pane has the focus in some terminal.
+	Looking(id string) bool
+
+	// Saving returns what to tell the outcome of each attempt to store something.
+	Saving(what string) func(error)
+	// DrainHooks delivers the hooks that wait in the spool.
+	DrainHooks()
+	// Counted gives the changed lines of a checkout to every pane that shows them.
+	Counted(Count)
+	// Remember keeps a launch for a later resume of its session, and for reopening a pane that was closed.
+	Remember(record store.Pane, closed bool)
+	// NoteExit keeps a shell for a while after it or its agent has exited.
+	NoteExit(record store.Pane)
+	// Remove takes a pane out of the set and the layout, and stores that.
+	Remove(p *Pane)
+}
+
+// Pane is a place in the layout. Its terminal and conversation last as long as
+// it does; processes come and go. It is safe for concurrent use.
+type Pane struct {
+	ID       string
+	Terminal *engine.Terminal
+
+	shared   *Shared
+	inbox    chan message
+	ended    chan struct{} // closed when the loop has returned
+	snapshot atomic.Pointer[Snapshot]
+	output   outputWatch
+	tap      *tap // nil unless its exact output was asked for
+
+	// active ends when the pane is closed, or left to the next server.
+	active context.Context
+	cancel context.CancelCauseFunc
+
+	// lifecycle is held through the slow steps of starting or ending a process,
+	// which run outside the loop. The loop never takes it.
+	lifecycle sync.Mutex
+
+	state
+}
+
+// state is what only the loop may touch.
+type state struct {
+	now      time.Time
+	record   store.Pane
+	talk     *conversation.Conversation
+	process  *process // nil while there is none
+	spawning bool     // the keeper is starting one, whose first hooks must wait
+	// clientEnv is the environment of the client that last started it. It is never stored.
+	clientEnv []string
+	opened    bool // others know of the pane
+	stopped   bool // the loop is to return
+
+	waiters []*waiter
+	saver   saver
+	folder  folder
+	// These are deadlines, and zero while nothing is due.
+	talkAt       time.Time
+	checkpointAt time.Time
+	settleAt     time.Time
+
+	lastCheckpoint time.Time
+}
+
+// Snapshot is a pane at one moment. Nobody changes it.
+type Snapshot struct {
+	Info   api.Pane
+	Record store.Pane
+	// Opened is false until the pane has started and been announced.
+	Opened bool
+	InTurn bool
+}
+
+// Snapshot returns the pane as it stands. It never waits.
+func (p *Pane) Snapshot() *Snapshot { return p.snapshot.Load() }
+
+// Active ends when the pane is closed, or left to the next server. Its cause says which.
+func (p *Pane) Active() context.Context { return p.active }
+
+// New returns a pane that has not opened yet. With tapped, it keeps its exact output.
+func New(shared *Shared, record store.Pane, tapped bool) *Pane {
+	p := newPane(shared, record)
+	p.talk = conversation.New(p.ID, p.now)
+	if tapped {
+		p.tap = newTap(p.Terminal)
+	}
+	p.startLoop()
+	return p
+}
+
+// Load returns a stored pane, which has no process until [Pane.Adopt] or
+// [Pane.Suspend]. It changes no file, unless to set aside a damaged one.
+func Load(shared *Shared, record store.Pane) (p *Pane, notice string, err error) {
+	p = newPane(shared, record)
+	journal := p.saver.journal
+	p.talk, err = conversation.Restore(p.ID, record.Conversation, journal.Load, p.now)
+	if errors.Is(err, versioned.ErrNewer) {
+		return nil, "", err
+	}
+	if err != nil {
+		_ = os.Rename(journal.Path(), journal.Path()+".damaged")
+		notice = err.Error() + ", and was set aside"
+	}
+	p.startLoop()
+	return p, notice, nil
+}
+
+func newPane(shared *Shared, record store.Pane) *Pane {
+	p := &Pane{
+		ID:       record.ID,
+		Terminal: engine.New(record.Cols, record.Rows, shared.Config.Get().Scrollback),
+		shared:   shared,
+		inbox:    make(chan message),
+		ended:    make(chan struct{}),
+	}
+	p.active, p.cancel = context.WithCancelCause(context.Background())
+	p.now = time.Now()
+	p.record = record
+	p.record.Conversation = nil
+	p.record.Cols, p.record.Rows = p.Terminal.Size()
+	p.saver.journal = turns.NewJournal(filepath.Join(shared.JournalDir(), p.ID))
+	return p
+}

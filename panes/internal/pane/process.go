@@ -1,0 +1,264 @@
+package pane
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/observe"
+	"github.com/hailmux/hailmux/panes/internal/store"
+)
+
+const (
+	// unknownExit stands for the code of a process that outlived its keeper.
+	unknownExit = -1
+	// SettleTime is how long the server must outlive an exit to be sure that the machine is not shutting down.
+	SettleTime = 10 * time.Second
+	// lastAnswerWait is how long an agent that has ended gets to have its last answer read.
+	lastAnswerWait = time.Second
+)
+
+// process is one run of a program in a pane. Nobody changes it.
+type process struct {
+	keeper.Child
+	pty      *engine.PTY
+	start    Start
+	recorder *observe.Recorder // nil unless it is recorded
+	// watched ends when its exit is no longer news.
+	watched context.Context
+	ignore  context.CancelFunc
+}
+
+// Open starts the pane's first process and queues its first prompt. It calls
+// placed once the pane is stored. Nobody hears of a pane that fails to open.
+func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened, error) {
+	p.lifecycle.Lock()
+	defer p.lifecycle.Unlock()
+	var opened api.Opened
+	var err error
+	if opened.Warnings, err = p.start(first); err == nil {
+		opened.Turn, err = p.Prompt(ctx, first.Prompt)
+	}
+	if err != nil {
+		p.discard(true)
+		return api.Opened{}, err
+	}
+	p.FollowFolder()
+	p.do(func() {
+		p.emit(api.Event{Type: api.EventPaneOpened})
+		p.opened = true
+	})
+	p.flush()
+	placed()
+	p.followOwner()
+	opened.Pane = p.Snapshot().Info
+	return opened, nil
+}
+
+// start runs the pane's launch. It needs p.lifecycle.
+func (p *Pane) start(s Start) (warnings []string, err error) {
+	if err := context.Cause(p.active); err != nil {
+		return nil, err
+	}
+	record := p.Snapshot().Record
+	cmd, warnings, err := p.command(record, s)
+	if err != nil {
+		return nil, err
+	}
+	run := &process{start: s}
+	if s.RecordIn != "" {
+		if run.recorder, err = observe.Record(s.RecordIn, p.Terminal); err != nil {
+			return nil, err
+		}
+	}
+	p.do(func() { p.spawning = true })
+	began := time.Now()
+	run.Child, err = p.shared.Keeper.Spawn(cmd, record.Cols, record.Rows)
+	p.do(func() {
+		p.spawning = false
+		if err == nil {
+			err = p.begin(run, began)
+		}
+	})
+	if err != nil {
+		run.recorder.Close()
+		return nil, err
+	}
+	p.readKeys()
+	return warnings, nil
+}
+
+// begin makes a process that has just started the pane's.
+func (p *Pane) begin(run *process, began time.Time) error {
+	p.Terminal.Apply(engine.Update{Snapshot: true, Cols: p.record.Cols, Rows: p.record.Rows})
+	p.clientEnv = run.start.Env
+	p.record.Process = run.ID
+	p.record.Started = began
+	p.record.Settled = false
+	p.record.Modes = nil
+	p.settleAt = time.Time{}
+	p.follow(conversation.Process{Agent: p.shared.agents().Named(p.record.Launch.Agent), Trust: run.start.Trust})
+	return p.connect(run)
+}
+
+// follow has the conversation follow a program, which is a shell or a command if it has no agent.
+func (p *Pane) follow(program conversation.Process) {
+	program.Terminal = p.Terminal
+	p.talk.Begin(program, p.now)
+	p.output.reader.Store(readerFor(program.Agent))
+	p.output.detects.Store(program.Agent == nil)
+	p.output.first.Store(nil) // so that the next output arms the timer with this program's delay
+	p.output.note()
+}
+
+func readerFor(a *agent.Agent) *observe.Reader {
+	if a == nil {
+		return nil
+	}
+	return &observe.Reader{Agent: a}
+}
+
+// connect joins a process to the pane's terminal, and waits for its exit.
+func (p *Pane) connect(run *process) error {
+	master, err := unix.FcntlInt(uintptr(run.Master), unix.F_DUPFD_CLOEXEC, 0)
+	if err == nil {
+		if run.pty, err = engine.StartPTY(master, p.Terminal); err != nil {
+			_ = syscall.Close(master)
+		}
+	}
+	if err != nil {
+		go p.shared.Dismiss(run.Child)
+		return fmt.Errorf("cannot read the pane's PTY: %w", err)
+	}
+	// A resize may have come while it started, or a crash between the two halves of one.
+	_ = run.pty.Resize(p.record.Cols, p.record.Rows)
+	run.watched, run.ignore = context.WithCancel(p.active)
+	p.process = run
+	go p.awaitExit(run)
+	return nil
+}
+
+// Dismiss ends a process that no pane has.
+func (s *Shared) Dismiss(child keeper.Child) {
+	proc.End(false, child.Tree())
+	s.Keeper.Release(child.ID)
+}
+
+func (p *Pane) awaitExit(run *process) {
+	code, err := p.shared.Keeper.Wait(run.watched, run.ID)
+	if err != nil {
+		return
+	}
+	p.lifecycle.Lock()
+	defer p.lifecycle.Unlock()
+	if run.watched.Err() != nil {
+		return
+	}
+	run.pty.Drain()
+	p.shared.Set.DrainHooks() // its last hooks come before its exit
+	p.letGo()
+	_ = run.pty.Close()
+	p.takeExit(run, *cmp.Or(code, new(unknownExit)))
+	// The keeper forgets the exit only once the pane's record has it.
+	p.flush()
+	p.shared.Keeper.Release(run.ID)
+}
+
+func (p *Pane) takeExit(run *process, code int) {
+	run.recorder.Exit(code)
+	run.recorder.Close()
+	record := p.Snapshot().Record
+	if record.Launch.IsShell() {
+		p.shared.Set.NoteExit(record)
+		p.discard(false)
+		return
+	}
+	if code != 0 && p.retryWithoutWiring(run, record) {
+		return
+	}
+	p.awaitLastAnswer(code)
+	p.do(func() {
+		p.talk.Exit(code, p.now)
+		p.settleAt = p.now.Add(SettleTime)
+	})
+	_ = p.shared.Screens.Write(p.active, p.ID, run.ID.PID, p.Terminal, nil) // a failure is a warning
+	p.tap.end()
+	if record.Launch.ThenShell {
+		p.shared.Set.NoteExit(record)
+		p.becomeShell()
+	}
+}
+
+// awaitLastAnswer lets a turn that ended just before its agent get its result.
+func (p *Pane) awaitLastAnswer(code int) {
+	p.do(func() { p.talk.Exiting(code, p.now) })
+	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
+}
+
+// letGo takes the process from the pane, so that its hooks and its exit change
+// nothing. It returns nil if there was none.
+func (p *Pane) letGo() (run *process) {
+	p.do(func() {
+		run = p.process
+		p.process = nil
+		p.output.detects.Store(false)
+	})
+	if run != nil {
+		run.ignore()
+	}
+	return run
+}
+
+// retryWithoutWiring starts an agent again if it refused a flag that hailmux
+// added, and reports whether it did.
+func (p *Pane) retryWithoutWiring(run *process, record store.Pane) bool {
+	a := p.shared.agents().Named(record.Launch.Agent)
+	wasStarting := record.State == api.StateStarting || record.State == api.StateIdle
+	if a == nil || run.start.Env == nil || !wasStarting {
+		return false
+	}
+	rejected := a.Rejected(p.Terminal.Text(engine.TextOptions{Scrollback: true, Join: true}))
+	if rejected == "" || slices.Contains(run.start.without, rejected) {
+		return false
+	}
+	again := run.start
+	again.without = append(slices.Clone(again.without), rejected)
+	again.RecordIn = ""
+	p.do(func() { p.talk.End(api.StateStarting, p.now) })
+	_, err := p.start(again)
+	return err == nil
+}
+
+// Trees is the pane's last process, if it had one. What that started may outlive it.
+func (p *Pane) Trees() []proc.Tree {
+	last := keeper.Child{Pane: p.ID, ID: p.Snapshot().Record.Process}
+	if last.ID.PID == 0 {
+		return nil
+	}
+	return []proc.Tree{last.Tree()}
+}
+
+// endProcess returns when a process that was let go, and all that it started,
+// are gone. With nil it ends what the last one left. It needs p.lifecycle.
+func (p *Pane) endProcess(run *process, kill bool) {
+	// The PTY is still read meanwhile, so that nobody blocks on a last word.
+	proc.End(kill, p.Trees()...)
+	if run == nil {
+		return
+	}
+	run.pty.Drain()
+	_ = run.pty.Close()
+	run.recorder.Close()
+	p.shared.Keeper.Release(run.ID)
+}

@@ -1,0 +1,103 @@
+package pane
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/panes/internal/store"
+)
+
+const maxEarlierSessions = 20
+
+// publish tells everyone how the pane stands now, if that is news.
+func (p *Pane) publish() {
+	before := p.snapshot.Load()
+	info := p.describe()
+	newState := p.opened && info.State != p.record.State
+	if newState || p.opened && isNextQuestion(before.Info.Question, info.Question) {
+		p.record.State = info.State
+		p.record.Unseen = info.State.WantsAttention() && !p.shared.Set.Looking(p.ID)
+	}
+	info.Unseen = p.record.Unseen
+	p.noteSession(info)
+
+	next := &Snapshot{Info: info, Record: p.record, Opened: p.opened, InTurn: p.talk.InTurn()}
+	if reflect.DeepEqual(before, next) {
+		return
+	}
+	p.snapshot.Store(next)
+	p.saver.changes++
+	if !p.opened {
+		return
+	}
+	if newState {
+		p.emit(api.Event{Type: api.EventState, State: info.State})
+	}
+	if !before.Opened || !reflect.DeepEqual(before.Info, info) {
+		p.shared.Set.Changed()
+	}
+	if info.Agent != "" && (!before.Opened || newState || before.Info.Tool != info.Tool) {
+		p.countSoon()
+	}
+}
+
+func isNextQuestion(before, now *api.Question) bool {
+	return before != nil && now != nil && before.ID != now.ID
+}
+
+func (p *Pane) emit(event api.Event) {
+	event.Pane = api.NullString(p.ID)
+	p.shared.Events.Append(event)
+}
+
+func (p *Pane) describe() api.Pane {
+	record, launch := &p.record, &p.record.Launch
+	info := api.Pane{
+		ID:        p.ID,
+		Name:      record.Name,
+		Agent:     api.NullString(record.Agent()),
+		Cols:      record.Cols,
+		Rows:      record.Rows,
+		SessionID: api.NullString(record.Session.ID),
+		Model:     api.NullString(launch.Model),
+		Effort:    api.NullString(launch.Effort),
+		Profile:   api.NullString(launch.Profile),
+		Command:   launch.Command,
+		Worktree:  api.NullString(launch.Worktree),
+		Cwd:       launch.Cwd,
+		Project:   cmp.Or(p.folder.project, launch.Cwd),
+		Branch:    api.NullString(p.folder.branch),
+		Added:     p.folder.added,
+		Removed:   p.folder.removed,
+	}
+	if p.process != nil {
+		info.PID = new(record.Process.PID)
+	}
+	p.talk.Describe(&info)
+	if info.ExitCode != nil && *info.ExitCode == unknownExit {
+		info.ExitCode = nil
+	}
+	if info.Agent == "" {
+		info.SessionID = ""
+	}
+	return info
+}
+
+// noteSession keeps track of what a later process should resume.
+func (p *Pane) noteSession(info api.Pane) {
+	held := &p.record.Session
+	if id := string(info.SessionID); id != "" && id != held.ID {
+		if held.Written {
+			p.record.EarlierSessions = store.AppendLast(p.record.EarlierSessions, held.ID, maxEarlierSessions)
+		}
+		if held.ID != "" {
+			held.ForkOf = ""
+		}
+		held.ID = id
+		held.Written = false
+	}
+	if held.ID != "" && (info.State == api.StateWorking || info.State == api.StateDone) {
+		held.Written = true
+	}
+}

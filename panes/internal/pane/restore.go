@@ -1,0 +1,85 @@
+package pane
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
+)
+
+// Adopt takes up a process that an earlier server started. With handedOver, that
+// server stored the whole screen.
+func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
+	p.lifecycle.Lock()
+	defer p.lifecycle.Unlock()
+	record := p.Snapshot().Record
+	p.FollowFolder()
+	unsent := p.shared.Screens.Load(p.ID, record.Process.PID, p.Terminal)
+	if !handedOver && record.Modes != nil {
+		p.Terminal.RestoreModes(record.Modes)
+	}
+	run := &process{Child: child}
+	p.do(func() {
+		p.opened = true
+		p.follow(conversation.Process{Agent: p.shared.agents().Named(record.Agent()), Adopted: true})
+		if err := p.connect(run); err != nil {
+			p.failToStart(err)
+			return
+		}
+		if handedOver {
+			_, _ = run.pty.Write(unsent)
+		} else if record.Agent() != "" || p.Terminal.Modes().AltScreen {
+			run.pty.Repaint()
+		}
+		if record.ShellAgent != nil {
+			go p.awaitShellAgent(run, record.ShellAgent)
+		}
+	})
+	p.readKeys()
+	p.followOwner()
+}
+
+// Suspend brings back a pane whose process is gone. Unless warm is set, the
+// machine or the keeper has started anew since.
+func (p *Pane) Suspend(warm bool) {
+	p.lifecycle.Lock()
+	defer p.lifecycle.Unlock()
+	defer p.followOwner()
+	record := p.Snapshot().Record
+	p.FollowFolder()
+	// An exit just before a shutdown was part of it, and the pane comes back like the others.
+	staysExited := record.State == api.StateExited && (warm || record.Settled)
+	if staysExited {
+		p.shared.Screens.Load(p.ID, record.Process.PID, p.Terminal)
+	} else {
+		p.shared.Screens.Remove(p.ID)
+	}
+	launch := record.NextLaunch()
+	if _, err := os.Stat(launch.Cwd); err != nil && launch.IsShell() {
+		launch.Cwd = cmp.Or(os.Getenv("HOME"), "/")
+	}
+	p.do(func() {
+		p.opened = true
+		if !warm { // that pid is from another life of the machine
+			p.record.Process = proc.ID{}
+		}
+		if staysExited {
+			p.record.Settled = true
+			p.checkpointSoon() // a stored screen names its process
+			return
+		}
+		p.record.Launch = launch
+		p.record.ShellAgent = nil
+		p.talk.End(api.StateSuspended, p.now)
+		if len(launch.Command) > 0 {
+			p.say("Press Enter to run: " + strings.Join(launch.Command, " "))
+		}
+	})
+	if !staysExited && launch.IsShell() {
+		_ = p.startAgain(nil) // a failure shows in the pane
+	}
+}

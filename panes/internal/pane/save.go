@@ -1,0 +1,110 @@
+package pane
+
+import (
+	"context"
+	"time"
+
+	"github.com/hailmux/hailmux/panes/internal/store"
+	"github.com/hailmux/hailmux/panes/internal/turns"
+)
+
+// retryDelay is how long after a failed save the next is tried.
+const retryDelay = time.Second
+
+// saver has one save at a time under way. What changes meanwhile goes into the next.
+type saver struct {
+	journal *turns.Journal // belongs to the save that is under way, if there is one
+	entries []turns.Turn   // not in the journal yet
+	stored  int            // the number of entries that are
+
+	changes   int // counts the changes that are worth saving
+	attempted int // how many of them the last finished save had
+	running   bool
+	closed    bool
+	dueAt     time.Time // when to save again though nothing has changed
+}
+
+// save is one write of the journal and the record.
+type save struct {
+	changes  int
+	entries  []turns.Turn
+	snapshot *turns.Snapshot
+	record   store.Pane
+	version  int
+
+	journalErr error
+	recordErr  error
+}
+
+func (p *Pane) saveIfDue() {
+	s := &p.saver
+	if s.running || s.attempted == s.changes {
+		return
+	}
+	if !p.opened || s.closed {
+		return
+	}
+	job := &save{changes: s.changes, entries: s.entries, record: p.record, version: store.PaneVersion}
+	if p.now.Before(p.shared.OldFormatUntil) {
+		job.version = store.PaneWithTurnsVersion
+		s.dueAt = p.shared.OldFormatUntil
+	}
+	job.record.Conversation = p.talk.Save(job.version == store.PaneWithTurnsVersion)
+	if s.journal.WantsSnapshot() && p.talk.HasTurns() {
+		job.snapshot = new(p.talk.Turns())
+	}
+	s.running = true
+	go func() {
+		p.write(job)
+		p.do(func() { p.saved(job) })
+	}()
+}
+
+// write stores the journal first. If a crash comes between the two, the turns
+// are ahead of the state, and no prompt is typed twice.
+func (p *Pane) write(job *save) {
+	if len(job.entries) > 0 || job.snapshot != nil {
+		journal := p.saver.journal
+		job.journalErr = journal.Write(job.entries, job.snapshot)
+		p.shared.Set.Saving("prompts")(job.journalErr)
+		p.shared.Store.SyncSoon(journal.Path())
+	}
+	p.shared.Events.Flush()
+	if job.journalErr != nil && job.version == store.PaneVersion && !p.saver.journal.Exists() {
+		// The record that is stored may be of version 1, and so hold the only copy of the turns.
+		job.recordErr = job.journalErr
+		return
+	}
+	job.recordErr = p.shared.Store.Write(p.ID, job.version, job.record)
+}
+
+func (p *Pane) saved(job *save) {
+	s := &p.saver
+	s.running = false
+	s.attempted = job.changes
+	if job.journalErr != nil || job.recordErr != nil {
+		s.dueAt = p.now.Add(retryDelay)
+	}
+	err := job.journalErr
+	if err == nil && job.version == store.PaneWithTurnsVersion {
+		err = job.recordErr // that is where a later server would look for the turns
+	}
+	if err == nil {
+		s.entries = append([]turns.Turn(nil), s.entries[len(job.entries):]...)
+		s.stored += len(job.entries)
+	}
+	p.talk.Stored(s.stored, err)
+}
+
+// flush returns once every change so far would survive a crash of the server,
+// or has failed to be saved. A failure is a warning, and stops no pane.
+func (p *Pane) flush() {
+	wanted := -1
+	_ = p.until(context.Background(), func() bool {
+		s := &p.saver
+		if wanted < 0 {
+			wanted = s.changes
+		}
+		return s.attempted >= wanted || !p.opened || s.closed
+	})
+}

@@ -1,0 +1,157 @@
+package store
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/sys/proc"
+)
+
+// The documents, beside one for each pane under the pane's id. The json tags in
+// this file are their format; the Go names are free to change.
+const (
+	WorkspaceName    = "desk" // holds a [Workspace]
+	WorkspaceVersion = 1
+	ClosedName       = "closed" // holds a list of [Pane], oldest first
+	ClosedVersion    = 1
+
+	// PaneVersion leaves a pane's turns to its journal, and PaneWithTurnsVersion holds them itself.
+	PaneVersion          = 2
+	PaneWithTurnsVersion = 1
+)
+
+// Pane is what is stored of a pane. Its slices and pointers are replaced, never changed in place.
+type Pane struct {
+	ID      string  `json:"id"`
+	Name    string  `json:"name"`
+	Launch  Launch  `json:"recipe"`
+	Session Session `json:"session,omitzero"`
+	// EarlierSessions are those that it held before.
+	EarlierSessions []string `json:"earlier,omitempty"`
+	Cols            int      `json:"cols"`
+	Rows            int      `json:"rows"`
+	Ephemeral       bool     `json:"ephemeral,omitempty"`
+	Owner           proc.ID  `json:"owner,omitzero"`
+
+	Process    proc.ID     `json:"process,omitzero"`
+	Started    time.Time   `json:"started,omitzero"`
+	ShellAgent *ShellAgent `json:"guest,omitempty"`
+	// Settled is set once an exit is known not to be part of the machine shutting down.
+	Settled bool `json:"settled,omitempty"`
+
+	State  api.State `json:"state,omitempty"` // as last announced
+	Unseen bool      `json:"unseen,omitempty"`
+	Modes  []byte    `json:"modes,omitempty"` // the terminal's, which change more often than its screen is stored
+	// HookMarks tell a hook that comes twice.
+	HookMarks    []int64         `json:"hooks,omitempty"`
+	Conversation json.RawMessage `json:"talk,omitempty"`
+}
+
+// Launch is how to start a pane's process again.
+type Launch struct {
+	Agent     string   `json:"agent,omitempty"`
+	Args      []string `json:"args,omitempty"` // without a first prompt
+	Command   []string `json:"command,omitempty"`
+	Model     string   `json:"model,omitempty"`
+	Effort    string   `json:"effort,omitempty"`
+	Profile   string   `json:"profile,omitempty"`
+	SafeTools bool     `json:"safeTools,omitempty"`
+	Cwd       string   `json:"cwd"`
+	Env       []string `json:"env"` // only what launch.SavedEnv picks
+	Worktree  string   `json:"worktree,omitempty"`
+	// ThenShell is set for an agent that was started from a shell, and gives way to one again.
+	ThenShell bool `json:"thenShell,omitempty"`
+}
+
+// IsShell reports whether it starts the user's shell.
+func (l Launch) IsShell() bool { return l.Agent == "" && len(l.Command) == 0 }
+
+// Session is the conversation that a pane's agent holds.
+type Session struct {
+	ID string `json:"id,omitempty"`
+	// Written is set once the agent has a transcript of it. Before, it cannot be resumed.
+	Written bool `json:"written,omitempty"`
+	// ForkOf is what to fork again while this one is not written.
+	ForkOf string `json:"forkOf,omitempty"`
+}
+
+// ShellAgent is an agent that was started from a pane's shell.
+type ShellAgent struct {
+	Agent   string   `json:"agent"`
+	Args    []string `json:"args,omitempty"`
+	Cwd     string   `json:"cwd"`
+	Process proc.ID  `json:"process"`
+}
+
+// Agent names the agent in the pane, however it was started, or is "".
+func (p Pane) Agent() string {
+	if p.ShellAgent != nil {
+		return p.ShellAgent.Agent
+	}
+	return p.Launch.Agent
+}
+
+// AgentProcess is the process of that agent, or zero.
+func (p Pane) AgentProcess() proc.ID {
+	if p.ShellAgent != nil {
+		return p.ShellAgent.Process
+	}
+	if p.Launch.Agent != "" {
+		return p.Process
+	}
+	return proc.ID{}
+}
+
+// Lasting returns what of a pane outlives its process and its id.
+func (p Pane) Lasting() Pane {
+	return Pane{Name: p.Name, Launch: p.NextLaunch(), Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows}
+}
+
+// NextLaunch brings back what runs now, also an agent that was started from the shell.
+func (p Pane) NextLaunch() Launch {
+	next := p.Launch
+	if a := p.ShellAgent; a != nil && next.IsShell() {
+		next.Agent = a.Agent
+		next.Args = a.Args
+		next.Cwd = a.Cwd
+		next.ThenShell = true
+	}
+	return next
+}
+
+// HasHeld reports whether the pane holds a session, or did before.
+func (p Pane) HasHeld(session string) bool {
+	return p.Session.ID == session || slices.Contains(p.EarlierSessions, session)
+}
+
+// Workspace is what is stored of all panes together.
+type Workspace struct {
+	Layout layout.Layout `json:"layout"`
+	LastID int           `json:"lastId"`
+	// Remote are other hosts' panes, so that they keep their places until the link is back.
+	Remote []api.Pane `json:"remote,omitempty"`
+	// HandedOver is set while every stored screen is complete.
+	HandedOver  bool         `json:"handedOver,omitempty"`
+	RecentExits *RecentExits `json:"wave,omitempty"`
+}
+
+// RecentExits are shells that have just exited, with the layout from before.
+// During a shutdown, panes die just before the server. So if the server goes
+// next, the next start restores these.
+type RecentExits struct {
+	Layout layout.Layout `json:"layout"`
+	Shells []Pane        `json:"shells"`
+}
+
+// Has reports whether a pane is among them.
+func (r *RecentExits) Has(id string) bool {
+	return slices.ContainsFunc(r.Shells, func(shell Pane) bool { return shell.ID == id })
+}
+
+// AppendLast returns a copy of list with item added, and at most the last n left.
+func AppendLast[T any](list []T, item T, n int) []T {
+	return slices.Concat(list[max(0, len(list)-n+1):], []T{item})
+}

@@ -1,0 +1,342 @@
+// Package turns keeps a pane's prompts and turns: which wait, which runs, and
+// what came of each. It is plain data, and has no clock and no lock.
+//
+// A turn's start is matched by its text, and its answer is read from the agent's
+// transcript. Hooks and the screen only say when to look.
+//
+//	queue.go     the turns, and how one moves from the queue to its outcome
+//	edges.go     which turn a start or an end belongs to
+//	result.go    a turn's answer and outcome, from the transcript
+//	journal.go   the file that all of this is stored in
+//	restore.go   the queue from a journal, or from a pane stored as version 1
+package turns
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// What a pane keeps. The newest result is kept whatever its size.
+const (
+	maxQueued      = 100
+	maxQueuedBytes = 16 << 20
+	KeptTurns      = 100
+	keptBytes      = 1 << 20
+	previewBytes   = 500
+)
+
+// Turn is a turn as the journal stores it.
+type Turn struct {
+	api.Turn
+	// Text is the whole prompt. It is dropped when the turn ends.
+	Text    string `json:"text,omitempty"`
+	Command bool   `json:"command,omitempty"`
+	Key     string `json:"key,omitempty"`
+	// Ours is set if hailmux sent the prompt.
+	Ours bool `json:"ours,omitempty"`
+	// Follows is the turn that was denied with this prompt as the reason. Such
+	// a prompt goes first, and the end of that turn does not hold it.
+	Follows string `json:"follows,omitempty"`
+	// Submitted is set just before the submit key. From then on it is never typed again.
+	Submitted bool `json:"submitted,omitempty"`
+	// From is the earliest time at which the transcript can have it.
+	From time.Time `json:"from,omitzero"`
+	// End is set from when the agent seems to have stopped until the answer is read.
+	End *Ending `json:"end,omitempty"`
+
+	claimed   bool      // the agent has begun on it, though the turn before may still be open
+	named     bool      // a hook has given its prompt
+	waitsFrom time.Time // since when nothing has explained why it is not confirmed
+}
+
+// Queue holds a pane's turns. Each is in exactly one of waiting, running and ended.
+type Queue struct {
+	count   int
+	waiting []*Turn
+	running *Turn
+	ended   []*Turn
+	cutOff  bool
+
+	// next holds turns that the agent began before the running one's answer was read.
+	next    []*Turn
+	reading Reading
+	// readUntil is the start of the last exchange that belongs to an ended turn.
+	readUntil time.Time
+
+	news     News
+	recorded int
+}
+
+// News is what has happened to a queue.
+type News struct {
+	Events []api.Event
+	// Entries are for the journal.
+	Entries []Turn
+	// Ended are the turns that got their outcome.
+	Ended []Outcome
+}
+
+// Outcome is a turn that has ended, with what only its last moment knows.
+type Outcome struct {
+	*Turn
+	// AgentTurns are the agent's own ids for it.
+	AgentTurns []string
+	// Tokens is the size of the conversation after it, or 0.
+	Tokens int
+}
+
+// TakeNews returns what has happened since it was last called.
+func (q *Queue) TakeNews() News {
+	news := q.news
+	q.news = News{}
+	return news
+}
+
+// record notes a turn's present state for the journal, which has its text already.
+func (q *Queue) record(t *Turn) {
+	entry := *t
+	entry.Text = ""
+	q.addEntry(entry)
+}
+
+func (q *Queue) addEntry(entry Turn) {
+	q.news.Entries = append(q.news.Entries, entry)
+	q.recorded++
+}
+
+// Recorded counts the journal entries that the queue has made.
+func (q *Queue) Recorded() int { return q.recorded }
+
+func (q *Queue) nextID() string {
+	q.count++
+	return "t" + strconv.Itoa(q.count)
+}
+
+func (t *Turn) setText(text string) {
+	t.Text = text
+	preview := strings.ToValidUTF8(text[:min(len(text), previewBytes)], "")
+	t.Prompt = api.NullString(strings.Clone(preview)) // so that it does not keep the whole text alive
+}
+
+// Add queues a prompt. One that follows a denial goes first.
+func (q *Queue) Add(p api.SendParams, follows string) (*Turn, error) {
+	size := len(p.Text)
+	for _, t := range q.waiting {
+		size += len(t.Text)
+	}
+	if len(q.waiting) >= maxQueued || size > maxQueuedBytes {
+		return nil, api.Errorf(api.CodeRefused, "a queue holds at most %d prompts and %d MiB; wait, or see `hailmux queue`", maxQueued, maxQueuedBytes>>20)
+	}
+	t := &Turn{Turn: api.Turn{ID: q.nextID(), State: api.TurnQueued}, Command: p.Command, Key: p.Key, Ours: true, Follows: follows}
+	t.setText(p.Text)
+	q.enqueue(t)
+	q.addEntry(*t)
+	return t, nil
+}
+
+func (q *Queue) enqueue(t *Turn) {
+	if t.Follows != "" {
+		q.waiting = slices.Insert(q.waiting, 0, t)
+		return
+	}
+	q.waiting = append(q.waiting, t)
+}
+
+// Waiting returns the prompts that have not started, in order. The caller must not change them.
+func (q *Queue) Waiting() []*Turn { return q.waiting }
+
+// HasTurns reports whether there has ever been a turn.
+func (q *Queue) HasTurns() bool { return q.count > 0 }
+
+// Running returns the turn that has started and has no outcome yet, or nil.
+func (q *Queue) Running() *Turn { return q.running }
+
+// CutOff reports whether a restart, a stop or a reboot ended the last turn.
+func (q *Queue) CutOff() bool { return q.cutOff }
+
+// Sending returns the prompt that is being typed or awaits its confirmation, or nil.
+func (q *Queue) Sending() *Turn {
+	return first(q.waiting, func(t *Turn) bool { return t.State == api.TurnSending })
+}
+
+// Next returns the prompt that is being sent, or else the first that is not held.
+func (q *Queue) Next() *Turn {
+	return cmp.Or(q.Sending(), first(q.waiting, isFree))
+}
+
+func isFree(t *Turn) bool { return t.HeldBy == "" }
+
+// Find returns a turn that matches, or nil.
+func (q *Queue) Find(match func(*Turn) bool) *Turn {
+	if q.running != nil && match(q.running) {
+		return q.running
+	}
+	return cmp.Or(first(q.waiting, match), first(q.ended, match))
+}
+
+// Latest returns the last turn that is on its way, runs or has run.
+func (q *Queue) Latest() *Turn {
+	wasNotCancelled := func(t *Turn) bool { return t.State != api.TurnCancelled }
+	return cmp.Or(last(q.waiting, isFree), q.running, last(q.ended, wasNotCancelled))
+}
+
+// Hold keeps back the prompts that wait now. An empty reason releases them.
+func (q *Queue) Hold(why api.NullString) {
+	for _, t := range q.waiting {
+		q.hold(t, why)
+	}
+}
+
+// holdBehind holds the prompts behind a turn if that outcome calls for it, and reports whether it does.
+func (q *Queue) holdBehind(ended *Turn, outcome api.TurnState) bool {
+	var why api.NullString
+	switch outcome {
+	case api.TurnInterrupted:
+		why = api.HeldByInterrupt
+	case api.TurnFailed, api.TurnExited:
+		why = api.HeldByError
+	default:
+		return false
+	}
+	for _, t := range q.waiting {
+		if t.Follows == "" || t.Follows != ended.ID {
+			q.hold(t, why)
+		}
+	}
+	return true
+}
+
+func (q *Queue) hold(t *Turn, why api.NullString) {
+	if t.State == api.TurnQueued && t.HeldBy != why {
+		t.HeldBy = why
+		q.record(t)
+	}
+}
+
+// MarkPasted notes that a prompt is about to go into the input box.
+func (q *Queue) MarkPasted(t *Turn, now time.Time) {
+	t.State = api.TurnSending
+	t.From = now
+	q.record(t)
+}
+
+// MarkSubmitted notes that its submit key is about to be pressed.
+func (q *Queue) MarkSubmitted(t *Turn, now time.Time) {
+	t.Submitted = true
+	t.waitsFrom = now
+	q.record(t)
+}
+
+// Requeue takes back a prompt whose submit key was not pressed.
+func (q *Queue) Requeue(t *Turn) {
+	if t.State != api.TurnSending || t.claimed {
+		return
+	}
+	t.State = api.TurnQueued
+	t.Submitted = false
+	t.End = nil
+	q.record(t)
+}
+
+// Fail ends a prompt that was not sent, or that the agent did not confirm.
+func (q *Queue) Fail(t *Turn, why string, now time.Time) {
+	t.Error = &api.Failure{Kind: api.FailureOther, Text: why}
+	q.finish(Outcome{Turn: t}, api.TurnFailed, now)
+}
+
+// Passed ends a prompt that went to a program with no turns, such as a shell.
+func (q *Queue) Passed(t *Turn, now time.Time) {
+	events := q.news.Events
+	q.finish(Outcome{Turn: t}, api.TurnDone, now)
+	q.news.Events = events // nothing tells when a shell's work starts or ends
+}
+
+// Cancel drops every prompt that has not been typed.
+func (q *Queue) Cancel(now time.Time) {
+	for _, t := range slices.Clone(q.waiting) {
+		if t.State == api.TurnQueued {
+			q.finish(Outcome{Turn: t}, api.TurnCancelled, now)
+		}
+	}
+}
+
+// start makes t the running turn.
+func (q *Queue) start(t *Turn, at time.Time) {
+	q.dequeue(t)
+	q.running = t
+	q.cutOff = false
+	if t.ID == "" {
+		t.ID = q.nextID()
+	}
+	t.State = api.TurnRunning
+	t.StartedAt = &at
+	q.record(t)
+	q.news.Events = append(q.news.Events, api.Event{Time: at, Type: api.EventTurnStarted, Turn: t.ID})
+}
+
+// finish gives a turn its outcome, and holds the prompts behind one that went wrong.
+func (q *Queue) finish(o Outcome, state api.TurnState, at time.Time) {
+	t := o.Turn
+	q.dequeue(t)
+	if t.End == nil || !t.End.Held {
+		q.holdBehind(t, state)
+	}
+	t.State = state
+	t.EndedAt = &at
+	t.HeldBy = ""
+	t.Text = ""
+	t.End = nil
+	q.record(t)
+	q.keep(t)
+	q.news.Ended = append(q.news.Ended, o)
+	q.news.Events = append(q.news.Events, api.Event{Time: at, Type: api.EventTurnEnded, Turn: t.ID, Outcome: string(state)})
+
+	if q.running != t {
+		return
+	}
+	q.running = nil
+	if len(q.next) > 0 {
+		following := q.next[0]
+		q.next = q.next[1:]
+		q.start(following, at)
+	}
+}
+
+func (q *Queue) dequeue(t *Turn) {
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *Turn) bool { return other == t })
+}
+
+// keep adds an ended turn, and forgets the oldest beyond the limits.
+func (q *Queue) keep(t *Turn) {
+	q.ended = append(q.ended, t)
+	size := 0
+	for i, old := range slices.Backward(q.ended) {
+		size += len(old.Response)
+		newer := len(q.ended) - 1 - i
+		if newer >= KeptTurns || newer > 0 && size > keptBytes {
+			q.ended = slices.Delete(q.ended, 0, i+1)
+			return
+		}
+	}
+}
+
+func first(turns []*Turn, match func(*Turn) bool) *Turn {
+	if i := slices.IndexFunc(turns, match); i >= 0 {
+		return turns[i]
+	}
+	return nil
+}
+
+func last(turns []*Turn, match func(*Turn) bool) *Turn {
+	for _, t := range slices.Backward(turns) {
+		if match(t) {
+			return t
+		}
+	}
+	return nil
+}

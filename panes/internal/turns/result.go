@@ -1,0 +1,278 @@
+package turns
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
+	"github.com/hailmux/hailmux/panes/internal/typing"
+)
+
+// How long after a turn seems to have ended its transcript may stay open.
+const (
+	// answerTimeout is for a prompt of hailmux's, which fails after that.
+	answerTimeout = 10 * time.Second
+	// othersAnswerWait is for other turns, which then make do with their hook's message.
+	othersAnswerWait = 2 * time.Second
+	// closingWait is for the record that closes a turn, once its last message is there.
+	closingWait = time.Second
+	// fragmentWait is for a turn that was cut short or has no answer, and may never be closed.
+	fragmentWait = 300 * time.Millisecond
+	// witnessWait is for the hooks and the screen to catch up with the transcript.
+	witnessWait = 3 * time.Second
+)
+
+// How often the transcript is read while something is awaited from it.
+const (
+	// hookWait lets a hook confirm a prompt first, which needs no reading.
+	hookWait        = 150 * time.Millisecond
+	minReadInterval = 15 * time.Millisecond
+	maxReadInterval = 500 * time.Millisecond
+)
+
+// Reading is the end of a transcript.
+type Reading struct {
+	// At is when it was asked for, so it has all that was written before then.
+	At        time.Time
+	Exchanges []agent.Exchange
+}
+
+// Read gives the queue what the transcript has.
+func (q *Queue) Read(reading Reading) { q.reading = reading }
+
+// NextRead says when the transcript is wanted again, and from what time on.
+// While nothing is awaited, at is zero.
+func (q *Queue) NextRead() (at, since time.Time) {
+	if t := q.unconfirmed(); t != nil && !t.Command {
+		at = q.readAfter(t.From.Add(hookWait))
+		since = t.From
+	}
+	if t := q.running; t != nil && t.End != nil {
+		at = clock.Earliest(at, q.readAfter(t.End.At))
+		since = clock.Earliest(since, t.From)
+	}
+	return at, since
+}
+
+// readAfter reads once at start, and then less and less often.
+func (q *Queue) readAfter(start time.Time) time.Time {
+	waited := q.reading.At.Sub(start)
+	if waited < 0 {
+		return start
+	}
+	return q.reading.At.Add(min(max(waited/8, minReadInterval), maxReadInterval))
+}
+
+// Settle does what follows from the last reading and the time, and returns when
+// it must be called again, or zero.
+func (q *Queue) Settle(a Agent) time.Time {
+	if t := q.unconfirmed(); t != nil && !t.Command && q.firstExchangeOf(t, a) >= 0 {
+		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
+		q.open(t, a.Now)
+	}
+	var due time.Time
+	for q.running != nil {
+		q.checkEnd(a)
+		if q.running.End == nil || q.WorksOutOfSight(a) {
+			break
+		}
+		if due = q.resultAt(a); a.Now.Before(due) {
+			break
+		}
+		due = time.Time{}
+		q.conclude(a)
+	}
+	q.settleSent(a)
+	if t := q.unconfirmed(); t != nil && !a.Typing {
+		due = clock.Earliest(due, t.sentDeadline(a))
+	}
+	if len(q.next) == 0 && q.running == nil && q.unconfirmed() == nil {
+		q.reading.Exchanges = nil // they may be large
+	}
+	return due
+}
+
+// WorksOutOfSight reports whether the running turn only seems to have ended,
+// because a side chat reports in its place. Its transcript is still open.
+func (q *Queue) WorksOutOfSight(a Agent) bool {
+	t := q.running
+	if t == nil || t.End == nil || !a.Covered || t.End.Outcome != api.TurnDone && !t.End.Guessed {
+		return false
+	}
+	own := q.exchangesOf(t, a)
+	return len(own) > 0 && !q.isComplete(own) && !endsAsHookSaid(own, t.End)
+}
+
+// checkEnd drops an ending that belongs to an earlier turn, and gives one to a
+// turn that only the transcript or an earlier server has seen.
+func (q *Queue) checkEnd(a Agent) {
+	t := q.running
+	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && t.End.At.Before(own[0].Began) && len(q.next) == 0 {
+		t.End = nil
+	}
+	if t.End == nil && !a.Working {
+		t.End = &Ending{At: a.Now, Outcome: api.TurnDone, Guessed: true, Unseen: true}
+		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
+	}
+}
+
+// firstExchangeOf returns the index of the exchange with which a turn begins, or -1.
+func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
+	from := t.From.Truncate(time.Millisecond) // as transcripts do
+	quotesIt := func(prompt string) bool { return typing.Quotes(a.Keys, prompt, t.Text) }
+	return slices.IndexFunc(q.reading.Exchanges, func(e agent.Exchange) bool {
+		isNew := !e.Began.Before(from) && e.Began.After(q.readUntil)
+		switch {
+		case t.Text == "" || t.Command:
+			return isNew && (len(e.Prompts) == 0 || !t.Ours || slices.ContainsFunc(e.Prompts, isCommand))
+		case isNew:
+			return slices.ContainsFunc(e.Prompts, quotesIt)
+		}
+		// The agent may have taken the prompt into a turn that was running.
+		return t.Ours && len(e.Prompts) > 1 && slices.ContainsFunc(e.Prompts[1:], quotesIt)
+	})
+}
+
+func isCommand(prompt string) bool { return agent.HasAnyPrefix(prompt, "/", "!") }
+
+// exchangesOf returns what the transcript has of a turn. An exchange that the
+// agent began by itself counts only if it brings a subagent's result, or works
+// on at a command, such as one that sets a goal.
+func (q *Queue) exchangesOf(t *Turn, a Agent) []agent.Exchange {
+	start := q.firstExchangeOf(t, a)
+	if start < 0 {
+		return nil
+	}
+	all := q.reading.Exchanges
+	end := start + 1
+	for end < len(all) && len(all[end].Prompts) == 0 {
+		beforeEnd := t.End == nil || !all[end].Began.After(t.End.At)
+		worksOn := beforeEnd && (t.Command || t.Text == "")
+		if !all[end-1].Delegated && !worksOn {
+			break
+		}
+		end++
+	}
+	return all[start:end]
+}
+
+// isComplete reports whether the transcript has all that it will ever have of the running turn.
+func (q *Queue) isComplete(own []agent.Exchange) bool {
+	if len(own) == 0 {
+		return false
+	}
+	final := own[len(own)-1]
+	newest := q.reading.Exchanges[len(q.reading.Exchanges)-1]
+	if newest.Began.After(final.Began) {
+		return true
+	}
+	// Of a turn with several exchanges, the last may not be written yet.
+	end := q.running.End
+	lacksLast := q.running.Command && end.AgentTurn != "" && final.ID != "" && final.ID != end.AgentTurn
+	return final.Outcome != "" && !final.Delegated && !lacksLast
+}
+
+// endsAsHookSaid reports whether the transcript has the message that the turn's last hook gave.
+func endsAsHookSaid(own []agent.Exchange, end *Ending) bool {
+	if len(own) == 0 || end.LastMessage == "" {
+		return false
+	}
+	final := own[len(own)-1]
+	if final.AtTool || final.ID != "" && end.AgentTurn != "" && final.ID != end.AgentTurn {
+		return false
+	}
+	return strings.HasSuffix(agent.Squeeze(strings.Join(final.Answers, "")), agent.Squeeze(end.LastMessage))
+}
+
+// resultAt is when the running turn, which has an ending, gets its result.
+func (q *Queue) resultAt(a Agent) time.Time {
+	t, end := q.running, q.running.End
+	own := q.exchangesOf(t, a)
+	isFresh := !q.reading.At.Before(end.At)
+	var wait time.Duration
+	switch {
+	case !a.HasTranscripts, isFresh && q.isComplete(own):
+		wait = 0
+	case end.Outcome != api.TurnDone && !end.Guessed:
+		wait = fragmentWait
+	case endsAsHookSaid(own, end) && own[len(own)-1].ID == "":
+		wait = 0 // a transcript with no ids closes no turns either
+	case endsAsHookSaid(own, end):
+		wait = closingWait
+	case t.Command && end.LastMessage == "" && len(answersOf(own)) == 0:
+		wait = fragmentWait
+	case t.Ours && !t.Command && end.Outcome == api.TurnDone:
+		wait = answerTimeout
+	default:
+		wait = othersAnswerWait
+	}
+	if end.Unseen {
+		wait = max(wait, witnessWait)
+	}
+	return end.At.Add(wait)
+}
+
+func answersOf(own []agent.Exchange) []string {
+	var answers []string
+	for _, e := range own {
+		for _, answer := range e.Answers {
+			answers = append(answers, strings.TrimSpace(answer))
+		}
+	}
+	return answers
+}
+
+// conclude ends the running turn with what is known of it now.
+func (q *Queue) conclude(a Agent) {
+	t, end := q.running, q.running.End
+	own := q.exchangesOf(t, a)
+	outcome := Outcome{Turn: t}
+	var final agent.Exchange
+	for _, final = range own {
+		outcome.AgentTurns = append(outcome.AgentTurns, final.ID)
+		outcome.Tokens = cmp.Or(final.Tokens, outcome.Tokens)
+		q.readUntil = final.Began
+	}
+	if t.Prompt == "" && len(own) > 0 && len(own[0].Prompts) > 0 {
+		t.setText(own[0].Prompts[0])
+	}
+
+	state := outcomeOf(end, final)
+	t.Error = nil
+	if state == api.TurnFailed {
+		t.Error = cmp.Or(end.Failure, final.Failure)
+	}
+	answers := answersOf(own)
+	isWhole := q.isComplete(own) || endsAsHookSaid(own, end) || final.Outcome != ""
+	if !isWhole && end.LastMessage != "" {
+		answers = append(answers, strings.TrimSpace(end.LastMessage))
+	}
+	t.Response = api.NullString(strings.Join(answers, "\n\n"))
+
+	hookIsAll := !a.HasTranscripts && end.LastMessage != ""
+	if state == api.TurnDone && t.Ours && !t.Command && !isWhole && !hookIsAll {
+		state = api.TurnFailed
+		t.Error = &api.Failure{
+			Kind: api.FailureOther,
+			Text: "the agent has stopped, but its transcript does not have the whole answer; see `hailmux read " + a.Pane + "`",
+		}
+	}
+	if len(own) > 0 { // an agent with no hooks has only now been found to hold this session
+		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
+	}
+	q.finish(outcome, t.outcomeAtExit(state, a.Keys), a.Now)
+}
+
+// outcomeOf prefers the transcript's word, unless a witness saw this very turn cut short.
+func outcomeOf(end *Ending, final agent.Exchange) api.TurnState {
+	isOwnEnd := end.AgentTurn == "" || final.ID == "" || end.AgentTurn == final.ID || final.Delegated
+	wasCutShort := end.Outcome != api.TurnDone && !end.Guessed && isOwnEnd
+	if final.Outcome == "" || wasCutShort && (final.Outcome == api.TurnDone && final.Delegated || end.Outcome == api.TurnFailed) {
+		return end.Outcome
+	}
+	return final.Outcome
+}

@@ -1,0 +1,249 @@
+package typing
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+const (
+	// closeTimeout is how long a dialog gets to close after its answer.
+	closeTimeout = 10 * time.Second
+	// settleWait is how long the screen and the state get to agree that it has.
+	settleWait = 3 * time.Second
+	// textEchoWait is how long a free answer gets to show, in a dialog that shows it at all.
+	textEchoWait = time.Second
+)
+
+// Answer is an answer to one question.
+type Answer struct {
+	Question *api.Question
+	Params   api.AnswerParams
+	// Decide, if set, gives the answer to the hook that waits with this very
+	// request. It reports false if that hook has gone.
+	Decide func(allow bool) bool
+	// Denied is called with the text, if any, that should follow a denial as a prompt.
+	Denied func(followUp string) error
+}
+
+// QuestionGone is the error for an answer that was not given, since its question is over.
+func QuestionGone(id string) error {
+	return api.Errorf(api.CodeNoQuestion, "question %s was answered or replaced, so this answer was not given; see `hailmux ls`", id)
+}
+
+// Answer gives an answer. Its committing key is pressed once, and only at the
+// dialog of that question.
+func (k *Keyboard) Answer(a Answer) *Job {
+	return k.start(func() error {
+		if err := k.answer(a); err != nil {
+			return err
+		}
+		if a.Question.Kind != api.KindQuestion || !k.showsReview() {
+			return nil
+		}
+		// The last question of a form is followed by a page that hands it in.
+		return k.answer(Answer{Question: k.scene.Question, Params: api.AnswerParams{Options: []int{1}}})
+	})
+}
+
+func (k *Keyboard) showsReview() bool {
+	dialog := k.scene.Dialog
+	return k.scene.Question != nil && dialog != nil && len(dialog.Choices) > 0 && dialog.Choices[0].Submit
+}
+
+func (k *Keyboard) answer(a Answer) error {
+	q := a.Question
+	if err := k.awaitDialog(q, func() bool { return true }); err != nil {
+		return err
+	}
+	if len(q.Options) == 0 { // it was announced before it was drawn
+		q = k.scene.Question
+	}
+	if plan, plain := k.plainChoice(q, a.Params); plain && a.Decide != nil && a.Decide(!plan.denies) {
+		return k.commit(q, plan, nil, a.Denied)
+	}
+	if err := k.unfold(q); err != nil {
+		return err
+	}
+	// A bad answer is refused before any key is pressed.
+	if _, err := choose(q, k.scene.Dialog, a.Params); err != nil {
+		return err
+	}
+	othersMoved := k.guard.unseenMoves > 0
+	if err := k.proveDialog(q); err != nil {
+		return err
+	}
+	plan, err := choose(q, k.scene.Dialog, a.Params)
+	if err != nil {
+		return err
+	}
+	key, err := k.prepare(q, plan, othersMoved)
+	if err != nil {
+		return err
+	}
+	return k.commit(q, plan, key, a.Denied)
+}
+
+// stands reports whether q is still the open question, and has had no committing key.
+func (k *Keyboard) stands(q *api.Question) bool {
+	open := k.scene.Question
+	return open != nil && open.ID == q.ID && !k.Spent(q.ID)
+}
+
+// awaitDialog waits until the dialog of q is on the screen, and ready is true.
+func (k *Keyboard) awaitDialog(q *api.Question, ready func() bool) error {
+	shown := k.await(echoTimeout, func() bool { return !k.stands(q) || k.scene.Dialog != nil && ready() })
+	if !k.stands(q) {
+		return QuestionGone(q.ID)
+	}
+	if !shown {
+		return api.Errorf(api.CodeFailed, "the dialog in %[1]s does not respond as expected, so nothing was answered; see `hailmux read %[1]s`", k.pane)
+	}
+	return nil
+}
+
+// plainChoice reports whether an answer is a single yes or a no, which is all that a hook can say.
+func (k *Keyboard) plainChoice(q *api.Question, params api.AnswerParams) (plan, bool) {
+	chosen, err := choose(q, k.scene.Dialog, params)
+	if err != nil || q.Kind != api.KindPermission {
+		return chosen, false
+	}
+	return chosen, chosen.denies || chosen.row == rowWith(k.scene.Dialog, api.EffectAllow)
+}
+
+// unfold makes a dialog that waits above the input box take keys.
+func (k *Keyboard) unfold(q *api.Question) error {
+	if !k.scene.Dialog.Folded {
+		return nil
+	}
+	drafted := k.draft() != ""
+	stashes := k.Keys.Restore != ""
+	if drafted && k.Keys.Unfold == "" {
+		return api.Errorf(api.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", k.pane)
+	}
+	// With nothing to put aside, such a dialog unfolds by itself once the typing has stopped.
+	if drafted || !stashes {
+		k.Stashed = stashes
+		k.press(chord(k.Keys.Unfold)...)
+	}
+	return k.awaitDialog(q, func() bool { return !k.scene.Dialog.Folded })
+}
+
+// proveDialog returns nil if the dialog on the screen is the one that the agent has open, and is q's.
+func (k *Keyboard) proveDialog(q *api.Question) error {
+	var proven bool
+	if hasPointer(k.scene.Dialog) {
+		proven = k.testDialog()
+	} else { // there is nothing to test it with, so no key may be out
+		k.pauseUntil(k.guard.dialogAt.Add(k.Keys.Deaf))
+		proven = k.guard.answering == nil && k.guard.unseenMoves == 0
+	}
+	if !k.stands(q) {
+		return QuestionGone(q.ID)
+	}
+	if !proven || k.guard.answering != nil || !k.scene.atDialog() {
+		return k.unconfirmed("the dialog does not respond, so nothing was answered")
+	}
+	return nil
+}
+
+// prepare does all of a plan but its committing key, which it returns.
+func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.Input, error) {
+	dialog := k.scene.Dialog
+	if p.cancel && !k.scene.InTurn {
+		return nil, api.Errorf(api.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", k.pane)
+	}
+	if p.cancel {
+		return chord("Escape"), nil
+	}
+	// A digit names its option wherever the pointer is, and cannot submit a draft.
+	number := dialog.Choices[p.row].Number
+	takesDigits := dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion
+	if takesDigits && number >= 1 && number <= 9 && !dialog.Multi && p.text == "" && !pointsAtText(dialog) {
+		return chord(strconv.Itoa(number)), nil
+	}
+	if othersMoved && approves(dialog) {
+		return nil, api.Errorf(api.CodeRefused, "somebody has pressed keys in this dialog, so its pointer cannot be trusted; answer it in %s", k.pane)
+	}
+	effect := dialog.Choices[p.row].Effect
+	if err := k.fill(q, p); err != nil {
+		return nil, err
+	}
+	if now := k.scene.Dialog; p.text == "" && (now.Highlighted != p.row || now.Choices[p.row].Effect != effect) {
+		return nil, QuestionGone(q.ID)
+	}
+	return chord("Enter"), nil
+}
+
+// fill ticks the rows of a plan, types its text, and leaves the pointer where Enter belongs.
+func (k *Keyboard) fill(q *api.Question, p plan) error {
+	for _, row := range p.toggles {
+		if err := k.moveTo(q, row); err != nil {
+			return err
+		}
+		before := k.scene.Dialog.Choices
+		k.press(chord("Space")...)
+		if err := k.awaitDialog(q, func() bool { return !slices.Equal(before, k.scene.Dialog.Choices) }); err != nil {
+			return err
+		}
+	}
+	if p.text != "" {
+		if err := k.write(q, p.textRow, p.text); err != nil || p.row == p.textRow {
+			return err
+		}
+	}
+	return k.moveTo(q, p.row)
+}
+
+func (k *Keyboard) moveTo(q *api.Question, row int) error {
+	err := k.pointAt(row)
+	if !k.stands(q) || !k.scene.atDialog() {
+		return QuestionGone(q.ID)
+	}
+	return err
+}
+
+// write types a free answer, as one line.
+func (k *Keyboard) write(q *api.Question, row int, text string) error {
+	if err := k.moveTo(q, row); err != nil {
+		return err
+	}
+	before := k.scene.Dialog.Choices
+	k.press(chord(k.Keys.Type[before[row].Label])...)
+	k.do(step{
+		press:  []engine.Input{engine.Paste(strings.Join(strings.Fields(text), " "))},
+		expect: func() bool { return k.scene.Dialog != nil && !slices.Equal(before, k.scene.Dialog.Choices) },
+		within: textEchoWait,
+	})
+	k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))
+	return k.awaitDialog(q, func() bool { return true })
+}
+
+// commit presses the committing key, if the hook has not been given the answer
+// instead, and returns once the question has closed.
+func (k *Keyboard) commit(q *api.Question, p plan, key []engine.Input, denied func(string) error) error {
+	g := &k.guard
+	g.commit(k.scene)
+	if p.denies {
+		// The agent works for an instant after a denial, which this keeps from showing.
+		k.out.Signals = append(k.out.Signals, hookstore.Interrupt{})
+		g.escaped = true
+		g.unproven = true
+	}
+	var followUpErr error
+	if p.denies && denied != nil {
+		followUpErr = denied(p.followUp)
+	}
+	closed := func() bool { return k.scene.Question == nil || k.scene.Question.ID != q.ID }
+	acknowledged := func() bool { return g.answering == nil }
+	if !k.do(step{press: key, expect: func() bool { return closed() || acknowledged() }, within: closeTimeout}) {
+		return k.unconfirmed("the agent did not confirm the answer, and it is not given again")
+	}
+	k.await(settleWait, func() bool { return closed() && acknowledged() })
+	return followUpErr
+}

@@ -1,0 +1,280 @@
+package typing
+
+import (
+	"errors"
+	"slices"
+	"time"
+	"unicode"
+
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+const (
+	// typingPause is how long a person must stop before hailmux takes the keyboard.
+	typingPause = 300 * time.Millisecond
+	// recheckDelay is how long a dialog may stay after a committing key before
+	// an arrow key tests whether the agent has read that far.
+	recheckDelay = 500 * time.Millisecond
+	// maxUnseenMoves bounds the arrows that such a test takes.
+	maxUnseenMoves = 12
+)
+
+// The reasons why somebody's key is not passed on.
+var (
+	ErrTyping    = errors.New("hailmux is typing into this pane")
+	errAnswering = api.Errorf(api.CodeRefused, "this question already has an answer on its way; if it stays, press an arrow key")
+)
+
+// guard keeps track of the keys that the agent has not been seen to read.
+type guard struct {
+	// answering is the committing key at a dialog that is not acknowledged.
+	answering *answering
+	// spent is the id of the last question that got a committing key.
+	spent string
+	// taken is true if the agent acted on that key, as far as could be seen.
+	taken bool
+
+	touchedAt time.Time // somebody else's last key
+	unproven  bool      // the input box may not show all keys yet
+	drafted   bool      // somebody has edited the box since it was last seen to empty
+	escaped   bool      // a key that may end the running turn is out
+
+	draft       string
+	dialog      *agent.Dialog
+	dialogs     int       // counts them, since two can look the same
+	dialogAt    time.Time // when it appeared
+	viewMoved   bool      // since then, a resize or a scroll has changed what is in sight
+	unseenMoves int       // others' keys at it that may yet move its pointer
+	echoes      int       // moves of its pointer that none of those can explain
+}
+
+type answering struct {
+	at time.Time
+	// movesBefore counts the unseen moves from before the key. Each of them can
+	// move the pointer once, so only a move after that many is newer than the key.
+	movesBefore int
+	nudged      bool // an arrow has followed the key
+	rechecked   bool
+}
+
+// Saved is the part of a keyboard that outlives the server.
+type Saved struct {
+	// Spent is the id of a question whose answer the agent has not acknowledged.
+	Spent   string `json:"spent,omitempty"`
+	Drafted bool   `json:"drafted,omitempty"`
+}
+
+// Save returns what [Keyboard.Restore] needs.
+func (k *Keyboard) Save() Saved {
+	saved := Saved{Drafted: k.guard.drafted}
+	if k.guard.answering != nil {
+		saved.Spent = k.guard.spent
+	}
+	return saved
+}
+
+// Restore takes up an agent from an earlier server, whose last keys may still be unread.
+func (k *Keyboard) Restore(saved Saved, now time.Time) {
+	k.guard = guard{spent: saved.Spent, drafted: saved.Drafted, unproven: true, escaped: true}
+	if saved.Spent != "" {
+		k.guard.answering = &answering{at: now}
+	}
+}
+
+// Admit is the one check on the keys of a person or a script, which go to the
+// agent together or not at all.
+func (k *Keyboard) Admit(keys ...engine.Input) error {
+	if k.job != nil {
+		return ErrTyping
+	}
+	g := &k.guard
+	if g.answering != nil && approves(g.dialog) && slices.ContainsFunc(keys, k.chooses) {
+		k.RecheckSoon()
+		return errAnswering
+	}
+	for _, key := range keys {
+		k.note(key)
+	}
+	return nil
+}
+
+func (k *Keyboard) note(key engine.Input) {
+	g := &k.guard
+	g.touchedAt = k.scene.Now
+	g.unproven = true
+	g.escaped = g.escaped || cancels(key) && k.scene.InTurn
+	switch {
+	case !k.scene.atDialog():
+		g.drafted = g.drafted || !cancels(key) && !isEnter(key)
+	case cancels(key) || k.chooses(key):
+		g.commit(k.scene)
+	case textOf(key) == "":
+		g.unseenMoves = min(g.unseenMoves+1, maxUnseenMoves)
+		g.nudge()
+	}
+}
+
+// chooses reports whether a key can pick an option of the dialog on the screen.
+func (k *Keyboard) chooses(in engine.Input) bool {
+	dialog := k.guard.dialog
+	if dialog == nil {
+		return false
+	}
+	switch in := in.(type) {
+	case engine.Mouse:
+		return true
+	case engine.Key:
+		// Shift+Tab accepts all edits of a session in some dialogs.
+		if isEnter(in) || in.Code == uv.KeyTab && in.Mod.Contains(uv.ModShift) {
+			return true
+		}
+	}
+	lettersChoose := k.Keys.LettersChoose && approves(dialog)
+	hotkeys := len(dialog.Choices) > 0 && !pointsAtText(dialog)
+	for _, r := range textOf(in) {
+		if r == '\r' || r == '\n' || hotkeys && (unicode.IsDigit(r) || lettersChoose && unicode.IsLetter(r)) {
+			return true
+		}
+	}
+	return false
+}
+
+// commit notes a committing key at the dialog on the screen.
+func (g *guard) commit(scene Scene) {
+	g.answering = &answering{at: scene.Now, movesBefore: g.unseenMoves}
+	g.taken = false
+	g.spend(scene.Question)
+}
+
+func (g *guard) spend(q *api.Question) {
+	if q != nil {
+		g.spent = q.ID
+	}
+}
+
+func (g *guard) nudge() {
+	if g.answering != nil {
+		g.answering.nudged = true
+	}
+}
+
+// ViewMoved says that the pane was resized or scrolled, which changes the
+// screen though the agent has read no key.
+func (k *Keyboard) ViewMoved() { k.guard.viewMoved = true }
+
+// see looks for evidence in a scene. It returns a signal if the dialog of a
+// spent question still stands, and is therefore a new question.
+func (g *guard) see(scene Scene) (renewal hookstore.Renewed, due bool) {
+	g.escaped = g.escaped && scene.InTurn
+	if scene.Box != nil {
+		emptied := g.draft != "" && scene.Box.Draft == ""
+		g.drafted = g.drafted && !emptied
+		g.draft = scene.Box.Draft
+	}
+	// A screen with neither box nor dialog is half drawn or covered, and proves nothing.
+	if scene.Box != nil || scene.Dialog != nil {
+		g.seeDialog(scene)
+	}
+	stands := scene.Dialog != nil && scene.Question != nil && scene.Question.ID == g.spent
+	if !stands || g.answering != nil {
+		return renewal, false
+	}
+	g.spent = ""
+	return hookstore.Renewed{Answered: g.taken}, true
+}
+
+func (g *guard) seeDialog(scene Scene) {
+	before, now := g.dialog, scene.Dialog
+	g.dialog = now
+	switch {
+	case now == nil:
+		g.replaced(scene)
+	case before == nil && g.answering != nil:
+		// This is a new server's first look, so there is nothing to compare with.
+		g.dialogAt = scene.Now
+	case !before.Resembles(now):
+		g.replaced(scene)
+	case now.Receipts > before.Receipts && !g.viewMoved:
+		g.replaced(scene)
+		g.spend(scene.Question)
+	case now.Highlighted != before.Highlighted || now.Multi && !slices.Equal(now.Choices, before.Choices):
+		g.moved(scene)
+	}
+}
+
+// replaced takes note that the dialog has closed, and perhaps another has opened.
+func (g *guard) replaced(scene Scene) {
+	if g.answering != nil {
+		g.answering = nil
+		g.taken = true
+	}
+	g.dialogs++
+	g.dialogAt = scene.Now
+	g.viewMoved = false
+	g.unseenMoves = 0
+}
+
+// moved takes note that the dialog has responded to a key that did not close it.
+func (g *guard) moved(scene Scene) {
+	if g.unseenMoves > 0 {
+		g.unseenMoves--
+	} else {
+		g.echoes++
+	}
+	switch a := g.answering; {
+	case a == nil:
+	case a.movesBefore > 0:
+		a.movesBefore--
+	case a.nudged || scene.Dialog.Multi:
+		g.answering = nil
+		g.spend(scene.Question)
+	}
+}
+
+// Spent reports whether a question has had a committing key, so that it takes no other answer.
+func (k *Keyboard) Spent(question string) bool { return question == k.guard.spent }
+
+// FreeAt is when other people will have been still for long enough that a job may start.
+func (k *Keyboard) FreeAt() time.Time { return k.guard.touchedAt.Add(typingPause) }
+
+// approves reports whether a dialog can grant something.
+func approves(d *agent.Dialog) bool {
+	return d != nil && (d.Kind == api.KindPermission || rowWith(d, api.EffectAllow) >= 0 || rowWith(d, api.EffectAlways) >= 0)
+}
+
+func pointsAtText(d *agent.Dialog) bool {
+	return d.Highlighted >= 0 && d.Choices[d.Highlighted].Effect == api.EffectText
+}
+
+func isEnter(in engine.Input) bool {
+	key, _ := in.(engine.Key)
+	return key.Code == uv.KeyEnter || key.Code == uv.KeyKpEnter || isControl(key, 'm') || isControl(key, 'j')
+}
+
+func cancels(in engine.Input) bool {
+	key, _ := in.(engine.Key)
+	return key.Code == uv.KeyEscape || isControl(key, 'c') || textOf(in) == "\x1b"
+}
+
+func isControl(key engine.Key, letter rune) bool {
+	return key.Mod.Contains(uv.ModCtrl) && unicode.ToLower(key.Code) == letter
+}
+
+// textOf is what an input types, key by key. A paste types nothing in that sense.
+func textOf(in engine.Input) string {
+	switch in := in.(type) {
+	case engine.Text:
+		return string(in)
+	case engine.Key:
+		if in.Text == "" && in.Mod&^uv.ModShift == 0 && in.Code <= unicode.MaxRune && unicode.IsPrint(in.Code) {
+			return string(in.Code)
+		}
+		return in.Text
+	}
+	return ""
+}

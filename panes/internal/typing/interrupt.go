@@ -1,0 +1,116 @@
+package typing
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+const (
+	// turnStartWait is how long after a turn shows the agent may still lose an interrupt.
+	turnStartWait = 2 * time.Second
+	// othersKeyWait is how long somebody else's key gets to end the turn.
+	othersKeyWait = time.Second
+	// maxLayers is how many things Esc may close first: a picker and insert mode.
+	maxLayers = 2
+)
+
+// Turn is the turn that an interrupt is for.
+type Turn struct {
+	Began time.Time
+	// Taken reports whether the agent has said that the turn runs.
+	Taken func() bool
+	// Over reports whether it has ended, even if another has followed.
+	Over func() bool
+}
+
+// Interrupt ends a turn. Its key is pressed only during that turn, and never
+// while an earlier one may be unread: at rest, two of them open a menu.
+func (k *Keyboard) Interrupt(turn Turn) *Job {
+	return k.start(func() error {
+		if len(chord(k.Keys.Interrupt)) == 0 {
+			return api.Errorf(api.CodeRefused, "%s has no key that interrupts a turn", k.agent.Label)
+		}
+		// An agent can report work before it has a turn to stop. A key just then
+		// is lost, and can use up the only one that it heeds in that turn.
+		k.await(turn.Began.Add(turnStartWait).Sub(k.scene.Now), func() bool {
+			return turn.Taken() || turn.Over() || k.scene.Question != nil
+		})
+		for range maxLayers + 1 {
+			if err := k.awaitEarlierKeys(turn); err != nil || turn.Over() {
+				return err
+			}
+			if !k.escape(turn) {
+				break
+			}
+		}
+		if turn.Over() {
+			return nil
+		}
+		return k.unconfirmed("the agent did not confirm the interrupt, and it is not repeated")
+	})
+}
+
+// awaitEarlierKeys returns nil once the turn is over, or a key would reach it.
+func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
+	g := &k.guard
+	// A panel or a side chat would take the key for itself.
+	uncovered := func() bool { return k.scene.Box != nil || k.scene.Dialog != nil || k.readyAt.IsZero() }
+	if !k.await(othersKeyWait, func() bool { return turn.Over() || uncovered() }) {
+		return api.Errorf(api.CodeRefused, "something covers the agent's input box, and would get the interrupt; close it in %s", k.pane)
+	}
+	settled := func() bool { return turn.Over() || !g.escaped && g.answering == nil }
+	if k.await(othersKeyWait, settled) || k.readyAt.IsZero() && k.scene.Box == nil {
+		return nil
+	}
+	for range maxLayers { // the dialog may close, or one may open, while it is tested
+		err := ErrLater
+		if !k.scene.atDialog() {
+			_, err = k.testBox()
+		} else if k.testDialog() {
+			err = nil
+		}
+		if err == nil || turn.Over() {
+			// The agent has read the earlier key, and may be acting on it.
+			k.await(redrawWait, turn.Over)
+			return nil
+		}
+		if !errors.Is(err, ErrLater) {
+			break
+		}
+	}
+	return k.unconfirmed("the agent has not read an earlier key, so the interrupt was not sent")
+}
+
+// escape presses the key once. It reports whether that was seen to close
+// something else, so that the turn needs another.
+func (k *Keyboard) escape(turn Turn) bool {
+	g, before := &k.guard, k.scene
+	key := chord(k.Keys.Interrupt)
+	if before.atDialog() {
+		key = chord("Escape")
+		g.commit(before)
+	}
+	g.escaped = true
+	g.unproven = true
+	k.out.Signals = append(k.out.Signals, hookstore.Interrupt{})
+
+	closedOther := func() bool {
+		if k.scene.Box == nil || !cancels(key[0]) {
+			return false
+		}
+		if before.atDialog() {
+			return before.Dialog.Kind == api.KindDialog && k.scene.Dialog == nil
+		}
+		return before.Box != nil && before.Box.Editing == agent.Inserting && k.scene.Box.Editing != agent.Inserting
+	}
+	k.do(step{press: key, expect: func() bool { return turn.Over() || closedOther() }, within: echoTimeout})
+	if !closedOther() || k.await(redrawWait, turn.Over) {
+		return false
+	}
+	g.escaped = false
+	return true
+}

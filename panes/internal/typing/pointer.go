@@ -1,0 +1,113 @@
+package typing
+
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// hasPointer reports whether arrow keys have a visible effect on a dialog.
+func hasPointer(d *agent.Dialog) bool {
+	return d != nil && d.Highlighted >= 0 && len(d.Choices) > 1
+}
+
+// arrow presses an arrow key, and reports whether this dialog's pointer moved.
+func (k *Keyboard) arrow(name string) bool {
+	g := &k.guard
+	before := g.dialog.Highlighted
+	serial := g.dialogs
+	same := func() bool { return g.dialog != nil && g.dialogs == serial }
+	g.nudge()
+	k.do(step{
+		press:  chord(name),
+		expect: func() bool { return !same() || g.dialog.Highlighted != before },
+		within: echoTimeout,
+	})
+	return same() && g.dialog.Highlighted != before
+}
+
+// testDialog moves the pointer away and back. If it reports true, the agent has
+// read every earlier key, and the dialog on the screen is the one that it has open.
+func (k *Keyboard) testDialog() bool {
+	g := &k.guard
+	k.pauseUntil(g.dialogAt.Add(k.Keys.Deaf))
+	for echoes := g.echoes; g.echoes == echoes; {
+		if !hasPointer(g.dialog) {
+			return false
+		}
+		away, back := "Down", "Up"
+		if g.dialog.Highlighted == len(g.dialog.Choices)-1 {
+			away, back = back, away
+		}
+		serial := g.dialogs
+		if !k.arrow(away) {
+			k.undoArrow(back, serial)
+			return false
+		}
+		if !k.arrow(back) {
+			return false
+		}
+	}
+	return true
+}
+
+// undoArrow makes up for an arrow that did not move the pointer it was meant
+// for, so that no pointer is left on an option that somebody does not expect.
+func (k *Keyboard) undoArrow(back string, serial int) {
+	g := &k.guard
+	if g.dialogs == serial { // the agent has yet to read it
+		g.unseenMoves = min(g.unseenMoves+2, maxUnseenMoves)
+		k.press(chord(back)...)
+		return
+	}
+	g.unproven = true
+	onSecondRow := func() bool { return g.dialog != nil && g.dialog.Highlighted == 1 }
+	if g.dialog != nil && k.await(redrawWait, onSecondRow) { // the next dialog got it
+		k.arrow("Up")
+	}
+}
+
+// pointAt moves the pointer to a row.
+func (k *Keyboard) pointAt(row int) error {
+	for range 2 * len(k.guard.dialog.Choices) {
+		dialog := k.guard.dialog
+		if dialog.Highlighted == row {
+			return nil
+		}
+		key := "Down"
+		if dialog.Highlighted > row {
+			key = "Up"
+		}
+		if !k.arrow(key) {
+			break
+		}
+	}
+	return api.Errorf(api.CodeFailed, "cannot reach that option in %s, so nothing was answered; answer it there", k.pane)
+}
+
+// RecheckAt is when [Keyboard.Recheck] is due, or zero.
+func (k *Keyboard) RecheckAt() time.Time {
+	a := k.guard.answering
+	if a == nil || a.rechecked || !k.scene.atDialog() || !hasPointer(k.scene.Dialog) {
+		return time.Time{}
+	}
+	return a.at.Add(recheckDelay)
+}
+
+// RecheckSoon asks for another test, since somebody is waiting for the dialog.
+func (k *Keyboard) RecheckSoon() {
+	if a := k.guard.answering; a != nil {
+		a.rechecked = false
+	}
+}
+
+// Recheck tests a dialog that has stayed on the screen after a committing key.
+// If it responds, it is a new question: the key did nothing, or its twin has followed.
+func (k *Keyboard) Recheck() *Job {
+	k.guard.answering.rechecked = true
+	return k.start(func() error {
+		k.testDialog()
+		return nil
+	})
+}

@@ -1,0 +1,153 @@
+package typing
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+const (
+	// strayWait is how long a paste may go unseen before stray output is suspected.
+	strayWait = 2 * time.Second
+	// swallowWait is how long a prompt may stay in the box after its submit key
+	// before the box is tested.
+	swallowWait = 3 * time.Second
+	// maxSubmits is the first submit key, and two more for one that was provably swallowed.
+	maxSubmits = 3
+	// saveTimeout is how long a prompt waits for the disk.
+	saveTimeout = time.Minute
+)
+
+// ErrLater says that a prompt was not submitted, and can be tried again once
+// whatever came between is gone.
+var ErrLater = errors.New("something came between")
+
+// Prompt is a prompt on its way to the agent, as its queue sees it.
+type Prompt interface {
+	Text() (text string, command bool)
+	// MarkPasted and MarkSubmitted note what is about to happen, for a later server.
+	// MarkPasted reports false if the prompt has been withdrawn.
+	MarkPasted() bool
+	MarkSubmitted()
+	// Saved reports whether the last mark is stored, or why it cannot be.
+	Saved() (bool, error)
+	// Confirmed reports whether the agent has said that it took the prompt.
+	Confirmed() bool
+}
+
+// Send types a prompt. It is pasted only into an empty box, submitted only
+// while the box shows it and nothing else, and each step is saved first. The
+// job ends without an error once the submit key is out.
+func (k *Keyboard) Send(p Prompt) *Job {
+	return k.start(func() error {
+		submit := k.submitKey(p)
+		if len(submit) == 0 {
+			return api.Errorf(api.CodeRefused, "the prompt was not sent: %s has no key that submits one", k.agent.Label)
+		}
+		if err := k.emptyBox(); err != nil {
+			return notSent(err)
+		}
+		if err := k.paste(p); err != nil {
+			return notSent(err)
+		}
+		k.pauseUntil(k.readyAt.Add(k.Keys.Warmup))
+		k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))
+		p.MarkSubmitted()
+		if !k.saved(p) || !k.scene.Resting() || !k.inBox(p) {
+			return ErrLater
+		}
+		k.submit(p, submit)
+		return nil
+	})
+}
+
+func notSent(err error) error {
+	if errors.Is(err, ErrLater) {
+		return err
+	}
+	return api.Errorf(api.CodeOf(err), "the prompt was not sent: %v", err)
+}
+
+func (k *Keyboard) submitKey(p Prompt) []engine.Input {
+	if _, command := p.Text(); command {
+		return chord(k.Keys.Submit)
+	}
+	return chord(cmp.Or(k.Keys.SubmitPrompt, k.Keys.Submit))
+}
+
+func (k *Keyboard) saved(p Prompt) bool {
+	k.await(saveTimeout, func() bool {
+		saved, err := p.Saved()
+		return saved || err != nil
+	})
+	saved, _ := p.Saved()
+	return saved
+}
+
+// paste returns once the box shows the prompt.
+func (k *Keyboard) paste(p Prompt) error {
+	if !p.MarkPasted() || !k.saved(p) || !k.scene.Resting() {
+		return ErrLater
+	}
+	text, command := p.Text()
+	var pastes []engine.Input
+	for _, piece := range k.agent.Pastes(text, command) {
+		pastes = append(pastes, engine.Paste(piece))
+	}
+	earlier := k.Leftover
+	k.Leftover = earlier + text
+	k.realDraft = ""
+	k.guard.drafted = false
+
+	// An interrupted prompt can come back into the box just before the paste.
+	joined := func() bool { return earlier != "" && shows(k.Keys, k.scene.Box, k.Leftover) }
+	settled := func() bool { return k.inBox(p) || joined() || k.scene.Dialog != nil }
+	if !k.do(step{press: pastes, expect: settled, within: strayWait}) {
+		k.out.Repaint = true
+		k.await(echoTimeout, settled)
+	}
+	if k.inBox(p) {
+		k.Leftover = text
+		return nil
+	}
+	k.guard.unproven = true
+	if settled() {
+		return ErrLater
+	}
+	return k.unconfirmed("the agent's input box does not show it")
+}
+
+func (k *Keyboard) inBox(p Prompt) bool { return k.Shows(p.Text()) }
+
+// Shows reports whether the box shows a prompt. A command may have a hint after it.
+func (k *Keyboard) Shows(text string, command bool) bool {
+	box := k.scene.Box
+	if box == nil || box.AtStart { // a suggestion may read just like the prompt
+		return false
+	}
+	return shows(k.Keys, box, text) || command && strings.HasPrefix(skeleton(box.Draft), skeleton(text))
+}
+
+// submit presses the key again only after a test of the box has shown that the
+// agent read the last one and kept the prompt.
+func (k *Keyboard) submit(p Prompt, key []engine.Input) {
+	gone := func() bool { return p.Confirmed() || k.scene.InTurn || !k.inBox(p) }
+	for submits := 1; !k.do(step{press: key, expect: gone, within: swallowWait}); submits++ {
+		if submits == maxSubmits {
+			return
+		}
+		if _, err := k.testBox(); err != nil {
+			k.guard.unproven = true
+			return
+		}
+		if gone() || !k.scene.Resting() {
+			return
+		}
+	}
+	// A hook can confirm the prompt before the screen shows that it has left the box.
+	k.guard.unproven = k.guard.unproven || k.inBox(p)
+}

@@ -1,0 +1,108 @@
+package panes
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
+)
+
+// Viewer is one terminal's view of the panes.
+type Viewer struct {
+	m       *Manager
+	env     []string
+	sizes   map[string]layout.Size
+	focused string
+}
+
+type viewers struct {
+	colors atomic.Pointer[engine.Colors] // of the terminal that told them last
+	// shown is every pane that some terminal shows. A pane's loop reads it, and so it has no lock.
+	shown atomic.Pointer[map[string]api.ShowParams]
+
+	// mu is held until the panes have their sizes, so that the last change wins.
+	mu     sync.Mutex
+	list   []*Viewer // the one last used comes last
+	typing typingGuard
+}
+
+// View adds a terminal. Env is its client's, for the panes that it wakes.
+func (m *Manager) View(env []string) *Viewer {
+	launch.PointSSHAgent(m.shared.Dirs, env)
+	v := &Viewer{m: m, env: env}
+	m.viewers.mu.Lock()
+	defer m.viewers.mu.Unlock()
+	m.viewers.list = append(m.viewers.list, v)
+	return v
+}
+
+// Looking reports whether a pane has the focus in some terminal.
+func (m *Manager) Looking(id string) bool {
+	shown := m.viewers.shown.Load()
+	return shown != nil && (*shown)[id].Focused
+}
+
+// Show says which panes the terminal shows, how large, and which has the focus,
+// if any. Suspended agents among them wake, and the focused pane has been seen.
+func (v *Viewer) Show(sizes map[string]layout.Size, focused string) {
+	v.m.viewers.mu.Lock()
+	defer v.m.viewers.mu.Unlock()
+	if focused == v.focused && maps.Equal(sizes, v.sizes) {
+		return
+	}
+	v.sizes = maps.Clone(sizes)
+	v.focused = focused
+	v.m.fit(v.env)
+}
+
+// Used says that a person has just used this terminal, so its sizes apply.
+func (v *Viewer) Used() {
+	all := &v.m.viewers
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	i := slices.Index(all.list, v)
+	if i < 0 || i == len(all.list)-1 {
+		return
+	}
+	all.list = append(slices.Delete(all.list, i, i+1), v)
+	v.m.fit(v.env)
+}
+
+// SetColors gives the terminal's colours to every pane, for programs that ask for them.
+func (v *Viewer) SetColors(colors engine.Colors) {
+	v.m.viewers.colors.Store(&colors)
+	for _, p := range v.m.all() {
+		p.Terminal.SetColors(colors)
+	}
+}
+
+// Close removes the terminal.
+func (v *Viewer) Close() {
+	all := &v.m.viewers
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.list = slices.DeleteFunc(all.list, func(other *Viewer) bool { return other == v })
+	v.m.fit(v.env)
+}
+
+// fit gives each pane on show the size that it has in the terminal last used. It needs m.viewers.mu.
+func (m *Manager) fit(clientEnv []string) {
+	shown := map[string]api.ShowParams{}
+	for _, v := range m.viewers.list {
+		for id, size := range v.sizes {
+			shown[id] = api.ShowParams{Pane: id, Cols: size.Cols, Rows: size.Rows, Focused: shown[id].Focused || id == v.focused}
+		}
+	}
+	m.viewers.shown.Store(&shown)
+	for id, how := range shown {
+		if p := m.byID(id); p != nil {
+			p.Show(how, clientEnv)
+		}
+	}
+	m.hosts.Show(shown)
+}

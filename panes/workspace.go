@@ -1,0 +1,125 @@
+package panes
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/panes/internal/pane"
+	"github.com/hailmux/hailmux/panes/internal/store"
+)
+
+// Layout returns a copy of the tabs and their splits.
+func (m *Manager) Layout() layout.Layout {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.workspace.Layout.Clone()
+}
+
+// arrange changes the layout, which all terminals share. Change must call no
+// method of the manager.
+func (m *Manager) arrange(change func(*layout.Layout)) {
+	m.updateWorkspace(func(w *store.Workspace) { change(&w.Layout) })
+}
+
+// updateWorkspace runs change under m.mu, and has the result saved in the background.
+func (m *Manager) updateWorkspace(change func(*store.Workspace)) {
+	m.mu.Lock()
+	defer m.changes.Notify()
+	defer m.mu.Unlock()
+	change(&m.workspace)
+	if !m.savePending.Swap(true) {
+		go m.save()
+	}
+}
+
+// save returns once the workspace would survive a crash of the server. A failure is a warning.
+func (m *Manager) save() {
+	m.saving.Lock()
+	defer m.saving.Unlock()
+	if m.savePending.Swap(false) {
+		_ = m.shared.Store.Write(store.WorkspaceName, store.WorkspaceVersion, m.storedWorkspace())
+	}
+}
+
+func (m *Manager) storedWorkspace() store.Workspace {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	stored := m.workspace
+	stored.Layout = stored.Layout.Clone()
+	stored.Remote = nil
+	for _, p := range m.workspace.Remote {
+		stored.Remote = append(stored.Remote, api.Pane{
+			ID: p.ID, Name: p.Name, Host: p.Host, Agent: p.Agent, State: p.State, Since: p.Since,
+			Cwd: p.Cwd, Project: p.Project, Cols: p.Cols, Rows: p.Rows,
+		})
+	}
+	return stored
+}
+
+// NoteExit remembers a shell as it was before it or its agent exited. During a
+// shutdown, panes die just before the server, and the next start restores them.
+func (s set) NoteExit(record store.Pane) {
+	if record.Ephemeral {
+		return
+	}
+	shell := record.Lasting()
+	shell.ID = record.ID
+	var exits *store.RecentExits
+	s.updateWorkspace(func(w *store.Workspace) {
+		exits = &store.RecentExits{Layout: w.Layout.Clone()}
+		if w.RecentExits != nil {
+			*exits = *w.RecentExits
+		}
+		if !exits.Has(shell.ID) { // or else it has the agent that ran in this shell
+			exits.Shells = store.AppendLast(exits.Shells, shell, maxPanes)
+		}
+		w.RecentExits = exits
+	})
+	time.AfterFunc(pane.SettleTime, func() {
+		s.updateWorkspace(func(w *store.Workspace) {
+			if w.RecentExits == exits {
+				w.RecentExits = nil
+			}
+		})
+	})
+}
+
+// placeRemote keeps the layout in step with other hosts' panes.
+func (m *Manager) placeRemote() {
+	m.mu.Lock()
+	same := slices.EqualFunc(m.hosts.Panes(), m.workspace.Remote, func(a, b api.Pane) bool { return a.ID == b.ID })
+	m.mu.Unlock()
+	if same {
+		m.changes.Notify()
+		return
+	}
+	m.updateWorkspace(func(w *store.Workspace) {
+		remote := m.hosts.Panes()
+		for _, old := range w.Remote {
+			if !slices.ContainsFunc(remote, func(p api.Pane) bool { return p.ID == old.ID }) {
+				w.Layout.Remove(old.ID)
+			}
+		}
+		for _, p := range remote {
+			w.Layout.Add(p.ID, layout.Placement{})
+		}
+		w.Remote = remote
+	})
+}
+
+// moveRemote gives a pane that was just opened on another host the place that was asked for.
+func (m *Manager) moveRemote(id string, spec api.Spec) {
+	at := placement(spec)
+	if at == (layout.Placement{}) {
+		return
+	}
+	m.placeRemote()
+	m.arrange(func(l *layout.Layout) {
+		if l.TabOf(id) != nil {
+			l.Remove(id)
+			l.Add(id, at)
+		}
+	})
+}
