@@ -2,6 +2,7 @@ package hookstore
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -38,6 +39,9 @@ func (f *Fold) wordFromDialog(question *api.Question, found *evidence) {
 	requestHasText := r != nil && !r.NoticeOnly && r.Text != ""
 	if !requestHasText {
 		question.Text = cmp.Or(dialog.Text, question.Text)
+	}
+	if !requestHasText && dialog.Cut {
+		question.Text += "\n[the pane is too small to show the rest]"
 	}
 	question.Text = strings.TrimSpace(question.Text)
 
@@ -78,10 +82,28 @@ func addChoices(question *api.Question, choices []agent.Choice) {
 // answer replaces the label by which its option, and the dialog's kind, were known.
 func carryOver(question, shown *api.Question) {
 	question.ID = shown.ID
+	if question.Kind == api.KindPermission {
+		question.Options = withNewOptions(shown.Options, question.Options)
+	}
 	for i, option := range shown.Options {
 		if option.Effect == api.EffectText && i < len(question.Options) {
 			question.Kind = shown.Kind
 			question.Options[i] = option
 		}
 	}
+}
+
+// withNewOptions only adds to a list. A small pane scrolls a dialog's options,
+// and somebody who has read the list may yet answer by a number.
+func withNewOptions(listed, visible []api.Option) []api.Option {
+	options := slices.Clone(listed)
+	for _, option := range visible {
+		i := slices.IndexFunc(options, func(other api.Option) bool { return agent.SameOption(option, other) })
+		if i < 0 {
+			options = append(options, option)
+		} else if len(option.Label) > len(options[i].Label) {
+			options[i] = option
+		}
+	}
+	return options
 }

@@ -3,10 +3,12 @@ package agent
 import (
 	"strings"
 	"unicode"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Resembles reports whether two dialogs read the same, apart from wrapping, a
-// cut top, the pointer and ticks. No dialog resembles only no dialog.
+// cut top or end, the pointer and ticks. No dialog resembles only no dialog.
 func (d *Dialog) Resembles(other *Dialog) bool {
 	if d == nil || other == nil {
 		return d == other
@@ -17,6 +19,9 @@ func (d *Dialog) Resembles(other *Dialog) bool {
 	}
 	a := Squeeze(d.Text)
 	b := Squeeze(other.Text)
+	if d.Cut && strings.HasPrefix(b, a) || other.Cut && strings.HasPrefix(a, b) {
+		return true
+	}
 	if a == "" || b == "" {
 		return a == b
 	}
@@ -31,4 +36,20 @@ func Squeeze(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Pointer names the choice that is highlighted: by its number if it has one,
+// since a list can scroll, and else by its row. It is 0 for none.
+func (d *Dialog) Pointer() int {
+	if d.Highlighted >= 0 && d.Choices[d.Highlighted].Number > 0 {
+		return d.Choices[d.Highlighted].Number
+	}
+	return -(d.Highlighted + 1)
+}
+
+// SameOption reports whether two options are one, of whose label a small pane may show only the start.
+func SameOption(a, b api.Option) bool {
+	labelA := Squeeze(strings.TrimSuffix(a.Label, "…"))
+	labelB := Squeeze(strings.TrimSuffix(b.Label, "…"))
+	return a.Effect == b.Effect && (strings.HasPrefix(labelA, labelB) || strings.HasPrefix(labelB, labelA))
 }

@@ -271,6 +271,9 @@ type Dialog struct {
 	// Folded is true when the dialog takes no answer as it stands: it must be
 	// opened by a key, or the draft in the box must go first.
 	Folded bool `json:"Folded"`
+	// Cut is true when the agent has hidden the end of Text for lack of room.
+	// How much it hides can change as the pointer moves.
+	Cut bool `json:"Cut,omitempty"`
 	// Receipts counts the notes above the dialog with which the agent
 	// acknowledges earlier answers. It tells apart dialogs that look the same.
 	Receipts int `json:"Receipts,omitempty"`

@@ -8,6 +8,9 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
+// hiddenLines ends the text of a dialog that has no room for all of it.
+var hiddenLines = agent.Pattern(`\[… \d+ lines?\][^\n]*$`)
+
 var (
 	receiptRow = agent.Pattern(`^[✔✗] You `)
 	// fieldRow tops the form of an MCP server, and its confirmations too.
@@ -25,6 +28,10 @@ func readDialog(s agent.Screen) *agent.Dialog {
 	d := textField(s)
 	if d == nil {
 		d = finish(s.Dialog(), s.Paragraph().Prose())
+	}
+	if note := hiddenLines().FindStringIndex(d.Text); note != nil {
+		d.Text = strings.TrimSpace(d.Text[:note[0]])
+		d.Cut = true
 	}
 	for _, row := range s {
 		if receiptRow().MatchString(row.Text) {

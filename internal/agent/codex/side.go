@@ -31,7 +31,7 @@ var (
 )
 
 // mainColumn returns the conversation's own part of the screen. That is
-// nothing while a side chat covers it.
+// nothing while a side chat covers it, or has the keys.
 func mainColumn(s agent.Screen) agent.Screen {
 	if !tabRow().MatchString(s.Head()) {
 		return s
@@ -43,10 +43,12 @@ func mainColumn(s agent.Screen) agent.Screen {
 	width := ansi.StringWidth(s.Head()[:bar])
 	column := make(agent.Screen, len(s))
 	for i, row := range s {
+		if row.Cursor && row.Column >= width {
+			return nil
+		}
 		column[i] = row.Left(width)
 		if row.Column >= width {
 			column[i].Caret = false
-			column[i].Cursor = false
 		}
 	}
 	return column

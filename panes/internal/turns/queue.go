@@ -51,7 +51,7 @@ type Turn struct {
 
 	claimed   bool      // the agent has begun on it, though the turn before may still be open
 	named     bool      // a hook has given its prompt
-	waitsFrom time.Time // since when nothing has explained why it is not confirmed
+	waitsFrom time.Time // since when nothing has explained why it is not confirmed, or not closed
 }
 
 // Queue holds a pane's turns. Each is in exactly one of waiting, running and ended.

@@ -77,7 +77,11 @@ func (q *Queue) Settle(a Agent) time.Time {
 	var due time.Time
 	for q.running != nil {
 		q.checkEnd(a)
-		if q.running.End == nil || q.WorksOutOfSight(a) {
+		if q.running.End == nil {
+			break
+		}
+		if q.WorksOutOfSight(a) {
+			q.running.waitsFrom = a.Now
 			break
 		}
 		if due = q.resultAt(a); a.Now.Before(due) {
@@ -212,6 +216,9 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	}
 	if end.Unseen {
 		wait = max(wait, witnessWait)
+	}
+	if t.waitsFrom.After(end.At) {
+		return t.waitsFrom.Add(wait)
 	}
 	return end.At.Add(wait)
 }

@@ -158,9 +158,18 @@ func offer(q *api.Question) string {
 
 // unscrolled returns a dialog with the rows that a small pane has scrolled out of sight.
 func unscrolled(d *agent.Dialog, q *api.Question) *agent.Dialog {
-	if d == nil || q == nil || len(d.Choices) == 0 || len(d.Choices) >= len(q.Options) ||
-		slices.ContainsFunc(d.Choices, func(c agent.Choice) bool { return c.Number < 1 || c.Number > len(q.Options) }) {
+	if d == nil || q == nil || len(d.Choices) == 0 || len(d.Choices) >= len(q.Options) {
 		return d
+	}
+	// The question's numbers are the dialog's only if every row in sight agrees.
+	for _, choice := range d.Choices {
+		if choice.Number < 1 || choice.Number > len(q.Options) {
+			return d
+		}
+		listed := q.Options[choice.Number-1]
+		if !agent.SameOption(choice.Option, listed) && choice.Effect != api.EffectText {
+			return d
+		}
 	}
 	whole := *d
 	whole.Choices = nil

@@ -202,7 +202,7 @@ func (g *guard) seeDialog(scene Scene) {
 	case now.Receipts > before.Receipts && !g.viewMoved:
 		g.replaced(scene)
 		g.spend(scene.Question)
-	case now.Highlighted != before.Highlighted || now.Multi && !slices.Equal(now.Choices, before.Choices):
+	case now.Pointer() != before.Pointer() || now.Multi && !slices.Equal(now.Choices, before.Choices):
 		g.moved(scene)
 	}
 }

@@ -9,22 +9,27 @@ import (
 
 // hasPointer reports whether arrow keys have a visible effect on a dialog.
 func hasPointer(d *agent.Dialog) bool {
-	return d != nil && d.Highlighted >= 0 && len(d.Choices) > 1
+	return d != nil && d.Highlighted >= 0 && (len(d.Choices) > 1 || d.Pointer() > 1 || d.Cut)
+}
+
+// mayBeAtEnd reports whether there may be no row below the pointer, though there is one above.
+func mayBeAtEnd(d *agent.Dialog) bool {
+	return d.Highlighted == len(d.Choices)-1 && (d.Highlighted > 0 || d.Pointer() > 1)
 }
 
 // arrow presses an arrow key, and reports whether this dialog's pointer moved.
 func (k *Keyboard) arrow(name string) bool {
 	g := &k.guard
-	before := g.dialog.Highlighted
+	before := g.dialog.Pointer()
 	serial := g.dialogs
 	same := func() bool { return g.dialog != nil && g.dialogs == serial }
 	g.nudge()
 	k.do(step{
 		press:  chord(name),
-		expect: func() bool { return !same() || g.dialog.Highlighted != before },
+		expect: func() bool { return !same() || g.dialog.Pointer() != before },
 		within: echoTimeout,
 	})
-	return same() && g.dialog.Highlighted != before
+	return same() && g.dialog.Pointer() != before
 }
 
 // testDialog moves the pointer away and back. If it reports true, the agent has
@@ -37,7 +42,7 @@ func (k *Keyboard) testDialog() bool {
 			return false
 		}
 		away, back := "Down", "Up"
-		if g.dialog.Highlighted == len(g.dialog.Choices)-1 {
+		if mayBeAtEnd(g.dialog) {
 			away, back = back, away
 		}
 		serial := g.dialogs
@@ -62,7 +67,7 @@ func (k *Keyboard) undoArrow(back string, serial int) {
 		return
 	}
 	g.unproven = true
-	onSecondRow := func() bool { return g.dialog != nil && g.dialog.Highlighted == 1 }
+	onSecondRow := func() bool { return g.dialog != nil && (g.dialog.Highlighted == 1 || g.dialog.Pointer() == 2) }
 	if g.dialog != nil && k.await(redrawWait, onSecondRow) { // the next dialog got it
 		k.arrow("Up")
 	}
