@@ -139,6 +139,8 @@ func heldAdvice(pane string, heldBy api.NullString) string {
 	switch heldBy {
 	case api.HeldByDraft:
 		return "there is a draft in the input box; send or clear it"
+	case api.HeldByDisk:
+		return "it cannot be saved, and goes once it can; see `hailmux server status`"
 	case api.HeldByScreen:
 		return fmt.Sprintf("the agent does not show its input box; see `hailmux read %s`", pane)
 	}

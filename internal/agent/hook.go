@@ -32,7 +32,7 @@ var commonEvents = sync.OnceValue(func() map[string]HookEvent {
 })
 
 // ReadCommonHook reads what the agents' hooks have in common, and returns the
-// payload too, for the adapter to read the rest.
+// payload too, for each agent's own code to read the rest.
 func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 	p := gjson.ParseBytes(payload)
 	name := p.Get("hook_event_name").Str

@@ -13,7 +13,7 @@ import (
 )
 
 // Screen is a pane's visible rows, top first. Its methods are the tools that
-// adapters read it with.
+// each agent's reader uses.
 type Screen []Row
 
 // Row is one row of a screen, without trailing blanks.

@@ -44,7 +44,7 @@ func TestSimulatedAgentConversesWithoutAServer(t *testing.T) {
 	})
 }
 
-func TestAdaptersReadTheSimulatedAgents(t *testing.T) {
+func TestTheSimulatedAgentsAreReadLikeRealOnes(t *testing.T) {
 	t.Parallel()
 	testkit.EachAgent(t, func(t *testing.T, agent string) {
 		h := testkit.New(t, testkit.Untrusted)

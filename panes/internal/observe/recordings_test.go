@@ -143,7 +143,7 @@ func TestANestedAgentChangesNothing(t *testing.T) {
 func (s scenario) crash(t *testing.T, at time.Duration) *result {
 	back := at + 500*time.Millisecond
 	r := &result{timeline: newTimeline(s.truth.screen)}
-	p := newPlayer(s.adapter, s.cols, s.rows, r.note)
+	p := newPlayer(s.definition, s.cols, s.rows, r.note)
 	steps := s.steps
 	for ; len(steps) > 0 && steps[0].at < at; steps = steps[1:] {
 		p.runUntil(steps[0].at)
@@ -258,7 +258,7 @@ func TestWhatAnAgentIsDoing(t *testing.T) {
 	} {
 		var got hookstore.Status
 		s := loadScenario(t, test.name)
-		s.Replay(s.adapter, func(c Change) {
+		s.Replay(s.definition, func(c Change) {
 			if n := c.Status; c.At.Seconds() < test.seconds {
 				got = hookstore.Status{Model: n.Model, Mode: n.Mode, Tool: n.Tool, ToolInput: n.ToolInput, LastMessage: n.LastMessage, Background: n.Background, Tokens: n.Tokens, Draft: n.Draft}
 			}
@@ -281,10 +281,10 @@ func TestAStalledStartIsNoQuestion(t *testing.T) {
 				output += st.data
 			}
 		}
-		p := newPlayer(s.adapter, s.cols, s.rows, func(Change) {})
+		p := newPlayer(s.definition, s.cols, s.rows, func(Change) {})
 		for piece := range strings.SplitAfterSeq(statusSequence.ReplaceAllString(output, ""), " ") {
 			_ = p.play(step{kind: "o", data: piece})
-			if sight := s.adapter.ReadScreen(readScreen(p.tracker.terminal)); sight.Dialog != nil || sight.Expectant {
+			if sight := s.definition.ReadScreen(readScreen(p.tracker.terminal)); sight.Dialog != nil || sight.Expectant {
 				t.Fatalf("this would be a question:\n%s%s", reading(sight), sight.Unread)
 			}
 		}

@@ -86,9 +86,9 @@ func fault(truth, shown *timeline) string {
 // scenario is a recording with its truth.
 type scenario struct {
 	*Recording
-	name    string
-	adapter *agent.Agent
-	truth   *timeline
+	name       string
+	definition *agent.Agent
+	truth      *timeline
 }
 
 func loadScenario(t testing.TB, name string) scenario {
@@ -163,7 +163,7 @@ func (r *result) note(c Change) {
 
 func (s scenario) replay() *result {
 	r := &result{timeline: newTimeline(s.truth.screen)}
-	s.Replay(s.adapter, r.note)
+	s.Replay(s.definition, r.note)
 	return r
 }
 

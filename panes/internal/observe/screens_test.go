@@ -128,9 +128,9 @@ func TestOnlyAPromptAtTheStartAsks(t *testing.T) {
 		">_ OpenAI Codex (v0.177.3)\n~/project":  false,
 		"❯ the prompt of a resumed session":      false,
 	} {
-		for _, adapter := range builtin.Agents() {
-			if sight := adapter.ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
-				t.Errorf("%s, %q: asks is %t", adapter.Name, screen, !want)
+		for _, a := range builtin.Agents() {
+			if sight := a.ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
+				t.Errorf("%s, %q: asks is %t", a.Name, screen, !want)
 			}
 		}
 	}
@@ -147,9 +147,9 @@ func FuzzAnyScreenCanBeRead(f *testing.F) {
 			text := before + after
 			rows = append(rows, agent.Row{Text: text, Solid: text, Caret: caret, Cursor: caret, Column: len([]rune(before))})
 		}
-		for _, adapter := range builtin.Agents() {
-			if d := adapter.ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
-				t.Errorf("%s highlights choice %d of %d", adapter.Name, d.Highlighted, len(d.Choices))
+		for _, a := range builtin.Agents() {
+			if d := a.ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
+				t.Errorf("%s highlights choice %d of %d", a.Name, d.Highlighted, len(d.Choices))
 			}
 		}
 	})
@@ -157,8 +157,8 @@ func FuzzAnyScreenCanBeRead(f *testing.F) {
 
 func BenchmarkScan(b *testing.B) {
 	c := screenCases(b)[0]
-	terminal, adapter := draw(c.screen), builtin.Agents().Named(c.agent)
+	terminal, a := draw(c.screen), builtin.Agents().Named(c.agent)
 	for b.Loop() {
-		adapter.ReadScreen(readScreen(terminal))
+		a.ReadScreen(readScreen(terminal))
 	}
 }

@@ -131,7 +131,7 @@ func TestAnAgentIsDetectedByItsOutput(t *testing.T) {
 				write(terminal, st.data)
 			}
 		}
-		if found = slices.Compact(found); !slices.Equal(found, []string{s.adapter.Name}) {
+		if found = slices.Compact(found); !slices.Equal(found, []string{s.definition.Name}) {
 			t.Errorf("found %v", found)
 		}
 	})

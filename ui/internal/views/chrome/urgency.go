@@ -25,7 +25,8 @@ func urgency(p *api.Pane) int {
 	switch {
 	case state == api.StateQuestion:
 		return asking
-	case state == api.StateError && p.Unseen:
+	// A pane can work on after an interrupt that it did not confirm.
+	case p.Unseen && (state == api.StateError || state == api.StateWorking && p.Error != nil):
 		return unseenError
 	case state == api.StateDone && p.Unseen:
 		return unseenResult

@@ -114,6 +114,10 @@ func whyHeld(by string) string {
 		return "Held until the question is answered."
 	case api.HeldByDraft:
 		return "Held until your draft leaves the input box."
+	case api.HeldByScreen:
+		return "Held until the agent shows its input box."
+	case api.HeldByDisk:
+		return "Held until the prompts can be saved again."
 	case api.HeldByExit:
 		return "Held until the agent is resumed."
 	}

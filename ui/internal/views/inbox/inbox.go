@@ -74,7 +74,7 @@ func (in *inbox) sync() {
 	}
 	known := len(in.items)
 	for _, p := range in.ctx.Panes {
-		waits := p.Question != nil || p.Unseen && p.State.WantsAttention()
+		waits := p.Question != nil || p.Unseen && (p.State.WantsAttention() || p.Error != nil)
 		listed := slices.ContainsFunc(in.items, func(it *item) bool { return it.matches(p) })
 		if waits && !listed {
 			in.items = append(in.items, &item{pane: p, draft: widget.Field{Multiline: true}})

@@ -172,8 +172,8 @@ func (l *launcher) choiceName(f *field, choice string) string {
 	if f != &l.agent {
 		return cmp.Or(choice, f.blank)
 	}
-	if adapter := l.ctx.Config.Agents.Named(choice); adapter != nil {
-		return adapter.Label
+	if known := l.ctx.Config.Agents.Named(choice); known != nil {
+		return known.Label
 	}
 	return "Shell"
 }
@@ -193,9 +193,9 @@ func (l *launcher) note(width int) []string {
 	case l.failure != nil:
 		return prose.Text(s.Bad, l.failure.Error(), width)
 	case f == &l.agent && l.lacks(f.Value()):
-		adapter := l.ctx.Config.Agents.Named(f.Value())
-		lines := prose.Text(s.Warning, adapter.Label+" is not installed. To install it:", width)
-		return append(lines, prose.Text(s.Text, adapter.Program.Install, width)...)
+		known := l.ctx.Config.Agents.Named(f.Value())
+		lines := prose.Text(s.Warning, known.Label+" is not installed. To install it:", width)
+		return append(lines, prose.Text(s.Text, known.Program.Install, width)...)
 	case f == &l.folder && f.typed:
 		suggestions := l.subfolders[:min(len(l.subfolders), maxSuggestions)]
 		return widget.Fill(prose.Text(s.Muted, strings.Join(suggestions, "  "), width), noteLines-1)
@@ -236,13 +236,13 @@ func (l *launcher) installAdvice(width int) []string {
 	}
 	s := l.ctx.Styles
 	var lines []string
-	for _, adapter := range l.ctx.Config.Agents {
-		if !l.missing[adapter.Name] {
+	for _, known := range l.ctx.Config.Agents {
+		if !l.missing[known.Name] {
 			continue
 		}
-		command := adapter.Program.Install
+		command := known.Program.Install
 		if agentLabelWidth+len(command) <= width {
-			lines = append(lines, s.Fit(s.Muted.Render(adapter.Label), agentLabelWidth)+s.Text.Render(command))
+			lines = append(lines, s.Fit(s.Muted.Render(known.Label), agentLabelWidth)+s.Text.Render(command))
 		} else {
 			lines = append(lines, prose.Text(s.Text, command, width)...)
 		}
