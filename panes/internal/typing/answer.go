@@ -14,6 +14,8 @@ import (
 const (
 	// closeTimeout is how long a dialog gets to close after its answer.
 	closeTimeout = 10 * time.Second
+	// twinWait is how long it may stay before it is suspected to be the next one, which looks the same.
+	twinWait = 1500 * time.Millisecond
 	// settleWait is how long the screen and the state get to agree that it has.
 	settleWait = 3 * time.Second
 	// textEchoWait is how long a free answer gets to show, in a dialog that shows it at all.
@@ -241,7 +243,16 @@ func (k *Keyboard) commit(q *api.Question, p plan, key []engine.Input, denied fu
 	}
 	closed := func() bool { return k.scene.Question == nil || k.scene.Question.ID != q.ID }
 	acknowledged := func() bool { return g.answering == nil }
-	if !k.do(step{press: key, expect: func() bool { return closed() || acknowledged() }, within: closeTimeout}) {
+	confirmed := func() bool { return closed() || acknowledged() }
+	deadline := k.scene.Now.Add(closeTimeout)
+	// A short pane shows no sign that a dialog has given way to its twin. The
+	// dialog took keys just before this one, so an arrow that it takes now tells.
+	if !k.do(step{press: key, expect: confirmed, within: twinWait}) && key != nil && approves(g.dialog) && k.scene.atDialog() {
+		g.taken = true
+		k.testDialog()
+	}
+	if !k.await(deadline.Sub(k.scene.Now), confirmed) {
+		g.taken = false
 		return k.unconfirmed("the agent did not confirm the answer, and it is not given again")
 	}
 	k.await(settleWait, func() bool { return closed() && acknowledged() })
