@@ -191,7 +191,7 @@ func (c *Conversation) takeOutcome(ended turns.Outcome) {
 	if ended.Tokens > 0 {
 		a.tracker.Apply(hookstore.Usage(ended.Tokens), c.now)
 	}
-	if ended.State == api.TurnDone && c.queue.Sending() == nil {
+	if ended.State == api.TurnDone && ended.Ours && c.queue.Sending() == nil {
 		a.keyboard.Leftover = ""
 	}
 	if ended.State == api.TurnFailed && a.tracker.Fold.Status().State != api.StateError {
