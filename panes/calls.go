@@ -44,6 +44,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.Seen, seen)
 	onPane(m, mux, api.Restart, restart)
 	onPane(m, mux, api.Worktree, worktreeLoss)
+	onPane(m, mux, api.Work, work)
 	onPane(m, mux, api.Show, m.show)
 	onPane(m, mux, api.Close, m.close)
 

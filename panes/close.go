@@ -3,11 +3,9 @@ package panes
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
@@ -20,45 +18,7 @@ func (m *Manager) close(p *pane.Pane, ctx context.Context, params api.CloseParam
 	if !params.RemoveWorktree {
 		return api.Nothing{}, p.Close(params.Kill)
 	}
-	loss, err := worktreeLoss(p, ctx, api.PaneRef{})
-	if err != nil {
-		return api.Nothing{}, err
-	}
-	if len(loss.Lost) > 0 && !params.Force {
-		return api.Nothing{}, api.Errorf(api.CodeRefused, "removing %s would lose %s; nothing was closed: keep that work, or add --force",
-			loss.Path, strings.Join(loss.Lost, "; "))
-	}
-	for _, other := range m.localPanes() {
-		if other.ID != p.ID && strings.HasPrefix(other.Cwd+"/", loss.Path+"/") {
-			return api.Nothing{}, api.Errorf(api.CodeRefused, "pane %s also works in %s; close it first", other.ID, loss.Path)
-		}
-	}
-	worktree, err := worktreeOf(p)
-	if err != nil {
-		return api.Nothing{}, err
-	}
-	if err := p.Close(params.Kill); err != nil {
-		return api.Nothing{}, err
-	}
-	return api.Nothing{}, worktree.Remove(context.WithoutCancel(ctx), params.Force)
-}
-
-func worktreeOf(p *pane.Pane) (git.Worktree, error) {
-	if path := p.Snapshot().Record.Launch.Worktree; path != "" {
-		if worktree, ours := git.Owned(path); ours {
-			return worktree, nil
-		}
-	}
-	return git.Worktree{}, api.Errorf(api.CodeRefused, "pane %s has no worktree that hailmux made; close it without removing one", p.ID)
-}
-
-func worktreeLoss(p *pane.Pane, ctx context.Context, _ api.PaneRef) (api.WorktreeLoss, error) {
-	worktree, err := worktreeOf(p)
-	if err != nil {
-		return api.WorktreeLoss{}, err
-	}
-	loss, err := worktree.Loss(ctx)
-	return api.WorktreeLoss{Path: worktree.Path, Lost: append([]string{}, loss.Lines()...)}, err
+	return api.Nothing{}, m.closeAndRemove(ctx, p, params)
 }
 
 // Remember keeps a launch for a later resume of its session. One that keeps its id can be reopened.
@@ -93,13 +53,8 @@ func (m *Manager) updateClosed(change func([]store.Pane) []store.Pane) {
 	_ = m.shared.Store.Write(store.ClosedName, store.ClosedVersion, closed) // a failure is a warning
 }
 
-func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
-	m.resuming.Lock()
-	defer m.resuming.Unlock()
-	record := m.takeClosed()
-	if record.ID == "" {
-		return api.Pane{}, api.Errorf(api.CodeNotFound, "no closed pane is left to reopen; look in `hailmux history`")
-	}
+// openAgain opens a pane that was closed, or returns the one that has its session now.
+func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Pane, error) {
 	if p := m.holding(record.Launch.Agent, record.Session.ID); p != nil && record.Session.ID != "" {
 		return current(p), nil
 	}
@@ -109,19 +64,4 @@ func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
 	env := launch.RestoredEnv(m.agents(), record.Launch.Env, callerEnv(ctx, nil))
 	opened, err := m.add(ctx, record, pane.Start{Env: env}, layout.Placement{}, false)
 	return opened.Pane, err
-}
-
-// takeClosed returns the newest closed pane that still has its id, and takes that away.
-func (m *Manager) takeClosed() (taken store.Pane) {
-	m.updateClosed(func(closed []store.Pane) []store.Pane {
-		for i, record := range slices.Backward(closed) {
-			if record.ID != "" {
-				taken = record
-				closed[i].ID = ""
-				break
-			}
-		}
-		return append([]store.Pane{}, closed...) // an empty list must not be stored as null
-	})
-	return taken
 }

@@ -7,7 +7,8 @@
 //	warnings.go      troubles that a person should know of
 //	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
 //	open.go          a new pane; spec.go checks the request
-//	close.go         closing and reopening
+//	close.go         closing; work.go says what that would end, and worktree.go removes a worktree too
+//	reopen.go        bringing a closed pane back
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	restore.go       coming back after a crash, an upgrade or a reboot
 //	leave.go         handing over to the next server, or stopping

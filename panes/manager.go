@@ -33,6 +33,9 @@ type Manager struct {
 	draining sync.Mutex // spooled hooks go in order
 	saving   sync.Mutex // an older workspace must not overwrite a newer one
 
+	// failedToReopen has the ids of closed panes whose failure was reported. It needs resuming.
+	failedToReopen []string
+
 	// mu is never held while a pane is called or a file is written.
 	mu        sync.Mutex
 	panes     []*pane.Pane // oldest first

@@ -17,7 +17,7 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
-func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
+func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err error) {
 	if spec.Resume != "" && !spec.Fork {
 		m.resuming.Lock()
 		defer m.resuming.Unlock()
@@ -36,9 +36,15 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
 		spec.Env = env
-		if record.Launch.Cwd, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec); err != nil {
+		var undo func()
+		if record.Launch.Cwd, undo, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec); err != nil {
 			return api.Opened{}, err
 		}
+		defer func() {
+			if err != nil {
+				undo()
+			}
+		}()
 	}
 	if worktree, ours := git.Owned(record.Launch.Cwd); ours {
 		record.Launch.Worktree = worktree.Path

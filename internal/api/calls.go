@@ -16,6 +16,7 @@ var (
 	Close    = Method[CloseParams, Nothing]{Name: "pane.close", Route: ToPane}
 	Reopen   = Method[Nothing, Pane]{Name: "pane.reopen"}
 	Worktree = Method[PaneRef, WorktreeLoss]{Name: "pane.worktree", Route: ToPane, Retry: Safe}
+	Work     = Method[PaneRef, PaneWork]{Name: "pane.work", Route: ToPane, Retry: Safe}
 
 	// Watch sends every pane's description at once, and again after changes.
 	Watch = Feed[Nothing, []Pane]{Name: "pane.watch"}
@@ -33,10 +34,10 @@ var (
 
 // Calls from inside a pane.
 var (
-	Hook  = Method[HookParams, HookResult]{Name: "agent.hook"}
+	Hook = Method[HookParams, HookResult]{Name: "agent.hook"}
 	// Decision keeps a hook waiting with its request, and returns what it should print.
 	Decision = Method[DecisionParams, string]{Name: "agent.decision"}
-	Enter = Method[EnterParams, Nothing]{Name: "agent.enter"}
+	Enter    = Method[EnterParams, Nothing]{Name: "agent.enter"}
 )
 
 // Calls on the server.
@@ -102,10 +103,20 @@ type CloseParams struct {
 	Kill bool `json:"kill,omitempty"`
 }
 
+// PaneWork is what ending a pane's processes would cut short, apart from what its state says.
+type PaneWork struct {
+	// Programs names its command, or the jobs of its shell.
+	Programs []string `json:"programs"`
+	// Draft is set if its agent's input box holds text.
+	Draft bool `json:"draft"`
+}
+
 // WorktreeLoss says what removing a pane's worktree would lose, a line each.
 type WorktreeLoss struct {
 	Path string   `json:"path"`
 	Lost []string `json:"lost"`
+	// Kept says where its unmerged commits would stay, if it has any.
+	Kept string `json:"kept,omitempty"`
 }
 
 // Update is one step of a followed screen: reset to a blank terminal if Reset

@@ -51,7 +51,7 @@ const (
 	HeldByQuestion  = "question"
 	HeldByDraft     = "draft"
 	HeldByScreen    = "screen" // the agent does not show its input box
-	HeldByDisk = "disk" // the prompt cannot be saved
+	HeldByDisk      = "disk"   // the prompt cannot be saved
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"

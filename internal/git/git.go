@@ -2,7 +2,8 @@
 //
 // place.go finds a folder's project and branch without starting a process,
 // changes.go and patch.go read the diff, calls.go offers it to other hosts, worktree.go
-// creates worktrees, remove.go removes them, and past.go remembers where they were.
+// creates worktrees, loss.go and ignored.go find the work that only a worktree has,
+// remove.go removes one, and past.go remembers where they were.
 //
 // Reading happens unasked, beside an agent that uses git too. So it keeps to
 // plumbing that takes no lock, and runs no program that a repository configures.
@@ -13,11 +14,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // errNoRepository is returned for a folder that is in no git repository.
@@ -81,24 +86,56 @@ func (r runner) localFilters(ctx context.Context) (keys []string) {
 
 // run returns git's output, up to maxOutput, without its last newline.
 func (r runner) run(ctx context.Context, args ...string) (string, error) {
-	var stdout, stderr cappedOutput
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = r.dir
-	cmd.Env = r.env
-	cmd.Stdout = &stdout
-	cmd.Stderr = &stderr
-	cmd.WaitDelay = outputCloseTimeout
-	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("git %s: %s", args[0], stderr.cause(err))
+	var stdout cappedOutput
+	if err := r.runInto(ctx, &stdout, args); err != nil {
+		return "", err
 	}
 	return strings.TrimSuffix(string(stdout), "\n"), nil
+}
+
+func (r runner) runInto(ctx context.Context, stdout io.Writer, args []string) error {
+	var stderr cappedOutput
+	cmd := command(ctx, "git", args...)
+	cmd.Dir = r.dir
+	cmd.Env = r.env
+	cmd.Stdout = stdout
+	cmd.Stderr = &stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("git %s: %s", args[0], stderr.cause(err))
+	}
+	return nil
+}
+
+// command returns a command that ends with ctx, and so does all that it has
+// started. Otherwise those could fill a worktree again that was just taken back.
+func command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.WaitDelay = outputCloseTimeout
+	cmd.Cancel = func() error {
+		for _, id := range proc.Family(cmd.Process.Pid) {
+			id.Signal(syscall.SIGKILL)
+		}
+		return nil
+	}
+	return cmd
 }
 
 // fields runs a command that ends each field with a NUL.
 func (r runner) fields(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.run(ctx, args...)
+	return splitFields(out), err
+}
+
+// allFields is fields with no bound, for a list that must be complete.
+func (r runner) allFields(ctx context.Context, args ...string) ([]string, error) {
+	var stdout strings.Builder
+	err := r.runInto(ctx, &stdout, args)
+	return splitFields(stdout.String()), err
+}
+
+func splitFields(out string) []string {
 	fields := strings.Split(out, "\x00")
-	return fields[:len(fields)-1], err
+	return fields[:len(fields)-1]
 }
 
 // cappedOutput keeps the first maxOutput bytes written to it.

@@ -1,16 +1,20 @@
 package git
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 func TestMain(m *testing.M) {
@@ -58,7 +62,7 @@ func worktree(t *testing.T, repo, branch string) Worktree {
 	t.Helper()
 	w, err := AddWorktree(t.Context(), WorktreeSpec{From: repo, Branch: branch, Parent: t.TempDir()})
 	equal(t, err, nil)
-	return w
+	return w.Worktree
 }
 
 func TestChangesListEveryKindOfFile(t *testing.T) {
@@ -115,18 +119,19 @@ func TestAWorktreeIsSetUpReusedAndRemovedWithItsBranch(t *testing.T) {
 	w, err := AddWorktree(t.Context(), spec)
 	equal(t, err, nil)
 	again, _ := AddWorktree(t.Context(), spec)
-	equal(t, again, w)
+	equal(t, again.Path, w.Path)
 	equal(t, Worktrees(repo), []string{w.Path})
 	equal(t, sh(t, w.Path, "cat setup.log"), repo)
 	place, _ := Locate(filepath.Join(w.Path, "src"))
 	equal(t, []string{place.Project, place.Top, place.Branch}, []string{repo, w.Path, "fix/login"})
 
+	sh(t, w.Path, "rm setup.log")
 	equal(t, w.Remove(t.Context(), false), nil)
 	equal(t, sh(t, repo, "git branch; ls "+filepath.Dir(w.Path)), "* main")
 	equal(t, Worktrees(repo), []string{w.Path}) // its sessions are still the project's
 }
 
-func TestASetUpThatFailedHalfWayRunsAgain(t *testing.T) {
+func TestASetUpThatFailedHalfWayStartsAfresh(t *testing.T) {
 	spec := WorktreeSpec{From: repository(t), Branch: "fix", Parent: t.TempDir(), Setup: "echo first > steps; false"}
 	if _, err := AddWorktree(t.Context(), spec); err == nil {
 		t.Fatal("the failure was not reported")
@@ -134,7 +139,56 @@ func TestASetUpThatFailedHalfWayRunsAgain(t *testing.T) {
 	spec.Setup = "echo second >> steps"
 	w, err := AddWorktree(t.Context(), spec)
 	equal(t, err, nil)
-	equal(t, sh(t, w.Path, "cat steps"), "first\nsecond")
+	equal(t, sh(t, w.Path, "basename $PWD; cat steps"), "fix\nsecond")
+}
+
+func TestAFailedCheckoutHookLeavesNothing(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, "mkdir -p .git/hooks; printf '#!/bin/sh\nexit 1' > .git/hooks/post-checkout; chmod +x .git/hooks/post-checkout")
+	parent := t.TempDir()
+	if _, err := AddWorktree(t.Context(), WorktreeSpec{From: repo, Branch: "fix", Parent: parent}); err == nil {
+		t.Fatal("the failure was not reported")
+	}
+	equal(t, sh(t, repo, "git branch; git worktree list | sed 1d; ls "+parent+"/api"), "* main")
+}
+
+func TestAnInterruptedSetUpLeavesNothing(t *testing.T) {
+	repo := repository(t)
+	parent := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		defer cancel()
+		for readSmall(parent+"/pid") == "" && ctx.Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+	}()
+	_, err := AddWorktree(ctx, WorktreeSpec{From: repo, Branch: "fix", Parent: parent, Setup: "sleep 60 & echo $! > ../../pid; wait"})
+	equal(t, err != nil, true)
+	equal(t, sh(t, repo, "git branch; ls "+parent+"/api"), "* main")
+	pid, _ := strconv.Atoi(readSmall(parent + "/pid"))
+	info, _ := proc.Lookup(pid)
+	equal(t, info.Alive(), false)
+}
+
+func TestUndoTakesBackOnlyWhatIsNew(t *testing.T) {
+	origin := repository(t)
+	repo := sh(t, origin, "git branch theirs; git clone -q . ../clone; cd ../clone; git branch old; pwd -P")
+	add := func(branch string) *Added {
+		added, err := AddWorktree(t.Context(), WorktreeSpec{From: repo, Branch: branch, Parent: t.TempDir()})
+		equal(t, err, nil)
+		return added
+	}
+	for _, branch := range []string{"new", "theirs", "old"} {
+		added := add(branch)
+		added.Undo(t.Context())
+		equal(t, exists(added.Path), false)
+	}
+	equal(t, sh(t, repo, "git branch"), "* main\n  old")
+
+	first := add("shared")
+	add("shared").Undo(t.Context())
+	first.Undo(t.Context())
+	equal(t, sh(t, first.Path, "cat touched"), "same")
 }
 
 func TestWorkIsLostOnlyWhenConfirmed(t *testing.T) {
@@ -167,6 +221,7 @@ func TestOnlyWhatHailmuxCreatedIsRemoved(t *testing.T) {
 	theirs := sh(t, repo, "git branch old; git worktree add -q ../theirs; cd ../theirs; pwd -P")
 	locked := worktree(t, repo, "locked")
 	sh(t, repo, "git worktree lock "+locked.Path)
+	sh(t, repo, `echo '{"version":1,"path":"'$PWD'"}' > .git/hailmux.json`)
 	for _, w := range []Worktree{{Path: repo}, {Path: theirs}, locked} {
 		if w.Remove(t.Context(), true) == nil {
 			t.Errorf("removed %s", w.Path)

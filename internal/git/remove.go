@@ -2,91 +2,78 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strconv"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
-// Loss is the work that exists only in a worktree. Files that git ignores are
-// not counted, and go with the worktree.
-type Loss struct {
-	Uncommitted []string `json:"uncommitted"` // changed and untracked paths
-	Unmerged    int      `json:"unmerged"`    // commits that no other branch, tag or remote has
-	KeptOn      string   `json:"keptOn"`      // the branch that keeps those commits; empty if none does
-}
-
-// None reports whether removing the worktree loses nothing.
-func (l Loss) None() bool {
-	commitsAreSafe := l.Unmerged == 0 || l.KeptOn != ""
-	return commitsAreSafe && len(l.Uncommitted) == 0
-}
-
-// Lines names the work, a line for each kind.
-func (l Loss) Lines() (parts []string) {
-	const maxNamed = 5
-	if n := len(l.Uncommitted); n > 0 {
-		files := strings.Join(l.Uncommitted[:min(n, maxNamed)], ", ")
-		if n > maxNamed {
-			files += fmt.Sprintf(" and %d more", n-maxNamed)
-		}
-		parts = append(parts, "uncommitted changes to "+files+" would be lost")
+// CheckRemovable says why Remove would refuse, or returns nil.
+func (w Worktree) CheckRemovable(ctx context.Context, confirmed bool) error {
+	if _, ours := Owned(w.Path); !ours {
+		return fmt.Errorf("hailmux did not create %s, so it is left alone", w.Path)
 	}
-	commits := fmt.Sprintf("%d unmerged commits", l.Unmerged)
-	if l.Unmerged == 1 {
-		commits = "1 unmerged commit"
+	if place, _ := placeAt(w.Path); exists(filepath.Join(place.gitDir, "locked")) {
+		return fmt.Errorf("%s is locked; run `git worktree unlock` on it first", w.Path)
 	}
-	if l.Unmerged > 0 && l.KeptOn != "" {
-		parts = append(parts, commits+" would stay on branch "+l.KeptOn)
-	} else if l.Unmerged > 0 {
-		parts = append(parts, commits+" on no branch would be lost")
+	if confirmed {
+		return nil
 	}
-	return parts
-}
-
-// Loss says what removing the worktree would lose.
-func (w Worktree) Loss(ctx context.Context) (loss Loss, err error) {
-	git := reader(ctx, w.Path)
-	entries, err := git.fields(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=none")
-	if err != nil {
-		return loss, err
+	loss, err := w.Loss(ctx)
+	if err != nil || loss.None() {
+		return err
 	}
-	for _, entry := range entries {
-		loss.Uncommitted = append(loss.Uncommitted, entry[len("XY "):])
-	}
-	loss.KeptOn, _ = git.run(ctx, "branch", "--show-current")
-	count, err := git.run(ctx, "rev-list", "--count", "HEAD", "--not", "--exclude="+loss.KeptOn, "--branches", "--tags", "--remotes")
-	if err != nil {
-		return loss, err
-	}
-	loss.Unmerged, err = strconv.Atoi(count)
-	return loss, err
+	return fmt.Errorf("removing %s would lose %s; keep that work, or add --force", w.Path, strings.Join(loss.Lost(), "; "))
 }
 
 // Remove removes the worktree, and its branch if hailmux made that and it is
 // merged. Unless a person has confirmed the Loss, it refuses to lose anything.
-// Whatever git refuses stays as it is.
 func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
-	place, _ := Locate(w.Path)
-	if owned, ok := Owned(w.Path); !ok || owned != w {
-		return fmt.Errorf("hailmux did not create %s, so it is left alone", w.Path)
+	if err := w.CheckRemovable(ctx, confirmed); err != nil {
+		return err
 	}
-	args := []string{"worktree", "remove", "--force", w.Path}
-	if !confirmed {
-		loss, err := w.Loss(ctx)
-		if err != nil {
-			return err
-		}
-		if !loss.None() {
-			return fmt.Errorf("worktree %s is kept: %s; commit or discard that first", w.Path, strings.Join(loss.Lines(), "; "))
-		}
-		args = []string{"worktree", "remove", w.Path}
-	}
-	git := reader(ctx, place.Project)
-	if _, err := git.run(ctx, args...); err != nil {
+	git := reader(ctx, Project(w.Path))
+	if err := w.erase(ctx, git); err != nil {
 		return err
 	}
 	if w.NewBranch {
 		_, _ = git.run(ctx, "branch", "--delete", w.Branch) // Git refuses while it is unmerged.
 	}
 	return nil
+}
+
+// erase removes the folder and then git's record of it, whatever they hold. The
+// link between them goes last, so that a folder that cannot be emptied is still ours.
+func (w Worktree) erase(ctx context.Context, git runner) error {
+	entries, _ := os.ReadDir(w.Path)
+	for _, entry := range entries {
+		if entry.Name() == ".git" {
+			continue
+		}
+		if err := removeAll(filepath.Join(w.Path, entry.Name())); err != nil {
+			return fmt.Errorf("%s is only partly removed: %w", w.Path, err)
+		}
+	}
+	if err := os.RemoveAll(w.Path); err != nil {
+		return err
+	}
+	// The second --force is for the lock that an interrupted `worktree add` leaves.
+	_, err := git.run(ctx, "worktree", "remove", "--force", "--force", w.Path)
+	return err
+}
+
+// removeAll also removes folders that are read-only, as some package caches are.
+func removeAll(root string) error {
+	if err := os.RemoveAll(root); !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(root)
 }

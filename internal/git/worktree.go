@@ -29,6 +29,8 @@ type Worktree struct {
 	NewBranch bool   `json:"newBranch"` // hailmux created the branch too
 	Base      string `json:"base"`      // the branch or commit that it was started from
 	Ready     bool   `json:"ready"`     // its set-up command has succeeded
+	// Reused is set once it was asked for a second time, so that somebody may be at work in it.
+	Reused bool `json:"reused,omitempty"`
 }
 
 // WorktreeSpec asks for a worktree.
@@ -40,91 +42,124 @@ type WorktreeSpec struct {
 	Env    []string // for git and Setup; nil for our own
 }
 
+// Added is a worktree that was asked for.
+type Added struct {
+	Worktree
+	git       runner // in the checkout that it was made from
+	hadBranch bool   // its branch was a local one before
+}
+
 // AddWorktree creates a worktree and runs its set-up command, or returns the one
-// that hailmux made for that branch before.
-func AddWorktree(ctx context.Context, spec WorktreeSpec) (Worktree, error) {
+// that hailmux made for that branch before. If it fails, it leaves no new one.
+func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	place, ok := Locate(spec.From)
 	if !ok {
-		return Worktree{}, fmt.Errorf("%s is %w; a worktree needs one", spec.From, errNoRepository)
+		return nil, fmt.Errorf("%s is %w; a worktree needs one", spec.From, errNoRepository)
 	}
-	git := writer(place.Top, spec.Env)
-	if name, err := git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
-		return Worktree{}, fmt.Errorf("%q cannot name a branch; use a name like fix-login", spec.Branch)
+	a := &Added{git: writer(place.Top, spec.Env)}
+	if name, err := a.git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
+		return nil, fmt.Errorf("%q cannot name a branch; use a name like fix-login", spec.Branch)
 	}
-	w, ok := ownedFor(place, spec.Branch)
-	if !ok {
-		var err error
-		w, err = create(ctx, git, place, spec)
-		if err != nil {
-			return Worktree{}, err
+	var err error
+	if earlier, ok := ownedFor(place, spec.Branch); ok {
+		a.Worktree = earlier
+		a.Reused = true
+		err = a.save()
+	} else {
+		err = a.create(ctx, place, spec)
+	}
+	if err == nil && !a.Ready {
+		err = a.setUp(ctx, spec.Setup, place.Project)
+	}
+	if err != nil {
+		a.Undo(ctx)
+		return nil, err
+	}
+	return a, nil
+}
+
+// Undo takes back a new worktree whose program did not start, with all that the
+// set-up command made, and the branch that came with it. One that was there
+// before, or has been asked for again since, stays.
+func (a *Added) Undo(ctx context.Context) {
+	if a.Path == "" || a.isReused() {
+		return
+	}
+	ctx = context.WithoutCancel(ctx)
+	_ = a.erase(ctx, a.git) // Git may not have got as far as making it.
+	if a.hadBranch {
+		return
+	}
+	if own, err := countOwnCommits(ctx, a.git, "refs/heads/"+a.Branch, a.Branch); err == nil && own == 0 {
+		_, _ = a.git.run(ctx, "branch", "--delete", "--force", a.Branch) // Git refuses while it is checked out.
+	}
+}
+
+func (a *Added) isReused() bool {
+	stored, _ := Owned(a.Path)
+	return a.Reused || stored.Reused
+}
+
+// setUp runs the set-up command, and notes that it has succeeded.
+func (a *Added) setUp(ctx context.Context, script, project string) error {
+	if script != "" {
+		var output cappedOutput
+		setup := command(ctx, "/bin/sh", "-c", script)
+		setup.Dir = a.Path
+		setup.Stdout = &output
+		setup.Stderr = &output
+		setup.Env = slices.Concat(a.git.env, []string{"HAILMUX_PROJECT=" + project, "HAILMUX_BRANCH=" + a.Branch})
+		// The command may leave a daemon running.
+		if err := setup.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+			return fmt.Errorf("the worktree's set-up command failed: %s; mend worktree.setup in the config", output.cause(err))
 		}
 	}
-	if w.Ready {
-		return w, nil
-	}
-	if err := w.setUp(ctx, spec.Setup, slices.Concat(git.env, []string{"HAILMUX_PROJECT=" + place.Project})); err != nil {
-		return Worktree{}, err
-	}
-	w.Ready = true
-	return w, w.save()
+	a.Ready = true
+	a.Reused = a.isReused()
+	return a.save()
 }
 
-// setUp runs the set-up command. If that fails, the worktree goes unless it holds something.
-func (w Worktree) setUp(ctx context.Context, command string, env []string) error {
-	if command == "" {
-		return nil
-	}
-	var output cappedOutput
-	setup := exec.CommandContext(ctx, "/bin/sh", "-c", command)
-	setup.Dir = w.Path
-	setup.Stdout = &output
-	setup.Stderr = &output
-	setup.WaitDelay = outputCloseTimeout
-	setup.Env = slices.Concat(env, []string{"HAILMUX_BRANCH=" + w.Branch})
-	err := setup.Run()
-	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // The command may leave a daemon running.
-		return nil
-	}
-	next := "mend worktree.setup in the config"
-	if err := w.Remove(context.WithoutCancel(ctx), false); err != nil {
-		next += "; what it left is in " + w.Path
-	}
-	return fmt.Errorf("the worktree's set-up command failed: %s; %s", output.cause(err), next)
-}
-
-func create(ctx context.Context, git runner, place Place, spec WorktreeSpec) (w Worktree, err error) {
-	w = Worktree{Branch: spec.Branch}
-	w.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err error) {
+	git := a.git
+	a.Branch = spec.Branch
+	a.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
 	if err != nil {
-		return w, fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
+		return fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
 	}
 	if ref, err := git.run(ctx, "symbolic-ref", "--quiet", "HEAD"); err == nil {
-		w.Base = ref
+		a.Base = ref
 	}
-	folder := strings.ReplaceAll(w.Branch, "/", "-")
-	w.Path, err = makeUniqueDir(filepath.Join(spec.Parent, filepath.Base(place.Project), folder))
+	refs, err := branchRefs(ctx, git, a.Branch)
 	if err != nil {
-		return w, err
+		return err
 	}
-	args := []string{"worktree", "add", "--quiet", w.Path, w.Branch} // Git tracks a branch that only a remote has.
-	w.NewBranch = !branchExists(ctx, git, w.Branch)
-	if w.NewBranch {
-		args = []string{"worktree", "add", "--quiet", "-b", w.Branch, w.Path}
+	a.NewBranch = len(refs) == 0
+	a.hadBranch = slices.Contains(refs, "refs/heads/"+a.Branch)
+
+	folder := strings.ReplaceAll(a.Branch, "/", "-")
+	a.Path, err = makeUniqueDir(filepath.Join(spec.Parent, filepath.Base(place.Project), folder))
+	if err != nil {
+		return err
+	}
+	args := []string{"worktree", "add", "--quiet", a.Path, a.Branch} // Git tracks a branch that only a remote has.
+	if a.NewBranch {
+		args = []string{"worktree", "add", "--quiet", "-b", a.Branch, a.Path}
 	}
 	if _, err := git.run(ctx, args...); err != nil {
-		_ = os.Remove(w.Path) // It is still empty.
-		return w, err
+		return err
 	}
-	if err := addToPast(place.Project, w.Path); err != nil {
+	if err := addToPast(place.Project, a.Path); err != nil {
 		slog.Warn("the worktree's sessions will leave its project when it goes", "error", err)
 	}
-	return w, w.save()
+	return a.save()
 }
 
-// branchExists reports whether the repository or one of its remotes has the branch.
-func branchExists(ctx context.Context, git runner, branch string) bool {
-	refs, _ := git.run(ctx, "for-each-ref", "--format=%(refname)", "refs/heads/"+branch, "refs/remotes/*/"+branch)
-	return strings.Contains(refs+"\n", "/"+branch+"\n") // The patterns also match what lies below the name.
+// branchRefs lists the branch's refs in the repository and of its remotes.
+func branchRefs(ctx context.Context, git runner, branch string) ([]string, error) {
+	refs, err := git.run(ctx, "for-each-ref", "--format=%(refname)", "refs/heads/"+branch, "refs/remotes/*/"+branch)
+	// The patterns also match what lies below the name.
+	isOther := func(ref string) bool { return !strings.HasSuffix(ref, "/"+branch) }
+	return slices.DeleteFunc(strings.Split(refs, "\n"), isOther), err
 }
 
 func (w Worktree) save() error {
@@ -160,7 +195,7 @@ func makeUniqueDir(path string) (string, error) {
 // Owned returns the worktree around dir if hailmux created it.
 func Owned(dir string) (Worktree, bool) {
 	place, ok := Locate(dir)
-	if !ok {
+	if isLinked := ok && place.gitDir != place.commonDir; !isLinked {
 		return Worktree{}, false
 	}
 	var w Worktree

@@ -178,6 +178,8 @@ func TestOnePromptGoesToSeveralAgentsAndAQueueCanBeEmptied(t *testing.T) {
 	perform(term, actions.Queue)
 	term.Await("Queue of a", "then tidy up")
 	term.Press("x")
+	term.Await("1 prompt would never be sent")
+	term.Press("y")
 	term.Await("Nothing is queued")
 	h.AwaitPane(a, "have an empty queue", func(p api.Pane) bool { return p.Queued == 0 })
 }
@@ -297,4 +299,42 @@ func TestOnlyAPaneThatNobodyWatchesNotifies(t *testing.T) {
 	if got, want := alerts(2), []string{"other question", "watched done"}; !slices.Equal(got, want) {
 		t.Errorf("the command got %q, want %q", got, want)
 	}
+}
+
+func TestClosingAsksBeforeItEndsAProgramOrADraft(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		open                 []string
+		typed, shown, reason string
+	}{
+		"in front":          {nil, "sh -c 'echo st''arted; exec sleep 600'\r", "started", "It is still running s"},
+		"in the background": {nil, "sleep 600 & sleep 0.2; echo st''arted\r", "started", "It is still running sleep"},
+		"for its shell":     {nil, "exec sh -c 'echo st''arted; read line'\r", "started", "It is still running sh"},
+		"a command":         {[]string{"--", "cat"}, "text", "text", "It is still running cat"},
+		"a draft":           {[]string{"claude"}, "half a thought", "half a thought", "have not sent"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := testkit.New(t)
+			h.Open(c.open...)
+			term := h.Attach()
+			term.Type(c.typed)
+			term.Await(c.shown)
+			perform(term, actions.Close)
+			term.Await(c.reason)
+			term.Press("y")
+			term.Await("No panes are open")
+		})
+	}
+}
+
+func TestAShellThatWaitsClosesAtOnce(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Open()
+	term := h.Attach()
+	term.Type("echo re''ady\r")
+	term.Await("ready")
+	perform(term, actions.Close)
+	term.Await("No panes are open")
 }

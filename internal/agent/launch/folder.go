@@ -36,11 +36,12 @@ func Folder(dir, userHome string) (string, error) {
 }
 
 // Worktree makes the spec's worktree, and returns the folder in it that matches the spec's own.
-func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec) (string, error) {
-	// An agent that is not installed must not leave a worktree behind.
+// The caller runs undo if the program then fails to start.
+func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec) (dir string, undo func(), err error) {
+	// An agent that is not installed is reported before a set-up that may take minutes.
 	if a := settings.Agents.Named(spec.Agent); a != nil && spec.Profile == "" {
 		if _, err := agent.Find(a, spec.Env); err != nil {
-			return "", withCode(err)
+			return "", nil, withCode(err)
 		}
 	}
 	worktree, err := git.AddWorktree(ctx, git.WorktreeSpec{
@@ -51,9 +52,9 @@ func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec
 		Env:    spec.Env,
 	})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	return matchingFolder(spec.Cwd, worktree.Path), nil
+	return matchingFolder(spec.Cwd, worktree.Path), func() { worktree.Undo(ctx) }, nil
 }
 
 // matchingFolder returns the folder that has the same place in a worktree as dir

@@ -41,6 +41,8 @@ type hookLine struct {
 type Recorder struct {
 	start time.Time
 	untap func()
+	// madeDir is its folder, if that was not there before.
+	madeDir string
 
 	mu          sync.Mutex
 	cast, hooks *os.File
@@ -51,10 +53,13 @@ type Recorder struct {
 
 // Record begins a recording in dir, which must not hold one.
 func Record(dir string, terminal *engine.Terminal) (*Recorder, error) {
+	r := &Recorder{start: time.Now()}
+	if _, err := os.Stat(dir); err != nil {
+		r.madeDir = dir
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	r := &Recorder{start: time.Now()}
 	var err error
 	if r.cast, err = create(dir, castFile); err != nil {
 		return nil, err
@@ -100,6 +105,20 @@ func wholeRunes(data []byte) int {
 		}
 	}
 	return len(data)
+}
+
+// Discard closes the recording of a pane that did not open, and removes it, so
+// that its folder can be named again.
+func (r *Recorder) Discard() {
+	if r == nil {
+		return
+	}
+	r.Close()
+	_ = os.Remove(r.cast.Name())
+	_ = os.Remove(r.hooks.Name())
+	if r.madeDir != "" {
+		_ = os.Remove(r.madeDir)
+	}
 }
 
 // Hook records a hook's payload.

@@ -51,7 +51,12 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 		opened.Turn, err = p.Prompt(ctx, first.Prompt)
 	}
 	if err != nil {
+		var run *process
+		p.do(func() { run = p.process })
 		p.discard(true)
+		if run != nil {
+			run.recorder.Discard()
+		}
 		return api.Opened{}, err
 	}
 	p.FollowFolder()
@@ -92,7 +97,7 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 		}
 	})
 	if err != nil {
-		run.recorder.Close()
+		run.recorder.Discard()
 		return nil, err
 	}
 	p.readKeys()

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
 // slowCallDelay is how long input waits for a call before the bottom line says
@@ -30,6 +31,7 @@ type calls struct {
 type call struct {
 	opensPane bool
 	slow      bool
+	then      func() // if set, it runs once the call has succeeded, and before the held input
 }
 
 type (
@@ -79,6 +81,9 @@ func (m *Model) endCall(result callEnded) {
 		m.enterOpened(result)
 	} else {
 		m.refresh()
+	}
+	if result.call.then != nil && result.err == nil {
+		result.call.then()
 	}
 }
 
@@ -153,4 +158,23 @@ func (m *Model) reopen() {
 func (m *Model) openPane(open request) {
 	c := m.await(open)
 	c.opensPane = true
+}
+
+// endProcesses runs a dialog that ends a pane's processes, once it is known what
+// they are doing. Input waits for that, since the next key may answer the dialog.
+func (m *Model) endProcesses(pane api.Pane, dialog func(*views.Context, api.Pane, *api.PaneWork) tea.Cmd) {
+	if pane.PID == nil {
+		m.start(dialog(m.ctx, pane, &api.PaneWork{}))
+		return
+	}
+	var work *api.PaneWork
+	c := m.await(func(ctx context.Context, server api.Caller) (string, error) {
+		found, err := api.Work.Call(ctx, server, api.PaneRef{Pane: pane.ID})
+		if api.CodeOf(err) == api.CodeUnknownCall { // Its host has an older hailmux.
+			return "", nil
+		}
+		work = &found
+		return "", err
+	})
+	c.then = func() { m.start(dialog(m.ctx, pane, work)) }
 }

@@ -64,7 +64,7 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.Read:       func() { m.read(pane) },
 		actions.CopyAnswer: func() { m.copyAnswer(pane) },
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },
-		actions.Restart:    func() { m.start(dialogs.Restart(ctx, pane)) },
+		actions.Restart:    func() { m.endProcesses(pane, dialogs.Restart) },
 		actions.Rename:     func() { ctx.Open(dialogs.Rename(ctx, pane)) },
 		actions.Close:      func() { m.closePane(pane) },
 		actions.CopyMode:   func() { m.scrollBack(pane, false) },
@@ -102,7 +102,7 @@ func (m *Model) openCommands() {
 
 func (m *Model) closePane(pane api.Pane) {
 	m.client.closing = pane.ID
-	m.start(dialogs.Close(m.ctx, pane))
+	m.endProcesses(pane, dialogs.Close)
 }
 
 // scrollBack opens copy mode. An agent on the alternate screen leaves no

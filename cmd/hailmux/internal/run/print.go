@@ -39,6 +39,8 @@ type printRun struct {
 	agent   *agent.Agent
 	dir     string // for its files
 	attempt *attempt
+	// undoWorktree is nil unless the run has asked for a worktree.
+	undoWorktree func()
 
 	result     *agent.PrintResult // the last that the agent printed
 	lastAnswer string
@@ -52,10 +54,13 @@ func (r *runner) inPrintMode(ctx context.Context, spec api.Spec, a *attempt) err
 	p := &printRun{runner: r, dir: dir, attempt: a}
 	defer p.removeUnwantedFiles()
 	cmd, err := p.command(ctx, spec)
-	if err != nil {
-		return err
+	if err == nil {
+		err = p.execute(ctx, cmd)
 	}
-	if err := p.execute(ctx, cmd); err != nil {
+	if err != nil { // The agent has not started.
+		if p.undoWorktree != nil {
+			p.undoWorktree()
+		}
 		return err
 	}
 
@@ -112,7 +117,7 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 		return nil, err
 	}
 	if spec.Worktree != "" {
-		if spec.Cwd, err = launch.Worktree(ctx, p.dirs, p.settings, spec); err != nil {
+		if spec.Cwd, p.undoWorktree, err = launch.Worktree(ctx, p.dirs, p.settings, spec); err != nil {
 			return nil, err
 		}
 	}

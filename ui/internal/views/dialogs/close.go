@@ -17,10 +17,10 @@ import (
 )
 
 // Close closes a pane. It asks first if the pane is busy or has a worktree.
-func Close(ctx *views.Context, pane api.Pane) tea.Cmd {
+func Close(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
 	name := chrome.Name(&pane)
 	title := "Close " + name + "?"
-	reason := whyBusy(&pane)
+	reason := whyBusy(&pane, work)
 	toast := "Closed " + name + ". " + ctx.Chord(actions.Reopen) + " reopens it."
 	closePane := call(ctx, api.Close, api.CloseParams{Pane: pane.ID}, toast)
 	switch {
@@ -53,7 +53,8 @@ type worktreeClose struct {
 	ctx      *views.Context
 	pane     string
 	checking views.Job
-	lost     []string // what removal would mean, as the person has seen it
+	lost     []string // what removal would destroy, as the person has seen it
+	kept     string
 	failure  error
 }
 
@@ -63,6 +64,7 @@ var errWorktreeChanged = errors.New("the worktree has changed since you looked, 
 
 func (w *worktreeClose) takeLoss(loss api.WorktreeLoss, err error) tea.Cmd {
 	w.lost = loss.Lost
+	w.kept = loss.Kept
 	w.failure = err
 	return nil
 }
@@ -100,10 +102,20 @@ func (w *worktreeClose) footnote(width int) []string {
 		return prose.Text(s.Muted, "Checking for unsaved work"+s.Glyphs.Ellipsis, width)
 	case w.failure != nil:
 		return prose.Text(s.Bad, w.failure.Error(), width)
-	case len(w.lost) == 0:
+	}
+	lines := w.lostLines(width)
+	if w.kept != "" {
+		lines = append(lines, prose.Text(s.Muted, w.kept+".", width)...)
+	}
+	return lines
+}
+
+func (w *worktreeClose) lostLines(width int) []string {
+	s := w.ctx.Styles
+	if len(w.lost) == 0 {
 		return prose.Text(s.Good, "Removing it loses nothing.", width)
 	}
-	lines := []string{s.Warning.Bold(true).Render("If you remove it:")}
+	lines := []string{s.Warning.Bold(true).Render("If you remove it, this would be lost:")}
 	bullet := s.Warning.Render(s.Glyphs.Bullet + " ")
 	for _, lost := range w.lost {
 		text := prose.Text(s.Warning, lost, width-2)

@@ -2,10 +2,12 @@ package dialogs
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -95,9 +97,12 @@ func (c *confirm) Draw(width, _ int) views.Page {
 	}
 }
 
-// whyBusy says what ending a pane's process would cut short, or returns "".
-func whyBusy(pane *api.Pane) string {
+// whyBusy says what ending a pane's processes would cut short, or returns "".
+// Work is nil if its server could not tell.
+func whyBusy(pane *api.Pane, work *api.PaneWork) string {
 	switch {
+	case work != nil && len(work.Programs) > 0 && pane.Agent == "":
+		return stillRunning(work.Programs)
 	case pane.State == api.StateWorking:
 		return "It is still working."
 	case pane.State == api.StateQuestion:
@@ -106,17 +111,27 @@ func whyBusy(pane *api.Pane) string {
 		return "It has " + widget.Count(pane.Background, "job") + " running in the background."
 	case pane.Queued > 0:
 		return "It has " + widget.Count(pane.Queued, "prompt") + " queued."
+	case work == nil:
+		return "Its host cannot say whether a program runs in it."
+	case len(work.Programs) > 0:
+		return stillRunning(work.Programs)
+	case work.Draft:
+		return "It has a prompt that you have not sent."
 	}
 	return ""
 }
 
+func stillRunning(programs []string) string {
+	const maxCols = 120
+	return "It is still running " + plain.Fit(strings.Join(programs, ", "), maxCols) + "."
+}
+
 // Restart renews a pane's process, and asks first if that would cut work short.
-// A plain program always counts as at work: nothing says what it holds.
-func Restart(ctx *views.Context, pane api.Pane) tea.Cmd {
-	reason := whyBusy(&pane)
+func Restart(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
+	reason := whyBusy(&pane, work)
 	restart := call(ctx, api.Restart, api.RestartParams{Pane: pane.ID}, "")
-	if pane.Agent == "" {
-		reason = "Its program is still running."
+	if reason == "" && pane.Agent == "" {
+		reason = "Its shell starts afresh, with an empty screen."
 	}
 	if reason == "" || pane.State == api.StateExited {
 		return restart

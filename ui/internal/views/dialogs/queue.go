@@ -78,10 +78,19 @@ func (q *queue) Update(msg tea.Msg) tea.Cmd {
 	case "r":
 		return q.act(api.QueueResume)
 	case "x":
-		return q.act(api.QueueClear)
+		q.confirmClear()
 	}
 	q.list.Update(msg)
 	return nil
+}
+
+func (q *queue) confirmClear() {
+	if len(q.turns) == 0 {
+		return
+	}
+	empty := choice{"y", "Empty it", func() tea.Cmd { return q.act(api.QueueClear) }}
+	reason := widget.Count(len(q.turns), "prompt") + " would never be sent."
+	q.ctx.Open(newConfirm(q.ctx, "Empty the queue?", reason, empty))
 }
 
 func (q *queue) Draw(width, height int) views.Page {
