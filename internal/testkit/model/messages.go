@@ -21,9 +21,10 @@ func serveMessages(x *exchange) {
 	if !ok {
 		return
 	}
+	// With little in the cache, Claude Code would suggest no prompt.
 	usage := object{
-		"input_tokens": len(x.request.Raw) / bytesPerToken, "output_tokens": 25,
-		"cache_creation_input_tokens": 100, "cache_read_input_tokens": 200,
+		"input_tokens": 200, "output_tokens": 25,
+		"cache_creation_input_tokens": 100, "cache_read_input_tokens": len(x.request.Raw) / bytesPerToken,
 	}
 	message := object{
 		"id": newID("msg"), "type": "message", "role": "assistant", "model": x.request.Get("model").String(),
@@ -138,7 +139,7 @@ func (x *exchange) planMessages(turn messagesTurn) []script.Step {
 	case strings.Contains(turn.prompt, "<summary> block"):
 		return sayOnly("<summary>" + summaryText + "</summary>")
 	case strings.HasPrefix(turn.prompt, "[SUGGESTION MODE"):
-		return sayOnly("")
+		return sayOnly(Suggestion)
 	case strings.Contains(turn.notice, "<summary>Agent"):
 		return sayOnly("sub done")
 	case turn.notice != "":

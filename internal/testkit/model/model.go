@@ -5,6 +5,7 @@
 //	model.go      the server
 //	exchange.go   one request, and the streaming of its reply
 //	plan.go       the steps of a reply
+//	arguments.go  what only this model reads in a directive
 //	messages.go   the Messages API, for Claude Code
 //	responses.go  the Responses API, for Codex, whose tools are in responses_tools.go
 //	chat.go       Chat Completions, for CodeBuddy
@@ -24,6 +25,9 @@ import (
 )
 
 type object = dialect.Object
+
+// Suggestion is the next prompt that the model suggests, if Claude Code asks for one.
+const Suggestion = "run the tests"
 
 const (
 	// sessionTitle is the name that the model gives to every session.

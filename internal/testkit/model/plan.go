@@ -45,11 +45,14 @@ func sayOnly(text string) []script.Step { return []script.Step{say(text)} }
 // commonTool is the call that a step makes, for the agents that share their
 // tools' names. The name is empty if it makes none.
 func (x *exchange) commonTool(step script.Step) (name, arguments string) {
+	if callsMCP(step) {
+		return step.Arg, "{}"
+	}
 	switch step.Verb {
 	case structuredOutput:
 		return "StructuredOutput", step.Arg
 	case script.Subagent:
-		return "Agent", dialect.JSON(object{"description": "Work a while", "prompt": "[slow " + step.Arg + "]", "subagent_type": "general-purpose"})
+		return "Agent", dialect.JSON(object{"description": "Work a while", "prompt": subagentPrompt(step), "subagent_type": "general-purpose"})
 	case script.Background:
 		return "Bash", dialect.JSON(object{"command": step.Arg, "description": "Start the job", "run_in_background": true})
 	case script.Run, script.Write, script.Ask:

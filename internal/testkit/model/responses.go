@@ -74,7 +74,7 @@ func (r *responder) plan() []script.Step {
 	metadata := gjson.Parse(r.r.Header.Get("X-Codex-Turn-Metadata"))
 	source := metadata.Get("thread_source").Str
 	kind := cmp.Or(metadata.Get("request_kind").Str, "turn")
-	isSideRequest := kind != "turn" || !slices.Contains([]string{"", "user", "subagent"}, source)
+	isSideRequest := kind != "turn" || !slices.Contains([]string{"", "user", "subagent", "tui_side_chat"}, source)
 
 	prompt := r.readInput(source == "subagent")
 	schema := r.request.Get("text.format.schema")

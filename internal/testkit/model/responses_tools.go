@@ -76,7 +76,7 @@ func (r *responder) startingCall(tool script.Step) (name string, input any) {
 	case script.Ask:
 		return r.questionCall()
 	case script.Subagent:
-		arguments := object{"message": "[slow " + tool.Arg + "]"}
+		arguments := object{"message": subagentPrompt(tool)}
 		if !r.hasOldSubagents() {
 			arguments["task_name"] = newID("job")[:10]
 			arguments["fork_turns"] = "none"
@@ -103,18 +103,29 @@ func (r *responder) questionCall() (name string, input any) {
 }
 
 func (r *responder) commandCall(tool script.Step) (name string, input any) {
-	command := object{
-		"cmd": tool.Arg, "yield_time_ms": commandMillis,
+	if !r.offers("exec") {
+		return "exec_command", commandInput(tool.Verb, tool.Arg)
+	}
+	source := fmt.Sprintf("// @exec: {\"yield_time_ms\": %d}\n", foreverMillis)
+	if callsMCP(tool) {
+		return "exec", source + fmt.Sprintf("text((await tools.%s({})).content[0].text)", tool.Arg)
+	}
+	var calls []string
+	for command := range strings.SplitSeq(tool.Arg, sideBySide) {
+		calls = append(calls, "tools.exec_command("+dialect.JSON(commandInput(tool.Verb, command))+")")
+	}
+	return "exec", source + fmt.Sprintf(`text((await Promise.all([%s])).map(result => result.output).join(""))`, strings.Join(calls, ", "))
+}
+
+func commandInput(verb script.Verb, command string) object {
+	input := object{
+		"cmd": command, "yield_time_ms": commandMillis,
 		"sandbox_permissions": "require_escalated", "justification": "May I run this command?",
 	}
-	if tool.Verb == script.Background {
-		command["yield_time_ms"] = backgroundMillis
+	if verb == script.Background {
+		input["yield_time_ms"] = backgroundMillis
 	}
-	if r.offers("exec") {
-		const source = "// @exec: {\"yield_time_ms\": %d}\ntext((await tools.exec_command(%s)).output)"
-		return "exec", fmt.Sprintf(source, foreverMillis, dialect.JSON(command))
-	}
-	return "exec_command", command
+	return input
 }
 
 // waitingCall returns the call that waits for a step whose start gave output.
