@@ -17,6 +17,9 @@ func (d *Dialog) Resembles(other *Dialog) bool {
 	if len(d.Choices) == 0 && len(other.Choices) == 0 {
 		return d.Kind == other.Kind
 	}
+	if d.remembersOtherThan(other) {
+		return false
+	}
 	a := Squeeze(d.Text)
 	b := Squeeze(other.Text)
 	if d.Cut && strings.HasPrefix(b, a) || other.Cut && strings.HasPrefix(a, b) {
@@ -26,6 +29,27 @@ func (d *Dialog) Resembles(other *Dialog) bool {
 		return a == b
 	}
 	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
+}
+
+// remembersOtherThan reports whether the same option of two dialogs would
+// remember different things. In a short pane only that may name the command.
+func (d *Dialog) remembersOtherThan(other *Dialog) bool {
+	for _, own := range d.Choices {
+		for _, theirs := range other.Choices {
+			bothRemember := own.Effect == api.EffectAlways && theirs.Effect == api.EffectAlways
+			if bothRemember && own.Number > 0 && own.Number == theirs.Number && !beginAlike(own.Label, theirs.Label) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// beginAlike reports whether two labels agree up to where the screen may have cut one.
+func beginAlike(a, b string) bool {
+	a, _, _ = strings.Cut(Squeeze(a), "…")
+	b, _, _ = strings.Cut(Squeeze(b), "…")
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
 // Squeeze drops what wrapping, frames and ticks add to a text on the screen.
