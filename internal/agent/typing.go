@@ -30,7 +30,7 @@ type Keys struct {
 	Type map[string]string
 	// Warmup is how long after its box first shows a dialog may still cover it.
 	Warmup time.Duration
-	// Deaf is how long a new dialog ignores Enter.
+	// Deaf is how long a new dialog may ignore keys.
 	Deaf time.Duration
 	// PasteSettle is how long after a paste shows it may still swallow Submit.
 	PasteSettle time.Duration

@@ -1,6 +1,10 @@
 package codex
 
-import "github.com/hailmux/hailmux/internal/agent"
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
 
 // keys names Codex's keys.
 func keys() agent.Keys {
@@ -12,6 +16,7 @@ func keys() agent.Keys {
 		LettersChoose: true,
 		Unfold:        "S-Left",
 		Type:          map[string]string{"None of the above": "Tab"},
+		Deaf:          200 * time.Millisecond, // It discards its input just after it has drawn a start-up dialog.
 		MaxPrompt:     1 << 20,
 		Quit:          []string{"/exit", "/quit"},
 		PasteNotes:    []string{"Pasted", "Image"},
