@@ -245,6 +245,9 @@ type Box struct {
 	Scrolled bool `json:"Scrolled,omitempty"`
 	// Clipped is true when the end of the text may be out of sight.
 	Clipped bool `json:"Clipped,omitempty"`
+	// FoldsLines is true when a paste of just a few lines becomes a note, so
+	// that pasting a prompt in pieces would cut it up.
+	FoldsLines bool `json:"FoldsLines,omitempty"`
 	// Editing is the mode of a box with vi keys, if the screen names it.
 	Editing Editing `json:"Editing,omitempty"`
 }

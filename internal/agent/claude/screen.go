@@ -28,6 +28,7 @@ var (
 
 // readScreen reads the input box, or the dialog that takes its place.
 func readScreen(s agent.Screen) agent.Sight {
+	rows := len(s)
 	s = s.Tidy()
 	frame, found := s.RuledBox("❯>!")
 	if !found {
@@ -40,6 +41,7 @@ func readScreen(s agent.Screen) agent.Sight {
 	if box == nil {
 		return s.Unread()
 	}
+	box.FoldsLines = rows < rowsForPieces
 	above := frame.Above.Through(func(r agent.Row) bool { return !r.Blank() && r.Indent() < noticeIndent })
 	footer := frame.Below.Prose()
 	sight := agent.Sight{

@@ -14,6 +14,8 @@ const (
 	pieceBytes    = 700
 	pieceNewlines = 2
 	maxPieces     = 256
+	// In a pane with fewer rows, not even such a piece counts as typed.
+	rowsForPieces = 12
 )
 
 // keys names Claude Code's keys.

@@ -94,8 +94,12 @@ func (k *Keyboard) paste(p Prompt) error {
 		return ErrLater
 	}
 	text, command := p.Text()
+	pieces := k.agent.Pastes(text, command)
+	if k.scene.Box.FoldsLines && strings.Contains(text, "\n") {
+		pieces = []string{strings.Join(pieces, "")}
+	}
 	var pastes []engine.Input
-	for _, piece := range k.agent.Pastes(text, command) {
+	for _, piece := range pieces {
 		pastes = append(pastes, engine.Paste(piece))
 	}
 	earlier := k.Leftover
