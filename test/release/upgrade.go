@@ -59,6 +59,8 @@ func startScene(t *testing.T, kit *testkit.Home, agent string) scene {
 	s.install(s.release)
 	if s.Model == nil {
 		s.simulateWith(s.release)
+		// Unlike the real one, the release's simulated Codex sends nothing at Tab.
+		s.Write(testkit.CodexSettings, "tui.keymap.composer.queue = \"enter\"\n")
 	}
 
 	s.open("asking", agent)
