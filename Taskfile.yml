@@ -63,6 +63,12 @@ tasks:
     desc: Kill and restart a busy server 200 times each, then look for leaks
     cmd: go test -tags soak -count=1 -timeout 0 -v ./test/soak {{.CLI_ARGS}}
 
+  soak:real:
+    desc: Give eight real agents 1,000 prompts, answers and interrupts while every core is busy
+    cmds:
+      - test/real/install
+      - go test -tags real -count=1 -timeout 0 -v ./test/real/soak -agents 8 -actions 1000 -busy {{.CLI_ARGS}}
+
   dist:
     desc: Build the archives and the .deb into dist/ (TARGETS=linux_amd64 for just one)
     cmd: goreleaser release --snapshot --clean
