@@ -49,6 +49,10 @@ func TestRunReportsInEachFormatAndContinuesAConversation(t *testing.T) {
 				t.Errorf("jsonl should have %s once:\n%s", want, records)
 			}
 		}
+		h.Git("init", "--quiet", h.Path("~/other"))
+		if got := h.Run("run", "--agent", agent, "--cwd", h.Path("~/other"), "--trust", "--conversation", "k", "[recall]"); got != "first prompt: [recall]" {
+			t.Errorf("in another project, the same key gave %q", got)
+		}
 	})
 }
 

@@ -77,7 +77,7 @@ func TestPromptJoinsNeitherADraftNorAnInterruptedPrompt(t *testing.T) {
 		h.Run("keys", pane, "--literal", "a draft")
 		h.Run("send", pane, "third")
 		h.Fails(1, "draft", "wait", pane)
-		h.Run("keys", pane, "C-u") // a Ctrl+C this soon after the one that cleared the first prompt would quit
+		h.Run("keys", pane, "C-u")
 		wantResult(t, h, pane, "echo: third")
 
 		session := h.Pane(pane).SessionID
