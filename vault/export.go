@@ -152,13 +152,5 @@ func jsonMessage(_ string, m api.Message, first bool) string {
 // toJSON also escapes the control codes that JSON allows as they are.
 func toJSON(value any) string {
 	data, _ := json.Marshal(value) // It holds only strings, numbers and times in range.
-	var text strings.Builder
-	for _, r := range string(data) {
-		if r >= 0x7f && r <= 0x9f {
-			fmt.Fprintf(&text, `\u%04x`, r)
-		} else {
-			text.WriteRune(r)
-		}
-	}
-	return text.String()
+	return string(plain.JSON(data))
 }

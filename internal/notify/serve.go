@@ -13,6 +13,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (
@@ -46,7 +47,7 @@ func Serve(ctx context.Context, server api.Caller, looking func(pane string) boo
 			return
 		}
 		if event, err := json.Marshal(alert); err == nil {
-			start([]string{"/bin/sh", "-c", want.Command}, append(event, '\n'))
+			start([]string{"/bin/sh", "-c", want.Command}, append(plain.JSON(event), '\n'))
 		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (
@@ -117,7 +118,7 @@ func (fw *frameWriter) write(f frame, fds ...int) error {
 	if err != nil {
 		return err
 	}
-	line = append(line, '\n')
+	line = append(plain.JSON(line), '\n') // `hailmux stdio` may print it to a terminal.
 	fw.mu.Lock()
 	defer fw.mu.Unlock()
 	if len(fds) > 0 {

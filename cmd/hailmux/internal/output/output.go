@@ -3,6 +3,7 @@
 package output
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -30,11 +31,16 @@ func Answer(text string) error {
 	return Line(text)
 }
 
-// JSON writes a value to stdout as one line.
+// JSON writes a value to stdout as one line, with every control code escaped.
 func JSON(value any) error {
-	encoder := json.NewEncoder(os.Stdout)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := os.Stdout.Write(plain.JSON(line.Bytes()))
+	return err
 }
 
 // JSONArray is [JSON] for a list, which is never null.

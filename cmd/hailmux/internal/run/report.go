@@ -180,6 +180,9 @@ func (r *Reporter) writeFinalText(o *outcome) {
 		answer = cmp.Or(answer, string(o.Response))
 	}
 	streamed := r.Stream && slices.Contains(r.answers, answer)
+	if len(o.StructuredOutput) > 0 {
+		answer = string(plain.JSON(o.StructuredOutput))
+	}
 	if answer != "" && !streamed {
 		r.check(output.Answer(answer))
 	}
