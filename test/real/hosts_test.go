@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -98,3 +99,51 @@ func TestAHostThatFailsSaysHowToMendIt(t *testing.T) {
 	}
 	near.Open("--", "cat")
 }
+
+func TestTheUsersOwnSSHSessionsOutliveALink(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ link, own string }{
+		"to the same host":        {"direct", "direct"},
+		"to its jump host":        {"behind-one", "direct"},
+		"to the first of a chain": {"behind-two", "direct"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			far, near := testkit.New(t), testkit.New(t)
+			sshd := far.ServeSSH("")
+			port := sshd.Args[slices.Index(sshd.Args, "-p")+1]
+			config := near.Write("~/ssh_config", fmt.Sprintf(sharingConfig, port, sshd.Key, sshd.KnownHosts, near.Path("~")))
+			near.Configure(fmt.Sprintf("[hosts.far]\nssh = %q\nssh_args = ['-F', %q]\n", c.link, config))
+			near.Open("--host", "far", "--", "cat")
+
+			own := near.Terminal(testkit.Window{}, near.Program("ssh", "-F", config, c.own, "echo ready; tr a-z A-Z | head -n 1"))
+			own.Await("ready")
+			near.Run("server", "stop")
+			near.Eventually("the link's processes are gone", func() bool {
+				return !slices.ContainsFunc(near.Processes(), func(id proc.ID) bool {
+					return slices.ContainsFunc(proc.Args(id.PID), func(arg string) bool { return arg == "-W" || arg == "BatchMode=yes" })
+				})
+			})
+			own.Type("still here\r\x04")
+			own.Await("STILL HERE")
+		})
+	}
+}
+
+// sharingConfig names one sshd three times, and shares connections as many users do.
+const sharingConfig = `Host behind-one
+ProxyJump direct
+Host behind-two
+ProxyJump behind-one
+Host *
+HostName 127.0.0.1
+Port %s
+IdentityFile %s
+IdentitiesOnly yes
+IdentityAgent none
+HostKeyAlias far
+UserKnownHostsFile %s
+GlobalKnownHostsFile /dev/null
+ControlMaster auto
+ControlPath %s/%%n
+`

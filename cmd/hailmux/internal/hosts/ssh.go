@@ -30,7 +30,7 @@ const (
 	// sshExitTimeout is how long ssh may take to exit by itself once its streams are closed.
 	sshExitTimeout = 500 * time.Millisecond
 	// openPipeGrace is how long ssh's stderr is waited for after its exit. A
-	// master process for shared connections keeps it open.
+	// proxy command may keep it open.
 	openPipeGrace = 200 * time.Millisecond
 
 	// maxStderr is how many bytes from the end of ssh's stderr are kept.
@@ -41,10 +41,12 @@ const (
 
 // sshOptions come after the user's arguments, and ssh takes the first value of
 // each. Nobody can answer a prompt, a dead link must be noticed, and no port is
-// forwarded that would let the host reach this machine.
+// forwarded that would let the host reach this machine. The connection is shared
+// with nobody: as its master we would end the user's sessions with ours, and on
+// theirs we could not tell when it goes silent.
 var sshOptions = []string{
 	"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=5", "-o", "ServerAliveCountMax=2",
-	"-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none",
+	"-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none", "-o", "ControlMaster=no", "-o", "ControlPath=none",
 }
 
 // Remote is a connection to the server on another machine.
@@ -81,7 +83,7 @@ func sshCommand(ctx context.Context, dirs home.Dirs, host config.Host) *exec.Cmd
 	ssh := exec.CommandContext(ctx, "ssh", args...)
 	ssh.Cancel = func() error { return ssh.Process.Signal(syscall.SIGTERM) }
 	ssh.WaitDelay = openPipeGrace
-	ssh.Env = os.Environ()
+	ssh.Env = append(os.Environ(), jumpEnv(dirs)...)
 	// The ssh-agent that the server was started with may be long gone.
 	if _, err := os.Stat(dirs.SSHAgent()); err == nil {
 		ssh.Env = append(ssh.Env, "SSH_AUTH_SOCK="+dirs.SSHAgent())
@@ -129,7 +131,7 @@ func explain(name string, host config.Host, stderr string, exitCode int, cause e
 	case strings.Contains(stderr, "Host key verification failed"):
 		return fmt.Sprintf("its host key is not known; run %s once and check the key", try)
 	case strings.Contains(stderr, "Permission denied (") || strings.Contains(stderr, "Too many authentication failures"):
-		return fmt.Sprintf("the login failed (%s); %s must work without a prompt, so load a key with ssh-add", said, try)
+		return fmt.Sprintf("the login failed (%s); %s must work without a prompt or a shared connection, so load a key with ssh-add", said, try)
 	case exitCode == exitNotFound:
 		return fmt.Sprintf("hailmux is not on its PATH; install it there, or give its path as command under [hosts.%s]", name)
 	case strings.Contains(stderr, "unknown command"), api.CodeOf(cause) == api.CodeUnknownCall:
