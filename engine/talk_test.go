@@ -63,6 +63,8 @@ func TestEvents(t *testing.T) {
 		"\x1b]9;done\a\x1b]9;4;1;50\a":        {{Kind: EventNotification, Text: "done"}},
 		"\x1b]777;notify;Build;ok; all\a":     {{Kind: EventNotification, Title: "Build", Text: "ok; all"}},
 		"\x1b]7;file:///a%1bb\a\x1b]52;c;!\a": nil,
+		"\x1b]52;p;aGk=\a\x1b]52;s0;aGk=\a":   nil,
+		"\x1b]52;pc;YQ==\a\x1b]52;;Yg==\a":    {{Kind: EventClipboard, Text: "a"}, {Kind: EventClipboard, Text: "b"}},
 		"\x1b[?2004h":                         {{Kind: EventModes}},
 		"\x1b[?25l\x1b[?2026h\x1b[?2026l":     nil,
 		"\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(big)) + "\a": {{Kind: EventClipboard, Text: big}},

@@ -127,7 +127,12 @@ func asciiURL(target string) string {
 
 // setClipboard takes text to copy. A request to read gets no answer.
 func (e *Emulator) setClipboard(arg string) {
-	_, data, _ := strings.Cut(arg, ";")
+	targets, data, _ := strings.Cut(arg, ";")
+	// Editors set the primary selection to whatever is highlighted, which is no
+	// request to copy. A program that names no target, as tmux does, means the clipboard.
+	if targets != "" && !strings.Contains(targets, "c") {
+		return
+	}
 	text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "="))
 	if err == nil && len(text) > 0 {
 		e.emit(Event{Kind: Clipboard, Text: string(text)})

@@ -184,7 +184,7 @@ func (m *Model) route(msg tea.Msg) {
 	case display.DroppedMsg:
 		m.start(m.status.showDropped(msg.Err.Error()))
 	case display.CopiedMsg:
-		m.start(m.status.showCopied(msg))
+		m.ctx.Toast(m.copiedNotice(msg))
 	case display.CopyModeMsg:
 		m.status.copyMode = msg
 

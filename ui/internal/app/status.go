@@ -42,12 +42,20 @@ func (s *status) showDropped(why string) tea.Cmd {
 	return s.showFor(views.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastDuration)
 }
 
-func (s *status) showCopied(copied display.CopiedMsg) tea.Cmd {
+// copiedNotice names a pane that has set the clipboard, since any file that it prints can do that.
+func (m *Model) copiedNotice(copied display.CopiedMsg) string {
 	amount := widget.Count(copied.Chars, "character")
-	if copied.Tool == "" {
-		return s.show(views.ToastMsg{Text: "Sent " + amount + " to the terminal's clipboard, if it allows that"})
+	if copied.Pane != "" {
+		name := "A pane that has closed"
+		if pane, open := m.ctx.Pane(copied.Pane); open {
+			name = chrome.Name(&pane)
+		}
+		return name + " put " + amount + " on the clipboard"
 	}
-	return s.show(views.ToastMsg{Text: "Copied " + amount})
+	if copied.Tool == "" {
+		return "Sent " + amount + " to the terminal's clipboard, if it allows that"
+	}
+	return "Copied " + amount
 }
 
 // showNewWarnings shows the server's warnings in full, once each.

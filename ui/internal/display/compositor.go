@@ -34,7 +34,7 @@ type device interface {
 type compositor struct {
 	device  device
 	fail    func(error)
-	copied  func(text string) // a pane's program set the clipboard
+	copied  func(pane, text string) // a pane's program set the clipboard
 	flusher sync.WaitGroup
 
 	mu           sync.Mutex // taken before any screen's lock
@@ -113,7 +113,7 @@ func (c *compositor) watch(id string, screen *engine.Terminal) *viewport {
 	stopWatching := screen.Watch(func() { c.changed(v) })
 	stopListening := screen.Listen(func(e engine.Event) {
 		if e.Kind == engine.EventClipboard {
-			c.copied(e.Text)
+			c.copied(id, e.Text)
 		}
 	})
 	v.unwatch = func() {

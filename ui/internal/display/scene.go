@@ -127,12 +127,14 @@ type CopyModeMsg struct {
 	Active bool
 }
 
-// CopiedMsg says how a copy by the person ended.
+// CopiedMsg says how a copy ended.
 type CopiedMsg struct {
 	Chars int
 	// Tool is the clipboard program that took the text. When it is empty the
 	// text was offered to the terminal, which may have ignored it.
 	Tool string
+	// Pane is the one whose program set the clipboard, or empty if the person did.
+	Pane string
 }
 
 // DroppedMsg says why input did not reach a pane, or, with no Pane, why it was

@@ -62,8 +62,8 @@ type Session struct {
 
 // clip is text for the clipboard.
 type clip struct {
-	text     string
-	byPerson bool // and not by a pane's program
+	text string
+	pane string // whose program set it; empty if the person did
 }
 
 // NewSession prepares a session, which lasts at most as long as ctx, on a
@@ -75,7 +75,7 @@ func NewSession(ctx context.Context, device *terminal.Device, size api.Size, env
 	s.compositor = &compositor{
 		device:    device,
 		fail:      s.end,
-		copied:    func(text string) { s.offer(clip{text: text}) },
+		copied:    func(pane, text string) { s.offer(clip{text: text, pane: pane}) },
 		canvas:    newCanvas(1, 1),
 		painter:   painter{profile: profile},
 		viewports: map[string]*viewport{},
@@ -149,7 +149,7 @@ func (s *Session) Send(msg tea.Msg) {
 }
 
 // Copy implements [Terminal].
-func (s *Session) Copy(text string) { s.offer(clip{text: text, byPerson: true}) }
+func (s *Session) Copy(text string) { s.offer(clip{text: text}) }
 
 // Emit implements [Terminal].
 func (s *Session) Emit(sequence string) { s.compositor.emit(sequence) }
@@ -213,7 +213,5 @@ func (s *Session) copyClip(c clip) {
 	if tool == "" {
 		s.Emit(ansi.SetSystemClipboard(c.text))
 	}
-	if c.byPerson {
-		s.Send(CopiedMsg{Chars: utf8.RuneCountInString(c.text), Tool: tool})
-	}
+	s.Send(CopiedMsg{Chars: utf8.RuneCountInString(c.text), Tool: tool, Pane: c.pane})
 }

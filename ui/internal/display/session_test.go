@@ -303,12 +303,13 @@ func TestCopyingFallsBackToTheTerminal(t *testing.T) {
 	r.print("b", "neighbour")
 	r.press("\x1b[<0;3;2M\x1b[<32;35;3M\x1b[<0;35;3m")
 	r.await(clipboard.String, "<line that is longer than the pane>")
-	r.await(r.model.heard.String, "CopiedMsg{33 }")
+	r.await(r.model.heard.String, "CopiedMsg{33  }")
 	r.press("\x11[?long\rvey")
 	r.await(clipboard.String, "<longer>")
 	r.await(r.model.heard.String, "CopyModeMsg{a false}")
 	r.print("b", "\x1b]52;c;aGk=\a")
 	r.await(clipboard.String, "<hi>")
+	r.await(r.model.heard.String, "CopiedMsg{2  b}")
 	r.received("a", "")
 }
 
