@@ -37,7 +37,9 @@ func (f *Fold) wordFromDialog(question *api.Question, found *evidence) {
 	dialog := found.Dialog
 	r := found.Request
 	requestHasText := r != nil && !r.NoticeOnly && r.Text != ""
-	if !requestHasText {
+	if requestHasText {
+		question.Notes = dialogNotes(dialog.Text, r.Text, r.Detail)
+	} else {
 		question.Text = cmp.Or(dialog.Text, question.Text)
 	}
 	if !requestHasText && dialog.Cut {
@@ -82,6 +84,7 @@ func addChoices(question *api.Question, choices []agent.Choice) {
 // answer replaces the label by which its option, and the dialog's kind, were known.
 func carryOver(question, shown *api.Question) {
 	question.ID = shown.ID
+	question.Notes = cmp.Or(question.Notes, shown.Notes) // A dialog is gone for a moment while it is redrawn.
 	if question.Kind == api.KindPermission {
 		question.Options = withNewOptions(shown.Options, question.Options)
 	}

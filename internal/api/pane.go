@@ -73,6 +73,8 @@ type Question struct {
 	Options []Option     `json:"options"`
 	// Detail is the diff, file content or plan that Text is about.
 	Detail string `json:"detail,omitempty"`
+	// Notes is what else the agent's dialog shows, such as a warning or a reason.
+	Notes string `json:"notes,omitempty"`
 	// Multiple is set when several options may be chosen.
 	Multiple bool `json:"multiple,omitempty"`
 }

@@ -40,3 +40,22 @@ func TestTheInboxAnswersTheAgentsOwnDialogs(t *testing.T) {
 		says("Blue")
 	})
 }
+
+func TestTheInboxShowsWhatOnlyTheDialogSays(t *testing.T) {
+	t.Parallel()
+	for agent, said := range map[string]string{"claude": "Dangerous rm operation", "codex": "Reason: "} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			h := testkit.NewReal(t)
+			pane := h.Open(agent)
+			term := h.Attach("attach", h.Open())
+			h.Run("send", pane, "[run rm -rf "+h.Dir+"/*]")
+			question := h.Await(pane, api.StateQuestion).Question
+			if !strings.Contains(question.Notes, said) || strings.Contains(question.Notes, "rm -rf") {
+				t.Errorf("its notes are %q", question.Notes)
+			}
+			term.Press(testkit.Prefix, "z", testkit.Prefix, "i") // The zoom hides the pane's own dialog.
+			term.Await("1 waiting", "rm -rf", said)
+		})
+	}
+}

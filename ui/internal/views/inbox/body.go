@@ -17,16 +17,19 @@ type body struct {
 
 // bodySource is all that the lines depend on.
 type bodySource struct {
-	styles *widget.Styles
-	item   *item
-	text   string
-	detail string
-	width  int
+	styles  *widget.Styles
+	item    *item
+	text    string
+	notes   string
+	detail  string
+	options string // in full, if there is no room for that below
+	width   int
 }
 
-func (b *body) lines(s *widget.Styles, it *item, width int) []string {
-	source := bodySource{styles: s, item: it, text: it.text(), width: width}
+func (b *body) lines(s *widget.Styles, it *item, options string, width int) []string {
+	source := bodySource{styles: s, item: it, text: it.text(), options: options, width: width}
 	if q := it.pane.Question; q != nil {
+		source.notes = q.Notes
 		source.detail = q.Detail
 	}
 	if source != b.source {
@@ -48,9 +51,18 @@ func (b bodySource) draw() []string {
 	default:
 		lines = prose.Markdown(s, cmp.Or(b.text, "The agent left no message."), b.width)
 	}
-	if strings.TrimSpace(b.detail) == "" {
-		return lines
+	// The notes come before a diff of any length, since they may hold a warning.
+	if b.notes != "" {
+		lines = append(lines, "")
+		lines = append(lines, prose.Text(s.Warning, b.notes, b.width)...)
 	}
-	lines = append(lines, "")
-	return append(lines, s.Quote(prose.Diff(s, b.detail, b.width-2))...)
+	if strings.TrimSpace(b.detail) != "" {
+		lines = append(lines, "")
+		lines = append(lines, s.Quote(prose.Diff(s, b.detail, b.width-2))...)
+	}
+	if b.options != "" {
+		lines = append(lines, "")
+		lines = append(lines, strings.Split(b.options, "\n")...)
+	}
+	return lines
 }

@@ -105,12 +105,14 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	lines = []string{heading(s, it.pane, area.Dx()), ""}
 
 	options, numbers := in.optionLines(it, area.Dx(), true)
+	optionsInBody := ""
 	if len(options) > area.Dy()/2 {
+		optionsInBody = strings.Join(options, "\n")
 		options, numbers = in.optionLines(it, area.Dx(), false)
 	}
 	const belowBody = 2 // the line that says there is more, and the status
-	bodyHeight := max(area.Dy()-len(lines)-len(options)-belowBody, 1)
-	lines = append(lines, in.scrolledBody(it, area.Dx(), bodyHeight)...)
+	in.bodyHeight = max(area.Dy()-len(lines)-len(options)-belowBody, 1)
+	lines = append(lines, in.scrolled(in.body.lines(s, it, optionsInBody, area.Dx()))...)
 
 	in.optionAt = map[int]int{}
 	for i, number := range numbers {
@@ -129,13 +131,12 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	return append(lines, strings.TrimPrefix(field, " ")), cursor
 }
 
-// scrolledBody returns at most height lines of the item's text, and then one
-// that says how many follow.
-func (in *inbox) scrolledBody(it *item, width, height int) []string {
+// scrolled returns the part of the body that is in view, and then a line that
+// says how many follow.
+func (in *inbox) scrolled(body []string) []string {
 	s := in.ctx.Styles
-	body := in.body.lines(s, it, width)
-	in.scroll = widget.Clamp(in.scroll, 0, len(body)-height)
-	end := min(in.scroll+height, len(body))
+	in.scroll = widget.Clamp(in.scroll, 0, len(body)-in.bodyHeight)
+	end := min(in.scroll+in.bodyHeight, len(body))
 	more := ""
 	if hidden := len(body) - end; hidden > 0 {
 		more = s.Warning.Render(fmt.Sprintf("%s %s: space scrolls", s.Glyphs.Down, widget.Count(hidden, "more line")))
@@ -190,7 +191,8 @@ func (in *inbox) status(it *item) string {
 }
 
 // optionLines returns the options' lines, and the number of the option on each.
-func (in *inbox) optionLines(it *item, width int, described bool) (lines []string, numbers []int) {
+// Unless they are wanted whole, each option is cut to one line.
+func (in *inbox) optionLines(it *item, width int, whole bool) (lines []string, numbers []int) {
 	s := in.ctx.Styles
 	q := it.pane.Question
 	if q == nil {
@@ -211,7 +213,9 @@ func (in *inbox) optionLines(it *item, width int, described bool) (lines []strin
 		}
 		indent := widget.Width(marker)
 		text := prose.Text(labelStyle, in.label(it, option), width-indent)
-		if described && option.Description != "" {
+		if !whole {
+			text = []string{labelStyle.Render(s.Cut(plain.Line(in.label(it, option)), width-indent))}
+		} else if option.Description != "" {
 			text = append(text, prose.Text(s.Muted, option.Description, width-indent)...)
 		}
 		lines = append(lines, widget.Indent(text, keyStyle.Render(marker), widget.Spaces(indent))...)

@@ -49,9 +49,10 @@ type inbox struct {
 	typing     bool
 	confirming int // an "always" option that was pressed once
 
-	split    widget.Split
-	body     body
-	optionAt map[int]int // the number of the option on each line of the page
+	split      widget.Split
+	body       body
+	bodyHeight int
+	optionAt   map[int]int // the number of the option on each line of the page
 }
 
 // New returns the inbox.
@@ -105,7 +106,7 @@ func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 		return msg.Apply(in)
 	case tea.MouseWheelMsg:
 		if image.Pt(msg.X, msg.Y).In(in.split.Detail) {
-			in.scroll += widget.WheelLines(msg)
+			in.scroll += widget.Clamp(widget.WheelLines(msg), -in.bodyHeight, in.bodyHeight)
 		} else {
 			in.list.Update(msg)
 		}
@@ -139,7 +140,8 @@ func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
 
 // press handles the keys that move about, and leaves the rest to act.
 func (in *inbox) press(key tea.KeyPressMsg) tea.Cmd {
-	halfPage := max(in.split.Detail.Dy()/2, 1)
+	// A longer step than the body is high would skip lines that nobody has seen.
+	halfPage := max(min(in.split.Detail.Dy()/2, in.bodyHeight), 1)
 	switch key.String() {
 	case "esc", "q":
 		in.ctx.Close(in)

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -93,8 +94,40 @@ func TestALongCommandSaysThatThereIsMore(t *testing.T) {
 	r.Shows("the end", "3 No")
 }
 
+func TestScrollingShowsEveryLineOfADialog(t *testing.T) {
+	var words []string
+	lines := func(kind string, count int) string {
+		for i := range count {
+			words = append(words, fmt.Sprintf("%s-%d.", kind, i))
+		}
+		return strings.Join(words[len(words)-count:], "\n")
+	}
+	pane := asking("p1", "q1", lines("command", 20), 0)
+	q := pane.Question
+	q.Notes = lines("warning", 20)
+	q.Detail = lines("diff", 20)
+	q.Options[1].Description = lines("description", 20)
+	q.Options[2].Label = strings.ReplaceAll(lines("label", 40), "\n", " ")
+	for _, height := range []int{10, 14, 30} {
+		r, _ := open(t, pane)
+		r.Height = height
+		seen := ""
+		for r.Press("b"); strings.Contains(r.Text(), "more line"); r.Press("space") {
+			r.Shows("1 Yes", "3 label-0")
+			seen += r.Text()
+		}
+		seen += r.Text()
+		for _, word := range words {
+			if !strings.Contains(seen, word) {
+				t.Errorf("in %d rows, %s was never shown", height, word)
+			}
+		}
+	}
+}
+
 func TestTheInboxFitsAnySize(t *testing.T) {
 	pane := asking(viewtest.Hostile, "q1", viewtest.Hostile, 0)
+	pane.Question.Notes = viewtest.Hostile
 	pane.Question.Detail, pane.Question.Tool, pane.Question.Options[0].Label, pane.Branch = viewtest.Hostile, viewtest.Hostile, viewtest.Hostile, viewtest.Hostile
 	r, _ := open(t, pane, api.Pane{State: api.StateDone, Unseen: true, Since: time.Now(), LastMessage: viewtest.Hostile})
 	for _, key := range []string{"1", "down", "r"} {
