@@ -141,13 +141,22 @@ func (s *Settings) save(hooks *document) (changed bool, err error) {
 			return false, f.refusal(fmt.Errorf("it cannot be written (%w); make it writable first", err))
 		}
 	}
-	for _, f := range changes {
-		if err := f.write(); err != nil {
-			return changed, fmt.Errorf("cannot write %s: %w", f.path, err)
+	for i, f := range changes {
+		err := f.write()
+		if err == nil {
+			continue
 		}
-		changed = true
+		err = fmt.Errorf("cannot write %s: %w", f.path, err)
+		if i == 0 {
+			return false, err
+		}
+		// Only the trust can have come before, and it must not outlast the failure.
+		if undoErr := s.trust.write(); undoErr != nil {
+			return true, fmt.Errorf("%w; and %s cannot be put back: %w", err, s.trust.path, undoErr)
+		}
+		return false, err
 	}
-	return changed, nil
+	return len(changes) > 0, nil
 }
 
 func (f *file) read() error {

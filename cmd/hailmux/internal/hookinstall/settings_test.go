@@ -128,6 +128,22 @@ func TestWhatCannotBeEditedIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAnInstallThatFailsHalfWayIsTakenBack(t *testing.T) {
+	for _, config := range []string{"model = 'x'\n", missing} {
+		r := newRig(t, missing, config)
+		_, _, err := r.try(func(s *Settings) (bool, error) {
+			// No file can take the place of a folder, which shows only when that is tried.
+			if err := os.Mkdir(filepath.Join(r.dir, "hooks.json"), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			return s.Install()
+		})
+		if err == nil || r.read("config.toml") != config {
+			t.Errorf("got %v, and the config holds %q", err, r.read("config.toml"))
+		}
+	}
+}
+
 func TestHooksAddedLaterSurviveWithTheirTrust(t *testing.T) {
 	r := newRig(t, missing, "model = 'x'")
 	r.must((*Settings).Install, true, Installed)
