@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const (
@@ -50,6 +51,11 @@ func (p *logPosition) advance(seq int64, host string, hostSeq int64) {
 // openLogFile finds the position at which the last server left the log.
 func openLogFile(path string) (*logFile, error) {
 	file := &logFile{path: path, position: logPosition{Version: logVersion}}
+	for _, path := range []string{path, file.olderPath()} {
+		if err := (versioned.File{Path: path, Version: logVersion}).CheckNotNewer(); err != nil {
+			return nil, err
+		}
+	}
 	data, err := os.ReadFile(path)
 	file.size = len(data)
 	// A crash can come between the rotation and the new file's first line.
@@ -61,10 +67,7 @@ func openLogFile(path string) (*logFile, error) {
 	}
 	header, events, _ := bytes.Cut(data, []byte("\n"))
 	// A torn header is no error, since the events have their own numbers.
-	err = json.Unmarshal(header, &file.position)
-	if err == nil && file.position.Version > logVersion {
-		return nil, fmt.Errorf("%s was written by a newer hailmux; this one is older", path)
-	}
+	_ = json.Unmarshal(header, &file.position)
 	for line := range bytes.Lines(events) {
 		if isWhole := bytes.HasSuffix(line, []byte("}\n")); isWhole {
 			fields := gjson.GetManyBytes(line, "seq", "host", "hostSeq")

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 const formatVersion = 1
@@ -192,6 +195,9 @@ func (f *Fold) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON restores a fold. Apply a [Gap] next.
 func (f *Fold) UnmarshalJSON(data []byte) error {
+	if gjson.GetBytes(data, "Version").Int() > formatVersion {
+		return fmt.Errorf("the saved state %w", versioned.ErrNewer)
+	}
 	var stored memory
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err

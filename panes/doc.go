@@ -11,6 +11,7 @@
 //	reopen.go        bringing a closed pane back
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	restore.go       coming back after a crash, an upgrade or a reboot
+//	newer.go         refusing to start on a newer hailmux's files
 //	leave.go         handing over to the next server, or stopping
 //	hosts.go         the panes of other machines
 //	replay.go        running a recording through the code that follows an agent

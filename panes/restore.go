@@ -38,7 +38,10 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts) (*Manager, er
 		Screens: &store.Screens{Dir: filepath.Join(state, "screens"), Trouble: m.savingOutcome("screens")},
 		Set:     set{m},
 	}
-	var err error
+	err := m.refuseNewerState(filepath.Join(state, "panes"))
+	if err != nil {
+		return nil, err
+	}
 	if m.shared.Events, err = hookstore.OpenLog(filepath.Join(state, "events.jsonl"), m.savingOutcome("events")); err != nil {
 		return nil, err
 	}

@@ -264,12 +264,26 @@ func TestADamagedStateFileIsSetAsideForTheLastGoodOne(t *testing.T) {
 
 func TestStateFromANewerHailmuxIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	h := testkit.New(t)
-	const newer = `{"version":99,"data":{}}`
-	path := h.Write(h.Dirs.State+"/panes/desk.json", newer)
-	h.Fails(1, "newer hailmux", "server", "start")
-	if got := h.Read(path); got != newer {
-		t.Errorf("the file became %q", got)
+	const newer = `{"after":"another shape","version":99,"data":{}}`
+	for name, content := range map[string]string{
+		"panes/desk.json":   newer,
+		"panes/closed.good": newer,
+		"panes/p1.good":     newer,
+		"turns/p1":          newer + "\n{}\n",
+		"events.jsonl":      newer + "\n{}\n",
+		"events.jsonl.1":    newer + "\n{}\n",
+		"panes/p1.json":     `{"version":1,"data":{"id":"p1","talk":{"version":99}}}`,
+		"panes/p2.json":     `{"version":1,"data":{"id":"p2","talk":{"version":1,"observer":{"Fold":{"Version":99}}}}}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := testkit.New(t)
+			path := h.Write(h.Dirs.State+"/"+name, content)
+			h.Fails(1, "newer hailmux", "server", "start")
+			if got := h.Read(path); got != content {
+				t.Errorf("the file became %q", got)
+			}
+		})
 	}
 }
 

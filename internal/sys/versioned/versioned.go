@@ -81,6 +81,14 @@ func (f File) Remove() error {
 	return nil
 }
 
+// CheckNotNewer fails only for a file of a newer version. Of JSON Lines, the first line has the version.
+func (f File) CheckNotNewer() error {
+	if _, err := f.readUnlessNewer(); errors.Is(err, ErrNewer) {
+		return fmt.Errorf("%w; this one is older", err)
+	}
+	return nil
+}
+
 func (f File) checkReplaceable() error {
 	_, err := f.readUnlessNewer()
 	if errors.Is(err, fs.ErrNotExist) {

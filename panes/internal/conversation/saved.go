@@ -75,6 +75,9 @@ func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []t
 	if len(data) == 0 {
 		return c, nil
 	}
+	if err := checkNotNewer(pane, data); err != nil {
+		return nil, err
+	}
 	if err := json.Unmarshal(data, &s); err != nil || s.Version != savedVersion {
 		slog.Warn("a pane's saved state cannot be read, so it is learnt anew", "pane", pane, "cause", err)
 		s = saved{Status: c.status}
