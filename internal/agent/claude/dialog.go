@@ -11,6 +11,8 @@ import (
 var (
 	buttonRow = agent.Pattern(`^ +(❯ )?Accept +(❯ )?Decline$`)
 	fieldRow  = agent.Pattern(`^  (❯| ) (\S.*?):( |$)`)
+	// moreRow counts the answers that a short pane has no room for.
+	moreRow = agent.Pattern(`^ +(?:.* · )?\+(\d+) more options?$`)
 )
 
 func wording() agent.Wording {
@@ -30,9 +32,28 @@ func readDialog(s agent.Screen) *agent.Dialog {
 		return d
 	}
 	if d := s.Dialog(); d != nil {
-		return finish(d)
+		return finish(withLastAnswer(d, s))
 	}
 	return nil
+}
+
+// withLastAnswer adds the free answer of a question if it is out of sight. Another
+// answer would otherwise be the last, and be taken for it.
+func withLastAnswer(d *agent.Dialog, s agent.Screen) *agent.Dialog {
+	more := s.Last(func(r agent.Row) bool { return moreRow().MatchString(r.Text) })
+	shown := slices.DeleteFunc(slices.Clone(d.Choices), func(c agent.Choice) bool { return c.Submit })
+	if more < 0 || len(shown) == 0 || !strings.HasPrefix(d.Text, "Ask ") {
+		return d
+	}
+	last := len(shown) + agent.Count(moreRow().FindStringSubmatch(s[more].Text))
+	if shown[len(shown)-1].Number == last {
+		return d
+	}
+	d.Choices = slices.Insert(d.Choices, len(shown), agent.Choice{Number: last, Option: api.Option{Label: "Type something else"}})
+	if d.Highlighted == len(shown) {
+		d.Highlighted++
+	}
+	return d
 }
 
 // endsInConversation reports whether the screen's last words are part of a prompt
@@ -120,8 +141,8 @@ func finish(d *agent.Dialog) *agent.Dialog {
 
 // markFreeText marks the last answer, whose label becomes whatever is typed.
 func markFreeText(d *agent.Dialog) *agent.Dialog {
-	for i := len(d.Choices) - 1; i > 0; i-- {
-		if c := &d.Choices[i]; !c.Submit && c.Label != "Chat about this" {
+	for i := range slices.Backward(d.Choices) {
+		if c := &d.Choices[i]; c.Number > 1 && c.Label != "Chat about this" {
 			c.Effect = api.EffectText
 			break
 		}

@@ -84,10 +84,14 @@ func call[P, R any](d *driver, method api.Method[P, R], params P) (R, error) {
 func must[P, R any](d *driver, method api.Method[P, R], params P) R {
 	result, err := call(d, method, params)
 	if err != nil {
-		d.t.Error(d.describe("%s failed: %v", method.Name, err))
-		runtime.Goexit()
+		d.stop("%s failed: %v", method.Name, err)
 	}
 	return result
+}
+
+func (d *driver) stop(format string, args ...any) {
+	d.t.Error(d.describe(format, args...))
+	runtime.Goexit()
 }
 
 // describe adds the pane's screen and signals, which will soon be gone, to a message.
@@ -151,8 +155,7 @@ func (d *driver) follow(p *prompt, answer func(*api.Question)) {
 			d.count(p)
 			return
 		case time.Now().After(deadline), p.turn.Question != nil && answer == nil:
-			d.t.Error(d.describe("turn %s does not end: %+v", p.turn.ID, p.turn))
-			runtime.Goexit()
+			d.stop("turn %s does not end: %+v", p.turn.ID, p.turn)
 		case p.turn.Question != nil:
 			answer(p.turn.Question)
 		default:
@@ -199,8 +202,8 @@ func (d *driver) give(q *api.Question, params api.AnswerParams) error {
 	return err
 }
 
-// note puts what came of an answer on the record, and reports whether it was given.
-func (d *driver) note(p *prompt, q *api.Question, effect api.Effect, err error) bool {
+// note puts what came of an answer on the record.
+func (d *driver) note(p *prompt, q *api.Question, effect api.Effect, err error) {
 	d.figures[answers]++
 	code := api.CodeOf(err)
 	if effect == api.EffectAllow && (err == nil || code == api.CodeUnconfirmed) {
@@ -214,14 +217,15 @@ func (d *driver) note(p *prompt, q *api.Question, effect api.Effect, err error) 
 	case api.CodeNoQuestion: // Somebody was quicker, or the question has come again with a new id.
 		d.figures["answers-too-late"]++
 		d.awaitAnother(q)
+	case api.CodeUsage:
+		d.stop("the answer was refused: %v", err)
 	default:
 		d.doubt(unconfirmed, err.Error())
 	}
-	return err == nil
 }
 
-func (d *driver) answer(p *prompt, q *api.Question, params api.AnswerParams) bool {
-	return d.note(p, q, params.Effect, d.give(q, params))
+func (d *driver) answer(p *prompt, q *api.Question, params api.AnswerParams) {
+	d.note(p, q, params.Effect, d.give(q, params))
 }
 
 // markOf returns the mark of the command that a question shows. In a short
@@ -245,8 +249,7 @@ func (d *driver) awaitAnother(q *api.Question) {
 func (d *driver) await(what string, holds func() bool) {
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			d.t.Error(d.describe("waited in vain until %s", what))
-			runtime.Goexit()
+			d.stop("waited in vain until %s", what)
 		}
 	}
 }
