@@ -9,6 +9,8 @@
 // internal/vt, which keeps its cells in internal/grid. Screen (screen.go) is
 // the view that readers get, follow.go copies terminals, internal/input
 // encodes keys, and PTY (pty.go) moves the bytes, waiting for them in ttywait.
+// On their way they pass through a file that outlives a crash (log.go and
+// internal/ring), from which checkpoint.go rebuilds the terminal.
 // This file exports the values that the internal packages define.
 package engine
 

@@ -38,17 +38,11 @@ func snapshotOf(emu *vt.Emulator) Update {
 }
 
 // ModesSnapshot returns a few bytes that give a terminal this one's Modes,
-// whatever it had before; see RestoreModes. EventModes says when they change.
+// whatever it had before; see MarkGap. EventModes says when they change.
 func (t *Terminal) ModesSnapshot() []byte {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.emu.ModesSnapshot()
-}
-
-// RestoreModes applies a ModesSnapshot, perhaps over an older Snapshot. It
-// drops any unfinished sequence, sends no replies and fires no events.
-func (t *Terminal) RestoreModes(modes []byte) {
-	t.restore(func() { t.emu.Write(modes) })
 }
 
 // Apply takes one step of another terminal. A snapshot replaces everything,

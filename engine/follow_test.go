@@ -56,16 +56,16 @@ func TestRestoringIsSilent(t *testing.T) {
 	term := written(10, 3)
 	events, replies := heard(term), sent(term)
 	term.Apply(Update{Snapshot: true, Cols: 8, Rows: 2, Data: []byte("a\a\x1b]2;t\a\x1b[c\x1b[?2004h")})
-	term.RestoreModes(written(8, 2, "\x1b[?1004h").ModesSnapshot())
 	write(term, "b")
-	equal(t, len(*events)+replies.Len(), 0)
 	equal(t, picture(term)+term.Title(), "abt")
+	term.MarkGap(written(8, 2, "\x1b[?1004h").ModesSnapshot())
+	equal(t, len(*events)+replies.Len(), 0)
 }
 
 func TestAModesSnapshotSetsAnyTerminalsModes(t *testing.T) {
 	seeds(t, 300, func(r *rand.Rand) {
 		term, other := written(9, 4, anyOutput(r, 60)), written(9, 4, anyOutput(r, 60))
-		other.RestoreModes(term.ModesSnapshot())
+		other.MarkGap(term.ModesSnapshot())
 		equal(t, other.Modes(), term.Modes())
 	})
 }
@@ -99,11 +99,11 @@ func breakEmulator(term *Terminal) {
 }
 
 func TestAPanicCostsOnlyTheScreen(t *testing.T) {
-	term := written(10, 2, "kept\r\n\n\x1b[?2004h\x1b[>5u")
+	term := written(40, 2, "kept\r\n\n\x1b[?2004h\x1b[>5u")
 	modes, events := term.Modes(), heard(term)
 	breakEmulator(term)
 	write(term, "x", "again")
-	equal(t, picture(term), "kept|=again")
+	equal(t, picture(term), "kept|="+gapMark+"|again")
 	equal(t, term.Modes(), modes)
 	if len(*events) != 1 || (*events)[0].Kind != EventCrash || !strings.Contains((*events)[0].Text, "index out of range") {
 		t.Errorf("events: %v", *events)

@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/hailmux/hailmux/engine/internal/ring"
 	"github.com/hailmux/hailmux/engine/ttywait"
 )
 
 const (
-	readSize = 8 << 10
 	// drainLimit is more than a kernel buffers for a PTY. It ends a Drain that
 	// a surviving background process keeps feeding.
 	drainLimit = 1 << 20
@@ -27,6 +27,7 @@ const (
 // terminal's callbacks must not call them.
 type PTY struct {
 	term          *Terminal
+	log           *outputLog // nil unless the terminal keeps one
 	done          chan struct{}
 	order         atomic.Int32 // what the pump should do
 	stopListening func()
@@ -59,7 +60,7 @@ func StartPTY(master int, term *Terminal) (*PTY, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the PTY: %w", err)
 	}
-	p := &PTY{term: term, master: master, waiter: waiter, done: make(chan struct{})}
+	p := &PTY{term: term, log: term.currentLog(), master: master, waiter: waiter, done: make(chan struct{})}
 	term.Connect(p, replyWriter{p})
 	p.stopListening = term.Listen(func(e Event) {
 		if e.Kind == EventCrash {
@@ -91,10 +92,11 @@ func (p *PTY) end(order int32) {
 	p.endRepaint()
 }
 
-// Close stops the pump and closes the master.
+// Close stops the pump, ends the terminal's log and closes the master.
 func (p *PTY) Close() error {
 	p.Stop()
 	p.stopListening()
+	p.term.endLog(p.log)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
@@ -108,6 +110,9 @@ func (p *PTY) Close() error {
 // Resize resizes the terminal and tells the program.
 func (p *PTY) Resize(cols, rows int) error {
 	p.term.Resize(cols, rows)
+	p.mu.Lock()
+	p.wakePump() // It logs the new size.
+	p.mu.Unlock()
 	return p.setKernelSize(0)
 }
 
@@ -165,20 +170,24 @@ func (p *PTY) control(do func(master int) error) error {
 // pump copies output to the terminal, and queued input to the program.
 func (p *PTY) pump() {
 	defer close(p.done)
-	buf := make([]byte, readSize)
+	defer p.log.close()
+	buf := make([]byte, ring.Window)
 	for drained := 0; drained < drainLimit; {
 		order := p.order.Load()
 		if order == orderStop {
 			return
 		}
 		inputWaits := p.flush()
-		n, err := unix.Read(p.master, buf)
+		n, err := p.log.read(p.master, buf)
 		switch {
 		case n > 0:
-			_, _ = p.term.Write(buf[:n]) // It never fails.
+			p.term.write(buf[:n], p.log)
 			if order == orderDrain {
 				drained += n
 			}
+		case errors.Is(err, ring.ErrLost):
+			p.term.MarkGap(nil)
+			p.Repaint()
 		case errors.Is(err, unix.EINTR):
 			continue
 		case errors.Is(err, unix.EAGAIN) && order == orderRun:
@@ -195,7 +204,7 @@ func (p *PTY) waitForMaster(inputWaits bool) {
 		interest |= ttywait.Writable
 	}
 	// After an error the pump reads again, which finds out what is wrong.
-	if _, woken, _ := p.waiter.Wait(p.master, interest, ttywait.Forever); woken {
+	if _, woken, _ := p.waiter.Wait(p.master, interest, p.log.trimIfDue()); woken {
 		p.waiter.Reset()
 	}
 }

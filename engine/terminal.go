@@ -27,13 +27,15 @@ var ErrNotConnected = errors.New("no program is reading this terminal")
 // use. Callbacks run on the goroutine that made the change, with no lock held:
 // they may call any method, and the program's output waits for them.
 type Terminal struct {
-	mu        sync.Mutex
-	emu       *vt.Emulator
-	keys      io.Writer
-	replies   io.Writer
-	followers []*Follower
-	hold      int // the held frame that holdTimer was set for
-	holdTimer *time.Timer
+	mu         sync.Mutex
+	emu        *vt.Emulator
+	keys       io.Writer
+	replies    io.Writer
+	followers  []*Follower
+	hold       int // the held frame that holdTimer was set for
+	holdTimer  *time.Timer
+	scrollback int
+	log        *outputLog // nil unless a process's output is logged
 
 	watchers  callbacks[struct{}]
 	listeners callbacks[Event]
@@ -43,7 +45,7 @@ type Terminal struct {
 // New returns a blank terminal that keeps scrollback lines. Here and in Resize
 // the size is brought within 2 to 2,000 columns and 1 to 1,000 rows.
 func New(cols, rows, scrollback int) *Terminal {
-	return &Terminal{emu: vt.New(cols, rows, scrollback)}
+	return &Terminal{emu: vt.New(cols, rows, scrollback), scrollback: scrollback}
 }
 
 // Connect says where Input and the replies to the program's queries go. Either
@@ -57,15 +59,21 @@ func (t *Terminal) Connect(keys, replies io.Writer) {
 
 // Write takes the program's output, split anywhere. It never fails.
 func (t *Terminal) Write(p []byte) (int, error) {
+	t.write(p, nil)
+	return len(p), nil
+}
+
+// write takes output that is in the log, or in none if that is nil.
+func (t *Terminal) write(p []byte, log *outputLog) {
 	t.taps.call(Update{Data: p})
 	for part := range slices.Chunk(p, maxParsedAtOnce) {
 		t.change(func() {
+			log.noteOutput(len(part))
 			t.feedFollowers(Update{Data: part})
 			t.emu.Write(part)
 		})
 	}
 	t.watchers.call(struct{}{})
-	return len(p), nil
 }
 
 // Resize changes the size, and wraps the screen and the scrollback anew.
@@ -77,6 +85,7 @@ func (t *Terminal) Resize(cols, rows int) {
 		cols, rows = t.emu.Size()
 		resized = cols != oldCols || rows != oldRows
 		if resized {
+			t.log.noteResize(cols, rows)
 			t.feedFollowers(Update{Cols: cols, Rows: rows})
 		}
 	})

@@ -35,7 +35,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts) (*Manager, er
 		Config:  settings,
 		Keeper:  link,
 		Store:   store.New(filepath.Join(state, "panes"), m.savingOutcome("the panes")),
-		Screens: &store.Screens{Dir: filepath.Join(state, "screens"), Trouble: m.savingOutcome("screens")},
+		Screens: &store.Screens{Dir: filepath.Join(state, "screens"), LogDir: filepath.Join(state, "output"), Trouble: m.savingOutcome("screens")},
 		Set:     set{m},
 	}
 	err := m.refuseNewerState(filepath.Join(state, "panes"))
@@ -157,7 +157,7 @@ func (m *Manager) restore() {
 
 // sweep removes what a crash left of closed panes, and files that are half written.
 func (m *Manager) sweep() {
-	for _, dir := range []string{m.shared.Screens.Dir, m.shared.JournalDir(), m.shared.Dirs.Wiring()} {
+	for _, dir := range []string{m.shared.Screens.Dir, m.shared.Screens.LogDir, m.shared.JournalDir(), m.shared.Dirs.Wiring()} {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			name := entry.Name()

@@ -68,9 +68,6 @@ func TestModesAndATerminalComeBackAfterACrash(t *testing.T) {
 	pane := h.Open("--", "sh", "-c", `printf '\033[?1hready'; exec cat -v`)
 	term := h.Attach()
 	term.Await("ready")
-	h.Eventually("the screen and modes should be stored", func() bool {
-		return strings.Contains(h.Read(h.Dirs.State+"/screens/"+pane), "ready") && strings.Contains(h.Read(h.Dirs.State+"/panes/"+pane+".json"), `"modes"`)
-	})
 
 	h.CrashServer()
 

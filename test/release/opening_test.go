@@ -118,6 +118,9 @@ func (h home) replaceIn(path string, pattern *regexp.Regexp, replacement string)
 	}
 }
 
+// gapMark follows what a release that kept no log of output had stored when it crashed.
+const gapMark = "[hailmux: output may be missing here]"
+
 var timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)`)
 
 // view returns what the server shows of the archive, without what differs from
@@ -130,6 +133,9 @@ func (o opening) view(h home, began time.Time) object {
 		description["pid"] = description["pid"] != nil
 		if description["state"] == "exited" || o.warm && description["pid"] == true {
 			text := h.call("pane.read", object{"pane": name, "scrollback": true, "ansi": name == "ended"}).Str
+			if o.archive == "crash" {
+				text = strings.TrimSuffix(text, gapMark+"\n")
+			}
 			pane.(object)["screen"] = strings.TrimSpace(text)
 		}
 	}

@@ -46,8 +46,12 @@ func TestPanesTurnsAndEventsAreAsTheReleaseShowedThem(t *testing.T) {
 				h.awaitView(want, look)
 				h.checkEvents()
 				if o.warm {
+					shown := "ready"
+					if o.archive == "crash" {
+						shown += "\n" + gapMark + "\n"
+					}
 					h.Run("keys", "command", "Up")
-					h.AwaitText("command", "ready^[OA") // The program had asked for this encoding.
+					h.AwaitText("command", shown+"^[OA") // The program had asked for this encoding.
 				}
 				if o.archive == "handover" { // Only then is no pane's state changed by the opening.
 					h.checkFieldNames(o.archivePath(release))

@@ -135,6 +135,28 @@ func TestTheReleaseComesBackWhenTheNewServerCrashesAtOnce(t *testing.T) {
 	s.finish()
 }
 
+// The release reads no log of output, so it must find screens that are stored whole.
+func TestTheReleaseThatComesBackShowsWhatTheNewServerRead(t *testing.T) {
+	t.Parallel()
+	s := startScene(t, testkit.New(t), "claude")
+	pane := s.Run("new", "--", "cat")
+	s.install(testkit.Binary(t))
+	s.Run("server", "restart")
+	server := s.Identify(int(s.status().Get("pid").Int()))
+	s.Run("keys", pane, "meanwhile")
+	s.Eventually("the screen is stored", func() bool { return strings.Contains(s.Read(s.Dirs.State+"/screens/"+pane), "meanwhile") })
+
+	server.Signal(syscall.SIGQUIT)
+	s.check(server.Wait(t.Context()))
+
+	s.install(s.release)
+	s.awaitRollback()
+	s.Run("keys", pane, ", then")
+	s.AwaitText(pane, "meanwhile, then")
+	s.upgrade()
+	s.equal("the screen after the next upgrade", s.Run("read", pane), "meanwhile, then")
+}
+
 func (s scene) awaitRollback() {
 	s.t.Helper()
 	warnings := s.status().Get("warnings").Array()

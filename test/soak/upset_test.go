@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -16,15 +17,15 @@ import (
 // counter prints numbered lines until the file stop exists, then how many it printed.
 const counter = `i=0; until [ -e stop ]; do i=$((i+1)); echo $i; [ $((i % 5)) = 0 ] && sleep 0.05; done; echo "of $i"; exec cat`
 
-func TestKillsLoseNoProcessAndDoubleNoPrompt(t *testing.T) {
+func TestKillsLoseNoProcessOrOutputAndDoubleNoPrompt(t *testing.T) {
 	upset(t, "kills", (*testkit.Home).CrashServer, false)
 }
 
-func TestRestartsAlsoLoseNoOutput(t *testing.T) {
+func TestRestartsAlsoLoseNoPrompt(t *testing.T) {
 	upset(t, "restarts", func(h *testkit.Home) { h.Run("server", "restart") }, true)
 }
 
-func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossless bool) {
+func upset(t *testing.T, what string, replaceServer func(*testkit.Home), keepsPrompts bool) {
 	h, random := testkit.New(t), rand.New(rand.NewPCG(1, 2))
 	h.Configure("scrollback = 100000\n[notify]\ndesktop = false\n")
 	var workers, counters []string
@@ -66,13 +67,14 @@ func upset(t *testing.T, what string, replaceServer func(*testkit.Home), lossles
 		unsent += checkPrompts(t, h, pane, sent[pane])
 	}
 	for _, pane := range counters {
-		printed, missing := checkLines(h, pane)
-		lines, lost = lines+printed, lost+missing
+		printed, missing := checkLines(t, h, pane)
+		lines += printed
+		lost += missing
 	}
-	if lossless && lost+unsent > 0 {
-		t.Errorf("%d lines and %d prompts were lost", lost, unsent)
+	if lost > 0 {
+		t.Errorf("%d of %d lines were lost", lost, lines)
 	}
-	if unsent*2 > prompts {
+	if unsent*2 > prompts || keepsPrompts && unsent > 0 {
 		t.Errorf("%d of %d prompts never ran", unsent, prompts)
 	}
 	slices.Sort(outages)
@@ -121,7 +123,8 @@ func checkPrompts(t *testing.T, h *testkit.Home, pane string, sent []string) (un
 	return unsent
 }
 
-func checkLines(h *testkit.Home, pane string) (printed, missing int) {
+// checkLines fails if a line is doubled, out of order or made of two, and counts those that are missing.
+func checkLines(t *testing.T, h *testkit.Home, pane string) (printed, missing int) {
 	var text string
 	h.Eventually(pane+" should finish", func() bool {
 		text = h.Run("read", pane, "--scrollback")
@@ -129,14 +132,16 @@ func checkLines(h *testkit.Home, pane string) (printed, missing int) {
 	})
 	numbers, total, _ := strings.Cut(text, "of ")
 	_, _ = fmt.Sscan(total, &printed)
-	seen := map[string]bool{}
-	for _, number := range strings.Fields(numbers) {
-		seen[number] = true
-	}
-	for i := range printed {
-		if !seen[fmt.Sprint(i+1)] {
-			missing++
+	missing = printed
+	last := 0
+	for line := range strings.Lines(numbers) {
+		number, err := strconv.Atoi(strings.TrimSpace(line))
+		if err != nil || number <= last || number > printed {
+			t.Errorf("in %s, %q follows %d", pane, line, last)
+			continue
 		}
+		last = number
+		missing--
 	}
 	return printed, missing
 }

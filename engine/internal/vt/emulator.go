@@ -4,8 +4,8 @@
 // parser.go cuts the bytes into text and sequences. print.go places text;
 // control.go, sgr.go, modes.go and osc.go give sequences their meaning, with
 // the help of cursor.go and edit.go; report.go answers queries. view.go is
-// what readers see, resize.go reflows, and snapshot.go writes the whole state
-// back out as sequences.
+// what readers see, resize.go reflows, gap.go marks lost output, and
+// snapshot.go writes the whole state back out as sequences.
 package vt
 
 import (
@@ -127,7 +127,8 @@ func (e *Emulator) Restore(cols, rows int, snapshot []byte) {
 }
 
 // Salvage mends the emulator after a panic: the modes stay, and the screen is
-// blank. The scrollback stays too, if it can still be read. The cause becomes a Crash event.
+// blank but for the mark of a gap. The scrollback stays too, if it can still be
+// read. The cause becomes a Crash event.
 func (e *Emulator) Salvage(cause string) {
 	modes := e.ModesSnapshot()
 	if !readable(e.history) {
@@ -137,6 +138,7 @@ func (e *Emulator) Salvage(cause string) {
 	e.frame = frame{holds: e.frame.holds}
 	e.table = new(grid.Table)
 	e.reset()
+	e.MarkGap()
 	e.Write(modes)
 	e.emit(Event{Kind: Crash, Text: cause})
 }

@@ -50,9 +50,9 @@ func (p *Pane) discard(kill bool) {
 
 	p.shared.Store.Remove(p.ID)
 	_ = os.Remove(p.saver.journal.Path())
-	p.shared.Screens.Remove(p.ID)
 	_ = os.RemoveAll(p.wiringDir())
 	p.endProcess(run, kill)
+	p.shared.Screens.Purge(p.ID) // only now, since the output was logged until the end
 	p.tap.end()
 }
 

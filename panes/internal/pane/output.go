@@ -13,8 +13,7 @@ const (
 	// plainOutputDelay is how long after output the loop of a pane with no agent hears of it.
 	plainOutputDelay = 300 * time.Millisecond
 	// modesDelay bounds the saves for a program that changes its modes thousands of times a second.
-	modesDelay      = 20 * time.Millisecond
-	checkpointEvery = 5 * time.Second
+	modesDelay = 20 * time.Millisecond
 )
 
 // outputWatch is how the PTY's goroutine tells the loop of output. A flood must
@@ -129,22 +128,4 @@ func (p *Pane) noteModes() {
 		p.output.modesChanged.Store(false)
 		p.record.Modes = p.Terminal.ModesSnapshot()
 	})
-}
-
-func (p *Pane) checkpointSoon() {
-	if !p.checkpointAt.IsZero() {
-		return
-	}
-	p.checkpointAt = p.lastCheckpoint.Add(checkpointEvery)
-	if p.checkpointAt.Before(p.now) {
-		p.checkpointAt = p.now
-	}
-}
-
-// checkpoint stores the screen, so that a crash loses little of it.
-func (p *Pane) checkpoint() {
-	p.checkpointAt = time.Time{}
-	p.lastCheckpoint = p.now
-	pid := p.record.Process.PID
-	go func() { _ = p.shared.Screens.Write(p.active, p.ID, pid, p.Terminal, nil) }() // a failure is a warning
 }

@@ -13,7 +13,7 @@
 //	loop.go      messages, waiting for a condition, and the timer
 //	publish.go   the snapshot and the events
 //	save.go      the record and the journal
-//	output.go    what follows from output: scans, stored screens
+//	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
 //	hooks.go     hooks; shellagent.go has agents that were started from a shell
 //	folder.go    its folder, branch and changed lines
@@ -131,7 +131,8 @@ type state struct {
 	checkpointAt time.Time
 	settleAt     time.Time
 
-	lastCheckpoint time.Time
+	// checkpointsPauseUntil keeps checkpoints from taking much of a flood's time.
+	checkpointsPauseUntil time.Time
 }
 
 // Snapshot is a pane at one moment. Nobody changes it.

@@ -107,6 +107,7 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 // begin makes a process that has just started the pane's.
 func (p *Pane) begin(run *process, began time.Time) error {
 	p.Terminal.Apply(engine.Update{Snapshot: true, Cols: p.record.Cols, Rows: p.record.Rows})
+	p.shared.Screens.Begin(p.ID, run.ID.PID, p.Terminal)
 	p.clientEnv = run.start.Env
 	p.record.Process = run.ID
 	p.record.Started = began
@@ -197,7 +198,7 @@ func (p *Pane) takeExit(run *process, code int) {
 		p.talk.Exit(code, p.now)
 		p.settleAt = p.now.Add(SettleTime)
 	})
-	_ = p.shared.Screens.Write(p.active, p.ID, run.ID.PID, p.Terminal, nil) // a failure is a warning
+	p.shared.Screens.Finish(p.active, p.ID, run.ID.PID, p.Terminal)
 	p.tap.end()
 	if record.Launch.ThenShell {
 		p.shared.Set.NoteExit(record)

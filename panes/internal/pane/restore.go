@@ -18,10 +18,7 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 	defer p.lifecycle.Unlock()
 	record := p.Snapshot().Record
 	p.FollowFolder()
-	unsent := p.shared.Screens.Load(p.ID, record.Process.PID, p.Terminal)
-	if !handedOver && record.Modes != nil {
-		p.Terminal.RestoreModes(record.Modes)
-	}
+	unsent := p.shared.Screens.Resume(record, p.Terminal, handedOver)
 	run := &process{Child: child}
 	p.do(func() {
 		p.opened = true
@@ -30,6 +27,7 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 			p.failToStart(err)
 			return
 		}
+		p.record.Modes = p.Terminal.ModesSnapshot() // the log may have been ahead of the record
 		if handedOver {
 			_, _ = run.pty.Write(unsent)
 		} else if record.Agent() != "" || p.Terminal.Modes().AltScreen {
@@ -54,7 +52,7 @@ func (p *Pane) Suspend(warm bool) {
 	// An exit just before a shutdown was part of it, and the pane comes back like the others.
 	staysExited := record.State == api.StateExited && (warm || record.Settled)
 	if staysExited {
-		p.shared.Screens.Load(p.ID, record.Process.PID, p.Terminal)
+		p.shared.Screens.Load(record, p.Terminal)
 	} else {
 		p.shared.Screens.Remove(p.ID)
 	}
@@ -69,7 +67,7 @@ func (p *Pane) Suspend(warm bool) {
 		}
 		if staysExited {
 			p.record.Settled = true
-			p.checkpointSoon() // a stored screen names its process
+			p.checkpointAt = p.now // a stored screen names its process
 			return
 		}
 		p.record.Launch = launch

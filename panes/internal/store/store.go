@@ -2,7 +2,7 @@
 //
 //	store.go    small JSON documents, each in two copies
 //	records.go  what is in them
-//	screens.go  the panes' screens
+//	screens.go  the panes' screens, and the logs of their output
 //
 // The first copy of a document is written at once, and survives a crash of the
 // server. The second, the last good one, follows a moment later and waits for
