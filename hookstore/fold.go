@@ -18,6 +18,7 @@
 //	memory.go    all that is known, which is also the stored form
 //	wait.go      every wait, and the deadline for the next tick
 //	status.go    the results
+//	erase.go     dropping the text of past turns
 //
 // What the signals add:
 //
@@ -48,6 +49,7 @@
 //	log.go       numbering events, and writing them in the background
 //	logfile.go   its two files
 //	logread.go   reading and following it
+//	logerase.go  taking a session's text out of it
 package hookstore
 
 import (

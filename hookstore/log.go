@@ -1,6 +1,7 @@
 package hookstore
 
 import (
+	"cmp"
 	"encoding/json"
 	"sync"
 	"time"
@@ -25,6 +26,8 @@ type Log struct {
 	fileMu sync.Mutex
 	file   *logFile
 	recent recentEvents
+	// eraseErr is the outcome of the last erasure.
+	eraseErr error
 	// grew is closed and replaced after each write, which wakes the followers.
 	grew chan struct{}
 }
@@ -77,6 +80,12 @@ func (l *Log) takeQueue() []api.Event {
 
 // write stores an event and then offers it to readers. The caller holds fileMu.
 func (l *Log) write(event api.Event) {
+	var eraseErr error
+	if event.Type == api.EventErased {
+		// This comes first, so that after a crash another machine's erasure is asked for again.
+		eraseErr = l.erase(event)
+		l.eraseErr = eraseErr
+	}
 	line, err := json.Marshal(event)
 	if err == nil {
 		err = l.file.writeLine(line)
@@ -85,7 +94,7 @@ func (l *Log) write(event api.Event) {
 	l.recent.add(event, len(line))
 	close(l.grew)
 	l.grew = make(chan struct{})
-	l.trouble(err)
+	l.trouble(cmp.Or(err, eraseErr))
 }
 
 // Last returns the number of the newest event.

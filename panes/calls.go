@@ -19,6 +19,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.Open.Handle(mux, m.open)
 	api.List.Handle(mux, m.list)
 	api.Reopen.Handle(mux, m.reopen)
+	api.Erase.Handle(mux, m.erase)
 	api.Hook.Handle(mux, m.hook)
 	api.Decision.Handle(mux, m.decision)
 	api.Enter.Handle(mux, m.enter)

@@ -13,6 +13,7 @@
 //	restore.go       coming back after a crash, an upgrade or a reboot
 //	newer.go         refusing to start on a newer hailmux's files
 //	leave.go         handing over to the next server, or stopping
+//	erase.go         leaving no text of a session that was forgotten or deleted
 //	hosts.go         the panes of other machines
 //	replay.go        running a recording through the code that follows an agent
 //

@@ -27,7 +27,7 @@ const rollbackTime = 6 * time.Second
 // Start returns the manager, with the panes that the previous server had. It
 // reads all that is stored before it tells the keeper that this binary works,
 // and takes up the panes only then, so a binary that fails changes nothing.
-func Start(link *keeper.Link, settings *config.Live, remote Hosts) (*Manager, error) {
+func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.History) (*Manager, error) {
 	m := &Manager{hosts: remote, warnings: map[string]string{}}
 	state := link.Dirs().State
 	m.shared = pane.Shared{
@@ -35,8 +35,9 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts) (*Manager, er
 		Config:  settings,
 		Keeper:  link,
 		Store:   store.New(filepath.Join(state, "panes"), m.savingOutcome("the panes")),
-		Screens: &store.Screens{Dir: filepath.Join(state, "screens"), LogDir: filepath.Join(state, "output"), Trouble: m.savingOutcome("screens")},
+		Screens: screensIn(state, m.savingOutcome("screens")),
 		Set:     set{m},
+		History: history,
 	}
 	err := m.refuseNewerState(filepath.Join(state, "panes"))
 	if err != nil {
@@ -59,6 +60,10 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts) (*Manager, er
 	m.restore()
 	remote.Connect(m.workspace.Remote, m.shared.Events, m.placeRemote, m.moveRemote)
 	return m, nil
+}
+
+func screensIn(state string, trouble func(error)) *store.Screens {
+	return &store.Screens{Dir: filepath.Join(state, "screens"), LogDir: filepath.Join(state, "output"), Trouble: trouble}
 }
 
 // load reads every document. It reports whether a pane was stored in the present version.

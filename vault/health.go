@@ -57,13 +57,15 @@ func (v *Vault) Health(ctx context.Context) (Health, error) {
 	if err != nil {
 		return Health{}, err
 	}
-	inventory := v.copies.Inventory()
+	survey := v.survey(SyncOptions{})
+	inventory := v.copies.Inventory(survey)
 	h := Health{
 		Sessions:   len(c.sessions),
 		IndexBytes: v.index.Size(),
 		Copies:     inventory.Len(),
 		CopyBytes:  inventory.Size,
 		Skipped:    []Skipped{},
+		Problem:    api.NullString(v.lackOfRoom(inventory, survey)),
 	}
 	if err := v.currentMarks().err; err != nil {
 		h.Problem = api.NullString(err.Error())
@@ -79,7 +81,7 @@ func (v *Vault) Health(ctx context.Context) (Health, error) {
 		}
 		causes[cause] = skipped
 	}
-	for cause, paths := range v.survey(SyncOptions{}).Skipped {
+	for cause, paths := range survey.Skipped {
 		for _, path := range paths {
 			count(cause, path, 0)
 		}

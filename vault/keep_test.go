@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
-func (s *store) copyCount() int { return s.copies.Inventory().Len() }
+func (s *store) copyCount() int { return s.copies.Inventory(&tree.Survey{}).Len() }
 
 func TestAPurgedSessionStaysAndIsPutBackWithWhatItBuildsOn(t *testing.T) {
 	s := newStore(t)
@@ -19,8 +21,7 @@ func TestAPurgedSessionStaysAndIsPutBackWithWhatItBuildsOn(t *testing.T) {
 	fork := s.codex("b", object{"history_base": object{"thread_id": "a", "end_byte_offset": len(parent.content())}}).prompt("egret").age(35 * day)
 	want := parent.content() + fork.content()
 	s.keep()
-	parent.remove()
-	fork.remove()
+	s.must(os.RemoveAll(s.path(".codex/sessions/2026")))
 	s.sync()
 	s.must(os.RemoveAll(s.path("cache")))
 	if got := s.finds("egret", "b").Sessions[0]; !got.Kept || got.Path != fork.file || got.Snippet != "egret" {
@@ -28,7 +29,7 @@ func TestAPurgedSessionStaysAndIsPutBackWithWhatItBuildsOn(t *testing.T) {
 	}
 	s.reads("b", false, "heron grown egret")
 
-	s.must(s.Restore(t.Context(), Ref{ID: "b"}))
+	s.must(s.Restore(t.Context(), Ref{ID: "b"}, false))
 	info, _ := os.Stat(fork.file)
 	if parent.content()+fork.content() != want || time.Since(info.ModTime()) > day || s.finds("egret", "b").Sessions[0].Kept {
 		t.Errorf("put back at %v:\n%s", info.ModTime(), fork.content())
@@ -55,13 +56,97 @@ func TestAYoungSessionThatIsDeletedIsForgottenUnlessItsTreeIsGone(t *testing.T) 
 	s.finds("hi", "c b")
 }
 
-func TestTheAgentsOwnRetentionDecidesWhatWasPurged(t *testing.T) {
+func TestACopyOutlivesAPurgeByAnyRetentionSetting(t *testing.T) {
 	s := newStore(t)
-	w := s.claude("a").prompt("hi").age(8 * day)
-	s.must(os.WriteFile(s.path(".claude/settings.json"), []byte(`{"cleanupPeriodDays":7}`), 0o600))
+	// No file here says so, but any project may have set one day.
+	w := s.claude("a").prompt("hi").age(25 * time.Hour)
+	hours := s.codebuddy("api", "b").prompt("hi").age(13 * time.Hour)
+	s.must(os.WriteFile(s.path(".codebuddy/settings.json"), []byte(`{"cleanupPeriodDays":0.5}`), 0o600))
 	s.keep()
 	w.remove()
-	s.finds("hi", "a")
+	hours.remove()
+	s.finds("hi", "b a")
+}
+
+func TestATranscriptThatBeginsAnewKeepsItsEarlierPartAndIsJoinedOnResume(t *testing.T) {
+	between := map[string]func(*store){"purge seen": (*store).sync, "purge unseen": func(*store) {}}
+	for name, look := range between {
+		t.Run(name, func(t *testing.T) {
+			s := newStore(t)
+			w := s.claude("a")
+			var whole string
+			for _, word := range []string{"heron", "egret"} {
+				whole += w.prompt(word).age(40 * day).content()
+				s.keep()
+				w.remove()
+				look(s)
+			}
+			whole += w.prompt("stork").content()
+			s.keep()
+			s.finds("heron stork", "a")
+			s.reads("a", false, "heron egret stork")
+
+			s.must(s.Restore(t.Context(), Ref{ID: "a"}, true))
+			if strings.Contains(w.content(), "heron") {
+				t.Error("the transcript was replaced under its agent")
+			}
+			s.must(s.Restore(t.Context(), Ref{ID: "a"}, false))
+			if s.keep(); w.content() != whole || s.copyCount() != 1 {
+				t.Errorf("%d copies of:\n%s", s.copyCount(), w.content())
+			}
+			s.reads("a", false, "heron egret stork")
+		})
+	}
+}
+
+func TestResumingFindsAnEarlierPartBeforeAnyCopyIsMade(t *testing.T) {
+	s := newStore(t)
+	w := s.claude("a").prompt("heron").age(40 * day)
+	s.keep()
+	w.remove()
+	w.prompt("stork")
+	s.sync()
+	s.must(s.Restore(t.Context(), Ref{ID: "a"}, false))
+	if !strings.Contains(w.content(), "heron") || !strings.Contains(w.content(), "stork") {
+		t.Error(w.content())
+	}
+}
+
+func TestACopyFollowsARewriteButNotALossOfMostOfIt(t *testing.T) {
+	s := newStore(t)
+	w := s.claude("a").prompt("heron").answer("one").prompt("two")
+	shorter := w.content()
+	w.answer("withdrawn").age(3 * day)
+	s.keep()
+	s.must(os.WriteFile(w.file, []byte(shorter), 0o600))
+	w.age(2 * day)
+	if s.keep(); s.copyCount() != 1 {
+		t.Errorf("%d copies", s.copyCount())
+	}
+	s.finds("withdrawn", "")
+
+	s.must(os.Truncate(w.file, 0))
+	s.keep()
+	w.raw("{}\n")
+	s.keep()
+	s.reads("a", false, "heron one two")
+}
+
+func TestNoLimitRemovesAnOnlyCopy(t *testing.T) {
+	s := newStore(t)
+	purged := s.claude("a").prompt("heron").age(40 * day)
+	unseen := s.claude("b").prompt("heron").age(39 * day)
+	s.claude("c").prompt("heron").age(2 * day)
+	s.keep()
+	purged.remove()
+	unseen.remove()
+	unseen.prompt("anew")
+	s.options.KeepLimit = 1
+	keeping, err := s.Keep(t.Context(), false)
+	if s.must(err); s.copyCount() != 2 || !strings.Contains(keeping.Warning, "no room to keep 2 transcripts") {
+		t.Errorf("%d copies, and the warning %q", s.copyCount(), keeping.Warning)
+	}
+	s.finds("heron", "b c a")
 }
 
 func TestAMovedTranscriptHasOneCopy(t *testing.T) {
@@ -88,7 +173,7 @@ func TestCopiesStayWithinTheirLimitAndTheOldestGoFirst(t *testing.T) {
 		files = append(files, s.claude(fmt.Sprint("s", i)).prompt(noise).age(time.Duration(60-i)*day))
 		s.keep()
 	}
-	shelf := s.copies.Inventory()
+	shelf := s.copies.Inventory(s.survey(SyncOptions{}))
 	if due := shelf.Due(s.survey(SyncOptions{}), 14_000); shelf.Size > 14_000 || len(due) > 0 {
 		t.Errorf("%d bytes, and %d more copies to make", shelf.Size, len(due))
 	}
@@ -96,18 +181,4 @@ func TestCopiesStayWithinTheirLimitAndTheOldestGoFirst(t *testing.T) {
 		w.remove()
 	}
 	s.finds("", "s7 s6 s5")
-}
-
-func TestForgettingDropsTheEntryAndTheCopyButNotTheAgentsFile(t *testing.T) {
-	s := newStore(t)
-	w := s.claude("a").prompt("hi").age(day)
-	s.keep()
-	s.must(s.Forget(t.Context(), Ref{ID: "a"}))
-	s.must(os.RemoveAll(s.path("cache")))
-	s.keep()
-	if s.finds("", ""); s.copyCount() != 0 || w.content() == "" {
-		t.Errorf("%d copies", s.copyCount())
-	}
-	w.prompt("again")
-	s.finds("again", "a")
 }

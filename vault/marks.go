@@ -7,12 +7,14 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
-const marksVersion = 1
+// marksVersion 1 had only Archived, Scripted and Forgotten, and reads as if the rest were empty.
+const marksVersion = 2
 
 // marks is what people have said about sessions. It is kept apart from the
 // index, so that it outlives a rebuild.
@@ -22,6 +24,13 @@ type marks struct {
 	Scripted map[string]bool `json:"scripted"`
 	// Forgotten has the modification time up to which a transcript is ignored, by its name.
 	Forgotten map[string]int64 `json:"forgotten"`
+	// ForgottenSizes has how long some of those were. They stay ignored until a
+	// prompt follows, since an agent also writes when it opens or quits a session.
+	ForgottenSizes map[string]int64 `json:"forgottenSizes,omitempty"`
+	// Ephemeral has the sessions that are ignored for good, by AGENT/ID.
+	Ephemeral map[string]bool `json:"ephemeral,omitempty"`
+	// Erasures are those that the rest of hailmux has yet to carry out, by AGENT/ID.
+	Erasures map[string]api.Erasure `json:"erasures,omitempty"`
 
 	err error // why the file could not be read; it is then never overwritten
 }
@@ -48,13 +57,34 @@ func (v *Vault) currentMarks() *marks {
 	return v.marks.value
 }
 
-// ignores reports whether a transcript was forgotten, and has not been written to since.
+// ignores reports whether a transcript is ephemeral, or was forgotten and has not gone on since.
 func (m *marks) ignores(e *tree.Entry) bool {
+	if len(m.Ephemeral) > 0 && m.Ephemeral[sessionKey(e.Root.Agent.Name, e.Session)] {
+		return true
+	}
 	if len(m.Forgotten) == 0 {
 		return false
 	}
 	until, ok := m.Forgotten[e.Name()]
-	return ok && e.Stamp.ModTime <= until
+	if !ok || e.Stamp.ModTime <= until {
+		return ok
+	}
+	size := m.ForgottenSizes[e.Name()]
+	hasGrown := size > 0 && e.Stored == e.Path && e.Stamp.Size >= size
+	return hasGrown && !e.HasPromptAfter(size)
+}
+
+// forget has the agent's files among some transcripts ignored, as they are now.
+func (m *marks) forget(transcripts []*tree.Entry) {
+	for _, e := range transcripts {
+		if e.Kept || e.Stamp.ModTime < m.Forgotten[e.Name()] {
+			continue
+		}
+		setMark(&m.Forgotten, e.Name(), e.Stamp.ModTime)
+		if e.Stored == e.Path {
+			setMark(&m.ForgottenSizes, e.Name(), e.Stamp.Size)
+		}
+	}
 }
 
 // editMarks changes the stored marks, under a lock that other processes share.
@@ -96,36 +126,5 @@ func (v *Vault) Archive(ctx context.Context, ref Ref, archived bool) error {
 
 // MarkScripted records that a script began a session, which need not have a transcript yet.
 func (v *Vault) MarkScripted(ctx context.Context, agent, id string) error {
-	return v.editMarks(ctx, func(m *marks) { setMark(&m.Scripted, agent+"/"+id, true) })
-}
-
-// Forget drops a session from the index, with its kept copies. The agent's
-// files stay, and are ignored until the agent writes to them again.
-func (v *Vault) Forget(ctx context.Context, ref Ref) error {
-	s, err := v.resolve(ctx, ref)
-	if err != nil {
-		return err
-	}
-	unlock, err := v.lockCopies(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	err = v.editMarks(ctx, func(m *marks) {
-		setMark(&m.Archived, s.key(), false)
-		for _, f := range s.files {
-			if e, _ := f.root.Find(f.Path); e != nil {
-				setMark(&m.Forgotten, e.Name(), e.Stamp.ModTime)
-			}
-		}
-	})
-	if err != nil {
-		return err
-	}
-	var paths []string
-	for _, f := range s.files {
-		paths = append(paths, f.Path)
-		err = errors.Join(err, v.copies.Remove(f.Path))
-	}
-	return errors.Join(err, v.drop(ctx, paths))
+	return v.editMarks(ctx, func(m *marks) { setMark(&m.Scripted, sessionKey(agent, id), true) })
 }

@@ -34,7 +34,9 @@ type session struct {
 	chain []piece
 }
 
-func (s *session) key() string { return s.Agent + "/" + s.ID }
+func sessionKey(agent, id string) string { return agent + "/" + id }
+
+func (s *session) key() string { return sessionKey(s.Agent, s.ID) }
 
 // A name is the id of a session or of a part. An id is unique only for its agent.
 type name struct{ agent, id string }
@@ -148,7 +150,7 @@ func (s *session) describe() {
 	s.Path = last.Stored
 	s.Kept = last.Kept
 	if last.Kept {
-		s.Path = last.Path
+		s.Path = tree.Original(last.Path)
 	}
 	var title, prompt string
 	for _, p := range s.chain {

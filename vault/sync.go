@@ -3,10 +3,7 @@ package vault
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -109,37 +106,20 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 		b.jobs = urgent(b.jobs, snapshot, o.First)
 	}
 	if o.Files == nil {
-		if err := v.drop(ctx, v.vanished(snapshot, survey)); err != nil {
+		if err := v.dropMissing(ctx, snapshot, survey); err != nil {
 			return b.IndexProgress, err
 		}
 	}
-	err = v.work(ctx, &b, o.Progress)
-	return b.IndexProgress, err
+	if len(b.jobs) == 0 {
+		return b.IndexProgress, nil
+	}
+	if err := v.work(ctx, &b, o.Progress); err != nil {
+		return b.IndexProgress, err
+	}
+	return b.IndexProgress, v.withholdSubagents(ctx)
 }
 
 func isLive(e *tree.Entry) bool { return time.Since(time.Unix(0, e.Stamp.ModTime)) <= liveWindow }
-
-// vanished returns the indexed transcripts that no longer exist.
-func (v *Vault) vanished(snapshot *index.Snapshot, survey *tree.Survey) (paths []string) {
-	marks := v.currentMarks()
-	for path, f := range snapshot.Files {
-		if survey.Entries[path] != nil {
-			continue
-		}
-		root := v.rootOf(path)
-		if root == nil {
-			if _, err := os.Stat(f.Stored); errors.Is(err, fs.ErrNotExist) {
-				paths = append(paths, path)
-			}
-			continue
-		}
-		// A file that has changed since the walk may be one that the walk came too early for.
-		if e, _ := root.Find(path); e == nil || marks.ignores(e) || !isLive(e) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
 
 // urgent returns the jobs that a quick sync still does: the session whose id
 // begins with first, and as many live sessions as fit in quickBytes.
@@ -156,18 +136,6 @@ func urgent(jobs []job, snapshot *index.Snapshot, first string) (picked []job) {
 		}
 	}
 	return picked
-}
-
-// drop removes transcripts from the index.
-func (v *Vault) drop(ctx context.Context, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	return v.index.Write(ctx, func(w *index.Writer) {
-		for _, path := range paths {
-			w.Delete(w.File(path))
-		}
-	})
 }
 
 // A backlog is the jobs of one sync.
@@ -188,7 +156,10 @@ func (v *Vault) work(ctx context.Context, b *backlog, report func(api.IndexProgr
 		if b.shared {
 			size = min(size, liveBatch)
 		}
-		err := v.index.Write(ctx, func(w *index.Writer) { b.batch(ctx, &digester, w, size) })
+		err := v.index.Write(ctx, func(w *index.Writer) {
+			b.skipIgnored(v.currentMarks())
+			b.batch(ctx, &digester, w, size)
+		})
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -197,6 +168,17 @@ func (v *Vault) work(ctx context.Context, b *backlog, report func(api.IndexProgr
 		}
 	}
 	return nil
+}
+
+// skipIgnored drops the jobs whose sessions were forgotten since the survey.
+func (b *backlog) skipIgnored(marks *marks) {
+	b.jobs = slices.DeleteFunc(b.jobs, func(j job) bool {
+		if !marks.ignores(j.Entry) {
+			return false
+		}
+		b.Done += j.left
+		return true
+	})
 }
 
 // batch indexes about size bytes, or fewer if that takes long or another writer waits.

@@ -7,9 +7,11 @@
 // transcripts by offset.
 //
 //	sync.go, watch.go        bringing the index up to date
+//	missing.go               transcripts that are gone, and those that were deleted
 //	keep.go, resume.go       keeping copies, and putting them back
 //	catalog.go, session.go   the sessions that the indexed files make up
 //	marks.go                 what a person has said about them
+//	erase.go, delete.go      leaving nothing of one; removing the agent's files too
 //	search.go, match.go      finding sessions
 //	locate.go                finding a match again in its transcript
 //	read.go, export.go       reading a conversation
@@ -83,7 +85,7 @@ func Open(options Options) *Vault {
 	v := &Vault{
 		options:   options,
 		index:     index.New(options.Cache),
-		copies:    tree.Copies(filepath.Join(options.Data, "kept-1")),
+		copies:    copiesIn(options.Data),
 		chunkSize: 256 << 10,
 		stepSize:  2 << 20,
 	}

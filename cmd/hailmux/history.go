@@ -12,6 +12,7 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -23,7 +24,7 @@ func historyCommand() *cobra.Command {
 		historyListCommand(), historySearchCommand(), historyShowCommand(), historySyncCommand(), historyStatsCommand(),
 		historyArchiveCommand("archive ID", "Hide a session", true),
 		historyArchiveCommand("unarchive ID", "Show a hidden session again", false),
-		historyForgetCommand())
+		historyForgetCommand(), historyDeleteCommand())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return openInterface(cmd.Context(), api.Start{View: "history"}, detachedMessage)
 	}
@@ -39,7 +40,7 @@ func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service)
 	}
 	var bar indexBar
 	defer bar.erase()
-	service := history.New(history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, Progress: bar.show})
+	service := history.New(history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, EraseRuns: run.Erase, Progress: bar.show})
 	defer service.Close()
 	if conn, err := dial(); err == nil {
 		defer conn.Close()
@@ -150,17 +151,6 @@ func historyArchiveCommand(use, short string, archived bool) *cobra.Command {
 			return err
 		}
 		_, err := api.HistoryArchive.Call(ctx, service.Server, params)
-		return err
-	})
-}
-
-func historyForgetCommand() *cobra.Command {
-	return sessionCommand("forget ID", "Drop a session's index entry and kept copy", func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
-		if ref.Host == "" {
-			_, err := service.Forget(ctx, ref)
-			return err
-		}
-		_, err := api.HistoryForget.Call(ctx, service.Server, ref)
 		return err
 	})
 }

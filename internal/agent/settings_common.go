@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"path/filepath"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -14,14 +13,7 @@ const (
 	muteSetting = "disableAllHooks"
 	modeSetting = "permissions.defaultMode"
 	bypassMode  = "bypassPermissions"
-
-	day = 24 * time.Hour
-	// maxRetentionDays keeps a huge setting from overflowing a duration.
-	maxRetentionDays = 36500
 )
-
-// UsualRetention is how long the agents that delete transcripts keep them by default.
-const UsualRetention = 30 * day
 
 // LayeredSettings reads the settings.json files that several agents share: a
 // project's local one, over the project's, over the user's.
@@ -45,15 +37,6 @@ func (s LayeredSettings) Guard(home, cwd string, args Args) Args {
 		return args
 	}
 	return args.Prepend("--permission-mode", "default")
-}
-
-// Retention is for [Transcripts.Retention].
-func (LayeredSettings) Retention(home string) time.Duration {
-	days := readSetting(filepath.Join(home, "settings.json"), "cleanupPeriodDays").Int()
-	if days <= 0 {
-		return UsualRetention
-	}
-	return time.Duration(min(days, maxRetentionDays)) * day
 }
 
 func (s LayeredSettings) bypasses(home, cwd string, args Args) bool {

@@ -24,10 +24,28 @@ type Transcripts struct {
 	Titles string
 	// ParseTitle reads one line of that file.
 	ParseTitle func(line string) (session, title string)
-	// Retention is the age at which the agent deletes a transcript. It is nil for never.
-	Retention func(root string) time.Duration
+	// MinPurgeAge is the age below which no setting makes the agent purge a
+	// transcript. It is nil if the agent never purges by age.
+	MinPurgeAge func(root string) time.Duration
+	// DeletedAt is when the agent's own delete command removed the transcript with
+	// a file name, or zero. It is nil if that command leaves no record.
+	DeletedAt func(root, name string) time.Time
+	// Traces says what else the agent stores of a session. It may be nil.
+	Traces func(session string) Traces
 	// InUse reports whether a running agent holds a session. It is nil if that cannot be told.
 	InUse func(root, session string) bool
+}
+
+// Traces are what an agent stores of a session beside its transcripts.
+type Traces struct {
+	// Files are patterns, as for [path.Match], of files and folders that are the session's alone.
+	Files []string
+	// Lists are JSON Lines files that all sessions share, each with the member that holds a session's id.
+	Lists map[string]string
+	// Command is the arguments with which the agent deletes the session from its
+	// Database, which is a pattern. It is run only if there is such a file.
+	Command  []string
+	Database string
 }
 
 // ParseRecord reads one line, which is a JSON object, and reports whether its

@@ -14,6 +14,7 @@ const (
 	EventQuestionClosed EventType = "question.closed"
 	EventTurnStarted    EventType = "turn.started"
 	EventTurnEnded      EventType = "turn.ended"
+	EventErased         EventType = "erased"
 	EventSnapshot       EventType = "snapshot"
 	EventGap            EventType = "gap"
 )
@@ -30,6 +31,8 @@ type Event struct {
 	Turn     string    `json:"turn,omitempty"`
 	Outcome  string    `json:"outcome,omitempty"`
 	Panes    []Pane    `json:"panes,omitzero"`
+	// SessionID is the session that a question belongs to, or that was erased.
+	SessionID string `json:"sessionId,omitempty"`
 
 	// Host and HostSeq say where an event from another machine came from.
 	Host    string `json:"host,omitempty"`

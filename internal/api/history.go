@@ -10,8 +10,11 @@ var (
 	HistoryExport = Feed[ExportParams, string]{Name: "history.export"}
 	// HistoryArchive hides a session, or shows it again.
 	HistoryArchive = Method[ArchiveParams, Nothing]{Name: "history.archive", Retry: Safe}
-	// HistoryForget drops a session's index entry and kept copy.
+	// HistoryForget erases a session's text from all that hailmux stores.
 	HistoryForget = Method[SessionRef, Nothing]{Name: "history.forget"}
+	// HistoryDelete forgets a session and removes the agent's files of it. Unless
+	// it is confirmed, it only says what it would remove.
+	HistoryDelete = Method[DeleteParams, Deletion]{Name: "history.delete"}
 	// HistoryScripted records that a script began a session. It takes the agent and
 	// the whole id, and may come before the transcript exists.
 	HistoryScripted = Method[SessionRef, Nothing]{Name: "history.scripted", Retry: Safe}
@@ -77,6 +80,19 @@ type ExportParams struct {
 type ArchiveParams struct {
 	SessionRef
 	Archived bool `json:"archived"`
+}
+
+// DeleteParams picks a session. Confirmed says that a person has agreed to lose it.
+type DeleteParams struct {
+	SessionRef
+	Confirmed bool `json:"confirmed,omitempty"`
+}
+
+// Deletion is a session, and the agent's files and folders that go with it.
+type Deletion struct {
+	Session  Session  `json:"session"`
+	Files    []string `json:"files"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // ResumeParams continues a session.

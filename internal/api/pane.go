@@ -177,7 +177,7 @@ type Spec struct {
 
 	// Owner is a process on the server's machine whose end closes the pane.
 	Owner int `json:"owner,omitempty"`
-	// Ephemeral panes cannot be reopened and leave no record when they close.
+	// Ephemeral panes cannot be reopened, and leave no text in history or in the event log.
 	Ephemeral bool `json:"ephemeral,omitempty"`
 	// Tap keeps the pane's output from its first byte for one [Output] call.
 	Tap bool `json:"tap,omitempty"`

@@ -100,12 +100,15 @@ type ResultParams struct {
 const (
 	QueueResume = "resume"
 	QueueClear  = "clear"
+	// QueueWithdraw takes out the one prompt that is named, unless it has been typed.
+	QueueWithdraw = "withdraw"
 )
 
 // QueueParams lists a queue, after an action if there is one.
 type QueueParams struct {
 	Pane   string `json:"pane"`
 	Action string `json:"action,omitempty"`
+	Turn   string `json:"turn,omitempty"`
 }
 
 // AnswerParams is an answer: an Effect, Options, or Text alone.

@@ -139,11 +139,15 @@ func TestARunThatADraftHoldsFailsAndTakesItsPromptBack(t *testing.T) {
 	h.Run("send", pane, "[say one]", "--wait")
 	h.Run("keys", pane, "half a thought")
 	h.AwaitText(pane, "half a thought")
+	h.Run("send", pane, "[say somebody else's]")
 
 	got := h.Try("run", "--json", "--resume", string(h.Pane(pane).SessionID), "[say two]")
 
-	if got.Code != 1 || !strings.Contains(got.Stdout, `"code":"blocked_prompt"`) || h.Pane(pane).Queued != 0 {
-		t.Errorf("got %+v, with %d queued", got, h.Pane(pane).Queued)
+	if got.Code != 1 || !strings.Contains(got.Stdout, `"code":"blocked_prompt"`) {
+		t.Errorf("got %+v", got)
+	}
+	if queue := h.Run("queue", pane); !strings.Contains(queue, "somebody") || strings.Contains(queue, "two") {
+		t.Errorf("the queue is %q", queue)
 	}
 }
 

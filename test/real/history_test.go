@@ -4,6 +4,7 @@ package real
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -55,13 +56,15 @@ func TestAForkResumesFromKeptCopiesAfterAPurge(t *testing.T) {
 		}
 
 		old := time.Now().AddDate(0, 0, -40)
-		for _, step := range []func(string) error{func(path string) error { return os.Chtimes(path, old, old) }, os.Remove} {
-			for _, s := range []api.Session{parent, fork} {
-				if err := step(s.Path); err != nil {
-					t.Fatal(err)
-				}
+		for _, s := range []api.Session{parent, fork} {
+			if err := os.Chtimes(s.Path, old, old); err != nil {
+				t.Fatal(err)
 			}
-			h.Run("history", "sync", "--keep")
+		}
+		h.Run("history", "sync", "--keep")
+		// A rollout that goes without its folder counts as deleted by Codex.
+		if err := os.RemoveAll(filepath.Dir(fork.Path)); err != nil {
+			t.Fatal(err)
 		}
 		if !sessionWith(h, "egret").Kept {
 			t.Fatal("the fork is not read from its copy")
@@ -103,4 +106,70 @@ func TestAnArchivedCodexSessionIsFoundAndAsksBeforeItResumes(t *testing.T) {
 	h.Run("keys", pane, "Enter")
 	h.Await(pane, api.StateIdle)
 	recalls(t, h, pane, "")
+}
+
+func TestPrintModeResumesFromAKeptCopy(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	h.Run("run", "--agent", "claude", "--print", heron)
+	session := sessionWith(h, "heron")
+	for _, args := range [][]string{{"--resume", session.ID, "[recall]"}, {"[recall]", "--", "--resume", session.ID}} {
+		if err := os.Chtimes(session.Path, time.Time{}, time.Now().AddDate(0, 0, -2)); err != nil {
+			t.Fatal(err)
+		}
+		h.Run("history", "sync", "--keep")
+		if err := os.Remove(session.Path); err != nil {
+			t.Fatal(err)
+		}
+		if got := h.Run(append([]string{"run", "--agent", "claude", "--print"}, args...)...); !strings.Contains(got, heron) {
+			t.Errorf("with %q the session recalls %q", args, got)
+		}
+	}
+}
+
+func TestAnAgentsOwnDeleteCommandErasesAnOldSession(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		session := pastSession(h, agent)
+		if err := os.Chtimes(session.Path, time.Time{}, time.Now().AddDate(0, 0, -40)); err != nil {
+			t.Fatal(err)
+		}
+		h.Run("history", "sync", "--keep")
+		commands := map[string][]string{"claude": {"purge", "--yes", h.Project}, "codex": {"delete", "--force", session.ID}}
+		h.Must(h.Program(agent, commands[agent]...))
+		if state := h.Run("history", "sync", "--keep", "--json"); !strings.Contains(state, `"sessions":0`) || !strings.Contains(state, `"copies":0`) {
+			t.Errorf("history has %s", state)
+		}
+	})
+}
+
+func TestDeletingASessionTakesItFromItsAgent(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		session := pastSession(h, agent)
+		prompts := "~/." + agent + "/history.jsonl"
+		if !strings.Contains(h.Read(prompts), heron) {
+			t.Fatalf("%s does not have the prompt", prompts)
+		}
+		if got := h.Try("history", "delete", "--yes", session.ID); got.Code != 0 || got.Stderr != "" {
+			t.Fatalf("%+v", got)
+		}
+		if h.Read(session.Path) != "" || strings.Contains(h.Read(prompts), heron) {
+			t.Error("the agent still has its transcript or its prompt")
+		}
+	})
+}
+
+func TestAnEphemeralRunStaysOutOfHistory(t *testing.T) {
+	t.Parallel()
+	interactive(t, func(t *testing.T, agent string) {
+		h := testkit.NewReal(t)
+		h.Run("run", "--agent", agent, "--ephemeral", heron)
+		h.Run("run", "--agent", agent, "--ephemeral", "--print", "--trust", heron)
+		if state := h.Run("history", "sync", "--keep", "--json"); !strings.Contains(state, `"files":0`) || !strings.Contains(state, `"copies":0`) {
+			t.Errorf("history has %s", state)
+		}
+	})
 }

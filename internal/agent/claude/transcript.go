@@ -2,10 +2,13 @@ package claude
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -16,11 +19,34 @@ import (
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:     []string{"projects"},
-		Identify:  agent.IdentifyInProjects,
-		Parse:     parseRecord,
-		Retention: layers.Retention,
-		InUse:     sessionInUse,
+		Trees:       []string{"projects"},
+		Identify:    agent.IdentifyInProjects,
+		Parse:       parseRecord,
+		MinPurgeAge: agent.MinCleanupPeriod,
+		DeletedAt:   deletedAt,
+		Traces:      traces,
+		InUse:       sessionInUse,
+	}
+}
+
+// deletedAt looks for the empty file that `claude purge` leaves for each
+// transcript that it removes. The purge by age leaves none.
+func deletedAt(root, name string) time.Time {
+	record := fmt.Sprintf("%x", sha256.Sum256([]byte(name)))
+	info, err := os.Stat(filepath.Join(root, "state", "deleted-transcripts", record))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+func traces(session string) agent.Traces {
+	return agent.Traces{
+		Files: []string{
+			"projects/*/" + session, "file-history/" + session, "session-env/" + session,
+			"tasks/" + session, "todos/" + session + "-agent-*.json", "debug/" + session + ".txt",
+		},
+		Lists: map[string]string{"history.jsonl": "sessionId"},
 	}
 }
 

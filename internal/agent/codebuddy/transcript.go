@@ -13,11 +13,16 @@ import (
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:     []string{"projects"},
-		Identify:  agent.IdentifyInProjects,
-		Parse:     parseRecord,
-		Retention: layers.Retention,
+		Trees:       []string{"projects"},
+		Identify:    agent.IdentifyInProjects,
+		Parse:       parseRecord,
+		MinPurgeAge: agent.MinCleanupPeriod,
+		Traces:      traces,
 	}
+}
+
+func traces(session string) agent.Traces {
+	return agent.Traces{Files: []string{"projects/*/" + session, "projects/*/" + session + ".meta.json", "file-history/" + session}}
 }
 
 // transcriptLine holds the members of a line whose meaning depends on its type.

@@ -29,6 +29,17 @@ func transcripts() agent.Transcripts {
 		Titles:     "session_index.jsonl",
 		ParseTitle: parseTitle,
 		InUse:      writerLocked,
+		Traces:     traces,
+	}
+}
+
+// traces has what `codex delete` leaves too: the prompts in history.jsonl, and a shell's snapshot.
+func traces(session string) agent.Traces {
+	return agent.Traces{
+		Files:    []string{"shell_snapshots/" + session + ".*"},
+		Lists:    map[string]string{"history.jsonl": "session_id", "session_index.jsonl": "id"},
+		Command:  []string{"delete", "--force", session},
+		Database: "state_*.sqlite",
 	}
 }
 

@@ -76,7 +76,7 @@ func (c *Conversation) HasResult(t *turns.Turn, p api.ResultParams) bool {
 func (c *Conversation) Queue(action string, now time.Time) ([]api.Turn, error) {
 	c.now = now
 	switch action {
-	case "":
+	case "", api.QueueWithdraw: // that names its turn to Withdraw
 	case api.QueueResume:
 		c.queue.Hold("")
 	case api.QueueClear:
@@ -89,6 +89,12 @@ func (c *Conversation) Queue(action string, now time.Time) ([]api.Turn, error) {
 		waiting = append(waiting, c.Report(t))
 	}
 	return waiting, nil
+}
+
+// Withdraw takes one prompt out of the queue, unless it has been typed.
+func (c *Conversation) Withdraw(turn string, now time.Time) {
+	c.now = now
+	c.queue.Withdraw(turn, now)
 }
 
 // Waited says how the pane stands, and whether a wait for those states ends

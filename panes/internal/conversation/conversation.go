@@ -18,6 +18,7 @@
 //	deliver.go       when the next prompt is typed, and what holds it
 //	status.go        the state that is shown
 //	saved.go         what is stored
+//	erase.go         dropping the text of a session
 package conversation
 
 import (

@@ -58,10 +58,10 @@ func (c *Conversation) awaitsOwnAnswer() bool {
 func (c *Conversation) announce(q *api.Question) {
 	if !sameQuestion(c.asked, q) {
 		if c.asked != nil {
-			c.effects.Events = append(c.effects.Events, api.Event{Time: c.now, Type: api.EventQuestionClosed, Question: c.asked})
+			c.effects.Events = append(c.effects.Events, api.Event{Time: c.now, Type: api.EventQuestionClosed, Question: c.asked, SessionID: c.status.Session})
 		}
 		if q != nil {
-			c.effects.Events = append(c.effects.Events, api.Event{Time: c.now, Type: api.EventQuestionOpened, Question: q})
+			c.effects.Events = append(c.effects.Events, api.Event{Time: c.now, Type: api.EventQuestionOpened, Question: q, SessionID: c.status.Session})
 		}
 	}
 	c.asked = q

@@ -88,6 +88,9 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 	}
 	var waiting []api.Turn
 	err := p.call(func() (err error) {
+		if params.Action == api.QueueWithdraw {
+			p.talk.Withdraw(params.Turn, p.now)
+		}
 		waiting, err = p.talk.Queue(params.Action, p.now)
 		return err
 	})

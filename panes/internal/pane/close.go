@@ -48,6 +48,7 @@ func (p *Pane) discard(kill bool) {
 	_ = p.until(context.Background(), func() bool { return !p.saver.running })
 	p.do(func() { p.stopped = true })
 
+	p.eraseIfEphemeral()
 	p.shared.Store.Remove(p.ID)
 	_ = os.Remove(p.saver.journal.Path())
 	_ = os.RemoveAll(p.wiringDir())

@@ -21,6 +21,7 @@
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
 //	close.go     closing it, or leaving it to the next server
+//	history.go   kept transcripts, and ephemeral sessions; erase.go drops a session's text
 //	tap.go       its exact output, for one reader
 package pane
 
@@ -55,6 +56,7 @@ type Shared struct {
 	Screens *store.Screens
 	Events  *hookstore.Log
 	Set     Set
+	History History
 	// OldFormatUntil is when the binary that this one has replaced can no longer
 	// come back. Until then, panes are stored in a way that it can read.
 	OldFormatUntil time.Time

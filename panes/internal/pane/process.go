@@ -45,6 +45,7 @@ type process struct {
 func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened, error) {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
+	p.restoreSession(first.Args)
 	var opened api.Opened
 	var err error
 	if opened.Warnings, err = p.start(first); err == nil {

@@ -21,6 +21,7 @@ func (p *Pane) publish() {
 	}
 	info.Unseen = p.record.Unseen
 	p.noteSession(info)
+	p.withholdNewSession(before)
 
 	next := &Snapshot{Info: info, Record: p.record, Opened: p.opened, InTurn: p.talk.InTurn()}
 	if reflect.DeepEqual(before, next) {

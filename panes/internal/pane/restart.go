@@ -86,6 +86,7 @@ func (p *Pane) becomeShell() {
 
 // startAgain needs p.lifecycle. If it fails, the pane has exited and says why.
 func (p *Pane) startAgain(clientEnv []string) error {
+	p.restoreSession(nil)
 	_, missing := os.Stat(string(p.Snapshot().Info.Transcript))
 	var env []string
 	err := p.call(func() error {

@@ -18,6 +18,7 @@ func (p *Pane) Enter(a *agent.Agent, pid int, args []string) error {
 	if err != nil || info.Session != p.Snapshot().Record.Process.PID || !p.admit(a, pid, args) {
 		return api.Errorf(api.CodeRefused, "pane %s has no place for this agent", p.ID)
 	}
+	p.restoreFor(a.Name, "", args)
 	return nil
 }
 

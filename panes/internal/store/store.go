@@ -66,6 +66,8 @@ func (s *Store) Write(name string, version int, content any) error {
 func (s *Store) Remove(name string) {
 	_ = os.Remove(s.path(name, suffix))
 	good := s.path(name, goodSuffix)
+	_ = os.Remove(good)
+	// This takes the place of a write that is due, and follows one that is under way.
 	s.later(good, func() error {
 		_ = os.Remove(good) // what stays is cleared away at the next start
 		return nil

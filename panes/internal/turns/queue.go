@@ -8,6 +8,7 @@
 //	edges.go     which turn a start or an end belongs to
 //	result.go    a turn's answer and outcome, from the transcript
 //	journal.go   the file that all of this is stored in
+//	erase.go     dropping the text of a session
 //	restore.go   the queue from a journal, or from a pane stored as version 1
 package turns
 
@@ -262,6 +263,13 @@ func (q *Queue) Cancel(now time.Time) {
 		if t.State == api.TurnQueued {
 			q.finish(Outcome{Turn: t}, api.TurnCancelled, now)
 		}
+	}
+}
+
+// Withdraw drops one prompt, unless it has been typed.
+func (q *Queue) Withdraw(id string, now time.Time) {
+	if t := first(q.waiting, func(t *Turn) bool { return t.ID == id }); t != nil && t.State == api.TurnQueued {
+		q.finish(Outcome{Turn: t}, api.TurnCancelled, now)
 	}
 }
 

@@ -8,6 +8,7 @@
 //	lookup.go  looking tokens up
 //	index.go   opening, and reading a consistent view
 //	write.go   the one writer at a time, across processes
+//	scrub.go   leaving no byte of what was erased
 package index
 
 import (
@@ -41,7 +42,7 @@ CREATE TABLE segments (id INTEGER PRIMARY KEY, first INTEGER, last INTEGER, size
 CREATE TABLE blocks (segment INTEGER, last BLOB, sum INTEGER, entries BLOB, UNIQUE (segment, last));
 CREATE TABLE dead (chunk INTEGER PRIMARY KEY);
 PRAGMA journal_mode=WAL;
-`
+` + markScrubbed
 
 var errDamaged = errors.New("the index is damaged")
 

@@ -13,9 +13,8 @@ const (
 	maxMerged  = 8 << 20
 )
 
-// tidy keeps the segments few, and rewrites those that are a third dead.
-func (w *Writer) tidy() {
-	var all []segment
+// segments returns all of them, oldest first.
+func (w *Writer) segments() (all []segment) {
 	const query = `SELECT id, first, last, size, chunks, (SELECT count(*) FROM dead WHERE chunk BETWEEN first AND last) FROM segments ORDER BY first`
 	if w.err == nil {
 		w.err = eachRow(w.tx, query, func(rows *sql.Rows) error {
@@ -25,6 +24,12 @@ func (w *Writer) tidy() {
 			return err
 		})
 	}
+	return all
+}
+
+// tidy keeps the segments few, and rewrites those that are a third dead.
+func (w *Writer) tidy() {
+	all := w.segments()
 	from := firstToMerge(all)
 	if from < len(all) {
 		w.merge(all[from:])

@@ -98,6 +98,11 @@ func (x *Index) Write(ctx context.Context, change func(*Writer)) error {
 		return err
 	}
 	defer unlock()
+	return x.transact(change)
+}
+
+// transact needs the writer's lock.
+func (x *Index) transact(change func(*Writer)) error {
 	tx, err := x.begin()
 	if err != nil {
 		return err

@@ -7,9 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 )
@@ -36,81 +34,28 @@ func (c Copies) each(folder string, visit func(path, copied string, file fs.DirE
 	})
 }
 
-// Adopt adds to a survey the copies whose transcripts the agent has purged, and
-// removes those whose transcripts were moved, or deleted on purpose.
-func (c Copies) Adopt(s *Survey, roots []*Root) {
-	var names map[string]bool // It is filled on first use, which most surveys never reach.
-	moved := func(e *Entry) bool {
-		if names == nil {
-			names = map[string]bool{}
-			for _, live := range s.Entries {
-				names[live.Root.Dir+live.Name()] = true
-			}
-		}
-		return e.Part != "" && names[e.Root.Dir+e.Name()]
-	}
-	var adopted []*Entry
-	for _, root := range roots {
-		c.each(root.Dir, func(path, copied string, file fs.DirEntry) {
-			if s.Entries[path] != nil {
-				if strings.HasSuffix(copied, soleSuffix) {
-					_ = os.Rename(copied, c.backupPath(path)) // The transcript is back.
-				}
-				return
-			}
-			source, ok := root.identify(path)
-			info, err := file.Info()
-			if !ok || err != nil {
-				return
-			}
-			e := &Entry{Root: root, Path: path, Stored: copied, Kept: true, Stamp: StampOf(info), Source: source}
-			if moved(e) {
-				_ = os.Remove(copied) // If this fails, the next sweep tries again.
-				return
-			}
-			if e.Stored != c.solePath(path) {
-				if kept := c.keepOrRemove(e); !kept {
-					return
-				}
-			}
-			adopted = append(adopted, e)
-		})
-	}
-	for _, e := range adopted {
-		s.Entries[e.Path] = e
-	}
+// HasAny reports whether there is a copy of a transcript below a folder.
+func (c Copies) HasAny(folder string) (found bool) {
+	c.each(folder, func(string, string, fs.DirEntry) { found = true })
+	return found
 }
 
-// keepOrRemove settles a copy whose transcript is missing. A transcript too
-// young for its agent to purge was deleted on purpose, so its copy goes too.
-func (c Copies) keepOrRemove(e *Entry) (kept bool) {
-	if _, err := e.Root.Find(e.Path); !errors.Is(err, fs.ErrNotExist) {
-		return err != nil // It is out of reach, or has just appeared.
-	}
-	retention := agent.UsualRetention
-	if e.Root.Retention != nil {
-		retention = e.Root.Retention(e.Root.Dir)
-	}
-	_, err := os.Stat(e.Root.TreeOf(e.Path))
-	treeExists := err == nil
-	age := time.Since(time.Unix(0, e.Stamp.ModTime))
-	if treeExists && age < retention {
-		_ = c.Remove(e.Path) // If this fails, the next sweep tries again.
-		return false
-	}
-	if err := os.Rename(e.Stored, c.solePath(e.Path)); err == nil {
-		e.Stored = c.solePath(e.Path)
-	}
-	return true
-}
-
-// Remove drops the copies of a transcript, and of those in the folder that is named after it.
+// Remove drops all copies of a transcript, and of those in the folder that is
+// named after it, with any that a crash left half written.
 func (c Copies) Remove(path string) error {
-	beside := string(c) + strings.TrimSuffix(path, filepath.Ext(path))
-	if strings.HasSuffix(beside, "/") || strings.HasSuffix(beside, ".") { // A file with no name has no folder of its own.
-		beside = ""
+	folder, name := filepath.Split(string(c) + Original(path))
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	neighbours, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return errors.Join(os.RemoveAll(beside), os.RemoveAll(c.backupPath(path)), os.RemoveAll(c.solePath(path)))
+	for _, other := range neighbours {
+		isCopy := strings.HasPrefix(other.Name(), name+".") || strings.HasPrefix(other.Name(), "."+name+".")
+		if isCopy || other.Name() == stem {
+			err = errors.Join(err, os.RemoveAll(folder+other.Name()))
+		}
+	}
+	return err
 }
 
 // Restore puts a kept transcript back. It is dated now, or the agent would purge it again.
@@ -118,13 +63,15 @@ func Restore(copied, path string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	file, err := packed.Open(copied)
+	return atomicfile.Stream(path, 0o600, func(w io.Writer) error { return unpack(w, copied) })
+}
+
+func unpack(w io.Writer, stored string) error {
+	file, err := packed.Open(stored)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return atomicfile.Stream(path, 0o600, func(w io.Writer) error {
-		_, err := io.Copy(w, file.Content())
-		return err
-	})
+	_, err = io.Copy(w, file.Content())
+	return err
 }

@@ -18,30 +18,54 @@ import (
 type copyInfo struct {
 	path string
 	Stamp
+	of *Entry
 }
 
 func newestFirst(a, b copyInfo) int { return cmp.Compare(b.ModTime, a.ModTime) }
 
 // Inventory is the copies that exist.
 type Inventory struct {
-	Size   int64
-	copies Copies
-	list   []copyInfo // newest first
-	byPath map[string]Stamp
+	Size int64
+	// SoleSize is that of the copies whose transcripts are not to be found. No limit removes those.
+	SoleSize int64
+	copies   Copies
+	spare    []copyInfo // the others, newest first
+	byPath   map[string]Stamp
 }
 
-// Inventory lists the copies.
-func (c Copies) Inventory() *Inventory {
+// Inventory lists the copies. The survey tells which of them could be made again.
+func (c Copies) Inventory(survey *Survey) *Inventory {
 	inv := &Inventory{copies: c, byPath: map[string]Stamp{}}
-	c.each("", func(_, copied string, file fs.DirEntry) {
-		if info, err := file.Info(); err == nil {
-			inv.list = append(inv.list, copyInfo{copied, StampOf(info)})
-			inv.byPath[copied] = StampOf(info)
-			inv.Size += info.Size()
+	c.each("", func(path, copied string, file fs.DirEntry) {
+		info, err := file.Info()
+		if err != nil {
+			return
+		}
+		inv.byPath[copied] = StampOf(info)
+		inv.Size += info.Size()
+		if e := survey.Entries[path]; e != nil && !e.Kept && copied == c.backupPath(path) {
+			inv.spare = append(inv.spare, copyInfo{copied, StampOf(info), e})
+		} else {
+			inv.SoleSize += info.Size()
 		}
 	})
-	slices.SortFunc(inv.list, newestFirst)
+	slices.SortFunc(inv.spare, newestFirst)
 	return inv
+}
+
+// NeedsTrim reports whether the copies exceed a limit, and some of them can go.
+func (inv *Inventory) NeedsTrim(limit int64) bool { return inv.Size > limit && len(inv.spare) > 0 }
+
+// Unprotected counts the transcripts that their agents will purge, and that have no room for a copy.
+func (inv *Inventory) Unprotected(survey *Survey, limit int64) (count int) {
+	for _, e := range survey.Entries {
+		_, hasCopy := inv.byPath[inv.copies.backupPath(e.Path)]
+		atRisk := !e.Kept && !hasCopy && e.Stamp.Size > 0 && e.Root.MinPurgeAge != nil
+		if atRisk && !inv.hasRoom(e, limit) {
+			count++
+		}
+	}
+	return count
 }
 
 // Len is the number of copies.
@@ -69,30 +93,38 @@ func (inv *Inventory) needsCopy(e *Entry, limit int64) bool {
 // hasRoom is false for a transcript whose copy might be the first to go again.
 func (inv *Inventory) hasRoom(e *Entry, limit int64) bool {
 	const bestRatio = 8 // Compression seldom does better.
+	limit -= inv.SoleSize
 	room := limit
-	for _, other := range inv.list {
+	for _, other := range inv.spare {
 		if other.ModTime <= e.Stamp.ModTime {
 			break
 		}
 		room -= other.Size
 	}
 	if isNewest := room == limit; isNewest {
-		return e.Stamp.Size/bestRatio <= limit
+		return e.Stamp.Size/bestRatio < limit
 	}
 	return e.Stamp.Size <= room
 }
 
-// Fill copies the transcripts, and drops the oldest copies to stay within limit.
-func (inv *Inventory) Fill(ctx context.Context, due []*Entry, limit int64) error {
+// Fill copies the transcripts, and drops the oldest spare copies to stay within
+// limit. Unwanted is asked after each copy, since a session can be erased meanwhile.
+func (inv *Inventory) Fill(ctx context.Context, due []*Entry, limit int64, unwanted func(*Entry) bool) error {
 	var packer packed.Packer
 	for _, e := range due {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if _, had := inv.byPath[inv.copies.backupPath(e.Path)]; had || inv.hasRoom(e, limit) {
-			if err := inv.copy(&packer, e, limit); err != nil {
-				return err
-			}
+		_, had := inv.byPath[inv.copies.backupPath(e.Path)]
+		if !had && !inv.hasRoom(e, limit) {
+			continue
+		}
+		err := inv.copy(&packer, e, limit)
+		if unwanted(e) {
+			err = inv.copies.Remove(e.Path)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return inv.trim(limit)
@@ -105,6 +137,9 @@ func (inv *Inventory) copy(packer *packed.Packer, e *Entry, limit int64) error {
 		return nil //nolint:nilerr // the index reports what cannot be read
 	}
 	defer source.Close()
+	if err := inv.protect(e); err != nil {
+		return err
+	}
 	path := inv.copies.backupPath(e.Path)
 	earlier, err := packed.Open(path)
 	if err == nil {
@@ -124,7 +159,7 @@ func (inv *Inventory) copy(packer *packed.Packer, e *Entry, limit int64) error {
 	if err != nil {
 		return err
 	}
-	inv.record(copyInfo{path, StampOf(info)}, limit)
+	inv.record(copyInfo{path, StampOf(info), e}, limit)
 	return inv.trim(limit)
 }
 
@@ -132,22 +167,39 @@ func (inv *Inventory) copy(packer *packed.Packer, e *Entry, limit int64) error {
 func (inv *Inventory) record(made copyInfo, limit int64) {
 	inv.Size += made.Size - inv.byPath[made.path].Size
 	inv.byPath[made.path] = made.Stamp
-	inv.list = slices.DeleteFunc(inv.list, func(c copyInfo) bool { return c.path == made.path })
-	at, _ := slices.BinarySearchFunc(inv.list, made, newestFirst)
-	if made.Size > limit { // It is the first to go, or it would push out all the others.
-		at = len(inv.list)
+	inv.spare = slices.DeleteFunc(inv.spare, func(c copyInfo) bool { return c.path == made.path })
+	at, _ := slices.BinarySearchFunc(inv.spare, made, newestFirst)
+	if made.Size > limit-inv.SoleSize { // It is the first to go, or it would push out all the others.
+		at = len(inv.spare)
 	}
-	inv.list = slices.Insert(inv.list, at, made)
+	inv.spare = slices.Insert(inv.spare, at, made)
 }
 
-// trim removes the oldest copies until the rest fit in limit.
+// protect is [Copies.Protect]. A copy that is set aside counts as a sole one.
+func (inv *Inventory) protect(e *Entry) error {
+	setAside, err := inv.copies.Protect(e)
+	if setAside {
+		path := inv.copies.backupPath(e.Path)
+		inv.SoleSize += inv.byPath[path].Size
+		inv.spare = slices.DeleteFunc(inv.spare, func(c copyInfo) bool { return c.path == path })
+		delete(inv.byPath, path)
+	}
+	return err
+}
+
+// trim removes the oldest spare copies until all fit in limit, or none is spare.
 func (inv *Inventory) trim(limit int64) error {
-	for inv.Size > limit && len(inv.list) > 0 {
-		oldest := inv.list[len(inv.list)-1]
+	for inv.NeedsTrim(limit) {
+		oldest := inv.spare[len(inv.spare)-1]
+		inv.spare = inv.spare[:len(inv.spare)-1]
+		// Its transcript may have begun anew, or have been purged since the survey.
+		if !oldest.of.continues(oldest.path) {
+			inv.SoleSize += oldest.Size
+			continue
+		}
 		if err := os.RemoveAll(oldest.path); err != nil {
 			return err
 		}
-		inv.list = inv.list[:len(inv.list)-1]
 		inv.Size -= oldest.Size
 		delete(inv.byPath, oldest.path)
 	}

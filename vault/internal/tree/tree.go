@@ -1,5 +1,10 @@
-// Package tree finds transcripts: the agents' own (tree.go), and the copies
-// that are kept of them (copies.go). inventory.go makes copies within a size limit.
+// Package tree finds transcripts: the agents' own, and the copies that are kept of them.
+//
+//	tree.go       the agents' own
+//	copies.go     where copies are, and putting them back
+//	adopt.go      copies whose transcripts are gone: purged, or deleted on purpose
+//	earlier.go    copies whose transcripts have begun anew
+//	inventory.go  making copies within a size limit
 package tree
 
 import (
@@ -12,6 +17,8 @@ import (
 	"syscall"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 )
 
@@ -64,6 +71,8 @@ type Survey struct {
 	Entries map[string]*Entry // by Path
 	// Skipped has the paths that could not be used, by cause.
 	Skipped map[string][]string
+	// Deleted has the copies of transcripts that were deleted on purpose.
+	Deleted []*Entry
 
 	seen map[identity]bool
 }
@@ -196,4 +205,29 @@ func (r *Root) TreeOf(path string) string {
 		return ""
 	}
 	return path[:len(r.Dir)+1+len(name)]
+}
+
+// HasPromptAfter reports whether a plain transcript has a prompt in a line that begins at or after an offset.
+func (e *Entry) HasPromptAfter(offset int64) (found bool) {
+	f, err := packed.Open(e.Stored)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	e.Root.eachRecord(f, offset, func(record agent.Record) bool {
+		found = slices.ContainsFunc(record.Messages, func(m agent.Message) bool { return m.Kind == api.MessagePrompt })
+		return !found
+	})
+	return found
+}
+
+// eachRecord visits what can be read of a transcript from an offset on, while visit returns true.
+func (r *Root) eachRecord(f *packed.File, offset int64, visit func(agent.Record) bool) {
+	_ = new(jsonl.Scanner).Forward(f, offset, f.Bound(), func(line jsonl.Line) bool {
+		if line.Blank() || line.Fault() != "" {
+			return true
+		}
+		record, _ := r.Agent.ParseRecord(line.View())
+		return visit(record)
+	})
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
@@ -83,7 +84,7 @@ func Run(ctx context.Context, dirs home.Dirs, agents agent.Registry, progress fu
 		slow = append(slow, func() []Check { return checkAgent(ctx, a, binary) })
 	}
 	slow = append(slow, func() []Check {
-		return checkIndex(ctx, history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, Progress: progress})
+		return checkIndex(ctx, history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, EraseRuns: run.Erase, Progress: progress})
 	})
 	for _, name := range slices.Sorted(maps.Keys(settings.Hosts)) {
 		slow = append(slow, func() []Check { return []Check{checkHost(ctx, dirs, name, settings.Hosts[name])} })

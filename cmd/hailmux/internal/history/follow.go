@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,6 +48,8 @@ type follower struct {
 	swept       time.Time
 	progress    api.IndexProgress
 	problem     string // the last failure of work in the background
+	noRoom      string // the last warning of keeping copies
+	unerased    string // why the last erasure is unfinished
 	subscribers int
 	revision    int // the vault's, as the subscribers know it
 }
@@ -173,6 +176,9 @@ func (f *follower) sync(ctx context.Context, options vault.SyncOptions) (api.Ind
 	if err != nil {
 		return progress, err
 	}
+	if options.Files == nil {
+		f.finishErasing(ctx)
+	}
 	f.mu.Lock()
 	if options.Files == nil {
 		f.progress = progress
@@ -192,6 +198,17 @@ func (f *follower) sync(ctx context.Context, options vault.SyncOptions) (api.Ind
 		f.announceIfChanged(ctx)
 	}
 	return progress, nil
+}
+
+// finishErasing fails no query, but has each show its failure.
+func (f *follower) finishErasing(ctx context.Context) {
+	err := f.service.finishErasing(ctx)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.unerased = ""
+	if err != nil && ctx.Err() == nil {
+		f.unerased = err.Error()
+	}
 }
 
 // sweepIfStale has a sweep made if the last one is old, and does not wait for it.
@@ -214,11 +231,14 @@ func (f *follower) currentProgress() api.IndexProgress {
 // keep updates the kept copies, and returns how long that takes.
 func (f *follower) keep(ctx context.Context) time.Duration {
 	began := time.Now()
-	more, err := f.service.Vault().Keep(ctx, true)
+	keeping, err := f.service.Vault().Keep(ctx, true)
 	f.recordOutcome(ctx, err)
-	if more {
+	if keeping.More {
 		return f.startIndexer(ctx)
 	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.noRoom = keeping.Warning
 	return time.Since(began)
 }
 
@@ -271,10 +291,7 @@ func (f *follower) warnings() []string {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.problem == "" {
-		return nil
-	}
-	return []string{f.problem}
+	return slices.DeleteFunc([]string{f.problem, f.unerased, f.noRoom}, func(text string) bool { return text == "" })
 }
 
 // announceIfChanged tells the subscribers if the sessions differ from those

@@ -11,10 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sim"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
@@ -42,9 +44,11 @@ func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 		s.opened = append(s.opened, spec)
 		return api.Opened{}, nil
 	})
+	api.Erase.Handle(&s.Mux, func(context.Context, api.EraseParams) (api.Nothing, error) { return api.Nothing{}, nil })
 	service := New(Options{
 		Dirs: home.Under(filepath.Join(s.home, "hailmux")), Server: s,
-		Config: func() *config.Config { return s.config }, Hosts: func() map[string]api.Caller { return hosts },
+		EraseRuns: func(context.Context, home.Dirs, agent.Registry, []api.Erasure) error { return nil },
+		Config:    func() *config.Config { return s.config }, Hosts: func() map[string]api.Caller { return hosts },
 	})
 	service.Register(&s.Mux)
 	ended := make(chan struct{})
@@ -177,4 +181,25 @@ func TestAnIndexerThatFailsIsReported(t *testing.T) {
 	big := filepath.Join(s.home, ".claude/projects/p/big.jsonl")
 	s.must(errors.Join(os.MkdirAll(filepath.Dir(big), 0o700), os.WriteFile(big, nil, 0o600), os.Truncate(big, 10<<20)))
 	s.await(api.SearchParams{}, func(r api.SearchResults) bool { return len(r.Warnings) == 1 && r.Progress.Done < r.Progress.Total })
+}
+
+func TestARootWithCopiesIsNeverDropped(t *testing.T) {
+	top := t.TempDir()
+	settings := config.Default(builtin.Agents())
+	t.Setenv("HOME", top)
+	service := New(Options{Dirs: home.Under(top), Config: func() *config.Config { return settings }})
+	first := paneRoot{Agent: "claude", Dir: filepath.Join(top, "root")}
+	if err := atomicfile.Write(filepath.Join(service.Dirs.Data, "kept-1", first.Dir, "projects/p/a.jsonl.zst"), nil); err != nil {
+		t.Fatal(err)
+	}
+	for i := range maxPaneRoots + 3 {
+		dir := first.Dir + strings.Repeat("x", i)
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		service.learnRoot(paneRoot{Agent: "claude", Dir: dir})
+	}
+	if roots := service.readPaneRoots().Roots; len(roots) != maxPaneRoots || roots[0] != first {
+		t.Errorf("%d roots, from %v", len(roots), roots[0])
+	}
 }

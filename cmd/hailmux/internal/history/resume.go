@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,8 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 	spec.Resume = session.ID
 	spec.Host = ""
 	agents := s.Config().Agents
-	if !spec.Fork && paneWith(s.listPanes(ctx), session.Session) != "" {
+	panes := s.listPanes(ctx)
+	if !spec.Fork && paneWith(panes, session.Session) != "" {
 		return spec, "", nil // Opening it returns that pane.
 	}
 	if !spec.Fork && session.InUse {
@@ -53,8 +55,52 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 		}
 	}
 	spec.Env = envFor(ctx, agents, spec.Env, session)
-	err = s.Vault().Restore(ctx, vault.Ref{Agent: session.Agent, ID: session.ID})
+	err = s.Vault().Restore(ctx, vault.Ref{Agent: session.Agent, ID: session.ID}, runningPane(panes, session.Agent, session.ID) != "")
 	return spec, session.Caveat, err
+}
+
+// sessionID matches the ids that agents give their sessions.
+var sessionID = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// Restore puts back what an agent that is about to start has purged: of a
+// session, which may be "", and of any that its own arguments name.
+func (s *Service) Restore(ctx context.Context, agent, session string, args []string) error {
+	ids := []string{session}
+	for _, arg := range args {
+		ids = append(ids, sessionID.FindString(arg))
+	}
+	for _, id := range ids {
+		if id == "" {
+			continue
+		}
+		if _, err := s.CatchUp(ctx, id); err != nil {
+			return err
+		}
+		isOpen := runningPane(s.listPanes(ctx), agent, id) != ""
+		err := s.Vault().Restore(ctx, vault.Ref{Agent: agent, ID: id}, isOpen)
+		if err != nil && api.CodeOf(err) != api.CodeNotFound {
+			return err
+		}
+	}
+	return nil
+}
+
+// runningPane returns the id of a pane on this machine whose agent may write to a session, or "".
+func runningPane(panes []api.Pane, agent, session string) string {
+	for _, p := range panes {
+		if string(p.Agent) == agent && string(p.SessionID) == session && p.Host == "" && p.PID != nil {
+			return p.ID
+		}
+	}
+	return ""
+}
+
+// callerEnv is the environment of a call's connection, or else this process's.
+func callerEnv(ctx context.Context) []string {
+	if env := rpc.PeerOf(ctx).Env; env != nil {
+		return env
+	}
+	return os.Environ()
 }
 
 // ownFolder returns the folder that a session ran in, if it can run there again.
@@ -73,10 +119,7 @@ func ownFolder(session api.Session) (string, error) {
 func envFor(ctx context.Context, agents agent.Registry, asked []string, session vault.ResumeInfo) []string {
 	env := asked
 	if env == nil {
-		env = rpc.PeerOf(ctx).Env
-	}
-	if env == nil {
-		env = os.Environ()
+		env = callerEnv(ctx)
 	}
 	findsSession := func(env []string) bool {
 		roots := vault.DefaultRoots(agents, func(name string) string { return agent.EnvValue(env, name) })

@@ -62,6 +62,7 @@ func (s *Service) followPanes(ctx context.Context) {
 		for _, pane := range event.Panes {
 			s.lookAtTranscript(pane)
 		}
+		s.followHostErasure(ctx, event)
 		if event.Pane == "" || event.Host != "" {
 			return nil
 		}
@@ -103,8 +104,13 @@ func (s *Service) learnRoot(root paneRoot) {
 		return
 	}
 	s.learnt.Roots = append(s.learnt.Roots, root)
-	excess := max(0, len(s.learnt.Roots)-maxPaneRoots)
-	s.learnt.Roots = s.learnt.Roots[excess:]
+	if len(s.learnt.Roots) > maxPaneRoots {
+		// A root's copies are found only through it, so the oldest with none goes.
+		hasNoCopies := func(r paneRoot) bool { return r != root && !vault.HasCopies(s.Dirs.Data, r.Dir) }
+		if i := slices.IndexFunc(s.learnt.Roots, hasNoCopies); i >= 0 {
+			s.learnt.Roots = slices.Delete(s.learnt.Roots, i, i+1)
+		}
+	}
 	if err := s.paneRootsFile().Write(s.learnt); err != nil {
 		slog.Warn("commands will not find a pane's transcripts", "root", root.Dir, "err", err)
 	}

@@ -3,7 +3,8 @@
 // also registers it for calls, and runs it to follow the transcripts.
 //
 //	service.go  searching, reading and marking
-//	resume.go   continuing a session in a pane
+//	resume.go   continuing a session, and putting its kept copy back
+//	erase.go    forgetting and deleting, in all that hailmux stores
 //	hosts.go    asking other machines, and merging their answers
 //	follow.go   the server's loop: watching, syncing, keeping copies
 //	roots.go    where transcripts are, and learning more from the panes
@@ -21,6 +22,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -34,6 +36,11 @@ const listPanesTimeout = 2 * time.Second
 type Options struct {
 	Dirs   home.Dirs
 	Config func() *config.Config
+	// ConfigErr, if set, says what is wrong with the config's file. Config is then
+	// the last good one, or else the defaults.
+	ConfigErr func() error
+	// EraseRuns erases sessions from what `run` stores.
+	EraseRuns func(context.Context, home.Dirs, agent.Registry, []api.Erasure) error
 	// Server lists and opens panes. It is nil if none runs.
 	Server api.Caller
 	// Hosts returns the connected machines by name. Without it, Server is asked about them.
@@ -48,14 +55,20 @@ type Service struct {
 	follower *follower // in the server only
 	remote   hostAnswers
 
-	mu     sync.Mutex
-	learnt *paneRoots    // nil until it is first needed
-	opened vault.Options // those of vault
-	vault  *vault.Vault
+	mu sync.Mutex
+	// configured is set once the user's config has loaded.
+	configured bool
+	learnt     *paneRoots    // nil until it is first needed
+	opened     vault.Options // those of vault
+	vault      *vault.Vault
 }
 
 // New returns a service.
-func New(options Options) *Service { return &Service{Options: options} }
+func New(options Options) *Service {
+	return &Service{Options: options, configured: options.configLoads()}
+}
+
+func (o Options) configLoads() bool { return o.ConfigErr == nil || o.ConfigErr() == nil }
 
 // Register makes the service answer the calls. [Service.Run] must follow.
 func (s *Service) Register(mux *api.Mux) {
@@ -65,6 +78,7 @@ func (s *Service) Register(mux *api.Mux) {
 	api.HistoryRead.Handle(mux, s.Read)
 	api.HistoryArchive.Handle(mux, s.Archive)
 	api.HistoryForget.Handle(mux, s.Forget)
+	api.HistoryDelete.Handle(mux, s.Delete)
 	api.HistoryScripted.Handle(mux, s.MarkScripted)
 	api.HistoryResume.Handle(mux, s.Resume)
 	api.HistoryChanges.Handle(mux, s.follower.subscribe)
@@ -75,11 +89,15 @@ func (s *Service) Register(mux *api.Mux) {
 
 // Vault returns the vault that the config now asks for.
 func (s *Service) Vault() *vault.Vault {
+	// This is asked first, so that a config which loads just now is not taken for the defaults.
+	loads := s.configLoads()
 	settings := s.Config().Vault
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.configured = s.configured || loads
 	options := vault.Options{Agents: s.Config().Agents, Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: s.roots(settings.Roots), Quick: s.follower != nil}
-	if settings.KeepCopies {
+	// The defaults may keep what the user wants no copy of, or trim what the user has room for.
+	if settings.KeepCopies && s.configured {
 		options.KeepLimit = settings.MaxSize
 	}
 	if !reflect.DeepEqual(options, s.opened) {
@@ -109,7 +127,11 @@ func (s *Service) CatchUp(ctx context.Context, first string) (api.IndexProgress,
 	if s.follower != nil {
 		return s.follower.sync(ctx, vault.SyncOptions{First: first})
 	}
-	return s.Vault().Sync(ctx, vault.SyncOptions{Progress: s.Progress})
+	progress, err := s.Vault().Sync(ctx, vault.SyncOptions{Progress: s.Progress})
+	if err == nil {
+		_ = s.finishErasing(ctx) // It is tried again each time, and Health reports a failure.
+	}
+	return progress, err
 }
 
 // Search implements the call [api.HistorySearch].
@@ -230,11 +252,6 @@ func (s *Service) Archive(ctx context.Context, p api.ArchiveParams) (api.Nothing
 	return s.change(ctx, p.SessionRef, func(v *vault.Vault) error { return v.Archive(ctx, vaultRef(p.SessionRef), p.Archived) })
 }
 
-// Forget implements the call [api.HistoryForget].
-func (s *Service) Forget(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
-	return s.change(ctx, ref, func(v *vault.Vault) error { return v.Forget(ctx, vaultRef(ref)) })
-}
-
 func (s *Service) change(ctx context.Context, ref api.SessionRef, do func(*vault.Vault) error) (api.Nothing, error) {
 	if _, err := s.CatchUp(ctx, ref.ID); err != nil {
 		return api.Nothing{}, err
@@ -257,5 +274,9 @@ func (s *Service) Health(ctx context.Context) (vault.Health, error) {
 	if _, err := s.CatchUp(ctx, ""); err != nil {
 		return vault.Health{}, err
 	}
-	return s.Vault().Health(ctx)
+	health, err := s.Vault().Health(ctx)
+	if unfinished := s.finishErasing(ctx); unfinished != nil && health.Problem == "" {
+		health.Problem = api.NullString(unfinished.Error())
+	}
+	return health, err
 }

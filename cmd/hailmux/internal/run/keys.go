@@ -15,7 +15,8 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
-const keyVersion = 1
+// keyVersion 1 had no Erased, and reads as if that were not set.
+const keyVersion = 2
 
 // The folders, within the data folder, of the two kinds of key.
 const (
@@ -36,6 +37,8 @@ type keyFile[T any] struct {
 	Checkout string `json:"checkout,omitempty"`
 	// Folder is where a run id was used.
 	Folder string `json:"folder,omitempty"`
+	// Erased is set once a run's session is forgotten or deleted, and its text with it.
+	Erased bool `json:"erased,omitempty"`
 
 	file versioned.File
 	lock *os.File
@@ -81,25 +84,25 @@ func openKey[T any](ctx context.Context, r *runner, folder, key string, here pla
 		k.close()
 		return nil, err
 	}
-	if unscoped == nil {
+	if unscoped == nil || unscoped.Value == nil {
 		return k, nil
 	}
-	switch r.ownerOf(ctx, sessionOf(unscoped), here) {
+	switch r.ownerOf(ctx, sessionOf(unscoped.Value), here) {
 	case thisProject:
-		k.Value = unscoped
 	case ownerUnknown:
 		// Ignoring it could run twice what was to run once.
 		r.report.warnf("an earlier hailmux stored the key %q, and its project cannot be told; if it is not this one, use another key", key)
-		k.Value = unscoped
 	case otherProject:
 		return k, nil
 	}
+	k.Value = unscoped.Value
+	k.Erased = unscoped.Erased
 	k.Checkout = here.checkout
 	return k, nil
 }
 
 // readUnscoped returns what is stored under a key with no project, or nil.
-func readUnscoped[T any](ctx context.Context, dir, key string) (*T, error) {
+func readUnscoped[T any](ctx context.Context, dir, key string) (*keyFile[T], error) {
 	path := keyPath(dir, key)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -109,7 +112,7 @@ func readUnscoped[T any](ctx context.Context, dir, key string) (*T, error) {
 		return nil, err
 	}
 	defer k.close()
-	return k.Value, nil
+	return k, nil
 }
 
 // atMostOnce gives a repeat of --run-id the outcome of the first run.
@@ -133,12 +136,16 @@ func (r *runner) atMostOnce(ctx context.Context) attempt {
 		if key.Folder != "" && key.Folder != here.folder {
 			r.report.warnf("this is the outcome of the run %q in %s, which is of the same project", r.RunID, key.Folder)
 		}
+		if key.Erased {
+			r.report.warnf("the session of the run %q was forgotten or deleted, so its outcome has no text", r.RunID)
+		}
 		return *first
 	}
 
 	// This outcome stands if the run is killed, when nobody knows how far it came.
 	killed := failedAttempt(api.Errorf(codeExited, "the first run with this id was killed; add --retry-failed to run it again"))
 	key.Folder = here.folder
+	key.Erased = false
 	if err := key.store(&killed); err != nil {
 		return failedAttempt(err)
 	}

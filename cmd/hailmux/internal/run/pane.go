@@ -249,14 +249,10 @@ func (p *paneRun) abandon() api.Turn {
 	return turn
 }
 
-// withdraw takes the prompt out of the queue, unless that would take others' too.
+// withdraw takes the prompt out of the queue.
 func (p *paneRun) withdraw(ctx context.Context) {
-	queued, err := api.Queue.Call(ctx, p.server, api.QueueParams{Pane: p.pane})
-	shared := slices.ContainsFunc(queued, func(other api.Turn) bool { return other.ID != p.turn })
-	if err == nil && !shared {
-		_, err = api.Queue.Call(ctx, p.server, api.QueueParams{Pane: p.pane, Action: api.QueueClear})
-	}
-	if err != nil || shared {
+	queued, err := api.Queue.Call(ctx, p.server, api.QueueParams{Pane: p.pane, Action: api.QueueWithdraw, Turn: p.turn})
+	if err != nil || slices.ContainsFunc(queued, func(t api.Turn) bool { return t.ID == p.turn }) {
 		p.report.warnf("the prompt may still be queued; see `hailmux queue %s`", p.pane)
 	}
 }

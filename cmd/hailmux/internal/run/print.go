@@ -19,6 +19,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
@@ -39,6 +40,7 @@ type printRun struct {
 	agent   *agent.Agent
 	dir     string // for its files
 	attempt *attempt
+	began   time.Time
 	// undoWorktree is nil unless the run has asked for a worktree.
 	undoWorktree func()
 
@@ -47,15 +49,17 @@ type printRun struct {
 }
 
 func (r *runner) inPrintMode(ctx context.Context, spec api.Spec, a *attempt) error {
-	dir, err := newRunFolder(filepath.Join(r.dirs.State, "runs"))
+	dir, err := r.newFolder()
 	if err != nil {
 		return err
 	}
-	p := &printRun{runner: r, dir: dir, attempt: a}
+	p := &printRun{runner: r, dir: dir, attempt: a, began: time.Now()}
 	defer p.removeUnwantedFiles()
 	cmd, err := p.command(ctx, spec)
 	if err == nil {
+		p.restoreNamedSessions(ctx, spec.Args)
 		err = p.execute(ctx, cmd)
+		p.withholdIfEphemeral() // Its subagents have ended by now.
 	}
 	if err != nil { // The agent has not started.
 		if p.undoWorktree != nil {
@@ -93,18 +97,46 @@ func (p *printRun) removeUnwantedFiles() {
 	_ = os.RemoveAll(p.path(wiringFolder))
 }
 
-// newRunFolder also clears away the folders of old runs.
-func newRunFolder(parent string) (string, error) {
-	entries, _ := os.ReadDir(parent)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > runFolderLife {
-			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
-		}
+// restoreNamedSessions is for a session that the agent's own arguments resume.
+func (p *printRun) restoreNamedSessions(ctx context.Context, args []string) {
+	if err := p.history.Restore(ctx, p.agent.Name, "", args); err != nil {
+		p.report.warn(err.Error())
 	}
-	if err := os.MkdirAll(parent, 0o700); err != nil {
+}
+
+// withholdIfEphemeral keeps the session out of history, once its id is known.
+func (p *printRun) withholdIfEphemeral() {
+	session := string(p.attempt.Outcome.SessionID)
+	if !p.Spec.Ephemeral || session == "" {
+		return
+	}
+	if err := p.history.Withhold(p.graceful, p.agent.Name, session, p.began); err != nil {
+		p.report.warnf("the session may be in history (%v); use `hailmux history forget %s`", err, session)
+	}
+}
+
+func printFolders(dirs home.Dirs) string { return filepath.Join(dirs.State, "runs") }
+
+// newFolder gives an ephemeral run a temporary one, which the system clears away if a power cut leaves it.
+func (r *runner) newFolder() (string, error) {
+	if r.Spec.Ephemeral {
+		return os.MkdirTemp("", "hailmux-run-")
+	}
+	ClearOldFolders(r.dirs)
+	if err := os.MkdirAll(printFolders(r.dirs), 0o700); err != nil {
 		return "", err
 	}
-	return os.MkdirTemp(parent, time.Now().Format("20060102-150405-"))
+	return os.MkdirTemp(printFolders(r.dirs), time.Now().Format("20060102-150405-"))
+}
+
+// ClearOldFolders removes the files of print runs whose time is up.
+func ClearOldFolders(dirs home.Dirs) {
+	entries, _ := os.ReadDir(printFolders(dirs))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > runFolderLife {
+			_ = os.RemoveAll(filepath.Join(printFolders(dirs), entry.Name()))
+		}
+	}
 }
 
 // command settles the agent, and returns the command that runs the turn.
@@ -201,7 +233,10 @@ func (p *printRun) take(printed agent.Printed) {
 		}
 	}
 	o := &p.attempt.Outcome
-	o.SessionID = cmp.Or(o.SessionID, api.NullString(printed.Session))
+	if o.SessionID == "" {
+		o.SessionID = api.NullString(printed.Session)
+		p.withholdIfEphemeral()
+	}
 	o.PermissionDenials = append(o.PermissionDenials, printed.Denials...)
 	if printed.End != nil {
 		p.result = printed.End

@@ -38,7 +38,11 @@ func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
 
 	leader, _ := proc.Lookup(cmd.Process.Pid) // Without it, the mark still finds the processes.
 	tree := proc.Tree{Root: leader.ID, Mark: p.processMark()}
-	dismissWatchdog := startWatchdog(watchdogTarget{Tree: tree})
+	target := watchdogTarget{Tree: tree}
+	if p.Spec.Ephemeral {
+		target.Folder = p.dir
+	}
+	dismissWatchdog := startWatchdog(target)
 	defer dismissWatchdog()
 	cancelKill := killAfter(p.graceful, cmd.Process.Pid)
 	defer cancelKill()

@@ -10,6 +10,7 @@
 //	print.go     the turn in the agent's non-interactive mode
 //	process.go   the agent's process in that mode
 //	envelope.go  the files of that mode
+//	erase.go     erasing a session from those files and from the keys
 //	report.go    the output formats
 //	outcome.go   the final record
 //	watchdog.go  ending the agent of a run that was killed
@@ -92,7 +93,7 @@ func (r *runner) setUp() error {
 	if r.settings, err = config.Load(r.dirs.ConfigFile(), r.Agents); err != nil {
 		return err
 	}
-	r.history = history.New(history.Options{Dirs: r.dirs, Config: func() *config.Config { return r.settings }})
+	r.history = history.New(history.Options{Dirs: r.dirs, Config: func() *config.Config { return r.settings }, EraseRuns: Erase})
 	r.server = rpc.DialerFor(r.dirs.Socket(), os.Environ())
 	return nil
 }

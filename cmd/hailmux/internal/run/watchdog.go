@@ -22,6 +22,8 @@ type watchdogTarget struct {
 	Tree   proc.Tree `json:"tree"`
 	Socket string    `json:"socket"`
 	Pane   string    `json:"pane"`
+	// Folder is that of an ephemeral run in print mode, and is removed.
+	Folder string `json:"folder"`
 }
 
 // startWatchdog starts a process that ends the target if this one dies before
@@ -57,7 +59,7 @@ func Watchdog() error {
 	}
 	if target.Pane == "" {
 		proc.End(false, target.Tree)
-		return nil
+		return os.RemoveAll(target.Folder)
 	}
 	return closePane(context.Background(), rpc.DialerFor(target.Socket, nil), api.CloseParams{Pane: target.Pane})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/messages"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
@@ -18,13 +19,19 @@ import (
 	"github.com/hailmux/hailmux/ui"
 )
 
+// openHistory comes before the panes start, since they use it.
+func (s *server) openHistory(settings *config.Live) {
+	s.history = history.New(history.Options{
+		Dirs: s.keeper.Dirs(), Config: settings.Get, ConfigErr: settings.Err, EraseRuns: run.Erase, Server: &s.mux, Hosts: s.hosts.Callers,
+	})
+	s.history.Register(&s.mux)
+}
+
 // assemble registers every part's calls, and starts the parts that work by themselves.
 func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	s.panes.Register(&s.mux)
 	s.hosts.Register(&s.mux)
 	ui.Register(&s.mux, s.panes, settings)
-	sessions := history.New(history.Options{Dirs: s.keeper.Dirs(), Config: settings.Get, Server: &s.mux, Hosts: s.hosts.Callers})
-	sessions.Register(&s.mux)
 	agents := func() agent.Registry { return settings.Get().Agents }
 	messages.Service{Server: &s.mux, Agents: agents, WatchPanes: s.panes.Watch}.Register(&s.mux)
 	api.Status.Handle(&s.mux, s.status)
@@ -33,7 +40,8 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	api.Upgrade.Handle(&s.mux, s.upgrade)
 	api.Stop.Handle(&s.mux, s.stop)
 	go func() { _ = settings.Watch(ctx) }()
-	s.serving.Go(func() { sessions.Run(ctx) })
+	s.serving.Go(func() { s.history.Run(ctx) })
+	go run.ClearOldFolders(s.keeper.Dirs())
 	go notify.Serve(ctx, &s.mux, s.panes.Looking, settings)
 }
 

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/history"
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hosts"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
@@ -51,11 +52,12 @@ const (
 )
 
 type server struct {
-	keeper *keeper.Link
-	panes  *panes.Manager
-	hosts  *hosts.Set
-	mux    api.Mux
-	exit   chan exitReason
+	keeper  *keeper.Link
+	panes   *panes.Manager
+	hosts   *hosts.Set
+	history *history.Service
+	mux     api.Mux
+	exit    chan exitReason
 
 	clients  atomic.Int64
 	activity notice.Watchers
@@ -77,7 +79,8 @@ func Main(agents agent.Registry) (int, error) {
 	}
 	settings := config.Open(link.Dirs().ConfigFile(), agents)
 	s := &server{keeper: link, hosts: hosts.New(link.Dirs(), settings), exit: make(chan exitReason, 1)}
-	if s.panes, err = panes.Start(link, settings, s.hosts); err != nil {
+	s.openHistory(settings)
+	if s.panes, err = panes.Start(link, settings, s.hosts, s.history); err != nil {
 		return 1, err
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -1,6 +1,6 @@
 // Package dialogs holds the small views: asking for a name (ask.go), confirming
-// a close or a restart (confirm.go, close.go), a pane's queue (queue.go), and
-// one prompt to several panes (prompt.go).
+// a close or a restart (confirm.go, close.go), a pane's queue (queue.go),
+// deleting a session (session.go), and one prompt to several panes (prompt.go).
 package dialogs
 
 import (

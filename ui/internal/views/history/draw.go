@@ -213,6 +213,7 @@ func (h *history) hints() []widget.Hint {
 		{Key: "esc", Does: "close"},
 		{Key: "^S", Does: "export"},
 		{Key: "^X", Does: archive},
+		{Key: "^D", Does: "delete"},
 		{Key: "shift+tab", Does: "agent"},
 		{Key: "^T", Does: "hidden"},
 		{Key: "^Y", Does: "copy id"},

@@ -1,6 +1,6 @@
 // Package history is the view that finds past sessions as a person types.
 // history.go takes keys and acts on a session, search.go keeps the list in step
-// with the query, export.go saves a session, and draw.go draws.
+// with the query, export.go saves a session, delete.go deletes one, and draw.go draws.
 package history
 
 import (
@@ -37,6 +37,7 @@ type history struct {
 	earlyAction  action // one that came before the results did, or nil
 	searching    views.Job
 	listening    views.Job
+	planning     views.Job // what a deletion would remove
 
 	list        widget.List
 	preview     *reader.Pager
@@ -76,6 +77,7 @@ func (h *history) Init() tea.Cmd {
 func (h *history) Close() {
 	h.listening.Stop()
 	h.searching.Stop()
+	h.planning.Stop()
 }
 
 func (h *history) query() string { return strings.TrimSpace(h.field.Value()) }
@@ -169,6 +171,8 @@ func (h *history) press(key tea.KeyPressMsg) tea.Cmd {
 		return h.act(h.export)
 	case "ctrl+x":
 		return h.act(h.archive)
+	case "ctrl+d":
+		return h.act(h.delete)
 	case "ctrl+y":
 		return h.act(h.copyID)
 	}

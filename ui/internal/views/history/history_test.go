@@ -87,3 +87,25 @@ func TestTheHistoryFitsAnySize(t *testing.T) {
 	r.Press("esc")
 	r.Mash()
 }
+
+func TestDeletingAsksAndEnterAloneCancels(t *testing.T) {
+	sessions := []api.Session{session("login", "/api"), session("menu", "/api")}
+	r, _ := open(t, &sessions)
+	api.HistoryDelete.Handle(&r.Mux, func(_ context.Context, p api.DeleteParams) (api.Deletion, error) {
+		if p.Confirmed {
+			sessions = slices.DeleteFunc(sessions, func(s api.Session) bool { return s.ID == p.ID })
+		}
+		return api.Deletion{Files: []string{"/a", "/b"}}, nil
+	})
+	r.Press("ctrl+d")
+	r.Shows(`"login" is erased`, "2 files")
+	r.Press("enter")
+	if len(sessions) != 2 {
+		t.Fatal("Enter deleted it")
+	}
+	r.Press("ctrl+d", "y")
+	r.Shows("menu")
+	if len(sessions) != 1 || strings.Contains(r.Text(), "login") {
+		t.Errorf("%d sessions are left, and the view shows:\n%s", len(sessions), r.Text())
+	}
+}

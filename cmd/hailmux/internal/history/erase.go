@@ -1,0 +1,97 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/panes"
+	"github.com/hailmux/hailmux/vault"
+)
+
+// eraseTimeout is how long a stalled server or run can delay an erasure, which is then tried again later.
+const eraseTimeout = 10 * time.Second
+
+// Forget implements the call [api.HistoryForget].
+func (s *Service) Forget(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
+	return s.change(ctx, ref, func(v *vault.Vault) error {
+		if err := v.Forget(ctx, vaultRef(ref)); err != nil {
+			return err
+		}
+		return s.finishErasing(ctx)
+	})
+}
+
+// Delete implements the call [api.HistoryDelete].
+func (s *Service) Delete(ctx context.Context, p api.DeleteParams) (api.Deletion, error) {
+	var result api.Deletion
+	_, err := s.change(ctx, p.SessionRef, func(v *vault.Vault) error {
+		plan, err := v.PlanDeletion(ctx, vaultRef(p.SessionRef))
+		if err != nil {
+			return err
+		}
+		if pane := runningPane(s.listPanes(ctx), plan.Agent, plan.ID); pane != "" {
+			return api.Errorf(api.CodeRefused, "session %s is open in pane %s; close that first", plan.ID, pane)
+		}
+		result = api.Deletion{Session: plan.Session, Files: plan.Files}
+		if !p.Confirmed {
+			return nil
+		}
+		result.Warnings, err = v.Delete(ctx, plan, callerEnv(ctx))
+		return errors.Join(err, s.finishErasing(ctx))
+	})
+	return result, err
+}
+
+// Withhold keeps an ephemeral session out of history, unless it began before since.
+func (s *Service) Withhold(ctx context.Context, agent, session string, since time.Time) error {
+	defer s.follower.announce()
+	return s.Vault().Withhold(ctx, agent, session, since)
+}
+
+// finishErasing carries out in all of hailmux the erasures that the vault has noted.
+func (s *Service) finishErasing(ctx context.Context) error {
+	err := s.Vault().FinishErasing(ctx, func(erasures []api.Erasure) error {
+		ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
+		defer cancel()
+		return errors.Join(s.eraseInPanes(ctx, erasures), s.EraseRuns(ctx, s.Dirs, s.Config().Agents, erasures))
+	})
+	if err != nil {
+		// The code of its cause would mislead a caller, who may take not_found to be about the session.
+		return fmt.Errorf("some text of a forgotten or deleted session is still stored, and will be erased at the next try: %s", err.Error())
+	}
+	return nil
+}
+
+// eraseInPanes asks the server, or if none runs changes its files.
+func (s *Service) eraseInPanes(ctx context.Context, erasures []api.Erasure) error {
+	server := s.Server
+	if server == nil {
+		server = rpc.DialerFor(s.Dirs.Socket(), nil)
+	}
+	_, err := api.Erase.Call(ctx, server, api.EraseParams{Sessions: erasures})
+	switch api.CodeOf(err) {
+	case api.CodeNoServer:
+		return keeper.WhileStopped(s.Dirs, func() error { return panes.EraseStored(s.Dirs, erasures) })
+	case api.CodeUnknownCall:
+		return errors.New("the server is older than this hailmux; run `hailmux server restart`")
+	}
+	return err
+}
+
+// followHostErasure erases the run keys that this machine has of another's session.
+func (s *Service) followHostErasure(ctx context.Context, event api.Event) {
+	if event.Type != api.EventErased || event.Host == "" || event.SessionID == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
+	defer cancel()
+	if err := s.EraseRuns(ctx, s.Dirs, s.Config().Agents, []api.Erasure{{Session: event.SessionID}}); err != nil {
+		slog.Warn("a run key still has the answer of an erased session", "session", event.SessionID, "err", err)
+	}
+}

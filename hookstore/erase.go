@@ -1,0 +1,33 @@
+package hookstore
+
+import "github.com/hailmux/hailmux/internal/api"
+
+// EraseText drops the text that the fold has of turns that are over. It changes no state.
+func (f *Fold) EraseText() {
+	known := &f.known
+	known.Status = known.Status.WithoutText()
+	known.Title.Topic = ""
+	known.RestFailure = withoutCause(known.RestFailure)
+	if known.Turn != nil {
+		return
+	}
+	known.Report.Text = ""
+	known.Report.Failure = withoutCause(known.Report.Failure)
+	known.AnsweredDialog = nil
+	known.OpenCalls = nil
+}
+
+// WithoutText returns the status without what it has of turns that are over.
+func (s Status) WithoutText() Status {
+	s.Title = ""
+	s.LastMessage = ""
+	s.Failure = withoutCause(s.Failure)
+	return s
+}
+
+func withoutCause(failure *api.Failure) *api.Failure {
+	if failure == nil {
+		return nil
+	}
+	return &api.Failure{Kind: failure.Kind}
+}

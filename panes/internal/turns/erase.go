@@ -1,0 +1,23 @@
+package turns
+
+import "github.com/hailmux/hailmux/internal/api"
+
+// EraseText drops the prompts and answers of a session's ended turns, and reports
+// whether it has any. With unnamed, turns that never reached a session count too.
+// The journal must then be written anew.
+func (q *Queue) EraseText(session string, unnamed bool) (found bool) {
+	for _, t := range q.ended {
+		isOwn := string(t.SessionID) == session || unnamed && t.SessionID == ""
+		if !isOwn {
+			continue
+		}
+		found = true
+		t.Prompt = ""
+		t.Response = ""
+		t.Question = nil
+		if t.Error != nil {
+			t.Error = &api.Failure{Kind: t.Error.Kind}
+		}
+	}
+	return found
+}

@@ -1,0 +1,29 @@
+package dialogs
+
+import (
+	"cmp"
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/widget"
+)
+
+// DeleteSession asks before it runs remove. Enter alone cancels.
+func DeleteSession(ctx *views.Context, session api.Session, files int, remove func() tea.Cmd) {
+	title := plain.Fit(cmp.Or(string(session.Title), session.ID), 2*dialogWidth)
+	where := "from hailmux"
+	if session.Host != "" {
+		where += " on " + plain.Line(string(session.Host))
+	}
+	if files > 0 {
+		where += ", with " + widget.Count(files, "file") + " of the agent's own"
+	}
+	reason := fmt.Sprintf(`"%s" is erased %s. This cannot be undone.`, title, where)
+	c := newConfirm(ctx, "Delete this session?", reason, choice{"y", "Delete it", remove})
+	c.list.Index = len(c.choices) - 1
+	ctx.Open(c)
+}
