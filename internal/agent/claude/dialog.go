@@ -12,7 +12,7 @@ var (
 	buttonRow = agent.Pattern(`^ +(❯ )?Accept +(❯ )?Decline$`)
 	fieldRow  = agent.Pattern(`^  (❯| ) (\S.*?):( |$)`)
 	// moreRow counts the answers that a short pane has no room for.
-	moreRow = agent.Pattern(`^ +(?:.* · )?\+(\d+) more options?$`)
+	moreRow = agent.Pattern(`^ +(?:.* · )?\+(\d+) more options?( ·|$)`)
 )
 
 func wording() agent.Wording {
@@ -32,28 +32,9 @@ func readDialog(s agent.Screen) *agent.Dialog {
 		return d
 	}
 	if d := s.Dialog(); d != nil {
-		return finish(withLastAnswer(d, s))
+		return finish(d, s)
 	}
 	return nil
-}
-
-// withLastAnswer adds the free answer of a question if it is out of sight. Another
-// answer would otherwise be the last, and be taken for it.
-func withLastAnswer(d *agent.Dialog, s agent.Screen) *agent.Dialog {
-	more := s.Last(func(r agent.Row) bool { return moreRow().MatchString(r.Text) })
-	shown := slices.DeleteFunc(slices.Clone(d.Choices), func(c agent.Choice) bool { return c.Submit })
-	if more < 0 || len(shown) == 0 || !strings.HasPrefix(d.Text, "Ask ") {
-		return d
-	}
-	last := len(shown) + agent.Count(moreRow().FindStringSubmatch(s[more].Text))
-	if shown[len(shown)-1].Number == last {
-		return d
-	}
-	d.Choices = slices.Insert(d.Choices, len(shown), agent.Choice{Number: last, Option: api.Option{Label: "Type something else"}})
-	if d.Highlighted == len(shown) {
-		d.Highlighted++
-	}
-	return d
 }
 
 // endsInConversation reports whether the screen's last words are part of a prompt
@@ -116,16 +97,16 @@ func foldedDialog(above agent.Screen) *agent.Dialog {
 	}
 	d := above.Menu()
 	d.Folded = true
-	return finish(d)
+	return finish(d, above)
 }
 
-func finish(d *agent.Dialog) *agent.Dialog {
+func finish(d *agent.Dialog, s agent.Screen) *agent.Dialog {
 	switch {
 	case d.Offers("Submit answers"):
 		d.Finish(api.KindQuestion).Choices[0].Submit = true
 		return d
 	case strings.HasPrefix(d.Text, "Ask ") || d.Offers("Type something"):
-		return markFreeText(d.Finish(api.KindQuestion))
+		return markFreeText(d.Finish(api.KindQuestion), s)
 	case d.Says(
 		"do you want to proceed", "do you want to create", "do you want to make", "do you want to overwrite",
 		"do you want to allow", "exit plan mode?", "would you like to proceed",
@@ -140,12 +121,23 @@ func finish(d *agent.Dialog) *agent.Dialog {
 }
 
 // markFreeText marks the last answer, whose label becomes whatever is typed.
-func markFreeText(d *agent.Dialog) *agent.Dialog {
-	for i := range slices.Backward(d.Choices) {
-		if c := &d.Choices[i]; c.Number > 1 && c.Label != "Chat about this" {
-			c.Effect = api.EffectText
-			break
+// A short pane may not show it.
+func markFreeText(d *agent.Dialog, s agent.Screen) *agent.Dialog {
+	var answers []*agent.Choice
+	for i, c := range d.Choices {
+		if !c.Submit && c.Label != "Chat about this" {
+			answers = append(answers, &d.Choices[i])
 		}
+	}
+	total := len(answers)
+	if more := s.Last(func(r agent.Row) bool { return moreRow().MatchString(r.Text) }); more >= 0 {
+		total += agent.Count(moreRow().FindStringSubmatch(s[more].Text))
+	}
+	if len(answers) == 0 {
+		return d
+	}
+	if last := answers[len(answers)-1]; total > 1 && last.Number >= total {
+		last.Effect = api.EffectText
 	}
 	return d
 }

@@ -24,6 +24,12 @@ func readHook(payload []byte) (agent.Hook, error) {
 	if h.Mode == "default" {
 		h.Mode = "manual"
 	}
+	// The dialog adds this answer to every question, and a short pane hides it.
+	for i, ask := range h.Asks {
+		if ask.Kind == api.KindQuestion && len(ask.Options) > 0 {
+			h.Asks[i].Options = append(h.Asks[i].Options, api.Option{Label: "Type something else", Effect: api.EffectText})
+		}
+	}
 	switch h.Name {
 	case "UserPromptSubmit":
 		h.Text = withoutPasteTags(h.Text)

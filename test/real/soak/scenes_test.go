@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -189,7 +190,14 @@ func question(d *driver) {
 	choice := d.rand.IntN(3)
 	params := []api.AnswerParams{{Options: []int{1}}, {Options: []int{2}}, {Text: "green"}}[choice]
 	p := d.send("[ask]")
-	d.finish(p, "answer: "+[]string{"Red", "Blue", "green"}[choice], func(q *api.Question) { d.answer(p, q, params) })
+	d.finish(p, "answer: "+[]string{"Red", "Blue", "green"}[choice], func(q *api.Question) {
+		// In a short pane, only the hook lists every option, and it may come after the dialog.
+		d.await("the question lists its options", func() bool {
+			q = cmp.Or(must(d, api.Get, api.PaneRef{Pane: d.pane}).Question, q)
+			return len(q.Options) > choice
+		})
+		d.answer(p, q, params)
+	})
 }
 
 // The prompt may still wait, be half typed, or have had no token yet.
