@@ -76,7 +76,7 @@ func (f *Fold) isBelievedAlone(r request) bool {
 		// Reports miss such a question, but a screen that has the box would show it.
 		return f.known.Sight.Box == nil
 	}
-	if turn := f.known.Turn; turn != nil && turn.SeenInReport {
+	if turn := f.known.Turn; turn != nil && turn.SeenInReport || turn == nil && f.hasReport() {
 		// If a person is asked, a report will say so.
 		return false
 	}

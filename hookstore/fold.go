@@ -104,21 +104,48 @@ func (f *Fold) Status() Status {
 // HasHooks reports whether hooks arrive at all. A user's settings can silence them.
 func (f *Fold) HasHooks() bool { return !f.known.FirstHookAt.IsZero() }
 
-// MayStartTurn reports whether the output shows work that does not count as a turn yet.
-func (f *Fold) MayStartTurn() bool { return f.hasUnconfirmedWork() }
+// MayStartTurn reports whether the output shows work that does not count as a
+// turn yet, or may show some once the screen is drawn again after a gap.
+func (f *Fold) MayStartTurn() bool { return f.hasUnconfirmedWork() || f.awaitsRedraw() }
+
+func (f *Fold) awaitsRedraw() bool {
+	return f.known.Status.ExitCode == nil && f.isAhead(redrawWait.from(f.known.GapAt))
+}
+
+// ReportsAnswers reports whether the agent has been seen to report the end of each dialog.
+func (f *Fold) ReportsAnswers() bool { return f.known.Report.Firm }
 
 // Sight is the screen, or an empty one while the last that was read is not believed.
 func (f *Fold) Sight() agent.Sight {
-	if f.known.PendingSight != nil || f.isAhead(redrawWait.from(f.known.GapAt)) {
+	if f.known.PendingSight != nil || f.awaitsRedraw() {
 		return agent.Sight{}
 	}
 	return f.known.Sight
+}
+
+// DoubtedDialog returns the dialog of a screen that may be left over from before a gap, or nil.
+func (f *Fold) DoubtedDialog() *agent.Dialog {
+	if pending := f.known.PendingSight; pending != nil {
+		return pending.Dialog
+	}
+	return nil
 }
 
 // IsCovered reports whether something that is neither box nor dialog has taken the input box's place.
 func (f *Fold) IsCovered() bool {
 	sight := f.known.Sight
 	return f.hasSeenBox() && sight.Box == nil && sight.Dialog == nil && f.known.Status.ExitCode == nil
+}
+
+// IsEnding reports whether one witness has seen the running turn end, and another is awaited.
+func (f *Fold) IsEnding() bool { return f.known.Turn != nil && f.known.Turn.isAboutToEnd() }
+
+// TurnID returns the agent's own id for the running turn, or "".
+func (f *Fold) TurnID() string {
+	if f.known.Turn == nil {
+		return ""
+	}
+	return f.known.Turn.ID
 }
 
 // OpenRequest returns the time of the hook that the open question was worded from, or zero.

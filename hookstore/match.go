@@ -50,7 +50,20 @@ func (f *Fold) requestFor(dialog *agent.Dialog) *request {
 	if open := f.known.Open; open != nil && open.Request != nil && open.Request.Batch == oldest.Batch {
 		return open.Request
 	}
+	if oldest.Kind == api.KindPermission && !oldest.NoticeOnly && f.mayBeForAnother(dialog, *oldest) {
+		return nil
+	}
 	return oldest
+}
+
+// mayBeForAnother reports whether a dialog may ask for something else than the
+// only request that is known. Hooks can be late, so that proves nothing by itself.
+func (f *Fold) mayBeForAnother(dialog *agent.Dialog, r request) bool {
+	if r.At.Before(f.known.AnsweredAt) { // The request may be the one that got that answer.
+		return true
+	}
+	hasSubject := strings.Contains(dialog.Text, "\n")
+	return hasSubject && !strings.Contains(agent.Squeeze(dialog.Text), promptStart(r.Text))
 }
 
 // showsOpenCall reports whether the dialog may be that of a call whose request has not come.

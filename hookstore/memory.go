@@ -33,10 +33,12 @@ type memory struct {
 
 // outputMemory is what the agent's terminal output last said.
 type outputMemory struct {
-	Report       agent.Report `json:"Report"`
-	Title        agent.Title  `json:"Title"`
-	FirstTitleAt time.Time    `json:"TitledAt"`
-	Sight        agent.Sight  `json:"Sight"`
+	Report agent.Report `json:"Report"`
+	// RestedAt is when a report of rest last followed one of a turn.
+	RestedAt     time.Time   `json:"RestedAt,omitzero"`
+	Title        agent.Title `json:"Title"`
+	FirstTitleAt time.Time   `json:"TitledAt"`
+	Sight        agent.Sight `json:"Sight"`
 	// ProgressAt is when the screen's text last changed, spinners and clocks aside.
 	ProgressAt time.Time `json:"SightAt"`
 	FirstBoxAt time.Time `json:"BoxAt"`
@@ -140,6 +142,8 @@ type questionMemory struct {
 	// OpenCalls holds the calls that have been announced, and have neither
 	// asked nor ended. The request of one may be on its way.
 	OpenCalls []agent.Tool `json:"OpenCalls,omitempty"`
+	// AnsweredCalls holds the calls whose request has had its answer, until they end.
+	AnsweredCalls []agent.Tool `json:"AnsweredCalls,omitempty"`
 	// LastBatch is the number of the newest batch of requests.
 	LastBatch int `json:"Calls"`
 	// EvidenceSince is when something began to say that a person is needed.

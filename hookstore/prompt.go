@@ -5,7 +5,7 @@ import "github.com/hailmux/hailmux/internal/agent"
 // takePrompt takes a person's prompt. It begins a turn, names the one that the
 // output has begun, or is queued behind the one that runs.
 func (f *Fold) takePrompt(h Hook) {
-	taken := Edge{Kind: PromptTaken, Text: h.Text, At: h.At}
+	taken := Edge{Kind: PromptTaken, Text: h.Text, At: h.At, Turn: h.Turn}
 	if f.isSurelyLate(h) {
 		f.emit(taken)
 		return
@@ -25,6 +25,16 @@ func (f *Fold) takePrompt(h Hook) {
 	turn.HasPrompt = true
 	turn.ID = h.Turn
 	turn.PromptStart = promptStart(h.Text)
+	f.takeEarlierRest(h)
+}
+
+// takeEarlierRest ends a turn that was so short that all its reports came
+// before its prompt's hook. No other report would.
+func (f *Fold) takeEarlierRest(h Hook) {
+	atRest := f.hasReport() && !isTurnState(f.known.Report.State)
+	if atRest && f.known.Turn.End == nil && h.At.Before(f.known.RestedAt) {
+		f.takeReportedEnd()
+	}
 }
 
 // expectsPrompt reports whether a prompt can be the one that began the turn.
@@ -63,14 +73,34 @@ func (f *Fold) takeOwnPrompt(h Hook) {
 		return
 	}
 	f.takeAsyncReplies(h)
+	f.endCutTurnBefore(h)
 	if f.known.Turn == nil {
 		f.beginTurn("", h.At)
 	}
 	turn := f.known.Turn
+	if turn.ID != h.Turn {
+		f.retire(turn.ID) // Its stop may be on the way, and must not end this work.
+	}
 	turn.End = nil
 	turn.SeenByHook = true
 	turn.HasPrompt = true
 	turn.ID = h.Turn
+	f.takeEarlierRest(h)
+}
+
+// endCutTurnBefore ends a turn that was interrupted or has failed, if the agent
+// has gone straight on to another. No report comes between the two.
+func (f *Fold) endCutTurnBefore(h Hook) {
+	turn := f.known.Turn
+	if turn == nil || turn.ID == "" || h.Turn == turn.ID {
+		return
+	}
+	if turn.End == nil && turn.InterruptSent { // This hook has overtaken the one that says so.
+		turn.End = &ending{Outcome: Interrupted, At: h.At}
+	}
+	if turn.End != nil && turn.End.Outcome != Done {
+		f.endTurn()
+	}
 }
 
 // isPromptBackInBox reports whether the input box holds the turn's prompt

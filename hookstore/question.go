@@ -175,4 +175,5 @@ func (f *Fold) dropTurnQuestions(outcome Outcome) {
 	}
 	f.known.Requests = nil
 	f.known.OpenCalls = nil
+	f.known.AnsweredCalls = nil
 }

@@ -47,6 +47,9 @@ func (f *Fold) takeWorkReport(previous api.State) {
 
 func (f *Fold) takeRestReport(previous api.State) {
 	report := f.known.Report
+	if isTurnState(previous) {
+		f.known.RestedAt = f.now
+	}
 	if report.Jobs > 0 {
 		f.known.Status.Background = report.Jobs
 	}
@@ -81,7 +84,7 @@ func (f *Fold) takeReportedEnd() {
 
 	// Work that went on after a stop ends as done unless it is interrupted, or
 	// unless a new conversation or a compaction is what made the agent idle.
-	heldWorkIsCut := report.Whole && end.OnHold && !f.known.SessionEnded && !turn.Compacting
+	heldWorkIsCut := report.Whole && (end.OnHold || end.HeldBySubagents) && !f.known.SessionEnded && !turn.Compacting
 	switch {
 	case report.State == api.StateError:
 		end.Outcome = Failed

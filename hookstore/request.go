@@ -98,6 +98,9 @@ func (f *Fold) dropRequests(matches func(request) bool) {
 // dropAnsweredRequest forgets a request and its batch, since a form is sent as
 // a whole. Questions that the agent does not wait for are answered one by one.
 func (f *Fold) dropAnsweredRequest(answered request) {
+	if answered.Kind == api.KindPermission && !answered.NoticeOnly {
+		f.known.AnsweredCalls = lastN(append(f.known.AnsweredCalls, answered.Tool), maxRequests)
+	}
 	f.known.Requests = slices.DeleteFunc(f.known.Requests, func(r request) bool {
 		if answered.Async {
 			return r.isSameAs(answered)

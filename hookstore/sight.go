@@ -19,12 +19,12 @@ func (s Sight) apply(f *Fold) {
 // settleSight believes the newest screen, unless it may be left over from
 // before a gap, or be half drawn.
 func (f *Fold) settleSight() {
-	pending := f.known.PendingSight
-	if pending == nil {
+	if f.awaitsRedraw() {
+		f.requestTick(redrawWait.from(f.known.GapAt))
 		return
 	}
-	if due := redrawWait.from(f.known.GapAt); f.isAhead(due) {
-		f.requestTick(due)
+	pending := f.known.PendingSight
+	if pending == nil {
 		return
 	}
 	mayBeHalfDrawn := isRecognised(f.known.Sight) && !isRecognised(*pending)
@@ -52,6 +52,22 @@ func (f *Fold) believeSight(sight agent.Sight) {
 	}
 	if sight.Box != nil {
 		f.takeBox(previous)
+	}
+	if f.known.PendingSince.Before(redrawWait.from(f.known.GapAt).at) {
+		f.catchUp(previous)
+	}
+}
+
+// catchUp takes the first screen after a gap, in which whatever told of a
+// turn's start or of an answer may have been lost.
+func (f *Fold) catchUp(previous agent.Sight) {
+	dialog := f.known.Sight.Dialog
+	if dialog == nil && f.known.Sight.Box != nil {
+		f.dropRequests(func(r request) bool { return r.At.Before(f.known.GapAt) })
+	}
+	isPutByTurn := dialog != nil && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
+	if isPutByTurn && previous.Dialog == nil {
+		f.noteUnconfirmedWork()
 	}
 }
 

@@ -80,7 +80,7 @@ type Edge struct {
 	Text    string       `json:"Text"`
 	Outcome Outcome      `json:"Outcome"`
 	Failure *api.Failure `json:"Failure"`
-	// Turn is the agent's own id for a turn that has ended, if it gave one.
+	// Turn is the agent's own id for the turn of a prompt or an end, if it gave one.
 	Turn string `json:"Turn,omitempty"`
 	// Guessed marks an interrupt that neither a hook nor a key of hailmux's vouches for.
 	Guessed bool `json:"Guessed,omitempty"`

@@ -48,6 +48,7 @@ func (f *Fold) takeStop(h Hook) {
 	}
 	interruptsNothing := f.known.Turn == nil && end.Outcome == Interrupted
 	if interruptsNothing || f.isSurelyLate(h) {
+		f.retire(h.Turn) // The hook of its prompt may be later still, and would begin a turn.
 		return
 	}
 	switch turn := f.known.Turn; {

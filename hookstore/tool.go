@@ -32,18 +32,45 @@ func (f *Fold) takeToolStart(h Hook) {
 
 // closeCall takes note that a call has asked or ended, so no request of it is on its way.
 func (f *Fold) closeCall(call agent.Tool) {
-	isThisCall := func(open agent.Tool) bool { return isSameCall(open, call) }
-	if i := slices.IndexFunc(f.known.OpenCalls, isThisCall); i >= 0 {
-		f.known.OpenCalls = slices.Delete(f.known.OpenCalls, i, i+1)
+	f.known.OpenCalls = withoutCall(f.known.OpenCalls, call)
+}
+
+// withoutCall removes the first of the calls that may be this one.
+func withoutCall(calls []agent.Tool, call agent.Tool) []agent.Tool {
+	isThisCall := func(other agent.Tool) bool { return isSameCall(other, call) }
+	if i := slices.IndexFunc(calls, isThisCall); i >= 0 {
+		return slices.Delete(calls, i, i+1)
 	}
+	return calls
+}
+
+// batchOfEndedCall returns the batch of requests that the end of a call shows
+// to be answered, or 0. Of calls that look the same, the first to ask ends first.
+func (f *Fold) batchOfEndedCall(h Hook) int {
+	isThisCall := func(call agent.Tool) bool { return isSameCall(call, h.Tool) }
+	if slices.ContainsFunc(f.known.AnsweredCalls, isThisCall) {
+		return 0
+	}
+	for _, r := range f.known.Requests {
+		if r.Subagent == h.Subagent && isThisCall(r.Tool) && !r.At.After(h.At) {
+			return r.Batch
+		}
+	}
+	return 0
 }
 
 func (f *Fold) takeToolEnd(h Hook) {
 	f.closeCall(h.Tool)
+	batch := f.batchOfEndedCall(h)
 	// A tool that asks without waiting ends at once, and its question stays.
 	f.dropToolRequests(h, func(r request) bool {
-		return !r.Async && (r.NoticeOnly || isSameCall(r.Tool, h.Tool))
+		return !r.Async && (r.NoticeOnly || r.Batch == batch || r.Tool.ID != "" && r.Tool.ID == h.Tool.ID)
 	})
+	f.known.AnsweredCalls = withoutCall(f.known.AnsweredCalls, h.Tool)
+	// The dialog that stays on the screen is then that of the call's twin.
+	if slices.ContainsFunc(f.known.Requests, func(r request) bool { return !r.Async && isSameCall(r.Tool, h.Tool) }) {
+		f.known.AnsweredDialog = nil
+	}
 	if turn := f.known.Turn; turn != nil {
 		turn.Jobs = slices.DeleteFunc(turn.Jobs, func(job agent.Tool) bool {
 			return isSameCall(job, h.Tool)

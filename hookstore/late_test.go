@@ -1,0 +1,131 @@
+package hookstore
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// These tests are of witnesses that come late or out of order.
+
+func ofTurn(id string, h Hook) Hook { return with(h, func(h *Hook) { h.Turn = id }) }
+
+func firedAt(at time.Time, h Hook) Hook { return with(h, func(h *Hook) { h.At = at }) }
+
+// reporting begins at rest, with an agent that sends status sequences.
+func reporting(t *testing.T) *story {
+	return newStory(t).then(box, report(api.StateIdle), hook(agent.HookSession)).wait(time.Second).is(api.StateIdle)
+}
+
+func TestADialogMayBeThatOfACallWhichHasNotAskedYet(t *testing.T) {
+	s := working(t).then(command(agent.HookTool, "", "ls; rm -rf build"), command(agent.HookAsk, "", "ls"))
+	s.then(permission("ls; rm -rf build\nProceed?")).wait(time.Second).asks("ls; rm -rf build\nProceed?")
+}
+
+func TestTheOnlyRequestDoesNotWordADialogForSomethingElse(t *testing.T) {
+	s := working(t).then(command(agent.HookAsk, "", "ls"))
+	s.then(permission("rm -rf build\nProceed?")).wait(time.Second).asks("rm -rf build\nProceed?")
+}
+
+func TestTheOnlyRequestWordsADialogThatIsCutShort(t *testing.T) {
+	const long = "echo a command that is too long for the pane to show"
+	for _, shown := range []string{"Proceed?", "Run this?\n" + long[:35]} {
+		working(t).then(command(agent.HookAsk, "", long), permission(shown)).asks(long)
+	}
+}
+
+func TestTheEndOfACallDoesNotCloseTheNextThatLooksTheSame(t *testing.T) {
+	s := working(t)
+	ended := firedAt(s.clock, command(agent.HookToolEnded, "", "ls"))
+	q := s.then(command(agent.HookAsk, "", "ls"), permission("ls")).asks("ls")
+	if s.then(ended).asks("ls").ID != q.ID {
+		t.Error("the question got another id")
+	}
+}
+
+func TestTheEndOfAnAnsweredCallLeavesItsTwinsQuestionOpen(t *testing.T) {
+	ask := command(agent.HookAsk, "", "ls")
+	s := working(t).then(ask, ask, permission("ls"))
+	twin := s.then(Renewed{Answered: true}).asks("ls")
+	if s.then(command(agent.HookToolEnded, "", "ls")).asks("ls").ID != twin.ID {
+		t.Error("the question got another id")
+	}
+}
+
+func TestATurnWhoseReportsAllCameBeforeItsHookEnds(t *testing.T) {
+	s := reporting(t)
+	late := firedAt(s.clock, prompt("go"))
+	s.then(report(api.StateWorking), report(api.StateDone), late).wait(time.Minute).is(api.StateDone)
+}
+
+func TestALateStopDoesNotEndWhatTheAgentBeganAfterIt(t *testing.T) {
+	s := reporting(t).then(ofTurn("a", prompt("go")), report(api.StateWorking))
+	stop := firedAt(s.clock, ofTurn("a", hook(agent.HookStop)))
+	stop.Running = &agent.Running{Jobs: 1}
+	own := with(ofTurn("b", prompt("notice")), func(h *Hook) { h.Own = true })
+	s.then(own, stop).wait(time.Minute).is(api.StateWorking)
+}
+
+func TestARenewedQuestionHasANewID(t *testing.T) {
+	for _, answered := range []bool{false, true} {
+		s := working(t).then(command(agent.HookAsk, "", "ls"))
+		first := s.then(permission("ls")).asks("ls")
+		request := s.OpenRequest()
+		if s.then(Renewed{Answered: answered}).wait(time.Second).asks("ls").ID == first.ID {
+			t.Error("the id stayed")
+		}
+		if s.HasRequest(request) == answered {
+			t.Errorf("with Answered %v, whether the request waits is %[1]v", answered)
+		}
+	}
+}
+
+func TestTheLateStopOfAFinishedTurnDoesNotEndTheNext(t *testing.T) {
+	s := newStory(t).then(box, hook(agent.HookSession)).wait(time.Second)
+	s.then(Finished("first"), ofTurn("second", prompt("go")), busy)
+	s.then(ofTurn("first", hook(agent.HookStop))).wait(time.Minute).is(api.StateWorking)
+}
+
+func TestACompactionThatEndsAsIdleIsDone(t *testing.T) {
+	s := reporting(t).then(hook(agent.HookCompact), Report{State: api.StateWorking, Whole: true}).is(api.StateWorking)
+	s.then(hook(agent.HookCompacted), Report{State: api.StateIdle, Whole: true}).wait(time.Second).is(api.StateDone)
+}
+
+func TestAPromptsHookThatComesAfterItsInterruptBeginsNoTurn(t *testing.T) {
+	s := reporting(t)
+	late := firedAt(s.clock, ofTurn("a", prompt("go")))
+	s.then(ofTurn("a", hook(agent.HookInterrupted)), late).wait(time.Minute).is(api.StateIdle)
+}
+
+func TestALateRequestIsNoQuestionWhileTheAgentReportsRest(t *testing.T) {
+	reporting(t).then(command(agent.HookAsk, "gone", "ls")).wait(time.Minute).is(api.StateIdle)
+}
+
+func TestTheAgentsOwnPromptAfterAnInterruptIsAnotherTurn(t *testing.T) {
+	own := with(ofTurn("b", prompt("notice")), func(h *Hook) { h.Own = true })
+	interrupted := ofTurn("a", hook(agent.HookInterrupted))
+	for _, hooks := range [][]Signal{{interrupted, own}, {own, interrupted}} {
+		s := reporting(t).then(ofTurn("a", prompt("go")), report(api.StateWorking), Interrupt{})
+		s.then(hooks...).wait(time.Minute).is(api.StateWorking)
+		if ends := s.count(TurnEnded); ends != 1 {
+			t.Errorf("%d turns have ended, want 1", ends)
+		}
+	}
+}
+
+func TestARequestWhoseAnswerWasLostInAGapIsForgotten(t *testing.T) {
+	s := working(t).then(command(agent.HookAsk, "", "ls"))
+	s.then(Gap{}, box).wait(time.Minute)
+	if state := s.Status().State; state != api.StateDone {
+		t.Errorf("the state is %s, want done", state)
+	}
+}
+
+func TestADialogAfterAGapShowsATurnWhoseStartWasLost(t *testing.T) {
+	s := reporting(t).then(Gap{}, permission("ls")).wait(time.Minute).is(api.StateQuestion)
+	if !s.Status().InTurn {
+		t.Error("no turn runs, so an interrupt would press no key")
+	}
+}
