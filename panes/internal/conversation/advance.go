@@ -75,6 +75,7 @@ func (c *Conversation) advanceKeyboard() bool {
 	}
 	job := a.job
 	a.job = nil
+	c.effects.Save = true
 	a.jobDone(job.Err)
 	return true
 }
@@ -129,7 +130,10 @@ func (c *Conversation) run(job *typing.Job, done func(error)) {
 func (c *Conversation) scene() typing.Scene {
 	fold := &c.agent.tracker.Fold
 	sight := fold.Sight()
-	return typing.Scene{Status: fold.Status(), Now: c.now, Dialog: sight.Dialog, Box: sight.Box}
+	return typing.Scene{
+		Status: fold.Status(), Now: c.now, Dialog: sight.Dialog, Box: sight.Box,
+		DoubtedDialog: fold.DoubtedDialog(), Ending: fold.IsEnding(), ReportsAnswers: fold.ReportsAnswers(),
+	}
 }
 
 // agentNow describes the agent for the queue.

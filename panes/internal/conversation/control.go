@@ -55,10 +55,17 @@ func (c *Conversation) Answer(p api.AnswerParams, byAgent bool) *Call {
 	}
 	call := &Call{byAgent: byAgent, ready: func() bool { return true }}
 	call.start = func() *typing.Job {
-		return c.agent.keyboard.Answer(typing.Answer{Question: q, Params: p, Decide: c.decide, Denied: c.followUp})
+		return c.agent.keyboard.Answer(typing.Answer{Question: q, Params: p, Decide: c.decide, Save: c.saveKeyboard, Denied: c.followUp})
 	}
 	c.agent.calls = append(c.agent.calls, call)
 	return call
+}
+
+// saveKeyboard uses an entry in the journal to learn when the save with it is over.
+func (c *Conversation) saveKeyboard() (over func() bool) {
+	c.queue.MarkAnswered()
+	entry := c.queue.Recorded()
+	return func() bool { return c.stored >= entry || c.storeError != nil }
 }
 
 // followUp puts the instruction that goes with a denial first in the queue.
@@ -106,7 +113,9 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 			a.keyboard.Leftover = t.Text
 		}
 		taken := func() bool { return t != nil && t.Named() }
-		return a.keyboard.Interrupt(typing.Turn{Began: a.turnBegan, Taken: taken, Over: over})
+		id := fold.TurnID()
+		asks := func() bool { return !fold.OpenRequest().IsZero() && fold.TurnID() == id }
+		return a.keyboard.Interrupt(typing.Turn{Began: a.turnBegan, Taken: taken, Over: over, Asks: asks})
 	}
 	a.calls = append(a.calls, call)
 	return call

@@ -115,8 +115,8 @@ func (c *Conversation) takeOver(earlier *earlierServer) {
 	a := c.agent
 	c.earlier = nil
 	c.status.State = earlier.Status.State
-	// The last keys before a crash may not have been saved, and version 1 saved none.
-	if earlier.Status.Draft != "" && earlier.leftover == "" {
+	// Version 1, which has the turns in it, did not save whether somebody had typed.
+	if earlier.Turns != nil && earlier.Status.Draft != "" && earlier.leftover == "" {
 		earlier.Keyboard.Drafted = true
 	}
 	a.keyboard.Restore(earlier.Keyboard, c.now)

@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hailmux/hailmux/hookstore"
@@ -118,9 +119,11 @@ func (q *Queue) takePrompt(edge hookstore.Edge, a Agent) {
 	switch {
 	case isFor(sent) && typing.Quotes(a.Keys, edge.Text, sent.Text):
 		sent.named = true
+		sent.agentTurn = edge.Turn
 		q.open(sent, a.Now)
 	case isFor(current):
 		current.named = true
+		current.agentTurn = cmp.Or(current.agentTurn, edge.Turn)
 		if current.Prompt == "" {
 			current.setText(edge.Text)
 		}

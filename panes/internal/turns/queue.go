@@ -52,6 +52,7 @@ type Turn struct {
 
 	claimed   bool      // the agent has begun on it, though the turn before may still be open
 	named     bool      // a hook has given its prompt
+	agentTurn string    // the agent's id for it, as that hook gave it
 	waitsFrom time.Time // since when nothing has explained why it is not confirmed, or not closed
 }
 
@@ -231,6 +232,13 @@ func (q *Queue) MarkSubmitted(t *Turn, now time.Time) {
 	t.Submitted = true
 	t.waitsFrom = now
 	q.record(t)
+}
+
+// MarkAnswered makes an entry for the turn whose question is about to get an answer.
+func (q *Queue) MarkAnswered() {
+	if t := cmp.Or(q.running, q.Sending()); t != nil {
+		q.record(t)
+	}
 }
 
 // Requeue takes back a prompt whose submit key was not pressed.

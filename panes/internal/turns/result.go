@@ -201,8 +201,12 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	switch {
 	case !a.HasTranscripts, isFresh && q.isComplete(own):
 		wait = 0
+	case t.endedInLaterWork(own):
+		wait = answerTimeout
 	case end.Outcome != api.TurnDone && !end.Guessed:
 		wait = fragmentWait
+	case t.Ours && awaitsSubagents(own):
+		wait = answerTimeout
 	case endsAsHookSaid(own, end) && own[len(own)-1].ID == "":
 		wait = 0 // a transcript with no ids closes no turns either
 	case endsAsHookSaid(own, end):
@@ -222,6 +226,18 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	}
 	return end.At.Add(wait)
 }
+
+// endedInLaterWork reports whether what was cut short is work that the agent
+// began by itself after the turn. Then only the transcript has the turn's outcome.
+func (t *Turn) endedInLaterWork(own []agent.Exchange) bool {
+	if !t.Ours || t.Command || t.End.Outcome == api.TurnDone || len(own) > 0 && own[0].Delegated {
+		return false
+	}
+	return t.agentTurn != "" && t.End.AgentTurn != "" && t.agentTurn != t.End.AgentTurn
+}
+
+// awaitsSubagents reports whether the transcript has yet to show the end of a turn's subagents.
+func awaitsSubagents(own []agent.Exchange) bool { return len(own) > 0 && own[len(own)-1].Delegated }
 
 func answersOf(own []agent.Exchange) []string {
 	var answers []string
@@ -249,6 +265,9 @@ func (q *Queue) conclude(a Agent) {
 	}
 
 	state := outcomeOf(end, final)
+	if t.endedInLaterWork(own) {
+		state = cmp.Or(final.Outcome, api.TurnDone)
+	}
 	t.Error = nil
 	if state == api.TurnFailed {
 		t.Error = cmp.Or(end.Failure, final.Failure)
@@ -261,12 +280,17 @@ func (q *Queue) conclude(a Agent) {
 	t.Response = api.NullString(strings.Join(answers, "\n\n"))
 
 	hookIsAll := !a.HasTranscripts && end.LastMessage != ""
-	if state == api.TurnDone && t.Ours && !t.Command && !isWhole && !hookIsAll {
+	var lack string
+	switch {
+	case state != api.TurnDone || !t.Ours:
+	case awaitsSubagents(own):
+		lack = "the turn's subagents were not seen to end, so its answer may not be whole"
+	case !t.Command && !isWhole && !hookIsAll:
+		lack = "the agent has stopped, but its transcript does not have the whole answer"
+	}
+	if lack != "" {
 		state = api.TurnFailed
-		t.Error = &api.Failure{
-			Kind: api.FailureOther,
-			Text: "the agent has stopped, but its transcript does not have the whole answer; see `hailmux read " + a.Pane + "`",
-		}
+		t.Error = &api.Failure{Kind: api.FailureOther, Text: lack + "; see `hailmux read " + a.Pane + "`"}
 	}
 	if len(own) > 0 { // an agent with no hooks has only now been found to hold this session
 		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))

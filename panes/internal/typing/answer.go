@@ -29,6 +29,8 @@ type Answer struct {
 	// Decide, if set, gives the answer to the hook that waits with this very
 	// request. It reports false if that hook has gone.
 	Decide func(allow bool) bool
+	// Save, if set, has the keyboard saved. What it returns reports whether that is done, or has failed.
+	Save func() (over func() bool)
 	// Denied is called with the text, if any, that should follow a denial as a prompt.
 	Denied func(followUp string) error
 }
@@ -75,6 +77,12 @@ func (k *Keyboard) answer(a Answer) error {
 	// A bad answer is refused before any key is pressed.
 	if _, err := choose(q, k.scene.Dialog, a.Params); err != nil {
 		return err
+	}
+	// After a crash, the id must not be good for the dialog's twin.
+	k.guard.nextSpent = q.ID
+	defer func() { k.guard.nextSpent = "" }()
+	if a.Save != nil {
+		k.await(echoTimeout, a.Save())
 	}
 	othersMoved := k.guard.unseenMoves > 0
 	if err := k.proveDialog(q); err != nil {
@@ -142,7 +150,7 @@ func (k *Keyboard) proveDialog(q *api.Question) error {
 	if hasPointer(k.scene.Dialog) {
 		proven = k.testDialog()
 	} else { // there is nothing to test it with, so no key may be out
-		k.pauseUntil(k.guard.dialogAt.Add(k.Keys.Deaf))
+		k.awaitHearing()
 		proven = k.guard.answering == nil && k.guard.unseenMoves == 0
 	}
 	if !k.stands(q) {

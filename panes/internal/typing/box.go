@@ -70,10 +70,14 @@ func (k *Keyboard) draft() string {
 // holdsLeftover reports whether all that the box shows is text of hailmux's own.
 func (k *Keyboard) holdsLeftover() bool {
 	draft := k.draft()
-	if draft == "" || k.Leftover == "" || k.guard.drafted {
+	if draft == "" || k.guard.drafted {
 		return false
 	}
-	return shows(k.Keys, k.scene.Box, k.Leftover) || strings.Contains(skeleton(k.Leftover), skeleton(draft))
+	unmarked := strings.TrimRight(draft, mark) // A crash can come in the middle of a test.
+	if unmarked == "" {
+		return true
+	}
+	return k.Leftover != "" && (shows(k.Keys, k.scene.Box, k.Leftover) || strings.Contains(skeleton(k.Leftover), skeleton(unmarked)))
 }
 
 // clearBox deletes line after line. Ctrl+C would be quicker, but it quits an
@@ -112,9 +116,10 @@ func (k *Keyboard) testBox() (shown string, err error) {
 	if !k.enterInsertMode() {
 		return "", ErrLater
 	}
-	marks := strings.Count(k.draft(), mark)
+	before := k.draft()
 	echoed := func() bool {
-		return strings.Count(k.draft(), mark) > marks || k.draft() == mark && !k.scene.Box.AtStart
+		replacedSuggestion := k.draft() == mark && before != mark
+		return strings.Count(k.draft(), mark) > strings.Count(before, mark) || replacedSuggestion
 	}
 	k.do(step{
 		press:  []engine.Input{engine.Paste(mark)},
@@ -135,6 +140,7 @@ func (k *Keyboard) testBox() (shown string, err error) {
 		within: echoTimeout,
 	})
 	k.guard.unproven = false
+	k.guard.blind.forget()
 	return shown, nil
 }
 

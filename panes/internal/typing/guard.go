@@ -28,6 +28,8 @@ const (
 var (
 	ErrTyping    = errors.New("hailmux is typing into this pane")
 	errAnswering = api.Errorf(api.CodeRefused, "this question already has an answer on its way; if it stays, press an arrow key")
+	errPointer   = api.Errorf(api.CodeRefused, "this dialog's pointer may be about to move; press an arrow key first")
+	errRedrawing = api.Errorf(api.CodeRefused, "this dialog may be out of date after the server's restart; try again in a second")
 )
 
 // guard keeps track of the keys that the agent has not been seen to read.
@@ -36,15 +38,22 @@ type guard struct {
 	answering *answering
 	// spent is the id of the last question that got a committing key.
 	spent string
+	// nextSpent is the id of a question that is about to get one, which a later server must know.
+	nextSpent string
 	// taken is true if the agent acted on that key, as far as could be seen.
 	taken bool
 
 	touchedAt time.Time // somebody else's last key
 	unproven  bool      // the input box may not show all keys yet
 	drafted   bool      // somebody has edited the box since it was last seen to empty
+	typedLast bool      // their last key was text, so it has not emptied the box
 	escaped   bool      // a key that may end the running turn is out
+	blind     blindKeys
+	// strayArrow is set while an arrow of hailmux's, for a dialog that has closed, may yet move the next one's pointer.
+	strayArrow bool
 
 	draft       string
+	question    string // the id of the last one
 	dialog      *agent.Dialog
 	dialogs     int       // counts them, since two can look the same
 	dialogAt    time.Time // when it appeared
@@ -60,6 +69,8 @@ type answering struct {
 	movesBefore int
 	nudged      bool // an arrow has followed the key
 	rechecked   bool
+	// beforeQuestion is set until the dialog that got the key has a question to spend.
+	beforeQuestion bool
 }
 
 // Saved is the part of a keyboard that outlives the server.
@@ -71,7 +82,7 @@ type Saved struct {
 
 // Save returns what [Keyboard.Restore] needs.
 func (k *Keyboard) Save() Saved {
-	saved := Saved{Drafted: k.guard.drafted}
+	saved := Saved{Spent: k.guard.nextSpent, Drafted: k.guard.drafted}
 	if k.guard.answering != nil {
 		saved.Spent = k.guard.spent
 	}
@@ -93,9 +104,15 @@ func (k *Keyboard) Admit(keys ...engine.Input) error {
 		return ErrTyping
 	}
 	g := &k.guard
-	if g.answering != nil && approves(g.dialog) && slices.ContainsFunc(keys, k.chooses) {
+	if k.wouldApprove(k.scene.DoubtedDialog, keys) {
+		return errRedrawing
+	}
+	if g.answering != nil && k.wouldApprove(g.dialog, keys) {
 		k.RecheckSoon()
 		return errAnswering
+	}
+	if g.strayArrow && approves(g.dialog) && slices.ContainsFunc(keys, isEnter) {
+		return errPointer
 	}
 	for _, key := range keys {
 		k.note(key)
@@ -103,15 +120,24 @@ func (k *Keyboard) Admit(keys ...engine.Input) error {
 	return nil
 }
 
+func (k *Keyboard) wouldApprove(dialog *agent.Dialog, keys []engine.Input) bool {
+	return approves(dialog) && slices.ContainsFunc(keys, func(key engine.Input) bool { return k.chooses(dialog, key) })
+}
+
 func (k *Keyboard) note(key engine.Input) {
 	g := &k.guard
 	g.touchedAt = k.scene.Now
 	g.unproven = true
 	g.escaped = g.escaped || cancels(key) && k.scene.InTurn
+	// The dialog on the screen may be gone, and then the box gets the text.
+	_, isPaste := key.(engine.Paste)
+	g.typedLast = isPaste || textOf(key) != ""
+	g.drafted = g.drafted || g.typedLast
 	switch {
 	case !k.scene.atDialog():
 		g.drafted = g.drafted || !cancels(key) && !isEnter(key)
-	case cancels(key) || k.chooses(key):
+		g.blind.note(key)
+	case cancels(key) || k.chooses(g.dialog, key):
 		g.commit(k.scene)
 	case textOf(key) == "":
 		g.unseenMoves = min(g.unseenMoves+1, maxUnseenMoves)
@@ -119,9 +145,8 @@ func (k *Keyboard) note(key engine.Input) {
 	}
 }
 
-// chooses reports whether a key can pick an option of the dialog on the screen.
-func (k *Keyboard) chooses(in engine.Input) bool {
-	dialog := k.guard.dialog
+// chooses reports whether a key can pick an option of a dialog.
+func (k *Keyboard) chooses(dialog *agent.Dialog, in engine.Input) bool {
 	if dialog == nil {
 		return false
 	}
@@ -146,7 +171,7 @@ func (k *Keyboard) chooses(in engine.Input) bool {
 
 // commit notes a committing key at the dialog on the screen.
 func (g *guard) commit(scene Scene) {
-	g.answering = &answering{at: scene.Now, movesBefore: g.unseenMoves}
+	g.answering = &answering{at: scene.Now, movesBefore: g.unseenMoves, beforeQuestion: scene.Question == nil}
 	g.taken = false
 	g.spend(scene.Question)
 }
@@ -171,14 +196,31 @@ func (k *Keyboard) ViewMoved() { k.guard.viewMoved = true }
 // spent question still stands, and is therefore a new question.
 func (g *guard) see(scene Scene) (renewal hookstore.Renewed, due bool) {
 	g.escaped = g.escaped && scene.InTurn
+	g.strayArrow = g.strayArrow && scene.InTurn
+	g.blind.see(scene)
+	if q := scene.Question; q != nil && q.ID != g.question { // A twin is as new as any dialog.
+		g.question = q.ID
+		g.dialogAt = scene.Now
+	}
 	if scene.Box != nil {
 		emptied := g.draft != "" && scene.Box.Draft == ""
-		g.drafted = g.drafted && !emptied
+		g.drafted = g.drafted && (!emptied || g.typedLast)
 		g.draft = scene.Box.Draft
 	}
 	// A screen with neither box nor dialog is half drawn or covered, and proves nothing.
 	if scene.Box != nil || scene.Dialog != nil {
 		g.seeDialog(scene)
+	}
+	if scene.atDialog() && g.blind.areOut() {
+		g.blind.forget()
+		// Such a key may answer this dialog, and then nothing shows that its twin has followed.
+		if approves(scene.Dialog) && !scene.ReportsAnswers {
+			g.commit(scene)
+		}
+	}
+	if a := g.answering; a != nil && a.beforeQuestion && scene.Question != nil {
+		a.beforeQuestion = false
+		g.spend(scene.Question)
 	}
 	stands := scene.Dialog != nil && scene.Question != nil && scene.Question.ID == g.spent
 	if !stands || g.answering != nil {
@@ -221,6 +263,7 @@ func (g *guard) replaced(scene Scene) {
 
 // moved takes note that the dialog has responded to a key that did not close it.
 func (g *guard) moved(scene Scene) {
+	g.strayArrow = false
 	if g.unseenMoves > 0 {
 		g.unseenMoves--
 	} else {

@@ -25,6 +25,8 @@ type Turn struct {
 	Taken func() bool
 	// Over reports whether it has ended, even if another has followed.
 	Over func() bool
+	// Asks reports whether a hook has tied the open question to this very turn.
+	Asks func() bool
 }
 
 // Interrupt ends a turn. Its key is pressed only during that turn, and never
@@ -40,10 +42,12 @@ func (k *Keyboard) Interrupt(turn Turn) *Job {
 			return turn.Taken() || turn.Over() || k.scene.Question != nil
 		})
 		for range maxLayers + 1 {
-			if err := k.awaitEarlierKeys(turn); err != nil || turn.Over() {
+			if err := k.awaitEarlierKeys(turn); err != nil {
 				return err
 			}
-			if !k.escape(turn) {
+			k.awaitHearing()
+			k.await(echoTimeout, func() bool { return turn.Over() || !k.scene.Ending })
+			if turn.Over() || !k.escape(turn) {
 				break
 			}
 		}
@@ -86,7 +90,7 @@ func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
 }
 
 // escape presses the key once. It reports whether that was seen to close
-// something else, so that the turn needs another.
+// something else, or to be ignored, so that the turn needs another.
 func (k *Keyboard) escape(turn Turn) bool {
 	g, before := &k.guard, k.scene
 	key := chord(k.Keys.Interrupt)
@@ -107,8 +111,15 @@ func (k *Keyboard) escape(turn Turn) bool {
 		}
 		return before.Box != nil && before.Box.Editing == agent.Inserting && k.scene.Box.Editing != agent.Inserting
 	}
-	k.do(step{press: key, expect: func() bool { return turn.Over() || closedOther() }, within: echoTimeout})
-	if !closedOther() || k.await(redrawWait, turn.Over) {
+	serial := g.dialogs
+	metDeafDialog := func() bool { return k.Keys.Deaf > 0 && k.scene.atDialog() && g.dialogs != serial && turn.Asks() }
+	k.do(step{press: key, expect: func() bool { return turn.Over() || closedOther() || metDeafDialog() }, within: echoTimeout})
+	if !closedOther() && !metDeafDialog() || k.await(redrawWait, turn.Over) {
+		return false
+	}
+	// If the turn's dialog responds to a later key, the agent has read this one and ignored it.
+	if !closedOther() && (!k.testDialog() || !turn.Asks()) {
+		k.await(echoTimeout, turn.Over)
 		return false
 	}
 	g.escaped = false

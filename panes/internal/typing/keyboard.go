@@ -13,6 +13,7 @@
 //
 //	keyboard.go   the executor
 //	guard.go      other people's keys, and the key that is not acknowledged
+//	blind.go      their keys that a dialog may get in place of the input box
 //	prompt.go     a prompt; box.go empties and tests the input box
 //	answer.go     an answer; choose.go finds its rows, pointer.go moves to them
 //	interrupt.go  an interrupt
@@ -43,6 +44,12 @@ type Scene struct {
 	Now    time.Time
 	Dialog *agent.Dialog
 	Box    *agent.Box
+	// DoubtedDialog is on the terminal, in a screen that may be from before a crash.
+	DoubtedDialog *agent.Dialog
+	// Ending is true while the turn seems to have ended, and that is not yet certain.
+	Ending bool
+	// ReportsAnswers is true if the agent reports the end of each dialog, also when its twin follows.
+	ReportsAnswers bool
 }
 
 // atBox reports whether a key would go to the input box.

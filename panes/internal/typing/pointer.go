@@ -32,11 +32,22 @@ func (k *Keyboard) arrow(name string) bool {
 	return same() && g.dialog.Pointer() != before
 }
 
+// awaitHearing returns once no dialog is so new that it ignores keys.
+func (k *Keyboard) awaitHearing() {
+	for k.scene.atDialog() || k.scene.Question != nil {
+		hearsAt := k.guard.dialogAt.Add(k.Keys.Deaf)
+		if !k.scene.Now.Before(hearsAt) {
+			return
+		}
+		k.pauseUntil(hearsAt)
+	}
+}
+
 // testDialog moves the pointer away and back. If it reports true, the agent has
 // read every earlier key, and the dialog on the screen is the one that it has open.
 func (k *Keyboard) testDialog() bool {
 	g := &k.guard
-	k.pauseUntil(g.dialogAt.Add(k.Keys.Deaf))
+	k.awaitHearing()
 	for echoes := g.echoes; g.echoes == echoes; {
 		if !hasPointer(g.dialog) {
 			return false
@@ -63,10 +74,13 @@ func (k *Keyboard) undoArrow(back string, serial int) {
 	g := &k.guard
 	if g.dialogs == serial { // the agent has yet to read it
 		g.unseenMoves = min(g.unseenMoves+2, maxUnseenMoves)
+		// The next job's arrow must not share a frame with this one, or neither would show.
 		k.press(chord(back)...)
+		k.pauseUntil(k.scene.Now.Add(redrawWait))
 		return
 	}
 	g.unproven = true
+	g.strayArrow = true
 	onSecondRow := func() bool { return g.dialog != nil && (g.dialog.Highlighted == 1 || g.dialog.Pointer() == 2) }
 	if g.dialog != nil && k.await(redrawWait, onSecondRow) { // the next dialog got it
 		k.arrow("Up")

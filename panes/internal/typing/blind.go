@@ -1,0 +1,35 @@
+package typing
+
+import "github.com/hailmux/hailmux/engine"
+
+// blindKeys are other people's keys for the input box that the agent has not
+// been seen to read. A dialog that opens first would take them for its answer.
+type blindKeys struct {
+	enters int
+	text   bool // some was typed after the last Enter
+	inTurn bool
+}
+
+func (b *blindKeys) note(key engine.Input) {
+	if isEnter(key) {
+		b.enters++
+		b.text = false
+	} else if textOf(key) != "" {
+		b.text = true
+	}
+}
+
+// see takes the start of a turn as the effect of one Enter.
+func (b *blindKeys) see(scene Scene) {
+	if scene.InTurn && !b.inTurn && b.enters > 0 {
+		b.enters--
+	}
+	b.inTurn = scene.InTurn
+}
+
+func (b *blindKeys) areOut() bool { return b.enters > 0 || b.text }
+
+func (b *blindKeys) forget() {
+	b.enters = 0
+	b.text = false
+}
