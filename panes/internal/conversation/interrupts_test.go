@@ -1,0 +1,78 @@
+package conversation_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+func TestAnInterruptHoldsEarlierPromptsAndClearsWhatItPutBack(t *testing.T) {
+	inEach(t, func(t *testing.T, s *story) {
+		first := s.working("hang")
+		earlier := s.send("earlier")
+		want(t, "the error", s.interrupt(), nil)
+		want(t, "the outcome", s.result(first).State, api.TurnInterrupted)
+		want(t, "the hold", s.result(earlier).HeldBy, api.HeldByInterrupt)
+		s.send("later")
+		s.wantTaken("hang", "later")
+		s.server.queue(api.QueueResume)
+		s.wantTaken("hang", "later", "earlier")
+	}, onClaude, onCodex, onClaude.withViKeys(), onCodex.withViKeys(), onClaude.withoutHooks())
+}
+
+func TestAPromptThatComesBackLateIsNotSubmittedWithTheNext(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.agent.putsBackLate = true
+	s.working("hang")
+	want(t, "the error", s.interrupt(), nil)
+	s.send("next")
+	s.wantTaken("hang", "next")
+}
+
+func TestAnInterruptAtRestPressesNothing(t *testing.T) {
+	s := newStory(t, onClaude)
+	want(t, "the error", s.interrupt(), nil)
+	s.run(time.Second)
+	want(t, "the keys pressed", len(s.agent.read), 0)
+}
+
+func TestInterruptsOfASlowAgentShareOneEscape(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.working("hang")
+	s.stall(&s.lags.input, 20*time.Second)
+	first := s.callInterrupt()
+	second := s.callInterrupt()
+	want(t, "the first code", api.CodeOf(s.finish(first.call)), api.CodeUnconfirmed)
+	want(t, "the second error", s.finish(second.call), nil)
+	s.run(time.Minute)
+	want(t, "the Escapes", s.presses(escape), 1)
+}
+
+func TestAnInterruptWaitsUntilANewDialogTakesKeys(t *testing.T) {
+	s := newStory(t, onClaude.withoutHooks())
+	s.send("ask")
+	s.wait(api.StateQuestion)
+	want(t, "the error", s.interrupt(), nil)
+	want(t, "the Escapes", s.presses(escape), 1)
+}
+
+func TestAnEscapeThatANewDialogHasIgnoredIsPressedAgain(t *testing.T) {
+	s := newStory(t, onClaude)
+	turn := s.working("slow ask")
+	s.until("the request", func() bool { return len(s.agent.dialogs) == 1 })
+	want(t, "the error", s.interrupt(), nil)
+	want(t, "the Escapes", s.presses(escape), 2)
+	want(t, "the outcome", s.result(turn).State, api.TurnInterrupted)
+}
+
+func TestAnInterruptSparesTheTurnThatTheAgentBeginsNext(t *testing.T) {
+	s := newStory(t, onClaude)
+	turn := s.working("job hang")
+	s.until("the job's end", func() bool { return len(s.agent.pending) == 1 })
+	notice := s.agent.pending[0]
+	notice.steps = []string{"ask"}
+	want(t, "the error", s.interrupt(), nil)
+	want(t, "the outcome", s.result(turn).State, api.TurnInterrupted)
+	s.wantPicked(unanswered)
+}

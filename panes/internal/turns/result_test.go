@@ -1,0 +1,129 @@
+package turns
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// ongoing is a queue with one prompt of hailmux's, whose turn has started.
+type ongoing struct {
+	Queue
+	agent Agent
+	turn  *Turn
+}
+
+func submit(t *testing.T, text string) *ongoing {
+	o := &ongoing{agent: Agent{Now: start, HasTranscripts: true}}
+	o.turn = add(t, &o.Queue, text)
+	o.MarkPasted(o.turn, start)
+	o.MarkSubmitted(o.turn, start)
+	return o
+}
+
+func begin(t *testing.T, text string) *ongoing {
+	o := submit(t, text)
+	o.agent.Working = true
+	o.Take(hookstore.Edge{Kind: hookstore.TurnStarted, At: start, Text: text}, o.agent)
+	return o
+}
+
+// stop has a hook end the turn, ten seconds after its start.
+func (o *ongoing) stop(agentTurn, lastMessage string) {
+	o.agent.Now = start.Add(10 * time.Second)
+	o.agent.Working = false
+	o.Take(hookstore.Edge{Kind: hookstore.TurnEnded, At: o.agent.Now, Outcome: hookstore.Done, Turn: agentTurn, Text: lastMessage}, o.agent)
+}
+
+func (o *ongoing) readAfter(delay time.Duration, exchanges ...agent.Exchange) {
+	o.agent.Now = o.agent.Now.Add(delay)
+	o.Read(Reading{At: o.agent.Now, Exchanges: exchanges})
+	o.Settle(o.agent)
+}
+
+// exchange is one that began at that second and is done. With no prompt, the agent began it.
+func exchange(id string, second int, prompt string, answers ...string) agent.Exchange {
+	e := agent.Exchange{ID: id, Began: start.Add(time.Duration(second) * time.Second), Answers: answers, Outcome: api.TurnDone}
+	if prompt != "" {
+		e.Prompts = []string{prompt}
+	}
+	return e
+}
+
+func unfinished(e agent.Exchange) agent.Exchange {
+	e.Outcome = ""
+	return e
+}
+
+func TestAResultIsEveryMessageOfItsOwnExchange(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("b", "second")
+	o.readAfter(0, exchange("a", -5, "ours", "old"), exchange("b", 1, "ours", "first", "second"), exchange("c", 9, "theirs", "new"))
+	want(t, "the answer", o.turn.Response, "first\n\nsecond")
+}
+
+func TestAResultWaitsForALastMessageThatRepeatsTheOneBefore(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("a", "ok")
+	atTool := unfinished(exchange("a", 1, "ours", "ok"))
+	atTool.AtTool = true
+	o.readAfter(2*closingWait, atTool)
+	want(t, "the state", o.turn.State, api.TurnRunning)
+	o.readAfter(0, exchange("a", 1, "ours", "ok", "ok"))
+	want(t, "the answer", o.turn.Response, "ok\n\nok")
+}
+
+func TestAGoalsResultHasAllOfItsExchanges(t *testing.T) {
+	o := begin(t, "/goal pass the tests")
+	o.stop("b", "they pass")
+	first := exchange("a", 1, "", "one fails")
+	o.readAfter(0, first)
+	want(t, "the state without the last exchange", o.turn.State, api.TurnRunning)
+	o.readAfter(0, first, exchange("b", 5, "", "they pass"))
+	want(t, "the answer", o.turn.Response, "one fails\n\nthey pass")
+}
+
+func TestACommandThatStartsNoTurnIsDone(t *testing.T) {
+	o := submit(t, "/model")
+	o.readAfter(commandWait)
+	want(t, "the state", o.turn.State, api.TurnDone)
+}
+
+func TestASideChatsEndIsNotTheTurns(t *testing.T) {
+	o := begin(t, "ours")
+	o.agent.Covered = true
+	o.stop("", "")
+	o.readAfter(time.Minute, unfinished(exchange("a", 1, "ours", "first")))
+	want(t, "the state", o.turn.State, api.TurnRunning)
+	o.readAfter(time.Second, exchange("a", 1, "ours", "first", "second"))
+	want(t, "the answer", o.turn.Response, "first\n\nsecond")
+}
+
+func TestASideChatsWorkIsNoTurn(t *testing.T) {
+	var q Queue
+	q.Take(hookstore.Edge{Kind: hookstore.TurnStarted, At: start}, Agent{Now: start, Working: true, Covered: true})
+	want(t, "the running turn", q.Running(), nil)
+}
+
+func TestAResultWaitsForItsSubagentsThoughAHookHasEndedIt(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("a", "started it")
+	delegated := exchange("a", 1, "ours", "started it")
+	delegated.Delegated = true
+	o.readAfter(2*closingWait, delegated)
+	want(t, "the state", o.turn.State, api.TurnRunning)
+	o.readAfter(time.Second, delegated, exchange("b", 12, "", "it is done"))
+	want(t, "the answer", o.turn.Response, "started it\n\nit is done")
+}
+
+func TestWithoutTranscriptsTheHooksMessageIsTheAnswer(t *testing.T) {
+	o := begin(t, "ours")
+	o.agent.HasTranscripts = false
+	o.stop("", "the last message")
+	o.Settle(o.agent)
+	want(t, "the state", o.turn.State, api.TurnDone)
+	want(t, "the answer", o.turn.Response, "the last message")
+}
