@@ -12,7 +12,8 @@ import (
 var hiddenLines = agent.Pattern(`\[… \d+ lines?\][^\n]*$`)
 
 var (
-	receiptRow = agent.Pattern(`^[✔✗] You `)
+	receiptRow    = agent.Pattern(`^[✔✗] You `)
+	approvalTitle = agent.Pattern(`^  Would you like to \w+ the following`)
 	// fieldRow tops the form of an MCP server, and its confirmations too.
 	fieldRow = agent.Pattern(`^  Field \d+/\d+`)
 )
@@ -27,7 +28,7 @@ func wording() agent.Wording {
 func readDialog(s agent.Screen) *agent.Dialog {
 	d := textField(s)
 	if d == nil {
-		d = finish(s.Dialog(), s.Paragraph().Prose())
+		d = finish(withoutWideGaps(s).Dialog(), s.Paragraph().Prose())
 	}
 	if note := hiddenLines().FindStringIndex(d.Text); note != nil {
 		d.Text = strings.TrimSpace(d.Text[:note[0]])
@@ -39,6 +40,21 @@ func readDialog(s agent.Screen) *agent.Dialog {
 		}
 	}
 	return d
+}
+
+// withoutWideGaps leaves single blank rows below an approval's title. A wide gap
+// is otherwise where a dialog begins, so one inside a command would hide its
+// start, and the reason above it.
+func withoutWideGaps(s agent.Screen) agent.Screen {
+	isConversation := func(r agent.Row) bool { return r.AtEdge() && !pointedOption().MatchString(r.Text) }
+	// The first title counts, since the command may quote one.
+	for i := s.Last(isConversation) + 1; i < len(s); i++ {
+		if approvalTitle().MatchString(s[i].Text) {
+			dialog := slices.CompactFunc(slices.Clone(s[i:]), func(a, b agent.Row) bool { return a.Blank() && b.Blank() })
+			return slices.Concat(s[:i], dialog)
+		}
+	}
+	return s
 }
 
 func finish(d *agent.Dialog, hint string) *agent.Dialog {
