@@ -142,6 +142,14 @@ func (s *Styles) Hints(hints []Hint, width int) string {
 
 func (h Hint) isEscape() bool { return h.Key == "esc" }
 
+// More is the line below a text that scrolls. It is empty once no line is left to come.
+func (s *Styles) More(lines int) string {
+	if lines == 0 {
+		return ""
+	}
+	return s.Warning.Render(s.Glyphs.Down + " " + Count(lines, "more line") + ": space scrolls")
+}
+
 // Empty is what a view shows when it has nothing to list: a headline and what
 // to do next, in the middle of height lines.
 func (s *Styles) Empty(headline, advice string, width, height int) []string {

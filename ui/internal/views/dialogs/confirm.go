@@ -33,6 +33,8 @@ type confirm struct {
 	firstChoice   int // its line on the page
 	// footnote, if set, goes below the choices, so that they stay put when it changes.
 	footnote func(width int) []string
+	// A footnote that does not fit scrolls, by as many lines as show.
+	scroll, footnoteHeight int
 }
 
 func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *confirm {
@@ -58,6 +60,12 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 		return nil
 	case "enter":
 		return c.choose(c.list.Index)
+	case "space":
+		c.scroll += c.footnoteHeight
+		return nil
+	case "b":
+		c.scroll -= c.footnoteHeight
+		return nil
 	}
 	if index := slices.IndexFunc(c.choices, func(ch choice) bool { return ch.key == key }); index >= 0 {
 		return c.choose(index)
@@ -71,7 +79,7 @@ func (c *confirm) choose(index int) tea.Cmd {
 	return c.choices[index].run()
 }
 
-func (c *confirm) Draw(width, _ int) views.Page {
+func (c *confirm) Draw(width, height int) views.Page {
 	s := c.ctx.Styles
 	width = min(width, dialogWidth)
 	lines := []string{""}
@@ -86,8 +94,8 @@ func (c *confirm) Draw(width, _ int) views.Page {
 	lines = append(lines, choices...)
 	lines = append(lines, "")
 	if c.footnote != nil {
-		lines = append(lines, widget.Indent(c.footnote(width-4), "  ", "  ")...)
-		lines = append(lines, "")
+		footnote := c.scrolledFootnote(width-4, height-len(lines))
+		lines = append(lines, widget.Indent(footnote, "  ", "  ")...)
 	}
 	return views.Page{
 		Title: c.title,
@@ -95,6 +103,16 @@ func (c *confirm) Draw(width, _ int) views.Page {
 		Lines: lines,
 		Hints: []widget.Hint{{Key: "enter", Does: "choose"}, {Key: "esc", Does: "cancel"}},
 	}
+}
+
+// scrolledFootnote returns the part of the footnote that fits, and a last line
+// that says how many follow.
+func (c *confirm) scrolledFootnote(width, height int) []string {
+	all := c.footnote(width)
+	c.footnoteHeight = max(height-1, 1)
+	c.scroll = widget.Clamp(c.scroll, 0, len(all)-c.footnoteHeight)
+	end := min(c.scroll+c.footnoteHeight, len(all))
+	return append(all[c.scroll:end], c.ctx.Styles.More(len(all)-end))
 }
 
 // whyBusy says what ending a pane's processes would cut short, or returns "".

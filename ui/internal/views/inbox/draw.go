@@ -134,14 +134,9 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 // scrolled returns the part of the body that is in view, and then a line that
 // says how many follow.
 func (in *inbox) scrolled(body []string) []string {
-	s := in.ctx.Styles
 	in.scroll = widget.Clamp(in.scroll, 0, len(body)-in.bodyHeight)
 	end := min(in.scroll+in.bodyHeight, len(body))
-	more := ""
-	if hidden := len(body) - end; hidden > 0 {
-		more = s.Warning.Render(fmt.Sprintf("%s %s: space scrolls", s.Glyphs.Down, widget.Count(hidden, "more line")))
-	}
-	return slices.Concat(body[in.scroll:end], []string{more})
+	return slices.Concat(body[in.scroll:end], []string{in.ctx.Styles.More(len(body) - end)})
 }
 
 func heading(s *widget.Styles, p api.Pane, width int) string {

@@ -1,0 +1,43 @@
+package dialogs
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
+)
+
+func TestALossThatDoesNotFitScrolls(t *testing.T) {
+	r := viewtest.New(t)
+	r.Height = 14
+	w := &worktreeClose{ctx: r.Context, lost: []string{strings.Repeat("a/long/path, ", 40) + "last.txt"}}
+	dialog := newConfirm(r.Context, "Remove it?", "This cannot be undone.")
+	dialog.footnote = w.footnote
+	r.Open(dialog)
+	r.Shows("would be lost", "more lines")
+	r.Press("space")
+	r.Shows("last.txt", "Cancel")
+	if len(r.Page.Lines) > r.Height {
+		t.Errorf("the page has %d lines", len(r.Page.Lines))
+	}
+}
+
+func TestAPaneWhoseWorkIsUnknownIsNotClosedUnasked(t *testing.T) {
+	r := viewtest.New(t)
+	closed := false
+	api.Close.Handle(&r.Mux, func(context.Context, api.CloseParams) (api.Nothing, error) {
+		closed = true
+		return api.Nothing{}, nil
+	})
+	if command := Close(r.Context, api.Pane{ID: "far:p1"}, nil); command != nil {
+		t.Fatal("it closes at once")
+	}
+	r.Send(views.PanesMsg{})
+	r.Shows("cannot say whether a program runs")
+	if r.Press("y"); !closed {
+		t.Error("the answer closed nothing")
+	}
+}
