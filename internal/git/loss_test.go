@@ -58,11 +58,11 @@ func TestWhatCanBeHadAgainGoesWithoutConsent(t *testing.T) {
 		"build output": `mkdir -p node_modules/a dist src/__pycache__ env/bin; echo '*' > env/.gitignore
 			for file in node_modules/a/b dist/b src/__pycache__/b src/a.o env/pyvenv.cfg env/bin/b; do echo 1 > $file; done
 			printf "\\177ELF" > app; chmod a-w node_modules/a`,
-		"copies and links":      `cp "$MAIN/.env" .; cp -R "$MAIN/data" .; ln -s "$MAIN/.env" link.log`,
-		"an untouched clone":    cloneLibrary + "mkdir dist; echo 1 > dist/a",
-		"a submodule":           addSubmodule,
-		"commits on its branch": "git commit -qm work --allow-empty",
-		"a sparse checkout":     "git sparse-checkout set nothing",
+		"copies and links":   `cp "$MAIN/.env" .; cp -R "$MAIN/data" .; ln -s "$MAIN/.env" link.log`,
+		"an untouched clone": cloneLibrary + "mkdir dist; echo 1 > dist/a",
+		"a submodule":        addSubmodule + `git -C "$MAIN" merge -q fix`,
+		"merged commits":     `git commit -qm work --allow-empty; git -C "$MAIN" merge -q fix`,
+		"a sparse checkout":  "git sparse-checkout set nothing",
 	} {
 		t.Run(name, func(t *testing.T) {
 			repo, w := ignoring(t)

@@ -22,14 +22,20 @@ func (w Worktree) CheckRemovable(ctx context.Context, confirmed bool) error {
 		return nil
 	}
 	loss, err := w.Loss(ctx)
-	if err != nil || loss.None() {
+	switch {
+	case err != nil:
 		return err
+	case !loss.None():
+		return fmt.Errorf("removing %s would lose %s; keep that work, or add --force", w.Path, strings.Join(loss.Lost(), "; "))
+	case loss.Kept() != "":
+		return fmt.Errorf("removing %s would lose no file, but %s; merge that, or add --force", w.Path, loss.Kept())
 	}
-	return fmt.Errorf("removing %s would lose %s; keep that work, or add --force", w.Path, strings.Join(loss.Lost(), "; "))
+	return nil
 }
 
 // Remove removes the worktree, and its branch if hailmux made that and it is
-// merged. Unless a person has confirmed the Loss, it refuses to lose anything.
+// merged. Unless a person has confirmed the Loss, it refuses to lose anything,
+// or to leave unmerged commits behind.
 func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
 	if err := w.CheckRemovable(ctx, confirmed); err != nil {
 		return err
