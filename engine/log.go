@@ -24,7 +24,9 @@ const (
 	logRetryDelay = 5 * time.Second
 	// A log's pages are given back trimDelay after there are more than maxResident bytes of them.
 	maxResident = 16 << 10
-	trimDelay   = 200 * time.Millisecond
+	trimDelay   = 300 * time.Millisecond
+	// More output than floodBytes within trimDelay is a flood, which would soon need those pages again.
+	floodBytes = 64 << 10
 )
 
 // LogOptions say where a terminal logs the output of a process.
@@ -45,10 +47,11 @@ type outputLog struct {
 	capacity int
 
 	// These are the pump's own.
-	ring    *ring.Writer // nil before the first read, and after a failure
-	end     Position
-	retryAt time.Time
-	trimAt  time.Time
+	ring          *ring.Writer // nil before the first read, and after a failure
+	end           Position
+	retryAt       time.Time
+	trimAt        time.Time
+	trimPlannedAt uint64 // end.Bytes when trimAt was set
 
 	mu      sync.Mutex    // is taken inside the terminal's lock, and guards what follows
 	reached Position      // by the emulator
@@ -186,14 +189,15 @@ func (l *outputLog) setFirst(first Position) {
 	l.first = first
 }
 
-// trimIfDue gives back the memory that output has filled, but not so often that
-// a flood pays for it. It returns how long the pump may wait before it calls again.
+// trimIfDue gives back the memory that output has filled, once any flood is
+// over. It returns how long the pump may wait before it calls again.
 func (l *outputLog) trimIfDue() time.Duration {
 	if l == nil || l.ring == nil || l.ring.Resident() <= maxResident {
 		return ttywait.Forever
 	}
-	if l.trimAt.IsZero() {
+	if l.trimAt.IsZero() || l.end.Bytes-l.trimPlannedAt > floodBytes {
 		l.trimAt = time.Now().Add(trimDelay)
+		l.trimPlannedAt = l.end.Bytes
 	}
 	if rest := time.Until(l.trimAt); rest > 0 {
 		return max(rest, time.Millisecond) // A shorter wait would be none at all.
