@@ -191,10 +191,10 @@ func question(d *driver) {
 	params := []api.AnswerParams{{Options: []int{1}}, {Options: []int{2}}, {Text: "green"}}[choice]
 	p := d.send("[ask]")
 	d.finish(p, "answer: "+[]string{"Red", "Blue", "green"}[choice], func(q *api.Question) {
-		// In a short pane, only the hook lists every option, and it may come after the dialog.
+		// In a short pane, only Claude Code's hook lists every option, and it may come late.
 		d.await("the question lists its options", func() bool {
 			q = cmp.Or(must(d, api.Get, api.PaneRef{Pane: d.pane}).Question, q)
-			return len(q.Options) > choice
+			return d.agent != "claude" || len(q.Options) > choice
 		})
 		d.answer(p, q, params)
 	})
