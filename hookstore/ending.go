@@ -135,6 +135,10 @@ func (f *Fold) endingDeadline() deadline {
 	if end.Unsure || end.HeldBySubagents || len(turn.Queue) > 0 {
 		return doubtfulEndWait.from(end.WaitingSince)
 	}
+	// Until the report comes, the last one would pass for the next turn's.
+	if end.Outcome == Interrupted && turn.SeenInReport && !end.SeenInReport {
+		return interruptReportWait.from(end.WaitingSince)
+	}
 	return endWitnessWait.from(end.WaitingSince)
 }
 

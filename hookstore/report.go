@@ -59,7 +59,9 @@ func (f *Fold) takeRestReport(previous api.State) {
 	// Any key can turn the last turn's done into idle, so idle alone is no news.
 	hasNewOutcome := report.State != api.StateIdle && report.State != previous
 	if f.known.Turn != nil {
-		if isTurnState(previous) || previous == "" || hasNewOutcome {
+		// An agent's first report is idle even if it is about to begin a turn.
+		endsUnreportedTurn := previous == "" && f.known.Turn.SeenByHook
+		if isTurnState(previous) || endsUnreportedTurn || hasNewOutcome {
 			f.takeReportedEnd()
 		}
 		return

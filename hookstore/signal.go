@@ -23,6 +23,8 @@ type (
 	Sight agent.Sight
 	// Usage is the size of the conversation in tokens, as the transcript has it.
 	Usage int
+	// LastMessage is the last message of a turn that is done, as the transcript has it.
+	LastMessage string
 	// Exit is the end of the process, with its exit code.
 	Exit int
 	// Interrupt says that a key that ends a turn is sent: Esc, or a denial.
@@ -44,6 +46,10 @@ func (Tick) apply(*Fold) {}
 
 func (u Usage) apply(f *Fold) {
 	f.known.Status.Tokens = int(u)
+}
+
+func (m LastMessage) apply(f *Fold) {
+	f.known.Status.LastMessage = string(m)
 }
 
 func (Interrupt) apply(f *Fold) {

@@ -43,6 +43,8 @@ var (
 	nextTurnWait = wait{300 * time.Millisecond, "the work went on after the turn"}
 	// One witness has seen the end, and another should.
 	endWitnessWait = wait{300 * time.Millisecond, "nothing contradicted the turn's end"}
+	// On a busy machine the report of an interrupt comes long after its hook.
+	interruptReportWait = wait{5 * time.Second, "no report followed the interrupt"}
 	// A verdict, a subagent's result or a queued prompt may follow the end.
 	doubtfulEndWait = wait{500 * time.Millisecond, "nothing contradicted the turn's end"}
 	// A subagent whose request failed either tries again or ends without a hook.

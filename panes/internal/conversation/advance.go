@@ -192,6 +192,9 @@ func (c *Conversation) takeOutcome(ended turns.Outcome) {
 	for _, id := range ended.AgentTurns {
 		a.tracker.Apply(hookstore.Finished(id), c.now)
 	}
+	if ended.LastMessage != "" {
+		a.tracker.Apply(hookstore.LastMessage(ended.LastMessage), c.now)
+	}
 	if ended.Tokens > 0 {
 		a.tracker.Apply(hookstore.Usage(ended.Tokens), c.now)
 	}

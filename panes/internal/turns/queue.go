@@ -88,6 +88,8 @@ type Outcome struct {
 	*Turn
 	// AgentTurns are the agent's own ids for it.
 	AgentTurns []string
+	// LastMessage is set for a turn that is done, if no hook gave its last message.
+	LastMessage string
 	// Tokens is the size of the conversation after it, or 0.
 	Tokens int
 }

@@ -277,6 +277,9 @@ func (q *Queue) conclude(a Agent) {
 	if !isWhole && end.LastMessage != "" {
 		answers = append(answers, strings.TrimSpace(end.LastMessage))
 	}
+	if state == api.TurnDone && end.LastMessage == "" && len(answers) > 0 {
+		outcome.LastMessage = answers[len(answers)-1]
+	}
 	t.Response = api.NullString(strings.Join(answers, "\n\n"))
 
 	hookIsAll := !a.HasTranscripts && end.LastMessage != ""

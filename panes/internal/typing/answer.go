@@ -264,5 +264,8 @@ func (k *Keyboard) commit(q *api.Question, p plan, key []engine.Input, denied fu
 		return k.unconfirmed("the agent did not confirm the answer, and it is not given again")
 	}
 	k.await(settleWait, func() bool { return closed() && acknowledged() })
+	if p.denies { // The next dialog may show for a moment, until the turn's end withdraws it.
+		k.await(twinWait, func() bool { return k.scene.Question == nil })
+	}
 	return followUpErr
 }

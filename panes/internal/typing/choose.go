@@ -158,11 +158,16 @@ func offer(q *api.Question) string {
 
 // unscrolled returns a dialog with the rows that a small pane has scrolled out of sight.
 func unscrolled(d *agent.Dialog, q *api.Question) *agent.Dialog {
-	if d == nil || q == nil || len(d.Choices) == 0 || len(d.Choices) >= len(q.Options) {
+	if d == nil || q == nil {
+		return d
+	}
+	isButton := func(c agent.Choice) bool { return c.Submit && c.Number == 0 }
+	shown := slices.DeleteFunc(slices.Clone(d.Choices), isButton)
+	if len(shown) == 0 || len(shown) >= len(q.Options) {
 		return d
 	}
 	// The question's numbers are the dialog's only if every row in sight agrees.
-	for _, choice := range d.Choices {
+	for _, choice := range shown {
 		if choice.Number < 1 || choice.Number > len(q.Options) {
 			return d
 		}
@@ -177,9 +182,14 @@ func unscrolled(d *agent.Dialog, q *api.Question) *agent.Dialog {
 		whole.Choices = append(whole.Choices, agent.Choice{Option: option, Number: i + 1})
 	}
 	for row, choice := range d.Choices {
-		whole.Choices[choice.Number-1] = choice
+		place := choice.Number - 1
+		if isButton(choice) {
+			place = len(whole.Choices)
+			whole.Choices = append(whole.Choices, choice)
+		}
+		whole.Choices[place] = choice
 		if row == d.Highlighted {
-			whole.Highlighted = choice.Number - 1
+			whole.Highlighted = place
 		}
 	}
 	return &whole

@@ -60,8 +60,7 @@ func (k *Keyboard) Send(p Prompt) *Job {
 		if !k.saved(p) || !k.scene.Resting() || !k.inBox(p) {
 			return ErrLater
 		}
-		k.submit(p, submit)
-		return nil
+		return k.submit(p, submit)
 	})
 }
 
@@ -137,21 +136,26 @@ func (k *Keyboard) Shows(text string, command bool) bool {
 }
 
 // submit presses the key again only after a test of the box has shown that the
-// agent read the last one and kept the prompt.
-func (k *Keyboard) submit(p Prompt, key []engine.Input) {
-	gone := func() bool { return p.Confirmed() || k.scene.InTurn || !k.inBox(p) }
+// agent read the last one and kept the prompt. If another turn has begun
+// meanwhile, the prompt waits for its end.
+func (k *Keyboard) submit(p Prompt, key []engine.Input) error {
+	gone := func() bool { return p.Confirmed() || !k.inBox(p) }
 	for submits := 1; !k.do(step{press: key, expect: gone, within: swallowWait}); submits++ {
 		if submits == maxSubmits {
-			return
+			return nil
 		}
 		if _, err := k.testBox(); err != nil {
 			k.guard.unproven = true
-			return
+			return nil
 		}
-		if gone() || !k.scene.Resting() {
-			return
+		if gone() {
+			return nil
+		}
+		if !k.scene.Resting() {
+			return ErrLater
 		}
 	}
 	// A hook can confirm the prompt before the screen shows that it has left the box.
 	k.guard.unproven = k.guard.unproven || k.inBox(p)
+	return nil
 }
