@@ -108,7 +108,7 @@ func seen(p *pane.Pane, _ context.Context, _ api.PaneRef) (api.Nothing, error) {
 }
 
 func restart(p *pane.Pane, ctx context.Context, params api.RestartParams) (api.Pane, error) {
-	err := p.Restart(rpc.PeerOf(ctx).Env, params.Model, params.Effort)
+	err := p.Restart(rpc.PeerOf(ctx).Env, params)
 	return current(p), err
 }
 

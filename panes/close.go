@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/panes/internal/pane"
@@ -61,7 +60,6 @@ func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Pane, e
 	if !record.Session.Written {
 		record.Session.ID = ""
 	}
-	env := launch.RestoredEnv(m.agents(), record.Launch.Env, callerEnv(ctx, nil))
-	opened, err := m.add(ctx, record, pane.Start{Env: env}, layout.Placement{}, false)
+	opened, err := m.add(ctx, record, pane.Start{Env: callerEnv(ctx, nil)}, layout.Placement{}, false)
 	return opened.Pane, err
 }

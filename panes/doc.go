@@ -9,6 +9,7 @@
 //	open.go          a new pane; spec.go checks the request
 //	close.go         closing; work.go says what that would end, and worktree.go removes a worktree too
 //	reopen.go        bringing a closed pane back
+//	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	restore.go       coming back after a crash, an upgrade or a reboot
 //	newer.go         refusing to start on a newer hailmux's files

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/panes/internal/pane"
@@ -79,6 +80,9 @@ func withoutGone(closed []store.Pane, erasures []api.Erasure) []store.Pane {
 func eraseShared(shared *pane.Shared, erasures []api.Erasure) (err error) {
 	for _, e := range erasures {
 		err = errors.Join(err, shared.Events.Erase("", e.Session))
+		if e.Gone { // One that can still be resumed must keep its limits.
+			err = errors.Join(err, launch.Forget(shared.Dirs, e.Agent, e.Session))
+		}
 	}
 	shared.Store.Sync() // the good copies still have the text
 	isSetAside := func(name string) bool { return strings.HasSuffix(name, ".damaged") }

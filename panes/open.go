@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/hailmux/hailmux/internal/agent/launch"
@@ -25,13 +24,15 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err er
 			return rejoin(ctx, p, spec)
 		}
 	}
-	if spec.Resume != "" {
-		spec = m.withEarlierFlags(spec)
-	}
 	env := callerEnv(ctx, spec.Env)
 	record, err := m.recordFor(spec, env)
 	if err != nil {
 		return api.Opened{}, err
+	}
+	if spec.Resume != "" {
+		if err := m.asItWas(&record, spec, env); err != nil {
+			return api.Opened{}, err
+		}
 	}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
@@ -119,46 +120,4 @@ func (m *Manager) unusedName(l store.Launch) string {
 		name = fmt.Sprintf("%s-%d", base, n)
 	}
 	return name
-}
-
-// holding returns the pane that has a session open, or nil.
-func (m *Manager) holding(agent, session string) *pane.Pane {
-	for _, p := range m.all() {
-		if s := p.Snapshot(); s.Opened && string(s.Info.Agent) == agent && string(s.Info.SessionID) == session {
-			return p
-		}
-	}
-	return nil
-}
-
-// rejoin continues a session in the pane that has it, even if its agent has ended.
-func rejoin(ctx context.Context, p *pane.Pane, spec api.Spec) (api.Opened, error) {
-	if err := p.Revive(callerEnv(ctx, spec.Env)); err != nil {
-		return api.Opened{}, err
-	}
-	turn, err := p.Prompt(ctx, spec.Prompt)
-	return api.Opened{Pane: p.Snapshot().Info, Turn: turn, Existing: true}, err
-}
-
-// withEarlierFlags gives a resumed session what it was started with, where spec is silent.
-func (m *Manager) withEarlierFlags(spec api.Spec) api.Spec {
-	known := m.closedPanes()
-	for _, p := range m.all() {
-		known = append(known, p.Snapshot().Record.Lasting())
-	}
-	for _, record := range slices.Backward(known) {
-		was := record.Launch
-		if was.Agent != spec.Agent || !record.HasHeld(spec.Resume) {
-			continue
-		}
-		spec.Model = cmp.Or(spec.Model, was.Model)
-		spec.Effort = cmp.Or(spec.Effort, was.Effort)
-		spec.Profile = cmp.Or(spec.Profile, was.Profile)
-		spec.SafeTools = spec.SafeTools || was.SafeTools
-		if len(spec.Args) == 0 {
-			spec.Args = was.Args
-		}
-		break
-	}
-	return spec
 }

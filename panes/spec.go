@@ -63,7 +63,7 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err error) {
 	l = store.Launch{
 		Agent: spec.Agent, Command: spec.Command, Model: spec.Model, Effort: spec.Effort,
-		Profile: spec.Profile, SafeTools: spec.SafeTools, Env: launch.SavedEnv(m.agents(), env),
+		Profile: spec.Profile, SafeTools: spec.SafeTools, Scripted: spec.Owner != 0, Environment: launch.Keep(m.agents(), env),
 	}
 	if l.Profile != "" {
 		a, how, err := launch.Describe(m.shared.Settings(l.Profile), spec)
@@ -88,6 +88,9 @@ func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err er
 		if a, _ := m.agents().Recognise(l.Command[:1]); a != nil {
 			return l, api.Errorf(api.CodeUsage, "--prompt, --trust and --safe-tools need the agent's name before the --: `hailmux new %s -- ARGS`", a.Name)
 		}
+	}
+	if l.Agent == "" && spec.SafeTools {
+		return l, api.Errorf(api.CodeUsage, "--safe-tools cannot hold a shell or a command; name an agent: %s", names)
 	}
 	l.Cwd, err = launch.Folder(spec.Cwd, agent.EnvValue(env, "HOME"))
 	return l, err

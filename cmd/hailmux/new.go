@@ -84,7 +84,7 @@ func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags.StringVar(&spec.Profile, "profile", "", "a profile from the config")
 	flags.StringVar(&spec.Worktree, "worktree", "", "run in a git worktree of its own, on this `branch`")
 	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog, and only that")
-	flags.BoolVar(&spec.SafeTools, "safe-tools", false, "remove any permission bypass")
+	flags.BoolVar(&spec.SafeTools, "safe-tools", false, "keep the agent's permission checks on, or refuse to start")
 	flags.StringVar(&spec.Record, "record", "", "record output and hooks into this `folder`, for replay")
 	flags.StringVar(&spec.Host, "host", "", "run on this host from the config")
 	_ = cmd.MarkFlagDirname("cwd")

@@ -72,6 +72,7 @@ func restartCommand() *cobra.Command {
 	var params api.RestartParams
 	cmd.Flags().StringVar(&params.Model, "model", "", "with this model")
 	cmd.Flags().StringVar(&params.Effort, "effort", "", "with this reasoning effort")
+	cmd.Flags().BoolVar(&params.CurrentEnv, "current-env", false, "with this shell's environment in place of the pane's own")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.Pane = args[0]
 		_, err := call(cmd, api.Restart, params)

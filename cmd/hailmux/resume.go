@@ -26,6 +26,7 @@ func resumeCommand() *cobra.Command {
 	flags.StringVar(&spec.Cwd, "cwd", "", "a `folder` to use instead of the session's own")
 	flags.StringVar(&spec.Name, "name", "", "the pane's name")
 	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog")
+	flags.BoolVar(&spec.CurrentEnv, "current-env", false, "with this shell's environment in place of the session's own")
 	_ = cmd.MarkFlagDirname("cwd")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if hasID := len(args) == 1; hasID == *last {

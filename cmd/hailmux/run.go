@@ -53,6 +53,7 @@ func (f *runFlags) addTo(cmd *cobra.Command) {
 	flags.BoolVar(&f.attach, "attach", false, "open the interface on the pane while it runs")
 	flags.BoolVar(&f.Keep, "keep", false, "leave the pane open")
 	flags.StringVar(&f.Spec.Resume, "resume", "", "continue the session with this `id`")
+	flags.BoolVar(&f.Spec.CurrentEnv, "current-env", false, "continue a session with this environment in place of its own")
 	flags.BoolVar(&f.Spec.Ephemeral, "ephemeral", false, "leave nothing of hailmux's own behind")
 	flags.StringVar(&f.Conversation, "conversation", "", "continue the session last used with this `key` in this project")
 	flags.StringVar(&f.RunID, "run-id", "", "run at most once for this `key` in this project; a repeat prints the first outcome")

@@ -7,11 +7,13 @@
 //	wording.go     Wording: what the options of its dialogs mean
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
 //	transcript.go  Transcripts: where they are and how to read them
+//	resume.go      Resuming: the model, mode and folder that a session had last
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`
 //	print.go       PrintMode: one turn without its interface
 //
-// [Prepare], in launch.go, turns a Program into a command line. The files whose
-// names end in _common hold formats that several agents share.
+// [Prepare], in launch.go, turns a Program into a command line, with the mode
+// that permissions.go decides on. The files whose names end in _common hold
+// formats that several agents share.
 //
 // The subfolders named after agents each define one, and builtin lists them.
 package agent
@@ -38,6 +40,7 @@ type Agent struct {
 	Wording     Wording
 	Signals     Signals
 	Transcripts Transcripts
+	Resuming    Resuming
 	Settings    Settings
 	PrintMode   PrintMode
 }

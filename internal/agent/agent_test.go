@@ -51,7 +51,7 @@ func TestABareAgentHasEveryFeatureOff(t *testing.T) {
 	_, hookErr := a.ReadHook([]byte(`{"hook_event_name":"Stop"}`))
 	_, reported := a.ReadReport(agent.Sequence{State: "working"})
 	sight := a.ReadScreen(agent.Screen{{Text: "> "}})
-	_, printErr := a.Print(agent.Launch{}, agent.Print{})
+	_, printErr := agent.Prepare(a, agent.Launch{Print: &agent.Print{}})
 	_, known := a.ParseRecord(`{"type":"user"}`)
 	muted, _ := a.MutedBy(env, "/")
 	for feature, off := range map[string]bool{

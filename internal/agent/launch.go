@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
@@ -24,12 +25,18 @@ type Launch struct {
 	Effort string
 	Resume string // the session to continue
 	Fork   bool   // continue it as a new session
+	// Last has the permission mode that the session had last, which replaces any in Args.
+	Last SessionSettings
+	// Print, if set, has the agent read a prompt on stdin and report in JSON Lines.
+	Print *Print
 
 	Instructions string
 	MCP          map[string]MCPServer
 	OnlyMCP      bool // leave out the user's other MCP servers
 	Bypass       bool // skip permission prompts
-	SafeTools    bool // remove a bypass, wherever it came from
+	SafeTools    bool // keep permission checks on, or refuse to start
+	// Trusted is a project whose trust dialog will be accepted.
+	Trusted string
 
 	Binary  string   // hailmux's private binary, which the hooks run; empty for no hooks
 	Dir     string   // a folder of this pane's own, for plugin and secret files; made if missing
@@ -46,87 +53,87 @@ type Plan struct {
 // Environ returns env with the plan's variables set over it.
 func (p Plan) Environ(env []string) []string { return SetEnv(env, p.Env...) }
 
-// Prepare plans a launch. It writes files only under l.Dir.
+// Prepare plans a launch. It writes files only under l.Dir, and may run the
+// agent to ask for its settings; see [Asker].
 func Prepare(a *Agent, l Launch) (Plan, error) {
 	if err := l.check(); err != nil {
 		return Plan{}, err
+	}
+	if l.Print != nil && a.PrintMode.Launch == nil {
+		return Plan{}, api.Errorf(api.CodeUsage, "%s has no print mode; run it in a pane instead", a.Name)
 	}
 	executable, err := l.executable(a)
 	if err != nil {
 		return Plan{}, err
 	}
 	program := a.Program
-	args := program.Parse(l.Args)
-	var wrapperArgs Args
+	c := &commandLine{Launch: l, agent: a, executable: executable, args: program.Parse(l.Args)}
 	if len(l.Command) > 0 {
-		wrapperArgs = program.parseWrapper(l.Command[1:])
+		c.wrapper = program.parseWrapper(l.Command[1:])
+	}
+	if err := c.settle(); err != nil {
+		return Plan{}, err
 	}
 
-	if l.SafeTools {
-		if program.Bypasses == nil {
-			return Plan{}, fmt.Errorf("--safe-tools cannot be used with %s: hailmux does not know the flags that bypass its permission checks", a.Name)
-		}
-		l.Bypass = false
-		args = args.Drop(program.Bypasses)
-		wrapperArgs = wrapperArgs.Drop(program.Bypasses)
-		if err := program.checkSafe(wrapperArgs); err != nil {
-			return Plan{}, err
-		}
-		if program.Guard != nil {
-			args = program.Guard(a.Home(l.Env), l.Cwd, args)
-		}
-	}
-	if program.HasBypass(wrapperArgs) || program.HasBypass(args) {
-		l.Bypass = false // An agent may refuse a second one.
-	}
-	if l.Resume != "" {
-		args = args.DropFlags(program.Session)
-	}
-
-	plan, err := a.compose(l, args)
+	plan, err := c.compose()
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label, err)
 	}
-	plan.Argv = slices.Concat([]string{executable}, wrapperArgs.Words(), plan.Argv)
+	plan.Argv = slices.Concat([]string{executable}, c.wrapper.Words(), plan.Argv)
 	plan.Env = slices.Concat(program.Env, plan.Env)
 	if program.Warnings != nil {
-		plan.Warnings = append(plan.Warnings, program.Warnings(l, args)...)
+		plan.Warnings = program.Warnings(c.args)
 	}
 	return plan, nil
 }
 
-// compose adds hailmux's hooks and the settings of l to the user's arguments.
-func (a *Agent) compose(l Launch, args Args) (Plan, error) {
-	if a.Program.Compose != nil {
-		return a.Program.Compose(a, l, args)
+// settle decides on the permissions, the session and print mode.
+func (c *commandLine) settle() error {
+	program := c.agent.Program
+	if c.Resume != "" {
+		c.args = c.args.DropFlags(program.Session)
 	}
-	args, env, err := a.wirePlugin(l, args)
+	if err := c.restoreMode(); err != nil {
+		return err
+	}
+	if c.SafeTools {
+		if err := c.secure(); err != nil {
+			return err
+		}
+	}
+	if program.HasBypass(c.wrapper) || program.HasBypass(c.args) {
+		c.Bypass = false // An agent may refuse a second one.
+	}
+	if c.Print != nil {
+		c.Args = c.args.Words()
+		c.Launch = c.agent.PrintMode.Launch(c.Launch, *c.Print)
+		c.args = program.Parse(c.Args)
+	}
+	return nil
+}
+
+// compose adds hailmux's hooks and the launch's settings to the user's arguments.
+func (c *commandLine) compose() (Plan, error) {
+	a := c.agent
+	if a.Program.Compose != nil {
+		return a.Program.Compose(a, c.Launch, c.args, c.ask)
+	}
+	args, env, err := a.wirePlugin(c.Launch, c.args)
 	if err != nil {
 		return Plan{}, err
 	}
-	args, err = a.Program.Flags.add(l, args)
+	args, err = a.Program.Flags.add(c.Launch, args)
 	if err != nil {
 		return Plan{}, err
 	}
 	return Plan{Argv: args.Words(), Env: env}, nil
 }
 
-// checkSafe fails if a bypass may remain after those among the arguments were
-// dropped, such as one inside the script of `sh -c`.
-func (p Program) checkSafe(wrapperArgs Args) error {
-	for _, word := range wrapperArgs.Words() {
-		if p.HasBypass(p.parseWrapper(strings.Fields(word))) {
-			return fmt.Errorf("--safe-tools cannot take the bypass out of %q; use the profile's bypass_permissions instead", word)
-		}
-	}
-	return nil
-}
-
 func (l Launch) check() error {
 	if len(l.Instructions) > maxInstructions {
 		return fmt.Errorf("the instructions are over %d KiB; move them into a file that the agent reads", maxInstructions>>10)
 	}
-	for _, value := range []string{l.Model, l.Effort, l.Resume} {
+	for _, value := range []string{l.Model, l.Effort, l.Resume, l.Last.Mode} {
 		if strings.HasPrefix(value, "-") {
 			return fmt.Errorf("%q is no model, effort or session; put flags for the agent after --", value)
 		}

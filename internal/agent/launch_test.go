@@ -23,11 +23,18 @@ func install(t *testing.T, dir, name string, script []byte) string {
 	return path
 }
 
+// standIn answers Codex's questions as one with no config does.
+const standIn = `#!/bin/sh
+case "$*" in
+*"mcp list"*) echo '[]' ;;
+*) printf '[\n{"role":"developer","content":[{"text":"<permissions instructions> \140sandbox_mode\140 is \140read-only\140"}]}]' ;;
+esac`
+
 // prepare plans l with the agent installed, and returns its arguments as one line.
 func prepare(t *testing.T, name string, l agent.Launch) (agent.Plan, string) {
 	t.Helper()
 	bin := t.TempDir()
-	install(t, bin, name, []byte("#!/bin/sh\n"))
+	install(t, bin, name, []byte(standIn))
 	l.Env = append(l.Env, "PATH="+bin)
 	if l.Dir == "" {
 		l.Dir = t.TempDir()
@@ -92,7 +99,7 @@ func TestSafeToolsReachesIntoWrappers(t *testing.T) {
 		t.Errorf("bypassed twice: %q", got)
 	}
 	l.SafeTools = true
-	if _, got := prepare(t, "claude", l); got != "run -- claude" {
+	if _, got := prepare(t, "claude", l); !strings.HasPrefix(got, "run -- claude --managed-settings") || strings.Contains(got, bypass) {
 		t.Errorf("safe tools left %q", got)
 	}
 	l.Command = []string{"/bin/sh", "-c", "exec claude " + bypass + ` "$@"`, "sh"}
@@ -101,42 +108,66 @@ func TestSafeToolsReachesIntoWrappers(t *testing.T) {
 	}
 }
 
-func TestSafeToolsOverridesABypassInTheAgentsSettings(t *testing.T) {
-	const (
-		bypass, asks  = `{"permissions":{"defaultMode":"bypassPermissions"}}`, "--permission-mode default"
-		full, sandbox = `sandbox_mode = "danger-full-access"`, `-c sandbox_mode="workspace-write"`
-	)
-	for _, c := range []struct{ agent, file, content, args, want string }{
-		{"claude", ".claude/settings.json", bypass, "", asks},
-		{"claude", "project/.claude/settings.local.json", bypass, "", asks},
-		{"claude", "project/s.json", bypass, "--settings s.json", asks},
-		{"claude", "none", "", "--settings " + bypass, asks},
-		{"claude", ".claude/settings.json", bypass, "--permission-mode plan", ""},
-		{"claude", ".claude/settings.json", `{"permissions":{"defaultMode":"plan"}}`, "", ""},
-		{"codebuddy", ".codebuddy/settings.json", bypass, "", asks},
-		{"codex", ".codex/config.toml", full, "", sandbox},
-		{"codex", ".codex/config.toml", full, "-s read-only", ""},
-		{"codex", ".codex/config.toml", "[profiles.p]\n" + full, "-p p", sandbox},
-		{"codex", ".codex/config.toml", "[profiles.p]\n" + full, "", ""},
-		{"codex", "project/.codex/config.toml", full, "", sandbox},
+func TestSafeToolsStatesASafeMode(t *testing.T) {
+	const noBypass = `"disableBypassPermissionsMode":"disable"`
+	for _, c := range []struct{ agent, settings, args, want string }{
+		{"claude", "", "", `--managed-settings {"permissions":{"disableAutoMode":"disable",` + noBypass + `}}`},
+		{"claude", "", "--permission-mode auto", `--managed-settings {"permissions":{` + noBypass + `}} --permission-mode auto`},
+		{"claude", "", `--managed-settings {"permissions":{"deny":["Bash"]}}`, `{"deny":["Bash"],"disableAutoMode":"disable",` + noBypass},
+		{"codebuddy", "bypassPermissions", "", "--subagent-permission-mode default --permission-mode default"},
+		{"codebuddy", "misspelt", "", "--permission-mode default"},
+		{"codebuddy", "plan", "", "--permission-mode plan"},
+		{"codebuddy", "", `--settings {"permissions":{"defaultMode":"dontAsk"}}`, "--permission-mode dontAsk"},
+		{"codex", "", "", "--sandbox read-only"},
 	} {
 		home := t.TempDir()
-		if err := os.MkdirAll(filepath.Dir(filepath.Join(home, c.file)), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		install(t, home, c.file, []byte(c.content))
-		_, base := prepare(t, c.agent, agent.Launch{})
-		_, got := prepare(t, c.agent, agent.Launch{SafeTools: true, Args: strings.Fields(c.args), Env: []string{"HOME=" + home}, Cwd: home + "/project"})
-		if want := strings.Fields(base + " " + c.want + " " + c.args); !slices.Equal(strings.Fields(got), want) {
+		install(t, home, "settings.json", []byte(`{"permissions":{"defaultMode":"`+c.settings+`"}}`))
+		l := agent.Launch{SafeTools: true, Args: strings.Fields(c.args), Env: []string{"CODEBUDDY_CONFIG_DIR=" + home}}
+		if _, got := prepare(t, c.agent, l); !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
 }
 
-func TestCodexWarnsWhenAServersVariableReplacesItsOwn(t *testing.T) {
-	servers := map[string]agent.MCPServer{"s": {Command: "s", Env: map[string]string{"KEY": "the server's"}}}
-	if plan, _ := prepare(t, "codex", agent.Launch{MCP: servers, Env: []string{"KEY=mine"}}); len(plan.Warnings) != 1 {
-		t.Errorf("warned %q", plan.Warnings)
+func TestWhatNeedsCodexsSettingsIsRefusedIfItCannotBeAsked(t *testing.T) {
+	deaf := []string{"/bin/sh", "-c", "echo no terminal >&2; exit 1"}
+	for _, l := range []agent.Launch{{Command: deaf, SafeTools: true}, {Command: deaf, Instructions: "x"}, {Command: deaf, OnlyMCP: true}} {
+		if plan, err := agent.Prepare(builtin.Agents().Named("codex"), l); err == nil || !strings.Contains(err.Error(), "no terminal") {
+			t.Errorf("%+v: planned %q, %v", l, plan.Argv, err)
+		}
+	}
+}
+
+func TestTheLastModeReplacesTheFirstButAddsNoBypass(t *testing.T) {
+	const skip = "--dangerously-skip-permissions"
+	for _, c := range []struct{ agent, args, last, want string }{
+		{"claude", skip + " --verbose", "plan", "--permission-mode plan --verbose"},
+		{"claude", "--permission-mode plan", "manual", "--permission-mode default"},
+		{"claude", skip, "bypassPermissions", "--permission-mode bypassPermissions"},
+		{"claude", "--permission-mode plan", "bypassPermissions", "--permission-mode plan"},
+		{"codebuddy", "-y", "acceptEdits", "--permission-mode acceptEdits"},
+		{"codex", "--yolo", "read-only", "--sandbox read-only"},
+		{"codex", "-s workspace-write", "profile:mine", `-c default_permissions="mine"`},
+		{"codex", "-s read-only", "danger-full-access", "-s read-only"},
+	} {
+		_, base := prepare(t, c.agent, agent.Launch{})
+		_, got := prepare(t, c.agent, agent.Launch{Args: strings.Fields(c.args), Last: agent.SessionSettings{Mode: c.last}})
+		if got != strings.TrimSpace(base+" "+c.want) {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+	if _, got := prepare(t, "claude", agent.Launch{Bypass: true, Last: agent.SessionSettings{Mode: "plan"}}); got != "--permission-mode plan" {
+		t.Errorf("a profile's bypass is back: %q", got)
+	}
+}
+
+func TestCodeBuddyGetsTheUsersMCPServersBesideTheProfiles(t *testing.T) {
+	dir := t.TempDir()
+	own := []string{"--mcp-config", `{"mcpServers":{"mine":{"command":"a"}}}`}
+	_, args := prepare(t, "codebuddy", agent.Launch{Dir: dir, Args: own, MCP: map[string]agent.MCPServer{"profile": {Command: "b"}}})
+	servers, _ := os.ReadFile(filepath.Join(dir, "mcp.json"))
+	if strings.Count(args, "--mcp-config") != 1 || !strings.Contains(string(servers), `"mine"`) || !strings.Contains(string(servers), `"profile"`) {
+		t.Errorf("%q reads %s", args, servers)
 	}
 }
 
@@ -147,6 +178,7 @@ func TestBypassIsAddedOnceAndRemovedFromEverywhere(t *testing.T) {
 		"codex":     {"--yolo", "-s danger-full-access", `-c sandbox_mode="danger-full-access"`, "-csandbox_mode=danger-full-access"},
 	} {
 		_, plain := prepare(t, name, agent.Launch{})
+		_, secured := prepare(t, name, agent.Launch{SafeTools: true})
 		if _, got := prepare(t, name, agent.Launch{Bypass: true}); strings.Count(got, "--dangerously") != 1 || strings.Contains(plain, "danger") {
 			t.Errorf("%s: %q with a bypass, %q without", name, got, plain)
 		}
@@ -156,7 +188,7 @@ func TestBypassIsAddedOnceAndRemovedFromEverywhere(t *testing.T) {
 				t.Errorf("%s %s: bypassed twice: %q", name, way, got)
 			}
 			safe := agent.Launch{SafeTools: true, Bypass: true, Args: args, Command: append([]string{name}, args...)}
-			if _, got := prepare(t, name, safe); got != plain {
+			if _, got := prepare(t, name, safe); got != secured {
 				t.Errorf("%s %s: safe tools left %q", name, way, got)
 			}
 		}
@@ -171,7 +203,7 @@ func TestSecretsStayOutOfArgumentsAndInPrivateFiles(t *testing.T) {
 		name := a.Name
 		dir := filepath.Join(t.TempDir(), "pane")
 		plan, args := prepare(t, name, agent.Launch{Dir: dir, Binary: "/x/hailmux", MCP: map[string]agent.MCPServer{
-			"db":  {Command: "db-server", Env: map[string]string{"TOKEN": "secret-1"}},
+			"db":  {Command: "db-server", Args: []string{"secret-0"}, Env: map[string]string{"TOKEN": "secret-1"}},
 			"web": {URL: "http://localhost:1", Headers: map[string]string{"Authorization": "secret-2"}},
 		}})
 		carried := strings.Join(plan.Env, "\n")
@@ -183,7 +215,7 @@ func TestSecretsStayOutOfArgumentsAndInPrivateFiles(t *testing.T) {
 			carried += string(data)
 			return nil
 		})
-		if strings.Contains(args, "secret-") || strings.Count(carried, "secret-") != 2 {
+		if strings.Contains(args, "secret-") || strings.Count(carried, "secret-") != 3 {
 			t.Errorf("%s: arguments %q, environment and files %q", name, args, carried)
 		}
 	}

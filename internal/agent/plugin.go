@@ -81,6 +81,19 @@ func (a *Agent) writePlugin(binary, dir string) (string, error) {
 	return folder, writeJSON(filepath.Join(folder, "hooks", "hooks.json"), map[string]any{"hooks": events})
 }
 
+// Unwire returns env without what hailmux set in it for a launch of a.
+func (a *Agent) Unwire(env []string) []string {
+	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return slices.Contains(a.Program.Env, entry) })
+	plugin := a.Program.Plugin
+	if plugin.Var == "" {
+		return env
+	}
+	if usersOwn := plugin.variable(env); usersOwn != plugin.Var+"=" {
+		return SetEnv(env, usersOwn)
+	}
+	return DropEnv(env, func(name string) bool { return name == plugin.Var })
+}
+
 // variable returns Var as KEY=VALUE: the user's folders in env, and then ours.
 // A folder of hailmux's that env inherited is left out, so that no hook fires twice.
 func (p Plugin) variable(env []string, ours ...string) string {

@@ -1,24 +1,12 @@
 package agent
 
-import (
-	"encoding/json"
-
-	"github.com/hailmux/hailmux/internal/api"
-)
+import "encoding/json"
 
 // PrintMode runs an agent for one turn without its interface. Callers use
-// [Agent.Print] and [Agent.ReadPrinted].
+// [Launch.Print] and [Agent.ReadPrinted].
 type PrintMode struct {
 	Launch   func(Launch, Print) Launch
 	ReadLine func(line string) Printed
-}
-
-// Print changes l so that the agent reads a prompt on stdin and reports in JSON Lines.
-func (a *Agent) Print(l Launch, p Print) (Launch, error) {
-	if a.PrintMode.Launch == nil {
-		return l, api.Errorf(api.CodeUsage, "%s has no print mode; run it in a pane instead", a.Name)
-	}
-	return a.PrintMode.Launch(l, p), nil
 }
 
 // ReadPrinted reads one line of print mode, which is a JSON object.
@@ -40,8 +28,10 @@ type Print struct {
 type Printed struct {
 	Record  // Only its Messages are set.
 	Session string
-	Denials []Denial
-	End     *PrintResult // on a line that ends a turn
+	// Settings are those that the agent reports as it starts.
+	Settings SessionSettings
+	Denials  []Denial
+	End      *PrintResult // on a line that ends a turn
 }
 
 // Denial is a tool call that print mode refused, having nobody to ask.

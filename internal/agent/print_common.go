@@ -27,6 +27,8 @@ func readStreamJSON(line string) Printed {
 	event := gjson.Parse(line)
 	printed := Printed{Session: event.Get("session_id").Str}
 	switch role := event.Get("type").Str; role {
+	case "system":
+		printed.Settings = SessionSettings{Model: event.Get("model").Str, Mode: event.Get("permissionMode").Str}
 	case "result":
 		printed.End = readResult(event)
 		printed.Denials = readDenials(event)

@@ -19,17 +19,15 @@ type Program struct {
 	Identity []string
 
 	Syntax
-	Flags  Flags
-	Plugin Plugin
+	Permissions Permissions
+	Flags       Flags
+	Plugin      Plugin
 
 	// Warnings says what will not work in a launch with the user's arguments.
-	Warnings func(l Launch, args Args) []string
-	// Guard adds a flag that overrides a bypass in the agent's own settings, if
-	// they hold one.
-	Guard func(home, cwd string, args Args) Args
+	Warnings func(args Args) []string
 	// Compose builds the arguments and the environment in place of Flags and
 	// Plugin, for a command line that those cannot describe.
-	Compose func(a *Agent, l Launch, args Args) (Plan, error)
+	Compose func(a *Agent, l Launch, args Args, ask Asker) (Plan, error)
 	// Rejected reads the complaint of a failed start; see [Agent.Rejected].
 	Rejected func(output string) string
 	// DryRun is a harmless subcommand that fails on wiring which the agent rejects.
@@ -46,6 +44,8 @@ type Flags struct {
 	Instructions Names
 	// MCPConfig takes the path of a file in the mcpServers format.
 	MCPConfig Names
+	// OneMCPConfig is true if the agent reads only the last use of that flag.
+	OneMCPConfig bool
 
 	// These take no value.
 	Fork    Names
@@ -97,7 +97,12 @@ func (f Flags) add(l Launch, args Args) (Args, error) {
 		return nil, err
 	}
 	if len(l.MCP) > 0 {
-		path, err := l.writeMCPFile()
+		var own string
+		if f.OneMCPConfig {
+			own = args.Last(f.MCPConfig)
+			args = args.DropFlags(f.MCPConfig)
+		}
+		path, err := l.writeMCPFile(own)
 		if err != nil {
 			return nil, err
 		}

@@ -47,7 +47,9 @@ type Record struct {
 	Time     time.Time
 	Messages []Message
 
-	Cwd    string
+	Cwd string
+	// Moved marks a Cwd that the session itself has moved to. Any other may be where a command went.
+	Moved  bool
 	Branch string
 	Model  string
 	// Title replaces an earlier one of the same or a lower TitleRank.

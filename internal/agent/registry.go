@@ -45,7 +45,7 @@ func (r Registry) WithCommand(command string) *Agent {
 // arguments. An interpreter or a launcher may stand before its name. A shell
 // script does not count: it is a wrapper, and the agent is its child.
 func (r Registry) Recognise(argv []string) (*Agent, []string) {
-	if len(argv) == 0 || isShell(argv[0]) {
+	if len(argv) == 0 || IsShell(argv[0]) {
 		return nil, nil
 	}
 	for i, word := range argv[:min(maxWordsBeforeName+1, len(argv))] {
@@ -58,6 +58,7 @@ func (r Registry) Recognise(argv []string) (*Agent, []string) {
 	return nil, nil
 }
 
-func isShell(path string) bool {
+// IsShell reports whether a program is one of the usual shells.
+func IsShell(path string) bool {
 	return slices.Contains([]string{"sh", "bash", "dash", "zsh", "fish"}, filepath.Base(path))
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
@@ -12,7 +11,6 @@ import (
 const (
 	muteSetting = "disableAllHooks"
 	modeSetting = "permissions.defaultMode"
-	bypassMode  = "bypassPermissions"
 )
 
 // LayeredSettings reads the settings.json files that several agents share: a
@@ -31,41 +29,40 @@ func (s LayeredSettings) Muted(home, cwd string) (setting, file string) {
 	return muteSetting, file
 }
 
-// Guard is for [Program.Guard]. It also reads what --settings gives.
-func (s LayeredSettings) Guard(home, cwd string, args Args) Args {
-	if args.Has("--permission-mode") || !s.bypasses(home, cwd, args) {
-		return args
+// Modes returns the permission mode that each layer names, if any, and that of
+// flag, which is the value of --settings.
+func (s LayeredSettings) Modes(home, cwd, flag string) []string {
+	modes := []string{gjson.GetBytes(jsonOrFile(flag, cwd), modeSetting).Str}
+	for _, file := range s.files(home, cwd) {
+		modes = append(modes, readSetting(file, modeSetting).Str)
 	}
-	return args.Prepend("--permission-mode", "default")
+	return modes
 }
 
-func (s LayeredSettings) bypasses(home, cwd string, args Args) bool {
-	for _, arg := range args {
-		if arg.Is("--settings") && modeIn(arg.Value(), cwd) == bypassMode {
-			return true
-		}
-	}
-	mode, _ := s.lookUp(modeSetting, home, cwd)
-	return mode.Str == bypassMode
-}
-
-// modeIn reads the value of --settings, which is a file of JSON or the JSON itself.
-func modeIn(value, cwd string) string {
+// jsonOrFile reads the value of a flag that takes a file of JSON or the JSON itself.
+func jsonOrFile(value, cwd string) []byte {
 	path := value
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cwd, path)
 	}
-	return cmp.Or(readSetting(path, modeSetting).Str, gjson.Get(value, modeSetting).Str)
+	if data, err := textfile.Read(path); err == nil {
+		return data
+	}
+	return []byte(value)
 }
 
-// lookUp returns a setting from the topmost layer that has it.
-func (s LayeredSettings) lookUp(setting, home, cwd string) (value gjson.Result, file string) {
-	layers := []string{
+// files returns the layers, the topmost first.
+func (s LayeredSettings) files(home, cwd string) []string {
+	return []string{
 		filepath.Join(cwd, s.ProjectDir, "settings.local.json"),
 		filepath.Join(cwd, s.ProjectDir, "settings.json"),
 		filepath.Join(home, "settings.json"),
 	}
-	for _, file := range layers {
+}
+
+// lookUp returns a setting from the topmost layer that has it.
+func (s LayeredSettings) lookUp(setting, home, cwd string) (value gjson.Result, file string) {
+	for _, file := range s.files(home, cwd) {
 		if value := readSetting(file, setting); value.Exists() {
 			return value, file
 		}

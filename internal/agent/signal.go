@@ -107,6 +107,10 @@ type Hook struct {
 	Mode       string // the permission mode, as the agent's flag spells it
 	Turn       string // the agent's own id for the turn
 	Subagent   string // set when a subagent fired the hook
+	// Chosen is a model that a person has just picked, as the agent's flag takes it.
+	Chosen string
+	// Folder is the session's own, from an agent whose hooks tell that.
+	Folder string
 
 	// Text is the prompt, or the turn's answer.
 	Text string

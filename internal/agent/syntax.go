@@ -18,6 +18,9 @@ type Syntax struct {
 	Session  Names // flags that choose or create the session
 	Headless Names // flags and subcommands that mean no conversation in this terminal
 
+	PaneOnly  Names // flags that print mode rejects
+	PrintOnly Names // flags that only print mode takes
+
 	// Bypasses reports whether an argument switches permission checks off.
 	// Without it, a launch with SafeTools is refused.
 	Bypasses func(Arg) bool

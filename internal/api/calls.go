@@ -91,6 +91,8 @@ type RestartParams struct {
 	Pane   string `json:"pane"`
 	Model  string `json:"model,omitempty"`
 	Effort string `json:"effort,omitempty"`
+	// CurrentEnv starts it with the caller's environment, and not with the one that it had.
+	CurrentEnv bool `json:"currentEnv,omitempty"`
 }
 
 // CloseParams ends a pane. The call returns when its processes are gone.

@@ -141,6 +141,7 @@ type Pane struct {
 	Added      *int       `json:"added"`   // lines changed since the last commit
 	Removed    *int       `json:"removed"`
 	Worktree   NullString `json:"worktree"` // set if hailmux created it
+	WaitsFor   NullString `json:"waitsFor"` // why it takes no prompt until a person acts, and what to do
 }
 
 // Spec says what to run in a new pane: an agent, a command, or else the user's shell.
@@ -167,6 +168,8 @@ type Spec struct {
 
 	Resume string `json:"resume,omitempty"` // a session's id
 	Fork   bool   `json:"fork,omitempty"`
+	// CurrentEnv resumes the session with Env, and not with the environment that it had.
+	CurrentEnv bool `json:"currentEnv,omitempty"`
 
 	// Tab is the tab to join, by the id that the layout gave it. Beside is a
 	// pane to split instead, downwards if Below is set.

@@ -52,6 +52,7 @@ const (
 	HeldByDraft     = "draft"
 	HeldByScreen    = "screen" // the agent does not show its input box
 	HeldByDisk      = "disk"   // the prompt cannot be saved
+	HeldByMode      = "mode"   // the agent skips permission checks that it was to keep
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"

@@ -72,6 +72,12 @@ func Run(a *agent.Agent, words []string, playbook Playbook) (int, error) {
 		fmt.Printf("%s (%s, simulated)\n", s.Version, a.Label)
 		return 0, nil
 	}
+	if s.table.Answer != nil {
+		if answer := s.table.Answer(a.Program, args); answer != "" {
+			fmt.Println(answer)
+			return 0, nil
+		}
+	}
 	inTerminal := term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout)
 	if !inTerminal || !a.Program.Interactive(words) {
 		return 1, errors.New("a simulated agent only holds conversations in a terminal; start it in a pane")

@@ -17,6 +17,7 @@ func New() *agent.Agent {
 		Wording:     wording(),
 		Signals:     signals(),
 		Transcripts: transcripts(),
+		Resuming:    resuming(),
 		Settings:    settings(),
 		PrintMode:   agent.StreamJSON(),
 	}
@@ -41,34 +42,29 @@ func program() agent.Program {
 			PreferFlag: true,
 			Manifest:   ".claude-plugin/plugin.json",
 		},
-		Guard:    layers.Guard,
-		Warnings: warnings,
+		Permissions: permissions(),
+		Warnings:    warnings,
 		Syntax: agent.Syntax{
 			Switches: `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bg --background --bare
 				--brief --chrome -c --continue --dangerously-skip-permissions --desktop --disable-slash-commands
 				--exclude-dynamic-system-prompt-sections --fork-session -h --help --ide --no-chrome -p --print
 				--restricted --safe-mode --strict-mcp-config --tmux --verbose -v --version`,
 			Valued: `--agent --agents --append-system-prompt --autocompact --debug-file --effort --environment --fallback-model
-				--model -n --name --permission-mode --plugin-dir --plugin-url --session-id --setting-sources --settings --system-prompt`,
+				--managed-settings --model -n --name --permission-mode --plugin-dir --plugin-url --session-id --setting-sources --settings --system-prompt`,
 			Optional: `--cloud -d --debug --from-pr --prompt-suggestions --remote-control -r --resume --teleport -w --worktree`,
 			Variadic: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config --tools`,
 			Session:  `-c --continue -r --resume --session-id --fork-session --from-pr --teleport -w --worktree --tmux`,
 			Headless: `-p --print -h --help -v --version --bg --background --desktop --cloud accept-program agents attach auth
 				auto-mode doctor gateway import install logs mcp plugin plugins purge respawn rm setup-token stop kill
 				ultrareview update upgrade`,
+			PrintOnly: `--max-turns --max-budget-usd --json-schema --include-partial-messages --include-hook-events
+				--no-session-persistence --permission-prompts --permission-prompt-tool`,
 			Bypasses: bypasses,
 		},
 	}
 }
 
-func bypasses(arg agent.Arg) bool {
-	if arg.Is("--permission-mode") {
-		return arg.Value() == "bypassPermissions"
-	}
-	return arg.Is("--dangerously-skip-permissions --allow-dangerously-skip-permissions")
-}
-
-func warnings(_ agent.Launch, args agent.Args) []string {
+func warnings(args agent.Args) []string {
 	if args.Has("--bare --safe-mode") {
 		return []string{"--bare and --safe-mode switch hooks off, so hailmux will not see this agent's session or answers"}
 	}

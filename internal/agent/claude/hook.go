@@ -13,7 +13,7 @@ func hookEvents() []string {
 	return []string{
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse",
 		"PostToolUseFailure", "Notification", "Stop", "StopFailure", "Interrupt",
-		"SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "SessionEnd",
+		"SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "PostModelSwitch", "SessionEnd",
 	}
 }
 
@@ -36,6 +36,11 @@ func readHook(payload []byte) (agent.Hook, error) {
 	case "PermissionRequest":
 		// A subagent's dialog stays hidden for as long as a hook waits.
 		h.Decidable = h.Subagent == "" && hookDecides(h.Tool.Name)
+	case "PostModelSwitch":
+		h.Model = p.Get("to_model").Str
+		if source := p.Get("source").Str; source == "command" || source == "picker" {
+			h.Chosen = cmp.Or(p.Get("requested_model").Str, h.Model)
+		}
 	case "StopFailure":
 		h.Event = agent.HookFailed
 		h.Failure = failure(p.Get("error").Str, p.Get("last_assistant_message").Str)

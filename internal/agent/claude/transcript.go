@@ -101,6 +101,8 @@ func parseRecord(text string) (agent.Record, bool) {
 		if line.subtype == "compact_boundary" {
 			r.Say(api.MessageNotice, agent.Compacted)
 		}
+	case "relocated":
+		r.Moved = true
 	case "custom-title":
 		r.Title = line.title
 		r.TitleRank = agent.TitleCustom
@@ -146,7 +148,7 @@ func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
 		r.Owner = value.Str
 	case "timestamp":
 		r.Time = jsonl.Time(value)
-	case "cwd":
+	case "cwd", "relocatedCwd":
 		r.Cwd = value.Str
 	case "gitBranch":
 		if value.Str != "HEAD" { // It writes HEAD outside a repository too.

@@ -23,6 +23,8 @@ func New() *agent.Agent {
 }
 
 func program() agent.Program {
+	flags := agent.CommonFlags()
+	flags.OneMCPConfig = true
 	return agent.Program{
 		Commands: []string{"codebuddy", "cbc"},
 		Install:  "npm install -g @tencent-ai/codebuddy-code",
@@ -32,14 +34,13 @@ func program() agent.Program {
 			"CODEBUDDY_SESSION_ID", "CODEBUDDY_PROJECT_DIR", "CODEBUDDY_CONVERSATION_REQUEST_ID",
 			"CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR",
 		},
-		Flags: agent.CommonFlags(),
+		Flags: flags,
 		Plugin: agent.Plugin{
 			Var:      "CODEBUDDY_PLUGIN_DIRS",
 			Flag:     "--plugin-dir",
 			Manifest: ".codebuddy-plugin/plugin.json",
 		},
-		Guard:    layers.Guard,
-		Warnings: warnings,
+		Permissions: permissions(),
 		Syntax: agent.Syntax{
 			Switches: `--acp --bg --background -c --continue -y --dangerously-skip-permissions --fork-session -h --help --ide
 				--open -p --print --serve --strict-mcp-config --swarm --tmux --tmux-classic --verbose -v -V --version`,
@@ -51,23 +52,10 @@ func program() agent.Program {
 			Session:  `-c --continue -r --resume --session-id --fork-session --teleport -w --worktree --worktree-branch --tmux --tmux-classic`,
 			Headless: `-p --print --input-format --output-format --acp --serve --bg --background -h --help -v -V --version
 				daemon ps logs attach kill config mcp sandbox plugin doctor update install auto-mode`,
-			Bypasses: bypasses,
+			PrintOnly: `--json-schema --include-partial-messages`,
+			Bypasses:  bypasses,
 		},
 	}
-}
-
-func bypasses(arg agent.Arg) bool {
-	if arg.Is("--permission-mode --subagent-permission-mode") {
-		return arg.Value() == "bypassPermissions"
-	}
-	return arg.Is("-y --dangerously-skip-permissions")
-}
-
-func warnings(l agent.Launch, args agent.Args) []string {
-	if len(l.MCP) > 0 && args.Has("--mcp-config") {
-		return []string{"CodeBuddy reads one --mcp-config, so yours replaces the profile's MCP servers"}
-	}
-	return nil
 }
 
 func settings() agent.Settings {

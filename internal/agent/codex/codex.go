@@ -4,7 +4,10 @@
 //	launch.go      the command line
 //	config.go      its config, in files and in -c KEY=VALUE
 //	wiring.go      hailmux's hooks, as overrides
-//	sandbox.go     what takes the sandbox away
+//	mcp.go         MCP servers, as overrides
+//	sandbox.go     its permissions
+//	inspect.go     asking it what its config comes to
+//	resume.go      the settings that a session had last
 //	trust.go       the marks of installed hooks in the user's config
 //	print.go       codex exec
 //	transcript.go  its transcripts, which it calls rollouts
@@ -35,6 +38,7 @@ func New() *agent.Agent {
 		Wording:     wording(),
 		Signals:     signals(),
 		Transcripts: transcripts(),
+		Resuming:    resuming(),
 		Settings:    settings(),
 		PrintMode:   agent.PrintMode{Launch: printLaunch, ReadLine: readPrinted},
 	}
@@ -51,9 +55,9 @@ func program() agent.Program {
 			"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_VERSION",
 			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "OSC7577_TOKEN",
 		},
-		Guard:    guard,
-		Compose:  compose,
-		Rejected: rejected,
+		Permissions: permissions(),
+		Compose:     compose,
+		Rejected:    rejected,
 		Syntax: agent.Syntax{
 			Switches: `--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
 				-h --help --last --no-alt-screen --no-daemon --oss --search --strict-config -V --version --worktree --yolo`,
@@ -64,6 +68,9 @@ func program() agent.Program {
 			Headless: `-h --help -V --version --remote --cloud agents exec e review login logout mcp mcp-server plugin app-server
 				remote-control completion update doctor sandbox debug queue archive unarchive delete migrate-rollouts
 				migrate-nfs-db exec-server features help`,
+			PaneOnly: `-a --ask-for-approval --no-alt-screen --no-daemon --search`,
+			PrintOnly: `--color --ephemeral --ignore-rules --ignore-user-config --json -o --output-last-message --output-schema
+				--skip-git-repo-check --trust`,
 			Bypasses: bypasses,
 		},
 	}

@@ -15,12 +15,9 @@ import (
 // table is a TOML table.
 type table = map[string]any
 
-// config is what hailmux reads of one config file, or of a profile within it.
+// config is what hailmux reads of one config file.
 type config struct {
 	Features table
-	Sandbox  string `toml:"sandbox_mode"`
-	Profile  string
-	Profiles map[string]config
 }
 
 // readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.
@@ -49,6 +46,12 @@ func readOverride(arg agent.Arg) (key string, value any) {
 func isOverrideOf(arg agent.Arg, key string) bool {
 	found, _ := readOverride(arg)
 	return found == key
+}
+
+// override puts "-c KEY=VALUE" before the arguments, in place of any other for that key.
+func override(args agent.Args, key string, value any) agent.Args {
+	args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, key) })
+	return args.Prepend("-c", key+"="+inlineTOML(value))
 }
 
 // inlineTOML writes a value on one line. The library's encoder would not do,

@@ -22,6 +22,7 @@ func hookEvents() []string {
 func readHook(payload []byte) (agent.Hook, error) {
 	h, p, err := agent.ReadCommonHook(payload)
 	h.Turn = p.Get("turn_id").Str
+	h.Folder = p.Get("cwd").Str
 	switch h.Name {
 	case "UserPromptSubmit":
 		if replies, isReply := strings.CutPrefix(h.Text, replyTag); isReply {

@@ -10,15 +10,18 @@ import (
 )
 
 const (
-	noDaemon   = "--no-daemon"
-	bypassFlag = "--dangerously-bypass-approvals-and-sandbox"
+	noDaemon    = "--no-daemon"
+	bypassFlag  = "--dangerously-bypass-approvals-and-sandbox"
+	modelFlags  = "--model -m"
+	folderFlags = "--cd -C"
 
-	updateCheckKey = "check_for_update_on_startup"
-	effortKey      = "model_reasoning_effort"
+	updateCheckKey  = "check_for_update_on_startup"
+	effortKey       = "model_reasoning_effort"
+	instructionsKey = "developer_instructions"
 )
 
 // compose passes everything as flags and overrides, so it writes no file.
-func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error) {
+func compose(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker) (agent.Plan, error) {
 	// Enter at the dialog that offers an update would install it.
 	overrides := table{updateCheckKey: false}
 	if l.Effort != "" {
@@ -26,7 +29,24 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error
 		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, effortKey) })
 	}
 	if l.Instructions != "" {
-		overrides["developer_instructions"] = l.Instructions
+		// The key holds one text, so the user's own must be repeated in it.
+		own, err := newInspector(l, args, ask).inspect(args)
+		if err != nil {
+			return agent.Plan{}, fmt.Errorf("the profile's instructions must join your own: %w", err)
+		}
+		overrides[instructionsKey] = strings.TrimSpace(own.instructions + "\n\n" + l.Instructions)
+		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, instructionsKey) })
+	}
+	if l.OnlyMCP {
+		off, err := inspector{ask: ask}.serversOff(args)
+		if err != nil {
+			return agent.Plan{}, fmt.Errorf("mcp_only must name your other servers: %w", err)
+		}
+		maps.DeleteFunc(off, func(name string, _ any) bool {
+			_, isInProfile := l.MCP[name]
+			return isInProfile
+		})
+		overrides[serversKey] = off
 	}
 	servers, secrets, err := mcpOverrides(l.MCP)
 	if err != nil {
@@ -43,9 +63,9 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error
 		}
 	}
 
-	args = args.Set("--model -m", l.Model)
+	args = args.Set(modelFlags, l.Model)
 	if l.Bypass {
-		args = args.DropFlags("-a --ask-for-approval -s --sandbox --approve-for-me")
+		args = args.DropFlags(approvalFlags + " " + sandboxFlags + " " + reviewFlag)
 		args = args.Prepend(bypassFlag)
 	}
 	// A shared daemon would run the session, and its hooks, outside the pane.
@@ -54,7 +74,7 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args) (agent.Plan, error
 		args = args.Prepend(noDaemon)
 	}
 
-	plan := agent.Plan{Argv: withSession(l, args), Warnings: mcpWarnings(l, secrets)}
+	plan := agent.Plan{Argv: withSession(l, args)}
 	for _, name := range sortedKeys(secrets) {
 		plan.Env = append(plan.Env, name+"="+secrets[name])
 	}
@@ -71,53 +91,8 @@ func withSession(l agent.Launch, args agent.Args) []string {
 		subcommand = "fork"
 	}
 	// With a folder named, Codex does not ask which one to use.
-	args = args.Set("--cd -C", l.Cwd)
+	args = args.Set(folderFlags, l.Cwd)
 	return append([]string{subcommand, l.Resume}, args.Words()...)
-}
-
-// mcpOverrides configures MCP servers. The overrides only name their secrets,
-// whose values must go into Codex's environment.
-func mcpOverrides(servers map[string]agent.MCPServer) (overrides table, secrets map[string]string, err error) {
-	overrides = table{}
-	secrets = map[string]string{}
-	for i, name := range sortedKeys(servers) {
-		if strings.Contains(name, ".") {
-			return nil, nil, fmt.Errorf("an MCP server's name cannot hold a dot; rename %q", name)
-		}
-		server := servers[name]
-		for variable, value := range server.Env {
-			if other, taken := secrets[variable]; taken && other != value {
-				return nil, nil, fmt.Errorf("its MCP servers share one environment, and two give %s different values; rename one", variable)
-			}
-			secrets[variable] = value
-		}
-		headers := table{}
-		for j, header := range sortedKeys(server.Headers) {
-			variable := fmt.Sprintf("HAILMUX_MCP_SECRET_%d_%d", i, j)
-			headers[header] = variable
-			secrets[variable] = server.Headers[header]
-		}
-		key := "mcp_servers." + name
-		if server.URL != "" {
-			overrides[key] = table{"url": server.URL, "env_http_headers": headers}
-		} else {
-			overrides[key] = table{"command": server.Command, "args": server.Args, "env_vars": sortedKeys(server.Env)}
-		}
-	}
-	return overrides, secrets, nil
-}
-
-func mcpWarnings(l agent.Launch, secrets map[string]string) []string {
-	var warnings []string
-	for _, name := range sortedKeys(secrets) {
-		if own := agent.EnvValue(l.Env, name); own != "" && own != secrets[name] {
-			warnings = append(warnings, "Codex shares its environment with its MCP servers, so it gets the server's "+name+" in place of yours")
-		}
-	}
-	if l.OnlyMCP {
-		warnings = append(warnings, "Codex cannot leave out the MCP servers of its own config, so they load beside the profile's")
-	}
-	return warnings
 }
 
 // rejected finds the flag or the key of ours that an older Codex does not know.

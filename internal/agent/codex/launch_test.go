@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,11 +16,21 @@ func TestTrustedHashIsTheOneCodexComputes(t *testing.T) {
 	}
 }
 
+// answer is a Codex whose user has instructions and an MCP server of their own.
+func answer(words ...string) ([]byte, error) {
+	if slices.Contains(words, "mcp") {
+		return []byte("[\n" + `{"name":"own","transport":{"command":"x"}}]`), nil
+	}
+	return []byte("a wrapper's greeting\n[\n" + `{"role":"developer","content":[{"text":"<rules>Never push.</rules>"},` +
+		"{\"text\":\"`sandbox_mode` is `read-only`\"}]," +
+		`"internal_chat_message_metadata_passthrough":{"content_item_kinds":["generic.developer_instructions","permissions.instructions"]}}]`), nil
+}
+
 // overrides composes a launch and reads its configuration back.
 func overrides(t *testing.T, l agent.Launch, words ...string) map[string]any {
 	t.Helper()
 	syntax := program().Syntax
-	plan, err := compose(New(), l, syntax.Parse(words))
+	plan, err := compose(New(), l, syntax.Parse(words), answer)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,9 +54,9 @@ func TestUsersHookOverridesAreMerged(t *testing.T) {
 	}
 }
 
-func TestInstructionsStayText(t *testing.T) {
+func TestInstructionsFollowTheUsersOwnAndStayText(t *testing.T) {
 	const text = "say \"hi\"\n\\ <é😀> \x7f\x1b = [x]"
-	if got := overrides(t, agent.Launch{Instructions: text})["developer_instructions"]; got != text {
+	if got := overrides(t, agent.Launch{Instructions: text})["developer_instructions"]; got != "<rules>Never push.</rules>\n\n"+text {
 		t.Errorf("read back %q", got)
 	}
 }
@@ -57,5 +69,27 @@ func TestRejectedWiringIsLeftOutNextTime(t *testing.T) {
 	}
 	if key := rejected("unknown configuration field `the_users_typo`"); key != "" {
 		t.Errorf("would relaunch for %q", key)
+	}
+}
+
+func TestAServerGetsItsArgumentsAndVariablesAsText(t *testing.T) {
+	const awkward = `it's "$(false)" *`
+	server := agent.MCPServer{Command: "/bin/sh", Args: []string{"-c", `printf '%s|%s' "$KEY" "$0"`, awkward}, Env: map[string]string{"KEY": awkward}}
+	secrets := map[string]string{}
+	entry := commandEntry(server, secretPrefix, secrets)
+	cmd := exec.Command(entry["command"].(string), entry["args"].([]string)...)
+	for _, name := range entry["env_vars"].([]string) {
+		cmd.Env = append(cmd.Env, name+"="+secrets[name])
+	}
+	if got, err := cmd.Output(); string(got) != awkward+"|"+awkward || secrets["KEY"] != "" {
+		t.Errorf("the server got %q, %v, and Codex %q", got, err, secrets)
+	}
+}
+
+func TestAURLWithASecretIsRefused(t *testing.T) {
+	for address, refused := range map[string]bool{"https://h/mcp?api_key=s": true, "https://me:s@h/mcp": true, "https://h/mcp?project=p": false} {
+		if _, _, err := mcpOverrides(map[string]agent.MCPServer{"s": {URL: address}}); (err != nil) != refused {
+			t.Errorf("%s: %v", address, err)
+		}
 	}
 }

@@ -1,61 +1,122 @@
 package codex
 
 import (
-	"cmp"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
 const (
-	sandboxKey   = "sandbox_mode"
-	sandboxFlags = "-s --sandbox"
+	sandboxKey  = "sandbox_mode"
+	profileKey  = "default_permissions"
+	approvalKey = "approval_policy"
+	reviewerKey = "approvals_reviewer"
+
+	sandboxFlags  = "--sandbox -s"
+	approvalFlags = "--ask-for-approval -a"
+	reviewFlag    = "--approve-for-me"
+	bypassFlags   = bypassFlag + " --yolo"
 
 	fullAccess     = "danger-full-access"
 	workspaceWrite = "workspace-write"
 	readOnly       = "read-only"
+	// profilePrefix begins a mode that is one of the user's own permission profiles.
+	profilePrefix = "profile:"
 )
 
+func permissions() agent.Permissions {
+	return agent.Permissions{Bypass: fullAccess, Strict: readOnly, Chooses: choosesPermissions, State: state, Secure: secure}
+}
+
 func bypasses(arg agent.Arg) bool {
-	if key, value := readOverride(arg); key == sandboxKey {
+	switch key, value := readOverride(arg); key {
+	case sandboxKey:
 		return value == fullAccess
+	case profileKey:
+		return value == ":"+fullAccess
 	}
 	if arg.Is(sandboxFlags) {
 		return arg.Value() == fullAccess
 	}
-	return arg.Is(bypassFlag + " --yolo")
-}
-
-// guard puts the sandbox back where a config file takes it away.
-func guard(home, cwd string, args agent.Args) agent.Args {
-	if slices.ContainsFunc(args, choosesSandbox) {
-		return args
-	}
-	// The project's file counts only in a trusted folder, so either mode may apply.
-	modes := []string{
-		usersSandbox(home, args.Last("-p --profile")),
-		readConfig(filepath.Join(cwd, ".codex", configFile)).Sandbox,
-	}
-	if !slices.Contains(modes, fullAccess) {
-		return args
-	}
-	mode := workspaceWrite
-	if slices.Contains(modes, readOnly) {
-		mode = readOnly
-	}
-	return args.Prepend("-c", sandboxKey+"="+inlineTOML(mode))
+	return arg.Is(bypassFlags)
 }
 
 func choosesSandbox(arg agent.Arg) bool {
-	return arg.Is(sandboxFlags) || isOverrideOf(arg, sandboxKey)
+	return arg.Is(sandboxFlags+" "+bypassFlags+" "+reviewFlag) || isOverrideOf(arg, sandboxKey) || isOverrideOf(arg, profileKey)
 }
 
-// usersSandbox returns the mode that the user's config gives, under the named
-// profile or else its default one. A profile is a file of its own or a table.
-func usersSandbox(home, profile string) string {
-	user := readConfig(filepath.Join(home, configFile))
-	profile = cmp.Or(profile, user.Profile)
-	profileFile := readConfig(filepath.Join(home, profile+"."+configFile))
-	return cmp.Or(profileFile.Sandbox, user.Profiles[profile].Sandbox, user.Sandbox)
+func choosesApproval(arg agent.Arg) bool {
+	return arg.Is(approvalFlags) || isOverrideOf(arg, approvalKey)
+}
+
+func choosesPermissions(arg agent.Arg) bool { return choosesSandbox(arg) || choosesApproval(arg) }
+
+// state names all of a session's permissions, since a fork would get the config's.
+func state(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error) {
+	last := l.Last
+	args = args.Drop(choosesSandbox)
+	if profile, isOwn := strings.CutPrefix(last.Mode, profilePrefix); isOwn {
+		args = override(args, profileKey, profile)
+	} else {
+		args = args.Set(sandboxFlags, last.Mode)
+	}
+	if last.Approval != "" {
+		args = override(args.Drop(choosesApproval), approvalKey, last.Approval)
+	}
+	if last.Reviewer != "" {
+		args = override(args, reviewerKey, last.Reviewer)
+	}
+	if len(l.Command) == 0 || last.Mode == fullAccess || l.SafeTools {
+		return args, nil
+	}
+	// A wrapper that cannot be asked is left to do what it did before.
+	if found, err := newInspector(l, args, ask).inspect(args); err == nil && found.sandbox == fullAccess {
+		return nil, fmt.Errorf("%s gives Codex full access, which this session has given up; take the bypass out of it", l.Command[0])
+	}
+	return args, nil
+}
+
+// secure names the sandbox that Codex says it would have, or a safe one in place of none.
+func secure(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error) {
+	codex := newInspector(l, args, ask)
+	own, err := codex.inspect(args)
+	if err != nil {
+		return nil, err
+	}
+	if own.sandbox == fullAccess {
+		return replaceFullAccess(codex, args)
+	}
+	if slices.ContainsFunc(args, choosesSandbox) {
+		return args, nil
+	}
+	stated := args.Set(sandboxFlags, own.sandbox)
+	if l.Resume != "" { // The session would bring its own permissions.
+		return stated, nil
+	}
+	// A permission profile of the user's can forbid more than a sandbox's name says.
+	if named, err := codex.inspect(stated); err == nil && named.rules != own.rules {
+		return args, nil
+	}
+	return stated, nil
+}
+
+// replaceFullAccess names the sandbox that the user has outside the project, if any.
+func replaceFullAccess(codex inspector, args agent.Args) (agent.Args, error) {
+	outside, err := codex.inspect(args.Set(folderFlags, "/"))
+	if err != nil {
+		return nil, err
+	}
+	args = args.Drop(choosesSandbox)
+	if outside.sandbox != fullAccess {
+		return args.Set(sandboxFlags, outside.sandbox), nil
+	}
+	args = args.Set(sandboxFlags, workspaceWrite)
+	result, err := codex.inspect(args)
+	if err == nil && result.sandbox == fullAccess {
+		err = errors.New("it has full access even when told otherwise; take the bypass out of its wrapper")
+	}
+	return args, err
 }

@@ -82,26 +82,6 @@ func panePath(dirs home.Dirs, client []string) string {
 	return strings.Join(append(folders, own), ":")
 }
 
-// SavedEnv picks what is stored of an environment: what finds the agent and its sessions again.
-func SavedEnv(agents agent.Registry, env []string) []string {
-	return agent.DropEnv(env, func(name string) bool { return !isSaved(agents, name) })
-}
-
-// RestoredEnv joins what was saved to the environment of the client that wakes a pane.
-func RestoredEnv(agents agent.Registry, saved, client []string) []string {
-	rest := agent.DropEnv(client, func(name string) bool { return isSaved(agents, name) })
-	return append(rest, saved...)
-}
-
-func isSaved(agents agent.Registry, name string) bool {
-	for _, a := range agents {
-		if a.HomeVar != "" && a.HomeVar == name {
-			return true
-		}
-	}
-	return name == "PATH"
-}
-
 // PointSSHAgent sends every pane, old ones too, to this client's ssh-agent. Panes
 // know only a link, so changing the link is enough.
 func PointSSHAgent(dirs home.Dirs, client []string) {

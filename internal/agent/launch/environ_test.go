@@ -14,15 +14,3 @@ func TestAPaneInheritsSettingsButNoIdentity(t *testing.T) {
 		t.Errorf("kept %q", got)
 	}
 }
-
-func TestOnlyThePathAndTheAgentsHomesAreSaved(t *testing.T) {
-	agents := builtin.Agents()
-	saved := SavedEnv(agents, []string{"PATH=/old", "CODEX_HOME=/c", "API_KEY=secret"})
-	if !slices.Equal(saved, []string{"PATH=/old", "CODEX_HOME=/c"}) {
-		t.Errorf("saved %q", saved)
-	}
-	restored := RestoredEnv(agents, saved, []string{"PATH=/new", "CLAUDE_CONFIG_DIR=/other", "API_KEY=new"})
-	if !slices.Equal(restored, []string{"API_KEY=new", "PATH=/old", "CODEX_HOME=/c"}) {
-		t.Errorf("restored %q", restored)
-	}
-}

@@ -1,6 +1,7 @@
 // Package launch turns a request for an agent into how to start it, in a pane or
 // in print mode: its profile (launch.go), its folder (folder.go) and its
-// environment (environ.go).
+// environment (environ.go). For a later start, kept.go has what is kept of that
+// environment, remembered.go how a session ran, and resume.go how it runs next.
 package launch
 
 import (

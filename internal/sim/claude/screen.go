@@ -31,6 +31,8 @@ func footer(s *dialect.Session, working bool) []string {
 	mode := "⏸ manual mode on"
 	if s.Bypass {
 		mode = "⏵⏵ bypass permissions on"
+	} else if s.Mode == "plan" {
+		mode = "⏸ plan mode on"
 	}
 	hint := "? for shortcuts"
 	if working {

@@ -22,6 +22,7 @@ func Dialect() dialect.Dialect {
 		Version:  "0.177.3",
 		Model:    "gpt-6.3-astra",
 		ReadArgs: readArgs,
+		Answer:   answer,
 		Open:     open,
 		On: map[dialect.Kind]func(*dialect.Session, dialect.Event){
 			dialect.TrustAsked:  trustAsked,
@@ -59,6 +60,22 @@ func readArgs(s *dialect.Session, _ agent.Program, args agent.Args) {
 			addOverriddenHooks(s, arg.Value())
 		}
 	}
+}
+
+// answer imitates the questions about its config, which is an empty one.
+func answer(program agent.Program, args agent.Args) string {
+	switch strings.Join(args.Operands(), " ") {
+	case "mcp list":
+		return "[]"
+	case "debug prompt-input":
+		sandbox := cmp.Or(args.Last("-s --sandbox"), "workspace-write")
+		if program.HasBypass(args) {
+			sandbox = "danger-full-access"
+		}
+		part := object{"type": "input_text", "text": "<permissions instructions>\n`sandbox_mode` is `" + sandbox + "`"}
+		return "[\n" + dialect.JSON(object{"role": "developer", "content": []object{part}}) + "\n]"
+	}
+	return ""
 }
 
 func addOverriddenHooks(s *dialect.Session, override string) {

@@ -18,6 +18,8 @@ type Dialect struct {
 	Model string
 	// ReadArgs reads the command line, and the hooks that are wired, into the session.
 	ReadArgs func(*Session, agent.Program, agent.Args)
+	// Answer returns what a subcommand prints, or "" for one that is not imitated. It may be nil.
+	Answer func(agent.Program, agent.Args) string
 	// Open begins the session or finds the one to resume. It sets the session's
 	// ID, Transcript and Lines.
 	Open func(*Session) error

@@ -86,5 +86,5 @@ func (p Info) inSessionOf(tree Tree) bool {
 	if p.Session != tree.Root.PID {
 		return false
 	}
-	return tree.Root.Alive() || slices.Contains(environ(p.PID), tree.Mark)
+	return tree.Root.Alive() || slices.Contains(Environ(p.PID), tree.Mark)
 }

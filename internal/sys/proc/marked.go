@@ -6,7 +6,7 @@ import "slices"
 func Marked(entry string) []ID {
 	var found []ID
 	for _, p := range allProcesses() {
-		if !p.Zombie && slices.Contains(environ(p.PID), entry) {
+		if !p.Zombie && slices.Contains(Environ(p.PID), entry) {
 			found = append(found, p.ID)
 		}
 	}

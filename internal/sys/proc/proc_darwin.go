@@ -44,7 +44,8 @@ func Cwd(pid int) string {
 	return unix.ByteSliceToString(info[vnodeInfoSize:][:pathSize])
 }
 
-func environ(pid int) []string {
+// Environ returns the environment that a process was started with, or nil.
+func Environ(pid int) []string {
 	_, env := argsAndEnviron(pid)
 	return env
 }

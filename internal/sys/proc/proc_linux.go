@@ -51,7 +51,8 @@ func Cwd(pid int) string {
 	return dir
 }
 
-func environ(pid int) []string { return nulSeparated(pid, "environ") }
+// Environ returns the environment that a process was started with, or nil.
+func Environ(pid int) []string { return nulSeparated(pid, "environ") }
 
 func allProcesses() []Info {
 	entries, _ := os.ReadDir("/proc")

@@ -67,7 +67,7 @@ func (c *Conversation) HasResult(t *turns.Turn, p api.ResultParams) bool {
 		return false // its answer is being read, and that takes only a moment
 	}
 	report := c.Report(t)
-	stuck := t.HeldBy != "" || report.HeldBy == api.HeldByExit || report.HeldBy == api.HeldByDisk
+	stuck := t.HeldBy != "" || report.HeldBy == api.HeldByExit || report.HeldBy == api.HeldByDisk || report.HeldBy == api.HeldByMode
 	asks := report.Question != nil && !p.PastQuestions
 	return !p.Wait || t.State.Ended() || stuck || asks
 }

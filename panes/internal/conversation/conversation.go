@@ -48,6 +48,9 @@ type Conversation struct {
 	trusting bool // the folder-trust dialog is to be accepted
 	paused   bool // the server is leaving, so no job may start
 
+	// forbids reports whether the agent may get no prompt in a permission mode. It may be nil.
+	forbids func(mode string) bool
+
 	stored     int   // how many of the queue's entries are on the disk
 	storeError error // why the rest are not
 	earlier    *earlierServer

@@ -55,13 +55,20 @@ func (c *Conversation) isBetweenTurns() bool {
 // deliverable returns the prompt that can be typed now, or nil.
 func (c *Conversation) deliverable() *turns.Turn {
 	next := c.queue.Next()
-	if next == nil || next.State != api.TurnQueued || c.storeError != nil {
+	if next == nil || next.State != api.TurnQueued || c.storeError != nil || c.isInForbiddenMode() {
 		return nil
 	}
 	if !c.isBetweenTurns() || !c.scene().Resting() || c.agent.keyboard.Obstacle() != "" {
 		return nil
 	}
 	return next
+}
+
+// Forbid holds every prompt while the agent reports a permission mode for which forbids is true.
+func (c *Conversation) Forbid(forbids func(mode string) bool) { c.forbids = forbids }
+
+func (c *Conversation) isInForbiddenMode() bool {
+	return c.forbids != nil && c.agent != nil && c.forbids(c.agent.tracker.Fold.Status().Mode)
 }
 
 func (c *Conversation) deliver(t *turns.Turn) {
@@ -135,6 +142,8 @@ func (c *Conversation) holding(t *turns.Turn) api.NullString {
 		return t.HeldBy
 	case c.status.Question != nil:
 		return api.HeldByQuestion
+	case c.isInForbiddenMode() && t.State == api.TurnQueued:
+		return api.HeldByMode
 	case c.storeError != nil && t.State == api.TurnQueued:
 		return api.HeldByDisk
 	case c.agent != nil && c.now.Sub(c.agent.delivery.since) >= obstacleWait:

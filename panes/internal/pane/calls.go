@@ -24,6 +24,9 @@ func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error
 	if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
 		return api.Turn{}, err
 	}
+	if err := p.refuseUnsafePrompt(); err != nil {
+		return api.Turn{}, err
+	}
 	p.readKeys()
 
 	var sent api.Turn
@@ -90,6 +93,9 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 	err := p.call(func() (err error) {
 		if params.Action == api.QueueWithdraw {
 			p.talk.Withdraw(params.Turn, p.now)
+		}
+		if params.Action == api.QueueResume {
+			p.record.Session.Restoring = false
 		}
 		waiting, err = p.talk.Queue(params.Action, p.now)
 		return err
@@ -175,6 +181,9 @@ func (p *Pane) Show(how api.ShowParams, clientEnv []string) {
 	before := p.Snapshot()
 	if how.Cols > 0 && how.Rows > 0 && (how.Cols != before.Info.Cols || how.Rows != before.Info.Rows) {
 		p.do(func() { p.resize(how.Cols, how.Rows) })
+	}
+	if len(clientEnv) > 0 {
+		p.do(func() { p.viewerEnv = clientEnv })
 	}
 	if how.Focused {
 		p.MarkSeen()

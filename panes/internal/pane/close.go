@@ -25,6 +25,8 @@ func (p *Pane) Close(kill bool) error {
 	} else if gone != nil { // somebody else has closed it
 		return nil
 	}
+	p.CatchUp()
+	p.rememberNow()
 	p.shared.Set.Remember(p.Snapshot().Record, true)
 	p.discard(kill)
 	return nil
@@ -115,7 +117,7 @@ func (p *Pane) Stop() {
 	if p.active.Err() != nil {
 		return
 	}
-	p.FollowFolder()
+	p.CatchUp()
 	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
 	run := p.letGo()
 	p.do(func() {

@@ -1,13 +1,16 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
 const (
@@ -38,8 +41,48 @@ type Count struct {
 	removed *int
 }
 
-// FollowFolder keeps up with a shell's `cd` and with `git switch`.
+// FollowFolder keeps up with a shell's `cd`, with a session that moves, and with `git switch`.
 func (p *Pane) FollowFolder() {
+	if record := p.Snapshot().Record; p.agentMoves(record) {
+		process := cmp.Or(record.Session.Process, record.AgentProcess())
+		// A wrapper stays where it is.
+		if a, _ := p.shared.agents().Recognise(proc.Args(process.PID)); a != nil && process.Alive() {
+			p.moveSession(proc.Cwd(process.PID))
+		}
+	}
+	p.locate()
+}
+
+// agentMoves reports whether a record's agent changes its process's folder with its session's.
+func (p *Pane) agentMoves(record store.Pane) bool {
+	a := p.shared.agents().Named(record.Agent())
+	return a != nil && a.Resuming.MovesProcess
+}
+
+// moveSession makes a folder the one that the pane's agent works in, and comes back in.
+func (p *Pane) moveSession(cwd string) {
+	record := p.Snapshot().Record
+	known := record.Launch.Cwd
+	if record.ShellAgent != nil {
+		known = record.ShellAgent.Cwd
+	}
+	if !filepath.IsAbs(cwd) || !isAnotherFolder(cwd, known) {
+		return
+	}
+	p.do(func() {
+		if entered := p.record.ShellAgent; entered != nil {
+			p.record.ShellAgent = new(*entered)
+			p.record.ShellAgent.Cwd = cwd
+			p.record.ShellAgent.Moved = true
+		} else if p.record.Launch.Agent != "" {
+			p.record.Launch.Cwd = cwd
+		}
+	})
+	p.locate()
+}
+
+// locate finds a shell's folder, and the checkout that the pane works in.
+func (p *Pane) locate() {
 	before := p.Snapshot()
 	cwd := before.Record.Launch.Cwd
 	if before.Record.Launch.IsShell() && before.Info.PID != nil {
@@ -48,6 +91,9 @@ func (p *Pane) FollowFolder() {
 		}
 	}
 	place, _ := git.Locate(cwd)
+	if entered := before.Record.ShellAgent; entered != nil && entered.Moved {
+		place, _ = git.Locate(entered.Cwd)
+	}
 	p.do(func() {
 		if p.record.Launch.Cwd != before.Record.Launch.Cwd {
 			return // a newer look has come first
@@ -90,7 +136,7 @@ func (p *Pane) count() {
 	p.folder.countAt = time.Time{}
 	p.folder.counting = true
 	p.folder.countAgain = false
-	cwd := p.record.Launch.Cwd
+	cwd := p.record.Folder()
 	count := Count{by: p, top: p.folder.top}
 	go func() {
 		ctx, cancel := context.WithTimeout(p.active, countTimeout)

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent/hookrelay"
@@ -39,10 +40,21 @@ func (p *Pane) Hook(params api.HookParams) (waits bool, err error) {
 	if run == nil {
 		return false, nil
 	}
+	p.noteHook(hook, nearestAgent(params, run.ID.PID))
 	run.recorder.Hook([]byte(params.Payload))
 	p.flush()
 	// An installed hook has a short timeout, which the agent's settings fix.
 	return hook.Decidable && !params.Installed, nil
+}
+
+// nearestAgent returns the agent's process that ran a hook, or zero if that is not within the pane's.
+func nearestAgent(hook api.HookParams, root int) proc.ID {
+	i := slices.IndexFunc(hook.Ancestors, func(ancestor api.Process) bool { return ancestor.Agent != "" })
+	if i < 0 || !hookrelay.Trace(hook.Ancestors, root).Inside {
+		return proc.ID{}
+	}
+	info, _ := proc.Lookup(hook.Ancestors[i].PID)
+	return info.ID
 }
 
 // claims reports whether a hook is from the pane's own agent, and not from one

@@ -90,12 +90,14 @@ func (p *Pane) press(keys keystrokes) error {
 	snapshot := p.Snapshot()
 	launched := snapshot.Record.Launch.Agent != ""
 	switch {
+	case snapshot.Info.PID == nil && snapshot.Info.WaitsFor != "" && len(keys.meant) > 1: // that Enter ends a line, and is no answer
+		return p.errWaiting(string(snapshot.Info.WaitsFor))
 	case snapshot.Info.PID == nil:
-		canStart := launched || snapshot.Info.State == api.StateSuspended
+		canStart := launched || snapshot.Info.State == api.StateSuspended || snapshot.Info.WaitsFor != ""
 		if !canStart || !slices.ContainsFunc(keys.meant, isEnter) {
 			return errNoProcess
 		}
-		go func() { _ = p.Revive(keys.clientEnv) }() // a failure shows in the pane
+		go p.goOn(keys.clientEnv, snapshot.Info.WaitsFor != "")
 		return nil
 	case launched && slices.ContainsFunc(keys.meant, isSuspend):
 		return errNoShell

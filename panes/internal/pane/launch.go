@@ -10,13 +10,14 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
 // Start is what one start of a process has beside the pane's record.
 type Start struct {
-	Env []string // the client's
+	Env []string // the client's, which may have what the record's environment lacks
 	// Args replace the agent's stored ones, and may hold a first prompt.
 	Args   []string
 	Prompt string
@@ -37,13 +38,13 @@ func (s *Shared) Settings(profile string) *config.Config {
 
 func (p *Pane) wiringDir() string { return filepath.Join(p.shared.Dirs.Wiring(), p.ID) }
 
-// command turns a record into what the keeper runs.
+// command turns a record, whose environment is whole, into what the keeper runs.
 func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings []string, err error) {
 	cwd, err := launch.Folder(record.Launch.Cwd, "")
 	if err != nil {
 		return cmd, nil, err
 	}
-	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, cwd, s.Env)}
+	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, cwd, record.Launch.Whole)}
 	if record.Launch.Agent == "" {
 		cmd, err = p.plainCommand(cmd, record.Launch.Command)
 		return cmd, nil, err
@@ -60,6 +61,14 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 	how.Binary = p.shared.Dirs.Binary()
 	how.Dir = p.wiringDir()
 	how.Without = s.without
+	how.Last = record.Session.Last
+	if wrapper := record.Launch.Wrapper.Command; wrapper != nil {
+		how.Command = wrapper
+	}
+	if s.Trust {
+		place, _ := git.Locate(cwd)
+		how.Trusted = cmp.Or(place.Project, cwd)
+	}
 	plan, err := launch.Prepare(a, how)
 	if err != nil {
 		return cmd, nil, err
@@ -72,7 +81,7 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 
 func agentSpec(record store.Pane, cwd string, env []string) api.Spec {
 	l := record.Launch
-	spec := api.Spec{Agent: l.Agent, Profile: l.Profile, Model: l.Model, Effort: l.Effort, SafeTools: l.SafeTools, Args: l.Args, Cwd: cwd, Env: env}
+	spec := api.Spec{Agent: l.Agent, Profile: l.Profile, Model: record.Model(), Effort: record.Effort(), SafeTools: l.SafeTools, Args: l.Args, Cwd: cwd, Env: env}
 	if record.Session.Written {
 		spec.Resume = record.Session.ID
 	} else if record.Session.ForkOf != "" {
@@ -104,28 +113,16 @@ func (p *Pane) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, 
 	return cmd, nil
 }
 
-// envFor is the environment that the pane was started with. After a restart of
-// the server, it is what was stored of that, over the environment of a client.
-func (p *Pane) envFor(clientEnv []string) []string {
-	if p.clientEnv != nil {
-		return p.clientEnv
-	}
-	if len(clientEnv) == 0 {
-		clientEnv = os.Environ()
-	}
-	return launch.RestoredEnv(p.shared.agents(), p.record.Launch.Env, clientEnv)
-}
-
-// agentEnv is the environment in which the pane's agent looks for its own files.
-func (p *Pane) agentEnv() []string {
-	env, _ := p.agentLaunch()
+// agentEnv is the environment in which a record's agent looks for its own files.
+func (p *Pane) agentEnv(record store.Pane) []string {
+	env, _ := p.agentLaunch(record)
 	return env
 }
 
-// agentLaunch returns the environment and the arguments of the pane's agent, with its profile's.
-func (p *Pane) agentLaunch() (env, args []string) {
-	record := store.Pane{Launch: p.record.NextLaunch()}
-	spec := agentSpec(record, record.Launch.Cwd, p.envFor(nil))
+// agentLaunch returns the environment and the arguments of a record's agent, with its profile's.
+func (p *Pane) agentLaunch(record store.Pane) (env, args []string) {
+	record.Launch = record.NextLaunch()
+	spec := agentSpec(record, record.Launch.Cwd, record.Launch.Over(p.shared.agents(), os.Environ()))
 	if _, how, err := launch.Describe(p.shared.Config.Get(), spec); err == nil {
 		return how.Env, how.Args
 	}
@@ -138,8 +135,6 @@ func (p *Pane) readKeys() {
 	if a == nil || a.Keys.Rebound == nil {
 		return
 	}
-	var env, args []string
-	p.do(func() { env, args = p.agentLaunch() })
-	keys := a.KeysIn(env, args)
+	keys := a.KeysIn(p.agentLaunch(p.Snapshot().Record))
 	p.do(func() { p.talk.Rebind(a.Name, keys) })
 }

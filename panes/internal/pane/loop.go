@@ -86,6 +86,7 @@ func (p *Pane) untilFor(limit time.Duration, reached func() bool) {
 }
 
 func (p *Pane) startLoop() {
+	p.talk.Forbid(func(mode string) bool { return p.modeHold(mode) != "" })
 	p.watchOutput()
 	p.publish()
 	go p.loop()
@@ -170,7 +171,7 @@ func (p *Pane) carryOut(effects conversation.Effects) {
 		p.record.Unseen = !p.shared.Set.Looking(p.ID)
 	}
 	if effects.Read != nil {
-		go p.readTranscript(effects.Read, p.agentEnv(), p.record.AgentProcess().PID)
+		go p.readTranscript(effects.Read, p.agentEnv(p.record), p.record.AgentProcess().PID)
 	}
 }
 

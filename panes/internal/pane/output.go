@@ -84,7 +84,8 @@ func (p *Pane) takeOutput() {
 	}
 	p.talk.Scan(p.now)
 	p.checkpointSoon()
-	if p.record.Launch.IsShell() && p.now.Sub(p.folder.followedAt) >= plainOutputDelay {
+	mayMove := p.record.Launch.IsShell() || p.agentMoves(p.record)
+	if mayMove && p.now.Sub(p.folder.followedAt) >= plainOutputDelay {
 		p.folder.followedAt = p.now
 		go p.FollowFolder()
 	}

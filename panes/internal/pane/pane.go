@@ -16,8 +16,11 @@
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
 //	hooks.go     hooks; shellagent.go has agents that were started from a shell
+//	wrapper.go   how such an agent was started
+//	session.go   its session, and the model and mode that that had last
+//	guard.go     no prompt for an agent that skips checks which it was to keep
 //	folder.go    its folder, branch and changed lines
-//	launch.go    its command
+//	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
 //	close.go     closing it, or leaving it to the next server
@@ -120,10 +123,12 @@ type state struct {
 	talk     *conversation.Conversation
 	process  *process // nil while there is none
 	spawning bool     // the keeper is starting one, whose first hooks must wait
-	// clientEnv is the environment of the client that last started it. It is never stored.
-	clientEnv []string
-	opened    bool // others know of the pane
-	stopped   bool // the loop is to return
+	// viewerEnv is the environment of the terminal that last showed it. It is never stored.
+	viewerEnv []string
+	// waitsFor says why it cannot start as it was, and what a person can do.
+	waitsFor string
+	opened   bool // others know of the pane
+	stopped  bool // the loop is to return
 
 	waiters []*waiter
 	saver   saver

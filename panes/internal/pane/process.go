@@ -3,6 +3,7 @@ package pane
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"syscall"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -32,9 +34,10 @@ const (
 // process is one run of a program in a pane. Nobody changes it.
 type process struct {
 	keeper.Child
-	pty      *engine.PTY
-	start    Start
-	recorder *observe.Recorder // nil unless it is recorded
+	pty       *engine.PTY
+	start     Start
+	isAdopted bool              // an earlier server started it
+	recorder  *observe.Recorder // nil unless it is recorded
 	// watched ends when its exit is no longer news.
 	watched context.Context
 	ignore  context.CancelFunc
@@ -50,6 +53,12 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	var err error
 	if opened.Warnings, err = p.start(first); err == nil {
 		opened.Turn, err = p.Prompt(ctx, first.Prompt)
+	}
+	if why, isObstacle := errors.AsType[obstacle](err); isObstacle && first.Prompt != "" {
+		err = api.Errorf(api.CodeRefused, "%s", launch.Refusal(string(why)))
+	} else if isObstacle {
+		opened.Warnings = []string{p.wait(err).Error()}
+		err = nil
 	}
 	if err != nil {
 		var run *process
@@ -72,12 +81,15 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	return opened, nil
 }
 
-// start runs the pane's launch. It needs p.lifecycle.
+// start runs the pane's launch, or returns an [obstacle]. It needs p.lifecycle.
 func (p *Pane) start(s Start) (warnings []string, err error) {
 	if err := context.Cause(p.active); err != nil {
 		return nil, err
 	}
 	record := p.Snapshot().Record
+	if record.Launch, err = p.restored(record.Launch, s.Env, p.shownIn()); err != nil {
+		return nil, err
+	}
 	cmd, warnings, err := p.command(record, s)
 	if err != nil {
 		return nil, err
@@ -88,7 +100,11 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 			return nil, err
 		}
 	}
-	p.do(func() { p.spawning = true })
+	p.do(func() {
+		p.spawning = true
+		p.waitsFor = ""
+		p.record.Launch.Environment = record.Launch.Environment
+	})
 	began := time.Now()
 	run.Child, err = p.shared.Keeper.Spawn(cmd, record.Cols, record.Rows)
 	p.do(func() {
@@ -109,7 +125,7 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 func (p *Pane) begin(run *process, began time.Time) error {
 	p.Terminal.Apply(engine.Update{Snapshot: true, Cols: p.record.Cols, Rows: p.record.Rows})
 	p.shared.Screens.Begin(p.ID, run.ID.PID, p.Terminal)
-	p.clientEnv = run.start.Env
+	p.expectMode()
 	p.record.Process = run.ID
 	p.record.Started = began
 	p.record.Settled = false
@@ -202,8 +218,9 @@ func (p *Pane) takeExit(run *process, code int) {
 	p.shared.Screens.Finish(p.active, p.ID, run.ID.PID, p.Terminal)
 	p.tap.end()
 	if record.Launch.ThenShell {
+		p.CatchUp()
 		p.shared.Set.NoteExit(record)
-		p.becomeShell()
+		p.becomeShell(nil)
 	}
 }
 
@@ -232,7 +249,7 @@ func (p *Pane) letGo() (run *process) {
 func (p *Pane) retryWithoutWiring(run *process, record store.Pane) bool {
 	a := p.shared.agents().Named(record.Launch.Agent)
 	wasStarting := record.State == api.StateStarting || record.State == api.StateIdle
-	if a == nil || run.start.Env == nil || !wasStarting {
+	if a == nil || run.isAdopted || !wasStarting {
 		return false
 	}
 	rejected := a.Rejected(p.Terminal.Text(engine.TextOptions{Scrollback: true, Join: true}))

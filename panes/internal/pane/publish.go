@@ -5,10 +5,7 @@ import (
 	"reflect"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/panes/internal/store"
 )
-
-const maxEarlierSessions = 20
 
 // publish tells everyone how the pane stands now, if that is news.
 func (p *Pane) publish() {
@@ -22,6 +19,10 @@ func (p *Pane) publish() {
 	info.Unseen = p.record.Unseen
 	p.noteSession(info)
 	p.withholdNewSession(before)
+	p.noteSettings(info)
+	if p.process != nil {
+		info.WaitsFor = api.NullString(p.modeHold(string(info.PermissionMode)))
+	}
 
 	next := &Snapshot{Info: info, Record: p.record, Opened: p.opened, InTurn: p.talk.InTurn()}
 	if reflect.DeepEqual(before, next) {
@@ -61,16 +62,19 @@ func (p *Pane) describe() api.Pane {
 		Cols:      record.Cols,
 		Rows:      record.Rows,
 		SessionID: api.NullString(record.Session.ID),
-		Model:     api.NullString(launch.Model),
-		Effort:    api.NullString(launch.Effort),
+		Effort:    api.NullString(record.Effort()),
 		Profile:   api.NullString(launch.Profile),
 		Command:   launch.Command,
 		Worktree:  api.NullString(launch.Worktree),
-		Cwd:       launch.Cwd,
-		Project:   cmp.Or(p.folder.project, launch.Cwd),
+		Cwd:       record.Folder(),
+		Project:   cmp.Or(p.folder.project, record.Folder()),
 		Branch:    api.NullString(p.folder.branch),
 		Added:     p.folder.added,
 		Removed:   p.folder.removed,
+		WaitsFor:  api.NullString(p.waitsFor),
+	}
+	if launch.Model != "" {
+		info.Model = api.NullString(record.Model())
 	}
 	if p.process != nil {
 		info.PID = new(record.Process.PID)
@@ -83,22 +87,4 @@ func (p *Pane) describe() api.Pane {
 		info.SessionID = ""
 	}
 	return info
-}
-
-// noteSession keeps track of what a later process should resume.
-func (p *Pane) noteSession(info api.Pane) {
-	held := &p.record.Session
-	if id := string(info.SessionID); id != "" && id != held.ID {
-		if held.Written {
-			p.record.EarlierSessions = store.AppendLast(p.record.EarlierSessions, held.ID, maxEarlierSessions)
-		}
-		if held.ID != "" {
-			held.ForkOf = ""
-		}
-		held.ID = id
-		held.Written = false
-	}
-	if held.ID != "" && (info.State == api.StateWorking || info.State == api.StateDone) {
-		held.Written = true
-	}
 }

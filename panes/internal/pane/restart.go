@@ -3,10 +3,12 @@ package pane
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/panes/internal/store"
@@ -38,29 +40,56 @@ func (p *Pane) startIf(clientEnv []string, states ...api.State) error {
 	return p.startAgain(clientEnv)
 }
 
-// Restart ends the pane's process, if it has one, and starts another. An agent
-// keeps its session, and its model and effort unless others are named.
-func (p *Pane) Restart(clientEnv []string, model, effort string) error {
+// goOn is a person's Enter in a pane with no process. If the pane had said why
+// it waits, that is their consent to the environment that there is.
+func (p *Pane) goOn(clientEnv []string, wasTold bool) {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
-	var record store.Pane
-	var env []string
-	err := p.call(func() error {
-		record = p.record
-		env = p.envFor(clientEnv)
-		return nil
-	})
-	if err != nil {
+	snapshot := p.Snapshot()
+	l := snapshot.Record.Launch
+	switch {
+	case snapshot.Info.PID != nil: // somebody else was quicker
+		return
+	case !wasTold:
+	case givesWayToShell(l):
+		p.becomeShell(clientEnv)
+		if session := snapshot.Record.Session; session.Written {
+			p.do(func() { p.say("The session to resume is " + session.ID) })
+		}
+		return
+	default:
+		l = p.withClientEnv(l, clientEnv)
+		p.do(func() { p.record.Launch = l })
+	}
+	_ = p.startAgain(clientEnv) // a failure shows in the pane
+}
+
+// Restart ends the pane's process, if it has one, and starts another. An agent
+// keeps its session and what that had last, except for what params name.
+func (p *Pane) Restart(clientEnv []string, params api.RestartParams) error {
+	p.lifecycle.Lock()
+	defer p.lifecycle.Unlock()
+	if err := context.Cause(p.active); err != nil {
 		return err
 	}
-	if record.Agent() == "" && model+effort != "" {
+	if p.Snapshot().Record.Agent() == "" && params.Model+params.Effort != "" {
 		return api.Errorf(api.CodeUsage, "pane %s has no agent, so it takes no model or effort", p.ID)
 	}
-	record.Launch = record.NextLaunch()
-	record.Launch.Model = cmp.Or(model, record.Launch.Model)
-	record.Launch.Effort = cmp.Or(effort, record.Launch.Effort)
+	p.CatchUp()
+	chosen := agent.SessionSettings{Model: params.Model, Effort: params.Effort}
+	record := p.Snapshot().Record
+	record.Session.Last = chosen.Over(record.Session.Last)
+	next := record.NextLaunch()
+	next.Model = cmp.Or(params.Model, next.Model)
+	if params.CurrentEnv {
+		next = p.withClientEnv(next, clientEnv)
+	}
 	// A pane that could not start again keeps the process that it has.
-	if _, _, err := p.command(record, Start{Env: env}); err != nil {
+	var err error
+	if record.Launch, err = p.restored(next, clientEnv, p.shownIn()); err != nil {
+		return p.refuseRestart(err)
+	}
+	if _, _, err := p.command(record, Start{}); err != nil {
 		return err
 	}
 
@@ -70,36 +99,48 @@ func (p *Pane) Restart(clientEnv []string, model, effort string) error {
 	p.do(func() {
 		p.record.Launch = record.Launch
 		p.record.ShellAgent = nil
+		p.record.Session.Last = chosen.Over(p.record.Session.Last)
+		p.record.Session.ReadAt = p.now
 	})
 	return p.startAgain(clientEnv)
 }
 
-// becomeShell needs p.lifecycle.
-func (p *Pane) becomeShell() {
-	p.do(func() {
-		was := p.record.Launch
-		p.record.Launch = store.Launch{Cwd: was.Cwd, Env: was.Env, Worktree: was.Worktree}
-		p.record.Session = store.Session{}
-	})
-	_ = p.startAgain(nil) // a failure shows in the pane
+func (p *Pane) refuseRestart(why error) error {
+	if p.Snapshot().Info.PID == nil {
+		return p.wait(why)
+	}
+	return api.Errorf(api.CodeRefused, "%s was not restarted: %v; add --current-env to start it from this environment all the same", p.ID, why)
 }
 
-// startAgain needs p.lifecycle. If it fails, the pane has exited and says why.
+// becomeShell needs p.lifecycle.
+func (p *Pane) becomeShell(clientEnv []string) {
+	p.do(func() {
+		was := p.record.Launch
+		env := *cmp.Or(was.ShellEnv, &was.Environment)
+		p.record.Launch = store.Launch{Cwd: was.Cwd, Environment: env, Worktree: was.Worktree}
+		p.record.Session = store.Session{}
+	})
+	_ = p.startAgain(clientEnv) // a failure shows in the pane
+}
+
+// startAgain needs p.lifecycle. If it fails, the pane waits or has exited, and says why.
 func (p *Pane) startAgain(clientEnv []string) error {
 	p.restoreSession(nil)
+	p.CatchUp()
 	_, missing := os.Stat(string(p.Snapshot().Info.Transcript))
-	var env []string
 	err := p.call(func() error {
 		session := &p.record.Session
 		session.Written = session.Written || missing == nil && session.ID != ""
 		p.record.ShellAgent = nil
-		env = p.envFor(clientEnv)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if _, err = p.start(Start{Env: env}); err != nil && context.Cause(p.active) == nil {
+	_, err = p.start(Start{Env: clientEnv})
+	if _, isObstacle := errors.AsType[obstacle](err); isObstacle {
+		err = p.wait(err)
+	} else if err != nil && context.Cause(p.active) == nil {
 		p.do(func() { p.failToStart(err) })
 	}
 	p.flush()
@@ -107,6 +148,7 @@ func (p *Pane) startAgain(clientEnv []string) error {
 }
 
 func (p *Pane) failToStart(why error) {
+	p.waitsFor = ""
 	p.say(why.Error())
 	p.talk.Exit(unknownExit, p.now)
 }

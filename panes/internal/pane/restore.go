@@ -16,10 +16,11 @@ import (
 func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
+	p.recoverEnv(p.Snapshot().Record)
 	record := p.Snapshot().Record
 	p.FollowFolder()
 	unsent := p.shared.Screens.Resume(record, p.Terminal, handedOver)
-	run := &process{Child: child}
+	run := &process{Child: child, isAdopted: true}
 	p.do(func() {
 		p.opened = true
 		p.follow(conversation.Process{Agent: p.shared.agents().Named(record.Agent()), Adopted: true})
@@ -64,9 +65,11 @@ func (p *Pane) Suspend(warm bool) {
 		p.opened = true
 		if !warm { // that pid is from another life of the machine
 			p.record.Process = proc.ID{}
+			p.record.Session.Process = proc.ID{}
 		}
 		if staysExited {
 			p.record.Settled = true
+			p.record.Launch.EnvLost = launch.EnvLost || warm && !launch.IsMarked()
 			p.checkpointAt = p.now // a stored screen names its process
 			return
 		}

@@ -17,6 +17,8 @@ type saver struct {
 	entries []turns.Turn   // not in the journal yet
 	stored  int            // the number of entries that are
 
+	remembered rememberedSession // as last stored; it belongs to that save too
+
 	changes   int // counts the changes that are worth saving
 	attempted int // how many of them the last finished save had
 	running   bool
@@ -70,6 +72,7 @@ func (p *Pane) write(job *save) {
 		p.shared.Store.SyncSoon(journal.Path())
 	}
 	p.shared.Events.Flush()
+	p.remember(job.record)
 	if job.journalErr != nil && job.version == store.PaneVersion && !p.saver.journal.Exists() {
 		// The record that is stored may be of version 1, and so hold the only copy of the turns.
 		job.recordErr = job.journalErr

@@ -49,17 +49,18 @@ func (p *Pane) admit(a *agent.Agent, pid int, args []string) (admitted bool) {
 		return before.ShellAgent.Process == info.ID
 	}
 	entering := &store.ShellAgent{Agent: a.Name, Args: a.Program.Kept(args), Cwd: cmp.Or(proc.Cwd(pid), before.Launch.Cwd), Process: info.ID}
+	p.describeStart(entering, before.Process.PID)
 	p.do(func() {
 		if p.process == nil || p.record.Launch.Agent != "" || p.active.Err() != nil {
 			return
 		}
 		admitted = true
-		if now := p.record.ShellAgent; now != nil && now != before.ShellAgent { // its hook and its output both gave it away
+		if now := p.record.ShellAgent; now != nil && !p.record.HoldsShellAgent(before.ShellAgent) { // its hook and its output both gave it away
 			admitted = now.Agent == a.Name
 			return
 		}
 		p.record.ShellAgent = entering
-		p.record.Session = store.Session{}
+		p.record.Session = store.Session{ReadAt: p.now}
 		p.follow(conversation.Process{Agent: a})
 		go p.awaitShellAgent(p.process, entering)
 	})
@@ -72,12 +73,14 @@ func (p *Pane) awaitShellAgent(shell *process, a *store.ShellAgent) {
 		return
 	}
 	// This comes first, since the shell may be about to exit too.
-	if record := p.Snapshot().Record; record.ShellAgent == a && shell.watched.Err() == nil {
+	if record := p.Snapshot().Record; record.HoldsShellAgent(a) && shell.watched.Err() == nil {
 		p.shared.Set.Remember(record, false)
 		p.shared.Set.NoteExit(record)
+		p.CatchUp()
+		p.rememberNow()
 	}
 	p.do(func() {
-		if p.record.ShellAgent != a || shell.watched.Err() != nil {
+		if !p.record.HoldsShellAgent(a) || shell.watched.Err() != nil {
 			return
 		}
 		p.record.ShellAgent = nil

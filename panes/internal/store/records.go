@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -60,10 +63,18 @@ type Launch struct {
 	Profile   string   `json:"profile,omitempty"`
 	SafeTools bool     `json:"safeTools,omitempty"`
 	Cwd       string   `json:"cwd"`
-	Env       []string `json:"env"` // only what launch.SavedEnv picks
 	Worktree  string   `json:"worktree,omitempty"`
 	// ThenShell is set for an agent that was started from a shell, and gives way to one again.
 	ThenShell bool `json:"thenShell,omitempty"`
+	// ShellEnv is the environment of that shell. Without it, that is the agent's.
+	ShellEnv *launch.Environment `json:"shellEnv,omitempty"`
+	Wrapper  launch.Wrapper      `json:"wrapper,omitzero"`
+	// Scripted is set for a session that a run began.
+	Scripted bool `json:"scripted,omitempty"`
+
+	launch.Environment
+	// EnvLost is set if the first release held the environment, and no process has it any more.
+	EnvLost bool `json:"envLost,omitempty"`
 }
 
 // IsShell reports whether it starts the user's shell.
@@ -76,6 +87,15 @@ type Session struct {
 	Written bool `json:"written,omitempty"`
 	// ForkOf is what to fork again while this one is not written.
 	ForkOf string `json:"forkOf,omitempty"`
+
+	// Last is what the session had last, which counts over the launch's.
+	Last agent.SessionSettings `json:"last,omitzero"`
+	// ReadAt is when its transcript last added to that.
+	ReadAt time.Time `json:"readAt,omitzero"`
+	// Restoring is set while the agent has yet to report that it keeps the permission checks that Last has.
+	Restoring bool `json:"restoring,omitempty"`
+	// Process is the agent's own, beneath any wrapper, once a hook has told.
+	Process proc.ID `json:"process,omitzero"`
 }
 
 // ShellAgent is an agent that was started from a pane's shell.
@@ -84,6 +104,13 @@ type ShellAgent struct {
 	Args    []string `json:"args,omitempty"`
 	Cwd     string   `json:"cwd"`
 	Process proc.ID  `json:"process"`
+
+	Wrapper launch.Wrapper `json:"wrapper,omitzero"`
+	// Moved is set once its session has left the folder that it was started in.
+	Moved bool `json:"moved,omitempty"`
+	// Starter is the process whose environment this is: the wrapper's, or else the agent's.
+	Starter proc.ID `json:"starter,omitzero"`
+	launch.Environment
 }
 
 // Agent names the agent in the pane, however it was started, or is "".
@@ -92,6 +119,11 @@ func (p Pane) Agent() string {
 		return p.ShellAgent.Agent
 	}
 	return p.Launch.Agent
+}
+
+// HoldsShellAgent reports whether a is the agent that runs in the pane's shell.
+func (p Pane) HoldsShellAgent(a *ShellAgent) bool {
+	return a != nil && p.ShellAgent != nil && p.ShellAgent.Process == a.Process
 }
 
 // AgentProcess is the process of that agent, or zero.
@@ -118,8 +150,40 @@ func (p Pane) NextLaunch() Launch {
 		next.Args = a.Args
 		next.Cwd = a.Cwd
 		next.ThenShell = true
+		next.Wrapper = a.Wrapper
+		if a.IsMarked() {
+			next.ShellEnv = new(p.Launch.Environment)
+			next.Environment = a.Environment
+			next.EnvLost = false
+		}
 	}
 	return next
+}
+
+// Folder is the pane's own, or the one that an agent in its shell has moved to.
+func (p Pane) Folder() string {
+	if p.ShellAgent != nil && p.ShellAgent.Moved {
+		return p.ShellAgent.Cwd
+	}
+	return p.Launch.Cwd
+}
+
+// Model is the model to ask for when the agent starts again.
+func (p Pane) Model() string { return cmp.Or(p.Session.Last.Model, p.Launch.Model) }
+
+// Effort is the effort to ask for when the agent starts again.
+func (p Pane) Effort() string { return cmp.Or(p.Session.Last.Effort, p.Launch.Effort) }
+
+// Remembered is how the pane's session runs, for a resume.
+func (p Pane) Remembered() launch.Remembered {
+	l := p.NextLaunch()
+	last := p.Session.Last
+	last.Model = p.Model()
+	last.Effort = p.Effort()
+	return launch.Remembered{
+		Args: l.Args, Profile: l.Profile, SafeTools: l.SafeTools, Cwd: l.Cwd, Last: last,
+		Wrapper: l.Wrapper, Scripted: l.Scripted, Environment: l.Environment,
+	}
 }
 
 // HasHeld reports whether the pane holds a session, or did before.

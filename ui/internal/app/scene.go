@@ -134,6 +134,10 @@ func (m *Model) advice(pane *api.Pane) string {
 	switch {
 	case pane.StaleSince != nil:
 		return s.Warning.Render("reconnecting; hailmux hosts list says why")
+	case pane.WaitsFor != "" && pane.PID != nil:
+		return s.Warning.Render("Prompts are held while the agent skips its permission checks")
+	case pane.WaitsFor != "":
+		return orClose("enter", "go on")
 	case pane.State == api.StateExited && pane.Agent != "":
 		return orClose("enter", "resume")
 	case pane.State == api.StateExited:

@@ -101,7 +101,7 @@ func (f *fold) addHeader(r *agent.Record) {
 }
 
 func (f *fold) addFacts(r *agent.Record) {
-	if f.Cwd == "" {
+	if f.Cwd == "" || r.Moved {
 		setFact(&f.Cwd, r.Cwd)
 	}
 	setFact(&f.Branch, r.Branch)

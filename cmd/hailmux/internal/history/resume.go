@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/vault"
@@ -50,7 +51,7 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 		return spec, "", api.Errorf(api.CodeRefused, "session %s is open outside hailmux; quit %s there, or fork it", session.ID, agents.Named(session.Agent).Label)
 	}
 	if spec.Cwd == "" {
-		if spec.Cwd, err = ownFolder(session.Session); err != nil {
+		if spec.Cwd, err = ownFolder(s.withLastFolder(session.Session)); err != nil {
 			return spec, "", err
 		}
 	}
@@ -101,6 +102,19 @@ func callerEnv(ctx context.Context) []string {
 		return env
 	}
 	return os.Environ()
+}
+
+// withLastFolder gives a session the folder that hailmux last ran it in, if that
+// is still there and the session has not gone on elsewhere since.
+func (s *Service) withLastFolder(session api.Session) api.Session {
+	was, _ := launch.Recall(s.Dirs, session.Agent, session.ID) // Opening the session reports an error.
+	if was == nil || session.UpdatedAt.After(was.At) {
+		return session
+	}
+	if _, err := os.Stat(was.Cwd); err == nil {
+		session.Cwd = api.NullString(was.Cwd)
+	}
+	return session
 }
 
 // ownFolder returns the folder that a session ran in, if it can run there again.

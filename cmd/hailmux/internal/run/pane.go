@@ -204,6 +204,8 @@ func (p *paneRun) turnError(ctx context.Context, turn api.Turn) error {
 		return failureError(turn.Error)
 	case turn.State == api.TurnExited, turn.HeldBy == api.HeldByExit, turn.CutOff:
 		return api.Errorf(codeExited, "the agent exited before it finished; its screen ended: %s", p.lastLines(ctx))
+	case turn.HeldBy == api.HeldByMode:
+		return api.Errorf(codeBlocked, "the agent got no prompt, since it skips permission checks that it was to keep; take the bypass out of its wrapper")
 	case turn.State.Ended():
 		return api.Errorf(codeInterrupted, "someone interrupted the turn")
 	}

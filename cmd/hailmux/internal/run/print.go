@@ -46,6 +46,9 @@ type printRun struct {
 
 	result     *agent.PrintResult // the last that the agent printed
 	lastAnswer string
+	how        launch.Remembered // for the next run in its session
+	agentEnv   []string
+	killAgent  func()
 }
 
 func (r *runner) inPrintMode(ctx context.Context, spec api.Spec, a *attempt) error {
@@ -75,6 +78,7 @@ func (r *runner) inPrintMode(ctx context.Context, spec api.Spec, a *attempt) err
 		session := api.SessionRef{Agent: string(o.Agent), ID: string(o.SessionID)}
 		_, _ = r.history.MarkScripted(context.WithoutCancel(ctx), session) // The turn stands without its mark.
 	}
+	p.remember(spec)
 	err = p.failure(cmd.ProcessState)
 	if err == nil {
 		err = p.takeResult()
@@ -153,6 +157,9 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 			return nil, err
 		}
 	}
+	if spec, err = p.asItWas(spec); err != nil {
+		return nil, err
+	}
 	spec.Env = agent.SetEnv(launch.Anonymous(p.settings.Agents, spec.Env), "PWD="+spec.Cwd, p.processMark())
 	chosen, how, err := launch.Describe(p.settings, spec)
 	if err != nil {
@@ -161,8 +168,11 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	p.agent = chosen
 	p.attempt.Outcome.Agent = api.NullString(chosen.Name)
 	how.Dir = p.path(wiringFolder)
-	if how, err = chosen.Print(how, mode); err != nil {
-		return nil, err
+	p.agentEnv = how.Env
+	how.Print = &mode
+	how.Last = p.how.Last
+	if wrapper := p.how.Wrapper.Command; wrapper != nil {
+		how.Command = wrapper
 	}
 	plan, err := launch.Prepare(chosen, how)
 	if err != nil {
@@ -226,6 +236,7 @@ func (p *printRun) read(output io.Reader, progressed func()) error {
 }
 
 func (p *printRun) take(printed agent.Printed) {
+	p.takeSettings(printed.Settings)
 	for _, m := range printed.Messages {
 		p.report.message(api.TurnMessage{Kind: m.Kind, Text: m.Text, Tool: m.Tool, CallID: m.CallID})
 		if m.Kind == api.MessageAnswer {

@@ -46,6 +46,7 @@ func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
 	defer dismissWatchdog()
 	cancelKill := killAfter(p.graceful, cmd.Process.Pid)
 	defer cancelKill()
+	p.killAgent = func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cancelEnd := context.AfterFunc(ctx, func() { proc.End(false, tree) })
 	defer cancelEnd()
 

@@ -125,6 +125,8 @@ func whyHeld(by string) string {
 		return "Held until your draft leaves the input box."
 	case api.HeldByScreen:
 		return "Held until the agent shows its input box."
+	case api.HeldByMode:
+		return "Held while the agent skips its permission checks."
 	case api.HeldByDisk:
 		return "Held until the prompts can be saved again."
 	case api.HeldByExit:

@@ -1,0 +1,80 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// asItWas settles how a print run starts, and gives a resumed session what it had last.
+func (p *printRun) asItWas(spec api.Spec) (api.Spec, error) {
+	agents := p.settings.Agents
+	if spec.Resume == "" {
+		p.how = launch.Remembered{
+			Profile: spec.Profile, SafeTools: spec.SafeTools, Cwd: spec.Cwd, Scripted: true,
+			Last: agent.SessionSettings{Model: spec.Model, Effort: spec.Effort}, Environment: launch.Keep(agents, spec.Env),
+		}
+		return spec, nil
+	}
+	a := agents.Named(spec.Agent)
+	was, err := launch.Recall(p.dirs, a.Name, spec.Resume)
+	if err != nil {
+		return spec, err
+	}
+	p.how = launch.Resumed(agents, a, spec, was)
+	p.how.Cwd = spec.Cwd
+	p.how.Scripted = was == nil || was.Scripted
+	env, missing := p.how.Restore(agents, spec.Env)
+	if obstacle := launch.Obstacle(p.how.Wrapper, missing); obstacle != "" {
+		return spec, api.Errorf(api.CodeRefused, "%s", launch.Refusal(obstacle))
+	}
+	spec.Env = env
+	spec.Profile = p.how.Profile
+	spec.SafeTools = p.how.SafeTools
+	spec.Model = p.how.Last.Model
+	spec.Effort = p.how.Last.Effort
+	if len(spec.Args) == 0 {
+		// Nobody watches a print run, so a bypass among earlier arguments does not carry over.
+		spec.Args = withoutBypass(a, p.how.Args).DropFlags(a.Program.PaneOnly).DropFlags(a.Program.PrintOnly).Words()
+	}
+	return spec, nil
+}
+
+func withoutBypass(a *agent.Agent, words []string) agent.Args {
+	return slices.DeleteFunc(a.Program.Parse(words), func(arg agent.Arg) bool { return a.Program.HasBypass(agent.Args{arg}) })
+}
+
+// takeSettings checks the mode that the agent reports, which it does before it asks its model anything.
+func (p *printRun) takeSettings(reported agent.SessionSettings) {
+	permissions := p.agent.Program.Permissions
+	last := &p.how.Last
+	wasToCheck := p.how.SafeTools || last.Mode != "" && !permissions.IsBypass(last.Mode)
+	if permissions.IsBypass(reported.Mode) && wasToCheck {
+		p.killAgent()
+		p.abort(api.Errorf(api.CodeRefused, "%s was ended as it began: it reports the mode %s, but was to keep its permission checks on; "+
+			"take the bypass out of its wrapper or its settings", p.agent.Label, reported.Mode))
+		return
+	}
+	if p.agent.KeepsModel(last.Model, reported.Model) {
+		reported.Model = ""
+	}
+	*last = reported.Over(*last)
+}
+
+// remember stores how the session ran, for whatever resumes it.
+func (p *printRun) remember(spec api.Spec) {
+	session := string(p.attempt.Outcome.SessionID)
+	if session == "" || spec.Ephemeral {
+		return
+	}
+	if spec.Resume == "" {
+		p.how.Args = p.agent.Program.Kept(spec.Args)
+	}
+	recorded := p.agent.SettingsSince(p.agent.FindTranscript(p.agentEnv, session), p.began)
+	p.how.Last = recorded.Over(p.how.Last)
+	if err := launch.Remember(p.dirs, p.agent.Name, session, p.how); err != nil {
+		p.report.warnf("cannot remember the session's settings: %v", err)
+	}
+}

@@ -1,0 +1,74 @@
+package launch
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// stored returns what a later server has of an environment. Its salt is fixed,
+// since marks are short enough to agree by chance.
+func stored(t *testing.T, env ...string) (e Environment) {
+	t.Helper()
+	kept := Keep(builtin.Agents(), env)
+	kept.Salt = "fixed"
+	for name := range kept.Marks {
+		kept.Marks[name] = kept.mark(name + "=" + agent.EnvValue(env, name))
+	}
+	data, _ := json.Marshal(kept)
+	if err := json.Unmarshal(data, &e); err != nil || strings.Contains(string(data), "secret") {
+		t.Fatalf("stored %s, %v", data, err)
+	}
+	return e
+}
+
+func TestOnlyValuesThatAreTheSameAreRestored(t *testing.T) {
+	e := stored(t, "PATH=/old", "CODEX_HOME=/c", "KEY=secret", "STAGE=staging", "GONE=1", "DISPLAY=:0")
+	client := []string{"PATH=/new", "CLAUDE_CONFIG_DIR=/other", "STAGE=production", "TOKEN=new", "DISPLAY=:1"}
+	env, missing := e.Restore(builtin.Agents(), client, []string{"KEY=secret"})
+	if !slices.Equal(env, []string{"DISPLAY=:1", "KEY=secret", "PATH=/old", "CODEX_HOME=/c"}) || !slices.Equal(missing, []string{"GONE", "STAGE"}) {
+		t.Errorf("restored %q, and missed %q", env, missing)
+	}
+}
+
+func TestWhatTheFirstReleaseStoredTakesTheClientsValues(t *testing.T) {
+	env, missing := Environment{Saved: []string{"PATH=/old"}}.Restore(builtin.Agents(), []string{"PATH=/new", "CODEX_HOME=/other", "KEY=new"})
+	if !slices.Equal(env, []string{"KEY=new", "PATH=/old"}) || missing != nil {
+		t.Errorf("restored %q, and missed %q", env, missing)
+	}
+}
+
+func TestALaterRunBringsItsOwnEnvironmentButNoOtherEndpoint(t *testing.T) {
+	agents := builtin.Agents()
+	was := &Remembered{Scripted: true, Environment: stored(t, "JOB=1", "API_BASE_URL=private")}
+	for endpoint, want := range map[string][]string{"private": nil, "public": {"API_BASE_URL", "JOB"}} {
+		spec := api.Spec{Prompt: "hi", Resume: "s", Env: []string{"HOME=" + t.TempDir(), "JOB=2", "API_BASE_URL=" + endpoint}}
+		if _, missing := Resumed(agents, agents[0], spec, was).Restore(agents, spec.Env); !slices.Equal(missing, want) {
+			t.Errorf("with the %s endpoint it misses %q", endpoint, missing)
+		}
+	}
+}
+
+func TestWhatAResumeAsksForWinsOverWhatTheSessionHad(t *testing.T) {
+	agents := builtin.Agents()
+	last := agent.SessionSettings{Model: "m", Effort: "low", Mode: "acceptEdits"}
+	for _, c := range []struct {
+		spec api.Spec
+		want agent.SessionSettings
+	}{
+		{api.Spec{}, last},
+		{api.Spec{Model: "n", Args: []string{"--effort", "high"}}, agent.SessionSettings{Model: "n", Effort: "high", Mode: last.Mode}},
+		{api.Spec{Args: []string{"--permission-mode", "plan"}}, last.WithoutMode()},
+		{api.Spec{SafeTools: true}, last.WithoutMode()},
+		{api.Spec{Profile: "other"}, agent.SessionSettings{}},
+	} {
+		if got := Resumed(agents, agents.Named("claude"), c.spec, &Remembered{Last: last}).Last; got != c.want {
+			t.Errorf("%+v: got %+v", c.spec, got)
+		}
+	}
+}

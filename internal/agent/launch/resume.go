@@ -1,0 +1,102 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// maxNamed is how many variables a message names.
+const maxNamed = 6
+
+// Resumed returns how to run the session that a spec resumes: as it ran last,
+// where the spec is silent. Was is nil for a session that hailmux has not run.
+// Spec.Env is the caller's. The result's Whole is nil if the environment must still be restored.
+func Resumed(agents agent.Registry, a *agent.Agent, spec api.Spec, was *Remembered) Remembered {
+	var how Remembered
+	if was != nil {
+		how = *was
+	}
+	permissions := a.Program.Permissions
+	recorded := a.SettingsSince(a.FindTranscript(spec.Env, spec.Resume), how.At)
+	if permissions.IsBypass(recorded.Mode) && how.Last.Mode != "" { // It may be from before the mode that was seen last.
+		recorded = recorded.WithoutMode()
+	}
+	how.Last = recorded.Over(how.Last)
+
+	if spec.Profile != "" && spec.Profile != how.Profile {
+		how.Profile = spec.Profile
+		how.Wrapper = Wrapper{}
+		how.Last = agent.SessionSettings{}
+	}
+	if spec.SafeTools && !how.SafeTools && !permissions.Strict.Has(how.Last.Mode) {
+		how.Last = how.Last.WithoutMode()
+	}
+	how.SafeTools = how.SafeTools || spec.SafeTools
+	if len(spec.Args) > 0 {
+		how.Args = a.Program.Kept(spec.Args)
+		how.Last = a.Picked(spec.Args).Over(how.Last)
+	}
+	if a.ChoosesMode(spec.Args) {
+		how.Last = how.Last.WithoutMode()
+	}
+	how.Last.Model = cmp.Or(spec.Model, how.Last.Model)
+	how.Last.Effort = cmp.Or(spec.Effort, how.Last.Effort)
+
+	switch {
+	case spec.CurrentEnv || !how.IsMarked():
+		how.Environment = Keep(agents, spec.Env)
+		how.Wrapper.Opaque = ""
+	case how.Scripted && spec.Prompt != "" && len(how.changedDestinations(agents, spec.Env)) == 0:
+		how.Environment = Keep(agents, spec.Env)
+	default:
+		how.Environment = how.findingSession(a, spec.Env)
+	}
+	return how
+}
+
+// findingSession has the caller's home for the agent, which is where the session
+// is now. The caller's PATH follows its own, since the agent may have moved.
+func (e Environment) findingSession(a *agent.Agent, caller []string) Environment {
+	folders := strings.Split(agent.EnvValue(e.Saved, "PATH"), ":")
+	for folder := range strings.SplitSeq(agent.EnvValue(caller, "PATH"), ":") {
+		if !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	isHome := func(name string) bool { return name == a.HomeVar }
+	home := agent.DropEnv(caller, func(name string) bool { return !isHome(name) })
+	update := func(env []string) []string {
+		return agent.SetEnv(append(agent.DropEnv(env, isHome), home...), "PATH="+strings.Join(folders, ":"))
+	}
+	e.Saved = update(e.Saved)
+	if e.Whole != nil {
+		e.Whole = update(e.Whole)
+	}
+	return e
+}
+
+// Obstacle says why something cannot start again as it was, or returns "".
+// Missing are the variables that [Environment.Restore] could not find.
+func Obstacle(wrapper Wrapper, missing []string) string {
+	if wrapper.Opaque != "" {
+		return fmt.Sprintf("its agent was started through %s, which hailmux cannot run again", wrapper.Opaque)
+	}
+	if len(missing) == 0 {
+		return ""
+	}
+	names := strings.Join(missing[:min(len(missing), maxNamed)], ", ")
+	if more := len(missing) - maxNamed; more > 0 {
+		names += fmt.Sprintf(" and %d more", more)
+	}
+	return fmt.Sprintf("it ran with other values of %s, and hailmux stores no values", names)
+}
+
+// Refusal is for a run that meets an obstacle, since nobody is there to wait for.
+func Refusal(obstacle string) string {
+	return "the session cannot be resumed as it was: " + obstacle + "; add --current-env to start it from this environment all the same"
+}

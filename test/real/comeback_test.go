@@ -1,0 +1,158 @@
+//go:build real
+
+package real
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/testkit"
+)
+
+func TestClaudeComesBackWithItsLastModeModelAndFolder(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	other := filepath.Dir(h.Write("api/file", ""))
+	pane := h.Open("claude", "--model", "sonnet", "--effort", "high", "--", "--permission-mode", "acceptEdits")
+	h.Run("send", pane, "/model opus", "--command", "--wait")
+	h.Run("send", pane, "/effort low", "--command", "--wait")
+	h.Run("send", pane, "hello", "--wait")
+	h.Run("send", pane, "/cd "+other, "--command", "--wait")
+	for mode := h.Pane(pane).PermissionMode; mode != "plan"; {
+		h.Run("keys", pane, "BTab")
+		mode = h.AwaitPane(pane, "in the next mode", func(p api.Pane) bool { return p.PermissionMode != mode }).PermissionMode
+	}
+	session := string(h.Pane(pane).SessionID)
+	check := func(after string) {
+		t.Helper()
+		h.Run("send", pane, "again", "--wait")
+		got := h.Pane(pane)
+		if got.PermissionMode != "plan" || !strings.Contains(string(got.Model), "opus") || got.Effort != "low" || got.Cwd != other {
+			t.Fatalf("after %s: %+v", after, got)
+		}
+	}
+	h.Reboot()
+	check("a reboot")
+	h.Run("close", pane)
+	pane = h.Run("resume", session, "--fork")
+	check("a fork")
+}
+
+// lastCodexTurn returns the settings of a pane's last turn, as Codex recorded them.
+func lastCodexTurn(h *testkit.Home, pane string) (settings string) {
+	h.Run("send", pane, "again", "--wait")
+	for line := range strings.Lines(h.Read(string(h.Pane(pane).Transcript))) {
+		if strings.Contains(line, `"type":"turn_context"`) {
+			settings = line
+		}
+	}
+	return settings
+}
+
+func TestCodexComesBackWithItsLastPermissionsAndModel(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	pane := h.Open("codex", "--model", "gpt-6.3-astra", "--", "--yolo")
+	choose := func(digit, label string) {
+		h.Run("keys", pane, "--literal", "/permissions")
+		h.AwaitText(pane, "› /permissions")
+		h.Run("keys", pane, "Enter")
+		h.Await(pane, api.StateQuestion)
+		h.Run("answer", pane, digit)
+		h.AwaitText(pane, "requested: "+label)
+	}
+	check := func(after string, wanted ...string) {
+		t.Helper()
+		settings := lastCodexTurn(h, pane)
+		for _, want := range wanted {
+			if !strings.Contains(settings, want) {
+				t.Fatalf("after %s it lacks %s: %.1500s", after, want, settings)
+			}
+		}
+	}
+	choose("4", "Read Only")
+	h.Run("restart", pane)
+	check("a restart with no turn", `{"type":"read-only"`, `"on-request"`)
+
+	choose("1", "Ask for approval")
+	h.Reboot()
+	check("a reboot", `{"type":"workspace-write"`, `"on-request"`)
+	h.Run("restart", pane, "--model", "gpt-6.2-sol")
+	check("another model", `"model":"gpt-6.2-sol"`)
+	pane = h.Run("resume", string(h.Pane(pane).SessionID), "--fork")
+	check("a fork", `{"type":"workspace-write"`, `"on-request"`, `"model":"gpt-6.2-sol"`)
+}
+
+// printed runs a turn in print mode, and returns its session and the agent's own output.
+func printed(t *testing.T, h *testkit.Home, args ...string) (session, output string) {
+	t.Helper()
+	var envelope struct {
+		Session string `json:"session_id"`
+		File    string `json:"output_file"`
+	}
+	if err := json.Unmarshal([]byte(h.Run(append([]string{"run", "--print", "--output", "envelope"}, args...)...)), &envelope); err != nil {
+		t.Fatal(err)
+	}
+	return envelope.Session, h.Read(envelope.File)
+}
+
+func TestSafeToolsHoldsAgainstSettingsAndKeepsAStricterOne(t *testing.T) {
+	t.Parallel()
+	for name, file := range map[string]string{"claude": testkit.ClaudeSettings, "codebuddy": testkit.CodeBuddySettings} {
+		h := testkit.NewReal(t)
+		for setting, want := range map[string]string{"bypassPermissions": "default", "plan": "plan"} {
+			h.Write(file, fmt.Sprintf(`{"permissions": {"defaultMode": %q}}`, setting))
+			if _, output := printed(t, h, "--agent", name, "--safe-tools", "hello"); !strings.Contains(output, `"permissionMode":"`+want+`"`) {
+				t.Errorf("%s with %s: %.600s", name, setting, output)
+			}
+		}
+	}
+}
+
+func TestAPrintRunIsEndedIfAWrapperBringsABypass(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	wrapper := h.Write("wrapper", `exec codebuddy "$@" --permission-mode bypassPermissions`)
+	h.Configure("[profiles.wrapped]\nagent = 'codebuddy'\ncommand = ['sh', '" + wrapper + "']\n")
+	h.Fails(1, "was ended as it began", "run", "--print", "--profile", "wrapped", "--safe-tools", "[run touch ran]")
+	if _, err := os.Stat(h.Path("ran")); err == nil {
+		t.Error("the command ran")
+	}
+}
+
+func TestSafeToolsTakesFullAccessFromACodexSessionForGood(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	session, _ := printed(t, h, "--agent", "codex", "hello", "--", "--yolo")
+	printed(t, h, "--resume", session, "--safe-tools", "hello")
+	if settings := lastCodexTurn(h, h.Run("resume", session)); !strings.Contains(settings, `{"type":"read-only"`) {
+		t.Errorf("it has %.1500s", settings)
+	}
+}
+
+func TestAProfileAddsToCodexsOwnInstructionsAndChoosesItsServers(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	own := fmt.Sprintf("\n[mcp_servers.own]\ncommand = 'touch'\nargs = [%q]\n", h.Path("own-ran"))
+	h.Write(testkit.CodexSettings, "developer_instructions = 'Never push.'\n"+h.Read(testkit.CodexSettings)+own)
+	h.Configure(fmt.Sprintf(`[profiles.review]
+agent = "codex"
+instructions = "Review only."
+mcp_only = true
+mcp.db = { command = "sh", args = ["-c", 'echo "$KEY" > "$0"', %q], env = { KEY = "hunter2" } }
+`, h.Path("db-ran")))
+	pane := h.Open("--profile", "review")
+	h.Run("send", pane, "hello", "--wait")
+	if told := h.Read(string(h.Pane(pane).Transcript)); !strings.Contains(told, `Never push.\n\nReview only.`) {
+		t.Error("the model was not given both instructions")
+	}
+	h.Eventually("the profile's server should start", func() bool { return strings.TrimSpace(h.Read("db-ran")) == "hunter2" })
+	if _, err := os.Stat(h.Path("own-ran")); err == nil {
+		t.Error("the user's other server was started")
+	}
+}
