@@ -195,7 +195,8 @@ func (f *Fold) endTurn() {
 	edge := Edge{Kind: TurnEnded, Outcome: end.Outcome, Failure: f.known.RestFailure}
 	edge.Turn = turn.ID
 	edge.Guessed = !end.SeenByHook && !turn.InterruptSent && end.Outcome == Interrupted
-	if end.Outcome == Done {
+	// While subagents work, the stop's message is not the last.
+	if end.Outcome == Done && len(f.known.Subagents) == 0 {
 		edge.Text = end.Text
 	}
 	f.emit(edge)

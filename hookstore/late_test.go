@@ -1,6 +1,7 @@
 package hookstore
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -66,6 +67,20 @@ func TestALateStopDoesNotEndWhatTheAgentBeganAfterIt(t *testing.T) {
 	stop.Running = &agent.Running{Jobs: 1}
 	own := with(ofTurn("b", prompt("notice")), func(h *Hook) { h.Own = true })
 	s.then(own, stop).wait(time.Minute).is(api.StateWorking)
+}
+
+func TestAnInterruptAfterAStopIsThatOfTheQueuedPrompt(t *testing.T) {
+	s := reporting(t).then(prompt("first"), report(api.StateWorking), prompt("queued"), hook(agent.HookStop))
+	s.then(Report{State: api.StateIdle, Whole: true}).wait(time.Minute).is(api.StateIdle)
+	var outcomes []Outcome
+	for _, edge := range s.told {
+		if edge.Kind == TurnEnded {
+			outcomes = append(outcomes, edge.Outcome)
+		}
+	}
+	if !slices.Equal(outcomes, []Outcome{Done, Interrupted}) {
+		t.Errorf("the outcomes are %v", outcomes)
+	}
 }
 
 func TestARenewedQuestionHasANewID(t *testing.T) {

@@ -31,8 +31,7 @@ func (f *Fold) takePrompt(h Hook) {
 // takeEarlierRest ends a turn that was so short that all its reports came
 // before its prompt's hook. No other report would.
 func (f *Fold) takeEarlierRest(h Hook) {
-	atRest := f.hasReport() && !isTurnState(f.known.Report.State)
-	if atRest && f.known.Turn.End == nil && h.At.Before(f.known.RestedAt) {
+	if f.reportsRest() && f.known.Turn.End == nil && h.At.Before(f.known.RestedAt) {
 		f.takeReportedEnd()
 	}
 }

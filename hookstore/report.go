@@ -76,6 +76,10 @@ func (f *Fold) takeRestReport(previous api.State) {
 // takeReportedEnd takes the last report as a witness of the running turn's end.
 func (f *Fold) takeReportedEnd() {
 	report := f.known.Report
+	// After a turn's own stop, it is the prompt behind it that was cut short.
+	if t := f.known.Turn; t.hasSureStop() && len(t.Queue) > 0 && report.State != api.StateDone && !f.known.SessionEnded {
+		f.advanceToNextTurn()
+	}
 	turn := f.known.Turn
 	isFirstWitness := turn.End == nil
 	if isFirstWitness {
@@ -104,6 +108,10 @@ func (f *Fold) takeReportedEnd() {
 // isTurnState reports whether an agent that reports this state is in a turn.
 func isTurnState(state api.State) bool {
 	return state == api.StateWorking || state == api.StateQuestion
+}
+
+func (f *Fold) reportsRest() bool {
+	return f.hasReport() && !isTurnState(f.known.Report.State)
 }
 
 // hasReport reports whether a report stands. Some versions of agents send none.

@@ -66,7 +66,7 @@ func (f *Fold) catchUp(previous agent.Sight) {
 		f.dropRequests(func(r request) bool { return r.At.Before(f.known.GapAt) })
 	}
 	isPutByTurn := dialog != nil && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
-	if isPutByTurn && previous.Dialog == nil {
+	if isPutByTurn && previous.Dialog == nil && !f.reportsRest() {
 		f.noteUnconfirmedWork()
 	}
 }

@@ -85,6 +85,7 @@ func (Gap) apply(f *Fold) {
 	f.known.Sight.Activity = ""
 	if turn := f.known.Turn; turn != nil {
 		turn.SeenInReport = false
+		turn.SeenInTitleOrScreen = true // What showed it may be lost, and only the screen can end it now.
 	}
 }
 

@@ -94,8 +94,7 @@ func (f *Fold) provesTurn(h Hook) bool {
 		return false
 	}
 	// Compacting has no prompt hook, so its first hook may come before any report.
-	reportsRest := f.hasReport() && !isTurnState(f.known.Report.State)
-	return !reportsRest || h.Event == agent.HookCompact
+	return !f.reportsRest() || h.Event == agent.HookCompact
 }
 
 // confirmTurn makes sure that a turn runs, given a hook that proves it.

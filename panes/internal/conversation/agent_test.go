@@ -87,6 +87,8 @@ type request struct {
 	picked  option
 	// closedBy is the key or decision that closed it.
 	closedBy keystroke
+	// decided is set once its hook has been given an answer.
+	decided bool
 	// endHook ends the hook that waits with it, if there is one.
 	endHook func()
 }

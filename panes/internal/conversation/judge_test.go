@@ -185,7 +185,7 @@ func (j *judge) answered(p *permit) {
 	if p.used && p.option != deny {
 		j.tally.approvals++
 	}
-	if p.request != nil && p.request.picked == unanswered {
+	if p.request != nil && p.request.picked == unanswered && !p.request.decided {
 		j.fail(callsTellTheTruth, "an answer succeeds, and %v is still open", p.request)
 	}
 }

@@ -188,6 +188,7 @@ func (a *modelAgent) fire(name string, fields object, about *request) {
 
 // decide takes what a waiting hook has printed. The first answer to a request wins.
 func (a *modelAgent) decide(r *request, output string) {
+	r.decided = true
 	key := keystroke{by: byHailmux, at: a.now}
 	a.tell("hailmux", "has the hook of %v print %s", r, output)
 	a.after(a.lags.input.draw(a.clock), func() {

@@ -97,6 +97,9 @@ func (q *Queue) takeStart(edge hookstore.Edge, a Agent) {
 		// Only its text can tell whose turn this is, and a hook or the transcript will give that.
 		sent.End = nil
 	case current != nil && current.goesOnWith(edge, a):
+		if end := current.End; end != nil && end.Outcome == api.TurnDone && !end.Guessed {
+			current.hadStopped = true
+		}
 		current.End = nil
 		q.recordOpen(current)
 	case edge.Text != "" || !a.Covered:

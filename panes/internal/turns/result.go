@@ -115,7 +115,7 @@ func (q *Queue) WorksOutOfSight(a Agent) bool {
 // turn that only the transcript or an earlier server has seen.
 func (q *Queue) checkEnd(a Agent) {
 	t := q.running
-	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && t.End.At.Before(own[0].Began) && len(q.next) == 0 {
+	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && q.isBefore(t.End, own[0]) && len(q.next) == 0 {
 		t.End = nil
 	}
 	if t.End == nil && !a.Working {
@@ -124,12 +124,19 @@ func (q *Queue) checkEnd(a Agent) {
 	}
 }
 
+// isBefore reports whether an ending is that of an earlier exchange, by its time or by its id.
+func (q *Queue) isBefore(end *Ending, own agent.Exchange) bool {
+	isEnded := func(e agent.Exchange) bool { return e.ID != "" && e.ID == end.AgentTurn && e.Began.Before(own.Began) }
+	return end.At.Before(own.Began) || slices.ContainsFunc(q.reading.Exchanges, isEnded)
+}
+
 // firstExchangeOf returns the index of the exchange with which a turn begins, or -1.
 func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
 	from := t.From.Truncate(time.Millisecond) // as transcripts do
 	quotesIt := func(prompt string) bool { return typing.Quotes(a.Keys, prompt, t.Text) }
 	return slices.IndexFunc(q.reading.Exchanges, func(e agent.Exchange) bool {
-		isNew := !e.Began.Before(from) && e.Began.After(q.readUntil)
+		// A prompt of hailmux's may be confirmed only after a later turn has ended.
+		isNew := !e.Began.Before(from) && (e.Began.After(q.readUntil) || t.Ours && !t.Command)
 		switch {
 		case t.Text == "" || t.Command:
 			return isNew && (len(e.Prompts) == 0 || !t.Ours || slices.ContainsFunc(e.Prompts, isCommand))
@@ -203,7 +210,7 @@ func (q *Queue) resultAt(a Agent) time.Time {
 		wait = 0
 	case t.endedInLaterWork(own):
 		wait = answerTimeout
-	case end.Outcome != api.TurnDone && !end.Guessed:
+	case end.Outcome != api.TurnDone && (!end.Guessed || awaitsSubagents(own)):
 		wait = fragmentWait
 	case t.Ours && awaitsSubagents(own):
 		wait = answerTimeout
@@ -233,7 +240,7 @@ func (t *Turn) endedInLaterWork(own []agent.Exchange) bool {
 	if !t.Ours || t.Command || t.End.Outcome == api.TurnDone || len(own) > 0 && own[0].Delegated {
 		return false
 	}
-	return t.agentTurn != "" && t.End.AgentTurn != "" && t.agentTurn != t.End.AgentTurn
+	return t.hadStopped || t.agentTurn != "" && t.End.AgentTurn != "" && t.agentTurn != t.End.AgentTurn
 }
 
 // awaitsSubagents reports whether the transcript has yet to show the end of a turn's subagents.
@@ -304,7 +311,7 @@ func (q *Queue) conclude(a Agent) {
 // outcomeOf prefers the transcript's word, unless a witness saw this very turn cut short.
 func outcomeOf(end *Ending, final agent.Exchange) api.TurnState {
 	isOwnEnd := end.AgentTurn == "" || final.ID == "" || end.AgentTurn == final.ID || final.Delegated
-	wasCutShort := end.Outcome != api.TurnDone && !end.Guessed && isOwnEnd
+	wasCutShort := end.Outcome != api.TurnDone && (!end.Guessed || final.Delegated) && isOwnEnd
 	if final.Outcome == "" || wasCutShort && (final.Outcome == api.TurnDone && final.Delegated || end.Outcome == api.TurnFailed) {
 		return end.Outcome
 	}

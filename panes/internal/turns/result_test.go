@@ -119,6 +119,25 @@ func TestAResultWaitsForItsSubagentsThoughAHookHasEndedIt(t *testing.T) {
 	want(t, "the answer", o.turn.Response, "started it\n\nit is done")
 }
 
+func TestAnInterruptOfLaterWorkIsNotTheTurns(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("a", "")
+	o.Take(hookstore.Edge{Kind: hookstore.TurnStarted, At: o.agent.Now}, o.agent)
+	o.Take(hookstore.Edge{Kind: hookstore.TurnEnded, At: o.agent.Now, Outcome: hookstore.Interrupted}, o.agent)
+	o.readAfter(2 * fragmentWait)
+	want(t, "the state without a transcript", o.turn.State, api.TurnRunning)
+	o.readAfter(time.Second, exchange("a", 1, "ours", "the answer"), unfinished(exchange("b", 10, "")))
+	want(t, "the state", o.turn.State, api.TurnDone)
+}
+
+func TestTheEndOfTheExchangeBeforeIsNotTheTurns(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("a", "the job has ended")
+	o.agent.Working = true
+	o.readAfter(time.Minute, exchange("a", 0, "", "the job has ended"), unfinished(exchange("b", 9, "ours")))
+	want(t, "the state", o.turn.State, api.TurnRunning)
+}
+
 func TestWithoutTranscriptsTheHooksMessageIsTheAnswer(t *testing.T) {
 	o := begin(t, "ours")
 	o.agent.HasTranscripts = false
