@@ -191,6 +191,19 @@ func TestUndoTakesBackOnlyWhatIsNew(t *testing.T) {
 	equal(t, sh(t, first.Path, "cat touched"), "same")
 }
 
+func TestAFailedStartLeavesAMovedWorktreeWhole(t *testing.T) {
+	spec := WorktreeSpec{From: repository(t), Branch: "fix", Parent: t.TempDir()}
+	w, err := AddWorktree(t.Context(), spec)
+	equal(t, err, nil)
+	moved := filepath.Join(t.TempDir(), "moved")
+	sh(t, w.Path, "echo work > staged; git add staged")
+	equal(t, os.Rename(w.Path, moved), nil)
+
+	_, err = AddWorktree(t.Context(), spec)
+	equal(t, err != nil, true) // Git has the branch checked out there.
+	equal(t, sh(t, moved, "git branch --show-current; git diff --cached --name-only"), "fix\nstaged")
+}
+
 func TestWorkIsLostOnlyWhenConfirmed(t *testing.T) {
 	repo := repository(t)
 	w := worktree(t, repo, "fix")

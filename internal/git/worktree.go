@@ -129,15 +129,17 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	if ref, err := git.run(ctx, "symbolic-ref", "--quiet", "HEAD"); err == nil {
 		a.Base = ref
 	}
+	// Where file names ignore case, this also finds a branch that is listed in another case.
+	_, lookupErr := git.run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+a.Branch)
 	refs, err := branchRefs(ctx, git, a.Branch)
 	if err != nil {
 		return err
 	}
 	a.NewBranch = len(refs) == 0
-	a.hadBranch = slices.Contains(refs, "refs/heads/"+a.Branch)
+	a.hadBranch = lookupErr == nil || slices.Contains(refs, "refs/heads/"+a.Branch)
 
 	folder := strings.ReplaceAll(a.Branch, "/", "-")
-	a.Path, err = makeUniqueDir(filepath.Join(spec.Parent, filepath.Base(place.Project), folder))
+	a.Path, err = makeUniqueDir(filepath.Join(spec.Parent, filepath.Base(place.Project), folder), place.linked())
 	if err != nil {
 		return err
 	}
@@ -174,21 +176,30 @@ func recordFile(place Place) versioned.File {
 	return versioned.File{Path: filepath.Join(place.gitDir, recordName), Version: recordVersion}
 }
 
-// makeUniqueDir makes a new folder at path, or at path-2 and so on, and returns its real path.
-func makeUniqueDir(path string) (string, error) {
+// makeUniqueDir makes a new folder at path, or at path-2 and so on, and returns
+// its real path. It passes over the registered worktrees even if they are missing:
+// one may be moved or unmounted, and Undo would remove git's record of it.
+func makeUniqueDir(path string, registered []string) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	name := path
+	parent, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	first := filepath.Join(parent, filepath.Base(path))
+	name := first
 	for n := 2; ; n++ {
-		err := os.Mkdir(name, 0o755)
-		if err == nil {
-			return filepath.EvalSymlinks(name)
+		if !slices.Contains(registered, name) {
+			err := os.Mkdir(name, 0o755)
+			if err == nil {
+				return name, nil
+			}
+			if !errors.Is(err, os.ErrExist) {
+				return "", err
+			}
 		}
-		if !errors.Is(err, os.ErrExist) {
-			return "", err
-		}
-		name = path + "-" + strconv.Itoa(n)
+		name = first + "-" + strconv.Itoa(n)
 	}
 }
 
