@@ -107,6 +107,10 @@ func TestEveryWayOfErasingLeavesNoByte(t *testing.T) {
 			w.must(err)
 		}, true},
 		{"rm on the same day", claude, time.Hour, (*transcript).remove, true},
+		{"rm that leaves the agent's notes", claude, time.Hour, func(w *transcript) {
+			w.write(".claude/projects/p/a.meta.json", "{}")
+			w.remove()
+		}, true},
 		{"claude purge", claude, 40 * day, (*transcript).purgeByCommand, true},
 		{"claude purge, with no copy", claude, 40 * day, func(w *transcript) {
 			w.must(w.copies.Remove(w.file))
@@ -153,6 +157,55 @@ func TestWhatIsNoDeletionErasesNothing(t *testing.T) {
 	s.finds("hi", "again unmounted moved")
 	if given := s.finish(); given != nil || s.copyCount() != 3 {
 		t.Errorf("%d copies, and the erasures %+v", s.copyCount(), given)
+	}
+}
+
+func TestATranscriptThatMayBeElsewhereKeepsItsCopy(t *testing.T) {
+	agents := map[string]func(*store) *transcript{
+		"claude": func(s *store) *transcript { return s.claude("a") },
+		"codex":  func(s *store) *transcript { return s.codex("a", nil) },
+	}
+	ways := map[string]func(*transcript){
+		"compressed by hand": func(w *transcript) { w.must(os.Rename(w.file, w.file+".gz")) },
+		"given another ending": func(w *transcript) {
+			w.must(os.Rename(w.file, strings.TrimSuffix(w.file, ".jsonl")+".bak"))
+		},
+		"moved with its folder": func(w *transcript) { w.must(os.Rename(filepath.Dir(w.file), w.path("away"))) },
+		"linked to an unmounted disk": func(w *transcript) {
+			w.remove()
+			w.must(os.Symlink(w.path("unmounted/a.jsonl"), w.file))
+		},
+	}
+	for agent, begin := range agents {
+		for way, hide := range ways {
+			t.Run(agent+" "+way, func(t *testing.T) {
+				s := newStore(t)
+				w := begin(s).prompt("hi")
+				s.keep()
+				hide(w)
+				s.keep()
+				if given := s.finish(); given != nil || s.copyCount() != 1 {
+					t.Errorf("%d copies, and the erasures %+v", s.copyCount(), given)
+				}
+				s.finds("hi", "a")
+			})
+		}
+	}
+}
+
+func TestATranscriptThatWasGoneForAMomentIsNotErased(t *testing.T) {
+	s := newStore(t)
+	w := s.claude("a").prompt("hi")
+	s.keep()
+	s.must(os.Rename(w.file, s.path("away")))
+	survey := s.survey(SyncOptions{})
+	s.must(os.Rename(s.path("away"), w.file))
+	if len(survey.Deleted) != 1 {
+		t.Fatalf("the survey takes %d for deleted", len(survey.Deleted))
+	}
+	erased := s.eraseDeleted(t.Context(), survey.Deleted)
+	if given := s.finish(); erased != nil || given != nil || s.copyCount() != 1 {
+		t.Errorf("%d copies, and the erasures %v and %+v", s.copyCount(), erased, given)
 	}
 }
 

@@ -72,14 +72,18 @@ func (v *Vault) eraseDeleted(ctx context.Context, deleted []*tree.Entry) (paths 
 		return nil
 	}
 	// The first walk may have missed a transcript that was being moved.
+	present := tree.Walk(v.roots, func(string) {}).Entries
 	remaining := map[string][]*tree.Entry{}
-	for _, e := range tree.Walk(v.roots, func(string) {}).Entries {
+	for _, e := range present {
 		if key := sessionKey(e.Root.Agent.Name, e.Session); !e.Subagent {
 			remaining[key] = append(remaining[key], e)
 		}
 	}
 	var ended []*tree.Entry
 	for _, e := range deleted {
+		if isBack := present[e.Path] != nil; isBack {
+			continue
+		}
 		others := slices.DeleteFunc(slices.Clone(remaining[sessionKey(e.Root.Agent.Name, e.Session)]),
 			func(other *tree.Entry) bool { return other.Path == tree.Original(e.Path) })
 		if !e.Subagent && len(others) == 0 {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -99,12 +100,36 @@ func (e *Entry) WasDeleted() bool {
 	case e.agentRecordsDeletion():
 		return true
 	case e.Root.MinPurgeAge == nil:
-		// Without its folder, the disk may be unmounted, or the agent installed anew.
-		return exists(filepath.Dir(e.Path))
+		return !e.mayBeElsewhere(filepath.Dir(e.Path))
 	default:
 		age := time.Since(time.Unix(0, e.Stamp.ModTime))
-		return age < e.Root.MinPurgeAge(e.Root.Dir) && exists(e.Root.TreeOf(e.Path))
+		return age < e.Root.MinPurgeAge(e.Root.Dir) && !e.mayBeElsewhere(e.projectFolder())
 	}
+}
+
+// projectFolder returns the folder just below the tree that holds the transcript.
+func (e *Entry) projectFolder() string {
+	tree := e.Root.TreeOf(e.Path) + "/"
+	project, _, _ := strings.Cut(strings.TrimPrefix(e.Path, tree), "/")
+	return tree + project
+}
+
+// mayBeElsewhere reports whether a missing transcript could be merely out of
+// sight. The folder is one that stays when a single session is deleted.
+func (e *Entry) mayBeElsewhere(folder string) bool {
+	if !exists(folder) { // It may be moved, or on a disk that is unmounted.
+		return true
+	}
+	neighbours, err := os.ReadDir(filepath.Dir(e.Path))
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	// A namesake is the file renamed or compressed, or a link to it that leads
+	// nowhere for now. The agents' notes on a transcript are JSON, and do not count.
+	stem := strings.TrimSuffix(filepath.Base(e.Path), filepath.Ext(e.Path))
+	return slices.ContainsFunc(neighbours, func(other fs.DirEntry) bool {
+		return strings.HasPrefix(other.Name(), stem+".") && filepath.Ext(other.Name()) != ".json"
+	})
 }
 
 // agentRecordsDeletion reports whether the agent says that it deleted the transcript after its last write.
