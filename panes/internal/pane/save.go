@@ -16,6 +16,8 @@ type saver struct {
 	journal *turns.Journal // belongs to the save that is under way, if there is one
 	entries []turns.Turn   // not in the journal yet
 	stored  int            // the number of entries that are
+	// journalCounts is set once the stored record leaves the turns to the journal.
+	journalCounts bool
 
 	remembered rememberedSession // as last stored; it belongs to that save too
 
@@ -89,7 +91,12 @@ func (p *Pane) saved(job *save) {
 		s.dueAt = p.now.Add(retryDelay)
 	}
 	err := job.journalErr
-	if err == nil && job.version == store.PaneWithTurnsVersion {
+	if job.version == store.PaneWithTurnsVersion {
+		s.journalCounts = false
+	} else if job.recordErr == nil {
+		s.journalCounts = true
+	}
+	if err == nil && !s.journalCounts {
 		err = job.recordErr // that is where a later server would look for the turns
 	}
 	if err == nil {
