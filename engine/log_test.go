@@ -44,7 +44,7 @@ func (l *logged) print(output string) {
 		if _, now := l.cloneAtPosition(); now.Position.Bytes == l.printed {
 			return
 		}
-		if time.Since(began) > patience {
+		if time.Since(began) > waitLimit {
 			l.t.Fatalf("%q never arrived", output)
 		}
 	}
@@ -141,7 +141,7 @@ func TestOutputGoesOnWhenTheLogFails(t *testing.T) {
 	l.tty.WriteString("during\r\n")
 	select {
 	case <-l.failed:
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		t.Fatal("no failure was reported")
 	}
 	l.tty.WriteString("after")

@@ -17,7 +17,7 @@ import (
 	xterm "golang.org/x/term"
 )
 
-const patience = 30 * time.Second
+const waitLimit = 30 * time.Second
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -54,7 +54,7 @@ func run(t testing.TB, term *Terminal, cmd *exec.Cmd) *PTY {
 
 func await(t *testing.T, term *Terminal, text string) {
 	t.Helper()
-	changed, timeout := make(chan struct{}, 1), time.After(patience)
+	changed, timeout := make(chan struct{}, 1), time.After(waitLimit)
 	defer term.Watch(func() {
 		select {
 		case changed <- struct{}{}:

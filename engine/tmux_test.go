@@ -58,7 +58,7 @@ func (m tmux) show(s sample) string {
 	equal(m.t, os.WriteFile(filepath.Join(m.dir, "output"), []byte(s.output+"\x1b]2;the end\a"), 0o600), nil)
 	pane := strings.TrimSpace(m.run("new", "-dP", "-x", fmt.Sprint(s.cols), "-y", fmt.Sprint(s.rows), "stty raw -echo; cat output; exec cat >/dev/null"))
 	for start := time.Now(); m.run("display", "-pt", pane, "#{pane_title}") != "the end\n"; {
-		if time.Since(start) > patience {
+		if time.Since(start) > waitLimit {
 			m.t.Fatalf("%s: tmux did not reach the end", s.name)
 		}
 	}

@@ -199,7 +199,7 @@ func TestAfterARebootAgentsResumeAndCommandsWait(t *testing.T) {
 	})
 }
 
-func TestAWaveOfExitsAtShutdownClosesNothing(t *testing.T) {
+func TestExitsAtShutdownCloseNothing(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	launched, shell, typed := h.Open("claude"), h.Open(), h.Open()
