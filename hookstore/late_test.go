@@ -83,6 +83,12 @@ func TestAnInterruptAfterAStopIsThatOfTheQueuedPrompt(t *testing.T) {
 	}
 }
 
+func TestALateSteeringPromptBeginsNoTurn(t *testing.T) {
+	s := reporting(t).then(ofTurn("a", prompt("go")), report(api.StateWorking), ofTurn("a", prompt("steer")))
+	late := firedAt(s.clock, ofTurn("a", prompt("steer again")))
+	s.then(report(api.StateDone), late, ofTurn("a", hook(agent.HookStop))).wait(time.Minute).is(api.StateDone)
+}
+
 func TestARenewedQuestionHasANewID(t *testing.T) {
 	for _, answered := range []bool{false, true} {
 		s := working(t).then(command(agent.HookAsk, "", "ls"))

@@ -53,7 +53,8 @@ func (f *Fold) endTurnBeforePrompt(h Hook) {
 	// A short turn can be over before the hook of its own prompt arrives.
 	isFirstHook := !turn.SeenByHook && !turn.End.SeenByHook
 	isItsOwnPrompt := !turn.HasPrompt && (turn.isNamedBy(h) || isFirstHook)
-	if isItsOwnPrompt {
+	cameDuringTurn := turn.isNamedBy(h) && h.At.Before(turn.End.At)
+	if isItsOwnPrompt || cameDuringTurn {
 		return
 	}
 	// A prompt that joins a queue still bears the old turn's id.

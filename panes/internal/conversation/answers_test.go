@@ -44,6 +44,17 @@ func TestAKeyTypedBeforeADialogShowsMayHaveAnsweredIt(t *testing.T) {
 	s.wantPicked(allowOnce, unanswered, unanswered)
 }
 
+func TestTheStartOfAScriptsTurnDoesNotAccountForAPersonsEnter(t *testing.T) {
+	s := newStory(t, inShortCodex.withoutHooks())
+	s.send("twins")
+	s.until("the prompt", func() bool { return s.presses(tab) == 1 })
+	s.stall(&s.lags.output, time.Second)
+	s.stall(&s.lags.input, 3*time.Second)
+	s.until("a free keyboard", func() bool { return s.personPresses("Enter") == nil })
+	want(t, "the code", api.CodeOf(s.answer(allowing(s.question()))), api.CodeNoQuestion)
+	s.wantPicked(allowOnce, unanswered, unanswered)
+}
+
 func TestAPromptTypedByHandLeavesItsQuestionAlone(t *testing.T) {
 	s := newStory(t, inShortCodex)
 	s.types("a", "s", "k", "Enter")

@@ -8,6 +8,8 @@ type blindKeys struct {
 	enters int
 	text   bool // some was typed after the last Enter
 	inTurn bool
+	// submitted is set from a prompt of hailmux's until a turn starts.
+	submitted bool
 }
 
 func (b *blindKeys) note(key engine.Input) {
@@ -19,10 +21,13 @@ func (b *blindKeys) note(key engine.Input) {
 	}
 }
 
-// see takes the start of a turn as the effect of one Enter.
+// see takes the start of a turn as the effect of one Enter, unless it is that of hailmux's prompt.
 func (b *blindKeys) see(scene Scene) {
-	if scene.InTurn && !b.inTurn && b.enters > 0 {
-		b.enters--
+	if scene.InTurn && !b.inTurn {
+		if !b.submitted {
+			b.enters = max(b.enters-1, 0)
+		}
+		b.submitted = false
 	}
 	b.inTurn = scene.InTurn
 }

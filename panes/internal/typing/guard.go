@@ -49,7 +49,7 @@ type guard struct {
 	typedLast bool      // their last key was text, so it has not emptied the box
 	escaped   bool      // a key that may end the running turn is out
 	blind     blindKeys
-	// strayArrow is set while an arrow of hailmux's, for a dialog that has closed, may yet move the next one's pointer.
+	// strayArrow is set while an arrow from a job that has ended may yet move a pointer.
 	strayArrow bool
 
 	draft       string
@@ -131,7 +131,7 @@ func (k *Keyboard) note(key engine.Input) {
 	g.escaped = g.escaped || cancels(key) && k.scene.InTurn
 	// The dialog on the screen may be gone, and then the box gets the text.
 	_, isPaste := key.(engine.Paste)
-	g.typedLast = isPaste || textOf(key) != ""
+	g.typedLast = isPaste || textOf(key) != "" || g.typedLast && cancels(key)
 	g.drafted = g.drafted || g.typedLast
 	switch {
 	case !k.scene.atDialog():

@@ -48,6 +48,10 @@ func (k *Keyboard) awaitHearing() {
 func (k *Keyboard) testDialog() bool {
 	g := &k.guard
 	k.awaitHearing()
+	// A move by somebody else's key can pass for that of an arrow here, which is then still out.
+	if g.unseenMoves > 0 {
+		defer func() { g.strayArrow = true }()
+	}
 	for echoes := g.echoes; g.echoes == echoes; {
 		if !hasPointer(g.dialog) {
 			return false

@@ -139,6 +139,7 @@ func (k *Keyboard) Shows(text string, command bool) bool {
 // agent read the last one and kept the prompt. If another turn has begun
 // meanwhile, the prompt waits for its end.
 func (k *Keyboard) submit(p Prompt, key []engine.Input) error {
+	k.guard.blind.submitted = true
 	gone := func() bool { return p.Confirmed() || !k.inBox(p) }
 	for submits := 1; !k.do(step{press: key, expect: gone, within: swallowWait}); submits++ {
 		if submits == maxSubmits {
