@@ -34,7 +34,7 @@ func TestOneAnswerApprovesOneOfSeveralAlikeCommands(t *testing.T) {
 
 			c.AwaitPane(c.pane, "ask again", func(p api.Pane) bool { return p.Question != nil && p.Question.ID != second.ID })
 			c.Run("answer", c.pane, "deny")
-			c.Fails(1, "interrupted", "result", c.pane, "--turn", turn, "--wait", "--on-question", "wait")
+			c.wasInterrupted(turn)
 			c.says("[say over]", "over")
 			c.marked("x", "x")
 		})

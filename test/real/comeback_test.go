@@ -62,7 +62,7 @@ func TestCodexComesBackWithItsLastPermissionsAndModel(t *testing.T) {
 		h.Run("keys", pane, "--literal", "/permissions")
 		h.AwaitText(pane, "› /permissions")
 		h.Run("keys", pane, "Enter")
-		h.Await(pane, api.StateQuestion)
+		h.AwaitPane(pane, "have loaded its choices", func(p api.Pane) bool { return p.Question != nil && len(p.Question.Options) > 1 })
 		h.Run("answer", pane, digit)
 		h.AwaitText(pane, "requested: "+label)
 	}

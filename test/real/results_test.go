@@ -92,7 +92,7 @@ func TestASideChatIsNotTheTurn(t *testing.T) {
 		}
 		c.Write("answered", "")
 		c.answers(turn, "own\n\nran: end")
-		if got := c.Await(c.pane, api.StateDone); got.SessionID != session {
+		if got := c.Await(c.pane, api.StateDone); got.SessionID != session || !strings.HasSuffix(string(got.LastMessage), "ran: end") {
 			t.Errorf("the session was %s, and the pane is now %+v", session, got)
 		}
 	})
