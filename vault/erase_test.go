@@ -106,17 +106,12 @@ func TestEveryWayOfErasingLeavesNoByte(t *testing.T) {
 			_, err = w.Delete(w.t.Context(), plan, nil)
 			w.must(err)
 		}, true},
-		{"rm on the same day", claude, time.Hour, (*transcript).remove, true},
-		{"rm that leaves the agent's notes", claude, time.Hour, func(w *transcript) {
-			w.write(".claude/projects/p/a.meta.json", "{}")
-			w.remove()
-		}, true},
 		{"claude purge", claude, 40 * day, (*transcript).purgeByCommand, true},
 		{"claude purge, with no copy", claude, 40 * day, func(w *transcript) {
 			w.must(w.copies.Remove(w.file))
 			w.purgeByCommand()
 		}, true},
-		{"codex delete", func(s *store) *transcript { return s.codex("a", nil) }, 40 * day, (*transcript).remove, true},
+		{"codex delete", func(s *store) *transcript { return s.codex("a", nil) }, 40 * day, (*transcript).deleteByCodex, true},
 	}
 	for _, way := range ways {
 		t.Run(way.name, func(t *testing.T) {
@@ -195,7 +190,8 @@ func TestATranscriptThatMayBeElsewhereKeepsItsCopy(t *testing.T) {
 
 func TestATranscriptThatWasGoneForAMomentIsNotErased(t *testing.T) {
 	s := newStore(t)
-	w := s.claude("a").prompt("hi")
+	w := s.codex("a", nil).prompt("hi")
+	s.codexState(0)
 	s.keep()
 	s.must(os.Rename(w.file, s.path("away")))
 	survey := s.survey(SyncOptions{})

@@ -39,13 +39,13 @@ func TestAPurgedSessionStaysAndIsPutBackWithWhatItBuildsOn(t *testing.T) {
 	}
 }
 
-func TestAYoungSessionThatIsDeletedIsForgottenUnlessItsTreeIsGone(t *testing.T) {
+func TestADeletedSessionTakesItsSubagentsButALostTreeErasesNothing(t *testing.T) {
 	s := newStore(t)
 	deleted := s.claude("a").prompt("hi")
 	child := s.claude("agent-1").prompt("hi").move(".claude/projects/p/a/subagents").age(40 * day)
 	s.claude("b").prompt("hi")
 	s.keep()
-	deleted.remove()
+	deleted.purgeByCommand()
 	child.remove()
 	if s.finds("hi", "b"); s.copyCount() != 1 {
 		t.Errorf("%d copies", s.copyCount())

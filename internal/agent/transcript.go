@@ -24,9 +24,11 @@ type Transcripts struct {
 	Titles string
 	// ParseTitle reads one line of that file.
 	ParseTitle func(line string) (session, title string)
-	// MinPurgeAge is the age below which no setting makes the agent purge a
-	// transcript. It is nil if the agent never purges by age.
-	MinPurgeAge func(root string) time.Duration
+	// Purges is set if the agent removes transcripts by age.
+	Purges bool
+	// DeletedQuery asks the database in [Traces] whether the agent deleted session
+	// ?1, which was in use at Unix time ?2. It is empty if no database can tell.
+	DeletedQuery string
 	// DeletedAt is when the agent's own delete command removed the transcript with
 	// a file name, or zero. It is nil if that command leaves no record.
 	DeletedAt func(root, name string) time.Time

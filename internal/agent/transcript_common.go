@@ -2,12 +2,8 @@ package agent
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/api"
 )
@@ -35,18 +31,6 @@ func IdentifyInProjects(file string) (Source, bool) {
 		return Source{Session: parts[2], Subagent: true}, true
 	}
 	return Source{}, false
-}
-
-// MinCleanupPeriod is [Transcripts.MinPurgeAge] for the setting cleanupPeriodDays.
-// Any project, a company or a flag can set that for one start, which then purges
-// every project. So the user's own value says nothing, unless it is below a day.
-func MinCleanupPeriod(root string) time.Duration {
-	const oneDay = 24 * time.Hour
-	days := readSetting(filepath.Join(root, "settings.json"), "cleanupPeriodDays")
-	if days.Type == gjson.Number && days.Num < 1 {
-		return time.Duration(max(days.Num, 0) * float64(oneDay))
-	}
-	return oneDay
 }
 
 // SayTyped adds a block of user text as what it is: a prompt, a command in its

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -135,9 +137,18 @@ func TestForgettingAnOpenSessionLeavesOnlyItsScreenUntilItCloses(t *testing.T) {
 func TestTheServerErasesWhatAnAgentDeletes(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	pane := plant(h, "codex")
+	pane := plant(h, "claude")
 	quit(h, pane)
 	awaitHolders(t, h, "kept-1/", "screens/")
+	// This is the record that `claude purge` leaves.
+	project, name := filepath.Split(string(pane.Transcript))
+	records := filepath.Join(project, "../../state/deleted-transcripts")
+	if err := os.MkdirAll(records, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(records, fmt.Sprintf("%x", sha256.Sum256([]byte(name)))), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	if err := os.Remove(string(pane.Transcript)); err != nil {
 		t.Fatal(err)
 	}

@@ -19,13 +19,13 @@ import (
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:       []string{"projects"},
-		Identify:    agent.IdentifyInProjects,
-		Parse:       parseRecord,
-		MinPurgeAge: agent.MinCleanupPeriod,
-		DeletedAt:   deletedAt,
-		Traces:      traces,
-		InUse:       sessionInUse,
+		Trees:     []string{"projects"},
+		Identify:  agent.IdentifyInProjects,
+		Parse:     parseRecord,
+		Purges:    true,
+		DeletedAt: deletedAt,
+		Traces:    traces,
+		InUse:     sessionInUse,
 	}
 }
 

@@ -13,11 +13,11 @@ import (
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:       []string{"projects"},
-		Identify:    agent.IdentifyInProjects,
-		Parse:       parseRecord,
-		MinPurgeAge: agent.MinCleanupPeriod,
-		Traces:      traces,
+		Trees:    []string{"projects"},
+		Identify: agent.IdentifyInProjects,
+		Parse:    parseRecord,
+		Purges:   true,
+		Traces:   traces,
 	}
 }
 

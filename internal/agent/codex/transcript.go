@@ -21,15 +21,21 @@ const (
 	rolloutStamp = rolloutPrefix + "2006-01-02T15-04-05-"
 )
 
+// deletedQuery looks for the row that `codex delete` removes and rm leaves. A
+// database that was filled after the session's use may never have had that row.
+const deletedQuery = `SELECT NOT EXISTS (SELECT 1 FROM threads WHERE id = ?1)
+	AND EXISTS (SELECT 1 FROM backfill_state WHERE status = 'complete' AND last_success_at <= ?2)`
+
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:      []string{"sessions", "archived_sessions"},
-		Identify:   identifyRollout,
-		Parse:      parseRecord,
-		Titles:     "session_index.jsonl",
-		ParseTitle: parseTitle,
-		InUse:      writerLocked,
-		Traces:     traces,
+		Trees:        []string{"sessions", "archived_sessions"},
+		Identify:     identifyRollout,
+		Parse:        parseRecord,
+		Titles:       "session_index.jsonl",
+		ParseTitle:   parseTitle,
+		InUse:        writerLocked,
+		Traces:       traces,
+		DeletedQuery: deletedQuery,
 	}
 }
 

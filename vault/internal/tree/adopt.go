@@ -1,17 +1,19 @@
 package tree
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"errors"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-)
 
-// stampSlack allows for a record of a deletion whose time is rounded down.
-const stampSlack = 2 * time.Second
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/vault/internal/packed"
+)
 
 // Adopt adds to a survey the copies whose transcripts are gone: as entries, or
 // as deleted if there is evidence of that. It removes those whose transcripts were moved.
@@ -39,17 +41,19 @@ func (c Copies) Adopt(s *Survey, roots []*Root) {
 	if len(orphans) == 0 {
 		return
 	}
-	names := map[string]bool{}
+	names := map[string][]*Entry{}
 	for _, live := range s.Entries {
-		names[live.Root.Dir+live.Name()] = true
+		name := live.Root.Dir + live.Name()
+		names[name] = append(names[name], live)
 	}
 	for _, e := range orphans {
-		if moved := e.Part != "" && names[e.Root.Dir+e.Name()]; moved {
+		if moved := continuesAny(names[e.Root.Dir+e.Name()], e.Stored); moved {
 			_ = os.Remove(e.Stored) // If this fails, the next sweep tries again.
 		} else {
 			c.adopt(s, e)
 		}
 	}
+	c.spareBases(s)
 }
 
 // settleReturn deals with a sole copy whose transcript exists again. It returns
@@ -83,62 +87,78 @@ func (c Copies) adopt(s *Survey, e *Entry) {
 	case e.WasDeleted():
 		s.Deleted = append(s.Deleted, e)
 	default:
-		if err := os.Rename(e.Stored, c.solePath(e.Path)); err == nil {
-			e.Stored = c.solePath(e.Path)
-		}
-		s.Entries[e.Path] = e
+		c.keepAsSole(s, e)
 	}
 }
 
-// WasDeleted reports whether there is evidence that a transcript which has just
-// gone missing was deleted on purpose. Its stamp need only have the time.
-func (e *Entry) WasDeleted() bool {
-	if _, err := e.Root.Find(e.Path); !errors.Is(err, fs.ErrNotExist) {
-		return false
-	}
-	switch {
-	case e.agentRecordsDeletion():
-		return true
-	case e.Root.MinPurgeAge == nil:
-		return !e.mayBeElsewhere(filepath.Dir(e.Path))
-	default:
-		age := time.Since(time.Unix(0, e.Stamp.ModTime))
-		return age < e.Root.MinPurgeAge(e.Root.Dir) && !e.mayBeElsewhere(e.projectFolder())
-	}
+// continuesAny reports whether one of some transcripts holds what a copy does.
+func continuesAny(transcripts []*Entry, copied string) bool {
+	return slices.ContainsFunc(transcripts, func(live *Entry) bool { return live.beginsWith(copied) })
 }
 
-// projectFolder returns the folder just below the tree that holds the transcript.
-func (e *Entry) projectFolder() string {
-	tree := e.Root.TreeOf(e.Path) + "/"
-	project, _, _ := strings.Cut(strings.TrimPrefix(e.Path, tree), "/")
-	return tree + project
-}
-
-// mayBeElsewhere reports whether a missing transcript could be merely out of
-// sight. The folder is one that stays when a single session is deleted.
-func (e *Entry) mayBeElsewhere(folder string) bool {
-	if !exists(folder) { // It may be moved, or on a disk that is unmounted.
-		return true
-	}
-	neighbours, err := os.ReadDir(filepath.Dir(e.Path))
+// beginsWith reports whether a transcript has every byte of a copy.
+func (e *Entry) beginsWith(copied string) bool {
+	old, err := packed.Open(copied)
 	if err != nil {
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	// A namesake is the file renamed or compressed, or a link to it that leads
-	// nowhere for now. The agents' notes on a transcript are JSON, and do not count.
-	stem := strings.TrimSuffix(filepath.Base(e.Path), filepath.Ext(e.Path))
-	return slices.ContainsFunc(neighbours, func(other fs.DirEntry) bool {
-		return strings.HasPrefix(other.Name(), stem+".") && filepath.Ext(other.Name()) != ".json"
-	})
-}
-
-// agentRecordsDeletion reports whether the agent says that it deleted the transcript after its last write.
-func (e *Entry) agentRecordsDeletion() bool {
-	if e.Root.DeletedAt == nil {
 		return false
 	}
-	at := e.Root.DeletedAt(e.Root.Dir, filepath.Base(Original(e.Path)))
-	return at.Add(stampSlack).After(time.Unix(0, e.Stamp.ModTime))
+	defer old.Close()
+	live, err := packed.Open(e.Stored)
+	if err != nil {
+		return false
+	}
+	defer live.Close()
+	want := sha256.New()
+	size, err := io.Copy(want, old.Content())
+	if err != nil {
+		return false
+	}
+	got := sha256.New()
+	_, err = io.CopyN(got, live.Content(), size)
+	return err == nil && bytes.Equal(got.Sum(nil), want.Sum(nil))
+}
+
+// keepAsSole makes a copy stand for its transcript from now on.
+func (c Copies) keepAsSole(s *Survey, e *Entry) {
+	if err := os.Rename(e.Stored, c.solePath(e.Path)); err == nil {
+		e.Stored = c.solePath(e.Path)
+	}
+	s.Entries[e.Path] = e
+}
+
+// spareBases keeps the copies of deleted transcripts that others still build on.
+func (c Copies) spareBases(s *Survey) {
+	if !slices.ContainsFunc(s.Deleted, func(e *Entry) bool { return e.Part != "" }) {
+		return
+	}
+	// A spared copy joins the queue, since it may build on another.
+	for queue := slices.Collect(maps.Values(s.Entries)); len(queue) > 0; queue = queue[1:] {
+		base := queue[0].base()
+		at := slices.IndexFunc(s.Deleted, func(e *Entry) bool { return e.Part == base })
+		if base == "" || at < 0 {
+			continue
+		}
+		c.keepAsSole(s, s.Deleted[at])
+		queue = append(queue, s.Deleted[at])
+		s.Deleted = slices.Delete(s.Deleted, at, at+1)
+	}
+}
+
+// base returns the part that a transcript builds on, or "".
+func (e *Entry) base() (part string) {
+	if e.Part == "" {
+		return ""
+	}
+	f, err := packed.Open(e.Stored)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	e.Root.eachRecord(f, 0, func(header agent.Record) bool {
+		part = header.Base
+		return false
+	})
+	return part
 }
 
 func exists(path string) bool {

@@ -60,7 +60,7 @@ func (inv *Inventory) NeedsTrim(limit int64) bool { return inv.Size > limit && l
 func (inv *Inventory) Unprotected(survey *Survey, limit int64) (count int) {
 	for _, e := range survey.Entries {
 		_, hasCopy := inv.byPath[inv.copies.backupPath(e.Path)]
-		atRisk := !e.Kept && !hasCopy && e.Stamp.Size > 0 && e.Root.MinPurgeAge != nil
+		atRisk := !e.Kept && !hasCopy && e.Stamp.Size > 0 && e.Root.Purges
 		if atRisk && !inv.hasRoom(e, limit) {
 			count++
 		}

@@ -91,6 +91,10 @@ func (s *Service) followHostErasure(ctx context.Context, event api.Event) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
 	defer cancel()
+	// Run keys do not say which host they are of, so a session that is here too keeps them.
+	if _, err := s.Vault().ResumeInfo(ctx, vault.Ref{ID: event.SessionID}); api.CodeOf(err) != api.CodeNotFound {
+		return
+	}
 	if err := s.EraseRuns(ctx, s.Dirs, s.Config().Agents, []api.Erasure{{Session: event.SessionID}}); err != nil {
 		slog.Warn("a run key still has the answer of an erased session", "session", event.SessionID, "err", err)
 	}

@@ -23,12 +23,13 @@ import (
 // server is a running service whose panes are a list.
 type server struct {
 	api.Mux
-	t      *testing.T
-	ctx    context.Context
-	home   string
-	config *config.Config
-	panes  []api.Pane
-	opened []api.Spec
+	t       *testing.T
+	ctx     context.Context
+	home    string
+	config  *config.Config
+	panes   []api.Pane
+	opened  []api.Spec
+	service *Service
 }
 
 func newServer(t *testing.T, hosts map[string]api.Caller) *server {
@@ -50,6 +51,7 @@ func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 		EraseRuns: func(context.Context, home.Dirs, agent.Registry, []api.Erasure) error { return nil },
 		Config:    func() *config.Config { return s.config }, Hosts: func() map[string]api.Caller { return hosts },
 	})
+	s.service = service
 	service.Register(&s.Mux)
 	ended := make(chan struct{})
 	go func() { service.Run(ctx); close(ended) }()
@@ -103,7 +105,9 @@ func TestAViewHearsOfNewTreesMessagesAndDeletions(t *testing.T) {
 	s.must(errors.Join(err, file.Close()))
 	s.awaitWord("egret", 1)
 	s.must(os.Remove(path))
-	s.awaitWord("heron", 0)
+	s.await(api.SearchParams{Query: api.Query{Text: "heron"}}, func(r api.SearchResults) bool {
+		return len(r.Sessions) == 0 || r.Sessions[0].Kept
+	})
 }
 
 func TestResumeUsesTheTrueFolderAndRoot(t *testing.T) {
@@ -201,5 +205,22 @@ func TestARootWithCopiesIsNeverDropped(t *testing.T) {
 	}
 	if roots := service.readPaneRoots().Roots; len(roots) != maxPaneRoots || roots[0] != first {
 		t.Errorf("%d roots, from %v", len(roots), roots[0])
+	}
+}
+
+func TestAHostsErasureSparesALocalSessionWithTheSameID(t *testing.T) {
+	s := newServer(t, nil)
+	local := s.past("claude", "", "/p", "heron")
+	s.awaitWord("heron", 1)
+	var erased []api.Erasure
+	s.service.EraseRuns = func(_ context.Context, _ home.Dirs, _ agent.Registry, due []api.Erasure) error {
+		erased = append(erased, due...)
+		return nil
+	}
+	for _, id := range []string{local, "remote"} {
+		s.service.followHostErasure(s.ctx, api.Event{Type: api.EventErased, Host: "box", SessionID: id})
+	}
+	if !slices.Equal(erased, []api.Erasure{{Session: "remote"}}) {
+		t.Errorf("erased %+v", erased)
 	}
 }
