@@ -72,13 +72,12 @@ func (c *Conversation) Turns() turns.Snapshot {
 func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []turns.Turn, error), now time.Time) (*Conversation, error) {
 	c := New(pane, now)
 	var s saved
-	if len(data) == 0 {
-		return c, nil
-	}
 	if err := checkNotNewer(pane, data); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(data, &s); err != nil || s.Version != savedVersion {
+	if len(data) == 0 { // The record was made anew, and the journal may have outlived the old one.
+		s.Status = c.status
+	} else if err := json.Unmarshal(data, &s); err != nil || s.Version != savedVersion {
 		slog.Warn("a pane's saved state cannot be read, so it is learnt anew", "pane", pane, "cause", err)
 		s = saved{Status: c.status}
 	}

@@ -46,10 +46,8 @@ func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error
 	if !direct {
 		return sent, nil
 	}
-	if err := p.Terminal.Input(engine.Paste(params.Text)); err != nil {
-		return sent, err
-	}
-	return sent, p.Terminal.Input(enterKey)
+	// One message, so that another caller's text cannot come between the two.
+	return sent, p.call(func() error { return p.sendKeys([]engine.Input{engine.Paste(params.Text), enterKey}) })
 }
 
 // Prompt sends the text, if there is any, and returns its turn's id.

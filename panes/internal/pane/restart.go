@@ -155,5 +155,9 @@ func (p *Pane) failToStart(why error) {
 
 // say writes a line of hailmux's own into a pane that has no process.
 func (p *Pane) say(text string) {
+	// The line may end a title that the last agent left half written. As a signal, that would have the loop wait for itself.
+	if p.process == nil {
+		p.output.reader.Store(nil)
+	}
 	fmt.Fprintf(p.Terminal, "\r\n\x1b[0;2m%s\x1b[m\r\n", plain.Line(text))
 }

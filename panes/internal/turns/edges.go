@@ -2,6 +2,7 @@ package turns
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/hookstore"
@@ -17,6 +18,8 @@ const (
 	confirmTimeout = 15 * time.Second
 	// commandWait is how long a command gets to start a turn before it counts as done without one.
 	commandWait = 700 * time.Millisecond
+	// taskCommandWait is the same for a command with arguments, which may be a task for the model.
+	taskCommandWait = 2500 * time.Millisecond
 )
 
 // Agent is how the pane's agent stands at one moment.
@@ -211,10 +214,13 @@ func (q *Queue) settleSent(a Agent) {
 }
 
 func (t *Turn) sentDeadline(a Agent) time.Time {
-	if t.Command && !a.InBox {
-		return t.waitsFrom.Add(commandWait)
+	switch {
+	case !t.Command || a.InBox:
+		return t.waitsFrom.Add(confirmTimeout)
+	case strings.ContainsAny(strings.TrimSpace(t.Text), " \n"):
+		return t.waitsFrom.Add(taskCommandWait)
 	}
-	return t.waitsFrom.Add(confirmTimeout)
+	return t.waitsFrom.Add(commandWait)
 }
 
 // Abandon ends the turns that a process took with it. None is sent again.

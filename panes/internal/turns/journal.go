@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
@@ -137,6 +138,12 @@ func (j *Journal) append(entries []Turn) error {
 	defer file.Close()
 	if _, err := file.WriteAt(lines.Bytes(), j.end); err != nil {
 		return err
+	}
+	// A prompt is submitted next, and not even a power cut may let it be typed again.
+	if slices.ContainsFunc(entries, func(t Turn) bool { return t.Submitted && t.State == api.TurnSending }) {
+		if err := file.Sync(); err != nil {
+			return err
+		}
 	}
 	j.end += int64(lines.Len())
 	j.size = max(j.size, j.end)

@@ -193,7 +193,7 @@ func (q *Queue) Latest() *Turn {
 // Hold keeps back the prompts that wait now. An empty reason releases them.
 func (q *Queue) Hold(why api.NullString) {
 	for _, t := range q.waiting {
-		q.hold(t, why)
+		q.HoldOne(t, why)
 	}
 }
 
@@ -210,13 +210,14 @@ func (q *Queue) holdBehind(ended *Turn, outcome api.TurnState) bool {
 	}
 	for _, t := range q.waiting {
 		if t.Follows == "" || t.Follows != ended.ID {
-			q.hold(t, why)
+			q.HoldOne(t, why)
 		}
 	}
 	return true
 }
 
-func (q *Queue) hold(t *Turn, why api.NullString) {
+// HoldOne keeps back one prompt, unless it is being sent.
+func (q *Queue) HoldOne(t *Turn, why api.NullString) {
 	if t.State == api.TurnQueued && t.HeldBy != why {
 		t.HeldBy = why
 		q.record(t)

@@ -26,10 +26,11 @@ const (
 
 // The reasons why somebody's key is not passed on.
 var (
-	ErrTyping    = errors.New("hailmux is typing into this pane")
-	errAnswering = api.Errorf(api.CodeRefused, "this question already has an answer on its way; if it stays, press an arrow key")
-	errPointer   = api.Errorf(api.CodeRefused, "this dialog's pointer may be about to move; press an arrow key first")
-	errRedrawing = api.Errorf(api.CodeRefused, "this dialog may be out of date after the server's restart; try again in a second")
+	ErrTyping     = errors.New("hailmux is typing into this pane")
+	errAnswering  = api.Errorf(api.CodeRefused, "this question already has an answer on its way; if it stays, press an arrow key")
+	errTwoAnswers = api.Errorf(api.CodeRefused, "the first of these keys answers the question, and a later one could approve the next; send them apart")
+	errPointer    = api.Errorf(api.CodeRefused, "this dialog's pointer may be about to move; press an arrow key first")
+	errRedrawing  = api.Errorf(api.CodeRefused, "this dialog may be out of date after the server's restart; try again in a second")
 )
 
 // guard keeps track of the keys that the agent has not been seen to read.
@@ -111,6 +112,9 @@ func (k *Keyboard) Admit(keys ...engine.Input) error {
 		k.RecheckSoon()
 		return errAnswering
 	}
+	if k.scene.atDialog() && k.wouldApprove(g.dialog, k.afterCommitting(keys)) {
+		return errTwoAnswers
+	}
 	if g.strayArrow && approves(g.dialog) && slices.ContainsFunc(keys, isEnter) {
 		return errPointer
 	}
@@ -122,6 +126,26 @@ func (k *Keyboard) Admit(keys ...engine.Input) error {
 
 func (k *Keyboard) wouldApprove(dialog *agent.Dialog, keys []engine.Input) bool {
 	return approves(dialog) && slices.ContainsFunc(keys, func(key engine.Input) bool { return k.chooses(dialog, key) })
+}
+
+// afterCommitting returns the keys that follow the first one that can close the dialog.
+func (k *Keyboard) afterCommitting(keys []engine.Input) []engine.Input {
+	var single []engine.Input
+	for _, key := range keys {
+		text, isText := key.(engine.Text)
+		if !isText {
+			single = append(single, key)
+		}
+		for _, r := range text {
+			single = append(single, engine.Text(string(r)))
+		}
+	}
+	for i, key := range single {
+		if cancels(key) || k.chooses(k.guard.dialog, key) {
+			return single[i+1:]
+		}
+	}
+	return nil
 }
 
 func (k *Keyboard) note(key engine.Input) {

@@ -38,6 +38,9 @@ const echoTimeout = 15 * time.Second
 // errAborted unwinds a job, so that no step has to check whether it may go on.
 var errAborted = errors.New("the job was aborted")
 
+// errBroken is the error of a job that a panic has ended.
+var errBroken = api.Errorf(api.CodeFailed, "hailmux hit a bug while it typed; see `hailmux server logs`")
+
 // Scene is an agent's status and screen at one moment.
 type Scene struct {
 	hookstore.Status
@@ -121,7 +124,7 @@ type step struct {
 // start makes run the keyboard's job. It runs as a coroutine inside
 // [Keyboard.Advance], so nothing can happen between a check and its key.
 func (k *Keyboard) start(run func() error) *Job {
-	job := &Job{}
+	job := &Job{Err: errBroken}
 	job.resume, job.stop = iter.Pull(func(yield func(step) bool) {
 		defer func() {
 			if cause := recover(); cause != nil && cause != any(errAborted) {
