@@ -71,6 +71,10 @@ func (k *Keyboard) answer(a Answer) error {
 	if plan, plain := k.plainChoice(q, a.Params); plain && a.Decide != nil && a.Decide(!plan.denies) {
 		return k.commit(q, plan, nil, a.Denied)
 	}
+	// Esc would only fold such a question again. While it is folded, Esc ends the turn.
+	if plan, _ := choose(q, k.scene.Dialog, a.Params); plan.cancel && k.scene.Dialog.Folded && k.Keys.Restore == "" && k.scene.InTurn {
+		return k.commit(q, plan, chord(k.Keys.Interrupt), a.Denied)
+	}
 	if err := k.unfold(q); err != nil {
 		return err
 	}

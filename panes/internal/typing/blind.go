@@ -6,7 +6,8 @@ import "github.com/hailmux/hailmux/engine"
 // been seen to read. A dialog that opens first would take them for its answer.
 type blindKeys struct {
 	enters int
-	text   bool // some was typed after the last Enter
+	text   string // what was typed after the last Enter, and has not shown
+	draft  string // what the box showed before that
 	inTurn bool
 	// submitted is set from a prompt of hailmux's until a turn starts.
 	submitted bool
@@ -15,9 +16,9 @@ type blindKeys struct {
 func (b *blindKeys) note(key engine.Input) {
 	if isEnter(key) {
 		b.enters++
-		b.text = false
-	} else if textOf(key) != "" {
-		b.text = true
+		b.text = ""
+	} else {
+		b.text += textOf(key)
 	}
 }
 
@@ -30,11 +31,21 @@ func (b *blindKeys) see(scene Scene) {
 		b.submitted = false
 	}
 	b.inTurn = scene.InTurn
+	if scene.Box == nil {
+		return
+	}
+	shown := skeleton(scene.Box.Draft)
+	if shown != b.draft && shown == b.draft+skeleton(b.text) {
+		b.text = ""
+	}
+	if b.text == "" {
+		b.draft = shown
+	}
 }
 
-func (b *blindKeys) areOut() bool { return b.enters > 0 || b.text }
+func (b *blindKeys) areOut() bool { return b.enters > 0 || b.text != "" }
 
 func (b *blindKeys) forget() {
 	b.enters = 0
-	b.text = false
+	b.text = ""
 }
