@@ -200,11 +200,12 @@ func TestTabsSplitsFocusAndTheLaunchersChoiceComeBack(t *testing.T) {
 			h.t.Errorf("the shell is not the wide column: %s beside %s", shell.Get("[cols,rows]"), command.Get("[cols,rows]"))
 		}
 		h.equal("the width of the pane below the command", ended.Get("cols"), command.Get("cols"))
-		commandX, commandY := term.Find("ready")
-		endedX, endedY := term.Find("last words")
-		if commandX != endedX || commandY > endedY || commandX < int(shell.Get("cols").Int()) {
-			h.t.Error("the command is not at the top right, above the pane that has ended")
-		}
+		// The screen lags the command that has just run again.
+		h.Eventually("the command is at the top right, above the pane that has ended", func() bool {
+			commandX, commandY := term.Find("ready")
+			endedX, endedY := term.Find("last words")
+			return commandX == endedX && commandY <= endedY && commandX >= int(shell.Get("cols").Int())
+		})
 
 		term.Press(testkit.Prefix, "n", "Enter")
 		launched := h.await("review", "state", "idle")
