@@ -70,6 +70,8 @@ func (h home) startWarm(archive string) {
 	server := h.Identify(int(h.status().Get("pid").Int()))
 	server.Signal(syscall.SIGSTOP)
 	defer h.Kill(server) // The keeper then starts the next one.
+	// The signal returns before the server has stopped, and a write under way still lands.
+	time.Sleep(settleTime)
 
 	for _, dir := range []string{h.Dirs.State, h.Dirs.Data, h.Dirs.Cache} {
 		h.clear(dir)
