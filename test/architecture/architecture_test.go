@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -69,6 +70,19 @@ func TestOnlyTheirOwnFoldersNameAgents(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Every hook starts the whole binary, and the server and the keeper each map it.
+func TestTheBinaryLinksNoWebStack(t *testing.T) {
+	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", module+"cmd/hailmux").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, heavy := range []string{"net/http", "crypto/tls"} {
+		if slices.Contains(strings.Fields(string(linked)), heavy) {
+			t.Errorf("hailmux links %s", heavy)
+		}
+	}
 }
 
 func allowed(from, target string) bool {

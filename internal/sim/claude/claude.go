@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -117,10 +116,10 @@ func failed(s *dialect.Session, e dialect.Event) {
 	cause := "server_error"
 	state := "error"
 	switch e.Status {
-	case http.StatusUnauthorized:
+	case dialect.StatusUnauthorized:
 		cause = "authentication_failed"
 		state = "blocked:kind=auth"
-	case http.StatusTooManyRequests:
+	case dialect.StatusTooManyRequests:
 		cause = "rate_limit"
 	}
 	text := failureText(e.Status)
@@ -131,7 +130,7 @@ func failed(s *dialect.Session, e dialect.Event) {
 
 func failureText(status int) string {
 	text := fmt.Sprintf("API Error: %d scripted failure", status)
-	if status == http.StatusUnauthorized {
+	if status == dialect.StatusUnauthorized {
 		return "Please run /login · " + text
 	}
 	return text

@@ -3,7 +3,6 @@ package codebuddy
 
 import (
 	"fmt"
-	"net/http"
 
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
@@ -99,11 +98,14 @@ func failed(s *dialect.Session, e dialect.Event) {
 }
 
 func failureText(status int) string {
-	wordedAs := http.StatusInternalServerError
-	if status == http.StatusUnauthorized || status == http.StatusTooManyRequests {
-		wordedAs = status
+	switch status {
+	case dialect.StatusUnauthorized:
+		return fmt.Sprintf("%d Unauthorized", status)
+	case dialect.StatusTooManyRequests:
+		return fmt.Sprintf("%d Too Many Requests", status)
+	default:
+		return fmt.Sprintf("%d Internal Server Error", status)
 	}
-	return fmt.Sprintf("%d %s", status, http.StatusText(wordedAs))
 }
 
 func interrupted(s *dialect.Session, e dialect.Event) {

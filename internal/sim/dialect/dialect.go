@@ -73,3 +73,10 @@ const (
 	Cleared   Reason = "clear"
 	Signalled Reason = "other"
 )
+
+// The statuses of a failed turn that agents tell apart. Taking them from net/http
+// would link all of it into hailmux, at a cost of megabytes in every process.
+const (
+	StatusUnauthorized    = 401
+	StatusTooManyRequests = 429
+)
