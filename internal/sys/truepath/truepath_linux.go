@@ -1,0 +1,5 @@
+package truepath
+
+import "path/filepath"
+
+func askSystem(dir string) (string, error) { return filepath.EvalSymlinks(dir) }
