@@ -1,7 +1,6 @@
 package themes
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -9,15 +8,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // auto names the default theme, which follows the terminal's background.
@@ -28,9 +24,13 @@ var builtin embed.FS
 
 // file is a theme as it is written: colours by role, for each background.
 type file struct {
-	Dark  map[string]any `toml:"dark"`
-	Light map[string]any `toml:"light"`
+	Dark  map[string]any
+	Light map[string]any
 }
+
+// A Reader returns the TOML tables of the user's theme of a name. Its error is
+// [fs.ErrNotExist] if the user has no such theme.
+type Reader func(name string) (map[string]any, error)
 
 // Names lists the built-in themes and then the user's, which are the .toml
 // files in dir.
@@ -46,17 +46,18 @@ func Names(dir string) []string {
 	return names
 }
 
-// Load returns the named theme, from dir if it is there and built in otherwise.
-// The theme is usable even with an error: it is the default one then.
-func Load(name, dir string, term Terminal) (*Theme, error) {
+// Load returns the named theme, which is the user's if own finds one and built in
+// otherwise. Own may be nil. The theme is usable even with an error: it is the
+// default one then.
+func Load(name string, own Reader, term Terminal) (*Theme, error) {
 	if name == "dark" || name == "light" {
 		term.Light = name == "light"
 		name = auto
 	}
-	palette, err := readPalette(name, dir, term.Light)
+	palette, err := readPalette(name, own, term.Light)
 	if err != nil {
 		err = fmt.Errorf("theme %s: %w", name, err)
-		palette, _ = readPalette(auto, "", term.Light)
+		palette, _ = readPalette(auto, nil, term.Light)
 	}
 	theme := &Theme{Palette: palette.reduce(term), Glyphs: unicodeGlyphs}
 	if term.ASCII {
@@ -67,22 +68,22 @@ func Load(name, dir string, term Terminal) (*Theme, error) {
 
 // readPalette lays the named theme over the default one, so that a file need
 // only name the roles that it changes.
-func readPalette(name, dir string, light bool) (Palette, error) {
+func readPalette(name string, own Reader, light bool) (Palette, error) {
 	var palette Palette
-	base, err := readFile(auto, "")
+	base, err := readFile(auto, nil)
 	if err != nil {
 		return palette, err
 	}
-	own, err := readFile(name, dir)
+	chosen, err := readFile(name, own)
 	if err != nil {
 		return palette, err
 	}
 	defaults := base.Dark
-	colours := own.Dark
+	colours := chosen.Dark
 	// A theme with one palette uses it on any background.
-	if own.Light != nil && (light || own.Dark == nil) {
+	if chosen.Light != nil && (light || chosen.Dark == nil) {
 		defaults = base.Light
-		colours = own.Light
+		colours = chosen.Light
 	}
 	if err := palette.set(defaults); err != nil {
 		return palette, err
@@ -91,37 +92,39 @@ func readPalette(name, dir string, light bool) (Palette, error) {
 	return palette, err
 }
 
-func readFile(name, dir string) (file, error) {
-	data, err := readSource(name, dir)
-	if err != nil {
-		return file{}, err
-	}
+func readFile(name string, own Reader) (file, error) {
 	var f file
-	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&f)
-	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := at.Position()
-		return f, fmt.Errorf("line %d: %w; colours go under [dark] or [light]", line, at)
+	tables, err := readTables(name, own)
+	if err != nil {
+		return f, err
 	}
-	return f, err
+	for _, heading := range slices.Sorted(maps.Keys(tables)) {
+		colours, isTable := tables[heading].(map[string]any)
+		switch {
+		case isTable && strings.EqualFold(heading, "dark"):
+			f.Dark = colours
+		case isTable && strings.EqualFold(heading, "light"):
+			f.Light = colours
+		default:
+			return f, fmt.Errorf("unknown key %q; colours go under [dark] or [light]", heading)
+		}
+	}
+	return f, nil
 }
 
-// readSource returns the text of the user's theme, or else of the built-in one.
-func readSource(name, dir string) ([]byte, error) {
-	if dir != "" {
-		data, err := os.ReadFile(filepath.Join(dir, name+".toml"))
-		if err == nil {
-			// An editor may have saved it with a byte order mark.
-			data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			return data, err
+func readTables(name string, own Reader) (map[string]any, error) {
+	if own != nil {
+		if tables, err := own(name); !errors.Is(err, fs.ErrNotExist) {
+			return tables, err
 		}
 	}
 	data, err := builtin.ReadFile("builtin/" + name + ".toml")
 	if err != nil {
-		return nil, fmt.Errorf("no such theme; there are %s", strings.Join(Names(dir), ", "))
+		return nil, errors.New("there is no such theme")
 	}
-	return data, nil
+	var tables map[string]any
+	err = toml.Unmarshal(data, &tables)
+	return tables, err
 }
 
 // roles gives each colour by its name in a file.

@@ -15,7 +15,7 @@ func (p Palette) reduce(term Terminal) Palette {
 		return Palette{}
 	case colorprofile.ANSI:
 		// The nearest of 16 would make pastels all white, so go by role.
-		sixteen, _ := readPalette("terminal", "", term.Light)
+		sixteen, _ := readPalette("terminal", nil, term.Light)
 		return sixteen
 	case colorprofile.ANSI256:
 		for _, role := range p.roles() {

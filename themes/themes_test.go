@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -36,7 +34,7 @@ func contrast(a, b color.Color) float64 {
 func eachTheme(t *testing.T, profile colorprofile.Profile, visit func(label string, theme *Theme)) {
 	for _, name := range Names("") {
 		for _, light := range []bool{false, true} {
-			theme, err := Load(name, "", Terminal{Light: light, Profile: profile})
+			theme, err := Load(name, nil, Terminal{Light: light, Profile: profile})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -99,7 +97,7 @@ func TestTheColorblindThemeNeedsNoRedAgainstGreen(t *testing.T) {
 			return color.RGBA{merged, merged, encode(l[2]), 0xff}
 		}
 		for _, light := range []bool{false, true} {
-			theme, _ := Load("colorblind", "", Terminal{Light: light})
+			theme, _ := Load("colorblind", nil, Terminal{Light: light})
 			checkApart(t, fmt.Sprint(kind, light), 0.45, see(theme.Working), see(theme.Question), see(theme.Done), see(theme.Error))
 		}
 	}
@@ -107,7 +105,7 @@ func TestTheColorblindThemeNeedsNoRedAgainstGreen(t *testing.T) {
 
 func TestWithoutColourEveryStateHasItsOwnGlyph(t *testing.T) {
 	for _, ascii := range []bool{false, true} {
-		theme, _ := Load(auto, "", Terminal{Profile: colorprofile.ASCII, ASCII: ascii})
+		theme, _ := Load(auto, nil, Terminal{Profile: colorprofile.ASCII, ASCII: ascii})
 		glyphs := map[string]bool{}
 		for _, state := range strings.Fields("starting idle working question done error exited suspended") {
 			colour, glyph := theme.State(state)
@@ -124,32 +122,9 @@ func TestWithoutColourEveryStateHasItsOwnGlyph(t *testing.T) {
 	}
 }
 
-func TestAUsersThemeChangesOnlyTheRolesThatItNames(t *testing.T) {
-	dir := t.TempDir()
-	load := func(text string) (*Theme, error) {
-		if err := os.WriteFile(filepath.Join(dir, "mine.toml"), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return Load("mine", dir, Terminal{})
-	}
-	fallback, _ := Load(auto, "", Terminal{})
-	want := fallback.Palette
-	want.Accent, want.Text, want.Done = color.RGBA{0xff, 0x88, 0, 0xff}, nil, ansi.IndexedColor(42)
-	if got, err := load("\ufeff[dark]\r\nAccent = '#FF8800'\r\ntext = 'default'\r\ndone = 42\r\n"); err != nil || got.Palette != want {
-		t.Errorf("got %+v, %v", got.Palette, err)
-	}
-	for text, want := range map[string]string{
-		"[dark]\nacent = 1": `unknown role "acent"`, "[dark]\naccent = 'pink'": `accent is "pink"`, "\naccent = 1": "line 2",
-	} {
-		if got, err := load(text); err == nil || !strings.Contains(err.Error(), want) || *got != *fallback {
-			t.Errorf("%q: got %+v, %v", text, got, err)
-		}
-	}
-}
-
 func TestMutedTextStaysGreyIn256Colours(t *testing.T) {
 	for _, name := range []string{"dark", "light"} {
-		theme, _ := Load(name, "", Terminal{Profile: colorprofile.ANSI256})
+		theme, _ := Load(name, nil, Terminal{Profile: colorprofile.ANSI256})
 		if r, g, b := channels(theme.Muted); r != g || g != b {
 			t.Errorf("%s: muted is %v", name, theme.Muted)
 		}

@@ -115,7 +115,7 @@ func watchPane(cmd *cobra.Command, args []string) error {
 	loadTheme := func(look themes.Terminal) *themes.Theme {
 		look.ASCII = settings.ASCII
 		// With an error comes the default theme, which will do.
-		theme, _ := themes.Load(settings.Theme, config.ThemeDir(dirs.ConfigFile()), look)
+		theme, _ := config.LoadTheme(settings.Theme, config.ThemeDir(dirs.ConfigFile()), look)
 		return theme
 	}
 	ctx, stop := interruptible(cmd.Context())

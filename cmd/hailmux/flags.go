@@ -2,16 +2,17 @@ package main
 
 import (
 	"errors"
-	"io"
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/text/duration"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // durationFlag is a flag that takes 90s, 5m or bare seconds.
@@ -56,11 +57,21 @@ func textArg(arg string) (string, error) {
 	if arg != "-" {
 		return arg, nil
 	}
-	text, err := io.ReadAll(io.LimitReader(os.Stdin, rpc.MaxRequest+1))
-	if len(text) > rpc.MaxRequest {
-		return "", usageError("standard input may be at most %d MiB", rpc.MaxRequest>>20)
+	text, err := textfile.Decode("standard input", os.Stdin, rpc.MaxRequest)
+	if err != nil {
+		return "", usageError("%v", err)
 	}
-	return string(text), err
+	return string(text), nil
+}
+
+// checkEncoding refuses an argument that JSON, and so the server, would garble.
+func checkEncoding(args []string) error {
+	for _, arg := range args {
+		if !utf8.ValidString(arg) {
+			return usageError("the argument %.40q is not UTF-8 text; convert it, such as with iconv", arg)
+		}
+	}
+	return nil
 }
 
 // splitAtDash returns the arguments before and after "--".

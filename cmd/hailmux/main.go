@@ -44,7 +44,13 @@ func execute(args []string) int {
 	root := rootCommand()
 	root.SetArgs(args)
 	parsed := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		parsed = true
+		if cmd.Hidden { // These pass another program's arguments on as they are.
+			return nil
+		}
+		return checkEncoding(args)
+	}
 	cmd, err := root.ExecuteC()
 	// Cobra's own errors, about flags and arguments, have no code.
 	if !parsed && api.CodeOf(err) == api.CodeFailed && !isExit(err) {

@@ -39,13 +39,18 @@ func (s LayeredSettings) Modes(home, cwd, flag string) []string {
 	return modes
 }
 
+const maxSettings = 4 << 20
+
+// ReadSettings returns the text of one of an agent's own settings files.
+func ReadSettings(path string) ([]byte, error) { return textfile.Read(path, maxSettings) }
+
 // jsonOrFile reads the value of a flag that takes a file of JSON or the JSON itself.
 func jsonOrFile(value, cwd string) []byte {
 	path := value
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cwd, path)
 	}
-	if data, err := textfile.Read(path); err == nil {
+	if data, err := ReadSettings(path); err == nil {
 		return data
 	}
 	return []byte(value)
@@ -71,6 +76,6 @@ func (s LayeredSettings) lookUp(setting, home, cwd string) (value gjson.Result, 
 }
 
 func readSetting(file, setting string) gjson.Result {
-	data, _ := textfile.Read(file) // A missing file sets nothing.
+	data, _ := ReadSettings(file) // A missing file sets nothing.
 	return gjson.GetBytes(data, setting)
 }

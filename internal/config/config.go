@@ -8,7 +8,6 @@ package config
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -129,6 +128,3 @@ func (c *Config) Profile(name string) (Profile, error) {
 	name, err := match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
 	return c.Profiles[name], err
 }
-
-// ThemeDir returns the folder of the user's themes, beside the config at path.
-func ThemeDir(path string) string { return filepath.Join(filepath.Dir(path), "themes") }

@@ -94,7 +94,11 @@ func TestAMistakeNamesItsLineAndTheRemedy(t *testing.T) {
 		"[keys]\nzoom = 'hyperdrive'":             `:2: keys.zoom: "hyperdrive" is not a key`,
 		"[keys]\nclose = 'q'\nzoom = 'q'":         `:3: keys.zoom: "q" is also bound to close`,
 		"[keys]\nprefix = []":                     `:2: keys.prefix: needs at least one key`,
-		"[notify]\nbell = true\ntheme = 'dark'":   `:3: notify.theme: unknown option "theme"; here you can use terminal,`,
+		"[notify]\nbell = true\ntheme = 'dark'":   `:3: notify.theme: is no option of [notify]; move this line above the first [heading]`,
+		"[notify]\ncolour = 'dark'":               `:2: notify.colour: unknown option "colour"; here you can use terminal,`,
+		"bell = true":                             `:1: bell: is no option here; move this line under [notify]`,
+		"[keys]\nmodel = 'x'":                     `:2: keys.model: is no option here; move this line under [profiles.NAME]`,
+		"# Gr\xf6\xdfe\nmouse = true":             `config.toml is not UTF-8 text (line 1)`,
 		"mouse = true\nscrollback = -1":           `:2: scrollback: "-1" should be a whole number from 0 to 1000000`,
 		"[vault]\nmax_size = 500":                 `:2: vault.max_size: "500" should be a size like`,
 		"[vault.roots]\ncodex = 'here'":           `:2: vault.roots.codex: "here" should start with / or ~/`,
@@ -107,7 +111,7 @@ func TestAMistakeNamesItsLineAndTheRemedy(t *testing.T) {
 		"mouse = true\nMouse = false":             `: mouse: is set twice`,
 		"mouse = true\n\nmouse = false":           `:3: `,
 		"theme = “dark”":                          `:1: this line has a curly quote`,
-		"mouse = true\ntheme = dark":              `:2: `,
+		"mouse = true\ntheme = dark":              `:2: text needs quotes; write theme = "dark"`,
 	} {
 		if _, err := Load(save(t, text), agents); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -10,6 +10,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/text/tomledit"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 // AddHost adds a host to the file at path.
@@ -74,7 +75,7 @@ func edit(path string, agents agent.Registry, change func(data []byte, c *Config
 		return err
 	}
 	_, err = parse(path, agents, data)
-	if mistake, ok := errors.AsType[*Error](err); ok {
+	if mistake, ok := errors.AsType[*tomlfile.Error](err); ok {
 		return fmt.Errorf("%s is unchanged: %s %w", path, strings.Join(mistake.Key, "."), mistake.Err)
 	}
 	return atomicfile.Edit(path, data)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 // saveSettleTime outlasts the moment in which an editor has emptied or moved the file
@@ -69,7 +70,7 @@ func (l *Live) Reload() {
 	if err != nil {
 		next = l.current
 	}
-	theme, _ := os.ReadFile(l.themeFile(next)) // A built-in theme has no file.
+	theme, _ := tomlfile.Read(l.themeFile(next)) // A built-in theme has no file.
 	changed := !reflect.DeepEqual(next, l.current) || string(theme) != l.theme || fmt.Sprint(err) != fmt.Sprint(l.err)
 	if changed {
 		l.current = next

@@ -2,42 +2,23 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/textfile"
 	"github.com/hailmux/hailmux/internal/text/tomledit"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
-
-const maxFileSize = 1 << 20
-
-// Error is a mistake in the file.
-type Error struct {
-	Path string
-	Line int
-	Key  []string // empty for a mistake in the TOML itself
-	Err  error
-}
-
-func (e *Error) Error() string {
-	if len(e.Key) == 0 {
-		return fmt.Sprintf("%s:%d: %v", e.Path, e.Line, e.Err)
-	}
-	return fmt.Sprintf("%s:%d: %s: %v", e.Path, e.Line, strings.Join(e.Key, "."), e.Err)
-}
 
 // withinKey notes that err arose within the table entry named key.
 func withinKey(key string, err error) error {
-	mistake, ok := errors.AsType[*Error](err)
+	mistake, ok := errors.AsType[*tomlfile.Error](err)
 	if !ok {
-		mistake = &Error{Err: err}
+		mistake = &tomlfile.Error{Err: err}
 	}
 	mistake.Key = slices.Insert(mistake.Key, 0, key)
 	return mistake
@@ -52,47 +33,61 @@ func Load(path string, agents agent.Registry) (*Config, error) {
 	return parse(path, agents, data)
 }
 
-// readFile returns the file as UTF-8 with no byte order mark.
+// readFile takes a missing file for an empty one.
 func readFile(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
+	data, err := tomlfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize):
-		return nil, fmt.Errorf("%s should be a TOML file of at most 1 MiB", path)
 	}
-	return textfile.Read(path)
+	return data, err
 }
 
 func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
-	var raw map[string]any
-	if err := toml.Unmarshal(data, &raw); err != nil {
-		return nil, syntaxError(path, data, err)
+	raw, err := tomlfile.Parse(path, data)
+	if err != nil {
+		return nil, err
 	}
 	c := Default(agents)
-	err := table(c.options(ThemeDir(path))).set(raw)
-	if mistake, ok := errors.AsType[*Error](err); ok {
+	options := c.options(ThemeDir(path))
+	err = table(options).set(raw)
+	if mistake, ok := errors.AsType[*tomlfile.Error](err); ok {
 		mistake.Path = path
 		mistake.Line = lineOf(data, mistake.Key)
+		if _, ok := errors.AsType[unknownOptionError](mistake.Err); ok {
+			mistake.Err = cmp.Or(misplaced(mistake.Key, options), mistake.Err)
+		}
 		return nil, mistake
 	}
 	return c, nil
 }
 
-// syntaxError places an error of the TOML library, and names its cause where
-// that is a character that a word processor put in.
-func syntaxError(path string, data []byte, err error) *Error {
-	mistake := &Error{Path: path, Line: 1, Err: errors.New(strings.TrimPrefix(err.Error(), "toml: "))}
-	decoding, ok := errors.AsType[*toml.DecodeError](err)
-	if !ok {
-		return mistake
+// misplaced says where an option belongs that stands under the wrong heading.
+// It returns nil if no table has an option of that name.
+func misplaced(key []string, options []option) error {
+	name := key[len(key)-1]
+	homes := headingsOf(name, "", options)
+	switch {
+	case len(homes) == 0:
+		return nil
+	case homes[0] == "":
+		return fmt.Errorf("is no option of [%s]; move this line above the first [heading]", strings.Join(key[:len(key)-1], "."))
+	default:
+		return fmt.Errorf("is no option here; move this line under [%s]", strings.Join(homes, "] or ["))
 	}
-	mistake.Line, _ = decoding.Position()
-	lines := strings.Split(string(data), "\n")
-	line := lines[min(mistake.Line, len(lines))-1]
-	if strings.ContainsAny(line, "\u00a0“”‘’") {
-		mistake.Err = errors.New("this line has a curly quote or a no-break space; type a plain one")
+}
+
+// headingsOf lists the tables that have an option of that name, from the one called heading down.
+func headingsOf(name, heading string, options []option) []string {
+	var own, below []string
+	for _, o := range options {
+		if o.options != nil {
+			inner := strings.TrimPrefix(heading+"."+o.name, ".")
+			below = append(below, headingsOf(name, inner, o.options())...)
+		} else if fold(o.name) == fold(name) {
+			own = []string{heading}
+		}
 	}
-	return mistake
+	return append(own, below...)
 }
 
 // lineOf returns the line of the first statement that shares the most of key.

@@ -38,6 +38,9 @@ func (v value) check(valid func() error) value {
 	return v
 }
 
+// An unknownOptionError is about a name that its table does not have.
+type unknownOptionError struct{ error }
+
 // table is a table of known options.
 func table(options []option) value {
 	var names []string
@@ -48,7 +51,7 @@ func table(options []option) value {
 	setOne := func(key string, raw any) error {
 		name, err := match("option", key, names)
 		if err != nil {
-			return err
+			return unknownOptionError{err}
 		}
 		if seen[name] {
 			return errors.New("is set twice, in two spellings; remove one")
@@ -145,7 +148,7 @@ func theme(field *string, dir string) value {
 	return scalar(field, *field, func(s string) (string, error) {
 		name, err := match("theme", s, themes.Names(dir))
 		if err == nil {
-			_, err = themes.Load(name, dir, themes.Terminal{})
+			_, err = LoadTheme(name, dir, themes.Terminal{})
 		}
 		return name, err
 	})

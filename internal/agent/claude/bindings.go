@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // bindings gives the action of each key in the input box, by tmux's name for
@@ -39,7 +38,7 @@ func readBindings(file string) bindings {
 		"Escape":    "chat:cancel",
 		"C-s":       "chat:stash",
 	}
-	data, _ := textfile.Read(file)
+	data, _ := agent.ReadSettings(file)
 	if !gjson.ValidBytes(data) {
 		return bound
 	}

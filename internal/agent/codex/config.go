@@ -9,7 +9,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // table is a TOML table.
@@ -23,7 +22,7 @@ type config struct {
 // readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.
 func readConfig(file string) config {
 	var found config
-	data, _ := textfile.Read(file)
+	data, _ := agent.ReadSettings(file)
 	_ = toml.Unmarshal(data, &found)
 	return found
 }

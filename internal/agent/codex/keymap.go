@@ -7,7 +7,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 // keymap holds the keys that the user has given to actions, by tmux's names.
@@ -21,7 +20,7 @@ const keymapPrefix = "tui.keymap."
 func rebound(keys agent.Keys, home string, args []string) agent.Keys {
 	bound := keymap{}
 	var document table
-	data, _ := textfile.Read(filepath.Join(home, configFile))
+	data, _ := agent.ReadSettings(filepath.Join(home, configFile))
 	_ = toml.Unmarshal(data, &document) // Codex itself reports a bad file.
 	bound.add("tui", document["tui"])
 	for _, arg := range program().Parse(args) {

@@ -1,23 +1,59 @@
-// Package textfile turns a file that a person saved into UTF-8.
+// Package textfile turns text that a person saved or piped in into UTF-8.
 package textfile
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
+	"io"
 	"os"
+	"unicode/utf8"
 
+	"github.com/docker/go-units"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// Read returns a file's text. A byte order mark, of UTF-8 or UTF-16, is obeyed and dropped.
-func Read(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+// The reasons to refuse an input. Each continues a sentence that begins with its name.
+var (
+	ErrTooLarge = errors.New("is over the limit")
+	ErrNotText  = errors.New("is not UTF-8 text")
+)
+
+// Read is [Decode] for a file.
+func Read(path string, limit int) ([]byte, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+	defer file.Close()
+	return Decode(path, file, limit)
 }
+
+// Decode reads text of at most limit bytes. A byte order mark, of UTF-8 or
+// UTF-16, is obeyed and dropped. Any other encoding could only be guessed, so
+// it is an error, which calls the input name.
+func Decode(name string, input io.Reader, limit int) ([]byte, error) {
+	decoded := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > limit {
+		return nil, fmt.Errorf("%s %w of %s", name, ErrTooLarge, units.CustomSize("%.4g %s", float64(limit), 1024, sizeUnits))
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		// UTF-16 without a mark is valid UTF-8, with a NUL after each Latin letter.
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("%s %w (line %d); save it with the encoding UTF-8", name, ErrNotText, number)
+		}
+	}
+	return text, nil
+}
+
+var sizeUnits = []string{"bytes", "KiB", "MiB", "GiB"}
 
 // TrimBOM drops a UTF-8 byte order mark and converts nothing. It is for callers
 // that work with offsets into the file, such as those that edit it in place.

@@ -1,8 +1,10 @@
 package textfile
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -17,7 +19,7 @@ func TestEveryEncodingWithAMarkReadsAsUTF8(t *testing.T) {
 		if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if text, err := Read(path); err != nil || string(text) != "aé" {
+		if text, err := Read(path, 3); err != nil || string(text) != "aé" {
 			t.Errorf("%s read as %q, %v", encoding, text, err)
 		}
 	}
@@ -26,5 +28,27 @@ func TestEveryEncodingWithAMarkReadsAsUTF8(t *testing.T) {
 func TestTrimBOMKeepsEveryOtherByte(t *testing.T) {
 	if got := string(TrimBOM([]byte("\ufeff\xff\ufeff"))); got != "\xff\ufeff" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestWhatIsNotTextIsRefusedByName(t *testing.T) {
+	for encoding, saved := range map[string]string{
+		"Windows-1251":            "ok\r\n\xcd\xe5\r\n",
+		"marked, but Latin-1":     "\ufeffok\nGr\xf6\xdfe",
+		"UTF-16 without a mark":   "\n\x00a\x00",
+		"UTF-32":                  "\xff\xfe\x00\x00",
+		"a character that is cut": "\n\xc3",
+	} {
+		_, err := Decode("the prompt", strings.NewReader(saved), 100)
+		if !errors.Is(err, ErrNotText) || !strings.HasPrefix(err.Error(), "the prompt is not UTF-8 text (line ") {
+			t.Errorf("%s: %v", encoding, err)
+		}
+	}
+}
+
+func TestAnEndlessInputIsRefusedAtTheLimit(t *testing.T) {
+	_, err := Read("/dev/zero", 100<<10)
+	if !errors.Is(err, ErrTooLarge) || err.Error() != "/dev/zero is over the limit of 100 KiB" {
+		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -88,13 +89,18 @@ func Load(dir string) (*Recording, error) {
 	return r, nil
 }
 
-// readLines gives the lines that are not blank. A missing file has none.
+// readLines gives the lines that are not blank. A missing file has none. A line
+// that a crash cut in the middle of a character costs only itself.
 func readLines(path string) (lines [][]byte, err error) {
-	data, err := textfile.Read(path)
+	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	for line := range bytes.Lines(data) {
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxRecording) {
+		return nil, fmt.Errorf("%s should be a regular file of at most %d MiB", path, maxRecording>>20)
+	}
+	data, err := os.ReadFile(path)
+	for line := range bytes.Lines(textfile.TrimBOM(data)) {
 		if line = bytes.TrimSpace(line); len(line) > 0 {
 			lines = append(lines, line)
 		}

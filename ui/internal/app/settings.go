@@ -33,7 +33,7 @@ func (m *Model) applyConfig() {
 // applyTheme switches to a theme. If the theme on show is being edited and has
 // a mistake, it keeps its last good colours.
 func (m *Model) applyTheme(name string) {
-	theme, err := themes.Load(name, m.themeDir(), m.terminal)
+	theme, err := config.LoadTheme(name, m.themeDir(), m.terminal)
 	if err == nil || name != m.theme {
 		m.theme = name
 		m.ctx.Styles = widget.NewStyles(theme)

@@ -12,7 +12,7 @@ import (
 )
 
 func styles() *Styles {
-	theme, _ := themes.Load("dark", "", themes.Terminal{})
+	theme, _ := themes.Load("dark", nil, themes.Terminal{})
 	return NewStyles(theme)
 }
 

@@ -203,8 +203,16 @@ func (p *printRun) printMode(spec api.Spec) (agent.Print, error) {
 	return mode, atomicfile.WriteUnsynced(mode.SchemaFile, []byte(schema))
 }
 
+// maxSchemaFile leaves room for the white space, which is dropped.
+const maxSchemaFile = 1 << 20
+
+var errSchemaTooLarge = api.Errorf(api.CodeUsage, "a schema may be at most %d KiB, or %d MiB with its white space", maxSchema>>10, maxSchemaFile>>20)
+
 func readSchema(path string) (string, error) {
-	data, err := textfile.Read(path)
+	data, err := textfile.Read(path, maxSchemaFile)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return "", errSchemaTooLarge
+	}
 	if err != nil {
 		return "", api.Errorf(api.CodeUsage, "cannot read the schema: %v", err)
 	}
@@ -213,7 +221,7 @@ func readSchema(path string) (string, error) {
 		return "", api.Errorf(api.CodeUsage, "%s is not JSON: %v", path, err)
 	}
 	if schema.Len() > maxSchema {
-		return "", api.Errorf(api.CodeUsage, "a schema may be at most %d KiB", maxSchema>>10)
+		return "", errSchemaTooLarge
 	}
 	return schema.String(), nil
 }

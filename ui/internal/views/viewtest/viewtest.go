@@ -36,7 +36,7 @@ type Rig struct {
 
 // Styles returns those of the default theme.
 func Styles() *widget.Styles {
-	theme, _ := themes.Load("dark", "", themes.Terminal{})
+	theme, _ := themes.Load("dark", nil, themes.Terminal{})
 	return widget.NewStyles(theme)
 }
 
