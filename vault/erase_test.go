@@ -111,7 +111,7 @@ func TestEveryWayOfErasingLeavesNoByte(t *testing.T) {
 			w.must(w.copies.Remove(w.file))
 			w.purgeByCommand()
 		}, true},
-		{"codex delete", func(s *store) *transcript { return s.codex("a", nil) }, 40 * day, (*transcript).deleteByCodex, true},
+		{"codex delete", func(s *store) *transcript { return s.codex("a", nil).listed() }, 40 * day, (*transcript).deleteByCodex, true},
 	}
 	for _, way := range ways {
 		t.Run(way.name, func(t *testing.T) {
@@ -190,9 +190,9 @@ func TestATranscriptThatMayBeElsewhereKeepsItsCopy(t *testing.T) {
 
 func TestATranscriptThatWasGoneForAMomentIsNotErased(t *testing.T) {
 	s := newStore(t)
-	w := s.codex("a", nil).prompt("hi")
-	s.codexState(0)
+	w := s.codex("a", nil).listed().prompt("hi")
 	s.keep()
+	s.dropCodexRows()
 	s.must(os.Rename(w.file, s.path("away")))
 	survey := s.survey(SyncOptions{})
 	s.must(os.Rename(s.path("away"), w.file))

@@ -30,6 +30,7 @@ func (v *Vault) Keep(ctx context.Context, quick bool) (Keeping, error) {
 	}
 	survey := v.survey(SyncOptions{})
 	inventory := v.copies.Inventory(survey)
+	inventory.MarkListed(ctx)
 	due := inventory.Due(survey, limit)
 	if len(due) == 0 && !inventory.NeedsTrim(limit) {
 		return Keeping{Warning: v.lackOfRoom(inventory, survey)}, nil
@@ -50,6 +51,7 @@ func (v *Vault) Keep(ctx context.Context, quick bool) (Keeping, error) {
 	survey = v.survey(SyncOptions{})
 	inventory = v.copies.Inventory(survey)
 	err = inventory.Fill(ctx, inventory.Due(survey, limit), limit, func(e *tree.Entry) bool { return v.currentMarks().ignores(e) })
+	inventory.MarkListed(ctx)
 	return Keeping{Warning: v.lackOfRoom(inventory, survey)}, err
 }
 

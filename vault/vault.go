@@ -12,6 +12,7 @@
 //	catalog.go, session.go   the sessions that the indexed files make up
 //	marks.go                 what a person has said about them
 //	erase.go, delete.go      leaving nothing of one; removing the agent's files too
+//	shared.go                taking one out of the files that an agent's sessions share
 //	search.go, match.go      finding sessions
 //	locate.go                finding a match again in its transcript
 //	read.go, export.go       reading a conversation

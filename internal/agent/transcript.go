@@ -26,9 +26,8 @@ type Transcripts struct {
 	ParseTitle func(line string) (session, title string)
 	// Purges is set if the agent removes transcripts by age.
 	Purges bool
-	// DeletedQuery asks the database in [Traces] whether the agent deleted session
-	// ?1, which was in use at Unix time ?2. It is empty if no database can tell.
-	DeletedQuery string
+	// Databases tell together whether the agent's own command deleted a session. They may be nil.
+	Databases []Database
 	// DeletedAt is when the agent's own delete command removed the transcript with
 	// a file name, or zero. It is nil if that command leaves no record.
 	DeletedAt func(root, name string) time.Time
@@ -38,6 +37,16 @@ type Transcripts struct {
 	InUse func(root, session string) bool
 }
 
+// A Database is an SQLite file from which an agent's delete command removes a session.
+type Database struct {
+	// File is a pattern, as for [path.Match].
+	File string
+	// Sessions is a query for the ids in it. One database of an agent has that.
+	Sessions string
+	// Dropped is a query for whether session ?1, which was in use at Unix time ?2, has been removed.
+	Dropped string
+}
+
 // Traces are what an agent stores of a session beside its transcripts.
 type Traces struct {
 	// Files are patterns, as for [path.Match], of files and folders that are the session's alone.
@@ -45,9 +54,9 @@ type Traces struct {
 	// Lists are JSON Lines files that all sessions share, each with the member that holds a session's id.
 	Lists map[string]string
 	// Command is the arguments with which the agent deletes the session from its
-	// Database, which is a pattern. It is run only if there is such a file.
-	Command  []string
-	Database string
+	// SQLite files, for which Databases is a pattern. It is run only if there are any.
+	Command   []string
+	Databases string
 }
 
 // ParseRecord reads one line, which is a JSON object, and reports whether its

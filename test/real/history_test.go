@@ -159,6 +159,12 @@ func TestDeletingASessionTakesItFromItsAgent(t *testing.T) {
 		if h.Read(session.Path) != "" || strings.Contains(h.Read(prompts), heron) {
 			t.Error("the agent still has its transcript or its prompt")
 		}
+		databases, _ := filepath.Glob(filepath.Join(filepath.Dir(h.Path(prompts)), "*.sqlite*"))
+		for _, file := range databases {
+			if strings.Contains(h.Read(file), "heron") {
+				t.Errorf("%s still has the prompt", file)
+			}
+		}
 	})
 }
 

@@ -21,31 +21,44 @@ const (
 	rolloutStamp = rolloutPrefix + "2006-01-02T15-04-05-"
 )
 
-// deletedQuery looks for the row that `codex delete` removes and rm leaves. A
-// database that was filled after the session's use may never have had that row.
-const deletedQuery = `SELECT NOT EXISTS (SELECT 1 FROM threads WHERE id = ?1)
-	AND EXISTS (SELECT 1 FROM backfill_state WHERE status = 'complete' AND last_success_at <= ?2)`
+// databases have the rows that `codex delete` removes and rm leaves. Two other
+// things lose a missing rollout's row in threads: filling that table anew, and
+// an older Codex's resume picker. The version with migration 64 is known to keep it.
+func databases() []agent.Database {
+	state := agent.Database{
+		File:     "state_*.sqlite",
+		Sessions: `SELECT id FROM threads`,
+		Dropped: `SELECT NOT EXISTS (SELECT 1 FROM threads WHERE id = ?1)
+			AND EXISTS (SELECT 1 FROM backfill_state WHERE status = 'complete' AND last_success_at <= ?2)
+			AND EXISTS (SELECT 1 FROM _sqlx_migrations WHERE version >= 64)`,
+	}
+	turns := agent.Database{
+		File:    "thread_history_*.sqlite",
+		Dropped: `SELECT NOT EXISTS (SELECT 1 FROM thread_turns WHERE thread_id = ?1)`,
+	}
+	return []agent.Database{state, turns}
+}
 
 func transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:        []string{"sessions", "archived_sessions"},
-		Identify:     identifyRollout,
-		Parse:        parseRecord,
-		Titles:       "session_index.jsonl",
-		ParseTitle:   parseTitle,
-		InUse:        writerLocked,
-		Traces:       traces,
-		DeletedQuery: deletedQuery,
+		Trees:      []string{"sessions", "archived_sessions"},
+		Identify:   identifyRollout,
+		Parse:      parseRecord,
+		Titles:     "session_index.jsonl",
+		ParseTitle: parseTitle,
+		InUse:      writerLocked,
+		Traces:     traces,
+		Databases:  databases(),
 	}
 }
 
 // traces has what `codex delete` leaves too: the prompts in history.jsonl, and a shell's snapshot.
 func traces(session string) agent.Traces {
 	return agent.Traces{
-		Files:    []string{"shell_snapshots/" + session + ".*"},
-		Lists:    map[string]string{"history.jsonl": "session_id", "session_index.jsonl": "id"},
-		Command:  []string{"delete", "--force", session},
-		Database: "state_*.sqlite",
+		Files:     []string{"shell_snapshots/" + session + ".*"},
+		Lists:     map[string]string{"history.jsonl": "session_id", "session_index.jsonl": "id"},
+		Command:   []string{"delete", "--force", session},
+		Databases: "*.sqlite",
 	}
 }
 

@@ -9,16 +9,22 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	_ "modernc.org/sqlite" // This registers the driver.
 )
 
-// stampSlack allows for a record of a deletion whose time is rounded down.
+// stampSlack allows for a file's time that is rounded down.
 const stampSlack = 2 * time.Second
 
+// listedMode marks a copy whose session was seen in its agent's database, which
+// alone makes a missing row mean something. A transcript from another machine never
+// had one. The mark is the copy's mode, so that it comes and goes with the copy.
+const listedMode fs.FileMode = 0o400
+
 // WasDeleted reports whether the agent's own command removed a transcript that
-// has just gone missing. Its stamp need only have the time.
+// has just gone missing. Without a copy, its stamp need only have the time.
 func (e *Entry) WasDeleted() bool {
 	if _, err := e.Root.Find(e.Path); !errors.Is(err, fs.ErrNotExist) {
 		return false
@@ -39,28 +45,98 @@ func (e *Entry) agentRecordsDeletion() bool {
 // databases and its list of titles. What cannot be read is no evidence.
 func (e *Entry) agentDroppedSession() bool {
 	// A folder that is gone may be moved, or on a disk that is unmounted.
-	if e.Root.DeletedQuery == "" || e.Session == "" || !exists(filepath.Dir(e.Path)) {
+	if len(e.Root.Databases) == 0 || e.Session == "" || !exists(filepath.Dir(e.Path)) {
 		return false
 	}
-	databases, _ := fs.Glob(os.DirFS(e.Root.Dir), e.Root.Traces(e.Session).Database)
-	for _, name := range databases {
-		if !e.isDroppedFrom(filepath.Join(e.Root.Dir, name)) {
+	if e.Kept && e.Stamp.Mode != listedMode {
+		return false
+	}
+	for _, database := range e.Root.Databases {
+		files := e.Root.Matching(database.File)
+		isStillIn := func(file string) bool { return !e.isDroppedFrom(file, database.Dropped) }
+		if len(files) == 0 || slices.ContainsFunc(files, isStillIn) {
 			return false
 		}
 	}
-	return len(databases) > 0 && !e.mayHaveTitle()
+	return !e.mayHaveTitle()
 }
 
-func (e *Entry) isDroppedFrom(database string) (dropped bool) {
-	address := url.URL{Scheme: "file", Path: database, RawQuery: "mode=ro&_pragma=busy_timeout(1000)"}
-	db, err := sql.Open("sqlite", address.String())
+func (e *Entry) isDroppedFrom(file, query string) (dropped bool) {
+	// A database that was put back from a backup has forgotten what came later.
+	if !e.isOlderThan(file) && !e.isOlderThan(file+"-wal") {
+		return false
+	}
+	db, err := OpenDatabase(file, "ro")
 	if err != nil {
 		return false
 	}
 	defer db.Close()
 	used := max(e.Began().Unix(), time.Unix(0, e.Stamp.ModTime).Unix())
-	err = db.QueryRowContext(context.Background(), e.Root.DeletedQuery, e.Session, used).Scan(&dropped)
+	err = db.QueryRowContext(context.Background(), query, e.Session, used).Scan(&dropped)
 	return err == nil && dropped
+}
+
+// isOlderThan ignores an empty file, which a mere reader of a database makes.
+func (e *Entry) isOlderThan(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Size() > 0 && info.ModTime().Add(stampSlack).After(time.Unix(0, e.Stamp.ModTime))
+}
+
+// OpenDatabase opens an agent's SQLite file in the mode "ro" or "rw". Neither creates one.
+func OpenDatabase(file, mode string) (*sql.DB, error) {
+	address := url.URL{Scheme: "file", Path: file, RawQuery: "mode=" + mode + "&_pragma=busy_timeout(1000)"}
+	return sql.Open("sqlite", address.String())
+}
+
+// MarkListed gives listedMode to the copies whose sessions are in their agents' databases now.
+func (inv *Inventory) MarkListed(ctx context.Context) {
+	listed := map[*Root]map[string]bool{}
+	for _, copied := range inv.spare {
+		if copied.Mode == listedMode {
+			continue
+		}
+		root := copied.of.Root
+		if listed[root] == nil {
+			listed[root] = root.listedSessions(ctx)
+		}
+		if listed[root][copied.of.Session] {
+			_ = os.Chmod(copied.path, listedMode) // A copy without the mark only stays longer.
+		}
+	}
+}
+
+func (r *Root) listedSessions(ctx context.Context) map[string]bool {
+	ids := map[string]bool{}
+	for _, database := range r.Databases {
+		if database.Sessions == "" {
+			continue
+		}
+		for _, file := range r.Matching(database.File) {
+			_ = addSessions(ctx, ids, file, database.Sessions) // What cannot be read lists nothing.
+		}
+	}
+	return ids
+}
+
+func addSessions(ctx context.Context, ids map[string]bool, file, query string) error {
+	db, err := OpenDatabase(file, "ro")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	rows, err := db.QueryContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return err
+		}
+		ids[id] = true
+	}
+	return rows.Err()
 }
 
 func (e *Entry) mayHaveTitle() bool {

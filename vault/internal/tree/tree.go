@@ -3,6 +3,7 @@
 //	tree.go       the agents' own
 //	copies.go     where copies are, and putting them back
 //	adopt.go      copies whose transcripts are gone: purged, or deleted on purpose
+//	deleted.go    the evidence of a deletion
 //	earlier.go    copies whose transcripts have begun anew
 //	inventory.go  making copies within a size limit
 package tree
@@ -192,6 +193,15 @@ func (r *Root) identify(path string) (agent.Source, bool) {
 		return agent.Source{}, false
 	}
 	return r.Identify(path[len(r.Dir)+1:])
+}
+
+// Matching returns the root's files that fit a pattern. It never takes the root's own path for one.
+func (r *Root) Matching(pattern string) (paths []string) {
+	names, _ := fs.Glob(os.DirFS(r.Dir), pattern) // It fails only for a bad pattern, and an id makes none.
+	for _, name := range names {
+		paths = append(paths, filepath.Join(r.Dir, name))
+	}
+	return paths
 }
 
 // TreeOf returns the root's tree that is or holds path, or "".

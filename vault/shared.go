@@ -1,0 +1,144 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/filelock"
+	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/vault/internal/tree"
+)
+
+// This file takes a session out of the files that all of an agent's sessions
+// share. A running agent may write to those at any moment.
+
+const (
+	// deleteCommandTimeout is how long an agent may take to delete a session from its databases.
+	deleteCommandTimeout = 30 * time.Second
+	// vacuumTimeout is shorter than a running agent waits for its database.
+	vacuumTimeout = 4 * time.Second
+	// An agent renews its lock folder while it holds it, so an older one was left by a crash.
+	staleLockAge    = 15 * time.Second
+	listLockTimeout = staleLockAge + 5*time.Second
+	lockRetry       = 10 * time.Millisecond
+)
+
+// deleteFromDatabases runs the agent's own delete command. That leaves the text
+// in free pages and in the write-ahead logs, so those are cleared too.
+func deleteFromDatabases(ctx context.Context, root *tree.Root, traces agent.Traces, env []string) (warnings []string) {
+	databases := root.Matching(traces.Databases)
+	if len(traces.Command) == 0 || len(databases) == 0 {
+		return nil
+	}
+	if err := runDeleteCommand(ctx, root, traces.Command, env); err != nil {
+		warnings = append(warnings, fmt.Sprintf("%s may still list the session: %v", root.Agent.Label, err))
+	}
+	for _, file := range databases {
+		if err := vacuum(ctx, file); err != nil {
+			warnings = append(warnings, fmt.Sprintf("unused space in %s may still hold the session's text (%v); quit %s, and run VACUUM on it with sqlite3", file, err, root.Agent.Label))
+		}
+	}
+	return warnings
+}
+
+func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) error {
+	binary, err := agent.Find(root.Agent, env)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, deleteCommandTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, binary, args...)
+	cmd.Env = agent.SetEnv(env, root.Agent.HomeVar+"="+root.Dir)
+	cmd.Dir = root.Dir
+	cmd.WaitDelay = time.Second
+	if said, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("its own delete command failed (%w): %s", err, plain.Fit(string(said), 200))
+	}
+	return nil
+}
+
+// vacuum has SQLite rebuild a database from its rows, in one transaction, and empty its log.
+func vacuum(ctx context.Context, file string) error {
+	db, err := tree.OpenDatabase(file, "rw")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	ctx, cancel := context.WithTimeout(ctx, vacuumTimeout)
+	defer cancel()
+	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
+		return err
+	}
+	var isBusy bool
+	if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&isBusy, new(int), new(int)); err != nil {
+		return err
+	}
+	if isBusy {
+		return errors.New("it is being read")
+	}
+	return nil
+}
+
+// dropLines takes a session's lines out of a JSON Lines file, and keeps every other
+// byte. Agents append to such a file under a lock folder beside it or under flock(2),
+// so it takes both. It writes in place, since an agent that waits has the file open.
+func dropLines(ctx context.Context, path, member, session string) error {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, listLockTimeout)
+	defer cancel()
+	if err := makeLockFolder(ctx, path+".lock"); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	defer os.Remove(path + ".lock")
+	file, err := filelock.Wait(ctx, path)
+	if err != nil {
+		return fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	defer file.Close()
+
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	var rest []byte
+	for line := range bytes.Lines(data) {
+		if gjson.GetBytes(line, member).Str != session {
+			rest = append(rest, line...)
+		}
+	}
+	if len(rest) == len(data) {
+		return nil
+	}
+	// Until the file is cut, blank lines stand for what was dropped.
+	blanks := bytes.Repeat([]byte("\n"), len(data)-len(rest))
+	if _, err := file.WriteAt(append(rest, blanks...), 0); err != nil {
+		return err
+	}
+	return file.Truncate(int64(len(rest)))
+}
+
+func makeLockFolder(ctx context.Context, path string) error {
+	for ctx.Err() == nil {
+		if err := os.Mkdir(path, 0o700); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() && time.Since(info.ModTime()) > staleLockAge {
+			_ = os.Remove(path) // If it stays, the wait ends with an error.
+		}
+		time.Sleep(lockRetry)
+	}
+	return ctx.Err()
+}
