@@ -30,7 +30,7 @@ func Changed(ctx context.Context, dir string) (api.Changes, error) {
 	if err != nil {
 		return api.Changes{}, err
 	}
-	others, err := c.fields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	others, err := c.allFields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return api.Changes{}, err
 	}
@@ -96,7 +96,7 @@ func (c comparison) diffArgs(format []string, paths ...string) []string {
 // tracked reads two lists, ":MODES IDS STATUS", [FROM,] PATH for each file that
 // may differ, and then "ADDED\tREMOVED\tPATH" or "ADDED\tREMOVED\t", FROM, PATH.
 func (c comparison) tracked(ctx context.Context) (files []api.ChangedFile, err error) {
-	fields, err := c.fields(ctx, c.diffArgs([]string{"-z", "--raw", "--numstat"})...)
+	fields, err := c.allFields(ctx, c.diffArgs([]string{"-z", "--raw", "--numstat"})...)
 	next := func() (field string) {
 		if len(fields) > 0 {
 			field = fields[0]

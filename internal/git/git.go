@@ -2,8 +2,9 @@
 //
 // place.go finds a folder's project and branch without starting a process,
 // changes.go and patch.go read the diff, calls.go offers it to other hosts, worktree.go
-// creates worktrees, loss.go and ignored.go find the work that only a worktree has,
-// remove.go removes one, and past.go remembers where they were.
+// creates worktrees, intent.go finishes one after a crash, loss.go and ignored.go
+// find the work that only a worktree has, remove.go removes one, and past.go
+// remembers where they were.
 //
 // Reading happens unasked, beside an agent that uses git too. So it keeps to
 // plumbing that takes no lock, and runs no program that a repository configures.
@@ -38,6 +39,8 @@ const outputCloseTimeout = time.Second
 type runner struct {
 	dir string
 	env []string
+	// held are locks that git inherits, so that they last as long as it runs.
+	held []*os.File
 }
 
 // writer returns a runner for what a person asked for, with env (nil for our own).
@@ -51,7 +54,7 @@ func writer(dir string, env []string) runner {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(redirects, name)
 	})
-	return runner{dir, env}
+	return runner{dir: dir, env: env}
 }
 
 // reader returns a runner that leaves the index alone and ignores the file
@@ -98,6 +101,7 @@ func (r runner) runInto(ctx context.Context, stdout io.Writer, args []string) er
 	cmd := command(ctx, "git", args...)
 	cmd.Dir = r.dir
 	cmd.Env = r.env
+	cmd.ExtraFiles = r.held
 	cmd.Stdout = stdout
 	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {

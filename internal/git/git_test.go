@@ -87,6 +87,19 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 	equal(t, patch.Lines, []api.PatchLine{{Kind: "+", Number: 1, Text: "one"}, {Kind: "+", Number: 2, Text: "two"}})
 }
 
+func TestChangesListEveryFileHoweverLongTheListIs(t *testing.T) {
+	repo := repository(t)
+	const count = 2800
+	deep := strings.Repeat(strings.Repeat("d", 200)+"/", 4)
+	// Files that were committed and are not checked out count as removed.
+	sh(t, repo, `blob=$(git rev-parse HEAD:gone)
+		seq `+strconv.Itoa(count)+` | while read -r n; do printf '100644 %s\t%s\n' $blob `+deep+`$n; done | git update-index --index-info
+		git commit -qm many; git read-tree HEAD^`)
+	got, err := Changed(t.Context(), repo)
+	equal(t, err, nil)
+	equal(t, len(got.Files), count)
+}
+
 func TestChangesBeforeTheFirstCommitAndOutsideARepository(t *testing.T) {
 	dir := t.TempDir()
 	_, err := Changed(t.Context(), dir)

@@ -1,8 +1,10 @@
 package git
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -84,12 +86,16 @@ func resolve(base, path string) string {
 }
 
 // linked lists the repository's linked worktrees.
-func (p Place) linked() (tops []string) {
+func (p Place) linked() []string { return slices.Sorted(maps.Values(p.registered())) }
+
+// registered returns the top folders of the linked worktrees, by their git folders.
+func (p Place) registered() map[string]string {
+	tops := map[string]string{}
 	entries, _ := os.ReadDir(filepath.Join(p.commonDir, "worktrees"))
 	for _, entry := range entries {
 		gitDir := filepath.Join(p.commonDir, "worktrees", entry.Name())
 		if link := readSmall(filepath.Join(gitDir, "gitdir")); link != "" {
-			tops = append(tops, filepath.Dir(resolve(gitDir, link)))
+			tops[gitDir] = filepath.Dir(resolve(gitDir, link))
 		}
 	}
 	return tops

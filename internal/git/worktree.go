@@ -60,7 +60,10 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	if name, err := a.git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
 		return nil, fmt.Errorf("%q cannot name a branch; use a name like fix-login", spec.Branch)
 	}
-	var err error
+	err := finishCutShort(ctx, a.git, place, spec.Branch)
+	if err != nil {
+		return nil, err
+	}
 	if earlier, ok := ownedFor(place, spec.Branch); ok {
 		a.Worktree = earlier
 		a.Reused = true
@@ -147,13 +150,29 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	if a.NewBranch {
 		args = []string{"worktree", "add", "--quiet", "-b", a.Branch, a.Path}
 	}
+	folderLock, err := lockFolder(a.Path)
+	if err != nil {
+		return err
+	}
+	defer folderLock.Close()
+	git.held = []*os.File{folderLock}
+	intent := intentFile(place, a.Branch)
+	if err := intent.Write(a.Worktree); err != nil {
+		return err
+	}
+	defer os.Remove(intent.Path)
 	if _, err := git.run(ctx, args...); err != nil {
 		return err
 	}
-	if err := addToPast(place.Project, a.Path); err != nil {
+	return a.claim(place.Project)
+}
+
+// claim makes a worktree ours.
+func (w Worktree) claim(project string) error {
+	if err := addToPast(project, w.Path); err != nil {
 		slog.Warn("the worktree's sessions will leave its project when it goes", "error", err)
 	}
-	return a.save()
+	return w.save()
 }
 
 // branchRefs lists the branch's refs in the repository and of its remotes.
