@@ -16,6 +16,7 @@ type Syntax struct {
 	Variadic Names // flags that take every word up to the next flag
 
 	Session  Names // flags that choose or create the session
+	Resuming Names // flags and subcommands that take up an earlier session
 	Headless Names // flags and subcommands that mean no conversation in this terminal
 
 	PaneOnly  Names // flags that print mode rejects
@@ -95,6 +96,12 @@ func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 func (s Syntax) Interactive(words []string) bool {
 	args := s.Parse(words)
 	return !args.Has(s.Headless) && !s.Headless.Has(args.subcommand())
+}
+
+// Resumes reports whether the agent, run with these words, takes up an earlier session.
+func (s Syntax) Resumes(words []string) bool {
+	args := s.Parse(words)
+	return args.Has(s.Resuming) || s.Resuming.Has(args.subcommand())
 }
 
 // Kept returns the words to give again when the session is resumed:

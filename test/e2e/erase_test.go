@@ -279,9 +279,15 @@ func TestAnEphemeralRunLeavesNoByte(t *testing.T) {
 		holdsNothing(t, h)
 
 		older := h.Past(agent, time.Hour, "The heron")
-		h.Run(append(run, "--resume", older, "[say ok]")...)
-		if !strings.Contains(h.Run("history", "search", "heron", "--json"), older) {
-			t.Error("a session that an ephemeral run continued has left history")
+		h.Run("run", "--agent", agent, "--trust", "--conversation", "chat", "[say ok]")
+		own := []string{"--", "--continue"}
+		if agent == "codex" {
+			own = []string{"--", "resume", "--last"}
 		}
+		for _, resume := range [][]string{{"--resume", older}, {"--print", "--resume", older}, {"--conversation", "chat"}, own} {
+			h.Fails(2, "cannot continue a session", slices.Concat(run, []string{planted}, resume)...)
+		}
+		h.Run("history", "sync", "--keep")
+		holdsNothing(t, h)
 	})
 }

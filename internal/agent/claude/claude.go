@@ -54,6 +54,7 @@ func program() agent.Program {
 			Optional: `--cloud -d --debug --from-pr --prompt-suggestions --remote-control -r --resume --teleport -w --worktree`,
 			Variadic: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config --tools`,
 			Session:  `-c --continue -r --resume --session-id --fork-session --from-pr --teleport -w --worktree --tmux`,
+			Resuming: `-c --continue -r --resume --from-pr --teleport`,
 			Headless: `-p --print -h --help -v --version --bg --background --desktop --cloud accept-program agents attach auth
 				auto-mode doctor gateway import install logs mcp plugin plugins purge respawn rm setup-token stop kill
 				ultrareview update upgrade`,

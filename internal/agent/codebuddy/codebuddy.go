@@ -50,6 +50,7 @@ func program() agent.Program {
 			Optional: `-d --debug --remote-control -r --resume --sandbox -w --worktree`,
 			Variadic: `--add-dir --allowedTools --disallowedTools -H --header --plugin-dir`,
 			Session:  `-c --continue -r --resume --session-id --fork-session --teleport -w --worktree --worktree-branch --tmux --tmux-classic`,
+			Resuming: `-c --continue -r --resume --teleport`,
 			Headless: `-p --print --input-format --output-format --acp --serve --bg --background -h --help -v -V --version
 				daemon ps logs attach kill config mcp sandbox plugin doctor update install auto-mode`,
 			PrintOnly: `--json-schema --include-partial-messages`,

@@ -65,6 +65,7 @@ func program() agent.Program {
 				-p --profile --remote --remote-auth-token-env -s --sandbox`,
 			Variadic: `-i --image`,
 			Session:  `--all --last -i --image -C --cd --worktree`,
+			Resuming: `resume fork`,
 			Headless: `-h --help -V --version --remote --cloud agents exec e review login logout mcp mcp-server plugin app-server
 				remote-control completion update doctor sandbox debug queue archive unarchive delete migrate-rollouts
 				migrate-nfs-db exec-server features help`,

@@ -59,7 +59,7 @@ func (s *Service) finishErasing(ctx context.Context) error {
 	err := s.Vault().FinishErasing(ctx, func(erasures []api.Erasure) error {
 		ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
 		defer cancel()
-		return errors.Join(s.eraseInPanes(ctx, erasures), s.EraseRuns(ctx, s.Dirs, s.Config().Agents, erasures))
+		return errors.Join(s.eraseInPanes(ctx, erasures), s.EraseRuns(ctx, s.Dirs, s.Config().Agents, "", erasures))
 	})
 	if err != nil {
 		// The code of its cause would mislead a caller, who may take not_found to be about the session.
@@ -91,11 +91,7 @@ func (s *Service) followHostErasure(ctx context.Context, event api.Event) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
 	defer cancel()
-	// Run keys do not say which host they are of, so a session that is here too keeps them.
-	if _, err := s.Vault().ResumeInfo(ctx, vault.Ref{ID: event.SessionID}); api.CodeOf(err) != api.CodeNotFound {
-		return
-	}
-	if err := s.EraseRuns(ctx, s.Dirs, s.Config().Agents, []api.Erasure{{Session: event.SessionID}}); err != nil {
+	if err := s.EraseRuns(ctx, s.Dirs, s.Config().Agents, event.Host, []api.Erasure{{Session: event.SessionID}}); err != nil {
 		slog.Warn("a run key still has the answer of an erased session", "session", event.SessionID, "err", err)
 	}
 }

@@ -48,7 +48,7 @@ func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 	api.Erase.Handle(&s.Mux, func(context.Context, api.EraseParams) (api.Nothing, error) { return api.Nothing{}, nil })
 	service := New(Options{
 		Dirs: home.Under(filepath.Join(s.home, "hailmux")), Server: s,
-		EraseRuns: func(context.Context, home.Dirs, agent.Registry, []api.Erasure) error { return nil },
+		EraseRuns: func(context.Context, home.Dirs, agent.Registry, string, []api.Erasure) error { return nil },
 		Config:    func() *config.Config { return s.config }, Hosts: func() map[string]api.Caller { return hosts },
 	})
 	s.service = service
@@ -205,22 +205,5 @@ func TestARootWithCopiesIsNeverDropped(t *testing.T) {
 	}
 	if roots := service.readPaneRoots().Roots; len(roots) != maxPaneRoots || roots[0] != first {
 		t.Errorf("%d roots, from %v", len(roots), roots[0])
-	}
-}
-
-func TestAHostsErasureSparesALocalSessionWithTheSameID(t *testing.T) {
-	s := newServer(t, nil)
-	local := s.past("claude", "", "/p", "heron")
-	s.awaitWord("heron", 1)
-	var erased []api.Erasure
-	s.service.EraseRuns = func(_ context.Context, _ home.Dirs, _ agent.Registry, due []api.Erasure) error {
-		erased = append(erased, due...)
-		return nil
-	}
-	for _, id := range []string{local, "remote"} {
-		s.service.followHostErasure(s.ctx, api.Event{Type: api.EventErased, Host: "box", SessionID: id})
-	}
-	if !slices.Equal(erased, []api.Erasure{{Session: "remote"}}) {
-		t.Errorf("erased %+v", erased)
 	}
 }

@@ -39,8 +39,8 @@ type Options struct {
 	// ConfigErr, if set, says what is wrong with the config's file. Config is then
 	// the last good one, or else the defaults.
 	ConfigErr func() error
-	// EraseRuns erases sessions from what `run` stores.
-	EraseRuns func(context.Context, home.Dirs, agent.Registry, []api.Erasure) error
+	// EraseRuns erases sessions of a host, or of this machine, from what `run` stores.
+	EraseRuns func(ctx context.Context, dirs home.Dirs, agents agent.Registry, host string, erasures []api.Erasure) error
 	// Server lists and opens panes. It is nil if none runs.
 	Server api.Caller
 	// Hosts returns the connected machines by name. Without it, Server is asked about them.

@@ -18,14 +18,15 @@ import (
 
 // Erase removes the files that print mode saved of some sessions, and takes
 // their text out of the outcomes that --run-id stored. Those ids stay used.
-func Erase(ctx context.Context, dirs home.Dirs, agents agent.Registry, erasures []api.Erasure) (err error) {
-	isErased := func(session string) bool {
-		return slices.ContainsFunc(erasures, func(e api.Erasure) bool { return e.Session == session })
+// The sessions are a host's, or this machine's if host is empty.
+func Erase(ctx context.Context, dirs home.Dirs, agents agent.Registry, host string, erasures []api.Erasure) (err error) {
+	isErased := func(at, session string) bool {
+		return at == host && slices.ContainsFunc(erasures, func(e api.Erasure) bool { return e.Session == session })
 	}
 	folders, _ := os.ReadDir(printFolders(dirs)) // Most homes have neither folder.
 	for _, folder := range folders {
 		dir := filepath.Join(printFolders(dirs), folder.Name())
-		if isErased(printedSession(agents, filepath.Join(dir, outputFile))) {
+		if isErased("", printedSession(agents, filepath.Join(dir, outputFile))) {
 			err = errors.Join(err, os.RemoveAll(dir))
 		}
 	}
@@ -60,9 +61,9 @@ func printedSession(agents agent.Registry, path string) string {
 	return ""
 }
 
-func eraseKey(ctx context.Context, path string, isErased func(session string) bool) error {
+func eraseKey(ctx context.Context, path string, isErased func(host, session string) bool) error {
 	isDue := func(k *keyFile[attempt]) bool {
-		return k.Value != nil && !k.Erased && isErased(string(k.Value.Outcome.SessionID))
+		return k.Value != nil && !k.Erased && isErased(k.Host, string(k.Value.Outcome.SessionID))
 	}
 	// It is read without its lock first, since a run holds that for as long as it lasts.
 	var seen keyFile[attempt]

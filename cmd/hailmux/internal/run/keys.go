@@ -15,7 +15,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
-// keyVersion 1 had no Erased, and reads as if that were not set.
+// keyVersion 1 had no Host and no Erased, and reads as if those were not set.
 const keyVersion = 2
 
 // The folders, within the data folder, of the two kinds of key.
@@ -35,7 +35,8 @@ type keyFile[T any] struct {
 	// Checkout is where the key was first used. It is empty for a conversation
 	// that has gone on in another checkout since.
 	Checkout string `json:"checkout,omitempty"`
-	// Folder is where a run id was used.
+	// Host and Folder are where a run id was used. Host is empty for this machine.
+	Host   string `json:"host,omitempty"`
 	Folder string `json:"folder,omitempty"`
 	// Erased is set once a run's session is forgotten or deleted, and its text with it.
 	Erased bool `json:"erased,omitempty"`
@@ -144,6 +145,7 @@ func (r *runner) atMostOnce(ctx context.Context) attempt {
 
 	// This outcome stands if the run is killed, when nobody knows how far it came.
 	killed := failedAttempt(api.Errorf(codeExited, "the first run with this id was killed; add --retry-failed to run it again"))
+	key.Host = here.host
 	key.Folder = here.folder
 	key.Erased = false
 	if err := key.store(&killed); err != nil {

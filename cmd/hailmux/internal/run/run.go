@@ -18,8 +18,10 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -120,12 +122,25 @@ func isUnknownSession(resume api.SessionRef, err error) bool {
 	return resume.ID != "" && api.CodeOf(err) == api.CodeNotFound
 }
 
+var errEphemeralResume = api.Errorf(api.CodeUsage,
+	"--ephemeral cannot continue a session, since the turn would stay in that session's history; leave it out, or start a new session")
+
+// resumesByArgs reports whether the agent's own arguments take up an earlier session.
+func (r *runner) resumesByArgs(spec api.Spec) bool {
+	profile, _ := r.settings.Profile(spec.Profile) // An unknown one is reported at the launch.
+	a := r.settings.Agents.Named(cmp.Or(spec.Agent, profile.Agent))
+	return a != nil && a.Program.Resumes(slices.Concat(profile.Args, spec.Args))
+}
+
 // completeSpec settles the agent and, on this machine, the session and the folder.
 func (r *runner) completeSpec(ctx context.Context, spec api.Spec, resume api.SessionRef) (api.Spec, error) {
 	spec.Resume = ""
 	spec.Env = os.Environ()
 	if agents := r.settings.Agents; spec.Agent != "" && agents.Named(spec.Agent) == nil {
 		return api.Spec{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Names(), ", "))
+	}
+	if spec.Ephemeral && resume.ID != "" {
+		return spec, errEphemeralResume
 	}
 	if resume.ID != "" && spec.Host == "" {
 		prepared, caveat, err := r.history.Prepare(ctx, api.ResumeParams{SessionRef: resume, Spec: spec})
@@ -140,6 +155,9 @@ func (r *runner) completeSpec(ctx context.Context, spec api.Spec, resume api.Ses
 		if spec.Agent, err = r.defaultAgent(); err != nil {
 			return spec, err
 		}
+	}
+	if spec.Ephemeral && r.resumesByArgs(spec) {
+		return spec, errEphemeralResume
 	}
 	if spec.Cwd == "" && spec.Host == "" {
 		spec.Cwd, err = os.Getwd()
