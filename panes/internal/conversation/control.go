@@ -16,12 +16,11 @@ type Call struct {
 	Done bool
 	Err  error
 
-	byAgent    bool
-	interrupts bool
-	ready      func() bool
-	start      func() *typing.Job
-	started    bool
-	typed      bool
+	byAgent bool
+	ready   func() bool
+	start   func() *typing.Job
+	started bool
+	typed   bool
 	// ends is a turn that must have its outcome before the call returns.
 	ends *turns.Turn
 }
@@ -102,7 +101,7 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 	fold := &a.tracker.Fold
 	endedBefore := a.turnsEnded
 	over := func() bool { return a.turnsEnded > endedBefore || !fold.Status().InTurn }
-	call := &Call{byAgent: byAgent, interrupts: true}
+	call := &Call{byAgent: byAgent}
 	call.ready = func() bool {
 		isStarting := fold.MayStartTurn() || c.queue.Sending() != nil || c.awaitsOwnStart()
 		return fold.Status().InTurn || a.turnsEnded > endedBefore || !isStarting

@@ -2,7 +2,6 @@ package conversation
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -84,10 +83,6 @@ func (c *Conversation) deliver(t *turns.Turn) {
 		switch {
 		case errors.Is(err, typing.ErrLater):
 			c.queue.Requeue(t)
-			// An interrupt that came meanwhile was meant for this prompt too.
-			if slices.ContainsFunc(a.calls, func(call *Call) bool { return call.interrupts }) {
-				c.queue.HoldOne(t, api.HeldByInterrupt)
-			}
 			return
 		case err != nil && !t.State.Ended():
 			c.queue.Fail(t, err.Error(), c.now)

@@ -76,3 +76,16 @@ func TestAnInterruptSparesTheTurnThatTheAgentBeginsNext(t *testing.T) {
 	want(t, "the outcome", s.result(turn).State, api.TurnInterrupted)
 	s.wantPicked(unanswered)
 }
+
+func TestAnInterruptHoldsAPromptThatIsTakenBackBeforeItsSubmitKey(t *testing.T) {
+	s := newStory(t, onClaude)
+	prompt := s.send("one")
+	s.until("the paste", func() bool { return len(s.agent.box) > 0 })
+	s.server.fillDisk(true)
+	want(t, "the error", s.interrupt(), nil)
+	s.server.fillDisk(false)
+	s.wantTaken()
+	want(t, "the hold", s.result(prompt).HeldBy, api.HeldByInterrupt)
+	s.server.queue(api.QueueResume)
+	s.wantTaken("one")
+}

@@ -45,6 +45,8 @@ type Turn struct {
 	Follows string `json:"follows,omitempty"`
 	// Submitted is set just before the submit key. From then on it is never typed again.
 	Submitted bool `json:"submitted,omitempty"`
+	// PendingHold is a hold that came while it was being sent. It counts if the prompt is taken back.
+	PendingHold api.NullString `json:"pendingHold,omitempty"`
 	// From is the earliest time at which the transcript can have it.
 	From time.Time `json:"from,omitzero"`
 	// End is set from when the agent seems to have stopped until the answer is read.
@@ -193,7 +195,7 @@ func (q *Queue) Latest() *Turn {
 // Hold keeps back the prompts that wait now. An empty reason releases them.
 func (q *Queue) Hold(why api.NullString) {
 	for _, t := range q.waiting {
-		q.HoldOne(t, why)
+		q.hold(t, why)
 	}
 }
 
@@ -210,16 +212,20 @@ func (q *Queue) holdBehind(ended *Turn, outcome api.TurnState) bool {
 	}
 	for _, t := range q.waiting {
 		if t.Follows == "" || t.Follows != ended.ID {
-			q.HoldOne(t, why)
+			q.hold(t, why)
 		}
 	}
 	return true
 }
 
-// HoldOne keeps back one prompt, unless it is being sent.
-func (q *Queue) HoldOne(t *Turn, why api.NullString) {
-	if t.State == api.TurnQueued && t.HeldBy != why {
-		t.HeldBy = why
+// hold keeps back one prompt. One that is being sent goes on, unless it is taken back.
+func (q *Queue) hold(t *Turn, why api.NullString) {
+	reason := &t.HeldBy
+	if t.State == api.TurnSending {
+		reason = &t.PendingHold
+	}
+	if *reason != why {
+		*reason = why
 		q.record(t)
 	}
 }
@@ -251,6 +257,8 @@ func (q *Queue) Requeue(t *Turn) {
 		return
 	}
 	t.State = api.TurnQueued
+	t.HeldBy = t.PendingHold
+	t.PendingHold = ""
 	t.Submitted = false
 	t.End = nil
 	q.record(t)

@@ -88,3 +88,30 @@ func TestRestoreKeepsOrderHoldsAndOutcomes(t *testing.T) {
 	want(t, "the second's hold", restored.Waiting()[1].HeldBy, api.HeldByInterrupt)
 	want(t, "the next id", add(t, restored, "new").ID, "t4")
 }
+
+func TestAHoldThatComesWhileAPromptIsSentCountsOnceItIsTakenBack(t *testing.T) {
+	var q Queue
+	turn := add(t, &q, "prompt")
+	q.MarkPasted(turn, start)
+	q.Hold(api.HeldByInterrupt)
+	want(t, "the hold while it is sent", turn.HeldBy, "")
+	restored, _ := Restore(Snapshot{}, q.TakeNews().Entries, start)
+	want(t, "the hold after a crash", restored.Waiting()[0].HeldBy, api.HeldByInterrupt)
+	q.Requeue(turn)
+	want(t, "the hold once it is taken back", turn.HeldBy, api.HeldByInterrupt)
+
+	q.Hold("")
+	q.MarkPasted(turn, start)
+	q.Requeue(turn)
+	want(t, "the hold after a second try", turn.HeldBy, "")
+}
+
+func TestAResumeReleasesAPromptThatIsBeingSent(t *testing.T) {
+	var q Queue
+	turn := add(t, &q, "prompt")
+	q.MarkPasted(turn, start)
+	q.Hold(api.HeldByInterrupt)
+	q.Hold("")
+	q.Requeue(turn)
+	want(t, "the hold", turn.HeldBy, "")
+}
