@@ -2,10 +2,12 @@ package conversation_test
 
 import (
 	"errors"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 )
@@ -136,4 +138,13 @@ func TestVersion1KeepsItsTurnsAndSendsNoneTwice(t *testing.T) {
 	s.server.queue(api.QueueResume)
 	s.wantTaken("queued")
 	want(t, "the next id", s.send("new").turn, "t4")
+}
+
+func TestOnlyADamagedJournalIsGivenUp(t *testing.T) {
+	for _, cause := range []error{versioned.ErrDamaged, versioned.ErrNewer, syscall.EIO, syscall.EMFILE, syscall.EACCES} {
+		load := func() (turns.Snapshot, []turns.Turn, error) { return turns.Snapshot{}, nil, cause }
+		talk, err := conversation.Restore(paneID, nil, load, time.Now())
+		want(t, "whether the error names its cause", errors.Is(err, cause), true)
+		want(t, "whether it goes on after "+cause.Error(), talk != nil, errors.Is(cause, versioned.ErrDamaged))
+	}
 }

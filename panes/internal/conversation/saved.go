@@ -2,12 +2,14 @@ package conversation
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 	"github.com/hailmux/hailmux/panes/internal/typing"
 )
@@ -68,7 +70,9 @@ func (c *Conversation) Turns() turns.Snapshot {
 }
 
 // Restore returns a stored conversation, with no process. It loads the journal
-// unless the turns are in data.
+// unless the turns are in data. If that is damaged, the error says so, and the
+// conversation has no turns. After any other error there is no conversation,
+// since its first save would replace a journal that may be whole.
 func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []turns.Turn, error), now time.Time) (*Conversation, error) {
 	c := New(pane, now)
 	var s saved
@@ -82,6 +86,12 @@ func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []t
 		s = saved{Status: c.status}
 	}
 	snapshot, entries, err := storedTurns(s, load)
+	if err != nil {
+		err = fmt.Errorf("the turns of pane %s: %w", pane, err)
+	}
+	if err != nil && !errors.Is(err, versioned.ErrDamaged) {
+		return nil, err
+	}
 	c.earlier = &earlierServer{saved: s}
 	c.queue, c.earlier.leftover = turns.Restore(snapshot, entries, now)
 	c.status = s.Status
@@ -91,10 +101,7 @@ func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []t
 	if c.status.State != api.StateExited {
 		c.status.State = api.StateSuspended
 	}
-	if err != nil {
-		return c, fmt.Errorf("the turns of pane %s: %w", pane, err)
-	}
-	return c, nil
+	return c, err
 }
 
 func storedTurns(s saved, load func() (turns.Snapshot, []turns.Turn, error)) (turns.Snapshot, []turns.Turn, error) {

@@ -174,7 +174,7 @@ func Load(shared *Shared, record store.Pane) (p *Pane, notice string, err error)
 	p = newPane(shared, record)
 	journal := p.saver.journal
 	p.talk, err = conversation.Restore(p.ID, record.Conversation, journal.Load, p.now)
-	if errors.Is(err, versioned.ErrNewer) {
+	if err != nil && !errors.Is(err, versioned.ErrDamaged) {
 		return nil, "", err
 	}
 	if err != nil {

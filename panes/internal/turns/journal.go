@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
@@ -41,11 +42,15 @@ type journalHeader struct {
 func NewJournal(path string) *Journal { return &Journal{path: path} }
 
 // Load reads the file. One that is missing is empty, and a line that a crash or
-// a full disk has torn is left out.
+// a full disk has torn is left out. The error matches [versioned.ErrDamaged] or
+// [versioned.ErrNewer], or else is the system's and says nothing of the content.
 func (j *Journal) Load() (Snapshot, []Turn, error) {
 	data, err := os.ReadFile(j.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Snapshot{}, nil, nil
+	}
+	if errors.Is(err, syscall.EISDIR) {
+		return Snapshot{}, nil, fmt.Errorf("%s %w: it is a folder", j.path, versioned.ErrDamaged)
 	}
 	if err != nil {
 		return Snapshot{}, nil, err
