@@ -13,6 +13,9 @@ func (f *Fold) settleSilentEnd() {
 	turn := f.known.Turn
 	if !f.hasComeToRest() {
 		turn.RestingSince = time.Time{}
+		if due := f.stillScreenDeadline(); f.isAhead(due) {
+			f.requestTick(due)
+		}
 		return
 	}
 	turn.RestingSince = cmp.Or(turn.RestingSince, f.now)
@@ -43,8 +46,18 @@ func (f *Fold) hasComeToRest() bool {
 	}
 	// The box stays during work, so a box without a spinner needs a further reason.
 	wasInterrupted := turn.InterruptSent || f.isPromptBackInBox()
-	nothingElseWillTell := !f.HasHooks() && sight.Box.Draft == ""
+	nothingElseWillTell := !f.HasHooks() && !f.isAhead(f.stillScreenDeadline())
 	return sight.Activity == agent.Resting || wasInterrupted || nothingElseWillTell
+}
+
+// stillScreenDeadline is when a screen that shows no work counts as rest, though
+// a draft hides the hint that would say so. Work shows as a spinner or as new text.
+func (f *Fold) stillScreenDeadline() deadline {
+	box := f.known.Sight.Box
+	if f.HasHooks() || box == nil || box.Draft == "" {
+		return deadline{}
+	}
+	return stillScreenWait.from(f.known.ProgressAt)
 }
 
 // likelyOutcome guesses how a turn ended when neither hook nor report says.
@@ -195,6 +208,7 @@ func (f *Fold) endTurn() {
 	edge := Edge{Kind: TurnEnded, Outcome: end.Outcome, Failure: f.known.RestFailure}
 	edge.Turn = turn.ID
 	edge.Guessed = !end.SeenByHook && !turn.InterruptSent && end.Outcome == Interrupted
+	edge.Presumed = end.Presumed
 	// While subagents work, the stop's message is not the last.
 	if end.Outcome == Done && len(f.known.Subagents) == 0 {
 		edge.Text = end.Text

@@ -67,6 +67,9 @@ func isWorkEvent(event agent.HookEvent) bool {
 }
 
 func (f *Fold) takeWork(h Hook) {
+	if f.isFromEndedSubagent(h) {
+		return
+	}
 	// A subagent can outlive its turn, so its work says nothing of turns.
 	if h.Subagent == "" {
 		if f.isLate(h) || !f.provesTurn(h) {

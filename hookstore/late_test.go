@@ -72,15 +72,7 @@ func TestALateStopDoesNotEndWhatTheAgentBeganAfterIt(t *testing.T) {
 func TestAnInterruptAfterAStopIsThatOfTheQueuedPrompt(t *testing.T) {
 	s := reporting(t).then(prompt("first"), report(api.StateWorking), prompt("queued"), hook(agent.HookStop))
 	s.then(Report{State: api.StateIdle, Whole: true}).wait(time.Minute).is(api.StateIdle)
-	var outcomes []Outcome
-	for _, edge := range s.told {
-		if edge.Kind == TurnEnded {
-			outcomes = append(outcomes, edge.Outcome)
-		}
-	}
-	if !slices.Equal(outcomes, []Outcome{Done, Interrupted}) {
-		t.Errorf("the outcomes are %v", outcomes)
-	}
+	s.hasEnded(Done, Interrupted)
 }
 
 func TestALateSteeringPromptBeginsNoTurn(t *testing.T) {
@@ -149,4 +141,61 @@ func TestADialogAfterAGapShowsATurnWhoseStartWasLost(t *testing.T) {
 	if !s.Status().InTurn {
 		t.Error("no turn runs, so an interrupt would press no key")
 	}
+}
+
+// outcomes lists how the turns so far have ended.
+func (s *story) outcomes() (outcomes []Outcome) {
+	for _, edge := range s.told {
+		if edge.Kind == TurnEnded {
+			outcomes = append(outcomes, edge.Outcome)
+		}
+	}
+	return outcomes
+}
+
+func (s *story) hasEnded(wanted ...Outcome) {
+	s.t.Helper()
+	if got := s.outcomes(); !slices.Equal(got, wanted) {
+		s.t.Errorf("the outcomes are %v, want %v", got, wanted)
+	}
+}
+
+func TestALateInterruptDoesNotEndTheNextTurnThatAlreadyAsks(t *testing.T) {
+	s := reporting(t).then(ofTurn("a", prompt("go")), report(api.StateWorking), Interrupt{})
+	late := firedAt(s.clock, ofTurn("a", hook(agent.HookInterrupted)))
+	s.then(ofTurn("b", command(agent.HookAsk, "", "ls")), report(api.StateQuestion), permission("ls"), late)
+	s.wait(time.Minute).hasEnded(Interrupted)
+	if !s.Status().InTurn {
+		t.Error("no turn runs, so an interrupt would press no key")
+	}
+}
+
+func TestTheErrorOfLaterWorkIsNotThatOfAnInterruptedTurn(t *testing.T) {
+	s := reporting(t).then(ofTurn("a", prompt("go")), report(api.StateWorking), ofTurn("a", hook(agent.HookInterrupted)))
+	s.then(report(api.StateError)).wait(time.Minute).hasEnded(Interrupted)
+}
+
+func TestAnInterruptOfSubagentsCountsWhetherOrNotItOvertakesTheStop(t *testing.T) {
+	stop := with(hook(agent.HookStop), func(h *Hook) { h.Running = &agent.Running{Subagents: []string{"helper"}} })
+	idle := Report{State: api.StateIdle, Whole: true}
+	for _, signals := range [][]Signal{{stop, idle}, {idle, stop}} {
+		s := reporting(t).then(prompt("go"), Report{State: api.StateWorking, Whole: true})
+		s.then(signals...).wait(time.Minute).hasEnded(Interrupted)
+	}
+}
+
+func TestARequestThatComesAfterItsSubagentsEndIsNoQuestion(t *testing.T) {
+	s := reporting(t).then(Gap{}, box).wait(time.Minute)
+	late := firedAt(s.clock, command(agent.HookAsk, "helper", "ls"))
+	s.then(command(agent.HookSubagentEnded, "helper", ""), late).wait(time.Minute).is(api.StateIdle)
+	// The same subagent can be given more work.
+	s.then(command(agent.HookAsk, "helper", "pwd")).wait(time.Minute).asks("pwd")
+}
+
+func TestATurnWhoseEndWasLostInAGapEndsThoughADraftHidesTheRest(t *testing.T) {
+	s := newStory(t).then(box, report(api.StateIdle), report(api.StateWorking), busy, Gap{})
+	for progress := range uint32(3) { // An answer is being written.
+		s.then(Sight{Box: &agent.Box{Draft: "draft"}, Progress: progress + 1}).wait(5 * time.Second).is(api.StateWorking)
+	}
+	s.wait(time.Minute).is(api.StateDone)
 }

@@ -58,6 +58,8 @@ type hookMemory struct {
 	// Subagents holds those that run, by id. The time is zero unless the
 	// subagent's last request failed, and then says when.
 	Subagents map[string]time.Time `json:"Subagents"`
+	// SubagentEndedAt is when the hook of a subagent's end last fired.
+	SubagentEndedAt time.Time `json:"SubagentEndedAt,omitzero"`
 	// RetiredIDs names ended turns, ended subagents and the sessions of nested
 	// agents, whose hooks may still arrive.
 	RetiredIDs []string `json:"Past"`
@@ -129,6 +131,8 @@ type ending struct {
 	SeenInReport bool `json:"Seen"`
 	// Unsure is true of a stop that a failure or a dialog may still follow.
 	Unsure bool `json:"Unsure"`
+	// Presumed is true if no witness has seen it, and only the next turn shows it.
+	Presumed bool `json:"Presumed,omitempty"`
 	// OnHold is true while work goes on in spite of the stop.
 	OnHold bool `json:"Blocked"`
 	// HeldBySubagents is true if subagents have at any time kept it on hold.

@@ -73,34 +73,16 @@ func (f *Fold) takeOwnPrompt(h Hook) {
 		return
 	}
 	f.takeAsyncReplies(h)
-	f.endCutTurnBefore(h)
+	f.leaveTurnBefore(h)
 	if f.known.Turn == nil {
 		f.beginTurn("", h.At)
 	}
 	turn := f.known.Turn
-	if turn.ID != h.Turn {
-		f.retire(turn.ID) // Its stop may be on the way, and must not end this work.
-	}
 	turn.End = nil
 	turn.SeenByHook = true
 	turn.HasPrompt = true
 	turn.ID = h.Turn
 	f.takeEarlierRest(h)
-}
-
-// endCutTurnBefore ends a turn that was interrupted or has failed, if the agent
-// has gone straight on to another. No report comes between the two.
-func (f *Fold) endCutTurnBefore(h Hook) {
-	turn := f.known.Turn
-	if turn == nil || turn.ID == "" || h.Turn == turn.ID {
-		return
-	}
-	if turn.End == nil && turn.InterruptSent { // This hook has overtaken the one that says so.
-		turn.End = &ending{Outcome: Interrupted, At: h.At}
-	}
-	if turn.End != nil && turn.End.Outcome != Done {
-		f.endTurn()
-	}
 }
 
 // isPromptBackInBox reports whether the input box holds the turn's prompt

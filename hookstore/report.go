@@ -92,6 +92,7 @@ func (f *Fold) takeReportedEnd() {
 	// unless a new conversation or a compaction is what made the agent idle.
 	heldWorkIsCut := report.Whole && (end.OnHold || end.HeldBySubagents) && !f.known.SessionEnded && !turn.Compacting
 	switch {
+	case end.SeenByHook && end.Outcome == Interrupted: // Any other outcome is that of later work.
 	case report.State == api.StateError:
 		end.Outcome = Failed
 		if end.Failure == nil {

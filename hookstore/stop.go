@@ -60,6 +60,9 @@ func (f *Fold) takeStop(h Hook) {
 		f.advanceToNextTurn()
 	case turn.End != nil:
 		end.inherit(turn.End)
+		if f.wereSubagentsCutAfter(h) {
+			end.Outcome = Interrupted
+		}
 	}
 	turn := f.known.Turn
 	turn.End = end
@@ -67,6 +70,14 @@ func (f *Fold) takeStop(h Hook) {
 	f.noteRunning(h.Running)
 	// A subagent's request can still wait for a person after its parent has stopped.
 	f.dropRequests(func(r request) bool { return r.Subagent == "" })
+}
+
+// wereSubagentsCutAfter reports whether a stop that left subagents at work has
+// been overtaken by the report of their interrupt.
+func (f *Fold) wereSubagentsCutAfter(h Hook) bool {
+	leftSubagents := h.Event == agent.HookStop && h.Running != nil && len(h.Running.Subagents) > 0
+	end := f.known.Turn.End
+	return leftSubagents && f.known.Report.Whole && end.SeenInReport && end.Outcome == Interrupted
 }
 
 func (t *turn) hasSureStop() bool {

@@ -16,8 +16,17 @@ func (f *Fold) takeSubagentHook(h Hook) {
 	case h.Event == agent.HookSubagentEnded || isStopEvent(h.Event):
 		delete(f.known.Subagents, h.Subagent)
 		f.retire(h.Subagent)
+		if h.At.After(f.known.SubagentEndedAt) {
+			f.known.SubagentEndedAt = h.At
+		}
 		f.dropRequests(func(r request) bool { return r.Subagent == h.Subagent })
 	}
+}
+
+// isFromEndedSubagent reports whether a hook was overtaken by the end of its
+// subagent. The id alone does not tell, since a subagent can be given more work.
+func (f *Fold) isFromEndedSubagent(h Hook) bool {
+	return f.isRetired(h.Subagent) && h.At.Before(f.known.SubagentEndedAt)
 }
 
 func (f *Fold) takeSubagentStart(h Hook) {

@@ -99,6 +99,10 @@ func (f *Fold) provesTurn(h Hook) bool {
 
 // confirmTurn makes sure that a turn runs, given a hook that proves it.
 func (f *Fold) confirmTurn(h Hook) {
+	// A prompt that was queued gets another id too, and the stop before it begins its turn.
+	if turn := f.known.Turn; turn != nil && len(turn.Queue) == 0 {
+		f.leaveTurnBefore(h)
+	}
 	switch turn := f.known.Turn; {
 	case turn == nil:
 		f.beginTurn("", h.At)
@@ -114,6 +118,23 @@ func (f *Fold) confirmTurn(h Hook) {
 	// New work shows that a key which was to end the turn did not.
 	if h.Event != agent.HookWaiting {
 		turn.InterruptSent = false
+	}
+}
+
+// leaveTurnBefore takes a hook with a new id as proof that the agent has gone
+// straight on to other work, since no report comes between the two. That work is
+// part of the running turn, unless this was interrupted or has failed.
+func (f *Fold) leaveTurnBefore(h Hook) {
+	turn := f.known.Turn
+	if turn == nil || turn.ID == "" || h.Turn == "" || h.Turn == turn.ID {
+		return
+	}
+	f.retire(turn.ID) // Its stop may be on the way, and must not end this work.
+	if turn.End == nil && turn.InterruptSent {
+		turn.End = &ending{Outcome: Interrupted, At: h.At, Presumed: true}
+	}
+	if turn.End != nil && turn.End.Outcome != Done {
+		f.endTurn()
 	}
 }
 

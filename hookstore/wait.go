@@ -39,6 +39,8 @@ var (
 	commandHookWait = wait{2500 * time.Millisecond, "the work went on with no hook"}
 	// The title or the screen can come to rest before the hook that says why.
 	stopHookWait = wait{500 * time.Millisecond, "the agent came to rest with no hook"}
+	// An answer can pause while it is written, with no spinner above a draft.
+	stillScreenWait = wait{10 * time.Second, "the screen stayed still, with no sign of work"}
 	// The output lags behind a stop, so work just after it may not be new work.
 	nextTurnWait = wait{300 * time.Millisecond, "the work went on after the turn"}
 	// One witness has seen the end, and another should.

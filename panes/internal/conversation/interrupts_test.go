@@ -89,3 +89,41 @@ func TestAnInterruptHoldsAPromptThatIsTakenBackBeforeItsSubmitKey(t *testing.T) 
 	s.server.queue(api.QueueResume)
 	s.wantTaken("one")
 }
+
+func TestATurnThatFinishesBeforeItsInterruptArrivesIsDone(t *testing.T) {
+	s := newStory(t, onClaude)
+	turn := s.working("job hang")
+	s.until("the job's end", func() bool { return len(s.agent.pending) == 1 })
+	s.agent.pending[0].steps = []string{"hang"}
+	s.stall(&s.lags.input, 5*time.Second)
+	s.stall(&s.lags.transcript, 4*time.Second)
+	s.callInterrupt()
+	s.run(time.Second)
+
+	// The hook of the job's turn overtakes the stop of this one.
+	s.lags.hooks.least = time.Second
+	next := s.agent.pending[0]
+	s.agent.pending = nil
+	s.agent.say()
+	s.flavour.stopped(s.agent, api.TurnDone)
+	s.agent.running.outcome = api.TurnDone
+	s.lags.hooks.least = 0
+	s.agent.begin(next, true)
+	want(t, "the outcome", s.result(turn).State, api.TurnDone)
+}
+
+func TestADraftThatShowsLateIsNotTakenForAPromptThatWasPutBack(t *testing.T) {
+	s := newStory(t, onCodex)
+	s.types("h", "a", "n", "g")
+	s.run(time.Second)
+	s.stall(&s.lags.output, 2*time.Second)
+	s.types("Enter")
+	s.run(500 * time.Millisecond)
+	s.stall(&s.lags.output, 2*time.Second)
+	s.types("h", "End")
+	s.run(3 * time.Second)
+	want(t, "the error", s.interrupt(), nil)
+	s.send("next")
+	s.wantTaken("hang")
+	want(t, "the draft", s.agent.box.String(), "h")
+}

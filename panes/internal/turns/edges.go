@@ -52,6 +52,8 @@ type Ending struct {
 	// Guessed is set if no witness gave the outcome, and Unseen if none even saw the turn.
 	Guessed bool `json:"guessed,omitempty"`
 	Unseen  bool `json:"unseen,omitempty"`
+	// Presumed is set if the agent has gone on to other work, and the outcome is only what a key should have caused.
+	Presumed bool `json:"presumed,omitempty"`
 	// Held is set once the prompts behind the turn have been held for it.
 	Held bool `json:"held,omitempty"`
 }
@@ -101,7 +103,7 @@ func (q *Queue) takeStart(edge hookstore.Edge, a Agent) {
 		sent.End = nil
 	case current != nil && current.goesOnWith(edge, a):
 		if end := current.End; end != nil && end.Outcome == api.TurnDone && !end.Guessed {
-			current.hadStopped = true
+			current.HadStopped = true
 		}
 		current.End = nil
 		q.recordOpen(current)
@@ -125,14 +127,15 @@ func (q *Queue) takePrompt(edge hookstore.Edge, a Agent) {
 	switch {
 	case isFor(sent) && typing.Quotes(a.Keys, edge.Text, sent.Text):
 		sent.named = true
-		sent.agentTurn = edge.Turn
+		sent.AgentTurn = edge.Turn
 		q.open(sent, a.Now)
 	case isFor(current):
 		current.named = true
-		current.agentTurn = cmp.Or(current.agentTurn, edge.Turn)
+		current.AgentTurn = cmp.Or(current.AgentTurn, edge.Turn)
 		if current.Prompt == "" {
 			current.setText(edge.Text)
 		}
+		q.recordOpen(current)
 	case isFor(sent) && a.Working: // the start that nobody claimed was somebody else's
 		q.openOthers(edge.Text, a.Now)
 	}
@@ -141,7 +144,7 @@ func (q *Queue) takePrompt(edge hookstore.Edge, a Agent) {
 func (q *Queue) takeEnd(edge hookstore.Edge, a Agent) {
 	end := &Ending{
 		At: edge.At, Outcome: api.TurnState(edge.Outcome), LastMessage: edge.Text,
-		Failure: edge.Failure, AgentTurn: edge.Turn, Guessed: edge.Guessed,
+		Failure: edge.Failure, AgentTurn: edge.Turn, Guessed: edge.Guessed, Presumed: edge.Presumed,
 	}
 	if t := q.current(); t != nil && (t.End == nil || t.End.Unseen) {
 		t.End = end

@@ -49,14 +49,16 @@ type Turn struct {
 	PendingHold api.NullString `json:"pendingHold,omitempty"`
 	// From is the earliest time at which the transcript can have it.
 	From time.Time `json:"from,omitzero"`
+	// AgentTurn is the agent's id for it, as the hook of its prompt gave it.
+	AgentTurn string `json:"agentTurn,omitempty"`
+	// HadStopped is set if it was seen to be done, and then work went on.
+	HadStopped bool `json:"hadStopped,omitempty"`
 	// End is set from when the agent seems to have stopped until the answer is read.
 	End *Ending `json:"end,omitempty"`
 
-	claimed    bool      // the agent has begun on it, though the turn before may still be open
-	named      bool      // a hook has given its prompt
-	agentTurn  string    // the agent's id for it, as that hook gave it
-	hadStopped bool      // it was seen to be done, and then work went on
-	waitsFrom  time.Time // since when nothing has explained why it is not confirmed, or not closed
+	claimed   bool      // the agent has begun on it, though the turn before may still be open
+	named     bool      // a hook has given its prompt
+	waitsFrom time.Time // since when nothing has explained why it is not confirmed, or not closed
 }
 
 // Queue holds a pane's turns. Each is in exactly one of waiting, running and ended.

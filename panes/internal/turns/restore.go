@@ -60,6 +60,9 @@ func Restore(s Snapshot, entries []Turn, now time.Time) (q *Queue, leftover stri
 	if t := last(q.ended, func(t *Turn) bool { return t.StartedAt != nil }); t != nil {
 		q.readUntil = *t.StartedAt
 	}
+	if t := q.running; t != nil { // Nobody could read its transcript while no server ran.
+		t.waitsFrom = now
+	}
 	if t := q.running; t != nil && t.Ours { // An interrupt may yet put it back.
 		leftover = t.Text
 	}

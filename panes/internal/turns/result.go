@@ -208,7 +208,7 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	switch {
 	case !a.HasTranscripts, isFresh && q.isComplete(own):
 		wait = 0
-	case t.endedInLaterWork(own):
+	case t.lacksOwnOutcome(own):
 		wait = answerTimeout
 	case end.Outcome != api.TurnDone && (!end.Guessed || awaitsSubagents(own)):
 		wait = fragmentWait
@@ -234,13 +234,16 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	return end.At.Add(wait)
 }
 
-// endedInLaterWork reports whether what was cut short is work that the agent
-// began by itself after the turn. Then only the transcript has the turn's outcome.
-func (t *Turn) endedInLaterWork(own []agent.Exchange) bool {
-	if !t.Ours || t.Command || t.End.Outcome == api.TurnDone || len(own) > 0 && own[0].Delegated {
+// lacksOwnOutcome reports whether what was cut short may be work that the agent
+// began after the turn. Then only the transcript has the turn's outcome.
+func (t *Turn) lacksOwnOutcome(own []agent.Exchange) bool {
+	if !t.Ours || t.Command || t.End.Outcome == api.TurnDone {
 		return false
 	}
-	return t.hadStopped || t.agentTurn != "" && t.End.AgentTurn != "" && t.agentTurn != t.End.AgentTurn
+	endBearsOtherID := t.AgentTurn != "" && t.End.AgentTurn != "" && t.AgentTurn != t.End.AgentTurn
+	// The exchange that brings a subagent's result has another id too.
+	hasDelegated := len(own) > 0 && own[0].Delegated
+	return t.HadStopped || t.End.Presumed || endBearsOtherID && !hasDelegated
 }
 
 // awaitsSubagents reports whether the transcript has yet to show the end of a turn's subagents.
@@ -272,7 +275,7 @@ func (q *Queue) conclude(a Agent) {
 	}
 
 	state := outcomeOf(end, final)
-	if t.endedInLaterWork(own) {
+	if t.lacksOwnOutcome(own) {
 		state = cmp.Or(final.Outcome, api.TurnDone)
 	}
 	t.Error = nil
@@ -308,11 +311,11 @@ func (q *Queue) conclude(a Agent) {
 	q.finish(outcome, t.outcomeAtExit(state, a.Keys), a.Now)
 }
 
-// outcomeOf prefers the transcript's word, unless a witness saw this very turn cut short.
+// outcomeOf prefers the transcript's word, unless that is done and a witness saw this very turn cut short.
 func outcomeOf(end *Ending, final agent.Exchange) api.TurnState {
 	isOwnEnd := end.AgentTurn == "" || final.ID == "" || end.AgentTurn == final.ID || final.Delegated
 	wasCutShort := end.Outcome != api.TurnDone && (!end.Guessed || final.Delegated) && isOwnEnd
-	if final.Outcome == "" || wasCutShort && (final.Outcome == api.TurnDone && final.Delegated || end.Outcome == api.TurnFailed) {
+	if final.Outcome == "" || final.Outcome == api.TurnDone && wasCutShort && (final.Delegated || end.Outcome == api.TurnFailed) {
 		return end.Outcome
 	}
 	return final.Outcome

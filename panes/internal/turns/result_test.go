@@ -146,3 +146,58 @@ func TestWithoutTranscriptsTheHooksMessageIsTheAnswer(t *testing.T) {
 	want(t, "the state", o.turn.State, api.TurnDone)
 	want(t, "the answer", o.turn.Response, "the last message")
 }
+
+// cutShort ends the work that runs now with an outcome other than done.
+func (o *ongoing) cutShort(outcome hookstore.Outcome, agentTurn string) {
+	o.agent.Working = false
+	o.Take(hookstore.Edge{Kind: hookstore.TurnEnded, At: o.agent.Now, Outcome: outcome, Turn: agentTurn}, o.agent)
+}
+
+// restart replaces the queue by what its journal has, after that long with no server.
+func (o *ongoing) restart(downtime time.Duration) {
+	o.agent.Now = o.agent.Now.Add(downtime)
+	restored, _ := Restore(Snapshot{}, o.TakeNews().Entries, o.agent.Now)
+	o.Queue = *restored
+	o.turn = o.running
+}
+
+func TestAnInterruptOfLaterWorkIsNotThatOfATurnWithSubagents(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("", "")
+	o.Take(hookstore.Edge{Kind: hookstore.TurnStarted, At: o.agent.Now}, o.agent)
+	o.cutShort(hookstore.Interrupted, "")
+	delegated := exchange("a", 1, "ours", "the answer")
+	delegated.Delegated = true
+	o.readAfter(2*fragmentWait, delegated)
+	o.readAfter(time.Second, exchange("a", 1, "ours", "the answer"))
+	want(t, "the state", o.turn.State, api.TurnDone)
+}
+
+func TestTheErrorOfLaterWorkDoesNotOverruleTheTranscriptsInterrupt(t *testing.T) {
+	o := begin(t, "ours")
+	o.agent.Now = start.Add(10 * time.Second)
+	o.cutShort(hookstore.Failed, "")
+	interrupted := exchange("a", 1, "ours")
+	interrupted.Outcome = api.TurnInterrupted
+	o.readAfter(0, interrupted, unfinished(exchange("b", 5, "ours")))
+	want(t, "the state", o.turn.State, api.TurnInterrupted)
+}
+
+func TestANewServerKnowsTheEndOfLaterWorkFromTheTurns(t *testing.T) {
+	o := begin(t, "ours")
+	o.Take(hookstore.Edge{Kind: hookstore.PromptTaken, At: start, Text: "ours", Turn: "a"}, o.agent)
+	o.restart(10 * time.Second)
+	o.cutShort(hookstore.Failed, "b")
+	o.readAfter(2 * fragmentWait)
+	o.readAfter(time.Second, exchange("a", 1, "ours", "the answer"))
+	want(t, "the state", o.turn.State, api.TurnDone)
+}
+
+func TestANewServerReadsTheTranscriptBeforeItGivesUpOnAnAnswer(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("a", "second")
+	o.restart(time.Hour)
+	o.Settle(o.agent)
+	o.readAfter(time.Millisecond, exchange("a", 1, "ours", "first", "second"))
+	want(t, "the answer", o.turn.Response, "first\n\nsecond")
+}

@@ -228,7 +228,8 @@ func (g *guard) see(scene Scene) (renewal hookstore.Renewed, due bool) {
 	}
 	if scene.Box != nil {
 		emptied := g.draft != "" && scene.Box.Draft == ""
-		g.drafted = g.drafted && (!emptied || g.typedLast)
+		// A screen that lags may show an emptying from before their last text.
+		g.drafted = g.drafted && (!emptied || g.typedLast || g.blind.text != "")
 		g.draft = scene.Box.Draft
 	}
 	// A screen with neither box nor dialog is half drawn or covered, and proves nothing.
