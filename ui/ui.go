@@ -20,6 +20,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/panes"
 	"github.com/hailmux/hailmux/ui/internal/app"
@@ -111,7 +112,7 @@ func (s *server) serve(ctx context.Context, device *terminal.Device, params api.
 		Caller:   s.calls,
 		Config:   s.config,
 		Env:      env,
-		Dir:      params.Dir,
+		Dir:      truepath.Of(params.Dir),
 		Pane:     params.Focus,
 		View:     params.View,
 	})

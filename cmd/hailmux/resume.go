@@ -9,6 +9,7 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 func resumeCommand() *cobra.Command {
@@ -75,13 +76,7 @@ func openSession(ctx context.Context, service *history.Service, params api.Resum
 	if params.Host != "" {
 		return api.HistoryResume.Call(ctx, service.Server, params)
 	}
-	if params.Spec.Cwd != "" {
-		folder, err := trueFolder(params.Spec.Cwd)
-		if err != nil {
-			return api.Opened{}, err
-		}
-		params.Spec.Cwd = folder
-	}
+	params.Spec.Cwd = truepath.Of(params.Spec.Cwd)
 	if service.Server == nil {
 		// The server is started only for a session that can be resumed.
 		if _, _, err := service.Prepare(ctx, params); err != nil {
@@ -97,11 +92,7 @@ func openSession(ctx context.Context, service *history.Service, params api.Resum
 
 // lastSession returns the newest session that a person began in the current project.
 func lastSession(ctx context.Context, service *history.Service) (api.SessionRef, error) {
-	here, err := trueFolder(".")
-	if err != nil {
-		return api.SessionRef{}, err
-	}
-	project := git.Project(here)
+	project := git.Project(truepath.Of("."))
 	query := api.Query{Cwd: project, Also: git.Worktrees(project), SkipScripted: true, Limit: 1}
 	results, err := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeLocal})
 	if err != nil {

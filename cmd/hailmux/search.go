@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -59,20 +60,8 @@ func (f *filterFlags) parse() (api.Query, error) {
 		return query, err
 	}
 	query.Also = []string{asGiven} // The folder may have become a symlink since the session.
-	query.Cwd, err = trueFolder(asGiven)
-	return query, err
-}
-
-// trueFolder returns a folder as the agents record it: absolute and, if it exists, without symlinks.
-func trueFolder(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved, nil
-	}
-	return dir, nil
+	query.Cwd = truepath.Of(asGiven)
+	return query, nil
 }
 
 func historyListCommand() *cobra.Command {

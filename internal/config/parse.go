@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,13 +13,19 @@ import (
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
+// A keyError is a mistake in an option, whose line is not known yet.
+type keyError struct {
+	key []string
+	error
+}
+
 // withinKey notes that err arose within the table entry named key.
 func withinKey(key string, err error) error {
-	mistake, ok := errors.AsType[*tomlfile.Error](err)
+	mistake, ok := errors.AsType[keyError](err)
 	if !ok {
-		mistake = &tomlfile.Error{Err: err}
+		mistake.error = err
 	}
-	mistake.Key = slices.Insert(mistake.Key, 0, key)
+	mistake.key = slices.Insert(mistake.key, 0, key)
 	return mistake
 }
 
@@ -50,29 +55,29 @@ func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
 	c := Default(agents)
 	options := c.options(ThemeDir(path))
 	err = table(options).set(raw)
-	if mistake, ok := errors.AsType[*tomlfile.Error](err); ok {
-		mistake.Path = path
-		mistake.Line = lineOf(data, mistake.Key)
-		if _, ok := errors.AsType[unknownOptionError](mistake.Err); ok {
-			mistake.Err = cmp.Or(misplaced(mistake.Key, options), mistake.Err)
-		}
-		return nil, mistake
+	if mistake, ok := errors.AsType[keyError](err); ok {
+		return nil, &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: explain(mistake, options)}
 	}
 	return c, nil
 }
 
-// misplaced says where an option belongs that stands under the wrong heading.
-// It returns nil if no table has an option of that name.
-func misplaced(key []string, options []option) error {
-	name := key[len(key)-1]
-	homes := headingsOf(name, "", options)
+// explain says where an option belongs if it seems to stand under the wrong
+// heading. A line that is added at the end of a file falls under the last one.
+func explain(mistake keyError, options []option) error {
+	const moveToTop = "move this line above the first [heading]"
+	name := mistake.key[len(mistake.key)-1]
+	headings := headingsOf(name, "", options)
+	belongsAtTop := slices.Contains(headings, "") && len(mistake.key) > 1
+	_, isUnknown := errors.AsType[unknownOptionError](mistake.error)
 	switch {
-	case len(homes) == 0:
-		return nil
-	case homes[0] == "":
-		return fmt.Errorf("is no option of [%s]; move this line above the first [heading]", strings.Join(key[:len(key)-1], "."))
+	case isUnknown && belongsAtTop:
+		return errors.New("is no option here; " + moveToTop)
+	case isUnknown && len(headings) > 0:
+		return fmt.Errorf("is no option here; move this line under [%s]", strings.Join(headings, "] or ["))
+	case belongsAtTop: // Some actions under [keys] have the name of an option.
+		return fmt.Errorf("%w. To set the option %s, %s", mistake.error, name, moveToTop)
 	default:
-		return fmt.Errorf("is no option here; move this line under [%s]", strings.Join(homes, "] or ["))
+		return mistake.error
 	}
 }
 

@@ -37,3 +37,14 @@ func TestAUsersThemeChangesOnlyTheRolesThatItNames(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistakeInTheChosenThemeNamesBothFilesAndLines(t *testing.T) {
+	path := save(t, "theme = 'mine'")
+	must(t, os.Mkdir(ThemeDir(path), 0o700))
+	own := filepath.Join(ThemeDir(path), "mine.toml")
+	must(t, os.WriteFile(own, []byte("[dark]\naccent = pink"), 0o600))
+	_, err := Load(path, agents)
+	if err == nil || !strings.HasPrefix(err.Error(), path+":1: theme: theme mine: "+own+":2: text needs quotes") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -13,9 +13,11 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
-// Folder resolves dir from the user's home, and checks that it is there.
+// Folder resolves dir from the user's home, and checks that it is there. The
+// result has no symlinks, like the folder that an agent records for its session.
 func Folder(dir, userHome string) (string, error) {
 	userHome = cmp.Or(userHome, "/")
 	dir = home.ExpandTilde(dir, userHome)
@@ -32,7 +34,7 @@ func Folder(dir, userHome string) (string, error) {
 	if !info.IsDir() {
 		return "", api.Errorf(api.CodeUsage, "%s is not a folder; choose one with --cwd", dir)
 	}
-	return filepath.Clean(dir), nil
+	return truepath.Of(dir), nil
 }
 
 // Worktree makes the spec's worktree, and returns the folder in it that matches the spec's own.

@@ -117,6 +117,12 @@ func cureFor(line string) error {
 	if strings.ContainsAny(line, "\u00a0“”‘’") {
 		return errors.New("this line has a curly quote or a no-break space; type a plain one")
 	}
+	if strings.Contains(strings.TrimSuffix(line, "\r"), "\r") {
+		return errors.New("lines end with CR alone; save the file with LF or CRLF line ends")
+	}
+	if strings.HasPrefix(line, "```") {
+		return errors.New("this line is a Markdown fence; remove it")
+	}
 	parts := regexp.MustCompile(`^([\w.-]+)\s*([=:])\s*(.*?)(\s+#.*)?$`).FindStringSubmatch(strings.TrimSpace(line))
 	if parts == nil {
 		return nil

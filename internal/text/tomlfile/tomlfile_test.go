@@ -16,6 +16,8 @@ func TestASyntaxErrorNamesItsLineAndItsCure(t *testing.T) {
 		"[dark]\naccent = #ff8800":           `f:2: text needs quotes; write accent = "#ff8800"`,
 		"shell = [bash, -l]":                 `f:1: text in a list needs quotes`,
 		`dir = "C:\Users\me"`:                `f:1: between double quotes, \ starts an escape`,
+		"a = 1\rb = 2\r":                     `f:1: lines end with CR alone`,
+		"```toml\na = 1\n```":                `f:1: this line is a Markdown fence`,
 		"theme: dark":                        `f:1: write = after theme, and not a colon`,
 		"theme =\n":                          `f:1: theme has no value`,
 		"[dark]\naccent\u00a0 = \"#ff8800\"": `f:2: this line has a curly quote or a no-break space`,

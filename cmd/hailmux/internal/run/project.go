@@ -9,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // place is where a run was asked to work. Its host and project own the run's keys.
@@ -40,21 +41,13 @@ func placeOf(spec api.Spec) (place, error) {
 }
 
 func localPlace(folder string) place {
-	folder = withoutSymlinks(folder)
+	folder = truepath.Of(folder)
 	repository, found := git.Locate(folder)
 	// A repository of dotfiles does not make one project of all that is in the home folder.
-	if !found || repository.Top == withoutSymlinks(os.Getenv("HOME")) {
+	if !found || repository.Top == truepath.Of(os.Getenv("HOME")) {
 		return place{project: folder, checkout: folder, folder: folder}
 	}
-	return place{project: withoutSymlinks(repository.Project), checkout: repository.Top, folder: folder}
-}
-
-// withoutSymlinks leaves a path that does not exist as it is.
-func withoutSymlinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	return place{project: truepath.Of(repository.Project), checkout: repository.Top, folder: folder}
 }
 
 // ownership says whose a session is.
