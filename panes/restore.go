@@ -56,7 +56,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	if link.Warm() && !migrated {
 		m.shared.OldFormatUntil = time.Now().Add(rollbackTime)
 	}
-	m.warn("keeper", link.Notice())
+	m.Warn("keeper", link.Notice())
 	m.restore()
 	remote.Connect(m.workspace.Remote, m.shared.Events, m.placeRemote, m.moveRemote)
 	return m, nil
@@ -95,7 +95,7 @@ func (m *Manager) load() (migrated bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		m.warn("the turns of "+p.ID, notice)
+		m.Warn("the turns of "+p.ID, notice)
 		m.panes = append(m.panes, p)
 	}
 	return migrated, nil
@@ -103,7 +103,7 @@ func (m *Manager) load() (migrated bool, err error) {
 
 func loadInto[T any](m *Manager, name string, newest int, target *T) (version int, err error) {
 	loaded, err := store.Load[T](m.shared.Store, name, newest)
-	m.warn(name, loaded.Notice)
+	m.Warn(name, loaded.Notice)
 	if loaded.Content != nil {
 		*target = *loaded.Content
 	}

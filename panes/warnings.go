@@ -14,8 +14,8 @@ func (m *Manager) Warnings() []string {
 	return append([]string{}, slices.Sorted(maps.Values(m.warnings))...)
 }
 
-// warn sets the warning on a subject, unless there is one. With "" it clears it.
-func (m *Manager) warn(subject, text string) {
+// Warn sets the warning on a subject, unless there is one. With "" it clears it.
+func (m *Manager) Warn(subject, text string) {
 	m.mu.Lock()
 	_, warned := m.warnings[subject]
 	adds := text != "" && !warned
@@ -39,9 +39,9 @@ func (m *Manager) warn(subject, text string) {
 func (m *Manager) savingOutcome(what string) func(error) {
 	return func(err error) {
 		if err == nil {
-			m.warn(what, "")
+			m.Warn(what, "")
 			return
 		}
-		m.warn(what, fmt.Sprintf("cannot save %s (%v); the panes go on, but a crash would lose changes", what, err))
+		m.Warn(what, fmt.Sprintf("cannot save %s (%v); the panes go on, but a crash would lose changes", what, err))
 	}
 }

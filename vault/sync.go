@@ -60,8 +60,7 @@ func (v *Vault) Sync(ctx context.Context, o SyncOptions) (p api.IndexProgress, e
 func (v *Vault) survey(o SyncOptions) *tree.Survey {
 	survey := &tree.Survey{Entries: map[string]*tree.Entry{}}
 	if o.Files == nil {
-		o.Watcher.watchRoots()
-		survey = tree.Walk(v.roots, o.Watcher.add)
+		survey = o.Watcher.walk(v.roots)
 		v.copies.Adopt(survey, v.roots)
 	}
 	for _, path := range o.Files {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -282,9 +283,8 @@ func TestARootThatIsReachedTwiceCountsOnce(t *testing.T) {
 func TestASweepFindsAllWhenNoWatchCanBeAdded(t *testing.T) {
 	s := newStore(t)
 	w := s.claude("a").prompt("ant")
-	watcher, err := s.Watch(func([]string) {})
-	s.must(err)
-	s.must(watcher.Close()) // it now refuses every watch, as a system that has none left does
+	watcher := s.Watch(func([]string) {})
+	watcher.Close() // it now refuses every watch, as a system that has none left does
 	for _, change := range []func(){func() { w.prompt("bee") }, func() { s.codex("b", nil).prompt("fox") }, w.remove} {
 		change()
 		_, err := s.Sync(t.Context(), SyncOptions{Watcher: watcher})
@@ -310,4 +310,32 @@ func TestABuildCommitsOftenWhileASessionIsLive(t *testing.T) {
 		done = p.Done
 	}})
 	s.must(err)
+}
+
+func TestTheIndexRecoversWhenAnyOfItsFilesIsDeletedInUse(t *testing.T) {
+	for _, deleted := range []string{"", "index-1.db", "index-1.db-wal", "index-1.db-shm"} {
+		for _, otherFirst := range []bool{false, true} {
+			t.Run(fmt.Sprint(deleted, " otherFirst=", otherFirst), func(t *testing.T) {
+				s := newStore(t)
+				w := s.claude("a").prompt("ant")
+				s.finds("ant", "a")
+				// A second vault stands for a command beside the server.
+				other := *s
+				other.Vault = s.open("cache")
+				users := []*store{s, &other}
+				if otherFirst {
+					slices.Reverse(users)
+				}
+
+				s.must(os.RemoveAll(s.path("cache/" + deleted)))
+
+				for i, user := range slices.Repeat(users, 2) {
+					word := fmt.Sprint("word", i)
+					w.prompt(word)
+					user.finds(word, "a")
+					user.finds("ant", "a")
+				}
+			})
+		}
+	}
 }

@@ -143,7 +143,7 @@ func (v *Vault) withRebuild(ctx context.Context, use, again func() error) error 
 		}
 	}
 	if err != nil && ctx.Err() == nil {
-		return fmt.Errorf("the history index in %s cannot be used: %w", v.options.Cache, err)
+		return fmt.Errorf("the history index in %s cannot be used: %w", v.options.Cache, v.index.Explain(err))
 	}
 	return err
 }

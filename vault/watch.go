@@ -1,140 +1,178 @@
 package vault
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/sys/watch"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
 const (
 	// changeBatchTime gathers the writes of one moment into one change.
 	changeBatchTime = 100 * time.Millisecond
-	// maxWatchedAge limits the watches on macOS to folders that changed this recently.
-	maxWatchedAge = 48 * time.Hour
+	// maxNewest is how many folders, and how many transcripts, are watched where each costs a descriptor.
+	maxNewest = 48
 )
 
-// A Watcher reports changes in the folders that a sync has told it of. It is
-// only a way to hear sooner: where events are lost, or the system has no
+// A Watcher reports changes in the folders that the last whole sync has found.
+// It is only a way to hear sooner: where events are lost, or the system has no
 // watches left, the next whole sync finds the same changes. A nil Watcher
 // watches nothing.
 type Watcher struct {
-	events *fsnotify.Watcher
-	roots  []*tree.Root
+	roots   []*tree.Root
+	changed func(files []string)
+	// newestOnly is for a system whose watch on a folder says nothing of the files in it.
+	newestOnly bool
+
+	mu      sync.Mutex
+	watches *watch.Watcher // nil before the first sync
+	closed  bool
+	// These wait for the end of changeBatchTime.
+	files []string
+	sweep bool
 }
 
 // Watch calls changed with the transcripts that were written to, or with nil
 // if anything may have changed. Pass the watcher to [Vault.Sync] to start it.
-func (v *Vault) Watch(changed func(files []string)) (*Watcher, error) {
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, err
-	}
-	w := &Watcher{events, v.roots}
-	go w.listen(changed)
-	return w, nil
+func (v *Vault) Watch(changed func(files []string)) *Watcher {
+	return &Watcher{roots: v.roots, changed: changed, newestOnly: !watch.NamesEntries}
 }
 
 // Close stops watching.
-func (w *Watcher) Close() error {
-	if w == nil {
-		return nil
-	}
-	return w.events.Close()
-}
-
-// watchRoots watches for trees that appear later, at the nearest folder that exists.
-func (w *Watcher) watchRoots() {
+func (w *Watcher) Close() {
 	if w == nil {
 		return
 	}
-	for _, root := range w.roots {
-		for dir := root.Dir; ; dir = filepath.Dir(dir) {
-			err := w.events.Add(dir)
-			if !os.IsNotExist(err) || dir == filepath.Dir(dir) {
-				break
-			}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.closed = true
+	if w.watches != nil {
+		w.watches.Close()
+	}
+}
+
+// renew drops every watch, and returns the watcher for the next ones.
+func (w *Watcher) renew() *watch.Watcher {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.watches != nil {
+		w.watches.Close()
+	}
+	w.watches = watch.New(w.note)
+	if w.closed {
+		w.watches.Close()
+	}
+	return w.watches
+}
+
+// walk is [tree.Walk], and watches what that finds in place of what it found before.
+func (w *Watcher) walk(roots []*tree.Root) *tree.Survey {
+	if w == nil {
+		return tree.Walk(roots, func(string) {})
+	}
+	watches := w.renew()
+	for _, root := range roots {
+		for _, name := range root.Trees {
+			watches.Path(filepath.Join(root.Dir, name))
+		}
+		if root.Titles != "" {
+			watches.Path(filepath.Join(root.Dir, root.Titles))
+			watches.Content(filepath.Join(root.Dir, root.Titles))
+		}
+	}
+	if !w.newestOnly {
+		return tree.Walk(roots, watches.Content)
+	}
+	var folders, files []stampedPath
+	survey := tree.Walk(roots, func(folder string) { folders = append(folders, stampedPath{folder, stampAt(folder)}) })
+	for _, e := range survey.Entries {
+		files = append(files, stampedPath{e.Stored, e.Stamp})
+	}
+	w.watchNewest(watches, folders, watch.Moved)
+	w.watchNewest(watches, files, watch.Written)
+	return survey
+}
+
+type stampedPath struct {
+	path string
+	tree.Stamp
+}
+
+func stampAt(path string) tree.Stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return tree.Stamp{}
+	}
+	return tree.StampOf(info)
+}
+
+// watchNewest watches the paths that changed last. One that has changed again
+// since it was found is reported with op.
+func (w *Watcher) watchNewest(watches *watch.Watcher, found []stampedPath, op watch.Op) {
+	slices.SortFunc(found, func(a, b stampedPath) int { return cmp.Compare(b.ModTime, a.ModTime) })
+	for _, f := range found[:min(len(found), maxNewest)] {
+		watches.Content(f.path)
+		if stampAt(f.path) != f.Stamp {
+			w.note(watch.Change{Path: f.path, Op: op})
 		}
 	}
 }
 
-// add watches a folder that a sync is about to list.
-func (w *Watcher) add(folder string) {
-	if w == nil {
+// note adds a change to the batch, and starts one if need be.
+func (w *Watcher) note(change watch.Change) {
+	written, needsSweep := w.classify(change)
+	if !written && !needsSweep {
 		return
 	}
-	// kqueue holds a descriptor for each file in a watched folder.
-	if runtime.GOOS == "darwin" {
-		if info, err := os.Stat(folder); err != nil || time.Since(info.ModTime()) > maxWatchedAge {
-			return
-		}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.sweep && w.files == nil {
+		time.AfterFunc(changeBatchTime, w.report)
 	}
-	_ = w.events.Add(folder) // Without the watch, the next whole sync still finds the changes.
+	if needsSweep {
+		w.sweep = true
+	} else if !slices.Contains(w.files, change.Path) {
+		w.files = append(w.files, change.Path)
+	}
 }
 
-func (w *Watcher) listen(changed func([]string)) {
-	var files []string
-	var sweep bool
-	var due <-chan time.Time
-	for {
-		select {
-		case event, open := <-w.events.Events:
-			if !open {
-				return
-			}
-			if written, needsSweep := w.classify(event); needsSweep {
-				sweep = true
-			} else if written && !slices.Contains(files, event.Name) {
-				files = append(files, event.Name)
-			}
-		case _, open := <-w.events.Errors:
-			if !open {
-				return
-			}
-			sweep = true // Events were lost.
-		case <-due:
-			if sweep {
-				files = nil
-			}
-			changed(files)
-			files = nil
-			sweep = false
-			due = nil
-		}
-		if due == nil && (sweep || files != nil) {
-			due = time.After(changeBatchTime)
-		}
+func (w *Watcher) report() {
+	w.mu.Lock()
+	files := w.files
+	if w.sweep {
+		files = nil
 	}
+	w.files = nil
+	w.sweep = false
+	w.mu.Unlock()
+	w.changed(files)
 }
 
 // classify tells a write to one transcript from a change that needs a sweep, and
 // both from the agents' other files.
-func (w *Watcher) classify(event fsnotify.Event) (written, needsSweep bool) {
-	path := filepath.Clean(event.Name)
-	moved := event.Has(fsnotify.Remove | fsnotify.Rename)
+func (w *Watcher) classify(change watch.Change) (written, needsSweep bool) {
+	path := change.Path
+	moved := change.Op == watch.Moved
 	for _, root := range w.roots {
+		isTitles := root.Titles != "" && path == filepath.Join(root.Dir, root.Titles)
 		switch {
 		case search.Within(root.Dir, path): // It is the root, or a folder above it.
-			needsSweep = needsSweep || moved || event.Has(fsnotify.Create)
-		case root.Titles != "" && path == filepath.Join(root.Dir, root.Titles):
-			written = true
-		case root.TreeOf(path) == "":
-			continue
-		case strings.Contains(filepath.Base(path), ".jsonl"):
-			written = true
 			needsSweep = needsSweep || moved
+		case !isTitles && root.TreeOf(path) == "":
+			continue
 		case moved:
 			needsSweep = true
-		case event.Has(fsnotify.Create):
-			info, err := os.Stat(path)
-			needsSweep = needsSweep || (err == nil && info.IsDir())
+		case isTitles || strings.Contains(filepath.Base(path), ".jsonl"):
+			written = true
+		case change.Op == watch.Created:
+			needsSweep = needsSweep || stampAt(path).Mode.IsDir()
 		}
 	}
 	return written, needsSweep

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent/builtin"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
 const sample = `# mine
@@ -178,9 +178,7 @@ func TestTheConfigFollowsEveryKindOfSave(t *testing.T) {
 	live := Open(path, agents)
 	changed := make(chan struct{}, 64)
 	defer live.Subscribe(func() { changed <- struct{}{} })()
-	ctx, cancel := context.WithCancel(t.Context())
-	watched := make(chan error)
-	go func() { watched <- live.Watch(ctx) }()
+	go live.Watch(t.Context(), new(notice.Watchers).Add, func(error) {})
 	expect := func(step string, scrollback int, broken bool) {
 		t.Helper()
 		for live.Get().Scrollback != scrollback || (live.Err() != nil) != broken {
@@ -209,8 +207,13 @@ func TestTheConfigFollowsEveryKindOfSave(t *testing.T) {
 	expect("written in place", 5, false)
 	must(t, os.Remove(path))
 	expect("deleted", Default(agents).Scrollback, false)
-	cancel()
-	must(t, <-watched)
+	must(t, os.WriteFile(path, []byte("scrollback = 6\ntheme = 'mine'"), 0o600))
+	expect("with a theme that is missing", Default(agents).Scrollback, true)
+	must(t, os.Mkdir(ThemeDir(path), 0o700))
+	must(t, os.WriteFile(filepath.Join(ThemeDir(path), "mine.toml"), nil, 0o600))
+	expect("with that theme", 6, false)
+	must(t, os.Rename(filepath.Dir(filepath.Dir(path)), filepath.Join(t.TempDir(), "moved")))
+	expect("a folder above it renamed", Default(agents).Scrollback, false)
 }
 
 func TestTheManualNamesEveryOptionAndItsExamplesLoad(t *testing.T) {

@@ -2,19 +2,16 @@ package config
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/internal/sys/watch"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
@@ -85,80 +82,39 @@ func (l *Live) Reload() {
 
 func (l *Live) themeFile(c *Config) string { return filepath.Join(ThemeDir(l.path), c.Theme+".toml") }
 
-// Watch reloads whenever the file or a theme is saved, until ctx ends. It watches
-// folders rather than files, which may be replaced, linked or not there yet.
-func (l *Live) Watch(ctx context.Context) error {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return fmt.Errorf("watch %s: %w", l.path, err)
-	}
-	defer watcher.Close()
-
-	var names []string // the paths whose events matter
-	reloadDue := time.After(0)
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-reloadDue:
-			theme := l.themeFile(l.Get())
-			names = nil
-			for _, path := range []string{l.path, theme} {
-				route, err := watchRoute(watcher, path)
-				if err != nil {
-					return fmt.Errorf("watch %s: %w", path, err)
-				}
-				names = append(names, route...)
-			}
-			l.Reload()
-			if l.themeFile(l.Get()) != theme { // The new theme's file is not watched yet.
-				reloadDue = time.After(0)
-			}
-		case event := <-watcher.Events:
-			// Any theme may be the one whose mistake keeps the config from loading.
-			if slices.Contains(names, event.Name) || filepath.Ext(event.Name) == ".toml" {
-				reloadDue = time.After(saveSettleTime)
-			}
-		case <-watcher.Errors: // Events were lost.
-			reloadDue = time.After(saveSettleTime)
+// Watch reloads whenever the file or its theme is saved, until ctx ends. After
+// each look, unwatched is told why a save would go unheard, or nil. The file is
+// then read again at each of the hints.
+func (l *Live) Watch(ctx context.Context, hints func(hint func()) (stop func()), unwatched func(error)) {
+	watch.Follow(ctx, saveSettleTime, hints, func(w *watch.Watcher) {
+		watchFile(w, l.path)
+		l.Reload()
+		for _, theme := range l.themesThatMatter() {
+			watchFile(w, theme)
 		}
-	}
+		if l.Err() != nil { // A theme that is missing may be about to appear.
+			watchFile(w, ThemeDir(l.path))
+		}
+		l.Reload() // A theme may have been saved before its watch began.
+		unwatched(w.Err())
+	})
 }
 
-// watchRoute watches each folder on the way from path to the real file, and
-// returns the names whose events matter.
-func watchRoute(watcher *fsnotify.Watcher, path string) (names []string, err error) {
-	const maxLinks = 16
-	for range maxLinks {
-		dir, name := nearestFolder(path)
-		if err := watcher.Add(dir); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return nil, err
-		}
-		path = filepath.Join(dir, name)
-		names = append(names, dir, path)
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		path = target
-		if !filepath.IsAbs(target) {
-			path = filepath.Join(dir, target)
-		}
-	}
-	return names, nil
+func watchFile(w *watch.Watcher, path string) {
+	w.Path(path)
+	w.Content(path)
 }
 
-// nearestFolder returns the real path of the deepest existing folder above
-// path, and the name in it that leads to path.
-func nearestFolder(path string) (dir, name string) {
-	for {
-		parent := filepath.Dir(path)
-		if dir, err := filepath.EvalSymlinks(parent); err == nil {
-			return dir, filepath.Base(path)
-		}
-		if parent == path {
-			return parent, ""
-		}
-		path = parent
+// themesThatMatter is the chosen theme's file. While the config does not load it
+// is all the others too, since the mistake may be in any.
+func (l *Live) themesThatMatter() []string {
+	files := []string{l.themeFile(l.Get())}
+	if l.Err() == nil {
+		return files
 	}
+	entries, _ := os.ReadDir(ThemeDir(l.path))
+	for _, entry := range entries {
+		files = append(files, filepath.Join(ThemeDir(l.path), entry.Name()))
+	}
+	return files
 }

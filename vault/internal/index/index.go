@@ -8,6 +8,7 @@
 //	lookup.go  looking tokens up
 //	index.go   opening, and reading a consistent view
 //	write.go   the one writer at a time, across processes
+//	damage.go  a database that is damaged, partly deleted or out of room
 //	scrub.go   leaving no byte of what was erased
 package index
 
@@ -22,9 +23,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-
-	"modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
 )
 
 // version changes with the schema, and with anything that changes what a
@@ -44,19 +42,6 @@ CREATE TABLE dead (chunk INTEGER PRIMARY KEY);
 PRAGMA journal_mode=WAL;
 ` + markScrubbed
 
-var errDamaged = errors.New("the index is damaged")
-
-// Damaged reports whether err means that the index must be built again.
-func Damaged(err error) bool {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		switch failure.Code() & 0xff {
-		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR: // The last means that a table is missing.
-			return true
-		}
-	}
-	return errors.Is(err, errDamaged) || errors.Is(err, sql.ErrNoRows)
-}
-
 // Index is safe for concurrent use. It touches the disk only when it is used,
 // and creates nothing until it is written to.
 type Index struct {
@@ -66,6 +51,7 @@ type Index struct {
 	db       *sql.DB
 	blocks   *sql.Stmt // blocksBetween, which takes longer to prepare than to run
 	opened   fs.FileInfo
+	sidecars map[string]fs.FileInfo // by suffix, as the open database has them
 	snapshot *Snapshot
 }
 
@@ -92,6 +78,7 @@ func (x *Index) close() (err error) {
 		err = x.db.Close()
 		x.db = nil
 		x.blocks = nil
+		x.sidecars = nil
 		x.snapshot = &Snapshot{}
 	}
 	return err
@@ -108,10 +95,10 @@ func (x *Index) Size() (size int64) {
 }
 
 // connect returns the database, or nil if there is none. It notices when
-// another process has replaced it.
+// any of its files has been replaced or deleted.
 func (x *Index) connect() (*sql.DB, error) {
 	info, err := os.Stat(x.path)
-	if x.db != nil && err == nil && os.SameFile(info, x.opened) {
+	if x.db != nil && err == nil && os.SameFile(info, x.opened) && x.sidecarsStand() {
 		return x.db, nil
 	}
 	_ = x.close() // Its file is gone.
@@ -155,6 +142,7 @@ func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
 	if err := x.refresh(tx); err != nil {
 		return nil, err
 	}
+	x.noteSidecars()
 	return x.snapshot, read(tx)
 }
 

@@ -72,7 +72,7 @@ func (s *Service) Run(ctx context.Context) {
 	s.follower.run(ctx)
 	panes.Wait()
 	s.follower.indexer.wait()
-	_ = s.follower.watcher.Close()
+	s.follower.watcher.Close()
 	_ = s.Close()
 }
 
@@ -110,13 +110,9 @@ func (f *follower) watchCurrentVault() {
 	if current == f.watched {
 		return
 	}
-	_ = f.watcher.Close()
-	watcher, err := current.Watch(f.changed)
-	if err != nil {
-		slog.Warn("transcripts are not watched; history catches up when it is asked", "err", err)
-	}
+	f.watcher.Close()
 	f.watched = current
-	f.watcher = watcher
+	f.watcher = current.Watch(f.changed)
 	f.changed(nil)
 }
 

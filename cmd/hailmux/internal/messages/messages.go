@@ -8,10 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/watch"
 )
 
 const (
@@ -165,25 +164,12 @@ func watchFile(ctx context.Context, path string, changed func()) error {
 	if _, err := os.Stat(path); err != nil {
 		return err
 	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
+	watcher := watch.New(func(watch.Change) { changed() })
+	watcher.Content(path)
+	if err := watcher.Err(); err != nil {
+		watcher.Close()
 		return err
 	}
-	if err := watcher.Add(path); err != nil {
-		_ = watcher.Close()
-		return err
-	}
-	go func() {
-		defer watcher.Close()
-		for {
-			select {
-			case <-watcher.Events:
-			case <-watcher.Errors: // Events were lost, so there may be something to read.
-			case <-ctx.Done():
-				return
-			}
-			changed()
-		}
-	}()
+	context.AfterFunc(ctx, watcher.Close)
 	return nil
 }

@@ -39,7 +39,7 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	api.Usage.Handle(&s.mux, usage)
 	api.Upgrade.Handle(&s.mux, s.upgrade)
 	api.Stop.Handle(&s.mux, s.stop)
-	go func() { _ = settings.Watch(ctx) }()
+	go s.followConfig(ctx, settings)
 	s.serving.Go(func() { s.history.Run(ctx) })
 	go run.ClearOldFolders(s.keeper.Dirs())
 	go notify.Serve(ctx, &s.mux, s.panes.Looking, settings)
