@@ -2,9 +2,7 @@ package panes
 
 import (
 	"context"
-	"encoding/json"
-
-	"github.com/tidwall/gjson"
+	"reflect"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent/launch"
@@ -60,12 +58,12 @@ func (m *Manager) Register(mux *api.Mux) {
 
 // onPane handles a call with the pane that its "pane" parameter names.
 func onPane[P, R any](m *Manager, mux *api.Mux, method api.Method[P, R], handle func(*pane.Pane, context.Context, P) (R, error)) {
-	api.Method[json.RawMessage, R](method).Handle(mux, func(ctx context.Context, raw json.RawMessage) (result R, err error) {
-		var params P
-		if err := json.Unmarshal(raw, &params); err != nil {
-			return result, api.Errorf(api.CodeUsage, "bad parameters for %s: %v", method.Name, err)
+	method.Handle(mux, func(ctx context.Context, params P) (result R, err error) {
+		ref := reflect.ValueOf(params).FieldByName("Pane").String()
+		if ref == "" {
+			return result, api.Errorf(api.CodeUsage, "%s needs a pane", method.Name)
 		}
-		p, err := m.find(gjson.GetBytes(raw, "pane").Str)
+		p, err := m.find(ref)
 		if err != nil {
 			return result, err
 		}

@@ -159,6 +159,8 @@ type HookParams struct {
 	Agent   string    `json:"agent"`
 	Time    time.Time `json:"time"`
 	Payload string    `json:"payload"`
+	// Dropped says why the payload could not be brought, if it could not.
+	Dropped string `json:"dropped,omitempty"`
 	// Installed is set if the hook stands in the agent's own settings, and not in a launch's wiring.
 	Installed bool `json:"installed,omitempty"`
 	// Ancestors are the hook's process and those above it, nearest first.

@@ -6,6 +6,7 @@
 // server, or the [Mux] from within.
 //
 //	declare.go, method.go, mux.go   declaring, making and handling a call
+//	position.go                     parameters that are given as a list
 //	error.go                        how a call fails
 //	pane.go, event.go, session.go   what the calls speak of
 //	the other files                 the calls, a file for each topic

@@ -26,6 +26,9 @@ const (
 	CodeHostDown     = "host_down"
 )
 
+// ErrBug is part of the error of a call whose handler panicked.
+var ErrBug = errors.New("hit a bug")
+
 func (e *Error) Error() string { return e.Message }
 
 // Errorf returns an [Error] with that code.

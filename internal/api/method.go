@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -36,7 +37,7 @@ func (m Method[P, R]) Call(ctx context.Context, c Caller, params P) (R, error) {
 
 // Handle makes fn the handler of the call.
 func (m Method[P, R]) Handle(mux *Mux, fn func(context.Context, P) (R, error)) {
-	mux.add(Call(m), reflect.TypeFor[R](), func(ctx context.Context, request Request) (any, error) {
+	mux.add(Call(m), reflect.TypeFor[P](), reflect.TypeFor[R](), func(ctx context.Context, request Request) (any, error) {
 		params, err := decodeParams[P](request)
 		if err != nil {
 			return nil, err
@@ -63,7 +64,7 @@ func (f Feed[P, T]) Each(ctx context.Context, c Caller, params P, fn func(T) err
 
 // Handle makes fn the handler of the feed. Send blocks while the subscriber is slow.
 func (f Feed[P, T]) Handle(mux *Mux, fn func(ctx context.Context, params P, send func(T) error) error) {
-	mux.add(Call(f), reflect.TypeFor[T](), func(ctx context.Context, request Request) (any, error) {
+	mux.add(Call(f), reflect.TypeFor[P](), reflect.TypeFor[T](), func(ctx context.Context, request Request) (any, error) {
 		params, err := decodeParams[P](request)
 		if err != nil {
 			return nil, err
@@ -82,11 +83,21 @@ func (f Feed[P, T]) Handle(mux *Mux, fn func(ctx context.Context, params P, send
 }
 
 func invoke(ctx context.Context, c Caller, call Call, params any, item func(json.RawMessage) error) (json.RawMessage, error) {
-	raw, err := json.Marshal(params)
+	raw, err := Encode(params)
 	if err != nil {
 		return nil, err
 	}
 	return c.Invoke(ctx, Request{Call: call, Params: raw, Item: item})
+}
+
+// Encode is [json.Marshal] without the escapes for HTML, which would make a text
+// up to six times as long, and so take it past the limit of a request.
+func Encode(value any) (json.RawMessage, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
 }
 
 func decodeParams[P any](request Request) (P, error) {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"maps"
 	"reflect"
@@ -20,24 +21,36 @@ type Mux struct {
 }
 
 type handler struct {
-	call  Call
-	reply reflect.Type
-	run   func(context.Context, Request) (any, error)
+	call   Call
+	params reflect.Type
+	reply  reflect.Type
+	run    func(context.Context, Request) (any, error)
 }
 
-func (m *Mux) add(call Call, reply reflect.Type, run func(context.Context, Request) (any, error)) {
+func (m *Mux) add(call Call, params, reply reflect.Type, run func(context.Context, Request) (any, error)) {
 	if m.handlers == nil {
 		m.handlers = map[string]handler{}
 	}
 	if _, taken := m.handlers[call.Name]; taken {
 		panic("api: two handlers for " + call.Name)
 	}
-	m.handlers[call.Name] = handler{call: call, reply: reply, run: run}
+	m.handlers[call.Name] = handler{call: call, params: params, reply: reply, run: run}
 }
 
 // Names lists the calls that have a handler.
 func (m *Mux) Names() []string {
 	return slices.Sorted(maps.Keys(m.handlers))
+}
+
+// Waits reports whether a request is declared to last until something else happens.
+func (m *Mux) Waits(request Request) bool {
+	h, found := m.handlers[request.Name]
+	if !found || h.call.Retry != WaitingIfAsked {
+		return h.call.Retry == Waiting
+	}
+	request.Call = h.call
+	request.Params, _ = h.byName(request.Params) // Invoke reports bad parameters.
+	return request.Waits()
 }
 
 // Invoke runs the handler of the call with the request's name. A panic in it
@@ -46,14 +59,18 @@ func (m *Mux) Invoke(ctx context.Context, request Request) (result json.RawMessa
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("panic in a call", "call", request.Name, "cause", cause, "stack", string(debug.Stack()))
-			err = Errorf(CodeFailed, "%s hit a bug: %v; see `hailmux server logs`", request.Name, cause)
+			err = fmt.Errorf("%s %w: %v; see `hailmux server logs`", request.Name, ErrBug, cause)
 		}
 	}()
 	h, found := m.handlers[request.Name]
 	if !found {
-		return nil, Errorf(CodeUnknownCall, "unknown call %q", request.Name)
+		return nil, Errorf(CodeUnknownCall, "unknown call %.100q", request.Name)
 	}
 	request.Call = h.call // Only the name travels over a connection.
+	request.Params, err = h.byName(request.Params)
+	if err != nil {
+		return nil, err
+	}
 	if m.Forward != nil {
 		if other := m.Forward(request, h.reply); other != nil {
 			return other.Invoke(ctx, request)

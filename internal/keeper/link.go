@@ -12,6 +12,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/fdlimit"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
@@ -87,6 +88,9 @@ func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
 	}
 	defer masterFile.Close()
 	defer slave.Close()
+	if fdlimit.InReserve(int(slave.Fd())) {
+		return Child{}, fdlimit.Exhausted()
+	}
 	if err := setUTF8Input(int(slave.Fd())); err != nil {
 		return Child{}, err
 	}

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -16,6 +17,9 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
+
+// frameStart is how every message of a server begins.
+const frameStart = `{"jsonrpc"`
 
 // Conn is a connection to a server. It is safe for concurrent use.
 type Conn struct {
@@ -199,13 +203,21 @@ func (c *Conn) read(maxLine int) {
 		line := lines.Bytes()
 		if !c.wasGreeted() {
 			// A login script may have printed before the server did, even with no newline.
-			start := bytes.Index(line, []byte(`{"jsonrpc"`))
+			start := bytes.Index(line, []byte(frameStart))
 			line = line[max(0, start):]
 		}
 		var f frame
-		if err := json.Unmarshal(line, &f); err == nil {
+		err := json.Unmarshal(line, &f)
+		if err == nil {
 			c.receive(f)
+		} else if bytes.HasPrefix(line, []byte(frameStart)) {
+			// Some call would wait for ever for what this line said.
+			c.err = api.Errorf(api.CodeDisconnected, "the connection to the server was lost in a message that cannot be read (%v); see `hailmux server logs`", err)
+			return
 		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		c.err = api.Errorf(api.CodeFailed, "the server sent a message of over %d MiB; ask for less at a time", maxLine>>20)
 	}
 }
 
@@ -230,7 +242,7 @@ func (c *Conn) receive(f frame) {
 		if err := json.Unmarshal(f.Params, &item); err == nil {
 			c.deliver(item.ID, frame{Method: methodItem, Params: item.Value})
 		}
-	case f.Error != nil && string(f.ID) == "null":
+	case f.Error != nil && string(f.ID) == nullID:
 		// An error that belongs to no call is why the server is about to hang up.
 		c.err = c.callError("", f.Error)
 	case f.Method == "":

@@ -16,6 +16,8 @@ import (
 const (
 	// Protocol counts the times that calls were added.
 	Protocol = 2
+	// protocolName is what every message has as its "jsonrpc".
+	protocolName = "2.0"
 	// MaxRequest is the longest line that the server reads.
 	MaxRequest = 32 << 20
 	// maxReply is the longest line that a client reads.
@@ -72,25 +74,50 @@ type frameError struct {
 
 // The numbers are JSON-RPC's.
 const (
-	rpcParseError    = -32700
-	rpcUnknownMethod = -32601
-	rpcBadParams     = -32602
-	rpcServerError   = -32000
+	rpcParseError     = -32700
+	rpcInvalidRequest = -32600
+	rpcUnknownMethod  = -32601
+	rpcBadParams      = -32602
+	rpcInternalError  = -32603
+	rpcServerError    = -32000
 )
 
+// nullID stands for an id that could not be told.
+const nullID = "null"
+
+// errorFrame is the response of a call that failed.
 func errorFrame(id json.RawMessage, err error) frame {
-	e := &frameError{Code: rpcServerError, Message: err.Error()}
-	e.Data.Code = api.CodeOf(err)
-	switch {
-	case id == nil:
-		id = json.RawMessage("null")
-		e.Code = rpcParseError
-	case e.Data.Code == api.CodeUnknownCall:
-		e.Code = rpcUnknownMethod
-	case e.Data.Code == api.CodeUsage:
-		e.Code = rpcBadParams
+	number := rpcServerError
+	switch code := api.CodeOf(err); {
+	case code == api.CodeUnknownCall:
+		number = rpcUnknownMethod
+	case code == api.CodeUsage:
+		number = rpcBadParams
+	case errors.Is(err, api.ErrBug):
+		number = rpcInternalError
 	}
+	return numberedError(id, number, err)
+}
+
+func numberedError(id json.RawMessage, number int, err error) frame {
+	if id == nil {
+		id = json.RawMessage(nullID)
+	}
+	e := &frameError{Code: number, Message: err.Error()}
+	e.Data.Code = api.CodeOf(err)
 	return frame{ID: id, Error: e}
+}
+
+// encode returns a frame's JSON.
+func (f frame) encode() ([]byte, error) {
+	f.JSONRPC = protocolName
+	text, err := api.Encode(f)
+	return plain.JSON(text), err // `hailmux stdio` may print it to a terminal.
+}
+
+func notification(method string, params any) (frame, error) {
+	raw, err := api.Encode(params)
+	return frame{Method: method, Params: raw}, err
 }
 
 func errRequestTooLong() error {
@@ -104,21 +131,20 @@ type frameWriter struct {
 }
 
 func (fw *frameWriter) notify(method string, params any) error {
-	raw, err := json.Marshal(params)
+	f, err := notification(method, params)
 	if err != nil {
 		return err
 	}
-	return fw.write(frame{Method: method, Params: raw})
+	return fw.write(f)
 }
 
 func (fw *frameWriter) write(f frame, fds ...int) error {
-	f.JSONRPC = "2.0"
 	f.FDs = len(fds)
-	line, err := json.Marshal(f)
+	line, err := f.encode()
 	if err != nil {
 		return err
 	}
-	line = append(plain.JSON(line), '\n') // `hailmux stdio` may print it to a terminal.
+	line = append(line, '\n')
 	fw.mu.Lock()
 	defer fw.mu.Unlock()
 	if len(fds) > 0 {

@@ -19,9 +19,11 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
+type text struct{ Text string }
+
 var (
-	echo  = api.Method[string, string]{Name: "echo"}
-	count = api.Feed[int, int]{Name: "count"}
+	echo  = api.Method[text, string]{Name: "echo"}
+	count = api.Feed[api.Nothing, int]{Name: "count"}
 )
 
 func socketPair(t *testing.T) (a, b *net.UnixConn) {
@@ -51,9 +53,9 @@ func serve(t *testing.T, mux *api.Mux) *Conn {
 
 func TestAFeedSendsItsItemsInOrderAndEndsWhenTheCallerDoes(t *testing.T) {
 	mux, ended := &api.Mux{}, make(chan struct{})
-	count.Handle(mux, func(ctx context.Context, n int, send func(int) error) error {
+	count.Handle(mux, func(ctx context.Context, _ api.Nothing, send func(int) error) error {
 		defer close(ended)
-		for i := range n {
+		for i := range 100 {
 			_ = send(i)
 		}
 		<-ctx.Done()
@@ -61,7 +63,7 @@ func TestAFeedSendsItsItemsInOrderAndEndsWhenTheCallerDoes(t *testing.T) {
 	})
 	var got []int
 	enough := errors.New("enough")
-	err := count.Each(t.Context(), serve(t, mux), 100, func(i int) error {
+	err := count.Each(t.Context(), serve(t, mux), api.Nothing{}, func(i int) error {
 		if got = append(got, i); i == 2 {
 			return enough
 		}
@@ -74,23 +76,23 @@ func TestAFeedSendsItsItemsInOrderAndEndsWhenTheCallerDoes(t *testing.T) {
 
 func TestErrorsKeepTheirCodeAndAPanicFailsOnlyItsCall(t *testing.T) {
 	mux := &api.Mux{}
-	echo.Handle(mux, func(_ context.Context, s string) (string, error) {
-		if s == "panic" {
+	echo.Handle(mux, func(_ context.Context, s text) (string, error) {
+		if s.Text == "panic" {
 			panic("boom")
 		}
-		return "", api.Errorf(api.CodeRefused, "no %s", s)
+		return "", api.Errorf(api.CodeRefused, "no %s", s.Text)
 	})
 	conn := serve(t, mux)
-	if _, err := echo.Call(t.Context(), conn, "panic"); api.CodeOf(err) != api.CodeFailed || !strings.Contains(err.Error(), "boom") {
+	if _, err := echo.Call(t.Context(), conn, text{"panic"}); api.CodeOf(err) != api.CodeFailed || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("a panic gave %v", err)
 	}
-	if _, err := echo.Call(t.Context(), conn, "way"); api.CodeOf(err) != api.CodeRefused || err.Error() != "no way" {
+	if _, err := echo.Call(t.Context(), conn, text{"way"}); api.CodeOf(err) != api.CodeRefused || err.Error() != "no way" {
 		t.Errorf("a refusal gave %v", err)
 	}
 }
 
 func TestACallThatTheServerLacksSaysThatItIsOlder(t *testing.T) {
-	_, err := echo.Call(t.Context(), serve(t, &api.Mux{}), "")
+	_, err := echo.Call(t.Context(), serve(t, &api.Mux{}), text{})
 	if api.CodeOf(err) != api.CodeUnknownCall || !strings.Contains(err.Error(), "the server (v0.1) is older") {
 		t.Errorf("got %v", err)
 	}
@@ -98,15 +100,15 @@ func TestACallThatTheServerLacksSaysThatItIsOlder(t *testing.T) {
 
 func TestDescriptorsTravelWithACall(t *testing.T) {
 	mux := &api.Mux{}
-	echo.Handle(mux, func(ctx context.Context, s string) (string, error) {
+	echo.Handle(mux, func(ctx context.Context, s text) (string, error) {
 		file := os.NewFile(uintptr(TakeFDs(ctx)[0]), "pipe")
 		defer file.Close()
-		_, err := file.WriteString(s)
+		_, err := file.WriteString(s.Text)
 		return "", err
 	})
 	r, w, _ := os.Pipe()
 	defer r.Close()
-	_, _ = echo.Call(WithFDs(t.Context(), int(w.Fd())), serve(t, mux), "through the pipe")
+	_, _ = echo.Call(WithFDs(t.Context(), int(w.Fd())), serve(t, mux), text{"through the pipe"})
 	w.Close()
 	if got, _ := io.ReadAll(r); string(got) != "through the pipe" {
 		t.Errorf("got %q", got)

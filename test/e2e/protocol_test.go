@@ -32,6 +32,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		}
 	}
 
+	// Their order counts too, since parameters may be given by position.
 	declared := map[string][]string{}
 	for _, call := range []any{
 		api.Open, api.List, api.Get, api.Watch, api.Wait, api.Read, api.Keys, api.Write, api.Show, api.Seen, api.Follow,
@@ -46,7 +47,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		if !invoke.IsValid() {
 			invoke = value.MethodByName("Each")
 		}
-		declared[value.Field(0).String()] = jsonFields(invoke.Type().In(2))
+		declared[value.Field(0).String()] = api.FieldNames(invoke.Type().In(2))
 	}
 	for _, name := range served {
 		if _, known := declared[name]; !known || !slices.Equal(declared[name], documented[name]) {
@@ -56,7 +57,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 	if len(documented) != len(served) {
 		t.Errorf("%d calls are documented and %d served", len(documented), len(served))
 	}
-	for _, field := range slices.Concat(jsonFields(reflect.TypeFor[api.Pane]()), jsonFields(reflect.TypeFor[api.Event]())) {
+	for _, field := range slices.Concat(api.FieldNames(reflect.TypeFor[api.Pane]()), api.FieldNames(reflect.TypeFor[api.Event]())) {
 		if _, after, _ := strings.Cut(page, "## A pane"); !slices.Contains(quoted(after), field) {
 			t.Errorf("the field %s is not documented", field)
 		}
@@ -67,16 +68,5 @@ func quoted(text string) (words []string) {
 	for _, match := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(text, -1) {
 		words = append(words, match[1])
 	}
-	slices.Sort(words)
 	return words
-}
-
-func jsonFields(of reflect.Type) (names []string) {
-	for _, field := range reflect.VisibleFields(of) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
 }

@@ -4,7 +4,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"os"
@@ -35,8 +34,6 @@ const (
 	drainTimeout = 500 * time.Millisecond
 	// keeperGrace lets whoever is killing everything finish, before the server takes the keeper's place.
 	keeperGrace = 300 * time.Millisecond
-	// acceptRetryPause follows a failed accept, most likely for want of descriptors.
-	acceptRetryPause = 100 * time.Millisecond
 	// minProcessors keeps some spare. Each pane's reader waits in the kernel and
 	// holds its processor meanwhile, and a key must not queue behind panes that flood.
 	minProcessors = 8
@@ -141,22 +138,13 @@ func (s *server) drain() {
 
 func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
 	calls := &rpc.Server{Calls: &s.mux, Version: version.String(), UnderAgent: s.panes.UnderAgent}
-	for {
-		socket, err := listener.AcceptUnix()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil {
-			slog.Error("cannot accept a connection", "cause", err)
-			time.Sleep(acceptRetryPause)
-			continue
-		}
+	calls.Accept(listener, func(socket *net.UnixConn) {
 		s.countClient(1)
 		s.serving.Go(func() {
 			defer s.countClient(-1)
 			calls.Serve(ctx, socket)
 		})
-	}
+	})
 }
 
 func (s *server) countClient(delta int64) {
