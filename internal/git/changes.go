@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,7 @@ func Changed(ctx context.Context, dir string) (api.Changes, error) {
 	}
 	slices.SortFunc(files, func(a, b api.ChangedFile) int { return strings.Compare(a.Path, b.Path) })
 
-	changes := api.Changes{Top: c.Top, Branch: c.Branch, Files: files, Omitted: max(0, len(others)-maxUntracked)}
+	changes := api.Changes{Top: c.Top, Branch: c.Branch(ctx), Files: files, Omitted: max(0, len(others)-maxUntracked)}
 	for _, f := range files {
 		changes.Added += f.Added
 		changes.Removed += f.Removed
@@ -81,10 +82,11 @@ func baseOf(ctx context.Context, git runner, dir string) (string, error) {
 			return base, nil
 		}
 	}
-	if head, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}"); err == nil {
-		return head, nil
+	head, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}")
+	if errors.Is(err, errNo) {
+		return git.run(ctx, "hash-object", "-t", "tree", "--stdin")
 	}
-	return git.run(ctx, "hash-object", "-t", "tree", "--stdin")
+	return head, err
 }
 
 // diffArgs uses diff-index because `git diff` refreshes the index under its lock.

@@ -1,6 +1,6 @@
 // Package git tells what an agent has changed and gives it a worktree.
 //
-// place.go finds a folder's project and branch without starting a process,
+// version.go checks git itself, place.go finds a folder's project without starting a process,
 // changes.go and patch.go read the diff, calls.go offers it to other hosts, worktree.go
 // creates worktrees, intent.go finishes one after a crash, loss.go and ignored.go
 // find the work that only a worktree has, remove.go removes one, and past.go
@@ -11,7 +11,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +28,9 @@ import (
 // errNoRepository is returned for a folder that is in no git repository.
 var errNoRepository = errors.New("not in a git repository")
 
+// errNo is a quiet "no" to a question, such as whether there is a commit. Any other error means that git could not tell.
+var errNo = errors.New("exit status 1")
+
 // maxOutput bounds what is kept of one command's output.
 const maxOutput = 4 << 20
 
@@ -39,6 +41,8 @@ const outputCloseTimeout = time.Second
 type runner struct {
 	dir string
 	env []string
+	// options come before the subcommand.
+	options []string
 	// held are locks that git inherits, so that they last as long as it runs.
 	held []*os.File
 }
@@ -49,34 +53,33 @@ func writer(dir string, env []string) runner {
 		env = os.Environ()
 	}
 	// Inherited from a git hook, these would point git at another repository.
-	redirects := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}
-	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+	redirects := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
+	return runner{dir: dir, env: without(env, redirects...)}
+}
+
+func without(env []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(redirects, name)
+		return slices.Contains(names, name)
 	})
-	return runner{dir: dir, env: env}
 }
 
 // reader returns a runner that leaves the index alone and ignores the file
 // monitor and the content filters that the repository itself configures.
 func reader(ctx context.Context, dir string) runner {
 	r := writer(dir, nil)
-	type setting struct{ key, value string }
-	overrides := []setting{{"core.fsmonitor", "false"}}
-	for _, key := range r.localFilters(ctx) {
-		overrides = append(overrides, setting{key, ""})
-	}
-	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1")
-	r.env = append(r.env, fmt.Sprint("GIT_CONFIG_COUNT=", len(overrides)))
-	for i, override := range overrides {
-		r.env = append(r.env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, override.key))
-		r.env = append(r.env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, override.value))
+	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "HAILMUX_NOTHING=")
+	// Unlike -c, this option takes a key with "=" in it. Unlike GIT_CONFIG_COUNT, it leaves
+	// the user's own variables alone, and a git that is too old cannot ignore it.
+	for _, key := range append(r.localFilters(ctx), "core.fsmonitor") {
+		r.options = append(r.options, "--config-env="+key+"=HAILMUX_NOTHING")
 	}
 	return r
 }
 
 // localFilters lists the keys of the content filters that the repository itself configures.
 func (r runner) localFilters(ctx context.Context) (keys []string) {
+	r.env = without(r.env, "GIT_CONFIG") // It would make `git config` read that file alone.
 	// Git fails if there are none.
 	fields, _ := r.fields(ctx, "config", "-z", "--show-scope", "--name-only", "--get-regexp", `^filter\.`)
 	for i := 0; i+1 < len(fields); i += 2 {
@@ -98,16 +101,26 @@ func (r runner) run(ctx context.Context, args ...string) (string, error) {
 
 func (r runner) runInto(ctx context.Context, stdout io.Writer, args []string) error {
 	var stderr cappedOutput
-	cmd := command(ctx, "git", args...)
+	cmd := command(ctx, "git", slices.Concat(r.options, args)...)
 	cmd.Dir = r.dir
 	cmd.Env = r.env
 	cmd.ExtraFiles = r.held
 	cmd.Stdout = stdout
 	cmd.Stderr = &stderr
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("git %s: %s", args[0], stderr.cause(err))
+	err := cmd.Run()
+	if err == nil {
+		return nil
 	}
-	return nil
+	const answeredNo, badUsage = 1, 129
+	switch status := cmd.ProcessState.ExitCode(); {
+	case status == answeredNo && len(stderr) == 0:
+		return fmt.Errorf("git %s: %w", args[0], errNo)
+	case status == badUsage:
+		if _, tooOld := Version(ctx); tooOld != nil {
+			return tooOld
+		}
+	}
+	return fmt.Errorf("git %s: %s", args[0], stderr.cause(err))
 }
 
 // command returns a command that ends with ctx, and so does all that it has
@@ -151,12 +164,19 @@ func (c *cappedOutput) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// cause returns the last line written, or err's text if there is none.
+// cause returns the last lines written as one, or err's text if there are none.
+// The very last may be only the end of some advice.
 func (c *cappedOutput) cause(err error) string {
-	text := bytes.TrimSpace(*c)
-	if len(text) == 0 {
+	const maxLines = 4
+	var lines []string
+	for line := range strings.Lines(string(*c)) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "hint:") {
+			lines = append(lines, strings.TrimPrefix(line, "fatal: "))
+		}
+	}
+	if len(lines) == 0 {
 		return err.Error()
 	}
-	lastLine := text[bytes.LastIndexByte(text, '\n')+1:]
-	return strings.TrimPrefix(string(lastLine), "fatal: ")
+	return strings.Join(lines[max(0, len(lines)-maxLines):], " ")
 }

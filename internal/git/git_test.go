@@ -136,7 +136,7 @@ func TestAWorktreeIsSetUpReusedAndRemovedWithItsBranch(t *testing.T) {
 	equal(t, Worktrees(repo), []string{w.Path})
 	equal(t, sh(t, w.Path, "cat setup.log"), repo)
 	place, _ := Locate(filepath.Join(w.Path, "src"))
-	equal(t, []string{place.Project, place.Top, place.Branch}, []string{repo, w.Path, "fix/login"})
+	equal(t, []string{place.Project, place.Top, place.Branch(t.Context())}, []string{repo, w.Path, "fix/login"})
 
 	sh(t, w.Path, "rm setup.log")
 	equal(t, w.Remove(t.Context(), false), nil)

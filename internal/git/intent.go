@@ -49,7 +49,7 @@ func finishCutShort(ctx context.Context, git runner, place Place, branch string)
 	_, isOurs := Owned(w.Path)
 	switch {
 	case isOurs: // Only the intent was left.
-	case made.Branch == branch && made.Project == place.Project:
+	case made.Branch(ctx) == branch && made.Project == place.Project:
 		err = w.finish(ctx, writer(w.Path, git.env), made)
 	default:
 		err = clearBeginning(place, w.Path)

@@ -86,7 +86,10 @@ func (w Worktree) Loss(ctx context.Context) (Loss, error) {
 
 // unmerged counts the commits that only the checked-out branch has, or only HEAD if there is none.
 func unmerged(ctx context.Context, git runner) (branch string, count int, err error) {
-	branch, _ = git.run(ctx, "branch", "--show-current")
+	branch, err = git.run(ctx, "branch", "--show-current")
+	if err != nil {
+		return "", 0, err
+	}
 	count, err = countOwnCommits(ctx, git, "HEAD", branch)
 	return branch, count, err
 }

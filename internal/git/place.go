@@ -1,40 +1,49 @@
 package git
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 const (
 	shortIDLength = 7
 	maxSmallFile  = 16 << 10
+	// reftableHead is all that the file HEAD says where refs are kept in reftables.
+	reftableHead = "ref: refs/heads/.invalid"
 )
 
-// Place is where a folder lies in a repository.
+// Place is where a folder lies in a repository, and what is checked out there.
+// Two that are equal have the same [Place.Branch].
 type Place struct {
 	Project string // the main checkout, which all its worktrees share
 	Top     string // the checkout or worktree that holds the folder
-	Branch  string // or the start of a commit's id when none is checked out
 
 	gitDir    string
 	commonDir string
+	head      string // the text of HEAD
+	tables    string // the list of reftables, which changes with every ref in them
 }
 
 // Locate finds the repository around dir. It reads a few small files and starts
 // no process.
 func Locate(dir string) (Place, bool) {
-	for top := filepath.Clean(dir); filepath.IsAbs(top); top = filepath.Dir(top) {
+	if !filepath.IsAbs(dir) {
+		return Place{}, false
+	}
+	for top := truepath.Of(dir); ; top = filepath.Dir(top) {
 		if place, ok := placeAt(top); ok {
 			return place, true
 		}
 		if top == filepath.Dir(top) {
-			break
+			return Place{}, false
 		}
 	}
-	return Place{}, false
 }
 
 // Project returns the main checkout that dir belongs to, or else dir itself.
@@ -51,8 +60,8 @@ func placeAt(top string) (Place, bool) {
 	if link, ok := strings.CutPrefix(readSmall(p.gitDir), "gitdir: "); ok {
 		p.gitDir = resolve(top, link)
 	}
-	head := readSmall(filepath.Join(p.gitDir, "HEAD"))
-	if head == "" {
+	p.head = readSmall(filepath.Join(p.gitDir, "HEAD"))
+	if p.head == "" {
 		return Place{}, false
 	}
 	p.commonDir = p.gitDir
@@ -60,13 +69,30 @@ func placeAt(top string) (Place, bool) {
 		p.commonDir = resolve(p.gitDir, common)
 		p.Project = strings.TrimSuffix(p.commonDir, "/.git")
 	}
-	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); !ok {
-		p.Branch = head[:min(len(head), shortIDLength)]
-	} else if branch != ".invalid" { // A reftable repository keeps this in HEAD.
-		p.Branch = branch
+	if p.head == reftableHead {
+		p.tables = readSmall(filepath.Join(p.gitDir, "reftable", "tables.list"))
 	}
 	return p, true
 }
+
+// Branch returns the branch that is checked out, or else the start of the
+// commit's id. It starts git only for a repository that keeps its refs in reftables.
+func (p Place) Branch(ctx context.Context) string {
+	if p.head == reftableHead {
+		git := writer(p.Top, nil)
+		if branch, _ := git.run(ctx, "branch", "--show-current"); branch != "" {
+			return branch
+		}
+		id, _ := git.run(ctx, "rev-parse", "HEAD") // If git refuses, nothing is known.
+		return shortID(id)
+	}
+	if branch, ok := strings.CutPrefix(p.head, "ref: refs/heads/"); ok {
+		return branch
+	}
+	return shortID(p.head)
+}
+
+func shortID(id string) string { return id[:min(len(id), shortIDLength)] }
 
 // readSmall returns the text of a small regular file, and "" for anything else.
 func readSmall(path string) string {

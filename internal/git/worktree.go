@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -57,6 +58,10 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 		return nil, fmt.Errorf("%s is %w; a worktree needs one", spec.From, errNoRepository)
 	}
 	a := &Added{git: writer(place.Top, spec.Env)}
+	// This comes first, so that a git that is missing or refuses is not taken for a bad name.
+	if _, err := a.git.run(ctx, "rev-parse", "--git-dir"); err != nil {
+		return nil, err
+	}
 	if name, err := a.git.run(ctx, "check-ref-format", "--branch", spec.Branch); err != nil || name != spec.Branch {
 		return nil, fmt.Errorf("%q cannot name a branch; use a name like fix-login", spec.Branch)
 	}
@@ -64,7 +69,7 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	if err != nil {
 		return nil, err
 	}
-	if earlier, ok := ownedFor(place, spec.Branch); ok {
+	if earlier, ok := ownedFor(ctx, place, spec.Branch); ok {
 		a.Worktree = earlier
 		a.Reused = true
 		err = a.save()
@@ -126,8 +131,11 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	git := a.git
 	a.Branch = spec.Branch
 	a.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-	if err != nil {
+	if errors.Is(err, errNo) {
 		return fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
+	}
+	if err != nil {
+		return err
 	}
 	if ref, err := git.run(ctx, "symbolic-ref", "--quiet", "HEAD"); err == nil {
 		a.Base = ref
@@ -202,11 +210,7 @@ func makeUniqueDir(path string, registered []string) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
-	parent, err := filepath.EvalSymlinks(filepath.Dir(path))
-	if err != nil {
-		return "", err
-	}
-	first := filepath.Join(parent, filepath.Base(path))
+	first := filepath.Join(truepath.Of(filepath.Dir(path)), filepath.Base(path))
 	name := first
 	for n := 2; ; n++ {
 		if !slices.Contains(registered, name) {
@@ -230,13 +234,12 @@ func Owned(dir string) (Worktree, bool) {
 	}
 	var w Worktree
 	err := recordFile(place).Read(&w)
-	top, _ := filepath.EvalSymlinks(place.Top)
-	return w, err == nil && w.Path == top
+	return w, err == nil && truepath.Same(w.Path, place.Top)
 }
 
-func ownedFor(place Place, branch string) (Worktree, bool) {
+func ownedFor(ctx context.Context, place Place, branch string) (Worktree, bool) {
 	for _, top := range place.linked() {
-		if there, ok := placeAt(top); ok && there.Branch == branch {
+		if there, ok := placeAt(top); ok && there.Branch(ctx) == branch {
 			return Owned(top)
 		}
 	}

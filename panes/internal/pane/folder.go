@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -14,8 +15,8 @@ import (
 )
 
 const (
-	countPause   = 500 * time.Millisecond // between two runs of git for one pane
-	countTimeout = 30 * time.Second
+	countPause = 500 * time.Millisecond // between two runs of git for one pane
+	gitTimeout = 30 * time.Second
 )
 
 // folder is what git says of the folder that a pane works in.
@@ -26,10 +27,19 @@ type folder struct {
 	added   *int
 	removed *int
 
+	// checkout is the last one that was found. Any goroutine may use it.
+	checkout atomic.Pointer[checkout]
+
 	followedAt time.Time
 	countAt    time.Time
 	counting   bool
 	countAgain bool
+}
+
+// A checkout is remembered because finding its branch may start git.
+type checkout struct {
+	place  git.Place
+	branch string
 }
 
 // Count is the changed lines of a checkout. They are nil if git could not tell.
@@ -94,6 +104,7 @@ func (p *Pane) locate() {
 	if entered := before.Record.ShellAgent; entered != nil && entered.Moved {
 		place, _ = git.Locate(entered.Cwd)
 	}
+	branch := p.branchAt(place)
 	p.do(func() {
 		if p.record.Launch.Cwd != before.Record.Launch.Cwd {
 			return // a newer look has come first
@@ -105,8 +116,19 @@ func (p *Pane) locate() {
 		}
 		p.folder.top = place.Top
 		p.folder.project = place.Project
-		p.folder.branch = place.Branch
+		p.folder.branch = branch
 	})
+}
+
+func (p *Pane) branchAt(place git.Place) string {
+	if last := p.folder.checkout.Load(); last != nil && last.place == place {
+		return last.branch
+	}
+	ctx, cancel := context.WithTimeout(p.active, gitTimeout)
+	defer cancel()
+	found := &checkout{place: place, branch: place.Branch(ctx)}
+	p.folder.checkout.Store(found)
+	return found.branch
 }
 
 // isAnotherFolder is false for a folder that was removed, which is no place to come back to.
@@ -139,7 +161,7 @@ func (p *Pane) count() {
 	cwd := p.record.Folder()
 	count := Count{by: p, top: p.folder.top}
 	go func() {
-		ctx, cancel := context.WithTimeout(p.active, countTimeout)
+		ctx, cancel := context.WithTimeout(p.active, gitTimeout)
 		defer cancel()
 		if changes, err := git.Changed(ctx, cwd); err == nil {
 			count.branch = changes.Branch

@@ -25,8 +25,10 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/version"
 )
 
@@ -77,7 +79,7 @@ func (c Check) withRemedy(format string, args ...any) Check {
 func Run(ctx context.Context, dirs home.Dirs, agents agent.Registry, progress func(api.IndexProgress)) Report {
 	settings, configCheck := checkConfig(dirs, agents)
 	binary, serverChecks := checkServer(ctx, dirs)
-	checks := slices.Concat(checkTerminal(settings), []Check{configCheck, checkFolders(dirs)}, serverChecks, checkAnyAgent(settings))
+	checks := slices.Concat(checkTerminal(settings), []Check{configCheck, checkFolders(dirs), checkGit(ctx)}, serverChecks, checkAnyAgent(settings))
 
 	var slow []func() []Check
 	for _, a := range settings.Agents {
@@ -140,6 +142,21 @@ func tryWriting(dir string) error {
 	closeErr := file.Close()
 	removeErr := os.Remove(file.Name())
 	return errors.Join(err, closeErr, removeErr)
+}
+
+// checkGit finds no failure, since only worktrees and the changes of a pane need git.
+func checkGit(ctx context.Context) Check {
+	const t topic = "git"
+	found, err := git.Version(ctx)
+	if err != nil {
+		return t.note("%v", err).withRemedy("install a current git; worktrees and the Changes view need it")
+	}
+	if place, ok := git.Locate(truepath.Of(".")); ok {
+		if err := git.Check(ctx, place.Top); err != nil {
+			return t.note("%s refuses the repository %s", found, place.Top).withRemedy("%v", err)
+		}
+	}
+	return t.ok("%s", found)
 }
 
 // checkServer also returns the binary that hooks run: the server's copy, or this one if it has yet to be made.
