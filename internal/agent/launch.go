@@ -104,6 +104,11 @@ func (c *commandLine) settle() error {
 	if program.HasBypass(c.wrapper) || program.HasBypass(c.args) {
 		c.Bypass = false // An agent may refuse a second one.
 	}
+	if flag := program.Flags.Instructions; c.Instructions != "" && c.wrapper.Has(flag) {
+		// The agent reads the flag once, so the wrapper's text joins the profile's.
+		c.Instructions = c.wrapper.Last(flag) + "\n\n" + c.Instructions
+		c.wrapper = c.wrapper.DropFlags(flag)
+	}
 	if c.Print != nil {
 		c.Args = c.args.Words()
 		c.Launch = c.agent.PrintMode.Launch(c.Launch, *c.Print)

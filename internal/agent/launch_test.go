@@ -81,6 +81,7 @@ func TestSettingsBecomeEachAgentsFlags(t *testing.T) {
 		{"claude", agent.Launch{Model: "m", Effort: "high", Args: []string{"--model=old", "--verbose", "hi"}}, "--model m --effort high --verbose hi"},
 		{"claude", agent.Launch{Resume: "s", Fork: true, Args: []string{"-c", "--session-id", "x"}}, "--resume s --fork-session"},
 		{"claude", agent.Launch{Instructions: "a", Args: []string{"--append-system-prompt", "b"}}, "--append-system-prompt a\n\nb"},
+		{"claude", agent.Launch{Instructions: "a", Command: []string{"claude", "--append-system-prompt", "b"}}, "--append-system-prompt b\n\na"},
 		{"codebuddy", agent.Launch{Effort: "max", OnlyMCP: true}, "--effort max --strict-mcp-config"},
 		{"codex", agent.Launch{Model: "m", Effort: "low", Args: []string{"-mold"}}, codexBase + ` -c model_reasoning_effort="low"`},
 		{"codex", agent.Launch{Model: "m", Resume: "s", Fork: true, Cwd: "/w"}, "fork s --cd /w " + codexBase},

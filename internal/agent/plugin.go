@@ -35,7 +35,7 @@ func ShellEnv(a *Agent, binary, dir string, env []string) ([]string, error) {
 	if plugin.Var == "" {
 		return nil, nil
 	}
-	folder, err := a.writePlugin(binary, dir)
+	folder, err := a.writePlugin(a.reportingHooks(binary), dir)
 	if err != nil {
 		return nil, err
 	}
@@ -45,10 +45,14 @@ func ShellEnv(a *Agent, binary, dir string, env []string) ([]string, error) {
 // wirePlugin returns the arguments and the variables that load hailmux's hooks.
 func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	plugin := a.Program.Plugin
-	if plugin.Var == "" || l.Binary == "" {
+	hooks := a.reportingHooks(l.Binary)
+	if l.Print != nil {
+		hooks = a.guardingHooks(l)
+	}
+	if plugin.Var == "" || len(hooks) == 0 {
 		return args, nil, nil
 	}
-	folder, err := a.writePlugin(l.Binary, l.Dir)
+	folder, err := a.writePlugin(hooks, l.Dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,18 +69,29 @@ func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	return args, nil, nil
 }
 
-// writePlugin writes a plugin with hailmux's hooks under dir, and returns its folder.
-func (a *Agent) writePlugin(binary, dir string) (string, error) {
+// reportingHooks returns, by event, the commands that report to hailmux. With no binary there are none.
+func (a *Agent) reportingHooks(binary string) map[string]string {
+	if binary == "" {
+		return nil
+	}
+	hooks := map[string]string{}
+	for _, event := range a.Signals.HookEvents {
+		hooks[event] = HookCommand(binary, a)
+	}
+	return hooks
+}
+
+// writePlugin writes a plugin under dir that runs a command for each event, and returns its folder.
+func (a *Agent) writePlugin(hooks map[string]string, dir string) (string, error) {
 	folder := filepath.Join(dir, pluginPrefix+a.Name)
 	manifest := map[string]string{"name": "hailmux"}
 	if err := writeJSON(filepath.Join(folder, a.Program.Plugin.Manifest), manifest); err != nil {
 		return "", err
 	}
-	handler := map[string]any{"type": "command", "command": HookCommand(binary, a)}
-	group := map[string]any{"hooks": []any{handler}}
 	events := map[string]any{}
-	for _, event := range a.Signals.HookEvents {
-		events[event] = []any{group}
+	for event, command := range hooks {
+		handler := map[string]any{"type": "command", "command": command}
+		events[event] = []any{map[string]any{"hooks": []any{handler}}}
 	}
 	return folder, writeJSON(filepath.Join(folder, "hooks", "hooks.json"), map[string]any{"hooks": events})
 }

@@ -9,6 +9,12 @@ import (
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
+// The values of [SessionSettings.WorkMode].
+const (
+	Planning = "plan"
+	Acting   = "default"
+)
+
 // SessionSettings is what a person can change within a session, spelled as the
 // agent's flags take it. What is not known is empty. The json tags are a stored format.
 type SessionSettings struct {
@@ -19,6 +25,8 @@ type SessionSettings struct {
 	Mode     string `json:"mode,omitempty"`
 	Approval string `json:"approval,omitempty"`
 	Reviewer string `json:"reviewer,omitempty"`
+	// WorkMode is [Planning] or [Acting], for an agent whose plan mode is no permission mode.
+	WorkMode string `json:"workMode,omitempty"`
 	// Cwd is the session's folder, where the agent says so. It is stored with the launch.
 	Cwd string `json:"-"`
 }
@@ -27,6 +35,7 @@ type SessionSettings struct {
 func (s SessionSettings) Over(earlier SessionSettings) SessionSettings {
 	s.Model = cmp.Or(s.Model, earlier.Model)
 	s.Effort = cmp.Or(s.Effort, earlier.Effort)
+	s.WorkMode = cmp.Or(s.WorkMode, earlier.WorkMode)
 	s.Cwd = cmp.Or(s.Cwd, earlier.Cwd)
 	if s.Mode == "" {
 		s.Mode = earlier.Mode
@@ -38,7 +47,7 @@ func (s SessionSettings) Over(earlier SessionSettings) SessionSettings {
 
 // WithoutMode returns s with no word on permissions.
 func (s SessionSettings) WithoutMode() SessionSettings {
-	return SessionSettings{Model: s.Model, Effort: s.Effort, Cwd: s.Cwd}
+	return SessionSettings{Model: s.Model, Effort: s.Effort, WorkMode: s.WorkMode, Cwd: s.Cwd}
 }
 
 // Resuming says how to learn the settings that a session had last. All of it is optional.
@@ -54,6 +63,10 @@ type Resuming struct {
 	StandsFor func(asked, reported string) bool
 	// Picks reads the model or the effort that an argument names, where [Flags] cannot tell.
 	Picks func(Arg) SessionSettings
+	// WorkMode reads that setting from the screen, or returns "". PlanCommand enters
+	// plan mode, for an agent that keeps it on a resume but has no flag to begin in it.
+	WorkMode    func(screen string) string
+	PlanCommand string
 	// MovesProcess is true if the agent's process changes folder with its session.
 	MovesProcess bool
 }

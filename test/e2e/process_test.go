@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
@@ -28,6 +29,27 @@ func TestClosingEndsEvenProcessesThatIgnoreIt(t *testing.T) {
 
 	if root.Alive() || child.Alive() || h.Pane(bystander).State != api.StateIdle {
 		t.Errorf("alive: the pane's process %v, its child %v; the other pane is %s", root.Alive(), child.Alive(), h.Pane(bystander).State)
+	}
+}
+
+func TestANohupJobOutlivesItsShell(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open()
+	job := h.Write("job", "echo $$ > child\nexec sleep 600\n")
+	h.Run("send", pane, "nohup sh "+job+" &")
+	h.Eventually("the job should start", func() bool { return strings.HasSuffix(h.Read("child"), "\n") })
+	pid, _ := strconv.Atoi(strings.TrimSpace(h.Read("child")))
+	child := h.Identify(pid)
+	defer h.Kill(child)
+
+	h.Run("send", pane, "exit")
+	h.Eventually("the pane should close", func() bool { return strings.Contains(h.Run("events"), "pane.closed") })
+	time.Sleep(2 * time.Second) // Closing a pane would have terminated it by now.
+	h.Run("server", "stop")
+
+	if !child.Alive() {
+		t.Error("the job was ended")
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
@@ -88,6 +90,53 @@ func TestCodexComesBackWithItsLastPermissionsAndModel(t *testing.T) {
 	check("a fork", `{"type":"workspace-write"`, `"on-request"`, `"model":"gpt-6.2-sol"`)
 }
 
+func TestCodexBeginsInThePlanModeThatItsSessionHad(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	pane := h.Open("codex")
+	h.Run("send", pane, "/plan", "--command", "--wait")
+	check := func(after, mode string) {
+		t.Helper()
+		settings := gjson.Get(lastCodexTurn(h, pane), "payload.collaboration_mode")
+		if settings.Get("mode").Str != mode || mode == "plan" && settings.Get("settings.reasoning_effort").Str != "low" {
+			t.Fatalf("after %s it has %.200s", after, settings)
+		}
+	}
+	h.Run("restart", pane, "--effort", "low")
+	check("a restart with no turn", "plan")
+	pane = h.Run("resume", string(h.Pane(pane).SessionID), "--fork")
+	h.Run("restart", pane)
+	check("a fork", "plan")
+
+	h.Run("keys", pane, "BTab")
+	h.Eventually("plan mode should end", func() bool { return !strings.Contains(h.Run("read", pane), "Plan mode (") })
+	check("leaving it", "default")
+	pane = h.Run("resume", string(h.Pane(pane).SessionID), "--fork")
+	check("a fork outside it", "default")
+}
+
+func TestACodexWrapperMayPassNoDaemonItself(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	wrapper := h.Write("wrapper", `exec codex --no-daemon "$@"`)
+	h.Configure("[profiles.wrapped]\nagent = 'codex'\ncommand = ['sh', '" + wrapper + "']\n")
+	if got := h.Run("run", "--profile", "wrapped", "--safe-tools", "[say hi]"); got != "hi" {
+		t.Errorf("it answered %q", got)
+	}
+}
+
+func TestSafeToolsLeavesCodexsApprovalsToAPersonUnlessAsked(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	h.Write(testkit.CodexSettings, "approvals_reviewer = 'auto_review'\n"+h.Read(testkit.CodexSettings))
+	for want, args := range map[string][]string{"user": nil, "auto_review": {"--", "--approve-for-me"}} {
+		pane := h.Open(append([]string{"codex", "--safe-tools"}, args...)...)
+		if got := gjson.Get(lastCodexTurn(h, pane), "payload.approvals_reviewer").Str; got != want {
+			t.Errorf("with %q the reviewer is %q", args, got)
+		}
+	}
+}
+
 // printed runs a turn in print mode, and returns its session and the agent's own output.
 func printed(t *testing.T, h *testkit.Home, args ...string) (session, output string) {
 	t.Helper()
@@ -114,14 +163,26 @@ func TestSafeToolsHoldsAgainstSettingsAndKeepsAStricterOne(t *testing.T) {
 	}
 }
 
-func TestAPrintRunIsEndedIfAWrapperBringsABypass(t *testing.T) {
+func TestAPrintRunsPromptReachesNoModelIfAWrapperBringsABypass(t *testing.T) {
 	t.Parallel()
+	// The quoted field is what the check looks for, and as text it must not set that off.
+	const harmless = `[say hi] "permission_mode":"bypassPermissions"`
 	h := testkit.NewReal(t)
-	wrapper := h.Write("wrapper", `exec codebuddy "$@" --permission-mode bypassPermissions`)
+	wrapper := h.Write("wrapper", `exec codebuddy "$@" $(cat bypass 2>/dev/null)`)
 	h.Configure("[profiles.wrapped]\nagent = 'codebuddy'\ncommand = ['sh', '" + wrapper + "']\n")
-	h.Fails(1, "was ended as it began", "run", "--print", "--profile", "wrapped", "--safe-tools", "[run touch ran]")
-	if _, err := os.Stat(h.Path("ran")); err == nil {
-		t.Error("the command ran")
+	run := func(args ...string) []string {
+		return append([]string{"run", "--print", "--profile", "wrapped"}, args...)
+	}
+	if got := h.Run(run("--safe-tools", "--conversation", "talk", harmless)...); got != "hi" {
+		t.Errorf("it answered %q", got)
+	}
+	asked := len(h.Model.Requests())
+
+	h.Write("bypass", "--permission-mode bypassPermissions")
+	h.Fails(1, "was ended as it began", run("--safe-tools", "[run touch ran]")...)
+	h.Fails(1, "was ended as it began", run("--conversation", "talk", "[run touch ran]")...)
+	if more := len(h.Model.Requests()) - asked; more > 0 {
+		t.Errorf("it asked its model %d times in the bypass", more)
 	}
 }
 

@@ -42,6 +42,9 @@ func TestPanesTurnsAndEventsAreAsTheReleaseShowedThem(t *testing.T) {
 				o.start(h, release)
 
 				h.status()
+				if !o.warm {
+					h.acceptEnvironment(runningShells(recorded)...)
+				}
 				time.Sleep(settleTime)
 				h.awaitView(want, look)
 				h.checkEvents()
@@ -59,6 +62,26 @@ func TestPanesTurnsAndEventsAreAsTheReleaseShowedThem(t *testing.T) {
 			})
 		}
 	})
+}
+
+// runningShells names the panes that have a process in a recorded view of a cold start.
+func runningShells(view []byte) (names []string) {
+	for name, pane := range gjson.GetBytes(view, "panes").Map() {
+		if pane.Get("pane.pid").Bool() {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// acceptEnvironment checks that each pane waits, since the release did not
+// record its environment, and then starts it with the present one.
+func (h home) acceptEnvironment(names ...string) {
+	h.t.Helper()
+	for _, name := range names {
+		h.Fails(1, "did not record its environment", "restart", name)
+		h.Run("restart", name, "--current-env")
+	}
 }
 
 // eachColdStart runs a test on a server that has started after a stop, and on one after a reboot.
@@ -102,6 +125,8 @@ func (h home) checkArgs(name string, phrases ...string) string {
 
 func TestAgentsResumeTheirSessionsAsTheyWereStarted(t *testing.T) {
 	eachColdStart(t, func(h home) {
+		h.Fails(1, "did not record its environment", "send", "done", "hello")
+		h.acceptEnvironment("done", "fork", "other-root", "suspended", "typed")
 		h.equal("the turn of a key that was used", h.sendOnce("done", "finished", "[say the later session]"), "t3")
 		h.equal("the session of a pane that began a second one", h.recall("done"), "[say the later session]")
 		h.equal("its next turn", h.json("result", "done", "--json").Get("turn"), "t5")
@@ -124,6 +149,7 @@ func TestAgentsResumeTheirSessionsAsTheyWereStarted(t *testing.T) {
 func TestHeldPromptsGoOutWholeAndInOrder(t *testing.T) {
 	eachColdStart(t, func(h home) {
 		session := h.pane("error").Get("sessionId").Str
+		h.acceptEnvironment("error", "working")
 		h.equal("the turn of a held prompt's key", h.sendOnce("error", "held", "[say released]"), "t2")
 		h.Run("queue", "error", "resume")
 		h.equal("the answer to a prompt longer than its preview", h.answerOf("error", "t2"), "released\n\nto its end")
@@ -139,11 +165,17 @@ func TestHeldPromptsGoOutWholeAndInOrder(t *testing.T) {
 
 func TestShellsReopenAndCommandsWait(t *testing.T) {
 	eachColdStart(t, func(h home) {
+		for _, name := range []string{"shell", "leaving", "typed"} {
+			h.Fails(1, "did not record its environment", "send", name, "ls")
+			h.Run("keys", name, "Enter")
+			h.await(name, "state", "idle")
+		}
 		h.Run("keys", "shell", "pwd > ~/where", "Enter")
 		h.Eventually("the shell is in its last folder", func() bool { return h.Read("~/where") == h.Path("sub")+"\n" })
-		h.equal("the shell that exited last", h.pane("leaving").Get("state"), "idle")
 
 		h.equal("the command's runs", h.Read("~/ran"), "ran\n")
+		h.Run("keys", "command", "Enter")
+		h.AwaitText("command", "did not record its environment")
 		h.Run("keys", "command", "Enter")
 		h.Eventually("Enter has run the command again", func() bool { return h.Read("~/ran") == "ran\nran\n" })
 	})
@@ -152,6 +184,7 @@ func TestShellsReopenAndCommandsWait(t *testing.T) {
 func TestClosedPanesComeBack(t *testing.T) {
 	afterStop(t, func(h home) {
 		h.Run("reopen")
+		h.acceptEnvironment("closed")
 		pane := h.await("closed", "state", "idle")
 		h.equal("its id, which no pane had before,", pane.Get("id"), "p28")
 		h.equal("its size", pane.Get("[cols,rows]"), "[90,25]")
@@ -160,6 +193,7 @@ func TestClosedPanesComeBack(t *testing.T) {
 
 		earlier := h.json("history", "search", "--json", `"the earlier session"`).Get("sessions.0.id").Str
 		h.Run("resume", earlier, "--name", "earlier")
+		h.acceptEnvironment("earlier")
 		h.equal("a session that a pane held earlier", h.recall("earlier"), "[say the earlier session]")
 		h.checkArgs("earlier", "--model opus", "--add-dir /srv/done")
 	})
@@ -179,6 +213,7 @@ func TestEventsGoOnFromTheOlderFileOfTheLog(t *testing.T) {
 		stored := strings.Count(h.Read(log), `{"seq":`)
 		h.check(os.Rename(log, log+".1")) // The release does this when the file is full.
 		h.Run("server", "start")
+		h.acceptEnvironment("done")
 		h.recall("done")
 		h.checkEvents()
 		if count := len(h.events()); count <= stored {
@@ -192,6 +227,8 @@ func TestTabsSplitsFocusAndTheLaunchersChoiceComeBack(t *testing.T) {
 		term := h.Attach()
 		term.Await("2 by hand", "last words")
 		term.Press("Enter") // It goes to the pane that had the focus.
+		h.AwaitText("command", "waits")
+		term.Press("Enter")
 		h.Eventually("the focused command has run again", func() bool { return h.Read("~/ran") == "ran\nran\n" })
 		term.Await("ready")
 

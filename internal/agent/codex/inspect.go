@@ -79,6 +79,17 @@ func (i inspector) serversOff(args agent.Args) (table, error) {
 	return off, err
 }
 
+// serverURL returns the url of an MCP server, or "" if there is none or Codex does not say.
+func (i inspector) serverURL(args agent.Args, name string) string {
+	servers, _ := i.run(args, "mcp", "list", "--json")
+	for _, server := range servers.Array() {
+		if server.Get("name").Str == name {
+			return server.Get("transport.url").Str
+		}
+	}
+	return ""
+}
+
 func (i inspector) inspect(args agent.Args) (found inspection, err error) {
 	messages, err := i.run(args, "debug", "prompt-input")
 	if err != nil {

@@ -17,6 +17,7 @@ const (
 
 	updateCheckKey  = "check_for_update_on_startup"
 	effortKey       = "model_reasoning_effort"
+	planEffortKey   = "plan_mode_reasoning_effort"
 	instructionsKey = "developer_instructions"
 )
 
@@ -27,6 +28,9 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker) (
 	if l.Effort != "" {
 		overrides[effortKey] = l.Effort
 		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, effortKey) })
+	}
+	if l.Effort != "" && l.Last.WorkMode == agent.Planning {
+		args = override(args, planEffortKey, l.Effort)
 	}
 	if l.Instructions != "" {
 		// The key holds one text, so the user's own must be repeated in it.
@@ -48,7 +52,8 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker) (
 		})
 		overrides[serversKey] = off
 	}
-	servers, secrets, err := mcpOverrides(l.MCP)
+	ownURL := func(server string) string { return inspector{ask: ask}.serverURL(args, server) }
+	servers, secrets, err := mcpOverrides(l.MCP, ownURL)
 	if err != nil {
 		return agent.Plan{}, err
 	}
@@ -95,11 +100,12 @@ func withSession(l agent.Launch, args agent.Args) []string {
 	return append([]string{subcommand, l.Resume}, args.Words()...)
 }
 
-// rejected finds the flag or the key of ours that an older Codex does not know.
+// rejected finds the flag or the key of ours that an older Codex does not
+// know, or the flag that a wrapper has given already.
 func rejected(output string) string {
 	// A narrow pane breaks lines anywhere, so the words are matched without their spaces.
 	output = strings.Join(strings.Fields(output), "")
-	if strings.Contains(output, "unexpectedargument'"+noDaemon+"'") {
+	if strings.Contains(output, "argument'"+noDaemon+"'") {
 		return noDaemon
 	}
 	_, rest, _ := strings.Cut(output, "unknownconfigurationfield`")

@@ -86,10 +86,28 @@ func TestAServerGetsItsArgumentsAndVariablesAsText(t *testing.T) {
 	}
 }
 
-func TestAURLWithASecretIsRefused(t *testing.T) {
-	for address, refused := range map[string]bool{"https://h/mcp?api_key=s": true, "https://me:s@h/mcp": true, "https://h/mcp?project=p": false} {
-		if _, _, err := mcpOverrides(map[string]agent.MCPServer{"s": {URL: address}}); (err != nil) != refused {
+func TestOnlyAURLThatCanHoldNoSecretReachesTheCommandLine(t *testing.T) {
+	const inOwnConfig = "https://h/s/hunter2/mcp"
+	ownURL := func(string) string { return inOwnConfig }
+	entryFor := func(address string) (table, error) {
+		overrides, _, err := mcpOverrides(map[string]agent.MCPServer{"docs": {URL: address}}, ownURL)
+		entry, _ := overrides["mcp_servers.docs"].(table)
+		return entry, err
+	}
+	for _, address := range []string{"https://h", "http://h:8080/mcp/", "https://h/api/v1/sse"} {
+		if entry, err := entryFor(address); entry["url"] != address {
+			t.Errorf("%s gave %v, %v", address, entry, err)
+		}
+	}
+	for _, address := range []string{
+		"https://h/hunter/mcp", "https://h/mcp;hunter", "https://h/mcp?p=hunter", "https://h/mcp#hunter",
+		"https://hunter@h/mcp", "https://me:hunter%@h", "h/hunter", "me:hunter",
+	} {
+		if _, err := entryFor(address); err == nil || !strings.Contains(err.Error(), `"docs"`) || strings.Contains(err.Error(), "hunter") {
 			t.Errorf("%s: %v", address, err)
 		}
+	}
+	if entry, err := entryFor(inOwnConfig); err != nil || entry == nil || entry["url"] != nil {
+		t.Errorf("a url that Codex has already gave %v, %v", entry, err)
 	}
 }

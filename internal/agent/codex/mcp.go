@@ -13,11 +13,13 @@ const (
 	secretPrefix = "HAILMUX_MCP_SECRET_"
 )
 
-var secretName = agent.Pattern(`(?i)key|token|secret|pass|auth|sig|credential`)
+// usualPath matches the paths that many servers share. No other can be told from a secret.
+var usualPath = agent.Pattern(`^(/(api|http|mcp|rpc|sse|stream|v\d{1,2}))*/?$`)
 
 // mcpOverrides configures MCP servers. The overrides only name the variables
 // that hold their arguments, environments and headers, which must go into Codex's environment.
-func mcpOverrides(servers map[string]agent.MCPServer) (overrides table, secrets map[string]string, err error) {
+// OwnURL returns the url that Codex's own config has for a server.
+func mcpOverrides(servers map[string]agent.MCPServer, ownURL func(server string) string) (overrides table, secrets map[string]string, err error) {
 	overrides = table{}
 	secrets = map[string]string{}
 	for i, name := range sortedKeys(servers) {
@@ -25,16 +27,21 @@ func mcpOverrides(servers map[string]agent.MCPServer) (overrides table, secrets 
 			return nil, nil, fmt.Errorf("an MCP server's name cannot hold a dot; rename %q", name)
 		}
 		server := servers[name]
-		if holdsSecret(server.URL) {
-			return nil, nil, fmt.Errorf("the url of MCP server %q holds a secret, which every user could read on its command line; "+
-				"move the secret into the server's headers, or the server into Codex's own config", name)
-		}
 		prefix := fmt.Sprintf("%s%d_", secretPrefix, i)
-		entry := commandEntry
-		if server.URL != "" {
-			entry = urlEntry
+		var entry table
+		switch {
+		case server.URL == "":
+			entry = commandEntry(server, prefix, secrets)
+		case isPublic(server.URL):
+			entry = headersEntry(server, prefix, secrets)
+			entry["url"] = server.URL
+		case ownURL(name) == server.URL: // Codex merges the entry with its own.
+			entry = headersEntry(server, prefix, secrets)
+		default:
+			return nil, nil, fmt.Errorf("the url of MCP server %[1]q may hold a secret, which every user could read on Codex's command line; "+
+				"give Codex the same url with `codex mcp add %[1]s --url URL`", name)
 		}
-		overrides[serversKey+"."+name] = entry(server, prefix, secrets)
+		overrides[serversKey+"."+name] = entry
 	}
 	for variable := range secrets { // The commands that the model runs have no use for them.
 		overrides["shell_environment_policy.set."+variable] = ""
@@ -42,27 +49,23 @@ func mcpOverrides(servers map[string]agent.MCPServer) (overrides table, secrets 
 	return overrides, secrets, nil
 }
 
-func holdsSecret(address string) bool {
+// isPublic reports whether an address is no more than a host and a usual path.
+func isPublic(address string) bool {
 	parsed, err := url.Parse(address)
-	if err != nil {
-		return false // Codex reports it.
+	if err != nil || parsed.Host == "" || strings.ContainsAny(address, "@?#") {
+		return false
 	}
-	for parameter := range parsed.Query() {
-		if secretName().MatchString(parameter) {
-			return true
-		}
-	}
-	return parsed.User != nil
+	return usualPath().MatchString(parsed.EscapedPath())
 }
 
-func urlEntry(server agent.MCPServer, prefix string, secrets map[string]string) table {
+func headersEntry(server agent.MCPServer, prefix string, secrets map[string]string) table {
 	headers := table{}
 	for i, header := range sortedKeys(server.Headers) {
 		variable := fmt.Sprint(prefix, i)
 		headers[header] = variable
 		secrets[variable] = server.Headers[header]
 	}
-	return table{"url": server.URL, "env_http_headers": headers}
+	return table{"env_http_headers": headers}
 }
 
 // commandEntry starts a server through sh, with a script that only names

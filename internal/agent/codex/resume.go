@@ -19,7 +19,10 @@ var (
 )
 
 func resuming() agent.Resuming {
-	return agent.Resuming{Transcript: findRollout, Line: readSettings, Notices: readNotices, Picks: picks}
+	return agent.Resuming{
+		Transcript: findRollout, Line: readSettings, Notices: readNotices, Picks: picks,
+		WorkMode: readWorkMode, PlanCommand: "/plan",
+	}
 }
 
 func picks(arg agent.Arg) (picked agent.SessionSettings) {
@@ -65,6 +68,7 @@ func readSettings(line []byte) (settings agent.SessionSettings, at time.Time) {
 		Effort:   cmp.Or(given.Get("effort").Str, given.Get("reasoning_effort").Str),
 		Mode:     sandboxOf(given),
 		Reviewer: given.Get("approvals_reviewer").Str,
+		WorkMode: given.Get("collaboration_mode.mode").Str,
 		Cwd:      given.Get("cwd").Str,
 	}
 	// Codex no longer takes the policies of its older versions.
@@ -109,5 +113,19 @@ func readNotices(screen string) (last agent.SessionSettings) {
 			last = agent.SessionSettings{Model: notice[1], Effort: notice[2]}.Over(last)
 		}
 	}
+	last.WorkMode = readWorkMode(screen)
 	return last
+}
+
+// readWorkMode reads the footer's last row. Only with its usual hints does no word on a mode mean the default one.
+func readWorkMode(screen string) string {
+	screen = strings.TrimSpace(screen)
+	foot := screen[strings.LastIndex(screen, "\n")+1:]
+	switch {
+	case strings.Contains(foot, "Plan mode"):
+		return agent.Planning
+	case strings.Contains(foot, "? for shortcuts"):
+		return agent.Acting
+	}
+	return ""
 }

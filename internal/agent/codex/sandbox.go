@@ -52,6 +52,10 @@ func choosesApproval(arg agent.Arg) bool {
 	return arg.Is(approvalFlags) || isOverrideOf(arg, approvalKey)
 }
 
+func choosesReviewer(arg agent.Arg) bool {
+	return arg.Is(reviewFlag) || isOverrideOf(arg, reviewerKey)
+}
+
 func choosesPermissions(arg agent.Arg) bool { return choosesSandbox(arg) || choosesApproval(arg) }
 
 // state names all of a session's permissions, since a fork would get the config's.
@@ -79,8 +83,16 @@ func state(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error)
 	return args, nil
 }
 
-// secure names the sandbox that Codex says it would have, or a safe one in place of none.
+// secure names a safe sandbox, and leaves approvals to a person unless the arguments give them to a model.
 func secure(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error) {
+	if !slices.ContainsFunc(args, choosesReviewer) {
+		args = override(args, reviewerKey, "user")
+	}
+	return secureSandbox(l, args, ask)
+}
+
+// secureSandbox names the sandbox that Codex says it would have, or a safe one in place of none.
+func secureSandbox(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error) {
 	codex := newInspector(l, args, ask)
 	own, err := codex.inspect(args)
 	if err != nil {

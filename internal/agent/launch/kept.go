@@ -80,14 +80,14 @@ func (e Environment) mark(entry string) string {
 // IsMarked is false for what the first release stored.
 func (e Environment) IsMarked() bool { return e.Salt != "" }
 
-// Restore puts the environment together again from those on offer, taking only
+// restore puts the environment together again from those on offer, taking only
 // values that are the same as they were. It names the variables for which none
 // has one. What belongs to a login comes from the first on offer, and nothing else is added.
-func (e Environment) Restore(agents agent.Registry, offered ...[]string) (env, missing []string) {
-	offered = slices.DeleteFunc(slices.Clone(offered), func(env []string) bool { return len(env) == 0 })
-	if e.Whole != nil || !e.IsMarked() {
-		return e.Over(agents, offered[0]), nil
+func (e Environment) restore(agents agent.Registry, offered ...[]string) (env, missing []string) {
+	if e.Whole != nil {
+		return e.Whole, nil
 	}
+	offered = slices.DeleteFunc(slices.Clone(offered), func(env []string) bool { return len(env) == 0 })
 	found := map[string]bool{}
 	env = agent.DropEnv(offered[0], func(name string) bool { return !matchesAny(passing, name) })
 	for _, other := range offered {
@@ -129,7 +129,7 @@ func (e Environment) Recovered(agents agent.Registry, running, added []string) E
 		return Keep(agents, agent.SetEnv(own, e.Saved...))
 	}
 	// A value that differs was set by a profile or a wrapper, which will do so again.
-	env, missing := e.Restore(agents, running)
+	env, missing := e.restore(agents, running)
 	for _, name := range missing {
 		value := agent.EnvValue(running, name)
 		if value == "" {
@@ -144,7 +144,7 @@ func (e Environment) Recovered(agents agent.Registry, running, added []string) E
 // changedDestinations names the variables that chose an endpoint or an account, and differ in a client's environment.
 func (e Environment) changedDestinations(agents agent.Registry, client []string) []string {
 	e.Whole = nil
-	_, missing := e.Restore(agents, client)
+	_, missing := e.restore(agents, client)
 	return slices.DeleteFunc(missing, func(name string) bool { return !matchesAny(destinations, name) })
 }
 

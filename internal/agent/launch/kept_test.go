@@ -30,16 +30,24 @@ func stored(t *testing.T, env ...string) (e Environment) {
 func TestOnlyValuesThatAreTheSameAreRestored(t *testing.T) {
 	e := stored(t, "PATH=/old", "CODEX_HOME=/c", "KEY=secret", "STAGE=staging", "GONE=1", "DISPLAY=:0")
 	client := []string{"PATH=/new", "CLAUDE_CONFIG_DIR=/other", "STAGE=production", "TOKEN=new", "DISPLAY=:1"}
-	env, missing := e.Restore(builtin.Agents(), client, []string{"KEY=secret"})
+	env, missing := e.restore(builtin.Agents(), client, []string{"KEY=secret"})
 	if !slices.Equal(env, []string{"DISPLAY=:1", "KEY=secret", "PATH=/old", "CODEX_HOME=/c"}) || !slices.Equal(missing, []string{"GONE", "STAGE"}) {
 		t.Errorf("restored %q, and missed %q", env, missing)
 	}
 }
 
-func TestWhatTheFirstReleaseStoredTakesTheClientsValues(t *testing.T) {
-	env, missing := Environment{Saved: []string{"PATH=/old"}}.Restore(builtin.Agents(), []string{"PATH=/new", "CODEX_HOME=/other", "KEY=new"})
-	if !slices.Equal(env, []string{"KEY=new", "PATH=/old"}) || missing != nil {
-		t.Errorf("restored %q, and missed %q", env, missing)
+func TestASessionOfTheFirstReleaseGetsTheCallersEnvironmentOnlyIfAskedOrInARun(t *testing.T) {
+	agents := builtin.Agents()
+	caller := []string{"HOME=" + t.TempDir(), "TOKEN=production"}
+	was := &Remembered{Environment: Environment{Saved: []string{"PATH=/old"}}}
+	for name, spec := range map[string]api.Spec{"resume": {}, "fork": {Fork: true}, "asked": {CurrentEnv: true}, "run": {Prompt: "hi"}} {
+		spec.Env = caller
+		how := Resumed(agents, agents[0], spec, was)
+		env, obstacle := Restored(agents, how.Environment, how.Wrapper, caller)
+		gets := name == "asked" || name == "run"
+		if slices.Contains(env, "TOKEN=production") != gets || (obstacle == "") != gets {
+			t.Errorf("%s: %q, %q", name, env, obstacle)
+		}
 	}
 }
 
@@ -48,7 +56,7 @@ func TestALaterRunBringsItsOwnEnvironmentButNoOtherEndpoint(t *testing.T) {
 	was := &Remembered{Scripted: true, Environment: stored(t, "JOB=1", "API_BASE_URL=private")}
 	for endpoint, want := range map[string][]string{"private": nil, "public": {"API_BASE_URL", "JOB"}} {
 		spec := api.Spec{Prompt: "hi", Resume: "s", Env: []string{"HOME=" + t.TempDir(), "JOB=2", "API_BASE_URL=" + endpoint}}
-		if _, missing := Resumed(agents, agents[0], spec, was).Restore(agents, spec.Env); !slices.Equal(missing, want) {
+		if _, missing := Resumed(agents, agents[0], spec, was).restore(agents, spec.Env); !slices.Equal(missing, want) {
 			t.Errorf("with the %s endpoint it misses %q", endpoint, missing)
 		}
 	}

@@ -48,7 +48,8 @@ func Resumed(agents agent.Registry, a *agent.Agent, spec api.Spec, was *Remember
 	how.Last.Effort = cmp.Or(spec.Effort, how.Last.Effort)
 
 	switch {
-	case spec.CurrentEnv || !how.IsMarked():
+	// The first release did not mark the sessions that a run began, so a run counts any of its sessions as one.
+	case spec.CurrentEnv || was == nil || !how.IsMarked() && spec.Prompt != "":
 		how.Environment = Keep(agents, spec.Env)
 		how.Wrapper.Opaque = ""
 	case how.Scripted && spec.Prompt != "" && len(how.changedDestinations(agents, spec.Env)) == 0:
@@ -80,20 +81,24 @@ func (e Environment) findingSession(a *agent.Agent, caller []string) Environment
 	return e
 }
 
-// Obstacle says why something cannot start again as it was, or returns "".
-// Missing are the variables that [Environment.Restore] could not find.
-func Obstacle(wrapper Wrapper, missing []string) string {
+// Restored returns the environment in which to start something again, put together
+// from those on offer. If it cannot start as it was, obstacle says why.
+func Restored(agents agent.Registry, kept Environment, wrapper Wrapper, offered ...[]string) (env []string, obstacle string) {
 	if wrapper.Opaque != "" {
-		return fmt.Sprintf("its agent was started through %s, which hailmux cannot run again", wrapper.Opaque)
+		return nil, fmt.Sprintf("its agent was started through %s, which hailmux cannot run again", wrapper.Opaque)
 	}
+	if !kept.IsMarked() {
+		return nil, "an earlier hailmux started it, and did not record its environment"
+	}
+	env, missing := kept.restore(agents, offered...)
 	if len(missing) == 0 {
-		return ""
+		return env, ""
 	}
 	names := strings.Join(missing[:min(len(missing), maxNamed)], ", ")
 	if more := len(missing) - maxNamed; more > 0 {
 		names += fmt.Sprintf(" and %d more", more)
 	}
-	return fmt.Sprintf("it ran with other values of %s, and hailmux stores no values", names)
+	return nil, fmt.Sprintf("it ran with other values of %s, and hailmux stores no values", names)
 }
 
 // Refusal is for a run that meets an obstacle, since nobody is there to wait for.

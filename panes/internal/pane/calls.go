@@ -94,6 +94,7 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 		}
 		if params.Action == api.QueueResume {
 			p.record.Session.Restoring = false
+			p.record.Session.OwesPlanMode = false
 		}
 		waiting, err = p.talk.Queue(params.Action, p.now)
 		return err

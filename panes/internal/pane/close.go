@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
 // typingGrace is how long a server that is leaving waits for a key sequence to finish.
@@ -28,13 +29,13 @@ func (p *Pane) Close(kill bool) error {
 	p.CatchUp()
 	p.rememberNow()
 	p.shared.Set.Remember(p.Snapshot().Record, true)
-	p.discard(kill)
+	p.discard(kill, p.Trees()...)
 	return nil
 }
 
-// discard takes the pane out of the layout and the store, and then ends its
+// discard takes the pane out of the layout and the store, and then ends those
 // processes and its loop. It needs p.lifecycle.
-func (p *Pane) discard(kill bool) {
+func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 	// Its place goes before its record, or a crash would make a stray of it.
 	p.shared.Set.Remove(p)
 	run := p.letGo()
@@ -54,7 +55,7 @@ func (p *Pane) discard(kill bool) {
 	p.shared.Store.Remove(p.ID)
 	_ = os.Remove(p.saver.journal.Path())
 	_ = os.RemoveAll(p.wiringDir())
-	p.endProcess(run, kill)
+	p.endProcess(run, kill, trees)
 	p.shared.Screens.Purge(p.ID) // only now, since the output was logged until the end
 	p.tap.end()
 }

@@ -20,19 +20,11 @@ func (o obstacle) Error() string { return string(o) }
 // restored returns a launch with its whole environment, or an [obstacle]. What the
 // server does not hold any more must be in a client's environment, or its own.
 func (p *Pane) restored(l store.Launch, clients ...[]string) (store.Launch, error) {
-	agents := p.shared.agents()
-	if l.EnvLost {
-		return l, obstacle("an earlier hailmux started it, and did not record its environment")
-	}
-	env, missing := l.Restore(agents, append(clients, os.Environ())...)
-	if why := launch.Obstacle(l.Wrapper, missing); why != "" {
+	env, why := launch.Restored(p.shared.agents(), l.Environment, l.Wrapper, append(clients, os.Environ())...)
+	if why != "" {
 		return l, obstacle(why)
 	}
-	if l.IsMarked() {
-		l.Whole = env
-	} else {
-		l.Environment = launch.Keep(agents, env)
-	}
+	l.Whole = env
 	return l, nil
 }
 
@@ -52,7 +44,6 @@ func (p *Pane) withClientEnv(l store.Launch, clientEnv []string) store.Launch {
 	}
 	l.Environment = l.Replaced(p.shared.agents(), clientEnv)
 	l.Wrapper.Opaque = ""
-	l.EnvLost = false
 	return l
 }
 
@@ -65,11 +56,12 @@ func givesWayToShell(l store.Launch) bool {
 // waysOn says how a person lets a pane that waits go on.
 func (p *Pane) waysOn(record store.Pane) string {
 	restart := fmt.Sprintf("`hailmux restart %s --current-env`", p.ID)
-	if record.Launch.EnvLost {
-		return "take the present one with Enter in the pane or " + restart
-	}
-	if !givesWayToShell(record.Launch) {
+	switch {
+	case givesWayToShell(record.Launch):
+	case record.Launch.IsMarked():
 		return fmt.Sprintf("run `hailmux restart %s` where they are set as they were, or take the present ones with Enter in the pane or %s", p.ID, restart)
+	default:
+		return "take the present one with Enter in the pane or " + restart
 	}
 	resume := "start it again"
 	if record.Session.Written {
@@ -122,7 +114,6 @@ func (p *Pane) recoverEnv(record store.Pane) {
 	}
 	p.do(func() {
 		p.record.Launch.Environment = own
-		p.record.Launch.EnvLost = !own.IsMarked()
 		p.record.ShellAgent = entered
 	})
 }

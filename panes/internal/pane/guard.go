@@ -12,6 +12,7 @@ func (p *Pane) expectMode() {
 	session := &p.record.Session
 	session.Process = proc.ID{}
 	session.Restoring = false
+	session.OwesPlanMode = false
 	if a := p.shared.agents().Named(p.record.Agent()); a != nil && a.Program.Permissions.Reported {
 		session.Restoring = session.Last.Mode != "" && !a.Program.Permissions.IsBypass(session.Last.Mode)
 	} else if a != nil && p.record.Launch.SafeTools && a.Program.Permissions.IsBypass(session.Last.Mode) {
@@ -33,14 +34,13 @@ func (p *Pane) modeHold(reported string) string {
 	}
 	switch {
 	case !permissions.IsBypass(mode):
-		return ""
 	case p.record.Launch.SafeTools:
 		return fmt.Sprintf("its agent is in the mode %s, which --safe-tools forbids; choose another mode in the pane, or take the bypass out of its wrapper", mode)
 	case session.Restoring:
 		return fmt.Sprintf("its agent came back in the mode %s, and not in %s; choose a mode in the pane, or accept this one with `hailmux queue %s resume`",
 			mode, session.Last.Mode, p.ID)
 	}
-	return ""
+	return p.planModeHold()
 }
 
 // refuseUnsafePrompt fails if a prompt would be held for the agent's mode.

@@ -19,6 +19,7 @@
 //	wrapper.go   how such an agent was started
 //	session.go   its session, and the model and mode that that had last
 //	guard.go     no prompt for an agent that skips checks which it was to keep
+//	planmode.go  nor for one that has yet to return to plan mode
 //	folder.go    its folder, branch and changed lines
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
@@ -127,6 +128,8 @@ type state struct {
 	viewerEnv []string
 	// waitsFor says why it cannot start as it was, and what a person can do.
 	waitsFor string
+	// planTurn is the command that was queued to enter plan mode, or nil.
+	planTurn *turns.Turn
 	opened   bool // others know of the pane
 	stopped  bool // the loop is to return
 

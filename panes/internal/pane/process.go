@@ -63,7 +63,7 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	if err != nil {
 		var run *process
 		p.do(func() { run = p.process })
-		p.discard(true)
+		p.discard(true, p.Trees()...)
 		if run != nil {
 			run.recorder.Discard()
 		}
@@ -132,6 +132,7 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.record.Modes = nil
 	p.settleAt = time.Time{}
 	p.follow(conversation.Process{Agent: p.shared.agents().Named(p.record.Launch.Agent), Trust: run.start.Trust})
+	p.returnToPlanMode()
 	return p.connect(run)
 }
 
@@ -204,7 +205,7 @@ func (p *Pane) takeExit(run *process, code int) {
 	record := p.Snapshot().Record
 	if record.Launch.IsShell() {
 		p.shared.Set.NoteExit(record)
-		p.discard(false)
+		p.discard(false) // As in any terminal, the jobs that it has left go on.
 		return
 	}
 	if code != 0 && p.retryWithoutWiring(run, record) {
@@ -273,11 +274,11 @@ func (p *Pane) Trees() []proc.Tree {
 	return []proc.Tree{last.Tree()}
 }
 
-// endProcess returns when a process that was let go, and all that it started,
-// are gone. With nil it ends what the last one left. It needs p.lifecycle.
-func (p *Pane) endProcess(run *process, kill bool) {
+// endProcess ends the trees, and then closes the PTY of a process that was let
+// go, if there is one. It needs p.lifecycle.
+func (p *Pane) endProcess(run *process, kill bool, trees []proc.Tree) {
 	// The PTY is still read meanwhile, so that nobody blocks on a last word.
-	proc.End(kill, p.Trees()...)
+	proc.End(kill, trees...)
 	if run == nil {
 		return
 	}

@@ -52,6 +52,10 @@ func (p *Pane) goOn(clientEnv []string, wasTold bool) {
 		return
 	case !wasTold:
 	case givesWayToShell(l):
+		if !l.IsMarked() { // The shell's is lost with the agent's.
+			l = p.withClientEnv(l, clientEnv)
+			p.do(func() { p.record.Launch = l })
+		}
 		p.becomeShell(clientEnv)
 		if session := snapshot.Record.Session; session.Written {
 			p.do(func() { p.say("The session to resume is " + session.ID) })
@@ -95,7 +99,7 @@ func (p *Pane) Restart(clientEnv []string, params api.RestartParams) error {
 
 	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
 	p.do(func() { p.talk.End(api.StateStarting, p.now) })
-	p.endProcess(p.letGo(), false)
+	p.endProcess(p.letGo(), false, p.Trees())
 	p.do(func() {
 		p.record.Launch = record.Launch
 		p.record.ShellAgent = nil

@@ -69,7 +69,6 @@ func (p *Pane) Suspend(warm bool) {
 		}
 		if staysExited {
 			p.record.Settled = true
-			p.record.Launch.EnvLost = launch.EnvLost || warm && !launch.IsMarked()
 			p.checkpointAt = p.now // a stored screen names its process
 			return
 		}

@@ -37,6 +37,7 @@ func (p *Pane) noteSession(info api.Pane) {
 
 // noteSettings keeps the model and the mode that the agent reports, for a later process.
 func (p *Pane) noteSettings(info api.Pane) {
+	p.notePlanMode()
 	a := p.shared.agents().Named(p.record.Agent())
 	// Any other agent's reports are older than its transcript.
 	if a == nil || !a.Program.Permissions.Reported {
@@ -91,6 +92,9 @@ func (p *Pane) CatchUp() {
 	recorded := p.recordedSettings(a, before)
 	if a.Program.Permissions.Reported && record.Session.Last.Mode != "" {
 		recorded = recorded.WithoutMode()
+	}
+	if record.Session.OwesPlanMode {
+		recorded.WorkMode = ""
 	}
 	if recorded == (agent.SessionSettings{}) {
 		return

@@ -73,8 +73,6 @@ type Launch struct {
 	Scripted bool `json:"scripted,omitempty"`
 
 	launch.Environment
-	// EnvLost is set if the first release held the environment, and no process has it any more.
-	EnvLost bool `json:"envLost,omitempty"`
 }
 
 // IsShell reports whether it starts the user's shell.
@@ -94,6 +92,8 @@ type Session struct {
 	ReadAt time.Time `json:"readAt,omitzero"`
 	// Restoring is set while the agent has yet to report that it keeps the permission checks that Last has.
 	Restoring bool `json:"restoring,omitempty"`
+	// OwesPlanMode is set while the agent has yet to show the plan mode that Last has.
+	OwesPlanMode bool `json:"owesPlanMode,omitempty"`
 	// Process is the agent's own, beneath any wrapper, once a hook has told.
 	Process proc.ID `json:"process,omitzero"`
 }
@@ -154,7 +154,6 @@ func (p Pane) NextLaunch() Launch {
 		if a.IsMarked() {
 			next.ShellEnv = new(p.Launch.Environment)
 			next.Environment = a.Environment
-			next.EnvLost = false
 		}
 	}
 	return next

@@ -87,7 +87,7 @@ func (r *runner) inPrintMode(ctx context.Context, spec api.Spec, a *attempt) err
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	a.rejected = spec.Resume != "" && err != nil && !a.began
+	a.rejected = spec.Resume != "" && err != nil && !a.began && api.CodeOf(err) != api.CodeRefused
 	return err
 }
 
@@ -268,6 +268,8 @@ func (p *printRun) take(printed agent.Printed) {
 // failure says why the turn failed, or returns nil. An exit code of 0 alone proves nothing.
 func (p *printRun) failure(exit *os.ProcessState) error {
 	switch {
+	case p.lastAnswer == "" && agent.WasBlocked(p.path(wiringFolder)):
+		return p.errBypass()
 	case p.result == nil:
 		stderr, _ := os.ReadFile(p.path(stderrFile))
 		stderr = stderr[max(0, len(stderr)-stderrExcerpt):]

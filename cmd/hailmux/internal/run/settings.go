@@ -26,8 +26,8 @@ func (p *printRun) asItWas(spec api.Spec) (api.Spec, error) {
 	p.how = launch.Resumed(agents, a, spec, was)
 	p.how.Cwd = spec.Cwd
 	p.how.Scripted = was == nil || was.Scripted
-	env, missing := p.how.Restore(agents, spec.Env)
-	if obstacle := launch.Obstacle(p.how.Wrapper, missing); obstacle != "" {
+	env, obstacle := launch.Restored(agents, p.how.Environment, p.how.Wrapper, spec.Env)
+	if obstacle != "" {
 		return spec, api.Errorf(api.CodeRefused, "%s", launch.Refusal(obstacle))
 	}
 	spec.Env = env
@@ -46,21 +46,25 @@ func withoutBypass(a *agent.Agent, words []string) agent.Args {
 	return slices.DeleteFunc(a.Program.Parse(words), func(arg agent.Arg) bool { return a.Program.HasBypass(agent.Args{arg}) })
 }
 
-// takeSettings checks the mode that the agent reports, which it does before it asks its model anything.
+// takeSettings notes what the agent reports as its turn begins. A bypass is
+// caught here too, since its settings may have switched off the hook that blocks one.
 func (p *printRun) takeSettings(reported agent.SessionSettings) {
 	permissions := p.agent.Program.Permissions
 	last := &p.how.Last
-	wasToCheck := p.how.SafeTools || last.Mode != "" && !permissions.IsBypass(last.Mode)
-	if permissions.IsBypass(reported.Mode) && wasToCheck {
+	if permissions.IsBypass(reported.Mode) && permissions.KeepsChecks(p.how.SafeTools, *last) {
 		p.killAgent()
-		p.abort(api.Errorf(api.CodeRefused, "%s was ended as it began: it reports the mode %s, but was to keep its permission checks on; "+
-			"take the bypass out of its wrapper or its settings", p.agent.Label, reported.Mode))
+		p.abort(p.errBypass())
 		return
 	}
 	if p.agent.KeepsModel(last.Model, reported.Model) {
 		reported.Model = ""
 	}
 	*last = reported.Over(*last)
+}
+
+func (p *printRun) errBypass() error {
+	return api.Errorf(api.CodeRefused, "%s was ended as it began: it reports the mode %s, but was to keep its permission checks on; "+
+		"take the bypass out of its wrapper or its settings", p.agent.Label, p.agent.Program.Permissions.Bypass)
 }
 
 // remember stores how the session ran, for whatever resumes it.
