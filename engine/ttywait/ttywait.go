@@ -5,6 +5,7 @@ package ttywait
 
 import (
 	"errors"
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -25,8 +26,9 @@ const Forever time.Duration = -1
 // A Waiter is a pipe that is watched beside the terminal. It is safe for
 // concurrent use, except that no call may overlap or follow Close.
 type Waiter struct {
-	readEnd  int
-	writeEnd int
+	readEnd       int
+	writeEnd      int
+	prefersSelect bool
 }
 
 // New returns a Waiter that has not been woken.
@@ -35,7 +37,7 @@ func New() (*Waiter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Waiter{readEnd: ends[0], writeEnd: ends[1]}, nil
+	return &Waiter{readEnd: ends[0], writeEnd: ends[1], prefersSelect: runtime.GOOS == "darwin"}, nil
 }
 
 // Wait blocks until fd is ready, the Waiter is woken or the timeout passes. A

@@ -1,42 +1,71 @@
 package ttywait
 
 import (
+	"fmt"
 	"os"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 )
 
-func TestWaitReportsReadinessAndWaking(t *testing.T) {
+func TestWaitReportsReadinessAndWakingAtAnyDescriptor(t *testing.T) {
+	for _, asMacOS := range []bool{false, true} {
+		for _, lowest := range []int{0, unix.FD_SETSIZE} {
+			t.Run(fmt.Sprintf("as macOS %v, from %d", asMacOS, lowest), func(t *testing.T) { testWait(t, asMacOS, lowest) })
+		}
+	}
+}
+
+// renumber returns a copy of a file's descriptor that is no lower than lowest.
+func renumber(t *testing.T, file *os.File, lowest int) int {
+	fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, lowest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { unix.Close(fd) })
+	return fd
+}
+
+func testWait(t *testing.T, asMacOS bool, lowest int) {
 	waiter, err := New()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer waiter.Close()
-	in, out, err := os.Pipe()
+	waiter.prefersSelect = asMacOS
+	master, slave, err := pty.Open()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer in.Close()
-	defer out.Close()
-	expect := func(file *os.File, interest Interest, timeout time.Duration, wantReady, wantWoken bool) {
+	defer master.Close()
+	defer slave.Close()
+	fd := renumber(t, slave, lowest)
+	expect := func(interest Interest, timeout time.Duration, wantReady, wantWoken bool) {
 		t.Helper()
-		ready, woken, err := waiter.Wait(int(file.Fd()), interest, timeout)
+		ready, woken, err := waiter.Wait(fd, interest, timeout)
 		if err != nil || ready != wantReady || woken != wantWoken {
 			t.Fatalf("ready %v, woken %v, error %v", ready, woken, err)
 		}
 	}
 
-	expect(in, Readable, time.Millisecond, false, false)
-	expect(out, Writable, Forever, true, false)
+	expect(Readable, time.Millisecond, false, false)
+	expect(Writable, Forever, true, false)
 
-	time.AfterFunc(time.Millisecond, waiter.Wake)
-	expect(in, Readable, Forever, false, true)
-	expect(in, Readable, Forever, false, true)
+	waking := make(chan struct{})
+	time.AfterFunc(time.Millisecond, func() {
+		defer close(waking)
+		waiter.Wake()
+	})
+	expect(Readable, Forever, false, true)
+	expect(Readable, Forever, false, true)
+	<-waking
 
 	for range 1000 {
 		waiter.Wake()
 	}
 	waiter.Reset()
-	out.WriteString("x")
-	expect(in, Readable, Forever, true, false)
+	master.WriteString("x\n")
+	expect(Readable, Forever, true, false)
 }
