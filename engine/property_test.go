@@ -23,6 +23,7 @@ var oddities = []string{
 	"\x1b7", "\x1b8", "\x1bD", "\x1bE", "\x1bH", "\x1bM", "\x1b=", "\x1b(0", "\x1b(B", "\x1b)0", "\x1b#8", "\x1b[!p",
 	"\x1b]8;;http://a\a", "\x1b]8;;http://b\x1b\\", "\x1b]8;;\a", "\x1b]2;one\a", "\x1b]0;✳ two\x1b\\", "\x1b[22t", "\x1b[23t",
 	"\x1b[m", "\x1b[1;31m", "\x1b[44m", "\x1b[4:3;58:5:9m", "\x1b[38;2;1;2;3m", "\x1b[4h", "\x1b[4l", "\x1b[20h", "\x1b[20l",
+	"\x1b[?69h\x1b[2;5s", "\x1b[?69l", "\x1b[?69l",
 	"\x1b[>5u", "\x1b[<u", "\x1b[=2;2u", "\x1b[>4;2m", "\x1b[3 q", "\x1b[6n", "\x1bP$qm\x1b\\", "\x1b_x\x1b\\",
 }
 

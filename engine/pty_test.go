@@ -176,7 +176,7 @@ func TestUnreadRepliesDoNotPileUp(t *testing.T) {
 
 func TestAPanicMakesTheProgramRepaint(t *testing.T) {
 	term := written(40, 5)
-	run(t, term, exec.Command("sh", "-c", `trap 'stty size' WINCH; echo ready; while :; do read word; done`))
+	run(t, term, exec.Command("sh", "-c", `trap 'stty size' WINCH; echo ready; while :; do sleep 0.05; done`))
 	await(t, term, "ready")
 	breakEmulator(term)
 	write(term, "x")

@@ -152,6 +152,21 @@ func (l *Line) Fill(from, to int, c Cell) {
 	}
 }
 
+// CopyFrom takes the columns from up to to from another row of the same table.
+// Half a wide character becomes a blank.
+func (l *Line) CopyFrom(source Row, from, to int) {
+	cells := l.Open(from, to)
+	for i := range cells {
+		cells[i] = source.At(from + i)
+	}
+	if first := cells[0]; first.isTail() {
+		cells[0] = first.Erased()
+	}
+	if last := cells[len(cells)-1]; last.Width() == 2 {
+		cells[len(cells)-1] = last.Erased()
+	}
+}
+
 // EraseFrom blanks the row from column x to the width, and ends its wrap.
 func (l *Line) EraseFrom(x, width int, blank Cell) {
 	if blank != (Cell{}) {
@@ -177,7 +192,8 @@ func (l *Line) Insert(x, n, width int, blank Cell) {
 	l.Extend(width)
 	l.eraseWideAcross(x)
 	l.eraseWideAcross(width - n)
-	copy(l.Cells[x+n:], l.Cells[x:])
+	l.eraseWideAcross(width)
+	copy(l.Cells[x+n:width], l.Cells[x:])
 	l.overwrite(x, x+n, blank)
 }
 
@@ -187,7 +203,8 @@ func (l *Line) Delete(x, n, width int, blank Cell) {
 	l.Extend(width)
 	l.eraseWideAcross(x)
 	l.eraseWideAcross(x + n)
-	copy(l.Cells[x:], l.Cells[x+n:])
+	l.eraseWideAcross(width)
+	copy(l.Cells[x:], l.Cells[x+n:width])
 	l.overwrite(width-n, width, blank)
 }
 

@@ -15,10 +15,10 @@ func (e *Emulator) control(b byte) {
 	case '\n', '\v', '\f':
 		e.index(e.pen.Erased())
 		if e.modes.NewLine {
-			e.x = 0
+			e.carriageReturn()
 		}
 	case '\r':
-		e.x = 0
+		e.carriageReturn()
 	case shiftOut:
 		e.shift = 1
 	case shiftIn:
@@ -38,7 +38,7 @@ func (e *Emulator) escape(seq string) {
 		e.index(e.pen.Erased())
 	case "E": // NEL
 		e.index(e.pen.Erased())
-		e.x = 0
+		e.carriageReturn()
 	case "H": // HTS
 		e.setTabStop(true)
 	case "M":
@@ -85,16 +85,16 @@ func (e *Emulator) plainSequence(c *csi) {
 		e.moveRight(-n)
 	case 'E': // CNL
 		e.moveDown(n)
-		e.x = 0
+		e.carriageReturn()
 	case 'F': // CPL
 		e.moveDown(-n)
-		e.x = 0
+		e.carriageReturn()
 	case 'G', '`': // CHA, HPA
 		e.moveToColumn(n - 1)
 	case 'H', 'f': // CUP, HVP
 		e.moveTo(c.count(1)-1, n-1)
 	case 'd': // VPA
-		e.moveTo(e.x, n-1)
+		e.moveTo(e.addressedColumn(), n-1)
 	case 'I': // CHT
 		e.tab(n, 1)
 	case 'Z': // CBT
@@ -124,8 +124,12 @@ func (e *Emulator) plainSequence(c *csi) {
 		e.setModes(c)
 	case 'r': // DECSTBM
 		e.setRegion(n, c.param(1))
-	case 's': // SCOSC
-		e.saveCursor()
+	case 's': // DECSLRM or SCOSC
+		if e.sides.allowed {
+			e.setSideMargins(n, c.param(1))
+		} else {
+			e.saveCursor()
+		}
 	case 'u': // SCORC
 		e.restoreCursor()
 	case 't': // XTWINOPS

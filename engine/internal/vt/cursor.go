@@ -16,11 +16,39 @@ type cursor struct {
 }
 
 // cancelWrap gives up a waiting wrap.
-func (e *Emulator) cancelWrap() { e.x = min(e.x, e.cols-1) }
+func (e *Emulator) cancelWrap() {
+	e.x = e.column()
+	e.sides.wrapWaits = false
+}
 
-func (e *Emulator) moveToColumn(x int) { e.x = min(max(x, 0), e.cols-1) }
+// moveToColumn takes a column as programs give it, which origin mode shifts.
+func (e *Emulator) moveToColumn(x int) {
+	e.sides.wrapWaits = false
+	if e.origin && e.sides.narrowed {
+		e.x = min(e.sides.left+x, e.sides.right-1)
+	} else {
+		e.x = min(x, e.cols-1)
+	}
+}
 
-func (e *Emulator) moveRight(n int) { e.moveToColumn(min(e.x, e.cols-1) + n) }
+// addressedColumn is the inverse of moveToColumn.
+func (e *Emulator) addressedColumn() int {
+	if e.origin {
+		return max(e.column()-e.sides.left, 0)
+	}
+	return e.column()
+}
+
+func (e *Emulator) carriageReturn() {
+	e.x = e.leftEdge()
+	e.sides.wrapWaits = false
+}
+
+// moveRight moves left too.
+func (e *Emulator) moveRight(n int) {
+	e.cancelWrap()
+	e.x = min(max(e.x+n, e.leftEdge()), e.rightEdge()-1)
+}
 
 // moveTo takes a position as programs give it, which origin mode shifts.
 func (e *Emulator) moveTo(x, y int) {
@@ -57,18 +85,18 @@ func (e *Emulator) moveDown(n int) {
 // index moves down a row, and scrolls at the bottom margin.
 func (e *Emulator) index(blank grid.Cell) {
 	e.cancelWrap()
-	if e.y == e.bottom {
+	if e.y == e.bottom && !e.besideRegion() {
 		e.scrollUp(1, blank)
-	} else if e.y < e.rows-1 {
+	} else if e.y != e.bottom && e.y < e.rows-1 {
 		e.y++
 	}
 }
 
 func (e *Emulator) reverseIndex() {
 	e.cancelWrap()
-	if e.y == e.top {
+	if e.y == e.top && !e.besideRegion() {
 		e.insertLines(e.top, 1)
-	} else if e.y > 0 {
+	} else if e.y != e.top && e.y > 0 {
 		e.y--
 	}
 }
@@ -87,7 +115,7 @@ func (e *Emulator) setRegion(top, bottom int) {
 // saveCursor leaves out the link, which is no attribute, and a waiting wrap.
 func (e *Emulator) saveCursor() {
 	e.saved = e.cursor
-	e.saved.x = min(e.x, e.cols-1)
+	e.saved.x = e.column()
 	e.saved.pen = e.table.WithLink(e.pen, "")
 }
 
@@ -95,8 +123,10 @@ func (e *Emulator) restoreCursor() {
 	pen := e.pen.WithStyle(e.saved.pen.Style())
 	e.cursor = e.saved
 	e.pen = pen
+	e.sides.wrapWaits = false
 	if e.origin {
 		e.y = min(max(e.y, e.top), e.bottom)
+		e.moveToColumn(e.addressedColumn())
 	}
 }
 
@@ -112,7 +142,9 @@ func (e *Emulator) tab(n, direction int) {
 	if direction < 0 {
 		e.cancelWrap()
 	}
-	for x := e.x + direction; n > 0 && x >= 0 && x < e.cols; x += direction {
+	left := e.leftEdge()
+	right := e.rightEdge()
+	for x := e.x + direction; n > 0 && x >= left && x < right; x += direction {
 		e.x = x
 		if e.isTabStop(x) {
 			n--
@@ -127,7 +159,7 @@ func (e *Emulator) setTabStop(on bool) {
 			e.tabs[x] = true
 		}
 	}
-	e.tabs[min(e.x, e.cols-1)] = on
+	e.tabs[e.column()] = on
 }
 
 func (e *Emulator) clearTabStops(which int) {

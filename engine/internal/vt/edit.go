@@ -9,6 +9,10 @@ import (
 // scrollUp scrolls the region. Rows that leave the top of the main screen go
 // to the scrollback, also from a region that ends above the last row.
 func (e *Emulator) scrollUp(n int, blank grid.Cell) {
+	if e.sides.narrowed {
+		e.shiftBetweenMargins(e.top, n, blank)
+		return
+	}
 	region := e.lines[e.top : e.bottom+1]
 	n = min(n, len(region))
 	if e.top == 0 && e.main == nil {
@@ -24,6 +28,10 @@ func (e *Emulator) scrollUp(n int, blank grid.Cell) {
 
 // deleteLines removes n rows at y; blank ones come in at the bottom margin.
 func (e *Emulator) deleteLines(y, n int) {
+	if e.sides.narrowed {
+		e.shiftBetweenMargins(y, n, e.pen.Erased())
+		return
+	}
 	region := e.lines[y : e.bottom+1]
 	n = min(n, len(region))
 	e.unwrap(y - 1)
@@ -34,6 +42,10 @@ func (e *Emulator) deleteLines(y, n int) {
 
 // insertLines opens n rows at y; those that pass the bottom margin are lost.
 func (e *Emulator) insertLines(y, n int) {
+	if e.sides.narrowed {
+		e.shiftBetweenMargins(y, -n, e.pen.Erased())
+		return
+	}
 	region := e.lines[y : e.bottom+1]
 	n = min(n, len(region))
 	rotate(region, len(region)-n)
@@ -124,13 +136,16 @@ func (e *Emulator) eraseInDisplay(part int) {
 // editCells is ICH, DCH and ECH.
 func (e *Emulator) editCells(final byte, n int) {
 	e.cancelWrap()
+	if final != 'X' && e.besideRegion() {
+		return
+	}
 	line := e.lines[e.y]
 	blank := e.pen.Erased()
 	switch final {
 	case '@':
-		line.Insert(e.x, n, e.cols, blank)
+		line.Insert(e.x, n, e.rightEdge(), blank)
 	case 'P':
-		line.Delete(e.x, n, e.cols, blank)
+		line.Delete(e.x, n, e.rightEdge(), blank)
 	case 'X':
 		line.Fill(e.x, min(e.x+n, e.cols), blank)
 	}
@@ -138,10 +153,10 @@ func (e *Emulator) editCells(final byte, n int) {
 
 // editLines is IL and DL, which work only inside the scroll region.
 func (e *Emulator) editLines(final byte, n int) {
-	if e.y < e.top || e.y > e.bottom {
+	if e.y < e.top || e.y > e.bottom || e.besideRegion() {
 		return
 	}
-	e.x = 0
+	e.carriageReturn()
 	if final == 'L' {
 		e.insertLines(e.y, n)
 	} else {
@@ -152,6 +167,7 @@ func (e *Emulator) editLines(final byte, n int) {
 // fillWithE is DECALN, the alignment test.
 func (e *Emulator) fillWithE() {
 	e.eraseLines(e.lines, grid.Cell{}.WithRune('E', 1))
+	e.sides = sideMargins{allowed: e.sides.allowed}
 	e.top = 0
 	e.bottom = e.rows - 1
 	e.moveTo(0, 0)

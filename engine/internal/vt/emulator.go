@@ -3,8 +3,8 @@
 //
 // parser.go cuts the bytes into text and sequences. print.go places text;
 // control.go, sgr.go, modes.go and osc.go give sequences their meaning, with
-// the help of cursor.go and edit.go; report.go answers queries. view.go is
-// what readers see, resize.go reflows, gap.go marks lost output, and
+// the help of cursor.go, edit.go and margins.go; report.go answers queries.
+// view.go is what readers see, resize.go reflows, gap.go marks lost output, and
 // snapshot.go writes the whole state back out as sequences.
 package vt
 
@@ -51,6 +51,7 @@ type Emulator struct {
 type settings struct {
 	modes       Modes // but for AltScreen and KittyKeys, which the screen has
 	top, bottom int   // the first and last row of the scroll region
+	sides       sideMargins
 	insert      bool
 	autowrap    bool
 	showCursor  bool
@@ -100,6 +101,7 @@ func (e *Emulator) reset() {
 
 // softReset is DECSTR.
 func (e *Emulator) softReset() {
+	e.allowSideMargins(false)
 	e.cursor = cursor{x: e.x, y: e.y}
 	e.saved = cursor{}
 	e.top = 0

@@ -36,6 +36,7 @@ func (e *Emulator) writeGapMark() {
 	}
 	e.cursor = cursor{y: last}
 	e.graphemeOpen = false
+	e.sides = sideMargins{allowed: e.sides.allowed}
 	e.top = 0
 	e.bottom = e.rows - 1
 	e.autowrap = true

@@ -46,6 +46,7 @@ const (
 	modeShowCursor         = private + 25
 	modeOldAltScreen       = private + 47
 	modeAppKeypad          = private + 66
+	modeSideMargins        = private + 69
 	modeFocus              = private + 1004
 	modeMouseUTF8          = private + 1005
 	modeMouseSGR           = private + 1006
@@ -90,6 +91,8 @@ func (e *Emulator) flag(m mode) *bool {
 		return &e.showCursor
 	case modeAppKeypad:
 		return &e.modes.AppKeypad
+	case modeSideMargins:
+		return &e.sides.allowed
 	case modeFocus:
 		return &e.modes.FocusReports
 	case modeMouseUTF8:
@@ -143,6 +146,8 @@ func (e *Emulator) setMode(m mode, on bool) {
 		e.moveTo(0, 0)
 	case m == modeAutowrap:
 		e.setAutowrap(on)
+	case m == modeSideMargins:
+		e.allowSideMargins(on)
 	case m == modeSync && on:
 		e.hold()
 	case e.flag(m) != nil:

@@ -12,7 +12,7 @@ import (
 func (e *Emulator) printASCII(p []byte) int {
 	text := p[:printableRun(p)]
 	switch charset := e.charsets[e.shift&1]; {
-	case e.insert || charset != 0:
+	case e.insert || charset != 0 || e.sides.narrowed:
 		for _, b := range text {
 			e.put(e.pen.WithRune(translate(charset, b), 1))
 		}
@@ -78,7 +78,7 @@ func (e *Emulator) printUnicode(p []byte) int {
 	for i < len(p) && p[i] >= utf8.RuneSelf {
 		line := e.lines[e.y]
 		takesThreeBytes := p[i]>>4 == 0xe
-		if takesThreeBytes && !e.mayJoinNext && e.x == len(line.Cells) {
+		if takesThreeBytes && !e.mayJoinNext && e.x == len(line.Cells) && !e.sides.narrowed {
 			if n := line.AppendRunes(p[i:], e.pen, e.cols); n > 0 {
 				i += n
 				e.x = len(line.Cells)
@@ -133,8 +133,9 @@ func (e *Emulator) join(r rune, class grid.Class) bool {
 	}
 	// The grapheme has become wide, so it is printed again and may wrap.
 	e.x = x
-	if e.insert {
-		line.Delete(x, 1, e.cols, grid.Cell{})
+	e.sides.wrapWaits = false
+	if e.insert && !e.besideRegion() {
+		line.Delete(x, 1, e.rightEdge(), grid.Cell{})
 	}
 	e.put(joined)
 	return true
@@ -151,13 +152,22 @@ func (e *Emulator) cellBeforeCursor() (x int, c grid.Cell) {
 
 // put writes one cell at the cursor, and moves on.
 func (e *Emulator) put(c grid.Cell) {
-	width := c.Width()
-	if e.x+width > e.cols {
-		e.overflow(width)
+	if e.sides.narrowed {
+		e.putBetweenMargins(c)
+		return
 	}
+	if e.x+c.Width() > e.cols {
+		e.overflow(c.Width())
+	}
+	e.place(c, e.cols)
+}
+
+// place writes a cell that fits before the edge, and moves on.
+func (e *Emulator) place(c grid.Cell, edge int) {
+	width := c.Width()
 	line := e.lines[e.y]
-	if e.insert {
-		line.Insert(e.x, width, e.cols, grid.Cell{})
+	if e.insert && !e.besideRegion() {
+		line.Insert(e.x, width, edge, grid.Cell{})
 	}
 	cells := line.Open(e.x, e.x+width)
 	cells[0] = c

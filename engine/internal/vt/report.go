@@ -38,9 +38,9 @@ func (e *Emulator) report(c *csi) {
 	case query{sequenceName{0, 0, 'n'}, 5}: // DSR
 		e.reply("\x1b[0n")
 	case query{sequenceName{0, 0, 'n'}, 6}: // CPR
-		e.reply("\x1b[%d;%dR", e.addressedRow()+1, min(e.x+1, e.cols))
+		e.reply("\x1b[%d;%dR", e.addressedRow()+1, e.addressedColumn()+1)
 	case query{sequenceName{'?', 0, 'n'}, 6}: // DECXCPR
-		e.reply("\x1b[?%d;%dR", e.addressedRow()+1, min(e.x+1, e.cols))
+		e.reply("\x1b[?%d;%dR", e.addressedRow()+1, e.addressedColumn()+1)
 	case query{sequenceName{'?', 0, 'n'}, 996}:
 		e.reportScheme()
 	case query{sequenceName{'?', 0, 'u'}, 0}: // kitty's keyboard flags

@@ -10,6 +10,7 @@ func (e *Emulator) Resize(cols, rows int) {
 		return
 	}
 	e.frame = frame{holds: e.frame.holds}
+	e.sides = sideMargins{allowed: e.sides.allowed}
 	if e.main == nil {
 		e.reflow(&e.screen, &e.cursor, cols, rows)
 	} else {

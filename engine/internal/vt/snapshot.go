@@ -84,15 +84,24 @@ func (e *Emulator) writeSettings(w *snapshotWriter) {
 		}
 	}
 	w.printf("\x1b[%d;%dr\x1b[%d q", e.top+1, e.bottom+1, e.shape)
+	if e.sides.allowed {
+		w.mode(modeSideMargins, true)
+	}
+	if e.sides.narrowed {
+		w.printf("\x1b[%d;%ds", e.sides.left+1, e.sides.right)
+	}
 	w.mode(modeAutowrap, e.autowrap)
 	w.mode(modeShowCursor, e.showCursor)
 }
 
 func (e *Emulator) writeCursor(w *snapshotWriter) {
 	w.mode(modeOrigin, e.origin)
-	w.printf("\x1b[%d;%dH", e.addressedRow()+1, e.x+1)
+	w.printf("\x1b[%d;%dH", e.addressedRow()+1, e.addressedColumn()+1)
 	x, last := e.cellBeforeCursor()
-	if e.x == e.cols { // Printing the last cell again leaves the wrap waiting.
+	if e.origin {
+		x = max(x-e.sides.left, 0)
+	}
+	if e.x != e.column() { // Printing the last cell again leaves the wrap waiting.
 		w.printf("\x1b[%dG", x+1)
 		w.cells(last)
 	}

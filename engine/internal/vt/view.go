@@ -58,7 +58,7 @@ func (e *Emulator) Cursor() Cursor {
 	if e.frame.held {
 		return e.frame.cursor
 	}
-	return Cursor{X: min(e.x, e.cols-1), Y: e.y, Visible: e.showCursor, Shape: e.shape}
+	return Cursor{X: e.column(), Y: e.y, Visible: e.showCursor, Shape: e.shape}
 }
 
 // Row returns row y as readers see it.
