@@ -89,9 +89,6 @@ func Width(text string) int { return grid.Width(text) }
 // to another, or nothing if they are equal.
 func AppendSGR(dst []byte, from, to Style) []byte { return grid.AppendSGR(dst, from, to) }
 
-// AppendLink appends the sequence that starts a link, or ends one if url is empty.
-func AppendLink(dst []byte, url string) []byte { return grid.AppendLink(dst, url) }
-
 // What a program says besides what it draws.
 type (
 	// An Event has a Kind and, for most kinds, a Text.

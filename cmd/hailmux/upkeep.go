@@ -19,6 +19,7 @@ import (
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/version"
+	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/panes"
 )
 
@@ -85,7 +86,11 @@ func printDoctorReport(report doctor.Report, asJSON bool) error {
 		return output.JSON(report)
 	}
 	width, _, _ := term.GetSize(int(os.Stdout.Fd())) // A pipe has none, and gets no wrapping.
-	_, err := io.WriteString(colorprofile.NewWriter(os.Stdout, os.Environ()), report.Text(width))
+	out := colorprofile.NewWriter(os.Stdout, os.Environ())
+	if output.IsTerminal(os.Stdout) {
+		out.Profile = terminal.Colors(os.Environ())
+	}
+	_, err := io.WriteString(out, report.Text(width))
 	return err
 }
 

@@ -38,6 +38,10 @@ func clipboardTools() []clipboardTool {
 	if local {
 		tools = append(tools, clipboardTool{argv: []string{"clip.exe"}, utf16: true})
 	}
+	// By default tmux ignores OSC 52 from a pane, but it sends its own buffers on in that way.
+	if os.Getenv("TMUX") != "" && InTmux(os.Environ()) {
+		tools = append(tools, clipboardTool{argv: []string{"tmux", "load-buffer", "-w", "-"}})
+	}
 	return tools
 }
 

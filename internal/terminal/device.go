@@ -2,7 +2,7 @@ package terminal
 
 import (
 	"errors"
-	"io"
+	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -11,6 +11,9 @@ import (
 
 	"github.com/hailmux/hailmux/engine/ttywait"
 )
+
+// ErrHungUp says that the terminal is gone, as when its window was closed.
+var ErrHungUp = errors.New("the terminal hung up")
 
 // Device reads and writes a terminal's descriptor. It waits in the kernel
 // rather than in Go's poller, which is slow to wake while panes flood.
@@ -33,7 +36,7 @@ func NewDevice(fd int) (*Device, error) {
 }
 
 // ReadWithin reads what there is, or returns 0 when nothing came for the given
-// time. A negative time is no limit. It fails on a hang-up and after Stop.
+// time. A negative time is no limit. After Stop it fails with os.ErrClosed.
 func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 	for {
 		ready, err := d.wait(ttywait.Readable, limit)
@@ -44,8 +47,11 @@ func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 		if shouldRetry(err) {
 			continue
 		}
-		if n <= 0 {
-			return 0, io.EOF
+		if err != nil {
+			return 0, explain("read", err)
+		}
+		if n == 0 {
+			return 0, ErrHungUp
 		}
 		return n, nil
 	}
@@ -54,10 +60,10 @@ func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 // TryWrite writes as much as the terminal takes without waiting.
 func (d *Device) TryWrite(p []byte) (int, error) {
 	n, err := unix.Write(d.fd, p)
-	if shouldRetry(err) {
-		err = nil
+	if err == nil || shouldRetry(err) {
+		return max(n, 0), nil
 	}
-	return max(n, 0), err
+	return 0, explain("write to", err)
 }
 
 // AwaitRoom waits until the terminal takes more. It fails after Stop.
@@ -98,7 +104,21 @@ func (d *Device) wait(interest ttywait.Interest, limit time.Duration) (ready boo
 	if stopped {
 		return false, os.ErrClosed
 	}
-	return ready, err
+	if err != nil {
+		return false, explain("wait for", err)
+	}
+	return ready, nil
+}
+
+// explain tells a hang-up from a failure that the person should hear of.
+func explain(act string, err error) error {
+	// A terminal that is gone gives the first two, and a relay's socket the others.
+	for _, hangUp := range [...]error{unix.EIO, unix.ENXIO, unix.EPIPE, unix.ECONNRESET, unix.ENOTCONN} {
+		if errors.Is(err, hangUp) {
+			return ErrHungUp
+		}
+	}
+	return fmt.Errorf("cannot %s the terminal: %w", act, err)
 }
 
 func shouldRetry(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }

@@ -21,7 +21,8 @@ const FullScreen = "\x1b[22;0t" + // save the title
 
 // Reset undoes FullScreen, and whatever the compositor or a mirrored program
 // may have set. Leaving the alternate screen also restores the saved cursor,
-// so on the main screen write ESC 7 first.
+// so on the main screen write ESC 7 first. The terminal's own colours are left
+// alone: nothing here sets them, and a reset would undo a script's.
 const Reset = "\x18" + // abandon an unfinished sequence
 	"\x1b[<u\x1b[>4m" + // each screen has its own keyboard flags, so these go first
 	"\x1b[?1049l\x1b[<u" +
@@ -30,7 +31,7 @@ const Reset = "\x18" + // abandon an unfinished sequence
 	"\x1b[?2004l\x1b[?1004l\x1b[?2031l\x1b[?2026l" +
 	"\x1b[?1l\x1b>\x1b[?7h" + // ordinary arrows and keypad; wrapping
 	"\x1b[0 q\x1b[?25h" +
-	"\x1b]8;;\x1b\\\x1b[m\x1b]110\x1b\\\x1b]111\x1b\\\x1b]112\x1b\\" +
+	"\x1b]8;;\x1b\\\x1b[m" +
 	"\x1b[23;0t"
 
 const (

@@ -93,7 +93,7 @@ func TestHostileOutputStaysInItsPane(t *testing.T) {
 
 	mu.Lock()
 	defer mu.Unlock()
-	ours := regexp.MustCompile(`\x1b(\[[?0-9;:]*[HGXJmhlc]|\[\?u|\[\d q|[=>]|\](2;\PC*|8;;[ -~]*|(4;\d+|1[012]);\?)\x1b\\|\]52;c;[\w+/=]*\a)`)
+	ours := regexp.MustCompile(`\x1b(\[[?0-9;:]*[HGXJmhlc]|\[\?u|\[\d q|[=>]|\](2;\PC*|8;(id=\w+)?;[ -~]*|(4;\d+|1[012]);\?)\x1b\\|\]52;c;[\w+/=]*\a)`)
 	text := ours.ReplaceAllString(string(drawn[max(bytes.IndexByte(drawn, 0x1b), 0):]), "")
 	if !utf8.ValidString(text) || regexp.MustCompile(`\p{Cc}|\p{Cf}|EVIL`).MatchString(text) {
 		t.Errorf("more than text and our own sequences reached the terminal: %.2000q", text)

@@ -89,8 +89,8 @@ func appendParams(dst []byte, sep byte, params ...uint8) []byte {
 	return dst
 }
 
-// AppendLink appends the sequence that starts a link, or ends one if url is empty.
-func AppendLink(dst []byte, url string) []byte {
+// appendLink appends the sequence that starts a link, or ends one if url is empty.
+func appendLink(dst []byte, url string) []byte {
 	dst = append(dst, "\x1b]8;;"...)
 	dst = append(dst, url...)
 	return append(dst, "\x1b\\"...)
@@ -109,7 +109,7 @@ func (e *Encoder) AppendPen(dst []byte, c Cell, table *Table) []byte {
 	link := table.Link(c)
 	dst = AppendSGR(dst, e.style, style)
 	if link != e.link {
-		dst = AppendLink(dst, link)
+		dst = appendLink(dst, link)
 	}
 	e.style = style
 	e.link = link

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/ui/internal/keyname"
 )
 
 const (
@@ -38,11 +39,21 @@ func (k *keys) guarded() bool { return time.Now().Before(k.guardUntil) }
 
 func (k *keys) repeating() bool { return time.Now().Before(k.repeatUntil) }
 
+// lookUp finds a key's action. A binding of the person's own letter comes before that of its place.
+func lookUp(keymap actions.Keymap, key tea.KeyPressMsg) (action actions.Action, nth int, found bool) {
+	if action, nth, found = keymap.Lookup(keyname.Typed(key)); found {
+		return action, nth, true
+	}
+	return keymap.Lookup(keyname.Of(key))
+}
+
 // prefixTest returns a test for the prefix that the display may keep and call
 // from its own goroutine.
 func (m *Model) prefixTest() func(tea.KeyPressMsg) bool {
 	prefixes := m.ctx.Config.Keys.Prefix
-	return func(key tea.KeyPressMsg) bool { return slices.Contains(prefixes, key.String()) }
+	return func(key tea.KeyPressMsg) bool {
+		return slices.Contains(prefixes, keyname.Typed(key)) || slices.Contains(prefixes, keyname.Of(key))
+	}
 }
 
 // reservedTest returns a test for the keys that must not go straight to the
@@ -60,7 +71,7 @@ func (m *Model) reservedTest() func(tea.KeyPressMsg) bool {
 		if !state.repeating() {
 			return false
 		}
-		action, _, _ := keymap.Lookup(key.String())
+		action, _, _ := lookUp(keymap, key)
 		return action.Repeats
 	}
 }
@@ -95,12 +106,12 @@ func (m *Model) pressAfterPrefix(key tea.KeyPressMsg) {
 		}
 		return
 	}
-	action, nth, bound := m.ctx.Keymap.Lookup(key.String())
+	action, nth, bound := lookUp(m.ctx.Keymap, key)
 	switch {
 	case bound:
 		m.performByKey(action, nth)
 	case key.String() != "esc":
-		m.ctx.Toast(m.ctx.Prefix() + " " + key.String() + " does nothing. " + m.ctx.Chord(actions.Help) + " shows every key.")
+		m.ctx.Toast(m.ctx.Prefix() + " " + keyname.Typed(key) + " does nothing. " + m.ctx.Chord(actions.Help) + " shows every key.")
 	}
 }
 
@@ -118,13 +129,13 @@ func (m *Model) pressWithNoPanes(key tea.KeyPressMsg) {
 		m.perform(actions.New, 0)
 		return
 	}
-	if action, nth, bound := m.ctx.Keymap.Lookup(key.String()); bound {
+	if action, nth, bound := lookUp(m.ctx.Keymap, key); bound {
 		m.perform(action.ID, nth)
 	}
 }
 
 func (m *Model) pressInPane(key tea.KeyPressMsg) {
-	action, nth, _ := m.ctx.Keymap.Lookup(key.String())
+	action, nth, _ := lookUp(m.ctx.Keymap, key)
 	switch {
 	case action.Repeats && m.keys.repeating():
 		m.performByKey(action, nth)

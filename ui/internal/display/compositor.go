@@ -259,15 +259,17 @@ func (c *compositor) extras() extras {
 		extra.mouse = engine.MouseDrags
 	}
 	if at := c.scene.Cursor; at != nil && c.scene.Keys == "" {
-		onCanvas := image.Pt(at.X, at.Y).In(c.canvas.bounds())
-		extra.cursor = engine.Cursor{X: at.X, Y: at.Y, Visible: onCanvas, Shape: shapeOf(at)}
+		extra.atCaret = image.Pt(at.X, at.Y).In(c.canvas.bounds())
+		extra.cursor = engine.Cursor{X: at.X, Y: at.Y, Visible: extra.atCaret, Shape: shapeOf(at)}
 	}
 	v := c.viewports[c.scene.Keys]
 	if v == nil || v.area.Empty() {
 		return extra
 	}
 	extra.cursor = v.cursor
-	extra.cursor.Visible = v.cursor.Visible && !c.covered(image.Pt(v.cursor.X, v.cursor.Y))
+	caret := image.Pt(v.cursor.X, v.cursor.Y)
+	extra.atCaret = caret.In(v.area)
+	extra.cursor.Visible = v.cursor.Visible && !c.covered(caret)
 	extra.keypad = v.modes.AppKeypad && !v.copyMode.HasKeys()
 	if c.mouse {
 		extra.mouse = max(extra.mouse, v.modes.Mouse)
@@ -304,7 +306,7 @@ func (c *compositor) write(data []byte) []byte {
 	}
 	n, err := c.device.TryWrite(data)
 	if err != nil {
-		c.fail(errHungUp)
+		c.fail(err)
 		return nil
 	}
 	return data[n:]
@@ -314,6 +316,7 @@ func (c *compositor) write(data []byte) []byte {
 func (c *compositor) flush(rest []byte) {
 	for len(rest) > 0 {
 		if err := c.device.AwaitRoom(); err != nil {
+			c.fail(err)
 			return
 		}
 		rest = c.write(rest)

@@ -3,6 +3,7 @@ package display
 import (
 	"fmt"
 	"image"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -234,5 +235,43 @@ func BenchmarkFrameOfAScrollingPane(b *testing.B) {
 		_, _ = fmt.Fprintf(screen, "%s\r\n", strings.Repeat(fmt.Sprint(" \x1b[3", n%7, "mword\x1b[m", n), n%12))
 		v.draw(c.canvas, &c.scene)
 		c.painter.paint(c.canvas, extras{})
+	}
+}
+
+func TestAHiddenCursorStaysAtTheCaretForAnInputMethod(t *testing.T) {
+	c, g := newCompositor(t, 40, 6, colorprofile.TrueColor)
+	output := only(c, g, Scene{Keys: "p", Panes: []Pane{{"p", image.Rect(2, 1, 39, 5)}}})
+	for _, step := range []struct {
+		output string
+		caret  image.Point
+	}{
+		{"\x1b[?25l> 你好\x1b7\x1b[4Ha status line\x1b8", image.Pt(8, 1)},
+		{"\x1b7\x1b[4Hanother\x1b8", image.Pt(8, 1)},
+		{"\b\b", image.Pt(6, 1)},
+	} {
+		output(step.output)
+		g.screen.Read(func(s engine.Screen) {
+			if s.Cursor.Visible || image.Pt(s.Cursor.X, s.Cursor.Y) != step.caret {
+				t.Errorf("after %q the cursor is %+v, want it hidden at %v", step.output, s.Cursor, step.caret)
+			}
+		})
+	}
+}
+
+func TestThePiecesOfALinkShareAnID(t *testing.T) {
+	c, g := newCompositor(t, 12, 4, colorprofile.TrueColor)
+	output := only(c, g, Scene{Panes: []Pane{{"p", image.Rect(1, 0, 11, 4)}}})
+	drawn := output("\x1b]8;;http://a\aa link that")
+	drawn += output(" wraps\x1b]8;;http://b\aother")
+	starts := regexp.MustCompile(`\x1b\]8;id=(\w+);http://(.)`).FindAllStringSubmatch(drawn, -1)
+	idOf := map[string]string{}
+	for _, start := range starts {
+		if id, seen := idOf[start[2]]; seen && id != start[1] {
+			t.Errorf("one link has two ids in %q", drawn)
+		}
+		idOf[start[2]] = start[1]
+	}
+	if len(starts) < 3 || len(starts) != strings.Count(drawn, "http://") || idOf["a"] == idOf["b"] {
+		t.Errorf("wrote %q", drawn)
 	}
 }

@@ -1,6 +1,8 @@
 package display
 
 import (
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -38,9 +40,12 @@ const (
 // extras are what a terminal shows besides its cells.
 type extras struct {
 	cursor engine.Cursor
-	mouse  engine.MouseTracking
-	keypad bool // the application keypad
-	title  string
+	// atCaret says that the cursor is where typing goes, even if it is hidden.
+	// An input method opens its window there.
+	atCaret bool
+	mouse   engine.MouseTracking
+	keypad  bool // the application keypad
+	title   string
 }
 
 // painter knows what the terminal shows, and writes what makes that a canvas.
@@ -241,11 +246,22 @@ func (p *painter) setLook(cell engine.Cell, table *engine.Table) {
 	link := table.Link(cell)
 	p.out = engine.AppendSGR(p.out, p.pen, pen)
 	if link != p.link {
-		p.out = engine.AppendLink(p.out, link)
+		p.setLink(link)
 	}
 	p.look = cell
 	p.pen = pen
 	p.link = link
+}
+
+// setLink starts a link, or ends one. A terminal highlights the pieces of a
+// link together only if they share an id, and a frame writes a link in as many
+// pieces as it has rows and changes. So the id is made from the target.
+func (p *painter) setLink(target string) {
+	if target == "" {
+		p.write(endLink)
+		return
+	}
+	p.out = fmt.Appendf(p.out, "\x1b]8;id=%x;%s\x1b\\", crc32.ChecksumIEEE([]byte(target)), target)
 }
 
 // paintExtras writes those that changed, or all of them.
@@ -258,6 +274,9 @@ func (p *painter) paintExtras(extra extras, all bool) {
 	}
 	if extra.title != p.extras.title {
 		p.setTitle(extra.title)
+	}
+	if extra.atCaret {
+		p.moveTo(extra.cursor.X, extra.cursor.Y)
 	}
 	p.setCursor(extra.cursor, all)
 }
@@ -288,9 +307,7 @@ func (p *painter) setTitle(title string) {
 
 func (p *painter) setCursor(cursor engine.Cursor, all bool) {
 	was := p.extras.cursor
-	if cursor.Visible {
-		p.moveTo(cursor.X, cursor.Y)
-	} else {
+	if !cursor.Visible {
 		cursor.Shape = was.Shape // Nobody would see a change.
 	}
 	if cursor.Shape != was.Shape || all {

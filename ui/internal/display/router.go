@@ -36,7 +36,7 @@ func (r *router) read() {
 	for {
 		n, err := r.compositor.device.ReadWithin(buffer, decoder.Timeout())
 		if err != nil {
-			r.end(errHungUp)
+			r.end(err) // After Stop, the earlier cause stands.
 			return
 		}
 		var events []uv.Event

@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/engine"
@@ -22,8 +21,7 @@ var (
 	ErrSuspended = errors.New("suspended")
 	ErrPanic     = errors.New("the interface hit a bug")
 
-	errHungUp = errors.New("the terminal hung up")
-	errQuit   = errors.New("detached")
+	errQuit = errors.New("detached")
 )
 
 // Host is what a session needs of the program around it. None of it is called
@@ -71,7 +69,7 @@ type clip struct {
 func NewSession(ctx context.Context, device *terminal.Device, size api.Size, env []string, host Host) *Session {
 	s := &Session{host: host, env: env, size: sizeMsg(size), queue: newInputQueue(), clips: make(chan clip, 1)}
 	s.ctx, s.end = context.WithCancelCause(ctx)
-	profile := colorprofile.Env(env)
+	profile := terminal.Colors(env)
 	s.compositor = &compositor{
 		device:    device,
 		fail:      s.end,
@@ -122,7 +120,7 @@ func (s *Session) Run(model Model) error {
 	s.bridge.reportFocus(nil)
 
 	err = context.Cause(s.ctx)
-	if errors.Is(err, errQuit) || errors.Is(err, errHungUp) {
+	if errors.Is(err, errQuit) || errors.Is(err, terminal.ErrHungUp) {
 		return nil
 	}
 	return err

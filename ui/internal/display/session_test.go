@@ -347,3 +347,25 @@ func TestAPanicEndsOnlyTheSession(t *testing.T) {
 		t.Errorf("ended with %v", err)
 	}
 }
+
+func TestAFailedReadIsReportedAndAHangUpIsNot(t *testing.T) {
+	for cause, want := range map[error]error{unix.EMFILE: unix.EMFILE, terminal.ErrHungUp: nil} {
+		session := NewSession(t.Context(), nil, api.Size{Cols: 40, Rows: 4}, nil, Host{
+			Screen:  func(string) *engine.Terminal { return nil },
+			Mouse:   func() bool { return false },
+			Focused: func(string) {},
+		})
+		session.compositor.device = unreadable{cause}
+		if err := session.Run(&twoPanes{}); !errors.Is(err, want) {
+			t.Errorf("after %v the session ended with %v", cause, err)
+		}
+	}
+}
+
+// unreadable is a terminal whose reads all fail.
+type unreadable struct{ cause error }
+
+func (u unreadable) ReadWithin([]byte, time.Duration) (int, error) { return 0, u.cause }
+func (unreadable) TryWrite(p []byte) (int, error)                  { return len(p), nil }
+func (unreadable) AwaitRoom() error                                { return nil }
+func (unreadable) Stop()                                           {}

@@ -49,7 +49,7 @@ func (f *Field) Update(msg tea.Msg) (changed bool) {
 
 func (f *Field) press(key tea.KeyPressMsg) {
 	next := graphemes.FromString(f.after).First()
-	switch key.String() {
+	switch KeyName(key) {
 	case "left", "ctrl+b":
 		f.seek(lastCharacterStart(f.before))
 	case "right", "ctrl+f":

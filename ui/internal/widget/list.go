@@ -1,6 +1,10 @@
 package widget
 
-import tea "charm.land/bubbletea/v2"
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/ui/internal/keyname"
+)
 
 // List is a cursor and a scroll position over items that its owner keeps.
 // The zero value is an empty list.
@@ -70,7 +74,7 @@ func (l *List) Draw(s *Styles, width, height int, item func(index int) []string)
 func KeyName(msg tea.Msg) string {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		return msg.String()
+		return keyname.Of(msg)
 	case tea.MouseWheelMsg:
 		return msg.Button.String()
 	}

@@ -3,7 +3,10 @@ package copymode
 import (
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/hailmux/hailmux/ui/internal/keyname"
 )
 
 const maxCount = 9999
@@ -12,7 +15,7 @@ const maxCount = 9999
 func (m *Mode) Key(src Source, key uv.Key) (copied string) {
 	m.pin(src)
 	m.moveTo(src, m.cursor) // Old lines may have gone since the last key.
-	name := key.String()
+	name := keyname.Of(tea.KeyPressMsg(key))
 	count := max(m.count, 1)
 	switch {
 	case m.search.typing:

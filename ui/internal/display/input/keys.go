@@ -6,7 +6,10 @@ import (
 	"strconv"
 	"unicode"
 
+	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/hailmux/hailmux/ui/internal/keyname"
 )
 
 // respell gives the Linux console's F1 to F5 their usual spelling.
@@ -33,26 +36,43 @@ func correct(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
 	case isKitty && key.Code == uv.KeyKpEnter:
 		key.Mod |= uv.ModNumLock // Terminals of this kind keep the keypad numeric.
 	case isKitty && key.BaseCode != 0:
-		return byLayout(key, sequence)
+		key = withShiftedCode(key, sequence)
 	case !isKitty && key.Code > uv.KeyExtended && key.Mod.Contains(uv.ModMeta) != key.Mod.Contains(uv.ModSuper):
 		key.Mod ^= uv.ModMeta | uv.ModSuper // On arrows and the like, ultraviolet has the two swapped.
 	}
-	return key
+	return withLatinControl(key)
 }
 
-// byLayout names a key by the person's layout. Its place on a US keyboard
-// counts only where the layout has no Latin letters, so that Ctrl+C works there.
-func byLayout(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
-	// The sequence starts code:shifted:base, and ultraviolet gives base for both.
+// withShiftedCode reads a sequence that starts code:shifted:base, where ultraviolet gives base for both.
+func withShiftedCode(key uv.KeyPressEvent, sequence []byte) uv.KeyPressEvent {
 	shifted, _ := strconv.Atoi(string(bytes.Split(sequence, []byte(":"))[1]))
 	key.ShiftedCode = rune(shifted)
 	if key.Text != "" && shifted != 0 {
 		key.Text = string(key.ShiftedCode)
 	}
-	if key.Code > unicode.MaxASCII && key.Mod.Contains(uv.ModCtrl) {
-		key.Code = key.BaseCode
-		key.ShiftedCode = 0
+	if key.Code <= unicode.MaxASCII {
+		key.BaseCode = 0 // A Latin layout goes by its labels.
 	}
+	return key
+}
+
+// withLatinControl gives a chord with Ctrl the key in the same place on a US
+// keyboard, so that Ctrl+C works on a layout without Latin letters.
+func withLatinControl(key uv.KeyPressEvent) uv.KeyPressEvent {
+	if !key.Mod.Contains(uv.ModCtrl) {
+		return key
+	}
+	place := key.BaseCode
+	if place == 0 {
+		guess, found := keyname.Place(tea.KeyPressMsg(key))
+		// Ctrl+M is Enter, which can approve a command, so it is never guessed.
+		if !found || guess == 'm' {
+			return key
+		}
+		place = guess
+	}
+	key.Code = place
+	key.ShiftedCode = 0
 	key.BaseCode = 0
 	return key
 }

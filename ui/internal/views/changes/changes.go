@@ -131,7 +131,7 @@ func (c *changes) Update(msg tea.Msg) tea.Cmd {
 	case tea.MouseClickMsg:
 		c.click(image.Pt(msg.X, msg.Y))
 	case tea.KeyPressMsg:
-		if msg.String() == "r" {
+		if widget.KeyName(msg) == "r" {
 			return c.loadFiles()
 		}
 		c.press(msg)
@@ -187,7 +187,7 @@ func (c *changes) click(at image.Point) {
 }
 
 func (c *changes) press(key tea.KeyPressMsg) {
-	switch key.String() {
+	switch widget.KeyName(key) {
 	case "esc", "q":
 		c.ctx.Close(c)
 	case "tab", "right", "l":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -65,6 +66,10 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 		return nil
 	case "b":
 		c.scroll -= c.footnoteHeight
+		return nil
+	}
+	if press, isKey := msg.(tea.KeyPressMsg); isKey && keyname.IsGuess(press) {
+		c.ctx.Toast("On this keyboard layout, choose with the arrows and Enter")
 		return nil
 	}
 	if index := slices.IndexFunc(c.choices, func(ch choice) bool { return ch.key == key }); index >= 0 {

@@ -13,6 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -142,7 +143,8 @@ func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
 func (in *inbox) press(key tea.KeyPressMsg) tea.Cmd {
 	// A longer step than the body is high would skip lines that nobody has seen.
 	halfPage := max(min(in.split.Detail.Dy()/2, in.bodyHeight), 1)
-	switch key.String() {
+	name := keyname.Of(key)
+	switch name {
 	case "esc", "q":
 		in.ctx.Close(in)
 	case "j", "down", "ctrl+n":
@@ -156,8 +158,10 @@ func (in *inbox) press(key tea.KeyPressMsg) tea.Cmd {
 	case "tab":
 		in.selectNextWaiting()
 	default:
-		if len(in.items) > 0 {
-			return in.act(in.selected(), key.String())
+		if keyname.IsGuess(key) && (name == "y" || name == "n") {
+			in.ctx.Toast("On this keyboard layout, answer with the option's number")
+		} else if len(in.items) > 0 {
+			return in.act(in.selected(), name)
 		}
 	}
 	return nil

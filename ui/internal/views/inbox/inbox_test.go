@@ -136,3 +136,11 @@ func TestTheInboxFitsAnySize(t *testing.T) {
 	}
 	r.Mash()
 }
+
+func TestAnotherScriptMovesAndTypesButNeverGuessesAnAnswer(t *testing.T) {
+	r, sent := open(t, asking("p1", "q1", "first", time.Hour), asking("p2", "q2", "second", time.Minute))
+	r.Press("н", "т") // These are in the places of Y and N.
+	sent()
+	r.Press("о", "к", "н", "е", "т", "enter") // J moves down, and R starts a reply.
+	sent(api.AnswerParams{Pane: "p2", Question: "q2", Effect: api.EffectDeny, Text: "нет"})
+}

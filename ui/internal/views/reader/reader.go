@@ -98,7 +98,7 @@ func (r *reader) Update(msg tea.Msg) tea.Cmd {
 		if r.typing {
 			cmd = r.editSearch(msg)
 		} else {
-			cmd = r.press(msg.String())
+			cmd = r.press(widget.KeyName(msg))
 		}
 	}
 	return tea.Batch(cmd, r.readAhead())

@@ -1,0 +1,35 @@
+package app
+
+import (
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
+)
+
+func TestTheKeyAfterThePrefixWorksByItsPlace(t *testing.T) {
+	for _, keyO := range []string{"щ", "ο", "ם", "ㅐ", "ｏ"} {
+		r := newRig(t, 200, 50, idle(2)...)
+		r.do(keyO)
+		r.isOn(t, "p2")
+		r.press(keyO)
+		if r.passed != 1 {
+			t.Errorf("%s without the prefix did not reach the pane", keyO)
+		}
+	}
+}
+
+func TestABindingOfALetterComesBeforeThatOfItsPlace(t *testing.T) {
+	r := newRig(t, 200, 50, idle(2)...)
+	r.ctx.Keymap = actions.Bind(map[string][]string{string(actions.FocusNext): {"ч"}})
+	r.do("ч")
+	r.isOn(t, "p2")
+}
+
+func TestAGuessedKeyConfirmsNothing(t *testing.T) {
+	r := newRig(t, 200, 50, agents(api.StateWorking)...)
+	r.do("ч")
+	r.shows(t, "Close it")
+	r.press("н")
+	r.shows(t, "Close it", "choose with the arrows")
+}
