@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/layout"
@@ -30,6 +31,7 @@ const rollbackTime = 6 * time.Second
 func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.History) (*Manager, error) {
 	m := &Manager{hosts: remote, warnings: map[string]string{}}
 	state := link.Dirs().State
+	keeperProcess, _ := proc.Lookup(os.Getppid()) // It fails only if the keeper has died, and then the server ends.
 	m.shared = pane.Shared{
 		Dirs:    link.Dirs(),
 		Config:  settings,
@@ -38,6 +40,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 		Screens: screensIn(state, m.savingOutcome("screens")),
 		Set:     set{m},
 		History: history,
+		Logins:  launch.OpenLogins(link.Dirs(), keeperProcess.ID),
 	}
 	err := m.refuseNewerState(filepath.Join(state, "panes"))
 	if err != nil {

@@ -2,6 +2,7 @@ package panes
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -33,13 +34,38 @@ type viewers struct {
 
 // View adds a terminal. Env is its client's, for the panes that it wakes.
 func (m *Manager) View(env []string) *Viewer {
-	launch.PointSSHAgent(m.shared.Dirs, env)
 	v := &Viewer{m: m, env: env}
 	m.viewers.mu.Lock()
 	defer m.viewers.mu.Unlock()
 	m.viewers.list = append(m.viewers.list, v)
+	m.followLogin()
 	return v
 }
+
+// followLogin takes the login of the terminal last used for the person's. It needs m.viewers.mu.
+func (m *Manager) followLogin() {
+	if env := m.viewers.lastEnv(); env != nil {
+		launch.PointSSHAgent(m.shared.Dirs, env)
+		m.shared.Logins.Attached(env)
+	}
+}
+
+func (all *viewers) lastEnv() []string {
+	if len(all.list) == 0 {
+		return nil
+	}
+	return all.list[len(all.list)-1].env
+}
+
+// TerminalEnv returns the environment of the terminal last used, or nil if none is attached.
+func (m *Manager) TerminalEnv() []string {
+	m.viewers.mu.Lock()
+	defer m.viewers.mu.Unlock()
+	return m.viewers.lastEnv()
+}
+
+// DesktopEnv returns the server's environment with the person's newest login.
+func (m *Manager) DesktopEnv() []string { return m.shared.Logins.Refresh(os.Environ()) }
 
 // Looking reports whether a pane has the focus in some terminal.
 func (m *Manager) Looking(id string) bool {
@@ -70,6 +96,7 @@ func (v *Viewer) Used() {
 		return
 	}
 	all.list = append(slices.Delete(all.list, i, i+1), v)
+	v.m.followLogin()
 	v.m.fit(v.env)
 }
 
@@ -87,6 +114,7 @@ func (v *Viewer) Close() {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.list = slices.DeleteFunc(all.list, func(other *Viewer) bool { return other == v })
+	v.m.followLogin()
 	v.m.fit(v.env)
 }
 

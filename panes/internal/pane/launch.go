@@ -44,7 +44,8 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 	if err != nil {
 		return cmd, nil, err
 	}
-	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, cwd, record.Launch.Whole)}
+	env := p.shared.Logins.ForPane(record.Launch.Whole, s.Env)
+	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, cwd, env)}
 	if record.Launch.Agent == "" {
 		cmd, err = p.plainCommand(cmd, record.Launch.Command)
 		return cmd, nil, err

@@ -41,6 +41,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
@@ -61,6 +62,7 @@ type Shared struct {
 	Events  *hookstore.Log
 	Set     Set
 	History History
+	Logins  *launch.Logins
 	// OldFormatUntil is when the binary that this one has replaced can no longer
 	// come back. Until then, panes are stored in a way that it can read.
 	OldFormatUntil time.Time
