@@ -57,10 +57,20 @@ type Keys struct {
 // Notify says how a pane that nobody is looking at calls for attention.
 type Notify struct {
 	Terminal bool
-	Desktop  bool
-	Bell     bool
+	Desktop  Switch // if Auto, it stands in for an attached terminal's notifications
+	Bell     Switch // likewise
 	Command  string // for sh -c; it gets the event as JSON on stdin
 }
+
+// A Switch is an option that is on, off, or left to hailmux.
+type Switch int
+
+// The settings of a Switch.
+const (
+	Auto Switch = iota
+	On
+	Off
+)
 
 // Worktree says where agents' git worktrees go and how they are prepared.
 type Worktree struct {

@@ -69,8 +69,8 @@ func (k *Keys) bind(action string, keys []string) error {
 func (n *Notify) options() []option {
 	return []option{
 		{"terminal", flag(&n.Terminal), "Use the terminal's own notifications, where it has them."},
-		{"desktop", flag(&n.Desktop), "Run the desktop's notifier, also while detached."},
-		{"bell", flag(&n.Bell), "Ring the terminal's bell."},
+		{"desktop", autoFlag(&n.Desktop), `Run the desktop's notifier, also while detached. "auto" runs it only for a terminal without notifications.`},
+		{"bell", autoFlag(&n.Bell), `Ring the terminal's bell. "auto" rings it only in a terminal without notifications.`},
 		{"command", text(&n.Command), "A shell command that gets each event as JSON on stdin, also while detached."},
 	}
 }

@@ -175,6 +175,23 @@ func flag(field *bool) value {
 	})
 }
 
+// autoFlag is a flag that can also be "auto", which is its default.
+func autoFlag(field *Switch) value {
+	return scalar(field, "auto", func(s string) (Switch, error) {
+		if fold(s) == "auto" {
+			return Auto, nil
+		}
+		var on bool
+		if err := flag(&on).set(s); err != nil {
+			return Auto, fmt.Errorf(`%q should be true, false or "auto"`, s)
+		}
+		if on {
+			return On, nil
+		}
+		return Off, nil
+	})
+}
+
 func number(field *int, least, most int) value {
 	return scalar(field, *field, func(s string) (int, error) {
 		n, err := strconv.Atoi(strings.TrimSpace(s))

@@ -2,12 +2,13 @@
 //
 // Watch (notify.go) turns the event log into alerts, one for each event. Every
 // attached terminal sounds them in its own way (terminal.go), and the server
-// runs the desktop's notifier and the config's command (serve.go).
+// (serve.go) runs the desktop's notifier (desktop.go) and the config's command.
 package notify
 
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -27,18 +28,38 @@ type Alert struct {
 const (
 	titleWidth = 80
 	bodyWidth  = 200
+
+	// unansweredFor is how long a question waits for a person who only seems to be looking.
+	unansweredFor = 10 * time.Second
 )
 
-// Watch calls alert for each event from now on that wants a person, unless
-// looking says that one sees the pane. It returns when ctx ends.
-func Watch(ctx context.Context, server api.Caller, looking func(pane string) bool, alert func(Alert)) {
-	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
-		if !needsPerson(event) || looking(string(event.Pane)) {
-			return nil
-		}
+// Audience says where the person is.
+type Audience interface {
+	// Looking reports whether a pane has the focus in some terminal.
+	Looking(pane string) bool
+	// TerminalEnv returns the environment of the terminal last used, or nil if none is attached.
+	TerminalEnv() []string
+}
+
+// Watch calls alert, from any goroutine, for each event from now on that wants
+// a person who does not see the pane. It returns when ctx ends.
+func Watch(ctx context.Context, server api.Caller, audience Audience, alert func(Alert)) {
+	raise := func(event api.Event, stillWanted func(api.Pane) bool) {
+		pane, err := api.Get.Call(ctx, server, api.PaneRef{Pane: string(event.Pane)})
 		// A pane that has closed since needs nobody.
-		if pane, err := api.Get.Call(ctx, server, api.PaneRef{Pane: string(event.Pane)}); err == nil {
+		if err == nil && ctx.Err() == nil && stillWanted(pane) {
 			alert(describe(event, pane))
+		}
+	}
+	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
+		switch {
+		case !needsPerson(event):
+		case !audience.Looking(string(event.Pane)):
+			raise(event, func(api.Pane) bool { return true })
+		case event.Question != nil && !identify(audience.TerminalEnv()).reportsFocus:
+			// This terminal would not say that the person has turned to another window.
+			isOpen := func(pane api.Pane) bool { return pane.Question != nil && pane.Question.ID == event.Question.ID }
+			time.AfterFunc(unansweredFor, func() { raise(event, isOpen) })
 		}
 		return nil
 	})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"html"
 	"log/slog"
 	"os/exec"
 	"runtime"
@@ -26,21 +25,21 @@ const (
 )
 
 // Serve runs the desktop's notifier and the config's command for each alert,
-// with or without a terminal attached, until ctx ends.
-func Serve(ctx context.Context, server api.Caller, looking func(pane string) bool, live *config.Live) {
+// with or without a terminal attached, until ctx ends. They run in what env returns.
+func Serve(ctx context.Context, server api.Caller, audience Audience, env func() []string, live *config.Live) {
 	running := make(chan struct{}, maxRunning)
 	start := func(argv []string, input []byte) {
 		running <- struct{}{}
 		go func() {
 			defer func() { <-running }()
-			if err := run(ctx, argv, input); err != nil && ctx.Err() == nil {
+			if err := run(ctx, argv, env(), input); err != nil && ctx.Err() == nil {
 				slog.Warn("a notifier failed", "command", argv[0], "error", err)
 			}
 		}()
 	}
-	Watch(ctx, server, looking, func(alert Alert) {
+	Watch(ctx, server, audience, func(alert Alert) {
 		want := live.Get().Notify
-		if want.Desktop {
+		if PlanFor(want, audience.TerminalEnv()).Desktop {
 			start(desktopCommand(runtime.GOOS, alert), nil)
 		}
 		if want.Command == "" {
@@ -52,19 +51,11 @@ func Serve(ctx context.Context, server api.Caller, looking func(pane string) boo
 	})
 }
 
-// desktopCommand passes the alert's words as arguments, never as script or markup.
-func desktopCommand(system string, a Alert) []string {
-	if system == "darwin" {
-		const script = "display notification (item 2 of argv) with title (item 1 of argv)"
-		return []string{"osascript", "-e", "on run argv", "-e", script, "-e", "end run", "--", a.Title, a.Body}
-	}
-	return []string{"notify-send", "--app-name=hailmux", "--", a.Title, html.EscapeString(a.Body)}
-}
-
-func run(ctx context.Context, argv []string, input []byte) error {
+func run(ctx context.Context, argv, env []string, input []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, notifierTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Env = env
 	cmd.Stdin = bytes.NewReader(input)
 	// It gets a process group of its own, so that a shell's children end with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -39,9 +39,11 @@ func TestTheTerminalIsRestoredOnEveryWayOut(t *testing.T) {
 			t.Parallel()
 			h := testkit.New(t)
 			recorder(h, "keys", `\033[?1003h\033[?25l`)
-			term := h.Terminal(testkit.Window{}, h.Program("sh", "-c", `before=$(stty -g)
+			// macOS sets PENDIN by itself when raw mode ends.
+			term := h.Terminal(testkit.Window{}, h.Program("sh", "-c", `modes() { stty -a | sed 's/-*pendin//'; }
+				before=$(modes)
 				sh -c 'echo $$ >pid; exec hailmux'
-				[ "$before" = "$(stty -g)" ] && echo same modes; read line; echo "read <$line>"`))
+				[ "$before" = "$(modes)" ] && echo same modes; read line; echo "read <$line>"`))
 			term.Await("recording")
 			leave(h, term)
 			term.Await("same modes")
@@ -66,6 +68,7 @@ func TestAStoppedClientGivesTheTerminalToItsShell(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	recorder(h, "keys", "")
+	h.Write("~/.inputrc", "set enable-bracketed-paste off\n") // Where sh is bash, it would set a mode of its own.
 	term := h.Terminal(testkit.Window{}, h.Program("sh", "-i"))
 	term.Type("sh -c 'echo $$ >pid; exec hailmux'\r")
 	term.Await("recording")

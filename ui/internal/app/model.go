@@ -38,11 +38,11 @@ import (
 // Panes is what the main screen reads of panes.Manager. It changes things
 // only through calls, as a script would.
 type Panes interface {
+	notify.Audience
 	Panes() []api.Pane
 	Watch(changed func()) (stop func())
 	Screen(id string) *engine.Terminal
 	Layout() layout.Layout
-	Looking(id string) bool
 	Warnings() []string
 }
 
@@ -169,7 +169,7 @@ func (m *Model) route(msg tea.Msg) {
 		m.claimLayout()
 		m.start(m.news.next)
 	case notify.Alert:
-		m.options.Terminal.Emit(msg.Sequence(m.ctx.Config.Notify, m.ctx.Getenv))
+		m.options.Terminal.Emit(notify.PlanFor(m.ctx.Config.Notify, m.ctx.Env).Encode(msg))
 		m.start(m.news.next)
 	case callEnded:
 		m.endCall(msg)

@@ -35,7 +35,7 @@ func subscribe(life context.Context, o Options) news {
 	context.AfterFunc(life, stopPanes)
 	stopConfig := o.Config.Subscribe(func() { trySend(n.config, configChanged{}) })
 	context.AfterFunc(life, stopConfig)
-	go notify.Watch(life, o.Caller, o.Panes.Looking, func(alert notify.Alert) { trySend(n.alerts, alert) })
+	go notify.Watch(life, o.Caller, o.Panes, func(alert notify.Alert) { trySend(n.alerts, alert) })
 	return n
 }
 

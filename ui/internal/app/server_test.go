@@ -76,4 +76,5 @@ func (s *server) Layout() layout.Layout {
 func (s *server) Watch(func()) func()            { return func() {} }
 func (s *server) Screen(string) *engine.Terminal { return nil }
 func (s *server) Looking(string) bool            { return false }
+func (s *server) TerminalEnv() []string          { return nil }
 func (s *server) Warnings() []string             { return nil }

@@ -7,13 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/notify"
+	"github.com/hailmux/hailmux/internal/terminal"
 )
 
 // terminalReplyTimeout is how long the terminal may take to answer a query.
@@ -31,13 +32,17 @@ func checkTerminal(settings *config.Config) []Check {
 	// Every terminal answers the second question, so its answer ends the wait for the first.
 	replies, answered := ask(ansi.RequestKittyKeyboard+ansi.RequestPrimaryDeviceAttributes, regexp.MustCompile(`\x1b\[\?[\d;]*c`))
 	cols, rows, _ := term.GetSize(1)
-	checks := []Check{t.ok("%s answers queries; %dx%d; colours by its environment: %s", name, cols, rows, colorprofile.Detect(os.Stdout, os.Environ()))}
+	checks := []Check{t.ok("%s answers queries; %dx%d; colours by its environment: %s", name, cols, rows, terminal.Colors(os.Environ()))}
 	switch {
 	case !answered:
 		checks[0] = t.note("%s did not answer a query within %s", name, terminalReplyTimeout).withRemedy("set a theme in the config: its background cannot be asked for")
+	case terminal.InTmux(os.Environ()):
+		checks = append(checks, t.note("by default tmux keeps Shift+Enter, the window's focus and notifications from its panes").
+			withRemedy("set extended-keys and focus-events to on, and allow-passthrough to all, in tmux.conf"))
 	case !regexp.MustCompile(`\x1b\[\?\d+u`).MatchString(replies):
 		checks = append(checks, t.note("it lacks the kitty keyboard protocol, so Shift+Enter may arrive as Enter").withRemedy("use Ctrl+J for a new line"))
 	}
+	checks = append(checks, t.ok("a pane calls you by %s", notify.PlanFor(settings.Notify, os.Environ())))
 	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))
 	if !settings.ASCII && !isUTF8(locale) {
 		checks = append(checks, t.note("the locale %q is not UTF-8", locale).withRemedy("set LANG to a UTF-8 locale, or ascii = true in the config"))

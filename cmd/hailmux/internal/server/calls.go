@@ -42,7 +42,7 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	go s.followConfig(ctx, settings)
 	s.serving.Go(func() { s.history.Run(ctx) })
 	go run.ClearOldFolders(s.keeper.Dirs())
-	go notify.Serve(ctx, &s.mux, s.panes.Looking, settings)
+	go notify.Serve(ctx, &s.mux, s.panes, s.panes.DesktopEnv, settings)
 }
 
 func (s *server) status(context.Context, api.Nothing) (api.ServerStatus, error) {
