@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -84,8 +83,8 @@ func (v *Vault) Delete(ctx context.Context, d *Deletion, env []string) (warnings
 	for _, root := range d.roots {
 		traces := tracesIn(root, d.ID)
 		warnings = append(warnings, deleteFromDatabases(ctx, root, traces, env)...)
-		for list, member := range traces.Lists {
-			err = errors.Join(err, dropLines(ctx, filepath.Join(root.Dir, list), member, d.ID))
+		for _, list := range traces.Lists {
+			err = errors.Join(err, dropLines(ctx, root.Dir, list, d.ID))
 		}
 	}
 	// The transcripts go last, since a second try finds the session by them.

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -90,22 +91,24 @@ func vacuum(ctx context.Context, file string) error {
 	return nil
 }
 
-// dropLines takes a session's lines out of a JSON Lines file, and keeps every other
-// byte. Agents append to such a file under a lock folder beside it or under flock(2),
-// so it takes both. It writes in place, since an agent that waits has the file open.
-func dropLines(ctx context.Context, path, member, session string) error {
+// dropLines takes a session's lines out of a list, and keeps every other byte.
+// It writes in place, since an agent that waits for the lock may have the file open.
+func dropLines(ctx context.Context, root string, list agent.List, session string) error {
+	path := filepath.Join(root, list.File)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, listLockTimeout)
-	defer cancel()
-	if err := makeLockFolder(ctx, path+".lock"); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", path, err)
+	unlock, err := lockList(ctx, root, list)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("another program keeps %s locked", path)
 	}
-	defer os.Remove(path + ".lock")
-	file, err := filelock.Wait(ctx, path)
 	if err != nil {
-		return fmt.Errorf("cannot lock %s: %w", path, err)
+		return err
+	}
+	defer unlock()
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return err
 	}
 	defer file.Close()
 
@@ -115,7 +118,7 @@ func dropLines(ctx context.Context, path, member, session string) error {
 	}
 	var rest []byte
 	for line := range bytes.Lines(data) {
-		if gjson.GetBytes(line, member).Str != session {
+		if gjson.GetBytes(line, list.Member).Str != session {
 			rest = append(rest, line...)
 		}
 	}
@@ -128,6 +131,17 @@ func dropLines(ctx context.Context, path, member, session string) error {
 		return err
 	}
 	return file.Truncate(int64(len(rest)))
+}
+
+func lockList(ctx context.Context, root string, list agent.List) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, listLockTimeout)
+	defer cancel()
+	if list.LockFolder != "" {
+		folder := filepath.Join(root, list.LockFolder)
+		return func() { _ = os.Remove(folder) }, makeLockFolder(ctx, folder)
+	}
+	lock, err := filelock.Wait(ctx, filepath.Join(root, list.LockFile))
+	return func() { _ = lock.Close() }, err
 }
 
 func makeLockFolder(ctx context.Context, path string) error {

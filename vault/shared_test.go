@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/sys/filelock"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
@@ -16,18 +16,12 @@ func TestALineThatAnAgentAppendsUnderItsLockIsKept(t *testing.T) {
 		other = `{"id":"b"}` + "\n"
 		late  = `{"id":"c"}` + "\n"
 	)
-	locks := map[string]func(s *store, path string) (unlock func() error){
-		"folder": func(s *store, path string) func() error {
-			s.must(os.Mkdir(path+".lock", 0o700))
-			return func() error { return os.Remove(path + ".lock") }
-		},
-		"flock": func(s *store, path string) func() error {
-			held, err := filelock.Try(path)
-			s.must(err)
-			return held.Close
-		},
+	lists := map[string]agent.List{
+		"folder":     {File: "list", Member: "id", LockFolder: "list.lock"},
+		"own lock":   {File: "list", Member: "id", LockFile: "list"},
+		"other file": {File: "list", Member: "id", LockFile: "list.lock"},
 	}
-	for name, lock := range locks {
+	for name, list := range lists {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t)
 			path := s.path("list")
@@ -36,16 +30,18 @@ func TestALineThatAnAgentAppendsUnderItsLockIsKept(t *testing.T) {
 			s.must(err)
 			defer file.Close()
 
-			unlock := lock(s, path)
+			unlock, err := lockList(t.Context(), s.home, list)
+			s.must(err)
 			done := make(chan error, 1)
-			go func() { done <- dropLines(t.Context(), path, "id", "a") }()
+			go func() { done <- dropLines(t.Context(), s.home, list, "a") }()
 			select {
 			case err := <-done:
 				t.Fatalf("it did not wait for the lock: %v", err)
 			case <-time.After(50 * time.Millisecond):
 			}
 			_, err = file.WriteString(late)
-			s.must(errors.Join(err, unlock(), <-done))
+			unlock()
+			s.must(errors.Join(err, <-done))
 			_, err = file.WriteString(late) // An agent opens the file before it waits for the lock.
 			s.must(err)
 			if got, _ := os.ReadFile(path); string(got) != other+late+late {
@@ -60,7 +56,7 @@ func TestALockFolderThatACrashLeftIsTakenOver(t *testing.T) {
 	s.write("list", `{"id":"a"}`+"\n")
 	s.must(os.Mkdir(s.path("list.lock"), 0o700))
 	s.must(os.Chtimes(s.path("list.lock"), time.Time{}, time.Now().Add(-day)))
-	s.must(dropLines(t.Context(), s.path("list"), "id", "a"))
+	s.must(dropLines(t.Context(), s.home, agent.List{File: "list", Member: "id", LockFolder: "list.lock"}, "a"))
 	got, _ := os.ReadFile(s.path("list"))
 	if _, err := os.Stat(s.path("list.lock")); len(got) > 0 || err == nil {
 		t.Errorf("the list is %q, and its lock gives %v", got, err)

@@ -51,12 +51,21 @@ type Database struct {
 type Traces struct {
 	// Files are patterns, as for [path.Match], of files and folders that are the session's alone.
 	Files []string
-	// Lists are JSON Lines files that all sessions share, each with the member that holds a session's id.
-	Lists map[string]string
+	Lists []List
 	// Command is the arguments with which the agent deletes the session from its
 	// SQLite files, for which Databases is a pattern. It is run only if there are any.
 	Command   []string
 	Databases string
+}
+
+// A List is a JSON Lines file that all sessions share.
+type List struct {
+	File string
+	// Member holds a session's id in each line.
+	Member string
+	// The agent writes while it has made LockFolder, or holds LockFile with flock(2). One of them is set.
+	LockFolder string
+	LockFile   string
 }
 
 // ParseRecord reads one line, which is a JSON object, and reports whether its

@@ -149,6 +149,10 @@ func TestDeletingASessionTakesItFromItsAgent(t *testing.T) {
 	interactive(t, func(t *testing.T, agent string) {
 		h := testkit.NewReal(t)
 		session := pastSession(h, agent)
+		if agent == "codex" {
+			h.Write("~/.codex/session_index.jsonl", "")
+			h.Write("~/.codex/session_index.jsonl.lock", "") // Codex leaves this once it has named a session.
+		}
 		prompts := "~/." + agent + "/history.jsonl"
 		if !strings.Contains(h.Read(prompts), heron) {
 			t.Fatalf("%s does not have the prompt", prompts)

@@ -46,7 +46,7 @@ func traces(session string) agent.Traces {
 			"projects/*/" + session, "file-history/" + session, "session-env/" + session,
 			"tasks/" + session, "todos/" + session + "-agent-*.json", "debug/" + session + ".txt",
 		},
-		Lists: map[string]string{"history.jsonl": "sessionId"},
+		Lists: []agent.List{{File: "history.jsonl", Member: "sessionId", LockFolder: "history.jsonl.lock"}},
 	}
 }
 

@@ -55,8 +55,11 @@ func transcripts() agent.Transcripts {
 // traces has what `codex delete` leaves too: the prompts in history.jsonl, and a shell's snapshot.
 func traces(session string) agent.Traces {
 	return agent.Traces{
-		Files:     []string{"shell_snapshots/" + session + ".*"},
-		Lists:     map[string]string{"history.jsonl": "session_id", "session_index.jsonl": "id"},
+		Files: []string{"shell_snapshots/" + session + ".*"},
+		Lists: []agent.List{
+			{File: "history.jsonl", Member: "session_id", LockFile: "history.jsonl"},
+			{File: "session_index.jsonl", Member: "id", LockFile: "session_index.jsonl.lock"},
+		},
 		Command:   []string{"delete", "--force", session},
 		Databases: "*.sqlite",
 	}
