@@ -148,9 +148,10 @@ func (f *Fold) TurnID() string {
 	return f.known.Turn.ID
 }
 
-// OpenRequest returns the time of the hook that the open question was worded from, or zero.
+// OpenRequest returns the time of the hook that the open question was worded
+// from. It is zero if there is none, or if that may be the late hook of an answered twin.
 func (f *Fold) OpenRequest() time.Time {
-	if open := f.known.Open; open != nil && open.Request != nil {
+	if open := f.known.Open; open != nil && open.Request != nil && open.Request.At.After(f.known.UnnamedAnswerAt) {
 		return open.Request.At
 	}
 	return time.Time{}

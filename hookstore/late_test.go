@@ -199,3 +199,33 @@ func TestATurnWhoseEndWasLostInAGapEndsThoughADraftHidesTheRest(t *testing.T) {
 	}
 	s.wait(time.Minute).is(api.StateDone)
 }
+
+func TestAnInterruptIsOnlyPresumedWhereOtherWorkMayHaveBegun(t *testing.T) {
+	withJob := Report{State: api.StateDone, Whole: true, Jobs: 1}
+	idle := Report{State: api.StateIdle, Whole: true}
+	for name, c := range map[string]struct {
+		before, during []Signal
+		presumed       bool
+	}{
+		"no other work":         {},
+		"a job":                 {before: []Signal{withJob}, presumed: true},
+		"a job, and a hook":     {before: []Signal{withJob}, during: []Signal{hook(agent.HookInterrupted)}},
+		"work after the answer": {during: []Signal{hook(agent.HookStop)}, presumed: true},
+	} {
+		s := reporting(t).then(c.before...).then(prompt("go"), Report{State: api.StateWorking, Whole: true})
+		s.then(c.during...).then(idle).wait(time.Minute).hasEnded(Interrupted)
+		if got := s.told[len(s.told)-1].Presumed; got != c.presumed {
+			t.Errorf("with %s, Presumed is %v", name, got)
+		}
+	}
+}
+
+func TestTheLateRequestOfAnAnsweredDialogCannotAnswerItsTwin(t *testing.T) {
+	s := reporting(t).then(prompt("go"), report(api.StateWorking))
+	late := firedAt(s.clock, command(agent.HookAsk, "", "ls"))
+	s.then(report(api.StateQuestion), permission("ls"), report(api.StateWorking), busy)
+	s.then(late, report(api.StateQuestion), permission("ls")).wait(time.Second).asks("ls")
+	if !s.OpenRequest().IsZero() {
+		t.Error("the answer would go to the hook of the first dialog")
+	}
+}

@@ -131,7 +131,7 @@ type ending struct {
 	SeenInReport bool `json:"Seen"`
 	// Unsure is true of a stop that a failure or a dialog may still follow.
 	Unsure bool `json:"Unsure"`
-	// Presumed is true if no witness has seen it, and only the next turn shows it.
+	// Presumed is true if the turn may have finished, and the outcome be that of later work.
 	Presumed bool `json:"Presumed,omitempty"`
 	// OnHold is true while work goes on in spite of the stop.
 	OnHold bool `json:"Blocked"`
@@ -160,6 +160,8 @@ type questionMemory struct {
 	// Some witnesses learn of an answer later than others. The rest of these
 	// fields keep the slow ones from opening the question again.
 	AnsweredAt time.Time `json:"AnsweredAt"`
+	// UnnamedAnswerAt is when a report last showed the end of a dialog that had no request.
+	UnnamedAnswerAt time.Time `json:"UnnamedAnswerAt,omitzero"`
 	// AnsweredDialog is a dialog that is still drawn after its answer.
 	AnsweredDialog *agent.Dialog `json:"Old"`
 	// ReportIsStale and TitleIsStale are true until one comes after the answer.

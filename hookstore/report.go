@@ -13,6 +13,9 @@ func (r Report) apply(f *Fold) {
 
 	// Reports know nothing of a question that the agent does not wait for.
 	stoppedAsking := previous == api.StateQuestion && r.State != api.StateQuestion
+	if stoppedAsking && f.OpenRequest().IsZero() {
+		f.known.UnnamedAnswerAt = f.now
+	}
 	if stoppedAsking && !f.known.Open.isAsync() {
 		f.markAnswered()
 	}
@@ -87,6 +90,7 @@ func (f *Fold) takeReportedEnd() {
 	}
 	end := turn.End
 	end.SeenInReport = true
+	hadStopped := turn.hasSureStop() && end.Outcome == Done
 
 	// Work that went on after a stop ends as done unless it is interrupted, or
 	// unless a new conversation or a compaction is what made the agent idle.
@@ -103,6 +107,11 @@ func (f *Fold) takeReportedEnd() {
 	case report.Whole && end.HeldBySubagents:
 		// The agent has answered again since that stop, so another hook will come.
 		end.SeenByHook = false
+	}
+	// No report comes between a turn and work that the agent begins straight after it.
+	mayHaveGoneOn := isFirstWitness && f.known.Status.Background > 0 || hadStopped && !end.HeldBySubagents
+	if end.Outcome != Done && report.Whole && mayHaveGoneOn {
+		end.Presumed = true
 	}
 }
 

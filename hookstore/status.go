@@ -84,7 +84,7 @@ type Edge struct {
 	Turn string `json:"Turn,omitempty"`
 	// Guessed marks an interrupt that neither a hook nor a key of hailmux's vouches for.
 	Guessed bool `json:"Guessed,omitempty"`
-	// Presumed marks an interrupt for which there is only a key of hailmux's, and
-	// the start of other work. The turn may have finished before the key arrived.
+	// Presumed marks an interrupt or a failure that no hook ties to the turn. That
+	// may have finished first, and the agent have gone on to other work.
 	Presumed bool `json:"Presumed,omitempty"`
 }

@@ -155,6 +155,8 @@ func (c *Conversation) agentNow() turns.Agent {
 	}
 	if t := c.queue.Sending(); t != nil && t.Command {
 		now.InBox = a.keyboard.Shows(t.Text, t.Command)
+	} else if t := c.queue.Running(); t != nil && t.End != nil && t.End.Presumed {
+		now.InBox = a.keyboard.Shows(t.Text, t.Command)
 	}
 	return now
 }

@@ -127,3 +127,17 @@ func TestADraftThatShowsLateIsNotTakenForAPromptThatWasPutBack(t *testing.T) {
 	s.wantTaken("hang")
 	want(t, "the draft", s.agent.box.String(), "h")
 }
+
+func TestAnEscapeThatMissedItsTurnIsNotFollowedStraightByAnother(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.working("hang")
+	s.stall(&s.lags.input, 4*time.Second)
+	s.callInterrupt()
+	s.agent.play() // The turn finishes before the key arrives.
+	s.run(500 * time.Millisecond)
+	s.flavour.report(s.agent, "working") // It looks like another turn.
+	s.run(400 * time.Millisecond)
+	s.callInterrupt()
+	s.run(time.Minute)
+	want(t, "whether the Rewind menu is open", s.agent.rewinding, false)
+}

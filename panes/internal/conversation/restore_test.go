@@ -148,3 +148,17 @@ func TestOnlyADamagedJournalIsGivenUp(t *testing.T) {
 		want(t, "whether it goes on after "+cause.Error(), talk != nil, errors.Is(cause, versioned.ErrDamaged))
 	}
 }
+
+func TestADraftIsNotClearedByAScreenFromBeforeACrash(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.working("hang")
+	want(t, "the error", s.interrupt(), nil)
+	s.run(time.Second)
+	s.stall(&s.lags.output, 5*time.Second)
+	s.stall(&s.lags.disk, time.Second)
+	s.types("C-u", "z")
+	s.restartServer()
+	s.send("next")
+	s.wantTaken("hang")
+	want(t, "the draft", s.agent.box.String(), "z")
+}

@@ -33,6 +33,7 @@ type Agent struct {
 	// Covered is true while a panel or a side chat has the keys. The output is then about that.
 	Covered bool
 	// Typing is true while hailmux types the prompt, and InBox while the input box shows it.
+	// Once the turn runs, that is because an interrupt has put it back.
 	Typing bool
 	InBox  bool
 
@@ -52,7 +53,7 @@ type Ending struct {
 	// Guessed is set if no witness gave the outcome, and Unseen if none even saw the turn.
 	Guessed bool `json:"guessed,omitempty"`
 	Unseen  bool `json:"unseen,omitempty"`
-	// Presumed is set if the agent has gone on to other work, and the outcome is only what a key should have caused.
+	// Presumed is set if the outcome may be that of work which the agent began after the turn.
 	Presumed bool `json:"presumed,omitempty"`
 	// Held is set once the prompts behind the turn have been held for it.
 	Held bool `json:"held,omitempty"`

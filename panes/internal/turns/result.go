@@ -115,12 +115,29 @@ func (q *Queue) WorksOutOfSight(a Agent) bool {
 // turn that only the transcript or an earlier server has seen.
 func (q *Queue) checkEnd(a Agent) {
 	t := q.running
-	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && q.isBefore(t.End, own[0]) && len(q.next) == 0 {
-		t.End = nil
+	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && q.isBefore(t.End, own[0]) {
+		q.dropEnd(t)
+	}
+	// A turn that is cut off before its first token has no closing record.
+	if t.End != nil && t.End.Outcome == api.TurnInterrupted && a.InBox && len(q.next) == 0 {
+		t.End.Presumed = false
 	}
 	if t.End == nil && !a.Working {
 		t.End = &Ending{At: a.Now, Outcome: api.TurnDone, Guessed: true, Unseen: true}
 		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
+	}
+}
+
+// dropEnd takes back an ending that was not the running turn's. Work with no
+// prompt that seemed to follow that ending is then the turn itself.
+func (q *Queue) dropEnd(t *Turn) {
+	switch {
+	case len(q.next) == 0:
+		t.End = nil
+	case t.Ours && q.next[0].Text == "":
+		t.End = q.next[0].End
+		t.AgentTurn = ""
+		q.next = q.next[1:]
 	}
 }
 
@@ -163,7 +180,9 @@ func (q *Queue) exchangesOf(t *Turn, a Agent) []agent.Exchange {
 	for end < len(all) && len(all[end].Prompts) == 0 {
 		beforeEnd := t.End == nil || !all[end].Began.After(t.End.At)
 		worksOn := beforeEnd && (t.Command || t.Text == "")
-		if !all[end-1].Delegated && !worksOn {
+		wasCutBefore := !beforeEnd && t.End.Outcome == api.TurnInterrupted
+		bringsResult := all[end-1].Delegated && !wasCutBefore
+		if !bringsResult && !worksOn {
 			break
 		}
 		end++
@@ -214,6 +233,8 @@ func (q *Queue) resultAt(a Agent) time.Time {
 		wait = fragmentWait
 	case t.Ours && awaitsSubagents(own):
 		wait = answerTimeout
+	case t.Ours && !t.Command && a.Asking && len(q.next) == 0: // It may be a subagent that asks.
+		wait = answerTimeout
 	case endsAsHookSaid(own, end) && own[len(own)-1].ID == "":
 		wait = 0 // a transcript with no ids closes no turns either
 	case endsAsHookSaid(own, end):
@@ -241,9 +262,9 @@ func (t *Turn) lacksOwnOutcome(own []agent.Exchange) bool {
 		return false
 	}
 	endBearsOtherID := t.AgentTurn != "" && t.End.AgentTurn != "" && t.AgentTurn != t.End.AgentTurn
-	// The exchange that brings a subagent's result has another id too.
+	// What follows a turn with subagents is its own work, though that has another id too.
 	hasDelegated := len(own) > 0 && own[0].Delegated
-	return t.HadStopped || t.End.Presumed || endBearsOtherID && !hasDelegated
+	return t.HadStopped || (t.End.Presumed || endBearsOtherID) && !hasDelegated
 }
 
 // awaitsSubagents reports whether the transcript has yet to show the end of a turn's subagents.

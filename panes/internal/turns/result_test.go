@@ -201,3 +201,50 @@ func TestANewServerReadsTheTranscriptBeforeItGivesUpOnAnAnswer(t *testing.T) {
 	o.readAfter(time.Millisecond, exchange("a", 1, "ours", "first", "second"))
 	want(t, "the answer", o.turn.Response, "first\n\nsecond")
 }
+
+func TestAPresumedInterruptWaitsForTheTranscriptUnlessThePromptIsPutBack(t *testing.T) {
+	for putBack, state := range map[bool]api.TurnState{false: api.TurnRunning, true: api.TurnInterrupted} {
+		o := begin(t, "ours")
+		o.agent.Now = start.Add(10 * time.Second)
+		o.Take(hookstore.Edge{Kind: hookstore.TurnEnded, At: o.agent.Now, Outcome: hookstore.Interrupted, Presumed: true}, o.agent)
+		o.agent.InBox = putBack
+		o.readAfter(time.Second, unfinished(exchange("a", 1, "ours")))
+		want(t, "the state", o.turn.State, state)
+	}
+}
+
+func TestAPromptThatWaitedBehindInterruptedWorkRunsOn(t *testing.T) {
+	o := begin(t, "ours")
+	o.agent.Now = start.Add(10 * time.Second)
+	o.cutShort(hookstore.Interrupted, "a")
+	o.agent.Working = true
+	o.Take(hookstore.Edge{Kind: hookstore.TurnStarted, At: o.agent.Now}, o.agent)
+	before := exchange("a", 0, "")
+	o.readAfter(time.Second, before, unfinished(exchange("b", 10, "ours")))
+	want(t, "the state", o.turn.State, api.TurnRunning)
+
+	o.agent.Working = false
+	o.Take(hookstore.Edge{Kind: hookstore.TurnEnded, At: o.agent.Now, Outcome: hookstore.Done, Turn: "b"}, o.agent)
+	o.readAfter(0, before, exchange("b", 10, "ours", "the answer"))
+	want(t, "the answer", o.turn.Response, "the answer")
+	want(t, "the running turn", o.Running(), nil)
+}
+
+func TestATurnThatIsNotClosedIsNotDoneWhileTheAgentAsks(t *testing.T) {
+	o := begin(t, "ours")
+	o.stop("a", "started it")
+	o.agent.Asking = true
+	o.readAfter(2*closingWait, unfinished(exchange("a", 1, "ours", "started it")))
+	want(t, "the state", o.turn.State, api.TurnRunning)
+}
+
+func TestWorkAfterTheInterruptOfATurnsSubagentsIsNotTheirResult(t *testing.T) {
+	o := begin(t, "ours")
+	o.agent.Now = start.Add(10 * time.Second)
+	o.Take(hookstore.Edge{Kind: hookstore.TurnEnded, At: o.agent.Now, Outcome: hookstore.Interrupted, Presumed: true}, o.agent)
+	delegated := exchange("a", 1, "ours", "started it")
+	delegated.Delegated = true
+	o.readAfter(2*time.Second, delegated, exchange("b", 11, "", "a job has ended"))
+	want(t, "the state", o.turn.State, api.TurnInterrupted)
+	want(t, "the answer", o.turn.Response, "started it")
+}

@@ -33,6 +33,12 @@ func (k *Keyboard) Obstacle() api.NullString {
 
 // emptyBox returns once the box is known to hold nobody's text.
 func (k *Keyboard) emptyBox() error {
+	// Keys that delete cannot be taken back, so the screen must be up to date.
+	if k.holdsLeftover() && k.guard.unproven {
+		if _, err := k.testBox(); err != nil {
+			return err
+		}
+	}
 	if k.holdsLeftover() {
 		k.clearBox()
 	}
@@ -140,6 +146,7 @@ func (k *Keyboard) testBox() (shown string, err error) {
 		within: echoTimeout,
 	})
 	k.guard.unproven = false
+	k.guard.escaped = false
 	k.guard.blind.forget()
 	return shown, nil
 }

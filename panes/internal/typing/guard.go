@@ -219,7 +219,8 @@ func (k *Keyboard) ViewMoved() { k.guard.viewMoved = true }
 // see looks for evidence in a scene. It returns a signal if the dialog of a
 // spent question still stands, and is therefore a new question.
 func (g *guard) see(scene Scene) (renewal hookstore.Renewed, due bool) {
-	g.escaped = g.escaped && scene.InTurn
+	// A turn that ends by itself has not used the key, and a second straight after it opens a menu.
+	g.escaped = g.escaped && scene.State != api.StateIdle
 	g.strayArrow = g.strayArrow && scene.InTurn
 	g.blind.see(scene)
 	if q := scene.Question; q != nil && q.ID != g.question { // A twin is as new as any dialog.
