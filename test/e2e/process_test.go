@@ -295,3 +295,10 @@ func TestPanesInOneCheckoutShowOneCount(t *testing.T) {
 
 	h.AwaitPane(resting, "count the new lines", func(p api.Pane) bool { return p.Added != nil && *p.Added == 2 })
 }
+
+func TestACommandsPaneCountsWhatItChanged(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("--", "sh", "-c", "seq 3 > made")
+	h.AwaitPane(pane, "count the new lines", func(p api.Pane) bool { return p.Added != nil && *p.Added == 3 })
+}

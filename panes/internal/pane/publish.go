@@ -39,7 +39,9 @@ func (p *Pane) publish() {
 	if !before.Opened || !reflect.DeepEqual(before.Info, info) {
 		p.shared.Set.Changed()
 	}
-	if info.Agent != "" && (!before.Opened || newState || before.Info.Tool != info.Tool) {
+	// A bare shell has no moments at which its work is known to be done.
+	isBareShell := info.Agent == "" && p.record.Launch.IsShell()
+	if !isBareShell && (!before.Opened || newState || before.Info.Tool != info.Tool) {
 		p.countSoon()
 	}
 }
