@@ -5,6 +5,8 @@ import (
 	"os"
 	"testing"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/filelock"
 )
 
 // sql runs statements on one of Codex's databases.
@@ -94,6 +96,28 @@ func TestACopyStaysWithoutEvidenceOfADeleteCommand(t *testing.T) {
 				t.Errorf("erased %+v", given)
 			}
 		})
+	}
+}
+
+func TestADeleteCommandThatIsUnderWayIsAwaited(t *testing.T) {
+	s := newStore(t)
+	w := s.codex("a", nil).listed().prompt("heron")
+	s.keep()
+	s.write(".codex/thread-writer-locks/a.lock", "")
+	lock, err := filelock.Try(s.path(".codex/thread-writer-locks/a.lock"))
+	s.must(err)
+	w.remove()
+	synced := make(chan error, 1)
+	go func() {
+		_, err := s.Sync(t.Context(), SyncOptions{})
+		synced <- err
+	}()
+	time.Sleep(100 * time.Millisecond)
+	s.dropCodexRows()
+	s.must(lock.Close())
+	s.must(<-synced)
+	if s.copyCount() != 0 {
+		t.Error("the copy stays")
 	}
 }
 

@@ -18,6 +18,12 @@ import (
 // stampSlack allows for a file's time that is rounded down.
 const stampSlack = 2 * time.Second
 
+const (
+	// releaseTimeout ends the wait for a session that is not being deleted, but is simply open.
+	releaseTimeout = 3 * time.Second
+	releaseRetry   = 20 * time.Millisecond
+)
+
 // listedMode marks a copy whose session was seen in its agent's database, which
 // alone makes a missing row mean something. A transcript from another machine never
 // had one. The mark is the copy's mode, so that it comes and goes with the copy.
@@ -51,6 +57,7 @@ func (e *Entry) agentDroppedSession() bool {
 	if e.Kept && e.Stamp.Mode != listedMode {
 		return false
 	}
+	e.awaitRelease()
 	for _, database := range e.Root.Databases {
 		files := e.Root.Matching(database.File)
 		isStillIn := func(file string) bool { return !e.isDroppedFrom(file, database.Dropped) }
@@ -59,6 +66,15 @@ func (e *Entry) agentDroppedSession() bool {
 		}
 	}
 	return !e.mayHaveTitle()
+}
+
+// awaitRelease lets a delete command finish, since the evidence is judged only
+// once. It removes the transcript before the rows, and holds the session meanwhile.
+func (e *Entry) awaitRelease() {
+	deadline := time.Now().Add(releaseTimeout)
+	for e.Root.InUse != nil && e.Root.InUse(e.Root.Dir, e.Session) && time.Now().Before(deadline) {
+		time.Sleep(releaseRetry)
+	}
 }
 
 func (e *Entry) isDroppedFrom(file, query string) (dropped bool) {
