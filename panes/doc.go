@@ -26,4 +26,6 @@
 //	internal/turns         the queue of prompts, their results, and the journal
 //	internal/typing        the keys that hailmux presses
 //	internal/store         the stored files
+//
+// The panes in one git checkout share its owner, in internal/checkout.
 package panes

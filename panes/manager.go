@@ -141,12 +141,6 @@ func (s set) Changed()                       { s.changes.Notify() }
 func (s set) Saving(what string) func(error) { return s.savingOutcome(what) }
 func (s set) DrainHooks()                    { s.drainSpool() }
 
-func (s set) Counted(count pane.Count) {
-	for _, p := range s.all() {
-		p.TakeCount(count)
-	}
-}
-
 func (s set) Remove(p *pane.Pane) {
 	s.updateWorkspace(func(w *store.Workspace) {
 		s.panes = slices.DeleteFunc(s.panes, func(other *pane.Pane) bool { return other == p })

@@ -299,6 +299,6 @@ func TestPanesInOneCheckoutShowOneCount(t *testing.T) {
 func TestACommandsPaneCountsWhatItChanged(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	pane := h.Open("--", "sh", "-c", "seq 3 > made")
+	pane := h.Run("new", "--", "sh", "-c", "seq 3 > made")
 	h.AwaitPane(pane, "count the new lines", func(p api.Pane) bool { return p.Added != nil && *p.Added == 3 })
 }

@@ -64,6 +64,7 @@ func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 func (p *Pane) leave(why error) {
 	p.cancel(why)
 	p.talk.Leave(why)
+	p.leaveCheckout()
 	p.output.reader.Store(nil)
 }
 

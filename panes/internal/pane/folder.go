@@ -5,51 +5,17 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/checkout"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
-const (
-	countPause = 500 * time.Millisecond // between two runs of git for one pane
-	gitTimeout = 30 * time.Second
-)
-
-// folder is what git says of the folder that a pane works in.
-type folder struct {
-	top     string
-	project string
-	branch  string
-	added   *int
-	removed *int
-
-	// checkout is the last one that was found. Any goroutine may use it.
-	checkout atomic.Pointer[checkout]
-
-	followedAt time.Time
-	countAt    time.Time
-	counting   bool
-	countAgain bool
-}
-
-// A checkout is remembered because finding its branch may start git.
-type checkout struct {
-	place  git.Place
-	branch string
-}
-
-// Count is the changed lines of a checkout. They are nil if git could not tell.
-type Count struct {
-	by      *Pane
-	top     string
-	branch  string
-	added   *int
-	removed *int
-}
+// branchTimeout ends the wait for git in a repository where only git can name the branch.
+const branchTimeout = 30 * time.Second
 
 // FollowFolder keeps up with a shell's `cd`, with a session that moves, and with `git switch`.
 func (p *Pane) FollowFolder() {
@@ -104,31 +70,71 @@ func (p *Pane) locate() {
 	if entered := before.Record.ShellAgent; entered != nil && entered.Moved {
 		place, _ = git.Locate(entered.Cwd)
 	}
-	branch := p.branchAt(place)
+	ctx, cancel := context.WithTimeout(p.active, branchTimeout)
+	defer cancel()
+	branch := p.shared.Checkouts.Branch(ctx, place)
 	p.do(func() {
 		if p.record.Launch.Cwd != before.Record.Launch.Cwd {
 			return // a newer look has come first
 		}
 		p.record.Launch.Cwd = cwd
-		if p.folder.top != place.Top {
-			p.folder.added = nil
-			p.folder.removed = nil
-		}
-		p.folder.top = place.Top
-		p.folder.project = place.Project
-		p.folder.branch = branch
+		p.enterCheckout(place, branch)
 	})
 }
 
-func (p *Pane) branchAt(place git.Place) string {
-	if last := p.folder.checkout.Load(); last != nil && last.place == place {
-		return last.branch
+// enterCheckout moves the pane to a checkout, or to none if the place is empty.
+func (p *Pane) enterCheckout(place git.Place, branch string) {
+	if p.checkout != nil && p.checkout.Top != place.Top {
+		p.leaveCheckout()
 	}
-	ctx, cancel := context.WithTimeout(p.active, gitTimeout)
-	defer cancel()
-	found := &checkout{place: place, branch: place.Branch(ctx)}
-	p.folder.checkout.Store(found)
-	return found.branch
+	if place.Top == "" || p.active.Err() != nil {
+		return
+	}
+	isNew := p.checkout == nil
+	publish := func() { go p.do(func() {}) }
+	p.checkout = p.shared.Checkouts.Enter(p.ID, place, branch, publish)
+	if isNew {
+		p.refreshCheckout()
+	}
+}
+
+func (p *Pane) leaveCheckout() {
+	p.shared.Checkouts.Leave(p.ID, p.checkout)
+	p.checkout = nil
+}
+
+// Checkout returns the owner of the checkout that the pane works in now.
+func (p *Pane) Checkout() (*checkout.Checkout, error) {
+	p.FollowFolder()
+	var found *checkout.Checkout
+	err := p.call(func() error {
+		found = p.checkout
+		if found == nil {
+			return api.Errorf(api.CodeNoRepository, "%s is not in a git repository", p.record.Folder())
+		}
+		return nil
+	})
+	return found, err
+}
+
+// refreshCheckout has git asked again, unless the pane is asleep or a bare
+// shell, which has no moments at which its work is known to be done.
+func (p *Pane) refreshCheckout() {
+	isBareShell := p.record.Agent() == "" && p.record.Launch.IsShell()
+	if p.checkout != nil && !isBareShell && p.record.State != api.StateSuspended {
+		p.checkout.Refresh()
+	}
+}
+
+func (p *Pane) describeCheckout(info *api.Pane) {
+	if p.checkout == nil {
+		return
+	}
+	status := p.checkout.Status()
+	info.Project = p.checkout.Project
+	info.Branch = api.NullString(status.Branch)
+	info.Added = status.Added
+	info.Removed = status.Removed
 }
 
 // isAnotherFolder is false for a folder that was removed, which is no place to come back to.
@@ -139,60 +145,4 @@ func isAnotherFolder(path, known string) bool {
 	}
 	knownInfo, err := os.Stat(known)
 	return err != nil || !os.SameFile(info, knownInfo)
-}
-
-// countSoon has the changed lines counted, once more if that is under way.
-func (p *Pane) countSoon() {
-	f := &p.folder
-	switch {
-	case f.project == "" || p.record.State == api.StateSuspended:
-		f.countAgain = false
-	case f.counting:
-		f.countAgain = true
-	case f.countAt.IsZero():
-		f.countAt = p.now.Add(countPause)
-	}
-}
-
-func (p *Pane) count() {
-	p.folder.countAt = time.Time{}
-	p.folder.counting = true
-	p.folder.countAgain = false
-	cwd := p.record.Folder()
-	count := Count{by: p, top: p.folder.top}
-	go func() {
-		ctx, cancel := context.WithTimeout(p.active, gitTimeout)
-		defer cancel()
-		if changes, err := git.Changed(ctx, cwd); err == nil {
-			count.branch = changes.Branch
-			count.added = &changes.Added
-			count.removed = &changes.Removed
-		}
-		if p.active.Err() == nil {
-			p.shared.Set.Counted(count)
-		}
-		p.do(func() {
-			p.folder.counting = false
-			if p.folder.countAgain {
-				p.countSoon()
-			}
-		})
-	}()
-}
-
-// TakeCount shows a checkout's count, if the pane asked for it or shows one of that checkout.
-func (p *Pane) TakeCount(count Count) {
-	if count.by != p && p.Snapshot().Info.Added == nil {
-		return
-	}
-	p.do(func() {
-		if p.folder.top != count.top {
-			return
-		}
-		p.folder.added = count.added
-		p.folder.removed = count.removed
-		if count.added != nil {
-			p.folder.branch = count.branch
-		}
-	})
 }

@@ -194,7 +194,7 @@ func (p *Pane) nextDeadline() time.Time {
 	if p.active.Err() != nil {
 		return time.Time{}
 	}
-	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.folder.countAt, p.saver.dueAt)
+	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt)
 }
 
 func (p *Pane) runTimers() {
@@ -203,9 +203,6 @@ func (p *Pane) runTimers() {
 	}
 	if clock.Due(p.checkpointAt, p.now) {
 		p.checkpoint()
-	}
-	if clock.Due(p.folder.countAt, p.now) {
-		p.count()
 	}
 	if clock.Due(p.settleAt, p.now) {
 		p.settleAt = time.Time{}

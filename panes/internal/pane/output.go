@@ -85,8 +85,8 @@ func (p *Pane) takeOutput() {
 	p.talk.Scan(p.now)
 	p.checkpointSoon()
 	mayMove := p.record.Launch.IsShell() || p.agentMoves(p.record)
-	if mayMove && p.now.Sub(p.folder.followedAt) >= plainOutputDelay {
-		p.folder.followedAt = p.now
+	if mayMove && p.now.Sub(p.folderFollowedAt) >= plainOutputDelay {
+		p.folderFollowedAt = p.now
 		go p.FollowFolder()
 	}
 }

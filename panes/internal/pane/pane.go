@@ -20,7 +20,7 @@
 //	session.go   its session, and the model and mode that that had last
 //	guard.go     no prompt for an agent that skips checks which it was to keep
 //	planmode.go  nor for one that has yet to return to plan mode
-//	folder.go    its folder, branch and changed lines
+//	folder.go    its folder, and the checkout that holds it
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
@@ -47,6 +47,7 @@ import (
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
+	"github.com/hailmux/hailmux/panes/internal/checkout"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/turns"
@@ -54,15 +55,16 @@ import (
 
 // Shared is what all the panes of a server use.
 type Shared struct {
-	Dirs    home.Dirs
-	Config  *config.Live
-	Keeper  *keeper.Link
-	Store   *store.Store
-	Screens *store.Screens
-	Events  *hookstore.Log
-	Set     Set
-	History History
-	Logins  *launch.Logins
+	Dirs      home.Dirs
+	Config    *config.Live
+	Keeper    *keeper.Link
+	Store     *store.Store
+	Screens   *store.Screens
+	Events    *hookstore.Log
+	Checkouts checkout.Set
+	Set       Set
+	History   History
+	Logins    *launch.Logins
 	// OldFormatUntil is when the binary that this one has replaced can no longer
 	// come back. Until then, panes are stored in a way that it can read.
 	OldFormatUntil time.Time
@@ -85,8 +87,6 @@ type Set interface {
 	Saving(what string) func(error)
 	// DrainHooks delivers the hooks that wait in the spool.
 	DrainHooks()
-	// Counted gives the changed lines of a checkout to every pane that shows them.
-	Counted(Count)
 	// Remember keeps a launch for a later resume of its session, and for reopening a pane that was closed.
 	Remember(record store.Pane, closed bool)
 	// NoteExit keeps a shell for a while after it or its agent has exited.
@@ -137,7 +137,10 @@ type state struct {
 
 	waiters []*waiter
 	saver   saver
-	folder  folder
+	// checkout is nil outside a repository.
+	checkout         *checkout.Checkout
+	folderFollowedAt time.Time
+
 	// These are deadlines, and zero while nothing is due.
 	talkAt       time.Time
 	checkpointAt time.Time

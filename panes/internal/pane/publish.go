@@ -1,7 +1,6 @@
 package pane
 
 import (
-	"cmp"
 	"reflect"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -39,10 +38,8 @@ func (p *Pane) publish() {
 	if !before.Opened || !reflect.DeepEqual(before.Info, info) {
 		p.shared.Set.Changed()
 	}
-	// A bare shell has no moments at which its work is known to be done.
-	isBareShell := info.Agent == "" && p.record.Launch.IsShell()
-	if !isBareShell && (!before.Opened || newState || before.Info.Tool != info.Tool) {
-		p.countSoon()
+	if !before.Opened || newState || before.Info.Tool != info.Tool {
+		p.refreshCheckout()
 	}
 }
 
@@ -69,10 +66,7 @@ func (p *Pane) describe() api.Pane {
 		Command:   launch.Command,
 		Worktree:  api.NullString(launch.Worktree),
 		Cwd:       record.Folder(),
-		Project:   cmp.Or(p.folder.project, record.Folder()),
-		Branch:    api.NullString(p.folder.branch),
-		Added:     p.folder.added,
-		Removed:   p.folder.removed,
+		Project:   record.Folder(),
 		WaitsFor:  api.NullString(p.waitsFor),
 	}
 	if launch.Model != "" {
@@ -81,6 +75,7 @@ func (p *Pane) describe() api.Pane {
 	if p.process != nil {
 		info.PID = new(record.Process.PID)
 	}
+	p.describeCheckout(&info)
 	p.talk.Describe(&info)
 	if info.ExitCode != nil && *info.ExitCode == unknownExit {
 		info.ExitCode = nil
