@@ -77,6 +77,10 @@ func (f *Fold) takeWork(h Hook) {
 		}
 		f.confirmTurn(h)
 	}
+	// New work shows that a key which was to end the turn did not.
+	if turn := f.known.Turn; turn != nil && h.Event != agent.HookWaiting {
+		turn.InterruptSent = false
+	}
 	switch h.Event {
 	case agent.HookTool:
 		f.takeToolStart(h)

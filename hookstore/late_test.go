@@ -229,3 +229,18 @@ func TestTheLateRequestOfAnAnsweredDialogCannotAnswerItsTwin(t *testing.T) {
 		t.Error("the answer would go to the hook of the first dialog")
 	}
 }
+
+func TestATwinThatFollowsAGapIsANewQuestion(t *testing.T) {
+	s := reporting(t).then(prompt("go"), report(api.StateWorking), report(api.StateQuestion), permission("ls"))
+	first := s.wait(time.Second).asks("ls")
+	s.then(Gap{}, report(api.StateWorking), report(api.StateQuestion), permission("ls"))
+	if s.wait(time.Minute).asks("ls").ID == first.ID {
+		t.Error("the id stayed, so an answer to the first would approve its twin")
+	}
+}
+
+func TestASubagentsWorkShowsThatAKeyDidNotEndItsTurn(t *testing.T) {
+	s := reporting(t).then(ofTurn("a", prompt("go")), report(api.StateWorking), Interrupt{})
+	result := with(ofTurn("b", prompt("notice")), func(h *Hook) { h.Own = true })
+	s.then(command(agent.HookTool, "helper", "ls"), result).wait(time.Minute).hasEnded()
+}

@@ -11,8 +11,11 @@ func (r Report) apply(f *Fold) {
 	f.known.ReportIsStale = false
 	f.known.Status.Life = f.now
 
+	// A gap has taken the report that went with the open question.
+	lostItsReport := previous == "" && !f.known.GapAt.IsZero() && f.known.Open != nil
+	wasAsking := previous == api.StateQuestion || lostItsReport
 	// Reports know nothing of a question that the agent does not wait for.
-	stoppedAsking := previous == api.StateQuestion && r.State != api.StateQuestion
+	stoppedAsking := wasAsking && r.State != api.StateQuestion
 	if stoppedAsking && f.OpenRequest().IsZero() {
 		f.known.UnnamedAnswerAt = f.now
 	}

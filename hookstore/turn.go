@@ -115,10 +115,6 @@ func (f *Fold) confirmTurn(h Hook) {
 	turn := f.known.Turn
 	turn.SeenByHook = true
 	turn.ID = cmp.Or(h.Turn, turn.ID)
-	// New work shows that a key which was to end the turn did not.
-	if h.Event != agent.HookWaiting {
-		turn.InterruptSent = false
-	}
 }
 
 // leaveTurnBefore takes a hook with a new id as proof that the agent has gone

@@ -162,3 +162,18 @@ func TestADraftIsNotClearedByAScreenFromBeforeACrash(t *testing.T) {
 	s.wantTaken("hang")
 	want(t, "the draft", s.agent.box.String(), "z")
 }
+
+func TestAnArrowFromJustAfterACrashIsNoProofThatALaterAnswerWasRead(t *testing.T) {
+	s := newStory(t, inShortCodex.withoutHooks())
+	s.send("twins")
+	s.question()
+	s.restartServer()
+	s.run(time.Second)
+	s.stall(&s.lags.input, 400*time.Millisecond)
+	s.types("Down")
+	s.run(300 * time.Millisecond)
+	s.stall(&s.lags.input, 10*time.Second)
+	s.types("1", "Up")
+	s.run(250 * time.Millisecond)
+	want(t, "the code of a second answer", api.CodeOf(s.personPresses("1")), api.CodeRefused)
+}

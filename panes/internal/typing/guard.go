@@ -161,13 +161,18 @@ func (k *Keyboard) note(key engine.Input) {
 	case !k.scene.atDialog():
 		g.drafted = g.drafted || !cancels(key) && !isEnter(key)
 		g.blind.note(key)
+		if k.scene.DoubtedDialog != nil && textOf(key) == "" {
+			g.expectMove()
+		}
 	case cancels(key) || k.chooses(g.dialog, key):
 		g.commit(k.scene)
 	case textOf(key) == "":
-		g.unseenMoves = min(g.unseenMoves+1, maxUnseenMoves)
+		g.expectMove()
 		g.nudge()
 	}
 }
+
+func (g *guard) expectMove() { g.unseenMoves = min(g.unseenMoves+1, maxUnseenMoves) }
 
 // chooses reports whether a key can pick an option of a dialog.
 func (k *Keyboard) chooses(dialog *agent.Dialog, in engine.Input) bool {
@@ -265,6 +270,11 @@ func (g *guard) seeDialog(scene Scene) {
 	case before == nil && g.answering != nil:
 		// This is a new server's first look, so there is nothing to compare with.
 		g.dialogAt = scene.Now
+	case before == nil:
+		// Keys that were pressed while it was in doubt may yet move its pointer.
+		moves := g.unseenMoves
+		g.replaced(scene)
+		g.unseenMoves = moves
 	case !before.Resembles(now):
 		g.replaced(scene)
 	case now.Receipts > before.Receipts && !g.viewMoved:
