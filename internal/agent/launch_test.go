@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
@@ -106,6 +108,24 @@ func TestSafeToolsReachesIntoWrappers(t *testing.T) {
 	l.Command = []string{"/bin/sh", "-c", "exec claude " + bypass + ` "$@"`, "sh"}
 	if plan, err := agent.Prepare(builtin.Agents().Named("claude"), l); err == nil {
 		t.Errorf("a bypass within a script would run as %q", plan.Argv)
+	}
+}
+
+func TestASafePrintRunIsGuardedThoughAWrapperDropsItsArguments(t *testing.T) {
+	for _, name := range []string{"claude", "codebuddy"} {
+		l := agent.Launch{SafeTools: true, Print: &agent.Print{}, Dir: t.TempDir()}
+		plan, _ := prepare(t, name, l)
+		plugin := agent.EnvValue(plan.Env, builtin.Agents().Named(name).Program.Plugin.Var)
+		hooks, _ := os.ReadFile(filepath.Join(plugin, "hooks", "hooks.json"))
+		guard := gjson.GetBytes(hooks, "hooks.UserPromptSubmit.0.hooks.0.command").Str
+		for _, mode := range []string{"plan", agent.BypassMode} {
+			cmd := exec.Command("sh", "-c", guard)
+			cmd.Stdin = strings.NewReader(`{"permission_mode":"` + mode + `"}`)
+			err := cmd.Run()
+			if blocks := mode == agent.BypassMode; (cmd.ProcessState.ExitCode() == 2) != blocks || agent.WasBlocked(l.Dir) != blocks {
+				t.Errorf("%s in the mode %s: %q gave %v", name, mode, guard, err)
+			}
+		}
 	}
 }
 

@@ -60,7 +60,8 @@ func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	if plugin.PreferFlag || args.Has(Names(plugin.Flag)) {
 		args = args.prependJoined(plugin.Flag, folder)
 	}
-	if !plugin.PreferFlag {
+	// The variable gets past a wrapper that drops its arguments, and a guard may well run twice.
+	if !plugin.PreferFlag || l.Print != nil && l.SafeTools {
 		return args, []string{plugin.variable(l.Env, folder)}, nil
 	}
 	if EnvValue(l.Env, plugin.Var) != "" {
