@@ -27,6 +27,13 @@ tasks:
       - go test -tags real -count=1 -timeout 20m -p 1 ./test/real/... ./test/release {{.CLI_ARGS}}
       - go test -tags real -count=1 -run Tmux ./engine
 
+  fuzz:
+    desc: Run every fuzz target in turn, each for a minute or for TIME
+    cmd: |
+      git grep '^func Fuzz' -- '*_test.go' | sed 's|/[^/]*:func | |; s|(.*||' | while read -r folder target; do
+        go test "./$folder" -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "1m"}} -fuzzminimizetime 5s {{.CLI_ARGS}} || exit 1
+      done
+
   lint:
     desc: Run golangci-lint, and go vet for Linux and macOS
     cmds:

@@ -11,6 +11,9 @@ import (
 
 const maxRetiredIDs = 64
 
+// maxFollowed bounds each of an agent's queued prompts, jobs and subagents, which only its hooks can end.
+const maxFollowed = 1000
+
 func (h Hook) apply(f *Fold) {
 	if f.isFromFormerSession(h) {
 		return

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 )
 
 // Of all events, only questions hold text. An event of the type erased takes it
@@ -53,7 +54,7 @@ func withoutText(event api.Event) api.Event {
 
 // eraseInFile overwrites lines in place, which needs no room on the disk.
 func eraseInFile(path string, erasure api.Event) error {
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, maxLogRead)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

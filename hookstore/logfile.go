@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -17,6 +18,8 @@ const (
 	logVersion = 1
 	// A file that has grown past maxLogFileBytes replaces the older one.
 	maxLogFileBytes = 2 << 20
+	// maxLogRead has room for a full file and the largest event. Of a larger file, only the end is read.
+	maxLogRead = 128 << 20
 )
 
 // logFile is the log on disk: the current file and the one before it.
@@ -56,11 +59,11 @@ func openLogFile(path string) (*logFile, error) {
 			return nil, err
 		}
 	}
-	data, err := os.ReadFile(path)
+	data, err := bounded.Tail(path, maxLogRead)
 	file.size = len(data)
 	// A crash can come between the rotation and the new file's first line.
 	if file.size == 0 {
-		data, err = os.ReadFile(file.olderPath())
+		data, err = bounded.Tail(file.olderPath(), maxLogRead)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -131,7 +134,7 @@ func (f *logFile) closeWriter() {
 
 // readAll returns the lines of both files. What cannot be read shows as a gap.
 func (f *logFile) readAll() []byte {
-	older, _ := os.ReadFile(f.olderPath())
-	current, _ := os.ReadFile(f.path)
+	older, _ := bounded.Tail(f.olderPath(), maxLogRead)
+	current, _ := bounded.Tail(f.path, maxLogRead)
 	return slices.Concat(older, []byte("\n"), current)
 }

@@ -13,7 +13,9 @@ func (f *Fold) takePrompt(h Hook) {
 	f.endTurnBeforePrompt(h)
 	// Some agents fire the hook as they queue a prompt, and none when its turn begins.
 	if turn := f.known.Turn; turn != nil && !turn.expectsPrompt(h) {
-		turn.Queue = append(turn.Queue, h.Text)
+		if len(turn.Queue) < maxFollowed {
+			turn.Queue = append(turn.Queue, h.Text)
+		}
 		return
 	}
 	if f.known.Turn == nil {

@@ -18,7 +18,7 @@ func (f *Fold) takeRequests(h Hook) {
 	f.closeCall(h.Tool)
 	// A dialog that looks like the answered one is now a new question.
 	f.known.AnsweredDialog = nil
-	if turn := f.known.Turn; turn != nil && h.Tool.Job && h.Subagent == "" {
+	if turn := f.known.Turn; turn != nil && h.Tool.Job && h.Subagent == "" && len(turn.Jobs) < maxFollowed {
 		turn.Jobs = append(turn.Jobs, h.Tool)
 	}
 	f.known.LastBatch++

@@ -63,7 +63,9 @@ func (f *Fold) addSubagent(id string) {
 	if f.known.Subagents == nil {
 		f.known.Subagents = map[string]time.Time{}
 	}
-	f.known.Subagents[id] = time.Time{}
+	if _, runs := f.known.Subagents[id]; runs || len(f.known.Subagents) < maxFollowed {
+		f.known.Subagents[id] = time.Time{}
+	}
 }
 
 // noteRunning takes a stop's list of what still runs, if it has one, over what was known.

@@ -12,7 +12,9 @@ import (
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
@@ -101,8 +103,9 @@ func removeMentions(dir string, among func(name string) bool, erasures []api.Era
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		data, _ := os.ReadFile(path)
-		if slices.ContainsFunc(erasures, func(e api.Erasure) bool { return bytes.Contains(data, []byte(e.Session)) }) {
+		data, readErr := bounded.ReadFile(path, versioned.MaxSize)
+		isUnsearchable := errors.Is(readErr, bounded.ErrTooLarge)
+		if isUnsearchable || slices.ContainsFunc(erasures, func(e api.Erasure) bool { return bytes.Contains(data, []byte(e.Session)) }) {
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}

@@ -61,6 +61,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	}
 	m.Warn("keeper", link.Notice())
 	m.restore()
+	m.shared.Store.ForgetCrashes()
 	remote.Connect(m.workspace.Remote, m.shared.Events, m.placeRemote, m.moveRemote)
 	return m, nil
 }
@@ -91,10 +92,12 @@ func (m *Manager) load() (migrated bool, err error) {
 			return false, err
 		}
 	}
-	records = m.withStrays(m.withRecentExits(records))
+	m.shared.Store.Guard(store.WorkspaceName, func() { records = m.withStrays(m.withRecentExits(records)) })
 	slices.SortFunc(records, func(a, b store.Pane) int { return cmp.Compare(number(a.ID), number(b.ID)) })
 	for _, record := range records {
-		p, notice, err := pane.Load(&m.shared, record)
+		var p *pane.Pane
+		var notice string
+		m.guardPane(record.ID, func() { p, notice, err = pane.Load(&m.shared, record) })
 		if err != nil {
 			return false, err
 		}
@@ -102,6 +105,11 @@ func (m *Manager) load() (migrated bool, err error) {
 		m.panes = append(m.panes, p)
 	}
 	return migrated, nil
+}
+
+// guardPane runs work that takes up what is stored of a pane.
+func (m *Manager) guardPane(id string, work func()) {
+	m.shared.Store.Guard(id, work, filepath.Join(m.shared.JournalDir(), id))
 }
 
 func loadInto[T any](m *Manager, name string, newest int, target *T) (version int, err error) {
@@ -157,7 +165,7 @@ func (m *Manager) restore() {
 	m.updateWorkspace(func(w *store.Workspace) {
 		w.HandedOver = false
 		w.RecentExits = nil
-		matchLayout(w, m.panes)
+		m.shared.Store.Guard(store.WorkspaceName, func() { matchLayout(w, m.panes) })
 	})
 	m.save()
 	m.takeUp(handedOver)
@@ -213,9 +221,9 @@ func (m *Manager) takeUp(handedOver bool) {
 	for _, p := range m.all() {
 		restoring.Go(func() error {
 			if child, found := children[p.ID]; found {
-				p.Adopt(child, handedOver)
+				m.guardPane(p.ID, func() { p.Adopt(child, handedOver) })
 			} else {
-				p.Suspend(m.shared.Keeper.Warm())
+				m.guardPane(p.ID, func() { p.Suspend(m.shared.Keeper.Warm()) })
 			}
 			return nil
 		})

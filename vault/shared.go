@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/tree"
@@ -63,8 +64,11 @@ func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) 
 	cmd.Env = agent.SetEnv(env, root.Agent.HomeVar+"="+root.Dir)
 	cmd.Dir = root.Dir
 	cmd.WaitDelay = time.Second
-	if said, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("its own delete command failed (%w): %s", err, plain.Fit(string(said), 200))
+	said := bounded.Output{Limit: 4 << 10}
+	cmd.Stdout = &said
+	cmd.Stderr = &said
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("its own delete command failed (%w): %s", err, plain.Fit(string(said.Kept), 200))
 	}
 	return nil
 }
@@ -112,6 +116,9 @@ func dropLines(ctx context.Context, root string, list agent.List, session string
 	}
 	defer file.Close()
 
+	if info, err := file.Stat(); err == nil && info.Size() > tree.MaxShared {
+		return fmt.Errorf("%s %w: the limit is %d MiB", path, bounded.ErrTooLarge, tree.MaxShared>>20)
+	}
 	data, err := io.ReadAll(file)
 	if err != nil {
 		return err

@@ -95,7 +95,7 @@ func printServerStatus(status api.ServerStatus) error {
 
 func printServerLog(_ context.Context, dirs home.Dirs) error {
 	for _, path := range []string{keeper.OlderLog(dirs), dirs.Log()} {
-		log, err := os.ReadFile(path)
+		log, err := keeper.ReadLog(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os/exec"
@@ -10,11 +9,14 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 const (
 	askTimeout = 20 * time.Second
+	// maxAnswer is how much an agent may print when it is asked something.
+	maxAnswer = 16 << 20
 	// complaintWidth is how much of a failed question's stderr is shown.
 	complaintWidth = 300
 )
@@ -33,14 +35,19 @@ func (c *commandLine) ask(words ...string) ([]byte, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = dryRunOutputTimeout
-	var stderr bytes.Buffer
+	stdout := bounded.Output{Limit: maxAnswer}
+	stderr := bounded.Output{Limit: maxAnswer}
+	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	output, err := cmd.Output()
+	err := cmd.Run()
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("it gave no answer in %v", askTimeout)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, plain.Fit(strings.TrimSpace(stderr.String()), complaintWidth))
+		return nil, fmt.Errorf("%w: %s", err, plain.Fit(strings.TrimSpace(string(stderr.Kept)), complaintWidth))
 	}
-	return output, nil
+	if stdout.Cut {
+		return nil, fmt.Errorf("it printed over %d MiB", maxAnswer>>20)
+	}
+	return stdout.Kept, nil
 }

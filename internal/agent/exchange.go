@@ -2,14 +2,12 @@ package agent
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -106,21 +104,14 @@ func (s step) hasOutput() bool { return len(s.answers) > 0 || s.atTool }
 
 // lastSteps returns the steps from the last turn's end before a time.
 func (a *Agent) lastSteps(path string, before time.Time) ([]step, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Opening a pipe must not wait.
+	file, size, err := bounded.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("the transcript %s is not a regular file", path)
-	}
 	var steps []step
 	inTurn := false // Whether the steps so far lack their turn's beginning.
-	err = new(jsonl.Scanner).Backward(file, 0, info.Size(), func(line jsonl.Line) bool {
+	err = new(jsonl.Scanner).Backward(file, 0, size, func(line jsonl.Line) bool {
 		if line.Fault() != "" {
 			return true
 		}

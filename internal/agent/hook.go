@@ -9,6 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -104,30 +106,30 @@ func readRunning(tasks gjson.Result) *Running {
 		return nil
 	}
 	running := &Running{}
-	for _, task := range tasks.Array() {
+	jsonl.Items(tasks, func(task gjson.Result) {
 		status := task.Get("status").Str
 		if status != "" && status != "running" && status != "pending" {
-			continue
+			return
 		}
-		if task.Get("type").Str == "subagent" {
-			running.Subagents = append(running.Subagents, task.Get("id").Str)
-		} else {
+		if task.Get("type").Str != "subagent" {
 			running.Jobs++
+		} else if len(running.Subagents) < maxRunningSubagents {
+			running.Subagents = append(running.Subagents, task.Get("id").Str)
 		}
-	}
+	})
 	return running
 }
 
 // ReadAsks words a tool's input as the questions that its dialog puts.
 func ReadAsks(input gjson.Result) []Ask {
 	var asks []Ask
-	for _, q := range input.Get("questions").Array() {
+	for _, q := range jsonl.First(input.Get("questions"), MaxHookItems) {
 		ask := Ask{
 			Kind:  api.KindQuestion,
 			Text:  cmp.Or(q.Get("question").Str, q.Get("title").Str),
 			Multi: q.Get("multiSelect").Bool(),
 		}
-		for _, option := range q.Get("options").Array() {
+		for _, option := range jsonl.First(q.Get("options"), MaxHookItems) {
 			ask.Options = append(ask.Options, api.Option{
 				Label:       cmp.Or(option.Get("label").Str, option.Str),
 				Description: option.Get("description").Str,
@@ -143,23 +145,36 @@ func ReadAsks(input gjson.Result) []Ask {
 
 // detail is the rest of what a person approves along with the subject.
 func detail(input gjson.Result) string {
+	edits := input.Get("edits")
+	if !edits.IsArray() || input.Get("old_string").Exists() {
+		return detailOfOne(input)
+	}
+	var diff strings.Builder
+	jsonl.Items(edits, func(edit gjson.Result) { diff.WriteString("@@\n" + detailOfOne(edit)) })
+	return diff.String()
+}
+
+func detailOfOne(input gjson.Result) string {
 	switch {
 	case input.Get("old_string").Exists():
 		return marked("-", input.Get("old_string").Str) + marked("+", input.Get("new_string").Str)
-	case input.Get("edits").IsArray():
-		var diff strings.Builder
-		for _, edit := range input.Get("edits").Array() {
-			diff.WriteString("@@\n" + detail(edit))
-		}
-		return diff.String()
 	case input.Get("content").Str != "" && input.Get("file_path").Exists():
 		return marked("+", input.Get("content").Str)
 	case input.Get("plan").Str != "":
 		return input.Get("plan").Str
-	case input.Get("command").Str != "" || len(input.Map()) == 0:
+	case input.Get("command").Str != "" || !input.IsObject() || !input.Get("*").Exists():
 		return ""
 	}
-	return input.Get("@pretty").Raw
+	return indented(input)
+}
+
+// indented leaves a value as it is if its indentation would far outweigh it.
+func indented(value gjson.Result) string {
+	shape := jsonshape.Measure([]byte(value.Raw))
+	if shape.Depth*shape.Values > 2*len(value.Raw) {
+		return value.Raw
+	}
+	return value.Get("@pretty").Raw
 }
 
 func marked(mark, text string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 )
 
 // Message is one piece of a conversation. Injected context, and the copies
@@ -107,6 +108,10 @@ func (r *Record) Result(tool, id, text string, failed bool) {
 // then the others by name, a line each.
 func describeInput(input string) string {
 	if !strings.HasPrefix(input, "{") {
+		return input
+	}
+	// The input may have been a string within its line, whose check then passed over it.
+	if len(input) > jsonshape.MaxValues && jsonshape.Check([]byte(input)) != nil {
 		return input
 	}
 	var lines []string

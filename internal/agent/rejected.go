@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"slices"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 )
 
 // dryRunOutputTimeout ends the wait for a child that a dry run left holding its output.
@@ -45,6 +47,9 @@ func dryRun(ctx context.Context, a *Agent, l Launch) string {
 	cmd := exec.CommandContext(ctx, plan.Argv[0], slices.Concat(plan.Argv[1:], a.Program.DryRun)...)
 	cmd.Env = plan.Environ(l.Env)
 	cmd.WaitDelay = dryRunOutputTimeout
-	output, _ := cmd.CombinedOutput()
-	return string(output)
+	output := bounded.Output{Limit: maxAnswer}
+	cmd.Stdout = &output
+	cmd.Stderr = &output
+	_ = cmd.Run()
+	return string(output.Kept)
 }

@@ -1,11 +1,15 @@
 package agent
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/textfile"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 const (
@@ -41,8 +45,36 @@ func (s LayeredSettings) Modes(home, cwd, flag string) []string {
 
 const maxSettings = 4 << 20
 
-// ReadSettings returns the text of one of an agent's own settings files.
-func ReadSettings(path string) ([]byte, error) { return textfile.Read(path, maxSettings) }
+// maxSettingsKeys keeps reading TOML quick. An agent's file has two keys for each project that it trusts.
+const maxSettingsKeys = 20_000
+
+// ReadSettings returns the text of a JSON file of an agent's own, which is then safe to parse.
+func ReadSettings(path string) ([]byte, error) { return readChecked(path, jsonshape.Check) }
+
+// ReadTOMLSettings is [ReadSettings] for TOML.
+func ReadTOMLSettings(path string) ([]byte, error) { return readChecked(path, CheckTOML) }
+
+// CheckTOML fails for an agent's settings that are not safe to parse.
+func CheckTOML(text []byte) error {
+	_, err := tomlfile.CheckLimits(text, maxSettingsKeys)
+	return err
+}
+
+func readChecked(path string, check func([]byte) error) ([]byte, error) {
+	file, _, err := bounded.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := textfile.Decode(path, file, maxSettings)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
 
 // jsonOrFile reads the value of a flag that takes a file of JSON or the JSON itself.
 func jsonOrFile(value, cwd string) []byte {

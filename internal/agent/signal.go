@@ -36,7 +36,13 @@ func (a *Agent) ReadHook(payload []byte) (Hook, error) {
 	if a.Signals.Hook == nil {
 		return Hook{}, fmt.Errorf("hailmux reads no hooks of %s", a.Name)
 	}
+	if err := checkPayload(payload); err != nil {
+		return Hook{}, err
+	}
 	h, err := a.Signals.Hook(payload)
+	if err := h.checkNames(); err != nil {
+		return Hook{}, err
+	}
 	if a.Signals.Aside != nil && h.Transcript != "" {
 		h.Aside = a.Signals.Aside(h.Transcript)
 	}

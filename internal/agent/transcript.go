@@ -1,12 +1,14 @@
 package agent
 
 import (
+	"log/slog"
 	"math"
-	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -71,10 +73,16 @@ type List struct {
 // ParseRecord reads one line, which is a JSON object, and reports whether its
 // type is known. It needs no earlier line, so reading can begin anywhere. The
 // record's strings may be parts of line.
-func (a *Agent) ParseRecord(line string) (Record, bool) {
+func (a *Agent) ParseRecord(line string) (record Record, known bool) {
 	if a.Transcripts.Parse == nil {
 		return Record{}, false
 	}
+	// A line that crashed its parser would do so again at every start, so it counts as unknown.
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("panic in reading a line of a transcript", "agent", a.Name, "cause", cause, "stack", string(debug.Stack()))
+		}
+	}()
 	return a.Transcripts.Parse(line)
 }
 
@@ -115,7 +123,7 @@ type Source struct {
 // and the offset for the next call. It leaves a half-written last line for that
 // call and skips lines that it cannot read.
 func ReadTranscript(a *Agent, path string, offset int64) (records []Record, next int64, err error) {
-	file, err := os.Open(path)
+	file, _, err := bounded.Open(path)
 	if err != nil {
 		return nil, offset, err
 	}

@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/builtin"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
 // A sample's lines are records. Those that begin with "> " are the messages
@@ -70,20 +72,39 @@ func TestReadTranscriptLeavesAHalfWrittenLineForLater(t *testing.T) {
 	}
 }
 
-func FuzzParseRecord(f *testing.F) {
+// FuzzTranscripts gives each line that passes the check to every reader of
+// lines. A fuzzer does not find deep nesting by itself, so NEST stands for it.
+func FuzzTranscripts(f *testing.F) {
 	for _, sample := range transcriptSamples(f) {
 		for line := range strings.Lines(sample) {
-			f.Add(line)
+			f.Add(line, uint32(0))
 		}
 	}
-	f.Fuzz(func(t *testing.T, line string) {
+	for _, depth := range []uint32{5, 990, 4_000_000} {
+		f.Add(`{"type":"assistant","message":{"content":[{"type":"tool_use","input":{"a":NEST}}]}}`, depth)
+		f.Add(`{"type":"response_item","payload":{"type":"function_call","arguments":"{\"a\":NEST}"}}`, depth)
+	}
+	f.Fuzz(func(t *testing.T, text string, depth uint32) {
+		text = strings.Replace(text, "NEST", nested(int(depth%5_000_000), "0"), 1)
+		line := jsonl.NewLine(0, []byte(text))
+		if line.Fault() != "" {
+			return
+		}
 		for _, a := range builtin.Agents() {
-			record, _ := a.ParseRecord(line)
-			if _, err := record.Time.MarshalJSON(); err != nil {
-				t.Error(err)
+			// ParseRecord would hide a panic.
+			record, _ := a.Transcripts.Parse(text)
+			if made, err := json.Marshal(record); err != nil || len(made) > 50*len(text)+4096 {
+				t.Errorf("%s made %d bytes of %d; %v", a.Name, len(made), len(text), err)
+			}
+			a.ReadPrinted(text)
+			if a.Signals.Mark != nil {
+				a.Signals.Mark(text)
+			}
+			if a.Resuming.Line != nil {
+				a.Resuming.Line(line.Bytes)
 			}
 			if a.Transcripts.Identify != nil {
-				a.Transcripts.Identify(line)
+				a.Transcripts.Identify(text)
 			}
 		}
 	})

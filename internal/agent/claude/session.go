@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
@@ -15,7 +16,7 @@ import (
 // process may be a wrapper, so the nearest descendant with such a file counts.
 func findSession(home string, pid int) (id, transcript string) {
 	for _, process := range proc.Family(pid) {
-		about, err := os.ReadFile(filepath.Join(home, "sessions", strconv.Itoa(process.PID)+".json"))
+		about, err := agent.ReadSettings(filepath.Join(home, "sessions", strconv.Itoa(process.PID)+".json"))
 		if err != nil || isOfAnEarlierProcess(about, process) {
 			continue
 		}

@@ -58,7 +58,7 @@ func sessionInUse(root, session string) bool {
 		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		about, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+		about, _ := agent.ReadSettings(filepath.Join(dir, entry.Name()))
 		if gjson.GetBytes(about, "sessionId").Str != session {
 			continue
 		}

@@ -22,7 +22,7 @@ type config struct {
 // readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.
 func readConfig(file string) config {
 	var found config
-	data, _ := agent.ReadSettings(file)
+	data, _ := agent.ReadTOMLSettings(file)
 	_ = toml.Unmarshal(data, &found)
 	return found
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -27,7 +28,7 @@ func readHook(payload []byte) (agent.Hook, error) {
 	case "UserPromptSubmit":
 		if replies, isReply := strings.CutPrefix(h.Text, replyTag); isReply {
 			h.Own = true
-			for _, question := range gjson.Get(replies, "#.question").Array() {
+			for _, question := range jsonl.First(gjson.Get(replies, "#.question"), agent.MaxHookItems) {
 				h.Asks = append(h.Asks, agent.Ask{Text: question.Str})
 			}
 		}

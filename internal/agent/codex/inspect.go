@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 )
 
 // configFlags are the flags that change what Codex's config comes to.
@@ -57,6 +58,9 @@ func (i inspector) run(args agent.Args, subcommand ...string) (gjson.Result, err
 	}
 	if err == nil && !found {
 		err = errors.New("it printed no list")
+	}
+	if err == nil {
+		err = jsonshape.Check([]byte("[" + list))
 	}
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("cannot learn its settings from `codex %s`: %w", strings.Join(subcommand, " "), err)

@@ -20,7 +20,7 @@ const keymapPrefix = "tui.keymap."
 func rebound(keys agent.Keys, home string, args []string) agent.Keys {
 	bound := keymap{}
 	var document table
-	data, _ := agent.ReadSettings(filepath.Join(home, configFile))
+	data, _ := agent.ReadTOMLSettings(filepath.Join(home, configFile))
 	_ = toml.Unmarshal(data, &document) // Codex itself reports a bad file.
 	bound.add("tui", document["tui"])
 	for _, arg := range program().Parse(args) {
@@ -37,8 +37,14 @@ func rebound(keys agent.Keys, home string, args []string) agent.Keys {
 	return keys
 }
 
+// maxActionName keeps a long name from being copied for each member of its table.
+const maxActionName = 200
+
 // add takes a value of the config: a table, a list of keys or one key.
 func (m keymap) add(name string, value any) {
+	if len(name) > maxActionName {
+		return
+	}
 	switch value := value.(type) {
 	case table:
 		for member, inner := range value {

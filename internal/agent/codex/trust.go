@@ -130,6 +130,9 @@ func readMarks(content []byte) (marks, error) {
 			}
 		}
 	}
+	if err := agent.CheckTOML(textfile.TrimBOM(content)); err != nil {
+		return nil, err
+	}
 	if err := toml.Unmarshal(textfile.TrimBOM(content), &document); err != nil {
 		return nil, fmt.Errorf("it is not valid TOML (%w); mend it first", err)
 	}

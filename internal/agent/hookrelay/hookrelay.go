@@ -15,21 +15,17 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
-const (
-	// maxPayload leaves room in a request for the escaping that makes a payload longer.
-	maxPayload = rpc.MaxRequest / 3
-	// deliveryTimeout is short, because the agent's turn waits for its hook.
-	deliveryTimeout = 700 * time.Millisecond
-)
+// deliveryTimeout is short, because the agent's turn waits for its hook.
+const deliveryTimeout = 700 * time.Millisecond
 
 // Send hands the payload on in to the server of the pane that this process runs
 // in, if there is one. It reports nothing: an agent must not notice a failure.
 // It returns a request that can be answered through this hook, or else nil.
 func Send(agents agent.Registry, agentName string, installed bool, in io.Reader) *Request {
 	began := time.Now()
-	payload, _ := io.ReadAll(io.LimitReader(in, maxPayload))
+	payload, _ := io.ReadAll(io.LimitReader(in, agent.MaxHook))
 	// The rest is read too, so that the agent's write does not fail.
-	_, _ = io.Copy(io.Discard, in)
+	excess, _ := io.Copy(io.Discard, in)
 
 	dirs := home.Dirs{State: os.Getenv(home.EnvState)}
 	pane := os.Getenv(home.EnvPane)
@@ -44,7 +40,15 @@ func Send(agents agent.Registry, agentName string, installed bool, in io.Reader)
 		Installed: installed,
 		Ancestors: ancestors(agents),
 	}
+	if excess > 0 {
+		hook = withoutPayload(hook, agent.HookTooLarge(agent.MaxHook+excess).Error())
+	}
 	result, err := deliver(dirs, hook)
+	if api.CodeOf(err) == api.CodeUsage {
+		// Escapes can take a payload past the limit of a request.
+		hook = withoutPayload(hook, "the payload could not be sent: "+err.Error())
+		result, err = deliver(dirs, hook)
+	}
 	if isWorthKeeping(err) {
 		spool(dirs, hook)
 		announceSpool(dirs)
@@ -53,6 +57,13 @@ func Send(agents agent.Registry, agentName string, installed bool, in io.Reader)
 		return nil
 	}
 	return &Request{dirs: dirs, params: api.DecisionParams{Pane: pane, Time: began}}
+}
+
+// withoutPayload returns a hook that brings only a reason, for the server to log.
+func withoutPayload(hook api.HookParams, reason string) api.HookParams {
+	hook.Payload = ""
+	hook.Dropped = reason
+	return hook
 }
 
 // Request is a request for permission whose hook has been delivered.

@@ -3,12 +3,16 @@ package hookrelay
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 func TestDrainTakesOldHooksInOrderAndLeavesNewerFiles(t *testing.T) {
@@ -34,5 +38,51 @@ func TestDrainTakesOldHooksInOrderAndLeavesNewerFiles(t *testing.T) {
 	content, _ := os.ReadFile(filepath.Join(spoolDir(dirs), "newer.json"))
 	if len(left) != 1 || string(content) != newer {
 		t.Errorf("left %v, and the newer file holds %q", left, content)
+	}
+}
+
+func TestAHookThatCrashesEveryServerIsSetAsideAndTheNextIsTaken(t *testing.T) {
+	dirs := home.Dirs{State: t.TempDir()}
+	spool(dirs, api.HookParams{Pane: "fatal", Time: time.Unix(1, 0)})
+	spool(dirs, api.HookParams{Pane: "harmless", Time: time.Unix(2, 0)})
+
+	var tried []string
+	for range maxTries + 2 {
+		var server sync.WaitGroup
+		server.Go(func() {
+			Drain(dirs, func(hook api.HookParams) {
+				tried = append(tried, hook.Pane)
+				if hook.Pane == "fatal" {
+					runtime.Goexit()
+				}
+			})
+		})
+		server.Wait()
+	}
+
+	if want := append(slices.Repeat([]string{"fatal"}, maxTries), "harmless"); !slices.Equal(tried, want) {
+		t.Errorf("tried %q", tried)
+	}
+	if left, _ := os.ReadDir(spoolDir(dirs)); len(left) != 1 || left[0].Name() != setAsideName {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestAFullSpoolKeepsOnlyTheReasonAndAnOversizedFileGoes(t *testing.T) {
+	dirs := home.Dirs{State: t.TempDir()}
+	spool(dirs, api.HookParams{Time: time.Unix(1, 0)})
+	first, _ := filepath.Glob(filepath.Join(spoolDir(dirs), "*"))
+	if err := os.Truncate(first[0], versioned.MaxSize+1); err != nil {
+		t.Fatal(err)
+	}
+	spool(dirs, api.HookParams{Payload: "{}", Time: time.Unix(2, 0)})
+
+	var taken []api.HookParams
+	Drain(dirs, func(hook api.HookParams) { taken = append(taken, hook) })
+	if len(taken) != 1 || taken[0].Payload != "" || !strings.Contains(taken[0].Dropped, "256 MiB") {
+		t.Errorf("took %+v", taken)
+	}
+	if left, _ := os.ReadDir(spoolDir(dirs)); len(left) > 0 {
+		t.Errorf("left %v", left)
 	}
 }

@@ -13,7 +13,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 )
+
+// MaxSize is the size of the largest stored file. A larger one counts as damaged.
+const MaxSize = 512 << 20
+
+// headSize is how much of a larger one is searched for its version.
+const headSize = 4 << 10
 
 var (
 	// ErrNewer is the error for a file whose version is higher than the caller's.
@@ -64,6 +71,9 @@ func (f File) Write(value any) error {
 		data = append(data, ',')
 	}
 	data = append(data, object[1:]...)
+	if len(data) > MaxSize {
+		return fmt.Errorf("cannot store %s: a file may be at most %d MiB", f.Path, MaxSize>>20)
+	}
 	if f.Unsynced {
 		return atomicfile.WriteUnsynced(f.Path, data)
 	}
@@ -91,28 +101,26 @@ func (f File) CheckNotNewer() error {
 
 func (f File) checkReplaceable() error {
 	_, err := f.readUnlessNewer()
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, bounded.ErrTooLarge) {
 		return nil
 	}
 	return err
 }
 
 func (f File) readUnlessNewer() ([]byte, error) {
-	info, err := os.Stat(f.Path)
-	if err != nil {
-		return nil, err
+	data, err := bounded.ReadFile(f.Path, MaxSize)
+	if errors.Is(err, bounded.ErrTooLarge) {
+		data, _ = bounded.Head(f.Path, headSize) // The first error says enough.
 	}
-	if !info.Mode().IsRegular() { // Opening a named pipe would block.
-		return nil, fmt.Errorf("%s %w: it is not a regular file", f.Path, ErrDamaged)
-	}
-	data, err := os.ReadFile(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	if versionOf(data) > f.Version {
+	switch {
+	case versionOf(data) > f.Version:
 		return nil, fmt.Errorf("%s %w", f.Path, ErrNewer)
+	case errors.Is(err, bounded.ErrTooLarge):
+		return nil, fmt.Errorf("%s %w: it %w, at over %d MiB", f.Path, ErrDamaged, bounded.ErrTooLarge, MaxSize>>20)
+	case errors.Is(err, bounded.ErrNotRegular):
+		return nil, fmt.Errorf("%s %w: it %w", f.Path, ErrDamaged, bounded.ErrNotRegular)
 	}
-	return data, nil
+	return data, err
 }
 
 // versionOf looks at nothing but the version, since a newer file may have any shape.

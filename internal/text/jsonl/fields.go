@@ -31,6 +31,17 @@ func Items(list gjson.Result, visit func(gjson.Result)) {
 	}
 }
 
+// First returns at most n of the [Items] of a list.
+func First(list gjson.Result, n int) []gjson.Result {
+	var first []gjson.Result
+	Items(list, func(item gjson.Result) {
+		if len(first) < n {
+			first = append(first, item)
+		}
+	})
+	return first
+}
+
 // Text joins the text of a string, of a block with a "text" member, or of an
 // array of either.
 func Text(content gjson.Result) string {

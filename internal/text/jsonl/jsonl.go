@@ -4,7 +4,6 @@ package jsonl
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
@@ -27,7 +27,7 @@ const (
 // A Fault says why a line cannot be used.
 type Fault string
 
-// The faults of a line.
+// The faults of a line, besides the errors of [jsonshape.Check].
 const (
 	NotJSON Fault = "not JSON"
 	NotUTF8 Fault = "invalid UTF-8"
@@ -54,27 +54,23 @@ func (l Line) View() string { return unsafe.String(unsafe.SliceData(l.Bytes), le
 // Blank reports whether the line is empty or only white space.
 func (l Line) Blank() bool { return len(l.Bytes) == 0 && l.End-l.Start < MaxLine }
 
-// Fault is empty if the line is a JSON object.
+// Fault is empty if the line is a JSON object that is safe to parse.
 func (l Line) Fault() Fault {
 	switch {
 	case l.End-l.Start >= MaxLine:
 		return TooLong
 	case !utf8.Valid(l.Bytes):
 		return NotUTF8
-	case len(l.Bytes) == 0 || l.Bytes[0] != '{' || !valid(l.Bytes):
+	case len(l.Bytes) == 0 || l.Bytes[0] != '{':
+		return NotJSON
+	}
+	if err := jsonshape.Check(l.Bytes); err != nil {
+		return Fault(err.Error())
+	}
+	if !gjson.ValidBytes(l.Bytes) {
 		return NotJSON
 	}
 	return ""
-}
-
-// valid leaves to encoding/json, which limits depth, any line that could nest
-// deeply enough to exhaust the stack under the faster gjson.
-func valid(b []byte) bool {
-	const deep = 10_000
-	if len(b) > deep && bytes.Count(b, []byte("["))+bytes.Count(b, []byte("{")) > deep {
-		return json.Valid(b)
-	}
-	return gjson.ValidBytes(b)
 }
 
 // A Scanner reads lines. Its zero value is ready, and it keeps its buffer

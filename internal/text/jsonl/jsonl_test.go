@@ -47,12 +47,13 @@ func faults(t *testing.T, r io.ReaderAt) (got []Fault) {
 func TestLinesAreJudgedOneByOne(t *testing.T) {
 	long := strings.Repeat("x", 2*maxBlock)
 	for text, want := range map[string][]Fault{
-		"\ufeff{}\r\n{}":                          {"", ""},
-		"{}\n{\"half":                             {""},
-		"{}\n{\"half" + long:                      {""},
-		`{"a":"` + long + `"}`:                    {""},
-		"[1]\n{]\n{\"a\":\"\xff\"}\n{}\n":         {NotJSON, NotJSON, NotUTF8, ""},
-		`{"a":` + strings.Repeat("[", 1e6) + "\n": {NotJSON},
+		"\ufeff{}\r\n{}":                               {"", ""},
+		"{}\n{\"half":                                  {""},
+		"{}\n{\"half" + long:                           {""},
+		`{"a":"` + long + `"}`:                         {""},
+		"[1]\n{]\n{\"a\":\"\xff\"}\n{}\n":              {NotJSON, NotJSON, NotUTF8, ""},
+		`{"a":` + strings.Repeat("[", 1e6) + "\n":      {"nested more than 1,000 deep"},
+		`{"a":[` + strings.Repeat("0,", 1e6) + "0]}\n": {"made of more than 1,000,000 values"},
 	} {
 		if got := faults(t, strings.NewReader(text)); !slices.Equal(got, want) {
 			t.Errorf("%.30q: faults %q, want %q", text, got, want)

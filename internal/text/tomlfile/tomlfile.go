@@ -49,7 +49,7 @@ func Read(path string) ([]byte, error) {
 
 // Parse returns the tables in the text of the file at path. Its error is an [*Error].
 func Parse(path string, text []byte) (map[string]any, error) {
-	if line, err := checkLimits(text); err != nil {
+	if line, err := CheckLimits(text, maxKeys); err != nil {
 		return nil, &Error{Path: path, Line: line, Err: err}
 	}
 	var tables map[string]any
@@ -68,9 +68,9 @@ func Parse(path string, text []byte) (map[string]any, error) {
 	return nil, mistake
 }
 
-// checkLimits returns the line at which the text passes a limit. It leaves
+// CheckLimits returns the line at which the text passes a limit. It leaves
 // mistakes of syntax to the decoder.
-func checkLimits(text []byte) (line int, err error) {
+func CheckLimits(text []byte, maxKeys int) (line int, err error) {
 	var parser unstable.Parser
 	parser.Reset(text)
 	keys := 0

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,6 +18,7 @@ import (
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
@@ -56,8 +57,8 @@ type Change struct {
 
 // Load reads the session.cast and hooks.jsonl of a folder, whichever exist.
 func Load(dir string) (*Recording, error) {
-	cast, castErr := readLines(filepath.Join(dir, castFile))
-	hooks, hooksErr := readLines(filepath.Join(dir, hooksFile))
+	cast, castErr := readPart(filepath.Join(dir, castFile))
+	hooks, hooksErr := readPart(filepath.Join(dir, hooksFile))
 	switch err := cmp.Or(castErr, hooksErr); {
 	case errors.Is(err, syscall.ENOTDIR):
 		return nil, fmt.Errorf("%s is a file; name the folder that holds the recording", dir)
@@ -65,22 +66,13 @@ func Load(dir string) (*Recording, error) {
 		return nil, err
 	}
 	r := &Recording{}
-	if len(cast) > 0 {
-		var header castHeader
-		if err := json.Unmarshal(cast[0], &header); err != nil || header.Version != castVersion {
-			return nil, fmt.Errorf("%s does not begin with an asciicast v2 header; record it again", filepath.Join(dir, castFile))
-		}
-		r.cols, r.rows, cast = header.Width, header.Height, cast[1:]
-	}
-	for _, line := range hooks {
+	for line := range filledLines(hooks) {
 		h := hookLine{T: noTime}
 		err := json.Unmarshal(line, &h)
 		r.add(h.T, hookStep, string(h.Payload), err)
 	}
-	for _, line := range cast {
-		seconds, kind, data := noTime, "", ""
-		err := json.Unmarshal(line, &[]any{&seconds, &kind, &data})
-		r.add(seconds, kind, data, err)
+	if err := r.addCast(cast); err != nil {
+		return nil, fmt.Errorf("%s %w", filepath.Join(dir, castFile), err)
 	}
 	if len(r.steps) == 0 {
 		return nil, fmt.Errorf("%s has no %s or %s with a readable line; make a recording with `hailmux new --record`", dir, castFile, hooksFile)
@@ -89,23 +81,49 @@ func Load(dir string) (*Recording, error) {
 	return r, nil
 }
 
-// readLines gives the lines that are not blank. A missing file has none. A line
-// that a crash cut in the middle of a character costs only itself.
-func readLines(path string) (lines [][]byte, err error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+// readPart reads one file of a recording. A missing one is empty.
+func readPart(path string) ([]byte, error) {
+	data, err := bounded.ReadFile(path, maxRecording)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
-	}
-	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxRecording) {
+	case errors.Is(err, bounded.ErrTooLarge), errors.Is(err, bounded.ErrNotRegular):
 		return nil, fmt.Errorf("%s should be a regular file of at most %d MiB", path, maxRecording>>20)
 	}
-	data, err := os.ReadFile(path)
-	for line := range bytes.Lines(textfile.TrimBOM(data)) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
-			lines = append(lines, line)
+	return data, err
+}
+
+// filledLines gives the lines that are not blank. A line that a crash cut in
+// the middle of a character costs only itself.
+func filledLines(data []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for line := range bytes.Lines(textfile.TrimBOM(data)) {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 && !yield(line) {
+				return
+			}
 		}
 	}
-	return lines, err
+}
+
+func (r *Recording) addCast(cast []byte) error {
+	var header castHeader
+	for line := range filledLines(cast) {
+		if header.Version == 0 {
+			if err := json.Unmarshal(line, &header); err != nil || header.Version != castVersion {
+				return errors.New("does not begin with an asciicast v2 header; record it again")
+			}
+			r.cols = header.Width
+			r.rows = header.Height
+			continue
+		}
+		seconds := noTime
+		var kind, data string
+		// As an array and not a slice, it decodes no more than these.
+		err := json.Unmarshal(line, &[3]any{&seconds, &kind, &data})
+		r.add(seconds, kind, data, err)
+	}
+	return nil
 }
 
 func (r *Recording) add(seconds float64, kind, data string, err error) {

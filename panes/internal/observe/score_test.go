@@ -99,11 +99,11 @@ func loadScenario(t testing.TB, name string) scenario {
 		t.Fatal(err)
 	}
 	s := scenario{recording, name, builtin.Agents().Named(filepath.Dir(name)), newTimeline(recording.cols > 0)}
-	lines, err := readLines(filepath.Join(dir, "truth.jsonl"))
+	lines, err := readPart(filepath.Join(dir, "truth.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, line := range lines {
+	for line := range filledLines(lines) {
 		var change struct {
 			T     float64
 			State api.State

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -20,6 +21,9 @@ func (p *Pane) Hook(params api.HookParams) (waits bool, err error) {
 	a := p.shared.agents().Named(params.Agent)
 	if a == nil {
 		return false, nil
+	}
+	if params.Dropped != "" {
+		return false, errors.New(params.Dropped)
 	}
 	hook, err := a.ReadHook([]byte(params.Payload))
 	if err != nil {

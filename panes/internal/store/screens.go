@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -16,10 +15,17 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
-const screenVersion = 1
+const (
+	screenVersion = 1
+	// maxScreen has room for the longest scrollback. A larger file counts as missing.
+	maxScreen = 2 << 30
+	// maxVersionOffset is how far into a file its version is looked for.
+	maxVersionOffset = 4 << 10
+)
 
 // Screens keeps each pane's screen in two parts: a checkpoint, which is a header
 // line and a snapshot, and a log of the output since. A process that has printed
@@ -98,12 +104,8 @@ func (s *Screens) write(pane string, pid int, terminal *engine.Terminal, unsent 
 }
 
 func (s *Screens) isNewer(pane string) bool {
-	file, err := os.Open(s.path(pane))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	header, _ := bufio.NewReader(file).ReadBytes('\n')
+	head, _ := bounded.Head(s.path(pane), maxVersionOffset)
+	header, _, _ := bytes.Cut(head, []byte("\n"))
 	return gjson.GetBytes(header, "version").Int() > screenVersion
 }
 
@@ -163,7 +165,7 @@ func (s *Screens) Resume(record Pane, terminal *engine.Terminal, handedOver bool
 // loadCheckpoint applies the checkpoint of a pane's process. If there is none,
 // the blank terminal stands for one at the start of the log.
 func (s *Screens) loadCheckpoint(record Pane, terminal *engine.Terminal) screenHeader {
-	data, _ := os.ReadFile(s.path(record.ID))
+	data, _ := bounded.ReadFile(s.path(record.ID), maxScreen)
 	line, snapshot, _ := bytes.Cut(data, []byte("\n"))
 	var header screenHeader
 	if json.Unmarshal(line, &header) != nil || header.Version != screenVersion || header.Process != record.Process.PID {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -45,7 +46,10 @@ func NewJournal(path string) *Journal { return &Journal{path: path} }
 // a full disk has torn is left out. The error matches [versioned.ErrDamaged] or
 // [versioned.ErrNewer], or else is the system's and says nothing of the content.
 func (j *Journal) Load() (Snapshot, []Turn, error) {
-	data, err := os.ReadFile(j.path)
+	data, err := bounded.ReadFile(j.path, versioned.MaxSize)
+	if errors.Is(err, bounded.ErrTooLarge) || errors.Is(err, bounded.ErrNotRegular) {
+		return Snapshot{}, nil, fmt.Errorf("%w, so it %w", err, versioned.ErrDamaged)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return Snapshot{}, nil, nil
 	}

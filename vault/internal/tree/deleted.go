@@ -13,7 +13,12 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite" // This registers the driver.
+
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 )
+
+// MaxShared is the largest file that is read whole, of those that an agent's sessions share.
+const MaxShared = 512 << 20
 
 // stampSlack allows for a file's time that is rounded down.
 const stampSlack = 2 * time.Second
@@ -156,7 +161,7 @@ func addSessions(ctx context.Context, ids map[string]bool, file, query string) e
 }
 
 func (e *Entry) mayHaveTitle() bool {
-	titles, err := os.ReadFile(filepath.Join(e.Root.Dir, e.Root.Titles))
+	titles, err := bounded.ReadFile(filepath.Join(e.Root.Dir, e.Root.Titles), MaxShared)
 	if err != nil {
 		return !errors.Is(err, fs.ErrNotExist)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
@@ -32,6 +33,9 @@ func parseDocument(content []byte) (*document, error) {
 	if len(bytes.Trim(text, " \t\r\n")) == 0 {
 		d.root.BeforeExtra = text
 		return d, nil
+	}
+	if err := jsonshape.Check(text); err != nil {
+		return nil, fmt.Errorf("it is %w; mend it first", err)
 	}
 	// The tree would also take comments and trailing commas, which the agents refuse.
 	err := json.Unmarshal(text, new(json.RawMessage))

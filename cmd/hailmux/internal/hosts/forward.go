@@ -110,7 +110,7 @@ func (f forwarder) send(ctx context.Context, conn *rpc.Conn, request api.Request
 	}
 	request.Params = params
 	if request.Item == nil {
-		return conn.Invoke(ctx, request)
+		return checked{conn}.Invoke(ctx, request)
 	}
 	if request.Route == api.StreamFromPane {
 		own, err := Dial(ctx, f.link.set.dirs, f.link.name, f.link.host)
@@ -128,7 +128,7 @@ func (f forwarder) send(ctx context.Context, conn *rpc.Conn, request api.Request
 		}
 		return deliver(item)
 	}
-	return conn.Invoke(ctx, request)
+	return checked{conn}.Invoke(ctx, request)
 }
 
 // localiseItem puts any pane that an item of a feed describes into our terms.

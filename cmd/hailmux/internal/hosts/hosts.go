@@ -161,7 +161,7 @@ func (s *Set) Callers() map[string]api.Caller {
 	callers := map[string]api.Caller{}
 	for _, l := range s.all() {
 		if conn, err := l.connection(); err == nil {
-			callers[l.name] = conn
+			callers[l.name] = checked{conn}
 		}
 	}
 	return callers

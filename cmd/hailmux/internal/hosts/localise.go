@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -26,6 +28,34 @@ var (
 	watchPanes   = api.Feed[api.Nothing, json.RawMessage]{Name: api.Watch.Name}
 	followEvents = api.Feed[api.EventsParams, json.RawMessage]{Name: api.Events.Name}
 )
+
+func isWithinLimits(item []byte) bool { return len(item) <= maxItem && jsonshape.Check(item) == nil }
+
+// checked is a host whose results and items are safe to decode.
+type checked struct{ host api.Caller }
+
+func (c checked) Invoke(ctx context.Context, request api.Request) (json.RawMessage, error) {
+	if deliver := request.Item; deliver != nil {
+		request.Item = func(item json.RawMessage) error {
+			if err := checkReply(item); err != nil {
+				return err
+			}
+			return deliver(item)
+		}
+	}
+	result, err := c.host.Invoke(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return result, checkReply(result)
+}
+
+func checkReply(reply json.RawMessage) error {
+	if err := jsonshape.Check(reply); err != nil {
+		return api.Errorf(api.CodeFailed, "its reply is %v", err)
+	}
+	return nil
+}
 
 // recode changes a host's answer as the value that its caller will decode.
 func recode[T any](raw json.RawMessage, change func(*T)) (json.RawMessage, error) {
@@ -85,7 +115,7 @@ func (l *link) localisePanes(listed json.RawMessage) []api.Pane {
 // readOwnPane returns false for a pane that is too large, cannot be read, or is on a host of the host.
 func (l *link) readOwnPane(raw string) (api.Pane, bool) {
 	var p api.Pane
-	if len(raw) > maxItem {
+	if !isWithinLimits([]byte(raw)) {
 		return p, false
 	}
 	if err := json.Unmarshal([]byte(raw), &p); err != nil || strings.Contains(p.ID, ":") {
@@ -107,7 +137,7 @@ func readEvent(raw json.RawMessage) api.Event {
 		api.Event
 		Panes json.RawMessage `json:"panes"` // This keeps them from being decoded.
 	}
-	if len(raw) > maxItem {
+	if !isWithinLimits(raw) {
 		return bare
 	}
 	if err := json.Unmarshal(raw, &read); err != nil {

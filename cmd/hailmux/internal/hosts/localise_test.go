@@ -60,3 +60,14 @@ func TestAnEventThatCannotBeTakenIsAGap(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyThatWouldDecodeIntoFarMoreIsRefused(t *testing.T) {
+	crowd := `{"question":{"options":[` + strings.Repeat("{},", 600_000) + `{}]}}`
+	_, err := api.Get.Call(t.Context(), forwarder{answering(t, crowd), reflect.TypeFor[api.Pane]()}, api.PaneRef{Pane: "far:p1"})
+	if err == nil || !strings.Contains(err.Error(), "1,000,000 values") {
+		t.Errorf("a call gave %v", err)
+	}
+	if got := readEvent([]byte(`{"type":"question.opened",` + crowd[1:])); got.Type != api.EventGap {
+		t.Errorf("an event gave %s", got.Type)
+	}
+}

@@ -108,7 +108,7 @@ func (m *mirror) follow(conn *rpc.Conn, remoteID string) *stream {
 	s := &stream{conn: conn, stop: stop, writes: make(chan func(), maxWaitingInput)}
 	go s.sendWrites(ctx)
 	go func() {
-		_ = api.Follow.Each(ctx, conn, api.PaneRef{Pane: remoteID}, func(u api.Update) error {
+		_ = api.Follow.Each(ctx, checked{conn}, api.PaneRef{Pane: remoteID}, func(u api.Update) error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}

@@ -1,11 +1,11 @@
 package messages
 
 import (
-	"os"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -55,17 +55,13 @@ func (t *transcript) ownMessages(records []agent.Record, end *time.Time) []agent
 // backwards, so a turn in a long session costs its own size. If the file cannot
 // be read, that place is its start.
 func offsetAt(author *agent.Agent, path string, start time.Time) int64 {
-	file, err := os.Open(path)
+	file, size, err := bounded.Open(path)
 	if err != nil {
 		return 0
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return 0
-	}
 	var offset int64
-	_ = new(jsonl.Scanner).Backward(file, 0, info.Size(), func(line jsonl.Line) bool {
+	_ = new(jsonl.Scanner).Backward(file, 0, size, func(line jsonl.Line) bool {
 		if line.Fault() != "" {
 			return true
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 )
 
 // Erase removes the files that print mode saved of some sessions, and takes
@@ -49,7 +50,7 @@ func printedSession(agents agent.Registry, path string) string {
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, maxLine)
 	for lines.Scan() {
-		if !json.Valid(lines.Bytes()) {
+		if jsonshape.Check(lines.Bytes()) != nil || !json.Valid(lines.Bytes()) {
 			continue
 		}
 		for _, a := range agents {

@@ -19,7 +19,9 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
@@ -216,6 +218,9 @@ func readSchema(path string) (string, error) {
 	if err != nil {
 		return "", api.Errorf(api.CodeUsage, "cannot read the schema: %v", err)
 	}
+	if err := jsonshape.Check(data); err != nil {
+		return "", api.Errorf(api.CodeUsage, "the schema %s is %v", path, err)
+	}
 	var schema bytes.Buffer
 	if err := json.Compact(&schema, data); err != nil {
 		return "", api.Errorf(api.CodeUsage, "%s is not JSON: %v", path, err)
@@ -233,7 +238,9 @@ func (p *printRun) read(output io.Reader, progressed func()) error {
 	lines.Buffer(nil, maxLine)
 	for lines.Scan() {
 		progressed()
-		if json.Valid(lines.Bytes()) {
+		if err := jsonshape.Check(lines.Bytes()); err != nil {
+			p.report.warn("skipped a line of the agent's output that is " + err.Error())
+		} else if json.Valid(lines.Bytes()) {
 			p.take(p.agent.ReadPrinted(lines.Text()))
 		}
 	}
@@ -271,8 +278,7 @@ func (p *printRun) failure(exit *os.ProcessState) error {
 	case p.lastAnswer == "" && agent.WasBlocked(p.path(wiringFolder)):
 		return p.errBypass()
 	case p.result == nil:
-		stderr, _ := os.ReadFile(p.path(stderrFile))
-		stderr = stderr[max(0, len(stderr)-stderrExcerpt):]
+		stderr, _ := bounded.Tail(p.path(stderrFile), stderrExcerpt)
 		text := cmp.Or(plain.Line(string(stderr)), "it said nothing")
 		if failure := agent.NewFailure(text); failure.Kind != api.FailureOther {
 			return failureError(failure)
@@ -295,7 +301,7 @@ func (p *printRun) takeResult() error {
 		return nil
 	}
 	structured := []byte(cmp.Or(string(p.result.Structured), p.result.Text, p.lastAnswer))
-	if !json.Valid(structured) {
+	if jsonshape.Check(structured) != nil || !json.Valid(structured) {
 		return api.Errorf(codeAgentError, "%s gave no JSON for the schema", p.agent.Label)
 	}
 	o.StructuredOutput = structured
