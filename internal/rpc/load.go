@@ -15,13 +15,16 @@ const (
 	maxHeld = 64 << 20
 	// turns is how many calls work on their first reply at once. A burst of
 	// requests would otherwise all build theirs before the outbox could fill.
-	turns = 8
+	turns = 4
 	// longestTurn keeps slow calls from holding up those behind them.
-	longestTurn = 500 * time.Millisecond
+	longestTurn = time.Second
+	// maxInLine is how many may wait for a turn while the messages after them are read.
+	maxInLine = 256
 )
 
 // load is the calls of one connection.
 type load struct {
+	line  chan struct{}
 	turns chan struct{}
 
 	mu      sync.Mutex
@@ -37,12 +40,18 @@ type runningCall struct {
 }
 
 func newLoad() *load {
-	return &load{turns: make(chan struct{}, turns), running: map[*runningCall]bool{}}
+	return &load{line: make(chan struct{}, maxInLine), turns: make(chan struct{}, turns), running: map[*runningCall]bool{}}
 }
 
-// awaitTurn returns the function that ends the turn, which may be called more than once.
-func (l *load) awaitTurn() (end func()) {
+// joinLine waits while the line for a turn is full.
+func (l *load) joinLine() { l.line <- struct{}{} }
+
+// awaitTurn follows joinLine. A turn begins when there is room for its reply. It
+// returns the function that ends the turn, which may be called more than once.
+func (l *load) awaitTurn(out *outbox) (end func()) {
 	l.turns <- struct{}{}
+	out.awaitRoom()
+	<-l.line
 	giveBack := sync.OnceFunc(func() { <-l.turns })
 	timeout := time.AfterFunc(longestTurn, giveBack)
 	return func() {

@@ -36,7 +36,7 @@ func bulkyCalls(made *atomic.Int32) *api.Mux {
 }
 
 func TestAClientThatDoesNotReadIsHeldBackAndLosesNothing(t *testing.T) {
-	const asked = 60
+	const asked = 30
 	var made atomic.Int32
 	socket, replies := dialRaw(t, bulkyCalls(&made))
 	io.WriteString(socket, lines(requests("bulky", asked)))
@@ -44,7 +44,7 @@ func TestAClientThatDoesNotReadIsHeldBackAndLosesNothing(t *testing.T) {
 	for seen := int32(-1); seen < pauseAtUnsent>>20 || seen != made.Load(); time.Sleep(200 * time.Millisecond) {
 		seen = made.Load()
 	}
-	if got := made.Load(); got > pauseAtUnsent>>20+3*turns {
+	if got := made.Load(); got > pauseAtUnsent>>20+2*turns {
 		t.Errorf("%d replies were made for a client that reads none", got)
 	}
 	for range asked {

@@ -10,7 +10,7 @@ import (
 const (
 	// pauseAtUnsent is how much a client may leave unread before the server stops
 	// reading from it. Below that, it may send all its requests before it reads.
-	pauseAtUnsent = 16 << 20
+	pauseAtUnsent = 4 << 20
 	// dropAtUnsent ends the connection. Only calls that were under way at the pause can get there.
 	dropAtUnsent = 128 << 20
 )

@@ -60,7 +60,7 @@ func encodeResponse(response frame) []byte {
 	if err != nil {
 		text, _ = numberedError(response.ID, rpcInternalError, err).encode()
 	}
-	return text
+	return bytes.Clone(text) // It may wait for long, and the encoder leaves as much room again.
 }
 
 func (s *session) takeLine(ctx context.Context, line []byte) {
@@ -175,27 +175,30 @@ func (s *session) start(connCtx context.Context, request frame, respond func(fra
 		respond(errorFrame(request.ID, err))
 		return
 	}
-	call := callOf(request)
-	endTurn := func() {}
-	if !s.server.Calls.Waits(call) {
-		endTurn = s.load.awaitTurn()
-	}
 	ctx, cancel := context.WithCancel(s.withPeer(connCtx, request, &fds))
 	running := &runningCall{id: idKey(gjson.ParseBytes(request.ID)), size: len(request.Method) + len(request.Params), cancel: cancel}
 	if err := s.load.add(running); err != nil {
 		cancel()
-		endTurn()
 		closeFDs(fds)
 		respond(errorFrame(request.ID, err))
 		return
 	}
-	call.Item = func(value json.RawMessage) error {
-		defer endTurn()
-		return s.notify(methodItem, tagged{ID: request.ID, Value: value})
+	call := callOf(request)
+	needsTurn := !s.server.Calls.Waits(call)
+	if needsTurn {
+		s.load.joinLine()
 	}
 	s.calls.Go(func() {
-		defer endTurn()
 		defer cancel()
+		endTurn := func() {}
+		if needsTurn {
+			endTurn = s.load.awaitTurn(s.out)
+		}
+		defer endTurn()
+		call.Item = func(value json.RawMessage) error {
+			defer endTurn()
+			return s.notify(methodItem, tagged{ID: request.ID, Value: value})
+		}
 		result, err := s.server.Calls.Invoke(ctx, call)
 		closeFDs(fds) // A handler that took them has left none.
 		s.load.remove(running)
