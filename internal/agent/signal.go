@@ -284,6 +284,9 @@ type Dialog struct {
 	// Folded is true when the dialog takes no answer as it stands: it must be
 	// opened by a key, or the draft in the box must go first.
 	Folded bool `json:"Folded"`
+	// Aside is true for a question beside which the turn goes on. Esc only
+	// folds it, so nothing but the end of the turn denies it.
+	Aside bool `json:"Aside,omitempty"`
 	// Cut is true when the agent has hidden the end of Text for lack of room.
 	// How much it hides can change as the pointer moves.
 	Cut bool `json:"Cut,omitempty"`

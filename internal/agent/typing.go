@@ -22,6 +22,8 @@ type Keys struct {
 	ClearLine string
 	// LettersChoose is set if a letter can pick an option, as a digit does.
 	LettersChoose bool
+	// AsksAside is set if the model's questions wait, folded, above the input box.
+	AsksAside bool
 	// Unfold makes a folded dialog take an answer.
 	Unfold string
 	// Restore is set if Unfold works by putting a draft aside, and brings it back.

@@ -65,6 +65,7 @@ func finish(d *agent.Dialog, hint string) *agent.Dialog {
 		}
 		return d.Finish(api.KindPermission)
 	case strings.Contains(hint, "submit"):
+		d.Aside = !strings.Contains(hint, "to submit") // Only that kind of question has a hint so terse.
 		return markFreeText(d.Finish(api.KindQuestion))
 	case d.Says("would you like to", "implement this plan?"):
 		return d.Finish(api.KindPermission)

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
@@ -55,6 +56,9 @@ func readHook(payload []byte) (agent.Hook, error) {
 			h.Asks = agent.ReadAsks(p.Get("tool_input"))
 			for i := range h.Asks {
 				h.Asks[i].Async = strings.HasSuffix(h.Tool.Name, "_async")
+				if h.Asks[i].Async && len(h.Asks[i].Options) > 0 { // The dialog adds it, perhaps out of sight.
+					h.Asks[i].Options = append(h.Asks[i].Options, api.Option{Label: "Other", Effect: api.EffectText})
+				}
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func readScreen(whole agent.Screen) agent.Sight {
 	above := frame.Above.Through(agent.Row.HasWords)
 	last := above.Paragraph()
 	if foldedHint().MatchString(last.Prose()) {
-		sight.Dialog = &agent.Dialog{Kind: api.KindQuestion, Highlighted: -1, Folded: true}
+		sight.Dialog = &agent.Dialog{Kind: api.KindQuestion, Highlighted: -1, Folded: true, Aside: true}
 	}
 	if jobs := terminalCount().FindStringSubmatch(last.Prose()); jobs != nil {
 		sight.Jobs = agent.Count(jobs)

@@ -14,6 +14,7 @@ func keys() agent.Keys {
 		Interrupt:     "Escape",
 		ClearLine:     "C-u",
 		LettersChoose: true,
+		AsksAside:     true,
 		Unfold:        "S-Left",
 		Type:          map[string]string{"None of the above": "Tab"},
 		Deaf:          200 * time.Millisecond, // It discards its input just after it has drawn a start-up dialog.

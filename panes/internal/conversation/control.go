@@ -55,7 +55,8 @@ func (c *Conversation) Answer(p api.AnswerParams, byAgent bool) *Call {
 	}
 	call := &Call{byAgent: byAgent, ready: func() bool { return true }}
 	call.start = func() *typing.Job {
-		return c.agent.keyboard.Answer(typing.Answer{Question: q, Params: p, Decide: c.decide, Save: c.saveKeyboard, Denied: c.followUp})
+		turn := c.turnToStop(c.agent.turnsEnded)
+		return c.agent.keyboard.Answer(typing.Answer{Question: q, Params: p, Turn: turn, Decide: c.decide, Save: c.saveKeyboard, Denied: c.followUp})
 	}
 	c.agent.calls = append(c.agent.calls, call)
 	return call
@@ -100,7 +101,6 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 
 	fold := &a.tracker.Fold
 	endedBefore := a.turnsEnded
-	over := func() bool { return a.turnsEnded > endedBefore || !fold.Status().InTurn }
 	call := &Call{byAgent: byAgent}
 	call.ready = func() bool {
 		isStarting := fold.MayStartTurn() || c.queue.Sending() != nil || c.awaitsOwnStart()
@@ -109,16 +109,28 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 	call.start = func() *typing.Job {
 		t := c.queue.Running()
 		call.ends = t
-		if t != nil && !t.Ours && !over() { // an agent may put the prompt back into its box
+		turn := c.turnToStop(endedBefore)
+		if t != nil && !t.Ours && !turn.Over() { // an agent may put the prompt back into its box
 			a.keyboard.Leftover = t.Text
 		}
-		taken := func() bool { return t != nil && t.Named() }
-		id := fold.TurnID()
-		asks := func() bool { return !fold.OpenRequest().IsZero() && fold.TurnID() == id }
-		return a.keyboard.Interrupt(typing.Turn{Began: a.turnBegan, Taken: taken, Over: over, Asks: asks})
+		return a.keyboard.Interrupt(turn)
 	}
 	a.calls = append(a.calls, call)
 	return call
+}
+
+// turnToStop describes the running turn, before which so many had ended.
+func (c *Conversation) turnToStop(endedBefore int) typing.Turn {
+	a := c.agent
+	fold := &a.tracker.Fold
+	t := c.queue.Running()
+	id := fold.TurnID()
+	return typing.Turn{
+		Began: a.turnBegan,
+		Taken: func() bool { return t != nil && t.Named() },
+		Over:  func() bool { return a.turnsEnded > endedBefore || !fold.Status().InTurn },
+		Asks:  func() bool { return !fold.OpenRequest().IsZero() && fold.TurnID() == id },
+	}
 }
 
 // awaitsOwnStart reports whether only the transcript has shown the running turn so far.

@@ -55,6 +55,7 @@ func reading(s agent.Sight) string {
 	if d := s.Dialog; d != nil {
 		note(true, "%s %q", d.Kind, d.Text)
 		note(d.Folded, "folded")
+		note(d.Aside, "aside")
 		note(d.Cut, "cut")
 		note(d.Multi, "multi")
 		note(d.Receipts > 0, "receipts %d", d.Receipts)

@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -26,6 +28,8 @@ const (
 type Answer struct {
 	Question *api.Question
 	Params   api.AnswerParams
+	// Turn is the turn to stop, if nothing else denies the question.
+	Turn Turn
 	// Decide, if set, gives the answer to the hook that waits with this very
 	// request. It reports false if that hook has gone.
 	Decide func(allow bool) bool
@@ -62,25 +66,59 @@ func (k *Keyboard) showsReview() bool {
 
 func (k *Keyboard) answer(a Answer) error {
 	q := a.Question
-	if err := k.awaitDialog(q, func() bool { return true }); err != nil {
+	dialog, err := k.findDialog(q)
+	if err != nil {
 		return err
+	}
+	if a.Params.Effect == api.EffectDeny && dialog.Aside {
+		return k.denyByInterrupt(a)
+	}
+	if dialog.Folded && len(dialog.Choices) == 0 {
+		if err := k.unfold(q); err != nil {
+			return err
+		}
 	}
 	if len(q.Options) == 0 { // it was announced before it was drawn
 		q = k.scene.Question
 	}
-	if plan, plain := k.plainChoice(q, a.Params); plain && a.Decide != nil && a.Decide(!plan.denies) {
+	plan, err := choose(q, k.scene.Dialog, a.Params)
+	if err != nil {
+		return err
+	}
+	if plan.yesOrNo && a.Decide != nil && a.Decide(!plan.denies) {
 		return k.commit(q, plan, nil, a.Denied)
 	}
-	// Esc would only fold such a question again. While it is folded, Esc ends the turn.
-	if plan, _ := choose(q, k.scene.Dialog, a.Params); plan.cancel && k.scene.Dialog.Folded && k.Keys.Restore == "" && k.scene.InTurn {
-		return k.commit(q, plan, chord(k.Keys.Interrupt), a.Denied)
+	return k.answerWithKeys(q, plan, a)
+}
+
+// findDialog waits for the dialog of q. A short pane shows nothing of one that is folded.
+func (k *Keyboard) findDialog(q *api.Question) (*agent.Dialog, error) {
+	showsOnlyBox := k.scene.Box != nil && k.scene.Dialog == nil
+	if k.Keys.AsksAside && showsOnlyBox && k.stands(q) && q.Kind == api.KindQuestion && q.Tool != "" {
+		return &agent.Dialog{Folded: true, Aside: true}, nil
 	}
-	if err := k.unfold(q); err != nil {
-		return err
+	err := k.awaitDialog(q, func() bool { return true })
+	return k.scene.Dialog, err
+}
+
+// denyByInterrupt denies a question that the agent does not wait for.
+func (k *Keyboard) denyByInterrupt(a Answer) error {
+	if !k.scene.InTurn {
+		return k.nothingToStop()
 	}
-	// A bad answer is refused before any key is pressed.
-	if _, err := choose(q, k.scene.Dialog, a.Params); err != nil {
-		return err
+	followUpErr := a.Denied(freeText(a.Params))
+	return cmp.Or(k.interrupt(a.Turn), followUpErr)
+}
+
+func (k *Keyboard) nothingToStop() error {
+	return api.Errorf(api.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", k.pane)
+}
+
+func (k *Keyboard) answerWithKeys(q *api.Question, p plan, a Answer) error {
+	if k.scene.Dialog.Folded {
+		if err := k.unfold(q); err != nil {
+			return err
+		}
 	}
 	// After a crash, the id must not be good for the dialog's twin.
 	k.guard.nextSpent = q.ID
@@ -92,15 +130,11 @@ func (k *Keyboard) answer(a Answer) error {
 	if err := k.proveDialog(q); err != nil {
 		return err
 	}
-	plan, err := choose(q, k.scene.Dialog, a.Params)
+	key, err := k.prepare(q, p, othersMoved)
 	if err != nil {
 		return err
 	}
-	key, err := k.prepare(q, plan, othersMoved)
-	if err != nil {
-		return err
-	}
-	return k.commit(q, plan, key, a.Denied)
+	return k.commit(q, p, key, a.Denied)
 }
 
 // stands reports whether q is still the open question, and has had no committing key.
@@ -121,20 +155,8 @@ func (k *Keyboard) awaitDialog(q *api.Question, ready func() bool) error {
 	return nil
 }
 
-// plainChoice reports whether an answer is a single yes or a no, which is all that a hook can say.
-func (k *Keyboard) plainChoice(q *api.Question, params api.AnswerParams) (plan, bool) {
-	chosen, err := choose(q, k.scene.Dialog, params)
-	if err != nil || q.Kind != api.KindPermission {
-		return chosen, false
-	}
-	return chosen, chosen.denies || chosen.row == rowWith(k.scene.Dialog, api.EffectAllow)
-}
-
 // unfold makes a dialog that waits above the input box take keys.
 func (k *Keyboard) unfold(q *api.Question) error {
-	if !k.scene.Dialog.Folded {
-		return nil
-	}
 	drafted := k.draft() != ""
 	stashes := k.Keys.Restore != ""
 	if drafted && k.Keys.Unfold == "" {
@@ -170,13 +192,17 @@ func (k *Keyboard) proveDialog(q *api.Question) error {
 func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.Input, error) {
 	dialog := k.scene.Dialog
 	if p.cancel && !k.scene.InTurn {
-		return nil, api.Errorf(api.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", k.pane)
+		return nil, k.nothingToStop()
 	}
 	if p.cancel {
 		return chord("Escape"), nil
 	}
+	row := p.lastRow(dialog)
+	if row < 0 {
+		return nil, notShown(p.last.Option)
+	}
 	// A digit names its option wherever the pointer is, and cannot submit a draft.
-	number := dialog.Choices[p.row].Number
+	number := dialog.Choices[row].Number
 	takesDigits := dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion
 	if takesDigits && number >= 1 && number <= 9 && !dialog.Multi && p.text == "" && !pointsAtText(dialog) {
 		return chord(strconv.Itoa(number)), nil
@@ -184,19 +210,18 @@ func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.
 	if othersMoved && approves(dialog) {
 		return nil, api.Errorf(api.CodeRefused, "somebody has pressed keys in this dialog, so its pointer cannot be trusted; answer it in %s", k.pane)
 	}
-	effect := dialog.Choices[p.row].Effect
 	if err := k.fill(q, p); err != nil {
 		return nil, err
 	}
-	if now := k.scene.Dialog; p.text == "" && (now.Highlighted != p.row || now.Choices[p.row].Effect != effect) {
+	if now := k.scene.Dialog; p.text == "" && (now.Highlighted < 0 || now.Highlighted != p.lastRow(now)) {
 		return nil, QuestionGone(q.ID)
 	}
 	return chord("Enter"), nil
 }
 
-// fill ticks the rows of a plan, types its text, and leaves the pointer where Enter belongs.
+// fill ticks the options of a plan, types its text, and leaves the pointer where Enter belongs.
 func (k *Keyboard) fill(q *api.Question, p plan) error {
-	for _, row := range p.toggles {
+	for _, row := range p.toggles(k.scene.Dialog) {
 		if err := k.moveTo(q, row); err != nil {
 			return err
 		}
@@ -207,11 +232,11 @@ func (k *Keyboard) fill(q *api.Question, p plan) error {
 		}
 	}
 	if p.text != "" {
-		if err := k.write(q, p.textRow, p.text); err != nil || p.row == p.textRow {
+		if err := k.write(q, rowWith(k.scene.Dialog, api.EffectText), p.text); err != nil || p.last.Effect == api.EffectText {
 			return err
 		}
 	}
-	return k.moveTo(q, p.row)
+	return k.moveTo(q, p.lastRow(k.scene.Dialog))
 }
 
 func (k *Keyboard) moveTo(q *api.Question, row int) error {

@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,16 +13,43 @@ import (
 // maxFreeAnswer keeps an answer under the size at which agents fold a paste away.
 const maxFreeAnswer = 64 << 10
 
-// plan is an answer in terms of a dialog's rows.
+// plan is an answer in terms of a dialog's options. It names no rows, since
+// those can change while the dialog unfolds or scrolls.
 type plan struct {
-	row     int    // the row that is chosen last
-	toggles []int  // rows whose tick must change before that
-	text    string // a free answer, to type at textRow
-	textRow int
+	last   agent.Choice // what the committing key chooses
+	ticked []api.Option // in a dialog that takes several
+	text   string       // a free answer
 
 	denies   bool
 	cancel   bool   // the dialog shows no No, so Esc denies it
 	followUp string // a prompt to send after the denial
+	yesOrNo  bool   // it allows once or denies, which is all that a hook can say
+}
+
+// lastRow returns the row that the committing key is for, or -1.
+func (p plan) lastRow(d *agent.Dialog) int {
+	if p.last.Submit {
+		return submitRow(d)
+	}
+	row := rowFor(d, p.last.Option)
+	if row >= 0 && d.Choices[row].Effect != p.last.Effect {
+		return -1
+	}
+	return row
+}
+
+// toggles returns the rows whose tick must change. A free answer ticks itself.
+func (p plan) toggles(d *agent.Dialog) (rows []int) {
+	if !d.Multi {
+		return nil
+	}
+	for row, choice := range d.Choices {
+		wanted := slices.ContainsFunc(p.ticked, func(option api.Option) bool { return rowFor(d, option) == row })
+		if !choice.Submit && choice.Effect != api.EffectText && choice.Checked != wanted {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // CheckAnswer says why params are no answer to any question, if so.
@@ -39,56 +67,53 @@ func CheckAnswer(p api.AnswerParams) error {
 	return nil
 }
 
-// choose finds an answer's rows in the dialog by what they say, never by where they stood in q.
-func choose(q *api.Question, d *agent.Dialog, p api.AnswerParams) (plan, error) {
-	var text string
-	if !blank(p.Text) {
-		text = strings.TrimSpace(Clean(p.Text))
+func freeText(p api.AnswerParams) string {
+	if blank(p.Text) {
+		return ""
 	}
+	return strings.TrimSpace(Clean(p.Text))
+}
+
+// choose finds an answer's options in the dialog by what they say, never by where they stood in q.
+func choose(q *api.Question, d *agent.Dialog, p api.AnswerParams) (plan, error) {
+	text := freeText(p)
+	isPermission := q.Kind == api.KindPermission
 	// A question has no No, and a short pane can hide that of a permission.
-	escapeDenies := q.Kind == api.KindQuestion || q.Kind == api.KindPermission
+	escapeDenies := q.Kind == api.KindQuestion || isPermission
 	if p.Effect == api.EffectDeny && escapeDenies && rowWith(d, api.EffectDeny) < 0 {
-		return plan{denies: true, cancel: true, followUp: text}, nil
+		return plan{denies: true, cancel: true, followUp: text, yesOrNo: isPermission}, nil
 	}
 	rows, err := chosenRows(q, d, p)
 	if err != nil {
 		return plan{}, err
 	}
 	if len(rows) == 1 && d.Choices[rows[0]].Effect == api.EffectDeny {
-		return plan{row: rows[0], denies: true, followUp: text}, nil
+		return plan{last: d.Choices[rows[0]], denies: true, followUp: text, yesOrNo: isPermission}, nil
 	}
 
-	answer := plan{text: text, textRow: rowWith(d, api.EffectText)}
-	if text == "" && slices.Contains(rows, answer.textRow) {
+	textRow := rowWith(d, api.EffectText)
+	if text == "" && slices.Contains(rows, textRow) {
 		return plan{}, api.Errorf(api.CodeUsage, "that option takes a free answer; give it with --text")
 	}
 	if text != "" {
-		choseAnother := !d.Multi && len(rows) > 0 && rows[0] != answer.textRow
-		if answer.textRow < 0 || choseAnother {
+		choseAnother := !d.Multi && len(rows) > 0 && rows[0] != textRow
+		if textRow < 0 || choseAnother {
 			return plan{}, api.Errorf(api.CodeUsage, "that answer takes no text; --text goes with deny, or with a question that has a free answer")
 		}
-		rows = append(rows, answer.textRow)
+		rows = append(rows, textRow)
 	}
 	if !d.Multi {
-		answer.row = rows[0]
-		return answer, nil
+		allowsOnce := isPermission && rows[0] == rowWith(d, api.EffectAllow)
+		return plan{last: d.Choices[rows[0]], text: text, yesOrNo: allowsOnce}, nil
 	}
-	answer.toggles = toggles(d, rows)
-	answer.row = slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Submit })
-	if answer.row < 0 {
+	if submitRow(d) < 0 {
 		return plan{}, api.Errorf(api.CodeRefused, "the dialog does not show how to submit it; answer it in its pane")
 	}
-	return answer, nil
-}
-
-// toggles returns the rows to tick or untick so that just these are chosen. A free answer ticks itself.
-func toggles(d *agent.Dialog, chosen []int) (rows []int) {
-	for row, choice := range d.Choices {
-		if !choice.Submit && choice.Effect != api.EffectText && choice.Checked != slices.Contains(chosen, row) {
-			rows = append(rows, row)
-		}
+	answer := plan{last: d.Choices[submitRow(d)], text: text}
+	for _, row := range rows {
+		answer.ticked = append(answer.ticked, d.Choices[row].Option)
 	}
-	return rows
+	return answer, nil
 }
 
 func chosenRows(q *api.Question, d *agent.Dialog, p api.AnswerParams) ([]int, error) {
@@ -113,7 +138,7 @@ func chosenRows(q *api.Question, d *agent.Dialog, p api.AnswerParams) ([]int, er
 		row := rowFor(d, q.Options[n-1])
 		switch {
 		case row < 0:
-			return nil, api.Errorf(api.CodeRefused, "the dialog does not show the option %q; answer it in its pane", q.Options[n-1].Label)
+			return nil, notShown(q.Options[n-1])
 		case d.Choices[row].Effect == api.EffectAlways && !p.Always:
 			return nil, api.Errorf(api.CodeUsage, "the agent would remember %q; add --always to choose it", d.Choices[row].Label)
 		}
@@ -122,18 +147,29 @@ func chosenRows(q *api.Question, d *agent.Dialog, p api.AnswerParams) ([]int, er
 	return rows, nil
 }
 
+func notShown(option api.Option) error {
+	return api.Errorf(api.CodeRefused, "the dialog does not show the option %q; answer it in its pane", option.Label)
+}
+
+func submitRow(d *agent.Dialog) int {
+	return slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Submit })
+}
+
 func rowWith(d *agent.Dialog, effect api.Effect) int {
 	return slices.IndexFunc(d.Choices, func(c agent.Choice) bool { return c.Effect == effect })
 }
 
 // rowFor finds an option by its label or, where the screen cuts or extends that, by its only likeness.
 func rowFor(d *agent.Dialog, option api.Option) int {
+	if option.Effect == api.EffectText { // its label is whatever was typed
+		return rowWith(d, api.EffectText)
+	}
 	want := skeleton(option.Label)
 	var alike []int
 	for row, choice := range d.Choices {
 		shown := skeleton(choice.Label)
 		switch {
-		case choice.Label == option.Label, choice.Effect == api.EffectText && option.Effect == api.EffectText:
+		case choice.Label == option.Label:
 			return row
 		case choice.Effect == option.Effect && shown != "" && (strings.HasPrefix(want, shown) || strings.HasPrefix(shown, want)):
 			alike = append(alike, row)
@@ -172,7 +208,7 @@ func unscrolled(d *agent.Dialog, q *api.Question) *agent.Dialog {
 			return d
 		}
 		listed := q.Options[choice.Number-1]
-		if !agent.SameOption(choice.Option, listed) && choice.Effect != api.EffectText {
+		if !agent.SameOption(choice.Option, listed) && choice.Effect != api.EffectText && listed.Effect != api.EffectText {
 			return d
 		}
 	}
@@ -187,6 +223,8 @@ func unscrolled(d *agent.Dialog, q *api.Question) *agent.Dialog {
 			place = len(whole.Choices)
 			whole.Choices = append(whole.Choices, choice)
 		}
+		// Once something is typed there, only the question knows the row of the free answer.
+		choice.Effect = cmp.Or(choice.Effect, whole.Choices[place].Effect)
 		whole.Choices[place] = choice
 		if row == d.Highlighted {
 			whole.Highlighted = place

@@ -14,7 +14,7 @@ const (
 	turnStartWait = 2 * time.Second
 	// othersKeyWait is how long somebody else's key gets to end the turn.
 	othersKeyWait = time.Second
-	// maxLayers is how many things Esc may close first: a picker and insert mode.
+	// maxLayers is how many things Esc may close first: a picker or an opened question, and insert mode.
 	maxLayers = 2
 )
 
@@ -32,30 +32,32 @@ type Turn struct {
 // Interrupt ends a turn. Its key is pressed only during that turn, and never
 // while an earlier one may be unread: at rest, two of them open a menu.
 func (k *Keyboard) Interrupt(turn Turn) *Job {
-	return k.start(func() error {
-		if len(chord(k.Keys.Interrupt)) == 0 {
-			return api.Errorf(api.CodeRefused, "%s has no key that interrupts a turn", k.agent.Label)
-		}
-		// An agent can report work before it has a turn to stop. A key just then
-		// is lost, and can use up the only one that it heeds in that turn.
-		k.await(turn.Began.Add(turnStartWait).Sub(k.scene.Now), func() bool {
-			return turn.Taken() || turn.Over() || k.scene.Question != nil
-		})
-		for range maxLayers + 1 {
-			if err := k.awaitEarlierKeys(turn); err != nil {
-				return err
-			}
-			k.awaitHearing()
-			k.await(echoTimeout, func() bool { return turn.Over() || !k.scene.Ending })
-			if turn.Over() || !k.escape(turn) {
-				break
-			}
-		}
-		if turn.Over() {
-			return nil
-		}
-		return k.unconfirmed("the agent did not confirm the interrupt, and it is not repeated")
+	return k.start(func() error { return k.interrupt(turn) })
+}
+
+func (k *Keyboard) interrupt(turn Turn) error {
+	if len(chord(k.Keys.Interrupt)) == 0 {
+		return api.Errorf(api.CodeRefused, "%s has no key that interrupts a turn", k.agent.Label)
+	}
+	// An agent can report work before it has a turn to stop. A key just then
+	// is lost, and can use up the only one that it heeds in that turn.
+	k.await(turn.Began.Add(turnStartWait).Sub(k.scene.Now), func() bool {
+		return turn.Taken() || turn.Over() || k.scene.Question != nil
 	})
+	for range maxLayers + 1 {
+		if err := k.awaitEarlierKeys(turn); err != nil {
+			return err
+		}
+		k.awaitHearing()
+		k.await(echoTimeout, func() bool { return turn.Over() || !k.scene.Ending })
+		if turn.Over() || !k.escape(turn) {
+			break
+		}
+	}
+	if turn.Over() {
+		return nil
+	}
+	return k.unconfirmed("the agent did not confirm the interrupt, and it is not repeated")
 }
 
 // awaitEarlierKeys returns nil once the turn is over, or a key would reach it.
@@ -107,7 +109,8 @@ func (k *Keyboard) escape(turn Turn) bool {
 			return false
 		}
 		if before.atDialog() {
-			return before.Dialog.Kind == api.KindDialog && k.scene.Dialog == nil
+			folded := before.Dialog.Aside && k.scene.Dialog != nil && k.scene.Dialog.Folded
+			return folded || before.Dialog.Kind == api.KindDialog && k.scene.Dialog == nil
 		}
 		return before.Box != nil && before.Box.Editing == agent.Inserting && k.scene.Box.Editing != agent.Inserting
 	}

@@ -95,6 +95,9 @@ func (k *Keyboard) undoArrow(back string, serial int) {
 func (k *Keyboard) pointAt(row int) error {
 	for range 2 * len(k.guard.dialog.Choices) {
 		dialog := k.guard.dialog
+		if row < 0 {
+			break
+		}
 		if dialog.Highlighted == row {
 			return nil
 		}
