@@ -95,7 +95,7 @@ func read(p *pane.Pane, _ context.Context, params api.ReadParams) (string, error
 func rename(p *pane.Pane, _ context.Context, params api.RenameParams) (api.Nothing, error) {
 	name, err := cleanName(params.Name)
 	if err == nil {
-		p.Rename(name)
+		err = p.Rename(name)
 	}
 	return api.Nothing{}, err
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/typing"
 )
 
-// Send queues a prompt, and returns once it is saved. With no agent in the
-// pane, it pastes the text and presses Enter.
+// Send queues a prompt, and returns once it is saved, or is held because it
+// cannot be. With no agent in the pane, it pastes the text and presses Enter.
 func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error) {
 	if err := typing.CheckPrompt(params.Text); err != nil {
 		return api.Turn{}, err
@@ -29,13 +29,13 @@ func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error
 	}
 	p.readKeys()
 
+	var turn *turns.Turn
 	var sent api.Turn
 	var direct bool
-	err := p.call(func() error {
-		turn, isDirect, err := p.talk.Send(params, p.now)
+	err := p.call(func() (err error) {
+		turn, direct, err = p.talk.Send(params, p.now)
 		if err == nil {
 			sent = p.talk.Report(turn)
-			direct = isDirect
 		}
 		return err
 	})
@@ -44,6 +44,7 @@ func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error
 	}
 	p.flush()
 	if !direct {
+		p.do(func() { sent.HeldBy = p.talk.Report(turn).HeldBy }) // Only now is it known whether the disk holds it.
 		return sent, nil
 	}
 	// One message, so that another caller's text cannot come between the two.
@@ -99,10 +100,10 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 		waiting, err = p.talk.Queue(params.Action, p.now)
 		return err
 	})
-	if params.Action != "" {
-		p.flush()
+	if err != nil || params.Action == "" {
+		return waiting, err
 	}
-	return waiting, err
+	return waiting, p.confirmSaved("the queue of " + p.ID + " has changed")
 }
 
 // Wait returns when the pane is in one of the given states or has exited. With
@@ -163,9 +164,9 @@ func (p *Pane) Explain(context.Context, api.PaneRef) (reasons []api.Reason, err 
 }
 
 // Rename gives the pane a name, and returns once that is saved.
-func (p *Pane) Rename(name string) {
+func (p *Pane) Rename(name string) error {
 	p.do(func() { p.record.Name = name })
-	p.flush()
+	return p.confirmSaved(p.ID + " is renamed")
 }
 
 // MarkSeen says that a person has looked at the pane.

@@ -1,9 +1,11 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 )
@@ -21,8 +23,9 @@ type saver struct {
 
 	remembered rememberedSession // as last stored; it belongs to that save too
 
-	changes   int // counts the changes that are worth saving
-	attempted int // how many of them the last finished save had
+	changes   int   // counts the changes that are worth saving
+	attempted int   // how many of them the last finished save had
+	failure   error // why that save failed, if it did
 	running   bool
 	closed    bool
 	dueAt     time.Time // when to save again though nothing has changed
@@ -87,7 +90,8 @@ func (p *Pane) saved(job *save) {
 	s := &p.saver
 	s.running = false
 	s.attempted = job.changes
-	if job.journalErr != nil || job.recordErr != nil {
+	s.failure = cmp.Or(job.journalErr, job.recordErr)
+	if s.failure != nil {
 		s.dueAt = p.now.Add(retryDelay)
 	}
 	err := job.journalErr
@@ -117,4 +121,16 @@ func (p *Pane) flush() {
 		}
 		return s.attempted >= wanted || !p.opened || s.closed
 	})
+}
+
+// confirmSaved is flush for a caller who must hear of a failure. The change
+// stands all the same, and saving it is tried again.
+func (p *Pane) confirmSaved(change string) error {
+	p.flush()
+	var failure error
+	p.do(func() { failure = p.saver.failure })
+	if failure != nil {
+		return api.Errorf(api.CodeFailed, "%s, but that cannot be saved, so a crash of the server would undo it: %v", change, failure)
+	}
+	return nil
 }

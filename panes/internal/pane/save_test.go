@@ -3,6 +3,7 @@ package pane
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hailmux/hailmux/hookstore"
@@ -62,8 +63,27 @@ func TestAPromptWaitsUntilTheRecordLeavesItsTurnsToTheJournal(t *testing.T) {
 	if err := os.Remove(blocker); err != nil {
 		t.Fatal(err)
 	}
-	p.Rename("saved again")
+	if err := p.Rename("saved again"); err != nil {
+		t.Fatal(err)
+	}
 	if held := p.Snapshot().Info.HeldBy; held != "" {
 		t.Errorf("once the record is stored, the prompt is held by %q", held)
+	}
+}
+
+func TestAChangeThatCannotBeSavedIsNoSuccess(t *testing.T) {
+	shared := newShared(t)
+	if err := os.WriteFile(filepath.Join(shared.Dirs.State, "panes"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p := load(t, shared, `{"version":1,"status":{"State":"done"},"ledger":{"count":1,"queue":[{"turn":"t1","state":"queued","text":"hi","ours":true}]}}`)
+	if _, err := p.Queue(t.Context(), api.QueueParams{}); err != nil {
+		t.Errorf("listing the queue failed: %v", err)
+	}
+	_, clearErr := p.Queue(t.Context(), api.QueueParams{Action: api.QueueClear})
+	for call, err := range map[string]error{"clear": clearErr, "rename": p.Rename("new")} {
+		if err == nil || !strings.Contains(err.Error(), "cannot be saved") {
+			t.Errorf("the error of the %s is %v", call, err)
+		}
 	}
 }
