@@ -46,17 +46,17 @@ type Keys struct {
 	// Pastes is optional; see [Agent.Pastes].
 	Pastes func(text string, command bool) []string
 	// Rebound, if set, applies the user's own key bindings; see [Agent.KeysIn].
-	Rebound func(keys Keys, home string, args []string) Keys
+	Rebound func(keys Keys, home, cwd string, args []string) Keys
 }
 
-// KeysIn returns the keys of the agent as it runs with that environment and
-// those arguments. A key that the user has unbound is "", and a chord is several
-// names with spaces between them.
-func (a *Agent) KeysIn(env, args []string) Keys {
+// KeysIn returns the keys of the agent as it runs in that folder, with that
+// environment and those arguments. A key that the user has unbound is "", and a
+// chord is several names with spaces between them.
+func (a *Agent) KeysIn(cwd string, env, args []string) Keys {
 	if a.Keys.Rebound == nil {
 		return a.Keys
 	}
-	return a.Keys.Rebound(a.Keys, a.Home(env), args)
+	return a.Keys.Rebound(a.Keys, a.Home(env), cwd, args)
 }
 
 // Pastes returns the pastes that put text into the agent's empty input box,

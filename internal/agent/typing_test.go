@@ -65,9 +65,46 @@ func TestTheUsersOwnKeysAreUsed(t *testing.T) {
 		a := builtin.Agents().Named(test.agent)
 		home := t.TempDir()
 		writeFile(t, filepath.Join(home, files[test.agent]), test.file)
-		k := a.KeysIn([]string{a.HomeVar + "=" + home}, strings.Fields(test.args))
+		k := a.KeysIn(t.TempDir(), []string{a.HomeVar + "=" + home}, strings.Fields(test.args))
 		if got := fmt.Sprintf("%s|%s|%s|%s|%s", k.Submit, k.SubmitPrompt, k.Interrupt, k.ClearLine, k.Unfold); got != test.want {
 			t.Errorf("%s with %s %s: %s, not %s", test.agent, test.file, test.args, got, test.want)
+		}
+	}
+}
+
+func TestCodexsKeysComeFromEveryLayerOfItsConfig(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	binds := func(key string) string { return fmt.Sprintf("tui.keymap.composer.queue = %q\n", key) }
+	for file, content := range map[string]string{
+		"home/config.toml":              binds("f1") + fmt.Sprintf("[projects.%q]\ntrust_level = 'untrusted'", root+"/foreign"),
+		"home/work.config.toml":         binds("f2"),
+		"project/.git":                  "",
+		"project/.codex/config.toml":    binds("f3"),
+		"project/in/.codex/config.toml": binds("f4"),
+		"foreign/.codex/config.toml":    binds("f5"),
+		".codex/config.toml":            binds("f6"),
+	} {
+		path := filepath.Join(root, file)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		writeFile(t, path, content)
+	}
+	for _, test := range []struct{ folder, args, want string }{
+		{"plain", "", "F1"},
+		{"plain", "--profile work", "F2"},
+		{"project/other", "-p work", "F3"},
+		{"project/in", "", "F4"},
+		{"project", "-C in", "F4"},
+		{"foreign", "", "F1"},
+		{"project", "-c tui.keymap.composer.queue=f7", "F7"},
+	} {
+		keys := builtin.Agents().Named("codex").KeysIn(filepath.Join(root, test.folder), []string{"CODEX_HOME=" + root + "/home"}, strings.Fields(test.args))
+		if keys.SubmitPrompt != test.want {
+			t.Errorf("in %s with %q the key is %s, not %s", test.folder, test.args, keys.SubmitPrompt, test.want)
 		}
 	}
 }

@@ -112,6 +112,17 @@ func TestReboundKeysAndAnotherMarker(t *testing.T) {
 	})
 }
 
+func TestCodexsKeysAreReboundInAProfileAndInTheProject(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewReal(t)
+	h.Write("~/.codex/work.config.toml", "[tui.keymap]\ncomposer.queue = 'f6'\nchat.interrupt_turn = 'f9'\n")
+	h.Write(".codex/config.toml", "[tui.keymap]\ncomposer.queue = 'ctrl-q'\n")
+	c := openChat(t, h, "codex", "--", "--profile", "work")
+	turn := c.starts("[slow 60]")
+	c.Run("interrupt", c.pane)
+	c.wasInterrupted(turn)
+}
+
 func TestASuggestionWithoutColourIsNoDraft(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t)

@@ -17,7 +17,7 @@ import (
 type bindings map[string]string
 
 // rebound applies the user's keybindings.json.
-func rebound(keys agent.Keys, home string, _ []string) agent.Keys {
+func rebound(keys agent.Keys, home, _ string, _ []string) agent.Keys {
 	bound := readBindings(filepath.Join(home, "keybindings.json"))
 	submit := cmp.Or(bound.keyFor("chat:submit", keys.Submit), bound.keyFor("chat:queueSubmit", ""))
 	// The box itself takes Enter and Ctrl+U, unless an action has them.

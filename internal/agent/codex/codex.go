@@ -3,6 +3,7 @@
 //
 //	launch.go      the command line
 //	config.go      its config, in files and in -c KEY=VALUE
+//	layers.go      which files its config comes from
 //	wiring.go      hailmux's hooks, as overrides
 //	mcp.go         MCP servers, as overrides
 //	sandbox.go     its permissions

@@ -17,6 +17,10 @@ type table = map[string]any
 // config is what hailmux reads of one config file.
 type config struct {
 	Features table
+	TUI      table
+	Projects map[string]struct {
+		Trust string `toml:"trust_level"`
+	}
 }
 
 // readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.

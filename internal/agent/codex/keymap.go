@@ -1,10 +1,7 @@
 package codex
 
 import (
-	"path/filepath"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
 )
@@ -15,15 +12,15 @@ type keymap map[string][]string
 
 const keymapPrefix = "tui.keymap."
 
-// rebound applies tui.keymap from the user's config and from the command line.
+// rebound applies tui.keymap from the config files and from the command line.
 // Codex refuses to start if two actions share a key, so the defaults need no check.
-func rebound(keys agent.Keys, home string, args []string) agent.Keys {
+func rebound(keys agent.Keys, home, cwd string, words []string) agent.Keys {
+	args := program().Parse(words)
 	bound := keymap{}
-	var document table
-	data, _ := agent.ReadTOMLSettings(filepath.Join(home, configFile))
-	_ = toml.Unmarshal(data, &document) // Codex itself reports a bad file.
-	bound.add("tui", document["tui"])
-	for _, arg := range program().Parse(args) {
+	for _, file := range configLayers(home, cwd, args) {
+		bound.add("tui", readConfig(file).TUI)
+	}
+	for _, arg := range args {
 		bound.add(readOverride(arg))
 	}
 	keys.Submit = bound.keyFor(keys.Submit, "composer.submit", "global.submit")

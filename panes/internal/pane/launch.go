@@ -136,6 +136,8 @@ func (p *Pane) readKeys() {
 	if a == nil || a.Keys.Rebound == nil {
 		return
 	}
-	keys := a.KeysIn(p.agentLaunch(p.Snapshot().Record))
+	record := p.Snapshot().Record
+	env, args := p.agentLaunch(record)
+	keys := a.KeysIn(record.NextLaunch().Cwd, env, args)
 	p.do(func() { p.talk.Rebind(a.Name, keys) })
 }
