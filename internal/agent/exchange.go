@@ -41,6 +41,8 @@ type Exchange struct {
 	// Delegated is true if subagents still worked for it when it closed. An
 	// agent that begins no exchange for their results takes it back as they end.
 	Delegated bool
+	// SubagentWorks is true if the transcript of one of those shows that it is still at work.
+	SubagentWorks bool
 	// Tokens is the size of the conversation at its last response, or 0.
 	Tokens int
 }
@@ -85,10 +87,30 @@ func (a *Agent) ReadExchanges(path string, since time.Time) ([]Exchange, error) 
 	var exchanges []Exchange
 	for _, e := range assemble(firstPromptFirst(steps)) {
 		if e.Outcome == "" || !e.Began.Before(since) || e.closed.After(since) {
+			a.askSubagents(e, path)
 			exchanges = append(exchanges, e.Exchange)
 		}
 	}
 	return exchanges, nil
+}
+
+// askSubagents looks in the subagents' own transcripts, since that of their
+// parent never tells of one that has failed.
+func (a *Agent) askSubagents(e *assembly, parent string) {
+	if !e.Delegated || a.Signals.Subagent == nil {
+		return
+	}
+	for _, id := range slices.Clone(e.subagents) {
+		steps, _ := a.lastSteps(a.Signals.Subagent(parent, id), e.Began) // One that cannot be read tells nothing.
+		work := assemble(steps)
+		switch {
+		case len(work) == 0:
+		case work[len(work)-1].Outcome == "":
+			e.SubagentWorks = true
+		default:
+			e.subagentEnded(id)
+		}
+	}
 }
 
 // step is the part of a transcript's line that an exchange is made of.

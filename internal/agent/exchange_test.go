@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -101,5 +102,35 @@ func TestOldTurnsAreNotRead(t *testing.T) {
 func TestOnlyAFileIsATranscript(t *testing.T) {
 	if _, err := builtin.Agents().Named("claude").ReadExchanges(t.TempDir(), time.Time{}); err == nil {
 		t.Error("a folder was read")
+	}
+}
+
+func TestASubagentsOwnRolloutSaysWhetherItWorks(t *testing.T) {
+	event := func(at int, payload string) string {
+		return fmt.Sprintf(`%d {"type":"event_msg","payload":{%s}}`+"\n", at, payload)
+	}
+	parent := event(1, `"type":"task_started","turn_id":"a"`) +
+		event(2, `"type":"item_completed","item":{"type":"SubAgentActivity","kind":"started","agent_thread_id":"child"}`) +
+		event(3, `"type":"task_complete","turn_id":"a"`)
+	begun := event(2, `"type":"task_started","turn_id":"b"`)
+	for name, test := range map[string]struct {
+		rollout          string
+		delegated, works bool
+	}{
+		"not begun": {"", true, false},
+		"at work":   {begun, true, true},
+		"failed":    {begun + event(4, `"type":"task_complete","turn_id":"b","error":{"message":"400"}`), false, false},
+	} {
+		sessions := t.TempDir()
+		for file, lines := range map[string]string{"2025/12/31/rollout-1-parent.jsonl": parent, "2026/01/01/rollout-2-child.jsonl": test.rollout} {
+			path := filepath.Join(sessions, file)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Rename(writeTranscript(t, lines), path)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, err := builtin.Agents().Named("codex").ReadExchanges(sessions+"/2025/12/31/rollout-1-parent.jsonl", second(0))
+		if err != nil || len(got) != 1 || got[0].Delegated != test.delegated || got[0].SubagentWorks != test.works {
+			t.Errorf("with a subagent that is %s: %+v, %v", name, got, err)
+		}
 	}
 }

@@ -29,6 +29,8 @@ type Signals struct {
 	// Session finds the conversation of a running agent that fires no hooks,
 	// in its files. The transcript is "" while it cannot be told.
 	Session func(home string, pid int) (id, transcript string)
+	// Subagent finds the transcript of a subagent that a [Mark] has named, or returns "".
+	Subagent func(parentTranscript, id string) string
 }
 
 // ReadHook reads one hook's payload. An event of no interest is [HookAlive].

@@ -1,7 +1,9 @@
 package codex
 
 import (
+	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -40,4 +42,15 @@ func newestConversation(files []string) (id, transcript string) {
 		transcript = file
 	}
 	return id, transcript
+}
+
+// findSubagent finds a subagent's rollout. That lies in the folder of the day on
+// which it began, and its parent may be from any earlier day.
+func findSubagent(parent, id string) string {
+	sessions := filepath.Join(filepath.Dir(parent), "../../..")
+	found, _ := fs.Glob(os.DirFS(sessions), "*/*/*/"+rolloutPrefix+"*-"+id+".jsonl")
+	if len(found) != 1 {
+		return ""
+	}
+	return filepath.Join(sessions, found[0])
 }

@@ -16,6 +16,7 @@ func signals() agent.Signals {
 		Screen:     readScreen,
 		Mark:       readMark,
 		Aside:      isSideChat,
+		Subagent:   findSubagent,
 		Session:    findSession,
 	}
 }

@@ -98,6 +98,7 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 		return finished(err)
 	}
 	c.queue.Hold(api.HeldByInterrupt)
+	c.queue.LeaveSubagents(c.agentNow())
 
 	fold := &a.tracker.Fold
 	endedBefore := a.turnsEnded

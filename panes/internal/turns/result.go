@@ -100,15 +100,25 @@ func (q *Queue) Settle(a Agent) time.Time {
 	return due
 }
 
-// WorksOutOfSight reports whether the running turn only seems to have ended,
-// because a side chat reports in its place. Its transcript is still open.
+// WorksOutOfSight reports whether the running turn only seems to have ended. A
+// side chat may report in its place, and only hooks report a subagent.
 func (q *Queue) WorksOutOfSight(a Agent) bool {
 	t := q.running
-	if t == nil || t.End == nil || !a.Covered || t.End.Outcome != api.TurnDone && !t.End.Guessed {
+	if t == nil || t.End == nil || t.End.Outcome != api.TurnDone && !t.End.Guessed {
 		return false
 	}
 	own := q.exchangesOf(t, a)
-	return len(own) > 0 && !q.isComplete(own) && !endsAsHookSaid(own, t.End)
+	if len(own) == 0 || q.isComplete(own) {
+		return false
+	}
+	return own[len(own)-1].SubagentWorks || a.Covered && !endsAsHookSaid(own, t.End)
+}
+
+// LeaveSubagents ends a turn, as interrupted, that waits only for subagents which no witness shows.
+func (q *Queue) LeaveSubagents(a Agent) {
+	if t := q.running; q.WorksOutOfSight(a) && awaitsSubagents(q.exchangesOf(t, a)) {
+		t.End = &Ending{At: a.Now, Outcome: api.TurnInterrupted, Held: true}
+	}
 }
 
 // checkEnd drops an ending that belongs to an earlier turn, and gives one to a

@@ -248,3 +248,24 @@ func TestWorkAfterTheInterruptOfATurnsSubagentsIsNotTheirResult(t *testing.T) {
 	want(t, "the state", o.turn.State, api.TurnInterrupted)
 	want(t, "the answer", o.turn.Response, "started it")
 }
+
+func TestATurnWaitsForASubagentThatOnlyItsTranscriptShows(t *testing.T) {
+	delegating := exchange("a", 1, "ours", "spawned")
+	delegating.Delegated = true
+	delegating.SubagentWorks = true
+	waiting := func() *ongoing {
+		o := begin(t, "ours")
+		o.stop("", "")
+		o.readAfter(time.Hour, delegating)
+		want(t, "the state while it works", o.turn.State, api.TurnRunning)
+		return o
+	}
+	o := waiting()
+	o.readAfter(time.Second, exchange("a", 1, "ours", "spawned"))
+	want(t, "the state once it has ended", o.turn.State, api.TurnDone)
+
+	o = waiting()
+	o.LeaveSubagents(o.agent)
+	o.readAfter(time.Second, delegating)
+	want(t, "the state after an interrupt", o.turn.State, api.TurnInterrupted)
+}
