@@ -40,6 +40,9 @@ type Keys struct {
 	MaxPrompt int
 	// Quit lists the commands that end the agent's process.
 	Quit []string
+	// Task, if set, matches the commands that give the model work, and may
+	// leave the input box well before that shows.
+	Task func(name, argument string) bool
 	// PasteNotes are the first words of the notes, in square brackets, that the
 	// input box shows in place of a long paste or an image's path.
 	PasteNotes []string
@@ -71,6 +74,12 @@ func (a *Agent) Pastes(text string, command bool) []string {
 // Quits reports whether the command ends the agent's process.
 func (k Keys) Quits(command string) bool {
 	return slices.Contains(k.Quit, strings.TrimSpace(command))
+}
+
+// GivesTask reports whether the command is sure to give the model work.
+func (k Keys) GivesTask(command string) bool {
+	words := strings.Fields(command)
+	return k.Task != nil && len(words) > 0 && k.Task(words[0], strings.Join(words[1:], " "))
 }
 
 var bracketed = Pattern(`\[[^\[\]]*\]`)

@@ -29,6 +29,7 @@ func keys() agent.Keys {
 		Warmup:     250 * time.Millisecond,
 		Deaf:       300 * time.Millisecond,
 		Quit:       []string{"/exit", "/quit"},
+		Task:       isTask,
 		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
 		Pastes:     pastes,
 		Rebound:    rebound,
@@ -68,4 +69,9 @@ func split(text string) []string {
 		}
 	}
 	return append(pieces, text[start:])
+}
+
+// isTask needs to know only /goal. With other commands the report of work comes before the box empties.
+func isTask(name, argument string) bool {
+	return name == "/goal" && !slices.Contains([]string{"", "cancel", "clear", "none", "off", "reset", "stop"}, strings.ToLower(argument))
 }

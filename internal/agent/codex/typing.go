@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -20,6 +22,7 @@ func keys() agent.Keys {
 		Deaf:          200 * time.Millisecond, // It discards its input just after it has drawn a start-up dialog.
 		MaxPrompt:     1 << 20,
 		Quit:          []string{"/exit", "/quit"},
+		Task:          isTask,
 		PasteNotes:    []string{"Pasted", "Image"},
 		Pastes:        pastes,
 		Rebound:       rebound,
@@ -32,4 +35,16 @@ func pastes(text string, command bool) []string {
 		return []string{agent.Disarm(text, "", "")}
 	}
 	return []string{agent.Disarm(text, "/!?", " ")}
+}
+
+func isTask(name, argument string) bool {
+	switch name {
+	case "/init", "/compact":
+		return true
+	case "/plan", "/review":
+		return argument != ""
+	case "/goal":
+		return !slices.Contains([]string{"", "clear", "edit", "pause"}, strings.ToLower(argument))
+	}
+	return false
 }

@@ -202,13 +202,14 @@ func (q *Queue) settleSent(a Agent) {
 		return
 	}
 	// An agent that is busy may be keeping the prompt for later.
-	if a.Working || q.running != nil || a.Asking && !t.Command || a.Typing && t.Command {
+	if a.Working || q.running != nil || a.Asking && t.expectsWork(a) || a.Typing && t.Command {
 		t.waitsFrom = a.Now
 	}
+	t.showedWork = t.showedWork || a.Working && !a.InBox
 	if a.Typing || a.Now.Before(t.sentDeadline(a)) {
 		return
 	}
-	if t.Command && !a.InBox { // most commands do their work and start no turn
+	if !t.expectsWork(a) && !a.InBox { // most commands do their work and start no turn
 		t.SessionID = api.NullString(a.Session)
 		q.start(t, t.From)
 		q.finish(Outcome{Turn: t}, api.TurnDone, a.Now)
@@ -217,9 +218,14 @@ func (q *Queue) settleSent(a Agent) {
 	q.Fail(t, "the agent did not confirm the prompt, and it is not sent again; see `hailmux read "+a.Pane+"`", a.Now)
 }
 
+// expectsWork reports whether the mere lack of work cannot mean that a submitted prompt is done.
+func (t *Turn) expectsWork(a Agent) bool {
+	return !t.Command || a.Keys.GivesTask(t.Text) && !t.showedWork
+}
+
 func (t *Turn) sentDeadline(a Agent) time.Time {
 	switch {
-	case !t.Command || a.InBox:
+	case t.expectsWork(a) || a.InBox:
 		return t.waitsFrom.Add(confirmTimeout)
 	case strings.ContainsAny(strings.TrimSpace(t.Text), " \n"):
 		return t.waitsFrom.Add(taskCommandWait)

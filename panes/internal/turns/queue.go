@@ -56,9 +56,10 @@ type Turn struct {
 	// End is set from when the agent seems to have stopped until the answer is read.
 	End *Ending `json:"end,omitempty"`
 
-	claimed   bool      // the agent has begun on it, though the turn before may still be open
-	named     bool      // a hook has given its prompt
-	waitsFrom time.Time // since when nothing has explained why it is not confirmed, or not closed
+	claimed    bool      // the agent has begun on it, though the turn before may still be open
+	named      bool      // a hook has given its prompt
+	showedWork bool      // work has followed its submit key, if too briefly to count as a turn
+	waitsFrom  time.Time // since when nothing has explained why it is not confirmed, or not closed
 }
 
 // Queue holds a pane's turns. Each is in exactly one of waiting, running and ended.

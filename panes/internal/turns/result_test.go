@@ -269,3 +269,23 @@ func TestATurnWaitsForASubagentThatOnlyItsTranscriptShows(t *testing.T) {
 	o.readAfter(time.Second, delegating)
 	want(t, "the state after an interrupt", o.turn.State, api.TurnInterrupted)
 }
+
+func TestACommandThatGivesATaskIsNeverDoneByTimeAlone(t *testing.T) {
+	slow := func() *ongoing {
+		o := submit(t, "/goal pass the tests")
+		o.agent.Keys.Task = func(name, _ string) bool { return name == "/goal" }
+		o.readAfter(confirmTimeout - time.Second)
+		want(t, "the state before any work shows", o.turn.State, api.TurnSending)
+		return o
+	}
+	o := slow()
+	o.readAfter(time.Second)
+	want(t, "the state if none ever does", o.turn.State, api.TurnFailed)
+
+	o = slow()
+	o.agent.Working = true
+	o.readAfter(0)
+	o.agent.Working = false
+	o.readAfter(taskCommandWait)
+	want(t, "the state after a moment of work", o.turn.State, api.TurnDone)
+}
