@@ -141,7 +141,10 @@ func (k *Keyboard) Shows(text string, command bool) bool {
 func (k *Keyboard) submit(p Prompt, key []engine.Input) error {
 	k.guard.blind.submitted = true
 	gone := func() bool { return p.Confirmed() || !k.inBox(p) }
-	for submits := 1; !k.do(step{press: key, expect: gone, within: swallowWait}); submits++ {
+	// A box that is drawn anew, as at an agent's start, can be empty for a moment and then have the prompt again.
+	_, command := p.Text()
+	taken := func() bool { return p.Confirmed() || gone() && (command || k.scene.InTurn || k.scene.Dialog != nil) }
+	for submits := 1; !k.do(step{press: key, expect: taken, within: swallowWait}) && !gone(); submits++ {
 		if submits == maxSubmits {
 			return nil
 		}
