@@ -15,6 +15,7 @@ func (f *Fold) EraseText() {
 	known.Report.Failure = withoutCause(known.Report.Failure)
 	known.AnsweredDialog = nil
 	known.OpenCalls = nil
+	known.SideCall = ""
 }
 
 // WithoutText returns the status without what it has of turns that are over.

@@ -15,6 +15,9 @@ const maxRetiredIDs = 64
 const maxFollowed = 1000
 
 func (h Hook) apply(f *Fold) {
+	if h.Aside {
+		f.noteSideCall(h)
+	}
 	if f.isFromFormerSession(h) {
 		return
 	}

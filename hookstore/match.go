@@ -22,7 +22,7 @@ func (f *Fold) requestFor(dialog *agent.Dialog) *request {
 		return nil
 	}
 	candidates := f.requestsOfKind(dialog.Kind)
-	if len(candidates) == 0 {
+	if len(candidates) == 0 || f.showsSideCall(dialog) {
 		return nil
 	}
 	// A call that has not asked yet may be what the dialog wants permission for.
@@ -73,6 +73,21 @@ func (f *Fold) showsOpenCall(dialog *agent.Dialog) bool {
 		return call.Summary != "" && strings.Contains(shown, promptStart(call.Summary))
 	})
 }
+
+func (f *Fold) noteSideCall(h Hook) {
+	f.known.SideCall = ""
+	if len(h.Asks) > 0 {
+		f.known.SideCall = promptStart(h.Asks[0].Text)
+	}
+}
+
+// showsSideCall reports whether a dialog may be a side chat's, which looks like any other.
+func (f *Fold) showsSideCall(dialog *agent.Dialog) bool {
+	return dialog != nil && f.known.SideCall != "" && strings.Contains(agent.Squeeze(dialog.Text), f.known.SideCall)
+}
+
+// AsksForSideChat reports whether the dialog on the screen may be a side chat's.
+func (f *Fold) AsksForSideChat() bool { return f.showsSideCall(f.known.Sight.Dialog) }
 
 // openRequest returns the request that this dialog is already known to put, or nil.
 func (f *Fold) openRequest(dialog *agent.Dialog, candidates []request) *request {

@@ -146,6 +146,8 @@ type questionMemory struct {
 	// OpenCalls holds the calls that have been announced, and have neither
 	// asked nor ended. The request of one may be on its way.
 	OpenCalls []agent.Tool `json:"OpenCalls,omitempty"`
+	// SideCall is the start of what a side chat asks permission for, until that chat's next hook.
+	SideCall string `json:"SideCall,omitempty"`
 	// AnsweredCalls holds the calls whose request has had its answer, until they end.
 	AnsweredCalls []agent.Tool `json:"AnsweredCalls,omitempty"`
 	// LastBatch is the number of the newest batch of requests.

@@ -68,7 +68,7 @@ func addChoices(question *api.Question, choices []agent.Choice) {
 	for _, choice := range choices {
 		isListed := listed > 0 && choice.Number <= listed
 		isSubmitButton := choice.Submit && choice.Number == 0
-		if isListed || isSubmitButton {
+		if isListed || isSubmitButton || choice.Field {
 			continue
 		}
 		option := choice.Option

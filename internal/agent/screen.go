@@ -28,6 +28,8 @@ type Row struct {
 	Column int
 	// Cursor is true if the cursor also shows.
 	Cursor bool
+	// BoldEnd is the column after the last bold cell, or 0. Some buttons have no other pointer.
+	BoldEnd int
 }
 
 // HasCaret reports whether the cursor is in the row, shown or not.
@@ -37,6 +39,17 @@ func (r Row) HasCaret() bool { return r.Caret }
 func (r Row) Left(column int) Row {
 	r.Text = strings.TrimRight(ansi.Truncate(r.Text, column, ""), " ")
 	r.Solid = strings.TrimRight(ansi.Truncate(r.Solid, column, ""), " ")
+	return r
+}
+
+// Right returns what the row has from a column on, as if it began there.
+func (r Row) Right(column int) Row {
+	r.Text = ansi.TruncateLeft(r.Text, column, "")
+	r.Solid = ansi.TruncateLeft(r.Solid, column, "")
+	r.Caret = r.Caret && r.Column >= column
+	r.Cursor = r.Cursor && r.Caret
+	r.Column = max(r.Column-column, 0)
+	r.BoldEnd = max(r.BoldEnd-column, 0)
 	return r
 }
 

@@ -286,6 +286,8 @@ type Dialog struct {
 	// Folded is true when the dialog takes no answer as it stands: it must be
 	// opened by a key, or the draft in the box must go first.
 	Folded bool `json:"Folded"`
+	// Across is true when the choices stand in one row, and Left and Right move the pointer.
+	Across bool `json:"Across,omitempty"`
 	// Aside is true for a question beside which the turn goes on. Esc only
 	// folds it, so nothing but the end of the turn denies it.
 	Aside bool `json:"Aside,omitempty"`
@@ -308,4 +310,6 @@ type Choice struct {
 	// Submit marks a row that answers nothing itself, but sends the ticks of
 	// such a dialog or the answers of a form.
 	Submit bool `json:"Submit"`
+	// Field marks a row of a form. The pointer passes it, but it answers nothing.
+	Field bool `json:"Field,omitempty"`
 }

@@ -41,19 +41,25 @@ func TestOneAnswerApprovesOneOfSeveralAlikeCommands(t *testing.T) {
 	}
 }
 
+// openWithMCP returns once the agent has the tools of testdata/mcp.js.
+func openWithMCP(t *testing.T, agent string) chat {
+	t.Helper()
+	h := testkit.NewReal(t)
+	server := testkit.Checkout() + "/test/real/testdata/mcp.js"
+	h.Configure(fmt.Sprintf("[profiles.p]\nagent = %q\nmcp.marks = { command = \"node\", args = [%q, %q] }\n", agent, server, h.Path("marks")))
+	c := openChat(t, h, "--profile", "p")
+	// The agent takes prompts before it has the server's tools.
+	c.Eventually("the model is offered the tools", func() bool {
+		c.says("[say ready]", "ready")
+		return modelGot(h, "mcp__marks")
+	})
+	return c
+}
+
 func TestAnMCPServersRequestsAreAllowedAndDenied(t *testing.T) {
 	t.Parallel()
 	interactive(t, func(t *testing.T, agent string) {
-		h := testkit.NewReal(t)
-		server := testkit.Checkout() + "/test/real/testdata/mcp.js"
-		h.Configure(fmt.Sprintf("[profiles.p]\nagent = %q\nmcp.marks = { command = \"node\", args = [%q, %q] }\n", agent, server, h.Path("marks")))
-		c := openChat(t, h, "--profile", "p")
-		// The agent takes prompts before it has the server's tools.
-		c.Eventually("the model is offered the tools", func() bool {
-			c.says("[say ready]", "ready")
-			return modelGot(h, "mcp__marks")
-		})
-
+		c := openWithMCP(t, agent)
 		turn := c.asks("[run mcp__marks__touch]")
 		c.Run("answer", c.pane, "deny")
 		if agent == "claude" {

@@ -57,7 +57,7 @@ func isSideQuestion(s agent.Screen) bool {
 }
 
 // elicitation reads an MCP server's request: any fields, and then two buttons in
-// one row. Up and Down go through them all, so each is a choice.
+// one row. The arrows go through them all, so each is a choice.
 func elicitation(s agent.Screen) *agent.Dialog {
 	aboveHint := s.Through(agent.Row.HasWords).Through(agent.Row.Gap)
 	body := aboveHint.Through(agent.Row.HasWords)
@@ -66,25 +66,27 @@ func elicitation(s agent.Screen) *agent.Dialog {
 		return nil
 	}
 	body = body[:len(body)-1].After(agent.Row.Rule).Through(agent.Row.HasWords)
-	d := &agent.Dialog{Kind: api.KindPermission, Highlighted: -1}
-	add := func(option api.Option, pointer string) {
+	d := &agent.Dialog{Kind: api.KindPermission, Highlighted: -1, Across: strings.HasPrefix(s.Paragraph().Prose(), "←/→")}
+	add := func(choice agent.Choice, pointer string) {
 		if strings.Contains(pointer, "❯") {
 			d.Highlighted = len(d.Choices)
 		}
-		d.Choices = append(d.Choices, agent.Choice{Option: option})
+		d.Choices = append(d.Choices, choice)
 	}
-	var text []string
+	var text, fields []string
 	for _, row := range body {
 		if field := fieldRow().FindStringSubmatch(row.Text); field != nil {
-			d.Kind = api.KindDialog
-			// The prefix keeps a field's name from being taken for an approval.
-			add(api.Option{Label: "Field " + field[2]}, field[1])
+			add(agent.Choice{Field: true}, field[1])
+			fields = append(fields, field[2])
 		} else if len(d.Choices) == 0 {
 			text = append(text, strings.TrimSpace(row.Text))
 		}
 	}
-	add(api.Option{Label: "Accept"}, buttons[1])
-	add(api.Option{Label: "Decline"}, buttons[2])
+	add(agent.Choice{Option: api.Option{Label: "Accept"}}, buttons[1])
+	add(agent.Choice{Option: api.Option{Label: "Decline"}}, buttons[2])
+	if len(fields) > 0 { // Their values are left out, or each key would make it another dialog.
+		text = append(text, "Fields: "+strings.Join(fields, ", "))
+	}
 	d.Text = strings.TrimSpace(strings.Join(text, "\n"))
 	return d
 }

@@ -1,17 +1,24 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
+// buttonsHint begins the hint below a row of buttons.
+const buttonsHint = "←/→ choose"
+
 // hiddenLines ends the text of a dialog that has no room for all of it.
 var hiddenLines = agent.Pattern(`\[… \d+ lines?\][^\n]*$`)
 
 var (
+	button        = agent.Pattern(`\S+( \S+)*`)
 	receiptRow    = agent.Pattern(`^[✔✗] You `)
 	approvalTitle = agent.Pattern(`^  Would you like to \w+ the following`)
 	// fieldRow tops the form of an MCP server, and its confirmations too.
@@ -26,7 +33,7 @@ func wording() agent.Wording {
 
 // readDialog reads the dialog of a screen that ends in a hint at its keys.
 func readDialog(s agent.Screen) *agent.Dialog {
-	d := textField(s)
+	d := cmp.Or(textField(s), buttons(s))
 	if d == nil {
 		d = finish(withoutWideGaps(s).Dialog(), s.Paragraph().Prose())
 	}
@@ -105,4 +112,23 @@ func textField(s agent.Screen) *agent.Dialog {
 		Text:    strings.TrimSpace(strings.Join(lines, "\n")),
 		Choices: []agent.Choice{{Option: api.Option{Label: typed, Effect: api.EffectText}}},
 	}
+}
+
+// buttons reads a question with a row of buttons, of which the bold one has the
+// pointer. It returns nil for any other screen.
+func buttons(s agent.Screen) *agent.Dialog {
+	hint := s.Paragraph()
+	above := s.Through(agent.Row.HasWords).Through(agent.Row.Gap).Through(agent.Row.HasWords)
+	if !strings.HasPrefix(hint.Prose(), buttonsHint) || len(above) == 0 {
+		return nil
+	}
+	row := above[len(above)-1]
+	d := &agent.Dialog{Kind: api.KindDialog, Text: above[:len(above)-1].Paragraph().Prose(), Highlighted: -1, Across: true}
+	for i, span := range button().FindAllStringIndex(row.Text, -1) {
+		d.Choices = append(d.Choices, agent.Choice{Option: api.Option{Label: row.Text[span[0]:span[1]]}})
+		if ansi.StringWidth(row.Text[:span[0]]) < row.BoldEnd {
+			d.Highlighted = i
+		}
+	}
+	return d
 }

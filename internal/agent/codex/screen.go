@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -13,12 +14,26 @@ var (
 	terminalCount = agent.Pattern(`^(\d+) background terminal`)
 )
 
-// readScreen reads the composer, or the dialog that takes its place.
+// readScreen reads the conversation's part of the screen, or a side chat's dialog that has the keys.
 func readScreen(whole agent.Screen) agent.Sight {
-	s := mainColumn(whole)
-	if s == nil {
-		return whole.Tidy().Unread()
+	main, side := columns(whole)
+	var sight agent.Sight
+	if main == nil {
+		sight = whole.Tidy().Unread()
+	} else {
+		sight = readColumn(main)
 	}
+	if side == nil || sight.Dialog != nil && !sight.Dialog.Folded || slices.ContainsFunc(whole, showsCursor) {
+		return sight
+	}
+	if dialog := readColumn(side).Dialog; dialog != nil && !dialog.Folded {
+		return agent.Sight{Dialog: dialog}
+	}
+	return sight
+}
+
+// readColumn reads the composer, or the dialog that takes its place.
+func readColumn(s agent.Screen) agent.Sight {
 	s = withoutStars(s).Tidy()
 	if borrowedKeys().MatchString(s.Foot()) {
 		return s.Unread()

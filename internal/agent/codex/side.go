@@ -30,29 +30,33 @@ var (
 	otherFooter      = agent.Pattern(`· Agent$|· Side \S* ?from main thread`)
 )
 
-// mainColumn returns the conversation's own part of the screen. That is
-// nothing while a side chat covers it, or has the keys.
-func mainColumn(s agent.Screen) agent.Screen {
-	if !tabRow().MatchString(s.Head()) {
-		return s
-	}
+// columns divides a screen into the conversation's own part and a side chat's.
+// The first is nothing while a side chat covers it, or has the cursor.
+func columns(s agent.Screen) (main, side agent.Screen) {
+	hasTabs := tabRow().MatchString(s.Head())
 	bar := strings.LastIndex(s.Head(), columnBar)
+	// The question whether to archive a side chat hides its tabs.
+	asksToArchive := strings.HasSuffix(s.Head(), " "+columnBar) && strings.Contains(s.Prose(), columnBar+" "+buttonsHint)
+	if !hasTabs && !asksToArchive {
+		return s, nil
+	}
 	if bar < 0 {
-		return nil
+		return nil, s[1:]
 	}
 	width := ansi.StringWidth(s.Head()[:bar])
-	column := make(agent.Screen, len(s))
-	for i, row := range s {
-		if row.Cursor && row.Column >= width {
-			return nil
-		}
-		column[i] = row.Left(width)
-		if row.Column >= width {
-			column[i].Caret = false
-		}
+	for _, row := range s {
+		left := row.Left(width)
+		left.Caret = row.Caret && row.Column < width
+		main = append(main, left)
+		side = append(side, row.Right(width+1))
 	}
-	return column
+	if slices.ContainsFunc(side, hasCursor) {
+		return nil, side[1:]
+	}
+	return main, side[1:]
 }
+
+func hasCursor(r agent.Row) bool { return r.Cursor }
 
 // showsOtherThread reports whether a composer is not that of the conversation.
 func showsOtherThread(frame agent.Frame) bool {

@@ -97,6 +97,9 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 	if err := c.refuseAgent(byAgent); err != nil {
 		return finished(err)
 	}
+	if a.tracker.Fold.AsksForSideChat() {
+		return finished(api.Errorf(api.CodeRefused, "a side chat's dialog would get the interrupt; answer it, and leave the side chat in %s", c.pane))
+	}
 	c.queue.Hold(api.HeldByInterrupt)
 	c.queue.LeaveSubagents(c.agentNow())
 

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/engine"
@@ -16,6 +17,7 @@ func readScreen(terminal *engine.Terminal) (screen agent.Screen) {
 			text, solid = appendRow(text[:0], solid[:0], s.Row(y))
 			screen[y].Text = strings.TrimRight(string(text), " ")
 			screen[y].Solid = strings.TrimRight(string(solid), " ")
+			screen[y].BoldEnd = boldEnd(s.Row(y))
 		}
 		caret := &screen[s.Cursor.Y]
 		caret.Caret = true
@@ -39,4 +41,13 @@ func appendRow(text, solid []byte, row engine.Row) (_, _ []byte) {
 		}
 	}
 	return text, solid
+}
+
+func boldEnd(row engine.Row) int {
+	for x, cell := range slices.Backward(row.Cells) {
+		if cell.Style().Attrs&engine.Bold != 0 {
+			return x + 1
+		}
+	}
+	return 0
 }

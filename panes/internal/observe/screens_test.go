@@ -12,8 +12,8 @@ import (
 )
 
 // screenCase is one entry of testdata/AGENT.screens: "== NAME", the reading,
-// "--", and the screen with its faint text in ⟦ ⟧. The cursor stands at ‸ if it
-// shows, and at ‗ if it is hidden.
+// "--", and the screen with its faint text in ⟦ ⟧ and its bold text in ⟪ ⟫. The
+// cursor stands at ‸ if it shows, and at ‗ if it is hidden.
 type screenCase struct{ agent, name, reading, screen string }
 
 func screenCases(t testing.TB) (cases []screenCase) {
@@ -35,7 +35,7 @@ func screenCases(t testing.TB) (cases []screenCase) {
 
 func draw(screen string) *engine.Terminal {
 	output := strings.NewReplacer(
-		"⟦", "\x1b[2m", "⟧", "\x1b[22m", "\n", "\r\n", "‸", "\x1b7", "‗", "\x1b7\x1b[?25l",
+		"⟪", "\x1b[1m", "⟫", "\x1b[22m", "⟦", "\x1b[2m", "⟧", "\x1b[22m", "\n", "\r\n", "‸", "\x1b7", "‗", "\x1b7\x1b[?25l",
 	).Replace(screen)
 	if strings.ContainsAny(screen, "‸‗") {
 		output += "\x1b8"
@@ -56,14 +56,15 @@ func reading(s agent.Sight) string {
 		note(true, "%s %q", d.Kind, d.Text)
 		note(d.Folded, "folded")
 		note(d.Aside, "aside")
+		note(d.Across, "across")
 		note(d.Cut, "cut")
 		note(d.Multi, "multi")
 		note(d.Receipts > 0, "receipts %d", d.Receipts)
 		for i, c := range d.Choices {
 			marks := ""
-			for j, on := range []bool{i == d.Highlighted, c.Checked, c.Submit} {
+			for j, on := range []bool{i == d.Highlighted, c.Checked, c.Submit, c.Field} {
 				if on {
-					marks += []string{" highlighted", " checked", " submit"}[j]
+					marks += []string{" highlighted", " checked", " submit", " field"}[j]
 				}
 			}
 			note(true, "%s", strings.TrimSpace(fmt.Sprintf("%d %q%s %s", c.Number, c.Label, marks, c.Effect)))

@@ -147,6 +147,8 @@ func (q *Queue) takeEnd(edge hookstore.Edge, a Agent) {
 		At: edge.At, Outcome: api.TurnState(edge.Outcome), LastMessage: edge.Text,
 		Failure: edge.Failure, AgentTurn: edge.Turn, Guessed: edge.Guessed, Presumed: edge.Presumed,
 	}
+	// A denial in a side chat ends that chat's turn, and looks the same as one that ends this.
+	end.Guessed = end.Guessed || a.Covered && end.Outcome == api.TurnInterrupted
 	if t := q.current(); t != nil && (t.End == nil || t.End.Unseen) {
 		t.End = end
 		t.SessionID = api.NullString(a.Session)

@@ -134,7 +134,16 @@ func (k *Keyboard) answerWithKeys(q *api.Question, p plan, a Answer) error {
 	if err != nil {
 		return err
 	}
-	return k.commit(q, p, key, a.Denied)
+	serial := k.guard.dialogs
+	if err := k.commit(q, p, key, a.Denied); err != nil {
+		return err
+	}
+	// Any other dialog that stays is its own twin, but a form stays when it objects to a field.
+	isField := func(c agent.Choice) bool { return c.Field }
+	if d := k.guard.dialog; d != nil && k.guard.dialogs == serial && slices.ContainsFunc(d.Choices, isField) {
+		return k.unconfirmed("the form is still open, so a field may be missing or wrong; fill it in with `hailmux keys`, or deny")
+	}
+	return nil
 }
 
 // stands reports whether q is still the open question, and has had no committing key.

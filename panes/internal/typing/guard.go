@@ -327,7 +327,11 @@ func approves(d *agent.Dialog) bool {
 }
 
 func pointsAtText(d *agent.Dialog) bool {
-	return d.Highlighted >= 0 && d.Choices[d.Highlighted].Effect == api.EffectText
+	if d.Highlighted < 0 {
+		return false
+	}
+	choice := d.Choices[d.Highlighted]
+	return choice.Effect == api.EffectText || choice.Field
 }
 
 func isEnter(in engine.Input) bool {

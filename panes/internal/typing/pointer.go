@@ -17,6 +17,14 @@ func mayBeAtEnd(d *agent.Dialog) bool {
 	return d.Highlighted == len(d.Choices)-1 && (d.Highlighted > 0 || d.Pointer() > 1)
 }
 
+// arrows names the keys that move a dialog's pointer to the next choice and to the one before.
+func arrows(d *agent.Dialog) (next, previous string) {
+	if d.Across {
+		return "Right", "Left"
+	}
+	return "Down", "Up"
+}
+
 // arrow presses an arrow key, and reports whether this dialog's pointer moved.
 func (k *Keyboard) arrow(name string) bool {
 	g := &k.guard
@@ -56,7 +64,7 @@ func (k *Keyboard) testDialog() bool {
 		if !hasPointer(g.dialog) {
 			return false
 		}
-		away, back := "Down", "Up"
+		away, back := arrows(g.dialog)
 		if mayBeAtEnd(g.dialog) {
 			away, back = back, away
 		}
@@ -87,7 +95,8 @@ func (k *Keyboard) undoArrow(back string, serial int) {
 	g.strayArrow = true
 	onSecondRow := func() bool { return g.dialog != nil && (g.dialog.Highlighted == 1 || g.dialog.Pointer() == 2) }
 	if g.dialog != nil && k.await(redrawWait, onSecondRow) { // the next dialog got it
-		k.arrow("Up")
+		_, previous := arrows(g.dialog)
+		k.arrow(previous)
 	}
 }
 
@@ -101,9 +110,9 @@ func (k *Keyboard) pointAt(row int) error {
 		if dialog.Highlighted == row {
 			return nil
 		}
-		key := "Down"
+		key, previous := arrows(dialog)
 		if dialog.Highlighted > row {
-			key = "Up"
+			key = previous
 		}
 		if !k.arrow(key) {
 			break
