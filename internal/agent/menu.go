@@ -112,9 +112,9 @@ func (item menuItem) choices(below Screen) (choices []Choice, pointed int) {
 func (s Screen) bareMenu() (d *Dialog, top int) {
 	d = &Dialog{Kind: api.KindDialog, Highlighted: -1}
 	at := s.Last(func(r Row) bool { return r.Rule() || pointedRow().MatchString(r.Text) })
-	// A pointer with an answer below it is the mark of an earlier prompt.
+	// A pointer that is faint, or has an answer below it, is the mark of an earlier prompt.
 	isAnswer := func(r Row) bool { return HasAnyPrefix(r.Text, "• ", "● ") }
-	if at < 0 || s[at].Rule() || slices.ContainsFunc(s[at:], isAnswer) {
+	if at < 0 || s[at].Rule() || !strings.ContainsAny(s[at].Solid, pointers) || slices.ContainsFunc(s[at:], isAnswer) {
 		return d, len(s)
 	}
 	outside := func(r Row) bool { return r.Indent() <= s[at].Indent() }
