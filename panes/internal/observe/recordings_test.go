@@ -227,7 +227,7 @@ func TestQuestionsAndOutcomesOfRecordings(t *testing.T) {
 		"codex/approval-denied":    "permission apply_patch «notes.txt» Yes=allow Yes=always No=deny; interrupted",
 		"codex/compact":            "done echo: hello; done; done echo: after",
 		"codex/plan-approval":      "done; permission «Implement this plan?» Yes=allow Yes=allow No=deny; done echo: Implement the plan.",
-		"codex/question-answered":  "question request_user_input_async «Which colour?» Red Blue; done answer: Red",
+		"codex/question-answered":  "question request_user_input_async «Which colour?» Red Blue Other=text; done answer: Red",
 		"codex/question-blocking":  "question request_user_input «Which colour?» Red Blue None=text; done answer: Blue",
 		"codex/trust-dialog":       "trust «Folder access» Trust=allow Back=deny; done echo: hello",
 		"codebuddy/acp-background": "permission Bash «sleep 4; echo late»; done started; done job finished",
