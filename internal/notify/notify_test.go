@@ -153,8 +153,8 @@ func TestEachSequenceCarriesTheWords(t *testing.T) {
 	for plan, want := range map[Plan]string{
 		{}:                                 "",
 		{InTmux: true, Bell: true}:         "\a",
-		{Sequence: oscITerm, Bell: true}:   "\x1b]9;hailmux: 4;1 asks: a; b\x1b\\\a",
-		{Sequence: oscITerm, InTmux: true}: "\x1bPtmux;\x1b\x1b]9;hailmux: 4;1 asks: a; b\x1b\x1b\\\x1b\\",
+		{Sequence: oscITerm, Bell: true}:   "\x1b]9;hailmux: 4\u037e1 asks: a\u037e b\x1b\\\a",
+		{Sequence: oscITerm, InTmux: true}: "\x1bPtmux;\x1b\x1b]9;hailmux: 4\u037e1 asks: a\u037e b\x1b\x1b\\\x1b\\",
 		{Sequence: oscRxvt}:                "\x1b]777;notify;4\u037e1 asks;a\u037e b\x1b\\",
 		{Sequence: oscKitty}:               "\x1b]99;i=0:d=0;4;1 asks\x1b\\\x1b]99;i=0:p=body;a; b\x1b\\",
 	} {

@@ -79,15 +79,16 @@ func (s Sequence) encode(a Alert) string {
 		body := fmt.Sprintf("\x1b]99;i=%d:p=body;%s\x1b\\", a.Seq, a.Body)
 		return title + body
 	case oscRxvt:
-		// A semicolon would end the field, and the Greek question mark looks the same.
-		field := strings.NewReplacer(";", "\u037e")
-		return "\x1b]777;notify;" + field.Replace(a.Title) + ";" + field.Replace(a.Body) + "\x1b\\"
+		return "\x1b]777;notify;" + asField(a.Title) + ";" + asField(a.Body) + "\x1b\\"
 	case oscITerm:
-		// The fixed start keeps a name such as "4;1" from reading as a subcommand.
-		return "\x1b]9;hailmux: " + strings.TrimSuffix(a.Title+": "+a.Body, ": ") + "\x1b\\"
+		return "\x1b]9;hailmux: " + asField(strings.TrimSuffix(a.Title+": "+a.Body, ": ")) + "\x1b\\"
 	}
 	return ""
 }
+
+// asField gives each semicolon's place to the Greek question mark, which looks
+// the same. A terminal would cut the text there, or drop it as WezTerm does.
+func asField(text string) string { return strings.ReplaceAll(text, ";", "\u037e") }
 
 // terminalKind is what an environment says of its terminal.
 type terminalKind struct {
