@@ -129,10 +129,10 @@ func All() []Action {
 
 	group = "Layout"
 	// On a Mac, Mission Control takes Ctrl and an arrow, and Terminal drops Shift from two of them.
-	addRepeating(ResizeLeft, "move the border left", "shift+left", "ctrl+left", "H")
-	addRepeating(ResizeRight, "move the border right", "shift+right", "ctrl+right", "L")
-	addRepeating(ResizeUp, "move the border up", "shift+up", "ctrl+up", "K")
-	addRepeating(ResizeDown, "move the border down", "shift+down", "ctrl+down", "J")
+	addRepeating(ResizeLeft, "move the border left", "shift+left", "H", "ctrl+left")
+	addRepeating(ResizeRight, "move the border right", "shift+right", "L", "ctrl+right")
+	addRepeating(ResizeUp, "move the border up", "shift+up", "K", "ctrl+up")
+	addRepeating(ResizeDown, "move the border down", "shift+down", "J", "ctrl+down")
 	add(SwapPrevious, "swap with the previous pane", "{")
 	add(SwapNext, "swap with the next pane", "}")
 	add(Tile, "tile the tab again", "=")

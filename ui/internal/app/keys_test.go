@@ -33,3 +33,9 @@ func TestAGuessedKeyConfirmsNothing(t *testing.T) {
 	r.press("н")
 	r.shows(t, "Close it", "choose with the arrows")
 }
+
+func TestTheHelpShowsTheLettersThatMoveABorder(t *testing.T) {
+	r := newRig(t, 200, 50, idle(2)...)
+	r.do("?")
+	r.shows(t, "H move the border left", "J move the border down")
+}

@@ -85,10 +85,11 @@ func (h *help) actionBlocks() [][]string {
 			group = action.Group
 			blocks = append(blocks, []string{"  " + s.Bold.Render(group)})
 		}
-		keys := arrows.Replace(action.Label())
-		if widget.Width(keys) >= keysWidth {
-			keys = arrows.Replace(action.Keys[0])
+		// It lists as many of the action's keys as fit.
+		for len(action.Keys) > 1 && widget.Width(arrows.Replace(action.Label())) >= keysWidth {
+			action.Keys = action.Keys[:len(action.Keys)-1]
 		}
+		keys := arrows.Replace(action.Label())
 		gap := widget.Spaces(max(keysWidth-widget.Width(keys), 1))
 		last := len(blocks) - 1
 		blocks[last] = append(blocks[last], "  "+s.Heading.Render(keys)+gap+s.Text.Render(action.Help))
