@@ -142,6 +142,8 @@ type Pane struct {
 	Removed    *int       `json:"removed"`
 	Worktree   NullString `json:"worktree"` // set if hailmux created it
 	WaitsFor   NullString `json:"waitsFor"` // why it takes no prompt until a person acts, and what to do
+
+	Work *WorkStatus `json:"work"` // null outside a repository, and until git has been asked
 }
 
 // Spec says what to run in a new pane: an agent, a command, or else the user's shell.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 )
 
@@ -37,8 +38,19 @@ type Status struct {
 	// Added and Removed count lines. They are nil until git has been asked, and if it could not tell.
 	Added   *int
 	Removed *int
+	// work is what git says of the branch. It is nil until git has been asked.
+	work *api.WorkStatus
 
 	place git.Place
+}
+
+// Work returns a pane's `work`, or nil while nothing is known.
+func (s *Status) Work() *api.WorkStatus {
+	if s.work == nil {
+		return nil
+	}
+	work := *s.work
+	return &work
 }
 
 func open(set *Set, place git.Place) *Checkout {
@@ -105,10 +117,12 @@ func (c *Checkout) look() {
 	defer cancel()
 	place, _ := git.Locate(c.Top)
 	changes, err := git.Changed(ctx, c.Top)
+	work := c.askWork(ctx)
 
 	c.set.mu.Lock()
 	defer c.set.mu.Unlock()
 	c.update(func(status *Status) {
+		status.work = &work
 		if err != nil {
 			status.Added = nil
 			status.Removed = nil
@@ -119,6 +133,20 @@ func (c *Checkout) look() {
 		status.Added = &changes.Added
 		status.Removed = &changes.Removed
 	})
+}
+
+// askWork leaves out what git cannot tell.
+func (c *Checkout) askWork(ctx context.Context) (work api.WorkStatus) {
+	base, err := git.BaseBranch(ctx, c.Top)
+	if err != nil || base == "" {
+		return work
+	}
+	work.Base = api.NullString(base)
+	if ahead, behind, err := git.Distance(ctx, c.Top, base); err == nil {
+		work.Ahead = &ahead
+		work.Behind = &behind
+	}
+	return work
 }
 
 // update publishes a changed copy of the status. It needs set.mu.

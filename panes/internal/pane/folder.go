@@ -135,6 +135,7 @@ func (p *Pane) describeCheckout(info *api.Pane) {
 	info.Branch = api.NullString(status.Branch)
 	info.Added = status.Added
 	info.Removed = status.Removed
+	info.Work = status.Work()
 }
 
 // isAnotherFolder is false for a folder that was removed, which is no place to come back to.

@@ -1,0 +1,27 @@
+package git
+
+import "testing"
+
+func baseBranchOf(t *testing.T, dir string) string {
+	t.Helper()
+	base, err := BaseBranch(t.Context(), dir)
+	equal(t, err, nil)
+	return base
+}
+
+func TestTheBaseIsTheBranchThatWorkForkedFrom(t *testing.T) {
+	repo := repository(t)
+	equal(t, baseBranchOf(t, repo), "")
+	sh(t, repo, "git switch -qc release")
+	equal(t, baseBranchOf(t, repo), "main")
+
+	w := worktree(t, repo, "fix")
+	theirs := sh(t, repo, "git switch -qc other; git worktree add -q ../theirs; cd ../theirs; pwd -P")
+	equal(t, baseBranchOf(t, w.Path), "release")
+	equal(t, baseBranchOf(t, theirs), "other")
+
+	sh(t, w.Path, "git commit -qm work --allow-empty")
+	ahead, behind, err := Distance(t.Context(), w.Path, "release")
+	equal(t, err, nil)
+	equal(t, []int{ahead, behind}, []int{1, 0})
+}
