@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -45,6 +46,7 @@ type LogOptions struct {
 type outputLog struct {
 	options  LogOptions
 	capacity int
+	renew    atomic.Bool // asks the pump for a new file
 
 	// These are the pump's own.
 	ring          *ring.Writer // nil before the first read, and after a failure
@@ -121,6 +123,10 @@ func (l *outputLog) noteResize(cols, rows int) {
 func (l *outputLog) read(master int, buf []byte) (int, error) {
 	if l == nil {
 		return unix.Read(master, buf)
+	}
+	if l.renew.CompareAndSwap(true, false) {
+		l.close()
+		l.retryAt = time.Time{}
 	}
 	if l.ring == nil && time.Now().After(l.retryAt) {
 		l.open()

@@ -107,6 +107,17 @@ func (p *PTY) Close() error {
 	return errors.Join(unix.Close(p.master), p.waiter.Close())
 }
 
+// RenewLog has the log go on in a new file, since its own was deleted. A checkpoint must follow.
+func (p *PTY) RenewLog() {
+	if p.log == nil {
+		return
+	}
+	p.log.renew.Store(true)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.wakePump()
+}
+
 // Resize resizes the terminal and tells the program.
 func (p *PTY) Resize(cols, rows int) error {
 	p.term.Resize(cols, rows)

@@ -3,6 +3,9 @@ package hookstore
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
 	"sync"
 	"time"
 
@@ -95,6 +98,18 @@ func (l *Log) write(event api.Event) {
 	close(l.grew)
 	l.grew = make(chan struct{})
 	l.trouble(cmp.Or(err, eraseErr))
+}
+
+// Mend begins the file again if it was deleted, so that the numbers go on after a crash.
+func (l *Log) Mend() {
+	l.fileMu.Lock()
+	defer l.fileMu.Unlock()
+	if _, err := os.Stat(l.file.path); l.file.size == 0 || !errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	l.file.closeWriter()
+	l.file.size = 0
+	l.trouble(l.file.writeLine(nil))
 }
 
 // Last returns the number of the newest event.
