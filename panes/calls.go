@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/rpc"
@@ -113,7 +112,7 @@ func restart(p *pane.Pane, ctx context.Context, params api.RestartParams) (api.P
 // show is an attach, from another machine.
 func (m *Manager) show(p *pane.Pane, ctx context.Context, params api.ShowParams) (api.Nothing, error) {
 	env := rpc.PeerOf(ctx).Env
-	launch.PointSSHAgent(m.shared.Dirs, env)
+	m.pointSSHAgent(env)
 	p.Show(params, env)
 	return api.Nothing{}, nil
 }

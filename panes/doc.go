@@ -12,6 +12,7 @@
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	restore.go       coming back after a crash, an upgrade or a reboot
+//	mend.go          storing everything again after a folder was deleted
 //	newer.go         refusing to start on a newer hailmux's files
 //	leave.go         handing over to the next server, or stopping
 //	erase.go         leaving no text of a session that was forgotten or deleted

@@ -44,7 +44,7 @@ func EraseStored(dirs home.Dirs, erasures []api.Erasure) error {
 		Screens: screensIn(dirs.State, ignore),
 	}
 	var err error
-	if shared.Events, err = hookstore.OpenLog(filepath.Join(dirs.State, "events.jsonl"), ignore); err != nil {
+	if shared.Events, err = hookstore.OpenLog(filepath.Join(dirs.State, eventLogName), ignore); err != nil {
 		return err
 	}
 	for _, name := range shared.Store.Names() {

@@ -2,6 +2,7 @@ package panes
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -32,6 +33,11 @@ type Manager struct {
 	resuming sync.Mutex // two resumes of one session must not both find it closed
 	draining sync.Mutex // spooled hooks go in order
 	saving   sync.Mutex // an older workspace must not overwrite a newer one
+
+	// heldFolders belongs to Mend. A folder that could not be opened is nil.
+	heldFolders map[string]*os.File
+	// newestClient is the environment of the client that attached last.
+	newestClient atomic.Pointer[[]string]
 
 	// failedToReopen has the ids of closed panes whose failure was reported. It needs resuming.
 	failedToReopen []string

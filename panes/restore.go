@@ -22,6 +22,8 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
+const eventLogName = "events.jsonl"
+
 // rollbackTime is longer than the 5 s in which a keeper brings back the old binary if the new one crashes.
 const rollbackTime = 6 * time.Second
 
@@ -29,7 +31,7 @@ const rollbackTime = 6 * time.Second
 // reads all that is stored before it tells the keeper that this binary works,
 // and takes up the panes only then, so a binary that fails changes nothing.
 func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.History) (*Manager, error) {
-	m := &Manager{hosts: remote, warnings: map[string]string{}}
+	m := &Manager{hosts: remote, warnings: map[string]string{}, heldFolders: map[string]*os.File{}}
 	state := link.Dirs().State
 	keeperProcess, _ := proc.Lookup(os.Getppid()) // It fails only if the keeper has died, and then the server ends.
 	m.shared = pane.Shared{
@@ -46,7 +48,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	if err != nil {
 		return nil, err
 	}
-	if m.shared.Events, err = hookstore.OpenLog(filepath.Join(state, "events.jsonl"), m.savingOutcome("events")); err != nil {
+	if m.shared.Events, err = hookstore.OpenLog(filepath.Join(state, eventLogName), m.savingOutcome("events")); err != nil {
 		return nil, err
 	}
 	migrated, err := m.load()

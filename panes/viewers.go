@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
 )
@@ -45,7 +44,7 @@ func (m *Manager) View(env []string) *Viewer {
 // followLogin takes the login of the terminal last used for the person's. It needs m.viewers.mu.
 func (m *Manager) followLogin() {
 	if env := m.viewers.lastEnv(); env != nil {
-		launch.PointSSHAgent(m.shared.Dirs, env)
+		m.pointSSHAgent(env)
 		m.shared.Logins.Attached(env)
 	}
 }

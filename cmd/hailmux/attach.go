@@ -11,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/sim/demo"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
@@ -73,7 +74,7 @@ func openInterface(ctx context.Context, start api.Start, farewell string) error 
 		}
 		start.Focus = pane.ID
 	}
-	err = terminal.Run(ctx, tty, conn, dial, start)
+	err = terminal.Run(ctx, tty, conn, keeper.Dial, start)
 	if errors.Is(err, terminal.ErrServerStopped) {
 		output.Warn(err.Error())
 		return nil
@@ -120,7 +121,7 @@ func watchPane(cmd *cobra.Command, args []string) error {
 	}
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
-	err = ui.Head{Pane: pane, Dial: dial, Theme: loadTheme}.Run(ctx, tty)
+	err = ui.Head{Pane: pane, Dial: keeper.Dial, Theme: loadTheme}.Run(ctx, tty)
 	if errors.Is(err, context.Canceled) {
 		return exitError{code: output.ExitInterrupted}
 	}

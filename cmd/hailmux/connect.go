@@ -17,17 +17,9 @@ import (
 )
 
 // runningServer takes calls for the server. If none runs, they fail with [api.CodeNoServer].
-var runningServer = rpc.Dialer(dial)
+var runningServer = rpc.Dialer(keeper.Dial)
 
-func dial() (*rpc.Conn, error) {
-	socket, err := rpc.DefaultSocket()
-	if err != nil {
-		return nil, err
-	}
-	return rpc.Dial(socket, os.Environ())
-}
-
-// connect is dial, but starts the server if none runs.
+// connect is [keeper.Dial], but starts the server if none runs.
 func connect(ctx context.Context) (*rpc.Conn, error) {
 	dirs, err := home.Find()
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -42,7 +43,7 @@ func withHistory(cmd *cobra.Command, use func(context.Context, *history.Service)
 	defer bar.erase()
 	service := history.New(history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, EraseRuns: run.Erase, Progress: bar.show})
 	defer service.Close()
-	if conn, err := dial(); err == nil {
+	if conn, err := keeper.Dial(); err == nil {
 		defer conn.Close()
 		service.Server = conn
 	}

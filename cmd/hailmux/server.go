@@ -107,7 +107,7 @@ func printServerLog(_ context.Context, dirs home.Dirs) error {
 }
 
 func restartServer(ctx context.Context, dirs home.Dirs) error {
-	conn, err := dial()
+	conn, err := keeper.Dial()
 	if api.CodeOf(err) == api.CodeNoServer {
 		return startServer(ctx, dirs)
 	}
@@ -157,7 +157,7 @@ func serverStopCommand() *cobra.Command {
 }
 
 func stopServer(ctx context.Context, dirs home.Dirs, params api.StopParams) error {
-	_, err := api.Stop.Call(ctx, rpc.DialerFor(dirs.Socket(), nil), params)
+	_, err := api.Stop.Call(ctx, runningServer, params)
 	if api.CodeOf(err) == api.CodeNoServer {
 		return nil
 	}

@@ -1,14 +1,15 @@
 package keeper
 
 import (
+	"hash/maphash"
 	"io"
 	"os"
-	"path/filepath"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
+
+var checksumSeed = maphash.MakeSeed()
 
 // candidatePath is where a new binary waits until it has shown that it starts.
 func candidatePath(dirs home.Dirs) string { return dirs.Binary() + ".next" }
@@ -25,7 +26,14 @@ func promote(dirs home.Dirs) {
 }
 
 // Propose makes binary the next server that the home's keeper starts.
-func Propose(dirs home.Dirs, binary string) error { return install(binary, candidatePath(dirs)) }
+func Propose(dirs home.Dirs, binary string) error {
+	_ = os.Remove(candidatePath(dirs))
+	// A restart with the same binary needs no room on the disk.
+	if isCopy(dirs.Binary(), binary) && os.Link(dirs.Binary(), candidatePath(dirs)) == nil {
+		return nil
+	}
+	return install(binary, candidatePath(dirs))
+}
 
 func hasCandidate(dirs home.Dirs) bool {
 	_, err := os.Stat(candidatePath(dirs))
@@ -33,43 +41,53 @@ func hasCandidate(dirs home.Dirs) bool {
 }
 
 // install gives target the content of the program at source, for good: `go run`
-// deletes its binary, and an upgrade replaces it.
+// deletes its binary, and an upgrade replaces it or writes over it. A hard link
+// would not do. Linux refuses to write to a program that runs, and macOS kills
+// every later run of one that was written to.
 func install(source, target string) error {
-	source, err := filepath.EvalSymlinks(source)
-	if err != nil {
-		return err
-	}
-	wanted, err := os.Stat(source)
-	if err != nil {
-		return err
-	}
-	have, err := os.Stat(target)
-	if err == nil && have.Size() == wanted.Size() && have.ModTime().Equal(wanted.ModTime()) {
+	if isCopy(target, source) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
-		return err
-	}
-	_ = os.Remove(target) // Nothing runs it: the server has not started, or it is a candidate.
-	if err := os.Link(source, target); err == nil {
-		return nil
-	}
-	return copyProgram(source, target, wanted.ModTime())
-}
-
-// copyProgram keeps the modification time, by which install knows the copy again.
-func copyProgram(source, target string, modified time.Time) error {
 	program, err := os.Open(source)
 	if err != nil {
 		return err
 	}
 	defer program.Close()
-	err = atomicfile.Stream(target, 0o700, func(w io.Writer) error {
+	return copyProgram(program, target)
+}
+
+// copyProgram does not wait for the disk, since install would not take a copy that a power cut has damaged.
+func copyProgram(program *os.File, target string) error {
+	if _, err := program.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return atomicfile.StreamUnsynced(target, 0o700, func(w io.Writer) error {
 		_, err := io.Copy(w, program)
 		return err
 	})
-	if err != nil {
-		return err
+}
+
+// isCopy reports whether two paths name different files with the same content.
+func isCopy(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA != nil || errB != nil || os.SameFile(infoA, infoB) || infoA.Size() != infoB.Size() {
+		return false
 	}
-	return os.Chtimes(target, modified, modified)
+	sumA, errA := checksum(a)
+	sumB, errB := checksum(b)
+	return errA == nil && errB == nil && sumA == sumB
+}
+
+// checksum can be compared only within one process.
+func checksum(path string) (uint64, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	var sum maphash.Hash
+	sum.SetSeed(checksumSeed)
+	_, err = io.Copy(&sum, file)
+	return sum.Sum64(), err
 }

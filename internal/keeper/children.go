@@ -20,6 +20,7 @@ var (
 	readyCall   = api.Method[api.Nothing, api.Nothing]{Name: "keeper.ready"}
 	spawnCall   = api.Method[Command, proc.ID]{Name: "keeper.spawn"} // with a PTY's master and slave
 	releaseCall = api.Method[proc.ID, api.Nothing]{Name: "keeper.release"}
+	holdCall    = api.Method[api.Nothing, api.Nothing]{Name: "keeper.hold"} // with a new lock and listener
 	exitsCall   = api.Feed[api.Nothing, Child]{Name: "keeper.exits"}
 )
 
@@ -37,8 +38,11 @@ func (c Child) Tree() proc.Tree { return proc.Tree{Root: c.ID, Mark: home.EnvPan
 
 // children starts and reaps the keeper's processes.
 type children struct {
-	mu          sync.Mutex // held from a fork until its record is made, so that no exit is missed
-	panes       []Child
+	mu    sync.Mutex // held from a fork until its record is made, so that no exit is missed
+	panes []Child
+	// slaves keeps each PTY open until its child is released. At the last close,
+	// macOS drops the output that has not been read.
+	slaves      map[proc.ID]int
 	exited      chan struct{} // closed and replaced at each exit
 	server      int           // its pid, or 0
 	serverEnded chan syscall.WaitStatus
@@ -47,7 +51,7 @@ type children struct {
 // newChildren takes over the panes of a keeper that died. They are not this
 // process's children, so their exit codes cannot be known.
 func newChildren(adopted []Child) *children {
-	c := &children{panes: slices.Clone(adopted), exited: make(chan struct{})}
+	c := &children{panes: slices.Clone(adopted), slaves: map[proc.ID]int{}, exited: make(chan struct{})}
 	ended := make(chan os.Signal, 1)
 	signal.Notify(ended, syscall.SIGCHLD)
 	go func() {
@@ -136,7 +140,6 @@ func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
 	}
 	master := fds[0]
 	slave := uintptr(fds[1])
-	defer syscall.Close(int(slave))
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	pid, err := syscall.ForkExec(cmd.Path, cmd.Argv, &syscall.ProcAttr{
@@ -145,10 +148,12 @@ func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
 	})
 	if err != nil {
 		_ = syscall.Close(master)
+		_ = syscall.Close(int(slave))
 		return proc.ID{}, api.Errorf(api.CodeFailed, "cannot run %s: %v", cmd.Path, err)
 	}
 	id := identify(pid)
 	c.panes = append(c.panes, Child{Pane: cmd.Pane, ID: id, Master: master})
+	c.slaves[id] = int(slave)
 	return id, nil
 }
 
@@ -158,6 +163,10 @@ func (c *children) release(_ context.Context, id proc.ID) (api.Nothing, error) {
 	if i := slices.IndexFunc(c.panes, func(child Child) bool { return child.ID == id }); i >= 0 {
 		_ = syscall.Close(c.panes[i].Master)
 		c.panes = slices.Delete(c.panes, i, i+1)
+	}
+	if slave, held := c.slaves[id]; held {
+		_ = syscall.Close(slave)
+		delete(c.slaves, id)
 	}
 	return api.Nothing{}, nil
 }

@@ -66,7 +66,8 @@ func (h *handover) environ() []string {
 }
 
 // spawn starts a role of binary in a session of its own, and hands h over to it.
-func (h handover) spawn(binary, role string) (pid int, err error) {
+// Through, if given, is a command that becomes the one that is appended to it.
+func (h handover) spawn(binary, role string, through ...string) (pid int, err error) {
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	if err != nil {
 		return 0, err
@@ -82,7 +83,13 @@ func (h handover) spawn(binary, role string) (pid int, err error) {
 		files = append(files, uintptr(*fd))
 		*fd = len(files) - 1
 	}
-	return syscall.ForkExec(binary, []string{"hailmux", role}, &syscall.ProcAttr{
+	path := binary
+	argv := []string{"hailmux", role}
+	if len(through) > 0 {
+		path = through[0]
+		argv = slices.Concat(through, []string{binary, role})
+	}
+	return syscall.ForkExec(path, argv, &syscall.ProcAttr{
 		Dir: "/", Env: h.environ(), Files: files, Sys: &syscall.SysProcAttr{Setsid: true},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"os"
 	"sync"
 	"syscall"
 
@@ -22,8 +23,9 @@ type Link struct {
 	handover handover
 	conn     *rpc.Conn
 
-	mu       sync.Mutex // held during a spawn, so that its exit finds its record
+	mu       sync.Mutex // held during a spawn, so that its exit finds its record; it guards the descriptors too
 	children map[proc.ID]*tracked
+	mender   mender
 }
 
 // tracked is a child whose exit can be waited for.
@@ -70,6 +72,34 @@ func (l *Link) Inherited() []Child { return l.handover.Children }
 
 // Listen returns the home's socket. Callers wait in it while no server accepts.
 func (l *Link) Listen() (*net.UnixListener, error) { return listenOn(l.handover.Listener) }
+
+// Paths returns what [Link.Mend] puts back.
+func (l *Link) Paths() []string {
+	dirs := l.Dirs()
+	return []string{dirs.Socket(), lockPath(dirs), dirs.Log(), dirs.Binary()}
+}
+
+// Mend puts back what was deleted of the files that make this a home's server.
+// If the socket was among them, it returns the new one, even with an error.
+func (l *Link) Mend() (*net.UnixListener, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := l.handover
+	err := l.mender.mend(&l.handover)
+	newSocket := l.handover.Listener != before.Listener
+	if newSocket || l.handover.Lock != before.Lock {
+		withFiles := rpc.WithFDs(context.Background(), l.handover.Lock, l.handover.Listener)
+		_, _ = holdCall.Call(withFiles, l.conn, api.Nothing{}) // Under an older keeper, each server makes its own.
+	}
+	if !newSocket {
+		return nil, err
+	}
+	listener, listenErr := l.Listen()
+	if listenErr != nil {
+		_ = os.Remove(l.Dirs().Socket()) // Callers must not wait in it, and the next call makes another.
+	}
+	return listener, errors.Join(err, listenErr)
+}
 
 // Lost is closed if the keeper dies.
 func (l *Link) Lost() <-chan struct{} { return l.conn.Done() }

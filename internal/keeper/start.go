@@ -19,12 +19,15 @@ import (
 const (
 	startTimeout       = 20 * time.Second
 	startRetryInterval = 5 * time.Millisecond
+	// foreignLockTime is how long a lock must be held, by no process that can be found here, to be another machine's.
+	foreignLockTime = 2 * time.Second
 )
 
 // Connect connects to a home's server, and starts one if none runs.
 func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 	limited, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
+	began := time.Now()
 	for {
 		conn, err := dialServer(limited, dirs)
 		switch {
@@ -36,6 +39,10 @@ func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 			time.Sleep(startRetryInterval)
 		case api.CodeOf(err) != api.CodeNoServer:
 			return conn, err
+		case time.Since(began) > foreignLockTime && isUsedElsewhere(dirs):
+			if dirs, err = dirs.StepAside(); err != nil {
+				return nil, fmt.Errorf("another machine uses this home, and this one cannot have a folder in it: %w", err)
+			}
 		default:
 			if err := start(dirs); errors.Is(err, filelock.ErrHeld) {
 				time.Sleep(startRetryInterval) // Another client is starting it.
@@ -46,15 +53,18 @@ func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 	}
 }
 
+// isUsedElsewhere reports whether another machine holds the lock, unknown to [home.Find]:
+// its hailmux is too old to claim the folder, or the disk does not look shared.
+func isUsedElsewhere(dirs home.Dirs) bool {
+	isPinned := os.Getenv(home.EnvState) == dirs.State
+	return !isPinned && !dirs.IsClaimedHere() && filelock.Held(lockPath(dirs)) && !Runs(dirs)
+}
+
 // AwaitEnd returns when a home's keeper and server are both gone.
 func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
 	for ctx.Err() == nil {
-		held, err := filelock.Try(lockPath(dirs))
-		if err == nil {
-			return held.Close()
-		}
-		if !errors.Is(err, filelock.ErrHeld) {
-			return err
+		if !filelock.Held(lockPath(dirs)) && !Runs(dirs) {
+			return nil
 		}
 		if conn, err := dialServer(ctx, dirs); err == nil {
 			_ = conn.Close()
@@ -67,7 +77,7 @@ func AwaitEnd(ctx context.Context, dirs home.Dirs) error {
 
 // dialServer returns a connection once a server has answered on it.
 func dialServer(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
-	conn, err := rpc.Dial(dirs.Socket(), os.Environ())
+	conn, err := dial(dirs)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +94,7 @@ func start(dirs home.Dirs) error {
 	if err := errors.Join(home.MakePrivate(dirs.State), home.MakePrivate(filepath.Dir(dirs.Socket()))); err != nil {
 		return err
 	}
-	held, err := filelock.Try(lockPath(dirs))
+	held, err := takeLock(dirs)
 	if err != nil {
 		return err
 	}
@@ -98,14 +108,15 @@ func start(dirs home.Dirs) error {
 	}
 	_ = os.Remove(candidatePath(dirs))
 	_ = os.Remove(previousPath(dirs))
+	closeAllOnExec()
+	through, notice := outliveLogout(dirs.Binary())
 	listener, err := listen(dirs.Socket())
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	closeAllOnExec()
-	first := handover{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd())}
-	pid, err := first.spawn(dirs.Binary(), KeeperCommand)
+	first := handover{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd()), Notice: notice}
+	pid, err := first.spawn(dirs.Binary(), KeeperCommand, through...)
 	if err != nil {
 		return fmt.Errorf("%s: %w", dirs.Binary(), err)
 	}
@@ -113,9 +124,6 @@ func start(dirs home.Dirs) error {
 	go func() { _, _ = syscall.Wait4(pid, nil, 0, nil) }()
 	return nil
 }
-
-// lockPath is the home's lock, which lasts while the keeper or a server holds the descriptor.
-func lockPath(dirs home.Dirs) string { return filepath.Join(dirs.State, "lock") }
 
 func listen(path string) (*os.File, error) {
 	_ = os.Remove(path) // It is stale, since the lock is ours.

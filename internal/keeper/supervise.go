@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -43,6 +44,7 @@ const logServerStarted = "starting the server"
 type keeper struct {
 	handover
 	children *children
+	mender   mender
 }
 
 // serverRun is how one server's life went.
@@ -61,11 +63,11 @@ func Main() error {
 	}
 	// These are caught rather than ignored, so that panes start with the default for each.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU)
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
-	defer stop()
+	ending := make(chan os.Signal, 2)
+	signal.Notify(ending, syscall.SIGTERM, syscall.SIGINT)
 
 	k := &keeper{handover: h, children: newChildren(h.Children)}
-	k.supervise(ctx)
+	k.supervise(untilEnded(ending, isTermMeant))
 	_ = os.Remove(k.Dirs.Socket())
 	k.children.endAll()
 	return nil
@@ -75,6 +77,7 @@ func Main() error {
 func (k *keeper) supervise(ctx context.Context) {
 	crashes := 0
 	for ctx.Err() == nil {
+		k.mend()
 		upgrading := hasCandidate(k.Dirs)
 		r := k.runServer(ctx, upgrading)
 		if r.ready {
@@ -100,6 +103,27 @@ func (k *keeper) supervise(ctx context.Context) {
 			k.backOff(ctx, r, crashes)
 		}
 	}
+}
+
+func (k *keeper) mend() {
+	if err := k.mender.mend(&k.handover); err != nil {
+		slog.Error("the keeper cannot put back its files", "cause", err)
+	}
+}
+
+// hold takes the lock and the listener that the server has made, for the next servers.
+func (k *keeper) hold(ctx context.Context, _ api.Nothing) (api.Nothing, error) {
+	fds := rpc.TakeFDs(ctx)
+	if len(fds) != 2 {
+		return api.Nothing{}, errors.New("the keeper got no socket; it may be out of descriptors (ulimit -n)")
+	}
+	_ = syscall.Close(k.Lock)
+	_ = syscall.Close(k.Listener)
+	k.Lock = fds[0]
+	k.Listener = fds[1]
+	k.mender.socket, _ = os.Lstat(k.Dirs.Socket())
+	mendLog(k.Dirs)
+	return api.Nothing{}, nil
 }
 
 // rollBack goes back to the binary from before a failed upgrade.
@@ -211,11 +235,13 @@ func (k *keeper) runServer(ctx context.Context, upgrading bool) serverRun {
 
 	var ready atomic.Bool
 	mux := k.children.calls()
+	holdCall.Handle(mux, k.hold)
 	readyCall.Handle(mux, func(context.Context, api.Nothing) (api.Nothing, error) {
 		killUnready.Stop()
 		ready.Store(true)
 		if upgrading {
 			promote(k.Dirs)
+			_ = k.mender.mendBinary(k.Dirs) // From now on, this is the one to put back.
 		}
 		return api.Nothing{}, nil
 	})

@@ -3,10 +3,10 @@ package client_test
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/panes/client"
 )
@@ -33,8 +33,8 @@ func TestExamples(t *testing.T) {
 }
 
 func TestConnectSaysThatNoServerRuns(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "none")
-	_, err := client.Connect(t.Context(), filepath.Join(dir, "socket"))
+	// A test's own folder can be too deep for a socket, as it is on macOS.
+	_, err := client.Connect(t.Context(), home.Under(t.TempDir()).Socket())
 	if failure, ok := errors.AsType[*client.Error](err); !ok || failure.Code != "no_server" {
 		t.Errorf("got %v", err)
 	}

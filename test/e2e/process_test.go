@@ -7,12 +7,14 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -246,14 +248,27 @@ func TestEventsGoOnAcrossRestartsWithoutGapOrRepeat(t *testing.T) {
 func TestStopEndsWhatAnExitedPaneLeftRunning(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	h.Await(h.Run("new", "--", "sh", "-c", `trap '' HUP; sleep 600 & echo $! > child`), api.StateExited)
-	pid, _ := strconv.Atoi(strings.TrimSpace(h.Read("child")))
-	child := h.Identify(pid)
+	// A program with no environment is like one of Apple's, whose environment cannot be read.
+	leave := func(name, program string) (pane string, child proc.ID) {
+		pane = h.Run("new", "--", "sh", "-c", `trap '' HUP; `+program+` 600 & echo $! > `+name)
+		h.Await(pane, api.StateExited)
+		pid, _ := strconv.Atoi(strings.TrimSpace(h.Read(name)))
+		child = h.Identify(pid)
+		t.Cleanup(func() { child.Signal(syscall.SIGKILL) })
+		return pane, child
+	}
+	_, marked := leave("marked", "sleep")
+	_, bare := leave("bare", "env -i sleep")
+	pane, closed := leave("closed", "env -i sleep")
+	h.CrashServer()
 
+	h.Run("close", pane)
+	if closed.Alive() || !bare.Alive() {
+		t.Errorf("after a close, its own child is alive: %v, and another's: %v", closed.Alive(), bare.Alive())
+	}
 	h.Run("server", "stop")
-
-	if child.Alive() {
-		t.Error("the child is alive")
+	if marked.Alive() || bare.Alive() {
+		t.Errorf("after a stop, the child with an environment is alive: %v, and the one without: %v", marked.Alive(), bare.Alive())
 	}
 }
 

@@ -47,6 +47,31 @@ func TestTheReleasesKeeperGoesOnServingTheNewServer(t *testing.T) {
 	s.Eventually("the keeper and the panes have ended", func() bool { return len(s.Processes()) == 0 })
 }
 
+// That keeper cannot be given a new socket or lock, so each server makes its own.
+func TestUnderTheReleasesKeeperADeletedStateFolderComesBack(t *testing.T) {
+	t.Parallel()
+	s := startScene(t, testkit.New(t), "claude")
+	before := s.view()
+	s.upgrade()
+	keeper := s.status().Get("keeperPid").Int()
+	time.Sleep(settleTime)
+
+	s.Eventually("the folder is removed", func() bool { return os.RemoveAll(s.Dirs.State) == nil })
+	s.Run("server", "restart")
+	s.Kill(s.Identify(int(s.status().Get("pid").Int())))
+	s.Run("server", "start")
+
+	s.equal("the keeper", s.status().Get("keeperPid").Raw, keeper)
+	s.equal("the warnings", s.status().Get("warnings"), "[]")
+	s.awaitView(before, s.view)
+	s.checkInstalled(testkit.Binary(t))
+	s.Run("answer", "asking", "allow")
+	s.equal("the last queued answer", s.answerOf("asking", "t4"), "third")
+	s.await("asking", "lastMessage", "third")
+	s.Run("server", "stop")
+	s.Eventually("the keeper and the panes have ended", func() bool { return len(s.Processes()) == 0 })
+}
+
 func TestAHostsPanesAndEventsOutlastTheUpgradeOfEachSide(t *testing.T) {
 	t.Parallel()
 	far := startScene(t, testkit.New(t), "claude")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
@@ -49,7 +50,7 @@ func Send(agents agent.Registry, agentName string, installed bool, in io.Reader)
 		hook = withoutPayload(hook, "the payload could not be sent: "+err.Error())
 		result, err = deliver(dirs, hook)
 	}
-	if isWorthKeeping(err) {
+	if isWorthKeeping(dirs, err) {
 		spool(dirs, hook)
 		announceSpool(dirs)
 	}
@@ -97,10 +98,13 @@ func deliver(dirs home.Dirs, hook api.HookParams) (api.HookResult, error) {
 }
 
 // isWorthKeeping reports whether a later server could take a hook whose delivery ended so.
-func isWorthKeeping(err error) bool {
+func isWorthKeeping(dirs home.Dirs, err error) bool {
 	switch api.CodeOf(err) {
-	case "", api.CodeNoServer, api.CodeNotFound, api.CodeUsage:
+	case "", api.CodeNotFound, api.CodeUsage:
 		return false
+	case api.CodeNoServer:
+		// A socket that was deleted looks the same, and on macOS so does one with a full backlog.
+		return keeper.Runs(dirs)
 	}
 	return true
 }

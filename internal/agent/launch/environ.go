@@ -64,7 +64,7 @@ func Environ(agents agent.Registry, dirs home.Dirs, pane, cwd string, client []s
 		home.EnvState+"="+dirs.State,
 	)
 	// A hailmux that runs in the pane must find the same folders as this server.
-	if agent.EnvValue(env, home.EnvHome) != "" || dirs == home.Under(dirs.Config) {
+	if agent.EnvValue(env, home.EnvHome) != "" || dirs.IsUnderConfig() {
 		env = agent.SetEnv(env, home.EnvHome+"="+dirs.Config)
 	}
 	return env

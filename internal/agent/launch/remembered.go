@@ -43,8 +43,11 @@ type Wrapper struct {
 // RememberedPath is the file in which a session is remembered.
 func RememberedPath(dirs home.Dirs, agentName, session string) string {
 	name := sha256.Sum256([]byte(agentName + "\x00" + session))
-	return filepath.Join(dirs.Data, "launches", fmt.Sprintf("%x.json", name[:16]))
+	return filepath.Join(RememberedDir(dirs), fmt.Sprintf("%x.json", name[:16]))
 }
+
+// RememberedDir is the folder of those files.
+func RememberedDir(dirs home.Dirs) string { return filepath.Join(dirs.Data, "launches") }
 
 func rememberedFile(dirs home.Dirs, agentName, session string) versioned.File {
 	return versioned.File{Path: RememberedPath(dirs, agentName, session), Version: rememberedVersion}

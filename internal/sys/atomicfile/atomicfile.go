@@ -36,6 +36,11 @@ func Stream(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	return replace(path, mode, true, fill)
 }
 
+// StreamUnsynced is [Stream] without the wait for the disk.
+func StreamUnsynced(path string, mode fs.FileMode, fill func(io.Writer) error) error {
+	return replace(path, mode, false, fill)
+}
+
 // Edit replaces one of the user's files. It keeps the mode, and writes through
 // a symlink, even a dangling one, instead of replacing it.
 func Edit(path string, data []byte) error {

@@ -2,7 +2,6 @@
 package home
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -35,11 +34,11 @@ type Dirs struct {
 	Cache  string `json:"Cache"`  // the index
 }
 
-// Find returns the folders that the environment selects.
+// Find returns the folders that the environment selects on this machine.
 func Find() (Dirs, error) {
 	if dir := os.Getenv(EnvHome); dir != "" {
 		dir, err := filepath.Abs(dir)
-		return Under(dir), err
+		return Under(dir).on(thisMachine()), err
 	}
 	user, err := os.UserHomeDir()
 	if err != nil {
@@ -51,12 +50,16 @@ func Find() (Dirs, error) {
 		}
 		return filepath.Join(user, fallback, "hailmux")
 	}
-	return Dirs{
+	dirs := Dirs{
 		Config: xdg("XDG_CONFIG_HOME", ".config"),
-		State:  cmp.Or(os.Getenv(EnvState), xdg("XDG_STATE_HOME", ".local/state")),
+		State:  xdg("XDG_STATE_HOME", ".local/state"),
 		Data:   xdg("XDG_DATA_HOME", ".local/share"),
 		Cache:  xdg("XDG_CACHE_HOME", ".cache"),
-	}, nil
+	}
+	if state := os.Getenv(EnvState); state != "" {
+		return dirs.withState(state), nil
+	}
+	return dirs.on(thisMachine()), nil
 }
 
 // Under returns the folders of a home that keeps everything under dir.
@@ -68,6 +71,9 @@ func Under(dir string) Dirs {
 		Cache:  filepath.Join(dir, "cache"),
 	}
 }
+
+// IsUnderConfig reports whether these are the folders of a home that [Under] describes.
+func (d Dirs) IsUnderConfig() bool { return d == Under(d.Config).withState(d.State) }
 
 // ConfigFile is the path of the config.
 func (d Dirs) ConfigFile() string { return filepath.Join(d.Config, "config.toml") }

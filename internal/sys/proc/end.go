@@ -10,9 +10,29 @@ import (
 // Tree is a session leader and what it started.
 type Tree struct {
 	Root ID
-	// Mark is an entry of the root's environment. Once the root is gone its pid
-	// may be anyone's, so only the mark proves that a session is still its own.
+	// Once the root is gone its pid may be anyone's, so a session needs proof
+	// that it is still the root's. Mark, an entry of the root's environment,
+	// proves it of one process. A process of Left proves it of all beside it.
 	Mark string
+	Left []ID
+}
+
+// LeftBy returns the processes in the session of a leader that has only just
+// ended. They need not have its environment, or one that can be read.
+func LeftBy(leader ID) []ID {
+	if leader.PID == 0 {
+		return nil
+	}
+	var left []ID
+	for _, p := range allProcesses() {
+		if p.PID == leader.PID && p.ID != leader { // The session is another's by now.
+			return nil
+		}
+		if p.Session == leader.PID && !p.Zombie {
+			left = append(left, p.ID)
+		}
+	}
+	return left
 }
 
 // escalation is the signals that End sends, and how long each may take to work.
@@ -86,5 +106,10 @@ func (p Info) inSessionOf(tree Tree) bool {
 	if p.Session != tree.Root.PID {
 		return false
 	}
-	return tree.Root.Alive() || slices.Contains(Environ(p.PID), tree.Mark)
+	// A pid is not used again while a session has it for its name.
+	holdsSession := func(id ID) bool {
+		now, err := Lookup(id.PID)
+		return err == nil && now.ID == id && now.Session == tree.Root.PID
+	}
+	return tree.Root.Alive() || slices.ContainsFunc(tree.Left, holdsSession) || slices.Contains(Environ(p.PID), tree.Mark)
 }

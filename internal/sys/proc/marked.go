@@ -2,13 +2,18 @@ package proc
 
 import "slices"
 
-// Marked returns the living processes that were started with this entry in their environment.
-func Marked(entry string) []ID {
-	var found []ID
+// Living returns every process that has not ended.
+func Living() []ID {
+	var living []ID
 	for _, p := range allProcesses() {
-		if !p.Zombie && slices.Contains(Environ(p.PID), entry) {
-			found = append(found, p.ID)
+		if !p.Zombie {
+			living = append(living, p.ID)
 		}
 	}
-	return found
+	return living
+}
+
+// Marked returns the living processes that were started with this entry in their environment.
+func Marked(entry string) []ID {
+	return slices.DeleteFunc(Living(), func(id ID) bool { return !slices.Contains(Environ(id.PID), entry) })
 }

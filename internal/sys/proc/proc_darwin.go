@@ -45,10 +45,14 @@ func Cwd(pid int) string {
 }
 
 // Environ returns the environment that a process was started with, or nil.
+// That of Apple's own programs cannot be read.
 func Environ(pid int) []string {
 	_, env := argsAndEnviron(pid)
 	return env
 }
+
+// SeesSameFiles reports whether a path means to a process what it means to this one.
+func SeesSameFiles(int) bool { return true }
 
 func allProcesses() []Info {
 	records, _ := unix.SysctlKinfoProcSlice("kern.proc.all")

@@ -54,6 +54,13 @@ func Cwd(pid int) string {
 // Environ returns the environment that a process was started with, or nil.
 func Environ(pid int) []string { return nulSeparated(pid, "environ") }
 
+// SeesSameFiles reports whether a path means to a process what it means to this one.
+func SeesSameFiles(pid int) bool {
+	ours, _ := os.Readlink("/proc/self/ns/mnt")
+	theirs, _ := os.Readlink(procFile(pid, "ns/mnt"))
+	return ours == theirs
+}
+
 func allProcesses() []Info {
 	entries, _ := os.ReadDir("/proc")
 	var all []Info

@@ -24,6 +24,7 @@
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
+//	mend.go      writing its files again after they were deleted
 //	close.go     closing it, or leaving it to the next server
 //	history.go   kept transcripts, and ephemeral sessions; erase.go drops a session's text
 //	tap.go       its exact output, for one reader

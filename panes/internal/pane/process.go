@@ -94,6 +94,9 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if trouble := keeper.FolderTrouble(cmd.Dir); trouble != nil {
+		warnings = append(warnings, trouble.Error())
+	}
 	run := &process{start: s}
 	if s.RecordIn != "" {
 		if run.recorder, err = observe.Record(s.RecordIn, p.Terminal); err != nil {
@@ -127,6 +130,7 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.shared.Screens.Begin(p.ID, run.ID.PID, p.Terminal)
 	p.expectMode()
 	p.record.Process = run.ID
+	p.record.Left = nil
 	p.record.Started = began
 	p.record.Settled = false
 	p.record.Modes = nil
@@ -184,11 +188,16 @@ func (p *Pane) awaitExit(run *process) {
 	if err != nil {
 		return
 	}
+	var left []proc.ID
+	if !run.Exited { // or else it ended before this server began, and its pid may have been used since
+		left = proc.LeftBy(run.ID)
+	}
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
 	if run.watched.Err() != nil {
 		return
 	}
+	p.do(func() { p.record.Left = left })
 	run.pty.Drain()
 	p.shared.Set.DrainHooks() // its last hooks come before its exit
 	p.letGo()
@@ -267,11 +276,13 @@ func (p *Pane) retryWithoutWiring(run *process, record store.Pane) bool {
 
 // Trees is the pane's last process, if it had one. What that started may outlive it.
 func (p *Pane) Trees() []proc.Tree {
-	last := keeper.Child{Pane: p.ID, ID: p.Snapshot().Record.Process}
-	if last.ID.PID == 0 {
+	record := p.Snapshot().Record
+	if record.Process.PID == 0 {
 		return nil
 	}
-	return []proc.Tree{last.Tree()}
+	tree := keeper.Child{Pane: p.ID, ID: record.Process}.Tree()
+	tree.Left = record.Left
+	return []proc.Tree{tree}
 }
 
 // endProcess ends the trees, and then closes the PTY of a process that was let

@@ -23,6 +23,9 @@ type saver struct {
 
 	remembered rememberedSession // as last stored; it belongs to that save too
 
+	// filesLost is set if the next save cannot build on what earlier ones wrote.
+	filesLost bool
+
 	changes   int   // counts the changes that are worth saving
 	attempted int   // how many of them the last finished save had
 	failure   error // why that save failed, if it did
@@ -57,8 +60,12 @@ func (p *Pane) saveIfDue() {
 		s.dueAt = p.shared.OldFormatUntil
 	}
 	job.record.Conversation = p.talk.Save(job.version == store.PaneWithTurnsVersion)
-	if s.journal.WantsSnapshot() && p.talk.HasTurns() {
+	if (s.filesLost || s.journal.WantsSnapshot()) && p.talk.HasTurns() {
 		job.snapshot = new(p.talk.Turns())
+	}
+	if s.filesLost {
+		s.remembered = rememberedSession{}
+		s.filesLost = false
 	}
 	s.running = true
 	go func() {

@@ -42,6 +42,8 @@ type Pane struct {
 	Process    proc.ID     `json:"process,omitzero"`
 	Started    time.Time   `json:"started,omitzero"`
 	ShellAgent *ShellAgent `json:"guest,omitempty"`
+	// Left is what was still in the session of Process when that exited.
+	Left []proc.ID `json:"left,omitempty"`
 	// Settled is set once an exit is known not to be part of the machine shutting down.
 	Settled bool `json:"settled,omitempty"`
 

@@ -61,6 +61,12 @@ func (s *Screens) Begin(pane string, pid int, terminal *engine.Terminal) {
 	terminal.KeepLog(engine.LogOptions{Path: s.logPath(pane), Process: pid, Failed: s.Trouble})
 }
 
+// HasLog reports whether the file of a pane's log is there.
+func (s *Screens) HasLog(pane string) bool {
+	_, err := os.Stat(s.logPath(pane))
+	return err == nil
+}
+
 // Write stores a checkpoint of a pane's process, with the input that it has not
 // read. It does nothing if ctx has ended by the time its turn comes.
 func (s *Screens) Write(ctx context.Context, pane string, pid int, terminal *engine.Terminal, unsent []byte) (err error) {

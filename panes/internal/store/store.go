@@ -51,6 +51,9 @@ func New(dir string, trouble func(error)) *Store {
 	return &Store{dir: dir, trouble: trouble}
 }
 
+// Dir is the store's folder.
+func (s *Store) Dir() string { return s.dir }
+
 // Write returns once a document would survive a crash of the server. Nobody may
 // change content afterwards, since the good copy is made from it.
 func (s *Store) Write(name string, version int, content any) error {

@@ -26,6 +26,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
@@ -163,7 +164,7 @@ func checkGit(ctx context.Context) Check {
 func checkServer(ctx context.Context, dirs home.Dirs) (binary string, checks []Check) {
 	const t topic = "server"
 	binary, _ = os.Executable()
-	status, err := askServer(ctx, dirs)
+	status, err := askServer(ctx)
 	switch {
 	case api.CodeOf(err) == api.CodeNoServer:
 		return binary, []Check{t.ok("not running; it starts with the first pane")}
@@ -183,10 +184,10 @@ func checkServer(ctx context.Context, dirs home.Dirs) (binary string, checks []C
 	return dirs.Binary(), checks
 }
 
-func askServer(ctx context.Context, dirs home.Dirs) (api.ServerStatus, error) {
+func askServer(ctx context.Context) (api.ServerStatus, error) {
 	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
-	return api.Status.Call(ctx, rpc.DialerFor(dirs.Socket(), nil), api.Nothing{})
+	return api.Status.Call(ctx, rpc.Dialer(keeper.Dial), api.Nothing{})
 }
 
 func checkIndex(ctx context.Context, options history.Options) []Check {

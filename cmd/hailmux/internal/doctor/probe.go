@@ -133,7 +133,7 @@ func (p *probe) run(ctx context.Context, argv, env []string, input string) (outp
 	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
-	proc.End(true, proc.Tree{Root: leader.ID, Mark: mark})
+	proc.End(true, proc.Tree{Root: leader.ID, Mark: mark, Left: proc.LeftBy(leader.ID)})
 	return written.String(), cmp.Or(context.Cause(ctx), err)
 }
 

@@ -115,3 +115,16 @@ func (s *Service) learnRoot(root paneRoot) {
 		slog.Warn("commands will not find a pane's transcripts", "root", root.Dir, "err", err)
 	}
 }
+
+// StoreAgain writes what the server still knows of a data folder that was deleted,
+// and has the transcripts copied again.
+func (s *Service) StoreAgain() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.learnt != nil && len(s.learnt.Roots) > 0 {
+		if err := s.paneRootsFile().Write(s.learnt); err != nil {
+			slog.Warn("commands will not find the panes' transcripts", "err", err)
+		}
+	}
+	s.follower.changed(nil)
+}

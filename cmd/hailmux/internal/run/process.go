@@ -62,7 +62,7 @@ func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
 	var ending sync.WaitGroup
 	ending.Go(func() {
 		_ = cmd.Wait() // The caller weighs the exit code together with the output.
-		proc.End(false, tree)
+		proc.End(false, proc.Tree{Root: tree.Root, Mark: tree.Mark, Left: proc.LeftBy(tree.Root)})
 		stdout.agentExited()
 	})
 	if err := p.read(io.TeeReader(stdout, saved), progressed); err != nil {

@@ -29,6 +29,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
@@ -97,7 +98,7 @@ func (r *runner) setUp() error {
 		return err
 	}
 	r.history = history.New(history.Options{Dirs: r.dirs, Config: func() *config.Config { return r.settings }, EraseRuns: Erase})
-	r.server = rpc.DialerFor(r.dirs.Socket(), os.Environ())
+	r.server = keeper.Dial
 	return nil
 }
 

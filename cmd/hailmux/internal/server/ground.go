@@ -3,10 +3,73 @@ package server
 import (
 	"context"
 	"fmt"
+	"os"
+	"os/signal"
+	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/internal/sys/watch"
 )
+
+const (
+	// removalSettleTime lets an `rm -r` finish, which would fail if its folder filled again.
+	removalSettleTime = 200 * time.Millisecond
+	// keychainPause is the least time between two questions about a locked Keychain.
+	keychainPause = 5 * time.Second
+)
+
+// followHome puts back what is deleted of the server's files, until ctx ends.
+func (s *server) followHome(ctx context.Context) {
+	asked := make(chan os.Signal, 1) // by a client that finds no socket
+	signal.Notify(asked, keeper.MendSignal)
+	var unsure atomic.Bool
+	hints := func(hint func()) (stop func()) {
+		go hintAtEach(ctx, asked, hint)
+		return s.activityWhile(&unsure)(hint)
+	}
+	watch.Follow(ctx, removalSettleTime, hints, func(w *watch.Watcher) {
+		for _, path := range slices.Concat(s.keeper.Paths(), s.panes.Paths()) {
+			w.Path(path)
+		}
+		listener, err := s.keeper.Mend()
+		if lost := s.panes.Mend(); lost {
+			s.history.StoreAgain()
+		}
+		// Whoever gets through may count on the files being back.
+		if listener != nil {
+			s.listen(ctx, listener)
+		}
+		unsure.Store(err != nil || w.Err() != nil)
+		s.warn("mending", "some of hailmux's files were deleted and cannot be put back (%v); the panes go on", err)
+	})
+}
+
+func hintAtEach(ctx context.Context, signals <-chan os.Signal, hint func()) {
+	for {
+		select {
+		case <-signals:
+			hint()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// followKeychain warns of a locked Keychain, until it is found open.
+func (s *server) followKeychain(ctx context.Context) {
+	_ = notice.Until(ctx, s.activity.Add, func() bool {
+		err := keeper.KeychainTrouble(ctx)
+		s.warn("the Keychain", "%v", err)
+		if err != nil {
+			time.Sleep(keychainPause)
+		}
+		return err == nil
+	})
+}
 
 // followConfig keeps the config up to date, until ctx ends.
 func (s *server) followConfig(ctx context.Context, settings *config.Live) {

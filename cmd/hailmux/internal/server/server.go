@@ -59,6 +59,10 @@ type server struct {
 	clients  atomic.Int64
 	activity notice.Watchers
 	serving  sync.WaitGroup
+
+	mu        sync.Mutex
+	listeners []*net.UnixListener // one more each time that the socket is deleted
+	leaving   bool
 }
 
 // Main runs the server, and returns the exit code that tells the keeper what to do next.
@@ -83,12 +87,14 @@ func Main(agents agent.Registry) (int, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	s.assemble(ctx, settings)
-	s.serving.Go(func() { s.accept(ctx, listener) })
+	s.listen(ctx, listener)
+	s.serving.Go(func() { s.followHome(ctx) })
+	go s.followKeychain(ctx)
 	go s.stopWhenIdle(ctx)
 
 	why := s.awaitExit(signals)
 	s.panes.PauseTyping()
-	_ = listener.Close() // Callers now wait in the keeper's copy for the next server.
+	s.stopListening()
 	cancel()
 	s.drain()
 	s.hosts.Close()
@@ -133,6 +139,28 @@ func (s *server) drain() {
 	select {
 	case <-done:
 	case <-time.After(drainTimeout):
+	}
+}
+
+// listen accepts callers, unless the server is on its way out.
+func (s *server) listen(ctx context.Context, listener *net.UnixListener) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leaving {
+		_ = listener.Close()
+		return
+	}
+	s.listeners = append(s.listeners, listener)
+	s.serving.Go(func() { s.accept(ctx, listener) })
+}
+
+// stopListening leaves callers to wait in the keeper's copy of the socket, for the next server.
+func (s *server) stopListening() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.leaving = true
+	for _, listener := range s.listeners {
+		_ = listener.Close()
 	}
 }
 

@@ -1,0 +1,5 @@
+package keeper
+
+const keychainProgram = ""
+
+func isTermMeant() bool { return true }
