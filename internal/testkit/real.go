@@ -13,8 +13,13 @@ import (
 	"github.com/hailmux/hailmux/internal/testkit/model"
 )
 
-// envAgents names the folder that test/real/install puts the agents in.
-const envAgents = "HAILMUX_TEST_AGENTS"
+const (
+	// envAgents names the folder that test/real/install puts the agents in.
+	envAgents = "HAILMUX_TEST_AGENTS"
+	// envOtherVersions names a folder in which test/real/compat has installed
+	// a Claude Code and a Codex, to run in place of the pinned agents.
+	envOtherVersions = "HAILMUX_TEST_OTHER_VERSIONS"
+)
 
 // The settings files that [NewReal] writes.
 const (
@@ -97,6 +102,10 @@ func (h *Home) setUpCodeBuddy(trusted bool) {
 // linkAgents puts the installed agents on PATH, once their versions are seen to be the pinned ones.
 func (h *Home) linkAgents() {
 	h.t.Helper()
+	if other := os.Getenv(envOtherVersions); other != "" {
+		h.linkCommands(filepath.Join(other, "node_modules"), ".bin/claude", ".bin/codex")
+		return
+	}
 	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
 	installed := cmp.Or(os.Getenv(envAgents), filepath.Join(cache, "hailmux-agents"))
 	modules := filepath.Join(installed, "node_modules")
@@ -107,7 +116,12 @@ func (h *Home) linkAgents() {
 			h.t.Fatalf("%s %s is not in %s; run test/real/install", name, pinned, modules)
 		}
 	}
-	for _, command := range []string{".bin/claude", ".bin/codex", "@tencent-ai/agent-sdk/cli/bin/codebuddy"} {
+	h.linkCommands(modules, ".bin/claude", ".bin/codex", "@tencent-ai/agent-sdk/cli/bin/codebuddy")
+}
+
+func (h *Home) linkCommands(modules string, commands ...string) {
+	h.t.Helper()
+	for _, command := range commands {
 		h.check(os.Symlink(filepath.Join(modules, command), filepath.Join(h.Bin, filepath.Base(command))))
 	}
 }
