@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -49,28 +48,6 @@ func traces(session string) agent.Traces {
 		Lists: []agent.List{{File: "history.jsonl", Member: "sessionId", LockFolder: "history.jsonl.lock"}},
 	}
 }
-
-// sessionInUse looks at the file that each running Claude Code keeps about itself.
-func sessionInUse(root, session string) bool {
-	dir := filepath.Join(root, "sessions")
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		about, _ := agent.ReadSettings(filepath.Join(dir, entry.Name()))
-		if gjson.GetBytes(about, "sessionId").Str != session {
-			continue
-		}
-		if isRunning(int(gjson.GetBytes(about, "pid").Int())) {
-			return true
-		}
-	}
-	return false
-}
-
-// isRunning asks with signal 0, which is never delivered.
-func isRunning(pid int) bool { return pid > 0 && syscall.Kill(pid, 0) == nil }
 
 // transcriptLine holds the members of a line whose meaning depends on its type.
 // They are gathered in one pass, since a line can be long.
