@@ -10,6 +10,7 @@ import (
 
 var (
 	statusRow     = agent.Pattern(`^[•◦] .*\((\d+[hms] ?)+•`)
+	loadingRow    = agent.Pattern(`^│ model: +loading\b`)
 	foldedHint    = agent.Pattern(`\? \d+ questions? .*to answer$`)
 	terminalCount = agent.Pattern(`^(\d+) background terminal`)
 )
@@ -22,6 +23,10 @@ func readScreen(whole agent.Screen) agent.Sight {
 		sight = whole.Tidy().Unread()
 	} else {
 		sight = readColumn(main)
+	}
+	// The composer under that header is a stand-in, which loses keys and repeats pastes.
+	if sight.Box != nil && slices.ContainsFunc(whole, isLoadingHeader) {
+		return agent.Sight{}
 	}
 	if side == nil || sight.Dialog != nil && !sight.Dialog.Folded || slices.ContainsFunc(whole, showsCursor) {
 		return sight
@@ -65,6 +70,12 @@ func readColumn(s agent.Screen) agent.Sight {
 	// The status line is left out, since it can show the words of a prompt.
 	readEntry(&sight, above, frame.Below.Foot())
 	return sight
+}
+
+// isLoadingHeader finds the header that an older Codex shows until it has a
+// session. What a person or the model writes is never at the left edge.
+func isLoadingHeader(row agent.Row) bool {
+	return strings.HasPrefix(row.Text, "│") && loadingRow().MatchString(row.Text)
 }
 
 // readEntry reads what the conversation's end and the footer's hints say of the turn.
