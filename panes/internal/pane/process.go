@@ -268,7 +268,7 @@ func (p *Pane) retryWithoutWiring(run *process, record store.Pane) bool {
 	}
 	again := run.start
 	again.without = append(slices.Clone(again.without), rejected)
-	again.RecordIn = ""
+	run.recorder.Discard() // The start that counts is recorded in its place.
 	p.do(func() { p.talk.End(api.StateStarting, p.now) })
 	_, err := p.start(again)
 	return err == nil
