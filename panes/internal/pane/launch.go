@@ -108,9 +108,11 @@ func (p *Pane) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, 
 	if cmd.Path == "" {
 		return cmd, api.Errorf(api.CodeNotFound, "cannot run %q: no such executable; check its name and PATH", argv[0])
 	}
-	var err error
-	cmd.Env, err = launch.WithAgents(p.shared.agents(), p.shared.Dirs, cmd.Env)
-	p.shared.Set.Saving("the hooks for shells")(err)
+	env, wiringErr := launch.WithAgents(p.shared.agents(), p.shared.Dirs, cmd.Env)
+	shell, startupErr := launch.Shell{Argv: cmd.Argv, Env: env}.WithShimsFirst(p.shared.Dirs)
+	p.shared.Set.Saving("the hooks for shells")(cmp.Or(wiringErr, startupErr))
+	cmd.Argv = shell.Argv
+	cmd.Env = shell.Env
 	return cmd, nil
 }
 

@@ -1,0 +1,71 @@
+package launch
+
+import (
+	_ "embed"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/home"
+)
+
+var (
+	//go:embed startup/bashrc
+	bashStartup []byte
+	//go:embed startup/zshenv
+	zshStartup []byte
+	//go:embed startup/init.fish
+	fishStartup string
+)
+
+// Shell is how a shell is started.
+type Shell struct {
+	Argv []string
+	Env  []string
+}
+
+// WithShimsFirst has bash, zsh or fish put the shims first on PATH again before
+// each command, since a start-up file or a version manager may put a real agent
+// there. Any other command stays as it is, and so does a shell after an error.
+func (s Shell) WithShimsFirst(dirs home.Dirs) (Shell, error) {
+	if agent.EnvValue(s.Env, home.EnvShims) == "" || slices.ContainsFunc(s.Argv[1:], mayChangeStartup) {
+		return s, nil
+	}
+	folder := filepath.Join(dirs.Wiring(), "startup")
+	switch strings.TrimPrefix(filepath.Base(s.Argv[0]), "-") {
+	case "bash":
+		return s.bash(filepath.Join(folder, "bashrc"))
+	case "zsh":
+		return s.zsh(folder)
+	case "fish":
+		s.Argv = slices.Concat(s.Argv, []string{"--init-command", fishStartup})
+	}
+	return s, nil
+}
+
+func mayChangeStartup(arg string) bool { return !asksForLogin(arg) && arg != "-i" }
+
+func asksForLogin(arg string) bool { return agent.Names("-l --login -il -li").Has(arg) }
+
+// bash starts no login shell, which would ignore the file. The file reads the profile instead.
+func (s Shell) bash(file string) (Shell, error) {
+	if err := atomicfile.Ensure(file, bashStartup, 0o600); err != nil {
+		return s, err
+	}
+	name, isLogin := strings.CutPrefix(s.Argv[0], "-")
+	if isLogin || slices.ContainsFunc(s.Argv[1:], asksForLogin) {
+		s.Env = agent.SetEnv(s.Env, "HAILMUX_LOGIN=1")
+	}
+	s.Argv = []string{name, "--rcfile", file}
+	return s, nil
+}
+
+func (s Shell) zsh(folder string) (Shell, error) {
+	if err := atomicfile.Ensure(filepath.Join(folder, ".zshenv"), zshStartup, 0o600); err != nil {
+		return s, err
+	}
+	s.Env = agent.SetEnv(s.Env, "HAILMUX_ZDOTDIR="+agent.EnvValue(s.Env, "ZDOTDIR"), "ZDOTDIR="+folder)
+	return s, nil
+}
