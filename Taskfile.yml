@@ -34,6 +34,10 @@ tasks:
         go test "./$folder" -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "1m"}} -fuzzminimizetime 5s {{.CLI_ARGS}} || exit 1
       done
 
+  compat:
+    desc: Run the main job on a spread of the supported versions of Claude Code and Codex
+    cmd: test/real/compat {{.CLI_ARGS}}
+
   lint:
     desc: Run golangci-lint, and go vet for Linux and macOS
     cmds:

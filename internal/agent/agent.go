@@ -9,6 +9,8 @@
 //	transcript.go  Transcripts: where they are and how to read them
 //	resume.go      Resuming: the model, mode and folder that a session had last
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`
+//	version.go     Addition: what its older versions lack
+//	policy.go      Policy: what an administrator forbids
 //	print.go       PrintMode: one turn without its interface
 //
 // [Prepare], in launch.go, turns a Program into a command line, with the mode

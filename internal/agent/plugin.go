@@ -1,13 +1,18 @@
 package agent
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// pluginPrefix begins the name of every plugin folder that hailmux writes.
-const pluginPrefix = "hailmux-hooks-"
+const (
+	// pluginPrefix begins the name of every plugin folder that hailmux writes.
+	pluginPrefix = "hailmux-hooks-"
+	// usualHookFile is read from a plugin without being named.
+	usualHookFile = "hooks/hooks.json"
+)
 
 // Plugin says how an agent loads hooks from a folder. That is how hailmux wires
 // its hooks without changing the user's settings.
@@ -32,7 +37,7 @@ func HookCommand(binary string, a *Agent) string {
 // whose start-up files have moved the shims aside. It writes only under dir.
 func ShellEnv(a *Agent, binary, dir string, env []string) ([]string, error) {
 	plugin := a.Program.Plugin
-	if plugin.Var == "" {
+	if plugin.Var == "" || a.Policy(env).NoPlugins.IsSet() {
 		return nil, nil
 	}
 	folder, err := a.writePlugin(a.reportingHooks(binary), dir)
@@ -52,6 +57,9 @@ func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	if plugin.Var == "" || len(hooks) == 0 {
 		return args, nil, nil
 	}
+	if slices.Contains(l.Without, plugin.Flag) || a.Policy(l.Env).NoPlugins.IsSet() {
+		return args, plugin.withoutOurs(l.Env), nil
+	}
 	folder, err := a.writePlugin(hooks, l.Dir)
 	if err != nil {
 		return nil, nil, err
@@ -64,10 +72,7 @@ func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	if !plugin.PreferFlag || l.Print != nil && l.SafeTools {
 		return args, []string{plugin.variable(l.Env, folder)}, nil
 	}
-	if EnvValue(l.Env, plugin.Var) != "" {
-		return args, []string{plugin.variable(l.Env)}, nil
-	}
-	return args, nil, nil
+	return args, plugin.withoutOurs(l.Env), nil
 }
 
 // reportingHooks returns, by event, the commands that report to hailmux. With no binary there are none.
@@ -85,16 +90,31 @@ func (a *Agent) reportingHooks(binary string) map[string]string {
 // writePlugin writes a plugin under dir that runs a command for each event, and returns its folder.
 func (a *Agent) writePlugin(hooks map[string]string, dir string) (string, error) {
 	folder := filepath.Join(dir, pluginPrefix+a.Name)
-	manifest := map[string]string{"name": "hailmux"}
-	if err := writeJSON(filepath.Join(folder, a.Program.Plugin.Manifest), manifest); err != nil {
-		return "", err
+	manifest := pluginManifest{Name: "hailmux"}
+	files := map[string]map[string]any{usualHookFile: {}}
+	for _, event := range slices.Sorted(maps.Keys(hooks)) {
+		file := usualHookFile
+		// An older version drops a whole file for one event that it does not know.
+		if a.isAddedEvent(event) {
+			file = "./hooks/" + event + ".json"
+			files[file] = map[string]any{}
+			manifest.Hooks = append(manifest.Hooks, file)
+		}
+		handler := map[string]any{"type": "command", "command": hooks[event]}
+		files[file][event] = []any{map[string]any{"hooks": []any{handler}}}
 	}
-	events := map[string]any{}
-	for event, command := range hooks {
-		handler := map[string]any{"type": "command", "command": command}
-		events[event] = []any{map[string]any{"hooks": []any{handler}}}
+	for file, events := range files {
+		if err := writeJSON(filepath.Join(folder, file), map[string]any{"hooks": events}); err != nil {
+			return "", err
+		}
 	}
-	return folder, writeJSON(filepath.Join(folder, "hooks", "hooks.json"), map[string]any{"hooks": events})
+	return folder, writeJSON(filepath.Join(folder, a.Program.Plugin.Manifest), manifest)
+}
+
+type pluginManifest struct {
+	Name string `json:"name"`
+	// Hooks are the files of hooks beside the usual one.
+	Hooks []string `json:"hooks,omitempty"`
 }
 
 // Unwire returns env without what hailmux set in it for a launch of a.
@@ -108,6 +128,14 @@ func (a *Agent) Unwire(env []string) []string {
 		return SetEnv(env, usersOwn)
 	}
 	return DropEnv(env, func(name string) bool { return name == plugin.Var })
+}
+
+// withoutOurs returns what to set over env so that Var names only the user's folders.
+func (p Plugin) withoutOurs(env []string) []string {
+	if EnvValue(env, p.Var) == "" {
+		return nil
+	}
+	return []string{p.variable(env)}
 }
 
 // variable returns Var as KEY=VALUE: the user's folders in env, and then ours.

@@ -4,7 +4,11 @@ package agent
 // File names are within its home.
 type Settings struct {
 	// Tested is the version that the tests with real agents run.
-	Tested string
+	Tested Version
+	// Oldest is the oldest version that is supported, if there is such a range.
+	Oldest Version
+	// Additions are what has come since then.
+	Additions []Addition
 	// HookFile is the JSON file with the user's hooks. Without it, none can be installed.
 	HookFile string
 	// HookTimeout is given to an installed hook, in seconds, unless it is 0.
@@ -19,6 +23,8 @@ type Settings struct {
 	Retrust func(content []byte, env []string, before, after []Handler) ([]byte, error)
 	// Muted finds a setting that switches hooks off; see [Agent.MutedBy].
 	Muted func(home, cwd string) (setting, file string)
+	// Policy reads what an administrator has laid down; see [Agent.Policy].
+	Policy func(home string) Policy
 	// Probe returns arguments and variables with which the agent fires a hook,
 	// with no terminal and no account. A model, if it wants one, is at url.
 	Probe func(url string) (args, env []string)

@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -33,14 +34,20 @@ func (s LayeredSettings) Muted(home, cwd string) (setting, file string) {
 	return muteSetting, file
 }
 
-// Modes returns the permission mode that each layer names, if any, and that of
-// flag, which is the value of --settings.
-func (s LayeredSettings) Modes(home, cwd, flag string) []string {
-	modes := []string{gjson.GetBytes(jsonOrFile(flag, cwd), modeSetting).Str}
-	for _, file := range s.files(home, cwd) {
-		modes = append(modes, readSetting(file, modeSetting).Str)
+// SafeMode is a strict mode that any layer, any of more files or the value of
+// --settings names, or else the one that asks. The agent cannot be asked which
+// setting wins, and a wrong guess only allows less.
+func (s LayeredSettings) SafeMode(home, cwd, flag string, more ...string) string {
+	named := []string{gjson.GetBytes(jsonOrFile(flag, cwd), modeSetting).Str}
+	for _, file := range slices.Concat(s.files(home, cwd), more) {
+		named = append(named, readSetting(file, modeSetting).Str)
 	}
-	return modes
+	for _, strict := range []string{"plan", "dontAsk"} {
+		if slices.Contains(named, strict) {
+			return strict
+		}
+	}
+	return AskingMode
 }
 
 const maxSettings = 4 << 20

@@ -48,7 +48,11 @@ func TestMainJob(t *testing.T) {
 
 		h.Run("send", pane, "[slow 600]")
 		term.Await("word35") // the first turn stopped at 30
-		term.Press("Escape")
+		if ignoresEscInAnAnswer(h, agent) {
+			term.Press("C-c")
+		} else {
+			term.Press("Escape")
+		}
 		term.Frame(api.StateIdle)
 
 		h.Run("close", pane)

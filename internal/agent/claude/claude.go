@@ -38,12 +38,13 @@ func program() agent.Program {
 		Flags: agent.CommonFlags(),
 		Plugin: agent.Plugin{
 			Var:        "CLAUDE_CODE_PLUGIN_DIRS",
-			Flag:       "--plugin-dir",
+			Flag:       pluginFlag,
 			PreferFlag: true,
 			Manifest:   ".claude-plugin/plugin.json",
 		},
 		Permissions: permissions(),
 		Warnings:    warnings,
+		Rejected:    rejected,
 		Syntax: agent.Syntax{
 			Switches: `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bg --background --bare
 				--brief --chrome -c --continue --dangerously-skip-permissions --desktop --disable-slash-commands
@@ -73,7 +74,23 @@ func warnings(args agent.Args) []string {
 }
 
 func settings() agent.Settings {
-	return agent.Settings{Tested: "2.1.358", HookFile: "settings.json", Muted: layers.Muted, Probe: probe}
+	return agent.Settings{
+		Tested:    "2.1.358",
+		Oldest:    "2.1.252",
+		Additions: additions(),
+		HookFile:  "settings.json",
+		Muted:     layers.Muted,
+		Policy:    readPolicy,
+		Probe:     probe,
+	}
+}
+
+func additions() []agent.Addition {
+	return []agent.Addition{
+		{Name: "CLAUDE_CODE_PLUGIN_DIRS", Since: "2.1.280", Without: "in a shell pane it has no hooks if it is started by its path"},
+		{Name: "status sequences", Since: "2.1.295", Without: "some changes of state show up to half a second later"},
+		{Name: "the Interrupt hook", Since: "2.1.335", Event: "Interrupt", Without: "an interrupt or a denial is read from the screen and the transcript"},
+	}
 }
 
 func probe(url string) (args, env []string) {

@@ -27,9 +27,14 @@ func bypasses(arg agent.Arg) bool {
 	return arg.Is(skipFlag + " --allow-dangerously-skip-permissions")
 }
 
-// secure switches the unsafe modes off. Naming a mode instead would override a
+// secure switches the unsafe modes off. Only naming a mode could override a
 // stricter one in the user's settings, and lose to a wrapper's bypass.
-func secure(_ agent.Launch, args agent.Args, _ agent.Asker) (agent.Args, error) {
+func secure(l agent.Launch, args agent.Args, _ agent.Asker) (agent.Args, error) {
+	// Claude Code ignores policyFlag where there is an administrator's policy.
+	home := New().Home(l.Env)
+	if managed := policyFiles(home); len(managed) > 0 && !args.Has(agent.ModeFlag) {
+		args = args.Prepend(agent.ModeFlag, layers.SafeMode(home, l.Cwd, args.Last("--settings"), managed...))
+	}
 	policy := map[string]any{}
 	if own := args.Last(policyFlag); own != "" {
 		if err := json.Unmarshal([]byte(own), &policy); err != nil || policy == nil {

@@ -1,10 +1,6 @@
 package codebuddy
 
-import (
-	"slices"
-
-	"github.com/hailmux/hailmux/internal/agent"
-)
+import "github.com/hailmux/hailmux/internal/agent"
 
 const (
 	skipFlags        = "-y --dangerously-skip-permissions"
@@ -27,22 +23,10 @@ func bypasses(arg agent.Arg) bool {
 // secure always names a mode, also for subagents, which have a setting of their own.
 func secure(l agent.Launch, args agent.Args, _ agent.Asker) (agent.Args, error) {
 	if !args.Has(agent.ModeFlag) {
-		args = args.Prepend(agent.ModeFlag, safeMode(l, args))
+		args = args.Prepend(agent.ModeFlag, layers.SafeMode(New().Home(l.Env), l.Cwd, args.Last("--settings")))
 	}
 	if !args.Has(subagentModeFlag) {
 		args = args.Prepend(subagentModeFlag, args.Last(agent.ModeFlag))
 	}
 	return args, nil
-}
-
-// safeMode is a strict mode that any of the user's settings names, or else the one
-// that asks. CodeBuddy cannot be asked which setting wins, and a wrong guess only allows less.
-func safeMode(l agent.Launch, args agent.Args) string {
-	named := layers.Modes(New().Home(l.Env), l.Cwd, args.Last("--settings"))
-	for _, strict := range []string{"plan", "dontAsk"} {
-		if slices.Contains(named, strict) {
-			return strict
-		}
-	}
-	return agent.AskingMode
 }

@@ -8,6 +8,7 @@
 //	mcp.go         MCP servers, as overrides
 //	sandbox.go     its permissions
 //	inspect.go     asking it what its config comes to
+//	policy.go      what an administrator has laid down
 //	resume.go      the settings that a session had last
 //	trust.go       the marks of installed hooks in the user's config
 //	print.go       codex exec
@@ -81,6 +82,9 @@ func program() agent.Program {
 func settings() agent.Settings {
 	return agent.Settings{
 		Tested:      "0.177.3",
+		Oldest:      "0.151.0",
+		Additions:   additions(),
+		Policy:      readPolicy,
 		HookFile:    hookFile,
 		HookTimeout: hookTimeout,
 		TrustFile:   configFile,
@@ -88,6 +92,14 @@ func settings() agent.Settings {
 		Caveat:      "a wrapper must still give Codex " + noDaemon + ": its shared daemon runs hooks outside the pane",
 		Muted:       muted,
 		Probe:       probe,
+	}
+}
+
+func additions() []agent.Addition {
+	return []agent.Addition{
+		{Name: "Esc in mid-answer", Since: "0.154.0", Without: "`interrupt` fails while it writes; Ctrl+C in the pane stops it"},
+		{Name: "status sequences", Since: "0.163.0", Without: "some changes of state show up to half a second later"},
+		{Name: "hooks for model requests", Since: "0.164.0", Without: "a failure is read from the screen, and tokens only at the end of a turn"},
 	}
 }
 

@@ -21,6 +21,7 @@ type config struct {
 	Projects map[string]struct {
 		Trust string `toml:"trust_level"`
 	}
+	OnlyManagedHooks bool `toml:"allow_managed_hooks_only"`
 }
 
 // readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.

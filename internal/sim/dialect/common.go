@@ -3,6 +3,7 @@ package dialect
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ func ReadCommonArgs(s *Session, program agent.Program, args agent.Args) {
 	}
 	for _, dir := range slices.Compact(plugins) {
 		s.AddHooks(filepath.Join(dir, "hooks", "hooks.json"))
+		manifest, _ := os.ReadFile(filepath.Join(dir, program.Plugin.Manifest))
+		for _, file := range gjson.GetBytes(manifest, "hooks").Array() {
+			s.AddHooks(filepath.Join(dir, file.Str))
+		}
 	}
 }
 

@@ -3,10 +3,6 @@ package doctor
 import (
 	"context"
 	"os"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/hookinstall"
 	"github.com/hailmux/hailmux/internal/agent"
@@ -42,41 +38,28 @@ func checkAgent(ctx context.Context, a *agent.Agent, binary string) []Check {
 		return []Check{t.fail("cannot set up a trial: %v", err).withRemedy("set TMPDIR to a folder that you can write")}
 	}
 	defer p.close()
-	checks := []Check{checkVersion(ctx, t, p)}
+	checks := checkVersion(ctx, t, p)
 	if checks[0].Status == statusFail || a.Settings.Probe == nil {
 		return checks
 	}
 	hooks := topic(a.Name + " hooks")
+	policy := a.Policy(os.Environ())
+	if ban := policy.NoHooks; ban.IsSet() {
+		return append(checks, hooks.note("%s in %s switches them off; %s", ban.Setting, ban.File, withoutHooks).withRemedy("only an administrator can change that"))
+	}
 	checks = append(checks, checkHookSettings(ctx, hooks, p)...)
+	if ban := policy.NoPlugins; ban.IsSet() && !hasInstalledHooks(a) {
+		return append(checks, hooks.note("%s in %s forbids the plugin that has them; %s", ban.Setting, ban.File, withoutHooks).
+			withRemedy("the policy allows hooks in your settings: `hailmux hooks install --agent %s`", a.Name))
+	}
 	return append(checks, checkDelivery(ctx, hooks, p))
 }
 
-func checkVersion(ctx context.Context, t topic, p *probe) Check {
-	output, err := p.run(ctx, []string{p.agentPath, "--version"}, p.ownHome(os.Environ()), "")
-	found := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output)
-	tested := p.agent.Settings.Tested
-	update := p.agent.Program.Install
-	order := slices.Compare(versionNumbers(found), versionNumbers(tested))
-	switch {
-	case err != nil:
-		return t.fail("`%s --version` failed: %s", p.agentPath, lastWords(output, err)).withRemedy("install it again: %s", update)
-	case found == "":
-		return t.note("%s gives no version; %s is the tested one", p.agentPath, tested)
-	case order < 0:
-		return t.note("%s at %s is older than the tested %s", found, p.agentPath, tested).withRemedy("if a state is wrong, update it: %s", update)
-	case order > 0:
-		return t.note("%s at %s is newer than the tested %s", found, p.agentPath, tested).withRemedy("if a state is wrong, `hailmux explain PANE` says why")
-	}
-	return t.ok("%s, the tested version, at %s", found, p.agentPath)
-}
+const withoutHooks = "states, questions and answers come from the screen and the transcript"
 
-func versionNumbers(version string) []int {
-	var parts []int
-	for part := range strings.SplitSeq(version, ".") {
-		n, _ := strconv.Atoi(part)
-		parts = append(parts, n)
-	}
-	return parts
+func hasInstalledHooks(a *agent.Agent) bool {
+	settings, err := hookinstall.Read(a, os.Environ())
+	return err == nil && settings.State() == hookinstall.Installed
 }
 
 // checkHookSettings looks at the user's own settings, which the trial does not use.
@@ -90,7 +73,7 @@ func checkHookSettings(ctx context.Context, t topic, p *probe) []Check {
 	}
 	var checks []Check
 	if setting, file := a.MutedBy(env, cwd); setting != "" {
-		checks = append(checks, t.fail("%s in %s switches all hooks off", setting, file).withRemedy("remove it; until then sessions and answers are not seen"))
+		checks = append(checks, t.fail("%s in %s switches all hooks off", setting, file).withRemedy("remove it; until then %s", withoutHooks))
 	}
 	path := hookinstall.Path(a, env)
 	switch settings.State() {

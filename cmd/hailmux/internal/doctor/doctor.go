@@ -3,7 +3,8 @@
 //
 //	doctor.go    the run, and the checks of hailmux's own parts
 //	terminal.go  asking the terminal what it can do
-//	agents.go    each agent's version and settings
+//	agents.go    each agent's settings and hooks
+//	version.go   its version, and what that lacks
 //	probe.go     standing in for a pane, and running programs in it
 //	trial.go     starting an agent there, and waiting for its first hook
 //	print.go     the report as text

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"os"
 	"slices"
 	"time"
 
@@ -78,8 +77,7 @@ func (p *probe) wire(ctx context.Context, modelURL string) (argv, env []string, 
 
 // copyInstalledHooks reports no failure, since without the hooks the trial can only be stricter.
 func (p *probe) copyInstalledHooks(env []string) {
-	users, err := hookinstall.Read(p.agent, os.Environ())
-	if err != nil || users.State() != hookinstall.Installed {
+	if !hasInstalledHooks(p.agent) {
 		return
 	}
 	if trial, err := hookinstall.Read(p.agent, env); err == nil {

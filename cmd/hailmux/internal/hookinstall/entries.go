@@ -114,7 +114,7 @@ func (d *document) ours() []entry {
 }
 
 // isComplete reports whether each event has today's command, and nothing else of hailmux's is there.
-func (d *document) isComplete(a *agent.Agent) bool {
+func (d *document) isComplete(a *agent.Agent, wanted []string) bool {
 	var events []string
 	for _, e := range d.ours() {
 		if command, _ := e.split(); command != Command(a) {
@@ -123,13 +123,13 @@ func (d *document) isComplete(a *agent.Agent) bool {
 		events = append(events, e.Event)
 	}
 	slices.Sort(events)
-	return slices.Equal(events, slices.Sorted(slices.Values(a.Signals.HookEvents)))
+	return slices.Equal(events, slices.Sorted(slices.Values(wanted)))
 }
 
 // addOurs adds an entry for each of an agent's events.
-func (d *document) addOurs(a *agent.Agent) error {
+func (d *document) addOurs(a *agent.Agent, events []string) error {
 	made := d.ensureHooks()
-	for _, event := range a.Signals.HookEvents {
+	for _, event := range events {
 		list := member(d.hooks(), event)
 		switch {
 		case list == nil:

@@ -36,8 +36,10 @@ const (
 type Settings struct {
 	agent *agent.Agent
 	env   []string
-	hooks file
-	trust *file // nil if the agent runs hooks without having them trusted
+	// events are those to install. An agent may greet one that it does not know with a dialog.
+	events []string
+	hooks  file
+	trust  *file // nil if the agent runs hooks without having them trusted
 }
 
 // file has nil content if it does not exist.
@@ -56,7 +58,7 @@ func Read(a *agent.Agent, env []string) (*Settings, error) {
 	if a.Settings.HookFile == "" {
 		return nil, fmt.Errorf("%s has no file to install hooks in", a.Name)
 	}
-	s := &Settings{agent: a, env: env, hooks: file{path: Path(a, env)}}
+	s := &Settings{agent: a, env: env, events: a.KnownHookEvents(env), hooks: file{path: Path(a, env)}}
 	if err := s.hooks.read(); err != nil {
 		return nil, s.hooks.refusal(err)
 	}
@@ -86,7 +88,7 @@ func (s *Settings) State() State {
 		return Absent
 	}
 	changes, err := s.plan(d)
-	if err != nil || len(changes) > 0 || !d.isComplete(s.agent) {
+	if err != nil || len(changes) > 0 || !d.isComplete(s.agent, s.events) {
 		return Outdated
 	}
 	return Installed
@@ -95,9 +97,9 @@ func (s *Settings) State() State {
 // Install adds or renews the hooks, and reports whether anything changed.
 func (s *Settings) Install() (changed bool, err error) {
 	d := s.document()
-	if !d.isComplete(s.agent) {
+	if !d.isComplete(s.agent, s.events) {
 		d.removeOurs()
-		if err := d.addOurs(s.agent); err != nil {
+		if err := d.addOurs(s.agent, s.events); err != nil {
 			return false, s.hooks.refusal(err)
 		}
 	}
