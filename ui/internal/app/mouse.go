@@ -1,8 +1,11 @@
 package app
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -13,7 +16,7 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 		return
 	}
 	if m.stack.top() != nil {
-		m.start(m.stack.input(msg))
+		m.mouseInView(msg)
 		return
 	}
 	at := msg.Mouse()
@@ -31,6 +34,25 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 			m.sidebar.Scroll(widget.WheelLines(msg))
 		}
 	}
+}
+
+// mouseInView takes a click on one of the view's hints for a press of that key.
+func (m *Model) mouseInView(msg tea.MouseMsg) {
+	if click, isClick := msg.(tea.MouseClickMsg); isClick && click.Button == tea.MouseLeft && click.Y == m.size.Rows-1 {
+		if key, isOneKey := hintedKey(m.drawn.bottom.At(click.X).Key); isOneKey {
+			m.pressInView(key)
+			return
+		}
+	}
+	m.start(m.stack.input(msg))
+}
+
+func hintedKey(hint string) (press tea.KeyPressMsg, isOneKey bool) {
+	if characters := []rune(hint); len(characters) == 1 {
+		return tea.KeyPressMsg{Code: characters[0], Text: hint}, true
+	}
+	key, err := engine.ParseKey(strings.Replace(hint, "shift+", "S-", 1))
+	return tea.KeyPressMsg(key), err == nil
 }
 
 // click acts on the picture that the person saw.

@@ -120,24 +120,37 @@ func (s *Styles) Row(line string, width int, selected bool) string {
 // A Hint names a key and what it does.
 type Hint struct{ Key, Does string }
 
-// Hints writes as many hints as fit in width. The last go first, but never Esc.
+// HintGap stands between two hints.
+const HintGap = "   "
+
+// Hint writes one hint.
+func (s *Styles) Hint(h Hint) string { return s.Heading.Render(h.Key) + " " + s.Muted.Render(h.Does) }
+
+// Hints writes the [FittingHints].
 func (s *Styles) Hints(hints []Hint, width int) string {
-	const gap = "   "
-	cost := func(h Hint) int { return Width(h.Key + " " + h.Does + gap) }
-	room := width + len(gap) // The last hint needs no gap.
+	var labels []string
+	for _, h := range FittingHints(hints, width) {
+		labels = append(labels, s.Hint(h))
+	}
+	return strings.Join(labels, HintGap)
+}
+
+// FittingHints returns as many hints as fit in width. The last go first, but never Esc.
+func FittingHints(hints []Hint, width int) (fitting []Hint) {
+	cost := func(h Hint) int { return Width(h.Key + " " + h.Does + HintGap) }
+	room := width + len(HintGap) // The last hint needs no gap.
 	if i := slices.IndexFunc(hints, Hint.isEscape); i >= 0 {
 		room -= cost(hints[i])
 	}
-	var labels []string
 	for _, h := range hints {
 		if !h.isEscape() {
 			room -= cost(h)
 		}
 		if h.isEscape() || room >= 0 {
-			labels = append(labels, s.Heading.Render(h.Key)+" "+s.Muted.Render(h.Does))
+			fitting = append(fitting, h)
 		}
 	}
-	return strings.Join(labels, gap)
+	return fitting
 }
 
 func (h Hint) isEscape() bool { return h.Key == "esc" }

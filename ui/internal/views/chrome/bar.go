@@ -16,6 +16,7 @@ type Bar struct {
 type Click struct {
 	Action actions.ID
 	Nth    int
+	Key    string // in place of an action, the key of a view's hint
 }
 
 // A barPart is the columns from from up to, but without, to.

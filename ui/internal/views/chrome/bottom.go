@@ -92,7 +92,16 @@ func ModeLine(s *widget.Styles, mode string, hints []widget.Hint, width int) Bar
 	if mode != "" {
 		lead = s.Badge.Render(" "+mode+" ") + "  "
 	}
-	return Bar{Text: s.Fit(lead+s.Hints(hints, width-widget.Width(lead)), width)}
+	var bar Bar
+	bar.add(lead, Click{})
+	for i, hint := range widget.FittingHints(hints, width-widget.Width(lead)) {
+		if i > 0 {
+			bar.add(widget.HintGap, Click{})
+		}
+		bar.add(s.Hint(hint), Click{Key: hint.Key})
+	}
+	bar.Text = s.Fit(bar.Text, width)
+	return bar
 }
 
 // Toast draws a message to stand on the bottom line. One that is too long for

@@ -96,13 +96,13 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	bar.add(widget.Paint(s.Heading, brand), Click{Action: actions.Commands})
 	first, end := visibleTabs(labels, current, width-widget.Width(brand+plus+right)-1)
 	if first > 0 {
-		bar.add(s.Muted.Render(s.Glyphs.Left), Click{actions.GoToTab, first - 1})
+		bar.add(s.Muted.Render(s.Glyphs.Left), Click{Action: actions.GoToTab, Nth: first - 1})
 	}
 	for i := first; i < end; i++ {
-		bar.add(labels[i], Click{actions.GoToTab, i})
+		bar.add(labels[i], Click{Action: actions.GoToTab, Nth: i})
 	}
 	if end < len(labels) {
-		bar.add(s.Muted.Render(s.Glyphs.Right), Click{actions.GoToTab, end})
+		bar.add(s.Muted.Render(s.Glyphs.Right), Click{Action: actions.GoToTab, Nth: end})
 	}
 	bar.add(s.Muted.Render(plus), Click{Action: actions.New})
 	if gap := width - bar.width - widget.Width(right); gap >= 0 {
