@@ -27,7 +27,7 @@ func (c *Config) options(themeDir string) []option {
 		{"min_pane_cols", number(&c.MinPaneCols, 1, 1000), "A new pane opens in a new tab rather than be narrower than this."},
 		{"min_pane_rows", number(&c.MinPaneRows, 1, 1000), "The same for its height."},
 		{"scrollback", number(&c.Scrollback, 0, 1_000_000), "Lines of scrollback for each new pane."},
-		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL."},
+		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL, with -l for bash, zsh and fish."},
 		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions through hailmux. A guard rail, not a sandbox."},

@@ -4,6 +4,7 @@ package real
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -58,6 +59,33 @@ func TestTheShimsStayFirstWhateverAShellsFilesDoToPath(t *testing.T) {
 			}
 			if h.Read(shell.file) != text {
 				t.Error("the user's file has changed")
+			}
+		})
+	}
+}
+
+func TestAShellPaneReadsTheProfileAndKeepsItsPath(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ shell, file string }{
+		{"bash", "~/.bash_profile"},
+		{"bash", "~/.bashrc"},
+		{"zsh", "~/.zprofile"},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			t.Parallel()
+			h := testkit.New(t)
+			h.Setenv("SHELL", testkit.Tool(t, c.shell))
+			if err := os.Remove(h.Path("~/.profile")); err != nil {
+				t.Fatal(err)
+			}
+			h.Write("~/.zshrc", "") // Without one, zsh offers to make it.
+			h.Write(c.file, "alias greet='echo from the file'\n")
+			h.Write(h.Bin+"/mine", "#!/bin/sh\n")
+			pane := h.Open()
+			h.Run("send", pane, `{ greet; command -v mine; echo "${PATH%%:*}" | grep -o shims; } >part; mv part seen`)
+			h.Eventually("the commands have run", func() bool { return h.Read("seen") != "" })
+			if got, want := h.Read("seen"), "from the file\n"+h.Bin+"/mine\nshims\n"; got != want {
+				t.Errorf("got %q, want %q", got, want)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	_ "embed"
 	"path/filepath"
 	"slices"
@@ -26,11 +27,22 @@ type Shell struct {
 	Env  []string
 }
 
+// DefaultShell returns the command of a shell pane when the config names none.
+// It is a login shell, as in tmux and in a Mac's terminals, unless it is of a
+// kind whose profile could take the shims off PATH for good.
+func DefaultShell(env []string) []string {
+	shell := cmp.Or(agent.EnvValue(env, "SHELL"), "/bin/sh")
+	if agent.Names("bash zsh fish").Has(filepath.Base(shell)) {
+		return []string{shell, "-l"}
+	}
+	return []string{shell}
+}
+
 // WithShimsFirst has bash, zsh or fish put the shims first on PATH again before
 // each command, since a start-up file or a version manager may put a real agent
 // there. Any other command stays as it is, and so does a shell after an error.
 func (s Shell) WithShimsFirst(dirs home.Dirs) (Shell, error) {
-	if agent.EnvValue(s.Env, home.EnvShims) == "" || slices.ContainsFunc(s.Argv[1:], mayChangeStartup) {
+	if slices.ContainsFunc(s.Argv[1:], mayChangeStartup) {
 		return s, nil
 	}
 	folder := filepath.Join(dirs.Wiring(), "startup")

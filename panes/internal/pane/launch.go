@@ -97,7 +97,7 @@ func (p *Pane) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, 
 		argv = p.shared.Config.Get().Shell
 	}
 	if len(argv) == 0 {
-		argv = []string{cmp.Or(agent.EnvValue(cmd.Env, "SHELL"), "/bin/sh")}
+		argv = launch.DefaultShell(cmd.Env)
 	}
 	name := argv[0]
 	if strings.Contains(name, "/") && !filepath.IsAbs(name) {
