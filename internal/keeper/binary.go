@@ -4,6 +4,9 @@ import (
 	"hash/maphash"
 	"io"
 	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -45,7 +48,15 @@ func hasCandidate(dirs home.Dirs) bool {
 // would not do. Linux refuses to write to a program that runs, and macOS kills
 // every later run of one that was written to.
 func install(source, target string) error {
+	changed, err := changeTime(source)
+	if err != nil {
+		return err
+	}
+	if isStamped(target, source, changed) {
+		return nil
+	}
 	if isCopy(target, source) {
+		stamp(target, changed)
 		return nil
 	}
 	program, err := os.Open(source)
@@ -54,6 +65,37 @@ func install(source, target string) error {
 	}
 	defer program.Close()
 	return copyProgram(program, target)
+}
+
+// changeTime is when a file last changed in any way. Unlike the time of its
+// content, a package manager cannot set it.
+func changeTime(path string) (time.Time, error) {
+	var stat unix.Stat_t
+	if err := unix.Stat(path, &stat); err != nil {
+		return time.Time{}, &os.PathError{Op: "stat", Path: path, Err: err}
+	}
+	return time.Unix(stat.Ctim.Unix()), nil
+}
+
+func isStamped(target, source string, sourceChanged time.Time) bool {
+	have, errHave := os.Stat(target)
+	wanted, errWanted := os.Stat(source)
+	if errHave != nil || errWanted != nil || os.SameFile(have, wanted) {
+		return false
+	}
+	return have.Size() == wanted.Size() && have.ModTime().Equal(sourceChanged)
+}
+
+// stamp spares later starts from reading a copy, once that would survive a power cut.
+func stamp(path string, sourceChanged time.Time) {
+	file, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if file.Sync() == nil {
+		_ = os.Chtimes(path, time.Time{}, sourceChanged)
+	}
 }
 
 // copyProgram does not wait for the disk, since install would not take a copy that a power cut has damaged.
