@@ -28,10 +28,11 @@ tasks:
       - go test -tags real -count=1 -run Tmux ./engine
 
   fuzz:
-    desc: Run every fuzz target in turn, each for a minute or for TIME
+    desc: Run every fuzz target in turn, each on 100,000 inputs or on RUNS
+    # With a time in place of a count, Go 1.26 sometimes reports its own deadline as a failure.
     cmd: |
       git grep '^func Fuzz' -- '*_test.go' | sed 's|/[^/]*:func | |; s|(.*||' | while read -r folder target; do
-        go test "./$folder" -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "1m"}} -fuzzminimizetime 5s {{.CLI_ARGS}} || exit 1
+        go test "./$folder" -run '^$' -fuzz "^$target\$" -fuzztime {{.RUNS | default "100000"}}x -fuzzminimizetime 100x {{.CLI_ARGS}} || exit 1
       done
 
   compat:
