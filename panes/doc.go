@@ -7,7 +7,8 @@
 //	warnings.go      troubles that a person should know of
 //	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
 //	open.go          a new pane; spec.go checks the request
-//	close.go         closing; work.go says what that would end, and worktree.go removes a worktree too
+//	close.go         closing; work.go says what that would end
+//	worktree.go      listing and removing worktrees
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys

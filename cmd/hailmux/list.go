@@ -79,6 +79,9 @@ func stateText(p api.Pane) string {
 	if p.CutOff {
 		notes = append(notes, "cut off")
 	}
+	if unfinished := p.Work.Unfinished(); unfinished != "" {
+		notes = append(notes, unfinished)
+	}
 	if p.Background > 0 {
 		notes = append(notes, fmt.Sprintf("%d in background", p.Background))
 	}

@@ -3,6 +3,7 @@
 // This package is flags and printing. [rootCommand] lists every command.
 //
 //	new.go, panes.go, list.go   starting panes, acting on one, and listing them
+//	worktree.go                 the worktrees that hailmux made
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
 //	history.go, search.go       past sessions; resume.go continues one
@@ -72,7 +73,7 @@ func rootCommand() *cobra.Command {
 	const upkeep = "Upkeep"
 	addGroup(root, "Panes",
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
-		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand())
+		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), eventsCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
 	addGroup(root, "History",

@@ -3,7 +3,7 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,62 +17,104 @@ func BaseBranch(ctx context.Context, dir string) (string, error) {
 	if !ok {
 		return "", errNoRepository
 	}
-	return place.baseBranch(ctx, reader(ctx, place.Top))
+	git := reader(ctx, place.Top)
+	tips, err := branchTips(ctx, git)
+	if err != nil {
+		return "", err
+	}
+	return place.baseBranch(ctx, git, tips)
+}
+
+// branchTips returns the commit of each local branch.
+func branchTips(ctx context.Context, git runner) (map[string]string, error) {
+	var out strings.Builder
+	err := git.runInto(ctx, &out, []string{"for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", branchPrefix})
+	tips := map[string]string{}
+	for line := range strings.Lines(out.String()) {
+		name, id, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		tips[name] = id
+	}
+	return tips, err
 }
 
 // baseBranch takes the first of these that exists: the branch that hailmux's worktree
 // was made from, the main checkout's for any worktree, and the repository's default.
-func (p Place) baseBranch(ctx context.Context, git runner) (string, error) {
-	out, err := git.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", branchPrefix)
-	if err != nil {
+func (p Place) baseBranch(ctx context.Context, git runner, tips map[string]string) (string, error) {
+	own := p.Branch(ctx)
+	recorded := p.recordedBase()
+	if recorded != "" && tips[recorded] == "" {
+		recorded = nameAfterRenames(ctx, git, recorded)
+	}
+	if tips[recorded] != "" && recorded != own {
+		return recorded, nil
+	}
+	usual, err := defaultBranch(ctx, git, tips)
+	if err != nil || own == usual || own == recorded {
 		return "", err
 	}
-	branches := strings.Fields(out)
-	own := p.Branch(ctx)
-	isAnother := func(name string) bool { return name != own && slices.Contains(branches, name) }
-
-	if w, ours := Owned(p.Top); ours {
-		recorded := strings.TrimPrefix(w.Base, branchPrefix)
-		if recorded == own {
-			return "", nil
-		}
-		if isAnother(recorded) {
-			return recorded, nil
-		}
-	}
-	if main, ok := placeAt(p.Project); ok {
-		if name := main.Branch(ctx); isAnother(name) {
+	if main, ok := placeAt(p.Project); ok && p.IsLinked() {
+		if name := main.Branch(ctx); tips[name] != "" && name != own {
 			return name, nil
 		}
 	}
-	name, err := defaultBranch(ctx, git, branches)
-	if !isAnother(name) {
-		return "", err
+	return usual, nil
+}
+
+// recordedBase returns the branch that hailmux made this worktree from, by the name that it had then.
+func (p Place) recordedBase() string {
+	w, ours := recorded(p.gitDir)
+	if name, isBranch := strings.CutPrefix(w.Base, branchPrefix); ours && isBranch {
+		return name
 	}
-	return name, nil
+	return ""
+}
+
+// nameAfterRenames finds a renamed branch by its reflog, which went with it. It is empty if there is none.
+func nameAfterRenames(ctx context.Context, git runner, old string) string {
+	renaming := "Branch: renamed " + branchPrefix + old + " to "
+	// If git refuses, no new name is known.
+	entry, _ := git.reflog(ctx, "%gD", "--max-count=1", "--fixed-strings", "--grep-reflog="+renaming, "--branches")
+	name, _, _ := strings.Cut(entry, "@{")
+	return strings.TrimPrefix(name, branchPrefix)
+}
+
+// reflog lists entries of reflogs, the newest first. No plumbing does that.
+func (r runner) reflog(ctx context.Context, format string, args ...string) (string, error) {
+	options := []string{"log", "--walk-reflogs", "--no-show-signature", "--format=" + format}
+	return r.run(ctx, slices.Concat(options, args, []string{"--"})...)
 }
 
 // defaultBranch is the one that origin names, or else the one with a usual name.
-func defaultBranch(ctx context.Context, git runner, branches []string) (string, error) {
+func defaultBranch(ctx context.Context, git runner, tips map[string]string) (string, error) {
 	const origin = "refs/remotes/origin/"
 	named, err := git.run(ctx, "symbolic-ref", "--quiet", origin+"HEAD")
 	if err != nil && !errors.Is(err, errNo) {
 		return "", err
 	}
 	for _, name := range []string{strings.TrimPrefix(named, origin), "main", "master"} {
-		if slices.Contains(branches, name) {
+		if tips[name] != "" {
 			return name, nil
 		}
 	}
 	return "", nil
 }
 
-// Distance counts the commits that only the checkout around dir has, and those that only its base has.
-func Distance(ctx context.Context, dir, base string) (ahead, behind int, err error) {
-	counts, err := reader(ctx, dir).run(ctx, "rev-list", "--left-right", "--count", "HEAD..."+branchPrefix+base, "--")
-	if err != nil {
-		return 0, 0, err
+var commitID = regexp.MustCompile(`^[0-9a-f]{40,}$`)
+
+// forkPoint returns the newest commit that a worktree's files share with its base.
+// It is empty for a main checkout, and if there is no such commit.
+func (p Place) forkPoint(ctx context.Context, git runner, base string) string {
+	from := branchPrefix + base
+	if w, ours := recorded(p.gitDir); ours && commitID.MatchString(w.Base) {
+		from = w.Base // It was made from a commit on no branch.
 	}
-	_, err = fmt.Sscan(counts, &ahead, &behind)
-	return ahead, behind, err
+	if !p.IsLinked() || from == branchPrefix {
+		return ""
+	}
+	args := []string{"merge-base", from, "HEAD"}
+	if p.inProgress == "merge" {
+		args = append(args, "MERGE_HEAD") // The files already have what is being merged in.
+	}
+	fork, _ := git.run(ctx, args...)
+	return fork
 }

@@ -20,8 +20,10 @@ func TestTheBaseIsTheBranchThatWorkForkedFrom(t *testing.T) {
 	equal(t, baseBranchOf(t, w.Path), "release")
 	equal(t, baseBranchOf(t, theirs), "other")
 
-	sh(t, w.Path, "git commit -qm work --allow-empty")
-	ahead, behind, err := Distance(t.Context(), w.Path, "release")
-	equal(t, err, nil)
-	equal(t, []int{ahead, behind}, []int{1, 0})
+	sh(t, repo, "git branch -m release stable; git branch -m stable final")
+	equal(t, baseBranchOf(t, w.Path), "final")
+	sh(t, repo, "git branch -qD final")
+	equal(t, baseBranchOf(t, w.Path), "other")
+	sh(t, theirs, "git switch -q main")
+	equal(t, baseBranchOf(t, theirs), "")
 }

@@ -27,6 +27,10 @@ func Changed(ctx context.Context, dir string) (api.Changes, error) {
 	if err != nil {
 		return api.Changes{}, err
 	}
+	return c.changes(ctx)
+}
+
+func (c comparison) changes(ctx context.Context) (api.Changes, error) {
 	files, err := c.tracked(ctx)
 	if err != nil {
 		return api.Changes{}, err
@@ -70,17 +74,19 @@ func compare(ctx context.Context, dir string) (comparison, error) {
 		return comparison{}, errNoRepository
 	}
 	git := reader(ctx, place.Top)
-	base, err := baseOf(ctx, git, dir)
+	base, err := baseOf(ctx, git, place)
 	return comparison{Place: place, runner: git, base: base}, err
 }
 
-// baseOf returns what a checkout's changes count from: where hailmux's worktree
+// baseOf returns what a checkout's changes count from: where a worktree
 // branched off, or else HEAD, or the empty tree if there is no commit yet.
-func baseOf(ctx context.Context, git runner, dir string) (string, error) {
-	if w, ok := Owned(dir); ok {
-		if base, err := git.run(ctx, "merge-base", "--end-of-options", "HEAD", w.Base); err == nil {
-			return base, nil
-		}
+func baseOf(ctx context.Context, git runner, place Place) (string, error) {
+	base, err := BaseBranch(ctx, place.Top)
+	if err != nil {
+		return "", err
+	}
+	if fork := place.forkPoint(ctx, git, base); fork != "" {
+		return fork, nil
 	}
 	head, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}")
 	if errors.Is(err, errNo) {

@@ -2,9 +2,13 @@
 //
 // version.go checks git itself, place.go finds a folder's project without starting a process,
 // changes.go and patch.go read the diff, calls.go offers it to other hosts, worktree.go
-// creates worktrees, intent.go finishes one after a crash, loss.go and ignored.go
-// find the work that only a worktree has, remove.go removes one, and past.go
-// remembers where they were.
+// creates worktrees, intent.go finishes one after a crash, made.go finds them again,
+// loss.go and ignored.go find the work that only a worktree has, remove.go removes one,
+// and past.go remembers where they were.
+//
+// base.go finds a checkout's base branch, and standing.go says how it stands to that.
+// For it, relation.go compares the two branches, rehearsal.go tries their merge, progress.go
+// sees what git has left half done, and signs.go names the files that tell of a change.
 //
 // Reading happens unasked, beside an agent that uses git too. So it keeps to
 // plumbing that takes no lock, and runs no program that a repository configures.
@@ -67,14 +71,26 @@ func without(env []string, names ...string) []string {
 // reader returns a runner that leaves the index alone and ignores the file
 // monitor and the content filters that the repository itself configures.
 func reader(ctx context.Context, dir string) runner {
-	r := writer(dir, nil)
-	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "HAILMUX_NOTHING=")
-	// Unlike -c, this option takes a key with "=" in it. Unlike GIT_CONFIG_COUNT, it leaves
-	// the user's own variables alone, and a git that is too old cannot ignore it.
-	for _, key := range append(r.localFilters(ctx), "core.fsmonitor") {
-		r.options = append(r.options, "--config-env="+key+"=HAILMUX_NOTHING")
+	r := askedReader(dir)
+	for _, key := range r.localFilters(ctx) {
+		r.unset(key)
 	}
 	return r
+}
+
+// askedReader is a reader for what a person asked for. It runs the content
+// filters, since without them a file that has not changed may seem to have.
+func askedReader(dir string) runner {
+	r := writer(dir, nil)
+	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "HAILMUX_NOTHING=")
+	r.unset("core.fsmonitor")
+	return r
+}
+
+// unset empties a key of the config. Unlike -c, this option takes a key with "=" in it. Unlike
+// GIT_CONFIG_COUNT, it leaves the user's own variables alone, and a git that is too old cannot ignore it.
+func (r *runner) unset(key string) {
+	r.options = append(r.options, "--config-env="+key+"=HAILMUX_NOTHING")
 }
 
 // localFilters lists the keys of the content filters that the repository itself configures.

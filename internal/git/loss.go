@@ -2,12 +2,15 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Loss is the work that exists only in a worktree. Paths begin at its top.
@@ -68,20 +71,37 @@ func someOf(paths []string) string {
 
 // Loss says what removing the worktree would lose.
 func (w Worktree) Loss(ctx context.Context) (Loss, error) {
-	place, ok := placeAt(w.Path)
-	if !ok {
-		return Loss{}, fmt.Errorf("%s is %w", w.Path, errNoRepository)
+	if err := w.relink(); err != nil {
+		return Loss{}, err
 	}
-	s := &survey{worktree: place}
-	git := reader(ctx, w.Path)
-	uncommitted, ignored, err := s.files(ctx, git)
+	if w.State() == api.WorktreeRemoving {
+		return Loss{}, nil // That was settled when its removal began.
+	}
+	s := &survey{worktree: w.place()}
+	git := s.worktree.gitFolderReader(ctx)
+	var uncommitted, ignored []string
+	var err error
+	if w.hasFolder() {
+		uncommitted, ignored, err = s.files(ctx, askedReader(w.Path))
+	} else if hasCommit(ctx, git) {
+		// What was staged is all that is left of its files.
+		uncommitted, err = git.allFields(ctx, "diff-index", "--cached", "-z", "--name-only", "HEAD", "--")
+	}
 	if err != nil {
 		return Loss{}, err
 	}
 	s.addRemovedSubmodules()
 	loss := Loss{Repositories: s.repositories, Uncommitted: uncommitted, Ignored: ignored}
-	loss.KeptOn, loss.Unmerged, err = unmerged(ctx, git)
+	if hasCommit(ctx, git) {
+		loss.KeptOn, loss.Unmerged, err = unmerged(ctx, git)
+	}
 	return loss, err
+}
+
+// hasCommit is false if the branch that is checked out has been deleted.
+func hasCommit(ctx context.Context, git runner) bool {
+	_, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	return !errors.Is(err, errNo)
 }
 
 // unmerged counts the commits that only the checked-out branch has, or only HEAD if there is none.

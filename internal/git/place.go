@@ -28,7 +28,13 @@ type Place struct {
 	commonDir string
 	head      string // the text of HEAD
 	tables    string // the list of reftables, which changes with every ref in them
+
+	inProgress string // the command that has stopped half way
+	rebasing   string // the branch that a rebase will return to
 }
+
+// IsLinked reports whether the place is in a worktree, and not in the main checkout.
+func (p Place) IsLinked() bool { return p.gitDir != p.commonDir }
 
 // Locate finds the repository around dir. It reads a few small files and starts
 // no process.
@@ -40,7 +46,8 @@ func Locate(dir string) (Place, bool) {
 		if place, ok := placeAt(top); ok {
 			return place, true
 		}
-		if top == filepath.Dir(top) {
+		// Like git, this does not take a broken worktree for part of the repository around it.
+		if top == filepath.Dir(top) || hasBrokenLink(top) {
 			return Place{}, false
 		}
 	}
@@ -55,11 +62,18 @@ func Project(dir string) string {
 }
 
 // placeAt describes the checkout whose top folder is top, if there is one.
-func placeAt(top string) (Place, bool) {
-	p := Place{Project: top, Top: top, gitDir: filepath.Join(top, ".git")}
-	if link, ok := strings.CutPrefix(readSmall(p.gitDir), "gitdir: "); ok {
-		p.gitDir = resolve(top, link)
+func placeAt(top string) (Place, bool) { return placeWith(top, gitDirOf(top)) }
+
+func gitDirOf(top string) string {
+	dotGit := filepath.Join(top, ".git")
+	if link, ok := strings.CutPrefix(readSmall(dotGit), "gitdir: "); ok {
+		return resolve(top, link)
 	}
+	return dotGit
+}
+
+func placeWith(top, gitDir string) (Place, bool) {
+	p := Place{Project: top, Top: top, gitDir: gitDir}
 	p.head = readSmall(filepath.Join(p.gitDir, "HEAD"))
 	if p.head == "" {
 		return Place{}, false
@@ -72,14 +86,18 @@ func placeAt(top string) (Place, bool) {
 	if p.head == reftableHead {
 		p.tables = readSmall(filepath.Join(p.gitDir, "reftable", "tables.list"))
 	}
+	p.readProgress()
 	return p, true
 }
 
-// Branch returns the branch that is checked out, or else the start of the
-// commit's id. It starts git only for a repository that keeps its refs in reftables.
+// Branch returns the branch that is checked out or being rebased, or else the start
+// of the commit's id. It starts git only for a repository that keeps its refs in reftables.
 func (p Place) Branch(ctx context.Context) string {
+	if p.rebasing != "" {
+		return p.rebasing
+	}
 	if p.head == reftableHead {
-		git := writer(p.Top, nil)
+		git := p.gitFolderReader(ctx)
 		if branch, _ := git.run(ctx, "branch", "--show-current"); branch != "" {
 			return branch
 		}
@@ -120,9 +138,18 @@ func (p Place) registered() map[string]string {
 	entries, _ := os.ReadDir(filepath.Join(p.commonDir, "worktrees"))
 	for _, entry := range entries {
 		gitDir := filepath.Join(p.commonDir, "worktrees", entry.Name())
-		if link := readSmall(filepath.Join(gitDir, "gitdir")); link != "" {
-			tops[gitDir] = filepath.Dir(resolve(gitDir, link))
+		if top := registeredTop(gitDir); top != "" {
+			tops[gitDir] = top
 		}
 	}
 	return tops
+}
+
+// registeredTop returns where git believes that a worktree is, or "" if the git folder is not a worktree's.
+func registeredTop(gitDir string) string {
+	link := readSmall(filepath.Join(gitDir, "gitdir"))
+	if link == "" {
+		return ""
+	}
+	return filepath.Dir(resolve(gitDir, link))
 }

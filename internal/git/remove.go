@@ -8,66 +8,91 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
-// CheckRemovable says why Remove would refuse, or returns nil.
+// CheckRemovable says why Remove would refuse, or returns nil. It mends the link to a repository that has moved.
 func (w Worktree) CheckRemovable(ctx context.Context, confirmed bool) error {
-	if _, ours := Owned(w.Path); !ours {
+	if w.gitDir == "" && w.lostProject == "" {
 		return fmt.Errorf("hailmux did not create %s, so it is left alone", w.Path)
 	}
-	if place, _ := placeAt(w.Path); exists(filepath.Join(place.gitDir, "locked")) {
+	if err := w.relink(); err != nil {
+		return err
+	}
+	if now, ours := recorded(w.gitDir); !ours || now.Path != w.Path {
+		return fmt.Errorf("%s was moved or removed just now, so it is left alone", w.Path)
+	}
+	if w.isLocked() {
 		return fmt.Errorf("%s is locked; run `git worktree unlock` on it first", w.Path)
 	}
 	if confirmed {
 		return nil
 	}
 	loss, err := w.Loss(ctx)
-	switch {
-	case err != nil:
-		return err
-	case !loss.None():
+	if err == nil && !loss.None() {
 		return fmt.Errorf("removing %s would lose %s; keep that work, or add --force", w.Path, strings.Join(loss.Lost(), "; "))
-	case loss.Kept() != "":
-		return fmt.Errorf("removing %s would lose no file, but %s; merge that, or add --force", w.Path, loss.Kept())
 	}
-	return nil
+	return err
 }
 
-// Remove removes the worktree, and its branch if hailmux made that and it is
-// merged. Unless a person has confirmed the Loss, it refuses to lose anything,
-// or to leave unmerged commits behind.
+// Remove removes the worktree, and its branch if hailmux made that and the base has its
+// commits. Unless a person has confirmed the Loss, it refuses to lose anything.
 func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
 	if err := w.CheckRemovable(ctx, confirmed); err != nil {
 		return err
 	}
-	git := reader(ctx, Project(w.Path))
-	if err := w.erase(ctx, git); err != nil {
+	place := w.place()
+	base := w.base(ctx)
+	if w.hasFolder() {
+		if err := w.moveToTrash(); err != nil {
+			return err
+		}
+	}
+	if err := w.finishRemoval(place); err != nil {
 		return err
 	}
-	if w.NewBranch {
-		_, _ = git.run(ctx, "branch", "--delete", w.Branch) // Git refuses while it is unmerged.
+	if !w.NewBranch || base == "" || base == w.Branch {
+		return nil
+	}
+	git := Place{gitDir: place.commonDir}.gitFolderReader(ctx)
+	if _, err := git.run(ctx, "merge-base", "--is-ancestor", branchPrefix+w.Branch, branchPrefix+base); err == nil {
+		_, _ = git.run(ctx, "branch", "--delete", "--force", w.Branch) // Git refuses while it is checked out elsewhere.
 	}
 	return nil
 }
 
-// erase removes the folder and then git's record of it, whatever they hold. The
-// link between them goes last, so that a folder that cannot be emptied is still ours.
-func (w Worktree) erase(ctx context.Context, git runner) error {
-	entries, _ := os.ReadDir(w.Path)
-	for _, entry := range entries {
-		if entry.Name() == ".git" {
-			continue
-		}
-		if err := removeAll(filepath.Join(w.Path, entry.Name())); err != nil {
-			return fmt.Errorf("%s is only partly removed: %w", w.Path, err)
-		}
-	}
-	if err := os.RemoveAll(w.Path); err != nil {
+// trash is where the worktree's folder lies while it is being emptied.
+func (w Worktree) trash() string {
+	return filepath.Join(filepath.Dir(w.Path), ".removing-"+filepath.Base(w.Path))
+}
+
+// moveToTrash takes the folder away in one step. A crash therefore never
+// leaves half a worktree, whose missing files would pass for somebody's work.
+func (w Worktree) moveToTrash() error {
+	if err := removeAll(w.trash()); err != nil {
 		return err
 	}
-	// The second --force is for the lock that an interrupted `worktree add` leaves.
-	_, err := git.run(ctx, "worktree", "remove", "--force", "--force", w.Path)
-	return err
+	return os.Rename(w.Path, w.trash())
+}
+
+// finishRemoval empties the trash, and then removes git's record of the worktree.
+// That goes last, so that a folder that cannot be emptied is still listed.
+func (w Worktree) finishRemoval(repository Place) error {
+	if err := removeAll(w.trash()); err != nil {
+		return fmt.Errorf("%s is only partly removed, and the rest is in %s: %w", w.Path, w.trash(), err)
+	}
+	for gitDir, top := range repository.registered() {
+		if !truepath.Same(top, w.Path) {
+			continue
+		}
+		// Without this file git no longer counts the worktree, whatever a crash leaves of the others.
+		if err := os.Remove(filepath.Join(gitDir, "gitdir")); err != nil {
+			return err
+		}
+		return removeAll(gitDir)
+	}
+	return nil
 }
 
 // removeAll also removes folders that are read-only, as some package caches are.

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
@@ -32,6 +33,10 @@ type Worktree struct {
 	Ready     bool   `json:"ready"`     // its set-up command has succeeded
 	// Reused is set once it was asked for a second time, so that somebody may be at work in it.
 	Reused bool `json:"reused,omitempty"`
+
+	gitDir      string // empty if its repository cannot be found
+	lostProject string // where that repository was
+	madeAt      string // its path before any move
 }
 
 // WorktreeSpec asks for a worktree.
@@ -46,7 +51,8 @@ type WorktreeSpec struct {
 // Added is a worktree that was asked for.
 type Added struct {
 	Worktree
-	git       runner // in the checkout that it was made from
+	from      Place  // the checkout that it was made from
+	git       runner // in that checkout
 	hadBranch bool   // its branch was a local one before
 }
 
@@ -57,7 +63,7 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s is %w; a worktree needs one", spec.From, errNoRepository)
 	}
-	a := &Added{git: writer(place.Top, spec.Env)}
+	a := &Added{from: place, git: writer(place.Top, spec.Env)}
 	// This comes first, so that a git that is missing or refuses is not taken for a bad name.
 	if _, err := a.git.run(ctx, "rev-parse", "--git-dir"); err != nil {
 		return nil, err
@@ -69,7 +75,11 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	if err != nil {
 		return nil, err
 	}
-	if earlier, ok := ownedFor(ctx, place, spec.Branch); ok {
+	earlier, found, err := madeFor(ctx, place, spec.Branch)
+	if err != nil {
+		return nil, err
+	}
+	if found {
 		a.Worktree = earlier
 		a.Reused = true
 		err = a.save()
@@ -94,7 +104,10 @@ func (a *Added) Undo(ctx context.Context) {
 		return
 	}
 	ctx = context.WithoutCancel(ctx)
-	_ = a.erase(ctx, a.git) // Git may not have got as far as making it.
+	_ = a.moveToTrash() // Git takes the folder back itself if it fails early.
+	if err := a.finishRemoval(a.from); err != nil {
+		slog.Warn("cannot take a new worktree back", "error", err)
+	}
 	if a.hadBranch {
 		return
 	}
@@ -172,6 +185,7 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	if _, err := git.run(ctx, args...); err != nil {
 		return err
 	}
+	a.gitDir = gitDirOf(a.Path)
 	return a.claim(place.Project)
 }
 
@@ -196,11 +210,11 @@ func (w Worktree) save() error {
 	if !ok {
 		return fmt.Errorf("git made no worktree in %s", w.Path)
 	}
-	return recordFile(made).Write(w)
+	return recordFile(made.gitDir).Write(w)
 }
 
-func recordFile(place Place) versioned.File {
-	return versioned.File{Path: filepath.Join(place.gitDir, recordName), Version: recordVersion}
+func recordFile(gitDir string) versioned.File {
+	return versioned.File{Path: filepath.Join(gitDir, recordName), Version: recordVersion}
 }
 
 // makeUniqueDir makes a new folder at path, or at path-2 and so on, and returns
@@ -226,22 +240,23 @@ func makeUniqueDir(path string, registered []string) (string, error) {
 	}
 }
 
-// Owned returns the worktree around dir if hailmux created it.
-func Owned(dir string) (Worktree, bool) {
-	place, ok := Locate(dir)
-	if isLinked := ok && place.gitDir != place.commonDir; !isLinked {
-		return Worktree{}, false
-	}
-	var w Worktree
-	err := recordFile(place).Read(&w)
-	return w, err == nil && truepath.Same(w.Path, place.Top)
-}
-
-func ownedFor(ctx context.Context, place Place, branch string) (Worktree, bool) {
-	for _, top := range place.linked() {
-		if there, ok := placeAt(top); ok && there.Branch(ctx) == branch {
-			return Owned(top)
+// madeFor returns hailmux's worktree that has a branch checked out, if there is one to work in.
+func madeFor(ctx context.Context, place Place, branch string) (w Worktree, found bool, err error) {
+	for _, w := range place.made() {
+		if w.CheckedOut(ctx) != branch {
+			continue
 		}
+		if err := w.relink(); err != nil {
+			return w, false, err
+		}
+		switch {
+		case w.hasFolder():
+			return w, true, nil
+		case w.State() == api.WorktreeRemoving:
+			return w, false, w.finishRemoval(place)
+		}
+		return w, false, fmt.Errorf("the worktree of %s is no longer at %s; if you moved it, run `git worktree repair` in it, and otherwise `hailmux worktree remove %s`",
+			branch, w.Path, branch)
 	}
-	return Worktree{}, false
+	return Worktree{}, false, nil
 }

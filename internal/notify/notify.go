@@ -104,6 +104,8 @@ func wording(event api.Event, pane api.Pane) (verb, body string) {
 		return "failed", pane.Error.Text
 	case event.State == api.StateError:
 		return "failed", ""
+	case pane.Work.Unfinished() != "":
+		return "stopped", pane.Work.Unfinished()
 	}
 	return "is done", string(pane.LastMessage)
 }

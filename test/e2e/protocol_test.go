@@ -39,6 +39,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Output, api.Life, api.Explain, api.Rename, api.Restart, api.Close, api.Reopen, api.Worktree, api.Work, api.PaneChanges,
 		api.PaneDiff, api.Send, api.Result, api.Messages, api.Queue, api.Interrupt, api.Answer, api.Events, api.HistorySearch, api.HistoryRead,
 		api.HistoryExport, api.HistoryResume, api.HistoryArchive, api.HistoryForget, api.HistoryDelete, api.HistoryScripted, api.HistoryChanges, api.Hosts,
+		api.WorktreeList, api.WorktreeRemove,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 		api.GetLayout, api.FocusPane, api.MovePane, api.SwapPanes, api.ResizePane, api.Divide, api.TileTab, api.RenameTab, api.FitLayout,
 	} {

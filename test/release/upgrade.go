@@ -121,7 +121,7 @@ func (s scene) view() object {
 	view := s.viewPanes()
 	for _, pane := range view {
 		// These follow the agent and git at their own pace.
-		for _, field := range []string{"title", "tokens", "added", "removed"} {
+		for _, field := range []string{"title", "tokens", "added", "removed", "work"} {
 			delete(pane.(object)["pane"].(object), field)
 		}
 	}

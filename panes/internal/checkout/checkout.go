@@ -4,16 +4,9 @@ import (
 	"context"
 	"reflect"
 	"sync/atomic"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-)
-
-const (
-	// refreshDelay lets a burst of changes end, and is the least time between two looks.
-	refreshDelay   = 500 * time.Millisecond
-	refreshTimeout = 30 * time.Second
 )
 
 // Checkout is the main checkout of a repository, or one of its worktrees.
@@ -25,6 +18,15 @@ type Checkout struct {
 	panes  map[string]func() // needs set.mu
 	status atomic.Pointer[Status]
 	stale  chan struct{}
+	// filesChanged asks the next look to count the lines again.
+	filesChanged atomic.Bool
+	signs        atomic.Pointer[[]string] // the paths to watch; nil before the first look
+
+	// These are for overlaps, and need set.mu.
+	agents map[string]bool        // by pane
+	paths  []string               // the changed files, sorted
+	shared map[*Checkout][]string // those that other checkouts change too
+
 	// changing holds a token while somebody changes the files or the branch.
 	changing chan struct{}
 
@@ -39,7 +41,10 @@ type Status struct {
 	Added   *int
 	Removed *int
 	// work is what git says of the branch. It is nil until git has been asked.
-	work *api.WorkStatus
+	work     *api.WorkStatus
+	overlaps []api.Overlap
+	// Gone is set once the folder is no checkout any more.
+	Gone bool
 
 	place git.Place
 }
@@ -50,6 +55,7 @@ func (s *Status) Work() *api.WorkStatus {
 		return nil
 	}
 	work := *s.work
+	work.Overlaps = append([]api.Overlap{}, s.overlaps...)
 	return &work
 }
 
@@ -59,12 +65,14 @@ func open(set *Set, place git.Place) *Checkout {
 		Project:  place.Project,
 		set:      set,
 		panes:    map[string]func(){},
+		agents:   map[string]bool{},
+		shared:   map[*Checkout][]string{},
 		stale:    make(chan struct{}, 1),
 		changing: make(chan struct{}, 1),
 	}
 	c.active, c.close = context.WithCancel(context.Background())
 	c.status.Store(&Status{})
-	go c.follow()
+	go c.follow(set.looks)
 	return c
 }
 
@@ -73,6 +81,12 @@ func (c *Checkout) Status() *Status { return c.status.Load() }
 
 // Refresh has git asked again soon. It never waits.
 func (c *Checkout) Refresh() {
+	c.filesChanged.Store(true)
+	c.wake()
+}
+
+// wake is Refresh for when only git's own files have changed.
+func (c *Checkout) wake() {
 	select {
 	case c.stale <- struct{}{}:
 	default:
@@ -89,64 +103,6 @@ func (c *Checkout) Change(ctx context.Context, change func() error) error {
 	defer func() { <-c.changing }()
 	defer c.Refresh()
 	return change()
-}
-
-// follow runs git only when asked to, so a checkout at rest costs nothing.
-func (c *Checkout) follow() {
-	for {
-		select {
-		case <-c.stale:
-		case <-c.active.Done():
-			return
-		}
-		select {
-		case <-time.After(refreshDelay):
-		case <-c.active.Done():
-			return
-		}
-		select {
-		case <-c.stale: // This look serves the requests that came during the delay too.
-		default:
-		}
-		c.look()
-	}
-}
-
-func (c *Checkout) look() {
-	ctx, cancel := context.WithTimeout(c.active, refreshTimeout)
-	defer cancel()
-	place, _ := git.Locate(c.Top)
-	changes, err := git.Changed(ctx, c.Top)
-	work := c.askWork(ctx)
-
-	c.set.mu.Lock()
-	defer c.set.mu.Unlock()
-	c.update(func(status *Status) {
-		status.work = &work
-		if err != nil {
-			status.Added = nil
-			status.Removed = nil
-			return
-		}
-		status.place = place
-		status.Branch = changes.Branch
-		status.Added = &changes.Added
-		status.Removed = &changes.Removed
-	})
-}
-
-// askWork leaves out what git cannot tell.
-func (c *Checkout) askWork(ctx context.Context) (work api.WorkStatus) {
-	base, err := git.BaseBranch(ctx, c.Top)
-	if err != nil || base == "" {
-		return work
-	}
-	work.Base = api.NullString(base)
-	if ahead, behind, err := git.Distance(ctx, c.Top, base); err == nil {
-		work.Ahead = &ahead
-		work.Behind = &behind
-	}
-	return work
 }
 
 // update publishes a changed copy of the status. It needs set.mu.

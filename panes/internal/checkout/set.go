@@ -3,6 +3,9 @@
 //
 //	set.go        which pane works in which checkout
 //	checkout.go   one checkout: its status, and taking turns to change it
+//	look.go       asking git for the status
+//	watch.go      hearing of commits and merges that are made outside
+//	overlaps.go   the files that two checkouts of a project both change
 package checkout
 
 import (
@@ -10,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/notice"
 )
 
 // Set holds the checkouts that panes work in. It is safe for concurrent use, and
@@ -17,6 +21,11 @@ import (
 type Set struct {
 	mu    sync.Mutex // is never held while git runs
 	byTop map[string]*Checkout
+
+	signsChanged notice.Watchers
+	// These are made for the first checkout.
+	looks        chan struct{} // holds a token for each checkout that is asking git
+	stopWatching context.CancelFunc
 }
 
 // Branch returns the branch at a place. It asks git only if that is not known.
@@ -37,20 +46,34 @@ func (s *Set) Branch(ctx context.Context, place git.Place) string {
 func (s *Set) Enter(pane string, place git.Place, branch string, changed func()) *Checkout {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.byTop) == 0 {
+		s.start()
+	}
 	c := s.byTop[place.Top]
-	if c == nil {
+	isNew := c == nil
+	if isNew {
 		c = open(s, place)
-		if s.byTop == nil {
-			s.byTop = map[string]*Checkout{}
-		}
 		s.byTop[place.Top] = c
+	}
+	if isNew || c.Status().Gone {
+		c.wake()
 	}
 	c.panes[pane] = changed
 	c.update(func(status *Status) {
 		status.place = place
 		status.Branch = branch
+		status.Gone = false
 	})
 	return c
+}
+
+// start needs s.mu.
+func (s *Set) start() {
+	s.byTop = map[string]*Checkout{}
+	s.looks = make(chan struct{}, maxLooks)
+	ctx, stop := context.WithCancel(context.Background())
+	s.stopWatching = stop
+	go s.watch(ctx)
 }
 
 // Leave takes a pane out of a checkout, which may be nil. The last one closes it.
@@ -61,8 +84,16 @@ func (s *Set) Leave(pane string, c *Checkout) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(c.panes, pane)
-	if len(c.panes) == 0 {
-		delete(s.byTop, c.Top)
-		c.close()
+	delete(c.agents, pane)
+	if len(c.panes) > 0 {
+		c.announceOverlaps()
+		return
+	}
+	delete(s.byTop, c.Top)
+	c.close()
+	c.findOverlaps()
+	s.signsChanged.Notify()
+	if len(s.byTop) == 0 {
+		s.stopWatching()
 	}
 }

@@ -61,19 +61,26 @@ func (p *Pane) moveSession(cwd string) {
 func (p *Pane) locate() {
 	before := p.Snapshot()
 	cwd := before.Record.Launch.Cwd
-	if before.Record.Launch.IsShell() && before.Info.PID != nil {
-		if now := proc.Cwd(*before.Info.PID); now != "" && isAnotherFolder(now, cwd) {
+	known := p.folder.Load()
+	isShell := before.Record.Launch.IsShell()
+	if before.Info.PID != nil && (isShell || !isFolder(cwd)) {
+		if now := proc.Cwd(*before.Info.PID); isAnotherFolder(now, cwd) && (isShell || known.hasMovedTo(now)) {
 			cwd = now
 		}
 	}
-	place, _ := git.Locate(cwd)
+	folder := cwd
 	if entered := before.Record.ShellAgent; entered != nil && entered.Moved {
-		place, _ = git.Locate(entered.Cwd)
+		folder = entered.Cwd
 	}
+	worktree := known.worktreeAfter(folder, before.Record.Launch.Worktree)
+	place := p.placeOf(folder, worktree)
 	ctx, cancel := context.WithTimeout(p.active, branchTimeout)
 	defer cancel()
 	branch := p.shared.Checkouts.Branch(ctx, place)
 	p.do(func() {
+		if worktree != before.Record.Launch.Worktree {
+			p.record.Launch.Worktree = worktree
+		}
 		if p.record.Launch.Cwd != before.Record.Launch.Cwd {
 			return // a newer look has come first
 		}
@@ -91,10 +98,17 @@ func (p *Pane) enterCheckout(place git.Place, branch string) {
 		return
 	}
 	isNew := p.checkout == nil
-	publish := func() { go p.do(func() {}) }
-	p.checkout = p.shared.Checkouts.Enter(p.ID, place, branch, publish)
+	changed := func() { go p.do(p.followIfGone) }
+	p.checkout = p.shared.Checkouts.Enter(p.ID, place, branch, changed)
 	if isNew {
 		p.refreshCheckout()
+	}
+}
+
+// followIfGone looks for the pane's folder once its checkout has been moved or deleted.
+func (p *Pane) followIfGone() {
+	if p.checkout != nil && p.checkout.Status().Gone {
+		go p.FollowFolder()
 	}
 }
 
@@ -120,8 +134,12 @@ func (p *Pane) Checkout() (*checkout.Checkout, error) {
 // refreshCheckout has git asked again, unless the pane is asleep or a bare
 // shell, which has no moments at which its work is known to be done.
 func (p *Pane) refreshCheckout() {
+	if p.checkout == nil {
+		return
+	}
+	p.checkout.SetAgent(p.ID, p.record.Agent() != "")
 	isBareShell := p.record.Agent() == "" && p.record.Launch.IsShell()
-	if p.checkout != nil && !isBareShell && p.record.State != api.StateSuspended {
+	if !isBareShell && p.record.State != api.StateSuspended {
 		p.checkout.Refresh()
 	}
 }
@@ -136,6 +154,11 @@ func (p *Pane) describeCheckout(info *api.Pane) {
 	info.Added = status.Added
 	info.Removed = status.Removed
 	info.Work = status.Work()
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // isAnotherFolder is false for a folder that was removed, which is no place to come back to.

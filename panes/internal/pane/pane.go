@@ -20,7 +20,7 @@
 //	session.go   its session, and the model and mode that that had last
 //	guard.go     no prompt for an agent that skips checks which it was to keep
 //	planmode.go  nor for one that has yet to return to plan mode
-//	folder.go    its folder, and the checkout that holds it
+//	folder.go    its folder, and the checkout that holds it; moved.go follows a folder that moves
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
@@ -108,6 +108,7 @@ type Pane struct {
 	snapshot atomic.Pointer[Snapshot]
 	output   outputWatch
 	tap      *tap // nil unless its exact output was asked for
+	folder   atomic.Pointer[knownFolder]
 
 	// active ends when the pane is closed, or left to the next server.
 	active context.Context

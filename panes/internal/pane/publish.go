@@ -38,7 +38,7 @@ func (p *Pane) publish() {
 	if !before.Opened || !reflect.DeepEqual(before.Info, info) {
 		p.shared.Set.Changed()
 	}
-	if !before.Opened || newState || before.Info.Tool != info.Tool {
+	if !before.Opened || newState || before.Info.Tool != info.Tool || before.Info.Agent != info.Agent {
 		p.refreshCheckout()
 	}
 }

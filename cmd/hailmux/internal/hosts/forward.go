@@ -144,6 +144,8 @@ func (f forwarder) localiseResult(ctx context.Context, request api.Request, resu
 	switch f.reply {
 	case reflect.TypeFor[api.Pane]():
 		return recode(result, f.link.localise)
+	case reflect.TypeFor[[]api.WorktreeEntry]():
+		return recode(result, f.link.localiseWorktrees)
 	case reflect.TypeFor[api.Opened]():
 		return recode(result, func(opened *api.Opened) {
 			f.link.localise(&opened.Pane)

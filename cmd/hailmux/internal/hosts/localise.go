@@ -82,6 +82,19 @@ func (l *link) localise(p *api.Pane) {
 		p.State = api.StateIdle
 	}
 	trimOptions(p.Question)
+	if p.Work != nil {
+		for i, overlap := range p.Work.Overlaps {
+			p.Work.Overlaps[i].Pane = l.qualify(overlap.Pane)
+		}
+	}
+}
+
+func (l *link) localiseWorktrees(worktrees *[]api.WorktreeEntry) {
+	for _, worktree := range *worktrees {
+		for i, id := range worktree.Panes {
+			worktree.Panes[i] = l.qualify(id)
+		}
+	}
 }
 
 func trimOptions(q *api.Question) {

@@ -41,6 +41,19 @@ func TestAHostsPaneIsNeverTakenForALocalOne(t *testing.T) {
 	}
 }
 
+func TestThePanesThatAHostsWorkNamesAreItsOwn(t *testing.T) {
+	host := answering(t, `{"id":"p1","work":{"overlaps":[{"pane":"p2"}]}}`)
+	pane, err := api.Get.Call(t.Context(), forwarder{host, reflect.TypeFor[api.Pane]()}, api.PaneRef{Pane: "far:p1"})
+	if err != nil || pane.Work.Overlaps[0].Pane != "far:p2" {
+		t.Errorf("got %+v, %v", pane.Work, err)
+	}
+	host = answering(t, `[{"panes":["p1"]}]`)
+	listed, err := api.WorktreeList.Call(t.Context(), forwarder{host, reflect.TypeFor[[]api.WorktreeEntry]()}, api.WorktreeListParams{Host: "far"})
+	if err != nil || listed[0].Panes[0] != "far:p1" {
+		t.Errorf("listed %+v, %v", listed, err)
+	}
+}
+
 func TestWhatAHostListsIsBounded(t *testing.T) {
 	var listed strings.Builder
 	listed.WriteString(`[{"id":"p0"},{"id":"other:p1"}`)

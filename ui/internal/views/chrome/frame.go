@@ -61,14 +61,28 @@ func (f *Frame) bottom(border lipgloss.Style, pieces themes.Frame) string {
 	s := f.Styles
 	left := f.Advice
 	if left == "" {
-		place := widget.Paint(s.Muted, strings.TrimSpace(f.Project+" "+f.Branch))
-		left = s.MutedDots(f.StyledMarks(s), place, f.ChangedLines(s))
+		left = f.details()
 	}
 	right := widget.Paint(s.Muted, s.Dots(f.Model, f.Usage))
 	if widget.LabelWidth(left)+widget.LabelWidth(right) > f.Rect.W-widget.EdgeEnds {
 		right = widget.Paint(s.Muted, f.Usage)
 	}
 	return s.Edge(widget.Edge{Style: border, Pieces: pieces, Bottom: true, Left: left, Right: right}, f.Rect.W)
+}
+
+// details gives up the project and then the branch until it fits.
+func (f *Frame) details() string {
+	const labelSpaces = 2
+	s := f.Styles
+	marks := s.MutedDots(f.StyledMarks(s), f.Work.StyledHazard(s))
+	counts := f.Work.Counts(s)
+	for _, place := range []string{strings.TrimSpace(f.Project + " " + f.Branch), f.Branch} {
+		details := s.MutedDots(marks, widget.Paint(s.Muted, place), counts)
+		if widget.Width(details) <= f.Rect.W-widget.EdgeEnds-labelSpaces || marks+counts == "" {
+			return details
+		}
+	}
+	return s.MutedDots(marks, counts)
 }
 
 // title gives up its parts one by one until it fits. The state and the name stay.

@@ -1,6 +1,7 @@
 // Package chrome draws what surrounds the panes: their frames (frame.go), the
 // tab bar (tabs.go) and the bottom line (bottom.go). summary.go reduces a pane
-// to the words that they and the sidebar show, and urgency.go ranks panes.
+// to the words that they and the sidebar show, work.go does so for its
+// checkout, and urgency.go ranks panes.
 package chrome
 
 import (
@@ -32,12 +33,12 @@ type Summary struct {
 	Marks   string // what holds it up or runs behind it
 	Stuck   bool   // a mark needs the person
 
-	Project        string
-	Branch         string
-	Added, Removed int
-	Title          string
-	Model          string // with its effort
-	Usage          string // the permission mode and the context used
+	Project string
+	Branch  string
+	Work    Work
+	Title   string
+	Model   string // with its effort
+	Usage   string // the permission mode and the context used
 }
 
 // Summarize describes a pane as of now.
@@ -54,6 +55,7 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		Stuck:   p.CutOff || p.Quiet || queueHeld(p),
 		Project: Project(p),
 		Branch:  safeLine(p.Branch),
+		Work:    summarizeWork(ctx, p),
 		Title:   safeLine(p.Title),
 		Model:   s.Dots(safeLine(p.Model), safeLine(p.Effort)),
 		Usage:   usage(s, p),
@@ -66,10 +68,6 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		sum.Clock = widget.Clock(now.Sub(p.Since))
 	case sum.State == api.StateDone || sum.State == api.StateError:
 		sum.Ended = "at " + timeOfDay(p.Since)
-	}
-	if p.Added != nil && p.Removed != nil {
-		sum.Added = *p.Added
-		sum.Removed = *p.Removed
 	}
 	return sum
 }
@@ -88,14 +86,6 @@ func (sum *Summary) StyledMarks(s *widget.Styles) string {
 	return widget.Paint(s.Accent, sum.Marks)
 }
 
-// ChangedLines writes the lines added and removed, or nothing if there are none.
-func (sum *Summary) ChangedLines(s *widget.Styles) string {
-	if sum.Added+sum.Removed == 0 {
-		return ""
-	}
-	return s.Good.Render(fmt.Sprint("+", sum.Added)) + " " + s.Bad.Render(fmt.Sprint("-", sum.Removed))
-}
-
 // Name is what a pane is called on screen.
 func Name(p *api.Pane) string { return safeLine(cmp.Or(p.Name, p.ID)) }
 
@@ -112,6 +102,9 @@ func Project(p *api.Pane) string {
 func ShownState(p *api.Pane) api.State {
 	if p.StaleSince != nil {
 		return api.StateSuspended
+	}
+	if EndedUnfinished(p) {
+		return api.StateError
 	}
 	return p.State
 }
@@ -135,6 +128,8 @@ func stateWord(p *api.Pane) string {
 	switch {
 	case p.StaleSince != nil:
 		return "offline since " + timeOfDay(*p.StaleSince)
+	case EndedUnfinished(p):
+		return safeLine(p.Work.Unfinished())
 	case p.State == api.StateExited && p.ExitCode != nil && *p.ExitCode != 0:
 		return fmt.Sprint("exited ", *p.ExitCode)
 	case p.State == api.StateIdle && p.Agent == "":

@@ -50,7 +50,7 @@ func UrgentGlyph(s *widget.Styles, panes []*api.Pane) string {
 	if urgency(most) == nothingToReport {
 		return ""
 	}
-	style, glyph := s.State(most.State)
+	style, glyph := s.State(ShownState(most))
 	return style.Bold(most.Unseen).Render(glyph)
 }
 

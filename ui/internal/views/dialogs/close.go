@@ -72,7 +72,7 @@ func (w *worktreeClose) takeLoss(loss api.WorktreeLoss, err error) tea.Cmd {
 // remove uses force only for a loss that the person has seen and then confirmed
 // on its own. Without force, the server refuses to lose anything.
 func (w *worktreeClose) remove() tea.Cmd {
-	if len(w.lost) == 0 && w.kept == "" {
+	if len(w.lost) == 0 {
 		return call(w.ctx, api.Close, api.CloseParams{Pane: w.pane, RemoveWorktree: true}, removedToast)
 	}
 	removeIt := choice{"y", "Remove it", just(forceRemove(w.ctx, w.pane, w.lost))}

@@ -71,7 +71,7 @@ func (in *inbox) row(i int) []string {
 	width := in.split.List.Dx() - 2
 	name := chrome.Name(&it.pane)
 
-	style, glyph := s.State(it.pane.State)
+	style, glyph := s.State(outcome(&it.pane))
 	if it.pane.StaleSince != nil {
 		style = s.Muted
 	}
@@ -140,11 +140,19 @@ func (in *inbox) scrolled(body []string) []string {
 }
 
 func heading(s *widget.Styles, p api.Pane, width int) string {
-	style, glyph := s.State(p.State)
+	style, glyph := s.State(outcome(&p))
 	title := style.Bold(true).Render(glyph + " " + plain.Line(headline(p)))
 	project := filepath.Base(cmp.Or(p.Project, p.Cwd))
 	about := plain.Line(s.Dots(string(p.Agent), string(p.Host), project, string(p.Branch)))
 	return s.Spread(title, s.Muted.Render(about), width)
+}
+
+// outcome is the state to draw. Unlike on its frame, a pane of a lost host keeps its last.
+func outcome(p *api.Pane) api.State {
+	if chrome.EndedUnfinished(p) {
+		return api.StateError
+	}
+	return p.State
 }
 
 func headline(p api.Pane) string {
@@ -162,6 +170,8 @@ func headline(p api.Pane) string {
 		return "Rate limit"
 	case p.State == api.StateError:
 		return "Failed"
+	case chrome.EndedUnfinished(&p):
+		return "Stopped: " + p.Work.Unfinished()
 	case p.Background > 0:
 		return "Done, " + widget.Count(p.Background, "job") + " still running"
 	}

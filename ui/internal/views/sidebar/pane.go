@@ -26,7 +26,7 @@ func (l paneLook) draw() []string {
 		return []string{s.Row(style.Render(glyph), l.width, l.selected)}
 	}
 
-	// Each line has an aside at its right end. The count of changed lines takes
+	// Each line has an aside at its right end. The counts of its work take
 	// that of the last line, unless a running clock is there.
 	lines := []string{l.headline(room), "  " + l.activity()}
 	asides := []string{"", s.Muted.Render(l.Clock)}
@@ -38,8 +38,12 @@ func (l paneLook) draw() []string {
 		lines = append(lines, "  "+s.Accent.Render(l.Branch))
 		asides = append(asides, "")
 	}
-	if changed := l.ChangedLines(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
+	if changed := l.Work.Counts(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
 		asides[len(lines)-1] = changed
+	}
+	if l.Work.Hazard != "" {
+		lines = append(lines, "  "+l.Work.StyledHazard(s))
+		asides = append(asides, "")
 	}
 	for i, line := range lines {
 		lines[i] = s.Row(s.Spread(line, asides[i], room), l.width, l.selected)

@@ -1,0 +1,191 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// Standing is how a checkout's branch stands to its base.
+type Standing struct {
+	// Work has all that git alone can tell.
+	Work api.WorkStatus
+
+	place    Place
+	git      runner
+	head     string // the commit that is checked out
+	fork     string // see [Place.forkPoint]
+	relation relation
+}
+
+// Standing asks git about the checkout. It is quick if neither the branch nor
+// its base has moved since the earlier standing, which may be the zero value.
+func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error) {
+	s := Standing{place: p, git: reader(ctx, p.Top)}
+	tips, err := branchTips(ctx, s.git)
+	if err != nil {
+		return Standing{}, err
+	}
+	base, err := p.baseBranch(ctx, s.git, tips)
+	if err != nil {
+		return Standing{}, err
+	}
+	s.head, err = s.git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	if err != nil && !errors.Is(err, errNo) {
+		return Standing{}, err
+	}
+	s.fork = p.forkPoint(ctx, s.git, base)
+
+	// A rebase moves HEAD at each step, and the branch only at the end.
+	branch := p.Branch(ctx)
+	asked := pair{branch: branch, tip: cmp.Or(tips[branch], s.head), base: tips[base]}
+	s.relation = earlier.relation
+	if asked != s.relation.of {
+		s.relation = p.relate(ctx, s.git, asked)
+	}
+	s.Work = api.WorkStatus{
+		Base:       api.NullString(base),
+		Ahead:      s.relation.ahead,
+		Behind:     s.relation.behind,
+		Merged:     s.relation.merged,
+		Conflicts:  FirstFiles(s.relation.conflicts),
+		InProgress: api.NullString(cmp.Or(p.inProgress, p.inProgressInTables(ctx, s.git))),
+		Unresolved: FirstFiles(unresolved(ctx, s.git)),
+	}
+	return s, nil
+}
+
+// FirstFiles cuts a list to what a pane's description may hold. Nil stays nil.
+func FirstFiles(paths []string) []string {
+	return slices.Clone(paths[:min(len(paths), api.MaxWorkFiles)])
+}
+
+// inProgressInTables finds what leaves a file in other repositories, and a ref where there are reftables.
+func (p Place) inProgressInTables(ctx context.Context, git runner) string {
+	if p.head != reftableHead {
+		return ""
+	}
+	for _, mark := range progressMarks {
+		if !mark.isRef {
+			continue
+		}
+		if _, err := git.run(ctx, "rev-parse", "--verify", "--quiet", mark.name); err == nil {
+			return mark.command
+		}
+	}
+	return ""
+}
+
+// unresolved lists the files that have conflicts now, or is nil if git cannot tell.
+func unresolved(ctx context.Context, git runner) []string {
+	entries, err := git.allFields(ctx, "ls-files", "-z", "--unmerged")
+	if err != nil {
+		return nil
+	}
+	for i, entry := range entries {
+		_, entries[i], _ = strings.Cut(entry, "\t")
+	}
+	return slices.Compact(entries)
+}
+
+// distance counts the commits that only tip has, and those that only base has.
+func distance(ctx context.Context, git runner, tip, base string) (ahead, behind int, err error) {
+	counts, err := git.run(ctx, "rev-list", "--left-right", "--count", tip+"..."+base, "--")
+	if err != nil {
+		return 0, 0, err
+	}
+	_, err = fmt.Sscan(counts, &ahead, &behind)
+	return ahead, behind, err
+}
+
+// Tally is the work in a checkout that its base does not have yet.
+type Tally struct {
+	Added   int
+	Removed int
+	Paths   []string // sorted
+}
+
+// Tally counts the changed lines: in a worktree since it forked, and otherwise, or once
+// that is merged, since the last commit.
+func (s Standing) Tally(ctx context.Context) (Tally, error) {
+	from, err := s.countsFrom(ctx)
+	if err != nil {
+		return Tally{}, err
+	}
+	changes, err := comparison{Place: s.place, runner: s.git, base: from}.changes(ctx)
+	if err != nil {
+		return Tally{}, err
+	}
+	filtered, err := filteredFiles(ctx, s.place.Top)
+	if err != nil {
+		return Tally{}, err
+	}
+	var tally Tally
+	if !s.isMerged() {
+		tally.Paths = slices.Clone(s.relation.changed)
+	}
+	for _, f := range changes.Files {
+		if filtered[f.Path] {
+			continue
+		}
+		tally.Added += f.Added
+		tally.Removed += f.Removed
+		tally.Paths = append(tally.Paths, f.Path)
+		if f.From != "" {
+			tally.Paths = append(tally.Paths, f.From)
+		}
+	}
+	slices.Sort(tally.Paths)
+	tally.Paths = slices.Compact(tally.Paths)
+	return tally, nil
+}
+
+func (s Standing) isMerged() bool { return s.Work.Merged != nil && *s.Work.Merged }
+
+func (s Standing) countsFrom(ctx context.Context) (string, error) {
+	if s.fork != "" && !s.isMerged() {
+		return s.fork, nil
+	}
+	if s.head != "" {
+		return s.head, nil
+	}
+	return s.git.run(ctx, "hash-object", "-t", "tree", "--stdin") // This names the empty tree.
+}
+
+// TalliesLike reports whether git has done nothing between two standings that would change the tally.
+func (s Standing) TalliesLike(other Standing) bool {
+	return s.head == other.head && s.fork == other.fork && s.isMerged() == other.isMerged() &&
+		s.Work.Unfinished() == other.Work.Unfinished() && slices.Equal(s.relation.changed, other.relation.changed)
+}
+
+// filteredFiles returns the tracked files that go through one of the repository's own content
+// filters. Only that program could tell how they differ, and reading runs none.
+func filteredFiles(ctx context.Context, top string) (map[string]bool, error) {
+	git := reader(ctx, top)
+	git.env = without(git.env, "GIT_LITERAL_PATHSPECS")
+	var patterns []string
+	for _, key := range git.localFilters(ctx) {
+		name := strings.TrimPrefix(key[:strings.LastIndexByte(key, '.')], "filter.")
+		if plainName.MatchString(name) {
+			patterns = append(patterns, ":(attr:filter="+name+")")
+		}
+	}
+	filtered := map[string]bool{}
+	if len(patterns) == 0 {
+		return filtered, nil
+	}
+	paths, err := git.allFields(ctx, append([]string{"ls-files", "-z", "--"}, patterns...)...)
+	for _, path := range paths {
+		filtered[path] = true
+	}
+	return filtered, err
+}
+
+// plainName matches what a pathspec can hold as an attribute's value.
+var plainName = regexp.MustCompile(`^[\w-]+$`)
