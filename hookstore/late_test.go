@@ -244,3 +244,9 @@ func TestASubagentsWorkShowsThatAKeyDidNotEndItsTurn(t *testing.T) {
 	result := with(ofTurn("b", prompt("notice")), func(h *Hook) { h.Own = true })
 	s.then(command(agent.HookTool, "helper", "ls"), result).wait(time.Minute).hasEnded()
 }
+
+func TestADialogThatIsAnsweredBeforeItIsAQuestionDoesNotAskForItsTwin(t *testing.T) {
+	s := reporting(t).then(prompt("go"), report(api.StateWorking))
+	s.then(report(api.StateQuestion), permission("ls"), report(api.StateWorking))
+	s.wait(500 * time.Millisecond).is(api.StateWorking)
+}

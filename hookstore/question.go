@@ -120,6 +120,14 @@ func (f *Fold) markAnswered() {
 	}
 }
 
+// noteAnsweredDialog keeps the dialog in sight from asking while it waits to be erased.
+func (f *Fold) noteAnsweredDialog() {
+	if dialog := f.known.Sight.Dialog; dialog != nil && len(f.known.Requests) == 0 {
+		f.known.AnsweredDialog = dialog
+		f.known.AnsweredAt = f.now
+	}
+}
+
 func (f *Fold) hideQuestion() {
 	f.known.Status.Question = nil
 }

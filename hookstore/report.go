@@ -21,6 +21,8 @@ func (r Report) apply(f *Fold) {
 	}
 	if stoppedAsking && !f.known.Open.isAsync() {
 		f.markAnswered()
+		// The dialog in sight has had that answer, even if it had yet to become a question.
+		f.noteAnsweredDialog()
 	}
 	switch r.State {
 	case api.StateStarting: // The agent has withdrawn its report.

@@ -35,6 +35,9 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 	if record.Launch, err = m.launchFor(spec, env); err != nil {
 		return record, err
 	}
+	if a := m.agents().Named(record.Launch.Agent); spec.Ephemeral && !spec.Fork && a != nil && (spec.Resume != "" || a.Program.Resumes(spec.Args)) {
+		return record, api.Errorf(api.CodeUsage, "an ephemeral pane cannot continue a session, since its turns would stay in that session's history")
+	}
 	if spec.Name != "" {
 		if record.Name, err = cleanName(spec.Name); err != nil {
 			return record, err

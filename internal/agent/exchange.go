@@ -38,7 +38,7 @@ type Exchange struct {
 	Outcome api.TurnState
 	// Failure describes the outcome error.
 	Failure *api.Failure
-	// Delegated is true if subagents still worked for it when it closed. An
+	// Delegated is true while subagents work for it, also after it has closed. An
 	// agent that begins no exchange for their results takes it back as they end.
 	Delegated bool
 	// SubagentWorks is true if the transcript of one of those shows that it is still at work.
@@ -101,7 +101,7 @@ func (a *Agent) askSubagents(e *assembly, parent string) {
 		return
 	}
 	for _, id := range slices.Clone(e.subagents) {
-		steps, _ := a.lastSteps(a.Signals.Subagent(parent, id), e.Began) // One that cannot be read tells nothing.
+		steps, _ := a.lastSteps(a.Signals.Subagent(parent, id, e.Began), e.Began) // One that cannot be read tells nothing.
 		work := assemble(steps)
 		switch {
 		case len(work) == 0:
@@ -271,6 +271,7 @@ func (e *assembly) add(s step) {
 	}
 	if s.Spawned != "" {
 		e.subagents = append(e.subagents, s.Spawned)
+		e.Delegated = true
 	}
 	if s.Outcome != "" && e.Outcome == "" {
 		e.close(s)

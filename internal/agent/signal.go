@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 )
@@ -30,7 +31,7 @@ type Signals struct {
 	// in its files. The transcript is "" while it cannot be told.
 	Session func(home string, pid int) (id, transcript string)
 	// Subagent finds the transcript of a subagent that a [Mark] has named, or returns "".
-	Subagent func(parentTranscript, id string) string
+	Subagent func(parentTranscript, id string, turnBegan time.Time) string
 }
 
 // ReadHook reads one hook's payload. An event of no interest is [HookAlive].

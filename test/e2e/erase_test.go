@@ -291,3 +291,16 @@ func TestAnEphemeralRunLeavesNoByte(t *testing.T) {
 		holdsNothing(t, h)
 	})
 }
+
+func TestAnEphemeralPaneContinuesNoSession(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Open("--", "cat")
+	for _, spec := range []api.Spec{{Resume: h.Past("claude", time.Hour, "heron")}, {Args: []string{"--continue"}}} {
+		spec.Agent = "claude"
+		spec.Ephemeral = true
+		if _, err := testkit.Call(h, api.Open, spec); err == nil || !strings.Contains(err.Error(), "cannot continue a session") {
+			t.Errorf("%+v: got %v", spec, err)
+		}
+	}
+}

@@ -45,12 +45,14 @@ func newestConversation(files []string) (id, transcript string) {
 }
 
 // findSubagent finds a subagent's rollout. That lies in the folder of the day on
-// which it began, and its parent may be from any earlier day.
-func findSubagent(parent, id string) string {
+// which it began, in Codex's time zone, and its parent may be from any earlier day.
+func findSubagent(parent, id string, turnBegan time.Time) string {
 	sessions := filepath.Join(filepath.Dir(parent), "../../..")
-	found, _ := fs.Glob(os.DirFS(sessions), "*/*/*/"+rolloutPrefix+"*-"+id+".jsonl")
-	if len(found) != 1 {
-		return ""
+	for daysLater := -1; daysLater <= 2; daysLater++ {
+		day := filepath.Join(sessions, turnBegan.AddDate(0, 0, daysLater).Format("2006/01/02"))
+		if found, _ := fs.Glob(os.DirFS(day), rolloutPrefix+"*-"+id+".jsonl"); len(found) == 1 {
+			return filepath.Join(day, found[0])
+		}
 	}
-	return filepath.Join(sessions, found[0])
+	return ""
 }

@@ -150,6 +150,25 @@ func TestAnAnswerKeepsADraft(t *testing.T) {
 	}, onClaude, onClaude.withoutHooks())
 }
 
+func TestADraftIsNotRestoredOverTextThatTheScreenDoesNotShowYet(t *testing.T) {
+	s := newStory(t, onClaude.withoutHooks())
+	s.working("slow ask hang")
+	s.types("y")
+	s.question()
+	// The answer puts the draft aside, and a crash keeps it from choosing.
+	s.callAnswer(allow)
+	s.until("the draft is put aside", func() bool { return len(s.agent.stash) > 0 })
+	s.run(50 * time.Millisecond)
+	s.restartServer()
+	s.run(5 * time.Second)
+	s.types("1")
+	s.run(100 * time.Millisecond)
+	s.stall(&s.lags.output, 2*time.Second)
+	s.types("z")
+	s.run(10 * time.Second) // The judge sees whether a draft is lost.
+	want(t, "the box", s.agent.box.String(), "z")
+}
+
 func TestABadAnswerIsRefusedBeforeAnyKey(t *testing.T) {
 	s := newStory(t, onCodex)
 	s.send("ask")

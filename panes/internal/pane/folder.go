@@ -100,7 +100,7 @@ func (p *Pane) enterCheckout(place git.Place, branch string) {
 	isNew := p.checkout == nil
 	changed := func() { go p.do(p.followIfGone) }
 	p.checkout = p.shared.Checkouts.Enter(p.ID, place, branch, changed)
-	if isNew {
+	if isNew && p.opened { // Opening does so too, once the state is known.
 		p.refreshCheckout()
 	}
 }

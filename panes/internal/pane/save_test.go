@@ -28,11 +28,12 @@ func newShared(t *testing.T) *Shared {
 		t.Fatal(err)
 	}
 	return &Shared{
-		Dirs:   home.Dirs{State: dir},
-		Config: config.Open(filepath.Join(dir, "config.toml"), nil),
-		Store:  store.New(filepath.Join(dir, "panes"), ignore),
-		Events: events,
-		Set:    quietSet{},
+		Dirs:    home.Dirs{State: dir},
+		Config:  config.Open(filepath.Join(dir, "config.toml"), nil),
+		Store:   store.New(filepath.Join(dir, "panes"), ignore),
+		Screens: &store.Screens{Dir: filepath.Join(dir, "screens"), LogDir: filepath.Join(dir, "output"), Trouble: ignore},
+		Events:  events,
+		Set:     quietSet{},
 	}
 }
 

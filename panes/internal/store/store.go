@@ -147,7 +147,7 @@ type Loaded[T any] struct {
 }
 
 // Load reads a document of at most that version. A damaged one is set aside, and
-// the last good one is used. The only error is [versioned.ErrNewer].
+// the last good one is used. One that is newer, or cannot be read now, is an error.
 func Load[T any](s *Store, name string, version int) (Loaded[T], error) {
 	path := s.path(name, suffix)
 	loaded, err := read[T](path, version)
@@ -156,6 +156,9 @@ func Load[T any](s *Store, name string, version int) (Loaded[T], error) {
 	}
 	if errors.Is(err, versioned.ErrNewer) {
 		return loaded, fmt.Errorf("%w; this one is older", err)
+	}
+	if !errors.Is(err, versioned.ErrDamaged) {
+		return loaded, err
 	}
 	_ = os.Rename(path, path+".damaged")
 	notice := fmt.Sprintf("%s is damaged and was set aside as %s.damaged; ", path, filepath.Base(path))

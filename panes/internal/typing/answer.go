@@ -168,7 +168,7 @@ func (k *Keyboard) awaitDialog(q *api.Question, ready func() bool) error {
 func (k *Keyboard) unfold(q *api.Question) error {
 	drafted := k.draft() != ""
 	stashes := k.Keys.Restore != ""
-	if drafted && k.Keys.Unfold == "" {
+	if drafted && (k.Keys.Unfold == "" || k.Stashed) { // There is room for one draft to be put aside.
 		return api.Errorf(api.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", k.pane)
 	}
 	// With nothing to put aside, such a dialog unfolds by itself once the typing has stopped.

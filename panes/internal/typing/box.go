@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -33,8 +34,9 @@ func (k *Keyboard) Obstacle() api.NullString {
 
 // emptyBox returns once the box is known to hold nobody's text.
 func (k *Keyboard) emptyBox() error {
-	// Keys that delete cannot be taken back, so the screen must be up to date.
-	if k.holdsLeftover() && k.guard.unproven {
+	// Keys that delete cannot be taken back, so the screen must be up to date. But
+	// a box whose end is out of sight would not show the test.
+	if k.holdsLeftover() && k.guard.unproven && !k.scene.Box.Clipped {
 		if _, err := k.testBox(); err != nil {
 			return err
 		}
@@ -177,6 +179,16 @@ func (k *Keyboard) enterInsertMode() bool {
 // RestoreDraft brings back the draft that an answer put aside.
 func (k *Keyboard) RestoreDraft() *Job {
 	return k.start(func() error {
+		// In a box that has text, the same key puts that aside, and the draft is gone.
+		if k.guard.unproven {
+			if _, err := k.testBox(); err != nil {
+				k.Stashed = errors.Is(err, ErrLater) // A box that does not respond is not tested again and again.
+				return nil
+			}
+		}
+		if !k.CanRestoreDraft() {
+			return nil
+		}
 		k.Stashed = false
 		k.guard.drafted = true
 		k.do(step{press: chord(k.Keys.Restore), expect: func() bool { return k.draft() != "" }, within: echoTimeout})
