@@ -6,7 +6,6 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 )
@@ -48,13 +47,17 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.Show, m.show)
 	onPane(m, mux, api.Close, m.close)
 
-	git.Register(mux, func(ref string) (string, error) {
-		p, err := m.find(ref)
-		if err != nil {
-			return "", err
-		}
-		return current(p).Cwd, nil
-	})
+	onPane(m, mux, api.PaneChanges, (*pane.Pane).Changes)
+	onPane(m, mux, api.PaneDiff, (*pane.Pane).Diff)
+	onPane(m, mux, api.ChangedTurns, (*pane.Pane).ChangedTurns)
+	onPane(m, mux, api.Undo, (*pane.Pane).Undo)
+	onPane(m, mux, api.Revert, (*pane.Pane).Revert)
+	onPane(m, mux, api.Redo, (*pane.Pane).Redo)
+	onPane(m, mux, api.Viewed, (*pane.Pane).MarkViewed)
+	onPane(m, mux, api.Reviewed, (*pane.Pane).MarkReviewed)
+	onPane(m, mux, api.Comments, (*pane.Pane).Comments)
+	onPane(m, mux, api.SaveComment, (*pane.Pane).SaveComment)
+	onPane(m, mux, api.SendComments, (*pane.Pane).SendComments)
 }
 
 // onPane handles a call with the pane that its "pane" parameter names.

@@ -27,7 +27,9 @@
 //	internal/observe       the agent's terminal and hooks as signals
 //	internal/turns         the queue of prompts, their results, and the journal
 //	internal/typing        the keys that hailmux presses
+//	internal/comments      the comments of a review that are not sent yet
 //	internal/store         the stored files
 //
-// The panes in one git checkout share its owner, in internal/checkout.
+// The panes in one git checkout share its owner, in internal/checkout, and the
+// snapshots of its files, in internal/timeline.
 package panes

@@ -13,31 +13,31 @@ import (
 // hook returns once the hook's effect would survive a crash.
 func (m *Manager) hook(_ context.Context, hook api.HookParams) (api.HookResult, error) {
 	m.drainSpool()
-	waits := m.takeHook(hook)
+	result := m.takeHook(hook, false)
 	if m.leaving.Load() { // the hook spools it for the next server
 		return api.HookResult{}, pane.ErrLeaving
 	}
-	return api.HookResult{Waits: waits}, nil
+	return result, nil
 }
 
 func (m *Manager) drainSpool() {
 	m.draining.Lock()
 	defer m.draining.Unlock()
 	if !m.leaving.Load() {
-		hookrelay.Drain(m.shared.Dirs, func(hook api.HookParams) { m.takeHook(hook) })
+		hookrelay.Drain(m.shared.Dirs, func(hook api.HookParams) { m.takeHook(hook, true) })
 	}
 }
 
-func (m *Manager) takeHook(hook api.HookParams) (waits bool) {
+func (m *Manager) takeHook(hook api.HookParams, spooled bool) api.HookResult {
 	p := m.byID(hook.Pane)
 	if p == nil || m.leaving.Load() {
-		return false
+		return api.HookResult{}
 	}
-	waits, err := p.Hook(hook)
+	result, err := p.Hook(hook, spooled)
 	if err != nil {
 		slog.Warn("skipped a hook payload", "pane", p.ID, "cause", err, "skipped", m.badPayloads.Add(1))
 	}
-	return waits
+	return result
 }
 
 // BadPayloads counts the hook payloads that could not be read.

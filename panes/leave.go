@@ -31,6 +31,7 @@ func (m *Manager) HandOver() {
 			failed.Store(true)
 		}
 	})
+	m.shared.Checkouts.Timelines.Close()
 	m.updateWorkspace(func(w *store.Workspace) { w.HandedOver = !failed.Load() })
 	m.save()
 	m.shared.Events.Flush() // the next server waits for the disk, while nobody waits for it
@@ -50,6 +51,7 @@ func (m *Manager) Stop(force bool) error {
 	}
 	m.refuseNewWork()
 	m.each((*pane.Pane).Stop)
+	m.shared.Checkouts.Timelines.Close()
 	m.updateWorkspace(func(w *store.Workspace) { w.RecentExits = nil })
 	m.save()
 	m.shared.Events.Flush()

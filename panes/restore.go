@@ -20,6 +20,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
+	"github.com/hailmux/hailmux/panes/internal/timeline"
 )
 
 const eventLogName = "events.jsonl"
@@ -44,6 +45,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 		History: history,
 		Logins:  launch.OpenLogins(link.Dirs(), keeperProcess.ID),
 	}
+	m.shared.Checkouts.Timelines = timeline.NewSet(state, m.snapshotOutcome)
 	err := m.refuseNewerState(filepath.Join(state, "panes"))
 	if err != nil {
 		return nil, err
@@ -63,6 +65,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	}
 	m.Warn("keeper", link.Notice())
 	m.restore()
+	m.shared.Checkouts.Timelines.Sweep(func(id string) bool { return m.byID(id) != nil })
 	m.shared.Store.ForgetCrashes()
 	remote.Connect(m.workspace.Remote, m.shared.Events, m.placeRemote, m.moveRemote)
 	return m, nil
@@ -175,7 +178,7 @@ func (m *Manager) restore() {
 
 // sweep removes what a crash left of closed panes, and files that are half written.
 func (m *Manager) sweep() {
-	for _, dir := range []string{m.shared.Screens.Dir, m.shared.Screens.LogDir, m.shared.JournalDir(), m.shared.Dirs.Wiring()} {
+	for _, dir := range []string{m.shared.Screens.Dir, m.shared.Screens.LogDir, m.shared.JournalDir(), m.shared.CommentsDir(), m.shared.Dirs.Wiring()} {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			name := entry.Name()

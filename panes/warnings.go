@@ -45,3 +45,12 @@ func (m *Manager) savingOutcome(what string) func(error) {
 		m.Warn(what, fmt.Sprintf("cannot save %s (%v); the panes go on, but a crash would lose changes", what, err))
 	}
 }
+
+// snapshotOutcome is told the outcome of the work on snapshots that nobody waits for.
+func (m *Manager) snapshotOutcome(err error) {
+	if err == nil {
+		m.Warn("snapshots", "")
+		return
+	}
+	m.Warn("snapshots", fmt.Sprintf("%v; the panes go on, but a turn may have no diff and no undo", err))
+}

@@ -6,6 +6,7 @@
 //	worktree.go                 the worktrees that hailmux made
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
+//	changes.go                  what turns have changed, and undoing that
 //	history.go, search.go       past sessions; resume.go continues one
 //	server.go, hosts.go         the server, and other machines
 //	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
@@ -76,6 +77,8 @@ func rootCommand() *cobra.Command {
 		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), eventsCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
+	addGroup(root, "Review and land",
+		changesCommand(), redoCommand(), undoCommand())
 	addGroup(root, "History",
 		historyCommand(), resumeCommand())
 	addGroup(root, upkeep,

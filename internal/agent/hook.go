@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"strings"
 	"sync"
@@ -77,6 +78,13 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 		}
 	}
 	return h, p, nil
+}
+
+// CommonContext is [Signals.Context] for the agents whose hooks have the common form.
+func CommonContext(text string) string {
+	specific := map[string]string{"hookEventName": "UserPromptSubmit", "additionalContext": text}
+	output, _ := json.Marshal(map[string]any{"hookSpecificOutput": specific}) // Strings always encode.
+	return string(output)
 }
 
 func readTool(p gjson.Result) Tool {

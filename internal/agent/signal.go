@@ -27,6 +27,8 @@ type Signals struct {
 	// Decision is what a waiting hook prints to allow or deny its request. It
 	// is for hooks that are [Hook.Decidable].
 	Decision func(allow bool) string
+	// Context is what the hook of a prompt prints to give the model a text along with it.
+	Context func(text string) string
 	// Session finds the conversation of a running agent that fires no hooks,
 	// in its files. The transcript is "" while it cannot be told.
 	Session func(home string, pid int) (id, transcript string)

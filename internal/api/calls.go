@@ -171,6 +171,8 @@ type HookParams struct {
 type HookResult struct {
 	// Waits is set if its request can be answered through it; see [Decision].
 	Waits bool `json:"waits,omitempty"`
+	// Output is what it should print.
+	Output string `json:"output,omitempty"`
 }
 
 // DecisionParams names a hook that was delivered.

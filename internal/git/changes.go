@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -21,9 +20,15 @@ const (
 
 const untracked = "?"
 
-// Changed lists the changed files around dir, untracked ones included.
+// Changed lists the changed files around dir, untracked ones included. They count
+// from the last commit, or in a worktree from where its branch forked.
 func Changed(ctx context.Context, dir string) (api.Changes, error) {
-	c, err := compare(ctx, dir)
+	return ChangedSince(ctx, dir, "")
+}
+
+// ChangedSince is [Changed] since [api.SinceHead] or [api.SinceBase]. It gives no file its later version.
+func ChangedSince(ctx context.Context, dir string, since api.Since) (api.Changes, error) {
+	c, err := compare(ctx, dir, since)
 	if err != nil {
 		return api.Changes{}, err
 	}
@@ -45,12 +50,21 @@ func (c comparison) changes(ctx context.Context) (api.Changes, error) {
 	}
 	slices.SortFunc(files, func(a, b api.ChangedFile) int { return strings.Compare(a.Path, b.Path) })
 
-	changes := api.Changes{Top: c.Top, Branch: c.Branch(ctx), Files: files, Omitted: max(0, len(others)-maxUntracked)}
+	changes := api.Changes{Top: c.Top, Branch: c.Branch(ctx), Since: c.since, Files: files, Omitted: max(0, len(others)-maxUntracked)}
 	for _, f := range files {
 		changes.Added += f.Added
 		changes.Removed += f.Removed
 	}
 	return changes, nil
+}
+
+// TrackedPatch returns the patch of the tracked files that [ChangedSince] lists, as git writes it.
+func TrackedPatch(ctx context.Context, dir string, since api.Since) (string, error) {
+	c, err := compare(ctx, dir, since)
+	if err != nil {
+		return "", err
+	}
+	return Plumbing{c.runner}.Output(ctx, c.diffArgs("--patch")...)
 }
 
 func countLines(text string) int {
@@ -65,78 +79,75 @@ func countLines(text string) int {
 type comparison struct {
 	Place
 	runner
-	base string
+	base  string
+	since api.Since
 }
 
-func compare(ctx context.Context, dir string) (comparison, error) {
+func compare(ctx context.Context, dir string, since api.Since) (c comparison, err error) {
 	place, ok := Locate(dir)
 	if !ok {
 		return comparison{}, errNoRepository
 	}
-	git := reader(ctx, place.Top)
-	base, err := baseOf(ctx, git, place)
-	return comparison{Place: place, runner: git, base: base}, err
-}
-
-// baseOf returns what a checkout's changes count from: where a worktree
-// branched off, or else HEAD, or the empty tree if there is no commit yet.
-func baseOf(ctx context.Context, git runner, place Place) (string, error) {
-	base, err := BaseBranch(ctx, place.Top)
-	if err != nil {
-		return "", err
+	c = comparison{Place: place, runner: reader(ctx, place.Top), since: api.SinceBase}
+	if since != api.SinceHead {
+		base, err := BaseBranch(ctx, place.Top)
+		if err != nil {
+			return c, err
+		}
+		c.base = place.forkPoint(ctx, c.runner, base)
+		if since == api.SinceBase && base != "" && !place.IsLinked() { // A main checkout counts from there only on request.
+			c.base, _ = c.run(ctx, "merge-base", branchPrefix+base, "HEAD")
+		}
+		if c.base != "" {
+			return c, nil
+		}
 	}
-	if fork := place.forkPoint(ctx, git, base); fork != "" {
-		return fork, nil
+	c.since = api.SinceHead
+	c.base, err = c.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}")
+	if errors.Is(err, errNo) { // There is no commit yet, so all counts from the empty tree.
+		c.base, err = c.run(ctx, "hash-object", "-t", "tree", "--stdin")
 	}
-	head, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}")
-	if errors.Is(err, errNo) {
-		return git.run(ctx, "hash-object", "-t", "tree", "--stdin")
-	}
-	return head, err
+	return c, err
 }
 
 // diffArgs uses diff-index because `git diff` refreshes the index under its lock.
-func (c comparison) diffArgs(format []string, paths ...string) []string {
+func (c comparison) diffArgs(format ...string) []string {
 	return slices.Concat([]string{"diff-index", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"},
-		format, []string{c.base, "--"}, paths)
+		format, []string{c.base, "--"})
 }
 
-// tracked reads two lists, ":MODES IDS STATUS", [FROM,] PATH for each file that
-// may differ, and then "ADDED\tREMOVED\tPATH" or "ADDED\tREMOVED\t", FROM, PATH.
-func (c comparison) tracked(ctx context.Context) (files []api.ChangedFile, err error) {
-	fields, err := c.allFields(ctx, c.diffArgs([]string{"-z", "--raw", "--numstat"})...)
-	next := func() (field string) {
-		if len(fields) > 0 {
-			field = fields[0]
-			fields = fields[1:]
-		}
-		return field
+func (c comparison) tracked(ctx context.Context) ([]api.ChangedFile, error) {
+	fields, err := c.allFields(ctx, c.diffArgs("-z", "--raw", "--numstat")...)
+	if err != nil {
+		return nil, err
 	}
-	byPath := map[string]api.ChangedFile{}
-	for len(fields) > 0 && strings.HasPrefix(fields[0], ":") {
-		meta := next()
-		status := meta[strings.LastIndexByte(meta, ' ')+1:]
-		f := api.ChangedFile{Status: strings.TrimRight(status, "0123456789")} // A rename's has a score.
-		if f.Status == "R" {
-			f.From = next()
-		}
-		f.Path = next()
-		byPath[f.Path] = f
+	files := ReadDiff(fields)
+	for i := range files {
+		files[i].Before.Committed = files[i].Before.Mode != ""
 	}
-	for len(fields) > 0 {
-		added, rest, _ := strings.Cut(next(), "\t")
-		removed, path, _ := strings.Cut(rest, "\t")
-		if path == "" {
-			next() // This is the path before a rename.
-			path = next()
+	return c.withoutTouched(ctx, files)
+}
+
+// withoutTouched leaves out the binary files that were only written again. Git
+// compares the lines of a text file whose time has changed, but not those.
+func (c comparison) withoutTouched(ctx context.Context, files []api.ChangedFile) ([]api.ChangedFile, error) {
+	var suspects []string
+	for _, f := range files {
+		if f.Binary && f.Status == "M" && f.Before.Mode == f.After.Mode && f.After.ID == "" {
+			suspects = append(suspects, f.Path)
 		}
-		f := byPath[path]
-		f.Added, _ = strconv.Atoi(added)
-		f.Removed, _ = strconv.Atoi(removed)
-		f.Binary = added == "-"
-		files = append(files, f)
 	}
-	return files, err
+	const pathsPerCommand = 100
+	idNow := map[string]string{}
+	for paths := range slices.Chunk(suspects, pathsPerCommand) {
+		// Git stops at a file that has gone meanwhile, and those from there on count as changed.
+		out, _ := Plumbing{c.runner}.Output(ctx, append([]string{"hash-object", "--"}, paths...)...)
+		for i, id := range strings.Fields(out) {
+			idNow[paths[i]] = id
+		}
+	}
+	isTouched := func(f api.ChangedFile) bool { return idNow[f.Path] != "" && idNow[f.Path] == f.Before.ID }
+	return slices.DeleteFunc(files, isTouched), ctx.Err()
 }
 
 // readUntracked returns an untracked file's text, or false if it has none to show.

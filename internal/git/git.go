@@ -1,7 +1,7 @@
 // Package git tells what an agent has changed and gives it a worktree.
 //
 // version.go checks git itself, place.go finds a folder's project without starting a process,
-// changes.go and patch.go read the diff, calls.go offers it to other hosts, worktree.go
+// changes.go and diff.go read the changes since a commit, plumbing.go serves package snapshot, worktree.go
 // creates worktrees, intent.go finishes one after a crash, made.go finds them again,
 // loss.go and ignored.go find the work that only a worktree has, remove.go removes one,
 // and past.go remembers where they were.
@@ -49,6 +49,8 @@ type runner struct {
 	options []string
 	// held are locks that git inherits, so that they last as long as it runs.
 	held []*os.File
+	// input is what git reads.
+	input string
 }
 
 // writer returns a runner for what a person asked for, with env (nil for our own).
@@ -121,6 +123,9 @@ func (r runner) runInto(ctx context.Context, stdout io.Writer, args []string) er
 	cmd.Dir = r.dir
 	cmd.Env = r.env
 	cmd.ExtraFiles = r.held
+	if r.input != "" {
+		cmd.Stdin = strings.NewReader(r.input)
+	}
 	cmd.Stdout = stdout
 	cmd.Stderr = &stderr
 	err := cmd.Run()

@@ -69,22 +69,29 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 	repo := repository(t)
 	sh(t, repo, `(seq 4; echo five; seq 6 10) > src/a; git mv moved 'new name'; rm gone; touch -t 200101010000 touched
 		printf 'one\ntwo' > 'né w'; printf '\0' > blob; echo x > ignored.log; mkfifo pipe`)
-	var mux api.Mux
-	Register(&mux, func(string) (string, error) { return filepath.Join(repo, "src"), nil })
-
-	got, err := api.PaneChanges.Call(t.Context(), &mux, api.PaneRef{})
+	got, err := Changed(t.Context(), filepath.Join(repo, "src"))
 	equal(t, err, nil)
-	equal(t, got, api.Changes{Top: repo, Branch: "main", Added: 3, Removed: 2, Files: []api.ChangedFile{
+	for i := range got.Files {
+		got.Files[i].Before = api.FileVersion{}
+		got.Files[i].After = api.FileVersion{}
+	}
+	equal(t, got, api.Changes{Top: repo, Branch: "main", Since: api.SinceHead, Added: 3, Removed: 2, Files: []api.ChangedFile{
 		{Path: "blob", Status: "?", Binary: true},
 		{Path: "gone", Status: "D", Removed: 1},
 		{Path: "new name", From: "moved", Status: "R"},
 		{Path: "né w", Status: "?", Added: 2},
 		{Path: "src/a", Status: "M", Added: 1, Removed: 1},
 	}})
-	patch, _ := api.PaneDiff.Call(t.Context(), &mux, api.DiffParams{File: got.Files[4]})
-	equal(t, patch.Lines[3:7], []api.PatchLine{{Kind: " ", Number: 4, Text: "4"}, {Kind: "-", Number: 5, Text: "5"}, {Kind: "+", Number: 5, Text: "five"}, {Kind: " ", Number: 6, Text: "6"}})
-	patch, _ = api.PaneDiff.Call(t.Context(), &mux, api.DiffParams{File: got.Files[3]})
-	equal(t, patch.Lines, []api.PatchLine{{Kind: "+", Number: 1, Text: "one"}, {Kind: "+", Number: 2, Text: "two"}})
+}
+
+func TestABinaryFileThatWasOnlyWrittenAgainIsNoChange(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, `for name in same other; do printf '\0one' > $name; done; git add .; git commit -qm binary
+		printf '\0two' > other; touch -t 200101010000 same other`)
+	got, err := Changed(t.Context(), repo)
+	equal(t, err, nil)
+	equal(t, len(got.Files), 1)
+	equal(t, got.Files[0].Path, "other")
 }
 
 func TestChangesListEveryFileHoweverLongTheListIs(t *testing.T) {
@@ -119,9 +126,10 @@ func TestReadingLeavesTheIndexAloneAndRunsNoConfiguredProgram(t *testing.T) {
 
 	changes, err := Changed(t.Context(), repo)
 	equal(t, err, nil)
-	patch, err := diffFile(t.Context(), repo, changes.Files[1])
+	equal(t, changes.Files[1].Added, 1)
+	patch, err := TrackedPatch(t.Context(), repo, api.SinceHead)
 	equal(t, err, nil)
-	equal(t, patch.Lines[len(patch.Lines)-1], api.PatchLine{Kind: "+", Number: 11, Text: "more"})
+	equal(t, strings.HasSuffix(patch, "+more\n"), true)
 	equal(t, sh(t, repo, "ls -i .git/index; cksum .git/index"), index)
 	equal(t, sh(t, repo, "ls .."), "api")
 }

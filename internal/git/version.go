@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // The oldest git that works has --config-env, which keeps a repository's own programs from running.
@@ -31,6 +33,6 @@ func Version(ctx context.Context) (string, error) {
 
 // Check returns git's reason if it refuses the repository around dir, as it does another user's.
 func Check(ctx context.Context, dir string) error {
-	_, err := compare(ctx, dir)
+	_, err := compare(ctx, dir, api.SinceHead)
 	return err
 }

@@ -23,7 +23,7 @@ func TestACommentOnAChangedLineGoesToTheAgent(t *testing.T) {
 	h.Write("b.txt", "gamma\ndelta\n")
 	term.Press("r")
 	term.Await("2 files", "+ alpha")
-	term.Press("Down", "Enter")
+	term.Press("Down", "Down", "Enter")
 	term.Type("why this?\r")
 	hears("a.txt:2")
 

@@ -40,6 +40,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.PaneDiff, api.Send, api.Result, api.Messages, api.Queue, api.Interrupt, api.Answer, api.Events, api.HistorySearch, api.HistoryRead,
 		api.HistoryExport, api.HistoryResume, api.HistoryArchive, api.HistoryForget, api.HistoryDelete, api.HistoryScripted, api.HistoryChanges, api.Hosts,
 		api.WorktreeList, api.WorktreeRemove,
+		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 		api.GetLayout, api.FocusPane, api.MovePane, api.SwapPanes, api.ResizePane, api.Divide, api.TileTab, api.RenameTab, api.FitLayout,
 	} {

@@ -19,6 +19,7 @@ func signals() agent.Signals {
 		Title:      readTitle,
 		Screen:     readScreen,
 		Mark:       readMark,
+		Context:    agent.CommonContext,
 		Decision:   decision,
 		Session:    findSession,
 	}

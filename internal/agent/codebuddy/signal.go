@@ -14,6 +14,7 @@ func signals() agent.Signals {
 		Title:      readTitle,
 		Screen:     readScreen,
 		Mark:       readMark,
+		Context:    agent.CommonContext,
 	}
 }
 

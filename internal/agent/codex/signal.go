@@ -15,6 +15,7 @@ func signals() agent.Signals {
 		Title:      readTitle,
 		Screen:     readScreen,
 		Mark:       readMark,
+		Context:    agent.CommonContext,
 		Aside:      isSideChat,
 		Subagent:   findSubagent,
 		Session:    findSession,

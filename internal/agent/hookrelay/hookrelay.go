@@ -21,8 +21,9 @@ const deliveryTimeout = 700 * time.Millisecond
 
 // Send hands the payload on in to the server of the pane that this process runs
 // in, if there is one. It reports nothing: an agent must not notice a failure.
+// What the server has to tell the agent goes to out.
 // It returns a request that can be answered through this hook, or else nil.
-func Send(agents agent.Registry, agentName string, installed bool, in io.Reader) *Request {
+func Send(agents agent.Registry, agentName string, installed bool, in io.Reader, out io.Writer) *Request {
 	began := time.Now()
 	payload, _ := io.ReadAll(io.LimitReader(in, agent.MaxHook))
 	// The rest is read too, so that the agent's write does not fail.
@@ -54,6 +55,7 @@ func Send(agents agent.Registry, agentName string, installed bool, in io.Reader)
 		spool(dirs, hook)
 		announceSpool(dirs)
 	}
+	_, _ = io.WriteString(out, result.Output)
 	if !result.Waits {
 		return nil
 	}

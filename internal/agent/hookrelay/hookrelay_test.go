@@ -1,6 +1,7 @@
 package hookrelay
 
 import (
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -36,7 +37,7 @@ func TestAPayloadArrivesWholeOrElseItsReasonDoes(t *testing.T) {
 		{strings.Repeat("x", agent.MaxHook+5), "the payload has 10485765 bytes, and the limit is 10 MiB"},
 		{strings.Repeat("\x01", 6<<20), "the payload could not be sent: a request may be at most 32 MiB"},
 	} {
-		Send(nil, "any", false, strings.NewReader(c.payload))
+		Send(nil, "any", false, strings.NewReader(c.payload), io.Discard)
 		var got api.HookParams
 		Drain(dirs, func(hook api.HookParams) { got = hook })
 		if isWhole := got.Payload == c.payload; got.Dropped != c.reason || isWhole != (c.reason == "") {

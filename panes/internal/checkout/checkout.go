@@ -7,12 +7,15 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/panes/internal/timeline"
 )
 
 // Checkout is the main checkout of a repository, or one of its worktrees.
 type Checkout struct {
 	Top     string
 	Project string
+	// Timeline has the snapshots of its files.
+	Timeline *timeline.Timeline
 
 	set    *Set
 	panes  map[string]func() // needs set.mu
@@ -63,6 +66,7 @@ func open(set *Set, place git.Place) *Checkout {
 	c := &Checkout{
 		Top:      place.Top,
 		Project:  place.Project,
+		Timeline: set.Timelines.Of(place.Top),
 		set:      set,
 		panes:    map[string]func(){},
 		agents:   map[string]bool{},

@@ -14,11 +14,14 @@ import (
 
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/panes/internal/timeline"
 )
 
-// Set holds the checkouts that panes work in. It is safe for concurrent use, and
-// the zero value is empty.
+// Set holds the checkouts that panes work in. It is safe for concurrent use.
 type Set struct {
+	// Timelines outlast the checkouts' owners, since a pane may come back.
+	Timelines *timeline.Set
+
 	mu    sync.Mutex // is never held while git runs
 	byTop map[string]*Checkout
 

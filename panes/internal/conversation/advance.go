@@ -51,6 +51,7 @@ func (c *Conversation) step() bool {
 	c.effects.Deadline = time.Time{}
 	c.wakeAt(c.queue.Settle(c.agentNow()))
 	c.showStatus()
+	c.dropToldNotices()
 	c.releaseDecisions()
 	c.finishCalls()
 	return c.advanceKeyboard() || c.startJob()
@@ -116,7 +117,7 @@ func (c *Conversation) nextJob() func() {
 	if a.keyboard.CanRestoreDraft() {
 		return func() { c.run(a.keyboard.RestoreDraft(), func(error) {}) }
 	}
-	if t := c.deliverable(); t != nil {
+	if t := c.deliverable(); t != nil && (c.isPrepared == nil || c.isPrepared(t.ID)) {
 		return func() { c.deliver(t) }
 	}
 	return nil

@@ -16,6 +16,7 @@
 //	decision.go      hooks that wait for an answer
 //	advance.go       what follows from a message
 //	deliver.go       when the next prompt is typed, and what holds it
+//	underway.go      the turn that may change files, and what the agent must be told of them
 //	status.go        the state that is shown
 //	saved.go         what is stored
 //	erase.go         dropping the text of a session
@@ -50,6 +51,10 @@ type Conversation struct {
 
 	// forbids reports whether the agent may get no prompt in a permission mode. It may be nil.
 	forbids func(mode string) bool
+	// isPrepared reports whether a turn's prompt may be typed. It may be nil.
+	isPrepared func(turn string) bool
+	// notices are what the agent has yet to be told, oldest first.
+	notices []string
 
 	stored     int   // how many of the queue's entries are on the disk
 	storeError error // why the rest are not
@@ -182,6 +187,7 @@ func (c *Conversation) stopTyping(why error) {
 	}
 	a.keyboard.Abort(why)
 	a.job = nil
+	a.delivery.typing = nil
 	for _, call := range a.calls {
 		call.finish(why)
 	}

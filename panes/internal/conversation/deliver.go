@@ -22,6 +22,8 @@ type delivery struct {
 	obstacle api.NullString
 	since    time.Time
 	attempts int
+	// typing is the prompt that the keyboard's job is for, or nil.
+	typing *turns.Turn
 }
 
 // watchObstacle notes what on the screen keeps the next prompt back.
@@ -79,7 +81,10 @@ func (c *Conversation) deliver(t *turns.Turn) {
 		c.queue.Fail(t, "the prompt was not sent: the agent's input box cannot be emptied; see `hailmux read "+c.pane+"`", c.now)
 		return
 	}
+	c.addNotices(t)
+	a.delivery.typing = t
 	c.run(a.keyboard.Send(&prompt{c: c, turn: t, text: t.Text}), func(err error) {
+		a.delivery.typing = nil
 		switch {
 		case errors.Is(err, typing.ErrLater):
 			c.queue.Requeue(t)

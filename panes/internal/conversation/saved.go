@@ -26,6 +26,7 @@ type saved struct {
 	Trouble  *api.Failure     `json:"trouble,omitempty"`
 	Stashed  bool             `json:"stashed,omitempty"`
 	Trusting bool             `json:"trusting,omitempty"`
+	Notices  []string         `json:"notices,omitempty"`
 	Keyboard typing.Saved     `json:"keyboard,omitzero"`
 	Tracker  json.RawMessage  `json:"observer,omitempty"`
 }
@@ -44,7 +45,7 @@ type earlierServer struct {
 
 // Save returns the conversation for [Restore]. The turns are in it only on request.
 func (c *Conversation) Save(withTurns bool) json.RawMessage {
-	s := saved{Version: savedVersion, Status: c.status, Asked: c.asked, Trouble: c.trouble, Trusting: c.trusting}
+	s := saved{Version: savedVersion, Status: c.status, Asked: c.asked, Trouble: c.trouble, Trusting: c.trusting, Notices: c.notices}
 	if withTurns {
 		s.Turns = new(c.Turns())
 	}
@@ -98,6 +99,7 @@ func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []t
 	c.asked = s.Asked
 	c.trouble = s.Trouble
 	c.trusting = s.Trusting
+	c.notices = s.Notices
 	if c.status.State != api.StateExited {
 		c.status.State = api.StateSuspended
 	}

@@ -78,6 +78,9 @@ func (p *Pane) Result(ctx context.Context, params api.ResultParams) (api.Turn, e
 		report = p.talk.Report(turn)
 		return p.talk.HasResult(turn, params)
 	})
+	if err == nil && report.State.Ended() {
+		p.awaitEndSnapshot(ctx)
+	}
 	return report, err
 }
 
@@ -114,6 +117,9 @@ func (p *Pane) Wait(ctx context.Context, params api.WaitParams) (api.Waited, err
 		waited, ends = p.talk.Waited(params.For)
 		return ends
 	})
+	if err == nil {
+		p.awaitEndSnapshot(ctx)
+	}
 	return waited, err
 }
 

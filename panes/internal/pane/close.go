@@ -54,6 +54,8 @@ func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 	p.eraseIfEphemeral()
 	p.shared.Store.Remove(p.ID)
 	_ = os.Remove(p.saver.journal.Path())
+	p.comments.Close()
+	p.shared.Checkouts.Timelines.Forget(p.ID)
 	_ = os.RemoveAll(p.wiringDir())
 	p.endProcess(run, kill, trees)
 	p.shared.Screens.Purge(p.ID) // only now, since the output was logged until the end

@@ -34,6 +34,10 @@ func IsGone(record store.Pane, erasures []api.Erasure) bool {
 // Erase drops the text of sessions from the pane, and from its record and its
 // journal. If it has no process, its screen goes too.
 func (p *Pane) Erase(erasures []api.Erasure) error {
+	return errors.Join(eraseComments(p.comments, p.Snapshot().Record, erasures), p.eraseTurns(erasures))
+}
+
+func (p *Pane) eraseTurns(erasures []api.Erasure) error {
 	var found, cleared bool
 	// The journal belongs to a save while one is under way.
 	err := p.betweenSaves(func() {
@@ -90,6 +94,9 @@ func (p *Pane) betweenSaves(apply func()) error {
 
 // EraseStored is [Pane.Erase] for a pane that is stored while no server runs.
 func EraseStored(shared *Shared, record store.Pane, erasures []api.Erasure) error {
+	if err := eraseComments(shared.commentsOf(record.ID), record, erasures); err != nil {
+		return err
+	}
 	path := filepath.Join(shared.JournalDir(), record.ID)
 	talk, err := conversation.Restore(record.ID, record.Conversation, turns.NewJournal(path).Load, time.Now())
 	if err != nil && !errors.Is(err, versioned.ErrDamaged) {

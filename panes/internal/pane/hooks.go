@@ -12,22 +12,23 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
-// Hook returns once a hook's effect would survive a crash. It reports whether
-// the hook should go on to [Pane.AwaitDecision]. The error says that its payload cannot be read.
-func (p *Pane) Hook(params api.HookParams) (waits bool, err error) {
+// Hook returns once a hook's effect would survive a crash. The result says what the
+// hook should do next, unless it was spooled and so has ended. The error says that
+// its payload cannot be read.
+func (p *Pane) Hook(params api.HookParams, spooled bool) (result api.HookResult, err error) {
 	if p.await(context.Background(), func() bool { return !p.spawning }) != nil || !p.claims(params) {
-		return false, nil
+		return result, nil
 	}
 	a := p.shared.agents().Named(params.Agent)
 	if a == nil {
-		return false, nil
+		return result, nil
 	}
 	if params.Dropped != "" {
-		return false, errors.New(params.Dropped)
+		return result, errors.New(params.Dropped)
 	}
 	hook, err := a.ReadHook([]byte(params.Payload))
 	if err != nil {
-		return false, err
+		return result, err
 	}
 	var run *process
 	_ = p.call(func() error { // a server that is leaving tells the hook so itself
@@ -39,16 +40,20 @@ func (p *Pane) Hook(params api.HookParams) (waits bool, err error) {
 			run = p.process
 			p.talk.Hook(hook, params.Time, p.now)
 		}
+		if isNews && !spooled {
+			result.Output = p.talk.TellByHook(hook)
+		}
 		return nil
 	})
 	if run == nil {
-		return false, nil
+		return result, nil
 	}
 	p.noteHook(hook, nearestAgent(params, run.ID.PID))
 	run.recorder.Hook([]byte(params.Payload))
 	p.flush()
 	// An installed hook has a short timeout, which the agent's settings fix.
-	return hook.Decidable && !params.Installed, nil
+	result.Waits = hook.Decidable && !params.Installed
+	return result, nil
 }
 
 // nearestAgent returns the agent's process that ran a hook, or zero if that is not within the pane's.

@@ -87,6 +87,7 @@ func (p *Pane) untilFor(limit time.Duration, reached func() bool) {
 
 func (p *Pane) startLoop() {
 	p.talk.Forbid(func(mode string) bool { return p.modeHold(mode) != "" })
+	p.talk.Prepare(p.hasStartSnapshot)
 	p.saver.journalCounts = p.saver.journal.Exists()
 	p.watchOutput()
 	p.publish()
@@ -127,6 +128,7 @@ func (p *Pane) step(apply func()) {
 		p.talk.Configure(p.shared.Config.Get().QuietAfter)
 		p.carryOut(p.talk.Advance(p.now))
 	})
+	p.watchTurn()
 	p.runTimers()
 	p.publish()
 	p.saveIfDue()

@@ -21,6 +21,7 @@
 //	guard.go     no prompt for an agent that skips checks which it was to keep
 //	planmode.go  nor for one that has yet to return to plan mode
 //	folder.go    its folder, and the checkout that holds it; moved.go follows a folder that moves
+//	timeline.go  snapshots around its turns; changes.go and comments.go have the calls of a review
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
@@ -49,6 +50,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/panes/internal/checkout"
+	"github.com/hailmux/hailmux/panes/internal/comments"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/turns"
@@ -107,6 +109,7 @@ type Pane struct {
 	ended    chan struct{} // closed when the loop has returned
 	snapshot atomic.Pointer[Snapshot]
 	output   outputWatch
+	comments *comments.File
 	tap      *tap // nil unless its exact output was asked for
 	folder   atomic.Pointer[knownFolder]
 
@@ -142,6 +145,7 @@ type state struct {
 	// checkout is nil outside a repository.
 	checkout         *checkout.Checkout
 	folderFollowedAt time.Time
+	watched          watchedTurn
 
 	// These are deadlines, and zero while nothing is due.
 	talkAt       time.Time
@@ -202,6 +206,7 @@ func newPane(shared *Shared, record store.Pane) *Pane {
 		shared:   shared,
 		inbox:    make(chan message),
 		ended:    make(chan struct{}),
+		comments: shared.commentsOf(record.ID),
 	}
 	p.active, p.cancel = context.WithCancelCause(context.Background())
 	p.now = time.Now()

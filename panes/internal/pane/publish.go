@@ -38,6 +38,9 @@ func (p *Pane) publish() {
 	if !before.Opened || !reflect.DeepEqual(before.Info, info) {
 		p.shared.Set.Changed()
 	}
+	if newState && before.Info.State == api.StateStarting && info.Agent != "" && p.checkout != nil {
+		p.checkout.Timeline.Warm()
+	}
 	if !before.Opened || newState || before.Info.Tool != info.Tool || before.Info.Agent != info.Agent {
 		p.refreshCheckout()
 	}

@@ -233,6 +233,12 @@ func (q *Queue) hold(t *Turn, why api.NullString) {
 	}
 }
 
+// Append adds a paragraph to a prompt that has not been typed. Its preview stays the sender's own words.
+func (q *Queue) Append(t *Turn, paragraph string) {
+	t.Text += "\n\n" + paragraph
+	q.addEntry(*t)
+}
+
 // MarkPasted notes that a prompt is about to go into the input box.
 func (q *Queue) MarkPasted(t *Turn, now time.Time) {
 	t.State = api.TurnSending

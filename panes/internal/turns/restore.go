@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +89,7 @@ func (q *Queue) replay(entry Turn) (text string) {
 	case t.State.Ended():
 		return "" // an outcome is final
 	default:
-		entry.Text = t.Text
+		entry.Text = cmp.Or(entry.Text, t.Text)
 		*t = entry
 	}
 	text = t.Text

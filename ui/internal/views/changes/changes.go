@@ -59,7 +59,7 @@ func New(ctx *views.Context, pane api.Pane) views.View {
 func (c *changes) Init() tea.Cmd { return c.loadFiles() }
 
 func (c *changes) loadFiles() tea.Cmd {
-	return views.Ask(c.ctx, c, &c.listing, api.PaneChanges, api.PaneRef{Pane: c.pane.ID}, c.takeFiles)
+	return views.Ask(c.ctx, c, &c.listing, api.PaneChanges, api.ChangesParams{Pane: c.pane.ID}, c.takeFiles)
 }
 
 // takeFiles shows a new list, with the cursor on the same file if that is still in it.

@@ -11,7 +11,7 @@ import (
 
 func open(t *testing.T, pane api.Pane, path string, lines ...api.PatchLine) (r *viewtest.Rig, sent *string) {
 	r, sent = viewtest.New(t, pane), new(string)
-	api.PaneChanges.Handle(&r.Mux, func(context.Context, api.PaneRef) (api.Changes, error) {
+	api.PaneChanges.Handle(&r.Mux, func(context.Context, api.ChangesParams) (api.Changes, error) {
 		return api.Changes{Top: "/api", Files: []api.ChangedFile{{Path: path, Status: "M"}, {Path: "z/last.go"}}}, nil
 	})
 	api.PaneDiff.Handle(&r.Mux, func(context.Context, api.DiffParams) (api.Patch, error) { return api.Patch{Lines: lines}, nil })

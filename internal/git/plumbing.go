@@ -1,0 +1,75 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Plumbing runs git for a subpackage. Its methods return changed copies.
+type Plumbing struct{ runner }
+
+// In returns plumbing for the repository around dir. It takes no lock and starts no file
+// monitor. It is only for commands that run no content filter.
+func In(dir string) Plumbing {
+	p := Plumbing{writer(dir, nil)}
+	return p.Env("GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1").Config("core.fsmonitor=")
+}
+
+// Own returns plumbing for a repository of hailmux's own, which no setting of the user's reaches.
+func Own(gitDir string) Plumbing {
+	p := Plumbing{writer(gitDir, nil)}
+	p.env = slices.DeleteFunc(p.env, func(entry string) bool {
+		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_EXEC_PATH=")
+	})
+	p = p.Env("GIT_DIR="+gitDir, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null")
+	// Git 2.31 reads the user's config all the same.
+	return p.Config("core.fsmonitor=", "core.hooksPath=/dev/null")
+}
+
+// Env adds variables, each as NAME=VALUE.
+func (p Plumbing) Env(entries ...string) Plumbing {
+	p.env = slices.Concat(p.env, entries)
+	return p
+}
+
+// Config adds settings, each as KEY=VALUE.
+func (p Plumbing) Config(settings ...string) Plumbing {
+	p.options = slices.Clone(p.options)
+	for _, setting := range settings {
+		p.options = append(p.options, "-c", setting)
+	}
+	return p
+}
+
+// WorkTree makes dir the folder whose files git works on.
+func (p Plumbing) WorkTree(dir string) Plumbing {
+	p.dir = dir
+	return p.Env("GIT_WORK_TREE=" + dir)
+}
+
+// Input gives each command that text to read.
+func (p Plumbing) Input(text string) Plumbing {
+	p.input = text
+	return p
+}
+
+// Output returns all that a command prints.
+func (p Plumbing) Output(ctx context.Context, args ...string) (string, error) {
+	var stdout strings.Builder
+	err := p.runInto(ctx, &stdout, args)
+	return stdout.String(), err
+}
+
+// Line returns the short output of a command, without its last newline.
+func (p Plumbing) Line(ctx context.Context, args ...string) (string, error) {
+	return p.run(ctx, args...)
+}
+
+// Fields runs a command that ends each field with a NUL.
+func (p Plumbing) Fields(ctx context.Context, args ...string) ([]string, error) {
+	return p.allFields(ctx, args...)
+}
+
+// Dirs returns the git folder of the checkout, and the one that it shares with all worktrees.
+func (p Place) Dirs() (own, common string) { return p.gitDir, p.commonDir }

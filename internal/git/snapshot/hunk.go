@@ -1,0 +1,94 @@
+package snapshot
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// PlanHunk plans to put back one hunk of a file's [Store.Patch], counted from 0.
+func (s *Store) PlanHunk(ctx context.Context, file api.ChangedFile, number int) (*Plan, error) {
+	path := file.Path
+	isInGit := slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return strings.EqualFold(name, ".git") })
+	if !filepath.IsLocal(path) || filepath.Clean(path) != path || isInGit {
+		return nil, api.Errorf(api.CodeUsage, "%q is no file of the checkout; give the file as it was listed", path)
+	}
+	if isNotHeld(file.After) || file.Before.Mode == modeSubmodule || file.After.Mode == modeSubmodule {
+		return nil, api.Errorf(api.CodeRefused, "%s has no lines that hailmux can put back", path)
+	}
+	now, err := s.readPresent(ctx, []string{path})
+	if err != nil {
+		return nil, err
+	}
+	if now.versions[path].ID != file.After.ID {
+		return nil, api.Errorf(api.CodeRefused, "%s has changed since this diff was made; look at it again", path)
+	}
+	wanted, err := s.withoutHunk(ctx, file, number)
+	if err != nil {
+		return nil, err
+	}
+	if isRegular(wanted.Mode) && isRegular(now.versions[path].Mode) {
+		wanted.Mode = now.versions[path].Mode
+	}
+	return s.plan(ctx, now, map[string]api.FileVersion{path: wanted}, s.last)
+}
+
+// withoutHunk stores a file's later version with one hunk as it was before.
+func (s *Store) withoutHunk(ctx context.Context, file api.ChangedFile, number int) (api.FileVersion, error) {
+	if file.Before.Committed {
+		isConverted, err := s.hasAttribute(ctx, file.Path, "filter", "working-tree-encoding", "ident")
+		if err != nil {
+			return api.FileVersion{}, err
+		}
+		if isConverted {
+			return api.FileVersion{}, api.Errorf(api.CodeRefused, "git converts %s when it commits it, so revert this in a turn's changes", file.Path)
+		}
+	}
+	compared, err := s.comparable(ctx, file)
+	if err != nil {
+		return api.FileVersion{}, err
+	}
+	h, err := s.findHunk(ctx, file, compared, number)
+	if err != nil {
+		return api.FileVersion{}, err
+	}
+	if !isRegular(file.Before.Mode) || !isRegular(file.After.Mode) { // The hunk is all of the file.
+		return api.FileVersion{Mode: file.Before.Mode, ID: file.Before.ID}, nil
+	}
+	before, err := s.content(ctx, file.Before.ID)
+	if err != nil {
+		return api.FileVersion{}, err
+	}
+	after, err := s.content(ctx, file.After.ID)
+	if err != nil {
+		return api.FileVersion{}, err
+	}
+	if compared != file.After.ID { // The commit has other line ends than the file.
+		before = strings.ReplaceAll(before, "\n", "\r\n")
+	}
+	earlier := slices.Collect(strings.Lines(before))[h.before.start:h.before.end]
+	lines := slices.Replace(slices.Collect(strings.Lines(after)), h.after.start, h.after.end, earlier...)
+	id, err := s.put(ctx, strings.Join(lines, ""))
+	return api.FileVersion{Mode: file.After.Mode, ID: id}, err
+}
+
+func (s *Store) findHunk(ctx context.Context, file api.ChangedFile, compared string, number int) (hunk, error) {
+	text, err := s.diff(ctx, file.Before.ID, compared)
+	if err != nil {
+		return hunk{}, err
+	}
+	count := 0
+	for line := range strings.Lines(text) {
+		if line[0] != '@' {
+			continue
+		}
+		if count == number {
+			return readHunk(line), nil
+		}
+		count++
+	}
+	return hunk{}, api.Errorf(api.CodeUsage, "%s has no hunk %d; it has %d, counted from 0", file.Path, number, count)
+}

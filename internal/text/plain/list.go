@@ -1,0 +1,20 @@
+package plain
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// List quotes the first 20 names for a sentence, and counts the rest.
+func List(names []string) string {
+	const maxNamed = 20
+	var quoted []string
+	for _, name := range names[:min(len(names), maxNamed)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(names) > maxNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-maxNamed)
+	}
+	return strings.Join(quoted, ", ")
+}

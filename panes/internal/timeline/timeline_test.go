@@ -1,0 +1,187 @@
+package timeline
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git/snapshot"
+)
+
+func TestMain(m *testing.M) {
+	_ = os.Setenv("HOME", "/nonexistent")
+	_ = os.Setenv("XDG_CONFIG_HOME", "/nonexistent")
+	m.Run()
+}
+
+// bench is a checkout in which the pane p1 has turns.
+type bench struct {
+	*Timeline
+	t *testing.T
+}
+
+func newBench(t *testing.T) *bench {
+	t.Parallel()
+	top, err := filepath.EvalSymlinks(t.TempDir())
+	equal(t, err, nil)
+	equal(t, exec.Command("git", "init", "-q", "--template=", top).Run(), nil)
+	b := &bench{Timeline: NewSet(t.TempDir(), func(error) {}).Of(top), t: t}
+	t.Cleanup(func() { b.set.Close() })
+	return b
+}
+
+// restart goes on as a new server, whose panes take up those turns.
+func (b *bench) restart(running ...string) {
+	b.set.Close()
+	b.Timeline = NewSet(b.set.state, func(error) {}).Of(b.top)
+	for _, id := range running {
+		b.Begin("p1", id, time.Now())
+	}
+	b.set.Sweep(func(pane string) bool { return pane == "p1" })
+}
+
+func (b *bench) write(name, content string) {
+	time.Sleep(20 * time.Millisecond) // A file's times come from a coarse clock.
+	equal(b.t, os.WriteFile(filepath.Join(b.top, name), []byte(content), 0o600), nil)
+}
+
+func (b *bench) turn(id, name, content string) {
+	<-b.Begin("p1", id, time.Now())
+	b.write(name, content)
+	<-b.End("p1", id, time.Now())
+}
+
+func (b *bench) turns() string {
+	turns, err := b.Turns(b.t.Context(), "p1")
+	equal(b.t, err, nil)
+	var words []string
+	for _, turn := range turns {
+		words = append(words, turn.ID+map[bool]string{true: " late"}[turn.Late]+map[bool]string{true: " running"}[turn.Running])
+	}
+	return strings.Join(words, ", ")
+}
+
+func (b *bench) undo(force bool) error {
+	_, err := b.Undo(b.t.Context(), api.UndoParams{Pane: "p1", Force: force}, b.top)
+	return err
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestASnapshotIsLateOnlyIfAFileChangedBeforeItWasTaken(t *testing.T) {
+	b := newBench(t)
+	began := time.Now()
+	time.Sleep(50 * time.Millisecond)
+	<-b.Begin("p1", "t1", began)
+	b.write("a", "1")
+	stopped := time.Now()
+	time.Sleep(50 * time.Millisecond)
+	<-b.End("p1", "t1", stopped)
+
+	began = time.Now()
+	b.write("a", "2")
+	b.Begin("p1", "t2", began)
+	<-b.End("p1", "t2", time.Now())
+	// The turn before must not be undone in its place.
+	equal(t, api.CodeOf(b.undo(true)), api.CodeRefused)
+
+	<-b.Begin("p1", "t3", time.Now())
+	stopped = time.Now()
+	b.write("a", "the user's")
+	b.End("p1", "t3", stopped)
+	equal(t, b.turns(), "t1, t2 late, t3 late")
+	equal(t, api.CodeOf(b.undo(false)), api.CodeRefused)
+	equal(t, b.undo(true), nil)
+}
+
+func TestATurnOutlastsARestartOrIsEndedLate(t *testing.T) {
+	b := newBench(t)
+	<-b.Begin("p1", "t1", time.Now())
+	<-b.Begin("p2", "t1", time.Now())
+	b.write("a", "1")
+	b.restart("t1")
+	equal(t, b.turns(), "t1 running")
+	b.restart()
+	equal(t, b.turns(), "t1 late")
+	equal(t, b.undo(true), nil) // The pane that is gone holds nothing up.
+}
+
+func TestAPromptThatNeverRanIsNoTurn(t *testing.T) {
+	b := newBench(t)
+	<-b.Begin("p1", "t1", time.Now())
+	b.Cancel("p1", "t1")
+	b.write("mine", "1")
+	b.turn("t2", "a", "1")
+	equal(t, b.turns(), "t2")
+	changes, err := b.Changes(t.Context(), api.ChangesParams{Pane: "p1", Since: api.SinceSession})
+	equal(t, err, nil)
+	equal(t, len(changes.Files), 1)
+}
+
+func TestOldTurnsExpireAndAnUnusedStoreGoes(t *testing.T) {
+	b := newBench(t)
+	b.turn("t1", "a", "1")
+	b.turn("t2", "b", "1")
+	longAgo := time.Now().Add(-maxAge - time.Hour)
+	b.ledger.of("p1").Turns[0].StartedAt = longAgo
+	b.ledger.of("p1").Session.At = longAgo
+	equal(t, b.save(), nil)
+	b.restart()
+	equal(t, b.turns(), "t2")
+	changes, err := b.Changes(t.Context(), api.ChangesParams{Pane: "p1", Since: api.SinceSession})
+	equal(t, err, nil)
+	equal(t, []any{len(changes.Files), changes.Partial}, []any{1, true})
+
+	b.ledger.UsedAt = longAgo
+	equal(t, b.save(), nil)
+	b.restart()
+	equal(t, b.turns(), "")
+	left, _ := os.ReadDir(b.set.dir())
+	equal(t, len(left), 0)
+}
+
+func TestTheStoreKeepsItsSizeLimitAndTheNewestTurn(t *testing.T) {
+	b := newBench(t)
+	b.limits = snapshot.Limits{File: 200 << 10, Snapshot: 300 << 10, Store: 1 << 20}
+	dir := filepath.Dir(b.file.Path)
+	b.store = snapshot.New(dir, b.top, b.set.state, b.limits)
+	for n := range 10 {
+		noise := make([]byte, 150<<10)
+		_, _ = rand.Read(noise)
+		b.turn(fmt.Sprint("t", n), "a", string(noise))
+		equal(t, strings.HasSuffix(b.turns(), fmt.Sprint("t", n)), true)
+		var size int64
+		objects, _ := filepath.Glob(dir + "/objects/*/*")
+		for _, path := range objects {
+			info, _ := os.Stat(path)
+			size += info.Size()
+		}
+		equal(t, size > 0 && size <= b.limits.Store, true)
+	}
+	equal(t, b.undo(false), nil)
+}
+
+func TestANewerHailmuxsStoreIsLeftAlone(t *testing.T) {
+	b := newBench(t)
+	b.turn("t1", "a", "1")
+	const newer = `{"version":2}`
+	equal(t, os.WriteFile(b.file.Path, []byte(newer), 0o600), nil)
+	b.restart()
+	b.turn("t2", "a", "2")
+	_, err := b.Files(t.Context())
+	equal(t, strings.Contains(fmt.Sprint(err), "newer hailmux"), true)
+	stored, _ := os.ReadFile(b.file.Path)
+	equal(t, string(stored), newer)
+}

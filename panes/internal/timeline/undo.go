@@ -1,0 +1,167 @@
+package timeline
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git/snapshot"
+)
+
+// Undo puts back the files that a turn changed. The folder inUse stays even if it is left empty.
+func (t *Timeline) Undo(ctx context.Context, params api.UndoParams, inUse string) (api.Restored, error) {
+	return t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
+		turn, err := t.turnToUndo(params)
+		if err != nil {
+			return api.Restored{}, err
+		}
+		plan, err := t.plan(ctx, turn.End, turn.Start, params.Force)
+		if _, ok := errors.AsType[*snapshot.ConflictError](err); ok {
+			err = api.Errorf(api.CodeConflict, "nothing was undone: %v with undoing turn %s; --force sets those edits aside, and redo brings them back", err, turn.ID)
+		}
+		if err != nil {
+			return api.Restored{}, err
+		}
+		plan.Turn = api.NullString(turn.ID)
+		return t.applyReversibly(ctx, params.Pane, plan, inUse)
+	})
+}
+
+// Revert puts back one hunk of a file.
+func (t *Timeline) Revert(ctx context.Context, params api.RevertParams, inUse string) (api.Restored, error) {
+	return t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
+		plan, err := t.store.PlanHunk(ctx, params.File, params.Hunk)
+		if err != nil {
+			return api.Restored{}, err
+		}
+		return t.applyReversibly(ctx, params.Pane, plan, inUse)
+	})
+}
+
+// Redo reverses a pane's last undo or revert.
+func (t *Timeline) Redo(ctx context.Context, pane, inUse string) (api.Restored, error) {
+	return t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
+		log := t.ledger.of(pane)
+		if len(log.Restores) == 0 {
+			return api.Restored{}, api.Errorf(api.CodeNotFound, "%s has nothing to redo in %s", pane, t.top)
+		}
+		last := log.Restores[len(log.Restores)-1]
+		plan, err := t.plan(ctx, last.After, last.Before, false)
+		if _, ok := errors.AsType[*snapshot.ConflictError](err); ok {
+			err = api.Errorf(api.CodeConflict, "nothing was redone: %v; take those edits back first", err)
+		}
+		if err == nil {
+			err = t.store.Apply(ctx, plan, inUse)
+		}
+		if err != nil {
+			return api.Restored{}, err
+		}
+		plan.Turn = api.NullString(last.Turn)
+		log.dropLastRestore()
+		t.set.trouble(t.save()) // The files are back, whatever comes of this.
+		return plan.Restored, nil
+	})
+}
+
+// askAtRest refuses while a turn runs in the checkout. A caller always learns what
+// came of it, since the agent must be told. No turn can begin meanwhile, unless a person types it.
+func (t *Timeline) askAtRest(caller context.Context, work func(context.Context) (api.Restored, error)) (api.Restored, error) {
+	return ask(context.WithoutCancel(caller), t, func(ctx context.Context) (api.Restored, error) {
+		if busy := slices.Sorted(maps.Keys(t.ledger.running())); len(busy) > 0 {
+			return api.Restored{}, api.Errorf(api.CodeRefused, "a turn is running in %s, in this checkout; wait for it, or interrupt it", strings.Join(busy, " and "))
+		}
+		if err := caller.Err(); err != nil {
+			return api.Restored{}, err
+		}
+		t.ledger.UsedAt = time.Now()
+		return work(ctx)
+	})
+}
+
+func (t *Timeline) turnToUndo(params api.UndoParams) (*turn, error) {
+	id := params.Turn
+	if id == "" {
+		id = t.ledger.of(params.Pane).lastToUndo()
+	}
+	if id == "" {
+		return nil, api.Errorf(api.CodeNotFound, "%s has no turn to undo: none that is kept has changed a file in %s", params.Pane, t.top)
+	}
+	turn, err := t.turnWithSnapshots(params.Pane, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case turn.Undone:
+		return nil, api.Errorf(api.CodeRefused, "turn %s is undone already", turn.ID)
+	case !turn.Changed && turn.LateStart:
+		return nil, api.Errorf(api.CodeRefused, "turn %s cannot be undone: its first snapshot came after its edits", turn.ID)
+	case !turn.Changed:
+		return nil, api.Errorf(api.CodeRefused, "turn %s changed no file", turn.ID)
+	case params.Force:
+		return turn, nil
+	case len(turn.SharedWith) > 0:
+		return nil, api.Errorf(api.CodeRefused, "turn %s ran beside a turn of %s, whose edits would be undone too; see `hailmux changes %s --turn %[1]s`, and use --force",
+			turn.ID, strings.Join(turn.SharedWith, " and "), params.Pane)
+	case turn.isLate():
+		return nil, api.Errorf(api.CodeRefused, "a snapshot of turn %s came late, so it may lack some of the turn's edits or hold later ones; see `hailmux changes %s --turn %[1]s`, and use --force",
+			turn.ID, params.Pane)
+	}
+	return turn, nil
+}
+
+// lastToUndo does not pass over a turn that may have changed files, or the one before would be undone in its place.
+func (l *paneLog) lastToUndo() string {
+	for _, t := range slices.Backward(l.Turns) {
+		if !t.Undone && (t.Changed || t.LateStart || t.Failure != "") {
+			return t.ID
+		}
+	}
+	return ""
+}
+
+func (t *Timeline) plan(ctx context.Context, fromID, toID snapshot.ID, force bool) (*snapshot.Plan, error) {
+	from, err := t.store.Load(ctx, fromID)
+	if err != nil {
+		return nil, err
+	}
+	to, err := t.store.Load(ctx, toID)
+	if err != nil {
+		return nil, err
+	}
+	return t.store.Plan(ctx, from, to, force)
+}
+
+// applyReversibly changes no file until the way back is on the disk.
+func (t *Timeline) applyReversibly(ctx context.Context, pane string, plan *snapshot.Plan, inUse string) (api.Restored, error) {
+	log := t.ledger.of(pane)
+	entry := &restore{Turn: string(plan.Turn), At: time.Now(), Before: plan.Before.ID, After: plan.After.ID}
+	log.Restores = appendLast(log.Restores, entry, maxRestores)
+	if turn := log.find(entry.Turn); turn != nil {
+		turn.Undone = true
+	}
+	synced := t.file
+	synced.Unsynced = false
+	err := synced.Write(t.ledger)
+	if err == nil {
+		err = t.store.Apply(ctx, plan, inUse)
+	}
+	if err == nil {
+		return plan.Restored, nil
+	}
+	if !errors.Is(err, snapshot.ErrHalfDone) {
+		log.dropLastRestore()
+		_ = t.save() // Otherwise a later server has a redo that changes nothing.
+	}
+	return api.Restored{}, err
+}
+
+func (l *paneLog) dropLastRestore() {
+	last := l.Restores[len(l.Restores)-1]
+	l.Restores = l.Restores[:len(l.Restores)-1]
+	if turn := l.find(last.Turn); turn != nil {
+		turn.Undone = false
+	}
+}
