@@ -93,12 +93,13 @@ func (m *Manager) Screen(id string) *engine.Terminal {
 }
 
 // UnderAgent reports whether a process was started, at any remove, by an agent in a pane.
+// A check counts as one, since it runs the code that an agent wrote.
 func (m *Manager) UnderAgent(pid int) bool {
 	agents := map[proc.ID]bool{}
 	for _, p := range m.all() {
 		agents[p.Snapshot().Record.AgentProcess()] = true
 	}
-	return slices.ContainsFunc(proc.Ancestors(pid), func(info proc.Info) bool { return agents[info.ID] })
+	return slices.ContainsFunc(proc.Ancestors(pid), func(info proc.Info) bool { return agents[info.ID] || m.shared.Checkouts.IsCheck(info.ID) })
 }
 
 // byID also returns a pane that is still opening.

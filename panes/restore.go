@@ -45,6 +45,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 		History: history,
 		Logins:  launch.OpenLogins(link.Dirs(), keeperProcess.ID),
 	}
+	m.shared.Checkouts.Dirs = link.Dirs()
 	m.shared.Checkouts.Timelines = timeline.NewSet(state, m.snapshotOutcome)
 	err := m.refuseNewerState(filepath.Join(state, "panes"))
 	if err != nil {
@@ -64,6 +65,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 		m.shared.OldFormatUntil = time.Now().Add(rollbackTime)
 	}
 	m.Warn("keeper", link.Notice())
+	m.shared.Checkouts.SweepChecks()
 	m.restore()
 	m.shared.Checkouts.Timelines.Sweep(func(id string) bool { return m.byID(id) != nil })
 	m.shared.Store.ForgetCrashes()

@@ -72,8 +72,12 @@ func confirmDeletion(ctx context.Context, ref api.SessionRef, plan api.Deletion)
 	for _, file := range plan.Files {
 		fmt.Fprintln(os.Stderr, " ", plain.Line(file))
 	}
-	fmt.Fprint(os.Stderr, "Delete it for good, from the agent's files and from hailmux? [y/N] ")
+	return confirm(ctx, "Delete it for good, from the agent's files and from hailmux?", "nothing was deleted")
+}
 
+// confirm asks at the terminal. Any answer but yes is an error with the refusal as its text.
+func confirm(ctx context.Context, question, refusal string) error {
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
 	answered := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // The end of the input is a no.
@@ -84,7 +88,7 @@ func confirmDeletion(ctx context.Context, ref api.SessionRef, plan api.Deletion)
 		return ctx.Err()
 	case answer := <-answered:
 		if answer != "y" && answer != "yes" {
-			return api.Errorf(api.CodeRefused, "nothing was deleted")
+			return api.Errorf(api.CodeRefused, "%s", refusal)
 		}
 		return nil
 	}

@@ -82,6 +82,9 @@ func stateText(p api.Pane) string {
 	if unfinished := p.Work.Unfinished(); unfinished != "" {
 		notes = append(notes, unfinished)
 	}
+	if p.Work != nil && p.Work.Check != nil {
+		notes = append(notes, p.Work.Check.Words())
+	}
 	if p.Background > 0 {
 		notes = append(notes, fmt.Sprintf("%d in background", p.Background))
 	}

@@ -7,6 +7,7 @@
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
 //	changes.go                  what turns have changed, and undoing that
+//	check.go                    a project's check, and trusting it
 //	history.go, search.go       past sessions; resume.go continues one
 //	server.go, hosts.go         the server, and other machines
 //	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
@@ -78,7 +79,7 @@ func rootCommand() *cobra.Command {
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), eventsCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
 	addGroup(root, "Review and land",
-		changesCommand(), redoCommand(), undoCommand())
+		changesCommand(), checkCommand(), redoCommand(), trustCommand(), undoCommand())
 	addGroup(root, "History",
 		historyCommand(), resumeCommand())
 	addGroup(root, upkeep,

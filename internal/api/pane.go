@@ -143,6 +143,9 @@ type Pane struct {
 	Worktree   NullString `json:"worktree"` // set if hailmux created it
 	WaitsFor   NullString `json:"waitsFor"` // why it takes no prompt until a person acts, and what to do
 
+	// Attempt is the same for agents that began with one prompt, each in a worktree.
+	Attempt NullString `json:"attempt"`
+
 	Work *WorkStatus `json:"work"` // null outside a repository, and until git has been asked
 }
 

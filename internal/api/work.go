@@ -21,6 +21,8 @@ type WorkStatus struct {
 	// Unresolved are the files that have conflicts now.
 	Unresolved []string  `json:"unresolved"`
 	Overlaps   []Overlap `json:"overlaps"`
+	// Check is nil until a check has run.
+	Check *CheckStatus `json:"check"`
 }
 
 // MaxWorkFiles is how many files each list in a [WorkStatus] names at most.

@@ -3,7 +3,7 @@
 // config.go has the typed values and options.go the table that names, explains
 // and checks them; parse.go, value.go and print.go work from that table.
 // live.go keeps the last good values while the file is edited, and edit.go
-// changes the file on request.
+// changes the file on request. project.go reads a project's hailmux.toml in the same way.
 package config
 
 import (
@@ -35,6 +35,7 @@ type Config struct {
 	Keys     Keys
 	Notify   Notify
 	Worktree Worktree
+	Check    Check
 	Vault    Vault
 	Profiles map[string]Profile
 	Hosts    map[string]Host
@@ -76,6 +77,13 @@ const (
 type Worktree struct {
 	Dir   string // absolute; empty for a folder in hailmux's data
 	Setup string // for sh -c, in the new worktree
+}
+
+// Check says when a project's check runs by itself, and for how long.
+type Check struct {
+	Auto    bool          // after each turn that changed files
+	Fix     int           // how often in a row such a check's failure goes to the agent
+	Timeout time.Duration // 0 for none
 }
 
 // Vault configures the history index.
@@ -129,6 +137,7 @@ func Default(agents agent.Registry) *Config {
 		QuietAfter:   5 * time.Minute,
 		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
 		Notify:       Notify{Terminal: true},
+		Check:        Check{Timeout: 30 * time.Minute},
 		Vault:        Vault{KeepCopies: true, MaxSize: 2 << 30},
 	}
 }

@@ -37,6 +37,11 @@ func (c *Config) options(themeDir string) []option {
 			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's data folder."},
 			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree. $HAILMUX_PROJECT is the main checkout."},
 		}), "Git worktrees for agents."},
+		{"check", table([]option{
+			{"auto", flag(&c.Check.Auto), "Run it after each turn that changed files."},
+			{"fix", number(&c.Check.Fix, 0, 20), "Then give a failure to the agent, at most this many times in a row."},
+			{"timeout", timeSpan(&c.Check.Timeout), "A check that takes longer is ended, and fails. 0 means never."},
+		}), "When the check in a project's hailmux.toml runs."},
 		{"vault", table(c.Vault.options(c.Agents.Names())), "The history of past sessions."},
 		{"profiles", named(&c.Profiles, c.profile), "A named way to start an agent, for --profile and the launcher."},
 		{"hosts", named(&c.Hosts, host), "Another machine that runs hailmux, reached with your own ssh."},

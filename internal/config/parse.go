@@ -48,17 +48,24 @@ func readFile(path string) ([]byte, error) {
 }
 
 func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
-	raw, err := tomlfile.Parse(path, data)
-	if err != nil {
+	c := Default(agents)
+	if err := decode(path, data, c.options(ThemeDir(path))); err != nil {
 		return nil, err
 	}
-	c := Default(agents)
-	options := c.options(ThemeDir(path))
+	return c, nil
+}
+
+// decode sets options from the text of the file at path.
+func decode(path string, data []byte, options []option) error {
+	raw, err := tomlfile.Parse(path, data)
+	if err != nil {
+		return err
+	}
 	err = table(options).set(raw)
 	if mistake, ok := errors.AsType[keyError](err); ok {
-		return nil, &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: explain(mistake, options)}
+		return &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: explain(mistake, options)}
 	}
-	return c, nil
+	return nil
 }
 
 // explain says where an option belongs if it seems to stand under the wrong

@@ -42,6 +42,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.WorktreeList, api.WorktreeRemove,
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
+		api.RunCheck, api.StartCheck, api.StopCheck, api.GetCheck, api.SendCheck, api.GetProject, api.TrustProject,
 		api.GetLayout, api.FocusPane, api.MovePane, api.SwapPanes, api.ResizePane, api.Divide, api.TileTab, api.RenameTab, api.FitLayout,
 	} {
 		value := reflect.ValueOf(call)

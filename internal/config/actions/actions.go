@@ -19,6 +19,10 @@ const (
 	Queue       ID = "queue"
 	Restart     ID = "restart"
 
+	Check    ID = "check"
+	FixCheck ID = "fix-check"
+	Attempts ID = "attempts"
+
 	FocusLeft  ID = "focus-left"
 	FocusRight ID = "focus-right"
 	FocusUp    ID = "focus-up"
@@ -86,6 +90,9 @@ func All() []Action {
 	add(Inbox, "open the inbox", "i")
 	add(History, "search past sessions", "h")
 	add(Changes, "show the git changes", "g")
+	add(Check, "run the project's check", "C")
+	add(FixCheck, "have the agent fix the check", "F")
+	add(Attempts, "compare attempts at a prompt", "A")
 	add(Read, "read the conversation", "v")
 	add(CopyAnswer, "copy the last answer", "y")
 	add(Prompt, "prompt several agents", "s")

@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -17,6 +18,21 @@ func Text(s string) string {
 		}
 		return visible(r)
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// Command is [Text] for what a person is asked to allow. It also writes out each
+// character that shows as nothing or as a space, since a shell reads those otherwise.
+func Command(s string) string {
+	var shown strings.Builder
+	for _, r := range s {
+		isHidden := !unicode.IsPrint(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+		if isHidden && r != '\n' && r != '\t' {
+			fmt.Fprintf(&shown, "<%U>", r)
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
 }
 
 // Line is [Text] on one line, with each run of white space as one space.

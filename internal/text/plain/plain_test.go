@@ -20,3 +20,11 @@ func TestControlCodesBecomeText(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandHidesNothing(t *testing.T) {
+	// With the invisible character, a shell sees no comment here.
+	got := Command("make \u200b# ; rm x\u00a0y\r\x1b[2K\n\té\ufe0f")
+	if want := "make <U+200B># ; rm x<U+00A0>y<U+000D><U+001B>[2K\n\té<U+FE0F>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -32,6 +32,7 @@ type Checkout struct {
 
 	// changing holds a token while somebody changes the files or the branch.
 	changing chan struct{}
+	checker  checker
 
 	active context.Context // ends when the last pane has left
 	close  context.CancelFunc
@@ -46,6 +47,7 @@ type Status struct {
 	// work is what git says of the branch. It is nil until git has been asked.
 	work     *api.WorkStatus
 	overlaps []api.Overlap
+	check    *api.CheckStatus
 	// Gone is set once the folder is no checkout any more.
 	Gone bool
 
@@ -58,6 +60,7 @@ func (s *Status) Work() *api.WorkStatus {
 		return nil
 	}
 	work := *s.work
+	work.Check = s.check
 	work.Overlaps = append([]api.Overlap{}, s.overlaps...)
 	return &work
 }
@@ -76,6 +79,7 @@ func open(set *Set, place git.Place) *Checkout {
 	}
 	c.active, c.close = context.WithCancel(context.Background())
 	c.status.Store(&Status{})
+	c.openChecker()
 	go c.follow(set.looks)
 	return c
 }

@@ -68,6 +68,9 @@ func (l *looker) look() {
 	})
 
 	filesChanged := l.filesChanged.Swap(false)
+	if filesChanged {
+		l.checker.hints.Notify()
+	}
 	l.counts = l.counts || filesChanged
 	switch {
 	case err != nil:

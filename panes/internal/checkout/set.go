@@ -6,6 +6,7 @@
 //	look.go       asking git for the status
 //	watch.go      hearing of commits and merges that are made outside
 //	overlaps.go   the files that two checkouts of a project both change
+//	check.go      the project's check; check_record.go stores its result, and check_stale.go compares that with the files
 package checkout
 
 import (
@@ -13,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/panes/internal/timeline"
 )
@@ -21,6 +23,9 @@ import (
 type Set struct {
 	// Timelines outlast the checkouts' owners, since a pane may come back.
 	Timelines *timeline.Set
+	Dirs      home.Dirs
+
+	checkShells sync.Map // has the proc.ID of each check that runs
 
 	mu    sync.Mutex // is never held while git runs
 	byTop map[string]*Checkout

@@ -2,6 +2,7 @@ package conversation
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -31,6 +32,14 @@ func (c *Conversation) Send(p api.SendParams, now time.Time) (t *turns.Turn, dir
 		c.queue.Passed(t, now)
 	}
 	return t, c.plain, nil
+}
+
+// TakesPrompts is false if [Conversation.Send] would have its text typed into a shell or a command.
+func (c *Conversation) TakesPrompts() bool { return !c.plain }
+
+// KeyedInARow counts the latest turns that have ended, for as long as their keys have a prefix.
+func (c *Conversation) KeyedInARow(prefix string) int {
+	return c.queue.EndedInARow(func(t *turns.Turn) bool { return strings.HasPrefix(t.Key, prefix) })
 }
 
 // Report is a turn as callers see it.

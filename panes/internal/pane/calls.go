@@ -16,10 +16,22 @@ import (
 // Send queues a prompt, and returns once it is saved, or is held because it
 // cannot be. With no agent in the pane, it pastes the text and presses Enter.
 func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error) {
+	return p.send(ctx, params, false)
+}
+
+// SendToAgent is Send for text that a shell must never get, such as a program's output.
+func (p *Pane) SendToAgent(ctx context.Context, params api.SendParams) (api.Turn, error) {
+	return p.send(ctx, params, true)
+}
+
+func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool) (api.Turn, error) {
 	if err := typing.CheckPrompt(params.Text); err != nil {
 		return api.Turn{}, err
 	}
 	params.Text = typing.Clean(params.Text)
+	if needsAgent && p.Snapshot().Info.Agent == "" { // Waking would run a command again.
+		return api.Turn{}, p.errNoAgent()
+	}
 	// In a suspended pane the prompt would wait for ever.
 	if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
 		return api.Turn{}, err
@@ -33,6 +45,10 @@ func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error
 	var sent api.Turn
 	var direct bool
 	err := p.call(func() (err error) {
+		if needsAgent && !p.talk.TakesPrompts() {
+			return p.errNoAgent()
+		}
+		p.noteAttempt(params.Text)
 		turn, direct, err = p.talk.Send(params, p.now)
 		if err == nil {
 			sent = p.talk.Report(turn)
@@ -49,6 +65,10 @@ func (p *Pane) Send(ctx context.Context, params api.SendParams) (api.Turn, error
 	}
 	// One message, so that another caller's text cannot come between the two.
 	return sent, p.call(func() error { return p.sendKeys([]engine.Input{engine.Paste(params.Text), enterKey}) })
+}
+
+func (p *Pane) errNoAgent() error {
+	return api.Errorf(api.CodeRefused, "%s has no agent to give that to", p.Snapshot().Info.Name)
 }
 
 // Prompt sends the text, if there is any, and returns its turn's id.

@@ -60,6 +60,7 @@ func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 	p.endProcess(run, kill, trees)
 	p.shared.Screens.Purge(p.ID) // only now, since the output was logged until the end
 	p.tap.end()
+	p.checks.Wait()
 }
 
 // leave fails the calls that wait, and all later ones, with that error.
@@ -97,6 +98,7 @@ func (p *Pane) HandOver() error {
 	if p.active.Err() != nil {
 		return nil
 	}
+	defer p.checks.Wait()
 	p.FollowFolder()
 	var run *process
 	p.do(func() { run = p.process })
@@ -121,6 +123,7 @@ func (p *Pane) Stop() {
 	if p.active.Err() != nil {
 		return
 	}
+	defer p.checks.Wait()
 	p.CatchUp()
 	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
 	run := p.letGo()

@@ -165,6 +165,7 @@ func (p *Pane) carryOut(effects conversation.Effects) {
 	}
 	for _, event := range effects.Events {
 		p.emit(event)
+		p.noteForCheck(event)
 	}
 	p.saver.entries = append(p.saver.entries, effects.Entries...)
 	if effects.Save || len(effects.Entries) > 0 {

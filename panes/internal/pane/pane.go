@@ -22,6 +22,8 @@
 //	planmode.go  nor for one that has yet to return to plan mode
 //	folder.go    its folder, and the checkout that holds it; moved.go follows a folder that moves
 //	timeline.go  snapshots around its turns; changes.go and comments.go have the calls of a review
+//	check.go     the project's check; autocheck.go runs it after a turn
+//	attempt.go   which panes began with the same prompt
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server
@@ -120,6 +122,8 @@ type Pane struct {
 	// lifecycle is held through the slow steps of starting or ending a process,
 	// which run outside the loop. The loop never takes it.
 	lifecycle sync.Mutex
+	// checks counts the waits for a check. Each ends with active, once a run that only it wanted has ended.
+	checks sync.WaitGroup
 
 	state
 }

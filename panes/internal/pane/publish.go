@@ -68,6 +68,7 @@ func (p *Pane) describe() api.Pane {
 		Profile:   api.NullString(launch.Profile),
 		Command:   launch.Command,
 		Worktree:  api.NullString(launch.Worktree),
+		Attempt:   api.NullString(launch.Attempt),
 		Cwd:       record.Folder(),
 		Project:   record.Folder(),
 		WaitsFor:  api.NullString(p.waitsFor),

@@ -66,6 +66,8 @@ type Launch struct {
 	SafeTools bool     `json:"safeTools,omitempty"`
 	Cwd       string   `json:"cwd"`
 	Worktree  string   `json:"worktree,omitempty"`
+	// Attempt is a short hash of the first prompt of an agent in a worktree.
+	Attempt string `json:"attempt,omitempty"`
 	// ThenShell is set for an agent that was started from a shell, and gives way to one again.
 	ThenShell bool `json:"thenShell,omitempty"`
 	// ShellEnv is the environment of that shell. Without it, that is the agent's.

@@ -160,6 +160,17 @@ func (q *Queue) enqueue(t *Turn) {
 // Waiting returns the prompts that have not started, in order. The caller must not change them.
 func (q *Queue) Waiting() []*Turn { return q.waiting }
 
+// EndedInARow counts the ended turns that match, back from the last until one does not.
+func (q *Queue) EndedInARow(match func(*Turn) bool) (count int) {
+	for _, t := range slices.Backward(q.ended) {
+		if !match(t) {
+			break
+		}
+		count++
+	}
+	return count
+}
+
 // HasTurns reports whether there has ever been a turn.
 func (q *Queue) HasTurns() bool { return q.count > 0 }
 

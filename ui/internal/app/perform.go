@@ -7,7 +7,9 @@ import (
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/ui/internal/views/attempts"
 	"github.com/hailmux/hailmux/ui/internal/views/changes"
+	"github.com/hailmux/hailmux/ui/internal/views/check"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
@@ -61,6 +63,9 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 	allPanes := m.client.layout.Panes()
 	return map[actions.ID]func(){
 		actions.Changes:    func() { ctx.Open(changes.New(ctx, pane)) },
+		actions.Check:      func() { ctx.Open(check.Run(ctx, pane)) },
+		actions.FixCheck:   func() { m.start(check.Fix(ctx, pane)) },
+		actions.Attempts:   func() { ctx.Open(attempts.New(ctx, pane)) },
 		actions.Read:       func() { m.read(pane) },
 		actions.CopyAnswer: func() { m.copyAnswer(pane) },
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },

@@ -15,6 +15,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/notify"
+	"github.com/hailmux/hailmux/internal/project"
 	"github.com/hailmux/hailmux/internal/sys/version"
 	"github.com/hailmux/hailmux/ui"
 )
@@ -31,6 +32,7 @@ func (s *server) openHistory(settings *config.Live) {
 func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	s.panes.Register(&s.mux)
 	s.hosts.Register(&s.mux)
+	project.Register(&s.mux, s.keeper.Dirs())
 	ui.Register(&s.mux, s.panes, settings)
 	agents := func() agent.Registry { return settings.Get().Agents }
 	messages.Service{Server: &s.mux, Agents: agents, WatchPanes: s.panes.Watch}.Register(&s.mux)

@@ -1,7 +1,7 @@
 // Package chrome draws what surrounds the panes: their frames (frame.go), the
 // tab bar (tabs.go) and the bottom line (bottom.go). summary.go reduces a pane
 // to the words that they and the sidebar show, work.go does so for its
-// checkout, and urgency.go ranks panes.
+// checkout and check.go for its check, and urgency.go ranks panes.
 package chrome
 
 import (

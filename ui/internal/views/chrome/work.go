@@ -15,6 +15,7 @@ type Work struct {
 	Added, Removed int
 	Ahead, Behind  int
 	Merged         bool
+	Check          Check
 	Hazard         string // the worst thing that stands between the work and its base
 	Stuck          bool   // the hazard is certain, and not only a risk
 }
@@ -25,6 +26,7 @@ func summarizeWork(ctx *views.Context, p *api.Pane) Work {
 	if work == nil {
 		return sum
 	}
+	sum.Check = CheckOf(p)
 	sum.Ahead = valueOf(work.Ahead)
 	sum.Behind = valueOf(work.Behind)
 	sum.Merged = valueOf(work.Merged)

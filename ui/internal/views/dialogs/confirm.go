@@ -36,6 +36,8 @@ type confirm struct {
 	footnote func(width int) []string
 	// A footnote that does not fit scrolls, by as many lines as show.
 	scroll, footnoteHeight int
+	// mustRead puts the footnote first, and lets only Cancel be chosen until its end has been on show.
+	mustRead, hasRead bool
 }
 
 func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *confirm {
@@ -53,6 +55,10 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 	}
 	if index, found := clickedItem(msg, &c.list, c.firstChoice); found {
 		return c.choose(index)
+	}
+	if wheel, ok := msg.(tea.MouseWheelMsg); ok && c.mustRead {
+		c.scroll += widget.WheelLines(wheel)
+		return nil
 	}
 	key := widget.KeyName(msg)
 	switch key {
@@ -80,6 +86,10 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (c *confirm) choose(index int) tea.Cmd {
+	if isCancel := index == len(c.choices)-1; c.mustRead && !c.hasRead && !isCancel {
+		c.ctx.Toast("Read to the end first: Space scrolls")
+		return nil
+	}
 	c.ctx.Close(c)
 	return c.choices[index].run()
 }
@@ -92,15 +102,17 @@ func (c *confirm) Draw(width, height int) views.Page {
 		lines = append(lines, "  "+s.Text.Render(line))
 	}
 	lines = append(lines, "")
+	if c.mustRead {
+		lines = append(lines, c.scrolledFootnote(width, height-len(lines)-len(c.choices))...)
+	}
 	c.firstChoice = len(lines)
 	choices := c.list.Draw(s, width, len(c.choices), func(i int) []string {
 		return []string{" " + s.Heading.Render(c.choices[i].key) + "  " + s.Text.Render(c.choices[i].label)}
 	})
 	lines = append(lines, choices...)
 	lines = append(lines, "")
-	if c.footnote != nil {
-		footnote := c.scrolledFootnote(width-4, height-len(lines))
-		lines = append(lines, widget.Indent(footnote, "  ", "  ")...)
+	if c.footnote != nil && !c.mustRead {
+		lines = append(lines, c.scrolledFootnote(width, height-len(lines))...)
 	}
 	return views.Page{
 		Title: c.title,
@@ -113,11 +125,23 @@ func (c *confirm) Draw(width, height int) views.Page {
 // scrolledFootnote returns the part of the footnote that fits, and a last line
 // that says how many follow.
 func (c *confirm) scrolledFootnote(width, height int) []string {
-	all := c.footnote(width)
+	all := c.footnote(width - 4)
 	c.footnoteHeight = max(height-1, 1)
 	c.scroll = widget.Clamp(c.scroll, 0, len(all)-c.footnoteHeight)
 	end := min(c.scroll+c.footnoteHeight, len(all))
-	return append(all[c.scroll:end], c.ctx.Styles.More(len(all)-end))
+	if end == len(all) && height > 0 {
+		c.hasRead = true
+	}
+	return widget.Indent(append(all[c.scroll:end], c.ctx.Styles.More(len(all)-end)), "  ", "  ")
+}
+
+// newCarefulConfirm asks about a text that must be read to its end. The cursor starts on Cancel.
+func newCarefulConfirm(ctx *views.Context, title, reason string, text func(width int) []string, yes choice) *confirm {
+	c := newConfirm(ctx, title, reason, yes)
+	c.footnote = text
+	c.mustRead = true
+	c.list.Move(1)
+	return c
 }
 
 // whyBusy says what ending a pane's processes would cut short, or returns "".

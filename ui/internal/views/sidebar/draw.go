@@ -124,6 +124,9 @@ func (r row) height(d density) int {
 	if r.detailed(d) {
 		lines++
 	}
+	if chrome.CheckOf(r.pane).State != "" {
+		lines++
+	}
 	if chrome.HasHazard(r.pane) {
 		lines++
 	}

@@ -41,6 +41,10 @@ func (l paneLook) draw() []string {
 	if changed := l.Work.Counts(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
 		asides[len(lines)-1] = changed
 	}
+	if check := l.Work.Check.Draw(s); check != "" {
+		lines = append(lines, "  "+check)
+		asides = append(asides, "")
+	}
 	if l.Work.Hazard != "" {
 		lines = append(lines, "  "+l.Work.StyledHazard(s))
 		asides = append(asides, "")

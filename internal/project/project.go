@@ -1,0 +1,60 @@
+// Package project is a repository's hailmux.toml: the commands in it, and the
+// user's trust in them. Anybody may have written the file, so no command leaves
+// this package to be run unless it is trusted.
+//
+//	project.go   the file, whose options internal/config reads
+//	trust.go     the record of what the user has trusted, and the calls on it
+//	run.go       running a command, and ending all that it started
+//	output.go    its output as bounded text
+package project
+
+import (
+	"path/filepath"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/text/plain"
+)
+
+// File is the path of the file in a project's main checkout. A worktree's copy
+// is never read, since the agent whose work is checked can change that.
+func File(project string) string { return filepath.Join(project, "hailmux.toml") }
+
+func load(project string) (config.Project, error) {
+	options, err := config.LoadProject(File(project))
+	if err != nil {
+		return options, api.Errorf(api.CodeUsage, "%v", err)
+	}
+	return options, nil
+}
+
+// commands lists all that the options would have hailmux run.
+func commands(options config.Project) []api.ProjectCommand {
+	list := []api.ProjectCommand{}
+	if options.Check != "" {
+		list = append(list, api.ProjectCommand{Name: "check", Run: options.Check})
+	}
+	return list
+}
+
+// Check returns the project's check. It fails with [api.CodeNoCheck] if there
+// is none, and with [api.CodeUntrusted] unless the user has trusted it.
+func Check(dirs home.Dirs, project string) (string, error) {
+	options, err := load(project)
+	if err != nil {
+		return "", err
+	}
+	if options.Check == "" {
+		return "", api.Errorf(api.CodeNoCheck, `this project has no check; put a line like check = "make test" in %s`, File(project))
+	}
+	trusted, err := isTrusted(dirs, project, commands(options))
+	if err != nil {
+		return "", err
+	}
+	if !trusted {
+		return "", api.Errorf(api.CodeUntrusted, "the check of %s (%s) is new or has changed; read it and allow it with `hailmux trust` in that folder",
+			File(project), plain.Fit(options.Check, 60))
+	}
+	return options.Check, nil
+}
