@@ -23,6 +23,8 @@ type Loss struct {
 	Ignored  []string
 	Unmerged int    // commits that no other branch, tag or remote has
 	KeptOn   string // the branch that keeps those commits; empty if none does
+	// Unfinished is a command that has stopped half way, and may have set changes aside.
+	Unfinished string
 }
 
 // None reports whether removing the worktree loses nothing.
@@ -42,6 +44,9 @@ func (l Loss) Lost() []string {
 	}
 	if l.Unmerged > 0 && l.KeptOn == "" {
 		lost = append(lost, l.commits()+" on no branch")
+	}
+	if l.Unfinished != "" {
+		lost = append(lost, "an unfinished "+l.Unfinished)
 	}
 	return lost
 }
@@ -91,7 +96,7 @@ func (w Worktree) Loss(ctx context.Context) (Loss, error) {
 		return Loss{}, err
 	}
 	s.addRemovedSubmodules()
-	loss := Loss{Repositories: s.repositories, Uncommitted: uncommitted, Ignored: ignored}
+	loss := Loss{Repositories: s.repositories, Uncommitted: uncommitted, Ignored: ignored, Unfinished: s.worktree.inProgress}
 	if hasCommit(ctx, git) {
 		loss.KeptOn, loss.Unmerged, err = unmerged(ctx, git)
 	}

@@ -41,6 +41,8 @@ func TestAWorktreeIsRemovedWhateverWasDoneToIt(t *testing.T) {
 		"switched":               {commit + "git switch -qc other main", api.WorktreeOK, "", "fix\nother"},
 		"its base renamed":       {"git branch -m main trunk", api.WorktreeOK, "", "trunk"},
 		"in a rebase":            {commit + "! git rebase -q --force-rebase --exec 'git commit -qm more --allow-empty; false' main", api.WorktreeOK, "on no branch", "fix"},
+		"with changes set aside": {commit + "echo mine > touched; ! git rebase -q --autostash --exec false main", api.WorktreeOK, "an unfinished rebase", "fix"},
+		"its branch taken over":  {"git switch -q --detach; git -C $(git rev-parse --git-common-dir)/.. switch -q fix", api.WorktreeOK, "", "fix"},
 		"half removed":           {`echo 1 > new; git add new; mv "$PWD" ../.removing-fix; rm -r src .git`, api.WorktreeRemoving, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -87,7 +87,7 @@ func (r *relation) rehearse(ctx context.Context, p Place, of pair) error {
 		r.conflicts = []string{}
 		return nil
 	}
-	work := branchWork{rehearsal: stage, pair: of, fork: fork, changed: r.changed}
+	work := branchWork{rehearsal: stage, pair: of, fork: fork, changed: r.changed, behind: *r.behind}
 	r.merged, r.conflicts = work.against(ctx)
 	return nil
 }
@@ -98,16 +98,21 @@ type branchWork struct {
 	pair
 	fork    string
 	changed []string
+	behind  int
 }
+
+// maxSearched is the most commits of the base that are searched for a copy of the work.
+const maxSearched = 2000
 
 // against says whether the base has the work in commits of its own, and if not, where the two conflict.
 func (w branchWork) against(ctx context.Context) (merged *bool, conflicts []string) {
 	held, conflicts := w.heldBy(ctx, w.base)
-	if held || w.wasCopied(ctx) {
+	canSearch := w.behind <= maxSearched
+	if held || canSearch && w.wasCopied(ctx) {
 		return new(true), []string{}
 	}
-	if conflicts == nil && w.baseChangedAll(ctx) {
-		return nil, nil
+	if isSure := conflicts != nil && canSearch; !isSure && w.baseChangedAll(ctx) {
+		return nil, conflicts
 	}
 	return new(false), conflicts
 }

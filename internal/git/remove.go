@@ -83,7 +83,9 @@ func (w Worktree) finishRemoval(repository Place) error {
 		return fmt.Errorf("%s is only partly removed, and the rest is in %s: %w", w.Path, w.trash(), err)
 	}
 	for gitDir, top := range repository.registered() {
-		if !truepath.Same(top, w.Path) {
+		// A new worktree may have been made in its place meanwhile.
+		isInUse := truepath.Same(gitDirOf(top), gitDir)
+		if isInUse || !truepath.Same(top, w.Path) {
 			continue
 		}
 		// Without this file git no longer counts the worktree, whatever a crash leaves of the others.

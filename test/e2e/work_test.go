@@ -155,3 +155,19 @@ func TestAPaneKeepsUpWithItsWorktree(t *testing.T) {
 		t.Errorf("left behind:\n%s", left)
 	}
 }
+
+func TestPanesFollowAMainCheckoutThatMoves(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	inFolder(h, h.Dir, "git init -qb main before; git -C before commit -qm first --allow-empty")
+	before := h.Path("~/before")
+	panes := []string{h.Run("new", "--cwd", before, "--", "cat"), h.Run("new", "--cwd", before, "--worktree", "fix", "--", "cat")}
+	awaitWork(h, panes[1], `"behind":0`)
+
+	inFolder(h, h.Dir, "mv before after; cd after; git worktree repair")
+	for _, pane := range panes {
+		awaitWork(h, pane, `"project":"`+h.Path("~/after")+`"`)
+	}
+	inFolder(h, h.Path("~/after"), "git commit -qm second --allow-empty")
+	awaitWork(h, panes[1], `"behind":1`)
+}

@@ -84,6 +84,11 @@ func open(set *Set, place git.Place) *Checkout {
 	return c
 }
 
+// IsAt is false for another folder, and for this one once its repository has moved.
+func (c *Checkout) IsAt(place git.Place) bool {
+	return place.Top == c.Top && place.Project == c.Project
+}
+
 // Status never waits.
 func (c *Checkout) Status() *Status { return c.status.Load() }
 

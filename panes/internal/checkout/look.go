@@ -52,7 +52,7 @@ func (l *looker) look() {
 	ctx, cancel := context.WithTimeout(l.active, refreshTimeout)
 	defer cancel()
 	place, _ := git.Locate(l.Top)
-	if place.Top != l.Top {
+	if !l.IsAt(place) {
 		l.publish(func(status *Status) { status.Gone = true })
 		return
 	}

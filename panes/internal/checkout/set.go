@@ -58,7 +58,7 @@ func (s *Set) Enter(pane string, place git.Place, branch string, changed func())
 		s.start()
 	}
 	c := s.byTop[place.Top]
-	isNew := c == nil
+	isNew := c == nil || !c.IsAt(place)
 	if isNew {
 		c = open(s, place)
 		s.byTop[place.Top] = c
@@ -97,7 +97,9 @@ func (s *Set) Leave(pane string, c *Checkout) {
 		c.announceOverlaps()
 		return
 	}
-	delete(s.byTop, c.Top)
+	if s.byTop[c.Top] == c {
+		delete(s.byTop, c.Top)
+	}
 	c.close()
 	c.findOverlaps()
 	s.signsChanged.Notify()

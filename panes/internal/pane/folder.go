@@ -91,7 +91,7 @@ func (p *Pane) locate() {
 
 // enterCheckout moves the pane to a checkout, or to none if the place is empty.
 func (p *Pane) enterCheckout(place git.Place, branch string) {
-	if p.checkout != nil && p.checkout.Top != place.Top {
+	if p.checkout != nil && !p.checkout.IsAt(place) {
 		p.leaveCheckout()
 	}
 	if place.Top == "" || p.active.Err() != nil {
