@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 )
@@ -144,6 +145,20 @@ func (s Standing) Tally(ctx context.Context) (Tally, error) {
 	slices.Sort(tally.Paths)
 	tally.Paths = slices.Compact(tally.Paths)
 	return tally, nil
+}
+
+// CommittedAt returns the time of the last commit, which is zero if there is none.
+func (s Standing) CommittedAt(ctx context.Context) (time.Time, error) {
+	if s.head == "" {
+		return time.Time{}, nil
+	}
+	line, err := s.git.run(ctx, "rev-list", "--max-count=1", "--timestamp", s.head, "--")
+	if err != nil {
+		return time.Time{}, err
+	}
+	var seconds int64
+	_, err = fmt.Sscan(line, &seconds)
+	return time.Unix(seconds, 0), err
 }
 
 func (s Standing) isMerged() bool { return s.Work.Merged != nil && *s.Work.Merged }

@@ -123,6 +123,23 @@ func TestAgentsThatChangeTheSameFileKnowOfEachOther(t *testing.T) {
 	awaitWork(h, first, `"overlaps":[]`)
 }
 
+func TestAgentsInOneCheckoutOverlapUntilTheirFileIsCommitted(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	panes := []string{h.Open("claude"), h.Open("claude")}
+	for _, pane := range panes {
+		h.Run("send", pane, "[run echo "+pane+" | tee -a both "+pane+"]")
+		h.Await(pane, api.StateQuestion)
+		h.Run("answer", pane, "allow")
+		h.Await(pane, api.StateDone)
+	}
+	awaitWork(h, panes[0], `"overlaps":[{"pane":"`+panes[1]+`","files":["both"]}]`)
+	awaitWork(h, panes[1], `"overlaps":[{"pane":"`+panes[0]+`","files":["both"]}]`)
+
+	inFolder(h, h.Project, "git add both; git commit -qm both")
+	awaitWork(h, panes[0], `"overlaps":[]`)
+}
+
 func TestAPaneKeepsUpWithItsWorktree(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)

@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"reflect"
+	"slices"
 	"sync/atomic"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -46,7 +47,8 @@ type Status struct {
 	Removed *int
 	// work is what git says of the branch. It is nil until git has been asked.
 	work     *api.WorkStatus
-	overlaps []api.Overlap
+	overlaps []api.Overlap            // with other checkouts
+	inner    map[string][]api.Overlap // between the agents here, by pane
 	check    *api.CheckStatus
 	// Gone is set once the folder is no checkout any more.
 	Gone bool
@@ -55,13 +57,14 @@ type Status struct {
 }
 
 // Work returns a pane's `work`, or nil while nothing is known.
-func (s *Status) Work() *api.WorkStatus {
+func (s *Status) Work(pane string) *api.WorkStatus {
 	if s.work == nil {
 		return nil
 	}
 	work := *s.work
 	work.Check = s.check
-	work.Overlaps = append([]api.Overlap{}, s.overlaps...)
+	overlaps := slices.Concat(s.inner[pane], s.overlaps)
+	work.Overlaps = append([]api.Overlap{}, overlaps[:min(len(overlaps), maxOverlaps)]...)
 	return &work
 }
 

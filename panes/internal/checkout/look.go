@@ -87,6 +87,8 @@ func (l *looker) count(ctx context.Context) {
 		return
 	}
 	l.publishTally(&tally)
+	inner := l.innerOverlaps(ctx, tally.Paths)
+	l.publish(func(status *Status) { status.inner = inner })
 }
 
 // publishTally takes nil if git cannot tell.

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -58,7 +59,41 @@ func (c *Checkout) publishOverlaps() {
 		}
 	}
 	slices.SortFunc(overlaps, func(a, b api.Overlap) int { return byAge(a.Pane, b.Pane) })
-	c.update(func(status *Status) { status.overlaps = overlaps[:min(len(overlaps), maxOverlaps)] })
+	c.update(func(status *Status) { status.overlaps = overlaps })
+}
+
+// innerOverlaps finds the changed files that several agents in this one checkout
+// have had a turn at since the last commit. It is nil if git cannot tell.
+func (l *looker) innerOverlaps(ctx context.Context, changed []string) map[string][]api.Overlap {
+	l.set.mu.Lock()
+	agents := l.authors()
+	l.set.mu.Unlock()
+	if len(agents) < 2 || len(changed) == 0 {
+		return nil
+	}
+	since, err := l.standing.CommittedAt(ctx)
+	if err != nil {
+		return nil
+	}
+	var writers []string
+	paths := map[string][]string{}
+	for _, pane := range agents {
+		own, err := l.Timeline.ChangedBy(ctx, pane, since)
+		if err == nil && len(own) > 0 {
+			writers = append(writers, pane)
+			paths[pane] = git.Common(own, changed)
+		}
+	}
+	overlaps := map[string][]api.Overlap{}
+	for i, first := range writers {
+		for _, second := range writers[i+1:] {
+			if files := git.FirstFiles(git.Common(paths[first], paths[second])); len(files) > 0 {
+				overlaps[first] = append(overlaps[first], api.Overlap{Pane: second, Files: files})
+				overlaps[second] = append(overlaps[second], api.Overlap{Pane: first, Files: files})
+			}
+		}
+	}
+	return overlaps
 }
 
 // authors are the panes that a checkout's changes are put down to: its agents. A worktree

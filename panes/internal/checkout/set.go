@@ -5,7 +5,7 @@
 //	checkout.go   one checkout: its status, and taking turns to change it
 //	look.go       asking git for the status
 //	watch.go      hearing of commits and merges that are made outside
-//	overlaps.go   the files that two checkouts of a project both change
+//	overlaps.go   the files that two agents both change
 //	check.go      the project's check; check_record.go stores its result, and check_stale.go compares that with the files
 package checkout
 
@@ -95,6 +95,9 @@ func (s *Set) Leave(pane string, c *Checkout) {
 	delete(c.agents, pane)
 	if len(c.panes) > 0 {
 		c.announceOverlaps()
+		if len(c.Status().inner) > 0 {
+			c.Refresh()
+		}
 		return
 	}
 	if s.byTop[c.Top] == c {

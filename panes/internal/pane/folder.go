@@ -153,7 +153,7 @@ func (p *Pane) describeCheckout(info *api.Pane) {
 	info.Branch = api.NullString(status.Branch)
 	info.Added = status.Added
 	info.Removed = status.Removed
-	info.Work = status.Work()
+	info.Work = status.Work(p.ID)
 }
 
 func isFolder(path string) bool {

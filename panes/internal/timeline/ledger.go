@@ -57,6 +57,8 @@ type turn struct {
 
 	// isWatched is set once a pane of this server has said that it runs.
 	isWatched bool
+	// paths are the files that it changed. They are nil until somebody asks.
+	paths []string
 }
 
 // restore is an undo or a revert that can be reversed.

@@ -9,6 +9,7 @@
 //	ledger.go    what is stored; trim.go keeps that within its limits
 //	turns.go     the snapshots at a turn's start and end
 //	changes.go   the files of a scope, and the marks of a review
+//	authors.go   which files a pane's turns have changed
 //	undo.go      undo, revert and redo
 package timeline
 
