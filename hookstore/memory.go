@@ -73,6 +73,8 @@ type turnMemory struct {
 	UnconfirmedWorkAt time.Time `json:"Stirred"`
 	// DraftWasCommand is true if the last draft was a /command.
 	DraftWasCommand bool `json:"Command"`
+	// HadDraft is true once anything has been typed into the box.
+	HadDraft bool `json:"HadDraft,omitempty"`
 
 	LastEndAt time.Time `json:"EndedAt"`
 	// LastEndUnconfirmed is true until a hook says for sure how that turn ended.

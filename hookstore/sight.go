@@ -88,6 +88,7 @@ func (f *Fold) takeBox(previous agent.Sight) {
 	draft := sight.Box.Draft
 	f.known.FirstBoxAt = cmp.Or(f.known.FirstBoxAt, f.now)
 	if draft != "" {
+		f.known.HadDraft = true
 		f.known.DraftWasCommand = strings.HasPrefix(draft, "/")
 	}
 	// Hooks name the mode too, so a screen that has not changed must not overrule them.

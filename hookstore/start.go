@@ -32,6 +32,14 @@ func (f *Fold) settleStart() {
 	f.setRestState(api.StateIdle, nil)
 }
 
+// reportMayShowLoading reports whether the work that is reported may be the start
+// of the agent's MCP servers. As a turn, that would end interrupted and hold the queue.
+func (f *Fold) reportMayShowLoading() bool {
+	isUntouched := !f.known.HadDraft && !f.HasHooks() && f.known.LastEndAt.IsZero()
+	sight := f.known.Sight
+	return isUntouched && f.known.Report.State == api.StateWorking && sight.Box != nil && !isActive(sight.Activity)
+}
+
 // settleReady decides whether a prompt may be typed. At a dialog the Enter
 // after it would choose an option, so any doubt about the screen means no.
 func (f *Fold) settleReady() {

@@ -183,6 +183,9 @@ func (f *Fold) unconfirmedWorkDeadline() deadline {
 	if f.known.DraftWasCommand && f.HasHooks() {
 		return commandHookWait.from(since)
 	}
+	if f.reportMayShowLoading() {
+		return startWorkWait.from(since)
+	}
 	titleAndScreenAgree := isActive(f.known.Title.Activity) && isActive(f.known.Sight.Activity)
 	isWellWitnessed := f.hasReport() || titleAndScreenAgree
 	if isWellWitnessed && !f.HasHooks() && !f.known.DraftWasCommand {

@@ -35,6 +35,8 @@ var (
 var (
 	// The output often shows work just before the hook that names the prompt.
 	promptHookWait = wait{300 * time.Millisecond, "the work went on with no hook"}
+	// Some versions report work until their MCP servers have started.
+	startWorkWait = wait{time.Minute, "the work went on with no prompt"}
 	// A /command can show a spinner without being a turn.
 	commandHookWait = wait{2500 * time.Millisecond, "the work went on with no hook"}
 	// The title or the screen can come to rest before the hook that says why.
