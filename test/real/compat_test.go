@@ -3,10 +3,12 @@
 package real
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/builtin"
@@ -42,8 +44,16 @@ func (c chat) hasHooks() bool { return strings.Contains(c.Run("explain", c.pane)
 func TestAnyVersionHasHooksAndTakesEachKindOfTurn(t *testing.T) {
 	t.Parallel()
 	interactive(t, func(t *testing.T, agent string) {
-		c := openChat(t, testkit.NewReal(t), agent)
+		h := testkit.NewReal(t, testkit.Untrusted)
+		c := openChat(t, h, agent, "--trust")
+		c.says("!touch marks [say text]", "text")
+		c.says("/clear [say text]", "text")
 		c.worksThroughATurnOfEachKind()
+		if agent == "claude" {
+			turn := c.asks("[ask multi]")
+			c.Run("answer", c.pane, "1,2")
+			c.answers(turn, "answer: Red, Blue")
+		}
 		if !c.hasHooks() {
 			t.Error("no hook arrived")
 		}
@@ -104,13 +114,18 @@ func TestAnyVersionRunsResumesAndKeepsItsChecks(t *testing.T) {
 func TestAnyVersionTakesAPromptAsItStarts(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t)
-	// An older Codex draws a box before it takes input, and is started twice.
-	for _, record := range []string{"first", "second", "third"} {
+	// An older Codex is started twice, draws a box before it takes input, and reports the start of a server as work.
+	server := fmt.Sprintf("sleep 1; exec node %s/test/real/testdata/mcp.js marks", testkit.Checkout())
+	h.Write(testkit.CodexSettings, h.Read(testkit.CodexSettings)+fmt.Sprintf("\n[mcp_servers.slow]\ncommand = 'sh'\nargs = ['-c', %q]\n", server))
+	for _, record := range []string{"first", "second"} {
 		if got := h.Run("result", h.Run("new", "codex", "--record", record, "--prompt", "hello"), "--wait"); got != "echo: hello" {
 			t.Errorf("the answer is %q", got)
 		}
 		heardOnce(t, h, record)
 	}
+	pane := h.Open("codex")
+	time.Sleep(500 * time.Millisecond) // This puts the prompt in the middle of the server's start.
+	chat{Home: h, t: t, pane: pane}.says("[say hello]", "hello")
 }
 
 func TestAnyVersionStartsWithInstalledHooksAndPassesDoctor(t *testing.T) {

@@ -25,6 +25,9 @@ func wording() agent.Wording {
 
 // readDialog reads the dialog of a screen that has no input box, if it has one.
 func readDialog(s agent.Screen) *agent.Dialog {
+	if isBareReview(s) {
+		return finish(s.Menu(), s)
+	}
 	if endsInConversation(s) || isSideQuestion(s) || strings.Contains(s.Paragraph().Prose(), "detailed transcript") {
 		return nil
 	}
@@ -35,6 +38,15 @@ func readDialog(s agent.Screen) *agent.Dialog {
 		return finish(d, s)
 	}
 	return nil
+}
+
+// isBareReview finds an older version's review of a form. It has no hint, and its
+// pointer is at the edge like a prompt's, but no prompt comes below a rule and its tabs.
+func isBareReview(s agent.Screen) bool {
+	panel := s.Through(agent.Row.HasWords).After(agent.Row.Rule)
+	tabs := panel.Head()
+	hasTabs := strings.HasPrefix(tabs, "←") && strings.HasSuffix(tabs, "Submit  →")
+	return hasTabs && strings.HasSuffix(panel.Foot(), " 2. Cancel") && s.Menu().Offers("Submit answers")
 }
 
 // endsInConversation reports whether the screen's last words are part of a prompt

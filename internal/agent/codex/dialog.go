@@ -80,6 +80,8 @@ func finish(d *agent.Dialog, hint string) *agent.Dialog {
 		return d.Finish(api.KindPermission) // A short pane has room for no more than some options.
 	case d.Offers("Trust and continue") && !d.Says("hooks need review"):
 		return d.Finish(api.KindTrust)
+	case d.Offers("Yes, continue") && d.Offers("No, quit") && d.Says("do you trust the contents of this directory?"): // an older version's
+		return d.Finish(api.KindTrust)
 	case d.Offers("Sign in with"):
 		return d.Finish(api.KindAuth)
 	}

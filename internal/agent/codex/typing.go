@@ -34,7 +34,9 @@ func pastes(text string, command bool) []string {
 	if command {
 		return []string{agent.Disarm(text, "", "")}
 	}
-	return []string{agent.Disarm(text, "/!?", " ")}
+	// An older version runs a line that begins with ! even after a space.
+	text = agent.Disarm(text, "!", agent.SolidBlank)
+	return []string{agent.Disarm(text, "/?", " ")}
 }
 
 func isTask(name, argument string) bool {
