@@ -5,10 +5,10 @@ import "time"
 // Calls on panes.
 var (
 	Open     = Method[Spec, Opened]{Name: "pane.open"}
-	List     = Method[Nothing, []Pane]{Name: "pane.list", Retry: Safe}
-	Get      = Method[PaneRef, Pane]{Name: "pane.get", Route: ToPane, Retry: Safe}
+	List     = Method[Nothing, []Pane]{Name: "pane.list", Retry: Safe, Bulky: true}
+	Get      = Method[PaneRef, Pane]{Name: "pane.get", Route: ToPane, Retry: Safe, Bulky: true}
 	Keys     = Method[KeysParams, Nothing]{Name: "pane.keys", Route: InputToPane}
-	Read     = Method[ReadParams, string]{Name: "pane.read", Route: ToPane, Retry: Safe}
+	Read     = Method[ReadParams, string]{Name: "pane.read", Route: ToPane, Retry: Safe, Bulky: true}
 	Life     = Method[PaneRef, time.Time]{Name: "pane.life", Route: ToPane, Retry: Safe} // its agent's last sign of progress
 	Rename   = Method[RenameParams, Nothing]{Name: "pane.rename", Route: ToPane}
 	Seen     = Method[PaneRef, Nothing]{Name: "pane.seen", Route: ToPane, Retry: Safe}
@@ -19,9 +19,9 @@ var (
 	Work     = Method[PaneRef, PaneWork]{Name: "pane.work", Route: ToPane, Retry: Safe}
 
 	// Watch sends every pane's description at once, and again after changes.
-	Watch = Feed[Nothing, []Pane]{Name: "pane.watch"}
+	Watch = Feed[Nothing, []Pane]{Name: "pane.watch", Bulky: true}
 	// Follow sends a pane's screen as a snapshot, then its output and resizes.
-	Follow = Feed[PaneRef, Update]{Name: "pane.follow", Route: StreamFromPane}
+	Follow = Feed[PaneRef, Update]{Name: "pane.follow", Route: StreamFromPane, Bulky: true}
 	// Output sends the exact output of a pane that was opened with Tap.
 	Output = Feed[PaneRef, []byte]{Name: "pane.output", Route: StreamFromPane}
 	// Write passes a person's input, already encoded, from another machine.
@@ -29,7 +29,7 @@ var (
 	// Show says how a terminal on another machine shows a pane.
 	Show = Method[ShowParams, Nothing]{Name: "pane.show", Route: ToPane}
 
-	Events = Feed[EventsParams, Event]{Name: "events"}
+	Events = Feed[EventsParams, Event]{Name: "events", Bulky: true}
 )
 
 // Calls from inside a pane.

@@ -4,8 +4,8 @@ import "time"
 
 // Calls on what has changed in a pane's checkout, wherever that pane runs.
 var (
-	PaneChanges = Method[ChangesParams, Changes]{Name: "pane.changes", Route: ToPane, Retry: Safe}
-	PaneDiff    = Method[DiffParams, Patch]{Name: "pane.diff", Route: ToPane, Retry: Safe}
+	PaneChanges = Method[ChangesParams, Changes]{Name: "pane.changes", Route: ToPane, Retry: Safe, Bulky: true}
+	PaneDiff    = Method[DiffParams, Patch]{Name: "pane.diff", Route: ToPane, Retry: Safe, Bulky: true}
 	// ChangedTurns lists the pane's turns that changed files, oldest first.
 	ChangedTurns = Method[PaneRef, []ChangedTurn]{Name: "changes.turns", Route: ToPane, Retry: Safe}
 	// Undo puts back the files that a turn changed.

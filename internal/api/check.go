@@ -15,7 +15,7 @@ var (
 	// StopCheck ends the run that is under way, if there is one.
 	StopCheck = Method[PaneRef, Nothing]{Name: "check.stop", Route: ToPane, Retry: Safe}
 	// GetCheck returns the last result or the output so far, or null if there is neither.
-	GetCheck = Method[PaneRef, *CheckResult]{Name: "check.get", Route: ToPane, Retry: Safe}
+	GetCheck = Method[PaneRef, *CheckResult]{Name: "check.get", Route: ToPane, Retry: Safe, Bulky: true}
 	// SendCheck queues the last failure as a prompt. A repeat gets the same turn.
 	SendCheck = Method[PaneRef, Turn]{Name: "check.send", Route: ToPane, Retry: Safe}
 )

@@ -8,6 +8,9 @@ type Call struct {
 	Name  string
 	Route Route
 	Retry Retry
+	// Bulky is set if a short request can get a large reply at once. A connection
+	// works on only a few of each such call at a time.
+	Bulky bool
 }
 
 // Route says which machine answers a call. Whatever its route, a call with a

@@ -3,11 +3,11 @@ package api
 // Calls on past sessions.
 var (
 	// HistorySearch finds sessions, or lists them if the query has no words.
-	HistorySearch = Method[SearchParams, SearchResults]{Name: "history.search", Retry: Safe}
+	HistorySearch = Method[SearchParams, SearchResults]{Name: "history.search", Retry: Safe, Bulky: true}
 	// HistoryRead returns a page of a conversation.
-	HistoryRead = Method[ExcerptParams, Excerpt]{Name: "history.read", Retry: Safe}
+	HistoryRead = Method[ExcerptParams, Excerpt]{Name: "history.read", Retry: Safe, Bulky: true}
 	// HistoryExport sends a whole conversation as a document, piece by piece.
-	HistoryExport = Feed[ExportParams, string]{Name: "history.export"}
+	HistoryExport = Feed[ExportParams, string]{Name: "history.export", Bulky: true}
 	// HistoryArchive hides a session, or shows it again.
 	HistoryArchive = Method[ArchiveParams, Nothing]{Name: "history.archive", Retry: Safe}
 	// HistoryForget erases a session's text from all that hailmux stores.

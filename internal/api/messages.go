@@ -2,7 +2,7 @@ package api
 
 // Messages sends a turn's messages as the agent's transcript has them. After a
 // lost connection it starts over, so a caller skips those whose Index it has seen.
-var Messages = Feed[MessagesParams, TurnMessage]{Name: "turn.messages", Route: ToPane, Retry: WaitingIfAsked}
+var Messages = Feed[MessagesParams, TurnMessage]{Name: "turn.messages", Route: ToPane, Retry: WaitingIfAsked, Bulky: true}
 
 // MessagesParams names a turn; with no Turn, the latest.
 type MessagesParams struct {

@@ -19,6 +19,8 @@ type Request struct {
 	Params json.RawMessage
 	// Item receives what a feed sends. It is nil for a method.
 	Item func(json.RawMessage) error
+	// AwaitTurn, if set, is called before this machine begins a bulky reply.
+	AwaitTurn func()
 }
 
 // Method is a call that takes a P and returns an R.

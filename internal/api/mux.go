@@ -42,17 +42,6 @@ func (m *Mux) Names() []string {
 	return slices.Sorted(maps.Keys(m.handlers))
 }
 
-// Waits reports whether a request is declared to last until something else happens.
-func (m *Mux) Waits(request Request) bool {
-	h, found := m.handlers[request.Name]
-	if !found || h.call.Retry != WaitingIfAsked {
-		return h.call.Retry == Waiting
-	}
-	request.Call = h.call
-	request.Params, _ = h.byName(request.Params) // Invoke reports bad parameters.
-	return request.Waits()
-}
-
 // Invoke runs the handler of the call with the request's name. A panic in it
 // fails that call alone.
 func (m *Mux) Invoke(ctx context.Context, request Request) (result json.RawMessage, err error) {
@@ -75,6 +64,9 @@ func (m *Mux) Invoke(ctx context.Context, request Request) (result json.RawMessa
 		if other := m.Forward(request, h.reply); other != nil {
 			return other.Invoke(ctx, request)
 		}
+	}
+	if request.Bulky && request.AwaitTurn != nil && !request.Waits() {
+		request.AwaitTurn()
 	}
 	value, err := h.run(ctx, request)
 	if err != nil {

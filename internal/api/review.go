@@ -3,7 +3,7 @@ package api
 // Calls on a person's review of a pane's changes. What they note is stored with the pane.
 var (
 	// Comments lists the comments that have not been sent, oldest first.
-	Comments = Method[PaneRef, []Comment]{Name: "review.comments", Route: ToPane, Retry: Safe}
+	Comments = Method[PaneRef, []Comment]{Name: "review.comments", Route: ToPane, Retry: Safe, Bulky: true}
 	// SaveComment adds a comment that has no id, or else replaces the text of that one.
 	// One with no text is deleted. It returns the same as [Comments].
 	SaveComment = Method[CommentParams, []Comment]{Name: "review.comment", Route: ToPane}

@@ -7,9 +7,9 @@ var (
 	// Send queues a prompt. A pane with no agent gets the text and Enter at once.
 	Send = Method[SendParams, Turn]{Name: "turn.send", Route: ToPane, Retry: SafeWithKey}
 	// Result returns a turn as it stands, or waits for it.
-	Result = Method[ResultParams, Turn]{Name: "turn.result", Route: ToPane, Retry: WaitingIfAsked}
+	Result = Method[ResultParams, Turn]{Name: "turn.result", Route: ToPane, Retry: WaitingIfAsked, Bulky: true}
 	// Queue changes a pane's queue if asked to, and returns the prompts left in it.
-	Queue = Method[QueueParams, []Turn]{Name: "turn.queue", Route: ToPane, Retry: Safe}
+	Queue = Method[QueueParams, []Turn]{Name: "turn.queue", Route: ToPane, Retry: Safe, Bulky: true}
 	// Interrupt stops the running turn, and returns once it has ended.
 	Interrupt = Method[PaneRef, Nothing]{Name: "turn.interrupt", Route: InputToPane}
 	// Answer answers the open question, and returns once it has closed.

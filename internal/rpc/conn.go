@@ -119,7 +119,7 @@ func (c *Conn) Invoke(ctx context.Context, request api.Request) (json.RawMessage
 
 	fds, _ := ctx.Value(fdsKey{}).([]int)
 	err := c.out.write(frame{ID: []byte(id), Method: request.Name, Params: request.Params, ByAgent: ByAgent(ctx)}, fds...)
-	if errors.Is(err, syscall.EPIPE) {
+	if errors.Is(err, syscall.EPIPE) || errors.Is(err, net.ErrClosed) {
 		// The server may have said why it hung up.
 		_, err = c.next(ctx, pending)
 		return nil, cmp.Or(err, errDisconnected())

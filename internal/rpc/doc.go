@@ -7,6 +7,7 @@
 //	session.go          running one connection's calls
 //	batch.go            several calls with one reply
 //	load.go, outbox.go  what one connection may make the server hold
+//	turns.go            pacing the calls that have large replies
 //	accept.go           taking connections when descriptors run out
 //	dialer.go           a connection for each call, and retrying across a restart
 package rpc

@@ -13,19 +13,15 @@ const (
 	maxRunning = 4096
 	// maxHeld bounds the parameters of its calls, and the responses that wait for the rest of their batch.
 	maxHeld = 64 << 20
-	// turns is how many calls work on their first reply at once. A burst of
-	// requests would otherwise all build theirs before the outbox could fill.
-	turns = 4
-	// longestTurn keeps slow calls from holding up those behind them.
-	longestTurn = time.Second
-	// maxInLine is how many may wait for a turn while the messages after them are read.
-	maxInLine = 256
+	// longestStall is how long a call waits for room while none of the others ends.
+	longestStall = time.Second
 )
 
 // load is the calls of one connection.
 type load struct {
-	line  chan struct{}
-	turns chan struct{}
+	ended chan struct{} // has a value if a call has ended since the last look
+	// stalled is set from a wait in vain until there is room again. Only add uses it.
+	stalled bool
 
 	mu      sync.Mutex
 	running map[*runningCall]bool
@@ -40,37 +36,38 @@ type runningCall struct {
 }
 
 func newLoad() *load {
-	return &load{line: make(chan struct{}, maxInLine), turns: make(chan struct{}, turns), running: map[*runningCall]bool{}}
+	return &load{ended: make(chan struct{}, 1), running: map[*runningCall]bool{}}
 }
 
-// joinLine waits while the line for a turn is full.
-func (l *load) joinLine() { l.line <- struct{}{} }
-
-// awaitTurn follows joinLine. A turn begins when there is room for its reply. It
-// returns the function that ends the turn, which may be called more than once.
-func (l *load) awaitTurn(out *outbox) (end func()) {
-	l.turns <- struct{}{}
-	out.awaitRoom()
-	<-l.line
-	giveBack := sync.OnceFunc(func() { <-l.turns })
-	timeout := time.AfterFunc(longestTurn, giveBack)
-	return func() {
-		timeout.Stop()
-		giveBack()
+// add holds a burst back while its calls keep ending. If they all last, it
+// refuses the call, since the message that cancels one may be the next to be read.
+func (l *load) add(call *runningCall, out *outbox) error {
+	for {
+		if added := l.tryAdd(call); added {
+			l.stalled = false
+			return nil
+		}
+		if l.stalled {
+			return api.Errorf(api.CodeOverflow, "this call was not made: a connection may have %d under way, which hold %d MiB", maxRunning, maxHeld>>20)
+		}
+		select {
+		case <-l.ended:
+		case <-time.After(longestStall):
+			waitedForClient := out.awaitRoom()
+			l.stalled = !waitedForClient
+		}
 	}
 }
 
-// add refuses a call rather than wait for room, since the message that cancels
-// another may be the next to be read.
-func (l *load) add(call *runningCall) error {
+func (l *load) tryAdd(call *runningCall) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.running) >= maxRunning || l.held+call.size > maxHeld {
-		return api.Errorf(api.CodeOverflow, "this call was not made: a connection may have %d under way, which hold %d MiB", maxRunning, maxHeld>>20)
+		return false
 	}
 	l.running[call] = true
 	l.held += call.size
-	return nil
+	return true
 }
 
 func (l *load) remove(call *runningCall) {
@@ -78,6 +75,10 @@ func (l *load) remove(call *runningCall) {
 	defer l.mu.Unlock()
 	delete(l.running, call)
 	l.held -= call.size
+	select {
+	case l.ended <- struct{}{}:
+	default:
+	}
 }
 
 func (l *load) cancel(id string) {

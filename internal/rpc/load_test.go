@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -28,7 +29,7 @@ func lines(messages []string) string { return strings.Join(messages, "\n") + "\n
 func bulkyCalls(made *atomic.Int32) *api.Mux {
 	mux := sampleCalls()
 	result := strings.Repeat("x", 1<<20)
-	api.Method[api.Nothing, string]{Name: "bulky"}.Handle(mux, func(context.Context, api.Nothing) (string, error) {
+	api.Method[api.Nothing, string]{Name: "bulky", Bulky: true}.Handle(mux, func(context.Context, api.Nothing) (string, error) {
 		made.Add(1)
 		return result, nil
 	})
@@ -36,7 +37,7 @@ func bulkyCalls(made *atomic.Int32) *api.Mux {
 }
 
 func TestAClientThatDoesNotReadIsHeldBackAndLosesNothing(t *testing.T) {
-	const asked = 30
+	const asked = 50
 	var made atomic.Int32
 	socket, replies := dialRaw(t, bulkyCalls(&made))
 	io.WriteString(socket, lines(requests("bulky", asked)))
@@ -44,7 +45,7 @@ func TestAClientThatDoesNotReadIsHeldBackAndLosesNothing(t *testing.T) {
 	for seen := int32(-1); seen < pauseAtUnsent>>20 || seen != made.Load(); time.Sleep(200 * time.Millisecond) {
 		seen = made.Load()
 	}
-	if got := made.Load(); got > pauseAtUnsent>>20+2*turns {
+	if got := made.Load(); got > pauseAtUnsent>>20+2*maxTurns {
 		t.Errorf("%d replies were made for a client that reads none", got)
 	}
 	for range asked {
@@ -77,16 +78,81 @@ func TestACallPastTheLimitIsRefusedAndCancelStillWorks(t *testing.T) {
 	}
 }
 
-func TestSlowCallsDoNotHoldUpTheRestForLong(t *testing.T) {
-	mux := sampleCalls()
-	api.Method[api.Nothing, int]{Name: "slow"}.Handle(mux, func(ctx context.Context, _ api.Nothing) (int, error) {
-		<-ctx.Done()
+// Each of these calls ends only once all have begun. Paced, that would take minutes.
+func TestSlowCallsAllBeginAtOnce(t *testing.T) {
+	const asked = 2000
+	for name, call := range map[string]api.Call{
+		"an ordinary call":        {Name: "slow"},
+		"a bulky call that waits": {Name: "slow", Bulky: true, Retry: api.Waiting},
+		"one for another machine": {Name: "slow", Bulky: true, Route: api.ToPane},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var begun atomic.Int32
+			all := make(chan struct{})
+			slow := func(ctx context.Context, _ api.Nothing) (int, error) {
+				if begun.Add(1) == asked {
+					close(all)
+				}
+				select {
+				case <-all:
+				case <-ctx.Done():
+				}
+				return 0, nil
+			}
+			mux := &api.Mux{}
+			api.Method[api.Nothing, int](call).Handle(mux, slow)
+			if call.Route == api.ToPane {
+				host := &api.Mux{}
+				api.Method[api.Nothing, int]{Name: call.Name}.Handle(host, slow)
+				mux.Forward = func(api.Request, reflect.Type) api.Caller { return host }
+			}
+			socket, replies := dialRaw(t, mux)
+			socket.SetDeadline(time.Now().Add(20 * time.Second))
+			io.WriteString(socket, lines(requests("slow", asked)))
+			if _, err := replies.ReadString('\n'); err != nil {
+				t.Errorf("only %d began: %v", begun.Load(), err)
+			}
+		})
+	}
+}
+
+func TestBulkyCallsThatHangHoldUpNoOtherCallAndTheirOwnKindNotForLong(t *testing.T) {
+	mux := bulkyCalls(new(atomic.Int32))
+	var begun atomic.Int32
+	api.Method[api.Nothing, int]{Name: "hangs", Bulky: true}.Handle(mux, func(ctx context.Context, _ api.Nothing) (int, error) {
+		if begun.Add(1) <= 5*maxTurns/2 {
+			<-ctx.Done()
+		}
 		return 0, nil
 	})
 	socket, replies := dialRaw(t, mux)
-	io.WriteString(socket, lines(requests("slow", turns))+`{"jsonrpc":"2.0","id":"quick","method":"minus"}`+"\n")
-	if line, _ := replies.ReadString('\n'); gist(gjson.Parse(line)) != `"quick"=0` {
-		t.Errorf("got %s", line)
+	io.WriteString(socket, lines(requests("hangs", 3*maxTurns))+`{"jsonrpc":"2.0","id":"other","method":"bulky"}`+"\n")
+	if line, _ := replies.ReadString('\n'); gjson.Get(line, "id").Str != "other" {
+		t.Errorf("the first reply is %.80s", line)
+	}
+	if line, err := replies.ReadString('\n'); !strings.Contains(line, `"result":0`) {
+		t.Errorf("the second reply is %.80s, %v", line, err)
+	}
+}
+
+func TestABurstPastTheLimitIsNotRefusedWhileItsCallsKeepEnding(t *testing.T) {
+	const asked = maxRunning + 500
+	var begun atomic.Int32
+	full := make(chan struct{})
+	mux := &api.Mux{}
+	api.Method[api.Nothing, int]{Name: "slow"}.Handle(mux, func(context.Context, api.Nothing) (int, error) {
+		if begun.Add(1) == maxRunning {
+			time.AfterFunc(20*time.Millisecond, func() { close(full) })
+		}
+		<-full
+		return 0, nil
+	})
+	socket, replies := dialRaw(t, mux)
+	io.WriteString(socket, lines(requests("slow", asked)))
+	for range asked {
+		if line, err := replies.ReadString('\n'); !strings.Contains(line, `"result":0`) {
+			t.Fatalf("got %q, %v", line, err)
+		}
 	}
 }
 

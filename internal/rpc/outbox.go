@@ -69,13 +69,15 @@ func (o *outbox) awaitSent(position int64) error {
 	return nil
 }
 
-// awaitRoom holds back a client that does not read.
-func (o *outbox) awaitRoom() {
+// awaitRoom holds back a client that does not read, and reports whether it had to.
+func (o *outbox) awaitRoom() (waited bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for o.err == nil && o.queued-o.sent > pauseAtUnsent {
+		waited = true
 		o.changed.Wait()
 	}
+	return waited
 }
 
 // close returns when all has been sent.

@@ -20,6 +20,7 @@ type session struct {
 	out    *outbox
 	peer   Peer
 	load   *load
+	turns  turns
 	calls  sync.WaitGroup
 }
 
@@ -177,24 +178,18 @@ func (s *session) start(connCtx context.Context, request frame, respond func(fra
 	}
 	ctx, cancel := context.WithCancel(s.withPeer(connCtx, request, &fds))
 	running := &runningCall{id: idKey(gjson.ParseBytes(request.ID)), size: len(request.Method) + len(request.Params), cancel: cancel}
-	if err := s.load.add(running); err != nil {
+	if err := s.load.add(running, s.out); err != nil {
 		cancel()
 		closeFDs(fds)
 		respond(errorFrame(request.ID, err))
 		return
 	}
 	call := callOf(request)
-	needsTurn := !s.server.Calls.Waits(call)
-	if needsTurn {
-		s.load.joinLine()
-	}
 	s.calls.Go(func() {
 		defer cancel()
 		endTurn := func() {}
-		if needsTurn {
-			endTurn = s.load.awaitTurn(s.out)
-		}
-		defer endTurn()
+		defer func() { endTurn() }()
+		call.AwaitTurn = func() { endTurn = s.turns.await(request.Method, s.out) }
 		call.Item = func(value json.RawMessage) error {
 			defer endTurn()
 			return s.notify(methodItem, tagged{ID: request.ID, Value: value})
