@@ -20,6 +20,8 @@ const (
 	maxSpooledBytes = 256 << 20
 
 	spoolSuffix = ".json"
+	// overflowName stands for all the hooks that found the spool full, and sorts after the others.
+	overflowName = "overflow" + spoolSuffix
 	// triedMark is added to a file's name each time that a server begins to take its hook.
 	triedMark = ".tried"
 	// maxTries allows for a server that ended for some other reason.
@@ -42,6 +44,8 @@ func spoolFile(dirs home.Dirs, name string) versioned.File {
 func spool(dirs home.Dirs, hook api.HookParams) {
 	waiting, _ := os.ReadDir(spoolDir(dirs))
 	if len(waiting) >= maxSpooled {
+		reason := fmt.Sprintf("%d hooks waited for a server, so all later ones were dropped, up to this one", maxSpooled)
+		_ = spoolFile(dirs, overflowName).Write(spooled{Hook: withoutPayload(hook, reason)})
 		return
 	}
 	if totalSize(waiting)+int64(len(hook.Payload)) > maxSpooledBytes {

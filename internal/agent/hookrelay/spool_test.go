@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -84,5 +85,23 @@ func TestAFullSpoolKeepsOnlyTheReasonAndAnOversizedFileGoes(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(spoolDir(dirs)); len(left) > 0 {
 		t.Errorf("left %v", left)
+	}
+}
+
+func TestHooksPastTheLastPlaceInTheSpoolLeaveOneReason(t *testing.T) {
+	dirs := home.Dirs{State: t.TempDir()}
+	spool(dirs, api.HookParams{Pane: "p1", Time: time.Unix(1, 0)})
+	for i := range maxSpooled - 1 {
+		if err := os.WriteFile(filepath.Join(spoolDir(dirs), strconv.Itoa(i)), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	spool(dirs, api.HookParams{Pane: "p2", Payload: "{}", Time: time.Unix(2, 0)})
+	spool(dirs, api.HookParams{Pane: "p3", Payload: "{}", Time: time.Unix(3, 0)})
+
+	var taken []api.HookParams
+	Drain(dirs, func(hook api.HookParams) { taken = append(taken, hook) })
+	if len(taken) != 2 || taken[1].Pane != "p3" || taken[1].Payload != "" || !strings.Contains(taken[1].Dropped, "4096 hooks") {
+		t.Errorf("took %+v", taken)
 	}
 }
