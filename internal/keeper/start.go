@@ -7,6 +7,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -94,6 +96,7 @@ func start(dirs home.Dirs) error {
 	if err := errors.Join(home.MakePrivate(dirs.State), home.MakePrivate(filepath.Dir(dirs.Socket()))); err != nil {
 		return err
 	}
+	newcomer := dirs.Newcomer() // Taking the lock claims the folder.
 	held, err := takeLock(dirs)
 	if err != nil {
 		return err
@@ -115,7 +118,7 @@ func start(dirs home.Dirs) error {
 		return err
 	}
 	defer listener.Close()
-	first := handover{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd()), Notice: notice}
+	first := handover{Dirs: dirs, Lock: int(held.Fd()), Listener: int(listener.Fd()), Notice: joinNotices(newcomer, notice)}
 	pid, err := first.spawn(dirs.Binary(), KeeperCommand, through...)
 	if err != nil {
 		return fmt.Errorf("%s: %w", dirs.Binary(), err)
@@ -123,6 +126,10 @@ func start(dirs home.Dirs) error {
 	// A keeper that ends before this client must not stay a zombie.
 	go func() { _, _ = syscall.Wait4(pid, nil, 0, nil) }()
 	return nil
+}
+
+func joinNotices(notices ...string) string {
+	return strings.Join(slices.DeleteFunc(notices, func(notice string) bool { return notice == "" }), "; also, ")
 }
 
 func listen(path string) (*os.File, error) {

@@ -1,6 +1,10 @@
 package home
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 func named(name string, ownDisk bool) machine {
 	return machine{name: name, isOnOwnDisk: func(string) bool { return ownDisk }}
@@ -32,6 +36,47 @@ func TestWhichMachineGetsTheFoldersOfAHome(t *testing.T) {
 		}
 		if got.Config != dirs.Config || got.Data != dirs.Data || dirs.on(c.first) != dirs {
 			t.Errorf("%s: the config, the data or the first machine has moved", story)
+		}
+	}
+}
+
+func onNetwork(name, boot string) machine {
+	m := named(name, false)
+	m.boot = boot
+	return m
+}
+
+func TestAMachineOnANetworkDriveKeepsItsFoldersUnderANewName(t *testing.T) {
+	first := Under(t.TempDir())
+	claim := func(m machine) Dirs {
+		dirs := first.on(m)
+		if err := dirs.claimFor(m); err != nil {
+			t.Fatal(err)
+		}
+		return dirs
+	}
+	claim(onNetwork("a", "1"))
+	if notice := first.on(onNetwork("b", "2")).Newcomer(); !strings.Contains(notice, `"a"`) {
+		t.Errorf("a new machine is told %q", notice)
+	}
+	second := claim(onNetwork("b", "2"))
+	if this, all := second.Machines(); this != "b" || !slices.Equal(all, []string{"b", ""}) || second.Newcomer()+first.Newcomer() != "" {
+		t.Errorf("it is %q of %q, and is told %q", this, all, second.Newcomer())
+	}
+
+	for _, step := range []struct {
+		story string
+		as    machine
+		want  Dirs
+	}{
+		{"the first is renamed", onNetwork("c", "1"), first},
+		{"the second is renamed", onNetwork("d", "2"), second},
+		{"the first restarts", onNetwork("c", "3"), first},
+		{"the second restarts", onNetwork("d", "4"), second},
+		{"a third comes", onNetwork("e", "5"), first.aside("e")},
+	} {
+		if got := claim(step.as); got != step.want {
+			t.Errorf("%s, and gets %s", step.story, got.State)
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package home
 
 import (
+	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -20,4 +22,10 @@ var sharedFileSystems = []int64{
 func isOnOwnDisk(dir string) bool {
 	var disk unix.Statfs_t
 	return unix.Statfs(dir, &disk) != nil || !slices.Contains(sharedFileSystems, disk.Type)
+}
+
+// bootID is the same in all of a machine's containers.
+func bootID() string {
+	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	return strings.TrimSpace(string(id))
 }
