@@ -32,7 +32,7 @@ func (s set) Remember(record store.Pane, closed bool) {
 	if closed && record.Owner.PID == 0 {
 		kept.ID = record.ID
 	}
-	s.updateClosed(func(closed []store.Pane) []store.Pane { return store.AppendLast(closed, kept, rememberedPanes) })
+	_ = s.updateClosed(func(closed []store.Pane) []store.Pane { return store.AppendLast(closed, kept, rememberedPanes) })
 }
 
 func (m *Manager) closedPanes() []store.Pane {
@@ -42,14 +42,15 @@ func (m *Manager) closedPanes() []store.Pane {
 }
 
 // updateClosed replaces the list of closed panes with what change makes of a copy, and stores it.
-func (m *Manager) updateClosed(change func([]store.Pane) []store.Pane) {
+// updateClosed makes its failure a warning too.
+func (m *Manager) updateClosed(change func([]store.Pane) []store.Pane) error {
 	m.saving.Lock()
 	defer m.saving.Unlock()
 	closed := change(m.closedPanes())
 	m.mu.Lock()
 	m.closed = closed
 	m.mu.Unlock()
-	_ = m.shared.Store.Write(store.ClosedName, store.ClosedVersion, closed) // a failure is a warning
+	return m.shared.Store.Write(store.ClosedName, store.ClosedVersion, closed)
 }
 
 // openAgain opens a pane that was closed, or returns the one that has its session now.

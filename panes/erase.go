@@ -29,9 +29,8 @@ func (m *Manager) erase(_ context.Context, params api.EraseParams) (api.Nothing,
 	for _, p := range m.all() {
 		err = errors.Join(err, p.Erase(params.Sessions))
 	}
-	if closed := m.closedPanes(); len(withoutGone(closed, params.Sessions)) < len(closed) {
-		m.updateClosed(func(closed []store.Pane) []store.Pane { return withoutGone(closed, params.Sessions) })
-	}
+	// It is written even if nothing changes, since an earlier try may have changed only the memory.
+	err = errors.Join(err, m.updateClosed(func(closed []store.Pane) []store.Pane { return withoutGone(closed, params.Sessions) }))
 	return api.Nothing{}, errors.Join(err, eraseShared(&m.shared, params.Sessions))
 }
 

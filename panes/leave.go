@@ -21,6 +21,18 @@ func (m *Manager) refuseNewWork() {
 	m.leaving.Store(true)
 }
 
+// Save stores what is not stored yet, or says why the server should stay. The
+// next one would go back to what is stored, and end any process that is not.
+func (m *Manager) Save() error {
+	for _, p := range m.all() {
+		if err := p.Save(); err != nil {
+			return api.Errorf(api.CodeRefused, "pane %s cannot be saved (%v), so the next server would lose its changes; "+
+				"mend that or close the pane, or give them up with `hailmux server stop --force`", p.ID, err)
+		}
+	}
+	return nil
+}
+
 // HandOver stops reading the panes and stores them whole, for the next server.
 // Their processes go on. The manager is of no use afterwards.
 func (m *Manager) HandOver() {
@@ -38,7 +50,8 @@ func (m *Manager) HandOver() {
 }
 
 // Stop stores the panes for the next start, and ends their processes. Without
-// force it refuses while an agent works. The manager is of no use afterwards.
+// force it refuses while an agent works, or a pane cannot be saved. The manager
+// is of no use afterwards.
 func (m *Manager) Stop(force bool) error {
 	var busy []string
 	for _, p := range m.all() {
@@ -48,6 +61,9 @@ func (m *Manager) Stop(force bool) error {
 	}
 	if len(busy) > 0 && !force {
 		return api.Errorf(api.CodeRefused, "an agent is working in %s; wait for it, or use --force", strings.Join(busy, ", "))
+	}
+	if err := m.Save(); err != nil && !force {
+		return err
 	}
 	m.refuseNewWork()
 	m.each((*pane.Pane).Stop)

@@ -74,7 +74,7 @@ func (m *Manager) storeAgain(rewire bool) {
 	m.updateWorkspace(func(*store.Workspace) {})
 	m.save()
 	if len(m.closedPanes()) > 0 {
-		m.updateClosed(func(closed []store.Pane) []store.Pane { return closed })
+		_ = m.updateClosed(func(closed []store.Pane) []store.Pane { return closed })
 	}
 	m.each(func(p *pane.Pane) {
 		if rewire {

@@ -45,7 +45,7 @@ func (m *Manager) neverReopenIn(dir string) {
 
 // neverReopen takes the id from the closed panes that match. Their sessions still get their flags.
 func (m *Manager) neverReopen(matches func(store.Pane) bool) {
-	m.updateClosed(func(closed []store.Pane) []store.Pane {
+	_ = m.updateClosed(func(closed []store.Pane) []store.Pane {
 		for i := range closed {
 			if matches(closed[i]) {
 				closed[i].ID = ""

@@ -60,11 +60,8 @@ func (p *Pane) eraseTurns(erasures []api.Erasure) error {
 	if cleared {
 		p.shared.Screens.Remove(p.ID)
 	}
-	p.flush()
-	var unsaved bool
-	_ = p.betweenSaves(func() { unsaved = p.opened && p.talk.HasTurns() && !p.saver.journal.Exists() })
-	if unsaved {
-		return fmt.Errorf("the turns of pane %s cannot be written anew; see `hailmux server status`", p.ID)
+	if err := p.Save(); err != nil {
+		return fmt.Errorf("the files of pane %s cannot be written anew: %w", p.ID, err)
 	}
 	return nil
 }

@@ -106,7 +106,10 @@ func (p *Pane) Restart(clientEnv []string, params api.RestartParams) error {
 		p.record.Session.Last = chosen.Over(p.record.Session.Last)
 		p.record.Session.ReadAt = p.now
 	})
-	return p.startAgain(clientEnv)
+	if err := p.startAgain(clientEnv); err != nil {
+		return err
+	}
+	return p.confirmSaved(p.ID + " is restarted")
 }
 
 func (p *Pane) refuseRestart(why error) error {

@@ -130,14 +130,29 @@ func (p *Pane) flush() {
 	})
 }
 
-// confirmSaved is flush for a caller who must hear of a failure. The change
-// stands all the same, and saving it is tried again.
-func (p *Pane) confirmSaved(change string) error {
+// Save returns once every change so far is stored, or else why it cannot be.
+// It does not wait for the next try after a failure.
+func (p *Pane) Save() error {
+	p.do(func() {
+		if p.saver.failure != nil {
+			p.saver.changes++
+		}
+	})
 	p.flush()
 	var failure error
-	p.do(func() { failure = p.saver.failure })
-	if failure != nil {
-		return api.Errorf(api.CodeFailed, "%s, but that cannot be saved, so a crash of the server would undo it: %v", change, failure)
+	p.do(func() {
+		if !p.saver.closed {
+			failure = p.saver.failure
+		}
+	})
+	return failure
+}
+
+// confirmSaved is for a caller who must hear of a failure. The change stands all
+// the same, and saving it is tried again.
+func (p *Pane) confirmSaved(change string) error {
+	if err := p.Save(); err != nil {
+		return api.Errorf(api.CodeFailed, "%s, but that cannot be saved, so a crash of the server would undo it: %v", change, err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -86,5 +87,27 @@ func TestAChangeThatCannotBeSavedIsNoSuccess(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "cannot be saved") {
 			t.Errorf("the error of the %s is %v", call, err)
 		}
+	}
+}
+
+func TestAnErasureFailsUntilTheRecordIsWrittenAnew(t *testing.T) {
+	shared := newShared(t)
+	p := load(t, shared, "")
+	p.do(func() { p.record.Session.ID = "s" })
+	shared.Store.Sync()
+	record := filepath.Join(shared.Store.Dir(), "p1.json")
+	if err := errors.Join(os.RemoveAll(record), os.Mkdir(record, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	erasures := []api.Erasure{{Session: "s"}}
+	if err := p.Erase(erasures); err == nil {
+		t.Error("it succeeds, though the record cannot be written")
+	}
+
+	if err := os.Remove(record); err != nil {
+		t.Fatal(err)
+	}
+	if err := p.Erase(erasures); err != nil {
+		t.Error(err)
 	}
 }

@@ -69,6 +69,9 @@ func usage(context.Context, api.Nothing) (api.ServerUsage, error) {
 
 // upgrade takes no more connections before it answers, so the caller's next one reaches the successor.
 func (s *server) upgrade(ctx context.Context, params api.UpgradeParams) (api.Nothing, error) {
+	if err := s.panes.Save(); err != nil {
+		return api.Nothing{}, err
+	}
 	if err := keeper.Propose(s.keeper.Dirs(), params.Binary); err != nil {
 		return api.Nothing{}, fmt.Errorf("cannot take %s as the new binary: %w", params.Binary, err)
 	}
