@@ -190,29 +190,55 @@ func (v *Vault) scrub(ctx context.Context) error {
 	return v.withRebuild(ctx, scrub, scrub)
 }
 
+// A dueErasure stays in the marks until each machine that shares them has carried it out.
+type dueErasure struct {
+	api.Erasure
+	DoneBy []string `json:"doneBy,omitempty"`
+}
+
 func (m *marks) noteErasure(e api.Erasure) {
 	if e.Session == "" {
 		return
 	}
 	key := sessionKey(e.Agent, e.Session)
 	setMark(&m.Archived, key, false)
-	setMark(&m.Erasures, key, e)
+	if m.Erasures == nil {
+		m.Erasures = map[string]dueErasure{}
+	}
+	m.Erasures[key] = dueErasure{Erasure: e}
 }
 
 // FinishErasing leaves no byte in the index of what was erased, and has the
-// sessions erased from the rest of hailmux by elsewhere. What fails, or what a
-// crash cuts short, is done by the next call. With nothing to do, it is cheap.
-func (v *Vault) FinishErasing(ctx context.Context, elsewhere func([]api.Erasure) error) error {
+// sessions erased from the rest of hailmux on this machine by elsewhere. All is
+// the machines that share the data folder. What fails, or what a crash cuts
+// short, is done by the next call. With nothing to do, it is cheap.
+func (v *Vault) FinishErasing(ctx context.Context, this string, all []string, elsewhere func([]api.Erasure) error) error {
 	scrubErr := v.scrub(ctx)
-	due := v.currentMarks().Erasures
+	var due []api.Erasure
+	for _, e := range v.currentMarks().Erasures {
+		if !slices.Contains(e.DoneBy, this) {
+			due = append(due, e.Erasure)
+		}
+	}
 	if len(due) == 0 {
 		return scrubErr
 	}
-	if err := elsewhere(slices.Collect(maps.Values(due))); err != nil {
+	if err := elsewhere(due); err != nil {
 		return errors.Join(scrubErr, err)
 	}
 	err := v.editMarks(ctx, func(m *marks) {
-		maps.DeleteFunc(m.Erasures, func(key string, e api.Erasure) bool { return due[key] == e })
+		for _, done := range due {
+			key := sessionKey(done.Agent, done.Session)
+			if e := m.Erasures[key]; e.Erasure == done {
+				e.DoneBy = append(e.DoneBy, this)
+				m.Erasures[key] = e
+			}
+		}
+		maps.DeleteFunc(m.Erasures, func(_ string, e dueErasure) bool { return e.isDoneBy(all) })
 	})
 	return errors.Join(scrubErr, err)
+}
+
+func (e dueErasure) isDoneBy(machines []string) bool {
+	return !slices.ContainsFunc(machines, func(name string) bool { return !slices.Contains(e.DoneBy, name) })
 }

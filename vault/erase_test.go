@@ -42,8 +42,10 @@ func (s *store) holders(folders ...string) (paths []string) {
 }
 
 // finish returns the erasures that the rest of hailmux is given.
-func (s *store) finish() (given []api.Erasure) {
-	s.must(s.FinishErasing(s.t.Context(), func(due []api.Erasure) error {
+func (s *store) finish() []api.Erasure { return s.finishOn("", "") }
+
+func (s *store) finishOn(this string, all ...string) (given []api.Erasure) {
+	s.must(s.FinishErasing(s.t.Context(), this, all, func(due []api.Erasure) error {
 		given = due
 		return nil
 	}))
@@ -225,13 +227,65 @@ func TestAnErasureThatFailsIsTriedAgain(t *testing.T) {
 	s.claude("a").prompt("hi")
 	s.sync()
 	s.must(s.Forget(t.Context(), Ref{ID: "a"}))
-	if err := s.FinishErasing(t.Context(), func([]api.Erasure) error { return io.ErrClosedPipe }); !errors.Is(err, io.ErrClosedPipe) {
+	if err := s.FinishErasing(t.Context(), "", []string{""}, func([]api.Erasure) error { return io.ErrClosedPipe }); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("it ends with %v", err)
 	}
 	s.Vault = s.open("cache")
 	if first, second := s.finish(), s.finish(); len(first) != 1 || second != nil {
 		t.Errorf("given %+v, and then %+v", first, second)
 	}
+}
+
+func TestAnErasureReachesEachMachineThatSharesTheData(t *testing.T) {
+	for name, erase := range map[string]func(*store){
+		"forget": func(s *store) { s.must(s.Forget(s.t.Context(), Ref{ID: "a"})) },
+		"delete": func(s *store) {
+			plan, err := s.PlanDeletion(s.t.Context(), Ref{ID: "a"})
+			s.must(err)
+			_, err = s.Delete(s.t.Context(), plan, nil)
+			s.must(err)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStore(t)
+			other := *s
+			other.Vault = s.open("cache/machines/b")
+			s.grow(s.claude("a"))
+			other.sync()
+
+			erase(s)
+
+			for _, machine := range []struct {
+				name string
+				*store
+			}{{"", s}, {"b", &other}} {
+				machine.sync()
+				first := machine.finishOn(machine.name, "", "b")
+				if second := machine.finishOn(machine.name, "", "b"); len(first) != 1 || second != nil {
+					t.Errorf("machine %q is given %+v, and then %+v", machine.name, first, second)
+				}
+			}
+			s.holdsNoSecret()
+			if left := s.currentMarks().Erasures; len(left) > 0 {
+				t.Errorf("the marks still have %+v", left)
+			}
+		})
+	}
+}
+
+func TestMarksOutliveTheirFolder(t *testing.T) {
+	s := newStore(t)
+	s.claude("a").prompt("hi")
+	s.sync()
+	s.must(s.Forget(t.Context(), Ref{ID: "a"}))
+	s.must(s.MendMarks(t.Context()))
+
+	s.must(os.RemoveAll(s.path("data")))
+	s.finds("hi", "")
+	s.must(s.Reopen(s.options).MendMarks(t.Context()))
+
+	s.Vault = s.open("cache")
+	s.finds("hi", "")
 }
 
 func TestAnEphemeralSessionIsWithheldWithItsSubagentsButAnOlderOneStays(t *testing.T) {

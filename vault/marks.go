@@ -2,12 +2,13 @@ package vault
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
-	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
@@ -30,31 +31,57 @@ type marks struct {
 	// Ephemeral has the sessions that are ignored for good, by AGENT/ID.
 	Ephemeral map[string]bool `json:"ephemeral,omitempty"`
 	// Erasures are those that the rest of hailmux has yet to carry out, by AGENT/ID.
-	Erasures map[string]api.Erasure `json:"erasures,omitempty"`
+	Erasures map[string]dueErasure `json:"erasures,omitempty"`
 
-	err error // why the file could not be read; it is then never overwritten
+	err    error // why the file could not be read; it is then never overwritten
+	stored bool  // they were read from a file
 }
 
-func (v *Vault) marksPath() string { return filepath.Join(v.options.Data, "marks.json") }
+// MarksPath is the file that [Vault.MendMarks] puts back.
+func (v *Vault) MarksPath() string { return filepath.Join(v.options.Data, "marks.json") }
 
 func marksFile(path string) versioned.File { return versioned.File{Path: path, Version: marksVersion} }
 
-func loadMarks(path string) *marks {
+// loadMarks returns those that were known before if their file is gone, so that
+// deleting a folder brings no forgotten session back.
+func loadMarks(path string, known *marks) *marks {
 	m := &marks{}
 	err := marksFile(path).Read(m)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case err == nil:
+		m.stored = true
+	case !errors.Is(err, fs.ErrNotExist):
 		m.err = fmt.Errorf("cannot read the archive marks (%w); repair or remove that file", err)
+	case known != nil && known.stored:
+		return known.clone()
 	}
 	return m
+}
+
+func (m *marks) clone() *marks {
+	copied := &marks{stored: m.stored}
+	data, _ := json.Marshal(m) // They came from JSON, so they fit there.
+	_ = json.Unmarshal(data, copied)
+	return copied
 }
 
 func (v *Vault) currentMarks() *marks {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.marks.refresh(v.marksPath(), loadMarks) {
+	known := v.marks.value
+	if v.marks.refresh(v.MarksPath(), func(path string) *marks { return loadMarks(path, known) }) {
 		v.catalog = nil
 	}
 	return v.marks.value
+}
+
+// MendMarks reads the marks, and if their file was deleted writes it again.
+func (v *Vault) MendMarks(ctx context.Context) error {
+	known := v.currentMarks()
+	if _, err := os.Stat(v.MarksPath()); !known.stored || !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return v.editMarks(ctx, func(*marks) {})
 }
 
 // ignores reports whether a transcript is ephemeral, or was forgotten and has not gone on since.
@@ -89,17 +116,17 @@ func (m *marks) forget(transcripts []*tree.Entry) {
 
 // editMarks changes the stored marks, under a lock that other processes share.
 func (v *Vault) editMarks(ctx context.Context, change func(*marks)) error {
-	unlock, err := index.Lock(ctx, v.marksPath()+".lock")
+	unlock, err := index.Lock(ctx, v.MarksPath()+".lock")
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	m := loadMarks(v.marksPath())
+	m := loadMarks(v.MarksPath(), v.currentMarks())
 	if m.err != nil {
 		return m.err
 	}
 	change(m)
-	return marksFile(v.marksPath()).Write(m)
+	return marksFile(v.MarksPath()).Write(m)
 }
 
 // setMark stores a value in a map that may be nil. The zero value deletes.

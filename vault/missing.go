@@ -30,7 +30,10 @@ func (v *Vault) dropMissing(ctx context.Context, snapshot *index.Snapshot, surve
 			continue
 		}
 		found, _ := root.Find(path)
+		_, isErasureDue := marks.Erasures[sessionKey(root.Agent.Name, f.Session)]
 		switch {
+		case found == nil && isErasureDue: // Another machine has deleted it.
+			erased = append(erased, path)
 		case found == nil:
 			gone = append(gone, path)
 			// It may have no copy, which would have told the survey.

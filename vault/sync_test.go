@@ -206,7 +206,7 @@ func TestADamagedIndexRebuildsItselfAndMarksSurvive(t *testing.T) {
 func TestDamagedMarksAreReportedAndLeftAlone(t *testing.T) {
 	s := newStore(t)
 	s.claude("a").prompt("hi")
-	marks := (&transcript{store: s, file: s.marksPath()}).raw("{broken")
+	marks := (&transcript{store: s, file: s.MarksPath()}).raw("{broken")
 	s.finds("hi", "a")
 	health, _ := s.Health(t.Context())
 	if err := s.Archive(t.Context(), Ref{ID: "a"}, true); err == nil || health.Problem == "" || marks.content() != "{broken" {

@@ -102,6 +102,14 @@ func Open(options Options) *Vault {
 	return v
 }
 
+// Reopen closes the vault, and returns one with other options that knows the same marks.
+func (v *Vault) Reopen(options Options) *Vault {
+	_ = v.Close() // Every write was committed.
+	next := Open(options)
+	next.marks.value = v.currentMarks()
+	return next
+}
+
 func absolute(path string) string {
 	if whole, err := filepath.Abs(path); err == nil {
 		return whole

@@ -54,25 +54,30 @@ func TestWithNoWatchLeftTheConfigAndTheSocketStillComeBack(t *testing.T) {
 	}
 }
 
-func TestOnAFullDiskHistorySaysSoAndLosesNothing(t *testing.T) {
+func TestOnAFullDiskHistorySearchesWhatItHasAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	id := h.Past("claude", 0, "fix the invoices")
+	older := h.Past("claude", 0, "fix the invoices")
+	newer := h.Past("claude", 0, "send the invoices")
 	must(t, os.MkdirAll(h.Dirs.Cache, 0o700))
 
 	found := h.Must(confined(t, h, syscall.CLONE_NEWNS, `
 		cache=$HAILMUX_HOME/cache
 		mount -t tmpfs -o size=2m tmpfs "$cache"
+		newer=$(find ~/.claude -name `+newer+`.jsonl)
+		mv "$newer" held
 		hailmux history sync > /dev/null
 		cat /dev/zero > "$cache/filler" || true
-		hailmux history search invoices 2> said || true
+		hailmux history show `+older+` > shown
+		mv held "$newer"
+		hailmux history search invoices --json > found 2> said
 		rm "$cache/filler"
 		hailmux history search invoices --json`))
 
-	if said := h.Read("said"); !strings.Contains(said, "the disk is full") {
-		t.Errorf("on the full disk it says %q", said)
+	if !strings.Contains(h.Read("shown"), "fix the invoices") || !strings.Contains(h.Read("found"), older) || !strings.Contains(h.Read("said"), "the disk is full") {
+		t.Errorf("on the full disk it shows %q, finds %q and says %q", h.Read("shown"), h.Read("found"), h.Read("said"))
 	}
-	if !strings.Contains(found, id) {
+	if !strings.Contains(found, older) || !strings.Contains(found, newer) {
 		t.Errorf("with room again it finds %s", found)
 	}
 }

@@ -132,6 +132,42 @@ func TestTheKeeperPutsBackWhatAServerNeedsToStart(t *testing.T) {
 	}
 }
 
+func TestTheServerStaysWhileAPaneCannotBeSaved(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("--", "cat")
+	record := filepath.Join(h.Dirs.State, "panes", pane+".json")
+	h.Eventually("a folder takes the record's place", func() bool { return os.RemoveAll(record) == nil && os.Mkdir(record, 0o700) == nil })
+
+	for _, command := range [][]string{{"restart", pane}, {"server", "restart"}, {"server", "stop"}} {
+		if said := h.Try(command...).Stderr; !strings.Contains(said, "cannot be saved") {
+			t.Errorf("%s says %q", command, said)
+		}
+	}
+
+	restarted := h.Pane(pane)
+	must(t, os.Remove(record))
+	h.Run("server", "restart")
+	if now := h.Pane(pane); now.PID == nil || *now.PID != *restarted.PID {
+		t.Errorf("the pane is now %+v", now)
+	}
+}
+
+func TestAForgottenSessionStaysSoWhenTheDataFolderIsDeleted(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Open("--", "cat")
+	id := h.Past("claude", 0, "fix the invoices")
+	h.Run("history", "forget", id)
+
+	removeAll(h, h.Dirs.Data)
+
+	awaitFiles(h, filepath.Join(h.Dirs.Data, "marks.json"))
+	if found := h.Run("history", "search", "invoices", "--json"); strings.Contains(found, id) {
+		t.Errorf("it is back: %s", found)
+	}
+}
+
 // macOS refuses a caller when the backlog is full, just as a socket with no listener does.
 func TestAHookThatARunningServerRefusesIsKept(t *testing.T) {
 	t.Parallel()

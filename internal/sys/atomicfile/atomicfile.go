@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Write replaces one of hailmux's own files, for the user alone, and returns
@@ -121,4 +122,9 @@ func fillAndClose(file *os.File, mode fs.FileMode, sync bool, fill func(io.Write
 		return file.Sync()
 	}
 	return nil
+}
+
+// IsDiskFull reports whether a write failed for want of room or of quota.
+func IsDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }

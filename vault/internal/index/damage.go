@@ -11,6 +11,8 @@ import (
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // sidecarSuffixes name the files that SQLite keeps beside an open database.
@@ -40,8 +42,7 @@ func (x *Index) Explain(err error) error {
 	if _, ofSQLite := errors.AsType[*sqlite.Error](err); !ofSQLite {
 		return err
 	}
-	errno, _ := errors.AsType[syscall.Errno](tryWriting(filepath.Dir(x.path)))
-	if errno == syscall.ENOSPC || errno == syscall.EDQUOT {
+	if errno, _ := errors.AsType[syscall.Errno](tryWriting(filepath.Dir(x.path))); atomicfile.IsDiskFull(errno) {
 		return fmt.Errorf("the disk is full (%w); make room, and nothing is lost", errno)
 	}
 	return err

@@ -23,6 +23,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // version changes with the schema, and with anything that changes what a
@@ -115,6 +117,11 @@ func (x *Index) connect() (*sql.DB, error) {
 
 func open(path string) (*sql.DB, error) {
 	const options = "mode=rw&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(1048576)"
+	return connectTo(path, options)
+}
+
+// connectTo touches no file yet.
+func connectTo(path, options string) (*sql.DB, error) {
 	address := url.URL{Scheme: "file", Path: path, RawQuery: options}
 	return sql.Open("sqlite", address.String())
 }
@@ -124,9 +131,27 @@ func open(path string) (*sql.DB, error) {
 func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	tx, err := x.beginView()
+	if atomicfile.IsDiskFull(x.Explain(err)) {
+		// SQLite needs room for its files even to read, unless it is told that nobody
+		// writes. That holds only for now, so the connection serves this one view.
+		_ = x.close()
+		defer x.close() //nolint:errcheck // nothing was written
+		x.db, _ = connectTo(x.path, "mode=ro&immutable=1")
+		tx, err = x.beginView()
+	}
+	if tx == nil {
+		return x.snapshot, err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	return x.snapshot, read(tx)
+}
+
+// beginView brings the snapshot up to its transaction, which is nil if there is no database.
+func (x *Index) beginView() (*sql.Tx, error) {
 	db, err := x.connect()
 	if db == nil {
-		return x.snapshot, err
+		return nil, err
 	}
 	if x.blocks == nil {
 		x.blocks, err = db.Prepare(blocksBetween)
@@ -138,12 +163,12 @@ func (x *Index) view(read func(*sql.Tx) error) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer tx.Rollback() //nolint:errcheck // nothing was written
 	if err := x.refresh(tx); err != nil {
+		_ = tx.Rollback()
 		return nil, err
 	}
 	x.noteSidecars()
-	return x.snapshot, read(tx)
+	return tx, nil
 }
 
 // refresh loads the files that have changed since the last snapshot.

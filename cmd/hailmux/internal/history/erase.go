@@ -56,7 +56,8 @@ func (s *Service) Withhold(ctx context.Context, agent, session string, since tim
 
 // finishErasing carries out in all of hailmux the erasures that the vault has noted.
 func (s *Service) finishErasing(ctx context.Context) error {
-	err := s.Vault().FinishErasing(ctx, func(erasures []api.Erasure) error {
+	this, all := s.Dirs.Machines()
+	err := s.Vault().FinishErasing(ctx, this, all, func(erasures []api.Erasure) error {
 		ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
 		defer cancel()
 		return errors.Join(s.eraseInPanes(ctx, erasures), s.EraseRuns(ctx, s.Dirs, s.Config().Agents, "", erasures))

@@ -25,6 +25,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -100,14 +101,13 @@ func (s *Service) Vault() *vault.Vault {
 	if settings.KeepCopies && s.configured {
 		options.KeepLimit = settings.MaxSize
 	}
-	if !reflect.DeepEqual(options, s.opened) {
-		if s.vault != nil {
-			_ = s.vault.Close() // Every write was committed.
-			s.follower.changed(nil)
-		}
-		s.opened = options
+	if s.vault == nil {
 		s.vault = vault.Open(options)
+	} else if !reflect.DeepEqual(options, s.opened) {
+		s.vault = s.vault.Reopen(options)
+		s.follower.changed(nil)
 	}
+	s.opened = options
 	return s.vault
 }
 
@@ -150,8 +150,11 @@ func (s *Service) Search(ctx context.Context, p api.SearchParams) (api.SearchRes
 }
 
 func (s *Service) searchHere(ctx context.Context, query api.Query) (api.SearchResults, error) {
+	var warnings []string
 	progress, err := s.prepareSearch(ctx, query)
-	if err != nil {
+	if atomicfile.IsDiskFull(err) && progress.Done > 0 {
+		warnings = append(warnings, "the disk is full, so what was said since the last sync is not searched; make room, and nothing is lost")
+	} else if err != nil {
 		return api.SearchResults{}, err
 	}
 	page, err := s.Vault().Search(ctx, query)
@@ -164,7 +167,7 @@ func (s *Service) searchHere(ctx context.Context, query api.Query) (api.SearchRe
 			page.Sessions[i].Pane = paneWith(panes, page.Sessions[i])
 		}
 	}
-	return api.SearchResults{Page: page, Progress: progress, Warnings: s.follower.warnings()}, nil
+	return api.SearchResults{Page: page, Progress: progress, Warnings: append(warnings, s.follower.warnings()...)}, nil
 }
 
 // prepareSearch catches up, but does not keep a person who is typing waiting for it.

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -18,6 +19,8 @@ import (
 const (
 	// removalSettleTime lets an `rm -r` finish, which would fail if its folder filled again.
 	removalSettleTime = 200 * time.Millisecond
+	// marksLockTimeout keeps a stopped command that holds the marks from delaying a new socket.
+	marksLockTimeout = time.Second
 	// keychainPause is the least time between two questions about a locked Keychain.
 	keychainPause = 5 * time.Second
 )
@@ -35,7 +38,9 @@ func (s *server) followHome(ctx context.Context) {
 		for _, path := range slices.Concat(s.keeper.Paths(), s.panes.Paths()) {
 			w.Path(path)
 		}
+		w.Path(s.history.Vault().MarksPath())
 		listener, err := s.keeper.Mend()
+		err = errors.Join(err, s.mendMarks(ctx))
 		if lost := s.panes.Mend(); lost {
 			s.history.StoreAgain()
 		}
@@ -46,6 +51,12 @@ func (s *server) followHome(ctx context.Context) {
 		unsure.Store(err != nil || w.Err() != nil)
 		s.warn("mending", "some of hailmux's files were deleted and cannot be put back (%v); the panes go on", err)
 	})
+}
+
+func (s *server) mendMarks(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, marksLockTimeout)
+	defer cancel()
+	return s.history.Vault().MendMarks(ctx)
 }
 
 func hintAtEach(ctx context.Context, signals <-chan os.Signal, hint func()) {
