@@ -27,6 +27,18 @@ var (
 	programStarts = []string{"\x7fELF", "\xcf\xfa\xed\xfe"}
 )
 
+// IgnoredPaths lists the files and the outermost folders of a checkout that an ignore rule matches.
+func IgnoredPaths(ctx context.Context, top string) (paths []string, err error) {
+	// Unlike ls-files, this does not take a folder for ignored because all that it holds so far is.
+	entries, err := reader(ctx, top).allFields(ctx, "status", "-z", "--no-renames", "--ignore-submodules", "--ignored=matching", "--untracked-files=normal")
+	for _, entry := range entries {
+		if path, isIgnored := strings.CutPrefix(entry, "!! "); isIgnored {
+			paths = append(paths, filepath.Join(top, path))
+		}
+	}
+	return paths, err
+}
+
 // holdsOwnFile reports whether a path that git does not watch is or holds a
 // file that exists nowhere else. What cannot be read counts as one. The
 // repositories in it are noted apart, even those inside build output.

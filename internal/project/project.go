@@ -53,7 +53,7 @@ func Check(dirs home.Dirs, project string) (string, error) {
 		return "", err
 	}
 	if !trusted {
-		return "", api.Errorf(api.CodeUntrusted, "the check of %s (%s) is new or has changed; read it and allow it with `hailmux trust` in that folder",
+		return "", api.Errorf(api.CodeUntrusted, "the check of %s (%s) is new or has changed; read it and allow it with `hailmux trust` in that project",
 			File(project), plain.Fit(options.Check, 60))
 	}
 	return options.Check, nil

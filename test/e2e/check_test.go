@@ -52,8 +52,29 @@ func TestAResultFollowsTheFilesAndSurvivesARestart(t *testing.T) {
 	h.Run("server", "restart")
 	awaitCheck(h, pane, api.CheckPassed, false)
 
+	h.Must(h.Program("mkdir", "empty"))
+	h.Run("check", pane)
+	h.Write("empty/new.txt", "")
+	awaitCheck(h, pane, api.CheckPassed, true)
+
+	h.Run("check", pane)
 	setCheck(h, "true")
 	awaitCheck(h, pane, api.CheckPassed, true)
+}
+
+func TestTrustAsksAtATerminal(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	setCheck(h, "true")
+	pane := h.Open()
+	for _, step := range []struct{ answer, outcome string }{{"\r", "nothing was trusted"}, {"y\r", "Trusted"}} {
+		h.Fails(1, "new or has changed", "check", pane)
+		term := h.Terminal(testkit.Window{}, h.Command("trust"))
+		term.Await("| true", "[y/N]")
+		term.Type(step.answer)
+		term.Await(step.outcome)
+	}
+	h.Run("check", pane)
 }
 
 func TestTwoRequestsShareOneRunThatOutlastsEither(t *testing.T) {
@@ -191,8 +212,22 @@ func TestOneKeyChecksAndOneGivesTheFailureToTheAgent(t *testing.T) {
 
 	term.Press(testkit.Prefix, "F")
 	h.AwaitPane(pane, "get the failure", func(p api.Pane) bool { return strings.Contains(string(p.LastMessage), "want 2, got 3") })
+	term.Await("✗ check failed", "F give to the agent")
 	term.Press(testkit.Prefix, "F")
 	term.Await("has had this failure already")
+}
+
+func TestACheckIsTrustedAndRunsOnItsPanesHost(t *testing.T) {
+	t.Parallel()
+	near, far := linked(t)
+	setCheck(far, "echo in $PWD")
+	pane := near.Run("new", "--host", "far", "--cwd", far.Project)
+	near.Fails(1, "hailmux trust", "check", pane)
+	near.Run("trust", "--host", "far", "~/project")
+	if out := near.Run("check", pane); out != "in "+far.Project {
+		t.Errorf("the check printed %q", out)
+	}
+	awaitCheck(near, pane, api.CheckPassed, false)
 }
 
 func TestAFailureIsNeverTypedIntoAShell(t *testing.T) {

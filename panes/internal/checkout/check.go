@@ -19,7 +19,7 @@ const keptOutput = 64 << 10
 
 // The reasons for which a run is ended.
 var (
-	errNobodyWaits = errors.New("nobody waits for it any more")
+	errNobodyWaits = errors.New("its caller, its pane or the server went away")
 	errStopped     = errors.New("you stopped it")
 	errTooSlow     = errors.New("it did not end in time")
 )
