@@ -147,9 +147,9 @@ func (m *Model) advice(pane *api.Pane) string {
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
 		held := s.Warning.Render(widget.Count(pane.Queued, "prompt") + " held   ")
 		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
-	case pane.ID == m.client.focused && pane.State == api.StateDone && chrome.CheckOf(pane).HasFailed():
-		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "fix"}, {Key: m.ctx.Chord(actions.Check), Does: "output"}}
-		return chrome.CheckOf(pane).Draw(s) + widget.HintGap + s.Hints(hints, m.size.Cols)
+	case pane.ID == m.client.focused && chrome.EndedFailing(pane):
+		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "give to the agent"}, {Key: m.ctx.Chord(actions.Check), Does: "output"}}
+		return s.Hints(hints, m.size.Cols)
 	}
 	return ""
 }

@@ -33,6 +33,9 @@ func (v *view) Draw(width, height int) views.Page {
 	v.columnWidth = min((width+1)/v.shown, maxColumnWidth) // The last column needs no divider.
 	v.first = widget.Clamp(v.first, max(v.selected-v.shown+1, 0), min(v.selected, len(v.attempts)-v.shown))
 	page := views.Page{Title: widget.Count(len(v.attempts), "attempt"), Width: v.shown*v.columnWidth - 1, Hints: v.hints()}
+	if v.columnWidth < maxColumnWidth {
+		page.Width = width
+	}
 	if v.prompt != "" {
 		page.Title += ` at "` + s.Cut(plain.Line(v.prompt), page.Width-22) + `"`
 	}
@@ -89,7 +92,9 @@ func (v *view) band(most int, part func(*attempt) []string) []string {
 
 func (v *view) summary(a *attempt, width int) []string {
 	s := v.ctx.Styles
-	sum := chrome.Summarize(v.ctx, &a.pane, time.Now())
+	agent := a.pane
+	agent.Work = nil // The check has a line of its own here, so the state is only the agent's.
+	sum := chrome.Summarize(v.ctx, &agent, time.Now())
 	look, glyph := sum.Look(s)
 	lines := []string{
 		s.Bold.Render(sum.Name),

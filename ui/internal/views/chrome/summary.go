@@ -103,7 +103,7 @@ func ShownState(p *api.Pane) api.State {
 	if p.StaleSince != nil {
 		return api.StateSuspended
 	}
-	if EndedUnfinished(p) {
+	if EndedUnfinished(p) || EndedFailing(p) {
 		return api.StateError
 	}
 	return p.State
@@ -130,6 +130,8 @@ func stateWord(p *api.Pane) string {
 		return "offline since " + timeOfDay(*p.StaleSince)
 	case EndedUnfinished(p):
 		return safeLine(p.Work.Unfinished())
+	case EndedFailing(p):
+		return p.Work.Check.Words()
 	case p.State == api.StateExited && p.ExitCode != nil && *p.ExitCode != 0:
 		return fmt.Sprint("exited ", *p.ExitCode)
 	case p.State == api.StateIdle && p.Agent == "":

@@ -26,7 +26,7 @@ func summarizeWork(ctx *views.Context, p *api.Pane) Work {
 	if work == nil {
 		return sum
 	}
-	sum.Check = CheckOf(p)
+	sum.Check = CheckMark(p)
 	sum.Ahead = valueOf(work.Ahead)
 	sum.Behind = valueOf(work.Behind)
 	sum.Merged = valueOf(work.Merged)

@@ -13,7 +13,7 @@ import (
 // is for a call that has failed with [api.CodeUntrusted]. Once they are trusted,
 // it calls then within the owner's Update.
 func Trust(ctx *views.Context, owner views.View, job *views.Job, pane api.Pane, then func() tea.Cmd) tea.Cmd {
-	ref := api.ProjectRef{Host: string(pane.Host), Cwd: pane.Project}
+	ref := api.ProjectRef{Host: string(pane.Host), Cwd: pane.Cwd}
 	finish := func(_ api.Nothing, err error) tea.Cmd {
 		if err != nil {
 			ctx.Fail(err)
@@ -22,7 +22,7 @@ func Trust(ctx *views.Context, owner views.View, job *views.Job, pane api.Pane, 
 		return then()
 	}
 	return views.Ask(ctx, owner, job, api.GetProject, ref, func(project api.Project, err error) tea.Cmd {
-		if err != nil || project.Trusted {
+		if err != nil {
 			return finish(api.Nothing{}, err)
 		}
 		accept := func() tea.Cmd {

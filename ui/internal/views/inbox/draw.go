@@ -149,7 +149,7 @@ func heading(s *widget.Styles, p api.Pane, width int) string {
 
 // outcome is the state to draw. Unlike on its frame, a pane of a lost host keeps its last.
 func outcome(p *api.Pane) api.State {
-	if chrome.EndedUnfinished(p) {
+	if chrome.EndedUnfinished(p) || chrome.EndedFailing(p) {
 		return api.StateError
 	}
 	return p.State
@@ -172,6 +172,8 @@ func headline(p api.Pane) string {
 		return "Failed"
 	case chrome.EndedUnfinished(&p):
 		return "Stopped: " + p.Work.Unfinished()
+	case chrome.EndedFailing(&p):
+		return "Done, but the check failed"
 	case p.Background > 0:
 		return "Done, " + widget.Count(p.Background, "job") + " still running"
 	}

@@ -124,7 +124,7 @@ func (r row) height(d density) int {
 	if r.detailed(d) {
 		lines++
 	}
-	if chrome.CheckOf(r.pane).State != "" {
+	if chrome.CheckMark(r.pane).State != "" {
 		lines++
 	}
 	if chrome.HasHazard(r.pane) {
