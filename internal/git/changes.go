@@ -125,6 +125,9 @@ func (c comparison) tracked(ctx context.Context) ([]api.ChangedFile, error) {
 	for i := range files {
 		files[i].Before.Committed = files[i].Before.Mode != ""
 	}
+	if files, err = c.withoutUnfiltered(ctx, files); err != nil {
+		return nil, err
+	}
 	return c.withoutTouched(ctx, files)
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -178,29 +177,3 @@ func (s Standing) TalliesLike(other Standing) bool {
 	return s.head == other.head && s.fork == other.fork && s.isMerged() == other.isMerged() &&
 		s.Work.Unfinished() == other.Work.Unfinished() && slices.Equal(s.relation.changed, other.relation.changed)
 }
-
-// filteredFiles returns the tracked files that go through one of the repository's own content
-// filters. Only that program could tell how they differ, and reading runs none.
-func filteredFiles(ctx context.Context, top string) (map[string]bool, error) {
-	git := reader(ctx, top)
-	git.env = without(git.env, "GIT_LITERAL_PATHSPECS")
-	var patterns []string
-	for _, key := range git.localFilters(ctx) {
-		name := strings.TrimPrefix(key[:strings.LastIndexByte(key, '.')], "filter.")
-		if plainName.MatchString(name) {
-			patterns = append(patterns, ":(attr:filter="+name+")")
-		}
-	}
-	filtered := map[string]bool{}
-	if len(patterns) == 0 {
-		return filtered, nil
-	}
-	paths, err := git.allFields(ctx, append([]string{"ls-files", "-z", "--"}, patterns...)...)
-	for _, path := range paths {
-		filtered[path] = true
-	}
-	return filtered, err
-}
-
-// plainName matches what a pathspec can hold as an attribute's value.
-var plainName = regexp.MustCompile(`^[\w-]+$`)

@@ -1,0 +1,75 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// filteredFiles returns the tracked files that go through one of the repository's own content
+// filters. Only that program could tell how they differ, and reading runs none.
+func filteredFiles(ctx context.Context, top string) (map[string]bool, error) {
+	git := reader(ctx, top)
+	git.env = without(git.env, "GIT_LITERAL_PATHSPECS")
+	var patterns []string
+	for _, key := range git.localFilters(ctx) {
+		name := strings.TrimPrefix(key[:strings.LastIndexByte(key, '.')], "filter.")
+		if plainName.MatchString(name) {
+			patterns = append(patterns, ":(attr:filter="+name+")")
+		}
+	}
+	filtered := map[string]bool{}
+	if len(patterns) == 0 {
+		return filtered, nil
+	}
+	paths, err := git.allFields(ctx, append([]string{"ls-files", "-z", "--"}, patterns...)...)
+	for _, path := range paths {
+		filtered[path] = true
+	}
+	return filtered, err
+}
+
+// plainName matches what a pathspec can hold as an attribute's value.
+var plainName = regexp.MustCompile(`^[\w-]+$`)
+
+// indexEntry matches what `ls-files -z --stage --debug` says of a file: its id, path, time and size.
+var indexEntry = regexp.MustCompile(`(\w+) 0\t([^\x00]+)\x00.*\n  mtime: (\d+:\d+)\n.*\n.*\n  size: (\d+)`)
+
+// withoutUnfiltered leaves out the filtered files that are just as git wrote them. Git reads a
+// file again if it is no older than the index, and without its filter it then seems to differ.
+func (c comparison) withoutUnfiltered(ctx context.Context, files []api.ChangedFile) ([]api.ChangedFile, error) {
+	mayBeWhole := func(f api.ChangedFile) bool {
+		return f.Status == "M" && f.Before.Mode == f.After.Mode && f.After.ID == ""
+	}
+	if !slices.ContainsFunc(files, mayBeWhole) {
+		return files, nil
+	}
+	filtered, err := filteredFiles(ctx, c.Top)
+	if err != nil || !slices.ContainsFunc(files, func(f api.ChangedFile) bool { return filtered[f.Path] }) {
+		return files, err
+	}
+	var index strings.Builder
+	if err := c.runInto(ctx, &index, []string{"ls-files", "-z", "--stage", "--debug"}); err != nil {
+		return nil, err
+	}
+	asWritten := map[string]string{}
+	for _, entry := range indexEntry.FindAllStringSubmatch(index.String(), -1) {
+		if path := entry[2]; filtered[path] {
+			asWritten[path] = fmt.Sprintln(entry[1], entry[3], entry[4])
+		}
+	}
+	return slices.DeleteFunc(files, func(f api.ChangedFile) bool {
+		info, err := os.Lstat(filepath.Join(c.Top, f.Path))
+		if err != nil || !mayBeWhole(f) {
+			return false
+		}
+		written := fmt.Sprintf("%d:%d", info.ModTime().Unix(), info.ModTime().Nanosecond())
+		return asWritten[f.Path] == fmt.Sprintln(f.Before.ID, written, info.Size())
+	}), nil
+}
