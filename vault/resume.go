@@ -71,7 +71,9 @@ func (v *Vault) resolveWithEarlierParts(ctx context.Context, ref Ref) (*session,
 	if live == nil {
 		return s, nil
 	}
-	if setAside, _ := v.copies.Protect(live); !setAside { // After a failure, the copy is as it was.
+	_, _ = v.copies.Protect(live) // After a failure, the copy is as it was.
+	// The indexer may have set the part aside just now, and not have indexed it yet.
+	if !v.copies.HasEarlierPart(live.Path) {
 		return s, nil
 	}
 	if _, err := v.Sync(ctx, SyncOptions{Quick: v.options.Quick, First: s.ID}); err != nil {

@@ -111,9 +111,7 @@ func TestACommandRightAfterADeletionReachesTheSameServer(t *testing.T) {
 	}
 	must(t, os.Remove(h.Dirs.Socket()))
 	h.Run("server", "stop")
-	if keeper.Alive() {
-		t.Error("the keeper has outlived a stop")
-	}
+	h.Eventually("the keeper has ended", func() bool { return !keeper.Alive() })
 }
 
 func TestTheKeeperPutsBackWhatAServerNeedsToStart(t *testing.T) {

@@ -260,6 +260,7 @@ func TestStopEndsWhatAnExitedPaneLeftRunning(t *testing.T) {
 	_, marked := leave("marked", "sleep")
 	_, bare := leave("bare", "env -i sleep")
 	pane, closed := leave("closed", "env -i sleep")
+	h.Run("rename", pane, "saved") // This returns once the pane is stored.
 	h.CrashServer()
 
 	h.Run("close", pane)

@@ -266,7 +266,9 @@ func TestWorktreesAreStillKnown(t *testing.T) {
 		if !strings.Contains(changes.Raw, "fix.txt") {
 			h.t.Errorf("the changes since the branch forked are %s", changes.Raw)
 		}
+		h.Write(dir+"/draft.txt", "not committed")
 		h.Fails(1, "would lose", "close", "worktree", "--remove-worktree")
+		h.check(os.Remove(dir + "/draft.txt"))
 
 		h.Configure("[worktree]\nsetup = 'echo again > ~/set-up'")
 		h.Run("server", "restart")

@@ -188,7 +188,7 @@ func (p *Pane) awaitExit(run *process) {
 	if err != nil {
 		return
 	}
-	var left []proc.ID
+	left := p.Snapshot().Record.Left
 	if !run.Exited { // or else it ended before this server began, and its pid may have been used since
 		left = proc.LeftBy(run.ID)
 	}

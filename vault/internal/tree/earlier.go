@@ -6,6 +6,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,6 +45,14 @@ func (c Copies) Protect(live *Entry) (setAside bool, err error) {
 	}
 	_, err = c.setAside(copied, live.Path)
 	return err == nil, err
+}
+
+// HasEarlierPart reports whether a copy of the transcript at path has been set aside.
+func (c Copies) HasEarlierPart(path string) bool {
+	entries, _ := os.ReadDir(filepath.Dir(c.solePath(path)))
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return strings.HasPrefix(entry.Name(), filepath.Base(path)+earlierMark)
+	})
 }
 
 // setAside returns the path of the earlier part that a copy becomes.
