@@ -48,8 +48,13 @@ func programs(now *pane.Snapshot) []string {
 
 // isInteractiveShell reports whether argv runs a shell, and gives it no script.
 func isInteractiveShell(argv []string) bool {
-	isOperand := func(arg string) bool { return !strings.HasPrefix(arg, "-") }
-	return slices.Contains(shells, programName(argv)) && !slices.ContainsFunc(argv[1:], isOperand)
+	for i := 1; i < len(argv); i++ {
+		isStartupCode := argv[i-1] == "--rcfile" || argv[i-1] == "--init-command"
+		if !isStartupCode && !strings.HasPrefix(argv[i], "-") {
+			return false
+		}
+	}
+	return slices.Contains(shells, programName(argv))
 }
 
 // programName drops the dash that marks a login shell.
