@@ -5,10 +5,13 @@ package real
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -88,5 +91,27 @@ func TestAShellPaneReadsTheProfileAndKeepsItsPath(t *testing.T) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
+	}
+}
+
+func TestZshKeepsThePanesPathThroughTheSystemsProfile(t *testing.T) {
+	t.Parallel()
+	// This reads the files in zsh's order, with what macOS does in place of /etc/zprofile.
+	const login = `setopt rcs
+		source $ZDOTDIR/.zshenv
+		PATH=/usr/bin:/new:/venv
+		source ${ZDOTDIR:-$HOME}/.zprofile
+		print $PATH ${ZDOTDIR-unset}`
+	zsh := testkit.Tool(t, "zsh")
+	env := []string{"HOME=" + t.TempDir(), "PATH=/venv:/usr/bin"}
+	shell, err := launch.Shell{Argv: []string{zsh, "-l"}, Env: env}.WithShimsFirst(home.Dirs{State: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), zsh, "-f", "-l", "-c", login)
+	cmd.Env = shell.Env
+	out, err := cmd.CombinedOutput()
+	if want := "/venv:/usr/bin:/new unset\n"; err != nil || string(out) != want {
+		t.Errorf("got %q, %v; want %q", out, err, want)
 	}
 }

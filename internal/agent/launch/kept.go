@@ -66,6 +66,7 @@ func usersOwn(agents agent.Registry, env []string) []string {
 		folders = slices.DeleteFunc(folders, func(dir string) bool { return dir == shims })
 		env = agent.SetEnv(env, "PATH="+strings.Join(folders, ":"))
 	}
+	env = withUsersZDOTDIR(env)
 	for _, a := range agents {
 		env = a.Unwire(env)
 	}

@@ -17,8 +17,16 @@ var (
 	bashStartup []byte
 	//go:embed startup/zshenv
 	zshStartup []byte
+	//go:embed startup/zprofile
+	zshProfile []byte
 	//go:embed startup/init.fish
 	fishStartup string
+)
+
+// The variables that the start-up files read, and then remove.
+const (
+	envLogin        = "HAILMUX_LOGIN"
+	envUsersZDOTDIR = "HAILMUX_ZDOTDIR"
 )
 
 // Shell is how a shell is started.
@@ -68,7 +76,7 @@ func (s Shell) bash(file string) (Shell, error) {
 	}
 	name, isLogin := strings.CutPrefix(s.Argv[0], "-")
 	if isLogin || slices.ContainsFunc(s.Argv[1:], asksForLogin) {
-		s.Env = agent.SetEnv(s.Env, "HAILMUX_LOGIN=1")
+		s.Env = agent.SetEnv(s.Env, envLogin+"=1")
 	}
 	s.Argv = []string{name, "--rcfile", file}
 	return s, nil
@@ -78,6 +86,18 @@ func (s Shell) zsh(folder string) (Shell, error) {
 	if err := atomicfile.Ensure(filepath.Join(folder, ".zshenv"), zshStartup, 0o600); err != nil {
 		return s, err
 	}
-	s.Env = agent.SetEnv(s.Env, "HAILMUX_ZDOTDIR="+agent.EnvValue(s.Env, "ZDOTDIR"), "ZDOTDIR="+folder)
+	if err := atomicfile.Ensure(filepath.Join(folder, ".zprofile"), zshProfile, 0o600); err != nil {
+		return s, err
+	}
+	s.Env = agent.SetEnv(s.Env, envUsersZDOTDIR+"="+agent.EnvValue(s.Env, "ZDOTDIR"), "ZDOTDIR="+folder)
 	return s, nil
+}
+
+// withUsersZDOTDIR undoes [Shell.zsh] in an environment that was read from a
+// running shell. The system shows that as it was when the shell started.
+func withUsersZDOTDIR(env []string) []string {
+	if own := agent.EnvValue(env, envUsersZDOTDIR); own != "" {
+		return agent.SetEnv(env, "ZDOTDIR="+own)
+	}
+	return env
 }
