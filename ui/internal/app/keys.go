@@ -22,6 +22,7 @@ const (
 type keys struct {
 	prefixed    bool // the last key was the prefix
 	repeatUntil time.Time
+	repeatsText bool // a character began the repeat, and not an arrow
 	guardUntil  time.Time
 	guardReason string
 }
@@ -38,6 +39,12 @@ func (k *keys) unguard() { k.guardUntil = time.Time{} }
 func (k *keys) guarded() bool { return time.Now().Before(k.guardUntil) }
 
 func (k *keys) repeating() bool { return time.Now().Before(k.repeatUntil) }
+
+// repeats reports whether a key runs its action with no prefix. After an arrow,
+// a character does not: it is the start of a sentence for the pane.
+func (k *keys) repeats(action actions.Action, key tea.KeyPressMsg) bool {
+	return action.Repeats && k.repeating() && (key.Text == "" || k.repeatsText)
+}
 
 // lookUp finds a key's action. A binding of the person's own letter comes before that of its place.
 func lookUp(keymap actions.Keymap, key tea.KeyPressMsg) (action actions.Action, nth int, found bool) {
@@ -72,7 +79,7 @@ func (m *Model) reservedTest() func(tea.KeyPressMsg) bool {
 			return false
 		}
 		action, _, _ := lookUp(keymap, key)
-		return action.Repeats
+		return state.repeats(action, key)
 	}
 }
 
@@ -109,6 +116,7 @@ func (m *Model) pressAfterPrefix(key tea.KeyPressMsg) {
 	action, nth, bound := lookUp(m.ctx.Keymap, key)
 	switch {
 	case bound:
+		m.keys.repeatsText = key.Text != ""
 		m.performByKey(action, nth)
 	case key.String() != "esc":
 		m.ctx.Toast(m.ctx.Prefix() + " " + keyname.Typed(key) + " does nothing. " + m.ctx.Chord(actions.Help) + " shows every key.")
@@ -137,7 +145,7 @@ func (m *Model) pressWithNoPanes(key tea.KeyPressMsg) {
 func (m *Model) pressInPane(key tea.KeyPressMsg) {
 	action, nth, _ := lookUp(m.ctx.Keymap, key)
 	switch {
-	case action.Repeats && m.keys.repeating():
+	case m.keys.repeats(action, key):
 		m.performByKey(action, nth)
 	case m.keys.guarded():
 		m.keys.guard(m.keys.guardReason) // The pause starts again.

@@ -39,3 +39,14 @@ func TestTheHelpShowsTheLettersThatMoveABorder(t *testing.T) {
 	r.do("?")
 	r.shows(t, "H move the border left", "J move the border down")
 }
+
+func TestACapitalRepeatsOnlyAfterALetterHasMovedABorder(t *testing.T) {
+	for first, wantPassed := range map[string]int{"shift+left": 1, "L": 0} {
+		r := newRig(t, 200, 50, idle(2)...)
+		r.do(first)
+		r.press("H")
+		if r.passed != wantPassed {
+			t.Errorf("after %s, %d keys reached the pane, want %d", first, r.passed, wantPassed)
+		}
+	}
+}

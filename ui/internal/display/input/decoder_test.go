@@ -124,7 +124,7 @@ func TestKeysAreTranslatedForThePane(t *testing.T) {
 		{"Alt+Delete is no Esc", "\x1b\x1b[3~", kitty, "\x1b[3;3~"},
 		{"Alt+* on a German layout", "\x1b[43:42:93;4u", "", "\x1b*"},
 		{"Ctrl+C on a Russian layout", "\x1b[1089::99;5u\x1b[27;5;1089~\x1b[1089;5u", "", "\x03\x03\x03"},
-		{"Enter is never guessed", "\x1b[27;5;1100~", "", "ь"},
+		{"Enter is never guessed", "\x1b[27;5;1100~\x1b[27;5;1086~", "", "ьо"},
 		{"Russian text stays Russian", "да\x1b[1089::99u\x1b[1089:1057:99;2u\x1b[1089::99;3u", "", "дасС\x1bс"},
 		{"an input method's text", "你好，ｃ한글", kitty, "你好，ｃ한글"},
 		{"Super+Left", "\x1b[1;9D", kitty, "\x1b[1;9D"},

@@ -65,8 +65,8 @@ func withLatinControl(key uv.KeyPressEvent) uv.KeyPressEvent {
 	place := key.BaseCode
 	if place == 0 {
 		guess, found := keyname.Place(tea.KeyPressMsg(key))
-		// Ctrl+M is Enter, which can approve a command, so it is never guessed.
-		if !found || guess == 'm' {
+		// Ctrl+M and Ctrl+J end a line, which can approve a command, so they are never guessed.
+		if !found || guess == 'm' || guess == 'j' {
 			return key
 		}
 		place = guess
