@@ -31,3 +31,8 @@ func TestSideMargins(t *testing.T) {
 		describe(t, term)
 	}
 }
+
+func TestASnapshotKeepsAWideCharacterThatBackedIntoTheMargins(t *testing.T) {
+	const output = "\x1b[?69h\x1b[3;5s\x1b[?7lerror\x1b[1;6H漢"
+	checkSnapshot(t, written(6, 2), output, len(output), Update{})
+}

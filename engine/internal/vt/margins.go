@@ -71,8 +71,10 @@ func (e *Emulator) putBetweenMargins(c grid.Cell) {
 		if e.autowrap {
 			e.x = e.sides.left
 			e.index(grid.Cell{})
-			edge = e.sides.right
 		}
+		// The cursor may have come between the margins, where the edge is another.
+		e.putBetweenMargins(c)
+		return
 	}
 	e.place(c, edge)
 	e.sides.wrapWaits = e.x == edge
