@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,12 +12,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 const (
 	pluginFlag = "--plugin-dir"
 	// profileExt ends the name of what device management leaves on macOS.
 	profileExt = ".plist"
+	maxProfile = 4 << 20
 )
 
 // policyFiles returns the files that hold a policy, the topmost first.
@@ -41,18 +45,20 @@ func policyFilesUnder(root, system, home string) []string {
 }
 
 // setsNothing is true of a file that is missing, and of the empty one that an account with no policy gets.
+// One that hailmux cannot decode may be a policy to Claude Code all the same.
 func setsNothing(file string) bool {
-	data := readPolicyFile(file)
+	data, err := readPolicyFile(file)
+	if err != nil {
+		return !errors.Is(err, textfile.ErrNotText)
+	}
 	return len(data) == 0 || gjson.GetBytes(data, "@ugly").Raw == "{}"
 }
 
-func readPolicyFile(file string) []byte {
+func readPolicyFile(file string) ([]byte, error) {
 	if filepath.Ext(file) == profileExt {
-		data, _ := os.ReadFile(file)
-		return data
+		return bounded.ReadFile(file, maxProfile)
 	}
-	data, _ := agent.ReadSettings(file)
-	return data
+	return agent.ReadSettings(file)
 }
 
 func readPolicy(home string) agent.Policy { return policyIn(policyFiles(home)) }
@@ -83,7 +89,7 @@ func findBan(files []string, settings ...string) agent.Ban {
 // readSwitch takes a switch that a profile names to be on. That errs towards
 // leaving the hooks out, where the other mistake would stop the agent.
 func readSwitch(file, setting string) (isThere, isOn bool) {
-	data := readPolicyFile(file)
+	data, _ := readPolicyFile(file)
 	if filepath.Ext(file) == profileExt {
 		isNamed := bytes.Contains(data, []byte(setting))
 		return isNamed, isNamed

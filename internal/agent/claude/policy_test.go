@@ -24,6 +24,7 @@ func TestAPolicyIsFoundWhereverEachSystemKeepsIt(t *testing.T) {
 	}{
 		{"linux", map[string]string{remote: "{ }\n", macBase: on}, 0, ""},
 		{"linux", map[string]string{base: "\ufeff" + on + "\r\n"}, 1, base},
+		{"linux", map[string]string{base: "{\"companyAnnouncements\": [\"Gr\xfc\xdfe\"]}"}, 1, ""},
 		{"linux", map[string]string{base: on, later: off}, 2, ""},
 		{"linux", map[string]string{base: on, later: `{"model": "opus"}`}, 2, base},
 		{"linux", map[string]string{base: off, remote: on}, 2, remote},
