@@ -3,6 +3,7 @@ package rpc
 import (
 	"encoding/json"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -23,6 +24,10 @@ func parseLine(line []byte) (gjson.Result, *frame) {
 	if !json.Valid(line) {
 		cause := json.Unmarshal(line, new(json.RawMessage))
 		return gjson.Result{}, new(numberedError(nil, rpcParseError, api.Errorf(api.CodeUsage, "not JSON: %v", cause)))
+	}
+	if !utf8.Valid(line) { // The decoder would garble a prompt, and say nothing.
+		id, _ := readID(gjson.GetBytes(line, "id"))
+		return gjson.Result{}, new(invalidRequest(id, "it is not UTF-8 text"))
 	}
 	return gjson.ParseBytes(line), nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 	"github.com/hailmux/hailmux/internal/text/tomledit"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 // Codex runs an installed hook only if the user's config has a mark for it:
@@ -130,11 +131,13 @@ func readMarks(content []byte) (marks, error) {
 			}
 		}
 	}
-	if err := agent.CheckTOML(textfile.TrimBOM(content)); err != nil {
+	text := textfile.TrimBOM(content)
+	if err := agent.CheckTOML(text); err != nil {
 		return nil, err
 	}
-	if err := toml.Unmarshal(textfile.TrimBOM(content), &document); err != nil {
-		return nil, fmt.Errorf("it is not valid TOML (%w); mend it first", err)
+	if err := toml.Unmarshal(text, &document); err != nil {
+		line, cause := tomlfile.Explain(text, err)
+		return nil, fmt.Errorf("it is not valid TOML (line %d: %w); mend it first", line, cause)
 	}
 	found := marks{}
 	for id, state := range document.Hooks.State {

@@ -42,15 +42,27 @@ func Decode(name string, input io.Reader, limit int) ([]byte, error) {
 	if len(text) > limit {
 		return nil, fmt.Errorf("%s %w of %s", name, ErrTooLarge, units.CustomSize("%.4g %s", float64(limit), 1024, sizeUnits))
 	}
+	if err := Check(name, text); err != nil {
+		return nil, err
+	}
+	return text, nil
+}
+
+// Check fails for what is not UTF-8 text, and calls that name. It is all that a
+// caller needs who edits a file in place, and so must not convert it.
+func Check(name string, text []byte) error {
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
+		if !utf8.Valid(line) {
+			return fmt.Errorf("%s %w (line %d); save it with the encoding UTF-8", name, ErrNotText, number)
+		}
 		// UTF-16 without a mark is valid UTF-8, with a NUL after each Latin letter.
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("%s %w (line %d); save it with the encoding UTF-8", name, ErrNotText, number)
+		if bytes.IndexByte(line, 0) >= 0 {
+			return fmt.Errorf("%s %w (line %d has a NUL byte); remove that, or save it with the encoding UTF-8", name, ErrNotText, number)
 		}
 	}
-	return text, nil
+	return nil
 }
 
 var sizeUnits = []string{"bytes", "KiB", "MiB", "GiB"}

@@ -52,3 +52,9 @@ func TestAnEndlessInputIsRefusedAtTheLimit(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStrayNULIsNamed(t *testing.T) {
+	if err := Check("it", []byte("a\nb\x00\n")); err == nil || !strings.Contains(err.Error(), "line 2 has a NUL byte") {
+		t.Errorf("got %v", err)
+	}
+}

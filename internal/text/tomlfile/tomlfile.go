@@ -3,6 +3,7 @@ package tomlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -53,19 +54,23 @@ func Parse(path string, text []byte) (map[string]any, error) {
 		return nil, &Error{Path: path, Line: line, Err: err}
 	}
 	var tables map[string]any
-	err := toml.Unmarshal(text, &tables)
-	if err == nil {
-		return tables, nil
+	if err := toml.Unmarshal(text, &tables); err != nil {
+		line, cause := Explain(text, err)
+		return nil, &Error{Path: path, Line: line, Err: cause}
 	}
-	mistake := &Error{Path: path, Line: 1, Err: errors.New(strings.TrimPrefix(err.Error(), "toml: "))}
-	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		mistake.Line, _ = placed.Position()
-		lines := strings.Split(string(text), "\n")
-		if cure := cureFor(lines[min(mistake.Line, len(lines))-1]); cure != nil {
-			mistake.Err = cure
-		}
+	return tables, nil
+}
+
+// Explain places an error of the TOML library in the text, and gives the cure where it knows one.
+func Explain(text []byte, err error) (line int, cause error) {
+	cause = errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+	placed, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return 1, cause
 	}
-	return nil, mistake
+	line, _ = placed.Position()
+	lines := strings.Split(string(text), "\n")
+	return line, cmp.Or(cureFor(lines[min(line, len(lines))-1]), cause)
 }
 
 // CheckLimits returns the line at which the text passes a limit. It leaves

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
-	"github.com/hailmux/hailmux/internal/text/jsonshape"
+	"github.com/hailmux/hailmux/internal/text/jsonfile"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
@@ -34,14 +33,10 @@ func parseDocument(content []byte) (*document, error) {
 		d.root.BeforeExtra = text
 		return d, nil
 	}
-	if err := jsonshape.Check(text); err != nil {
-		return nil, fmt.Errorf("it is %w; mend it first", err)
-	}
 	// The tree would also take comments and trailing commas, which the agents refuse.
-	err := json.Unmarshal(text, new(json.RawMessage))
-	if mistake, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:mistake.Offset], []byte("\n"))
-		return nil, fmt.Errorf("line %d is not valid JSON (%w); mend it first", line, mistake)
+	err := jsonfile.Check(text)
+	if err != nil {
+		return nil, fmt.Errorf("it is %w; mend it first", err)
 	}
 	d.root, err = hujson.Parse(text)
 	return d, err

@@ -18,6 +18,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 )
 
 const maxFileSize = 4 << 20
@@ -172,8 +173,10 @@ func (f *file) read() error {
 	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
 		return fmt.Errorf("it must be a regular file of at most %d MiB; move it aside first", maxFileSize>>20)
 	}
-	f.content, err = os.ReadFile(f.path)
-	return err
+	if f.content, err = os.ReadFile(f.path); err != nil {
+		return err
+	}
+	return textfile.Check("it", f.content)
 }
 
 func (f *file) write() error {

@@ -21,6 +21,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/text/jsonfile"
 	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/internal/text/textfile"
@@ -218,12 +219,12 @@ func readSchema(path string) (string, error) {
 	if err != nil {
 		return "", api.Errorf(api.CodeUsage, "cannot read the schema: %v", err)
 	}
-	if err := jsonshape.Check(data); err != nil {
+	if err := jsonfile.Check(data); err != nil {
 		return "", api.Errorf(api.CodeUsage, "the schema %s is %v", path, err)
 	}
 	var schema bytes.Buffer
 	if err := json.Compact(&schema, data); err != nil {
-		return "", api.Errorf(api.CodeUsage, "%s is not JSON: %v", path, err)
+		return "", err
 	}
 	if schema.Len() > maxSchema {
 		return "", errSchemaTooLarge
