@@ -41,6 +41,18 @@ type Palette struct {
 	background color.Color // what the palette is made for; it is not painted
 }
 
+// Tint returns the background with a share of a colour mixed in, to lie behind
+// text. It is nil without true colour, since no other palette has such fine steps.
+func (p *Palette) Tint(colour color.Color, share float64) color.Color {
+	under, knowsBackground := p.background.(color.RGBA)
+	over, knowsColour := colour.(color.RGBA)
+	if !knowsBackground || !knowsColour {
+		return nil
+	}
+	mix := func(from, to uint8) uint8 { return uint8(float64(from)*(1-share) + float64(to)*share) }
+	return color.RGBA{R: mix(under.R, over.R), G: mix(under.G, over.G), B: mix(under.B, over.B), A: 0xff}
+}
+
 // State returns the looks of a state, named as in `hailmux ls`. Every state has
 // a glyph of its own, so colour is never the only signal.
 func (t *Theme) State(state string) (colour color.Color, glyph string) {

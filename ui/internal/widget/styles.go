@@ -9,7 +9,7 @@
 //	split.go   a list beside or above its detail
 //	memo.go    what was drawn for the last picture
 //
-// Package prose, below this one, lays out Markdown and diffs.
+// Below this package, prose lays out text and Markdown, and diff a file's patch.
 package widget
 
 import (

@@ -1,0 +1,136 @@
+// Package diff draws the patch of one file. It takes text unfiltered, and shows
+// control codes as symbols.
+//
+//	diff.go       the lines, and the blocks in which they get their colours
+//	syntax.go     a block's syntax, by the rules in languages.go
+//	words.go      the words that differ between a removed line and its successor
+//	wrap.go       a line as rows of the screen
+//	paint.go      a row in the theme's colours
+//
+// Any row can be drawn at once, at a cost that does not depend on the rest of
+// the patch. Colours take longer, so the owner has [Diff.Colour] work them out
+// away from Update, for the blocks that are on show.
+package diff
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
+)
+
+// The kinds of a patch's line.
+const (
+	Heading = "@"
+	Added   = "+"
+	Removed = "-"
+)
+
+// A block ends at a declaration once it has minBlockLines, and anywhere at the two limits.
+const (
+	minBlockLines = 60
+	maxBlockLines = 400
+	maxBlockBytes = 32 << 10
+)
+
+// Diff is a patch made ready for drawing.
+type Diff struct {
+	Lines []api.PatchLine // never changed
+
+	language *language   // nil if the file's name tells none
+	digits   int         // of the highest line number
+	partners map[int]int // from a removed line to the one that replaces it, and back
+	starts   []int       // the first line of each block, and then the number of lines
+
+	looks [][]look // for each byte of each line's text; nil until its block has colours
+}
+
+// New prepares a file's patch. It goes through every line, so call it away from Update.
+func New(path string, lines []api.PatchLine) *Diff {
+	highest := 0
+	for _, line := range lines {
+		highest = max(highest, line.Number)
+	}
+	return &Diff{
+		Lines:    lines,
+		language: languageOf(path),
+		digits:   max(len(strconv.Itoa(highest)), 3),
+		partners: pairLines(lines),
+		starts:   blockStarts(lines),
+		looks:    make([][]look, len(lines)),
+	}
+}
+
+// text returns a line as it is shown.
+func (d *Diff) text(line int) string {
+	text := strings.ReplaceAll(plain.Text(d.Lines[line].Text), "\n", "␊")
+	return strings.ReplaceAll(text, "\t", "    ")
+}
+
+// blockStarts cuts where a comment or a string is least likely to go on, since
+// each block is read without those before it.
+func blockStarts(lines []api.PatchLine) []int {
+	var starts []int
+	var count, size int
+	for i, line := range lines {
+		isFull := count == maxBlockLines || size >= maxBlockBytes
+		mayEnd := count >= minBlockLines && lines[i-1].Text == "" && isUnindented(line.Text)
+		if i == 0 || line.Kind == Heading || isFull || mayEnd {
+			starts = append(starts, i)
+			count = 0
+			size = 0
+		}
+		count++
+		size += len(line.Text)
+	}
+	return append(starts, len(lines))
+}
+
+func isUnindented(text string) bool { return text != "" && text[0] != ' ' && text[0] != '\t' }
+
+// A Block is some lines that get their colours together.
+type Block struct{ first, end int }
+
+// Uncoloured returns the block nearest to a line that lacks its colours, if one is within reach lines.
+func (d *Diff) Uncoloured(line, reach int) (block Block, found bool) {
+	for distance := range reach + 1 {
+		for _, near := range []int{line + distance, line - distance} {
+			if 0 <= near && near < len(d.Lines) && d.looks[near] == nil {
+				next := sort.SearchInts(d.starts, near+1)
+				return Block{d.starts[next-1], d.starts[next]}, true
+			}
+		}
+	}
+	return Block{}, false
+}
+
+// Colours are those of one block.
+type Colours struct {
+	first int
+	looks [][]look
+}
+
+// Colour works out a block's colours. It changes nothing, so it may run while the diff is drawn.
+func (d *Diff) Colour(block Block) Colours {
+	lines := d.Lines[block.first:block.end]
+	texts := make([]string, len(lines))
+	looks := make([][]look, len(lines))
+	for i := range lines {
+		texts[i] = d.text(block.first + i)
+		looks[i] = make([]look, len(texts[i]))
+	}
+	if d.language != nil {
+		d.language.markSyntax(lines, texts, looks)
+	}
+	for i := range lines {
+		if partner, found := d.partners[block.first+i]; found {
+			markWords(texts[i], d.text(partner), looks[i])
+		}
+	}
+	return Colours{first: block.first, looks: looks}
+}
+
+// Keep has the diff drawn with those colours from now on.
+func (d *Diff) Keep(colours Colours) { copy(d.looks[colours.first:], colours.looks) }
