@@ -124,6 +124,7 @@ type PatchLine struct {
 	Kind   string `json:"kind"`   // "+", "-", " ", or "@" for the heading of a hunk
 	Number int    `json:"number"` // in the old file for "-", otherwise in the new one
 	Text   string `json:"text"`
+	Cut    bool   `json:"cut,omitempty"` // the line goes on past the limit
 }
 
 // UndoParams names a turn; with no Turn, the last that changed files and is not undone.

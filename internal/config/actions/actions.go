@@ -89,7 +89,7 @@ func All() []Action {
 	add(NextWaiting, "go to the next waiting pane", "a")
 	add(Inbox, "open the inbox", "i")
 	add(History, "search past sessions", "h")
-	add(Changes, "show the git changes", "g")
+	add(Changes, "review the changes", "g")
 	add(Check, "run the project's check", "C")
 	add(FixCheck, "have the agent fix the check", "F")
 	add(Attempts, "compare attempts at a prompt", "A")

@@ -160,5 +160,5 @@ func addLine(p *api.Patch, kind string, number int, text string) {
 		return
 	}
 	text = strings.TrimRight(text, "\r\n")
-	p.Lines = append(p.Lines, api.PatchLine{Kind: kind, Number: number, Text: text[:min(len(text), maxLineBytes)]})
+	p.Lines = append(p.Lines, api.PatchLine{Kind: kind, Number: number, Text: text[:min(len(text), maxLineBytes)], Cut: len(text) > maxLineBytes})
 }

@@ -175,6 +175,8 @@ func (m *Model) route(msg tea.Msg) {
 		m.endCall(msg)
 	case callSlow:
 		msg.call.slow = true
+	case views.ReturnMsg:
+		m.returnToView(msg)
 
 	// For the bottom line.
 	case views.ToastMsg:

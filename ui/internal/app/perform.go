@@ -7,8 +7,8 @@ import (
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/attempts"
-	"github.com/hailmux/hailmux/ui/internal/views/changes"
 	"github.com/hailmux/hailmux/ui/internal/views/check"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
@@ -18,6 +18,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
+	"github.com/hailmux/hailmux/ui/internal/views/review"
 )
 
 // perform runs an action. Nth says which of its keys was pressed.
@@ -62,7 +63,7 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 	ctx := m.ctx
 	allPanes := m.client.layout.Panes()
 	return map[actions.ID]func(){
-		actions.Changes:    func() { ctx.Open(changes.New(ctx, pane)) },
+		actions.Changes:    func() { ctx.Open(review.New(ctx, pane)) },
 		actions.Check:      func() { ctx.Open(check.Run(ctx, pane)) },
 		actions.FixCheck:   func() { m.start(check.Fix(ctx, pane)) },
 		actions.Attempts:   func() { ctx.Open(attempts.New(ctx, pane)) },
@@ -108,6 +109,13 @@ func (m *Model) openCommands() {
 func (m *Model) closePane(pane api.Pane) {
 	m.client.closing = pane.ID
 	m.endProcesses(pane, dialogs.Close)
+}
+
+func (m *Model) returnToView(msg views.ReturnMsg) {
+	if m.paneHasKeys() && m.client.focused == msg.From {
+		m.ctx.Open(msg.To)
+	}
+	m.tell(layoutRequest(api.Close, api.CloseParams{Pane: msg.From}))
 }
 
 // scrollBack opens copy mode. An agent on the alternate screen leaves no

@@ -48,6 +48,13 @@ type ToastMsg struct {
 	Failed bool
 }
 
+// ReturnMsg says that a pane which a view opened for an errand has done it. The main
+// screen closes the pane, and opens the view again if the person is still there.
+type ReturnMsg struct {
+	From string // the pane's id
+	To   View
+}
+
 // Failure is the toast for an error.
 func Failure(err error) ToastMsg { return ToastMsg{Text: err.Error(), Failed: true} }
 

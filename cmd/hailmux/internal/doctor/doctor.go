@@ -151,7 +151,7 @@ func checkGit(ctx context.Context) Check {
 	const t topic = "git"
 	found, err := git.Version(ctx)
 	if err != nil {
-		return t.note("%v", err).withRemedy("install a current git; worktrees and the Changes view need it")
+		return t.note("%v", err).withRemedy("install a current git; worktrees and the review need it")
 	}
 	if place, ok := git.Locate(truepath.Of(".")); ok {
 		if err := git.Check(ctx, place.Top); err != nil {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views"
-	"github.com/hailmux/hailmux/ui/internal/views/changes"
 	"github.com/hailmux/hailmux/ui/internal/views/check"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
+	"github.com/hailmux/hailmux/ui/internal/views/review"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -181,7 +181,7 @@ func (v *view) click(click tea.MouseClickMsg) {
 	}
 }
 
-func (v *view) review() { v.ctx.Open(changes.New(v.ctx, v.attempts[v.selected].pane)) }
+func (v *view) review() { v.ctx.Open(review.New(v.ctx, v.attempts[v.selected].pane)) }
 
 // checkAll starts the check of each attempt that has no result for its files.
 func (v *view) checkAll() tea.Cmd {

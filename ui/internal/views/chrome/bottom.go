@@ -27,7 +27,7 @@ var offers = []offer{
 	{actions.Zoom, "zoom", 7},
 	{actions.Close, "close", 9},
 	{actions.NewTab, "new tab", 11},
-	{actions.Changes, "changes", 12},
+	{actions.Changes, "review", 12},
 	{actions.CopyMode, "scroll", 13},
 	{actions.Browse, "sidebar", 14},
 	{actions.Detach, "detach", 5},

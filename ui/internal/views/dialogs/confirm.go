@@ -47,6 +47,20 @@ func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *co
 	return c
 }
 
+// A Question asks whether to do one thing.
+type Question struct {
+	Title, Reason string
+	Yes           string                   // the label of that choice
+	Detail        func(width int) []string // if set, it goes below the choices
+}
+
+// Confirm returns a view that runs something once the person has agreed to it.
+func Confirm(ctx *views.Context, q Question, run func() tea.Cmd) views.View {
+	c := newConfirm(ctx, q.Title, q.Reason, choice{"y", q.Yes, run})
+	c.footnote = q.Detail
+	return c
+}
+
 func (c *confirm) Init() tea.Cmd { return nil }
 
 func (c *confirm) Update(msg tea.Msg) tea.Cmd {

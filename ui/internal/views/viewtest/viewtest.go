@@ -73,6 +73,12 @@ func (r *Rig) Send(messages ...tea.Msg) {
 	r.settle()
 }
 
+// Run runs a command that the test got from the view itself.
+func (r *Rig) Run(command tea.Cmd) {
+	r.pending = append(r.pending, command)
+	r.settle()
+}
+
 func (r *Rig) settle() {
 	for len(r.pending) > 0 {
 		cmd := r.pending[0]
@@ -82,6 +88,8 @@ func (r *Rig) settle() {
 		}
 		switch msg := cmd().(type) {
 		case nil:
+		case views.ToastMsg:
+			r.Toasted = msg.Text
 		case tea.BatchMsg:
 			r.pending = append(r.pending, msg...)
 		default:

@@ -66,6 +66,9 @@ func New(path string, lines []api.PatchLine) *Diff {
 // text returns a line as it is shown.
 func (d *Diff) text(line int) string {
 	text := strings.ReplaceAll(plain.Text(d.Lines[line].Text), "\n", "␊")
+	if d.Lines[line].Cut {
+		text += " [too long: the rest of this line is not shown]"
+	}
 	return strings.ReplaceAll(text, "\t", "    ")
 }
 

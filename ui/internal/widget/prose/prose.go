@@ -17,10 +17,14 @@ import (
 // clean makes text safe to draw, and expands its tabs.
 func clean(text string) string { return strings.ReplaceAll(plain.Text(text), "\t", "    ") }
 
-// Text wraps text between words.
+// Lines wraps text between words.
+func Lines(text string, width int) []string {
+	return widget.Wrap(strings.TrimRight(clean(text), "\n"), width)
+}
+
+// Text is Lines in a style.
 func Text(style lipgloss.Style, text string, width int) []string {
-	text = strings.TrimRight(clean(text), "\n")
-	return paintLines(style, widget.Wrap(text, width))
+	return paintLines(style, Lines(text, width))
 }
 
 // Exact breaks text only at the edge, and keeps every space.
@@ -40,13 +44,13 @@ func Code(style lipgloss.Style, text string, width int) []string {
 // Diff is Code with added and removed lines in their colours.
 func Diff(s *widget.Styles, text string, width int) (lines []string) {
 	for line := range strings.Lines(text) {
-		lines = append(lines, Code(DiffStyle(s, line), line, width)...)
+		lines = append(lines, Code(diffStyle(s, line), line, width)...)
 	}
 	return lines
 }
 
-// DiffStyle returns the style for a line of a diff.
-func DiffStyle(s *widget.Styles, line string) lipgloss.Style {
+// diffStyle returns the style for a line of a diff.
+func diffStyle(s *widget.Styles, line string) lipgloss.Style {
 	switch {
 	case strings.HasPrefix(line, "+"):
 		return s.Good

@@ -1,0 +1,100 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/testkit"
+)
+
+func TestCommentsAndMarksOutlastACrashAndTheCommentsGoAsOnePrompt(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("claude")
+	term := h.Attach()
+	term.Press(testkit.Prefix, "g")
+	term.Await("No changes")
+
+	h.Write("a.txt", "alpha\nbeta\n")
+	h.Write("b.txt", "gamma\ndelta\n"+strings.Repeat("x", 3000))
+	term.Press("r")
+	term.Await("0 of 2 files viewed", "+ alpha")
+	term.Type("vjcwhy these?\r ")
+	term.Await("+ delta")
+	term.Click(term.Find("+ delta"))
+	term.Click(term.Find("+ delta"))
+	term.Type("and this?\r")
+	term.Await("┃ and this?")
+	term.Press("G")
+	term.Await("not shown]")
+	term.Detach()
+
+	h.CrashServer()
+	term = h.Attach()
+	term.Await("claude")
+	term.Press(testkit.Prefix, "g")
+	term.Await("1 of 2 files viewed", "┃ why these?", "send 2 comments")
+	term.Type("Sq")
+	h.AwaitPane(pane, "get both comments", func(p api.Pane) bool {
+		return strings.Contains(string(p.LastMessage), "a.txt:1-2") && strings.Contains(string(p.LastMessage), "b.txt:2")
+	})
+
+	h.Write("a.txt", "alpha\nbeta\nlater\n")
+	term.Press(testkit.Prefix, "g", "3")
+	term.Await("0 of 2 files viewed")
+	term.Press("2")
+	term.Await("0 of 1 file viewed", "+ later", "2   beta")
+}
+
+func TestAHunkIsRevertedAndATurnUndoneAndRedoneFromTheReview(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	const middle = "2\n3\n4\n5\n6\n7\n8\n9\n"
+	h.Write("a", "one\n"+middle+"ten\n")
+	pane := h.Open("claude")
+	runInTurn(h, pane, "seq 10 > a")
+	term := h.Attach()
+	holds := func(want string) {
+		t.Helper()
+		if got := h.Read("a"); got != want {
+			t.Fatalf("the file has %q, want %q", got, want)
+		}
+	}
+	term.Press(testkit.Prefix, "g", "1")
+	term.Await("turn 1 of 1", "- ten")
+	term.Type("]Uy")
+	term.Await(`Reverted a hunk of "a".`)
+	holds("1\n" + middle + "ten\n")
+
+	h.Write("a", "mine\n"+middle+"ten\n")
+	term.Type("uy")
+	term.Await(`Nothing was undone: "a" changed since, and cannot be merged.`, "Undo it anyway")
+	term.Press("y")
+	term.Await(`Later edits to "a" were set aside`, "undone")
+	holds("one\n" + middle + "ten\n")
+	term.Press("R")
+	term.Await(`Brought back the changes to "a".`)
+	holds("mine\n" + middle + "ten\n")
+}
+
+func TestTheReviewComesBackFromTheEditor(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	editor := h.Write("~/editor", "#!/bin/sh\necho \"editing at $1\"\nread -r line\necho \"$line\" >> \"$2\"\n")
+	if err := os.Chmod(editor, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	h.Setenv("EDITOR", editor)
+	h.Write("$(exit) it's.txt", "alpha\nbeta\n")
+	h.Open("claude")
+	term := h.Attach()
+	term.Press(testkit.Prefix, "g")
+	term.Await("+ beta")
+	term.Type("je")
+	term.Await("editing at +2")
+	term.Type("by hand\r")
+	term.Await("+ by hand")
+	awaitPanes(h, 1)
+}

@@ -1,0 +1,145 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
+	"github.com/hailmux/hailmux/ui/internal/widget"
+	"github.com/hailmux/hailmux/ui/internal/widget/diff"
+	"github.com/hailmux/hailmux/ui/internal/widget/prose"
+)
+
+const redoAdvice = "R brings it all back."
+
+// askToUndo asks first, as askToRevert does, since a stray letter must not change a file.
+func (r *review) askToUndo() tea.Cmd {
+	turn := r.shownTurn()
+	switch {
+	case turn == nil && r.scope != oneTurn:
+		r.ctx.Toast("This is the latest turn. Press u again to undo it.")
+		return r.setScope(oneTurn)
+	case turn == nil:
+		return nil
+	case turn.Running:
+		r.ctx.Toast("This turn is still running. Wait for it, or interrupt it.")
+		return nil
+	case turn.Undone:
+		r.ctx.Toast("This turn is undone already.")
+		return nil
+	}
+	name := fmt.Sprint("turn ", r.listing.turn+1)
+	params := api.UndoParams{Pane: r.pane.ID, Turn: turn.ID}
+	reason := "This puts back " + widget.Count(len(r.listing.Files), "file") + ", and keeps later edits."
+	if doubts := r.doubtsAbout(turn); len(doubts) > 0 {
+		params.Force = true
+		reason = strings.Join(doubts, " ") + " All that is on show is undone, and later edits to the same lines are set aside."
+	}
+	r.confirmUndo(name, reason, params)
+	return nil
+}
+
+func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
+	question := dialogs.Question{Title: "Undo " + name + "?", Reason: reason + " " + redoAdvice, Yes: "Undo it"}
+	if params.Force {
+		question.Yes = "Undo it anyway"
+	}
+	done := func(restored api.Restored, err error) tea.Cmd {
+		if api.CodeOf(err) == api.CodeConflict && !params.Force {
+			cause, _, _ := strings.Cut(err.Error(), " with undoing turn") // The rest is advice for the command line.
+			cause = plain.Line(strings.TrimPrefix(cause, "nothing was undone: "))
+			params.Force = true
+			r.confirmUndo(name, "Nothing was undone: "+cause+". To go on sets those later edits aside.", params)
+			return nil
+		}
+		if err != nil {
+			r.ctx.Fail(err)
+		}
+		return r.afterRestore("Undid "+name+" in", restored, err)
+	}
+	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
+		return r.writes.add(views.Ask(r.ctx, r, new(views.Job), api.Undo, params, done))
+	}))
+}
+
+func (r *review) askToRevert() tea.Cmd {
+	if r.page == nil || r.page.hunk() < 0 {
+		r.ctx.Toast("Move to a changed line to revert its hunk.")
+		return nil
+	}
+	params := api.RevertParams{Pane: r.pane.ID, File: r.page.file, Hunk: r.page.hunk()}
+	changed := slices.DeleteFunc(slices.Clone(r.page.hunkLines()), func(line api.PatchLine) bool { return !isChange(line) })
+	added := len(withoutRemoved(changed))
+	reason := fmt.Sprintf("In %s, at %s, this takes out %s and puts back %d. %s",
+		plain.Line(params.File.Path), nameLines(changed), widget.Count(added, "line"), len(changed)-added, redoAdvice)
+	detail := func(width int) []string { return prose.Diff(r.ctx.Styles, quoteChanges(changed), width) }
+	question := dialogs.Question{Title: "Revert this hunk?", Reason: reason, Yes: "Revert it", Detail: detail}
+	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
+		return write(r, api.Revert, params, func(restored api.Restored, err error) tea.Cmd {
+			return r.afterRestore("Reverted a hunk of", restored, err)
+		})
+	}))
+	return nil
+}
+
+// quoteChanges gives enough of a hunk to know it by, since the question covers the diff.
+func quoteChanges(lines []api.PatchLine) string {
+	const maxBytes = 8 << 10
+	var quoted strings.Builder
+	for i, line := range lines {
+		if quoted.Len() > maxBytes {
+			quoted.WriteString("and " + widget.Count(len(lines)-i, "more line"))
+			break
+		}
+		quoted.WriteString(line.Kind + " " + line.Text + "\n")
+	}
+	return quoted.String()
+}
+
+// hunkLines returns the lines of the hunk that the cursor is in.
+func (p *page) hunkLines() []api.PatchLine {
+	lines := p.diff.Lines
+	start := p.cursor.line
+	for lines[start].Kind != diff.Heading {
+		start--
+	}
+	end := start + 1
+	for end < len(lines) && lines[end].Kind != diff.Heading {
+		end++
+	}
+	return lines[start:end]
+}
+
+// redo reverses the last undo or revert, whichever turn is on show.
+func (r *review) redo() tea.Cmd {
+	return write(r, api.Redo, api.RedoParams{Pane: r.pane.ID}, func(restored api.Restored, err error) tea.Cmd {
+		if r.scope == oneTurn && restored.Turn != "" {
+			r.turnID = string(restored.Turn)
+		}
+		return r.afterRestore("Brought back the changes to", restored, err)
+	})
+}
+
+func (r *review) afterRestore(did string, restored api.Restored, err error) tea.Cmd {
+	if err != nil {
+		return r.loadListing()
+	}
+	text := did + " " + plain.List(restored.Files) + "."
+	if len(restored.Files) == 0 {
+		text = "The files were that way already."
+	}
+	if len(restored.Forced) > 0 {
+		text += " Later edits to " + plain.List(restored.Forced) + " were set aside."
+	}
+	if len(restored.Left) > 0 {
+		text += " No snapshot holds " + plain.List(restored.Left) + ", so that stays."
+	}
+	r.ctx.Toast(text)
+	return r.loadListing()
+}
