@@ -25,6 +25,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.Follow.Handle(mux, m.follow)
 	api.Output.Handle(mux, m.output)
 	api.Events.Handle(mux, m.sendEvents)
+	m.registerLanding(mux)
 	RegisterLayoutCalls(mux, m.Layout, m.arrange)
 
 	onPane(m, mux, api.Send, (*pane.Pane).Send)

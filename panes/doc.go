@@ -9,6 +9,7 @@
 //	open.go          a new pane; spec.go checks the request
 //	close.go         closing; work.go says what that would end
 //	worktree.go      listing and removing worktrees
+//	land.go          commit, sync and merge; land_close.go cleans up, land_ask.go asks the agent, land_pr.go has pull requests
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys

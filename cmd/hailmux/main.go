@@ -8,6 +8,7 @@
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
 //	changes.go                  what turns have changed, and undoing that
 //	check.go                    a project's check, and trusting it
+//	land.go                     commit, sync, merge and pull requests
 //	history.go, search.go       past sessions; resume.go continues one
 //	server.go, hosts.go         the server, and other machines
 //	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
@@ -79,7 +80,8 @@ func rootCommand() *cobra.Command {
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), eventsCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
 	addGroup(root, "Review and land",
-		changesCommand(), checkCommand(), redoCommand(), trustCommand(), undoCommand())
+		changesCommand(), checkCommand(), commitCommand(), mergeCommand(), prCommand(), redoCommand(), syncCommand(),
+		trustCommand(), undoCommand())
 	addGroup(root, "History",
 		historyCommand(), resumeCommand())
 	addGroup(root, upkeep,

@@ -50,9 +50,10 @@ func (s TurnState) Ended() bool { return s != TurnQueued && s != TurnSending && 
 const (
 	HeldByQuestion  = "question"
 	HeldByDraft     = "draft"
-	HeldByScreen    = "screen" // the agent does not show its input box
-	HeldByDisk      = "disk"   // the prompt cannot be saved
-	HeldByMode      = "mode"   // the agent skips permission checks that it was to keep
+	HeldByScreen    = "screen"  // the agent does not show its input box
+	HeldByDisk      = "disk"    // the prompt cannot be saved
+	HeldByMode      = "mode"    // the agent skips permission checks that it was to keep
+	HeldByLanding   = "landing" // a commit, a sync, a merge or a push is under way in its checkout
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"

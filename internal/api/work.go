@@ -23,6 +23,8 @@ type WorkStatus struct {
 	Overlaps   []Overlap `json:"overlaps"`
 	// Check is nil until a check has run.
 	Check *CheckStatus `json:"check"`
+	// PR is nil unless hailmux has opened or found a pull request for the branch.
+	PR *PullRequest `json:"pr"`
 }
 
 // MaxWorkFiles is how many files each list in a [WorkStatus] names at most.

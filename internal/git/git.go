@@ -1,7 +1,7 @@
 // Package git tells what an agent has changed and gives it a worktree.
 //
 // version.go checks git itself, place.go finds a folder's project without starting a process,
-// changes.go and diff.go read the changes since a commit, plumbing.go serves package snapshot, worktree.go
+// changes.go and diff.go read the changes since a commit, plumbing.go serves the packages below, worktree.go
 // creates worktrees, intent.go finishes one after a crash, made.go finds them again,
 // loss.go and ignored.go find the work that only a worktree has, remove.go removes one,
 // and past.go remembers where they were.

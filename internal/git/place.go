@@ -153,3 +153,24 @@ func registeredTop(gitDir string) string {
 	}
 	return filepath.Dir(resolve(gitDir, link))
 }
+
+// CheckoutsOf returns the top folders of the repository's checkouts that have a branch, also in a rebase.
+// A folder may be missing. A main checkout that cannot be found is given as its git folder.
+func (p Place) CheckoutsOf(ctx context.Context, branch string) (tops []string) {
+	all := p.registered()
+	git := Place{gitDir: p.commonDir}.gitFolderReader(ctx)
+	// Git fails for what is not set.
+	if bare, _ := git.run(ctx, "config", "--type=bool", "core.bare"); bare != "true" {
+		all[p.commonDir] = strings.TrimSuffix(p.commonDir, "/.git")
+		if top, _ := git.run(ctx, "config", "core.worktree"); top != "" { // A submodule has one.
+			all[p.commonDir] = resolve(p.commonDir, top)
+		}
+	}
+	for gitDir, top := range all {
+		if there, ok := placeWith(top, gitDir); ok && there.Branch(ctx) == branch {
+			tops = append(tops, truepath.Of(top))
+		}
+	}
+	slices.Sort(tops)
+	return tops
+}

@@ -16,6 +16,12 @@ func In(dir string) Plumbing {
 	return p.Env("GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1").Config("core.fsmonitor=")
 }
 
+// As returns plumbing for what a person asked for, in their environment and with all their settings.
+func As(dir string, env []string) Plumbing { return Plumbing{writer(dir, env)} }
+
+// Environ returns env without the variables that would point git at another repository.
+func Environ(env []string) []string { return writer("", env).env }
+
 // Own returns plumbing for a repository of hailmux's own, which no setting of the user's reaches.
 func Own(gitDir string) Plumbing {
 	p := Plumbing{writer(gitDir, nil)}

@@ -43,6 +43,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 		api.RunCheck, api.StartCheck, api.StopCheck, api.GetCheck, api.SendCheck, api.GetProject, api.TrustProject,
+		api.PlanLanding, api.Commit, api.Sync, api.Merge, api.AskAgent, api.OpenPR, api.RefreshPR, api.SendPRCheck,
 		api.GetLayout, api.FocusPane, api.MovePane, api.SwapPanes, api.ResizePane, api.Divide, api.TileTab, api.RenameTab, api.FitLayout,
 	} {
 		value := reflect.ValueOf(call)

@@ -22,6 +22,7 @@ const (
 	Check    ID = "check"
 	FixCheck ID = "fix-check"
 	Attempts ID = "attempts"
+	Land     ID = "land"
 
 	FocusLeft  ID = "focus-left"
 	FocusRight ID = "focus-right"
@@ -93,6 +94,7 @@ func All() []Action {
 	add(Check, "run the project's check", "C")
 	add(FixCheck, "have the agent fix the check", "F")
 	add(Attempts, "compare attempts at a prompt", "A")
+	add(Land, "land the work: merge or push", "M")
 	add(Read, "read the conversation", "v")
 	add(CopyAnswer, "copy the last answer", "y")
 	add(Prompt, "prompt several agents", "s")

@@ -18,3 +18,6 @@ func List(names []string) string {
 	}
 	return strings.Join(quoted, ", ")
 }
+
+// Indent sets a program's output off from a prompt's own words.
+func Indent(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }

@@ -34,6 +34,8 @@ type Checkout struct {
 	// changing holds a token while somebody changes the files or the branch.
 	changing chan struct{}
 	checker  checker
+	pr       prFollower
+	refusal  atomic.Pointer[string] // what a git hook last refused a landing with
 
 	active context.Context // ends when the last pane has left
 	close  context.CancelFunc
@@ -50,6 +52,7 @@ type Status struct {
 	overlaps []api.Overlap            // with other checkouts
 	inner    map[string][]api.Overlap // between the agents here, by pane
 	check    *api.CheckStatus
+	pr       *prRecord
 	// Gone is set once the folder is no checkout any more.
 	Gone bool
 
@@ -63,6 +66,7 @@ func (s *Status) Work(pane string) *api.WorkStatus {
 	}
 	work := *s.work
 	work.Check = s.check
+	work.PR = s.PR()
 	overlaps := slices.Concat(s.inner[pane], s.overlaps)
 	work.Overlaps = append([]api.Overlap{}, overlaps[:min(len(overlaps), maxOverlaps)]...)
 	return &work
@@ -79,10 +83,12 @@ func open(set *Set, place git.Place) *Checkout {
 		shared:   map[*Checkout][]string{},
 		stale:    make(chan struct{}, 1),
 		changing: make(chan struct{}, 1),
+		pr:       prFollower{hurry: make(chan struct{}, 1)},
 	}
 	c.active, c.close = context.WithCancel(context.Background())
 	c.status.Store(&Status{})
 	c.openChecker()
+	go c.resumeLanding()
 	go c.follow(set.looks)
 	return c
 }

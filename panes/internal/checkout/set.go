@@ -7,6 +7,7 @@
 //	watch.go      hearing of commits and merges that are made outside
 //	overlaps.go   the files that two agents both change
 //	check.go      the project's check; check_record.go stores its result, and check_stale.go compares that with the files
+//	land.go       keeping a landing apart from turns and other merges; pr.go follows its pull request
 package checkout
 
 import (
@@ -29,6 +30,8 @@ type Set struct {
 
 	mu    sync.Mutex // is never held while git runs
 	byTop map[string]*Checkout
+
+	landings landings
 
 	signsChanged notice.Watchers
 	// These are made for the first checkout.

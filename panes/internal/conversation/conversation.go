@@ -51,6 +51,8 @@ type Conversation struct {
 
 	// forbids reports whether the agent may get no prompt in a permission mode. It may be nil.
 	forbids func(mode string) bool
+	// isLanding reports whether the checkout is being changed. It may be nil.
+	isLanding func() bool
 	// isPrepared reports whether a turn's prompt may be typed. It may be nil.
 	isPrepared func(turn string) bool
 	// notices are what the agent has yet to be told, oldest first.

@@ -57,7 +57,7 @@ func (c *Conversation) isBetweenTurns() bool {
 // deliverable returns the prompt that can be typed now, or nil.
 func (c *Conversation) deliverable() *turns.Turn {
 	next := c.queue.Next()
-	if next == nil || next.State != api.TurnQueued || c.storeError != nil || c.isInForbiddenMode() {
+	if next == nil || next.State != api.TurnQueued || c.storeError != nil || c.isInForbiddenMode() || c.waitsForLanding() {
 		return nil
 	}
 	if !c.isBetweenTurns() || !c.scene().Resting() || c.agent.keyboard.Obstacle() != "" {
@@ -72,6 +72,11 @@ func (c *Conversation) Forbid(forbids func(mode string) bool) { c.forbids = forb
 func (c *Conversation) isInForbiddenMode() bool {
 	return c.forbids != nil && c.agent != nil && c.forbids(c.agent.tracker.Fold.Status().Mode)
 }
+
+// HoldDuring holds every prompt while isLanding is true, so that no turn begins on files that git is changing.
+func (c *Conversation) HoldDuring(isLanding func() bool) { c.isLanding = isLanding }
+
+func (c *Conversation) waitsForLanding() bool { return c.isLanding != nil && c.isLanding() }
 
 func (c *Conversation) deliver(t *turns.Turn) {
 	a := c.agent
@@ -149,6 +154,8 @@ func (c *Conversation) holding(t *turns.Turn) api.NullString {
 		return api.HeldByQuestion
 	case c.isInForbiddenMode() && t.State == api.TurnQueued:
 		return api.HeldByMode
+	case t.State == api.TurnQueued && c.waitsForLanding():
+		return api.HeldByLanding
 	case c.storeError != nil && t.State == api.TurnQueued:
 		return api.HeldByDisk
 	case c.agent != nil && c.now.Sub(c.agent.delivery.since) >= obstacleWait:

@@ -213,6 +213,7 @@ func (p *Pane) Show(how api.ShowParams, clientEnv []string) {
 	}
 	if how.Focused {
 		p.MarkSeen()
+		p.lookAtPR()
 	}
 	// A command might do harm if it ran again unasked, so it waits for Enter.
 	if before.Info.State == api.StateSuspended && len(before.Record.Launch.Command) == 0 {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/project"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/panes/internal/checkout"
 )
 
@@ -101,15 +101,12 @@ func fixPrompt(failure api.CheckResult) string {
 	output := project.NewOutput(promptOutput)
 	_, _ = output.Write([]byte(failure.Output))
 	prompt := fmt.Sprintf("Fix the cause of this failure, and do not weaken the check. At the top of this checkout, %s.\n\nThe command:\n%s\n\nIts output:\n%s",
-		failure.Summary(), indented(string(failure.Command)), indented(cmp.Or(output.Text(), "(none)")))
+		failure.Summary(), plain.Indent(string(failure.Command)), plain.Indent(cmp.Or(output.Text(), "(none)")))
 	if failure.Stale {
 		prompt += "\n\nFiles have changed since that check began."
 	}
 	return prompt
 }
-
-// indented sets text off from the prompt's own words.
-func indented(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }
 
 // checking runs work that waits for a check. The work's context ends with the
 // pane too, and the pane's end waits for the work.

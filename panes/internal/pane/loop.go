@@ -87,6 +87,7 @@ func (p *Pane) untilFor(limit time.Duration, reached func() bool) {
 
 func (p *Pane) startLoop() {
 	p.talk.Forbid(func(mode string) bool { return p.modeHold(mode) != "" })
+	p.talk.HoldDuring(p.isHeldByLanding)
 	p.talk.Prepare(p.hasStartSnapshot)
 	p.saver.journalCounts = p.saver.journal.Exists()
 	p.watchOutput()

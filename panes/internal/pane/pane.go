@@ -24,6 +24,7 @@
 //	timeline.go  snapshots around its turns; changes.go and comments.go have the calls of a review
 //	check.go     the project's check; autocheck.go runs it after a turn
 //	attempt.go   which panes began with the same prompt
+//	land.go      what a landing needs to know of it
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	restore.go   taking up a pane from an earlier server

@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/help"
 	"github.com/hailmux/hailmux/ui/internal/views/history"
 	"github.com/hailmux/hailmux/ui/internal/views/inbox"
+	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
 	"github.com/hailmux/hailmux/ui/internal/views/review"
@@ -67,6 +68,7 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.Check:      func() { ctx.Open(check.Run(ctx, pane)) },
 		actions.FixCheck:   func() { m.start(check.Fix(ctx, pane)) },
 		actions.Attempts:   func() { ctx.Open(attempts.New(ctx, pane)) },
+		actions.Land:       func() { ctx.Open(land.New(ctx, pane)) },
 		actions.Read:       func() { m.read(pane) },
 		actions.CopyAnswer: func() { m.copyAnswer(pane) },
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },

@@ -150,6 +150,9 @@ func (m *Model) advice(pane *api.Pane) string {
 	case pane.ID == m.client.focused && chrome.EndedFailing(pane):
 		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "give to the agent"}, {Key: m.ctx.Chord(actions.Check), Does: "output"}}
 		return s.Hints(hints, m.size.Cols)
+	case pane.ID == m.client.focused && pane.State == api.StateDone && pane.Work != nil && pane.Work.PR.HasFailed():
+		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "give to the agent"}}
+		return chrome.PullRequestOf(pane).Draw(s) + widget.HintGap + s.Hints(hints, m.size.Cols)
 	}
 	return ""
 }

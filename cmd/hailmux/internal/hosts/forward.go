@@ -146,6 +146,8 @@ func (f forwarder) localiseResult(ctx context.Context, request api.Request, resu
 		return recode(result, f.link.localise)
 	case reflect.TypeFor[[]api.WorktreeEntry]():
 		return recode(result, f.link.localiseWorktrees)
+	case reflect.TypeFor[api.Merged]():
+		return recode(result, f.link.localiseMerged)
 	case reflect.TypeFor[api.Opened]():
 		return recode(result, func(opened *api.Opened) {
 			f.link.localise(&opened.Pane)

@@ -97,6 +97,12 @@ func (l *link) localiseWorktrees(worktrees *[]api.WorktreeEntry) {
 	}
 }
 
+func (l *link) localiseMerged(merged *api.Merged) {
+	for i, id := range merged.Closed {
+		merged.Closed[i] = l.qualify(id)
+	}
+}
+
 func trimOptions(q *api.Question) {
 	if q != nil && len(q.Options) > maxOptions {
 		q.Options = slices.Clone(q.Options[:maxOptions])

@@ -44,12 +44,18 @@ func Run(ctx *views.Context, pane api.Pane) views.View {
 	return &view{ctx: ctx, pane: pane, wantsRun: true}
 }
 
-// Fix is a command that gives the last failure to the pane's agent.
+// Fix is a command that gives the last failure to the pane's agent: that of
+// the files as they are, or else that of the branch's pull request.
 func Fix(ctx *views.Context, pane api.Pane) tea.Cmd {
 	name := chrome.Name(&pane)
 	again := ctx.Chord(actions.Check)
+	send := api.SendCheck
+	if pane.Work != nil && pane.Work.PR.HasFailed() && !chrome.CheckOf(&pane).HasFailed() {
+		send = api.SendPRCheck
+		again = ctx.Chord(actions.Land)
+	}
 	return func() tea.Msg {
-		turn, err := api.SendCheck.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: pane.ID})
+		turn, err := send.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: pane.ID})
 		switch {
 		case err != nil:
 			return views.Failure(err)

@@ -14,6 +14,7 @@ import (
 type Work struct {
 	Added, Removed int
 	Ahead, Behind  int
+	PR             PullRequest
 	Merged         bool
 	Check          Check
 	Hazard         string // the worst thing that stands between the work and its base
@@ -27,6 +28,7 @@ func summarizeWork(ctx *views.Context, p *api.Pane) Work {
 		return sum
 	}
 	sum.Check = CheckMark(p)
+	sum.PR = PullRequestOf(p)
 	sum.Ahead = valueOf(work.Ahead)
 	sum.Behind = valueOf(work.Behind)
 	sum.Merged = valueOf(work.Merged)

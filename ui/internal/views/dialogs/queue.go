@@ -127,6 +127,8 @@ func whyHeld(by string) string {
 		return "Held until the agent shows its input box."
 	case api.HeldByMode:
 		return "Held while the agent skips its permission checks."
+	case api.HeldByLanding:
+		return "Held until git has finished landing the work."
 	case api.HeldByDisk:
 		return "Held until the prompts can be saved again."
 	case api.HeldByExit:

@@ -127,6 +127,9 @@ func (r row) height(d density) int {
 	if chrome.CheckMark(r.pane).State != "" {
 		lines++
 	}
+	if r.pane.Work != nil && r.pane.Work.PR != nil {
+		lines++
+	}
 	if chrome.HasHazard(r.pane) {
 		lines++
 	}

@@ -45,6 +45,10 @@ func (l paneLook) draw() []string {
 		lines = append(lines, "  "+check)
 		asides = append(asides, "")
 	}
+	if pr := l.Work.PR.Draw(s); pr != "" {
+		lines = append(lines, "  "+pr)
+		asides = append(asides, "")
+	}
 	if l.Work.Hazard != "" {
 		lines = append(lines, "  "+l.Work.StyledHazard(s))
 		asides = append(asides, "")
