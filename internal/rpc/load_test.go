@@ -107,7 +107,9 @@ func TestSlowCallsAllBeginAtOnce(t *testing.T) {
 				mux.Forward = func(api.Request, reflect.Type) api.Caller { return host }
 			}
 			socket, replies := dialRaw(t, mux)
-			socket.SetDeadline(time.Now().Add(20 * time.Second))
+			if err := socket.SetDeadline(time.Now().Add(20 * time.Second)); err != nil {
+				t.Fatal(err)
+			}
 			io.WriteString(socket, lines(requests("slow", asked)))
 			if _, err := replies.ReadString('\n'); err != nil {
 				t.Errorf("only %d began: %v", begun.Load(), err)
