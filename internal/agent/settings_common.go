@@ -1,9 +1,14 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"log/slog"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -40,7 +45,11 @@ func (s LayeredSettings) Muted(home, cwd string) (setting, file string) {
 func (s LayeredSettings) SafeMode(home, cwd, flag string, more ...string) string {
 	named := []string{gjson.GetBytes(jsonOrFile(flag, cwd), modeSetting).Str}
 	for _, file := range slices.Concat(s.files(home, cwd), more) {
-		named = append(named, readSetting(file, modeSetting).Str)
+		data, err := ReadSettings(file)
+		if isUnread(err) { // The agent may find any mode in it.
+			return "plan"
+		}
+		named = append(named, gjson.GetBytes(data, modeSetting).Str)
 	}
 	for _, strict := range []string{"plan", "dontAsk"} {
 		if slices.Contains(named, strict) {
@@ -67,13 +76,23 @@ func CheckTOML(text []byte) error {
 	return err
 }
 
-func readChecked(path string, check func([]byte) error) ([]byte, error) {
+// isUnread reports whether an error is that of a file which exists.
+func isUnread(err error) bool {
+	return err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+func readChecked(path string, check func([]byte) error) (text []byte, err error) {
+	defer func() {
+		if isUnread(err) {
+			slog.Warn("an agent's settings were not read", "cause", err)
+		}
+	}()
 	file, _, err := bounded.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := textfile.Decode(path, file, maxSettings)
+	text, err = textfile.Decode(path, file, maxSettings)
 	if err != nil {
 		return nil, err
 	}
@@ -85,14 +104,15 @@ func readChecked(path string, check func([]byte) error) ([]byte, error) {
 
 // jsonOrFile reads the value of a flag that takes a file of JSON or the JSON itself.
 func jsonOrFile(value, cwd string) []byte {
+	if value == "" || strings.HasPrefix(strings.TrimSpace(value), "{") {
+		return []byte(value)
+	}
 	path := value
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cwd, path)
 	}
-	if data, err := ReadSettings(path); err == nil {
-		return data
-	}
-	return []byte(value)
+	data, _ := ReadSettings(path) // The agent itself reports a file that is missing.
+	return data
 }
 
 // files returns the layers, the topmost first.
