@@ -112,9 +112,10 @@ func undoCommand() *cobra.Command {
 
 func redoCommand() *cobra.Command {
 	cmd := paneCommand("redo PANE", "Reverse the last undo, or the last revert of a hunk", cobra.ExactArgs(1))
+	force := cmd.Flags().Bool("force", false, "set aside edits that cannot be kept; another redo brings them back")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		restored, err := call(cmd, api.Redo, api.RedoParams{Pane: args[0]})
+		restored, err := call(cmd, api.Redo, api.RedoParams{Pane: args[0], Force: *force})
 		if err != nil {
 			return err
 		}

@@ -139,6 +139,8 @@ type UndoParams struct {
 // RedoParams names the pane.
 type RedoParams struct {
 	Pane string `json:"pane"`
+	// Force sets aside the later edits that cannot be kept. The next [Redo] then reverses this one.
+	Force bool `json:"force,omitempty"`
 }
 
 // RevertParams names a hunk of a file that [PaneChanges] listed.

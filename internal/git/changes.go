@@ -20,14 +20,9 @@ const (
 
 const untracked = "?"
 
-// Changed lists the changed files around dir, untracked ones included. They count
-// from the last commit, or in a worktree from where its branch forked.
-func Changed(ctx context.Context, dir string) (api.Changes, error) {
-	return ChangedSince(ctx, dir, "")
-}
-
-// ChangedSince is [Changed] since [api.SinceHead] or [api.SinceBase]. It gives no file its later version.
-func ChangedSince(ctx context.Context, dir string, since api.Since) (api.Changes, error) {
+// Changed lists the changed files around dir, untracked ones included, since [api.SinceHead] or
+// [api.SinceBase]. With neither, it is the base in a worktree. It leaves their later versions open.
+func Changed(ctx context.Context, dir string, since api.Since) (api.Changes, error) {
 	c, err := compare(ctx, dir, since)
 	if err != nil {
 		return api.Changes{}, err
@@ -58,7 +53,7 @@ func (c comparison) changes(ctx context.Context) (api.Changes, error) {
 	return changes, nil
 }
 
-// TrackedPatch returns the patch of the tracked files that [ChangedSince] lists, as git writes it.
+// TrackedPatch returns the patch of the tracked files that [Changed] lists, as git writes it.
 func TrackedPatch(ctx context.Context, dir string, since api.Since) (string, error) {
 	c, err := compare(ctx, dir, since)
 	if err != nil {

@@ -37,7 +37,7 @@ func TestAReftableRepositoryHasItsBranchAndFindsItsWorktreeAgain(t *testing.T) {
 
 	w := worktree(t, repo, "topic")
 	equal(t, worktree(t, repo, "topic").Path, w.Path)
-	changes, err := Changed(t.Context(), w.Path)
+	changes, err := Changed(t.Context(), w.Path, "")
 	equal(t, err, nil)
 	equal(t, changes.Branch, "topic")
 
@@ -63,7 +63,7 @@ func TestAnotherUsersRepositoryIsRefusedForThatUntilItIsCalledSafe(t *testing.T)
 	t.Setenv("GIT_CONFIG_COUNT", "1")
 	t.Setenv("GIT_CONFIG_KEY_0", "safe.directory")
 	t.Setenv("GIT_CONFIG_VALUE_0", repo)
-	changes, err := Changed(t.Context(), repo)
+	changes, err := Changed(t.Context(), repo, "")
 	equal(t, err, nil)
 	equal(t, changes.Added, 1)
 }
@@ -79,7 +79,7 @@ func TestTheUsersVariablesCountButDoNotLiftTheGuard(t *testing.T) {
 	t.Setenv("GIT_CONFIG_KEY_1", "core.fsmonitor")
 	t.Setenv("GIT_CONFIG_VALUE_1", "touch ../ran; false")
 
-	changes, err := Changed(t.Context(), repo)
+	changes, err := Changed(t.Context(), repo, "")
 	equal(t, err, nil)
 	equal(t, len(changes.Files), 1)
 	equal(t, changes.Files[0].Path, "kept")
@@ -89,7 +89,7 @@ func TestTheUsersVariablesCountButDoNotLiftTheGuard(t *testing.T) {
 func TestAGitThatIsTooOldOrMissingIsNamedAsTheCause(t *testing.T) {
 	repo := plainRepository(t, "")
 	fakeGit(t, `[ "$1" = version ] && echo "git version 2.25.1" && exit; echo "usage: git" >&2; exit 129`)
-	_, err := Changed(t.Context(), repo)
+	_, err := Changed(t.Context(), repo, "")
 	wantError(t, err, "git 2.25.1 is too old; hailmux needs 2.31 or later")
 
 	fakeGit(t, `echo "git version 3.0.1 (Apple Git-170)"`)

@@ -69,7 +69,7 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 	repo := repository(t)
 	sh(t, repo, `(seq 4; echo five; seq 6 10) > src/a; git mv moved 'new name'; rm gone; touch -t 200101010000 touched
 		printf 'one\ntwo' > 'né w'; printf '\0' > blob; echo x > ignored.log; mkfifo pipe`)
-	got, err := Changed(t.Context(), filepath.Join(repo, "src"))
+	got, err := Changed(t.Context(), filepath.Join(repo, "src"), "")
 	equal(t, err, nil)
 	for i := range got.Files {
 		got.Files[i].Before = api.FileVersion{}
@@ -84,11 +84,21 @@ func TestChangesListEveryKindOfFile(t *testing.T) {
 	}})
 }
 
+func TestAMainCheckoutCountsFromItsBaseOnlyOnRequest(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, "git switch -qc fix; echo 11 >> src/a; git commit -qam second")
+	for since, want := range map[api.Since]int{"": 0, api.SinceHead: 0, api.SinceBase: 1} {
+		got, err := Changed(t.Context(), repo, since)
+		equal(t, err, nil)
+		equal(t, got.Added, want)
+	}
+}
+
 func TestABinaryFileThatWasOnlyWrittenAgainIsNoChange(t *testing.T) {
 	repo := repository(t)
 	sh(t, repo, `for name in same other; do printf '\0one' > $name; done; git add .; git commit -qm binary
 		printf '\0two' > other; touch -t 200101010000 same other`)
-	got, err := Changed(t.Context(), repo)
+	got, err := Changed(t.Context(), repo, "")
 	equal(t, err, nil)
 	equal(t, len(got.Files), 1)
 	equal(t, got.Files[0].Path, "other")
@@ -102,17 +112,17 @@ func TestChangesListEveryFileHoweverLongTheListIs(t *testing.T) {
 	sh(t, repo, `blob=$(git rev-parse HEAD:gone)
 		seq `+strconv.Itoa(count)+` | while read -r n; do printf '100644 %s\t%s\n' $blob `+deep+`$n; done | git update-index --index-info
 		git commit -qm many; git read-tree HEAD^`)
-	got, err := Changed(t.Context(), repo)
+	got, err := Changed(t.Context(), repo, "")
 	equal(t, err, nil)
 	equal(t, len(got.Files), count)
 }
 
 func TestChangesBeforeTheFirstCommitAndOutsideARepository(t *testing.T) {
 	dir := t.TempDir()
-	_, err := Changed(t.Context(), dir)
+	_, err := Changed(t.Context(), dir, "")
 	equal(t, err, errNoRepository)
 	sh(t, dir, "git init -q; seq 3 > a; git add a; seq 2 > b")
-	got, err := Changed(t.Context(), dir)
+	got, err := Changed(t.Context(), dir, "")
 	equal(t, err, nil)
 	equal(t, got.Added, 5)
 }
@@ -124,7 +134,7 @@ func TestReadingLeavesTheIndexAloneAndRunsNoConfiguredProgram(t *testing.T) {
 		git config filter.f.required true`)
 	index := sh(t, repo, "ls -i .git/index; cksum .git/index")
 
-	changes, err := Changed(t.Context(), repo)
+	changes, err := Changed(t.Context(), repo, "")
 	equal(t, err, nil)
 	equal(t, changes.Files[1].Added, 1)
 	patch, err := TrackedPatch(t.Context(), repo, api.SinceHead)
@@ -229,7 +239,7 @@ func TestWorkIsLostOnlyWhenConfirmed(t *testing.T) {
 	repo := repository(t)
 	w := worktree(t, repo, "fix")
 	sh(t, w.Path, "echo 11 >> src/a; git commit -qam second; echo draft > notes")
-	changes, _ := Changed(t.Context(), w.Path)
+	changes, _ := Changed(t.Context(), w.Path, "")
 	equal(t, changes.Added, 2)
 	loss, _ := w.Loss(t.Context())
 	equal(t, loss, Loss{Uncommitted: []string{"notes"}, Unmerged: 1, KeptOn: "fix"})

@@ -74,7 +74,7 @@ func TestEmptiedFoldersGoUnlessAProgramRunsThere(t *testing.T) {
 // sinceHead lists the files as a review of what is not committed does.
 func (c checkout) sinceHead() []api.ChangedFile {
 	c.t.Helper()
-	changes, err := git.Changed(c.t.Context(), c.top)
+	changes, err := git.Changed(c.t.Context(), c.top, "")
 	equal(c.t, err, nil)
 	equal(c.t, c.Complete(c.t.Context(), changes.Files, c.snapshot()), nil)
 	return changes.Files

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/git"
@@ -158,7 +159,7 @@ func (s *Store) update(ctx context.Context, files git.Plumbing, found *findings)
 // room. From then on, `git gc` can take nothing in which two snapshots differ.
 func (s *Store) copyBorrowed(ctx context.Context, ids []string, room int64) error {
 	var borrowed []string
-	for _, id := range ids {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		if !s.owns(id) {
 			borrowed = append(borrowed, id)
 		}

@@ -89,9 +89,10 @@ func (p *Pane) Revert(ctx context.Context, params api.RevertParams) (api.Restore
 }
 
 // Redo reverses the last undo or revert.
-func (p *Pane) Redo(ctx context.Context, _ api.RedoParams) (api.Restored, error) {
+func (p *Pane) Redo(ctx context.Context, params api.RedoParams) (api.Restored, error) {
+	params.Pane = p.ID
 	return p.restoreFiles(ctx, "brought back the undone edits to", func(t *timeline.Timeline, folder string) (api.Restored, error) {
-		return t.Redo(ctx, p.ID, folder)
+		return t.Redo(ctx, params, folder)
 	})
 }
 

@@ -127,7 +127,7 @@ func (t *Timeline) listBetween(ctx context.Context, changes *api.Changes, from, 
 
 // listSinceCommit asks the user's repository, which alone knows how a commit's files lie in the checkout.
 func (t *Timeline) listSinceCommit(ctx context.Context, changes *api.Changes, now *snapshot.Snapshot, withPatch bool) error {
-	listed, err := git.ChangedSince(ctx, t.top, changes.Since)
+	listed, err := git.Changed(ctx, t.top, changes.Since)
 	if err != nil {
 		return err
 	}

@@ -61,12 +61,14 @@ type turn struct {
 	paths []string
 }
 
-// restore is an undo or a revert that can be reversed.
+// restore is an undo, a revert or a forced redo that can be reversed.
 type restore struct {
 	Turn   string      `json:"turn,omitempty"` // "" for a hunk
 	At     time.Time   `json:"at"`
 	Before snapshot.ID `json:"before"`
 	After  snapshot.ID `json:"after"`
+	// Forced is set if Before may have the only copy of somebody's edits.
+	Forced bool `json:"forced,omitempty"`
 }
 
 // of returns a pane's log, which it adds if need be.
@@ -75,6 +77,23 @@ func (l *ledger) of(pane string) *paneLog {
 		l.Panes[pane] = &paneLog{}
 	}
 	return l.Panes[pane]
+}
+
+// closedPanes names the log that has the forced restores of panes which are gone.
+const closedPanes = "closed"
+
+// forget drops a pane's log, but not the edits that it has set aside.
+func (l *ledger) forget(pane string) {
+	if pane == closedPanes {
+		return
+	}
+	for _, r := range l.of(pane).Restores {
+		if r.Forced {
+			kept := l.of(closedPanes)
+			kept.Restores = appendLast(kept.Restores, r, maxRestores)
+		}
+	}
+	delete(l.Panes, pane)
 }
 
 // running returns the turns that have not ended, by pane.

@@ -17,10 +17,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 // closeWait is how long a server that is leaving waits for the snapshots that are due.
@@ -73,15 +76,19 @@ func (s *Set) Sweep(isOpen func(pane string) bool) {
 	entries, _ := os.ReadDir(s.dir()) // There is none before the first snapshot.
 	for _, entry := range entries {
 		var stored ledger
-		if ledgerFile(filepath.Join(s.dir(), entry.Name())).Read(&stored) == nil {
+		dir := filepath.Join(s.dir(), entry.Name())
+		err := ledgerFile(dir).Read(&stored)
+		if err == nil {
 			s.Of(string(stored.Top))
+		} else if errors.Is(err, versioned.ErrDamaged) && hasExpired(entry) { // Nobody can tell whose it was.
+			_ = os.RemoveAll(dir)
 		}
 	}
 	for _, t := range s.all() {
 		t.enqueueIfStored(func(ctx context.Context) error {
 			for pane := range t.ledger.Panes {
 				if !isOpen(pane) {
-					delete(t.ledger.Panes, pane)
+					t.ledger.forget(pane)
 				}
 			}
 			t.endAbandonedTurns(ctx)
@@ -90,11 +97,16 @@ func (s *Set) Sweep(isOpen func(pane string) bool) {
 	}
 }
 
-// Forget drops all that belongs to a pane which was closed. It never waits.
+func hasExpired(store os.DirEntry) bool {
+	info, err := store.Info()
+	return err == nil && time.Since(info.ModTime()) > maxAge
+}
+
+// Forget drops the turns and marks of a pane that was closed. It never waits.
 func (s *Set) Forget(pane string) {
 	for _, t := range s.all() {
 		t.enqueueIfStored(func(ctx context.Context) error {
-			delete(t.ledger.Panes, pane)
+			t.ledger.forget(pane)
 			return t.tidy(ctx)
 		})
 	}

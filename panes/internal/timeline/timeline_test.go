@@ -130,6 +130,28 @@ func TestAPromptThatNeverRanIsNoTurn(t *testing.T) {
 	equal(t, len(changes.Files), 1)
 }
 
+func TestEditsThatWereSetAsideStayWithinReachAfterLaterEditsAndAClose(t *testing.T) {
+	b := newBench(t)
+	b.write("a", "start")
+	b.turn("t1", "a", "the agent's")
+	b.write("a", "first")
+	equal(t, api.CodeOf(b.undo(false)), api.CodeConflict)
+	equal(t, b.undo(true), nil)
+	b.write("a", "second")
+	b.set.Forget("p1")
+	b.restart()
+
+	redo := func(force bool) []string {
+		_, err := b.Redo(t.Context(), api.RedoParams{Pane: "p2", Force: force}, b.top)
+		content, _ := os.ReadFile(filepath.Join(b.top, "a"))
+		return []string{api.CodeOf(err), string(content)}
+	}
+	equal(t, redo(false), []string{api.CodeConflict, "second"})
+	equal(t, redo(true), []string{"", "first"})
+	equal(t, redo(false), []string{"", "second"})
+	equal(t, redo(true), []string{"", "first"})
+}
+
 func TestOldTurnsExpireAndAnUnusedStoreGoes(t *testing.T) {
 	b := newBench(t)
 	b.turn("t1", "a", "1")

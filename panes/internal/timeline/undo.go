@@ -21,13 +21,13 @@ func (t *Timeline) Undo(ctx context.Context, params api.UndoParams, inUse string
 		}
 		plan, err := t.plan(ctx, turn.End, turn.Start, params.Force)
 		if _, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-			err = api.Errorf(api.CodeConflict, "nothing was undone: %v with undoing turn %s; --force sets those edits aside, and redo brings them back", err, turn.ID)
+			err = api.Errorf(api.CodeConflict, "turn %s was not undone: %v; --force sets those edits aside, and redo brings them back", turn.ID, err)
 		}
 		if err != nil {
 			return api.Restored{}, err
 		}
 		plan.Turn = api.NullString(turn.ID)
-		return t.applyReversibly(ctx, params.Pane, plan, inUse)
+		return t.applyReversibly(ctx, t.ledger.of(params.Pane), plan, params.Force, inUse)
 	})
 }
 
@@ -38,29 +38,36 @@ func (t *Timeline) Revert(ctx context.Context, params api.RevertParams, inUse st
 		if err != nil {
 			return api.Restored{}, err
 		}
-		return t.applyReversibly(ctx, params.Pane, plan, inUse)
+		return t.applyReversibly(ctx, t.ledger.of(params.Pane), plan, false, inUse)
 	})
 }
 
-// Redo reverses a pane's last undo or revert.
-func (t *Timeline) Redo(ctx context.Context, pane, inUse string) (api.Restored, error) {
+// Redo reverses a pane's last undo or revert. If it has none, that is the last
+// forced undo of a pane that was closed.
+func (t *Timeline) Redo(ctx context.Context, params api.RedoParams, inUse string) (api.Restored, error) {
 	return t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
-		log := t.ledger.of(pane)
+		log := t.ledger.of(params.Pane)
 		if len(log.Restores) == 0 {
-			return api.Restored{}, api.Errorf(api.CodeNotFound, "%s has nothing to redo in %s", pane, t.top)
+			log = t.ledger.Panes[closedPanes]
+		}
+		if log == nil || len(log.Restores) == 0 {
+			return api.Restored{}, api.Errorf(api.CodeNotFound, "%s has nothing to redo in %s", params.Pane, t.top)
 		}
 		last := log.Restores[len(log.Restores)-1]
-		plan, err := t.plan(ctx, last.After, last.Before, false)
+		plan, err := t.plan(ctx, last.After, last.Before, params.Force)
 		if _, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-			err = api.Errorf(api.CodeConflict, "nothing was redone: %v; take those edits back first", err)
-		}
-		if err == nil {
-			err = t.store.Apply(ctx, plan, inUse)
+			err = api.Errorf(api.CodeConflict, "nothing was redone: %v; --force sets those edits aside, and another redo brings them back", err)
 		}
 		if err != nil {
 			return api.Restored{}, err
 		}
 		plan.Turn = api.NullString(last.Turn)
+		if len(plan.Forced) > 0 { // Both sets of edits must stay within reach.
+			return t.applyReversibly(ctx, log, plan, true, inUse)
+		}
+		if err := t.store.Apply(ctx, plan, inUse); err != nil {
+			return api.Restored{}, err
+		}
 		log.dropLastRestore()
 		t.set.trouble(t.save()) // The files are back, whatever comes of this.
 		return plan.Restored, nil
@@ -135,13 +142,10 @@ func (t *Timeline) plan(ctx context.Context, fromID, toID snapshot.ID, force boo
 }
 
 // applyReversibly changes no file until the way back is on the disk.
-func (t *Timeline) applyReversibly(ctx context.Context, pane string, plan *snapshot.Plan, inUse string) (api.Restored, error) {
-	log := t.ledger.of(pane)
-	entry := &restore{Turn: string(plan.Turn), At: time.Now(), Before: plan.Before.ID, After: plan.After.ID}
+func (t *Timeline) applyReversibly(ctx context.Context, log *paneLog, plan *snapshot.Plan, forced bool, inUse string) (api.Restored, error) {
+	entry := &restore{Turn: string(plan.Turn), At: time.Now(), Before: plan.Before.ID, After: plan.After.ID, Forced: forced}
 	log.Restores = appendLast(log.Restores, entry, maxRestores)
-	if turn := log.find(entry.Turn); turn != nil {
-		turn.Undone = true
-	}
+	log.flipUndone(entry.Turn)
 	synced := t.file
 	synced.Unsynced = false
 	err := synced.Write(t.ledger)
@@ -161,7 +165,12 @@ func (t *Timeline) applyReversibly(ctx context.Context, pane string, plan *snaps
 func (l *paneLog) dropLastRestore() {
 	last := l.Restores[len(l.Restores)-1]
 	l.Restores = l.Restores[:len(l.Restores)-1]
-	if turn := l.find(last.Turn); turn != nil {
-		turn.Undone = false
+	l.flipUndone(last.Turn)
+}
+
+// flipUndone notes that a turn's edits have gone, or have come back.
+func (l *paneLog) flipUndone(id string) {
+	if turn := l.find(id); turn != nil {
+		turn.Undone = !turn.Undone
 	}
 }
