@@ -31,7 +31,7 @@ func TestEveryKindOfTurnIsListedUndoneAndRedoneExactly(t *testing.T) {
 		"a submodule":       {submodule + commit, "echo 2 > sub/x; rm sub/y; echo 3 > sub/z", "M sub/x, D sub/y, A sub/z"},
 		"a nested one":      {"git init -q in; echo 1 > in/x", "echo 1 > a; git init -q new", "A a, ! new/"},
 		"not looked at":     {"echo 1 | tee a b" + commit + "git update-index --assume-unchanged a; git update-index --skip-worktree b", "echo 2 | tee a b", "M a, M b"},
-		"a sparse index":    {"mkdir a b; echo 1 | tee a/x b/x" + commit + "git sparse-checkout init --cone --sparse-index; git sparse-checkout set a", "echo 2 > a/x", "M a/x"},
+		"a sparse index":    {"mkdir a b; echo 1 | tee a/x b/x" + commit + "git sparse-checkout init --cone; git config index.sparse true; git sparse-checkout set a", "echo 2 > a/x", "M a/x"},
 		"a split index":     {"echo 1 | tee a b" + commit + "git update-index --split-index", "echo 2 > a", "M a"},
 		"a conflict":        {"echo 1 > a" + commit + "git switch -qc b; echo 2 > a" + commit + "git switch -q main; echo 3 > a" + commit + "! git merge b", "echo 4 > a", "M a"},
 		"sha-256":           {"rm -rf .git; git init -q --object-format=sha256; echo 1 > a" + commit, "echo 2 > a", "M a"},
