@@ -152,7 +152,7 @@ func TestAFileBehindAContentFilterIsNoChange(t *testing.T) {
 		echo 'secret filter=hide' > .gitattributes; echo one > secret; git add .; git commit -qm secret`)
 	w := worktree(t, repo, "fix")
 	sh(t, w.Path, "touch -t 200101010000 $(git rev-parse --git-path index)") // So git reads every file again.
-	changes, err := Changed(t.Context(), w.Path)
+	changes, err := Changed(t.Context(), w.Path, "")
 	equal(t, err, nil)
 	equal(t, len(changes.Files), 0)
 
@@ -163,7 +163,7 @@ func TestAFileBehindAContentFilterIsNoChange(t *testing.T) {
 	equal(t, *w.Describe(t.Context()).Dirty, false)
 
 	sh(t, w.Path, "echo two > secret")
-	changes, _ = Changed(t.Context(), w.Path)
+	changes, _ = Changed(t.Context(), w.Path, "")
 	equal(t, len(changes.Files), 1)
 	wantError(t, w.Remove(t.Context(), false), "uncommitted changes: secret")
 	sh(t, w.Path, "echo one > secret")
