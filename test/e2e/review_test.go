@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
@@ -66,6 +69,8 @@ func TestAHunkIsRevertedAndATurnUndoneAndRedoneFromTheReview(t *testing.T) {
 	term.Await("turn 1 of 1", "- ten")
 	term.Type("]Uy")
 	term.Await(`Reverted a hunk of "a".`)
+	term.Type("[Uy")
+	term.Await("a has changed since this turn; press 4")
 	holds("1\n" + middle + "ten\n")
 
 	h.Write("a", "mine\n"+middle+"ten\n")
@@ -97,4 +102,47 @@ func TestTheReviewComesBackFromTheEditor(t *testing.T) {
 	term.Type("by hand\r")
 	term.Await("+ by hand")
 	awaitPanes(h, 1)
+}
+
+// BenchmarkReview times the whole way from a key to the terminal's screen, git included.
+func BenchmarkReview(b *testing.B) {
+	const changedLines = 10000
+	version := func(call string) string {
+		var text strings.Builder
+		for i := range changedLines {
+			fmt.Fprintf(&text, "\tif err := cache.%s(key, items[%d]); err != nil { return retry(err, 3) }\n", call, i)
+		}
+		return text.String()
+	}
+	h := testkit.New(b)
+	h.Write("cache.go", version("Put"))
+	h.Git("add", ".")
+	h.Git("commit", "-m", "cache")
+	h.Write("cache.go", version("Set"))
+	term := h.AttachIn(testkit.Window{Cols: 200, Rows: 50}, "attach", h.Open("--", "cat"))
+	term.Await("cat")
+
+	times := map[string][]time.Duration{}
+	measure := func(name string, do func()) {
+		start := time.Now()
+		do()
+		times[name] = append(times[name], time.Since(start))
+	}
+	for b.Loop() {
+		measure("git-diff", func() { h.Git("diff") })
+		measure("open", func() {
+			term.Press(testkit.Prefix, "g")
+			term.Await("Put(key, items[0])")
+		})
+		measure("key", func() {
+			term.Press("G")
+			term.Await("Set(key, items[9999])")
+		})
+		term.Press("q")
+		term.AwaitGone("items[")
+	}
+	for name, all := range times {
+		slices.Sort(all)
+		b.ReportMetric(all[len(all)/2].Seconds()*1000, name+"-p50-ms")
+	}
 }

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,8 +81,17 @@ func (r *review) askToRevert() tea.Cmd {
 		plain.Line(params.File.Path), nameLines(changed), widget.Count(added, "line"), len(changed)-added, redoAdvice)
 	detail := func(width int) []string { return prose.Diff(r.ctx.Styles, quoteChanges(changed), width) }
 	question := dialogs.Question{Title: "Revert this hunk?", Reason: reason, Yes: "Revert it", Detail: detail}
+	isOfTurn := r.shownTurn() != nil
+	revert := func(life context.Context) (api.Restored, error) {
+		restored, err := api.Revert.Call(life, r.ctx.Caller, params)
+		if err != nil && isOfTurn && strings.Contains(err.Error(), "has changed since") {
+			// To look at the turn again would not help, since its diff stays as it was.
+			err = fmt.Errorf("%s has changed since this turn; press %s, and revert the hunk there", params.File.Path, scopeKey(everything))
+		}
+		return restored, err
+	}
 	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
-		return write(r, api.Revert, params, func(restored api.Restored, err error) tea.Cmd {
+		return inOrder(r, revert, func(restored api.Restored, err error) tea.Cmd {
 			return r.afterRestore("Reverted a hunk of", restored, err)
 		})
 	}))
