@@ -111,6 +111,8 @@ type FileVersion struct {
 type DiffParams struct {
 	Pane string      `json:"pane"`
 	File ChangedFile `json:"file"`
+	// Limit, if set, cuts the patch after that many lines.
+	Limit int `json:"limit,omitempty"`
 }
 
 // Patch is the diff of one file.

@@ -84,6 +84,25 @@ func TestAHunkIsRevertedAndATurnUndoneAndRedoneFromTheReview(t *testing.T) {
 	holds("mine\n" + middle + "ten\n")
 }
 
+func TestWorkIsLandedFromTheReviewWhichClosesWithItsPane(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("claude", "--worktree", "topic")
+	runInTurn(h, pane, "seq 2000 > numbers")
+	term := h.Attach()
+	term.Await("topic")
+	term.Press(testkit.Prefix, "g")
+	term.Await("4 Branch", "1 + 1")
+	term.Press("G")
+	term.Await("2000 + 2000")
+	term.Press("m")
+	term.Await("into main")
+	term.Press("Escape")
+	term.Await("2000 + 2000")
+	h.Run("close", pane)
+	term.AwaitGone("4 Branch")
+}
+
 func TestTheReviewComesBackFromTheEditor(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)

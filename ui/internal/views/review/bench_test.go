@@ -10,21 +10,19 @@ import (
 
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
-	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
-const benchLines = 20000
-
-// shapes say how often a line of code is repeated. The long lines are as long as a patch has any.
+// shapes say how often a line of code is repeated. The long lines are as long as a patch has
+// any, and there are as many as fit in one.
 var shapes = []struct {
-	name    string
-	repeats int
-}{{"code", 1}, {"long", 25}}
+	name           string
+	lines, repeats int
+}{{"code", 20000, 1}, {"long", 4000, 25}}
 
 // largeDiff is one hunk of Go, in which two lines of every five are a change and its successor.
-func largeDiff(b *testing.B, repeats int) *rig {
+func largeDiff(b *testing.B, count, repeats int) *rig {
 	lines := []string{"@1"}
-	for i := range benchLines {
+	for i := range count {
 		text := fmt.Sprintf("\tif err := cache.Put(\"key %d\", items[%d]); err != nil { return retry(err, 3) }", i/5, i%5)
 		lines = append(lines, "-+   "[i%5:][:1]+strings.Repeat(text, repeats))
 	}
@@ -70,34 +68,21 @@ func report(b *testing.B, name string, times []time.Duration, percentiles ...int
 	}
 }
 
-// BenchmarkOpen counts from the key until the lines are drawn, and until they have
-// their colours. The server's part, which is git's, is left out.
+// BenchmarkOpen counts from the key until the first lines are drawn, and until they have
+// their colours and the rest are read. The server's part, which is git's, is left out.
 func BenchmarkOpen(b *testing.B) {
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
-			r := largeDiff(b, shape.repeats)
-			var drawn, coloured []time.Duration
+			r := largeDiff(b, shape.lines, shape.repeats)
+			var drawn, settled []time.Duration
 			for b.Loop() {
 				start := cpuTime()
 				drawn = append(drawn, openFramed(r).ready-start)
-				coloured = append(coloured, cpuTime()-start)
+				settled = append(settled, cpuTime()-start)
 			}
 			r.Shows("cache.Put")
 			report(b, "drawn", drawn, 50)
-			report(b, "coloured", coloured, 50)
-		})
-		// The peer wraps every line before it draws any.
-		b.Run(shape.name+"-wrapped-whole", func(b *testing.B) {
-			r := largeDiff(b, shape.repeats)
-			var drawn []time.Duration
-			for b.Loop() {
-				start := cpuTime()
-				for _, line := range r.patches["cache.go"] {
-					prose.Exact(line.Text, r.Width)
-				}
-				drawn = append(drawn, cpuTime()-start)
-			}
-			report(b, "drawn", drawn, 50)
+			report(b, "settled", settled, 50)
 		})
 	}
 }
@@ -108,7 +93,7 @@ func BenchmarkKey(b *testing.B) {
 	keys := strings.Fields("j j f f f n k b G b v k k v ] g n ctrl+d space")
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
-			r := largeDiff(b, shape.repeats)
+			r := largeDiff(b, shape.lines, shape.repeats)
 			f := openFramed(r)
 			r.comment("why")
 			r.Type("/retry")

@@ -199,7 +199,7 @@ func (r *review) pageHeading(width int) string {
 	if file.Before.Mode != file.After.Mode && file.Before.Mode != "" && file.After.Mode != "" {
 		mode = s.Warning.Render("now " + kindOfFile(file.After.Mode))
 	}
-	if r.page.isCut {
+	if r.page.isCut && !r.page.isPreview {
 		cut = s.Warning.Render("too long: only the start")
 	}
 	if r.fileCount() > r.files.Shown() {

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -35,6 +36,7 @@ func (r *review) bindings() []binding {
 	add("revert this hunk", r.askToRevert, "U")
 	add("undo the turn on show", r.askToUndo, "u")
 	add("redo the last undo or revert", r.redo, "R")
+	add("land the work: merge or push", r.openLand, "m", "M")
 	add("next scope; 1 to 4 pick one", func() tea.Cmd { return r.setScope((r.scope + 1) % scopeCount) }, "t")
 	add("earlier turn", func() tea.Cmd { return r.stepTurn(-1) }, "<", ",")
 	add("later turn", func() tea.Cmd { return r.stepTurn(1) }, ">", ".")
@@ -96,6 +98,11 @@ func (r *review) back() tea.Cmd {
 	return nil
 }
 
+func (r *review) openLand() tea.Cmd {
+	r.ctx.Open(land.New(r.ctx, r.pane))
+	return nil
+}
+
 func (r *review) leave() tea.Cmd {
 	r.ctx.Close(r)
 	return nil
@@ -141,6 +148,8 @@ func (r *review) hints() []widget.Hint {
 			add("R", "redo")
 		} else if turn != nil {
 			add("u", "undo turn")
+		} else {
+			add("m", "land")
 		}
 		add("?", "all keys")
 		add("v", "select")

@@ -37,7 +37,13 @@ func newRig(t testing.TB) *rig {
 		r.asked = p
 		return api.Changes{Top: "/api", Since: p.Since, Snapshot: "snap", Files: slices.Clone(r.files)}
 	})
-	answer(r, api.PaneDiff, func(p api.DiffParams) api.Patch { return api.Patch{Lines: r.patches[p.File.Path]} })
+	answer(r, api.PaneDiff, func(p api.DiffParams) api.Patch {
+		lines := r.patches[p.File.Path]
+		if 0 < p.Limit && p.Limit < len(lines) {
+			return api.Patch{Lines: lines[:p.Limit], Cut: true}
+		}
+		return api.Patch{Lines: lines}
+	})
 	answer(r, api.ChangedTurns, func(api.PaneRef) []api.ChangedTurn { return r.turns })
 	answer(r, api.Comments, func(api.PaneRef) []api.Comment { return slices.Clone(r.comments) })
 	change(r, api.SaveComment, func(p api.CommentParams) ([]api.Comment, string) {
@@ -113,7 +119,7 @@ func (r *rig) write(path string, lines ...string) {
 		patch = append(patch, line)
 	}
 	r.patches[path] = patch
-	file := api.ChangedFile{Path: path, Status: "M", After: api.FileVersion{ID: fmt.Sprint("v", len(lines))}}
+	file := api.ChangedFile{Path: path, Status: "M", Added: len(lines), After: api.FileVersion{ID: fmt.Sprint("v", len(lines))}}
 	if i := slices.IndexFunc(r.files, func(f api.ChangedFile) bool { return f.Path == path }); i >= 0 {
 		r.files[i] = file
 	} else {

@@ -18,7 +18,9 @@ type page struct {
 	file    api.ChangedFile
 	failure error // why the patch could not be read
 	isCut   bool
-	diff    *diff.Diff
+	// isPreview is set if it has only the first lines, and the rest are on their way.
+	isPreview bool
+	diff      *diff.Diff
 
 	comments map[int][]api.Comment // by the line that they follow
 	wrapped  map[int][]row
@@ -58,6 +60,10 @@ func isChange(line api.PatchLine) bool { return line.Kind == diff.Added || line.
 func (p *page) follow(before *page) {
 	p.width = before.width
 	p.height = before.height
+	if before.isPreview && isSameChange(before.file, p.file) {
+		p.extend(before)
+		return
+	}
 	line, isOnLine := before.line()
 	if before.file.Path != p.file.Path || !isOnLine || len(p.diff.Lines) == 0 {
 		return
@@ -70,6 +76,19 @@ func (p *page) follow(before *page) {
 	p.top = position{line: index - (before.cursor.line - before.top.line)}
 }
 
+// extend takes over from its own preview. Whoever went to the end of that meant the real end.
+func (p *page) extend(preview *page) {
+	p.diff.Inherit(preview.diff)
+	p.top = p.clamp(preview.top)
+	p.cursor = p.clamp(preview.cursor)
+	if preview.cursor == preview.last() {
+		p.jump(p.last())
+	}
+	if p.failure == nil {
+		p.anchor = preview.anchor
+	}
+}
+
 // line returns the line of the patch that the cursor is on.
 func (p *page) line() (line api.PatchLine, found bool) {
 	if p.cursor.line == aboveFile {
@@ -80,6 +99,9 @@ func (p *page) line() (line api.PatchLine, found bool) {
 
 func (p *page) setComments(all []api.Comment) {
 	p.comments = placeComments(all, p.file, p.diff.Lines)
+	if p.isPreview {
+		delete(p.comments, aboveFile) // Their lines may be yet to come.
+	}
 	p.wrapped = map[int][]row{}
 }
 
@@ -173,10 +195,12 @@ func (p *page) seekHunk(by int) (found bool) {
 	return false
 }
 
-// hunk counts the hunks before the cursor's. Above the first, it is -1.
-func (p *page) hunk() int {
+func (p *page) hunk() int { return p.hunkAt(p.cursor.line) }
+
+// hunkAt counts the hunks before a line's. Above the first, it is -1.
+func (p *page) hunkAt(index int) int {
 	hunk := -1
-	for _, line := range p.diff.Lines[:p.cursor.line+1] {
+	for _, line := range p.diff.Lines[:index+1] {
 		if line.Kind == diff.Heading {
 			hunk++
 		}

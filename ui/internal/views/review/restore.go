@@ -79,6 +79,9 @@ func (r *review) askToRevert() tea.Cmd {
 	added := len(withoutRemoved(changed))
 	reason := fmt.Sprintf("In %s, at %s, this takes out %s and puts back %d. %s",
 		plain.Line(params.File.Path), nameLines(changed), widget.Count(added, "line"), len(changed)-added, redoAdvice)
+	if r.page.isCut && params.Hunk == r.page.hunkAt(len(r.page.diff.Lines)-1) {
+		reason = "This hunk may go on past what is shown, and all of it is reverted. " + redoAdvice
+	}
 	detail := func(width int) []string { return prose.Diff(r.ctx.Styles, quoteChanges(changed), width) }
 	question := dialogs.Question{Title: "Revert this hunk?", Reason: reason, Yes: "Revert it", Detail: detail}
 	isOfTurn := r.shownTurn() != nil

@@ -2,6 +2,7 @@
 //
 //	review.go    the view, and the list of files that it keeps up to date
 //	scope.go     which changes are on show
+//	patch.go     reading the selected file's patch, and having it coloured
 //	page.go      one file's patch with its comments, and the cursor in it
 //	keys.go      what each key does; menu.go lists them
 //	mouse.go     clicks, drags and the wheel
@@ -15,7 +16,6 @@
 package review
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -24,7 +24,6 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/ui/internal/widget/diff"
 )
 
 type review struct {
@@ -92,11 +91,11 @@ func (r *review) route(msg tea.Msg) tea.Cmd {
 
 func (r *review) refresh() tea.Cmd { return tea.Batch(r.loadListing(), r.loadComments()) }
 
-// followPane reads the changes again when the pane may have made more.
+// followPane reads the changes again when the pane may have made more, and closes with the pane.
 func (r *review) followPane() tea.Cmd {
 	now, open := r.ctx.Pane(r.pane.ID)
 	if !open {
-		return nil
+		return r.leave()
 	}
 	before := r.pane
 	r.pane = now
@@ -185,60 +184,4 @@ func commentedElsewhere(comments []api.Comment, changed []api.ChangedFile) (file
 func (r *review) selectFile(index int) tea.Cmd {
 	r.files.Index = widget.Clamp(index, 0, r.fileCount()-1)
 	return r.loadPatch()
-}
-
-// loadPatch puts the selected file on show. The one before stays until it is read.
-func (r *review) loadPatch() tea.Cmd {
-	r.patchJob.Stop()
-	file := r.file(r.files.Index)
-	switch {
-	case file.Path == "":
-		r.page = nil
-		return nil
-	case r.page != nil && r.page.failure == nil && isSameChange(r.page.file, file):
-		r.page.file = file
-		return nil
-	}
-	pane := r.pane.ID
-	read := func(life context.Context) (*page, error) { return readPage(life, r.ctx.Caller, pane, file), nil }
-	return views.Start(r.ctx, r, &r.patchJob, read, func(p *page, _ error) tea.Cmd {
-		r.turnTo(p)
-		return nil
-	})
-}
-
-// readPage runs away from Update.
-func readPage(life context.Context, server api.Caller, pane string, file api.ChangedFile) *page {
-	if !isChanged(file) || file.Binary {
-		return newPage(file, api.Patch{}, nil)
-	}
-	patch, err := api.PaneDiff.Call(life, server, api.DiffParams{Pane: pane, File: file})
-	return newPage(file, patch, err)
-}
-
-func (r *review) turnTo(p *page) {
-	p.setComments(r.comments)
-	if r.page != nil {
-		p.follow(r.page)
-	}
-	r.page = p
-	r.press = nil
-}
-
-// colour has the next block of lines near the cursor coloured. Its result is a
-// message, so this comes round again until a screen each way is done.
-func (r *review) colour() tea.Cmd {
-	if r.page == nil || r.colourJob.Busy() {
-		return nil
-	}
-	d := r.page.diff
-	block, found := d.Uncoloured(r.page.cursor.line, 2*max(r.split.Detail.Dy(), 1))
-	if !found {
-		return nil
-	}
-	work := func(context.Context) (diff.Colours, error) { return d.Colour(block), nil }
-	return views.Start(r.ctx, r, &r.colourJob, work, func(colours diff.Colours, _ error) tea.Cmd {
-		d.Keep(colours)
-		return nil
-	})
 }

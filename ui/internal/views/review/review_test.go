@@ -258,6 +258,21 @@ func TestEveryRowCanBeReachedAtAnyWidth(t *testing.T) {
 	}
 }
 
+func TestALongDiffShowsItsStartFirstAndAKeyMeanwhileCountsForAllOfIt(t *testing.T) {
+	for _, keys := range []string{"G", "/ l a s t enter"} {
+		r := twoFiles(t)
+		r.write("b.go", slices.Concat([]string{"@1", "+first"}, slices.Repeat([]string{"+x"}, 2000), []string{"+the last"})...)
+		view := New(r.Context, agentPane).(*review)
+		r.Open(view)
+		rest := view.route(view.route(viewtest.Key("tab"))())
+		r.Send(tea.FocusMsg{})
+		r.Shows("+ first")
+		r.Press(strings.Fields(keys)...)
+		r.Run(rest)
+		r.cursorIsOn("the last")
+	}
+}
+
 func TestTheEditorGetsTheLineAndAFileNameThatStaysText(t *testing.T) {
 	const name = `-a $(touch x) "b" 'c'; *.go`
 	r := newRig(t)

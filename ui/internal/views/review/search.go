@@ -71,9 +71,9 @@ type hunt struct {
 	server  api.Caller
 	pane    string
 	pattern *regexp.Regexp
-	step    int // 1 for down, -1 for up
-	page    *page
-	lines   []api.PatchLine   // the page's
+	step    int               // 1 for down, -1 for up
+	page    *page             // of which it reads only what never changes
+	file    api.ChangedFile   // the page's
 	from    int               // the cursor's line
 	others  []api.ChangedFile // in the order in which they are searched
 }
@@ -97,25 +97,31 @@ func (r *review) findNext(step int) tea.Cmd {
 	}
 	h := hunt{
 		server: r.ctx.Caller, pane: r.pane.ID, pattern: r.search.pattern, step: step,
-		page: r.page, lines: r.page.diff.Lines, from: r.page.cursor.line, others: others,
+		page: r.page, file: r.page.file, from: r.page.cursor.line, others: others,
 	}
 	return views.Start(r.ctx, r, &r.search.job, h.run, r.goToHit)
 }
 
 func (h hunt) run(life context.Context) (hit, error) {
-	if line, found := h.scan(h.lines, h.from+h.step); found {
+	if h.page.isPreview {
+		h.page = readPage(life, h.server, api.DiffParams{Pane: h.pane, File: h.file})
+	}
+	if h.page.failure != nil {
+		return hit{}, h.page.failure
+	}
+	if line, found := h.scan(h.page.diff.Lines, h.from+h.step); found {
 		return hit{h.page, line}, nil
 	}
 	for _, file := range h.others {
 		if err := life.Err(); err != nil {
 			return hit{}, err
 		}
-		p := readPage(life, h.server, h.pane, file)
+		p := readPage(life, h.server, api.DiffParams{Pane: h.pane, File: file})
 		if line, found := h.scanWhole(p.diff.Lines); found || p.failure != nil {
 			return hit{p, line}, p.failure
 		}
 	}
-	if line, found := h.scanWhole(h.lines); found {
+	if line, found := h.scanWhole(h.page.diff.Lines); found {
 		return hit{h.page, line}, nil
 	}
 	return hit{}, nil

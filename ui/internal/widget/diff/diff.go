@@ -31,8 +31,8 @@ const (
 // A block ends at a declaration once it has minBlockLines, and anywhere at the two limits.
 const (
 	minBlockLines = 60
-	maxBlockLines = 400
-	maxBlockBytes = 32 << 10
+	maxBlockLines = 200
+	maxBlockBytes = 16 << 10
 )
 
 // Diff is a patch made ready for drawing.
@@ -96,13 +96,18 @@ func isUnindented(text string) bool { return text != "" && text[0] != ' ' && tex
 // A Block is some lines that get their colours together.
 type Block struct{ first, end int }
 
-// Uncoloured returns the block nearest to a line that lacks its colours, if one is within reach lines.
-func (d *Diff) Uncoloured(line, reach int) (block Block, found bool) {
-	for distance := range reach + 1 {
-		for _, near := range []int{line + distance, line - distance} {
-			if 0 <= near && near < len(d.Lines) && d.looks[near] == nil {
+// Uncoloured returns a block that lacks its colours, if a screen of that size could
+// show one together with a line. The line's own comes first.
+func (d *Diff) Uncoloured(line, width, height int) (block Block, found bool) {
+	for _, step := range []int{1, -1} {
+		rows := 0
+		for near := max(line, 0); 0 <= near && near < len(d.Lines) && rows <= height; near += step {
+			if d.looks[near] == nil {
 				next := sort.SearchInts(d.starts, near+1)
 				return Block{d.starts[next-1], d.starts[next]}, true
+			}
+			if near != line {
+				rows += 1 + len(d.Lines[near].Text)/max(4*width, 1) // A column takes up to four bytes.
 			}
 		}
 	}
@@ -137,3 +142,9 @@ func (d *Diff) Colour(block Block) Colours {
 
 // Keep has the diff drawn with those colours from now on.
 func (d *Diff) Keep(colours Colours) { copy(d.looks[colours.first:], colours.looks) }
+
+// Inherit keeps the colours of a diff that was the start of this one. Its last block was cut short, and is left out.
+func (d *Diff) Inherit(start *Diff) {
+	lastBlock := start.starts[max(len(start.starts)-2, 0)]
+	copy(d.looks, start.looks[:lastBlock])
+}

@@ -24,7 +24,7 @@ func colouredDiff(path string, lines ...string) *Diff {
 	}
 	d := New(path, patch)
 	for {
-		block, found := d.Uncoloured(0, len(lines))
+		block, found := d.Uncoloured(0, 80, 1000)
 		if !found {
 			return d
 		}
@@ -174,9 +174,9 @@ func TestChangedWordsAndMatchesShowWithoutColour(t *testing.T) {
 
 func TestOnlyTheBlocksInReachAreColoured(t *testing.T) {
 	d := New("a.go", slices.Repeat([]api.PatchLine{{Kind: Added, Text: "\tx++"}}, 20000))
-	block, _ := d.Uncoloured(10100, 50)
+	block, _ := d.Uncoloured(10100, 80, 50)
 	d.Keep(d.Colour(block))
-	if _, more := d.Uncoloured(10100, 50); more || block != (Block{10000, 10000 + maxBlockLines}) {
+	if _, more := d.Uncoloured(10100, 80, 50); more || block != (Block{10000, 10000 + maxBlockLines}) {
 		t.Errorf("coloured %v, and more is wanted: %v", block, more)
 	}
 }
