@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -38,6 +39,7 @@ func TestClaudeComesBackWithItsLastModeModelAndFolder(t *testing.T) {
 			t.Fatalf("after %s: %+v", after, got)
 		}
 	}
+	h.Run("rename", pane, "stored") // This returns once the pane is stored, with its mode.
 	h.Reboot()
 	check("a reboot")
 	h.Run("close", pane)
@@ -60,11 +62,22 @@ func TestCodexComesBackWithItsLastPermissionsAndModel(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewReal(t)
 	pane := h.Open("codex", "--model", "gpt-6.3-astra", "--", "--yolo")
-	choose := func(digit, label string) {
+	// A menu that is opened before the session has loaded never gets its fourth choice.
+	opensWholeMenu := func() bool {
 		h.Run("keys", pane, "--literal", "/permissions")
 		h.AwaitText(pane, "› /permissions")
 		h.Run("keys", pane, "Enter")
 		h.AwaitPane(pane, "have loaded its choices", func(p api.Pane) bool { return p.Question != nil && len(p.Question.Options) > 1 })
+		time.Sleep(2 * time.Second) // The question may be renewed as the menu loads.
+		if q := h.Pane(pane).Question; q != nil && len(q.Options) == 4 {
+			return true
+		}
+		h.Run("keys", pane, "Escape")
+		h.Await(pane, api.StateIdle)
+		return false
+	}
+	choose := func(digit, label string) {
+		h.Eventually("the menu has four choices", opensWholeMenu)
 		h.Run("answer", pane, digit)
 		h.AwaitText(pane, "requested: "+label)
 	}

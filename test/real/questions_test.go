@@ -73,6 +73,7 @@ func TestClaudeCodesFormsAndLinksOfAnMCPServer(t *testing.T) {
 	c.Fails(1, "a field may be missing", "answer", c.pane, "allow")
 	c.Run("keys", c.pane, "--literal", "123")
 	c.AwaitText(c.pane, "123")
+	c.Await(c.pane, api.StateQuestion) // The form that stayed becomes a new question.
 	c.Run("answer", c.pane, "allow")
 	c.answers(turn, "ran: accepted")
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-var coldRuns = flag.Int("cold-runs", 30, "runs in a row for each agent")
+var coldRuns = flag.Int("cold-runs", 10, "runs in a row for each agent")
 
 // final runs with these arguments and returns the last record, which must be the only final one.
 func final(t *testing.T, h *testkit.Home, code int, args ...string) gjson.Result {

@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -187,6 +188,9 @@ func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 		if d.isEditing {
 			d.edit(msg)
 			return nil
+		}
+		if key, isKey := msg.(tea.KeyPressMsg); isKey && keyname.IsGuess(key) {
+			return nil // On another layout it might skip the check, or ask the agent.
 		}
 		return d.press(widget.KeyName(msg))
 	}
