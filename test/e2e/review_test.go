@@ -123,7 +123,8 @@ func TestTheReviewComesBackFromTheEditor(t *testing.T) {
 	awaitPanes(h, 1)
 }
 
-// BenchmarkReview times the whole way from a key to the terminal's screen, git included.
+// BenchmarkReview times the whole way from a key to the terminal's screen, git included:
+// until a diff opens, from then until the rest of it is there, and then for one more key.
 func BenchmarkReview(b *testing.B) {
 	const changedLines = 10000
 	version := func(call string) string {
@@ -142,21 +143,25 @@ func BenchmarkReview(b *testing.B) {
 	term.Await("cat")
 
 	times := map[string][]time.Duration{}
-	measure := func(name string, do func()) {
+	// Await looks less and less often, which would count as time.
+	measure := func(name, text string, keys ...string) {
 		start := time.Now()
-		do()
+		term.Press(keys...)
+		for !strings.Contains(term.Text(), text) {
+			if time.Since(start) > testkit.Patience {
+				b.Fatalf("%q never showed", text)
+			}
+			time.Sleep(time.Millisecond)
+		}
 		times[name] = append(times[name], time.Since(start))
 	}
 	for b.Loop() {
-		measure("git-diff", func() { h.Git("diff") })
-		measure("open", func() {
-			term.Press(testkit.Prefix, "g")
-			term.Await("Put(key, items[0])")
-		})
-		measure("key", func() {
-			term.Press("G")
-			term.Await("Set(key, items[9999])")
-		})
+		start := time.Now()
+		h.Git("diff")
+		times["git-diff"] = append(times["git-diff"], time.Since(start))
+		measure("open", "Put(key, items[0])", testkit.Prefix, "g")
+		measure("rest", "Set(key, items[9999])", "G")
+		measure("key", "Put(key, items[0])", "g")
 		term.Press("q")
 		term.AwaitGone("items[")
 	}
