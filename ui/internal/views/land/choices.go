@@ -45,9 +45,8 @@ func (d *dialog) choices() (choices []choice) {
 	isSettled := isFree && !d.hasObstacle(api.CodeUnfinished)
 	hasWork := plan.Base != "" && !plan.Empty
 	hasConflicts := len(plan.Conflicts) > 0
-	isResolved := d.work().InProgress == "merge" && len(d.work().Unresolved) == 0
 
-	add(isFree && isResolved, d.commit("Commit the resolved merge"))
+	add(isFree && d.isResolved(), d.commit("Commit the resolved merge"))
 	if ask, found := d.ask(); found && isFree && d.pane.Agent != "" {
 		choices = append(choices, ask)
 	}
@@ -67,6 +66,13 @@ func (d *dialog) base() string { return plain.Fit(string(d.plan.Base), maxNameWi
 func (d *dialog) hasObstacle(code string) bool {
 	return slices.ContainsFunc(d.plan.Obstacles, func(e api.Error) bool { return e.Code == code })
 }
+
+// isResolved reports whether a merge from the base lacks only its commit.
+func (d *dialog) isResolved() bool {
+	return d.work().InProgress == "merge" && len(d.work().Unresolved) == 0
+}
+
+func asksAgent(c choice) bool { return c.asksAgent }
 
 func (d *dialog) canMerge() bool {
 	return d.plan != nil && len(d.plan.Obstacles) == 0 && len(d.plan.Conflicts) == 0 && !d.plan.Empty
@@ -91,12 +97,12 @@ func (d *dialog) ask() (choice, bool) {
 		return c, true
 	}
 	switch {
+	case api.CodeOf(d.failure) == api.CodeHookFailed:
+		return about(api.CodeHookFailed, "fix what the hook found")
 	case d.hasObstacle(api.CodeUnfinished):
 		return about(api.CodeUnfinished, "finish it")
 	case len(d.plan.Conflicts) > 0:
 		return about(api.CodeConflict, "resolve the conflicts")
-	case api.CodeOf(d.failure) == api.CodeHookFailed:
-		return about(api.CodeHookFailed, "fix what the hook found")
 	case chrome.CheckOf(&d.pane).HasFailed():
 		return about(api.CodeCheckFailed, "fix the check")
 	}

@@ -1,6 +1,7 @@
 package land
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -136,8 +137,9 @@ func (d *dialog) hints(choices []choice) (hints []widget.Hint) {
 	case d.isEditing:
 		return []widget.Hint{{Key: "enter", Does: "done"}, {Key: "ctrl+u", Does: "clear"}, {Key: "ctrl+j", Does: "new line"}}
 	}
-	add(len(choices) > 0, "enter", "choose")
-	add(len(choices) > 0 && choices[0].asksAgent, "a", "ask the agent")
+	add(d.cursor(choices) >= 0, "enter", "choose")
+	add(d.cursor(choices) < 0 && len(choices) > 0, "down", "select")
+	add(slices.ContainsFunc(choices, asksAgent), "a", "ask the agent")
 	add(d.takesMessage(), "e", "message")
 	add(d.canMerge() && d.plan.HasCheck, "c", "check")
 	add(d.canMerge() && d.plan.Kept == "", "x", "close after")

@@ -42,7 +42,11 @@ func (d *dialog) facts(width int) (lines []string) {
 		add(s.Bad, stop, "It conflicts with "+d.base()+" in "+someOf(d.plan.Conflicts)+".")
 	}
 	for _, obstacle := range d.plan.Obstacles {
-		add(s.Bad, stop, d.sentence(obstacle.Message))
+		if obstacle.Code == api.CodeUnfinished && d.isResolved() {
+			add(s.Warning, "!", "A merge has no conflict left, but is not committed yet.")
+		} else {
+			add(s.Bad, stop, d.sentence(obstacle.Message))
+		}
 	}
 	work := d.work()
 	if work.PR.HasFailed() {

@@ -234,8 +234,8 @@ func (d *dialog) press(key string) tea.Cmd {
 			return d.choose(choices[at])
 		}
 	case "a":
-		if len(choices) > 0 && choices[0].asksAgent {
-			return d.choose(choices[0])
+		if at := slices.IndexFunc(choices, asksAgent); at >= 0 {
+			return d.choose(choices[at])
 		}
 	case "e", "tab":
 		d.isEditing = d.takesMessage()

@@ -103,6 +103,16 @@ func TestAHooksOutputScrollsAndGoesToTheAgentByOneKey(t *testing.T) {
 	r.called(api.MergeParams{Pane: "p1"}, api.AskParams{Pane: "p1", Code: api.CodeHookFailed})
 }
 
+func TestAHookThatRefusesAResolvedMergeGoesToTheAgent(t *testing.T) {
+	r := open(t, api.LandingPlan{Obstacles: []api.Error{{Code: api.CodeUnfinished}}})
+	r.pane.Work = &api.WorkStatus{Base: "main", InProgress: "merge"}
+	r.SetPanes(r.pane)
+	r.failure = api.Errorf(api.CodeHookFailed, "the pre-commit hook failed")
+	r.click("Commit the resolved merge")
+	r.Press("a")
+	r.called(api.CommitParams{Pane: "p1", Message: "Merge main"}, api.AskParams{Pane: "p1", Code: api.CodeHookFailed})
+}
+
 func TestEnterNeverTakesAChoiceThatCameInPlaceOfAnother(t *testing.T) {
 	r := open(t, api.LandingPlan{Ahead: 1, Behind: 1, Conflicts: []string{"a.go"}})
 	r.plan.Conflicts = nil
