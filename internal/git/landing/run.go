@@ -38,7 +38,7 @@ func unattended(env []string) []string {
 	return append(git.Environ(env),
 		"GIT_EDITOR=:", "GIT_MERGE_AUTOEDIT=no", "GIT_PAGER=cat",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never",
-		"GPG_TTY="+os.DevNull, // Otherwise gpg would draw its prompt over the user's terminal.
+		"GPG_TTY=", // Otherwise gpg would draw its prompt over the user's terminal. On /dev/null it waits for ever.
 	)
 }
 

@@ -86,15 +86,7 @@ func (c *Checkout) mergeAside(ctx context.Context, s stage, aside git.Plumbing, 
 	if err := s.startAt(ctx, c, aside, ours); err != nil {
 		return "", nil, err
 	}
-	if _, err := aside.Line(ctx, "read-tree", ours); err != nil {
-		return "", nil, err
-	}
-	// These name the merge drivers, and git reads them from the folder.
-	attributes, err := aside.Output(ctx, "ls-files", "-z", "--", ":(glob)**/.gitattributes")
-	if err != nil {
-		return "", nil, err
-	}
-	if _, err := aside.Input(attributes).Line(ctx, "checkout-index", "-u", "-z", "--stdin"); err != nil {
+	if err := checkOutSparingly(ctx, aside, ours); err != nil {
 		return "", nil, err
 	}
 	_, failure := aside.Line(ctx, "merge", "--no-commit", "--no-ff", "--no-autostash", "--no-verify-signatures", "--no-stat", theirs)
@@ -111,4 +103,26 @@ func (c *Checkout) mergeAside(ctx context.Context, s stage, aside git.Plumbing, 
 		conflicts = append(conflicts, path)
 	}
 	return "", slices.Compact(conflicts), err
+}
+
+// checkOutSparingly gives an empty folder no more than a merge needs.
+func checkOutSparingly(ctx context.Context, aside git.Plumbing, commit string) error {
+	if _, err := aside.Line(ctx, "read-tree", commit); err != nil {
+		return err
+	}
+	// These name the merge drivers, and git reads them from the folder.
+	attributes, err := aside.Output(ctx, "ls-files", "-z", "--", ":(glob)**/.gitattributes")
+	if err != nil {
+		return err
+	}
+	if _, err := aside.Input(attributes).Line(ctx, "checkout-index", "-u", "-z", "--stdin"); err != nil {
+		return err
+	}
+	// Otherwise git would take every other file for deleted, and spend seconds saving that.
+	all, err := aside.Output(ctx, "ls-files", "-z")
+	if err != nil {
+		return err
+	}
+	_, err = aside.Input(all).Line(ctx, "update-index", "--assume-unchanged", "-z", "--stdin")
+	return err
 }
