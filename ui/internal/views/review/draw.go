@@ -40,7 +40,7 @@ func (r *review) Draw(width, height int) views.Page {
 	if field != nil {
 		var line string
 		line, page.Cursor = field.Line(s, label, 0, height+1, width)
-		page.Lines = append(lines, s.Rule(width), line)
+		page.Lines = append(page.Lines, s.Rule(width), line)
 	}
 	return page
 }
