@@ -15,7 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/run"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
@@ -112,7 +115,8 @@ func trustCommand() *cobra.Command {
 		Use:   "trust [DIR]",
 		Short: "Let the commands of a project's hailmux.toml run, until they change",
 		Long: "Print the commands of a project's hailmux.toml, and let them run until one of them\n" +
-			"changes. At a terminal it asks first. An agent in a pane cannot give this trust.",
+			"changes. At a terminal it asks first. With none, it works only from outside hailmux.\n" +
+			"An agent in a pane cannot give this trust.",
 		Args: cobra.MaximumNArgs(1),
 	}
 	var ref api.ProjectRef
@@ -134,7 +138,7 @@ func trustCommand() *cobra.Command {
 			return api.Errorf(api.CodeNotFound, `there is no command to trust; put a line like check = "make test" in %s`, project.File)
 		}
 		fmt.Print(describeCommands(project))
-		if !project.Trusted && output.IsTerminal(os.Stdin) && output.IsTerminal(os.Stdout) {
+		if !project.Trusted {
 			if err := confirmTrust(cmd.Context()); err != nil {
 				return err
 			}
@@ -160,8 +164,22 @@ func describeCommands(project api.Project) string {
 	return text.String()
 }
 
+// confirmTrust asks at a terminal. With none, only the user's own script may go on.
 func confirmTrust(ctx context.Context) error {
-	ctx, stop := interruptible(ctx)
-	defer stop()
-	return confirm(ctx, "Let this run as you, on the code that agents write?", "nothing was trusted")
+	if output.IsTerminal(os.Stdin) && output.IsTerminal(os.Stdout) {
+		ctx, stop := interruptible(ctx)
+		defer stop()
+		return confirm(ctx, "Let this run as you, on the code that agents write?", "nothing was trusted")
+	}
+	if isStartedByHailmux() {
+		return api.Errorf(api.CodeRefused, "nothing was trusted: an agent cannot trust a project's commands, and nor can "+
+			"anything else that hailmux has started, unless it has a terminal to ask at; ask the user to run `hailmux trust`")
+	}
+	return nil
+}
+
+// isStartedByHailmux goes by the environment, which a process keeps when it leaves its parents.
+func isStartedByHailmux() bool {
+	marks := []string{home.EnvPane, run.EnvMark, git.EnvMark}
+	return slices.ContainsFunc(marks, func(name string) bool { return os.Getenv(name) != "" })
 }

@@ -36,6 +36,9 @@ var errNoRepository = errors.New("not in a git repository")
 // errNo is a quiet "no" to a question, such as whether there is a commit. Any other error means that git could not tell.
 var errNo = errors.New("exit status 1")
 
+// EnvMark is set for git, and so for all that a repository has it run, and for a worktree's set-up command.
+const EnvMark = "HAILMUX_GIT"
+
 // maxOutput bounds what is kept of one command's output.
 const maxOutput = 4 << 20
 
@@ -61,7 +64,8 @@ func writer(dir string, env []string) runner {
 	}
 	// Inherited from a git hook, these would point git at another repository.
 	redirects := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
-	return runner{dir: dir, env: without(env, redirects...)}
+	env = without(env, append(redirects, EnvMark)...)
+	return runner{dir: dir, env: append(env, EnvMark+"=1")}
 }
 
 func without(env []string, names ...string) []string {

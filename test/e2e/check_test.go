@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -75,6 +76,35 @@ func TestTrustAsksAtATerminal(t *testing.T) {
 		term.Await(step.outcome)
 	}
 	h.Run("check", pane)
+}
+
+func TestNothingThatHailmuxStartsGivesTrustWithoutATerminal(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	setCheck(h, "true")
+	try := func(name string) string { return "hailmux trust </dev/null >>~/" + name + " 2>&1" }
+	program := func(path, script string) string {
+		path = h.Write(path, "#!/bin/sh\n"+script+"\nexit 0\n")
+		if err := os.Chmod(path, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	h.Configure("[worktree]\nsetup = '" + try("setup") + "; true'\n")
+	program(".git/hooks/pre-commit", try("hook"))
+	agent := program("~/other/claude", try("print"))
+
+	pane := h.Open("--worktree", "w", "--", "sh", "-c", "touch new; "+try("pane")+"; echo tried; exec cat")
+	h.AwaitText(pane, "tried")
+	h.Run("commit", pane, "-m", "work")
+	h.Setenv("PATH", filepath.Dir(agent)+":"+h.Getenv("PATH"))
+	h.Try("run", "--agent", "claude", "--print", "hi")
+	for _, name := range []string{"setup", "pane", "hook", "print"} {
+		if said := h.Read("~/" + name); !strings.Contains(said, "nothing was trusted") {
+			t.Errorf("%s got %q", name, said)
+		}
+	}
+	h.Fails(1, "new or has changed", "check", pane)
 }
 
 func TestTwoRequestsShareOneRunThatOutlastsEither(t *testing.T) {

@@ -20,8 +20,11 @@ import (
 // daemon that it started may keep the pipe open for good.
 const openPipeGrace = time.Second
 
+// EnvMark is the variable that an agent in print mode is marked with.
+const EnvMark = "HAILMUX_RUN"
+
 // processMark is in the environment of the agent and of all that it starts, so that they can be found.
-func (p *printRun) processMark() string { return "HAILMUX_RUN=" + p.dir }
+func (p *printRun) processMark() string { return EnvMark + "=" + p.dir }
 
 // execute returns when the agent and all that it started are gone.
 func (p *printRun) execute(ctx context.Context, cmd *exec.Cmd) error {
