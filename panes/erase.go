@@ -17,6 +17,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
+	"github.com/hailmux/hailmux/panes/internal/timeline"
 )
 
 // erase implements the call [api.Erase].
@@ -42,6 +43,9 @@ func EraseStored(dirs home.Dirs, erasures []api.Erasure) error {
 		Store:   store.New(filepath.Join(dirs.State, "panes"), ignore),
 		Screens: screensIn(dirs.State, ignore),
 	}
+	shared.Checkouts.Timelines = timeline.NewSet(dirs, ignore)
+	defer shared.Checkouts.Timelines.Close()
+	shared.Checkouts.Timelines.FindStored()
 	var err error
 	if shared.Events, err = hookstore.OpenLog(filepath.Join(dirs.State, eventLogName), ignore); err != nil {
 		return err
@@ -89,6 +93,7 @@ func eraseShared(shared *pane.Shared, erasures []api.Erasure) (err error) {
 	isSetAside := func(name string) bool { return strings.HasSuffix(name, ".damaged") }
 	isAny := func(string) bool { return true }
 	return errors.Join(err,
+		shared.Checkouts.Timelines.Scrub(context.Background()),
 		removeMentions(filepath.Join(shared.Dirs.State, "panes"), isSetAside, erasures),
 		removeMentions(shared.JournalDir(), isSetAside, erasures),
 		removeMentions(filepath.Join(shared.Dirs.State, "spool"), isAny, erasures))

@@ -46,7 +46,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 		Logins:  launch.OpenLogins(link.Dirs(), keeperProcess.ID),
 	}
 	m.shared.Checkouts.Dirs = link.Dirs()
-	m.shared.Checkouts.Timelines = timeline.NewSet(state, m.snapshotOutcome)
+	m.shared.Checkouts.Timelines = timeline.NewSet(link.Dirs(), m.snapshotOutcome)
 	err := m.refuseNewerState(filepath.Join(state, "panes"))
 	if err != nil {
 		return nil, err

@@ -16,6 +16,9 @@ func In(dir string) Plumbing {
 	return p.Env("GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1").Config("core.fsmonitor=")
 }
 
+// Unfiltered is [In] for any command, since it turns off the content filters that the repository configures.
+func Unfiltered(ctx context.Context, dir string) Plumbing { return Plumbing{reader(ctx, dir)} }
+
 // As returns plumbing for what a person asked for, in their environment and with all their settings.
 func As(dir string, env []string) Plumbing { return Plumbing{writer(dir, env)} }
 

@@ -259,6 +259,27 @@ func TestAnEphemeralRunInPrintModeLeavesNoByteThoughItIsKilled(t *testing.T) {
 	holdsNothing(t, h)
 }
 
+func TestAFileThatWasDeletedGoesFromTheSnapshotsWithItsSession(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	key := h.Write("key", planted)
+	id := strings.TrimSpace(h.Git("hash-object", key))
+	isStored := func() bool {
+		found, _ := filepath.Glob(filepath.Join(h.Dirs.State, "snapshots", "*", "objects", id[:2], id[2:]))
+		return found != nil
+	}
+	pane := h.Open("claude")
+	h.Run("send", pane, "[say hello]", "--wait")
+	h.Run("history", "sync")
+	if err := os.Remove(key); err != nil || !isStored() {
+		t.Fatalf("no snapshot has the file, or it cannot be removed: %v", err)
+	}
+	h.Run("history", "forget", string(h.Pane(pane).SessionID))
+	if isStored() {
+		t.Error("a snapshot still has the file")
+	}
+}
+
 func TestAnEphemeralRunLeavesNoByte(t *testing.T) {
 	t.Parallel()
 	testkit.EachAgent(t, func(t *testing.T, agent string) {

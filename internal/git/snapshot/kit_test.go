@@ -36,7 +36,7 @@ func newCheckout(t testing.TB, script string) checkout {
 	equal(t, err, nil)
 	top := filepath.Join(dir, "repo")
 	equal(t, os.Mkdir(top, 0o700), nil)
-	c := checkout{New(filepath.Join(dir, "store"), top, dir+"/state", testLimits), t}
+	c := checkout{New(filepath.Join(dir, "store"), top, []string{dir + "/state"}, testLimits), t}
 	c.sh("git init -qb main --template=; mkdir .git/info; git config gc.auto 0\n" + script)
 	return c
 }

@@ -67,7 +67,7 @@ func (s *Store) comparable(ctx context.Context, file api.ChangedFile) (string, e
 	if err != nil {
 		return "", err
 	}
-	user := git.In(s.top).Env("GIT_OBJECT_DIRECTORY=" + s.path("objects")).Config("core.safecrlf=false")
+	user := git.Unfiltered(ctx, s.top).Env("GIT_OBJECT_DIRECTORY=" + s.path("objects")).Config("core.safecrlf=false")
 	return user.Input(after).Line(ctx, "hash-object", "-w", "--stdin", "--path="+file.Path)
 }
 

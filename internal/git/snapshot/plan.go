@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -81,6 +82,22 @@ func (s *Store) Plan(ctx context.Context, from, to *Snapshot, force bool) (*Plan
 	plan.Forced = conflicts
 	plan.Left = append(plan.Left, d.skipped...)
 	return plan, nil
+}
+
+// RemovesOlder lists the files that were written before a time, and whose content the
+// plan removes and puts nowhere else.
+func (p *Plan) RemovesOlder(than time.Time) (paths []string) {
+	written := map[string]bool{}
+	for _, version := range p.wanted {
+		written[version.ID] = true
+	}
+	for _, path := range p.Files {
+		isLost := p.wanted[path].Mode == "" && !written[p.present.versions[path].ID]
+		if isLost && p.present.states[path].modified < than.UnixNano() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // readPresent refuses a file that it cannot copy, since nothing could bring that back.

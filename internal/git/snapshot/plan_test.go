@@ -125,6 +125,27 @@ func TestAgainstACommitLineEndsAreNoChangeAndAFilteredFileIsNotReverted(t *testi
 	fails(t, c.revert(files[1], 0), "git converts b")
 }
 
+func TestAPatchRunsNoFilterWhateverItsName(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, "echo 1 > a"+commit+`echo 2 > a; echo 'a filter=unset' > .git/info/attributes
+		git config filter.unset.clean 'touch ../ran; cat'`)
+	_, err := c.Patch(t.Context(), c.sinceHead()[0])
+	equal(t, err, nil)
+	equal(t, c.sh("ls .."), "repo\nstore")
+}
+
+func TestAFileIsNotCopiedAgainOnceAnyRuleIgnoresIt(t *testing.T) {
+	t.Parallel()
+	for _, rule := range []string{
+		`echo key > ../global; git config core.excludesFile "$PWD/../global"`,
+		"echo '*' > dir/.gitignore",
+	} {
+		c := newCheckout(t, "mkdir dir; echo example > dir/key")
+		start, end := c.turn(rule + "; echo secret > dir/key")
+		equal(t, c.summary(start, end), "! dir/key")
+	}
+}
+
 func TestTheTextOfATurnIsAPatchThatGitApplies(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t, "seq 9 > a; echo .env > .gitignore; echo key > .env"+commit)

@@ -45,7 +45,7 @@ func (s *Store) scan(ctx context.Context, files git.Plumbing, hasNewRules bool) 
 		delete(found.next.permissions, path)
 	}
 	var nowIgnored []string
-	if hasNewRules {
+	if hasNewRules || found.changesIgnoredFile(ctx, files) {
 		if nowIgnored, err = files.Fields(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"); err != nil {
 			return nil, err
 		}
@@ -57,6 +57,22 @@ func (s *Store) scan(ctx context.Context, files git.Plumbing, hasNewRules bool) 
 	}
 	s.choose(found)
 	return found, nil
+}
+
+// changesIgnoredFile notices a rule in a place that no status tells of, such as the user's global file.
+func (f *findings) changesIgnoredFile(ctx context.Context, files git.Plumbing) bool {
+	var held []string
+	for path, isHeld := range f.changed {
+		if isHeld {
+			held = append(held, "./"+path) // Git would take a leading colon for syntax.
+		}
+	}
+	if len(held) == 0 {
+		return false
+	}
+	// Git fails if none is ignored.
+	ignored, _ := files.Input(nulEnded(held)).Fields(ctx, "check-ignore", "--no-index", "-z", "--stdin")
+	return len(ignored) > 0
 }
 
 // read takes one entry of `git status`.

@@ -45,7 +45,7 @@ type Limits struct {
 type Store struct {
 	dir    string
 	top    string
-	state  string
+	own    []string
 	limits Limits
 
 	last *Snapshot // nil until it is read or taken
@@ -55,9 +55,9 @@ type Store struct {
 }
 
 // New returns the store in dir for the checkout at top. It touches no file.
-// State is hailmux's own folder, which no snapshot holds.
-func New(dir, top, state string, limits Limits) *Store {
-	return &Store{dir: dir, top: top, state: state, limits: limits}
+// Own are hailmux's own folders, which no snapshot holds.
+func New(dir, top string, own []string, limits Limits) *Store {
+	return &Store{dir: dir, top: top, own: own, limits: limits}
 }
 
 func (s *Store) path(name string) string { return filepath.Join(s.dir, name) }

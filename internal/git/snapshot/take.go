@@ -81,9 +81,11 @@ func (s *Store) files(ctx context.Context) git.Plumbing {
 func (s *Store) copyIgnoreRules(place git.Place) (changed bool, err error) {
 	_, common := place.Dirs()
 	rules, _ := os.ReadFile(filepath.Join(common, "info", "exclude")) // Many have none.
-	if inside, ok := s.within(s.state); ok {
-		escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(inside)
-		rules = append(rules, "\n/"+escaped+"/\n"...)
+	for _, dir := range s.own {
+		if inside, ok := s.within(dir); ok {
+			escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(inside)
+			rules = append(rules, "\n/"+escaped+"/\n"...)
+		}
 	}
 	// What is untracked in a home folder is no project's: it has keys, and the agents' transcripts.
 	if _, ok := s.within(os.Getenv("HOME")); ok {

@@ -119,7 +119,7 @@ func TestDataPastTheLimitStaysOutAndSourceGetsIn(t *testing.T) {
 
 func TestHailmuxsOwnFolderAndAHomeFoldersUntrackedFilesAreNotHeld(t *testing.T) {
 	c := newCheckout(t, "echo 1 > a; mkdir state"+commit)
-	c.state = c.top + "/state"
+	c.own = []string{c.top + "/state"}
 	equal(t, c.summary(c.turn("echo prompt > state/turns; echo 2 > a")), "M a")
 	t.Setenv("HOME", c.top)
 	equal(t, c.summary(c.turn("echo prompt > transcript; echo 3 > a")), "M a")
@@ -148,7 +148,7 @@ func TestADamagedIndexOrALockCostsNoSnapshot(t *testing.T) {
 	start := c.snapshot()
 	for _, name := range []string{"index", "index.lock", "HEAD"} {
 		equal(t, os.WriteFile(c.path(name), nil, 0o600), nil)
-		c.Store = New(c.dir, c.top, c.state, testLimits)
+		c.Store = New(c.dir, c.top, c.own, testLimits)
 		c.sh("echo more >> a")
 		end, err := c.Take(t.Context())
 		equal(t, err, nil)

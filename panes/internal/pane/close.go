@@ -3,6 +3,7 @@ package pane
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"time"
 
@@ -61,6 +62,16 @@ func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 	p.shared.Screens.Purge(p.ID) // only now, since the output was logged until the end
 	p.tap.end()
 	p.checks.Wait()
+	if p.Snapshot().Record.Ephemeral {
+		go p.scrubSnapshots()
+	}
+}
+
+// scrubSnapshots may wait for the work in other checkouts, so a close does not wait for it.
+func (p *Pane) scrubSnapshots() {
+	if err := p.shared.Checkouts.Timelines.Scrub(context.Background()); err != nil {
+		slog.Warn("the snapshots of an ephemeral pane stay until they are pruned", "pane", p.ID, "error", err)
+	}
 }
 
 // leave fails the calls that wait, and all later ones, with that error.

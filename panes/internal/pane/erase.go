@@ -32,7 +32,7 @@ func IsGone(record store.Pane, erasures []api.Erasure) bool {
 }
 
 // Erase drops the text of sessions from the pane, and from its record and its
-// journal. If it has no process, its screen goes too.
+// journal, and forgets its snapshots. If it has no process, its screen goes too.
 func (p *Pane) Erase(erasures []api.Erasure) error {
 	return errors.Join(eraseComments(p.comments, p.Snapshot().Record, erasures), p.eraseTurns(erasures))
 }
@@ -57,6 +57,7 @@ func (p *Pane) eraseTurns(erasures []api.Erasure) error {
 	if !found {
 		return nil // a pane that was closed meanwhile has left nothing
 	}
+	p.shared.Checkouts.Timelines.Forget(p.ID)
 	if cleared {
 		p.shared.Screens.Remove(p.ID)
 	}
@@ -102,6 +103,7 @@ func EraseStored(shared *Shared, record store.Pane, erasures []api.Erasure) erro
 	if found := eraseText(record, talk, erasures); !found {
 		return nil
 	}
+	shared.Checkouts.Timelines.Forget(record.ID)
 	shared.Screens.Remove(record.ID)
 	if IsGone(record, erasures) {
 		record.Session.Written = false

@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/panes/internal/store"
+	"github.com/hailmux/hailmux/panes/internal/timeline"
 )
 
 // quietSet is a set in which nobody looks at the panes.
@@ -28,7 +29,7 @@ func newShared(t *testing.T) *Shared {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Shared{
+	shared := &Shared{
 		Dirs:    home.Dirs{State: dir},
 		Config:  config.Open(filepath.Join(dir, "config.toml"), nil),
 		Store:   store.New(filepath.Join(dir, "panes"), ignore),
@@ -36,6 +37,8 @@ func newShared(t *testing.T) *Shared {
 		Events:  events,
 		Set:     quietSet{},
 	}
+	shared.Checkouts.Timelines = timeline.NewSet(shared.Dirs, ignore)
+	return shared
 }
 
 // load returns a stored pane that has no process, once it has been saved or has failed to be.

@@ -21,6 +21,8 @@ type ledger struct {
 	Top    []byte              `json:"top"` // as bytes, since a path need not be UTF-8
 	UsedAt time.Time           `json:"usedAt"`
 	Panes  map[string]*paneLog `json:"panes"`
+	// HasLeftovers is set if the store may hold what only a forgotten pane has needed.
+	HasLeftovers bool `json:"hasLeftovers,omitempty"`
 }
 
 // paneLog is what one pane did in the checkout. Its lists have the oldest first.
@@ -84,9 +86,10 @@ const closedPanes = "closed"
 
 // forget drops a pane's log, but not the edits that it has set aside.
 func (l *ledger) forget(pane string) {
-	if pane == closedPanes {
+	if pane == closedPanes || l.Panes[pane] == nil {
 		return
 	}
+	l.HasLeftovers = true
 	for _, r := range l.of(pane).Restores {
 		if r.Forced {
 			kept := l.of(closedPanes)

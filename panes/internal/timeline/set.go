@@ -23,6 +23,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -31,7 +33,7 @@ const closeWait = 2 * time.Second
 
 // Set holds the timelines in hailmux's state folder. It is safe for concurrent use.
 type Set struct {
-	state   string
+	dirs    home.Dirs
 	trouble func(error)
 	active  context.Context
 	cancel  context.CancelFunc
@@ -41,13 +43,16 @@ type Set struct {
 }
 
 // NewSet touches no file. Trouble is told the outcome of each turn's snapshot.
-func NewSet(state string, trouble func(error)) *Set {
-	s := &Set{state: state, trouble: trouble, byTop: map[string]*Timeline{}}
+func NewSet(dirs home.Dirs, trouble func(error)) *Set {
+	s := &Set{dirs: dirs, trouble: trouble, byTop: map[string]*Timeline{}}
 	s.active, s.cancel = context.WithCancel(context.Background())
 	return s
 }
 
-func (s *Set) dir() string { return filepath.Join(s.state, "snapshots") }
+func (s *Set) dir() string { return filepath.Join(s.dirs.State, "snapshots") }
+
+// ownFolders have the text of sessions, and may lie inside a checkout.
+func (s *Set) ownFolders() []string { return []string{s.dirs.State, s.dirs.Data, s.dirs.Cache} }
 
 // Of returns the timeline of the checkout at top. It never waits.
 func (s *Set) Of(top string) *Timeline {
@@ -70,9 +75,8 @@ func (s *Set) all() []*Timeline {
 	return all
 }
 
-// Sweep comes once a server has taken up its panes. It ends the turns that no pane
-// has taken up, and clears away what has expired or belongs to no pane.
-func (s *Set) Sweep(isOpen func(pane string) bool) {
+// FindStored adds the timelines that an earlier server has left.
+func (s *Set) FindStored() {
 	entries, _ := os.ReadDir(s.dir()) // There is none before the first snapshot.
 	for _, entry := range entries {
 		var stored ledger
@@ -84,6 +88,12 @@ func (s *Set) Sweep(isOpen func(pane string) bool) {
 			_ = os.RemoveAll(dir)
 		}
 	}
+}
+
+// Sweep comes once a server has taken up its panes. It ends the turns that no pane
+// has taken up, and clears away what has expired or belongs to no pane.
+func (s *Set) Sweep(isOpen func(pane string) bool) {
+	s.FindStored()
 	for _, t := range s.all() {
 		t.enqueueIfStored(func(ctx context.Context) error {
 			for pane := range t.ledger.Panes {
@@ -102,7 +112,7 @@ func hasExpired(store os.DirEntry) bool {
 	return err == nil && time.Since(info.ModTime()) > maxAge
 }
 
-// Forget drops the turns and marks of a pane that was closed. It never waits.
+// Forget drops the turns and marks of a pane that was closed or erased. It never waits.
 func (s *Set) Forget(pane string) {
 	for _, t := range s.all() {
 		t.enqueueIfStored(func(ctx context.Context) error {
@@ -110,6 +120,15 @@ func (s *Set) Forget(pane string) {
 			return t.tidy(ctx)
 		})
 	}
+}
+
+// Scrub removes at once the versions of files that only forgotten panes have needed.
+func (s *Set) Scrub(ctx context.Context) (err error) {
+	for _, t := range s.all() {
+		_, failure := ask(ctx, t, func(ctx context.Context) (api.Nothing, error) { return api.Nothing{}, t.scrub(ctx) })
+		err = errors.Join(err, failure)
+	}
+	return err
 }
 
 // Close lets the work that is due go on for a moment, and then ends it.

@@ -36,7 +36,7 @@ type Timeline struct {
 func newTimeline(set *Set, top, dir string) *Timeline {
 	idle := make(chan struct{})
 	close(idle)
-	return &Timeline{set: set, top: top, file: ledgerFile(dir), store: snapshot.New(dir, top, set.state, limits), limits: limits, last: idle}
+	return &Timeline{set: set, top: top, file: ledgerFile(dir), store: snapshot.New(dir, top, set.ownFolders(), limits), limits: limits, last: idle}
 }
 
 // enqueue has work done after all that was asked for before. It never waits.

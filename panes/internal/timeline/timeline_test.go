@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"crypto/rand"
+	"crypto/sha1"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git/snapshot"
+	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
 func TestMain(m *testing.M) {
@@ -32,7 +34,7 @@ func newBench(t *testing.T) *bench {
 	top, err := filepath.EvalSymlinks(t.TempDir())
 	equal(t, err, nil)
 	equal(t, exec.Command("git", "init", "-q", "--template=", top).Run(), nil)
-	b := &bench{Timeline: NewSet(t.TempDir(), func(error) {}).Of(top), t: t}
+	b := &bench{Timeline: NewSet(home.Under(t.TempDir()), func(error) {}).Of(top), t: t}
 	t.Cleanup(func() { b.set.Close() })
 	return b
 }
@@ -40,7 +42,7 @@ func newBench(t *testing.T) *bench {
 // restart goes on as a new server, whose panes take up those turns.
 func (b *bench) restart(running ...string) {
 	b.set.Close()
-	b.Timeline = NewSet(b.set.state, func(error) {}).Of(b.top)
+	b.Timeline = NewSet(b.set.dirs, func(error) {}).Of(b.top)
 	for _, id := range running {
 		b.Begin("p1", id, time.Now())
 	}
@@ -152,6 +154,59 @@ func TestEditsThatWereSetAsideStayWithinReachAfterLaterEditsAndAClose(t *testing
 	equal(t, redo(true), []string{"", "first"})
 }
 
+func TestAFileThatATurnOnlyMovedInIsNotRemovedUnasked(t *testing.T) {
+	b := newBench(t)
+	b.write(".gitignore", ".env")
+	yesterday := time.Now().Add(-24 * time.Hour)
+	for _, name := range []string{".env", "held"} {
+		b.write(name, "the only copy of "+name)
+		equal(t, os.Chtimes(filepath.Join(b.top, name), yesterday, yesterday), nil)
+	}
+	move := func(id, name string) {
+		<-b.Begin("p1", id, time.Now())
+		equal(t, os.Rename(filepath.Join(b.top, name), filepath.Join(b.top, "moved")), nil)
+		<-b.End("p1", id, time.Now())
+	}
+	move("t1", "held")
+	equal(t, b.undo(false), nil)
+	move("t2", ".env")
+	equal(t, strings.Contains(fmt.Sprint(b.undo(false)), `"moved" is older`), true)
+	equal(t, b.undo(true), nil)
+}
+
+func TestAScrubLeavesOnlyWhatOtherPanesNeed(t *testing.T) {
+	b := newBench(t)
+	isStored := func(content string) bool {
+		id := fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content)))
+		_, err := os.Stat(filepath.Join(filepath.Dir(b.file.Path), "objects", id[:2], id[2:]))
+		return err == nil
+	}
+	b.turn("t1", "a", "kept")
+	<-b.Begin("p2", "t1", time.Now())
+	b.write("key", "secret")
+	<-b.End("p2", "t1", time.Now())
+	equal(t, os.Remove(filepath.Join(b.top, "key")), nil)
+	b.set.Forget("p2")
+	b.restart()
+	equal(t, b.turns(), "t1")
+	equal(t, isStored("secret"), true)
+
+	equal(t, b.set.Scrub(t.Context()), nil)
+	equal(t, isStored("secret"), false)
+	equal(t, b.undo(false), nil)
+}
+
+func TestNoSnapshotHoldsAFolderOfHailmuxs(t *testing.T) {
+	b := newBench(t)
+	b.set.dirs = home.Under(filepath.Join(b.top, "home"))
+	b.restart()
+	for _, dir := range []string{"state", "data", "cache"} {
+		equal(t, os.MkdirAll(filepath.Join(b.top, "home", dir), 0o700), nil)
+		b.turn(dir, "home/"+dir+"/transcript", "text")
+	}
+	equal(t, b.turns(), "")
+}
+
 func TestOldTurnsExpireAndAnUnusedStoreGoes(t *testing.T) {
 	b := newBench(t)
 	b.turn("t1", "a", "1")
@@ -178,7 +233,7 @@ func TestTheStoreKeepsItsSizeLimitAndTheNewestTurn(t *testing.T) {
 	b := newBench(t)
 	b.limits = snapshot.Limits{File: 200 << 10, Snapshot: 300 << 10, Store: 1 << 20}
 	dir := filepath.Dir(b.file.Path)
-	b.store = snapshot.New(dir, b.top, b.set.state, b.limits)
+	b.store = snapshot.New(dir, b.top, nil, b.limits)
 	for n := range 10 {
 		noise := make([]byte, 150<<10)
 		_, _ = rand.Read(noise)

@@ -51,11 +51,33 @@ func (t *Timeline) tidy(ctx context.Context) error {
 	return t.makeRoom(ctx)
 }
 
+// scrub does not wait for the next prune, which never comes to a checkout at rest.
+func (t *Timeline) scrub(ctx context.Context) error {
+	if !t.ledger.HasLeftovers {
+		return nil
+	}
+	// The last snapshot always stays, and may have a file that has been deleted since.
+	if _, err := t.store.Take(ctx); err != nil && ctx.Err() == nil && len(t.ledger.Panes) == 0 {
+		t.ledger = nil
+		return t.store.Remove()
+	}
+	if err := t.pruneAll(ctx); err != nil {
+		return err
+	}
+	t.ledger.HasLeftovers = false
+	return t.save()
+}
+
+// pruneAll removes all that the ledger does not name, however new it is.
+func (t *Timeline) pruneAll(ctx context.Context) error {
+	return t.store.Prune(ctx, t.ledger.snapshots(), time.Now().Add(time.Minute))
+}
+
 // makeRoom drops the older half of the turns until there is room. It spares the newest
 // turn, and what redo needs, which may be the only copy of somebody's edits.
 func (t *Timeline) makeRoom(ctx context.Context) error {
 	for t.lacksRoom() {
-		if err := t.store.Prune(ctx, t.ledger.snapshots(), time.Now().Add(time.Minute)); err != nil {
+		if err := t.pruneAll(ctx); err != nil {
 			return err
 		}
 		var starts []time.Time

@@ -10,7 +10,11 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git/snapshot"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
+
+// fileClockStep is how far the coarsest file systems round a file's time down.
+const fileClockStep = 2 * time.Second
 
 // Undo puts back the files that a turn changed. The folder inUse stays even if it is left empty.
 func (t *Timeline) Undo(ctx context.Context, params api.UndoParams, inUse string) (api.Restored, error) {
@@ -25,6 +29,10 @@ func (t *Timeline) Undo(ctx context.Context, params api.UndoParams, inUse string
 		}
 		if err != nil {
 			return api.Restored{}, err
+		}
+		if movedIn := plan.RemovesOlder(turn.StartedAt.Add(-fileClockStep)); len(movedIn) > 0 && !params.Force {
+			return api.Restored{}, api.Errorf(api.CodeRefused, "turn %s was not undone: %s is older than the turn, which may have moved the only copy here; "+
+				"move that away, or use --force, and redo brings it back", turn.ID, plain.List(movedIn))
 		}
 		plan.Turn = api.NullString(turn.ID)
 		return t.applyReversibly(ctx, t.ledger.of(params.Pane), plan, params.Force, inUse)
