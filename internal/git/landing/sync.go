@@ -9,12 +9,17 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-// syncScript merges, or leaves all as it was. The first line makes sure that all
-// which is staged at the end is the merge's own. What a hook has done to the
-// merged files is staged too, or git would refuse to take them back.
-const syncScript = `git diff-index --cached --quiet HEAD -- || { echo "Changes were staged just now."; exit 1; }
+// syncScript merges, or leaves all as it was. $1 is the tree that the merge comes to, and
+// the rest are its arguments. What a hook has done to the merged files is staged too, or git
+// would refuse to take them back. A person may have made such an edit, so it is set aside.
+const syncScript = `merged=$1; shift
+git diff-index --cached --quiet HEAD -- || { echo "Changes were staged just now."; exit 1; }
 git merge "$@" && exit
 git diff-index --cached --name-only -z HEAD -- | git update-index --add --remove -z --stdin
+if ! git diff-index --cached --quiet HEAD -- && staged=$(git write-tree) && test "$staged" != "$merged"; then
+	git -c core.hooksPath=/dev/null update-ref SET_ASIDE_HEAD "$staged" || exit 1
+	echo "Edits made during the merge were taken back with it. For a file as it was: git restore --source=SET_ASIDE_HEAD FILE"
+fi
 git reset --quiet --merge
 exit 1`
 
@@ -63,7 +68,7 @@ func (c *Checkout) sync(ctx context.Context, b branch, edits []edit, keepConflic
 	if err := c.errInTheWay(c.inTheWay(o.forBranch, edits)); err != nil {
 		return nil, err
 	}
-	merge := action{script: syncScript, args: slices.Concat([]string{"--commit"}, args)}
+	merge := action{script: syncScript, args: slices.Concat([]string{o.tree, "--commit"}, args)}
 	merge.started = c.noteSync(b.tip, o.tree)
 	defer c.forgetSync()
 	if err := c.act(ctx, merge); err != nil {

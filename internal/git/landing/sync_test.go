@@ -39,6 +39,15 @@ func TestASyncKeepsWhatIsNotCommitted(t *testing.T) {
 	r.equal(r.inWork("git log -1 --format=%s; head -1 b; head -1 c"), "Merge branch 'main' into work\nmain\nmine")
 }
 
+func TestEditsMadeDuringASyncThatFailsCanBeHadBack(t *testing.T) {
+	r := newRepo(t)
+	r.diverge()
+	// The hook stands for a person who works on while it runs.
+	r.inWork("hook pre-merge-commit 'echo mine >> b; echo staged > new; git add new; exit 1'")
+	r.refuses(api.CodeHookFailed, "SET_ASIDE_HEAD", r.syncing)
+	r.equal(r.inWork("git restore --source=SET_ASIDE_HEAD b new; tail -1 b; cat new"), "mine\nstaged")
+}
+
 func TestAConflictThatIsKeptCanBeResolvedAndCommitted(t *testing.T) {
 	r := newRepo(t)
 	r.inWork("echo work > new; save")
