@@ -250,3 +250,11 @@ func TestADialogThatIsAnsweredBeforeItIsAQuestionDoesNotAskForItsTwin(t *testing
 	s.then(report(api.StateQuestion), permission("ls"), report(api.StateWorking))
 	s.wait(500 * time.Millisecond).is(api.StateWorking)
 }
+
+func TestWithoutHooksAQuestionStraightAfterRestBeginsATurn(t *testing.T) {
+	s := newStory(t).then(box, report(api.StateIdle)).wait(time.Second).is(api.StateIdle)
+	s.then(report(api.StateQuestion), permission("ls")).wait(time.Second).asks("ls")
+	if !s.Status().InTurn {
+		t.Error("the question belongs to no turn")
+	}
+}

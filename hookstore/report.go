@@ -29,8 +29,21 @@ func (r Report) apply(f *Fold) {
 		f.known.Report = agent.Report{}
 	case api.StateWorking:
 		f.takeWorkReport(previous)
+	case api.StateQuestion:
+		f.takeQuestionReport(previous)
 	case api.StateIdle, api.StateDone, api.StateError:
 		f.takeRestReport(previous)
+	}
+}
+
+// takeQuestionReport begins a turn that nothing else has shown. On a busy machine
+// an agent can get to its first question before it has reported any work.
+func (f *Fold) takeQuestionReport(previous api.State) {
+	kind := f.known.Report.Kind
+	isPutByTurn := (kind == api.KindPermission || kind == api.KindQuestion) && !f.known.DraftWasCommand
+	wasAtRest := previous != "" && !isTurnState(previous) && f.hasStarted()
+	if isPutByTurn && wasAtRest && !f.HasHooks() {
+		f.noteUnconfirmedWork()
 	}
 }
 
