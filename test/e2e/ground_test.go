@@ -157,6 +157,9 @@ func TestAForgottenSessionStaysSoWhenTheDataFolderIsDeleted(t *testing.T) {
 	h.Open("--", "cat")
 	id := h.Past("claude", 0, "fix the invoices")
 	h.Run("history", "forget", id)
+	// The server reads new marks a moment later, or for a search.
+	_, err := testkit.Call(h, api.HistorySearch, api.SearchParams{Scope: api.ScopeLocal})
+	must(t, err)
 
 	removeAll(h, h.Dirs.Data)
 

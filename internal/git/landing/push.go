@@ -34,7 +34,20 @@ func (c *Checkout) Propose(ctx context.Context, message string) (Proposal, error
 		return Proposal{}, api.Errorf(api.CodeRefused, "%q has no commit that %q lacks", b.name, b.base)
 	}
 	remote, err := c.Remote(ctx, b.name)
-	return Proposal{Branch: b.name, Base: b.base, Remote: remote, uncommitted: len(edits) > 0}, err
+	if err != nil {
+		return Proposal{}, err
+	}
+	if c.isTrunk(ctx, remote, b.name) {
+		return Proposal{}, api.Errorf(api.CodeRefused, "pushing %q would publish the work with no review; put it on a branch of its own", b.name)
+	}
+	return Proposal{Branch: b.name, Base: b.base, Remote: remote, uncommitted: len(edits) > 0}, nil
+}
+
+// isTrunk reports whether a branch is the remote's default one, or has a usual name for that.
+func (c *Checkout) isTrunk(ctx context.Context, remote, branch string) bool {
+	tracking := "refs/remotes/" + remote + "/"
+	head, _ := c.git.Line(ctx, "symbolic-ref", "--quiet", tracking+"HEAD") // Only a clone is sure to know it.
+	return head == tracking+branch || branch == "main" || branch == "master"
 }
 
 // Remote returns the one that git would push a branch to.

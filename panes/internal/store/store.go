@@ -65,16 +65,16 @@ func (s *Store) Write(name string, version int, content any) error {
 	return err
 }
 
-// Remove deletes a document.
+// Remove deletes a document. It waits for a good copy that is being written, which would stay otherwise.
 func (s *Store) Remove(name string) {
-	_ = os.Remove(s.path(name, suffix))
 	good := s.path(name, goodSuffix)
-	_ = os.Remove(good)
-	// This takes the place of a write that is due, and follows one that is under way.
-	s.later(good, func() error {
-		_ = os.Remove(good) // what stays is cleared away at the next start
-		return nil
-	})
+	s.syncing.Lock()
+	defer s.syncing.Unlock()
+	s.mu.Lock()
+	delete(s.due, good)
+	s.mu.Unlock()
+	_ = os.Remove(s.path(name, suffix))
+	_ = os.Remove(good) // What stays is cleared away at the next start.
 }
 
 // SyncSoon has another file wait for the disk along with the good copies.

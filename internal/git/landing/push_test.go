@@ -1,0 +1,19 @@
+package landing
+
+import (
+	"testing"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+func TestTheRemotesDefaultBranchIsNeverProposed(t *testing.T) {
+	r := newRepo(t)
+	r.inWork("edit a 1 work; save; git remote add origin ../nowhere")
+	propose := func() error {
+		_, err := r.Propose(t.Context(), "")
+		return err
+	}
+	r.must(propose())
+	r.inWork("git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/work")
+	r.refuses(api.CodeRefused, "with no review", propose)
+}
