@@ -24,7 +24,7 @@ func TestInstalledHooksKeepLinksAndHonourAMovedHome(t *testing.T) {
 	}
 	h.Write(testkit.CodeBuddySettings, "{,}")
 
-	h.Fails(1, "settings.json is left alone: line 1", "hooks", "install")
+	h.Fails(1, "settings.json is left alone: it is not valid JSON (line 1", "hooks", "install")
 	var reports []struct{ Agent, State, Error string }
 	if err := json.Unmarshal([]byte(h.Try("hooks", "status", "--json").Stdout), &reports); err != nil || len(reports) != 3 ||
 		reports[0].State != "installed" || reports[1].State != "installed" || reports[2].Error == "" {

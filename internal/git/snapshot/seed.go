@@ -22,6 +22,7 @@ const asTheyAre = "* -text !eol !filter !ident !working-tree-encoding\n"
 // Below bigFileThreshold git packs nothing, so each object can be pruned by itself.
 const ownConfig = `[core]
 repositoryFormatVersion = 1
+sharedRepository = 0600
 untrackedCache = false
 bigFileThreshold = 64m
 looseCompression = 1

@@ -53,8 +53,9 @@ func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
 	}
 	done := func(restored api.Restored, err error) tea.Cmd {
 		if api.CodeOf(err) == api.CodeConflict && !params.Force {
-			cause, _, _ := strings.Cut(err.Error(), " with undoing turn") // The rest is advice for the command line.
-			cause = plain.Line(strings.TrimPrefix(cause, "nothing was undone: "))
+			// The rest names the turn by its id, and gives advice for the command line.
+			cause, _, _ := strings.Cut(plain.Line(err.Error()), "; --force")
+			cause = strings.TrimPrefix(cause, "turn "+params.Turn+" was not undone: ")
 			params.Force = true
 			r.confirmUndo(name, "Nothing was undone: "+cause+". To go on sets those later edits aside.", params)
 			return nil
