@@ -24,7 +24,8 @@ tasks:
     desc: Install the pinned agents, and test with them, tmux, sshd and the last release
     cmds:
       - test/real/install
-      - go test -tags real -count=1 -timeout 20m -p 1 ./test/real/... ./test/release {{.CLI_ARGS}}
+      - go test -tags real -count=1 -timeout 20m -p 1 -parallel 3 ./test/real/... ./test/release ./test/soak {{.CLI_ARGS}}
+      - go test -count=1 ./panes/internal/conversation -run RandomRuns -seed 500 -runs 2000
       - go test -tags real -count=1 -run Tmux ./engine
 
   fuzz:

@@ -201,7 +201,9 @@ func (s scene) storedFiles(dir string) object {
 			return err
 		}
 		name := strings.TrimPrefix(path, s.Path(dir)+"/")
-		if entry.Type().IsRegular() && name != "server.log" && !strings.HasPrefix(name, "bin/") {
+		// A server that ends may leave half of a second copy, which any start clears away.
+		isStored := name != "server.log" && !strings.HasPrefix(name, "bin/") && !strings.HasSuffix(name, ".tmp")
+		if entry.Type().IsRegular() && isStored {
 			files[name] = s.Read(path)
 		}
 		return nil

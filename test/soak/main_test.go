@@ -1,5 +1,7 @@
+//go:build real || soak
+
 // Package soak abuses one server for a long time and prints what it cost.
-// `go test` runs a short seeded form, and `task soak` the full one.
+// `task test:real` runs a short seeded form, and `task soak` the full one.
 package soak
 
 import (

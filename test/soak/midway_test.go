@@ -1,3 +1,5 @@
+//go:build real || soak
+
 package soak
 
 import (

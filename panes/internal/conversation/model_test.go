@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	runs      = flag.Int("runs", 2000, "how many seeds the model test tries")
+	runs      = flag.Int("runs", 500, "how many seeds the model test tries")
 	firstSeed = flag.Uint64("seed", 0, "the first of those seeds")
 )
 
