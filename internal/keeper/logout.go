@@ -18,21 +18,24 @@ const logindTimeout = 3 * time.Second
 // ownScope runs a command in the user's service manager, outside the login's session.
 var ownScope = []string{"systemd-run", "--user", "--scope", "--quiet", "--collect", "--description=hailmux", "--"}
 
-// outliveLogout returns the command, if any, that the keeper must be started
-// through to outlive this login, and a notice if even that will not do.
-//
-// Only a logind that ends a session's processes calls for one. Elsewhere the
-// session lasts while the keeper does, and the service manager might not.
-func outliveLogout(binary string) (through []string, notice string) {
+// logoutEndsProcesses reports whether logind ends this user's processes with
+// their session. Only then must the keeper leave it: elsewhere the session
+// lasts while the keeper does, and the service manager might not.
+func logoutEndsProcesses() bool {
 	if os.Getenv("XDG_RUNTIME_DIR") == "" { // This is no session of logind's.
-		return nil, ""
+		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), logindTimeout)
 	defer cancel()
 	policy := askLogind(ctx, "", "Manager", "KillUserProcesses", "KillOnlyUsers", "KillExcludeUsers")
-	if !endsProcessesOf(os.Getenv("USER"), policy) {
-		return nil, ""
-	}
+	return endsProcessesOf(os.Getenv("USER"), policy)
+}
+
+// outliveLogout returns the command, if any, that the keeper must be started
+// through to outlive this login, and a notice if even that will not do.
+func outliveLogout(binary string) (through []string, notice string) {
+	ctx, cancel := context.WithTimeout(context.Background(), logindTimeout)
+	defer cancel()
 	const loss = "logging out ends every pane on this machine"
 	trial := exec.CommandContext(ctx, ownScope[0], slices.Concat(ownScope[1:], []string{binary, "--help"})...)
 	if said, err := trial.CombinedOutput(); err != nil {
@@ -53,7 +56,7 @@ func askLogind(ctx context.Context, object, kind string, properties ...string) g
 	return gjson.GetBytes(lines, "..#.data")
 }
 
-// endsProcessesOf applies logind's three settings, in the order that outliveLogout asks for them.
+// endsProcessesOf applies logind's three settings, in the order that logoutEndsProcesses asks for them.
 func endsProcessesOf(user string, policy gjson.Result) bool {
 	isUser := func(name gjson.Result) bool { return name.Str == user }
 	only := policy.Get("1").Array()

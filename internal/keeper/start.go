@@ -102,6 +102,9 @@ func start(dirs home.Dirs) error {
 		return err
 	}
 	defer held.Close()
+	// Asking logind takes a process, which can run while the binary is copied.
+	logoutEnds := make(chan bool, 1)
+	go func() { logoutEnds <- logoutEndsProcesses() }()
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -112,7 +115,11 @@ func start(dirs home.Dirs) error {
 	_ = os.Remove(candidatePath(dirs))
 	_ = os.Remove(previousPath(dirs))
 	closeAllOnExec()
-	through, notice := outliveLogout(dirs.Binary())
+	var through []string
+	var notice string
+	if <-logoutEnds {
+		through, notice = outliveLogout(dirs.Binary())
+	}
 	listener, err := listen(dirs.Socket())
 	if err != nil {
 		return err
