@@ -107,7 +107,8 @@ func TestAGoalIsWorkUntilItIsInterrupted(t *testing.T) {
 	c.AwaitText(c.pane, "Pursuing goal")
 	c.Fails(124, "", "wait", c.pane, "--timeout", "4s")
 	c.Run("interrupt", c.pane)
-	c.Await(c.pane, api.StateIdle)
+	// The key stops a step, or comes between two, which leaves the last one done.
+	c.Run("wait", c.pane, "--for", "idle,done")
 	c.Fails(124, "", "wait", c.pane, "--for", "working", "--timeout", "2s")
 }
 
