@@ -147,6 +147,12 @@ type Pane struct {
 	Attempt NullString `json:"attempt"`
 
 	Work *WorkStatus `json:"work"` // null outside a repository, and until git has been asked
+
+	Activity     *Activity  `json:"activity"`     // null for an agent
+	LimitedUntil *time.Time `json:"limitedUntil"` // when its usage limit ends, if that is known
+	ContinuesAt  *time.Time `json:"continuesAt"`  // when it goes on with nobody asking
+	Subagents    []Subagent `json:"subagents"`
+	Parent       NullString `json:"parent"` // the pane that opened it
 }
 
 // Spec says what to run in a new pane: an agent, a command, or else the user's shell.
