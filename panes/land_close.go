@@ -8,6 +8,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 )
 
@@ -22,7 +23,7 @@ func (l *lander) worktree() (git.Worktree, error) {
 
 func (l *lander) panesHere() (here []*pane.Pane) {
 	for _, p := range l.m.all() {
-		if p == l.pane || isWithin(current(p).Cwd, l.owner.Top) {
+		if p == l.pane || truepath.Within(current(p).Cwd, l.owner.Top) {
 			here = append(here, p)
 		}
 	}

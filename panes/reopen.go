@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -40,7 +41,7 @@ func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
 
 // neverReopenIn gives up the closed panes of a folder that was removed.
 func (m *Manager) neverReopenIn(dir string) {
-	m.neverReopen(func(closed store.Pane) bool { return isWithin(closed.Launch.Cwd, dir) })
+	m.neverReopen(func(closed store.Pane) bool { return truepath.Within(closed.Launch.Cwd, dir) })
 }
 
 // neverReopen takes the id from the closed panes that match. Their sessions still get their flags.

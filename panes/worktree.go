@@ -49,8 +49,6 @@ func (m *Manager) closeAndRemove(ctx context.Context, p *pane.Pane, params api.C
 	return nil
 }
 
-func isWithin(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
-
 // currentPanes describes this machine's panes, also those that are still opening.
 func (m *Manager) currentPanes() []api.Pane {
 	var panes []api.Pane
@@ -64,7 +62,7 @@ func (m *Manager) currentPanes() []api.Pane {
 func panesIn(panes []api.Pane, worktree git.Worktree) []string {
 	ids := []string{}
 	for _, p := range panes {
-		if isWithin(p.Cwd, worktree.Path) {
+		if truepath.Within(p.Cwd, worktree.Path) {
 			ids = append(ids, p.ID)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/watch"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
@@ -163,7 +163,7 @@ func (w *Watcher) classify(change watch.Change) (written, needsSweep bool) {
 	for _, root := range w.roots {
 		isTitles := root.Titles != "" && path == filepath.Join(root.Dir, root.Titles)
 		switch {
-		case search.Within(root.Dir, path): // It is the root, or a folder above it.
+		case truepath.Within(root.Dir, path): // It is the root, or a folder above it.
 			needsSweep = needsSweep || moved
 		case !isTitles && root.TreeOf(path) == "":
 			continue

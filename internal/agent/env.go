@@ -25,6 +25,11 @@ func SetEnv(env []string, entries ...string) []string {
 	return append(kept, entries...)
 }
 
+// UnsetEnv returns a copy of env without the named variables.
+func UnsetEnv(env []string, names ...string) []string {
+	return DropEnv(env, func(name string) bool { return slices.Contains(names, name) })
+}
+
 // DropEnv returns a copy of env without the variables whose names are unwanted.
 func DropEnv(env []string, unwanted func(name string) bool) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return unwanted(envName(entry)) })

@@ -127,7 +127,7 @@ func (a *Agent) Unwire(env []string) []string {
 	if usersOwn := plugin.variable(env); usersOwn != plugin.Var+"=" {
 		return SetEnv(env, usersOwn)
 	}
-	return DropEnv(env, func(name string) bool { return name == plugin.Var })
+	return UnsetEnv(env, plugin.Var)
 }
 
 // withoutOurs returns what to set over env so that Var names only the user's folders.

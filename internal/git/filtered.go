@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -16,7 +17,7 @@ import (
 // filters. Only that program could tell how they differ, and reading runs none.
 func filteredFiles(ctx context.Context, top string) (map[string]bool, error) {
 	git := reader(ctx, top)
-	git.env = without(git.env, "GIT_LITERAL_PATHSPECS")
+	git.env = agent.UnsetEnv(git.env, "GIT_LITERAL_PATHSPECS")
 	var patterns []string
 	for _, key := range git.localFilters(ctx) {
 		name := strings.TrimPrefix(key[:strings.LastIndexByte(key, '.')], "filter.")

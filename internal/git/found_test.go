@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // These tests change the environment, so they do not run beside the others.
@@ -83,7 +85,7 @@ func TestTheUsersVariablesCountButDoNotLiftTheGuard(t *testing.T) {
 	equal(t, err, nil)
 	equal(t, len(changes.Files), 1)
 	equal(t, changes.Files[0].Path, "kept")
-	equal(t, exists(filepath.Join(repo, "../ran")), false)
+	equal(t, truepath.Exists(filepath.Join(repo, "../ran")), false)
 }
 
 func TestAGitThatIsTooOldOrMissingIsNamedAsTheCause(t *testing.T) {

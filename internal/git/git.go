@@ -27,6 +27,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
@@ -64,15 +65,8 @@ func writer(dir string, env []string) runner {
 	}
 	// Inherited from a git hook, these would point git at another repository.
 	redirects := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
-	env = without(env, append(redirects, EnvMark)...)
+	env = agent.UnsetEnv(env, append(redirects, EnvMark)...)
 	return runner{dir: dir, env: append(env, EnvMark+"=1")}
-}
-
-func without(env []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(names, name)
-	})
 }
 
 // reader returns a runner that leaves the index alone and ignores the file
@@ -102,7 +96,7 @@ func (r *runner) unset(key string) {
 
 // localFilters lists the keys of the content filters that the repository itself configures.
 func (r runner) localFilters(ctx context.Context) (keys []string) {
-	r.env = without(r.env, "GIT_CONFIG") // It would make `git config` read that file alone.
+	r.env = agent.UnsetEnv(r.env, "GIT_CONFIG") // It would make `git config` read that file alone.
 	// Git fails if there are none.
 	fields, _ := r.fields(ctx, "config", "-z", "--show-scope", "--name-only", "--get-regexp", `^filter\.`)
 	for i := 0; i+1 < len(fields); i += 2 {

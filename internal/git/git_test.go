@@ -15,6 +15,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 func TestMain(m *testing.M) {
@@ -212,7 +213,7 @@ func TestUndoTakesBackOnlyWhatIsNew(t *testing.T) {
 	for _, branch := range []string{"new", "theirs", "old"} {
 		added := add(branch)
 		added.Undo(t.Context())
-		equal(t, exists(added.Path), false)
+		equal(t, truepath.Exists(added.Path), false)
 	}
 	equal(t, sh(t, repo, "git branch"), "* main\n  old")
 

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // These say what tools make, and can make again.
@@ -46,12 +48,12 @@ func (s *survey) holdsOwnFile(ctx context.Context, root string) bool {
 	found := false
 	built := "" // the folder of build output that the walk entered last
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		isBuilt := built != "" && isWithin(path, built)
+		isBuilt := built != "" && truepath.Within(path, built)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			found = true
-		case entry.IsDir() && exists(filepath.Join(path, ".git")):
+		case entry.IsDir() && truepath.Exists(filepath.Join(path, ".git")):
 			s.addRepository(ctx, path)
 			return fs.SkipDir
 		case isBuilt:
@@ -73,7 +75,7 @@ func isBuildFolder(path string, ignoredByItself bool) bool {
 	if ignoredByItself && slices.Contains(outputFolders, name) {
 		return true
 	}
-	return slices.ContainsFunc(folderMarks, func(mark string) bool { return exists(filepath.Join(path, mark)) })
+	return slices.ContainsFunc(folderMarks, func(mark string) bool { return truepath.Exists(filepath.Join(path, mark)) })
 }
 
 func isBuildFile(path string) bool {
@@ -93,7 +95,7 @@ func isBuildFile(path string) bool {
 // isCopy reports whether the main checkout has the same file in the same place.
 func (s *survey) isCopy(path string) bool {
 	original, err := filepath.EvalSymlinks(filepath.Join(s.worktree.Project, s.relative(path)))
-	if err != nil || isWithin(original, s.worktree.Top) {
+	if err != nil || truepath.Within(original, s.worktree.Top) {
 		return false
 	}
 	return haveSameContent(path, original)
@@ -119,9 +121,4 @@ func checksum(path string) ([]byte, error) {
 	sum := sha256.New()
 	_, err = io.Copy(sum, file)
 	return sum.Sum(nil), err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/hailmux/hailmux/internal/sys/filelock"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -64,7 +65,7 @@ func finishCutShort(ctx context.Context, git runner, place Place, branch string)
 func (w Worktree) finish(ctx context.Context, git runner, made Place) error {
 	checkout := []string{"checkout", "--quiet"} // This runs the hook that may have been missed.
 	// Git writes the index last. Without it, any file may be missing or cut off.
-	if !exists(filepath.Join(made.gitDir, "index")) {
+	if !truepath.Exists(filepath.Join(made.gitDir, "index")) {
 		checkout = append(checkout, "--force")
 		_ = os.Remove(filepath.Join(made.gitDir, "index.lock")) // If it stays, git says so.
 	}
@@ -90,7 +91,7 @@ func clearBeginning(place Place, top string) error {
 	}
 	for gitDir, linked := range place.registered() {
 		// One with an index was whole once, and its folder may have been moved.
-		if linked != top || exists(filepath.Join(gitDir, "index")) {
+		if linked != top || truepath.Exists(filepath.Join(gitDir, "index")) {
 			continue
 		}
 		if err := os.RemoveAll(gitDir); err != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 func TestAWorktreeThatACrashCutShortCanBeAskedForAgain(t *testing.T) {
@@ -48,7 +50,7 @@ func TestAWorktreeThatGitIsStillMakingIsLeftToIt(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		defer cancel()
-		for !exists(spec.Parent+"/api/began") && ctx.Err() == nil {
+		for !truepath.Exists(spec.Parent+"/api/began") && ctx.Err() == nil {
 			time.Sleep(10 * time.Millisecond)
 		}
 		if _, err := AddWorktree(ctx, spec); err == nil || !strings.Contains(err.Error(), "still at work") {

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // Loss is the work that exists only in a worktree. Paths begin at its top.
@@ -32,15 +34,16 @@ func (l Loss) None() bool { return len(l.Lost()) == 0 }
 
 // Lost names what removal would destroy, a line for each kind.
 func (l Loss) Lost() []string {
+	const maxNamed = 10
 	lost := []string{}
 	if len(l.Repositories) > 0 {
-		lost = append(lost, "repositories with work of their own: "+someOf(l.Repositories))
+		lost = append(lost, "repositories with work of their own: "+plain.Some(l.Repositories, maxNamed))
 	}
 	if len(l.Uncommitted) > 0 {
-		lost = append(lost, "uncommitted changes: "+someOf(l.Uncommitted))
+		lost = append(lost, "uncommitted changes: "+plain.Some(l.Uncommitted, maxNamed))
 	}
 	if len(l.Ignored) > 0 {
-		lost = append(lost, "ignored files that exist only here: "+someOf(l.Ignored))
+		lost = append(lost, "ignored files that exist only here: "+plain.Some(l.Ignored, maxNamed))
 	}
 	if l.Unmerged > 0 && l.KeptOn == "" {
 		lost = append(lost, l.commits()+" on no branch")
@@ -64,14 +67,6 @@ func (l Loss) commits() string {
 		return "1 unmerged commit"
 	}
 	return fmt.Sprintf("%d unmerged commits", l.Unmerged)
-}
-
-func someOf(paths []string) string {
-	const maxNamed = 10
-	if len(paths) <= maxNamed {
-		return strings.Join(paths, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(paths[:maxNamed], ", "), len(paths)-maxNamed)
 }
 
 // Loss says what removing the worktree would lose.
@@ -188,7 +183,7 @@ func (s *survey) addRepository(ctx context.Context, top string) {
 
 // commitsOutlive reports whether all of an inner repository's commits would still exist without the worktree.
 func (s *survey) commitsOutlive(ctx context.Context, git runner, inner Place) bool {
-	goesWithWorktree := isWithin(inner.commonDir, s.worktree.Top) || isWithin(inner.commonDir, s.worktree.gitDir)
+	goesWithWorktree := truepath.Within(inner.commonDir, s.worktree.Top) || truepath.Within(inner.commonDir, s.worktree.gitDir)
 	if !goesWithWorktree {
 		branch, count, err := unmerged(ctx, git)
 		return err == nil && (branch != "" || count == 0)
@@ -213,5 +208,3 @@ func (s *survey) addRemovedSubmodules() {
 }
 
 func (s *survey) relative(path string) string { return strings.TrimPrefix(path, s.worktree.Top+"/") }
-
-func isWithin(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }

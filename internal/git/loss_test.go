@@ -3,6 +3,8 @@ package git
 import (
 	"strings"
 	"testing"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // ignoring returns a repository that ignores much, and a worktree of it.
@@ -48,7 +50,7 @@ func TestWorkThatGitDoesNotWatchNeedsConsent(t *testing.T) {
 				t.Fatalf("got %v", err)
 			}
 			equal(t, w.Remove(t.Context(), true), nil)
-			equal(t, exists(w.Path), false)
+			equal(t, truepath.Exists(w.Path), false)
 		})
 	}
 }
@@ -68,7 +70,7 @@ func TestWhatCanBeHadAgainGoesWithoutConsent(t *testing.T) {
 			repo, w := ignoring(t)
 			sh(t, w.Path, "MAIN="+repo+"; "+script)
 			equal(t, w.Remove(t.Context(), false), nil)
-			equal(t, exists(w.Path), false)
+			equal(t, truepath.Exists(w.Path), false)
 			equal(t, sh(t, repo, "git worktree list | sed 1d; cat .env"), "KEY=1")
 		})
 	}

@@ -103,13 +103,13 @@ func (w Worktree) State() api.WorktreeState {
 		return api.WorktreeLocked
 	case w.hasFolder():
 		return api.WorktreeOK
-	case exists(w.trash()):
+	case truepath.Exists(w.trash()):
 		return api.WorktreeRemoving
 	}
 	return api.WorktreeMissing
 }
 
-func (w Worktree) isLocked() bool { return exists(filepath.Join(w.gitDir, "locked")) }
+func (w Worktree) isLocked() bool { return truepath.Exists(filepath.Join(w.gitDir, "locked")) }
 
 // hasFolder is false if what is at the worktree's path is something else now.
 func (w Worktree) hasFolder() bool {
@@ -120,7 +120,7 @@ func (w Worktree) hasFolder() bool {
 // hasBrokenLink reports whether a folder is a worktree whose git folder is not where it says.
 func hasBrokenLink(top string) bool {
 	gitDir := gitDirOf(top)
-	return gitDir != filepath.Join(top, ".git") && !exists(gitDir)
+	return gitDir != filepath.Join(top, ".git") && !truepath.Exists(gitDir)
 }
 
 // relink points the worktree at its repository again, if that has moved.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // foundAgain returns the worktree that was made at a path, looking from a folder too.
@@ -55,7 +56,7 @@ func TestAWorktreeIsRemovedWhateverWasDoneToIt(t *testing.T) {
 				wantError(t, w.Remove(t.Context(), false), c.refusal)
 			}
 			equal(t, w.Remove(t.Context(), c.refusal != ""), nil)
-			equal(t, exists(w.Path) || exists(w.trash()), false)
+			equal(t, truepath.Exists(w.Path) || truepath.Exists(w.trash()), false)
 			equal(t, sh(t, repo, "git worktree list | sed 1d; git branch --format='%(refname:short)' | sed /main/d"), c.branches)
 		})
 	}
@@ -101,7 +102,7 @@ func TestAWorktreeWhoseRepositoryMovedIsKeptUntilThatIsFound(t *testing.T) {
 	wantError(t, lost.Remove(t.Context(), true), "git worktree repair")
 
 	equal(t, foundAgain(t, path, repo+"-moved").Remove(t.Context(), false), nil)
-	equal(t, exists(path), false)
+	equal(t, truepath.Exists(path), false)
 }
 
 func TestWhatTookAWorktreesPlaceIsLeftAlone(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
 )
 
 // Plumbing runs git for a subpackage. Its methods return changed copies.
@@ -28,9 +30,7 @@ func Environ(env []string) []string { return writer("", env).env }
 // Own returns plumbing for a repository of hailmux's own, which no setting of the user's reaches.
 func Own(gitDir string) Plumbing {
 	p := Plumbing{writer(gitDir, nil)}
-	p.env = slices.DeleteFunc(p.env, func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_") && !strings.HasPrefix(entry, "GIT_EXEC_PATH=")
-	})
+	p.env = agent.DropEnv(p.env, func(name string) bool { return strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" })
 	p = p.Env("GIT_DIR="+gitDir, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null")
 	// Git 2.31 reads the user's config all the same.
 	return p.Config("core.fsmonitor=", "core.hooksPath=/dev/null")

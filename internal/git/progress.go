@@ -3,6 +3,8 @@ package git
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // progressMarks are what a command that has stopped half way leaves in a git
@@ -24,7 +26,7 @@ var progressMarks = []struct {
 func (p *Place) readProgress() {
 	for _, mark := range progressMarks {
 		path := filepath.Join(p.gitDir, mark.name)
-		if !exists(path) {
+		if !truepath.Exists(path) {
 			continue
 		}
 		p.inProgress = mark.command

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
 )
 
 // rehearsal is an empty repository that borrows another's objects and attributes, and nothing else.
@@ -42,7 +44,7 @@ func (p Place) openRehearsal(commit string) (rehearsal, error) {
 		r.close()
 		return rehearsal{}, err
 	}
-	r.env = append(without(r.env, "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"),
+	r.env = append(agent.UnsetEnv(r.env, "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"),
 		"GIT_DIR="+gitDir, "GIT_WORK_TREE="+p.Top, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=hailmux", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=hailmux", "GIT_COMMITTER_EMAIL=")
 	return r, nil

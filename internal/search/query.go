@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/text/duration"
 )
 
@@ -133,7 +134,7 @@ func (q *Parsed) admitsNames(s *api.Session) bool {
 }
 
 func (q *Parsed) admitsFolder(cwd string) bool {
-	holdsCwd := func(folder string) bool { return Within(cwd, folder) }
+	holdsCwd := func(folder string) bool { return truepath.Within(cwd, folder) }
 	inScope := q.Cwd == "" || holdsCwd(q.Cwd) || slices.ContainsFunc(q.Also, holdsCwd)
 	return inScope && hasPart(cwd, q.project)
 }
@@ -151,12 +152,6 @@ func (q *Parsed) admitsMarks(s *api.Session) bool {
 // hasPart reports whether text, in any letter case, holds the lower-case part.
 func hasPart(text, part string) bool {
 	return part == "" || strings.Contains(strings.ToLower(text), part)
-}
-
-// Within reports whether path is the folder, or lies below it.
-func Within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
-	return ok && path != "" && (rest == "" || rest[0] == '/')
 }
 
 // ParseTime reads a time in the past: an age such as 90s, 5m, 3h, 2d, 1w or

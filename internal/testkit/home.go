@@ -133,7 +133,7 @@ func newBareHome(t testing.TB) *Home {
 
 // Setenv sets a variable for the commands that follow. The empty string unsets it.
 func (h *Home) Setenv(name, value string) {
-	h.Env = agent.DropEnv(h.Env, func(other string) bool { return other == name })
+	h.Env = agent.UnsetEnv(h.Env, name)
 	if value != "" {
 		h.Env = append(h.Env, name+"="+value)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // maxNamed is how many variables a message names.
@@ -94,11 +95,7 @@ func Restored(agents agent.Registry, kept Environment, wrapper Wrapper, offered 
 	if len(missing) == 0 {
 		return env, ""
 	}
-	names := strings.Join(missing[:min(len(missing), maxNamed)], ", ")
-	if more := len(missing) - maxNamed; more > 0 {
-		names += fmt.Sprintf(" and %d more", more)
-	}
-	return nil, fmt.Sprintf("it ran with other values of %s, and hailmux stores no values", names)
+	return nil, fmt.Sprintf("it ran with other values of %s, and hailmux stores no values", plain.Some(missing, maxNamed))
 }
 
 // Refusal is for a run that meets an obstacle, since nobody is there to wait for.

@@ -24,6 +24,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -152,7 +153,7 @@ func (c *Checkout) inProgress(ctx context.Context) string {
 			return command
 		}
 	}
-	if _, err := os.Lstat(filepath.Join(c.gitDir, "sequencer")); err == nil {
+	if truepath.Exists(filepath.Join(c.gitDir, "sequencer")) {
 		return "cherry-pick or revert"
 	}
 	return ""

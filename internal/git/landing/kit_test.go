@@ -11,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 func TestMain(m *testing.M) {
@@ -136,7 +137,7 @@ func (r *repo) committing() error {
 
 // await returns once a file is in $ROOT.
 func (r *repo) await(name string) {
-	for deadline := time.Now().Add(time.Minute); !exists(r.root+"/"+name) && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(time.Minute); !truepath.Exists(r.root+"/"+name) && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
 }

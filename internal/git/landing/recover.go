@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -35,7 +36,7 @@ func (c *Checkout) noteSync(from, tree string) func(proc.ID) {
 func (c *Checkout) forgetSync() { _ = c.syncFile().Remove() }
 
 // NeedsRecovery reports whether [Checkout.Recover] may have something to do.
-func (c *Checkout) NeedsRecovery() bool { return exists(c.syncFile().Path) }
+func (c *Checkout) NeedsRecovery() bool { return truepath.Exists(c.syncFile().Path) }
 
 // Recover waits for a merge that an earlier server began. If that was killed, it takes
 // it back, unless somebody has worked on the merged files since.

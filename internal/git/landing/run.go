@@ -20,6 +20,7 @@ import (
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/project"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 const (
@@ -127,7 +128,7 @@ func errHook(hook, said string) error {
 // stop ends what a script runs, and leaves the script to tidy up.
 func (c *Checkout) stop(script int) error {
 	// Git holds this lock while it writes files, and must not be left half way through them.
-	for deadline := time.Now().Add(stopGrace); exists(c.indexFile()+".lock") && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(stopGrace); truepath.Exists(c.indexFile()+".lock") && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
 	for _, id := range proc.Family(script) {
@@ -136,11 +137,6 @@ func (c *Checkout) stop(script int) error {
 		}
 	}
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func readOutput(file *os.File) string {

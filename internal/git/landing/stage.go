@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 const (
@@ -89,7 +90,7 @@ func (c *Checkout) restoreIndex(saved string) error {
 	}
 	defer os.Remove(lock.Name())
 	defer lock.Close()
-	if !exists(saved) {
+	if !truepath.Exists(saved) {
 		return os.RemoveAll(c.indexFile())
 	}
 	return os.Rename(saved, c.indexFile())

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -116,7 +117,7 @@ func (c *Checkout) leaveConflicts(ctx context.Context, b branch, edits []edit, a
 func (c *Checkout) followSubmodules(ctx context.Context, changes []change) error {
 	var moved []string
 	for _, ch := range changes {
-		if ch.isSubmodule && exists(c.top+"/"+ch.path+"/.git") {
+		if ch.isSubmodule && truepath.Exists(c.top+"/"+ch.path+"/.git") {
 			moved = append(moved, ":(literal)"+ch.path)
 		}
 	}

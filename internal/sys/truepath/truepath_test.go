@@ -45,3 +45,22 @@ func TestADiskThatIgnoresCaseGivesItsOwnSpelling(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWithinGoesByWholeNames(t *testing.T) {
+	for _, c := range []struct {
+		path, folder string
+		want         bool
+	}{
+		{"/code/api", "/code/api", true},
+		{"/code/api/cmd", "/code/api", true},
+		{"/code/api/cmd", "/code/api/", true},
+		{"/code", "/", true},
+		{"/code/api-v2", "/code/api", false},
+		{"/code", "/code/api", false},
+		{"", "/", false},
+	} {
+		if got := Within(c.path, c.folder); got != c.want {
+			t.Errorf("Within(%q, %q) is %v", c.path, c.folder, got)
+		}
+	}
+}

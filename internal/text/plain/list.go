@@ -6,17 +6,22 @@ import (
 	"strings"
 )
 
+// Some lists the first names, up to limit, and counts the rest.
+func Some(names []string, limit int) string {
+	if len(names) <= limit {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+}
+
 // List quotes the first 20 names for a sentence, and counts the rest.
 func List(names []string) string {
 	const maxNamed = 20
 	var quoted []string
-	for _, name := range names[:min(len(names), maxNamed)] {
+	for _, name := range names {
 		quoted = append(quoted, strconv.Quote(name))
 	}
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-maxNamed)
-	}
-	return strings.Join(quoted, ", ")
+	return Some(quoted, maxNamed)
 }
 
 // Indent sets a program's output off from a prompt's own words.

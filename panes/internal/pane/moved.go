@@ -3,9 +3,9 @@ package pane
 import (
 	"cmp"
 	"os"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 // knownFolder is a pane's folder as it was last seen. It tells a folder that
@@ -27,7 +27,7 @@ func (f *knownFolder) hasMovedTo(path string) bool {
 
 // worktreeAfter returns the path of a pane's worktree, now that the pane's folder is at path.
 func (f *knownFolder) worktreeAfter(path, worktree string) string {
-	if worktree == "" || !f.hasMovedTo(path) || !strings.HasPrefix(f.path+"/", worktree+"/") {
+	if worktree == "" || !f.hasMovedTo(path) || !truepath.Within(f.path, worktree) {
 		return worktree
 	}
 	// Git may not have noted the move yet, so the worktree's record cannot be asked.

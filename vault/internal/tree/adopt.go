@@ -160,8 +160,3 @@ func (e *Entry) base() (part string) {
 	})
 	return part
 }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}

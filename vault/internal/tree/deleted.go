@@ -55,8 +55,11 @@ func (e *Entry) agentRecordsDeletion() bool {
 // agentDroppedSession reports whether the session has left the agent's
 // databases and its list of titles. What cannot be read is no evidence.
 func (e *Entry) agentDroppedSession() bool {
-	// A folder that is gone may be moved, or on a disk that is unmounted.
-	if len(e.Root.Databases) == 0 || e.Session == "" || !exists(filepath.Dir(e.Path)) {
+	if len(e.Root.Databases) == 0 || e.Session == "" {
+		return false
+	}
+	// A folder that is gone may be moved, or a link to a disk that is unmounted.
+	if _, err := os.Stat(filepath.Dir(e.Path)); err != nil {
 		return false
 	}
 	if e.Kept && e.Stamp.Mode != listedMode {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 )
 
@@ -63,7 +64,7 @@ func (c Copies) setAside(copied, path string) (aside string, err error) {
 	}
 	for number := info.ModTime().UnixNano(); ; number++ {
 		aside = path + earlierMark + strconv.FormatInt(number, 10)
-		if !exists(c.solePath(aside)) {
+		if !truepath.Exists(c.solePath(aside)) {
 			break
 		}
 	}

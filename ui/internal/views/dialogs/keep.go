@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -51,7 +52,7 @@ func Keep(ctx *views.Context, owner views.View, job *views.Job, kept api.Pane, o
 func surveyDiscard(ctx context.Context, server api.Caller, pane api.Pane, all []api.Pane) discard {
 	d := discard{pane: pane}
 	for _, other := range all {
-		if other.ID != pane.ID && other.Host == pane.Host && strings.HasPrefix(other.Cwd+"/", string(pane.Worktree)+"/") {
+		if other.ID != pane.ID && other.Host == pane.Host && truepath.Within(other.Cwd, string(pane.Worktree)) {
 			d.obstacle = fmt.Errorf("%s also works in its worktree", chrome.Name(&other))
 			return d
 		}

@@ -1,7 +1,6 @@
 package land
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -135,9 +134,5 @@ func (d *dialog) sentence(text string) string {
 
 func someOf(names []string) string {
 	const maxNamed = 4
-	named := plain.Line(strings.Join(names[:min(len(names), maxNamed)], ", "))
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", named, len(names)-maxNamed)
-	}
-	return named
+	return plain.Line(plain.Some(names, maxNamed))
 }

@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
@@ -139,7 +140,7 @@ func (d *dialog) panesInTurn() (ids []string) {
 // neighbours are the other panes in its worktree.
 func (d *dialog) neighbours() (others []api.Pane) {
 	for _, p := range d.ctx.Panes {
-		isThere := d.pane.Worktree != "" && strings.HasPrefix(p.Cwd+"/", string(d.pane.Worktree)+"/")
+		isThere := d.pane.Worktree != "" && truepath.Within(p.Cwd, string(d.pane.Worktree))
 		if p.ID != d.pane.ID && p.Host == d.pane.Host && isThere {
 			others = append(others, p)
 		}
