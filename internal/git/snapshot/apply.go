@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,11 +27,12 @@ func (s *Store) Apply(ctx context.Context, plan *Plan, inUse string) error {
 		return err
 	}
 	defer root.Close()
-	staging, err := os.MkdirTemp(s.top, ".hailmux-")
-	if err != nil {
+	staging := s.stagingFolder()
+	s.ClearStaging()
+	if err := os.Mkdir(staging, 0o700); err != nil {
 		return err
 	}
-	defer os.RemoveAll(staging)
+	defer s.ClearStaging()
 	if err := os.WriteFile(filepath.Join(staging, ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return err
 	}
@@ -57,6 +59,16 @@ func (s *Store) Apply(ctx context.Context, plan *Plan, inUse string) error {
 	}
 	return fmt.Errorf("%w; hailmux changed nothing", err)
 }
+
+// stagingFolder has the same name each time, so that the next server knows it from any of the user's.
+func (s *Store) stagingFolder() string {
+	sum := sha256.Sum256([]byte(s.dir))
+	return filepath.Join(s.top, fmt.Sprintf(".hailmux-%x", sum[:8]))
+}
+
+// ClearStaging removes what an [Store.Apply] that a crash cut short has left in the
+// checkout. The store has a copy of all that is in there.
+func (s *Store) ClearStaging() { _ = os.RemoveAll(s.stagingFolder()) }
 
 // writeOut writes the files of a snapshot into a new folder.
 func (s *Store) writeOut(ctx context.Context, snapshot *Snapshot, dir string) error {

@@ -91,11 +91,12 @@ func (s *Set) FindStored() {
 }
 
 // Sweep comes once a server has taken up its panes. It ends the turns that no pane
-// has taken up, and clears away what has expired or belongs to no pane.
+// has taken up, and clears away what has expired, belongs to no pane or was left by a crash.
 func (s *Set) Sweep(isOpen func(pane string) bool) {
 	s.FindStored()
 	for _, t := range s.all() {
 		t.enqueueIfStored(func(ctx context.Context) error {
+			t.store.ClearStaging()
 			for pane := range t.ledger.Panes {
 				if !isOpen(pane) {
 					t.ledger.forget(pane)

@@ -3,6 +3,7 @@ package timeline
 import (
 	"crypto/rand"
 	"crypto/sha1"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -261,4 +262,19 @@ func TestANewerHailmuxsStoreIsLeftAlone(t *testing.T) {
 	equal(t, strings.Contains(fmt.Sprint(err), "newer hailmux"), true)
 	stored, _ := os.ReadFile(b.file.Path)
 	equal(t, string(stored), newer)
+}
+
+func TestTheNextServerClearsWhatACrashInAnUndoLeft(t *testing.T) {
+	b := newBench(t)
+	b.turn("t1", "a", "1")
+	// A later hailmux must go on knowing the folder by this name.
+	sum := sha256.Sum256([]byte(filepath.Dir(b.file.Path)))
+	left := fmt.Sprintf(".hailmux-%x", sum[:8])
+	equal(t, os.MkdirAll(filepath.Join(b.top, left, "after"), 0o700), nil)
+	b.write(left+"/after/a", "1")
+	b.write(".hailmux-notes", "the user's")
+	b.restart()
+	equal(t, b.turns(), "t1")
+	found, _ := filepath.Glob(filepath.Join(b.top, ".hailmux-*"))
+	equal(t, found, []string{filepath.Join(b.top, ".hailmux-notes")})
 }
