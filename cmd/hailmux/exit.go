@@ -60,7 +60,7 @@ func describeFailure(err error) api.Error {
 	case errors.Is(err, context.Canceled):
 		return api.Error{Code: output.CodeInterrupted, Message: "interrupted"}
 	}
-	return api.Error{Code: api.CodeOf(err), Message: err.Error()}
+	return api.Error{Code: api.CodeOf(err), Message: err.Error(), Files: api.FilesOf(err)}
 }
 
 // wantsJSON looks at the arguments themselves, since they may not have parsed.

@@ -1,6 +1,8 @@
 package api
 
-import "time"
+import (
+	"time"
+)
 
 // Calls on what has changed in a pane's checkout, wherever that pane runs.
 var (
@@ -10,7 +12,7 @@ var (
 	ChangedTurns = Method[PaneRef, []ChangedTurn]{Name: "changes.turns", Route: ToPane, Retry: Safe}
 	// Undo puts back the files that a turn changed.
 	Undo = Method[UndoParams, Restored]{Name: "changes.undo", Route: ToPane}
-	// Revert puts back one hunk. It is refused if the file has changed since it was listed.
+	// Revert puts back one hunk. Like Undo, it keeps what has changed in the file since, or fails with [CodeConflict].
 	Revert = Method[RevertParams, Restored]{Name: "changes.revert", Route: ToPane}
 	// Redo reverses the pane's last [Undo] or [Revert] that has not been reversed yet.
 	Redo = Method[RedoParams, Restored]{Name: "changes.redo", Route: ToPane}

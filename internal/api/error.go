@@ -9,6 +9,8 @@ import (
 type Error struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+	// Files are those that keep an undo, a redo or a revert from being made.
+	Files []string `json:"files,omitempty"`
 }
 
 // The codes that any call may fail with.
@@ -36,6 +38,11 @@ func Errorf(code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// FilesErrorf is [Errorf] for a failure that is about some files.
+func FilesErrorf(code string, files []string, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Files: files}
+}
+
 // CodeOf returns the code of err: "" for nil, [CodeFailed] if it has none.
 func CodeOf(err error) string {
 	if err == nil {
@@ -45,4 +52,12 @@ func CodeOf(err error) string {
 		return coded.Code
 	}
 	return CodeFailed
+}
+
+// FilesOf returns the files that err is about, or nil.
+func FilesOf(err error) []string {
+	if coded, ok := errors.AsType[*Error](err); ok {
+		return coded.Files
+	}
+	return nil
 }

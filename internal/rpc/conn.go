@@ -187,7 +187,7 @@ func (c *Conn) callError(name string, failure *frameError) error {
 	if failure.Data.Code == api.CodeUnknownCall {
 		return api.Errorf(api.CodeUnknownCall, "the server (%s) is older than this hailmux and lacks %q; update it and run `hailmux server restart` there", c.hello.Version, name)
 	}
-	return &api.Error{Code: cmp.Or(failure.Data.Code, api.CodeFailed), Message: failure.Message}
+	return &api.Error{Code: cmp.Or(failure.Data.Code, api.CodeFailed), Message: failure.Message, Files: failure.Data.Files}
 }
 
 func errDisconnected() error {

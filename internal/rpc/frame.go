@@ -68,7 +68,8 @@ type frameError struct {
 	Code    int    `json:"code"`
 	Message string `json:"message"`
 	Data    struct {
-		Code string `json:"code"`
+		Code  string   `json:"code"`
+		Files []string `json:"files,omitempty"`
 	} `json:"data"`
 }
 
@@ -105,6 +106,7 @@ func numberedError(id json.RawMessage, number int, err error) frame {
 	}
 	e := &frameError{Code: number, Message: err.Error()}
 	e.Data.Code = api.CodeOf(err)
+	e.Data.Files = api.FilesOf(err)
 	return frame{ID: id, Error: e}
 }
 

@@ -70,8 +70,7 @@ func TestAHunkIsRevertedAndATurnUndoneAndRedoneFromTheReview(t *testing.T) {
 	term.Type("]Uy")
 	term.Await(`Reverted a hunk of "a".`)
 	term.Type("[Uy")
-	term.Await("a has changed since this turn; press 4")
-	holds("1\n" + middle + "ten\n")
+	h.Eventually("the first hunk is reverted too", func() bool { return h.Read("a") == "one\n"+middle+"ten\n" })
 
 	h.Write("a", "mine\n"+middle+"ten\n")
 	term.Type("uy")

@@ -10,6 +10,7 @@ import (
 )
 
 // PlanHunk plans to put back one hunk of a file's [Store.Patch], counted from 0.
+// It keeps what has changed in the file since, such as the revert of another hunk.
 func (s *Store) PlanHunk(ctx context.Context, file api.ChangedFile, number int) (*Plan, error) {
 	path := file.Path
 	isInGit := slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return strings.EqualFold(name, ".git") })
@@ -23,17 +24,29 @@ func (s *Store) PlanHunk(ctx context.Context, file api.ChangedFile, number int) 
 	if err != nil {
 		return nil, err
 	}
-	if now.versions[path].ID != file.After.ID {
-		return nil, api.Errorf(api.CodeRefused, "%s has changed since this diff was made; look at it again", path)
-	}
-	wanted, err := s.withoutHunk(ctx, file, number)
+	reverted, err := s.withoutHunk(ctx, file, number)
 	if err != nil {
 		return nil, err
 	}
-	if isRegular(wanted.Mode) && isRegular(now.versions[path].Mode) {
-		wanted.Mode = now.versions[path].Mode
+	current := now.versions[path]
+	version, ok, err := s.merge(ctx, file.After, current, reverted)
+	if err != nil {
+		return nil, err
 	}
-	return s.plan(ctx, now, map[string]api.FileVersion{path: wanted}, s.last)
+	if !ok {
+		return nil, errConflict(path)
+	}
+	if isRegular(version.Mode) && isRegular(current.Mode) {
+		version.Mode = current.Mode
+	}
+	if version == current {
+		return s.plan(ctx, now, nil, s.last)
+	}
+	plan, err := s.plan(ctx, now, map[string]api.FileVersion{path: version}, s.last)
+	if err == nil && current.ID != file.After.ID {
+		plan.Merged = []string{path}
+	}
+	return plan, err
 }
 
 // withoutHunk stores a file's later version with one hunk as it was before.

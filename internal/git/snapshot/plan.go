@@ -25,11 +25,9 @@ type Plan struct {
 	wanted  map[string]api.FileVersion // zero for a file to remove
 }
 
-// ConflictError names the files whose later edits cannot be kept.
-type ConflictError struct{ Paths []string }
-
-func (e *ConflictError) Error() string {
-	return plain.List(e.Paths) + " changed since, and cannot be merged"
+// errConflict names the files whose later edits cannot be kept.
+func errConflict(paths ...string) error {
+	return api.FilesErrorf(api.CodeConflict, paths, "%s changed since, and cannot be merged", plain.List(paths))
 }
 
 // present is some paths as they are on the disk, with a copy of each file in the store.
@@ -40,7 +38,7 @@ type present struct {
 
 // Plan works out how to take the files in which two snapshots differ from one to the
 // other, keeping what has changed in them since. With force, a file whose later
-// edits cannot be kept is planned without them, and is no [ConflictError].
+// edits cannot be kept is planned without them, and is no [api.CodeConflict].
 func (s *Store) Plan(ctx context.Context, from, to *Snapshot, force bool) (*Plan, error) {
 	d, err := s.differ(ctx, from, to)
 	if err != nil {
@@ -72,7 +70,7 @@ func (s *Store) Plan(ctx context.Context, from, to *Snapshot, force bool) (*Plan
 		}
 	}
 	if len(conflicts) > 0 && !force {
-		return nil, &ConflictError{conflicts}
+		return nil, errConflict(conflicts...)
 	}
 	plan, err := s.plan(ctx, now, wanted, to)
 	if err != nil {

@@ -18,7 +18,8 @@ func TestLaterEditsAreKeptOrRefusedByNameAndForceCanBeReversed(t *testing.T) {
 	mine := c.disk()
 
 	_, err := c.Plan(t.Context(), end, start, false)
-	equal[error](t, err, &ConflictError{[]string{"binary", "gone", "new", "same"}})
+	equal(t, api.CodeOf(err), api.CodeConflict)
+	equal(t, api.FilesOf(err), []string{"binary", "gone", "new", "same"})
 	equal(t, c.disk(), mine)
 
 	plan := c.restore(end, start, true)
@@ -101,7 +102,12 @@ func TestAPatchIsNumberedAndEachHunkCanBeReverted(t *testing.T) {
 	fails(t, c.revert(files[0], 2), "no hunk 2")
 	equal(t, c.revert(files[0], 1), nil)
 	c.sh("seq 2 20 | cmp - a")
-	fails(t, c.revert(files[0], 0), "has changed since")
+	c.sh("(echo mine; seq 2 20) > a")
+	equal(t, api.FilesOf(c.revert(files[0], 0)), []string{"a"})
+	c.sh("(seq 2 10; echo mine; seq 11 20) > a")
+	equal(t, c.revert(files[0], 0), nil)
+	equal(t, c.revert(files[0], 0), nil) // A second time changes nothing.
+	c.sh("(seq 10; echo mine; seq 11 20) | cmp - a")
 	equal(t, c.revert(c.sinceHead()[0], 0), nil)
 	equal(t, c.revert(files[1], 0), nil)
 	equal(t, c.sh("git status --short"), "")

@@ -3,6 +3,7 @@ package timeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -24,14 +25,14 @@ func (t *Timeline) Undo(ctx context.Context, params api.UndoParams, inUse string
 			return api.Restored{}, err
 		}
 		plan, err := t.plan(ctx, turn.End, turn.Start, params.Force)
-		if _, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-			err = api.Errorf(api.CodeConflict, "turn %s was not undone: %v; --force sets those edits aside, and redo brings them back", turn.ID, err)
+		if api.CodeOf(err) == api.CodeConflict {
+			err = fmt.Errorf("turn %s was not undone: %w; --force sets those edits aside, and redo brings them back", turn.ID, err)
 		}
 		if err != nil {
 			return api.Restored{}, err
 		}
 		if movedIn := plan.RemovesOlder(turn.StartedAt.Add(-fileClockStep)); len(movedIn) > 0 && !params.Force {
-			return api.Restored{}, api.Errorf(api.CodeRefused, "turn %s was not undone: %s is older than the turn, which may have moved the only copy here; "+
+			return api.Restored{}, api.FilesErrorf(api.CodeRefused, movedIn, "turn %s was not undone: %s is older than the turn, which may have moved the only copy here; "+
 				"move that away, or use --force, and redo brings it back", turn.ID, plain.List(movedIn))
 		}
 		plan.Turn = api.NullString(turn.ID)
@@ -45,6 +46,9 @@ func (t *Timeline) Revert(ctx context.Context, params api.RevertParams, inUse st
 		plan, err := t.store.PlanHunk(ctx, params.File, params.Hunk)
 		if err != nil {
 			return api.Restored{}, err
+		}
+		if len(plan.Files) == 0 { // It was reverted before, and redo should reverse that.
+			return plan.Restored, nil
 		}
 		return t.applyReversibly(ctx, t.ledger.of(params.Pane), plan, false, inUse)
 	})
@@ -63,8 +67,8 @@ func (t *Timeline) Redo(ctx context.Context, params api.RedoParams, inUse string
 		}
 		last := log.Restores[len(log.Restores)-1]
 		plan, err := t.plan(ctx, last.After, last.Before, params.Force)
-		if _, ok := errors.AsType[*snapshot.ConflictError](err); ok {
-			err = api.Errorf(api.CodeConflict, "nothing was redone: %v; --force sets those edits aside, and another redo brings them back", err)
+		if api.CodeOf(err) == api.CodeConflict {
+			err = fmt.Errorf("nothing was redone: %w; --force sets those edits aside, and another redo brings them back", err)
 		}
 		if err != nil {
 			return api.Restored{}, err

@@ -91,7 +91,7 @@ func (f forwarder) Invoke(ctx context.Context, request api.Request) (json.RawMes
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, api.Errorf(api.CodeOf(err), "%s: %s", f.link.name, plain.Fit(err.Error(), maxMessage))
+		return nil, api.FilesErrorf(api.CodeOf(err), api.FilesOf(err), "%s: %s", f.link.name, plain.Fit(err.Error(), maxMessage))
 	}
 	return f.localiseResult(ctx, request, result)
 }

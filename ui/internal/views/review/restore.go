@@ -1,7 +1,6 @@
 package review
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,12 +51,9 @@ func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
 		question.Yes = "Undo it anyway"
 	}
 	done := func(restored api.Restored, err error) tea.Cmd {
-		if api.CodeOf(err) == api.CodeConflict && !params.Force {
-			// The rest names the turn by its id, and gives advice for the command line.
-			cause, _, _ := strings.Cut(plain.Line(err.Error()), "; --force")
-			cause = strings.TrimPrefix(cause, "turn "+params.Turn+" was not undone: ")
+		if len(api.FilesOf(err)) > 0 && !params.Force {
 			params.Force = true
-			r.confirmUndo(name, "Nothing was undone: "+cause+". To go on sets those later edits aside.", params)
+			r.confirmUndo(name, "Nothing was undone: "+costOfForcing(err), params)
 			return nil
 		}
 		if err != nil {
@@ -68,6 +64,15 @@ func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
 	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
 		return r.writes.add(views.Ask(r.ctx, r, new(views.Job), api.Undo, params, done))
 	}))
+}
+
+// costOfForcing words the refusal of an undo anew, since its own text is for the command line.
+func costOfForcing(refusal error) string {
+	files := plain.List(api.FilesOf(refusal))
+	if api.CodeOf(refusal) == api.CodeConflict {
+		return files + " changed since, and cannot be merged. To go on sets those later edits aside."
+	}
+	return files + " is older than the turn, which may have moved the only copy here. To go on removes it."
 }
 
 func (r *review) askToRevert() tea.Cmd {
@@ -85,17 +90,8 @@ func (r *review) askToRevert() tea.Cmd {
 	}
 	detail := func(width int) []string { return prose.Diff(r.ctx.Styles, quoteChanges(changed), width) }
 	question := dialogs.Question{Title: "Revert this hunk?", Reason: reason, Yes: "Revert it", Detail: detail}
-	isOfTurn := r.shownTurn() != nil
-	revert := func(life context.Context) (api.Restored, error) {
-		restored, err := api.Revert.Call(life, r.ctx.Caller, params)
-		if err != nil && isOfTurn && strings.Contains(err.Error(), "has changed since") {
-			// To look at the turn again would not help, since its diff stays as it was.
-			err = fmt.Errorf("%s has changed since this turn; press %s, and revert the hunk there", params.File.Path, scopeKey(everything))
-		}
-		return restored, err
-	}
 	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
-		return inOrder(r, revert, func(restored api.Restored, err error) tea.Cmd {
+		return write(r, api.Revert, params, func(restored api.Restored, err error) tea.Cmd {
 			return r.afterRestore("Reverted a hunk of", restored, err)
 		})
 	}))

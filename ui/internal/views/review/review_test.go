@@ -212,9 +212,9 @@ func TestAnUndoIsForcedOnlyAfterThePersonHasReadWhy(t *testing.T) {
 	r.turns = []api.ChangedTurn{{ID: "t1", Late: true}, {ID: "t2"}}
 	r.open()
 	r.Press("u", "u", "y")
-	r.refusal = api.Errorf(api.CodeConflict, "a.go changed since")
+	r.refusal = api.FilesErrorf(api.CodeConflict, []string{"a.go"}, "use --force")
 	r.Press("u", "y")
-	r.Shows("a.go changed since", "Undo it anyway")
+	r.Shows(`"a.go" changed since`, "Undo it anyway")
 	r.Press("y", "<", "u")
 	r.Shows("A snapshot came late", "Undo it anyway")
 	r.Press("y")
