@@ -17,12 +17,15 @@ func BaseBranch(ctx context.Context, dir string) (string, error) {
 	if !ok {
 		return "", errNoRepository
 	}
-	git := reader(ctx, place.Top)
+	return place.findBase(ctx, reader(ctx, place.Top))
+}
+
+func (p Place) findBase(ctx context.Context, git runner) (string, error) {
 	tips, err := branchTips(ctx, git)
 	if err != nil {
 		return "", err
 	}
-	return place.baseBranch(ctx, git, tips)
+	return p.baseBranch(ctx, git, tips)
 }
 
 // branchTips returns the commit of each local branch.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -31,12 +33,18 @@ func Changed(ctx context.Context, dir string, since api.Since) (api.Changes, err
 }
 
 func (c comparison) changes(ctx context.Context) (api.Changes, error) {
-	files, err := c.tracked(ctx)
-	if err != nil {
-		return api.Changes{}, err
-	}
-	others, err := c.allFields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
+	var files []api.ChangedFile
+	var others []string
+	var both errgroup.Group
+	both.Go(func() (err error) {
+		files, err = c.tracked(ctx)
+		return err
+	})
+	both.Go(func() (err error) {
+		others, err = c.allFields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+		return err
+	})
+	if err := both.Wait(); err != nil {
 		return api.Changes{}, err
 	}
 	for _, path := range others[:min(len(others), maxUntracked)] {
@@ -85,7 +93,7 @@ func compare(ctx context.Context, dir string, since api.Since) (c comparison, er
 	}
 	c = comparison{Place: place, runner: reader(ctx, place.Top), since: api.SinceBase}
 	if since != api.SinceHead {
-		base, err := BaseBranch(ctx, place.Top)
+		base, err := place.findBase(ctx, c.runner)
 		if err != nil {
 			return c, err
 		}

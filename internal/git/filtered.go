@@ -15,11 +15,10 @@ import (
 
 // filteredFiles returns the tracked files that go through one of the repository's own content
 // filters. Only that program could tell how they differ, and reading runs none.
-func filteredFiles(ctx context.Context, top string) (map[string]bool, error) {
-	git := reader(ctx, top)
+func filteredFiles(ctx context.Context, git runner) (map[string]bool, error) {
 	git.env = agent.UnsetEnv(git.env, "GIT_LITERAL_PATHSPECS")
 	var patterns []string
-	for _, key := range git.localFilters(ctx) {
+	for _, key := range git.filters {
 		name := strings.TrimPrefix(key[:strings.LastIndexByte(key, '.')], "filter.")
 		if plainName.MatchString(name) {
 			patterns = append(patterns, ":(attr:filter="+name+")")
@@ -51,7 +50,7 @@ func (c comparison) withoutUnfiltered(ctx context.Context, files []api.ChangedFi
 	if !slices.ContainsFunc(files, mayBeWhole) {
 		return files, nil
 	}
-	filtered, err := filteredFiles(ctx, c.Top)
+	filtered, err := filteredFiles(ctx, c.runner)
 	if err != nil || !slices.ContainsFunc(files, func(f api.ChangedFile) bool { return filtered[f.Path] }) {
 		return files, err
 	}

@@ -56,6 +56,8 @@ type runner struct {
 	held []*os.File
 	// input is what git reads.
 	input string
+	// filters are the keys of the repository's own content filters, which a [reader] has turned off.
+	filters []string
 }
 
 // writer returns a runner for what a person asked for, with env (nil for our own).
@@ -73,7 +75,8 @@ func writer(dir string, env []string) runner {
 // monitor and the content filters that the repository itself configures.
 func reader(ctx context.Context, dir string) runner {
 	r := askedReader(dir)
-	for _, key := range r.localFilters(ctx) {
+	r.filters = r.localFilters(ctx)
+	for _, key := range r.filters {
 		r.unset(key)
 	}
 	return r

@@ -1,7 +1,9 @@
 package git
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"slices"
 	"strings"
 
@@ -68,6 +70,35 @@ func (p Plumbing) Output(ctx context.Context, args ...string) (string, error) {
 	var stdout strings.Builder
 	err := p.runInto(ctx, &stdout, args)
 	return stdout.String(), err
+}
+
+// Head returns the start of what a command prints. It stops the command once it
+// has at least that many lines, or more than that many bytes.
+func (p Plumbing) Head(ctx context.Context, lines, size int, args ...string) (string, error) {
+	stdout := head{linesLeft: lines, size: size}
+	err := p.runInto(ctx, &stdout, args)
+	if stdout.isFull() {
+		err = nil
+	}
+	return stdout.text.String(), err
+}
+
+// head fails once it is full, which closes the command's pipe.
+type head struct {
+	text      strings.Builder
+	linesLeft int
+	size      int
+}
+
+func (h *head) isFull() bool { return h.linesLeft <= 0 || h.text.Len() > h.size }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.text.Write(p)
+	h.linesLeft -= bytes.Count(p, []byte("\n"))
+	if h.isFull() {
+		return len(p), io.ErrClosedPipe
+	}
+	return len(p), nil
 }
 
 // Line returns the short output of a command, without its last newline.

@@ -122,7 +122,7 @@ func (s Standing) Tally(ctx context.Context) (Tally, error) {
 	if err != nil {
 		return Tally{}, err
 	}
-	filtered, err := filteredFiles(ctx, s.place.Top)
+	filtered, err := filteredFiles(ctx, s.git)
 	if err != nil {
 		return Tally{}, err
 	}

@@ -86,7 +86,7 @@ func BenchmarkPatch(b *testing.B) {
 	var ours, theirs cost
 	for b.Loop() {
 		ours.of(func() {
-			patch, err := c.Patch(b.Context(), file)
+			patch, err := c.Patch(b.Context(), file, 0)
 			equal(b, err, nil)
 			equal(b, len(patch.Lines), 20001)
 		})

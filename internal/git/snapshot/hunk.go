@@ -60,6 +60,9 @@ func (s *Store) withoutHunk(ctx context.Context, file api.ChangedFile, number in
 			return api.FileVersion{}, api.Errorf(api.CodeRefused, "git converts %s when it commits it, so revert this in a turn's changes", file.Path)
 		}
 	}
+	if err := checkVersions(file); err != nil {
+		return api.FileVersion{}, err
+	}
 	compared, err := s.comparable(ctx, file)
 	if err != nil {
 		return api.FileVersion{}, err
@@ -89,13 +92,13 @@ func (s *Store) withoutHunk(ctx context.Context, file api.ChangedFile, number in
 }
 
 func (s *Store) findHunk(ctx context.Context, file api.ChangedFile, compared string, number int) (hunk, error) {
-	text, err := s.diff(ctx, file.Before.ID, compared)
+	text, err := s.diff(ctx, file.Before.ID, compared, maxPatchLines)
 	if err != nil {
 		return hunk{}, err
 	}
 	count := 0
 	for line := range strings.Lines(text) {
-		if line[0] != '@' {
+		if line[0] != '@' || !strings.HasSuffix(line, "\n") { // The last line may be cut short.
 			continue
 		}
 		if count == number {

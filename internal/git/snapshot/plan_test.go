@@ -94,7 +94,7 @@ func TestAPatchIsNumberedAndEachHunkCanBeReverted(t *testing.T) {
 	c := newCheckout(t, "seq 20 > a"+commit)
 	start, end := c.turn("(seq 2 20; printf end) > a; echo new > b")
 	files := c.changed(start, end)
-	patch, err := c.Patch(t.Context(), files[0])
+	patch, err := c.Patch(t.Context(), files[0], 0)
 	equal(t, err, nil)
 	equal(t, patch.Lines[:3], []api.PatchLine{{Kind: "@", Number: 1}, {Kind: "-", Number: 1, Text: "1"}, {Kind: " ", Number: 1, Text: "2"}})
 	equal(t, patch.Lines[len(patch.Lines)-1], api.PatchLine{Kind: "+", Number: 20, Text: "end"})
@@ -122,7 +122,7 @@ func TestAgainstACommitLineEndsAreNoChangeAndAFilteredFileIsNotReverted(t *testi
 	c := newCheckout(t, `git config core.autocrlf true; git config filter.f.clean rev; echo 'b filter=f' > .gitattributes
 		printf '1\r\n2\r\n' > a; echo secret > b`+commit+`printf '1\r\n3\r\n' > a; echo other > b`)
 	files := c.sinceHead()
-	patch, err := c.Patch(t.Context(), files[0])
+	patch, err := c.Patch(t.Context(), files[0], 0)
 	equal(t, err, nil)
 	equal(t, patch.Lines[1:], []api.PatchLine{{Kind: " ", Number: 1, Text: "1"}, {Kind: "-", Number: 2, Text: "2"}, {Kind: "+", Number: 2, Text: "3"}})
 	equal(t, c.revert(files[0], 0), nil)
@@ -135,7 +135,7 @@ func TestAPatchRunsNoFilterWhateverItsName(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t, "echo 1 > a"+commit+`echo 2 > a; echo 'a filter=unset' > .git/info/attributes
 		git config filter.unset.clean 'touch ../ran; cat'`)
-	_, err := c.Patch(t.Context(), c.sinceHead()[0])
+	_, err := c.Patch(t.Context(), c.sinceHead()[0], 0)
 	equal(t, err, nil)
 	equal(t, c.sh("ls .."), "repo\nstore")
 }
@@ -160,4 +160,22 @@ func TestTheTextOfATurnIsAPatchThatGitApplies(t *testing.T) {
 	equal(t, err, nil)
 	equal(t, os.WriteFile(c.top+"/../patch", []byte(text), 0o600), nil)
 	equal(t, c.sh("git apply -R ../patch; git status --short; cat .env"), "key")
+}
+
+func TestALimitedPatchIsTheStartOfTheWholeOne(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, `echo 'b ident' > .gitattributes; seq 10000 > a; echo '$Id$' > b`+commit+
+		`seq 10001 20000 > a; printf '$Id: 1 $\nnew\n' > b`)
+	files := c.sinceHead()
+	whole, err := c.Patch(t.Context(), files[0], 0)
+	equal(t, err, nil)
+	equal(t, len(whole.Lines), 20001)
+	for _, limit := range []int{1, 300, 20000, 20001} {
+		start, err := c.Patch(t.Context(), files[0], limit)
+		equal(t, err, nil)
+		equal(t, start, api.Patch{Lines: whole.Lines[:limit], Cut: limit < 20001})
+	}
+	converted, err := c.Patch(t.Context(), files[1], 2)
+	equal(t, err, nil)
+	equal(t, converted.Lines[1], api.PatchLine{Kind: " ", Number: 1, Text: "$Id$"})
 }

@@ -61,7 +61,7 @@ func TestTheUsersRepositoryIsNotTouchedAndNoneOfItsProgramsRuns(t *testing.T) {
 	const describe = "find .git -type f -exec ls -li {} +"
 	before := c.sh(describe)
 	start, end := c.turn("echo 10 >> a; cp c b")
-	_, err := c.Patch(t.Context(), c.changed(start, end)[0])
+	_, err := c.Patch(t.Context(), c.changed(start, end)[0], 0)
 	equal(t, err, nil)
 	c.sh("(echo 0; seq 10) > a")
 	equal(t, c.restore(end, start, false).Merged, []string{"a"})

@@ -57,11 +57,8 @@ func (p *Pane) addPrompt(changed *api.ChangedTurn) {
 
 // Diff returns the lines of one changed file.
 func (p *Pane) Diff(ctx context.Context, params api.DiffParams) (api.Patch, error) {
-	patch, err := onTimeline(p, func(t *timeline.Timeline) (api.Patch, error) { return t.Patch(ctx, p.ID, params.File) })
-	if 0 < params.Limit && params.Limit < len(patch.Lines) {
-		patch = api.Patch{Lines: patch.Lines[:params.Limit], Cut: true}
-	}
-	return patch, err
+	params.Pane = p.ID
+	return onTimeline(p, func(t *timeline.Timeline) (api.Patch, error) { return t.Patch(ctx, params) })
 }
 
 // MarkViewed sets or clears the mark on a changed file.

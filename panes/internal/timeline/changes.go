@@ -150,16 +150,17 @@ func (t *Timeline) listSinceCommit(ctx context.Context, changes *api.Changes, no
 
 // Patch returns the lines of a file that was listed. For one that is given by its
 // path alone, they are those of the scope that a call with none has.
-func (t *Timeline) Patch(ctx context.Context, pane string, file api.ChangedFile) (api.Patch, error) {
+func (t *Timeline) Patch(ctx context.Context, params api.DiffParams) (api.Patch, error) {
+	file := params.File
 	if file.Before.ID == "" && file.After.ID == "" {
-		changes, err := t.Changes(ctx, api.ChangesParams{Pane: pane})
+		changes, err := t.Changes(ctx, api.ChangesParams{Pane: params.Pane})
 		i := slices.IndexFunc(changes.Files, func(listed api.ChangedFile) bool { return listed.Path == file.Path })
 		if i < 0 {
 			return api.Patch{}, err
 		}
 		file = changes.Files[i]
 	}
-	return t.store.Patch(ctx, file)
+	return t.store.Patch(ctx, file, params.Limit)
 }
 
 // viewedKey names one change of one file, so that its mark lapses with the next.
