@@ -2,6 +2,7 @@ package landing
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -20,10 +21,16 @@ func (c *Checkout) Commit(ctx context.Context, message string) (string, error) {
 		return "", err
 	}
 	defer s.close()
-	return c.commit(ctx, message, s.path("saved"))
+	commit, err := c.commit(ctx, message, s.path("saved"))
+	wasStopped := ctx.Err() != nil || errors.Is(err, errTooSlow)
+	if err != nil && (commit == "" || !wasStopped) {
+		return "", err
+	}
+	return commit, nil // Git may have been stopped in a hook that comes after the commit.
 }
 
 // commit leaves the index as it was if it fails, and otherwise a copy of that in savedIndex.
+// A commit that it returns beside a failure was made meanwhile, and may be somebody else's.
 func (c *Checkout) commit(ctx context.Context, message, savedIndex string) (string, error) {
 	if strings.TrimSpace(message) == "" {
 		return "", api.Errorf(api.CodeUsage, "a commit needs a message")
@@ -53,10 +60,12 @@ func (c *Checkout) commit(ctx context.Context, message, savedIndex string) (stri
 	commit.input = message
 	failure := c.act(ctx, commit)
 
-	// Git may have been stopped in a hook that comes after the commit.
 	after, err := c.resolve(context.WithoutCancel(ctx), "HEAD")
-	if failure == nil || err == nil && after != before {
+	if failure == nil {
 		return after, err
+	}
+	if err == nil && after != before { // The saved index belongs to the commit before.
+		return after, failure
 	}
 	if err := c.restoreIndex(savedIndex); err != nil {
 		return "", fmt.Errorf("%w\nThe files stay staged: %w", failure, err)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -111,12 +112,38 @@ func (m *merge) commitFiles(ctx context.Context, plan Plan) error {
 		return err
 	}
 	commit, err := m.commit(ctx, m.Message, m.savedIndex)
-	m.own = cmp.Or(commit, m.own)
-	m.tip = m.own
+	if err != nil {
+		return err
+	}
+	if commit != "" && m.hasParents(ctx, commit, m.start) {
+		m.own = commit
+		m.tip = commit
+	}
 	if !m.Squash {
 		m.Message = ""
 	}
-	return err
+	return nil
+}
+
+// mergeBase brings the base's new commits into the branch.
+func (m *merge) mergeBase(ctx context.Context, b branch) error {
+	_, failure := m.sync(ctx, b, nil, false)
+	// The merge is made even if a later step of the sync fails.
+	head, err := m.resolve(context.WithoutCancel(ctx), "HEAD")
+	if err == nil && (head == b.baseTip || m.hasParents(ctx, head, m.tip, b.baseTip)) {
+		m.tip = head
+	}
+	if err := cmp.Or(failure, err); err != nil {
+		return err
+	}
+	return m.checkUnmoved(ctx)
+}
+
+// hasParents tells the commit of one of the merge's steps from one that a person made
+// just then, or that stands on theirs. Only the first kind may ever be taken back.
+func (m *merge) hasParents(ctx context.Context, commit string, parents ...string) bool {
+	listed, err := m.git.Line(context.WithoutCancel(ctx), "rev-parse", commit+"^@")
+	return err == nil && slices.Equal(strings.Fields(listed), parents)
 }
 
 // round merges into the base as it is now, and returns the base's new commit.
@@ -129,11 +156,7 @@ func (m *merge) round(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if b.behind > 0 {
-		_, failure := m.sync(ctx, b, nil, false)
-		// The merge is made even if a later step of the sync fails.
-		tip, err := m.resolve(context.WithoutCancel(ctx), "HEAD")
-		m.tip = cmp.Or(tip, m.tip)
-		if err := cmp.Or(failure, err); err != nil {
+		if err := m.mergeBase(ctx, b); err != nil {
 			return "", err
 		}
 	}

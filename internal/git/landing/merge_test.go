@@ -2,6 +2,7 @@ package landing
 
 import (
 	"context"
+	"os"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -133,6 +134,37 @@ func TestWhatChangesDuringTheCheckIsNotMerged(t *testing.T) {
 			r.equal(r.inMain(`git rev-list --count HEAD; head -1 "$WORK/c"`), "2\nlate")
 		})
 	}
+}
+
+func TestACommitThatTheUserMakesDuringAMergeIsNeverTakenBack(t *testing.T) {
+	// The user commits just before one of the merge's git commands, and the merge fails at its last step.
+	for _, before := range []string{"add", "commit", "merge", "rev-parse HEAD"} {
+		t.Run(before, func(t *testing.T) {
+			r := newRepo(t)
+			r.diverge()
+			r.inWork(`edit c 1 left; hook commit-msg '! grep -q "into main" "$1"'; mkdir "$ROOT/bin"
+				hook git 'PATH=${PATH#*:}
+				case "$*" in "` + before + `"*) if test ! -e ` + r.root + `/committed; then
+					touch ` + r.root + `/committed; echo mine > mine; git add mine; git commit -qm Mine mine </dev/null
+				fi; esac
+				exec git "$@"'; mv "$MAIN/.git/hooks/git" "$ROOT/bin"`)
+			r.env = append(r.env, "PATH="+r.root+"/bin:"+os.Getenv("PATH"))
+			if r.merging(MergeSpec{Message: "m"})() == nil {
+				t.Fatal("it merged")
+			}
+			r.equal(r.inWork("git log --format=%s -- mine; cat mine; head -1 c; git rev-list --count main"), "Mine\nmine\nleft\n2")
+		})
+	}
+}
+
+func TestACommitThatFailsIsNotTakenForTheUsersOwn(t *testing.T) {
+	r := newRepo(t)
+	r.inWork("edit a 1 work; hook pre-commit 'git commit -qnm Mine; exit 1'")
+	r.equal(api.CodeOf(r.merging(MergeSpec{Message: "m"})()), api.CodeHookFailed)
+	r.equal(r.inWork("git log -1 --format=%s; git status --porcelain; git rev-list --count main"), "Mine\n1")
+
+	r.inWork("edit a 1 again")
+	r.equal(api.CodeOf(r.committing()), api.CodeHookFailed)
 }
 
 func TestABaseThatMovesIsMergedAndCheckedAgain(t *testing.T) {

@@ -130,6 +130,10 @@ func (c *Checkout) followSubmodules(ctx context.Context, changes []change) error
 	return nil
 }
 
+// unsyncScript moves the branch from $1 back to $2, unless somebody has just moved it.
+const unsyncScript = `test "$(git rev-parse HEAD)" = "$1" || { echo "A commit was made just now."; exit 1; }
+git reset --quiet --keep "$2"; exit`
+
 // unsync takes back a merge from the base, and keeps whatever is not committed.
 func (c *Checkout) unsync(ctx context.Context, from, to string) error {
 	changes, err := changesBetween(ctx, c.git, from, to)
@@ -138,7 +142,7 @@ func (c *Checkout) unsync(ctx context.Context, from, to string) error {
 	}
 	// Git would take a file that was only touched for one that was changed.
 	_, _ = c.git.Line(ctx, "update-index", "-q", "--refresh")
-	if err := c.act(ctx, gitAction("reset", "--quiet", "--keep", to)); err != nil {
+	if err := c.act(ctx, action{script: unsyncScript, args: []string{from, to}}); err != nil {
 		return err
 	}
 	return c.followSubmodules(ctx, changes)
