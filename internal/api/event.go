@@ -1,6 +1,8 @@
 package api
 
-import "time"
+import (
+	"time"
+)
 
 // EventType names what an [Event] reports.
 type EventType string
@@ -14,6 +16,7 @@ const (
 	EventQuestionClosed EventType = "question.closed"
 	EventTurnStarted    EventType = "turn.started"
 	EventTurnEnded      EventType = "turn.ended"
+	EventCheckFailed    EventType = "check.failed"
 	EventErased         EventType = "erased"
 	EventSnapshot       EventType = "snapshot"
 	EventGap            EventType = "gap"

@@ -74,12 +74,18 @@ func needsPerson(event api.Event) bool {
 	if event.Type == api.EventState {
 		return event.State == api.StateDone || event.State == api.StateError
 	}
+	if event.Type == api.EventCheckFailed {
+		return true
+	}
 	return event.Type == api.EventQuestionOpened && event.Question != nil
 }
 
 func describe(event api.Event, pane api.Pane) Alert {
 	if event.Question != nil {
 		event.State = api.StateQuestion
+	}
+	if event.Type == api.EventCheckFailed {
+		event.State = pane.State
 	}
 	verb, body := wording(event, pane)
 	return Alert{
@@ -100,6 +106,8 @@ func wording(event api.Event, pane api.Pane) (verb, body string) {
 		return "asks", string(q.Tool) + ": " + q.Text
 	case q != nil:
 		return "asks", q.Text
+	case event.Type == api.EventCheckFailed:
+		return "fails the check", ""
 	case event.State == api.StateError && pane.Error != nil:
 		return "failed", pane.Error.Text
 	case event.State == api.StateError:

@@ -40,6 +40,7 @@ func TestEachEventOfAnUnwatchedPaneAlertsOnce(t *testing.T) {
 			{Pane: "p1", Type: api.EventTurnEnded},
 			{Pane: "p1", Type: api.EventState, State: api.StateDone},
 			{Pane: "watched", Type: api.EventState, State: api.StateDone},
+			{Pane: "p1", Type: api.EventCheckFailed},
 			{Pane: "p1", Type: api.EventState, State: api.StateError},
 			{Pane: "p1", Type: api.EventState, State: api.StateIdle},
 		} {
@@ -51,7 +52,7 @@ func TestEachEventOfAnUnwatchedPaneAlertsOnce(t *testing.T) {
 	})
 	var got []string
 	Watch(ctx, server, watching("TERM=xterm-kitty"), func(a Alert) { got = append(got, a.Title+"|"+a.Body) })
-	want := []string{"fix asks|Bash: ls", "fix asks|Bash: pwd", `fix is done|All pass.␛\`, "fix failed|500"}
+	want := []string{"fix asks|Bash: ls", "fix asks|Bash: pwd", `fix is done|All pass.␛\`, "fix fails the check|", "fix failed|500"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -212,11 +212,32 @@ func TestAutoChecksTurnsThatChangeFilesAndBoundsTheFixes(t *testing.T) {
 	}
 	h.Eventually("the last try is checked", func() bool { return strings.Count(h.Read("~/runs"), "run") == 3 })
 	awaitCheck(h, pane, api.CheckFailed, false)
+	awaitCheckFailedEvent(h, "t5")
 	var last api.Turn
 	h.JSON(&last, "send", pane, "[say next]", "--wait", "--json")
 	if last.ID != "t6" || h.Read("tries") != "x\nx\n" || h.Read("~/runs") != "run\nrun\nrun\n" {
 		t.Errorf("the next turn is %s, after the tries %q and the runs %q", last.ID, h.Read("tries"), h.Read("~/runs"))
 	}
+}
+
+// awaitCheckFailedEvent requires that a person is called once, and for that turn.
+func awaitCheckFailedEvent(h *testkit.Home, turn string) {
+	h.Eventually("one event says that the check fails", func() bool {
+		events := h.Run("events")
+		return strings.Count(events, `"check.failed"`) == 1 && strings.Contains(events, `"check.failed","turn":"`+turn+`"`)
+	})
+}
+
+func TestAPersonIsCalledWhenAFixChangesNothing(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Configure("[check]\nauto = true\nfix = 2")
+	trustCheck(h, "false")
+	pane := h.Open("claude")
+	h.Run("send", pane, "[write a.txt]")
+	h.Await(pane, api.StateQuestion)
+	h.Run("answer", pane, "allow")
+	awaitCheckFailedEvent(h, "t2")
 }
 
 func TestOneKeyChecksAndOneGivesTheFailureToTheAgent(t *testing.T) {

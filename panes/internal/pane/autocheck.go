@@ -23,7 +23,9 @@ func (p *Pane) checkAfter(turn string) {
 		return
 	}
 	// If nobody can tell what the turn has changed, it is checked.
-	if changes, err := p.Changes(p.active, api.ChangesParams{Turn: turn}); err == nil && len(changes.Files)+changes.Omitted == 0 {
+	changes, err := p.Changes(p.active, api.ChangesParams{Turn: turn})
+	changedNothing := err == nil && len(changes.Files)+changes.Omitted == 0
+	if tries, _ := p.fixesUpTo(turn); changedNothing && tries == 0 {
 		return
 	}
 	var result api.CheckResult
@@ -35,19 +37,37 @@ func (p *Pane) checkAfter(turn string) {
 	case p.active.Err() != nil, api.CodeOf(err) == api.CodeNoCheck:
 	case err != nil:
 		c.BlockCheck(err)
-	case result.State == api.CheckFailed && p.mayFixAfter(turn):
-		if _, err := p.SendCheck(p.active, api.PaneRef{}); err != nil {
-			slog.Warn("a check's failure did not go to the agent", "pane", p.ID, "error", err)
-		}
+	case result.State == api.CheckFailed:
+		p.passOnFailure(turn, changedNothing)
 	}
 }
 
-// mayFixAfter is false once the agent has had its tries, or has been given something else to do.
-func (p *Pane) mayFixAfter(turn string) (may bool) {
+// passOnFailure gives a failure to the agent while that has tries left and gets
+// anywhere. Otherwise it calls the person, who has only heard that the turn is done.
+func (p *Pane) passOnFailure(turn string, changedNothing bool) {
+	tries, isAtRest := p.fixesUpTo(turn)
+	if !isAtRest {
+		return
+	}
+	if !changedNothing && tries < p.shared.Config.Get().Check.Fix {
+		_, err := p.SendCheck(p.active, api.PaneRef{})
+		if err == nil {
+			return
+		}
+		slog.Warn("a check's failure did not go to the agent", "pane", p.ID, "error", err)
+	}
+	p.do(func() { p.emit(api.Event{Type: api.EventCheckFailed, Turn: turn}) })
+}
+
+// fixesUpTo counts the tries at a fix in a row that end with a turn. IsAtRest is
+// false, and the count 0, once the agent has been given something else to do.
+func (p *Pane) fixesUpTo(turn string) (tries int, isAtRest bool) {
 	p.do(func() {
 		latest, err := p.talk.Turn("")
-		isAtRest := err == nil && latest.ID == turn && !p.talk.InTurn()
-		may = isAtRest && p.talk.KeyedInARow(fixKeyPrefix) < p.shared.Config.Get().Check.Fix
+		isAtRest = err == nil && latest.ID == turn && !p.talk.InTurn()
+		if isAtRest {
+			tries = p.talk.KeyedInARow(fixKeyPrefix)
+		}
 	})
-	return may
+	return tries, isAtRest
 }
