@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -121,6 +122,22 @@ func TestAgentsThatChangeTheSameFileKnowOfEachOther(t *testing.T) {
 	awaitWork(h, first, overlapWith(second))
 	h.Run("close", second)
 	awaitWork(h, first, `"overlaps":[]`)
+}
+
+func TestAttemptsAtOnePromptOverlapOnlyWithOthers(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	var panes []string
+	for i, prompt := range []string{"cache it", "cache it", "retry it"} {
+		pane := h.Open("claude", "--worktree", "topic"+strconv.Itoa(i))
+		h.Write(h.Pane(pane).Cwd+"/a", "new\n")
+		h.Run("send", pane, prompt, "--wait")
+		panes = append(panes, pane)
+	}
+	with := func(pane string) string { return `{"pane":"` + pane + `","files":["a"]}` }
+	awaitWork(h, panes[2], `"overlaps":[`+with(panes[0])+","+with(panes[1])+"]")
+	awaitWork(h, panes[0], `"overlaps":[`+with(panes[2])+"]")
+	awaitWork(h, panes[1], `"overlaps":[`+with(panes[2])+"]")
 }
 
 func TestAgentsInOneCheckoutOverlapUntilTheirFileIsCommitted(t *testing.T) {

@@ -27,9 +27,9 @@ type Checkout struct {
 	signs        atomic.Pointer[[]string] // the paths to watch; nil before the first look
 
 	// These are for overlaps, and need set.mu.
-	agents map[string]bool        // by pane
-	paths  []string               // the changed files, sorted
-	shared map[*Checkout][]string // those that other checkouts change too
+	authorOf map[string]Author      // by pane
+	paths    []string               // the changed files, sorted
+	shared   map[*Checkout][]string // those that other checkouts change too
 
 	// changing holds a token while somebody changes the files or the branch.
 	changing chan struct{}
@@ -79,7 +79,7 @@ func open(set *Set, place git.Place) *Checkout {
 		Timeline: set.Timelines.Of(place.Top),
 		set:      set,
 		panes:    map[string]func(){},
-		agents:   map[string]bool{},
+		authorOf: map[string]Author{},
 		shared:   map[*Checkout][]string{},
 		stale:    make(chan struct{}, 1),
 		changing: make(chan struct{}, 1),

@@ -13,12 +13,18 @@ import (
 // maxOverlaps is how many other panes a pane's description names.
 const maxOverlaps = 20
 
-// SetAgent says whether a pane here runs an agent. It never waits.
-func (c *Checkout) SetAgent(pane string, isAgent bool) {
+// Author is what overlaps need to know of a pane.
+type Author struct {
+	IsAgent bool
+	Attempt string // as in [api.Pane]
+}
+
+// SetAuthor says what a pane here is now. It never waits.
+func (c *Checkout) SetAuthor(pane string, author Author) {
 	c.set.mu.Lock()
 	defer c.set.mu.Unlock()
-	if c.agents[pane] != isAgent {
-		c.agents[pane] = isAgent
+	if c.authorOf[pane] != author {
+		c.authorOf[pane] = author
 		c.announceOverlaps()
 	}
 }
@@ -43,8 +49,9 @@ func (c *Checkout) findOverlaps() {
 	c.publishOverlaps()
 }
 
-// announceOverlaps tells the checkouts that share files with this one who works here now. It needs set.mu.
+// announceOverlaps tells this checkout, and those that share files with it, who works here now. It needs set.mu.
 func (c *Checkout) announceOverlaps() {
+	c.publishOverlaps()
 	for other := range c.shared {
 		other.publishOverlaps()
 	}
@@ -54,12 +61,28 @@ func (c *Checkout) announceOverlaps() {
 func (c *Checkout) publishOverlaps() {
 	var overlaps []api.Overlap
 	for other, files := range c.shared {
+		if c.isRivalOf(other) {
+			continue
+		}
 		for _, pane := range other.authors() {
 			overlaps = append(overlaps, api.Overlap{Pane: pane, Files: files})
 		}
 	}
 	slices.SortFunc(overlaps, func(a, b api.Overlap) int { return byAge(a.Pane, b.Pane) })
 	c.update(func(status *Status) { status.overlaps = overlaps })
+}
+
+// isRivalOf reports whether two checkouts hold attempts at one prompt. Those are meant
+// to change the same files, and only one of them is kept. It needs set.mu.
+func (c *Checkout) isRivalOf(other *Checkout) bool {
+	for _, ours := range c.authorOf {
+		for _, theirs := range other.authorOf {
+			if ours.Attempt != "" && ours.Attempt == theirs.Attempt {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // innerOverlaps finds the changed files that several agents in this one checkout
@@ -100,7 +123,7 @@ func (l *looker) innerOverlaps(ctx context.Context, changed []string) map[string
 // without one has its first pane, which may run an agent that hailmux does not know.
 func (c *Checkout) authors() []string {
 	panes := slices.SortedFunc(maps.Keys(c.panes), byAge)
-	agents := slices.DeleteFunc(slices.Clone(panes), func(pane string) bool { return !c.agents[pane] })
+	agents := slices.DeleteFunc(slices.Clone(panes), func(pane string) bool { return !c.authorOf[pane].IsAgent })
 	if len(agents) == 0 && len(panes) > 0 && c.Status().place.IsLinked() {
 		return panes[:1]
 	}

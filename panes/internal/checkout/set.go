@@ -95,7 +95,7 @@ func (s *Set) Leave(pane string, c *Checkout) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(c.panes, pane)
-	delete(c.agents, pane)
+	delete(c.authorOf, pane)
 	if len(c.panes) > 0 {
 		c.announceOverlaps()
 		if len(c.Status().inner) > 0 {

@@ -137,7 +137,7 @@ func (p *Pane) refreshCheckout() {
 	if p.checkout == nil {
 		return
 	}
-	p.checkout.SetAgent(p.ID, p.record.Agent() != "")
+	p.checkout.SetAuthor(p.ID, checkout.Author{IsAgent: p.record.Agent() != "", Attempt: p.record.Launch.Attempt})
 	isBareShell := p.record.Agent() == "" && p.record.Launch.IsShell()
 	if !isBareShell && p.record.State != api.StateSuspended {
 		p.checkout.Refresh()
