@@ -30,18 +30,16 @@ func (l *lander) openPR(ctx context.Context, params api.PRParams) (result api.Pu
 			return err
 		}
 		// This comes first, so that nothing is pushed if gh cannot work here.
-		url, err := l.gh().Current(ctx)
-		if err != nil {
+		if _, err := l.gh().Current(ctx); err != nil {
 			return err
 		}
 		commit, err := l.files.Push(ctx, proposal, params.Message)
 		if err != nil {
 			return err
 		}
-		if url == "" {
-			if url, err = l.createPR(ctx, proposal.Base, params); err != nil {
-				return fmt.Errorf("%q is pushed, but has no pull request: %w", proposal.Branch, err)
-			}
+		url, err := l.findOrCreatePR(ctx, proposal.Base, params)
+		if err != nil {
+			return fmt.Errorf("%q is pushed, but has no pull request: %w", proposal.Branch, err)
 		}
 		if result, err = l.owner.FollowPR(ctx, l.files.Environ(), proposal.Branch, url, commit); err != nil {
 			return fmt.Errorf("%s is open, but cannot be read: %w", url, err)
@@ -51,7 +49,12 @@ func (l *lander) openPR(ctx context.Context, params api.PRParams) (result api.Pu
 	return result, err
 }
 
-func (l *lander) createPR(ctx context.Context, base string, params api.PRParams) (string, error) {
+// findOrCreatePR comes after the push. Until then gh does not know that the branch is
+// a fork's, and finds the request of the project's own branch of that name.
+func (l *lander) findOrCreatePR(ctx context.Context, base string, params api.PRParams) (string, error) {
+	if url, err := l.gh().Current(ctx); url != "" || err != nil {
+		return url, err
+	}
 	summary, err := l.files.Summary(ctx)
 	if err != nil {
 		return "", err

@@ -30,6 +30,7 @@ type standIn struct {
 
 	mu      sync.Mutex
 	created []object // the input of each request that was opened
+	others  []object // open requests that other people have made
 	state   string
 	head    string
 	checks  []object
@@ -53,6 +54,17 @@ func newStandIn(t *testing.T, h *testkit.Home) *standIn {
 		h.Setenv(name, value)
 	}
 	return s
+}
+
+// fork makes origin the user's own copy of the project, and returns its bare repository.
+func (s *standIn) fork(h *testkit.Home) string {
+	const remote = "http://" + standInHost + "/dev/shop.git"
+	bare := h.Path("~/fork.git")
+	h.Git("init", "--quiet", "--bare", bare)
+	h.Git("remote", "rename", "origin", "upstream")
+	h.Git("remote", "add", "origin", remote)
+	h.Git("config", "url."+bare+".pushInsteadOf", remote)
+	return bare
 }
 
 func (s *standIn) with(change func()) {
@@ -116,7 +128,7 @@ func (s *standIn) answer(query string, input object) object {
 		s.created = append(s.created, input)
 		return object{"createPullRequest": object{"pullRequest": object{"id": "PR_7", "url": requestURL}}}
 	case strings.Contains(query, "pullRequests("):
-		found := []object{}
+		found := append([]object{}, s.others...)
 		if len(s.created) > 0 {
 			found = append(found, s.request())
 		}
@@ -133,10 +145,14 @@ func (s *standIn) answer(query string, input object) object {
 }
 
 func (s *standIn) request() object {
+	owner, branch, isFromFork := strings.Cut(s.created[0]["headRefName"].(string), ":")
+	if !isFromFork {
+		owner, branch = "acme", owner
+	}
 	rollup := object{"statusCheckRollup": object{"contexts": object{"nodes": s.checks}}}
 	return object{
 		"id": "PR_7", "number": 7, "url": requestURL, "state": s.state, "isDraft": s.created[0]["draft"],
-		"baseRefName": "main", "headRefName": s.created[0]["headRefName"], "headRefOid": s.head,
-		"headRepositoryOwner": object{"login": "acme"}, "statusCheckRollup": object{"nodes": []object{{"commit": rollup}}},
+		"baseRefName": "main", "headRefName": branch, "headRefOid": s.head, "isCrossRepository": isFromFork,
+		"headRepositoryOwner": object{"login": owner}, "statusCheckRollup": object{"nodes": []object{{"commit": rollup}}},
 	}
 }

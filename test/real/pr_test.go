@@ -95,3 +95,45 @@ func TestAPullRequestFromItsPushToItsMerge(t *testing.T) {
 	term.Press("C-q", "M")
 	term.Await("PR #7 merged")
 }
+
+func TestAPullRequestFromAFork(t *testing.T) {
+	t.Parallel()
+	for name, arrange := range map[string]func(*testkit.Home){
+		"origin is the fork": func(*testkit.Home) {},
+		"the fork is only pushed to": func(h *testkit.Home) {
+			h.Git("remote", "rename", "origin", "mine")
+			h.Git("remote", "rename", "upstream", "origin")
+			h.Git("config", "remote.pushDefault", "mine")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := testkit.NewReal(t)
+			hub := newStandIn(t, h)
+			fork := hub.fork(h)
+			arrange(h)
+			// The project itself has a branch of the same name, with a request of its own.
+			hub.with(func() {
+				hub.others = []object{{
+					"id": "PR_3", "number": 3, "url": "http://" + standInHost + "/acme/shop/pull/3", "state": "OPEN",
+					"baseRefName": "main", "headRefName": "fix", "headRepositoryOwner": object{"login": "acme"},
+				}}
+			})
+			pane := h.Open("--worktree", "fix")
+			for _, content := range []string{"first", "second"} {
+				h.Write(h.Pane(pane).Cwd+"/cart.go", content)
+				if url := h.Run("pr", pane, "-m", content); url != requestURL {
+					t.Errorf("it printed %q", url)
+				}
+			}
+			if h.Git("-C", fork, "show", "fix:cart.go") != "second" || h.Git("-C", hub.bare, "branch", "--list", "fix") != "" {
+				t.Error("the branch is not in the fork alone")
+			}
+			hub.with(func() {
+				if len(hub.created) != 1 || hub.created[0]["headRefName"] != "dev:fix" {
+					t.Errorf("it opened %v", hub.created)
+				}
+			})
+		})
+	}
+}
