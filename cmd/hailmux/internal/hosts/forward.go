@@ -14,7 +14,6 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/notice"
-	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // listingTimeout is how long a call that opened a pane waits for the host to list it.
@@ -91,7 +90,7 @@ func (f forwarder) Invoke(ctx context.Context, request api.Request) (json.RawMes
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, api.FilesErrorf(api.CodeOf(err), api.FilesOf(err), "%s: %s", f.link.name, plain.Fit(err.Error(), maxMessage))
+		return nil, f.link.localiseError(err)
 	}
 	return f.localiseResult(ctx, request, result)
 }
@@ -148,6 +147,10 @@ func (f forwarder) localiseResult(ctx context.Context, request api.Request, resu
 		return recode(result, f.link.localiseWorktrees)
 	case reflect.TypeFor[api.Merged]():
 		return recode(result, f.link.localiseMerged)
+	case reflect.TypeFor[api.Changes]():
+		return recode(result, f.link.localiseChanges)
+	case reflect.TypeFor[[]api.ChangedTurn]():
+		return recode(result, f.link.localiseTurns)
 	case reflect.TypeFor[api.Opened]():
 		return recode(result, func(opened *api.Opened) {
 			f.link.localise(&opened.Pane)

@@ -21,6 +21,7 @@ const (
 	maxOptions = 1000     // of a question
 	maxID      = 64       // columns
 	maxMessage = 2000
+	maxOutput  = 32 << 10 // bytes of the lines that follow an error's first
 )
 
 // These feeds are taken undecoded, since a short list of empty objects decodes into a great deal.
@@ -70,6 +71,12 @@ func recode[T any](raw json.RawMessage, change func(*T)) (json.RawMessage, error
 // qualify turns the host's id of a pane into ours.
 func (l *link) qualify(id string) string { return l.name + ":" + plain.Fit(id, maxID) }
 
+func (l *link) qualifyAll(ids []string) {
+	for i, id := range ids {
+		ids[i] = l.qualify(id)
+	}
+}
+
 // remoteRef turns our id or name of a pane into the host's.
 func (l *link) remoteRef(ref string) string { return strings.TrimPrefix(ref, l.name+":") }
 
@@ -91,16 +98,32 @@ func (l *link) localise(p *api.Pane) {
 
 func (l *link) localiseWorktrees(worktrees *[]api.WorktreeEntry) {
 	for _, worktree := range *worktrees {
-		for i, id := range worktree.Panes {
-			worktree.Panes[i] = l.qualify(id)
-		}
+		l.qualifyAll(worktree.Panes)
 	}
 }
 
-func (l *link) localiseMerged(merged *api.Merged) {
-	for i, id := range merged.Closed {
-		merged.Closed[i] = l.qualify(id)
+func (l *link) localiseMerged(merged *api.Merged) { l.qualifyAll(merged.Closed) }
+
+func (l *link) localiseChanges(changes *api.Changes) {
+	if changes.Turn != nil {
+		l.qualifyAll(changes.Turn.SharedWith)
 	}
+}
+
+func (l *link) localiseTurns(turns *[]api.ChangedTurn) {
+	for _, turn := range *turns {
+		l.qualifyAll(turn.SharedWith)
+	}
+}
+
+// localiseError names the host. Lines after the first are what git or a hook said, and stay lines.
+func (l *link) localiseError(err error) error {
+	cause, said, hasOutput := strings.Cut(err.Error(), "\n")
+	message := l.name + ": " + plain.Fit(cause, maxMessage)
+	if hasOutput {
+		message += "\n" + plain.Text(said[:min(len(said), maxOutput)])
+	}
+	return &api.Error{Code: api.CodeOf(err), Message: message, Files: api.FilesOf(err)}
 }
 
 func trimOptions(q *api.Question) {

@@ -52,6 +52,16 @@ func TestThePanesThatAHostsWorkNamesAreItsOwn(t *testing.T) {
 	if err != nil || listed[0].Panes[0] != "far:p1" {
 		t.Errorf("listed %+v, %v", listed, err)
 	}
+	host = answering(t, `{"turn":{"sharedWith":["p2"]}}`)
+	changes, err := api.PaneChanges.Call(t.Context(), forwarder{host, reflect.TypeFor[api.Changes]()}, api.ChangesParams{Pane: "far:p1"})
+	if err != nil || changes.Turn.SharedWith[0] != "far:p2" {
+		t.Errorf("the turn is %+v, %v", changes.Turn, err)
+	}
+	host = answering(t, `[{"sharedWith":["p2"]}]`)
+	turns, err := api.ChangedTurns.Call(t.Context(), forwarder{host, reflect.TypeFor[[]api.ChangedTurn]()}, api.PaneRef{Pane: "far:p1"})
+	if err != nil || turns[0].SharedWith[0] != "far:p2" {
+		t.Errorf("the turns are %+v, %v", turns, err)
+	}
 }
 
 func TestWhatAHostListsIsBounded(t *testing.T) {
