@@ -10,6 +10,7 @@
 //	close.go         closing; work.go says what that would end
 //	worktree.go      listing and removing worktrees
 //	land.go          commit, sync and merge; land_close.go cleans up, land_ask.go asks the agent, land_pr.go has pull requests
+//	person.go        keeping agents from landing, undoing and discarding work
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys

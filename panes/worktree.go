@@ -22,6 +22,9 @@ var errWorktreeGone = errors.New("the worktree is gone")
 // closeAndRemove closes a pane and removes its worktree. Whatever can be known
 // to stand in the way is found while the pane is still open.
 func (m *Manager) closeAndRemove(ctx context.Context, p *pane.Pane, params api.CloseParams) error {
+	if err := m.checkMayForce(ctx, params.Force); err != nil {
+		return err
+	}
 	worktree, err := m.worktreeOf(p)
 	if errors.Is(err, errWorktreeGone) {
 		defer m.neverReopenIn(worktree.Path)
@@ -127,6 +130,9 @@ func (m *Manager) listWorktrees(ctx context.Context, params api.WorktreeListPara
 }
 
 func (m *Manager) removeWorktree(ctx context.Context, params api.WorktreeRemoveParams) (api.Nothing, error) {
+	if err := m.checkMayForce(ctx, params.Force); err != nil {
+		return api.Nothing{}, err
+	}
 	panes := m.currentPanes()
 	worktree, err := namedWorktree(ctx, madeWorktrees(panes, params.Cwd), params)
 	if err != nil {

@@ -30,7 +30,7 @@ func (c *Config) options(themeDir string) []option {
 		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL, with -l for bash, zsh and fish."},
 		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
-		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions through hailmux. A guard rail, not a sandbox."},
+		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
 		{"worktree", table([]option{

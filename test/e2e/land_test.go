@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -124,5 +125,65 @@ func TestLandingFromTheDialog(t *testing.T) {
 	term.Await("Merged work into main. The worktree is removed.")
 	if got := h.Git("show", "--format=%s", "--name-only"); got != "Add new\n\nmore\nnew" || len(h.Panes()) != 0 {
 		t.Errorf("main has %q, and %s is one of %d panes", got, pane, len(h.Panes()))
+	}
+}
+
+func TestAnAgentLandsOrDiscardsWorkOnlyIfTheConfigAllows(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	_, dir := openWithCommit(h, "work", "new")
+	h.Write(dir+"/left", "not committed\n")
+	lead := h.Open("claude", "--worktree", "lead")
+	commands := []string{
+		"commit work -m m", "sync work", "merge work -m m --no-check", "pr work -m m", "undo work --force", "redo work",
+		"close work --remove-worktree --force", "worktree remove work --force",
+	}
+	h.Write("~/try", "hailmux "+strings.Join(commands, "\nhailmux ")+"\ntrue\n")
+	runInTurn(h, lead, "sh ~/try 2> ~/said")
+	if said := h.Read("~/said"); strings.Count(said, "an agent may not") != len(commands) || h.Read("new") != "" || h.Read(dir+"/left") == "" {
+		t.Fatalf("the agent saw %q", said)
+	}
+
+	shell := h.Open()
+	h.Run("keys", shell, "hailmux merge work -m m", "Enter")
+	h.AwaitText(shell, "Merged work into")
+
+	h.Configure("agents_may_answer = true")
+	h.Write(dir+"/later", "by the lead\n")
+	h.Eventually("the config is taken up", func() bool {
+		runInTurn(h, lead, "hailmux merge work -m m; true")
+		return h.Read("later") != ""
+	})
+}
+
+func TestWorkOnAnotherHostIsUndoneAndLandedThere(t *testing.T) {
+	t.Parallel()
+	near, far := linked(t)
+	pane := near.Open("claude", "--host", "far", "--cwd", "project", "--name", "work", "--worktree", "work")
+	dir := near.Pane(pane).Cwd
+	runInTurn(near, pane, "echo work > new")
+	far.Write(dir+"/new", "mine\n")
+	near.Fails(1, `"files":["new"]`, "undo", pane, "--json")
+
+	hook := far.Write(".git/hooks/pre-commit", "#!/bin/sh\nseq 2000; echo the last line; exit 1\n")
+	near.Fails(1, "\n2000\nthe last line\nhailmux: far: the pre-commit hook failed; --ask", "commit", "far:work", "-m", "m")
+	far.Write(hook, "#!/bin/sh\n")
+
+	near.Write("~/try", "hailmux merge far:work -m m\ntrue\n")
+	runInTurn(near, near.Open("claude"), "sh ~/try 2> ~/said")
+	if said := near.Read("~/said"); !strings.Contains(said, "far: an agent may not") {
+		t.Errorf("an agent here saw %q", said)
+	}
+
+	setCheck(far, "test -f new")
+	near.Fails(1, `"untrusted"`, "merge", pane, "-m", "Add new", "--json")
+	near.Run("trust", "--host", "far", far.Project)
+	far.Write("other", "meanwhile\n")
+	far.Git("add", "other")
+	far.Git("commit", "-qm", "Add other")
+	var merged api.Merged
+	near.JSON(&merged, "merge", pane, "-m", "Add new", "--close", "--json")
+	if !slices.Equal(merged.Closed, []string{pane}) || far.Read("new") != "mine\n" || near.Read("new") != "" {
+		t.Errorf("the merge gave %+v", merged)
 	}
 }
