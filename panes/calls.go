@@ -14,6 +14,7 @@ import (
 func (m *Manager) Register(mux *api.Mux) {
 	api.Open.Handle(mux, m.open)
 	api.List.Handle(mux, m.list)
+	api.Inbox.Handle(mux, m.listInbox)
 	api.Reopen.Handle(mux, m.reopen)
 	api.WorktreeList.Handle(mux, m.listWorktrees)
 	api.WorktreeRemove.Handle(mux, m.removeWorktree)
@@ -46,6 +47,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.Get, get)
 	onPane(m, mux, api.Read, read)
 	onPane(m, mux, api.Rename, rename)
+	onPane(m, mux, api.MarkItem, (*pane.Pane).MarkItem)
 	onPane(m, mux, api.Seen, seen)
 	onPane(m, mux, api.Restart, restart)
 	onPane(m, mux, api.Worktree, m.worktreeLoss)

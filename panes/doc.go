@@ -14,6 +14,7 @@
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys
+//	inbox.go         what waits for a person; presence.go knows how long they were away
 //	restore.go       coming back after a crash, an upgrade or a reboot
 //	mend.go          storing everything again after a folder was deleted
 //	newer.go         refusing to start on a newer hailmux's files

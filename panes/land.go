@@ -12,11 +12,11 @@ import (
 
 func (m *Manager) registerLanding(mux *api.Mux) {
 	onLanding(m, mux, api.PlanLanding, (*lander).plan)
-	onLanding(m, mux, api.Commit, forPerson(m, "commit", (*lander).commit))
+	onLanding(m, mux, api.Commit, forPerson(m, "commit", dealingWithTurn((*lander).commit)))
 	onLanding(m, mux, api.Sync, forPerson(m, "sync a branch", (*lander).sync))
-	onLanding(m, mux, api.Merge, forPerson(m, "merge", (*lander).merge))
+	onLanding(m, mux, api.Merge, forPerson(m, "merge", dealingWithTurn((*lander).merge)))
 	onLanding(m, mux, api.AskAgent, (*lander).ask)
-	onLanding(m, mux, api.OpenPR, forPerson(m, "push a branch", (*lander).openPR))
+	onLanding(m, mux, api.OpenPR, forPerson(m, "push a branch", dealingWithTurn((*lander).openPR)))
 	onLanding(m, mux, api.RefreshPR, (*lander).refreshPR)
 	onLanding(m, mux, api.SendPRCheck, (*lander).sendPRCheck)
 }

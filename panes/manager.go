@@ -20,10 +20,11 @@ import (
 // Manager holds a server's panes, and shows those of other hosts beside them.
 // It is safe for concurrent use.
 type Manager struct {
-	shared  pane.Shared
-	hosts   Hosts
-	changes notice.Watchers
-	viewers viewers
+	shared   pane.Shared
+	hosts    Hosts
+	changes  notice.Watchers
+	viewers  viewers
+	presence presence
 
 	badPayloads atomic.Int64
 	leaving     atomic.Bool

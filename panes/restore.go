@@ -64,6 +64,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	if link.Warm() && !migrated {
 		m.shared.OldFormatUntil = time.Now().Add(rollbackTime)
 	}
+	m.loadPresence()
 	m.Warn("keeper", link.Notice())
 	m.shared.Checkouts.SweepChecks()
 	m.restore()

@@ -87,6 +87,7 @@ func (v *Viewer) Show(sizes map[string]layout.Size, focused string) {
 
 // Used says that a person has just used this terminal, so its sizes apply.
 func (v *Viewer) Used() {
+	v.m.Present()
 	all := &v.m.viewers
 	all.mu.Lock()
 	defer all.mu.Unlock()

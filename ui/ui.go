@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/rpc"
@@ -91,31 +92,37 @@ func (s *server) serve(ctx context.Context, device *terminal.Device, params api.
 	ctx, release := context.WithCancelCause(ctx)
 	defer release(nil)
 	env := rpc.PeerOf(ctx).Env
-	viewer := s.panes.View(env)
-	defer viewer.Close()
-
 	c := newClient(release)
-	c.session = display.NewSession(ctx, device, params.Size, env, display.Host{
+	host := display.Host{
 		Screen:    s.panes.Screen,
 		Input:     s.panes.Input,
-		Used:      viewer.Used,
-		SetColors: viewer.SetColors,
+		Used:      s.panes.Present,
+		SetColors: func(engine.Colors) {},
 		Mouse:     func() bool { return s.config.Get().Mouse },
 		Focused:   c.setFocus,
 		Copy:      c.copy,
-	})
-	viewer.Used()
-	model := app.New(c.session.Context(), app.Options{
-		Terminal: c.session,
-		Panes:    s.panes,
-		Viewer:   viewer,
-		Caller:   s.calls,
-		Config:   s.config,
-		Env:      env,
-		Dir:      truepath.Of(params.Dir),
-		Pane:     params.Focus,
-		View:     params.View,
-	})
+	}
+	options := app.Options{
+		Panes:  s.panes,
+		Caller: s.calls,
+		Config: s.config,
+		Env:    env,
+		Dir:    truepath.Of(params.Dir),
+		Pane:   params.Focus,
+		View:   params.View,
+	}
+	// The inbox alone is no viewer, so the panes get neither its size, its colours nor its login.
+	if params.View != api.ViewInbox {
+		viewer := s.panes.View(env)
+		defer viewer.Close()
+		host.Used = viewer.Used
+		host.SetColors = viewer.SetColors
+		options.Viewer = viewer
+	}
+	c.session = display.NewSession(ctx, device, params.Size, env, host)
+	host.Used()
+	options.Terminal = c.session
+	model := app.New(c.session.Context(), options)
 	s.clients.Store(params.Terminal, c)
 	defer s.clients.Delete(params.Terminal)
 	go c.forward(ctx, send)

@@ -6,6 +6,7 @@
 //	worktree.go                 the worktrees that hailmux made
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
+//	inbox.go                    what waits for a person
 //	changes.go                  what turns have changed, and undoing that
 //	check.go                    a project's check, and trusting it
 //	land.go                     commit, sync, merge and pull requests
@@ -78,7 +79,7 @@ func rootCommand() *cobra.Command {
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
 		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
-		answerCommand(), eventsCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
+		answerCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
 	addGroup(root, "Review and land",
 		changesCommand(), checkCommand(), commitCommand(), mergeCommand(), prCommand(), redoCommand(), syncCommand(),
 		trustCommand(), undoCommand())

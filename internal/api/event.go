@@ -17,6 +17,7 @@ const (
 	EventTurnStarted    EventType = "turn.started"
 	EventTurnEnded      EventType = "turn.ended"
 	EventCheckFailed    EventType = "check.failed"
+	EventReminder       EventType = "reminder"
 	EventErased         EventType = "erased"
 	EventSnapshot       EventType = "snapshot"
 	EventGap            EventType = "gap"
@@ -34,6 +35,8 @@ type Event struct {
 	Turn     string    `json:"turn,omitempty"`
 	Outcome  string    `json:"outcome,omitempty"`
 	Panes    []Pane    `json:"panes,omitzero"`
+	// Item is the id of the item in the inbox that a reminder is about.
+	Item string `json:"item,omitempty"`
 	// SessionID is the session that a question belongs to, or that was erased.
 	SessionID string `json:"sessionId,omitempty"`
 

@@ -153,6 +153,8 @@ type Pane struct {
 	ContinuesAt  *time.Time `json:"continuesAt"`  // when it goes on with nobody asking
 	Subagents    []Subagent `json:"subagents"`
 	Parent       NullString `json:"parent"` // the pane that opened it
+
+	Inbox []Item `json:"inbox"` // what in it waits for a person
 }
 
 // Spec says what to run in a new pane: an agent, a command, or else the user's shell.

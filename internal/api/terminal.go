@@ -13,8 +13,11 @@ var (
 // Start says where the interface opens.
 type Start struct {
 	Focus string `json:"focus,omitempty"` // a pane's id
-	View  string `json:"view,omitempty"`  // "history", or empty for the panes
+	View  string `json:"view,omitempty"`  // "history", [ViewInbox], or empty for the panes
 }
+
+// ViewInbox is the inbox alone. Such a terminal shows no pane, and so sizes and wakes none.
+const ViewInbox = "inbox"
 
 // Size is a terminal's size in cells.
 type Size struct {

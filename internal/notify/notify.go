@@ -8,6 +8,7 @@ package notify
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -53,6 +54,8 @@ func Watch(ctx context.Context, server api.Caller, audience Audience, alert func
 	}
 	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
 		switch {
+		case event.Type == api.EventReminder && !audience.Looking(string(event.Pane)):
+			raise(event, func(pane api.Pane) bool { return itemOf(event, pane) != nil })
 		case !needsPerson(event):
 		case !audience.Looking(string(event.Pane)):
 			raise(event, func(api.Pane) bool { return true })
@@ -80,7 +83,18 @@ func needsPerson(event api.Event) bool {
 	return event.Type == api.EventQuestionOpened && event.Question != nil
 }
 
+// itemOf returns the item of the inbox that a reminder is about, or nil.
+func itemOf(event api.Event, pane api.Pane) *api.Item {
+	if i := slices.IndexFunc(pane.Inbox, func(item api.Item) bool { return item.ID == event.Item }); i >= 0 {
+		return &pane.Inbox[i]
+	}
+	return nil
+}
+
 func describe(event api.Event, pane api.Pane) Alert {
+	if event.Type == api.EventReminder {
+		event.State = pane.State
+	}
 	if event.Question != nil {
 		event.State = api.StateQuestion
 	}
@@ -102,6 +116,8 @@ func describe(event api.Event, pane api.Pane) Alert {
 func wording(event api.Event, pane api.Pane) (verb, body string) {
 	q := event.Question
 	switch {
+	case event.Type == api.EventReminder:
+		return "waits for you", itemOf(event, pane).Text
 	case q != nil && q.Kind == api.KindPermission && q.Tool != "":
 		return "asks", string(q.Tool) + ": " + q.Text
 	case q != nil:

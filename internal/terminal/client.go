@@ -165,8 +165,10 @@ type attachment struct {
 
 func (a *attachment) serve(ctx context.Context, request api.TerminalRequest) {
 	a.acceptOnce.Do(func() { close(a.accepted) })
-	// A later attach starts on the focused pane, and in no view.
-	a.start = api.Start{Focus: cmp.Or(request.Focus, a.start.Focus)}
+	// A later attach starts on the focused pane, and in no view that lay over the panes.
+	if a.start.View != api.ViewInbox {
+		a.start = api.Start{Focus: cmp.Or(request.Focus, a.start.Focus)}
+	}
 	a.sequel = cmp.Or(request.Then, a.sequel)
 	if request.Copy != "" {
 		go func() {

@@ -30,7 +30,7 @@ func TestTheInboxAnswersTheAgentsOwnDialogs(t *testing.T) {
 		term.Press("y")
 		says("wrote")
 
-		ask("[run touch never]", "touch never", "deny and say")
+		ask("[run touch never]", "touch never", "deny with a reason")
 		term.Type("r[say another way]\r")
 		says("another way")
 

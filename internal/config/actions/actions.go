@@ -11,6 +11,7 @@ const (
 	New         ID = "new"
 	NextWaiting ID = "next-waiting"
 	Inbox       ID = "inbox"
+	ContinueAll ID = "continue-all"
 	History     ID = "history"
 	Changes     ID = "changes"
 	Read        ID = "read"
@@ -89,6 +90,7 @@ func All() []Action {
 	add(New, "start an agent or a shell", "n")
 	add(NextWaiting, "go to the next waiting pane", "a")
 	add(Inbox, "open the inbox", "i")
+	add(ContinueAll, "continue interrupted turns", "I")
 	add(History, "search past sessions", "h")
 	add(Changes, "review the changes", "g")
 	add(Check, "run the project's check", "C")

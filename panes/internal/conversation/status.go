@@ -74,6 +74,14 @@ func sameQuestion(a, b *api.Question) bool {
 // InTurn reports whether the agent works on a turn, or waits for an answer in one.
 func (c *Conversation) InTurn() bool { return c.status.InTurn || c.status.State == api.StateWorking }
 
+// LastWork returns the turn that the pane's state is about, or the zero turn.
+func (c *Conversation) LastWork() api.Turn {
+	if t := c.queue.LastWork(); t != nil {
+		return t.Turn
+	}
+	return api.Turn{}
+}
+
 // Describe fills in what the conversation knows of its pane. It leaves the
 // session and the model alone until the agent reports them.
 func (c *Conversation) Describe(p *api.Pane) {

@@ -197,8 +197,11 @@ func (p *Pane) Rename(name string) error {
 
 // MarkSeen says that a person has looked at the pane.
 func (p *Pane) MarkSeen() {
-	if p.Snapshot().Info.Unseen {
-		p.do(func() { p.record.Unseen = false })
+	if snapshot := p.Snapshot(); snapshot.Info.Unseen || snapshot.Record.Inbox.HasUnseen() {
+		p.do(func() {
+			p.record.Unseen = false
+			p.record.Inbox = p.record.Inbox.Seen()
+		})
 	}
 }
 

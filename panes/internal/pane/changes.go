@@ -70,7 +70,10 @@ func (p *Pane) MarkViewed(ctx context.Context, params api.ViewedParams) (api.Not
 // MarkReviewed notes how far the pane's changes have been reviewed.
 func (p *Pane) MarkReviewed(ctx context.Context, params api.ReviewedParams) (api.Nothing, error) {
 	params.Pane = p.ID
-	return onTimeline(p, func(t *timeline.Timeline) (api.Nothing, error) { return t.MarkReviewed(ctx, params) })
+	return api.Nothing{}, p.DealWithTurn(func() error {
+		_, err := onTimeline(p, func(t *timeline.Timeline) (api.Nothing, error) { return t.MarkReviewed(ctx, params) })
+		return err
+	})
 }
 
 // Undo puts back the files that a turn changed.

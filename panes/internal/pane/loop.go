@@ -198,7 +198,7 @@ func (p *Pane) nextDeadline() time.Time {
 	if p.active.Err() != nil {
 		return time.Time{}
 	}
-	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt)
+	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.record.Inbox.Deadline())
 }
 
 func (p *Pane) runTimers() {

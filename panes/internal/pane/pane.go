@@ -12,6 +12,7 @@
 //
 //	loop.go      messages, waiting for a condition, and the timer
 //	publish.go   the snapshot and the events
+//	inbox.go     what in it waits for a person
 //	save.go      the record and the journal
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys

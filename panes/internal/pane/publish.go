@@ -22,6 +22,7 @@ func (p *Pane) publish() {
 	if p.process != nil {
 		info.WaitsFor = api.NullString(p.modeHold(string(info.PermissionMode)))
 	}
+	reminders := p.followInbox(&info, before)
 
 	next := &Snapshot{Info: info, Record: p.record, Opened: p.opened, InTurn: p.talk.InTurn()}
 	if reflect.DeepEqual(before, next) {
@@ -34,6 +35,9 @@ func (p *Pane) publish() {
 	}
 	if newState {
 		p.emit(api.Event{Type: api.EventState, State: info.State})
+	}
+	for _, item := range reminders {
+		p.emit(api.Event{Type: api.EventReminder, Item: item})
 	}
 	if !before.Opened || !reflect.DeepEqual(before.Info, info) {
 		p.shared.Set.Changed()

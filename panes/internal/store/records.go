@@ -9,6 +9,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
@@ -47,9 +48,10 @@ type Pane struct {
 	// Settled is set once an exit is known not to be part of the machine shutting down.
 	Settled bool `json:"settled,omitempty"`
 
-	State  api.State `json:"state,omitempty"` // as last announced
-	Unseen bool      `json:"unseen,omitempty"`
-	Modes  []byte    `json:"modes,omitempty"` // the terminal's, which change more often than its screen is stored
+	State  api.State    `json:"state,omitempty"` // as last announced
+	Unseen bool         `json:"unseen,omitempty"`
+	Modes  []byte       `json:"modes,omitempty"` // the terminal's, which change more often than its screen is stored
+	Inbox  inbox.Ledger `json:"inbox,omitzero"`
 	// HookMarks tell a hook that comes twice.
 	HookMarks    []int64         `json:"hooks,omitempty"`
 	Conversation json.RawMessage `json:"talk,omitempty"`

@@ -206,6 +206,19 @@ func (q *Queue) Latest() *Turn {
 	return cmp.Or(last(q.waiting, isFree), q.running, last(q.ended, wasNotCancelled))
 }
 
+// LastWork returns the turn that runs, or else the last that has ended. A command
+// counts only if it went wrong, since most leave the agent's answer as it was.
+func (q *Queue) LastWork() *Turn {
+	isWork := func(t *Turn) bool {
+		isPlainCommand := t.Command && (t.State == api.TurnDone || t.State == api.TurnRunning)
+		return t.State != api.TurnCancelled && !isPlainCommand
+	}
+	if q.running != nil && isWork(q.running) {
+		return q.running
+	}
+	return last(q.ended, isWork)
+}
+
 // Hold keeps back the prompts that wait now. An empty reason releases them.
 func (q *Queue) Hold(why api.NullString) {
 	for _, t := range q.waiting {

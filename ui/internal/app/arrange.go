@@ -23,6 +23,9 @@ const (
 // readLayout takes a copy of the layout and tiles it for this terminal,
 // whichever terminal the server's is tiled for.
 func (m *Model) readLayout() {
+	if m.ctx.Alone { // With no layout it shows no pane.
+		return
+	}
 	shared := m.options.Panes.Layout()
 	m.client.sharedRoom = shared.Room
 	if m.fittedElsewhere() {
@@ -32,7 +35,9 @@ func (m *Model) readLayout() {
 }
 
 // fittedElsewhere reports whether the server's layout is tiled for another terminal.
-func (m *Model) fittedElsewhere() bool { return !m.tooSmall() && m.room() != m.client.sharedRoom }
+func (m *Model) fittedElsewhere() bool {
+	return !m.ctx.Alone && !m.tooSmall() && m.room() != m.client.sharedRoom
+}
 
 // claimLayout makes this the terminal last used, which new panes are placed for.
 func (m *Model) claimLayout() {

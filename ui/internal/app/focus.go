@@ -18,6 +18,7 @@ func (m *Model) refresh() {
 	if m.client.focused != wasFocused && m.client.focused != "" {
 		m.guardAfterClose(before)
 	}
+	m.noteReturn()
 	m.start(m.status.showNewWarnings(m.options.Panes.Warnings()))
 
 	if m.stack.unasked && m.client.focused != "" {
@@ -61,6 +62,10 @@ func (m *Model) focus(pane string) {
 
 // jump leaves the views for a pane, which may only just have been opened.
 func (m *Model) jump(pane string) {
+	if m.ctx.Alone {
+		m.ctx.Toast("This terminal shows only the inbox. Attach to see the pane.")
+		return
+	}
 	m.backToPanes()
 	m.client.expected = pane
 	m.refresh()
@@ -79,15 +84,6 @@ func (m *Model) goTo(id string) {
 			m.client.zoomed = true
 		}
 	}
-}
-
-func (m *Model) goToNextWaiting() {
-	next := cycle(chrome.Waiting(m.ctx.Panes), m.client.focused, 1)
-	if next == "" {
-		m.ctx.Toast("Nothing is waiting for you.")
-		return
-	}
-	m.goTo(next)
 }
 
 func (m *Model) goToTab(index int) {

@@ -87,6 +87,8 @@ func (m *Model) press(key tea.KeyPressMsg) {
 	m.status.dismiss()
 	m.claimLayout()
 	switch {
+	case m.ctx.Alone:
+		m.pressAlone(key)
 	case m.keys.prefixed:
 		m.keys.prefixed = false
 		m.pressAfterPrefix(key)

@@ -4,6 +4,7 @@
 //
 //	clientview.go  this terminal's focus, tab and zoom
 //	focus.go       moves of the focus, by the person or by a pane that closes
+//	inbox.go       what waits for the person, and the terminal that shows only that
 //	arrange.go     changes to the layout, which all terminals share
 //	plan.go        where the sidebar and the tiles go
 //	stack.go       the open views
@@ -25,12 +26,14 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	todo "github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/history"
+	"github.com/hailmux/hailmux/ui/internal/views/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
 	"github.com/hailmux/hailmux/ui/internal/views/sidebar"
 )
@@ -44,6 +47,7 @@ type Panes interface {
 	Screen(id string) *engine.Terminal
 	Layout() layout.Layout
 	Warnings() []string
+	Absence() todo.Absence
 }
 
 // Viewer hears which panes a terminal shows, and which the person is looking at.
@@ -55,13 +59,13 @@ type Viewer interface {
 type Options struct {
 	Terminal display.Terminal
 	Panes    Panes
-	Viewer   Viewer
+	Viewer   Viewer // nil for the inbox alone
 	Caller   api.Caller
 	Config   *config.Live
 	Env      []string // the client's environment
 	Dir      string   // the client's folder
 	Pane     string   // the pane to start on, which may be gone
-	View     string   // "history" to start in that view
+	View     string   // "history" to start in that view, or api.ViewInbox
 }
 
 // Model is one terminal's interface.
@@ -91,7 +95,7 @@ type Model struct {
 // New returns a model that lives until life ends.
 func New(life context.Context, o Options) *Model {
 	m := &Model{options: o}
-	m.ctx = &views.Context{Life: life, Caller: o.Caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}}
+	m.ctx = &views.Context{Life: life, Caller: o.Caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}, Alone: o.View == api.ViewInbox}
 	m.sidebar = sidebar.New(m.ctx)
 	m.news = subscribe(life, o)
 	m.applyConfig()
@@ -105,6 +109,8 @@ func New(life context.Context, o Options) *Model {
 	}
 
 	switch {
+	case m.ctx.Alone:
+		m.ctx.Open(inbox.New(m.ctx))
 	case o.View == "history":
 		m.ctx.Open(history.New(m.ctx))
 	case len(m.ctx.Panes) == 0:
@@ -123,6 +129,9 @@ func (m *Model) Init() tea.Cmd {
 // Update takes one message, and prepares the scene that follows from it.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	m.route(msg)
+	if m.ctx.Alone && m.stack.top() == nil {
+		return tea.Quit
+	}
 	m.compose()
 	return m.takeCommands()
 }

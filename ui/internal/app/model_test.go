@@ -14,6 +14,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -117,6 +118,28 @@ func TestNextWaitingTakesQuestionsFirstAndTheOldestFirst(t *testing.T) {
 		r.do("a")
 		r.isOn(t, want)
 	}
+}
+
+func TestNextWaitingGoesOnToWhatIsStuckButNotToWhatWasRead(t *testing.T) {
+	panes := agents(working, done, api.StateError)
+	panes[1].Inbox[0].Unread = false
+	panes[2].Inbox[0].Unread = false
+	r := newRig(t, 200, 50, panes...)
+	r.do("a", "a")
+	r.isOn(t, "p3")
+	r.remove("p3")
+	r.do("a")
+	r.shows(t, "Nothing new. ^Q i has 1 finished.")
+}
+
+func TestAReturnIsSummedUpAndOneKeyIsOfferedForInterruptedTurns(t *testing.T) {
+	panes := agents(working, done, api.StateSuspended)
+	panes[2].CutOff = true
+	panes[2].Inbox = inbox.Of(&panes[2])
+	r := newRig(t, 80, 24, panes...)
+	r.shows(t, "1 turn interrupted: ^Q I continues all")
+	r.change(func(s *server) { s.absence = inbox.Absence{From: time.Now().Add(-time.Hour), To: time.Now()} })
+	r.shows(t, "Away 60 min: 1 interrupted, 1 finished. ^Q i opens the inbox.")
 }
 
 func TestJumpingToAQuestionZoomsOnlyACrampedPane(t *testing.T) {

@@ -43,6 +43,7 @@ func (m *Model) screenActions(nth int) map[actions.ID]func() {
 	return map[actions.ID]func(){
 		actions.New:         func() { ctx.Open(launcher.New(ctx)) },
 		actions.Inbox:       func() { ctx.Open(inbox.New(ctx)) },
+		actions.ContinueAll: func() { m.start(inbox.ContinueAll(ctx)) },
 		actions.History:     func() { ctx.Open(history.New(ctx)) },
 		actions.Help:        func() { ctx.Open(help.New(ctx)) },
 		actions.Prompt:      func() { ctx.Open(dialogs.Prompt(ctx)) },

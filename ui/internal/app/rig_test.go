@@ -11,6 +11,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
 )
@@ -85,6 +86,7 @@ func agents(states ...api.State) []api.Pane {
 		if state == api.StateQuestion {
 			panes[i].Question = &api.Question{ID: "q1", Kind: api.KindPermission, Tool: "Bash", Text: "npm test"}
 		}
+		panes[i].Inbox = inbox.Of(&panes[i])
 	}
 	return panes
 }

@@ -77,6 +77,10 @@ func (m *Model) blankScene() display.Scene {
 }
 
 func (m *Model) drawTabBar() {
+	if m.ctx.Alone {
+		m.drawAloneTitle()
+		return
+	}
 	d := &m.drawn
 	tabs := chrome.Tabs(m.client.layout, m.ctx.Panes)
 	d.top = chrome.TabBar(m.ctx.Styles, tabs, m.client.tabIndex(), m.ctx.Panes, m.size.Cols)
@@ -238,7 +242,11 @@ func (m *Model) welcome(area layout.Rect) display.Layer {
 }
 
 func (m *Model) tooSmallNotice() display.Layer {
-	text := fmt.Sprintf("Too small: enlarge to %dx%d, or %s to detach", minCols, minRows, m.ctx.Chord(actions.Detach))
+	leave := m.ctx.Chord(actions.Detach)
+	if m.ctx.Alone {
+		leave = "^C"
+	}
+	text := fmt.Sprintf("Too small: enlarge to %dx%d, or %s to detach", minCols, minRows, leave)
 	return display.Layer{Text: strings.Join(widget.Wrap(text, m.size.Cols), "\n")}
 }
 
@@ -254,7 +262,7 @@ func (m *Model) announce(tiles []layout.Tile) {
 		watched = m.client.focused
 	}
 	d := &m.drawn
-	if watched == d.watched && maps.Equal(sizes, d.sizes) {
+	if m.ctx.Alone || watched == d.watched && maps.Equal(sizes, d.sizes) {
 		return
 	}
 	d.sizes = sizes

@@ -11,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/panes"
 	"github.com/hailmux/hailmux/ui/internal/display"
@@ -21,9 +22,10 @@ import (
 type server struct {
 	mux api.Mux
 
-	mu     sync.Mutex
-	panes  []api.Pane
-	layout layout.Layout
+	mu      sync.Mutex
+	panes   []api.Pane
+	layout  layout.Layout
+	absence inbox.Absence
 }
 
 func newServer(open []api.Pane) *server {
@@ -77,4 +79,5 @@ func (s *server) Watch(func()) func()            { return func() {} }
 func (s *server) Screen(string) *engine.Terminal { return nil }
 func (s *server) Looking(string) bool            { return false }
 func (s *server) TerminalEnv() []string          { return nil }
+func (s *server) Absence() inbox.Absence         { return s.absence }
 func (s *server) Warnings() []string             { return nil }

@@ -37,6 +37,11 @@ func (s *status) show(toast views.ToastMsg) tea.Cmd {
 	return s.showFor(toast, toastDuration)
 }
 
+// showLong is for news that a person has not asked for, and may take a moment to notice.
+func (s *status) showLong(text string) tea.Cmd {
+	return s.showFor(views.ToastMsg{Text: text}, failureDuration)
+}
+
 // showDropped must catch the eye of someone who is typing, and then get out of the way.
 func (s *status) showDropped(why string) tea.Cmd {
 	return s.showFor(views.ToastMsg{Text: "Input dropped: " + why, Failed: true}, toastDuration)
@@ -149,5 +154,5 @@ func (m *Model) standingTrouble() string {
 	case len(m.status.warnings) > 0:
 		return widget.Count(len(m.status.warnings), "warning") + ": hailmux server status"
 	}
-	return ""
+	return m.interruptedNotice()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -26,9 +27,12 @@ type Context struct {
 	Styles  *widget.Styles // a new pointer after every change of theme
 	Config  *config.Config
 	Keymap  actions.Keymap
-	Panes   []api.Pane // replaced, never changed in place
-	Focused string     // the focused pane's id, or ""
-	Tab     int        // the id of the tab on show, for api.Spec
+	Panes   []api.Pane    // replaced, never changed in place
+	Focused string        // the focused pane's id, or ""
+	Tab     int           // the id of the tab on show, for api.Spec
+	Absence inbox.Absence // the last time that the person was away
+	// Alone is set in a terminal that shows only the inbox, and cannot go to a pane.
+	Alone bool
 }
 
 // Pane finds a pane by its id.

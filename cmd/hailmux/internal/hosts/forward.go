@@ -203,8 +203,10 @@ func (l *link) remoteParams(params json.RawMessage) (json.RawMessage, error) {
 		delete(fields, name)
 	}
 	// Neither can fail: one is a string, and the other is known to be an object.
-	if ref := gjson.GetBytes(params, "pane"); ref.Exists() {
-		fields["pane"], _ = json.Marshal(l.remoteRef(ref.Str))
+	for _, name := range []string{"pane", "item"} {
+		if ref := gjson.GetBytes(params, name); ref.Exists() {
+			fields[name], _ = json.Marshal(l.remoteRef(ref.Str))
+		}
 	}
 	if gjson.GetBytes(params, "spec").IsObject() {
 		fields["spec"], _ = l.remoteParams(fields["spec"])

@@ -149,6 +149,9 @@ func (l *link) copyEvent(event api.Event) {
 	if event.Pane != "" {
 		event.Pane = api.NullString(l.qualify(string(event.Pane)))
 	}
+	if event.Item != "" {
+		event.Item = l.qualify(event.Item)
+	}
 	l.set.events.Append(event)
 }
 

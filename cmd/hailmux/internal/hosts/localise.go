@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
@@ -19,6 +20,7 @@ const (
 	maxPanes   = 500
 	maxItem    = 12 << 20 // bytes of one pane or event: more than a hook's payload
 	maxOptions = 1000     // of a question
+	maxInbox   = 16       // items of a pane
 	maxID      = 64       // columns
 	maxMessage = 2000
 	maxOutput  = 32 << 10 // bytes of the lines that follow an error's first
@@ -83,7 +85,15 @@ func (l *link) remoteRef(ref string) string { return strings.TrimPrefix(ref, l.n
 // localise turns the host's description of a pane into ours, so that its id,
 // its pid and its paths are never taken for this machine's.
 func (l *link) localise(p *api.Pane) {
+	if p.Inbox == nil { // Its host has an older hailmux.
+		p.Inbox = inbox.Of(p)
+	}
 	p.ID = l.qualify(p.ID)
+	p.Inbox = slices.Clone(p.Inbox[:min(len(p.Inbox), maxInbox)])
+	for i, item := range p.Inbox {
+		p.Inbox[i].ID = l.qualify(item.ID)
+		p.Inbox[i].Pane = p.ID
+	}
 	p.Host = api.NullString(l.name)
 	if !slices.Contains(api.States(), p.State) {
 		p.State = api.StateIdle

@@ -1,7 +1,6 @@
 package chrome
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,32 +51,6 @@ func UrgentGlyph(s *widget.Styles, panes []*api.Pane) string {
 	}
 	style, glyph := s.State(ShownState(most))
 	return style.Bold(most.Unseen).Render(glyph)
-}
-
-// Waiting lists the ids of the panes that wait for a person: questions before
-// unseen results, and the oldest of each first.
-func Waiting(panes []api.Pane) []string {
-	var waiting []*api.Pane
-	for i := range panes {
-		if urgency(&panes[i]) >= unseenResult {
-			waiting = append(waiting, &panes[i])
-		}
-	}
-	slices.SortStableFunc(waiting, func(a, b *api.Pane) int {
-		return cmp.Or(questionsFirst(a)-questionsFirst(b), a.Since.Compare(b.Since))
-	})
-	ids := make([]string, len(waiting))
-	for i, p := range waiting {
-		ids[i] = p.ID
-	}
-	return ids
-}
-
-func questionsFirst(p *api.Pane) int {
-	if p.State == api.StateQuestion {
-		return 0
-	}
-	return 1
 }
 
 // A tally is how many panes are in one state.

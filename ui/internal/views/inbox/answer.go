@@ -10,10 +10,10 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
-func (it *item) answerable() bool { return it.waiting() && !it.job.Busy() }
+func (it *item) answerable() bool { return it.isOpen() && !it.job.Busy() }
 
 func (it *item) offers(effect api.Effect) bool {
-	q := it.pane.Question
+	q := it.question()
 	return q != nil && slices.ContainsFunc(q.Options, func(o api.Option) bool { return o.Effect == effect })
 }
 
@@ -24,12 +24,14 @@ const (
 	takesNoText  textUse = ""
 	textIsReply  textUse = "reply"
 	textIsAnswer textUse = "answer"
-	textIsDenial textUse = "deny and say"
+	textIsDenial textUse = "deny with a reason"
 )
 
 func (it *item) textUse() textUse {
-	q := it.pane.Question
+	q := it.question()
 	switch {
+	case q == nil && it.pane.State == api.StateExited:
+		return takesNoText
 	case q == nil:
 		return textIsReply
 	case q.Kind == api.KindQuestion:
@@ -42,54 +44,9 @@ func (it *item) textUse() textUse {
 	return takesNoText
 }
 
-// text returns what the item is about.
-func (it *item) text() string {
-	switch {
-	case it.pane.Question != nil:
-		return it.pane.Question.Text
-	case it.pane.Error != nil:
-		return it.pane.Error.Text
-	}
-	return string(it.pane.LastMessage)
-}
-
-func (in *inbox) act(it *item, key string) tea.Cmd {
-	switch {
-	case key == "enter" && it.answerable() && len(it.picked) > 0:
-		options := slices.Sorted(slices.Values(it.picked))
-		return in.answer(it, api.AnswerParams{Options: options}, "answered")
-	case key == "enter":
-		if _, open := in.ctx.Pane(it.pane.ID); open {
-			in.ctx.Jump(it.pane.ID)
-		}
-	case key == "c":
-		in.ctx.Copy(it.text())
-	case it.answerable():
-		return in.respond(it, key)
-	}
-	return nil
-}
-
-// respond handles the keys that need an item that still waits.
-func (in *inbox) respond(it *item, key string) tea.Cmd {
-	switch {
-	case key == "y" && it.offers(api.EffectAllow):
-		return in.answer(it, api.AnswerParams{Effect: api.EffectAllow}, "allowed")
-	case key == "n" && it.offers(api.EffectDeny):
-		return in.answer(it, api.AnswerParams{Effect: api.EffectDeny}, "denied")
-	case key == "r":
-		in.typing = it.textUse() != takesNoText
-	case key == "x" && it.pane.Question == nil:
-		return settle(in, it, api.Seen, api.PaneRef{Pane: it.pane.ID}, "seen")
-	case len(key) == 1 && "1" <= key && key <= "9":
-		return in.pick(it, int(key[0]-'0'))
-	}
-	return nil
-}
-
 // pick chooses option n, counted from 1.
 func (in *inbox) pick(it *item, n int) tea.Cmd {
-	q := it.pane.Question
+	q := it.question()
 	if !it.answerable() || q == nil || n > len(q.Options) {
 		return nil
 	}
@@ -130,10 +87,10 @@ func (in *inbox) sendDraft(it *item) tea.Cmd {
 		return nil
 	}
 	in.typing = false
-	switch it.textUse() {
-	case textIsReply:
+	switch {
+	case it.question() == nil:
 		return in.reply(it, text)
-	case textIsAnswer:
+	case it.textUse() == textIsAnswer:
 		return in.answer(it, api.AnswerParams{Text: text}, "answered")
 	default:
 		return in.answer(it, api.AnswerParams{Effect: api.EffectDeny, Text: text}, "denied")
@@ -149,22 +106,26 @@ func (in *inbox) reply(it *item, text string) tea.Cmd {
 	return settle(in, it, api.Send, api.SendParams{Pane: it.pane.ID, Text: text}, "replied")
 }
 
-// answer binds an answer to the question that the person saw.
-func (in *inbox) answer(it *item, answer api.AnswerParams, outcome string) tea.Cmd {
-	in.confirming = 0
+// bind ties an answer to the question that the person saw.
+func (it *item) bind(answer api.AnswerParams) api.AnswerParams {
 	answer.Pane = it.pane.ID
-	answer.Question = it.pane.Question.ID
-	return settle(in, it, api.Answer, answer, outcome)
+	answer.Question = it.question().ID
+	return answer
 }
 
-// settle makes a call for an item. If it succeeds, the item has that outcome.
+func (in *inbox) answer(it *item, answer api.AnswerParams, outcome string) tea.Cmd {
+	return settle(in, it, api.Answer, it.bind(answer), outcome)
+}
+
+// settle makes a call for an item. If it succeeds, the item has that outcome, unless that is empty.
 func settle[P, R any](in *inbox, it *item, method api.Method[P, R], params P, outcome string) tea.Cmd {
+	in.confirming = 0
 	return views.Ask(in.ctx, in, &it.job, method, params, func(_ R, err error) tea.Cmd {
 		if err != nil {
 			in.ctx.Fail(err)
-			return nil
+		} else if outcome != "" {
+			it.outcome = outcome
 		}
-		it.outcome = outcome
 		return nil
 	})
 }

@@ -28,7 +28,7 @@ type bodySource struct {
 
 func (b *body) lines(s *widget.Styles, it *item, options string, width int) []string {
 	source := bodySource{styles: s, item: it, text: it.text(), options: options, width: width}
-	if q := it.pane.Question; q != nil {
+	if q := it.question(); q != nil {
 		source.notes = q.Notes
 		source.detail = q.Detail
 	}
@@ -41,15 +41,16 @@ func (b *body) lines(s *widget.Styles, it *item, options string, width int) []st
 
 func (b bodySource) draw() []string {
 	s := b.styles
-	pane := b.item.pane
+	it := b.item
+	q := it.question()
 	var lines []string
 	switch {
-	case pane.Question != nil && pane.Question.Kind == api.KindPermission:
+	case q != nil && q.Kind == api.KindPermission, it.isCutOffCommand():
 		lines = prose.Code(s.Bold, b.text, b.width) // A command is shown exactly.
-	case pane.Question != nil || pane.Error != nil:
-		lines = prose.Text(s.Text, b.text, b.width)
-	default:
+	case it.showsAnswer():
 		lines = prose.Markdown(s, cmp.Or(b.text, "The agent left no message."), b.width)
+	default:
+		lines = prose.Text(s.Text, b.text, b.width)
 	}
 	// The notes come before a diff of any length, since they may hold a warning.
 	if b.notes != "" {
@@ -65,4 +66,32 @@ func (b bodySource) draw() []string {
 		lines = append(lines, strings.Split(b.options, "\n")...)
 	}
 	return lines
+}
+
+func (it *item) isCutOffCommand() bool {
+	return it.Kind == api.ItemInterrupted && it.pane.Agent == "" && it.pane.Activity != nil
+}
+
+func (it *item) showsAnswer() bool { return it.Kind == api.ItemDone && it.pane.Agent != "" }
+
+// text returns all that the item is about.
+func (it *item) text() string {
+	p := &it.pane
+	switch {
+	case it.question() != nil:
+		return p.Question.Text
+	case it.showsAnswer():
+		return string(p.LastMessage)
+	case it.isCutOffCommand():
+		return string(p.Activity.Command)
+	case it.showsOutput():
+		return strings.TrimSpace(strings.TrimSpace(it.output) + "\n\n" + it.Text)
+	case it.Kind == api.ItemHeld:
+		return cmp.Or(string(p.WaitsFor), it.Text)
+	case it.Kind == api.ItemInterrupted:
+		return "A restart ended this turn. If you continue, the agent is asked to go on where it stopped."
+	case it.Kind != api.ItemUnmerged && p.Error != nil:
+		return p.Error.Text
+	}
+	return it.Text
 }

@@ -1,270 +1,256 @@
 package inbox
 
 import (
-	"cmp"
 	"fmt"
 	"image"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	todo "github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
-	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
 const (
 	maxWidth  = 150
-	maxHeight = 32
-	// The list takes a third of the width, within these limits.
-	minListWidth = 32
-	maxListWidth = 44
-	// maxStackedItems show when the list is above the detail.
-	maxStackedItems = 3
-	itemLines       = 2
+	maxHeight = 36
+	// With less room than this, one item shows at a time.
+	minListWidth  = 56
+	minListHeight = 12
+
+	// These are the columns of a row.
+	maxNameWidth = 16
+	maxKeysWidth = 48
+	ageWidth     = 9
+	minAgedWidth = 100 // a narrower row leaves the age to the detail
+	keyGap       = "  "
 )
 
 func (in *inbox) Draw(width, height int) views.Page {
 	s := in.ctx.Styles
-	if len(in.items) == 0 {
+	in.buttons = nil
+	it := in.selected()
+	if it == nil {
 		width = min(width, 60)
 		return views.Page{
 			Title: "Inbox",
 			Width: width,
-			Lines: s.Empty("Nobody is waiting for you", "Questions and finished turns appear here as they come.", width, min(height, 9)),
+			Lines: s.Empty("Nobody is waiting for you", "Questions, failures and finished turns appear here, and stay until you deal with them.", width, min(height, 9)),
 			Hints: []widget.Hint{{Key: "esc", Does: "close"}},
 		}
 	}
-	area := image.Rect(0, 0, min(width, maxWidth), min(height, maxHeight))
-	listWidth := widget.Clamp(width/3, minListWidth, maxListWidth)
-	listHeight := itemLines * min(maxStackedItems, height/3/itemLines)
-	in.split = widget.NewSplit(area, listWidth, listHeight)
+	width = min(width, maxWidth)
+	height = min(height, maxHeight)
+	waiting := todo.Waiting(in.ctx.Panes, time.Now())
+	page := views.Page{Title: "Inbox", Note: fmt.Sprintf("%d waiting", len(waiting)), Width: width, Hints: in.hints(it)}
 
-	list := in.list.Draw(s, in.split.List.Dx(), in.split.List.Dy(), in.row)
-	detail, cursor := in.detail(in.selected())
-	return views.Page{
-		Title:  "Inbox",
-		Note:   fmt.Sprintf("%d waiting", in.countWaiting()),
-		Width:  area.Dx(),
-		Lines:  in.split.Join(s, list, detail),
-		Hints:  in.hints(in.selected()),
-		Cursor: cursor,
-	}
-}
-
-func (in *inbox) countWaiting() int {
-	count := 0
-	for _, it := range in.items {
-		if it.waiting() {
-			count++
+	in.listArea = image.Rectangle{}
+	if width >= minListWidth && height >= minListHeight {
+		page.Lines = []string{" " + s.Bold.Render(s.Cut(in.sumUp(waiting), width-2))}
+		in.listArea = image.Rect(0, 1, width, 1+widget.Clamp(in.firstCount, height/5, height/3))
+		page.Lines = append(page.Lines, in.rows()...)
+		page.Lines = append(page.Lines, s.Rule(width))
+	} else {
+		page.Note = s.Dots(in.position(), page.Note)
+		if height >= minListHeight {
+			// Always two lines, so that the options stay where they are.
+			for _, line := range widget.Fill(widget.Wrap(in.sumUp(waiting), width-2), 2) {
+				page.Lines = append(page.Lines, " "+s.Bold.Render(line))
+			}
+			page.Lines = append(page.Lines, s.Rule(width))
 		}
 	}
-	return count
+
+	in.detailArea = image.Rect(1, len(page.Lines), max(width-1, 2), height)
+	detail, cursor := in.detail(it)
+	page.Lines = append(page.Lines, widget.Indent(widget.Fill(detail, in.detailArea.Dy()), " ", " ")...)
+	page.Cursor = cursor
+	return page
 }
 
-func (in *inbox) row(i int) []string {
-	s := in.ctx.Styles
-	it := in.items[i]
-	width := in.split.List.Dx() - 2
-	name := chrome.Name(&it.pane)
-
-	style, glyph := s.State(outcome(&it.pane))
-	if it.pane.StaleSince != nil {
-		style = s.Muted
-	}
-	title := style.Render(glyph) + " " + s.Bold.Render(name)
-	if !it.waiting() {
-		title = s.Muted.Render(s.Glyphs.Dot) + " " + s.Muted.Render(name)
-	}
-	// Fit only bounds the work on a long text. Cut marks the cut with the theme's glyph.
-	summary := s.Cut(plain.Fit(it.summary(), 2*width), width-2)
-	return []string{
-		s.Spread(title, s.Muted.Render(widget.Age(it.pane.Since)), width),
-		"  " + s.Muted.Render(summary),
-	}
-}
-
-// summary is the second line of an item's row, not yet safe to draw.
-func (it *item) summary() string {
+// sumUp is the first line.
+func (in *inbox) sumUp(waiting []api.Item) string {
 	switch {
-	case !it.waiting():
-		return it.outcome
-	case it.pane.Question != nil:
-		return chrome.Asking(&it.pane)
+	case len(waiting) == 0:
+		return "Nothing waits for you now"
+	case in.ctx.Absence.IsRecent(time.Now()):
+		return in.ctx.Absence.String() + ": " + todo.Sum(waiting)
 	}
-	return it.text()
+	return todo.Sum(waiting)
 }
 
-// detail is a heading, a body that scrolls, and the ways to answer.
-func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
-	s := in.ctx.Styles
-	area := in.split.Detail
-	lines = []string{heading(s, it.pane, area.Dx()), ""}
-
-	options, numbers := in.optionLines(it, area.Dx(), true)
-	optionsInBody := ""
-	if len(options) > area.Dy()/2 {
-		optionsInBody = strings.Join(options, "\n")
-		options, numbers = in.optionLines(it, area.Dx(), false)
-	}
-	const belowBody = 2 // the line that says there is more, and the status
-	in.bodyHeight = max(area.Dy()-len(lines)-len(options)-belowBody, 1)
-	lines = append(lines, in.scrolled(in.body.lines(s, it, optionsInBody, area.Dx()))...)
-
-	in.optionAt = map[int]int{}
-	for i, number := range numbers {
-		in.optionAt[area.Min.Y+len(lines)+i] = number
-	}
-	lines = append(lines, options...)
-	if len(options) > 0 && len(lines) < area.Dy()-1 {
-		lines = append(lines, "")
-	}
-
-	if !in.typing {
-		return append(lines, s.Cut(in.status(it), area.Dx())), nil
-	}
-	// The field begins with a margin, which the split draws here.
-	field, cursor := it.draft.Line(s, string(it.textUse()), area.Min.X-1, area.Min.Y+len(lines), area.Dx()+1)
-	return append(lines, strings.TrimPrefix(field, " ")), cursor
-}
-
-// scrolled returns the part of the body that is in view, and then a line that
-// says how many follow.
-func (in *inbox) scrolled(body []string) []string {
-	in.scroll = widget.Clamp(in.scroll, 0, len(body)-in.bodyHeight)
-	end := min(in.scroll+in.bodyHeight, len(body))
-	return slices.Concat(body[in.scroll:end], []string{in.ctx.Styles.More(len(body) - end)})
-}
-
-func heading(s *widget.Styles, p api.Pane, width int) string {
-	style, glyph := s.State(outcome(&p))
-	title := style.Bold(true).Render(glyph + " " + plain.Line(headline(p)))
-	project := filepath.Base(cmp.Or(p.Project, p.Cwd))
-	about := plain.Line(s.Dots(string(p.Agent), string(p.Host), project, string(p.Branch)))
-	return s.Spread(title, s.Muted.Render(about), width)
-}
-
-// outcome is the state to draw. Unlike on its frame, a pane of a lost host keeps its last.
-func outcome(p *api.Pane) api.State {
-	if chrome.EndedUnfinished(p) || chrome.EndedFailing(p) {
-		return api.StateError
-	}
-	return p.State
-}
-
-func headline(p api.Pane) string {
-	q := p.Question
-	switch {
-	case q != nil && q.Kind == api.KindPermission:
-		return "Allow " + cmp.Or(string(q.Tool), "this") + "?"
-	case q != nil && q.Kind == api.KindTrust:
-		return "Trust this folder?"
-	case q != nil && q.Kind == api.KindAuth, p.Error != nil && p.Error.Kind == api.FailureAuth:
-		return "Needs a login"
-	case q != nil:
-		return "Question"
-	case p.Error != nil && p.Error.Kind == api.FailureRateLimit:
-		return "Rate limit"
-	case p.State == api.StateError:
-		return "Failed"
-	case chrome.EndedUnfinished(&p):
-		return "Stopped: " + p.Work.Unfinished()
-	case chrome.EndedFailing(&p):
-		return "Done, but the check failed"
-	case p.Background > 0:
-		return "Done, " + widget.Count(p.Background, "job") + " still running"
-	}
-	return "Done"
-}
-
-func (in *inbox) status(it *item) string {
-	s := in.ctx.Styles
-	switch {
-	case it.job.Busy():
-		return s.Muted.Render("sending" + s.Glyphs.Ellipsis)
-	case !it.waiting():
-		return s.Accent.Render(s.Glyphs.Prompt + " " + plain.Line(it.outcome))
-	case it.pane.StaleSince != nil:
-		return s.Bad.Render("its host cannot be reached, so this may be old")
-	case in.confirming > 0:
-		return s.Warning.Render(fmt.Sprintf("It will not ask again. Press %d to confirm.", in.confirming))
-	case it.pane.Question != nil && len(it.pane.Question.Options) == 0:
-		return s.Muted.Render("Enter goes to the pane to answer there.")
+// position says which of the open items is on show.
+func (in *inbox) position() string {
+	open := slices.DeleteFunc(slices.Clone(in.items), func(it *item) bool { return !it.isOpen() })
+	if i := slices.Index(open, in.selected()); i >= 0 {
+		return fmt.Sprintf("%d of %d", i+1, len(open))
 	}
 	return ""
 }
 
-// optionLines returns the options' lines, and the number of the option on each.
-// Unless they are wanted whole, each option is cut to one line.
-func (in *inbox) optionLines(it *item, width int, whole bool) (lines []string, numbers []int) {
+func (in *inbox) rows() []string {
 	s := in.ctx.Styles
-	q := it.pane.Question
-	if q == nil {
-		return nil, nil
+	nameWidth := 0
+	for _, it := range in.items {
+		nameWidth = widget.Clamp(widget.Width(chrome.Name(&it.pane)), nameWidth, maxNameWidth)
 	}
-	keyStyle := s.Heading
-	labelStyle := s.Text
-	if !it.waiting() {
-		keyStyle = s.Muted
-		labelStyle = s.Muted
-	}
-	for i, option := range q.Options {
-		marker := fmt.Sprint(i+1, " ")
-		if slices.Contains(it.picked, i+1) {
-			marker += s.Glyphs.Checked + " "
-		} else if q.Multiple {
-			marker += s.Glyphs.Unchecked + " "
-		}
-		indent := widget.Width(marker)
-		text := prose.Text(labelStyle, in.label(it, option), width-indent)
-		if !whole {
-			text = []string{labelStyle.Render(s.Cut(plain.Line(in.label(it, option)), width-indent))}
-		} else if option.Description != "" {
-			text = append(text, prose.Text(s.Muted, option.Description, width-indent)...)
-		}
-		lines = append(lines, widget.Indent(text, keyStyle.Render(marker), widget.Spaces(indent))...)
-		numbers = append(numbers, slices.Repeat([]int{i + 1}, len(text))...)
-	}
-	return lines, numbers
+	width := in.listArea.Dx() - 2
+	return in.list.Draw(s, in.listArea.Dx(), in.listArea.Dy(), func(i int) []string {
+		return []string{in.row(in.items[i], nameWidth, width)}
+	})
 }
 
-// label returns an option's label without the key that picks it in the agent's
-// own dialog, since here that key would do something else.
-func (in *inbox) label(it *item, option api.Option) string {
-	if a := in.ctx.Config.Agents.Named(string(it.pane.Agent)); a != nil {
-		return a.Wording.WithoutShortcut(option.Label)
+func (in *inbox) row(it *item, nameWidth, width int) string {
+	s := in.ctx.Styles
+	unread := " "
+	nameStyle, textStyle := s.Text, s.Text
+	switch {
+	case !it.isWaiting():
+		nameStyle, textStyle = s.Muted, s.Muted
+	case it.Unread:
+		unread = s.Accent.Render(s.Glyphs.Bullet)
+		nameStyle = s.Bold
 	}
-	return option.Label
+	style, glyph := in.look(it)
+	line := unread + style.Render(glyph) + " " + nameStyle.Render(s.Fit(chrome.Name(&it.pane), nameWidth)) + "  "
+
+	age := ""
+	if width >= minAgedWidth {
+		age = s.Muted.Render(fmt.Sprintf("%*s", ageWidth, widget.Age(it.Since)))
+	}
+	keysWidth := min(maxKeysWidth, width*2/5)
+	textWidth := width - widget.Width(line) - len(keyGap) - keysWidth - widget.Width(age)
+	line += textStyle.Render(s.Fit(in.summary(it), textWidth)) + keyGap
+	return line + s.Fit(in.rowKeys(it, keysWidth), keysWidth) + age
 }
 
+// rowKeys writes the keys that fit. They are no buttons, or a double click could approve a question unseen.
+func (in *inbox) rowKeys(it *item, width int) string {
+	s := in.ctx.Styles
+	switch {
+	case !it.isOpen():
+		return s.Muted.Render(plain.Line(it.outcome))
+	case it.isSnoozed():
+		return s.Muted.Render("snoozed until " + todo.TimeOfDay(*it.SnoozedUntil, time.Now()))
+	}
+	lines := splitKeys(in.resolvingKeys(it), width)
+	if len(lines) == 0 {
+		return ""
+	}
+	var labels []string
+	for _, k := range lines[0] {
+		labels = append(labels, k.Key+" "+k.Does)
+	}
+	return s.Muted.Render(strings.Join(labels, keyGap))
+}
+
+// splitKeys puts keys on lines of a width.
+func splitKeys(keys []key, width int) (lines [][]key) {
+	room := 0
+	for _, k := range keys {
+		needs := widget.Width(k.Key + " " + k.Does)
+		if needs > room {
+			lines = append(lines, nil)
+			room = width
+		}
+		lines[len(lines)-1] = append(lines[len(lines)-1], k)
+		room -= needs + len(keyGap)
+	}
+	return lines
+}
+
+// drawKeys writes a line of keys that begins at a cell of the page, and makes each a button.
+func (in *inbox) drawKeys(keys []key, at image.Point) string {
+	var labels []string
+	for _, k := range keys {
+		label := in.ctx.Styles.Hint(k.Hint)
+		labels = append(labels, label)
+		end := at.X + widget.Width(label)
+		in.buttons = append(in.buttons, button{image.Rect(at.X, at.Y, end, at.Y+1), in.clicking(k)})
+		at.X = end + len(keyGap)
+	}
+	return strings.Join(labels, keyGap)
+}
+
+// look returns the style and the glyph of an item. Unlike on its frame, a pane of a lost host keeps its last.
+func (in *inbox) look(it *item) (lipgloss.Style, string) {
+	s := in.ctx.Styles
+	state := api.StateError
+	switch it.Kind {
+	case api.ItemQuestion:
+		state = api.StateQuestion
+	case api.ItemInterrupted, api.ItemHeld:
+		state = api.StateSuspended
+	case api.ItemUnmerged:
+		state = api.StateIdle
+	case api.ItemDone:
+		if it.pane.Work.Unfinished() == "" && !chrome.CheckOf(&it.pane).HasFailed() {
+			state = api.StateDone
+		}
+	}
+	style, glyph := s.State(state)
+	switch {
+	case !it.isOpen():
+		return s.Muted, s.Glyphs.Dot
+	case it.isSnoozed(), it.pane.StaleSince != nil:
+		return s.Muted, glyph
+	case state == api.StateSuspended:
+		return s.Warning, glyph
+	}
+	return style, glyph
+}
+
+// summary is an item in one line that is safe to draw.
+func (in *inbox) summary(it *item) string {
+	p := &it.pane
+	text := it.Text
+	switch {
+	case it.question() != nil:
+		text = chrome.Asking(p)
+	case it.Kind == api.ItemLimited:
+		text = todo.DescribeLimit(p, time.Now()) // The pane's host may be in another time zone.
+	case it.Kind == api.ItemDone && p.Agent != "":
+		text = in.ctx.Styles.Dots(describeWork(p), text)
+	}
+	return plain.Fit(text, 2*maxWidth)
+}
+
+// describeWork says how a pane's files stand, such as "+84 -12, check passed".
+func describeWork(p *api.Pane) string {
+	var parts []string
+	if unfinished := p.Work.Unfinished(); unfinished != "" {
+		parts = append(parts, unfinished)
+	}
+	if p.Added != nil && p.Removed != nil && *p.Added+*p.Removed > 0 {
+		parts = append(parts, fmt.Sprintf("+%d -%d", *p.Added, *p.Removed))
+	}
+	if p.Work != nil && p.Work.Check != nil {
+		parts = append(parts, p.Work.Check.Words())
+	}
+	return strings.Join(parts, ", ")
+}
+
+// hints are for the bottom line. The keys of the item itself are on the page.
 func (in *inbox) hints(it *item) (hints []widget.Hint) {
-	if in.typing {
+	switch {
+	case in.typing:
 		return []widget.Hint{{Key: "enter", Does: "send"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}
+	case in.snoozing:
+		return []widget.Hint{{Key: "esc", Does: "back"}}
 	}
-	add := func(when bool, key, does string) {
-		if when {
-			hints = append(hints, widget.Hint{Key: key, Does: does})
-		}
+	if slices.ContainsFunc(in.items, func(other *item) bool { return other != it && other.isWaiting() }) {
+		hints = append(hints, widget.Hint{Key: "tab", Does: "next"})
 	}
-	waiting := it.waiting()
-	q := it.pane.Question
-	submits := waiting && len(it.picked) > 0
-	othersWait := slices.ContainsFunc(in.items, func(other *item) bool { return other != it && other.waiting() })
-	add(submits, "enter", "send")
-	add(waiting && it.offers(api.EffectAllow), "y", "allow")
-	add(waiting && it.offers(api.EffectDeny), "n", "deny")
-	add(waiting && it.textUse() != takesNoText, "r", string(it.textUse()))
-	add(waiting && q == nil, "x", "seen")
-	add(othersWait, "tab", "next")
-	add(!submits, "enter", "go to pane")
-	// This comes late, since the options show their numbers.
-	if waiting && q != nil && len(q.Options) > 0 {
-		add(true, fmt.Sprint("1-", min(len(q.Options), 9)), "pick")
+	s := in.ctx.Styles
+	hints = append(hints, widget.Hint{Key: "esc", Does: "close"})
+	if q := it.question(); q != nil && it.isOpen() && len(q.Options) > 0 {
+		hints = append(hints, widget.Hint{Key: fmt.Sprint("1-", min(len(q.Options), 9)), Does: "pick"})
 	}
-	add(true, "esc", "close")
-	add(true, "c", "copy")
-	return hints
+	return append(hints, widget.Hint{Key: s.Glyphs.Up + s.Glyphs.Down, Does: "move"})
 }

@@ -1,102 +1,203 @@
-// Package inbox lists every open question and unseen result, and answers them.
+// Package inbox shows the items that wait for a person, with the keys that resolve them.
 //
 // A stray key could approve a command. So an item is one question as it was
-// first seen, the list only grows while it is open, the cursor never moves by
-// itself, and Enter alone never approves. inbox.go keeps the list, answer.go
-// acts on an item, body.go lays out its text, and draw.go draws.
+// first seen, new items join at the end, the cursor never moves by itself, and
+// Enter alone never approves.
+//
+//	inbox.go   the list, and moving about in it
+//	keys.go    the keys of each kind of item
+//	answer.go  answers and replies
+//	draw.go    the page and its rows; detail.go draws the selected item, body.go its text
 package inbox
 
 import (
 	"image"
+	"math"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	todo "github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// item is a question, or the result of a turn.
+// maxGone items that no longer wait keep their rows, in an inbox that stays open all day.
+const maxGone = 20
+
+// item is one of the server's items, with its pane as it last was while that had the item.
 type item struct {
+	api.Item
 	pane    api.Pane
-	outcome string // what became of it; empty while it waits
+	gone    bool   // the server no longer lists it
+	outcome string // what became of it; empty while it is open
+	output  string // the screen of a pane with no agent
 	picked  []int  // options ticked, of a question that takes several
 	draft   widget.Field
 	job     views.Job
 }
 
-// matches reports whether p still shows this item.
-func (it *item) matches(p api.Pane) bool {
-	if p.ID != it.pane.ID {
-		return false
+func (it *item) isOpen() bool    { return it.outcome == "" }
+func (it *item) isSnoozed() bool { return it.isOpen() && it.IsSnoozed(time.Now()) }
+func (it *item) isWaiting() bool { return it.isOpen() && !it.isSnoozed() }
+
+// question returns the dialog that the item is about, or nil.
+func (it *item) question() *api.Question {
+	if it.Kind != api.ItemQuestion {
+		return nil
 	}
-	if it.pane.Question == nil && p.Question == nil {
-		return p.State == it.pane.State && p.Since.Equal(it.pane.Since)
-	}
-	return it.pane.Question != nil && p.Question != nil && p.Question.ID == it.pane.Question.ID
+	return it.pane.Question
 }
 
-func (it *item) waiting() bool { return it.outcome == "" }
+// isSame also compares the questions, since the id of an item may come from another host.
+func (it *item) isSame(other *item) bool {
+	mine, theirs := it.question(), other.question()
+	sameQuestion := mine == theirs || mine != nil && theirs != nil && mine.ID == theirs.ID
+	return it.ID == other.ID && it.pane.ID == other.pane.ID && sameQuestion
+}
 
 type inbox struct {
 	ctx   *views.Context
 	items []*item
 	list  widget.List
+	// firstCount is how many items there were at first. The list's height follows
+	// from it, so that a new item never moves an option under the mouse.
+	firstCount int
 
 	// These belong to the selected item.
 	scroll     int
 	typing     bool
-	confirming int // an "always" option that was pressed once
+	snoozing   bool // it asks for how long
+	confirming int  // an "always" option that was pressed once
+	outputJob  views.Job
 
-	split      widget.Split
+	// These are as of the last picture.
+	listArea   image.Rectangle // empty while one item shows at a time
+	detailArea image.Rectangle
+	buttons    []button
 	body       body
 	bodyHeight int
-	optionAt   map[int]int // the number of the option on each line of the page
+}
+
+// A button is a part of the page that a click presses.
+type button struct {
+	area  image.Rectangle
+	press func() tea.Cmd
 }
 
 // New returns the inbox.
 func New(ctx *views.Context) views.View {
-	in := &inbox{ctx: ctx, list: widget.List{ItemHeight: itemLines}}
+	in := &inbox{ctx: ctx}
 	in.sync()
+	in.firstCount = len(in.items)
 	return in
 }
 
-func (in *inbox) Init() tea.Cmd { return nil }
+func (in *inbox) Init() tea.Cmd { return tea.Batch(in.markRead(), in.loadOutput()) }
 
-// sync brings the items up to date and appends the new ones, oldest first.
+// sync brings the items up to date and appends the new ones.
 func (in *inbox) sync() {
+	var listed []*item
+	for _, listing := range todo.All(in.ctx.Panes, time.Now()) {
+		pane, _ := in.ctx.Pane(listing.Pane)
+		listed = append(listed, &item{Item: listing, pane: pane, draft: widget.Field{Multiline: true}})
+	}
 	for _, it := range in.items {
-		if i := slices.IndexFunc(in.ctx.Panes, it.matches); i >= 0 {
-			it.pane = in.ctx.Panes[i]
-		} else if it.waiting() {
+		if i := slices.IndexFunc(listed, it.isSame); i >= 0 {
+			it.refresh(listed[i])
+			listed = slices.Delete(listed, i, i+1)
+			continue
+		}
+		it.gone = true
+		if it.isOpen() {
 			it.outcome = "no longer waiting"
 		}
 	}
-	known := len(in.items)
-	for _, p := range in.ctx.Panes {
-		waits := p.Question != nil || p.Unseen && (p.State.WantsAttention() || p.Error != nil)
-		listed := slices.ContainsFunc(in.items, func(it *item) bool { return it.matches(p) })
-		if waits && !listed {
-			in.items = append(in.items, &item{pane: p, draft: widget.Field{Multiline: true}})
-		}
-	}
-	slices.SortStableFunc(in.items[known:], func(a, b *item) int { return a.pane.Since.Compare(b.pane.Since) })
+	in.items = append(in.items, listed...)
+	in.dropOldRows()
 	in.list.SetCount(len(in.items))
 }
 
-func (in *inbox) selected() *item { return in.items[in.list.Index] }
+func (it *item) refresh(now *item) {
+	it.Item = now.Item
+	it.pane = now.pane
+	if it.gone { // It was dismissed, and has been brought back.
+		it.gone = false
+		it.outcome = ""
+	}
+}
+
+// dropOldRows leaves the cursor on its item.
+func (in *inbox) dropOldRows() {
+	selected := in.selected()
+	gone := 0
+	for i := len(in.items) - 1; i >= 0; i-- {
+		if !in.items[i].gone || in.items[i] == selected {
+			continue
+		}
+		if gone++; gone > maxGone {
+			in.items = slices.Delete(in.items, i, i+1)
+		}
+	}
+	in.list.Index = max(slices.Index(in.items, selected), 0)
+}
+
+// selected returns nil while there are no items.
+func (in *inbox) selected() *item {
+	if len(in.items) == 0 {
+		return nil
+	}
+	return in.items[in.list.Index]
+}
 
 func (in *inbox) Update(msg tea.Msg) tea.Cmd {
-	before := in.list.Index
+	before := in.selected()
 	cmd := in.handle(msg)
-	if in.list.Index != before {
-		in.scroll = 0
-		in.typing = false
-		in.confirming = 0
+	if in.selected() == before {
+		return cmd
 	}
-	return cmd
+	in.scroll = 0
+	in.typing = false
+	in.snoozing = false
+	in.confirming = 0
+	if before == nil { // It came by itself, and nobody may be there to read it.
+		return tea.Batch(cmd, in.loadOutput())
+	}
+	return tea.Batch(cmd, in.loadOutput(), in.markRead())
+}
+
+// markRead leaves a failure untold, since the person did not ask for this.
+func (in *inbox) markRead() tea.Cmd {
+	it := in.selected()
+	if it == nil || !it.Unread || !it.isOpen() {
+		return nil
+	}
+	return views.Ask(in.ctx, in, new(views.Job), api.MarkItem, it.marked(api.MarkRead), func(api.Nothing, error) tea.Cmd { return nil })
+}
+
+// loadOutput reads the screen of the selected item's pane, if that has no agent to speak for it.
+func (in *inbox) loadOutput() tea.Cmd {
+	it := in.selected()
+	if it == nil || !it.showsOutput() || !it.isOpen() {
+		return nil
+	}
+	return views.Ask(in.ctx, in, &in.outputJob, api.Read, api.ReadParams{Pane: it.Pane}, func(screen string, err error) tea.Cmd {
+		if err != nil {
+			screen = err.Error()
+		}
+		it.output = screen
+		if it == in.selected() {
+			in.scroll = math.MaxInt32 // A failure is at the end.
+		}
+		return nil
+	})
+}
+
+func (it *item) showsOutput() bool {
+	return it.pane.Agent == "" && it.question() == nil && !slices.Contains([]api.ItemKind{api.ItemInterrupted, api.ItemHeld, api.ItemUnmerged}, it.Kind)
 }
 
 func (in *inbox) handle(msg tea.Msg) tea.Cmd {
@@ -106,10 +207,10 @@ func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 	case views.ResultMsg:
 		return msg.Apply(in)
 	case tea.MouseWheelMsg:
-		if image.Pt(msg.X, msg.Y).In(in.split.Detail) {
-			in.scroll += widget.Clamp(widget.WheelLines(msg), -in.bodyHeight, in.bodyHeight)
-		} else {
+		if image.Pt(msg.X, msg.Y).In(in.listArea) {
 			in.list.Update(msg)
+		} else {
+			in.scroll += widget.Clamp(widget.WheelLines(msg), -in.bodyHeight, in.bodyHeight)
 		}
 	case tea.MouseClickMsg:
 		return in.click(msg)
@@ -128,49 +229,65 @@ func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 
 func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
 	at := image.Pt(click.X, click.Y)
-	if index, found := in.list.ItemAt(at.Y); found && at.In(in.split.List) {
-		in.list.Index = index
-		return nil
+	for _, b := range in.buttons {
+		if at.In(b.area) && click.Button == tea.MouseLeft {
+			return b.press()
+		}
 	}
-	option := in.optionAt[at.Y]
-	if option > 0 && at.In(in.split.Detail) && click.Button == tea.MouseLeft {
-		return in.pick(in.selected(), option)
+	if index, found := in.list.ItemAt(at.Y - in.listArea.Min.Y); found && at.In(in.listArea) {
+		in.list.Index = index
 	}
 	return nil
 }
 
-// press handles the keys that move about, and leaves the rest to act.
-func (in *inbox) press(key tea.KeyPressMsg) tea.Cmd {
+// press handles the keys that move about, and leaves the rest to the selected item.
+func (in *inbox) press(press tea.KeyPressMsg) tea.Cmd {
+	name := keyname.Of(press)
+	if in.snoozing {
+		in.snoozing = false
+		return in.run(in.snoozeKeys(in.selected()), press)
+	}
 	// A longer step than the body is high would skip lines that nobody has seen.
-	halfPage := max(min(in.split.Detail.Dy()/2, in.bodyHeight), 1)
-	name := keyname.Of(key)
+	halfPage := max(min(in.detailArea.Dy()/2, in.bodyHeight), 1)
 	switch name {
 	case "esc", "q":
 		in.ctx.Close(in)
 	case "j", "down", "ctrl+n":
-		in.list.Move(1)
+		in.move(1)
 	case "k", "up", "ctrl+p":
-		in.list.Move(-1)
+		in.move(-1)
 	case "pgdown", "space":
 		in.scroll += halfPage
 	case "pgup", "b":
 		in.scroll -= halfPage
 	case "tab":
 		in.selectNextWaiting()
+	case "1", "2", "3", "4", "5", "6", "7", "8", "9":
+		if it := in.selected(); it != nil {
+			return in.pick(it, int(name[0]-'0'))
+		}
 	default:
-		if keyname.IsGuess(key) && (name == "y" || name == "n") {
-			in.ctx.Toast("On this keyboard layout, answer with the option's number")
-		} else if len(in.items) > 0 {
-			return in.act(in.selected(), name)
+		if it := in.selected(); it != nil {
+			return in.run(slices.Concat(in.resolvingKeys(it), in.commonKeys(it)), press)
 		}
 	}
 	return nil
 }
 
+// move passes over the items that are dealt with, unless the list shows them.
+func (in *inbox) move(by int) {
+	for i := in.list.Index + by; 0 <= i && i < len(in.items); i += by {
+		if in.items[i].isOpen() || !in.listArea.Empty() {
+			in.list.Index = i
+			return
+		}
+	}
+}
+
 func (in *inbox) selectNextWaiting() {
 	for step := range len(in.items) {
 		next := (in.list.Index + 1 + step) % len(in.items)
-		if in.items[next].waiting() {
+		if in.items[next].isWaiting() {
 			in.list.Index = next
 			return
 		}

@@ -4,12 +4,18 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/hailmux/hailmux/internal/api"
+	todo "github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 func asking(pane, id, command string, age time.Duration) api.Pane {
@@ -19,10 +25,18 @@ func asking(pane, id, command string, age time.Duration) api.Pane {
 	}}
 }
 
+// withItems gives panes the items that the server would.
+func withItems(panes ...api.Pane) []api.Pane {
+	for i := range panes {
+		panes[i].Inbox = todo.Of(&panes[i])
+	}
+	return panes
+}
+
 // open returns the inbox, and a check of the answers sent since the last check.
 func open(t *testing.T, panes ...api.Pane) (r *viewtest.Rig, sent func(...api.AnswerParams)) {
 	var answers []api.AnswerParams
-	r = viewtest.New(t, panes...)
+	r = viewtest.New(t, withItems(panes...)...)
 	api.Answer.Handle(&r.Mux, func(_ context.Context, p api.AnswerParams) (api.Nothing, error) {
 		answers = append(answers, p)
 		return api.Nothing{}, nil
@@ -46,7 +60,7 @@ func TestARepeatedKeyAnswersOnlyTheOldestQuestion(t *testing.T) {
 
 func TestAReplacedQuestionTakesNoAnswer(t *testing.T) {
 	r, sent := open(t, asking("p1", "q1", "ls", time.Minute))
-	r.SetPanes(asking("p1", "q2", "rm -r build", time.Hour))
+	r.SetPanes(withItems(asking("p1", "q2", "rm -r build", time.Hour))...)
 	r.Press("y", "1", "enter")
 	sent()
 	r.Shows("no longer waiting")
@@ -90,7 +104,7 @@ func TestSeveralOptionsAreTickedAndThenSent(t *testing.T) {
 func TestALongCommandSaysThatThereIsMore(t *testing.T) {
 	r, _ := open(t, asking("p1", "q1", strings.Repeat("echo\n", 50)+"the end", 0))
 	r.Shows("more lines", "3 No")
-	r.Press("space", "space", "space")
+	r.Press("space", "space", "space", "space")
 	r.Shows("the end", "3 No")
 }
 
@@ -98,7 +112,7 @@ func TestScrollingShowsEveryLineOfADialog(t *testing.T) {
 	var words []string
 	lines := func(kind string, count int) string {
 		for i := range count {
-			words = append(words, fmt.Sprintf("%s-%d.", kind, i))
+			words = append(words, fmt.Sprintf("%s_%d.", kind, i))
 		}
 		return strings.Join(words[len(words)-count:], "\n")
 	}
@@ -113,7 +127,7 @@ func TestScrollingShowsEveryLineOfADialog(t *testing.T) {
 		r.Height = height
 		seen := ""
 		for r.Press("b"); strings.Contains(r.Text(), "more line"); r.Press("space") {
-			r.Shows("1 Yes", "3 label-0")
+			r.Shows("1 Yes", "3 label_0")
 			seen += r.Text()
 		}
 		seen += r.Text()
@@ -129,7 +143,7 @@ func TestTheInboxFitsAnySize(t *testing.T) {
 	pane := asking(viewtest.Hostile, "q1", viewtest.Hostile, 0)
 	pane.Question.Notes = viewtest.Hostile
 	pane.Question.Detail, pane.Question.Tool, pane.Question.Options[0].Label, pane.Branch = viewtest.Hostile, viewtest.Hostile, viewtest.Hostile, viewtest.Hostile
-	r, _ := open(t, pane, api.Pane{State: api.StateDone, Unseen: true, Since: time.Now(), LastMessage: viewtest.Hostile})
+	r, _ := open(t, pane, api.Pane{Agent: "a", State: api.StateDone, Unseen: true, Since: time.Now(), LastMessage: viewtest.Hostile})
 	for _, key := range []string{"1", "down", "r"} {
 		r.FitsAnySize()
 		r.Press(key)
@@ -143,4 +157,100 @@ func TestAnotherScriptMovesAndTypesButNeverGuessesAnAnswer(t *testing.T) {
 	sent()
 	r.Press("о", "к", "н", "е", "т", "enter") // J moves down, and R starts a reply.
 	sent(api.AnswerParams{Pane: "p2", Question: "q2", Effect: api.EffectDeny, Text: "нет"})
+}
+
+// record handles a call, and returns the parameters that it has had.
+func record[P, R any](r *viewtest.Rig, method api.Method[P, R], result R) *[]P {
+	var mu sync.Mutex
+	var calls []P
+	method.Handle(&r.Mux, func(_ context.Context, params P) (R, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		calls = append(calls, params)
+		return result, nil
+	})
+	return &calls
+}
+
+func TestEachKindHasTheKeysThatResolveIt(t *testing.T) {
+	limit := &api.Failure{Kind: api.FailureRateLimit}
+	for _, c := range []struct {
+		pane api.Pane
+		key  string
+		want any
+	}{
+		{api.Pane{Agent: "a", State: api.StateError}, "t", api.ContinueParams{Pane: "p1"}},
+		{api.Pane{Agent: "a", Error: limit, LimitedUntil: new(time.Now().Add(time.Hour))}, "w", api.ContinueParams{Pane: "p1", AfterLimit: true}},
+		{api.Pane{Agent: "a", CutOff: true}, "c", api.ContinueParams{Pane: "p1"}},
+		{api.Pane{Agent: "a", State: api.StateExited, ExitCode: new(1)}, "t", api.RestartParams{Pane: "p1"}},
+		{api.Pane{Agent: "a", Queued: 1, HeldBy: api.HeldByError}, "c", api.QueueParams{Pane: "p1", Action: api.QueueResume}},
+		{api.Pane{Activity: &api.Activity{Command: "make", CutOff: true}}, "t", api.PaneRef{Pane: "p1"}},
+	} {
+		c.pane.ID = "p1"
+		r, _ := open(t, c.pane)
+		calls := []any{record(r, api.Continue, api.Turn{}), record(r, api.Restart, api.Pane{}), record(r, api.Queue, nil), record(r, api.Rerun, api.Nothing{})}
+		r.Press(c.key)
+		var made []any
+		for _, list := range calls {
+			for _, params := range reflect.ValueOf(list).Elem().Seq2() {
+				made = append(made, params.Interface())
+			}
+		}
+		if !slices.Equal(made, []any{c.want}) {
+			t.Errorf("%s made the calls %+v, want %+v on:\n%s", c.key, made, c.want, r.Text())
+		}
+	}
+}
+
+func TestContinuingAllRunsNoCommand(t *testing.T) {
+	r, _ := open(t,
+		api.Pane{ID: "p1", Agent: "a", CutOff: true},
+		api.Pane{ID: "p2", Activity: &api.Activity{Command: "make deploy", CutOff: true}},
+		api.Pane{ID: "p3", Agent: "a", CutOff: true})
+	continued, rerun := record(r, api.Continue, api.Turn{}), record(r, api.Rerun, api.Nothing{})
+	if r.Press("C"); len(*continued) != 2 || len(*rerun) != 0 || r.Toasted != "Continuing 2 turns." {
+		t.Errorf("it continued %v, ran %v, and said %q", *continued, *rerun, r.Toasted)
+	}
+}
+
+func TestChoosingASnoozeNeverAnswers(t *testing.T) {
+	r, sent := open(t, asking("p1", "q1", "ls", 0))
+	marks := record(r, api.MarkItem, api.Nothing{})
+	r.Press("z", "y", "z", "1", "z", "h", "h")
+	sent()
+	if len(*marks) != 1 || (*marks)[0].Mark != api.MarkSnoozed || (*marks)[0].Seconds != 3600 {
+		t.Errorf("the marks are %+v", *marks)
+	}
+}
+
+func TestAClickOnAnotherRowsKeyOnlyShowsThatItem(t *testing.T) {
+	r, sent := open(t, asking("p1", "q1", "first", time.Hour), asking("p2", "q2", "second", time.Minute))
+	row := strings.Split(r.Text(), "\n")[2]
+	before, _, _ := strings.Cut(row, "y allow")
+	click := tea.MouseClickMsg{X: widget.Width(before), Y: 2, Button: tea.MouseLeft}
+	r.Send(click)
+	sent()
+	r.Send(click) // A double click must not approve either.
+	sent()
+}
+
+func TestAFailureShowsTheEndOfItsOutput(t *testing.T) {
+	r := viewtest.New(t, withItems(api.Pane{ID: "p1", Activity: &api.Activity{Command: "make", Failed: true}})...)
+	record(r, api.Read, strings.Repeat("compiling\n", 100)+"undefined: retry\n")
+	r.Open(New(r.Context))
+	r.Shows("undefined: retry", "make failed")
+}
+
+func TestOldRowsGoAndTheCursorKeepsItsItem(t *testing.T) {
+	kept := asking("p1", "q1", "kept", time.Hour)
+	r, sent := open(t, asking("p2", "first", "gone", 2*time.Hour), kept)
+	r.Press("down")
+	for i := range 2 * maxGone {
+		r.SetPanes(withItems(kept, asking("p2", fmt.Sprint(i), "another", 0))...)
+	}
+	r.Press("y")
+	sent(api.AnswerParams{Pane: "p1", Question: "q1", Effect: api.EffectAllow})
+	if strings.Contains(r.Text(), "gone") {
+		t.Errorf("the oldest row is still there:\n%s", r.Text())
+	}
 }

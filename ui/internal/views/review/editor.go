@@ -26,6 +26,10 @@ func (r *review) edit() tea.Cmd {
 	if r.page == nil || r.listing.Top == "" || r.editorJob.Busy() {
 		return nil
 	}
+	if r.ctx.Alone {
+		r.ctx.Toast("An editor needs a pane, and this terminal shows only the inbox.")
+		return nil
+	}
 	if r.page.file.Status == "D" {
 		r.ctx.Toast("This file was deleted.")
 		return nil

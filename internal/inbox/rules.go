@@ -1,0 +1,181 @@
+package inbox
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
+
+// ownMergeLag is how long after a turn's end git may still report a merge that the agent made in it.
+const ownMergeLag = 5 * time.Second
+
+// Facts is how a pane stands.
+type Facts struct {
+	Pane *api.Pane
+	Now  time.Time
+	// Before is its state when the ledger last followed it.
+	Before  api.State
+	Looking bool // it has the focus in some terminal
+	InTurn  bool
+	// Turn is the turn that runs, or else the last that has ended. It may be zero.
+	Turn api.Turn
+	// OwnsWorktree is set for the one pane that speaks for a worktree with no agent.
+	OwnsWorktree bool
+	// ExitSettled is set once an exit is known not to be part of a shutdown.
+	ExitSettled bool
+}
+
+// A cause is what one item is about.
+type cause struct {
+	kind  api.ItemKind
+	about string
+}
+
+// These are the causes that have no id of their own.
+var (
+	agentDied    = cause{api.ItemError, "exit"}
+	waitsToStart = cause{api.ItemHeld, "start"}
+)
+
+// causes lists all that the pane shows now.
+func (f Facts) causes() (found []cause) {
+	for _, rule := range []func() (cause, bool){f.question, f.outcome, f.death, f.program, f.hold, f.unmerged} {
+		if c, holds := rule(); holds {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func (f Facts) question() (cause, bool) {
+	if f.Pane.Question == nil {
+		return cause{}, false
+	}
+	return cause{api.ItemQuestion, f.Pane.Question.ID}, true
+}
+
+// outcome is how an agent's last turn has ended.
+func (f Facts) outcome() (cause, bool) {
+	p := f.Pane
+	kind := api.ItemDone
+	switch {
+	case p.Agent == "":
+		return cause{}, false
+	case p.Error != nil && p.Error.Kind == api.FailureRateLimit:
+		kind = api.ItemLimited
+	case p.Error != nil, p.State == api.StateError:
+		kind = api.ItemError
+	case f.InTurn:
+		return cause{}, false
+	case p.CutOff:
+		kind = api.ItemInterrupted
+	case p.State != api.StateDone:
+		return cause{}, false
+	}
+	return cause{kind, f.Turn.ID}, true
+}
+
+// death is an agent that has exited, and not because somebody told it to.
+func (f Facts) death() (cause, bool) {
+	p := f.Pane
+	failed := p.ExitCode != nil && *p.ExitCode != 0
+	return agentDied, p.Agent != "" && p.State == api.StateExited && failed
+}
+
+// program is what a pane with no agent has to say.
+func (f Facts) program() (cause, bool) {
+	p := f.Pane
+	activity := p.Activity
+	if activity == nil {
+		return cause{}, false
+	}
+	reportedAt := fmt.Sprint(p.Since.UnixNano())
+	switch {
+	case activity.CutOff:
+		return cause{api.ItemInterrupted, "command"}, true
+	case activity.Failed:
+		return cause{api.ItemFailed, "command"}, true
+	case p.State == api.StateError:
+		return cause{api.ItemError, reportedAt}, true
+	case p.State == api.StateQuestion && p.Question == nil:
+		return cause{api.ItemQuestion, reportedAt}, true
+	case p.State == api.StateDone:
+		return cause{api.ItemDone, reportedAt}, true
+	}
+	return cause{}, false
+}
+
+// hold is a queue that only a person can set going. A question has an item of its own.
+func (f Facts) hold() (cause, bool) {
+	p := f.Pane
+	if p.WaitsFor != "" {
+		return waitsToStart, true
+	}
+	endsByItself := p.HeldBy == api.HeldByQuestion || p.HeldBy == api.HeldByLanding || p.ContinuesAt != nil
+	return cause{api.ItemHeld, string(p.HeldBy)}, p.Queued > 0 && p.HeldBy != "" && !endsByItself
+}
+
+// unmerged is an agent's work that its base lacks, and that no pull request has taken over.
+func (f Facts) unmerged() (cause, bool) {
+	p := f.Pane
+	if p.Agent == "" && !f.OwnsWorktree || f.InTurn || p.Work == nil || p.Work.Base == "" {
+		return cause{}, false
+	}
+	commits := unmergedCommits(p.Work)
+	isProposed := p.Work.PR != nil && p.Work.PR.State != api.PRClosed && !p.Work.PR.HasFailed()
+	// Outside its own worktree, what is not committed may be the person's.
+	uncommitted := p.Worktree != "" && orZero(p.Added)+orZero(p.Removed) > 0
+	return cause{api.ItemUnmerged, fmt.Sprint(p.Branch, " ", commits)}, commits > 0 && !isProposed || uncommitted
+}
+
+func unmergedCommits(work *api.WorkStatus) int {
+	if orZero(work.Merged) {
+		return 0
+	}
+	return orZero(work.Ahead)
+}
+
+func orZero[T any](known *T) (value T) {
+	if known != nil {
+		return *known
+	}
+	return value
+}
+
+// outlasts reports whether an entry stays though the pane no longer shows its
+// cause. A restart clears a pane's state and what git has said, and deals with nothing.
+func (f Facts) outlasts(e Entry) bool {
+	p := f.Pane
+	switch e.Kind {
+	case api.ItemDone, api.ItemError, api.ItemLimited:
+		_, hasAnother := f.outcome()
+		return p.Agent != "" && e.About == f.Turn.ID && !f.InTurn && !hasAnother && !f.isPutAway()
+	case api.ItemUnmerged:
+		_, hasAnother := f.unmerged()
+		isUnknown := p.Work == nil || p.Worktree != "" && p.Added == nil && e.About == fmt.Sprint(p.Branch, " 0")
+		return p.Branch != "" && isUnknown && !f.InTurn && !hasAnother
+	}
+	return false
+}
+
+// isPutAway reports whether a person has cleared the conversation, or quit the agent.
+func (f Facts) isPutAway() bool {
+	p := f.Pane
+	cleared := p.State == api.StateIdle && (f.Before == api.StateDone || f.Before == api.StateError)
+	quit := p.State == api.StateExited && f.ExitSettled && p.ExitCode != nil && *p.ExitCode == 0
+	return cleared || quit
+}
+
+// isMergedByPerson reports whether the branch is merged, and the last turn was over by then.
+func (f Facts) isMergedByPerson() bool {
+	work := f.Pane.Work
+	endedAt := f.Turn.EndedAt
+	return work != nil && orZero(work.Merged) && endedAt != nil && f.Now.Sub(*endedAt) > ownMergeLag
+}
+
+// beginsSilently reports whether no event of the pane's tells of a new item that holds up work.
+func (f Facts) beginsSilently(c cause) bool {
+	followsFailure := c.about == api.HeldByError || c.about == api.HeldByExit
+	return c == agentDied || c.kind == api.ItemHeld && !followsFailure
+}
