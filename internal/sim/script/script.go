@@ -9,6 +9,7 @@
 //	[think]       reasons first
 //	[recall]      answers "first prompt: " and the session's first prompt
 //	[fail CODE]   fails with that HTTP status
+//	[limit N]     meets a usage limit, which fails every prompt for N seconds
 //	[run CMD]     asks to run CMD, then answers "ran: OUTPUT"
 //	[write FILE]  asks to write FILE, then answers "wrote FILE"
 //	[ask]         asks "Which colour?" (Red, Blue), then answers "answer: CHOICE"
@@ -44,6 +45,7 @@ const (
 	Think      Verb = "think"
 	Recall     Verb = "recall"
 	Fail       Verb = "fail"
+	Limit      Verb = "limit"
 	Run        Verb = "run"
 	Write      Verb = "write"
 	Ask        Verb = "ask"
@@ -82,7 +84,7 @@ type Step struct {
 }
 
 var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(say|slow|wait|long|think|recall|fail|run|write|ask|bg|sub|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
+	return regexp.MustCompile(`\[(say|slow|wait|long|think|recall|fail|limit|run|write|ask|bg|sub|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
 })
 
 // Steered reports whether the prompt holds a directive.
@@ -101,7 +103,7 @@ func Parse(prompt string) []Step {
 }
 
 // answers reports whether the step ends in an answer or a failure.
-func (s Step) answers() bool { return s.Verb != Wait && s.Verb != Think && s.Verb != JSON }
+func (s Step) answers() bool { return s.Verb != Wait && s.Verb != Think && s.Verb != JSON && s.Verb != Limit }
 
 // IsTool reports whether the step calls a tool.
 func (s Step) IsTool() bool {

@@ -19,7 +19,8 @@ var (
 
 func serveChat(x *exchange) {
 	prompt, results := x.readChat()
-	steps, ok := x.beginReply(x.planChat(prompt, results))
+	x.prompt = prompt
+	steps, ok := x.beginReply(x.planChat(prompt, results), x.sendChatLimit)
 	if !ok {
 		return
 	}

@@ -27,16 +27,22 @@ var errorTypes = map[int]string{
 type exchange struct {
 	w           http.ResponseWriter
 	r           *http.Request
+	account     *account
 	request     gjson.Result
+	prompt      string // that is being answered
 	firstPrompt string // of the whole conversation
 }
 
 // beginReply sits out the waits that lead the steps, and returns the rest. If
 // the reply is a failure, it sends that and returns false.
-func (x *exchange) beginReply(steps []script.Step) (rest []script.Step, ok bool) {
+func (x *exchange) beginReply(steps []script.Step, sendLimit func(until time.Time)) (rest []script.Step, ok bool) {
 	for len(steps) > 0 && steps[0].Verb == script.Wait {
 		x.sleep(steps[0].Duration())
 		steps = steps[1:]
+	}
+	if until, isLimited := x.account.meet(x.prompt, steps); isLimited {
+		sendLimit(until)
+		return nil, false
 	}
 	for _, step := range steps {
 		if step.Verb == script.Fail {

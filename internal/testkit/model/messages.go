@@ -17,7 +17,9 @@ var (
 )
 
 func serveMessages(x *exchange) {
-	steps, ok := x.beginReply(x.planMessages(x.readMessages()))
+	turn := x.readMessages()
+	x.prompt = turn.prompt
+	steps, ok := x.beginReply(x.planMessages(turn), x.sendMessagesLimit)
 	if !ok {
 		return
 	}

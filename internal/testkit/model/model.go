@@ -1,9 +1,10 @@
 // Package model is a scripted language model on loopback, for the real agents.
-// It obeys the directives of package script, and keeps no state: the tool
-// results since the last prompt say how far the script has come.
+// It obeys the directives of package script, and keeps no state but a usage limit:
+// the tool results since the last prompt say how far the script has come.
 //
 //	model.go      the server
 //	exchange.go   one request, and the streaming of its reply
+//	limit.go      the usage limit, and each API's reply at it
 //	plan.go       the steps of a reply
 //	arguments.go  what only this model reads in a directive
 //	messages.go   the Messages API, for Claude Code
@@ -49,6 +50,7 @@ type Server struct {
 	*httptest.Server
 	mu       sync.Mutex
 	requests []string
+	account  account
 }
 
 // Start starts a server. The caller must stop it.
@@ -73,7 +75,7 @@ func (s *Server) Requests() []string {
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	x := &exchange{w: w, r: r, request: gjson.ParseBytes(body)}
+	x := &exchange{w: w, r: r, account: &s.account, request: gjson.ParseBytes(body)}
 	protocol := protocols[r.URL.Path]
 	switch {
 	case r.Method == http.MethodHead:

@@ -28,7 +28,7 @@ type responder struct {
 
 func serveResponses(x *exchange) {
 	r := &responder{exchange: x, tools: offeredTools(x.request), outputs: map[string]string{}}
-	steps, ok := x.beginReply(r.plan())
+	steps, ok := x.beginReply(r.plan(), x.sendResponsesLimit)
 	if !ok {
 		return
 	}
@@ -77,6 +77,7 @@ func (r *responder) plan() []script.Step {
 	isSideRequest := kind != "turn" || !slices.Contains([]string{"", "user", "subagent", "tui_side_chat"}, source)
 
 	prompt := r.readInput(source == "subagent")
+	r.prompt = prompt
 	schema := r.request.Get("text.format.schema")
 	switch {
 	case schema.Exists() && isSideRequest:
