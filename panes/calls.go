@@ -30,6 +30,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	RegisterLayoutCalls(mux, m.Layout, m.arrange)
 
 	onPane(m, mux, api.Send, (*pane.Pane).Send)
+	onPane(m, mux, api.Continue, (*pane.Pane).Continue)
 	onPane(m, mux, api.Result, (*pane.Pane).Result)
 	onPane(m, mux, api.Queue, (*pane.Pane).Queue)
 	onPane(m, mux, api.Wait, (*pane.Pane).Wait)

@@ -79,7 +79,7 @@ func rootCommand() *cobra.Command {
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
 		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
-		answerCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
+		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
 	addGroup(root, "Review and land",
 		changesCommand(), checkCommand(), commitCommand(), mergeCommand(), prCommand(), redoCommand(), syncCommand(),
 		trustCommand(), undoCommand())

@@ -115,7 +115,7 @@ func turnExit(pane string, turn api.Turn) exitError {
 	case turn.Error != nil:
 		why = "failed: " + turn.Error.Text
 	case turn.CutOff:
-		why = "was cut off when the agent was stopped; send the prompt again"
+		why = fmt.Sprintf("was cut off when the agent was stopped; go on with `hailmux continue %s`", pane)
 	case turn.State == api.TurnInterrupted:
 		why = "was interrupted"
 	case turn.State == api.TurnCancelled:

@@ -5,6 +5,7 @@
 //	program.go     Program: the executable, its flags and how hooks are wired
 //	typing.go      Keys: how it takes a prompt, an answer and an interrupt
 //	wording.go     Wording: what the options of its dialogs mean
+//	usage.go       Limits: what it does at a usage limit
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
 //	transcript.go  Transcripts: where they are and how to read them
 //	resume.go      Resuming: the model, mode and folder that a session had last
@@ -40,6 +41,7 @@ type Agent struct {
 	Program     Program
 	Keys        Keys
 	Wording     Wording
+	Limits      Limits
 	Signals     Signals
 	Transcripts Transcripts
 	Resuming    Resuming

@@ -38,6 +38,8 @@ type Exchange struct {
 	Outcome api.TurnState
 	// Failure describes the outcome error.
 	Failure *api.Failure
+	// Limit is set if the transcript says that the failure is a usage limit.
+	Limit *UsageLimit
 	// Delegated is true while subagents work for it, also after it has closed. An
 	// agent that begins no exchange for their results takes it back as they end.
 	Delegated bool
@@ -70,6 +72,10 @@ type Mark struct {
 	Outcome   api.TurnState
 	Failure   *api.Failure
 	Delegated bool
+	// Limit is set if the failure is a usage limit.
+	Limit *UsageLimit
+	// Resets, unless it is nil, is when the allowances that are used up come back. It is zero if none is.
+	Resets *time.Time
 }
 
 // ReadExchanges returns the exchanges of a transcript that began at or after
@@ -215,6 +221,7 @@ type assembly struct {
 	closed    time.Time
 	queued    bool
 	compacted bool
+	resets    time.Time
 	subagents []string
 }
 
@@ -265,6 +272,10 @@ func (e *assembly) add(s step) {
 		e.AtTool = s.atTool
 		e.Outcome = ""
 		e.Failure = nil
+		e.Limit = nil
+	}
+	if s.Resets != nil {
+		e.resets = *s.Resets
 	}
 	if s.Compacted {
 		e.dropSummary(s.Summary)
@@ -289,6 +300,9 @@ func (e *assembly) dropSummary(summary string) {
 func (e *assembly) close(s step) {
 	e.Outcome = s.Outcome
 	e.Failure = s.Failure
+	if s.Limit != nil {
+		e.Limit = &UsageLimit{Until: cmp.Or(s.Limit.Until, e.resets)}
+	}
 	e.Delegated = s.Delegated || len(e.subagents) > 0
 	e.closed = s.time
 	if e.compacted && len(e.Prompts) == 0 && len(e.Answers) == 0 && s.Outcome == api.TurnDone {

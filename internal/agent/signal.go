@@ -234,6 +234,8 @@ type Sight struct {
 	// that the turn ended so.
 	Interrupted bool         `json:"Interrupted,omitempty"`
 	Failure     *api.Failure `json:"Failure,omitempty"`
+	// WaitsForLimit is true while the agent says that it will go on by itself when its usage limit ends.
+	WaitsForLimit bool `json:"WaitsForLimit,omitempty"`
 	// Loading is true while the box is drawn but the agent is still starting.
 	Loading bool `json:"Loading,omitempty"`
 	// Mode is the permission mode, where the screen names it.

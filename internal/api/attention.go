@@ -2,7 +2,8 @@ package api
 
 // Calls that deal with unfinished work.
 var (
-	// Continue has an agent go on with a turn that an error, a limit or a restart ended.
+	// Continue has an agent go on with a turn that an error, a limit or a restart ended. It
+	// returns the turn that does so, or else the unfinished one if none is queued.
 	Continue = Method[ContinueParams, Turn]{Name: "turn.continue", Route: InputToPane}
 	// Rerun types the command that a shell was running when it was cut off.
 	Rerun = Method[PaneRef, Nothing]{Name: "pane.rerun", Route: InputToPane}
@@ -15,6 +16,8 @@ type ContinueParams struct {
 	Pane string `json:"pane"`
 	// AfterLimit waits for the end of the usage limit.
 	AfterLimit bool `json:"afterLimit,omitempty"`
+	// Cancel calls off a continuation that has not begun.
+	Cancel bool `json:"cancel,omitempty"`
 }
 
 // SendFailureParams names the pane that failed, and the agent that hears of it.

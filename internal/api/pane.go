@@ -149,6 +149,8 @@ type Pane struct {
 	Work *WorkStatus `json:"work"` // null outside a repository, and until git has been asked
 
 	Activity     *Activity  `json:"activity"`     // null for an agent
+	Unfinished   bool       `json:"unfinished"`   // it has a turn to continue
+	Limited      bool       `json:"limited"`      // a usage limit ended its last turn
 	LimitedUntil *time.Time `json:"limitedUntil"` // when its usage limit ends, if that is known
 	ContinuesAt  *time.Time `json:"continuesAt"`  // when it goes on with nobody asking
 	Subagents    []Subagent `json:"subagents"`

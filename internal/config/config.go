@@ -7,6 +7,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -31,6 +32,7 @@ type Config struct {
 	DefaultAgent    string   // empty for the first one installed
 	QuietAfter      time.Duration
 	AgentsMayAnswer bool
+	OnLimit         string // OnLimitAsk or OnLimitWait
 
 	Keys     Keys
 	Notify   Notify
@@ -46,6 +48,12 @@ const (
 	SidebarOpen   = "open"
 	SidebarFolded = "folded"
 	SidebarHidden = "hidden"
+)
+
+// What can happen at a usage limit.
+const (
+	OnLimitAsk  = "ask"
+	OnLimitWait = "wait"
 )
 
 // Keys are spelled as bubbletea prints them: "ctrl+q", "shift+left", "space".
@@ -105,6 +113,7 @@ type Profile struct {
 	MCP               map[string]MCPServer
 	MCPOnly           bool // leave out the user's own servers
 	BypassPermissions bool
+	OnLimit           string // empty for that of the config
 }
 
 // MCPServer is either a command with Args and Env, or a URL with Headers.
@@ -134,6 +143,7 @@ func Default(agents agent.Registry) *Config {
 		MinPaneCols:  60,
 		MinPaneRows:  20,
 		Scrollback:   10000,
+		OnLimit:      OnLimitAsk,
 		QuietAfter:   5 * time.Minute,
 		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
 		Notify:       Notify{Terminal: true},
@@ -146,4 +156,10 @@ func Default(agents agent.Registry) *Config {
 func (c *Config) Profile(name string) (Profile, error) {
 	name, err := match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
 	return c.Profiles[name], err
+}
+
+// OnLimitOf returns what is to happen at a usage limit in a pane with that profile, which may be "".
+func (c *Config) OnLimitOf(profile string) string {
+	p, _ := c.Profile(profile) // One that is gone says nothing.
+	return cmp.Or(p.OnLimit, c.OnLimit)
 }

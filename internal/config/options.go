@@ -31,6 +31,7 @@ func (c *Config) options(themeDir string) []option {
 		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
+		{"on_limit", choice(&c.OnLimit, "action", OnLimitAsk, OnLimitWait), `At a usage limit: "ask" what to do, or "wait" and go on when it ends.`},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
 		{"worktree", table([]option{
@@ -108,6 +109,7 @@ func (c *Config) profile(p *Profile) value {
 		{"instructions", text(&p.Instructions), "Standing instructions, added to the agent's own."},
 		{"mcp_only", flag(&p.MCPOnly), "Use only this profile's MCP servers."},
 		{"bypass_permissions", flag(&p.BypassPermissions), "Let the agent act without asking. --safe-tools overrides this."},
+		{"on_limit", choice(&p.OnLimit, "action", OnLimitAsk, OnLimitWait, ""), "What to do at a usage limit. Empty means the same as for other panes."},
 		{"mcp", named(&p.MCP, mcpServer), "An MCP server: a command, or a URL."},
 	})
 }

@@ -26,6 +26,7 @@ type process struct {
 	playbook Playbook
 
 	alwaysAllowed map[script.Verb]bool
+	account       script.Account
 	turnBegan     time.Time // zero between turns
 }
 
@@ -37,11 +38,13 @@ func newProcess(s session, label string, playbook Playbook) *process {
 type (
 	interruption struct{ call *dialect.Call } // with a call if its dialog was open
 	failure      int                          // an HTTP status
-	exit         int                          // the process's exit code
+	usageLimit   struct{ until time.Time }
+	exit         int // the process's exit code
 )
 
 func (interruption) Error() string { return "interrupted" }
 func (failure) Error() string      { return "failed" }
+func (usageLimit) Error() string   { return "limited" }
 func (exit) Error() string         { return "exited" }
 
 func (p *process) working() bool { return !p.turnBegan.IsZero() }
@@ -129,7 +132,7 @@ func (p *process) turn(prompt submission) error {
 	p.show(dialect.Line{Kind: dialect.Prompted, Text: text})
 	p.emit(dialect.Event{Kind: dialect.Prompted, Text: text, WasQueued: prompt.queued})
 
-	err := p.runSteps(steps)
+	err := p.runSteps(text, steps)
 	p.turnBegan = time.Time{}
 
 	end := dialect.Event{Kind: dialect.Finished, Text: p.lastLine().Text, MoreQueued: len(p.queue) > 0}
@@ -139,6 +142,9 @@ func (p *process) turn(prompt submission) error {
 	} else if status, ok := errors.AsType[failure](err); ok {
 		p.show(dialect.Line{Kind: dialect.Failed, Text: p.look.Failure(int(status))})
 		end = dialect.Event{Kind: dialect.Failed, Status: int(status)}
+	} else if limit, ok := errors.AsType[usageLimit](err); ok {
+		p.show(dialect.Line{Kind: dialect.Failed, Text: p.look.Limit(limit.until)})
+		end = dialect.Event{Kind: dialect.Limited, Until: limit.until}
 	} else if err != nil {
 		return err
 	}
@@ -157,7 +163,16 @@ func (p *process) showInterruption() {
 	p.show(dialect.Line{Kind: dialect.Interrupted, Text: p.look.Interrupted})
 }
 
-func (p *process) runSteps(steps []script.Step) error {
+func (p *process) runSteps(prompt string, steps []script.Step) error {
+	for len(steps) > 0 && steps[0].Verb == script.Wait {
+		if err := p.runStep(steps[0]); err != nil {
+			return err
+		}
+		steps = steps[1:]
+	}
+	if until, isLimited := p.account.Meet(prompt, steps, time.Now()); isLimited {
+		return usageLimit{until}
+	}
 	for _, step := range steps {
 		if err := p.runStep(step); err != nil {
 			return err

@@ -15,6 +15,7 @@ func New() *agent.Agent {
 		Program:     program(),
 		Keys:        keys(),
 		Wording:     wording(),
+		Limits:      agent.Limits{Decline: "stop and wait for limit to reset", OwnPrompt: "Your claude.ai usage "},
 		Signals:     signals(),
 		Transcripts: transcripts(),
 		Resuming:    resuming(),

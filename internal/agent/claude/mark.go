@@ -56,6 +56,10 @@ func userMark(line map[string]gjson.Result) agent.Mark {
 		// What a person typed is a prompt, whatever it resembles.
 		mark.Begins = true
 		mark.Prompts = []string{strings.TrimSpace(withoutPasteTags(text))}
+	case line["origin"].Get("kind").Str == "auto-continuation":
+		// Its hook gives this text as the turn's prompt.
+		mark.Begins = true
+		mark.Prompts = []string{text}
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		return agent.Mark{Outcome: api.TurnInterrupted}
 	case strings.HasPrefix(text, "<local-command-caveat>"):
@@ -74,11 +78,20 @@ func assistantMark(line map[string]gjson.Result) agent.Mark {
 	switch {
 	case line["isApiErrorMessage"].Bool():
 		text := jsonl.Text(message.Get("content"))
-		return agent.Mark{Outcome: api.TurnFailed, Failure: failure(line["error"].Str, text)}
+		return agent.Mark{Outcome: api.TurnFailed, Failure: failure(line["error"].Str, text), Limit: usageLimit(line)}
 	case !recordsTurnEnds(line["version"].Str) && message.Get("stop_reason").Str == "end_turn":
 		return agent.Mark{Outcome: api.TurnDone}
 	}
 	return agent.Mark{}
+}
+
+// usageLimit reads the record of a failed request. A passing rate limit has the same cause, but no rejected quota.
+func usageLimit(line map[string]gjson.Result) *agent.UsageLimit {
+	quota := line["quotaLimits"]
+	if line["error"].Str != "rate_limit" || quota.Get("status").Str != "rejected" || !quota.Get("rateLimitType").Exists() {
+		return nil
+	}
+	return &agent.UsageLimit{Until: agent.ResetTime(quota.Get("resetsAt").Int())}
 }
 
 // recordsTurnEnds reports whether a version is known to close each turn with a

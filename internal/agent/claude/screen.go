@@ -17,6 +17,7 @@ var (
 	shellCount  = agent.Pattern(`· (\d+) (shell|background task)`)
 	placeholder = agent.Pattern(`^(Try ".*"|Send a message to try again|Once fixed, send a message|Press up to edit queued messages)$`)
 	bareCommand = agent.Pattern(`^. /\S+$`)
+	ownWait     = agent.Pattern(`Continuing (automatically|shortly)`)
 	viMode      = agent.Pattern(`^-- ([A-Z ]+) --`)
 
 	// A narrow pane may cut off the hint of a footer that has the keys.
@@ -50,6 +51,7 @@ func readScreen(s agent.Screen) agent.Sight {
 		Mode:   mode(footer),
 		Jobs:   agent.Count(shellCount().FindStringSubmatch(footer)),
 	}
+	sight.WaitsForLimit = ownWait().MatchString(footer)
 	readEntry(&sight, above, footer)
 	return sight
 }

@@ -1,6 +1,7 @@
 package codebuddy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -47,7 +48,7 @@ func assistantMark(line gjson.Result) agent.Mark {
 	case provider.Get("isPartialAborted").Bool() || failure == "Interrupted by user":
 		return agent.Mark{Outcome: api.TurnInterrupted}
 	case failure != "":
-		return agent.Mark{Outcome: api.TurnFailed, Failure: agent.NewFailure(failure)}
+		return agent.Mark{Outcome: api.TurnFailed, Failure: agent.NewFailure(failure), Limit: usageLimit(provider.Get("error.code").Int())}
 	case provider.Get("compactType").Str == "user-command":
 		return agent.Mark{Outcome: api.TurnDone}
 	case provider.Get("agent").Str == "compact" || provider.Get("skipRun").Bool():
@@ -57,4 +58,12 @@ func assistantMark(line gjson.Result) agent.Mark {
 		return agent.Mark{Outcome: api.TurnDone}
 	}
 	return agent.Mark{}
+}
+
+// usageLimit knows the codes of a quota that is used up. None comes with a time.
+func usageLimit(code int64) *agent.UsageLimit {
+	if slices.Contains([]int64{14001, 14012, 14013, 14014, 14018}, code) {
+		return &agent.UsageLimit{}
+	}
+	return nil
 }

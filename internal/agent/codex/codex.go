@@ -38,6 +38,7 @@ func New() *agent.Agent {
 		Program:     program(),
 		Keys:        keys(),
 		Wording:     wording(),
+		Limits:      agent.Limits{Decline: "keep current model"},
 		Signals:     signals(),
 		Transcripts: transcripts(),
 		Resuming:    resuming(),

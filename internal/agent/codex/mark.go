@@ -2,6 +2,7 @@ package codex
 
 import (
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -42,11 +43,27 @@ func eventMark(event gjson.Result) agent.Mark {
 			mark.Outcome = api.TurnFailed
 			mark.Failure = agent.NewFailure(failure.Str)
 		}
+		if event.Get("error.codex_error_info").Str == "usage_limit_exceeded" {
+			mark.Limit = &agent.UsageLimit{}
+		}
 		return mark
+	case "token_count":
+		return agent.Mark{Resets: new(lastReset(event.Get("rate_limits")))}
 	case "item_completed":
 		return itemMark(event.Get("item"))
 	}
 	return agent.Mark{}
+}
+
+// lastReset is when every window of usage that is full has begun anew, or zero if none is full.
+func lastReset(windows gjson.Result) time.Time {
+	var seconds int64
+	for _, name := range []string{"primary", "secondary"} {
+		if window := windows.Get(name); window.Get("used_percent").Float() >= 100 {
+			seconds = max(seconds, window.Get("resets_at").Int())
+		}
+	}
+	return agent.ResetTime(seconds)
 }
 
 func itemMark(item gjson.Result) agent.Mark {

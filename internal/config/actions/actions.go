@@ -19,6 +19,7 @@ const (
 	Prompt      ID = "prompt"
 	Queue       ID = "queue"
 	Restart     ID = "restart"
+	Continue    ID = "continue"
 
 	Check    ID = "check"
 	FixCheck ID = "fix-check"
@@ -101,6 +102,7 @@ func All() []Action {
 	add(CopyAnswer, "copy the last answer", "y")
 	add(Prompt, "prompt several agents", "s")
 	add(Queue, "show the queued prompts", "q")
+	add(Continue, "go on with a cut-off turn", "G")
 	add(Restart, "restart in the same session", "R")
 
 	group = "Panes"

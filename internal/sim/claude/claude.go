@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sim/dialect"
@@ -33,6 +34,7 @@ func Dialect() dialect.Dialect {
 			dialect.Allowed:     allowed,
 			dialect.Returned:    returned,
 			dialect.Finished:    finished,
+			dialect.Limited:     limited,
 			dialect.Failed:      failed,
 			dialect.Interrupted: interrupted,
 			dialect.Closing:     closing,
@@ -126,6 +128,22 @@ func failed(s *dialect.Session, e dialect.Event) {
 	recordAssistant(s, "<synthetic>", object{"type": "text", "text": text}, object{"error": cause, "isApiErrorMessage": true})
 	turnHook(s, "StopFailure", object{"error": cause, "last_assistant_message": text})
 	report(s, state, text)
+}
+
+// limited leaves out the real agent's menu, and its own wait for the limit's end.
+func limited(s *dialect.Session, e dialect.Event) {
+	text := limitText(e.Until)
+	quota := object{"status": "rejected", "resetsAt": e.Until.Unix(), "rateLimitType": "five_hour"}
+	recordAssistant(s, "<synthetic>", object{"type": "text", "text": text}, object{"error": "rate_limit", "isApiErrorMessage": true, "quotaLimits": quota})
+	turnHook(s, "StopFailure", object{"error": "rate_limit", "last_assistant_message": text})
+	report(s, "error", text)
+}
+
+func limitText(until time.Time) string {
+	if time.Until(until) > 24*time.Hour {
+		return "You've hit your weekly limit · resets " + until.UTC().Format("Jan 2, 3:04pm (MST)")
+	}
+	return "You've hit your 5-hour limit · resets " + until.UTC().Format("3:04pm (MST)")
 }
 
 func failureText(status int) string {

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"slices"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
@@ -20,6 +21,7 @@ func look() dialect.Look {
 		Pointer:     "❯",
 		Bullet:      "●",
 		Interrupted: dialect.Grey.On("∷ Interrupted · What should Claude do instead?"),
+		Limit:       func(until time.Time) string { return dialect.Red.On("∷ " + limitText(until)) },
 		Failure:     func(status int) string { return dialect.Red.On("∷ " + failureText(status)) },
 		Spinner:     dialect.Spinner{Frames: "✶✻✽✻", Label: "Working…"},
 		AboveBox:    []string{dialect.Rule},

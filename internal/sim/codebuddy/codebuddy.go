@@ -26,6 +26,7 @@ func Dialect() dialect.Dialect {
 			dialect.Allowed:     allowed,
 			dialect.Returned:    returned,
 			dialect.Finished:    finished,
+			dialect.Limited:     limited,
 			dialect.Failed:      failed,
 			dialect.Interrupted: interrupted,
 			dialect.Closing:     closing,
@@ -91,8 +92,19 @@ func toolFields(call *dialect.Call) object {
 func finished(s *dialect.Session, e dialect.Event) { endTurn(s, "completed", e.Text) }
 
 func failed(s *dialect.Session, e dialect.Event) {
-	text := failureText(e.Status)
-	provider := object{"skipRun": true, "agent": "cli", "error": object{"status": e.Status, "message": text}}
+	fail(s, failureText(e.Status), object{"status": e.Status})
+}
+
+func limited(s *dialect.Session, _ dialect.Event) {
+	const quotaUsedUp = 14001
+	fail(s, limitText(), object{"status": dialect.StatusTooManyRequests, "code": quotaUsedUp})
+}
+
+func limitText() string { return failureText(dialect.StatusTooManyRequests) }
+
+func fail(s *dialect.Session, text string, cause object) {
+	cause["message"] = text
+	provider := object{"skipRun": true, "agent": "cli", "error": cause}
 	recordAssistant(s, text, object{"status": "incomplete", "providerData": provider})
 	endTurn(s, "failed", text)
 }

@@ -3,6 +3,7 @@ package codebuddy
 import (
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
@@ -23,6 +24,7 @@ func look() dialect.Look {
 		Pointer:     ">",
 		Bullet:      "●",
 		Interrupted: dialect.Grey.On("  ⎿ Interrupted by user"),
+		Limit:       func(time.Time) string { return dialect.Red.On("● " + limitText()) },
 		Failure:     func(status int) string { return dialect.Red.On("● " + failureText(status)) },
 		Spinner:     dialect.Spinner{Frames: "✷✸✹✸", Label: "Working…", Hint: " · esc to interrupt"},
 		AboveBox:    []string{dialect.Rule},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -35,6 +36,7 @@ func Dialect() dialect.Dialect {
 			dialect.Allowed:     allowed,
 			dialect.Returned:    returned,
 			dialect.Finished:    finished,
+			dialect.Limited:     limited,
 			dialect.Failed:      failed,
 			dialect.Interrupted: interrupted,
 			dialect.Closing:     closing,
@@ -176,6 +178,22 @@ func failed(s *dialect.Session, e dialect.Event) {
 	modelResponded(s, object{"status": "failed", "error": text})
 	recordEvent(s, "task_complete", object{"error": object{"message": text}})
 	report(s, "error")
+}
+
+func limited(s *dialect.Session, e dialect.Event) {
+	text := limitText(e.Until)
+	modelResponded(s, object{"status": "failed", "error": text})
+	recordEvent(s, "token_count", object{"rate_limits": object{"primary": object{"used_percent": 100, "resets_at": e.Until.Unix()}}})
+	recordEvent(s, "task_complete", object{"error": object{"message": text, "codex_error_info": "usage_limit_exceeded"}})
+	report(s, "error")
+}
+
+func limitText(until time.Time) string {
+	layout := "3:04 PM"
+	if until.Format(time.DateOnly) != time.Now().Format(time.DateOnly) {
+		layout = "Jan 2, 2006 " + layout
+	}
+	return "You’ve hit your usage limit. Try again at " + until.Format(layout) + "."
 }
 
 func failureText(status int) string {

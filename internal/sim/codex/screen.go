@@ -3,6 +3,7 @@ package codex
 import (
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/sim/dialect"
 	"github.com/hailmux/hailmux/internal/sim/script"
@@ -20,6 +21,7 @@ func look() dialect.Look {
 		Pointer:     "›",
 		Bullet:      "•",
 		Interrupted: dialect.Red.On("■ Conversation interrupted - use /feedback if something went wrong"),
+		Limit:       func(until time.Time) string { return dialect.Red.On("■ " + limitText(until)) },
 		Failure:     func(status int) string { return dialect.Red.On("■ " + failureText(status)) },
 		Spinner:     dialect.Spinner{Frames: "••◦◦", Label: "Working", Hint: " • esc to interrupt"},
 		BelowBox:    footer,

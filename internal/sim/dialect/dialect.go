@@ -9,7 +9,11 @@
 //	json.go     building JSON objects
 package dialect
 
-import "github.com/hailmux/hailmux/internal/agent"
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
 
 // Dialect is the table of one agent.
 type Dialect struct {
@@ -47,6 +51,7 @@ const (
 	Returned                // the tool has given Call.Output
 	Finished                // the turn ended with the answer Text
 	Failed                  // the turn failed with Status
+	Limited                 // the turn met a usage limit, which lasts Until
 	Interrupted             // the turn was cut off; at a dialog, Call is set
 	Closing                 // the session ends for a Reason
 )
@@ -57,6 +62,7 @@ type Event struct {
 	Text   string
 	Call   *Call
 	Status int // of HTTP
+	Until  time.Time
 	Reason Reason
 	// WasQueued marks a prompt that was submitted during an earlier turn.
 	WasQueued bool

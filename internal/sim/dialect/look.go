@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
@@ -44,9 +45,10 @@ type Look struct {
 	Pointer string
 	// Bullet leads what the agent says and does.
 	Bullet string
-	// Interrupted and Failure are the rows that end such a turn.
+	// Interrupted, Failure and Limit are the rows that end such a turn.
 	Interrupted string
 	Failure     func(status int) string
+	Limit       func(until time.Time) string
 	Spinner     Spinner
 
 	// AboveBox and BelowBox are the rows around the input box.

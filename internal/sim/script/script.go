@@ -103,7 +103,9 @@ func Parse(prompt string) []Step {
 }
 
 // answers reports whether the step ends in an answer or a failure.
-func (s Step) answers() bool { return s.Verb != Wait && s.Verb != Think && s.Verb != JSON && s.Verb != Limit }
+func (s Step) answers() bool {
+	return s.Verb != Wait && s.Verb != Think && s.Verb != JSON && s.Verb != Limit
+}
 
 // IsTool reports whether the step calls a tool.
 func (s Step) IsTool() bool {

@@ -24,6 +24,8 @@ type Effects struct {
 	Read *Read
 	// Attention is set when something could not be confirmed, and a person should look.
 	Attention bool
+	// Limited is set when a piece of work meets its first usage limit.
+	Limited bool
 	// Deadline is when Advance is due even if no message comes, or zero.
 	Deadline time.Time
 }
@@ -39,6 +41,7 @@ func (c *Conversation) Advance(now time.Time) Effects {
 		c.wakeAt(c.agent.tracker.Deadline())
 		c.wakeAt(c.agent.keyboard.Deadline())
 	}
+	c.watchLimit()
 	c.takeNews()
 	effects := c.effects
 	c.effects = Effects{}
@@ -50,6 +53,7 @@ func (c *Conversation) Advance(now time.Time) Effects {
 func (c *Conversation) step() bool {
 	c.effects.Deadline = time.Time{}
 	c.wakeAt(c.queue.Settle(c.agentNow()))
+	c.watchUnfinished()
 	c.showStatus()
 	c.dropToldNotices()
 	c.releaseDecisions()
@@ -114,6 +118,9 @@ func (c *Conversation) nextJob() func() {
 	if q := c.trustQuestion(); q != nil && !a.keyboard.Spent(q.ID) {
 		return func() { c.acceptTrust(q) }
 	}
+	if q := c.status.Question; c.closesMenuFor(c.queue.Next()) && !a.keyboard.Spent(q.ID) {
+		return func() { c.closeLimitMenu(q) }
+	}
 	if a.keyboard.CanRestoreDraft() {
 		return func() { c.run(a.keyboard.RestoreDraft(), func(error) {}) }
 	}
@@ -146,6 +153,7 @@ func (c *Conversation) agentNow() turns.Agent {
 	}
 	status := a.tracker.Fold.Status()
 	now.Keys = a.keyboard.Keys
+	now.Zone = a.zone
 	now.Working = status.InTurn || a.tracker.Fold.MayStartTurn()
 	now.Asking = status.Question != nil
 	now.Covered = a.tracker.Fold.IsCovered()

@@ -131,6 +131,9 @@ type modelAgent struct {
 	history       []string // the conversation's last lines
 	hasQuit       bool
 	subagentCutAt time.Time
+	// limit, while it is set, is what every turn fails with. With waitsItself, the agent says that it will go on after it.
+	limit       string
+	waitsItself bool
 
 	works     []*work
 	requests  []*request
@@ -195,6 +198,10 @@ func (a *modelAgent) playAfter(delay time.Duration) {
 // play does the next step of the running turn.
 func (a *modelAgent) play() {
 	w := a.running
+	if a.limit != "" {
+		a.stop(api.TurnFailed)
+		return
+	}
 	if len(w.steps) == 0 {
 		a.say()
 		a.stop(api.TurnDone)

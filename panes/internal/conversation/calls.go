@@ -31,6 +31,9 @@ func (c *Conversation) Send(p api.SendParams, now time.Time) (t *turns.Turn, dir
 	if c.plain {
 		c.queue.Passed(t, now)
 	}
+	if !p.Command { // Somebody has moved on.
+		c.dropContinuation()
+	}
 	return t, c.plain, nil
 }
 
@@ -50,7 +53,7 @@ func (c *Conversation) Report(t *turns.Turn) api.Turn {
 	}
 	report.HeldBy = c.holding(t)
 	report.SessionID = api.NullString(c.status.Session)
-	if t.HeldBy == "" { // or else no answer would let it go
+	if t.HeldBy == "" && !c.closesMenuFor(t) { // or else no answer would let it go, or none is needed
 		report.Question = c.status.Question
 	}
 	return report
@@ -118,6 +121,9 @@ func (c *Conversation) Waited(states []api.State) (waited api.Waited, ends bool)
 	case api.StateStarting, api.StateWorking:
 		return waited, named
 	case api.StateQuestion, api.StateSuspended:
+		if c.closesMenuFor(c.queue.Next()) {
+			return waited, false
+		}
 		return waited, named || len(states) == 0
 	}
 	// With work under way or a prompt on its way, a state of rest belongs to the turn before.

@@ -1,6 +1,7 @@
 package conversation_test
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"slices"
@@ -39,6 +40,8 @@ func (c claude) draw(a *modelAgent) (rows []string, caretRow int) {
 	case a.isBusy():
 		rows = append(rows, "✻ Working…", "")
 		hint = "esc to interrupt"
+	case a.waitsItself:
+		hint = "Continuing shortly · esc to cancel"
 	}
 	if a.viKeys && !a.normalMode {
 		hint = "-- INSERT -- " + hint
@@ -126,7 +129,7 @@ func (c claude) stopped(a *modelAgent, outcome api.TurnState) {
 		a.record(object{"type": "user", "message": object{"content": "[Request interrupted by user]"}})
 		c.hook(a, "Interrupt", object{"source": "user"})
 	case api.TurnFailed:
-		const failure = "API Error: 500"
+		failure := cmp.Or(a.limit, "API Error: 500")
 		a.history = []string{"∷ " + failure}
 		a.record(object{"type": "assistant", "isApiErrorMessage": true, "message": object{"content": failure}})
 		c.hook(a, "StopFailure", object{"error": "server_error", "last_assistant_message": failure})

@@ -1,6 +1,7 @@
 package conversation_test
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -92,7 +93,7 @@ func (c codex) stopped(a *modelAgent, outcome api.TurnState) {
 		c.hook(a, "Interrupt", object{})
 		c.recordEvent(a, "turn_aborted", object{})
 	case api.TurnFailed:
-		const failure = "unexpected status 500"
+		failure := cmp.Or(a.limit, "unexpected status 500")
 		a.history = []string{"■ " + failure}
 		c.hook(a, "PostModelRequest", object{"status": "failed", "error": failure})
 		c.recordEvent(a, "task_complete", object{"error": object{"message": failure}})

@@ -16,6 +16,8 @@
 //	decision.go      hooks that wait for an answer
 //	advance.go       what follows from a message
 //	deliver.go       when the next prompt is typed, and what holds it
+//	continuation.go  going on with a turn that was cut short
+//	limit.go         when to do so after a usage limit
 //	underway.go      the turn that may change files, and what the agent must be told of them
 //	status.go        the state that is shown
 //	saved.go         what is stored
@@ -58,6 +60,10 @@ type Conversation struct {
 	// notices are what the agent has yet to be told, oldest first.
 	notices []string
 
+	limitWait limitWait
+	// leftBehind is an unfinished turn of a session that the pane no longer holds.
+	leftBehind string
+
 	stored     int   // how many of the queue's entries are on the disk
 	storeError error // why the rest are not
 	earlier    *earlierServer
@@ -80,14 +86,23 @@ type running struct {
 	turnBegan  time.Time
 	reading    bool // a transcript is being read
 	delivery   delivery
+
+	zone    *time.Location
+	session string // as it was last seen
+	// waitsItself is set while it says that it will go on when its usage limit
+	// ends. After that, it may do so until mayStartUntil.
+	waitsItself   bool
+	mayStartUntil time.Time
+	stuckMenu     string // the question of a limit's menu that could not be closed
 }
 
 // Process is what starts to run in the pane.
 type Process struct {
 	Agent    *agent.Agent // nil for a shell or a command
 	Terminal *engine.Terminal
-	Trust    bool // accept the folder-trust dialog
-	Adopted  bool // it was running when the conversation was saved
+	Zone     *time.Location // in which the agent shows times
+	Trust    bool           // accept the folder-trust dialog
+	Adopted  bool           // it was running when the conversation was saved
 }
 
 // New returns a conversation with no process yet.
@@ -104,13 +119,14 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 		c.queue.Cancel(now) // a shell would run them
 		c.status = hookstore.Status{State: api.StateIdle, Since: now}
 		c.plain = true
+		c.leaveBehind()
 		return
 	}
 	if !p.Adopted {
 		c.rest(api.StateStarting, api.TurnInterrupted)
 		c.trusting = p.Trust
 	}
-	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now}
+	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone}
 	c.agent.tracker = observe.NewTracker(p.Agent, p.Terminal, c.takeEdges)
 	if p.Adopted && earlier != nil {
 		c.takeOver(earlier)

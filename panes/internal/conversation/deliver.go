@@ -150,7 +150,7 @@ func (c *Conversation) holding(t *turns.Turn) api.NullString {
 		return api.HeldByExit
 	case t.HeldBy != "":
 		return t.HeldBy
-	case c.status.Question != nil:
+	case c.status.Question != nil && !c.closesMenuFor(t):
 		return api.HeldByQuestion
 	case c.isInForbiddenMode() && t.State == api.TurnQueued:
 		return api.HeldByMode

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
 // promise is one thing that must hold in every run.
@@ -250,7 +251,7 @@ func (j *judge) sentAs(text string) (found *sent) {
 
 // promptTaken judges what hailmux submits. What a person submits is their own, whatever the box held.
 func (j *judge) promptTaken(text string, by author) {
-	if by != byHailmux {
+	if by != byHailmux || text == conversation.ContinuePrompt { // The stories count continuations.
 		return
 	}
 	s := j.sentAs(text)

@@ -20,15 +20,17 @@ const savedVersion = 1
 type saved struct {
 	Version int `json:"version"`
 	// Turns is set in version 1 of that file. Later ones leave the turns to the journal.
-	Turns    *turns.Snapshot  `json:"ledger,omitempty"`
-	Status   hookstore.Status `json:"status"`
-	Asked    *api.Question    `json:"asked,omitempty"`
-	Trouble  *api.Failure     `json:"trouble,omitempty"`
-	Stashed  bool             `json:"stashed,omitempty"`
-	Trusting bool             `json:"trusting,omitempty"`
-	Notices  []string         `json:"notices,omitempty"`
-	Keyboard typing.Saved     `json:"keyboard,omitzero"`
-	Tracker  json.RawMessage  `json:"observer,omitempty"`
+	Turns      *turns.Snapshot  `json:"ledger,omitempty"`
+	Status     hookstore.Status `json:"status"`
+	Asked      *api.Question    `json:"asked,omitempty"`
+	Trouble    *api.Failure     `json:"trouble,omitempty"`
+	Stashed    bool             `json:"stashed,omitempty"`
+	Trusting   bool             `json:"trusting,omitempty"`
+	Notices    []string         `json:"notices,omitempty"`
+	LimitWait  limitWait        `json:"limitWait,omitzero"`
+	LeftBehind string           `json:"leftBehind,omitempty"`
+	Keyboard   typing.Saved     `json:"keyboard,omitzero"`
+	Tracker    json.RawMessage  `json:"observer,omitempty"`
 }
 
 type savedTracker struct {
@@ -46,6 +48,8 @@ type earlierServer struct {
 // Save returns the conversation for [Restore]. The turns are in it only on request.
 func (c *Conversation) Save(withTurns bool) json.RawMessage {
 	s := saved{Version: savedVersion, Status: c.status, Asked: c.asked, Trouble: c.trouble, Trusting: c.trusting, Notices: c.notices}
+	s.LimitWait = c.limitWait
+	s.LeftBehind = c.leftBehind
 	if withTurns {
 		s.Turns = new(c.Turns())
 	}
@@ -100,6 +104,8 @@ func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []t
 	c.trouble = s.Trouble
 	c.trusting = s.Trusting
 	c.notices = s.Notices
+	c.limitWait = s.LimitWait
+	c.leftBehind = s.LeftBehind
 	if c.status.State != api.StateExited {
 		c.status.State = api.StateSuspended
 	}

@@ -95,7 +95,7 @@ func (c *Conversation) Describe(p *api.Pane) {
 	p.Title = api.NullString(s.Title)
 	p.Background = s.Background
 	p.Quiet = s.Quiet
-	p.CutOff = c.queue.CutOff()
+	c.describeUnfinished(p)
 	p.Queued = len(c.queue.Waiting())
 	p.HeldBy = c.heldBy()
 	p.SessionID = cmp.Or(api.NullString(s.Session), p.SessionID)

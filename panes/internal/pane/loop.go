@@ -130,6 +130,7 @@ func (p *Pane) step(apply func()) {
 		p.carryOut(p.talk.Advance(p.now))
 	})
 	p.watchTurn()
+	p.watchLimitEnd()
 	p.runTimers()
 	p.publish()
 	p.saveIfDue()
@@ -174,6 +175,9 @@ func (p *Pane) carryOut(effects conversation.Effects) {
 	}
 	if effects.Attention {
 		p.record.Unseen = !p.shared.Set.Looking(p.ID)
+	}
+	if effects.Limited {
+		p.meetLimit()
 	}
 	if effects.Read != nil {
 		go p.readTranscript(effects.Read, p.agentEnv(p.record), p.record.AgentProcess().PID)

@@ -16,6 +16,7 @@
 //	save.go      the record and the journal
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
+//	continue.go  going on with an unfinished turn, now or when its usage limit ends
 //	hooks.go     hooks; shellagent.go has agents that were started from a shell
 //	wrapper.go   how such an agent was started
 //	session.go   its session, and the model and mode that that had last
@@ -152,6 +153,7 @@ type state struct {
 	checkout         *checkout.Checkout
 	folderFollowedAt time.Time
 	watched          watchedTurn
+	alarm            limitAlarm
 
 	// These are deadlines, and zero while nothing is due.
 	talkAt       time.Time

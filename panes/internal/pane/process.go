@@ -143,6 +143,9 @@ func (p *Pane) begin(run *process, began time.Time) error {
 // follow has the conversation follow a program, which is a shell or a command if it has no agent.
 func (p *Pane) follow(program conversation.Process) {
 	program.Terminal = p.Terminal
+	if program.Agent != nil {
+		program.Zone = p.agentZone()
+	}
 	p.talk.Begin(program, p.now)
 	p.output.reader.Store(readerFor(program.Agent))
 	p.output.detects.Store(program.Agent == nil)

@@ -38,6 +38,8 @@ type Agent struct {
 	InBox  bool
 
 	Session string
+	// Zone is the time zone in which the agent shows times. Nil means that of Now.
+	Zone *time.Location
 	// HasTranscripts is false for an agent whose hooks are all that hailmux can read.
 	HasTranscripts bool
 }
@@ -135,6 +137,9 @@ func (q *Queue) takePrompt(edge hookstore.Edge, a Agent) {
 		current.AgentTurn = cmp.Or(current.AgentTurn, edge.Turn)
 		if current.Prompt == "" {
 			current.setText(edge.Text)
+			if current == q.running {
+				q.addEntry(*current) // with its text, which the journal lacks
+			}
 		}
 		q.recordOpen(current)
 	case isFor(sent) && a.Working: // the start that nobody claimed was somebody else's
@@ -242,9 +247,7 @@ func (q *Queue) Abandon(outcome api.TurnState, a Agent) {
 			q.running.End = &Ending{At: a.Now, Outcome: outcome}
 			q.running.CutOff = outcome == api.TurnInterrupted
 		}
-		cutOff := q.running.CutOff
 		q.conclude(a)
-		q.cutOff = cutOff
 	}
 	t := q.Sending()
 	if t == nil {
@@ -255,7 +258,6 @@ func (q *Queue) Abandon(outcome api.TurnState, a Agent) {
 		return
 	}
 	t.CutOff = outcome == api.TurnInterrupted
-	q.cutOff = t.CutOff
 	q.finish(Outcome{Turn: t}, t.outcomeAtExit(outcome, a.Keys), a.Now)
 }
 

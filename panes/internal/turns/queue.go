@@ -7,6 +7,7 @@
 //	queue.go     the turns, and how one moves from the queue to its outcome
 //	edges.go     which turn a start or an end belongs to
 //	result.go    a turn's answer and outcome, from the transcript
+//	unfinished.go  a turn that was cut short, and the one that goes on with it
 //	journal.go   the file that all of this is stored in
 //	erase.go     dropping the text of a session
 //	restore.go   the queue from a journal, or from a pane stored as version 1
@@ -19,6 +20,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -34,7 +36,7 @@ const (
 // Turn is a turn as the journal stores it.
 type Turn struct {
 	api.Turn
-	// Text is the whole prompt. It is dropped when the turn ends.
+	// Text is the whole prompt. It is dropped when the turn ends, unless it may be continued.
 	Text    string `json:"text,omitempty"`
 	Command bool   `json:"command,omitempty"`
 	Key     string `json:"key,omitempty"`
@@ -43,6 +45,12 @@ type Turn struct {
 	// Follows is the turn that was denied with this prompt as the reason. Such
 	// a prompt goes first, and the end of that turn does not hold it.
 	Follows string `json:"follows,omitempty"`
+	// Continues is the first turn of the unfinished work that this one goes on with.
+	Continues string `json:"continues,omitempty"`
+	// Behind is the first turn of the work whose end held this prompt. It goes on after that work does.
+	Behind string `json:"behind,omitempty"`
+	// Limit is set if a usage limit ended it.
+	Limit *agent.UsageLimit `json:"limit,omitempty"`
 	// Submitted is set just before the submit key. From then on it is never typed again.
 	Submitted bool `json:"submitted,omitempty"`
 	// PendingHold is a hold that came while it was being sent. It counts if the prompt is taken back.
@@ -68,7 +76,6 @@ type Queue struct {
 	waiting []*Turn
 	running *Turn
 	ended   []*Turn
-	cutOff  bool
 
 	// next holds turns that the agent began before the running one's answer was read.
 	next    []*Turn
@@ -150,11 +157,14 @@ func (q *Queue) Add(p api.SendParams, follows string) (*Turn, error) {
 }
 
 func (q *Queue) enqueue(t *Turn) {
-	if t.Follows != "" {
-		q.waiting = slices.Insert(q.waiting, 0, t)
-		return
+	place := len(q.waiting)
+	switch {
+	case t.Follows != "":
+		place = 0
+	case t.Continues != "":
+		place = q.placeOfContinuation(t)
 	}
-	q.waiting = append(q.waiting, t)
+	q.waiting = slices.Insert(q.waiting, place, t)
 }
 
 // Waiting returns the prompts that have not started, in order. The caller must not change them.
@@ -176,9 +186,6 @@ func (q *Queue) HasTurns() bool { return q.count > 0 }
 
 // Running returns the turn that has started and has no outcome yet, or nil.
 func (q *Queue) Running() *Turn { return q.running }
-
-// CutOff reports whether a restart, a stop or a reboot ended the last turn.
-func (q *Queue) CutOff() bool { return q.cutOff }
 
 // Sending returns the prompt that is being typed or awaits its confirmation, or nil.
 func (q *Queue) Sending() *Turn {
@@ -222,6 +229,10 @@ func (q *Queue) LastWork() *Turn {
 // Hold keeps back the prompts that wait now. An empty reason releases them.
 func (q *Queue) Hold(why api.NullString) {
 	for _, t := range q.waiting {
+		if t.Behind != "" { // A person has decided, and no continuation overrules that.
+			t.Behind = ""
+			q.record(t)
+		}
 		q.hold(t, why)
 	}
 }
@@ -238,9 +249,13 @@ func (q *Queue) holdBehind(ended *Turn, outcome api.TurnState) bool {
 		return false
 	}
 	for _, t := range q.waiting {
-		if t.Follows == "" || t.Follows != ended.ID {
-			q.hold(t, why)
+		if t.Follows != "" && t.Follows == ended.ID {
+			continue
 		}
+		if isFree(t) && t.PendingHold == "" {
+			t.Behind = ended.Origin()
+		}
+		q.hold(t, why)
 	}
 	return true
 }
@@ -330,13 +345,16 @@ func (q *Queue) Withdraw(id string, now time.Time) {
 func (q *Queue) start(t *Turn, at time.Time) {
 	q.dequeue(t)
 	q.running = t
-	q.cutOff = false
 	if t.ID == "" {
 		t.ID = q.nextID()
 	}
 	t.State = api.TurnRunning
 	t.StartedAt = &at
-	q.record(t)
+	if t.Ours {
+		q.record(t)
+	} else {
+		q.addEntry(*t) // with its text, which the journal lacks
+	}
 	q.news.Events = append(q.news.Events, api.Event{Time: at, Type: api.EventTurnStarted, Turn: t.ID})
 }
 
@@ -347,10 +365,12 @@ func (q *Queue) finish(o Outcome, state api.TurnState, at time.Time) {
 	if t.End == nil || !t.End.Held {
 		q.holdBehind(t, state)
 	}
+	if state == api.TurnCancelled && t.Continues != "" {
+		q.holdAgain(t)
+	}
 	t.State = state
 	t.EndedAt = &at
 	t.HeldBy = ""
-	t.Text = ""
 	t.End = nil
 	q.record(t)
 	q.keep(t)
@@ -375,6 +395,7 @@ func (q *Queue) dequeue(t *Turn) {
 // keep adds an ended turn, and forgets the oldest beyond the limits.
 func (q *Queue) keep(t *Turn) {
 	q.ended = append(q.ended, t)
+	q.dropTexts()
 	size := 0
 	for i, old := range slices.Backward(q.ended) {
 		size += len(old.Response)

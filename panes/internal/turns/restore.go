@@ -16,14 +16,18 @@ type Snapshot struct {
 	Queue   []Turn `json:"queue,omitempty"`
 	Running *Turn  `json:"running,omitempty"`
 	Ended   []Turn `json:"ended,omitempty"`
-	CutOff  bool   `json:"cutOff,omitempty"`
+	// CutOff repeats what the last turn says, for a release that comes back after an upgrade has failed.
+	CutOff bool `json:"cutOff,omitempty"`
 	// Leftover is a prompt of hailmux's that an interrupt or a failure may have left in the input box.
 	Leftover string `json:"leftover,omitempty"`
 }
 
 // Snapshot returns a copy of the queue.
 func (q *Queue) Snapshot() Snapshot {
-	s := Snapshot{Count: q.count, CutOff: q.cutOff}
+	s := Snapshot{Count: q.count}
+	if t := q.Unfinished(); t != nil && q.running == nil {
+		s.CutOff = t.CutOff
+	}
 	for _, t := range q.waiting {
 		s.Queue = append(s.Queue, *t)
 	}
@@ -39,7 +43,7 @@ func (q *Queue) Snapshot() Snapshot {
 // Restore returns the queue that a snapshot and the entries after it describe.
 // It also returns what hailmux may have left in the input box.
 func Restore(s Snapshot, entries []Turn, now time.Time) (q *Queue, leftover string) {
-	q = &Queue{count: s.Count, cutOff: s.CutOff}
+	q = &Queue{count: s.Count}
 	for _, t := range s.Queue {
 		q.waiting = append(q.waiting, &t)
 	}
@@ -103,14 +107,11 @@ func (q *Queue) replay(entry Turn) (text string) {
 	q.dequeue(t)
 	if t.State == api.TurnRunning {
 		q.running = t
-		q.cutOff = false
 		return text
 	}
 	if q.running == t {
 		q.running = nil
 	}
-	q.cutOff = q.cutOff || t.CutOff
-	t.Text = ""
 	q.keep(t)
 	return text
 }

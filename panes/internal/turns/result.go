@@ -22,6 +22,8 @@ const (
 	closingWait = time.Second
 	// fragmentWait is for a turn that was cut short or has no answer, and may never be closed.
 	fragmentWait = 300 * time.Millisecond
+	// limitRecordWait is for the record of a limit, which alone says exactly when that ends.
+	limitRecordWait = 3 * time.Second
 	// witnessWait is for the hooks and the screen to catch up with the transcript.
 	witnessWait = 3 * time.Second
 )
@@ -239,6 +241,8 @@ func (q *Queue) resultAt(a Agent) time.Time {
 		wait = 0
 	case t.lacksOwnOutcome(own):
 		wait = answerTimeout
+	case end.Failure != nil && end.Failure.Kind == api.FailureRateLimit:
+		wait = limitRecordWait
 	case end.Outcome != api.TurnDone && (!end.Guessed || awaitsSubagents(own)):
 		wait = fragmentWait
 	case t.Ours && awaitsSubagents(own):
@@ -312,6 +316,11 @@ func (q *Queue) conclude(a Agent) {
 	t.Error = nil
 	if state == api.TurnFailed {
 		t.Error = cmp.Or(end.Failure, final.Failure)
+		t.Limit = limitOf(t.Error, final, a)
+	}
+	// Work that the agent begins by itself, as at a job's end, meets the same limit and replaces nothing.
+	if before := q.Unfinished(); before != nil && before.Limit != nil && t.Limit != nil && t.Text == "" {
+		t.Continues = before.Origin()
 	}
 	answers := answersOf(own)
 	isWhole := q.isComplete(own) || endsAsHookSaid(own, end) || final.Outcome != ""
@@ -340,6 +349,16 @@ func (q *Queue) conclude(a Agent) {
 		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
 	}
 	q.finish(outcome, t.outcomeAtExit(state, a.Keys), a.Now)
+}
+
+// limitOf returns the usage limit that a failure is, or nil. The transcript's
+// time is exact, and the one in the failure's words is the next best.
+func limitOf(failure *api.Failure, final agent.Exchange, a Agent) *agent.UsageLimit {
+	if failure == nil || final.Limit != nil && !final.Limit.Until.IsZero() {
+		return final.Limit
+	}
+	said := a.Now.In(cmp.Or(a.Zone, a.Now.Location()))
+	return cmp.Or(agent.ReadUsageLimit(failure.Text, said), final.Limit)
 }
 
 // outcomeOf prefers the transcript's word, unless that is done and a witness saw this very turn cut short.

@@ -73,6 +73,7 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.Read:       func() { m.read(pane) },
 		actions.CopyAnswer: func() { m.copyAnswer(pane) },
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },
+		actions.Continue:   func() { m.start(m.continueTurn(pane)) },
 		actions.Restart:    func() { m.endProcesses(pane, dialogs.Restart) },
 		actions.Rename:     func() { ctx.Open(dialogs.Rename(ctx, pane)) },
 		actions.Close:      func() { m.closePane(pane) },
@@ -139,6 +140,20 @@ func (m *Model) read(pane api.Pane) {
 		return
 	}
 	m.ctx.Open(reader.Live(m.ctx, pane, false))
+}
+
+func (m *Model) continueTurn(pane api.Pane) tea.Cmd {
+	ctx := m.ctx
+	return func() tea.Msg {
+		turn, err := api.Continue.Call(ctx.Life, ctx.Caller, api.ContinueParams{Pane: pane.ID})
+		switch {
+		case err != nil:
+			return views.Failure(err)
+		case turn.HeldBy == api.HeldByDraft:
+			return views.ToastMsg{Text: chrome.Name(&pane) + " goes on once its draft is cleared."}
+		}
+		return views.ToastMsg{Text: chrome.Name(&pane) + " goes on."}
+	}
 }
 
 func (m *Model) copyAnswer(pane api.Pane) {

@@ -148,6 +148,8 @@ func (m *Model) advice(pane *api.Pane) string {
 		return orClose(m.ctx.Chord(actions.Restart), "run again")
 	case pane.State == api.StateSuspended && len(pane.Command) > 0:
 		return orClose("enter", "run again")
+	case pane.Unfinished && pane.State != api.StateQuestion && (pane.Limited || pane.Queued == 0 || pane.CutOff):
+		return m.unfinishedAdvice(pane)
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
 		held := s.Warning.Render(widget.Count(pane.Queued, "prompt") + " held   ")
 		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
@@ -159,6 +161,26 @@ func (m *Model) advice(pane *api.Pane) string {
 		return chrome.PullRequestOf(pane).Draw(s) + widget.HintGap + s.Hints(hints, m.size.Cols)
 	}
 	return ""
+}
+
+// unfinishedAdvice offers to continue a turn, and says when its usage limit ends.
+func (m *Model) unfinishedAdvice(pane *api.Pane) string {
+	s := m.ctx.Styles
+	hint := widget.Hint{Key: m.ctx.Chord(actions.Continue), Does: "continue"}
+	var notice string
+	switch {
+	case pane.ContinuesAt != nil:
+		notice = "Goes on at " + pane.ContinuesAt.Local().Format("Mon 15:04")
+		hint.Does = "try now"
+	case pane.LimitedUntil != nil:
+		notice = "Limit ends " + pane.LimitedUntil.Local().Format("Mon 15:04")
+		hint.Does = "try now"
+	case pane.Queued > 0:
+		notice = widget.Count(pane.Queued, "prompt") + " held"
+	default:
+		return s.Hints([]widget.Hint{hint}, m.size.Cols)
+	}
+	return s.Warning.Render(notice+widget.HintGap) + s.Hints([]widget.Hint{hint}, m.size.Cols)
 }
 
 func (m *Model) drawSidebar(p plan, now time.Time) {
