@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [real, man, soak]
+  build-tags: [real, man, soak, faults]
   timeout: 10m
 
 linters:

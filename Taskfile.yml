@@ -16,15 +16,22 @@ tasks:
     desc: Run the unit and end-to-end tests, which need only Go and git
     cmd: go test ./... {{.CLI_ARGS}}
 
+  test:faults:
+    desc: Run the stories of crashes, reboots, lost files and erasure, which need only Go and git
+    cmd: go test -tags faults ./test/faults {{.CLI_ARGS}}
+
   test:race:
-    desc: Run them under the race detector, the binary under test included
-    cmd: CGO_ENABLED=1 GOFLAGS=-race go test ./... {{.CLI_ARGS}}
+    desc: Run both under the race detector, the binary under test included
+    cmd: CGO_ENABLED=1 GOFLAGS=-race go test -tags faults ./... {{.CLI_ARGS}}
 
   test:real:
     desc: Install the pinned agents, and test with them, tmux, sshd and the last release
     cmds:
       - test/real/install
-      - go test -tags real -count=1 -timeout 20m -p 1 -parallel 3 ./test/real/... ./test/release ./test/soak {{.CLI_ARGS}}
+      # A real agent's timing differs from run to run, so up to three tests may fail once. The summary names them.
+      - >-
+        gotestsum --rerun-fails=1 --rerun-fails-max-failures=3 --packages './test/real/... ./test/release ./test/soak'
+        -- -tags real -count=1 -timeout 20m -p 1 -parallel 3 {{.CLI_ARGS}}
       - go test -count=1 ./panes/internal/conversation -run RandomRuns -seed 500 -runs 2000
       - go test -tags real -count=1 -run Tmux ./engine
 
@@ -44,8 +51,8 @@ tasks:
     desc: Run golangci-lint, and go vet for Linux and macOS
     cmds:
       - golangci-lint run ./...
-      - GOOS=linux go vet -tags real,man,soak ./...
-      - GOOS=darwin go vet -tags real,man,soak ./...
+      - GOOS=linux go vet -tags real,man,soak,faults ./...
+      - GOOS=darwin go vet -tags real,man,soak,faults ./...
 
   bench:
     desc: Run every benchmark, one after another

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -15,11 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-func TestMain(m *testing.M) {
-	// A script mostly waits, so several share a core. The command line still overrides this.
-	_ = flag.Set("test.parallel", fmt.Sprint(4*runtime.NumCPU()))
-	testkit.Main(m)
-}
+func TestMain(m *testing.M) { testkit.MainSimulated(m) }
 
 func TestScripts(t *testing.T) {
 	testkit.Scripts(t, "testdata", testkit.New)

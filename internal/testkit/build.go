@@ -1,11 +1,13 @@
 package testkit
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +35,13 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	m.Run()
+}
+
+// MainSimulated is Main for stories with simulated agents. Such a story mostly
+// waits, so several share a core unless the command line says otherwise.
+func MainSimulated(m *testing.M) {
+	_ = flag.Set("test.parallel", fmt.Sprint(4*runtime.NumCPU()))
+	Main(m)
 }
 
 // Checkout is the module's folder.

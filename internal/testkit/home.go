@@ -6,6 +6,7 @@
 //
 //	build.go     the binary, built once
 //	home.go      a throwaway home with simulated agents
+//	linked.go    two homes, of which one is the other's host
 //	real.go      the same with the real agents, on the scripted models of model/
 //	files.go     the files in a home
 //	cleanup.go   what happens to a home when its test ends
@@ -125,7 +126,7 @@ func newBareHome(t testing.TB) *Home {
 	})
 	h.check(os.Symlink(binary, filepath.Join(h.Bin, "hailmux")))
 	h.Write("~/.profile", fmt.Sprintf("PATH=%q\nPS1='$ '\n", path)) // The system's profile resets both.
-	h.Write("~/.gitconfig", "[user]\nname = dev\nemail = dev@example.com\n")
+	h.Write("~/.gitconfig", "[user]\nname = dev\nemail = dev@example.com\n[maintenance]\nauto = false\n")
 	h.Git("init", "--quiet", "--template=", "--initial-branch=main")
 	h.Git("commit", "--quiet", "--allow-empty", "--message=Start")
 	return h

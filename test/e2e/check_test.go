@@ -270,7 +270,7 @@ func TestOneKeyChecksAndOneGivesTheFailureToTheAgent(t *testing.T) {
 
 func TestACheckIsTrustedAndRunsOnItsPanesHost(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	setCheck(far, "echo in $PWD")
 	pane := near.Run("new", "--host", "far", "--cwd", far.Project)
 	near.Fails(1, "hailmux trust", "check", pane)

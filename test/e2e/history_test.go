@@ -85,7 +85,7 @@ func TestAPaneWithARootOfItsOwnIsFoundKeptAndResumed(t *testing.T) {
 
 func TestAnotherHostsSessionIsFoundAndResumedAtOnce(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	id := far.Past("codex", time.Hour, "mind the walrus", "and the carpenter")
 	near.Run("server", "start")
 	near.Eventually("the host is searched", func() bool { return strings.Contains(near.Run("history", "search", "walrus"), "far:"+id) })

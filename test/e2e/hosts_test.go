@@ -13,17 +13,9 @@ import (
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-// linked returns a home with a host named far, reached by a stand-in for ssh.
-func linked(t *testing.T) (near, far *testkit.Home) {
-	far, near = testkit.New(t), testkit.New(t)
-	near.Write(near.Bin+"/ssh", fmt.Sprintf("#!/bin/sh\n[ -e ~/down ] && { echo >> ~/down; exit 255; }\necho $$ > ~/link\nprintf 'Welcome\\nto far'\nexec env -i '%s' hailmux stdio\n", strings.Join(far.Env, "' '")))
-	near.Run("hosts", "add", "far", "dev@far")
-	return near, far
-}
-
 func TestEveryPaneCommandReachesAnotherHost(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	near.Setenv("NEAR_SECRET", "hunter2")
 
 	agent := near.Open("claude", "--host", "far", "--cwd", "project", "--name", "there")
@@ -56,7 +48,7 @@ func TestEveryPaneCommandReachesAnotherHost(t *testing.T) {
 
 func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	near.Open("--name", "here", "--", "cat")
 	pane := near.Open("--host", "far", "--name", "there")
 	term := near.Attach("attach", pane)
@@ -75,7 +67,7 @@ func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
 
 func TestAWaitOnAnotherHostOutlastsRestartsAndADroppedLink(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	pane := near.Open("claude", "--host", "far", "--cwd", "project")
 	sent := near.Start(near.Command("send", pane, "[run echo hi]", "--wait", "--on-question", "wait"))
 	far.Await("p1", api.StateQuestion)
@@ -101,7 +93,7 @@ func TestAWaitOnAnotherHostOutlastsRestartsAndADroppedLink(t *testing.T) {
 
 func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 	t.Parallel()
-	near, _ := linked(t)
+	near, _ := testkit.NewLinked(t)
 	here := near.Open("--", "cat")
 	for _, spec := range []api.Spec{{Host: "far", NewTab: true}, {Host: "far", Beside: here, Below: true}} {
 		if _, err := testkit.Call(near, api.Open, spec); err != nil {
@@ -122,7 +114,7 @@ func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 
 func TestARunOnAnotherHostReportsItsMessagesAndHasKeysOfItsOwn(t *testing.T) {
 	t.Parallel()
-	near, _ := linked(t)
+	near, _ := testkit.NewLinked(t)
 	near.Run("run", "--run-id", "job", "[say near]")
 
 	got := near.Run("run", "--host", "far", "--cwd", "project", "--run-id", "job", "--output", "jsonl", "[say far]")

@@ -111,7 +111,7 @@ func TestAMergeDealsWithAFinishedTurnAndItsWork(t *testing.T) {
 
 func TestTheInboxAloneFitsAPhoneAndTouchesNoPane(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	asleep := near.Open("claude", "--name", "asleep")
 	near.Run("send", asleep, "[say finished]", "--wait")
 	near.Reboot()

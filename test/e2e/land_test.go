@@ -158,7 +158,7 @@ func TestAnAgentLandsOrDiscardsWorkOnlyIfTheConfigAllows(t *testing.T) {
 
 func TestWorkOnAnotherHostIsUndoneAndLandedThere(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	pane := near.Open("claude", "--host", "far", "--cwd", "project", "--name", "work", "--worktree", "work")
 	dir := near.Pane(pane).Cwd
 	runInTurn(near, pane, "echo work > new")

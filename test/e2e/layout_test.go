@@ -80,7 +80,7 @@ func TestABadLayoutCallNamesTheCauseAndChangesNothing(t *testing.T) {
 
 func TestARemotePaneIsMovedInThisMachinesLayout(t *testing.T) {
 	t.Parallel()
-	near, _ := linked(t)
+	near, _ := testkit.NewLinked(t)
 	near.Open("--", "cat")
 	remote := mustCall(t, near, api.Open, api.Spec{Host: "far", NewTab: true}).Pane.ID
 	mustCall(t, near, api.MovePane, api.MoveParams{Pane: remote, Tab: 1})

@@ -3,16 +3,9 @@
 package e2e
 
 import (
-	"flag"
-	"fmt"
-	"runtime"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-func TestMain(m *testing.M) {
-	// A story mostly waits, so several share a core. The command line still overrides this.
-	_ = flag.Set("test.parallel", fmt.Sprint(4*runtime.NumCPU()))
-	testkit.Main(m)
-}
+func TestMain(m *testing.M) { testkit.MainSimulated(m) }

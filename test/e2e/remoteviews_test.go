@@ -3,13 +3,15 @@ package e2e
 import (
 	"testing"
 
+	"github.com/hailmux/hailmux/internal/testkit"
+
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 func TestEveryViewWorksOnAPaneOfAnotherHost(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	far.Write("far.txt", "only there\n")
 	term := near.Attach()
 	term.Await("Welcome")

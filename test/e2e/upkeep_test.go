@@ -101,7 +101,7 @@ func examine(t *testing.T, h *testkit.Home, code int, findings ...string) {
 
 func TestDoctorPassesAHealthyHomeAndLeavesNothingRunning(t *testing.T) {
 	t.Parallel()
-	h, _ := linked(t)
+	h, _ := testkit.NewLinked(t)
 	h.Run("hooks", "install")
 	examine(t, h, 0, "ok server: not running", "ok codex: the tested version", "ok codex hooks: delivered a test payload", "ok index: 0 sessions", "ok host far: answers")
 	if left := h.Processes(); len(left) > 0 {

@@ -1,3 +1,5 @@
+//go:build real || faults
+
 package release
 
 import (

@@ -1,4 +1,6 @@
-package e2e
+//go:build faults
+
+package faults
 
 import (
 	"bytes"
@@ -186,7 +188,7 @@ func TestDeletingAsksAndThenRemovesTheAgentsFilesToo(t *testing.T) {
 
 func TestDeletingOnAHostErasesThisMachinesEventsAndKeysToo(t *testing.T) {
 	t.Parallel()
-	near, far := linked(t)
+	near, far := testkit.NewLinked(t)
 	pane := plant(near, "claude", "--host", "far", "--cwd", "project")
 	near.Run("run", "--host", "far", "--resume", string(pane.SessionID), "--run-id", "once", "[say "+planted+"]")
 	near.Run("close", pane.ID)
