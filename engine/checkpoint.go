@@ -69,8 +69,9 @@ func (t *Terminal) NeedsCheckpoint() bool {
 var errStaleLog = errors.New("the log ends before the checkpoint")
 
 // Replay brings a terminal from a checkpoint to the end of a process's log, and
-// returns that position. It sends no replies and fires no events. If the log no
-// longer goes back to the checkpoint, that is a gap: see [Terminal.MarkGap] for
+// returns that position. It sends no replies, and of the events it fires only the
+// marks, since nothing on the screen would make up for one that was missed. If
+// the log no longer goes back to the checkpoint, that is a gap: see [Terminal.MarkGap] for
 // modes. After an error the rest is missing, and marking that is the caller's job.
 func (t *Terminal) Replay(path string, process int, from Position, modes []byte) (Position, error) {
 	log, err := ring.Open(path, process)
@@ -91,7 +92,7 @@ func (t *Terminal) Replay(path string, process int, from Position, modes []byte)
 			data = data[bytes.IndexByte(data, '\n')+1:]
 			startsInsideLine = false
 		}
-		t.restore(func() { t.emu.Write(data) })
+		t.replayOutput(data)
 	}
 	resize := func(cols, rows int) {
 		t.restore(func() { t.emu.Resize(cols, rows) })
@@ -100,6 +101,19 @@ func (t *Terminal) Replay(path string, process int, from Position, modes []byte)
 	// The checkpoint may have had a resize that the pump had yet to log.
 	end.Resizes = max(end.Resizes, from.Resizes)
 	return end, err
+}
+
+func (t *Terminal) replayOutput(data []byte) {
+	var events []Event
+	t.restore(func() {
+		t.emu.Write(data)
+		_, events = t.emu.TakeOutput()
+	})
+	for _, event := range events {
+		if event.Kind == EventMark {
+			t.listeners.call(event)
+		}
+	}
 }
 
 // MarkGap says on the screen that output is missing, so that what comes next is

@@ -102,10 +102,11 @@ const (
 	EventTitle        = vt.Title        // the new title
 	EventStatus       = vt.Status       // the body of OSC 7501, such as "state=idle:app=x"
 	EventBell         = vt.Bell         // nothing
-	EventNotification = vt.Notification // the message of OSC 9 or 777
+	EventNotification = vt.Notification // the message of OSC 9, 99 or 777
 	EventClipboard    = vt.Clipboard    // the text to copy, from OSC 52
 	EventModes        = vt.ModesChanged // nothing: Modes, and so ModesSnapshot, changed
 	EventCrash        = vt.Crash        // the emulator's panic and stack; the screen was cleared
+	EventMark         = vt.Mark         // the body of OSC 7788, which a shell sends around its commands
 )
 
 // What is sent to a program.

@@ -56,17 +56,20 @@ func TestRepliesHaveTheOuterColours(t *testing.T) {
 func TestEvents(t *testing.T) {
 	big := strings.Repeat("x", 1<<20)
 	for output, want := range map[string][]Event{
-		"\x1b]0;a;b\u009b\x01\a\x1b]2;a;b\a":  {{Kind: EventTitle, Text: "a;b"}},
-		"\x1b[22t\x1b]2;vim\a\x1b[23t":        {{Kind: EventTitle, Text: "vim"}, {Kind: EventTitle}},
-		"\x1b]7501;state=idle:app=x\x1b\\":    {{Kind: EventStatus, Text: "state=idle:app=x"}},
-		"\a\a\a":                              {{Kind: EventBell}},
-		"\x1b]9;done\a\x1b]9;4;1;50\a":        {{Kind: EventNotification, Text: "done"}},
-		"\x1b]777;notify;Build;ok; all\a":     {{Kind: EventNotification, Title: "Build", Text: "ok; all"}},
-		"\x1b]7;file:///a%1bb\a\x1b]52;c;!\a": nil,
-		"\x1b]52;p;aGk=\a\x1b]52;s0;aGk=\a":   nil,
-		"\x1b]52;pc;YQ==\a\x1b]52;;Yg==\a":    {{Kind: EventClipboard, Text: "a"}, {Kind: EventClipboard, Text: "b"}},
-		"\x1b[?2004h":                         {{Kind: EventModes}},
-		"\x1b[?25l\x1b[?2026h\x1b[?2026l":     nil,
+		"\x1b]0;a;b\u009b\x01\a\x1b]2;a;b\a":                                 {{Kind: EventTitle, Text: "a;b"}},
+		"\x1b[22t\x1b]2;vim\a\x1b[23t":                                       {{Kind: EventTitle, Text: "vim"}, {Kind: EventTitle}},
+		"\x1b]7501;state=idle:app=x\x1b\\":                                   {{Kind: EventStatus, Text: "state=idle:app=x"}},
+		"\a\a\a":                                                             {{Kind: EventBell}},
+		"\x1b]9;done\a\x1b]9;4;1;50\a":                                       {{Kind: EventNotification, Text: "done"}},
+		"\x1b]777;notify;Build;ok; all\a":                                    {{Kind: EventNotification, Title: "Build", Text: "ok; all"}},
+		"\x1b]99;;built\a\x1b]99;p=?;\a":                                     {{Kind: EventNotification, Title: "built"}},
+		"\x1b]99;i=1:d=0;A\a\x1b]99;i=1:p=body:e=1;Yhs=\a":                   {{Kind: EventNotification, Title: "A", Text: "b"}},
+		"\x1b]7788;s;1;end;0\a":                                              {{Kind: EventMark, Text: "s;1;end;0"}},
+		"\x1b]7;file:///a%1bb\a\x1b]52;c;!\a":                                nil,
+		"\x1b]52;p;aGk=\a\x1b]52;s0;aGk=\a":                                  nil,
+		"\x1b]52;pc;YQ==\a\x1b]52;;Yg==\a":                                   {{Kind: EventClipboard, Text: "a"}, {Kind: EventClipboard, Text: "b"}},
+		"\x1b[?2004h":                                                        {{Kind: EventModes}},
+		"\x1b[?25l\x1b[?2026h\x1b[?2026l":                                    nil,
 		"\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(big)) + "\a": {{Kind: EventClipboard, Text: big}},
 	} {
 		term := written(10, 5)

@@ -11,6 +11,7 @@
 //	worktree.go      listing and removing worktrees
 //	land.go          commit, sync and merge; land_close.go cleans up, land_ask.go asks the agent, land_pr.go has pull requests
 //	person.go        keeping agents from landing, undoing and discarding work
+//	failure.go       giving a command's failure to an agent
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys
@@ -28,6 +29,7 @@
 //	internal/pane          its goroutine, its process, and all waiting for the world
 //	internal/conversation  one step of it, as a function of state, message and time
 //	internal/observe       the agent's terminal and hooks as signals
+//	internal/activity      what a shell or a command is doing, and bells
 //	internal/turns         the queue of prompts, their results, and the journal
 //	internal/typing        the keys that hailmux presses
 //	internal/comments      the comments of a review that are not sent yet

@@ -106,7 +106,7 @@ func (m *Manager) unusedName(l store.Launch) string {
 	base := cmp.Or(l.Profile, l.Agent, "shell")
 	if l.Worktree != "" {
 		base = filepath.Base(l.Worktree)
-	} else if len(l.Command) > 0 {
+	} else if len(l.Command) > 0 && l.Profile == "" {
 		base = filepath.Base(l.Command[0])
 	}
 	base = plain.Fit(base, maxName/2)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -13,6 +15,7 @@ import (
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/panes/internal/activity"
 	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/typing"
 )
@@ -68,7 +71,13 @@ func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err er
 		Agent: spec.Agent, Command: spec.Command, Model: spec.Model, Effort: spec.Effort,
 		Profile: spec.Profile, SafeTools: spec.SafeTools, Scripted: spec.Owner != 0, Environment: launch.Keep(m.agents(), env),
 	}
-	if l.Profile != "" {
+	l.Patterns = activity.Patterns{FailOn: spec.FailOn, OKOn: spec.OKOn}
+	profile, _ := m.shared.Settings(l.Profile).Profile(l.Profile) // An unknown one is reported below.
+	if profile.IsCommand() && l.Agent == "" && len(l.Command) == 0 {
+		l.Command = slices.Concat(profile.Command, profile.Args, spec.Args)
+		l.Patterns = activity.Patterns{FailOn: cmp.Or(spec.FailOn, profile.FailOn), OKOn: cmp.Or(spec.OKOn, profile.OKOn)}
+		spec.Args = nil
+	} else if l.Profile != "" {
 		a, how, err := launch.Describe(m.shared.Settings(l.Profile), spec)
 		if err != nil {
 			return l, err
@@ -81,7 +90,7 @@ func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err er
 	switch a := m.agents().Named(l.Agent); {
 	case a != nil && len(l.Command) == 0:
 		l.Args = a.Program.Kept(spec.Args)
-	case l.Agent != "" || l.Profile != "":
+	case l.Agent != "":
 		return l, api.Errorf(api.CodeUsage, "name one agent (%s), or else a command", names)
 	case l.Model != "" || l.Effort != "" || spec.Resume != "" || len(spec.Args) > 0:
 		return l, api.Errorf(api.CodeUsage, "a model, an effort or a session needs an agent: %s", names)
@@ -95,8 +104,24 @@ func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err er
 	if l.Agent == "" && spec.SafeTools {
 		return l, api.Errorf(api.CodeUsage, "--safe-tools cannot hold a shell or a command; name an agent: %s", names)
 	}
+	if err := checkPatterns(l); err != nil {
+		return l, err
+	}
 	l.Cwd, err = launch.Folder(spec.Cwd, agent.EnvValue(env, "HOME"))
 	return l, err
+}
+
+func checkPatterns(l store.Launch) error {
+	for _, pattern := range []string{l.Patterns.FailOn, l.Patterns.OKOn} {
+		switch {
+		case pattern == "":
+		case l.Agent != "":
+			return api.Errorf(api.CodeUsage, "--fail-on and --ok-on are for a shell or a command; an agent tells its own state")
+		case len(pattern) > activity.MaxPattern || strings.TrimSpace(pattern) == "" || strings.ContainsFunc(pattern, unicode.IsControl):
+			return api.Errorf(api.CodeUsage, "the text to fail on, or to be ok on, is part of one line: at most %d bytes, with no control codes", activity.MaxPattern)
+		}
+	}
+	return nil
 }
 
 func cleanName(name string) (string, error) {

@@ -2,16 +2,13 @@ package panes
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 )
-
-var shells = strings.Fields("sh ash dash bash zsh fish ksh mksh oksh csh tcsh nu elvish xonsh pwsh")
 
 func work(p *pane.Pane, _ context.Context, _ api.PaneRef) (api.PaneWork, error) {
 	return api.PaneWork{Programs: programs(p.Snapshot()), Draft: p.HasDraft()}, nil
@@ -26,8 +23,8 @@ func programs(now *pane.Snapshot) []string {
 	if now.Info.PID == nil || now.Record.AgentProcess() == root {
 		return names
 	}
-	if argv := proc.Args(root.PID); len(argv) > 0 && !isInteractiveShell(argv) {
-		return append(names, programName(argv))
+	if argv := proc.Args(root.PID); len(argv) > 0 && !launch.IsInteractiveShell(argv) {
+		return append(names, launch.ProgramName(argv))
 	}
 	var agentLine []proc.Info
 	if a := now.Record.ShellAgent; a != nil {
@@ -39,23 +36,9 @@ func programs(now *pane.Snapshot) []string {
 		if !isJob || slices.Contains(agentLine, info) {
 			continue
 		}
-		if argv := proc.Args(id.PID); len(argv) > 0 && !slices.Contains(names, programName(argv)) {
-			names = append(names, programName(argv))
+		if argv := proc.Args(id.PID); len(argv) > 0 && !slices.Contains(names, launch.ProgramName(argv)) {
+			names = append(names, launch.ProgramName(argv))
 		}
 	}
 	return names
 }
-
-// isInteractiveShell reports whether argv runs a shell, and gives it no script.
-func isInteractiveShell(argv []string) bool {
-	for i := 1; i < len(argv); i++ {
-		isStartupCode := argv[i-1] == "--rcfile" || argv[i-1] == "--init-command"
-		if !isStartupCode && !strings.HasPrefix(argv[i], "-") {
-			return false
-		}
-	}
-	return slices.Contains(shells, programName(argv))
-}
-
-// programName drops the dash that marks a login shell.
-func programName(argv []string) string { return strings.TrimPrefix(filepath.Base(argv[0]), "-") }

@@ -66,6 +66,7 @@ func (s set) NoteExit(record store.Pane) {
 	}
 	shell := record.Lasting()
 	shell.ID = record.ID
+	shell.Activity.Command = record.Activity.Command
 	var exits *store.RecentExits
 	s.updateWorkspace(func(w *store.Workspace) {
 		exits = &store.RecentExits{Layout: w.Layout.Clone()}

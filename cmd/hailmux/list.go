@@ -76,6 +76,9 @@ func stateText(p api.Pane) string {
 	if p.Quiet {
 		notes = append(notes, "quiet")
 	}
+	if p.Activity != nil {
+		notes = append(notes, activityNotes(p.Activity)...)
+	}
 	if p.CutOff {
 		notes = append(notes, "cut off")
 	}
@@ -97,6 +100,19 @@ func stateText(p api.Pane) string {
 	return fmt.Sprintf("%s (%s)", p.State, strings.Join(notes, ", "))
 }
 
+func activityNotes(a *api.Activity) (notes []string) {
+	if a.Failed {
+		notes = append(notes, "failed")
+	}
+	if a.CutOff {
+		notes = append(notes, "cut off")
+	}
+	for _, port := range a.Ports {
+		notes = append(notes, fmt.Sprint(":", port))
+	}
+	return notes
+}
+
 // activity says what a pane is doing, or last did.
 func activity(p api.Pane) string {
 	switch {
@@ -106,6 +122,10 @@ func activity(p api.Pane) string {
 		return p.Question.Text
 	case p.Error != nil:
 		return p.Error.Text
+	case p.Activity != nil && p.Activity.Attention != "":
+		return string(p.Activity.Attention)
+	case p.Activity != nil && (p.Activity.Running || p.Activity.CutOff):
+		return string(p.Activity.Command)
 	case p.State == api.StateWorking:
 		return string(cmp.Or(p.Tool, p.Title))
 	}

@@ -7,6 +7,7 @@
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
 //	inbox.go                    what waits for a person
+//	report.go                   the state and the failures of panes with no agent
 //	changes.go                  what turns have changed, and undoing that
 //	check.go                    a project's check, and trusting it
 //	land.go                     commit, sync, merge and pull requests
@@ -80,6 +81,8 @@ func rootCommand() *cobra.Command {
 		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
+	addGroup(root, "Shells and other programs",
+		failureCommand(), reportCommand(), rerunCommand())
 	addGroup(root, "Review and land",
 		changesCommand(), checkCommand(), commitCommand(), mergeCommand(), prCommand(), redoCommand(), syncCommand(),
 		trustCommand(), undoCommand())

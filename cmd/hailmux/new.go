@@ -23,6 +23,8 @@ func newCommand() *cobra.Command {
 	var spec api.Spec
 	specFlags(cmd, &spec)
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "a first prompt; - reads standard input")
+	cmd.Flags().StringVar(&spec.FailOn, "fail-on", "", "show the command as failed once its output has this `text`")
+	cmd.Flags().StringVar(&spec.OKOn, "ok-on", "", "show it as well once its output has this `text`")
 	show := cmd.Flags().Bool("attach", false, "open the interface on it")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

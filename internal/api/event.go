@@ -18,6 +18,7 @@ const (
 	EventTurnEnded      EventType = "turn.ended"
 	EventCheckFailed    EventType = "check.failed"
 	EventReminder       EventType = "reminder"
+	EventAttention      EventType = "attention"
 	EventErased         EventType = "erased"
 	EventSnapshot       EventType = "snapshot"
 	EventGap            EventType = "gap"

@@ -148,6 +148,9 @@ type Pane struct {
 
 	Work *WorkStatus `json:"work"` // null outside a repository, and until git has been asked
 
+	// Notification is the last from its program, or a bell, until somebody has seen the pane.
+	Notification NullString `json:"notification"`
+
 	Activity     *Activity  `json:"activity"`     // null for an agent
 	Unfinished   bool       `json:"unfinished"`   // it has a turn to continue
 	Limited      bool       `json:"limited"`      // a usage limit ended its last turn
@@ -199,4 +202,8 @@ type Spec struct {
 	Ephemeral bool `json:"ephemeral,omitempty"`
 	// Tap keeps the pane's output from its first byte for one [Output] call.
 	Tap bool `json:"tap,omitempty"`
+
+	// FailOn and OKOn are texts by which the output of a shell or a command says that it has failed, or is well.
+	FailOn string `json:"failOn,omitempty"`
+	OKOn   string `json:"okOn,omitempty"`
 }

@@ -114,7 +114,12 @@ type Profile struct {
 	MCPOnly           bool // leave out the user's own servers
 	BypassPermissions bool
 	OnLimit           string // empty for that of the config
+	FailOn            string
+	OKOn              string
 }
+
+// IsCommand reports whether the profile runs its command as it is, with no agent.
+func (p Profile) IsCommand() bool { return p.FailOn != "" || p.OKOn != "" }
 
 // MCPServer is either a command with Args and Env, or a URL with Headers.
 type MCPServer struct {

@@ -111,6 +111,10 @@ func (c *Config) profile(p *Profile) value {
 		{"bypass_permissions", flag(&p.BypassPermissions), "Let the agent act without asking. --safe-tools overrides this."},
 		{"on_limit", choice(&p.OnLimit, "action", OnLimitAsk, OnLimitWait, ""), "What to do at a usage limit. Empty means the same as for other panes."},
 		{"mcp", named(&p.MCP, mcpServer), "An MCP server: a command, or a URL."},
+		{"fail_on", text(&p.FailOn), "For a command that is no agent, such as a dev server: text in its output that says it has failed."},
+		{"ok_on", text(&p.OKOn), "Text in its output that says it is well again."},
+	}).check(func() error {
+		return require(!p.IsCommand() || p.Agent == "" && len(p.Command) > 0, "has fail_on or ok_on, so it needs a command and no agent")
 	})
 }
 

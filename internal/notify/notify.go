@@ -77,7 +77,7 @@ func needsPerson(event api.Event) bool {
 	if event.Type == api.EventState {
 		return event.State == api.StateDone || event.State == api.StateError
 	}
-	if event.Type == api.EventCheckFailed {
+	if event.Type == api.EventCheckFailed || event.Type == api.EventAttention {
 		return true
 	}
 	return event.Type == api.EventQuestionOpened && event.Question != nil
@@ -102,6 +102,10 @@ func describe(event api.Event, pane api.Pane) Alert {
 		event.State = pane.State
 	}
 	verb, body := wording(event, pane)
+	if event.Type == api.EventAttention {
+		event.State = pane.State
+		verb, body = programsWording(pane)
+	}
 	return Alert{
 		Event: event,
 		Name:  pane.Name,
@@ -132,4 +136,18 @@ func wording(event api.Event, pane api.Pane) (verb, body string) {
 		return "stopped", pane.Work.Unfinished()
 	}
 	return "is done", string(pane.LastMessage)
+}
+
+// programsWording is for what a pane's program has said, or what has become of it.
+func programsWording(pane api.Pane) (verb, body string) {
+	a := pane.Activity
+	switch {
+	case pane.Notification != "" || a == nil:
+		return "calls", string(pane.Notification)
+	case a.Failed:
+		return "failed", string(a.Attention)
+	case pane.State == api.StateQuestion:
+		return "asks", string(a.Attention)
+	}
+	return "calls", string(a.Attention)
 }

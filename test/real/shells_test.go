@@ -104,7 +104,7 @@ func TestZshKeepsThePanesPathThroughTheSystemsProfile(t *testing.T) {
 		print $PATH ${ZDOTDIR-unset}`
 	zsh := testkit.Tool(t, "zsh")
 	env := []string{"HOME=" + t.TempDir(), "PATH=/venv:/usr/bin"}
-	shell, err := launch.Shell{Argv: []string{zsh, "-l"}, Env: env}.WithShimsFirst(home.Dirs{State: t.TempDir()})
+	shell, err := launch.Shell{Argv: []string{zsh, "-l"}, Env: env}.Wired(home.Dirs{State: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,8 @@
 //
 // parser.go cuts the bytes into text and sequences. print.go places text;
 // control.go, sgr.go, modes.go and osc.go give sequences their meaning, with
-// the help of cursor.go, edit.go and margins.go; report.go answers queries.
+// the help of cursor.go, edit.go and margins.go; report.go answers queries,
+// and notify.go reads notifications.
 // view.go is what readers see, resize.go reflows, gap.go marks lost output, and
 // snapshot.go writes the whole state back out as sequences.
 package vt
@@ -45,6 +46,8 @@ type Emulator struct {
 	colors    Colors
 	lastModes Modes // as of the last ModesChanged
 	frame     frame
+
+	notification partialNotification
 }
 
 // settings are what a reset restores, besides the cursor.

@@ -19,10 +19,11 @@ const (
 	Title        EventKind = iota + 1 // the new title
 	Status                            // the body of OSC 7501, such as "state=idle:app=x"
 	Bell                              // no text
-	Notification                      // the message of OSC 9 or 777
+	Notification                      // the message of OSC 9, 99 or 777
 	Clipboard                         // the text to copy, from OSC 52
 	ModesChanged                      // no text
 	Crash                             // the emulator's panic and stack
+	Mark                              // the body of OSC 7788, which a shell sends around its commands
 )
 
 // Colors are the outer terminal's, for replies to a program's queries. Where

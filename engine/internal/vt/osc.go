@@ -38,6 +38,8 @@ func (e *Emulator) command(body, end string) {
 		e.reportColors(10+int(number[1]-'0'), arg, end)
 	case "52":
 		e.setClipboard(arg)
+	case "99":
+		e.notifyInParts(arg)
 	case "777":
 		if message, ok := strings.CutPrefix(arg, "notify;"); ok {
 			title, text, _ := strings.Cut(message, ";")
@@ -49,6 +51,8 @@ func (e *Emulator) command(body, end string) {
 		} else {
 			e.emit(Event{Kind: Status, Text: clean(arg, maxString)})
 		}
+	case "7788":
+		e.emit(Event{Kind: Mark, Text: clean(arg, maxString)})
 	}
 }
 
@@ -94,12 +98,6 @@ func (e *Emulator) windowOperation(operation int) {
 			e.setTitle(e.titles[last])
 			e.titles = e.titles[:last]
 		}
-	}
-}
-
-func (e *Emulator) notify(title, text string) {
-	if title != "" || text != "" {
-		e.emit(Event{Kind: Notification, Title: clean(title, maxTitle), Text: clean(text, maxMessage)})
 	}
 }
 

@@ -27,7 +27,7 @@ var terminalIdentity = []string{
 	"ITERM_*", "KITTY_*", "WEZTERM_*", "GHOSTTY_*", "ALACRITTY_*", "KONSOLE_*", "GNOME_TERMINAL_*", "TERMINATOR_*", "TILIX_ID",
 	"VTE_VERSION", "XTERM_VERSION", "WT_SESSION", "WT_PROFILE_ID", "WARP_*", "TERMINAL_EMULATOR", "VSCODE_INJECTION",
 	"VSCODE_SHELL_INTEGRATION", "CURSOR_TRACE_ID", "ZED_TERM", "__CFBundleIdentifier",
-	"OSC7577_TOKEN", "SSH_TTY", "GPG_TTY", home.EnvShims, envLogin, envUsersZDOTDIR,
+	"OSC7577_TOKEN", "SSH_TTY", "GPG_TTY", home.EnvShims, envLogin, envSecret, envUsersZDOTDIR,
 }
 
 // Anonymous returns env without the identity of an outer terminal or agent.

@@ -22,6 +22,9 @@ func Describe(settings *config.Config, spec api.Spec) (*agent.Agent, agent.Launc
 	if err != nil {
 		return nil, agent.Launch{}, err
 	}
+	if profile.IsCommand() {
+		return nil, agent.Launch{}, api.Errorf(api.CodeUsage, "the profile %s has fail_on or ok_on, so it runs a command and no agent", spec.Profile)
+	}
 	a, err := agentOf(settings.Agents, spec, profile)
 	if err != nil {
 		return nil, agent.Launch{}, err

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"crypto/rand"
 	_ "embed"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,7 @@ var (
 
 // The variables that the start-up files read, and then remove.
 const (
+	envSecret       = "HAILMUX_SECRET"
 	envLogin        = "HAILMUX_LOGIN"
 	envUsersZDOTDIR = "HAILMUX_ZDOTDIR"
 )
@@ -46,10 +48,11 @@ func DefaultShell(env []string) []string {
 	return []string{shell}
 }
 
-// WithShimsFirst has bash, zsh or fish put the shims first on PATH again before
-// each command, since a start-up file or a version manager may put a real agent
-// there. Any other command stays as it is, and so does a shell after an error.
-func (s Shell) WithShimsFirst(dirs home.Dirs) (Shell, error) {
+// Wired has bash, zsh or fish mark the start and the end of each command. They
+// also put the shims first on PATH again before each, since a start-up file or a
+// version manager may put a real agent there. Any other command stays as it is,
+// and so does a shell after an error.
+func (s Shell) Wired(dirs home.Dirs) (Shell, error) {
 	if slices.ContainsFunc(s.Argv[1:], mayChangeStartup) {
 		return s, nil
 	}
@@ -61,9 +64,18 @@ func (s Shell) WithShimsFirst(dirs home.Dirs) (Shell, error) {
 		return s.zsh(folder)
 	case "fish":
 		s.Argv = slices.Concat(s.Argv, []string{"--init-command", fishStartup})
+		return s.withSecret(), nil
 	}
 	return s, nil
 }
+
+func (s Shell) withSecret() Shell {
+	s.Env = agent.SetEnv(s.Env, envSecret+"="+rand.Text())
+	return s
+}
+
+// SecretIn returns the secret in the marks of a shell that starts with env, or "" if it sends none.
+func SecretIn(env []string) string { return agent.EnvValue(env, envSecret) }
 
 func mayChangeStartup(arg string) bool { return !asksForLogin(arg) && arg != "-i" }
 
@@ -79,7 +91,7 @@ func (s Shell) bash(file string) (Shell, error) {
 		s.Env = agent.SetEnv(s.Env, envLogin+"=1")
 	}
 	s.Argv = []string{name, "--rcfile", file}
-	return s, nil
+	return s.withSecret(), nil
 }
 
 func (s Shell) zsh(folder string) (Shell, error) {
@@ -90,7 +102,7 @@ func (s Shell) zsh(folder string) (Shell, error) {
 		return s, err
 	}
 	s.Env = agent.SetEnv(s.Env, envUsersZDOTDIR+"="+agent.EnvValue(s.Env, "ZDOTDIR"), "ZDOTDIR="+folder)
-	return s, nil
+	return s.withSecret(), nil
 }
 
 // withUsersZDOTDIR undoes [Shell.zsh] in an environment that was read from a
@@ -101,3 +113,19 @@ func withUsersZDOTDIR(env []string) []string {
 	}
 	return env
 }
+
+var shells = strings.Fields("sh ash dash bash zsh fish ksh mksh oksh csh tcsh nu elvish xonsh pwsh")
+
+// IsInteractiveShell reports whether argv runs a shell, and gives it no script.
+func IsInteractiveShell(argv []string) bool {
+	for i := 1; i < len(argv); i++ {
+		isStartupCode := argv[i-1] == "--rcfile" || argv[i-1] == "--init-command"
+		if !isStartupCode && !strings.HasPrefix(argv[i], "-") {
+			return false
+		}
+	}
+	return len(argv) > 0 && slices.Contains(shells, ProgramName(argv))
+}
+
+// ProgramName drops the dash that marks a login shell.
+func ProgramName(argv []string) string { return strings.TrimPrefix(filepath.Base(argv[0]), "-") }

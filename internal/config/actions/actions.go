@@ -21,10 +21,12 @@ const (
 	Restart     ID = "restart"
 	Continue    ID = "continue"
 
-	Check    ID = "check"
-	FixCheck ID = "fix-check"
-	Attempts ID = "attempts"
-	Land     ID = "land"
+	Check       ID = "check"
+	FixCheck    ID = "fix-check"
+	SendFailure ID = "send-failure"
+	Rerun       ID = "rerun"
+	Attempts    ID = "attempts"
+	Land        ID = "land"
 
 	FocusLeft  ID = "focus-left"
 	FocusRight ID = "focus-right"
@@ -112,6 +114,8 @@ func All() []Action {
 	add(Rename, "rename the pane", ",")
 	add(Close, "close the pane", "x")
 	add(Reopen, "reopen the last closed pane", "u")
+	add(SendFailure, "send the failure to an agent", "f")
+	add(Rerun, "rerun an interrupted command", "e")
 	add(CopyMode, "scroll back and copy", "[")
 	add(Search, "search the scrollback", "/")
 

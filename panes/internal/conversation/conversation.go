@@ -19,7 +19,7 @@
 //	continuation.go  going on with a turn that was cut short
 //	limit.go         when to do so after a usage limit
 //	underway.go      the turn that may change files, and what the agent must be told of them
-//	status.go        the state that is shown
+//	status.go        the state that is shown; reported.go has that of a pane with no agent
 //	saved.go         what is stored
 //	erase.go         dropping the text of a session
 package conversation

@@ -72,7 +72,9 @@ func sameQuestion(a, b *api.Question) bool {
 }
 
 // InTurn reports whether the agent works on a turn, or waits for an answer in one.
-func (c *Conversation) InTurn() bool { return c.status.InTurn || c.status.State == api.StateWorking }
+func (c *Conversation) InTurn() bool {
+	return c.status.InTurn || c.status.State == api.StateWorking && !c.plain
+}
 
 // LastWork returns the turn that the pane's state is about, or the zero turn.
 func (c *Conversation) LastWork() api.Turn {

@@ -63,8 +63,10 @@ func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool)
 		p.do(func() { sent.HeldBy = p.talk.Report(turn).HeldBy }) // Only now is it known whether the disk holds it.
 		return sent, nil
 	}
+	keys := []engine.Input{engine.Paste(params.Text), enterKey}
+	p.noteKeys(keys)
 	// One message, so that another caller's text cannot come between the two.
-	return sent, p.call(func() error { return p.sendKeys([]engine.Input{engine.Paste(params.Text), enterKey}) })
+	return sent, p.call(func() error { return p.sendKeys(keys) })
 }
 
 func (p *Pane) errNoAgent() error {
@@ -153,6 +155,7 @@ func (p *Pane) Answer(ctx context.Context, params api.AnswerParams) (api.Nothing
 func (p *Pane) Interrupt(ctx context.Context, _ api.PaneRef) (api.Nothing, error) {
 	byAgent := p.mayNotAnswer(ctx)
 	p.readKeys()
+	p.noteKeys([]engine.Input{interruptKey})
 	return api.Nothing{}, p.control(ctx, func() *conversation.Call { return p.talk.Interrupt(byAgent, p.now) })
 }
 

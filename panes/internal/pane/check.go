@@ -147,8 +147,8 @@ func (p *Pane) checkEnv(dir string, clientEnv []string) ([]string, error) {
 		return nil, api.Errorf(api.CodeRefused, "the check needs the environment of %s, but %v; %s", p.ID, err, p.waysOn(record))
 	}
 	env := launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, dir, p.shared.Logins.ForPane(l.Whole, clientEnv))
-	if l.Profile == "" {
-		return env, nil
+	if l.Profile == "" || l.Agent == "" {
+		return p.withProfileEnv(env, l.Profile), nil
 	}
 	_, how, err := launch.Describe(p.shared.Config.Get(), api.Spec{Agent: l.Agent, Profile: l.Profile, Env: env})
 	return how.Env, err

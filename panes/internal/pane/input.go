@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	enterKey = engine.Key{Code: uv.KeyEnter}
+	enterKey     = engine.Key{Code: uv.KeyEnter}
+	interruptKey = engine.Key{Code: 'c', Mod: uv.ModCtrl}
 
 	errNoShell   = api.Errorf(api.CodeRefused, "Ctrl+Z would stop an agent that has no shell to return to")
 	errNoProcess = api.Errorf(api.CodeRefused, "nothing runs in this pane; restart or close it")
@@ -102,6 +103,7 @@ func (p *Pane) press(keys keystrokes) error {
 	case launched && slices.ContainsFunc(keys.meant, isSuspend):
 		return errNoShell
 	case snapshot.Info.Agent == "": // there is nothing to check, so the loop need not wake
+		p.noteKeys(keys.meant)
 		return p.sendKeys(keys.sent)
 	}
 	return p.call(func() error {

@@ -47,6 +47,7 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 	env := p.shared.Logins.ForPane(record.Launch.Whole, s.Env)
 	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, cwd, env)}
 	if record.Launch.Agent == "" {
+		cmd.Env = p.withProfileEnv(cmd.Env, record.Launch.Profile)
 		cmd, err = p.plainCommand(cmd, record.Launch.Command)
 		return cmd, nil, err
 	}
@@ -92,6 +93,15 @@ func agentSpec(record store.Pane, cwd string, env []string) api.Spec {
 	return spec
 }
 
+// withProfileEnv adds the variables of a command's profile, if it has one.
+func (p *Pane) withProfileEnv(env []string, profileName string) []string {
+	profile, _ := p.shared.Settings(profileName).Profile(profileName) // The command is stored, so it runs even if its profile is gone.
+	for name, value := range profile.Env {
+		env = agent.SetEnv(env, name+"="+value)
+	}
+	return env
+}
+
 func (p *Pane) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, error) {
 	if len(argv) == 0 {
 		argv = p.shared.Config.Get().Shell
@@ -109,7 +119,7 @@ func (p *Pane) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, 
 		return cmd, api.Errorf(api.CodeNotFound, "cannot run %q: no such executable; check its name and PATH", argv[0])
 	}
 	env, wiringErr := launch.WithAgents(p.shared.agents(), p.shared.Dirs, cmd.Env)
-	shell, startupErr := launch.Shell{Argv: cmd.Argv, Env: env}.WithShimsFirst(p.shared.Dirs)
+	shell, startupErr := launch.Shell{Argv: cmd.Argv, Env: env}.Wired(p.shared.Dirs)
 	p.shared.Set.Saving("the hooks for shells")(cmp.Or(wiringErr, startupErr))
 	cmd.Argv = shell.Argv
 	cmd.Env = shell.Env

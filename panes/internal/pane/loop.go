@@ -123,6 +123,7 @@ func (p *Pane) loop() {
 func (p *Pane) step(apply func()) {
 	p.now = time.Now()
 	p.survive(p.scanIfUnread)
+	p.survive(p.takeActivity)
 	p.survive(apply)
 	p.talkAt = time.Time{}
 	p.survive(func() {
@@ -132,6 +133,7 @@ func (p *Pane) step(apply func()) {
 	p.watchTurn()
 	p.watchLimitEnd()
 	p.runTimers()
+	p.settleActivity()
 	p.publish()
 	p.saveIfDue()
 	p.waiters = slices.DeleteFunc(p.waiters, (*waiter).release)
@@ -202,7 +204,7 @@ func (p *Pane) nextDeadline() time.Time {
 	if p.active.Err() != nil {
 		return time.Time{}
 	}
-	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.record.Inbox.Deadline())
+	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.record.Inbox.Deadline(), p.activity.Deadline())
 }
 
 func (p *Pane) runTimers() {

@@ -28,6 +28,8 @@ type outputWatch struct {
 	// detects is set while a program runs that may start an agent.
 	detects      atomic.Bool
 	modesChanged atomic.Bool
+	// hasNews is set while the loop is about to be woken for a mark or a bell.
+	hasNews atomic.Bool
 }
 
 func (p *Pane) watchOutput() {
@@ -84,6 +86,9 @@ func (p *Pane) takeOutput() {
 	}
 	p.talk.Scan(p.now)
 	p.checkpointSoon()
+	if p.hasPlainProcess() {
+		p.activity.NoteOutput(p.front(), p.now)
+	}
 	mayMove := p.record.Launch.IsShell() || p.agentMoves(p.record)
 	if mayMove && p.now.Sub(p.folderFollowedAt) >= plainOutputDelay {
 		p.folderFollowedAt = p.now
@@ -104,6 +109,7 @@ func (p *Pane) heard(event engine.Event) {
 	case engine.EventCrash:
 		slog.Error("panic in a pane's emulator", "pane", p.ID, "cause", event.Text)
 	default:
+		p.heardActivity(event)
 	}
 }
 

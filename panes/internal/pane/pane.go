@@ -17,6 +17,7 @@
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
 //	continue.go  going on with an unfinished turn, now or when its usage limit ends
+//	activity.go  what it does without an agent, and bells; commands.go has the calls on that
 //	hooks.go     hooks; shellagent.go has agents that were started from a shell
 //	wrapper.go   how such an agent was started
 //	session.go   its session, and the model and mode that that had last
@@ -54,6 +55,7 @@ import (
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
+	"github.com/hailmux/hailmux/panes/internal/activity"
 	"github.com/hailmux/hailmux/panes/internal/checkout"
 	"github.com/hailmux/hailmux/panes/internal/comments"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
@@ -114,6 +116,7 @@ type Pane struct {
 	ended    chan struct{} // closed when the loop has returned
 	snapshot atomic.Pointer[Snapshot]
 	output   outputWatch
+	listener *activity.Listener
 	comments *comments.File
 	tap      *tap // nil unless its exact output was asked for
 	folder   atomic.Pointer[knownFolder]
@@ -146,6 +149,12 @@ type state struct {
 	planTurn *turns.Turn
 	opened   bool // others know of the pane
 	stopped  bool // the loop is to return
+
+	activity activity.Tracker
+	// hasAlert is set until the alert is announced, which follows the description that explains it.
+	hasAlert bool
+	// unwatchPorts ends the waits for the processes that listen. It may be nil.
+	unwatchPorts context.CancelFunc
 
 	waiters []*waiter
 	saver   saver
@@ -220,6 +229,8 @@ func newPane(shared *Shared, record store.Pane) *Pane {
 	p.now = time.Now()
 	p.record = record
 	p.record.Conversation = nil
+	p.activity.Record = record.Activity
+	p.listener = activity.Listen(p.Terminal)
 	p.record.Cols, p.record.Rows = p.Terminal.Size()
 	p.saver.journal = turns.NewJournal(filepath.Join(shared.JournalDir(), p.ID))
 	return p

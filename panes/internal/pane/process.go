@@ -36,6 +36,7 @@ type process struct {
 	keeper.Child
 	pty       *engine.PTY
 	start     Start
+	secret    string            // of its marks, if it is a shell that sends any
 	isAdopted bool              // an earlier server started it
 	recorder  *observe.Recorder // nil unless it is recorded
 	// watched ends when its exit is no longer news.
@@ -97,7 +98,7 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 	if trouble := keeper.FolderTrouble(cmd.Dir); trouble != nil {
 		warnings = append(warnings, trouble.Error())
 	}
-	run := &process{start: s}
+	run := &process{start: s, secret: launch.SecretIn(cmd.Env)}
 	if s.RecordIn != "" {
 		if run.recorder, err = observe.Record(s.RecordIn, p.Terminal); err != nil {
 			return nil, err
@@ -135,6 +136,7 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.record.Settled = false
 	p.record.Modes = nil
 	p.settleAt = time.Time{}
+	p.beginActivity(run.secret)
 	p.follow(conversation.Process{Agent: p.shared.agents().Named(p.record.Launch.Agent), Trust: run.start.Trust})
 	p.returnToPlanMode()
 	return p.connect(run)
@@ -147,6 +149,7 @@ func (p *Pane) follow(program conversation.Process) {
 		program.Zone = p.agentZone()
 	}
 	p.talk.Begin(program, p.now)
+	p.followActivity(program.Agent != nil)
 	p.output.reader.Store(readerFor(program.Agent))
 	p.output.detects.Store(program.Agent == nil)
 	p.output.first.Store(nil) // so that the next output arms the timer with this program's delay
@@ -226,6 +229,7 @@ func (p *Pane) takeExit(run *process, code int) {
 	p.awaitLastAnswer(code)
 	p.do(func() {
 		p.talk.Exit(code, p.now)
+		p.exitActivity(code)
 		p.settleAt = p.now.Add(SettleTime)
 	})
 	p.shared.Screens.Finish(p.active, p.ID, run.ID.PID, p.Terminal)

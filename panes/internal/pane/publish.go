@@ -8,12 +8,14 @@ import (
 
 // publish tells everyone how the pane stands now, if that is news.
 func (p *Pane) publish() {
+	defer p.announceAlert()
 	before := p.snapshot.Load()
 	info := p.describe()
 	newState := p.opened && info.State != p.record.State
 	if newState || p.opened && isNextQuestion(before.Info.Question, info.Question) {
 		p.record.State = info.State
-		p.record.Unseen = info.State.WantsAttention() && !p.shared.Set.Looking(p.ID)
+		hasNews := info.State.WantsAttention() || info.Agent == "" && info.Notification != ""
+		p.record.Unseen = hasNews && !p.shared.Set.Looking(p.ID)
 	}
 	info.Unseen = p.record.Unseen
 	p.noteSession(info)
@@ -85,6 +87,7 @@ func (p *Pane) describe() api.Pane {
 	}
 	p.describeCheckout(&info)
 	p.talk.Describe(&info)
+	p.describeActivity(&info)
 	if info.ExitCode != nil && *info.ExitCode == unknownExit {
 		info.ExitCode = nil
 	}

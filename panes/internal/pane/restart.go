@@ -124,7 +124,7 @@ func (p *Pane) becomeShell(clientEnv []string) {
 	p.do(func() {
 		was := p.record.Launch
 		env := *cmp.Or(was.ShellEnv, &was.Environment)
-		p.record.Launch = store.Launch{Cwd: was.Cwd, Environment: env, Worktree: was.Worktree}
+		p.record.Launch = store.Launch{Cwd: was.Cwd, Environment: env, Worktree: was.Worktree, Patterns: was.Patterns}
 		p.record.Session = store.Session{}
 	})
 	_ = p.startAgain(clientEnv) // a failure shows in the pane
@@ -158,6 +158,7 @@ func (p *Pane) failToStart(why error) {
 	p.waitsFor = ""
 	p.say(why.Error())
 	p.talk.Exit(unknownExit, p.now)
+	p.exitActivity(unknownExit)
 }
 
 // say writes a line of hailmux's own into a pane that has no process.

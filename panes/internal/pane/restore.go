@@ -19,6 +19,7 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 	p.recoverEnv(p.Snapshot().Record)
 	record := p.Snapshot().Record
 	p.FollowFolder()
+	p.do(p.adoptActivity)
 	unsent := p.shared.Screens.Resume(record, p.Terminal, handedOver)
 	run := &process{Child: child, isAdopted: true}
 	p.do(func() {
@@ -74,6 +75,7 @@ func (p *Pane) Suspend(warm bool) {
 		}
 		p.record.Launch = launch
 		p.record.ShellAgent = nil
+		p.activity.Suspend(programOf(launch, "").Argv != nil, p.now)
 		p.talk.End(api.StateSuspended, p.now)
 		if len(launch.Command) > 0 {
 			p.say("Press Enter to run: " + strings.Join(launch.Command, " "))

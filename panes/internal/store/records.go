@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/activity"
 )
 
 // The documents, beside one for each pane under the pane's id. The json tags in
@@ -55,6 +56,7 @@ type Pane struct {
 	// HookMarks tell a hook that comes twice.
 	HookMarks    []int64         `json:"hooks,omitempty"`
 	Conversation json.RawMessage `json:"talk,omitempty"`
+	Activity     activity.Record `json:"activity,omitzero"`
 }
 
 // Launch is how to start a pane's process again.
@@ -76,7 +78,8 @@ type Launch struct {
 	ShellEnv *launch.Environment `json:"shellEnv,omitempty"`
 	Wrapper  launch.Wrapper      `json:"wrapper,omitzero"`
 	// Scripted is set for a session that a run began.
-	Scripted bool `json:"scripted,omitempty"`
+	Scripted bool              `json:"scripted,omitempty"`
+	Patterns activity.Patterns `json:"patterns,omitzero"`
 
 	launch.Environment
 }

@@ -11,6 +11,7 @@
 //	keys.go        the prefix, and the guard against stray keys
 //	mouse.go       clicks and drags
 //	perform.go     what each action does
+//	failure.go     sending a command's failure to an agent, and running one again
 //	settings.go    the config and the theme
 //	status.go      the bottom line and its toasts
 //	scene.go       all of that as a picture

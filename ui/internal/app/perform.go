@@ -80,6 +80,9 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.CopyMode:   func() { m.scrollBack(pane, false) },
 		actions.Search:     func() { m.scrollBack(pane, true) },
 
+		actions.SendFailure: func() { m.sendFailure(pane) },
+		actions.Rerun:       func() { m.rerun(pane) },
+
 		actions.FocusLeft:  func() { m.focusBeside(layout.Left) },
 		actions.FocusRight: func() { m.focusBeside(layout.Right) },
 		actions.FocusUp:    func() { m.focusBeside(layout.Up) },

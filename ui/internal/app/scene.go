@@ -135,6 +135,8 @@ func (m *Model) advice(pane *api.Pane) string {
 	orClose := func(key, does string) string {
 		return s.Hints([]widget.Hint{{Key: key, Does: does}, {Key: m.ctx.Chord(actions.Close), Does: "close"}}, m.size.Cols)
 	}
+	canSend := pane.ID == m.client.focused && pane.Activity != nil && pane.Activity.CanSend && pane.Activity.SentTo == ""
+	send := widget.Hint{Key: m.ctx.Chord(actions.SendFailure), Does: "send to an agent"}
 	switch {
 	case pane.StaleSince != nil:
 		return s.Warning.Render("reconnecting; hailmux hosts list says why")
@@ -144,12 +146,18 @@ func (m *Model) advice(pane *api.Pane) string {
 		return orClose("enter", "go on")
 	case pane.State == api.StateExited && pane.Agent != "":
 		return orClose("enter", "resume")
+	case canSend && pane.State == api.StateExited:
+		return s.Hints([]widget.Hint{send, {Key: m.ctx.Chord(actions.Restart), Does: "run again"}}, m.size.Cols)
 	case pane.State == api.StateExited:
 		return orClose(m.ctx.Chord(actions.Restart), "run again")
 	case pane.State == api.StateSuspended && len(pane.Command) > 0:
 		return orClose("enter", "run again")
 	case pane.Unfinished && pane.State != api.StateQuestion && (pane.Limited || pane.Queued == 0 || pane.CutOff):
 		return m.unfinishedAdvice(pane)
+	case pane.Activity != nil && pane.Activity.CutOff:
+		return s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Rerun), Does: "run again"}}, m.size.Cols)
+	case canSend:
+		return s.Hints([]widget.Hint{send}, m.size.Cols)
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
 		held := s.Warning.Render(widget.Count(pane.Queued, "prompt") + " held   ")
 		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)

@@ -208,6 +208,13 @@ func (l *link) remoteParams(params json.RawMessage) (json.RawMessage, error) {
 			fields[name], _ = json.Marshal(l.remoteRef(ref.Str))
 		}
 	}
+	if ref := gjson.GetBytes(params, "to"); ref.Str != "" {
+		// On that host, an id of ours would name another pane.
+		if !strings.HasPrefix(ref.Str, l.name+":") {
+			return nil, api.Errorf(api.CodeUsage, "both panes must be on the same host, and %q is not", ref.Str)
+		}
+		fields["to"], _ = json.Marshal(l.remoteRef(ref.Str))
+	}
 	if gjson.GetBytes(params, "spec").IsObject() {
 		fields["spec"], _ = l.remoteParams(fields["spec"])
 	}

@@ -235,10 +235,10 @@ func (l *launcher) leadingValues() leadingValues {
 // followChanges fits the other fields to those that have changed.
 func (l *launcher) followChanges(before leadingValues) tea.Cmd {
 	// A new profile brings its agent, and another agent drops the profile.
-	if profileAgent := l.ctx.Config.Profiles[l.profile.Value()].Agent; profileAgent != "" {
+	if profile := l.ctx.Config.Profiles[l.profile.Value()]; profile.Agent != "" || profile.IsCommand() {
 		if l.profile.Value() != before.profile {
-			l.agent.pick(profileAgent)
-		} else if l.agent.Value() != profileAgent {
+			l.agent.pick(profile.Agent)
+		} else if l.agent.Value() != profile.Agent {
 			l.profile.pick("")
 		}
 	}

@@ -1,0 +1,178 @@
+package activity
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/clock"
+	"github.com/hailmux/hailmux/internal/sys/proc"
+)
+
+// No kernel says when a process begins to listen, so somebody has to look. The
+// pauses between looks double from firstPause, and begin anew with each command.
+// They end at lastPause, and then only output leads to a look.
+const (
+	firstPause = 250 * time.Millisecond
+	lastPause  = 32 * time.Second
+	// floodPause is the longest that output waits for a look.
+	floodPause = 8 * time.Second
+
+	maxPorts = 32
+)
+
+type schedule struct {
+	dueAt     time.Time
+	lookedAt  time.Time
+	pause     time.Duration
+	isLooking bool
+	// isEmpty is set if the last look found a shell that has nothing but itself.
+	isEmpty bool
+	front   Front // as of the last output
+}
+
+func (s *schedule) restart(now time.Time) {
+	s.pause = firstPause
+	s.dueAt = now.Add(firstPause)
+	s.isEmpty = false
+}
+
+func (s *schedule) deadline() time.Time {
+	if s.isLooking {
+		return time.Time{}
+	}
+	return s.dueAt
+}
+
+func (t *Tracker) stopLooking() {
+	t.looks = schedule{isLooking: t.looks.isLooking}
+	t.ports = nil
+	t.commands++
+}
+
+// Front says who has a terminal.
+type Front struct {
+	// Group is the process group in front, or 0 if that is the one of the pane's own process.
+	Group int
+	// TakesPastes is set if pastes are bracketed, as they are at the prompt of a shell that has marks.
+	TakesPastes bool
+}
+
+// NoteOutput plans a look, since a program that prints may have begun to listen.
+func (t *Tracker) NoteOutput(front Front, now time.Time) {
+	s := &t.looks
+	if front != s.front {
+		s.front = front
+		s.restart(now)
+	}
+	if !s.isEmpty {
+		s.dueAt = clock.Earliest(s.dueAt, s.lookedAt.Add(min(s.pause, floodPause)))
+	}
+}
+
+// LookSoon plans a look, since something is known to have changed.
+func (t *Tracker) LookSoon(now time.Time) {
+	t.looks.dueAt = clock.Earliest(t.looks.dueAt, now.Add(firstPause))
+}
+
+// Look is one look at a pane's processes.
+type Look struct {
+	Front     Front
+	Listeners []proc.Listener
+
+	commands int
+	isShell  bool
+	isAlone  bool     // the pane's process has no offspring
+	argv     []string // of the group in front
+	dir      string
+}
+
+// TakeLook returns the look that is due, or nil. The caller sets its Front,
+// runs it, and hands it to [Tracker.HasLooked].
+func (t *Tracker) TakeLook(now time.Time) *Look {
+	s := &t.looks
+	if !clock.Due(s.deadline(), now) {
+		return nil
+	}
+	s.dueAt = time.Time{}
+	s.lookedAt = now
+	s.isLooking = true
+	return &Look{commands: t.commands, isShell: t.isShell}
+}
+
+// Run asks the kernel about a pane's process and all that it has started.
+func (l *Look) Run(root proc.ID) {
+	offspring := proc.Offspring(root.PID)
+	l.isAlone = len(offspring) == 0
+	if !l.isShell || !l.isAlone {
+		l.Listeners = proc.Listeners(append(offspring, root))
+	}
+	if !l.isShell || l.Front.Group == 0 {
+		return
+	}
+	l.dir = proc.Cwd(root.PID)
+	// Between its fork and its exec, a command still has the shell's arguments.
+	if argv := proc.Args(l.Front.Group); !slices.Equal(argv, proc.Args(root.PID)) {
+		l.argv = argv
+	}
+}
+
+// SkipLook is in place of HasLooked, if the pane's process is gone or has become an agent.
+func (t *Tracker) SkipLook() { t.looks.isLooking = false }
+
+// HasLooked takes the result of a look.
+func (t *Tracker) HasLooked(l *Look, now time.Time) {
+	s := &t.looks
+	s.isLooking = false
+	if l.commands != t.commands { // The next is planned already, unless there is nothing to look at.
+		return
+	}
+	t.ports = portsOf(l.Listeners)
+	s.pause = min(2*s.pause, 2*lastPause)
+	if l.isShell {
+		t.followFront(l, now)
+	}
+	s.isEmpty = l.isAlone && !t.Command.Running
+	if !s.isEmpty && s.pause <= lastPause {
+		s.dueAt = clock.Earliest(s.dueAt, now.Add(s.pause))
+	}
+}
+
+func portsOf(listeners []proc.Listener) (ports []int) {
+	for _, l := range listeners {
+		ports = append(ports, l.Port)
+	}
+	slices.Sort(ports)
+	ports = slices.Compact(ports)
+	return ports[:min(len(ports), maxPorts)]
+}
+
+// followFront learns from a shell's processes what its marks do not say.
+func (t *Tracker) followFront(l *Look, now time.Time) {
+	c := &t.Command
+	group := l.Front.Group
+	// Just after its mark, a shell may still have the modes of its prompt.
+	isAtPrompt := group == 0 && l.Front.TakesPastes && t.looks.lookedAt.Sub(c.Since) >= firstPause
+	switch {
+	case t.Marked && c.Running && isAtPrompt:
+		// A prompt has come with no mark, as after `exec zsh`.
+		t.Marked = false
+		t.end(Ending{}, now)
+	case t.Marked:
+	case group == 0 && c.Running:
+		t.end(Ending{}, now)
+	case c.CutOff && !t.hasHadKeys: // Nobody has typed, so this belongs to the start-up files.
+	case group != 0 && (group != c.Group || !c.Running):
+		t.start(Command{Group: group, Dir: l.dir}, now)
+	}
+	if !c.Running || c.Text != "" || len(l.argv) == 0 {
+		return
+	}
+	if c.Private {
+		program, _, _ := strings.Cut(l.argv[0], " ") // A program may have made its whole title the first argument.
+		c.Text, _ = shown(filepath.Base(program))
+	} else {
+		c.Text, _ = shown(Join(l.argv))
+	}
+}
