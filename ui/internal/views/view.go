@@ -1,6 +1,6 @@
 // Package views is what the views over the main screen have in common: their
 // contract and its messages (view.go), what they know of the terminal and the
-// server (context.go, open.go), and work that runs outside Update (job.go).
+// server (context.go, open.go, checkout.go), and work that runs outside Update (job.go).
 // Each view is a package below this one.
 package views
 

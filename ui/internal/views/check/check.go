@@ -139,6 +139,11 @@ func (v *view) canFix() bool {
 	return v.failure == nil && v.isIn(api.CheckFailed) && v.pane.Agent != ""
 }
 
+func (v *view) fix() tea.Cmd {
+	v.ctx.Close(v)
+	return Fix(v.ctx, v.pane)
+}
+
 func (v *view) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case views.ResultMsg:
@@ -153,23 +158,24 @@ func (v *view) Update(msg tea.Msg) tea.Cmd {
 	case tea.MouseWheelMsg:
 		v.above -= widget.WheelLines(msg)
 	case tea.KeyPressMsg:
-		return v.press(widget.KeyName(msg))
+		return v.press(msg)
 	}
 	return nil
 }
 
-func (v *view) press(key string) tea.Cmd {
-	switch key {
+func (v *view) press(key tea.KeyPressMsg) tea.Cmd {
+	switch widget.KeyName(key) {
 	case "esc", "q":
 		v.ctx.Close(v)
 	case "r":
 		return v.start()
 	case "x":
-		return v.stop()
+		if v.isIn(api.CheckRunning) {
+			return dialogs.IfMeant(v.ctx, key, "stop the check", v.stop)
+		}
 	case "f", "F":
 		if v.canFix() {
-			v.ctx.Close(v)
-			return Fix(v.ctx, v.pane)
+			return dialogs.IfMeant(v.ctx, key, "give the failure to the agent", v.fix)
 		}
 	case "y":
 		if v.result != nil && v.result.Output != "" {

@@ -30,7 +30,11 @@ func (v *view) Draw(width, height int) views.Page {
 	page.Lines = append(widget.Indent(v.heading(width-2), " ", " "), s.Rule(width))
 	if v.wrapWidth != width {
 		v.wrapWidth = width
-		v.lines = prose.Exact(v.result.Output, width-2)
+		lines := prose.Exact(v.result.Output, width-2)
+		if v.above > 0 { // New output must not move what the person has scrolled back to.
+			v.above += len(lines) - len(v.lines)
+		}
+		v.lines = lines
 	}
 	v.height = max(min(height-len(page.Lines), max(len(v.lines), minOutputHeight)), 1)
 	v.above = widget.Clamp(v.above, 0, len(v.lines)-v.height)

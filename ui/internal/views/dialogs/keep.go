@@ -10,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -39,6 +38,10 @@ func Keep(ctx *views.Context, owner views.View, job *views.Job, kept api.Pane, o
 	return views.Start(ctx, owner, job, survey, func(discards []discard, _ error) tea.Cmd {
 		name := chrome.Name(&kept)
 		accept := func() tea.Cmd {
+			if _, open := ctx.Pane(kept.ID); !open { // With the others gone too, no attempt would be left.
+				ctx.Toast(name + " has closed meanwhile, so the others stay.")
+				return nil
+			}
 			ctx.Jump(kept.ID)
 			return discardAll(ctx, name, discards)
 		}
@@ -51,11 +54,9 @@ func Keep(ctx *views.Context, owner views.View, job *views.Job, kept api.Pane, o
 
 func surveyDiscard(ctx context.Context, server api.Caller, pane api.Pane, all []api.Pane) discard {
 	d := discard{pane: pane}
-	for _, other := range all {
-		if other.ID != pane.ID && other.Host == pane.Host && truepath.Within(other.Cwd, string(pane.Worktree)) {
-			d.obstacle = fmt.Errorf("%s also works in its worktree", chrome.Name(&other))
-			return d
-		}
+	if others := views.Neighbours(pane, all); len(others) > 0 {
+		d.obstacle = fmt.Errorf("%s also works in its worktree", chrome.Name(&others[0]))
+		return d
 	}
 	ref := api.PaneRef{Pane: pane.ID}
 	if d.work, d.obstacle = api.Work.Call(ctx, server, ref); d.obstacle == nil {

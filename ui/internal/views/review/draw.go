@@ -70,7 +70,7 @@ func (r *review) note() string {
 		return "searching" + s.Glyphs.Ellipsis
 	}
 	if len(files) == 0 {
-		return ""
+		return r.agentNote()
 	}
 	viewed := 0
 	for i := range files {
@@ -79,7 +79,7 @@ func (r *review) note() string {
 		}
 	}
 	progress := fmt.Sprintf("%d of %s viewed", viewed, widget.Count(len(files), "file"))
-	return s.Dots(progress, fmt.Sprintf("+%d -%d", r.listing.Added, r.listing.Removed))
+	return s.Dots(r.agentNote(), progress, fmt.Sprintf("+%d -%d", r.listing.Added, r.listing.Removed))
 }
 
 func (r *review) drawBody(area image.Rectangle) []string {

@@ -51,6 +51,19 @@ func (r *review) scopeLine(width int) string {
 	return s.Cut(line, width)
 }
 
+// agentNote tells of a turn under way, since the review covers the pane. It is in
+// the frame, so that the diff does not move when a turn starts or ends.
+func (r *review) agentNote() string {
+	switch {
+	case r.pane.Agent == "":
+	case r.pane.State == api.StateQuestion:
+		return "the agent asks: p goes there"
+	case r.pane.State == api.StateWorking:
+		return "the agent is working"
+	}
+	return ""
+}
+
 func (r *review) turnLine(turn *api.ChangedTurn, y, width int) string {
 	s := r.ctx.Styles
 	l := r.listing

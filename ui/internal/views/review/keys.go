@@ -5,6 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -14,11 +16,26 @@ type binding struct {
 	keys []string
 	help string
 	run  func() tea.Cmd
+	// isWeighty is set if it changes files or prompts the agent without asking.
+	isWeighty bool
+}
+
+// press runs a binding for the message that chose it.
+func (b binding) press(ctx *views.Context, msg tea.Msg) tea.Cmd {
+	if b.isWeighty {
+		return dialogs.IfMeant(ctx, msg, b.help, b.run)
+	}
+	return b.run()
 }
 
 func (r *review) bindings() []binding {
 	var all []binding
-	add := func(help string, run func() tea.Cmd, keys ...string) { all = append(all, binding{keys, help, run}) }
+	add := func(help string, run func() tea.Cmd, keys ...string) {
+		all = append(all, binding{keys, help, run, false})
+	}
+	addWeighty := func(help string, run func() tea.Cmd, keys ...string) {
+		all = append(all, binding{keys, help, run, true})
+	}
 	onPage := func(do func(p *page)) func() tea.Cmd {
 		return func() tea.Cmd {
 			if r.page != nil {
@@ -30,13 +47,14 @@ func (r *review) bindings() []binding {
 	add("comment, or edit this comment", r.beginComment, "c", "enter")
 	add("select lines to comment on", onPage((*page).toggleSelection), "v")
 	add("delete this comment", r.deleteComment, "x")
-	add("send all comments to the agent", r.sendComments, "S")
+	addWeighty("send all comments to the agent", r.sendComments, "S")
 	add("mark the file as viewed", r.toggleViewed, "space")
 	add("open this line in your editor", r.edit, "e")
 	add("revert this hunk", r.askToRevert, "U")
 	add("undo the turn on show", r.askToUndo, "u")
-	add("redo the last undo or revert", r.redo, "R")
+	addWeighty("redo the last undo or revert", func() tea.Cmd { return r.redo(false) }, "R")
 	add("land the work: merge or push", r.openLand, "m", "M")
+	add("go to the pane", r.goToPane, "p")
 	add("next scope; 1 to 4 pick one", func() tea.Cmd { return r.setScope((r.scope + 1) % scopeCount) }, "t")
 	add("earlier turn", func() tea.Cmd { return r.stepTurn(-1) }, "<", ",")
 	add("later turn", func() tea.Cmd { return r.stepTurn(1) }, ">", ".")
@@ -68,10 +86,10 @@ func (r *review) bindings() []binding {
 
 func scopeKey(s scope) string { return string(rune('1' + s)) }
 
-func (r *review) runKey(key string) tea.Cmd {
+func (r *review) runKey(key string, msg tea.Msg) tea.Cmd {
 	for _, b := range r.bindings() {
 		if slices.Contains(b.keys, key) {
-			return b.run()
+			return b.press(r.ctx, msg)
 		}
 	}
 	return nil
@@ -100,6 +118,11 @@ func (r *review) back() tea.Cmd {
 
 func (r *review) openLand() tea.Cmd {
 	r.ctx.Open(land.New(r.ctx, r.pane))
+	return nil
+}
+
+func (r *review) goToPane() tea.Cmd {
+	r.ctx.Jump(r.pane.ID)
 	return nil
 }
 

@@ -61,6 +61,9 @@ func newRig(t testing.TB) *rig {
 	change(r, api.Undo, func(p api.UndoParams) (api.Restored, string) {
 		return api.Restored{Files: []string{"a.go"}}, fmt.Sprint("undo ", p.Turn, " force ", p.Force)
 	})
+	change(r, api.Redo, func(p api.RedoParams) (api.Restored, string) {
+		return api.Restored{}, fmt.Sprint("redo force ", p.Force)
+	})
 	change(r, api.Revert, func(p api.RevertParams) (api.Restored, string) {
 		return api.Restored{}, fmt.Sprint("revert ", p.File.Path, " ", p.File.After.ID, " ", p.Hunk)
 	})

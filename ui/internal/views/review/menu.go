@@ -33,26 +33,26 @@ func (m *menu) Init() tea.Cmd { return nil }
 func (m *menu) Update(msg tea.Msg) tea.Cmd {
 	if click, ok := msg.(tea.MouseClickMsg); ok && click.Button == tea.MouseLeft && 0 <= click.X && click.X < menuWidth {
 		if index, found := m.list.ItemAt(click.Y); found {
-			return m.choose(index)
+			return m.choose(index, msg)
 		}
 	}
 	switch key := widget.KeyName(msg); key {
 	case "esc", "q", "?":
 		m.review.ctx.Close(m)
 	case "enter":
-		return m.choose(m.list.Index)
+		return m.choose(m.list.Index, msg)
 	default:
 		if index := slices.IndexFunc(m.items, func(b binding) bool { return b.keys[0] == key }); index >= 0 {
-			return m.choose(index)
+			return m.choose(index, msg)
 		}
 		m.list.Update(msg)
 	}
 	return nil
 }
 
-func (m *menu) choose(index int) tea.Cmd {
+func (m *menu) choose(index int, msg tea.Msg) tea.Cmd {
 	m.review.ctx.Close(m)
-	command := m.items[index].run()
+	command := m.items[index].press(m.review.ctx, msg)
 	return tea.Batch(command, m.review.colour())
 }
 

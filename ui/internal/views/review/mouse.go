@@ -56,7 +56,7 @@ func (r *review) click(at image.Point) tea.Cmd {
 	r.press = nil
 	for _, b := range r.buttons {
 		if at.In(b.area) {
-			return r.runKey(b.key)
+			return r.runKey(b.key, nil)
 		}
 	}
 	if at.In(r.split.List) {

@@ -66,7 +66,7 @@ func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
 	}))
 }
 
-// costOfForcing words the refusal of an undo anew, since its own text is for the command line.
+// costOfForcing words the refusal of an undo or a redo anew, since its own text is for the command line.
 func costOfForcing(refusal error) string {
 	files := plain.List(api.FilesOf(refusal))
 	if api.CodeOf(refusal) == api.CodeConflict {
@@ -127,13 +127,23 @@ func (p *page) hunkLines() []api.PatchLine {
 }
 
 // redo reverses the last undo or revert, whichever turn is on show.
-func (r *review) redo() tea.Cmd {
-	return write(r, api.Redo, api.RedoParams{Pane: r.pane.ID}, func(restored api.Restored, err error) tea.Cmd {
+func (r *review) redo(force bool) tea.Cmd {
+	done := func(restored api.Restored, err error) tea.Cmd {
+		if len(api.FilesOf(err)) > 0 && !force {
+			reason := "Nothing was redone: " + costOfForcing(err) + " " + redoAdvice
+			question := dialogs.Question{Title: "Redo it?", Reason: reason, Yes: "Redo it anyway"}
+			r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd { return r.redo(true) }))
+			return nil
+		}
+		if err != nil {
+			r.ctx.Fail(err)
+		}
 		if r.scope == oneTurn && restored.Turn != "" {
 			r.turnID = string(restored.Turn)
 		}
 		return r.afterRestore("Brought back the changes to", restored, err)
-	})
+	}
+	return r.writes.add(views.Ask(r.ctx, r, new(views.Job), api.Redo, api.RedoParams{Pane: r.pane.ID, Force: force}, done))
 }
 
 func (r *review) afterRestore(did string, restored api.Restored, err error) tea.Cmd {

@@ -16,8 +16,8 @@
 package review
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -59,8 +59,12 @@ func New(ctx *views.Context, pane api.Pane) views.View {
 
 func (r *review) Init() tea.Cmd { return r.refresh() }
 
-// Close ends the reading. What the person has changed is still stored.
+// Close ends the reading. What the person has changed is still stored, and so is a comment
+// that is being typed, since the prefix closes the view without asking.
 func (r *review) Close() {
+	if r.draft.isOpen && strings.TrimSpace(r.draft.field.Value()) != "" {
+		go r.saveDraft()()
+	}
 	for _, job := range []*views.Job{&r.listingJob, &r.patchJob, &r.colourJob, &r.editorJob, &r.search.job} {
 		job.Stop()
 	}
@@ -86,7 +90,7 @@ func (r *review) route(msg tea.Msg) tea.Cmd {
 	case r.search.isOpen:
 		return r.typeSearch(msg)
 	}
-	return r.runKey(widget.KeyName(msg))
+	return r.runKey(widget.KeyName(msg), msg)
 }
 
 func (r *review) refresh() tea.Cmd { return tea.Batch(r.loadListing(), r.loadComments()) }
@@ -99,18 +103,10 @@ func (r *review) followPane() tea.Cmd {
 	}
 	before := r.pane
 	r.pane = now
-	if progress(now) == progress(before) {
+	if views.Progress(now) == views.Progress(before) {
 		return nil
 	}
 	return r.loadListing()
-}
-
-// progress changes when a pane may have changed its files.
-func progress(p api.Pane) string {
-	if p.Added == nil || p.Removed == nil {
-		return fmt.Sprint(p.State, p.Since)
-	}
-	return fmt.Sprint(p.State, p.Since, *p.Added, *p.Removed)
 }
 
 func (r *review) changedFiles() []api.ChangedFile {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -219,6 +220,70 @@ func TestAnUndoIsForcedOnlyAfterThePersonHasReadWhy(t *testing.T) {
 	r.Shows("A snapshot came late", "Undo it anyway")
 	r.Press("y")
 	r.called("undo t2 force false", "undo t2 force true", "undo t1 force true")
+}
+
+func TestARefusedRedoCanBeForcedAndNamesNoFlag(t *testing.T) {
+	r := twoFiles(t)
+	r.open()
+	r.refusal = api.FilesErrorf(api.CodeConflict, []string{"a.go"}, "use --force")
+	r.Press("R")
+	r.Shows(`Nothing was redone: "a.go" changed since`, "Redo it anyway")
+	if strings.Contains(r.Text()+r.Toasted, "--force") {
+		t.Errorf("it says %q under:\n%s", r.Toasted, r.Text())
+	}
+	r.Press("y")
+	r.called("redo force true")
+}
+
+func TestNoGuessedKeyChangesAFileOrPromptsTheAgent(t *testing.T) {
+	r := twoFiles(t)
+	r.turns = []api.ChangedTurn{{ID: "t1"}}
+	r.open()
+	r.Press("1")
+	// These are in the places of R, S, U and u. The key after them is in that of y.
+	for _, keys := range [][]string{{"К"}, {"Ы"}, {"?", "К"}, {"?", "Ы"}, {"Г"}, {"г"}} {
+		r.Press(keys...)
+		r.Press("н")
+		r.Shows("Cancel")
+		r.Press("esc")
+	}
+	r.Press("К", "enter")
+	r.called()
+	r.Press("К", "up", "enter")
+	r.called("redo force false")
+}
+
+func TestACommentThatIsBeingTypedOutlastsTheView(t *testing.T) {
+	r := twoFiles(t)
+	life, detach := context.WithCancel(t.Context())
+	r.Context.Life = life
+	view := New(r.Context, agentPane).(*review)
+	r.Open(view)
+	r.Press("c")
+	r.Type("half a tho")
+	saved := make(chan string)
+	server := new(api.Mux)
+	api.SaveComment.Handle(server, func(ctx context.Context, p api.CommentParams) ([]api.Comment, error) {
+		saved <- fmt.Sprint(p.Comment.Text, " ", ctx.Err())
+		return nil, nil
+	})
+	r.Context.Caller = server
+	detach()
+	view.Close()
+	if got := <-saved; got != "half a tho <nil>" {
+		t.Errorf("it saved %q", got)
+	}
+}
+
+func TestTheReviewTellsOfAQuestionBehindIt(t *testing.T) {
+	r := twoFiles(t)
+	r.open()
+	asking := agentPane
+	asking.State = api.StateQuestion
+	r.SetPanes(asking)
+	if r.Press("p"); !strings.HasPrefix(r.Page.Note, "the agent asks") || r.Jumped != asking.ID {
+		t.Errorf("it said %q, and went to %q", r.Page.Note, r.Jumped)
+	}
 }
 
 func TestTheMouseSelectsCommentsAndReachesEveryKey(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 )
 
 // writes runs commands one at a time, in the order of the person's keys, so that
-// a comment is stored before it is sent. They go on if the view closes.
+// a comment is stored before it is sent. They go on if the view closes, or its terminal goes.
 type writes struct {
 	running sync.Mutex
 	mu      sync.Mutex
@@ -47,7 +47,7 @@ func write[P, R any](r *review, method api.Method[P, R], params P, done func(R, 
 func inOrder[R any](r *review, work func(context.Context) (R, error), done func(R, error) tea.Cmd) tea.Cmd {
 	var failure error
 	call := views.Start(r.ctx, r, new(views.Job), func(life context.Context) (result R, _ error) {
-		result, failure = work(life)
+		result, failure = work(context.WithoutCancel(life))
 		return result, failure
 	}, done)
 	return r.writes.add(func() tea.Msg {
