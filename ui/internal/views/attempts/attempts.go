@@ -5,7 +5,6 @@ package attempts
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -15,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/check"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
+	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/views/review"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -83,7 +83,7 @@ func (v *view) followPanes() tea.Cmd {
 		if i := slices.IndexFunc(before, func(a *attempt) bool { return a.pane.ID == pane.ID }); i >= 0 {
 			a = before[i]
 		}
-		hasChanged := progress(a.pane) != progress(pane)
+		hasChanged := views.Progress(a.pane) != views.Progress(pane) || chrome.CheckOf(&a.pane) != chrome.CheckOf(&pane)
 		a.pane = pane
 		if hasChanged {
 			loads = append(loads, v.load(a))
@@ -98,12 +98,13 @@ func (v *view) followPanes() tea.Cmd {
 	return tea.Batch(loads...)
 }
 
-// progress changes when a pane's files or its check may have.
-func progress(p api.Pane) string {
-	if p.Added == nil || p.Removed == nil {
-		return fmt.Sprint(p.State, chrome.CheckOf(&p))
+// Close ends the reading. Checks that were asked for are still started.
+func (v *view) Close() {
+	v.asking.Stop()
+	v.keeping.Stop()
+	for _, a := range v.attempts {
+		a.loading.Stop()
 	}
-	return fmt.Sprint(p.State, chrome.CheckOf(&p), *p.Added, *p.Removed)
 }
 
 func (v *view) load(a *attempt) tea.Cmd {
@@ -152,14 +153,16 @@ func (v *view) Update(msg tea.Msg) tea.Cmd {
 		v.move(-1)
 	case "right", "l", "tab", "wheeldown":
 		v.move(1)
-	case "enter":
+	case "enter", "g":
 		v.review()
 	case "c":
 		return v.checkAll()
 	case "o":
 		v.ctx.Open(check.Run(v.ctx, pane))
-	case "f":
-		return check.Fix(v.ctx, pane)
+	case "f", "F":
+		return dialogs.IfMeant(v.ctx, msg, "give the failure to the agent", func() tea.Cmd { return check.Fix(v.ctx, pane) })
+	case "m", "M":
+		v.ctx.Open(land.New(v.ctx, pane))
 	case "p":
 		v.ctx.Jump(pane.ID)
 	case "K":

@@ -68,6 +68,40 @@ func TestOnlyWhatTheQuestionNamesIsForced(t *testing.T) {
 	}
 }
 
+func TestTheOthersStayIfTheKeptOneHasGone(t *testing.T) {
+	panes := attemptsAtOnePrompt(3)
+	r, closes := open(t, panes)
+	r.Press("K")
+	r.SetPanes(panes[1:]...)
+	if r.Press("y"); len(*closes) > 0 || !strings.Contains(r.Toasted, "has closed meanwhile") {
+		t.Errorf("it closed %v and said %q", *closes, r.Toasted)
+	}
+}
+
+func TestNoGuessedKeyRemovesAnAttemptOrPromptsItsAgent(t *testing.T) {
+	r, closes := open(t, attemptsAtOnePrompt(2))
+	sent := 0
+	api.SendCheck.Handle(&r.Mux, func(context.Context, api.PaneRef) (api.Turn, error) {
+		sent++
+		return api.Turn{}, nil
+	})
+	r.Press("Л", "н", "enter", "а", "н", "enter") // in the places of K, y and f
+	if len(*closes) > 0 || sent > 0 {
+		t.Errorf("it closed %v and sent %d prompts", *closes, sent)
+	}
+	if r.Press("а", "up", "enter"); sent != 1 {
+		t.Errorf("it sent %d prompts", sent)
+	}
+}
+
+func TestAQuestionShowsInPlaceOfTheLastAnswer(t *testing.T) {
+	panes := attemptsAtOnePrompt(2)
+	panes[0].Question = &api.Question{Text: "npm install" + viewtest.Hostile}
+	r, _ := open(t, panes)
+	r.Shows("The agent asks:", "npm install")
+	r.FitsAnySize()
+}
+
 func TestTheCursorStaysOnItsAttemptAndInView(t *testing.T) {
 	panes := attemptsAtOnePrompt(5)
 	r, _ := open(t, panes)

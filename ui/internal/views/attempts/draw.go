@@ -139,8 +139,11 @@ func (a *attempt) files(s *widget.Styles, width, height int) (lines []string) {
 	return lines
 }
 
-// lastWords is the end of a failing check's output, or else the agent's answer.
+// lastWords is the agent's question, or else the end of a failing check's output, or else its answer.
 func (a *attempt) lastWords(s *widget.Styles, width, height int) []string {
+	if question := a.pane.Question; question != nil {
+		return append([]string{s.Warning.Render("The agent asks:")}, prose.Text(s.Text, plain.Fit(question.Text, width*height), width)...)
+	}
 	if c := a.check; c != nil && c.State == api.CheckFailed && !c.Stale {
 		end := strings.ToValidUTF8(c.Output[max(len(c.Output)-maxShownBytes, 0):], "")
 		lines := prose.Text(s.Text, cmp.Or(end, c.Summary()), width)
@@ -155,14 +158,24 @@ func (a *attempt) lastWords(s *widget.Styles, width, height int) []string {
 }
 
 func (v *view) hints() []widget.Hint {
-	hints := []widget.Hint{{Key: "enter", Does: "review"}, {Key: "K", Does: "keep"}, {Key: "c", Does: "check all"}}
-	if chrome.CheckOf(&v.attempts[v.selected].pane).HasFailed() {
+	pane := &v.attempts[v.selected].pane
+	if pane.Question != nil {
+		return []widget.Hint{{Key: "p", Does: "go and answer"}, {Key: "enter", Does: "review"}, v.chooseHint(), {Key: "esc", Does: "back"}}
+	}
+	hints := []widget.Hint{{Key: "enter", Does: "review"}, {Key: "c", Does: "check all"}}
+	if chrome.CheckOf(pane).HasFailed() {
 		hints = append(hints, widget.Hint{Key: "f", Does: "fix"})
 	}
-	glyphs := v.ctx.Styles.Glyphs
 	return append(hints,
+		widget.Hint{Key: "m", Does: "land"},
+		widget.Hint{Key: "K", Does: "keep"},
 		widget.Hint{Key: "o", Does: "output"},
-		widget.Hint{Key: glyphs.Left + glyphs.Right, Does: "choose"},
+		v.chooseHint(),
 		widget.Hint{Key: "p", Does: "go to the pane"},
 		widget.Hint{Key: "esc", Does: "back"})
+}
+
+func (v *view) chooseHint() widget.Hint {
+	glyphs := v.ctx.Styles.Glyphs
+	return widget.Hint{Key: glyphs.Left + glyphs.Right, Does: "choose"}
 }

@@ -137,6 +137,7 @@ func (d *dialog) hints(choices []choice) (hints []widget.Hint) {
 	case d.isEditing:
 		return []widget.Hint{{Key: "enter", Does: "done"}, {Key: "ctrl+u", Does: "clear"}, {Key: "ctrl+j", Does: "new line"}}
 	}
+	add(d.pane.Question != nil, "p", "go and answer")
 	add(d.cursor(choices) >= 0, "enter", "choose")
 	add(d.cursor(choices) < 0 && len(choices) > 0, "down", "select")
 	add(slices.ContainsFunc(choices, asksAgent), "a", "ask the agent")

@@ -47,6 +47,12 @@ func (d *dialog) facts(width int) (lines []string) {
 			add(s.Bad, stop, d.sentence(obstacle.Message))
 		}
 	}
+	if d.pane.Question != nil {
+		add(s.Warning, "!", "The agent is waiting for your answer.")
+	}
+	if d.unsent > 0 {
+		add(s.Warning, "!", "The review has "+widget.Count(d.unsent, "comment")+" that you have not sent.")
+	}
 	work := d.work()
 	if work.PR.HasFailed() {
 		add(s.Bad, stop, "Failed on the pull request: "+someOf(work.PR.Failed)+".")

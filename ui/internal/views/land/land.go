@@ -14,8 +14,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/truepath"
-	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -26,6 +24,7 @@ type dialog struct {
 	pane api.Pane
 
 	plan      *api.LandingPlan // nil until it is known
+	unsent    int              // how many comments of a review the agent has not had
 	busyPanes []string         // those that were in a turn when the plan was asked for
 	failure   error            // of the plan, or of the last choice
 	planning  views.Job
@@ -87,18 +86,33 @@ func (d *dialog) Close() {
 
 func (d *dialog) replan() tea.Cmd {
 	d.busyPanes = d.panesInTurn()
-	return views.Ask(d.ctx, d, &d.planning, api.PlanLanding, d.ref(), d.takePlan)
+	server := d.ctx.Caller
+	pane := d.ref()
+	look := func(ctx context.Context) (found survey, err error) {
+		comments, _ := api.Comments.Call(ctx, server, pane) // Comments that cannot be read must not stop a landing.
+		found.unsent = len(comments)
+		found.plan, err = api.PlanLanding.Call(ctx, server, pane)
+		return found, err
+	}
+	return views.Start(d.ctx, d, &d.planning, look, d.takePlan)
 }
 
-func (d *dialog) takePlan(plan api.LandingPlan, err error) tea.Cmd {
+// survey is what the server says before a landing.
+type survey struct {
+	plan   api.LandingPlan
+	unsent int
+}
+
+func (d *dialog) takePlan(found survey, err error) tea.Cmd {
 	if err != nil {
 		d.failure = err
 		return nil
 	}
-	if d.plan == nil { // Another pane there may run something that the person has forgotten.
-		d.closes = plan.Kept == "" && len(d.neighbours()) == 0
+	if d.plan == nil { // The person may have forgotten their comments, or what another pane there runs.
+		d.closes = found.plan.Kept == "" && found.unsent == 0 && len(d.neighbours()) == 0
 	}
-	d.plan = &plan
+	d.plan = &found.plan
+	d.unsent = found.unsent
 	// From here on the cursor stays on a choice that the person has seen.
 	if choices := d.choices(); d.chosen == "" && len(choices) > 0 && !choices[0].isLastResort {
 		d.chosen = choices[0].label
@@ -137,16 +151,7 @@ func (d *dialog) panesInTurn() (ids []string) {
 	return ids
 }
 
-// neighbours are the other panes in its worktree.
-func (d *dialog) neighbours() (others []api.Pane) {
-	for _, p := range d.ctx.Panes {
-		isThere := d.pane.Worktree != "" && truepath.Within(p.Cwd, string(d.pane.Worktree))
-		if p.ID != d.pane.ID && p.Host == d.pane.Host && isThere {
-			others = append(others, p)
-		}
-	}
-	return others
-}
+func (d *dialog) neighbours() []api.Pane { return views.Neighbours(d.pane, d.ctx.Panes) }
 
 // followPane plans again when the work has changed, and closes with the pane.
 func (d *dialog) followPane() tea.Cmd {
@@ -190,12 +195,28 @@ func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 			d.edit(msg)
 			return nil
 		}
-		if key, isKey := msg.(tea.KeyPressMsg); isKey && keyname.IsGuess(key) {
-			return nil // On another layout it might skip the check, or ask the agent.
+		key := widget.KeyName(msg)
+		if does := weightOf(key); does != "" {
+			return dialogs.IfMeant(d.ctx, msg, does, func() tea.Cmd { return d.press(key) })
 		}
-		return d.press(widget.KeyName(msg))
+		return d.press(key)
 	}
 	return nil
+}
+
+// weightOf says what a key does, if that must not happen on a guess.
+func weightOf(key string) string {
+	switch key {
+	case "a":
+		return "ask the agent"
+	case "c":
+		return "change whether to check first"
+	case "x":
+		return "change whether to close afterwards"
+	case "s":
+		return "stop it"
+	}
+	return ""
 }
 
 func (d *dialog) edit(msg tea.Msg) {
@@ -215,6 +236,9 @@ func (d *dialog) press(key string) tea.Cmd {
 		return nil
 	case "space", "pgdown":
 		d.scroll += d.page.factsHeight
+	case "p":
+		d.ctx.Jump(d.pane.ID)
+		return nil
 	case "b", "pgup":
 		d.scroll -= d.page.factsHeight
 	}

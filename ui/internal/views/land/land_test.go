@@ -29,7 +29,7 @@ func note[P, R any](r *rig, method api.Method[P, R]) {
 	})
 }
 
-func open(t *testing.T, plan api.LandingPlan) *rig {
+func open(t *testing.T, plan api.LandingPlan, unsent ...api.Comment) *rig {
 	pane := api.Pane{ID: "p1", Name: "cache", Agent: "claude", Worktree: "/trees/cache", Work: &api.WorkStatus{
 		Overlaps: []api.Overlap{{Pane: "p2", Files: []string{"cache.go"}}},
 	}}
@@ -38,6 +38,7 @@ func open(t *testing.T, plan api.LandingPlan) *rig {
 	r.Width = 78
 	r.Height = 20
 	api.PlanLanding.Handle(&r.Mux, func(context.Context, api.PaneRef) (api.LandingPlan, error) { return r.plan, nil })
+	api.Comments.Handle(&r.Mux, func(context.Context, api.PaneRef) ([]api.Comment, error) { return unsent, nil })
 	note(r, api.Merge)
 	note(r, api.Commit)
 	note(r, api.Sync)
@@ -120,6 +121,22 @@ func TestEnterNeverTakesAChoiceThatCameInPlaceOfAnother(t *testing.T) {
 	r.SetPanes(r.pane)
 	r.Shows("Merge")
 	r.Press("enter")
+	r.called()
+}
+
+func TestCommentsThatAreNotSentAreStatedAndKeepThePane(t *testing.T) {
+	r := open(t, api.LandingPlan{Ahead: 1}, api.Comment{Text: "Why?"})
+	r.Shows("1 comment that you have not sent")
+	r.Press("enter")
+	r.called(api.MergeParams{Pane: "p1"})
+}
+
+func TestAGuessedKeySkipsNoCheck(t *testing.T) {
+	r := open(t, api.LandingPlan{Ahead: 1, HasCheck: true})
+	r.Press("с", "enter") // in the place of c
+	r.Shows("[x] merge only if")
+	r.Press("с", "up", "enter")
+	r.Shows("[ ] merge only if")
 	r.called()
 }
 

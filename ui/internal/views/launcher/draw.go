@@ -210,7 +210,7 @@ func (l *launcher) note(width int) []string {
 func (l *launcher) help(f *field) string {
 	switch f {
 	case &l.agent:
-		return "Space ticks several, to give them all the same prompt."
+		return "Space selects several agents, to give them all the same prompt."
 	case &l.profile:
 		return "Settings from your config."
 	case &l.host:
