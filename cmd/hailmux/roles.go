@@ -98,7 +98,7 @@ func simulate(_ *cobra.Command, args []string) error {
 	}
 	playbook := sim.Directives
 	if sim.Has(sim.Demo) {
-		playbook = demo.Playbook
+		playbook = demo.Playbook(slices.Index(sim.Simulated(agents), imitated))
 	}
 	code, err := sim.Run(imitated, args[1:], playbook)
 	if err != nil {

@@ -4,7 +4,9 @@ import (
 	"flag"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -28,6 +30,62 @@ func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 	term.Press(testkit.Prefix, "h")
 	term.Type("webhook")
 	term.Await("Flaky webhook test")
+}
+
+func TestTheDemosTourLeadsFromOnePromptToAMergedMain(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t, testkit.NoAgents)
+	term := h.AttachIn(testkit.Window{Cols: 80, Rows: 24}, "demo")
+	term.Await("4 tour")
+	term.Press(testkit.Prefix, "4", testkit.Prefix, "n")
+	term.Await("New pane", "Folder    ~/tour", "Prompt    Give 10% off from ten items")
+	term.Press("Space", "Right", "Space", "Right", "Space", "Down")
+	term.Type("~/tour")
+	term.Press("Down")
+	term.Type("discount\tGive 10% off from ten items\r")
+	term.Await("Large orders now get 10% off.")
+	term.Press(testkit.Prefix, "A")
+	awaitAllDone := func(answers ...string) {
+		t.Helper()
+		term.Await(answers...)
+		h.Eventually("each attempt is done", func() bool { return strings.Count(term.Text(), "✓ done  ") == 3 })
+	}
+	awaitAllDone("Large orders", "Ten items or more", "The discount has")
+
+	term.Press("c")
+	term.Await("Trust it and run it")
+	term.Press("y")
+	term.Await("check failed", "FAIL 10 items at 100")
+	term.Press("f")
+	awaitAllDone("Exactly ten items")
+
+	term.Press("Enter")
+	term.Await("-ge 10")
+	term.Type("cTest the edges.\rS")
+	term.Await("edges.txt")
+	term.Press("m")
+	term.Await("Land discount-claude", "3 files not committed", "no conflicts")
+	term.Press("Enter")
+	term.Await("2 attempts")
+
+	term.Press("m")
+	term.Await("It conflicts with main in price.sh.")
+	term.Press("a")
+	term.Await("I merged main")
+	term.Press(testkit.Prefix, "M")
+	term.Await("Land discount-codex", "▌ Merge")
+	term.Press("Enter")
+	term.Await("Merged discount-codex into main.")
+
+	project, _ := filepath.Glob(filepath.Join(h.Path("~/.."), "*", "hailmux-demo-*", "tour"))
+	if len(project) != 1 {
+		t.Fatalf("the tour's project is one of %q", project)
+	}
+	check := h.Program("sh", "scripts/check")
+	check.Dir = project[0]
+	if got := h.Start(check)(); got.Stdout != "8 passed, 0 failed\n" {
+		t.Errorf("the check of main gave %+v", got)
+	}
 }
 
 func TestDemoLeavesNothingBehind(t *testing.T) {

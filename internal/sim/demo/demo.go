@@ -1,6 +1,7 @@
 // Package demo sets up `hailmux demo`: a throwaway home with
 // simulated agents, two small projects (projects.go), and the work that the
-// agents do and have done in them (work.go).
+// agents do and have done in them (work.go). A tour (tour.go) leads from one
+// prompt to a merged main, in a third project (shop.go).
 package demo
 
 import (
@@ -19,6 +20,8 @@ const (
 	// keptVars is all that the demo takes of the environment: what describes the person and the terminal.
 	keptVars agent.Names = `USER LOGNAME SHELL TZ LANG LC_ALL LC_CTYPE TERM TERMINFO TERM_PROGRAM COLORTERM COLORFGBG NO_COLOR
 		DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR TMUX SSH_TTY SSH_CONNECTION TMPDIR`
+
+	gitConfig = "[user]\nname = demo\nemail = demo@example.com\n"
 
 	// These are the least that shows two panes side by side, and one above another.
 	sideBySideCols = 120
@@ -42,6 +45,9 @@ func setUp(agents agent.Registry, dir string) error {
 	if err := installCommands(agents, bin); err != nil {
 		return err
 	}
+	if err := os.WriteFile(filepath.Join(dir, ".gitconfig"), []byte(gitConfig), 0o600); err != nil {
+		return err
+	}
 	for _, p := range projects() {
 		if err := p.create(filepath.Join(dir, p.name)); err != nil {
 			return err
@@ -49,7 +55,7 @@ func setUp(agents agent.Registry, dir string) error {
 	}
 	for i, job := range earlier() {
 		past := sim.Past{Cwd: filepath.Join(dir, job.project), Age: job.age, Prompts: []string{job.prompt}}
-		if _, err := past.Write(agents[i%len(agents)], dir, Playbook); err != nil {
+		if _, err := past.Write(agents[i%len(agents)], dir, Playbook(i)); err != nil {
 			return err
 		}
 	}
@@ -102,5 +108,6 @@ func Panes(agents agent.Registry, dir string, cols, rows int) []api.Spec {
 			Owner:  os.Getpid(), // Even a demo that is killed leaves no agent behind.
 		})
 	}
-	return specs
+	tour := api.Spec{Command: tourCommand(), Name: tourPane, Cwd: filepath.Join(dir, tourProject), NewTab: true, Owner: os.Getpid()}
+	return append(specs, tour)
 }

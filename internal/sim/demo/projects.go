@@ -30,7 +30,7 @@ func projects() []project {
 		name:   webProject,
 		branch: "feat/nav",
 		files:  map[string]string{"src/nav.html": nav, "scripts/test": testScript},
-	}}
+	}, shop()}
 }
 
 // create writes the project's files into dir, and commits them.
@@ -46,7 +46,7 @@ func (p project) create(dir string) error {
 	}
 	git(dir, "init", "--template=", "-b", p.branch)
 	git(dir, "add", ".")
-	git(dir, "-c", "user.name=demo", "-c", "user.email=demo@example.com", "commit", "-m", "Start")
+	git(dir, "commit", "-m", "Start")
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
@@ -22,18 +23,25 @@ type job struct {
 	steps   []script.Step
 }
 
-// Playbook knows the demo's prompts. To any other it explains what a simulated agent can do.
-func Playbook(prompt string) (topic string, steps []script.Step) {
-	for _, job := range slices.Concat(today(), earlier()) {
-		if job.prompt == prompt {
-			return job.topic, job.steps
+// Playbook returns that of the nth simulated agent, which knows the demo's prompts.
+// To any other it explains what it can do.
+func Playbook(nth int) sim.Playbook {
+	return func(prompt string) (topic string, steps []script.Step) {
+		for _, job := range slices.Concat(today(), earlier()) {
+			if job.prompt == prompt {
+				return job.topic, job.steps
+			}
 		}
+		if script.Steered(prompt) {
+			return prompt, script.Parse(prompt)
+		}
+		if steps, found := tourSteps(nth, prompt); found {
+			return tourTopic, steps
+		}
+		return prompt, []script.Step{think("1"), say("I am simulated, so I only follow directions in brackets. " +
+			"Try [slow 5] to watch me work, [run ls] or [ask] for a question, or [fail 500] for an error. " +
+			"The tab named tour leads from one prompt to a merged main.")}
 	}
-	if script.Steered(prompt) {
-		return prompt, script.Parse(prompt)
-	}
-	return prompt, []script.Step{think("1"), say("I am simulated, so I only follow directions in brackets. " +
-		"Try [slow 5] to watch me work, [run ls] or [ask] for a question, or [fail 500] for an error.")}
 }
 
 // today is the work that the demo's panes begin with.
