@@ -126,6 +126,9 @@ func (d *dialog) nameOf(id string) string {
 
 // sentence makes a sentence of an error's text, with short names for the folders.
 func (d *dialog) sentence(text string) string {
+	if d.pane.Host != "" { // All that is on show is about that host.
+		text = strings.TrimPrefix(text, string(d.pane.Host)+": ")
+	}
 	if d.pane.Worktree != "" {
 		text = strings.ReplaceAll(text, string(d.pane.Worktree), "this worktree")
 	}
