@@ -226,3 +226,13 @@ func TestAnAbsenceIsSummedUp(t *testing.T) {
 		t.Errorf("it says %q", got)
 	}
 }
+
+func TestACommandThatFailsAgainIsANewItem(t *testing.T) {
+	s := newStory(t)
+	s.become(api.Pane{Activity: &api.Activity{Failed: true, Since: new(s.Now)}})
+	s.ledger.Entries[0].dismiss()
+	s.become(api.Pane{Activity: &api.Activity{Failed: true, Since: new(s.Now.Add(time.Second))}})
+	if items := s.ledger.Items(s.Facts); len(items) != 1 || !items[0].Unread {
+		t.Errorf("got %+v", items)
+	}
+}

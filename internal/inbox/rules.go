@@ -91,11 +91,13 @@ func (f Facts) program() (cause, bool) {
 		return cause{}, false
 	}
 	reportedAt := fmt.Sprint(p.Since.UnixNano())
+	// A quick command may begin and fail between two descriptions, so only the time tells it from the last.
+	changedAt := fmt.Sprint(orZero(activity.Since).UnixNano())
 	switch {
 	case activity.CutOff:
-		return cause{api.ItemInterrupted, "command"}, true
+		return cause{api.ItemInterrupted, changedAt}, true
 	case activity.Failed:
-		return cause{api.ItemFailed, "command"}, true
+		return cause{api.ItemFailed, changedAt}, true
 	case p.State == api.StateError:
 		return cause{api.ItemError, reportedAt}, true
 	case p.State == api.StateQuestion && p.Question == nil:

@@ -148,6 +148,10 @@ func programsWording(pane api.Pane) (verb, body string) {
 		return "failed", string(a.Attention)
 	case pane.State == api.StateQuestion:
 		return "asks", string(a.Attention)
+	case pane.State == api.StateError:
+		return "failed", string(a.Attention)
+	case pane.State == api.StateDone:
+		return "is done", string(a.Attention)
 	}
 	return "calls", string(a.Attention)
 }

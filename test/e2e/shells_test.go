@@ -48,7 +48,7 @@ func TestAShellWithNoMarksOffersItsCommandAndLeavesEnterToThePerson(t *testing.T
 	term := h.Attach()
 	term.Await("Interrupted by a restart: sh serve", "run again", "$")
 
-	h.Run("keys", pane, "rm ")
+	h.Run("keys", pane, "rm \\", "Enter") // The shell wants another line.
 	h.Fails(1, "something is typed", "rerun", pane)
 	h.Run("keys", pane, "C-c")
 	term.Until("there is a new prompt", func(screen string) bool { return strings.Count(screen, "$ ") >= 2 })

@@ -14,7 +14,7 @@
 //	look.go      looking at the processes, and when to
 //	listener.go  the part that runs with the output; mark.go reads a shell's marks,
 //	             tail.go keeps the end of the output, and match.go searches it
-//	words.go     command lines as text, without their secrets
+//	words.go     command lines as text; secrets.go takes the secrets out of them, and out of output
 package activity
 
 import (
@@ -60,7 +60,7 @@ type Command struct {
 	SentTo     string `json:"sentTo,omitempty"`
 
 	CutOff bool `json:"cutOff,omitempty"`
-	// Drafted is set while the prompt at which it is offered holds other text.
+	// Drafted is set while the prompt at which it is offered may hold other text.
 	Drafted bool `json:"drafted,omitempty"`
 }
 
@@ -121,14 +121,17 @@ func (t *Tracker) Yield() {
 // SetReport takes a program's word for the pane's state.
 func (t *Tracker) SetReport(state api.State, text string, now time.Time) {
 	report := Report{State: state, Text: text, Since: now}
-	if state == t.Report.State {
+	isSameState := state == t.Report.State
+	// Other words make another question, result or error, but the same work.
+	isNews := !isSameState || state.WantsAttention() && text != t.Report.Text
+	if !isNews {
 		report.Since = t.Report.Since
 	}
-	// Done and error are announced as changes of state, but a question is so only when an agent asks it.
-	if state == api.StateQuestion && report != t.Report {
+	// A change to done or error is announced as an agent's is.
+	if isNews && (isSameState || state == api.StateQuestion) {
 		t.alerts.raise(now)
 	}
-	if state == api.StateError && t.Report.State != state {
+	if isNews && state == api.StateError {
 		t.Command.SentTo = ""
 	}
 	t.Report = report

@@ -75,6 +75,7 @@ func (s *shell) pass(span time.Duration, found Look) (alerts, looks int) {
 			looks++
 			found.commands = look.commands
 			found.isShell = look.isShell
+			found.Screen = s.listener.Screen
 			s.HasLooked(&found, s.now)
 		}
 	}
@@ -88,7 +89,7 @@ func (s *shell) alerts(span time.Duration) int {
 }
 
 func (s *shell) failure() *api.CommandFailure {
-	return s.Failure(func() string { return s.listener.Output(s.Command.Text) })
+	return s.Failure(s.listener.Output)
 }
 
 func TestWhatCountsAsAFailure(t *testing.T) {
@@ -229,6 +230,12 @@ func TestSecretsAreLeftOut(t *testing.T) {
 		`psql postgres://me:x@db/app`:                 `psql postgres://me:…@db/app`,
 		`mysql -u me -px app`:                         `mysql -u me -p… app`,
 		`use ghp_0123456789abcdefghij`:                `use …`,
+		`set -gx API_KEY x; serve`:                    `set -gx API_KEY …; serve`,
+		`PASSWORD="a$$b" serve`:                       `PASSWORD=… serve`,
+		`docker login -u me -p x host`:                `docker login -u me -p … host`,
+		`curl -d '{"password":"x"}' h`:                `curl -d '{"password":…}' h`,
+		`KEY='` + strings.Repeat("x ", maxCommand):    `KEY=……`,
+		`git switch fix-sk-login-for-all-the-users`:   "",
 		`TOKEN=$MINE KEY="$(cat k)" serve`:            "",
 		`serve -p 80 http://localhost:80/a@b`:         "",
 		`npm run key:rotate && go test ./tokens`:      "",
@@ -365,8 +372,9 @@ func TestAShellThatLosesItsMarksIsFollowedByItsProcesses(t *testing.T) {
 		t.Fatal("exec runs for ever")
 	}
 	s.NoteOutput(Front{Group: 7}, s.now)
-	s.pass(time.Second, Look{Front: Front{Group: 7}, argv: []string{"serve", "a b"}})
-	if a := s.Describe(); !a.Running || a.Exact || a.Command != "serve 'a b'" {
+	s.print("$ serve 'a b' $MINE\n")
+	s.pass(time.Second, Look{Front: Front{Group: 7}, argv: []string{"node", "/bin/serve", "a b", "hunter2"}})
+	if a := s.Describe(); !a.Running || a.Exact || a.Command != "node /bin/serve 'a b' …" {
 		t.Errorf("got %+v", a)
 	}
 }
@@ -379,6 +387,19 @@ func TestAReportEndsWithTheCommandThatWasCutShort(t *testing.T) {
 		s.finish(code)
 		if s.Report.State != want {
 			t.Errorf("after %d it is %q", code, s.Report.State)
+		}
+	}
+}
+
+func TestAReportInOtherWordsIsNewsUnlessItIsOfWork(t *testing.T) {
+	for state, want := range map[api.State]bool{api.StateWorking: false, api.StateQuestion: true, api.StateDone: true, api.StateError: true} {
+		s := newShell(Patterns{})
+		s.SetReport(state, "one", s.now)
+		s.alerts(time.Minute)
+		s.SetReport(state, "two", s.now)
+		isNew := s.Report.Since.Equal(s.now)
+		if alerts := s.alerts(time.Minute); isNew != want || (alerts == 1) != want {
+			t.Errorf("%s: new is %v, with %d alerts", state, isNew, alerts)
 		}
 	}
 }

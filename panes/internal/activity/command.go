@@ -17,7 +17,7 @@ type Ending struct {
 	Interrupted bool // somebody has just pressed Ctrl+C
 	Watched     bool // a person has the pane in front of them
 	// Output is called only for a failure.
-	Output func() string
+	Output func(Command) string
 }
 
 // Mark takes a mark of the pane's shell. One that has been taken before changes nothing.
@@ -71,7 +71,7 @@ func (t *Tracker) end(e Ending, now time.Time) {
 		c.Verdict = Verdict{}
 	}
 	if t.HasFailure() && e.Output != nil {
-		c.Output = e.Output()
+		c.Output = e.Output(*c)
 	}
 	if c.EndedBadly {
 		c.SentTo = ""
@@ -105,10 +105,13 @@ func (t *Tracker) Suspend(startsAgain bool, now time.Time) {
 	}
 }
 
-// NoteKey takes a key at the prompt where a command is offered.
-func (t *Tracker) NoteKey(endsLine bool) {
+// NoteKey takes a key at the prompt where a command is offered. Enter does
+// not end a draft, since the shell may want another line of it.
+func (t *Tracker) NoteKey(isEnter, isInterrupt bool) {
 	t.hasHadKeys = true
-	t.Command.Drafted = t.Command.CutOff && !endsLine
+	if !isEnter {
+		t.Command.Drafted = t.Command.CutOff && !isInterrupt
+	}
 }
 
 // Line is what to type in order to run the command where it ran, with the shell in that folder or another.

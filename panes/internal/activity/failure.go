@@ -44,7 +44,7 @@ func (t *Tracker) Judge(v Verdict, now time.Time) {
 		return
 	}
 	hasTurned := v.Failed != c.Verdict.Failed || c.Verdict.Line == ""
-	c.Verdict = v
+	c.Verdict = Verdict{Line: withoutPrintedSecrets(v.Line), Failed: v.Failed}
 	if !hasTurned {
 		return
 	}
@@ -68,14 +68,14 @@ func (t *Tracker) summary() string {
 }
 
 // Failure returns the failure, or nil. It calls output if the command still runs.
-func (t *Tracker) Failure(output func() string) *api.CommandFailure {
+func (t *Tracker) Failure(output func(Command) string) *api.CommandFailure {
 	if !t.HasFailure() {
 		return nil
 	}
 	c := &t.Command
 	failure := &api.CommandFailure{Command: api.NullString(c.Text), Cwd: c.Dir, ExitCode: c.ExitCode, Summary: t.summary(), Output: c.Output}
 	if c.Output == "" && c.ExitCode == nil {
-		failure.Output = output()
+		failure.Output = output(*c)
 	}
 	return failure
 }

@@ -114,8 +114,7 @@ func (l *Listener) hearMark(body string) bool {
 	}
 	before, isWhole := l.tail.cut(body)
 	if m.End != nil {
-		command := l.running
-		*m.End = l.ending(m.End.Code, func() string { return l.output(before, isWhole, command) })
+		*m.End = l.ending(m.End.Code, func(c Command) string { return l.output(before, isWhole, c) })
 	} else {
 		l.interruptedAt = time.Time{}
 		// Bash runs the lines of a paste with no prompt between them, and then cannot tell whether its history has grown.
@@ -169,15 +168,18 @@ func (l *Listener) NoteKey(isInterrupt bool) {
 	}
 }
 
+// Screen returns the text that the pane has shown lately.
+func (l *Listener) Screen() string { return lastLines(l.terminal, failureLines) }
+
 // Exit returns how the pane's own process has ended.
 func (l *Listener) Exit(code *int) Ending {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.ending(code, func() string { return l.Output("") })
+	return l.ending(code, l.Output)
 }
 
 // ending sets Watched for a recent key. The caller knows whether the pane is in sight.
-func (l *Listener) ending(code *int, output func() string) Ending {
+func (l *Listener) ending(code *int, output func(Command) string) Ending {
 	return Ending{
 		Code:        code,
 		Interrupted: time.Since(l.interruptedAt) < interruptTime,
@@ -187,19 +189,22 @@ func (l *Listener) ending(code *int, output func() string) Ending {
 }
 
 // Output returns the end of what the running command has printed.
-func (l *Listener) Output(command string) string {
+func (l *Listener) Output(c Command) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.isShell {
 		return bounded(lastLines(l.terminal, failureLines))
 	}
-	return l.output(l.tail.data, l.tail.isWhole && l.running != "", command)
+	return l.output(l.tail.data, l.tail.isWhole && l.running != "", c)
 }
 
 // output falls back on the screen, in a shell with no marks and for a command that began under another server.
-func (l *Listener) output(raw []byte, isWhole bool, command string) string {
+func (l *Listener) output(raw []byte, isWhole bool, c Command) string {
 	if isWhole {
 		return bounded(render(raw, l.terminal))
 	}
-	return bounded(afterCommand(lastLines(l.terminal, 0), command))
+	if c.Private { // Nothing says where on the screen its line ends.
+		return ""
+	}
+	return bounded(afterCommand(lastLines(l.terminal, 0), c.Text))
 }

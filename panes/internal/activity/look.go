@@ -80,6 +80,8 @@ func (t *Tracker) LookSoon(now time.Time) {
 type Look struct {
 	Front     Front
 	Listeners []proc.Listener
+	// Screen is called only to tell which of a command's arguments were typed.
+	Screen func() string
 
 	commands int
 	isShell  bool
@@ -88,7 +90,7 @@ type Look struct {
 	dir      string
 }
 
-// TakeLook returns the look that is due, or nil. The caller sets its Front,
+// TakeLook returns the look that is due, or nil. The caller sets its Front and Screen,
 // runs it, and hands it to [Tracker.HasLooked].
 func (t *Tracker) TakeLook(now time.Time) *Look {
 	s := &t.looks
@@ -173,6 +175,6 @@ func (t *Tracker) followFront(l *Look, now time.Time) {
 		program, _, _ := strings.Cut(l.argv[0], " ") // A program may have made its whole title the first argument.
 		c.Text, _ = shown(filepath.Base(program))
 	} else {
-		c.Text, _ = shown(Join(l.argv))
+		c.Text, _ = shown(asTyped(l.argv, l.Screen()))
 	}
 }

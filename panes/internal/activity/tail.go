@@ -2,6 +2,7 @@ package activity
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/engine"
@@ -67,15 +68,19 @@ func lastLines(terminal *engine.Terminal, scrollback int) (text string) {
 
 // afterCommand returns what a screen shows below the last line that ends with a command, or else all of it.
 func afterCommand(screen, command string) string {
-	if at := strings.LastIndex(screen, command+"\n"); at >= 0 && command != "" {
-		return screen[at+len(command)+1:]
+	lastLine := command[strings.LastIndexByte(command, '\n')+1:]
+	lines := strings.Split(screen, "\n")
+	for i, line := range slices.Backward(lines) {
+		if lastLine != "" && strings.HasSuffix(withoutSecrets(line), lastLine) {
+			return strings.Join(lines[i+1:], "\n")
+		}
 	}
 	return screen
 }
 
-// bounded returns as much of the end of a text as a failure has.
+// bounded returns as much of the end of a text as a failure has, without its secrets.
 func bounded(text string) string {
 	lines := strings.Split(text, "\n")
-	kept := strings.Join(lines[max(0, len(lines)-failureLines):], "\n")
+	kept := withoutPrintedSecrets(strings.Join(lines[max(0, len(lines)-failureLines):], "\n"))
 	return strings.ToValidUTF8(kept[max(0, len(kept)-failureBytes):], "")
 }

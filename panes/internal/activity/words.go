@@ -1,9 +1,8 @@
 package activity
 
 import (
-	"regexp"
+	"path/filepath"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -15,42 +14,13 @@ const (
 	leftOut = "…"
 )
 
-// secrets matches a secret in a command line. Its first group is what leads up to the secret.
-var secrets = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		name  = `[\w-]*(?:key|token|secret|passw(?:or)?d|passphrase|pass|pwd|credentials?)`
-		value = `(?:"[^"$]+"|'[^']+'|[^\s"'$&;|][^\s"'&;|]*)` // One that begins with $ only says where the secret is.
-	)
-	leads := []string{
-		`\b` + name + `(?:_\w*)?=`,            // API_KEY=, --password=, ?token=
-		`\s--` + name + `\s+`,                 // --token
-		`\b(?:bearer|authorization: *\w+)\s+`, // a header
-		`\b` + name + `"?: +`,                 // another header, or JSON
-		`\s(?:-u|--user)\s+[^\s:]+:`,          // curl
-		`\b(?:mysql\w*|mariadb)\s.*\s-p|\bsshpass\s+-p\s*`,
-	}
-	return regexp.MustCompile(`(?i)(` + strings.Join(leads, "|") + `)` + value)
-})
-
-// passwordInURL is like secrets, with what follows the secret in its second group.
-var passwordInURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@$][^\s/@]*(@)`) })
-
-// knownToken matches the tokens of some services by their look.
-var knownToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|AKIA|eyJ)[\w.-]{16,}`)
-})
-
 // shown returns a command line as it may be stored, shown and sent, and whether that is all of it.
 func shown(line string) (text string, isWhole bool) {
 	line = strings.TrimRight(line, "\n")
-	text = line
-	if len(text) > maxCommand {
-		text = strings.ToValidUTF8(text[:maxCommand], "") + leftOut
+	text = withoutSecrets(strings.Map(withoutControls, line))
+	if len(line) > maxCommand {
+		text = strings.ToValidUTF8(text[:min(len(text), maxCommand)], "") + leftOut
 	}
-	text = strings.Map(withoutControls, text)
-	text = secrets().ReplaceAllString(text, "${1}"+leftOut)
-	text = passwordInURL().ReplaceAllString(text, "${1}"+leftOut+"${2}")
-	text = knownToken().ReplaceAllString(text, leftOut)
 	return text, text == line && !strings.ContainsRune(text, utf8.RuneError)
 }
 
@@ -59,6 +29,24 @@ func withoutControls(r rune) rune {
 		return utf8.RuneError
 	}
 	return r
+}
+
+// asTyped writes a process's arguments as a command. One that the screen does not
+// show is left out, since it came from a variable or a file and may be secret.
+func asTyped(argv []string, screen string) string {
+	if strings.Join(argv[1:], "") == "" { // A program may have made its whole title the first argument.
+		argv = strings.Fields(argv[0])
+	}
+	var words []string
+	for i, arg := range argv {
+		isShown := strings.Contains(screen, arg) || filepath.IsAbs(arg) && strings.Contains(screen, filepath.Base(arg))
+		if i == 0 || isShown {
+			words = append(words, quote(arg))
+		} else {
+			words = append(words, leftOut)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // Join writes arguments as one line for a shell.

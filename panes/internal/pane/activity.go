@@ -171,6 +171,7 @@ func (p *Pane) lookIfDue() {
 		return
 	}
 	look.Front = p.front()
+	look.Screen = p.listener.Screen
 	run := p.process
 	go func() {
 		look.Run(run.ID)

@@ -49,7 +49,7 @@ func (p *Pane) Report(_ context.Context, params api.ReportParams) (api.Nothing, 
 // Failure returns how the pane's command has failed, or nil.
 func (p *Pane) Failure(context.Context, api.PaneRef) (failure *api.CommandFailure, err error) {
 	err = p.call(func() error {
-		failure = p.activity.Failure(func() string { return p.listener.Output(p.activity.Command.Text) })
+		failure = p.activity.Failure(p.listener.Output)
 		if failure != nil {
 			failure.Cwd = cmp.Or(failure.Cwd, p.record.Folder())
 		}
@@ -145,8 +145,11 @@ func (p *Pane) noteKeys(keys []engine.Input) {
 	if !p.Snapshot().Record.Activity.Command.CutOff {
 		return
 	}
-	last := keys[len(keys)-1]
-	p.do(func() { p.activity.NoteKey(isEnter(last) || isInterrupt(last)) })
+	p.do(func() {
+		for _, key := range keys {
+			p.activity.NoteKey(isEnter(key), isInterrupt(key))
+		}
+	})
 }
 
 func isInterrupt(in engine.Input) bool {

@@ -220,6 +220,7 @@ func (m *Model) takeCommands() tea.Cmd {
 type screen struct{ m *Model }
 
 func (s screen) Open(v views.View)  { s.m.start(s.m.stack.open(v)) }
+func (s screen) Start(cmd tea.Cmd)  { s.m.start(cmd) }
 func (s screen) Close(v views.View) { s.m.closeView(v) }
 func (s screen) Jump(pane string)   { s.m.jump(pane) }
 func (s screen) Copy(text string)   { s.m.options.Terminal.Copy(text) }

@@ -18,6 +18,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
+	"github.com/hailmux/hailmux/ui/internal/views/program"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
 	"github.com/hailmux/hailmux/ui/internal/views/review"
 )
@@ -80,8 +81,8 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.CopyMode:   func() { m.scrollBack(pane, false) },
 		actions.Search:     func() { m.scrollBack(pane, true) },
 
-		actions.SendFailure: func() { m.sendFailure(pane) },
-		actions.Rerun:       func() { m.rerun(pane) },
+		actions.SendFailure: func() { program.SendFailure(m.ctx, pane) },
+		actions.Rerun:       func() { m.start(program.Rerun(m.ctx, pane)) },
 
 		actions.FocusLeft:  func() { m.focusBeside(layout.Left) },
 		actions.FocusRight: func() { m.focusBeside(layout.Right) },

@@ -65,6 +65,8 @@ type Screen interface {
 	Open(View)
 	// Close closes a view and those above it.
 	Close(View)
+	// Start runs a command that outlasts the view.
+	Start(tea.Cmd)
 	// Jump closes every view and focuses a pane, once it has appeared.
 	Jump(pane string)
 	// Copy puts text on the person's clipboard and tells them how it went.

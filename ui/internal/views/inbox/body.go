@@ -72,6 +72,10 @@ func (it *item) isCutOffCommand() bool {
 	return it.Kind == api.ItemInterrupted && it.pane.Agent == "" && it.pane.Activity != nil
 }
 
+func (it *item) hasFailure() bool {
+	return (it.Kind == api.ItemFailed || it.Kind == api.ItemError) && it.pane.Activity != nil && it.pane.Activity.CanSend
+}
+
 func (it *item) showsAnswer() bool { return it.Kind == api.ItemDone && it.pane.Agent != "" }
 
 // text returns all that the item is about.

@@ -182,6 +182,8 @@ func (in *inbox) status(it *item) []string {
 		text = fmt.Sprintf("It will not ask again. Press %d to confirm.", in.confirming)
 	case it.isSnoozed() && it.pane.ContinuesAt == nil:
 		text = "Snoozed until " + todo.TimeOfDay(*it.SnoozedUntil, time.Now())
+	case it.hasFailure() && it.pane.Activity.SentTo != "":
+		text = "Sent to " + plain.Line(string(it.pane.Activity.SentTo))
 	case needsPane && in.ctx.Alone:
 		text = "Attach to the pane to answer there."
 	case needsPane:

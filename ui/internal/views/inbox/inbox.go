@@ -34,7 +34,7 @@ type item struct {
 	pane    api.Pane
 	gone    bool   // the server no longer lists it
 	outcome string // what became of it; empty while it is open
-	output  string // the screen of a pane with no agent
+	output  string // of a pane with no agent
 	picked  []int  // options ticked, of a question that takes several
 	draft   widget.Field
 	job     views.Job
@@ -178,21 +178,31 @@ func (in *inbox) markRead() tea.Cmd {
 	return views.Ask(in.ctx, in, new(views.Job), api.MarkItem, it.marked(api.MarkRead), func(api.Nothing, error) tea.Cmd { return nil })
 }
 
-// loadOutput reads the screen of the selected item's pane, if that has no agent to speak for it.
+// loadOutput is for a selected item whose pane has no agent to speak for it. Of a
+// failure it reads what an agent would be sent, and otherwise the screen.
 func (in *inbox) loadOutput() tea.Cmd {
 	it := in.selected()
 	if it == nil || !it.showsOutput() || !it.isOpen() {
 		return nil
 	}
-	return views.Ask(in.ctx, in, &in.outputJob, api.Read, api.ReadParams{Pane: it.Pane}, func(screen string, err error) tea.Cmd {
+	show := func(output string, err error) tea.Cmd {
 		if err != nil {
-			screen = err.Error()
+			output = err.Error()
 		}
-		it.output = screen
+		it.output = output
 		if it == in.selected() {
 			in.scroll = math.MaxInt32 // A failure is at the end.
 		}
 		return nil
+	}
+	if !it.hasFailure() {
+		return views.Ask(in.ctx, in, &in.outputJob, api.Read, api.ReadParams{Pane: it.Pane}, show)
+	}
+	return views.Ask(in.ctx, in, &in.outputJob, api.GetFailure, api.PaneRef{Pane: it.Pane}, func(failure *api.CommandFailure, err error) tea.Cmd {
+		if failure == nil {
+			return show("", err)
+		}
+		return show(failure.Output, err)
 	})
 }
 

@@ -234,11 +234,19 @@ func TestAClickOnAnotherRowsKeyOnlyShowsThatItem(t *testing.T) {
 	sent()
 }
 
-func TestAFailureShowsTheEndOfItsOutput(t *testing.T) {
-	r := viewtest.New(t, withItems(api.Pane{ID: "p1", Activity: &api.Activity{Command: "make", Failed: true}})...)
-	record(r, api.Read, strings.Repeat("compiling\n", 100)+"undefined: retry\n")
+func TestAFailureShowsTheEndOfItsOutputAndOneKeySendsIt(t *testing.T) {
+	r := viewtest.New(t, withItems(api.Pane{ID: "p1", Activity: &api.Activity{Command: "make", Failed: true, CanSend: true}}, api.Pane{ID: "p2", Agent: "some"})...)
+	record(r, api.GetFailure, &api.CommandFailure{Output: strings.Repeat("compiling\n", 100) + "undefined: retry\n"})
+	var sent api.SendFailureParams
+	api.SendFailure.Handle(&r.Mux, func(_ context.Context, p api.SendFailureParams) (api.Turn, error) {
+		sent = p
+		return api.Turn{}, nil
+	})
 	r.Open(New(r.Context))
 	r.Shows("undefined: retry", "make failed")
+	if r.Press("s"); sent != (api.SendFailureParams{Pane: "p1", To: "p2"}) {
+		t.Errorf("sent %+v", sent)
+	}
 }
 
 func TestOldRowsGoAndTheCursorKeepsItsItem(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 	"github.com/hailmux/hailmux/ui/internal/views/land"
+	"github.com/hailmux/hailmux/ui/internal/views/program"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
 	"github.com/hailmux/hailmux/ui/internal/views/review"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -131,12 +132,25 @@ func (in *inbox) queueKeys(it *item) (keys []key) {
 }
 
 // programKeys are for a pane with no agent.
-func (in *inbox) programKeys(it *item) []key {
-	switch it.Kind {
-	case api.ItemInterrupted:
-		return []key{calling(in, it, "t", "run again", api.Rerun, api.PaneRef{Pane: it.Pane}, "started")}
+func (in *inbox) programKeys(it *item) (keys []key) {
+	p := it.pane
+	if it.hasFailure() {
+		send := plainKey("s", "send to an agent", func() { program.SendFailure(in.ctx, p) })
+		send.commits = true
+		keys = append(keys, send)
 	}
-	return nil
+	switch {
+	case it.isCutOffCommand() && p.Activity.Exact:
+		keys = append(keys, calling(in, it, "t", "run again", api.Rerun, api.PaneRef{Pane: p.ID}, "started"))
+	case it.isCutOffCommand() && !in.ctx.Alone: // The person has to finish it in the pane.
+		keys = append(keys, plainKey("t", "type it again", func() {
+			in.ctx.Start(program.Rerun(in.ctx, p))
+			in.ctx.Jump(p.ID)
+		}))
+	case it.hasFailure() && p.State == api.StateExited:
+		keys = append(keys, calling(in, it, "t", "run again", api.Restart, api.RestartParams{Pane: p.ID}, "started"))
+	}
+	return keys
 }
 
 // workKeys review and land what is in a pane's checkout.

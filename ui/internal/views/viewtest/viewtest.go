@@ -203,6 +203,7 @@ func (s screen) Close(views.View) {
 	}
 }
 
+func (s screen) Start(cmd tea.Cmd) { s.pending = append(s.pending, cmd) }
 func (s screen) Jump(pane string)  { s.Jumped = pane }
 func (s screen) Copy(text string)  { s.Copied = text }
 func (s screen) Toast(text string) { s.Toasted = text }
