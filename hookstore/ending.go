@@ -191,6 +191,7 @@ func (f *Fold) expectsStop() bool {
 func (f *Fold) endTurn() {
 	turn := f.known.Turn
 	end := turn.End
+	f.noteLeftCalls(turn)
 	f.dropTurnQuestions(end.Outcome)
 	f.countJobsLeftBy(turn)
 	f.retire(turn.ID)

@@ -8,6 +8,12 @@ func (f *Fold) EraseText() {
 	known.Status = known.Status.WithoutText()
 	known.Title.Topic = ""
 	known.RestFailure = withoutCause(known.RestFailure)
+	known.LeftCalls = nil
+	known.SpawnNames = nil
+	for i := range known.Tasks {
+		known.Tasks[i].Name = ""
+		known.Tasks[i].Tool.Summary = ""
+	}
 	if known.Turn != nil {
 		return
 	}

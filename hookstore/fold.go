@@ -43,6 +43,7 @@
 //	question.go  when a question opens and closes
 //	match.go     which request a dialog belongs to
 //	wording.go   the question's text and options
+//	task.go      what is shown of subagents, jobs and scheduled prompts
 //
 // The event log is independent of the fold:
 //
@@ -89,6 +90,7 @@ func (f *Fold) Apply(signal Signal, now time.Time) []Edge {
 		f.settleStart()
 		f.settleTurn()
 		f.settleQuestion()
+		f.settleTasks()
 	}
 	f.settleStatus()
 	return f.edges

@@ -50,6 +50,7 @@ func (h Hook) apply(f *Fold) {
 	case isStopEvent(h.Event):
 		f.takeStop(h)
 	}
+	f.takeTasks(h)
 }
 
 // noteCommonFields keeps what any hook may say about the conversation.

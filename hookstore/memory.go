@@ -29,6 +29,7 @@ type memory struct {
 	hookMemory
 	turnMemory
 	questionMemory
+	taskMemory
 }
 
 // outputMemory is what the agent's terminal output last said.
@@ -198,6 +199,29 @@ type request struct {
 type evidence struct {
 	Request *request      `json:"Ask"`
 	Dialog  *agent.Dialog `json:"Dialog"`
+}
+
+// taskMemory is what is known of the work behind the agent.
+type taskMemory struct {
+	Tasks []task `json:"Tasks,omitempty"`
+	// ListedAt is when the hook fired that last listed them.
+	ListedAt time.Time `json:"ListedAt,omitzero"`
+	// SpawnNames holds the names of subagents that are called for and have not begun.
+	SpawnNames []string `json:"SpawnNames,omitempty"`
+	// NamesJobs is true of an agent that tells its jobs apart. For any other,
+	// LeftCalls holds the calls that its jobs may be.
+	NamesJobs bool         `json:"NamesJobs,omitempty"`
+	LeftCalls []agent.Tool `json:"LeftCalls,omitempty"`
+}
+
+// task is a subagent, a workflow, a job or a scheduled prompt.
+type task struct {
+	agent.Task
+	Since time.Time `json:"Since"`
+	// Tool is the call that a subagent is making.
+	Tool agent.Tool `json:"Tool,omitzero"`
+	// Reported is true if a status sequence has told of it, so another will tell its end.
+	Reported bool `json:"Reported,omitempty"`
 }
 
 // MarshalJSON stores the fold.

@@ -76,6 +76,7 @@ func (f *Fold) takeRestReport(previous api.State) {
 	}
 	if report.Whole {
 		f.known.Subagents = nil
+		f.dropTasks(func(t task) bool { return t.Kind.HoldsTurn() })
 	}
 	// Any key can turn the last turn's done into idle, so idle alone is no news.
 	hasNewOutcome := report.State != api.StateIdle && report.State != previous

@@ -80,4 +80,5 @@ func (f *Fold) forgetConversation() {
 	f.known.Status.LastMessage = ""
 	f.known.Status.Tokens = 0
 	f.known.Subagents = nil
+	f.leaveTasks()
 }

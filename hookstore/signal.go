@@ -17,6 +17,8 @@ type (
 	}
 	// Report is a status sequence.
 	Report agent.Report
+	// TaskReport is a status sequence about a subagent, a workflow or a job.
+	TaskReport agent.TaskReport
 	// Title is a window title that reads differently from the one before.
 	Title agent.Title
 	// Sight is the screen.
@@ -101,4 +103,5 @@ func (e Exit) apply(f *Fold) {
 	code := int(e)
 	f.known.Status.ExitCode = &code
 	f.known.Status.Background = 0
+	f.known.Tasks = nil
 }

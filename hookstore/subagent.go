@@ -1,6 +1,7 @@
 package hookstore
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -74,7 +75,10 @@ func (f *Fold) noteRunning(running *agent.Running) {
 		return
 	}
 	f.known.Status.Background = running.Jobs
-	f.known.Subagents = nil
+	// The list has a workflow, but not the subagents that work for it.
+	if !slices.ContainsFunc(running.Tasks, func(t agent.Task) bool { return t.Kind == api.SubagentWorkflow }) {
+		f.known.Subagents = nil
+	}
 	for _, id := range running.Subagents {
 		if !f.isRetired(id) {
 			f.addSubagent(id)

@@ -53,6 +53,8 @@ var (
 	doubtfulEndWait = wait{500 * time.Millisecond, "nothing contradicted the turn's end"}
 	// A subagent whose request failed either tries again or ends without a hook.
 	subagentRetryWait = wait{10 * time.Second, "a subagent that failed did not try again"}
+	// Nothing tells of a scheduled prompt that a person has removed.
+	scheduledPromptWait = wait{2 * time.Minute, "a scheduled prompt did not come"}
 )
 
 // The waits of a question.

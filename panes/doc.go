@@ -6,7 +6,7 @@
 //	workspace.go     the layout and what is stored with it; layout_calls.go changes it
 //	warnings.go      troubles that a person should know of
 //	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
-//	open.go          a new pane; spec.go checks the request
+//	open.go          a new pane; spec.go checks the request, and parent.go finds the pane that made it
 //	close.go         closing; work.go says what that would end
 //	worktree.go      listing and removing worktrees
 //	land.go          commit, sync and merge; land_close.go cleans up, land_ask.go asks the agent, land_pr.go has pull requests

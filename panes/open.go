@@ -34,6 +34,7 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err er
 			return api.Opened{}, err
 		}
 	}
+	record.Parent = m.callingPane(ctx)
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
 		spec.Env = env

@@ -9,6 +9,7 @@ type Glyphs struct {
 	Dot       string // between details on a line
 	Ellipsis  string
 	Bullet    string
+	Branch    string // before what belongs to the row above
 	Folded    string
 	Unfolded  string
 	Checked   string
@@ -31,7 +32,7 @@ type Frame struct {
 
 var unicodeGlyphs = Glyphs{
 	starting: "◌", idle: "○", working: "◐", question: "?", done: "✓", error: "✗", exited: "■", suspended: "‖",
-	Cursor: "▌", Prompt: "›", Dot: "·", Ellipsis: "…", Bullet: "•",
+	Cursor: "▌", Prompt: "›", Dot: "·", Ellipsis: "…", Bullet: "•", Branch: "└",
 	Folded: "▸", Unfolded: "▾", Checked: "●", Unchecked: "○",
 	Left: "←", Right: "→", Up: "↑", Down: "↓",
 	Frame:      Frame{"─", "│", "╭", "╮", "╰", "╯", "├", "┤"},
@@ -40,7 +41,7 @@ var unicodeGlyphs = Glyphs{
 
 var asciiGlyphs = Glyphs{
 	starting: ".", idle: "o", working: "*", question: "?", done: "+", error: "!", exited: "x", suspended: "z",
-	Cursor: ">", Prompt: ">", Dot: "-", Ellipsis: "~", Bullet: "*",
+	Cursor: ">", Prompt: ">", Dot: "-", Ellipsis: "~", Bullet: "*", Branch: "`",
 	Folded: ">", Unfolded: "v", Checked: "x", Unchecked: "o",
 	Left: "<", Right: ">", Up: "^", Down: "v",
 	Frame:      Frame{"-", "|", "+", "+", "+", "+", "+", "+"},

@@ -91,6 +91,9 @@ func stateText(p api.Pane) string {
 	if p.Background > 0 {
 		notes = append(notes, fmt.Sprintf("%d in background", p.Background))
 	}
+	if p.HasScheduledPrompt() {
+		notes = append(notes, "more is scheduled")
+	}
 	if p.Queued > 0 {
 		notes = append(notes, fmt.Sprintf("%d queued", p.Queued))
 	}

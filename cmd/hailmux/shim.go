@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
 )
 
@@ -81,6 +82,9 @@ func enterPane(ctx context.Context, a *agent.Agent, launch agent.Launch) (agent.
 	launch.Binary = dirs.Binary()
 	launch.Dir = dirs.Wiring()
 	launch.Cwd, _ = os.Getwd()
+	if settings, err := config.Load(dirs.ConfigFile(), agents); err == nil {
+		launch.AgentView = settings.AgentView
+	}
 	rehearsal, cancelRehearsal := context.WithTimeout(ctx, rehearsalTimeout)
 	defer cancelRehearsal()
 	launch.Without = agent.Rehearse(rehearsal, a, launch)

@@ -7,6 +7,7 @@
 //	wording.go     Wording: what the options of its dialogs mean
 //	usage.go       Limits: what it does at a usage limit
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
+//	task.go        Task: the subagents, jobs and scheduled prompts that those tell of
 //	transcript.go  Transcripts: where they are and how to read them
 //	resume.go      Resuming: the model, mode and folder that a session had last
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`

@@ -69,7 +69,7 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 		}
 	case "Stop":
 		h.Text = p.Get("last_assistant_message").Str
-		h.Running = readRunning(p.Get("background_tasks"))
+		h.Running = readRunning(p)
 	case "PreCompact":
 		h.Event = HookCompact
 	case "PostCompact":
@@ -77,6 +77,7 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 			h.Event = HookCompacted
 		}
 	}
+	h.readTasks(p)
 	return h, p, nil
 }
 
@@ -107,25 +108,6 @@ func subject(input gjson.Result) string {
 		}
 	}
 	return ""
-}
-
-func readRunning(tasks gjson.Result) *Running {
-	if !tasks.IsArray() {
-		return nil
-	}
-	running := &Running{}
-	jsonl.Items(tasks, func(task gjson.Result) {
-		status := task.Get("status").Str
-		if status != "" && status != "running" && status != "pending" {
-			return
-		}
-		if task.Get("type").Str != "subagent" {
-			running.Jobs++
-		} else if len(running.Subagents) < maxRunningSubagents {
-			running.Subagents = append(running.Subagents, task.Get("id").Str)
-		}
-	})
-	return running
 }
 
 // ReadAsks words a tool's input as the questions that its dialog puts.

@@ -38,7 +38,14 @@ func (h Hook) checkNames() error {
 	names := []string{h.Name, h.Session, h.Transcript, h.Model, h.Mode, h.Turn, h.Subagent, h.Chosen, h.Folder, h.Tool.ID, h.Tool.Name}
 	if h.Running != nil {
 		names = append(names, h.Running.Subagents...)
+		for _, task := range h.Running.Tasks {
+			names = append(names, task.ID)
+		}
 	}
+	if h.Started != nil {
+		names = append(names, h.Started.ID)
+	}
+	names = append(names, h.Ended...)
 	for _, name := range names {
 		if len(name) > maxHookName {
 			return errors.New("the payload has an id, a name or a path of over 4 KiB")

@@ -35,6 +35,7 @@ type Launch struct {
 	OnlyMCP      bool // leave out the user's other MCP servers
 	Bypass       bool // skip permission prompts
 	SafeTools    bool // keep permission checks on, or refuse to start
+	AgentView    bool // leave the [AgentView] on
 	// Trusted is a project whose trust dialog will be accepted.
 	Trusted string
 
@@ -80,7 +81,9 @@ func Prepare(a *Agent, l Launch) (Plan, error) {
 		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label, err)
 	}
 	plan.Argv = slices.Concat([]string{executable}, c.wrapper.Words(), plan.Argv)
-	plan.Env = slices.Concat(program.Env, plan.Env)
+	if !l.AgentView {
+		plan.Env = slices.Concat(program.AgentView.Off, plan.Env)
+	}
 	if program.Warnings != nil {
 		plan.Warnings = program.Warnings(c.args)
 	}

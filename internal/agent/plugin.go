@@ -119,7 +119,7 @@ type pluginManifest struct {
 
 // Unwire returns env without what hailmux set in it for a launch of a.
 func (a *Agent) Unwire(env []string) []string {
-	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return slices.Contains(a.Program.Env, entry) })
+	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return slices.Contains(a.Program.AgentView.Off, entry) })
 	plugin := a.Program.Plugin
 	if plugin.Var == "" {
 		return env

@@ -12,8 +12,8 @@ type Program struct {
 	// other value is passed on too.
 	Models  []string
 	Efforts []string
-	// Env is set for every launch, as KEY=VALUE.
-	Env []string
+	// AgentView is set if it has one.
+	AgentView AgentView
 	// Identity lists the variables that it exports to its children, as patterns
 	// for [path.Match]. A new pane does not inherit them.
 	Identity []string
@@ -32,6 +32,15 @@ type Program struct {
 	Rejected func(output string) string
 	// DryRun is a harmless subcommand that fails on wiring which the agent rejects.
 	DryRun []string
+}
+
+// AgentView is an agent's own screen of several sessions. It takes a session out
+// of its pane, so it is off unless the user asks for it. The zero value is none.
+type AgentView struct {
+	// Off is the environment that switches it off, as KEY=VALUE.
+	Off []string
+	// Why tells a person in one sentence that it is off, and for what reason.
+	Why string
 }
 
 // Flags names the flag for each setting of a [Launch]. A launch that needs a

@@ -18,6 +18,8 @@ type Signals struct {
 	Report func(Sequence) (Report, bool)
 	Title  func(title string) Title
 	Screen func(Screen) Sight
+	// TaskReport reads a status sequence that has an id.
+	TaskReport func(Sequence) (TaskReport, bool)
 	// Mark reads a line of a transcript for [Agent.ReadExchanges].
 	Mark func(line string) Mark
 	// Aside reports whether a transcript is that of a side chat. Unlike those
@@ -146,6 +148,11 @@ type Hook struct {
 	Failure *api.Failure
 	// Running is what goes on after a stop, if the agent says.
 	Running *Running
+	// Spawns names the subagent that Tool is about to start.
+	Spawns string
+	// Started is a task that has just begun, and Ended has the ids of those that are over.
+	Started *Task
+	Ended   []string
 	// Tokens is the size of the conversation.
 	Tokens int
 }
@@ -174,15 +181,9 @@ type Ask struct {
 	Async bool `json:"Async"`
 }
 
-// Running is the work that outlives a turn.
-type Running struct {
-	Jobs      int
-	Subagents []string
-}
-
-// Sequence is an OSC 7501 status sequence, with its message decoded.
+// Sequence is an OSC 7501 status sequence, with its title and its message decoded.
 type Sequence struct {
-	State, App, Kind, ID, Message string
+	State, App, Kind, ID, Title, Message string
 }
 
 // Report is what a status sequence says of the pane.

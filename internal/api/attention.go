@@ -15,10 +15,3 @@ type ContinueParams struct {
 	// Cancel calls off a continuation that has not begun.
 	Cancel bool `json:"cancel,omitempty"`
 }
-
-// Subagent is an agent or a job that works for a pane's agent.
-type Subagent struct {
-	Name  string     `json:"name"`
-	State State      `json:"state"`
-	Tool  NullString `json:"tool"`
-}

@@ -33,6 +33,7 @@ type Config struct {
 	QuietAfter      time.Duration
 	AgentsMayAnswer bool
 	OnLimit         string // OnLimitAsk or OnLimitWait
+	AgentView       bool
 
 	Keys     Keys
 	Notify   Notify

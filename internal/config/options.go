@@ -32,6 +32,7 @@ func (c *Config) options(themeDir string) []option {
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
 		{"on_limit", choice(&c.OnLimit, "action", OnLimitAsk, OnLimitWait), `At a usage limit: "ask" what to do, or "wait" and go on when it ends.`},
+		{"agent_view", flag(&c.AgentView), "Leave on an agent's own view of several sessions. A session that enters it leaves its pane's process, and its hooks no longer reach hailmux."},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
 		{"worktree", table([]option{

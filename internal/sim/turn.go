@@ -189,7 +189,7 @@ func (p *process) runStep(step script.Step) error {
 		return failure(step.Status())
 	case script.Run, script.Write, script.Ask:
 		return p.callTool(step)
-	case script.Background, script.Subagent:
+	case script.Background, script.Subagent, script.Workflow, script.Cron:
 		return p.say(script.Step{Verb: script.Say, Arg: fmt.Sprintf("A simulated agent cannot [%s].", step.Verb)})
 	}
 	return p.say(step)

@@ -48,7 +48,7 @@ func TestFramesFollowTheirAgentsAndOneKeyFindsTheQuestion(t *testing.T) {
 	h.Run("send", "slow", "[slow 600]")
 	h.Run("send", "quick", "[say all pass]")
 	h.Run("send", "asking", "[run echo hi]")
-	term.Await("◐ working ·", "✓ done ·", "? question ·", "Bash: echo hi", `"all pass"`)
+	term.Await("◐ working ·", "✓ done ·", "? question ·", "Run echo hi?", `"all pass"`)
 	colours := map[engine.Color]bool{}
 	for _, title := range []string{"◐ working ·", "✓ done ·", "? question ·"} {
 		x, y := term.Find(title)
@@ -125,7 +125,7 @@ func TestArrangingPanesByMouse(t *testing.T) {
 
 	term.Click(term.Find("○ right  "))
 	awaitFocus(term, "right")
-	term.Click(term.Find("project  main"))
+	term.Click(term.Find("project    "))
 	term.Await("▸ project")
 
 	term.Click(term.Find("space commands"))

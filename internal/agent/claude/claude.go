@@ -30,8 +30,10 @@ func program() agent.Program {
 		Install:  "npm install -g @anthropic-ai/claude-code",
 		Models:   []string{"opus", "sonnet", "haiku"},
 		Efforts:  []string{"low", "medium", "high", "xhigh", "max"},
-		// The agent view would put other sessions into this pane.
-		Env: []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"},
+		AgentView: agent.AgentView{
+			Off: []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"},
+			Why: "Claude Code's agent view is off, since it moves the session out of its pane",
+		},
 		Identity: []string{
 			"CLAUDECODE", "AI_AGENT", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_SESSION_ID",
 			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*",

@@ -16,6 +16,7 @@ func signals() agent.Signals {
 		HookEvents: hookEvents(),
 		Hook:       readHook,
 		Report:     readReport,
+		TaskReport: readTaskReport,
 		Title:      readTitle,
 		Screen:     readScreen,
 		Mark:       readMark,
@@ -45,6 +46,19 @@ func readReport(s agent.Sequence) (agent.Report, bool) {
 		r.Kind = api.KindTrust
 	}
 	return r, true
+}
+
+// readTaskReport reads a status sequence with an id, whose first letter tells the kind of task.
+func readTaskReport(s agent.Sequence) (agent.TaskReport, bool) {
+	task := agent.Task{ID: s.ID, Kind: api.SubagentJob, Name: agent.TaskName(s.Title)}
+	switch s.ID[0] {
+	case 'a':
+		task.Kind = api.SubagentAgent
+	case 'w':
+		task.Kind = api.SubagentWorkflow
+	}
+	runs := s.State == "working" || s.State == "blocked"
+	return agent.TaskReport{Task: task, Ended: !runs}, s.App == "claude-code" || s.State == "clear"
 }
 
 // readTitle reads the title, which has a prefix only while no status sequences are sent.

@@ -43,6 +43,7 @@ func Describe(settings *config.Config, spec api.Spec) (*agent.Agent, agent.Launc
 		OnlyMCP:      profile.MCPOnly,
 		Bypass:       profile.BypassPermissions,
 		SafeTools:    spec.SafeTools,
+		AgentView:    settings.AgentView,
 	}
 	for name, value := range profile.Env {
 		l.Env = agent.SetEnv(l.Env, name+"="+value)

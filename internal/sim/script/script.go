@@ -20,6 +20,8 @@
 //	[ask form]    also asks "Which size?" (S, L); the choices are joined by "; "
 //	[bg CMD]      asks to run CMD in the background, then answers "started"
 //	[sub N]       has a subagent work for N seconds, then answers "sub done"
+//	[flow N]      starts a workflow whose one helper works for N seconds, then answers "launched"
+//	[cron WHEN]   schedules "[say tick]", by default for every minute, then answers "scheduled"
 //	[json OBJECT] is the structured output, if a schema asks for one
 package script
 
@@ -51,6 +53,8 @@ const (
 	Ask        Verb = "ask"
 	Background Verb = "bg"
 	Subagent   Verb = "sub"
+	Workflow   Verb = "flow"
+	Cron       Verb = "cron"
 	JSON       Verb = "json"
 )
 
@@ -84,7 +88,7 @@ type Step struct {
 }
 
 var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(say|slow|wait|long|think|recall|fail|limit|run|write|ask|bg|sub|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
+	return regexp.MustCompile(`\[(say|slow|wait|long|think|recall|fail|limit|run|write|ask|bg|sub|flow|cron|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
 })
 
 // Steered reports whether the prompt holds a directive.
@@ -109,7 +113,7 @@ func (s Step) answers() bool {
 
 // IsTool reports whether the step calls a tool.
 func (s Step) IsTool() bool {
-	return slices.Contains([]Verb{Run, Write, Ask, Background, Subagent}, s.Verb)
+	return slices.Contains([]Verb{Run, Write, Ask, Background, Subagent, Workflow, Cron}, s.Verb)
 }
 
 // number is the step's argument, or fallback if that is not a number in range.
@@ -175,6 +179,10 @@ func (s Step) After(output string) Step {
 		answer = "started"
 	case Subagent:
 		answer = "sub done"
+	case Workflow:
+		answer = "launched"
+	case Cron:
+		answer = "scheduled"
 	}
 	return Step{Verb: Say, Arg: strings.TrimSpace(answer)}
 }

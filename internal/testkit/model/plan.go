@@ -53,6 +53,8 @@ func (x *exchange) commonTool(step script.Step) (name, arguments string) {
 		return "StructuredOutput", step.Arg
 	case script.Subagent:
 		return "Agent", dialect.JSON(object{"description": "Work a while", "prompt": subagentPrompt(step), "subagent_type": "general-purpose"})
+	case script.Workflow, script.Cron:
+		return backgroundTool(step)
 	case script.Background:
 		return "Bash", dialect.JSON(object{"command": step.Arg, "description": "Start the job", "run_in_background": true})
 	case script.Run, script.Write, script.Ask:

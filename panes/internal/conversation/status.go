@@ -96,6 +96,10 @@ func (c *Conversation) Describe(p *api.Pane) {
 	p.LastMessage = api.NullString(s.LastMessage)
 	p.Title = api.NullString(s.Title)
 	p.Background = s.Background
+	p.Subagents = []api.Subagent{}
+	if c.agent != nil {
+		p.Subagents = c.agent.tracker.Fold.Subagents()
+	}
 	p.Quiet = s.Quiet
 	c.describeUnfinished(p)
 	p.Queued = len(c.queue.Waiting())

@@ -26,8 +26,12 @@ func (r *Reader) Read(event engine.Event) hookstore.Signal {
 			return hookstore.Title(title)
 		}
 	case engine.EventStatus:
-		if report, ok := r.Agent.ReadReport(parseSequence(event.Text)); ok {
+		sequence := parseSequence(event.Text)
+		if report, ok := r.Agent.ReadReport(sequence); ok {
 			return hookstore.Report(report)
+		}
+		if report, ok := r.Agent.ReadTaskReport(sequence); ok {
+			return hookstore.TaskReport(report)
 		}
 	}
 	return nil
@@ -66,10 +70,16 @@ func parseSequence(body string) agent.Sequence {
 			s.Kind = value
 		case "id":
 			s.ID = value
+		case "title":
+			s.Title = decodeText(value)
 		case "msg":
-			message, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
-			s.Message = strings.ToValidUTF8(string(message), "")
+			s.Message = decodeText(value)
 		}
 	}
 	return s
+}
+
+func decodeText(value string) string {
+	text, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+	return strings.ToValidUTF8(string(text), "")
 }

@@ -26,6 +26,11 @@ func describeSignal(fold *hookstore.Fold, s hookstore.Signal) (source, text stri
 			return "status", "cleared"
 		}
 		return "status", words(string(s.State), string(s.Kind), quote(s.Text))
+	case hookstore.TaskReport:
+		if s.Ended {
+			return "status", words("the end of a", string(s.Kind))
+		}
+		return "status", words("a", string(s.Kind), quote(s.Name))
 	case hookstore.Title:
 		if s.Fresh {
 			return "title", words(string(s.Activity), "with no topic")

@@ -66,6 +66,7 @@ func (p *Pane) describe() api.Pane {
 	info := api.Pane{
 		ID:        p.ID,
 		Name:      record.Name,
+		Parent:    api.NullString(record.Parent),
 		Agent:     api.NullString(record.Agent()),
 		Cols:      record.Cols,
 		Rows:      record.Rows,

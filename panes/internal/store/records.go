@@ -40,6 +40,8 @@ type Pane struct {
 	Rows            int      `json:"rows"`
 	Ephemeral       bool     `json:"ephemeral,omitempty"`
 	Owner           proc.ID  `json:"owner,omitzero"`
+	// Parent is the pane whose process opened this one.
+	Parent string `json:"parent,omitempty"`
 
 	Process    proc.ID     `json:"process,omitzero"`
 	Started    time.Time   `json:"started,omitzero"`
@@ -148,7 +150,7 @@ func (p Pane) AgentProcess() proc.ID {
 
 // Lasting returns what of a pane outlives its process and its id.
 func (p Pane) Lasting() Pane {
-	return Pane{Name: p.Name, Launch: p.NextLaunch(), Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows}
+	return Pane{Name: p.Name, Parent: p.Parent, Launch: p.NextLaunch(), Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows}
 }
 
 // NextLaunch brings back what runs now, also an agent that was started from the shell.

@@ -43,7 +43,7 @@ func TestEveryActionIsPerformedByExactlyOneFunction(t *testing.T) {
 
 func TestTheSidebarFoldsBeforePanesGetNarrow(t *testing.T) {
 	for _, c := range []struct{ cols, rows, panes, sidebar, shown int }{
-		{200, 50, 4, 30, 4}, {200, 50, 6, 3, 6}, {120, 40, 1, 30, 1}, {120, 40, 2, 3, 2}, {80, 24, 2, 3, 1}, {50, 25, 2, 0, 1},
+		{200, 50, 4, 30, 4}, {200, 50, 6, 7, 6}, {120, 40, 1, 30, 1}, {120, 40, 2, 7, 2}, {80, 24, 2, 7, 1}, {50, 25, 2, 0, 1},
 	} {
 		r := newRig(t, c.cols, c.rows, idle(c.panes)...)
 		if r.drawn.sidebar.W != c.sidebar || len(r.sizes) != c.shown {
@@ -162,7 +162,7 @@ func TestFocusStaysWhenPanesOpenOrAsk(t *testing.T) {
 		s.layout.Add("p2", layout.Placement{})
 	})
 	r.isOn(t, "p1")
-	r.shows(t, "? question", "Bash: npm test", "1 question")
+	r.shows(t, "? question", "Run npm test?", "1 question")
 }
 
 func TestKeysMeantForAClosedPaneDoNotReachAnAgent(t *testing.T) {
@@ -190,13 +190,13 @@ func TestTypingGoesOnAfterClosingAPaneOneself(t *testing.T) {
 }
 
 func TestOnlyAVisibleClockKeepsATimer(t *testing.T) {
-	for state, ticks := range map[api.State]bool{api.StateIdle: false, done: false, api.StateError: false, working: true, question: true} {
+	for state, ticks := range map[api.State]bool{api.StateIdle: false, done: true, api.StateError: true, working: true, question: true} {
 		r := newRig(t, 200, 50, agents(api.StateIdle, state)...)
 		r.drawn.tickDue = time.Time{}
 		if got := r.Update(clockTicked{}) != nil; got != ticks {
 			t.Errorf("with a pane that is %s, a timer runs: %v", state, got)
 		}
-		if r.send(tea.WindowSizeMsg{Width: 50, Height: 25}); len(r.drawn.clocks) > 0 {
+		if r.send(tea.WindowSizeMsg{Width: 50, Height: 25}); !r.drawn.changesAt.IsZero() {
 			t.Errorf("a hidden pane that is %s keeps the clock going", state)
 		}
 	}
@@ -239,7 +239,7 @@ func TestMarksAndALostHostAreSpeltOut(t *testing.T) {
 	panes[2].StaleSince, panes[2].Host = &since, "lab"
 	panes[3].ExitCode = &code
 	r := newRig(t, 200, 50, panes...)
-	r.shows(t, "quiet · 2 queued", "cut off · 1 held by draft", "+42 -7", "lab:project1", "offline since", "exited 137", "enter resume")
+	r.shows(t, "quiet · 2 queued", "interrupted by restart", "1 prompt held by draft", "+42 -7", "lab:project1", "offline since", "exited 137", "enter resume")
 	r.hides(t, "question")
 }
 
@@ -262,7 +262,7 @@ func TestTheSidebarNamesAFileFromItsPanesFolder(t *testing.T) {
 	panes[0].Cwd, panes[1].Cwd = "/a/long/way/down/to/api", "/a/long/way/down/to/api"
 	panes[0].Question = &api.Question{Kind: api.KindPermission, Tool: "Write", Text: panes[0].Cwd + "/login.go"}
 	panes[1].Tool = "Edit: /a/long/way/down/to/api/up.go"
-	newRig(t, 200, 50, panes...).shows(t, "Write: login.go", "Edit: up.go")
+	newRig(t, 200, 50, panes...).shows(t, "Write login.go?", "Edit up.go")
 }
 
 func TestAnEightyColumnTerminalSaysHowToLeave(t *testing.T) {
@@ -288,6 +288,12 @@ func TestNothingBreaksTheScreen(t *testing.T) {
 			word := api.NullString(text)
 			p := &panes[i]
 			p.Name, p.Project, p.Title, p.Tool, p.LastMessage, p.Branch, p.Model = text, text, word, word, word, word, word
+			p.Parent = api.NullString(fmt.Sprint("p", number(0, 7)))
+			p.Subagents = slices.Repeat([]api.Subagent{{Name: text, Kind: api.SubagentAgent, Tool: word}}, number(0, 6))
+			if number(0, 2) == 0 {
+				p.Agent = ""
+				p.Activity = &api.Activity{Command: word, Attention: word, Running: true, Failed: number(0, 1) == 0, Ports: []int{1, 2, 3}}
+			}
 		}
 		r := newRig(t, 200, 50, panes...)
 		for range 8 {

@@ -13,6 +13,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -24,10 +25,10 @@ type drawn struct {
 	scene       display.Scene
 	top, bottom chrome.Bar
 	sidebar     layout.Rect
-	frames      widget.Memo[chrome.Frame, []display.Layer]
+	frames      widget.Memo[chrome.Frame, chrome.Border]
 
-	clocks  []*api.Pane // the panes whose clocks are on show
-	tickDue time.Time   // when the next clockTicked comes
+	changesAt time.Time // when time alone will change the picture, or zero
+	tickDue   time.Time // when the next clockTicked comes
 
 	// These are what the viewer last heard.
 	sizes   map[string]layout.Size
@@ -41,7 +42,7 @@ func (m *Model) compose() {
 	d := &m.drawn
 	now := time.Now()
 	p := m.plan()
-	d.clocks = d.clocks[:0]
+	d.changesAt = time.Time{}
 	d.scene = m.blankScene()
 	if m.tooSmall() {
 		d.scene.Chrome = []display.Layer{m.tooSmallNotice()}
@@ -104,10 +105,9 @@ func (m *Model) drawTiles(p plan, now time.Time) {
 		if p.alone {
 			frame.Note = m.aloneNote()
 		}
-		if chrome.HasClock(&pane) {
-			d.clocks = append(d.clocks, &pane)
-		}
-		d.scene.Chrome = append(d.scene.Chrome, d.frames.Get(frame, frame.Draw)...)
+		border := d.frames.Get(frame, frame.Draw)
+		d.changesAt = clock.Earliest(d.changesAt, border.ChangesAt)
+		d.scene.Chrome = append(d.scene.Chrome, border.Sides...)
 
 		inside := tile.Inside()
 		area := image.Rect(inside.X, inside.Y, inside.X+inside.W, inside.Y+inside.H)
@@ -211,7 +211,7 @@ func (m *Model) drawSidebar(p plan, now time.Time) {
 func (m *Model) sidebarLayer(now time.Time) display.Layer {
 	d := &m.drawn
 	picture := m.sidebar.Draw(d.sidebar.W, d.sidebar.H, now)
-	d.clocks = append(d.clocks, picture.Clocks...)
+	d.changesAt = clock.Earliest(d.changesAt, picture.ChangesAt)
 	if at := picture.Cursor; at != nil {
 		d.scene.Cursor = barCursor(at.X, d.sidebar.Y+at.Y)
 	}
@@ -300,21 +300,12 @@ func (m *Model) announce(tiles []layout.Tile) {
 	m.options.Viewer.Show(maps.Clone(sizes), watched)
 }
 
-// scheduleTick asks for a tick while a clock is on show: each second, or each
-// minute once every clock is past the hour and shows no seconds.
+// scheduleTick asks for a tick at the moment when an age on show changes.
 func (d *drawn) scheduleTick(now time.Time) tea.Cmd {
-	if len(d.clocks) == 0 {
+	alreadyScheduled := d.tickDue.After(now) && !d.tickDue.After(d.changesAt)
+	if d.changesAt.IsZero() || alreadyScheduled {
 		return nil
 	}
-	interval := time.Minute
-	if slices.ContainsFunc(d.clocks, func(p *api.Pane) bool { return now.Sub(p.Since) < time.Hour }) {
-		interval = time.Second
-	}
-	due := now.Add(interval)
-	alreadyScheduled := d.tickDue.After(now) && !d.tickDue.After(due)
-	if alreadyScheduled {
-		return nil
-	}
-	d.tickDue = due
-	return tea.Tick(interval, func(time.Time) tea.Msg { return clockTicked{} })
+	d.tickDue = d.changesAt
+	return tea.Tick(d.changesAt.Sub(now), func(time.Time) tea.Msg { return clockTicked{} })
 }

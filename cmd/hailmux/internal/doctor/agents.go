@@ -27,6 +27,15 @@ func checkAnyAgent(settings *config.Config) []Check {
 	return nil
 }
 
+// checkAgentView says so if an agent that is installed will start without its agent view.
+func checkAgentView(a *agent.Agent, settings *config.Config) []Check {
+	why := a.Program.AgentView.Why
+	if _, err := agent.Find(a, os.Environ()); err != nil || why == "" || settings.AgentView {
+		return nil
+	}
+	return []Check{topic(a.Name).note("%s", why).withRemedy("to use it all the same, set agent_view = true in the config")}
+}
+
 func checkAgent(ctx context.Context, a *agent.Agent, binary string) []Check {
 	t := topic(a.Name)
 	path, err := agent.Find(a, os.Environ())

@@ -85,7 +85,7 @@ func Run(ctx context.Context, dirs home.Dirs, agents agent.Registry, progress fu
 
 	var slow []func() []Check
 	for _, a := range settings.Agents {
-		slow = append(slow, func() []Check { return checkAgent(ctx, a, binary) })
+		slow = append(slow, func() []Check { return append(checkAgent(ctx, a, binary), checkAgentView(a, settings)...) })
 	}
 	slow = append(slow, func() []Check {
 		return checkIndex(ctx, history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, EraseRuns: run.Erase, Progress: progress})

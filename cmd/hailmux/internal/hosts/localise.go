@@ -98,6 +98,9 @@ func (l *link) localise(p *api.Pane) {
 	if !slices.Contains(api.States(), p.State) {
 		p.State = api.StateIdle
 	}
+	if p.Parent != "" {
+		p.Parent = api.NullString(l.qualify(string(p.Parent)))
+	}
 	trimOptions(p.Question)
 	if p.Work != nil {
 		for i, overlap := range p.Work.Overlaps {

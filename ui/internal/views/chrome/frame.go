@@ -1,7 +1,9 @@
 package chrome
 
 import (
+	"cmp"
 	"strings"
+	"time"
 
 	"charm.land/lipgloss/v2"
 
@@ -23,8 +25,15 @@ type Frame struct {
 	Advice  string // bottom left, in place of the details: what to press
 }
 
+// A Border is a frame as drawn.
+type Border struct {
+	Sides []display.Layer
+	// ChangesAt is when time alone will change it. It is zero for never.
+	ChangesAt time.Time
+}
+
 // Draw returns the four sides.
-func (f *Frame) Draw() []display.Layer {
+func (f *Frame) Draw() Border {
 	r := f.Rect
 	border := f.borderStyle()
 	pieces := f.Styles.Glyphs.Frame
@@ -33,12 +42,13 @@ func (f *Frame) Draw() []display.Layer {
 	}
 	side := strings.Repeat(border.Render(pieces.Vertical)+"\n", max(r.H-2, 0))
 	side = strings.TrimSuffix(side, "\n")
-	return []display.Layer{
+	top, changesAt := f.top(border, pieces)
+	return Border{ChangesAt: changesAt, Sides: []display.Layer{
 		{X: r.X, Y: r.Y + 1, Text: side},
 		{X: r.X + r.W - 1, Y: r.Y + 1, Text: side},
-		{X: r.X, Y: r.Y, Text: f.top(border, pieces)},
+		{X: r.X, Y: r.Y, Text: top},
 		{X: r.X, Y: r.Y + r.H - 1, Text: f.bottom(border, pieces)},
-	}
+	}}
 }
 
 // borderStyle has the state's colour, unless the pane is quiet and out of focus.
@@ -50,11 +60,14 @@ func (f *Frame) borderStyle() lipgloss.Style {
 	return style
 }
 
-func (f *Frame) top(border lipgloss.Style, pieces themes.Frame) string {
+func (f *Frame) top(border lipgloss.Style, pieces themes.Frame) (line string, changesAt time.Time) {
 	const titleSpaces = 2
 	note := widget.Paint(f.Styles.Heading, f.Note)
-	title := f.title(f.Rect.W - widget.EdgeEnds - titleSpaces - widget.LabelWidth(note))
-	return f.Styles.Edge(widget.Edge{Style: border, Pieces: pieces, Left: title, Right: note}, f.Rect.W)
+	title, hasAge := f.title(f.Rect.W - widget.EdgeEnds - titleSpaces - widget.LabelWidth(note))
+	if hasAge || f.Age == "" {
+		changesAt = f.ChangesAt
+	}
+	return f.Styles.Edge(widget.Edge{Style: border, Pieces: pieces, Left: title, Right: note}, f.Rect.W), changesAt
 }
 
 func (f *Frame) bottom(border lipgloss.Style, pieces themes.Frame) string {
@@ -86,25 +99,28 @@ func (f *Frame) details() string {
 }
 
 // title gives up its parts one by one until it fits. The state and the name stay.
-func (f *Frame) title(width int) string {
+func (f *Frame) title(width int) (title string, hasAge bool) {
 	s := f.Styles
 	look, glyph := f.Look(s)
 	state := look.Render(strings.TrimSpace(glyph + " " + f.Word))
 	name := s.Text.Bold(f.Focused || f.Unseen).Render(f.Name)
 	program := widget.Paint(s.Muted, f.Program)
 	if f.Word == "" {
-		return state + " " + s.MutedDots(name, program)
+		return state + " " + s.MutedDots(name, cmp.Or(widget.Paint(s.Muted, f.Command), program)), false
 	}
 	topic := widget.Paint(s.Muted, f.Title)
-	when := widget.Paint(s.Muted, f.Clock+f.Ended)
+	if f.Pressing && f.Plain && f.Doing != f.Word {
+		topic = look.Render(s.Cut(f.Doing, width/2))
+	}
+	when := widget.Paint(s.Muted, f.Age)
 	for _, parts := range [][]string{
 		{state, program, name, topic, when},
 		{state, program, name, when},
 		{state, name, when},
 	} {
 		if title := s.MutedDots(parts...); widget.Width(title) <= width {
-			return title
+			return title, true
 		}
 	}
-	return s.MutedDots(state, name)
+	return s.MutedDots(state, name), false
 }

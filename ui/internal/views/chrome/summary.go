@@ -1,7 +1,8 @@
 // Package chrome draws what surrounds the panes: their frames (frame.go), the
 // tab bar (tabs.go) and the bottom line (bottom.go). summary.go reduces a pane
-// to the words that they and the sidebar show, work.go does so for its
-// checkout and check.go for its check, and urgency.go ranks panes.
+// to what they and the sidebar show, in the words of words.go and with the ages
+// of age.go. work.go does so for its checkout, check.go for its check and
+// subagent.go for the work behind it, and urgency.go ranks panes.
 package chrome
 
 import (
@@ -25,13 +26,20 @@ type Summary struct {
 	Name    string
 	Program string    // the agent, or what a plain pane runs; none if the name says it
 	State   api.State // decides the colour and the glyph
-	Word    string    // the state as a word; none for a running plain pane
+	Word    string    // the state in a word or a few; none for a plain pane with no news
 	Unseen  bool
-	Clock   string // the time in a state that is still going on
-	Ended   string // the time of day at which a turn ended
+	Age     string // how long it has been so, as it follows Word
+	Status  string // the state and its age in half a row
 	Doing   string // what it is doing, asking or last said
-	Marks   string // what holds it up or runs behind it
-	Stuck   bool   // a mark needs the person
+	// Pressing is set if Doing is why the pane stands still.
+	Pressing bool
+	Plain    bool   // it has no agent
+	Command  string // what a plain pane is running
+	Marks    string // what holds it up or runs behind it
+	Queue    string // the most telling of the marks, in a word or two
+	Stuck    bool   // a mark needs the person
+	// ChangesAt is when time alone will change these words. It is zero for never.
+	ChangesAt time.Time
 
 	Project string
 	Branch  string
@@ -47,12 +55,13 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 	sum := Summary{
 		Name:    Name(p),
 		Program: program(p),
+		Plain:   p.Agent == "",
 		State:   ShownState(p),
-		Word:    stateWord(p),
+		Word:    stateWord(p, now),
 		Unseen:  p.Unseen && p.StaleSince == nil,
-		Doing:   safeLine(doing(ctx, p)),
-		Marks:   s.Dots(marks(p)...),
-		Stuck:   p.CutOff || p.Quiet || queueHeld(p),
+		Marks:   s.Dots(append(marks(p), countSubagents(p)...)...),
+		Queue:   queueMark(p),
+		Stuck:   p.Quiet || queueHeld(p),
 		Project: Project(p),
 		Branch:  safeLine(p.Branch),
 		Work:    summarizeWork(ctx, p),
@@ -63,12 +72,12 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 	if strings.HasPrefix(sum.Name, sum.Program) {
 		sum.Program = ""
 	}
-	switch {
-	case HasClock(p):
-		sum.Clock = widget.Clock(now.Sub(p.Since))
-	case sum.State == api.StateDone || sum.State == api.StateError:
-		sum.Ended = "at " + timeOfDay(p.Since)
+	sum.Doing, sum.Pressing = doing(ctx, p, now)
+	sum.Doing = safeLine(sum.Doing)
+	if p.Activity != nil && p.Activity.Running {
+		sum.Command = safeLine(p.Activity.Command)
 	}
+	sum.setAge(p, now)
 	return sum
 }
 
@@ -100,18 +109,37 @@ func Project(p *api.Pane) string {
 
 // ShownState is the state to draw. What a lost host last said is not shown as current.
 func ShownState(p *api.Pane) api.State {
-	if p.StaleSince != nil {
+	switch {
+	case p.StaleSince != nil, wasInterrupted(p):
 		return api.StateSuspended
-	}
-	if EndedUnfinished(p) || EndedFailing(p) {
+	case EndedUnfinished(p), EndedFailing(p), hasFailedCommand(p):
 		return api.StateError
+	case callsForAttention(p):
+		return api.StateQuestion
+	case awaitsSchedule(p):
+		return api.StateIdle
 	}
 	return p.State
 }
 
-// HasClock reports whether a pane is drawn with a running clock.
-func HasClock(p *api.Pane) bool {
-	return ShownState(p) == api.StateWorking || ShownState(p) == api.StateQuestion
+// wasInterrupted reports whether a restart ended the pane's turn or command, and nothing has run since.
+func wasInterrupted(p *api.Pane) bool {
+	cutOff := p.CutOff || p.Activity != nil && p.Activity.CutOff
+	return cutOff && (p.State == api.StateIdle || p.State == api.StateSuspended)
+}
+
+func hasFailedCommand(p *api.Pane) bool { return p.Activity != nil && p.Activity.Failed }
+
+// callsForAttention reports whether a program has rung the bell or sent a notification.
+func callsForAttention(p *api.Pane) bool {
+	return p.State == api.StateIdle && p.Activity != nil && p.Activity.Attention != ""
+}
+
+// awaitsSchedule reports whether an agent has answered, but will go on by itself.
+func awaitsSchedule(p *api.Pane) bool { return p.State == api.StateDone && p.HasScheduledPrompt() }
+
+func isLimited(p *api.Pane) bool {
+	return p.State != api.StateWorking && p.State != api.StateQuestion && (p.LimitedUntil != nil || p.ContinuesAt != nil)
 }
 
 func program(p *api.Pane) string {
@@ -122,79 +150,6 @@ func program(p *api.Pane) string {
 		return safeLine(filepath.Base(p.Command[0]))
 	}
 	return "shell"
-}
-
-func stateWord(p *api.Pane) string {
-	switch {
-	case p.StaleSince != nil:
-		return "offline since " + timeOfDay(*p.StaleSince)
-	case EndedUnfinished(p):
-		return safeLine(p.Work.Unfinished())
-	case EndedFailing(p):
-		return p.Work.Check.Words()
-	case p.State == api.StateExited && p.ExitCode != nil && *p.ExitCode != 0:
-		return fmt.Sprint("exited ", *p.ExitCode)
-	case p.State == api.StateIdle && p.Agent == "":
-		return ""
-	}
-	return safeLine(p.State)
-}
-
-func doing(ctx *views.Context, p *api.Pane) string {
-	state := ShownState(p)
-	switch {
-	case state == api.StateQuestion && p.Question != nil:
-		return cmp.Or(Asking(p), stateWord(p))
-	case state == api.StateError && p.Error != nil:
-		return describeFailure(p.Error)
-	case state == api.StateWorking:
-		return cmp.Or(withoutCwd(p, string(p.Tool)), string(p.Title), stateWord(p))
-	case state == api.StateDone && p.LastMessage != "":
-		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`
-	case state == api.StateIdle && p.Agent == "":
-		return cmp.Or(strings.Join(p.Command, " "), shortFolder(ctx, p.Cwd))
-	case state == api.StateIdle:
-		return cmp.Or(string(p.Title), stateWord(p))
-	}
-	return stateWord(p)
-}
-
-// Asking is the start of a pane's question, not yet safe to draw.
-func Asking(p *api.Pane) string {
-	if q := p.Question; q.Kind == api.KindPermission && q.Tool != "" {
-		return string(q.Tool) + ": " + withoutCwd(p, q.Text)
-	}
-	return clip(p.Question.Text)
-}
-
-// withoutCwd drops the pane's folder from a path, since a row has room only for its start.
-func withoutCwd(p *api.Pane, text string) string {
-	before, after, found := strings.Cut(" "+clip(text), " "+p.Cwd+"/")
-	if !found || p.Cwd == "" {
-		return clip(text)
-	}
-	return strings.TrimSpace(before + " " + after)
-}
-
-func queueHeld(p *api.Pane) bool { return p.Queued > 0 && p.HeldBy != "" }
-
-func marks(p *api.Pane) (marks []string) {
-	if p.CutOff {
-		marks = append(marks, "cut off")
-	}
-	if p.Quiet {
-		marks = append(marks, "quiet")
-	}
-	switch {
-	case queueHeld(p):
-		marks = append(marks, fmt.Sprintf("%d held by %s", p.Queued, safeLine(p.HeldBy)))
-	case p.Queued > 0:
-		marks = append(marks, fmt.Sprint(p.Queued, " queued"))
-	}
-	if p.Background > 0 {
-		marks = append(marks, widget.Count(p.Background, "job"))
-	}
-	return marks
 }
 
 func usage(s *widget.Styles, p *api.Pane) string {
@@ -210,33 +165,10 @@ func usage(s *widget.Styles, p *api.Pane) string {
 	return s.Dots(mode, fmt.Sprintf("%dk tok", (*p.Tokens+500)/1000))
 }
 
-// describeFailure leads with the kind, since a row has room for little of the text.
-func describeFailure(f *api.Failure) string {
-	switch f.Kind {
-	case api.FailureAuth:
-		return "login failed: " + clip(f.Text)
-	case api.FailureRateLimit:
-		return "rate limit: " + clip(f.Text)
-	default:
-		return cmp.Or(f.Text, "error")
-	}
-}
-
-// shortFolder keeps the end of a long path, which is the part that tells.
-func shortFolder(ctx *views.Context, path string) string {
-	const maxBytes = 24
-	path = ctx.Tilde(path)
-	if len(path) <= maxBytes {
-		return path
-	}
-	parent := filepath.Base(filepath.Dir(path))
-	return ctx.Styles.Glyphs.Ellipsis + "/" + filepath.Join(parent, filepath.Base(path))
-}
-
-// timeOfDay adds the date to a time so old that it could pass for today's.
+// timeOfDay adds the date to a time so far off that it could pass for today's.
 func timeOfDay(t time.Time) string {
-	const recent = 20 * time.Hour
-	if time.Since(t) > recent {
+	const near = 20 * time.Hour
+	if time.Since(t).Abs() > near {
 		return t.Local().Format("Jan 2 15:04")
 	}
 	return t.Local().Format("15:04")

@@ -83,7 +83,7 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	right := talliesInWords(s, counts)
 	tooWide := func() bool { return widget.Width(brand+strings.Join(labels, "")+plus+right) >= width }
 	if tooWide() {
-		right = talliesInNumbers(s, counts)
+		right = talliesInNumbers(s, mergeAlike(counts))
 	}
 	if tooWide() {
 		brand = ""

@@ -31,7 +31,7 @@ func urgency(p *api.Pane) int {
 		return unseenResult
 	case state == api.StateWorking:
 		return working
-	case state == api.StateError:
+	case state == api.StateError, p.StaleSince == nil && (wasInterrupted(p) || isLimited(p)):
 		return seenError
 	case state == api.StateDone:
 		return seenResult
@@ -53,18 +53,19 @@ func UrgentGlyph(s *widget.Styles, panes []*api.Pane) string {
 	return style.Bold(most.Unseen).Render(glyph)
 }
 
-// A tally is how many panes are in one state.
+// A tally is how many panes stand alike.
 type tally struct {
+	word   string // as ShortWord has it
 	state  api.State
 	count  int
 	unseen bool
 }
 
 func (t tally) String() string {
-	if t.state == api.StateQuestion || t.state == api.StateError {
-		return widget.Count(t.count, string(t.state))
+	if t.word == string(api.StateQuestion) || t.word == string(api.StateError) {
+		return widget.Count(t.count, t.word)
 	}
-	return fmt.Sprint(t.count, " ", t.state)
+	return fmt.Sprint(t.count, " ", t.word)
 }
 
 // draw writes the state's glyph and a text, in the state's style.
@@ -75,13 +76,17 @@ func (t tally) draw(s *widget.Styles, text string) string {
 
 // tallies counts the states worth counting, and leaves out the empty ones.
 func tallies(panes []api.Pane) []tally {
-	all := []tally{{state: api.StateQuestion}, {state: api.StateError}, {state: api.StateWorking}, {state: api.StateDone}}
-	for i := range all {
-		for j := range panes {
-			if ShownState(&panes[j]) == all[i].state {
-				all[i].count++
-				all[i].unseen = all[i].unseen || panes[j].Unseen
-			}
+	all := []tally{
+		{word: "question"}, {word: "calling"}, {word: "error"}, {word: "failed"}, {word: "limited"},
+		{word: "interrupted"}, {word: "working"}, {word: "scheduled"}, {word: "done"},
+	}
+	for i := range panes {
+		p := &panes[i]
+		word := ShortWord(p)
+		if at := slices.IndexFunc(all, func(t tally) bool { return t.word == word }); at >= 0 {
+			all[at].state = ShownState(p)
+			all[at].count++
+			all[at].unseen = all[at].unseen || p.Unseen
 		}
 	}
 	return slices.DeleteFunc(all, func(t tally) bool { return t.count == 0 })
@@ -94,4 +99,18 @@ func WindowTitle(s *widget.Styles, panes []api.Pane) string {
 		parts = append(parts, t.String())
 	}
 	return s.Dots(append(parts, "hailmux")...)
+}
+
+// mergeAlike joins the tallies that have one glyph, for where there is no room for their words.
+func mergeAlike(counts []tally) (merged []tally) {
+	for _, t := range counts {
+		at := slices.IndexFunc(merged, func(other tally) bool { return other.state == t.state })
+		if at < 0 {
+			merged = append(merged, t)
+			continue
+		}
+		merged[at].count += t.count
+		merged[at].unseen = merged[at].unseen || t.unseen
+	}
+	return merged
 }

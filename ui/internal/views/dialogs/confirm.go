@@ -170,6 +170,10 @@ func whyBusy(pane *api.Pane, work *api.PaneWork) string {
 		return "It is waiting for your answer."
 	case pane.Background > 0:
 		return "It has " + widget.Count(pane.Background, "job") + " running in the background."
+	case pane.HasScheduledPrompt():
+		return "It has a scheduled prompt."
+	case pane.HasBackgroundWork():
+		return "It has work running in the background."
 	case pane.Queued > 0:
 		return "It has " + widget.Count(pane.Queued, "prompt") + " queued."
 	case work == nil:

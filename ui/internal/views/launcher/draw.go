@@ -210,7 +210,7 @@ func (l *launcher) note(width int) []string {
 func (l *launcher) help(f *field) string {
 	switch f {
 	case &l.agent:
-		return "Space selects several agents, to give them all the same prompt."
+		return "Space selects several agents, to give them all the same prompt." + l.agentViewNote()
 	case &l.profile:
 		return "Settings from your config."
 	case &l.host:
@@ -227,6 +227,15 @@ func (l *launcher) help(f *field) string {
 		return "Sent as soon as the agent is ready."
 	}
 	return "Enter continues this session."
+}
+
+// agentViewNote says so if the picked agent will start without its agent view.
+func (l *launcher) agentViewNote() string {
+	picked := l.ctx.Config.Agents.Named(l.agent.Value())
+	if picked == nil || picked.Program.AgentView.Why == "" || l.ctx.Config.AgentView {
+		return ""
+	}
+	return "\n" + picked.Program.AgentView.Why + "; agent_view in the config turns it on."
 }
 
 // installAdvice tells a newcomer how to install the agents that are missing.

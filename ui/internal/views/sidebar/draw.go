@@ -3,10 +3,12 @@ package sidebar
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -16,16 +18,18 @@ import (
 type Picture struct {
 	Text   string
 	Cursor *image.Point // in the filter, while browsing
-	Clocks []*api.Pane  // the panes whose clocks it shows
+	// ChangesAt is when time alone will change it. It is zero for never.
+	ChangesAt time.Time
 }
 
 // density is how much each row says.
 type density int
 
 const (
-	strip   density = iota // a glyph
-	compact                // two lines
-	roomy                  // also an agent's mode and tokens, and space between projects
+	strip   density = iota // a glyph and a few letters
+	tight                  // two lines, and subagents only under the selected pane
+	compact                // also a line for each subagent
+	roomy                  // also a line for its tool, and space between projects
 )
 
 // Draw returns the sidebar in full, or the strip at StripWidth.
@@ -38,41 +42,42 @@ func (b *Sidebar) Draw(width, height int, now time.Time) Picture {
 		footer = []string{" " + s.Rule(width-2) + " ", filter}
 		picture.Cursor = cursor
 	}
-	lines, clocks := b.drawRows(width, height-len(footer), now)
+	lines, changesAt := b.drawRows(width, height-len(footer), now)
 	b.drawn.EndPicture()
+	b.drawnUnder.EndPicture()
 	for i, line := range lines {
 		if line == "" {
 			lines[i] = widget.Spaces(width)
 		}
 	}
 	picture.Text = strings.Join(append(lines, footer...), "\n")
-	picture.Clocks = clocks
+	picture.ChangesAt = changesAt
 	return picture
 }
 
-// drawRows returns height lines, and the panes whose clocks show on them.
-func (b *Sidebar) drawRows(width, height int, now time.Time) (lines []string, clocks []*api.Pane) {
+// drawRows returns height lines, and when time alone will change them.
+func (b *Sidebar) drawRows(width, height int, now time.Time) (lines []string, changesAt time.Time) {
 	s := b.ctx.Styles
 	rows := b.rows()
 	lines = make([]string, height)
 	b.shown = make([]row, height)
 	if len(rows) == 0 {
 		lines[0] = s.Fit(s.Muted.Render(" No pane matches."), width)
-		return lines, nil
+		return lines, time.Time{}
 	}
 	d := densityFor(rows, width, height)
-	starts := rowStarts(rows, d)
+	selected := b.cursorIn(rows)
+	starts := rowStarts(rows, d, selected)
 	overflows := starts[len(rows)] > height
 	if overflows {
 		height-- // The last line says what is out of sight.
 	}
-	selected := b.cursorIn(rows)
 	b.follow(rows[selected].key(), starts, selected, height)
 
 	var above, below []*api.Pane
 	for i, r := range rows {
 		top := starts[i] - b.top
-		if top+r.height(d) <= 0 {
+		if top+r.height(d, i == selected) <= 0 {
 			above = append(above, b.panesOf(r)...)
 			continue
 		}
@@ -80,20 +85,21 @@ func (b *Sidebar) drawRows(width, height int, now time.Time) (lines []string, cl
 			below = append(below, b.panesOf(r)...)
 			continue
 		}
-		for j, line := range b.drawRow(r, d, width, i == selected, now) {
+		drawn, agesAt := b.drawRow(r, d, width, i == selected, now)
+		for j, line := range drawn {
 			if y := top + j; y >= 0 && y < height {
 				lines[y] = line
 				b.shown[y] = r
 			}
 		}
-		if r.pane != nil && d != strip && chrome.HasClock(r.pane) {
-			clocks = append(clocks, r.pane)
+		if top >= 0 { // Only a row's first line has an age.
+			changesAt = clock.Earliest(changesAt, agesAt)
 		}
 	}
 	if overflows {
 		lines[height] = outOfSight(s, above, below, width)
 	}
-	return lines, clocks
+	return lines, changesAt
 }
 
 // panesOf lists the panes that a row stands for.
@@ -107,56 +113,43 @@ func (b *Sidebar) panesOf(r row) []*api.Pane {
 	return nil
 }
 
-// ownBranch reports whether a pane is on another branch than its project, and
-// so needs a line to name it.
-func (r row) ownBranch() bool {
-	return r.pane.Worktree != "" || r.pane.Branch != "" && r.pane.Branch != r.project.branch
+// subagentLines returns the lines under a row.
+func (r row) subagentLines(d density, selected bool) []subagentLine {
+	if r.pane == nil || d == strip || d == tight && !selected {
+		return nil
+	}
+	return subagentLines(r.pane, d)
 }
 
-func (r row) height(d density) int {
+func (r row) height(d density, selected bool) int {
 	if d == strip || r.pane == nil {
 		return 1
 	}
-	lines := 2
-	if r.ownBranch() {
-		lines++
-	}
-	if r.detailed(d) {
-		lines++
-	}
-	if chrome.CheckMark(r.pane).State != "" {
-		lines++
-	}
-	if r.pane.Work != nil && r.pane.Work.PR != nil {
-		lines++
-	}
-	if chrome.HasHazard(r.pane) {
-		lines++
-	}
-	return lines
+	return 2 + len(r.subagentLines(d, selected))
 }
 
-func (r row) detailed(d density) bool { return d == roomy && r.pane.Agent != "" }
-
+// densityFor picks the most that can be said with every row in sight.
 func densityFor(rows []row, width, height int) density {
-	switch {
-	case width <= StripWidth:
+	if width <= StripWidth {
 		return strip
-	case rowStarts(rows, roomy)[len(rows)] <= height:
-		return roomy
 	}
-	return compact
+	for _, d := range []density{roomy, compact} {
+		if rowStarts(rows, d, -1)[len(rows)] <= height {
+			return d
+		}
+	}
+	return tight
 }
 
 // rowStarts returns each row's first line, and then the number of lines in all.
-func rowStarts(rows []row, d density) (starts []int) {
+func rowStarts(rows []row, d density, selected int) (starts []int) {
 	line := 0
 	for i, r := range rows {
 		if d == roomy && i > 0 && r.pane == nil {
 			line++
 		}
 		starts = append(starts, line)
-		line += r.height(d)
+		line += r.height(d, i == selected)
 	}
 	return append(starts, line)
 }
@@ -175,7 +168,8 @@ func (b *Sidebar) follow(key string, starts []int, selected, height int) {
 // outOfSight counts the panes beyond each end, with the most urgent state there.
 func outOfSight(s *widget.Styles, above, below []*api.Pane, width int) string {
 	if width <= StripWidth {
-		return s.Fit(" "+s.Muted.Render(s.Glyphs.Ellipsis)+chrome.UrgentGlyph(s, append(above, below...)), width)
+		hidden := append(above, below...)
+		return s.Fit(s.Muted.Render(fmt.Sprintf(" +%d ", len(hidden)))+chrome.UrgentGlyph(s, hidden), width)
 	}
 	side := func(arrow string, panes []*api.Pane) string {
 		if len(panes) == 0 {
@@ -186,23 +180,28 @@ func outOfSight(s *widget.Styles, above, below []*api.Pane, width int) string {
 	return s.Fit(side(s.Glyphs.Up, above)+side(s.Glyphs.Down, below), width)
 }
 
-func (b *Sidebar) drawRow(r row, d density, width int, selected bool, now time.Time) []string {
+// drawRow returns a row's lines, and when time alone will change them.
+func (b *Sidebar) drawRow(r row, d density, width int, selected bool, now time.Time) (lines []string, changesAt time.Time) {
+	s := b.ctx.Styles
 	if r.pane == nil {
-		return []string{b.ctx.Styles.Row(b.heading(r.project, width-2), width, selected)}
+		return []string{s.Row(b.heading(r.project, width-2), width, selected)}, time.Time{}
 	}
-	look := paneLook{
-		Summary:   chrome.Summarize(b.ctx, r.pane, now),
-		styles:    b.ctx.Styles,
-		width:     width,
-		selected:  selected,
-		ownBranch: r.ownBranch(),
-		detailed:  r.detailed(d),
-	}
+	look := paneLook{Summary: chrome.Summarize(b.ctx, r.pane, now), styles: s, width: width, selected: selected, depth: r.depth}
 	if d == strip {
-		// With only what the strip shows, the row stays drawn while its clock runs.
-		look.Summary = chrome.Summary{State: look.State, Unseen: look.Unseen}
+		// With only what the strip shows, the row stays drawn as the pane ages.
+		look.Summary = chrome.Summary{Name: look.Name, State: look.State, Unseen: look.Unseen}
 	}
-	return b.drawn.Get(look, look.draw)
+	if d == tight && !selected {
+		look.unlisted = len(r.pane.Subagents)
+	}
+	lines = slices.Clip(b.drawn.Get(look, look.draw))
+	for _, line := range r.subagentLines(d, selected) {
+		line.styles = s
+		line.width = width
+		line.depth = r.depth
+		lines = append(lines, b.drawnUnder.Get(line, line.draw))
+	}
+	return lines, look.ChangesAt
 }
 
 func (b *Sidebar) heading(p *project, width int) string {
@@ -211,15 +210,15 @@ func (b *Sidebar) heading(p *project, width int) string {
 	name := s.Heading.Render(chrome.Project(p.panes[0]))
 	if !b.isFolded(p) {
 		if inStrip {
-			return s.Rule(1)
+			return s.Cut(name, width)
 		}
-		return s.Cut(name+"  "+s.Muted.Render(plain.Line(string(p.branch))), width)
+		return s.Spread(name, widget.Paint(s.Muted, s.Cut(plain.Line(string(p.branch)), width/2)), width)
 	}
 	// A folded project speaks for its panes.
 	arrow := s.Muted.Render(s.Glyphs.Folded)
 	urgent := chrome.UrgentGlyph(s, p.panes)
 	if inStrip {
-		return arrow + urgent
+		return s.Fit(arrow+s.Heading.Render(initials(chrome.Project(p.panes[0]))), width-1) + urgent
 	}
 	count := strings.TrimSpace(urgent + " " + s.Muted.Render(fmt.Sprint(len(p.panes))))
 	return s.Spread(arrow+" "+name, count, width)

@@ -2,87 +2,135 @@ package sidebar
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// A paneLook is everything that a pane's row shows.
+const (
+	// maxIndent is how many generations of panes are told apart.
+	maxIndent = 2
+	// minName is the room that a name keeps beside its pane's status.
+	minName = 8
+)
+
+// A paneLook is everything that a pane's two lines show.
 type paneLook struct {
 	chrome.Summary
-	styles    *widget.Styles
-	width     int
-	selected  bool
-	ownBranch bool
-	detailed  bool
+	styles   *widget.Styles
+	width    int
+	selected bool
+	depth    int
+	unlisted int // subagents that have no lines of their own
 }
 
 func (l paneLook) draw() []string {
 	s := l.styles
-	room := l.width - 2
-	if l.width <= StripWidth {
-		style, glyph := l.Look(s)
-		return []string{s.Row(style.Render(glyph), l.width, l.selected)}
-	}
-
-	// Each line has an aside at its right end. The counts of its work take
-	// that of the last line, unless a running clock is there.
-	lines := []string{l.headline(room), "  " + l.activity()}
-	asides := []string{"", s.Muted.Render(l.Clock)}
-	if l.detailed {
-		lines = append(lines, "  "+s.Muted.Render(cmp.Or(l.Usage, l.Model, l.Project)))
-		asides = append(asides, s.Muted.Render(l.Ended))
-	}
-	if l.ownBranch {
-		lines = append(lines, "  "+s.Accent.Render(l.Branch))
-		asides = append(asides, "")
-	}
-	if changed := l.Work.Counts(s); changed != "" && (len(lines) > 2 || l.Clock == "") {
-		asides[len(lines)-1] = changed
-	}
-	if check := l.Work.Check.Draw(s); check != "" {
-		lines = append(lines, "  "+check)
-		asides = append(asides, "")
-	}
-	if pr := l.Work.PR.Draw(s); pr != "" {
-		lines = append(lines, "  "+pr)
-		asides = append(asides, "")
-	}
-	if l.Work.Hazard != "" {
-		lines = append(lines, "  "+l.Work.StyledHazard(s))
-		asides = append(asides, "")
-	}
-	for i, line := range lines {
-		lines[i] = s.Row(s.Spread(line, asides[i], room), l.width, l.selected)
-	}
-	return lines
-}
-
-// headline is the name and the program. Where the name already tells the
-// program, the session's title tells the pane from its like.
-func (l paneLook) headline(room int) string {
-	s := l.styles
 	style, glyph := l.Look(s)
-	name := style.Render(glyph) + " " + s.Text.Bold(l.Unseen).Render(l.Name)
-	if l.Program == "" {
-		return name + "  " + s.Muted.Render(l.Title)
+	if l.width <= StripWidth {
+		gap := " "
+		if l.depth > 0 {
+			gap = s.Muted.Render(s.Glyphs.Branch)
+		}
+		return []string{s.Row(style.Render(glyph)+gap+s.Text.Bold(l.Unseen).Render(initials(l.Name)), l.width, l.selected)}
 	}
-	return s.Spread(name, s.Muted.Render(s.Cut(l.Program, room/3+1)), room)
+	indent := widget.Spaces(2 * min(l.depth, maxIndent))
+	lead := ""
+	if l.depth > 0 {
+		lead = indent[2:] + s.Muted.Render(s.Glyphs.Branch) + " "
+	}
+	room := l.width - 2 - len(indent)
+	return []string{
+		s.Row(lead+l.headline(style.Render(glyph), room), l.width, l.selected),
+		s.Row(indent+"  "+l.secondLine(room-2), l.width, l.selected),
+	}
 }
 
-func (l paneLook) activity() string {
+// initials shortens a name for the strip. It keeps a number at the end, which
+// is often all that tells one pane from the next.
+func initials(name string) string {
+	const room = StripWidth - 4
+	if widget.Width(name) <= room {
+		return name
+	}
+	stem := strings.TrimRight(name, "0123456789")
+	number := name[len(stem):]
+	if len(number) >= room {
+		number = number[len(number)-room+1:]
+	}
+	return ansi.Truncate(stem, room-len(number), "") + number
+}
+
+// headline is the name and the status. Where the name only tells the program,
+// the session's title tells the pane from its like.
+func (l paneLook) headline(glyph string, room int) string {
+	const leastTitle = 6
 	s := l.styles
-	doing := l.Doing
-	if l.Program == "" && doing == l.Title {
-		doing = l.Word // The headline has the title already.
+	name := glyph + " " + s.Text.Bold(l.Unseen).Render(l.Name)
+	status := l.Status
+	if room-widget.Width(status)-1 < min(widget.Width(name), 2+minName) {
+		status = status[strings.IndexByte(status, ' ')+1:] // The glyph tells the state.
 	}
-	style := s.Muted
-	if l.State == api.StateQuestion || l.State == api.StateError {
-		style, _ = s.State(l.State)
+	spare := room - widget.Width(name+status) - 2
+	if l.Program == "" && l.Title != l.Doing && spare >= leastTitle {
+		name += " " + widget.Paint(s.Muted, l.Title)
 	}
-	if l.Marks == "" {
-		return style.Render(doing)
+	return s.Spread(name, widget.Paint(s.Muted, status), room)
+}
+
+// secondLine has what matters most, and at its right end an aside if there is room for both.
+func (l paneLook) secondLine(room int) string {
+	const leastRoom = 14
+	s := l.styles
+	matter := l.matter(room)
+	aside := l.aside()
+	if room-widget.Width(aside)-1 < min(widget.Width(matter), leastRoom) {
+		aside = ""
 	}
-	return l.StyledMarks(s) + s.Muted.Render(" "+s.Glyphs.Dot+" ") + style.Render(doing)
+	return s.Spread(matter, aside, room)
+}
+
+// matter is why the pane stands still, or how its work stands once it rests, or else what it is doing.
+func (l paneLook) matter(room int) string {
+	s := l.styles
+	if l.Pressing && (l.State == api.StateQuestion || l.State == api.StateError) {
+		style, _ := s.State(l.State)
+		return style.Render(l.Doing)
+	}
+	if l.Pressing && l.Stuck {
+		return s.Warning.Render(l.Doing)
+	}
+	doing := widget.Paint(s.Muted, l.Doing)
+	if l.Pressing || l.State == api.StateWorking || l.Command != "" {
+		return doing
+	}
+	work := l.Work
+	if work.Hazard != "" {
+		return work.StyledHazard(s)
+	}
+	verdict := cmp.Or(work.PR.Draw(s), work.Check.Draw(s))
+	counts := work.Counts(s)
+	// The verdict must not be what is cut off.
+	if counts == "" || verdict != "" && widget.Width(counts+" "+verdict) > room {
+		return cmp.Or(verdict, doing)
+	}
+	return counts + " " + cmp.Or(verdict, doing)
+}
+
+func (l paneLook) aside() string {
+	s := l.styles
+	switch {
+	case l.Queue != "" && l.Stuck:
+		return s.Warning.Render(l.Queue)
+	case l.Queue != "":
+		return s.Accent.Render(l.Queue)
+	case l.unlisted > 0:
+		return s.Accent.Render(fmt.Sprint(s.Glyphs.Branch, l.unlisted))
+	}
+	return ""
 }

@@ -1,8 +1,9 @@
-// Package sidebar lists every pane by project, in full or as a strip of glyphs.
+// Package sidebar lists every pane by project, in full or as a narrow strip.
 //
 // Rows keep the order in which panes were opened, whatever their state, so
 // nothing moves under the cursor. sidebar.go has the rows, scrolling, folding
-// and filtering; draw.go places them, and pane.go draws the row of a pane.
+// and filtering; draw.go places them. pane.go draws the two lines of a pane,
+// and subagent.go those under it.
 package sidebar
 
 import (
@@ -19,7 +20,7 @@ import (
 )
 
 // StripWidth is the width of the folded sidebar.
-const StripWidth = 3
+const StripWidth = 7
 
 // A Sidebar belongs to one terminal.
 type Sidebar struct {
@@ -30,22 +31,25 @@ type Sidebar struct {
 	filter   widget.Field
 	cursor   string // the key of the row that the keys act on
 
-	top      int    // the first line on show
-	followed string // the row last scrolled into view
-	shown    []row  // the row on each line of the last picture
-	drawn    widget.Memo[paneLook, []string]
+	top        int    // the first line on show
+	followed   string // the row last scrolled into view
+	shown      []row  // the row on each line of the last picture
+	drawn      widget.Memo[paneLook, []string]
+	drawnUnder widget.Memo[subagentLine, string]
 }
 
 // A row is a project's heading, or one of its panes.
 type row struct {
 	project *project
 	pane    *api.Pane
+	depth   int // how many panes above it have opened one another
 }
 
 type project struct {
 	key    string
 	branch api.NullString // of its main checkout
 	panes  []*api.Pane
+	depths []int // of each pane
 }
 
 func (r row) key() string {
@@ -63,27 +67,52 @@ func New(ctx *views.Context) *Sidebar {
 	return &Sidebar{ctx: ctx, folded: map[string]bool{}, filter: widget.Field{Placeholder: "type to filter"}}
 }
 
-// projects groups the panes that pass the filter.
+// projects groups the panes that pass the filter. One that a pane opened
+// follows that pane, whatever its own project.
 func (b *Sidebar) projects() []*project {
 	var projects []*project
-	words := strings.Fields(strings.ToLower(b.filter.Value()))
-	for i := range b.ctx.Panes {
-		p := &b.ctx.Panes[i]
-		if !matches(p, words) {
-			continue
-		}
+	roots, children := b.families()
+	for _, p := range roots {
 		key := string(p.Host) + ":" + cmp.Or(p.Project, p.Cwd)
 		at := slices.IndexFunc(projects, func(known *project) bool { return known.key == key })
 		if at < 0 {
 			at = len(projects)
 			projects = append(projects, &project{key: key})
 		}
-		projects[at].panes = append(projects[at].panes, p)
+		projects[at].add(p, 0, children)
 		if p.Worktree == "" {
 			projects[at].branch = cmp.Or(projects[at].branch, p.Branch)
 		}
 	}
 	return projects
+}
+
+// families parts the panes that pass the filter by whether their parent does too.
+func (b *Sidebar) families() (roots []*api.Pane, children map[string][]*api.Pane) {
+	words := strings.Fields(strings.ToLower(b.filter.Value()))
+	// A parent is older than its child. Only earlier panes count, so a host's bad list cannot make a circle.
+	children = make(map[string][]*api.Pane, len(b.ctx.Panes))
+	for i := range b.ctx.Panes {
+		p := &b.ctx.Panes[i]
+		if _, isRepeat := children[p.ID]; isRepeat || !matches(p, words) {
+			continue
+		}
+		if siblings, hasParent := children[string(p.Parent)]; hasParent {
+			children[string(p.Parent)] = append(siblings, p)
+		} else {
+			roots = append(roots, p)
+		}
+		children[p.ID] = nil
+	}
+	return roots, children
+}
+
+func (p *project) add(pane *api.Pane, depth int, children map[string][]*api.Pane) {
+	p.panes = append(p.panes, pane)
+	p.depths = append(p.depths, depth)
+	for _, child := range children[pane.ID] {
+		p.add(child, depth+1, children)
+	}
 }
 
 // matches reports whether a pane's description holds every word.
@@ -92,7 +121,7 @@ func matches(p *api.Pane, words []string) bool {
 		return true
 	}
 	text := strings.ToLower(strings.Join([]string{
-		p.Name, chrome.Project(p), string(p.Agent), string(chrome.ShownState(p)), string(p.Branch), string(p.Title),
+		p.Name, chrome.Project(p), string(p.Agent), string(chrome.ShownState(p)), chrome.ShortWord(p), string(p.Branch), string(p.Title),
 	}, " "))
 	for _, word := range words {
 		if !strings.Contains(text, word) {
@@ -109,8 +138,8 @@ func (b *Sidebar) rows() []row {
 	for _, project := range b.projects() {
 		rows = append(rows, row{project: project})
 		if !b.isFolded(project) {
-			for _, p := range project.panes {
-				rows = append(rows, row{project, p})
+			for i, p := range project.panes {
+				rows = append(rows, row{project, p, project.depths[i]})
 			}
 		}
 	}
