@@ -114,6 +114,20 @@ func TestSubagentsAndOpenedPanesAreIndented(t *testing.T) {
 	r.isOn(t, "p1")
 }
 
+func TestTheBarsCountWhatStandsStill(t *testing.T) {
+	panes := agents(question, done, api.StateIdle, api.StateIdle, api.StateError)
+	panes[1].Subagents = []api.Subagent{{Kind: api.SubagentScheduled}}
+	panes[2].CutOff = true
+	panes[3].Agent = ""
+	panes[3].Activity = &api.Activity{Failed: true}
+	panes[4].LimitedUntil = new(time.Now().Add(time.Hour))
+	r := newRig(t, 200, 50, panes...)
+	r.shows(t, "? 1 question   ✗ 1 failed   ✗ 1 limited   ‖ 1 interrupted   ○ 1 scheduled", "i inbox 3")
+	r.hides(t, "1 done")
+	r.send(tea.WindowSizeMsg{Width: 80, Height: 24})
+	r.shows(t, "? 1  ✗ 2  ‖ 1  ○ 1")
+}
+
 func TestTheStripKeepsAFewLettersOfEachName(t *testing.T) {
 	panes := agents(question, working, done)
 	panes[0].Name = "fix-login"

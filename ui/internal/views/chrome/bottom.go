@@ -2,9 +2,12 @@ package chrome
 
 import (
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -66,11 +69,15 @@ func offerLine(ctx *views.Context, lead, notice string, lastRank, width int) Bar
 	byRank := slices.SortedFunc(slices.Values(offers), func(a, b offer) int { return a.rank - b.rank })
 	for _, o := range byRank {
 		key := ctx.Keymap.Key(o.action)
-		needs := widget.Width(gap + key + " " + o.word + " ")
+		count := ""
+		if o.action == actions.Inbox {
+			count = inboxCount(ctx)
+		}
+		needs := widget.Width(gap + key + " " + o.word + " " + count)
 		if key == "" || o.rank > lastRank || needs > room {
 			continue
 		}
-		labels[o.action] = s.Heading.Render(key) + " " + s.Muted.Render(o.word) + " "
+		labels[o.action] = s.Heading.Render(key) + " " + s.Muted.Render(o.word) + " " + count
 		room -= needs
 	}
 
@@ -84,6 +91,15 @@ func offerLine(ctx *views.Context, lead, notice string, lastRank, width int) Bar
 	}
 	bar.add(widget.Spaces(room)+notice, Click{})
 	return bar
+}
+
+// inboxCount says how many items wait, or nothing if none does.
+func inboxCount(ctx *views.Context) string {
+	waiting := len(inbox.Waiting(ctx.Panes, time.Now()))
+	if waiting == 0 {
+		return ""
+	}
+	return ctx.Styles.Warning.Render(strconv.Itoa(waiting)) + " "
 }
 
 // ModeLine draws the bottom line while a mode or a view has the keys.

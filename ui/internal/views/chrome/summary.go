@@ -15,6 +15,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -112,7 +113,7 @@ func ShownState(p *api.Pane) api.State {
 	switch {
 	case p.StaleSince != nil, wasInterrupted(p):
 		return api.StateSuspended
-	case EndedUnfinished(p), EndedFailing(p), hasFailedCommand(p):
+	case EndedUnfinished(p), EndedFailing(p), hasFailedCommand(p), isLimited(p):
 		return api.StateError
 	case callsForAttention(p):
 		return api.StateQuestion
@@ -138,6 +139,7 @@ func callsForAttention(p *api.Pane) bool {
 // awaitsSchedule reports whether an agent has answered, but will go on by itself.
 func awaitsSchedule(p *api.Pane) bool { return p.State == api.StateDone && p.HasScheduledPrompt() }
 
+// isLimited reports whether a usage limit has stopped the agent, and something is known of its end.
 func isLimited(p *api.Pane) bool {
 	return p.State != api.StateWorking && p.State != api.StateQuestion && (p.LimitedUntil != nil || p.ContinuesAt != nil)
 }
@@ -165,14 +167,7 @@ func usage(s *widget.Styles, p *api.Pane) string {
 	return s.Dots(mode, fmt.Sprintf("%dk tok", (*p.Tokens+500)/1000))
 }
 
-// timeOfDay adds the date to a time so far off that it could pass for today's.
-func timeOfDay(t time.Time) string {
-	const near = 20 * time.Hour
-	if time.Since(t).Abs() > near {
-		return t.Local().Format("Jan 2 15:04")
-	}
-	return t.Local().Format("15:04")
-}
+func timeOfDay(t time.Time) string { return inbox.TimeOfDay(t, time.Now()) }
 
 // safeLine makes untrusted text safe for one line.
 func safeLine[S ~string](text S) string { return plain.Line(clip(string(text))) }

@@ -31,7 +31,7 @@ func urgency(p *api.Pane) int {
 		return unseenResult
 	case state == api.StateWorking:
 		return working
-	case state == api.StateError, p.StaleSince == nil && (wasInterrupted(p) || isLimited(p)):
+	case state == api.StateError, p.StaleSince == nil && wasInterrupted(p):
 		return seenError
 	case state == api.StateDone:
 		return seenResult
