@@ -38,6 +38,9 @@ type Activity struct {
 	CutOff bool `json:"cutOff"`
 	// Exact is set if Command is all that was typed. If not, [Rerun] leaves Enter to the person.
 	Exact bool `json:"exact"`
+	// Reported is the state that a program has reported. Done and error stay here when the pane's process has ended.
+	Reported   NullString `json:"reported"`
+	ReportedAt *time.Time `json:"reportedAt"`
 	// Since is when the command began, failed, recovered, ended or was cut off.
 	Since *time.Time `json:"since"`
 }

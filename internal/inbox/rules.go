@@ -85,12 +85,12 @@ func (f Facts) death() (cause, bool) {
 
 // program is what a pane with no agent has to say.
 func (f Facts) program() (cause, bool) {
-	p := f.Pane
-	activity := p.Activity
+	activity := f.Pane.Activity
 	if activity == nil {
 		return cause{}, false
 	}
-	reportedAt := fmt.Sprint(p.Since.UnixNano())
+	reportedAt := fmt.Sprint(orZero(activity.ReportedAt).UnixNano())
+	reported := api.State(activity.Reported)
 	// A quick command may begin and fail between two descriptions, so only the time tells it from the last.
 	changedAt := fmt.Sprint(orZero(activity.Since).UnixNano())
 	switch {
@@ -98,11 +98,11 @@ func (f Facts) program() (cause, bool) {
 		return cause{api.ItemInterrupted, changedAt}, true
 	case activity.Failed:
 		return cause{api.ItemFailed, changedAt}, true
-	case p.State == api.StateError:
+	case reported == api.StateError:
 		return cause{api.ItemError, reportedAt}, true
-	case p.State == api.StateQuestion && p.Question == nil:
+	case reported == api.StateQuestion:
 		return cause{api.ItemQuestion, reportedAt}, true
-	case p.State == api.StateDone:
+	case reported == api.StateDone:
 		return cause{api.ItemDone, reportedAt}, true
 	}
 	return cause{}, false

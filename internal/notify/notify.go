@@ -128,6 +128,10 @@ func wording(event api.Event, pane api.Pane) (verb, body string) {
 		return "asks", q.Text
 	case event.Type == api.EventCheckFailed:
 		return "fails the check", ""
+	case pane.Activity != nil && event.State == api.StateError: // The program may have exited since.
+		return "failed", string(pane.Activity.Attention)
+	case pane.Activity != nil:
+		return "is done", string(pane.Activity.Attention)
 	case event.State == api.StateError && pane.Error != nil:
 		return "failed", pane.Error.Text
 	case event.State == api.StateError:

@@ -71,6 +71,14 @@ type Report struct {
 	Since time.Time `json:"since,omitzero"`
 }
 
+// result returns the report if it tells how something has ended, which stays true with no process.
+func (r Report) result() Report {
+	if r.State == api.StateDone || r.State == api.StateError {
+		return r
+	}
+	return Report{}
+}
+
 // Tracker lasts as long as its pane.
 type Tracker struct {
 	Record
@@ -93,7 +101,7 @@ type Program struct {
 
 // Begin follows a new process. A shell goes on showing how its last command ended.
 func (t *Tracker) Begin(p Program, now time.Time) {
-	t.Record = Record{Secret: p.Secret, Command: t.Command}
+	t.Record = Record{Secret: p.Secret, Command: t.Command, Report: t.Report.result()}
 	if t.Command.Running {
 		t.Command = Command{}
 	}
@@ -155,6 +163,10 @@ func (t *Tracker) Describe() *api.Activity {
 		SentTo:    api.NullString(c.SentTo),
 		CutOff:    c.CutOff,
 		Exact:     c.Exact,
+		Reported:  api.NullString(t.Report.State),
+	}
+	if a.Reported != "" {
+		a.ReportedAt = new(t.Report.Since)
 	}
 	if a.Failed {
 		a.Attention = api.NullString(t.summary())

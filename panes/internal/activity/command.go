@@ -45,7 +45,7 @@ func (t *Tracker) Exit(e Ending, now time.Time) {
 	} else if t.Command.Running {
 		t.end(e, now)
 	}
-	t.Report = Report{}
+	t.Report = t.Report.result()
 	t.stopLooking()
 }
 
@@ -90,7 +90,7 @@ func (t *Tracker) end(e Ending, now time.Time) {
 // Suspend says that a stop or a reboot has ended the pane's process. With
 // startsAgain, the pane runs one command, and will offer that whatever became of it.
 func (t *Tracker) Suspend(startsAgain bool, now time.Time) {
-	t.Report = Report{}
+	t.Report = t.Report.result()
 	t.hasHadKeys = false
 	c := t.Command
 	// A shutdown ends a shell's command a moment before the shell and the server.
@@ -102,6 +102,7 @@ func (t *Tracker) Suspend(startsAgain bool, now time.Time) {
 	program, _, _ := strings.Cut(c.Text, " ")
 	if c.Text != "" && !c.Private && !slices.Contains(neverOffered, program) {
 		t.Command = Command{Text: c.Text, Dir: c.Dir, Exact: c.Exact, CutOff: true, Since: now}
+		t.Report = Report{}
 	}
 }
 
