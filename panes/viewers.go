@@ -6,9 +6,11 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 )
 
@@ -24,6 +26,8 @@ type viewers struct {
 	colors atomic.Pointer[engine.Colors] // of the terminal that told them last
 	// shown is every pane that some terminal shows. A pane's loop reads it, and so it has no lock.
 	shown atomic.Pointer[map[string]api.ShowParams]
+	// usedAt is when one of them was last used, in Unix seconds. A phone with only the inbox does not count.
+	usedAt atomic.Int64
 
 	// mu is held until the panes have their sizes, so that the last change wins.
 	mu     sync.Mutex
@@ -66,10 +70,15 @@ func (m *Manager) TerminalEnv() []string {
 // DesktopEnv returns the server's environment with the person's newest login.
 func (m *Manager) DesktopEnv() []string { return m.shared.Logins.Refresh(os.Environ()) }
 
-// Looking reports whether a pane has the focus in some terminal.
+// areDeserted reports whether the person has left the terminals alone for so long that they count as away.
+func (all *viewers) areDeserted() bool {
+	return inbox.IsAway(time.Unix(all.usedAt.Load(), 0), time.Now())
+}
+
+// Looking reports whether a pane has the focus in some terminal, and the person is not away.
 func (m *Manager) Looking(id string) bool {
 	shown := m.viewers.shown.Load()
-	return shown != nil && (*shown)[id].Focused
+	return shown != nil && (*shown)[id].Focused && !m.viewers.areDeserted()
 }
 
 // Show says which panes the terminal shows, how large, and which has the focus,
@@ -91,8 +100,10 @@ func (v *Viewer) Used() {
 	all := &v.m.viewers
 	all.mu.Lock()
 	defer all.mu.Unlock()
+	hasComeBack := all.areDeserted() // and so sees the focused pane
+	all.usedAt.Store(time.Now().Unix())
 	i := slices.Index(all.list, v)
-	if i < 0 || i == len(all.list)-1 {
+	if i < 0 || i == len(all.list)-1 && !hasComeBack {
 		return
 	}
 	all.list = append(slices.Delete(all.list, i, i+1), v)

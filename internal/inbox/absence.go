@@ -15,9 +15,12 @@ const (
 // Absence is a stretch in which nobody used a terminal. The zero value is none.
 type Absence struct{ From, To time.Time }
 
+// IsAway reports whether a person who last used a terminal at that time is away by now.
+func IsAway(last, now time.Time) bool { return now.Sub(last) >= leastAbsence }
+
 // Between returns the absence between two uses of a terminal, if they are far enough apart.
 func Between(last, now time.Time) (Absence, bool) {
-	return Absence{From: last, To: now}, !last.IsZero() && now.Sub(last) >= leastAbsence
+	return Absence{From: last, To: now}, !last.IsZero() && IsAway(last, now)
 }
 
 // IsRecent reports whether the person has only just come back.

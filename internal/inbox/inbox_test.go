@@ -24,7 +24,7 @@ func newStory(t *testing.T) *story {
 
 func (s *story) become(p api.Pane) {
 	p.ID = "p1"
-	s.Before = s.Pane.State
+	s.Before = s.Pane
 	s.Pane = &p
 	s.InTurn = p.State == api.StateWorking || p.State == api.StateQuestion
 	s.follow()
@@ -86,7 +86,9 @@ func TestEachKindHasItsWords(t *testing.T) {
 		"question: npm install":                        {Agent: "a", State: api.StateQuestion, Queued: 1, HeldBy: api.HeldByQuestion, Question: &api.Question{Text: "npm\ninstall"}},
 		"error: 500 ␛[2J":                              {Agent: "a", State: api.StateError, Error: &api.Failure{Text: "500 \x1b[2J"}},
 		"error: The agent exited with code 3":          {Agent: "a", State: api.StateExited, ExitCode: new(3)},
-		"limited: Usage limit":                         {Agent: "a", State: api.StateError, Error: &api.Failure{Kind: api.FailureRateLimit}},
+		"limited: Usage limit":                         {Agent: "a", State: api.StateSuspended, Limited: true},
+		"error: 429":                                   {Agent: "a", State: api.StateError, Error: &api.Failure{Kind: api.FailureRateLimit, Text: "429"}},
+		"done: Rang the bell":                          {Notification: "Rang the bell", Activity: &api.Activity{Attention: "Rang the bell"}},
 		"interrupted: Interrupted by restart":          {Agent: "a", State: api.StateSuspended, CutOff: true},
 		"interrupted: make was interrupted by restart": {Activity: &api.Activity{Command: "make", CutOff: true}},
 		"held: 2 prompts waiting after an interrupt":   {Agent: "a", State: api.StateIdle, Queued: 2, HeldBy: api.HeldByInterrupt},
@@ -142,6 +144,53 @@ func TestClearingOrQuittingDealsWithATurnButAShutdownDoesNot(t *testing.T) {
 	s.ExitSettled = true
 	s.follow()
 	s.has()
+}
+
+func TestAResumedAgentsItemGoesWithItsSessionOrWhenItIsQuit(t *testing.T) {
+	resumed := api.Pane{Agent: "agent", State: api.StateIdle, SessionID: "first", CutOff: true}
+	cleared := api.Pane{Agent: "agent", State: api.StateIdle, SessionID: "second"}
+	quit := api.Pane{Agent: "agent", State: api.StateExited, SessionID: "first", CutOff: true, ExitCode: new(0)}
+	for _, after := range []api.Pane{cleared, quit} {
+		s := newStory(t)
+		s.ExitSettled = true
+		s.turn(resumed)
+		s.has(api.ItemInterrupted)
+		s.become(after)
+		s.has()
+	}
+}
+
+func TestTheTurnThatAnAgentDiedInOutlastsItsResume(t *testing.T) {
+	s := newStory(t)
+	s.turn(api.Pane{Agent: "agent", State: api.StateExited, ExitCode: new(137)})
+	s.Turn.State = api.TurnExited
+	s.has(api.ItemError)
+	s.become(api.Pane{Agent: "agent", State: api.StateIdle, Unfinished: true})
+	if got := s.has(api.ItemError)[0].Text; !strings.Contains(got, "middle of a turn") {
+		t.Errorf("it says %q", got)
+	}
+}
+
+func TestALimitsMenuIsAnItemOnlyWhileItHoldsAPrompt(t *testing.T) {
+	s := newStory(t)
+	s.AtLimitMenu = true
+	p := api.Pane{Agent: "agent", State: api.StateQuestion, Question: &api.Question{ID: "q1"}, Limited: true}
+	s.become(p)
+	s.has(api.ItemLimited)
+	p.Queued = 1
+	p.HeldBy = api.HeldByQuestion
+	s.become(p)
+	s.has(api.ItemLimited, api.ItemQuestion)
+}
+
+func TestAnAnswerIsStillToldAfterAReboot(t *testing.T) {
+	s := newStory(t)
+	s.turn(agentIn(api.StateDone))
+	s.Turn.Response = "All pass."
+	s.reboot()
+	if got := s.has(api.ItemDone)[0].Text; got != "All pass." {
+		t.Errorf("it says %q", got)
+	}
 }
 
 func TestADismissalNeverHidesALaterItem(t *testing.T) {

@@ -31,11 +31,11 @@ func Waiting(panes []api.Pane, now time.Time) []api.Item {
 	return slices.DeleteFunc(All(panes, now), func(item api.Item) bool { return item.IsSnoozed(now) })
 }
 
-// Interrupted lists the agents whose turn a restart has ended, unless a person has put that off.
+// Interrupted lists the agents whose turn a restart has ended and who can go on, unless a person has put that off.
 func Interrupted(panes []api.Pane, now time.Time) (ids []string) {
 	isInterrupted := func(item api.Item) bool { return item.Kind == api.ItemInterrupted && !item.IsSnoozed(now) }
 	for i := range panes {
-		if p := &panes[i]; p.Agent != "" && p.StaleSince == nil && slices.ContainsFunc(p.Inbox, isInterrupted) {
+		if p := &panes[i]; p.Unfinished && p.StaleSince == nil && slices.ContainsFunc(p.Inbox, isInterrupted) {
 			ids = append(ids, p.ID)
 		}
 	}
@@ -45,7 +45,7 @@ func Interrupted(panes []api.Pane, now time.Time) (ids []string) {
 // Of returns the items that follow from a description alone, for a pane with no ledger.
 func Of(p *api.Pane) []api.Item {
 	inTurn := p.State == api.StateWorking || p.State == api.StateQuestion
-	facts := Facts{Pane: p, Now: p.Since, Looking: !p.Unseen, InTurn: inTurn}
+	facts := Facts{Pane: p, Before: p, Now: p.Since, Looking: !p.Unseen, InTurn: inTurn}
 	ledger, _ := Ledger{}.Follow(facts)
 	return ledger.Items(facts)
 }

@@ -14,12 +14,14 @@ const ownMergeLag = 5 * time.Second
 type Facts struct {
 	Pane *api.Pane
 	Now  time.Time
-	// Before is its state when the ledger last followed it.
-	Before  api.State
+	// Before is the pane as it was when the ledger last followed it.
+	Before  *api.Pane
 	Looking bool // it has the focus in some terminal
 	InTurn  bool
 	// Turn is the turn that runs, or else the last that has ended. It may be zero.
 	Turn api.Turn
+	// AtLimitMenu is set while its question is only the menu that an agent opens at a usage limit.
+	AtLimitMenu bool
 	// OwnsWorktree is set for the one pane that speaks for a worktree with no agent.
 	OwnsWorktree bool
 	// ExitSettled is set once an exit is known not to be part of a shutdown.
@@ -48,11 +50,13 @@ func (f Facts) causes() (found []cause) {
 	return found
 }
 
+// question leaves the menu of a usage limit to the limit's own item, unless a prompt waits behind it.
 func (f Facts) question() (cause, bool) {
-	if f.Pane.Question == nil {
+	p := f.Pane
+	if p.Question == nil || f.AtLimitMenu && p.HeldBy != api.HeldByQuestion {
 		return cause{}, false
 	}
-	return cause{api.ItemQuestion, f.Pane.Question.ID}, true
+	return cause{api.ItemQuestion, p.Question.ID}, true
 }
 
 // outcome is how an agent's last turn has ended.
@@ -60,16 +64,20 @@ func (f Facts) outcome() (cause, bool) {
 	p := f.Pane
 	kind := api.ItemDone
 	switch {
-	case p.Agent == "":
+	case p.Agent == "", p.State == api.StateExited:
 		return cause{}, false
-	case p.Error != nil && p.Error.Kind == api.FailureRateLimit:
+	case p.Limited:
 		kind = api.ItemLimited
+	case p.Error != nil && p.Error.Kind == api.FailureRateLimit && f.Turn.State == api.TurnRunning:
+		return cause{}, false // Its transcript is about to say whether this is a usage limit.
 	case p.Error != nil, p.State == api.StateError:
 		kind = api.ItemError
 	case f.InTurn:
 		return cause{}, false
 	case p.CutOff:
 		kind = api.ItemInterrupted
+	case p.Unfinished: // The agent has been resumed, and the turn that it died in has not.
+		kind = api.ItemError
 	case p.State != api.StateDone:
 		return cause{}, false
 	}
@@ -104,6 +112,8 @@ func (f Facts) program() (cause, bool) {
 		return cause{api.ItemQuestion, reportedAt}, true
 	case reported == api.StateDone:
 		return cause{api.ItemDone, reportedAt}, true
+	case f.Pane.Notification != "": // A look at the pane is all that it asks for.
+		return cause{api.ItemDone, "notification"}, true
 	}
 	return cause{}, false
 }
@@ -150,7 +160,7 @@ func orZero[T any](known *T) (value T) {
 func (f Facts) outlasts(e Entry) bool {
 	p := f.Pane
 	switch e.Kind {
-	case api.ItemDone, api.ItemError, api.ItemLimited:
+	case api.ItemDone, api.ItemError, api.ItemLimited, api.ItemInterrupted:
 		_, hasAnother := f.outcome()
 		return p.Agent != "" && e.About == f.Turn.ID && !f.InTurn && !hasAnother && !f.isPutAway()
 	case api.ItemUnmerged:
@@ -163,10 +173,12 @@ func (f Facts) outlasts(e Entry) bool {
 
 // isPutAway reports whether a person has cleared the conversation, or quit the agent.
 func (f Facts) isPutAway() bool {
-	p := f.Pane
-	cleared := p.State == api.StateIdle && (f.Before == api.StateDone || f.Before == api.StateError)
+	p, before := f.Pane, f.Before
+	cleared := p.State == api.StateIdle && (before.State == api.StateDone || before.State == api.StateError)
+	// An agent that was resumed is idle already, so only its session shows that.
+	isInAnotherSession := before.SessionID != "" && p.SessionID != "" && before.SessionID != p.SessionID
 	quit := p.State == api.StateExited && f.ExitSettled && p.ExitCode != nil && *p.ExitCode == 0
-	return cleared || quit
+	return cleared || isInAnotherSession || quit
 }
 
 // isMergedByPerson reports whether the branch is merged, and the last turn was over by then.
@@ -178,6 +190,6 @@ func (f Facts) isMergedByPerson() bool {
 
 // beginsSilently reports whether no event of the pane's tells of a new item that holds up work.
 func (f Facts) beginsSilently(c cause) bool {
-	followsFailure := c.about == api.HeldByError || c.about == api.HeldByExit
+	followsFailure := c.about == api.HeldByError || c.about == api.HeldByExit || f.Pane.Limited
 	return c == agentDied || c.kind == api.ItemHeld && !followsFailure
 }

@@ -33,10 +33,12 @@ func (f Facts) words(c cause) string {
 		return "Interrupted by restart"
 	case c.kind == api.ItemLimited:
 		return DescribeLimit(p, f.Now)
+	case c.kind == api.ItemError && f.Turn.State == api.TurnExited:
+		return "The agent exited in the middle of a turn"
 	case c.kind == api.ItemError:
 		return cmp.Or(orZero(p.Error).Text, orZero(f.Turn.Error).Text, "The turn failed")
 	}
-	return cmp.Or(string(p.LastMessage), "Finished")
+	return cmp.Or(string(p.LastMessage), string(f.Turn.Response), "Finished with no message")
 }
 
 // DescribeLimit says when a pane's usage limit ends, in this machine's time.
@@ -83,6 +85,9 @@ func describeHold(p *api.Pane) string {
 		return string(p.WaitsFor)
 	}
 	waiting := count(p.Queued, "prompt") + " waiting"
+	if isBehindTurn := p.HeldBy == api.HeldByError || p.HeldBy == api.HeldByInterrupt; isBehindTurn && (p.Limited || p.CutOff) {
+		return waiting + " behind an unfinished turn"
+	}
 	switch p.HeldBy {
 	case api.HeldByError, api.HeldByInterrupt:
 		return waiting + " after an " + string(p.HeldBy)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -122,6 +123,8 @@ func wording(event api.Event, pane api.Pane) (verb, body string) {
 	switch {
 	case event.Type == api.EventReminder:
 		return "waits for you", itemOf(event, pane).Text
+	case pane.Limited && (q != nil && q.Kind == api.KindDialog || event.State == api.StateError):
+		return "has stopped", inbox.DescribeLimit(&pane, time.Now())
 	case q != nil && q.Kind == api.KindPermission && q.Tool != "":
 		return "asks", string(q.Tool) + ": " + q.Text
 	case q != nil:

@@ -98,6 +98,7 @@ func isOnItsWay(t *turns.Turn) bool { return t.HeldBy == "" && !t.Command }
 func (c *Conversation) Continue(u Unfinished, isLost bool, now time.Time) (*turns.Turn, error) {
 	c.now = now
 	if earlier := c.queue.Continuation(); earlier != nil {
+		c.limitWait.At = time.Time{} // A crash can leave the wait stored beside its continuation.
 		return earlier, nil
 	}
 	t, err := c.continuable()
@@ -151,13 +152,18 @@ func (c *Conversation) isStillWanted(continuation *turns.Turn) bool {
 	return t != nil && t.Origin() == continuation.Continues
 }
 
-// closesMenuFor reports whether the open question is the menu of a usage limit, which hailmux closes to let t through.
-func (c *Conversation) closesMenuFor(t *turns.Turn) bool {
+// IsAtLimitMenu reports whether the open question is the menu of a usage limit, which hailmux can close.
+func (c *Conversation) IsAtLimitMenu() bool {
 	a, q := c.agent, c.status.Question
-	if t == nil || t.Continues == "" || t.HeldBy != "" || a == nil || q == nil || c.limited() == nil {
+	if a == nil || q == nil || c.limited() == nil {
 		return false
 	}
 	return q.Kind == api.KindDialog && q.ID != a.stuckMenu && a.Limits.Declining(q) > 0
+}
+
+// closesMenuFor reports whether hailmux closes the open question to let t through.
+func (c *Conversation) closesMenuFor(t *turns.Turn) bool {
+	return t != nil && t.Continues != "" && t.HeldBy == "" && c.IsAtLimitMenu()
 }
 
 // closeLimitMenu chooses the one option that changes nothing and buys nothing.

@@ -17,8 +17,8 @@ import (
 // outcomeWait is how long a turn that shows as failed gets to have its outcome read.
 const outcomeWait = 5 * time.Second
 
-// limitAlarm wakes the loop when a usage limit ends.
-type limitAlarm struct {
+// alarm wakes the loop when a usage limit or a snooze ends. Unlike the loop's timer, it counts the time that the machine sleeps.
+type alarm struct {
 	at   time.Time
 	stop func() // nil while it is not set
 	// isContinuing is set from when it has rung until the continuation is queued.
@@ -99,21 +99,27 @@ func (p *Pane) meetLimit() {
 	}
 }
 
-// watchLimitEnd keeps the alarm set for the end of a usage limit, and acts on it.
-func (p *Pane) watchLimitEnd() {
+// continueIfDue acts on the end of a usage limit.
+func (p *Pane) continueIfDue() {
 	if p.record.Settled && p.record.State == api.StateExited { // It was no shutdown that ended the agent.
 		p.talk.StopWaiting()
 	}
-	var due time.Time
-	if p.opened && p.active.Err() == nil && !p.alarm.isContinuing {
-		due = p.talk.DueAt()
-	}
-	if clock.Due(due, p.now) {
+	if p.isInService() && !p.alarm.isContinuing && clock.Due(p.talk.DueAt(), p.now) {
 		p.alarm.isContinuing = true
-		due = time.Time{}
 		go p.continueUnasked()
 	}
-	p.setAlarm(due)
+}
+
+func (p *Pane) isInService() bool { return p.opened && p.active.Err() == nil }
+
+func (p *Pane) nextAlarm() time.Time {
+	switch {
+	case !p.isInService():
+		return time.Time{}
+	case p.alarm.isContinuing:
+		return p.record.Inbox.Deadline()
+	}
+	return clock.Earliest(p.talk.DueAt(), p.record.Inbox.Deadline())
 }
 
 func (p *Pane) setAlarm(at time.Time) {

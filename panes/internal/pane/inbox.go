@@ -16,10 +16,11 @@ func (p *Pane) followInbox(info *api.Pane, before *Snapshot) (reminders []string
 	facts := inbox.Facts{
 		Pane:        info,
 		Now:         p.now,
-		Before:      before.Info.State,
+		Before:      &before.Info,
 		Looking:     p.shared.Set.Looking(p.ID),
 		InTurn:      p.talk.InTurn(),
 		Turn:        p.talk.LastWork(),
+		AtLimitMenu: p.talk.IsAtLimitMenu(),
 		ExitSettled: p.record.Settled,
 	}
 	if info.Agent == "" && info.Worktree != "" && p.checkout != nil {

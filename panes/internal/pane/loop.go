@@ -131,10 +131,11 @@ func (p *Pane) step(apply func()) {
 		p.carryOut(p.talk.Advance(p.now))
 	})
 	p.watchTurn()
-	p.watchLimitEnd()
+	p.continueIfDue()
 	p.runTimers()
 	p.settleActivity()
 	p.publish()
+	p.setAlarm(p.nextAlarm())
 	p.saveIfDue()
 	p.waiters = slices.DeleteFunc(p.waiters, (*waiter).release)
 }
@@ -204,7 +205,7 @@ func (p *Pane) nextDeadline() time.Time {
 	if p.active.Err() != nil {
 		return time.Time{}
 	}
-	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.record.Inbox.Deadline(), p.activity.Deadline())
+	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.activity.Deadline())
 }
 
 func (p *Pane) runTimers() {

@@ -162,7 +162,7 @@ type state struct {
 	checkout         *checkout.Checkout
 	folderFollowedAt time.Time
 	watched          watchedTurn
-	alarm            limitAlarm
+	alarm            alarm
 
 	// These are deadlines, and zero while nothing is due.
 	talkAt       time.Time

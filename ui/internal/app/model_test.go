@@ -135,6 +135,7 @@ func TestNextWaitingGoesOnToWhatIsStuckButNotToWhatWasRead(t *testing.T) {
 func TestAReturnIsSummedUpAndOneKeyIsOfferedForInterruptedTurns(t *testing.T) {
 	panes := agents(working, done, api.StateSuspended)
 	panes[2].CutOff = true
+	panes[2].Unfinished = true
 	panes[2].Inbox = inbox.Of(&panes[2])
 	r := newRig(t, 80, 24, panes...)
 	r.shows(t, "1 turn interrupted: ^Q I continues all")

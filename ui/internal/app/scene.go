@@ -12,6 +12,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/ui/internal/display"
@@ -152,7 +153,7 @@ func (m *Model) advice(pane *api.Pane) string {
 		return orClose(m.ctx.Chord(actions.Restart), "run again")
 	case pane.State == api.StateSuspended && len(pane.Command) > 0:
 		return orClose("enter", "run again")
-	case pane.Unfinished && pane.State != api.StateQuestion && (pane.Limited || pane.Queued == 0 || pane.CutOff):
+	case pane.Unfinished && (pane.Limited || pane.State != api.StateQuestion && (pane.Queued == 0 || pane.CutOff)):
 		return m.unfinishedAdvice(pane)
 	case pane.Activity != nil && pane.Activity.CutOff:
 		return s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Rerun), Does: "run again"}}, m.size.Cols)
@@ -177,11 +178,8 @@ func (m *Model) unfinishedAdvice(pane *api.Pane) string {
 	hint := widget.Hint{Key: m.ctx.Chord(actions.Continue), Does: "continue"}
 	var notice string
 	switch {
-	case pane.ContinuesAt != nil:
-		notice = "Goes on at " + pane.ContinuesAt.Local().Format("Mon 15:04")
-		hint.Does = "try now"
-	case pane.LimitedUntil != nil:
-		notice = "Limit ends " + pane.LimitedUntil.Local().Format("Mon 15:04")
+	case pane.Limited:
+		notice = inbox.DescribeLimit(pane, time.Now())
 		hint.Does = "try now"
 	case pane.Queued > 0:
 		notice = widget.Count(pane.Queued, "prompt") + " held"

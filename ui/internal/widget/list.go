@@ -26,6 +26,9 @@ func (l *List) SetCount(count int) {
 // Shown returns how many items the last picture had room for.
 func (l *List) Shown() int { return l.shown }
 
+// End returns the index after the last item in the last picture.
+func (l *List) End() int { return min(l.top+l.shown, l.count) }
+
 // Move moves the cursor by some items, stopping at the ends.
 func (l *List) Move(by int) { l.Index = Clamp(l.Index+by, 0, l.count-1) }
 
@@ -62,7 +65,7 @@ func (l *List) Draw(s *Styles, width, height int, item func(index int) []string)
 	lowest := min(l.Index, l.count-l.shown)
 	l.top = Clamp(l.top, highest, lowest)
 	var lines []string
-	for i := l.top; i < min(l.top+l.shown, l.count); i++ {
+	for i := l.top; i < l.End(); i++ {
 		for _, line := range Fill(item(i), itemHeight) {
 			lines = append(lines, s.Row(line, width, i == l.Index))
 		}

@@ -48,7 +48,7 @@ func (b bodySource) draw() []string {
 	case q != nil && q.Kind == api.KindPermission, it.isCutOffCommand():
 		lines = prose.Code(s.Bold, b.text, b.width) // A command is shown exactly.
 	case it.showsAnswer():
-		lines = prose.Markdown(s, cmp.Or(b.text, "The agent left no message."), b.width)
+		lines = prose.Markdown(s, b.text, b.width)
 	default:
 		lines = prose.Text(s.Text, b.text, b.width)
 	}
@@ -85,9 +85,11 @@ func (it *item) text() string {
 	case it.question() != nil:
 		return p.Question.Text
 	case it.showsAnswer():
-		return string(p.LastMessage)
+		return cmp.Or(string(p.LastMessage), it.Text) // An agent that was resumed has none.
 	case it.isCutOffCommand():
 		return string(p.Activity.Command)
+	case it.showsOutput() && strings.HasSuffix(strings.TrimSpace(it.output), it.Text):
+		return strings.TrimSpace(it.output)
 	case it.showsOutput():
 		return strings.TrimSpace(strings.TrimSpace(it.output) + "\n\n" + it.Text)
 	case it.Kind == api.ItemHeld:
@@ -96,6 +98,8 @@ func (it *item) text() string {
 		return "A restart ended this turn. If you continue, the agent is asked to go on where it stopped."
 	case it.Kind != api.ItemUnmerged && p.Error != nil:
 		return p.Error.Text
+	case it.Kind == api.ItemLimited:
+		return "A usage limit ended this turn. When it goes on, the agent is asked to continue where it stopped."
 	}
 	return it.Text
 }

@@ -146,6 +146,9 @@ func questionHeadline(q *api.Question) string {
 
 func doneHeadline(p *api.Pane) string {
 	switch {
+	case p.Agent == "" && p.Notification != "":
+		return "Calls for you"
+	case p.Agent == "":
 	case p.Work.Unfinished() != "":
 		return "Stopped: " + p.Work.Unfinished()
 	case chrome.CheckOf(p).HasFailed():
@@ -180,7 +183,7 @@ func (in *inbox) status(it *item) []string {
 	case in.confirming > 0:
 		style = s.Warning
 		text = fmt.Sprintf("It will not ask again. Press %d to confirm.", in.confirming)
-	case it.isSnoozed() && it.pane.ContinuesAt == nil:
+	case it.isSnoozed() && !it.goesOnByItself():
 		text = "Snoozed until " + todo.TimeOfDay(*it.SnoozedUntil, time.Now())
 	case it.hasFailure() && it.pane.Activity.SentTo != "":
 		text = "Sent to " + plain.Line(string(it.pane.Activity.SentTo))

@@ -23,6 +23,8 @@ const (
 	// With less room than this, one item shows at a time.
 	minListWidth  = 56
 	minListHeight = 12
+	// spareRows are for items that come while the inbox is open.
+	spareRows = 2
 
 	// These are the columns of a row.
 	maxNameWidth = 16
@@ -53,14 +55,17 @@ func (in *inbox) Draw(width, height int) views.Page {
 	in.listArea = image.Rectangle{}
 	if width >= minListWidth && height >= minListHeight {
 		page.Lines = []string{" " + s.Bold.Render(s.Cut(in.sumUp(waiting), width-2))}
-		in.listArea = image.Rect(0, 1, width, 1+widget.Clamp(in.firstCount, height/5, height/3))
+		in.listArea = image.Rect(0, 1, width, 1+widget.Clamp(in.firstCount+spareRows, height/5, height/3))
 		page.Lines = append(page.Lines, in.rows()...)
-		page.Lines = append(page.Lines, s.Rule(width))
+		page.Lines = append(page.Lines, in.ruleBelowRows(width))
 	} else {
 		page.Note = s.Dots(in.position(), page.Note)
 		if height >= minListHeight {
-			// Always two lines, so that the options stay where they are.
-			for _, line := range widget.Fill(widget.Wrap(in.sumUp(waiting), width-2), 2) {
+			sum := widget.Wrap(in.sumUp(waiting), width-2)
+			if in.sumHeight == 0 {
+				in.sumHeight = widget.Clamp(len(sum), 2, height/6)
+			}
+			for _, line := range widget.Fill(sum, in.sumHeight) {
 				page.Lines = append(page.Lines, " "+s.Bold.Render(line))
 			}
 			page.Lines = append(page.Lines, s.Rule(width))
@@ -72,6 +77,22 @@ func (in *inbox) Draw(width, height int) views.Page {
 	page.Lines = append(page.Lines, widget.Indent(widget.Fill(detail, in.detailArea.Dy()), " ", " ")...)
 	page.Cursor = cursor
 	return page
+}
+
+// ruleBelowRows says how many items wait below the last row on show.
+func (in *inbox) ruleBelowRows(width int) string {
+	s := in.ctx.Styles
+	hidden := 0
+	for _, it := range in.items[in.list.End():] {
+		if it.isWaiting() {
+			hidden++
+		}
+	}
+	if hidden == 0 {
+		return s.Rule(width)
+	}
+	label := fmt.Sprintf(" %s %d more ", s.Glyphs.Down, hidden)
+	return s.Rule(1) + s.Warning.Render(label) + s.Rule(width-1-widget.Width(label))
 }
 
 // sumUp is the first line.
@@ -136,7 +157,7 @@ func (in *inbox) rowKeys(it *item, width int) string {
 	switch {
 	case !it.isOpen():
 		return s.Muted.Render(plain.Line(it.outcome))
-	case it.isSnoozed():
+	case it.isSnoozed() && !it.goesOnByItself():
 		return s.Muted.Render("snoozed until " + todo.TimeOfDay(*it.SnoozedUntil, time.Now()))
 	}
 	lines := splitKeys(in.resolvingKeys(it), width)

@@ -1,7 +1,7 @@
 // Package inbox shows the items that wait for a person, with the keys that resolve them.
 //
 // A stray key could approve a command. So an item is one question as it was
-// first seen, new items join at the end, the cursor never moves by itself, and
+// first seen, a new one joins at the end, the cursor never moves by itself, and
 // Enter alone never approves.
 //
 //	inbox.go   the list, and moving about in it
@@ -44,6 +44,11 @@ func (it *item) isOpen() bool    { return it.outcome == "" }
 func (it *item) isSnoozed() bool { return it.isOpen() && it.IsSnoozed(time.Now()) }
 func (it *item) isWaiting() bool { return it.isOpen() && !it.isSnoozed() }
 
+// goesOnByItself reports whether it is a usage limit that is being waited out, which the server lists as snoozed.
+func (it *item) goesOnByItself() bool {
+	return it.Kind == api.ItemLimited && it.pane.ContinuesAt != nil
+}
+
 // question returns the dialog that the item is about, or nil.
 func (it *item) question() *api.Question {
 	if it.Kind != api.ItemQuestion {
@@ -66,6 +71,8 @@ type inbox struct {
 	// firstCount is how many items there were at first. The list's height follows
 	// from it, so that a new item never moves an option under the mouse.
 	firstCount int
+	// sumHeight is the lines that the first summary took in a narrow terminal. It stays for the same reason.
+	sumHeight int
 
 	// These belong to the selected item.
 	scroll     int
@@ -98,7 +105,7 @@ func New(ctx *views.Context) views.View {
 
 func (in *inbox) Init() tea.Cmd { return tea.Batch(in.markRead(), in.loadOutput()) }
 
-// sync brings the items up to date and appends the new ones.
+// sync brings the items up to date and adds the new ones.
 func (in *inbox) sync() {
 	var listed []*item
 	for _, listing := range todo.All(in.ctx.Panes, time.Now()) {
@@ -116,9 +123,24 @@ func (in *inbox) sync() {
 			it.outcome = "no longer waiting"
 		}
 	}
-	in.items = append(in.items, listed...)
+	for _, it := range listed {
+		in.add(it)
+	}
 	in.dropOldRows()
 	in.list.SetCount(len(in.items))
+}
+
+// add gives a new item the row of its pane's last of that kind, so that dead rows do not push it
+// out of sight. It never takes the row under the cursor, and a question always gets a new one.
+func (in *inbox) add(added *item) {
+	isReplaced := func(old *item) bool {
+		return old.gone && old != in.selected() && old.Pane == added.Pane && old.Kind == added.Kind
+	}
+	if i := slices.IndexFunc(in.items, isReplaced); i >= 0 && added.Kind != api.ItemQuestion {
+		in.items[i] = added
+		return
+	}
+	in.items = append(in.items, added)
 }
 
 func (it *item) refresh(now *item) {
@@ -278,7 +300,7 @@ func (in *inbox) press(press tea.KeyPressMsg) tea.Cmd {
 		}
 	default:
 		if it := in.selected(); it != nil {
-			return in.run(slices.Concat(in.resolvingKeys(it), in.commonKeys(it)), press)
+			return in.run(slices.Concat(in.resolvingKeys(it), in.commonKeys(it), []key{in.continueAllKey()}), press)
 		}
 	}
 	return nil

@@ -173,14 +173,16 @@ func record[P, R any](r *viewtest.Rig, method api.Method[P, R], result R) *[]P {
 }
 
 func TestEachKindHasTheKeysThatResolveIt(t *testing.T) {
-	limit := &api.Failure{Kind: api.FailureRateLimit}
+	soon := new(time.Now().Add(time.Hour))
 	for _, c := range []struct {
 		pane api.Pane
 		key  string
 		want any
 	}{
 		{api.Pane{Agent: "a", State: api.StateError}, "t", api.ContinueParams{Pane: "p1"}},
-		{api.Pane{Agent: "a", Error: limit, LimitedUntil: new(time.Now().Add(time.Hour))}, "w", api.ContinueParams{Pane: "p1", AfterLimit: true}},
+		{api.Pane{Agent: "a", Limited: true, LimitedUntil: soon}, "w", api.ContinueParams{Pane: "p1", AfterLimit: true}},
+		{api.Pane{Agent: "a", Limited: true, ContinuesAt: soon}, "w", api.ContinueParams{Pane: "p1", Cancel: true}},
+		{api.Pane{State: api.StateExited, Activity: &api.Activity{Failed: true, CanSend: true}}, "t", api.RestartParams{Pane: "p1"}},
 		{api.Pane{Agent: "a", CutOff: true}, "c", api.ContinueParams{Pane: "p1"}},
 		{api.Pane{Agent: "a", State: api.StateExited, ExitCode: new(1)}, "t", api.RestartParams{Pane: "p1"}},
 		{api.Pane{Agent: "a", Queued: 1, HeldBy: api.HeldByError}, "c", api.QueueParams{Pane: "p1", Action: api.QueueResume}},
@@ -204,13 +206,42 @@ func TestEachKindHasTheKeysThatResolveIt(t *testing.T) {
 
 func TestContinuingAllRunsNoCommand(t *testing.T) {
 	r, _ := open(t,
-		api.Pane{ID: "p1", Agent: "a", CutOff: true},
+		api.Pane{ID: "p1", Agent: "a", CutOff: true, Unfinished: true},
 		api.Pane{ID: "p2", Activity: &api.Activity{Command: "make deploy", CutOff: true}},
-		api.Pane{ID: "p3", Agent: "a", CutOff: true})
+		api.Pane{ID: "p3", Agent: "a", CutOff: true, Unfinished: true})
 	continued, rerun := record(r, api.Continue, api.Turn{}), record(r, api.Rerun, api.Nothing{})
 	if r.Press("C"); len(*continued) != 2 || len(*rerun) != 0 || r.Toasted != "Continuing 2 turns." {
 		t.Errorf("it continued %v, ran %v, and said %q", *continued, *rerun, r.Toasted)
 	}
+}
+
+func TestAFailureGoesToTheAgentThatIsPicked(t *testing.T) {
+	r, _ := open(t,
+		api.Pane{ID: "p1", Activity: &api.Activity{Failed: true, CanSend: true}},
+		api.Pane{ID: "p2", Agent: "a"},
+		api.Pane{ID: "p3", Agent: "a"})
+	sent := record(r, api.SendFailure, api.Turn{})
+	r.Press("s", "down", "enter")
+	if !slices.Equal(*sent, []api.SendFailureParams{{Pane: "p1", To: "p3"}}) {
+		t.Errorf("it sent %+v", *sent)
+	}
+}
+
+func TestNoItemWaitsOutOfSightUntold(t *testing.T) {
+	failed := func(count int, at time.Time) (panes []api.Pane) {
+		for i := range count {
+			panes = append(panes, api.Pane{ID: fmt.Sprint("p", i), Agent: "a", State: api.StateError, Since: at})
+		}
+		return withItems(panes...)
+	}
+	r, _ := open(t, failed(4, time.Now())...)
+	r.Height = 18 // The list has six rows.
+	r.SetPanes(failed(4, time.Now().Add(time.Minute))...)
+	if text := r.Text(); strings.Count(text, "t try again") != 4 || strings.Contains(text, "more") {
+		t.Errorf("four turns have failed again:\n%s", text)
+	}
+	r.SetPanes(failed(8, time.Now().Add(time.Minute))...)
+	r.Shows("3 more")
 }
 
 func TestChoosingASnoozeNeverAnswers(t *testing.T) {

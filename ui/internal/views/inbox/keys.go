@@ -32,9 +32,13 @@ type key struct {
 	commits bool
 }
 
+func committing(name, does string, run func() tea.Cmd) key {
+	return key{Hint: widget.Hint{Key: name, Does: does}, commits: true, run: run}
+}
+
 // calling returns a key that makes a call. If that succeeds, the item has that outcome.
 func calling[P, R any](in *inbox, it *item, name, does string, method api.Method[P, R], params P, outcome string) key {
-	return key{Hint: widget.Hint{Key: name, Does: does}, commits: true, run: func() tea.Cmd { return settle(in, it, method, params, outcome) }}
+	return committing(name, does, func() tea.Cmd { return settle(in, it, method, params, outcome) })
 }
 
 // plainKey returns a key that does nothing that cannot be taken back.
@@ -105,13 +109,20 @@ func (in *inbox) continueKeys(it *item) (keys []key) {
 	case it.Kind == api.ItemError:
 		return []key{calling(in, it, "t", "try again", api.Continue, now, "continued")}
 	case it.Kind == api.ItemInterrupted:
-		all := key{Hint: widget.Hint{Key: "C", Does: "continue all"}, commits: true, run: func() tea.Cmd { return ContinueAll(in.ctx) }}
-		return []key{calling(in, it, "c", "continue", api.Continue, now, "continued"), all}
+		return []key{calling(in, it, "c", "continue", api.Continue, now, "continued"), in.continueAllKey()}
 	}
-	if p.ContinuesAt == nil && p.LimitedUntil != nil && time.Now().Before(*p.LimitedUntil) {
+	switch {
+	case p.ContinuesAt != nil:
+		keys = append(keys, calling(in, it, "w", "stop waiting", api.Continue, api.ContinueParams{Pane: p.ID, Cancel: true}, ""))
+	case p.LimitedUntil != nil && time.Now().Before(*p.LimitedUntil):
 		keys = append(keys, calling(in, it, "w", "go on then", api.Continue, api.ContinueParams{Pane: p.ID, AfterLimit: true}, ""))
 	}
 	return append(keys, calling(in, it, "t", "try now", api.Continue, now, "continued"))
+}
+
+// continueAllKey works on any row, since it is about all of them.
+func (in *inbox) continueAllKey() key {
+	return committing("C", "continue all", func() tea.Cmd { return ContinueAll(in.ctx) })
 }
 
 func (in *inbox) resumeKey(it *item) key {
@@ -160,7 +171,7 @@ func (in *inbox) workKeys(it *item) (keys []key) {
 		return nil
 	}
 	if chrome.CheckOf(&p).HasFailed() || p.Work != nil && p.Work.PR.HasFailed() {
-		keys = append(keys, key{Hint: widget.Hint{Key: "f", Does: "fix the check"}, commits: true, run: func() tea.Cmd { return check.Fix(in.ctx, p) }})
+		keys = append(keys, committing("f", "fix the check", func() tea.Cmd { return check.Fix(in.ctx, p) }))
 	}
 	keys = append(keys, plainKey("g", "review", func() { in.ctx.Open(review.New(in.ctx, p)) }))
 	if p.Work != nil && p.Work.Base != "" {
@@ -177,7 +188,7 @@ func (in *inbox) commonKeys(it *item) (keys []key) {
 		keys = append(keys, k)
 	}
 	switch {
-	case it.outcome == dismissed, it.isSnoozed() && it.pane.ContinuesAt == nil:
+	case it.outcome == dismissed, it.isSnoozed() && !it.goesOnByItself():
 		mark("u", "bring back", api.MarkUnread, "")
 	case it.answerable() && it.Unread:
 		mark("u", "read", api.MarkRead, "")
@@ -194,6 +205,9 @@ func (in *inbox) commonKeys(it *item) (keys []key) {
 		keys = append(keys, plainKey("enter", "go to pane", func() { in.ctx.Jump(pane.ID) }))
 	case pane.SessionID != "":
 		keys = append(keys, plainKey("enter", "conversation", func() { in.ctx.Open(reader.Live(in.ctx, pane, false)) }))
+	}
+	if it.Kind == api.ItemInterrupted || it.Kind == api.ItemHeld { // There c goes on, and a second press must not copy.
+		return keys
 	}
 	return append(keys, plainKey("c", "copy", func() { in.ctx.Copy(it.text()) }))
 }
