@@ -39,7 +39,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Output, api.Life, api.Explain, api.Rename, api.Restart, api.Close, api.Reopen, api.Worktree, api.Work, api.PaneChanges,
 		api.PaneDiff, api.Send, api.Result, api.Messages, api.Queue, api.Interrupt, api.Answer, api.Events, api.HistorySearch, api.HistoryRead,
 		api.HistoryExport, api.HistoryResume, api.HistoryArchive, api.HistoryForget, api.HistoryDelete, api.HistoryScripted, api.HistoryChanges, api.Hosts,
-		api.Inbox, api.MarkItem, api.WorktreeList, api.WorktreeRemove,
+		api.Inbox, api.MarkItem, api.Continue, api.WorktreeList, api.WorktreeRemove,
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
 		api.Report, api.Rerun, api.GetFailure, api.SendFailure,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,

@@ -70,7 +70,12 @@ func TestTheSecondLineSaysWhatMattersNow(t *testing.T) {
 		{api.StateIdle, shell(api.Activity{Command: "make", Running: true}), []string{"○ a running", "  make"}},
 		{api.StateIdle, shell(api.Activity{Command: "make", ExitCode: new(2), Failed: true}), []string{"✗ a failed", "  exit 2: make"}},
 		{api.StateIdle, shell(api.Activity{Running: true, Failed: true, Ports: []int{3000}, Attention: "Failed to compile"}), []string{"✗ a :3000", "  Failed to compile"}},
-		{api.StateIdle, shell(api.Activity{Attention: "Deployed"}), []string{"? a calling", "  Deployed"}},
+		{api.StateIdle, shell(api.Activity{Command: "serve", Running: true, OK: true, Ports: []int{3000}}), []string{"✓ a :3000", "  serve"}},
+		{api.StateIdle, shell(api.Activity{Attention: "Resting", Reported: "idle"}), []string{"○ a", "  Resting"}},
+		{api.StateIdle, func(p *api.Pane) {
+			shell(api.Activity{Attention: "Deployed"})(p)
+			p.Notification = "Deployed"
+		}, []string{"? a calling", "  Deployed"}},
 	} {
 		panes := agents(c.state)
 		panes[0].Name = "a"

@@ -79,6 +79,10 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		sum.Command = safeLine(p.Activity.Command)
 	}
 	sum.setAge(p, now)
+	// A server whose output says that all is well is green, but is not counted as finished.
+	if sum.State == api.StateIdle && p.Activity != nil && p.Activity.Running && p.Activity.OK {
+		sum.State = api.StateDone
+	}
 	return sum
 }
 
@@ -133,7 +137,7 @@ func hasFailedCommand(p *api.Pane) bool { return p.Activity != nil && p.Activity
 
 // callsForAttention reports whether a program has rung the bell or sent a notification.
 func callsForAttention(p *api.Pane) bool {
-	return p.State == api.StateIdle && p.Activity != nil && p.Activity.Attention != ""
+	return p.State == api.StateIdle && p.Activity != nil && p.Notification != ""
 }
 
 // awaitsSchedule reports whether an agent has answered, but will go on by itself.
