@@ -17,7 +17,7 @@ func BaseBranch(ctx context.Context, dir string) (string, error) {
 	if !ok {
 		return "", errNoRepository
 	}
-	return place.findBase(ctx, reader(ctx, place.Top))
+	return place.findBase(ctx, askedReader(place.Top))
 }
 
 func (p Place) findBase(ctx context.Context, git runner) (string, error) {

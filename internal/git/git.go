@@ -82,8 +82,8 @@ func reader(ctx context.Context, dir string) runner {
 	return r
 }
 
-// askedReader is a reader for what a person asked for. It runs the content
-// filters, since without them a file that has not changed may seem to have.
+// askedReader is a reader for what a person asked for, or for what reads no file. It runs
+// the content filters, since without them a file that has not changed may seem to have.
 func askedReader(dir string) runner {
 	r := writer(dir, nil)
 	r.env = append(r.env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "HAILMUX_NOTHING=")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strconv"
@@ -13,43 +12,26 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/git/internal/gittest"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "hailmux-git-")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	for _, entry := range []string{
-		home.EnvHome + "=" + dir,
-		"GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.com",
-	} {
-		name, value, _ := strings.Cut(entry, "=")
-		_ = os.Setenv(name, value)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { gittest.Main(m) }
 
-func sh(t *testing.T, dir, script string) string {
-	t.Helper()
-	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", script, err, out)
-	}
-	return strings.TrimSpace(string(out))
-}
+var sh = gittest.Sh
+
+var template gittest.Template
 
 func repository(t *testing.T) string {
 	t.Parallel()
-	return sh(t, t.TempDir(), `git init -qb main api; cd api; mkdir src
-		seq 10 > src/a; seq 20 40 > moved; echo x > gone; echo same > touched; echo '*.log' > .gitignore
-		git add .; git commit -qm first; pwd -P`)
+	repo := template.Copy(t, func(dir string) {
+		sh(t, dir, `git init -qb main api; cd api; mkdir src
+			seq 10 > src/a; seq 20 40 > moved; echo x > gone; echo same > touched; echo '*.log' > .gitignore
+			git add .; git commit -qm first`)
+	}) + "/api"
+	sh(t, repo, "exec git update-index --refresh")
+	return repo
 }
 
 func equal[T any](t *testing.T, got, want T) {

@@ -78,7 +78,7 @@ func (w Worktree) Loss(ctx context.Context) (Loss, error) {
 		return Loss{}, nil // That was settled when its removal began.
 	}
 	s := &survey{worktree: w.place()}
-	git := s.worktree.gitFolderReader(ctx)
+	git := s.worktree.gitFolderReader()
 	var uncommitted, ignored []string
 	var err error
 	if w.hasFolder() {

@@ -143,7 +143,7 @@ func (w Worktree) Describe(ctx context.Context) api.WorktreeEntry {
 		return entry
 	}
 	entry.Branch = api.NullString(w.CheckedOut(ctx))
-	git := w.place().gitFolderReader(ctx)
+	git := w.place().gitFolderReader()
 	if base := w.base(ctx); base != "" {
 		if ahead, _, err := distance(ctx, git, "HEAD", branchPrefix+base); err == nil {
 			entry.Ahead = &ahead
@@ -160,7 +160,7 @@ func (w Worktree) Describe(ctx context.Context) api.WorktreeEntry {
 // base is empty if the worktree has no base branch, or git cannot tell.
 func (w Worktree) base(ctx context.Context) string {
 	place := w.place()
-	git := place.gitFolderReader(ctx)
+	git := place.gitFolderReader()
 	tips, err := branchTips(ctx, git)
 	if err != nil {
 		return ""
@@ -169,9 +169,10 @@ func (w Worktree) base(ctx context.Context) string {
 	return base
 }
 
-// gitFolderReader returns a runner for a checkout's refs and index, which needs none of its files.
-func (p Place) gitFolderReader(ctx context.Context) runner {
-	git := reader(ctx, p.gitDir)
+// gitFolderReader returns a runner for a checkout's refs and index, which needs none of its files,
+// and so comes to no content filter.
+func (p Place) gitFolderReader() runner {
+	git := askedReader(p.gitDir)
 	git.env = append(git.env, "GIT_DIR="+p.gitDir)
 	return git
 }

@@ -97,7 +97,7 @@ func (p Place) Branch(ctx context.Context) string {
 		return p.rebasing
 	}
 	if p.head == reftableHead {
-		git := p.gitFolderReader(ctx)
+		git := p.gitFolderReader()
 		if branch, _ := git.run(ctx, "branch", "--show-current"); branch != "" {
 			return branch
 		}
@@ -158,7 +158,7 @@ func registeredTop(gitDir string) string {
 // A folder may be missing. A main checkout that cannot be found is given as its git folder.
 func (p Place) CheckoutsOf(ctx context.Context, branch string) (tops []string) {
 	all := p.registered()
-	git := Place{gitDir: p.commonDir}.gitFolderReader(ctx)
+	git := Place{gitDir: p.commonDir}.gitFolderReader()
 	// Git fails for what is not set.
 	if bare, _ := git.run(ctx, "config", "--type=bool", "core.bare"); bare != "true" {
 		all[p.commonDir] = strings.TrimSuffix(p.commonDir, "/.git")

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 
@@ -39,3 +40,19 @@ func (p *Place) readProgress() {
 
 // InProgress names the command that has stopped half way, as far as files alone tell.
 func (p Place) InProgress() string { return p.inProgress }
+
+// AskInProgress also finds what leaves a file in other repositories, and a ref where there are reftables.
+func (p Place) AskInProgress(ctx context.Context) string {
+	if p.inProgress != "" || p.head != reftableHead {
+		return p.inProgress
+	}
+	for _, mark := range progressMarks {
+		if !mark.isRef {
+			continue
+		}
+		if _, err := askedReader(p.Top).run(ctx, "rev-parse", "--verify", "--quiet", mark.name); err == nil {
+			return mark.command
+		}
+	}
+	return ""
+}

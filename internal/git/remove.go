@@ -55,7 +55,7 @@ func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
 	if !w.NewBranch || base == "" || base == w.Branch {
 		return nil
 	}
-	git := Place{gitDir: place.commonDir}.gitFolderReader(ctx)
+	git := Place{gitDir: place.commonDir}.gitFolderReader()
 	if _, err := git.run(ctx, "merge-base", "--is-ancestor", branchPrefix+w.Branch, branchPrefix+base); err == nil {
 		_, _ = git.run(ctx, "branch", "--delete", "--force", w.Branch) // Git refuses while it is checked out elsewhere.
 	}

@@ -55,7 +55,7 @@ func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error)
 		Behind:     s.relation.behind,
 		Merged:     s.relation.merged,
 		Conflicts:  FirstFiles(s.relation.conflicts),
-		InProgress: api.NullString(cmp.Or(p.inProgress, p.inProgressInTables(ctx, s.git))),
+		InProgress: api.NullString(p.AskInProgress(ctx)),
 		Unresolved: FirstFiles(unresolved(ctx, s.git)),
 	}
 	return s, nil
@@ -64,22 +64,6 @@ func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error)
 // FirstFiles cuts a list to what a pane's description may hold. Nil stays nil.
 func FirstFiles(paths []string) []string {
 	return slices.Clone(paths[:min(len(paths), api.MaxWorkFiles)])
-}
-
-// inProgressInTables finds what leaves a file in other repositories, and a ref where there are reftables.
-func (p Place) inProgressInTables(ctx context.Context, git runner) string {
-	if p.head != reftableHead {
-		return ""
-	}
-	for _, mark := range progressMarks {
-		if !mark.isRef {
-			continue
-		}
-		if _, err := git.run(ctx, "rev-parse", "--verify", "--quiet", mark.name); err == nil {
-			return mark.command
-		}
-	}
-	return ""
 }
 
 // unresolved lists the files that have conflicts now, or is nil if git cannot tell.

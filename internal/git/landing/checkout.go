@@ -144,14 +144,9 @@ func anyEdit(edit) bool { return true }
 
 // inProgress names the git command that has stopped half way here, or is empty.
 func (c *Checkout) inProgress(ctx context.Context) string {
-	if place, _ := git.Locate(c.top); place.InProgress() != "" {
-		return place.InProgress()
-	}
-	// Where refs are kept in reftables, no file tells of these.
-	for ref, command := range map[string]string{"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"} {
-		if _, err := c.resolve(ctx, ref); err == nil {
-			return command
-		}
+	place, _ := git.Locate(c.top)
+	if command := place.AskInProgress(ctx); command != "" {
+		return command
 	}
 	if truepath.Exists(filepath.Join(c.gitDir, "sequencer")) {
 		return "cherry-pick or revert"

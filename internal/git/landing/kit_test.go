@@ -2,31 +2,23 @@ package landing
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
-	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/git/internal/gittest"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "hailmux-landing-")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	path := os.Getenv("PATH")
-	os.Clearenv()
-	for name, value := range map[string]string{"PATH": path, "HOME": dir, home.EnvHome: dir, "GIT_CONFIG_NOSYSTEM": "1"} {
-		_ = os.Setenv(name, value)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { gittest.Main(m) }
 
 // repo is a main checkout and a worktree on the branch "work". It is its own [Guard].
 type repo struct {
@@ -36,21 +28,37 @@ type repo struct {
 	check string // a script
 }
 
+var template gittest.Template
+
 func newRepo(t *testing.T) *repo {
 	t.Parallel()
-	return newRepoWith(t, "work", "")
+	root := template.Copy(t, func(dir string) { makeRepo(t, dir, "work", "") })
+	r := openRepo(t, root, root+"/trees/main/work")
+	r.inWork(`git update-index --refresh; git -C "$MAIN" update-index --refresh`)
+	return r
 }
 
 func newRepoWith(t testing.TB, branch, setup string) *repo {
-	r := &repo{t: t, Checkout: &Checkout{}}
-	r.root = r.sh(t.TempDir(), "pwd -P")
-	r.sh(r.root, `git init -qb main main; cd main; git config user.name Dev; git config user.email dev@example.com
-		mkdir -p .git/hooks; seq 10 > a; seq 10 > b; seq 10 > c; echo '*.log' > .gitignore
+	root := truepath.Of(t.TempDir())
+	return openRepo(t, root, makeRepo(t, root, branch, setup))
+}
+
+// makeRepo returns the worktree's folder.
+func makeRepo(t testing.TB, root, branch, setup string) string {
+	gittest.Sh(t, root, `ROOT=$(pwd -P); git init -qb main main; cd main
+		seq 10 | tee a b > c; echo '*.log' > .gitignore
 		`+setup+`
 		git add .; git commit -qm first`)
-	worktree, err := git.AddWorktree(t.Context(), git.WorktreeSpec{From: r.root + "/main", Branch: branch, Parent: r.root + "/trees"})
-	r.must(err)
-	r.Checkout, err = Open(worktree.Path, os.Environ())
+	worktree, err := git.AddWorktree(t.Context(), git.WorktreeSpec{From: root + "/main", Branch: branch, Parent: root + "/trees"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return worktree.Path
+}
+
+func openRepo(t testing.TB, root, top string) *repo {
+	files, err := Open(top, os.Environ())
+	r := &repo{Checkout: files, t: t, root: root}
 	r.must(err)
 	return r
 }
@@ -100,11 +108,38 @@ func (r *repo) diverge() {
 
 // state is the refs, and each checkout's index, files and unfinished commands.
 func (r *repo) state() string {
-	return r.inMain(`git for-each-ref; for top in "$MAIN" "$WORK"; do cd "$top"
-		git rev-parse HEAD; git ls-files -s; git status --porcelain --ignored
-		find . -name .git -prune -o -type f -exec cksum {} + | sort
-		ls "$(git rev-parse --git-dir)" | grep -E '^MERGE_HEAD|rebase|lock|hailmux-s' || true
+	state := r.inMain(`git for-each-ref; for top in "$MAIN" "$WORK"; do cd "$top"
+		git status --porcelain=v2 --branch --ignored
 	done`)
+	halfDone := regexp.MustCompile(`^MERGE_HEAD|rebase|lock|hailmux-s`)
+	for _, gitDir := range []string{r.commonDir, r.gitDir} {
+		entries, err := os.ReadDir(gitDir)
+		r.must(err)
+		for _, entry := range entries {
+			if halfDone.MatchString(entry.Name()) {
+				state += "\n" + filepath.Join(gitDir, entry.Name())
+			}
+		}
+	}
+	return state + r.files(r.root+"/main") + r.files(r.top)
+}
+
+// files names each regular file of a checkout, with its content.
+func (r *repo) files(top string) (listed string) {
+	r.must(filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == ".git" && entry.IsDir():
+			return fs.SkipDir
+		case entry.Type().IsRegular():
+			content, err := os.ReadFile(path)
+			listed += fmt.Sprintf("\n%s %q", path, content)
+			return err
+		}
+		return nil
+	}))
+	return listed
 }
 
 // refuses requires an error with that code and text, and that nothing has changed.

@@ -312,7 +312,7 @@ func TestOtherKindsOfRepository(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := newRepoWith(t, "work", setup+"; git config user.name Dev; git config user.email dev@example.com")
+			r := newRepoWith(t, "work", setup)
 			r.diverge()
 			r.inWork("echo new > new")
 			r.must(r.merging(MergeSpec{Message: "m"})())

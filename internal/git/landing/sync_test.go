@@ -15,7 +15,7 @@ func TestACommitTakesAllThatIsNotIgnored(t *testing.T) {
 	r.refuses(api.CodeHookFailed, "no way", r.committing)
 	r.inWork("hook pre-commit true; git init -q inner")
 	r.refuses(api.CodeRefused, `"inner/" is a repository`, r.committing)
-	r.inWork("rm -rf inner; git config user.useConfigOnly true; git config --unset user.email")
+	r.inWork("rm -rf inner; git config user.useConfigOnly true")
 	r.refuses(api.CodeFailed, "email", r.committing)
 
 	r.inWork("git config user.email dev@example.com")

@@ -2,25 +2,16 @@ package snapshot
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git/internal/gittest"
 )
 
-func TestMain(m *testing.M) {
-	for _, entry := range []string{
-		"HOME=/nonexistent", "XDG_CONFIG_HOME=/nonexistent", "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=test", "GIT_COMMITTER_NAME=test", "EMAIL=test@example.com",
-	} {
-		name, value, _ := strings.Cut(entry, "=")
-		_ = os.Setenv(name, value)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { gittest.Main(m) }
 
 // checkout is a repository with a store beside it.
 type checkout struct {
@@ -37,7 +28,7 @@ func newCheckout(t testing.TB, script string) checkout {
 	top := filepath.Join(dir, "repo")
 	equal(t, os.Mkdir(top, 0o700), nil)
 	c := checkout{New(filepath.Join(dir, "store"), top, []string{dir + "/state"}, testLimits), t}
-	c.sh("git init -qb main --template=; mkdir .git/info; git config gc.auto 0\n" + script)
+	c.sh("git init -qb main\n" + script)
 	return c
 }
 
@@ -45,13 +36,7 @@ const commit = "\ngit add -A; git commit -qm work\n"
 
 func (c checkout) sh(script string) string {
 	c.t.Helper()
-	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir = c.top
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		c.t.Fatalf("%s: %v\n%s", script, err, out)
-	}
-	return strings.TrimSpace(string(out))
+	return gittest.Sh(c.t, c.top, script)
 }
 
 func (c checkout) snapshot() *Snapshot {

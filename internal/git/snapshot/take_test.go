@@ -56,7 +56,7 @@ func TestTheUsersRepositoryIsNotTouchedAndNoneOfItsProgramsRuns(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t, "seq 9 > a; echo 1 > b; echo 2 > c"+commit+`echo '* filter=f diff=d merge=m' > .gitattributes; echo '*.o' > .gitignore; touch x.o
 		for key in core.fsmonitor filter.f.clean filter.f.smudge diff.d.textconv diff.external merge.m.driver; do git config $key "touch $PWD/../ran; cat"; done
-		mkdir .git/hooks; printf '#!/bin/sh\ntouch ../ran' > .git/hooks/post-index-change; chmod +x .git/hooks/*
+		printf '#!/bin/sh\ntouch ../ran' > .git/hooks/post-index-change; chmod +x .git/hooks/*
 		find .git -type f -exec touch -t 202001010000 {} +`)
 	const describe = "find .git -type f -exec ls -li {} +"
 	before := c.sh(describe)
