@@ -77,6 +77,13 @@ func TestTheDemosTourLeadsFromOnePromptToAMergedMain(t *testing.T) {
 	term.Press("Enter")
 	term.Await("Merged discount-codex into main.")
 
+	term.Press(testkit.Prefix, "5", testkit.Prefix, "M")
+	term.Await("Land discount-codebuddy", "Discard")
+	term.Click(term.Find("Discard"))
+	term.Await("this would be lost")
+	term.Press("r", "y")
+	term.Await("Closed the pane and removed its worktree.")
+
 	project, _ := filepath.Glob(filepath.Join(h.Path("~/.."), "*", "hailmux-demo-*", "tour"))
 	if len(project) != 1 {
 		t.Fatalf("the tour's project is one of %q", project)

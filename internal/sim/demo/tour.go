@@ -18,11 +18,11 @@ const tourText = `Three agents, from one prompt to a merged main
  1  ^Q n   Start them, as it says below. ^Q is Ctrl+Q.
  2  ^Q A   See the attempts side by side.
  3  c      Check them all, and trust the command with y. One fails.
- 4  f      Give the failure to its agent.
+ 4  f      With the cursor on that one, give its agent the failure.
  5  Enter  Review it: c writes a comment, and S sends it.
  6  m      Land it. Enter checks and merges.
  7  m      Land the second. It conflicts: a asks its agent.
- 8  ^Q M   Land it again. The third is yours to discard.
+ 8  ^Q M   Land it again. In the tab of the third, choose Discard.
 
 The agents are simulated, and each answer names the next step.
 The check, git and the conflict are real.

@@ -102,6 +102,19 @@ func TestAQuestionShowsInPlaceOfTheLastAnswer(t *testing.T) {
 	r.FitsAnySize()
 }
 
+func TestAnAttemptSaysHowItStandsToItsBase(t *testing.T) {
+	panes := attemptsAtOnePrompt(3)
+	panes[0].Work = &api.WorkStatus{InProgress: "rebase"}
+	panes[1].Work = &api.WorkStatus{Base: "main", Conflicts: []string{"a.go"}}
+	panes[2].Work = &api.WorkStatus{Merged: new(true)}
+	r, _ := open(t, panes)
+	r.Shows("rebase unfinished", "conflicts with main", "merged")
+	if done := strings.Count(r.Text(), " done"); done != 2 {
+		t.Errorf("%d are shown as done:\n%s", done, r.Text())
+	}
+	r.FitsAnySize()
+}
+
 func TestTheCursorStaysOnItsAttemptAndInView(t *testing.T) {
 	panes := attemptsAtOnePrompt(5)
 	r, _ := open(t, panes)

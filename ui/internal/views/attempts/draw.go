@@ -93,7 +93,11 @@ func (v *view) band(most int, part func(*attempt) []string) []string {
 func (v *view) summary(a *attempt, width int) []string {
 	s := v.ctx.Styles
 	agent := a.pane
-	agent.Work = nil // The check has a line of its own here, so the state is only the agent's.
+	if agent.Work != nil {
+		work := *agent.Work
+		work.Check = nil // It has a line of its own here.
+		agent.Work = &work
+	}
 	sum := chrome.Summarize(v.ctx, &agent, time.Now())
 	look, glyph := sum.Look(s)
 	lines := []string{
@@ -105,6 +109,12 @@ func (v *view) summary(a *attempt, width int) []string {
 	}
 	if c := a.changes; c != nil && len(c.Files) > 0 {
 		lines[len(lines)-1] = lineCounts(s, c.Added, c.Removed) + s.Muted.Render(" in "+widget.Count(len(c.Files)+c.Omitted, "file"))
+	}
+	switch {
+	case sum.Work.Hazard != "":
+		lines = append(lines, sum.Work.StyledHazard(s))
+	case sum.Work.Merged:
+		lines = append(lines, s.Good.Render("merged"))
 	}
 	for i, line := range lines {
 		lines[i] = s.Cut(line, width)

@@ -86,13 +86,18 @@ func (d *dialog) takesMessage() bool {
 func (d *dialog) ask() (choice, bool) {
 	server := d.ctx.Caller
 	pane := d.ref()
-	toast := "Gave it to " + chrome.Name(&d.pane) + "."
+	name := chrome.Name(&d.pane)
+	toast := func(turn api.Turn, err error) (string, error) {
+		if turn.State.Ended() { // A failed run goes to the agent only once.
+			return name + " has had this failure already.", err
+		}
+		return "Gave it to " + name + ".", err
+	}
 	c := choice{doing: "Asking the agent", asksAgent: true}
 	about := func(code, label string) (choice, bool) {
 		c.label = "Ask the agent to " + label
 		c.do = func(ctx context.Context) (string, error) {
-			_, err := api.AskAgent.Call(ctx, server, api.AskParams{Pane: pane.Pane, Code: code})
-			return toast, err
+			return toast(api.AskAgent.Call(ctx, server, api.AskParams{Pane: pane.Pane, Code: code}))
 		}
 		return c, true
 	}
@@ -107,10 +112,7 @@ func (d *dialog) ask() (choice, bool) {
 		return about(api.CodeCheckFailed, "fix the check")
 	}
 	c.label = "Ask the agent to fix the pull request's checks"
-	c.do = func(ctx context.Context) (string, error) {
-		_, err := api.SendPRCheck.Call(ctx, server, pane)
-		return toast, err
-	}
+	c.do = func(ctx context.Context) (string, error) { return toast(api.SendPRCheck.Call(ctx, server, pane)) }
 	return c, d.work().PR.HasFailed()
 }
 

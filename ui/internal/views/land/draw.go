@@ -141,6 +141,7 @@ func (d *dialog) hints(choices []choice) (hints []widget.Hint) {
 	add(d.cursor(choices) >= 0, "enter", "choose")
 	add(d.cursor(choices) < 0 && len(choices) > 0, "down", "select")
 	add(slices.ContainsFunc(choices, asksAgent), "a", "ask the agent")
+	add(chrome.CheckOf(&d.pane).HasFailed(), "o", "output")
 	add(d.takesMessage(), "e", "message")
 	add(d.canMerge() && d.plan.HasCheck, "c", "check")
 	add(d.canMerge() && d.plan.Kept == "", "x", "close after")

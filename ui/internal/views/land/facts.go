@@ -22,7 +22,9 @@ func (d *dialog) facts(width int) (lines []string) {
 	}
 	_, stop := s.State(api.StateError)
 	if d.plan != nil {
-		lines = append(lines, prose.Text(s.Text, d.extent(), width)...)
+		if extent := d.extent(); extent != "" {
+			lines = append(lines, prose.Text(s.Text, extent, width)...)
+		}
 		if verdicts := d.verdicts(); verdicts != "" {
 			lines = append(lines, s.Cut(verdicts, width))
 		}

@@ -20,6 +20,8 @@ type rig struct {
 	plan    api.LandingPlan
 	failure error
 	calls   []any
+	// askedTurn is the turn that a request to the agent gives.
+	askedTurn api.Turn
 }
 
 func note[P, R any](r *rig, method api.Method[P, R]) {
@@ -42,7 +44,10 @@ func open(t *testing.T, plan api.LandingPlan, unsent ...api.Comment) *rig {
 	note(r, api.Merge)
 	note(r, api.Commit)
 	note(r, api.Sync)
-	note(r, api.AskAgent)
+	api.AskAgent.Handle(&r.Mux, func(_ context.Context, params api.AskParams) (api.Turn, error) {
+		r.calls = append(r.calls, params)
+		return r.askedTurn, r.failure
+	})
 	r.Open(New(r.Context, pane))
 	return r
 }
@@ -112,6 +117,23 @@ func TestAHookThatRefusesAResolvedMergeGoesToTheAgent(t *testing.T) {
 	r.click("Commit the resolved merge")
 	r.Press("a")
 	r.called(api.CommitParams{Pane: "p1", Message: "Merge main"}, api.AskParams{Pane: "p1", Code: api.CodeHookFailed})
+}
+
+func TestAFailedChecksOutputIsOneKeyAwayAndGoesToTheAgentOnce(t *testing.T) {
+	r := open(t, api.LandingPlan{Ahead: 1, HasCheck: true})
+	failed := api.CheckResult{Output: "FAIL TestEvict"}
+	failed.State = api.CheckFailed
+	api.GetCheck.Handle(&r.Mux, func(context.Context, api.PaneRef) (*api.CheckResult, error) { return &failed, nil })
+	r.pane.Work = &api.WorkStatus{Check: &failed.CheckStatus}
+	r.SetPanes(r.pane)
+	r.Press("o")
+	r.Shows("FAIL TestEvict")
+	r.Press("esc")
+
+	r.askedTurn = api.Turn{State: api.TurnDone}
+	if r.Press("a"); r.Toasted != "cache has had this failure already." {
+		t.Errorf("it said %q", r.Toasted)
+	}
 }
 
 func TestEnterNeverTakesAChoiceThatCameInPlaceOfAnother(t *testing.T) {
