@@ -48,12 +48,13 @@ func (p Place) baseBranch(ctx context.Context, git runner, tips map[string]strin
 	if recorded != "" && tips[recorded] == "" {
 		recorded = nameAfterRenames(ctx, git, recorded)
 	}
-	if tips[recorded] != "" && recorded != own {
-		return recorded, nil
-	}
 	usual, err := defaultBranch(ctx, git, tips)
+	// With a base, the default branch would take in another's unchecked work at its first sync.
 	if err != nil || own == usual || own == recorded {
 		return "", err
+	}
+	if tips[recorded] != "" {
+		return recorded, nil
 	}
 	if main, ok := placeAt(p.Project); ok && p.IsLinked() {
 		if name := main.Branch(ctx); tips[name] != "" && name != own {

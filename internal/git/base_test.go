@@ -27,3 +27,9 @@ func TestTheBaseIsTheBranchThatWorkForkedFrom(t *testing.T) {
 	sh(t, theirs, "git switch -q main")
 	equal(t, baseBranchOf(t, theirs), "")
 }
+
+func TestTheDefaultBranchHasNoBaseInAWorktreeEither(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, "git switch -qc feature")
+	equal(t, baseBranchOf(t, worktree(t, repo, "main").Path), "")
+}
