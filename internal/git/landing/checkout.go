@@ -111,7 +111,10 @@ type edit struct {
 }
 
 func (e edit) isUntracked() bool { return e.code == "??" }
-func (e edit) isStaged() bool    { return e.code[0] != ' ' && !e.isUntracked() }
+
+// isStaged also counts a file of `git add --intent-to-add`, which keeps git from merging too.
+func (e edit) isStaged() bool { return e.code[0] != ' ' && !e.isUntracked() || e.code == " A" }
+
 func (e edit) isUnresolved() bool {
 	return strings.Contains(e.code, "U") || e.code == "AA" || e.code == "DD"
 }

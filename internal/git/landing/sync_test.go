@@ -31,6 +31,8 @@ func TestASyncKeepsWhatIsNotCommitted(t *testing.T) {
 	r.refuses(api.CodeInTheWay, `"b", "x.log"`, r.syncing)
 	r.inWork("rm x.log; git checkout -q b; edit c 1 mine; git add c")
 	r.refuses(api.CodeUncommitted, `"c"`, r.syncing)
+	r.inWork("git reset -q; echo new > new; git add -N new")
+	r.refuses(api.CodeUncommitted, `"new"`, r.syncing)
 	r.inWork("git reset -q; hook commit-msg 'exit 1'")
 	r.refuses(api.CodeHookFailed, "commit-msg", r.syncing)
 
