@@ -61,6 +61,9 @@ func warnOfGaps(changes api.Changes) {
 		if len(turn.SharedWith) > 0 {
 			output.Warnf("turn %s shared the checkout with a turn of %s, whose edits are here too", turn.ID, strings.Join(turn.SharedWith, " and "))
 		}
+		if turn.BroughtInCommits {
+			output.Warnf("turn %s brought in other commits, whose changes are here too", turn.ID)
+		}
 		if turn.Undone {
 			output.Warnf("turn %s has been undone", turn.ID)
 		}

@@ -82,7 +82,9 @@ type ChangedTurn struct {
 	Late bool `json:"late"`
 	// SharedWith are the ids of the panes whose turns ran in the checkout at the same time. The diff has their edits too.
 	SharedWith []string `json:"sharedWith"`
-	Undone     bool     `json:"undone"`
+	// BroughtInCommits is set if the turn merged, pulled, rebased onto or checked out other commits. The diff has their changes too.
+	BroughtInCommits bool `json:"broughtInCommits"`
+	Undone           bool `json:"undone"`
 }
 
 // ChangedFile is one changed file.

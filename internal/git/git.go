@@ -9,6 +9,7 @@
 // base.go finds a checkout's base branch, and standing.go says how it stands to that.
 // For it, relation.go compares the two branches, rehearsal.go tries their merge, progress.go
 // sees what git has left half done, and signs.go names the files that tell of a change.
+// brought.go tells a checkout's own commits from those that it has taken in.
 // filtered.go knows the files that cannot be compared without a content filter.
 //
 // Reading happens unasked, beside an agent that uses git too. So it keeps to

@@ -50,6 +50,9 @@ type turn struct {
 	Start   snapshot.ID `json:"start,omitempty"`
 	End     snapshot.ID `json:"end,omitempty"`
 	Failure string      `json:"failure,omitempty"`
+	// Head is the commit that was checked out at the start, if there was one.
+	Head             string `json:"head,omitempty"`
+	BroughtInCommits bool   `json:"broughtInCommits,omitempty"`
 
 	Changed    bool     `json:"changed,omitempty"`
 	LateStart  bool     `json:"lateStart,omitempty"`

@@ -175,6 +175,40 @@ func TestAFileThatATurnOnlyMovedInIsNotRemovedUnasked(t *testing.T) {
 	equal(t, b.undo(true), nil)
 }
 
+func TestATurnThatBroughtInOthersWorkIsNotUndoneUnasked(t *testing.T) {
+	const setup = `git config user.name Dev; git config user.email dev@example.com; git config maintenance.auto false
+		save() { echo $1 > $1; git add $1; git commit -qm $1; }
+		`
+	for script, want := range map[string]string{
+		"save more; git commit -q --amend -m again":           "",
+		"git merge -q --no-edit theirs":                       api.CodeRefused,
+		"git merge -q --no-commit theirs":                     api.CodeRefused,
+		"git merge -q --no-edit theirs; git branch -d theirs": api.CodeRefused,
+		"git switch -q theirs; save new; git rebase -q @ own": api.CodeRefused,
+	} {
+		t.Run(script, func(t *testing.T) {
+			b := newBench(t)
+			sh := func(script string) {
+				cmd := exec.Command("sh", "-ec", setup+script)
+				cmd.Dir = b.top
+				equal(t, cmd.Run(), nil)
+			}
+			sh(`export GIT_COMMITTER_DATE=2020-01-01T00:00:00
+				git switch -qc theirs; save first; git branch own; save other; git switch -q own; save mine`)
+			<-b.Begin("p1", "t1", time.Now())
+			sh(script)
+			<-b.End("p1", "t1", time.Now())
+			err := b.undo(false)
+			equal(t, api.CodeOf(err), want)
+			if want != "" {
+				turns, _ := b.Turns(t.Context(), "p1")
+				equal(t, turns[0].BroughtInCommits, true)
+				equal(t, b.undo(true), nil)
+			}
+		})
+	}
+}
+
 func TestAScrubLeavesOnlyWhatOtherPanesNeed(t *testing.T) {
 	b := newBench(t)
 	isStored := func(content string) bool {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/git/snapshot"
 )
 
@@ -31,6 +32,7 @@ func (t *Timeline) Begin(pane, id string, from time.Time) <-chan struct{} {
 		} else {
 			begun.Start = start.ID
 			begun.LateStart = t.store.ChangedAfter(from)
+			begun.Head = git.Head(ctx, t.top)
 		}
 		for other, theirs := range t.ledger.running() {
 			if other != pane {
@@ -89,7 +91,10 @@ func (t *Timeline) end(ctx context.Context, ended *turn, stopped time.Time) erro
 	ended.End = end.ID
 	ended.Changed = !start.HasSameFiles(end)
 	ended.LateEnd = ended.Changed && t.store.ChangedAfter(stopped)
-	return nil
+	if ended.Changed && ended.Head != "" {
+		ended.BroughtInCommits, err = git.BroughtInCommits(ctx, t.top, ended.Head, ended.StartedAt)
+	}
+	return err
 }
 
 // Cancel forgets a turn that was begun and never ran. It never waits.
@@ -133,7 +138,7 @@ func (t *turn) isLate() bool { return t.LateStart || t.LateEnd }
 func (t *turn) describe() api.ChangedTurn {
 	return api.ChangedTurn{
 		ID: t.ID, StartedAt: t.StartedAt, Running: !t.Ended, Late: t.isLate(), Undone: t.Undone,
-		SharedWith: append([]string{}, t.SharedWith...),
+		SharedWith: append([]string{}, t.SharedWith...), BroughtInCommits: t.BroughtInCommits,
 	}
 }
 

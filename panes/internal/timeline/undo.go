@@ -124,6 +124,8 @@ func (t *Timeline) turnToUndo(params api.UndoParams) (*turn, error) {
 	case len(turn.SharedWith) > 0:
 		return nil, api.Errorf(api.CodeRefused, "turn %s ran beside a turn of %s, whose edits would be undone too; see `hailmux changes %s --turn %[1]s`, and use --force",
 			turn.ID, strings.Join(turn.SharedWith, " and "), params.Pane)
+	case turn.BroughtInCommits:
+		return nil, api.Errorf(api.CodeRefused, "turn %s brought in other commits, and an undo would have the next commit revert their work; take them out with git, or use --force", turn.ID)
 	case turn.isLate():
 		return nil, api.Errorf(api.CodeRefused, "a snapshot of turn %s came late, so it may lack some of the turn's edits or hold later ones; see `hailmux changes %s --turn %[1]s`, and use --force",
 			turn.ID, params.Pane)
