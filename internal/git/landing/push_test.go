@@ -15,5 +15,9 @@ func TestTheRemotesDefaultBranchIsNeverProposed(t *testing.T) {
 	}
 	r.must(propose())
 	r.inWork("git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/work")
+	r.refuses(api.CodeNoBase, `"work"`, propose)
+
+	r.inWork("git symbolic-ref --delete refs/remotes/origin/HEAD; git remote rename origin fork")
+	r.inWork("git symbolic-ref refs/remotes/fork/HEAD refs/remotes/fork/work")
 	r.refuses(api.CodeRefused, "with no review", propose)
 }
