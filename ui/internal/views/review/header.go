@@ -116,6 +116,9 @@ func (r *review) doubtsAbout(turn *api.ChangedTurn) (doubts []string) {
 	if turn.Late {
 		doubts = append(doubts, "A snapshot came late, so this may lack some of the turn's edits, or hold later ones.")
 	}
+	if turn.BroughtInCommits {
+		doubts = append(doubts, "This turn brought in other commits. An undo keeps them, so the next commit would revert their work.")
+	}
 	var names []string
 	for _, id := range turn.SharedWith {
 		names = append(names, r.nameOfNeighbour(id))

@@ -53,9 +53,11 @@ func TestTurnsAreSteppedThroughAndSayWhatIsInDoubt(t *testing.T) {
 	r.Shows("turn 1 of 2 >  First", "A snapshot came late")
 
 	r.Press("<", ">")
-	r.turns = append(r.turns, api.ChangedTurn{ID: "t5"})
+	r.turns = append(r.turns, api.ChangedTurn{ID: "t5", BroughtInCommits: true})
 	r.Press("r")
 	r.Shows("turn 2 of 3 >  Second")
+	r.Press(">")
+	r.Shows("This turn brought in other commits")
 }
 
 func TestACommentOnARangeStaysInlineAndCanBeEditedAndDeleted(t *testing.T) {
