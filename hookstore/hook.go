@@ -62,6 +62,7 @@ func (f *Fold) noteCommonFields(h Hook) {
 	status.Model = cmp.Or(h.Model, status.Model)
 	status.Mode = cmp.Or(h.Mode, status.Mode)
 	status.Tokens = cmp.Or(h.Tokens, status.Tokens)
+	status.Window = cmp.Or(h.Window, status.Window)
 }
 
 // isWorkEvent reports whether only a running turn or a subagent fires the event.

@@ -99,8 +99,7 @@ func (f *Fold) takeBox(previous agent.Sight) {
 	showsJobCount := sight.Jobs > 0 || (draft == "" && sight.Activity == agent.Resting)
 	if showsJobCount && sight.Jobs != f.known.ScreenJobs {
 		f.known.ScreenJobs = sight.Jobs
-		f.known.Status.Background = sight.Jobs
-		f.dropTasks(func(t task) bool { return t.Kind == api.SubagentJob && sight.Jobs == 0 })
+		f.takeJobCount(sight.Jobs)
 	}
 	// A report of an error can come without words, and before the screen has them.
 	failureLacksText := f.known.RestState == api.StateError && (f.known.RestFailure == nil || f.known.RestFailure.Text == "")

@@ -1,6 +1,7 @@
 package hookstore
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -23,8 +24,8 @@ type (
 	Title agent.Title
 	// Sight is the screen.
 	Sight agent.Sight
-	// Usage is the size of the conversation in tokens, as the transcript has it.
-	Usage int
+	// Usage is the size of the conversation and of its model's context, as the transcript has them.
+	Usage struct{ Tokens, Window int }
 	// LastMessage is the last message of a turn that is done, as the transcript has it.
 	LastMessage string
 	// Exit is the end of the process, with its exit code.
@@ -47,7 +48,8 @@ type (
 func (Tick) apply(*Fold) {}
 
 func (u Usage) apply(f *Fold) {
-	f.known.Status.Tokens = int(u)
+	f.known.Status.Tokens = u.Tokens
+	f.known.Status.Window = cmp.Or(u.Window, f.known.Status.Window)
 }
 
 func (m LastMessage) apply(f *Fold) {

@@ -28,8 +28,9 @@ type Status struct {
 	LastMessage string `json:"LastMessage"`
 	// Background counts the jobs that outlived their turn.
 	Background int `json:"Background"`
-	// Tokens is the size of the conversation.
+	// Tokens is the size of the conversation, and Window the most that its model takes.
 	Tokens int `json:"Tokens"`
+	Window int `json:"Window,omitempty"`
 
 	// Life is the time of the last sign of life. Quiet is true when a working
 	// agent has given none for too long.

@@ -152,6 +152,24 @@ func (f *Fold) takeTaskList(listed []agent.Task, at time.Time) {
 	}
 }
 
+// takeJobCount takes the number that the screen shows. That can include other
+// tasks, and is missing for a moment while a resized screen is drawn again.
+func (f *Fold) takeJobCount(shown int) {
+	if shown == 0 {
+		f.dropTasks(func(t task) bool { return t.Kind == api.SubagentJob && !t.Reported })
+	}
+	listed := 0
+	for _, t := range f.known.Tasks {
+		if t.Kind == api.SubagentJob {
+			listed++
+		}
+	}
+	f.known.Status.Background = shown
+	if listed > 0 {
+		f.known.Status.Background = min(shown, listed)
+	}
+}
+
 // noteTask returns the task with that id, which it adds if it is new. It returns nil if there is no room.
 func (f *Fold) noteTask(news agent.Task, at time.Time) *task {
 	if f.findTask(news.ID) == nil && len(f.known.Tasks) < maxTasks {

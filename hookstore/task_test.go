@@ -39,6 +39,8 @@ func withSubagent(t *testing.T) *story {
 	return working(t).then(spawn, start).lists("working subagent: explore")
 }
 
+func counting(jobs int) Sight { return Sight{Box: &agent.Box{}, Activity: agent.Resting, Jobs: jobs} }
+
 func clearing() []Signal {
 	next := with(hook(agent.HookSession), func(h *Hook) { h.Session = "next" })
 	return []Signal{hook(agent.HookSessionEnded), next, box}
@@ -80,6 +82,15 @@ func TestAReportedTaskStandsUntilTheReportOfItsEnd(t *testing.T) {
 	s.then(lateList).lists()
 }
 
+func TestAReportedJobOutlastsARedrawAndIsCountedWithoutOtherTasks(t *testing.T) {
+	job := TaskReport{Task: agent.Task{ID: "b1", Kind: api.SubagentJob, Name: "Serve"}}
+	s := working(t).then(job, hook(agent.HookStop), counting(1)).wait(time.Second)
+	s.then(counting(0), counting(2)).lists("working job: Serve")
+	if got := s.Status().Background; got != 1 {
+		t.Errorf("%d jobs are counted", got)
+	}
+}
+
 func TestAJobEndsWithItsResultAndNotWithItsNews(t *testing.T) {
 	stop := fired(t, "Stop", `"background_tasks":[{"id":"j","tool_name":"Bash","title":"make","status":"running"}]`)
 	notice := func(body string) Hook {
@@ -91,7 +102,6 @@ func TestAJobEndsWithItsResultAndNotWithItsNews(t *testing.T) {
 }
 
 func TestJobsThatAreOnlyCountedGoByTheCallsLeft(t *testing.T) {
-	counting := func(jobs int) Sight { return Sight{Box: &agent.Box{}, Activity: agent.Resting, Jobs: jobs} }
 	s := working(t).then(command(agent.HookTool, "", "serve"), command(agent.HookTool, "", "watch"), hook(agent.HookStop), counting(2))
 	s.wait(time.Second).lists("working job: serve", "working job: watch")
 	s.then(counting(1)).lists("working job: job")

@@ -47,6 +47,8 @@ type Exchange struct {
 	SubagentWorks bool
 	// Tokens is the size of the conversation at its last response, or 0.
 	Tokens int
+	// Window is the most tokens that the model takes, or 0.
+	Window int
 }
 
 // Mark is what one line of a transcript says of the turn that it belongs to.
@@ -126,6 +128,7 @@ type step struct {
 	answers []string
 	atTool  bool
 	tokens  int
+	window  int
 }
 
 func (s step) hasOutput() bool { return len(s.answers) > 0 || s.atTool }
@@ -180,6 +183,7 @@ func (a *Agent) readStep(line string) (step, bool) {
 		Mark:   a.Signals.Mark(line),
 		time:   record.Time,
 		tokens: int(used.Input + used.CacheRead + used.CacheWrite + used.Output),
+		window: record.Window,
 	}
 	var prompts []string
 	for _, message := range record.Messages {
@@ -266,6 +270,7 @@ func (e *assembly) takes(s step) bool {
 func (e *assembly) add(s step) {
 	e.ID = cmp.Or(s.ID, e.ID)
 	e.Tokens = cmp.Or(s.tokens, e.Tokens)
+	e.Window = cmp.Or(s.window, e.Window)
 	e.Prompts = append(e.Prompts, s.Prompts...)
 	if s.hasOutput() {
 		e.Answers = append(e.Answers, s.answers...)

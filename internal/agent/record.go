@@ -62,6 +62,8 @@ type Record struct {
 	Tokens   Tokens
 	Total    Tokens
 	Response string
+	// Window is the most tokens that the model takes, if the record says.
+	Window int
 
 	// ID and Parent chain records into a tree. A prompt whose Parent is not the
 	// record before it has rewound the conversation.

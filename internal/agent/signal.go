@@ -153,8 +153,9 @@ type Hook struct {
 	// Started is a task that has just begun, and Ended has the ids of those that are over.
 	Started *Task
 	Ended   []string
-	// Tokens is the size of the conversation.
+	// Tokens is the size of the conversation, and Window the most that its model takes.
 	Tokens int
+	Window int
 }
 
 // The types below that have JSON tags are stored in the state folder, so those

@@ -102,6 +102,12 @@ type Failure struct {
 	Text string      `json:"text"`
 }
 
+// ContextUse is how much of its model's context a conversation takes, in tokens.
+type ContextUse struct {
+	Used   int `json:"used"`
+	Window int `json:"window"`
+}
+
 // Pane describes a pane. Its text comes from agents and people, unfiltered.
 type Pane struct {
 	ID             string     `json:"id"` // "p3", or "HOST:p3" on another machine
@@ -142,6 +148,8 @@ type Pane struct {
 	Removed    *int       `json:"removed"`
 	Worktree   NullString `json:"worktree"` // set if hailmux created it
 	WaitsFor   NullString `json:"waitsFor"` // why it takes no prompt until a person acts, and what to do
+
+	Context *ContextUse `json:"context"` // null until the agent has told both numbers
 
 	// Attempt is the same for agents that began with one prompt, each in a worktree.
 	Attempt NullString `json:"attempt"`

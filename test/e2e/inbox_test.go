@@ -22,7 +22,7 @@ func TestTheInboxAllowsDeniesAndRepliesByKeys(t *testing.T) {
 	term := h.Attach("attach", h.Open())
 
 	term.Press(testkit.Prefix, "i")
-	term.Await("2 waiting", "Allow Bash?")
+	term.Await("2 waiting", "Run this command?")
 	term.Press("y")
 	h.Await(first, api.StateDone)
 	term.Press("Tab", "n")

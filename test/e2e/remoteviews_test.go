@@ -22,7 +22,7 @@ func TestEveryViewWorksOnAPaneOfAnotherHost(t *testing.T) {
 	term.Await("far:project", "1 question")
 
 	perform(term, actions.Inbox)
-	term.Await("Allow Bash?", "echo walrus")
+	term.Await("Run this command?", "echo walrus")
 	term.Press("y")
 	far.Await("p1", api.StateDone)
 	perform(term, actions.Read)

@@ -41,6 +41,7 @@ func TestASubagentIsListedWithItsToolThroughARestart(t *testing.T) {
 		c.Write("released", "")
 		c.Run("result", c.pane, "--turn", turn, "--wait")
 		c.lists("")
+		c.AwaitPane(c.pane, "know its context", func(p api.Pane) bool { return p.Context != nil && p.Context.Window > p.Context.Used })
 	})
 }
 

@@ -24,6 +24,9 @@ func readHook(payload []byte) (agent.Hook, error) {
 	if h.Mode == "default" {
 		h.Mode = "manual"
 	}
+	if h.Subagent == "" {
+		h.Window = int(p.Get("context_window.context_window_size").Int())
+	}
 	// The dialog adds this answer to every question, and a short pane hides it.
 	for i, ask := range h.Asks {
 		if ask.Kind == api.KindQuestion && len(ask.Options) > 0 {

@@ -210,6 +210,7 @@ func readRolloutEvent(r *agent.Record, event gjson.Result) {
 	case "token_count":
 		r.Tokens = rolloutTokens(event.Get("info.last_token_usage"))
 		r.Total = rolloutTokens(event.Get("info.total_token_usage"))
+		r.Window = int(event.Get("info.model_context_window").Int())
 		// A response has no id here, so it is known by the total that it reached.
 		r.Response = fmt.Sprint(r.Total)
 	case "thread_rolled_back":

@@ -207,7 +207,7 @@ func (c *Conversation) takeOutcome(ended turns.Outcome) {
 		a.tracker.Apply(hookstore.LastMessage(ended.LastMessage), c.now)
 	}
 	if ended.Tokens > 0 {
-		a.tracker.Apply(hookstore.Usage(ended.Tokens), c.now)
+		a.tracker.Apply(hookstore.Usage{Tokens: ended.Tokens, Window: ended.Window}, c.now)
 	}
 	if ended.State == api.TurnDone && ended.Ours && c.queue.Sending() == nil {
 		a.keyboard.Leftover = ""

@@ -115,4 +115,7 @@ func (c *Conversation) Describe(p *api.Pane) {
 	if s.Tokens > 0 {
 		p.Tokens = new(s.Tokens)
 	}
+	if s.Tokens > 0 && s.Window > 0 {
+		p.Context = &api.ContextUse{Used: s.Tokens, Window: s.Window}
+	}
 }

@@ -103,8 +103,9 @@ type Outcome struct {
 	AgentTurns []string
 	// LastMessage is set for a turn that is done, if no hook gave its last message.
 	LastMessage string
-	// Tokens is the size of the conversation after it, or 0.
+	// Tokens is the size of the conversation after it, and Window the most that its model takes. Either may be 0.
 	Tokens int
+	Window int
 }
 
 // TakeNews returns what has happened since it was last called.

@@ -303,6 +303,7 @@ func (q *Queue) conclude(a Agent) {
 	for _, final = range own {
 		outcome.AgentTurns = append(outcome.AgentTurns, final.ID)
 		outcome.Tokens = cmp.Or(final.Tokens, outcome.Tokens)
+		outcome.Window = cmp.Or(final.Window, outcome.Window)
 		q.readUntil = final.Began
 	}
 	if t.Prompt == "" && len(own) > 0 && len(own[0].Prompts) > 0 {

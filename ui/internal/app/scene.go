@@ -161,7 +161,7 @@ func (m *Model) advice(pane *api.Pane) string {
 		return s.Hints([]widget.Hint{send}, m.size.Cols)
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
 		held := s.Warning.Render(widget.Count(pane.Queued, "prompt") + " held   ")
-		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "release or empty"}}, m.size.Cols)
+		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "resume or clear"}}, m.size.Cols)
 	case pane.ID == m.client.focused && chrome.EndedFailing(pane):
 		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "give to the agent"}, {Key: m.ctx.Chord(actions.Check), Does: "output"}}
 		return s.Hints(hints, m.size.Cols)

@@ -45,6 +45,9 @@ func TestTheSecondLineSaysWhatMattersNow(t *testing.T) {
 	shell := func(a api.Activity) func(*api.Pane) {
 		return func(p *api.Pane) { p.Agent, p.Activity = "", &a }
 	}
+	limit := func(until, continuesAt *time.Time) func(*api.Pane) {
+		return func(p *api.Pane) { p.Limited, p.LimitedUntil, p.ContinuesAt = true, until, continuesAt }
+	}
 	for _, c := range []struct {
 		state  api.State
 		change func(*api.Pane)
@@ -54,6 +57,8 @@ func TestTheSecondLineSaysWhatMattersNow(t *testing.T) {
 		{question, func(p *api.Pane) { p.Question.Tool = "ExitPlanMode" }, []string{"? a waiting 3h", "  Approve the plan?"}},
 		{question, func(p *api.Pane) { p.Question.Tool, p.Question.Text = "apply_patch", "retry.py" }, []string{"? a waiting 3h", "  Edit retry.py?"}},
 		{working, func(p *api.Pane) { p.Queued = 2 }, []string{"◐ a working 3h", "  Edit upload.go 2 queued"}},
+		{working, func(p *api.Pane) { p.Context = &api.ContextUse{Used: 82, Window: 200} }, []string{"◐ a working 3h", "  Edit upload.go context 41%"}},
+		{working, func(p *api.Pane) { p.Notification = "Look here" }, []string{"◐ a working 3h", "  Look here"}},
 		{done, func(*api.Pane) {}, []string{"✓ a done 3h ago", `  "All pass."`}},
 		{done, func(p *api.Pane) {
 			p.Added, p.Removed = new(84), new(12)
@@ -63,12 +68,14 @@ func TestTheSecondLineSaysWhatMattersNow(t *testing.T) {
 		{done, func(p *api.Pane) {
 			p.Subagents = []api.Subagent{{Name: "poll CI", Kind: api.SubagentScheduled, State: api.StateIdle, DueAt: &soon}}
 		}, []string{"○ a scheduled", `  "All pass."`, "  └ ○ poll CI at " + at}},
-		{api.StateError, func(p *api.Pane) { p.LimitedUntil = &soon }, []string{"✗ a limited", "  limit until " + at}},
-		{api.StateError, func(p *api.Pane) { p.LimitedUntil, p.ContinuesAt = &soon, &soon }, []string{"✗ a limited", "  goes on at " + at}},
+		{api.StateError, limit(nil, nil), []string{"✗ a limited", "  usage limit"}},
+		{api.StateError, limit(&soon, nil), []string{"✗ a limited", "  limit until " + at}},
+		{api.StateError, limit(&soon, &soon), []string{"✗ a limited", "  goes on at " + at}},
 		{api.StateIdle, func(p *api.Pane) { p.CutOff = true }, []string{"‖ a", "  interrupted by restart"}},
 		{api.StateSuspended, func(*api.Pane) {}, []string{"‖ a", "  resumes when opened"}},
 		{api.StateIdle, shell(api.Activity{Command: "make", Running: true}), []string{"○ a running", "  make"}},
-		{api.StateIdle, shell(api.Activity{Command: "make", ExitCode: new(2), Failed: true}), []string{"✗ a failed", "  exit 2: make"}},
+		{api.StateIdle, shell(api.Activity{Failed: true, Attention: "make exited with 2"}), []string{"✗ a failed", "  make exited with 2"}},
+		{api.StateIdle, shell(api.Activity{Command: "make watch", Running: true, OK: true}), []string{"✓ a ok", "  make watch"}},
 		{api.StateIdle, shell(api.Activity{Running: true, Failed: true, Ports: []int{3000}, Attention: "Failed to compile"}), []string{"✗ a :3000", "  Failed to compile"}},
 		{api.StateIdle, shell(api.Activity{Command: "serve", Running: true, OK: true, Ports: []int{3000}}), []string{"✓ a :3000", "  serve"}},
 		{api.StateIdle, shell(api.Activity{Attention: "Resting", Reported: "idle"}), []string{"○ a", "  Resting"}},
@@ -125,7 +132,7 @@ func TestTheBarsCountWhatStandsStill(t *testing.T) {
 	panes[2].CutOff = true
 	panes[3].Agent = ""
 	panes[3].Activity = &api.Activity{Failed: true}
-	panes[4].LimitedUntil = new(time.Now().Add(time.Hour))
+	panes[4].Limited = true
 	r := newRig(t, 200, 50, panes...)
 	r.shows(t, "? 1 question   ✗ 1 failed   ✗ 1 limited   ‖ 1 interrupted   ○ 1 scheduled", "i inbox 3")
 	r.hides(t, "1 done")

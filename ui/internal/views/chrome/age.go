@@ -24,7 +24,7 @@ func (sum *Summary) setAge(p *api.Pane, now time.Time) {
 		sum.Status = sum.Word
 	case isLimited(p):
 		sum.Status = word
-		if p.ContinuesAt == nil && p.LimitedUntil.After(now) {
+		if p.ContinuesAt == nil && p.LimitedUntil != nil && p.LimitedUntil.After(now) {
 			sum.ChangesAt = *p.LimitedUntil
 		}
 	case p.State == api.StateWorking:
@@ -38,7 +38,7 @@ func (sum *Summary) setAge(p *api.Pane, now time.Time) {
 	case p.State == api.StateQuestion:
 		sum.Age = strings.TrimSpace("waiting " + span)
 		sum.Status = sum.Age
-	case sum.State == api.StateDone, sum.State == api.StateError && p.State != api.StateIdle:
+	case p.State != api.StateIdle && (sum.State == api.StateDone || sum.State == api.StateError):
 		sum.Age = "just now"
 		if span != "" {
 			sum.Age = span + " ago"

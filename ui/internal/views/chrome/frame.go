@@ -76,9 +76,12 @@ func (f *Frame) bottom(border lipgloss.Style, pieces themes.Frame) string {
 	if left == "" {
 		left = f.details()
 	}
-	right := widget.Paint(s.Muted, s.Dots(f.Model, f.Usage))
-	if widget.LabelWidth(left)+widget.LabelWidth(right) > f.Rect.W-widget.EdgeEnds {
-		right = widget.Paint(s.Muted, f.Usage)
+	var right string
+	for _, text := range []string{s.Dots(f.Model, f.Usage), f.Usage, f.Context} {
+		right = widget.Paint(s.Muted, text)
+		if widget.LabelWidth(left)+widget.LabelWidth(right) <= f.Rect.W-widget.EdgeEnds {
+			break
+		}
 	}
 	return s.Edge(widget.Edge{Style: border, Pieces: pieces, Bottom: true, Left: left, Right: right}, f.Rect.W)
 }

@@ -8,6 +8,7 @@ package chrome
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 	"time"
@@ -48,6 +49,7 @@ type Summary struct {
 	Title   string
 	Model   string // with its effort
 	Usage   string // the permission mode and the context used
+	Context string // the context used, alone
 }
 
 // Summarize describes a pane as of now.
@@ -69,6 +71,7 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		Title:   safeLine(p.Title),
 		Model:   s.Dots(safeLine(p.Model), safeLine(p.Effort)),
 		Usage:   usage(s, p),
+		Context: describeContext(p),
 	}
 	if strings.HasPrefix(sum.Name, sum.Program) {
 		sum.Program = ""
@@ -79,10 +82,6 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		sum.Command = safeLine(p.Activity.Command)
 	}
 	sum.setAge(p, now)
-	// A server whose output says that all is well is green, but is not counted as finished.
-	if sum.State == api.StateIdle && p.Activity != nil && p.Activity.Running && p.Activity.OK {
-		sum.State = api.StateDone
-	}
 	return sum
 }
 
@@ -123,6 +122,8 @@ func ShownState(p *api.Pane) api.State {
 		return api.StateQuestion
 	case awaitsSchedule(p):
 		return api.StateIdle
+	case isWell(p):
+		return api.StateDone
 	}
 	return p.State
 }
@@ -137,15 +138,20 @@ func hasFailedCommand(p *api.Pane) bool { return p.Activity != nil && p.Activity
 
 // callsForAttention reports whether a program has rung the bell or sent a notification.
 func callsForAttention(p *api.Pane) bool {
-	return p.State == api.StateIdle && p.Activity != nil && p.Notification != ""
+	return p.State == api.StateIdle && p.Agent == "" && p.Notification != ""
+}
+
+// isWell reports whether a command that runs on has last printed its pane's text for success.
+func isWell(p *api.Pane) bool {
+	return p.State == api.StateIdle && p.Activity != nil && p.Activity.Running && p.Activity.OK
 }
 
 // awaitsSchedule reports whether an agent has answered, but will go on by itself.
 func awaitsSchedule(p *api.Pane) bool { return p.State == api.StateDone && p.HasScheduledPrompt() }
 
-// isLimited reports whether a usage limit has stopped the agent, and something is known of its end.
+// isLimited reports whether a usage limit has stopped the agent.
 func isLimited(p *api.Pane) bool {
-	return p.State != api.StateWorking && p.State != api.StateQuestion && (p.LimitedUntil != nil || p.ContinuesAt != nil)
+	return p.State != api.StateWorking && p.State != api.StateQuestion && p.Limited
 }
 
 func program(p *api.Pane) string {
@@ -160,15 +166,22 @@ func program(p *api.Pane) string {
 
 func usage(s *widget.Styles, p *api.Pane) string {
 	mode := safeLine(p.PermissionMode)
-	switch {
-	case p.Tokens == nil && mode != "":
-		return mode + " mode"
-	case p.Tokens == nil:
-		return ""
-	case *p.Tokens < 1000:
-		return s.Dots(mode, fmt.Sprint(*p.Tokens, " tok"))
+	if mode != "" {
+		mode += " mode"
 	}
-	return s.Dots(mode, fmt.Sprintf("%dk tok", (*p.Tokens+500)/1000))
+	return s.Dots(mode, describeContext(p))
+}
+
+// describeContext says how full the context is, or else how large, or returns "".
+func describeContext(p *api.Pane) string {
+	switch {
+	case p.Context != nil && p.Context.Window > 0:
+		percent := math.Ceil(100 * float64(p.Context.Used) / float64(p.Context.Window))
+		return fmt.Sprintf("context %.0f%%", min(percent, 100))
+	case p.Tokens != nil:
+		return fmt.Sprintf("context %.0fk", math.Ceil(float64(*p.Tokens)/1000))
+	}
+	return ""
 }
 
 func timeOfDay(t time.Time) string { return inbox.TimeOfDay(t, time.Now()) }

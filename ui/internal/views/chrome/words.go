@@ -49,6 +49,8 @@ func ShortWord(p *api.Pane) string {
 		return "failed"
 	case callsForAttention(p):
 		return "calling"
+	case isWell(p):
+		return "ok"
 	case ShownState(p) == api.StateIdle && awaitsSchedule(p):
 		return "scheduled"
 	case p.State == api.StateIdle && p.Agent == "":
@@ -61,6 +63,8 @@ func describeLimit(p *api.Pane, now time.Time) string {
 	switch {
 	case p.ContinuesAt != nil:
 		return "goes on at " + timeOfDay(*p.ContinuesAt)
+	case p.LimitedUntil == nil:
+		return "usage limit"
 	case p.LimitedUntil.After(now):
 		return "limit until " + timeOfDay(*p.LimitedUntil)
 	}
@@ -74,8 +78,10 @@ func doing(ctx *views.Context, p *api.Pane, now time.Time) (text string, pressin
 		return reason, true
 	}
 	switch {
+	case p.Agent != "" && p.Notification != "":
+		return string(p.Notification), false
 	case p.State == api.StateWorking:
-		return cmp.Or(ownTool(p), string(p.Title), programNews(p)), false
+		return cmp.Or(ownTool(p), string(p.Title), programNews(p), program(p)), false
 	case p.State == api.StateDone && p.LastMessage != "":
 		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`, false
 	case p.Agent == "" && p.State != api.StateExited:
@@ -93,8 +99,6 @@ func whyStill(p *api.Pane, now time.Time) string {
 		return Asking(p)
 	case state == api.StateError && p.Error != nil:
 		return describeFailure(p.Error)
-	case hasFailedCommand(p):
-		return describeFailedCommand(p.Activity)
 	case state == api.StateQuestion || state == api.StateError:
 		return cmp.Or(programNews(p), stateWord(p, now))
 	case queueHeld(p):
@@ -115,17 +119,6 @@ func programNews(p *api.Pane) string {
 	}
 }
 
-func describeFailedCommand(a *api.Activity) string {
-	command := cmp.Or(clip(string(a.Command)), "the command")
-	switch {
-	case a.Attention != "":
-		return string(a.Attention)
-	case a.ExitCode != nil:
-		return fmt.Sprintf("exit %d: %s", *a.ExitCode, command)
-	}
-	return command + " failed"
-}
-
 // Asking is the start of a pane's question, not yet safe to draw.
 func Asking(p *api.Pane) string {
 	q := p.Question
@@ -144,6 +137,18 @@ func Asking(p *api.Pane) string {
 		return verb + " " + subject + "?"
 	}
 	return strings.TrimSuffix("Allow "+string(q.Tool)+": "+subject, ": ") + "?"
+}
+
+// AskingBriefly heads a permission whose subject is shown in full below it.
+func AskingBriefly(p *api.Pane) string {
+	switch tool := string(p.Question.Tool); {
+	case tool == "Bash":
+		return "Run this command?"
+	case tool == "ExitPlanMode", toolVerb(tool) != "":
+		return Asking(p)
+	default:
+		return "Allow " + cmp.Or(tool, "this") + "?"
+	}
 }
 
 // toolVerb says in a person's word what a common tool does, or returns "".

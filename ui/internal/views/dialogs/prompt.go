@@ -171,7 +171,6 @@ func (p *prompt) row(index, width int) string {
 		tick = s.Heading.Render(s.Glyphs.Checked)
 	}
 	name := tick + " " + s.Text.Render(chrome.Name(&pane)) + "  " + s.Muted.Render(chrome.Project(&pane))
-	state := chrome.ShownState(&pane)
-	style, _ := s.State(state)
-	return s.Spread(name, style.Render(string(state)), width)
+	style, _ := s.State(chrome.ShownState(&pane))
+	return s.Spread(name, style.Render(chrome.ShortWord(&pane)), width)
 }

@@ -23,7 +23,7 @@ type queue struct {
 	loading views.Job
 }
 
-// Queue shows a pane's queued prompts, and releases or empties the queue.
+// Queue shows a pane's queued prompts, and resumes or clears the queue.
 func Queue(ctx *views.Context, pane api.Pane) views.View { return &queue{ctx: ctx, pane: pane} }
 
 func (q *queue) Init() tea.Cmd { return q.load() }
@@ -88,9 +88,9 @@ func (q *queue) confirmClear() {
 	if len(q.turns) == 0 {
 		return
 	}
-	empty := choice{"y", "Empty it", func() tea.Cmd { return q.act(api.QueueClear) }}
+	confirmed := choice{"y", "Clear it", func() tea.Cmd { return q.act(api.QueueClear) }}
 	reason := widget.Count(len(q.turns), "prompt") + " would never be sent."
-	q.ctx.Open(newConfirm(q.ctx, "Empty the queue?", reason, empty))
+	q.ctx.Open(newConfirm(q.ctx, "Clear the queue?", reason, confirmed))
 }
 
 func (q *queue) Draw(width, height int) views.Page {
@@ -113,7 +113,7 @@ func (q *queue) Draw(width, height int) views.Page {
 	})
 	page.Lines = append([]string{"  " + state, s.Rule(width)}, rows...)
 	page.Note = widget.Count(len(q.turns), "prompt")
-	page.Hints = append([]widget.Hint{{Key: "r", Does: "release"}, {Key: "x", Does: "empty"}}, page.Hints...)
+	page.Hints = append([]widget.Hint{{Key: "r", Does: "resume queue"}, {Key: "x", Does: "clear"}}, page.Hints...)
 	return page
 }
 
@@ -134,5 +134,5 @@ func whyHeld(by string) string {
 	case api.HeldByExit:
 		return "Held until the agent is resumed."
 	}
-	return "Held after an " + plain.Line(by) + ", until you release it."
+	return "Held after an " + plain.Line(by) + ", until you resume it."
 }

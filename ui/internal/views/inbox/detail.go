@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -113,7 +112,7 @@ func headline(it *item) string {
 	p := &it.pane
 	switch it.Kind {
 	case api.ItemQuestion:
-		return questionHeadline(p.Question)
+		return questionHeadline(p)
 	case api.ItemLimited:
 		return todo.DescribeLimit(p, time.Now())
 	case api.ItemInterrupted:
@@ -131,11 +130,11 @@ func headline(it *item) string {
 	return "Failed"
 }
 
-func questionHeadline(q *api.Question) string {
-	switch {
+func questionHeadline(p *api.Pane) string {
+	switch q := p.Question; {
 	case q == nil:
 	case q.Kind == api.KindPermission:
-		return "Allow " + cmp.Or(string(q.Tool), "this") + "?"
+		return chrome.AskingBriefly(p)
 	case q.Kind == api.KindTrust:
 		return "Trust this folder?"
 	case q.Kind == api.KindAuth:
@@ -153,6 +152,8 @@ func doneHeadline(p *api.Pane) string {
 		return "Stopped: " + p.Work.Unfinished()
 	case chrome.CheckOf(p).HasFailed():
 		return "Done, but the check failed"
+	case p.HasScheduledPrompt():
+		return "Answered, and more is scheduled"
 	case p.Background > 0:
 		return "Done, " + widget.Count(p.Background, "job") + " still running"
 	case describeWork(p) != "":

@@ -89,6 +89,10 @@ func (l paneLook) secondLine(room int) string {
 	s := l.styles
 	matter := l.matter(room)
 	aside := l.aside()
+	// The context gives way to all else.
+	if aside == "" && l.State == api.StateWorking && widget.Width(matter+" "+l.Context) <= room {
+		aside = widget.Paint(s.Muted, l.Context)
+	}
 	if room-widget.Width(aside)-1 < min(widget.Width(matter), leastRoom) {
 		aside = ""
 	}
