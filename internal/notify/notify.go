@@ -1,8 +1,9 @@
 // Package notify calls a person to a pane that nobody is looking at.
 //
-// Watch (notify.go) turns the event log into alerts, one for each event. Every
-// attached terminal sounds them in its own way (terminal.go), and the server
-// (serve.go) runs the desktop's notifier (desktop.go) and the config's command.
+// Watch (notify.go) turns the event log into alerts, one for each event and
+// few for a usage limit (limit.go). Every attached terminal sounds them in its own way
+// (terminal.go), and the server (serve.go) runs the desktop's notifier
+// (desktop.go) and the config's command.
 package notify
 
 import (
@@ -46,11 +47,14 @@ type Audience interface {
 // Watch calls alert, from any goroutine, for each event from now on that wants
 // a person who does not see the pane. It returns when ctx ends.
 func Watch(ctx context.Context, server api.Caller, audience Audience, alert func(Alert)) {
+	var told toldLimits
 	raise := func(event api.Event, stillWanted func(api.Pane) bool) {
 		pane, err := api.Get.Call(ctx, server, api.PaneRef{Pane: string(event.Pane)})
 		// A pane that has closed since needs nobody.
 		if err == nil && ctx.Err() == nil && stillWanted(pane) {
-			alert(describe(event, pane))
+			if !isAboutLimit(event, pane) || told.add(pane) {
+				alert(describe(event, pane))
+			}
 		}
 	}
 	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
@@ -123,7 +127,7 @@ func wording(event api.Event, pane api.Pane) (verb, body string) {
 	switch {
 	case event.Type == api.EventReminder:
 		return "waits for you", itemOf(event, pane).Text
-	case pane.Limited && (q != nil && q.Kind == api.KindDialog || event.State == api.StateError):
+	case isAboutLimit(event, pane):
 		return "has stopped", inbox.DescribeLimit(&pane, time.Now())
 	case q != nil && q.Kind == api.KindPermission && q.Tool != "":
 		return "asks", string(q.Tool) + ": " + q.Text

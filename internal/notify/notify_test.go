@@ -2,6 +2,7 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,6 +55,29 @@ func TestEachEventOfAnUnwatchedPaneAlertsOnce(t *testing.T) {
 	Watch(ctx, server, watching("TERM=xterm-kitty"), func(a Alert) { got = append(got, a.Title+"|"+a.Body) })
 	want := []string{"fix asks|Bash: ls", "fix asks|Bash: pwd", `fix is done|All pass.␛\`, "fix fails the check|", "fix failed|500"}
 	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAUsageLimitCallsOnce(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	pane := api.Pane{Name: "fix", Limited: true}
+	server := new(api.Mux)
+	items := []string{"p1-a", "p1-a", "p1-a", "p1-b"}
+	api.Get.Handle(server, func(context.Context, api.PaneRef) (api.Pane, error) {
+		pane.Inbox = []api.Item{{ID: items[0], Kind: api.ItemLimited}}
+		items = items[1:]
+		return pane, nil
+	})
+	api.Events.Handle(server, func(_ context.Context, _ api.EventsParams, send func(api.Event) error) error {
+		defer cancel()
+		failure := api.Event{Pane: "p1", Type: api.EventState, State: api.StateError}
+		menu := api.Event{Pane: "p1", Type: api.EventQuestionOpened, Question: &api.Question{Kind: api.KindDialog}}
+		return errors.Join(send(failure), send(menu), send(failure), send(failure))
+	})
+	var got []string
+	Watch(ctx, server, watching("TERM=xterm-kitty"), func(a Alert) { got = append(got, a.Title+"|"+a.Body) })
+	if want := slices.Repeat([]string{"fix has stopped|Usage limit"}, 2); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -104,7 +104,11 @@ func TestAMergeDealsWithAFinishedTurnAndItsWork(t *testing.T) {
 	h.Open("--cwd", folder)
 	h.Write(folder+"/new.txt", "new\n")
 	h.Run("send", pane, "hello", "--wait")
-	awaitInbox(h, api.ItemDone, api.ItemUnmerged)
+	work := awaitInbox(h, api.ItemDone, api.ItemUnmerged)[1]
+	h.Run("server", "restart")
+	if now := awaitInbox(h, api.ItemDone, api.ItemUnmerged)[1]; now.ID != work.ID {
+		t.Errorf("after a restart, %+v has become %+v", work, now)
+	}
 	h.Run("merge", pane, "-m", "Add a file")
 	awaitInbox(h)
 }

@@ -13,6 +13,10 @@ func (p *Pane) followInbox(info *api.Pane, before *Snapshot) (reminders []string
 	if !p.opened { // A stored pane does not know its state yet.
 		return nil
 	}
+	if !p.isInService() { // The server is leaving, and the pane has let go of its checkout.
+		info.Inbox = before.Info.Inbox
+		return nil
+	}
 	facts := inbox.Facts{
 		Pane:        info,
 		Now:         p.now,
