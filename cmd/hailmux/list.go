@@ -76,7 +76,7 @@ func stateText(p api.Pane) string {
 	if p.Quiet {
 		notes = append(notes, "quiet")
 	}
-	if p.Activity != nil {
+	if p.Activity != nil && p.ExitCode == nil { // An exit code says it all.
 		notes = append(notes, activityNotes(p.Activity)...)
 	}
 	if p.CutOff {
