@@ -148,11 +148,11 @@ func TestTheStripKeepsAFewLettersOfEachName(t *testing.T) {
 }
 
 func TestAgesAtRestWakeTheServerOnlyWhenOneChanges(t *testing.T) {
-	for oldest, wantWakes := range map[time.Duration]int{0: 10, 3 * time.Hour: 1, 30 * time.Hour: 0} {
+	for oldest, wantWakes := range map[time.Duration]int{0: 10, 3*time.Hour + 55*time.Minute: 1, 30*time.Hour + 55*time.Minute: 0} {
 		start := time.Now().Truncate(time.Minute)
 		panes := agents(slices.Repeat([]api.State{done, question}, 6)...)
 		for i := range panes {
-			panes[i].Since = start.Add(-oldest - 55*time.Minute*min(oldest, 1) - time.Duration(i+1)*time.Second)
+			panes[i].Since = start.Add(-oldest - time.Duration(i+1)*time.Second)
 		}
 		r := newRig(t, 200, 50, panes...)
 		wakes := 0

@@ -168,7 +168,7 @@ func (b *Sidebar) follow(key string, starts []int, selected, height int) {
 // outOfSight counts the panes beyond each end, with the most urgent state there.
 func outOfSight(s *widget.Styles, above, below []*api.Pane, width int) string {
 	if width <= StripWidth {
-		hidden := append(above, below...)
+		hidden := slices.Concat(above, below)
 		return s.Fit(s.Muted.Render(fmt.Sprintf(" +%d ", len(hidden)))+chrome.UrgentGlyph(s, hidden), width)
 	}
 	side := func(arrow string, panes []*api.Pane) string {
