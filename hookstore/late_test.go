@@ -1,6 +1,7 @@
 package hookstore
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -256,5 +257,34 @@ func TestWithoutHooksAQuestionStraightAfterRestBeginsATurn(t *testing.T) {
 	s.then(report(api.StateQuestion), permission("ls")).wait(time.Second).asks("ls")
 	if !s.Status().InTurn {
 		t.Error("the question belongs to no turn")
+	}
+}
+
+func TestTheMenuThatFollowsAFailureIsNoTurn(t *testing.T) {
+	failure := &api.Failure{Kind: api.FailureRateLimit, Text: "limit"}
+	named := func(h *Hook) { h.Turn = "a" }
+	stop := with(hook(agent.HookFailed), named)
+	stop.Failure = failure
+	output := []Signal{
+		Report{State: api.StateError, Failure: failure},
+		Report{State: api.StateWorking},
+		Report{State: api.StateQuestion, Kind: api.KindDialog},
+		dialog(api.KindDialog, "What now?", "Stop", "Upgrade"),
+	}
+	for hookAt := range len(output) + 1 {
+		for _, pause := range []time.Duration{0, 100 * time.Millisecond, time.Second} {
+			t.Run(fmt.Sprint(hookAt, " ", pause), func(t *testing.T) {
+				s := newStory(t).then(box, hook(agent.HookSession)).wait(time.Second)
+				s.then(with(prompt("go"), named), busy, report(api.StateWorking))
+				stop.At = s.clock // It fires at the failure, however late it arrives.
+				for _, signal := range slices.Insert(slices.Clone(output), hookAt, Signal(stop)) {
+					s.then(signal).wait(pause)
+				}
+				s.wait(time.Minute).asks("What now?")
+				if started, ended := s.count(TurnStarted), s.count(TurnEnded); started != 1 || ended != 1 {
+					t.Errorf("%d turns have started, and %d ended", started, ended)
+				}
+			})
+		}
 	}
 }

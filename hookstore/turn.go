@@ -156,7 +156,7 @@ func (f *Fold) settleUnconfirmedWork() {
 	if !f.hasUnconfirmedWork() {
 		return
 	}
-	if !f.outputShowsTurn() && !f.mayBeAsking() {
+	if !f.outputShowsTurn() && !f.mayBeAsking() || f.isAtMenuAfterFailure() {
 		f.known.UnconfirmedWorkAt = time.Time{}
 		return
 	}
@@ -166,6 +166,16 @@ func (f *Fold) settleUnconfirmedWork() {
 	}
 	f.beginTurn("", f.known.UnconfirmedWorkAt)
 	f.known.Turn.SeenInTitleOrScreen = true
+}
+
+// hasFailedWithHooks reports whether the last turn failed, in an agent whose next prompt would fire a hook.
+func (f *Fold) hasFailedWithHooks() bool { return f.known.RestState == api.StateError && f.HasHooks() }
+
+// isAtMenuAfterFailure reports whether the agent has opened a menu by itself, as at a
+// usage limit. It runs a command to do so, and reports that as work.
+func (f *Fold) isAtMenuAfterFailure() bool {
+	report := f.known.Report
+	return f.hasFailedWithHooks() && report.State == api.StateQuestion && report.Kind == api.KindDialog
 }
 
 // outputShowsTurn goes by the report, or else by the title and the screen.
@@ -180,7 +190,7 @@ func (f *Fold) outputShowsTurn() bool {
 func (f *Fold) unconfirmedWorkDeadline() deadline {
 	since := f.known.UnconfirmedWorkAt
 	// A command that does real work fires a hook, where there are hooks.
-	if f.known.DraftWasCommand && f.HasHooks() {
+	if f.known.DraftWasCommand && f.HasHooks() || f.hasFailedWithHooks() {
 		return commandHookWait.from(since)
 	}
 	if f.reportMayShowLoading() {
