@@ -63,7 +63,7 @@ func flood(kind string) func(*session, effort) []figure {
 	return func(s *session, size effort) []figure {
 		data := stream(kind, size.megabytes*1e6)
 		s.writeFile("stream", data)
-		s.attach(shellPane("read key; cat stream; printf " + endMark))
+		s.attach(s.shellPane("read key; cat stream; printf " + endMark))
 		s.waitUntilIdle()
 		cpu := s.cpu()
 		began := time.Now()
@@ -95,8 +95,9 @@ func echo(name string, floods int) func(*session, effort) []figure {
 }
 
 func idle(s *session, _ effort) []figure {
-	s.attach(shellPane(":"))
-	s.add(manyPanes-1, shellPane(":"))
+	pane := s.shellPane(":")
+	s.attach(pane)
+	s.add(manyPanes-1, pane)
 	s.waitUntilIdle()
 	time.Sleep(startupTimersTime)
 	before := s.cpu()
@@ -110,7 +111,7 @@ func memory(s *session, _ effort) []figure {
 		lines = fmt.Appendf(lines, "\x1b[3%dmline\x1b[m %05d of a build log, with a tail\n", 1+n%6, n)
 	}
 	s.writeFile("stream", lines)
-	pane := shellPane("until [ -e go ]; do sleep 0.1; done; cat stream; : >done.$$")
+	pane := s.shellPane("until [ -e go ]; do sleep 0.1; done; cat stream; : >done.$$")
 	s.attach(pane)
 	s.add(manyPanes-1, pane)
 	s.waitUntilIdle()
@@ -126,7 +127,7 @@ func memory(s *session, _ effort) []figure {
 
 func start(s *session, _ effort) []figure {
 	began := time.Now()
-	s.attach(shellPane(":"))
+	s.attach(s.shellPane(":"))
 	return []figure{{"to first character, ms", millis(time.Since(began))}}
 }
 

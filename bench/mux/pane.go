@@ -18,8 +18,10 @@ const (
 )
 
 // shellPane is a pane that runs script in the session's folder, and then rests.
-func shellPane(script string) []string {
-	return []string{"sh", "-c", "printf " + readyMark + "; " + script + "; exec sleep 3600"}
+// The script is a file, or its marks would be drawn as part of the pane's title.
+func (s *session) shellPane(script string) []string {
+	s.writeFile("pane.sh", []byte("printf "+readyMark+"; "+script+"; exec sleep 3600"))
+	return []string{"sh", "pane.sh"}
 }
 
 // runPane answers each key with the next echo mark, or prints without end.

@@ -33,6 +33,12 @@ func (h *Home) Write(name, content string) string {
 	return path
 }
 
+// Script writes a shell script to the home, and returns its path. A pane's frame shows
+// its command line, so a test that waits for the words of "sh -c" would find them too soon.
+func (h *Home) Script(name, text string) string {
+	return h.Write("~/"+name, "#!/bin/sh\n"+text+"\n")
+}
+
 // withoutForks writes while no other test starts a process, which would hold the
 // file open for a moment: running it then fails with "text file busy".
 func withoutForks(write func() error) error {

@@ -18,7 +18,8 @@ import (
 
 // recorder opens a pane that prints setup and saves its raw input to a file.
 func recorder(h *testkit.Home, file, setup string) string {
-	pane := h.Run("new", "--", "sh", "-c", `stty raw -echo; printf "$1recording"; exec cat >"$0"`, file, setup)
+	script := fmt.Sprintf("stty raw -echo; printf '%srecording'; exec cat >%s", setup, file)
+	pane := h.Run("new", "--", h.Script("record-"+file, script))
 	h.AwaitText(pane, "recording")
 	return pane
 }
@@ -60,7 +61,7 @@ func TestALargePasteArrivesWholeAndADeafPaneBlocksNothing(t *testing.T) {
 func TestCtrlCStopsAProgramThatIgnoresAPaste(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	term := h.Attach("new", "--attach", "--name", "deaf", "--", "sh", "-c", "stty -echo; echo asleep; exec sleep 600")
+	term := h.Attach("new", "--attach", "--name", "deaf", "--", h.Script("deaf", "stty -echo; echo asleep; exec sleep 600"))
 	term.Await("asleep")
 	term.Paste(strings.Repeat("a line\n", 100_000))
 	term.Press("C-c")
@@ -134,7 +135,7 @@ func TestCopyingPrefersTheClientsClipboardTool(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	h.Write(h.Bin+"/pbcopy", "#!/bin/sh\n[ -e broken ] && exit 1\ncat >clipboard\n")
-	term := h.Attach("new", "--attach", "--", "sh", "-c", "echo alpha beta gamma; exec sleep 600")
+	term := h.Attach("new", "--attach", "--", h.Script("words", "echo alpha beta gamma; exec sleep 600"))
 	x, y := term.Find("beta gamma")
 	term.Drag(x, y, x+3, y)
 	awaitFile(h, "clipboard", "beta")
@@ -167,7 +168,7 @@ func TestAPaneTakesTheSizeOfTheTerminalInUse(t *testing.T) {
 func TestCtrlCStopsAFlood(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	term := h.Attach("new", "--attach", "--name", "flood", "--", "yes", "more and more")
+	term := h.Attach("new", "--attach", "--name", "flood", "--", h.Script("flood", "exec yes more and more"))
 	term.Await("more and more")
 	term.Press("C-c")
 	h.Await("flood", api.StateExited)

@@ -67,7 +67,7 @@ func TestHooksAndAnExitWhileTheServerIsDownAreKept(t *testing.T) {
 func TestModesAndATerminalComeBackAfterACrash(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	pane := h.Open("--", "sh", "-c", `printf '\033[?1hready'; exec cat -v`)
+	pane := h.Open("--", h.Script("modes", `printf '\033[?1hready'; exec cat -v`))
 	term := h.Attach()
 	term.Await("ready")
 

@@ -17,9 +17,9 @@ func BenchmarkRemoteEcho(b *testing.B) {
 	far, near := testkit.New(b), testkit.New(b)
 	sshd := far.ServeSSH("")
 	near.Configure(sshd.Host("far"))
-	const program = "echo ready; exec cat"
+	program := far.Script("echo", "echo ready; exec cat")
 	terminals := map[string]*testkit.Terminal{
-		"hailmux": near.Attach("new", "--attach", "--host", "far", "--", "sh", "-c", program),
+		"hailmux": near.Attach("new", "--attach", "--host", "far", "--", program),
 		"ssh":     near.Terminal(testkit.Window{}, near.Program("ssh", append(sshd.Args, "-tt", sshd.Destination, program)...)),
 	}
 	delays := map[string][]time.Duration{}

@@ -24,7 +24,7 @@ func TestInTmuxAQuestionRingsAndTheClipboardAndColoursWork(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	agent := h.Open("claude")
-	front := h.Run("new", "--", "sh", "-c", `printf '\033[38;2;18;52;86min front\n'; exec cat`)
+	front := h.Run("new", "--", h.Script("colour", `printf '\033[38;2;18;52;86min front\n'; exec cat`))
 	term := attachInTmux(t, h, front, "set -as terminal-features ,*:RGB\n")
 
 	x, y := term.Find("front")
@@ -42,7 +42,7 @@ func TestTmuxPassesOnNotificationsAndKeysWhenAskedTo(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	agent := h.Open("claude")
-	front := h.Run("new", "--", "sh", "-c", "stty raw -echo; echo in front; exec cat >keys")
+	front := h.Run("new", "--", h.Script("record", "stty raw -echo; echo in front; exec cat >keys"))
 	term := attachInTmux(t, h, front, "set -g allow-passthrough all\nset -s extended-keys on\n")
 
 	term.Type("Aя\x1b[27;2;13~\x1b[27;5;1089~")
