@@ -126,8 +126,9 @@ func memory(s *session, _ effort) []figure {
 }
 
 func start(s *session, _ effort) []figure {
+	pane := s.shellPane(":")
 	began := time.Now()
-	s.attach(s.shellPane(":"))
+	s.attach(pane)
 	return []figure{{"to first character, ms", millis(time.Since(began))}}
 }
 

@@ -130,7 +130,12 @@ func replays(t *testing.T, h *testkit.Home, pane, agent string) {
 		}
 		got = append(got, change.State)
 	}
-	if want := h.States(pane); !slices.Equal(got[1:], want[slices.Index(want, api.StateIdle):]) {
+	want := h.States(pane)
+	// A live pane also works while its answer is read, which shows if the turn ends right after its question.
+	spell := func(states []api.State) string {
+		return strings.ReplaceAll(fmt.Sprint(states), "question working done", "question done")
+	}
+	if spell(got[1:]) != spell(want[slices.Index(want, api.StateIdle):]) {
 		t.Errorf("it replays as\n%v, but was\n%v", got, want)
 	}
 }
