@@ -37,3 +37,13 @@ func TestAChildsPortIsFoundAndNoOther(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestEffortGrowsWithWork(t *testing.T) {
+	before := Effort(os.Getpid())
+	for range 100_000 {
+		if Effort(os.Getpid()) > before {
+			return
+		}
+	}
+	t.Errorf("it stays at %d", before)
+}

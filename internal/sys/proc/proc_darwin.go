@@ -30,18 +30,39 @@ func Args(pid int) []string {
 func Cwd(pid int) string {
 	// proc_pidinfo(PROC_PIDVNODEPATHINFO) fills two vnode_info_path; the first is the folder.
 	const (
-		callPIDInfo   = 2
 		vnodePathInfo = 9
 		vnodeInfoSize = 152
 		pathSize      = 1024
 	)
 	var info [2 * (vnodeInfoSize + pathSize)]byte
-	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPIDInfo, uintptr(pid), vnodePathInfo, 0,
-		uintptr(unsafe.Pointer(&info[0])), uintptr(len(info)))
-	if errno != 0 {
+	if !pidInfo(pid, vnodePathInfo, info[:]) {
 		return ""
 	}
 	return unix.ByteSliceToString(info[vnodeInfoSize:][:pathSize])
+}
+
+// Effort returns a number that grows while a process works, and stands still while it sleeps.
+func Effort(pid int) uint64 {
+	// proc_pidinfo(PROC_PIDTASKINFO) fills a proc_taskinfo, whose two times follow two sizes.
+	const (
+		taskInfo     = 4
+		taskInfoSize = 96
+		userTime     = 16
+		systemTime   = 24
+	)
+	var info [taskInfoSize]byte
+	if !pidInfo(pid, taskInfo, info[:]) {
+		return 0
+	}
+	return binary.NativeEndian.Uint64(info[userTime:]) + binary.NativeEndian.Uint64(info[systemTime:])
+}
+
+// pidInfo is proc_pidinfo without cgo. It reports whether it has filled the record.
+func pidInfo(pid int, flavor uintptr, record []byte) bool {
+	const callPIDInfo = 2
+	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPIDInfo, uintptr(pid), flavor, 0,
+		uintptr(unsafe.Pointer(&record[0])), uintptr(len(record)))
+	return errno == 0
 }
 
 // Environ returns the environment that a process was started with, or nil.

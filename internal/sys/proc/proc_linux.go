@@ -13,24 +13,36 @@ import (
 
 // The fields of /proc/PID/stat, counted from the first after the name.
 const (
-	statState   = 0
-	statParent  = 1
-	statSession = 3
-	statThreads = 17
-	statStart   = 19
+	statState       = 0
+	statParent      = 1
+	statSession     = 3
+	statMinorFaults = 7
+	statMajorFaults = 9
+	statUserTime    = 11
+	statSystemTime  = 12
+	statThreads     = 17
+	statStart       = 19
 )
 
-// Lookup describes the process that has a pid now.
-func Lookup(pid int) (Info, error) {
+func readStat(pid int) (fields []string, err error) {
 	stat, err := os.ReadFile(procFile(pid, "stat"))
 	if err != nil {
-		return Info{}, err
+		return nil, err
 	}
 	// The name is in brackets, and may itself hold spaces and brackets.
 	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
-	fields := strings.Fields(string(afterName))
+	fields = strings.Fields(string(afterName))
 	if len(fields) <= statStart {
-		return Info{}, fmt.Errorf("the kernel's record of process %d is cut short", pid)
+		return nil, fmt.Errorf("the kernel's record of process %d is cut short", pid)
+	}
+	return fields, nil
+}
+
+// Lookup describes the process that has a pid now.
+func Lookup(pid int) (Info, error) {
+	fields, err := readStat(pid)
+	if err != nil {
+		return Info{}, err
 	}
 	// A leader that left before its other threads shows as a zombie, but is not done.
 	state := fields[statState]
@@ -40,6 +52,20 @@ func Lookup(pid int) (Info, error) {
 	info.Session, _ = strconv.Atoi(fields[statSession])
 	info.Start, _ = strconv.ParseUint(fields[statStart], 10, 64)
 	return info, nil
+}
+
+// Effort returns a number that grows while a process works, and stands still while it sleeps.
+func Effort(pid int) (effort uint64) {
+	fields, err := readStat(pid)
+	if err != nil {
+		return 0
+	}
+	// Times move in steps of 10 ms. The faults show a process that mostly waits for a disk.
+	for _, field := range []int{statUserTime, statSystemTime, statMinorFaults, statMajorFaults} {
+		count, _ := strconv.ParseUint(fields[field], 10, 64)
+		effort += count
+	}
+	return effort
 }
 
 // Args returns a process's command line, or nil.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +25,9 @@ type shell struct {
 	now      time.Time
 	sent     int
 	inSight  bool
+	isAsleep bool // its processes do nothing between looks
+	effort   uint64
+	watched  []proc.ID
 }
 
 func newShell(patterns Patterns) *shell {
@@ -76,7 +80,11 @@ func (s *shell) pass(span time.Duration, found Look) (alerts, looks int) {
 			found.commands = look.commands
 			found.isShell = look.isShell
 			found.Screen = s.listener.Screen
-			s.HasLooked(&found, s.now)
+			if !s.isAsleep {
+				s.effort++
+			}
+			found.efforts = map[proc.ID]uint64{{PID: 1}: s.effort}
+			s.watched = s.HasLooked(&found, s.now)
 		}
 	}
 	s.now = end
@@ -84,7 +92,7 @@ func (s *shell) pass(span time.Duration, found Look) (alerts, looks int) {
 }
 
 func (s *shell) alerts(span time.Duration) int {
-	alerts, _ := s.pass(span, Look{isAlone: true})
+	alerts, _ := s.pass(span, Look{})
 	return alerts
 }
 
@@ -340,7 +348,7 @@ func TestAnAgentsBellCountsOnlyInTheMiddleOfItsWork(t *testing.T) {
 
 func TestLooksBackOffAndEnd(t *testing.T) {
 	s := newShell(Patterns{})
-	if _, looks := s.pass(time.Hour, Look{isAlone: true}); looks != 1 {
+	if _, looks := s.pass(time.Hour, Look{}); looks != 1 {
 		t.Errorf("a shell at rest gets %d looks", looks)
 	}
 	s.NoteOutput(Front{}, s.now)
@@ -349,7 +357,7 @@ func TestLooksBackOffAndEnd(t *testing.T) {
 	}
 
 	s.run("serve")
-	serving := Look{Front: Front{Group: 7}, Listeners: []proc.Listener{{Port: 81}, {Port: 80}, {Port: 81}}}
+	serving := Look{Front: Front{Group: 7}, listeners: []proc.Listener{{Port: 81}, {Port: 80}, {Port: 81}}}
 	if _, looks := s.pass(time.Hour, serving); looks != 8 || !s.Deadline().IsZero() || fmt.Sprint(s.Describe().Ports) != "[80 81]" {
 		t.Errorf("%d looks find %v, and the next is at %v", looks, s.Describe().Ports, s.Deadline())
 	}
@@ -364,10 +372,31 @@ func TestLooksBackOffAndEnd(t *testing.T) {
 	}
 }
 
+func TestACommandThatSleepsIsLeftAloneUntilAProcessEnds(t *testing.T) {
+	s := newShell(Patterns{})
+	s.run("sleep 60; serve")
+	s.isAsleep = true
+	sleeping := Look{Front: Front{Group: 7}, offspring: []proc.ID{{PID: 7}}}
+	if _, looks := s.pass(time.Minute, sleeping); looks != 2 || !slices.Equal(s.watched, sleeping.offspring) {
+		t.Fatalf("it gets %d looks, and %v are watched", looks, s.watched)
+	}
+
+	// A loop of sleeps must not have looks taken for ever.
+	looks := 0
+	for i := 0; len(s.watched) > 0 && i < 100; i++ {
+		s.LookSoon(s.now)
+		_, more := s.pass(time.Minute, sleeping)
+		looks += more
+	}
+	if looks != 6 {
+		t.Errorf("the ends of its processes lead to %d looks", looks)
+	}
+}
+
 func TestAShellThatLosesItsMarksIsFollowedByItsProcesses(t *testing.T) {
 	s := newShell(Patterns{})
 	s.run("exec zsh")
-	s.pass(time.Minute, Look{Front: Front{TakesPastes: true}, isAlone: true})
+	s.pass(time.Minute, Look{Front: Front{TakesPastes: true}})
 	if s.Command.Running {
 		t.Fatal("exec runs for ever")
 	}

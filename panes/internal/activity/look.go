@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +13,8 @@ import (
 
 // No kernel says when a process begins to listen, so somebody has to look. The
 // pauses between looks double from firstPause, and begin anew with each command.
-// They end at lastPause, and then only output leads to a look.
+// They end at lastPause, or as soon as every process sleeps. After that only
+// output, or the end of a process, leads to a look.
 const (
 	firstPause = 250 * time.Millisecond
 	lastPause  = 32 * time.Second
@@ -20,6 +22,8 @@ const (
 	floodPause = 8 * time.Second
 
 	maxPorts = 32
+	// maxSleepers bounds the processes whose end is awaited, since each costs a descriptor.
+	maxSleepers = 4
 )
 
 type schedule struct {
@@ -30,12 +34,15 @@ type schedule struct {
 	// isEmpty is set if the last look found a shell that has nothing but itself.
 	isEmpty bool
 	front   Front // as of the last output
+	// efforts is what the last look found of each process.
+	efforts map[proc.ID]uint64
 }
 
 func (s *schedule) restart(now time.Time) {
 	s.pause = firstPause
 	s.dueAt = now.Add(firstPause)
 	s.isEmpty = false
+	s.efforts = nil
 }
 
 func (s *schedule) deadline() time.Time {
@@ -78,16 +85,17 @@ func (t *Tracker) LookSoon(now time.Time) {
 
 // Look is one look at a pane's processes.
 type Look struct {
-	Front     Front
-	Listeners []proc.Listener
+	Front Front
 	// Screen is called only to tell which of a command's arguments were typed.
 	Screen func() string
 
-	commands int
-	isShell  bool
-	isAlone  bool     // the pane's process has no offspring
-	argv     []string // of the group in front
-	dir      string
+	commands  int
+	isShell   bool
+	offspring []proc.ID
+	efforts   map[proc.ID]uint64
+	listeners []proc.Listener
+	argv      []string // of the group in front
+	dir       string
 }
 
 // TakeLook returns the look that is due, or nil. The caller sets its Front and Screen,
@@ -105,10 +113,14 @@ func (t *Tracker) TakeLook(now time.Time) *Look {
 
 // Run asks the kernel about a pane's process and all that it has started.
 func (l *Look) Run(root proc.ID) {
-	offspring := proc.Offspring(root.PID)
-	l.isAlone = len(offspring) == 0
-	if !l.isShell || !l.isAlone {
-		l.Listeners = proc.Listeners(append(offspring, root))
+	l.offspring = proc.Offspring(root.PID)
+	processes := append([]proc.ID{root}, l.offspring...)
+	l.efforts = map[proc.ID]uint64{}
+	for _, id := range processes {
+		l.efforts[id] = proc.Effort(id.PID)
+	}
+	if !l.isShell || len(l.offspring) > 0 {
+		l.listeners = proc.Listeners(processes)
 	}
 	if !l.isShell || l.Front.Group == 0 {
 		return
@@ -123,22 +135,34 @@ func (l *Look) Run(root proc.ID) {
 // SkipLook is in place of HasLooked, if the pane's process is gone or has become an agent.
 func (t *Tracker) SkipLook() { t.looks.isLooking = false }
 
-// HasLooked takes the result of a look.
-func (t *Tracker) HasLooked(l *Look, now time.Time) {
+// HasLooked takes the result of a look. It returns the processes whose end,
+// which may come without a word, calls for [Tracker.LookSoon].
+func (t *Tracker) HasLooked(l *Look, now time.Time) (watched []proc.ID) {
 	s := &t.looks
 	s.isLooking = false
 	if l.commands != t.commands { // The next is planned already, unless there is nothing to look at.
-		return
+		return nil
 	}
-	t.ports = portsOf(l.Listeners)
+	t.ports = portsOf(l.listeners)
 	s.pause = min(2*s.pause, 2*lastPause)
 	if l.isShell {
 		t.followFront(l, now)
 	}
-	s.isEmpty = l.isAlone && !t.Command.Running
-	if !s.isEmpty && s.pause <= lastPause {
+	s.isEmpty = len(l.offspring) == 0 && !t.Command.Running
+	isAsleep := maps.Equal(l.efforts, s.efforts)
+	s.efforts = l.efforts
+
+	for _, listener := range l.listeners {
+		watched = append(watched, listener.Process)
+	}
+	switch {
+	case s.isEmpty || s.pause > lastPause:
+	case isAsleep: // A server may be next in line, as in `sleep 5; serve`.
+		watched = append(watched, l.offspring[max(0, len(l.offspring)-maxSleepers):]...)
+	default:
 		s.dueAt = clock.Earliest(s.dueAt, now.Add(s.pause))
 	}
+	return watched
 }
 
 func portsOf(listeners []proc.Listener) (ports []int) {

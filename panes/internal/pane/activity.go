@@ -185,30 +185,30 @@ func (p *Pane) hasLooked(run *process, look *activity.Look) {
 		return
 	}
 	wasRunning := p.activity.Command.Running
-	p.activity.HasLooked(look, p.now)
+	watched := p.activity.HasLooked(look, p.now)
 	if wasRunning && !p.activity.Command.Running {
 		p.listener.ForgetVerdict()
 	}
 	p.activity.Judge(p.listener.Verdict(), p.now)
-	p.watchPorts(run, look.Listeners)
+	p.watchPorts(run, watched)
 }
 
-// watchPorts has another look taken when a process that listens ends, which it may do without a word.
-func (p *Pane) watchPorts(run *process, listeners []proc.Listener) {
+// watchPorts has another look taken when one of the processes ends.
+func (p *Pane) watchPorts(run *process, processes []proc.ID) {
 	p.stopWatchingPorts()
-	if len(listeners) == 0 {
+	if len(processes) == 0 {
 		return
 	}
 	ctx, cancel := context.WithCancel(run.watched)
 	p.unwatchPorts = cancel
 	watched := map[proc.ID]bool{}
-	for _, l := range listeners {
-		if watched[l.Process] {
+	for _, id := range processes {
+		if watched[id] {
 			continue
 		}
-		watched[l.Process] = true
+		watched[id] = true
 		go func() {
-			if l.Process.Wait(ctx) == nil {
+			if id.Wait(ctx) == nil {
 				p.do(func() { p.activity.LookSoon(p.now) })
 			}
 		}()
