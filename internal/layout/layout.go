@@ -88,6 +88,8 @@ func (l *Layout) Add(pane string, at Placement) {
 	tab := l.tabWithSpace(at.Tab)
 	if tab == nil || at.NewTab {
 		l.addTab(pane)
+		// Until a terminal is known, only this mark tells a tab that was asked for from a guess.
+		l.TabOf(pane).Manual = at.NewTab && l.Room == (Room{})
 		return
 	}
 	l.room().insert(tab, pane)
@@ -159,20 +161,37 @@ func (l *Layout) Retile(tab *Tab) {
 }
 
 // Fit tiles the layout for the terminal in use. Panes keep their tabs, except
-// the first time: until then, their tabs were only a guess.
+// the first time: until then, a tab that nobody asked for was only a guess.
 func (l *Layout) Fit(room Room) {
 	if l.Room == (Room{}) {
-		panes := l.Panes()
-		*l = Layout{Room: room, Focus: l.Focus}
-		for _, pane := range panes {
-			l.Add(pane, Placement{})
-		}
+		l.spread(room)
 		return
 	}
 	l.Room = room
 	for i := range l.Tabs {
 		if !l.Tabs[i].Manual {
 			l.Retile(&l.Tabs[i])
+		}
+	}
+}
+
+// spread places anew the panes of every tab that was a guess.
+func (l *Layout) spread(room Room) {
+	tabs := l.Tabs
+	*l = Layout{Room: room, Focus: l.Focus}
+	followsChosenTab := false
+	for _, tab := range tabs {
+		if tab.Manual {
+			l.LastTab++
+			tab.ID = l.LastTab
+			tab.Manual = !tab.Root.isPane()
+			l.Tabs = append(l.Tabs, tab)
+			followsChosenTab = true
+			continue
+		}
+		for _, pane := range tab.Panes() {
+			l.Add(pane, Placement{NewTab: followsChosenTab})
+			followsChosenTab = false
 		}
 	}
 }

@@ -80,6 +80,18 @@ func TestPanesOpenedUnseenAreSpreadForTheFirstTerminal(t *testing.T) {
 	}
 }
 
+func TestTheFirstTerminalKeepsTabsAndSplitsThatWereAskedFor(t *testing.T) {
+	var l Layout
+	l.Add("a", Placement{})
+	l.Add("b", Placement{NewTab: true})
+	l.Add("c", Placement{NewTab: true})
+	l.Add("d", Placement{Beside: "c", Below: true})
+	l.Fit(defaultRoom)
+	if len(l.Tabs) != 3 || l.TabOf("b").Manual || !l.TabOf("d").Root.Stacked {
+		t.Errorf("the tabs are %+v", l.Tabs)
+	}
+}
+
 func TestTheStoredNamesNeverChange(t *testing.T) {
 	const stored = `{"tabs":[{"id":2,"name":"api","manual":true,"root":{"stacked":true,"ratio":0.25,` +
 		`"first":{"pane":"p1"},"second":{"pane":"p2"}}}],` +

@@ -19,7 +19,7 @@ func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t, testkit.NoAgents)
 	term := h.AttachIn(testkit.Window{Cols: 156, Rows: 46}, "demo")
-	term.Await("Do you want to proceed?", "The menu is in.", "spread the load.", "(simulated)")
+	term.Await("Do you want to proceed?", "The menu is in.", "spread the load.", "(simulated)", "2 tour")
 	for _, state := range []api.State{api.StateQuestion, api.StateDone, api.StateWorking} {
 		term.Frame(state)
 	}

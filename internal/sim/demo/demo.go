@@ -45,6 +45,9 @@ func setUp(agents agent.Registry, dir string) error {
 	if err := installCommands(agents, bin); err != nil {
 		return err
 	}
+	if err := installTour(bin); err != nil {
+		return err
+	}
 	if err := os.WriteFile(filepath.Join(dir, ".gitconfig"), []byte(gitConfig), 0o600); err != nil {
 		return err
 	}
@@ -108,6 +111,6 @@ func Panes(agents agent.Registry, dir string, cols, rows int) []api.Spec {
 			Owner:  os.Getpid(), // Even a demo that is killed leaves no agent behind.
 		})
 	}
-	tour := api.Spec{Command: tourCommand(), Name: tourPane, Cwd: filepath.Join(dir, tourProject), NewTab: true, Owner: os.Getpid()}
+	tour := api.Spec{Command: []string{tourCommand}, Name: tourPane, Cwd: filepath.Join(dir, tourProject), NewTab: true, Owner: os.Getpid()}
 	return append(specs, tour)
 }

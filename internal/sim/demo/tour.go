@@ -2,14 +2,16 @@ package demo
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/sim/script"
 )
 
 const (
-	tourPane  = "start-here"
-	tourTopic = "Give 10% off from ten items"
+	tourPane    = "start-here"
+	tourCommand = "show-the-tour"
+	tourTopic   = "Give 10% off from ten items"
 )
 
 // tourText fits a pane of an 80x24 terminal, where its last lines stay on show below the launcher.
@@ -34,9 +36,10 @@ To start them, fill in the form, and then press Enter:
   Worktree  discount
   Prompt    ` + tourTopic
 
-// tourCommand shows the tour, and stays.
-func tourCommand() []string {
-	return []string{"sh", "-c", `printf %s "$0"; stty -echo; exec cat > /dev/null`, tourText}
+// installTour writes the program that shows the tour, and stays.
+func installTour(bin string) error {
+	program := "#!/bin/sh\nprintf %s '" + tourText + "'\nstty -echo\nexec cat > /dev/null\n"
+	return os.WriteFile(filepath.Join(bin, tourCommand), []byte(program), 0o700)
 }
 
 // An attempt is what one agent makes of the tour's prompt.
