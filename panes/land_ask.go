@@ -13,7 +13,8 @@ const (
 		"with git merge. Resolve each conflict so that the changes of both sides hold, and commit the merge. Do not change or push the other branch."
 	unfinishedPrompt = "Git has stopped half way in this checkout; git status says where. Resolve any conflict so that " +
 		"the changes of both sides hold, and finish what it began. Do not push."
-	hookPrompt = "A git hook refused the work in this checkout. Fix the cause, and do not skip or weaken the hook. What was reported:\n\n%s"
+	markersPrompt = "Conflict markers are left in %s. Resolve each conflict so that the changes of both sides hold, and commit that. Do not push."
+	hookPrompt    = "A git hook refused the work in this checkout. Fix the cause, and do not skip or weaken the hook. What was reported:\n\n%s"
 )
 
 // ask has the agent clear what a landing has failed on.
@@ -30,7 +31,7 @@ func (l *lander) ask(ctx context.Context, params api.AskParams) (api.Turn, error
 
 func (l *lander) promptFor(ctx context.Context, code string) (string, error) {
 	if !api.AgentCanClear(code) {
-		return "", api.Errorf(api.CodeUsage, "the agent cannot be asked about %q; give conflict, hook_failed, check_failed or unfinished", code)
+		return "", api.Errorf(api.CodeUsage, "the agent cannot be asked about %q; give conflict, markers, hook_failed, check_failed or unfinished", code)
 	}
 	gone := api.Errorf(api.CodeRefused, "that no longer stands in the way, so there is nothing to give to the agent")
 	if code == api.CodeHookFailed {
@@ -45,7 +46,9 @@ func (l *lander) promptFor(ctx context.Context, code string) (string, error) {
 		return unfinishedPrompt, nil
 	case err != nil:
 		return "", err
-	case code == api.CodeUnfinished || plan.Behind == 0:
+	case code == api.CodeMarkers && len(plan.Markers) > 0:
+		return fmt.Sprintf(markersPrompt, plain.List(plan.Markers)), nil
+	case code != api.CodeConflict || plan.Behind == 0:
 		return "", gone
 	}
 	where := ""

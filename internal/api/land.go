@@ -1,5 +1,7 @@
 package api
 
+import "slices"
+
 // Calls that land the work in a pane's checkout.
 var (
 	// PlanLanding says what a merge would do, and changes nothing.
@@ -24,6 +26,7 @@ var (
 // The codes of what stands in the way of landing, besides [CodeConflict] and [CodeCheckFailed].
 const (
 	CodeHookFailed  = "hook_failed"
+	CodeMarkers     = "markers" // a file still holds conflict markers
 	CodeUncommitted = "uncommitted"
 	CodeUnfinished  = "unfinished" // a merge or a rebase in the pane's checkout has stopped half way
 	CodeInTheWay    = "in_the_way" // somebody's work would be written over
@@ -33,7 +36,7 @@ const (
 
 // AgentCanClear reports whether [AskAgent] takes a failure with that code.
 func AgentCanClear(code string) bool {
-	return code == CodeConflict || code == CodeHookFailed || code == CodeUnfinished || code == CodeCheckFailed
+	return slices.Contains([]string{CodeConflict, CodeMarkers, CodeHookFailed, CodeUnfinished, CodeCheckFailed}, code)
 }
 
 // LandingPlan is what a merge would do now. Each list names at most [MaxWorkFiles].

@@ -7,6 +7,7 @@
 //	checkout.go  a checkout, its branch and its uncommitted files
 //	plan.go      what a merge would do; trial.go tries it, in a git folder of stage.go's
 //	overwrite.go the files that a merge would write over
+//	markers.go   the files that still hold conflict markers
 //	commit.go    committing everything
 //	sync.go      merging the base into the branch; recover.go takes back what a crash cut short
 //	merge.go     the steps of a merge; seal.go makes the base's commit, and base.go moves the base

@@ -68,6 +68,41 @@ func TestAConflictChangesNothingAndWritesNoObject(t *testing.T) {
 	}
 }
 
+func TestLeftoverConflictMarkersNeverReachTheBase(t *testing.T) {
+	for name, finish := range map[string]string{
+		"committed":     "save",
+		"half resolved": "sed 1d a > new; mv new a; save",
+		"uncommitted":   "cp a 'd:1 é'; git merge --abort; git reset -q --hard main",
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepo(t)
+			r.inMain("edit a 1 main; save")
+			r.inWork("edit a 1 work; save; git merge -q main || true; " + finish)
+			file := r.inWork("grep -l '^>>>>>>>' *")
+			r.refuses(api.CodeMarkers, `in "`+file+`";`, r.merging(MergeSpec{Message: "m"}))
+		})
+	}
+}
+
+func TestWhatOnlyLooksLikeAConflictIsMerged(t *testing.T) {
+	const sample = `printf '<<<<<<< ours\n=======\n>>>>>>> theirs\n'`
+	for name, work := range map[string]string{
+		"a heading":          `printf 'Heading\n=======\n' > new`,
+		"in the base before": "edit old 1 changed",
+		"renamed":            "git mv old new",
+		"declared":           sample + " > new; echo 'new conflict-marker-size=32' > .gitattributes",
+		"trailing space":     `echo '>>>>>>>>>> quoted ' > new`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepo(t)
+			r.inMain("{ seq 3; " + sample + "; } > old; save")
+			r.inWork("git merge -q main; " + work)
+			r.must(r.merging(MergeSpec{Message: "Merged"})())
+			r.equal(r.inMain("git log -1 --format=%s"), "Merged")
+		})
+	}
+}
+
 func TestTheUsersMergeDriverResolvesAConflict(t *testing.T) {
 	t.Parallel()
 	r := newRepoWith(t, "work", "echo 'a merge=union' > .gitattributes")

@@ -19,6 +19,8 @@ type Plan struct {
 	Behind      int
 	Uncommitted []string
 	Conflicts   []string
+	// Markers are the files that hold what is left of a conflict. They are the Obstacle too.
+	Markers []string
 	// IsEmpty is set if the base has all the work already.
 	IsEmpty bool
 	// BaseCheckout is the folder that has the base checked out, or empty.
@@ -45,6 +47,11 @@ func (c *Checkout) Plan(ctx context.Context) (Plan, error) {
 	plan.Conflicts = o.conflicts
 	if err != nil || len(o.conflicts) > 0 {
 		return plan, err
+	}
+	if len(o.markers) > 0 {
+		plan.Markers = o.markers
+		plan.Obstacle = errMarkers(o.markers)
+		return plan, nil
 	}
 	// Commits that change nothing are still worth a fast-forward.
 	plan.IsEmpty = len(o.forBase) == 0 && len(edits) == 0 && (b.ahead == 0 || b.behind > 0)

@@ -18,6 +18,7 @@ type outcome struct {
 	tree      string
 	forBranch []change // what it changes on the branch's side
 	forBase   []change
+	markers   []string // the files in which it would give the base conflict markers
 }
 
 // try merges a branch with its base, and leaves no trace in the repository.
@@ -55,7 +56,10 @@ func (c *Checkout) try(ctx context.Context, b branch, uncommitted bool) (o outco
 	if o.forBranch, err = changesBetween(ctx, aside, ours, o.tree); err != nil {
 		return o, err
 	}
-	o.forBase, err = changesBetween(ctx, aside, b.baseTip, o.tree)
+	if o.forBase, err = changesBetween(ctx, aside, b.baseTip, o.tree); err != nil {
+		return o, err
+	}
+	o.markers, err = addedMarkers(ctx, aside, b.baseTip, o.tree)
 	return o, err
 }
 

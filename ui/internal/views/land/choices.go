@@ -108,6 +108,8 @@ func (d *dialog) ask() (choice, bool) {
 		return about(api.CodeUnfinished, "finish it")
 	case len(d.plan.Conflicts) > 0:
 		return about(api.CodeConflict, "resolve the conflicts")
+	case d.hasObstacle(api.CodeMarkers):
+		return about(api.CodeMarkers, "remove the markers")
 	case chrome.CheckOf(&d.pane).HasFailed():
 		return about(api.CodeCheckFailed, "fix the check")
 	}

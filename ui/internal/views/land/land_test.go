@@ -98,6 +98,13 @@ func TestAConflictOffersTheAgentOrAnUpdate(t *testing.T) {
 	r.called(api.AskParams{Pane: "p1", Code: api.CodeConflict}, api.CommitParams{Pane: "p1", Message: "Evict"}, api.SyncParams{Pane: "p1", KeepConflicts: true})
 }
 
+func TestLeftoverMarkersGoToTheAgent(t *testing.T) {
+	r := open(t, api.LandingPlan{Ahead: 1, Obstacles: []api.Error{{Code: api.CodeMarkers, Message: "conflict markers are left in a.go"}}})
+	r.Shows("Conflict markers are left in a.go.")
+	r.Press("a")
+	r.called(api.AskParams{Pane: "p1", Code: api.CodeMarkers})
+}
+
 func TestAHooksOutputScrollsAndGoesToTheAgentByOneKey(t *testing.T) {
 	r := open(t, api.LandingPlan{Ahead: 1, Kept: "it is locked"})
 	r.failure = api.Errorf(api.CodeHookFailed, "the pre-commit hook failed:\n%sthe end", strings.Repeat("a line\n", 12))
