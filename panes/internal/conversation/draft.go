@@ -1,4 +1,7 @@
 package conversation
 
 // HasDraft reports whether the agent's input box holds text that was not sent.
-func (c *Conversation) HasDraft() bool { return c.agent != nil && c.status.Draft != "" }
+// It asks the fold, since the status that is shown follows a scan only at the next Advance.
+func (c *Conversation) HasDraft() bool {
+	return c.agent != nil && c.agent.tracker.Fold.Status().Draft != ""
+}

@@ -12,7 +12,7 @@ func (c *Conversation) EraseText(session string, held, last bool) (found bool) {
 	if a := c.agent; a != nil {
 		a.tracker.Fold.EraseText()
 		// While the input box shows it, the keyboard must know it for hailmux's own.
-		if c.status.Draft == "" {
+		if !c.HasDraft() {
 			a.keyboard.Leftover = ""
 		}
 	}

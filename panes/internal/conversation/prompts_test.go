@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/panes/internal/observe"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
@@ -60,6 +61,16 @@ func TestADraftThatTheScreenDoesNotShowYetIsNotSubmitted(t *testing.T) {
 	s.send("ours")
 	s.wantTaken()
 	want(t, "the box", s.agent.box.String(), "z")
+}
+
+func TestADraftIsKnownAsSoonAsItIsOnTheScreen(t *testing.T) {
+	inEach(t, func(t *testing.T, s *story) {
+		s.types("z")
+		for s.shown.draft == "" {
+			s.run(observe.ScanPause / 3)
+		}
+		s.server.step(func() { want(t, "a draft", s.server.talk.HasDraft(), true) })
+	}, onClaude, onCodex)
 }
 
 func TestASuggestionIsNoDraft(t *testing.T) {
