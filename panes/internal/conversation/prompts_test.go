@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/panes/internal/observe"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/observe"
 )
 
 func TestPromptsRunInOrderWithTheirOwnResults(t *testing.T) {
