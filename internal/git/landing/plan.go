@@ -43,25 +43,36 @@ func (c *Checkout) Plan(ctx context.Context) (Plan, error) {
 	if plan.Obstacle = checkCommittable(edits); plan.Obstacle != nil {
 		return plan, nil
 	}
-	o, err := c.try(ctx, b, len(edits) > 0)
+	t, err := c.openTrial()
+	if err != nil {
+		return plan, err
+	}
+	defer t.close()
+	o, err := c.tryIn(ctx, t, b, len(edits) > 0)
 	plan.Conflicts = o.conflicts
 	if err != nil || len(o.conflicts) > 0 {
 		return plan, err
 	}
-	if len(o.markers) > 0 {
-		plan.Markers = o.markers
-		plan.Obstacle = errMarkers(o.markers)
+	if plan.Markers, err = addedMarkers(ctx, t.git, b.baseTip, o.tree); err != nil {
+		return plan, err
+	}
+	if len(plan.Markers) > 0 {
+		plan.Obstacle = errMarkers(plan.Markers)
 		return plan, nil
 	}
+	forBase, err := changesBetween(ctx, t.git, b.baseTip, o.tree)
+	if err != nil {
+		return plan, err
+	}
 	// Commits that change nothing are still worth a fast-forward.
-	plan.IsEmpty = len(o.forBase) == 0 && len(edits) == 0 && (b.ahead == 0 || b.behind > 0)
+	plan.IsEmpty = len(forBase) == 0 && len(edits) == 0 && (b.ahead == 0 || b.behind > 0)
 	if plan.IsEmpty {
 		return plan, nil
 	}
 	base, err := c.baseCheckout(ctx, b.base)
 	if base != nil {
 		plan.BaseCheckout = base.top
-		err = base.checkRoomFor(ctx, o.forBase)
+		err = base.checkRoomFor(ctx, forBase)
 	}
 	if err == nil {
 		// The edits will have been committed by then, so only ignored files count.

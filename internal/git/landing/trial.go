@@ -17,49 +17,60 @@ type outcome struct {
 	conflicts []string
 	tree      string
 	forBranch []change // what it changes on the branch's side
-	forBase   []change
-	markers   []string // the files in which it would give the base conflict markers
 }
 
-// try merges a branch with its base, and leaves no trace in the repository.
-// With uncommitted set, the branch's side is the files as they are.
-func (c *Checkout) try(ctx context.Context, b branch, uncommitted bool) (o outcome, err error) {
+// trial is a stage whose git keeps new objects out of the repository. They last until it is closed.
+type trial struct {
+	stage
+	git git.Plumbing
+}
+
+func (c *Checkout) openTrial() (trial, error) {
 	s, err := c.openStage()
 	if err != nil {
-		return o, err
+		return trial{}, err
 	}
-	defer s.close()
 	err = errors.Join(
 		os.MkdirAll(s.path("objects/info"), 0o700),
 		os.WriteFile(s.path("objects/info/alternates"), []byte(filepath.Join(c.commonDir, "objects")+"\n"), 0o600),
 	)
 	if err != nil {
-		return o, err
+		s.close()
+		return trial{}, err
 	}
 	aside := c.git.Config("core.splitIndex=false", "rerere.enabled=false").Env("GIT_OBJECT_DIRECTORY="+s.path("objects"),
 		"GIT_AUTHOR_NAME=hailmux", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=hailmux", "GIT_COMMITTER_EMAIL=")
+	return trial{stage: s, git: aside}, nil
+}
 
+// try is tryIn for a caller that needs no more than the outcome.
+func (c *Checkout) try(ctx context.Context, b branch, uncommitted bool) (outcome, error) {
+	t, err := c.openTrial()
+	if err != nil {
+		return outcome{}, err
+	}
+	defer t.close()
+	return c.tryIn(ctx, t, b, uncommitted)
+}
+
+// tryIn merges a branch with its base, and leaves no trace in the repository.
+// With uncommitted set, the branch's side is the files as they are.
+func (c *Checkout) tryIn(ctx context.Context, t trial, b branch, uncommitted bool) (o outcome, err error) {
 	ours := b.tip
 	if uncommitted {
-		if ours, err = c.commitAside(ctx, s, aside); err != nil {
+		if ours, err = c.commitAside(ctx, t.stage, t.git); err != nil {
 			return o, err
 		}
 	}
 	if b.behind == 0 {
-		o.tree, err = aside.Line(ctx, "rev-parse", ours+"^{tree}")
+		o.tree, err = t.git.Line(ctx, "rev-parse", ours+"^{tree}")
 	} else {
-		o.tree, o.conflicts, err = c.mergeAside(ctx, s, aside, ours, b.baseTip)
+		o.tree, o.conflicts, err = c.mergeAside(ctx, t.stage, t.git, ours, b.baseTip)
 	}
 	if err != nil || len(o.conflicts) > 0 {
 		return o, err
 	}
-	if o.forBranch, err = changesBetween(ctx, aside, ours, o.tree); err != nil {
-		return o, err
-	}
-	if o.forBase, err = changesBetween(ctx, aside, b.baseTip, o.tree); err != nil {
-		return o, err
-	}
-	o.markers, err = addedMarkers(ctx, aside, b.baseTip, o.tree)
+	o.forBranch, err = changesBetween(ctx, t.git, ours, o.tree)
 	return o, err
 }
 
