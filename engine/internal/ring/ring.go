@@ -67,6 +67,17 @@ type header struct {
 
 // Remove deletes a ring, unless it is of a newer version. A missing one is no error.
 func Remove(path string) error {
+	if err := refuseNewer(path); err != nil {
+		return err
+	}
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// refuseNewer fails if path holds a ring of a newer version.
+func refuseNewer(path string) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -79,5 +90,5 @@ func Remove(path string) error {
 	if binary.Read(file, binary.NativeEndian, &id) == nil && id.Magic == magic && id.Version > version {
 		return fmt.Errorf("%s was written by a newer hailmux", path)
 	}
-	return os.Remove(path)
+	return nil
 }

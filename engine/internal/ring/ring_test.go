@@ -162,3 +162,18 @@ func TestANewerRingIsLeftAlone(t *testing.T) {
 		t.Error("the file has changed")
 	}
 }
+
+func TestARingStaysUntilTheNextOneIsWhole(t *testing.T) {
+	f := newFixture(t)
+	f.add([]byte("kept"))
+	const impossibleCapacity = -1 << 30
+	if _, err := Create(f.path, process, impossibleCapacity, Position{}); err == nil {
+		t.Fatal("the next ring was made")
+	}
+	if got := f.replay(); string(got) != "kept" {
+		t.Errorf("the old ring holds %q", got)
+	}
+	if left, _ := filepath.Glob(f.path + "?*"); len(left) > 0 {
+		t.Errorf("%q is left", left)
+	}
+}

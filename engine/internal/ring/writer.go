@@ -36,15 +36,21 @@ func Create(path string, process, capacity int, first Position) (*Writer, error)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	if err := Remove(path); err != nil {
+	if err := refuseNewer(path); err != nil {
 		return nil, err
 	}
-	mapped, err := mapNewFile(path, &header{
+	// The old ring stays until the new one is whole, or a crash now would look like lost output.
+	next := path + ".tmp"
+	defer os.Remove(next)
+	mapped, err := mapNewFile(next, &header{
 		identity: identity{Magic: magic, Version: version},
 		Process:  int64(process), Capacity: uint64(capacity), First: first, End: first,
 	})
 	if err != nil {
-		_ = os.Remove(path)
+		return nil, err
+	}
+	if err := os.Rename(next, path); err != nil {
+		_ = unix.Munmap(mapped)
 		return nil, err
 	}
 	// Otherwise the first byte of output would have the kernel read ahead through the whole file.
@@ -56,7 +62,7 @@ func Create(path string, process, capacity int, first Position) (*Writer, error)
 }
 
 func mapNewFile(path string, h *header) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, err
 	}
