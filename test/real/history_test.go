@@ -103,7 +103,7 @@ func TestAnArchivedCodexSessionIsFoundAndAsksBeforeItResumes(t *testing.T) {
 	}
 	pane := strings.TrimSpace(resumed.Stdout)
 	h.Await(pane, api.StateQuestion)
-	h.Run("keys", pane, "Enter")
+	h.Run("answer", pane, "1") // Codex may drop a bare key at a dialog that it has just drawn.
 	h.Await(pane, api.StateIdle)
 	recalls(t, h, pane, "")
 }

@@ -230,6 +230,8 @@ func TestTabsSplitsFocusAndTheLaunchersChoiceComeBack(t *testing.T) {
 		term.Await("2 by hand", "last words")
 		term.Press("Enter") // It goes to the pane that had the focus.
 		h.AwaitText("command", "waits")
+		// The words are drawn just before the pane's state has them, and only then is Enter a consent.
+		h.Eventually("the command's pane says why it waits", func() bool { return h.pane("command").Get("waitsFor").Str != "" })
 		term.Press("Enter")
 		h.Eventually("the focused command has run again", func() bool { return h.Read("~/ran") == "ran\nran\n" })
 		term.Await("ready")
