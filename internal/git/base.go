@@ -3,9 +3,10 @@ package git
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const branchPrefix = "refs/heads/"
@@ -103,13 +104,13 @@ func defaultBranch(ctx context.Context, git runner, tips map[string]string) (str
 	return "", nil
 }
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{40,}$`)
+var commitID = lazy.Regexp(`^[0-9a-f]{40,}$`)
 
 // forkPoint returns the newest commit that a worktree's files share with its base.
 // It is empty for a main checkout, and if there is no such commit.
 func (p Place) forkPoint(ctx context.Context, git runner, base string) string {
 	from := branchPrefix + base
-	if w, ours := recorded(p.gitDir); ours && commitID.MatchString(w.Base) {
+	if w, ours := recorded(p.gitDir); ours && commitID().MatchString(w.Base) {
 		from = w.Base // It was made from a commit on no branch.
 	}
 	if !p.IsLinked() || from == branchPrefix {

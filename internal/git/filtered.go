@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // filteredFiles returns the tracked files that go through one of the repository's own content
@@ -20,7 +20,7 @@ func filteredFiles(ctx context.Context, git runner) (map[string]bool, error) {
 	var patterns []string
 	for _, key := range git.filters {
 		name := strings.TrimPrefix(key[:strings.LastIndexByte(key, '.')], "filter.")
-		if plainName.MatchString(name) {
+		if plainName().MatchString(name) {
 			patterns = append(patterns, ":(attr:filter="+name+")")
 		}
 	}
@@ -36,10 +36,10 @@ func filteredFiles(ctx context.Context, git runner) (map[string]bool, error) {
 }
 
 // plainName matches what a pathspec can hold as an attribute's value.
-var plainName = regexp.MustCompile(`^[\w-]+$`)
+var plainName = lazy.Regexp(`^[\w-]+$`)
 
 // indexEntry matches what `ls-files -z --stage --debug` says of a file: its id, path, time and size.
-var indexEntry = regexp.MustCompile(`(\w+) 0\t([^\x00]+)\x00.*\n  mtime: (\d+:\d+)\n.*\n.*\n  size: (\d+)`)
+var indexEntry = lazy.Regexp(`(\w+) 0\t([^\x00]+)\x00.*\n  mtime: (\d+:\d+)\n.*\n.*\n  size: (\d+)`)
 
 // withoutUnfiltered leaves out the filtered files that are just as git wrote them. Git reads a
 // file again if it is no older than the index, and without its filter it then seems to differ.
@@ -59,7 +59,7 @@ func (c comparison) withoutUnfiltered(ctx context.Context, files []api.ChangedFi
 		return nil, err
 	}
 	asWritten := map[string]string{}
-	for _, entry := range indexEntry.FindAllStringSubmatch(index.String(), -1) {
+	for _, entry := range indexEntry().FindAllStringSubmatch(index.String(), -1) {
 		if path := entry[2]; filtered[path] {
 			asWritten[path] = fmt.Sprintln(entry[1], entry[3], entry[4])
 		}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/project"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const (
@@ -19,9 +19,9 @@ const (
 )
 
 var (
-	requestPath = regexp.MustCompile(`^/([\w.-]+/[\w.-]+)/pull/\d+$`)
-	jobPath     = regexp.MustCompile(`/actions/runs/\d+/jobs?/(\d+)`)
-	timestamp   = regexp.MustCompile(`(?m)^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z `)
+	requestPath = lazy.Regexp(`^/([\w.-]+/[\w.-]+)/pull/\d+$`)
+	jobPath     = lazy.Regexp(`/actions/runs/\d+/jobs?/(\d+)`)
+	timestamp   = lazy.Regexp(`(?m)^\x{feff}?\d{4}-\d\d-\d\dT[\d:.]+Z `)
 
 	errNoLog = errors.New("only GitHub Actions has logs that gh can fetch")
 )
@@ -29,12 +29,12 @@ var (
 // Log returns up to size bytes of a failed check's log, which end at its last error.
 func (c Client) Log(ctx context.Context, request Request, check Check, size int) (string, error) {
 	// Anybody who reports a check chooses its link, so only the job's number is taken from that.
-	job := jobPath.FindStringSubmatch(check.DetailsURL)
+	job := jobPath().FindStringSubmatch(check.DetailsURL)
 	at, err := url.Parse(request.URL)
 	if err != nil {
 		return "", err
 	}
-	repository := requestPath.FindStringSubmatch(at.Path)
+	repository := requestPath().FindStringSubmatch(at.Path)
 	if job == nil || repository == nil {
 		return "", errNoLog
 	}
@@ -45,7 +45,7 @@ func (c Client) Log(ctx context.Context, request Request, check Check, size int)
 		log = project.NewOutput(readLog)
 		err = c.run(ctx, "", log, append(args, escapesFlag)...)
 	}
-	return untilLastError(timestamp.ReplaceAllString(log.Text(), ""), size), err
+	return untilLastError(timestamp().ReplaceAllString(log.Text(), ""), size), err
 }
 
 // untilLastError leaves out the steps that tidy up after a failure.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -61,14 +61,14 @@ func (s *Service) Prepare(ctx context.Context, p api.ResumeParams) (spec api.Spe
 }
 
 // sessionID matches the ids that agents give their sessions.
-var sessionID = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+var sessionID = lazy.Regexp(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 // Restore puts back what an agent that is about to start has purged: of a
 // session, which may be "", and of any that its own arguments name.
 func (s *Service) Restore(ctx context.Context, agent, session string, args []string) error {
 	ids := []string{session}
 	for _, arg := range args {
-		ids = append(ids, sessionID.FindString(arg))
+		ids = append(ids, sessionID().FindString(arg))
 	}
 	for _, id := range ids {
 		if id == "" {
