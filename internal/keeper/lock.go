@@ -64,17 +64,23 @@ func runningRoles(dirs home.Dirs) []role {
 // findRoles knows a home's keeper and server by the handover that they were
 // started with, which no deletion can take from them.
 func findRoles(dirs home.Dirs) (roles []role) {
-	for _, id := range proc.Living() {
-		args := proc.Args(id.PID)
-		if len(args) != 2 || args[1] != KeeperCommand && args[1] != ServerCommand {
-			continue
-		}
+	isOurs := func(pid int) bool {
 		// A container may have another home at the same path.
-		if proc.SeesSameFiles(id.PID) && slices.ContainsFunc(proc.Environ(id.PID), isHandoverOf(dirs)) {
-			roles = append(roles, role{ID: id, command: args[1]})
-		}
+		return roleOf(pid) != "" && proc.SeesSameFiles(pid) && slices.ContainsFunc(proc.Environ(pid), isHandoverOf(dirs))
+	}
+	for _, id := range proc.Find(isOurs) {
+		roles = append(roles, role{ID: id, command: roleOf(id.PID)})
 	}
 	return roles
+}
+
+// roleOf returns the command of a keeper or a server, and "" for any other process.
+func roleOf(pid int) string {
+	args := proc.Args(pid)
+	if len(args) != 2 || args[1] != KeeperCommand && args[1] != ServerCommand {
+		return ""
+	}
+	return args[1]
 }
 
 func isHandoverOf(dirs home.Dirs) func(entry string) bool {

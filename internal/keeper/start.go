@@ -29,6 +29,10 @@ const (
 func Connect(ctx context.Context, dirs home.Dirs) (*rpc.Conn, error) {
 	limited, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
+	// Without a socket there is most likely no server, and starting one finds out.
+	if _, err := os.Lstat(dirs.Socket()); err != nil {
+		_ = start(dirs) // The loop meets any error again.
+	}
 	began := time.Now()
 	for {
 		conn, err := dialServer(limited, dirs)

@@ -1,5 +1,12 @@
 package proc
 
+import (
+	"maps"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
 // Listener is a process that listens on a TCP port.
 type Listener struct {
 	Process ID
@@ -7,21 +14,34 @@ type Listener struct {
 }
 
 // Offspring returns the living processes that a session's leader has started:
-// its descendants, and those of its session that have lost their parents.
-func Offspring(leader int) []ID {
-	children := map[int][]ID{}
-	var found []ID
-	for _, p := range allProcesses() {
-		switch {
-		case p.Zombie || p.PID == leader:
-		case p.Session == leader || p.Parent == leader:
-			found = append(found, p.ID)
-		default:
-			children[p.Parent] = append(children[p.Parent], p.ID)
+// those of its session, and of every session that one of them has begun.
+//
+// A process's session is a hundred times cheaper to learn than its parent, so
+// of all the machine's other processes only the leaders are looked up.
+func Offspring(leader int) (found []ID) {
+	members := map[int][]int{}
+	sessionOf := map[int]int{}
+	for _, pid := range allPIDs() {
+		if session, err := unix.Getsid(pid); err == nil {
+			members[session] = append(members[session], pid)
+			sessionOf[pid] = session
 		}
 	}
-	for i := 0; i < len(found); i++ {
-		found = append(found, children[found[i].PID]...)
+	begunFrom := map[int][]int{}
+	for _, session := range slices.Sorted(maps.Keys(members)) {
+		if info, err := Lookup(session); err == nil && session != leader {
+			from := sessionOf[info.Parent]
+			begunFrom[from] = append(begunFrom[from], session)
+		}
+	}
+	sessions := []int{leader}
+	for i := 0; i < len(sessions); i++ {
+		sessions = append(sessions, begunFrom[sessions[i]]...)
+		for _, pid := range members[sessions[i]] {
+			if info, err := Lookup(pid); err == nil && !info.Zombie && pid != leader {
+				found = append(found, info.ID)
+			}
+		}
 	}
 	return found
 }

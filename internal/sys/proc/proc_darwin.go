@@ -75,6 +75,13 @@ func Environ(pid int) []string {
 // SeesSameFiles reports whether a path means to a process what it means to this one.
 func SeesSameFiles(int) bool { return true }
 
+func allPIDs() (pids []int) {
+	for _, p := range allProcesses() {
+		pids = append(pids, p.PID)
+	}
+	return pids
+}
+
 func allProcesses() []Info {
 	records, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	all := make([]Info, len(records))

@@ -87,14 +87,25 @@ func SeesSameFiles(pid int) bool {
 	return ours == theirs
 }
 
-func allProcesses() []Info {
-	entries, _ := os.ReadDir("/proc")
-	var all []Info
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			if info, err := Lookup(pid); err == nil {
-				all = append(all, info)
-			}
+func allPIDs() (pids []int) {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func allProcesses() (all []Info) {
+	for _, pid := range allPIDs() {
+		if info, err := Lookup(pid); err == nil {
+			all = append(all, info)
 		}
 	}
 	return all
