@@ -100,13 +100,7 @@ func stamp(path string, sourceChanged time.Time) {
 
 // copyProgram does not wait for the disk, since install would not take a copy that a power cut has damaged.
 func copyProgram(program *os.File, target string) error {
-	if _, err := program.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	return atomicfile.StreamUnsynced(target, 0o700, func(w io.Writer) error {
-		_, err := io.Copy(w, program)
-		return err
-	})
+	return atomicfile.Copy(target, 0o700, program)
 }
 
 // isCopy reports whether two paths name different files with the same content.

@@ -15,7 +15,7 @@ import (
 // Write replaces one of hailmux's own files, for the user alone, and returns
 // when it is on disk. It creates the folder if need be.
 func Write(path string, data []byte) error {
-	return Stream(path, 0o600, contents(data))
+	return replace(path, 0o600, true, contents(data))
 }
 
 // WriteUnsynced is [Write] without the wait for the disk. The file survives a
@@ -34,12 +34,23 @@ func Ensure(path string, data []byte, mode fs.FileMode) error {
 
 // Stream is [Write] with a mode, for content that fill produces.
 func Stream(path string, mode fs.FileMode, fill func(io.Writer) error) error {
-	return replace(path, mode, true, fill)
+	return replace(path, mode, true, func(file *os.File) error { return fill(file) })
 }
 
-// StreamUnsynced is [Stream] without the wait for the disk.
-func StreamUnsynced(path string, mode fs.FileMode, fill func(io.Writer) error) error {
-	return replace(path, mode, false, fill)
+// Copy replaces a file with all of another, and does not wait for the disk.
+func Copy(path string, mode fs.FileMode, source *os.File) error {
+	size, err := source.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	if _, err := source.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return replace(path, mode, false, func(file *os.File) error {
+		reserve(file, size)
+		_, err := io.Copy(file, source)
+		return err
+	})
 }
 
 // Edit replaces one of the user's files. It keeps the mode, and writes through
@@ -53,7 +64,7 @@ func Edit(path string, data []byte) error {
 	if info, err := os.Stat(target); err == nil {
 		mode = info.Mode().Perm()
 	}
-	return Stream(target, mode, contents(data))
+	return replace(target, mode, true, contents(data))
 }
 
 // resolve follows the links in path, even to a file that does not exist yet.
@@ -76,10 +87,10 @@ func resolve(path string) (string, error) {
 	return resolve(link)
 }
 
-func contents(parts ...[]byte) func(io.Writer) error {
-	return func(w io.Writer) error {
+func contents(parts ...[]byte) func(*os.File) error {
+	return func(file *os.File) error {
 		for _, part := range parts {
-			if _, err := w.Write(part); err != nil {
+			if _, err := file.Write(part); err != nil {
 				return err
 			}
 		}
@@ -87,7 +98,7 @@ func contents(parts ...[]byte) func(io.Writer) error {
 	}
 }
 
-func replace(path string, mode fs.FileMode, sync bool, fill func(io.Writer) error) error {
+func replace(path string, mode fs.FileMode, sync bool, fill func(*os.File) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -110,7 +121,7 @@ func replace(path string, mode fs.FileMode, sync bool, fill func(io.Writer) erro
 	return err
 }
 
-func fillAndClose(file *os.File, mode fs.FileMode, sync bool, fill func(io.Writer) error) (err error) {
+func fillAndClose(file *os.File, mode fs.FileMode, sync bool, fill func(*os.File) error) (err error) {
 	defer func() { err = errors.Join(err, file.Close()) }()
 	if err := fill(file); err != nil {
 		return err

@@ -1,0 +1,5 @@
+package atomicfile
+
+import "os"
+
+func reserve(*os.File, int64) {}
