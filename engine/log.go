@@ -25,7 +25,7 @@ const (
 	logRetryDelay = 5 * time.Second
 	// A log's pages are given back trimDelay after there are more than maxResident bytes of them.
 	maxResident = 16 << 10
-	trimDelay   = 300 * time.Millisecond
+	trimDelay   = 100 * time.Millisecond
 	// More output than floodBytes within trimDelay is a flood, which would soon need those pages again.
 	floodBytes = 64 << 10
 )

@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
@@ -154,6 +155,7 @@ func (c *children) spawn(ctx context.Context, cmd Command) (proc.ID, error) {
 	id := identify(pid)
 	c.panes = append(c.panes, Child{Pane: cmd.Pane, ID: id, Master: master})
 	c.slaves[id] = int(slave)
+	memory.ShedSoon()
 	return id, nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/fdlimit"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
@@ -142,6 +143,7 @@ func (l *Link) Spawn(cmd Command, cols, rows int) (Child, error) {
 	}
 	child := Child{Pane: cmd.Pane, ID: id, Master: master}
 	l.children[id] = &tracked{Child: child, exited: make(chan struct{})}
+	memory.ShedSoon()
 	return child, nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 )
 
 // ExitRestart is the server's exit code when it wants a successor. With 0 the
@@ -66,6 +67,7 @@ func Main() error {
 	ending := make(chan os.Signal, 2)
 	signal.Notify(ending, syscall.SIGTERM, syscall.SIGINT)
 
+	memory.ShedSoon()
 	k := &keeper{handover: h, children: newChildren(h.Children)}
 	k.supervise(untilEnded(ending, isTermMeant))
 	_ = os.Remove(k.Dirs.Socket())

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 )
 
 const (
@@ -58,6 +59,7 @@ func Run(ctx context.Context, terminal *Terminal, conn *rpc.Conn, redial func() 
 	ctx, cancel := signal.NotifyContext(ctx, unix.SIGQUIT)
 	defer cancel()
 	defer terminal.Restore()
+	memory.ShedSoon()
 
 	failures := 0
 	for {

@@ -22,6 +22,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/rpc"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/internal/sys/version"
 	"github.com/hailmux/hailmux/panes"
@@ -91,6 +92,7 @@ func Main(agents agent.Registry) (int, error) {
 	s.serving.Go(func() { s.followHome(ctx) })
 	go s.followKeychain(ctx)
 	go s.stopWhenIdle(ctx)
+	memory.ShedSoon()
 
 	why := s.awaitExit(signals)
 	s.panes.PauseTyping()
