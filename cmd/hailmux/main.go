@@ -6,6 +6,7 @@
 //	worktree.go                 the worktrees that hailmux made
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
+//	skill.go                    the guide that teaches an agent those commands
 //	inbox.go                    what waits for a person
 //	report.go                   the state and the failures of panes with no agent
 //	changes.go                  what turns have changed, and undoing that
@@ -80,7 +81,8 @@ func rootCommand() *cobra.Command {
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
 		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
-		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(), waitCommand())
+		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(),
+		skillCommand(), waitCommand())
 	addGroup(root, "Shells and other programs",
 		failureCommand(), reportCommand(), rerunCommand())
 	addGroup(root, "Review and land",

@@ -69,6 +69,10 @@ func DialRaw(socket string, env []string) (*net.UnixConn, error) {
 	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOTSOCK) {
 		return nil, api.Errorf(api.CodeNoServer, "no server is running; start one with `hailmux server start`")
 	}
+	if errors.Is(err, syscall.EPERM) { // A file's permissions give EACCES.
+		return nil, api.Errorf(api.CodeRefused, "a sandbox keeps this command from hailmux's socket (%v); "+
+			"run it outside the sandbox, for which an agent must ask the user; see `hailmux skill`", syscall.EPERM)
+	}
 	if err != nil {
 		return nil, err
 	}
