@@ -29,24 +29,24 @@ func (m *Manager) Register(mux *api.Mux) {
 	m.registerLanding(mux)
 	RegisterLayoutCalls(mux, m.Layout, m.arrange)
 
-	onPane(m, mux, api.Send, (*pane.Pane).Send)
-	onPane(m, mux, api.Continue, (*pane.Pane).Continue)
+	onPane(m, mux, api.Send, m.send)
+	onPane(m, mux, api.Continue, driving(m, (*pane.Pane).Continue))
 	onPane(m, mux, api.Result, (*pane.Pane).Result)
-	onPane(m, mux, api.Queue, (*pane.Pane).Queue)
+	onPane(m, mux, api.Queue, m.queue)
 	onPane(m, mux, api.Wait, (*pane.Pane).Wait)
 	onPane(m, mux, api.Answer, (*pane.Pane).Answer)
 	onPane(m, mux, api.Interrupt, (*pane.Pane).Interrupt)
-	onPane(m, mux, api.Keys, (*pane.Pane).Keys)
-	onPane(m, mux, api.Write, (*pane.Pane).Write)
+	onPane(m, mux, api.Keys, pressing(m, (*pane.Pane).Keys))
+	onPane(m, mux, api.Write, pressing(m, (*pane.Pane).Write))
 	onPane(m, mux, api.Life, (*pane.Pane).Life)
 	onPane(m, mux, api.Explain, (*pane.Pane).Explain)
 	onPane(m, mux, api.RunCheck, (*pane.Pane).RunCheck)
 	onPane(m, mux, api.StartCheck, (*pane.Pane).StartCheck)
 	onPane(m, mux, api.StopCheck, (*pane.Pane).StopCheck)
 	onPane(m, mux, api.GetCheck, (*pane.Pane).LastCheck)
-	onPane(m, mux, api.SendCheck, (*pane.Pane).SendCheck)
+	onPane(m, mux, api.SendCheck, driving(m, (*pane.Pane).SendCheck))
 	onPane(m, mux, api.Report, (*pane.Pane).Report)
-	onPane(m, mux, api.Rerun, (*pane.Pane).Rerun)
+	onPane(m, mux, api.Rerun, driving(m, (*pane.Pane).Rerun))
 	onPane(m, mux, api.GetFailure, (*pane.Pane).Failure)
 	onPane(m, mux, api.SendFailure, m.sendFailure)
 	onPane(m, mux, api.Get, get)
@@ -54,7 +54,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.Rename, rename)
 	onPane(m, mux, api.MarkItem, (*pane.Pane).MarkItem)
 	onPane(m, mux, api.Seen, seen)
-	onPane(m, mux, api.Restart, restart)
+	onPane(m, mux, api.Restart, m.restart)
 	onPane(m, mux, api.Worktree, m.worktreeLoss)
 	onPane(m, mux, api.Work, work)
 	onPane(m, mux, api.Show, m.show)
@@ -70,7 +70,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.Reviewed, (*pane.Pane).MarkReviewed)
 	onPane(m, mux, api.Comments, (*pane.Pane).Comments)
 	onPane(m, mux, api.SaveComment, (*pane.Pane).SaveComment)
-	onPane(m, mux, api.SendComments, (*pane.Pane).SendComments)
+	onPane(m, mux, api.SendComments, driving(m, (*pane.Pane).SendComments))
 }
 
 // onPane handles a call with the pane that its "pane" parameter names.
@@ -120,11 +120,6 @@ func rename(p *pane.Pane, _ context.Context, params api.RenameParams) (api.Nothi
 func seen(p *pane.Pane, _ context.Context, _ api.PaneRef) (api.Nothing, error) {
 	p.MarkSeen()
 	return api.Nothing{}, nil
-}
-
-func restart(p *pane.Pane, ctx context.Context, params api.RestartParams) (api.Pane, error) {
-	err := p.Restart(rpc.PeerOf(ctx).Env, params)
-	return current(p), err
 }
 
 // show is an attach, from another machine.

@@ -6,7 +6,9 @@
 //	workspace.go     the layout and what is stored with it; layout_calls.go changes it
 //	warnings.go      troubles that a person should know of
 //	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
-//	open.go          a new pane; spec.go checks the request, and parent.go finds the pane that made it
+//	open.go          a new pane; spec.go checks the request
+//	parent.go        the pane or the agent that a call comes from
+//	child.go         a pane that an agent opens; drive.go keeps agents from using other panes' rights
 //	close.go         closing; work.go says what that would end
 //	worktree.go      listing and removing worktrees
 //	land.go          commit, sync and merge; land_close.go cleans up, land_ask.go asks the agent, land_pr.go has pull requests
@@ -34,6 +36,8 @@
 //	internal/typing        the keys that hailmux presses
 //	internal/comments      the comments of a review that are not sent yet
 //	internal/store         the stored files
+//
+// What an agent may give to a pane that it opens is decided in internal/rights.
 //
 // The panes in one git checkout share its owner, in internal/checkout, and the
 // snapshots of its files, in internal/timeline.

@@ -24,6 +24,9 @@ func (m *Manager) sendFailure(p *pane.Pane, ctx context.Context, params api.Send
 	if err != nil {
 		return api.Turn{}, err
 	}
+	if _, err := m.mayDrive(ctx, to); err != nil {
+		return api.Turn{}, err
+	}
 	return p.SendFailure(ctx, failure, to)
 }
 

@@ -19,6 +19,9 @@ const (
 
 // ask has the agent clear what a landing has failed on.
 func (l *lander) ask(ctx context.Context, params api.AskParams) (api.Turn, error) {
+	if _, err := l.m.mayDrive(ctx, l.pane); err != nil {
+		return api.Turn{}, err
+	}
 	if params.Code == api.CodeCheckFailed {
 		return l.pane.SendCheck(ctx, api.PaneRef{})
 	}

@@ -68,6 +68,9 @@ func (l *lander) refreshPR(ctx context.Context, _ api.PaneRef) (api.PullRequest,
 }
 
 func (l *lander) sendPRCheck(ctx context.Context, _ api.PaneRef) (api.Turn, error) {
+	if _, err := l.m.mayDrive(ctx, l.pane); err != nil {
+		return api.Turn{}, err
+	}
 	request, err := l.owner.AskPR(ctx, l.files.Environ())
 	if err != nil {
 		return api.Turn{}, err

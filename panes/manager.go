@@ -12,7 +12,6 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/notice"
-	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
@@ -91,16 +90,6 @@ func (m *Manager) Screen(id string) *engine.Terminal {
 		return p.Terminal
 	}
 	return m.hosts.Screen(id)
-}
-
-// UnderAgent reports whether a process was started, at any remove, by an agent in a pane.
-// A check counts as one, since it runs the code that an agent wrote.
-func (m *Manager) UnderAgent(pid int) bool {
-	agents := map[proc.ID]bool{}
-	for _, p := range m.all() {
-		agents[p.Snapshot().Record.AgentProcess()] = true
-	}
-	return slices.ContainsFunc(proc.Ancestors(pid), func(info proc.Info) bool { return agents[info.ID] || m.shared.Checkouts.IsCheck(info.ID) })
 }
 
 // byID also returns a pane that is still opening.

@@ -21,7 +21,7 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err er
 		m.resuming.Lock()
 		defer m.resuming.Unlock()
 		if p := m.holding(spec.Agent, spec.Resume); p != nil {
-			return rejoin(ctx, p, spec)
+			return driving(m, rejoin)(p, ctx, spec)
 		}
 	}
 	env := callerEnv(ctx, spec.Env)
@@ -35,9 +35,12 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err er
 		}
 	}
 	record.Parent = m.callingPane(ctx)
+	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Trust: spec.Trust, RecordIn: spec.Record}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
-		spec.Env = env
+		if spec.Env, err = m.worktreeEnv(ctx, record, first); err != nil {
+			return api.Opened{}, err
+		}
 		var undo func()
 		if record.Launch.Cwd, undo, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec); err != nil {
 			return api.Opened{}, err
@@ -54,7 +57,6 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err er
 	if err := ctx.Err(); err != nil {
 		return api.Opened{}, err
 	}
-	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Trust: spec.Trust, RecordIn: spec.Record}
 	return m.add(ctx, record, first, placement(spec), spec.Tap)
 }
 
@@ -62,18 +64,34 @@ func placement(spec api.Spec) layout.Placement {
 	return layout.Placement{Tab: spec.Tab, NewTab: spec.NewTab, Beside: spec.Beside, Below: spec.Below}
 }
 
-// add starts a pane and gives it its place.
+// add starts a pane and gives it its place. Every new pane comes through here,
+// so this is where one that an agent asks for is held to that agent's rights.
 func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, at layout.Placement, tapped bool) (api.Opened, error) {
+	caller, err := m.callingAgent(ctx)
+	if err != nil {
+		return api.Opened{}, err
+	}
+	warnings, err := caller.adopt(&record, &first)
+	if err != nil {
+		return api.Opened{}, err
+	}
+	if caller != nil {
+		at = layout.Placement{NewTab: true} // In any other tab it would move a pane that somebody may look at.
+	} else if at == (layout.Placement{}) {
+		at.Tab = m.lastOwnTab()
+	}
 	p, err := m.reserve(record, tapped)
 	if err != nil {
 		return api.Opened{}, err
 	}
 	// With its id stored and no place in the layout, a crash from here on ends its process.
 	m.save()
-	return p.Open(ctx, first, func() {
+	opened, err := p.Open(ctx, first, func() {
 		m.arrange(func(l *layout.Layout) { l.Add(p.ID, at) })
 		m.save()
 	})
+	opened.Warnings = append(opened.Warnings, warnings...)
+	return opened, err
 }
 
 // reserve lists a pane under the next id, so that its first hooks find it.
@@ -85,6 +103,9 @@ func (m *Manager) reserve(record store.Pane, tapped bool) (p *pane.Pane, err err
 		}
 		if len(m.panes) >= maxPanes {
 			err = api.Errorf(api.CodeRefused, "a server holds at most %d panes; close some", maxPanes)
+			return
+		}
+		if err = checkFamily(record, m.panes); err != nil {
 			return
 		}
 		w.LastID++

@@ -21,7 +21,7 @@ func (m *Manager) holding(agent, session string) *pane.Pane {
 }
 
 // rejoin continues a session in the pane that has it, even if its agent has ended.
-func rejoin(ctx context.Context, p *pane.Pane, spec api.Spec) (api.Opened, error) {
+func rejoin(p *pane.Pane, ctx context.Context, spec api.Spec) (api.Opened, error) {
 	if spec.SafeTools {
 		if err := p.RequireSafe(); err != nil {
 			return api.Opened{}, err

@@ -23,6 +23,8 @@ type Permissions struct {
 	// Secure states a safe mode in arguments that hold no bypass, whatever the
 	// agent's settings or the session say. Without it, SafeTools is refused.
 	Secure func(l Launch, args Args, ask Asker) (Args, error)
+	// Scale compares its modes with other agents'. Without it, no agent that has limits may open this one.
+	Scale Scale
 }
 
 // IsBypass reports whether mode is the one that checks nothing.

@@ -32,8 +32,10 @@ type Config struct {
 	DefaultAgent    string   // empty for the first one installed
 	QuietAfter      time.Duration
 	AgentsMayAnswer bool
-	OnLimit         string // OnLimitAsk or OnLimitWait
-	AgentView       bool
+	// AgentsMayEscalate lets an agent open and drive panes that have more rights than it has.
+	AgentsMayEscalate bool
+	OnLimit           string // OnLimitAsk or OnLimitWait
+	AgentView         bool
 
 	Keys     Keys
 	Notify   Notify

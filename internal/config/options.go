@@ -31,6 +31,7 @@ func (c *Config) options(themeDir string) []option {
 		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
+		{"agents_may_escalate", flag(&c.AgentsMayEscalate), "Let an agent open and type into panes that have more rights than it has, shells included."},
 		{"on_limit", choice(&c.OnLimit, "action", OnLimitAsk, OnLimitWait), `At a usage limit: "ask" what to do, or "wait" and go on when it ends.`},
 		{"agent_view", flag(&c.AgentView), "Leave on an agent's own view of several sessions. A session that enters it leaves its pane's process, and its hooks no longer reach hailmux."},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},

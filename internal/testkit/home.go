@@ -17,6 +17,7 @@
 //	terminal.go  a terminal with a program in it; screen.go looks at it
 //	sshd.go      an ssh server that logs in to a home
 //	scripts.go   tests written as testscript files
+//	skill.go     commands that an agent runs, and the examples of its guide
 //	picture/     screens as images
 package testkit
 

@@ -17,6 +17,8 @@ const (
 func permissions() agent.Permissions {
 	p := agent.CommonPermissions(skipFlag)
 	p.Secure = secure
+	p.Scale = agent.CommonScale(`--agent --agents --bare --disallowedTools --disallowed-tools --managed-settings
+		--restricted --safe-mode --setting-sources --settings --strict-mcp-config --tools`)
 	return p
 }
 

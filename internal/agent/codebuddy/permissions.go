@@ -10,6 +10,7 @@ const (
 func permissions() agent.Permissions {
 	p := agent.CommonPermissions(skipFlags)
 	p.Secure = secure
+	p.Scale = agent.CommonScale("--agent --agents --disallowedTools --sandbox --setting-sources --settings --strict-mcp-config --tools")
 	return p
 }
 

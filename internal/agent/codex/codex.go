@@ -6,7 +6,7 @@
 //	layers.go      which files its config comes from
 //	wiring.go      hailmux's hooks, as overrides
 //	mcp.go         MCP servers, as overrides
-//	sandbox.go     its permissions
+//	sandbox.go     its permissions; rights.go compares them with other agents'
 //	inspect.go     asking it what its config comes to
 //	policy.go      what an administrator has laid down
 //	resume.go      the settings that a session had last

@@ -28,7 +28,10 @@ const (
 )
 
 func permissions() agent.Permissions {
-	return agent.Permissions{Bypass: fullAccess, Strict: readOnly, Chooses: choosesPermissions, State: state, Secure: secure}
+	return agent.Permissions{
+		Bypass: fullAccess, Strict: readOnly, Chooses: choosesPermissions, State: state, Secure: secure,
+		Scale: agent.Scale{Rank: rank, Mode: modeFor, Named: namedMode, Confines: confines},
+	}
 }
 
 func bypasses(arg agent.Arg) bool {

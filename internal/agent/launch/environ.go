@@ -39,6 +39,12 @@ func Anonymous(agents agent.Registry, env []string) []string {
 	return agent.DropEnv(env, func(name string) bool { return matchesAny(patterns, name) })
 }
 
+// HasIdentity reports whether env has a variable that an agent gives to the commands that it runs.
+func HasIdentity(a *agent.Agent, env []string) bool {
+	without := agent.DropEnv(env, func(name string) bool { return matchesAny(a.Program.Identity, name) })
+	return len(without) < len(env)
+}
+
 func matchesAny(patterns []string, name string) bool {
 	for _, pattern := range patterns {
 		if matched, _ := path.Match(pattern, name); matched {

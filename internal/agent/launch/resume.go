@@ -64,22 +64,28 @@ func Resumed(agents agent.Registry, a *agent.Agent, spec api.Spec, was *Remember
 // findingSession has the caller's home for the agent, which is where the session
 // is now. The caller's PATH follows its own, since the agent may have moved.
 func (e Environment) findingSession(a *agent.Agent, caller []string) Environment {
-	folders := strings.Split(agent.EnvValue(e.Saved, "PATH"), ":")
-	for folder := range strings.SplitSeq(agent.EnvValue(caller, "PATH"), ":") {
-		if !slices.Contains(folders, folder) {
-			folders = append(folders, folder)
-		}
-	}
+	path := JoinedPath(e.Saved, caller)
 	isHome := func(name string) bool { return name == a.HomeVar }
 	home := agent.DropEnv(caller, func(name string) bool { return !isHome(name) })
 	update := func(env []string) []string {
-		return agent.SetEnv(append(agent.DropEnv(env, isHome), home...), "PATH="+strings.Join(folders, ":"))
+		return agent.SetEnv(append(agent.DropEnv(env, isHome), home...), path)
 	}
 	e.Saved = update(e.Saved)
 	if e.Whole != nil {
 		e.Whole = update(e.Whole)
 	}
 	return e
+}
+
+// JoinedPath returns the entry PATH=... of one environment, followed by the folders that only another has.
+func JoinedPath(env, other []string) string {
+	folders := strings.Split(agent.EnvValue(env, "PATH"), ":")
+	for folder := range strings.SplitSeq(agent.EnvValue(other, "PATH"), ":") {
+		if !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return "PATH=" + strings.Join(folders, ":")
 }
 
 // Restored returns the environment in which to start something again, put together

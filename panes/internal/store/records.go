@@ -42,6 +42,8 @@ type Pane struct {
 	Owner           proc.ID  `json:"owner,omitzero"`
 	// Parent is the pane whose process opened this one.
 	Parent string `json:"parent,omitempty"`
+	// Above is set if an agent opened it. It has that agent's pane last, after those that were above that one.
+	Above []string `json:"above,omitempty"`
 
 	Process    proc.ID     `json:"process,omitzero"`
 	Started    time.Time   `json:"started,omitzero"`
@@ -150,7 +152,10 @@ func (p Pane) AgentProcess() proc.ID {
 
 // Lasting returns what of a pane outlives its process and its id.
 func (p Pane) Lasting() Pane {
-	return Pane{Name: p.Name, Parent: p.Parent, Launch: p.NextLaunch(), Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows}
+	return Pane{
+		Name: p.Name, Parent: p.Parent, Above: p.Above, Launch: p.NextLaunch(),
+		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows,
+	}
 }
 
 // NextLaunch brings back what runs now, also an agent that was started from the shell.

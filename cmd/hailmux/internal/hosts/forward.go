@@ -177,7 +177,9 @@ func (l *link) place(ctx context.Context, opened api.Opened, params json.RawMess
 		params = json.RawMessage(nested.Raw)
 	}
 	var spec api.Spec
-	if json.Unmarshal(params, &spec) == nil {
+	if rpc.ByAgent(ctx) { // An agent's panes stay in the background.
+		l.set.opened(opened.Pane.ID, api.Spec{NewTab: true})
+	} else if json.Unmarshal(params, &spec) == nil {
 		l.set.opened(opened.Pane.ID, spec)
 	}
 }
