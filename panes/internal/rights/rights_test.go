@@ -255,7 +255,7 @@ func TestRightsEndAtTheParentsFolder(t *testing.T) {
 		child := record("claude")
 		child.Launch.Cwd = c.folder
 		_, err := Of(testSettings(), parent, []store.Pane{c.open}).Limit(&child, nil)
-		if got := cmp.Or(child.Session.Last.Mode, string(api.CodeOf(err))); got != c.want {
+		if got := cmp.Or(child.Session.Last.Mode, api.CodeOf(err)); got != c.want {
 			t.Errorf("in %s, beside %s: got %s (%v), want %s", c.folder, c.open.ID, got, err, c.want)
 		}
 	}
