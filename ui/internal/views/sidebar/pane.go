@@ -14,7 +14,7 @@ import (
 
 const (
 	// maxIndent is how many generations of panes are told apart.
-	maxIndent = 2
+	maxIndent = 3
 	// minName is the room that a name keeps beside its pane's status.
 	minName = 8
 )
