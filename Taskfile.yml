@@ -73,11 +73,12 @@ tasks:
     cmd: go run ./bench/vault -hailmux bin/hailmux -home "{{.CORPUS}}"
 
   bench:real:
-    desc: Measure typing over SSH, and what `run` adds to a real agent
+    desc: Measure typing over SSH, what `run` adds to a real agent, and what suspending one saves
     cmds:
       - test/real/install
       - go test -tags real -run '^$' -bench RemoteEcho -benchtime 100x ./test/real
       - go test -tags real -run '^$' -bench RunOverhead -benchtime 10x ./test/real
+      - go test -tags real -run '^$' -bench Suspend -benchtime 1x ./test/real
 
   soak:
     desc: Kill and restart a busy server 200 times each, then look for leaks

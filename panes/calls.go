@@ -55,6 +55,8 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.MarkItem, (*pane.Pane).MarkItem)
 	onPane(m, mux, api.Seen, seen)
 	onPane(m, mux, api.Restart, m.restart)
+	onPane(m, mux, api.Suspend, (*pane.Pane).Suspend)
+	onPane(m, mux, api.Wake, wake)
 	onPane(m, mux, api.Worktree, m.worktreeLoss)
 	onPane(m, mux, api.Work, work)
 	onPane(m, mux, api.Show, m.show)
@@ -120,6 +122,14 @@ func rename(p *pane.Pane, _ context.Context, params api.RenameParams) (api.Nothi
 func seen(p *pane.Pane, _ context.Context, _ api.PaneRef) (api.Nothing, error) {
 	p.MarkSeen()
 	return api.Nothing{}, nil
+}
+
+func wake(p *pane.Pane, ctx context.Context, _ api.PaneRef) (api.Pane, error) {
+	if info := p.Snapshot().Info; info.Agent == "" { // Waking would run a command again.
+		return api.Pane{}, api.Errorf(api.CodeRefused, "%s has no agent to wake", info.Name)
+	}
+	err := p.Wake(rpc.PeerOf(ctx).Env)
+	return current(p), err
 }
 
 // show is an attach, from another machine.

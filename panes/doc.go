@@ -17,6 +17,7 @@
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	viewers.go       which terminal shows what; input.go passes on its keys
+//	slots.go         the cap on working agents, and the config that panes follow
 //	inbox.go         what waits for a person; presence.go knows how long they were away
 //	restore.go       coming back after a crash, an upgrade or a reboot
 //	mend.go          storing everything again after a folder was deleted
@@ -40,5 +41,6 @@
 // What an agent may give to a pane that it opens is decided in internal/rights.
 //
 // The panes in one git checkout share its owner, in internal/checkout, and the
-// snapshots of its files, in internal/timeline.
+// snapshots of its files, in internal/timeline. All panes share the slots
+// for working agents, in internal/slots.
 package panes

@@ -45,6 +45,7 @@ func (m *Manager) follow(ctx context.Context, ref api.PaneRef, send func(api.Upd
 	if err != nil {
 		return err
 	}
+	defer p.AddViewer()()
 	follower := p.Terminal.Follow()
 	defer follower.Close()
 	ctx, stop := context.WithCancel(ctx)

@@ -19,6 +19,7 @@ func (m *Manager) refuseNewWork() {
 	m.draining.Lock() // a hook that is taken from the spool must still count
 	defer m.draining.Unlock()
 	m.leaving.Store(true)
+	m.shared.Slots.Pause(true) // or each pane that stops would start another's turn
 }
 
 // Save stores what is not stored yet, or says why the server should stay. The

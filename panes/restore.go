@@ -54,6 +54,8 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	if m.shared.Events, err = hookstore.OpenLog(filepath.Join(state, eventLogName), m.savingOutcome("events")); err != nil {
 		return nil, err
 	}
+	m.shared.Slots.Pause(true)
+	m.followConfig()
 	migrated, err := m.load()
 	if err != nil {
 		return nil, err
@@ -68,6 +70,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	m.Warn("keeper", link.Notice())
 	m.shared.Checkouts.SweepChecks()
 	m.restore()
+	m.resumeSlots()
 	m.shared.Checkouts.Timelines.Sweep(func(id string) bool { return m.byID(id) != nil })
 	m.shared.Store.ForgetCrashes()
 	remote.Connect(m.workspace.Remote, m.shared.Events, m.placeRemote, m.moveRemote)
@@ -216,10 +219,10 @@ func matchLayout(w *store.Workspace, panes []*pane.Pane) {
 func (m *Manager) takeUp(handedOver bool) {
 	children := map[string]keeper.Child{}
 	for _, child := range m.shared.Keeper.Inherited() {
-		if p := m.byID(child.Pane); p != nil && p.Snapshot().Record.Process == child.ID {
+		if p := m.byID(child.Pane); p != nil && p.Snapshot().Record.Process == child.ID && !p.Snapshot().Record.IsSuspended() {
 			children[child.Pane] = child
 		} else {
-			go m.shared.Dismiss(child) // the crash came while it was being opened or closed
+			go m.shared.Dismiss(child) // the crash came while it was being opened, closed or suspended
 		}
 	}
 	var restoring errgroup.Group
@@ -231,7 +234,7 @@ func (m *Manager) takeUp(handedOver bool) {
 			if child, found := children[p.ID]; found {
 				m.guardPane(p.ID, func() { p.Adopt(child, handedOver) })
 			} else {
-				m.guardPane(p.ID, func() { p.Suspend(m.shared.Keeper.Warm()) })
+				m.guardPane(p.ID, func() { p.BringBack(m.shared.Keeper.Warm()) })
 			}
 			return nil
 		})

@@ -33,6 +33,8 @@ type viewers struct {
 	mu     sync.Mutex
 	list   []*Viewer // the one last used comes last
 	typing typingGuard
+	// hiders tell each pane on show that it is so no longer.
+	hiders map[string]func()
 }
 
 // View adds a terminal. Env is its client's, for the panes that it wakes.
@@ -138,10 +140,29 @@ func (m *Manager) fit(clientEnv []string) {
 		}
 	}
 	m.viewers.shown.Store(&shown)
+	m.countViewers(shown)
 	for id, how := range shown {
 		if p := m.byID(id); p != nil {
 			p.Show(how, clientEnv)
 		}
 	}
 	m.hosts.Show(shown)
+}
+
+// countViewers tells the panes that have come on show, or gone. It needs m.viewers.mu.
+func (m *Manager) countViewers(shown map[string]api.ShowParams) {
+	before := m.viewers.hiders
+	m.viewers.hiders = map[string]func(){}
+	for id, hide := range before {
+		if _, isShown := shown[id]; isShown {
+			m.viewers.hiders[id] = hide
+		} else {
+			hide()
+		}
+	}
+	for id := range shown {
+		if p := m.byID(id); p != nil && before[id] == nil {
+			m.viewers.hiders[id] = p.AddViewer()
+		}
+	}
 }

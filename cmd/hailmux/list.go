@@ -53,7 +53,7 @@ func countsLine(panes []api.Pane) string {
 	counts := map[api.State]int{}
 	for _, p := range panes {
 		if p.StaleSince == nil {
-			counts[p.State]++
+			counts[cmp.Or(api.State(p.SuspendedFrom), p.State)]++
 		}
 	}
 	var parts []string

@@ -79,7 +79,8 @@ func rootCommand() *cobra.Command {
 	const upkeep = "Upkeep"
 	addGroup(root, "Panes",
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
-		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), worktreeCommand())
+		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), suspendCommand(),
+		worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(),
 		skillCommand(), waitCommand())

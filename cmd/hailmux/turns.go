@@ -141,6 +141,8 @@ func heldAdvice(pane string, heldBy api.NullString) string {
 		return "there is a draft in the input box; send or clear it"
 	case api.HeldByMode:
 		return fmt.Sprintf("the agent skips permission checks that it was to keep; choose another mode in %s, or see waitsFor in `hailmux ls --json`", pane)
+	case api.HeldByMaxWorking:
+		return "as many agents work as max_working allows; it goes when its turn comes"
 	case api.HeldByDisk:
 		return "it cannot be saved, and goes once it can; see `hailmux server status`"
 	case api.HeldByScreen:

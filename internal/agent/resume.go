@@ -67,6 +67,9 @@ type Resuming struct {
 	// plan mode, for an agent that keeps it on a resume but has no flag to begin in it.
 	WorkMode    func(screen string) string
 	PlanCommand string
+	// HasLeft reports whether a process has opened another session since it last wrote
+	// that one's transcript. It is for an agent whose hooks name a session only with its first prompt.
+	HasLeft func(pid int, session, transcript string) bool
 	// MovesProcess is true if the agent's process changes folder with its session.
 	MovesProcess bool
 }

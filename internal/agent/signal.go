@@ -260,6 +260,8 @@ type Box struct {
 	// AtStart is true when the caret stands before all of the text. A
 	// suggestion or stray output looks so, and a draft seldom does.
 	AtStart bool `json:"AtStart,omitempty"`
+	// Stashed is true when the agent says that it has put a draft aside.
+	Stashed bool `json:"Stashed,omitempty"`
 	// Scrolled is true when the start of the text may be out of sight.
 	Scrolled bool `json:"Scrolled,omitempty"`
 	// Clipped is true when the end of the text may be out of sight.

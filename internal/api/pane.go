@@ -167,6 +167,9 @@ type Pane struct {
 	Subagents    []Subagent `json:"subagents"`
 	Parent       NullString `json:"parent"` // the pane that opened it
 
+	// SuspendedFrom is the state in which a suspended agent rested. It is null after a stop or a reboot that ended it.
+	SuspendedFrom NullString `json:"suspendedFrom"`
+
 	Inbox []Item `json:"inbox"` // what in it waits for a person
 }
 

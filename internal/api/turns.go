@@ -57,6 +57,8 @@ const (
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"
+
+	HeldByMaxWorking = "max_working" // as many agents work as the config allows
 )
 
 // Turn is one prompt and the agent's work on it.

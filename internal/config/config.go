@@ -31,6 +31,8 @@ type Config struct {
 	Shell           []string // argv; empty for $SHELL
 	DefaultAgent    string   // empty for the first one installed
 	QuietAfter      time.Duration
+	SuspendAfter    time.Duration // 0 for never
+	MaxWorking      int           // 0 for no cap
 	AgentsMayAnswer bool
 	// AgentsMayEscalate lets an agent open and drive panes that have more rights than it has.
 	AgentsMayEscalate bool

@@ -30,6 +30,8 @@ func (c *Config) options(themeDir string) []option {
 		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL, with -l for bash, zsh and fish."},
 		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
+		{"suspend_after", timeSpan(&c.SuspendAfter), "Suspend an agent that has rested out of sight for this long, to free its memory. 0 means never."},
+		{"max_working", number(&c.MaxWorking, 0, 1000), "Hold queued prompts while this many agents work. 0 means no cap."},
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
 		{"agents_may_escalate", flag(&c.AgentsMayEscalate), "Let an agent open and type into panes that have more rights than it has, shells included."},
 		{"on_limit", choice(&c.OnLimit, "action", OnLimitAsk, OnLimitWait), `At a usage limit: "ask" what to do, or "wait" and go on when it ends.`},

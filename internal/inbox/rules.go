@@ -124,7 +124,7 @@ func (f Facts) hold() (cause, bool) {
 	if p.WaitsFor != "" {
 		return waitsToStart, true
 	}
-	endsByItself := p.HeldBy == api.HeldByQuestion || p.HeldBy == api.HeldByLanding || p.ContinuesAt != nil
+	endsByItself := p.HeldBy == api.HeldByQuestion || p.HeldBy == api.HeldByLanding || p.HeldBy == api.HeldByMaxWorking || p.ContinuesAt != nil
 	return cause{api.ItemHeld, string(p.HeldBy)}, p.Queued > 0 && p.HeldBy != "" && !endsByItself
 }
 

@@ -42,6 +42,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Inbox, api.MarkItem, api.Continue, api.WorktreeList, api.WorktreeRemove,
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
 		api.Report, api.Rerun, api.GetFailure, api.SendFailure,
+		api.Suspend, api.Wake,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 		api.RunCheck, api.StartCheck, api.StopCheck, api.GetCheck, api.SendCheck, api.GetProject, api.TrustProject,
 		api.PlanLanding, api.Commit, api.Sync, api.Merge, api.AskAgent, api.OpenPR, api.RefreshPR, api.SendPRCheck,

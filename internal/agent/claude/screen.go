@@ -44,6 +44,7 @@ func readScreen(s agent.Screen) agent.Sight {
 	}
 	box.FoldsLines = rows < rowsForPieces
 	above := frame.Above.Through(func(r agent.Row) bool { return !r.Blank() && r.Indent() < noticeIndent })
+	box.Stashed = slices.ContainsFunc(frame.Above[len(above):], saysStashed)
 	footer := frame.Below.Prose()
 	sight := agent.Sight{
 		Box:    box,
@@ -76,6 +77,8 @@ func readBox(frame agent.Frame) *agent.Box {
 	}
 	return box
 }
+
+func saysStashed(notice agent.Row) bool { return strings.Contains(notice.Text, "stashed") }
 
 func caretAtEdge(r agent.Row) bool { return r.Caret && r.Column == 0 }
 

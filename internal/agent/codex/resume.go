@@ -20,6 +20,7 @@ var (
 
 func resuming() agent.Resuming {
 	return agent.Resuming{
+		HasLeft:    hasLeftSession,
 		Transcript: findRollout, Line: readSettings, Notices: readNotices, Picks: picks,
 		WorkMode: readWorkMode, PlanCommand: "/plan",
 	}

@@ -44,6 +44,26 @@ func newestConversation(files []string) (id, transcript string) {
 	return id, transcript
 }
 
+// hasLeftSession goes by the lock that Codex takes for each session that it opens, as at /new or /resume.
+func hasLeftSession(pid int, session, transcript string) bool {
+	written, err := os.Stat(transcript)
+	if err != nil {
+		return false
+	}
+	for _, process := range proc.Family(pid) {
+		for _, file := range proc.OpenFiles(process.PID) {
+			folder, name := filepath.Split(file)
+			if filepath.Base(folder) != "thread-writer-locks" || name == session+".lock" {
+				continue
+			}
+			if locked, err := os.Stat(file); err == nil && locked.ModTime().After(written.ModTime()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // findSubagent finds a subagent's rollout. That lies in the folder of the day on
 // which it began, in Codex's time zone, and its parent may be from any earlier day.
 func findSubagent(parent, id string, turnBegan time.Time) string {

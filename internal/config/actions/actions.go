@@ -21,6 +21,8 @@ const (
 	Restart     ID = "restart"
 	Continue    ID = "continue"
 
+	SuspendAgent ID = "suspend-agent"
+
 	Check       ID = "check"
 	FixCheck    ID = "fix-check"
 	SendFailure ID = "send-failure"
@@ -106,6 +108,7 @@ func All() []Action {
 	add(Queue, "show the queued prompts", "q")
 	add(Continue, "go on with a cut-off turn", "G")
 	add(Restart, "restart in the same session", "R")
+	add(SuspendAgent, "suspend or wake the agent", "Z")
 
 	group = "Panes"
 	add(SplitRight, "split: a shell to the right", "%", "|")

@@ -40,6 +40,8 @@ func (c *Conversation) Advance(now time.Time) Effects {
 		c.requestRead()
 		c.wakeAt(c.agent.tracker.Deadline())
 		c.wakeAt(c.agent.keyboard.Deadline())
+	} else {
+		c.askForSlot()
 	}
 	c.watchLimit()
 	c.takeNews()
@@ -89,6 +91,7 @@ func (c *Conversation) advanceKeyboard() bool {
 func (c *Conversation) startJob() bool {
 	a := c.agent
 	c.watchObstacle()
+	c.askForSlot()
 	if a.job != nil || c.paused || c.status.State == api.StateExited {
 		return false
 	}

@@ -112,7 +112,7 @@ func (c *Conversation) Withdraw(turn string, now time.Time) {
 // Waited says how the pane stands, and whether a wait for those states ends
 // there. With none, it ends when the agent has stopped.
 func (c *Conversation) Waited(states []api.State) (waited api.Waited, ends bool) {
-	state := c.status.State
+	state := c.stateForWait(states)
 	waited = api.Waited{State: state, HeldBy: c.heldBy(), Question: c.status.Question, Error: c.status.Failure}
 	named := slices.Contains(states, state)
 	switch state {
@@ -131,7 +131,7 @@ func (c *Conversation) Waited(states []api.State) (waited api.Waited, ends bool)
 		return waited, false
 	}
 	if len(states) == 0 {
-		return waited, c.queue.Next() == nil || waited.HeldBy != ""
+		return waited, c.queue.Next() == nil || waited.HeldBy != "" && waited.HeldBy != api.HeldByMaxWorking
 	}
 	return waited, named && c.queue.Next() == nil
 }

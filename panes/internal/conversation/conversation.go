@@ -16,6 +16,8 @@
 //	decision.go      hooks that wait for an answer
 //	advance.go       what follows from a message
 //	deliver.go       when the next prompt is typed, and what holds it
+//	slot.go          waiting for a slot, under a cap on working agents
+//	suspend.go       when an agent can be suspended, and what is kept of it
 //	continuation.go  going on with a turn that was cut short
 //	limit.go         when to do so after a usage limit
 //	underway.go      the turn that may change files, and what the agent must be told of them
@@ -60,6 +62,10 @@ type Conversation struct {
 	// notices are what the agent has yet to be told, oldest first.
 	notices []string
 
+	slot slotWait
+	// suspendedFrom is the state in which a resting agent was last suspended. It lasts until the next process begins.
+	suspendedFrom api.State
+
 	limitWait limitWait
 	// leftBehind is an unfinished turn of a session that the pane no longer holds.
 	leftBehind string
@@ -86,6 +92,7 @@ type running struct {
 	turnBegan  time.Time
 	reading    bool // a transcript is being read
 	delivery   delivery
+	hasWoken   bool // it was suspended, and has had no turn since
 
 	zone    *time.Location
 	session string // as it was last seen
@@ -114,6 +121,8 @@ func New(pane string, now time.Time) *Conversation {
 func (c *Conversation) Begin(p Process, now time.Time) {
 	c.now = now
 	earlier := c.earlier
+	hasWoken := c.SuspendedFrom() != ""
+	c.suspendedFrom = ""
 	if p.Agent == nil {
 		c.rest(api.StateIdle, api.TurnExited)
 		c.queue.Cancel(now) // a shell would run them
@@ -123,10 +132,15 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 		return
 	}
 	if !p.Adopted {
+		before := c.status
 		c.rest(api.StateStarting, api.TurnInterrupted)
+		if hasWoken {
+			c.status.Tokens = before.Tokens
+			c.status.Window = before.Window
+		}
 		c.trusting = p.Trust
 	}
-	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone}
+	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone, hasWoken: hasWoken}
 	c.agent.tracker = observe.NewTracker(p.Agent, p.Terminal, c.takeEdges)
 	if p.Adopted && earlier != nil {
 		c.takeOver(earlier)

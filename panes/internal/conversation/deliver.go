@@ -56,6 +56,14 @@ func (c *Conversation) isBetweenTurns() bool {
 
 // deliverable returns the prompt that can be typed now, or nil.
 func (c *Conversation) deliverable() *turns.Turn {
+	if c.slot.isHeld {
+		return nil
+	}
+	return c.ready()
+}
+
+// ready returns the prompt that lacks at most a slot, or nil.
+func (c *Conversation) ready() *turns.Turn {
 	next := c.queue.Next()
 	if next == nil || next.State != api.TurnQueued || c.storeError != nil || c.isInForbiddenMode() || c.waitsForLanding() {
 		return nil
@@ -158,6 +166,8 @@ func (c *Conversation) holding(t *turns.Turn) api.NullString {
 		return api.HeldByLanding
 	case c.storeError != nil && t.State == api.TurnQueued:
 		return api.HeldByDisk
+	case c.waitsForSlot(t):
+		return api.HeldByMaxWorking
 	case c.agent != nil && c.now.Sub(c.agent.delivery.since) >= obstacleWait:
 		return c.agent.delivery.obstacle
 	}

@@ -31,6 +31,9 @@ type saved struct {
 	LeftBehind string           `json:"leftBehind,omitempty"`
 	Keyboard   typing.Saved     `json:"keyboard,omitzero"`
 	Tracker    json.RawMessage  `json:"observer,omitempty"`
+
+	SuspendedFrom api.State            `json:"suspendedFrom,omitempty"`
+	FreeSince     map[string]time.Time `json:"freeSince,omitempty"`
 }
 
 type savedTracker struct {
@@ -50,6 +53,8 @@ func (c *Conversation) Save(withTurns bool) json.RawMessage {
 	s := saved{Version: savedVersion, Status: c.status, Asked: c.asked, Trouble: c.trouble, Trusting: c.trusting, Notices: c.notices}
 	s.LimitWait = c.limitWait
 	s.LeftBehind = c.leftBehind
+	s.SuspendedFrom = c.suspendedFrom
+	s.FreeSince = c.slot.freeSince
 	if withTurns {
 		s.Turns = new(c.Turns())
 	}
@@ -106,6 +111,8 @@ func Restore(pane string, data json.RawMessage, load func() (turns.Snapshot, []t
 	c.notices = s.Notices
 	c.limitWait = s.LimitWait
 	c.leftBehind = s.LeftBehind
+	c.suspendedFrom = s.SuspendedFrom
+	c.slot.freeSince = s.FreeSince
 	if c.status.State != api.StateExited {
 		c.status.State = api.StateSuspended
 	}

@@ -116,10 +116,13 @@ func (c *Conversation) HasRead(read *Read, now time.Time) {
 }
 
 // Life returns the time of the agent's last sign of progress. It moves too
-// often to be published, so it is only given on request.
-func (c *Conversation) Life() time.Time {
+// often to be published, so it is only given on request. An agent that waits for a slot has not stalled.
+func (c *Conversation) Life(now time.Time) time.Time {
+	if c.slot.isHeld {
+		return now
+	}
 	if c.agent != nil {
-		return c.agent.tracker.Fold.Status().Life
+		return later(c.agent.tracker.Fold.Status().Life, c.slot.releasedAt)
 	}
 	return c.status.Since
 }

@@ -18,6 +18,7 @@ func (c *Conversation) showStatus() {
 	status := c.agent.tracker.Fold.Status()
 	status.Session = cmp.Or(status.Session, c.status.Session)
 	status.Transcript = cmp.Or(status.Transcript, c.status.Transcript)
+	c.keepResult(&status)
 	state := c.shownState(status)
 	if state != status.State {
 		status.State = state
@@ -89,6 +90,7 @@ func (c *Conversation) LastWork() api.Turn {
 func (c *Conversation) Describe(p *api.Pane) {
 	s := c.status
 	p.State = s.State
+	p.SuspendedFrom = api.NullString(c.SuspendedFrom())
 	p.Since = s.Since
 	p.Question = s.Question
 	p.Error = s.Failure

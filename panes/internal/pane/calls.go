@@ -32,6 +32,7 @@ func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool)
 	if needsAgent && p.Snapshot().Info.Agent == "" { // Waking would run a command again.
 		return api.Turn{}, p.errNoAgent()
 	}
+	defer p.linkCaller(ctx)()
 	// In a suspended pane the prompt would wait for ever.
 	if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
 		return api.Turn{}, err
@@ -87,6 +88,7 @@ func (p *Pane) Prompt(ctx context.Context, text string) (string, error) {
 
 // Result returns a turn as it stands, or waits for it.
 func (p *Pane) Result(ctx context.Context, params api.ResultParams) (api.Turn, error) {
+	defer p.linkCaller(ctx)()
 	var turn *turns.Turn
 	err := p.call(func() (err error) {
 		turn, err = p.talk.Turn(params.Turn)
@@ -108,6 +110,7 @@ func (p *Pane) Result(ctx context.Context, params api.ResultParams) (api.Turn, e
 
 // Queue changes the queue if asked to, and returns the prompts that are left in it.
 func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, error) {
+	defer p.linkCaller(ctx)()
 	if params.Action == api.QueueResume && p.Snapshot().Info.Queued > 0 {
 		if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
 			return nil, err
@@ -134,6 +137,7 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 // Wait returns when the pane is in one of the given states or has exited. With
 // none given, it returns when the agent has stopped.
 func (p *Pane) Wait(ctx context.Context, params api.WaitParams) (api.Waited, error) {
+	defer p.linkCaller(ctx)()
 	var waited api.Waited
 	err := p.await(ctx, func() (ends bool) {
 		waited, ends = p.talk.Waited(params.For)
@@ -182,7 +186,7 @@ func (p *Pane) control(ctx context.Context, begin func() *conversation.Call) err
 
 // Life returns the time of the agent's last sign of progress.
 func (p *Pane) Life(context.Context, api.PaneRef) (life time.Time, err error) {
-	p.do(func() { life = p.talk.Life() })
+	p.do(func() { life = p.talk.Life(p.now) })
 	return life, nil
 }
 
@@ -222,8 +226,8 @@ func (p *Pane) Show(how api.ShowParams, clientEnv []string) {
 		p.lookAtPR()
 	}
 	// A command might do harm if it ran again unasked, so it waits for Enter.
-	if before.Info.State == api.StateSuspended && len(before.Record.Launch.Command) == 0 {
-		go func() { _ = p.Wake(clientEnv) }() // a failure shows in the pane
+	if now := p.Snapshot(); now.Info.State == api.StateSuspended && len(now.Record.Launch.Command) == 0 {
+		go p.wakeForViewer(clientEnv)
 	}
 }
 

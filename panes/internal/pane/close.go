@@ -78,6 +78,7 @@ func (p *Pane) scrubSnapshots() {
 func (p *Pane) leave(why error) {
 	p.cancel(why)
 	p.talk.Leave(why)
+	p.shared.Slots.Remove(p.ID)
 	p.leaveCheckout()
 	p.output.reader.Store(nil)
 }
@@ -148,7 +149,7 @@ func (p *Pane) Stop() {
 	p.flush()
 	if record := p.Snapshot().Record; run != nil {
 		p.shared.Screens.Remove(p.ID)
-	} else if record.State == api.StateExited {
+	} else if record.State == api.StateExited || record.IsSuspended() {
 		_ = p.shared.Screens.Write(context.Background(), p.ID, record.Process.PID, p.Terminal, nil) // a failure is a warning
 	}
 }

@@ -27,6 +27,7 @@ type alarm struct {
 
 // Continue has the agent go on with a turn that an error, a limit or a restart ended.
 func (p *Pane) Continue(ctx context.Context, params api.ContinueParams) (api.Turn, error) {
+	defer p.linkCaller(ctx)()
 	p.untilFor(outcomeWait, func() bool { return !p.talk.IsReadingAnswer() })
 	switch {
 	case params.AfterLimit && params.Cancel:

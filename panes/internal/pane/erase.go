@@ -73,6 +73,9 @@ func (p *Pane) clearErasedScreen(erasures []api.Erasure) {
 		p.record.Session.Written = false
 		p.say("Its session was deleted, so it will begin a new one.")
 	}
+	if p.suspension.screen != nil {
+		p.suspension.screen = new(p.Terminal.Snapshot())
+	}
 }
 
 // betweenSaves has the loop apply a message while no save is under way.

@@ -19,6 +19,7 @@ var (
 	interruptKey = engine.Key{Code: 'c', Mod: uv.ModCtrl}
 
 	errNoShell   = api.Errorf(api.CodeRefused, "Ctrl+Z would stop an agent that has no shell to return to")
+	errSuspended = api.Errorf(api.CodeRefused, "this agent is suspended; press Enter to wake it")
 	errNoProcess = api.Errorf(api.CodeRefused, "nothing runs in this pane; restart or close it")
 )
 
@@ -93,6 +94,8 @@ func (p *Pane) press(keys keystrokes) error {
 	switch {
 	case snapshot.Info.PID == nil && snapshot.Info.WaitsFor != "" && len(keys.meant) > 1: // that Enter ends a line, and is no answer
 		return p.errWaiting(string(snapshot.Info.WaitsFor))
+	case snapshot.Record.IsSuspended() && !slices.ContainsFunc(keys.meant, isEnter):
+		return errSuspended
 	case snapshot.Info.PID == nil:
 		canStart := launched || snapshot.Info.State == api.StateSuspended || snapshot.Info.WaitsFor != ""
 		if !canStart || !slices.ContainsFunc(keys.meant, isEnter) {

@@ -89,6 +89,7 @@ func (p *Pane) startLoop() {
 	p.talk.Forbid(func(mode string) bool { return p.modeHold(mode) != "" })
 	p.talk.HoldDuring(p.isHeldByLanding)
 	p.talk.Prepare(p.hasStartSnapshot)
+	p.talk.ShareSlots(p.mustWaitForSlot)
 	p.saver.journalCounts = p.saver.journal.Exists()
 	p.watchOutput()
 	p.publish()
@@ -135,6 +136,7 @@ func (p *Pane) step(apply func()) {
 	p.runTimers()
 	p.settleActivity()
 	p.publish()
+	p.followRest()
 	p.setAlarm(p.nextAlarm())
 	p.saveIfDue()
 	p.waiters = slices.DeleteFunc(p.waiters, (*waiter).release)
@@ -205,7 +207,7 @@ func (p *Pane) nextDeadline() time.Time {
 	if p.active.Err() != nil {
 		return time.Time{}
 	}
-	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.activity.Deadline())
+	return clock.Earliest(p.talkAt, p.checkpointAt, p.settleAt, p.saver.dueAt, p.activity.Deadline(), p.suspendAt())
 }
 
 func (p *Pane) runTimers() {

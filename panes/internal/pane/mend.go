@@ -23,7 +23,7 @@ func (p *Pane) StoreAgain() {
 	if run != nil && !p.shared.Screens.HasLog(p.ID) {
 		run.pty.RenewLog()
 	}
-	if record := p.Snapshot().Record; run != nil || record.State == api.StateExited {
+	if record := p.Snapshot().Record; run != nil || record.State == api.StateExited || record.IsSuspended() {
 		_ = p.shared.Screens.Write(p.active, p.ID, record.Process.PID, p.Terminal, nil) // a failure is a warning
 	}
 }

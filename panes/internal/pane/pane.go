@@ -30,6 +30,8 @@
 //	land.go      what a landing needs to know of it
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
+//	suspend.go   ending a resting agent's process, and waking it
+//	slot.go      its part in the cap on working agents
 //	restore.go   taking up a pane from an earlier server
 //	mend.go      writing its files again after they were deleted
 //	close.go     closing it, or leaving it to the next server
@@ -59,6 +61,7 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/checkout"
 	"github.com/hailmux/hailmux/panes/internal/comments"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/slots"
 	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 )
@@ -72,6 +75,7 @@ type Shared struct {
 	Screens   *store.Screens
 	Events    *hookstore.Log
 	Checkouts checkout.Set
+	Slots     slots.Set
 	Set       Set
 	History   History
 	Logins    *launch.Logins
@@ -95,6 +99,8 @@ type Set interface {
 
 	// Saving returns what to tell the outcome of each attempt to store something.
 	Saving(what string) func(error)
+	// Caller returns the id of the pane in which a call's process runs, or "".
+	Caller(ctx context.Context) string
 	// DrainHooks delivers the hooks that wait in the spool.
 	DrainHooks()
 	// Remember keeps a launch for a later resume of its session, and for reopening a pane that was closed.
@@ -163,6 +169,7 @@ type state struct {
 	folderFollowedAt time.Time
 	watched          watchedTurn
 	alarm            alarm
+	suspension       suspension
 
 	// These are deadlines, and zero while nothing is due.
 	talkAt       time.Time
@@ -200,7 +207,7 @@ func New(shared *Shared, record store.Pane, tapped bool) *Pane {
 }
 
 // Load returns a stored pane, which has no process until [Pane.Adopt] or
-// [Pane.Suspend]. It changes no file, unless to set aside a damaged one.
+// [Pane.BringBack]. It changes no file, unless to set aside a damaged one.
 func Load(shared *Shared, record store.Pane) (p *Pane, notice string, err error) {
 	p = newPane(shared, record)
 	journal := p.saver.journal

@@ -49,6 +49,7 @@ type process struct {
 func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened, error) {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
+	defer p.linkCaller(ctx)()
 	p.restoreSession(first.Args)
 	var opened api.Opened
 	var err error

@@ -15,7 +15,9 @@ func (p *Pane) publish() {
 	if newState || p.opened && isNextQuestion(before.Info.Question, info.Question) {
 		p.record.State = info.State
 		hasNews := info.State.WantsAttention() || info.Agent == "" && info.Notification != ""
-		p.record.Unseen = hasNews && !p.shared.Set.Looking(p.ID)
+		if !p.keepsUnseen(info.State) {
+			p.record.Unseen = hasNews && !p.shared.Set.Looking(p.ID)
+		}
 	}
 	info.Unseen = p.record.Unseen
 	p.noteSession(info)

@@ -43,9 +43,9 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 	p.followOwner()
 }
 
-// Suspend brings back a pane whose process is gone. Unless warm is set, the
+// BringBack restores a pane whose process is gone. Unless warm is set, the
 // machine or the keeper has started anew since.
-func (p *Pane) Suspend(warm bool) {
+func (p *Pane) BringBack(warm bool) {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
 	defer p.followOwner()
@@ -53,7 +53,7 @@ func (p *Pane) Suspend(warm bool) {
 	p.FollowFolder()
 	// An exit just before a shutdown was part of it, and the pane comes back like the others.
 	staysExited := record.State == api.StateExited && (warm || record.Settled)
-	if staysExited {
+	if staysExited || record.IsSuspended() {
 		p.shared.Screens.Load(record, p.Terminal)
 	} else {
 		p.shared.Screens.Remove(p.ID)
@@ -71,6 +71,11 @@ func (p *Pane) Suspend(warm bool) {
 		if staysExited {
 			p.record.Settled = true
 			p.checkpointAt = p.now // a stored screen names its process
+			return
+		}
+		if record.IsSuspended() {
+			p.checkpointAt = p.now
+			p.talk.Suspend(p.now)
 			return
 		}
 		p.record.Launch = launch

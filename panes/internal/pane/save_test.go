@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -18,9 +19,10 @@ import (
 // quietSet is a set in which nobody looks at the panes.
 type quietSet struct{ Set }
 
-func (quietSet) Changed()                  {}
-func (quietSet) Looking(string) bool       { return false }
-func (quietSet) Saving(string) func(error) { return func(error) {} }
+func (quietSet) Caller(context.Context) string { return "" }
+func (quietSet) Changed()                      {}
+func (quietSet) Looking(string) bool           { return false }
+func (quietSet) Saving(string) func(error)     { return func(error) {} }
 
 func newShared(t *testing.T) *Shared {
 	dir := t.TempDir()

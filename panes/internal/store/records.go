@@ -52,6 +52,8 @@ type Pane struct {
 	Left []proc.ID `json:"left,omitempty"`
 	// Settled is set once an exit is known not to be part of the machine shutting down.
 	Settled bool `json:"settled,omitempty"`
+	// Suspended is set from when a resting agent is suspended until it has woken.
+	Suspended bool `json:"suspended,omitempty"`
 
 	State  api.State    `json:"state,omitempty"` // as last announced
 	Unseen bool         `json:"unseen,omitempty"`
@@ -133,6 +135,9 @@ func (p Pane) Agent() string {
 	}
 	return p.Launch.Agent
 }
+
+// IsSuspended reports whether its agent was suspended at rest, and not by a stop or a reboot. Its screen is then kept.
+func (p Pane) IsSuspended() bool { return p.Suspended && p.State == api.StateSuspended }
 
 // HoldsShellAgent reports whether a is the agent that runs in the pane's shell.
 func (p Pane) HoldsShellAgent(a *ShellAgent) bool {

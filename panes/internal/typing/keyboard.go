@@ -14,6 +14,7 @@
 //	keyboard.go   the executor
 //	guard.go      other people's keys, and the key that is not acknowledged
 //	blind.go      their keys that a dialog may get in place of the input box
+//	draft.go      whether the box holds their text, as far as a look can tell
 //	prompt.go     a prompt; box.go empties and tests the input box
 //	answer.go     an answer; choose.go finds its rows, pointer.go moves to them
 //	interrupt.go  an interrupt

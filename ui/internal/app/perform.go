@@ -81,6 +81,8 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.CopyMode:   func() { m.scrollBack(pane, false) },
 		actions.Search:     func() { m.scrollBack(pane, true) },
 
+		actions.SuspendAgent: func() { m.start(m.toggleSuspended(pane)) },
+
 		actions.SendFailure: func() { program.SendFailure(m.ctx, pane) },
 		actions.Rerun:       func() { m.start(program.Rerun(m.ctx, pane)) },
 
@@ -155,6 +157,8 @@ func (m *Model) continueTurn(pane api.Pane) tea.Cmd {
 			return views.Failure(err)
 		case turn.HeldBy == api.HeldByDraft:
 			return views.ToastMsg{Text: chrome.Name(&pane) + " goes on once its draft is cleared."}
+		case turn.HeldBy == api.HeldByMaxWorking:
+			return views.ToastMsg{Text: chrome.Name(&pane) + " goes on once fewer agents work."}
 		}
 		return views.ToastMsg{Text: chrome.Name(&pane) + " goes on."}
 	}

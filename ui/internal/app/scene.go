@@ -153,6 +153,8 @@ func (m *Model) advice(pane *api.Pane) string {
 		return orClose(m.ctx.Chord(actions.Restart), "run again")
 	case pane.State == api.StateSuspended && len(pane.Command) > 0:
 		return orClose("enter", "run again")
+	case pane.SuspendedFrom != "" && !pane.Unfinished:
+		return orClose("enter", "wake")
 	case pane.Unfinished && (pane.Limited || pane.State != api.StateQuestion && (pane.Queued == 0 || pane.CutOff)):
 		return m.unfinishedAdvice(pane)
 	case pane.Activity != nil && pane.Activity.CutOff:

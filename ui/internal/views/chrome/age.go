@@ -19,6 +19,8 @@ func (sum *Summary) setAge(p *api.Pane, now time.Time) {
 		sum.Status = "running"
 	case p.StaleSince != nil:
 		sum.Status = word
+	case restsSuspended(p) && !isLimited(p):
+		sum.Status = "suspended"
 	case p.State == api.StateSuspended, wasInterrupted(p): // Doing says it all.
 	case p.State == api.StateExited:
 		sum.Status = sum.Word

@@ -64,7 +64,7 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		Unseen:  p.Unseen && p.StaleSince == nil,
 		Marks:   s.Dots(append(marks(p), countSubagents(p)...)...),
 		Queue:   queueMark(p),
-		Stuck:   p.Quiet || queueHeld(p),
+		Stuck:   p.Quiet || queueHeld(p) && p.HeldBy != api.HeldByMaxWorking,
 		Project: Project(p),
 		Branch:  safeLine(p.Branch),
 		Work:    summarizeWork(ctx, p),
@@ -124,8 +124,15 @@ func ShownState(p *api.Pane) api.State {
 		return api.StateIdle
 	case isWell(p):
 		return api.StateDone
+	case restsSuspended(p) && p.Unseen: // Its result is still news.
+		return api.State(p.SuspendedFrom)
 	}
 	return p.State
+}
+
+// restsSuspended reports whether an agent was suspended at rest, and has nothing else to say.
+func restsSuspended(p *api.Pane) bool {
+	return p.SuspendedFrom != "" && p.WaitsFor == "" && p.StaleSince == nil && !wasInterrupted(p)
 }
 
 // wasInterrupted reports whether a restart ended the pane's turn or command, and nothing has run since.

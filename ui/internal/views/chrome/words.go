@@ -27,6 +27,8 @@ func stateWord(p *api.Pane, now time.Time) string {
 		return p.Work.Check.Words()
 	case p.State == api.StateExited && valueOf(p.ExitCode) != 0:
 		return fmt.Sprint("exited ", *p.ExitCode)
+	case restsSuspended(p):
+		return "suspended"
 	case p.State == api.StateSuspended && p.Agent != "" && p.WaitsFor == "":
 		return "resumes when opened"
 	case p.State == api.StateSuspended:
@@ -82,7 +84,7 @@ func doing(ctx *views.Context, p *api.Pane, now time.Time) (text string, pressin
 		return string(p.Notification), false
 	case p.State == api.StateWorking:
 		return cmp.Or(ownTool(p), string(p.Title), programNews(p), program(p)), false
-	case p.State == api.StateDone && p.LastMessage != "":
+	case (p.State == api.StateDone || p.SuspendedFrom != "") && p.LastMessage != "":
 		return `"` + strings.TrimSpace(clip(string(p.LastMessage))) + `"`, false
 	case p.Agent == "" && p.State != api.StateExited:
 		return cmp.Or(programNews(p), strings.Join(p.Command, " "), shortFolder(ctx, p.Cwd)), false
@@ -93,7 +95,7 @@ func doing(ctx *views.Context, p *api.Pane, now time.Time) (text string, pressin
 func whyStill(p *api.Pane, now time.Time) string {
 	state := ShownState(p)
 	switch {
-	case state == api.StateSuspended, isLimited(p):
+	case state == api.StateSuspended && !restsSuspended(p), isLimited(p):
 		return stateWord(p, now)
 	case state == api.StateQuestion && p.Question != nil:
 		return Asking(p)
@@ -191,6 +193,9 @@ func describeHold(p *api.Pane) string {
 	prompts := widget.Count(p.Queued, "prompt")
 	if p.HeldBy == api.HeldByQuestion {
 		return prompts + " waiting"
+	}
+	if p.HeldBy == api.HeldByMaxWorking {
+		return fmt.Sprint(p.Queued, " queued behind others")
 	}
 	return prompts + " held by " + safeLine(p.HeldBy)
 }

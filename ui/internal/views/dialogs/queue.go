@@ -129,6 +129,8 @@ func whyHeld(by string) string {
 		return "Held while the agent skips its permission checks."
 	case api.HeldByLanding:
 		return "Held until git has finished landing the work."
+	case api.HeldByMaxWorking:
+		return "Held until fewer agents work. The oldest prompt goes first."
 	case api.HeldByDisk:
 		return "Held until the prompts can be saved again."
 	case api.HeldByExit:
