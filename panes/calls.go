@@ -16,6 +16,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.List.Handle(mux, m.list)
 	api.Inbox.Handle(mux, m.listInbox)
 	api.Reopen.Handle(mux, m.reopen)
+	api.Handoff.Handle(mux, m.handOff)
 	api.WorktreeList.Handle(mux, m.listWorktrees)
 	api.WorktreeRemove.Handle(mux, m.removeWorktree)
 	api.Erase.Handle(mux, m.erase)

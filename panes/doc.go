@@ -16,6 +16,7 @@
 //	failure.go       giving a command's failure to an agent
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
+//	handoff.go       giving a conversation to another agent; handoff_limit.go does so at a usage limit
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	slots.go         the cap on working agents, and the config that panes follow
 //	inbox.go         what waits for a person; presence.go knows how long they were away
@@ -36,6 +37,7 @@
 //	internal/turns         the queue of prompts, their results, and the journal
 //	internal/typing        the keys that hailmux presses
 //	internal/comments      the comments of a review that are not sent yet
+//	internal/brief         what an agent is told when it takes over
 //	internal/store         the stored files
 //
 // What an agent may give to a pane that it opens is decided in internal/rights.

@@ -34,6 +34,11 @@ type Manager struct {
 	draining sync.Mutex // spooled hooks go in order
 	saving   sync.Mutex // an older workspace must not overwrite a newer one
 
+	// handingOff lets one handoff through at a time, so that no conversation goes to two agents.
+	handingOff sync.Mutex
+	// callsReady is closed once the server can answer its own calls.
+	callsReady chan struct{}
+
 	// heldFolders belongs to Mend. A folder that could not be opened is nil.
 	heldFolders map[string]*os.File
 	// newestClient is the environment of the client that attached last.

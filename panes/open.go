@@ -16,7 +16,12 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
-func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err error) {
+func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
+	return m.openAs(ctx, spec, func(*store.Pane) {})
+}
+
+// openAs lets amend add to the record what a spec cannot say.
+func (m *Manager) openAs(ctx context.Context, spec api.Spec, amend func(*store.Pane)) (_ api.Opened, err error) {
 	if spec.Resume != "" && !spec.Fork {
 		m.resuming.Lock()
 		defer m.resuming.Unlock()
@@ -34,7 +39,8 @@ func (m *Manager) open(ctx context.Context, spec api.Spec) (_ api.Opened, err er
 			return api.Opened{}, err
 		}
 	}
-	record.Parent = m.callingPane(ctx)
+	amend(&record)
+	record.Parent = cmp.Or(m.callingPane(ctx), record.Parent)
 	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Trust: spec.Trust, RecordIn: spec.Record}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd

@@ -32,7 +32,7 @@ const rollbackTime = 6 * time.Second
 // reads all that is stored before it tells the keeper that this binary works,
 // and takes up the panes only then, so a binary that fails changes nothing.
 func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.History) (*Manager, error) {
-	m := &Manager{hosts: remote, warnings: map[string]string{}, heldFolders: map[string]*os.File{}}
+	m := &Manager{hosts: remote, warnings: map[string]string{}, heldFolders: map[string]*os.File{}, callsReady: make(chan struct{})}
 	state := link.Dirs().State
 	keeperProcess, _ := proc.Lookup(os.Getppid()) // It fails only if the keeper has died, and then the server ends.
 	m.shared = pane.Shared{

@@ -13,6 +13,7 @@
 //	check.go                    a project's check, and trusting it
 //	land.go                     commit, sync, merge and pull requests
 //	history.go, search.go       past sessions; resume.go continues one
+//	handoff.go                  continuing a conversation in another agent
 //	server.go, hosts.go         the server, and other machines
 //	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
 //	roles.go, shim.go           the hidden commands that hailmux starts by itself
@@ -90,7 +91,7 @@ func rootCommand() *cobra.Command {
 		changesCommand(), checkCommand(), commitCommand(), mergeCommand(), prCommand(), redoCommand(), syncCommand(),
 		trustCommand(), undoCommand())
 	addGroup(root, "History",
-		historyCommand(), resumeCommand())
+		handoffCommand(), historyCommand(), resumeCommand())
 	addGroup(root, upkeep,
 		configCommand(), demoCommand(), doctorCommand(), hooksCommand(), hostsCommand(), replayCommand(),
 		serverCommand(), versionCommand())

@@ -48,6 +48,8 @@ type Keys struct {
 	PasteNotes []string
 	// Pastes is optional; see [Agent.Pastes].
 	Pastes func(text string, command bool) []string
+	// Escape, if set, keeps text in a prompt from naming a file or a skill, which the agent would load unasked.
+	Escape func(text string) string
 	// Rebound, if set, applies the user's own key bindings; see [Agent.KeysIn].
 	Rebound func(keys Keys, home, cwd string, args []string) Keys
 }
@@ -106,6 +108,11 @@ func Disarm(text, sigils, blank string) string {
 	}
 	return strings.TrimSuffix(text, " ") + " "
 }
+
+var fileMention = Pattern(`(^|[\s[:^ascii:]])@`)
+
+// EscapeFileMentions is [Keys.Escape] for an agent that attaches the file which a word such as @name names.
+func EscapeFileMentions(text string) string { return fileMention().ReplaceAllString(text, `$1\@`) }
 
 // TrimInvisible returns text from its first visible character on.
 func TrimInvisible(text string) string {

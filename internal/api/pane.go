@@ -170,6 +170,9 @@ type Pane struct {
 	// SuspendedFrom is the state in which a suspended agent rested. It is null after a stop or a reboot that ended it.
 	SuspendedFrom NullString `json:"suspendedFrom"`
 
+	HandedTo     NullString `json:"handedTo"`     // the pane that has taken over its work, until its agent runs again
+	HandoffError NullString `json:"handoffError"` // why its work was not handed off at its usage limit
+
 	Inbox []Item `json:"inbox"` // what in it waits for a person
 }
 

@@ -4,6 +4,7 @@
 // and checks them; parse.go, value.go and print.go work from that table.
 // live.go keeps the last good values while the file is edited, and edit.go
 // changes the file on request. project.go reads a project's hailmux.toml in the same way.
+// onlimit.go checks the option that can name a profile.
 package config
 
 import (
@@ -36,7 +37,7 @@ type Config struct {
 	AgentsMayAnswer bool
 	// AgentsMayEscalate lets an agent open and drive panes that have more rights than it has.
 	AgentsMayEscalate bool
-	OnLimit           string // OnLimitAsk or OnLimitWait
+	OnLimit           string // OnLimitAsk, OnLimitWait or a profile
 	AgentView         bool
 
 	Keys     Keys

@@ -52,6 +52,9 @@ func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
 	if err := decode(path, data, c.options(ThemeDir(path))); err != nil {
 		return nil, err
 	}
+	if mistake, found := errors.AsType[keyError](c.settleOnLimit()); found {
+		return nil, &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: mistake.error}
+	}
 	return c, nil
 }
 

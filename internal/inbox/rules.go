@@ -171,14 +171,14 @@ func (f Facts) outlasts(e Entry) bool {
 	return false
 }
 
-// isPutAway reports whether a person has cleared the conversation, or quit the agent.
+// isPutAway reports whether a person has cleared the conversation, quit the agent, or handed its work off.
 func (f Facts) isPutAway() bool {
 	p, before := f.Pane, f.Before
 	cleared := p.State == api.StateIdle && (before.State == api.StateDone || before.State == api.StateError)
 	// An agent that was resumed is idle already, so only its session shows that.
 	isInAnotherSession := before.SessionID != "" && p.SessionID != "" && before.SessionID != p.SessionID
 	quit := p.State == api.StateExited && f.ExitSettled && p.ExitCode != nil && *p.ExitCode == 0
-	return cleared || isInAnotherSession || quit
+	return cleared || isInAnotherSession || quit || p.HandedTo != ""
 }
 
 // isMergedByPerson reports whether the branch is merged, and the last turn was over by then.

@@ -31,6 +31,8 @@ func (f Facts) words(c cause) string {
 		return fmt.Sprint("The agent exited with code ", orZero(p.ExitCode))
 	case c.kind == api.ItemInterrupted:
 		return "Interrupted by restart"
+	case c.kind == api.ItemLimited && p.HandoffError != "":
+		return DescribeLimit(p, f.Now) + "; " + string(p.HandoffError)
 	case c.kind == api.ItemLimited:
 		return DescribeLimit(p, f.Now)
 	case c.kind == api.ItemError && f.Turn.State == api.TurnExited:

@@ -32,6 +32,7 @@ func keys() agent.Keys {
 		Task:       isTask,
 		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
 		Pastes:     pastes,
+		Escape:     agent.EscapeFileMentions,
 		Rebound:    rebound,
 	}
 }

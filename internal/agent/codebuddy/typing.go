@@ -16,6 +16,7 @@ func keys() agent.Keys {
 		Quit:        []string{"/exit", "/quit"},
 		PasteNotes:  []string{"Pasted", "Image", "...Truncated"},
 		Pastes:      pastes,
+		Escape:      agent.EscapeFileMentions,
 	}
 }
 

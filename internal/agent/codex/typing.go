@@ -25,6 +25,7 @@ func keys() agent.Keys {
 		Task:          isTask,
 		PasteNotes:    []string{"Pasted", "Image"},
 		Pastes:        pastes,
+		Escape:        escapeSkills,
 		Rebound:       rebound,
 	}
 }
@@ -38,6 +39,11 @@ func pastes(text string, command bool) []string {
 	text = agent.Disarm(text, "!", agent.SolidBlank)
 	return []string{agent.Disarm(text, "/?", " ")}
 }
+
+// skillMention finds $name, with which a prompt loads a skill. A skill's name is in lower case.
+var skillMention = agent.Pattern(`\$([a-z])`)
+
+func escapeSkills(text string) string { return skillMention().ReplaceAllString(text, `$$\$1`) }
 
 func isTask(name, argument string) bool {
 	switch name {

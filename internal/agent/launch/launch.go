@@ -2,6 +2,7 @@
 // in print mode: its profile (launch.go), its folder (folder.go) and its
 // environment (environ.go). For a later start, kept.go has what is kept of that
 // environment, remembered.go how a session ran, and resume.go how it runs next.
+// successor.go has the limits that pass to an agent which takes over a session's work.
 // A shell, into which an agent may be typed, is started by shell.go.
 package launch
 

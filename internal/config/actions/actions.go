@@ -20,6 +20,7 @@ const (
 	Queue       ID = "queue"
 	Restart     ID = "restart"
 	Continue    ID = "continue"
+	Handoff     ID = "handoff"
 
 	SuspendAgent ID = "suspend-agent"
 
@@ -107,6 +108,7 @@ func All() []Action {
 	add(Prompt, "prompt several agents", "s")
 	add(Queue, "show the queued prompts", "q")
 	add(Continue, "go on with a cut-off turn", "G")
+	add(Handoff, "hand off to another agent", "O")
 	add(Restart, "restart in the same session", "R")
 	add(SuspendAgent, "suspend or wake the agent", "Z")
 

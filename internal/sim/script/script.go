@@ -92,12 +92,18 @@ var directive = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Steered reports whether the prompt holds a directive.
-func Steered(prompt string) bool { return directive().MatchString(prompt) }
+func Steered(prompt string) bool { return directive().MatchString(unquoted(prompt)) }
+
+// unquoted leaves out the lines that a prompt quotes, which a model takes for data.
+func unquoted(prompt string) string {
+	isQuoted := func(line string) bool { return strings.HasPrefix(line, "> ") }
+	return strings.Join(slices.DeleteFunc(strings.Split(prompt, "\n"), isQuoted), "\n")
+}
 
 // Parse returns a prompt's steps. If none of them answers, an echo is added.
 func Parse(prompt string) []Step {
 	var steps []Step
-	for _, match := range directive().FindAllStringSubmatch(prompt, -1) {
+	for _, match := range directive().FindAllStringSubmatch(unquoted(prompt), -1) {
 		steps = append(steps, Step{Verb: Verb(match[1]), Arg: strings.TrimSpace(match[2])})
 	}
 	if !slices.ContainsFunc(steps, Step.answers) {

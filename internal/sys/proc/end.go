@@ -49,10 +49,15 @@ var escalation = []struct {
 // End hangs up on the trees, then terminates, then kills, until they are gone
 // or four seconds have passed. With kill, it starts at the last step.
 func End(kill bool, trees ...Tree) {
-	if len(trees) == 0 {
-		return
+	if len(trees) > 0 {
+		end(kill, trees, nil)
 	}
-	var ours []ID
+}
+
+// EndFamily is [End] for one process and its descendants. It leaves the rest of their session alone.
+func EndFamily(id ID) { end(false, nil, []ID{id}) }
+
+func end(kill bool, trees []Tree, ours []ID) {
 	for _, step := range escalation {
 		if kill && step.signal != syscall.SIGKILL {
 			continue

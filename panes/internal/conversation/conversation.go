@@ -20,6 +20,7 @@
 //	suspend.go       when an agent can be suspended, and what is kept of it
 //	continuation.go  going on with a turn that was cut short
 //	limit.go         when to do so after a usage limit
+//	handoff.go       leaving the work to another pane, and taking its prompts
 //	underway.go      the turn that may change files, and what the agent must be told of them
 //	status.go        the state that is shown; reported.go has that of a pane with no agent
 //	saved.go         what is stored
@@ -65,6 +66,9 @@ type Conversation struct {
 	slot slotWait
 	// suspendedFrom is the state in which a resting agent was last suspended. It lasts until the next process begins.
 	suspendedFrom api.State
+
+	// isHandingOff is set while another agent is being started to take over.
+	isHandingOff bool
 
 	limitWait limitWait
 	// leftBehind is an unfinished turn of a session that the pane no longer holds.

@@ -95,8 +95,12 @@ func (p *Pane) meetLimit() {
 	if p.record.Owner.PID != 0 { // Its script gets the failure, and decides.
 		return
 	}
-	if p.shared.Config.Get().OnLimitOf(p.record.Launch.Profile) == config.OnLimitWait {
+	switch p.shared.Config.Get().OnLimitOf(p.record.Launch.Profile) {
+	case config.OnLimitAsk:
+	case config.OnLimitWait:
 		_, _ = p.talk.ContinueAfterLimit() // With no end to wait for, a person is asked.
+	default:
+		p.record.Handoff.IsDue = true
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -17,6 +18,10 @@ const historyTimeout = 10 * time.Second
 type History interface {
 	// Restore puts back what an agent has purged of a session, which may be "", and of any that its arguments name.
 	Restore(ctx context.Context, agent, session string, args []string) error
+	// Current returns a session with all that it has said so far, and whether a running agent has it open. Holder is its pane, or zero.
+	Current(ctx context.Context, ref api.SessionRef, holder api.Pane) (session api.Session, inUse bool, err error)
+	// Read returns a page of a conversation.
+	Read(ctx context.Context, params api.ExcerptParams) (api.Excerpt, error)
 	// Withhold keeps a session out of history for good, unless it began before since.
 	Withhold(ctx context.Context, agent, session string, since time.Time) error
 }

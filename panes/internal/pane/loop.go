@@ -133,6 +133,7 @@ func (p *Pane) step(apply func()) {
 	})
 	p.watchTurn()
 	p.continueIfDue()
+	p.handOffIfDue()
 	p.runTimers()
 	p.settleActivity()
 	p.publish()

@@ -17,6 +17,7 @@
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
 //	continue.go  going on with an unfinished turn, now or when its usage limit ends
+//	handoff.go   leaving its work to another pane, and taking over from one
 //	activity.go  what it does without an agent, and bells; commands.go has the calls on that
 //	hooks.go     hooks; shellagent.go has agents that were started from a shell
 //	wrapper.go   how such an agent was started
@@ -107,6 +108,8 @@ type Set interface {
 	Remember(record store.Pane, closed bool)
 	// NoteExit keeps a shell for a while after it or its agent has exited.
 	NoteExit(record store.Pane)
+	// HandOffAtLimit does what on_limit asks for with a profile. It reports whether every such profile is limited too.
+	HandOffAtLimit(p *Pane) (isNobodyFree bool, err error)
 	// Remove takes a pane out of the set and the layout, and stores that.
 	Remove(p *Pane)
 }
@@ -155,6 +158,9 @@ type state struct {
 	planTurn *turns.Turn
 	opened   bool // others know of the pane
 	stopped  bool // the loop is to return
+
+	// isHandingOffUnasked is set while a handoff at a usage limit is under way.
+	isHandingOffUnasked bool
 
 	activity activity.Tracker
 	// hasAlert is set until the alert is announced, which follows the description that explains it.

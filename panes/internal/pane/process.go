@@ -135,6 +135,7 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.record.Left = nil
 	p.record.Started = began
 	p.record.Settled = false
+	p.record.Handoff.To = ""
 	p.record.Modes = nil
 	p.settleAt = time.Time{}
 	p.beginActivity(run.secret)

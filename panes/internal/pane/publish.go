@@ -88,6 +88,8 @@ func (p *Pane) describe() api.Pane {
 	if p.process != nil {
 		info.PID = new(record.Process.PID)
 	}
+	info.HandedTo = api.NullString(record.Handoff.To)
+	info.HandoffError = api.NullString(record.Handoff.Failure)
 	p.describeCheckout(&info)
 	p.talk.Describe(&info)
 	p.describeActivity(&info)

@@ -45,6 +45,8 @@ type Pane struct {
 	// Above is set if an agent opened it. It has that agent's pane last, after those that were above that one.
 	Above []string `json:"above,omitempty"`
 
+	Handoff Handoff `json:"handoff,omitzero"`
+
 	Process    proc.ID     `json:"process,omitzero"`
 	Started    time.Time   `json:"started,omitzero"`
 	ShellAgent *ShellAgent `json:"guest,omitempty"`

@@ -9,6 +9,7 @@
 //	edges.go       which turn a start or an end belongs to
 //	result.go      a turn's answer and outcome, from the transcript
 //	unfinished.go  a turn that was cut short, and the one that goes on with it
+//	handoff.go     prompts that move to another pane
 //	journal.go     the file that all of this is stored in
 //	erase.go       dropping the text of a session
 //	restore.go     the queue from a journal, or from a pane stored as version 1

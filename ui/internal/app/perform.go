@@ -13,6 +13,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
+	"github.com/hailmux/hailmux/ui/internal/views/handoff"
 	"github.com/hailmux/hailmux/ui/internal/views/help"
 	"github.com/hailmux/hailmux/ui/internal/views/history"
 	"github.com/hailmux/hailmux/ui/internal/views/inbox"
@@ -75,6 +76,7 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.CopyAnswer: func() { m.copyAnswer(pane) },
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },
 		actions.Continue:   func() { m.start(m.continueTurn(pane)) },
+		actions.Handoff:    func() { handoff.Pane(ctx, pane) },
 		actions.Restart:    func() { m.endProcesses(pane, dialogs.Restart) },
 		actions.Rename:     func() { ctx.Open(dialogs.Rename(ctx, pane)) },
 		actions.Close:      func() { m.closePane(pane) },

@@ -178,17 +178,18 @@ func (m *Model) advice(pane *api.Pane) string {
 func (m *Model) unfinishedAdvice(pane *api.Pane) string {
 	s := m.ctx.Styles
 	hint := widget.Hint{Key: m.ctx.Chord(actions.Continue), Does: "continue"}
+	hints := []widget.Hint{hint}
 	var notice string
 	switch {
 	case pane.Limited:
 		notice = inbox.DescribeLimit(pane, time.Now())
-		hint.Does = "try now"
+		hints = []widget.Hint{{Key: hint.Key, Does: "try now"}, {Key: m.ctx.Chord(actions.Handoff), Does: "hand off"}}
 	case pane.Queued > 0:
 		notice = widget.Count(pane.Queued, "prompt") + " held"
 	default:
-		return s.Hints([]widget.Hint{hint}, m.size.Cols)
+		return s.Hints(hints, m.size.Cols)
 	}
-	return s.Warning.Render(notice+widget.HintGap) + s.Hints([]widget.Hint{hint}, m.size.Cols)
+	return s.Warning.Render(notice+widget.HintGap) + s.Hints(hints, m.size.Cols)
 }
 
 func (m *Model) drawSidebar(p plan, now time.Time) {

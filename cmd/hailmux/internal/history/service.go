@@ -4,6 +4,7 @@
 //
 //	service.go  searching, reading and marking
 //	resume.go   continuing a session, and putting its kept copy back
+//	handoff.go  finding one for another agent to take over
 //	erase.go    forgetting and deleting, in all that hailmux stores
 //	hosts.go    asking other machines, and merging their answers
 //	follow.go   the server's loop: watching, syncing, keeping copies

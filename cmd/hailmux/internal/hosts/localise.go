@@ -101,6 +101,9 @@ func (l *link) localise(p *api.Pane) {
 	if p.Parent != "" {
 		p.Parent = api.NullString(l.qualify(string(p.Parent)))
 	}
+	if p.HandedTo != "" {
+		p.HandedTo = api.NullString(l.qualify(string(p.HandedTo)))
+	}
 	trimOptions(p.Question)
 	if p.Work != nil {
 		for i, overlap := range p.Work.Overlaps {

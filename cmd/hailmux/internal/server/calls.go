@@ -41,6 +41,7 @@ func (s *server) assemble(ctx context.Context, settings *config.Live) {
 	api.Usage.Handle(&s.mux, usage)
 	api.Upgrade.Handle(&s.mux, s.upgrade)
 	api.Stop.Handle(&s.mux, s.stop)
+	s.panes.FinishHandoffs()
 	go s.followConfig(ctx, settings)
 	s.serving.Go(func() { s.history.Run(ctx) })
 	go run.ClearOldFolders(s.keeper.Dirs())

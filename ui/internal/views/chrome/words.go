@@ -45,6 +45,8 @@ func ShortWord(p *api.Pane) string {
 		return "offline"
 	case isLimited(p):
 		return "limited"
+	case p.HandedTo != "":
+		return "handed off"
 	case wasInterrupted(p):
 		return "interrupted"
 	case hasFailedCommand(p):

@@ -211,6 +211,7 @@ func (h *history) hints() []widget.Hint {
 		{Key: "tab", Does: scope},
 		{Key: "^F", Does: "fork"},
 		{Key: "esc", Does: "close"},
+		{Key: "^O", Does: "hand off"},
 		{Key: "^S", Does: "export"},
 		{Key: "^X", Does: archive},
 		{Key: "^D", Does: "delete"},

@@ -13,6 +13,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/handoff"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -165,6 +166,8 @@ func (h *history) press(key tea.KeyPressMsg) tea.Cmd {
 		return h.act(h.resume)
 	case "ctrl+f":
 		return h.act(h.fork)
+	case "ctrl+o":
+		return h.act(h.handOff)
 	case "ctrl+r":
 		return h.act(h.read)
 	case "ctrl+s":
@@ -214,6 +217,11 @@ func (h *history) resume(session api.Session) tea.Cmd {
 
 func (h *history) fork(session api.Session) tea.Cmd {
 	resume.Session(h.ctx, session, true)
+	return nil
+}
+
+func (h *history) handOff(session api.Session) tea.Cmd {
+	handoff.Session(h.ctx, session)
 	return nil
 }
 

@@ -96,6 +96,8 @@ func (it *item) text() string {
 		return cmp.Or(string(p.WaitsFor), it.Text)
 	case it.Kind == api.ItemInterrupted:
 		return "A restart ended this turn. If you continue, the agent is asked to go on where it stopped."
+	case it.Kind == api.ItemLimited && p.HandoffError != "":
+		return "The work was " + string(p.HandoffError)
 	case it.Kind != api.ItemUnmerged && p.Error != nil:
 		return p.Error.Text
 	case it.Kind == api.ItemLimited:

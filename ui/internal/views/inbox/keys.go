@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views/check"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
+	"github.com/hailmux/hailmux/ui/internal/views/handoff"
 	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/views/program"
 	"github.com/hailmux/hailmux/ui/internal/views/reader"
@@ -117,6 +118,7 @@ func (in *inbox) continueKeys(it *item) (keys []key) {
 	case p.LimitedUntil != nil && time.Now().Before(*p.LimitedUntil):
 		keys = append(keys, calling(in, it, "w", "go on then", api.Continue, api.ContinueParams{Pane: p.ID, AfterLimit: true}, ""))
 	}
+	keys = append(keys, plainKey("o", "hand off", func() { handoff.Pane(in.ctx, *p) }))
 	return append(keys, calling(in, it, "t", "try now", api.Continue, now, "continued"))
 }
 
