@@ -54,6 +54,11 @@ func (m *Manager) handOff(ctx context.Context, params api.HandoffParams) (api.Op
 	if err := m.findConversation(ctx, h); err != nil {
 		return api.Opened{}, err
 	}
+	if h.old != nil {
+		if _, err := m.mayDrive(ctx, h.old); err != nil {
+			return api.Opened{}, err
+		}
+	}
 	if successor := m.successor(h); successor != nil {
 		return m.repeatHandoff(h, successor.Snapshot().Info)
 	}
@@ -154,13 +159,14 @@ func (m *Manager) carryOut(ctx context.Context, h *handoff) (api.Opened, error) 
 		if h.old != nil {
 			record.Handoff.Relieves = h.old.ID
 			record.Parent = h.old.Snapshot().Record.Parent
+			record.Above = h.old.Snapshot().Record.Above
 		}
 	})
 	if err != nil {
 		return api.Opened{}, err
 	}
 	if m.agents().Named(spec.Agent).Program.Permissions.Strict.Has(last.Mode) {
-		opened.Warnings = append(opened.Warnings, fmt.Sprintf("%s starts in the mode %s, since the session could change no file unasked.", opened.Pane.Name, last.Mode))
+		opened.Warnings = append(opened.Warnings, fmt.Sprintf("%s starts in the mode %s, since the old agent changed no file unasked.", opened.Pane.Name, last.Mode))
 	}
 	if len(told.Stopped) > 0 {
 		opened.Warnings = append(opened.Warnings, "This ended with the old agent: "+plain.Some(told.Stopped, 3)+".")

@@ -21,10 +21,10 @@ func (s set) HandOffAtLimit(p *pane.Pane) (isNobodyFree bool, err error) {
 	<-s.callsReady
 	s.handingOff.Lock()
 	defer s.handingOff.Unlock()
-	old := p.Snapshot()
-	if !old.Record.Handoff.IsDue { // Somebody has dealt with the limit meanwhile.
+	if !p.IsHandoffDue() { // Somebody has dealt with the limit meanwhile.
 		return false, nil
 	}
+	old := p.Snapshot()
 	settings := s.shared.Config.Get()
 	now := time.Now()
 	h := &handoff{old: p, isUnasked: true, limits: limitsMet(settings, old, now)}

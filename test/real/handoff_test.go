@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/testkit"
 	"github.com/hailmux/hailmux/internal/testkit/model"
 )
 
@@ -43,10 +44,11 @@ func TestWorkGoesToAnotherAgentAtALimitAndBack(t *testing.T) {
 	}
 
 	h.Model.LiftLimit()
+	h.Write(testkit.ClaudeSettings, `{"permissions": {"defaultMode": "acceptEdits"}}`)
 	third := strings.TrimSpace(h.Run("handoff", second, "--to", "claude", "--prompt", "[say taken back]"))
 	back := h.AwaitPane(third, "answer", func(p api.Pane) bool { return p.LastMessage == "taken back" })
-	if back.PermissionMode != "plan" {
-		t.Errorf("after a Codex that could only read, Claude Code is in the mode %s", back.PermissionMode)
+	if mode := back.PermissionMode; mode != "default" && mode != "manual" {
+		t.Errorf("after a Codex that asked before any change, Claude Code is in the mode %s", back.PermissionMode)
 	}
 	if !has(h.Model, "taken back", "mend the cache", "the queued one", string(h.Pane(second).Transcript)) {
 		t.Errorf("Claude Code lacks part of the brief")

@@ -21,34 +21,51 @@ type Succession struct {
 
 // Limits returns the arguments, the mode and the safety that pass to the new agent.
 func (s Succession) Limits() (how Remembered, err error) {
-	last := s.Was.Last
-	hadBypass := s.From.Program.Permissions.IsBypass(last.Mode)
+	how.SafeTools = s.Was.SafeTools || s.Next.SafeTools
 	ownArgs := s.To.Program.Parse(slices.Concat(s.Next.Command, s.Next.Args))
-	wouldBypass := s.Next.Bypass || s.To.Program.HasBypass(ownArgs)
-	how.SafeTools = s.Was.SafeTools || s.Next.SafeTools || s.IsUnasked && wouldBypass && !hadBypass
-
-	isSameAgent := s.To.Name == s.From.Name
 	choosesMode := s.Next.Bypass || s.To.ChoosesMode(ownArgs.Words())
+	isSameAgent := s.To.Name == s.From.Name
 	if isSameAgent {
 		how.Args = s.inheritedArgs(ownArgs, choosesMode)
 	}
-	sameMode := agent.SessionSettings{Mode: last.Mode, Approval: last.Approval, Reviewer: last.Reviewer}
-	permissions := s.To.Program.Permissions
+
+	last := s.Was.Last
+	had := s.rightsBefore()
 	switch {
-	case isSameAgent && permissions.Strict.Has(last.Mode):
-		how.Last = sameMode
-	case s.wasReadOnly() && (permissions.Strict == "" || permissions.State == nil):
-		return how, api.Errorf(api.CodeRefused, "the session may change no file unasked, and hailmux cannot hold %s to that", s.To.Label)
-	case s.wasReadOnly():
-		how.Last.Mode = strings.Fields(string(permissions.Strict))[0]
-	case isSameAgent && !hadBypass && !choosesMode && how.SafeTools == s.Was.SafeTools:
-		how.Last = sameMode
+	case had == agent.RightsUnchecked, choosesMode && (!s.IsUnasked || s.namesAtMost(ownArgs, had)):
+	case last.Mode == "" && had != agent.RightsRead && !s.IsUnasked: // Nothing is known of the session's mode.
+	case isSameAgent && last.Mode != "" && last.WorkMode != agent.Planning && how.SafeTools == s.Was.SafeTools:
+		how.Last = agent.SessionSettings{Mode: last.Mode, Approval: last.Approval, Reviewer: last.Reviewer}
+	case had >= agent.RightsEdit: // With safe tools it has at most these rights, and its own settings may give it fewer.
+		how.SafeTools = how.SafeTools || s.IsUnasked
+	case s.To.HasScale():
+		how.Last = s.To.Program.Permissions.Scale.Mode(had)
+	default:
+		return how, api.Errorf(api.CodeRefused, "the old agent %v, and hailmux cannot hold %s to that", had, s.To.Label)
 	}
 	return how, nil
 }
 
-func (s Succession) wasReadOnly() bool {
-	return s.From.Program.Permissions.Strict.Has(s.Was.Last.Mode) || s.Was.Last.WorkMode == agent.Planning
+// rightsBefore counts a mode that is not known as one that asks.
+func (s Succession) rightsBefore() agent.Rights {
+	if s.Was.Last.WorkMode == agent.Planning {
+		return agent.RightsRead
+	}
+	if s.From.HasScale() {
+		if rights, isKnown := s.From.Program.Permissions.Scale.Rank(s.Was.Last); isKnown {
+			return rights
+		}
+	}
+	return agent.RightsAsk
+}
+
+// namesAtMost reports whether the mode that the successor names for itself is known to be within some rights.
+func (s Succession) namesAtMost(own agent.Args, most agent.Rights) bool {
+	if s.Next.Bypass || !s.To.HasScale() {
+		return false
+	}
+	rights, isKnown := s.To.Program.Permissions.Scale.Rank(s.To.NamedMode(own))
+	return isKnown && rights <= most
 }
 
 // inheritedArgs are the session's own arguments, which may deny tools. They leave

@@ -100,7 +100,8 @@ func (p *Pane) meetLimit() {
 	case config.OnLimitWait:
 		_, _ = p.talk.ContinueAfterLimit() // With no end to wait for, a person is asked.
 	default:
-		p.record.Handoff.IsDue = true
+		// The agent that opened a pane gets its failure too, and may do the work itself.
+		p.record.Handoff.IsDue = len(p.record.Above) == 0
 	}
 }
 

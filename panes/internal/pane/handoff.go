@@ -133,7 +133,7 @@ func (p *Pane) exitForGood(successor api.Pane) {
 func (p *Pane) handOffIfDue() {
 	handoff := &p.record.Handoff
 	if !p.talk.IsLimited() {
-		handoff.IsDue = false
+		handoff.IsDue = handoff.IsDue && p.talk.IsAtWork() // What runs may be a command, which leaves the limit as it is.
 		handoff.Failure = ""
 	}
 	if !handoff.IsDue || p.isHandingOffUnasked || !p.isInService() || p.talk.HasDraft() || p.talk.IsAtWork() {
@@ -147,6 +147,12 @@ func (p *Pane) handOffIfDue() {
 			return nil
 		})
 	}()
+}
+
+// IsHandoffDue asks the loop, since the step that began a handoff may not have published its snapshot yet.
+func (p *Pane) IsHandoffDue() (isDue bool) {
+	p.do(func() { isDue = p.record.Handoff.IsDue && p.talk.IsLimited() })
+	return isDue
 }
 
 func (p *Pane) takeHandoffOutcome(isNobodyFree bool, err error) {
