@@ -41,6 +41,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.HistoryExport, api.HistoryResume, api.HistoryArchive, api.HistoryForget, api.HistoryDelete, api.HistoryScripted, api.HistoryChanges, api.Hosts,
 		api.Inbox, api.MarkItem, api.Continue, api.WorktreeList, api.WorktreeRemove,
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
+		api.Handoff,
 		api.Report, api.Rerun, api.GetFailure, api.SendFailure,
 		api.Suspend, api.Wake,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
