@@ -52,6 +52,7 @@ func TestASuspendedAgentWakesAsItWas(t *testing.T) {
 func BenchmarkSuspend(b *testing.B) {
 	const agentCount = 20
 	h := testkit.NewReal(b)
+	h.Run("server", "start")
 	agents := map[string]string{}
 	times := map[string][]time.Duration{}
 	for i := range agentCount {
