@@ -44,7 +44,7 @@ func (p *Pane) whyNotHandOff() string {
 		return "belongs to a run, which decides what becomes of its work"
 	case p.talk.IsAtWork():
 		return "is at work; let its turn end, or interrupt it"
-	case p.talk.HasDraft():
+	case p.talk.WouldLoseDraft():
 		return "has a draft that would be lost; send or clear it"
 	case p.record.Session.ID == "":
 		return "holds no conversation yet"
@@ -136,7 +136,7 @@ func (p *Pane) handOffIfDue() {
 		handoff.IsDue = handoff.IsDue && p.talk.IsAtWork() // What runs may be a command, which leaves the limit as it is.
 		handoff.Failure = ""
 	}
-	if !handoff.IsDue || p.isHandingOffUnasked || !p.isInService() || p.talk.HasDraft() || p.talk.IsAtWork() {
+	if !handoff.IsDue || p.isHandingOffUnasked || !p.isInService() || p.talk.WouldLoseDraft() || p.talk.IsAtWork() {
 		return
 	}
 	p.isHandingOffUnasked = true
@@ -160,7 +160,7 @@ func (p *Pane) takeHandoffOutcome(isNobodyFree bool, err error) {
 		return
 	}
 	p.isHandingOffUnasked = false
-	if err != nil && p.talk.HasDraft() { // Somebody began to type just then.
+	if err != nil && p.talk.WouldLoseDraft() { // Somebody began to type just then.
 		return
 	}
 	p.record.Handoff.IsDue = false
