@@ -96,6 +96,9 @@ func heading(label string, m api.Message) string {
 	if m.Subagent && m.Kind == api.MessagePrompt {
 		text = "Task"
 	}
+	if m.Number > 0 {
+		text += fmt.Sprintf(" (prompt %d)", m.Number)
+	}
 	if m.Failed {
 		text += " (failed)"
 	}

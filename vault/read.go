@@ -36,6 +36,16 @@ type stretch struct {
 	file
 	span    index.Span
 	rewound bool
+	// promptsBefore is how many numbered prompts the stretches before it have.
+	promptsBefore int
+}
+
+// prompts returns the offsets of the stretch's prompts, if they have numbers.
+func (s *stretch) prompts() []int64 {
+	if s.rewound {
+		return nil
+	}
+	return s.PromptsIn(s.span)
 }
 
 // stretches lays out all that a session holds, in the order in which it is read.
@@ -58,6 +68,11 @@ func (s *session) stretches() (all []stretch) {
 		case f.Part != "": // Any other file only repeats one in the chain.
 			all = appendStretches(all, f, nil, end)
 		}
+	}
+	count := 0
+	for i := range all {
+		all[i].promptsBefore = count
+		count += len(all[i].prompts())
 	}
 	return all
 }
@@ -186,6 +201,11 @@ func (r *reader) messages(s *stretch, line jsonl.Line) (messages []api.Message) 
 			Rewound:  s.rewound,
 			Subagent: s.Subagent || record.Sidechain,
 		})
+	}
+	// A prompt may have several parts. The first bears its number.
+	first := slices.IndexFunc(messages, func(m api.Message) bool { return m.Kind == api.MessagePrompt })
+	if i, isNumbered := slices.BinarySearch(s.prompts(), line.Start); isNumbered && first >= 0 {
+		messages[first].Number = s.promptsBefore + i + 1
 	}
 	return messages
 }

@@ -177,7 +177,7 @@ func TestADamagedIndexRebuildsItselfAndMarksSurvive(t *testing.T) {
 	s.claude("b").prompt("hi")
 	s.sync()
 	s.must(s.Archive(t.Context(), Ref{ID: "b"}, true))
-	path := s.path("cache/index-1.db")
+	path := s.path("cache/index-2.db")
 	for _, damage := range []func([]byte) []byte{
 		func([]byte) []byte { return nil },
 		func([]byte) []byte { return []byte(strings.Repeat("junk", 2000)) },
@@ -313,7 +313,7 @@ func TestABuildCommitsOftenWhileASessionIsLive(t *testing.T) {
 }
 
 func TestTheIndexRecoversWhenAnyOfItsFilesIsDeletedInUse(t *testing.T) {
-	for _, deleted := range []string{"", "index-1.db", "index-1.db-wal", "index-1.db-shm"} {
+	for _, deleted := range []string{"", "index-2.db", "index-2.db-wal", "index-2.db-shm"} {
 		for _, otherFirst := range []bool{false, true} {
 			t.Run(fmt.Sprint(deleted, " otherFirst=", otherFirst), func(t *testing.T) {
 				s := newStore(t)

@@ -110,6 +110,8 @@ type Message struct {
 	Tool   string      `json:"tool,omitempty"`
 	CallID string      `json:"callId,omitempty"`
 	Failed bool        `json:"failed,omitempty"`
+	// Number counts the prompts of the conversation as it stands, from 1. Any other message has none.
+	Number int `json:"number,omitempty"`
 	// Cut is how many bytes of Text were left out of a page.
 	Cut      int  `json:"cut,omitempty"`
 	Rewound  bool `json:"rewound,omitempty"`

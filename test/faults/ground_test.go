@@ -222,7 +222,7 @@ func TestSearchGoesOnWhenTheLogOfTheIndexIsDeleted(t *testing.T) {
 		}
 		inServer()
 
-		must(t, os.Remove(filepath.Join(h.Dirs.Cache, "index-1.db-wal")))
+		must(t, os.Remove(filepath.Join(h.Dirs.Cache, "index-2.db-wal")))
 
 		if found := h.Run("history", "search", word, "--json"); !strings.Contains(found, id) {
 			t.Errorf("a command finds %s", found)

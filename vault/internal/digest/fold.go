@@ -65,6 +65,9 @@ func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 	if slices.ContainsFunc(r.Messages, func(m agent.Message) bool { return Said(f.File, r, m) }) {
 		f.Said = append(f.Said, index.Span{Start: line.Start, End: line.End})
 	}
+	if hasKind(r, api.MessagePrompt) && !f.Subagent && !r.Sidechain {
+		f.Prompts = append(f.Prompts, line.Start)
+	}
 }
 
 func (f *fold) skip(cause string) {

@@ -101,6 +101,7 @@ func (f *File) fields(c *coder) {
 	list(c, &f.Jumps, func(j *Jump, c *coder) { numbers(c, &j.At, &j.To) })
 	list(c, &f.Chunks, func(k *Chunk, c *coder) { numbers(c, &k.ID, &k.Start, &k.End) })
 	list(c, &f.Said, (*Span).fields)
+	list(c, &f.Prompts, func(offset *int64, c *coder) { numbers(c, offset) })
 	list(c, &f.Bulk, (*Span).fields)
 	list(c, &f.Skipped, func(s *Skip, c *coder) {
 		c.texts(&s.Cause)

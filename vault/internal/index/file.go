@@ -42,6 +42,8 @@ type File struct {
 	Chunks []Chunk
 	// Said is the lines that hold a prompt or an answer.
 	Said []Span
+	// Prompts is the offsets of those that hold a prompt.
+	Prompts []int64
 	// Bulk is the images within lines: see [BulkSkipper].
 	Bulk []Span
 
@@ -114,6 +116,13 @@ func (f *File) SaidIn(span Span) []Span {
 		return i
 	}
 	return f.Said[from(span.Start):from(span.End)]
+}
+
+// PromptsIn returns the part of Prompts that lies in a span.
+func (f *File) PromptsIn(span Span) []int64 {
+	from, _ := slices.BinarySearch(f.Prompts, span.Start)
+	to, _ := slices.BinarySearch(f.Prompts, span.End)
+	return f.Prompts[from:to]
 }
 
 // Usage is the tokens of one response.

@@ -29,7 +29,7 @@ import (
 
 // version changes with the schema, and with anything that changes what a
 // transcript is indexed as. Each version has its own file.
-const version = 1
+const version = 2
 
 const schema = `
 CREATE TABLE counters (change INTEGER, chunk INTEGER);
@@ -65,7 +65,21 @@ type Snapshot struct {
 
 // New returns the index in a folder.
 func New(dir string) *Index {
-	return &Index{path: filepath.Join(dir, fmt.Sprintf("index-%d.db", version)), snapshot: &Snapshot{}}
+	return &Index{path: pathIn(dir, version), snapshot: &Snapshot{}}
+}
+
+func pathIn(dir string, version int) string {
+	return filepath.Join(dir, fmt.Sprintf("index-%d.db", version))
+}
+
+// removeEarlier deletes the indexes of earlier versions, whose words no erasure would reach.
+func (x *Index) removeEarlier() (err error) {
+	for earlier := 1; earlier < version; earlier++ {
+		for _, suffix := range append([]string{""}, sidecarSuffixes...) {
+			err = errors.Join(err, os.RemoveAll(pathIn(filepath.Dir(x.path), earlier)+suffix))
+		}
+	}
+	return err
 }
 
 // Close closes the database, until it is next used.

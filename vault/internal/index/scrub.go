@@ -22,6 +22,10 @@ func (w *Writer) Erase(f *File) {
 
 // Scrub rewrites the database if anything was erased since it last did.
 func (x *Index) Scrub(ctx context.Context) error {
+	// An older hailmux may have run since this index was made.
+	if err := x.removeEarlier(); err != nil {
+		return err
+	}
 	if due, err := x.needsScrub(); !due {
 		return err
 	}

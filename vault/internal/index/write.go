@@ -55,6 +55,9 @@ func (x *Index) Discard(ctx context.Context) error {
 // create makes an empty database beside its place and moves it there, so that
 // a reader never finds one without tables.
 func (x *Index) create() error {
+	if err := x.removeEarlier(); err != nil {
+		return err
+	}
 	fresh := x.path + ".new"
 	for _, stale := range []string{x.path + "-wal", x.path + "-shm", fresh + "-wal", fresh + "-journal"} {
 		if err := os.RemoveAll(stale); err != nil {

@@ -52,6 +52,9 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 	} else if e.Subagent {
 		above = s.Muted.Italic(true).Render("  subagent")
 	}
+	if e.Number > 0 {
+		return append([]string{above, s.Muted.Render(fmt.Sprint("  prompt ", e.Number))}, lines...)
+	}
 	return append([]string{above}, lines...)
 }
 
