@@ -13,6 +13,8 @@ import (
 // Register handles the calls on panes, prompts and events.
 func (m *Manager) Register(mux *api.Mux) {
 	api.Open.Handle(mux, m.open)
+	api.OpenFork.Handle(mux, m.openFork)
+	api.CheckForkFiles.Handle(mux, m.checkForkFiles)
 	api.List.Handle(mux, m.list)
 	api.Inbox.Handle(mux, m.listInbox)
 	api.Reopen.Handle(mux, m.reopen)

@@ -17,6 +17,7 @@
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
 //	handoff.go       giving a conversation to another agent; handoff_limit.go does so at a usage limit
+//	fork.go          one for a session as it was before a prompt
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	slots.go         the cap on working agents, and the config that panes follow
 //	inbox.go         what waits for a person; presence.go knows how long they were away

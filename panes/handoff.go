@@ -153,7 +153,7 @@ func (m *Manager) carryOut(ctx context.Context, h *handoff) (api.Opened, error) 
 	}
 	spec.Prompt = told.String()
 
-	opened, err := m.openAs(ctx, spec, func(record *store.Pane) {
+	opened, err := m.openFrom(ctx, spec, origin{amend: func(record *store.Pane) {
 		record.Session.Last = last
 		record.Handoff = store.Handoff{Session: h.session.ID, At: time.Now(), Limits: h.limits}
 		if h.old != nil {
@@ -161,7 +161,7 @@ func (m *Manager) carryOut(ctx context.Context, h *handoff) (api.Opened, error) 
 			record.Parent = h.old.Snapshot().Record.Parent
 			record.Above = h.old.Snapshot().Record.Above
 		}
-	})
+	}})
 	if err != nil {
 		return api.Opened{}, err
 	}

@@ -17,11 +17,20 @@ import (
 )
 
 func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
-	return m.openAs(ctx, spec, func(*store.Pane) {})
+	return m.openFrom(ctx, spec, origin{})
 }
 
-// openAs lets amend add to the record what a spec cannot say.
-func (m *Manager) openAs(ctx context.Context, spec api.Spec, amend func(*store.Pane)) (_ api.Opened, err error) {
+// origin is what a spec cannot say of a pane that goes on from other work. All of it is optional.
+type origin struct {
+	amend func(*store.Pane)
+	// past has the files for its worktree.
+	past *git.Past
+	// offer and notice are as in [pane.Start]. The notice may name the folders of the launch.
+	offer  string
+	notice func(store.Launch) string
+}
+
+func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ api.Opened, err error) {
 	if spec.Resume != "" && !spec.Fork {
 		m.resuming.Lock()
 		defer m.resuming.Unlock()
@@ -39,7 +48,9 @@ func (m *Manager) openAs(ctx context.Context, spec api.Spec, amend func(*store.P
 			return api.Opened{}, err
 		}
 	}
-	amend(&record)
+	if from.amend != nil {
+		from.amend(&record)
+	}
 	record.Parent = cmp.Or(m.callingPane(ctx), record.Parent)
 	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Trust: spec.Trust, RecordIn: spec.Record}
 	if spec.Worktree != "" {
@@ -48,7 +59,7 @@ func (m *Manager) openAs(ctx context.Context, spec api.Spec, amend func(*store.P
 			return api.Opened{}, err
 		}
 		var undo func()
-		if record.Launch.Cwd, undo, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec); err != nil {
+		if record.Launch.Cwd, undo, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec, from.past); err != nil {
 			return api.Opened{}, err
 		}
 		defer func() {
@@ -62,6 +73,10 @@ func (m *Manager) openAs(ctx context.Context, spec api.Spec, amend func(*store.P
 	}
 	if err := ctx.Err(); err != nil {
 		return api.Opened{}, err
+	}
+	first.Offer = from.offer
+	if from.notice != nil {
+		first.Notice = from.notice(record.Launch)
 	}
 	return m.add(ctx, record, first, placement(spec), spec.Tap)
 }

@@ -138,6 +138,17 @@ func (r *reader) seek(position api.Position) spot {
 // walk visits the records with messages from a spot on, or backward from just
 // before it, until visit returns false. If set, worthParsing picks the lines to parse.
 func (r *reader) walk(from spot, backward bool, worthParsing func(jsonl.Line) bool, visit func(start, end spot, messages []api.Message) bool) error {
+	return r.walkLines(from, backward, func(stretch int, line jsonl.Line) bool {
+		if worthParsing != nil && !worthParsing(line) {
+			return true
+		}
+		messages := r.messages(&r.stretches[stretch], line)
+		return messages == nil || visit(spot{stretch, line.Start}, spot{stretch, line.End}, messages)
+	})
+}
+
+// walkLines is [reader.walk] for every line of the stretches that are shown.
+func (r *reader) walkLines(from spot, backward bool, visit func(stretch int, line jsonl.Line) bool) error {
 	step := 1
 	more := true
 	if backward {
@@ -160,12 +171,7 @@ func (r *reader) walk(from spot, backward bool, worthParsing func(jsonl.Line) bo
 			scan = r.scanner.Backward
 		}
 		err := scan(r.source, span.Start, span.End, func(line jsonl.Line) bool {
-			if worthParsing == nil || worthParsing(line) {
-				if messages := r.messages(s, line); messages != nil {
-					more = visit(spot{i, line.Start}, spot{i, line.End}, messages)
-				}
-			}
-			more = more && r.ctx.Err() == nil
+			more = visit(i, line) && r.ctx.Err() == nil
 			return more
 		})
 		if err != nil {

@@ -16,6 +16,7 @@
 //	search.go, match.go      finding sessions
 //	locate.go                finding a match again in its transcript
 //	read.go, export.go       reading a conversation
+//	fork.go                  finding the place before a prompt
 //	stats.go, health.go      tokens; what was skipped
 package vault
 

@@ -24,6 +24,8 @@ func resumeCommand() *cobra.Command {
 	last := flags.Bool("last", false, "this project's newest session")
 	show := flags.Bool("attach", false, "open the interface on the pane")
 	flags.BoolVar(&spec.Fork, "fork", false, "continue in a new session, and leave this one as it is")
+	before := flags.Int("before", 0, "fork the conversation as it was before its `N`th prompt; history show numbers them")
+	flags.StringVar(&spec.Worktree, "worktree", "", "with --before: in a worktree on this new `branch`, with the files as they were then")
 	flags.StringVar(&spec.Cwd, "cwd", "", "a `folder` to use instead of the session's own")
 	flags.StringVar(&spec.Name, "name", "", "the pane's name")
 	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog")
@@ -33,12 +35,26 @@ func resumeCommand() *cobra.Command {
 		if hasID := len(args) == 1; hasID == *last {
 			return usageError("give a session's id or --last; `hailmux history list` shows the ids")
 		}
+		open := func(ctx context.Context, service *history.Service, ref api.SessionRef) (api.Opened, error) {
+			return openSession(ctx, service, api.ResumeParams{SessionRef: ref, Spec: spec})
+		}
+		switch goesBack := flags.Changed("before"); {
+		case goesBack && !spec.Fork:
+			return usageError("--before needs --fork, since the session itself stays as it is")
+		case goesBack:
+			open = func(ctx context.Context, service *history.Service, ref api.SessionRef) (api.Opened, error) {
+				prompt := api.PromptRef{SessionRef: ref, Before: *before}
+				return forkSession(ctx, service, api.ForkParams{PromptRef: prompt, Offer: *show, Spec: spec})
+			}
+		case flags.Changed("worktree"):
+			return usageError("--worktree needs --fork and --before, which say whose files it gets")
+		}
 		if *show {
 			if _, err := attachableTerminal(); err != nil {
 				return err
 			}
 		}
-		opened, err := resume(cmd, args, spec)
+		opened, err := resume(cmd, args, open)
 		if err != nil {
 			return err
 		}
@@ -51,12 +67,15 @@ func resumeCommand() *cobra.Command {
 	return cmd
 }
 
+// An opener opens a pane on a session.
+type opener func(context.Context, *history.Service, api.SessionRef) (api.Opened, error)
+
 // resume opens a pane on the session that the argument names, or with none on the last.
-func resume(cmd *cobra.Command, args []string, spec api.Spec) (api.Opened, error) {
+func resume(cmd *cobra.Command, args []string, openPane opener) (api.Opened, error) {
 	var opened api.Opened
 	open := func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
 		var err error
-		opened, err = openSession(ctx, service, api.ResumeParams{SessionRef: ref, Spec: spec})
+		opened, err = openPane(ctx, service, ref)
 		return err
 	}
 	err := withHistory(cmd, func(ctx context.Context, service *history.Service) error {
@@ -88,6 +107,21 @@ func openSession(ctx context.Context, service *history.Service, params api.Resum
 		service.Server = runningServer
 	}
 	return service.Resume(ctx, params)
+}
+
+func forkSession(ctx context.Context, service *history.Service, params api.ForkParams) (api.Opened, error) {
+	if params.Host != "" {
+		return api.HistoryFork.Call(ctx, service.Server, params)
+	}
+	params.Spec.Cwd = truepath.Of(params.Spec.Cwd)
+	fork, err := service.PrepareFork(ctx, params)
+	if err != nil {
+		return api.Opened{}, err
+	}
+	if err := ensureServer(ctx); err != nil {
+		return api.Opened{}, err
+	}
+	return api.OpenFork.Call(ctx, runningServer, fork)
 }
 
 // lastSession returns the newest session that a person began in the current project.

@@ -10,6 +10,7 @@
 //	task.go        Task: the subagents, jobs and scheduled prompts that those tell of
 //	transcript.go  Transcripts: where they are and how to read them
 //	resume.go      Resuming: the model, mode and folder that a session had last
+//	fork.go        Forking: how it forks a session from before a prompt
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`
 //	version.go     Addition: what its older versions lack
 //	policy.go      Policy: what an administrator forbids
@@ -46,6 +47,7 @@ type Agent struct {
 	Signals     Signals
 	Transcripts Transcripts
 	Resuming    Resuming
+	Forking     Forking
 	Settings    Settings
 	PrintMode   PrintMode
 }

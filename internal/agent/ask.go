@@ -1,8 +1,12 @@
 package agent
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -26,7 +30,55 @@ const (
 // what the agent's settings come to, without working them out itself.
 type Asker func(words ...string) ([]byte, error)
 
+// Talker is an [Asker] for a subcommand that serves requests until its input ends. It
+// writes the input, and ends that once isAnswer is true of a line, which it returns.
+type Talker func(input string, isAnswer func(line []byte) bool, words ...string) ([]byte, error)
+
 func (c *commandLine) ask(words ...string) ([]byte, error) {
+	stdout := bounded.Output{Limit: maxAnswer}
+	err := c.runAside(words, func(cmd *exec.Cmd) error {
+		cmd.Stdout = &stdout
+		return cmd.Run()
+	})
+	if err != nil {
+		return nil, err
+	}
+	if stdout.Cut {
+		return nil, fmt.Errorf("it printed over %d MiB", maxAnswer>>20)
+	}
+	return stdout.Kept, nil
+}
+
+func (c *commandLine) talk(input string, isAnswer func(line []byte) bool, words ...string) (answer []byte, err error) {
+	err = c.runAside(words, func(cmd *exec.Cmd) error {
+		stdin, inErr := cmd.StdinPipe()
+		stdout, outErr := cmd.StdoutPipe()
+		if err := cmp.Or(inErr, outErr); err != nil {
+			return err
+		}
+		if err := cmd.Start(); err != nil {
+			return err
+		}
+		_, _ = io.WriteString(stdin, input) // If it has ended already, its exit says why.
+		lines := bufio.NewScanner(stdout)
+		lines.Buffer(nil, maxAnswer)
+		for answer == nil && lines.Scan() {
+			if isAnswer(lines.Bytes()) {
+				answer = slices.Clone(lines.Bytes())
+			}
+		}
+		_ = stdin.Close()
+		go io.Copy(io.Discard, stdout) //nolint:errcheck // It ends when Wait closes the pipe.
+		return cmp.Or(cmd.Wait(), lines.Err())
+	})
+	if answer != nil {
+		return answer, nil
+	}
+	return nil, cmp.Or(err, errors.New("it gave no answer"))
+}
+
+// runAside has run start the agent and wait for it, and adds the agent's complaint to a failure.
+func (c *commandLine) runAside(words []string, run func(*exec.Cmd) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), askTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, c.executable, slices.Concat(c.wrapper.Words(), words)...)
@@ -35,19 +87,14 @@ func (c *commandLine) ask(words ...string) ([]byte, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = dryRunOutputTimeout
-	stdout := bounded.Output{Limit: maxAnswer}
 	stderr := bounded.Output{Limit: maxAnswer}
-	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	err := cmd.Run()
+	err := run(cmd)
 	if ctx.Err() != nil {
-		return nil, fmt.Errorf("it gave no answer in %v", askTimeout)
+		return fmt.Errorf("it gave no answer in %v", askTimeout)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, plain.Fit(strings.TrimSpace(string(stderr.Kept)), complaintWidth))
+		return fmt.Errorf("%w: %s", err, plain.Fit(strings.TrimSpace(string(stderr.Kept)), complaintWidth))
 	}
-	if stdout.Cut {
-		return nil, fmt.Errorf("it printed over %d MiB", maxAnswer>>20)
-	}
-	return stdout.Kept, nil
+	return nil
 }

@@ -25,6 +25,7 @@ type Launch struct {
 	Effort string
 	Resume string // the session to continue
 	Fork   bool   // continue it as a new session
+	Cut    string // where that fork ends, if not at the session's end; see [Forking]
 	// Last has the permission mode that the session had last, which replaces any in Args.
 	Last SessionSettings
 	// Print, if set, has the agent read a prompt on stdin and report in JSON Lines.
@@ -63,15 +64,11 @@ func Prepare(a *Agent, l Launch) (Plan, error) {
 	if l.Print != nil && a.PrintMode.Launch == nil {
 		return Plan{}, api.Errorf(api.CodeUsage, "%s has no print mode; run it in a pane instead", a.Name)
 	}
-	executable, err := l.executable(a)
+	c, err := newCommandLine(a, l)
 	if err != nil {
 		return Plan{}, err
 	}
 	program := a.Program
-	c := &commandLine{Launch: l, agent: a, executable: executable, args: program.Parse(l.Args)}
-	if len(l.Command) > 0 {
-		c.wrapper = program.parseWrapper(l.Command[1:])
-	}
 	if err := c.settle(); err != nil {
 		return Plan{}, err
 	}
@@ -80,7 +77,7 @@ func Prepare(a *Agent, l Launch) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot prepare %s: %w", a.Label, err)
 	}
-	plan.Argv = slices.Concat([]string{executable}, c.wrapper.Words(), plan.Argv)
+	plan.Argv = slices.Concat([]string{c.executable}, c.wrapper.Words(), plan.Argv)
 	if !l.AgentView {
 		plan.Env = slices.Concat(program.AgentView.Off, plan.Env)
 	}
@@ -90,11 +87,28 @@ func Prepare(a *Agent, l Launch) (Plan, error) {
 	return plan, nil
 }
 
+func newCommandLine(a *Agent, l Launch) (*commandLine, error) {
+	executable, err := l.executable(a)
+	if err != nil {
+		return nil, err
+	}
+	c := &commandLine{Launch: l, agent: a, executable: executable, args: a.Program.Parse(l.Args)}
+	if len(l.Command) > 0 {
+		c.wrapper = a.Program.parseWrapper(l.Command[1:])
+	}
+	return c, nil
+}
+
 // settle decides on the permissions, the session and print mode.
 func (c *commandLine) settle() error {
 	program := c.agent.Program
 	if c.Resume != "" {
 		c.args = c.args.DropFlags(program.Session)
+	}
+	if c.Cut != "" {
+		if err := c.resumeFromCopy(); err != nil {
+			return err
+		}
 	}
 	if err := c.restoreMode(); err != nil {
 		return err

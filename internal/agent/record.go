@@ -69,6 +69,8 @@ type Record struct {
 	// record before it has rewound the conversation.
 	ID     string
 	Parent string
+	// Turn is the agent's id for the turn that this record begins, if it forks by turns.
+	Turn string
 	// Rollback is a number of prompts that this record takes back.
 	Rollback int
 	// Sidechain marks a subagent's record, and Owner is the session it works for.

@@ -46,6 +46,14 @@ type WorktreeSpec struct {
 	Parent string   // the worktree is Parent/PROJECT/BRANCH
 	Setup  string   // for sh -c in the new worktree; optional
 	Env    []string // for git and Setup; nil for our own
+	Past   *Past    // optional
+}
+
+// Past is an earlier state of a checkout, for a new branch to begin in.
+type Past struct {
+	Commit string
+	// Fill gives a worktree of that commit what was not committed. It comes before the set-up command.
+	Fill func(ctx context.Context, worktree string) error
 }
 
 // Added is a worktree that was asked for.
@@ -75,6 +83,11 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	if err != nil {
 		return nil, err
 	}
+	if spec.Past != nil {
+		if err := a.checkIsNew(ctx, spec.Branch); err != nil {
+			return nil, err
+		}
+	}
 	earlier, found, err := madeFor(ctx, place, spec.Branch)
 	if err != nil {
 		return nil, err
@@ -86,6 +99,9 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	} else {
 		err = a.create(ctx, place, spec)
 	}
+	if err == nil && spec.Past != nil {
+		err = spec.Past.Fill(ctx, a.Path)
+	}
 	if err == nil && !a.Ready {
 		err = a.setUp(ctx, spec.Setup, place.Project)
 	}
@@ -94,6 +110,18 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 		return nil, err
 	}
 	return a, nil
+}
+
+// checkIsNew keeps earlier files from being written over a branch's own work.
+func (a *Added) checkIsNew(ctx context.Context, branch string) error {
+	refs, err := branchRefs(ctx, a.git, branch)
+	if err != nil {
+		return err
+	}
+	if len(refs) > 0 {
+		return api.Errorf(api.CodeRefused, "the branch %s exists already; the earlier files need a new one", branch)
+	}
+	return nil
 }
 
 // Undo takes back a new worktree whose program did not start, with all that the
@@ -170,6 +198,9 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	args := []string{"worktree", "add", "--quiet", a.Path, a.Branch} // Git tracks a branch that only a remote has.
 	if a.NewBranch {
 		args = []string{"worktree", "add", "--quiet", "-b", a.Branch, a.Path}
+	}
+	if spec.Past != nil {
+		args = append(args, spec.Past.Commit)
 	}
 	folderLock, err := lockFolder(a.Path)
 	if err != nil {

@@ -78,6 +78,9 @@ func Run(a *agent.Agent, words []string, playbook Playbook) (int, error) {
 			return 0, nil
 		}
 	}
+	if s.table.Serve != nil && s.table.Serve(s.Session, args, os.Stdin, os.Stdout) {
+		return 0, s.Err
+	}
 	inTerminal := term.IsTerminal(syscall.Stdin) && term.IsTerminal(syscall.Stdout)
 	if !inTerminal || !a.Program.Interactive(words) {
 		return 1, errors.New("a simulated agent only holds conversations in a terminal; start it in a pane")

@@ -38,6 +38,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Open, api.List, api.Get, api.Watch, api.Wait, api.Read, api.Keys, api.Write, api.Show, api.Seen, api.Follow,
 		api.Output, api.Life, api.Explain, api.Rename, api.Restart, api.Close, api.Reopen, api.Worktree, api.Work, api.PaneChanges,
 		api.PaneDiff, api.Send, api.Result, api.Messages, api.Queue, api.Interrupt, api.Answer, api.Events, api.HistorySearch, api.HistoryRead,
+		api.HistoryFork, api.HistoryPlanFork,
 		api.HistoryExport, api.HistoryResume, api.HistoryArchive, api.HistoryForget, api.HistoryDelete, api.HistoryScripted, api.HistoryChanges, api.Hosts,
 		api.Inbox, api.MarkItem, api.Continue, api.WorktreeList, api.WorktreeRemove,
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,

@@ -19,6 +19,7 @@ func New() *agent.Agent {
 		Signals:     signals(),
 		Transcripts: transcripts(),
 		Resuming:    resuming(),
+		Forking:     agent.Forking{FromCopy: true}, // Its --resume-session-at counts only in print mode.
 		Settings:    settings(),
 		PrintMode:   agent.StreamJSON(),
 	}

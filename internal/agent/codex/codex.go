@@ -10,6 +10,7 @@
 //	inspect.go     asking it what its config comes to
 //	policy.go      what an administrator has laid down
 //	resume.go      the settings that a session had last
+//	fork.go        forking a session from before a turn
 //	trust.go       the marks of installed hooks in the user's config
 //	print.go       codex exec
 //	transcript.go  its transcripts, which it calls rollouts
@@ -42,6 +43,7 @@ func New() *agent.Agent {
 		Signals:     signals(),
 		Transcripts: transcripts(),
 		Resuming:    resuming(),
+		Forking:     agent.Forking{BeforeTurn: forkBeforeTurn},
 		Settings:    settings(),
 		PrintMode:   agent.PrintMode{Launch: printLaunch, ReadLine: readPrinted},
 	}

@@ -21,7 +21,8 @@ type config struct {
 	Projects map[string]struct {
 		Trust string `toml:"trust_level"`
 	}
-	OnlyManagedHooks bool `toml:"allow_managed_hooks_only"`
+	Providers        table `toml:"model_providers"`
+	OnlyManagedHooks bool  `toml:"allow_managed_hooks_only"`
 }
 
 // readConfig takes a missing or bad file for an empty one. Codex itself reports a bad one.

@@ -8,15 +8,20 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-const systemConfig = "/etc/codex/config.toml"
+const (
+	systemConfig = "/etc/codex/config.toml"
+	profileFlags = "-p --profile"
+)
+
+func profileFile(home, profile string) string { return filepath.Join(home, profile+"."+configFile) }
 
 // configLayers lists the config files of a launch, each of which overrides those
 // before it. It is for the keymap, which no command of Codex prints.
 func configLayers(home, cwd string, args agent.Args) []string {
 	userConfig := filepath.Join(home, configFile)
 	files := []string{systemConfig, userConfig}
-	if profile := args.Last("-p --profile"); profile != "" {
-		files = append(files, filepath.Join(home, profile+"."+configFile))
+	if profile := args.Last(profileFlags); profile != "" {
+		files = append(files, profileFile(home, profile))
 	}
 	if given := args.Last(folderFlags); filepath.IsAbs(given) {
 		cwd = given

@@ -201,6 +201,8 @@ func readRolloutHeader(r *agent.Record, header gjson.Result) {
 
 func readRolloutEvent(r *agent.Record, event gjson.Result) {
 	switch event.Get("type").Str {
+	case "task_started":
+		r.Turn = event.Get("turn_id").Str
 	case "user_message":
 		r.Say(api.MessagePrompt, event.Get("message").Str)
 	case "item_completed":

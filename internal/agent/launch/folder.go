@@ -38,8 +38,8 @@ func Folder(dir, userHome string) (string, error) {
 }
 
 // Worktree makes the spec's worktree, and returns the folder in it that matches the spec's own.
-// The caller runs undo if the program then fails to start.
-func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec) (dir string, undo func(), err error) {
+// Past may be nil. The caller runs undo if the program then fails to start.
+func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec, past *git.Past) (dir string, undo func(), err error) {
 	// An agent that is not installed is reported before a set-up that may take minutes.
 	if a := settings.Agents.Named(spec.Agent); a != nil && spec.Profile == "" {
 		if _, err := agent.Find(a, spec.Env); err != nil {
@@ -52,6 +52,7 @@ func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec
 		Parent: cmp.Or(settings.Worktree.Dir, filepath.Join(dirs.Data, "worktrees")),
 		Setup:  settings.Worktree.Setup,
 		Env:    spec.Env,
+		Past:   past,
 	})
 	if err != nil {
 		return "", nil, err

@@ -83,6 +83,12 @@ func Prepare(a *agent.Agent, l agent.Launch) (agent.Plan, error) {
 	return plan, withCode(err)
 }
 
+// MakeFork is [agent.MakeFork] with errors that have codes.
+func MakeFork(a *agent.Agent, l agent.Launch) (string, error) {
+	session, err := agent.MakeFork(a, l)
+	return session, withCode(err)
+}
+
 func withCode(err error) error {
 	if _, missing := errors.AsType[*agent.NotInstalledError](err); missing {
 		return api.Errorf(api.CodeNoAgent, "%v", err)

@@ -14,6 +14,7 @@
 //	compare.go   the files that differ between two
 //	patch.go     the lines that differ in one file; hunk.go takes some of them back
 //	plan.go      what putting files back would write; apply.go writes it
+//	copy.go      giving another checkout the files of a snapshot
 package snapshot
 
 import (

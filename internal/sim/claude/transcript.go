@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -17,7 +18,7 @@ const (
 )
 
 func transcripts() dialect.ProjectFiles {
-	return dialect.ProjectFiles{Folder: folder, IDField: "uuid", Message: message, ResumesInPlace: true, Fork: fork}
+	return dialect.ProjectFiles{Folder: folder, IDField: "uuid", Message: message, ResumesInPlace: true, ForksPaths: true, Fork: fork}
 }
 
 func folder(cwd string) string {
@@ -43,7 +44,8 @@ func message(record gjson.Result) (role, text string) {
 
 func fork(s *dialect.Session, parent string) {
 	s.Source = "fork"
-	s.Append(s.Transcript, strings.ReplaceAll(parent, s.Resume, s.ID))
+	parentID := cmp.Or(gjson.Get(parent, "..#.sessionId|0").Str, s.Resume)
+	s.Append(s.Transcript, strings.ReplaceAll(parent, parentID, s.ID))
 }
 
 func recordUser(s *dialect.Session, content any, extra object) {

@@ -24,6 +24,7 @@ func Dialect() dialect.Dialect {
 		Model:    "gpt-6.3-astra",
 		ReadArgs: readArgs,
 		Answer:   answer,
+		Serve:    serve,
 		Open:     open,
 		On: map[dialect.Kind]func(*dialect.Session, dialect.Event){
 			dialect.TrustAsked:  trustAsked,

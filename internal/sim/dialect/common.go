@@ -56,6 +56,8 @@ type ProjectFiles struct {
 	// ResumesInPlace is true if a session that is resumed in another directory
 	// keeps its file. Otherwise it gets a second file with the same id.
 	ResumesInPlace bool
+	// ForksPaths is true if a fork takes a transcript's path in place of an id.
+	ForksPaths bool
 	// Fork begins the session's transcript from that of its parent.
 	Fork func(s *Session, parent string)
 }
@@ -69,6 +71,10 @@ func (p ProjectFiles) Open(s *Session) error {
 		return nil
 	}
 	path, content := s.FindFile("projects/*/" + s.Resume + ".jsonl")
+	if data, err := os.ReadFile(s.Resume); p.ForksPaths && s.Fork && filepath.IsAbs(s.Resume) && err == nil {
+		path = s.Resume
+		content = string(data)
+	}
 	if path == "" {
 		return fmt.Errorf("No conversation found with session ID: %s", s.Resume) //nolint:staticcheck // These are the agents' words.
 	}

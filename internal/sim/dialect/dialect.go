@@ -10,6 +10,7 @@
 package dialect
 
 import (
+	"io"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -24,6 +25,8 @@ type Dialect struct {
 	ReadArgs func(*Session, agent.Program, agent.Args)
 	// Answer returns what a subcommand prints, or "" for one that is not imitated. It may be nil.
 	Answer func(agent.Program, agent.Args) string
+	// Serve imitates a subcommand that answers requests, and reports whether the arguments name one. It may be nil.
+	Serve func(s *Session, args agent.Args, requests io.Reader, answers io.Writer) bool
 	// Open begins the session or finds the one to resume. It sets the session's
 	// ID, Transcript and Lines.
 	Open func(*Session) error

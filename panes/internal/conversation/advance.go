@@ -130,6 +130,9 @@ func (c *Conversation) nextJob() func() {
 	if t := c.deliverable(); t != nil && (c.isPrepared == nil || c.isPrepared(t.ID)) {
 		return func() { c.deliver(t) }
 	}
+	if c.canOffer() {
+		return c.pasteOffer
+	}
 	return nil
 }
 
@@ -180,6 +183,7 @@ func (c *Conversation) takeEdges(edges []hookstore.Edge) {
 		case hookstore.TurnStarted:
 			c.agent.turnBegan = edge.At
 			c.trusting = false
+			c.offer = offer{}
 			c.trouble = nil
 		case hookstore.TurnEnded:
 			c.agent.turnsEnded++

@@ -22,6 +22,7 @@
 //	limit.go         when to do so after a usage limit
 //	handoff.go       leaving the work to another pane, and taking its prompts
 //	underway.go      the turn that may change files, and what the agent must be told of them
+//	fork.go          the turn that a fork goes back to, and offering its prompt again
 //	status.go        the state that is shown; reported.go has that of a pane with no agent
 //	saved.go         what is stored
 //	erase.go         dropping the text of a session
@@ -62,6 +63,8 @@ type Conversation struct {
 	isPrepared func(turn string) bool
 	// notices are what the agent has yet to be told, oldest first.
 	notices []string
+	// offer is text for the input box, which a person may edit and send.
+	offer offer
 
 	slot slotWait
 	// suspendedFrom is the state in which a resting agent was last suspended. It lasts until the next process begins.

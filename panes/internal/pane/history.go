@@ -31,7 +31,7 @@ func (p *Pane) restoreSession(args []string) {
 	record := p.Snapshot().Record
 	session := record.Session.ID
 	if !record.Session.Written {
-		session = cmp.Or(record.Session.ForkOf, session)
+		session = cmp.Or(record.Session.Parent(), session)
 	}
 	p.restoreFor(record.Launch.Agent, session, args)
 }

@@ -24,6 +24,9 @@ type Start struct {
 	Trust  bool
 	// RecordIn is a folder to record the session in.
 	RecordIn string
+	// Offer is put into the agent's input box, and not sent. Notice goes with its first prompt.
+	Offer  string
+	Notice string
 
 	without []string // wiring that the agent has rejected
 }
@@ -64,12 +67,20 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 	how.Dir = p.wiringDir()
 	how.Without = s.without
 	how.Last = record.Session.Last
+	if spec.Fork {
+		how.Cut = record.Session.Cut.At
+	}
 	if wrapper := record.Launch.Wrapper.Command; wrapper != nil {
 		how.Command = wrapper
 	}
 	if s.Trust {
 		place, _ := git.Locate(cwd)
 		how.Trusted = cmp.Or(place.Project, cwd)
+	}
+	if how.Cut != "" && a.Forking.BeforeTurn != nil {
+		if how, err = p.makeFork(a, how); err != nil {
+			return cmd, nil, err
+		}
 	}
 	plan, err := launch.Prepare(a, how)
 	if err != nil {
@@ -86,8 +97,8 @@ func agentSpec(record store.Pane, cwd string, env []string) api.Spec {
 	spec := api.Spec{Agent: l.Agent, Profile: l.Profile, Model: record.Model(), Effort: record.Effort(), SafeTools: l.SafeTools, Args: l.Args, Cwd: cwd, Env: env}
 	if record.Session.Written {
 		spec.Resume = record.Session.ID
-	} else if record.Session.ForkOf != "" {
-		spec.Resume = record.Session.ForkOf
+	} else if parent := record.Session.Parent(); parent != "" {
+		spec.Resume = parent
 		spec.Fork = true
 	}
 	return spec

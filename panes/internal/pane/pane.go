@@ -22,6 +22,7 @@
 //	hooks.go     hooks; shellagent.go has agents that were started from a shell
 //	wrapper.go   how such an agent was started
 //	session.go   its session, and the model and mode that that had last
+//	fork.go      a session that is forked from before a prompt
 //	guard.go     no prompt for an agent that skips checks which it was to keep
 //	planmode.go  nor for one that has yet to return to plan mode
 //	folder.go    its folder, and the checkout that holds it; moved.go follows a folder that moves
@@ -150,6 +151,8 @@ type state struct {
 	talk     *conversation.Conversation
 	process  *process // nil while there is none
 	spawning bool     // the keeper is starting one, whose first hooks must wait
+	// awaitsSession is set from the start of a process until it names a session other than the last.
+	awaitsSession bool
 	// viewerEnv is the environment of the terminal that last showed it. It is never stored.
 	viewerEnv []string
 	// waitsFor says why it cannot start as it was, and what a person can do.

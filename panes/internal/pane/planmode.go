@@ -14,7 +14,7 @@ import (
 func (p *Pane) returnToPlanMode() {
 	session := &p.record.Session
 	a := p.shared.agents().Named(p.record.Agent())
-	if a == nil || a.Resuming.PlanCommand == "" || session.Written || session.Last.WorkMode != agent.Planning {
+	if a == nil || a.Resuming.PlanCommand == "" || session.HasBegun() || session.Last.WorkMode != agent.Planning {
 		return
 	}
 	session.OwesPlanMode = true
@@ -45,5 +45,5 @@ func (p *Pane) planModeHold() string {
 // notePlanMode ends that wait once plan mode shows, or a person has begun the session without it.
 func (p *Pane) notePlanMode() {
 	session := &p.record.Session
-	session.OwesPlanMode = p.lacksPlanMode() && !session.Written
+	session.OwesPlanMode = p.lacksPlanMode() && !session.HasBegun()
 }

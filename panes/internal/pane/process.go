@@ -51,6 +51,7 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	defer p.lifecycle.Unlock()
 	defer p.linkCaller(ctx)()
 	p.restoreSession(first.Args)
+	p.do(func() { p.introduce(first) })
 	var opened api.Opened
 	var err error
 	if opened.Warnings, err = p.start(first); err == nil {
@@ -132,6 +133,7 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.shared.Screens.Begin(p.ID, run.ID.PID, p.Terminal)
 	p.expectMode()
 	p.record.Process = run.ID
+	p.awaitsSession = true
 	p.record.Left = nil
 	p.record.Started = began
 	p.record.Settled = false

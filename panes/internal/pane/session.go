@@ -21,17 +21,25 @@ const maxEarlierSessions = 20
 func (p *Pane) noteSession(info api.Pane) {
 	held := &p.record.Session
 	if id := string(info.SessionID); id != "" && id != held.ID {
+		// A process that forks the same session again gives it a new id too.
+		isSameFork := p.awaitsSession && !held.Written
+		p.awaitsSession = false
 		if held.Written {
 			p.record.EarlierSessions = store.AppendLast(p.record.EarlierSessions, held.ID, maxEarlierSessions)
 		}
-		if held.ID != "" {
+		if held.ID != "" && !isSameFork {
 			held.ForkOf = ""
+			held.Cut = store.Cut{}
 		}
 		held.ID = id
 		held.Written = false
 	}
 	if held.ID != "" && (info.State == api.StateWorking || info.State == api.StateDone) {
+		if !held.Written && held.Cut.Of != "" {
+			go p.removeForkCopy()
+		}
 		held.Written = true
+		held.Fresh = false
 	}
 }
 
@@ -125,7 +133,7 @@ func (p *Pane) recordedSettings(a *agent.Agent, s *Snapshot) agent.SessionSettin
 		return a.SettingsSince(transcript, since)
 	}
 	// After a prompt, the screen holds the model's words too.
-	if a.Resuming.Notices == nil || record.Session.Written || record.Session.ForkOf != "" || s.Info.PID == nil {
+	if a.Resuming.Notices == nil || record.Session.Written || record.Session.Parent() != "" || s.Info.PID == nil {
 		return agent.SessionSettings{}
 	}
 	return a.Resuming.Notices(p.Terminal.Text(engine.TextOptions{Join: true}))

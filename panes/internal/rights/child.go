@@ -150,7 +150,7 @@ func (h *Holder) passOnEnv(a *agent.Agent, child *store.Pane) error {
 	if env == nil {
 		return Refusal("hailmux cannot read the environment that this agent was started with")
 	}
-	hasSession := child.Session.Written || child.Session.ForkOf != ""
+	hasSession := child.Session.Written || child.Session.Parent() != ""
 	if own := a.Home(child.Launch.Over(h.settings.Agents, env)); hasSession && own != a.Home(env) {
 		return Refusal("the session belongs to the settings in %s, which are not this agent's", own)
 	}

@@ -102,6 +102,10 @@ type Session struct {
 	Written bool `json:"written,omitempty"`
 	// ForkOf is what to fork again while this one is not written.
 	ForkOf string `json:"forkOf,omitempty"`
+	// Cut stands in place of ForkOf for a fork that ends before one of the prompts.
+	Cut Cut `json:"cut,omitzero"`
+	// Fresh is set while a fork that was written ahead of its process has had no turn.
+	Fresh bool `json:"fresh,omitempty"`
 
 	// Last is what the session had last, which counts over the launch's.
 	Last agent.SessionSettings `json:"last,omitzero"`
@@ -113,6 +117,18 @@ type Session struct {
 	OwesPlanMode bool `json:"owesPlanMode,omitempty"`
 	// Process is the agent's own, beneath any wrapper, once a hook has told.
 	Process proc.ID `json:"process,omitzero"`
+}
+
+// Parent is the session that it was forked from, or "".
+func (s Session) Parent() string { return cmp.Or(s.ForkOf, s.Cut.Of) }
+
+// HasBegun reports whether it has had a turn of its own.
+func (s Session) HasBegun() bool { return s.Written && !s.Fresh }
+
+// Cut is a place in a session, as its agent names it.
+type Cut struct {
+	Of string `json:"of"`
+	At string `json:"at"`
 }
 
 // ShellAgent is an agent that was started from a pane's shell.

@@ -11,6 +11,7 @@
 //	changes.go   the files of a scope, and the marks of a review
 //	authors.go   which files a pane's turns have changed
 //	undo.go      undo, revert and redo
+//	past.go      the files at a turn's start, for a new worktree
 package timeline
 
 import (

@@ -16,6 +16,7 @@
 //	blind.go      their keys that a dialog may get in place of the input box
 //	draft.go      whether the box holds their text, as far as a look can tell
 //	prompt.go     a prompt; box.go empties and tests the input box
+//	offer.go      text that is pasted and not submitted
 //	answer.go     an answer; choose.go finds its rows, pointer.go moves to them
 //	interrupt.go  an interrupt
 //	text.go       cleaning a prompt, and knowing it again on the screen

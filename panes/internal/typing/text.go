@@ -103,3 +103,8 @@ func Quotes(keys agent.Keys, taken, text string) bool {
 	}
 	return skeleton(taken) == skeleton(text)
 }
+
+// BeginsWith is [Quotes] for a text of which only the start may be known.
+func BeginsWith(keys agent.Keys, taken, start string) bool {
+	return Quotes(keys, taken, start) || strings.HasPrefix(skeleton(taken), skeleton(start))
+}

@@ -5,6 +5,7 @@
 //	service.go  searching, reading and marking
 //	resume.go   continuing a session, and putting its kept copy back
 //	handoff.go  finding one for another agent to take over
+//	fork.go     forking one as it was before a prompt
 //	erase.go    forgetting and deleting, in all that hailmux stores
 //	hosts.go    asking other machines, and merging their answers
 //	follow.go   the server's loop: watching, syncing, keeping copies
@@ -83,6 +84,8 @@ func (s *Service) Register(mux *api.Mux) {
 	api.HistoryDelete.Handle(mux, s.Delete)
 	api.HistoryScripted.Handle(mux, s.MarkScripted)
 	api.HistoryResume.Handle(mux, s.Resume)
+	api.HistoryFork.Handle(mux, s.Fork)
+	api.HistoryPlanFork.Handle(mux, s.PlanFork)
 	api.HistoryChanges.Handle(mux, s.follower.subscribe)
 	api.HistoryExport.Handle(mux, func(ctx context.Context, p api.ExportParams, send func(string) error) error {
 		return s.Export(ctx, p, &pieceWriter{send: send})

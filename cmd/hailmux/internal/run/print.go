@@ -156,7 +156,7 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 		return nil, err
 	}
 	if spec.Worktree != "" {
-		if spec.Cwd, p.undoWorktree, err = launch.Worktree(ctx, p.dirs, p.settings, spec); err != nil {
+		if spec.Cwd, p.undoWorktree, err = launch.Worktree(ctx, p.dirs, p.settings, spec, nil); err != nil {
 			return nil, err
 		}
 	}

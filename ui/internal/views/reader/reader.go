@@ -7,6 +7,7 @@ package reader
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -190,8 +191,25 @@ func (r *reader) act(key string) tea.Cmd {
 		resume.Session(r.ctx, r.session, false)
 	case "f":
 		resume.Session(r.ctx, r.session, true)
+	case "F":
+		r.forkBeforePrompt()
 	}
 	return nil
+}
+
+// forkBeforePrompt takes the prompt at the cursor, or the one whose turn the cursor is in.
+func (r *reader) forkBeforePrompt() {
+	if e := r.entries[r.cursor.entry]; e.Rewound || e.Subagent {
+		r.ctx.Toast("Only a prompt with a number can be forked from.")
+		return
+	}
+	for _, e := range slices.Backward(r.entries[:r.cursor.entry+1]) {
+		if e.Number > 0 {
+			resume.Before(r.ctx, r.session, e.Message)
+			return
+		}
+	}
+	r.ctx.Toast("Go to a prompt first, with [ or ].")
 }
 
 func (r *reader) toggleAllFolds() {
@@ -377,6 +395,11 @@ func (r *reader) hints() []widget.Hint {
 		{Key: "g G", Does: "ends"},
 		{Key: "f", Does: "fork"},
 		{Key: "a", Does: "subagents"},
+	}
+	if forks := (widget.Hint{Key: "F", Does: "fork from here"}); len(r.entries) > 0 && r.entries[r.cursor.entry].Number > 0 {
+		hints = slices.Insert(hints, 0, forks)
+	} else {
+		hints = append(hints, forks)
 	}
 	if r.query != "" {
 		hints = append([]widget.Hint{{Key: "n N", Does: "matches"}}, hints...)

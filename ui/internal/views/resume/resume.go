@@ -1,6 +1,6 @@
 // Package resume is the small dialog between choosing a past session and its
 // pane. It shows why a session cannot start, and asks for a folder if the
-// session's own is gone.
+// session's own is gone. before.go comes first for a fork from before a prompt.
 package resume
 
 import (
@@ -20,6 +20,10 @@ type dialog struct {
 	ctx     *views.Context
 	session api.Session
 	fork    bool
+	// before is the prompt at which a fork ends, or 0. With a branch it gets the files of that time.
+	before int
+	branch string
+
 	job     views.Job
 	failure error
 
@@ -59,10 +63,12 @@ func (d *dialog) start() tea.Cmd {
 	if d.triedFolder != "" && d.session.Host == "" {
 		d.triedFolder = d.ctx.Path(d.triedFolder)
 	}
-	params := api.ResumeParams{
-		SessionRef: d.session.Ref(),
-		Spec:       api.Spec{Fork: d.fork, Tab: d.ctx.Tab, Cwd: d.triedFolder},
+	spec := api.Spec{Fork: d.fork, Tab: d.ctx.Tab, Cwd: d.triedFolder, Worktree: d.branch}
+	if d.before > 0 {
+		prompt := api.PromptRef{SessionRef: d.session.Ref(), Before: d.before}
+		return views.Ask(d.ctx, d, &d.job, api.HistoryFork, api.ForkParams{PromptRef: prompt, Offer: true, Spec: spec}, d.finish)
 	}
+	params := api.ResumeParams{SessionRef: d.session.Ref(), Spec: spec}
 	return views.Ask(d.ctx, d, &d.job, api.HistoryResume, params, d.finish)
 }
 
