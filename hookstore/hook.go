@@ -59,10 +59,19 @@ func (f *Fold) noteCommonFields(h Hook) {
 	status := &f.known.Status
 	status.Life = f.now
 	status.Transcript = cmp.Or(h.Transcript, status.Transcript)
-	status.Model = cmp.Or(h.Model, status.Model)
+	f.noteModel(h.Model)
 	status.Mode = cmp.Or(h.Mode, status.Mode)
 	status.Tokens = cmp.Or(h.Tokens, status.Tokens)
 	status.Window = cmp.Or(h.Window, status.Window)
+}
+
+// noteModel forgets the window of the model before, since the next may have another.
+func (f *Fold) noteModel(model string) {
+	status := &f.known.Status
+	if model != "" && status.Model != "" && model != status.Model {
+		status.Window = 0
+	}
+	status.Model = cmp.Or(model, status.Model)
 }
 
 // isWorkEvent reports whether only a running turn or a subagent fires the event.

@@ -24,7 +24,7 @@ type (
 	Title agent.Title
 	// Sight is the screen.
 	Sight agent.Sight
-	// Usage is the size of the conversation and of its model's context, as the transcript has them.
+	// Usage is the size of the conversation and of its model's context, as far as they are known.
 	Usage struct{ Tokens, Window int }
 	// LastMessage is the last message of a turn that is done, as the transcript has it.
 	LastMessage string
@@ -48,7 +48,7 @@ type (
 func (Tick) apply(*Fold) {}
 
 func (u Usage) apply(f *Fold) {
-	f.known.Status.Tokens = u.Tokens
+	f.known.Status.Tokens = cmp.Or(u.Tokens, f.known.Status.Tokens)
 	f.known.Status.Window = cmp.Or(u.Window, f.known.Status.Window)
 }
 

@@ -314,5 +314,8 @@ func (v *Vault) Read(ctx context.Context, ref Ref, w api.Window) (api.Excerpt, e
 	e.End = r.position(end)
 	e.MoreBefore = moreBefore
 	e.MoreAfter = moreAfter
+	if w.Tokens && err == nil {
+		e.Turns, err = r.turnsAround(first, end)
+	}
 	return e, err
 }

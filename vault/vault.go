@@ -15,7 +15,7 @@
 //	shared.go                taking one out of the files that an agent's sessions share
 //	search.go, match.go      finding sessions
 //	locate.go                finding a match again in its transcript
-//	read.go, export.go       reading a conversation
+//	read.go, export.go       reading a conversation; tokens.go adds up its turns
 //	fork.go                  finding the place before a prompt
 //	stats.go, health.go      tokens; what was skipped
 package vault

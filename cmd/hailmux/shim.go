@@ -84,6 +84,7 @@ func enterPane(ctx context.Context, a *agent.Agent, launch agent.Launch) (agent.
 	launch.Cwd, _ = os.Getwd()
 	if settings, err := config.Load(dirs.ConfigFile(), agents); err == nil {
 		launch.AgentView = settings.AgentView
+		launch.Meter = settings.AgentCost
 	}
 	rehearsal, cancelRehearsal := context.WithTimeout(ctx, rehearsalTimeout)
 	defer cancelRehearsal()

@@ -9,6 +9,7 @@
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
 //	task.go        Task: the subagents, jobs and scheduled prompts that those tell of
 //	transcript.go  Transcripts: where they are and how to read them
+//	context.go     ContextSize: how full they say that the context is
 //	resume.go      Resuming: the model, mode and folder that a session had last
 //	fork.go        Forking: how it forks a session from before a prompt
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`

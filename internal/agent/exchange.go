@@ -178,11 +178,10 @@ func (a *Agent) readStep(line string) (step, bool) {
 	if record.Sidechain {
 		return step{}, false
 	}
-	used := record.Tokens
 	s := step{
 		Mark:   a.Signals.Mark(line),
 		time:   record.Time,
-		tokens: int(used.Input + used.CacheRead + used.CacheWrite + used.Output),
+		tokens: record.ContextUsed(),
 		window: record.Window,
 	}
 	var prompts []string

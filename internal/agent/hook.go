@@ -54,6 +54,7 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 		h.Model = p.Get("model").Str
 		h.Mode = p.Get("permission_mode").Str
 	}
+	h.Recount = h.Subagent == "" && Names("SessionStart PreToolUse PostToolUse PostCompact").Has(name)
 	switch name {
 	case "SessionStart":
 		h.Own = p.Get("source").Str == "clear"

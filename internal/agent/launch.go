@@ -37,6 +37,7 @@ type Launch struct {
 	Bypass       bool // skip permission prompts
 	SafeTools    bool // keep permission checks on, or refuse to start
 	AgentView    bool // leave the [AgentView] on
+	Meter        bool // have it report the session's cost
 	// Trusted is a project whose trust dialog will be accepted.
 	Trusted string
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 const (
@@ -12,6 +14,8 @@ const (
 	pluginPrefix = "hailmux-hooks-"
 	// usualHookFile is read from a plugin without being named.
 	usualHookFile = "hooks/hooks.json"
+	// moduleHookFile names a plugin's module.
+	moduleHookFile = "./hooks/meter.json"
 )
 
 // Plugin says how an agent loads hooks from a folder. That is how hailmux wires
@@ -26,6 +30,8 @@ type Plugin struct {
 	PreferFlag bool
 	// Manifest is the file, within a folder, that gives the plugin's name.
 	Manifest string
+	// Meter, if set, returns a JavaScript module that gives [HookMeter] payloads to a command.
+	Meter func(hook []string) string
 }
 
 // HookCommand is the shell command that hands one of a's hook payloads to hailmux.
@@ -40,7 +46,7 @@ func ShellEnv(a *Agent, binary, dir string, env []string) ([]string, error) {
 	if plugin.Var == "" || a.Policy(env).NoPlugins.IsSet() {
 		return nil, nil
 	}
-	folder, err := a.writePlugin(a.reportingHooks(binary), dir)
+	folder, err := a.writePlugin(a.reportingHooks(binary), "", dir)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +66,7 @@ func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	if slices.Contains(l.Without, plugin.Flag) || a.Policy(l.Env).NoPlugins.IsSet() {
 		return args, plugin.withoutOurs(l.Env), nil
 	}
-	folder, err := a.writePlugin(hooks, l.Dir)
+	folder, err := a.writePlugin(hooks, a.meterModule(l), l.Dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -87,9 +93,21 @@ func (a *Agent) reportingHooks(binary string) map[string]string {
 	return hooks
 }
 
-// writePlugin writes a plugin under dir that runs a command for each event, and returns its folder.
-func (a *Agent) writePlugin(hooks map[string]string, dir string) (string, error) {
+// meterModule returns the module that reports a launch's cost, or "".
+func (a *Agent) meterModule(l Launch) string {
+	if a.Program.Plugin.Meter == nil || !l.Meter || l.Print != nil {
+		return ""
+	}
+	return a.Program.Plugin.Meter([]string{l.Binary, "hook", a.Name})
+}
+
+// writePlugin writes a plugin under dir that runs a command for each event, and
+// any module. It returns its folder.
+func (a *Agent) writePlugin(hooks map[string]string, module, dir string) (string, error) {
 	folder := filepath.Join(dir, pluginPrefix+a.Name)
+	if module != "" { // Shells share a dir, in which the plugin without one is in use too.
+		folder += "-meter"
+	}
 	manifest := pluginManifest{Name: "hailmux"}
 	files := map[string]map[string]any{usualHookFile: {}}
 	for _, event := range slices.Sorted(maps.Keys(hooks)) {
@@ -108,7 +126,23 @@ func (a *Agent) writePlugin(hooks map[string]string, dir string) (string, error)
 			return "", err
 		}
 	}
+	if module != "" {
+		manifest.Hooks = append(manifest.Hooks, moduleHookFile)
+		if err := writeModule(folder, module); err != nil {
+			return "", err
+		}
+	}
 	return folder, writeJSON(filepath.Join(folder, a.Program.Plugin.Manifest), manifest)
+}
+
+func writeModule(folder, module string) error {
+	const name = "./meter.js"
+	listing := filepath.Join(folder, moduleHookFile)
+	if err := atomicfile.Ensure(filepath.Join(filepath.Dir(listing), name), []byte(module), 0o600); err != nil {
+		return err
+	}
+	// A version that knows no modules needs the hooks, though there are none.
+	return writeJSON(listing, map[string]any{"hooks": map[string]any{}, "modules": []string{name}})
 }
 
 type pluginManifest struct {

@@ -64,6 +64,8 @@ type Record struct {
 	Response string
 	// Window is the most tokens that the model takes, if the record says.
 	Window int
+	// Remaining is the size of the conversation, in a record that tells it apart from any response.
+	Remaining int
 
 	// ID and Parent chain records into a tree. A prompt whose Parent is not the
 	// record before it has rewound the conversation.
@@ -84,6 +86,12 @@ type Record struct {
 	// Ordinal numbers records. Those below the header's FirstOwn are inherited.
 	Ordinal  int64
 	FirstOwn int64
+}
+
+// ContextUsed is the size of the conversation as of the record, or 0 if that does not say.
+func (r *Record) ContextUsed() int {
+	t := r.Tokens
+	return max(0, cmp.Or(r.Remaining, int(t.Input+t.CacheRead+t.CacheWrite+t.Output)))
 }
 
 // Say adds a message, unless it has no text.

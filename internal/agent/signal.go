@@ -107,6 +107,7 @@ const (
 	HookStop          HookEvent = "stop"           // the turn ended with an answer
 	HookFailed        HookEvent = "failed"         // the turn failed
 	HookInterrupted   HookEvent = "interrupted"    // the turn was cut off
+	HookMeter         HookEvent = "meter"          // the cost and the window, which say nothing of the state
 )
 
 // Hook is one hook's payload. Fields that it did not carry are zero.
@@ -117,6 +118,7 @@ type Hook struct {
 	Session    string
 	Transcript string
 	Model      string
+	Effort     string
 	Mode       string // the permission mode, as the agent's flag spells it
 	Turn       string // the agent's own id for the turn
 	Subagent   string // set when a subagent fired the hook
@@ -156,6 +158,10 @@ type Hook struct {
 	// Tokens is the size of the conversation, and Window the most that its model takes.
 	Tokens int
 	Window int
+	// Recount marks a hook at which the transcript may have a newer size than any hook has told.
+	Recount bool
+	// CostUSD is what the session has cost, by the agent's own account.
+	CostUSD *float64
 }
 
 // The types below that have JSON tags are stored in the state folder, so those

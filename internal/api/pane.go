@@ -150,6 +150,7 @@ type Pane struct {
 	WaitsFor   NullString `json:"waitsFor"` // why it takes no prompt until a person acts, and what to do
 
 	Context *ContextUse `json:"context"` // null until the agent has told both numbers
+	CostUSD *float64    `json:"costUsd"` // the session's, if the agent reports one
 
 	// Attempt is the same for agents that began with one prompt, each in a worktree.
 	Attempt NullString `json:"attempt"`

@@ -131,6 +131,8 @@ type Window struct {
 	// being typed, or to the one before with Backward.
 	Find     string `json:"find,omitempty"`
 	Backward bool   `json:"backward,omitempty"`
+	// Tokens asks for [Excerpt.Turns].
+	Tokens bool `json:"tokens,omitempty"`
 }
 
 // PositionStart is the position of a conversation's first message.
@@ -153,4 +155,17 @@ type Excerpt struct {
 	End        Position `json:"end"`
 	MoreBefore bool     `json:"moreBefore"`
 	MoreAfter  bool     `json:"moreAfter"`
+	// Turns has the whole of each turn that the page touches, if the window asked for it.
+	Turns []TurnTokens `json:"turns,omitempty"`
+}
+
+// TurnTokens is what the requests from one prompt to the next have used together.
+type TurnTokens struct {
+	// First and Last are the positions of the prompt and of the turn's last message.
+	First Position `json:"first"`
+	Last  Position `json:"last"`
+	// Input includes Cached, the tokens that were read from a cache.
+	Input  int64 `json:"input"`
+	Cached int64 `json:"cached"`
+	Output int64 `json:"output"`
 }

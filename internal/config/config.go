@@ -39,6 +39,7 @@ type Config struct {
 	AgentsMayEscalate bool
 	OnLimit           string // OnLimitAsk, OnLimitWait or a profile
 	AgentView         bool
+	AgentCost         bool
 
 	Keys     Keys
 	Notify   Notify
@@ -149,6 +150,7 @@ func Default(agents agent.Registry) *Config {
 		Agents:       agents,
 		Theme:        "auto",
 		Mouse:        true,
+		AgentCost:    true,
 		Sidebar:      SidebarOpen,
 		SidebarWidth: 30,
 		MinPaneCols:  60,

@@ -35,6 +35,7 @@ func (c *Config) options(themeDir string) []option {
 		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
 		{"agents_may_escalate", flag(&c.AgentsMayEscalate), "Let an agent open and type into panes that have more rights than it has, shells included."},
 		{"on_limit", text(&c.OnLimit), `At a usage limit: "ask" what to do, "wait" and go on when it ends, or hand off to the profile of that name.`},
+		{"agent_cost", flag(&c.AgentCost), "Have an agent report its session's cost, if it can. That takes some memory in the agent."},
 		{"agent_view", flag(&c.AgentView), "Leave on an agent's own view of several sessions. A session that enters it leaves its pane's process, and its hooks no longer reach hailmux."},
 		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},

@@ -45,6 +45,7 @@ func program() agent.Program {
 			Flag:       pluginFlag,
 			PreferFlag: true,
 			Manifest:   ".claude-plugin/plugin.json",
+			Meter:      meter,
 		},
 		Permissions: permissions(),
 		Warnings:    warnings,

@@ -26,6 +26,7 @@ func readHook(payload []byte) (agent.Hook, error) {
 	}
 	if h.Subagent == "" {
 		h.Window = int(p.Get("context_window.context_window_size").Int())
+		h.Effort = p.Get("effort.level").Str
 	}
 	// The dialog adds this answer to every question, and a short pane hides it.
 	for i, ask := range h.Asks {
@@ -44,6 +45,8 @@ func readHook(payload []byte) (agent.Hook, error) {
 		if source := p.Get("source").Str; source == "command" || source == "picker" {
 			h.Chosen = cmp.Or(p.Get("requested_model").Str, h.Model)
 		}
+	case meterEvent:
+		readMeter(&h, p)
 	case "StopFailure":
 		h.Event = agent.HookFailed
 		h.Failure = failure(p.Get("error").Str, p.Get("last_assistant_message").Str)

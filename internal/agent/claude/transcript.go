@@ -77,6 +77,7 @@ func parseRecord(text string) (agent.Record, bool) {
 	case "system":
 		if line.subtype == "compact_boundary" {
 			r.Say(api.MessageNotice, agent.Compacted)
+			r.Remaining = int(gjson.Get(text, "compactMetadata.postTokens").Int())
 		}
 	case "relocated":
 		r.Moved = true

@@ -44,6 +44,7 @@ func readHook(payload []byte) (agent.Hook, error) {
 		}
 		if h.Subagent == "" && p.Get("kind").Str == "sampling" {
 			h.Tokens = int(p.Get("token_usage.total_tokens").Int())
+			h.Recount = true // Only the transcript has the window.
 		}
 	case "PermissionRequest":
 		h.Tool.Job = h.Tool.Name == "Bash" // The screen counts only those that needed no approval.

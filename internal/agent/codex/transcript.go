@@ -212,9 +212,12 @@ func readRolloutEvent(r *agent.Record, event gjson.Result) {
 	case "token_count":
 		r.Tokens = rolloutTokens(event.Get("info.last_token_usage"))
 		r.Total = rolloutTokens(event.Get("info.total_token_usage"))
+		r.Remaining = int(event.Get("info.last_token_usage.total_tokens").Int()) // After a compaction it has no parts.
 		r.Window = int(event.Get("info.model_context_window").Int())
 		// A response has no id here, so it is known by the total that it reached.
 		r.Response = fmt.Sprint(r.Total)
+	case "task_started":
+		r.Window = int(event.Get("model_context_window").Int())
 	case "thread_rolled_back":
 		r.Rollback = int(event.Get("num_turns").Int())
 	case "turn_aborted":

@@ -45,6 +45,7 @@ func Describe(settings *config.Config, spec api.Spec) (*agent.Agent, agent.Launc
 		Bypass:       profile.BypassPermissions,
 		SafeTools:    spec.SafeTools,
 		AgentView:    settings.AgentView,
+		Meter:        settings.AgentCost,
 	}
 	for name, value := range profile.Env {
 		l.Env = agent.SetEnv(l.Env, name+"="+value)

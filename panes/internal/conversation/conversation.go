@@ -199,6 +199,7 @@ func (c *Conversation) rest(state api.State, outcome api.TurnState) {
 	c.status = hookstore.Status{
 		State: state, Since: c.now,
 		Session: c.status.Session, Transcript: c.status.Transcript, Title: c.status.Title, LastMessage: c.status.LastMessage,
+		Tokens: c.status.Tokens, Window: c.status.Window,
 	}
 }
 

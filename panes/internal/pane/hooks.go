@@ -38,7 +38,7 @@ func (p *Pane) Hook(params api.HookParams, spooled bool) (result api.HookResult,
 		var isNews bool
 		if p.record.HookMarks, isNews = hookrelay.Note(p.record.HookMarks, params); isNews {
 			run = p.process
-			p.talk.Hook(hook, params.Time, p.now)
+			p.takeHook(hook, params.Time)
 		}
 		if isNews && !spooled {
 			result.Output = p.talk.TellByHook(hook)

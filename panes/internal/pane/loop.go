@@ -138,6 +138,7 @@ func (p *Pane) step(apply func()) {
 	p.settleActivity()
 	p.publish()
 	p.followRest()
+	p.countIfDue()
 	p.setAlarm(p.nextAlarm())
 	p.saveIfDue()
 	p.waiters = slices.DeleteFunc(p.waiters, (*waiter).release)

@@ -23,6 +23,7 @@
 //	wrapper.go   how such an agent was started
 //	session.go   its session, and the model and mode that that had last
 //	fork.go      a session that is forked from before a prompt
+//	usage.go     how full its context is, and what its session has cost
 //	guard.go     no prompt for an agent that skips checks which it was to keep
 //	planmode.go  nor for one that has yet to return to plan mode
 //	folder.go    its folder, and the checkout that holds it; moved.go follows a folder that moves
@@ -173,6 +174,7 @@ type state struct {
 
 	waiters []*waiter
 	saver   saver
+	count   contextCount
 	// checkout is nil outside a repository.
 	checkout         *checkout.Checkout
 	folderFollowedAt time.Time

@@ -93,6 +93,7 @@ func (p *Pane) describe() api.Pane {
 	p.describeCheckout(&info)
 	p.talk.Describe(&info)
 	p.describeActivity(&info)
+	p.describeCost(&info)
 	if info.ExitCode != nil && *info.ExitCode == unknownExit {
 		info.ExitCode = nil
 	}

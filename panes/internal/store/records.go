@@ -65,6 +65,14 @@ type Pane struct {
 	HookMarks    []int64         `json:"hooks,omitempty"`
 	Conversation json.RawMessage `json:"talk,omitempty"`
 	Activity     activity.Record `json:"activity,omitzero"`
+	Cost         Cost            `json:"cost,omitzero"`
+}
+
+// Cost is what an agent last said that a session has cost. It may say so
+// before any hook has made that session the pane's.
+type Cost struct {
+	Session string  `json:"session"`
+	USD     float64 `json:"usd"`
 }
 
 // Launch is how to start a pane's process again.

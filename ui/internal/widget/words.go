@@ -39,6 +39,19 @@ func Age(t time.Time) string {
 	return t.Local().Format("Jan 2006")
 }
 
+// Rounded writes a large number briefly: 950, 1.2k, 14k, 2.5M.
+func Rounded(n int64) string {
+	switch {
+	case n < 1000:
+		return fmt.Sprint(n)
+	case n < 9950:
+		return fmt.Sprintf("%.1fk", float64(n)/1e3)
+	case n < 999_500:
+		return fmt.Sprintf("%.0fk", float64(n)/1e3)
+	}
+	return fmt.Sprintf("%.1fM", float64(n)/1e6)
+}
+
 // Count writes a number with a noun that takes -s in the plural.
 func Count(n int, noun string) string {
 	if n == 1 {

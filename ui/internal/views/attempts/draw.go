@@ -102,7 +102,7 @@ func (v *view) summary(a *attempt, width int) []string {
 	look, glyph := sum.Look(s)
 	lines := []string{
 		s.Bold.Render(sum.Name),
-		s.Muted.Render(s.Dots(plain.Line(string(a.pane.Agent)), sum.Model)),
+		s.Muted.Render(s.Dots(plain.Line(string(a.pane.Agent)), sum.Usage.Model)),
 		look.Render(glyph + " " + sum.Word),
 		cmp.Or(chrome.CheckOf(&a.pane).Draw(s), s.Muted.Render("not checked")),
 		"",

@@ -77,11 +77,15 @@ func (f *Frame) bottom(border lipgloss.Style, pieces themes.Frame) string {
 		left = f.details()
 	}
 	var right string
-	for _, text := range []string{s.Dots(f.Model, f.Usage), f.Usage, f.Context} {
-		right = widget.Paint(s.Muted, text)
-		if widget.LabelWidth(left)+widget.LabelWidth(right) <= f.Rect.W-widget.EdgeEnds {
+	room := f.Rect.W - widget.EdgeEnds
+	for _, right = range f.Usage.forms(s) {
+		if widget.LabelWidth(left)+widget.LabelWidth(right) <= room {
 			break
 		}
+	}
+	if f.Usage.NearlyFull && f.Advice == "" { // The warning counts for more than the details.
+		const labelSpaces = 2
+		left = s.Cut(left, max(room-widget.LabelWidth(right)-labelSpaces, 0))
 	}
 	return s.Edge(widget.Edge{Style: border, Pieces: pieces, Bottom: true, Left: left, Right: right}, f.Rect.W)
 }

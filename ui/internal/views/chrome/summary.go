@@ -1,14 +1,13 @@
 // Package chrome draws what surrounds the panes: their frames (frame.go), the
 // tab bar (tabs.go) and the bottom line (bottom.go). summary.go reduces a pane
 // to what they and the sidebar show, in the words of words.go and with the ages
-// of age.go. work.go does so for its checkout, check.go for its check and
-// subagent.go for the work behind it, and urgency.go ranks panes.
+// of age.go. work.go does so for its checkout, check.go for its check,
+// usage.go for its model and context and subagent.go for the work behind it,
+// and urgency.go ranks panes.
 package chrome
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 	"time"
@@ -47,9 +46,7 @@ type Summary struct {
 	Branch  string
 	Work    Work
 	Title   string
-	Model   string // with its effort
-	Usage   string // the permission mode and the context used
-	Context string // the context used, alone
+	Usage   Usage
 }
 
 // Summarize describes a pane as of now.
@@ -69,9 +66,7 @@ func Summarize(ctx *views.Context, p *api.Pane, now time.Time) Summary {
 		Branch:  safeLine(p.Branch),
 		Work:    summarizeWork(ctx, p),
 		Title:   safeLine(p.Title),
-		Model:   s.Dots(safeLine(p.Model), safeLine(p.Effort)),
-		Usage:   usage(s, p),
-		Context: describeContext(p),
+		Usage:   summarizeUsage(s, p),
 	}
 	if strings.HasPrefix(sum.Name, sum.Program) {
 		sum.Program = ""
@@ -169,26 +164,6 @@ func program(p *api.Pane) string {
 		return safeLine(filepath.Base(p.Command[0]))
 	}
 	return "shell"
-}
-
-func usage(s *widget.Styles, p *api.Pane) string {
-	mode := safeLine(p.PermissionMode)
-	if mode != "" {
-		mode += " mode"
-	}
-	return s.Dots(mode, describeContext(p))
-}
-
-// describeContext says how full the context is, or else how large, or returns "".
-func describeContext(p *api.Pane) string {
-	switch {
-	case p.Context != nil && p.Context.Window > 0:
-		percent := math.Ceil(100 * float64(p.Context.Used) / float64(p.Context.Window))
-		return fmt.Sprintf("context %.0f%%", min(percent, 100))
-	case p.Tokens != nil:
-		return fmt.Sprintf("context %.0fk", math.Ceil(float64(*p.Tokens)/1000))
-	}
-	return ""
 }
 
 func timeOfDay(t time.Time) string { return inbox.TimeOfDay(t, time.Now()) }

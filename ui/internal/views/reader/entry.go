@@ -20,7 +20,8 @@ const entryIndent = 2
 type entry struct {
 	api.Message
 	open  bool
-	lines []string // nil until needed
+	turn  api.TurnTokens // of the turn that ends in it, or zero
+	lines []string       // nil until needed
 }
 
 func (e *entry) folds() bool {
@@ -34,6 +35,22 @@ func (e *entry) setOpen(open bool) {
 	}
 }
 
+func (e *entry) setTurn(turn api.TurnTokens) {
+	if e.turn != turn {
+		e.turn = turn
+		e.lines = nil
+	}
+}
+
+// describeTokens says what a turn has used.
+func describeTokens(turn api.TurnTokens) string {
+	cached := ""
+	if turn.Cached > 0 {
+		cached = " (" + widget.Rounded(turn.Cached) + " cached)"
+	}
+	return widget.Rounded(turn.Input) + " tokens in" + cached + ", " + widget.Rounded(turn.Output) + " out"
+}
+
 // draw lays the message out, with a line above all but a tool's result.
 func (e *entry) draw(s *widget.Styles, width int) []string {
 	width = max(width-entryIndent, 2)
@@ -41,6 +58,9 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 	if e.Cut > 0 && (e.open || !e.folds()) {
 		notice := fmt.Sprint(e.Cut, " more bytes; an export has them")
 		lines = append(lines, s.Warning.Render(s.Cut(notice, width)))
+	}
+	if e.turn.First != "" {
+		lines = append(lines, s.Muted.Italic(true).Render(s.Cut(describeTokens(e.turn), width)))
 	}
 	lines = widget.Indent(lines, mark+" ", widget.Spaces(entryIndent))
 	if e.Kind == api.MessageToolResult {

@@ -63,6 +63,7 @@ func (p *Pager) entriesBelowWindow() int { return len(p.entries) - p.step(p.top,
 
 func (p *Pager) read(window api.Window, take func(api.Excerpt)) tea.Cmd {
 	p.finding = window.Find != ""
+	window.Tokens = true
 	params := api.ExcerptParams{SessionRef: p.ref, Window: window}
 	return views.Ask(p.ctx, p.owner, &p.job, api.HistoryRead, params, func(page api.Excerpt, err error) tea.Cmd {
 		p.loaded = true
@@ -70,7 +71,12 @@ func (p *Pager) read(window api.Window, take func(api.Excerpt)) tea.Cmd {
 		if err != nil {
 			return nil
 		}
+		following := p.isFollowing()
 		take(page)
+		p.markTurns(page.Turns)
+		if following && p.unplaced == nil {
+			p.moveTo(p.last())
+		}
 		if p.owedLines != 0 {
 			p.scroll(0)
 		}
@@ -105,7 +111,7 @@ func (p *Pager) prependPage(page api.Excerpt) {
 // appendPage adds later messages, and lets go of those far above the window.
 // A cursor at the end of the conversation stays at its end.
 func (p *Pager) appendPage(page api.Excerpt) {
-	following := !p.excerpt.MoreAfter && p.cursor == p.last()
+	following := p.isFollowing()
 	p.entries = append(p.entries, p.entriesOf(page)...)
 	p.excerpt.End = page.End
 	p.excerpt.MoreAfter = page.MoreAfter && len(page.Messages) > 0
@@ -125,6 +131,25 @@ func (p *Pager) appendPage(page api.Excerpt) {
 	p.excerpt.MoreBefore = true
 	p.entries = slices.Delete(p.entries, 0, cut)
 	p.shiftPositions(-cut)
+}
+
+func (p *Pager) isFollowing() bool { return !p.excerpt.MoreAfter && p.cursor == p.last() }
+
+// markTurns puts each turn's tokens below its last message, which changes while the turn goes on.
+func (p *Pager) markTurns(turns []api.TurnTokens) {
+	for _, turn := range turns {
+		for i, e := range p.entries {
+			if e.At == turn.Last && p.nextRecord(i) == i+1 {
+				e.setTurn(turn)
+			} else if e.turn.First == turn.First {
+				e.setTurn(api.TurnTokens{})
+			}
+		}
+	}
+	if p.unplaced == nil { // An entry may have lost the line that they were on.
+		p.top = p.step(p.top, 0)
+		p.cursor = p.step(p.cursor, 0)
+	}
 }
 
 // shiftPositions follows entries that were added or removed at the front.

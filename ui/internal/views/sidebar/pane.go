@@ -90,8 +90,10 @@ func (l paneLook) secondLine(room int) string {
 	matter := l.matter(room)
 	aside := l.aside()
 	// The context gives way to all else.
-	if aside == "" && l.State == api.StateWorking && widget.Width(matter+" "+l.Context) <= room {
-		aside = widget.Paint(s.Muted, l.Context)
+	context := l.Usage.StyledContext(s)
+	isOfNote := l.State == api.StateWorking || l.Usage.NearlyFull
+	if aside == "" && isOfNote && widget.Width(matter+" "+context) <= room {
+		aside = context
 	}
 	if room-widget.Width(aside)-1 < min(widget.Width(matter), leastRoom) {
 		aside = ""

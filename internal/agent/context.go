@@ -1,0 +1,58 @@
+package agent
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+)
+
+// maxContextScan is how far back from a transcript's end its size is looked for.
+const maxContextScan = 16 << 20
+
+// ContextSize is how full a conversation's context is, in tokens. What is not known is zero.
+type ContextSize struct {
+	Used, Window int
+	// At is when Used was counted.
+	At time.Time
+}
+
+// ReadContext returns the size that a transcript has recorded last. If a model is
+// named, a window that belongs to another is left out. A file that cannot be read says nothing.
+func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
+	file, end, err := bounded.Open(transcript)
+	if err != nil {
+		return size
+	}
+	defer file.Close()
+	isOfOtherModel := false
+	_ = new(jsonl.Scanner).Backward(file, 0, end, func(line jsonl.Line) bool {
+		if line.End < end-maxContextScan {
+			return false
+		}
+		if line.Fault() != "" {
+			return true
+		}
+		record, _ := a.ParseRecord(string(line.Bytes))
+		if record.Sidechain {
+			return true
+		}
+		if size.Window != 0 && model != "" && record.Model != "" {
+			if !a.KeepsModel(model, record.Model) {
+				isOfOtherModel = true
+			}
+			model = ""
+		}
+		size.Window = cmp.Or(size.Window, record.Window)
+		if size.Used == 0 {
+			size.Used = record.ContextUsed()
+			size.At = record.Time
+		}
+		return size.Used == 0 || size.Window != 0 && model != ""
+	})
+	if isOfOtherModel {
+		size.Window = 0
+	}
+	return size
+}
