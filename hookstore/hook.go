@@ -15,6 +15,10 @@ const maxRetiredIDs = 64
 const maxFollowed = 1000
 
 func (h Hook) apply(f *Fold) {
+	if h.Event == agent.HookMeter { // It can come before its session's start, or after its end.
+		Usage{Window: h.Window}.apply(f)
+		return
+	}
 	if h.Aside {
 		f.noteSideCall(h)
 	}
@@ -61,6 +65,9 @@ func (f *Fold) noteCommonFields(h Hook) {
 	status.Transcript = cmp.Or(h.Transcript, status.Transcript)
 	f.noteModel(h.Model)
 	status.Mode = cmp.Or(h.Mode, status.Mode)
+	if h.Shrunk {
+		status.Tokens = 0
+	}
 	status.Tokens = cmp.Or(h.Tokens, status.Tokens)
 	status.Window = cmp.Or(h.Window, status.Window)
 }

@@ -26,6 +26,8 @@ type (
 	Sight agent.Sight
 	// Usage is the size of the conversation and of its model's context, as far as they are known.
 	Usage struct{ Tokens, Window int }
+	// Model is the model that hailmux has switched the session to.
+	Model string
 	// LastMessage is the last message of a turn that is done, as the transcript has it.
 	LastMessage string
 	// Exit is the end of the process, with its exit code.
@@ -50,6 +52,11 @@ func (Tick) apply(*Fold) {}
 func (u Usage) apply(f *Fold) {
 	f.known.Status.Tokens = cmp.Or(u.Tokens, f.known.Status.Tokens)
 	f.known.Status.Window = cmp.Or(u.Window, f.known.Status.Window)
+}
+
+func (m Model) apply(f *Fold) {
+	f.known.Status.Model = string(m)
+	f.known.Status.Window = 0
 }
 
 func (m LastMessage) apply(f *Fold) {

@@ -7,6 +7,7 @@
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
 //	skill.go                    the guide that teaches an agent those commands
+//	model.go                    switching a session's model or effort
 //	inbox.go                    what waits for a person
 //	report.go                   the state and the failures of panes with no agent
 //	changes.go                  what turns have changed, and undoing that
@@ -80,7 +81,7 @@ func rootCommand() *cobra.Command {
 	const upkeep = "Upkeep"
 	addGroup(root, "Panes",
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
-		lsCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), suspendCommand(),
+		lsCommand(), modelCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), suspendCommand(),
 		worktreeCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(),

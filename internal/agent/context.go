@@ -16,6 +16,10 @@ type ContextSize struct {
 	Used, Window int
 	// At is when Used was counted.
 	At time.Time
+
+	// otherWindow is that of otherModel, which the session had before the one that it has now.
+	otherModel  string
+	otherWindow int
 }
 
 // ReadContext returns the size that a transcript has recorded last. If a model is
@@ -26,7 +30,6 @@ func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
 		return size
 	}
 	defer file.Close()
-	isOfOtherModel := false
 	_ = new(jsonl.Scanner).Backward(file, 0, end, func(line jsonl.Line) bool {
 		if line.End < end-maxContextScan {
 			return false
@@ -40,7 +43,7 @@ func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
 		}
 		if size.Window != 0 && model != "" && record.Model != "" {
 			if !a.KeepsModel(model, record.Model) {
-				isOfOtherModel = true
+				size.otherModel = record.Model
 			}
 			model = ""
 		}
@@ -51,8 +54,27 @@ func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
 		}
 		return size.Used == 0 || size.Window != 0 && model != ""
 	})
-	if isOfOtherModel {
+	if size.otherModel != "" {
+		size.otherWindow = size.Window
 		size.Window = 0
 	}
 	return size
+}
+
+// AskWindow returns the window of a model that a session has switched to since a
+// size was recorded, or 0. It runs the agent as l would. The answer counts only if
+// it is right about the model before, since the user's settings may overrule it.
+func (a *Agent) AskWindow(l Launch, model string, size ContextSize) int {
+	if a.Program.Windows == nil || size.otherWindow == 0 {
+		return 0
+	}
+	c, err := newCommandLine(a, l)
+	if err != nil {
+		return 0
+	}
+	windows := a.Program.Windows(c.ask)
+	if windows[size.otherModel] != size.otherWindow {
+		return 0
+	}
+	return windows[model]
 }

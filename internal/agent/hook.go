@@ -74,6 +74,7 @@ func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
 	case "PreCompact":
 		h.Event = HookCompact
 	case "PostCompact":
+		h.Shrunk = h.Subagent == ""
 		if p.Get("trigger").Str == "manual" { // Any other is part of a turn that goes on.
 			h.Event = HookCompacted
 		}

@@ -30,6 +30,8 @@ type Program struct {
 	Compose func(a *Agent, l Launch, args Args, ask Asker) (Plan, error)
 	// Rejected reads the complaint of a failed start; see [Agent.Rejected].
 	Rejected func(output string) string
+	// Windows asks for the size of each model's context, where nothing tells that before a model's first response.
+	Windows func(Asker) map[string]int
 	// DryRun is a harmless subcommand that fails on wiring which the agent rejects.
 	DryRun []string
 }

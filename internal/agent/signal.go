@@ -160,6 +160,8 @@ type Hook struct {
 	Window int
 	// Recount marks a hook at which the transcript may have a newer size than any hook has told.
 	Recount bool
+	// Shrunk marks the end of a compaction, after which no earlier size holds.
+	Shrunk bool
 	// CostUSD is what the session has cost, by the agent's own account.
 	CostUSD *float64
 }
@@ -235,6 +237,8 @@ type Title struct {
 type Sight struct {
 	Dialog *Dialog `json:"Dialog,omitempty"`
 	Box    *Box    `json:"Box,omitempty"`
+	// Picker is set if the dialog is the agent's list of models.
+	Picker *Picker `json:"Picker,omitempty"`
 	// Activity is Busy while a spinner or its hint shows, and Resting where
 	// the screen shows that nothing runs.
 	Activity Activity `json:"Activity,omitempty"`

@@ -30,6 +30,8 @@ type Keys struct {
 	Restore string
 	// Type opens the field of a free answer, by the label of an option that needs that.
 	Type map[string]string
+	// Picker has the keys of its list of models.
+	Picker PickerKeys
 	// Warmup is how long after its box first shows a dialog may still cover it.
 	Warmup time.Duration
 	// Deaf is how long a new dialog may ignore keys.

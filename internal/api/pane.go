@@ -151,6 +151,7 @@ type Pane struct {
 
 	Context *ContextUse `json:"context"` // null until the agent has told both numbers
 	CostUSD *float64    `json:"costUsd"` // the session's, if the agent reports one
+	Switch  *Switch     `json:"switch"`  // a change of model or effort that is not made yet
 
 	// Attempt is the same for agents that began with one prompt, each in a worktree.
 	Attempt NullString `json:"attempt"`

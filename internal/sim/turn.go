@@ -104,6 +104,8 @@ func (p *process) serveNext() error {
 		return exit(0)
 	case "/clear", "/new":
 		return p.beginNewSession()
+	case "/model": // It has no list of models to open, and must not take that for a prompt.
+		return nil
 	}
 	return p.turn(next)
 }

@@ -26,6 +26,7 @@ func rebound(keys agent.Keys, home, _ string, _ []string) agent.Keys {
 	keys.Interrupt = bound.keyFor("chat:cancel", keys.Interrupt)
 	keys.Unfold = bound.keyFor("chat:stash", keys.Unfold)
 	keys.Restore = keys.Unfold
+	keys.Picker.Open = bound.keyFor("chat:modelPicker", keys.Picker.Open)
 	return keys
 }
 
@@ -37,6 +38,7 @@ func readBindings(file string) bindings {
 		"C-x Enter": "chat:queueSubmit",
 		"Escape":    "chat:cancel",
 		"C-s":       "chat:stash",
+		"M-p":       "chat:modelPicker",
 	}
 	data, _ := agent.ReadSettings(file)
 	if !gjson.ValidBytes(data) {

@@ -34,7 +34,7 @@ func readScreen(s agent.Screen) agent.Sight {
 	frame, found := s.RuledBox("❯>!")
 	if !found {
 		if d := readDialog(s); d != nil {
-			return agent.Sight{Dialog: d}
+			return agent.Sight{Dialog: d, Picker: readPicker(s)}
 		}
 		return s.Unread()
 	}

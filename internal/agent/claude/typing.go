@@ -26,6 +26,7 @@ func keys() agent.Keys {
 		ClearLine:  "C-u",
 		Unfold:     "C-s",
 		Restore:    "C-s",
+		Picker:     agent.PickerKeys{Open: "M-p", Keep: "s"},
 		Warmup:     250 * time.Millisecond,
 		Deaf:       300 * time.Millisecond,
 		Quit:       []string{"/exit", "/quit"},

@@ -11,6 +11,7 @@
 //	policy.go      what an administrator has laid down
 //	resume.go      the settings that a session had last
 //	fork.go        forking a session from before a turn
+//	picker.go      its list of models
 //	trust.go       the marks of installed hooks in the user's config
 //	print.go       codex exec
 //	transcript.go  its transcripts, which it calls rollouts
@@ -62,6 +63,7 @@ func program() agent.Program {
 		},
 		Permissions: permissions(),
 		Compose:     compose,
+		Windows:     windows,
 		Rejected:    rejected,
 		Syntax: agent.Syntax{
 			Switches: `--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust

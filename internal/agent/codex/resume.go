@@ -64,9 +64,11 @@ func readSettings(line []byte) (settings agent.SessionSettings, at time.Time) {
 	case "event_msg":
 		given = gjson.GetBytes(line, "payload.thread_settings")
 	}
+	// A switch in plan mode changes only this one.
+	modeEffort := given.Get("collaboration_mode.settings.reasoning_effort").Str
 	settings = agent.SessionSettings{
 		Model:    given.Get("model").Str,
-		Effort:   cmp.Or(given.Get("effort").Str, given.Get("reasoning_effort").Str),
+		Effort:   cmp.Or(modeEffort, given.Get("effort").Str, given.Get("reasoning_effort").Str),
 		Mode:     sandboxOf(given),
 		Reviewer: given.Get("approvals_reviewer").Str,
 		WorkMode: given.Get("collaboration_mode.mode").Str,

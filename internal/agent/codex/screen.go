@@ -48,7 +48,7 @@ func readColumn(s agent.Screen) agent.Sight {
 	waiting := strings.Contains(foot, "Waiting for startup")
 	listsKeys := strings.HasSuffix(foot, "? / esc close") // The composer below that list still takes input.
 	if !isTyping(s) && s.Hinted() && !waiting && !listsKeys {
-		return agent.Sight{Dialog: readDialog(s)}
+		return agent.Sight{Dialog: readDialog(s), Picker: readPicker(s)}
 	}
 	frame, found := findComposer(s)
 	if !found || showsOtherThread(frame) {

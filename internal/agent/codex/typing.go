@@ -19,6 +19,7 @@ func keys() agent.Keys {
 		AsksAside:     true,
 		Unfold:        "S-Left",
 		Type:          map[string]string{"None of the above": "Tab"},
+		Picker:        agent.PickerKeys{Command: "/model", Keep: "s"},
 		Deaf:          200 * time.Millisecond, // It discards its input just after it has drawn a start-up dialog.
 		MaxPrompt:     1 << 20,
 		Quit:          []string{"/exit", "/quit"},

@@ -145,7 +145,7 @@ func (c *Conversation) scene() typing.Scene {
 	fold := &c.agent.tracker.Fold
 	sight := fold.Sight()
 	return typing.Scene{
-		Status: fold.Status(), Now: c.now, Dialog: sight.Dialog, Box: sight.Box,
+		Status: fold.Status(), Now: c.now, Dialog: sight.Dialog, Box: sight.Box, Picker: sight.Picker,
 		DoubtedDialog: fold.DoubtedDialog(), Ending: fold.IsEnding(), ReportsAnswers: fold.ReportsAnswers(),
 	}
 }

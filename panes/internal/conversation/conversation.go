@@ -18,6 +18,7 @@
 //	deliver.go       when the next prompt is typed, and what holds it
 //	slot.go          waiting for a slot, under a cap on working agents
 //	suspend.go       when an agent can be suspended, and what is kept of it
+//	model.go         a switch of model or effort
 //	continuation.go  going on with a turn that was cut short
 //	limit.go         when to do so after a usage limit
 //	handoff.go       leaving the work to another pane, and taking its prompts
@@ -61,6 +62,8 @@ type Conversation struct {
 	isLanding func() bool
 	// isPrepared reports whether a turn's prompt may be typed. It may be nil.
 	isPrepared func(turn string) bool
+	// awaitsSwitch is set while prompts wait for another model or effort.
+	awaitsSwitch bool
 	// notices are what the agent has yet to be told, oldest first.
 	notices []string
 	// offer is text for the input box, which a person may edit and send.
@@ -94,6 +97,7 @@ type running struct {
 	jobDone   func(error)
 	calls     []*Call // answers and interrupts, oldest first
 	decisions []*Decision
+	pickerJob *typing.Job // the last that opened its list of models
 
 	turnsEnded int // by the state machine, so that an interrupt knows its own
 	turnBegan  time.Time

@@ -68,7 +68,7 @@ func (c *Conversation) ready() *turns.Turn {
 	if next == nil || next.State != api.TurnQueued || c.storeError != nil || c.isInForbiddenMode() || c.waitsForLanding() {
 		return nil
 	}
-	if c.isHandingOff || !c.isBetweenTurns() || !c.scene().Resting() || c.agent.keyboard.Obstacle() != "" {
+	if c.isHandingOff || c.awaitsSwitch || !c.isBetweenTurns() || !c.scene().Resting() || c.agent.keyboard.Obstacle() != "" {
 		return nil
 	}
 	return next

@@ -10,6 +10,9 @@ import (
 // showStatus works out the status from the state machine's and from the turns,
 // with the events that lead to it, in the order in which they happened.
 func (c *Conversation) showStatus() {
+	if c.isAtOwnPicker() {
+		return
+	}
 	if !sameQuestion(c.asked, c.agent.tracker.Fold.Status().Question) {
 		c.announce(nil)
 	}

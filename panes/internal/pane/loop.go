@@ -129,11 +129,13 @@ func (p *Pane) step(apply func()) {
 	p.talkAt = time.Time{}
 	p.survive(func() {
 		p.talk.Configure(p.shared.Config.Get().QuietAfter)
+		p.talk.HoldForSwitch(p.wantsSwitch())
 		p.carryOut(p.talk.Advance(p.now))
 	})
 	p.watchTurn()
 	p.continueIfDue()
 	p.handOffIfDue()
+	p.switchIfDue()
 	p.runTimers()
 	p.settleActivity()
 	p.publish()

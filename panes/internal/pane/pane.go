@@ -23,6 +23,7 @@
 //	wrapper.go   how such an agent was started
 //	session.go   its session, and the model and mode that that had last
 //	fork.go      a session that is forked from before a prompt
+//	model.go     switching that model, or its effort
 //	usage.go     how full its context is, and what its session has cost
 //	guard.go     no prompt for an agent that skips checks which it was to keep
 //	planmode.go  nor for one that has yet to return to plan mode
@@ -172,9 +173,10 @@ type state struct {
 	// unwatchPorts ends the waits for the processes that listen. It may be nil.
 	unwatchPorts context.CancelFunc
 
-	waiters []*waiter
-	saver   saver
-	count   contextCount
+	waiters  []*waiter
+	saver    saver
+	switcher switcher
+	count    contextCount
 	// checkout is nil outside a repository.
 	checkout         *checkout.Checkout
 	folderFollowedAt time.Time

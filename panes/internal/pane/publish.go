@@ -94,6 +94,7 @@ func (p *Pane) describe() api.Pane {
 	p.talk.Describe(&info)
 	p.describeActivity(&info)
 	p.describeCost(&info)
+	p.describeSwitch(&info)
 	if info.ExitCode != nil && *info.ExitCode == unknownExit {
 		info.ExitCode = nil
 	}

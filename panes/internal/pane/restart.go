@@ -71,6 +71,16 @@ func (p *Pane) goOn(clientEnv []string, wasTold bool) {
 // Restart ends the pane's process, if it has one, and starts another. An agent
 // keeps its session and what that had last, except for what params name.
 func (p *Pane) Restart(clientEnv []string, params api.RestartParams) error {
+	return p.restartIf(clientEnv, params, func() error {
+		if wanted := &p.record.Session.Wanted; *wanted != (agent.SessionSettings{}) { // The later word counts.
+			*wanted = agent.SessionSettings{Model: params.Model, Effort: params.Effort}.Over(*wanted)
+		}
+		return nil
+	})
+}
+
+// restartIf is Restart, unless mayEnd fails. That runs on the loop, at the last moment.
+func (p *Pane) restartIf(clientEnv []string, params api.RestartParams, mayEnd func() error) error {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
 	if err := context.Cause(p.active); err != nil {
@@ -98,7 +108,16 @@ func (p *Pane) Restart(clientEnv []string, params api.RestartParams) error {
 	}
 
 	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
-	p.do(func() { p.talk.End(api.StateStarting, p.now) })
+	err = p.call(func() error {
+		if err := mayEnd(); err != nil {
+			return err
+		}
+		p.talk.End(api.StateStarting, p.now)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	p.endProcess(p.letGo(), false, p.Trees())
 	p.do(func() {
 		p.record.Launch = record.Launch

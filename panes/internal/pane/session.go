@@ -75,6 +75,11 @@ func (p *Pane) noteHook(hook agent.Hook, origin proc.ID) {
 	if hook.Aside || hook.Subagent != "" || hook.Session != record.Session.ID {
 		return
 	}
+	// An effort that nobody has chosen is the model's usual one, and is not kept.
+	hasOtherEffort := hook.Effort != "" && record.Effort() != "" && hook.Effort != record.Effort()
+	if hasOtherEffort && record.Session.Wanted.Effort == "" {
+		p.do(func() { p.record.Session.Last.Effort = hook.Effort })
+	}
 	if hook.Chosen != "" || origin != record.Session.Process {
 		p.do(func() {
 			p.record.Session.Process = origin

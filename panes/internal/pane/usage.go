@@ -2,12 +2,20 @@ package pane
 
 import (
 	"cmp"
+	"os"
 	"time"
 
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/store"
+)
+
+const (
+	// A transcript is read so often, and so far apart, for the record of a compaction.
+	summaryReads = 20
+	summaryPause = 100 * time.Millisecond
 )
 
 // contextCount has the size of the conversation read from the transcript's end,
@@ -15,28 +23,23 @@ import (
 type contextCount struct {
 	isDue     bool
 	isReading bool
-	// toldAt is when a hook last told the size, which the transcript may not have yet.
-	toldAt time.Time
+	// since is when a hook last told the size, or a compaction began. A record from before is out of date.
+	since time.Time
+	// awaitsSummary is set from a compaction's end, which an agent may report before it records it.
+	awaitsSummary bool
 }
 
 // takeHook gives the conversation a hook that fired at a time, and keeps what it says of tokens and cost.
 func (p *Pane) takeHook(hook agent.Hook, at time.Time) {
-	if hook.Event == agent.HookMeter {
-		p.takeMeter(hook)
-		return
-	}
 	p.talk.Hook(hook, at, p.now)
-	if hook.Tokens > 0 {
-		p.count.toldAt = at
-	}
-	p.count.isDue = p.count.isDue || hook.Recount
-}
-
-func (p *Pane) takeMeter(hook agent.Hook) {
-	p.talk.Signal(hookstore.Usage{Window: hook.Window}, p.now)
 	if hook.CostUSD != nil {
 		p.record.Cost = store.Cost{Session: hook.Session, USD: *hook.CostUSD}
 	}
+	if hook.Tokens > 0 || hook.Event == agent.HookCompact && hook.Subagent == "" {
+		p.count.since = at
+	}
+	p.count.awaitsSummary = p.count.awaitsSummary || hook.Shrunk
+	p.count.isDue = p.count.isDue || hook.Recount
 }
 
 func (p *Pane) describeCost(info *api.Pane) {
@@ -50,17 +53,24 @@ func (p *Pane) countIfDue() {
 	if !p.count.isDue || p.count.isReading {
 		return
 	}
-	p.count.isDue = false
+	asked := p.count
+	p.count = contextCount{since: asked.since}
 	s := p.Snapshot()
-	if a := p.shared.agents().Named(s.Record.Agent()); a != nil {
+	if a := p.shared.agents().Named(s.Record.Agent()); a != nil && p.process != nil {
 		p.count.isReading = true
-		go p.readContext(a, s)
+		go p.readContext(a, s, asked)
 	}
 }
 
-func (p *Pane) readContext(a *agent.Agent, before *Snapshot) {
+func (p *Pane) readContext(a *agent.Agent, before *Snapshot, asked contextCount) {
 	var size agent.ContextSize
-	p.survive(func() { size = p.recordedContext(a, before) })
+	p.survive(func() {
+		size = p.recordedContext(a, before)
+		for reads := 1; asked.awaitsSummary && size.At.Before(asked.since) && reads < summaryReads; reads++ {
+			time.Sleep(summaryPause)
+			size = p.recordedContext(a, before)
+		}
+	})
 	p.do(func() {
 		p.count.isReading = false
 		now := p.Snapshot().Info
@@ -68,9 +78,10 @@ func (p *Pane) readContext(a *agent.Agent, before *Snapshot) {
 		if now.SessionID != before.Info.SessionID || now.Model != before.Info.Model || tokensOf(now) != tokensOf(before.Info) {
 			isCleared := now.Tokens == nil && before.Info.Tokens != nil
 			p.count.isDue = p.count.isDue || !isCleared
+			p.count.awaitsSummary = p.count.awaitsSummary || asked.awaitsSummary
 			return
 		}
-		if size.At.Before(p.count.toldAt) {
+		if size.At.Before(p.count.since) {
 			size.Used = 0
 		}
 		p.talk.Signal(hookstore.Usage{Tokens: size.Used, Window: size.Window}, p.now)
@@ -84,11 +95,27 @@ func (p *Pane) recordedContext(a *agent.Agent, s *Snapshot) agent.ContextSize {
 		return a.ReadContext(string(s.Info.Transcript), "")
 	}
 	// At a resume, a hook names the wrong transcript or none. A fork has none of its own yet.
-	session := s.Record.Session
-	env := p.agentEnv(s.Record)
-	transcript := a.FindTranscript(env, session.ID)
+	record := s.Record
+	env := p.agentEnv(record)
+	transcript := a.FindTranscript(env, record.Session.ID)
 	if transcript == "" {
-		transcript = a.FindTranscript(env, session.ForkOf)
+		transcript = a.FindTranscript(env, record.Session.ForkOf)
 	}
-	return a.ReadContext(cmp.Or(transcript, string(s.Info.Transcript)), cmp.Or(s.Record.Model(), string(s.Info.Model)))
+	model := cmp.Or(string(s.Info.Model), record.Model())
+	size := a.ReadContext(cmp.Or(transcript, string(s.Info.Transcript)), model)
+	if size.Window == 0 {
+		size.Window = a.AskWindow(p.askingLaunch(record), model, size)
+	}
+	return size
+}
+
+// askingLaunch is how to run a record's agent for a question.
+func (p *Pane) askingLaunch(record store.Pane) agent.Launch {
+	record.Launch = record.NextLaunch()
+	spec := agentSpec(record, record.Launch.Cwd, record.Launch.Over(p.shared.agents(), os.Environ()))
+	_, how, _ := launch.Describe(p.shared.Config.Get(), spec) // Without its profile, there is nothing to run.
+	if wrapper := record.Launch.Wrapper.Command; wrapper != nil {
+		how.Command = wrapper
+	}
+	return how
 }

@@ -117,6 +117,8 @@ type Session struct {
 
 	// Last is what the session had last, which counts over the launch's.
 	Last agent.SessionSettings `json:"last,omitzero"`
+	// Wanted is a model or an effort that it has yet to switch to.
+	Wanted agent.SessionSettings `json:"wanted,omitzero"`
 	// ReadAt is when its transcript last added to that.
 	ReadAt time.Time `json:"readAt,omitzero"`
 	// Restoring is set while the agent has yet to report that it keeps the permission checks that Last has.

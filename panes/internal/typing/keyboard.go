@@ -19,6 +19,7 @@
 //	offer.go      text that is pasted and not submitted
 //	answer.go     an answer; choose.go finds its rows, pointer.go moves to them
 //	interrupt.go  an interrupt
+//	picker.go     a switch of model, in the agent's own list
 //	text.go       cleaning a prompt, and knowing it again on the screen
 package typing
 
@@ -49,6 +50,7 @@ type Scene struct {
 	Now    time.Time
 	Dialog *agent.Dialog
 	Box    *agent.Box
+	Picker *agent.Picker
 	// DoubtedDialog is on the terminal, in a screen that may be from before a crash.
 	DoubtedDialog *agent.Dialog
 	// Ending is true while the turn seems to have ended, and that is not yet certain.

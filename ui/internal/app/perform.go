@@ -77,6 +77,7 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.Queue:      func() { ctx.Open(dialogs.Queue(ctx, pane)) },
 		actions.Continue:   func() { m.start(m.continueTurn(pane)) },
 		actions.Handoff:    func() { handoff.Pane(ctx, pane) },
+		actions.Model:      func() { dialogs.Model(ctx, pane) },
 		actions.Restart:    func() { m.endProcesses(pane, dialogs.Restart) },
 		actions.Rename:     func() { ctx.Open(dialogs.Rename(ctx, pane)) },
 		actions.Close:      func() { m.closePane(pane) },

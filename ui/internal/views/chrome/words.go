@@ -212,6 +212,9 @@ func marks(p *api.Pane) (marks []string) {
 	case p.Queued > 0:
 		marks = append(marks, fmt.Sprint(p.Queued, " queued"))
 	}
+	if p.Switch != nil {
+		marks = append(marks, "next: "+safeLine(p.Switch.Words()))
+	}
 	if ports := describePorts(p); ports != "" {
 		marks = append(marks, ports)
 	}
