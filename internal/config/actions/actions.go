@@ -18,7 +18,7 @@ const (
 	CopyAnswer  ID = "copy-answer"
 	Prompt      ID = "prompt"
 	Queue       ID = "queue"
-	Model       ID = "model"
+	SwitchModel ID = "switch-model"
 	Restart     ID = "restart"
 	Continue    ID = "continue"
 	Handoff     ID = "handoff"
@@ -110,7 +110,7 @@ func All() []Action {
 	add(Queue, "show the queued prompts", "q")
 	add(Continue, "go on with a cut-off turn", "G")
 	add(Handoff, "hand off to another agent", "O")
-	add(Model, "switch the model or effort", "E")
+	add(SwitchModel, "switch the model or effort", "E")
 	add(Restart, "restart in the same session", "R")
 	add(SuspendAgent, "suspend or wake the agent", "Z")
 

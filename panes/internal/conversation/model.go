@@ -26,7 +26,7 @@ func (c *Conversation) HoldingSwitch(byRestart bool) api.NullString {
 		return api.HeldByTurn
 	case !c.scene().Resting():
 		return api.HeldByScreen
-	case byRestart && (c.HasDraft() || a.keyboard.Stashed):
+	case byRestart && a.keyboard.HoldsDraft(c.scene()):
 		return api.HeldByDraft
 	case !byRestart && a.keyboard.Keys.Picker.Open == "":
 		return a.keyboard.Obstacle()
@@ -37,14 +37,6 @@ func (c *Conversation) HoldingSwitch(byRestart bool) api.NullString {
 // HasPicker reports whether the agent has a list of models that hailmux can open.
 func (c *Conversation) HasPicker() bool {
 	return c.agent != nil && c.agent.keyboard.Keys.Picker.Opens()
-}
-
-// KeyboardFreeAt is when the screen can be trusted to show what other people have typed.
-func (c *Conversation) KeyboardFreeAt() time.Time {
-	if c.agent == nil {
-		return time.Time{}
-	}
-	return c.agent.keyboard.FreeAt()
 }
 
 // Pick makes a switch in that list.

@@ -216,24 +216,28 @@ func (p *Pane) switchInPlace(wanted agent.SessionSettings) error {
 
 func (p *Pane) switchByRestart(wanted agent.SessionSettings) error {
 	var env []string
-	var freeAt time.Time
+	var touchedAt time.Time
 	p.do(func() {
 		env = p.switcher.callerEnv
-		freeAt = p.talk.KeyboardFreeAt()
+		touchedAt = p.talk.TouchedAt()
 	})
-	time.Sleep(time.Until(freeAt))
+	time.Sleep(time.Until(touchedAt.Add(echoWait)))
 	params := api.RestartParams{Model: wanted.Model, Effort: wanted.Effort}
-	if _, err := p.restored(p.Snapshot().Record.NextLaunch(), env, p.shownIn()); err != nil {
+	record := p.Snapshot().Record
+	if name := leftRunning(record.Process); name != "" {
+		return errRestartEnds(name)
+	}
+	if _, err := p.restored(record.NextLaunch(), env, p.shownIn()); err != nil {
 		return api.Errorf(api.CodeRefused, "that takes a restart, but %v", err)
 	}
 	err := p.restartIf(env, params, func() error {
 		if loss := p.lossAtRestart(); loss != "" {
-			return api.Errorf(api.CodeRefused, "that takes a restart, which would end %s", loss)
+			return errRestartEnds(loss)
 		}
 		if p.process == nil || p.talk.HoldingSwitch(true) != "" || p.talk.IsTyping() {
 			return typing.ErrLater
 		}
-		if p.now.Before(p.talk.KeyboardFreeAt()) {
+		if p.now.Before(p.talk.TouchedAt().Add(echoWait)) {
 			p.switcher.tries = 0
 			return typing.ErrLater
 		}
@@ -245,6 +249,10 @@ func (p *Pane) switchByRestart(wanted agent.SessionSettings) error {
 		}
 	})
 	return err
+}
+
+func errRestartEnds(loss string) error {
+	return api.Errorf(api.CodeRefused, "that takes a restart, which would end %s", loss)
 }
 
 // lossAtRestart names what would not come back with the session, or returns "".
