@@ -202,6 +202,7 @@ func readRolloutHeader(r *agent.Record, header gjson.Result) {
 func readRolloutEvent(r *agent.Record, event gjson.Result) {
 	switch event.Get("type").Str {
 	case "task_started":
+		r.Window = int(event.Get("model_context_window").Int())
 		r.Turn = event.Get("turn_id").Str
 	case "user_message":
 		r.Say(api.MessagePrompt, event.Get("message").Str)
@@ -216,8 +217,6 @@ func readRolloutEvent(r *agent.Record, event gjson.Result) {
 		r.Window = int(event.Get("info.model_context_window").Int())
 		// A response has no id here, so it is known by the total that it reached.
 		r.Response = fmt.Sprint(r.Total)
-	case "task_started":
-		r.Window = int(event.Get("model_context_window").Int())
 	case "thread_rolled_back":
 		r.Rollback = int(event.Get("num_turns").Int())
 	case "turn_aborted":
