@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/hailmux/hailmux/engine/internal/ring"
 	"github.com/hailmux/hailmux/engine/ttywait"
 )
@@ -122,7 +120,7 @@ func (l *outputLog) noteResize(cols, rows int) {
 // A fault of the ring is an error only if it is [ring.ErrLost].
 func (l *outputLog) read(master int, buf []byte) (int, error) {
 	if l == nil {
-		return unix.Read(master, buf)
+		return ttywait.Read(master, buf)
 	}
 	if l.renew.CompareAndSwap(true, false) {
 		l.close()
@@ -139,7 +137,7 @@ func (l *outputLog) read(master int, buf []byte) (int, error) {
 
 func (l *outputLog) readThroughRing(master int, buf []byte) (int, error) {
 	if l.ring == nil {
-		return unix.Read(master, buf)
+		return ttywait.Read(master, buf)
 	}
 	n, err := l.ring.Read(master, buf)
 	if !errors.Is(err, ring.ErrFault) {
@@ -150,7 +148,7 @@ func (l *outputLog) readThroughRing(master int, buf []byte) (int, error) {
 		return 0, err
 	}
 	if n == 0 {
-		return unix.Read(master, buf)
+		return ttywait.Read(master, buf)
 	}
 	return n, nil
 }

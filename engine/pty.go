@@ -183,6 +183,7 @@ func (p *PTY) pump() {
 	defer close(p.done)
 	defer p.log.close()
 	buf := make([]byte, ring.Window)
+	var gauge ttywait.Gauge
 	for drained := 0; drained < drainLimit; {
 		order := p.order.Load()
 		if order == orderStop {
@@ -192,6 +193,7 @@ func (p *PTY) pump() {
 		n, err := p.log.read(p.master, buf)
 		switch {
 		case n > 0:
+			gauge.Add(n)
 			p.term.write(buf[:n], p.log)
 			if order == orderDrain {
 				drained += n

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine/ttywait"
 )
 
 const (
@@ -120,7 +122,7 @@ func (p *PTY) flush() bool {
 }
 
 func (p *PTY) writeSome(data []byte) (int, error) {
-	n, err := unix.Write(p.master, data)
+	n, err := ttywait.Write(p.master, data)
 	if err != nil && !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EINTR) {
 		return 0, fmt.Errorf("write to the PTY: %w", err)
 	}

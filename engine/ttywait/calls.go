@@ -6,18 +6,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// wait makes one system call. On macOS poll(2) refuses /dev/tty, and select(2)
+// waitInKernel makes one system call. On macOS poll(2) refuses /dev/tty, and select(2)
 // takes only low descriptors. The high ones are the server's, and those are
 // PTYs and sockets, for which poll(2) does work.
-func (w *Waiter) wait(fd int, interest Interest, timeout time.Duration) (ready, woken bool, err error) {
-	if w.prefersSelect && max(fd, w.readEnd) < unix.FD_SETSIZE {
+func (w *Waiter) waitInKernel(fd int, interest Interest, timeout time.Duration) (ready, woken bool, err error) {
+	if w.prefersSelect && max(fd, w.alarm.readEnd) < unix.FD_SETSIZE {
 		return w.waitInSelect(fd, interest, timeout)
 	}
 	return w.waitInPoll(fd, interest, timeout)
 }
 
 func (w *Waiter) waitInPoll(fd int, interest Interest, timeout time.Duration) (ready, woken bool, err error) {
-	watched := [...]unix.PollFd{{Fd: int32(fd)}, {Fd: int32(w.readEnd), Events: unix.POLLIN}}
+	watched := [...]unix.PollFd{{Fd: int32(fd)}, {Fd: int32(w.alarm.readEnd), Events: unix.POLLIN}}
 	if interest&Readable != 0 {
 		watched[0].Events |= unix.POLLIN
 	}
@@ -34,7 +34,7 @@ func (w *Waiter) waitInPoll(fd int, interest Interest, timeout time.Duration) (r
 
 func (w *Waiter) waitInSelect(fd int, interest Interest, timeout time.Duration) (ready, woken bool, err error) {
 	var reads, writes unix.FdSet
-	reads.Set(w.readEnd)
+	reads.Set(w.alarm.readEnd)
 	if interest&Readable != 0 {
 		reads.Set(fd)
 	}
@@ -45,8 +45,8 @@ func (w *Waiter) waitInSelect(fd int, interest Interest, timeout time.Duration) 
 	if timeout >= 0 {
 		limit = new(unix.NsecToTimeval(timeout.Nanoseconds()))
 	}
-	if _, err := unix.Select(max(fd, w.readEnd)+1, &reads, &writes, nil, limit); err != nil {
+	if _, err := unix.Select(max(fd, w.alarm.readEnd)+1, &reads, &writes, nil, limit); err != nil {
 		return false, false, err
 	}
-	return reads.IsSet(fd) || writes.IsSet(fd), reads.IsSet(w.readEnd), nil
+	return reads.IsSet(fd) || writes.IsSet(fd), reads.IsSet(w.alarm.readEnd), nil
 }

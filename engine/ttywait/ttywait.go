@@ -1,9 +1,20 @@
-// Package ttywait waits for a terminal's descriptor in the kernel, in a way that
-// another goroutine can interrupt. Go's poller is slow to wake while panes
-// flood, and a blocking read cannot be stopped without taking input.
+// Package ttywait waits for a terminal's descriptor, in a way that another
+// goroutine can interrupt. A blocking read cannot be stopped without taking input.
+//
+// There are two ways to wait. A reader that is parked in Go's poller holds no
+// thread, and costs least when output comes a few times a second, as an agent's
+// does. But the poller is slow to wake while a pane floods, so then every reader
+// waits in the kernel, on a thread of its own.
+//
+//	ttywait.go        the choice between them
+//	flood.go          whether a pane floods
+//	calls.go          waiting in the kernel
+//	parking_linux.go  waiting in Go's poller; macOS always waits in the kernel
+//	ttywait_*.go      each system's alarm, reads and writes
 package ttywait
 
 import (
+	"encoding/binary"
 	"errors"
 	"runtime"
 	"time"
@@ -23,28 +34,41 @@ const (
 // Forever is the timeout that never passes.
 const Forever time.Duration = -1
 
-// A Waiter is a pipe that is watched beside the terminal. It is safe for
-// concurrent use, except that no call may overlap or follow Close.
+// A Waiter is an alarm that is watched beside the terminal. It is safe for
+// concurrent use, except that no call may overlap or follow Close, and only one
+// goroutine at a time may wait to read.
 type Waiter struct {
-	readEnd       int
-	writeEnd      int
+	alarm         alarm
+	parking       *parking
 	prefersSelect bool
 }
 
+// alarm is a descriptor that can be read once its other end is written to.
+type alarm struct{ readEnd, writeEnd int }
+
 // New returns a Waiter that has not been woken.
 func New() (*Waiter, error) {
-	ends, err := nonblockingPipe()
+	alarm, err := newAlarm()
 	if err != nil {
 		return nil, err
 	}
-	return &Waiter{readEnd: ends[0], writeEnd: ends[1], prefersSelect: runtime.GOOS == "darwin"}, nil
+	parking, err := newParking(alarm)
+	if err != nil {
+		return nil, errors.Join(err, alarm.close())
+	}
+	return &Waiter{alarm: alarm, parking: parking, prefersSelect: runtime.GOOS == "darwin"}, nil
 }
 
 // Wait blocks until fd is ready, the Waiter is woken or the timeout passes. A
 // ready descriptor may still give EAGAIN, so it should be non-blocking.
 func (w *Waiter) Wait(fd int, interest Interest, timeout time.Duration) (ready, woken bool, err error) {
+	if interest == Readable && !isFlooding() {
+		if ready, woken, err = w.parking.wait(fd, timeout); err == nil {
+			return ready, woken, nil
+		}
+	}
 	for {
-		ready, woken, err = w.wait(fd, interest, timeout)
+		ready, woken, err = w.waitInKernel(fd, interest, timeout)
 		if !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.EAGAIN) {
 			return ready, woken, err
 		}
@@ -53,20 +77,19 @@ func (w *Waiter) Wait(fd int, interest Interest, timeout time.Duration) (ready, 
 
 // Wake ends every Wait, now and until Reset.
 func (w *Waiter) Wake() {
-	_, _ = unix.Write(w.writeEnd, []byte{0}) // It fails if the pipe is full, and that wakes too.
+	one := binary.NativeEndian.AppendUint64(nil, 1) // An eventfd takes nothing shorter.
+	_, _ = unix.Write(w.alarm.writeEnd, one)        // It fails if the alarm is full, and that wakes too.
 }
 
 // Reset lets Wait block again.
 func (w *Waiter) Reset() {
 	var wakes [256]byte
 	for {
-		if n, _ := unix.Read(w.readEnd, wakes[:]); n < len(wakes) {
+		if n, _ := unix.Read(w.alarm.readEnd, wakes[:]); n < len(wakes) {
 			return
 		}
 	}
 }
 
-// Close frees the pipe.
-func (w *Waiter) Close() error {
-	return errors.Join(unix.Close(w.readEnd), unix.Close(w.writeEnd))
-}
+// Close frees the descriptors.
+func (w *Waiter) Close() error { return errors.Join(w.parking.close(), w.alarm.close()) }

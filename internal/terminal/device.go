@@ -15,8 +15,7 @@ import (
 // ErrHungUp says that the terminal is gone, as when its window was closed.
 var ErrHungUp = errors.New("the terminal hung up")
 
-// Device reads and writes a terminal's descriptor. It waits in the kernel
-// rather than in Go's poller, which is slow to wake while panes flood.
+// Device reads and writes a terminal's descriptor. One goroutine may read while another writes.
 type Device struct {
 	fd       int
 	waiter   *ttywait.Waiter
@@ -43,7 +42,7 @@ func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 		if !ready {
 			return 0, err
 		}
-		n, err := unix.Read(d.fd, p)
+		n, err := ttywait.Read(d.fd, p)
 		if shouldRetry(err) {
 			continue
 		}
@@ -59,7 +58,7 @@ func (d *Device) ReadWithin(p []byte, limit time.Duration) (int, error) {
 
 // TryWrite writes as much as the terminal takes without waiting.
 func (d *Device) TryWrite(p []byte) (int, error) {
-	n, err := unix.Write(d.fd, p)
+	n, err := ttywait.Write(d.fd, p)
 	if err == nil || shouldRetry(err) {
 		return max(n, 0), nil
 	}

@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/engine/ttywait"
 )
 
 // ErrFault is the error for a page that the kernel could not provide. The
@@ -91,7 +93,7 @@ func (w *Writer) Read(fd int, buf []byte) (n int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	n, err = unix.Read(fd, window)
+	n, err = ttywait.Read(fd, window)
 	if errors.Is(err, unix.EFAULT) {
 		return 0, ErrLost
 	}
