@@ -59,7 +59,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.Seen, seen)
 	onPane(m, mux, api.Restart, m.restart)
 	onPane(m, mux, api.Suspend, (*pane.Pane).Suspend)
-	onPane(m, mux, api.Wake, wake)
+	onPane(m, mux, api.Wake, driving(m, wake))
 	onPane(m, mux, api.SwitchModel, driving(m, (*pane.Pane).SwitchModel))
 	onPane(m, mux, api.Worktree, m.worktreeLoss)
 	onPane(m, mux, api.Work, work)

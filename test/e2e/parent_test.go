@@ -84,6 +84,9 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 		{"send kid --command '!touch escaped'", "give an agent a command"},
 		{"restart kid --current-env", "another environment"},
 		{"resume --fork --name fork " + session, "goes on in manual"},
+		{"resume --fork --before 1 " + session, "goes on in manual"},
+		{"model free --effort low", "skips its permission checks"},
+		{"handoff kid --to codex", "may not have hailmux hand"},
 		{"new codex --trust", "a person must answer"},
 	}
 	var script strings.Builder
@@ -108,6 +111,11 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 	if fork := h.Pane("fork"); fork.PermissionMode != "manual" || string(fork.Parent) != lead {
 		t.Errorf("after a reboot, the child is in the mode %s under %s", fork.PermissionMode, fork.Parent)
 	}
+
+	h.Configure("agents_may_answer = true\n[profiles.yolo]\nagent = 'claude'\nbypass_permissions = true")
+	h.Eventually("a handoff is refused for its rights", func() bool {
+		return strings.Contains(h.AsAgent(lead, "hailmux handoff fork --to yolo"), "skips its permission checks")
+	})
 
 	h.Configure("agents_may_escalate = true")
 	h.Eventually("the config is taken up", func() bool { return strings.HasPrefix(h.AsAgent("fork", "hailmux new"), "ran: p") })
