@@ -4,21 +4,34 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 )
+
+const pickerTitle = "  Select model"
 
 var (
 	effortDial = agent.Pattern(`(?i)\b(low|medium|high|xhigh|max) effort (\(default\) )?←/→`)
 	keepHint   = agent.Pattern(`(^|· )s to use this session only`)
 )
 
+// cutPicker returns the list of models as a dialog, if a short pane has cut off the hint that marks one.
+func cutPicker(s agent.Screen) *agent.Dialog {
+	if s.After(agent.Row.Rule).Head() != pickerTitle {
+		return nil
+	}
+	return &agent.Dialog{Kind: api.KindDialog, Text: strings.TrimSpace(pickerTitle), Highlighted: -1}
+}
+
 // readPicker reads a dialog as the list of models, or returns nil.
 func readPicker(s agent.Screen) *agent.Picker {
 	panel := s.After(agent.Row.Rule)
 	label := panel.PointedLabel()
 	keeps := keepHint().MatchString(panel.Paragraph().Prose())
-	if label == "" || !keeps && !strings.HasPrefix(panel.Prose(), "Select model") {
+	if label == "" || !keeps && panel.Head() != pickerTitle {
 		return nil
 	}
+	// A short pane hides the hint. Every version that hailmux supports has the key.
+	keeps = keeps || !s.Hinted()
 	name, current := strings.CutSuffix(label, " ✔")
 	picker := &agent.Picker{Row: name, Model: alias(name), Current: current, Keeps: keeps}
 	if dial := effortDial().FindStringSubmatch(panel.Prose()); dial != nil {

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func readScreen(s agent.Screen) agent.Sight {
 	s = s.Tidy()
 	frame, found := s.RuledBox("❯>!")
 	if !found {
-		if d := readDialog(s); d != nil {
+		if d := cmp.Or(readDialog(s), cutPicker(s)); d != nil {
 			return agent.Sight{Dialog: d, Picker: readPicker(s)}
 		}
 		return s.Unread()
