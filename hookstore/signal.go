@@ -2,6 +2,7 @@ package hookstore
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -39,6 +40,8 @@ type (
 	Renewed struct{ Answered bool }
 	// Finished is the agent's id for a turn that its transcript has closed.
 	Finished string
+	// Steered says that the running turn has taken a prompt, which so begins no turn after it.
+	Steered struct{ IsPrompt func(text string) bool }
 	// Session is the conversation of an agent whose hooks have not named it.
 	Session struct{ ID, Transcript string }
 	// Gap says that output may have been lost, and the screen be out of date.
@@ -80,6 +83,14 @@ func (r Renewed) apply(f *Fold) {
 
 // The hooks of a finished turn may still be on their way, and must not end the next.
 func (id Finished) apply(f *Fold) { f.retire(string(id)) }
+
+func (s Steered) apply(f *Fold) {
+	if turn := f.known.Turn; turn != nil {
+		if i := slices.IndexFunc(turn.Queue, s.IsPrompt); i >= 0 {
+			turn.Queue = slices.Delete(turn.Queue, i, i+1)
+		}
+	}
+}
 
 func (s Session) apply(f *Fold) {
 	f.known.Status.Session = s.ID

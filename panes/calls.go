@@ -32,6 +32,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	m.registerLanding(mux)
 	RegisterLayoutCalls(mux, m.Layout, m.arrange)
 
+	api.PromptLimits.Handle(mux, promptLimits)
 	onPane(m, mux, api.Send, m.send)
 	onPane(m, mux, api.Continue, driving(m, (*pane.Pane).Continue))
 	onPane(m, mux, api.Result, (*pane.Pane).Result)
@@ -142,4 +143,8 @@ func (m *Manager) show(p *pane.Pane, ctx context.Context, params api.ShowParams)
 	m.pointSSHAgent(env)
 	p.Show(params, env)
 	return api.Nothing{}, nil
+}
+
+func promptLimits(context.Context, api.PromptTarget) (api.Limits, error) {
+	return api.Limits{TextBytes: api.MaxPrompt, Images: api.MaxImages, ImageBytes: api.MaxImageBytes}, nil
 }

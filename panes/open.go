@@ -52,7 +52,7 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 		from.amend(&record)
 	}
 	record.Parent = cmp.Or(m.callingPane(ctx), record.Parent)
-	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Trust: spec.Trust, RecordIn: spec.Record}
+	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Images: spec.Images, Trust: spec.Trust, RecordIn: spec.Record}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
 		if spec.Env, err = m.worktreeEnv(ctx, record, first); err != nil {

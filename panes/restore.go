@@ -184,7 +184,7 @@ func (m *Manager) restore() {
 
 // sweep removes what a crash left of closed panes, and files that are half written.
 func (m *Manager) sweep() {
-	for _, dir := range []string{m.shared.Screens.Dir, m.shared.Screens.LogDir, m.shared.JournalDir(), m.shared.CommentsDir(), m.shared.Dirs.Wiring()} {
+	for _, dir := range []string{m.shared.Screens.Dir, m.shared.Screens.LogDir, m.shared.JournalDir(), m.shared.CommentsDir(), m.shared.ImagesDir(), m.shared.Dirs.Wiring()} {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			name := entry.Name()

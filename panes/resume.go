@@ -40,7 +40,7 @@ func rejoin(p *pane.Pane, ctx context.Context, spec api.Spec) (api.Opened, error
 	if err != nil {
 		return api.Opened{}, err
 	}
-	turn, err := p.Prompt(ctx, spec.Prompt)
+	turn, err := p.Prompt(ctx, spec.Prompt, spec.Images...)
 	return api.Opened{Pane: p.Snapshot().Info, Turn: turn, Existing: true}, err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/panes/internal/activity"
+	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/typing"
 )
@@ -50,6 +51,12 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 		if err := typing.CheckPrompt(spec.Prompt); err != nil {
 			return record, err
 		}
+	}
+	if len(spec.Images) > 0 && spec.Prompt == "" {
+		return record, api.Errorf(api.CodeUsage, "an image needs a prompt to go with")
+	}
+	if err := pane.CheckImages(m.agents().Named(record.Launch.Agent), spec.Images); err != nil {
+		return record, err
 	}
 	if spec.Owner != 0 {
 		owner, err := proc.Lookup(spec.Owner)

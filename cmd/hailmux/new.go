@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -25,10 +26,15 @@ func newCommand() *cobra.Command {
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "a first prompt; - reads standard input")
 	cmd.Flags().StringVar(&spec.FailOn, "fail-on", "", "show the command as failed once its output has this `text`")
 	cmd.Flags().StringVar(&spec.OKOn, "ok-on", "", "show it as well once its output has this `text`")
+	var images imageFlag
+	images.addTo(cmd)
 	show := cmd.Flags().Bool("attach", false, "open the interface on it")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := completeSpec(cmd, &spec, args); err != nil {
+			return err
+		}
+		if err := attachImages(cmd.Context(), &spec, images); err != nil {
 			return err
 		}
 		if *show {
@@ -73,6 +79,16 @@ func completeSpec(cmd *cobra.Command, spec *api.Spec, args []string) error {
 		return err
 	}
 	return resolvePaths(spec)
+}
+
+func attachImages(ctx context.Context, spec *api.Spec, images imageFlag) (err error) {
+	if spec.Images, err = images.read(); err != nil || len(spec.Images) == 0 {
+		return err
+	}
+	if err := ensureServer(ctx); err != nil {
+		return err
+	}
+	return spec.CheckServer(ctx, runningServer)
 }
 
 // specFlags adds the flags that `new` and `run` share.

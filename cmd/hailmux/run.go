@@ -20,6 +20,8 @@ type runFlags struct {
 	onQuestion string
 	asJSON     bool
 	attach     bool
+	stdin      bool
+	images     imageFlag
 }
 
 func runCommand() *cobra.Command {
@@ -47,6 +49,8 @@ func (f *runFlags) addTo(cmd *cobra.Command) {
 	f.addFormatFlags(flags)
 	flags.StringVar(&f.Spec.Agent, "agent", "", agentNames()+" (default: the configured one, or the first installed)")
 	flags.StringVar(&f.Spec.Prompt, "prompt", "", "the prompt, in place of PROMPT")
+	stdinFlag(cmd, &f.stdin)
+	f.images.addTo(cmd)
 	flags.BoolVar(&f.report.Stream, "stream", false, "print each message as it arrives")
 	flags.BoolVar(&f.report.Verbose, "verbose", false, "report progress on stderr")
 	flags.BoolVar(&f.Head, "head", false, "mirror the agent's own screen, byte for byte, to stderr")
@@ -109,6 +113,9 @@ func (f *runFlags) settle(cmd *cobra.Command, args []string) error {
 	if err := f.conflict(); err != nil {
 		return err
 	}
+	if f.Spec.Images, err = f.images.read(); err != nil {
+		return err
+	}
 	if err := f.takePrompt(cmd, args); err != nil {
 		return err
 	}
@@ -169,7 +176,7 @@ func (f *runFlags) takePrompt(cmd *cobra.Command, args []string) error {
 	}
 	f.Spec.Args = agentArgs
 
-	prompt, err := readPrompt(cmd.Context(), f.Spec.Prompt)
+	prompt, err := readPrompt(cmd.Context(), f.Spec.Prompt, f.stdin)
 	switch {
 	case err != nil:
 		return err
@@ -182,15 +189,15 @@ func (f *runFlags) takePrompt(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// readPrompt is textArg, but a signal while it waits for standard input is an error.
-func readPrompt(ctx context.Context, arg string) (string, error) {
+// readPrompt is promptArg, but a signal while it waits for standard input is an error.
+func readPrompt(ctx context.Context, arg string, appendsStdin bool) (string, error) {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	var text string
 	read := make(chan error, 1)
 	go func() {
 		var err error
-		text, err = textArg(arg)
+		text, err = promptArg(arg, appendsStdin)
 		read <- err
 	}()
 	select {

@@ -13,6 +13,7 @@ import (
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/internal/text/when"
 )
 
 // turnFlags are the flags that send and result share.
@@ -42,27 +43,82 @@ func sendCommand() *cobra.Command {
 		"text that starts with a dash. A pane with no agent gets the text and Enter at once."
 	var flags turnFlags
 	flags.addTo(cmd)
-	isCommand := cmd.Flags().Bool("command", false, "let a leading / or ! mean what it does to the agent")
+	var prompt sendFlags
+	prompt.addTo(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		pane := args[0]
-		text, err := textArg(args[1])
+		params, err := prompt.params(cmd, args[0], args[1])
 		if err != nil {
 			return err
 		}
 		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
 		defer stop()
-		turn, err := api.Send.Call(ctx, runningServer, api.SendParams{Pane: pane, Text: text, Command: *isCommand, Key: rand.Text()})
+		turn, err := api.SendPrompt(ctx, runningServer, params)
 		switch {
 		case err != nil:
 			return err
 		case flags.wait:
-			return printResult(ctx, pane, turn.ID, flags)
-		case flags.asJSON:
-			return output.JSON(turn)
+			return printResult(ctx, params.Pane, turn.ID, flags)
+		case turn.Steer && turn.SendAt == nil:
+			return printSteered(ctx, params.Pane, turn.ID, flags)
 		}
-		return output.Line(turn.ID)
+		return printSent(turn, flags)
 	}
 	return cmd
+}
+
+// sendFlags are the flags that say what kind of prompt it is.
+type sendFlags struct {
+	command bool
+	steer   bool
+	stdin   bool
+	at      string
+	images  imageFlag
+}
+
+func (f *sendFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.command, "command", false, "let a leading / or ! mean what it does to the agent")
+	cmd.Flags().BoolVar(&f.steer, "steer", false, "give the text to the running turn, and return once that has taken it")
+	cmd.Flags().StringVar(&f.at, "at", "", "send it at this `time`, such as "+when.Examples)
+	stdinFlag(cmd, &f.stdin)
+	f.images.addTo(cmd)
+}
+
+func (f *sendFlags) params(cmd *cobra.Command, pane, text string) (p api.SendParams, err error) {
+	p = api.SendParams{Pane: pane, Command: f.command, Steer: f.steer, Key: rand.Text()}
+	if cmd.Flags().Changed("at") { // An empty variable must not mean now.
+		if p.At, err = when.Parse(f.at, time.Now()); err != nil {
+			return p, usageError("--at: %v", err)
+		}
+	}
+	if p.Images, err = f.images.read(); err != nil {
+		return p, err
+	}
+	p.Text, err = promptArg(text, f.stdin)
+	return p, err
+}
+
+func printSent(turn api.Turn, flags turnFlags) error {
+	if flags.asJSON {
+		return output.JSON(turn)
+	}
+	return output.Line(turn.ID)
+}
+
+// printSteered prints the turn that has taken a steer, and fails if none has.
+func printSteered(ctx context.Context, pane, id string, flags turnFlags) error {
+	params := api.ResultParams{Pane: pane, Turn: id, Wait: true, UntilTaken: true, PastQuestions: flags.pastQuestions}
+	turn, err := api.Result.Call(ctx, runningServer, params)
+	if err != nil {
+		return err
+	}
+	if err := printSent(turn, flags); err != nil || turn.StartedAt != nil {
+		return err
+	}
+	exit := turnExit(pane, turn)
+	if flags.asJSON {
+		exit.cause = nil // The turn is the one document, and says why itself.
+	}
+	return exit
 }
 
 func resultCommand() *cobra.Command {
@@ -122,6 +178,8 @@ func turnExit(pane string, turn api.Turn) exitError {
 		why = "was taken out of the queue"
 	case turn.State == api.TurnExited, turn.HeldBy == api.HeldByExit:
 		why = fmt.Sprintf("did not finish, since the agent exited; see `hailmux read %s`", pane)
+	case turn.HeldBy == api.HeldByTime && turn.SendAt != nil:
+		why = fmt.Sprintf("waits until %s; add --wait", when.Format(*turn.SendAt, time.Now()))
 	case turn.HeldBy != "":
 		why = "is held: " + heldAdvice(pane, turn.HeldBy)
 	default:
@@ -152,13 +210,19 @@ func heldAdvice(pane string, heldBy api.NullString) string {
 }
 
 func queueCommand() *cobra.Command {
-	cmd := paneCommand("queue PANE [resume|clear]", "List, release or empty a pane's queue of prompts", cobra.RangeArgs(1, 2))
-	cmd.ValidArgsFunction = completePaneThen(api.QueueResume, api.QueueClear)
+	cmd := paneCommand("queue PANE [resume|clear|cancel TURN]", "List, release or empty a pane's queue of prompts, or cancel one", cobra.RangeArgs(1, 3))
+	cmd.ValidArgsFunction = completePaneThen(api.QueueResume, api.QueueClear, api.QueueCancel)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params := api.QueueParams{Pane: args[0]}
-		if len(args) == 2 {
+		if len(args) > 1 {
 			params.Action = args[1]
+		}
+		if len(args) > 2 && params.Action != api.QueueCancel {
+			return usageError("only cancel takes a turn: `hailmux queue %s cancel %s`", args[0], args[2])
+		}
+		if len(args) > 2 {
+			params.Turn = args[2]
 		}
 		turns, err := call(cmd, api.Queue, params)
 		switch {
@@ -178,7 +242,10 @@ func printQueue(turns []api.Turn) error {
 	var rows [][]string
 	for _, turn := range turns {
 		state := string(turn.State)
-		if turn.HeldBy != "" {
+		switch {
+		case turn.HeldBy == api.HeldByTime && turn.SendAt != nil:
+			state = "due " + when.Format(*turn.SendAt, time.Now())
+		case turn.HeldBy != "":
 			state = "held by " + string(turn.HeldBy)
 		}
 		rows = append(rows, []string{turn.ID, state, plain.Fit(string(turn.Prompt), 72)})

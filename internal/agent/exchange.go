@@ -28,6 +28,8 @@ type Exchange struct {
 	// Prompts is what was typed for it, a command included. There are several
 	// if it was steered, and none if the agent began it by itself.
 	Prompts []string
+	// PromptedAt has the time of each of the prompts.
+	PromptedAt []time.Time
 	// Answers is every assistant message, in order.
 	Answers []string
 	// AtTool is true if a tool was called after the last of the answers.
@@ -43,6 +45,8 @@ type Exchange struct {
 	// Delegated is true while subagents work for it, also after it has closed. An
 	// agent that begins no exchange for their results takes it back as they end.
 	Delegated bool
+	// NamesSubagents is true if that is so by the records of their starts and ends, and not by a count at its close.
+	NamesSubagents bool
 	// SubagentWorks is true if the transcript of one of those shows that it is still at work.
 	SubagentWorks bool
 	// Tokens is the size of the conversation at its last response, or 0.
@@ -96,6 +100,7 @@ func (a *Agent) ReadExchanges(path string, since time.Time) ([]Exchange, error) 
 	for _, e := range assemble(firstPromptFirst(steps)) {
 		if e.Outcome == "" || !e.Began.Before(since) || e.closed.After(since) {
 			a.askSubagents(e, path)
+			e.NamesSubagents = e.Delegated && len(e.subagents) > 0
 			exchanges = append(exchanges, e.Exchange)
 		}
 	}
@@ -270,7 +275,7 @@ func (e *assembly) add(s step) {
 	e.ID = cmp.Or(s.ID, e.ID)
 	e.Tokens = cmp.Or(s.tokens, e.Tokens)
 	e.Window = cmp.Or(s.window, e.Window)
-	e.Prompts = append(e.Prompts, s.Prompts...)
+	e.addPrompts(s.time, s.Prompts...)
 	if s.hasOutput() {
 		e.Answers = append(e.Answers, s.answers...)
 		e.AtTool = s.atTool
@@ -293,6 +298,13 @@ func (e *assembly) add(s step) {
 	}
 }
 
+func (e *assembly) addPrompts(at time.Time, prompts ...string) {
+	for _, prompt := range prompts {
+		e.Prompts = append(e.Prompts, prompt)
+		e.PromptedAt = append(e.PromptedAt, at)
+	}
+}
+
 func (e *assembly) dropSummary(summary string) {
 	e.compacted = true
 	last := len(e.Answers) - 1
@@ -310,7 +322,7 @@ func (e *assembly) close(s step) {
 	e.Delegated = s.Delegated || len(e.subagents) > 0
 	e.closed = s.time
 	if e.compacted && len(e.Prompts) == 0 && len(e.Answers) == 0 && s.Outcome == api.TurnDone {
-		e.Prompts = []string{"/compact"} // Nothing else makes a turn of a summary alone.
+		e.addPrompts(e.Began, "/compact") // Nothing else makes a turn of a summary alone.
 	}
 }
 

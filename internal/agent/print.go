@@ -1,12 +1,29 @@
 package agent
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
 
 // PrintMode runs an agent for one turn without its interface. Callers use
 // [Launch.Print] and [Agent.ReadPrinted].
 type PrintMode struct {
 	Launch   func(Launch, Print) Launch
 	ReadLine func(line string) Printed
+	// WithImages returns standard input for a prompt that has images. Without it, the agent takes none.
+	WithImages func(prompt string, images []PrintImage) (string, error)
+}
+
+// PrintInput returns what the agent reads in print mode.
+func (a *Agent) PrintInput(prompt string, p Print) (string, error) {
+	switch {
+	case len(p.Images) == 0:
+		return prompt, nil
+	case a.PrintMode.WithImages == nil:
+		return "", api.Errorf(api.CodeUsage, "%s takes no image in print mode; name the file in the prompt instead", a.Label)
+	}
+	return a.PrintMode.WithImages(prompt, p.Images)
 }
 
 // ReadPrinted reads one line of print mode, which is a JSON object.
@@ -22,6 +39,14 @@ type Print struct {
 	Schema     string // a JSON schema for the answer
 	SchemaFile string // the file that holds that schema
 	Trust      bool   // work in a folder that the agent does not trust
+	Images     []PrintImage
+}
+
+// PrintImage is an image for the prompt, and the file that holds it.
+type PrintImage struct {
+	File      string
+	MediaType string
+	Data      []byte
 }
 
 // Printed is what one line of print mode says.

@@ -11,7 +11,7 @@ import (
 
 // StreamJSON is the print mode that several agents share.
 func StreamJSON() PrintMode {
-	return PrintMode{Launch: launchStreamJSON, ReadLine: readStreamJSON}
+	return PrintMode{Launch: launchStreamJSON, ReadLine: readStreamJSON, WithImages: streamJSONMessage}
 }
 
 func launchStreamJSON(l Launch, p Print) Launch {
@@ -19,8 +19,22 @@ func launchStreamJSON(l Launch, p Print) Launch {
 	if p.Schema != "" {
 		flags = append(flags, "--json-schema", p.Schema)
 	}
+	if len(p.Images) > 0 {
+		flags = append(flags, "--input-format", "stream-json")
+	}
 	l.Args = append(flags, l.Args...)
 	return l
+}
+
+func streamJSONMessage(prompt string, images []PrintImage) (string, error) {
+	type object = map[string]any
+	var content []object
+	for _, image := range images {
+		content = append(content, object{"type": "image", "source": object{"type": "base64", "media_type": image.MediaType, "data": image.Data}})
+	}
+	content = append(content, object{"type": "text", "text": prompt})
+	line, err := json.Marshal(object{"type": "user", "message": object{"role": "user", "content": content}})
+	return string(line) + "\n", err
 }
 
 func readStreamJSON(line string) Printed {

@@ -15,6 +15,12 @@ type Keys struct {
 	// SubmitPrompt, if set, sends a prompt in place of Submit. Unlike Submit it
 	// chooses nothing in a dialog, but it does not run a command.
 	SubmitPrompt string
+	// Steer gives the text in the input box to the running turn. It must approve
+	// nothing if a dialog opens first. Without it, hailmux cannot steer the agent.
+	Steer string
+	// DialogDelay is how long after a key the agent holds back a dialog. It is 0
+	// for an agent whose dialogs take no key while its input box holds text.
+	DialogDelay time.Duration
 	// Interrupt ends a turn. Without it, hailmux cannot interrupt the agent.
 	Interrupt string
 	// ClearLine deletes the text before the caret, and then joins the line
@@ -48,6 +54,8 @@ type Keys struct {
 	// PasteNotes are the first words of the notes, in square brackets, that the
 	// input box shows in place of a long paste or an image's path.
 	PasteNotes []string
+	// PasteImage returns the paste that attaches the image at a path. Without it, hailmux attaches none.
+	PasteImage func(path string) string
 	// Pastes is optional; see [Agent.Pastes].
 	Pastes func(text string, command bool) []string
 	// Escape, if set, keeps text in a prompt from naming a file or a skill, which the agent would load unasked.

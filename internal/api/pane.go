@@ -122,6 +122,7 @@ type Pane struct {
 	LastMessage    NullString `json:"lastMessage"`
 	Background     int        `json:"background"`
 	Queued         int        `json:"queued"`
+	Scheduled      int        `json:"scheduled"` // those of the queued prompts that wait for their time
 	HeldBy         NullString `json:"heldBy"`
 	SessionID      NullString `json:"sessionId"`
 	Model          NullString `json:"model"`
@@ -178,6 +179,9 @@ type Pane struct {
 	Inbox []Item `json:"inbox"` // what in it waits for a person
 }
 
+// QueuedNow counts the queued prompts that do not wait for a time.
+func (p *Pane) QueuedNow() int { return p.Queued - p.Scheduled }
+
 // Spec says what to run in a new pane: an agent, a command, or else the user's shell.
 type Spec struct {
 	Agent   string   `json:"agent,omitempty"`
@@ -199,6 +203,8 @@ type Spec struct {
 	Trust     bool   `json:"trust,omitempty"`
 	SafeTools bool   `json:"safeTools,omitempty"`
 	Record    string `json:"record,omitempty"` // a folder
+
+	Images []Image `json:"images,omitempty"` // for the prompt
 
 	Resume string `json:"resume,omitempty"` // a session's id
 	Fork   bool   `json:"fork,omitempty"`

@@ -25,9 +25,6 @@ const CodeNoQuestion = "no_question"
 // CodeUnconfirmed says that hailmux did not see the effect of a key, and did not press it again.
 const CodeUnconfirmed = "unconfirmed"
 
-// MaxPrompt is the longest prompt, in bytes.
-const MaxPrompt = 4 << 20
-
 // TurnState is how far a turn has come.
 type TurnState string
 
@@ -54,6 +51,7 @@ const (
 	HeldByDisk      = "disk"    // the prompt cannot be saved
 	HeldByMode      = "mode"    // the agent skips permission checks that it was to keep
 	HeldByLanding   = "landing" // a commit, a sync, a merge or a push is under way in its checkout
+	HeldByTime      = "time"    // it is scheduled, and holds no other prompt
 	HeldByError     = "error"
 	HeldByInterrupt = "interrupt"
 	HeldByExit      = "exit"
@@ -77,6 +75,10 @@ type Turn struct {
 	SessionID NullString `json:"sessionId"`
 	StartedAt *time.Time `json:"startedAt"`
 	EndedAt   *time.Time `json:"endedAt"`
+	// Steer marks a prompt that is for the running turn.
+	Steer  bool       `json:"steer"`
+	Images int        `json:"images"`
+	SendAt *time.Time `json:"sendAt"`
 }
 
 // SendParams is a prompt for a pane.
@@ -85,6 +87,11 @@ type SendParams struct {
 	Text string `json:"text"`
 	// Command lets a leading / or ! mean what it does to the agent.
 	Command bool `json:"command,omitempty"`
+	// Steer gives the text to the running turn. With none, it is a plain prompt.
+	Steer  bool    `json:"steer,omitempty"`
+	Images []Image `json:"images,omitempty"`
+	// At keeps the prompt out of the queue's way until then.
+	At time.Time `json:"at,omitzero"`
 	// Key makes the call safe to repeat: a second with the same key returns the first's turn.
 	Key string `json:"key,omitempty"`
 }
@@ -96,6 +103,8 @@ type ResultParams struct {
 	// Wait returns only when the turn has ended, meets a question, or is held
 	// by an error, an interrupt or an exit.
 	Wait bool `json:"wait,omitempty"`
+	// UntilTaken ends the wait as soon as the agent has taken the prompt.
+	UntilTaken bool `json:"untilTaken,omitempty"`
 	// PastQuestions leaves questions to somebody else and goes on waiting.
 	PastQuestions bool `json:"pastQuestions,omitempty"`
 }
@@ -106,6 +115,8 @@ const (
 	QueueClear  = "clear"
 	// QueueWithdraw takes out the one prompt that is named, unless it has been typed.
 	QueueWithdraw = "withdraw"
+	// QueueCancel is QueueWithdraw, but fails if it is too late for that.
+	QueueCancel = "cancel"
 )
 
 // QueueParams lists a queue, after an action if there is one.

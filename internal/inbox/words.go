@@ -86,7 +86,7 @@ func describeHold(p *api.Pane) string {
 	if p.WaitsFor != "" {
 		return string(p.WaitsFor)
 	}
-	waiting := count(p.Queued, "prompt") + " waiting"
+	waiting := count(p.QueuedNow(), "prompt") + " waiting"
 	if isBehindTurn := p.HeldBy == api.HeldByError || p.HeldBy == api.HeldByInterrupt; isBehindTurn && (p.Limited || p.CutOff) {
 		return waiting + " behind an unfinished turn"
 	}

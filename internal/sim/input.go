@@ -3,8 +3,11 @@ package sim
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -131,7 +134,7 @@ func (p *process) handleEvent(event uv.Event) error {
 		if p.dialog != nil {
 			p.dialog.insert(text)
 		} else {
-			p.draft += text
+			p.draft += p.noteFor(text)
 		}
 	case uv.KeyPressEvent:
 		if p.dialog != nil {
@@ -164,6 +167,21 @@ func (p *process) pressInBox(key uv.KeyPressEvent) error {
 		p.draft += key.Text
 	}
 	return nil
+}
+
+// noteFor returns what the input box shows for a paste: a note, if it names an image's file.
+func (p *process) noteFor(paste string) string {
+	path := strings.Trim(paste, "'")
+	if link, err := url.Parse(paste); err == nil && link.Scheme == "file" {
+		path = link.Path
+	}
+	if !slices.Contains([]string{".png", ".jpeg", ".gif", ".webp"}, filepath.Ext(path)) {
+		return paste
+	}
+	if _, err := os.Stat(path); err != nil {
+		return paste
+	}
+	return fmt.Sprintf("[Image #%d] ", strings.Count(p.draft, "[Image #")+1)
 }
 
 func (p *process) submitDraft() {

@@ -22,6 +22,7 @@ func rebound(keys agent.Keys, home, _ string, _ []string) agent.Keys {
 	submit := cmp.Or(bound.keyFor("chat:submit", keys.Submit), bound.keyFor("chat:queueSubmit", ""))
 	// The box itself takes Enter and Ctrl+U, unless an action has them.
 	keys.Submit = cmp.Or(submit, bound.ifFree(keys.Submit))
+	keys.Steer = keys.Submit
 	keys.ClearLine = bound.ifFree(keys.ClearLine)
 	keys.Interrupt = bound.keyFor("chat:cancel", keys.Interrupt)
 	keys.Unfold = bound.keyFor("chat:stash", keys.Unfold)

@@ -22,6 +22,7 @@ const (
 func keys() agent.Keys {
 	return agent.Keys{
 		Submit:     "Enter",
+		Steer:      "Enter",
 		Interrupt:  "Escape",
 		ClearLine:  "C-u",
 		Unfold:     "C-s",
@@ -32,6 +33,7 @@ func keys() agent.Keys {
 		Quit:       []string{"/exit", "/quit"},
 		Task:       isTask,
 		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
+		PasteImage: func(path string) string { return "'" + path + "'" },
 		Pastes:     pastes,
 		Escape:     agent.EscapeFileMentions,
 		Rebound:    rebound,

@@ -18,7 +18,7 @@ func New() *agent.Agent {
 		Signals:     signals(),
 		Transcripts: transcripts(),
 		Settings:    settings(),
-		PrintMode:   agent.StreamJSON(),
+		PrintMode:   printMode(),
 	}
 }
 

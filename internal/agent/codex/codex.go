@@ -46,7 +46,7 @@ func New() *agent.Agent {
 		Resuming:    resuming(),
 		Forking:     agent.Forking{BeforeTurn: forkBeforeTurn},
 		Settings:    settings(),
-		PrintMode:   agent.PrintMode{Launch: printLaunch, ReadLine: readPrinted},
+		PrintMode:   agent.PrintMode{Launch: printLaunch, ReadLine: readPrinted, WithImages: promptWithImages},
 	}
 }
 

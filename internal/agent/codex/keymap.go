@@ -25,6 +25,10 @@ func rebound(keys agent.Keys, home, cwd string, words []string) agent.Keys {
 	}
 	keys.Submit = bound.keyFor(keys.Submit, "composer.submit", "global.submit")
 	keys.SubmitPrompt = bound.keyFor(keys.SubmitPrompt, "composer.queue", "global.queue")
+	keys.Steer = ""
+	if keys.Submit != "" && bound.keyFor(pointAtNo, "list.jump_bottom") == pointAtNo {
+		keys.Steer = pointAtNo + " " + keys.Submit
+	}
 	keys.Interrupt = bound.keyFor(keys.Interrupt, "chat.interrupt_turn")
 	keys.ClearLine = bound.keyFor(keys.ClearLine, "editor.kill_line_start")
 	keys.Unfold = bound.keyFor(keys.Unfold, "chat.edit_queued_message")

@@ -2,6 +2,8 @@ package codex
 
 import (
 	"encoding/json"
+	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -23,10 +25,21 @@ func printLaunch(l agent.Launch, p agent.Print) agent.Launch {
 		args = append(args, "resume", l.Resume)
 		l.Resume = ""
 	}
+	for _, image := range p.Images {
+		args = append(args, "--image="+image.File) // As two words, it would take the next one too.
+	}
 	const promptOnStdin = "-"
 	args = append(args, promptOnStdin)
 	l.Args = args
 	return l
+}
+
+// promptWithImages leaves the images to the command line, on which a comma parts two paths.
+func promptWithImages(prompt string, images []agent.PrintImage) (string, error) {
+	if file := images[0].File; strings.Contains(file, ",") {
+		return "", api.Errorf(api.CodeUsage, "Codex cannot read an image from %s in print mode, since that path has a comma; run it in a pane instead", filepath.Dir(file))
+	}
+	return prompt, nil
 }
 
 // readPrinted reads a line of `codex exec --json`.

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -8,11 +9,17 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
+// pointAtNo does nothing in the composer, and in a dialog moves to the last option,
+// which declines. It goes before the only key that steers, since that also chooses.
+const pointAtNo = "End"
+
 // keys names Codex's keys.
 func keys() agent.Keys {
 	return agent.Keys{
 		Submit:        "Enter",
 		SubmitPrompt:  "Tab",
+		Steer:         pointAtNo + " Enter",
+		DialogDelay:   time.Second,
 		Interrupt:     "Escape",
 		ClearLine:     "C-u",
 		LettersChoose: true,
@@ -25,6 +32,7 @@ func keys() agent.Keys {
 		Quit:          []string{"/exit", "/quit"},
 		Task:          isTask,
 		PasteNotes:    []string{"Pasted", "Image"},
+		PasteImage:    func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() },
 		Pastes:        pastes,
 		Escape:        escapeSkills,
 		Rebound:       rebound,

@@ -132,3 +132,13 @@ func lastMatch(pattern *regexp.Regexp, text string) string {
 	}
 	return matches[len(matches)-1][1]
 }
+
+var imageTag = regexp.MustCompile(`<image name=[^>]*>|</image>|\[Image #\d+\]`)
+
+// withoutImageTags leaves what was typed of a prompt that has images.
+func withoutImageTags(text string) string {
+	if !imageTag.MatchString(text) {
+		return text
+	}
+	return strings.TrimSpace(imageTag.ReplaceAllString(text, ""))
+}

@@ -127,6 +127,9 @@ func (c *Conversation) nextJob() func() {
 	if a.keyboard.CanRestoreDraft() {
 		return func() { c.run(a.keyboard.RestoreDraft(), func(error) {}) }
 	}
+	if t := c.deliverableSteer(); t != nil {
+		return func() { c.deliver(t) }
+	}
 	if t := c.deliverable(); t != nil && (c.isPrepared == nil || c.isPrepared(t.ID)) {
 		return func() { c.deliver(t) }
 	}
@@ -198,6 +201,10 @@ func (c *Conversation) takeNews() {
 	news := c.queue.TakeNews()
 	c.effects.Events = append(c.effects.Events, news.Events...)
 	c.effects.Entries = append(c.effects.Entries, news.Entries...)
+	for _, text := range news.Absorbed {
+		isPrompt := func(taken string) bool { return typing.Quotes(c.agent.keyboard.Keys, taken, text) }
+		c.agent.tracker.Apply(hookstore.Steered{IsPrompt: isPrompt}, c.now)
+	}
 	for _, ended := range news.Ended {
 		if c.agent != nil && ended.State != api.TurnCancelled {
 			c.takeOutcome(ended)

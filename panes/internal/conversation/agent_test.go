@@ -46,6 +46,8 @@ type habits struct {
 	// tabQueues is set if Tab submits or queues, and Enter steers a running turn.
 	tabQueues     bool
 	lettersChoose bool
+	// dialogDelay is how long after a key of a steer a dialog stays hidden.
+	dialogDelay time.Duration
 	// asksAtOnce is set if calls run side by side, so that their dialogs queue.
 	asksAtOnce bool
 }
@@ -65,7 +67,8 @@ type work struct {
 	by       author
 	steps    []string
 	messages []string
-	outcome  api.TurnState // "" until it is over, with its subagent
+	absorbed map[string]author // the steers that it took in
+	outcome  api.TurnState     // "" until it is over, with its subagent
 	// resumed is set once its subagent has ended.
 	resumed bool
 	// lostOnlySubagent is set if it had given its answer when it was interrupted.
@@ -80,6 +83,7 @@ type request struct {
 	work     *work
 	subagent bool
 
+	heldBack bool
 	openedAt time.Time
 	pointer  int
 	// movedBy is who last moved the pointer.
@@ -137,12 +141,13 @@ type modelAgent struct {
 
 	works     []*work
 	requests  []*request
+	saidAs    map[string]int // the order of all messages
 	exchanges int
 	commands  int
 }
 
 func newAgent(w *world, dir string) *modelAgent {
-	a := &modelAgent{world: w, habits: w.flavour.habits()}
+	a := &modelAgent{world: w, habits: w.flavour.habits(), saidAs: map[string]int{}}
 	a.submitKey = enter
 	a.transcript = dir + "/session.jsonl"
 	return a
@@ -161,7 +166,7 @@ func (a *modelAgent) take(prompt string, by author, steers bool) {
 	a.tell("agent", "takes %q from %s", prompt, by)
 	a.judge.promptTaken(prompt, by)
 	if steers && a.running != nil {
-		a.flavour.steered(a, prompt)
+		a.absorb(prompt, by)
 		return
 	}
 	next := &work{prompt: prompt, by: by, steps: strings.Fields(prompt)}
@@ -244,6 +249,7 @@ func (a *modelAgent) say() {
 	w := a.running
 	message := fmt.Sprintf("message %d of %s", len(w.messages)+1, w.id)
 	w.messages = append(w.messages, message)
+	a.saidAs[message] = len(a.saidAs)
 	a.flavour.said(a, message)
 	a.changed()
 }
@@ -274,6 +280,7 @@ func (a *modelAgent) ask(r *request) {
 	r.openedAt = a.now
 	a.dialogs = append(a.dialogs, r)
 	a.tell("agent", "asks: %v", r)
+	a.holdBack(r)
 	a.flavour.asked(a, r)
 	if len(a.dialogs) == 1 {
 		a.flavour.report(a, "blocked")
@@ -321,6 +328,7 @@ func (a *modelAgent) finishCall(r *request, exchange string) {
 	case r.subagent:
 		a.endSubagent()
 	case a.running == r.work && r.work.id == exchange && !slices.ContainsFunc(a.dialogs, isOwn) && a.isLastCall(r):
+		a.absorbQueued()
 		a.playAfter(a.within(20 * time.Millisecond))
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/turns"
 )
 
-// Send queues a prompt, which [typing.Clean] has been over. With no agent in
-// the pane, the turn is over at once, and direct says that the caller must type it.
-func (c *Conversation) Send(p api.SendParams, now time.Time) (t *turns.Turn, direct bool, err error) {
+// Send queues a prompt, which [typing.Clean] has been over, and whose images are in those files.
+// With no agent in the pane, the turn is over at once, and direct says that the caller must type it.
+func (c *Conversation) Send(p api.SendParams, now time.Time, imageFiles ...string) (t *turns.Turn, direct bool, err error) {
 	c.now = now
 	if repeat := c.queue.Find(func(t *turns.Turn) bool { return p.Key != "" && t.Key == p.Key }); repeat != nil {
 		return repeat, false, nil
@@ -24,18 +24,28 @@ func (c *Conversation) Send(p api.SendParams, now time.Time) (t *turns.Turn, dir
 		return nil, false, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", a.Label, a.Keys.MaxPrompt)
 	}
 	p.Command = p.Command && (p.Text[0] == '/' || p.Text[0] == '!')
-	t, err = c.queue.Add(p, "")
+	if p.Command && (p.Steer || len(imageFiles) > 0) {
+		return nil, false, api.Errorf(api.CodeUsage, "a command can neither steer a turn nor have an image")
+	}
+	p.Steer = p.Steer && (c.hasTurnToSteer() || !p.At.IsZero())
+	if err := c.checkSteer(); p.Steer && err != nil {
+		return nil, false, err
+	}
+	t, err = c.queue.Add(p, "", imageFiles...)
 	if err != nil {
 		return nil, false, err
 	}
 	if c.plain {
 		c.queue.Passed(t, now)
 	}
-	if !p.Command { // Somebody has moved on.
+	if !p.Command && !p.Steer && p.At.IsZero() { // Somebody has moved on.
 		c.dropContinuation()
 	}
 	return t, c.plain, nil
 }
+
+// ImageFiles returns the names of the images that a prompt may still need.
+func (c *Conversation) ImageFiles() []string { return c.queue.ImageFiles() }
 
 // TakesPrompts is false if [Conversation.Send] would have its text typed into a shell or a command.
 func (c *Conversation) TakesPrompts() bool { return !c.plain }
@@ -45,8 +55,9 @@ func (c *Conversation) KeyedInARow(prefix string) int {
 	return c.queue.EndedInARow(func(t *turns.Turn) bool { return strings.HasPrefix(t.Key, prefix) })
 }
 
-// Report is a turn as callers see it.
+// Report is a turn as callers see it. A steer stands for the turn that it has joined.
 func (c *Conversation) Report(t *turns.Turn) api.Turn {
+	t = c.queue.Joined(t)
 	report := t.Turn
 	if t.State.Ended() {
 		return report
@@ -75,11 +86,15 @@ func (c *Conversation) Turn(id string) (*turns.Turn, error) {
 
 // HasResult reports whether a call for a turn's result can return now.
 func (c *Conversation) HasResult(t *turns.Turn, p api.ResultParams) bool {
+	t = c.queue.Joined(t)
+	if p.UntilTaken && t.State == api.TurnRunning {
+		return true
+	}
 	if t.State == api.TurnRunning && t.End != nil && !c.queue.WorksOutOfSight(c.agentNow()) {
 		return false // its answer is being read, and that takes only a moment
 	}
 	report := c.Report(t)
-	stuck := t.HeldBy != "" || report.HeldBy == api.HeldByExit || report.HeldBy == api.HeldByDisk || report.HeldBy == api.HeldByMode
+	stuck := t.HeldBy != "" && !t.IsScheduled() || report.HeldBy == api.HeldByExit || report.HeldBy == api.HeldByDisk || report.HeldBy == api.HeldByMode
 	asks := report.Question != nil && !p.PastQuestions
 	return !p.Wait || t.State.Ended() || stuck || asks
 }
@@ -88,13 +103,13 @@ func (c *Conversation) HasResult(t *turns.Turn, p api.ResultParams) bool {
 func (c *Conversation) Queue(action string, now time.Time) ([]api.Turn, error) {
 	c.now = now
 	switch action {
-	case "", api.QueueWithdraw: // that names its turn to Withdraw
+	case "", api.QueueWithdraw, api.QueueCancel: // those name their turn to Withdraw and Cancel
 	case api.QueueResume:
 		c.queue.Hold("")
 	case api.QueueClear:
 		c.queue.Cancel(now)
 	default:
-		return nil, api.Errorf(api.CodeUsage, "a queue takes resume or clear, not %q", action)
+		return nil, api.Errorf(api.CodeUsage, "a queue takes resume, clear or cancel, not %q", action)
 	}
 	waiting := []api.Turn{}
 	for _, t := range c.queue.Waiting() {
@@ -107,6 +122,25 @@ func (c *Conversation) Queue(action string, now time.Time) ([]api.Turn, error) {
 func (c *Conversation) Withdraw(turn string, now time.Time) {
 	c.now = now
 	c.queue.Withdraw(turn, now)
+}
+
+// Cancel is Withdraw, but says why it is too late. A repeat succeeds.
+func (c *Conversation) Cancel(turn string, now time.Time) error {
+	if turn == "" {
+		return api.Errorf(api.CodeUsage, "name the turn to cancel; `hailmux queue %s` lists them", c.pane)
+	}
+	t, err := c.Turn(turn)
+	if err != nil {
+		return err
+	}
+	c.Withdraw(turn, now)
+	switch state := c.queue.Joined(t).State; {
+	case state == api.TurnCancelled:
+		return nil
+	case state.Ended():
+		return api.Errorf(api.CodeRefused, "that prompt has left the queue, and its turn has ended")
+	}
+	return api.Errorf(api.CodeRefused, "that prompt has been typed, so only an interrupt can stop it")
 }
 
 // Waited says how the pane stands, and whether a wait for those states ends

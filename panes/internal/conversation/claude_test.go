@@ -77,7 +77,9 @@ func (c claude) began(a *modelAgent, wasQueued bool) {
 	a.record(object{"type": "user", "promptId": w.id, "promptSource": source, "message": object{"content": prompt}})
 }
 
-func (claude) steered(*modelAgent, string) { panic("Claude Code queues a prompt that comes in a turn") }
+func (claude) steered(a *modelAgent, prompt string) {
+	a.record(object{"type": "attachment", "attachment": object{"type": "queued_command", "prompt": prompt}})
+}
 
 func (c claude) said(a *modelAgent, message string) {
 	a.history = []string{"● " + message}

@@ -3,6 +3,7 @@ package conversation_test
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 )
@@ -11,11 +12,13 @@ type codex struct{}
 
 func (codex) name() string { return "codex" }
 
-func (codex) habits() habits { return habits{tabQueues: true, lettersChoose: true, asksAtOnce: true} }
+func (codex) habits() habits {
+	return habits{tabQueues: true, lettersChoose: true, asksAtOnce: true, dialogDelay: time.Second}
+}
 
 func (codex) draw(a *modelAgent) (rows []string, caretRow int) {
 	rows = slices.Concat(a.history, slices.Repeat([]string{"✔ You approved codex to run a command this time"}, a.receipts), []string{""})
-	if len(a.dialogs) > 0 {
+	if a.showsDialog() {
 		rows = append(rows, "  Would you like to run the following command?", "", "  $ "+a.dialogs[0].command, "")
 		rows = append(rows, a.menuRows("", "›", "Yes, proceed (y)", "Yes, and don't ask again (p)", "No, and tell Codex what to do (esc)")...)
 		return append(rows, "", "  Press enter to confirm or esc to cancel"), -1

@@ -108,12 +108,11 @@ func (c *Conversation) Continue(u Unfinished, isLost bool, now time.Time) (*turn
 	if t.ID != u.Turn {
 		return nil, api.Errorf(api.CodeRefused, "the pane has had another turn meanwhile, so nothing was continued")
 	}
-	text := ContinuePrompt
-	if isLost && t.Text != "" {
-		text = typing.Clean(t.Text)
-	}
 	c.limitWait.At = time.Time{}
-	return c.queue.Continue(t, text), nil
+	if isLost && t.Text != "" {
+		return c.queue.Continue(t, typing.Clean(t.Text), t.ImageFiles...), nil
+	}
+	return c.queue.Continue(t, ContinuePrompt), nil
 }
 
 // watchUnfinished sees to it that nothing is continued twice, or after somebody has moved on.

@@ -16,6 +16,7 @@
 //	decision.go      hooks that wait for an answer
 //	advance.go       what follows from a message
 //	deliver.go       when the next prompt is typed, and what holds it
+//	steer.go         when one is typed into the running turn; later.go, at a time
 //	slot.go          waiting for a slot, under a cap on working agents
 //	suspend.go       when an agent can be suspended, and what is kept of it
 //	model.go         a switch of model or effort
@@ -105,6 +106,7 @@ type running struct {
 	delivery   delivery
 	hasWoken   bool // it was suspended, and has had no turn since
 
+	images  string // the folder of the prompts' images
 	zone    *time.Location
 	session string // as it was last seen
 	// waitsItself is set while it says that it will go on when its usage limit
@@ -119,6 +121,7 @@ type Process struct {
 	Agent    *agent.Agent // nil for a shell or a command
 	Terminal *engine.Terminal
 	Zone     *time.Location // in which the agent shows times
+	Images   string         // the folder of the prompts' images
 	Trust    bool           // accept the folder-trust dialog
 	Adopted  bool           // it was running when the conversation was saved
 }
@@ -151,7 +154,7 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 		}
 		c.trusting = p.Trust
 	}
-	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone, hasWoken: hasWoken}
+	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone, images: p.Images, hasWoken: hasWoken}
 	c.agent.tracker = observe.NewTracker(p.Agent, p.Terminal, c.takeEdges)
 	if p.Adopted && earlier != nil {
 		c.takeOver(earlier)

@@ -1,7 +1,9 @@
 package conversation
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -34,11 +36,14 @@ func (c *Conversation) watchObstacle() {
 	if next != nil && next.State == api.TurnQueued && c.isBetweenTurns() && a.job == nil {
 		obstacle = a.keyboard.Obstacle()
 	}
+	if c.nextSteer() != nil && a.job == nil {
+		obstacle = a.keyboard.Obstacle()
+	}
 	if obstacle != a.delivery.obstacle {
 		a.delivery.obstacle = obstacle
 		a.delivery.since = c.now
 	}
-	if obstacle != "" || !c.isBetweenTurns() {
+	if obstacle != "" || !c.isBetweenTurns() && !c.scene().Steerable() {
 		a.delivery.attempts = 0
 	}
 	if counts := a.delivery.since.Add(obstacleWait); obstacle != "" && c.now.Before(counts) {
@@ -96,7 +101,7 @@ func (c *Conversation) deliver(t *turns.Turn) {
 	}
 	c.addNotices(t)
 	a.delivery.typing = t
-	c.run(a.keyboard.Send(&prompt{c: c, turn: t, text: t.Text}), func(err error) {
+	c.run(a.keyboard.Send(c.promptOf(t)), func(err error) {
 		a.delivery.typing = nil
 		switch {
 		case errors.Is(err, typing.ErrLater):
@@ -111,11 +116,25 @@ func (c *Conversation) deliver(t *turns.Turn) {
 
 // prompt is a turn as the keyboard sees it.
 type prompt struct {
-	c     *Conversation
-	turn  *turns.Turn
-	text  string
-	entry int // the number of its last mark in the journal
+	c      *Conversation
+	turn   *turns.Turn
+	text   string
+	images []string
+	steers bool
+	entry  int // the number of its last mark in the journal
 }
+
+func (c *Conversation) promptOf(t *turns.Turn) *prompt {
+	p := &prompt{c: c, turn: t, text: t.Text, steers: t == c.queue.NextSteer()}
+	for _, name := range t.ImageFiles {
+		p.images = append(p.images, filepath.Join(c.agent.images, name))
+	}
+	return p
+}
+
+func (p *prompt) Images() []string { return p.images }
+
+func (p *prompt) Steers() bool { return p.steers }
 
 func (p *prompt) Text() (string, bool) { return p.text, p.turn.Command }
 
@@ -123,7 +142,7 @@ func (p *prompt) Confirmed() bool { return p.turn.Confirmed() }
 
 // MarkPasted reports false for a prompt that was cancelled or held while the box was emptied.
 func (p *prompt) MarkPasted() bool {
-	if p.c.queue.Next() != p.turn {
+	if cmp.Or(p.c.queue.NextSteer(), p.c.queue.Next()) != p.turn {
 		return false
 	}
 	p.c.queue.MarkPasted(p.turn, p.c.now)
@@ -143,8 +162,10 @@ func (c *Conversation) heldBy() api.NullString {
 	if next := c.queue.Next(); next != nil {
 		return c.holding(next)
 	}
-	if waiting := c.queue.Waiting(); len(waiting) > 0 {
-		return waiting[0].HeldBy
+	for _, t := range c.queue.Waiting() {
+		if !t.IsScheduled() {
+			return t.HeldBy
+		}
 	}
 	return ""
 }
@@ -154,6 +175,8 @@ func (c *Conversation) holding(t *turns.Turn) api.NullString {
 	switch {
 	case t.State != api.TurnQueued && t.State != api.TurnSending:
 		return ""
+	case t.IsScheduled():
+		return t.HeldBy
 	case c.status.State == api.StateExited && t.State == api.TurnQueued:
 		return api.HeldByExit
 	case t.HeldBy != "":

@@ -74,6 +74,7 @@ type tally struct {
 	approvals   int
 	interrupts  int
 	results     int
+	steers      int
 	unconfirmed int
 }
 
@@ -200,7 +201,7 @@ func (j *judge) countUnconfirmed(err error) {
 // cutShort takes the end of a turn by a key. Each denial and each interrupt may
 // end one, and never that of a prompt which was sent after it.
 func (j *judge) cutShort(w *work, key keystroke) {
-	if key.by != byHailmux {
+	if key.by != byHailmux || j.isLateSteerKey(key) {
 		return
 	}
 	prompt := j.sentAs(w.prompt)
@@ -254,7 +255,7 @@ func (j *judge) promptTaken(text string, by author) {
 	if by != byHailmux || text == conversation.ContinuePrompt { // The stories count continuations.
 		return
 	}
-	s := j.sentAs(text)
+	s := j.sentAs(withoutNotes(text))
 	if s == nil {
 		j.fail(sendsOnce, "hailmux submits %q, which nobody sent", text)
 		return
@@ -266,6 +267,14 @@ func (j *judge) promptTaken(text string, by author) {
 	if s.result != nil && saysNotSent(*s.result) {
 		j.fail(sendsOnce, "hailmux submits %q, which it has reported as not sent", text)
 	}
+}
+
+// withoutNotes returns a prompt without the notes of its images.
+func withoutNotes(prompt string) string {
+	for strings.HasPrefix(prompt, "[Image #") {
+		_, prompt, _ = strings.Cut(prompt, "] ")
+	}
+	return prompt
 }
 
 func saysNotSent(turn api.Turn) bool {
@@ -286,7 +295,7 @@ func (j *judge) workOf(s *sent) (found *work) {
 		}
 	}
 	for _, w := range j.agent.works {
-		if w.prompt != s.text {
+		if withoutNotes(w.prompt) != s.text {
 			continue
 		}
 		if w.by == byHailmux && earlier == 0 {
@@ -315,14 +324,22 @@ func (j *judge) result(s *sent, turn api.Turn) {
 	if isUnconfirmed(turn) && !strings.Contains(turn.Error.Text, "subagents") {
 		j.tally.unconfirmed++
 	}
+	if turn.ID != s.turn {
+		j.steerJoined(s, turn)
+		return
+	}
 	if saysNotSent(turn) || isUnconfirmed(turn) {
 		return
 	}
 	w := j.workOf(s)
+	if isSteer(s.text) {
+		w = j.takerOf(s.text)
+	}
 	if w == nil {
 		j.fail(sendsOnce, "%q is reported as %s, and the agent never had it", s.text, turn.State)
 		return
 	}
+	w = j.withSteers(w, turn)
 	whole := strings.Join(w.messages, "\n\n")
 	switch {
 	case w.outcome == "":

@@ -1,6 +1,7 @@
 package conversation_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ const (
 	escape     = "\x1b"
 	up         = "\x1b[A"
 	down       = "\x1b[B"
+	end        = "\x1b[F"
 	backspace  = "\x7f"
 	ctrlC      = "\x03"
 	ctrlS      = "\x13"
@@ -58,15 +60,17 @@ func lettersOf(text string, by author) (l letters) {
 
 // inputBox is the agent's input box, and what else it keeps of keys.
 type inputBox struct {
-	box        letters
-	stash      letters
-	lastPrompt string
-	recalled   bool // Up has filled the box with the last prompt
-	normalMode bool
-	rewinding  bool
-	escapedAt  time.Time
-	cancelAt   time.Time
-	read       []keystroke
+	box         letters
+	stash       letters
+	lastPrompt  string
+	recalled    bool // Up has filled the box with the last prompt
+	normalMode  bool
+	rewinding   bool
+	escapedAt   time.Time
+	cancelAt    time.Time
+	steerKeyAt  time.Time // of the last key that left a steer in the box
+	read        []keystroke
+	withNextKey *keystroke
 
 	// The stories set these.
 	submitKey  string
@@ -76,13 +80,28 @@ type inputBox struct {
 	// putsBackLate delays the return of an interrupted prompt until the next key.
 	putsBackLate bool
 	comingBack   string
+	// Until takesImagesAt, an image's path is text.
+	takesImagesAt time.Time
+	images        int
 }
 
 // Write takes one key or paste from the terminal.
 func (a *modelAgent) Write(bytes []byte) (int, error) {
 	key := keystroke{bytes: string(bytes), by: a.presser, at: a.now, saw: a.shown}
 	a.tell(string(key.by), "presses %q", key.bytes)
-	a.lags.input.inOrder(a.clock, func() { a.readKey(key) })
+	// End and the key that is pressed with it are read together.
+	if key.bytes == end {
+		a.withNextKey = &key
+		return len(bytes), nil
+	}
+	first := a.withNextKey
+	a.withNextKey = nil
+	a.lags.input.inOrder(a.clock, func() {
+		if first != nil {
+			a.readKey(*first)
+		}
+		a.readKey(key)
+	})
 	return len(bytes), nil
 }
 
@@ -104,10 +123,13 @@ func (a *modelAgent) readKey(key keystroke) {
 		a.swallows--
 	case a.rewinding:
 		a.rewinding = key.bytes != escape && key.bytes != enter
-	case len(a.dialogs) > 0 && !a.isFolded():
+	case a.showsDialog() && !a.isFolded():
 		a.keyInDialog(key)
 	default:
 		a.keyInBox(key)
+		if isSteer(a.box.String()) {
+			a.steerKeyAt = a.now
+		}
 	}
 	a.changed()
 }
@@ -125,6 +147,9 @@ func (a *modelAgent) keyInDialog(key keystroke) {
 	case down:
 		r.pointer = min(r.pointer+1, int(deny)-1)
 		r.movedBy = key.by
+	case end:
+		r.pointer = int(deny) - 1
+		r.movedBy = key.by
 	case enter:
 		a.pick(option(r.pointer+1), key)
 	case "1", "2", "3":
@@ -140,7 +165,7 @@ func (a *modelAgent) keyInDialog(key keystroke) {
 
 func (a *modelAgent) keyInBox(key keystroke) {
 	if pasted, isPaste := strings.CutPrefix(key.bytes, pasteStart); isPaste {
-		a.insert(strings.ReplaceAll(strings.TrimSuffix(pasted, pasteEnd), "\r", "\n"), key.by)
+		a.insert(a.noteFor(strings.ReplaceAll(strings.TrimSuffix(pasted, pasteEnd), "\r", "\n")), key.by)
 		return
 	}
 	switch {
@@ -167,6 +192,15 @@ func (a *modelAgent) keyInBox(key keystroke) {
 	case key.bytes[0] >= ' ':
 		a.insert(key.bytes, key.by)
 	}
+}
+
+// noteFor returns what the box shows for a paste.
+func (a *modelAgent) noteFor(pasted string) string {
+	if !strings.Contains(pasted, ".png") || a.now.Before(a.takesImagesAt) {
+		return pasted
+	}
+	a.images++
+	return fmt.Sprintf("[Image #%d] ", a.images)
 }
 
 func (a *modelAgent) insert(text string, by author) {

@@ -18,6 +18,7 @@ type randomRun struct {
 	*world
 	isRough   bool
 	hasPerson bool
+	steers    bool
 	sentCount int
 }
 
@@ -28,6 +29,7 @@ func newRandomRun(seed uint64, dir string, telling bool) *randomRun {
 		s.rows = shortPane
 	}
 	r := &randomRun{world: newWorld(c, s, dir), isRough: c.chance(0.7), hasPerson: c.chance(0.6)}
+	r.steers = seed%2 == 1
 	r.telling = telling
 	r.server.neverCrashes = !r.isRough || r.chance(0.7)
 	r.tell("world", "%s, %d rows, no hooks: %v, vi keys: %v", s.flavour.name(), s.rows, s.noHooks, s.viKeys)
@@ -45,6 +47,9 @@ func (r *randomRun) play() {
 	}
 	r.repeat(end, 1500*time.Millisecond, r.scriptActs)
 	r.repeat(end, 1500*time.Millisecond, r.scriptActs)
+	if r.steers {
+		r.repeat(end, 3*time.Second, r.scriptSteers)
+	}
 	if r.hasPerson {
 		r.repeat(end, 1200*time.Millisecond, r.personActs)
 	}

@@ -241,7 +241,7 @@ func (s *server) send(params api.SendParams, done func(api.Turn, error)) {
 	var report api.Turn
 	var err error
 	s.step(func() {
-		turn, _, refusal := s.talk.Send(params, s.now)
+		turn, _, refusal := s.talk.Send(params, s.now, imageNames(params)...)
 		if err = refusal; err == nil {
 			report = s.talk.Report(turn)
 		}
@@ -251,6 +251,13 @@ func (s *server) send(params api.SendParams, done func(api.Turn, error)) {
 		return
 	}
 	s.flush(func(err error) { done(report, err) })
+}
+
+func imageNames(params api.SendParams) (names []string) {
+	for _, image := range params.Images {
+		names = append(names, image.Name)
+	}
+	return names
 }
 
 func (s *server) result(params api.ResultParams, done func(api.Turn, error)) {

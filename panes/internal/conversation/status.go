@@ -108,6 +108,7 @@ func (c *Conversation) Describe(p *api.Pane) {
 	p.Quiet = s.Quiet
 	c.describeUnfinished(p)
 	p.Queued = len(c.queue.Waiting())
+	p.Scheduled, _ = c.queue.Scheduled()
 	p.HeldBy = c.heldBy()
 	p.SessionID = cmp.Or(api.NullString(s.Session), p.SessionID)
 	p.Transcript = api.NullString(s.Transcript)

@@ -77,7 +77,7 @@ func (a *modelAgent) paint() {
 	f := frame{bytes: a.drawing(), draft: a.box.String(), running: a.running, rewinding: a.rewinding, drawnAt: a.now}
 	if len(a.dialogs) > 0 && a.isFolded() {
 		f.folded = a.dialogs[0]
-	} else if len(a.dialogs) > 0 {
+	} else if a.showsDialog() {
 		f.dialog = a.dialogs[0]
 		f.pointer = f.dialog.pointer
 	}

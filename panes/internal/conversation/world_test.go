@@ -19,6 +19,7 @@ package conversation_test
 //	server_test.go   the pane's loop; disk_test.go has its saves and crashes
 //	callers_test.go  the calls and a person's keys
 //	judge_test.go    the promises
+//	steering_test.go what both know of a prompt that comes in a turn
 //	random_test.go   one random run; model_test.go has thousands
 //	story_test.go    a run that a test directs
 //

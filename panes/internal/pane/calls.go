@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -29,33 +30,48 @@ func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool)
 		return api.Turn{}, err
 	}
 	params.Text = typing.Clean(params.Text)
+	a := p.shared.agents().Named(p.Snapshot().Record.Agent())
+	if err := cmp.Or(CheckImages(a, params.Images), p.checkTime(params.At)); err != nil {
+		return api.Turn{}, err
+	}
+	needsAgent = needsAgent || len(params.Images) > 0 || !params.At.IsZero()
 	if needsAgent && p.Snapshot().Info.Agent == "" { // Waking would run a command again.
 		return api.Turn{}, p.errNoAgent()
 	}
 	defer p.linkCaller(ctx)()
-	// In a suspended pane the prompt would wait for ever.
-	if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
-		return api.Turn{}, err
+	if params.At.IsZero() { // In a suspended pane the prompt would wait for ever.
+		if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
+			return api.Turn{}, err
+		}
 	}
 	if err := p.refuseUnsafePrompt(); err != nil {
 		return api.Turn{}, err
 	}
 	p.readKeys()
+	images, err := p.storeImages(params.Images)
+	if err != nil {
+		return api.Turn{}, err
+	}
 
 	var turn *turns.Turn
 	var sent api.Turn
 	var direct bool
-	err := p.call(func() (err error) {
+	unused := images
+	err = p.call(func() (err error) {
 		if needsAgent && !p.talk.TakesPrompts() {
 			return p.errNoAgent()
 		}
 		p.noteAttempt(params.Text)
-		turn, direct, err = p.talk.Send(params, p.now)
-		if err == nil {
-			sent = p.talk.Report(turn)
+		turn, direct, err = p.talk.Send(params, p.now, images...)
+		if err != nil {
+			return err
 		}
-		return err
+		sent = p.talk.Report(turn)
+		unused = without(images, turn.ImageFiles) // A repeat has those of the first call.
+		p.saver.images = append(p.saver.images, without(images, unused)...)
+		return nil
 	})
+	p.shared.removeImages(p.ID, unused)
 	if err != nil {
 		return api.Turn{}, err
 	}
@@ -75,11 +91,11 @@ func (p *Pane) errNoAgent() error {
 }
 
 // Prompt sends the text, if there is any, and returns its turn's id.
-func (p *Pane) Prompt(ctx context.Context, text string) (string, error) {
+func (p *Pane) Prompt(ctx context.Context, text string, images ...api.Image) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	turn, err := p.Send(ctx, api.SendParams{Text: text})
+	turn, err := p.Send(ctx, api.SendParams{Text: text, Images: images})
 	if errors.Is(err, engine.ErrNotConnected) { // a command that has already ended, and its pane will say so
 		return "", nil
 	}
@@ -111,7 +127,7 @@ func (p *Pane) Result(ctx context.Context, params api.ResultParams) (api.Turn, e
 // Queue changes the queue if asked to, and returns the prompts that are left in it.
 func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, error) {
 	defer p.linkCaller(ctx)()
-	if params.Action == api.QueueResume && p.Snapshot().Info.Queued > 0 {
+	if params.Action == api.QueueResume && p.Snapshot().Info.QueuedNow() > 0 {
 		if err := p.Wake(rpc.PeerOf(ctx).Env); err != nil {
 			return nil, err
 		}
@@ -120,6 +136,11 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 	err := p.call(func() (err error) {
 		if params.Action == api.QueueWithdraw {
 			p.talk.Withdraw(params.Turn, p.now)
+		}
+		if params.Action == api.QueueCancel {
+			if err := p.talk.Cancel(params.Turn, p.now); err != nil {
+				return err
+			}
 		}
 		if params.Action == api.QueueResume {
 			p.record.Session.Restoring = false

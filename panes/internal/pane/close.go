@@ -55,6 +55,7 @@ func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 	p.eraseIfEphemeral()
 	p.shared.Store.Remove(p.ID)
 	_ = os.Remove(p.saver.journal.Path())
+	_ = os.RemoveAll(p.shared.imagesOf(p.ID))
 	p.comments.Close()
 	p.shared.Checkouts.Timelines.Forget(p.ID)
 	_ = os.RemoveAll(p.wiringDir())

@@ -17,7 +17,7 @@ import (
 // outcomeWait is how long a turn that shows as failed gets to have its outcome read.
 const outcomeWait = 5 * time.Second
 
-// alarm wakes the loop when a usage limit or a snooze ends. Unlike the loop's timer, it counts the time that the machine sleeps.
+// alarm wakes the loop when a usage limit or a snooze ends, or a scheduled prompt is due. Unlike the loop's timer, it counts the time that the machine sleeps.
 type alarm struct {
 	at   time.Time
 	stop func() // nil while it is not set
@@ -123,9 +123,9 @@ func (p *Pane) nextAlarm() time.Time {
 	case !p.isInService():
 		return time.Time{}
 	case p.alarm.isContinuing:
-		return p.record.Inbox.Deadline()
+		return clock.Earliest(p.talk.SendsAt(), p.record.Inbox.Deadline())
 	}
-	return clock.Earliest(p.talk.DueAt(), p.record.Inbox.Deadline())
+	return clock.Earliest(p.talk.DueAt(), p.talk.SendsAt(), p.record.Inbox.Deadline())
 }
 
 func (p *Pane) setAlarm(at time.Time) {

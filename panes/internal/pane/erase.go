@@ -115,6 +115,7 @@ func EraseStored(shared *Shared, record store.Pane, erasures []api.Erasure) erro
 		return err
 	}
 	shared.Store.SyncSoon(path)
+	shared.removeImages(record.ID, without(shared.storedImages(record.ID), talk.ImageFiles()))
 	record.Conversation = talk.Save(false)
 	return shared.Store.Write(record.ID, store.PaneVersion, record)
 }

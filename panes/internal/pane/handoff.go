@@ -71,8 +71,13 @@ func (p *Pane) Relieve(old *Pane) error {
 
 func (p *Pane) adoptPrompts(old *Pane) (prompts []turns.Turn, err error) {
 	old.do(func() { prompts = old.talk.Movable() })
+	images, err := p.copyImages(old, prompts)
+	if err != nil {
+		return nil, err
+	}
 	err = p.call(func() error {
 		p.talk.Adopt(prompts, old.ID)
+		p.saver.images = append(p.saver.images, images...)
 		return nil
 	})
 	p.flush()

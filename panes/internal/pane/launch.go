@@ -21,6 +21,7 @@ type Start struct {
 	// Args replace the agent's stored ones, and may hold a first prompt.
 	Args   []string
 	Prompt string
+	Images []api.Image
 	Trust  bool
 	// RecordIn is a folder to record the session in.
 	RecordIn string

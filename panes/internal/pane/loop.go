@@ -126,6 +126,7 @@ func (p *Pane) step(apply func()) {
 	p.survive(p.scanIfUnread)
 	p.survive(p.takeActivity)
 	p.survive(apply)
+	p.sendIfDue()
 	p.talkAt = time.Time{}
 	p.survive(func() {
 		p.talk.Configure(p.shared.Config.Get().QuietAfter)

@@ -16,6 +16,7 @@
 //	save.go      the record and the journal
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
+//	images.go    the files of a prompt's images; later.go sends a prompt at its time
 //	continue.go  going on with an unfinished turn, now or when its usage limit ends
 //	handoff.go   leaving its work to another pane, and taking over from one
 //	activity.go  what it does without an agent, and bells; commands.go has the calls on that
@@ -223,6 +224,7 @@ func New(shared *Shared, record store.Pane, tapped bool) *Pane {
 // [Pane.BringBack]. It changes no file, unless to set aside a damaged one.
 func Load(shared *Shared, record store.Pane) (p *Pane, notice string, err error) {
 	p = newPane(shared, record)
+	p.saver.images = shared.storedImages(p.ID)
 	journal := p.saver.journal
 	p.talk, err = conversation.Restore(p.ID, record.Conversation, journal.Load, p.now)
 	if err != nil && !errors.Is(err, versioned.ErrDamaged) {

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
@@ -19,10 +20,12 @@ func (p *Pane) returnToPlanMode() {
 	}
 	session.OwesPlanMode = true
 	// Behind another prompt the command would come too late.
-	if waiting, _ := p.talk.Queue("", p.now); len(waiting) == 0 {
+	if waiting, _ := p.talk.Queue("", p.now); !slices.ContainsFunc(waiting, isUnscheduled) {
 		p.planTurn, _, _ = p.talk.Send(api.SendParams{Text: a.Resuming.PlanCommand, Command: true}, p.now) // Without it, the pane waits.
 	}
 }
+
+func isUnscheduled(t api.Turn) bool { return t.HeldBy != api.HeldByTime }
 
 // lacksPlanMode reports whether the agent has yet to show the plan mode that it is to come back in.
 func (p *Pane) lacksPlanMode() bool {

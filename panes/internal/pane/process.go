@@ -55,7 +55,7 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	var opened api.Opened
 	var err error
 	if opened.Warnings, err = p.start(first); err == nil {
-		opened.Turn, err = p.Prompt(ctx, first.Prompt)
+		opened.Turn, err = p.Prompt(ctx, first.Prompt, first.Images...)
 	}
 	if why, isObstacle := errors.AsType[obstacle](err); isObstacle && first.Prompt != "" {
 		err = api.Errorf(api.CodeRefused, "%s", launch.Refusal(string(why)))
@@ -152,6 +152,7 @@ func (p *Pane) follow(program conversation.Process) {
 	program.Terminal = p.Terminal
 	if program.Agent != nil {
 		program.Zone = p.agentZone()
+		program.Images = p.shared.imagesOf(p.ID)
 	}
 	p.talk.Begin(program, p.now)
 	p.followActivity(program.Agent != nil)

@@ -18,6 +18,7 @@ type saver struct {
 	journal *turns.Journal // belongs to the save that is under way, if there is one
 	entries []turns.Turn   // not in the journal yet
 	stored  int            // the number of entries that are
+	images  []string       // the files in the pane's folder for them
 	// journalCounts is set once the stored record leaves the turns to the journal.
 	journalCounts bool
 
@@ -41,6 +42,8 @@ type save struct {
 	snapshot *turns.Snapshot
 	record   store.Pane
 	version  int
+	// spentImages are those that no prompt needs once this is stored.
+	spentImages []string
 
 	journalErr error
 	recordErr  error
@@ -67,6 +70,9 @@ func (p *Pane) saveIfDue() {
 		s.remembered = rememberedSession{}
 		s.filesLost = false
 	}
+	if len(s.images) > 0 {
+		job.spentImages = without(s.images, p.talk.ImageFiles())
+	}
 	s.running = true
 	go func() {
 		p.write(job)
@@ -91,6 +97,9 @@ func (p *Pane) write(job *save) {
 		return
 	}
 	job.recordErr = p.shared.Store.Write(p.ID, job.version, job.record)
+	if job.journalErr == nil && job.recordErr == nil {
+		p.shared.removeImages(p.ID, job.spentImages)
+	}
 }
 
 func (p *Pane) saved(job *save) {
@@ -100,6 +109,8 @@ func (p *Pane) saved(job *save) {
 	s.failure = cmp.Or(job.journalErr, job.recordErr)
 	if s.failure != nil {
 		s.dueAt = p.now.Add(retryDelay)
+	} else {
+		s.images = without(s.images, job.spentImages)
 	}
 	err := job.journalErr
 	if job.version == store.PaneWithTurnsVersion {

@@ -98,10 +98,13 @@ func (q *Queue) Take(edge hookstore.Edge, a Agent) {
 func (q *Queue) takeStart(edge hookstore.Edge, a Agent) {
 	sent, current := q.unconfirmed(), q.current()
 	switch {
+	case q.isSteerOfCurrent(edge, a):
+		current.End = nil
+		q.recordOpen(current)
 	case sent != nil && (sent.Command || edge.Text != "" && typing.Quotes(a.Keys, edge.Text, sent.Text)):
 		sent.End = nil
 		q.open(sent, a.Now)
-	case sent != nil && edge.Text == "":
+	case sent != nil && edge.Text == "" && (q.pendingSteer() == nil || !current.mayGoOn()):
 		// Only its text can tell whose turn this is, and a hook or the transcript will give that.
 		sent.End = nil
 	case current != nil && current.goesOnWith(edge, a):
@@ -121,13 +124,14 @@ func (t *Turn) goesOnWith(edge hookstore.Edge, a Agent) bool {
 	if edge.Text != "" {
 		return !t.named && typing.Quotes(a.Keys, edge.Text, t.Text)
 	}
-	return t.End == nil || t.End.Guessed || t.End.Outcome == api.TurnDone
+	return t.mayGoOn()
 }
 
 func (q *Queue) takePrompt(edge hookstore.Edge, a Agent) {
 	sent, current := q.unconfirmed(), q.current()
 	isFor := func(t *Turn) bool { return t != nil && !edge.At.Before(t.From) }
 	switch {
+	case q.isSteerOfCurrent(edge, a):
 	case isFor(sent) && typing.Quotes(a.Keys, edge.Text, sent.Text):
 		sent.named = true
 		sent.AgentTurn = edge.Turn
@@ -209,7 +213,8 @@ func (q *Queue) settleSent(a Agent) {
 		return
 	}
 	// An agent that is busy may be keeping the prompt for later.
-	if a.Working || q.running != nil || a.Asking && t.expectsWork(a) || a.Typing && t.Command {
+	runs := q.running != nil && (q.running.End == nil || !q.awaitsSteer())
+	if a.Working || runs || a.Asking && t.expectsWork(a) || a.Typing && t.Command {
 		t.waitsFrom = a.Now
 	}
 	t.showedWork = t.showedWork || a.Working && !a.InBox

@@ -13,7 +13,7 @@ func (q *Queue) EraseText(session string, unnamed bool) (found bool) {
 		}
 		found = true
 		t.Prompt = ""
-		t.Text = ""
+		t.dropPrompt()
 		t.Response = ""
 		t.Question = nil
 		if t.Error != nil {

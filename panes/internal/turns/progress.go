@@ -18,6 +18,7 @@ func (q *Queue) MarkPasted(t *Turn, now time.Time) {
 // MarkSubmitted notes that its submit key is about to be pressed.
 func (q *Queue) MarkSubmitted(t *Turn, now time.Time) {
 	t.Submitted = true
+	t.MidTurn = t.Steer && q.running != nil
 	t.waitsFrom = now
 	q.record(t)
 }
@@ -38,6 +39,7 @@ func (q *Queue) Requeue(t *Turn) {
 	t.HeldBy = t.PendingHold
 	t.PendingHold = ""
 	t.Submitted = false
+	t.MidTurn = false
 	t.End = nil
 	q.record(t)
 }

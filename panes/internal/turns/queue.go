@@ -8,6 +8,8 @@
 //	progress.go    how one moves from the queue to its outcome
 //	edges.go       which turn a start or an end belongs to
 //	result.go      a turn's answer and outcome, from the transcript
+//	steer.go       a prompt that joins the running turn
+//	later.go       a prompt that waits for its time
 //	unfinished.go  a turn that was cut short, and the one that goes on with it
 //	handoff.go     prompts that move to another pane
 //	journal.go     the file that all of this is stored in
@@ -29,11 +31,12 @@ import (
 
 // What a pane keeps. The newest result is kept whatever its size.
 const (
-	maxQueued      = 100
-	maxQueuedBytes = 16 << 20
-	KeptTurns      = 100
-	keptBytes      = 1 << 20
-	previewBytes   = 500
+	maxQueued       = 100
+	maxQueuedBytes  = 16 << 20
+	maxQueuedImages = 50
+	KeptTurns       = 100
+	keptBytes       = 1 << 20
+	previewBytes    = 500
 )
 
 // Turn is a turn as the journal stores it.
@@ -43,6 +46,13 @@ type Turn struct {
 	Text    string `json:"text,omitempty"`
 	Command bool   `json:"command,omitempty"`
 	Key     string `json:"key,omitempty"`
+	// ImageFiles are the names of its images in the pane's folder for them. They are kept as long as Text is.
+	ImageFiles []string `json:"imageFiles,omitempty"`
+	// MidTurn is set for a steer that is typed during a turn, and Into once it has joined that turn.
+	MidTurn bool   `json:"midTurn,omitempty"`
+	Into    string `json:"into,omitempty"`
+	// SteeredAt has the start of each exchange that the agent began for a steer of this turn.
+	SteeredAt []time.Time `json:"steeredAt,omitempty"`
 	// Ours is set if hailmux sent the prompt.
 	Ours bool `json:"ours,omitempty"`
 	// Follows is the turn that was denied with this prompt as the reason. Such
@@ -67,6 +77,7 @@ type Turn struct {
 	// End is set from when the agent seems to have stopped until the answer is read.
 	End *Ending `json:"end,omitempty"`
 
+	steers     []string  // the prompts that have joined it
 	claimed    bool      // the agent has begun on it, though the turn before may still be open
 	named      bool      // a hook has given its prompt
 	showedWork bool      // work has followed its submit key, if too briefly to count as a turn
@@ -85,6 +96,8 @@ type Queue struct {
 	reading Reading
 	// readUntil is the start of the last exchange that belongs to an ended turn.
 	readUntil time.Time
+	// askedAt is since when the agent has been at a question, or zero.
+	askedAt time.Time
 
 	news     News
 	recorded int
@@ -97,6 +110,8 @@ type News struct {
 	Entries []Turn
 	// Ended are the turns that got their outcome.
 	Ended []Outcome
+	// Absorbed are the steers that went into an exchange which was under way, and so begin none.
+	Absorbed []string
 }
 
 // Outcome is a turn that has ended, with what only its last moment knows.
@@ -144,17 +159,49 @@ func (t *Turn) setText(text string) {
 	t.Prompt = api.NullString(strings.Clone(preview)) // so that it does not keep the whole text alive
 }
 
-// Add queues a prompt. One that follows a denial goes first.
-func (q *Queue) Add(p api.SendParams, follows string) (*Turn, error) {
-	size := len(p.Text)
+func (t *Turn) setImages(files []string) {
+	t.ImageFiles = files
+	t.Images = len(files)
+}
+
+// dropPrompt forgets what it would take to type the prompt again.
+func (t *Turn) dropPrompt() {
+	t.Text = ""
+	t.ImageFiles = nil
+	t.steers = nil
+}
+
+// ImageFiles returns the names of the images that a prompt may still need.
+func (q *Queue) ImageFiles() (names []string) {
+	for _, t := range slices.Concat(q.waiting, q.ended) {
+		names = append(names, t.ImageFiles...)
+	}
+	if q.running != nil {
+		names = append(names, q.running.ImageFiles...)
+	}
+	return names
+}
+
+// Add queues a prompt, with the files that its images are in. One that follows a denial goes first.
+func (q *Queue) Add(p api.SendParams, follows string, imageFiles ...string) (*Turn, error) {
+	size, images := len(p.Text), len(imageFiles)
 	for _, t := range q.waiting {
 		size += len(t.Text)
+		images += t.Images
 	}
 	if len(q.waiting) >= maxQueued || size > maxQueuedBytes {
 		return nil, api.Errorf(api.CodeRefused, "a queue holds at most %d prompts and %d MiB; wait, or see `hailmux queue`", maxQueued, maxQueuedBytes>>20)
 	}
-	t := &Turn{Turn: api.Turn{ID: q.nextID(), State: api.TurnQueued}, Command: p.Command, Key: p.Key, Ours: true, Follows: follows}
+	if images > maxQueuedImages {
+		return nil, api.Errorf(api.CodeRefused, "a queue holds at most %d images; wait, or cancel a prompt", maxQueuedImages)
+	}
+	t := &Turn{Turn: api.Turn{ID: q.nextID(), State: api.TurnQueued, Steer: p.Steer}, Command: p.Command, Key: p.Key, Ours: true, Follows: follows}
 	t.setText(p.Text)
+	t.setImages(imageFiles)
+	if !p.At.IsZero() {
+		t.SendAt = new(p.At.Round(0)) // by the wall clock, which goes on while the machine sleeps
+		t.HeldBy = api.HeldByTime
+	}
 	q.enqueue(t)
 	q.addEntry(*t)
 	return t, nil
@@ -213,16 +260,18 @@ func (q *Queue) Find(match func(*Turn) bool) *Turn {
 
 // Latest returns the last turn that is on its way, runs or has run.
 func (q *Queue) Latest() *Turn {
-	wasNotCancelled := func(t *Turn) bool { return t.State != api.TurnCancelled }
-	return cmp.Or(last(q.waiting, isFree), q.running, last(q.ended, wasNotCancelled))
+	return cmp.Or(last(q.waiting, isFree), q.running, last(q.ended, (*Turn).wasTurn))
 }
+
+// wasTurn is false for a prompt that was cancelled, or that joined another turn.
+func (t *Turn) wasTurn() bool { return t.State != api.TurnCancelled && t.Into == "" }
 
 // LastWork returns the turn that runs, or else the last that has ended. A command
 // counts only if it went wrong, since most leave the agent's answer as it was.
 func (q *Queue) LastWork() *Turn {
 	isWork := func(t *Turn) bool {
 		isPlainCommand := t.Command && (t.State == api.TurnDone || t.State == api.TurnRunning)
-		return t.State != api.TurnCancelled && !isPlainCommand
+		return t.wasTurn() && !isPlainCommand
 	}
 	if q.running != nil && isWork(q.running) {
 		return q.running
@@ -266,6 +315,9 @@ func (q *Queue) holdBehind(ended *Turn, outcome api.TurnState) bool {
 
 // hold keeps back one prompt. One that is being sent goes on, unless it is taken back.
 func (q *Queue) hold(t *Turn, why api.NullString) {
+	if t.IsScheduled() {
+		return
+	}
 	reason := &t.HeldBy
 	if t.State == api.TurnSending {
 		reason = &t.PendingHold

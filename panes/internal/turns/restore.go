@@ -93,6 +93,9 @@ func (q *Queue) replay(entry Turn) (text string) {
 	case t.State.Ended():
 		return "" // an outcome is final
 	default:
+		if t.IsScheduled() && !entry.IsScheduled() { // It took its place in the queue only then.
+			q.dequeue(t)
+		}
 		entry.Text = cmp.Or(entry.Text, t.Text)
 		*t = entry
 	}

@@ -53,6 +53,12 @@ func (q *Queue) NextRead() (at, since time.Time) {
 		at = q.readAfter(t.From.Add(hookWait))
 		since = t.From
 	}
+	if q.pendingSteer() != nil {
+		since = clock.Earliest(since, q.running.From)
+		if !q.askedAt.IsZero() && q.reading.At.Sub(q.askedAt) > witnessWait { // It may wait for hours, and nothing is written meanwhile.
+			at = time.Time{}
+		}
+	}
 	if t := q.running; t != nil && t.End != nil {
 		at = clock.Earliest(at, q.readAfter(t.End.At))
 		since = clock.Earliest(since, t.From)
@@ -72,7 +78,13 @@ func (q *Queue) readAfter(start time.Time) time.Time {
 // Settle does what follows from the last reading and the time, and returns when
 // it must be called again, or zero.
 func (q *Queue) Settle(a Agent) time.Time {
-	if t := q.unconfirmed(); t != nil && !t.Command && q.firstExchangeOf(t, a) >= 0 {
+	if !a.Asking {
+		q.askedAt = time.Time{}
+	} else if q.askedAt.IsZero() {
+		q.askedAt = a.Now
+	}
+	steerWaits := q.settleSteer(a)
+	if t := q.unconfirmed(); t != nil && !t.Command && !steerWaits && q.firstExchangeOf(t, a) >= 0 {
 		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
 		q.open(t, a.Now)
 	}
@@ -82,7 +94,7 @@ func (q *Queue) Settle(a Agent) time.Time {
 		if q.running.End == nil {
 			break
 		}
-		if q.WorksOutOfSight(a) {
+		if q.WorksOutOfSight(a) || q.awaitsSteer() || q.worksOnSteer(a) {
 			q.running.waitsFrom = a.Now
 			break
 		}
@@ -127,7 +139,7 @@ func (q *Queue) LeaveSubagents(a Agent) {
 // turn that only the transcript or an earlier server has seen.
 func (q *Queue) checkEnd(a Agent) {
 	t := q.running
-	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && q.isBefore(t.End, own[0]) {
+	if own := q.exchangesOf(t, a); t.End != nil && len(own) > 0 && q.isBefore(t.End, t.lastBegun(own)) {
 		q.dropEnd(t)
 	}
 	// A turn that is cut off before its first token has no closing record.
@@ -173,13 +185,13 @@ func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
 			return slices.ContainsFunc(e.Prompts, quotesIt)
 		}
 		// The agent may have taken the prompt into a turn that was running.
-		return t.Ours && len(e.Prompts) > 1 && slices.ContainsFunc(e.Prompts[1:], quotesIt)
+		return t.Ours && t.placeIn(e, a) >= 0
 	})
 }
 
 func isCommand(prompt string) bool { return agent.HasAnyPrefix(prompt, "/", "!") }
 
-// exchangesOf returns what the transcript has of a turn. An exchange that the
+// exchangesOf returns what the transcript has of a turn and its steers. An exchange that the
 // agent began by itself counts only if it brings a subagent's result, or works
 // on at a command, such as one that sets a goal.
 func (q *Queue) exchangesOf(t *Turn, a Agent) []agent.Exchange {
@@ -189,15 +201,21 @@ func (q *Queue) exchangesOf(t *Turn, a Agent) []agent.Exchange {
 	}
 	all := q.reading.Exchanges
 	end := start + 1
-	for end < len(all) && len(all[end].Prompts) == 0 {
+	delegated := all[start].Delegated
+	for end < len(all) && (len(all[end].Prompts) == 0 || t.isBegunBySteer(all[end])) {
 		beforeEnd := t.End == nil || !all[end].Began.After(t.End.At)
 		worksOn := beforeEnd && (t.Command || t.Text == "")
 		wasCutBefore := !beforeEnd && t.End.Outcome == api.TurnInterrupted
-		bringsResult := all[end-1].Delegated && !wasCutBefore
-		if !bringsResult && !worksOn {
+		bringsResult := delegated && !wasCutBefore
+		if !bringsResult && !worksOn && !t.isBegunBySteer(all[end]) {
 			break
 		}
+		isAnsweredSteer := t.isBegunBySteer(all[end]) && all[end].Outcome == api.TurnDone
+		delegated = all[end].Delegated || delegated && isAnsweredSteer
 		end++
+	}
+	if len(t.SteeredAt) > 0 {
+		return withSubagents(all[start:end])
 	}
 	return all[start:end]
 }
@@ -214,7 +232,8 @@ func (q *Queue) isComplete(own []agent.Exchange) bool {
 	}
 	// Of a turn with several exchanges, the last may not be written yet.
 	end := q.running.End
-	lacksLast := q.running.Command && end.AgentTurn != "" && final.ID != "" && final.ID != end.AgentTurn
+	hasSeveral := q.running.Command || len(q.running.SteeredAt) > 0
+	lacksLast := hasSeveral && end.AgentTurn != "" && final.ID != "" && final.ID != end.AgentTurn
 	return final.Outcome != "" && !final.Delegated && !lacksLast
 }
 
@@ -237,6 +256,8 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	isFresh := !q.reading.At.Before(end.At)
 	var wait time.Duration
 	switch {
+	case t.mayLackResult(own):
+		wait = witnessWait
 	case !a.HasTranscripts, isFresh && q.isComplete(own):
 		wait = 0
 	case t.lacksOwnOutcome(own):

@@ -22,7 +22,7 @@ func (t *Turn) isUnfinished() bool {
 // wasWork is false for an ended turn that leaves the one before it as it was, such as a switch of the model.
 func (t *Turn) wasWork() bool {
 	isSilentCommand := t.Command && t.State == api.TurnDone && t.Response == ""
-	return t.State != api.TurnCancelled && !isSilentCommand
+	return t.wasTurn() && !isSilentCommand
 }
 
 // Unfinished returns the last turn that has ended, if an error, a limit or
@@ -40,9 +40,10 @@ func (q *Queue) Continuation() *Turn {
 }
 
 // Continue queues a prompt that goes on with an unfinished turn. The prompts that were held behind that turn follow it.
-func (q *Queue) Continue(unfinished *Turn, text string) *Turn {
+func (q *Queue) Continue(unfinished *Turn, text string, imageFiles ...string) *Turn {
 	t := &Turn{Turn: api.Turn{ID: q.nextID(), State: api.TurnQueued}, Ours: true, Continues: unfinished.Origin()}
 	t.setText(text)
+	t.setImages(imageFiles)
 	q.enqueue(t)
 	q.addEntry(*t)
 	q.holdFor(t.Continues, "")
@@ -93,7 +94,7 @@ func (q *Queue) dropTexts() {
 	unfinished := q.Unfinished()
 	for _, t := range q.ended {
 		if t != unfinished {
-			t.Text = ""
+			t.dropPrompt()
 		}
 	}
 }

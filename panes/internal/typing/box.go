@@ -19,7 +19,7 @@ const (
 	redrawWait = 500 * time.Millisecond
 )
 
-// Obstacle says what on the screen keeps a prompt from an agent between turns, or is "".
+// Obstacle says what on the screen keeps a prompt from an agent, or is "".
 func (k *Keyboard) Obstacle() api.NullString {
 	switch box := k.scene.Box; {
 	case box == nil:
@@ -33,7 +33,7 @@ func (k *Keyboard) Obstacle() api.NullString {
 }
 
 // emptyBox returns once the box is known to hold nobody's text.
-func (k *Keyboard) emptyBox() error {
+func (k *Keyboard) emptyBox(p Prompt) error {
 	// Keys that delete cannot be taken back, so the screen must be up to date. But
 	// a box whose end is out of sight would not show the test.
 	if k.holdsLeftover() && k.guard.unproven && !k.scene.Box.Clipped {
@@ -44,10 +44,10 @@ func (k *Keyboard) emptyBox() error {
 	if k.holdsLeftover() {
 		k.clearBox()
 	}
-	if k.scene.Resting() && k.draft() != "" {
-		k.repaint()
+	if k.mayBegin(p) && k.draft() != "" {
+		k.repaint(p)
 	}
-	if !k.scene.Resting() {
+	if !k.mayBegin(p) {
 		return ErrLater
 	}
 	if k.draft() == "" && !k.guard.unproven {
@@ -111,11 +111,11 @@ func (k *Keyboard) clearBox() {
 }
 
 // repaint removes what another writer has printed over the box.
-func (k *Keyboard) repaint() {
+func (k *Keyboard) repaint(p Prompt) {
 	before := k.draft()
 	k.out.Repaint = true
 	k.await(redrawWait, func() bool { return k.scene.Box != nil && k.draft() != before })
-	k.await(redrawWait, func() bool { return k.scene.Resting() })
+	k.await(redrawWait, func() bool { return k.mayBegin(p) })
 }
 
 // testBox pastes the mark and deletes it again. It returns what the box showed

@@ -79,11 +79,13 @@ type Saved struct {
 	// Spent is the id of a question whose answer the agent has not acknowledged.
 	Spent   string `json:"spent,omitempty"`
 	Drafted bool   `json:"drafted,omitempty"`
+	// Modal is set for a box with vi keys, which may show nothing of them while they do not insert.
+	Modal bool `json:"modal,omitempty"`
 }
 
 // Save returns what [Keyboard.Restore] needs.
 func (k *Keyboard) Save() Saved {
-	saved := Saved{Spent: k.guard.nextSpent, Drafted: k.guard.drafted}
+	saved := Saved{Spent: k.guard.nextSpent, Drafted: k.guard.drafted, Modal: k.modal}
 	if k.guard.answering != nil {
 		saved.Spent = k.guard.spent
 	}
@@ -93,6 +95,7 @@ func (k *Keyboard) Save() Saved {
 // Restore takes up an agent from an earlier server, whose last keys may still be unread.
 func (k *Keyboard) Restore(saved Saved, now time.Time) {
 	k.guard = guard{spent: saved.Spent, drafted: saved.Drafted, unproven: true, escaped: true}
+	k.modal = saved.Modal
 	if saved.Spent != "" {
 		k.guard.answering = &answering{at: now}
 	}

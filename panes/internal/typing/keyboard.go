@@ -17,6 +17,7 @@
 //	draft.go      whether the box holds their text, as far as a look can tell
 //	prompt.go     a prompt; box.go empties and tests the input box
 //	offer.go      text that is pasted and not submitted
+//	steer.go      what differs for a prompt in a turn; image.go attaches images
 //	answer.go     an answer; choose.go finds its rows, pointer.go moves to them
 //	interrupt.go  an interrupt
 //	picker.go     a switch of model, in the agent's own list

@@ -4,10 +4,11 @@ package typing
 // touches it, it is a leftover, which gives way to the next prompt.
 func (k *Keyboard) Offer(text string) *Job {
 	return k.start(func() error {
-		if err := k.emptyBox(); err != nil {
+		if err := k.emptyBox(offered(text)); err != nil {
 			return err
 		}
-		return k.paste(offered(text))
+		_, err := k.paste(offered(text))
+		return err
 	})
 }
 
@@ -15,6 +16,8 @@ func (k *Keyboard) Offer(text string) *Job {
 type offered string
 
 func (o offered) Text() (string, bool) { return string(o), false }
+func (offered) Images() []string       { return nil }
+func (offered) Steers() bool           { return false }
 func (offered) MarkPasted() bool       { return true }
 func (offered) MarkSubmitted()         {}
 func (offered) Saved() (bool, error)   { return true, nil }

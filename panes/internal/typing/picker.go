@@ -105,11 +105,11 @@ func (k *Keyboard) hasDialog() bool { return k.scene.atDialog() }
 
 // typeCommand returns once the box holds a command and nothing else.
 func (k *Keyboard) typeCommand(command string) error {
-	if err := k.emptyBox(); err != nil {
+	p := ownCommand(command)
+	if err := k.emptyBox(p); err != nil {
 		return err
 	}
-	p := ownCommand(command)
-	if err := k.paste(p); err != nil {
+	if _, err := k.paste(p); err != nil {
 		return err
 	}
 	k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))
@@ -123,6 +123,8 @@ func (k *Keyboard) typeCommand(command string) error {
 type ownCommand string
 
 func (c ownCommand) Text() (string, bool) { return string(c), true }
+func (ownCommand) Images() []string       { return nil }
+func (ownCommand) Steers() bool           { return false }
 func (ownCommand) MarkPasted() bool       { return true }
 func (ownCommand) MarkSubmitted()         {}
 func (ownCommand) Saved() (bool, error)   { return true, nil }

@@ -29,6 +29,10 @@ var ErrLater = errors.New("something came between")
 // Prompt is a prompt on its way to the agent, as its queue sees it.
 type Prompt interface {
 	Text() (text string, command bool)
+	// Images are the paths of those that go with it.
+	Images() []string
+	// Steers reports whether it is for the running turn, and so need not wait for the agent to rest.
+	Steers() bool
 	// MarkPasted and MarkSubmitted note what is about to happen, for a later server.
 	// MarkPasted reports false if the prompt has been withdrawn.
 	MarkPasted() bool
@@ -44,23 +48,23 @@ type Prompt interface {
 // job ends without an error once the submit key is out.
 func (k *Keyboard) Send(p Prompt) *Job {
 	return k.start(func() error {
-		submit := k.submitKey(p)
-		if len(submit) == 0 {
+		if len(k.submitKey(p)) == 0 {
 			return api.Errorf(api.CodeRefused, "the prompt was not sent: %s has no key that submits one", k.agent.Label)
 		}
-		if err := k.emptyBox(); err != nil {
+		if err := k.emptyBox(p); err != nil {
 			return notSent(err)
 		}
-		if err := k.paste(p); err != nil {
+		pastedAt, err := k.paste(p)
+		if err != nil {
 			return notSent(err)
 		}
 		k.pauseUntil(k.readyAt.Add(k.Keys.Warmup))
 		k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))
 		p.MarkSubmitted()
-		if !k.saved(p) || !k.scene.Resting() || !k.inBox(p) {
+		if !k.saved(p) || !k.mayGoOn(p) || !k.inBox(p) {
 			return ErrLater
 		}
-		return k.submit(p, submit)
+		return k.submit(p, pastedAt)
 	})
 }
 
@@ -87,11 +91,24 @@ func (k *Keyboard) saved(p Prompt) bool {
 	return saved
 }
 
-// paste returns once the box shows the prompt.
-func (k *Keyboard) paste(p Prompt) error {
-	if !p.MarkPasted() || !k.saved(p) || !k.scene.Resting() {
-		return ErrLater
+// paste returns once the box shows the prompt, with the time at which its text was pasted.
+func (k *Keyboard) paste(p Prompt) (at time.Time, err error) {
+	if !p.MarkPasted() || !k.saved(p) || !k.mayBegin(p) {
+		return at, ErrLater
 	}
+	earlier := k.Leftover
+	k.realDraft = ""
+	k.guard.drafted = false
+	if err := k.attachAll(p); err != nil {
+		k.guard.unproven = true
+		return at, err
+	}
+	at = k.scene.Now
+	return at, k.pasteText(p, earlier)
+}
+
+// pasteText is for a box that may get an earlier prompt back.
+func (k *Keyboard) pasteText(p Prompt, earlier string) error {
 	text, command := p.Text()
 	pieces := k.agent.Pastes(text, command)
 	if k.scene.Box.FoldsLines && strings.Contains(text, "\n") {
@@ -101,14 +118,11 @@ func (k *Keyboard) paste(p Prompt) error {
 	for _, piece := range pieces {
 		pastes = append(pastes, engine.Paste(piece))
 	}
-	earlier := k.Leftover
 	k.Leftover = earlier + text
-	k.realDraft = ""
-	k.guard.drafted = false
 
 	// An interrupted prompt can come back into the box just before the paste.
-	joined := func() bool { return earlier != "" && shows(k.Keys, k.scene.Box, k.Leftover) }
-	settled := func() bool { return k.inBox(p) || joined() || k.scene.Dialog != nil }
+	joined := func() bool { return earlier != "" && k.showsWith(p, k.Leftover, false) }
+	settled := func() bool { return k.inBox(p) || joined() || k.isCovered(p) }
 	if !k.do(step{press: pastes, expect: settled, within: strayWait}) {
 		k.out.Repaint = true
 		k.await(echoTimeout, settled)
@@ -124,7 +138,18 @@ func (k *Keyboard) paste(p Prompt) error {
 	return k.unconfirmed("the agent's input box does not show it")
 }
 
-func (k *Keyboard) inBox(p Prompt) bool { return k.Shows(p.Text()) }
+func (k *Keyboard) inBox(p Prompt) bool {
+	text, command := p.Text()
+	return k.showsWith(p, text, command)
+}
+
+// showsWith reports whether the box shows a text after any images of the prompt's.
+func (k *Keyboard) showsWith(p Prompt, text string, command bool) bool {
+	if len(p.Images()) > 0 {
+		return k.showsAfterImages(text)
+	}
+	return k.Shows(text, command)
+}
 
 // Shows reports whether the box shows a prompt. A command may have a hint after it.
 func (k *Keyboard) Shows(text string, command bool) bool {
@@ -138,16 +163,26 @@ func (k *Keyboard) Shows(text string, command bool) bool {
 // submit presses the key again only after a test of the box has shown that the
 // agent read the last one and kept the prompt. If another turn has begun
 // meanwhile, the prompt waits for its end.
-func (k *Keyboard) submit(p Prompt, key []engine.Input) error {
-	k.guard.blind.submitted = true
+func (k *Keyboard) submit(p Prompt, echoed time.Time) error {
 	gone := func() bool { return p.Confirmed() || !k.inBox(p) }
 	// A box that is drawn anew, as at an agent's start, can be empty for a moment and then have the prompt again.
 	_, command := p.Text()
 	taken := func() bool { return p.Confirmed() || gone() && (command || k.scene.InTurn || k.scene.Dialog != nil) }
-	for submits := 1; !k.do(step{press: key, expect: taken, within: swallowWait}) && !gone(); submits++ {
+	for submits := 1; ; submits++ {
+		key := k.submitKey(p)
+		if k.scene.Resting() {
+			k.guard.blind.submitted = true
+		} else if key = k.steerKey(p, echoed); key == nil {
+			k.guard.unproven = true
+			return ErrLater
+		}
+		if k.do(step{press: key, expect: taken, within: swallowWait}) || gone() {
+			break
+		}
 		if submits == maxSubmits {
 			return nil
 		}
+		echoed = k.scene.Now
 		if _, err := k.testBox(); err != nil {
 			k.guard.unproven = true
 			return nil
@@ -155,7 +190,7 @@ func (k *Keyboard) submit(p Prompt, key []engine.Input) error {
 		if gone() {
 			return nil
 		}
-		if !k.scene.Resting() {
+		if !k.mayGoOn(p) {
 			return ErrLater
 		}
 	}

@@ -155,14 +155,14 @@ func (m *Model) advice(pane *api.Pane) string {
 		return orClose("enter", "run again")
 	case pane.SuspendedFrom != "" && !pane.Unfinished:
 		return orClose("enter", "wake")
-	case pane.Unfinished && (pane.Limited || pane.State != api.StateQuestion && (pane.Queued == 0 || pane.CutOff)):
+	case pane.Unfinished && (pane.Limited || pane.State != api.StateQuestion && (pane.QueuedNow() == 0 || pane.CutOff)):
 		return m.unfinishedAdvice(pane)
 	case pane.Activity != nil && pane.Activity.CutOff:
 		return s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Rerun), Does: "run again"}}, m.size.Cols)
 	case canSend:
 		return s.Hints([]widget.Hint{send}, m.size.Cols)
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
-		held := s.Warning.Render(widget.Count(pane.Queued, "prompt") + " held   ")
+		held := s.Warning.Render(widget.Count(pane.QueuedNow(), "prompt") + " held   ")
 		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "resume or clear"}}, m.size.Cols)
 	case pane.ID == m.client.focused && chrome.EndedFailing(pane):
 		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "give to the agent"}, {Key: m.ctx.Chord(actions.Check), Does: "output"}}
@@ -184,8 +184,8 @@ func (m *Model) unfinishedAdvice(pane *api.Pane) string {
 	case pane.Limited:
 		notice = inbox.DescribeLimit(pane, time.Now())
 		hints = []widget.Hint{{Key: hint.Key, Does: "try now"}, {Key: m.ctx.Chord(actions.Handoff), Does: "hand off"}}
-	case pane.Queued > 0:
-		notice = widget.Count(pane.Queued, "prompt") + " held"
+	case pane.QueuedNow() > 0:
+		notice = widget.Count(pane.QueuedNow(), "prompt") + " held"
 	default:
 		return s.Hints(hints, m.size.Cols)
 	}

@@ -49,6 +49,9 @@ func (r *runner) inPane(ctx context.Context, spec api.Spec, resume api.SessionRe
 	if err := r.startServer(ctx); err != nil {
 		return err
 	}
+	if err := spec.CheckServer(ctx, r.server); err != nil {
+		return err
+	}
 	cursor, err := r.eventCursor(ctx)
 	if err != nil {
 		return err

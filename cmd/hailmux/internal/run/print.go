@@ -18,6 +18,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/imagefile"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -35,6 +36,7 @@ const (
 	// runFolderLife is how long a run's files are kept.
 	runFolderLife = 7 * 24 * time.Hour
 	wiringFolder  = "wiring"
+	imagesFolder  = "images"
 )
 
 // printRun is a turn in an agent's non-interactive mode.
@@ -102,6 +104,7 @@ func (p *printRun) removeUnwantedFiles() {
 		return
 	}
 	_ = os.RemoveAll(p.path(wiringFolder))
+	_ = os.RemoveAll(p.path(imagesFolder))
 }
 
 // restoreNamedSessions is for a session that the agent's own arguments resume.
@@ -184,16 +187,31 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	for _, warning := range plan.Warnings {
 		p.report.warn(warning)
 	}
+	input, err := chosen.PrintInput(spec.Prompt, mode)
+	if err != nil {
+		return nil, err
+	}
 	cmd := exec.Command(plan.Argv[0], plan.Argv[1:]...)
 	cmd.Dir = spec.Cwd
 	cmd.Env = plan.Environ(how.Env)
-	cmd.Stdin = strings.NewReader(spec.Prompt)
+	cmd.Stdin = strings.NewReader(input)
 	return cmd, nil
 }
 
-// printMode has the schema both as text and in a file, since agents differ in which they take.
+// printMode has the schema and the images both as they are and in files, since agents differ in which they take.
 func (p *printRun) printMode(spec api.Spec) (agent.Print, error) {
 	mode := agent.Print{Trust: spec.Trust}
+	for i, image := range spec.Images {
+		format, err := imagefile.Format(image)
+		if err != nil {
+			return mode, err
+		}
+		file := filepath.Join(p.path(imagesFolder), fmt.Sprintf("%d.%s", i+1, format))
+		if err := atomicfile.WriteUnsynced(file, image.Data); err != nil {
+			return mode, err
+		}
+		mode.Images = append(mode.Images, agent.PrintImage{File: file, MediaType: "image/" + format, Data: image.Data})
+	}
 	if p.Schema == "" {
 		return mode, nil
 	}

@@ -192,7 +192,7 @@ func ownTool(p *api.Pane) string {
 func queueHeld(p *api.Pane) bool { return p.Queued > 0 && p.HeldBy != "" }
 
 func describeHold(p *api.Pane) string {
-	prompts := widget.Count(p.Queued, "prompt")
+	prompts := widget.Count(p.QueuedNow(), "prompt")
 	if p.HeldBy == api.HeldByQuestion {
 		return prompts + " waiting"
 	}
@@ -200,6 +200,13 @@ func describeHold(p *api.Pane) string {
 		return fmt.Sprint(p.Queued, " queued behind others")
 	}
 	return prompts + " held by " + safeLine(p.HeldBy)
+}
+
+func describeQueue(p *api.Pane) string {
+	if p.QueuedNow() == 0 {
+		return fmt.Sprint(p.Scheduled, " for later")
+	}
+	return fmt.Sprint(p.Queued, " queued")
 }
 
 func marks(p *api.Pane) (marks []string) {
@@ -210,7 +217,7 @@ func marks(p *api.Pane) (marks []string) {
 	case queueHeld(p):
 		marks = append(marks, describeHold(p))
 	case p.Queued > 0:
-		marks = append(marks, fmt.Sprint(p.Queued, " queued"))
+		marks = append(marks, describeQueue(p))
 	}
 	if p.Switch != nil {
 		marks = append(marks, "next: "+safeLine(p.Switch.Words()))
@@ -226,7 +233,7 @@ func queueMark(p *api.Pane) string {
 	case p.Quiet:
 		return "quiet"
 	case p.Queued > 0 && (!queueHeld(p) || p.State != api.StateIdle && p.State != api.StateDone):
-		return fmt.Sprint(p.Queued, " queued")
+		return describeQueue(p)
 	}
 	return ""
 }

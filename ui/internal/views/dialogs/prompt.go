@@ -18,12 +18,14 @@ import (
 
 const (
 	maxPromptRows     = 14
-	promptHeaderLines = 2 // the field and the rule under it
+	firstExtraLine    = 1                               // below the field
+	promptHeaderLines = firstExtraLine + extraLines + 1 // with the rule under them
 )
 
 type prompt struct {
 	ctx     *views.Context
 	field   widget.Field
+	extras  extras
 	agents  []api.Pane // as they were when the view opened, so no row moves
 	ticked  map[string]bool
 	list    widget.List
@@ -34,6 +36,7 @@ type prompt struct {
 func Prompt(ctx *views.Context) views.View {
 	p := &prompt{ctx: ctx, ticked: map[string]bool{}}
 	p.field = widget.Field{Placeholder: "the prompt", Multiline: true}
+	p.extras = extras{ctx: ctx, owner: p}
 	for _, pane := range ctx.Panes {
 		if pane.Agent == "" || pane.State == api.StateExited {
 			continue
@@ -55,6 +58,11 @@ func (p *prompt) Update(msg tea.Msg) tea.Cmd {
 		return result.Apply(p)
 	}
 	key := widget.KeyName(msg)
+	if len(p.agents) > 0 && !p.sending.Busy() {
+		if cmd, used := p.extras.update(msg, firstExtraLine); used {
+			return cmd
+		}
+	}
 	if key == "esc" {
 		p.ctx.Close(p)
 		return nil
@@ -106,14 +114,16 @@ func (p *prompt) send() tea.Cmd {
 		return nil
 	}
 	server := p.ctx.Caller
-	send := func(ctx context.Context) ([]string, error) { return sendToAll(ctx, server, targets, text) }
+	params := api.SendParams{Text: text, Steer: p.extras.steer, Images: p.extras.images, At: p.extras.at}
+	send := func(ctx context.Context) ([]string, error) { return sendToAll(ctx, server, targets, params) }
 	return views.Start(p.ctx, p, &p.sending, send, p.finish)
 }
 
 // sendToAll returns the ids of the panes that took the prompt, and the others' errors.
-func sendToAll(ctx context.Context, server api.Caller, panes []api.Pane, text string) (sent []string, failed error) {
+func sendToAll(ctx context.Context, server api.Caller, panes []api.Pane, params api.SendParams) (sent []string, failed error) {
 	for _, pane := range panes {
-		_, err := api.Send.Call(ctx, server, api.SendParams{Pane: pane.ID, Text: text})
+		params.Pane = pane.ID
+		_, err := api.SendPrompt(ctx, server, params)
 		if err != nil {
 			failed = errors.Join(failed, fmt.Errorf("%s: %w", pane.Name, err))
 			continue
@@ -127,7 +137,7 @@ func sendToAll(ctx context.Context, server api.Caller, panes []api.Pane, text st
 func (p *prompt) finish(sent []string, failed error) tea.Cmd {
 	if failed == nil {
 		p.ctx.Close(p)
-		p.ctx.Toast("Queued for " + widget.Count(len(sent), "agent") + ".")
+		p.ctx.Toast(p.describeSent(widget.Count(len(sent), "agent")))
 		return nil
 	}
 	for _, id := range sent {
@@ -135,6 +145,16 @@ func (p *prompt) finish(sent []string, failed error) tea.Cmd {
 	}
 	p.ctx.Fail(failed)
 	return nil
+}
+
+func (p *prompt) describeSent(agents string) string {
+	switch {
+	case !p.extras.at.IsZero():
+		return "It goes to " + agents + " " + describeWhen(p.extras.at) + "."
+	case p.extras.steer:
+		return "Steering " + agents + "."
+	}
+	return "Queued for " + agents + "."
 }
 
 func (p *prompt) Draw(width, height int) views.Page {
@@ -145,10 +165,11 @@ func (p *prompt) Draw(width, height int) views.Page {
 		page.Lines = s.Empty("No agent is running", p.ctx.Chord(actions.New)+" starts one.", width, min(height, 7))
 		return page
 	}
-	height = min(height-promptHeaderLines, maxPromptRows, len(p.agents))
+	height = min(max(height-promptHeaderLines, 1), maxPromptRows, len(p.agents))
 	rows := p.list.Draw(s, width, height, func(i int) []string { return []string{p.row(i, width-2)} })
 	line, cursor := p.field.Line(s, "", 0, 0, width)
-	page.Lines = append([]string{line, s.Rule(width)}, rows...)
+	extraRows, extraCursor := p.extras.draw(firstExtraLine, width)
+	page.Lines = slices.Concat([]string{line}, extraRows, []string{s.Rule(width)}, rows)
 	page.Cursor = cursor
 	page.Note = "to " + widget.Count(len(p.targets()), "agent")
 	page.Hints = []widget.Hint{
@@ -156,6 +177,10 @@ func (p *prompt) Draw(width, height int) views.Page {
 		{Key: "tab", Does: "tick"},
 		{Key: "^T", Does: "tick all"},
 		{Key: "esc", Does: "cancel"},
+	}
+	if p.extras.editing {
+		page.Cursor = extraCursor
+		page.Hints = p.extras.hints()
 	}
 	return page
 }
