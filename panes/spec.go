@@ -36,6 +36,9 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 	if record.Cols < 1 || record.Cols > maxCols || record.Rows < 1 || record.Rows > maxRows {
 		return record, api.Errorf(api.CodeUsage, "a pane's size is from 1x1 to %dx%d", maxCols, maxRows)
 	}
+	if err := launch.CheckWorktree(spec); err != nil {
+		return record, err
+	}
 	if record.Launch, err = m.launchFor(spec, env); err != nil {
 		return record, err
 	}

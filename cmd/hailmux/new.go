@@ -101,6 +101,7 @@ func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags.StringVar(&spec.Effort, "effort", "", "the agent's reasoning effort")
 	flags.StringVar(&spec.Profile, "profile", "", "a profile from the config")
 	flags.StringVar(&spec.Worktree, "worktree", "", "run in a git worktree of its own, on this `branch`")
+	flags.StringVar(&spec.Base, "base", "", "start the worktree's new branch from this `ref` (default: the current commit)")
 	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog, and only that")
 	flags.BoolVar(&spec.SafeTools, "safe-tools", false, "keep the agent's permission checks on, or refuse to start")
 	flags.StringVar(&spec.Record, "record", "", "record output and hooks into this `folder`, for replay")

@@ -200,6 +200,9 @@ type Spec struct {
 	Prompt    string `json:"prompt,omitempty"`
 	Profile   string `json:"profile,omitempty"`
 	Worktree  string `json:"worktree,omitempty"` // a branch
+	Base      string `json:"base,omitempty"`     // where that branch starts; it must then be new
+	NoSetup   bool   `json:"noSetup,omitempty"`  // the worktree is not set up
+	NoWait    bool   `json:"noWait,omitempty"`   // the call does not wait for the set-up, and the pane stays if that fails
 	Trust     bool   `json:"trust,omitempty"`
 	SafeTools bool   `json:"safeTools,omitempty"`
 	Record    string `json:"record,omitempty"` // a folder

@@ -110,11 +110,17 @@ var commitID = lazy.Regexp(`^[0-9a-f]{40,}$`)
 // It is empty for a main checkout, and if there is no such commit.
 func (p Place) forkPoint(ctx context.Context, git runner, base string) string {
 	from := branchPrefix + base
-	if w, ours := recorded(p.gitDir); ours && commitID().MatchString(w.Base) {
+	w, ours := recorded(p.gitDir)
+	if ours && commitID().MatchString(w.Base) {
 		from = w.Base // It was made from a commit on no branch.
 	}
 	if !p.IsLinked() || from == branchPrefix {
 		return ""
+	}
+	if w.RemoteStart != "" {
+		if _, err := git.run(ctx, "merge-base", "--is-ancestor", from, w.RemoteStart); err == nil {
+			from = w.RemoteStart // The local base has yet to catch up.
+		}
 	}
 	args := []string{"merge-base", from, "HEAD"}
 	if p.inProgress == "merge" {

@@ -31,6 +31,8 @@ type Worktree struct {
 	NewBranch bool   `json:"newBranch"` // hailmux created the branch too
 	Base      string `json:"base"`      // the branch or commit that it was started from
 	Ready     bool   `json:"ready"`     // its set-up command has succeeded
+	// RemoteStart is the commit that it was started from, if that was of a remote's copy of Base.
+	RemoteStart string `json:"remoteStart,omitempty"`
 	// Reused is set once it was asked for a second time, so that somebody may be at work in it.
 	Reused bool `json:"reused,omitempty"`
 
@@ -41,7 +43,8 @@ type Worktree struct {
 
 // WorktreeSpec asks for a worktree.
 type WorktreeSpec struct {
-	From   string   // a folder in the repository; a new branch starts at its HEAD
+	From   string   // a folder in the repository
+	Base   string   // where a new branch starts; empty for the HEAD of From
 	Branch string   // created unless it exists
 	Parent string   // the worktree is Parent/PROJECT/BRANCH
 	Setup  string   // for sh -c in the new worktree; optional
@@ -88,16 +91,23 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 			return nil, err
 		}
 	}
+	begin, err := findStart(ctx, a.git, spec.Base)
+	if err != nil {
+		return nil, err
+	}
 	earlier, found, err := madeFor(ctx, place, spec.Branch)
 	if err != nil {
 		return nil, err
+	}
+	if found && spec.Base != "" && earlier.Base != begin.base {
+		return nil, errHasBegun(spec)
 	}
 	if found {
 		a.Worktree = earlier
 		a.Reused = true
 		err = a.save()
 	} else {
-		err = a.create(ctx, place, spec)
+		err = a.create(ctx, place, spec, begin)
 	}
 	if err == nil && spec.Past != nil {
 		err = spec.Past.Fill(ctx, a.Path)
@@ -168,18 +178,12 @@ func (a *Added) setUp(ctx context.Context, script, project string) error {
 	return a.save()
 }
 
-func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err error) {
+func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec, begin start) error {
 	git := a.git
 	a.Branch = spec.Branch
-	a.Base, err = git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
-	if errors.Is(err, errNo) {
-		return fmt.Errorf("%s has no commit yet; a worktree needs one", place.Top)
-	}
-	if err != nil {
-		return err
-	}
-	if ref, err := git.run(ctx, "symbolic-ref", "--quiet", "HEAD"); err == nil {
-		a.Base = ref
+	a.Base = begin.base
+	if begin.isRemote {
+		a.RemoteStart = begin.commit
 	}
 	// Where file names ignore case, this also finds a branch that is listed in another case.
 	_, lookupErr := git.run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+a.Branch)
@@ -189,6 +193,9 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	}
 	a.NewBranch = len(refs) == 0
 	a.hadBranch = lookupErr == nil || slices.Contains(refs, "refs/heads/"+a.Branch)
+	if spec.Base != "" && !a.NewBranch {
+		return errHasBegun(spec)
+	}
 
 	folder := strings.ReplaceAll(a.Branch, "/", "-")
 	a.Path, err = makeUniqueDir(filepath.Join(spec.Parent, filepath.Base(place.Project), folder), place.linked())
@@ -201,6 +208,8 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec) (err
 	}
 	if spec.Past != nil {
 		args = append(args, spec.Past.Commit)
+	} else if spec.Base != "" {
+		args = append(args, begin.commit) // By its id, so that the branch does not track its base.
 	}
 	folderLock, err := lockFolder(a.Path)
 	if err != nil {

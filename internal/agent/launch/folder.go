@@ -37,6 +37,14 @@ func Folder(dir, userHome string) (string, error) {
 	return truepath.Of(dir), nil
 }
 
+// CheckWorktree refuses a spec that says where a branch starts, and names none.
+func CheckWorktree(spec api.Spec) error {
+	if spec.Base != "" && spec.Worktree == "" {
+		return api.Errorf(api.CodeUsage, "a base is where a worktree's branch starts; name that branch too")
+	}
+	return nil
+}
+
 // Worktree makes the spec's worktree, and returns the folder in it that matches the spec's own.
 // Past may be nil. The caller runs undo if the program then fails to start.
 func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec, past *git.Past) (dir string, undo func(), err error) {
@@ -49,6 +57,7 @@ func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec
 	worktree, err := git.AddWorktree(ctx, git.WorktreeSpec{
 		From:   spec.Cwd,
 		Branch: spec.Worktree,
+		Base:   spec.Base,
 		Parent: cmp.Or(settings.Worktree.Dir, filepath.Join(dirs.Data, "worktrees")),
 		Setup:  settings.Worktree.Setup,
 		Env:    spec.Env,

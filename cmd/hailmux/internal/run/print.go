@@ -158,6 +158,9 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	if spec.Cwd, err = launch.Folder(spec.Cwd, ""); err != nil {
 		return nil, err
 	}
+	if err := launch.CheckWorktree(spec); err != nil {
+		return nil, err
+	}
 	if spec.Worktree != "" {
 		if spec.Cwd, p.undoWorktree, err = launch.Worktree(ctx, p.dirs, p.settings, spec, nil); err != nil {
 			return nil, err
