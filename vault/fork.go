@@ -30,7 +30,7 @@ func (v *Vault) ForkPoint(ctx context.Context, ref Ref, number int, isOpen bool)
 	if err != nil {
 		return point, err
 	}
-	isFirst, err := r.isFirst(at)
+	isFirst, err := r.isFirst(at, point)
 	if isFirst || err != nil {
 		return point, err
 	}
@@ -87,12 +87,12 @@ func (r *reader) describePrompt(at spot, number int) (api.ForkPoint, error) {
 	return point, err
 }
 
-// isFirst reports whether no message comes before a spot.
-func (r *reader) isFirst(at spot) (bool, error) {
+// isFirst reports whether no message comes before a prompt. A later one may have been written ahead of it.
+func (r *reader) isFirst(at spot, prompt api.ForkPoint) (bool, error) {
 	isFirst := true
-	err := r.walk(at, true, nil, func(spot, spot, []api.Message) bool {
-		isFirst = false
-		return false
+	err := r.walk(at, true, nil, func(_, _ spot, messages []api.Message) bool {
+		isFirst = prompt.Number == 1 && messages[0].Time.After(prompt.Time)
+		return isFirst
 	})
 	return isFirst, err
 }

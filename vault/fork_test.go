@@ -3,6 +3,7 @@ package vault
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +75,20 @@ func TestAForkOfACompactedSessionHasSomethingBeforeItsFirstPrompt(t *testing.T) 
 	boundary := w.last
 	w.prompt("p1")
 	s.forksAt("a", 1, "p1", "a", boundary)
+}
+
+func TestAnAnswerThatWasWrittenFirstRewindsNothing(t *testing.T) {
+	s := newStore(t)
+	w := s.claude("a").prompt("p1").answer("a1")
+	cut := w.last
+	w.prompt("p2").answer("a2").chain(object{"type": "system"}).prompt("p3")
+	lines := slices.Collect(strings.Lines(w.content()))
+	w.remove()
+	w.raw(strings.Join(slices.Concat(lines[3:4], lines[:3], lines[4:]), ""))
+
+	s.numbers("a", "1:p1 2:p2 3:p3")
+	s.forksAt("a", 1, "p1", "a", "")
+	s.forksAt("a", 2, "p2", "a", cut)
 }
 
 func TestCodexIsCutAtATurnWhicheverFileHasIt(t *testing.T) {

@@ -1,12 +1,15 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
@@ -63,21 +66,9 @@ func (a *Agent) copyThrough(transcript, path, id string) error {
 		return err
 	}
 	defer source.Close()
-	var end int64
-	err = new(jsonl.Scanner).Forward(source, 0, math.MaxInt64, func(line jsonl.Line) bool {
-		if line.Fault() != "" {
-			return true
-		}
-		if record, _ := a.ParseRecord(line.View()); record.ID == id {
-			end = line.End
-		}
-		return end == 0
-	})
+	parts, err := a.partsThrough(source, id)
 	if err != nil {
 		return err
-	}
-	if end == 0 {
-		return errors.New("its transcript no longer has the place to fork at")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -86,6 +77,46 @@ func (a *Agent) copyThrough(transcript, path, id string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(target, io.NewSectionReader(source, 0, end))
+	_, err = io.Copy(target, io.MultiReader(parts...))
 	return errors.Join(err, target.Close())
+}
+
+// partsThrough returns a transcript up to the end of a record, without the lines that belong after it.
+// There can be such lines, since one agent may write a quick answer to a new transcript
+// ahead of its root, the record that follows no other.
+func (a *Agent) partsThrough(source io.ReaderAt, id string) (parts []io.Reader, err error) {
+	type link struct {
+		id, parent string
+		start, end int64
+	}
+	var links []link
+	found := false
+	err = new(jsonl.Scanner).Forward(source, 0, math.MaxInt64, func(line jsonl.Line) bool {
+		if line.Fault() != "" {
+			return true
+		}
+		if record, _ := a.ParseRecord(line.View()); record.ID != "" {
+			links = append(links, link{strings.Clone(record.ID), strings.Clone(record.Parent), line.Start, line.End})
+			found = record.ID == id
+		}
+		return !found
+	})
+	if err != nil || !found {
+		return nil, cmp.Or(err, errors.New("its transcript no longer has the place to fork at"))
+	}
+
+	root := max(slices.IndexFunc(links, func(l link) bool { return l.parent == "" }), 0)
+	kept := map[string]bool{}
+	for _, l := range links[root:] {
+		kept[l.id] = true
+	}
+	var from int64
+	for _, early := range links[:root] {
+		kept[early.id] = kept[early.parent]
+		if !kept[early.id] {
+			parts = append(parts, io.NewSectionReader(source, from, early.start-from))
+			from = early.end
+		}
+	}
+	return append(parts, io.NewSectionReader(source, from, links[len(links)-1].end-from)), nil
 }

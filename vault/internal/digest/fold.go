@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
@@ -170,7 +171,7 @@ func (f *fold) addLink(line jsonl.Line, r *agent.Record) {
 		c.LeftChain = true
 	}
 	if c.LeftChain && hasKind(r, api.MessagePrompt, api.MessageCommand) {
-		if to, ok := f.droppedFrom(line.Start, r.Parent); ok {
+		if to, ok := f.droppedFrom(line.Start, r); ok {
 			f.Jumps = append(f.Jumps, index.Jump{At: line.Start, To: to})
 		}
 	}
@@ -182,8 +183,13 @@ func (f *fold) addLink(line jsonl.Line, r *agent.Record) {
 }
 
 // droppedFrom returns the first prompt between a record and its parent.
-func (f *fold) droppedFrom(at int64, parent string) (first int64, ok bool) {
+//
+// One agent may write a quick answer to a new transcript ahead of all that came
+// before it. Neither the first prompt, nor one that follows that answer, is then a rewind.
+func (f *fold) droppedFrom(at int64, prompt *agent.Record) (first int64, ok bool) {
+	parent := prompt.Parent
 	passedPrompt := false
+	var firstTime time.Time
 	f.backward(index.Span{Start: max(f.Start, at-maxRewind), End: at}, func(line jsonl.Line, r *agent.Record) bool {
 		switch {
 		case parent == "":
@@ -191,16 +197,19 @@ func (f *fold) droppedFrom(at int64, parent string) (first int64, ok bool) {
 		case r.ID == parent && !passedPrompt && len(r.Messages) == 0:
 			parent = strings.Clone(r.Parent) // This is context that was written along with the prompt.
 		case r.ID == parent:
-			ok = passedPrompt
+			wasWrittenEarly := r.Time.After(firstTime) && len(f.PromptsIn(index.Span{End: line.Start})) == 0
+			ok = passedPrompt && !wasWrittenEarly
 			return false
 		case !r.Sidechain && hasKind(r, api.MessagePrompt, api.MessageCommand):
 			first = line.Start
+			firstTime = r.Time
 			passedPrompt = true
 		}
 		return true
 	})
 	if parent == "" {
-		return f.Start, len(f.Said) > 0
+		wasWrittenLate := len(f.Prompts) == 0 && prompt.Time.UnixMilli() < f.Started
+		return f.Start, len(f.Said) > 0 && !wasWrittenLate
 	}
 	return first, ok
 }
