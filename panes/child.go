@@ -133,17 +133,3 @@ func checkFamily(record store.Pane, open []*pane.Pane) error {
 	}
 	return nil
 }
-
-// lastOwnTab returns the id of the last tab with a pane that no agent opened, or 0.
-func (m *Manager) lastOwnTab() int {
-	isOwn := func(id string) bool {
-		p := m.byID(id)
-		return p == nil || len(p.Snapshot().Record.Above) == 0
-	}
-	for _, tab := range slices.Backward(m.Layout().Tabs) {
-		if slices.ContainsFunc(tab.Panes(), isOwn) {
-			return tab.ID
-		}
-	}
-	return 0
-}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
@@ -61,6 +60,6 @@ func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Pane, e
 	if !record.Session.Written {
 		record.Session.ID = ""
 	}
-	opened, err := m.add(ctx, record, pane.Start{Env: callerEnv(ctx, nil)}, layout.Placement{}, false)
+	opened, err := m.add(ctx, record, pane.Start{Env: callerEnv(ctx, nil)}, api.Spec{})
 	return opened.Pane, err
 }

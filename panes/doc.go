@@ -7,6 +7,7 @@
 //	warnings.go      troubles that a person should know of
 //	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
 //	open.go          a new pane; spec.go checks the request
+//	placement.go     the tab that it joins, and what a tab is named after
 //	parent.go        the pane or the agent that a call comes from
 //	child.go         a pane that an agent opens; drive.go keeps agents from using other panes' rights
 //	close.go         closing; work.go says what that would end

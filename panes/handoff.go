@@ -198,10 +198,10 @@ func (m *Manager) successorSpec(ctx context.Context, h *handoff) (spec api.Spec,
 	spec.Name = h.Name
 	spec.Trust = h.Trust
 	spec.SafeTools = h.SafeTools
-	spec.Tab = h.Tab
+	spec.ShownTab = h.Tab
 	if h.old != nil {
 		layout := m.Layout()
-		if tab := layout.TabOf(h.old.ID); tab != nil {
+		if tab := layout.TabOf(h.old.ID); tab != nil && !tab.Manual {
 			spec.Tab = tab.ID
 		}
 	}

@@ -3,6 +3,7 @@ package panes
 import (
 	"cmp"
 	"context"
+	"math"
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -10,12 +11,9 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-const (
-	maxTabName = 200 // characters
-	// maxLayoutCells is more than any terminal has on a side. It keeps the
-	// layout's arithmetic far from overflowing.
-	maxLayoutCells = 10_000
-)
+// maxLayoutCells is more than any terminal has on a side. It keeps the
+// layout's arithmetic far from overflowing.
+const maxLayoutCells = 10_000
 
 // RegisterLayoutCalls handles the calls on a layout. Read returns a copy of
 // it, and arrange runs a change to it under its owner's lock.
@@ -51,7 +49,7 @@ func keepingTabs[P any](edit layoutEdit[P]) layoutEdit[P] {
 		if err := edit(l, params); err != nil {
 			return err
 		}
-		l.KeepTabs()
+		l.Chosen = true
 		return nil
 	}
 }
@@ -59,10 +57,26 @@ func keepingTabs[P any](edit layoutEdit[P]) layoutEdit[P] {
 func describeLayout(l layout.Layout) api.Layout {
 	described := api.Layout{Tabs: []api.Tab{}}
 	for _, tab := range l.Tabs {
-		described.Tabs = append(described.Tabs, api.Tab{ID: tab.ID, Name: api.NullString(tab.Name), Panes: tab.Panes()})
+		described.Tabs = append(described.Tabs, describeTab(tab))
 	}
 	if l.Has(l.Focus) {
 		described.Focus = api.NullString(l.Focus)
+	}
+	return described
+}
+
+func describeTab(tab layout.Tab) api.Tab {
+	described := api.Tab{
+		ID:       tab.ID,
+		Name:     tab.Label(),
+		Panes:    tab.Panes(),
+		Project:  api.NullString(tab.Project),
+		Arranged: tab.Manual,
+		Splits:   []api.Split{},
+	}
+	for _, split := range tab.Splits() {
+		percent := min(max(int(math.Round(100*split.Share)), 1), 99)
+		described.Splits = append(described.Splits, api.Split{Pane: split.Pane, Beside: split.Beside, Split: string(split.Side), Size: percent})
 	}
 	return described
 }
@@ -152,10 +166,11 @@ func renameTab(l *layout.Layout, params api.RenameTabParams) error {
 		return noSuchTab(params.Tab)
 	}
 	name := plain.Line(params.Name)
-	if utf8.RuneCountInString(name) > maxTabName {
-		return api.Errorf(api.CodeUsage, "a tab's name is at most %d characters", maxTabName)
+	if utf8.RuneCountInString(name) > api.MaxTabName {
+		return api.Errorf(api.CodeUsage, "a tab's name is at most %d characters", api.MaxTabName)
 	}
 	tab.Name = name
+	tab.Title = ""
 	return nil
 }
 

@@ -78,16 +78,13 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 	if from.notice != nil {
 		first.Notice = from.notice(record.Launch)
 	}
-	return m.add(ctx, record, first, placement(spec), spec.Tap)
-}
-
-func placement(spec api.Spec) layout.Placement {
-	return layout.Placement{Tab: spec.Tab, NewTab: spec.NewTab, Beside: spec.Beside, Below: spec.Below}
+	return m.add(ctx, record, first, spec)
 }
 
 // add starts a pane and gives it its place. Every new pane comes through here,
 // so this is where one that an agent asks for is held to that agent's rights.
-func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, at layout.Placement, tapped bool) (api.Opened, error) {
+// Of the spec it reads only what the record lacks: the place, and the tap.
+func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, spec api.Spec) (api.Opened, error) {
 	caller, err := m.callingAgent(ctx)
 	if err != nil {
 		return api.Opened{}, err
@@ -96,12 +93,13 @@ func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, 
 	if err != nil {
 		return api.Opened{}, err
 	}
+	at := m.placement(spec, git.Project(record.Launch.Cwd), m.callingPane(ctx))
 	if caller != nil {
-		at = layout.Placement{NewTab: true} // In any other tab it would move a pane that somebody may look at.
-	} else if at == (layout.Placement{}) {
-		at.Tab = m.lastOwnTab()
+		var moved []string
+		at, moved = m.inBackground(at)
+		warnings = append(warnings, moved...)
 	}
-	p, err := m.reserve(record, tapped)
+	p, err := m.reserve(record, spec.Tap)
 	if err != nil {
 		return api.Opened{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/keeper"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/proc"
@@ -180,6 +181,8 @@ func (m *Manager) restore() {
 	})
 	m.save()
 	m.takeUp(handedOver)
+	// Only now does each pane know its project, for a tab that was stored without one.
+	m.arrange(func(*layout.Layout) {})
 }
 
 // sweep removes what a crash left of closed panes, and files that are half written.
@@ -198,12 +201,15 @@ func (m *Manager) sweep() {
 // matchLayout makes the layout hold exactly the panes that there are.
 func matchLayout(w *store.Workspace, panes []*pane.Pane) {
 	var ids []string
+	projects := map[string]string{}
 	for _, p := range panes {
 		ids = append(ids, p.ID)
+		projects[p.ID] = git.Project(p.Snapshot().Record.Folder())
 		w.LastID = max(w.LastID, number(p.ID))
 	}
 	for _, p := range w.Remote {
 		ids = append(ids, p.ID)
+		projects[p.ID] = projectOf(p)
 	}
 	for _, id := range w.Layout.Panes() {
 		if !slices.Contains(ids, id) {
@@ -211,7 +217,7 @@ func matchLayout(w *store.Workspace, panes []*pane.Pane) {
 		}
 	}
 	for _, id := range ids {
-		w.Layout.Add(id, layout.Placement{})
+		w.Layout.Add(id, layout.Placement{Project: projects[id]})
 	}
 }
 

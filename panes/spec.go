@@ -39,6 +39,9 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 	if err := launch.CheckWorktree(spec); err != nil {
 		return record, err
 	}
+	if err := spec.CheckPlace(); err != nil {
+		return record, err
+	}
 	if record.Launch, err = m.launchFor(spec, env); err != nil {
 		return record, err
 	}

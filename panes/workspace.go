@@ -20,7 +20,10 @@ func (m *Manager) Layout() layout.Layout {
 // arrange changes the layout, which all terminals share. Change must call no
 // method of the manager.
 func (m *Manager) arrange(change func(*layout.Layout)) {
-	m.updateWorkspace(func(w *store.Workspace) { change(&w.Layout) })
+	m.updateWorkspace(func(w *store.Workspace) {
+		change(&w.Layout)
+		w.Layout.NameTabs(m.originOf)
+	})
 }
 
 // updateWorkspace runs change under m.mu, and has the result saved in the background.
@@ -96,29 +99,30 @@ func (m *Manager) placeRemote() {
 		m.changes.Notify()
 		return
 	}
-	m.updateWorkspace(func(w *store.Workspace) {
+	m.arrange(func(l *layout.Layout) {
 		remote := m.hosts.Panes()
-		for _, old := range w.Remote {
+		for _, old := range m.workspace.Remote {
 			if !slices.ContainsFunc(remote, func(p api.Pane) bool { return p.ID == old.ID }) {
-				w.Layout.Remove(old.ID)
+				l.Remove(old.ID)
 			}
 		}
 		for _, p := range remote {
-			w.Layout.Add(p.ID, layout.Placement{})
+			l.Add(p.ID, layout.Placement{Project: projectOf(p)})
 		}
-		w.Remote = remote
+		m.workspace.Remote = remote
 	})
 }
 
 // moveRemote gives a pane that was just opened on another host the place that was asked for.
 func (m *Manager) moveRemote(id string, spec api.Spec) {
-	at := placement(spec)
-	if at == (layout.Placement{}) {
+	m.placeRemote()
+	p, _ := m.hosts.Pane(id)
+	at := m.placement(spec, projectOf(p), "")
+	if at == (layout.Placement{Project: at.Project}) {
 		return
 	}
-	m.placeRemote()
 	m.arrange(func(l *layout.Layout) {
-		if l.TabOf(id) != nil {
+		if l.Has(id) {
 			l.Remove(id)
 			l.Add(id, at)
 		}

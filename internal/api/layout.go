@@ -1,5 +1,10 @@
 package api
 
+import (
+	"strings"
+	"unicode/utf8"
+)
+
 // The calls on the layout, which all terminals share. They name panes by id.
 // A pane of another host has its place in this server's layout, so none of
 // these calls is passed on to that host.
@@ -26,10 +31,46 @@ type Layout struct {
 type Tab struct {
 	// ID is not the tab's number on the screen, which changes as tabs close.
 	ID int `json:"id"`
-	// Name is null until someone names the tab.
-	Name NullString `json:"name"`
+	// Name is the one on the tab bar.
+	Name string `json:"name"`
 	// Panes are ids, left before right and top before bottom.
 	Panes []string `json:"panes"`
+	// Project is that of the pane that the tab was opened for: a folder, or HOST:FOLDER.
+	Project NullString `json:"project"`
+	// Arranged is set if somebody has split or resized the tab, which then no longer tiles itself.
+	Arranged bool `json:"arranged"`
+	// Splits build the tab again from its first pane, if they are opened in this order.
+	Splits []Split `json:"splits"`
+}
+
+// Split is a pane's place, in the terms of a [Spec].
+type Split struct {
+	Pane   string `json:"pane"`
+	Beside string `json:"beside"`
+	Split  string `json:"split"`
+	Size   int    `json:"size"`
+}
+
+// The sides of a pane that a new one can take.
+const (
+	SplitRight = "right"
+	SplitDown  = "down"
+)
+
+// MaxTabName is the most characters in a tab's name.
+const MaxTabName = 200
+
+// CheckPlace reports a mistake in where the spec puts its pane.
+func (s Spec) CheckPlace() error {
+	switch {
+	case s.Split != "" && s.Split != SplitRight && s.Split != SplitDown:
+		return Errorf(CodeUsage, "a split is right or down, not %q", s.Split)
+	case s.Size < 0 || s.Size > 99:
+		return Errorf(CodeUsage, "a pane's share of a split is from 1 to 99 percent, not %d", s.Size)
+	case s.TabName != "" && strings.TrimSpace(s.TabName) == "" || utf8.RuneCountInString(s.TabName) > MaxTabName:
+		return Errorf(CodeUsage, "a tab's name is from 1 to %d characters", MaxTabName)
+	}
+	return nil
 }
 
 // TabRef names a tab by its id.

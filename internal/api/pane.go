@@ -214,10 +214,11 @@ type Spec struct {
 	// CurrentEnv resumes the session with Env, and not with the environment that it had.
 	CurrentEnv bool `json:"currentEnv,omitempty"`
 
-	// Tab is the tab to join, by the id that the layout gave it. Beside is a
-	// pane to split instead, downwards if Below is set.
-	Tab    int    `json:"tab,omitempty"`
-	NewTab bool   `json:"newTab,omitempty"`
+	// With none of these, the pane joins a tab of its project that has room for it.
+	// Tab is a tab to try first, by its id. NewTab asks for a tab of its own.
+	Tab    int  `json:"tab,omitempty"`
+	NewTab bool `json:"newTab,omitempty"`
+	// Beside is the id of a pane to split, downwards if Below is set.
 	Beside string `json:"beside,omitempty"`
 	Below  bool   `json:"below,omitempty"`
 
@@ -231,4 +232,15 @@ type Spec struct {
 	// FailOn and OKOn are texts by which the output of a shell or a command says that it has failed, or is well.
 	FailOn string `json:"failOn,omitempty"`
 	OKOn   string `json:"okOn,omitempty"`
+
+	// TabName is the tab to join, which is made if it is missing. Of several with
+	// that name it is the one of the pane's project. With NewTab it is always made.
+	TabName string `json:"tabName,omitempty"`
+	// Split is [SplitRight] or [SplitDown]. Without Beside it splits the last pane of
+	// the tab that is named, or else the caller's pane, or else one of the project.
+	Split string `json:"split,omitempty"`
+	// Size is the percentage of the split pane that the new one gets. It implies a split.
+	Size int `json:"size,omitempty"`
+	// ShownTab is the id of the tab that a person is looking at. It is tried first if it has the pane's project.
+	ShownTab int `json:"shownTab,omitempty"`
 }

@@ -2,10 +2,11 @@
 //
 // A Layout (layout.go) is a list of tabs. A Tab (tab.go) is a tree of splits
 // over pane ids (node.go), which becomes rectangles for a given area
-// (geometry.go). Tabs tile themselves so that agents stay readable (tiling.go)
-// until someone moves a divider (divider.go) or splits a pane. Which tab a
-// terminal shows, its focus and its zoom belong to that terminal and are not
-// kept here.
+// (geometry.go). A new pane joins a tab of its project (placement.go), and a
+// tab is named once (names.go). Tabs tile themselves so that agents stay readable
+// (tiling.go) until someone moves a divider (divider.go) or splits a pane. Which
+// tab a terminal shows, its focus and its zoom belong to that terminal; only the
+// last of them are kept here.
 //
 // The server stores a Layout as JSON, so the json tags here are a file format.
 package layout
@@ -21,15 +22,8 @@ type Layout struct {
 	LastTab int `json:"lastTab"`
 	// Focus is the pane that any terminal last went to. A new terminal starts there.
 	Focus string `json:"focus,omitempty"`
-}
-
-// A Placement says where a new pane goes. The zero value tiles it into the
-// last tab, or into a new one if it would not be readable there.
-type Placement struct {
-	Tab    int    // the id of the tab to try first
-	NewTab bool   // a tab of its own
-	Beside string // a pane to split, however small that leaves it
-	Below  bool   // split it downwards
+	// Chosen is set once somebody has arranged the tabs, which are then no guess.
+	Chosen bool `json:"chosen,omitempty"`
 }
 
 // Clone returns a copy that shares nothing with the layout.
@@ -75,43 +69,6 @@ func (l Layout) Tab(id int) *Tab {
 	return nil
 }
 
-// Add places a pane. One that has a place already stays where it is.
-func (l *Layout) Add(pane string, at Placement) {
-	if l.Has(pane) {
-		return
-	}
-	if tab := l.TabOf(at.Beside); tab != nil {
-		tab.Root.find(at.Beside).split(pane, at.Below)
-		tab.Manual = true
-		return
-	}
-	tab := l.tabWithSpace(at.Tab)
-	if tab == nil || at.NewTab {
-		l.addTab(pane)
-		// Until a terminal is known, only this mark tells a tab that was asked for from a guess.
-		l.TabOf(pane).Manual = at.NewTab && l.Room == (Room{})
-		return
-	}
-	l.room().insert(tab, pane)
-}
-
-// tabWithSpace returns the preferred tab, or else the last one, if one more
-// pane would be readable there. Otherwise it returns nil.
-func (l Layout) tabWithSpace(preferred int) *Tab {
-	if tab := l.Tab(preferred); tab != nil && l.room().hasSpace(tab) {
-		return tab
-	}
-	if last := len(l.Tabs) - 1; last >= 0 && l.room().hasSpace(&l.Tabs[last]) {
-		return &l.Tabs[last]
-	}
-	return nil
-}
-
-func (l *Layout) addTab(pane string) {
-	l.LastTab++
-	l.Tabs = append(l.Tabs, Tab{ID: l.LastTab, Root: &Node{Pane: pane}})
-}
-
 // Remove takes a pane out, and its tab too if that leaves it empty.
 func (l *Layout) Remove(pane string) {
 	tab := l.TabOf(pane)
@@ -134,10 +91,13 @@ func (l *Layout) Move(pane string, tabID int) {
 	if from == nil || from.ID == tabID {
 		return
 	}
+	if l.Tab(tabID) == nil && from.Root.isPane() { // It has a tab to itself, which keeps its name.
+		return
+	}
 	l.Remove(pane)
 	to := l.Tab(tabID)
 	if to == nil {
-		l.addTab(pane)
+		l.addTab(pane).Apart = true
 		return
 	}
 	l.room().insert(to, pane)
@@ -163,11 +123,11 @@ func (l *Layout) Retile(tab *Tab) {
 // Fit tiles the layout for the terminal in use. Panes keep their tabs, except
 // the first time: until then, a tab that nobody asked for was only a guess.
 func (l *Layout) Fit(room Room) {
-	if l.Room == (Room{}) {
-		l.spread(room)
-		return
-	}
+	isGuess := l.Room == (Room{}) && !l.Chosen
 	l.Room = room
+	if isGuess {
+		l.spread()
+	}
 	for i := range l.Tabs {
 		if !l.Tabs[i].Manual {
 			l.Retile(&l.Tabs[i])
@@ -176,29 +136,26 @@ func (l *Layout) Fit(room Room) {
 }
 
 // spread places anew the panes of every tab that was a guess.
-func (l *Layout) spread(room Room) {
+func (l *Layout) spread() {
 	tabs := l.Tabs
-	*l = Layout{Room: room, Focus: l.Focus}
-	followsChosenTab := false
+	l.Tabs = nil
 	for _, tab := range tabs {
-		if tab.Manual {
-			l.LastTab++
-			tab.ID = l.LastTab
-			tab.Manual = !tab.Root.isPane()
+		if tab.Manual || tab.Apart || tab.Name != "" {
+			tab.Manual = tab.Manual && !tab.Root.isPane()
 			l.Tabs = append(l.Tabs, tab)
-			followsChosenTab = true
 			continue
 		}
-		for _, pane := range tab.Panes() {
-			l.Add(pane, Placement{NewTab: followsChosenTab})
-			followsChosenTab = false
+		panes := tab.Panes()
+		at := Placement{Project: tab.Project}
+		if l.tabToJoin(at) == nil { // The tab is still needed, and keeps its id and its title.
+			tab.Root = &Node{Pane: panes[0]}
+			l.Tabs = append(l.Tabs, tab)
+		}
+		for _, pane := range panes {
+			l.Add(pane, at)
 		}
 	}
 }
-
-// KeepTabs says that the tabs were chosen and are no longer a guess, so the
-// first terminal to show them does not spread the panes anew.
-func (l *Layout) KeepTabs() { l.Room = l.room() }
 
 // Area is the size that the tabs are tiled for.
 func (l Layout) Area() Size { return l.room().Area }

@@ -85,7 +85,7 @@ func TestTheFirstTerminalKeepsTabsAndSplitsThatWereAskedFor(t *testing.T) {
 	l.Add("a", Placement{})
 	l.Add("b", Placement{NewTab: true})
 	l.Add("c", Placement{NewTab: true})
-	l.Add("d", Placement{Beside: "c", Below: true})
+	l.Add("d", Placement{Beside: "c", Split: Down})
 	l.Fit(defaultRoom)
 	if len(l.Tabs) != 3 || l.TabOf("b").Manual || !l.TabOf("d").Root.Stacked {
 		t.Errorf("the tabs are %+v", l.Tabs)
@@ -151,7 +151,7 @@ func TestPanesCoverTheAreaExactlyAfterAnyActions(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(*rapid.T) {
 				opened++
-				l.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Below: number(0, 1) == 0})
+				l.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Split: rapid.SampledFrom([]Direction{"", Right, Down}).Draw(t, "split")})
 				open = append(open, fmt.Sprint(opened))
 			},
 			"remove": func(*rapid.T) {

@@ -83,6 +83,13 @@ func (n *Node) find(pane string) *Node {
 	return nil
 }
 
+func (n *Node) firstPane() string {
+	for !n.isPane() {
+		n = n.First
+	}
+	return n.Pane
+}
+
 func (n *Node) appendPanes(panes []string) []string {
 	switch {
 	case n == nil:
@@ -114,9 +121,12 @@ func (n *Node) without(pane string) *Node {
 	return n
 }
 
-// split gives the right or the lower half of a pane's rectangle to a new pane.
-func (n *Node) split(pane string, stacked bool) {
-	*n = Node{Stacked: stacked, Ratio: 0.5, First: &Node{Pane: n.Pane}, Second: &Node{Pane: pane}}
+// half is the share of a split that nobody has chosen.
+const half = 0.5
+
+// split gives a share of a pane's rectangle, at the right or at the bottom, to a new pane.
+func (n *Node) split(pane string, stacked bool, share float64) {
+	*n = Node{Stacked: stacked, Ratio: 1 - share, First: &Node{Pane: n.Pane}, Second: &Node{Pane: pane}}
 }
 
 // joinEvenly joins nodes in a row or a stack, with equal shares.

@@ -104,7 +104,7 @@ func (r Room) insert(tab *Tab, pane string) {
 	largest := r.largestTile(tab)
 	beside, below := r.halvesComfort(largest)
 	stacked := beside < 1 && below > beside
-	tab.Root.find(largest.Pane).split(pane, stacked)
+	tab.Root.find(largest.Pane).split(pane, stacked, half)
 }
 
 func (r Room) largestTile(tab *Tab) Tile {

@@ -105,7 +105,7 @@ func (r *slowRig) open(_ context.Context, spec api.Spec) (api.Opened, error) {
 	r.server.change(func(s *server) {
 		pane = api.Pane{ID: fmt.Sprint("p", len(s.panes)+1), State: api.StateIdle}
 		s.panes = append(s.panes, pane)
-		s.layout.Add(pane.ID, layout.Placement{Beside: spec.Beside, NewTab: spec.NewTab})
+		s.layout.Add(pane.ID, layout.Placement{Beside: spec.Beside, Split: layout.Right, NewTab: spec.NewTab})
 	})
 	return api.Opened{Pane: pane}, nil
 }

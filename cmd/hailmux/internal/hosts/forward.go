@@ -21,7 +21,7 @@ const listingTimeout = time.Second
 
 // localParams are the parameters that only mean something on this machine. Our
 // environment, above all, must not leave it.
-var localParams = []string{"host", "env", "owner", "tab", "newTab", "beside", "below"}
+var localParams = []string{"host", "env", "owner", "tab", "newTab", "beside", "below", "tabName", "split", "size", "shownTab"}
 
 // forward returns the host that a request's route leads to, or nil for this machine.
 func (s *Set) forward(request api.Request, reply reflect.Type) api.Caller {

@@ -1,9 +1,7 @@
 package chrome
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -25,15 +23,13 @@ type Tab struct {
 	Panes []*api.Pane
 }
 
-// Tabs calls each tab by the name that it was given, or else by its panes'
-// projects. Tabs that would share a name go by their first panes instead.
+// Tabs pairs the layout's tabs with their panes.
 func Tabs(l layout.Layout, panes []api.Pane) []Tab {
 	byID := make(map[string]*api.Pane, len(panes))
 	for i := range panes {
 		byID[panes[i].ID] = &panes[i]
 	}
 	tabs := make([]Tab, len(l.Tabs))
-	uses := map[string]int{}
 	for i := range tabs {
 		tab := &tabs[i]
 		for _, id := range l.Tabs[i].Panes() {
@@ -41,33 +37,12 @@ func Tabs(l layout.Layout, panes []api.Pane) []Tab {
 				tab.Panes = append(tab.Panes, pane)
 			}
 		}
-		tab.Name = nameByProjects(tab.Panes)
-		uses[tab.Name]++
-	}
-	for i := range tabs {
-		tab := &tabs[i]
-		if uses[tab.Name] > 1 && len(tab.Panes) > 0 {
-			tab.Name = nameByFirstPane(tab.Panes)
+		tab.Name = safeLine(l.Tabs[i].Label())
+		if tab.Name == "" && len(tab.Panes) > 0 { // The server has yet to name it.
+			tab.Name = Project(tab.Panes[0])
 		}
-		tab.Name = cmp.Or(safeLine(l.Tabs[i].Name), tab.Name)
 	}
 	return tabs
-}
-
-func nameByProjects(panes []*api.Pane) string {
-	var projects []string
-	for _, pane := range panes {
-		projects = append(projects, Project(pane))
-	}
-	slices.Sort(projects)
-	return strings.Join(slices.Compact(projects), ", ")
-}
-
-func nameByFirstPane(panes []*api.Pane) string {
-	if len(panes) == 1 {
-		return Name(panes[0])
-	}
-	return fmt.Sprint(Name(panes[0]), " +", len(panes)-1)
 }
 
 // TabBar draws the top line: the tabs, and the counts of all panes. As room

@@ -55,7 +55,7 @@ func (l *launcher) specs(c choice) (specs []api.Spec) {
 			Host:     c.Host,
 			Cwd:      c.Folder,
 			Worktree: l.worktree.effectiveValue(),
-			Tab:      l.ctx.Tab,
+			ShownTab: l.ctx.Tab,
 		}
 		if c.Host == "" {
 			spec.Cwd = l.ctx.Path(cmp.Or(c.Folder, "~"))
