@@ -69,7 +69,7 @@ func BenchmarkSuspend(b *testing.B) {
 		agents[pane] = agent
 	}
 	time.Sleep(30 * time.Second) // An agent gives some memory back once it rests.
-	b.ReportMetric(megabytes(h.Processes()), "awake-MB")
+	awake := megabytes(h.Processes())
 	for b.Loop() {
 		for pane := range agents {
 			h.Run("suspend", pane)
@@ -88,6 +88,7 @@ func BenchmarkSuspend(b *testing.B) {
 		slices.Sort(all)
 		b.ReportMetric(float64(all[len(all)/2].Milliseconds()), name+"-p50-ms")
 	}
+	b.ReportMetric(awake, "awake-MB")
 	b.ReportMetric(0, "ns/op")
 }
 
