@@ -146,12 +146,7 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 		return
 	}
 	if !p.Adopted {
-		before := c.status
 		c.rest(api.StateStarting, api.TurnInterrupted)
-		if hasWoken {
-			c.status.Tokens = before.Tokens
-			c.status.Window = before.Window
-		}
 		c.trusting = p.Trust
 	}
 	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone, images: p.Images, hasWoken: hasWoken}

@@ -29,8 +29,12 @@ func (c *Conversation) WhyNotSuspend() string {
 		return describeTask(api.SubagentJob)
 	case scene.InTurn || !c.isBetweenTurns():
 		return "it is in the middle of a turn"
-	case a.keyboard.HoldsDraft(scene):
+	case a.keyboard.HoldsDraft(scene) || c.offer.text != "":
 		return "it holds a draft that was not sent"
+	case c.awaitsSwitch:
+		return "its model is being switched"
+	case c.isHandingOff:
+		return "it is being handed off"
 	case c.queue.Next() != nil || a.keyboard.Busy():
 		return "a prompt is on its way to it"
 	case a.waitsItself || c.now.Before(a.mayStartUntil):
