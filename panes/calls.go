@@ -21,6 +21,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.Handoff.Handle(mux, m.handOff)
 	api.WorktreeList.Handle(mux, m.listWorktrees)
 	api.WorktreeRemove.Handle(mux, m.removeWorktree)
+	api.ListBranches.Handle(mux, listBranches)
 	api.Erase.Handle(mux, m.erase)
 	api.Hook.Handle(mux, m.hook)
 	api.Decision.Handle(mux, m.decision)

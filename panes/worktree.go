@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
@@ -127,6 +129,14 @@ func (m *Manager) listWorktrees(ctx context.Context, params api.WorktreeListPara
 	}
 	slices.SortStableFunc(entries, func(a, b api.WorktreeEntry) int { return strings.Compare(a.Project, b.Project) })
 	return entries, ctx.Err()
+}
+
+func listBranches(ctx context.Context, ref api.ProjectRef) (api.Branches, error) {
+	dir, err := launch.Folder(ref.Cwd, agent.EnvValue(callerEnv(ctx, nil), "HOME"))
+	if err != nil {
+		return api.Branches{}, err
+	}
+	return git.Branches(ctx, dir)
 }
 
 func (m *Manager) removeWorktree(ctx context.Context, params api.WorktreeRemoveParams) (api.Nothing, error) {

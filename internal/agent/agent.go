@@ -19,7 +19,8 @@
 //	print.go       PrintMode: one turn without its interface
 //
 // [Prepare], in launch.go, turns a Program into a command line, with the mode
-// that permissions.go decides on; rights.go compares the modes of different agents.
+// that permissions.go decides on; mode.go has those that a person
+// can choose, and rights.go compares the modes of different agents.
 // The files whose names end in _common hold formats that several agents share.
 //
 // The subfolders named after agents each define one, and builtin lists them.

@@ -16,6 +16,9 @@ type Permissions struct {
 	// terms. Otherwise only its transcript does.
 	Reported bool
 
+	// Modes are offered to a person, with those that skip its checks last.
+	Modes []Mode
+
 	// Chooses reports whether an argument picks a mode.
 	Chooses func(Arg) bool
 	// State puts the mode of l.Last in place of any that the arguments pick.

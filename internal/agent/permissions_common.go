@@ -18,7 +18,7 @@ func CommonPermissions(skips Names) Permissions {
 		}
 		return args.Drop(chooses).Prepend(ModeFlag, mode), nil
 	}
-	return Permissions{Bypass: BypassMode, Strict: "plan dontAsk", Reported: true, Chooses: chooses, State: state}
+	return Permissions{Bypass: BypassMode, Strict: "plan dontAsk", Reported: true, Modes: commonModes(), Chooses: chooses, State: state}
 }
 
 // CommonScale ranks the modes of those agents. Confining are their flags that take rights away.

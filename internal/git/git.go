@@ -6,6 +6,7 @@
 // loss.go and ignored.go find the work that only a worktree has, remove.go removes one,
 // and past.go remembers where they were.
 //
+// branches.go lists the branches that a worktree can start from.
 // base.go finds a checkout's base branch, and standing.go says how it stands to that.
 // For it, relation.go compares the two branches, rehearsal.go tries their merge, progress.go
 // sees what git has left half done, and signs.go names the files that tell of a change.

@@ -26,7 +26,7 @@ func TestTheLauncherGivesTwoAgentsOnePromptAndAWorktreeEach(t *testing.T) {
 	term.Await("Welcome", "Claude Code", "Codex", "Shell")
 
 	term.Press("Space", "Right", "Space", "Tab", "Tab")
-	term.Type("race\t[say off we go]\r")
+	term.Type("race\t\t[say off we go]\r")
 	for _, pane := range awaitPanes(h, 2) {
 		pane = h.Await(pane.ID, api.StateDone)
 		branch := "race-" + string(pane.Agent)
@@ -76,5 +76,28 @@ func TestAFirstStartWithNoAgentSaysHowToInstallOne(t *testing.T) {
 	term.Press("C-u", "Enter")
 	if pane := awaitPanes(h, 1)[0]; pane.Agent != "" {
 		t.Errorf("opened %s, not a shell", pane.Agent)
+	}
+}
+
+func TestALaunchersDraftSurvivesHelpAndComesBackFromTheEditor(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Write("edit", `printf '\\357\\273\\277%s edited]\\r\\n' "$(cat "$2")" > "$2"`)
+	h.Env = append(h.Env, "EDITOR=sh "+h.Path("edit"))
+	term := h.Attach()
+	term.Await("Welcome")
+	term.Click(term.Find("accept edits"))
+	term.Paste("[say drafted and")
+	term.Press(testkit.Prefix, "?")
+	term.Await("Keys: ")
+	term.Press(testkit.Prefix, "n")
+	term.Await("your draft", "[say drafted and")
+	term.Press("C-g")
+	term.Await("[say drafted and edited]")
+	awaitPanes(h, 0)
+	term.Press("Enter")
+	pane := h.Await(awaitPanes(h, 1)[0].ID, api.StateDone)
+	if pane.LastMessage != "drafted and edited" || pane.PermissionMode != "acceptEdits" {
+		t.Errorf("it said %q in the mode %s", pane.LastMessage, pane.PermissionMode)
 	}
 }

@@ -29,8 +29,19 @@ const (
 
 func permissions() agent.Permissions {
 	return agent.Permissions{
-		Bypass: fullAccess, Strict: readOnly, Chooses: choosesPermissions, State: state, Secure: secure,
+		Bypass: fullAccess, Strict: readOnly, Modes: modes(), Chooses: choosesPermissions, State: state, Secure: secure,
 		Scale: agent.Scale{Rank: rank, Mode: modeFor, Named: namedMode, Confines: confines},
+	}
+}
+
+// modes are those of Codex's own list of permissions.
+func modes() []agent.Mode {
+	asks := []string{"--ask-for-approval", "on-request", "-c", reviewerKey + "=" + inlineTOML(personReviews)}
+	return []agent.Mode{
+		{Name: "read only", Args: append([]string{"--sandbox", readOnly}, asks...), Does: "asks before it changes anything"},
+		{Name: "ask for approval", Args: append([]string{"--sandbox", workspaceWrite}, asks...), Does: "works in its folder without asking, and asks for all else"},
+		{Name: "approve for me", Args: []string{reviewFlag}, Does: "works in its folder without asking, and has a model approve all else"},
+		{Name: "full access", Args: []string{bypassFlag}, Does: "has no sandbox, and never asks"},
 	}
 }
 

@@ -31,6 +31,8 @@ type Context struct {
 	Focused string        // the focused pane's id, or ""
 	Tab     int           // the id of the tab on show, for api.Spec
 	Absence inbox.Absence // the last time that the person was away
+	// Drafts are views that were closed half filled in, under keys of their own choice.
+	Drafts map[string]View
 	// Alone is set in a terminal that shows only the inbox, and cannot go to a pane.
 	Alone bool
 }

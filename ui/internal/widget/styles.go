@@ -6,6 +6,7 @@
 //	frame.go   boxes and their edges
 //	list.go    a cursor over items
 //	field.go   a line of editable text
+//	box.go     that text on several rows
 //	split.go   a list beside or above its detail
 //	memo.go    what was drawn for the last picture
 //

@@ -52,12 +52,16 @@ type Question struct {
 	Title, Reason string
 	Yes           string                   // the label of that choice
 	Detail        func(width int) []string // if set, it goes below the choices
+	IsRisky       bool                     // the cursor starts on Cancel
 }
 
 // Confirm returns a view that runs something once the person has agreed to it.
 func Confirm(ctx *views.Context, q Question, run func() tea.Cmd) views.View {
 	c := newConfirm(ctx, q.Title, q.Reason, choice{"y", q.Yes, run})
 	c.footnote = q.Detail
+	if q.IsRisky {
+		c.list.Move(1)
+	}
 	return c
 }
 

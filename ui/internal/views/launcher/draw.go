@@ -15,12 +15,13 @@ import (
 )
 
 const (
-	maxWidth   = 74
-	labelWidth = 11 // with the cursor's column and a margin
-	noteLines  = 3
+	maxWidth      = 74
+	labelWidth    = 11 // with the cursor's column and a margin
+	textColumn    = labelWidth + 1
+	noteLines     = 3
+	maxPromptRows = 12
 	// In fewer than minWidthForLabels columns, agents go by their short names.
 	minWidthForLabels = 48
-	maxSuggestions    = 40
 	agentLabelWidth   = 13
 )
 
@@ -30,19 +31,25 @@ func (l *launcher) Draw(width, height int) views.Page {
 		page.Title = "Welcome to hailmux"
 		page.Note = l.ctx.Config.Keys.Prefix[0] + " then " + l.ctx.Keymap.Key(actions.Help) + " shows every key"
 	}
-	l.focusAt = map[int]int{}
-	l.addFields(&page)
-
+	if l.isDraft {
+		page.Note = "your draft; ^L clears it"
+	}
 	// The note keeps its height, so that the sessions below it stay put.
 	note := l.note(textWidth(&page))
-	addText(&page, "")
-	addText(&page, widget.Fill(note, max(len(note), noteLines))...)
+	note = append([]string{""}, widget.Fill(note, max(len(note), noteLines))...)
 
-	// Sessions give way to the advice, but at least two of them show.
+	l.focusAt = map[int]int{}
+	l.addFields(&page)
+	if !l.prompt.disabled {
+		l.addPrompt(&page, min(height-len(page.Lines)-len(note), maxPromptRows))
+	}
+	addText(&page, note...)
+
+	// Sessions give way to the advice, but two of them show if they fit at all.
 	advice := l.installAdvice(textWidth(&page))
 	const aroundSessions = 2 // their heading, and a blank line
-	roomForSessions := height - len(page.Lines) - len(advice) - aroundSessions
-	l.sessionsShown = min(len(l.sessions), max(roomForSessions, 2))
+	room := max(height-len(page.Lines)-aroundSessions, 0)
+	l.sessionsShown = min(len(l.sessions), room, max(room-len(advice), 2))
 	if l.sessionsShown > 0 {
 		l.addSessions(&page)
 	}
@@ -66,13 +73,38 @@ func (l *launcher) addRow(page *views.Page, index int, line string) {
 	page.Lines = append(page.Lines, l.ctx.Styles.Row(" "+line, page.Width, index == l.focus))
 }
 
+// addFields adds all but the prompt. That and the command take up rows only where they apply.
 func (l *launcher) addFields(page *views.Page) {
 	for i, f := range l.fields {
+		if f == &l.prompt || f == &l.command && f.disabled {
+			continue
+		}
 		line, cursor := l.drawField(f, page.Width-labelWidth-1)
 		if i == l.focus && cursor >= 0 {
 			page.Cursor = &image.Point{X: labelWidth + cursor, Y: len(page.Lines)}
 		}
 		l.addRow(page, i, line)
+	}
+}
+
+// addPrompt adds the prompt's box, which grows with its text up to a height.
+func (l *launcher) addPrompt(page *views.Page, height int) {
+	s := l.ctx.Styles
+	index := slices.Index(l.fields, &l.prompt)
+	l.promptLine = len(page.Lines)
+	l.prompt.Placeholder = l.prompt.blank
+	lines, cursor, isCut := l.box.Draw(s, page.Width-textColumn-1, height)
+	if index == l.focus {
+		page.Cursor = new(cursor.Add(image.Pt(textColumn, l.promptLine)))
+	}
+	for i, line := range lines {
+		label := ""
+		if i == 0 {
+			label = l.drawLabel(&l.prompt)
+		} else if isCut && i == len(lines)-1 {
+			label = s.Muted.Render(s.Glyphs.Up + s.Glyphs.Down + " more")
+		}
+		l.addRow(page, index, s.Fit(label, labelWidth-2)+" "+line)
 	}
 }
 
@@ -91,8 +123,7 @@ func (l *launcher) heading(text string, width int) string {
 	return l.ctx.Styles.Bold.Render(text) + " " + l.ctx.Styles.Rule(width-len(text)-1)
 }
 
-// drawField returns a field's line, and its cursor's column or -1.
-func (l *launcher) drawField(f *field, width int) (line string, cursor int) {
+func (l *launcher) drawLabel(f *field) string {
 	s := l.ctx.Styles
 	style := s.Muted
 	if f.disabled {
@@ -100,14 +131,19 @@ func (l *launcher) drawField(f *field, width int) (line string, cursor int) {
 	} else if f == l.focused() {
 		style = s.Heading
 	}
-	label := s.Fit(style.Render(f.label), labelWidth-2)
+	return s.Fit(style.Render(f.label), labelWidth-2)
+}
 
+// drawField returns a field's line, and its cursor's column or -1.
+func (l *launcher) drawField(f *field, width int) (line string, cursor int) {
+	s := l.ctx.Styles
+	label := l.drawLabel(f)
 	f.spans = nil
 	f.Placeholder = f.blank
-	showsText := f.editing() || f == &l.folder || !slices.Contains(f.choices, f.Value())
+	showsText := f.editing() || f == &l.folder || f == &l.base || !slices.Contains(f.choices, f.Value())
 	switch {
 	case f.disabled:
-		return label, -1
+		return label + " " + s.Muted.Render(f.whyDisabled), -1
 	case showsText:
 		text, cursor := f.Draw(s, width-1)
 		return label + " " + text, cursor + 1
@@ -163,6 +199,9 @@ func (l *launcher) drawChoice(f *field, choice string, rowWidth int) string {
 	case f == &l.agent && l.lacks(choice):
 		style = style.Faint(true).Strikethrough(true)
 	}
+	if picked && f.isRisky(choice) {
+		style = s.Warning.Bold(true).Reverse(f == l.focused())
+	}
 	pad := style.UnsetStrikethrough().Render(" ")
 	return pad + style.Render(name) + pad
 }
@@ -181,61 +220,6 @@ func (l *launcher) choiceName(f *field, choice string) string {
 // lacks reports whether an agent is known not to be installed where it would run.
 func (l *launcher) lacks(agent string) bool {
 	return l.missing[agent] && l.host.Value() == "" && len(l.ctx.Config.Profiles[l.profile.Value()].Command) == 0
-}
-
-// note is the text under the form: a failure, or help with the focused field.
-func (l *launcher) note(width int) []string {
-	s := l.ctx.Styles
-	f := l.focused()
-	switch {
-	case l.starting.Busy():
-		return []string{s.Accent.Render("Starting" + s.Glyphs.Ellipsis)}
-	case l.failure != nil:
-		return prose.Text(s.Bad, l.failure.Error(), width)
-	case f == &l.agent && l.lacks(f.Value()):
-		known := l.ctx.Config.Agents.Named(f.Value())
-		lines := prose.Text(s.Warning, known.Label+" is not installed. To install it:", width)
-		return append(lines, prose.Text(s.Text, known.Program.Install, width)...)
-	case f == &l.folder && f.typed:
-		suggestions := l.subfolders[:min(len(l.subfolders), maxSuggestions)]
-		return widget.Fill(prose.Text(s.Muted, strings.Join(suggestions, "  "), width), noteLines-1)
-	case f == &l.folder && len(f.choices) > 1:
-		others := slices.DeleteFunc(slices.Clone(f.choices), func(choice string) bool { return choice == f.Value() })
-		return widget.Fill(prose.Text(s.Muted, "Recent: "+strings.Join(others, "  "), width), noteLines-1)
-	}
-	return prose.Text(s.Muted, l.help(f), width)
-}
-
-// help says what a field is for. With no field, a session has the focus.
-func (l *launcher) help(f *field) string {
-	switch f {
-	case &l.agent:
-		return "Space selects several agents, to give them all the same prompt." + l.agentViewNote()
-	case &l.profile:
-		return "Settings from your config."
-	case &l.host:
-		return "The machine to run it on."
-	case &l.folder:
-		return "Type a path; Tab completes it."
-	case &l.model:
-		return "Pick one, or type any other name."
-	case &l.effort:
-		return "Pick one, or type any other level."
-	case &l.worktree:
-		return "Name a branch to work in a git worktree of its own."
-	case &l.prompt:
-		return "Sent as soon as the agent is ready."
-	}
-	return "Enter continues this session."
-}
-
-// agentViewNote says so if the picked agent will start without its agent view.
-func (l *launcher) agentViewNote() string {
-	picked := l.ctx.Config.Agents.Named(l.agent.Value())
-	if picked == nil || picked.Program.AgentView.Why == "" || l.ctx.Config.AgentView {
-		return ""
-	}
-	return "\n" + picked.Program.AgentView.Why + "; agent_view in the config turns it on."
 }
 
 // installAdvice tells a newcomer how to install the agents that are missing.
@@ -269,10 +253,10 @@ func (l *launcher) hints() []widget.Hint {
 	switch {
 	case f == nil:
 		hints[0].Does = "resume"
-	case f == &l.folder && f.typed:
+	case (f == &l.folder || f == &l.base) && f.typed:
 		hints = append(hints, widget.Hint{Key: "tab", Does: "complete"})
 	case f == &l.prompt:
-		hints = append(hints, widget.Hint{Key: "^J", Does: "new line"})
+		hints = append(hints, widget.Hint{Key: "^J", Does: "new line"}, widget.Hint{Key: "^G", Does: "editor"})
 	case !f.editing():
 		hints = append(hints, widget.Hint{Key: g.Left + g.Right, Does: "choose"})
 	}

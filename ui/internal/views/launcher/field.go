@@ -18,7 +18,11 @@ type field struct {
 	ticked    []string
 	takesText bool
 	typed     bool // the value was typed, not picked
-	disabled  bool // it does not apply to the chosen agents
+	disabled  bool // it does not apply to what is chosen
+	// whyDisabled is shown in place of the value, if that is not plain to see.
+	whyDisabled string
+	// risky are the choices that only a deliberate step or click picks.
+	risky []string
 
 	spans []span // where the choices were drawn
 }
@@ -51,9 +55,21 @@ func (f *field) pick(choice string) {
 	}
 }
 
+func (f *field) isRisky(choice string) bool { return slices.Contains(f.risky, choice) }
+
+func (f *field) pickIfSafe(choice string) {
+	if !f.isRisky(choice) {
+		f.pick(choice)
+	}
+}
+
+// cycle goes round the choices, but never from the first to a risky last one.
 func (f *field) cycle(by int) {
 	current := max(slices.Index(f.choices, f.Value()), 0)
 	next := (current + by + len(f.choices)) % len(f.choices)
+	if current+by < 0 && f.isRisky(f.choices[next]) {
+		return
+	}
 	f.pick(f.choices[next])
 }
 
@@ -102,4 +118,19 @@ func (f *field) choiceAt(x int) (choice string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// completion returns what a prefix certainly goes on with, given all that begin with it.
+func completion(prefix string, matches []string) string {
+	if prefix == "" || len(matches) == 0 {
+		return ""
+	}
+	common := matches[0]
+	for _, match := range matches {
+		for !strings.HasPrefix(match, common) {
+			common = common[:len(common)-1]
+		}
+	}
+	// The names may part in the middle of a character.
+	return strings.ToValidUTF8(common[len(prefix):], "")
 }

@@ -2,12 +2,15 @@ package launcher
 
 import (
 	"cmp"
+	"image"
+	"math"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 func (l *launcher) input(msg tea.Msg) tea.Cmd {
@@ -23,15 +26,18 @@ func (l *launcher) input(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// paste goes to the focused field if that takes text, and else to the prompt.
+// paste goes to the focused field if that takes text, and else to the prompt or the command.
 func (l *launcher) paste(msg tea.PasteMsg) {
 	if f := l.focused(); f != nil && f.takesText {
 		f.edit(msg)
 		return
 	}
-	if !l.prompt.disabled {
-		l.focus = slices.Index(l.fields, &l.prompt)
-		l.prompt.edit(msg)
+	for _, f := range []*field{&l.prompt, &l.command} {
+		if !f.disabled {
+			l.focus = slices.Index(l.fields, f)
+			f.edit(msg)
+			return
+		}
 	}
 }
 
@@ -39,9 +45,19 @@ func (l *launcher) press(key tea.KeyPressMsg) tea.Cmd {
 	// Any key but a letter ends the spelling of a choice.
 	spelled := l.spelled
 	l.spelled = ""
-	switch key.String() {
+	name := widget.KeyName(key)
+	if l.focused() == &l.prompt && l.moveInPrompt(name) {
+		return nil
+	}
+	switch name {
 	case "enter":
 		return l.confirm()
+	case "ctrl+g":
+		return l.edit()
+	case "ctrl+l":
+		if l.isDraft {
+			l.dropDraft()
+		}
 	case "tab":
 		l.completeOrMoveOn()
 	case "down", "ctrl+n":
@@ -56,14 +72,37 @@ func (l *launcher) press(key tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-func (l *launcher) completeOrMoveOn() {
-	if l.focused() == &l.folder && l.folder.typed {
-		if rest := l.folderCompletion(); rest != "" {
-			l.folder.SetValue(l.folder.Value() + rest)
-			return
-		}
+// moveInPrompt reports whether a key has moved the cursor within the prompt's box.
+func (l *launcher) moveInPrompt(key string) bool {
+	switch key {
+	case "up", "ctrl+p":
+		return l.box.Move(-1)
+	case "down", "ctrl+n":
+		return l.box.Move(1)
+	case "home":
+		l.box.MoveAlong(0)
+	case "end":
+		l.box.MoveAlong(math.MaxInt)
+	default:
+		return false
 	}
-	l.moveFocus(1)
+	return true
+}
+
+func (l *launcher) completeOrMoveOn() {
+	f := l.focused()
+	rest := ""
+	switch f {
+	case &l.folder:
+		rest = l.folderCompletion()
+	case &l.base:
+		rest = l.baseCompletion()
+	}
+	if rest == "" {
+		l.moveFocus(1)
+		return
+	}
+	f.SetValue(f.Value() + rest)
 }
 
 func (l *launcher) pressInField(f *field, key tea.KeyPressMsg, spelled string) {
@@ -92,7 +131,7 @@ func (l *launcher) spell(f *field, spelled, letter string) {
 		choice, found = l.choiceStarting(f, letter)
 	}
 	if found {
-		f.pick(choice)
+		f.pickIfSafe(choice)
 	}
 }
 
@@ -134,6 +173,9 @@ func (l *launcher) click(x, y int) tea.Cmd {
 		}
 		return nil
 	}
+	if f == &l.prompt {
+		l.box.Click(image.Pt(x-textColumn, y-l.promptLine))
+	}
 	choice, found := f.choiceAt(x - labelWidth)
 	if !found {
 		return nil
@@ -148,7 +190,7 @@ func (l *launcher) click(x, y int) tea.Cmd {
 
 func (l *launcher) confirm() tea.Cmd {
 	if l.focused() != nil {
-		return l.start()
+		return l.startOrAsk()
 	}
 	resume.Session(l.ctx, l.sessions[l.focus-len(l.fields)], false)
 	return nil

@@ -4,10 +4,15 @@
 //	launcher.go  the form, and what its fields offer
 //	field.go     one of its rows
 //	input.go     keys and clicks
-//	folder.go    completion of paths
+//	folder.go    the folder that it starts in, and completion of paths
+//	base.go      the branch that a worktree starts from
+//	mode.go      the permission mode
+//	editor.go    the prompt in the person's editor
+//	draft.go     a form that was left half filled in
 //	start.go     opening the panes
 //	memory.go    the last choice, which is stored
 //	draw.go      the page
+//	note.go      what it says below the fields
 package launcher
 
 import (
@@ -15,7 +20,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -23,6 +28,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 const (
@@ -33,10 +39,13 @@ const (
 type launcher struct {
 	ctx     *views.Context
 	welcome bool // there are no panes yet
+	origin  place
 	memory  memory
 	missing map[string]bool // agents that are not installed here
 
-	agent, folder, model, effort, profile, host, worktree, prompt field
+	agent, profile, host, folder, model, effort, mode, worktree, base, command, prompt field
+
+	box widget.Box // shows the prompt
 
 	fields  []*field // those on show, in order
 	focus   int      // the index of a field, or past them of a session
@@ -47,39 +56,56 @@ type launcher struct {
 	sessions      []api.Session
 	sessionsShown int // how many of them fit
 
-	completing, starting, searching, listening views.Job
+	completing, listing, starting, searching, listening views.Job
 
-	focusAt map[int]int // what each line of the page focuses
+	untouched []string // the values of a fresh form
+	isDraft   bool     // it was filled in from one
+	inEditor  bool
+	// These are set away from Update, perhaps after the form has closed.
+	started atomic.Bool
+	edited  *atomic.Pointer[string]
+
+	focusAt    map[int]int // what each line of the page focuses
+	promptLine int         // the first of the prompt's lines
 }
 
-// New returns the launcher, filled in with the last choice.
+// New returns the launcher, filled in with a draft or else with the last choice.
 func New(ctx *views.Context) views.View {
 	l := &launcher{
 		ctx:     ctx,
 		welcome: len(ctx.Panes) == 0,
+		origin:  findOrigin(ctx),
 		memory:  loadMemory(),
+		edited:  new(atomic.Pointer[string]),
 		missing: map[string]bool{},
 
 		agent:    field{label: "Agent", choices: append(ctx.Config.Agents.Names(), shell)},
-		folder:   field{label: "Folder", takesText: true, blank: "the home folder"},
+		folder:   field{label: "Folder", takesText: true},
 		model:    field{label: "Model", takesText: true, blank: "default"},
 		effort:   field{label: "Effort", takesText: true, blank: "default"},
 		profile:  field{label: "Profile", blank: "none", choices: blankAndNames(ctx.Config.Profiles)},
 		host:     field{label: "Host", blank: "here", choices: blankAndNames(ctx.Config.Hosts)},
 		worktree: field{label: "Worktree", takesText: true, blank: "none: work in the folder itself"},
+		mode:     field{label: "Mode", blank: "default"},
+		base:     field{label: "Base", takesText: true, blank: currentBranch},
+		command:  field{label: "Command", takesText: true, blank: "none: your shell"},
 		prompt:   field{label: "Prompt", takesText: true, blank: "what to do first, if anything"},
 	}
 	l.prompt.Multiline = true
-	for _, f := range []*field{&l.agent, &l.profile, &l.host, &l.folder, &l.model, &l.effort, &l.worktree, &l.prompt} {
-		if f.takesText || len(f.choices) > 1 {
+	l.box.Field = &l.prompt.Field
+	for _, f := range []*field{&l.agent, &l.profile, &l.host} {
+		if len(f.choices) > 1 {
 			l.fields = append(l.fields, f)
 		}
 	}
+	l.fields = append(l.fields, &l.folder, &l.model, &l.effort, &l.mode, &l.worktree, &l.base, &l.command, &l.prompt)
 	for _, adapter := range ctx.Config.Agents {
 		_, err := agent.Find(adapter, ctx.Env)
 		l.missing[adapter.Name] = err != nil
 	}
 	l.restore(l.memory.Last)
+	l.untouched = l.values()
+	l.takeDraft()
 	return l
 }
 
@@ -96,18 +122,20 @@ func (l *launcher) restore(last choice) {
 	if len(last.Agents) > 1 {
 		l.agent.ticked = slices.Clone(last.Agents)
 	}
-	l.profile.pick(last.Profile)
-	l.host.pick(last.Host)
+	l.restoreProfile(last.Profile)
+	l.host.pick(l.origin.host)
 
 	l.offerFolders()
-	samePlace := last.From == l.ctx.Dir && last.Host == l.host.Value()
-	if last.Folder != "" && samePlace && !l.welcome {
-		l.folder.SetValue(last.Folder)
+	if !l.welcome && l.isInOrigin(last) {
+		l.folder.SetValue(l.short(l.ctx.Path(last.Folder)))
 	}
 
 	l.offerModels()
 	l.model.SetValue(last.Model)
 	l.effort.SetValue(last.Effort)
+	l.enableFields()
+	l.offerModes()
+	l.mode.pickIfSafe(last.Mode)
 }
 
 func (l *launcher) firstInstalledAgent() string {
@@ -133,52 +161,36 @@ func (l *launcher) chosenAgents() []string {
 	return chosen
 }
 
-// offerModels fits the fields to the chosen agents. Several share no model.
+// offerModels lists the chosen agent's models and efforts. Several agents share none.
 func (l *launcher) offerModels() {
-	chosen := l.chosenAgents()
-	several := len(chosen) > 1
 	var program agent.Program
-	adapter := l.ctx.Config.Agents.Named(chosen[0])
-	if adapter != nil {
-		program = adapter.Program
+	if a := l.soleAgent(); a != nil {
+		program = a.Program
 	}
 	l.model.offer(append([]string{""}, program.Models...))
 	l.effort.offer(append([]string{""}, program.Efforts...))
-	l.prompt.disabled = adapter == nil
-	l.model.disabled = adapter == nil || several
-	l.effort.disabled = l.model.disabled
-	l.profile.disabled = several
 }
 
-// offerFolders lists the client's folder, then recent ones and those of panes.
-// On another host it lists the home folder and those of that host's panes.
-func (l *launcher) offerFolders() {
-	host := l.host.Value()
-	var ofPanes []string
-	for _, p := range l.ctx.Panes {
-		if string(p.Host) == host {
-			ofPanes = append(ofPanes, cmp.Or(p.Project, p.Cwd))
-		}
-	}
-	if host != "" {
-		l.folder.offer(unique(append([]string{""}, ofPanes...)))
-		return
-	}
-	folders := slices.Concat([]string{l.ctx.Dir}, l.memory.Folders, ofPanes)
-	for i, folder := range folders {
-		folders[i] = strings.TrimSuffix(l.ctx.Tilde(folder), "/") + "/"
-	}
-	l.folder.offer(unique(folders))
+// enableFields leaves only the fields that apply to what is chosen.
+func (l *launcher) enableFields() {
+	chosen := l.chosenAgents()
+	l.profile.disabled = len(chosen) > 1
+	l.model.disabled = l.soleAgent() == nil
+	l.effort.disabled = l.model.disabled
+	l.base.disabled = l.worktree.effectiveValue() == ""
+	l.prompt.disabled = chosen[0] == shell // The shell comes last.
+	profileHasCommand := l.ctx.Config.Profiles[l.profile.effectiveValue()].IsCommand()
+	l.command.disabled = !slices.Contains(chosen, shell) || profileHasCommand
 }
 
 func (l *launcher) Init() tea.Cmd {
+	l.takeEdited()
+	offers := tea.Batch(l.listBranches(), l.suggestFolders())
 	if !l.welcome {
-		return nil
+		return offers
 	}
-	return tea.Batch(l.searchSessions(), views.Listen(l.ctx, l, &l.listening, api.HistoryChanges, l.searchSessions))
+	return tea.Batch(offers, l.searchSessions(), views.Listen(l.ctx, l, &l.listening, api.HistoryChanges, l.searchSessions))
 }
-
-func (l *launcher) Close() { l.listening.Stop() }
 
 // searchSessions finds the recent sessions of the client's project.
 func (l *launcher) searchSessions() tea.Cmd {
@@ -226,10 +238,17 @@ func (l *launcher) Update(msg tea.Msg) tea.Cmd {
 type leadingValues struct {
 	agents                []string
 	profile, host, folder string
+	needsBase             bool
 }
 
 func (l *launcher) leadingValues() leadingValues {
-	return leadingValues{agents: l.chosenAgents(), profile: l.profile.Value(), host: l.host.Value(), folder: l.folder.Value()}
+	return leadingValues{
+		agents:    l.chosenAgents(),
+		profile:   l.profile.Value(),
+		host:      l.host.Value(),
+		folder:    l.folder.Value(),
+		needsBase: !l.base.disabled,
+	}
 }
 
 // followChanges fits the other fields to those that have changed.
@@ -242,14 +261,22 @@ func (l *launcher) followChanges(before leadingValues) tea.Cmd {
 			l.profile.pick("")
 		}
 	}
-	if !slices.Equal(l.chosenAgents(), before.agents) {
-		l.offerModels()
-	}
 	if l.host.Value() != before.host {
 		l.offerFolders()
 	}
-	if l.folder.Value() != before.folder {
-		return l.suggestFolders()
+	l.enableFields()
+	now := l.leadingValues()
+	if !slices.Equal(now.agents, before.agents) {
+		l.offerModels()
+		l.offerModes()
+	} else if now.profile != before.profile {
+		l.offerModes()
+	}
+	switch {
+	case now.folder != before.folder || now.host != before.host:
+		return tea.Batch(l.suggestFolders(), l.listBranches())
+	case now.needsBase != before.needsBase:
+		return l.listBranches()
 	}
 	return nil
 }

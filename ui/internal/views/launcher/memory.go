@@ -27,7 +27,7 @@ type choice struct {
 	Profile string   `json:"profile"`
 	Host    string   `json:"host"`
 	Folder  string   `json:"folder"`
-	From    string   `json:"from"` // the client's folder; Folder is repeated only from the same one
+	Mode    string   `json:"mode,omitempty"` // never one that skips the agent's checks
 }
 
 func memoryFile() (versioned.File, error) {
@@ -49,11 +49,11 @@ func loadMemory() memory {
 }
 
 // saveChoice keeps a choice, and its folder if that is local.
-func saveChoice(last choice, dir string) error {
+func saveChoice(last choice) error {
 	m := loadMemory()
 	m.Last = last
 	if last.Host == "" {
-		m.Folders = unique(append([]string{dir}, m.Folders...))
+		m.Folders = unique(append([]string{last.Folder}, m.Folders...))
 	}
 	m.Folders = m.Folders[:min(len(m.Folders), maxFolders)]
 	file, err := memoryFile()

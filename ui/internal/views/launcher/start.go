@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -19,8 +20,10 @@ func (l *launcher) start() tea.Cmd {
 		Effort:  l.effort.effectiveValue(),
 		Profile: l.profile.effectiveValue(),
 		Host:    l.host.effectiveValue(),
-		Folder:  l.folder.effectiveValue(),
-		From:    l.ctx.Dir,
+		Folder:  l.chosenFolder(),
+	}
+	if mode := l.mode.effectiveValue(); !l.mode.isRisky(mode) {
+		chosen.Mode = mode
 	}
 	specs := l.specs(chosen)
 	server := l.ctx.Caller
@@ -29,7 +32,8 @@ func (l *launcher) start() tea.Cmd {
 		if err != nil {
 			return opened, err
 		}
-		if err := saveChoice(chosen, specs[0].Cwd); err != nil {
+		l.started.Store(true)
+		if err := saveChoice(chosen); err != nil {
 			slog.Warn("the launcher's choice was not saved", "error", err)
 		}
 		return opened, nil
@@ -55,12 +59,13 @@ func (l *launcher) specs(c choice) (specs []api.Spec) {
 			Host:     c.Host,
 			Cwd:      c.Folder,
 			Worktree: l.worktree.effectiveValue(),
+			Base:     l.base.effectiveValue(),
+			Args:     l.chosenMode().Args,
 			ShownTab: l.ctx.Tab,
 		}
-		if c.Host == "" {
-			spec.Cwd = l.ctx.Path(cmp.Or(c.Folder, "~"))
-		}
-		if name != shell {
+		if name == shell {
+			spec.Command = commandLine(l.command.effectiveValue())
+		} else {
 			spec.Prompt = l.prompt.effectiveValue()
 		}
 		if spec.Worktree != "" && len(c.Agents) > 1 {
@@ -69,6 +74,18 @@ func (l *launcher) specs(c choice) (specs []api.Spec) {
 		specs = append(specs, spec)
 	}
 	return specs
+}
+
+// commandLine leaves a command to sh, unless it is only words. Its pane is then named after the first.
+func commandLine(typed string) []string {
+	if typed == "" {
+		return nil
+	}
+	words := strings.Fields(typed)
+	if strings.ContainsAny(typed, "|&;<>()$`\\\"'*?[]{}#~!") || strings.Contains(words[0], "=") {
+		return []string{"sh", "-c", typed}
+	}
+	return words
 }
 
 // openAll returns the first pane that opened. It fails only if none did: starting

@@ -2,7 +2,6 @@ package review
 
 import (
 	"path/filepath"
-	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -10,16 +9,6 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget/diff"
 )
-
-// editorScript runs on the pane's machine, with a file as $1 and a line as $2. As in
-// git, the editor's setting is shell syntax. The file's name is only ever an argument.
-const editorScript = `editor=${VISUAL:-${EDITOR:-vi}}
-case /${editor%% *} in
-*/code | */code-insiders | */codium | */cursor) set -- --goto "$1:$2" ;;
-*/subl | */zed | */hx) set -- "$1:$2" ;;
-*) set -- "+$2" "$1" ;;
-esac
-eval "$editor" '"$@"'`
 
 // edit opens the file on show in a tab of its own.
 func (r *review) edit() tea.Cmd {
@@ -34,16 +23,8 @@ func (r *review) edit() tea.Cmd {
 		r.ctx.Toast("This file was deleted.")
 		return nil
 	}
-	// The path is absolute, so that no editor takes it for an option.
 	file := filepath.Join(r.listing.Top, r.page.file.Path)
-	spec := api.Spec{
-		Command:   []string{"sh", "-c", editorScript, "editor", file, strconv.Itoa(r.page.lineToEdit())},
-		Name:      "editor",
-		Host:      string(r.pane.Host),
-		Cwd:       r.listing.Top,
-		NewTab:    true,
-		Ephemeral: true,
-	}
+	spec := views.EditorSpec(string(r.pane.Host), r.listing.Top, file, r.page.lineToEdit())
 	return views.Ask(r.ctx, r, &r.editorJob, api.Open, spec, func(opened api.Opened, err error) tea.Cmd {
 		if err != nil {
 			r.ctx.Fail(err)
@@ -54,13 +35,8 @@ func (r *review) edit() tea.Cmd {
 	})
 }
 
-// awaitEditor runs away from Update. An editor that fails keeps its pane, which shows why.
 func (r *review) awaitEditor(id string) tea.Msg {
-	if _, err := api.Wait.Call(r.ctx.Life, r.ctx.Caller, api.WaitParams{Pane: id, For: []api.State{api.StateExited}}); err != nil {
-		return nil
-	}
-	pane, err := api.Get.Call(r.ctx.Life, r.ctx.Caller, api.PaneRef{Pane: id})
-	if err != nil || pane.ExitCode == nil || *pane.ExitCode != 0 {
+	if !r.ctx.AwaitEditor(id) {
 		return nil
 	}
 	return views.ReturnMsg{From: id, To: r}
