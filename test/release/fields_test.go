@@ -44,11 +44,16 @@ func renamedFields(path string, was, now gjson.Result) []string {
 	for name, value := range wasFields {
 		if nowFields[name].Exists() {
 			renamed = append(renamed, renamedFields(path+"."+name, value, nowFields[name])...)
-		} else if gained {
+		} else if gained && !isUnused(path, name) {
 			renamed = append(renamed, path+"."+name)
 		}
 	}
 	return renamed
+}
+
+// isUnused names the fields of a turn that no later hailmux needs, and that are therefore dropped.
+func isUnused(path, name string) bool {
+	return strings.Contains(path, ".ledger.") && (name == "enters" || name == "tools")
 }
 
 // fieldsOf returns the items of an array by their index, and the fields of an

@@ -103,8 +103,9 @@ func differences(path string, want, got any) []string {
 			found = append(found, differences(fmt.Sprintf("%s[%d]", path, i), want[i], got[i])...)
 		}
 	default:
-		// Counts are git's and not stored, and a later hailmux may know one that the release did not.
-		isNewCount := want == nil && (strings.HasSuffix(path, ".pane.added") || strings.HasSuffix(path, ".pane.removed"))
+		// Counts are git's and the transcript's, and a later hailmux may know one that the release did not.
+		_, field, _ := strings.Cut(path, ".pane.")
+		isNewCount := want == nil && (field == "added" || field == "removed" || field == "tokens")
 		if want != got && !isNewCount {
 			return []string{fmt.Sprintf("%s is %s, want %s", path, asJSON(got), asJSON(want))}
 		}
