@@ -3,11 +3,12 @@
 // [Manager.Register] handles; the interface also reads them directly.
 //
 //	manager.go       the list of panes
-//	workspace.go     the layout and what is stored with it; layout_calls.go changes it
+//	workspace.go     the layout and what is stored with it; layout_calls.go and layout_shapes.go change it
 //	warnings.go      troubles that a person should know of
 //	calls.go         the calls; feeds.go has those that stream, hooks.go those from agents
 //	open.go          a new pane; spec.go checks the request
 //	placement.go     the tab that it joins, and what a tab is named after
+//	popup.go         a command that runs for another pane, and may lie over it
 //	parent.go        the pane or the agent that a call comes from
 //	child.go         a pane that an agent opens; drive.go keeps agents from using other panes' rights
 //	close.go         closing; work.go says what that would end

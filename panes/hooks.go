@@ -30,7 +30,7 @@ func (m *Manager) drainSpool() {
 
 func (m *Manager) takeHook(hook api.HookParams, spooled bool) api.HookResult {
 	p := m.byID(hook.Pane)
-	if p == nil || m.leaving.Load() {
+	if p == nil || m.leaving.Load() || m.isFromCommandFor(hook) {
 		return api.HookResult{}
 	}
 	result, err := p.Hook(hook, spooled)

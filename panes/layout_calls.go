@@ -28,6 +28,8 @@ func RegisterLayoutCalls(mux *api.Mux, read func() layout.Layout, arrange func(c
 	api.ResizePane.Handle(mux, layoutHandler(arrange, keepingTabs(resizePane)))
 	api.Divide.Handle(mux, layoutHandler(arrange, keepingTabs(dividePanes)))
 	api.TileTab.Handle(mux, layoutHandler(arrange, keepingTabs(tileTab)))
+	api.ShapeTab.Handle(mux, layoutHandler(arrange, keepingTabs(shapeTab)))
+	api.OrderTab.Handle(mux, layoutHandler(arrange, keepingTabs(orderTab)))
 	api.RenameTab.Handle(mux, layoutHandler(arrange, keepingTabs(renameTab)))
 }
 

@@ -148,5 +148,6 @@ func (s set) Remove(p *pane.Pane) {
 		s.panes = slices.DeleteFunc(s.panes, func(other *pane.Pane) bool { return other == p })
 		w.Layout.Remove(p.ID)
 	})
+	s.placePopups(p.ID)
 	s.save()
 }

@@ -52,6 +52,9 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 		from.amend(&record)
 	}
 	record.Parent = cmp.Or(m.callingPane(ctx), record.Parent)
+	if err := m.runFor(&record, spec); err != nil {
+		return api.Opened{}, err
+	}
 	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Images: spec.Images, Trust: spec.Trust, RecordIn: spec.Record}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
@@ -95,6 +98,7 @@ func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, 
 	}
 	at := m.placement(spec, git.Project(record.Launch.Cwd), m.callingPane(ctx))
 	if caller != nil {
+		record.Popup = false // It would take the keys of somebody who types.
 		var moved []string
 		at, moved = m.inBackground(at)
 		warnings = append(warnings, moved...)
@@ -106,7 +110,11 @@ func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, 
 	// With its id stored and no place in the layout, a crash from here on ends its process.
 	m.save()
 	opened, err := p.Open(ctx, first, func() {
-		m.arrange(func(l *layout.Layout) { l.Add(p.ID, at) })
+		m.arrange(func(l *layout.Layout) {
+			if !floats(l, record.Popup, record.Parent) {
+				l.Add(p.ID, at)
+			}
+		})
 		m.save()
 	})
 	opened.Warnings = append(opened.Warnings, warnings...)

@@ -202,14 +202,21 @@ func (m *Manager) sweep() {
 func matchLayout(w *store.Workspace, panes []*pane.Pane) {
 	var ids []string
 	projects := map[string]string{}
+	popupOver := map[string]string{}
 	for _, p := range panes {
 		ids = append(ids, p.ID)
 		projects[p.ID] = git.Project(p.Snapshot().Record.Folder())
+		if record := p.Snapshot().Record; record.Popup {
+			popupOver[p.ID] = record.Parent
+		}
 		w.LastID = max(w.LastID, number(p.ID))
 	}
 	for _, p := range w.Remote {
 		ids = append(ids, p.ID)
 		projects[p.ID] = projectOf(p)
+		if p.Popup {
+			popupOver[p.ID] = string(p.Parent)
+		}
 	}
 	for _, id := range w.Layout.Panes() {
 		if !slices.Contains(ids, id) {
@@ -217,7 +224,9 @@ func matchLayout(w *store.Workspace, panes []*pane.Pane) {
 		}
 	}
 	for _, id := range ids {
-		w.Layout.Add(id, layout.Placement{Project: projects[id]})
+		if parent, isPopup := popupOver[id]; !floats(&w.Layout, isPopup, parent) {
+			w.Layout.Add(id, layout.Placement{Project: projects[id]})
+		}
 	}
 }
 

@@ -55,7 +55,7 @@ func (m *Manager) storedWorkspace() store.Workspace {
 	for _, p := range m.workspace.Remote {
 		stored.Remote = append(stored.Remote, api.Pane{
 			ID: p.ID, Name: p.Name, Host: p.Host, Agent: p.Agent, State: p.State, Since: p.Since,
-			Cwd: p.Cwd, Project: p.Project, Cols: p.Cols, Rows: p.Rows,
+			Cwd: p.Cwd, Project: p.Project, Cols: p.Cols, Rows: p.Rows, Parent: p.Parent, Popup: p.Popup,
 		})
 	}
 	return stored
@@ -107,7 +107,9 @@ func (m *Manager) placeRemote() {
 			}
 		}
 		for _, p := range remote {
-			l.Add(p.ID, layout.Placement{Project: projectOf(p)})
+			if !floats(l, p.Popup, string(p.Parent)) {
+				l.Add(p.ID, layout.Placement{Project: projectOf(p)})
+			}
 		}
 		m.workspace.Remote = remote
 	})

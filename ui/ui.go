@@ -3,7 +3,8 @@
 // In the server, [Register] answers the calls of internal/terminal: each lent
 // terminal gets a display session (internal/display: input, compositor, copy
 // mode) that runs one model of the main screen (internal/app), which opens the
-// views (internal/views). Both draw with internal/widget. In a client, [Head]
+// views (internal/views). Both draw with internal/widget, and all terminals share
+// one paste buffer (internal/copies). In a client, [Head]
 // draws a mirror of one pane with the same display.
 package ui
 
@@ -25,6 +26,7 @@ import (
 	"github.com/hailmux/hailmux/internal/terminal"
 	"github.com/hailmux/hailmux/panes"
 	"github.com/hailmux/hailmux/ui/internal/app"
+	"github.com/hailmux/hailmux/ui/internal/copies"
 	"github.com/hailmux/hailmux/ui/internal/display"
 )
 
@@ -32,6 +34,7 @@ type server struct {
 	calls   api.Caller
 	panes   *panes.Manager
 	config  *config.Live
+	copies  copies.List
 	clients sync.Map // a terminal's name → *client
 }
 
@@ -101,11 +104,13 @@ func (s *server) serve(ctx context.Context, device *terminal.Device, params api.
 		Mouse:     func() bool { return s.config.Get().Mouse },
 		Focused:   c.setFocus,
 		Copy:      c.copy,
+		Keep:      s.copies.Add,
 	}
 	options := app.Options{
 		Panes:  s.panes,
 		Caller: s.calls,
 		Config: s.config,
+		Copies: &s.copies,
 		Env:    env,
 		Dir:    truepath.Of(params.Dir),
 		Pane:   params.Focus,

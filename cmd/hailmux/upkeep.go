@@ -51,8 +51,12 @@ func checkConfig(_ *cobra.Command, args []string) error {
 	if statErr != nil && named {
 		return usageError("%v", statErr)
 	}
-	if _, err := config.Load(path, agents); err != nil {
+	settings, err := config.Load(path, agents)
+	if err != nil {
 		return usageError("%v", err)
+	}
+	for _, warning := range settings.Warnings() {
+		output.Warn(warning)
 	}
 	if statErr != nil {
 		return output.Line(path, "does not exist, so the defaults apply")

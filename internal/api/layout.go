@@ -16,6 +16,8 @@ var (
 	ResizePane = Method[ResizeParams, Nothing]{Name: "layout.resize"}
 	Divide     = Method[DivideParams, Nothing]{Name: "layout.divide"}
 	TileTab    = Method[TabRef, Nothing]{Name: "layout.tile"}
+	ShapeTab   = Method[ShapeParams, Nothing]{Name: "layout.shape"}
+	OrderTab   = Method[OrderParams, Nothing]{Name: "layout.order"}
 	RenameTab  = Method[RenameTabParams, Nothing]{Name: "layout.rename"}
 	FitLayout  = Method[FitParams, Nothing]{Name: "layout.fit"}
 )
@@ -107,6 +109,18 @@ type DivideParams struct {
 	Other string `json:"other"`
 	// Ratio is the share of the split that Pane's side gets, from 0 to 1.
 	Ratio *float64 `json:"ratio"`
+}
+
+// ShapeParams arranges a tab's panes in a shape that has the name of a layout of tmux, such as "main-vertical".
+type ShapeParams struct {
+	Tab   int    `json:"tab"`
+	Shape string `json:"shape"`
+}
+
+// OrderParams moves a tab in the bar.
+type OrderParams struct {
+	Tab      int `json:"tab"`
+	Position int `json:"position"` // its new number, from 1
 }
 
 // RenameTabParams names a tab. An empty name takes its name away.

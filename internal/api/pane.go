@@ -169,6 +169,7 @@ type Pane struct {
 	ContinuesAt  *time.Time `json:"continuesAt"`  // when it goes on with nobody asking
 	Subagents    []Subagent `json:"subagents"`
 	Parent       NullString `json:"parent"` // the pane that opened it
+	Popup        bool       `json:"popup"`  // it lies over its parent, and is in no tab until that closes
 
 	// SuspendedFrom is the state in which a suspended agent rested. It is null after a stop or a reboot that ended it.
 	SuspendedFrom NullString `json:"suspendedFrom"`
@@ -221,6 +222,11 @@ type Spec struct {
 	// Beside is the id of a pane to split, downwards if Below is set.
 	Beside string `json:"beside,omitempty"`
 	Below  bool   `json:"below,omitempty"`
+
+	// For is the pane that Command is run for. The command gets its id as HAILMUX_PANE,
+	// and its own pane closes when it succeeds. With Popup it lies over that pane, in no tab.
+	For   string `json:"for,omitempty"`
+	Popup bool   `json:"popup,omitempty"`
 
 	// Owner is a process on the server's machine whose end closes the pane.
 	Owner int `json:"owner,omitempty"`

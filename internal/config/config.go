@@ -4,6 +4,7 @@
 // and checks them; parse.go, value.go and print.go work from that table.
 // live.go keeps the last good values while the file is edited, and edit.go
 // changes the file on request. project.go reads a project's hailmux.toml in the same way.
+// keys.go has the keys and the user's own commands, and
 // onlimit.go checks the option that can name a profile.
 package config
 
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 // Config holds every option. A loaded Config is shared, so nobody changes it.
@@ -42,6 +44,7 @@ type Config struct {
 	AgentCost         bool
 
 	Keys     Keys
+	Commands map[string]Command
 	Notify   Notify
 	Worktree Worktree
 	Check    Check
@@ -62,13 +65,6 @@ const (
 	OnLimitAsk  = "ask"
 	OnLimitWait = "wait"
 )
-
-// Keys are spelled as bubbletea prints them: "ctrl+q", "shift+left", "space".
-type Keys struct {
-	Prefix []string
-	// Bind has only the actions that the user rebound; an empty list unbinds.
-	Bind map[string][]string
-}
 
 // Notify says how a pane that nobody is looking at calls for attention.
 type Notify struct {
@@ -158,7 +154,7 @@ func Default(agents agent.Registry) *Config {
 		Scrollback:   10000,
 		OnLimit:      OnLimitAsk,
 		QuietAfter:   5 * time.Minute,
-		Keys:         Keys{Prefix: []string{"ctrl+q", `ctrl+\`}},
+		Keys:         Keys{Preset: actions.PresetHailmux, Prefix: actions.Prefixes(actions.PresetHailmux), ModeKeys: ModeKeysAuto},
 		Notify:       Notify{Terminal: true},
 		Check:        Check{Timeout: 30 * time.Minute},
 		Vault:        Vault{KeepCopies: true, MaxSize: 2 << 30},

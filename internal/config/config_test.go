@@ -45,7 +45,8 @@ var agents = builtin.Agents()
 func sampleConfig() *Config {
 	c := Default(agents)
 	c.Theme, c.Scrollback, c.QuietAfter, c.Shell = "gruvbox", 500, 90*time.Second, []string{"/bin/zsh", "-l"}
-	c.Keys = Keys{Prefix: []string{"ctrl+a"}, Bind: map[string][]string{"next-waiting": {"w", "shift+left"}, "close": {}}}
+	c.Keys.Prefix = []string{"ctrl+a"}
+	c.Keys.Bind = map[string][]string{"next-waiting": {"w", "shift+left"}, "close": {}}
 	c.Vault = Vault{Roots: map[string][]string{"claude": {"/srv/claude"}}, MaxSize: 3 << 29}
 	c.Profiles = map[string]Profile{"review": {
 		Agent: "claude", Env: map[string]string{"TOKEN": "x"}, Instructions: "Be brief.\n",

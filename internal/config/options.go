@@ -2,11 +2,7 @@ package config
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 // option is a row of the table: a name in the file, the value that it sets, and
@@ -37,7 +33,8 @@ func (c *Config) options(themeDir string) []option {
 		{"on_limit", text(&c.OnLimit), `At a usage limit: "ask" what to do, "wait" and go on when it ends, or hand off to the profile of that name.`},
 		{"agent_cost", flag(&c.AgentCost), "Have an agent report its session's cost, if it can. That takes some memory in the agent."},
 		{"agent_view", flag(&c.AgentView), "Leave on an agent's own view of several sessions. A session that enters it leaves its pane's process, and its hooks no longer reach hailmux."},
-		{"keys", table(c.Keys.options()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
+		{"keys", table(c.keyOptions()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
+		{"commands", named(&c.Commands, c.ownCommand), "A command of your own, for a key and the list of commands."},
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
 		{"worktree", table([]option{
 			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's data folder."},
@@ -52,29 +49,6 @@ func (c *Config) options(themeDir string) []option {
 		{"profiles", named(&c.Profiles, c.profile), "A named way to start an agent, for --profile and the launcher."},
 		{"hosts", named(&c.Hosts, host), "Another machine that runs hailmux, reached with your own ssh."},
 	}
-}
-
-func (k *Keys) options() []option {
-	prefix := keys(&k.Prefix).check(func() error { return require(len(k.Prefix) > 0, "needs at least one key") })
-	options := []option{{"prefix", prefix, "The keys that come before every other."}}
-	for _, action := range actions.All() {
-		bound := action.Keys
-		bind := keys(&bound).check(func() error { return k.bind(string(action.ID), bound) })
-		options = append(options, option{string(action.ID), bind, action.Help})
-	}
-	return options
-}
-
-func (k *Keys) bind(action string, keys []string) error {
-	for other, taken := range k.Bind {
-		for _, key := range keys {
-			if slices.Contains(taken, key) {
-				return fmt.Errorf("%q is also bound to %s; choose another key", key, other)
-			}
-		}
-	}
-	put(&k.Bind, action, keys)
-	return nil
 }
 
 func (n *Notify) options() []option {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,10 +50,11 @@ func readFile(path string) ([]byte, error) {
 
 func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
 	c := Default(agents)
+	c.Keys.Prefix = nil // until the preset is known
 	if err := decode(path, data, c.options(ThemeDir(path))); err != nil {
 		return nil, err
 	}
-	if mistake, found := errors.AsType[keyError](c.settleOnLimit()); found {
+	if mistake, found := errors.AsType[keyError](cmp.Or(c.settleOnLimit(), c.settleKeys())); found {
 		return nil, &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: mistake.error}
 	}
 	return c, nil

@@ -25,6 +25,9 @@ func printOptions(out *strings.Builder, section string, options []option) {
 	for _, o := range options {
 		if o.options == nil {
 			out.WriteString(comment + "# " + o.help + "\n")
+			if o.isComment {
+				out.WriteString("# ")
+			}
 			out.WriteString(comment + assignment(o.name, o.current))
 			continue
 		}

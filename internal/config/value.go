@@ -24,6 +24,14 @@ type value struct {
 	set     func(raw any) error // raw is as TOML decoded it
 	current any                 // for printing, unless this is a table
 	options func() []option     // only of a table
+	// isComment has it printed as a comment.
+	isComment bool
+}
+
+// commentedOut is for a value whose printed default, once in the file, would override a preset.
+func (v value) commentedOut() value {
+	v.isComment = true
+	return v
 }
 
 // check runs valid after each successful set.

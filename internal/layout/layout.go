@@ -8,6 +8,8 @@
 // tab a terminal shows, its focus and its zoom belong to that terminal; only the
 // last of them are kept here.
 //
+// A tab can also be given a fixed shape (shape.go).
+//
 // The server stores a Layout as JSON, so the json tags here are a file format.
 package layout
 

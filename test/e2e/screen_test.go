@@ -18,7 +18,7 @@ import (
 func perform(term *testkit.Terminal, ids ...actions.ID) {
 	tmuxName := strings.NewReplacer("shift+", "S-", "left", "Left", "right", "Right", "up", "Up", "down", "Down", "space", "Space", "tab", "Tab")
 	for _, id := range ids {
-		term.Press(testkit.Prefix, tmuxName.Replace(actions.Bind(nil).Key(id)))
+		term.Press(testkit.Prefix, tmuxName.Replace(actions.Preset(actions.PresetHailmux).Key(id)))
 	}
 }
 

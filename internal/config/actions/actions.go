@@ -1,7 +1,10 @@
 // Package actions is the one table of what a person can do after the prefix
 // key. The key map, the commands view, the help, the config's validation and
-// the docs all read it. It is pure data; keymap.go applies a user's bindings.
+// the docs all read it. It is pure data; preset.go has tmux's keys, and
+// keymap.go applies a user's bindings.
 package actions
+
+import "strings"
 
 // ID is an action's name in the config.
 type ID string
@@ -23,7 +26,8 @@ const (
 	Continue    ID = "continue"
 	Handoff     ID = "handoff"
 
-	SuspendAgent ID = "suspend-agent"
+	SuspendAgent    ID = "suspend-agent"
+	PreviousWaiting ID = "previous-waiting"
 
 	Check       ID = "check"
 	FixCheck    ID = "fix-check"
@@ -38,6 +42,7 @@ const (
 	FocusDown  ID = "focus-down"
 	FocusNext  ID = "focus-next"
 	FocusLast  ID = "focus-last"
+	PickPane   ID = "pick-pane"
 	Browse     ID = "browse"
 
 	SplitRight ID = "split-right"
@@ -46,15 +51,28 @@ const (
 	Rename     ID = "rename"
 	Close      ID = "close"
 	Reopen     ID = "reopen"
+
 	CopyMode   ID = "copy-mode"
+	PageUp     ID = "page-up"
 	Search     ID = "search"
+	Paste      ID = "paste"
+	PickCopy   ID = "pick-copy"
+	ForgetCopy ID = "forget-copy"
 
 	ResizeLeft   ID = "resize-left"
 	ResizeRight  ID = "resize-right"
 	ResizeUp     ID = "resize-up"
 	ResizeDown   ID = "resize-down"
+	NudgeLeft    ID = "nudge-left"
+	NudgeRight   ID = "nudge-right"
+	NudgeUp      ID = "nudge-up"
+	NudgeDown    ID = "nudge-down"
 	SwapPrevious ID = "swap-previous"
 	SwapNext     ID = "swap-next"
+	Rotate       ID = "rotate"
+	RotateBack   ID = "rotate-back"
+	NextLayout   ID = "next-layout"
+	SetLayout    ID = "set-layout"
 	Tile         ID = "tile"
 	Sidebar      ID = "sidebar"
 
@@ -62,12 +80,19 @@ const (
 	GoToTab     ID = "go-to-tab"
 	NextTab     ID = "next-tab"
 	PreviousTab ID = "previous-tab"
+	FirstTab    ID = "first-tab"
+	LastTab     ID = "last-tab"
+	PickTab     ID = "pick-tab"
+	BreakOut    ID = "break-out"
+	MoveTab     ID = "move-tab"
+	CloseTab    ID = "close-tab"
 	MoveToTab   ID = "move-to-tab"
 	RenameTab   ID = "rename-tab"
 
 	Commands ID = "commands"
 	Theme    ID = "theme"
 	Help     ID = "help"
+	Messages ID = "messages"
 	Redraw   ID = "redraw"
 	Suspend  ID = "suspend"
 	Detach   ID = "detach"
@@ -80,7 +105,25 @@ type Action struct {
 	Keys    []string // what follows the prefix, as bubbletea names keys
 	Help    string
 	Repeats bool // its key works again without the prefix, for a moment
+
+	Direct []string // keys that need no prefix
+	// MovedFrom is its key in hailmux's own preset, if another preset has taken that.
+	MovedFrom string
 }
+
+// ownPrefix begins the id of a user's own command, as it does that command's heading in the config.
+const ownPrefix = "commands."
+
+// Own returns the row for a user's own command.
+func Own(name string, keys, direct []string) Action {
+	return Action{ID: ID(ownPrefix + name), Keys: keys, Direct: direct, Help: name}
+}
+
+// OwnName returns the name of the user's own command, if the id is that of one.
+func (id ID) OwnName() (name string, isOwn bool) { return strings.CutPrefix(string(id), ownPrefix) }
+
+// HasKeyForEach reports whether each of the action's keys does something else, by its place in the list.
+func (a Action) HasKeyForEach() bool { return a.ID == GoToTab || a.ID == SetLayout }
 
 // All returns the table with the default keys, in the order of the help.
 func All() []Action {
@@ -96,6 +139,7 @@ func All() []Action {
 	group = "Agents"
 	add(New, "start an agent or a shell", "n")
 	add(NextWaiting, "go to the next waiting pane", "a")
+	add(PreviousWaiting, "go to the prior waiting pane", "alt+p")
 	add(Inbox, "open the inbox", "i")
 	add(ContinueAll, "continue interrupted turns", "I")
 	add(History, "search past sessions", "h")
@@ -123,8 +167,14 @@ func All() []Action {
 	add(Reopen, "reopen the last closed pane", "u")
 	add(SendFailure, "send the failure to an agent", "f")
 	add(Rerun, "rerun an interrupted command", "e")
+
+	group = "Copy and paste"
 	add(CopyMode, "scroll back and copy", "[")
+	add(PageUp, "scroll back a page", "pgup")
 	add(Search, "search the scrollback", "/")
+	add(Paste, "paste the last copy", "]")
+	add(PickCopy, "paste an earlier copy", "#")
+	add(ForgetCopy, "forget the last copy")
 
 	group = "Focus"
 	add(FocusLeft, "focus the pane on the left", "left")
@@ -133,12 +183,14 @@ func All() []Action {
 	add(FocusDown, "focus the pane below", "down")
 	add(FocusNext, "focus the next pane", "o")
 	add(FocusLast, "focus the last used pane", ";")
+	add(PickPane, "focus a pane by its number", "Q")
 	add(Browse, "browse or filter the panes", "w")
 
 	group = "General"
 	add(Commands, "find any action or pane", "space", ":")
 	add(Theme, "pick a theme", "t")
 	add(Help, "show every key", "?")
+	add(Messages, "show the recent messages", "~")
 	add(Redraw, "paint the screen again", "r")
 	add(Suspend, "suspend to the shell", "ctrl+z")
 	add(Detach, "detach; panes keep running", "d")
@@ -146,10 +198,16 @@ func All() []Action {
 	group = "Tabs"
 	add(NewTab, "open a shell in a new tab", "c")
 	add(GoToTab, "go to that tab", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	add(FirstTab, "go to the first tab", "0")
 	add(NextTab, "go to the next tab", "tab")
 	add(PreviousTab, "go to the previous tab", "shift+tab")
+	add(LastTab, "go to the last used tab", "l")
+	add(PickTab, "go to a tab by its name", "'")
 	add(MoveToTab, "move the pane to a tab", "m")
+	add(BreakOut, "move the pane to a new tab", "!")
 	add(RenameTab, "rename the tab", ".")
+	add(MoveTab, "move the tab in the bar")
+	add(CloseTab, "close the tab and its panes", "&")
 
 	group = "Layout"
 	// On a Mac, Mission Control takes Ctrl and an arrow, and Terminal drops Shift from two of them.
@@ -157,8 +215,16 @@ func All() []Action {
 	addRepeating(ResizeRight, "move the border right", "shift+right", "L", "ctrl+right")
 	addRepeating(ResizeUp, "move the border up", "shift+up", "K", "ctrl+up")
 	addRepeating(ResizeDown, "move the border down", "shift+down", "J", "ctrl+down")
+	addRepeating(NudgeLeft, "nudge the border left")
+	addRepeating(NudgeRight, "nudge the border right")
+	addRepeating(NudgeUp, "nudge the border up")
+	addRepeating(NudgeDown, "nudge the border down")
 	add(SwapPrevious, "swap with the previous pane", "{")
 	add(SwapNext, "swap with the next pane", "}")
+	add(Rotate, "rotate the panes", "ctrl+o")
+	add(RotateBack, "rotate them the other way", "alt+o")
+	add(NextLayout, "try the next arrangement")
+	add(SetLayout, "use that arrangement", "alt+1", "alt+2", "alt+3", "alt+4", "alt+5", "alt+6", "alt+7")
 	add(Tile, "tile the tab again", "=")
 	add(Sidebar, "fold or unfold the sidebar", "b")
 	return table

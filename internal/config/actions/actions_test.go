@@ -3,29 +3,54 @@ package actions
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func TestEveryDefaultKeyReachesItsAction(t *testing.T) {
-	keymap := Bind(nil)
-	for _, action := range All() {
-		for _, key := range action.Keys {
-			if got, _, _ := keymap.Lookup(key); got.ID != action.ID {
-				t.Errorf("%s runs %s, not %s", key, got.ID, action.ID)
+	for _, preset := range []string{PresetHailmux, PresetTmux} {
+		keymap := Bind(Bindings{Preset: preset, Prefix: Prefixes(preset)})
+		for _, action := range Preset(preset) {
+			for _, key := range action.Keys {
+				if got, _, _ := keymap.Lookup(key); got.ID != action.ID {
+					t.Errorf("%s: %s runs %s, not %s", preset, key, got.ID, action.ID)
+				}
 			}
 		}
 	}
 }
 
-func TestRebindingTakesAKeyFromItsOldAction(t *testing.T) {
-	keymap := Bind(map[string][]string{"focus-left": {"h"}, "close": {}})
-	if got, _, _ := keymap.Lookup("h"); got.ID != FocusLeft {
-		t.Errorf("h runs %q", got.ID)
+func TestTmuxsKeysLeaveNoActionWithoutOne(t *testing.T) {
+	for _, action := range Preset(PresetTmux) {
+		if !action.HasKey() {
+			t.Errorf("%s has no key", action.ID)
+		}
 	}
-	for _, id := range []ID{History, Close} {
+}
+
+func TestRebindingTakesAKeyFromItsOldAction(t *testing.T) {
+	keymap := Bind(Bindings{
+		Prefix: []string{"ctrl+z"},
+		Bind:   map[string][]string{"focus-left": {"h"}, "close": {}},
+		Own:    []Action{Own("git", []string{"G"}, nil)},
+	})
+	for key, want := range map[string]ID{"h": FocusLeft, "G": "commands.git"} {
+		if got, _, _ := keymap.Lookup(key); got.ID != want {
+			t.Errorf("%s runs %q", key, got.ID)
+		}
+	}
+	for _, id := range []ID{History, Close, Continue, Suspend} {
 		if key := keymap.Key(id); key != "" {
 			t.Errorf("%s is still on %q", id, key)
+		}
+	}
+}
+
+func TestALabelShortensOnlyAnUnbrokenRun(t *testing.T) {
+	for keys, want := range map[string]string{"1 2 3": "1-3", "alt+1 alt+2 alt+3": "alt+1-3", "1 2 4": "1 2 4", "a s d": "a s d", "1 2": "1 2"} {
+		if got := Label(strings.Fields(keys)); got != want {
+			t.Errorf("%s is written %q", keys, got)
 		}
 	}
 }
@@ -33,11 +58,33 @@ func TestRebindingTakesAKeyFromItsOldAction(t *testing.T) {
 func TestTheManualListsExactlyTheTable(t *testing.T) {
 	want := "| key | action | does |\n| --- | --- | --- |\n"
 	for _, a := range All() {
-		keys := "`" + strings.NewReplacer(" ", "` `", "|", `\|`).Replace(a.Label()) + "`"
-		want += fmt.Sprintf("| %s | `%s` | %s |\n", keys, a.ID, a.Help)
+		want += fmt.Sprintf("| %s | `%s` | %s |\n", quoted(a.Keys), a.ID, a.Help)
 	}
-	manual, err := os.ReadFile("../../../docs/interface.md")
+	checkManual(t, "interface.md", want)
+}
+
+func TestTheManualListsWhatTmuxsKeysChange(t *testing.T) {
+	want := "| action | with tmux's keys | by default |\n| --- | --- | --- |\n"
+	tmux := Preset(PresetTmux)
+	for _, a := range All() {
+		if keys := tmux.Action(a.ID).Keys; !slices.Equal(keys, a.Keys) {
+			want += fmt.Sprintf("| `%s` | %s | %s |\n", a.ID, quoted(keys), quoted(a.Keys))
+		}
+	}
+	checkManual(t, "keys.md", want)
+}
+
+func quoted(keys []string) string {
+	if len(keys) == 0 {
+		return "none"
+	}
+	return "`" + strings.NewReplacer(" ", "` `", "|", `\|`).Replace(Label(keys)) + "`"
+}
+
+func checkManual(t *testing.T, page, want string) {
+	t.Helper()
+	manual, err := os.ReadFile("../../../docs/" + page)
 	if err != nil || !strings.Contains(string(manual), want+"\n") {
-		t.Errorf("docs/interface.md (%v) should hold:\n%s", err, want)
+		t.Errorf("docs/%s (%v) should hold:\n%s", page, err, want)
 	}
 }

@@ -49,7 +49,7 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 		return cmd, nil, err
 	}
 	env := p.shared.Logins.ForPane(record.Launch.Whole, s.Env)
-	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, cwd, env)}
+	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, cmp.Or(record.For, p.ID), cwd, env)}
 	if record.Launch.Agent == "" {
 		cmd.Env = p.withProfileEnv(cmd.Env, record.Launch.Profile)
 		cmd, err = p.plainCommand(cmd, record.Launch.Command)

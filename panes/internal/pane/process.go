@@ -229,6 +229,10 @@ func (p *Pane) takeExit(run *process, code int) {
 		p.discard(false) // As in any terminal, the jobs that it has left go on.
 		return
 	}
+	if code == 0 && record.For != "" { // After a failure it stays, so that its output can be read.
+		p.discard(false)
+		return
+	}
 	if code != 0 && p.retryWithoutWiring(run, record) {
 		return
 	}

@@ -69,6 +69,7 @@ func (p *Pane) describe() api.Pane {
 		ID:        p.ID,
 		Name:      record.Name,
 		Parent:    api.NullString(record.Parent),
+		Popup:     record.Popup,
 		Agent:     api.NullString(record.Agent()),
 		Cols:      record.Cols,
 		Rows:      record.Rows,

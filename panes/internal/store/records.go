@@ -42,6 +42,9 @@ type Pane struct {
 	Owner           proc.ID  `json:"owner,omitzero"`
 	// Parent is the pane whose process opened this one.
 	Parent string `json:"parent,omitempty"`
+	// For is the pane that its command is run for, and Popup is set if it was opened over that one.
+	For   string `json:"for,omitempty"`
+	Popup bool   `json:"popup,omitempty"`
 	// Above is set if an agent opened it. It has that agent's pane last, after those that were above that one.
 	Above []string `json:"above,omitempty"`
 
@@ -186,7 +189,7 @@ func (p Pane) AgentProcess() proc.ID {
 // Lasting returns what of a pane outlives its process and its id.
 func (p Pane) Lasting() Pane {
 	return Pane{
-		Name: p.Name, Parent: p.Parent, Above: p.Above, Launch: p.NextLaunch(),
+		Name: p.Name, Parent: p.Parent, For: p.For, Above: p.Above, Launch: p.NextLaunch(),
 		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows,
 	}
 }

@@ -96,7 +96,7 @@ func (m *Model) enterOpened(result callEnded) {
 		return
 	}
 	m.jump(result.opened)
-	if m.client.focused != result.opened {
+	if m.front() != result.opened && m.client.focused != result.opened {
 		m.options.Terminal.DropHeld()
 		m.keys.guard("the new pane is not on show; pause, then type")
 	}
@@ -160,6 +160,21 @@ func (m *Model) openPane(open request) {
 	c.opensPane = true
 }
 
+// workOf returns what runs in a pane, or nil if its server cannot tell.
+func workOf(ctx context.Context, server api.Caller, pane api.Pane) (*api.PaneWork, error) {
+	if pane.PID == nil {
+		return &api.PaneWork{}, nil
+	}
+	work, err := api.Work.Call(ctx, server, api.PaneRef{Pane: pane.ID})
+	switch {
+	case api.CodeOf(err) == api.CodeUnknownCall: // Its host has an older hailmux.
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return &work, nil
+}
+
 // endProcesses runs a dialog that ends a pane's processes, once it is known what
 // they are doing. Input waits for that, since the next key may answer the dialog.
 func (m *Model) endProcesses(pane api.Pane, dialog func(*views.Context, api.Pane, *api.PaneWork) tea.Cmd) {
@@ -169,11 +184,8 @@ func (m *Model) endProcesses(pane api.Pane, dialog func(*views.Context, api.Pane
 	}
 	var work *api.PaneWork
 	c := m.await(func(ctx context.Context, server api.Caller) (string, error) {
-		found, err := api.Work.Call(ctx, server, api.PaneRef{Pane: pane.ID})
-		if api.CodeOf(err) == api.CodeUnknownCall { // Its host has an older hailmux.
-			return "", nil
-		}
-		work = &found
+		var err error
+		work, err = workOf(ctx, server, pane)
 		return "", err
 	})
 	c.then = func() { m.start(dialog(m.ctx, pane, work)) }

@@ -15,6 +15,7 @@ type clientView struct {
 	recent     []string // panes that had the focus, the latest last
 	zoomed     bool
 	expected   string // a pane to jump to as soon as it is in the layout
+	nextShape  int    // the place in layout.Shapes of the one to try next
 	closing    string // the pane that the person last asked to close
 }
 

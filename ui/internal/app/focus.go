@@ -13,11 +13,13 @@ import (
 func (m *Model) refresh() {
 	wasFocused := m.client.focused
 	before, _ := m.ctx.Pane(wasFocused)
+	frontBefore, _ := m.ctx.Pane(m.front())
 	m.readLayout()
 	m.ctx.Panes = m.options.Panes.Panes()
 	if m.client.focused != wasFocused && m.client.focused != "" {
 		m.guardAfterClose(before)
 	}
+	m.guardAfterPopup(frontBefore)
 	m.noteReturn()
 	m.start(m.status.showNewWarnings(m.options.Panes.Warnings()))
 
@@ -25,7 +27,7 @@ func (m *Model) refresh() {
 		m.backToPanes()
 	}
 	sizeKnown := m.size != (layout.Size{})
-	if sizeKnown && m.client.layout.Has(m.client.expected) {
+	if sizeKnown && m.client.layout.Has(m.placeOf(m.client.expected)) {
 		m.goTo(m.client.expected)
 	}
 	m.publishFocus()
@@ -53,7 +55,7 @@ func (m *Model) publishFocus() {
 
 // focus is a move that the person asked for.
 func (m *Model) focus(pane string) {
-	m.client.focus(pane)
+	m.client.focus(m.placeOf(pane))
 	m.client.expected = ""
 	m.keys.unguard()
 	m.publishFocus()
@@ -104,7 +106,7 @@ func (m *Model) cycleTab(by int) {
 }
 
 // focusBeside goes by the tab's tiles, even while only one of them is on show.
-// Past the left or right edge lies the next tab.
+// Past the left or right edge lies the next tab. With tmux's keys, past any edge lies the opposite one.
 func (m *Model) focusBeside(side layout.Direction) {
 	tiles := m.client.tab().Tiles(m.client.layout.Room.Rect())
 	neighbour := layout.Neighbour(tiles, m.client.focused, side)
@@ -112,11 +114,34 @@ func (m *Model) focusBeside(side layout.Direction) {
 	switch {
 	case neighbour != "":
 		m.focus(neighbour)
+	case m.ctx.Config.Keys.LikeTmux():
+		m.focus(farthestFrom(tiles, m.client.focused, side))
 	case side == layout.Left && tab > 0:
 		m.goToTab(tab - 1)
 	case side == layout.Right && tab+1 < len(m.client.layout.Tabs):
 		m.goToTab(tab + 1)
 	}
+}
+
+// farthestFrom returns the pane at the other end of a pane's row or column from a side.
+func farthestFrom(tiles []layout.Tile, pane string, side layout.Direction) string {
+	opposites := map[layout.Direction]layout.Direction{layout.Left: layout.Right, layout.Right: layout.Left, layout.Up: layout.Down, layout.Down: layout.Up}
+	for {
+		next := layout.Neighbour(tiles, pane, opposites[side])
+		if next == "" {
+			return pane
+		}
+		pane = next
+	}
+}
+
+// focusNext goes through all panes, or with tmux's keys through those of the tab.
+func (m *Model) focusNext() {
+	panes := m.client.layout.Panes()
+	if m.ctx.Config.Keys.LikeTmux() {
+		panes = m.client.tab().Panes()
+	}
+	m.focus(cycle(panes, m.client.focused, 1))
 }
 
 // cycle returns the item some places from another, going round at the ends.

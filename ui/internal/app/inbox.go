@@ -16,13 +16,16 @@ import (
 
 // goToNextWaiting goes round the panes that ask or have something unread, and
 // then round those that are stuck. A finished turn that was read stays in the inbox alone.
-func (m *Model) goToNextWaiting() {
+func (m *Model) goToNextWaiting(backwards bool) {
 	items := inbox.Waiting(m.ctx.Panes, time.Now())
+	if backwards {
+		slices.Reverse(items)
+	}
 	isNews := func(item api.Item) bool { return item.Kind == api.ItemQuestion || item.Unread }
 	isStuck := func(item api.Item) bool { return item.Kind != api.ItemDone && item.Kind != api.ItemUnmerged }
-	next := cycle(panesWith(items, isNews), m.client.focused, 1)
-	if next == "" || next == m.client.focused {
-		next = cycle(panesWith(items, func(item api.Item) bool { return isNews(item) || isStuck(item) }), m.client.focused, 1)
+	next := cycle(panesWith(items, isNews), m.front(), 1)
+	if next == "" || next == m.front() {
+		next = cycle(panesWith(items, func(item api.Item) bool { return isNews(item) || isStuck(item) }), m.front(), 1)
 	}
 	switch {
 	case next != "":

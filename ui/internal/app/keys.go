@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// repeatWindow is how long a resize key goes on working without the prefix.
-	repeatWindow = 700 * time.Millisecond
+	// repeatWindow is how long a key that repeats goes on working without the prefix.
+	repeatWindow     = 700 * time.Millisecond
+	tmuxRepeatWindow = 500 * time.Millisecond
 	// guardPause is the pause in typing that ends the guard.
 	guardPause = 700 * time.Millisecond
 )
@@ -20,7 +21,8 @@ const (
 // keys decides which keys are the interface's. Its deadlines are read when a
 // key arrives, so they need no timer.
 type keys struct {
-	prefixed    bool // the last key was the prefix
+	prefixed    bool     // the last key was the prefix
+	numbered    []string // the panes whose numbers are on show, or nil
 	repeatUntil time.Time
 	repeatsText bool // a character began the repeat, and not an arrow
 	guardUntil  time.Time
@@ -47,11 +49,21 @@ func (k *keys) repeats(action actions.Action, key tea.KeyPressMsg) bool {
 }
 
 // lookUp finds a key's action. A binding of the person's own letter comes before that of its place.
-func lookUp(keymap actions.Keymap, key tea.KeyPressMsg) (action actions.Action, nth int, found bool) {
-	if action, nth, found = keymap.Lookup(keyname.Typed(key)); found {
+func lookUp(in func(string) (actions.Action, int, bool), key tea.KeyPressMsg) (action actions.Action, nth int, found bool) {
+	if action, nth, found = in(keyname.Typed(key)); found {
 		return action, nth, true
 	}
-	return keymap.Lookup(keyname.Of(key))
+	return in(keyname.Of(key))
+}
+
+// isDirect reports whether a key runs an action with no prefix. It is asked of
+// every key for a pane, and text, which no such key is, returns at once.
+func isDirect(keymap actions.Keymap, key tea.KeyPressMsg) bool {
+	if key.Text != "" {
+		return false
+	}
+	_, _, found := lookUp(keymap.LookupDirect, key)
+	return found
 }
 
 // prefixTest returns a test for the prefix that the display may keep and call
@@ -70,16 +82,19 @@ func (m *Model) reservedTest() func(tea.KeyPressMsg) bool {
 	keymap := m.ctx.Keymap
 	isPrefix := m.prefixTest()
 	// The first key after another terminal was used comes here to claim the layout.
-	mustClaim := m.fittedElsewhere() && !m.inCopyMode()
+	copying := m.inCopyMode()
+	mustClaim := m.fittedElsewhere() && !copying
+	popupHasEnded := m.hasEndedPopup()
 	return func(key tea.KeyPressMsg) bool {
-		if mustClaim || isPrefix(key) || state.guarded() {
+		if mustClaim || isPrefix(key) || state.guarded() || isDirect(keymap, key) || popupHasEnded && closesPopup(key) {
 			return true
 		}
 		if !state.repeating() {
 			return false
 		}
-		action, _, _ := lookUp(keymap, key)
-		return state.repeats(action, key)
+		action, _, _ := lookUp(keymap.Lookup, key)
+		endsRepeat := key.Text != "" && !copying
+		return state.repeats(action, key) || endsRepeat
 	}
 }
 
@@ -92,6 +107,8 @@ func (m *Model) press(key tea.KeyPressMsg) {
 	case m.keys.prefixed:
 		m.keys.prefixed = false
 		m.pressAfterPrefix(key)
+	case m.keys.numbered != nil:
+		m.pressNumber(key)
 	case m.prefixTest()(key):
 		m.keys.prefixed = true
 	case m.tooSmall():
@@ -100,6 +117,9 @@ func (m *Model) press(key tea.KeyPressMsg) {
 		m.pressInView(key)
 	case m.sidebar.Browsing():
 		m.sidebar.Type(key)
+	case isDirect(m.ctx.Keymap, key):
+		action, nth, _ := lookUp(m.ctx.Keymap.LookupDirect, key)
+		m.perform(action.ID, nth)
 	case m.client.focused == "":
 		m.pressWithNoPanes(key)
 	default:
@@ -108,15 +128,13 @@ func (m *Model) press(key tea.KeyPressMsg) {
 }
 
 func (m *Model) pressAfterPrefix(key tea.KeyPressMsg) {
-	if m.prefixTest()(key) {
-		// The prefix twice gives it to the pane.
-		if m.paneHasKeys() {
-			m.options.Terminal.Pass(m.client.focused)
-		}
-		return
-	}
-	action, nth, bound := lookUp(m.ctx.Keymap, key)
+	action, nth, bound := lookUp(m.ctx.Keymap.Lookup, key)
 	switch {
+	case m.prefixTest()(key) || !bound && isDirect(m.ctx.Keymap, key):
+		// This is how a pane gets a key that is otherwise the interface's.
+		if m.paneHasKeys() {
+			m.options.Terminal.Pass(m.front())
+		}
 	case bound:
 		m.keys.repeatsText = key.Text != ""
 		m.performByKey(action, nth)
@@ -139,33 +157,46 @@ func (m *Model) pressWithNoPanes(key tea.KeyPressMsg) {
 		m.perform(actions.New, 0)
 		return
 	}
-	if action, nth, bound := lookUp(m.ctx.Keymap, key); bound {
+	if action, nth, bound := lookUp(m.ctx.Keymap.Lookup, key); bound {
 		m.perform(action.ID, nth)
 	}
 }
 
 func (m *Model) pressInPane(key tea.KeyPressMsg) {
-	action, nth, _ := lookUp(m.ctx.Keymap, key)
+	action, nth, _ := lookUp(m.ctx.Keymap.Lookup, key)
 	switch {
 	case m.keys.repeats(action, key):
 		m.performByKey(action, nth)
 	case m.keys.guarded():
-		m.keys.guard(m.keys.guardReason) // The pause starts again.
-		m.start(m.status.showDropped(m.keys.guardReason))
+		m.dropGuarded()
+	case m.hasEndedPopup() && closesPopup(key):
+		m.closePopup()
 	default:
-		m.options.Terminal.Pass(m.client.focused)
+		m.keys.repeatUntil = time.Time{} // An arrow that follows typing is for the pane.
+		m.options.Terminal.Pass(m.front())
 	}
+}
+
+func (m *Model) dropGuarded() {
+	m.keys.guard(m.keys.guardReason) // The pause starts again.
+	m.start(m.status.showDropped(m.keys.guardReason))
 }
 
 func (m *Model) performByKey(action actions.Action, nth int) {
 	m.perform(action.ID, nth)
-	if action.Repeats {
+	switch {
+	case !action.Repeats:
+		m.keys.repeatUntil = time.Time{}
+	case m.ctx.Config.Keys.LikeTmux():
+		m.keys.repeatUntil = time.Now().Add(tmuxRepeatWindow)
+	default:
 		m.keys.repeatUntil = time.Now().Add(repeatWindow)
 	}
 }
 
 func (m *Model) paste(msg tea.PasteMsg) {
 	m.keys.prefixed = false
+	m.keys.numbered = nil
 	switch {
 	case m.stack.top() != nil:
 		m.start(m.stack.input(msg))
@@ -182,5 +213,5 @@ func (m *Model) paneHasKeys() bool {
 }
 
 func (m *Model) inCopyMode() bool {
-	return m.status.copyMode.Active && m.status.copyMode.Pane == m.client.focused
+	return m.status.copyMode.Active && m.status.copyMode.Pane == m.front()
 }

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/config/actions"
 )
 
 func TestTheKeyAfterThePrefixWorksByItsPlace(t *testing.T) {
@@ -21,7 +20,7 @@ func TestTheKeyAfterThePrefixWorksByItsPlace(t *testing.T) {
 
 func TestABindingOfALetterComesBeforeThatOfItsPlace(t *testing.T) {
 	r := newRig(t, 200, 50, idle(2)...)
-	r.ctx.Keymap = actions.Bind(map[string][]string{string(actions.FocusNext): {"ч"}})
+	r.configure(t, "[keys]\nfocus-next = 'ч'")
 	r.do("ч")
 	r.isOn(t, "p2")
 }

@@ -6,6 +6,10 @@
 //	focus.go       moves of the focus, by the person or by a pane that closes
 //	inbox.go       what waits for the person, and the terminal that shows only that
 //	arrange.go     changes to the layout, which all terminals share
+//	tabs.go        going to tabs, and moving, shaping and closing them
+//	numbers.go     choosing a pane by its number
+//	copy.go        copy mode and the paste buffer
+//	own.go         the user's own commands, and their popups
 //	plan.go        where the sidebar and the tiles go
 //	stack.go       the open views
 //	keys.go        the prefix, and the guard against stray keys
@@ -31,6 +35,7 @@ import (
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/themes"
+	"github.com/hailmux/hailmux/ui/internal/copies"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/history"
@@ -63,6 +68,7 @@ type Options struct {
 	Viewer   Viewer // nil for the inbox alone
 	Caller   api.Caller
 	Config   *config.Live
+	Copies   *copies.List
 	Env      []string // the client's environment
 	Dir      string   // the client's folder
 	Pane     string   // the pane to start on, which may be gone

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 
 func TestEveryActionIsPerformedByExactlyOneFunction(t *testing.T) {
 	r := newRig(t, 200, 50, idle(1)...)
-	onScreen, onPane := r.screenActions(0), r.paneActions(r.ctx.Panes[0])
+	onScreen, onPane := r.screenActions(0), r.paneActions(r.ctx.Panes[0], 0)
 	for _, action := range actions.All() {
 		if (onScreen[action.ID] == nil) == (onPane[action.ID] == nil) {
 			t.Errorf("%s needs one function", action.ID)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -58,13 +59,23 @@ func hintedKey(hint string) (press tea.KeyPressMsg, isOneKey bool) {
 // click acts on the picture that the person saw.
 func (m *Model) click(x, y int) {
 	m.keys.prefixed = false
+	numbered := m.keys.numbered
+	m.keys.numbered = nil
 	m.drag = nil
 	m.claimLayout()
 	switch {
 	case y == 0:
 		m.clickBar(m.drawn.top.At(x))
+	case y == m.size.Rows-1 && numbered != nil:
+		if number, err := strconv.Atoi(m.drawn.bottom.At(x).Key); err == nil {
+			m.focus(numbered[number-1])
+		}
+	case y == m.size.Rows-1 && m.drawn.bottom.At(x).Key == "esc" && m.hasEndedPopup():
+		m.closePopup()
 	case y == m.size.Rows-1:
 		m.clickBar(m.drawn.bottom.At(x))
+	case m.popupCovers(x, y):
+		// This is its frame.
 	case m.drawn.sidebar.Contains(x, y):
 		m.sidebar.Click(y - m.drawn.sidebar.Y)
 	default:

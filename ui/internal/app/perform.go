@@ -6,7 +6,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/ui/internal/display/copymode"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/attempts"
 	"github.com/hailmux/hailmux/ui/internal/views/check"
@@ -36,7 +36,11 @@ func (m *Model) perform(id actions.ID, nth int) {
 		m.ctx.Toast("No pane is open. " + m.ctx.Chord(actions.New) + " starts one.")
 		return
 	}
-	m.paneActions(pane)[id]()
+	if name, isOwn := id.OwnName(); isOwn {
+		m.runOwn(name, pane)
+		return
+	}
+	m.paneActions(pane, nth)[id]()
 }
 
 // screenActions are those that work with no pane open.
@@ -51,21 +55,27 @@ func (m *Model) screenActions(nth int) map[actions.ID]func() {
 		actions.Prompt:      func() { ctx.Open(dialogs.Prompt(ctx)) },
 		actions.Commands:    m.openCommands,
 		actions.Theme:       m.pickTheme,
-		actions.NextWaiting: m.goToNextWaiting,
+		actions.NextWaiting: func() { m.goToNextWaiting(false) },
 		actions.GoToTab:     func() { m.goToTab(nth) },
+		actions.FirstTab:    func() { m.goToTab(0) },
 		actions.NewTab:      func() { m.openShell(api.Spec{NewTab: true}) },
 		actions.Reopen:      m.reopen,
 		actions.Sidebar:     m.toggleSidebar,
 		actions.Redraw:      m.options.Terminal.Redraw,
 		actions.Suspend:     m.options.Terminal.Suspend,
 		actions.Detach:      func() { m.start(tea.Quit) },
+
+		actions.PreviousWaiting: func() { m.goToNextWaiting(true) },
+		actions.ForgetCopy:      m.forgetCopy,
+		actions.Messages:        m.showMessages,
 	}
 }
 
-// paneActions are those on the focused pane and its tab.
-func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
+// paneActions are those on the focused pane and its tab. A popup over that
+// pane takes those that are about a screen or a process.
+func (m *Model) paneActions(pane api.Pane, nth int) map[actions.ID]func() {
 	ctx := m.ctx
-	allPanes := m.client.layout.Panes()
+	front, _ := ctx.Pane(m.front())
 	return map[actions.ID]func(){
 		actions.Changes:     func() { ctx.Open(review.New(ctx, pane)) },
 		actions.Check:       func() { ctx.Open(check.Run(ctx, pane)) },
@@ -78,23 +88,28 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.Continue:    func() { m.start(m.continueTurn(pane)) },
 		actions.Handoff:     func() { handoff.Pane(ctx, pane) },
 		actions.SwitchModel: func() { dialogs.Model(ctx, pane) },
-		actions.Restart:     func() { m.endProcesses(pane, dialogs.Restart) },
-		actions.Rename:      func() { ctx.Open(dialogs.Rename(ctx, pane)) },
-		actions.Close:       func() { m.closePane(pane) },
-		actions.CopyMode:    func() { m.scrollBack(pane, false) },
-		actions.Search:      func() { m.scrollBack(pane, true) },
+		actions.Restart:     func() { m.endProcesses(front, dialogs.Restart) },
+		actions.Rename:      func() { ctx.Open(dialogs.Rename(ctx, front)) },
+		actions.Close:       func() { m.closePane(front) },
+
+		actions.CopyMode: func() { m.scrollBack(front, copymode.AtCursor) },
+		actions.PageUp:   func() { m.scrollBack(front, copymode.PageUp) },
+		actions.Search:   func() { m.scrollBack(front, copymode.AtSearch) },
+		actions.Paste:    func() { m.pasteLast(front) },
+		actions.PickCopy: func() { m.pickCopy(front) },
 
 		actions.SuspendAgent: func() { m.start(m.toggleSuspended(pane)) },
 
-		actions.SendFailure: func() { program.SendFailure(m.ctx, pane) },
-		actions.Rerun:       func() { m.start(program.Rerun(m.ctx, pane)) },
+		actions.SendFailure: func() { program.SendFailure(m.ctx, front) },
+		actions.Rerun:       func() { m.start(program.Rerun(m.ctx, front)) },
 
 		actions.FocusLeft:  func() { m.focusBeside(layout.Left) },
 		actions.FocusRight: func() { m.focusBeside(layout.Right) },
 		actions.FocusUp:    func() { m.focusBeside(layout.Up) },
 		actions.FocusDown:  func() { m.focusBeside(layout.Down) },
-		actions.FocusNext:  func() { m.focus(cycle(allPanes, pane.ID, 1)) },
-		actions.FocusLast:  func() { m.focus(m.client.mostRecent(allPanes)) },
+		actions.FocusNext:  m.focusNext,
+		actions.FocusLast:  func() { m.focus(m.client.mostRecent(m.client.layout.Panes())) },
+		actions.PickPane:   m.showNumbers,
 		actions.Browse:     m.sidebar.Browse,
 
 		actions.SplitRight:   func() { m.openShell(api.Spec{Beside: pane.ID}) },
@@ -104,12 +119,25 @@ func (m *Model) paneActions(pane api.Pane) map[actions.ID]func() {
 		actions.ResizeRight:  func() { m.resize(layout.Right, resizeCols) },
 		actions.ResizeUp:     func() { m.resize(layout.Up, resizeRows) },
 		actions.ResizeDown:   func() { m.resize(layout.Down, resizeRows) },
+		actions.NudgeLeft:    func() { m.resize(layout.Left, 1) },
+		actions.NudgeRight:   func() { m.resize(layout.Right, 1) },
+		actions.NudgeUp:      func() { m.resize(layout.Up, 1) },
+		actions.NudgeDown:    func() { m.resize(layout.Down, 1) },
 		actions.SwapPrevious: func() { m.swap(-1) },
 		actions.SwapNext:     func() { m.swap(1) },
+		actions.Rotate:       func() { m.rotate(false) },
+		actions.RotateBack:   func() { m.rotate(true) },
+		actions.NextLayout:   func() { m.setLayout(m.client.nextShape) },
+		actions.SetLayout:    func() { m.setLayout(nth) },
 		actions.Tile:         m.tile,
 
 		actions.NextTab:     func() { m.cycleTab(1) },
 		actions.PreviousTab: func() { m.cycleTab(-1) },
+		actions.LastTab:     m.goToLastTab,
+		actions.PickTab:     m.pickTab,
+		actions.BreakOut:    func() { m.breakOut(pane) },
+		actions.MoveTab:     m.moveTab,
+		actions.CloseTab:    m.closeTab,
 		actions.MoveToTab:   func() { m.moveToTab(pane) },
 		actions.RenameTab:   m.renameTab,
 	}
@@ -129,18 +157,6 @@ func (m *Model) returnToView(msg views.ReturnMsg) {
 		m.ctx.Open(msg.To)
 	}
 	m.tell(layoutRequest(api.Close, api.CloseParams{Pane: msg.From}))
-}
-
-// scrollBack opens copy mode. An agent on the alternate screen leaves no
-// scrollback, so its conversation opens in the reader instead.
-func (m *Model) scrollBack(pane api.Pane, search bool) {
-	screen := m.options.Panes.Screen(pane.ID)
-	hasConversation := pane.Agent != "" && pane.SessionID != ""
-	if hasConversation && screen != nil && screen.Modes().AltScreen {
-		m.ctx.Open(reader.Live(m.ctx, pane, search))
-		return
-	}
-	m.options.Terminal.CopyMode(pane.ID, search)
 }
 
 func (m *Model) read(pane api.Pane) {
@@ -165,12 +181,4 @@ func (m *Model) continueTurn(pane api.Pane) tea.Cmd {
 		}
 		return views.ToastMsg{Text: chrome.Name(&pane) + " goes on."}
 	}
-}
-
-func (m *Model) copyAnswer(pane api.Pane) {
-	if pane.LastMessage == "" {
-		m.ctx.Toast(chrome.Name(&pane) + " has not answered yet.")
-		return
-	}
-	m.ctx.Copy(plain.Text(string(pane.LastMessage)))
 }

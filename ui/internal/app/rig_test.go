@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/ui/internal/display/copymode"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
 )
 
@@ -25,15 +27,20 @@ type rig struct {
 	sizes   map[string]layout.Size
 	watched string
 	passed  int // keys that reached a pane
+	pasted  []string
+	style   copymode.Style // of the last copy mode
 }
 
-func (r *rig) Pass(string)           { r.passed++ }
-func (r *rig) DropHeld()             {}
-func (r *rig) Copy(string)           {}
-func (r *rig) Emit(string)           {}
-func (r *rig) CopyMode(string, bool) {}
-func (r *rig) Redraw()               {}
-func (r *rig) Suspend()              {}
+func (r *rig) Pass(string) { r.passed++ }
+func (r *rig) DropHeld()   {}
+func (r *rig) Copy(string) {}
+func (r *rig) Emit(string) {}
+func (r *rig) Redraw()     {}
+func (r *rig) Suspend()    {}
+
+func (r *rig) Paste(pane, text string) { r.pasted = append(r.pasted, pane+": "+text) }
+
+func (r *rig) CopyMode(_ string, style copymode.Style, _ copymode.Opening) { r.style = style }
 
 func (r *rig) Show(sizes map[string]layout.Size, focused string) {
 	r.sizes = sizes
@@ -121,7 +128,7 @@ func (r *rig) press(names ...string) {
 // do presses each key after the prefix.
 func (r *rig) do(names ...string) {
 	for _, name := range names {
-		r.press("ctrl+q", name)
+		r.press(r.ctx.Config.Keys.Prefix[0], name)
 	}
 }
 
@@ -131,7 +138,7 @@ func (r *rig) write(text string) { r.press(strings.Split(text, "")...) }
 func (r *rig) screen() uv.ScreenBuffer {
 	buffer := uv.NewScreenBuffer(r.size.Cols, r.size.Rows)
 	scene := r.Scene()
-	for _, layer := range slices.Concat(scene.Chrome, scene.Overlays) {
+	for _, layer := range slices.Concat(scene.Chrome, scene.PopupFrame, scene.Overlays) {
 		for y, line := range strings.Split(layer.Text, "\n") {
 			text := uv.NewStyledString(line)
 			text.Draw(buffer, uv.Rect(layer.X, layer.Y+y, text.Bounds().Dx(), 1))
@@ -163,4 +170,17 @@ func (r *rig) isOn(t testing.TB, pane string) {
 	if got := r.Scene().Current; got != pane {
 		t.Fatalf("the focus is on %q, want %q:\n%s", got, pane, r.text())
 	}
+}
+
+// configure saves a config, and tells the model.
+func (r *rig) configure(t testing.TB, text string) {
+	t.Helper()
+	live := r.options.Config
+	if err := os.WriteFile(live.Path(), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if live.Reload(); live.Err() != nil {
+		t.Fatal(live.Err())
+	}
+	r.send(configChanged{})
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"maps"
@@ -50,9 +51,13 @@ func (m *Model) compose() {
 	} else {
 		m.drawTabBar()
 		m.drawTiles(p, now)
+		m.drawNumbers(p.tiles)
 		m.drawSidebar(p, now)
 		viewHints := m.drawView()
 		m.drawBottom(viewHints)
+	}
+	if popup, isOpen := m.popupTile(); isOpen {
+		p.tiles = append(p.tiles, popup)
 	}
 	m.announce(p.tiles)
 	m.start(d.scheduleTick(now))
@@ -64,13 +69,13 @@ func (m *Model) blankScene() display.Scene {
 	scene := display.Scene{
 		Reserved:  m.reservedTest(),
 		Hold:      m.calls.holdsInput(),
-		Current:   m.client.focused,
+		Current:   m.front(),
 		Title:     chrome.WindowTitle(s, m.ctx.Panes),
 		Selection: s.Theme.Accent,
 		Match:     s.Theme.Question,
 	}
-	if m.paneHasKeys() && !m.keys.prefixed {
-		scene.Keys = m.client.focused
+	if m.paneHasKeys() && !m.keys.prefixed && m.keys.numbered == nil {
+		scene.Keys = m.front()
 	}
 	if m.calls.isSlow() {
 		scene.Interrupts = m.prefixTest()
@@ -96,25 +101,39 @@ func (m *Model) drawTiles(p plan, now time.Time) {
 	}
 	for _, tile := range p.tiles {
 		pane, _ := m.ctx.Pane(tile.Pane)
-		frame := chrome.Frame{
-			Summary: chrome.Summarize(m.ctx, &pane, now),
-			Styles:  m.ctx.Styles,
-			Rect:    tile.Rect,
-			Focused: pane.ID == m.client.focused,
-			Advice:  m.advice(&pane),
-		}
+		frame := m.frame(&pane, tile.Rect, now)
 		if p.alone {
 			frame.Note = m.aloneNote()
 		}
-		border := d.frames.Get(frame, frame.Draw)
-		d.changesAt = clock.Earliest(d.changesAt, border.ChangesAt)
-		d.scene.Chrome = append(d.scene.Chrome, border.Sides...)
-
-		inside := tile.Inside()
-		area := image.Rect(inside.X, inside.Y, inside.X+inside.W, inside.Y+inside.H)
-		d.scene.Panes = append(d.scene.Panes, display.Pane{ID: tile.Pane, Area: area})
+		d.scene.Chrome = append(d.scene.Chrome, m.border(frame)...)
+		d.scene.Panes = append(d.scene.Panes, display.Pane{ID: tile.Pane, Area: areaOf(tile)})
+	}
+	if tile, isOpen := m.popupTile(); isOpen {
+		m.drawPopup(tile, now)
 	}
 	d.frames.EndPicture()
+}
+
+func (m *Model) frame(pane *api.Pane, rect layout.Rect, now time.Time) chrome.Frame {
+	return chrome.Frame{
+		Summary: chrome.Summarize(m.ctx, pane, now),
+		Styles:  m.ctx.Styles,
+		Rect:    rect,
+		Focused: pane.ID == m.front(),
+		Advice:  m.advice(pane),
+	}
+}
+
+func (m *Model) border(frame chrome.Frame) []display.Layer {
+	d := &m.drawn
+	border := d.frames.Get(frame, frame.Draw)
+	d.changesAt = clock.Earliest(d.changesAt, border.ChangesAt)
+	return border.Sides
+}
+
+func areaOf(tile layout.Tile) image.Rectangle {
+	inside := tile.Inside()
+	return image.Rect(inside.X, inside.Y, inside.X+inside.W, inside.Y+inside.H)
 }
 
 // aloneNote says why only one pane of the tab is on show.
@@ -136,7 +155,7 @@ func (m *Model) advice(pane *api.Pane) string {
 	orClose := func(key, does string) string {
 		return s.Hints([]widget.Hint{{Key: key, Does: does}, {Key: m.ctx.Chord(actions.Close), Does: "close"}}, m.size.Cols)
 	}
-	canSend := pane.ID == m.client.focused && pane.Activity != nil && pane.Activity.CanSend && pane.Activity.SentTo == ""
+	canSend := pane.ID == m.front() && pane.Activity != nil && pane.Activity.CanSend && pane.Activity.SentTo == ""
 	send := widget.Hint{Key: m.ctx.Chord(actions.SendFailure), Does: "send to an agent"}
 	switch {
 	case pane.StaleSince != nil:
@@ -252,13 +271,12 @@ func barCursor(x, y int) *tea.Cursor {
 // welcome fills the screen while there are no panes, when actions need no prefix.
 func (m *Model) welcome(area layout.Rect) display.Layer {
 	s := m.ctx.Styles
-	keymap := m.ctx.Keymap
 	lines := []string{s.Bold.Render("No panes are open."), ""}
 	for _, hint := range []widget.Hint{
 		{Key: "enter", Does: "start an agent or a shell"},
-		{Key: keymap.Key(actions.History), Does: "resume a past session"},
-		{Key: keymap.Key(actions.Reopen), Does: "reopen the last closed pane"},
-		{Key: keymap.Key(actions.Detach), Does: "leave"},
+		{Key: m.bareKey(actions.History), Does: "resume a past session"},
+		{Key: m.bareKey(actions.Reopen), Does: "reopen the last closed pane"},
+		{Key: m.bareKey(actions.Detach), Does: "leave"},
 	} {
 		if hint.Key != "" {
 			lines = append(lines, s.Heading.Render(fmt.Sprintf("%-7s", hint.Key))+s.Muted.Render(hint.Does))
@@ -270,6 +288,12 @@ func (m *Model) welcome(area layout.Rect) display.Layer {
 		Y:    area.Y + max(area.H-len(lines), 0)/2,
 		Text: strings.Join(lines, "\n"),
 	}
+}
+
+// bareKey is the key of an action while there are no panes, or "".
+func (m *Model) bareKey(id actions.ID) string {
+	action := m.ctx.Keymap.Action(id)
+	return cmp.Or(slices.Concat(action.Keys, action.Direct)...)
 }
 
 func (m *Model) tooSmallNotice() display.Layer {
@@ -290,7 +314,7 @@ func (m *Model) announce(tiles []layout.Tile) {
 	}
 	watched := ""
 	if m.paneHasKeys() && !m.blurred {
-		watched = m.client.focused
+		watched = m.front()
 	}
 	d := &m.drawn
 	if m.ctx.Alone || watched == d.watched && maps.Equal(sizes, d.sizes) {

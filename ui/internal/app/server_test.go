@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/panes"
+	"github.com/hailmux/hailmux/ui/internal/copies"
 	"github.com/hailmux/hailmux/ui/internal/display"
 )
 
@@ -51,6 +52,7 @@ func (s *server) options(t testing.TB, terminal display.Terminal, viewer Viewer)
 		Panes:    s,
 		Viewer:   viewer,
 		Caller:   &s.mux,
+		Copies:   new(copies.List),
 		Dir:      home,
 		Env:      []string{"HOME=" + home},
 		Config:   config.Open(filepath.Join(home, "config.toml"), builtin.Agents()),

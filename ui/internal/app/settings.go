@@ -2,9 +2,9 @@ package app
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hailmux/hailmux/internal/config"
-	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
@@ -16,7 +16,7 @@ func (m *Model) applyConfig() {
 	old := m.ctx.Config
 	current := m.options.Config.Get()
 	m.ctx.Config = current
-	m.ctx.Keymap = actions.Bind(current.Keys.Bind)
+	m.ctx.Keymap = current.Keymap()
 	m.terminal.ASCII = current.ASCII
 	if old == nil || old.Sidebar != current.Sidebar {
 		m.fold = foldAsConfigured
@@ -25,6 +25,8 @@ func (m *Model) applyConfig() {
 
 	if err := m.options.Config.Err(); err != nil {
 		m.ctx.Fail(err)
+	} else if warnings := current.Warnings(); old != nil && len(warnings) > 0 {
+		m.start(m.status.showLong("Config reloaded. " + strings.Join(warnings, ". ") + "."))
 	} else if old != nil {
 		m.ctx.Toast("Config reloaded")
 	}

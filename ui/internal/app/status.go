@@ -11,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
+	"github.com/hailmux/hailmux/ui/internal/views/commands"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -18,14 +19,21 @@ const (
 	toastDuration   = 3 * time.Second
 	failureDuration = 10 * time.Second
 	maxToastCols    = 500
+	keptToasts      = 100
 )
 
 // status is what the bottom line has to say besides its hints.
 type status struct {
 	toast    views.ToastMsg
+	past     []pastToast         // the latest last
 	toastID  int                 // counts the toasts, to tell whose time is up
 	copyMode display.CopyModeMsg // the latest news of copy mode
 	warnings []string            // the server's, as last heard
+}
+
+type pastToast struct {
+	views.ToastMsg
+	at time.Time
 }
 
 type toastExpired struct{ id int }
@@ -81,9 +89,34 @@ func (s *status) showNewWarnings(warnings []string) tea.Cmd {
 func (s *status) showFor(toast views.ToastMsg, duration time.Duration) tea.Cmd {
 	toast.Text = plain.Fit(toast.Text, maxToastCols)
 	s.toast = toast
+	s.remember(toast)
 	s.toastID++
 	expired := toastExpired{id: s.toastID}
 	return tea.Tick(duration, func(time.Time) tea.Msg { return expired })
+}
+
+// remember keeps a toast for the list of messages, in place of any with the same text.
+func (s *status) remember(toast views.ToastMsg) {
+	s.past = slices.DeleteFunc(s.past, func(old pastToast) bool { return old.Text == toast.Text })
+	s.past = append(s.past, pastToast{toast, time.Now()})
+	s.past = s.past[max(len(s.past)-keptToasts, 0):]
+}
+
+// showMessages lists the toasts of this terminal. The chosen one shows again, in full.
+func (m *Model) showMessages() {
+	var items []commands.Item
+	for _, toast := range slices.Backward(m.status.past) {
+		items = append(items, commands.Item{
+			Label: toast.Text,
+			Aside: toast.at.Format("15:04"),
+			Run:   func() { m.start(m.status.showFor(toast.ToastMsg, failureDuration)) },
+		})
+	}
+	if len(items) == 0 {
+		m.ctx.Toast("There have been no messages.")
+		return
+	}
+	m.ctx.Open(commands.Pick(m.ctx, "Messages", items, 0))
 }
 
 func (s *status) expire(expired toastExpired) {
@@ -93,14 +126,6 @@ func (s *status) expire(expired toastExpired) {
 }
 
 func (s *status) dismiss() { s.toast = views.ToastMsg{} }
-
-var copyModeHints = []widget.Hint{
-	{Key: "q", Does: "leave"},
-	{Key: "v", Does: "select"},
-	{Key: "y", Does: "copy"},
-	{Key: "/ ?", Does: "search"},
-	{Key: "n N", Does: "next match"},
-}
 
 // drawBottom draws the bottom line as an overlay, so that it is never dimmed.
 func (m *Model) drawBottom(viewHints []widget.Hint) {
@@ -123,12 +148,16 @@ func (m *Model) hintBar(viewHints []widget.Hint) chrome.Bar {
 	switch {
 	case m.keys.prefixed:
 		return chrome.PrefixedLine(m.ctx, width)
+	case m.keys.numbered != nil:
+		return chrome.ModeLine(s, "go to", m.numberHints(), width)
 	case m.stack.top() != nil:
 		return chrome.ModeLine(s, "", viewHints, width)
 	case m.sidebar.Browsing():
 		return chrome.ModeLine(s, "", m.sidebar.Hints(), width)
 	case m.inCopyMode():
-		return chrome.ModeLine(s, "copy", copyModeHints, width)
+		return chrome.ModeLine(s, "copy", m.copyModeHints(), width)
+	case m.hasEndedPopup():
+		return chrome.ModeLine(s, "", m.endedPopupHints(), width)
 	}
 	return chrome.HintLine(m.ctx, m.standingTrouble(), width)
 }

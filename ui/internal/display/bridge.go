@@ -20,6 +20,7 @@ type bridge struct {
 	started chan struct{} // closed once there is a scene
 
 	passTo  string           // the pane that gets the key being handled
+	pasted  string           // what it gets in place of that key
 	current string           // the last Scene.Current
 	copying string           // the pane that the model knows to be in copy mode
 	blurred bool             // the terminal's window has lost the focus
@@ -65,15 +66,21 @@ func (b *bridge) handle(msg tea.Msg) (cmd tea.Cmd) {
 	return tea.Batch(cmd, b.reportCopyMode())
 }
 
-// update gives the model a message, and then gives a pane the key that the model passed on.
+// update gives the model a message, and then gives a pane what the model passed on.
 func (b *bridge) update(msg tea.Msg) tea.Cmd {
 	b.passTo = ""
+	b.pasted = ""
 	cmd := b.model.Update(msg)
-	key, isKey := msg.(tea.KeyPressMsg)
-	if !isKey || b.passTo == "" {
+	var in engine.Input
+	switch key, isKey := msg.(tea.KeyPressMsg); {
+	case b.pasted != "":
+		in = engine.Paste(b.pasted)
+	case isKey && b.passTo != "":
+		in = engine.Key(key)
+	default:
 		return cmd
 	}
-	if err := b.session.host.Input(b.passTo, engine.Key(key)); err != nil {
+	if err := b.session.host.Input(b.passTo, in); err != nil {
 		return tea.Batch(cmd, b.model.Update(DroppedMsg{Pane: b.passTo, Err: err}))
 	}
 	return cmd

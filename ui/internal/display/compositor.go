@@ -199,6 +199,12 @@ func (c *compositor) withCopyMode(v *viewport, fn func(*source)) {
 	})
 }
 
+// viewportOf returns nil for a pane that is not on show.
+func (c *compositor) viewportOf(pane string) (v *viewport) {
+	c.locked(func() { v = c.viewports[pane] })
+	return v
+}
+
 func (c *compositor) inCopyMode(pane string) bool {
 	active := false
 	c.locked(func() {
@@ -238,14 +244,22 @@ func (c *compositor) compose(only *viewport) {
 		c.canvas.wipe()
 		c.canvas.putLayers(c.scene.Chrome, c.scene.Dim)
 	}
-	for _, pane := range c.scene.Panes {
+	drewBelow := c.sceneChanged
+	for i, pane := range c.scene.Panes {
 		v := c.viewports[pane.ID]
 		if v == nil || v.area.Empty() {
 			continue
 		}
+		isPopup := c.scene.PopupFrame != nil && i == len(c.scene.Panes)-1
+		overdrawn := isPopup && drewBelow
+		if overdrawn {
+			c.canvas.putLayers(c.scene.PopupFrame, c.scene.Dim)
+			clear(v.stamps)
+		}
 		wanted := only == nil || only == v
-		if c.sceneChanged || wanted && v.damaged.Load() {
+		if c.sceneChanged || overdrawn || wanted && v.damaged.Load() {
 			v.draw(c.canvas, &c.scene)
+			drewBelow = true
 		}
 	}
 	c.sceneChanged = false

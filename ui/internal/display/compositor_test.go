@@ -86,10 +86,15 @@ func someScene(t *rapid.T) Scene {
 		return []Layer{{at.Draw(t, "x"), at.Draw(t, "y") / 4, stream(t, texts, looks, []string{"\n"})}}
 	}
 	split := rapid.IntRange(1, 20).Draw(t, "split")
-	return Scene{
+	scene := Scene{
 		Chrome: layer(), Overlays: layer(), Keys: "left", Dim: rapid.Bool().Draw(t, "dim"),
 		Panes: []Pane{{"left", image.Rect(1, 1, split, 5)}, {"right", image.Rect(split, 0, 30, 4)}},
 	}
+	if rapid.Bool().Draw(t, "popup") {
+		scene.Panes[1].Area = image.Rect(4, 2, 18, 4)
+		scene.PopupFrame = []Layer{{3, 1, "+--------------+"}, {3, 2, "|\n|"}, {18, 2, "|\n|"}}
+	}
+	return scene
 }
 
 // After any history, the terminal shows what a new compositor would mean to draw.

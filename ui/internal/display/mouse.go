@@ -51,8 +51,12 @@ func (r *router) hitTest(m uv.Mouse) hit {
 		if c.scene.Keys == "" || c.covered(at) {
 			return
 		}
-		for _, v := range c.viewports {
-			if at.In(v.area) {
+		panes := c.scene.Panes
+		if c.scene.PopupFrame != nil {
+			panes = panes[len(panes)-1:]
+		}
+		for _, pane := range panes {
+			if v := c.viewports[pane.ID]; v != nil && at.In(v.area) {
 				found = v.hit()
 				found.hasKeys = v.id == c.scene.Keys
 			}

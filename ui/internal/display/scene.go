@@ -19,6 +19,8 @@ import (
 	"image/color"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/hailmux/hailmux/ui/internal/display/copymode"
 )
 
 // Model is a bubbletea model that draws a Scene instead of a string.
@@ -48,6 +50,8 @@ type Scene struct {
 	Chrome   []Layer // below the panes, bottom first
 	Panes    []Pane
 	Overlays []Layer // above the panes, bottom first
+	// PopupFrame, if set, goes round the last pane. Both cover the other panes, which get no mouse.
+	PopupFrame []Layer
 	// Dim draws all that is below the overlays faintly.
 	Dim bool
 
@@ -102,11 +106,12 @@ type Terminal interface {
 	Emit(sequence string)
 	// Pass gives a pane the key that Update is handling.
 	Pass(pane string)
+	// Paste gives a pane text, as if the person had pasted it in their terminal.
+	Paste(pane, text string)
 	// DropHeld throws away the input that waits because of [Scene.Hold].
 	DropHeld()
-	// CopyMode starts copy mode in a pane, at the search prompt if asked. It
-	// takes that pane's keys until the person leaves it.
-	CopyMode(pane string, search bool)
+	// CopyMode starts copy mode in a pane. It takes that pane's keys until the person leaves it.
+	CopyMode(pane string, style copymode.Style, how copymode.Opening)
 	// Redraw paints every cell again.
 	Redraw()
 	// Suspend hands the terminal back and stops the client, as Ctrl+Z would.

@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/terminal"
+	"github.com/hailmux/hailmux/ui/internal/display/copymode"
 )
 
 // The ways in which Run ends, besides the model quitting or its context ending.
@@ -42,6 +43,9 @@ type Host struct {
 	// Copy offers text to a clipboard tool, and names the one that took it.
 	// If it is nil, nothing is ever copied.
 	Copy func(ctx context.Context, text string) (tool string)
+	// Keep, unless it is nil, takes what the person has copied. It must not
+	// block, since it alone may be called under a lock.
+	Keep func(text string)
 }
 
 // Session runs a model on one terminal, and is that model's [Terminal].
@@ -147,7 +151,12 @@ func (s *Session) Send(msg tea.Msg) {
 }
 
 // Copy implements [Terminal].
-func (s *Session) Copy(text string) { s.offer(clip{text: text}) }
+func (s *Session) Copy(text string) {
+	if text != "" && s.host.Keep != nil {
+		s.host.Keep(text)
+	}
+	s.offer(clip{text: text})
+}
 
 // Emit implements [Terminal].
 func (s *Session) Emit(sequence string) { s.compositor.emit(sequence) }
@@ -155,22 +164,26 @@ func (s *Session) Emit(sequence string) { s.compositor.emit(sequence) }
 // Pass implements [Terminal].
 func (s *Session) Pass(pane string) { s.bridge.passTo = pane }
 
+// Paste implements [Terminal].
+func (s *Session) Paste(pane, text string) {
+	if v := s.compositor.viewportOf(pane); v != nil {
+		s.compositor.withCopyMode(v, func(*source) { v.copyMode.Leave() })
+	}
+	s.bridge.passTo = pane
+	s.bridge.pasted = text
+}
+
 // DropHeld implements [Terminal].
 func (s *Session) DropHeld() { s.queue.clear() }
 
 // CopyMode implements [Terminal].
-func (s *Session) CopyMode(pane string, search bool) {
-	c := s.compositor
-	var v *viewport
-	c.locked(func() { v = c.viewports[pane] })
+func (s *Session) CopyMode(pane string, style copymode.Style, how copymode.Opening) {
+	v := s.compositor.viewportOf(pane)
 	if v == nil {
 		return
 	}
-	c.withCopyMode(v, func(src *source) {
-		v.copyMode.Start(src, src.Cursor.X, src.Cursor.Y-v.origin.Y)
-		if search {
-			v.copyMode.Prompt(true)
-		}
+	s.compositor.withCopyMode(v, func(src *source) {
+		v.copyMode.Open(src, src.Cursor.X, src.Cursor.Y-v.origin.Y, style, how)
 	})
 }
 

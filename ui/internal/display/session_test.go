@@ -19,6 +19,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/terminal"
+	"github.com/hailmux/hailmux/ui/internal/display/copymode"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -82,7 +83,7 @@ func (m *twoPanes) Update(msg tea.Msg) tea.Cmd {
 		case "ctrl+q":
 			m.terminal.Pass(m.focus)
 		case "[":
-			m.terminal.CopyMode(m.focus, false)
+			m.terminal.CopyMode(m.focus, copymode.Vi, copymode.AtCursor)
 		case "c":
 			m.holding = true
 		case "!":

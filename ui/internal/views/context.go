@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -50,17 +49,28 @@ func (c *Context) Prefix() string {
 	if len(c.Config.Keys.Prefix) == 0 {
 		return ""
 	}
-	key := c.Config.Keys.Prefix[0]
+	return shortKey(c.Config.Keys.Prefix[0])
+}
+
+func shortKey(key string) string {
 	if letter, ok := strings.CutPrefix(key, "ctrl+"); ok && len(letter) == 1 {
 		return "^" + strings.ToUpper(letter)
 	}
 	return key
 }
 
-// Chord writes the keys that run an action, such as "^Q n". For an unbound
-// action it is the way to the commands view, which lists them all.
+// Chord writes the keys that run an action, such as "^Q n" or "alt+n". For an
+// unbound action it is the way to the commands view, which lists them all.
 func (c *Context) Chord(id actions.ID) string {
-	return c.Prefix() + " " + cmp.Or(c.Keymap.Key(id), c.Keymap.Key(actions.Commands))
+	switch action := c.Keymap.Action(id); {
+	case len(action.Keys) > 0:
+		return c.Prefix() + " " + action.Keys[0]
+	case len(action.Direct) > 0:
+		return shortKey(action.Direct[0])
+	case id != actions.Commands:
+		return c.Chord(actions.Commands)
+	}
+	return "(no key)"
 }
 
 // Getenv reads the client's environment.

@@ -205,7 +205,7 @@ func (l *link) remoteParams(params json.RawMessage) (json.RawMessage, error) {
 		delete(fields, name)
 	}
 	// Neither can fail: one is a string, and the other is known to be an object.
-	for _, name := range []string{"pane", "item"} {
+	for _, name := range []string{"pane", "for", "item"} {
 		if ref := gjson.GetBytes(params, name); ref.Exists() {
 			fields[name], _ = json.Marshal(l.remoteRef(ref.Str))
 		}

@@ -15,17 +15,22 @@ const maxCount = 9999
 func (m *Mode) Key(src Source, key uv.Key) (copied string) {
 	m.pin(src)
 	m.moveTo(src, m.cursor) // Old lines may have gone since the last key.
-	name := keyname.Of(tea.KeyPressMsg(key))
+	pressed := keyname.Of(tea.KeyPressMsg(key))
+	name := m.style.command(pressed)
+	digit, isDigit := m.style.countDigit(pressed, m.count > 0)
 	count := max(m.count, 1)
 	switch {
 	case m.search.typing:
 		m.promptKey(src, key)
+	case m.linePrompt != nil:
+		m.linePromptKey(src, key)
 	case m.pendingFind != "":
-		m.findInRow(src, m.pendingFind, key.Text, count)
+		m.lastFind = find{m.pendingFind, key.Text}
+		m.findInRow(src, m.lastFind, count, false)
 		m.pendingFind = ""
 		m.count = 0
-	case m.isCountDigit(name):
-		m.count = min(m.count*10+int(name[0]-'0'), maxCount)
+	case isDigit:
+		m.count = min(m.count*10+digit, maxCount)
 	case name == "f" || name == "F" || name == "t" || name == "T":
 		m.pendingFind = name
 	default:
@@ -33,14 +38,6 @@ func (m *Mode) Key(src Source, key uv.Key) (copied string) {
 		return m.command(src, name, count)
 	}
 	return ""
-}
-
-// isCountDigit reports whether a key is part of a count. A leading 0 is a motion.
-func (m *Mode) isCountDigit(name string) bool {
-	if name == "0" {
-		return m.count > 0
-	}
-	return len(name) == 1 && "1" <= name && name <= "9"
 }
 
 func (m *Mode) command(src Source, name string, count int) (copied string) {
@@ -58,6 +55,19 @@ func (m *Mode) command(src Source, name string, count int) (copied string) {
 		m.toggle(lines)
 	case "ctrl+v":
 		m.toggle(block)
+	case beginSelection:
+		m.unit = none
+		m.toggle(m.unitToBegin())
+	case clearSelection:
+		m.unit = none
+	case selectOrRectangle:
+		if m.unit == none {
+			m.toggle(m.unitToBegin())
+		} else {
+			m.toggleRectangle()
+		}
+	case toggleRectangle:
+		m.toggleRectangle()
 	case "o":
 		m.swapEnds(src)
 	case "y", "Y":
@@ -65,8 +75,25 @@ func (m *Mode) command(src Source, name string, count int) (copied string) {
 			m.toggle(lines)
 		}
 		return m.copyAndLeave(src)
-	case "enter":
+	case "D":
+		m.unit = chars
+		m.anchor = m.cursor
+		m.cursor = Pos{logicalEnd(src, m.cursor.Line), lineEnd}
 		return m.copyAndLeave(src)
+	case "enter", "ctrl+j":
+		return m.copyAndLeave(src)
+	case "*", "#":
+		m.searchWord(src, name == "#")
+	case ";":
+		m.findInRow(src, m.lastFind, count, true)
+	case ",":
+		m.findInRow(src, m.lastFind.reversed(), count, true)
+	case ":":
+		m.linePrompt = new("")
+	case "X":
+		m.mark = new(m.cursor)
+	case "alt+x":
+		m.jumpToMark(src)
 	case "/", "?":
 		m.Prompt(name == "?")
 	default:
@@ -126,6 +153,21 @@ func (m *Mode) toggle(u unit) {
 	}
 }
 
+// toggleRectangle changes the shape of the selection, or of the next one, as tmux does.
+func (m *Mode) toggleRectangle() {
+	m.rectangle = !m.rectangle
+	if m.unit != none {
+		m.unit = m.unitToBegin()
+	}
+}
+
+func (m *Mode) unitToBegin() unit {
+	if m.rectangle {
+		return block
+	}
+	return chars
+}
+
 func (m *Mode) move(src Source, name string) {
 	_, top, end := src.Bounds()
 	rows := end - top
@@ -135,10 +177,12 @@ func (m *Mode) move(src Source, name string) {
 		m.moveTo(src, to)
 	}
 	switch name {
-	case "ctrl+y":
+	case "ctrl+y", "ctrl+up", "K":
 		m.Scroll(src, -1)
-	case "ctrl+e":
+	case "ctrl+e", "ctrl+down", "J":
 		m.Scroll(src, +1)
+	case "z":
+		m.Scroll(src, m.cursor.Line-rows/2-m.top)
 	case "ctrl+u":
 		page(-rows / 2)
 	case "ctrl+d":
@@ -166,7 +210,7 @@ func (m *Mode) target(src Source, name string) Pos {
 		class = bigWordClass
 	}
 	switch name {
-	case "h", "left":
+	case "h", "left", "backspace", "ctrl+h":
 		p = leftOf(src, p)
 	case "l", "right":
 		p = rightOf(src, p)
@@ -180,6 +224,17 @@ func (m *Mode) target(src Source, name string) Pos {
 		p.Col = line.indent()
 	case "$", "end":
 		p.Col = line.width() - 1
+	case pastLineEnd:
+		p.Col = line.width()
+	case pastWordEnd:
+		if wordClass(line.at(p.Col)) == blank {
+			p = nextWord(src, p, +1)
+		}
+		p = rightOf(src, runEnd(src, p, +1, wordClass))
+	case "%":
+		p = matchingBracket(src, p, +1)
+	case previousBracket:
+		p = matchingBracket(src, p, -1)
 	case "w", "W":
 		p = nextWord(src, runEnd(src, p, +1, class), +1)
 	case "e", "E":
@@ -202,26 +257,4 @@ func (m *Mode) target(src Source, name string) Pos {
 		p = Pos{m.top + end - top - 1, 0}
 	}
 	return p
-}
-
-// findInRow moves along the row to the count-th char, as vi's f, F, t and T do.
-func (m *Mode) findInRow(src Source, kind, char string, count int) {
-	dir := +1
-	if kind == "F" || kind == "T" {
-		dir = -1
-	}
-	w := walkFrom(src, m.cursor)
-	for count > 0 {
-		moved := w.step(dir)
-		if !moved || w.pos.Line != m.cursor.Line {
-			return
-		}
-		if w.cell() == char {
-			count--
-		}
-	}
-	if kind == "t" || kind == "T" {
-		w.step(-dir)
-	}
-	m.cursor = w.pos
 }

@@ -1,8 +1,8 @@
 // Package copymode is a person's place in one pane's scrollback: what is in
 // view, selected and searched for. It draws nothing and holds no text.
 //
-// mode.go has the view and the mouse, keys.go the vi keys, motion.go the steps
-// through text, selection.go the selection, and search.go the search.
+// mode.go has the view and the mouse, keys.go the vi keys, style.go those of tmux,
+// motion.go the steps through text, jump.go the longer moves, selection.go the selection, and search.go the search.
 package copymode
 
 // Source is a pane's text, held still for the length of one call.
@@ -29,6 +29,7 @@ func (p Pos) before(q Pos) bool { return p.Line < q.Line || p.Line == q.Line && 
 
 // Mode is the state. Its zero value shows the live screen with nothing selected.
 type Mode struct {
+	style   Style
 	hasKeys bool // the keyboard drives it, not only the mouse
 	pinned  bool // top holds, whatever the pane prints
 	top     int  // the first line in view, while pinned
@@ -36,13 +37,27 @@ type Mode struct {
 	cursor    Pos
 	anchor    Pos // the other end of the selection
 	unit      unit
+	rectangle bool // in tmux's styles, a selection begins as a block
 	pressed   bool // a button is down, and nothing need be selected yet
 	wasPinned bool // before that press
 
 	count       int    // typed before a motion
 	pendingFind string // f, F, t or T, waiting for its character
+	lastFind    find
+	mark        *Pos    // nil until it is set
+	linePrompt  *string // the digits typed so far; nil while the prompt is shut
 	search      search
 }
+
+// An Opening is what the mode does first.
+type Opening int
+
+// The openings.
+const (
+	AtCursor Opening = iota
+	AtSearch
+	PageUp
+)
 
 // Start gives the keyboard to the mode, with its cursor at the given cell of the view.
 func (m *Mode) Start(src Source, col, row int) {
@@ -53,6 +68,19 @@ func (m *Mode) Start(src Source, col, row int) {
 	m.hasKeys = true
 	m.unit = none
 	m.cursor = Pos{m.top + row, col}
+}
+
+// Open is [Mode.Start] with a style of keys, and a first step.
+func (m *Mode) Open(src Source, col, row int, style Style, how Opening) {
+	m.Start(src, col, row)
+	m.style = style
+	switch how {
+	case AtSearch:
+		m.Prompt(true)
+	case PageUp:
+		m.move(src, "pgup")
+	case AtCursor:
+	}
 }
 
 // HasKeys reports whether keys belong to the mode rather than to the pane.

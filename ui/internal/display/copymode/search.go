@@ -36,6 +36,8 @@ func (m *Mode) Prompt(backward bool) {
 func (m *Mode) Status() (text string, typing bool) {
 	s := m.search
 	switch {
+	case m.linePrompt != nil:
+		return "lines up: " + *m.linePrompt, true
 	case s.typing && s.backward:
 		return "search up: " + s.query, true
 	case s.typing:
@@ -58,7 +60,10 @@ func (m *Mode) promptKey(src Source, key uv.Key) {
 	switch key.String() {
 	case "enter":
 		m.search.typing = false
-	case "esc", "ctrl+c":
+	case "ctrl+r", "ctrl+s":
+		m.search.backward = key.String() == "ctrl+r"
+		m.findNext(src, m.cursor, m.search.backward)
+	case "esc", "ctrl+c", "ctrl+g":
 		m.retype(src, "")
 		m.search.typing = false
 	case "backspace", "ctrl+h":

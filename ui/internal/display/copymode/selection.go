@@ -43,6 +43,10 @@ func (m *Mode) Selection(src Source) Selection {
 		}
 	case none, chars:
 	}
+	// The cursor of Emacs stands between characters, so the one under it is left out.
+	if m.style == Emacs && (s.unit == chars || s.unit == block) {
+		s.to.Col--
+	}
 	return s
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 )
@@ -15,11 +16,14 @@ import (
 func New(ctx *views.Context, perform func(actions.ID)) views.View {
 	var items []Item
 	for _, action := range ctx.Keymap {
-		if action.ID == actions.Commands || action.ID == actions.GoToTab {
+		if action.ID == actions.Commands || action.HasKeyForEach() {
 			continue
 		}
 		item := Item{Label: action.Help, Keywords: string(action.ID), Run: func() { perform(action.ID) }}
-		if len(action.Keys) > 0 {
+		if name, isOwn := action.ID.OwnName(); isOwn {
+			item.Label = plain.Line(name + ": " + ctx.Config.Commands[name].Run)
+		}
+		if action.HasKey() {
 			item.Aside = ctx.Chord(action.ID)
 		}
 		items = append(items, item)

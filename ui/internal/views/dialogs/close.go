@@ -1,6 +1,7 @@
 package dialogs
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -16,7 +17,10 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
-// Close closes a pane. It asks first if the pane is busy or has a worktree.
+const atRest = "It is at rest."
+
+// Close closes a pane. It asks first if the pane is busy or has a worktree. With
+// tmux's keys it always asks, or the y that follows from habit would reach the next pane.
 func Close(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
 	name := chrome.Name(&pane)
 	title := "Close " + name + "?"
@@ -26,8 +30,8 @@ func Close(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
 	switch {
 	case pane.Worktree != "":
 		return confirmWorktreeClose(ctx, pane, title, reason, closePane)
-	case reason != "":
-		ctx.Open(newConfirm(ctx, title, reason, choice{"y", "Close it", just(closePane)}))
+	case reason != "" || ctx.Config.Keys.LikeTmux():
+		ctx.Open(newConfirm(ctx, title, cmp.Or(reason, atRest), choice{"y", "Close it", just(closePane)}))
 		return nil
 	}
 	return closePane

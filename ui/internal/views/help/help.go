@@ -1,4 +1,4 @@
-// Package help shows the table of actions with the person's own keys.
+// Package help shows the table of actions with the person's own keys, which keys.go lists.
 package help
 
 import (
@@ -15,7 +15,6 @@ import (
 const (
 	columnWidth = 39
 	columnGap   = 3
-	keysWidth   = 10
 	maxColumns  = 3
 )
 
@@ -50,7 +49,7 @@ func (h *help) Draw(width, height int) views.Page {
 	s := h.ctx.Styles
 	columns := widget.Clamp(width/columnWidth, 1, maxColumns)
 	width = min(width, columns*(columnWidth+columnGap))
-	blocks := append(h.actionBlocks(), stateBlock(s))
+	blocks := append(h.keyBlocks(), stateBlock(s))
 	lines := append([]string{""}, flow(s, blocks, columns, width/columns)...)
 
 	page := views.Page{
@@ -71,30 +70,6 @@ func (h *help) Draw(width, height int) views.Page {
 	}
 	page.Lines = lines[h.top:]
 	return page
-}
-
-// actionBlocks returns a block of lines for each group of actions.
-func (h *help) actionBlocks() [][]string {
-	s := h.ctx.Styles
-	g := s.Glyphs
-	arrows := strings.NewReplacer("left", g.Left, "right", g.Right, "up", g.Up, "down", g.Down)
-	var blocks [][]string
-	group := ""
-	for _, action := range h.ctx.Keymap {
-		if action.Group != group {
-			group = action.Group
-			blocks = append(blocks, []string{"  " + s.Bold.Render(group)})
-		}
-		// It lists as many of the action's keys as fit.
-		for len(action.Keys) > 1 && widget.Width(arrows.Replace(action.Label())) >= keysWidth {
-			action.Keys = action.Keys[:len(action.Keys)-1]
-		}
-		keys := arrows.Replace(action.Label())
-		gap := widget.Spaces(max(keysWidth-widget.Width(keys), 1))
-		last := len(blocks) - 1
-		blocks[last] = append(blocks[last], "  "+s.Heading.Render(keys)+gap+s.Text.Render(action.Help))
-	}
-	return blocks
 }
 
 // stateBlock explains the glyphs of the states.

@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -52,6 +53,7 @@ func New(t testing.TB, panes ...api.Pane) *Rig {
 		Screen: screen{r},
 		Styles: Styles(),
 		Config: config.Default(builtin.Agents()),
+		Keymap: actions.Preset(actions.PresetHailmux),
 		Panes:  panes,
 	}
 	return r
@@ -103,7 +105,7 @@ func Key(name string) tea.KeyPressMsg {
 	if characters := []rune(name); len(characters) == 1 {
 		return tea.KeyPressMsg{Code: characters[0], Text: name}
 	}
-	key, err := engine.ParseKey(strings.NewReplacer("ctrl+", "C-", "shift+", "S-").Replace(name))
+	key, err := engine.ParseKey(strings.NewReplacer("ctrl+", "C-", "shift+", "S-", "alt+", "M-").Replace(name))
 	if err != nil {
 		panic(err)
 	}
