@@ -32,6 +32,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.Events.Handle(mux, m.sendEvents)
 	m.registerLanding(mux)
 	RegisterLayoutCalls(mux, m.Layout, m.arrange)
+	api.GoTo.Handle(mux, m.goTo)
 
 	api.PromptLimits.Handle(mux, promptLimits)
 	onPane(m, mux, api.Send, m.send)
@@ -142,6 +143,9 @@ func wake(p *pane.Pane, ctx context.Context, _ api.PaneRef) (api.Pane, error) {
 func (m *Manager) show(p *pane.Pane, ctx context.Context, params api.ShowParams) (api.Nothing, error) {
 	env := rpc.PeerOf(ctx).Env
 	m.pointSSHAgent(env)
+	if params.Cols > 0 && params.Rows > 0 {
+		p.HoldSize(true)
+	}
 	p.Show(params, env)
 	return api.Nothing{}, nil
 }

@@ -29,8 +29,8 @@ func RegisterLayoutCalls(mux *api.Mux, read func() layout.Layout, arrange func(c
 	api.Divide.Handle(mux, layoutHandler(arrange, keepingTabs(dividePanes)))
 	api.TileTab.Handle(mux, layoutHandler(arrange, keepingTabs(tileTab)))
 	api.ShapeTab.Handle(mux, layoutHandler(arrange, keepingTabs(shapeTab)))
-	api.OrderTab.Handle(mux, layoutHandler(arrange, keepingTabs(orderTab)))
 	api.RenameTab.Handle(mux, layoutHandler(arrange, keepingTabs(renameTab)))
+	api.OrderTab.Handle(mux, layoutHandler(arrange, keepingTabs(orderTab)))
 }
 
 // A layoutEdit checks a call's parameters, and changes the layout only if they are good.
@@ -57,7 +57,7 @@ func keepingTabs[P any](edit layoutEdit[P]) layoutEdit[P] {
 }
 
 func describeLayout(l layout.Layout) api.Layout {
-	described := api.Layout{Tabs: []api.Tab{}}
+	described := api.Layout{Tabs: []api.Tab{}, Zoomed: l.Zoomed}
 	for _, tab := range l.Tabs {
 		described.Tabs = append(described.Tabs, describeTab(tab))
 	}
@@ -87,18 +87,24 @@ func fitLayout(l *layout.Layout, params api.FitParams) error {
 	if !cellsInRange(params.Cols, params.Rows, params.MinPaneCols, params.MinPaneRows) {
 		return api.Errorf(api.CodeUsage, "cols, rows, minPaneCols and minPaneRows must each be from 1 to %d", maxLayoutCells)
 	}
+	if params.Sidebar < 0 || params.Sidebar >= params.Cols {
+		return api.Errorf(api.CodeUsage, "sidebar must be 0 or more, and less than cols")
+	}
 	l.Fit(layout.Room{
-		Area:     layout.Size{Cols: params.Cols, Rows: params.Rows},
-		Readable: layout.Size{Cols: params.MinPaneCols, Rows: params.MinPaneRows},
+		Area:         layout.Size{Cols: params.Cols, Rows: params.Rows},
+		Readable:     layout.Size{Cols: params.MinPaneCols, Rows: params.MinPaneRows},
+		Sidebar:      params.Sidebar,
+		SidebarStays: params.SidebarStays,
 	})
 	return nil
 }
 
-func focusPane(l *layout.Layout, params api.PaneRef) error {
+func focusPane(l *layout.Layout, params api.FocusParams) error {
 	if err := checkPlaced(l, params.Pane); err != nil {
 		return err
 	}
 	l.Focus = params.Pane
+	l.Zoomed = params.Zoomed
 	return nil
 }
 
@@ -109,7 +115,19 @@ func movePane(l *layout.Layout, params api.MoveParams) error {
 	if params.Tab != 0 && l.Tab(params.Tab) == nil {
 		return noSuchTab(params.Tab)
 	}
-	l.Move(params.Pane, params.Tab)
+	if params.Beside == params.Pane {
+		return api.Errorf(api.CodeUsage, "a pane cannot go beside itself")
+	}
+	if params.Beside != "" {
+		if err := checkPlaced(l, params.Beside); err != nil {
+			return err
+		}
+	}
+	to := api.Spec{Tab: params.Tab, TabName: params.TabName, NewTab: params.NewTab, Beside: params.Beside, Split: params.Split, Size: params.Size}
+	if err := to.CheckPlace(); err != nil {
+		return err
+	}
+	l.Move(params.Pane, askedPlace(to))
 	return nil
 }
 
@@ -125,12 +143,12 @@ func resizePane(l *layout.Layout, params api.ResizeParams) error {
 	if err := checkPlaced(l, params.Pane); err != nil {
 		return err
 	}
-	towards := layout.Direction(params.Towards)
-	if !towards.Valid() {
-		return api.Errorf(api.CodeUsage, "towards is %q; it must be left, right, up or down", params.Towards)
+	towards, err := direction(params.Towards)
+	if err != nil {
+		return err
 	}
-	fitted := l.Area()
-	area := layout.Rect{W: cmp.Or(params.Cols, fitted.Cols), H: cmp.Or(params.Rows, fitted.Rows)}
+	fitted := l.AreaOf(l.TabOf(params.Pane))
+	area := layout.Rect{W: cmp.Or(params.Cols, fitted.W), H: cmp.Or(params.Rows, fitted.H)}
 	if !cellsInRange(params.Cells, area.W, area.H) {
 		return api.Errorf(api.CodeUsage, "cells, cols and rows must each be from 1 to %d", maxLayoutCells)
 	}
@@ -139,10 +157,14 @@ func resizePane(l *layout.Layout, params api.ResizeParams) error {
 }
 
 func dividePanes(l *layout.Layout, params api.DivideParams) error {
-	if err := checkPlaced(l, params.Pane, params.Other); err != nil {
+	if err := checkPlaced(l, params.Pane, cmp.Or(params.Other, params.Pane)); err != nil {
 		return err
 	}
 	tab := l.TabOf(params.Pane)
+	params.Other = cmp.Or(params.Other, tab.Opposite(params.Pane))
+	if params.Other == "" {
+		return api.Errorf(api.CodeUsage, "%s has its tab to itself, so there is no border to move", params.Pane)
+	}
 	if params.Pane == params.Other || tab != l.TabOf(params.Other) {
 		return api.Errorf(api.CodeUsage, "no border lies between %s and %s; name two panes of one tab", params.Pane, params.Other)
 	}
@@ -174,6 +196,14 @@ func renameTab(l *layout.Layout, params api.RenameTabParams) error {
 	tab.Name = name
 	tab.Title = ""
 	return nil
+}
+
+func direction(word string) (layout.Direction, error) {
+	towards := layout.Direction(word)
+	if !towards.Valid() {
+		return "", api.Errorf(api.CodeUsage, "the side is %q; it must be left, right, up or down", word)
+	}
+	return towards, nil
 }
 
 func checkPlaced(l *layout.Layout, ids ...string) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
@@ -144,9 +145,9 @@ func (s set) Saving(what string) func(error) { return s.savingOutcome(what) }
 func (s set) DrainHooks()                    { s.drainSpool() }
 
 func (s set) Remove(p *pane.Pane) {
-	s.updateWorkspace(func(w *store.Workspace) {
+	s.arrange(func(l *layout.Layout) {
 		s.panes = slices.DeleteFunc(s.panes, func(other *pane.Pane) bool { return other == p })
-		w.Layout.Remove(p.ID)
+		l.Remove(p.ID)
 	})
 	s.placePopups(p.ID)
 	s.save()

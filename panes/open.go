@@ -103,6 +103,7 @@ func (m *Manager) add(ctx context.Context, record store.Pane, first pane.Start, 
 		at, moved = m.inBackground(at)
 		warnings = append(warnings, moved...)
 	}
+	m.sizeForPlace(&record, at)
 	p, err := m.reserve(record, spec.Tap)
 	if err != nil {
 		return api.Opened{}, err

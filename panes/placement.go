@@ -13,15 +13,8 @@ import (
 // placement turns what a spec asks for into a place for a pane of a project.
 // From is the pane in which the request was made, if any.
 func (m *Manager) placement(spec api.Spec, project, from string) layout.Placement {
-	at := layout.Placement{
-		Project: project,
-		Tab:     spec.Tab,
-		TabName: plain.Line(spec.TabName),
-		NewTab:  spec.NewTab,
-		Split:   splitOf(spec),
-		Beside:  spec.Beside,
-		Share:   float64(spec.Size) / 100,
-	}
+	at := askedPlace(spec)
+	at.Project = project
 	if at.Tab != 0 || at.TabName != "" || at.NewTab {
 		return at
 	}
@@ -37,6 +30,18 @@ func (m *Manager) placement(spec api.Spec, project, from string) layout.Placemen
 		at.Tab = own.ID
 	}
 	return at
+}
+
+// askedPlace is what a spec says outright of its place.
+func askedPlace(spec api.Spec) layout.Placement {
+	return layout.Placement{
+		Tab:     spec.Tab,
+		TabName: plain.Line(spec.TabName),
+		NewTab:  spec.NewTab,
+		Split:   splitOf(spec),
+		Beside:  spec.Beside,
+		Share:   float64(spec.Size) / 100,
+	}
 }
 
 func splitOf(spec api.Spec) layout.Direction {
@@ -69,9 +74,7 @@ func (m *Manager) inBackground(at layout.Placement) (_ layout.Placement, warning
 	if at.TabName == "" && at.Split == "" {
 		return ownTab, nil
 	}
-	trial := m.Layout()
-	trial.Add(newPane, at)
-	others := slices.DeleteFunc(trial.TabOf(newPane).Panes(), func(id string) bool { return id == newPane })
+	others := slices.DeleteFunc(m.layoutWith(at).TabOf(newPane).Panes(), func(id string) bool { return id == newPane })
 	if slices.ContainsFunc(others, isPersons) {
 		return ownTab, []string{"an agent may not add a pane to a person's tab, so this one has a tab of its own"}
 	}
@@ -80,6 +83,13 @@ func (m *Manager) inBackground(at layout.Placement) (_ layout.Placement, warning
 
 // newPane stands in a copy of the layout for a pane that has no id yet.
 const newPane = "new"
+
+// layoutWith returns the layout as it would be with a [newPane].
+func (m *Manager) layoutWith(at layout.Placement) layout.Layout {
+	trial := m.Layout()
+	trial.Add(newPane, at)
+	return trial
+}
 
 // projectOf tells a pane's project from every other, on any machine.
 func projectOf(p api.Pane) string { return onHost(p, cmp.Or(p.Project, p.Cwd)) }

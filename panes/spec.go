@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -33,7 +34,8 @@ const (
 // recordFor checks a spec before anything is made for it.
 func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err error) {
 	record = store.Pane{Cols: cmp.Or(spec.Cols, defaultCols), Rows: cmp.Or(spec.Rows, defaultRows), Ephemeral: spec.Ephemeral}
-	if record.Cols < 1 || record.Cols > maxCols || record.Rows < 1 || record.Rows > maxRows {
+	record.SizeHeld = spec.Cols != 0 || spec.Rows != 0
+	if !isPaneSize(layout.Size{Cols: record.Cols, Rows: record.Rows}) {
 		return record, api.Errorf(api.CodeUsage, "a pane's size is from 1x1 to %dx%d", maxCols, maxRows)
 	}
 	if err := launch.CheckWorktree(spec); err != nil {

@@ -20,6 +20,8 @@ type Viewer struct {
 	env     []string
 	sizes   map[string]layout.Size
 	focused string
+	usedAt  atomic.Int64                    // in Unix nanoseconds
+	sentTo  atomic.Pointer[api.FocusParams] // until the terminal has gone there
 }
 
 type viewers struct {
@@ -33,6 +35,7 @@ type viewers struct {
 	mu     sync.Mutex
 	list   []*Viewer // the one last used comes last
 	typing typingGuard
+	tiles  tileSizes
 	// hiders tell each pane on show that it is so no longer.
 	hiders map[string]func()
 }
@@ -98,6 +101,7 @@ func (v *Viewer) Show(sizes map[string]layout.Size, focused string) {
 
 // Used says that a person has just used this terminal, so its sizes apply.
 func (v *Viewer) Used() {
+	v.usedAt.Store(time.Now().UnixNano())
 	v.m.Present()
 	all := &v.m.viewers
 	all.mu.Lock()
@@ -143,10 +147,12 @@ func (m *Manager) fit(clientEnv []string) {
 	m.countViewers(shown)
 	for id, how := range shown {
 		if p := m.byID(id); p != nil {
+			p.HoldSize(false)
 			p.Show(how, clientEnv)
 		}
 	}
 	m.hosts.Show(shown)
+	m.sizeHiddenPanes()
 }
 
 // countViewers tells the panes that have come on show, or gone. It needs m.viewers.mu.

@@ -17,13 +17,16 @@ func (m *Manager) Layout() layout.Layout {
 	return m.workspace.Layout.Clone()
 }
 
-// arrange changes the layout, which all terminals share. Change must call no
-// method of the manager.
+// arrange changes the layout, which all terminals share, and resizes the panes that
+// none of them shows. Change runs under m.mu, and must call no method of the manager.
 func (m *Manager) arrange(change func(*layout.Layout)) {
 	m.updateWorkspace(func(w *store.Workspace) {
 		change(&w.Layout)
 		w.Layout.NameTabs(m.originOf)
 	})
+	m.viewers.mu.Lock()
+	defer m.viewers.mu.Unlock()
+	m.sizeHiddenPanes()
 }
 
 // updateWorkspace runs change under m.mu, and has the result saved in the background.

@@ -3,6 +3,7 @@
 // This package is flags and printing. [rootCommand] lists every command.
 //
 //	new.go, panes.go, list.go   starting panes, acting on one, and listing them
+//	layout.go, tab.go           arranging panes and tabs
 //	worktree.go                 the worktrees that hailmux made
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
@@ -83,6 +84,8 @@ func rootCommand() *cobra.Command {
 		attachCommand(), closeCommand(), explainCommand(), headCommand(), interruptCommand(), keysCommand(),
 		lsCommand(), modelCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), suspendCommand(),
 		worktreeCommand())
+	addGroup(root, "Tabs and layout",
+		focusCommand(), layoutCommand(), moveCommand(), resizeCommand(), swapCommand(), tabCommand(), zoomCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(),
 		skillCommand(), waitCommand())

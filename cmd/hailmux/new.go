@@ -23,6 +23,7 @@ func newCommand() *cobra.Command {
 	}
 	var spec api.Spec
 	specFlags(cmd, &spec)
+	placeFlags(cmd, &spec)
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "a first prompt; - reads standard input")
 	cmd.Flags().StringVar(&spec.FailOn, "fail-on", "", "show the command as failed once its output has this `text`")
 	cmd.Flags().StringVar(&spec.OKOn, "ok-on", "", "show it as well once its output has this `text`")
@@ -35,6 +36,9 @@ func newCommand() *cobra.Command {
 			return err
 		}
 		if err := attachImages(cmd.Context(), &spec, images); err != nil {
+			return err
+		}
+		if err := resolvePlace(cmd, &spec); err != nil {
 			return err
 		}
 		if *show {
@@ -96,7 +100,7 @@ func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Name, "name", "", "the pane's name")
 	flags.StringVar(&spec.Cwd, "cwd", "", "the `folder` to run in (default: this one)")
-	flags.Var(sizeFlag{spec}, "size", "its size until a terminal shows it (default 120x40)")
+	flags.Var(sizeFlag{spec}, "size", "its size until a terminal shows it; or its share of a split, such as 30%")
 	flags.StringVar(&spec.Model, "model", "", "the agent's model")
 	flags.StringVar(&spec.Effort, "effort", "", "the agent's reasoning effort")
 	flags.StringVar(&spec.Profile, "profile", "", "a profile from the config")
@@ -129,13 +133,16 @@ func resolvePaths(spec *api.Spec) error {
 	return nil
 }
 
-// sizeFlag sets a spec's columns and rows.
+// sizeFlag sets a spec's columns and rows, or its share of a split.
 type sizeFlag struct{ spec *api.Spec }
 
 func (sizeFlag) Type() string   { return "COLSxROWS" }
 func (sizeFlag) String() string { return "" }
 
 func (f sizeFlag) Set(text string) error {
+	if strings.HasSuffix(text, "%") {
+		return (*percentFlag)(&f.spec.Size).Set(text)
+	}
 	// The line break makes Sscanf refuse anything after the rows.
 	_, err := fmt.Sscanf(text+"\n", "%dx%d\n", &f.spec.Cols, &f.spec.Rows)
 	if err != nil || f.spec.Cols < 1 || f.spec.Rows < 1 {

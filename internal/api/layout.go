@@ -10,7 +10,8 @@ import (
 // these calls is passed on to that host.
 var (
 	GetLayout  = Method[Nothing, Layout]{Name: "layout.get", Retry: Safe}
-	FocusPane  = Method[PaneRef, Nothing]{Name: "layout.focus"}
+	FocusPane  = Method[FocusParams, Nothing]{Name: "layout.focus"}
+	GoTo       = Method[GoToParams, Nothing]{Name: "layout.goto"}
 	MovePane   = Method[MoveParams, Nothing]{Name: "layout.move"}
 	SwapPanes  = Method[SwapParams, Nothing]{Name: "layout.swap"}
 	ResizePane = Method[ResizeParams, Nothing]{Name: "layout.resize"}
@@ -25,8 +26,10 @@ var (
 // Layout is the tabs, in the order of the tab bar.
 type Layout struct {
 	Tabs []Tab `json:"tabs"`
-	// Focus is the pane where the next terminal to attach starts.
+	// Focus is the pane that any terminal last went to, and where the next one starts.
 	Focus NullString `json:"focus"`
+	// Zoomed is set if that pane fills its tab.
+	Zoomed bool `json:"zoomed"`
 }
 
 // Tab is one tab of the layout.
@@ -80,10 +83,33 @@ type TabRef struct {
 	Tab int `json:"tab"`
 }
 
-// MoveParams takes a pane to a tab. With no tab, the pane gets a new one.
-type MoveParams struct {
-	Pane string `json:"pane"`
+// FocusParams is where a terminal is, or where the next one starts.
+type FocusParams struct {
+	Pane   string `json:"pane"`
+	Zoomed bool   `json:"zoomed,omitempty"`
+}
+
+// GoToParams moves the focus of the terminal that was used last.
+type GoToParams struct {
+	// Pane is by default the focused one, or the first of Tab if that lies elsewhere.
+	Pane string `json:"pane,omitempty"`
 	Tab  int    `json:"tab,omitempty"`
+	// Towards goes on to the pane's neighbour: left, right, up or down.
+	Towards string `json:"towards,omitempty"`
+	// Zoom is by default kept if the focus stays, and otherwise ended.
+	Zoom *bool `json:"zoom,omitempty"`
+}
+
+// MoveParams gives a pane another place, in the terms of a [Spec]. With no
+// place, the pane gets a new tab.
+type MoveParams struct {
+	Pane    string `json:"pane"`
+	Tab     int    `json:"tab,omitempty"`
+	TabName string `json:"tabName,omitempty"`
+	NewTab  bool   `json:"newTab,omitempty"`
+	Beside  string `json:"beside,omitempty"`
+	Split   string `json:"split,omitempty"`
+	Size    int    `json:"size,omitempty"`
 }
 
 // SwapParams makes two panes trade places.
@@ -105,8 +131,9 @@ type ResizeParams struct {
 
 // DivideParams sets the border between two panes of one tab.
 type DivideParams struct {
-	Pane  string `json:"pane"`
-	Other string `json:"other"`
+	Pane string `json:"pane"`
+	// Other is by default across the innermost split around Pane.
+	Other string `json:"other,omitempty"`
 	// Ratio is the share of the split that Pane's side gets, from 0 to 1.
 	Ratio *float64 `json:"ratio"`
 }
@@ -123,7 +150,7 @@ type OrderParams struct {
 	Position int `json:"position"` // its new number, from 1
 }
 
-// RenameTabParams names a tab. An empty name takes its name away.
+// RenameTabParams names a tab. An empty name brings back that of its project.
 type RenameTabParams struct {
 	Tab  int    `json:"tab"`
 	Name string `json:"name"`
@@ -136,4 +163,8 @@ type FitParams struct {
 	// MinPaneCols and MinPaneRows are the least that a pane needs to be readable.
 	MinPaneCols int `json:"minPaneCols"`
 	MinPaneRows int `json:"minPaneRows"`
+	// Sidebar is how many of Cols the sidebar takes while it is open. Unless
+	// SidebarStays is set, it folds to keep the panes readable.
+	Sidebar      int  `json:"sidebar,omitempty"`
+	SidebarStays bool `json:"sidebarStays,omitempty"`
 }

@@ -54,6 +54,20 @@ func (t *Tab) Divide(pane, other string, ratio float64) {
 	})
 }
 
+// Opposite returns a pane on the other side of the innermost split around a pane, or "".
+func (t *Tab) Opposite(pane string) (other string) {
+	t.Root.walk(Rect{}, func(n *Node, _ Rect) {
+		switch {
+		case n.isPane():
+		case n.First.has(pane):
+			other = n.Second.firstPane()
+		case n.Second.has(pane):
+			other = n.First.firstPane()
+		}
+	})
+	return other
+}
+
 // Resize moves the divider nearest to a pane by some cells in a direction.
 func (t *Tab) Resize(area Rect, pane string, towards Direction, cells int) {
 	var nearest *Node

@@ -4,9 +4,9 @@
 // over pane ids (node.go), which becomes rectangles for a given area
 // (geometry.go). A new pane joins a tab of its project (placement.go), and a
 // tab is named once (names.go). Tabs tile themselves so that agents stay readable
-// (tiling.go) until someone moves a divider (divider.go) or splits a pane. Which
-// tab a terminal shows, its focus and its zoom belong to that terminal; only the
-// last of them are kept here.
+// (tiling.go) until someone moves a divider (divider.go) or splits a pane. Each
+// terminal has its own focus and zoom. Those of the last one are kept here with
+// its room, which gives the size of a pane that nobody shows (sizes.go).
 //
 // A tab can also be given a fixed shape (shape.go).
 //
@@ -24,6 +24,8 @@ type Layout struct {
 	LastTab int `json:"lastTab"`
 	// Focus is the pane that any terminal last went to. A new terminal starts there.
 	Focus string `json:"focus,omitempty"`
+	// Zoomed is set if that pane fills its tab.
+	Zoomed bool `json:"zoomed,omitempty"`
 	// Chosen is set once somebody has arranged the tabs, which are then no guess.
 	Chosen bool `json:"chosen,omitempty"`
 }
@@ -48,6 +50,17 @@ func (l Layout) Panes() []string {
 
 // Has reports whether a pane is in one of the tabs.
 func (l Layout) Has(pane string) bool { return l.TabOf(pane) != nil }
+
+// Focused returns the pane that a new terminal starts on, or "" if there are none.
+func (l Layout) Focused() string {
+	switch {
+	case l.Has(l.Focus):
+		return l.Focus
+	case len(l.Tabs) > 0:
+		return l.Tabs[0].Root.firstPane()
+	}
+	return ""
+}
 
 // TabOf returns the tab that holds a pane, or nil. The pointer is good until
 // a tab is added or removed.
@@ -77,6 +90,9 @@ func (l *Layout) Remove(pane string) {
 	if tab == nil {
 		return
 	}
+	if tab.Root.has(l.Focus) && (pane == l.Focus || len(tab.Panes()) == 2) {
+		l.Zoomed = false
+	}
 	tab.Root = tab.Root.without(pane)
 	switch {
 	case tab.Root == nil:
@@ -86,23 +102,37 @@ func (l *Layout) Remove(pane string) {
 	}
 }
 
-// Move takes a pane to the tab with an id, however small that leaves its
-// panes. If no tab has that id, the pane gets a new one.
-func (l *Layout) Move(pane string, tabID int) {
+// Move gives a pane another place. A tab that is asked for takes it, however
+// small that leaves its panes. A pane that is where it should be stays as it is.
+func (l *Layout) Move(pane string, to Placement) {
 	from := l.TabOf(pane)
-	if from == nil || from.ID == tabID {
+	if from == nil || to.Beside == pane {
 		return
 	}
-	if l.Tab(tabID) == nil && from.Root.isPane() { // It has a tab to itself, which keeps its name.
-		return
+	target := l.Tab(to.Tab)
+	if to.TabName != "" && !to.NewTab {
+		target = l.TabNamed(to.TabName, from.Project)
 	}
-	l.Remove(pane)
-	to := l.Tab(tabID)
-	if to == nil {
-		l.addTab(pane).Apart = true
-		return
+	switch {
+	case l.Has(to.Beside):
+		l.Remove(pane)
+		l.Add(pane, to)
+	case target == from && (to.Split == "" || from.Root.isPane()):
+	case target != nil:
+		id := target.ID // Removing the pane may remove a tab.
+		l.Remove(pane)
+		if to.Split != "" {
+			l.Add(pane, Placement{Tab: id, Split: to.Split, Share: to.Share})
+		} else {
+			l.room().insert(l.Tab(id), pane)
+		}
+	case from.Root.isPane() && to.TabName == "": // It has a tab to itself, which keeps its name.
+	default:
+		l.Remove(pane)
+		tab := l.addTab(pane)
+		tab.Name = to.TabName
+		tab.Apart = true
 	}
-	l.room().insert(to, pane)
 }
 
 // Swap makes two panes trade places.
@@ -158,9 +188,6 @@ func (l *Layout) spread() {
 		}
 	}
 }
-
-// Area is the size that the tabs are tiled for.
-func (l Layout) Area() Size { return l.room().Area }
 
 func (l Layout) room() Room {
 	if l.Room == (Room{}) {

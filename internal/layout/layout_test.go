@@ -147,11 +147,13 @@ func TestPanesCoverTheAreaExactlyAfterAnyActions(t *testing.T) {
 		area := Rect{X: 3, Y: 1, W: 100, H: 40}
 		pane := func() string { return rapid.SampledFrom(append([]string{""}, open...)).Draw(t, "pane") }
 		side := func() Direction { return rapid.SampledFrom([]Direction{Left, Right, Up, Down}).Draw(t, "side") }
+		split := func() Direction { return rapid.SampledFrom([]Direction{"", Right, Down}).Draw(t, "split") }
+		name := func() string { return rapid.SampledFrom([]string{"", "", "a", "b"}).Draw(t, "name") }
 		number := func(low, high int) int { return rapid.IntRange(low, high).Draw(t, "n") }
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(*rapid.T) {
 				opened++
-				l.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Split: rapid.SampledFrom([]Direction{"", Right, Down}).Draw(t, "split")})
+				l.Add(fmt.Sprint(opened), Placement{Tab: number(0, 3), NewTab: number(0, 5) == 0, Beside: pane(), Split: split(), TabName: name()})
 				open = append(open, fmt.Sprint(opened))
 			},
 			"remove": func(*rapid.T) {
@@ -159,8 +161,11 @@ func TestPanesCoverTheAreaExactlyAfterAnyActions(t *testing.T) {
 				l.Remove(gone)
 				open = slices.DeleteFunc(open, func(p string) bool { return p == gone })
 			},
-			"move": func(*rapid.T) { l.Move(pane(), number(0, 3)) },
-			"swap": func(*rapid.T) { l.Swap(pane(), pane()) },
+			"move": func(*rapid.T) {
+				l.Move(pane(), Placement{Tab: number(0, 3), TabName: name(), Beside: pane(), Split: split()})
+			},
+			"order": func(*rapid.T) { l.Reorder(number(0, 3), number(0, 4)) },
+			"swap":  func(*rapid.T) { l.Swap(pane(), pane()) },
 			"retile": func(*rapid.T) {
 				if tab := l.TabOf(pane()); tab != nil {
 					l.Retile(tab)

@@ -9,6 +9,10 @@ import (
 type Room struct {
 	Area     Size `json:"area"`     // all that a tab may cover
 	Readable Size `json:"readable"` // the least that an agent needs inside its frame
+	// Sidebar is what the sidebar takes of Area while it is open, or 0 if it stays shut.
+	Sidebar int `json:"sidebar,omitempty"`
+	// SidebarStays is set if it does not fold to keep panes readable.
+	SidebarStays bool `json:"sidebarStays,omitempty"`
 }
 
 // defaultRoom stands in until a terminal has shown the layout.
@@ -33,8 +37,8 @@ func (r Room) tooNarrow(cols int) bool {
 	return float64(cols) < nearlyReadable*float64(r.Readable.Cols)
 }
 
-// Useless reports whether a pane of that inner size is not even worth a glance.
-func (r Room) Useless(inside Size) bool {
+// useless reports whether a pane of that inner size is not even worth a glance.
+func (r Room) useless(inside Size) bool {
 	return inside.Cols < r.Readable.Cols*2/3 || inside.Rows < r.Readable.Rows/2
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -34,20 +35,48 @@ func TestAScriptsLayoutOutlastsARestartAndTheFirstAttach(t *testing.T) {
 	mustCall(t, h, api.SwapPanes, api.SwapParams{Pane: "p1", Other: "p3"})
 	mustCall(t, h, api.Divide, api.DivideParams{Pane: "p1", Other: "p3", Ratio: new(0.7)})
 	mustCall(t, h, api.RenameTab, api.RenameTabParams{Tab: 2, Name: "logs"})
-	mustCall(t, h, api.FocusPane, api.PaneRef{Pane: "p3"})
+	mustCall(t, h, api.FocusPane, api.FocusParams{Pane: "p3"})
 	h.Run("server", "restart")
 
 	terminal := h.Attach()
 	terminal.Await("2 logs")
 	h.AwaitPane("p1", "should be the wider pane", func(p api.Pane) bool { return p.Cols > 2*h.Pane("p3").Cols })
-	const want = `{"tabs":[{"id":1,"name":null,"panes":["p3","p1"]},{"id":2,"name":"logs","panes":["p2"]}],"focus":"p3"}`
-	if got := layoutJSON(t, h); got != want {
-		t.Errorf("the layout is %s", got)
+	got := mustCall(t, h, api.GetLayout, api.Nothing{})
+	if len(got.Tabs) != 2 || fmt.Sprint(got.Tabs[0].Panes, got.Tabs[1].Panes) != "[p3 p1] [p2]" || got.Focus != "p3" {
+		t.Errorf("the layout is %+v", got)
 	}
 
 	// An attached terminal follows too.
 	mustCall(t, h, api.MovePane, api.MoveParams{Pane: "p2", Tab: 1})
 	terminal.AwaitGone("logs")
+	h.Run("zoom", "two")
+	terminal.Await("zoom ━")
+}
+
+func TestPanesHaveTheirSizesWhileDetached(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	left := h.Open("--", "cat")
+	terminal := h.AttachIn(testkit.Window{Cols: 220, Rows: 45})
+	full := h.AwaitPane(left, "be sized for the terminal", func(p api.Pane) bool { return p.Cols > 120 })
+	right := h.Open("--", "cat")
+	half := h.AwaitPane(left, "make room", func(p api.Pane) bool { return p.Cols < full.Cols })
+	terminal.Detach()
+
+	h.Run("close", right)
+	h.AwaitPane(left, "be wide again", func(p api.Pane) bool { return p.Cols == full.Cols })
+
+	h.Run("server", "restart")
+	sized := h.Open("--size", "50x10", "--", "cat")
+	if got := h.Pane(left).Cols; got != half.Cols {
+		t.Errorf("beside a new pane it has %d columns, want %d", got, half.Cols)
+	}
+	alone := h.Open("--tab", "other", "--", "stty", "size")
+	h.AwaitText(alone, fmt.Sprint(full.Rows, full.Cols))
+	h.Run("close", left)
+	if got := h.Pane(sized); got.Cols != 50 || got.Rows != 10 {
+		t.Errorf("a size that was asked for became %dx%d", got.Cols, got.Rows)
+	}
 }
 
 func TestABadLayoutCallNamesTheCauseAndChangesNothing(t *testing.T) {
@@ -66,6 +95,8 @@ func TestABadLayoutCallNamesTheCauseAndChangesNothing(t *testing.T) {
 		{api.Divide.Name, `{"pane":"p1","other":"p2"}`, "from 0 to 1"},
 		{api.TileTab.Name, `{}`, "no tab has the id 0"},
 		{api.RenameTab.Name, `{"tab":1,"name":"` + strings.Repeat("n", 201) + `"}`, "at most 200"},
+		{api.GoTo.Name, `{"tab":9}`, "no tab has the id 9"},
+		{api.Open.Name, `{"size":100}`, "from 1 to 99"},
 		{api.FitLayout.Name, `{"cols":80,"rows":24}`, "minPaneCols"},
 	} {
 		_, err := testkit.Call(h, api.Method[json.RawMessage, api.Nothing]{Name: c.call}, json.RawMessage(c.params))

@@ -69,6 +69,8 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 
 	attempts := []struct{ command, want string }{
 		{"new claude --name kid", "p5"},
+		{"new claude --name near --split right", "a tab of its own"},
+		{"focus kid", "move the focus"},
 		{"new", "a shell or a command"},
 		{"new --worktree never -- true", "a shell or a command"},
 		{"reopen", "a shell or a command"},

@@ -107,6 +107,7 @@ func Panes(agents agent.Registry, dir string, cols, rows int) []api.Spec {
 			Name:   job.pane,
 			Cwd:    filepath.Join(dir, job.project),
 			Prompt: job.prompt,
+			Tab:    1, // All are on show at once where they fit, whatever their project.
 			NewTab: tooNarrow || tooShort,
 			Owner:  os.Getpid(), // Even a demo that is killed leaves no agent behind.
 		})

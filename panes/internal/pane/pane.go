@@ -16,6 +16,7 @@
 //	save.go      the record and the journal
 //	output.go    what follows from output: scans; checkpoint.go stores the screen
 //	calls.go     prompts, answers and waits; input.go has other people's keys
+//	size.go      its size while no terminal shows it
 //	images.go    the files of a prompt's images; later.go sends a prompt at its time
 //	continue.go  going on with an unfinished turn, now or when its usage limit ends
 //	handoff.go   leaving its work to another pane, and taking over from one

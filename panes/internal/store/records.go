@@ -40,6 +40,8 @@ type Pane struct {
 	Rows            int      `json:"rows"`
 	Ephemeral       bool     `json:"ephemeral,omitempty"`
 	Owner           proc.ID  `json:"owner,omitzero"`
+	// SizeHeld is set from when a program has chosen the size until a terminal here shows the pane.
+	SizeHeld bool `json:"sizeHeld,omitempty"`
 	// Parent is the pane whose process opened this one.
 	Parent string `json:"parent,omitempty"`
 	// For is the pane that its command is run for, and Popup is set if it was opened over that one.
@@ -190,7 +192,7 @@ func (p Pane) AgentProcess() proc.ID {
 func (p Pane) Lasting() Pane {
 	return Pane{
 		Name: p.Name, Parent: p.Parent, For: p.For, Above: p.Above, Launch: p.NextLaunch(),
-		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows,
+		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows, SizeHeld: p.SizeHeld,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
@@ -47,20 +48,23 @@ func (m *Model) claimLayout() {
 	room := m.room()
 	m.client.sharedRoom = room
 	m.tell(layoutRequest(api.FitLayout, api.FitParams{
-		Cols:        room.Area.Cols,
-		Rows:        room.Area.Rows,
-		MinPaneCols: room.Readable.Cols,
-		MinPaneRows: room.Readable.Rows,
+		Cols:         room.Area.Cols,
+		Rows:         room.Area.Rows,
+		MinPaneCols:  room.Readable.Cols,
+		MinPaneRows:  room.Readable.Rows,
+		Sidebar:      room.Sidebar,
+		SidebarStays: room.SidebarStays,
 	}))
 }
 
-// saveFocus has the next terminal start on the pane that is focused here.
+// saveFocus has the next terminal start where this one is, once that has changed.
 func (m *Model) saveFocus() {
-	if m.client.layout.Focus == m.client.focused {
+	position := m.client.position()
+	if position == m.client.saved || position.Pane == "" {
 		return
 	}
-	m.client.layout.Focus = m.client.focused
-	m.tell(layoutRequest(api.FocusPane, api.PaneRef{Pane: m.client.focused}))
+	m.client.saved = position
+	m.tell(layoutRequest(api.FocusPane, position))
 }
 
 func (m *Model) resize(towards layout.Direction, cells int) {
@@ -102,7 +106,15 @@ func (m *Model) tile() {
 }
 
 func (m *Model) toggleZoom() {
-	m.client.zoomed = !m.client.zoomed && len(m.client.tab().Panes()) > 1
+	m.client.zoom(!m.client.zoomed)
+}
+
+// dropTab puts the tab that the mouse holds in the place of the one at a column of the bar.
+func (m *Model) dropTab(x int) {
+	target := m.drawn.top.At(x)
+	if target.Action == actions.GoToTab && target.Nth != m.client.tabIndex() {
+		m.await(layoutRequest(api.OrderTab, api.OrderParams{Tab: m.ctx.Tab, Position: target.Nth + 1}))
+	}
 }
 
 func (m *Model) moveToTab(pane api.Pane) {

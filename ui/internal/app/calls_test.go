@@ -83,6 +83,8 @@ func newSlowRig(t *testing.T, open ...api.Pane) *slowRig {
 }
 
 func (r *slowRig) Show(map[string]layout.Size, string) {}
+func (r *slowRig) SentTo() *api.FocusParams            { return nil }
+func (r *slowRig) UsedAt() time.Time                   { return time.Time{} }
 
 // Invoke delays opening and swapping, and passes every call on.
 func (r *slowRig) Invoke(ctx context.Context, request api.Request) (json.RawMessage, error) {

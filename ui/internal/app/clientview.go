@@ -3,20 +3,23 @@ package app
 import (
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
 )
 
 // A clientView is one terminal's view of the shared layout. Its tab is whichever
 // holds its focus, so a pane that is moved takes its watchers along.
 type clientView struct {
-	layout     layout.Layout // a copy, tiled for this terminal
-	sharedRoom layout.Room   // what the server's layout is tiled for
-	focused    string
-	recent     []string // panes that had the focus, the latest last
-	zoomed     bool
-	expected   string // a pane to jump to as soon as it is in the layout
-	nextShape  int    // the place in layout.Shapes of the one to try next
-	closing    string // the pane that the person last asked to close
+	layout      layout.Layout // a copy, tiled for this terminal
+	sharedRoom  layout.Room   // what the server's layout is tiled for
+	focused     string
+	recent      []string // panes that had the focus, the latest last
+	zoomed      bool
+	zoomColumns int             // the tab's columns when the zoom began
+	saved       api.FocusParams // the focus and the zoom as the server knows them
+	expected    string          // a pane to jump to as soon as it is in the layout
+	closing     string          // the pane that the person last asked to close
+	nextShape   int             // the place in layout.Shapes of the one to try next
 }
 
 // tab returns the tab on show, or nil if there are no panes.
@@ -40,6 +43,28 @@ func (v *clientView) focus(pane string) {
 	v.zoomed = false
 }
 
+// zoom lets the focused pane fill its tab, or ends that. A pane that has its tab to itself is never zoomed.
+func (v *clientView) zoom(on bool) {
+	tab := v.tab()
+	on = on && tab != nil && len(tab.Panes()) > 1
+	if on && !v.zoomed {
+		v.zoomColumns = tab.Columns()
+	}
+	v.zoomed = on
+}
+
+// columns is what the sidebar makes room for. A pane that opens behind a zoomed one does not count.
+func (v *clientView) columns() int {
+	if v.zoomed {
+		return v.zoomColumns
+	}
+	return v.tab().Columns()
+}
+
+func (v *clientView) position() api.FocusParams {
+	return api.FocusParams{Pane: v.focused, Zoomed: v.zoomed}
+}
+
 // mostRecent returns whichever of some panes last had the focus, or else the first.
 func (v *clientView) mostRecent(panes []string) string {
 	for _, pane := range slices.Backward(v.recent) {
@@ -59,6 +84,7 @@ func (v *clientView) setLayout(next layout.Layout) {
 	oldTab := v.tab()
 	v.layout = next
 	if next.Has(v.focused) {
+		v.zoom(v.zoomed)
 		return
 	}
 	var candidates []string

@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
@@ -14,12 +15,16 @@ func (m *Model) refresh() {
 	wasFocused := m.client.focused
 	before, _ := m.ctx.Pane(wasFocused)
 	frontBefore, _ := m.ctx.Pane(m.front())
+	sentTo := m.sentTo() // It is taken first, so that the layout has its pane.
 	m.readLayout()
 	m.ctx.Panes = m.options.Panes.Panes()
 	if m.client.focused != wasFocused && m.client.focused != "" {
 		m.guardAfterClose(before)
 	}
 	m.guardAfterPopup(frontBefore)
+	if sentTo != nil {
+		m.follow(*sentTo)
+	}
 	m.noteReturn()
 	m.start(m.status.showNewWarnings(m.options.Panes.Warnings()))
 
@@ -44,6 +49,27 @@ func (m *Model) guardAfterClose(closed api.Pane) {
 	}
 }
 
+func (m *Model) sentTo() *api.FocusParams {
+	if m.ctx.Alone {
+		return nil
+	}
+	return m.options.Viewer.SentTo()
+}
+
+// follow goes where a script has sent this terminal. An open view stays open, and
+// the rest of what the person was typing does not reach the new pane.
+func (m *Model) follow(to api.FocusParams) {
+	wasFocused := m.client.focused
+	m.client.focus(to.Pane)
+	m.client.zoom(to.Zoomed)
+	m.client.saved = to
+	pane, _ := m.ctx.Pane(m.client.focused)
+	isTyping := time.Since(m.options.Viewer.UsedAt()) < guardPause
+	if pane.ID != wasFocused && (isTyping || pane.State == api.StateQuestion) {
+		m.keys.guard("a script has just moved the focus to " + chrome.Name(&pane) + "; pause, then type")
+	}
+}
+
 // publishFocus tells the views which pane and tab are on show.
 func (m *Model) publishFocus() {
 	m.ctx.Focused = m.client.focused
@@ -59,7 +85,9 @@ func (m *Model) focus(pane string) {
 	m.client.expected = ""
 	m.keys.unguard()
 	m.publishFocus()
-	m.saveFocus()
+	if m.client.layout.Focus != m.client.focused { // Another terminal has moved since.
+		m.client.saved = api.FocusParams{}
+	}
 }
 
 // jump leaves the views for a pane, which may only just have been opened.
@@ -83,7 +111,7 @@ func (m *Model) goTo(id string) {
 	tiles := m.plan().tiles
 	for _, tile := range tiles {
 		if tile.Pane == id && len(tiles) > 1 && m.room().Cramped(tile.Inside().Size()) {
-			m.client.zoomed = true
+			m.client.zoom(true)
 		}
 	}
 }

@@ -3,7 +3,7 @@
 // The model (model.go) only routes messages to its parts:
 //
 //	clientview.go  this terminal's focus, tab and zoom
-//	focus.go       moves of the focus, by the person or by a pane that closes
+//	focus.go       moves of the focus, by the person, a script or a pane that closes
 //	inbox.go       what waits for the person, and the terminal that shows only that
 //	arrange.go     changes to the layout, which all terminals share
 //	tabs.go        going to tabs, and moving, shaping and closing them
@@ -25,6 +25,7 @@ package app
 
 import (
 	"context"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -59,6 +60,9 @@ type Panes interface {
 // Viewer hears which panes a terminal shows, and which the person is looking at.
 type Viewer interface {
 	Show(sizes map[string]layout.Size, focused string)
+	// SentTo returns, once, where a script has sent the terminal, or else nil.
+	SentTo() *api.FocusParams
+	UsedAt() time.Time
 }
 
 // Options is what a model is made from.
@@ -90,6 +94,7 @@ type Model struct {
 	client  clientView
 	keys    keys
 	drag    *layout.Divider // the divider that the mouse holds
+	tabDrag tabDrag
 	stack   stack
 	sidebar *sidebar.Sidebar
 	fold    fold
@@ -109,6 +114,7 @@ func New(life context.Context, o Options) *Model {
 
 	m.refresh()
 	m.client.focus(m.client.layout.Focus)
+	m.client.zoom(m.client.layout.Zoomed)
 	m.publishFocus()
 	m.keys.unguard()
 	if _, exists := m.ctx.Pane(o.Pane); exists {
@@ -139,6 +145,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	if m.ctx.Alone && m.stack.top() == nil {
 		return tea.Quit
 	}
+	m.saveFocus()
 	m.compose()
 	return m.takeCommands()
 }

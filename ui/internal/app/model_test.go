@@ -56,7 +56,7 @@ func TestATabTiledForALargerTerminalShowsOnePaneAtATime(t *testing.T) {
 	r := newRig(t, 200, 50, idle(6)...)
 	r.send(tea.WindowSizeMsg{Width: 80, Height: 24})
 	r.do("o")
-	if r.shows(t, "project1, project2", "2/6"); len(r.sizes) != 1 {
+	if r.shows(t, "1 project1", "2/6"); len(r.sizes) != 1 {
 		t.Errorf("%d panes show", len(r.sizes))
 	}
 	if r.send(tea.WindowSizeMsg{Width: 200, Height: 50}); len(r.sizes) != 6 {

@@ -7,9 +7,18 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/engine"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
+
+// tabDrag is the mouse's hold on the current tab. A click alone may scroll the
+// bar, and leave the mouse over another tab, so only a move counts.
+type tabDrag struct {
+	held  bool
+	from  int // the column of the click
+	moved bool
+}
 
 // mouse handles the mouse outside the panes' screens.
 func (m *Model) mouse(msg tea.MouseMsg) {
@@ -28,8 +37,13 @@ func (m *Model) mouse(msg tea.MouseMsg) {
 		}
 	case tea.MouseMotionMsg:
 		m.dragDivider(at.X, at.Y)
+		m.tabDrag.moved = m.tabDrag.moved || at.X != m.tabDrag.from
 	case tea.MouseReleaseMsg:
+		if m.tabDrag.held && m.tabDrag.moved && at.Y == 0 {
+			m.dropTab(at.X)
+		}
 		m.drag = nil
+		m.tabDrag = tabDrag{}
 	case tea.MouseWheelMsg:
 		if m.drawn.sidebar.Contains(at.X, at.Y) {
 			m.sidebar.Scroll(widget.WheelLines(msg))
@@ -62,6 +76,7 @@ func (m *Model) click(x, y int) {
 	numbered := m.keys.numbered
 	m.keys.numbered = nil
 	m.drag = nil
+	m.tabDrag = tabDrag{held: y == 0 && m.drawn.top.At(x).Action == actions.GoToTab, from: x}
 	m.claimLayout()
 	switch {
 	case y == 0:

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/ui/internal/views/sidebar"
@@ -13,7 +11,7 @@ const (
 	minCols = 20
 	minRows = 6
 	// A terminal narrower than phoneCols shows one pane at a time and no sidebar.
-	phoneCols = 60
+	phoneCols = layout.PhoneCols
 	// barRows is what the tab bar and the bottom line take.
 	barRows = 2
 	// borderCols is what a pane's frame takes of its width.
@@ -40,12 +38,19 @@ type plan struct {
 func (m *Model) tooSmall() bool { return m.size.Cols < minCols || m.size.Rows < minRows }
 
 // room is what tiling may count on. The sidebar folds before a pane is refused,
-// so it counts as folded.
+// so the area is that beside the folded one.
 func (m *Model) room() layout.Room {
-	return layout.Room{
+	cfg := m.ctx.Config
+	room := layout.Room{
 		Area:     layout.Size{Cols: m.size.Cols - m.foldedWidth(), Rows: m.size.Rows - barRows},
-		Readable: layout.Size{Cols: m.ctx.Config.MinPaneCols, Rows: m.ctx.Config.MinPaneRows},
+		Readable: layout.Size{Cols: cfg.MinPaneCols, Rows: cfg.MinPaneRows},
 	}
+	mayOpen := m.fold == foldOpen || m.fold == foldAsConfigured && cfg.Sidebar == config.SidebarOpen
+	if mayOpen && m.size.Cols-cfg.SidebarWidth >= minCols {
+		room.Sidebar = cfg.SidebarWidth - m.foldedWidth()
+		room.SidebarStays = m.fold == foldOpen
+	}
+	return room
 }
 
 func (m *Model) plan() plan {
@@ -60,42 +65,19 @@ func (m *Model) plan() plan {
 		return p
 	}
 	p.tiles = tab.Tiles(p.area)
-	p.alone = len(p.tiles) > 1 && (m.client.zoomed || m.crowded(tab, p))
+	p.alone = len(p.tiles) > 1 && (m.client.zoomed || m.room().Crowded(tab, p.area))
 	if p.alone {
 		p.tiles = []layout.Tile{{Pane: m.client.focused, Rect: p.area}}
 	}
 	return p
 }
 
-// crowded reports whether a tab is better shown one pane at a time, as when it
-// was filled on a larger terminal. A tab that was arranged by hand is shown
-// whole for as long as it can be drawn.
-func (m *Model) crowded(tab *layout.Tab, p plan) bool {
-	if m.size.Cols < phoneCols || !tab.Fits(p.area.Size()) {
-		return true
-	}
-	if tab.Manual {
-		return false
-	}
-	room := m.room()
-	return slices.ContainsFunc(p.tiles, func(tile layout.Tile) bool { return room.Useless(tile.Inside().Size()) })
-}
-
-// sidebarWidth counts the tab's columns rather than measuring them, so that
-// dragging a border never folds the sidebar.
 func (m *Model) sidebarWidth() int {
-	tab := m.client.tab()
-	if tab == nil {
-		return 0
-	}
-	cfg := m.ctx.Config
-	colsForPanes := m.size.Cols - cfg.SidebarWidth
-	panesStayReadable := colsForPanes/tab.Columns()-borderCols >= cfg.MinPaneCols
 	switch {
-	case m.fold == foldOpen && colsForPanes >= minCols:
-		return cfg.SidebarWidth
-	case m.fold == foldAsConfigured && cfg.Sidebar == config.SidebarOpen && panesStayReadable:
-		return cfg.SidebarWidth
+	case m.client.tab() == nil:
+		return 0
+	case m.room().SidebarOpen(m.client.columns()):
+		return m.ctx.Config.SidebarWidth
 	}
 	return m.foldedWidth()
 }
@@ -113,6 +95,7 @@ func (m *Model) toggleSidebar() {
 	} else {
 		m.fold = foldOpen
 	}
+	m.claimLayout()
 }
 
 // browseRect is where the sidebar lies while it has the keys. It shows in full,

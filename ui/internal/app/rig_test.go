@@ -26,6 +26,8 @@ type rig struct {
 	server  *server
 	sizes   map[string]layout.Size
 	watched string
+	sentTo  *api.FocusParams
+	usedAt  time.Time
 	passed  int // keys that reached a pane
 	pasted  []string
 	style   copymode.Style // of the last copy mode
@@ -45,6 +47,14 @@ func (r *rig) CopyMode(_ string, style copymode.Style, _ copymode.Opening) { r.s
 func (r *rig) Show(sizes map[string]layout.Size, focused string) {
 	r.sizes = sizes
 	r.watched = focused
+}
+
+func (r *rig) UsedAt() time.Time { return r.usedAt }
+
+func (r *rig) SentTo() *api.FocusParams {
+	to := r.sentTo
+	r.sentTo = nil
+	return to
 }
 
 func newRig(t testing.TB, cols, rows int, panes ...api.Pane) *rig {

@@ -22,10 +22,16 @@ func (c *Context) Path(typed string) string {
 // says where the panes that were on show have gone.
 func (c *Context) Arrive(opened api.Opened) {
 	tabBefore := c.Tab
+	from, _ := c.Pane(c.Focused)
 	c.Jump(opened.Pane.ID)
-	if len(opened.Warnings) > 0 {
+	goBack := c.Chord(actions.FocusLast) + " goes back."
+	switch {
+	case len(opened.Warnings) > 0:
 		c.Toast(strings.Join(opened.Warnings, " "))
-	} else if tabBefore != 0 && c.Tab != tabBefore {
-		c.Toast("No room beside the last pane, so this is another tab. " + c.Chord(actions.FocusLast) + " goes back.")
+	case tabBefore == 0 || c.Tab == tabBefore:
+	case from.Project != opened.Pane.Project || from.Host != opened.Pane.Host:
+		c.Toast("This is the tab of another project. " + goBack)
+	default:
+		c.Toast("No room beside the last pane, so this is another tab. " + goBack)
 	}
 }

@@ -93,7 +93,7 @@ func tabLabels(s *widget.Styles, tabs []Tab, current, nameWidth int) (named, num
 	numbered = make([]string, len(tabs))
 	for i, tab := range tabs {
 		number := fmt.Sprint(" ", i+1, " ")
-		name := s.Cut(tab.Name, nameWidth) + " "
+		name := cutTabName(s, tab.Name, nameWidth) + " "
 		state := UrgentGlyph(s, tab.Panes)
 		if state != "" {
 			state += " "
@@ -107,6 +107,14 @@ func tabLabels(s *widget.Styles, tabs []Tab, current, nameWidth int) (named, num
 		}
 	}
 	return named, numbered
+}
+
+// cutTabName shortens PROJECT/PANE at the project first, since the rest tells that project's tabs apart.
+func cutTabName(s *widget.Styles, name string, width int) string {
+	if project, pane, found := strings.Cut(name, "/"); found {
+		name = s.Cut(project, max(width-widget.Width(pane)-1, width/3)) + "/" + pane
+	}
+	return s.Cut(name, width)
 }
 
 // visibleTabs returns the widest run of labels around the current one that fits.
