@@ -128,10 +128,12 @@ func moveCommand() *cobra.Command {
 	var to api.Spec
 	placeFlags(cmd, &to)
 	cmd.Flags().Var((*percentFlag)(&to.Size), "size", "its share of the split")
-	cmd.MarkFlagsOneRequired("tab", "new-tab", "beside")
 	cmd.RunE = paneArgs(1, func(cmd *cobra.Command, args []string) error {
 		if err := resolvePlace(cmd, &to); err != nil {
 			return err
+		}
+		if to.TabName == "" && !to.NewTab && to.Beside == "" {
+			return usageError("say where to, with --tab, --new-tab or --beside")
 		}
 		params := api.MoveParams{Pane: args[0], TabName: to.TabName, NewTab: to.NewTab, Beside: to.Beside, Split: to.Split, Size: to.Size}
 		_, err := call(cmd, api.MovePane, params)
