@@ -50,7 +50,7 @@ func TestARemotePaneIsATileLikeAnyOther(t *testing.T) {
 	t.Parallel()
 	near, far := testkit.NewLinked(t)
 	near.Open("--name", "here", "--", "cat")
-	pane := near.Open("--host", "far", "--name", "there")
+	pane := near.Open("--host", "far", "--name", "there", "--beside", "here")
 	term := near.Attach("attach", pane)
 	term.Await("here", "there", "$")
 

@@ -132,7 +132,7 @@ func TestArrangingPanesByMouse(t *testing.T) {
 	term.Type("new tab")
 	term.Await("› new tab")
 	term.Click(term.Find("open a shell in a new tab"))
-	term.Click(term.Find("1 left"))
+	term.Click(term.Find("1 project"))
 	awaitFocus(term, "right")
 	term.Click(term.Find("? help"))
 	term.Await("go to the next waiting pane")
@@ -152,7 +152,7 @@ func TestEachTerminalHasItsOwnFocusAndPanesFitTheOneInUse(t *testing.T) {
 	perform(small, actions.NewTab, actions.Rename)
 	small.Type("two\r")
 	awaitFocus(small, "two")
-	large.Await("2 two")
+	large.Await("2 project/shell")
 	awaitFocus(large, "one")
 
 	small.Resize(1, 1)
