@@ -15,11 +15,13 @@ import (
 )
 
 func tabCommand() *cobra.Command {
-	return parentCommand("tab", "Focus, rename, move, tile or close a tab, by its name or number",
+	return parentCommand("tab", "Focus, rename, arrange or close a tab, by its name or number",
 		onTab("focus TAB", "Go to a tab in the terminal that was used last", focusTab),
 		onTab("rename TAB NAME", "Give a tab a name; an empty one brings back its project's", renameTab),
 		onTab("move TAB NUMBER", "Give a tab another place in the bar", moveTab),
 		onTab("tile TAB", "Tile a tab again, which undoes its splits and resizes", tileTab),
+		onTab("shape TAB SHAPE", "Arrange a tab in a layout of tmux, such as main-vertical", shapeTab),
+		rotateCommand(),
 		onTab("close TAB", "End every pane of a tab", closeTab))
 }
 
@@ -104,6 +106,28 @@ func moveTab(cmd *cobra.Command, tab api.Tab, args []string) error {
 func tileTab(cmd *cobra.Command, tab api.Tab, _ []string) error {
 	_, err := call(cmd, api.TileTab, api.TabRef{Tab: tab.ID})
 	return err
+}
+
+func shapeTab(cmd *cobra.Command, tab api.Tab, args []string) error {
+	_, err := call(cmd, api.ShapeTab, api.ShapeParams{Tab: tab.ID, Shape: args[0]})
+	return err
+}
+
+func rotateCommand() *cobra.Command {
+	var back bool
+	cmd := onTab("rotate TAB", "Move each pane of a tab to the place of the one before it", func(cmd *cobra.Command, tab api.Tab, _ []string) error {
+		if back {
+			slices.Reverse(tab.Panes)
+		}
+		for _, other := range tab.Panes[1:] {
+			if _, err := call(cmd, api.SwapPanes, api.SwapParams{Pane: tab.Panes[0], Other: other}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	cmd.Flags().BoolVar(&back, "back", false, "to that of the one after it")
+	return cmd
 }
 
 // closeTab leaves the pane in which it runs for last, since closing that ends this process.

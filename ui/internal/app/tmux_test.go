@@ -17,8 +17,8 @@ func tmuxRig(t *testing.T) *rig {
 	r := newRig(t, 200, 50, idle(5)...)
 	r.configure(t, "[keys]\npreset = 'tmux'")
 	r.change(func(s *server) {
-		s.layout.Move("p4", 0)
-		s.layout.Move("p5", 0)
+		s.layout.Move("p4", layout.Placement{})
+		s.layout.Move("p5", layout.Placement{})
 		s.layout.Reshape(s.layout.TabOf("p1"), layout.SideBySide)
 	})
 	return r
