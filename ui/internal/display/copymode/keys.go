@@ -191,6 +191,10 @@ func (m *Mode) move(src Source, name string) {
 		page(-rows)
 	case "ctrl+f", "pgdown":
 		page(rows)
+	case "k", "up":
+		m.changeLine(src, -1)
+	case "j", "down":
+		m.changeLine(src, +1)
 	case "n":
 		m.findNext(src, m.cursor, m.search.backward)
 	case "N":
@@ -198,6 +202,23 @@ func (m *Mode) move(src Source, name string) {
 	default:
 		m.moveTo(src, m.target(src, name))
 	}
+}
+
+// changeLine moves the cursor up or down. In tmux's styles it stays within the
+// text, and from the end of a line, as at a prompt, it goes to the end of the next.
+func (m *Mode) changeLine(src Source, dir int) {
+	from := m.cursor
+	m.moveTo(src, Pos{from.Line + dir, from.Col})
+	if m.style == Vi || m.unit == block {
+		return
+	}
+	// Right at the end it keeps its goal, since a short line may have put it there.
+	if width := src.Line(from.Line).width(); from.Col < width {
+		m.goalCol = from.Col
+	} else if from.Col > width {
+		m.goalCol = lineEnd
+	}
+	m.cursor.Col = min(m.goalCol, src.Line(m.cursor.Line).width())
 }
 
 // target returns where a motion leads. Any other key leaves the cursor where it is.
@@ -214,10 +235,6 @@ func (m *Mode) target(src Source, name string) Pos {
 		p = leftOf(src, p)
 	case "l", "right":
 		p = rightOf(src, p)
-	case "k", "up":
-		p.Line--
-	case "j", "down":
-		p.Line++
 	case "0", "home":
 		p.Col = 0
 	case "^":

@@ -35,6 +35,7 @@ type Mode struct {
 	top     int  // the first line in view, while pinned
 
 	cursor    Pos
+	goalCol   int // in tmux's styles, the column to return to after a short line
 	anchor    Pos // the other end of the selection
 	unit      unit
 	rectangle bool // in tmux's styles, a selection begins as a block
@@ -74,6 +75,7 @@ func (m *Mode) Start(src Source, col, row int) {
 func (m *Mode) Open(src Source, col, row int, style Style, how Opening) {
 	m.Start(src, col, row)
 	m.style = style
+	m.goalCol = lineEnd
 	switch how {
 	case AtSearch:
 		m.Prompt(true)

@@ -106,7 +106,7 @@ func (m *Mode) findNext(src Source, from Pos, backward bool) {
 		}
 		for _, match := range found {
 			if linesRead > 0 || isAhead(match.from, from, backward) {
-				m.moveTo(src, match.from)
+				m.moveTo(src, m.stopAt(src, match, backward))
 				return
 			}
 		}
@@ -118,6 +118,14 @@ func (m *Mode) findNext(src Source, from Pos, backward bool) {
 		line = first + (next-first+total)%total
 	}
 	m.search.missed = true
+}
+
+// stopAt returns where a search leaves the cursor. Emacs goes past the match, so that a selection includes it.
+func (m *Mode) stopAt(src Source, match Selection, backward bool) Pos {
+	if m.style == Emacs && !backward {
+		return rightOf(src, match.to)
+	}
+	return match.from
 }
 
 // isAhead reports whether a search from a position meets p before it goes round.

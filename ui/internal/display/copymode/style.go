@@ -34,6 +34,8 @@ func (s Style) command(key string) string {
 		switch key {
 		case "space":
 			return beginSelection
+		case "$", "end":
+			return pastLineEnd
 		case "esc":
 			return clearSelection
 		case "v":

@@ -1,6 +1,7 @@
 package copymode
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestEachStyleHasItsKeys(t *testing.T) {
 			"M-< C-n C-Space M-f M-w":                "if",
 			"M-< R C-Space C-n C-f C-f M-w":          "f(\nif",
 			"C-r o n e C-r Enter C-k":                "one",
-			"M-< C-s t w Enter C-k":                  "two",
+			"M-< C-n C-Space C-s t w Enter M-w":      "if x { tw",
 			"M-< C-e C-M-b C-Space C-f C-f M-w":      "(a",
 			"C-p C-Space C-f C-g M-w":                "",
 			"C-p C-Space y j k 2 C-f M-w":            "a",
@@ -78,6 +79,19 @@ func TestEachStyleHasItsKeys(t *testing.T) {
 				t.Errorf("style %d, %s: copied %q, want %q", style, keys, got, want)
 			}
 		}
+	}
+}
+
+func TestInTmuxsStylesUpFromAPromptLeadsToTheEndOfALine(t *testing.T) {
+	var m Mode
+	m.Open(code, 2, 2, TmuxVi, AtCursor)
+	var cols []int
+	for _, name := range []string{"k", "k", "h", "j", "k"} {
+		m.Key(code, uv.Key{Code: rune(name[0]), Text: name})
+		cols = append(cols, m.Cursor().Col)
+	}
+	if want := []int{7, 12, 11, 7, 11}; !slices.Equal(cols, want) {
+		t.Errorf("the cursor was in the columns %v, want %v", cols, want)
 	}
 }
 
