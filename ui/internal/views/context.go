@@ -73,6 +73,14 @@ func (c *Context) Chord(id actions.ID) string {
 	return "(no key)"
 }
 
+// SpelledChord is [Context.Chord] for somebody who may not know what ^Q means.
+func (c *Context) SpelledChord(id actions.ID) string {
+	if key := c.Keymap.Key(id); key != "" {
+		return c.Config.Keys.Prefix[0] + " then " + key
+	}
+	return c.Chord(id)
+}
+
 // Getenv reads the client's environment.
 func (c *Context) Getenv(name string) string { return agent.EnvValue(c.Env, name) }
 

@@ -29,7 +29,7 @@ func (l *launcher) Draw(width, height int) views.Page {
 	page := views.Page{Title: "New pane", Width: min(width, maxWidth), Hints: l.hints(), Lines: []string{""}}
 	if l.welcome {
 		page.Title = "Welcome to hailmux"
-		page.Note = l.ctx.Config.Keys.Prefix[0] + " then " + l.ctx.Keymap.Key(actions.Help) + " shows every key"
+		page.Note = l.ctx.SpelledChord(actions.Help) + " shows every key"
 	}
 	if l.isDraft {
 		page.Note = "your draft; ^L clears it"
