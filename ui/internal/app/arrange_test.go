@@ -85,3 +85,13 @@ func TestATabIsDraggedToAnotherPlace(t *testing.T) {
 		t.Errorf("the order is %s", got)
 	}
 }
+
+func TestTabNamesShrinkBeforeTheyGo(t *testing.T) {
+	r := newRig(t, 80, 24, idle(5)...)
+	r.change(func(s *server) {
+		for i, name := range []string{"api", "a-very-long-project", "docs", "api/later", "a-very-long-project/tests"} {
+			s.layout.Tabs[i].Title = name
+		}
+	})
+	r.shows(t, "1 api", "2 a-very-long…", "3 docs", "4 api/later", "5 a-ver…/tests")
+}

@@ -46,15 +46,15 @@ func Tabs(l layout.Layout, panes []api.Pane) []Tab {
 }
 
 // TabBar draws the top line: the tabs, and the counts of all panes. As room
-// runs out the counts lose their words, then the brand goes, then the other
-// tabs' names, and last the tabs furthest from the current one.
+// runs out the counts lose their words, then the brand goes, then the other tabs'
+// names shrink and go, and last go the tabs furthest from the current one.
 func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width int) Bar {
 	const plus = " + "
-	named, numbered := tabLabels(s, tabs, current, min(maxTabName, width-tabBarMinimum))
+	currentWidth := min(maxTabName, width-tabBarMinimum)
 	counts := tallies(panes)
 
 	brand := " hailmux "
-	labels := named
+	labels := tabLabels(s, tabs, current, currentWidth, currentWidth)
 	right := talliesInWords(s, counts)
 	tooWide := func() bool { return widget.Width(brand+strings.Join(labels, "")+plus+right) >= width }
 	if tooWide() {
@@ -63,8 +63,10 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	if tooWide() {
 		brand = ""
 	}
-	if tooWide() {
-		labels = numbered
+	for _, otherWidth := range []int{12, 8, 0} {
+		if tooWide() {
+			labels = tabLabels(s, tabs, current, currentWidth, otherWidth)
+		}
 	}
 
 	var bar Bar
@@ -87,26 +89,25 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	return bar
 }
 
-// tabLabels draws each tab with its name and without. The current one always has it.
-func tabLabels(s *widget.Styles, tabs []Tab, current, nameWidth int) (named, numbered []string) {
-	named = make([]string, len(tabs))
-	numbered = make([]string, len(tabs))
+// tabLabels draws each tab with its name cut to a width. With no width, the other tabs have only their numbers.
+func tabLabels(s *widget.Styles, tabs []Tab, current, currentWidth, otherWidth int) []string {
+	labels := make([]string, len(tabs))
 	for i, tab := range tabs {
 		number := fmt.Sprint(" ", i+1, " ")
-		name := cutTabName(s, tab.Name, nameWidth) + " "
 		state := UrgentGlyph(s, tab.Panes)
 		if state != "" {
 			state += " "
 		}
-		if i == current {
-			named[i] = " " + s.Badge.Render(number+name) + " " + state
-			numbered[i] = named[i]
-		} else {
-			named[i] = " " + s.Muted.Render(number) + s.Text.Render(name) + state
-			numbered[i] = s.Muted.Render(number) + state
+		switch {
+		case i == current:
+			labels[i] = " " + s.Badge.Render(number+cutTabName(s, tab.Name, currentWidth)+" ") + " " + state
+		case otherWidth > 0:
+			labels[i] = " " + s.Muted.Render(number) + s.Text.Render(cutTabName(s, tab.Name, otherWidth)+" ") + state
+		default:
+			labels[i] = s.Muted.Render(number) + state
 		}
 	}
-	return named, numbered
+	return labels
 }
 
 // cutTabName shortens PROJECT/PANE at the project first, since the rest tells that project's tabs apart.
