@@ -50,7 +50,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.RunCheck, api.StartCheck, api.StopCheck, api.GetCheck, api.SendCheck, api.GetProject, api.ListBranches, api.TrustProject,
 		api.PlanLanding, api.Commit, api.Sync, api.Merge, api.AskAgent, api.OpenPR, api.RefreshPR, api.SendPRCheck,
 		api.GetLayout, api.FocusPane, api.MovePane, api.SwapPanes, api.ResizePane, api.Divide, api.TileTab, api.RenameTab, api.FitLayout,
-		api.GoTo, api.OrderTab,
+		api.GoTo, api.OrderTab, api.ShapeTab,
 	} {
 		value := reflect.ValueOf(call)
 		invoke := value.MethodByName("Call")
