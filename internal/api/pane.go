@@ -223,11 +223,6 @@ type Spec struct {
 	Beside string `json:"beside,omitempty"`
 	Below  bool   `json:"below,omitempty"`
 
-	// For is the pane that Command is run for. The command gets its id as HAILMUX_PANE,
-	// and its own pane closes when it succeeds. With Popup it lies over that pane, in no tab.
-	For   string `json:"for,omitempty"`
-	Popup bool   `json:"popup,omitempty"`
-
 	// Owner is a process on the server's machine whose end closes the pane.
 	Owner int `json:"owner,omitempty"`
 	// Ephemeral panes cannot be reopened, and leave no text in history or in the event log.
@@ -249,4 +244,9 @@ type Spec struct {
 	Size int `json:"size,omitempty"`
 	// ShownTab is the id of the tab that a person is looking at. It is tried first if it has the pane's project.
 	ShownTab int `json:"shownTab,omitempty"`
+
+	// For is the pane that Command is run for. The command gets its id as HAILMUX_PANE,
+	// and its own pane closes when it succeeds. With Popup it lies over that pane, in no tab.
+	For   string `json:"for,omitempty"`
+	Popup bool   `json:"popup,omitempty"`
 }
