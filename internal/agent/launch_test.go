@@ -75,6 +75,7 @@ func TestHookCommandSurvivesAnAwkwardPath(t *testing.T) {
 
 func TestSettingsBecomeEachAgentsFlags(t *testing.T) {
 	const codexBase = "--no-daemon --model m -c check_for_update_on_startup=false"
+	const codexKeys = ` -c tui.keymap.composer.submit=["enter","ctrl-alt-shift-f12"]`
 	for _, c := range []struct {
 		agent  string
 		launch agent.Launch
@@ -85,9 +86,9 @@ func TestSettingsBecomeEachAgentsFlags(t *testing.T) {
 		{"claude", agent.Launch{Instructions: "a", Args: []string{"--append-system-prompt", "b"}}, "--append-system-prompt a\n\nb"},
 		{"claude", agent.Launch{Instructions: "a", Command: []string{"claude", "--append-system-prompt", "b"}}, "--append-system-prompt b\n\na"},
 		{"codebuddy", agent.Launch{Effort: "max", OnlyMCP: true}, "--effort max --strict-mcp-config"},
-		{"codex", agent.Launch{Model: "m", Effort: "low", Args: []string{"-mold"}}, codexBase + ` -c model_reasoning_effort="low"`},
-		{"codex", agent.Launch{Model: "m", Resume: "s", Fork: true, Cwd: "/w"}, "fork s --cd /w " + codexBase},
-		{"codex", agent.Launch{Args: []string{"--no-daemon"}, Without: []string{"check_for_update_on_startup"}}, "--no-daemon"},
+		{"codex", agent.Launch{Model: "m", Effort: "low", Args: []string{"-mold"}}, codexBase + ` -c model_reasoning_effort="low"` + codexKeys},
+		{"codex", agent.Launch{Model: "m", Resume: "s", Fork: true, Cwd: "/w"}, "fork s --cd /w " + codexBase + codexKeys},
+		{"codex", agent.Launch{Args: []string{"--no-daemon"}, Without: []string{"check_for_update_on_startup", "tui.keymap.composer.submit"}}, "--no-daemon"},
 	} {
 		if _, got := prepare(t, c.agent, c.launch); got != c.want {
 			t.Errorf("%s %+v:\n got %q\nwant %q", c.agent, c.launch, got, c.want)

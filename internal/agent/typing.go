@@ -18,9 +18,8 @@ type Keys struct {
 	// Steer gives the text in the input box to the running turn. It must approve
 	// nothing if a dialog opens first. Without it, hailmux cannot steer the agent.
 	Steer string
-	// DialogDelay is how long after a key the agent holds back a dialog. It is 0
-	// for an agent whose dialogs take no key while its input box holds text.
-	DialogDelay time.Duration
+	// SteerBoundBy, if set, is part of the argument that binds Steer. A process without that has no such key.
+	SteerBoundBy string
 	// Interrupt ends a turn. Without it, hailmux cannot interrupt the agent.
 	Interrupt string
 	// ClearLine deletes the text before the caret, and then joins the line
@@ -72,6 +71,14 @@ func (a *Agent) KeysIn(cwd string, env, args []string) Keys {
 		return a.Keys
 	}
 	return a.Keys.Rebound(a.Keys, a.Home(env), cwd, args)
+}
+
+// For returns the keys of a process with that command line, which is empty if it is not known.
+func (k Keys) For(argv []string) Keys {
+	if line := strings.Join(argv, ""); line != "" && !strings.Contains(line, k.SteerBoundBy) {
+		k.Steer = ""
+	}
+	return k
 }
 
 // Pastes returns the pastes that put text into the agent's empty input box,

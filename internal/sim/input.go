@@ -159,7 +159,7 @@ func (p *process) pressInBox(key uv.KeyPressEvent) error {
 		p.quitting = true
 	case key.MatchString("shift+enter", "alt+enter", "ctrl+j"):
 		p.draft += "\n"
-	case (key.MatchString("enter") || p.look.TabSubmits && key.MatchString("tab")) && strings.TrimSpace(p.draft) != "":
+	case (key.MatchString("enter") || key.MatchString(p.look.AlsoSubmit...)) && strings.TrimSpace(p.draft) != "":
 		p.submitDraft()
 	case key.MatchString("backspace"):
 		p.draft = withoutLastRune(p.draft)

@@ -24,7 +24,7 @@ func TestImagesAndSteersReachTheModel(t *testing.T) {
 		}
 
 		// While the answer streams.
-		turn := h.Run("send", pane, "[slow 3]")
+		turn := h.Run("send", pane, "[slow 2]")
 		if took := h.Run("send", pane, "[say turned]", "--steer"); took != turn {
 			t.Errorf("%s took the steer, want %s", took, turn)
 		}
@@ -33,9 +33,13 @@ func TestImagesAndSteersReachTheModel(t *testing.T) {
 		}
 
 		// At a dialog, and then during its tool.
-		turn = h.Run("send", pane, "[run sleep 3]")
+		turn = h.Run("send", pane, "[run sleep 2]")
 		h.Await(pane, api.StateQuestion)
 		h.Fails(3, "waits at a question", "send", pane, "use tabs", "--steer", "--image", third)
+		if agent == "codex" { // Its key that steers may come just too late, and must then choose nothing.
+			h.Run("keys", pane, "C-M-S-F12", "Down")
+			h.AwaitText(pane, "› 2.")
+		}
 		h.Run("answer", pane, "allow")
 		var result api.Turn
 		if h.JSON(&result, "result", pane, "--turn", turn, "--wait", "--json"); !modelGot(h, "use tabs") || !modelGot(h, thirdData) {

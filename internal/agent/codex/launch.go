@@ -62,6 +62,10 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker) (
 		maps.Copy(overrides, hookOverrides(a, l, args))
 		args = args.Drop(isHookOverride)
 	}
+	if l.Print == nil && a.Program.Interactive(args.Words()) && !slices.Contains(l.Without, submitKeysKey) {
+		overrides[submitKeysKey] = readKeymap(a.Home(l.Env), l.Cwd, args).submitKeys()
+		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, submitKeysKey) })
+	}
 	for _, key := range slices.Backward(sortedKeys(overrides)) {
 		if !slices.Contains(l.Without, key) {
 			args = args.Prepend("-c", key+"="+inlineTOML(overrides[key]))
@@ -107,6 +111,9 @@ func rejected(output string) string {
 	output = strings.Join(strings.Fields(output), "")
 	if strings.Contains(output, "argument'"+noDaemon+"'") {
 		return noDaemon
+	}
+	if strings.Contains(output, "`tui.keymap") {
+		return submitKeysKey
 	}
 	_, rest, _ := strings.Cut(output, "unknownconfigurationfield`")
 	key, _, _ := strings.Cut(rest, "`")

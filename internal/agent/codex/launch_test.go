@@ -1,7 +1,9 @@
 package codex
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +53,48 @@ func TestUsersHookOverridesAreMerged(t *testing.T) {
 	trust := config["hooks.state"].(map[string]any)
 	if trust["mine"] == nil || trust["/<session-flags>/config.toml:stop:1:0"] == nil || trust["/<session-flags>/config.toml:stop:0:0"] != nil {
 		t.Errorf("trusts %v", trust)
+	}
+}
+
+func TestTheKeyThatSteersFollowsTheUsersOwn(t *testing.T) {
+	const ours = `"` + steerKey + `"`
+	for _, test := range []struct{ file, args, want string }{
+		{"", "", `["enter",` + ours + `]`},
+		{"tui.keymap.global.submit = 'ctrl-j'", "", `["ctrl-j",` + ours + `]`},
+		{"tui.keymap.composer.submit = []", "", `[` + ours + `]`},
+		{"tui.keymap.composer.submit = 'f2'", "-c " + submitKeysKey + "=f3", `["f3",` + ours + `]`},
+		{"", "-c " + submitKeysKey + "=[" + ours + "]", `[` + ours + `]`},
+		{"", "exec hello", "null"},
+	} {
+		home := t.TempDir()
+		if err := os.WriteFile(filepath.Join(home, configFile), []byte(test.file), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		launch := agent.Launch{Cwd: t.TempDir(), Env: []string{"CODEX_HOME=" + home}}
+		if got := inlineTOML(overrides(t, launch, strings.Fields(test.args)...)[submitKeysKey]); got != test.want {
+			t.Errorf("with %q and %q the keys are %s, want %s", test.file, test.args, got, test.want)
+		}
+	}
+}
+
+func TestOnlyAProcessThatWasGivenTheKeyIsSteered(t *testing.T) {
+	for _, without := range [][]string{nil, {submitKeysKey}} {
+		plan, err := compose(New(), agent.Launch{Without: without}, nil, answer)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if key := keys().For(plan.Argv).Steer; (key == "") != (without != nil) {
+			t.Errorf("%q is steered with %q", plan.Argv, key)
+		}
+	}
+}
+
+func TestAKeyThatTheUserHasBoundDoesNotSteer(t *testing.T) {
+	for action, steers := range map[string]bool{submitAction: true, "approval.approve": false} {
+		args := []string{"-c", keymapPrefix + action + "=Shift-Ctrl-Alt-F12"}
+		if key := rebound(keys(), t.TempDir(), t.TempDir(), args).Steer; (key != "") != steers {
+			t.Errorf("with %q it steers with %q", args, key)
+		}
 	}
 }
 

@@ -9,17 +9,13 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-// pointAtNo does nothing in the composer, and in a dialog moves to the last option,
-// which declines. It goes before the only key that steers, since that also chooses.
-const pointAtNo = "End"
-
 // keys names Codex's keys.
 func keys() agent.Keys {
 	return agent.Keys{
 		Submit:        "Enter",
 		SubmitPrompt:  "Tab",
-		Steer:         pointAtNo + " Enter",
-		DialogDelay:   time.Second,
+		Steer:         "C-M-S-F12",
+		SteerBoundBy:  steerKey,
 		Interrupt:     "Escape",
 		ClearLine:     "C-u",
 		LettersChoose: true,

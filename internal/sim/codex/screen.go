@@ -14,7 +14,7 @@ const sky dialect.Ink = "38;5;68"
 
 func look() dialect.Look {
 	return dialect.Look{
-		TabSubmits:  true,
+		AlsoSubmit:  []string{"tab", "ctrl+alt+shift+f12"},
 		Modes:       "\x1b[>7u",
 		Accent:      sky,
 		Logo:        [3]string{" ╭────╮ ", " │ >_ │ ", " ╰────╯ "},

@@ -30,8 +30,8 @@ const (
 
 // Look is how an agent draws its screen, and takes its keys.
 type Look struct {
-	// TabSubmits is set if Tab sends a prompt, as Enter does.
-	TabSubmits bool
+	// AlsoSubmit are the keys that send a prompt, as Enter does.
+	AlsoSubmit []string
 	// Modes are the terminal modes that it sets beyond the common ones.
 	Modes string
 	// Probes is true if it asks whether the terminal takes status sequences.

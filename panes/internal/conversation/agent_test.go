@@ -43,7 +43,7 @@ type habits struct {
 	// quitWindow is how close two Ctrl+C must be to quit. With none, one does.
 	quitWindow time.Duration
 
-	// tabQueues is set if Tab submits or queues, and Enter steers a running turn.
+	// tabQueues is set if Tab submits or queues, and Enter or steerKey steers a running turn.
 	tabQueues     bool
 	lettersChoose bool
 	// dialogDelay is how long after a key of a steer a dialog stays hidden.

@@ -201,7 +201,7 @@ func (j *judge) countUnconfirmed(err error) {
 // cutShort takes the end of a turn by a key. Each denial and each interrupt may
 // end one, and never that of a prompt which was sent after it.
 func (j *judge) cutShort(w *work, key keystroke) {
-	if key.by != byHailmux || j.isLateSteerKey(key) {
+	if key.by != byHailmux {
 		return
 	}
 	prompt := j.sentAs(w.prompt)

@@ -14,7 +14,7 @@ const (
 	escape     = "\x1b"
 	up         = "\x1b[A"
 	down       = "\x1b[B"
-	end        = "\x1b[F"
+	steerKey   = "\x1b[24;8~"
 	backspace  = "\x7f"
 	ctrlC      = "\x03"
 	ctrlS      = "\x13"
@@ -60,17 +60,16 @@ func lettersOf(text string, by author) (l letters) {
 
 // inputBox is the agent's input box, and what else it keeps of keys.
 type inputBox struct {
-	box         letters
-	stash       letters
-	lastPrompt  string
-	recalled    bool // Up has filled the box with the last prompt
-	normalMode  bool
-	rewinding   bool
-	escapedAt   time.Time
-	cancelAt    time.Time
-	steerKeyAt  time.Time // of the last key that left a steer in the box
-	read        []keystroke
-	withNextKey *keystroke
+	box        letters
+	stash      letters
+	lastPrompt string
+	recalled   bool // Up has filled the box with the last prompt
+	normalMode bool
+	rewinding  bool
+	escapedAt  time.Time
+	cancelAt   time.Time
+	steerKeyAt time.Time // of the last key that left a steer in the box
+	read       []keystroke
 
 	// The stories set these.
 	submitKey  string
@@ -89,19 +88,7 @@ type inputBox struct {
 func (a *modelAgent) Write(bytes []byte) (int, error) {
 	key := keystroke{bytes: string(bytes), by: a.presser, at: a.now, saw: a.shown}
 	a.tell(string(key.by), "presses %q", key.bytes)
-	// End and the key that is pressed with it are read together.
-	if key.bytes == end {
-		a.withNextKey = &key
-		return len(bytes), nil
-	}
-	first := a.withNextKey
-	a.withNextKey = nil
-	a.lags.input.inOrder(a.clock, func() {
-		if first != nil {
-			a.readKey(*first)
-		}
-		a.readKey(key)
-	})
+	a.lags.input.inOrder(a.clock, func() { a.readKey(key) })
 	return len(bytes), nil
 }
 
@@ -147,9 +134,6 @@ func (a *modelAgent) keyInDialog(key keystroke) {
 	case down:
 		r.pointer = min(r.pointer+1, int(deny)-1)
 		r.movedBy = key.by
-	case end:
-		r.pointer = int(deny) - 1
-		r.movedBy = key.by
 	case enter:
 		a.pick(option(r.pointer+1), key)
 	case "1", "2", "3":
@@ -169,7 +153,7 @@ func (a *modelAgent) keyInBox(key keystroke) {
 		return
 	}
 	switch {
-	case key.bytes == a.submitKey:
+	case key.bytes == a.submitKey, key.bytes == steerKey && a.tabQueues:
 		a.submit(key, a.tabQueues)
 	case key.bytes == tab && a.tabQueues:
 		a.submit(key, false)

@@ -12,10 +12,14 @@ func (c *Conversation) hasTurnToSteer() bool {
 
 // checkSteer refuses a steer for an agent that takes none.
 func (c *Conversation) checkSteer() error {
-	if a := c.agent; a != nil && a.keyboard.Keys.Steer == "" {
-		return api.Errorf(api.CodeRefused, "%s has no key that steers a turn; queue the prompt, or interrupt the turn first", a.Label)
+	a := c.agent
+	switch {
+	case a == nil || a.keyboard.Keys.Steer != "":
+		return nil
+	case a.Keys.SteerBoundBy != "":
+		return api.Errorf(api.CodeRefused, "this %s was started without the key that steers a turn; queue the prompt, or restart the pane first", a.Label)
 	}
-	return nil
+	return api.Errorf(api.CodeRefused, "%s has no key that steers a turn; queue the prompt, or interrupt the turn first", a.Label)
 }
 
 // nextSteer returns the prompt that is for the running turn, if the agent shows its input box.

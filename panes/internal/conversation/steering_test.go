@@ -48,12 +48,6 @@ func (a *modelAgent) holdBack(r *request) {
 
 func (a *modelAgent) showsDialog() bool { return len(a.dialogs) > 0 && !a.dialogs[0].heldBack }
 
-// isLateSteerKey reports whether a key that steers took so long that its agent had opened a dialog. It may then deny.
-func (j *judge) isLateSteerKey(key keystroke) bool {
-	delay := j.agent.dialogDelay
-	return delay > 0 && key.bytes == enter && isSteer(key.saw.draft) && j.now.Sub(key.at) >= delay/2
-}
-
 // takerOf returns the work that a steer began or went into, or nil. A person may have submitted the same text.
 func (j *judge) takerOf(steer string) (found *work) {
 	for _, w := range j.agent.works {

@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -162,6 +163,6 @@ func (p *Pane) readKeys() {
 	}
 	record := p.Snapshot().Record
 	env, args := p.agentLaunch(record)
-	keys := a.KeysIn(record.NextLaunch().Cwd, env, args)
+	keys := a.KeysIn(record.NextLaunch().Cwd, env, args).For(proc.Args(record.AgentProcess().PID))
 	p.do(func() { p.talk.Rebind(a.Name, keys) })
 }

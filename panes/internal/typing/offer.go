@@ -7,7 +7,7 @@ func (k *Keyboard) Offer(text string) *Job {
 		if err := k.emptyBox(offered(text)); err != nil {
 			return err
 		}
-		_, err := k.paste(offered(text))
+		err := k.paste(offered(text))
 		return err
 	})
 }

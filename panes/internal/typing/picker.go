@@ -109,7 +109,7 @@ func (k *Keyboard) typeCommand(command string) error {
 	if err := k.emptyBox(p); err != nil {
 		return err
 	}
-	if _, err := k.paste(p); err != nil {
+	if err := k.paste(p); err != nil {
 		return err
 	}
 	k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))

@@ -54,8 +54,7 @@ func (k *Keyboard) Send(p Prompt) *Job {
 		if err := k.emptyBox(p); err != nil {
 			return notSent(err)
 		}
-		pastedAt, err := k.paste(p)
-		if err != nil {
+		if err := k.paste(p); err != nil {
 			return notSent(err)
 		}
 		k.pauseUntil(k.readyAt.Add(k.Keys.Warmup))
@@ -64,7 +63,7 @@ func (k *Keyboard) Send(p Prompt) *Job {
 		if !k.saved(p) || !k.mayGoOn(p) || !k.inBox(p) {
 			return ErrLater
 		}
-		return k.submit(p, pastedAt)
+		return k.submit(p)
 	})
 }
 
@@ -91,20 +90,19 @@ func (k *Keyboard) saved(p Prompt) bool {
 	return saved
 }
 
-// paste returns once the box shows the prompt, with the time at which its text was pasted.
-func (k *Keyboard) paste(p Prompt) (at time.Time, err error) {
+// paste returns once the box shows the prompt.
+func (k *Keyboard) paste(p Prompt) error {
 	if !p.MarkPasted() || !k.saved(p) || !k.mayBegin(p) {
-		return at, ErrLater
+		return ErrLater
 	}
 	earlier := k.Leftover
 	k.realDraft = ""
 	k.guard.drafted = false
 	if err := k.attachAll(p); err != nil {
 		k.guard.unproven = true
-		return at, err
+		return err
 	}
-	at = k.scene.Now
-	return at, k.pasteText(p, earlier)
+	return k.pasteText(p, earlier)
 }
 
 // pasteText is for a box that may get an earlier prompt back.
@@ -163,7 +161,7 @@ func (k *Keyboard) Shows(text string, command bool) bool {
 // submit presses the key again only after a test of the box has shown that the
 // agent read the last one and kept the prompt. If another turn has begun
 // meanwhile, the prompt waits for its end.
-func (k *Keyboard) submit(p Prompt, echoed time.Time) error {
+func (k *Keyboard) submit(p Prompt) error {
 	gone := func() bool { return p.Confirmed() || !k.inBox(p) }
 	// A box that is drawn anew, as at an agent's start, can be empty for a moment and then have the prompt again.
 	_, command := p.Text()
@@ -172,9 +170,8 @@ func (k *Keyboard) submit(p Prompt, echoed time.Time) error {
 		key := k.submitKey(p)
 		if k.scene.Resting() {
 			k.guard.blind.submitted = true
-		} else if key = k.steerKey(p, echoed); key == nil {
-			k.guard.unproven = true
-			return ErrLater
+		} else {
+			key = chord(k.Keys.Steer)
 		}
 		if k.do(step{press: key, expect: taken, within: swallowWait}) || gone() {
 			break
@@ -182,7 +179,6 @@ func (k *Keyboard) submit(p Prompt, echoed time.Time) error {
 		if submits == maxSubmits {
 			return nil
 		}
-		echoed = k.scene.Now
 		if _, err := k.testBox(); err != nil {
 			k.guard.unproven = true
 			return nil
