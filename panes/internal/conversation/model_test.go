@@ -91,6 +91,13 @@ func wantWorkDone(t *testing.T, s survey) {
 	}
 }
 
+// In this run a person's prompt follows a turn that has left a subagent, while its hooks and transcript lag.
+func TestATurnThatAnotherFollowsWaitsForItsTranscript(t *testing.T) {
+	if failing := surveySeeds(t.TempDir(), 5768, 1).failing; len(failing) > 0 {
+		t.Errorf("it breaks %v", failing)
+	}
+}
+
 func TestARunIsDecidedByItsSeed(t *testing.T) {
 	for seed := range uint64(10) {
 		var stories [2]string

@@ -85,6 +85,56 @@ func TestADialogThatComesAtAnyMomentOfASteerGetsNoAnswer(t *testing.T) {
 	}
 }
 
+func TestASteerKeyThatComesLateChoosesNothing(t *testing.T) {
+	s := newStory(t, onCodex)
+	s.working("one hang")
+	s.lags.input.least = 40 * time.Millisecond
+	s.steer("steer-1")
+	s.until("the paste", func() bool { return isSteer(s.agent.box.String()) })
+	s.stall(&s.lags.input, 3*time.Second)
+	s.after(200*time.Millisecond, func() { s.agent.askFor(s.agent.newCommand()) })
+	s.run(5 * time.Second)
+	want(t, "the number of keys that steer", s.presses(steerKey), 1)
+	s.wantPicked(unanswered)
+}
+
+func TestASteerThatMissesItsTurnGoesIntoNoOther(t *testing.T) {
+	inEach(t, func(t *testing.T, s *story) {
+		host := s.working("one slow")
+		other := s.send("two slow")
+		s.types("z")
+		steer := s.steer("steer-1")
+		s.result(host)
+		s.types("C-u")
+		s.run(time.Minute)
+		want(t, "the other turn's answer", s.result(other).Response, "message 1 of exchange-2")
+		want(t, "the steer's answer", s.result(steer).Response, "message 1 of exchange-3")
+	}, onClaude, onCodex)
+}
+
+func TestAnInterruptOfASteerIsNotItsTurnsThoughTheTranscriptLags(t *testing.T) {
+	s := newStory(t, onClaude.withoutHooks())
+	host := s.working("one talk slow")
+	steer := s.steer("steer-1 hang")
+	s.run(time.Second)
+	s.stall(&s.lags.transcript, 7*time.Second)
+	s.until("the steer's exchange", func() bool { return s.agent.exchanges == 2 })
+	s.callInterrupt()
+	want(t, "the turn's outcome", s.result(host).State, api.TurnDone)
+	want(t, "the steer's outcome", s.result(steer).State, api.TurnInterrupted)
+}
+
+func TestASteerJoinsItsTurnThoughTheNextIsNoticedFirst(t *testing.T) {
+	s := newStory(t, onClaude)
+	host := s.working("one slow")
+	s.stall(&s.lags.transcript, 8*time.Second)
+	s.steer("steer-1")
+	s.until("the steer's key", func() bool { return len(s.agent.pending) == 1 })
+	s.run(time.Second)
+	s.types("z", "Enter")
+	want(t, "the answer", s.result(host).Response, "message 1 of exchange-1\n\nmessage 1 of exchange-2")
+}
+
 func TestASteerLeavesADraftAlone(t *testing.T) {
 	inEach(t, func(t *testing.T, s *story) {
 		s.working("one hang")

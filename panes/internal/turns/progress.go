@@ -113,6 +113,7 @@ func (q *Queue) finish(o Outcome, state api.TurnState, at time.Time) {
 		return
 	}
 	q.running = nil
+	q.demoteSteers()
 	if len(q.next) > 0 {
 		following := q.next[0]
 		q.next = q.next[1:]

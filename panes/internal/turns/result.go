@@ -260,7 +260,7 @@ func (q *Queue) resultAt(a Agent) time.Time {
 		wait = witnessWait
 	case !a.HasTranscripts, isFresh && q.isComplete(own):
 		wait = 0
-	case t.lacksOwnOutcome(own):
+	case t.lacksOwnOutcome(own), q.mayHaveGoneOn():
 		wait = answerTimeout
 	case end.Failure != nil && end.Failure.Kind == api.FailureRateLimit:
 		wait = limitRecordWait
@@ -289,6 +289,10 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	}
 	return end.At.Add(wait)
 }
+
+// mayHaveGoneOn reports whether the agent has a steer or another turn after the running
+// one. The ending may then be theirs, and the transcript is sure to close the turn.
+func (q *Queue) mayHaveGoneOn() bool { return q.pendingSteer() != nil || len(q.next) > 0 }
 
 // lacksOwnOutcome reports whether what was cut short may be work that the agent
 // began after the turn. Then only the transcript has the turn's outcome.

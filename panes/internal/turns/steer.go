@@ -23,6 +23,16 @@ func (q *Queue) NextSteer() *Turn {
 	return first(q.waiting, func(t *Turn) bool { return t.Steer && isFree(t) })
 }
 
+// demoteSteers makes ordinary prompts of the steers that their turn has left behind, so that none goes into other work.
+func (q *Queue) demoteSteers() {
+	for _, t := range q.waiting {
+		if t.Steer && t.State == api.TurnQueued && !t.IsScheduled() {
+			t.Steer = false
+			q.record(t)
+		}
+	}
+}
+
 // pendingSteer returns the steer that is submitted, while there is a turn for it to join.
 func (q *Queue) pendingSteer() *Turn {
 	if t := q.unconfirmed(); t != nil && t.MidTurn && q.running != nil {
@@ -92,7 +102,7 @@ func (q *Queue) settleSteer(a Agent) (waits bool) {
 	switch {
 	case start >= 0 && index >= start && index < start+len(own):
 	case start < 0 && taker.Began.Before(t.From) && len(q.next) == 0: // Nothing says which exchange is the turn's.
-	case isFirstPrompt && start >= 0 && index == start+len(own) && all[index-1].Outcome == api.TurnDone && q.awaitsSteer():
+	case isFirstPrompt && start >= 0 && index == start+len(own) && all[index-1].Outcome == api.TurnDone && host.mayGoOn():
 		host.SteeredAt = append(host.SteeredAt, taker.Began)
 		host.End = cmp.Or(t.End, host.End)
 		q.record(host)
