@@ -10,14 +10,14 @@ import (
 func TestTheTimerSuspendsOnlyWhatIsOutOfSight(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	shown := h.Open("claude", "--name", "shown")
-	h.Run("send", shown, "[say one]", "--wait")
+	shown := h.Run("new", "claude", "--name", "shown", "--prompt", "[say one]")
 	opened, err := testkit.Call(h, api.Open, api.Spec{Agent: "codex", Name: "hidden", Cwd: h.Path(""), NewTab: true, Prompt: "[say two]"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	hidden := opened.Pane.ID
 	item := h.AwaitPane(hidden, "have an item", func(p api.Pane) bool { return len(p.Inbox) == 1 }).Inbox[0]
+	h.Await(shown, api.StateDone)
 	term := h.AttachIn(testkit.Window{Cols: 80, Rows: 24}, "attach", shown)
 	term.Frame(api.StateDone)
 
@@ -47,7 +47,7 @@ func TestTheCapHoldsPromptsInOrderThroughARestart(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	h.Configure("max_working = 1")
-	busy, second, first := h.Open("claude"), h.Open("codex"), h.Open("claude")
+	busy, second, first := h.Run("new", "claude"), h.Run("new", "codex"), h.Run("new", "claude")
 	h.Run("send", busy, "[wait 600]")
 	h.Await(busy, api.StateWorking)
 	h.Run("send", first, "[wait 600]")
@@ -83,6 +83,7 @@ func TestAnAgentCanWaitForItsChildUnderACapOfOne(t *testing.T) {
 func TestAnAgentThatCouldNotComeBackWholeIsNotSuspended(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
+	pane := h.Run("new", "claude", "--prompt", "[run sh serve.sh]")
 	shell := h.Open()
 	h.Run("send", shell, "codex")
 	h.AwaitPane(shell, "have its agent", func(p api.Pane) bool { return p.Agent == "codex" })
@@ -94,9 +95,8 @@ func TestAnAgentThatCouldNotComeBackWholeIsNotSuspended(t *testing.T) {
 	}
 	h.Fails(1, "it is ephemeral", "suspend", once.Pane.ID)
 
-	pane := h.Open("claude")
 	h.Write("serve.sh", "nohup sleep 600 >/dev/null 2>&1 &")
-	h.Try("send", pane, "[run sh serve.sh]", "--wait")
+	h.Await(pane, api.StateQuestion)
 	h.Run("answer", pane, "allow")
 	h.Run("result", pane, "--wait")
 	h.Fails(1, "which it has started, would end with it", "suspend", pane)
