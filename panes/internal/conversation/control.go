@@ -129,10 +129,11 @@ func (c *Conversation) turnToStop(endedBefore int) typing.Turn {
 	fold := &a.tracker.Fold
 	t := c.queue.Running()
 	id := fold.TurnID()
+	hasEnded := func() bool { return a.turnsEnded > endedBefore && !c.queue.GoesOnWithSteer(t) }
 	return typing.Turn{
 		Began: a.turnBegan,
 		Taken: func() bool { return t != nil && t.Named() },
-		Over:  func() bool { return a.turnsEnded > endedBefore || !fold.Status().InTurn },
+		Over:  func() bool { return hasEnded() || !fold.Status().InTurn },
 		Asks:  func() bool { return !fold.OpenRequest().IsZero() && fold.TurnID() == id },
 	}
 }

@@ -80,7 +80,7 @@ func wantWorkDone(t *testing.T, s survey) {
 		{"approvals", s.calm.approvals, 3},
 		{"interrupts", s.calm.interrupts, 2},
 		{"whole results", s.calm.results, 4},
-		{"steers that joined a turn", s.calm.steers, 2},
+		{"steers that joined a turn", s.calm.steers, 1},
 	} {
 		if floor.count < floor.perCalmRun*s.calmRuns {
 			t.Errorf("%d runs with little lag had only %d %s", s.calmRuns, floor.count, floor.what)

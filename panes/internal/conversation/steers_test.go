@@ -135,6 +135,19 @@ func TestASteerJoinsItsTurnThoughTheNextIsNoticedFirst(t *testing.T) {
 	want(t, "the answer", s.result(host).Response, "message 1 of exchange-1\n\nmessage 1 of exchange-2")
 }
 
+func TestAnInterruptStopsATurnThatHasGoneOnWithASteer(t *testing.T) {
+	for late := time.Duration(0); late < 2*time.Second; late += 100 * time.Millisecond {
+		s := newStory(t, onClaude)
+		host := s.working("one slow")
+		s.taken(s.steer("steer-1 hang"))
+		s.run(late)
+		s.steer("steer-2")
+		s.until("the paste", func() bool { return s.agent.box.String() == "steer-2 " })
+		want(t, "the interrupt's error", s.interrupt(), nil)
+		want(t, "the outcome", s.result(host).State, api.TurnInterrupted)
+	}
+}
+
 func TestASteerLeavesADraftAlone(t *testing.T) {
 	inEach(t, func(t *testing.T, s *story) {
 		s.working("one hang")

@@ -71,6 +71,11 @@ func (q *Queue) awaitsSteer() bool {
 	return q.pendingSteer() != nil && q.running.mayGoOn() && len(q.next) == 0
 }
 
+// GoesOnWithSteer reports whether t runs and has had a steer, so that the end of an exchange was not its own.
+func (q *Queue) GoesOnWithSteer(t *Turn) bool {
+	return t != nil && t == q.running && t.End == nil && (len(t.SteeredAt) > 0 || q.pendingSteer() != nil)
+}
+
 // worksOnSteer reports whether the running turn only seems to be over. No hook marks the
 // start of a steer's exchange, so a prompt that is queued behind it can pass for the next turn.
 func (q *Queue) worksOnSteer(a Agent) bool {
