@@ -47,6 +47,9 @@ func (v *Vault) PlanDeletion(ctx context.Context, ref Ref) (*Deletion, error) {
 		if root.InUse != nil && root.InUse(root.Dir, d.ID) {
 			return nil, api.Errorf(api.CodeRefused, "session %s is open; quit %s there first", d.ID, root.Agent.Label)
 		}
+		if root.Undeletable != "" && len(d.Files) > 0 {
+			return nil, api.Errorf(api.CodeRefused, "hailmux can forget the sessions of %s, but not delete them: %s", root.Agent.Label, root.Undeletable)
+		}
 		d.Files = append(d.Files, ownFiles(root, d.ID)...)
 	}
 	return d, nil
@@ -68,9 +71,20 @@ func ownFiles(root *tree.Root, session string) (paths []string) {
 }
 
 // Delete removes a session from the agent's files, the index and the copies. Env
-// is for the agent's own delete command, whose failure is a warning.
-// [Vault.FinishErasing] must follow.
+// is for the agent's own delete command, whose failure is a warning unless the
+// transcripts are in a store. [Vault.FinishErasing] must follow.
 func (v *Vault) Delete(ctx context.Context, d *Deletion, env []string) (warnings []string, err error) {
+	// A store goes first. If that fails, all is as it was.
+	for _, root := range d.roots {
+		if root.Store == nil {
+			continue
+		}
+		warning, err := deleteFromStore(ctx, root, d.ID, env)
+		if err != nil {
+			return nil, err
+		}
+		warnings = append(warnings, warning)
+	}
 	err = v.editMarks(ctx, func(m *marks) {
 		m.noteErasure(api.Erasure{Agent: d.Agent, Session: d.ID, Gone: true})
 		m.forget(d.transcripts)

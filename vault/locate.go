@@ -50,12 +50,12 @@ func (l *locator) stopped() bool {
 	return l.ctx.Err() != nil || (!l.deadline.IsZero() && time.Now().After(l.deadline))
 }
 
-func (l *locator) open(f *index.File) (err error) {
-	if l.file == f {
+func (l *locator) open(f file) (err error) {
+	if l.file == f.File {
 		return nil
 	}
 	l.close()
-	l.source, err = packed.Open(f.Stored)
+	l.source, err = f.root.Open(f.Stored)
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (l *locator) open(f *index.File) (err error) {
 	if l.buffers == nil {
 		l.buffers = &buffers{}
 	}
-	l.file = f
+	l.file = f.File
 	return nil
 }
 
@@ -84,7 +84,7 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 	if l.stopped() {
 		return nil
 	}
-	if err := l.open(c.file.File); err != nil {
+	if err := l.open(*c.file); err != nil {
 		return nil
 	}
 	spans := []index.Span{c.span}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/vault/internal/index"
@@ -95,6 +96,9 @@ func (m *marks) ignores(e *tree.Entry) bool {
 	until, ok := m.Forgotten[e.Name()]
 	if !ok || e.Stamp.ModTime <= until {
 		return ok
+	}
+	if e.Root.AreRetold() {
+		return !e.HasPromptSince(time.Unix(0, until))
 	}
 	size := m.ForgottenSizes[e.Name()]
 	hasGrown := size > 0 && e.Stored == e.Path && e.Stamp.Size >= size

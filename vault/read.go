@@ -57,7 +57,7 @@ func (s *session) stretches() (all []stretch) {
 	}
 	for _, f := range s.files {
 		end := f.Offset
-		if !f.Done && f.Stored == f.Path { // The indexer has not reached its end yet.
+		if !f.Done && f.Stored == f.Path && !f.root.AreRetold() { // The indexer has not reached its end yet.
 			end = f.Stamp.Size
 		}
 		switch i := slices.IndexFunc(s.chain, func(p piece) bool { return p.file == f }); {
@@ -159,7 +159,7 @@ func (r *reader) walkLines(from spot, backward bool, visit func(stretch int, lin
 		if r.hides(s) {
 			continue
 		}
-		if err := r.open(s.File); err != nil {
+		if err := r.open(s.file); err != nil {
 			return fmt.Errorf("cannot read the transcript: %w", err)
 		}
 		span := s.span

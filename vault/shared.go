@@ -16,6 +16,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/sys/database"
 	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/tree"
@@ -53,6 +54,16 @@ func deleteFromDatabases(ctx context.Context, root *tree.Root, traces agent.Trac
 	return warnings
 }
 
+// deleteFromStore runs the agent's own delete command. A store may hold secrets
+// too, so hailmux does not rebuild it as it does other databases.
+func deleteFromStore(ctx context.Context, root *tree.Root, session string, env []string) (warning string, err error) {
+	store := root.StoreFiles()[0]
+	if err := runDeleteCommand(ctx, root, tracesIn(root, session).Command, env); err != nil {
+		return "", fmt.Errorf("only %s can take the session out of %s, and %w", root.Agent.Label, store, err)
+	}
+	return fmt.Sprintf("unused space in %s may still hold the session's text; to clear it, quit %s, and run VACUUM on it with sqlite3", store, root.Agent.Label), nil
+}
+
 func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) error {
 	binary, err := agent.Find(root.Agent, env)
 	if err != nil {
@@ -61,7 +72,7 @@ func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) 
 	ctx, cancel := context.WithTimeout(ctx, deleteCommandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Env = agent.SetEnv(env, root.Agent.HomeVar+"="+root.Dir)
+	cmd.Env = agent.SetEnv(env, root.Agent.HomeSetting(root.Dir))
 	cmd.Dir = root.Dir
 	cmd.WaitDelay = time.Second
 	said := bounded.Output{Limit: 4 << 10}
@@ -75,7 +86,7 @@ func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) 
 
 // vacuum has SQLite rebuild a database from its rows, in one transaction, and empty its log.
 func vacuum(ctx context.Context, file string) error {
-	db, err := tree.OpenDatabase(file, "rw")
+	db, err := database.Open(file, "rw")
 	if err != nil {
 		return err
 	}

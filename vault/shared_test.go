@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/vault/internal/tree"
+	"github.com/hailmux/hailmux/internal/sys/database"
 )
 
 func TestALineThatAnAgentAppendsUnderItsLockIsKept(t *testing.T) {
@@ -66,7 +66,7 @@ func TestALockFolderThatACrashLeftIsTakenOver(t *testing.T) {
 func TestDeletingClearsTheUnusedSpaceOfAnOpenDatabase(t *testing.T) {
 	s := newStore(t)
 	s.codex("a", nil).listed().prompt("hi")
-	running, err := tree.OpenDatabase(s.path(".codex/"+turnsFile), "rw")
+	running, err := database.Open(s.path(".codex/"+turnsFile), "rw")
 	s.must(err)
 	defer running.Close()
 	_, err = running.ExecContext(t.Context(), `PRAGMA journal_mode = WAL;

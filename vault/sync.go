@@ -58,16 +58,14 @@ func (v *Vault) Sync(ctx context.Context, o SyncOptions) (p api.IndexProgress, e
 // survey finds the transcripts that a sync should look at. A whole survey also
 // tidies the kept copies: see [tree.Copies.Adopt].
 func (v *Vault) survey(o SyncOptions) *tree.Survey {
-	survey := &tree.Survey{Entries: map[string]*tree.Entry{}}
+	survey := tree.NewSurvey()
 	if o.Files == nil {
 		survey = o.Watcher.walk(v.roots)
 		v.copies.Adopt(survey, v.roots)
 	}
 	for _, path := range o.Files {
 		if root := v.rootOf(path); root != nil {
-			if e, _ := root.Find(path); e != nil {
-				survey.Entries[e.Path] = e
-			}
+			survey.Add(root, path)
 		}
 	}
 	marks := v.currentMarks()

@@ -56,7 +56,7 @@ func DefaultRoots(agents agent.Registry, getenv func(string) string) map[string]
 			continue
 		}
 		if dir := getenv(a.HomeVar); dir != "" {
-			roots[a.Name] = []string{dir}
+			roots[a.Name] = []string{a.HomeIn(dir)}
 		} else if home := getenv("HOME"); home != "" {
 			roots[a.Name] = []string{filepath.Join(home, a.HomeDir)}
 		}

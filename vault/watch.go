@@ -34,6 +34,7 @@ type Watcher struct {
 	mu      sync.Mutex
 	watches *watch.Watcher // nil before the first sync
 	closed  bool
+	stores  map[string]tree.Stamp // the files of stores, as they were last seen
 	// These wait for the end of changeBatchTime.
 	files []string
 	sweep bool
@@ -42,7 +43,7 @@ type Watcher struct {
 // Watch calls changed with the transcripts that were written to, or with nil
 // if anything may have changed. Pass the watcher to [Vault.Sync] to start it.
 func (v *Vault) Watch(changed func(files []string)) *Watcher {
-	return &Watcher{roots: v.roots, changed: changed, newestOnly: !watch.NamesEntries}
+	return &Watcher{roots: v.roots, changed: changed, newestOnly: !watch.NamesEntries, stores: map[string]tree.Stamp{}}
 }
 
 // Close stops watching.
@@ -82,6 +83,10 @@ func (w *Watcher) walk(roots []*tree.Root) *tree.Survey {
 		for _, name := range root.Trees {
 			watches.Path(filepath.Join(root.Dir, name))
 		}
+		for _, file := range root.StoreFiles() {
+			watches.Path(file)
+			watches.Content(file)
+		}
 		if root.Titles != "" {
 			watches.Path(filepath.Join(root.Dir, root.Titles))
 			watches.Content(filepath.Join(root.Dir, root.Titles))
@@ -93,7 +98,9 @@ func (w *Watcher) walk(roots []*tree.Root) *tree.Survey {
 	var folders, files []stampedPath
 	survey := tree.Walk(roots, func(folder string) { folders = append(folders, stampedPath{folder, stampAt(folder)}) })
 	for _, e := range survey.Entries {
-		files = append(files, stampedPath{e.Stored, e.Stamp})
+		if e.Root.Store == nil {
+			files = append(files, stampedPath{e.Stored, e.Stamp})
+		}
 	}
 	w.watchNewest(watches, folders, watch.Moved)
 	w.watchNewest(watches, files, watch.Written)
@@ -128,6 +135,11 @@ func (w *Watcher) watchNewest(watches *watch.Watcher, found []stampedPath, op wa
 // note adds a change to the batch, and starts one if need be.
 func (w *Watcher) note(change watch.Change) {
 	written, needsSweep := w.classify(change)
+	if store := w.storeOf(change.Path); store != nil {
+		change.Path = store[0]
+		needsSweep = change.Op != watch.Written // The file's own watch has to be made again.
+		written = !needsSweep && w.hasChanged(store)
+	}
 	if !written && !needsSweep {
 		return
 	}
@@ -141,6 +153,29 @@ func (w *Watcher) note(change watch.Change) {
 	} else if !slices.Contains(w.files, change.Path) {
 		w.files = append(w.files, change.Path)
 	}
+}
+
+// storeOf returns the files of the store that a path is one of, or nil.
+func (w *Watcher) storeOf(path string) []string {
+	for _, root := range w.roots {
+		if files := root.StoreFiles(); slices.Contains(files, path) {
+			return files
+		}
+	}
+	return nil
+}
+
+// hasChanged tells a write from a mere reader's touch, to which a sync would add one more.
+func (w *Watcher) hasChanged(store []string) (changed bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, file := range store {
+		stamp := stampAt(file)
+		// A file's time is coarse, so a write may leave a recent one as it was.
+		changed = changed || stamp != w.stores[file] || time.Since(time.Unix(0, stamp.ModTime)).Abs() < changeBatchTime
+		w.stores[file] = stamp
+	}
+	return changed
 }
 
 func (w *Watcher) report() {

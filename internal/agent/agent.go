@@ -10,6 +10,8 @@
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
 //	task.go        Task: the subagents, jobs and scheduled prompts that those tell of
 //	transcript.go  Transcripts: where they are and how to read them
+//	retold.go      Retold and Store: transcripts that cannot be read line by line
+//	running.go     SessionFinder: the session of an agent that tells nobody which it has
 //	context.go     ContextSize: how full they say that the context is
 //	resume.go      Resuming: the model, mode and folder that a session had last
 //	fork.go        Forking: how it forks a session from before a prompt
@@ -42,6 +44,8 @@ type Agent struct {
 	HomeDir string
 	// HomeVar is the variable that moves that folder. A resume needs it again.
 	HomeVar string
+	// HomeBelow is set if HomeVar names the folder above, and is then the home's name in that.
+	HomeBelow string
 
 	Program     Program
 	Keys        Keys
@@ -59,10 +63,26 @@ type Agent struct {
 // if it has none.
 func (a *Agent) Home(env []string) string {
 	if moved := EnvValue(env, a.HomeVar); moved != "" {
-		return moved
+		return a.HomeIn(moved)
 	}
 	if a.HomeDir == "" {
 		return ""
 	}
 	return filepath.Join(EnvValue(env, "HOME"), a.HomeDir)
+}
+
+// HomeIn returns the agent's home, given the value of its HomeVar.
+func (a *Agent) HomeIn(value string) string {
+	if a.HomeBelow == "" {
+		return value
+	}
+	return filepath.Join(value, a.HomeBelow)
+}
+
+// HomeSetting returns the entry of an environment that gives the agent a home.
+func (a *Agent) HomeSetting(home string) string {
+	if a.HomeBelow != "" {
+		home = filepath.Dir(home)
+	}
+	return a.HomeVar + "=" + home
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -25,7 +24,7 @@ type ContextSize struct {
 // ReadContext returns the size that a transcript has recorded last. If a model is
 // named, a window that belongs to another is left out. A file that cannot be read says nothing.
 func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
-	file, end, err := bounded.Open(transcript)
+	file, end, err := a.Transcripts.Open(transcript)
 	if err != nil {
 		return size
 	}

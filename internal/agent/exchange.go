@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -66,6 +65,8 @@ type Mark struct {
 	// Queued marks a beginning that waited in the agent's own queue. Several
 	// in a row are one turn.
 	Queued bool
+	// Joins marks a beginning that was typed during a turn, and is part of that if it is still open.
+	Joins bool
 	// Prompts, unless it is nil, replaces the prompts among the line's messages.
 	Prompts []string
 	// Compacted marks a compaction. The answer before it is no answer if the
@@ -140,7 +141,7 @@ func (s step) hasOutput() bool { return len(s.answers) > 0 || s.atTool }
 
 // lastSteps returns the steps from the last turn's end before a time.
 func (a *Agent) lastSteps(path string, before time.Time) ([]step, error) {
-	file, size, err := bounded.Open(path)
+	file, size, err := a.Transcripts.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -264,6 +265,8 @@ func (e *assembly) takes(s step) bool {
 		return false
 	case s.ID != "" && s.ID == e.ID:
 		return true
+	case s.Joins:
+		return e.Outcome == ""
 	case s.Queued:
 		return e.queued && silent && e.Outcome == "" && s.time.Sub(e.Began) < batchGap
 	}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"io"
 	"log/slog"
 	"math"
 	"path/filepath"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -22,6 +22,19 @@ type Transcripts struct {
 	Trees []string
 	// Identify tells a transcript by its path, given without any ".zst".
 	Identify func(path string) (Source, bool)
+	// Enters reports whether a folder below a tree can hold transcripts. If it is nil, all can.
+	Enters func(folder string) bool
+	// SessionIn reads the session from a file's first line, where its path does not name that.
+	SessionIn func(firstLine string) string
+	// OwnFolders is set if transcripts all have one name, each in a folder that is its session's.
+	OwnFolders bool
+	// Beside returns the title or the folder that the agent keeps outside the
+	// transcript at an absolute path. It may be nil.
+	Beside func(path string) Record
+	// Retell is for a file whose lines cannot be read one by one, and Store for
+	// transcripts that are no files. With either, Parse is [ParseRetold].
+	Retell func(file *io.SectionReader, tell func(Retold)) error
+	Store  *Store
 	// Titles is a JSON Lines file that names sessions, if the agent has one.
 	Titles string
 	// ParseTitle reads one line of that file.
@@ -35,6 +48,8 @@ type Transcripts struct {
 	DeletedAt func(root, name string) time.Time
 	// Traces says what else the agent stores of a session. It may be nil.
 	Traces func(session string) Traces
+	// Undeletable says why only the agent itself can delete its sessions, and how it does.
+	Undeletable string
 	// InUse reports whether a running agent holds a session. It is nil if that cannot be told.
 	InUse func(root, session string) bool
 }
@@ -55,7 +70,8 @@ type Traces struct {
 	Files []string
 	Lists []List
 	// Command is the arguments with which the agent deletes the session from its
-	// SQLite files, for which Databases is a pattern. It is run only if there are any.
+	// SQLite files, for which Databases is a pattern. It is run only if there are any,
+	// or if the transcripts are in a [Store].
 	Command   []string
 	Databases string
 }
@@ -123,7 +139,7 @@ type Source struct {
 // and the offset for the next call. It leaves a half-written last line for that
 // call and skips lines that it cannot read.
 func ReadTranscript(a *Agent, path string, offset int64) (records []Record, next int64, err error) {
-	file, _, err := bounded.Open(path)
+	file, _, err := a.Transcripts.Open(path)
 	if err != nil {
 		return nil, offset, err
 	}

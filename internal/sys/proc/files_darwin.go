@@ -24,3 +24,6 @@ func OpenFiles(pid int) []string {
 	}
 	return paths
 }
+
+// Offsets is known only on Linux.
+func Offsets(int, string) []int64 { return nil }

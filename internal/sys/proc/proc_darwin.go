@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -141,3 +142,6 @@ func argsAndEnviron(pid int) (args, env []string) {
 	count := min(int(binary.NativeEndian.Uint32(data)), len(entries))
 	return entries[:count], entries[count:]
 }
+
+// StartTime returns when the process started.
+func (id ID) StartTime() time.Time { return time.Unix(0, int64(id.Start)) }

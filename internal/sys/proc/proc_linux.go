@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -135,4 +136,12 @@ func nulSeparated(pid int, name string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimRight(string(data), "\x00"), "\x00")
+}
+
+// StartTime returns when the process started, to a hundredth of a second.
+func (id ID) StartTime() time.Time {
+	const tick = 10 * time.Millisecond // as programs see it, on every architecture
+	var up unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &up) // It fails only for an unknown clock.
+	return time.Now().Add(time.Duration(id.Start)*tick - time.Duration(up.Nano()))
 }

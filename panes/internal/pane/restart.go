@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -153,10 +152,12 @@ func (p *Pane) becomeShell(clientEnv []string) {
 func (p *Pane) startAgain(clientEnv []string) error {
 	p.restoreSession(nil)
 	p.CatchUp()
-	_, missing := os.Stat(string(p.Snapshot().Info.Transcript))
+	was := p.Snapshot()
+	a := p.shared.agents().Named(was.Record.Agent())
+	hasTranscript := a != nil && a.Transcripts.Exists(string(was.Info.Transcript))
 	err := p.call(func() error {
 		session := &p.record.Session
-		session.Written = session.Written || missing == nil && session.ID != ""
+		session.Written = session.Written || hasTranscript && session.ID != ""
 		p.record.ShellAgent = nil
 		return nil
 	})

@@ -151,7 +151,7 @@ func (p *Pane) whyNotResume(run *process) string {
 		return "its agent is not known any more"
 	}
 	transcript := cmp.Or(a.FindTranscript(p.agentEnv(record), record.Session.ID), string(p.Snapshot().Info.Transcript))
-	if _, err := os.Stat(transcript); err != nil {
+	if !a.Transcripts.Exists(transcript) {
 		return "the transcript of its session is missing"
 	}
 	if hasLeft := a.Resuming.HasLeft; hasLeft != nil && hasLeft(record.Process.PID, record.Session.ID, transcript) {

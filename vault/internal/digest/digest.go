@@ -7,6 +7,7 @@ package digest
 import (
 	"errors"
 	"hash/crc32"
+	"io"
 	"io/fs"
 
 	"github.com/hailmux/hailmux/internal/agent"
@@ -44,17 +45,17 @@ func (d *Digester) Close() {
 
 // Current reports whether f is the whole of a transcript as it is now.
 func Current(f *index.File, e *tree.Entry) bool {
-	return isCurrentAt(f, e.Stored, e.Stamp)
+	return isCurrentAt(f, e, e.Stamp)
 }
 
 // isCurrentAt is [Current] for a stamp that was just taken.
-func isCurrentAt(f *index.File, stored string, now tree.Stamp) bool {
-	if f == nil || !f.Done || f.Stored != stored || f.Stamp != now {
+func isCurrentAt(f *index.File, e *tree.Entry, now tree.Stamp) bool {
+	if f == nil || !f.Done || f.Stored != e.Stored || f.Stamp != now {
 		return false
 	}
 	// A file can become readable without changing.
 	neverRead := f.Failure == tree.Unreadable && f.Offset == 0
-	return !neverRead || !packed.Readable(stored)
+	return !neverRead || e.Root.Store == nil && !packed.Readable(e.Stored)
 }
 
 // Backlog estimates the bytes on disk that f lacks of a transcript.
@@ -62,21 +63,23 @@ func Backlog(f *index.File, e *tree.Entry) int64 {
 	switch {
 	case Current(f, e):
 		return 0
-	case f == nil || !mayHaveGrown(f, e.Stored, e.Stamp):
+	case f == nil || !mayHaveGrown(f, e, e.Stamp):
 		return e.Stamp.Size
+	case e.Root.AreRetold() && f.Done: // Its offset is not one in the file.
+		return max(e.Stamp.Size-f.Stamp.Size, 1)
 	}
 	return max(e.Stamp.Size-f.Offset, 1)
 }
 
 // mayHaveGrown is false if the file was surely replaced or rewritten.
-func mayHaveGrown(f *index.File, stored string, now tree.Stamp) bool {
-	if f.Stored != stored || f.Failure != "" {
+func mayHaveGrown(f *index.File, e *tree.Entry, now tree.Stamp) bool {
+	if f.Stored != e.Stored || f.Failure != "" {
 		return false
 	}
-	if f.Stamp == now {
+	if f.Stamp == now || e.Root.AreRetold() {
 		return true
 	}
-	isPlain := stored == f.Path
+	isPlain := e.Stored == f.Path
 	return isPlain && f.Stamp.Inode == now.Inode && f.Stamp.Size < now.Size
 }
 
@@ -87,10 +90,10 @@ func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &index.File{Done: true} // The next sweep finds out what became of it.
 	}
-	if isCurrentAt(f, e.Stored, stamp) {
+	if isCurrentAt(f, e, stamp) {
 		return f // Another process has indexed it already.
 	}
-	appendedTo := err == nil && mayHaveGrown(f, e.Stored, stamp) && f.Check == d.checksum(f.Offset)
+	appendedTo := err == nil && mayHaveGrown(f, e, stamp) && f.Check == d.checksum(f.Offset)
 	if !appendedTo {
 		w.Delete(f)
 		f = blankFile(f.ID, e)
@@ -100,6 +103,10 @@ func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
 	if err == nil {
 		err = d.read(w, &facts)
 		f.Check = d.checksum(f.Offset)
+	}
+	if err == nil && e.Root.Beside != nil {
+		beside := e.Root.Beside(tree.Original(e.Path))
+		facts.addFacts(&beside)
 	}
 	if err != nil {
 		f.Failure = tree.Cause(err)
@@ -123,18 +130,27 @@ func blankFile(id int64, e *tree.Entry) *index.File {
 func (d *Digester) open(e *tree.Entry) (_ tree.Stamp, err error) {
 	if d.entry != e {
 		d.Close()
-		d.source, err = packed.Open(e.Stored)
+		d.source, err = e.Root.Open(e.Stored)
 		if err != nil {
 			return e.Stamp, err
 		}
 		d.entry = e
 	}
+	if e.Root.Store != nil {
+		return e.Stamp, nil // It is older than the lines, so no change is missed.
+	}
 	return tree.StampOf(d.source.Info), nil
 }
 
 // checksum sums the bytes at both ends of what is indexed. Only a plain file can
-// grow, so only there does it need telling from a rewrite.
+// grow, so only there does it need telling from a rewrite. Lines that are retold
+// are at hand and can change anywhere, so all of them count.
 func (d *Digester) checksum(offset int64) (sum uint32) {
+	if d.entry.Root.AreRetold() {
+		whole := crc32.NewIEEE()
+		_, _ = io.CopyN(whole, d.source.Content(), offset) // If they are fewer now, the sum differs.
+		return whole.Sum32()
+	}
 	if d.entry.Stored != d.entry.Path {
 		return 0
 	}
@@ -154,7 +170,7 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 	resumed := f.Offset // The lines before it have given their facts already.
 	start := f.Offset   // The chunk in hand begins here.
 	smallChunks := f.Chunks[f.Carry.Sealed:]
-	if len(smallChunks) > 0 && f.Stamp.Size-smallChunks[0].Start >= d.ChunkSize {
+	if len(smallChunks) > 0 && d.source.Bound()-smallChunks[0].Start >= d.ChunkSize {
 		w.DeleteChunks(smallChunks)
 		start = smallChunks[0].Start
 		f.Chunks = f.Chunks[:f.Carry.Sealed]

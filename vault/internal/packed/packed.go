@@ -45,6 +45,8 @@ type File struct {
 	// Info describes the file as it was when opened.
 	Info fs.FileInfo
 	file *os.File
+	// text takes the place of the file for a transcript that is retold.
+	text *bytes.Reader
 
 	compressed bool
 	decoder    *zstd.Decoder
@@ -68,6 +70,11 @@ func Open(path string) (*File, error) {
 	return &File{Info: info, file: file, compressed: strings.HasSuffix(path, Suffix)}, nil
 }
 
+// InMemory returns a file of lines that were made from another. Info describes that, and may be nil.
+func InMemory(info fs.FileInfo, lines []byte) *File {
+	return &File{Info: info, text: bytes.NewReader(lines)}
+}
+
 // Readable reports whether a file opens and gives its first byte.
 func Readable(path string) bool {
 	f, err := Open(path)
@@ -81,6 +88,9 @@ func Readable(path string) bool {
 
 // Close closes the file.
 func (f *File) Close() error {
+	if f.text != nil {
+		return nil
+	}
 	if f.decoder != nil {
 		if err := f.decoder.Reset(nil); err == nil {
 			decoders.Put(f.decoder)
@@ -92,6 +102,9 @@ func (f *File) Close() error {
 
 // Bound is an offset at or past the end that the file had when opened.
 func (f *File) Bound() int64 {
+	if f.text != nil {
+		return f.text.Size()
+	}
 	if f.compressed {
 		return math.MaxInt64
 	}
@@ -100,6 +113,9 @@ func (f *File) Bound() int64 {
 
 // ReadAt implements [io.ReaderAt], but not for concurrent use.
 func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
+	if f.text != nil {
+		return f.text.ReadAt(p, offset)
+	}
 	if !f.compressed {
 		return f.file.ReadAt(p, offset)
 	}

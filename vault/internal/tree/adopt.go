@@ -34,7 +34,9 @@ func (c Copies) Adopt(s *Survey, roots []*Root) {
 			source, ok := root.identify(Original(path))
 			info, err := os.Stat(copied)
 			if ok && err == nil {
-				orphans = append(orphans, &Entry{Root: root, Path: path, Stored: copied, Kept: true, Stamp: StampOf(info), Source: source})
+				orphan := &Entry{Root: root, Path: path, Stored: copied, Kept: true, Stamp: StampOf(info), Source: source}
+				orphan.readSession()
+				orphans = append(orphans, orphan)
 			}
 		})
 	}

@@ -3,18 +3,15 @@ package tree
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	_ "modernc.org/sqlite" // This registers the driver.
-
 	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/sys/database"
 )
 
 // MaxShared is the largest file that is read whole, of those that an agent's sessions share.
@@ -59,16 +56,20 @@ func (e *Entry) agentDroppedSession() bool {
 		return false
 	}
 	// A folder that is gone may be moved, or a link to a disk that is unmounted.
-	if _, err := os.Stat(filepath.Dir(e.Path)); err != nil {
+	folder := filepath.Dir(e.Path)
+	if e.Root.OwnFolders {
+		folder = filepath.Dir(folder)
+	}
+	if _, err := os.Stat(folder); err != nil {
 		return false
 	}
 	if e.Kept && e.Stamp.Mode != listedMode {
 		return false
 	}
 	e.awaitRelease()
-	for _, database := range e.Root.Databases {
-		files := e.Root.Matching(database.File)
-		isStillIn := func(file string) bool { return !e.isDroppedFrom(file, database.Dropped) }
+	for _, db := range e.Root.Databases {
+		files := e.Root.Matching(db.File)
+		isStillIn := func(file string) bool { return !e.isDroppedFrom(file, db.Dropped) }
 		if len(files) == 0 || slices.ContainsFunc(files, isStillIn) {
 			return false
 		}
@@ -90,7 +91,7 @@ func (e *Entry) isDroppedFrom(file, query string) (dropped bool) {
 	if !e.isOlderThan(file) && !e.isOlderThan(file+"-wal") {
 		return false
 	}
-	db, err := OpenDatabase(file, "ro")
+	db, err := database.Open(file, "ro")
 	if err != nil {
 		return false
 	}
@@ -104,12 +105,6 @@ func (e *Entry) isDroppedFrom(file, query string) (dropped bool) {
 func (e *Entry) isOlderThan(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && info.Size() > 0 && info.ModTime().Add(stampSlack).After(time.Unix(0, e.Stamp.ModTime))
-}
-
-// OpenDatabase opens an agent's SQLite file in the mode "ro" or "rw". Neither creates one.
-func OpenDatabase(file, mode string) (*sql.DB, error) {
-	address := url.URL{Scheme: "file", Path: file, RawQuery: "mode=" + mode + "&_pragma=busy_timeout(1000)"}
-	return sql.Open("sqlite", address.String())
 }
 
 // MarkListed gives listedMode to the copies whose sessions are in their agents' databases now.
@@ -131,19 +126,19 @@ func (inv *Inventory) MarkListed(ctx context.Context) {
 
 func (r *Root) listedSessions(ctx context.Context) map[string]bool {
 	ids := map[string]bool{}
-	for _, database := range r.Databases {
-		if database.Sessions == "" {
+	for _, db := range r.Databases {
+		if db.Sessions == "" {
 			continue
 		}
-		for _, file := range r.Matching(database.File) {
-			_ = addSessions(ctx, ids, file, database.Sessions) // What cannot be read lists nothing.
+		for _, file := range r.Matching(db.File) {
+			_ = addSessions(ctx, ids, file, db.Sessions) // What cannot be read lists nothing.
 		}
 	}
 	return ids
 }
 
 func addSessions(ctx context.Context, ids map[string]bool, file, query string) error {
-	db, err := OpenDatabase(file, "ro")
+	db, err := database.Open(file, "ro")
 	if err != nil {
 		return err
 	}
@@ -164,6 +159,9 @@ func addSessions(ctx context.Context, ids map[string]bool, file, query string) e
 }
 
 func (e *Entry) mayHaveTitle() bool {
+	if e.Root.Titles == "" {
+		return false
+	}
 	titles, err := bounded.ReadFile(filepath.Join(e.Root.Dir, e.Root.Titles), MaxShared)
 	if err != nil {
 		return !errors.Is(err, fs.ErrNotExist)

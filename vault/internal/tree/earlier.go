@@ -107,7 +107,7 @@ func opening(f *packed.File) []byte {
 
 // Began returns the time of a transcript's first message, or else of its last write.
 func (e *Entry) Began() time.Time {
-	if f, err := packed.Open(e.Stored); err == nil {
+	if f, err := e.Root.Open(e.Stored); err == nil {
 		defer f.Close()
 		if at := e.Root.firstMessageAt(f); !at.IsZero() {
 			return at

@@ -81,7 +81,8 @@ func (inv *Inventory) Due(survey *Survey, limit int64) []*Entry {
 }
 
 func (inv *Inventory) needsCopy(e *Entry, limit int64) bool {
-	if e.Kept || e.Stamp.Size == 0 {
+	// What is in a store could not be put back.
+	if e.Kept || e.Stamp.Size == 0 || e.Root.Store != nil {
 		return false
 	}
 	if copied, ok := inv.byPath[inv.copies.backupPath(e.Path)]; ok {

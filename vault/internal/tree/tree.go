@@ -1,6 +1,7 @@
 // Package tree finds transcripts: the agents' own, and the copies that are kept of them.
 //
 //	tree.go       the agents' own
+//	retold.go     those that are no plain files of lines
 //	copies.go     where copies are, and putting them back
 //	adopt.go      copies whose transcripts are gone: purged, or deleted on purpose
 //	deleted.go    the evidence of a deletion
@@ -18,7 +19,6 @@ import (
 	"syscall"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 )
@@ -65,7 +65,12 @@ type Entry struct {
 }
 
 // Name identifies a transcript wherever its agent moves it.
-func (e *Entry) Name() string { return e.Root.Agent.Name + "/" + filepath.Base(e.Path) }
+func (e *Entry) Name() string {
+	if e.Root.OwnFolders {
+		return e.Root.Agent.Name + "/" + filepath.Base(filepath.Dir(e.Path)) + "/" + filepath.Base(e.Path)
+	}
+	return e.Root.Agent.Name + "/" + filepath.Base(e.Path)
+}
 
 // Survey is what a walk over some roots found.
 type Survey struct {
@@ -78,11 +83,20 @@ type Survey struct {
 	seen map[identity]bool
 }
 
+// NewSurvey returns a survey that has found nothing yet.
+func NewSurvey() *Survey {
+	return &Survey{Entries: map[string]*Entry{}, Skipped: map[string][]string{}, seen: map[identity]bool{}}
+}
+
 // Walk finds every transcript below the roots. It follows symlinks, and lists
 // no folder twice. Before is called with each folder just before it is listed.
 func Walk(roots []*Root, before func(folder string)) *Survey {
-	s := &Survey{Entries: map[string]*Entry{}, Skipped: map[string][]string{}, seen: map[identity]bool{}}
+	s := NewSurvey()
 	for _, root := range roots {
+		if root.Store != nil {
+			s.Add(root, root.StoreFiles()[0])
+			continue
+		}
 		for _, name := range root.Trees {
 			s.walk(root, filepath.Join(root.Dir, name), nil, before)
 		}
@@ -92,6 +106,9 @@ func Walk(roots []*Root, before func(folder string)) *Survey {
 
 // walk lists dir, which lies below the folders in above.
 func (s *Survey) walk(root *Root, dir string, above []identity, before func(string)) {
+	if root.Enters != nil && !root.Enters(dir[len(root.Dir)+1:]) {
+		return
+	}
 	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
 	if err != nil {
 		s.skip(dir, err)
@@ -157,6 +174,8 @@ func Cause(err error) string {
 		return "symlink loop"
 	case errors.Is(err, packed.ErrNotRegular):
 		return packed.ErrNotRegular.Error()
+	case errors.Is(err, agent.ErrTooLongToRetell):
+		return agent.ErrTooLongToRetell.Error()
 	}
 	if _, ofDisk := errors.AsType[*fs.PathError](err); !ofDisk {
 		return "does not decompress"
@@ -173,6 +192,9 @@ func (r *Root) Find(file string) (*Entry, error) {
 		return nil, nil
 	}
 	entry := &Entry{Root: r, Path: path, Stored: path, Source: source}
+	if r.Store != nil {
+		return r.findInStore(entry)
+	}
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		entry.Stored += packed.Suffix
@@ -185,7 +207,26 @@ func (r *Root) Find(file string) (*Entry, error) {
 		return nil, packed.ErrNotRegular
 	}
 	entry.Stamp = StampOf(info)
+	entry.readSession()
 	return entry, nil
+}
+
+// readSession takes the session from the first line of a file whose path does not name it.
+func (e *Entry) readSession() {
+	if e.Session != "" || e.Root.SessionIn == nil {
+		return
+	}
+	f, err := packed.Open(e.Stored)
+	if err != nil {
+		return // The index reports it.
+	}
+	defer f.Close()
+	_ = new(jsonl.Scanner).Forward(f, 0, f.Bound(), func(line jsonl.Line) bool {
+		if line.Fault() == "" {
+			e.Session = strings.Clone(e.Root.SessionIn(line.View()))
+		}
+		return false
+	})
 }
 
 func (r *Root) identify(path string) (agent.Source, bool) {
@@ -218,14 +259,16 @@ func (r *Root) TreeOf(path string) string {
 }
 
 // HasPromptAfter reports whether a plain transcript has a prompt in a line that begins at or after an offset.
-func (e *Entry) HasPromptAfter(offset int64) (found bool) {
-	f, err := packed.Open(e.Stored)
+func (e *Entry) HasPromptAfter(offset int64) bool { return e.hasRecord(offset, hasPrompt) }
+
+func (e *Entry) hasRecord(offset int64, matches func(agent.Record) bool) (found bool) {
+	f, err := e.Root.Open(e.Stored)
 	if err != nil {
 		return false
 	}
 	defer f.Close()
 	e.Root.eachRecord(f, offset, func(record agent.Record) bool {
-		found = slices.ContainsFunc(record.Messages, func(m agent.Message) bool { return m.Kind == api.MessagePrompt })
+		found = matches(record)
 		return !found
 	})
 	return found

@@ -143,10 +143,10 @@ func envFor(ctx context.Context, agents agent.Registry, asked []string, session 
 		return asked
 	}
 	// Naming the usual root is not always the same as naming none, so none is tried first.
-	setting := agents.Named(session.Agent).HomeVar + "="
-	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, setting) })
+	a := agents.Named(session.Agent)
+	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, a.HomeVar+"=") })
 	if findsSession(env) {
 		return env
 	}
-	return append(env, setting+session.Root)
+	return append(env, a.HomeSetting(session.Root))
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -55,7 +54,7 @@ func (t *transcript) ownMessages(records []agent.Record, end *time.Time) []agent
 // backwards, so a turn in a long session costs its own size. If the file cannot
 // be read, that place is its start.
 func offsetAt(author *agent.Agent, path string, start time.Time) int64 {
-	file, size, err := bounded.Open(path)
+	file, size, err := author.Transcripts.Open(path)
 	if err != nil {
 		return 0
 	}
