@@ -54,7 +54,7 @@ func describeExchange(e agent.Exchange) string {
 func TestExchangesAreRead(t *testing.T) {
 	for _, a := range builtin.Agents() {
 		data, err := os.ReadFile("testdata/exchanges/" + a.Name + ".txt")
-		if err != nil {
+		if err != nil && !isRecorded(a.Name) {
 			t.Fatal(err)
 		}
 		for _, entry := range strings.Split(string(data), "== ")[1:] {

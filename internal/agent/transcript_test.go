@@ -26,7 +26,7 @@ func transcriptSamples(t testing.TB) map[string]string {
 		samples[strings.TrimSuffix(filepath.Base(path), ".txt")] = string(data)
 	}
 	for _, a := range builtin.Agents() {
-		if own, _ := filepath.Glob("testdata/transcripts/" + a.Name + "*.txt"); len(own) == 0 && a.Transcripts.Parse != nil {
+		if own, _ := filepath.Glob("testdata/transcripts/" + a.Name + "*.txt"); len(own) == 0 && a.Transcripts.Parse != nil && !isRecorded(a.Name) {
 			t.Fatalf("%s has no sample", a.Name)
 		}
 	}

@@ -1,0 +1,122 @@
+package gemini
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
+)
+
+// A session is tmp/PROJECT/chats/session-TIME-ID8.jsonl, where ID8 is only the
+// start of its id. Its subagents are tmp/PROJECT/chats/ID/*.jsonl.
+
+const (
+	shortIDLength = 8
+	// maxHead is enough for a transcript's header, or for a folder's path.
+	maxHead = 4096
+)
+
+// Transcripts says where Gemini CLI's transcripts are, and how to read them.
+func Transcripts() agent.Transcripts {
+	return agent.Transcripts{
+		Trees:     []string{"tmp"},
+		Enters:    holdsChats,
+		Identify:  identify,
+		SessionIn: func(header string) string { return gjson.Get(header, "sessionId").Str },
+		Beside:    readBeside,
+		Retell:    retell,
+		Parse:     agent.ParseRetold,
+		Purges:    true,
+		Traces:    traces,
+	}
+}
+
+// ReadMark is [agent.Signals.Mark].
+func ReadMark(line string) agent.Mark { return agent.MarkRetold(line) }
+
+func holdsChats(folder string) bool {
+	parts := strings.Split(folder, "/")
+	return len(parts) < 3 || parts[2] == "chats"
+}
+
+func identify(file string) (agent.Source, bool) {
+	parts := strings.Split(file, "/")
+	switch {
+	case len(parts) < 4 || parts[2] != "chats" || !strings.HasSuffix(file, ".jsonl"):
+		return agent.Source{}, false
+	case len(parts) == 4:
+		return agent.Source{}, strings.HasPrefix(parts[3], "session-")
+	}
+	return agent.Source{Session: parts[3], Subagent: true}, len(parts) == 5
+}
+
+func traces(session string) agent.Traces {
+	files := []string{"tmp/*/chats/" + session, "tmp/*/tool-outputs/session-" + session, "tmp/*/logs/session-" + session + ".jsonl"}
+	// A shorter id could be the name of a folder that all sessions share.
+	if len(session) > len("tool-outputs") {
+		files = append(files, "tmp/*/"+session)
+	}
+	return agent.Traces{Files: files}
+}
+
+// readBeside gives the folder, which a transcript names only in passing, if at all.
+func readBeside(transcript string) agent.Record {
+	return agent.Record{Cwd: folderOf(filepath.Dir(filepath.Dir(transcript))), Moved: true}
+}
+
+// folderOf returns the folder whose sessions a project holds, or "".
+func folderOf(project string) string {
+	folder, _ := bounded.ReadFile(filepath.Join(project, ".project_root"), maxHead)
+	return strings.TrimSpace(string(folder))
+}
+
+// FindTranscript is [agent.Resuming.Transcript].
+func FindTranscript(home, session string) string {
+	ending := "-" + session[:min(len(session), shortIDLength)] + ".jsonl"
+	names, _ := fs.Glob(os.DirFS(home), "tmp/*/chats/session-*.jsonl")
+	found := ""
+	for _, name := range names { // If an id has been used twice, the later file counts.
+		path := filepath.Join(home, name)
+		if strings.HasSuffix(name, ending) && readHeader(path).Get("sessionId").Str == session {
+			found = path
+		}
+	}
+	return found
+}
+
+// FindSession is [agent.Signals.Session].
+func FindSession(home string, pid int) (id, transcript string) {
+	return agent.SessionFinder{Command: "gemini", Written: writtenSessions}.Find(home, pid)
+}
+
+func writtenSessions(home, folder string, since time.Time) (sessions []agent.FolderSession) {
+	projects, _ := os.ReadDir(filepath.Join(home, "tmp"))
+	for _, entry := range projects {
+		project := filepath.Join(home, "tmp", entry.Name())
+		if folderOf(project) != folder {
+			continue
+		}
+		for _, session := range agent.WrittenIn(filepath.Join(project, "chats"), since) {
+			header := readHeader(session.Transcript)
+			session.ID = header.Get("sessionId").Str
+			session.Began = jsonl.Time(header.Get("startTime"))
+			if session.ID != "" {
+				sessions = append(sessions, session)
+			}
+		}
+	}
+	return sessions
+}
+
+func readHeader(transcript string) gjson.Result {
+	head, _ := bounded.Head(transcript, maxHead) // What cannot be read has no header.
+	line, _, _ := strings.Cut(string(head), "\n")
+	return gjson.Parse(line)
+}

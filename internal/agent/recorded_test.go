@@ -1,0 +1,171 @@
+package agent_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/copilot"
+	"github.com/hailmux/hailmux/internal/agent/gemini"
+	"github.com/hailmux/hailmux/internal/agent/opencode"
+	"github.com/hailmux/hailmux/internal/agent/pi"
+	"github.com/hailmux/hailmux/internal/testkit/recorded"
+)
+
+// openRecorded returns an agent's readers, and the path of its recorded transcript.
+func openRecorded(t testing.TB, name string) (*agent.Agent, string) {
+	user := t.TempDir()
+	recorded.Unpack(t, name, user)
+	a := &agent.Agent{Name: name}
+	var path string
+	switch name {
+	case "gemini":
+		a.Transcripts, a.Signals.Mark = gemini.Transcripts(), gemini.ReadMark
+		path = gemini.FindTranscript(user+"/.gemini", "286689e7-4a75-4ee7-8ae7-7f0a85e6f64a")
+	case "pi":
+		a.Transcripts, a.Signals.Mark = pi.Transcripts(), pi.ReadMark
+		path = pi.FindTranscript(user+"/.pi/agent", "01a2cf01-dc6b-726b-b09a-a533a92240a3")
+	case "copilot":
+		a.Transcripts, a.Signals.Mark = copilot.Transcripts(), copilot.ReadMark
+		path = copilot.FindTranscript(user+"/.copilot", "92cc8a72-ede5-4750-952e-2c2b6fe050bb")
+	case "opencode":
+		a.Transcripts, a.Signals.Mark = opencode.Transcripts(), opencode.ReadMark
+		path = opencode.FindTranscript(user+"/.local/share/opencode", "ses_d30fcb522ffeF8xbSM2VH1Rapj")
+	}
+	if !a.Transcripts.Exists(path) || a.Transcripts.RootOf(path) == "" {
+		t.Fatalf("%s has no transcript at %q", name, path)
+	}
+	return a, path
+}
+
+func isRecorded(name string) bool {
+	_, err := os.Stat("testdata/results/" + name + ".txt")
+	return err == nil
+}
+
+func describeResult(e agent.Exchange) string {
+	text := fmt.Sprintf("%q %.28q %s", e.Prompts, e.Answers, e.Outcome)
+	if e.Failure != nil {
+		text += ": " + e.Failure.Text
+	}
+	return text + "\n"
+}
+
+// A file in testdata/results has a line for each turn that was played.
+func TestRecordedTurnsHaveTheirResults(t *testing.T) {
+	for _, name := range []string{"gemini", "pi", "copilot", "opencode"} {
+		a, path := openRecorded(t, name)
+		all, err := a.ReadExchanges(path, time.Time{})
+		var got strings.Builder
+		for _, e := range all {
+			got.WriteString(describeResult(e))
+			// Reading back only as far as a turn gives the same.
+			if from, _ := a.ReadExchanges(path, e.Began); len(from) == 0 || !strings.Contains(fmt.Sprint(mapResults(from)), describeResult(e)) {
+				t.Errorf("%s lacks %s from its own time on", name, describeResult(e))
+			}
+		}
+		want, _ := os.ReadFile("testdata/results/" + name + ".txt")
+		if got.String() != string(want) || err != nil {
+			t.Errorf("%s: %v\n%s", name, err, &got)
+		}
+		if size := a.ReadContext(path, ""); size.Used != 1234 {
+			t.Errorf("%s has a context of %+v", name, size)
+		}
+	}
+}
+
+func mapResults(exchanges []agent.Exchange) (results []string) {
+	for _, e := range exchanges {
+		results = append(results, describeResult(e))
+	}
+	return results
+}
+
+func linesOf(t *testing.T, a *agent.Agent, path string) string {
+	file, size, err := a.Transcripts.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	lines, _ := io.ReadAll(io.NewSectionReader(file, 0, size))
+	return string(lines)
+}
+
+func TestAGrowingLogOfEditsOnlyGainsLines(t *testing.T) {
+	a, path := openRecorded(t, "gemini")
+	whole := linesOf(t, a, path)
+	log, _ := os.ReadFile(path)
+	size := 0
+	for line := range bytes.Lines(log) {
+		size += len(line)
+		inCompression := bytes.Contains(line, []byte("02:09:38.702")) // Its lines are written at once.
+		part, err := a.Transcripts.RetellFile(bytes.NewReader(log), int64(size))
+		if err != nil || !inCompression && !strings.HasPrefix(whole, string(part)) {
+			t.Fatalf("after %s it reads as\n%s%v", line, part, err)
+		}
+	}
+}
+
+func TestRowsThatChangeOnlyGainLines(t *testing.T) {
+	a, path := openRecorded(t, "opencode")
+	const at = 1798769600000
+	message := func(id string, created int, data string) string {
+		return fmt.Sprintf(`INSERT OR REPLACE INTO message VALUES ('%s', '%s', %d, 0, '%s');`, id, filepath.Base(path), at+created, data)
+	}
+	part := func(message, id, data string) string {
+		return fmt.Sprintf(`INSERT OR REPLACE INTO part VALUES ('%s', '%s', '', 0, 0, '%s');`, message+id, message, data)
+	}
+	prompt := func(id string, created int) string {
+		return message(id, created, `{"role":"user"}`) + part(id, "1", `{"type":"text","text":"`+id+`"}`)
+	}
+	tool := func(id, status string) string {
+		return part("r1", id, `{"type":"tool","tool":"bash","callID":"`+id+`","state":{"status":"`+status+`","input":{"command":"ls"},"output":"x"}}`)
+	}
+	steps := []struct{ change, want string }{
+		{prompt("first", 0), `["first"] [] `},
+		{message("r1", 1, `{"role":"assistant"}`) + part("r1", "1", `{"type":"text","text":"Lo"}`), `["first"] [] `},
+		{prompt("queued", 2), `["first"] [] `},
+		{part("r1", "1", `{"type":"text","text":"Look","time":{"end":1}}`) + tool("2", "running") + tool("3", "running"), `["first"] ["Look"] `},
+		{tool("3", "completed"), `["first"] ["Look"] `},
+		{tool("2", "completed") + message("r1", 1, `{"role":"assistant","finish":"stop","time":{"completed":1798769600005}}`), `["first" "queued"] ["Look"] `},
+		// This response never ends, as after a crash.
+		{message("r2", 6, `{"role":"assistant"}`) + prompt("again", 7), `["first" "queued"] ["Look"] `},
+		{message("r3", 8, `{"role":"assistant","finish":"stop","time":{"completed":1798769600009}}`) + part("r3", "1", `{"type":"text","text":"Done"}`),
+			`["first" "queued"] ["Look"] interrupted` + "\n" + `["again"] ["Done"] done`},
+	}
+	before := linesOf(t, a, path)
+	for i, step := range steps {
+		recorded.Exec(t, filepath.Dir(path), step.change)
+		now := linesOf(t, a, path)
+		exchanges, _ := a.ReadExchanges(path, time.UnixMilli(at))
+		if got := strings.Join(mapResults(exchanges), ""); got != step.want+"\n" || !strings.HasPrefix(now, before) {
+			t.Fatalf("step %d gives %s, and the lines\n%s", i, got, now)
+		}
+		before = now
+	}
+}
+
+// FuzzRetelling gives the reader of a log of edits any bytes.
+func FuzzRetelling(f *testing.F) {
+	a, path := openRecorded(f, "gemini")
+	log, _ := os.ReadFile(path)
+	f.Add(log)
+	f.Add([]byte(`{"$patch":{"removeIds":7}}` + "\n" + `{"$rewindTo":null}` + "\n" + `{"type":"gemini","model":1,"toolCalls":[[]]}`))
+	f.Fuzz(func(t *testing.T, log []byte) {
+		lines, err := a.Transcripts.RetellFile(bytes.NewReader(log), int64(len(log)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range bytes.Lines(lines) {
+			if _, known := a.Transcripts.Parse(string(line)); !known {
+				t.Errorf("cannot read %s", line)
+			}
+		}
+	})
+}
