@@ -8,6 +8,7 @@
 //	home.go      a throwaway home with simulated agents
 //	linked.go    two homes, of which one is the other's host
 //	real.go      the same with the real agents, on the scripted models of model/
+//	defined.go   one of the real agents that are defined in TOML, besides
 //	files.go     the files in a home; image.go makes one that is an image
 //	cleanup.go   what happens to a home when its test ends
 //	commands.go  running commands

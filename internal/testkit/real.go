@@ -99,13 +99,19 @@ func (h *Home) setUpCodeBuddy(trusted bool) {
 	h.Write(CodeBuddySettings, settings)
 }
 
-// linkAgents puts the installed agents on PATH, once their versions are seen to be the pinned ones.
+// linkAgents puts the three agents that every real test has on PATH.
 func (h *Home) linkAgents() {
 	h.t.Helper()
 	if other := os.Getenv(envOtherVersions); other != "" {
 		h.linkCommands(filepath.Join(other, "node_modules"), ".bin/claude", ".bin/codex")
 		return
 	}
+	h.linkCommands(h.pinnedModules(), ".bin/claude", ".bin/codex", "@tencent-ai/agent-sdk/cli/bin/codebuddy")
+}
+
+// pinnedModules returns the folder of the installed agents, once their versions are seen to be the pinned ones.
+func (h *Home) pinnedModules() string {
+	h.t.Helper()
 	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
 	installed := cmp.Or(os.Getenv(envAgents), filepath.Join(cache, "hailmux-agents"))
 	modules := filepath.Join(installed, "node_modules")
@@ -116,7 +122,7 @@ func (h *Home) linkAgents() {
 			h.t.Fatalf("%s %s is not in %s; run test/real/install", name, pinned, modules)
 		}
 	}
-	h.linkCommands(modules, ".bin/claude", ".bin/codex", "@tencent-ai/agent-sdk/cli/bin/codebuddy")
+	return modules
 }
 
 func (h *Home) linkCommands(modules string, commands ...string) {

@@ -13,7 +13,7 @@ import (
 
 var (
 	userQuery     = regexp.MustCompile(`(?s)<user_query>(.*?)</user_query>`)
-	commandOutput = regexp.MustCompile(`(?sm)^Stdout: (.*?)\s*^Stderr:`)
+	commandOutput = regexp.MustCompile(`(?sm)(?:.*?^Stdout: |\A)(.*?)\s*^(?:Stderr:|<(?:shellId: |exited with ))`)
 	chosenColour  = regexp.MustCompile(`\b(` + strings.Join(script.Colours(), "|") + `)\b`)
 )
 
@@ -30,17 +30,12 @@ func serveChat(x *exchange) {
 		x.sendData(dialect.JSON(chunk, object{"choices": []object{choice}}))
 	}
 	sendText := func(text string) { send(object{"content": text}, nil) }
-	// All that is said is one message, so each speech after the first begins a new line.
-	separator := ""
-	beginSpeech := func() {
-		sendText(separator)
-		separator = "\n"
-	}
+	beginSpeech := separateSpeeches(sendText)
 
 	send(object{"role": "assistant", "content": ""}, nil)
 	finishReason := "stop"
 	for _, step := range steps {
-		tool, arguments := x.commonTool(step)
+		tool, arguments := x.offeredTool(step)
 		switch {
 		case tool != "":
 			call := object{"index": 0, "id": newID("call"), "type": "function", "function": object{"name": tool, "arguments": arguments}}
@@ -80,25 +75,32 @@ func (x *exchange) planChat(prompt string, results []string) []script.Step {
 	switch {
 	case strings.HasPrefix(purpose, "context_") || strings.Contains(prompt, "<conversation_history_summary>"):
 		return sayOnly("<conversation_history_summary>\n<summary>" + summaryText + "</summary>\n</conversation_history_summary>")
+	case x.r.Header.Get("X-Agent-Purpose") == "" && len(x.offeredTools()) == 0:
+		return sayOnly(sessionTitle)
 	case !isConversation:
 		// This one object satisfies every side request, such as that for a title.
 		return sayOnly(dialect.JSON(object{"isNewTopic": true, "title": sessionTitle, "summary": sessionTitle, "selected_memories": []any{}}))
 	case strings.Contains(prompt, "<task-notification>"):
 		return sayOnly("bg done")
 	}
-	steps := plan(prompt, func(n int, tool script.Step) (script.Step, bool) {
-		if n >= len(results) {
-			return script.Step{}, false
-		}
-		pattern := commandOutput
-		if tool.Verb == script.Ask {
-			pattern = chosenColour
-		}
-		return tool.After(cmp.Or(lastMatch(pattern, results[n]), results[n])), true
-	})
+	steps := planFromResults(prompt, results, commandOutput)
 	schema := x.request.Get(`tools.#(function.name=="StructuredOutput").function.parameters`)
 	if schema.Exists() && len(results) == 0 {
 		steps = append(steps, script.Step{Verb: structuredOutput, Arg: structuredValue(prompt, schema)})
 	}
 	return steps
+}
+
+// planFromResults plans a reply from the texts that the tools returned. Output finds in one what a command printed.
+func planFromResults(prompt string, results []string, output *regexp.Regexp) []script.Step {
+	return plan(prompt, func(n int, tool script.Step) (script.Step, bool) {
+		if n >= len(results) {
+			return script.Step{}, false
+		}
+		pattern := output
+		if tool.Verb == script.Ask {
+			pattern = chosenColour
+		}
+		return tool.After(cmp.Or(lastMatch(pattern, results[n]), results[n])), true
+	})
 }

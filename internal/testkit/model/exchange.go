@@ -72,6 +72,16 @@ func (x *exchange) speak(step script.Step, start func(), send func(piece string)
 	return pieces
 }
 
+// separateSpeeches returns what begins a speech where all that is said is one
+// message: each after the first begins a new line.
+func separateSpeeches(send func(text string)) func() {
+	separator := ""
+	return func() {
+		send(separator)
+		separator = "\n"
+	}
+}
+
 // sleep ends early if the agent hangs up.
 func (x *exchange) sleep(d time.Duration) {
 	select {
@@ -118,7 +128,10 @@ func textOf(content gjson.Result) string {
 	return strings.Join(texts, "\n")
 }
 
-var reminder = regexp.MustCompile(`(?s)<system-reminder.*?</system-reminder>`)
+// addedTags hold what agents add to a prompt.
+const addedTags = `(?:system[-_]reminder|session_context|current_datetime|reminder|sql_tables)`
+
+var reminder = regexp.MustCompile(`(?s)<` + addedTags + `.*?</` + addedTags + `>`)
 
 func withoutReminders(text string) string {
 	return strings.TrimSpace(reminder.ReplaceAllString(text, ""))

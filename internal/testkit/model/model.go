@@ -9,7 +9,9 @@
 //	arguments.go  what only this model reads in a directive
 //	messages.go   the Messages API, for Claude Code
 //	responses.go  the Responses API, for Codex, whose tools are in responses_tools.go
-//	chat.go       Chat Completions, for CodeBuddy
+//	chat.go       Chat Completions, for CodeBuddy, Copilot CLI, opencode and pi
+//	gemini.go     the Gemini API, for Gemini CLI
+//	tools.go      the tools of the agents on those two
 package model
 
 import (
@@ -42,9 +44,14 @@ var protocols = map[string]func(*exchange){
 	"/v1/messages":         serveMessages,
 	"/v1/responses":        serveResponses,
 	"/v1/chat/completions": serveChat,
+
+	// Gemini's paths have the model before a colon.
+	"streamGenerateContent": serveGemini,
+	"generateContent":       serveGeminiAside,
+	"countTokens":           serveGeminiCount,
 }
 
-// Server serves all three protocols. As a proxy it refuses everything, so an
+// Server serves all the protocols. As a proxy it refuses everything, so an
 // agent that is pointed at it reaches nothing else.
 type Server struct {
 	*httptest.Server
@@ -76,7 +83,7 @@ func (s *Server) Requests() []string {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	x := &exchange{w: w, r: r, account: &s.account, request: gjson.ParseBytes(body)}
-	protocol := protocols[r.URL.Path]
+	protocol := protocols[r.URL.Path[strings.LastIndex(r.URL.Path, ":")+1:]]
 	switch {
 	case r.Method == http.MethodHead:
 		w.WriteHeader(http.StatusOK)
