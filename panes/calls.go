@@ -19,6 +19,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	api.Inbox.Handle(mux, m.listInbox)
 	api.Reopen.Handle(mux, m.reopen)
 	api.Handoff.Handle(mux, m.handOff)
+	api.CanHandOff.Handle(mux, m.canHandOff)
 	api.WorktreeList.Handle(mux, m.listWorktrees)
 	api.WorktreeRemove.Handle(mux, m.removeWorktree)
 	api.ListBranches.Handle(mux, listBranches)
@@ -61,6 +62,7 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.MarkItem, (*pane.Pane).MarkItem)
 	onPane(m, mux, api.Seen, seen)
 	onPane(m, mux, api.Restart, m.restart)
+	onPane(m, mux, api.CanRestart, driving(m, canRestart))
 	onPane(m, mux, api.Suspend, (*pane.Pane).Suspend)
 	onPane(m, mux, api.Wake, driving(m, wake))
 	onPane(m, mux, api.SwitchModel, driving(m, (*pane.Pane).SwitchModel))
@@ -74,6 +76,8 @@ func (m *Manager) Register(mux *api.Mux) {
 	onPane(m, mux, api.ChangedTurns, (*pane.Pane).ChangedTurns)
 	onPane(m, mux, api.Undo, forPerson(m, "undo a turn", (*pane.Pane).Undo))
 	onPane(m, mux, api.Revert, forPerson(m, "revert a hunk", (*pane.Pane).Revert))
+	onPane(m, mux, api.CanUndo, forPerson(m, "undo a turn", (*pane.Pane).CanUndo))
+	onPane(m, mux, api.CanRevert, forPerson(m, "revert a hunk", (*pane.Pane).CanRevert))
 	onPane(m, mux, api.Redo, forPerson(m, "redo a turn", (*pane.Pane).Redo))
 	onPane(m, mux, api.Viewed, (*pane.Pane).MarkViewed)
 	onPane(m, mux, api.Reviewed, (*pane.Pane).MarkReviewed)
@@ -129,6 +133,10 @@ func rename(p *pane.Pane, _ context.Context, params api.RenameParams) (api.Nothi
 func seen(p *pane.Pane, _ context.Context, _ api.PaneRef) (api.Nothing, error) {
 	p.MarkSeen()
 	return api.Nothing{}, nil
+}
+
+func canRestart(p *pane.Pane, ctx context.Context, _ api.PaneRef) (api.Nothing, error) {
+	return api.Nothing{}, p.CanRestart(callerEnv(ctx, nil))
 }
 
 func wake(p *pane.Pane, ctx context.Context, _ api.PaneRef) (api.Pane, error) {

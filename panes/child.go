@@ -65,7 +65,7 @@ func (c *agentCaller) adopt(record *store.Pane, first *pane.Start) (warnings []s
 	record.Parent = c.record.ID
 	record.Above = append(slices.Clone(c.record.Above), c.record.ID)
 	if len(record.Above) > maxDepth {
-		return nil, api.Errorf(api.CodeRefused, "agents may open panes %d levels deep, and %s is on the last; do the work there", maxDepth, c.record.ID)
+		return nil, api.Errorf(api.CodeRefused, "agents may open panes %d levels deep, and pane %s is on the last; do the work there", maxDepth, c.record.ID)
 	}
 	if c.limits == nil {
 		c.passOnPath(&record.Launch)

@@ -42,7 +42,7 @@ func pressing[P, R any](m *Manager, handle paneHandler[P, R]) paneHandler[P, R] 
 		switch {
 		case info.Question != nil && mayAnswer:
 		case info.Agent != "" && isLimited && !mayAnswer:
-			return result, api.Errorf(api.CodeRefused, "an agent may not answer or press keys in %s, since keys can also change a mode or run a command; "+
+			return result, api.Errorf(api.CodeRefused, "an agent may not answer or press keys in pane %s, since keys can also change a mode or run a command; "+
 				"use `hailmux send`, or leave it to a person, who can also set agents_may_answer in the config", p.ID)
 		case err != nil:
 			return result, err
@@ -74,7 +74,7 @@ func (m *Manager) queue(p *pane.Pane, ctx context.Context, params api.QueueParam
 	}
 	isLimited, err := m.mayDrive(ctx, p)
 	if err == nil && isLimited && p.Snapshot().Info.WaitsFor != "" {
-		err = rights.Refusal("%s waits for a person", p.ID)
+		err = rights.Refusal("pane %s waits for a person", p.ID)
 	}
 	if err != nil {
 		return nil, err

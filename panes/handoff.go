@@ -65,6 +65,22 @@ func (m *Manager) handOff(ctx context.Context, params api.HandoffParams) (api.Op
 	return m.carryOut(ctx, h)
 }
 
+// canHandOff implements the call [api.CanHandOff].
+func (m *Manager) canHandOff(ctx context.Context, params api.HandoffParams) (api.Nothing, error) {
+	if err := m.requirePerson(ctx, "hand a conversation off"); err != nil {
+		return api.Nothing{}, err
+	}
+	h := &handoff{HandoffParams: params}
+	if err := m.findConversation(ctx, h); err != nil || h.old == nil || m.successor(h) != nil {
+		return api.Nothing{}, err
+	}
+	if err := h.old.CanHandOff(); err != nil {
+		return api.Nothing{}, err
+	}
+	_, err := m.sessionOf(ctx, h.old)
+	return api.Nothing{}, err
+}
+
 // findConversation finds the pane that is named, or else the session and any pane that holds it.
 func (m *Manager) findConversation(ctx context.Context, h *handoff) (err error) {
 	if (h.Pane == "") == (h.ID == "") {

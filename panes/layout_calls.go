@@ -163,7 +163,7 @@ func dividePanes(l *layout.Layout, params api.DivideParams) error {
 	tab := l.TabOf(params.Pane)
 	params.Other = cmp.Or(params.Other, tab.Opposite(params.Pane))
 	if params.Other == "" {
-		return api.Errorf(api.CodeUsage, "%s has its tab to itself, so there is no border to move", params.Pane)
+		return api.Errorf(api.CodeUsage, "pane %s has its tab to itself, so there is no border to move", params.Pane)
 	}
 	if params.Pane == params.Other || tab != l.TabOf(params.Other) {
 		return api.Errorf(api.CodeUsage, "no border lies between %s and %s; name two panes of one tab", params.Pane, params.Other)

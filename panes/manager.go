@@ -126,7 +126,7 @@ func (m *Manager) find(ref string) (*pane.Pane, error) {
 	if len(known) == 0 {
 		return nil, api.Errorf(api.CodeNotFound, "no pane %q: there are none; start one with `hailmux new`", ref)
 	}
-	return nil, api.Errorf(api.CodeNotFound, "no pane %q; there are %s", ref, candidates(known))
+	return nil, api.Errorf(api.CodeNotFound, "no pane %q; `hailmux ls` has %s", ref, candidates(known))
 }
 
 func candidates(panes []api.Pane) string {

@@ -113,7 +113,7 @@ func (m *Manager) load() (migrated bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		m.Warn("the turns of "+p.ID, notice)
+		m.Warn("the turns of pane "+p.ID, notice)
 		m.panes = append(m.panes, p)
 	}
 	return migrated, nil

@@ -1,6 +1,7 @@
 package panes
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,10 +39,8 @@ func (m *Manager) closeAndRemove(ctx context.Context, p *pane.Pane, params api.C
 	if err := worktree.CheckRemovable(ctx, params.Force); err != nil {
 		return api.Errorf(api.CodeRefused, "nothing was closed: %v", err)
 	}
-	for _, id := range panesIn(m.currentPanes(), worktree) {
-		if id != p.ID {
-			return api.Errorf(api.CodeRefused, "pane %s also works in %s; close it first", id, worktree.Path)
-		}
+	if err := m.checkAloneIn(p, worktree); err != nil {
+		return err
 	}
 	if err := p.Close(params.Kill); err != nil {
 		return err
@@ -51,6 +50,15 @@ func (m *Manager) closeAndRemove(ctx context.Context, p *pane.Pane, params api.C
 		return fmt.Errorf("the pane is closed, but its worktree stays: %w", err)
 	}
 	m.neverReopenIn(worktree.Path)
+	return nil
+}
+
+func (m *Manager) checkAloneIn(p *pane.Pane, worktree git.Worktree) error {
+	for _, id := range panesIn(m.currentPanes(), worktree) {
+		if id != p.ID {
+			return api.Errorf(api.CodeRefused, "pane %s also works in %s; close it first", id, worktree.Path)
+		}
+	}
 	return nil
 }
 
@@ -102,21 +110,27 @@ func (m *Manager) worktreeOf(p *pane.Pane) (git.Worktree, error) {
 		return git.Worktree{}, api.Errorf(api.CodeRefused, "git does not know %s as a worktree that hailmux made; if you moved it, run `git worktree repair` in it", path)
 	}
 	if at := slices.IndexFunc(all, func(w git.Worktree) bool { return w.IsOrWasAt(path) }); at >= 0 {
-		return git.Worktree{}, api.Errorf(api.CodeRefused, "the worktree of %s has moved; close the pane, and run `hailmux worktree remove %s`", p.ID, all[at].Path)
+		return git.Worktree{}, api.Errorf(api.CodeRefused, "the worktree of pane %s has moved; close the pane, and run `hailmux worktree remove %s`", p.ID, all[at].Path)
 	}
 	return git.Worktree{Path: path}, errWorktreeGone
 }
 
 func (m *Manager) worktreeLoss(p *pane.Pane, ctx context.Context, _ api.PaneRef) (api.WorktreeLoss, error) {
 	var loss git.Loss
+	var obstacle error
 	worktree, err := m.worktreeOf(p)
 	switch {
 	case errors.Is(err, errWorktreeGone):
 		err = nil
 	case err == nil:
+		obstacle = cmp.Or(worktree.CheckUnlocked(), m.checkAloneIn(p, worktree))
 		loss, err = worktree.Loss(ctx)
 	}
-	return api.WorktreeLoss{Path: worktree.Path, Lost: loss.Lost(), Kept: loss.Kept()}, err
+	result := api.WorktreeLoss{Path: worktree.Path, Lost: loss.Lost(), Kept: loss.Kept()}
+	if obstacle != nil {
+		result.Obstacle = obstacle.Error()
+	}
+	return result, err
 }
 
 func (m *Manager) listWorktrees(ctx context.Context, params api.WorktreeListParams) ([]api.WorktreeEntry, error) {

@@ -180,7 +180,7 @@ func (v *Vault) resolve(ctx context.Context, ref Ref) (*session, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return nil, api.Errorf(api.CodeNotFound, "no session has the id %q; find one with `hailmux history list`", ref.ID)
+		return nil, api.Errorf(api.CodeNotFound, "there is no session %q; find one with `hailmux history list`", ref.ID)
 	case 1:
 		return matches[0], nil
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
@@ -75,7 +76,9 @@ func (v *Vault) transcriptsOf(ref Ref, known []file) (found []*tree.Entry) {
 }
 
 func (t *target) refuseForFork() error {
-	return api.Errorf(api.CodeRefused, "session %s is a fork that builds on session %s, and would lose its beginning; delete the fork first", t.fork.ID, t.ID)
+	const forkTitleWidth = 60
+	return api.Errorf(api.CodeRefused, "a fork, %q, builds on session %s, and would lose its beginning; delete the fork first; `hailmux history delete %s` does that",
+		plain.Fit(string(t.fork.Title), forkTitleWidth), t.ID, t.fork.ID)
 }
 
 // Forget erases a session from the index, with its kept copies. The agent's

@@ -74,7 +74,7 @@ func (c *commandLine) isPlainlyABypass(arg Arg) bool {
 func (c *commandLine) secure() (err error) {
 	program := c.agent.Program
 	if program.Bypasses == nil || program.Permissions.Secure == nil {
-		return fmt.Errorf("--safe-tools cannot be used with %s: hailmux does not know how to keep its permission checks on", c.agent.Name)
+		return fmt.Errorf("hailmux does not know how to keep the permission checks of %s on; --safe-tools cannot be used with it", c.agent.Name)
 	}
 	c.Bypass = false
 	c.args = c.args.Drop(program.Bypasses)
@@ -82,11 +82,11 @@ func (c *commandLine) secure() (err error) {
 	// One may remain within a word, such as the script of `sh -c`.
 	for _, word := range c.wrapper.Words() {
 		if program.HasBypass(program.parseWrapper(strings.Fields(word))) {
-			return fmt.Errorf("--safe-tools cannot take the bypass out of %q; use the profile's bypass_permissions instead", word)
+			return fmt.Errorf("the permission checks must stay on, but hailmux cannot take the bypass out of %q; use the profile's bypass_permissions instead; --safe-tools overrides that", word)
 		}
 	}
 	if c.args, err = program.Permissions.Secure(c.Launch, c.args, c.ask); err != nil {
-		return fmt.Errorf("--safe-tools cannot start %s: %w", c.agent.Label, err)
+		return fmt.Errorf("%s cannot start with its permission checks on: %w; --safe-tools needs them", c.agent.Label, err)
 	}
 	return nil
 }

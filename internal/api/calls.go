@@ -119,6 +119,8 @@ type WorktreeLoss struct {
 	Lost []string `json:"lost"`
 	// Kept says where its unmerged commits would stay, if it has any.
 	Kept string `json:"kept,omitempty"`
+	// Obstacle says why it cannot be removed even by force, if that is so.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 // Update is one step of a followed screen: reset to a blank terminal if Reset

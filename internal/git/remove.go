@@ -23,17 +23,25 @@ func (w Worktree) CheckRemovable(ctx context.Context, confirmed bool) error {
 	if now, ours := recorded(w.gitDir); !ours || now.Path != w.Path {
 		return fmt.Errorf("%s was moved or removed just now, so it is left alone", w.Path)
 	}
-	if w.isLocked() {
-		return fmt.Errorf("%s is locked; run `git worktree unlock` on it first", w.Path)
+	if err := w.CheckUnlocked(); err != nil {
+		return err
 	}
 	if confirmed {
 		return nil
 	}
 	loss, err := w.Loss(ctx)
 	if err == nil && !loss.None() {
-		return fmt.Errorf("removing %s would lose %s; keep that work, or add --force", w.Path, strings.Join(loss.Lost(), "; "))
+		return fmt.Errorf("removing %s would lose %s; keep that work; --force gives it up", w.Path, strings.Join(loss.Lost(), "; "))
 	}
 	return err
+}
+
+// CheckUnlocked fails if somebody has had git protect the worktree from removal.
+func (w Worktree) CheckUnlocked() error {
+	if w.isLocked() {
+		return fmt.Errorf("%s is locked; run `git worktree unlock` on it first", w.Path)
+	}
+	return nil
 }
 
 // Remove removes the worktree, and its branch if hailmux made that and the base has its

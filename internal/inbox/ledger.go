@@ -131,7 +131,7 @@ func (l Ledger) Seen() Ledger {
 func (l Ledger) Mark(pane string, params api.MarkParams, now time.Time) (Ledger, error) {
 	i := slices.IndexFunc(l.Entries, func(e Entry) bool { return e.id(pane) == params.Item })
 	if i < 0 {
-		return l, api.Errorf(api.CodeNotFound, "%s has no such item in the inbox; it may have been dealt with", pane)
+		return l, api.Errorf(api.CodeNotFound, "pane %s has no such item in the inbox; it may have been dealt with", pane)
 	}
 	e := l.Entries[i]
 	switch params.Mark {

@@ -131,7 +131,9 @@ func TestAgentsOpenPanesOnlySoDeepAndSoMany(t *testing.T) {
 	nest := h.Write("~/nest.sh", "hailmux new -- sh ~/nest.sh 2>>~/refusals; exec cat")
 	h.Write("~/refusals", "")
 	h.AsAgent(lead, "hailmux new -- sh "+nest)
-	h.Eventually("a level is refused", func() bool { return strings.Contains(h.Read("~/refusals"), "3 levels deep, and p4 is on the last") })
+	h.Eventually("a level is refused", func() bool {
+		return strings.Contains(h.Read("~/refusals"), "3 levels deep, and pane p4 is on the last")
+	})
 
 	got := h.AsAgent(lead, "sh "+h.Write("~/many.sh", "for n in $(seq 15); do hailmux new -- true >/dev/null & done; wait"))
 	if open := len(h.Panes()); open != 17 || strings.Count(got, "16 panes open below p1") != 2 {

@@ -45,6 +45,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Handoff,
 		api.Report, api.Rerun, api.GetFailure, api.SendFailure,
 		api.Suspend, api.Wake,
+		api.CanRestart, api.CanUndo, api.CanRevert, api.CanHandOff,
 		api.SwitchModel,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 		api.RunCheck, api.StartCheck, api.StopCheck, api.GetCheck, api.SendCheck, api.GetProject, api.ListBranches, api.TrustProject,

@@ -73,9 +73,9 @@ func TestAHunkIsRevertedAndATurnUndoneAndRedoneFromTheReview(t *testing.T) {
 	h.Eventually("the first hunk is reverted too", func() bool { return h.Read("a") == "one\n"+middle+"ten\n" })
 
 	h.Write("a", "mine\n"+middle+"ten\n")
-	term.Type("uy")
-	term.Await(`Nothing was undone: "a" changed since, and cannot be merged.`, "Undo it anyway")
-	term.Press("y")
+	term.Type("u")
+	term.Await(`"a" changed since, and cannot be merged.`, "Undo it anyway")
+	term.Press("a")
 	term.Await(`Later edits to "a" were set aside`, "undone")
 	holds("one\n" + middle + "ten\n")
 	term.Press("R")

@@ -90,7 +90,7 @@ func TestTurnsThatOverlapInOneCheckoutSaySo(t *testing.T) {
 	if turn := expectChanges(t, h, "A b", second, "--turn", "last").Turn; !slices.Equal(turn.SharedWith, []string{first}) {
 		t.Fatalf("got %+v", turn)
 	}
-	h.Fails(1, "beside a turn of "+second, "undo", first)
+	h.Fails(1, "beside a turn of pane "+second, "undo", first)
 	h.Run("undo", first, "--force")
 	expectChanges(t, h, "", first)
 }

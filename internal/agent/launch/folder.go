@@ -26,7 +26,7 @@ func Folder(dir, userHome string) (string, error) {
 	}
 	info, err := os.Stat(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", api.Errorf(api.CodeUsage, "the folder %s does not exist; create it, or choose another with --cwd", dir)
+		return "", api.Errorf(api.CodeUsage, "the folder %s does not exist; create it, or choose another; --cwd names one", dir)
 	}
 	if err != nil {
 		return "", err

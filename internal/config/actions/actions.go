@@ -152,7 +152,7 @@ func All() []Action {
 	add(CopyAnswer, "copy the last answer", "y")
 	add(Prompt, "prompt several agents", "s")
 	add(Queue, "show the queued prompts, and drop one", "q")
-	add(Continue, "go on with a cut-off turn", "G")
+	add(Continue, "continue an interrupted turn", "G")
 	add(Handoff, "hand off to another agent", "O")
 	add(SwitchModel, "switch the model or effort", "E")
 	add(Restart, "restart in the same session", "R")

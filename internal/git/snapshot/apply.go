@@ -14,7 +14,7 @@ import (
 )
 
 // ErrHalfDone is part of the error of an [Store.Apply] that could not take back what it had written.
-var ErrHalfDone = errors.New("some files are changed, and `hailmux redo` puts them back")
+var ErrHalfDone = errors.New("some files are changed, and a redo puts them back")
 
 // Apply makes all of a planned change, or none of it. Folders that it leaves empty
 // are removed, except for inUse, where a program may run.

@@ -18,7 +18,7 @@ func (c *Conversation) Send(p api.SendParams, now time.Time, imageFiles ...strin
 		return repeat, false, nil
 	}
 	if c.status.State == api.StateExited {
-		return nil, false, api.Errorf(api.CodeRefused, "%[1]s has exited; start it again with `hailmux restart %[1]s`", c.pane)
+		return nil, false, api.Errorf(api.CodeRefused, "pane %[1]s has exited; start it again with `hailmux restart %[1]s`", c.pane)
 	}
 	if a := c.agent; a != nil && a.Keys.MaxPrompt > 0 && utf8.RuneCountInString(p.Text) > a.Keys.MaxPrompt {
 		return nil, false, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", a.Label, a.Keys.MaxPrompt)
@@ -76,12 +76,12 @@ func (c *Conversation) Turn(id string) (*turns.Turn, error) {
 		if t := c.queue.Latest(); t != nil {
 			return t, nil
 		}
-		return nil, api.Errorf(api.CodeNotFound, "%s has had no turn yet; start one with `hailmux send`", c.pane)
+		return nil, api.Errorf(api.CodeNotFound, "pane %s has had no turn yet; start one with `hailmux send`", c.pane)
 	}
 	if t := c.queue.Find(func(t *turns.Turn) bool { return t.ID == id }); t != nil {
 		return t, nil
 	}
-	return nil, api.Errorf(api.CodeNotFound, "%s has no turn %q; it keeps its last %d, and `hailmux history show` has the rest", c.pane, id, turns.KeptTurns)
+	return nil, api.Errorf(api.CodeNotFound, "pane %s has no turn %q; it keeps its last %d, and `hailmux history show` has the rest", c.pane, id, turns.KeptTurns)
 }
 
 // HasResult reports whether a call for a turn's result can return now.

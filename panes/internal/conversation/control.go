@@ -46,7 +46,7 @@ func (c *Conversation) Answer(p api.AnswerParams, byAgent bool) *Call {
 	q := c.status.Question
 	switch {
 	case c.agent == nil || q == nil:
-		return finished(api.Errorf(api.CodeNoQuestion, "%[1]s has no open question; wait for one with `hailmux wait %[1]s --for question`", c.pane))
+		return finished(api.Errorf(api.CodeNoQuestion, "pane %[1]s has no open question; wait for one with `hailmux wait %[1]s --for question`", c.pane))
 	case p.Question != "" && p.Question != q.ID:
 		return finished(typing.QuestionGone(p.Question))
 	case c.agent.keyboard.Spent(q.ID):
@@ -92,13 +92,13 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 	}
 	a := c.agent
 	if a == nil || c.status.State == api.StateExited {
-		return finished(api.Errorf(api.CodeRefused, "nothing runs in %s, so there is nothing to interrupt", c.pane))
+		return finished(api.Errorf(api.CodeRefused, "nothing runs in pane %s, so there is nothing to interrupt", c.pane))
 	}
 	if err := c.refuseAgent(byAgent); err != nil {
 		return finished(err)
 	}
 	if a.tracker.Fold.AsksForSideChat() {
-		return finished(api.Errorf(api.CodeRefused, "a side chat's dialog would get the interrupt; answer it, and leave the side chat in %s", c.pane))
+		return finished(api.Errorf(api.CodeRefused, "a side chat's dialog would get the interrupt; answer it, and leave the side chat in pane %s", c.pane))
 	}
 	c.queue.Hold(api.HeldByInterrupt)
 	c.queue.LeaveSubagents(c.agentNow())

@@ -206,7 +206,7 @@ func (c *Conversation) rest(state api.State, outcome api.TurnState) {
 }
 
 func (c *Conversation) errAgentGone() error {
-	return api.Errorf(api.CodeRefused, "the agent in %s has ended", c.pane)
+	return api.Errorf(api.CodeRefused, "the agent in pane %s has ended", c.pane)
 }
 
 // PauseTyping lets the job that is being typed finish, and lets no other begin.

@@ -72,7 +72,7 @@ func (c *Conversation) Admit(keys []engine.Input, byAgent bool, now time.Time) e
 // refuseAgent keeps an agent's keys and answers away from a question.
 func (c *Conversation) refuseAgent(byAgent bool) error {
 	if scene := c.scene(); byAgent && (scene.Question != nil || scene.Dialog != nil) {
-		return api.Errorf(api.CodeRefused, "an agent may not answer the question in %s; leave it to a person, who can also set agents_may_answer in the config", c.pane)
+		return api.Errorf(api.CodeRefused, "an agent may not answer the question in pane %s; leave it to a person, who can also set agents_may_answer in the config", c.pane)
 	}
 	return nil
 }

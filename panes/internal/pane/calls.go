@@ -152,7 +152,7 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 	if err != nil || params.Action == "" {
 		return waiting, err
 	}
-	return waiting, p.confirmSaved("the queue of " + p.ID + " has changed")
+	return waiting, p.confirmSaved("the queue of pane " + p.ID + " has changed")
 }
 
 // Wait returns when the pane is in one of the given states or has exited. With
@@ -220,7 +220,7 @@ func (p *Pane) Explain(context.Context, api.PaneRef) (reasons []api.Reason, err 
 // Rename gives the pane a name, and returns once that is saved.
 func (p *Pane) Rename(name string) error {
 	p.do(func() { p.record.Name = name })
-	return p.confirmSaved(p.ID + " is renamed")
+	return p.confirmSaved("pane " + p.ID + " is renamed")
 }
 
 // MarkSeen says that a person has looked at the pane.

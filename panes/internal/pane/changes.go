@@ -92,6 +92,25 @@ func (p *Pane) Revert(ctx context.Context, params api.RevertParams) (api.Restore
 	})
 }
 
+// CanUndo fails as [Pane.Undo] would.
+func (p *Pane) CanUndo(ctx context.Context, params api.UndoParams) (api.Nothing, error) {
+	params.Pane = p.ID
+	c, err := p.Checkout()
+	if err != nil {
+		return api.Nothing{}, err
+	}
+	return api.Nothing{}, c.Timeline.CanUndo(ctx, params)
+}
+
+// CanRevert fails as [Pane.Revert] would.
+func (p *Pane) CanRevert(ctx context.Context, params api.RevertParams) (api.Nothing, error) {
+	c, err := p.Checkout()
+	if err != nil {
+		return api.Nothing{}, err
+	}
+	return api.Nothing{}, c.Timeline.CanRevert(ctx, params)
+}
+
 // Redo reverses the last undo or revert.
 func (p *Pane) Redo(ctx context.Context, params api.RedoParams) (api.Restored, error) {
 	params.Pane = p.ID

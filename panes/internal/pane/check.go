@@ -144,7 +144,7 @@ func (p *Pane) checkEnv(dir string, clientEnv []string) ([]string, error) {
 	record := p.Snapshot().Record
 	l, err := p.restored(record.NextLaunch(), clientEnv, p.shownIn())
 	if err != nil {
-		return nil, api.Errorf(api.CodeRefused, "the check needs the environment of %s, but %v; %s", p.ID, err, p.waysOn(record))
+		return nil, api.Errorf(api.CodeRefused, "the check needs the environment of pane %s, but %v; %s", p.ID, err, p.waysOn(record))
 	}
 	env := launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, dir, p.shared.Logins.ForPane(l.Whole, clientEnv))
 	if l.Profile == "" || l.Agent == "" {

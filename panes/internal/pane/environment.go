@@ -55,19 +55,19 @@ func givesWayToShell(l store.Launch) bool {
 
 // waysOn says how a person lets a pane that waits go on.
 func (p *Pane) waysOn(record store.Pane) string {
-	restart := fmt.Sprintf("`hailmux restart %s --current-env`", p.ID)
 	switch {
 	case givesWayToShell(record.Launch):
 	case record.Launch.IsMarked():
-		return fmt.Sprintf("run `hailmux restart %s` where they are set as they were, or take the present ones with Enter in the pane or %s", p.ID, restart)
+		return fmt.Sprintf("take the present ones with Enter in the pane; or run `hailmux restart %s` where they are set as they were, "+
+			"or `hailmux restart %[1]s --current-env` for the present ones", p.ID)
 	default:
-		return "take the present one with Enter in the pane or " + restart
+		return fmt.Sprintf("take the present one with Enter in the pane; or run `hailmux restart %s --current-env`", p.ID)
 	}
 	resume := "start it again"
 	if record.Session.Written {
 		resume = "resume the session " + record.Session.ID
 	}
-	return fmt.Sprintf("press Enter in the pane for a shell in which to %s, or start the plain agent with %s", resume, restart)
+	return fmt.Sprintf("press Enter in the pane for a shell in which to %s; or start the plain agent with `hailmux restart %s --current-env`", resume, p.ID)
 }
 
 // wait has a pane with no process say why it does not start, if err is an
@@ -80,7 +80,7 @@ func (p *Pane) wait(err error) error {
 	text := string(why) + "; " + p.waysOn(p.Snapshot().Record)
 	p.do(func() {
 		if p.waitsFor != text {
-			p.say("This pane waits: " + text)
+			p.say("This pane waits: " + forScreen(text))
 		}
 		p.waitsFor = text
 		if state := p.Snapshot().Info.State; state != api.StateExited && state != api.StateSuspended {
@@ -91,7 +91,7 @@ func (p *Pane) wait(err error) error {
 }
 
 func (p *Pane) errWaiting(why string) error {
-	return api.Errorf(api.CodeRefused, "%s waits: %s", p.ID, why)
+	return api.Errorf(api.CodeRefused, "pane %s waits: %s", p.ID, why)
 }
 
 // recoverEnv reads the environments that an earlier server held from the processes that still have them.

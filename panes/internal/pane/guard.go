@@ -35,9 +35,10 @@ func (p *Pane) modeHold(reported string) string {
 	switch {
 	case !permissions.IsBypass(mode):
 	case p.record.Launch.SafeTools:
-		return fmt.Sprintf("its agent is in the mode %s, which --safe-tools forbids; choose another mode in the pane, or take the bypass out of its wrapper", mode)
+		return fmt.Sprintf("its agent is in the mode %s, but its permission checks must stay on; choose another mode in the pane, "+
+			"or take the bypass out of its wrapper; --safe-tools forbids this one", mode)
 	case session.Restoring:
-		return fmt.Sprintf("its agent came back in the mode %s, and not in %s; choose a mode in the pane, or accept this one with `hailmux queue %s resume`",
+		return fmt.Sprintf("its agent came back in the mode %s, and not in %s; choose a mode in the pane, or resume its queue to accept this one; `hailmux queue %s resume` does that",
 			mode, session.Last.Mode, p.ID)
 	}
 	return p.planModeHold()
@@ -63,5 +64,5 @@ func (p *Pane) RequireSafe() error {
 	if record.Launch.SafeTools || a != nil && mode != "" && !a.Program.Permissions.IsBypass(mode) && !record.Session.Restoring {
 		return nil
 	}
-	return api.Errorf(api.CodeRefused, "the session is open in %s, whose agent may skip its permission checks; close that pane to continue with --safe-tools", p.ID)
+	return api.Errorf(api.CodeRefused, "the session is open in pane %s, whose agent may skip its permission checks; close that pane first; --safe-tools forbids such an agent", p.ID)
 }

@@ -17,8 +17,8 @@ func (p *Pane) BeginHandoff() (lost string, release func(), err error) {
 	p.untilFor(outcomeWait, func() bool { return !p.talk.IsReadingAnswer() })
 	var unfinished conversation.Unfinished
 	err = p.call(func() error {
-		if why := p.whyNotHandOff(); why != "" {
-			return api.Errorf(api.CodeRefused, "%s %s", p.record.Name, why)
+		if err := p.checkHandoff(); err != nil {
+			return err
 		}
 		unfinished, _ = p.talk.Unfinished() // Most turns are finished.
 		p.talk.HoldForHandoff(true)
@@ -32,6 +32,19 @@ func (p *Pane) BeginHandoff() (lost string, release func(), err error) {
 		lost = unfinished.Prompt()
 	}
 	return lost, func() { p.do(func() { p.talk.HoldForHandoff(false) }) }, nil
+}
+
+// CanHandOff fails as [Pane.BeginHandoff] would.
+func (p *Pane) CanHandOff() error {
+	p.untilFor(outcomeWait, func() bool { return !p.talk.IsReadingAnswer() })
+	return p.call(p.checkHandoff)
+}
+
+func (p *Pane) checkHandoff() error {
+	if why := p.whyNotHandOff(); why != "" {
+		return api.Errorf(api.CodeRefused, "%s %s", p.record.Name, why)
+	}
+	return nil
 }
 
 func (p *Pane) whyNotHandOff() string {

@@ -42,7 +42,7 @@ func (p *Pane) planModeHold() string {
 	if isEntering || !p.lacksPlanMode() {
 		return ""
 	}
-	return fmt.Sprintf("its session was in plan mode, and its agent does not show that; choose it in the pane, or go on without it with `hailmux queue %s resume`", p.ID)
+	return fmt.Sprintf("its session was in plan mode, and its agent does not show that; choose it in the pane, or resume its queue to go on without it; `hailmux queue %s resume` does that", p.ID)
 }
 
 // notePlanMode ends that wait once plan mode shows, or a person has begun the session without it.

@@ -10,6 +10,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/internal/text/reword"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -82,29 +83,14 @@ func (p *Pane) Restart(clientEnv []string, params api.RestartParams) error {
 func (p *Pane) restartIf(clientEnv []string, params api.RestartParams, mayEnd func() error) error {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
-	if err := context.Cause(p.active); err != nil {
-		return err
+	next, err := p.launchForRestart(clientEnv, params)
+	if _, isObstacle := errors.AsType[obstacle](err); isObstacle && p.Snapshot().Info.PID == nil {
+		return p.wait(err)
 	}
-	if p.Snapshot().Record.Agent() == "" && params.Model+params.Effort != "" {
-		return api.Errorf(api.CodeUsage, "pane %s has no agent, so it takes no model or effort", p.ID)
-	}
-	p.CatchUp()
-	chosen := agent.SessionSettings{Model: params.Model, Effort: params.Effort}
-	record := p.Snapshot().Record
-	record.Session.Last = chosen.Over(record.Session.Last)
-	next := record.NextLaunch()
-	next.Model = cmp.Or(params.Model, next.Model)
-	if params.CurrentEnv {
-		next = p.withClientEnv(next, clientEnv)
-	}
-	// A pane that could not start again keeps the process that it has.
-	var err error
-	if record.Launch, err = p.restored(next, clientEnv, p.shownIn()); err != nil {
+	if err != nil {
 		return p.refuseRestart(err)
 	}
-	if _, _, err := p.command(record, Start{}); err != nil {
-		return err
-	}
+	chosen := agent.SessionSettings{Model: params.Model, Effort: params.Effort}
 
 	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
 	err = p.call(func() error {
@@ -119,7 +105,7 @@ func (p *Pane) restartIf(clientEnv []string, params api.RestartParams, mayEnd fu
 	}
 	p.endProcess(p.letGo(), false, p.Trees())
 	p.do(func() {
-		p.record.Launch = record.Launch
+		p.record.Launch = next
 		p.record.ShellAgent = nil
 		p.record.Session.Last = chosen.Over(p.record.Session.Last)
 		p.record.Session.ReadAt = p.now
@@ -127,14 +113,46 @@ func (p *Pane) restartIf(clientEnv []string, params api.RestartParams, mayEnd fu
 	if err := p.startAgain(clientEnv); err != nil {
 		return err
 	}
-	return p.confirmSaved(p.ID + " is restarted")
+	return p.confirmSaved("pane " + p.ID + " is restarted")
 }
 
-func (p *Pane) refuseRestart(why error) error {
-	if p.Snapshot().Info.PID == nil {
-		return p.wait(why)
+// CanRestart fails as [Pane.Restart] would before it ends anything.
+func (p *Pane) CanRestart(clientEnv []string) error {
+	p.lifecycle.Lock()
+	defer p.lifecycle.Unlock()
+	_, err := p.launchForRestart(clientEnv, api.RestartParams{})
+	return p.refuseRestart(err)
+}
+
+// launchForRestart fails for a pane that could not start again, so that it keeps the process that it has.
+func (p *Pane) launchForRestart(clientEnv []string, params api.RestartParams) (next store.Launch, err error) {
+	if err := context.Cause(p.active); err != nil {
+		return next, err
 	}
-	return api.Errorf(api.CodeRefused, "%s was not restarted: %v; add --current-env to start it from this environment all the same", p.ID, why)
+	if p.Snapshot().Record.Agent() == "" && params.Model+params.Effort != "" {
+		return next, api.Errorf(api.CodeUsage, "pane %s has no agent, so it takes no model or effort", p.ID)
+	}
+	p.CatchUp()
+	record := p.Snapshot().Record
+	record.Session.Last = agent.SessionSettings{Model: params.Model, Effort: params.Effort}.Over(record.Session.Last)
+	next = record.NextLaunch()
+	next.Model = cmp.Or(params.Model, next.Model)
+	if params.CurrentEnv {
+		next = p.withClientEnv(next, clientEnv)
+	}
+	if record.Launch, err = p.restored(next, clientEnv, p.shownIn()); err != nil {
+		return next, err
+	}
+	_, _, err = p.command(record, Start{})
+	return record.Launch, err
+}
+
+// refuseRestart words an [obstacle], and passes any other error on.
+func (p *Pane) refuseRestart(why error) error {
+	if _, isObstacle := errors.AsType[obstacle](why); !isObstacle {
+		return why
+	}
+	return api.Errorf(api.CodeRefused, "pane %s was not restarted: %v; add --current-env to start it from this environment all the same", p.ID, why)
 }
 
 // becomeShell needs p.lifecycle.
@@ -176,9 +194,14 @@ func (p *Pane) startAgain(clientEnv []string) error {
 
 func (p *Pane) failToStart(why error) {
 	p.waitsFor = ""
-	p.say(why.Error())
+	p.say(forScreen(why.Error()))
 	p.talk.Exit(unknownExit, p.now)
 	p.exitActivity(unknownExit)
+}
+
+// forScreen words a message for the pane's own screen, where the pane needs no name.
+func forScreen(message string) string {
+	return reword.ForScreen(message, func(string) string { return "" })
 }
 
 // say writes a line of hailmux's own into a pane that has no process.

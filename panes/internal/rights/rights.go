@@ -141,21 +141,21 @@ func (h *Holder) MayDrive(record store.Pane) error {
 	target := Of(h.settings, record, nil)
 	switch {
 	case target == nil:
-		return Refusal("%s is a shell or a command, which has no permission checks", record.ID)
+		return Refusal("pane %s is a shell or a command, which has no permission checks", record.ID)
 	case record.ID == h.id || slices.Contains(record.Above, h.id):
 		return nil // Whatever more a child has, a person has given it.
 	case h.confinement != "":
-		return Refusal("this agent is limited by %s, and %s is not one of its own panes", h.confinement, record.ID)
+		return Refusal("this agent is limited by %s, and pane %s is not one of its own panes", h.confinement, record.ID)
 	}
 	ceiling, err := h.rightsIn(target.launch.Cwd)
 	if err != nil {
 		return err
 	}
 	if !target.isRanked {
-		return Refusal("hailmux cannot tell which rights the agent in %s has", record.ID)
+		return Refusal("hailmux cannot tell which rights the agent in pane %s has", record.ID)
 	}
 	if target.rights > ceiling {
-		return Refusal("the agent in %s %v, but this one %v there", record.ID, target.rights, ceiling)
+		return Refusal("the agent in pane %s %v, but this one %v there", record.ID, target.rights, ceiling)
 	}
 	return nil
 }

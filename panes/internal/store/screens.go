@@ -79,7 +79,7 @@ func (s *Screens) Write(ctx context.Context, pane string, pid int, terminal *eng
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("panic in a pane's emulator", "pane", pane, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("the screen of %s cannot be read: %v", pane, cause)
+			err = fmt.Errorf("the screen of pane %s cannot be read: %v", pane, cause)
 		}
 	}()
 	err = s.write(pane, pid, terminal, unsent)

@@ -151,9 +151,9 @@ func (t *Timeline) turnWithSnapshots(pane, id string) (*turn, error) {
 	}
 	switch {
 	case found == nil && id == api.LastTurn:
-		return nil, api.Errorf(api.CodeNotFound, "%s has had no turn in %s", pane, t.top)
+		return nil, api.Errorf(api.CodeNotFound, "pane %s has had no turn in %s", pane, t.top)
 	case found == nil:
-		return nil, api.Errorf(api.CodeNotFound, "%s has no snapshots of a turn %q in %s; it has not run there, or they have expired", pane, id, t.top)
+		return nil, api.Errorf(api.CodeNotFound, "pane %s has no snapshots of a turn %q in %s; it has not run there, or they have expired", pane, id, t.top)
 	case found.Failure != "":
 		return nil, api.Errorf(api.CodeFailed, "the changes of turn %s are not known: %s", found.ID, found.Failure)
 	}

@@ -20,24 +20,50 @@ const fileClockStep = 2 * time.Second
 // Undo puts back the files that a turn changed. The folder inUse stays even if it is left empty.
 func (t *Timeline) Undo(ctx context.Context, params api.UndoParams, inUse string) (api.Restored, error) {
 	return t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
-		turn, err := t.turnToUndo(params)
+		plan, err := t.planUndo(ctx, params)
 		if err != nil {
 			return api.Restored{}, err
 		}
-		plan, err := t.plan(ctx, turn.End, turn.Start, params.Force)
-		if api.CodeOf(err) == api.CodeConflict {
-			err = fmt.Errorf("turn %s was not undone: %w; --force sets those edits aside, and redo brings them back", turn.ID, err)
-		}
-		if err != nil {
-			return api.Restored{}, err
-		}
-		if movedIn := plan.RemovesOlder(turn.StartedAt.Add(-fileClockStep)); len(movedIn) > 0 && !params.Force {
-			return api.Restored{}, api.FilesErrorf(api.CodeRefused, movedIn, "turn %s was not undone: %s is older than the turn, which may have moved the only copy here; "+
-				"move that away, or use --force, and redo brings it back", turn.ID, plain.List(movedIn))
-		}
-		plan.Turn = api.NullString(turn.ID)
 		return t.applyReversibly(ctx, t.ledger.of(params.Pane), plan, params.Force, inUse)
 	})
+}
+
+// CanUndo fails as [Timeline.Undo] would, and changes no file.
+func (t *Timeline) CanUndo(ctx context.Context, params api.UndoParams) error {
+	_, err := t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
+		_, err := t.planUndo(ctx, params)
+		return api.Restored{}, err
+	})
+	return err
+}
+
+func (t *Timeline) planUndo(ctx context.Context, params api.UndoParams) (*snapshot.Plan, error) {
+	turn, err := t.turnToUndo(params)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := t.plan(ctx, turn.End, turn.Start, params.Force)
+	if api.CodeOf(err) == api.CodeConflict {
+		err = fmt.Errorf("turn %s was not undone: %w; --force sets those edits aside, and redo brings them back", turn.ID, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if movedIn := plan.RemovesOlder(turn.StartedAt.Add(-fileClockStep)); len(movedIn) > 0 && !params.Force {
+		return nil, api.FilesErrorf(api.CodeRefused, movedIn, "turn %s was not undone: %s is older than the turn, which may have moved the only copy here; "+
+			"move that away; or use --force, and redo brings it back", turn.ID, plain.List(movedIn))
+	}
+	plan.Turn = api.NullString(turn.ID)
+	return plan, nil
+}
+
+// CanRevert fails as [Timeline.Revert] would, and changes no file.
+func (t *Timeline) CanRevert(ctx context.Context, params api.RevertParams) error {
+	_, err := t.askAtRest(ctx, func(ctx context.Context) (api.Restored, error) {
+		_, err := t.store.PlanHunk(ctx, params.File, params.Hunk)
+		return api.Restored{}, err
+	})
+	return err
 }
 
 // Revert puts back one hunk of a file.
@@ -63,7 +89,7 @@ func (t *Timeline) Redo(ctx context.Context, params api.RedoParams, inUse string
 			log = t.ledger.Panes[closedPanes]
 		}
 		if log == nil || len(log.Restores) == 0 {
-			return api.Restored{}, api.Errorf(api.CodeNotFound, "%s has nothing to redo in %s", params.Pane, t.top)
+			return api.Restored{}, api.Errorf(api.CodeNotFound, "pane %s has nothing to redo in %s", params.Pane, t.top)
 		}
 		last := log.Restores[len(log.Restores)-1]
 		plan, err := t.plan(ctx, last.After, last.Before, params.Force)
@@ -91,7 +117,7 @@ func (t *Timeline) Redo(ctx context.Context, params api.RedoParams, inUse string
 func (t *Timeline) askAtRest(caller context.Context, work func(context.Context) (api.Restored, error)) (api.Restored, error) {
 	return ask(context.WithoutCancel(caller), t, func(ctx context.Context) (api.Restored, error) {
 		if busy := slices.Sorted(maps.Keys(t.ledger.running())); len(busy) > 0 {
-			return api.Restored{}, api.Errorf(api.CodeRefused, "a turn is running in %s, in this checkout; wait for it, or interrupt it", strings.Join(busy, " and "))
+			return api.Restored{}, api.Errorf(api.CodeRefused, "a turn is running in %s, in this checkout; wait for it, or interrupt it", listPanes(busy))
 		}
 		if err := caller.Err(); err != nil {
 			return api.Restored{}, err
@@ -107,7 +133,7 @@ func (t *Timeline) turnToUndo(params api.UndoParams) (*turn, error) {
 		id = t.ledger.of(params.Pane).lastToUndo()
 	}
 	if id == "" {
-		return nil, api.Errorf(api.CodeNotFound, "%s has no turn to undo: none that is kept has changed a file in %s", params.Pane, t.top)
+		return nil, api.Errorf(api.CodeNotFound, "pane %s has no turn to undo: none that is kept has changed a file in %s", params.Pane, t.top)
 	}
 	turn, err := t.turnWithSnapshots(params.Pane, id)
 	switch {
@@ -123,15 +149,17 @@ func (t *Timeline) turnToUndo(params api.UndoParams) (*turn, error) {
 		return turn, nil
 	case len(turn.SharedWith) > 0:
 		return nil, api.Errorf(api.CodeRefused, "turn %s ran beside a turn of %s, whose edits would be undone too; see `hailmux changes %s --turn %[1]s`, and use --force",
-			turn.ID, strings.Join(turn.SharedWith, " and "), params.Pane)
+			turn.ID, listPanes(turn.SharedWith), params.Pane)
 	case turn.BroughtInCommits:
-		return nil, api.Errorf(api.CodeRefused, "turn %s brought in other commits, and an undo would have the next commit revert their work; take them out with git, or use --force", turn.ID)
+		return nil, api.Errorf(api.CodeRefused, "turn %s brought in other commits, and an undo would have the next commit revert their work; take them out with git; or use --force", turn.ID)
 	case turn.isLate():
 		return nil, api.Errorf(api.CodeRefused, "a snapshot of turn %s came late, so it may lack some of the turn's edits or hold later ones; see `hailmux changes %s --turn %[1]s`, and use --force",
 			turn.ID, params.Pane)
 	}
 	return turn, nil
 }
+
+func listPanes(ids []string) string { return "pane " + strings.Join(ids, " and pane ") }
 
 // lastToUndo does not pass over a turn that may have changed files, or the one before would be undone in its place.
 func (l *paneLog) lastToUndo() string {

@@ -111,7 +111,7 @@ func (k *Keyboard) denyByInterrupt(a Answer) error {
 }
 
 func (k *Keyboard) nothingToStop() error {
-	return api.Errorf(api.CodeRefused, "the question in %s has no No, and no turn to stop; choose an option, or answer with --text", k.pane)
+	return api.Errorf(api.CodeRefused, "the question in pane %s has no No, and no turn to stop; choose an option, or answer with --text", k.pane)
 }
 
 func (k *Keyboard) answerWithKeys(q *api.Question, p plan, a Answer) error {
@@ -159,7 +159,7 @@ func (k *Keyboard) awaitDialog(q *api.Question, ready func() bool) error {
 		return QuestionGone(q.ID)
 	}
 	if !shown {
-		return api.Errorf(api.CodeFailed, "the dialog in %[1]s does not respond as expected, so nothing was answered; see `hailmux read %[1]s`", k.pane)
+		return api.Errorf(api.CodeFailed, "the dialog in pane %[1]s does not respond as expected, so nothing was answered; see `hailmux read %[1]s`", k.pane)
 	}
 	return nil
 }
@@ -169,7 +169,7 @@ func (k *Keyboard) unfold(q *api.Question) error {
 	drafted := k.draft() != ""
 	stashes := k.Keys.Restore != ""
 	if drafted && (k.Keys.Unfold == "" || k.Stashed) { // There is room for one draft to be put aside.
-		return api.Errorf(api.CodeRefused, "the dialog in %s takes no answer until its input box is empty; send or clear the draft", k.pane)
+		return api.Errorf(api.CodeRefused, "the dialog in pane %s takes no answer until its input box is empty; send or clear the draft", k.pane)
 	}
 	// With nothing to put aside, such a dialog unfolds by itself once the typing has stopped.
 	if drafted || !stashes {
@@ -217,7 +217,7 @@ func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.
 		return chord(strconv.Itoa(number)), nil
 	}
 	if othersMoved && approves(dialog) {
-		return nil, api.Errorf(api.CodeRefused, "somebody has pressed keys in this dialog, so its pointer cannot be trusted; answer it in %s", k.pane)
+		return nil, api.Errorf(api.CodeRefused, "somebody has pressed keys in this dialog, so its pointer cannot be trusted; answer it in pane %s", k.pane)
 	}
 	if err := k.fill(q, p); err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
 	// A panel or a side chat would take the key for itself.
 	uncovered := func() bool { return k.scene.Box != nil || k.scene.Dialog != nil || k.readyAt.IsZero() }
 	if !k.await(othersKeyWait, func() bool { return turn.Over() || uncovered() }) {
-		return api.Errorf(api.CodeRefused, "something covers the agent's input box, and would get the interrupt; close it in %s", k.pane)
+		return api.Errorf(api.CodeRefused, "something covers the agent's input box, and would get the interrupt; close it in pane %s", k.pane)
 	}
 	settled := func() bool { return turn.Over() || !g.escaped && g.answering == nil }
 	if k.await(othersKeyWait, settled) || k.readyAt.IsZero() && k.scene.Box == nil {

@@ -118,7 +118,7 @@ func (k *Keyboard) pointAt(row int) error {
 			break
 		}
 	}
-	return api.Errorf(api.CodeFailed, "cannot reach that option in %s, so nothing was answered; answer it there", k.pane)
+	return api.Errorf(api.CodeFailed, "cannot reach that option in pane %s, so nothing was answered; answer it there", k.pane)
 }
 
 // RecheckAt is when [Keyboard.Recheck] is due, or zero.

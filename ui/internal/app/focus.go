@@ -26,7 +26,7 @@ func (m *Model) refresh() {
 		m.follow(*sentTo)
 	}
 	m.noteReturn()
-	m.start(m.status.showNewWarnings(m.options.Panes.Warnings()))
+	m.start(m.status.showNewWarnings(m.ctx, m.options.Panes.Warnings()))
 
 	if m.stack.unasked && m.client.focused != "" {
 		m.backToPanes()

@@ -107,7 +107,8 @@ type Model struct {
 // New returns a model that lives until life ends.
 func New(life context.Context, o Options) *Model {
 	m := &Model{options: o}
-	m.ctx = &views.Context{Life: life, Caller: o.Caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}, Alone: o.View == api.ViewInbox}
+	caller := views.Rewording{Caller: o.Caller, Panes: o.Panes.Panes}
+	m.ctx = &views.Context{Life: life, Caller: caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}, Alone: o.View == api.ViewInbox}
 	m.sidebar = sidebar.New(m.ctx)
 	m.news = subscribe(life, o)
 	m.applyConfig()
@@ -207,7 +208,7 @@ func (m *Model) route(msg tea.Msg) {
 	case toastExpired:
 		m.status.expire(msg)
 	case display.DroppedMsg:
-		m.start(m.status.showDropped(msg.Err.Error()))
+		m.start(m.status.showDropped(m.ctx.Reword("", msg.Err.Error())))
 	case display.CopiedMsg:
 		m.ctx.Toast(m.copiedNotice(msg))
 	case display.CopyModeMsg:

@@ -240,7 +240,7 @@ func TestMarksAndALostHostAreSpeltOut(t *testing.T) {
 	panes[2].StaleSince, panes[2].Host = &since, "lab"
 	panes[3].ExitCode = &code
 	r := newRig(t, 200, 50, panes...)
-	r.shows(t, "quiet · 2 queued", "interrupted by restart", "1 prompt held by draft", "+42 -7", "lab:project1", "offline since", "exited 137", "enter resume")
+	r.shows(t, "quiet · 2 queued", "interrupted by restart", "1 prompt waiting on draft", "+42 -7", "lab:project1", "offline since", "exited 137", "enter resume")
 	r.hides(t, "question")
 }
 

@@ -64,7 +64,7 @@ func TestTheSecondLineSaysWhatMattersNow(t *testing.T) {
 			p.Added, p.Removed = new(84), new(12)
 			p.Work = &api.WorkStatus{Ahead: new(2), Behind: new(1), Check: &api.CheckStatus{State: api.CheckPassed}}
 		}, []string{"✓ a done 3h ago", "  +84 -12 ↑2 ↓1 check passed"}},
-		{done, func(p *api.Pane) { p.Queued, p.HeldBy = 1, api.HeldByDraft }, []string{"✓ a done 3h ago", "  1 prompt held by draft"}},
+		{done, func(p *api.Pane) { p.Queued, p.HeldBy = 1, api.HeldByDraft }, []string{"✓ a done 3h ago", "  1 prompt waiting on draft"}},
 		{done, func(p *api.Pane) {
 			p.Subagents = []api.Subagent{{Name: "poll CI", Kind: api.SubagentScheduled, State: api.StateIdle, DueAt: &soon}}
 		}, []string{"○ a scheduled", `  "All pass."`, "  └ ○ poll CI at " + at}},

@@ -72,7 +72,7 @@ func (m *Model) copiedNotice(copied display.CopiedMsg) string {
 }
 
 // showNewWarnings shows the server's warnings in full, once each.
-func (s *status) showNewWarnings(warnings []string) tea.Cmd {
+func (s *status) showNewWarnings(ctx *views.Context, warnings []string) tea.Cmd {
 	var unseen []string
 	for _, warning := range warnings {
 		if !slices.Contains(s.warnings, warning) {
@@ -83,7 +83,7 @@ func (s *status) showNewWarnings(warnings []string) tea.Cmd {
 	if len(unseen) == 0 {
 		return nil
 	}
-	return s.show(views.ToastMsg{Text: strings.Join(unseen, "; "), Failed: true})
+	return s.show(views.ToastMsg{Text: ctx.RewordAll("", unseen, "; "), Failed: true})
 }
 
 func (s *status) showFor(toast views.ToastMsg, duration time.Duration) tea.Cmd {

@@ -2,7 +2,6 @@ package views
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
@@ -27,7 +26,7 @@ func (c *Context) Arrive(opened api.Opened) {
 	goBack := c.Chord(actions.FocusLast) + " goes back."
 	switch {
 	case len(opened.Warnings) > 0:
-		c.Toast(strings.Join(opened.Warnings, " "))
+		c.Toast(c.RewordAll(opened.Pane.Host, opened.Warnings, " "))
 	case tabBefore == 0 || c.Tab == tabBefore:
 	case from.Project != opened.Pane.Project || from.Host != opened.Pane.Host:
 		c.Toast("This is the tab of another project. " + goBack)

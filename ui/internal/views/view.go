@@ -1,7 +1,7 @@
 // Package views is what the views over the main screen have in common: their
 // contract and its messages (view.go), what they know of the terminal and the
 // server (context.go, open.go, checkout.go), work that runs outside Update (job.go),
-// and the person's editor (editor.go).
+// the person's editor (editor.go), and the server's messages in words for the screen (reword.go).
 // Each view is a package below this one.
 package views
 

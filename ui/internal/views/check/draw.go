@@ -78,7 +78,7 @@ func (v *view) heading(width int) []string {
 		lines = append(lines, prose.Text(s.Warning, "Outdated: the files or the command have changed since it began.", width)...)
 	}
 	if r.Reason != "" {
-		lines = append(lines, prose.Text(s.Warning, "Why: "+plain.Fit(string(r.Reason), 3*width), width)...)
+		lines = append(lines, prose.Text(s.Warning, "Why: "+plain.Fit(v.ctx.Reword(v.pane.Host, string(r.Reason)), 3*width), width)...)
 	}
 	if r.Command != "" {
 		lines = append(lines, s.Muted.Render(s.Cut("$ "+plain.Line(string(r.Command)), width)))

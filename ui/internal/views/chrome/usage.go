@@ -24,7 +24,7 @@ type Usage struct {
 func summarizeUsage(s *widget.Styles, p *api.Pane) Usage {
 	u := Usage{Model: s.Dots(safeLine(p.Model), safeLine(p.Effort))}
 	if p.PermissionMode != "" {
-		u.Mode = safeLine(p.PermissionMode) + " mode"
+		u.Mode = describeMode(p.PermissionMode)
 	}
 	if p.CostUSD != nil && *p.CostUSD > 0 {
 		u.Cost = fmt.Sprintf("$%.2f", max(*p.CostUSD, 0.01))

@@ -78,7 +78,7 @@ func describeLimit(p *api.Pane, now time.Time) string {
 // doing is the one thing that matters of a pane's process, not yet safe to
 // draw. It is pressing if it is why the pane stands still.
 func doing(ctx *views.Context, p *api.Pane, now time.Time) (text string, pressing bool) {
-	if reason := whyStill(p, now); reason != "" {
+	if reason := whyStill(ctx, p, now); reason != "" {
 		return reason, true
 	}
 	switch {
@@ -94,7 +94,7 @@ func doing(ctx *views.Context, p *api.Pane, now time.Time) (text string, pressin
 	return cmp.Or(string(p.Title), strings.Join(p.Command, " "), program(p)), false
 }
 
-func whyStill(p *api.Pane, now time.Time) string {
+func whyStill(ctx *views.Context, p *api.Pane, now time.Time) string {
 	state := ShownState(p)
 	switch {
 	case state == api.StateSuspended && !restsSuspended(p), isLimited(p):
@@ -102,7 +102,7 @@ func whyStill(p *api.Pane, now time.Time) string {
 	case state == api.StateQuestion && p.Question != nil:
 		return Asking(p)
 	case state == api.StateError && p.Error != nil:
-		return describeFailure(p.Error)
+		return describeFailure(ctx, p)
 	case state == api.StateQuestion || state == api.StateError:
 		return cmp.Or(programNews(p), stateWord(p, now))
 	case queueHeld(p):
@@ -191,15 +191,41 @@ func ownTool(p *api.Pane) string {
 
 func queueHeld(p *api.Pane) bool { return p.Queued > 0 && p.HeldBy != "" }
 
+// describeHold says what the prompts wait for, unless a question shows that.
 func describeHold(p *api.Pane) string {
-	prompts := widget.Count(p.QueuedNow(), "prompt")
-	if p.HeldBy == api.HeldByQuestion {
-		return prompts + " waiting"
-	}
-	if p.HeldBy == api.HeldByMaxWorking {
+	waiting := widget.Count(p.QueuedNow(), "prompt") + " waiting"
+	switch p.HeldBy {
+	case api.HeldByMaxWorking:
 		return fmt.Sprint(p.Queued, " queued behind others")
+	case api.HeldByDraft:
+		return waiting + " on draft"
+	case api.HeldByError, api.HeldByInterrupt:
+		return waiting + " after an " + string(p.HeldBy)
+	case api.HeldByScreen:
+		return waiting + " for the input box"
+	case api.HeldByDisk:
+		return waiting + " for disk space"
+	case api.HeldByMode:
+		return waiting + " for a safe mode"
+	case api.HeldByLanding:
+		return waiting + " for git"
+	case api.HeldByExit:
+		return waiting + " for the agent"
 	}
-	return prompts + " held by " + safeLine(p.HeldBy)
+	return waiting
+}
+
+// describeMode writes a permission mode in separate words.
+func describeMode(mode api.NullString) string {
+	switch mode {
+	case "acceptEdits":
+		return "accept edits mode"
+	case "dontAsk":
+		return "don't ask mode"
+	case "bypassPermissions":
+		return "bypass mode"
+	}
+	return safeLine(mode) + " mode"
 }
 
 func describeQueue(p *api.Pane) string {
@@ -265,14 +291,14 @@ func withoutCwd(p *api.Pane, text string) string {
 }
 
 // describeFailure leads with the kind, since a row has room for little of the text.
-func describeFailure(f *api.Failure) string {
-	switch f.Kind {
+func describeFailure(ctx *views.Context, p *api.Pane) string {
+	switch f := p.Error; f.Kind {
 	case api.FailureAuth:
 		return "login failed: " + clip(f.Text)
 	case api.FailureRateLimit:
 		return "rate limit: " + clip(f.Text)
 	default:
-		return cmp.Or(f.Text, "error")
+		return cmp.Or(ctx.Reword(p.Host, clip(f.Text)), "error")
 	}
 }
 

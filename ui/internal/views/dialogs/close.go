@@ -38,7 +38,7 @@ func Close(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
 }
 
 // confirmWorktreeClose offers to remove the worktree too, and finds out meanwhile
-// what that would lose.
+// what that would lose. If it would be refused, the offer gives way to the reason.
 func confirmWorktreeClose(ctx *views.Context, pane api.Pane, title, reason string, closePane tea.Cmd) tea.Cmd {
 	w := &worktreeClose{ctx: ctx, pane: pane.ID}
 	path := plain.Line(ctx.Tilde(string(pane.Worktree)))
@@ -49,7 +49,18 @@ func confirmWorktreeClose(ctx *views.Context, pane api.Pane, title, reason strin
 	)
 	dialog.footnote = w.footnote
 	ctx.Open(dialog)
-	return views.Ask(ctx, dialog, &w.checking, api.Worktree, api.PaneRef{Pane: pane.ID}, w.takeLoss)
+	return views.Ask(ctx, dialog, &w.checking, api.Worktree, api.PaneRef{Pane: pane.ID}, func(loss api.WorktreeLoss, err error) tea.Cmd {
+		w.lost = loss.Lost
+		w.kept = loss.Kept
+		w.obstacle = ctx.Reword(pane.Host, strings.ReplaceAll(loss.Obstacle, loss.Path, "this worktree"))
+		if err != nil {
+			w.obstacle = err.Error()
+		}
+		if w.obstacle != "" {
+			dialog.offer(slices.Delete(dialog.choices, 1, 2)...)
+		}
+		return nil
+	})
 }
 
 // worktreeClose is the closing of a pane that has a worktree.
@@ -59,19 +70,12 @@ type worktreeClose struct {
 	checking views.Job
 	lost     []string // what removal would destroy, as the person has seen it
 	kept     string
-	failure  error
+	obstacle string // why it cannot be removed
 }
 
 const removedToast = "Closed the pane and removed its worktree."
 
 var errWorktreeChanged = errors.New("the worktree has changed since you looked, so nothing was closed or removed; try again")
-
-func (w *worktreeClose) takeLoss(loss api.WorktreeLoss, err error) tea.Cmd {
-	w.lost = loss.Lost
-	w.kept = loss.Kept
-	w.failure = err
-	return nil
-}
 
 // remove uses force only for a loss that the person has seen and then confirmed
 // on its own. Without force, the server refuses to lose anything.
@@ -104,8 +108,8 @@ func (w *worktreeClose) footnote(width int) []string {
 	switch {
 	case w.checking.Busy():
 		return prose.Text(s.Muted, "Checking for unsaved work"+s.Glyphs.Ellipsis, width)
-	case w.failure != nil:
-		return prose.Text(s.Bad, w.failure.Error(), width)
+	case w.obstacle != "":
+		return prose.Text(s.Warning, "It cannot be removed: "+sentence(w.obstacle), width)
 	}
 	lines := w.lostLines(width)
 	if w.kept != "" {

@@ -41,3 +41,14 @@ func TestAPaneWhoseWorkIsUnknownIsNotClosedUnasked(t *testing.T) {
 		t.Error("the answer closed nothing")
 	}
 }
+
+func TestAHostsRefusalNamesItsOwnPane(t *testing.T) {
+	r := viewtest.New(t, api.Pane{ID: "p2", Name: "local"}, api.Pane{ID: "far:p2", Name: "remote", Host: "far"})
+	r.Context.Caller = views.Rewording{Caller: &r.Mux, Panes: func() []api.Pane { return r.Context.Panes }}
+	api.CanRestart.Handle(&r.Mux, func(context.Context, api.PaneRef) (api.Nothing, error) {
+		return api.Nothing{}, api.Errorf(api.CodeRefused, "far: pane p2 was not restarted; add --current-env")
+	})
+	Restart(r.Context, api.Pane{ID: "far:p2", Name: "remote", PID: new(1)}, &api.PaneWork{})
+	r.Run(nil)
+	r.Shows("far: remote was not restarted.", "Go back")
+}

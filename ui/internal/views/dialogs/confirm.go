@@ -2,15 +2,11 @@ package dialogs
 
 import (
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
-	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -38,6 +34,11 @@ type confirm struct {
 	scroll, footnoteHeight int
 	// mustRead puts the footnote first, and lets only Cancel be chosen until its end has been on show.
 	mustRead, hasRead bool
+
+	// check and instead are those of a [Question].
+	check    Check
+	instead  func(error) views.View
+	checking views.Job
 }
 
 func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *confirm {
@@ -46,26 +47,6 @@ func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *co
 	c.list.SetCount(len(c.choices))
 	return c
 }
-
-// A Question asks whether to do one thing.
-type Question struct {
-	Title, Reason string
-	Yes           string                   // the label of that choice
-	Detail        func(width int) []string // if set, it goes below the choices
-	IsRisky       bool                     // the cursor starts on Cancel
-}
-
-// Confirm returns a view that runs something once the person has agreed to it.
-func Confirm(ctx *views.Context, q Question, run func() tea.Cmd) views.View {
-	c := newConfirm(ctx, q.Title, q.Reason, choice{"y", q.Yes, run})
-	c.footnote = q.Detail
-	if q.IsRisky {
-		c.list.Move(1)
-	}
-	return c
-}
-
-func (c *confirm) Init() tea.Cmd { return nil }
 
 func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
@@ -115,6 +96,10 @@ func (c *confirm) choose(index int) tea.Cmd {
 func (c *confirm) Draw(width, height int) views.Page {
 	s := c.ctx.Styles
 	width = min(width, dialogWidth)
+	if c.checking.Busy() {
+		waiting := []string{"", "  " + s.Muted.Render("Checking"+s.Glyphs.Ellipsis), ""}
+		return views.Page{Title: c.title, Width: width, Lines: waiting, Hints: []widget.Hint{{Key: "esc", Does: "cancel"}}}
+	}
 	lines := []string{""}
 	for _, line := range widget.Wrap(c.reason, width-4) {
 		lines = append(lines, "  "+s.Text.Render(line))
@@ -160,51 +145,4 @@ func newCarefulConfirm(ctx *views.Context, title, reason string, text func(width
 	c.mustRead = true
 	c.list.Move(1)
 	return c
-}
-
-// whyBusy says what ending a pane's processes would cut short, or returns "".
-// Work is nil if its server could not tell.
-func whyBusy(pane *api.Pane, work *api.PaneWork) string {
-	switch {
-	case work != nil && len(work.Programs) > 0 && pane.Agent == "":
-		return stillRunning(work.Programs)
-	case pane.State == api.StateWorking:
-		return "It is still working."
-	case pane.State == api.StateQuestion:
-		return "It is waiting for your answer."
-	case pane.Background > 0:
-		return "It has " + widget.Count(pane.Background, "job") + " running in the background."
-	case pane.HasScheduledPrompt():
-		return "It has a scheduled prompt."
-	case pane.HasBackgroundWork():
-		return "It has work running in the background."
-	case pane.Queued > 0:
-		return "It has " + widget.Count(pane.Queued, "prompt") + " queued."
-	case work == nil:
-		return "Its host cannot say whether a program runs in it."
-	case len(work.Programs) > 0:
-		return stillRunning(work.Programs)
-	case work.Draft:
-		return "It has a prompt that you have not sent."
-	}
-	return ""
-}
-
-func stillRunning(programs []string) string {
-	const maxCols = 120
-	return "It is still running " + plain.Fit(strings.Join(programs, ", "), maxCols) + "."
-}
-
-// Restart renews a pane's process, and asks first if that would cut work short.
-func Restart(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
-	reason := whyBusy(&pane, work)
-	restart := call(ctx, api.Restart, api.RestartParams{Pane: pane.ID}, "")
-	if reason == "" && pane.Agent == "" {
-		reason = "Its shell starts afresh, with an empty screen."
-	}
-	if reason == "" || pane.State == api.StateExited {
-		return restart
-	}
-	ctx.Open(newConfirm(ctx, "Restart "+chrome.Name(&pane)+"?", reason, choice{"y", "Restart it", just(restart)}))
-	return nil
 }

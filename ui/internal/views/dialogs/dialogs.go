@@ -1,5 +1,5 @@
 // Package dialogs holds the small views: asking for a name (ask.go), confirming
-// a close or a restart (confirm.go, close.go, closetab.go), a pane's queue (queue.go),
+// (confirm.go, question.go) a close or a restart (close.go, closetab.go, restart.go), a pane's queue (queue.go),
 // deleting a session (session.go), one prompt to several panes (prompt.go, extras.go),
 // trusting a project's commands (trust.go), keeping one attempt (keep.go),
 // switching a model (model.go), and a key that was only guessed (guess.go).

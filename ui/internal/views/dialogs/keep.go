@@ -36,6 +36,10 @@ func Keep(ctx *views.Context, owner views.View, job *views.Job, kept api.Pane, o
 		return discards, nil
 	}
 	return views.Start(ctx, owner, job, survey, func(discards []discard, _ error) tea.Cmd {
+		if len(discards) > 0 && !slices.ContainsFunc(discards, func(d discard) bool { return d.obstacle == nil }) {
+			ctx.Fail(fmt.Errorf("no other attempt can be removed: %w", discards[0].obstacle))
+			return nil
+		}
 		name := chrome.Name(&kept)
 		accept := func() tea.Cmd {
 			if _, open := ctx.Pane(kept.ID); !open { // With the others gone too, no attempt would be left.
@@ -61,6 +65,9 @@ func surveyDiscard(ctx context.Context, server api.Caller, pane api.Pane, all []
 	ref := api.PaneRef{Pane: pane.ID}
 	if d.work, d.obstacle = api.Work.Call(ctx, server, ref); d.obstacle == nil {
 		d.loss, d.obstacle = api.Worktree.Call(ctx, server, ref)
+	}
+	if d.loss.Obstacle != "" {
+		d.obstacle = errors.New(views.Reword(all, pane.Host, d.loss.Obstacle))
 	}
 	return d
 }

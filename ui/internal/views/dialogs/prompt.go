@@ -110,7 +110,7 @@ func (p *prompt) send() tea.Cmd {
 	text := p.field.Value()
 	targets := p.targets()
 	if strings.TrimSpace(text) == "" || len(targets) == 0 {
-		p.ctx.Toast("Type a prompt, and tick at least one agent with Tab.")
+		p.ctx.Toast("Type a prompt, and select at least one agent with Tab.")
 		return nil
 	}
 	server := p.ctx.Caller
@@ -174,8 +174,8 @@ func (p *prompt) Draw(width, height int) views.Page {
 	page.Note = "to " + widget.Count(len(p.targets()), "agent")
 	page.Hints = []widget.Hint{
 		{Key: "enter", Does: "send"},
-		{Key: "tab", Does: "tick"},
-		{Key: "^T", Does: "tick all"},
+		{Key: "tab", Does: "select"},
+		{Key: "^T", Does: "select all"},
 		{Key: "esc", Does: "cancel"},
 	}
 	if p.extras.editing {

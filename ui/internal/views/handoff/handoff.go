@@ -46,8 +46,8 @@ type dialog struct {
 	folder       widget.Field
 	askingFolder bool
 
-	job     views.Job
-	failure error
+	job, checking views.Job
+	failure       error
 	// listArea is where the last picture had the targets.
 	listArea image.Rectangle
 }
@@ -116,7 +116,15 @@ func targets(ctx *views.Context, from api.Pane) (all []target) {
 	return all
 }
 
-func (d *dialog) Init() tea.Cmd { return nil }
+// Init finds out whether the conversation can go at all, so that a refusal comes before the choice.
+func (d *dialog) Init() tea.Cmd {
+	return views.Ask(d.ctx, d, &d.checking, api.CanHandOff, d.params, func(_ api.Nothing, refusal error) tea.Cmd {
+		if api.CodeOf(refusal) == api.CodeRefused {
+			d.failure = refusal
+		}
+		return nil
+	})
+}
 
 func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
@@ -159,6 +167,7 @@ func (d *dialog) field() *widget.Field {
 }
 
 func (d *dialog) start() tea.Cmd {
+	d.checking.Stop()
 	params := d.params
 	params.Target = d.targets[d.list.Index].name
 	params.Prompt = strings.TrimSpace(d.prompt.Value())

@@ -2,7 +2,6 @@ package history
 
 import (
 	"errors"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -31,7 +30,7 @@ func (h *history) deleteConfirmed(session api.Session) tea.Cmd {
 		case err != nil:
 			h.ctx.Fail(err)
 		case len(done.Warnings) > 0:
-			h.ctx.Fail(errors.New(strings.Join(done.Warnings, "; ")))
+			h.ctx.Fail(errors.New(h.ctx.RewordAll(session.Host, done.Warnings, "; ")))
 		default:
 			h.ctx.Toast("Deleted.")
 		}

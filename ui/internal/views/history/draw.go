@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -157,7 +156,10 @@ func (h *history) about(session api.Session) string {
 
 func (h *history) note() string {
 	f := h.found
-	parts := slices.Clone(f.Warnings)
+	var parts []string
+	for _, warning := range f.Warnings {
+		parts = append(parts, h.ctx.Reword("", warning))
+	}
 	if f.Progress.Done < f.Progress.Total {
 		parts = append(parts, fmt.Sprintf("indexing %d%%", 100*f.Progress.Done/f.Progress.Total))
 	}

@@ -26,8 +26,8 @@ type bodySource struct {
 	width   int
 }
 
-func (b *body) lines(s *widget.Styles, it *item, options string, width int) []string {
-	source := bodySource{styles: s, item: it, text: it.text(), options: options, width: width}
+func (b *body) lines(s *widget.Styles, it *item, text, options string, width int) []string {
+	source := bodySource{styles: s, item: it, text: text, options: options, width: width}
 	if q := it.question(); q != nil {
 		source.notes = q.Notes
 		source.detail = q.Detail
@@ -77,6 +77,15 @@ func (it *item) hasFailure() bool {
 }
 
 func (it *item) showsAnswer() bool { return it.Kind == api.ItemDone && it.pane.Agent != "" }
+
+// reword words what hailmux says of an agent's trouble for the screen. What an agent or a program said stays as it is.
+func (in *inbox) reword(it *item, text string) string {
+	isTrouble := it.Kind == api.ItemHeld || it.Kind == api.ItemLimited || it.Kind == api.ItemError
+	if !isTrouble || it.pane.Agent == "" || it.question() != nil {
+		return text
+	}
+	return in.ctx.Reword(it.pane.Host, text)
+}
 
 // text returns all that the item is about.
 func (it *item) text() string {

@@ -34,7 +34,7 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	const moreLine = 1
 	belowOptions := max(len(status)+len(keys), 1)
 	in.bodyHeight = max(area.Dy()-len(lines)-moreLine-len(options)-belowOptions, 1)
-	lines = append(lines, in.scrolled(in.body.lines(s, it, optionsInBody, area.Dx()))...)
+	lines = append(lines, in.scrolled(in.body.lines(s, it, in.reword(it, it.text()), optionsInBody, area.Dx()))...)
 
 	for i, number := range numbers {
 		y := area.Min.Y + len(lines) + i

@@ -230,7 +230,7 @@ func (in *inbox) look(it *item) (lipgloss.Style, string) {
 // summary is an item in one line that is safe to draw.
 func (in *inbox) summary(it *item) string {
 	p := &it.pane
-	text := it.Text
+	text := in.reword(it, it.Text)
 	switch {
 	case it.question() != nil:
 		text = chrome.Asking(p)

@@ -144,6 +144,8 @@ func (d *dialog) cleanUp() choice {
 
 func (d *dialog) mergeWith(params api.MergeParams) func(context.Context) (string, error) {
 	server := d.ctx.Caller
+	panes := d.ctx.Panes
+	host := d.pane.Host
 	return func(ctx context.Context) (string, error) {
 		merged, err := api.Merge.Call(ctx, server, params)
 		toast := fmt.Sprintf("Merged %s into %s.", merged.Branch, merged.Base)
@@ -151,7 +153,7 @@ func (d *dialog) mergeWith(params api.MergeParams) func(context.Context) (string
 			toast = fmt.Sprintf("%s has all of %s.", merged.Base, merged.Branch)
 		}
 		if merged.Kept != "" {
-			toast += " The worktree stays: " + string(merged.Kept) + "."
+			toast += " The worktree stays: " + views.Reword(panes, host, string(merged.Kept)) + "."
 		} else if params.Close {
 			toast += " The worktree is removed."
 		}

@@ -46,7 +46,7 @@ func (d *dialog) facts(width int) (lines []string) {
 		if obstacle.Code == api.CodeUnfinished && d.isResolved() {
 			add(s.Warning, "!", "A merge has no conflict left, but is not committed yet.")
 		} else {
-			add(s.Bad, stop, d.sentence(obstacle.Message))
+			add(s.Bad, stop, d.sentence(d.ctx.Reword(d.pane.Host, obstacle.Message)))
 		}
 	}
 	if d.pane.Question != nil {
@@ -63,7 +63,7 @@ func (d *dialog) facts(width int) (lines []string) {
 		add(s.Warning, "!", d.nameOf(overlap.Pane)+" also changes "+someOf(overlap.Files)+".")
 	}
 	if d.plan.Kept != "" && d.pane.Worktree != "" {
-		add(s.Warning, "!", d.sentence("the worktree will stay: "+string(d.plan.Kept)))
+		add(s.Warning, "!", d.sentence("the worktree will stay: "+d.ctx.Reword(d.pane.Host, string(d.plan.Kept))))
 	}
 	if pr := work.PR; pr != nil {
 		lines = append(lines, prose.Text(s.Muted, s.Dots(chrome.PullRequestOf(&d.pane).Text, pr.URL), width)...)

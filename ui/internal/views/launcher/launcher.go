@@ -87,7 +87,7 @@ func New(ctx *views.Context) views.View {
 		host:     field{label: "Host", blank: "here", choices: blankAndNames(ctx.Config.Hosts)},
 		worktree: field{label: "Worktree", takesText: true, blank: "none: work in the folder itself"},
 		mode:     field{label: "Mode", blank: "default"},
-		base:     field{label: "Base", takesText: true, blank: currentBranch},
+		base:     field{label: "Base", takesText: true, blank: currentBranch, whyDisabled: "once a worktree is named"},
 		command:  field{label: "Command", takesText: true, blank: "none: your shell"},
 		prompt:   field{label: "Prompt", takesText: true, blank: "what to do first, if anything"},
 	}

@@ -41,19 +41,35 @@ func (r *review) askToUndo() tea.Cmd {
 		params.Force = true
 		reason = strings.Join(doubts, " ") + " All that is on show is undone, and later edits to the same lines are set aside."
 	}
-	r.confirmUndo(name, reason, params)
+	r.ctx.Open(r.undoQuestion(name, reason, params))
 	return nil
 }
 
-func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
-	question := dialogs.Question{Title: "Undo " + name + "?", Reason: reason + " " + redoAdvice, Yes: "Undo it"}
-	if params.Force {
+// undoQuestion gives way to one that says what it costs, if the undo needs force.
+func (r *review) undoQuestion(name, reason string, params api.UndoParams) views.View {
+	withForce := func(refusal error) views.View {
+		if len(api.FilesOf(refusal)) == 0 || params.Force {
+			return nil
+		}
+		forced := params
+		forced.Force = true
+		return r.undoQuestion(name, costOfForcing(refusal), forced)
+	}
+	question := dialogs.Question{
+		Title:   "Undo " + name + "?",
+		Reason:  reason + " " + redoAdvice,
+		Yes:     "Undo it",
+		Check:   dialogs.CheckBy(r.ctx, api.CanUndo, params),
+		Instead: withForce,
+	}
+	if params.Force { // The keys that confirm a plain undo may be on their way.
 		question.Yes = "Undo it anyway"
+		question.Key = "a"
+		question.IsRisky = true
 	}
 	done := func(restored api.Restored, err error) tea.Cmd {
-		if len(api.FilesOf(err)) > 0 && !params.Force {
-			params.Force = true
-			r.confirmUndo(name, "Nothing was undone: "+costOfForcing(err), params)
+		if again := withForce(err); again != nil { // The answer came before the check, or a file has changed since.
+			r.ctx.Open(again)
 			return nil
 		}
 		if err != nil {
@@ -61,9 +77,9 @@ func (r *review) confirmUndo(name, reason string, params api.UndoParams) {
 		}
 		return r.afterRestore("Undid "+name+" in", restored, err)
 	}
-	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
+	return dialogs.Confirm(r.ctx, question, func() tea.Cmd {
 		return r.writes.add(views.Ask(r.ctx, r, new(views.Job), api.Undo, params, done))
-	}))
+	})
 }
 
 // costOfForcing words the refusal of an undo or a redo anew, since its own text is for the command line.
@@ -90,6 +106,7 @@ func (r *review) askToRevert() tea.Cmd {
 	}
 	detail := func(width int) []string { return prose.Diff(r.ctx.Styles, quoteChanges(changed), width) }
 	question := dialogs.Question{Title: "Revert this hunk?", Reason: reason, Yes: "Revert it", Detail: detail}
+	question.Check = dialogs.CheckBy(r.ctx, api.CanRevert, params)
 	r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd {
 		return write(r, api.Revert, params, func(restored api.Restored, err error) tea.Cmd {
 			return r.afterRestore("Reverted a hunk of", restored, err)

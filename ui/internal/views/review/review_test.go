@@ -215,13 +215,38 @@ func TestAnUndoIsForcedOnlyAfterThePersonHasReadWhy(t *testing.T) {
 	r.turns = []api.ChangedTurn{{ID: "t1", Late: true}, {ID: "t2"}}
 	r.open()
 	r.Press("u", "u", "y")
-	r.refusal = api.FilesErrorf(api.CodeConflict, []string{"a.go"}, "use --force")
+	conflict := api.FilesErrorf(api.CodeConflict, []string{"a.go"}, "use --force")
+	r.refusal = conflict // The check has passed, but the undo meets it.
 	r.Press("u", "y")
 	r.Shows(`"a.go" changed since`, "Undo it anyway")
-	r.Press("y", "<", "u")
+	r.Press("esc")
+
+	api.CanUndo.Handle(&r.Mux, func(_ context.Context, params api.UndoParams) (api.Nothing, error) {
+		if params.Force {
+			return api.Nothing{}, nil
+		}
+		return api.Nothing{}, conflict
+	})
+	r.Press("u")
+	r.Shows(`"a.go" changed since`, "Undo it anyway")
+	r.Press("y", "enter")
+	r.called("undo t2 force false")
+	r.Press("u", "a", "<", "u")
 	r.Shows("A snapshot came late", "Undo it anyway")
-	r.Press("y")
+	r.Press("a")
 	r.called("undo t2 force false", "undo t2 force true", "undo t1 force true")
+}
+
+func TestARevertThatWouldBeRefusedIsNotOffered(t *testing.T) {
+	r := twoFiles(t)
+	api.CanRevert.Handle(&r.Mux, func(context.Context, api.RevertParams) (api.Nothing, error) {
+		return api.Nothing{}, api.Errorf(api.CodeRefused, "a turn is running")
+	})
+	r.open()
+	r.Press("]", "U")
+	r.Shows("a turn is running.", "Go back")
+	r.Press("y", "enter")
+	r.called()
 }
 
 func TestARefusedRedoCanBeForcedAndNamesNoFlag(t *testing.T) {
