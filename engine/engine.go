@@ -107,6 +107,7 @@ const (
 	EventModes        = vt.ModesChanged // nothing: Modes, and so ModesSnapshot, changed
 	EventCrash        = vt.Crash        // the emulator's panic and stack; the screen was cleared
 	EventMark         = vt.Mark         // the body of OSC 7788, which a shell sends around its commands
+	EventProgress     = vt.Progress     // the state of OSC 9;4, such as "3"
 )
 
 // What is sent to a program.

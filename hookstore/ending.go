@@ -41,7 +41,7 @@ func (f *Fold) hasComeToRest() bool {
 	if title := f.known.Title.Activity; title != "" {
 		return title == agent.Resting
 	}
-	if sight.Box == nil {
+	if sight.Box == nil && !sight.Boxless {
 		return false
 	}
 	// The box stays during work, so a box without a spinner needs a further reason.

@@ -134,6 +134,8 @@ func (f *Fold) takeResponse(h Hook) {
 		return
 	}
 	turn.RequestFailure = h.Failure
+	// A turn can fail before the screen has shown it, and only the screen will end it.
+	turn.SeenInTitleOrScreen = turn.SeenInTitleOrScreen || f.known.Sight.Sure
 	// A turn can fail so quickly that all its reports come before its hooks.
 	errorCameFirst := !turn.SeenInReport && f.known.Report.State == api.StateError
 	if h.Failure != nil && errorCameFirst {

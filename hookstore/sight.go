@@ -37,7 +37,7 @@ func (f *Fold) settleSight() {
 }
 
 func isRecognised(sight agent.Sight) bool {
-	return sight.Box != nil || sight.Dialog != nil
+	return sight.Box != nil || sight.Dialog != nil || sight.Boxless || sight.Sure && sight.Activity == agent.Busy
 }
 
 func (f *Fold) believeSight(sight agent.Sight) {
@@ -52,6 +52,9 @@ func (f *Fold) believeSight(sight agent.Sight) {
 	}
 	if sight.Box != nil {
 		f.takeBox(previous)
+	}
+	if sight.Box != nil || sight.Sure {
+		f.takeActivity(previous)
 	}
 	if f.known.PendingSince.Before(redrawWait.from(f.known.GapAt).at) {
 		f.catchUp(previous)
@@ -76,7 +79,7 @@ func (f *Fold) catchUp(previous agent.Sight) {
 func (f *Fold) takeMissingDialog() {
 	f.known.AnsweredDialog = nil
 	hadDialog := f.known.Open != nil && f.known.Open.Dialog != nil
-	mayBeCovered := f.known.Turn != nil && f.known.Sight.Box == nil
+	mayBeCovered := f.known.Turn != nil && !isRecognised(f.known.Sight)
 	if hadDialog && !mayBeCovered {
 		f.markAnswered()
 	}
@@ -106,9 +109,14 @@ func (f *Fold) takeBox(previous agent.Sight) {
 	if failureLacksText && sight.Failure != nil {
 		f.known.RestFailure = sight.Failure
 	}
+}
+
+// takeActivity takes the screen's word that a turn has begun, where nothing else would tell.
+func (f *Fold) takeActivity(previous agent.Sight) {
+	sight := f.known.Sight
 	becameActive := isActive(sight.Activity) && !isActive(previous.Activity)
 	hasBetterWitness := f.hasReport() || f.known.Title.Activity != ""
-	if becameActive && !hasBetterWitness && f.hasStarted() {
+	if becameActive && !hasBetterWitness && (f.hasStarted() || sight.Sure) {
 		f.noteUnconfirmedWork()
 	}
 }

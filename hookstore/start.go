@@ -20,6 +20,7 @@ func (f *Fold) settleStart() {
 		due = loadingWait.from(f.known.FirstBoxAt)
 	case sight.Box != nil:
 		due = dialogAfterBoxWait.from(f.known.FirstBoxAt)
+	case sight.Boxless:
 	case f.HasHooks():
 		due = dialogAfterHookWait.from(f.known.FirstHookAt)
 	default:

@@ -45,6 +45,9 @@ func (f *Fold) titleShowsAnswer(previous agent.Activity) bool {
 
 // titleMayShowLoading reports whether a spinner in the title may be the agent's own start.
 func (f *Fold) titleMayShowLoading() bool {
+	if f.known.Title.Sure {
+		return false
+	}
 	if !f.hasStarted() {
 		return true
 	}

@@ -197,7 +197,7 @@ func (f *Fold) unconfirmedWorkDeadline() deadline {
 		return startWorkWait.from(since)
 	}
 	titleAndScreenAgree := isActive(f.known.Title.Activity) && isActive(f.known.Sight.Activity)
-	isWellWitnessed := f.hasReport() || titleAndScreenAgree
+	isWellWitnessed := f.hasReport() || titleAndScreenAgree || f.known.Title.Sure || f.known.Sight.Sure
 	if isWellWitnessed && !f.HasHooks() && !f.known.DraftWasCommand {
 		return deadline{}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
+	"github.com/hailmux/hailmux/panes/internal/typing"
 )
 
 func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
@@ -56,6 +57,10 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 		return api.Opened{}, err
 	}
 	first := pane.Start{Env: env, Args: spec.Args, Prompt: spec.Prompt, Images: spec.Images, Trust: spec.Trust, RecordIn: spec.Record}
+	if a := m.agents().Named(record.Launch.Agent); promptGoesAsArgument(a, spec) {
+		first.Args = a.Program.Flags.WithPrompt(spec.Args, typing.Clean(spec.Prompt))
+		first.Prompt = ""
+	}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
 		if spec.Env, err = m.worktreeEnv(ctx, record, first); err != nil {

@@ -33,6 +33,9 @@ const (
 
 // recordFor checks a spec before anything is made for it.
 func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err error) {
+	if a := m.agents().Named(spec.Agent); spec.Agent != "" && (a == nil || a.Definition != nil) {
+		m.shared.Config.Reload() // Its file may have been saved a moment ago.
+	}
 	record = store.Pane{Cols: cmp.Or(spec.Cols, defaultCols), Rows: cmp.Or(spec.Rows, defaultRows), Ephemeral: spec.Ephemeral}
 	record.SizeHeld = spec.Cols != 0 || spec.Rows != 0
 	if !isPaneSize(layout.Size{Cols: record.Cols, Rows: record.Rows}) {
@@ -60,6 +63,13 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 			return record, err
 		}
 	}
+	if a := m.agents().Named(record.Launch.Agent); a != nil && a.Mistake != nil {
+		return record, api.Errorf(api.CodeUsage, "%v", a.Mistake)
+	} else if a != nil && spec.Prompt != "" && !promptGoesAsArgument(a, spec) {
+		if err := typing.CheckAgent(a); err != nil {
+			return record, err
+		}
+	}
 	if len(spec.Images) > 0 && spec.Prompt == "" {
 		return record, api.Errorf(api.CodeUsage, "an image needs a prompt to go with")
 	}
@@ -79,6 +89,13 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 		record.Session = store.Session{ID: spec.Resume, Written: spec.Resume != ""}
 	}
 	return record, nil
+}
+
+// promptGoesAsArgument reports whether a first prompt is passed to an agent into
+// which none is typed. It has no turn then, so it is of no use to a run.
+func promptGoesAsArgument(a *agent.Agent, spec api.Spec) bool {
+	fits := spec.Prompt != "" && len(spec.Prompt) <= agent.MaxArgument
+	return fits && a != nil && a.WhyNoPrompts() != "" && a.Program.Flags.Prompt != "" && spec.Owner == 0
 }
 
 func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err error) {
@@ -101,14 +118,14 @@ func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err er
 		l.Model = how.Model
 		l.Effort = how.Effort
 	}
-	names := strings.Join(m.agents().Names(), ", ")
+	names := func() string { return strings.Join(m.agents().Offered(env).Names(), ", ") }
 	switch a := m.agents().Named(l.Agent); {
 	case a != nil && len(l.Command) == 0:
 		l.Args = a.Program.Kept(spec.Args)
 	case l.Agent != "":
-		return l, api.Errorf(api.CodeUsage, "name one agent (%s), or else a command", names)
+		return l, api.Errorf(api.CodeUsage, "name one agent (%s), or else a command", names())
 	case l.Model != "" || l.Effort != "" || spec.Resume != "" || len(spec.Args) > 0:
-		return l, api.Errorf(api.CodeUsage, "a model, an effort or a session needs an agent: %s", names)
+		return l, api.Errorf(api.CodeUsage, "a model, an effort or a session needs an agent: %s", names())
 	}
 	if len(l.Command) > 0 && (spec.Prompt != "" || spec.Trust || spec.SafeTools) {
 		// As a command, an agent would get the prompt's Enter at once, whatever dialog it opens with.
@@ -117,7 +134,7 @@ func (m *Manager) launchFor(spec api.Spec, env []string) (l store.Launch, err er
 		}
 	}
 	if l.Agent == "" && spec.SafeTools {
-		return l, api.Errorf(api.CodeUsage, "--safe-tools cannot hold a shell or a command; name an agent: %s", names)
+		return l, api.Errorf(api.CodeUsage, "--safe-tools cannot hold a shell or a command; name an agent: %s", names())
 	}
 	if err := checkPatterns(l); err != nil {
 		return l, err

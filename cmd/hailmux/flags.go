@@ -83,10 +83,7 @@ func splitAtDash(cmd *cobra.Command, args []string) (before, after []string) {
 	return args[:dash], args[dash:]
 }
 
-// agentNames lists the agents for a message.
-func agentNames() string { return strings.Join(agents.Names(), ", ") }
-
-// completeFlag makes the shell offer some values for a flag that exists.
+// completeFlag completes a flag's value from a fixed list.
 func completeFlag(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 }

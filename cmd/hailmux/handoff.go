@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +31,7 @@ func handoffCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("to", completeTarget)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if params.Target == "" {
-			return usageError("say who takes over with --to: a profile, or one of %s", strings.Join(agents.Names(), ", "))
+			return usageError("say who takes over with --to: a profile, or one of %s", agentNames())
 		}
 		opened, err := handOff(cmd, args[0], params)
 		if api.CodeOf(err) == api.CodeFolderGone && params.Cwd == "" {
@@ -82,7 +81,7 @@ func withFolderOn(host string, params api.HandoffParams) api.HandoffParams {
 }
 
 func completeTarget(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	names := agents.Names()
+	names := offeredAgents()
 	if _, settings, err := loadConfig(); err == nil {
 		names = append(names, slices.Sorted(maps.Keys(settings.Profiles))...)
 	}

@@ -37,7 +37,7 @@ func hooksCommand() *cobra.Command {
 func hooksSubcommand(use, short string, byDefault func(*agent.Agent) bool, edit hooksEdit) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
 	name := cmd.Flags().String("agent", "", "only this agent")
-	completeFlag(cmd, "agent", agents.Names()...)
+	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if os.Getenv("HOME") == "" {
@@ -65,7 +65,7 @@ func hooksSubcommand(use, short string, byDefault func(*agent.Agent) bool, edit 
 
 func chooseAgents(name string, byDefault func(*agent.Agent) bool) (agent.Registry, error) {
 	if name != "" {
-		named := agents.Named(name)
+		named := knownAgents().Named(name)
 		if named == nil {
 			return nil, usageError("there is no agent %q; use one of %s", name, agentNames())
 		}

@@ -17,6 +17,7 @@
 //	history.go, search.go       past sessions; resume.go continues one
 //	handoff.go                  continuing a conversation in another agent
 //	server.go, hosts.go         the server, and other machines
+//	agents.go                   the agents that are known, and what each allows
 //	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
 //	roles.go, shim.go           the hidden commands that hailmux starts by itself
 //	flags.go, connect.go        what commands share: arguments, the server and the config
@@ -34,7 +35,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-// agents is what this package hands to every other that needs to know them.
+// agents are those that are built in. The config adds the user's, and so does [knownAgents].
 var agents = builtin.Agents()
 
 func main() {
@@ -97,7 +98,7 @@ func rootCommand() *cobra.Command {
 	addGroup(root, "History",
 		handoffCommand(), historyCommand(), resumeCommand())
 	addGroup(root, upkeep,
-		configCommand(), demoCommand(), doctorCommand(), hooksCommand(), hostsCommand(), replayCommand(),
+		agentsCommand(), configCommand(), demoCommand(), doctorCommand(), hooksCommand(), hostsCommand(), replayCommand(),
 		serverCommand(), versionCommand())
 	root.SetHelpCommandGroupID(upkeep)
 	root.SetCompletionCommandGroupID(upkeep)

@@ -15,11 +15,11 @@ import (
 
 func newCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "new [" + strings.Join(agents.Names(), "|") + "] [-- ARGS...]",
+		Use:   "new [AGENT] [-- ARGS...]",
 		Short: "Start an agent, a command or a shell, and print the pane's id",
 		Long: "Starts an agent, with ARGS as they are. With no agent, ARGS are the command to run,\n" +
-			"and with neither it is your shell.",
-		ValidArgs: agents.Names(),
+			"and with neither it is your shell. `hailmux agents` lists the agents.",
+		ValidArgsFunction: completeAgent,
 	}
 	var spec api.Spec
 	specFlags(cmd, &spec)
@@ -66,7 +66,7 @@ func newCommand() *cobra.Command {
 func completeSpec(cmd *cobra.Command, spec *api.Spec, args []string) error {
 	before, after := splitAtDash(cmd, args)
 	switch {
-	case len(before) > 0 && agents.Named(before[0]) == nil:
+	case len(before) > 0 && knownAgents().Named(before[0]) == nil:
 		return usageError("%q is not an agent; use %s, or put -- before a command", before[0], agentNames())
 	case len(before) > 1:
 		return usageError("unexpected %q; put -- before the agent's own arguments, or use --prompt", before[1])

@@ -49,7 +49,7 @@ func relayHook(args []string) {
 	if len(args) > 0 {
 		name = args[0]
 	}
-	request := hookrelay.Send(agents, name, slices.Contains(args, hookrelay.InstalledFlag), os.Stdin, os.Stdout)
+	request := hookrelay.Send(agentsForHook(name), name, slices.Contains(args, hookrelay.InstalledFlag), os.Stdin, os.Stdout)
 	if request != nil && timeout.Stop() {
 		fmt.Print(request.AwaitDecision())
 	}

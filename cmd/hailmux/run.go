@@ -67,7 +67,7 @@ func (f *runFlags) addTo(cmd *cobra.Command) {
 	flags.Var((*durationFlag)(&f.IdleTimeout), "idle-timeout", "the limit for a stretch with no progress")
 	flags.BoolVar(&f.Print, "print", false, "use the agent's non-interactive mode")
 	flags.StringVar(&f.Schema, "schema", "", "a JSON schema `file` for the answer; implies --print")
-	completeFlag(cmd, "agent", agents.Names()...)
+	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent)
 }
 
 func (f *runFlags) addFormatFlags(flags *pflag.FlagSet) {

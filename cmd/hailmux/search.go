@@ -33,13 +33,13 @@ func (f *filterFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.query.Cwd, "cwd", "", "only sessions in this `folder` and below")
 	flags.StringVar(&f.since, "since", "", "only sessions active since a `time`: 3h, 2d, 1w or a date")
 	flags.BoolVar(&f.query.Archived, "archived", false, "include archived sessions")
-	completeFlag(cmd, "agent", agents.Names()...)
+	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent)
 	_ = cmd.MarkFlagDirname("cwd")
 }
 
 func (f *filterFlags) parse() (api.Query, error) {
 	query := f.query
-	if query.Agent != "" && agents.Named(query.Agent) == nil {
+	if query.Agent != "" && knownAgents().Named(query.Agent) == nil {
 		return query, usageError("there is no agent %q; use %s", query.Agent, agentNames())
 	}
 	if query.Limit < 0 {

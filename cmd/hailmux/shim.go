@@ -35,10 +35,13 @@ func shimCommand() *cobra.Command {
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			command := args[0]
-			for _, a := range agents {
-				if slices.Contains(a.Program.Commands, command) {
-					return becomeAgent(cmd.Context(), a, command, args[1:])
-				}
+			if a := knownAgents().WithCommand(command); a != nil {
+				return becomeAgent(cmd.Context(), a, command, args[1:])
+			}
+			// The shim has outlasted its agent's file, or that has a mistake now.
+			env := envWithoutShims()
+			if path := agent.Locate(command, env); path != "" {
+				return become(path, args[1:], env)
 			}
 			return usageError("%q is not an agent's command", command)
 		},
@@ -62,6 +65,11 @@ func becomeAgent(ctx context.Context, a *agent.Agent, command string, args []str
 			_ = syscall.Exec(path, plan.Argv, plan.Environ(env)) // It returns only if it failed.
 		}
 	}
+	return become(path, args, env)
+}
+
+// become returns only if the program cannot replace this process.
+func become(path string, args, env []string) error {
 	err := syscall.Exec(path, append([]string{path}, args...), env)
 	return &os.PathError{Op: "cannot run", Path: path, Err: err}
 }

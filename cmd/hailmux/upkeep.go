@@ -26,7 +26,7 @@ import (
 func configCommand() *cobra.Command {
 	return parentCommand("config", "Find, check and explain the config file",
 		homeCommand("path", "Print where the config file goes", printConfigPath),
-		&cobra.Command{Use: "check [FILE]", Short: "Report the first mistake in the config file", Args: cobra.MaximumNArgs(1), RunE: checkConfig},
+		&cobra.Command{Use: "check [FILE]", Short: "Report the first mistake in the config, or in an agent's file", Args: cobra.MaximumNArgs(1), RunE: checkConfig},
 		&cobra.Command{Use: "defaults", Short: "Print every option with its help and default", Args: cobra.NoArgs, RunE: printConfigDefaults})
 }
 
@@ -51,9 +51,15 @@ func checkConfig(_ *cobra.Command, args []string) error {
 	if statErr != nil && named {
 		return usageError("%v", statErr)
 	}
+	if named && config.IsAgentFile(path) {
+		return checkAgentFile(path)
+	}
 	settings, err := config.Load(path, agents)
 	if err != nil {
 		return usageError("%v", err)
+	}
+	if mistakes := config.AgentMistakes(path, agents); len(mistakes) > 0 {
+		return usageError("%v", mistakes[0])
 	}
 	for _, warning := range settings.Warnings() {
 		output.Warn(warning)
@@ -127,9 +133,12 @@ type replayLine struct {
 }
 
 func replay(name, dir string, explain bool) error {
-	recorded := agents.Named(name)
+	recorded := knownAgents().Named(name)
 	if recorded == nil {
 		return usageError("--agent must be one of %s", agentNames())
+	}
+	if recorded.Mistake != nil {
+		return usageError("%v", recorded.Mistake)
 	}
 	var last api.State
 	var printErr error

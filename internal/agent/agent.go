@@ -18,14 +18,18 @@
 //	settings.go    Settings: its own files, for `hooks install` and `doctor`
 //	version.go     Addition: what its older versions lack
 //	policy.go      Policy: what an administrator forbids
+//	defined.go     Definition: the file that says most of this, for some agents
+//	wiring.go      Wiring: how such an agent loads hooks
 //	print.go       PrintMode: one turn without its interface
 //
 // [Prepare], in launch.go, turns a Program into a command line, with the mode
 // that permissions.go decides on; mode.go has those that a person
 // can choose, and rights.go compares the modes of different agents.
+// abilities.go says what the parts that an agent has amount to.
 // The files whose names end in _common hold formats that several agents share.
 //
 // The subfolders named after agents each define one, and builtin lists them.
+// Package definition makes one of a file.
 package agent
 
 import "path/filepath"
@@ -39,6 +43,9 @@ type Agent struct {
 	Name string
 	// Label is the name that its makers use.
 	Label string
+	// Definition is set if a file defines the agent. With a Mistake in that, it cannot be started.
+	Definition *Definition
+	Mistake    error
 
 	// HomeDir is the folder of its settings and transcripts, within the user's home.
 	HomeDir string

@@ -98,6 +98,9 @@ func (args Args) Set(flags Names, value string) Args {
 	if value == "" {
 		return args
 	}
+	if flag, joined := strings.CutSuffix(flags.first(), "="); joined {
+		return args.DropFlags(flags).prependJoined(flag, value)
+	}
 	return args.DropFlags(flags).Prepend(flags.first(), value)
 }
 

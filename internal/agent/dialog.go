@@ -32,12 +32,20 @@ func (s Screen) Dialog() *Dialog {
 	if !isSurelyMenu && !s.Hinted() {
 		return nil
 	}
-	// Without a pointer, rows that count from 1 are only a list.
-	if !hasPointer && (len(d.Choices) == 0 || d.Choices[0].Number == 1) {
-		d, top = s.bareMenu()
-	}
+	d, top = s.AnyMenu()
 	d.Text = s[:top].heading()
 	return d
+}
+
+// AnyMenu reads the options at the foot of the screen, with numbers or without,
+// and returns the row where they begin. There may be none.
+func (s Screen) AnyMenu() (d *Dialog, top int) {
+	d, top = s.numberedMenu()
+	// Without a pointer, rows that count from 1 are only a list.
+	if d.Highlighted < 0 && (len(d.Choices) == 0 || d.Choices[0].Number == 1) {
+		return s.bareMenu()
+	}
+	return d, top
 }
 
 // Menu reads the numbered menu at the foot of the screen as a dialog, for a

@@ -53,6 +53,9 @@ func describeExchange(e agent.Exchange) string {
 // transcript, perhaps "since SECOND", and a line with "> " for each exchange.
 func TestExchangesAreRead(t *testing.T) {
 	for _, a := range builtin.Agents() {
+		if a.Signals.Mark == nil {
+			continue
+		}
 		data, err := os.ReadFile("testdata/exchanges/" + a.Name + ".txt")
 		if err != nil && !isRecorded(a.Name) {
 			t.Fatal(err)

@@ -27,12 +27,24 @@ func (e *NotInstalledError) Error() string {
 
 // Find returns the path of the agent's executable on env's PATH, or a [*NotInstalledError].
 func Find(a *Agent, env []string) (string, error) {
+	if a.Mistake != nil {
+		return "", a.Mistake
+	}
 	for _, command := range a.Program.Commands {
-		if path := Locate(command, env); path != "" {
+		if path := a.Locate(command, env); path != "" {
 			return path, nil
 		}
 	}
 	return "", &NotInstalledError{Label: a.Label, Install: a.Program.Install}
+}
+
+// Locate returns the path of one of the agent's commands, or "".
+func (a *Agent) Locate(command string, env []string) string {
+	path := Locate(command, env)
+	if path != "" && a.Program.IsNamesake != nil && a.Program.IsNamesake(path) {
+		return ""
+	}
+	return path
 }
 
 // Locate returns the path of an executable, searching env's PATH for a bare name, or "".

@@ -91,11 +91,12 @@ func CommonContext(text string) string {
 }
 
 func readTool(p gjson.Result) Tool {
-	return Tool{
-		ID:      p.Get("tool_use_id").Str,
-		Name:    p.Get("tool_name").Str,
-		Summary: plain.Fit(subject(p.Get("tool_input")), summaryWidth),
-	}
+	return NewTool(p.Get("tool_use_id").Str, p.Get("tool_name").Str, p.Get("tool_input"))
+}
+
+// NewTool sums up a call by its input.
+func NewTool(id, name string, input gjson.Result) Tool {
+	return Tool{ID: id, Name: name, Summary: plain.Fit(subject(input), summaryWidth)}
 }
 
 // subject is what a tool works on.

@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
-// maxInstructions keeps standing instructions under Linux's limit for one argument.
-const maxInstructions = 100 << 10
+// MaxArgument keeps a text under Linux's limit for one argument.
+const MaxArgument = 100 << 10
 
 // Launch describes one start of an agent. Empty fields leave the agent's own default.
 type Launch struct {
@@ -59,6 +61,9 @@ func (p Plan) Environ(env []string) []string { return SetEnv(env, p.Env...) }
 // Prepare plans a launch. It writes files only under l.Dir, and may run the
 // agent to ask for its settings; see [Asker].
 func Prepare(a *Agent, l Launch) (Plan, error) {
+	if a.Mistake != nil {
+		return Plan{}, api.Errorf(api.CodeUsage, "%v", a.Mistake)
+	}
 	if err := l.check(); err != nil {
 		return Plan{}, err
 	}
@@ -149,12 +154,15 @@ func (c *commandLine) compose() (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return Plan{Argv: args.Words(), Env: env}, nil
+	if flag := a.Program.Flags.SessionID; flag != "" && !args.Has(a.Program.Session) && !c.wrapper.Has(a.Program.Session) {
+		args = args.Set(flag, uuid.NewString())
+	}
+	return a.wire(c.Launch, Plan{Argv: args.Words(), Env: env})
 }
 
 func (l Launch) check() error {
-	if len(l.Instructions) > maxInstructions {
-		return fmt.Errorf("the instructions are over %d KiB; move them into a file that the agent reads", maxInstructions>>10)
+	if len(l.Instructions) > MaxArgument {
+		return fmt.Errorf("the instructions are over %d KiB; move them into a file that the agent reads", MaxArgument>>10)
 	}
 	for _, value := range []string{l.Model, l.Effort, l.Resume, l.Last.Mode} {
 		if strings.HasPrefix(value, "-") {

@@ -31,7 +31,8 @@ func TestAHookPastALimitIsRefusedWithItsReason(t *testing.T) {
 		"the limit is 10 MiB":         request(`"` + strings.Repeat("x", agent.MaxHook) + `"`),
 		"of over 4 KiB":               []byte(`{"hook_event_name":"Stop","session_id":"` + strings.Repeat("x", 5000) + `"}`),
 	} {
-		for _, a := range builtin.Agents() {
+		for _, outline := range builtin.Agents() {
+			a := outline.Whole()
 			if _, err := a.ReadHook(payload); a.Signals.Hook != nil && (err == nil || !strings.Contains(err.Error(), want)) {
 				t.Errorf("%s: got %v, want %q", a.Name, err, want)
 			}

@@ -1,11 +1,17 @@
 package agent
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Program describes an agent's executable, and how to start it.
 type Program struct {
 	// Commands are its names on PATH, the usual one first.
 	Commands []string
+	// IsNamesake, if set, reports whether an executable with such a name is another program.
+	IsNamesake func(path string) bool
 	// Install is the command that installs it.
 	Install string
 	// Models and Efforts are offered to a person, the lowest effort first. Any
@@ -22,6 +28,7 @@ type Program struct {
 	Permissions Permissions
 	Flags       Flags
 	Plugin      Plugin
+	Wiring      Wiring
 
 	// Warnings says what will not work in a launch with the user's arguments.
 	Warnings func(args Args) []string
@@ -49,10 +56,16 @@ type AgentView struct {
 // flag which the agent lacks is refused.
 type Flags struct {
 	// These take a value. The first name is passed, and the others are its aliases.
+	// A name that ends in = is joined to its value.
 	Model        Names
 	Effort       Names
 	Resume       Names
 	Instructions Names
+	// SessionID gives a new session its id, and ForkFrom takes the session to fork in place of Resume.
+	SessionID Names
+	ForkFrom  Names
+	// Prompt takes a first prompt, for an agent into which none is typed. It is "--" if that needs no flag.
+	Prompt Names
 	// MCPConfig takes the path of a file in the mcpServers format.
 	MCPConfig Names
 	// OneMCPConfig is true if the agent reads only the last use of that flag.
@@ -91,7 +104,7 @@ func (f Flags) check(l Launch) error {
 		{l.Resume != "", f.Resume, "resuming a session"},
 		{l.Instructions != "", f.Instructions, "standing instructions"},
 		{len(l.MCP) > 0, f.MCPConfig, "MCP servers"},
-		{l.forks(), f.Fork, "forking a session"},
+		{l.forks(), f.Fork + f.ForkFrom, "forking a session"},
 		{l.Bypass, f.Bypass, "bypassing permissions"},
 		{l.OnlyMCP, f.OnlyMCP, "leaving out its own MCP servers"},
 	} {
@@ -125,7 +138,10 @@ func (f Flags) add(l Launch, args Args) (Args, error) {
 	if l.Bypass {
 		args = args.Prepend(f.Bypass.first())
 	}
-	if l.forks() {
+	resume := f.Resume
+	if l.forks() && f.ForkFrom != "" {
+		resume = f.ForkFrom
+	} else if l.forks() {
 		args = args.Prepend(f.Fork.first())
 	}
 	instructions := l.Instructions
@@ -136,6 +152,21 @@ func (f Flags) add(l Launch, args Args) (Args, error) {
 	args = args.Set(f.Instructions, instructions)
 	args = args.Set(f.Effort, l.Effort)
 	args = args.Set(f.Model, l.Model)
-	args = args.Set(f.Resume, l.Resume)
+	args = args.Set(resume, l.Resume)
 	return args, nil
+}
+
+// WithPrompt returns the user's arguments with a first prompt, which no text can turn into a flag.
+func (f Flags) WithPrompt(words []string, prompt string) []string {
+	flag := strings.TrimSuffix(f.Prompt.first(), "=")
+	if flag != endOfFlags && strings.HasPrefix(flag, "--") {
+		return slices.Concat([]string{flag + "=" + prompt}, words)
+	}
+	if strings.HasPrefix(prompt, "-") {
+		prompt = " " + prompt
+	}
+	if flag == endOfFlags {
+		return slices.Concat(words, []string{prompt})
+	}
+	return slices.Concat([]string{flag, prompt}, words)
 }

@@ -10,16 +10,32 @@ import (
 const maxWordsBeforeName = 2
 
 // Registry is the agents that one process knows, in the order in which they are offered.
+// Some are only outlines; see [Definition]. Its methods return whole ones.
 type Registry []*Agent
 
 // Named returns the agent with that name, or nil.
 func (r Registry) Named(name string) *Agent {
 	for _, a := range r {
 		if a.Name == name {
-			return a
+			return a.Whole()
 		}
 	}
 	return nil
+}
+
+// Offered returns the agents to show to a person with that environment. It leaves
+// out those with a mistake, and built-in definitions of agents that are not installed.
+func (r Registry) Offered(env []string) Registry {
+	var offered Registry
+	for _, a := range r {
+		if a.Definition != nil && !a.IsUsers() && a.Locate(a.Name, env) == "" {
+			continue
+		}
+		if whole := a.Whole(); whole.Mistake == nil {
+			offered = append(offered, whole)
+		}
+	}
+	return offered
 }
 
 // Names returns the name of every agent.
@@ -34,8 +50,11 @@ func (r Registry) Names() []string {
 // WithCommand returns the agent whose executable has that name, or nil.
 func (r Registry) WithCommand(command string) *Agent {
 	for _, a := range r {
+		if a.IsUsers() { // Only its file has its commands.
+			a = a.Whole()
+		}
 		if slices.Contains(a.Program.Commands, command) {
-			return a
+			return a.Whole()
 		}
 	}
 	return nil
@@ -51,7 +70,9 @@ func (r Registry) Recognise(argv []string) (*Agent, []string) {
 	for i, word := range argv[:min(maxWordsBeforeName+1, len(argv))] {
 		file := filepath.Base(word)
 		command := strings.TrimSuffix(file, filepath.Ext(file))
-		if a := r.WithCommand(command); a != nil {
+		// A short name can be anything, such as a user's after `su`. An interpreter is given a path.
+		isProgram := i == 0 || strings.Contains(word, "/")
+		if a := r.WithCommand(command); a != nil && (isProgram || a.Definition == nil) {
 			return a, argv[i+1:]
 		}
 	}

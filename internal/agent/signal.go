@@ -18,6 +18,11 @@ type Signals struct {
 	Report func(Sequence) (Report, bool)
 	Title  func(title string) Title
 	Screen func(Screen) Sight
+	// Progress reads the state of an OSC 9;4 sequence, such as "3".
+	Progress func(state string) Activity
+	// NoPromptHook is set if no hook has the text of a prompt.
+	NoPromptHook bool
+	Reads        Reads
 	// TaskReport reads a status sequence that has an id.
 	TaskReport func(Sequence) (TaskReport, bool)
 	// Mark reads a line of a transcript for [Agent.ReadExchanges].
@@ -230,6 +235,10 @@ type Title struct {
 	Fresh bool `json:"Fresh"`
 	// Own marks a title that only this agent would set.
 	Own bool `json:"Own"`
+	// Sure is set if work that it shows is always a turn, and never the agent's start.
+	Sure bool `json:"Sure,omitempty"`
+	// ByProgress is set if a progress sequence gave the activity.
+	ByProgress bool `json:"ByProgress,omitempty"`
 }
 
 // Sight is what a screen shows. At most one of Dialog and Box is set, unless
@@ -250,6 +259,10 @@ type Sight struct {
 	WaitsForLimit bool `json:"WaitsForLimit,omitempty"`
 	// Loading is true while the box is drawn but the agent is still starting.
 	Loading bool `json:"Loading,omitempty"`
+	// Sure is as in [Title].
+	Sure bool `json:"Sure,omitempty"`
+	// Boxless is set if the reader knows no input box, so that none is waited for.
+	Boxless bool `json:"Boxless,omitempty"`
 	// Mode is the permission mode, where the screen names it.
 	Mode string `json:"Mode,omitempty"`
 	// Jobs counts background jobs, as shown beside an empty box at rest.
@@ -279,6 +292,8 @@ type Box struct {
 	// FoldsLines is true when a paste of just a few lines becomes a note, so
 	// that pasting a prompt in pieces would cut it up.
 	FoldsLines bool `json:"FoldsLines,omitempty"`
+	// Unbracketed is true when a paste would arrive as keys, and its line breaks as Enter.
+	Unbracketed bool `json:"Unbracketed,omitempty"`
 	// Editing is the mode of a box with vi keys, if the screen names it.
 	Editing Editing `json:"Editing,omitempty"`
 }
@@ -307,6 +322,8 @@ type Dialog struct {
 	Folded bool `json:"Folded"`
 	// Across is true when the choices stand in one row, and Left and Right move the pointer.
 	Across bool `json:"Across,omitempty"`
+	// NoDigits is true when a digit is not known to choose the option that it stands before.
+	NoDigits bool `json:"NoDigits,omitempty"`
 	// Aside is true for a question beside which the turn goes on. Esc only
 	// folds it, so nothing but the end of the turn denies it.
 	Aside bool `json:"Aside,omitempty"`
@@ -324,6 +341,8 @@ type Choice struct {
 	api.Option
 	// Number is the digit shown before it, or 0.
 	Number int `json:"Number"`
+	// Keys choose it, in a dialog that has no pointer.
+	Keys string `json:"Keys,omitempty"`
 	// Checked is its tick in a dialog that takes several.
 	Checked bool `json:"Checked"`
 	// Submit marks a row that answers nothing itself, but sends the ticks of

@@ -17,6 +17,7 @@ type Syntax struct {
 
 	Session  Names // flags that choose or create the session
 	Resuming Names // flags and subcommands that take up an earlier session
+	Prompt   Names // flags that take a first prompt
 	Headless Names // flags and subcommands that mean no conversation in this terminal
 
 	PaneOnly  Names // flags that print mode rejects
@@ -107,7 +108,7 @@ func (s Syntax) Resumes(words []string) bool {
 // Kept returns the words to give again when the session is resumed:
 // all but a first prompt and whatever chose the session.
 func (s Syntax) Kept(words []string) []string {
-	return s.Parse(words).Drop(Arg.isOperand).DropFlags(s.Session).Words()
+	return s.Parse(words).Drop(Arg.isOperand).DropFlags(s.Session).DropFlags(s.Prompt).Words()
 }
 
 // HasBypass reports whether any of the arguments switches permission checks off.

@@ -91,6 +91,9 @@ func FuzzTranscripts(f *testing.F) {
 			return
 		}
 		for _, a := range builtin.Agents() {
+			if a.Transcripts.Parse == nil {
+				continue
+			}
 			// ParseRecord would hide a panic.
 			record, _ := a.Transcripts.Parse(text)
 			if made, err := json.Marshal(record); err != nil || len(made) > 50*len(text)+4096 {

@@ -10,6 +10,10 @@ import (
 // Keys says how an agent takes input. Keys go by tmux's names. All agents share
 // those of a dialog: Up and Down move, Space ticks and Enter takes.
 type Keys struct {
+	// WhyNoPrompts is set if a dialog could pass for the input box; see [Agent.WhyNoPrompts].
+	WhyNoPrompts string
+	// MayNotBracket is set if the agent may take a paste for keys. Its terminal's mode then tells.
+	MayNotBracket bool
 	// Submit sends the text in the input box.
 	Submit string
 	// SubmitPrompt, if set, sends a prompt in place of Submit. Unlike Submit it
@@ -22,6 +26,8 @@ type Keys struct {
 	SteerBoundBy string
 	// Interrupt ends a turn. Without it, hailmux cannot interrupt the agent.
 	Interrupt string
+	// InterruptPause comes between the keys of an Interrupt that has several.
+	InterruptPause time.Duration
 	// ClearLine deletes the text before the caret, and then joins the line
 	// above. It is harmless in an empty box and in a dialog.
 	ClearLine string

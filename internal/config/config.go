@@ -5,7 +5,8 @@
 // live.go keeps the last good values while the file is edited, and edit.go
 // changes the file on request. project.go reads a project's hailmux.toml in the same way.
 // keys.go has the keys and the user's own commands, and
-// onlimit.go checks the option that can name a profile.
+// onlimit.go checks the option that can name a profile. agents.go finds the
+// agents that are defined beside the file.
 package config
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 // Config holds every option. A loaded Config is shared, so nobody changes it.
@@ -163,7 +165,7 @@ func Default(agents agent.Registry) *Config {
 
 // Profile returns the named profile, or an error that lists the others.
 func (c *Config) Profile(name string) (Profile, error) {
-	name, err := match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
+	name, err := tomlfile.Match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
 	return c.Profiles[name], err
 }
 

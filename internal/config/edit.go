@@ -16,7 +16,7 @@ import (
 // AddHost adds a host to the file at path.
 func AddHost(path string, agents agent.Registry, name string, h Host) error {
 	return edit(path, agents, func(data []byte, c *Config) ([]byte, error) {
-		if taken, err := match("host", name, slices.Collect(maps.Keys(c.Hosts))); err == nil {
+		if taken, err := tomlfile.Match("host", name, slices.Collect(maps.Keys(c.Hosts))); err == nil {
 			return nil, fmt.Errorf("there is a host named %s already; remove it first", taken)
 		}
 		key := strings.TrimSuffix(assignment(name, 0), " = 0\n") // This quotes the name if TOML needs that.
@@ -34,7 +34,7 @@ func AddHost(path string, agents agent.Registry, name string, h Host) error {
 // RemoveHost removes a host's lines from the file at path.
 func RemoveHost(path string, agents agent.Registry, name string) error {
 	return edit(path, agents, func(data []byte, c *Config) ([]byte, error) {
-		name, err := match("host", name, slices.Sorted(maps.Keys(c.Hosts)))
+		name, err := tomlfile.Match("host", name, slices.Sorted(maps.Keys(c.Hosts)))
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/agent/definition"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/internal/sys/watch"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
@@ -22,7 +23,6 @@ const saveSettleTime = 60 * time.Millisecond
 // Live holds the last good config of a file. It is safe for concurrent use.
 type Live struct {
 	path     string
-	agents   agent.Registry
 	watchers notice.Watchers
 
 	mu      sync.Mutex
@@ -34,7 +34,7 @@ type Live struct {
 // Open loads path once. With a mistake in the file it holds the defaults, and
 // Err reports the mistake.
 func Open(path string, agents agent.Registry) *Live {
-	l := &Live{path: path, current: Default(agents), agents: agents}
+	l := &Live{path: path, current: Default(agents)}
 	l.Reload()
 	return l
 }
@@ -63,9 +63,10 @@ func (l *Live) Subscribe(changed func()) (stop func()) { return l.watchers.Add(c
 // Reload reads the file now.
 func (l *Live) Reload() {
 	l.mu.Lock()
-	next, err := Load(l.path, l.agents)
+	next, err := Load(l.path, l.current.Agents)
 	if err != nil {
-		next = l.current
+		next = new(*l.current)
+		next.Agents, _ = Agents(l.path, next.Agents)
 	}
 	theme, _ := tomlfile.Read(l.themeFile(next)) // A built-in theme has no file.
 	changed := !reflect.DeepEqual(next, l.current) || string(theme) != l.theme || fmt.Sprint(err) != fmt.Sprint(l.err)
@@ -82,12 +83,17 @@ func (l *Live) Reload() {
 
 func (l *Live) themeFile(c *Config) string { return filepath.Join(ThemeDir(l.path), c.Theme+".toml") }
 
-// Watch reloads whenever the file or its theme is saved, until ctx ends. After
+// Watch reloads whenever the file, its theme or an agent is saved, until ctx ends. After
 // each look, unwatched is told why a save would go unheard, or nil. The file is
 // then read again at each of the hints.
 func (l *Live) Watch(ctx context.Context, hints func(hint func()) (stop func()), unwatched func(error)) {
 	watch.Follow(ctx, saveSettleTime, hints, func(w *watch.Watcher) {
 		watchFile(w, l.path)
+		watchFile(w, AgentDir(l.path))
+		definitions, _ := definition.Files(AgentDir(l.path))
+		for _, path := range definitions {
+			watchFile(w, path)
+		}
 		l.Reload()
 		for _, theme := range l.themesThatMatter() {
 			watchFile(w, theme)

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"maps"
 	"slices"
+
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 // ProfileName returns a profile's name as the config spells it, and whether there is such a profile.
 func (c *Config) ProfileName(written string) (name string, found bool) {
-	name, err := match("profile", written, slices.Sorted(maps.Keys(c.Profiles)))
+	name, err := tomlfile.Match("profile", written, slices.Sorted(maps.Keys(c.Profiles)))
 	return name, err == nil
 }
 
@@ -32,7 +34,7 @@ func (c *Config) settleOnLimit() (err error) {
 
 func (c *Config) limitAction(written string) (string, error) {
 	known := append([]string{OnLimitAsk, OnLimitWait}, slices.Sorted(maps.Keys(c.Profiles))...)
-	action, err := match("action or profile", written, known)
+	action, err := tomlfile.Match("action or profile", written, known)
 	if err == nil && c.Profiles[action].IsCommand() {
 		return "", errors.New("names a profile that runs a command and no agent")
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/tomledit"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
@@ -49,13 +47,14 @@ func readFile(path string) ([]byte, error) {
 }
 
 func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
+	agents, _ = Agents(path, agents) // No agent's file can make a mistake of the config.
 	c := Default(agents)
 	c.Keys.Prefix = nil // until the preset is known
 	if err := decode(path, data, c.options(ThemeDir(path))); err != nil {
 		return nil, err
 	}
 	if mistake, found := errors.AsType[keyError](cmp.Or(c.settleOnLimit(), c.settleKeys())); found {
-		return nil, &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: mistake.error}
+		return nil, &tomlfile.Error{Path: path, Line: tomlfile.LineOf(data, mistake.key), Key: mistake.key, Err: mistake.error}
 	}
 	return c, nil
 }
@@ -68,7 +67,7 @@ func decode(path string, data []byte, options []option) error {
 	}
 	err = table(options).set(raw)
 	if mistake, ok := errors.AsType[keyError](err); ok {
-		return &tomlfile.Error{Path: path, Line: lineOf(data, mistake.key), Key: mistake.key, Err: explain(mistake, options)}
+		return &tomlfile.Error{Path: path, Line: tomlfile.LineOf(data, mistake.key), Key: mistake.key, Err: explain(mistake, options)}
 	}
 	return nil
 }
@@ -100,30 +99,9 @@ func headingsOf(name, heading string, options []option) []string {
 		if o.options != nil {
 			inner := strings.TrimPrefix(heading+"."+o.name, ".")
 			below = append(below, headingsOf(name, inner, o.options())...)
-		} else if fold(o.name) == fold(name) {
+		} else if tomlfile.Fold(o.name) == tomlfile.Fold(name) {
 			own = []string{heading}
 		}
 	}
 	return append(own, below...)
-}
-
-// lineOf returns the line of the first statement that shares the most of key.
-func lineOf(data []byte, key []string) int {
-	offset := 0
-	most := 0
-	for _, s := range tomledit.Statements(data) {
-		if n := commonParts(s.Key, key); n > most {
-			offset = s.Start
-			most = n
-		}
-	}
-	return 1 + bytes.Count(data[:offset], []byte("\n"))
-}
-
-// commonParts counts the leading parts that two keys have in common, in any letter case.
-func commonParts(a, b []string) (n int) {
-	for n < min(len(a), len(b)) && strings.EqualFold(a[n], b[n]) {
-		n++
-	}
-	return n
 }

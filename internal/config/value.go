@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/duration"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 	"github.com/hailmux/hailmux/themes"
 )
 
@@ -57,7 +58,7 @@ func table(options []option) value {
 	}
 	seen := map[string]bool{}
 	setOne := func(key string, raw any) error {
-		name, err := match("option", key, names)
+		name, err := tomlfile.Match("option", key, names)
 		if err != nil {
 			return unknownOptionError{err}
 		}
@@ -99,7 +100,7 @@ func variables(field *map[string]string) value {
 		if name == "" || strings.ContainsAny(name, "=\x00") {
 			return errors.New("is not a valid name")
 		}
-		s, err := toText(raw)
+		s, err := tomlfile.Text(raw)
 		put(field, name, s)
 		return err
 	})}
@@ -125,7 +126,7 @@ func entries(set func(key string, raw any) error) func(any) error {
 // boolean do no harm.
 func scalar[T any](field *T, current any, parse func(string) (T, error)) value {
 	return value{current: current, set: func(raw any) error {
-		s, err := toText(raw)
+		s, err := tomlfile.Text(raw)
 		if err == nil {
 			*field, err = parse(s)
 		}
@@ -133,28 +134,17 @@ func scalar[T any](field *T, current any, parse func(string) (T, error)) value {
 	}}
 }
 
-func toText(raw any) (string, error) {
-	switch raw := raw.(type) {
-	case []any, map[string]any:
-		return "", errors.New("should be one value, not a list or a table")
-	case float64:
-		return strconv.FormatFloat(raw, 'f', -1, 64), nil
-	default:
-		return strings.ReplaceAll(fmt.Sprint(raw), "\r\n", "\n"), nil
-	}
-}
-
 func text(field *string) value {
 	return scalar(field, *field, func(s string) (string, error) { return s, nil })
 }
 
 func choice(field *string, what string, choices ...string) value {
-	return scalar(field, *field, func(s string) (string, error) { return match(what, s, choices) })
+	return scalar(field, *field, func(s string) (string, error) { return tomlfile.Match(what, s, choices) })
 }
 
 func theme(field *string, dir string) value {
 	return scalar(field, *field, func(s string) (string, error) {
-		name, err := match("theme", s, themes.Names(dir))
+		name, err := tomlfile.Match("theme", s, themes.Names(dir))
 		if err == nil {
 			_, err = LoadTheme(name, dir, themes.Terminal{})
 		}
@@ -172,21 +162,13 @@ func folder(field *string) value {
 }
 
 func flag(field *bool) value {
-	return scalar(field, *field, func(s string) (bool, error) {
-		switch fold(s) {
-		case "true", "yes", "on", "1":
-			return true, nil
-		case "false", "no", "off", "0":
-			return false, nil
-		}
-		return false, fmt.Errorf("%q should be true or false", s)
-	})
+	return scalar(field, *field, tomlfile.Bool)
 }
 
 // autoFlag is a flag that can also be "auto", which is its default.
 func autoFlag(field *Switch) value {
 	return scalar(field, "auto", func(s string) (Switch, error) {
-		if fold(s) == "auto" {
+		if tomlfile.Fold(s) == "auto" {
 			return Auto, nil
 		}
 		var on bool

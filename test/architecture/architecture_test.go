@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
@@ -64,12 +65,20 @@ func TestOnlyTheirOwnFoldersNameAgents(t *testing.T) {
 			for i, line := range strings.Split(strings.ToLower(string(source)), "\n") {
 				// This one status of `hailmux run` is the same for every agent.
 				line = strings.ReplaceAll(line, `"claude_error"`, "")
-				if strings.Contains(line, agent) {
+				if names(line, agent) {
 					t.Errorf("%s:%d names %s; ask its agent.Agent instead", name, i+1, agent)
 				}
 			}
 		}
 	})
+}
+
+// names looks for a very short name only as a word, since it is part of many others.
+func names(line, agent string) bool {
+	if len(agent) > 3 {
+		return strings.Contains(line, agent)
+	}
+	return slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) }), agent)
 }
 
 // Every hook starts the whole binary, and the server and the keeper each map it.

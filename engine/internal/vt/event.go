@@ -24,6 +24,7 @@ const (
 	ModesChanged                      // no text
 	Crash                             // the emulator's panic and stack
 	Mark                              // the body of OSC 7788, which a shell sends around its commands
+	Progress                          // the state of OSC 9;4, such as "3"
 )
 
 // Colors are the outer terminal's, for replies to a program's queries. Where

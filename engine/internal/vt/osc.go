@@ -30,9 +30,11 @@ func (e *Emulator) command(body, end string) {
 		e.setLink(arg)
 	case "9":
 		// A number first makes it one of ConEmu's commands, such as progress.
-		first, _, _ := strings.Cut(arg, ";")
+		first, rest, _ := strings.Cut(arg, ";")
 		if n, err := strconv.Atoi(first); err != nil || n < 1 || n > 12 {
 			e.notify("", arg)
+		} else if state, _, _ := strings.Cut(rest, ";"); n == 4 && len(state) == 1 {
+			e.emit(Event{Kind: Progress, Text: clean(state, 1)})
 		}
 	case "10", "11", "12":
 		e.reportColors(10+int(number[1]-'0'), arg, end)

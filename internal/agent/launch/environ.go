@@ -1,7 +1,9 @@
 package launch
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,7 +16,8 @@ import (
 )
 
 const (
-	sshAgentVar = "SSH_AUTH_SOCK"
+	sshAgentVar   = "SSH_AUTH_SOCK"
+	maxFolderName = 200
 	// fallbackPath is for a client that has no PATH.
 	fallbackPath = "/usr/local/bin:/usr/bin:/bin"
 )
@@ -36,7 +39,7 @@ func Anonymous(agents agent.Registry, env []string) []string {
 	for _, a := range agents {
 		patterns = append(patterns, a.Program.Identity...)
 	}
-	return agent.DropEnv(env, func(name string) bool { return matchesAny(patterns, name) })
+	return agent.DropEnv(agent.WithoutWiring(env), func(name string) bool { return matchesAny(patterns, name) })
 }
 
 // HasIdentity reports whether env has a variable that an agent gives to the commands that it runs.
@@ -117,7 +120,7 @@ func WithAgents(agents agent.Registry, dirs home.Dirs, env []string) ([]string, 
 	if len(commands) == 0 {
 		return env, errors.Join(failures...)
 	}
-	shims := filepath.Join(dirs.Wiring(), "shims-"+strings.Join(commands, "-"))
+	shims := filepath.Join(dirs.Wiring(), shimFolder(commands))
 	for _, command := range commands {
 		err := atomicfile.Ensure(filepath.Join(shims, command), agent.Shim(dirs.Binary(), command), 0o700)
 		failures = append(failures, err)
@@ -128,12 +131,21 @@ func WithAgents(agents agent.Registry, dirs home.Dirs, env []string) ([]string, 
 
 func installedCommands(agents agent.Registry, env []string) []string {
 	var installed []string
-	for _, a := range agents {
+	for _, a := range agents.Offered(env) {
 		for _, command := range a.Program.Commands {
-			if agent.Locate(command, env) != "" {
+			if a.Locate(command, env) != "" {
 				installed = append(installed, command)
 			}
 		}
 	}
 	return installed
+}
+
+// shimFolder names the folder that has the shims of just these commands.
+func shimFolder(commands []string) string {
+	name := "shims-" + strings.Join(commands, "-")
+	if len(name) > maxFolderName {
+		return fmt.Sprintf("shims-%x", sha256.Sum256([]byte(name)))
+	}
+	return name
 }

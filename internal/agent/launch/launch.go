@@ -70,7 +70,7 @@ func profileOf(settings *config.Config, spec api.Spec) (config.Profile, error) {
 func agentOf(agents agent.Registry, spec api.Spec, profile config.Profile) (*agent.Agent, error) {
 	a := agents.Named(cmp.Or(spec.Agent, profile.Agent))
 	if a == nil {
-		return nil, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Names(), ", "))
+		return nil, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Offered(spec.Env).Names(), ", "))
 	}
 	if profile.Agent != "" && profile.Agent != a.Name {
 		return nil, api.Errorf(api.CodeUsage, "the profile %s is for %s, not %s", spec.Profile, profile.Agent, spec.Agent)

@@ -167,7 +167,8 @@ func (c *Conversation) agentNow() turns.Agent {
 	now.Asking = status.Question != nil
 	now.Covered = a.tracker.Fold.IsCovered()
 	now.Typing = a.keyboard.Busy()
-	now.HasTranscripts = a.Transcripts.Parse != nil
+	now.HasTranscripts = a.Signals.Mark != nil
+	now.Wordless = !now.HasTranscripts && (a.Signals.NoPromptHook || !a.tracker.Fold.HasHooks())
 	if status.Session != "" {
 		now.Session = status.Session
 	}
@@ -240,7 +241,7 @@ func (c *Conversation) askForAttention(failure *api.Failure) {
 func (c *Conversation) requestRead() {
 	a := c.agent
 	at, since := c.queue.NextRead()
-	if a.reading || at.IsZero() || a.Transcripts.Parse == nil {
+	if a.reading || at.IsZero() || a.Transcripts.Parse == nil && a.Signals.Session == nil {
 		return
 	}
 	if c.now.Before(at) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/turns"
+	"github.com/hailmux/hailmux/panes/internal/typing"
 )
 
 // Send queues a prompt, which [typing.Clean] has been over, and whose images are in those files.
@@ -19,6 +20,11 @@ func (c *Conversation) Send(p api.SendParams, now time.Time, imageFiles ...strin
 	}
 	if c.status.State == api.StateExited {
 		return nil, false, api.Errorf(api.CodeRefused, "pane %[1]s has exited; start it again with `hailmux restart %[1]s`", c.pane)
+	}
+	if c.agent != nil {
+		if err := typing.CheckAgent(c.agent.Agent); err != nil {
+			return nil, false, err
+		}
 	}
 	if a := c.agent; a != nil && a.Keys.MaxPrompt > 0 && utf8.RuneCountInString(p.Text) > a.Keys.MaxPrompt {
 		return nil, false, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", a.Label, a.Keys.MaxPrompt)

@@ -52,6 +52,18 @@ func (c *Conversation) Rebind(name string, keys agent.Keys) {
 	}
 }
 
+// Redefine replaces the running agent's definition. It reports false while hailmux types.
+func (c *Conversation) Redefine(a *agent.Agent, now time.Time) bool {
+	if c.agent == nil || c.IsTyping() {
+		return false
+	}
+	c.now = now
+	c.agent.Agent = a
+	c.agent.keyboard.Redefine(a)
+	c.agent.tracker.Redefine(a, now)
+	return true
+}
+
 // Admit is the check on keys from a person or a script. If it returns nil, the
 // caller must pass them on at once. byAgent is set for a caller that may not answer questions.
 func (c *Conversation) Admit(keys []engine.Input, byAgent bool, now time.Time) error {
@@ -110,7 +122,7 @@ func (c *Conversation) HasRead(read *Read, now time.Time) {
 	a.reading = false
 	c.queue.Read(turns.Reading{At: read.at, Exchanges: read.Exchanges})
 	status := a.tracker.Fold.Status()
-	if read.Find && !a.tracker.Fold.HasHooks() && read.Transcript != status.Transcript {
+	if read.Find && !a.tracker.Fold.HasHooks() && (read.Transcript != status.Transcript || read.Session != status.Session) {
 		c.Signal(hookstore.Session{ID: read.Session, Transcript: read.Transcript}, now)
 	}
 }

@@ -13,7 +13,10 @@ import (
 // Reader turns a terminal's events into one agent's signals.
 type Reader struct {
 	Agent *agent.Agent
-	title agent.Title
+	// signal is the last that was made of the title and the progress.
+	signal   agent.Title
+	title    agent.Title
+	progress agent.Activity
 }
 
 // Read returns the signal that an event is, or nil. A title that reads like the
@@ -21,9 +24,12 @@ type Reader struct {
 func (r *Reader) Read(event engine.Event) hookstore.Signal {
 	switch event.Kind {
 	case engine.EventTitle:
-		if title := r.Agent.ReadTitle(event.Text); title != r.title {
-			r.title = title
-			return hookstore.Title(title)
+		r.title = r.Agent.ReadTitle(event.Text)
+		return r.titleSignal()
+	case engine.EventProgress:
+		if read := r.Agent.Signals.Progress; read != nil {
+			r.progress = read(event.Text)
+			return r.titleSignal()
 		}
 	case engine.EventStatus:
 		sequence := parseSequence(event.Text)
@@ -37,8 +43,24 @@ func (r *Reader) Read(event engine.Event) hookstore.Signal {
 	return nil
 }
 
+// titleSignal lets a progress sequence speak for a title that does not show the activity.
+func (r *Reader) titleSignal() hookstore.Signal {
+	title := r.title
+	if title.Activity == "" && r.progress != "" {
+		title.Activity = r.progress
+		title.ByProgress = true
+		title.Sure = true
+	}
+	if title == r.signal {
+		return nil
+	}
+	r.signal = title
+	return hookstore.Title(title)
+}
+
 // Detect returns the one agent that would send this title or status sequence,
-// or nil. It is how an agent that fires no hooks is noticed in a shell.
+// or nil. It is how an agent that fires no hooks is noticed in a shell. One that
+// a file defines is only an outline here, and is noticed by its process.
 func Detect(event engine.Event, agents agent.Registry) *agent.Agent {
 	for _, a := range agents {
 		reader := Reader{Agent: a}

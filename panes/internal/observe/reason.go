@@ -32,6 +32,9 @@ func describeSignal(fold *hookstore.Fold, s hookstore.Signal) (source, text stri
 		}
 		return "status", words("a", string(s.Kind), quote(s.Name))
 	case hookstore.Title:
+		if s.ByProgress {
+			return "progress", string(s.Activity)
+		}
 		if s.Fresh {
 			return "title", words(string(s.Activity), "with no topic")
 		}
@@ -71,11 +74,13 @@ func describeSight(s agent.Sight) string {
 	switch {
 	case s.Dialog != nil:
 		return words("dialog:", string(s.Dialog.Kind), quote(s.Dialog.Text))
-	case s.Box == nil:
+	case s.Box == nil && s.Activity == "":
 		return "neither input box nor dialog"
 	}
 	notes := []string{"input box"}
-	if s.Box.Draft != "" {
+	if s.Box == nil {
+		notes = []string{"no input box"}
+	} else if s.Box.Draft != "" {
 		notes = append(notes, "a draft")
 	}
 	if s.Activity != "" {

@@ -131,7 +131,7 @@ func TestOnlyAPromptAtTheStartAsks(t *testing.T) {
 		"❯ the prompt of a resumed session":      false,
 	} {
 		for _, a := range builtin.Agents() {
-			if sight := a.ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
+			if sight := a.Whole().ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
 				t.Errorf("%s, %q: asks is %t", a.Name, screen, !want)
 			}
 		}
@@ -150,7 +150,7 @@ func FuzzAnyScreenCanBeRead(f *testing.F) {
 			rows = append(rows, agent.Row{Text: text, Solid: text, Caret: caret, Cursor: caret, Column: len([]rune(before))})
 		}
 		for _, a := range builtin.Agents() {
-			if d := a.ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
+			if d := a.Whole().ReadScreen(rows).Dialog; d != nil && d.Highlighted >= len(d.Choices) {
 				t.Errorf("%s highlights choice %d of %d", a.Name, d.Highlighted, len(d.Choices))
 			}
 		}

@@ -55,6 +55,13 @@ func (t *Tracker) Begin(now time.Time) {
 	}
 }
 
+// Redefine has another definition of the agent read the terminal, from now on.
+func (t *Tracker) Redefine(a *agent.Agent, now time.Time) {
+	t.agent = a
+	t.Apply(hookstore.Title(a.ReadTitle(t.terminal.Title())), now)
+	t.Scan(now)
+}
+
 // Apply adds one signal.
 func (t *Tracker) Apply(signal hookstore.Signal, now time.Time) {
 	if _, isReport := signal.(hookstore.Report); isReport {
@@ -92,6 +99,9 @@ func questionID(status hookstore.Status) string {
 // Scan reads the screen.
 func (t *Tracker) Scan(now time.Time) {
 	sight := t.agent.ReadScreen(readScreen(t.terminal))
+	if sight.Box != nil && t.agent.Keys.MayNotBracket {
+		sight.Box.Unbracketed = !t.terminal.Modes().BracketedPaste
+	}
 	if !reflect.DeepEqual(sight, t.sight) {
 		t.sight = sight
 		t.Apply(hookstore.Sight(sight), now)

@@ -19,7 +19,7 @@ func (p *Pane) Hook(params api.HookParams, spooled bool) (result api.HookResult,
 	if p.await(context.Background(), func() bool { return !p.spawning }) != nil || !p.claims(params) {
 		return result, nil
 	}
-	a := p.shared.agents().Named(params.Agent)
+	a := p.definitionOf(params.Agent)
 	if a == nil {
 		return result, nil
 	}

@@ -123,6 +123,7 @@ func (p *Pane) loop() {
 // step applies one message, and then does all that follows from it.
 func (p *Pane) step(apply func()) {
 	p.now = time.Now()
+	p.survive(p.followDefinition)
 	p.survive(p.scanIfUnread)
 	p.survive(p.takeActivity)
 	p.survive(apply)
@@ -197,7 +198,7 @@ func (p *Pane) carryOut(effects conversation.Effects) {
 func (p *Pane) readTranscript(read *conversation.Read, env []string, pid int) {
 	p.survive(func() {
 		if find := read.Agent.Signals.Session; read.Find && find != nil {
-			if session, transcript := find(read.Agent.Home(env), pid); transcript != "" {
+			if session, transcript := find(read.Agent.Home(env), pid); transcript != "" || session != "" && read.Agent.Signals.Mark == nil {
 				read.Session = session
 				read.Transcript = transcript
 			}

@@ -26,8 +26,10 @@ type outputWatch struct {
 	// reader is nil unless an agent runs.
 	reader atomic.Pointer[observe.Reader]
 	// detects is set while a program runs that may start an agent.
-	detects      atomic.Bool
-	modesChanged atomic.Bool
+	detects atomic.Bool
+	// looksForAgent is set while the process in front is about to be looked at.
+	looksForAgent atomic.Bool
+	modesChanged  atomic.Bool
 	// hasNews is set while the loop is about to be woken for a mark or a bell.
 	hasNews atomic.Bool
 }
@@ -100,7 +102,7 @@ func (p *Pane) takeOutput() {
 // signals in order with the screens around them.
 func (p *Pane) heard(event engine.Event) {
 	switch event.Kind {
-	case engine.EventTitle, engine.EventStatus:
+	case engine.EventTitle, engine.EventStatus, engine.EventProgress:
 		p.heardSignal(event)
 	case engine.EventModes:
 		if !p.output.modesChanged.Swap(true) {
@@ -118,6 +120,8 @@ func (p *Pane) heardSignal(event engine.Event) {
 	if reader == nil {
 		if a := observe.Detect(event, p.shared.agents()); a != nil && p.output.detects.Load() {
 			go p.detected(a)
+		} else if p.output.detects.Load() && !p.output.looksForAgent.Swap(true) {
+			time.AfterFunc(plainOutputDelay, p.lookForDefinedAgent)
 		}
 		return
 	}

@@ -141,7 +141,7 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.record.Modes = nil
 	p.settleAt = time.Time{}
 	p.beginActivity(run.secret)
-	p.follow(conversation.Process{Agent: p.shared.agents().Named(p.record.Launch.Agent), Trust: run.start.Trust})
+	p.follow(conversation.Process{Agent: p.shared.agentInPane(p.record.Launch.Agent), Trust: run.start.Trust})
 	p.returnToPlanMode()
 	p.count.isDue = p.record.Session.Written || p.record.Session.ForkOf != ""
 	return p.connect(run)

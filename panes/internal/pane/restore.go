@@ -24,7 +24,7 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 	run := &process{Child: child, isAdopted: true}
 	p.do(func() {
 		p.opened = true
-		p.follow(conversation.Process{Agent: p.shared.agents().Named(record.Agent()), Adopted: true})
+		p.follow(conversation.Process{Agent: p.shared.agentInPane(record.Agent()), Adopted: true})
 		if err := p.connect(run); err != nil {
 			p.failToStart(err)
 			return

@@ -42,6 +42,9 @@ type Agent struct {
 	Zone *time.Location
 	// HasTranscripts is false for an agent whose hooks are all that hailmux can read.
 	HasTranscripts bool
+	// Wordless is true if no hook gives the text of a prompt either. The turn that
+	// follows a prompt is then taken to be its own, and need have no answer.
+	Wordless bool
 }
 
 // Ending is what hooks and the screen say of a turn's end.
@@ -101,7 +104,7 @@ func (q *Queue) takeStart(edge hookstore.Edge, a Agent) {
 	case q.isSteerOfCurrent(edge, a):
 		current.End = nil
 		q.recordOpen(current)
-	case sent != nil && (sent.Command || edge.Text != "" && typing.Quotes(a.Keys, edge.Text, sent.Text)):
+	case sent != nil && (sent.Command || a.Wordless || edge.Text != "" && typing.Quotes(a.Keys, edge.Text, sent.Text)):
 		sent.End = nil
 		q.open(sent, a.Now)
 	case sent != nil && edge.Text == "" && (q.pendingSteer() == nil || !current.mayGoOn()):

@@ -358,7 +358,7 @@ func (q *Queue) conclude(a Agent) {
 	}
 	t.Response = api.NullString(strings.Join(answers, "\n\n"))
 
-	hookIsAll := !a.HasTranscripts && end.LastMessage != ""
+	hookIsAll := !a.HasTranscripts && (end.LastMessage != "" || a.Wordless || !end.Guessed)
 	var lack string
 	switch {
 	case state != api.TurnDone || !t.Ours:

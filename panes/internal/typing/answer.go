@@ -210,9 +210,12 @@ func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.
 	if row < 0 {
 		return nil, notShown(p.last.Option)
 	}
+	if keys := dialog.Choices[row].Keys; keys != "" {
+		return chord(keys), nil
+	}
 	// A digit names its option wherever the pointer is, and cannot submit a draft.
 	number := dialog.Choices[row].Number
-	takesDigits := dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion
+	takesDigits := !dialog.NoDigits && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
 	if takesDigits && number >= 1 && number <= 9 && !dialog.Multi && p.text == "" && !pointsAtText(dialog) {
 		return chord(strconv.Itoa(number)), nil
 	}

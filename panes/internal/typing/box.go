@@ -22,7 +22,7 @@ const (
 // Obstacle says what on the screen keeps a prompt from an agent, or is "".
 func (k *Keyboard) Obstacle() api.NullString {
 	switch box := k.scene.Box; {
-	case box == nil:
+	case box == nil, k.agent.WhyNoPrompts() != "":
 		return api.HeldByScreen
 	case box.Draft == "":
 		return ""
@@ -34,6 +34,9 @@ func (k *Keyboard) Obstacle() api.NullString {
 
 // emptyBox returns once the box is known to hold nobody's text.
 func (k *Keyboard) emptyBox(p Prompt) error {
+	if err := CheckAgent(k.agent); err != nil {
+		return err
+	}
 	// Keys that delete cannot be taken back, so the screen must be up to date. But
 	// a box whose end is out of sight would not show the test.
 	if k.holdsLeftover() && k.guard.unproven && !k.scene.Box.Clipped {
@@ -121,6 +124,9 @@ func (k *Keyboard) repaint(p Prompt) {
 // testBox pastes the mark and deletes it again. It returns what the box showed
 // in between, which is provably newer than every earlier key.
 func (k *Keyboard) testBox() (shown string, err error) {
+	if err := CheckAgent(k.agent); err != nil {
+		return "", err
+	}
 	if !k.enterInsertMode() {
 		return "", ErrLater
 	}

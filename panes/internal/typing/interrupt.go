@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
@@ -103,6 +104,9 @@ func (k *Keyboard) escape(turn Turn) bool {
 	g.escaped = true
 	g.unproven = true
 	k.out.Signals = append(k.out.Signals, hookstore.Interrupt{})
+	if key = k.pressAllButLast(key, turn); key == nil {
+		return false
+	}
 
 	closedOther := func() bool {
 		if k.scene.Box == nil || !cancels(key[0]) {
@@ -127,4 +131,15 @@ func (k *Keyboard) escape(turn Turn) bool {
 	}
 	g.escaped = false
 	return true
+}
+
+// pressAllButLast is for an agent that wants a pause between the keys of an
+// interrupt. It returns the keys that are left, or nil if the turn has ended.
+func (k *Keyboard) pressAllButLast(keys []engine.Input, turn Turn) []engine.Input {
+	for ; k.Keys.InterruptPause > 0 && len(keys) > 1; keys = keys[1:] {
+		if k.do(step{press: keys[:1], expect: turn.Over, within: k.Keys.InterruptPause}) {
+			return nil
+		}
+	}
+	return keys
 }

@@ -107,6 +107,12 @@ func New(pane string, a *agent.Agent) *Keyboard {
 	return &Keyboard{pane: pane, agent: a, Keys: a.Keys}
 }
 
+// Redefine gives the keyboard another definition of its agent, between jobs.
+func (k *Keyboard) Redefine(a *agent.Agent) {
+	k.agent = a
+	k.Keys = a.Keys
+}
+
 // Job is a prompt, an answer or an interrupt that is being typed.
 type Job struct {
 	Done bool

@@ -92,6 +92,10 @@ func (k *Keyboard) saved(p Prompt) bool {
 
 // paste returns once the box shows the prompt.
 func (k *Keyboard) paste(p Prompt) error {
+	// The rest of the text would go to whatever the first line leads to, which may be a dialog.
+	if text, _ := p.Text(); k.scene.Box != nil && k.scene.Box.Unbracketed && strings.ContainsAny(text, "\n\t") {
+		return api.Errorf(api.CodeRefused, "%s takes a pasted line break or tab for a key; send one line", k.agent.Label)
+	}
 	if !p.MarkPasted() || !k.saved(p) || !k.mayBegin(p) {
 		return ErrLater
 	}

@@ -23,6 +23,14 @@ func CheckPrompt(text string) error {
 	return nil
 }
 
+// CheckAgent says why no prompt is typed into an agent, if so.
+func CheckAgent(a *agent.Agent) error {
+	if why := a.WhyNoPrompts(); why != "" {
+		return api.Errorf(api.CodeRefused, "hailmux types no prompt into %s, since a dialog could take it for an answer: %s", a.Label, why)
+	}
+	return nil
+}
+
 // blank reports whether text has nothing that an agent would take for a prompt.
 func blank(text string) bool { return agent.TrimInvisible(Clean(text)) == "" }
 

@@ -56,7 +56,8 @@ func TestBoxIsRecognisedOnlyWithThePromptAlone(t *testing.T) {
 }
 
 func TestPastesCarryTheWholePromptAndNoCommand(t *testing.T) {
-	for _, a := range builtin.Agents() {
+	for _, outline := range builtin.Agents() {
+		a := outline.Whole()
 		for _, text := range []string{"/clear", "!ls", "\u200b /clear", `end\`, "$word", strings.Repeat("é\n", 99), strings.Repeat("😀 line\n", 1<<16)} {
 			got := strings.Join(a.Pastes(text, false), "")
 			if !strings.Contains(got, text) || len(got) > len(text)+4 || !strings.HasSuffix(got, " ") || strings.ContainsAny(got[:1], "/!") {

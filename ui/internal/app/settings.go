@@ -27,9 +27,21 @@ func (m *Model) applyConfig() {
 		m.ctx.Fail(err)
 	} else if warnings := current.Warnings(); old != nil && len(warnings) > 0 {
 		m.start(m.status.showLong("Config reloaded. " + strings.Join(warnings, ". ") + "."))
+	} else if mistake := newMistake(old, current); mistake != nil {
+		m.ctx.Fail(mistake)
 	} else if old != nil {
 		m.ctx.Toast("Config reloaded")
 	}
+}
+
+// newMistake returns the mistake in an agent's file that has just been saved, or nil.
+func newMistake(old, current *config.Config) error {
+	for _, a := range current.Agents {
+		if old != nil && !slices.Contains(old.Agents, a) && a.Whole().Mistake != nil {
+			return a.Whole().Mistake
+		}
+	}
+	return nil
 }
 
 // applyTheme switches to a theme. If the theme on show is being edited and has

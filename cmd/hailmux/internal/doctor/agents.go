@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -13,7 +14,7 @@ import (
 func checkAnyAgent(settings *config.Config) []Check {
 	const t topic = "agents"
 	usable := map[string]bool{}
-	for _, a := range settings.Agents {
+	for _, a := range settings.Agents.Offered(os.Environ()) {
 		if _, err := agent.Find(a, os.Environ()); err == nil {
 			usable[a.Name] = true
 		}
@@ -40,7 +41,10 @@ func checkAgent(ctx context.Context, a *agent.Agent, binary string) []Check {
 	t := topic(a.Name)
 	path, err := agent.Find(a, os.Environ())
 	if err != nil {
-		return []Check{t.note("not on PATH").withRemedy("to use it: %s", a.Program.Install)}
+		return []Check{t.note("not on PATH").withRemedy("to use it: %s", installAdvice(a))}
+	}
+	if a.Settings.Tested == "" { // Nothing says that it has a --version, which might start a session.
+		return []Check{t.ok("at %s", path)}
 	}
 	p, err := newProbe(a, path, binary)
 	if err != nil {
@@ -116,4 +120,16 @@ func checkDelivery(ctx context.Context, t topic, p *probe) Check {
 	default:
 		return t.note("the hook command delivered a test payload; %s itself could not be tried in an empty home: %v", label, err)
 	}
+}
+
+func installAdvice(a *agent.Agent) string {
+	return cmp.Or(a.Program.Install, "put "+a.Program.Commands[0]+" on PATH")
+}
+
+// checkAgentFiles names the first mistake in each of the user's definitions.
+func checkAgentFiles(configFile string, agents agent.Registry) (checks []Check) {
+	for _, mistake := range config.AgentMistakes(configFile, agents) {
+		checks = append(checks, topic("agents").fail("%v", mistake).withRemedy("mend the file; the other agents work without it"))
+	}
+	return checks
 }

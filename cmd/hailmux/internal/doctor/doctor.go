@@ -81,10 +81,11 @@ func (c Check) withRemedy(format string, args ...any) Check {
 func Run(ctx context.Context, dirs home.Dirs, agents agent.Registry, progress func(api.IndexProgress)) Report {
 	settings, configCheck := checkConfig(dirs, agents)
 	binary, serverChecks := checkServer(ctx, dirs)
-	checks := slices.Concat(checkTerminal(settings), []Check{configCheck, checkFolders(dirs), checkGit(ctx)}, serverChecks, checkAnyAgent(settings))
+	checks := slices.Concat(checkTerminal(settings), []Check{configCheck, checkFolders(dirs), checkGit(ctx)}, serverChecks,
+		checkAgentFiles(dirs.ConfigFile(), agents), checkAnyAgent(settings))
 
 	var slow []func() []Check
-	for _, a := range settings.Agents {
+	for _, a := range settings.Agents.Offered(os.Environ()) {
 		slow = append(slow, func() []Check { return append(checkAgent(ctx, a, binary), checkAgentView(a, settings)...) })
 	}
 	slow = append(slow, func() []Check {

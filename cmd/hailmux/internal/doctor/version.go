@@ -12,7 +12,7 @@ func checkVersion(ctx context.Context, t topic, p *probe) []Check {
 	output, err := p.run(ctx, []string{p.agentPath, "--version"}, p.ownHome(os.Environ()), "")
 	if err != nil {
 		failure := t.fail("`%s --version` failed: %s", p.agentPath, lastWords(output, err))
-		return []Check{failure.withRemedy("install it again: %s", p.agent.Program.Install)}
+		return []Check{failure.withRemedy("install it again: %s", installAdvice(p.agent))}
 	}
 	found := agent.ReadVersion(output)
 	checks := []Check{judgeVersion(t, p, found)}
@@ -25,7 +25,7 @@ func checkVersion(ctx context.Context, t topic, p *probe) []Check {
 func judgeVersion(t topic, p *probe, found agent.Version) Check {
 	tested := p.agent.Settings.Tested
 	oldest := p.agent.Settings.Oldest
-	update := p.agent.Program.Install
+	update := installAdvice(p.agent)
 	switch {
 	case found == "":
 		return t.note("%s gives no version; %s is the tested one", p.agentPath, tested)

@@ -37,7 +37,9 @@ func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 	s := &server{t: t, ctx: ctx, home: t.TempDir(), config: config.Default(builtin.Agents())}
 	t.Setenv("HOME", s.home)
 	for _, a := range builtin.Agents() {
-		t.Setenv(a.HomeVar, "")
+		if a.HomeVar != "" {
+			t.Setenv(a.HomeVar, "")
+		}
 	}
 	s.config.Vault.Roots = map[string][]string{"codex": {filepath.Join(s.home, "second", ".codex")}}
 	api.List.Handle(&s.Mux, func(context.Context, api.Nothing) ([]api.Pane, error) { return s.panes, nil })

@@ -138,7 +138,7 @@ func (r *runner) completeSpec(ctx context.Context, spec api.Spec, resume api.Ses
 	spec.Resume = ""
 	spec.Env = os.Environ()
 	if agents := r.settings.Agents; spec.Agent != "" && agents.Named(spec.Agent) == nil {
-		return api.Spec{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Names(), ", "))
+		return api.Spec{}, api.Errorf(api.CodeUsage, "%q is not an agent; use %s", spec.Agent, strings.Join(agents.Offered(os.Environ()).Names(), ", "))
 	}
 	if spec.Ephemeral && resume.ID != "" {
 		return spec, errEphemeralResume
@@ -172,11 +172,13 @@ func (r *runner) defaultAgent() (string, error) {
 		return r.settings.DefaultAgent, nil
 	}
 	var installs []string
-	for _, a := range r.settings.Agents {
+	for _, a := range r.settings.Agents.Offered(os.Environ()) {
 		if _, err := agent.Find(a, os.Environ()); err == nil {
 			return a.Name, nil
 		}
-		installs = append(installs, "`"+a.Program.Install+"`")
+		if a.Program.Install != "" {
+			installs = append(installs, "`"+a.Program.Install+"`")
+		}
 	}
 	return "", api.Errorf(api.CodeNoAgent, "no agent is installed; install one with %s", strings.Join(installs, " or "))
 }

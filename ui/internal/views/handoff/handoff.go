@@ -92,7 +92,10 @@ func open(d *dialog) {
 
 // targets lists the installed agents, and then the profiles. Another host has its own config, which is not known here.
 func targets(ctx *views.Context, from api.Pane) (all []target) {
-	for _, a := range ctx.Config.Agents {
+	for _, a := range ctx.Config.Agents.Offered(ctx.Env) {
+		if a.WhyNoPrompts() != "" {
+			continue
+		}
 		_, missing := agent.Find(a, ctx.Env)
 		_, isProfile := ctx.Config.ProfileName(a.Name)
 		if from.Host != "" || missing == nil && !isProfile {

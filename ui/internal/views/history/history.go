@@ -156,7 +156,7 @@ func (h *history) press(key tea.KeyPressMsg) tea.Cmd {
 	case "tab":
 		return h.toggleScope()
 	case "shift+tab":
-		names := append(h.ctx.Config.Agents.Names(), "")
+		names := append(h.agentsWithHistory(), "")
 		h.agent = names[(slices.Index(names, h.agent)+1)%len(names)]
 		return h.searchAnew()
 	case "ctrl+t":
@@ -245,4 +245,14 @@ func (h *history) archive(session api.Session) tea.Cmd {
 		}
 		return h.refresh()
 	})
+}
+
+// agentsWithHistory names the agents by which the list can be narrowed.
+func (h *history) agentsWithHistory() (names []string) {
+	for _, a := range h.ctx.Config.Agents.Offered(h.ctx.Env) {
+		if len(a.Transcripts.Trees) > 0 {
+			names = append(names, a.Name)
+		}
+	}
+	return names
 }

@@ -230,7 +230,7 @@ func (l *launcher) installAdvice(width int) []string {
 	s := l.ctx.Styles
 	var lines []string
 	for _, known := range l.ctx.Config.Agents {
-		if !l.missing[known.Name] {
+		if !l.missing[known.Name] || known.Definition != nil {
 			continue
 		}
 		command := known.Program.Install

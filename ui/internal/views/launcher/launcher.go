@@ -79,7 +79,7 @@ func New(ctx *views.Context) views.View {
 		edited:  new(atomic.Pointer[string]),
 		missing: map[string]bool{},
 
-		agent:    field{label: "Agent", choices: append(ctx.Config.Agents.Names(), shell)},
+		agent:    field{label: "Agent", choices: append(ctx.Config.Agents.Offered(ctx.Env).Names(), shell)},
 		folder:   field{label: "Folder", takesText: true},
 		model:    field{label: "Model", takesText: true, blank: "default"},
 		effort:   field{label: "Effort", takesText: true, blank: "default"},
@@ -99,7 +99,7 @@ func New(ctx *views.Context) views.View {
 		}
 	}
 	l.fields = append(l.fields, &l.folder, &l.model, &l.effort, &l.mode, &l.worktree, &l.base, &l.command, &l.prompt)
-	for _, adapter := range ctx.Config.Agents {
+	for _, adapter := range ctx.Config.Agents.Offered(ctx.Env) {
 		_, err := agent.Find(adapter, ctx.Env)
 		l.missing[adapter.Name] = err != nil
 	}
@@ -139,7 +139,7 @@ func (l *launcher) restore(last choice) {
 }
 
 func (l *launcher) firstInstalledAgent() string {
-	for _, name := range l.ctx.Config.Agents.Names() {
+	for _, name := range l.agent.choices {
 		if !l.missing[name] {
 			return name
 		}

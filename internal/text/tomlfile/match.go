@@ -1,4 +1,4 @@
-package config
+package tomlfile
 
 import (
 	"fmt"
@@ -11,17 +11,17 @@ import (
 // maxListed is the most names that an error lists.
 const maxListed = 20
 
-// match finds written among names, in any letter case and with - or _ alike.
+// Match finds written among names, in any letter case and with - or _ alike.
 // Its error offers the nearest name.
-func match(what, written string, names []string) (string, error) {
+func Match(what, written string, names []string) (string, error) {
 	if slices.Contains(names, written) {
 		return written, nil
 	}
 	if len(names) == 0 {
 		return "", fmt.Errorf("unknown %s %q; the config has none", what, written)
 	}
-	want := fold(written)
-	distance := func(name string) int { return levenshtein.ComputeDistance(want, fold(name)) }
+	want := Fold(written)
+	distance := func(name string) int { return levenshtein.ComputeDistance(want, Fold(name)) }
 	nearest := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 	switch edits := distance(nearest); {
 	case edits == 0:
@@ -34,6 +34,7 @@ func match(what, written string, names []string) (string, error) {
 	}
 }
 
-func fold(s string) string {
+// Fold returns a name as it is compared.
+func Fold(s string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(s)), "-", "_")
 }

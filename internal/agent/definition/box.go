@@ -1,0 +1,109 @@
+package definition
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
+
+func (b boxTable) isSet() bool { return b.Marker.isSet() || b.Top.isSet() && b.Bottom.isSet() }
+
+// find returns the box around the cursor. An earlier prompt may look just like
+// the box, but the cursor is not in it. The frame's rows inside have no margin.
+func (b boxTable) find(s agent.Screen) (agent.Frame, bool) {
+	caret := s.Last(agent.Row.HasCaret)
+	if !b.isSet() || caret < 0 || b.isEdge(s[caret]) {
+		return agent.Frame{}, false
+	}
+	first := b.firstRow(s, caret)
+	end := b.endRow(s, caret)
+	if first < 0 || end < 0 {
+		return agent.Frame{}, false
+	}
+	margin, isMarked := b.margin(s[first])
+	if !isMarked {
+		return agent.Frame{}, false
+	}
+	frame := agent.Frame{Above: s[:first], Below: s[end:]}
+	for _, row := range s[first:end] {
+		frame.Inside = append(frame.Inside, row.Right(margin))
+	}
+	if b.Top.isSet() {
+		frame.Above = s[:first-1]
+		frame.Scrolled = strings.Contains(s[first-1].Text, "↑")
+	}
+	if b.Bottom.isSet() {
+		frame.Below = s[end+1:]
+		frame.Clipped = strings.Contains(s[end].Text, "↓")
+	}
+	return frame, true
+}
+
+func (b boxTable) isEdge(row agent.Row) bool {
+	return b.Top.matchesRow(row) || b.Bottom.matchesRow(row)
+}
+
+// firstRow returns the row where the text begins, or -1.
+func (b boxTable) firstRow(s agent.Screen, caret int) int {
+	if b.Top.isSet() {
+		edge := s[:caret].Last(b.isEdge)
+		if edge < 0 || !b.Top.matchesRow(s[edge]) {
+			return -1
+		}
+		return edge + 1
+	}
+	// With no edge, only a row that ends in the cursor is sure to be no earlier prompt.
+	if _, isMarked := b.margin(s[caret]); isMarked {
+		return caret
+	}
+	if s[caret].Blank() {
+		return -1
+	}
+	return s[:caret].Last(func(row agent.Row) bool {
+		_, isMarked := b.margin(row)
+		return isMarked || row.Blank()
+	})
+}
+
+// endRow returns the row after the text, or -1.
+func (b boxTable) endRow(s agent.Screen, caret int) int {
+	if !b.Bottom.isSet() {
+		return caret + 1
+	}
+	edge := slices.IndexFunc(s[caret:], b.isEdge)
+	if edge < 0 || !b.Bottom.matchesRow(s[caret+edge]) {
+		return -1
+	}
+	return caret + edge
+}
+
+// margin returns the column at which the text begins, if the row has the marker.
+func (b boxTable) margin(row agent.Row) (column int, isMarked bool) {
+	if !b.Marker.isSet() {
+		return 0, true
+	}
+	text := row.Text + " " // A row has lost its last blanks, and a marker often ends in one.
+	match := b.Marker.expression.FindStringIndex(text)
+	if match == nil || strings.TrimSpace(text[:match[0]]) != "" {
+		return 0, false
+	}
+	return ansi.StringWidth(text[:match[1]]), true
+}
+
+func (b boxTable) read(frame agent.Frame) *agent.Box {
+	var solid []string
+	for _, row := range frame.Inside {
+		solid = append(solid, row.Solid)
+	}
+	box := &agent.Box{Draft: strings.TrimRight(strings.Join(solid, "\n"), " \n"), Scrolled: frame.Scrolled, Clipped: frame.Clipped}
+	first := frame.Inside[0]
+	caretAtStart := first.Caret && first.Column == 0 && !frame.Scrolled
+	if caretAtStart && b.Placeholder.matches(strings.TrimSpace(textOf(frame.Inside))) {
+		box.Draft = ""
+	}
+	box.AtStart = caretAtStart && box.Draft != ""
+	return box
+}

@@ -1,0 +1,116 @@
+package definition
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
+
+var (
+	commandName  = agent.Pattern(`^\w[\w.+-]*$`)
+	variableName = agent.Pattern(`^[A-Za-z_]\w*$`)
+	placeholder  = agent.Pattern(`\{\{\w+\}\}`)
+)
+
+// check finds the first mistake that no single value shows.
+func (f *file) check() *mistake {
+	return cmp.Or(f.checkCommand(), f.checkFlags(), f.Progress.check(), f.Box.check(), f.Dialog.check(), f.Hooks.check())
+}
+
+func (f *file) checkCommand() *mistake {
+	key := []string{"command"}
+	if len(f.Command) == 0 {
+		return mistakeAt(key, `is missing; write command = "NAME" above the first [heading]`)
+	}
+	for _, command := range f.Command {
+		if !commandName().MatchString(command) {
+			return mistakeAt(key, "%q should be a name on PATH; a profile's command can have a path or arguments", command)
+		}
+		if agent.IsShell(command) || command == "hailmux" {
+			return mistakeAt(key, "%s is no agent; put the command line in a script on PATH, and name that", command)
+		}
+	}
+	return nil
+}
+
+func (f *file) checkFlags() *mistake {
+	if len(f.Flags.Fork) > 0 && len(f.Flags.ForkFrom) > 0 {
+		return mistakeAt([]string{"flags", "fork_from"}, "cannot be set beside fork; remove one")
+	}
+	return nil
+}
+
+func (p progressTable) check() *mistake {
+	for _, state := range p.Working {
+		if !agent.Names("1 2 3 4").Has(state) {
+			return mistakeAt([]string{"progress", "working"}, "%q should be a state of OSC 9;4, from 1 to 4", state)
+		}
+	}
+	return nil
+}
+
+func (b boxTable) check() *mistake {
+	if !b.isSet() && (b.Top.isSet() || b.Bottom.isSet() || b.Placeholder.isSet()) {
+		return mistakeAt([]string{"box"}, "needs a marker, or else both top and bottom")
+	}
+	if b.Marker.matches("") && !(b.Top.isSet() && b.Bottom.isSet()) {
+		return mistakeAt([]string{"box", "marker"}, "matches an empty row, so anything would pass for the input box")
+	}
+	return nil
+}
+
+func (d dialogTable) check() *mistake {
+	switch {
+	case bool(d.None) && d.hasPatterns():
+		return mistakeAt([]string{"dialog", "none"}, "cannot be true beside the pattern of a dialog")
+	case d.AllowKey != "" && d.DenyKey == "":
+		return mistakeAt([]string{"dialog", "allow_key"}, "needs a deny_key beside it")
+	case d.DenyKey != "" && d.AllowKey == "":
+		return mistakeAt([]string{"dialog", "deny_key"}, "needs an allow_key beside it")
+	case d.AllowKey != "" && d.AllowKey == d.DenyKey:
+		return mistakeAt([]string{"dialog", "deny_key"}, "is the same as allow_key")
+	}
+	return nil
+}
+
+func (h hooksTable) check() *mistake {
+	if m := checkPlaceholders([]string{"hooks", "args"}, strings.Join(h.Args, " ")); m != nil {
+		return m
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Env)) {
+		key := []string{"hooks", "env", name}
+		if !variableName().MatchString(name) {
+			return mistakeAt(key, "is no name for a variable")
+		}
+		if m := checkPlaceholders(key, h.Env[name]); m != nil {
+			return m
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(h.Files)) {
+		key := []string{"hooks", "files", name}
+		if !filepath.IsLocal(name) {
+			return mistakeAt(key, "should be a path within the hooks' own folder")
+		}
+		if m := checkPlaceholders(key, h.Files[name]); m != nil {
+			return m
+		}
+	}
+	if len(h.Args)+len(h.Env)+len(h.Files) > 0 && len(h.Events.rules()) == 0 {
+		return mistakeAt([]string{"hooks"}, "needs [hooks.events], to say what the events mean")
+	}
+	return nil
+}
+
+func checkPlaceholders(key []string, text string) *mistake {
+	known := agent.WiringPlaceholders()
+	for _, name := range placeholder().FindAllString(text, -1) {
+		if !slices.Contains(known, name) {
+			return mistakeAt(key, "unknown placeholder %s; here you can use %s", name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package definition
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hailmux/hailmux/internal/agent"
+)
+
+func (f *file) readScreen(s agent.Screen) agent.Sight {
+	s = s.Tidy()
+	frame, hasBox := f.Box.find(s)
+	if !hasBox {
+		frame.Above = s
+	}
+	if d := f.findDialog(s, frame, hasBox); d != nil {
+		return agent.Sight{Dialog: d, Sure: true}
+	}
+	sight := s.Unread()
+	if hasBox {
+		sight = agent.Sight{Box: f.Box.read(frame), Progress: frame.Above.Progress()}
+	}
+	sight.Sure = true
+	// Where nothing says what the box looks like, its lack means nothing.
+	sight.Boxless = !f.Box.isSet() && len(s) > 0
+	if f.Screen.showsNow(f.Screen.Loading, frame) {
+		return agent.Sight{Unread: s.Unread().Unread, Progress: sight.Progress, Sure: true}
+	}
+	f.Screen.readTurn(&sight, frame)
+	return sight
+}
+
+// findDialog prefers a dialog to the box, since the Enter of a prompt could answer one.
+func (f *file) findDialog(s agent.Screen, frame agent.Frame, hasBox bool) *agent.Dialog {
+	switch {
+	case !hasBox:
+		return f.Dialog.read(s, f.Box.isSet())
+	case bool(f.Dialog.ReplacesBox):
+		return f.Dialog.read(frame.Below, false)
+	}
+	return f.Dialog.read(s, false)
+}
+
+// readTurn notes whether a turn runs, or else how the last one ended.
+func (t screenTable) readTurn(sight *agent.Sight, frame agent.Frame) {
+	if t.showsNow(t.Working, frame) {
+		sight.Activity = agent.Busy
+		return
+	}
+	if t.Working.isSet() && (sight.Box != nil || sight.Boxless) {
+		sight.Activity = agent.Resting
+	}
+	_, sight.Interrupted = t.endsIn(t.Interrupted, frame.Above)
+	if text, failed := t.endsIn(t.Error, frame.Above); failed && !sight.Interrupted {
+		sight.Failure = agent.NewFailure(strings.Join(strings.Fields(text), " "))
+	}
+}
+
+// showsNow looks below the box and at the last thing above it. The conversation may quote anything.
+func (t screenTable) showsNow(p pattern, frame agent.Frame) bool {
+	_, isAbove := t.endsIn(p, frame.Above)
+	return isAbove || len(frame.Below) > 0 && p.matches(textOf(frame.Below))
+}
+
+// endsIn reports whether a pattern matches with no rows after it but blank and ignored ones.
+func (t screenTable) endsIn(p pattern, rows agent.Screen) (captured string, found bool) {
+	if !p.isSet() {
+		return "", false
+	}
+	text := textOf(rows)
+	captured, end, found := p.last(text)
+	if !found {
+		return "", false
+	}
+	rowsAfter := strings.Split(text[end:], "\n")[1:]
+	counts := func(row string) bool { return row != "" && !t.Ignore.matches(row) }
+	return captured, !slices.ContainsFunc(rowsAfter, counts)
+}
+
+func textOf(rows agent.Screen) string {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = row.Text
+	}
+	return strings.Join(lines, "\n")
+}
