@@ -248,3 +248,21 @@ func TestAStoreThatCannotBeReadIsNamed(t *testing.T) {
 		t.Errorf("it skipped %v", health.Skipped)
 	}
 }
+
+func TestALogThatHasLostItsHeaderIsListedAndMendedForAResume(t *testing.T) {
+	s := newRecordedStore(t, "gemini")
+	whole, err := os.ReadFile(s.path(geminiFile))
+	s.must(err)
+	_, headless, _ := strings.Cut(string(whole), "\n")
+	s.write(geminiFile, headless)
+	s.write(".gemini/tmp/project/logs.json", `[{"sessionId": "other"}, {"sessionId": "`+geminiID+`"}]`)
+	outline := s.outline(geminiID)
+	for range 2 {
+		s.must(s.Restore(t.Context(), Ref{ID: geminiID}, false))
+	}
+	mended, _ := os.ReadFile(s.path(geminiFile))
+	added, isWhole := strings.CutPrefix(string(mended), headless)
+	if !isWhole || strings.Count(added, geminiID) != 1 || s.outline(geminiID) != outline {
+		t.Errorf("it has gained %s", added)
+	}
+}

@@ -58,6 +58,9 @@ func (v *Vault) Restore(ctx context.Context, ref Ref, isOpen bool) error {
 			return fmt.Errorf("cannot put the kept transcript back at %s: %w", path, err)
 		}
 	}
+	if last := s.last(); last.root.Mend != nil {
+		return last.root.Mend(tree.Original(last.Path), s.ID)
+	}
 	return nil
 }
 

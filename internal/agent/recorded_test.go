@@ -169,3 +169,55 @@ func FuzzRetelling(f *testing.F) {
 		}
 	})
 }
+
+func TestAPromptTellsASessionOnlyIfNoOtherHasIt(t *testing.T) {
+	a, _ := openRecorded(t, "pi")
+	var sessions []agent.FolderSession
+	for id, prompt := range map[string]string{"a": "mine", "b": "shared", "c": "shared"} {
+		path := writeTranscript(t, `5 {"type":"message","message":{"role":"user","content":"`+prompt+`"}}`+"\n")
+		sessions = append(sessions, agent.FolderSession{ID: id, Transcript: path, Written: second(5)})
+	}
+	a.Transcripts.Candidates = func(string, int) []agent.FolderSession { return sessions }
+	for text, want := range map[string]string{"mine": "a", "shared": "", "unsent": ""} {
+		if id, _ := a.FindPrompted("", 0, second(4), func(prompt string, _ time.Time) bool { return prompt == text }); id != want {
+			t.Errorf("%q finds %q", text, id)
+		}
+	}
+}
+
+// BenchmarkLastTurn reads the last turn of a session of 2,000 answers and 8 MB. The one that is not retold is the peer.
+func BenchmarkLastTurn(b *testing.B) {
+	const answers = 2000
+	text := strings.Repeat("some words ", 370)
+	since := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	lines := map[string]string{
+		"pi":     `{"type":"message","id":"%d","message":{"role":"assistant","stopReason":"stop","content":[{"type":"text","text":"%s"}]}}`,
+		"gemini": `{"id":"%d","type":"gemini","model":"m","content":"%s"}`,
+	}
+	for _, name := range []string{"pi", "gemini", "opencode"} {
+		a, path := openRecorded(b, name)
+		if name == "opencode" {
+			recorded.Exec(b, filepath.Dir(path), `
+				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?1)
+				INSERT INTO message SELECT i, ?2, i, i, '{"role":"assistant","time":{"completed":1}}' FROM n;
+				INSERT INTO part SELECT id, id, ?2, 0, 0, json_object('type', 'text', 'text', ?3) FROM message WHERE time_created <= ?1`,
+				answers, filepath.Base(path), text)
+		} else {
+			var earlier bytes.Buffer
+			for i := range answers {
+				fmt.Fprintf(&earlier, lines[name]+"\n", i, text)
+			}
+			own, _ := os.ReadFile(path)
+			if err := os.WriteFile(path, append(earlier.Bytes(), own...), 0o600); err != nil {
+				b.Fatal(err)
+			}
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := a.ReadExchanges(path, since); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -15,11 +15,14 @@ const (
 	startupTime = time.Minute
 	// clockSlack allows for a process's start and a file's time, which are both rounded.
 	clockSlack = 20 * time.Millisecond
+	// twinWait is how long it may take for a prompt that was sent to two agents to be in both transcripts.
+	twinWait = time.Second
 )
 
 // A SessionFinder is for an agent that neither holds its transcript open nor
 // says which it writes. Alone in its folder, a process has the session that was
-// written last. Beside others, only the one that it started with can be told.
+// written last. Beside others, it has the one that it started with, until a
+// prompt shows otherwise.
 type SessionFinder struct {
 	// Command is the name of the agent's executable.
 	Command string
@@ -30,6 +33,7 @@ type SessionFinder struct {
 // A FolderSession is a session that a process in its folder may have.
 type FolderSession struct {
 	ID, Transcript string
+	// Began is zero if it is not known.
 	Began, Written time.Time
 }
 
@@ -41,26 +45,76 @@ type running struct {
 
 // Find is [Signals.Session].
 func (f SessionFinder) Find(home string, pid int) (id, transcript string) {
+	self, rivals, sessions := f.survey(home, pid)
+	session := self.choose(sessions, rivals)
+	return session.ID, session.Transcript
+}
+
+// Candidates is [Transcripts.Candidates].
+func (f SessionFinder) Candidates(home string, pid int) []FolderSession {
+	_, rivals, sessions := f.survey(home, pid)
+	if len(rivals) == 0 {
+		return nil
+	}
+	sessions, _ = withoutNamed(sessions, rivals)
+	return sessions
+}
+
+// survey finds the agent at or below a process, the others in its folder, and the sessions there.
+func (f SessionFinder) survey(home string, pid int) (self running, rivals []running, sessions []FolderSession) {
 	family := proc.Family(pid)
 	at := slices.IndexFunc(family, func(p proc.ID) bool { return f.isAgent(p.PID) })
 	if at < 0 {
-		return "", ""
+		return self, nil, nil
 	}
 	own := family[at]
 	folder := proc.Cwd(own.PID)
-	var rivals []running
 	for _, other := range proc.Find(func(pid int) bool { return proc.Cwd(pid) == folder && f.isAgent(pid) }) {
 		if other != own && !f.isRelaunched(other.PID) {
 			rivals = append(rivals, describeRunning(other))
 		}
 	}
-	self := describeRunning(own)
+	self = describeRunning(own)
 	since := self.started
 	if len(rivals) > 0 {
 		since = since.Add(-startupTime) // A rival's first session may be older.
 	}
-	session := self.choose(f.Written(home, folder, since), rivals)
-	return session.ID, session.Transcript
+	return self, rivals, f.Written(home, folder, since)
+}
+
+// FindPrompted returns the one session, of those that a process may have, that
+// has had a prompt of that process's since a time. The transcript is "" if none or several have.
+func (a *Agent) FindPrompted(home string, pid int, since time.Time, isOwn func(prompt string, at time.Time) bool) (id, transcript string) {
+	if a.Transcripts.Candidates == nil {
+		return "", ""
+	}
+	var found []FolderSession
+	var promptedAt time.Time
+	for _, session := range a.Transcripts.Candidates(home, pid) {
+		if session.Written.Before(since.Add(-clockSlack)) {
+			continue
+		}
+		exchanges, _ := a.ReadExchanges(session.Transcript, since) // What cannot be read has no prompt.
+		if at := timeOfPrompt(exchanges, isOwn); !at.IsZero() {
+			found = append(found, session)
+			promptedAt = at
+		}
+	}
+	if len(found) != 1 || time.Since(promptedAt) < twinWait {
+		return "", ""
+	}
+	return found[0].ID, found[0].Transcript
+}
+
+func timeOfPrompt(exchanges []Exchange, matches func(prompt string, at time.Time) bool) time.Time {
+	for _, e := range exchanges {
+		for i, prompt := range e.Prompts {
+			if matches(prompt, e.PromptedAt[i]) {
+				return e.PromptedAt[i]
+			}
+		}
+	}
+	return time.Time{}
 }
 
 func describeRunning(process proc.ID) running {
@@ -81,29 +135,39 @@ func (f SessionFinder) isRelaunched(pid int) bool {
 
 // choose returns the session of a process, or the zero value if that cannot be told.
 func (r running) choose(sessions []FolderSession, rivals []running) FolderSession {
-	sessions = slices.Clone(sessions)
+	if len(sessions) == 0 {
+		return FolderSession{}
+	}
 	if len(rivals) == 0 {
-		if len(sessions) == 0 {
-			return FolderSession{}
-		}
 		return slices.MaxFunc(sessions, func(a, b FolderSession) int { return a.Written.Compare(b.Written) })
 	}
-	if at := slices.IndexFunc(sessions, r.names); at >= 0 {
-		return sessions[at]
-	}
-	// What is left are the processes and the sessions that only their times can pair.
-	rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival running) bool {
-		before := len(sessions)
-		sessions = slices.DeleteFunc(sessions, rival.names)
-		return len(sessions) < before
-	})
+	sessions, rivals = withoutNamed(sessions, rivals)
 	slices.SortFunc(sessions, func(a, b FolderSession) int { return a.Began.Compare(b.Began) })
-	first := slices.IndexFunc(sessions, r.mayHaveBegun)
-	isContested := func(rival running) bool { return slices.IndexFunc(sessions, rival.mayHaveBegun) == first }
-	if first < 0 || slices.ContainsFunc(rivals, isContested) {
+	first := slices.IndexFunc(sessions, r.names)
+	isContested := false
+	if first < 0 {
+		first = slices.IndexFunc(sessions, r.mayHaveBegun)
+		isContested = slices.ContainsFunc(rivals, func(rival running) bool { return slices.IndexFunc(sessions, rival.mayHaveBegun) == first })
+	}
+	if first < 0 || isContested {
+		return FolderSession{}
+	}
+	if mayHaveMovedOn := sessions[len(sessions)-1].Began.After(sessions[first].Written); mayHaveMovedOn {
 		return FolderSession{}
 	}
 	return sessions[first]
+}
+
+// withoutNamed leaves out the processes whose arguments name a session, and those sessions.
+func withoutNamed(sessions []FolderSession, processes []running) (free []FolderSession, unnamed []running) {
+	free = slices.Clone(sessions)
+	for _, process := range processes {
+		if !slices.ContainsFunc(sessions, process.names) {
+			unnamed = append(unnamed, process)
+		}
+		free = slices.DeleteFunc(free, process.names)
+	}
+	return free, unnamed
 }
 
 func (r running) names(s FolderSession) bool {

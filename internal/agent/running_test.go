@@ -21,6 +21,7 @@ func TestASessionIsChosenOnlyWhereItCanBeTold(t *testing.T) {
 		"alone, with none":             {process(0), nil, nil, ""},
 		"alone, after a new one":       {process(0, "--id", "b"), nil, two, "a"},
 		"named":                        {process(0, "--id=b"), []running{process(0)}, two, "b"},
+		"it may have begun another":    {process(0, "a"), []running{process(0, "b")}, []FolderSession{two[0], two[1], session("c", 95, 96)}, ""},
 		"the other is named":           {process(0), []running{process(0, "--id", "a")}, two, "b"},
 		"started first":                {process(0), []running{process(10)}, two, "a"},
 		"started later":                {process(10), []running{process(0)}, two, "b"},

@@ -24,8 +24,13 @@ type Transcripts struct {
 	Identify func(path string) (Source, bool)
 	// Enters reports whether a folder below a tree can hold transcripts. If it is nil, all can.
 	Enters func(folder string) bool
-	// SessionIn reads the session from a file's first line, where its path does not name that.
-	SessionIn func(firstLine string) string
+	// SessionIn gives the session of a file whose absolute path does not name that, given its first line too.
+	SessionIn func(path, firstLine string) string
+	// Candidates returns the sessions that a process may have, where its neighbours make
+	// that uncertain. It may be nil. See [Agent.FindPrompted].
+	Candidates func(home string, pid int) []FolderSession
+	// Mend readies a transcript for a resume, if the agent has left it unfit for one. It may be nil.
+	Mend func(path, session string) error
 	// OwnFolders is set if transcripts all have one name, each in a folder that is its session's.
 	OwnFolders bool
 	// Beside returns the title or the folder that the agent keeps outside the

@@ -26,15 +26,17 @@ const (
 // Transcripts says where Gemini CLI's transcripts are, and how to read them.
 func Transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:     []string{"tmp"},
-		Enters:    holdsChats,
-		Identify:  identify,
-		SessionIn: func(header string) string { return gjson.Get(header, "sessionId").Str },
-		Beside:    readBeside,
-		Retell:    retell,
-		Parse:     agent.ParseRetold,
-		Purges:    true,
-		Traces:    traces,
+		Trees:      []string{"tmp"},
+		Enters:     holdsChats,
+		Identify:   identify,
+		SessionIn:  sessionIn,
+		Candidates: finder().Candidates,
+		Mend:       addHeader,
+		Beside:     readBeside,
+		Retell:     retell,
+		Parse:      agent.ParseRetold,
+		Purges:     true,
+		Traces:     traces,
 	}
 }
 
@@ -68,7 +70,7 @@ func traces(session string) agent.Traces {
 
 // readBeside gives the folder, which a transcript names only in passing, if at all.
 func readBeside(transcript string) agent.Record {
-	return agent.Record{Cwd: folderOf(filepath.Dir(filepath.Dir(transcript))), Moved: true}
+	return agent.Record{Cwd: folderOf(projectOf(transcript)), Moved: true}
 }
 
 // folderOf returns the folder whose sessions a project holds, or "".
@@ -84,7 +86,7 @@ func FindTranscript(home, session string) string {
 	found := ""
 	for _, name := range names { // If an id has been used twice, the later file counts.
 		path := filepath.Join(home, name)
-		if strings.HasSuffix(name, ending) && readHeader(path).Get("sessionId").Str == session {
+		if strings.HasSuffix(name, ending) && sessionIn(path, firstLine(path)) == session {
 			found = path
 		}
 	}
@@ -92,8 +94,10 @@ func FindTranscript(home, session string) string {
 }
 
 // FindSession is [agent.Signals.Session].
-func FindSession(home string, pid int) (id, transcript string) {
-	return agent.SessionFinder{Command: "gemini", Written: writtenSessions}.Find(home, pid)
+func FindSession(home string, pid int) (id, transcript string) { return finder().Find(home, pid) }
+
+func finder() agent.SessionFinder {
+	return agent.SessionFinder{Command: "gemini", Written: writtenSessions}
 }
 
 func writtenSessions(home, folder string, since time.Time) (sessions []agent.FolderSession) {
@@ -104,19 +108,13 @@ func writtenSessions(home, folder string, since time.Time) (sessions []agent.Fol
 			continue
 		}
 		for _, session := range agent.WrittenIn(filepath.Join(project, "chats"), since) {
-			header := readHeader(session.Transcript)
-			session.ID = header.Get("sessionId").Str
-			session.Began = jsonl.Time(header.Get("startTime"))
+			header := firstLine(session.Transcript)
+			session.ID = sessionIn(session.Transcript, header)
+			session.Began = jsonl.Time(gjson.Get(header, "startTime"))
 			if session.ID != "" {
 				sessions = append(sessions, session)
 			}
 		}
 	}
 	return sessions
-}
-
-func readHeader(transcript string) gjson.Result {
-	head, _ := bounded.Head(transcript, maxHead) // What cannot be read has no header.
-	line, _, _ := strings.Cut(string(head), "\n")
-	return gjson.Parse(line)
 }

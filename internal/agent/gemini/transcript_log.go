@@ -73,6 +73,7 @@ func (r *replay) read(line gjson.Result) {
 		r.release()
 		r.rewind(value.Str)
 	case "sessionId":
+		r.release()
 		r.begin(line)
 	default:
 		r.take(line)

@@ -27,12 +27,13 @@ const (
 // Transcripts says where opencode's transcripts are, and how to read them.
 func Transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:    []string{databaseFile},
-		Identify: identify,
-		Store:    &agent.Store{Companions: []string{"-wal"}, List: listSessions, Find: findStored, Retell: retell},
-		Parse:    agent.ParseRetold,
-		Beside:   readTitle,
-		Traces:   traces,
+		Trees:      []string{databaseFile},
+		Identify:   identify,
+		Store:      &agent.Store{Companions: []string{"-wal"}, List: listSessions, Find: findStored, Retell: retell},
+		Parse:      agent.ParseRetold,
+		Beside:     readTitle,
+		Candidates: candidates,
+		Traces:     traces,
 		Databases: []agent.Database{{
 			File: databaseFile,
 			// A database that was made after the session's last use is no evidence.

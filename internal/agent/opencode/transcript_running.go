@@ -20,7 +20,7 @@ const maxLogScan = 4 << 20
 // whose lines name a run and a session but no process. The line at which a
 // process stands in that file is its own, and so tells its run.
 func FindSession(home string, pid int) (id, transcript string) {
-	log := filepath.Join(home, "log", "opencode.log")
+	log := logIn(home)
 	for _, process := range proc.Family(pid) {
 		offsets := proc.Offsets(process.PID, log)
 		slices.Sort(offsets)
@@ -30,8 +30,23 @@ func FindSession(home string, pid int) (id, transcript string) {
 			}
 		}
 	}
-	return agent.SessionFinder{Command: "opencode", Written: writtenSessions}.Find(home, pid)
+	return finder().Find(home, pid)
 }
+
+func finder() agent.SessionFinder {
+	return agent.SessionFinder{Command: "opencode", Written: writtenSessions}
+}
+
+// candidates are needed only where the log cannot tell.
+func candidates(home string, pid int) []agent.FolderSession {
+	standsInLog := func(process proc.ID) bool { return len(proc.Offsets(process.PID, logIn(home))) > 0 }
+	if slices.ContainsFunc(proc.Family(pid), standsInLog) {
+		return nil
+	}
+	return finder().Candidates(home, pid)
+}
+
+func logIn(home string) string { return filepath.Join(home, "log", "opencode.log") }
 
 // lastSessionOfRun returns the session, other than a subagent's, that was last
 // worked on by the run whose line ends at an offset.

@@ -24,7 +24,7 @@ const queueDelay = 20 * time.Millisecond
 
 // Transcripts says where pi's transcripts are, and how to read them.
 func Transcripts() agent.Transcripts {
-	return agent.Transcripts{Trees: []string{"sessions"}, Identify: identify, Parse: parseRecord}
+	return agent.Transcripts{Trees: []string{"sessions"}, Identify: identify, Parse: parseRecord, Candidates: finder().Candidates}
 }
 
 func identify(file string) (agent.Source, bool) {
@@ -56,8 +56,10 @@ func FindTranscript(home, session string) string {
 }
 
 // FindSession is [agent.Signals.Session]. A new session has no file until its first answer.
-func FindSession(home string, pid int) (id, transcript string) {
-	return agent.SessionFinder{Command: "pi", Written: writtenSessions}.Find(home, pid)
+func FindSession(home string, pid int) (id, transcript string) { return finder().Find(home, pid) }
+
+func finder() agent.SessionFinder {
+	return agent.SessionFinder{Command: "pi", Written: writtenSessions}
 }
 
 func writtenSessions(home, folder string, since time.Time) (sessions []agent.FolderSession) {

@@ -253,6 +253,7 @@ func (c *Conversation) requestRead() {
 	c.effects.Read = &Read{
 		Agent: a.Agent, Since: since, Find: !a.tracker.Fold.HasHooks(),
 		Session: status.Session, Transcript: status.Transcript,
-		at: c.now, process: a,
+		IsOwn: c.queue.AwaitedPrompt(a.Keys),
+		at:    c.now, process: a,
 	}
 }

@@ -103,6 +103,8 @@ type Read struct {
 	Since time.Time
 	// Find is set if no hook has named the transcript, so it must be found by the process.
 	Find bool
+	// IsOwn knows the pane's own prompt among those of the agents in its folder.
+	IsOwn func(prompt string, at time.Time) bool
 
 	// Session and Transcript may be replaced by what was found.
 	Session    string

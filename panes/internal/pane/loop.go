@@ -203,6 +203,12 @@ func (p *Pane) readTranscript(read *conversation.Read, env []string, pid int) {
 				read.Transcript = transcript
 			}
 		}
+		if read.Find {
+			if session, transcript := read.Agent.FindPrompted(read.Agent.Home(env), pid, read.Since, read.IsOwn); transcript != "" {
+				read.Session = session
+				read.Transcript = transcript
+			}
+		}
 		// A transcript that cannot be read counts as one that lags, and the turn says so in the end.
 		read.Exchanges, _ = read.Agent.ReadExchanges(read.Transcript, read.Since)
 	})

@@ -66,6 +66,20 @@ func (q *Queue) NextRead() (at, since time.Time) {
 	return at, since
 }
 
+// AwaitedPrompt returns a test for the prompt of the turn that a reading is for. It may be used
+// outside the pane's loop. A prompt that a person has typed is known only by its time.
+func (q *Queue) AwaitedPrompt(keys agent.Keys) func(prompt string, at time.Time) bool {
+	t := cmp.Or(q.unconfirmed(), q.running)
+	if t == nil || t.Command {
+		return func(string, time.Time) bool { return false }
+	}
+	text, from := t.Text, t.From.Truncate(time.Millisecond)
+	if text == "" {
+		return func(_ string, at time.Time) bool { return at.Sub(from).Abs() < witnessWait }
+	}
+	return func(prompt string, at time.Time) bool { return !at.Before(from) && typing.Quotes(keys, prompt, text) }
+}
+
 // readAfter reads once at start, and then less and less often.
 func (q *Queue) readAfter(start time.Time) time.Time {
 	waited := q.reading.At.Sub(start)

@@ -98,6 +98,9 @@ func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
 		w.Delete(f)
 		f = blankFile(f.ID, e)
 	}
+	if f.Session == "" && !f.Subagent { // It may not have been known at the last step.
+		f.Session = e.Session
+	}
 	facts := fold{File: f, format: e.Root.Agent, source: d.source}
 	f.Stamp = stamp
 	if err == nil {

@@ -223,7 +223,7 @@ func (e *Entry) readSession() {
 	defer f.Close()
 	_ = new(jsonl.Scanner).Forward(f, 0, f.Bound(), func(line jsonl.Line) bool {
 		if line.Fault() == "" {
-			e.Session = strings.Clone(e.Root.SessionIn(line.View()))
+			e.Session = strings.Clone(e.Root.SessionIn(Original(e.Path), line.View()))
 		}
 		return false
 	})
