@@ -22,8 +22,7 @@ func TestTheReaderForksAHostsSessionIntoAWorktreeOfThatTime(t *testing.T) {
 		near.Run("send", fork, "a stork", "--wait")
 
 		term := near.Attach("attach", fork)
-		// The sidebar has the answer before the host's screen arrives, without which the key would open copy mode.
-		term.Until("the fork's screen shows", func(screen string) bool { return strings.Contains(screen, " echo: a stork") })
+		term.Await("echo: a stork")
 		term.Press("C-q", "[")
 		term.Await("prompt 3")
 		term.Press("[", "[", "F")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/config/actions"
@@ -21,7 +22,7 @@ import (
 func (m *Model) scrollBack(pane api.Pane, how copymode.Opening) {
 	screen := m.options.Panes.Screen(pane.ID)
 	hasConversation := pane.Agent != "" && pane.SessionID != ""
-	if hasConversation && screen != nil && screen.Modes().AltScreen {
+	if hasConversation && screen != nil && lacksScrollback(screen) {
 		m.ctx.Open(reader.Live(m.ctx, pane, how == copymode.AtSearch))
 		return
 	}
@@ -122,4 +123,9 @@ func (m *Model) forgetCopy() {
 
 func (m *Model) sayNothingCopied() {
 	m.ctx.Toast("Nothing has been copied. " + m.ctx.Chord(actions.CopyMode) + " scrolls back and copies.")
+}
+
+// lacksScrollback also holds for a host's screen that has not arrived, whose modes are not known yet.
+func lacksScrollback(screen *engine.Terminal) bool {
+	return screen.Modes().AltScreen || strings.TrimSpace(screen.Text(engine.TextOptions{})) == ""
 }

@@ -21,7 +21,8 @@ import (
 // server stands in for the panes' manager, with the real calls on the layout.
 // On its event feed nothing happens.
 type server struct {
-	mux api.Mux
+	mux    api.Mux
+	screen *engine.Terminal // of every pane
 
 	mu      sync.Mutex
 	panes   []api.Pane
@@ -78,7 +79,7 @@ func (s *server) Layout() layout.Layout {
 }
 
 func (s *server) Watch(func()) func()            { return func() {} }
-func (s *server) Screen(string) *engine.Terminal { return nil }
+func (s *server) Screen(string) *engine.Terminal { return s.screen }
 func (s *server) Looking(string) bool            { return false }
 func (s *server) TerminalEnv() []string          { return nil }
 func (s *server) Absence() inbox.Absence         { return s.absence }
