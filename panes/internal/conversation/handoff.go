@@ -13,7 +13,7 @@ func (c *Conversation) IsAtWork() bool {
 
 // WouldLoseDraft reports whether the agent may hold somebody's text, also out of sight. Its own suggestion is none.
 func (c *Conversation) WouldLoseDraft() bool {
-	return c.agent != nil && c.agent.keyboard.HoldsDraft(c.scene())
+	return c.agent != nil && c.agent.keyboard.HoldsOthersDraft(c.scene())
 }
 
 // HoldForHandoff keeps every prompt from the agent while another is being started to take over.

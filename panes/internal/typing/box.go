@@ -79,16 +79,17 @@ func (k *Keyboard) draft() string {
 }
 
 // holdsLeftover reports whether all that the box shows is text of hailmux's own.
-func (k *Keyboard) holdsLeftover() bool {
-	draft := k.draft()
-	if draft == "" || k.guard.drafted {
+func (k *Keyboard) holdsLeftover() bool { return k.isLeftover(k.scene.Box) }
+
+func (k *Keyboard) isLeftover(box *agent.Box) bool {
+	if box == nil || box.Draft == "" || k.guard.drafted {
 		return false
 	}
-	unmarked := strings.TrimRight(draft, mark) // A crash can come in the middle of a test.
+	unmarked := strings.TrimRight(box.Draft, mark) // A crash can come in the middle of a test.
 	if unmarked == "" {
 		return true
 	}
-	return k.Leftover != "" && (shows(k.Keys, k.scene.Box, k.Leftover) || strings.Contains(skeleton(k.Leftover), skeleton(unmarked)))
+	return k.Leftover != "" && (shows(k.Keys, box, k.Leftover) || strings.Contains(skeleton(k.Leftover), skeleton(unmarked)))
 }
 
 // clearBox deletes line after line. Ctrl+C would be quicker, but it quits an

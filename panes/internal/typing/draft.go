@@ -17,5 +17,15 @@ func (k *Keyboard) HoldsDraft(scene Scene) bool {
 	return !box.AtStart || g.drafted || box.Draft == k.realDraft
 }
 
+// HoldsOthersDraft is HoldsDraft, but for a prompt of hailmux's own that an interrupt has put back.
+func (k *Keyboard) HoldsOthersDraft(scene Scene) bool {
+	if k.isLeftover(scene.Box) {
+		box := *scene.Box
+		box.Draft = ""
+		scene.Box = &box
+	}
+	return k.HoldsDraft(scene)
+}
+
 // TouchedAt is when somebody else last pressed a key.
 func (k *Keyboard) TouchedAt() time.Time { return k.guard.touchedAt }
