@@ -174,6 +174,7 @@ func (m *Manager) carryOut(ctx context.Context, h *handoff) (api.Opened, error) 
 		record.Handoff = store.Handoff{Session: h.session.ID, At: time.Now(), Limits: h.limits}
 		if h.old != nil {
 			record.Handoff.Relieves = h.old.ID
+			record.Handoff.Earlier = h.old.Snapshot().Record.Handoff.Quoted()
 			record.Parent = h.old.Snapshot().Record.Parent
 			record.Above = h.old.Snapshot().Record.Above
 		}

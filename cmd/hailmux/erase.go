@@ -17,13 +17,17 @@ import (
 
 func historyForgetCommand() *cobra.Command {
 	return sessionCommand("forget ID", "Erase a session from hailmux, and leave the agent's files", func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
-		if ref.Host == "" {
-			_, err := service.Forget(ctx, ref)
-			return err
-		}
-		_, err := api.HistoryForget.Call(ctx, service.Server, ref)
+		done, err := forgetSession(ctx, service, ref)
+		output.Warn(done.Warnings...)
 		return err
 	})
+}
+
+func forgetSession(ctx context.Context, service *history.Service, ref api.SessionRef) (api.Forgotten, error) {
+	if ref.Host == "" {
+		return service.Forget(ctx, ref)
+	}
+	return api.HistoryForget.Call(ctx, service.Server, ref)
 }
 
 func historyDeleteCommand() *cobra.Command {

@@ -21,3 +21,6 @@ type HandoffParams struct {
 	Trust     bool   `json:"trust,omitempty"`
 	SafeTools bool   `json:"safeTools,omitempty"`
 }
+
+// ShowCommand is the command that prints a session. A handoff's brief has it, and so a search for it finds those that took over.
+func ShowCommand(session string) string { return "hailmux history show " + session }

@@ -11,7 +11,7 @@ var (
 	// HistoryArchive hides a session, or shows it again.
 	HistoryArchive = Method[ArchiveParams, Nothing]{Name: "history.archive", Retry: Safe}
 	// HistoryForget erases a session's text from all that hailmux stores.
-	HistoryForget = Method[SessionRef, Nothing]{Name: "history.forget"}
+	HistoryForget = Method[SessionRef, Forgotten]{Name: "history.forget"}
 	// HistoryDelete forgets a session and removes the agent's files of it. Unless
 	// it is confirmed, it only says what it would remove.
 	HistoryDelete = Method[DeleteParams, Deletion]{Name: "history.delete"}
@@ -92,6 +92,11 @@ type DeleteParams struct {
 type Deletion struct {
 	Session  Session  `json:"session"`
 	Files    []string `json:"files"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Forgotten names the sessions that still quote one that was forgotten.
+type Forgotten struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 

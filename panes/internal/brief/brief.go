@@ -105,8 +105,8 @@ func section(heading, body string) string { return "\n" + heading + "\n" + body 
 
 func (b Brief) whereToRead() string {
 	path := b.escape(strconv.Quote(b.Session.Path))
-	return fmt.Sprintf("It is the JSON Lines file %s. It may be large, so search it rather than read it whole. `hailmux history show %s` prints it as text.\n",
-		path, b.Session.ID)
+	return fmt.Sprintf("It is the JSON Lines file %s. It may be large, so search it rather than read it whole. `%s` prints it as text.\n",
+		path, api.ShowCommand(b.Session.ID))
 }
 
 // recentTurns returns as many of the newest entries as fit. The last prompt is always among them.

@@ -44,3 +44,6 @@ func (c *Conversation) GiveUp(moved []turns.Turn, now time.Time) {
 	}
 	c.leaveBehind()
 }
+
+// EraseBrief drops the prompt with which the pane took over, since that quotes another session.
+func (c *Conversation) EraseBrief(now time.Time) { c.queue.EraseFirstPrompt(now) }

@@ -26,6 +26,21 @@ func eraseText(record store.Pane, talk *conversation.Conversation, erasures []ap
 	return found
 }
 
+// eraseBorrowed drops what a pane has of sessions that it took over or was forked from, and reports whether there are any.
+func eraseBorrowed(shared *Shared, record store.Pane, talk *conversation.Conversation, erasures []api.Erasure) (found bool) {
+	for _, e := range erasures {
+		if slices.Contains(record.Handoff.Quoted(), e.Session) {
+			talk.EraseBrief(time.Now())
+			found = true
+		}
+		if record.Session.Parent() == e.Session {
+			shared.removeForkCopy(record.ID)
+			found = true
+		}
+	}
+	return found
+}
+
 // IsGone reports whether a pane's session is among those that nothing can resume.
 func IsGone(record store.Pane, erasures []api.Erasure) bool {
 	return slices.ContainsFunc(erasures, func(e api.Erasure) bool { return e.Gone && e.Session == record.Session.ID })
@@ -38,10 +53,11 @@ func (p *Pane) Erase(erasures []api.Erasure) error {
 }
 
 func (p *Pane) eraseTurns(erasures []api.Erasure) error {
-	var found, cleared bool
+	var isOwn, found, cleared bool
 	// The journal belongs to a save while one is under way.
 	err := p.betweenSaves(func() {
-		if found = eraseText(p.record, p.talk, erasures); !found {
+		isOwn = eraseText(p.record, p.talk, erasures)
+		if found = eraseBorrowed(p.shared, p.record, p.talk, erasures) || isOwn; !found {
 			return
 		}
 		p.saver.journal = turns.NewJournal(p.saver.journal.Path()) // its first write replaces the file
@@ -57,7 +73,9 @@ func (p *Pane) eraseTurns(erasures []api.Erasure) error {
 	if !found {
 		return nil // a pane that was closed meanwhile has left nothing
 	}
-	p.shared.Checkouts.Timelines.Forget(p.ID)
+	if isOwn {
+		p.shared.Checkouts.Timelines.Forget(p.ID)
+	}
 	if cleared {
 		p.shared.Screens.Remove(p.ID)
 	}
@@ -103,10 +121,14 @@ func EraseStored(shared *Shared, record store.Pane, erasures []api.Erasure) erro
 	if err != nil && !errors.Is(err, versioned.ErrDamaged) {
 		return err
 	}
-	if found := eraseText(record, talk, erasures); !found {
+	isOwn := eraseText(record, talk, erasures)
+	hasBorrowed := eraseBorrowed(shared, record, talk, erasures)
+	if !isOwn && !hasBorrowed {
 		return nil
 	}
-	shared.Checkouts.Timelines.Forget(record.ID)
+	if isOwn {
+		shared.Checkouts.Timelines.Forget(record.ID)
+	}
 	shared.Screens.Remove(record.ID)
 	if IsGone(record, erasures) {
 		record.Session.Written = false

@@ -36,9 +36,9 @@ func (p *Pane) makeFork(a *agent.Agent, how agent.Launch) (agent.Launch, error) 
 	return how, nil
 }
 
-// removeForkCopy comes once the fork has a transcript of its own.
-func (p *Pane) removeForkCopy() {
-	_ = os.Remove(filepath.Join(p.wiringDir(), agent.ForkCopy)) // It goes with the pane at the latest.
+// removeForkCopy comes once the fork has a transcript of its own, or the original is erased. A restart makes the copy again.
+func (s *Shared) removeForkCopy(pane string) {
+	_ = os.Remove(filepath.Join(s.wiringOf(pane), agent.ForkCopy)) // It goes with the pane at the latest.
 }
 
 // TurnOf returns the id of the pane's turn in a session that a prompt began, or "".

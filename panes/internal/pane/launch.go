@@ -41,7 +41,7 @@ func (s *Shared) Settings(profile string) *config.Config {
 	return s.Config.Get()
 }
 
-func (p *Pane) wiringDir() string { return filepath.Join(p.shared.Dirs.Wiring(), p.ID) }
+func (s *Shared) wiringOf(pane string) string { return filepath.Join(s.Dirs.Wiring(), pane) }
 
 // command turns a record, whose environment is whole, into what the keeper runs.
 func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings []string, err error) {
@@ -66,7 +66,7 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 		return cmd, nil, err
 	}
 	how.Binary = p.shared.Dirs.Binary()
-	how.Dir = p.wiringDir()
+	how.Dir = p.shared.wiringOf(p.ID)
 	how.Without = s.without
 	how.Last = record.Session.Last
 	if spec.Fork {

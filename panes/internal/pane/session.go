@@ -36,7 +36,7 @@ func (p *Pane) noteSession(info api.Pane) {
 	}
 	if held.ID != "" && (info.State == api.StateWorking || info.State == api.StateDone) {
 		if !held.Written && held.Cut.Of != "" {
-			go p.removeForkCopy()
+			go p.shared.removeForkCopy(p.ID)
 		}
 		held.Written = true
 		held.Fresh = false

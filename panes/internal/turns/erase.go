@@ -1,6 +1,10 @@
 package turns
 
-import "github.com/hailmux/hailmux/internal/api"
+import (
+	"time"
+
+	"github.com/hailmux/hailmux/internal/api"
+)
 
 // EraseText drops the prompts and answers of a session's ended turns, and reports
 // whether it has any. With unnamed, turns that never reached a session count too.
@@ -21,4 +25,17 @@ func (q *Queue) EraseText(session string, unnamed bool) (found bool) {
 		}
 	}
 	return found
+}
+
+// EraseFirstPrompt drops the text of the pane's first prompt, and cancels it if
+// it still waits. Its answer stays. The journal must then be written anew.
+func (q *Queue) EraseFirstPrompt(now time.Time) {
+	const first = "t1"
+	q.Withdraw(first, now)
+	for _, t := range q.ended {
+		if t.ID == first || t.Continues == first {
+			t.Prompt = ""
+			t.dropPrompt()
+		}
+	}
 }

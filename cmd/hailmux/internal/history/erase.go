@@ -1,10 +1,12 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -18,13 +20,36 @@ import (
 const eraseTimeout = 10 * time.Second
 
 // Forget implements the call [api.HistoryForget].
-func (s *Service) Forget(ctx context.Context, ref api.SessionRef) (api.Nothing, error) {
-	return s.change(ctx, ref, func(v *vault.Vault) error {
+func (s *Service) Forget(ctx context.Context, ref api.SessionRef) (api.Forgotten, error) {
+	var result api.Forgotten
+	_, err := s.change(ctx, ref, func(v *vault.Vault) error {
+		session, _ := v.ResumeInfo(ctx, vaultRef(ref)) // One that history does not know is named by its whole id.
 		if err := v.Forget(ctx, vaultRef(ref)); err != nil {
 			return err
 		}
-		return s.finishErasing(ctx)
+		err := s.finishErasing(ctx)
+		result.Warnings = s.stillQuoting(ctx, cmp.Or(session.ID, ref.ID))
+		return err
 	})
+	return result, err
+}
+
+// stillQuoting has a warning for each session that took over from an erased one, at any remove.
+func (s *Service) stillQuoting(ctx context.Context, erased string) (warnings []string) {
+	chain := []string{erased}
+	for i := 0; i < len(chain); i++ {
+		found, err := s.searchHere(ctx, api.Query{Text: `"` + api.ShowCommand(chain[i]) + `"`, Archived: true})
+		if err != nil {
+			return append(warnings, "a session that took over from it may still quote it, but history cannot be searched: "+err.Error())
+		}
+		for _, session := range found.Sessions {
+			if !slices.Contains(chain, session.ID) {
+				chain = append(chain, session.ID)
+				warnings = append(warnings, "session "+session.ID+" still quotes it, also in hailmux's index and copies; forget or delete that one too")
+			}
+		}
+	}
+	return warnings
 }
 
 // Delete implements the call [api.HistoryDelete].
@@ -43,7 +68,9 @@ func (s *Service) Delete(ctx context.Context, p api.DeleteParams) (api.Deletion,
 			return nil
 		}
 		result.Warnings, err = v.Delete(ctx, plan, callerEnv(ctx))
-		return errors.Join(err, s.finishErasing(ctx))
+		err = errors.Join(err, s.finishErasing(ctx))
+		result.Warnings = append(result.Warnings, s.stillQuoting(ctx, plan.ID)...)
+		return err
 	})
 	return result, err
 }
