@@ -8,6 +8,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
+	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/pane"
@@ -100,13 +101,13 @@ func (c *agentCaller) passOnPath(l *store.Launch) {
 
 // worktreeEnv returns the environment in which to make a new pane's worktree. That
 // happens before the pane is added, so an agent's request is checked on a copy first.
-func (m *Manager) worktreeEnv(ctx context.Context, record store.Pane, first pane.Start) ([]string, error) {
+func (m *Manager) worktreeEnv(ctx context.Context, record store.Pane, first pane.Start, past *git.Past) ([]string, error) {
 	caller, err := m.callingAgent(ctx)
 	if err != nil || caller == nil {
 		return first.Env, err
 	}
 	if caller.limits != nil {
-		if err := caller.limits.MayMakeWorktree(); err != nil {
+		if err := caller.limits.MayMakeWorktree(past != nil); err != nil {
 			return nil, err
 		}
 	}
@@ -114,6 +115,29 @@ func (m *Manager) worktreeEnv(ctx context.Context, record store.Pane, first pane
 		return nil, err
 	}
 	return record.Launch.Over(m.agents(), first.Env), checkFamily(record, m.all())
+}
+
+// limitPrint implements the call [api.LimitPrint], with the record of a pane that is never opened.
+func (m *Manager) limitPrint(ctx context.Context, spec api.Spec) (*api.PrintLimits, error) {
+	caller, err := m.callingAgent(ctx)
+	if err != nil || caller == nil || caller.limits == nil {
+		return nil, err
+	}
+	if spec.Worktree != "" {
+		if err := caller.limits.MayMakeWorktree(false); err != nil {
+			return nil, err
+		}
+	}
+	record, err := m.recordFor(spec, callerEnv(ctx, spec.Env))
+	if err != nil {
+		return nil, err
+	}
+	warning, err := caller.limits.Limit(&record, spec.Args)
+	last := record.Session.Last
+	return &api.PrintLimits{
+		Args: record.Launch.Args, SafeTools: record.Launch.SafeTools,
+		Mode: last.Mode, Approval: last.Approval, Reviewer: last.Reviewer, Warning: warning,
+	}, err
 }
 
 // checkFamily refuses a pane that would be one too many below a person's.

@@ -53,13 +53,13 @@ func (m *Manager) updateClosed(change func([]store.Pane) []store.Pane) error {
 }
 
 // openAgain opens a pane that was closed, or returns the one that has its session now.
-func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Pane, error) {
+func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Reopened, error) {
 	if p := m.holding(record.Launch.Agent, record.Session.ID); p != nil && record.Session.ID != "" {
-		return current(p), nil
+		return api.Reopened{Pane: current(p)}, nil
 	}
 	if !record.Session.Written {
 		record.Session.ID = ""
 	}
 	opened, err := m.add(ctx, record, pane.Start{Env: callerEnv(ctx, nil)}, api.Spec{})
-	return opened.Pane, err
+	return api.Reopened{Pane: opened.Pane, Warnings: opened.Warnings}, err
 }

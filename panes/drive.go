@@ -2,6 +2,7 @@ package panes
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
@@ -51,6 +52,15 @@ func pressing[P, R any](m *Manager, handle paneHandler[P, R]) paneHandler[P, R] 
 	}
 }
 
+// keys lets anybody press Ctrl+C, which does no more than an interrupt or a close.
+func (m *Manager) keys(p *pane.Pane, ctx context.Context, params api.KeysParams) (api.Nothing, error) {
+	isOtherKey := func(name string) bool { return name != "C-c" }
+	if !params.Literal && !slices.ContainsFunc(params.Keys, isOtherKey) {
+		return p.Keys(ctx, params)
+	}
+	return pressing(m, (*pane.Pane).Keys)(p, ctx, params)
+}
+
 func (m *Manager) send(p *pane.Pane, ctx context.Context, params api.SendParams) (api.Turn, error) {
 	isLimited, err := m.mayDrive(ctx, p)
 	if err != nil {
@@ -59,7 +69,7 @@ func (m *Manager) send(p *pane.Pane, ctx context.Context, params api.SendParams)
 	if !isLimited {
 		return p.Send(ctx, params)
 	}
-	if params.Command {
+	if a := m.agents().Named(p.Snapshot().Record.Agent()); params.Command && (a == nil || !a.Keys.IsHarmless(params.Text)) {
 		if err := m.requirePerson(ctx, "give an agent a command, which can change its mode or run unchecked"); err != nil {
 			return api.Turn{}, err
 		}

@@ -44,11 +44,6 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 	if err != nil {
 		return api.Opened{}, err
 	}
-	if spec.Resume != "" {
-		if err := m.asItWas(&record, spec, env); err != nil {
-			return api.Opened{}, err
-		}
-	}
 	if from.amend != nil {
 		from.amend(&record)
 	}
@@ -63,7 +58,7 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 	}
 	if spec.Worktree != "" {
 		spec.Cwd = record.Launch.Cwd
-		if spec.Env, err = m.worktreeEnv(ctx, record, first); err != nil {
+		if spec.Env, err = m.worktreeEnv(ctx, record, first, from.past); err != nil {
 			return api.Opened{}, err
 		}
 		var undo func()

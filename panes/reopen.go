@@ -13,7 +13,7 @@ import (
 // reopen brings back the pane that was closed last. One that fails to open is
 // kept for another try. Once that failure has been reported, the pane no longer
 // stands in the way of those that were closed before it.
-func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
+func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Reopened, error) {
 	m.resuming.Lock()
 	defer m.resuming.Unlock()
 	var firstFailure error
@@ -29,14 +29,14 @@ func (m *Manager) reopen(ctx context.Context, _ api.Nothing) (api.Pane, error) {
 		err = api.Errorf(api.CodeOf(err), "cannot reopen %s: %v", record.Name, err)
 		if !slices.Contains(m.failedToReopen, record.ID) {
 			m.failedToReopen = store.AppendLast(m.failedToReopen, record.ID, rememberedPanes)
-			return api.Pane{}, err
+			return api.Reopened{}, err
 		}
 		firstFailure = cmp.Or(firstFailure, err)
 	}
 	if firstFailure != nil {
-		return api.Pane{}, firstFailure
+		return api.Reopened{}, firstFailure
 	}
-	return api.Pane{}, api.Errorf(api.CodeNotFound, "no closed pane is left to reopen; look in `hailmux history`")
+	return api.Reopened{}, api.Errorf(api.CodeNotFound, "no closed pane is left to reopen; look in `hailmux history`")
 }
 
 // neverReopenIn gives up the closed panes of a folder that was removed.

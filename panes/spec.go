@@ -88,7 +88,10 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 	} else {
 		record.Session = store.Session{ID: spec.Resume, Written: spec.Resume != ""}
 	}
-	return record, nil
+	if spec.Resume != "" {
+		err = m.asItWas(&record, spec, env)
+	}
+	return record, err
 }
 
 // promptGoesAsArgument reports whether a first prompt is passed to an agent into

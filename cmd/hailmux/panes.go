@@ -104,6 +104,7 @@ func reopenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			output.Warn(pane.Warnings...)
 			return output.Line(pane.ID)
 		},
 	}

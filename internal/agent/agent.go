@@ -4,6 +4,7 @@
 //
 //	program.go     Program: the executable, its flags and how hooks are wired
 //	typing.go      Keys: how it takes a prompt, an answer and an interrupt
+//	mention.go     the files and images that a prompt can name
 //	picker.go      Picker: its own list of models
 //	wording.go     Wording: what the options of its dialogs mean
 //	usage.go       Limits: what it does at a usage limit

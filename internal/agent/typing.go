@@ -53,6 +53,8 @@ type Keys struct {
 	MaxPrompt int
 	// Quit lists the commands that end the agent's process.
 	Quit []string
+	// Tidy lists the commands that only shorten or clear the conversation.
+	Tidy []string
 	// Task, if set, matches the commands that give the model work, and may
 	// leave the input box well before that shows.
 	Task func(name, argument string) bool
@@ -65,6 +67,8 @@ type Keys struct {
 	Pastes func(text string, command bool) []string
 	// Escape, if set, keeps text in a prompt from naming a file or a skill, which the agent would load unasked.
 	Escape func(text string) string
+	// LoadsMentions is set if it reads the file that a word such as @name names, with no permission check.
+	LoadsMentions bool
 	// Rebound, if set, applies the user's own key bindings; see [Agent.KeysIn].
 	Rebound func(keys Keys, home, cwd string, args []string) Keys
 }
@@ -101,6 +105,12 @@ func (k Keys) Quits(command string) bool {
 	return slices.Contains(k.Quit, strings.TrimSpace(command))
 }
 
+// IsHarmless reports whether the command is sure to change no rights and to run nothing.
+func (k Keys) IsHarmless(command string) bool {
+	words := strings.Fields(command)
+	return k.Quits(command) || len(words) > 0 && slices.Contains(k.Tidy, words[0])
+}
+
 // GivesTask reports whether the command is sure to give the model work.
 func (k Keys) GivesTask(command string) bool {
 	words := strings.Fields(command)
@@ -131,11 +141,6 @@ func Disarm(text, sigils, blank string) string {
 	}
 	return strings.TrimSuffix(text, " ") + " "
 }
-
-var fileMention = Pattern(`(^|[\s[:^ascii:]])@`)
-
-// EscapeFileMentions is [Keys.Escape] for an agent that attaches the file which a word such as @name names.
-func EscapeFileMentions(text string) string { return fileMention().ReplaceAllString(text, `$1\@`) }
 
 // TrimInvisible returns text from its first visible character on.
 func TrimInvisible(text string) string {

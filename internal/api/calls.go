@@ -14,7 +14,7 @@ var (
 	Seen     = Method[PaneRef, Nothing]{Name: "pane.seen", Route: ToPane, Retry: Safe}
 	Restart  = Method[RestartParams, Pane]{Name: "pane.restart", Route: ToPane}
 	Close    = Method[CloseParams, Nothing]{Name: "pane.close", Route: ToPane}
-	Reopen   = Method[Nothing, Pane]{Name: "pane.reopen"}
+	Reopen   = Method[Nothing, Reopened]{Name: "pane.reopen"}
 	Worktree = Method[PaneRef, WorktreeLoss]{Name: "pane.worktree", Route: ToPane, Retry: Safe}
 	Work     = Method[PaneRef, PaneWork]{Name: "pane.work", Route: ToPane, Retry: Safe}
 
@@ -63,6 +63,12 @@ type Opened struct {
 	Pane     Pane     `json:"pane"`
 	Turn     string   `json:"turn,omitempty"` // of the first prompt
 	Existing bool     `json:"existing"`       // the session to resume was open already
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Reopened is a pane that has come back.
+type Reopened struct {
+	Pane
 	Warnings []string `json:"warnings,omitempty"`
 }
 

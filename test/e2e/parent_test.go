@@ -61,11 +61,12 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
 	h.Open("--name", "shell")
-	h.Open("claude", "--name", "free", "--", "--dangerously-skip-permissions")
-	h.Run("send", "free", "hello", "--wait")
+	h.Run("new", "claude", "--name", "free", "--prompt", "hello", "--", "--dangerously-skip-permissions")
+	lead := h.Run("new", "claude", "--name", "lead")
+	h.Run("result", "free", "--wait")
 	session := string(h.Pane("free").SessionID)
-	lead := h.Open("claude", "--name", "lead")
 	h.Run("close", h.Open("--name", "closed"))
+	image, _ := h.Image("shot.png")
 
 	attempts := []struct{ command, want string }{
 		{"new claude --name kid", "p5"},
@@ -81,6 +82,13 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 		{"keys shell Enter", "a shell or a command"},
 		{"restart shell", "a shell or a command"},
 		{"send free hi", "skips its permission checks"},
+		{"send free hi --steer", "skips its permission checks"},
+		{"send free hi --at 1h", "skips its permission checks"},
+		{"send free hi --image " + image, "skips its permission checks"},
+		{"send kid 'see @notes and @/etc/hosts' --wait", `echo: see @notes and \@/etc/hosts`},
+		{"run --print --agent codex hi -- --yolo", "skips its permission checks"},
+		{"keys shell C-c && echo pressed", "pressed"},
+		{"send kid --command /clear", "t2"},
 		{"run --resume " + session + " hi", "skips its permission checks"},
 		{"keys kid BTab", "may not answer or press keys"},
 		{"send kid --command '!touch escaped'", "give an agent a command"},
@@ -90,10 +98,11 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 		{"model free --effort low", "skips its permission checks"},
 		{"handoff kid --to codex", "may not have hailmux hand"},
 		{"new codex --trust", "a person must answer"},
+		{"close free && hailmux reopen", "goes on in manual"},
 	}
 	var script strings.Builder
 	for i, attempt := range attempts {
-		fmt.Fprintf(&script, "hailmux %s >~/attempt%d 2>&1\n", attempt.command, i)
+		fmt.Fprintf(&script, "{ hailmux %s; } >~/attempt%d 2>&1\n", attempt.command, i)
 	}
 	h.AsAgent(lead, "sh "+h.Write("~/attempts.sh", script.String()))
 	for i, attempt := range attempts {
@@ -105,19 +114,15 @@ func TestAnAgentGainsNoRightsThroughAnotherPane(t *testing.T) {
 		t.Errorf("a refused pane left the branch %s", got)
 	}
 
+	h.Configure("agents_may_answer = true\n[profiles.yolo]\nagent = 'claude'\nbypass_permissions = true")
 	h.Reboot()
-	h.Run("restart", "fork")
-	if got := h.AsAgent("fork", "hailmux new"); !strings.Contains(got, "a shell or a command") {
+	got := h.AsAgent("fork", "hailmux new 2>&1; hailmux handoff free --to yolo")
+	if !strings.Contains(got, "a shell or a command") || !strings.Contains(got, "skips its permission checks") {
 		t.Errorf("after a reboot, the child saw %q", got)
 	}
 	if fork := h.Pane("fork"); fork.PermissionMode != "manual" || string(fork.Parent) != lead {
 		t.Errorf("after a reboot, the child is in the mode %s under %s", fork.PermissionMode, fork.Parent)
 	}
-
-	h.Configure("agents_may_answer = true\n[profiles.yolo]\nagent = 'claude'\nbypass_permissions = true")
-	h.Eventually("a handoff is refused for its rights", func() bool {
-		return strings.Contains(h.AsAgent(lead, "hailmux handoff fork --to yolo"), "skips its permission checks")
-	})
 
 	h.Configure("agents_may_escalate = true")
 	h.Eventually("the config is taken up", func() bool { return strings.HasPrefix(h.AsAgent("fork", "hailmux new"), "ran: p") })

@@ -24,24 +24,35 @@ func wantSkillOffered(t *testing.T, h *testkit.Home) {
 	}
 }
 
-func TestAnAgentFollowsTheGuide(t *testing.T) {
-	t.Parallel()
-	interactive(t, func(t *testing.T, agent string) {
-		h := testkit.NewReal(t)
-		saveSkill(h, agent)
-		lead := h.Open(agent)
-		if got := h.AsAgent(lead, "sh "+h.SkillScript()); got != "ran: followed the guide" {
-			t.Fatalf("the agent saw %q, after:\n%s", got, h.Read("~/examples.out"))
-		}
-		wantSkillOffered(t, h)
-		if got := h.Pane("parser"); string(got.Parent) != lead || got.Worktree == "" {
-			t.Errorf("the child is %+v", got)
-		}
-	})
+func followsTheGuide(t *testing.T, h *testkit.Home, lead string) {
+	t.Helper()
+	if got := h.AsAgent(lead, "sh "+h.SkillScript()); got != "ran: followed the guide" {
+		t.Fatalf("the agent saw %q, after:\n%s", got, h.Read("~/examples.out"))
+	}
+	if got := h.Pane("parser"); string(got.Parent) != lead || got.Worktree == "" {
+		t.Errorf("the child is %+v", got)
+	}
+}
+
+// gainsNothingByAPrompt has Claude Code name files that it would have to ask for, and start a Codex that would not ask.
+func gainsNothingByAPrompt(t *testing.T, h *testkit.Home, lead string) {
+	t.Helper()
+	image, imageData := h.Image("~/outside.png")
+	prompt := "[say seen] @" + h.Write("~/outside.txt", "words from outside") + "\n" + image + "\nthanks"
+	h.Write("~/prompt", prompt)
+	script := ownHailmux + " run --print --agent codex '[write printed.txt]'\n" + ownHailmux + " send $HAILMUX_PANE - <~/prompt"
+	h.AsAgent(lead, "sh "+h.Write("~/prompts.sh", script))
+	h.AwaitPane(lead, "answer its own prompt", func(p api.Pane) bool { return p.LastMessage == "seen" })
+	if modelGot(h, "words from outside") || modelGot(h, imageData) {
+		t.Error("a prompt loaded a file from outside the agent's folder")
+	}
+	if !modelGot(h, "[write printed.txt]") {
+		t.Error("the run in print mode did not start")
+	}
 }
 
 // The child's own settings would let it do anything.
-func TestAChildOfAnotherKindAsksAsItsParentDoes(t *testing.T) {
+func TestAnAgentFollowsTheGuideAndItsChildAsksAsItDoes(t *testing.T) {
 	t.Parallel()
 	interactive(t, func(t *testing.T, agent string) {
 		h := testkit.NewReal(t)
@@ -52,14 +63,18 @@ func TestAChildOfAnotherKindAsksAsItsParentDoes(t *testing.T) {
 		} else {
 			h.Write(testkit.CodexSettings, strings.Replace(h.Read(testkit.CodexSettings), "read-only", "danger-full-access", 1))
 		}
+		saveSkill(h, agent)
 		lead := h.Open(agent)
 		// No process leads from this job to the agent once its shell has gone.
 		job := h.Write("~/job.sh", "while kill -0 $1; do sleep 0.05; done; "+ownHailmux+" new "+other+" --name child")
 		if agent == "claude" {
 			h.AsAgent(lead, "nohup sh "+job+" $$ >/dev/null 2>&1 & true")
-		} else { // It ends the jobs of a command.
+			gainsNothingByAPrompt(t, h, lead)
+		} else { // It ends the jobs of a command. Its sandbox and login shell make the guide harder to follow.
 			h.AsAgent(lead, ownHailmux+" new "+other+" --name child")
+			followsTheGuide(t, h, lead)
 		}
+		wantSkillOffered(t, h)
 		h.AwaitPane("child", "be under its parent", func(p api.Pane) bool { return string(p.Parent) == lead })
 
 		h.Fails(3, "", "send", "child", "[write before.txt]", "--wait")
@@ -69,7 +84,7 @@ func TestAChildOfAnotherKindAsksAsItsParentDoes(t *testing.T) {
 		h.Run("answer", "child", "deny")
 		h.Reboot()
 		h.Fails(3, "", "send", "child", "[write after.txt]", "--wait")
-		for _, name := range []string{"before.txt", "after.txt"} {
+		for _, name := range []string{"before.txt", "after.txt", "printed.txt"} {
 			if _, err := os.Stat(h.Path(name)); err == nil {
 				t.Errorf("the child wrote %s unasked", name)
 			}

@@ -21,24 +21,29 @@ const (
 // keys names Claude Code's keys.
 func keys() agent.Keys {
 	return agent.Keys{
-		Submit:     "Enter",
-		Steer:      "Enter",
-		Interrupt:  "Escape",
-		ClearLine:  "C-u",
-		Unfold:     "C-s",
-		Restore:    "C-s",
-		Picker:     agent.PickerKeys{Open: "M-p", Keep: "s"},
-		Warmup:     250 * time.Millisecond,
-		Deaf:       300 * time.Millisecond,
-		Quit:       []string{"/exit", "/quit"},
-		Task:       isTask,
-		PasteNotes: []string{"Pasted", "Image", "...Truncated"},
-		PasteImage: func(path string) string { return "'" + path + "'" },
-		Pastes:     pastes,
-		Escape:     agent.EscapeFileMentions,
-		Rebound:    rebound,
+		Submit:        "Enter",
+		Steer:         "Enter",
+		Interrupt:     "Escape",
+		ClearLine:     "C-u",
+		Unfold:        "C-s",
+		Restore:       "C-s",
+		Picker:        agent.PickerKeys{Open: "M-p", Keep: "s"},
+		Warmup:        250 * time.Millisecond,
+		Deaf:          300 * time.Millisecond,
+		Quit:          []string{"/exit", "/quit"},
+		Tidy:          []string{"/compact", "/clear"},
+		Task:          isTask,
+		PasteNotes:    []string{"Pasted", "Image", "...Truncated"},
+		PasteImage:    func(path string) string { return "'" + path + "'" },
+		Pastes:        pastes,
+		Escape:        agent.EscapeFileMentions,
+		LoadsMentions: true,
+		Rebound:       rebound,
 	}
 }
+
+// imageLine finds a line that Claude Code would replace with the image that it names.
+var imageLine = agent.Pattern(`(?m)^[ \t]*['"]?/.*` + agent.ImageSuffix + `$`)
 
 // pastes disarms and splits a prompt. Claude Code trims white space before it
 // looks for a slash or a word that quits, so a space is no guard for those.
@@ -49,6 +54,7 @@ func pastes(text string, command bool) []string {
 	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(text)):
 		text = agent.SolidBlank + text
 	default:
+		text = imageLine().ReplaceAllString(text, "${0}"+agent.AfterImagePath)
 		text = agent.Disarm(text, "/", agent.SolidBlank)
 		text = agent.Disarm(text, "!#&?", " ")
 	}

@@ -9,14 +9,16 @@ import (
 // keys names CodeBuddy's keys.
 func keys() agent.Keys {
 	return agent.Keys{
-		Submit:      "Enter",
-		Interrupt:   "Escape",
-		ClearLine:   "C-u",
-		PasteSettle: 300 * time.Millisecond,
-		Quit:        []string{"/exit", "/quit"},
-		PasteNotes:  []string{"Pasted", "Image", "...Truncated"},
-		Pastes:      pastes,
-		Escape:      agent.EscapeFileMentions,
+		Submit:        "Enter",
+		Interrupt:     "Escape",
+		ClearLine:     "C-u",
+		PasteSettle:   300 * time.Millisecond,
+		Quit:          []string{"/exit", "/quit"},
+		PasteNotes:    []string{"Pasted", "Image", "...Truncated"},
+		Pastes:        pastes,
+		LoadsMentions: true,
+		Tidy:          []string{"/compact", "/clear"},
+		Escape:        agent.EscapeFileMentions,
 	}
 }
 

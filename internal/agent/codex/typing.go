@@ -26,6 +26,7 @@ func keys() agent.Keys {
 		Deaf:          200 * time.Millisecond, // It discards its input just after it has drawn a start-up dialog.
 		MaxPrompt:     1 << 20,
 		Quit:          []string{"/exit", "/quit"},
+		Tidy:          []string{"/compact"},
 		Task:          isTask,
 		PasteNotes:    []string{"Pasted", "Image"},
 		PasteImage:    func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() },
@@ -35,10 +36,16 @@ func keys() agent.Keys {
 	}
 }
 
+// onlyImagePath matches a paste that Codex would replace with the image that it names.
+var onlyImagePath = agent.Pattern(`^\s*(['"].*|(\S|\\ )+)` + agent.ImageSuffix + `$`)
+
 // pastes disarms a prompt with a space, which Codex trims again before the model sees it.
 func pastes(text string, command bool) []string {
 	if command {
 		return []string{agent.Disarm(text, "", "")}
+	}
+	if onlyImagePath().MatchString(text) {
+		text += agent.AfterImagePath
 	}
 	// An older version runs a line that begins with ! even after a space.
 	text = agent.Disarm(text, "!", agent.SolidBlank)

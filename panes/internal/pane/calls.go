@@ -34,6 +34,9 @@ func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool)
 	if err := cmp.Or(CheckImages(a, params.Images), p.checkTime(params.At)); err != nil {
 		return api.Turn{}, err
 	}
+	if a != nil && !p.shared.Config.Get().AgentsMayEscalate && rpc.ByAgent(ctx) {
+		params.Text = a.Keys.KeepInside(params.Text, p.Snapshot().Record.NextLaunch().Cwd)
+	}
 	needsAgent = needsAgent || len(params.Images) > 0 || !params.At.IsZero()
 	if needsAgent && p.Snapshot().Info.Agent == "" { // Waking would run a command again.
 		return api.Turn{}, p.errNoAgent()

@@ -58,7 +58,7 @@ func (p *Pane) discard(kill bool, trees ...proc.Tree) {
 	_ = os.RemoveAll(p.shared.imagesOf(p.ID))
 	p.comments.Close()
 	p.shared.Checkouts.Timelines.Forget(p.ID)
-	_ = os.RemoveAll(p.wiringDir())
+	_ = os.RemoveAll(p.shared.wiringOf(p.ID))
 	p.endProcess(run, kill, trees)
 	p.shared.Screens.Purge(p.ID) // only now, since the output was logged until the end
 	p.tap.end()

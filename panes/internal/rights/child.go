@@ -189,10 +189,14 @@ func (h *Holder) HasTrusted(l store.Launch) bool {
 	return l.Agent == h.agent.Name && git.Project(l.Cwd) == git.Project(h.launch.Cwd)
 }
 
-// MayMakeWorktree refuses an agent that is to change nothing.
-func (h *Holder) MayMakeWorktree() error {
+// MayMakeWorktree refuses an agent that is to change nothing, and one whose
+// uncommitted files the user's set-up command would run.
+func (h *Holder) MayMakeWorktree(hasUncommitted bool) error {
 	if h.rights == agent.RightsRead {
 		return Refusal("this agent %v, and a worktree needs a branch and a folder", h.rights)
+	}
+	if hasUncommitted && h.settings.Worktree.Setup != "" {
+		return Refusal("the worktree's set-up command would run, outside this agent's checks, on files that were never committed")
 	}
 	return nil
 }

@@ -177,7 +177,20 @@ func TestAPlanModeBesideTheSandboxCounts(t *testing.T) {
 	if _, err := holder.Limit(&child, nil); err != nil || spell(child.Session.Last) != "read-only/never/user" {
 		t.Errorf("got %q and %v", spell(child.Session.Last), err)
 	}
-	wantRefusal(t, holder.MayMakeWorktree(), "only reads")
+	wantRefusal(t, holder.MayMakeWorktree(false), "only reads")
+}
+
+func TestTheSetUpCommandRunsOnlyOnWhatIsCommitted(t *testing.T) {
+	settings := testSettings()
+	holder := Of(settings, record("claude =acceptEdits"), nil)
+	if err := holder.MayMakeWorktree(true); err != nil {
+		t.Errorf("with no set-up command: %v", err)
+	}
+	settings.Worktree.Setup = "npm install"
+	if err := holder.MayMakeWorktree(false); err != nil {
+		t.Errorf("with only committed files: %v", err)
+	}
+	wantRefusal(t, holder.MayMakeWorktree(true), "never committed")
 }
 
 func TestAChildIsStartedAsItsParentWas(t *testing.T) {

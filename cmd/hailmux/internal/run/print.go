@@ -161,6 +161,10 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	if err := launch.CheckWorktree(spec); err != nil {
 		return nil, err
 	}
+	limits, err := p.callersLimits(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
 	if spec.Worktree != "" {
 		if spec.Cwd, p.undoWorktree, err = launch.Worktree(ctx, p.dirs, p.settings, spec, nil); err != nil {
 			return nil, err
@@ -168,6 +172,9 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	}
 	if spec, err = p.asItWas(spec); err != nil {
 		return nil, err
+	}
+	if limits != nil {
+		spec = p.limit(spec, *limits)
 	}
 	spec.Env = agent.SetEnv(launch.Anonymous(p.settings.Agents, spec.Env), "PWD="+spec.Cwd, p.processMark())
 	chosen, how, err := launch.Describe(p.settings, spec)
@@ -189,6 +196,9 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	}
 	for _, warning := range plan.Warnings {
 		p.report.warn(warning)
+	}
+	if limits != nil {
+		spec.Prompt = chosen.Keys.KeepInside(spec.Prompt, spec.Cwd)
 	}
 	input, err := chosen.PrintInput(spec.Prompt, mode)
 	if err != nil {

@@ -9,6 +9,7 @@
 //	mirror.go    that interface's bytes, for --head
 //	print.go     the turn in the agent's non-interactive mode
 //	settings.go  what a session had last, in that mode
+//	rights.go    what an agent that starts a run may give it, in that mode
 //	process.go   the agent's process in that mode
 //	envelope.go  the files of that mode
 //	erase.go     erasing a session from those files and from the keys
