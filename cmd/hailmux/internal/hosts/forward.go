@@ -206,7 +206,7 @@ func (l *link) remoteParams(params json.RawMessage) (json.RawMessage, error) {
 	}
 	// Neither can fail: one is a string, and the other is known to be an object.
 	for _, name := range []string{"pane", "for", "item"} {
-		if ref := gjson.GetBytes(params, name); ref.Exists() {
+		if ref := gjson.GetBytes(params, name); ref.Type == gjson.String { // A wait is "for" a list of states.
 			fields[name], _ = json.Marshal(l.remoteRef(ref.Str))
 		}
 	}
