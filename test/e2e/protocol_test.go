@@ -46,7 +46,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Report, api.Rerun, api.GetFailure, api.SendFailure,
 		api.Suspend, api.Wake,
 		api.CanRestart, api.CanUndo, api.CanRevert, api.CanHandOff,
-		api.SwitchModel,
+		api.SwitchModel, api.PromptLimits,
 		api.Status, api.Calls, api.Usage, api.Upgrade, api.Stop,
 		api.RunCheck, api.StartCheck, api.StopCheck, api.GetCheck, api.SendCheck, api.GetProject, api.ListBranches, api.TrustProject,
 		api.PlanLanding, api.Commit, api.Sync, api.Merge, api.AskAgent, api.OpenPR, api.RefreshPR, api.SendPRCheck,
