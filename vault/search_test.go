@@ -107,10 +107,11 @@ func TestFiltersWorkAsFieldsAndInTheText(t *testing.T) {
 	for text, want := range map[string]string{
 		"fix agent:codex": "b", "project:API": "c a", "project:/work/api fix": "a", `project:"api v2"`: "c", "cwd:/": "c b a",
 		"branch:nav": "b", "model:opus": "a", "since:2026-01-10": "c b", "before:2026-01-10": "a", "is:scripted": "b", "session:c": "c",
+		"Agent:CODEX Fix": "b", "IS:Scripted": "b", "Session:C": "c", "Before:Jan 10 2026 fix": "a",
 	} {
 		s.finds(text, want)
 	}
-	for want, q := range map[string]api.Query{"a": {Cwd: "/work/api"}, "b a": {Cwd: "/work/api", Also: []string{"/work/web"}}, "c a": {SkipScripted: true}, "c b": {Since: s.clock.Add(-day)}, "c": {Agent: "codebuddy"}} {
+	for want, q := range map[string]api.Query{"a": {Cwd: "/work/api"}, "b a": {Cwd: "/work/api", Also: []string{"/work/web"}}, "c a": {SkipScripted: true}, "c b": {Since: s.clock.Add(-day)}, "c": {Agent: "CodeBuddy"}} {
 		if got := ids(s.page(q)); got != want {
 			t.Errorf("%+v finds %q, want %q", q, got, want)
 		}

@@ -31,7 +31,7 @@ func (f *filterFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.query.Agent, "agent", "", "only this agent's sessions")
 	flags.StringVar(&f.query.Cwd, "cwd", "", "only sessions in this `folder` and below")
-	flags.StringVar(&f.since, "since", "", "only sessions active since a `time`: 3h, 2d, 1w or a date")
+	flags.StringVar(&f.since, "since", "", "only sessions active since a `time`: 3h, 2d, monday, last week or a date")
 	flags.BoolVar(&f.query.Archived, "archived", false, "include archived sessions")
 	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent)
 	_ = cmd.MarkFlagDirname("cwd")
@@ -39,6 +39,7 @@ func (f *filterFlags) addTo(cmd *cobra.Command) {
 
 func (f *filterFlags) parse() (api.Query, error) {
 	query := f.query
+	query.Agent = strings.ToLower(query.Agent)
 	if query.Agent != "" && knownAgents().Named(query.Agent) == nil {
 		return query, usageError("there is no agent %q; use %s", query.Agent, agentNames())
 	}

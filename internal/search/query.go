@@ -1,9 +1,11 @@
 // Package search reads the query language of the history: its words, phrases and
 // filters. The vault finds sessions with it, and the interface marks the matches.
+//
+//	query.go  taking a query apart, and applying its filters
+//	when.go   the ways in which people write a time
 package search
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +17,6 @@ import (
 	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
-	"github.com/hailmux/hailmux/internal/text/duration"
 )
 
 // MaxQuery is the longest query, in bytes.
@@ -43,11 +44,17 @@ type Parsed struct {
 // Parse takes the text of a query apart.
 func Parse(query api.Query) Parsed {
 	q := Parsed{Query: query}
+	q.Agent = strings.ToLower(q.Agent)
 	for rest := strings.TrimSpace(q.Text); rest != ""; rest = strings.TrimSpace(rest) {
 		var item string
 		item, rest = cutItem(rest)
 		if key, value, ok := strings.Cut(item, ":"); ok {
-			if isFilter := q.setFilter(key, strings.Trim(value, `"`)); isFilter {
+			key = strings.ToLower(key)
+			value = strings.Trim(value, `"`)
+			if key == "since" || key == "before" {
+				value, rest = extendTime(value, rest)
+			}
+			if isFilter := q.setFilter(key, value); isFilter {
 				continue
 			}
 		}
@@ -81,6 +88,25 @@ func cutItem(text string) (item, rest string) {
 	return text, ""
 }
 
+// extendTime adds to a filter's value the words after it that belong to the
+// same time, as in since:3 days ago. A shell takes the quotes from such a value.
+func extendTime(value, rest string) (whole, after string) {
+	const maxWords = 5
+	whole, after = value, rest
+	for range maxWords {
+		var word string
+		word, rest = cutItem(strings.TrimSpace(rest))
+		if word == "" {
+			break
+		}
+		value += " " + word
+		if _, err := ParseTime(value, time.Now()); err == nil {
+			whole, after = value, rest
+		}
+	}
+	return whole, after
+}
+
 // setFilter applies key:value. It returns false if that is no filter, and cannot become one as typing goes on.
 func (q *Parsed) setFilter(key, value string) bool {
 	exact := value
@@ -98,7 +124,7 @@ func (q *Parsed) setFilter(key, value string) bool {
 			q.project = ""
 		}
 	case "session":
-		q.id = exact
+		q.id = value
 	case "branch":
 		q.branch = value
 	case "model":
@@ -129,7 +155,7 @@ func (q *Parsed) Admits(s *api.Session) bool {
 }
 
 func (q *Parsed) admitsNames(s *api.Session) bool {
-	return strings.HasPrefix(s.Agent, q.Agent) && strings.HasPrefix(s.ID, q.id) &&
+	return strings.HasPrefix(s.Agent, q.Agent) && (q.id == "" || strings.HasPrefix(strings.ToLower(s.ID), q.id)) &&
 		hasPart(string(s.Branch), q.branch) && hasPart(string(s.Model), q.model)
 }
 
@@ -152,27 +178,6 @@ func (q *Parsed) admitsMarks(s *api.Session) bool {
 // hasPart reports whether text, in any letter case, holds the lower-case part.
 func hasPart(text, part string) bool {
 	return part == "" || strings.Contains(strings.ToLower(text), part)
-}
-
-// ParseTime reads a time in the past: an age such as 90s, 5m, 3h, 2d, 1w or
-// bare seconds; today or yesterday; a date; or an RFC 3339 time.
-func ParseTime(text string, now time.Time) (time.Time, error) {
-	year, month, day := now.Date()
-	switch text {
-	case "today":
-		return time.Date(year, month, day, 0, 0, 0, 0, now.Location()), nil
-	case "yesterday":
-		return time.Date(year, month, day-1, 0, 0, 0, 0, now.Location()), nil
-	}
-	for _, layout := range []string{time.DateOnly, "2006-01", time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if when, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return when, nil
-		}
-	}
-	if age, ok := duration.Parse(text); ok {
-		return now.Add(-age), nil
-	}
-	return time.Time{}, errors.New("want an age such as 3h, 2d or 1w, or a date such as 2026-01-05")
 }
 
 // Highlight returns the places in text that match a word or phrase of a query
