@@ -13,6 +13,8 @@
 //	child.go         a pane that an agent opens; drive.go keeps agents from using other panes' rights
 //	close.go         closing; work.go says what that would end
 //	worktree.go      listing and removing worktrees
+//	up.go            the panes of a project's file; up_save.go writes them there
+//	setup.go         waiting for a worktree's set-up
 //	land.go          commit, sync and merge; land_close.go cleans up, land_ask.go asks the agent, land_pr.go has pull requests
 //	person.go        keeping agents from landing, undoing and discarding work
 //	failure.go       giving a command's failure to an agent

@@ -37,10 +37,13 @@ func (m *Manager) openFork(ctx context.Context, fork api.ForkSpec) (api.Opened, 
 		spec.Cwd = past.Top
 	}
 	opened, err := m.openFrom(ctx, spec, from)
-	if err == nil && len(past.Uncopied) > 0 {
+	if err != nil {
+		return opened, err
+	}
+	if len(past.Uncopied) > 0 {
 		opened.Warnings = append(opened.Warnings, "the snapshot holds no large files and no inner repositories, so the worktree has only what was committed of "+plain.List(past.Uncopied))
 	}
-	return opened, err
+	return m.afterSetup(ctx, spec, opened)
 }
 
 // cutSession turns the fork of a whole session into one that ends at a cut.

@@ -37,6 +37,8 @@ type Manager struct {
 
 	// handingOff lets one handoff through at a time, so that no conversation goes to two agents.
 	handingOff sync.Mutex
+	// usingProjectFile keeps two calls from both finding a project's pane closed, or both writing its file.
+	usingProjectFile sync.Mutex
 	// callsReady is closed once the server can answer its own calls.
 	callsReady chan struct{}
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -18,7 +19,11 @@ import (
 )
 
 func (m *Manager) open(ctx context.Context, spec api.Spec) (api.Opened, error) {
-	return m.openFrom(ctx, spec, origin{})
+	opened, err := m.openFrom(ctx, spec, origin{})
+	if err != nil {
+		return opened, err
+	}
+	return m.afterSetup(ctx, spec, opened)
 }
 
 // origin is what a spec cannot say of a pane that goes on from other work. All of it is optional.
@@ -61,15 +66,19 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 		if spec.Env, err = m.worktreeEnv(ctx, record, first, from.past); err != nil {
 			return api.Opened{}, err
 		}
-		var undo func()
-		if record.Launch.Cwd, undo, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec, from.past); err != nil {
+		var made launch.Made
+		if made, err = launch.Worktree(ctx, m.shared.Dirs, m.shared.Config.Get(), spec, from.past); err != nil {
 			return api.Opened{}, err
 		}
 		defer func() {
 			if err != nil {
-				undo()
+				made.Undo(ctx)
 			}
 		}()
+		record.Launch.Cwd = made.Dir
+		if !made.Setup.IsEmpty() {
+			record.Setup = &store.Setup{}
+		}
 	}
 	if worktree, ours := git.Owned(record.Launch.Cwd); ours {
 		record.Launch.Worktree = worktree.Path
@@ -153,6 +162,9 @@ func (m *Manager) reserve(record store.Pane, tapped bool) (p *pane.Pane, err err
 
 // unusedName needs m.mu.
 func (m *Manager) unusedName(l store.Launch) string {
+	if config.IsKept(l.Profile) { // Its name says nothing.
+		l.Profile = ""
+	}
 	base := cmp.Or(l.Profile, l.Agent, "shell")
 	if l.Worktree != "" {
 		base = filepath.Base(l.Worktree)

@@ -59,7 +59,7 @@ func (m *Manager) agentAbove(ancestors []proc.Info) *pane.Pane {
 		}
 	}
 	if p := m.paneAround(ancestors); p != nil {
-		if record := p.Snapshot().Record; record.Launch.Agent != "" || len(record.Above) > 0 {
+		if record := p.Snapshot().Record; record.Launch.Agent != "" && record.Setup == nil || len(record.Above) > 0 {
 			return p
 		}
 	}

@@ -4,7 +4,8 @@
 //
 //	new.go, panes.go, list.go   starting panes, acting on one, and listing them
 //	layout.go, tab.go           arranging panes and tabs
-//	worktree.go                 the worktrees that hailmux made
+//	worktree.go, setup.go       the worktrees that hailmux made, and their set-up
+//	up.go                       the panes of a project's file
 //	attach.go                   the commands that take over the terminal
 //	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
 //	skill.go                    the guide that teaches an agent those commands
@@ -12,7 +13,7 @@
 //	inbox.go                    what waits for a person
 //	report.go                   the state and the failures of panes with no agent
 //	changes.go                  what turns have changed, and undoing that
-//	check.go                    a project's check, and trusting it
+//	check.go, trust.go          a project's check, and trusting its commands
 //	land.go                     commit, sync, merge and pull requests
 //	history.go, search.go       past sessions; resume.go continues one
 //	handoff.go                  continuing a conversation in another agent
@@ -86,7 +87,7 @@ func rootCommand() *cobra.Command {
 		lsCommand(), modelCommand(), newCommand(), readCommand(), renameCommand(), reopenCommand(), restartCommand(), suspendCommand(),
 		worktreeCommand())
 	addGroup(root, "Tabs and layout",
-		focusCommand(), layoutCommand(), moveCommand(), resizeCommand(), swapCommand(), tabCommand(), zoomCommand())
+		focusCommand(), layoutCommand(), moveCommand(), resizeCommand(), swapCommand(), tabCommand(), upCommand(), zoomCommand())
 	addGroup(root, "Prompts, turns and questions",
 		answerCommand(), continueCommand(), eventsCommand(), inboxCommand(), queueCommand(), resultCommand(), runCommand(), sendCommand(),
 		skillCommand(), waitCommand())

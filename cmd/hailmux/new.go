@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,11 +33,14 @@ func newCommand() *cobra.Command {
 	images.addTo(cmd)
 	show := cmd.Flags().Bool("attach", false, "open the interface on it")
 	asJSON := jsonFlag(cmd)
+	var timeout time.Duration
+	timeoutFlag(cmd, &timeout)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := completeSpec(cmd, &spec, args); err != nil {
 			return err
 		}
-		if err := attachImages(cmd.Context(), &spec, images); err != nil {
+		var err error
+		if spec.Images, err = images.read(); err != nil {
 			return err
 		}
 		if err := resolvePlace(cmd, &spec); err != nil {
@@ -46,11 +51,10 @@ func newCommand() *cobra.Command {
 				return err
 			}
 		}
-		opened, err := callStarting(cmd, api.Open, spec)
+		opened, err := openPane(cmd.Context(), spec, timeout, !*show)
 		if err != nil {
 			return err
 		}
-		output.Warn(opened.Warnings...)
 		switch {
 		case *show:
 			return openInterface(cmd.Context(), api.Start{Focus: opened.Pane.ID}, detachedMessage)
@@ -60,6 +64,33 @@ func newCommand() *cobra.Command {
 		return output.Line(opened.Pane.ID)
 	}
 	return cmd
+}
+
+// openPane starts the server if none runs. With awaitsProgram, it also sees a worktree's set-up through.
+func openPane(ctx context.Context, spec api.Spec, timeout time.Duration, awaitsProgram bool) (api.Opened, error) {
+	ctx, stop := interruptibleWithin(ctx, timeout)
+	defer stop()
+	if err := ensureServer(ctx); err != nil {
+		return api.Opened{}, err
+	}
+	if err := spec.CheckServer(ctx, runningServer); err != nil {
+		return api.Opened{}, err
+	}
+	spec.NoWait = true
+	opened, err := api.Open.Call(ctx, runningServer, spec)
+	if api.CodeOf(err) == api.CodeUntrusted && canAsk(os.Stderr) && filepath.IsAbs(spec.Cwd) {
+		if err = offerTrust(ctx, api.ProjectRef{Host: spec.Host, Cwd: spec.Cwd}); err == nil {
+			opened, err = api.Open.Call(ctx, runningServer, spec)
+		}
+	}
+	if err != nil {
+		return opened, err
+	}
+	output.Warn(opened.Warnings...)
+	if awaitsProgram {
+		opened.Pane, err = awaitProgram(ctx, opened.Pane)
+	}
+	return opened, err
 }
 
 // completeSpec adds to the flags what to run, and the prompt.
@@ -85,16 +116,6 @@ func completeSpec(cmd *cobra.Command, spec *api.Spec, args []string) error {
 	return resolvePaths(spec)
 }
 
-func attachImages(ctx context.Context, spec *api.Spec, images imageFlag) (err error) {
-	if spec.Images, err = images.read(); err != nil || len(spec.Images) == 0 {
-		return err
-	}
-	if err := ensureServer(ctx); err != nil {
-		return err
-	}
-	return spec.CheckServer(ctx, runningServer)
-}
-
 // specFlags adds the flags that `new` and `run` share.
 func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags := cmd.Flags()
@@ -106,6 +127,7 @@ func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags.StringVar(&spec.Profile, "profile", "", "a profile from the config")
 	flags.StringVar(&spec.Worktree, "worktree", "", "run in a git worktree of its own, on this `branch`")
 	flags.StringVar(&spec.Base, "base", "", "start the worktree's new branch from this `ref` (default: the current commit)")
+	flags.BoolVar(&spec.NoSetup, "no-setup", false, "leave out the worktree's copied files and set-up")
 	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog, and only that")
 	flags.BoolVar(&spec.SafeTools, "safe-tools", false, "keep the agent's permission checks on, or refuse to start")
 	flags.StringVar(&spec.Record, "record", "", "record output and hooks into this `folder`, for replay")

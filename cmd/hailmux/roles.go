@@ -31,6 +31,7 @@ func roleCommands() []*cobra.Command {
 		role(keeper.ServerCommand, serve),
 		role(hosts.StdioCommand, relayStdio),
 		role(run.WatchdogCommand, run.Watchdog),
+		setupCommand(),
 		shimCommand(),
 		simulateCommand(),
 	}

@@ -103,6 +103,8 @@ func (r CheckResult) Summary() string {
 type ProjectRef struct {
 	Host string `json:"host,omitempty"`
 	Cwd  string `json:"cwd"`
+	// File is the name of a file in Cwd, to read in place of the project's hailmux.toml.
+	File string `json:"file,omitempty"`
 }
 
 // Project is what a project's hailmux.toml would run.

@@ -177,6 +177,8 @@ type Pane struct {
 	HandedTo     NullString `json:"handedTo"`     // the pane that has taken over its work, until its agent runs again
 	HandoffError NullString `json:"handoffError"` // why its work was not handed off at its usage limit
 
+	Setup *Setup `json:"setup"` // null unless its program waits for its worktree's set-up
+
 	Inbox []Item `json:"inbox"` // what in it waits for a person
 }
 
@@ -201,14 +203,9 @@ type Spec struct {
 	Prompt    string `json:"prompt,omitempty"`
 	Profile   string `json:"profile,omitempty"`
 	Worktree  string `json:"worktree,omitempty"` // a branch
-	Base      string `json:"base,omitempty"`     // where that branch starts; it must then be new
-	NoSetup   bool   `json:"noSetup,omitempty"`  // the worktree is not set up
-	NoWait    bool   `json:"noWait,omitempty"`   // the call does not wait for the set-up, and the pane stays if that fails
 	Trust     bool   `json:"trust,omitempty"`
 	SafeTools bool   `json:"safeTools,omitempty"`
 	Record    string `json:"record,omitempty"` // a folder
-
-	Images []Image `json:"images,omitempty"` // for the prompt
 
 	Resume string `json:"resume,omitempty"` // a session's id
 	Fork   bool   `json:"fork,omitempty"`
@@ -249,4 +246,12 @@ type Spec struct {
 	// and its own pane closes when it succeeds. With Popup it lies over that pane, in no tab.
 	For   string `json:"for,omitempty"`
 	Popup bool   `json:"popup,omitempty"`
+
+	Images []Image `json:"images,omitempty"` // for the prompt
+
+	// Base is where the worktree's branch starts, which must then be new.
+	Base string `json:"base,omitempty"`
+	// NoSetup leaves out the worktree's set-up. With NoWait the call does not wait for that, and the pane stays if it fails.
+	NoSetup bool `json:"noSetup,omitempty"`
+	NoWait  bool `json:"noWait,omitempty"`
 }

@@ -51,8 +51,14 @@ func SendPrompt(ctx context.Context, c Caller, p SendParams) (Turn, error) {
 	return Send.Call(ctx, c, p)
 }
 
-// CheckServer fails if the server that would open the pane is too old for the spec's images.
+// CheckServer fails if the server that would open the pane is too old for the spec's images,
+// or for how its worktree is to be made. It would ignore them.
 func (s Spec) CheckServer(ctx context.Context, c Caller) error {
+	if s.Base != "" || s.NoSetup {
+		if _, err := GetProject.Call(ctx, c, ProjectRef{Host: s.Host, Cwd: "/"}); CodeOf(err) == CodeUnknownCall {
+			return err
+		}
+	}
 	if len(s.Images) == 0 {
 		return nil
 	}

@@ -3,7 +3,8 @@
 // config.go has the typed values and options.go the table that names, explains
 // and checks them; parse.go, value.go and print.go work from that table.
 // live.go keeps the last good values while the file is edited, and edit.go
-// changes the file on request. project.go reads a project's hailmux.toml in the same way.
+// changes the file on request. project.go reads a project's hailmux.toml in the same way;
+// tabs.go has its panes, tabs_edit.go saves them, and kept.go stores the profiles that they bring.
 // keys.go has the keys and the user's own commands, and
 // onlimit.go checks the option that can name a profile. agents.go finds the
 // agents that are defined beside the file.
@@ -108,19 +109,19 @@ type Vault struct {
 
 // Profile is a named way to start an agent.
 type Profile struct {
-	Agent             string
-	Command           []string // replaces the agent's binary: a path, or a wrapper with arguments
-	Model             string
-	Effort            string
-	Args              []string
-	Env               map[string]string
-	Instructions      string
-	MCP               map[string]MCPServer
-	MCPOnly           bool // leave out the user's own servers
-	BypassPermissions bool
-	OnLimit           string // empty for that of the config
-	FailOn            string
-	OKOn              string
+	Agent             string               `toml:"agent,omitempty"`
+	Command           []string             `toml:"command,omitempty"` // replaces the agent's binary: a path, or a wrapper with arguments
+	Model             string               `toml:"model,omitempty"`
+	Effort            string               `toml:"effort,omitempty"`
+	Args              []string             `toml:"args,omitempty"`
+	Env               map[string]string    `toml:"env,omitempty"`
+	Instructions      string               `toml:"instructions,omitempty"`
+	MCP               map[string]MCPServer `toml:"mcp,omitempty"`
+	MCPOnly           bool                 `toml:"mcp_only,omitempty"` // leave out the user's own servers
+	BypassPermissions bool                 `toml:"bypass_permissions,omitempty"`
+	OnLimit           string               `toml:"on_limit,omitempty"` // empty for that of the config
+	FailOn            string               `toml:"fail_on,omitempty"`
+	OKOn              string               `toml:"ok_on,omitempty"`
 }
 
 // IsCommand reports whether the profile runs its command as it is, with no agent.
@@ -128,11 +129,11 @@ func (p Profile) IsCommand() bool { return p.FailOn != "" || p.OKOn != "" }
 
 // MCPServer is either a command with Args and Env, or a URL with Headers.
 type MCPServer struct {
-	Command string
-	Args    []string
-	Env     map[string]string
-	URL     string
-	Headers map[string]string
+	Command string            `toml:"command,omitempty"`
+	Args    []string          `toml:"args,omitempty"`
+	Env     map[string]string `toml:"env,omitempty"`
+	URL     string            `toml:"url,omitempty"`
+	Headers map[string]string `toml:"headers,omitempty"`
 }
 
 // Host is another machine that runs hailmux.
@@ -165,6 +166,9 @@ func Default(agents agent.Registry) *Config {
 
 // Profile returns the named profile, or an error that lists the others.
 func (c *Config) Profile(name string) (Profile, error) {
+	if IsKept(name) {
+		return c.kept(name)
+	}
 	name, err := tomlfile.Match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
 	return c.Profiles[name], err
 }

@@ -38,7 +38,7 @@ func (c *Config) options(themeDir string) []option {
 		{"notify", table(c.Notify.options()), "How a pane that you are not looking at calls you."},
 		{"worktree", table([]option{
 			{"dir", folder(&c.Worktree.Dir), "Where worktrees go. Empty means hailmux's data folder."},
-			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree. $HAILMUX_PROJECT is the main checkout."},
+			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree, before the project's own. $HAILMUX_PROJECT is the main checkout."},
 		}), "Git worktrees for agents."},
 		{"check", table([]option{
 			{"auto", flag(&c.Check.Auto), "Run it after each turn that changed files."},

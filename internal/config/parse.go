@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/tomledit"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
@@ -53,8 +54,8 @@ func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
 	if err := decode(path, data, c.options(ThemeDir(path))); err != nil {
 		return nil, err
 	}
-	if mistake, found := errors.AsType[keyError](cmp.Or(c.settleOnLimit(), c.settleKeys())); found {
-		return nil, &tomlfile.Error{Path: path, Line: tomlfile.LineOf(data, mistake.key), Key: mistake.key, Err: mistake.error}
+	if err := cmp.Or(c.settleOnLimit(), c.settleKeys()); err != nil {
+		return nil, located(path, data, err)
 	}
 	return c, nil
 }
@@ -67,7 +68,7 @@ func decode(path string, data []byte, options []option) error {
 	}
 	err = table(options).set(raw)
 	if mistake, ok := errors.AsType[keyError](err); ok {
-		return &tomlfile.Error{Path: path, Line: tomlfile.LineOf(data, mistake.key), Key: mistake.key, Err: explain(mistake, options)}
+		return located(path, data, keyError{mistake.key, explain(mistake, options)})
 	}
 	return nil
 }
@@ -98,10 +99,27 @@ func headingsOf(name, heading string, options []option) []string {
 	for _, o := range options {
 		if o.options != nil {
 			inner := strings.TrimPrefix(heading+"."+o.name, ".")
-			below = append(below, headingsOf(name, inner, o.options())...)
+			below = append(below, o.bracket(inner, headingsOf(name, inner, o.options()))...)
 		} else if tomlfile.Fold(o.name) == tomlfile.Fold(name) {
 			own = []string{heading}
 		}
 	}
 	return append(own, below...)
+}
+
+// bracket gives the heading of a list of tables its second pair of brackets, if it is among the headings.
+func (o option) bracket(own string, headings []string) []string {
+	if i := slices.Index(headings, own); i >= 0 && o.isList {
+		headings[i] = "[" + own + "]"
+	}
+	return headings
+}
+
+// located gives a mistake in an option the file and the line. Any other error stays as it is.
+func located(path string, data []byte, err error) error {
+	mistake, isInOption := errors.AsType[keyError](err)
+	if !isInOption {
+		return err
+	}
+	return &tomlfile.Error{Path: path, Line: tomledit.LineOf(data, mistake.key), Key: tomledit.KeyOf(mistake.key), Err: mistake.error}
 }

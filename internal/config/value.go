@@ -25,6 +25,7 @@ type value struct {
 	set     func(raw any) error // raw is as TOML decoded it
 	current any                 // for printing, unless this is a table
 	options func() []option     // only of a table
+	isList  bool                // it is a list of such tables
 	// isComment has it printed as a comment.
 	isComment bool
 }

@@ -2,7 +2,8 @@
 //
 // version.go checks git itself, place.go finds a folder's project without starting a process,
 // changes.go and diff.go read the changes since a commit, plumbing.go serves the packages below, worktree.go
-// creates worktrees, intent.go finishes one after a crash, made.go finds them again,
+// creates worktrees from where start.go says, intent.go finishes one after a crash,
+// setup.go and copies.go make one fit for work, made.go finds them again,
 // loss.go and ignored.go find the work that only a worktree has, remove.go removes one,
 // and past.go remembers where they were.
 //

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,11 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/git/internal/gittest"
-	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
@@ -127,33 +124,20 @@ func TestReadingLeavesTheIndexAloneAndRunsNoConfiguredProgram(t *testing.T) {
 	equal(t, sh(t, repo, "ls .."), "api")
 }
 
-func TestAWorktreeIsSetUpReusedAndRemovedWithItsBranch(t *testing.T) {
+func TestAWorktreeIsReusedAndRemovedWithItsBranch(t *testing.T) {
 	repo := repository(t)
-	spec := WorktreeSpec{From: repo, Branch: "fix/login", Parent: t.TempDir(), Setup: `echo "$HAILMUX_PROJECT" >> setup.log`}
+	spec := WorktreeSpec{From: repo, Branch: "fix/login", Parent: t.TempDir()}
 	w, err := AddWorktree(t.Context(), spec)
 	equal(t, err, nil)
 	again, _ := AddWorktree(t.Context(), spec)
 	equal(t, again.Path, w.Path)
 	equal(t, Worktrees(repo), []string{w.Path})
-	equal(t, sh(t, w.Path, "cat setup.log"), repo)
 	place, _ := Locate(filepath.Join(w.Path, "src"))
 	equal(t, []string{place.Project, place.Top, place.Branch(t.Context())}, []string{repo, w.Path, "fix/login"})
 
-	sh(t, w.Path, "rm setup.log")
 	equal(t, w.Remove(t.Context(), false), nil)
 	equal(t, sh(t, repo, "git branch; ls "+filepath.Dir(w.Path)), "* main")
 	equal(t, Worktrees(repo), []string{w.Path}) // its sessions are still the project's
-}
-
-func TestASetUpThatFailedHalfWayStartsAfresh(t *testing.T) {
-	spec := WorktreeSpec{From: repository(t), Branch: "fix", Parent: t.TempDir(), Setup: "echo first > steps; false"}
-	if _, err := AddWorktree(t.Context(), spec); err == nil {
-		t.Fatal("the failure was not reported")
-	}
-	spec.Setup = "echo second >> steps"
-	w, err := AddWorktree(t.Context(), spec)
-	equal(t, err, nil)
-	equal(t, sh(t, w.Path, "basename $PWD; cat steps"), "fix\nsecond")
 }
 
 func TestAFailedCheckoutHookLeavesNothing(t *testing.T) {
@@ -164,24 +148,6 @@ func TestAFailedCheckoutHookLeavesNothing(t *testing.T) {
 		t.Fatal("the failure was not reported")
 	}
 	equal(t, sh(t, repo, "git branch; git worktree list | sed 1d; ls "+parent+"/api"), "* main")
-}
-
-func TestAnInterruptedSetUpLeavesNothing(t *testing.T) {
-	repo := repository(t)
-	parent := t.TempDir()
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		defer cancel()
-		for readSmall(parent+"/pid") == "" && ctx.Err() == nil {
-			time.Sleep(10 * time.Millisecond)
-		}
-	}()
-	_, err := AddWorktree(ctx, WorktreeSpec{From: repo, Branch: "fix", Parent: parent, Setup: "sleep 60 & echo $! > ../../pid; wait"})
-	equal(t, err != nil, true)
-	equal(t, sh(t, repo, "git branch; ls "+parent+"/api"), "* main")
-	pid, _ := strconv.Atoi(readSmall(parent + "/pid"))
-	info, _ := proc.Lookup(pid)
-	equal(t, info.Alive(), false)
 }
 
 func TestUndoTakesBackOnlyWhatIsNew(t *testing.T) {
@@ -264,7 +230,6 @@ func TestAWorktreeThatCannotBeMadeLeavesNothing(t *testing.T) {
 	for want, spec := range map[string]WorktreeSpec{
 		"cannot name a branch": {Branch: "--force"},
 		"already":              {Branch: "main"},
-		"failed: no luck":      {Branch: "fix", Setup: "echo no luck; exit 1"},
 	} {
 		spec.From, spec.Parent = repo, parent
 		if _, err := AddWorktree(t.Context(), spec); err == nil || !strings.Contains(err.Error(), want) {

@@ -92,8 +92,11 @@ func isBuildFile(path string) bool {
 	return err == nil && slices.Contains(programStarts, string(start))
 }
 
-// isCopy reports whether the main checkout has the same file in the same place.
+// isCopy reports whether the main checkout has the same file in the same place, or had when it was copied.
 func (s *survey) isCopy(path string) bool {
+	if s.given.isAsGiven(s.relative(path), path) {
+		return true
+	}
 	original, err := filepath.EvalSymlinks(filepath.Join(s.worktree.Project, s.relative(path)))
 	if err != nil || truepath.Within(original, s.worktree.Top) {
 		return false

@@ -33,9 +33,9 @@ func TestAWorktreeThatACrashCutShortCanBeAskedForAgain(t *testing.T) {
 			equal(t, intentFile(place, "fix").Write(Worktree{Path: path, Branch: "fix", Base: "refs/heads/main"}), nil)
 			sh(t, path, stage.script)
 
-			w, err := AddWorktree(t.Context(), WorktreeSpec{From: repo, Branch: "fix", Parent: t.TempDir(), Setup: "echo set > up.log"})
+			w, err := AddWorktree(t.Context(), WorktreeSpec{From: repo, Branch: "fix", Parent: t.TempDir()})
 			equal(t, err, nil)
-			equal(t, sh(t, w.Path, "cat touched up.log; git branch --show-current"), "same\nset\nfix")
+			equal(t, sh(t, w.Path, "cat touched; git branch --show-current"), "same\nfix")
 			equal(t, sh(t, w.Path, "git status --short"), stage.status)
 			equal(t, w.Remove(t.Context(), true), nil)
 			equal(t, sh(t, repo, "ls ../trees; git worktree list | sed 1d; find .git -name 'hailmux*'"), "")

@@ -77,7 +77,7 @@ func (w Worktree) Loss(ctx context.Context) (Loss, error) {
 	if w.State() == api.WorktreeRemoving {
 		return Loss{}, nil // That was settled when its removal began.
 	}
-	s := &survey{worktree: w.place()}
+	s := &survey{worktree: w.place(), given: readCopies(w.gitDir)}
 	git := s.worktree.gitFolderReader()
 	var uncommitted, ignored []string
 	var err error
@@ -126,6 +126,7 @@ func countOwnCommits(ctx context.Context, git runner, tip, branch string) (int, 
 // survey looks through a worktree and the repositories inside it.
 type survey struct {
 	worktree     Place
+	given        copies
 	repositories []string // those that hold work
 	gitDirs      []string // of every repository that was looked at
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -30,7 +29,7 @@ type Worktree struct {
 	Branch    string `json:"branch"`
 	NewBranch bool   `json:"newBranch"` // hailmux created the branch too
 	Base      string `json:"base"`      // the branch or commit that it was started from
-	Ready     bool   `json:"ready"`     // its set-up command has succeeded
+	Ready     bool   `json:"ready"`     // its set-up has succeeded
 	// RemoteStart is the commit that it was started from, if that was of a remote's copy of Base.
 	RemoteStart string `json:"remoteStart,omitempty"`
 	// Reused is set once it was asked for a second time, so that somebody may be at work in it.
@@ -47,15 +46,14 @@ type WorktreeSpec struct {
 	Base   string   // where a new branch starts; empty for the HEAD of From
 	Branch string   // created unless it exists
 	Parent string   // the worktree is Parent/PROJECT/BRANCH
-	Setup  string   // for sh -c in the new worktree; optional
-	Env    []string // for git and Setup; nil for our own
+	Env    []string // for git; nil for our own
 	Past   *Past    // optional
 }
 
 // Past is an earlier state of a checkout, for a new branch to begin in.
 type Past struct {
 	Commit string
-	// Fill gives a worktree of that commit what was not committed. It comes before the set-up command.
+	// Fill gives a worktree of that commit what was not committed.
 	Fill func(ctx context.Context, worktree string) error
 }
 
@@ -67,8 +65,8 @@ type Added struct {
 	hadBranch bool   // its branch was a local one before
 }
 
-// AddWorktree creates a worktree and runs its set-up command, or returns the one
-// that hailmux made for that branch before. If it fails, it leaves no new one.
+// AddWorktree creates a worktree, or returns the one that hailmux made for
+// that branch before. If it fails, it leaves no new one.
 func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	place, ok := Locate(spec.From)
 	if !ok {
@@ -112,9 +110,6 @@ func AddWorktree(ctx context.Context, spec WorktreeSpec) (*Added, error) {
 	if err == nil && spec.Past != nil {
 		err = spec.Past.Fill(ctx, a.Path)
 	}
-	if err == nil && !a.Ready {
-		err = a.setUp(ctx, spec.Setup, place.Project)
-	}
 	if err != nil {
 		a.Undo(ctx)
 		return nil, err
@@ -134,9 +129,8 @@ func (a *Added) checkIsNew(ctx context.Context, branch string) error {
 	return nil
 }
 
-// Undo takes back a new worktree whose program did not start, with all that the
-// set-up command made, and the branch that came with it. One that was there
-// before, or has been asked for again since, stays.
+// Undo takes back a new worktree whose program did not start, and the branch that
+// came with it. One that was there before, or has been asked for again since, stays.
 func (a *Added) Undo(ctx context.Context) {
 	if a.Path == "" || a.isReused() {
 		return
@@ -157,25 +151,6 @@ func (a *Added) Undo(ctx context.Context) {
 func (a *Added) isReused() bool {
 	stored, _ := Owned(a.Path)
 	return a.Reused || stored.Reused
-}
-
-// setUp runs the set-up command, and notes that it has succeeded.
-func (a *Added) setUp(ctx context.Context, script, project string) error {
-	if script != "" {
-		var output cappedOutput
-		setup := command(ctx, "/bin/sh", "-c", script)
-		setup.Dir = a.Path
-		setup.Stdout = &output
-		setup.Stderr = &output
-		setup.Env = slices.Concat(a.git.env, []string{"HAILMUX_PROJECT=" + project, "HAILMUX_BRANCH=" + a.Branch})
-		// The command may leave a daemon running.
-		if err := setup.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-			return fmt.Errorf("the worktree's set-up command failed: %s; mend worktree.setup in the config", output.cause(err))
-		}
-	}
-	a.Ready = true
-	a.Reused = a.isReused()
-	return a.save()
 }
 
 func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec, begin start) error {

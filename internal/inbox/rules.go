@@ -38,10 +38,14 @@ type cause struct {
 var (
 	agentDied    = cause{api.ItemError, "exit"}
 	waitsToStart = cause{api.ItemHeld, "start"}
+	setupStopped = cause{api.ItemFailed, "setup"}
 )
 
 // causes lists all that the pane shows now.
 func (f Facts) causes() (found []cause) {
+	if setup := f.Pane.Setup; setup != nil && setup.Error != "" && f.Pane.WaitsFor == "" { // All else follows from that.
+		return []cause{setupStopped}
+	}
 	for _, rule := range []func() (cause, bool){f.question, f.outcome, f.death, f.program, f.hold, f.unmerged} {
 		if c, holds := rule(); holds {
 			found = append(found, c)

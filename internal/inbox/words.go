@@ -21,6 +21,8 @@ func (f Facts) words(c cause) string {
 	switch {
 	case c.kind == api.ItemQuestion && p.Question != nil:
 		return p.Question.Text
+	case c == setupStopped:
+		return "Not started: " + string(orZero(p.Setup).Error)
 	case c.kind == api.ItemHeld:
 		return describeHold(p)
 	case c.kind == api.ItemUnmerged:

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"sync"
@@ -63,4 +64,31 @@ func asText(raw string) string {
 		text.WriteByte('\n')
 	}
 	return strings.TrimRight(text.String(), "\n")
+}
+
+// maxLine is how much of a line waits for its end.
+const maxLine = 4 << 10
+
+// Lines passes on each line that is written to it, as [Output.Text] would have it.
+type Lines struct {
+	Each    func(line string)
+	partial []byte
+}
+
+func (l *Lines) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		l.partial = append(l.partial, piece...)
+		if bytes.HasSuffix(piece, []byte("\n")) || len(l.partial) > maxLine {
+			l.Flush()
+		}
+	}
+	return len(p), nil
+}
+
+// Flush passes on a last line that has no end.
+func (l *Lines) Flush() {
+	if len(l.partial) > 0 {
+		l.Each(asText(string(l.partial)))
+		l.partial = l.partial[:0]
+	}
 }

@@ -4,12 +4,15 @@
 //
 //	project.go   the file, whose options internal/config reads
 //	trust.go     the record of what the user has trusted, and the calls on it
+//	tabs.go      the panes that it opens; portable.go keeps this machine's paths out of those that are saved
+//	setup.go     what a new worktree gets; ports.go gives each worktree its own ports
 //	run.go       running a command, and ending all that it started
 //	output.go    its output as bounded text
 package project
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
@@ -21,34 +24,38 @@ import (
 // is never read, since the agent whose work is checked can change that.
 func File(project string) string { return filepath.Join(project, "hailmux.toml") }
 
-func load(project string) (config.Project, error) {
-	options, err := config.LoadProject(File(project))
+func load(file string) (config.Project, error) {
+	options, err := config.LoadProject(file)
 	if err != nil {
 		return options, api.Errorf(api.CodeUsage, "%v", err)
 	}
 	return options, nil
 }
 
-// commands lists all that the options would have hailmux run.
+// commands lists all that the options would have hailmux do.
 func commands(options config.Project) []api.ProjectCommand {
-	list := []api.ProjectCommand{}
-	if options.Check != "" {
-		list = append(list, api.ProjectCommand{Name: "check", Run: options.Check})
+	list := slices.Concat(checkCommands(options), setupCommands(options), paneCommands(options.Panes()))
+	return append([]api.ProjectCommand{}, list...)
+}
+
+func checkCommands(options config.Project) []api.ProjectCommand {
+	if options.Check == "" {
+		return nil
 	}
-	return list
+	return []api.ProjectCommand{{Name: "check", Run: options.Check}}
 }
 
 // Check returns the project's check. It fails with [api.CodeNoCheck] if there
 // is none, and with [api.CodeUntrusted] unless the user has trusted it.
 func Check(dirs home.Dirs, project string) (string, error) {
-	options, err := load(project)
+	options, err := load(File(project))
 	if err != nil {
 		return "", err
 	}
 	if options.Check == "" {
 		return "", api.Errorf(api.CodeNoCheck, `this project has no check; put a line like check = "make test" in %s`, File(project))
 	}
-	trusted, err := isTrusted(dirs, project, commands(options))
+	trusted, err := isTrusted(dirs, options.File, checkCommands(options))
 	if err != nil {
 		return "", err
 	}

@@ -32,7 +32,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 		"check = '" + strings.Repeat("x", 9000) + "'":      "at most 8 KiB",
 	} {
 		write(t, File(dir), text)
-		options, err := load(dir)
+		options, err := load(File(dir))
 		if err == nil && options.Check != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q gives %q and %v, want %q", text, options.Check, err, want)
 		}

@@ -19,7 +19,7 @@ import (
 
 const trustVersion = 1
 
-// trustRecord has the commands that were last trusted, by the project's main checkout.
+// trustRecord has the commands that were last trusted, by [trustKey].
 type trustRecord struct {
 	Projects map[string][]api.ProjectCommand `json:"projects"`
 }
@@ -44,9 +44,24 @@ func readTrust(dirs home.Dirs) (trustRecord, error) {
 	return record, nil
 }
 
-func isTrusted(dirs home.Dirs, project string, now []api.ProjectCommand) (bool, error) {
+// trustKey is the project's main checkout for its hailmux.toml, and the path of any other file.
+func trustKey(file string) string {
+	if project := filepath.Dir(file); file == File(project) {
+		return project
+	}
+	return file
+}
+
+// isTrusted reports whether each of these is as the user saw it. A change to another does not count.
+func isTrusted(dirs home.Dirs, file string, now []api.ProjectCommand) (bool, error) {
+	if len(now) == 0 {
+		return true, nil
+	}
 	record, err := readTrust(dirs)
-	return err == nil && slices.Equal(record.Projects[project], now), err
+	isNew := func(command api.ProjectCommand) bool {
+		return !slices.Contains(record.Projects[trustKey(file)], command)
+	}
+	return err == nil && !slices.ContainsFunc(now, isNew), err
 }
 
 // Register handles the calls on projects.
@@ -62,7 +77,7 @@ func Register(mux *api.Mux, dirs home.Dirs) {
 	})
 }
 
-// find returns the main checkout that a folder belongs to, or else the folder.
+// find returns the file that ref names, or else that of the main checkout which its folder belongs to.
 func find(ref api.ProjectRef) (string, error) {
 	dir := home.ExpandTilde(ref.Cwd, os.Getenv("HOME"))
 	if !filepath.IsAbs(dir) {
@@ -71,34 +86,37 @@ func find(ref api.ProjectRef) (string, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", api.Errorf(api.CodeUsage, "%s is not a folder; name the project's", dir)
 	}
-	return git.Project(truepath.Of(dir)), nil
+	dir = truepath.Of(dir)
+	if ref.File == "" {
+		return File(git.Project(dir)), nil
+	}
+	if ref.File != filepath.Base(ref.File) {
+		return "", api.Errorf(api.CodeUsage, "%q should be only the name of a file in %s", ref.File, dir)
+	}
+	file := filepath.Join(dir, ref.File)
+	if place, ok := git.Locate(truepath.Of(file)); ok && place.IsLinked() {
+		return "", api.Errorf(api.CodeRefused, "%s is in a worktree, where an agent can change it; name the one in %s", file, place.Project)
+	}
+	return file, nil
 }
 
 func describe(dirs home.Dirs, ref api.ProjectRef) (api.Project, error) {
-	project, err := find(ref)
+	options, err := Read(ref)
 	if err != nil {
 		return api.Project{}, err
 	}
-	options, err := load(project)
-	if err != nil {
-		return api.Project{}, err
-	}
-	described := api.Project{File: File(project), Commands: commands(options)}
-	described.Trusted, err = isTrusted(dirs, project, described.Commands)
+	described := api.Project{File: options.File, Commands: commands(options)}
+	described.Trusted, err = isTrusted(dirs, options.File, described.Commands)
 	return described, err
 }
 
 func trust(dirs home.Dirs, params api.TrustParams) error {
-	project, err := find(params.ProjectRef)
-	if err != nil {
-		return err
-	}
-	options, err := load(project)
+	options, err := Read(params.ProjectRef)
 	if err != nil {
 		return err
 	}
 	if !slices.Equal(commands(options), params.Commands) {
-		return api.Errorf(api.CodeRefused, "%s has changed since you looked, so nothing was trusted; try again", File(project))
+		return api.Errorf(api.CodeRefused, "%s has changed since you looked, so nothing was trusted; try again", options.File)
 	}
 	trustMu.Lock()
 	defer trustMu.Unlock()
@@ -106,6 +124,6 @@ func trust(dirs home.Dirs, params api.TrustParams) error {
 	if err != nil {
 		return err
 	}
-	record.Projects[project] = params.Commands
+	record.Projects[trustKey(options.File)] = params.Commands
 	return trustFile(dirs).Write(record)
 }

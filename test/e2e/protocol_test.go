@@ -43,6 +43,7 @@ func TestTheProtocolsPageAgreesWithTheCalls(t *testing.T) {
 		api.Inbox, api.MarkItem, api.Continue, api.WorktreeList, api.WorktreeRemove,
 		api.ChangedTurns, api.Undo, api.Revert, api.Redo, api.Comments, api.SaveComment, api.SendComments, api.Viewed, api.Reviewed,
 		api.Handoff,
+		api.Up, api.SaveTabs, api.FollowSetup,
 		api.Report, api.Rerun, api.GetFailure, api.SendFailure,
 		api.Suspend, api.Wake,
 		api.CanRestart, api.CanUndo, api.CanRevert, api.CanHandOff,

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/tomledit"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
@@ -60,7 +61,7 @@ func parse(path string, text []byte) (*file, error) {
 		mistake = f.check()
 	}
 	if mistake != nil {
-		return nil, &tomlfile.Error{Path: path, Line: tomlfile.LineOf(text, mistake.key), Key: mistake.key, Err: mistake.cause}
+		return nil, &tomlfile.Error{Path: path, Line: tomledit.LineOf(text, mistake.key), Key: mistake.key, Err: mistake.cause}
 	}
 	return f, nil
 }

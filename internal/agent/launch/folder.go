@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
+	"github.com/hailmux/hailmux/internal/project"
 	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
@@ -45,28 +46,45 @@ func CheckWorktree(spec api.Spec) error {
 	return nil
 }
 
-// Worktree makes the spec's worktree, and returns the folder in it that matches the spec's own.
-// Past may be nil. The caller runs undo if the program then fails to start.
-func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec, past *git.Past) (dir string, undo func(), err error) {
+// Made is the worktree that a spec has asked for.
+type Made struct {
+	*git.Added
+	// Dir is the folder in it that matches the spec's own.
+	Dir string
+	// Setup is what has yet to be done before a program starts there.
+	Setup git.Setup
+}
+
+// Worktree makes the spec's worktree. Past may be nil. The caller undoes it if nothing then starts there.
+func Worktree(ctx context.Context, dirs home.Dirs, settings *config.Config, spec api.Spec, past *git.Past) (made Made, err error) {
 	// An agent that is not installed is reported before a set-up that may take minutes.
 	if a := settings.Agents.Named(spec.Agent); a != nil && spec.Profile == "" {
 		if _, err := agent.Find(a, spec.Env); err != nil {
-			return "", nil, withCode(err)
+			return Made{}, withCode(err)
 		}
 	}
-	worktree, err := git.AddWorktree(ctx, git.WorktreeSpec{
+	wantsSetup := !spec.NoSetup && !git.HasReadyWorktree(ctx, spec.Cwd, spec.Worktree)
+	if wantsSetup {
+		if made.Setup, err = project.Setup(dirs, settings, git.Project(spec.Cwd)); err != nil {
+			return Made{}, err
+		}
+	}
+	made.Added, err = git.AddWorktree(ctx, git.WorktreeSpec{
 		From:   spec.Cwd,
 		Branch: spec.Worktree,
 		Base:   spec.Base,
 		Parent: cmp.Or(settings.Worktree.Dir, filepath.Join(dirs.Data, "worktrees")),
-		Setup:  settings.Worktree.Setup,
 		Env:    spec.Env,
 		Past:   past,
 	})
 	if err != nil {
-		return "", nil, err
+		return Made{}, err
 	}
-	return matchingFolder(spec.Cwd, worktree.Path), func() { worktree.Undo(ctx) }, nil
+	made.Dir = matchingFolder(spec.Cwd, made.Path)
+	if wantsSetup && made.Setup.IsEmpty() {
+		err = made.MarkReady()
+	}
+	return made, err
 }
 
 // matchingFolder returns the folder that has the same place in a worktree as dir

@@ -88,6 +88,7 @@ const (
 	CloseTab    ID = "close-tab"
 	MoveToTab   ID = "move-to-tab"
 	RenameTab   ID = "rename-tab"
+	Up          ID = "up"
 
 	Commands ID = "commands"
 	Theme    ID = "theme"
@@ -208,6 +209,7 @@ func All() []Action {
 	add(RenameTab, "rename the tab", ".")
 	add(MoveTab, "move the tab in the bar")
 	add(CloseTab, "close the tab and its panes", "&")
+	add(Up, "open or save a project's tabs", "U")
 
 	group = "Layout"
 	// On a Mac, Mission Control takes Ctrl and an arrow, and Terminal drops Shift from two of them.

@@ -15,6 +15,7 @@ import (
 // A Statement is a [heading], or a key with its value.
 type Statement struct {
 	Key        []string // the whole key, from the top of the file
+	Path       []string // the key, with an [Item] after each list of tables
 	Heading    bool
 	Start, End int // the byte offsets of the whole lines that hold it
 }
@@ -25,23 +26,26 @@ func Statements(data []byte) []Statement {
 	markSize := len(data) - len(text)
 	var (
 		all     []Statement
-		section []string
+		section []string // a path
 		parser  unstable.Parser
 	)
+	headings := lists{}
 	parser.Reset(text)
 	for parser.NextExpression() {
 		node := parser.Expression()
 		key, start := keyOf(node)
 		end := start
 		heading := node.Kind != unstable.KeyValue
+		path := slices.Concat(section, key)
 		if heading {
-			section = key
+			section = headings.enter(key, node.Kind == unstable.ArrayTable)
+			path = section
 		} else {
-			key = slices.Concat(section, key)
 			end = int(node.Raw.Offset + node.Raw.Length)
 		}
 		all = append(all, Statement{
-			Key:     key,
+			Key:     KeyOf(path),
+			Path:    path,
 			Heading: heading,
 			Start:   markSize + startOfLine(text, start),
 			End:     markSize + endOfLine(text, end),

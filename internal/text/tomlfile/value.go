@@ -1,13 +1,10 @@
 package tomlfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/hailmux/hailmux/internal/text/tomledit"
 )
 
 // Text reads any single value as text, so that quotes around a number or a boolean do no harm.
@@ -31,25 +28,4 @@ func Bool(text string) (bool, error) {
 		return false, nil
 	}
 	return false, fmt.Errorf("%q should be true or false", text)
-}
-
-// LineOf returns the line of the first statement that shares the most of key.
-func LineOf(data []byte, key []string) int {
-	offset := 0
-	most := 0
-	for _, s := range tomledit.Statements(data) {
-		if n := commonParts(s.Key, key); n > most {
-			offset = s.Start
-			most = n
-		}
-	}
-	return 1 + bytes.Count(data[:offset], []byte("\n"))
-}
-
-// commonParts counts the leading parts that two keys have in common, in any letter case.
-func commonParts(a, b []string) (n int) {
-	for n < min(len(a), len(b)) && strings.EqualFold(a[n], b[n]) {
-		n++
-	}
-	return n
 }

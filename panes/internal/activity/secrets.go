@@ -2,6 +2,7 @@ package activity
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/hailmux/hailmux/internal/text/lazy"
 )
@@ -28,6 +29,12 @@ var (
 	passwordInURL   = lazy.Regexp(`(://[^\s/:@]*:)[^\s/@$][^\s/@]*(@)`)
 	knownToken      = lazy.Regexp(`(^|[^\w-])(?:sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|AKIA|eyJ)[\w.-]{16,}`)
 )
+
+// HasSecret reports whether a command's words seem to hold a secret.
+func HasSecret(words []string) bool {
+	line := " " + strings.Join(words, " ")
+	return withoutSecrets(line) != line
+}
 
 // withoutSecrets is for a command line.
 func withoutSecrets(line string) string {

@@ -151,7 +151,9 @@ func (p *Pane) describeActivity(info *api.Pane) {
 }
 
 // hasPlainProcess reports whether something runs in the pane that is no agent.
-func (p *Pane) hasPlainProcess() bool { return p.process != nil && p.record.Agent() == "" }
+func (p *Pane) hasPlainProcess() bool {
+	return p.process != nil && p.record.Agent() == "" && p.record.Setup == nil
+}
 
 func (p *Pane) front() activity.Front {
 	front := activity.Front{TakesPastes: p.Terminal.Modes().BracketedPaste}

@@ -10,6 +10,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
+	"github.com/hailmux/hailmux/panes/internal/store"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 	"github.com/hailmux/hailmux/panes/internal/typing"
 )
@@ -63,6 +64,9 @@ func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool)
 	err = p.call(func() (err error) {
 		if needsAgent && !p.talk.TakesPrompts() {
 			return p.errNoAgent()
+		}
+		if p.record.Setup != nil && p.record.Launch.Agent == "" { // Only an agent has a queue.
+			return api.Errorf(api.CodeRefused, "%s has not started yet, since its worktree is not set up", p.record.Name)
 		}
 		p.noteAttempt(params.Text)
 		turn, direct, err = p.talk.Send(params, p.now, images...)
@@ -181,6 +185,9 @@ func (p *Pane) Answer(ctx context.Context, params api.AnswerParams) (api.Nothing
 
 // Interrupt stops the running turn, and returns once it has ended.
 func (p *Pane) Interrupt(ctx context.Context, _ api.PaneRef) (api.Nothing, error) {
+	if p.interruptSetup() {
+		return api.Nothing{}, p.await(ctx, func() bool { return p.record.Setup == nil || p.record.Setup.Error != "" })
+	}
 	byAgent := p.mayNotAnswer(ctx)
 	p.readKeys()
 	p.noteKeys([]engine.Input{interruptKey})
@@ -224,6 +231,12 @@ func (p *Pane) Explain(context.Context, api.PaneRef) (reasons []api.Reason, err 
 func (p *Pane) Rename(name string) error {
 	p.do(func() { p.record.Name = name })
 	return p.confirmSaved("pane " + p.ID + " is renamed")
+}
+
+// StandFor makes the pane one of those in a project's file, and returns once that is saved.
+func (p *Pane) StandFor(source store.Source) error {
+	p.do(func() { p.record.Source = source })
+	return p.confirmSaved("the pane now stands for " + source.Key)
 }
 
 // MarkSeen says that a person has looked at the pane.

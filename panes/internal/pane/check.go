@@ -13,6 +13,7 @@ import (
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/panes/internal/checkout"
+	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
 const (
@@ -146,7 +147,7 @@ func (p *Pane) checkEnv(dir string, clientEnv []string) ([]string, error) {
 	if err != nil {
 		return nil, api.Errorf(api.CodeRefused, "the check needs the environment of pane %s, but %v; %s", p.ID, err, p.waysOn(record))
 	}
-	env := launch.Environ(p.shared.agents(), p.shared.Dirs, p.ID, dir, p.shared.Logins.ForPane(l.Whole, clientEnv))
+	env, _ := p.environ(store.Pane{Launch: l}, dir, clientEnv) // A lack of ports was reported as the pane opened.
 	if l.Profile == "" || l.Agent == "" {
 		return p.withProfileEnv(env, l.Profile), nil
 	}

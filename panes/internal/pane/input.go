@@ -97,7 +97,7 @@ func (p *Pane) press(keys keystrokes) error {
 	case snapshot.Record.IsSuspended() && !slices.ContainsFunc(keys.meant, isEnter):
 		return errSuspended
 	case snapshot.Info.PID == nil:
-		canStart := launched || snapshot.Info.State == api.StateSuspended || snapshot.Info.WaitsFor != ""
+		canStart := launched || snapshot.Record.Setup != nil || snapshot.Info.State == api.StateSuspended || snapshot.Info.WaitsFor != ""
 		if !canStart || !slices.ContainsFunc(keys.meant, isEnter) {
 			return errNoProcess
 		}

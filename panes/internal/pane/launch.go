@@ -12,6 +12,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/project"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
@@ -49,12 +50,15 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 	if err != nil {
 		return cmd, nil, err
 	}
-	env := p.shared.Logins.ForPane(record.Launch.Whole, s.Env)
-	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: launch.Environ(p.shared.agents(), p.shared.Dirs, cmp.Or(record.For, p.ID), cwd, env)}
+	env, noPorts := p.environ(record, cwd, s.Env)
+	if noPorts != nil {
+		warnings = append(warnings, noPorts.Error())
+	}
+	cmd = keeper.Command{Pane: p.ID, Dir: cwd, Env: env}
 	if record.Launch.Agent == "" {
 		cmd.Env = p.withProfileEnv(cmd.Env, record.Launch.Profile)
 		cmd, err = p.plainCommand(cmd, record.Launch.Command)
-		return cmd, nil, err
+		return cmd, warnings, err
 	}
 
 	spec := agentSpec(record, cwd, cmd.Env)
@@ -91,7 +95,13 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 	cmd.Path = plan.Argv[0]
 	cmd.Argv = plan.Argv
 	cmd.Env = plan.Environ(how.Env)
-	return cmd, plan.Warnings, nil
+	return cmd, append(warnings, plan.Warnings...), nil
+}
+
+// environ is the environment of a process of the pane in a folder. It is usable even with an error.
+func (p *Pane) environ(record store.Pane, dir string, clientEnv []string) ([]string, error) {
+	env := launch.Environ(p.shared.agents(), p.shared.Dirs, cmp.Or(record.For, p.ID), dir, p.shared.Logins.ForPane(record.Launch.Whole, clientEnv))
+	return project.WithPort(p.shared.Dirs, dir, env)
 }
 
 func agentSpec(record store.Pane, cwd string, env []string) api.Spec {

@@ -36,6 +36,7 @@
 //	land.go      what a landing needs to know of it
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
+//	setup.go     its worktree's set-up, which comes first; setup_output.go passes on what that prints
 //	suspend.go   ending a resting agent's process, and waking it
 //	slot.go      its part in the cap on working agents
 //	restore.go   taking up a pane from an earlier server
@@ -168,6 +169,9 @@ type state struct {
 
 	// isHandingOffUnasked is set while a handoff at a usage limit is under way.
 	isHandingOffUnasked bool
+
+	// setupOutput is that of the last set-up, or nil.
+	setupOutput *setupOutput
 
 	activity activity.Tracker
 	// hasAlert is set until the alert is announced, which follows the description that explains it.

@@ -52,6 +52,7 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	defer p.linkCaller(ctx)()
 	p.restoreSession(first.Args)
 	p.do(func() { p.introduce(first) })
+	first = p.deferStart(first)
 	var opened api.Opened
 	var err error
 	if opened.Warnings, err = p.start(first); err == nil {
@@ -93,6 +94,14 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 	if record.Launch, err = p.restored(record.Launch, s.Env, p.shownIn()); err != nil {
 		return nil, err
 	}
+	if record.Setup != nil {
+		return p.startAfterSetup(record, s)
+	}
+	return p.startProgram(record, s)
+}
+
+// startProgram takes a record whose environment is whole.
+func (p *Pane) startProgram(record store.Pane, s Start) (warnings []string, err error) {
 	cmd, warnings, err := p.command(record, s)
 	if err != nil {
 		return nil, err
@@ -106,6 +115,16 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 			return nil, err
 		}
 	}
+	if err := p.spawn(run, cmd, record, p.begin); err != nil {
+		run.recorder.Discard()
+		return nil, err
+	}
+	p.readKeys()
+	return warnings, nil
+}
+
+// spawn has the keeper start a process. Begin runs on the loop, before any hook from it.
+func (p *Pane) spawn(run *process, cmd keeper.Command, record store.Pane, begin func(*process, time.Time) error) (err error) {
 	p.do(func() {
 		p.spawning = true
 		p.waitsFor = ""
@@ -116,30 +135,31 @@ func (p *Pane) start(s Start) (warnings []string, err error) {
 	p.do(func() {
 		p.spawning = false
 		if err == nil {
-			err = p.begin(run, began)
+			err = begin(run, began)
 		}
 	})
-	if err != nil {
-		run.recorder.Discard()
-		return nil, err
-	}
-	p.readKeys()
-	return warnings, nil
+	return err
+}
+
+// beginScreen gives a process that has just started a blank screen, and its place in the record.
+func (p *Pane) beginScreen(run *process, began time.Time) {
+	p.Terminal.Apply(engine.Update{Snapshot: true, Cols: p.record.Cols, Rows: p.record.Rows})
+	p.shared.Screens.Begin(p.ID, run.ID.PID, p.Terminal)
+	p.record.Process = run.ID
+	p.record.Left = nil
+	p.record.Started = began
+	p.record.Settled = false
+	p.record.Modes = nil
+	p.settleAt = time.Time{}
 }
 
 // begin makes a process that has just started the pane's.
 func (p *Pane) begin(run *process, began time.Time) error {
-	p.Terminal.Apply(engine.Update{Snapshot: true, Cols: p.record.Cols, Rows: p.record.Rows})
-	p.shared.Screens.Begin(p.ID, run.ID.PID, p.Terminal)
 	p.expectMode()
-	p.record.Process = run.ID
+	p.beginScreen(run, began)
+	p.record.Setup = nil
 	p.awaitsSession = true
-	p.record.Left = nil
-	p.record.Started = began
-	p.record.Settled = false
 	p.record.Handoff.To = ""
-	p.record.Modes = nil
-	p.settleAt = time.Time{}
 	p.beginActivity(run.secret)
 	p.follow(conversation.Process{Agent: p.shared.agentInPane(p.record.Launch.Agent), Trust: run.start.Trust})
 	p.returnToPlanMode()
@@ -224,6 +244,10 @@ func (p *Pane) takeExit(run *process, code int) {
 	run.recorder.Exit(code)
 	run.recorder.Close()
 	record := p.Snapshot().Record
+	if record.Setup != nil {
+		p.endSetup(run, code)
+		return
+	}
 	if record.Launch.IsShell() {
 		p.shared.Set.NoteExit(record)
 		p.discard(false) // As in any terminal, the jobs that it has left go on.

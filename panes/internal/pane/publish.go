@@ -94,6 +94,7 @@ func (p *Pane) describe() api.Pane {
 	p.describeCheckout(&info)
 	p.talk.Describe(&info)
 	p.describeActivity(&info)
+	p.describeSetup(&info)
 	p.describeCost(&info)
 	p.describeSwitch(&info)
 	if info.ExitCode != nil && *info.ExitCode == unknownExit {

@@ -143,6 +143,9 @@ func (p *Pane) launchForRestart(clientEnv []string, params api.RestartParams) (n
 	if record.Launch, err = p.restored(next, clientEnv, p.shownIn()); err != nil {
 		return next, err
 	}
+	if record.Setup != nil { // That may bring what is missing.
+		return record.Launch, nil
+	}
 	_, _, err = p.command(record, Start{})
 	return record.Launch, err
 }
@@ -194,7 +197,11 @@ func (p *Pane) startAgain(clientEnv []string) error {
 
 func (p *Pane) failToStart(why error) {
 	p.waitsFor = ""
-	p.say(forScreen(why.Error()))
+	if p.record.Setup != nil {
+		p.stopSetup(forScreen(why.Error()))
+	} else {
+		p.say(forScreen(why.Error()))
+	}
 	p.talk.Exit(unknownExit, p.now)
 	p.exitActivity(unknownExit)
 }

@@ -24,7 +24,11 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 	run := &process{Child: child, isAdopted: true}
 	p.do(func() {
 		p.opened = true
-		p.follow(conversation.Process{Agent: p.shared.agentInPane(record.Agent()), Adopted: true})
+		if record.Setup != nil {
+			p.followSetup()
+		} else {
+			p.follow(conversation.Process{Agent: p.shared.agentInPane(record.Agent()), Adopted: true})
+		}
 		if err := p.connect(run); err != nil {
 			p.failToStart(err)
 			return
@@ -82,7 +86,9 @@ func (p *Pane) BringBack(warm bool) {
 		p.record.ShellAgent = nil
 		p.activity.Suspend(programOf(launch, "").Argv != nil, p.now)
 		p.talk.End(api.StateSuspended, p.now)
-		if len(launch.Command) > 0 {
+		if record.Setup != nil {
+			p.stopSetup(cmp.Or(record.Setup.Error, "the set-up was interrupted by a restart"))
+		} else if len(launch.Command) > 0 {
 			p.say("Press Enter to run: " + strings.Join(launch.Command, " "))
 		}
 	})

@@ -51,7 +51,7 @@ func (p *Pane) admit(a *agent.Agent, pid int, args []string) (admitted bool) {
 	entering := &store.ShellAgent{Agent: a.Name, Args: a.Program.Kept(args), Cwd: cmp.Or(proc.Cwd(pid), before.Launch.Cwd), Process: info.ID}
 	p.describeStart(entering, before.Process.PID)
 	p.do(func() {
-		if p.process == nil || p.record.Launch.Agent != "" || p.active.Err() != nil {
+		if p.process == nil || p.record.Launch.Agent != "" || p.record.Setup != nil || p.active.Err() != nil {
 			return
 		}
 		admitted = true

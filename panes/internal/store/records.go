@@ -51,6 +51,8 @@ type Pane struct {
 	Above []string `json:"above,omitempty"`
 
 	Handoff Handoff `json:"handoff,omitzero"`
+	Setup   *Setup  `json:"setup,omitempty"`
+	Source  Source  `json:"source,omitzero"`
 
 	Process    proc.ID     `json:"process,omitzero"`
 	Started    time.Time   `json:"started,omitzero"`
@@ -182,7 +184,7 @@ func (p Pane) AgentProcess() proc.ID {
 	if p.ShellAgent != nil {
 		return p.ShellAgent.Process
 	}
-	if p.Launch.Agent != "" {
+	if p.Launch.Agent != "" && p.Setup == nil {
 		return p.Process
 	}
 	return proc.ID{}
@@ -190,10 +192,14 @@ func (p Pane) AgentProcess() proc.ID {
 
 // Lasting returns what of a pane outlives its process and its id.
 func (p Pane) Lasting() Pane {
-	return Pane{
-		Name: p.Name, Parent: p.Parent, For: p.For, Above: p.Above, Launch: p.NextLaunch(),
+	lasting := Pane{
+		Name: p.Name, Source: p.Source, Parent: p.Parent, For: p.For, Above: p.Above, Launch: p.NextLaunch(),
 		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows, SizeHeld: p.SizeHeld,
 	}
+	if p.Setup != nil {
+		lasting.Setup = &Setup{}
+	}
+	return lasting
 }
 
 // NextLaunch brings back what runs now, also an agent that was started from the shell.

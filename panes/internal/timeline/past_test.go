@@ -53,9 +53,10 @@ func TestANewWorktreeGetsTheCommitAndTheFilesOfATurnsStart(t *testing.T) {
 	past, err := b.set.Before(t.Context(), "p1", "t2")
 	equal(t, err, nil)
 	equal(t, past.Uncopied, []string{"inner/"})
-	spec := git.WorktreeSpec{From: b.top, Branch: "again", Parent: t.TempDir(), Past: &past.Past, Setup: "grep early edited"}
+	spec := git.WorktreeSpec{From: b.top, Branch: "again", Parent: t.TempDir(), Past: &past.Past}
 	added, err := git.AddWorktree(t.Context(), spec)
 	equal(t, err, nil)
+	equal(t, runGit(t, added.Path, "grep", "-l", "early", "--", "edited"), "edited\n")
 	equal(t, runGit(t, added.Path, "log", "--format=%s"), "first\n")
 	equal(t, runGit(t, added.Path, "status", "--short", "--ignored", "-uall"), " M edited\n D folder\n D removed\n?? folder/new\n?? link\n")
 	private, err := os.Stat(filepath.Join(added.Path, "folder/new"))

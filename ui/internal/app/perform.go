@@ -59,6 +59,7 @@ func (m *Model) screenActions(nth int) map[actions.ID]func() {
 		actions.GoToTab:     func() { m.goToTab(nth) },
 		actions.FirstTab:    func() { m.goToTab(0) },
 		actions.NewTab:      func() { m.openShell(api.Spec{NewTab: true}) },
+		actions.Up:          func() { ctx.Open(dialogs.ProjectPanes(ctx)) },
 		actions.Reopen:      m.reopen,
 		actions.Sidebar:     m.toggleSidebar,
 		actions.Redraw:      m.options.Terminal.Redraw,

@@ -164,6 +164,8 @@ func (m *Model) advice(pane *api.Pane) string {
 		return s.Warning.Render("Prompts are held while the agent skips its permission checks")
 	case pane.WaitsFor != "":
 		return orClose("enter", "go on")
+	case pane.Setup != nil && pane.Setup.Error != "":
+		return orClose("enter", "set up again")
 	case pane.State == api.StateExited && pane.Agent != "":
 		return orClose("enter", "resume")
 	case canSend && pane.State == api.StateExited:
@@ -275,6 +277,7 @@ func (m *Model) welcome(area layout.Rect) display.Layer {
 	for _, hint := range []widget.Hint{
 		{Key: "enter", Does: "start an agent or a shell"},
 		{Key: m.bareKey(actions.History), Does: "resume a past session"},
+		{Key: m.bareKey(actions.Up), Does: "open this project's tabs"},
 		{Key: m.bareKey(actions.Reopen), Does: "reopen the last closed pane"},
 		{Key: m.bareKey(actions.Detach), Does: "leave"},
 	} {

@@ -14,6 +14,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/notice"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // listingTimeout is how long a call that opened a pane waits for the host to list it.
@@ -145,6 +146,8 @@ func (f forwarder) localiseResult(ctx context.Context, request api.Request, resu
 		return recode(result, f.link.localise)
 	case reflect.TypeFor[[]api.WorktreeEntry]():
 		return recode(result, f.link.localiseWorktrees)
+	case reflect.TypeFor[api.Workspace]():
+		return recode(result, func(workspace *api.Workspace) { f.link.localiseWorkspace(ctx, workspace) })
 	case reflect.TypeFor[api.Merged]():
 		return recode(result, f.link.localiseMerged)
 	case reflect.TypeFor[api.Changes]():
@@ -158,6 +161,25 @@ func (f forwarder) localiseResult(ctx context.Context, request api.Request, resu
 		})
 	}
 	return result, nil
+}
+
+// localiseWorkspace also gives each new pane a place, in a tab of the name that the host's file has.
+func (l *link) localiseWorkspace(ctx context.Context, workspace *api.Workspace) {
+	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
+	defer cancel()
+	for i := range workspace.Panes {
+		p := &workspace.Panes[i]
+		if p.Pane == "" {
+			continue
+		}
+		p.Pane = api.NullString(l.qualify(string(p.Pane)))
+		var spec api.Spec
+		if p.Tab != "" {
+			spec.TabName = l.qualify(plain.Fit(string(p.Tab), api.MaxTabName/2))
+		}
+		params, _ := json.Marshal(spec) // Text always encodes.
+		l.place(ctx, api.Opened{Pane: api.Pane{ID: string(p.Pane)}, Existing: p.Result != api.UpOpened}, params)
+	}
 }
 
 // place returns once a new pane is listed and has its place in the layout, so

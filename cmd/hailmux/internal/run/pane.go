@@ -70,9 +70,14 @@ func (r *runner) inPane(ctx context.Context, spec api.Spec, resume api.SessionRe
 	}
 
 	endShow := p.show(ctx)
-	finishProgress := p.followProgress(ctx, cursor)
-	turn, err := p.complete(ctx)
-	finishProgress(turn)
+	turn := api.Turn{State: api.TurnQueued}
+	if err = p.awaitSetup(ctx, opened.Pane); err == nil {
+		finishProgress := p.followProgress(ctx, cursor)
+		turn, err = p.complete(ctx)
+		finishProgress(turn)
+	} else if !p.ours {
+		p.abandon()
+	}
 
 	a.began = turn.State != api.TurnQueued
 	a.rejected = resume.ID != "" && !a.began && turn.HeldBy == api.HeldByExit && !p.existing
@@ -89,6 +94,7 @@ func (r *runner) inPane(ctx context.Context, spec api.Spec, resume api.SessionRe
 
 func (r *runner) open(ctx context.Context, spec api.Spec, resume api.SessionRef) (api.Opened, error) {
 	spec.Tap = r.Head
+	spec.NoWait = true
 	if !r.Keep {
 		spec.Owner = os.Getpid()
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/imagefile"
+	"github.com/hailmux/hailmux/internal/project"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -46,7 +47,7 @@ type printRun struct {
 	dir     string // for its files
 	attempt *attempt
 	began   time.Time
-	// undoWorktree is nil unless the run has asked for a worktree.
+	// undoWorktree is nil unless the run has asked for a worktree that needed no set-up.
 	undoWorktree func()
 
 	result     *agent.PrintResult // the last that the agent printed
@@ -166,7 +167,7 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 		return nil, err
 	}
 	if spec.Worktree != "" {
-		if spec.Cwd, p.undoWorktree, err = launch.Worktree(ctx, p.dirs, p.settings, spec, nil); err != nil {
+		if spec.Cwd, err = p.enterWorktree(ctx, spec); err != nil {
 			return nil, err
 		}
 	}
@@ -177,6 +178,9 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 		spec = p.limit(spec, *limits)
 	}
 	spec.Env = agent.SetEnv(launch.Anonymous(p.settings.Agents, spec.Env), "PWD="+spec.Cwd, p.processMark())
+	if spec.Env, err = project.WithPort(p.dirs, spec.Cwd, spec.Env); err != nil {
+		p.report.warn(err.Error())
+	}
 	chosen, how, err := launch.Describe(p.settings, spec)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@
 //	keys.go      what --run-id and --conversation remember
 //	project.go   the project that a key belongs to
 //	pane.go      the turn through the agent's interface
+//	setup.go     a worktree's set-up, before the turn
 //	progress.go  that turn's states and messages, as they come
 //	mirror.go    that interface's bytes, for --head
 //	print.go     the turn in the agent's non-interactive mode

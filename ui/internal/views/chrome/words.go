@@ -17,6 +17,10 @@ func stateWord(p *api.Pane, now time.Time) string {
 	switch {
 	case p.StaleSince != nil:
 		return "offline since " + timeOfDay(*p.StaleSince)
+	case p.Setup != nil && p.Setup.Error == "" && p.WaitsFor == "":
+		return "setting up"
+	case p.Setup != nil && p.State == api.StateExited:
+		return "set-up failed"
 	case isLimited(p):
 		return describeLimit(p, now)
 	case wasInterrupted(p):

@@ -34,6 +34,8 @@ type confirm struct {
 	scroll, footnoteHeight int
 	// mustRead puts the footnote first, and lets only Cancel be chosen until its end has been on show.
 	mustRead, hasRead bool
+	// staysOpen leaves it to a choice to close it.
+	staysOpen bool
 
 	// check and instead are those of a [Question].
 	check    Check
@@ -85,11 +87,14 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (c *confirm) choose(index int) tea.Cmd {
-	if isCancel := index == len(c.choices)-1; c.mustRead && !c.hasRead && !isCancel {
+	isCancel := index == len(c.choices)-1
+	if c.mustRead && !c.hasRead && !isCancel {
 		c.ctx.Toast("Read to the end first: Space scrolls")
 		return nil
 	}
-	c.ctx.Close(c)
+	if isCancel || !c.staysOpen {
+		c.ctx.Close(c)
+	}
 	return c.choices[index].run()
 }
 

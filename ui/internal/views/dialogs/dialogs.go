@@ -1,7 +1,7 @@
 // Package dialogs holds the small views: asking for a name (ask.go), confirming
 // (confirm.go, question.go) a close or a restart (close.go, closetab.go, restart.go), a pane's queue (queue.go),
 // deleting a session (session.go), one prompt to several panes (prompt.go, extras.go),
-// trusting a project's commands (trust.go), keeping one attempt (keep.go),
+// trusting a project's commands (trust.go), opening and saving its panes (up.go), keeping one attempt (keep.go),
 // switching a model (model.go), and a key that was only guessed (guess.go).
 package dialogs
 

@@ -13,7 +13,11 @@ import (
 // is for a call that has failed with [api.CodeUntrusted]. Once they are trusted,
 // it calls then within the owner's Update.
 func Trust(ctx *views.Context, owner views.View, job *views.Job, pane api.Pane, then func() tea.Cmd) tea.Cmd {
-	ref := api.ProjectRef{Host: string(pane.Host), Cwd: pane.Cwd}
+	return TrustProject(ctx, owner, job, api.ProjectRef{Host: string(pane.Host), Cwd: pane.Cwd}, then)
+}
+
+// TrustProject is Trust for a project that need have no pane.
+func TrustProject(ctx *views.Context, owner views.View, job *views.Job, ref api.ProjectRef, then func() tea.Cmd) tea.Cmd {
 	finish := func(_ api.Nothing, err error) tea.Cmd {
 		if err != nil {
 			ctx.Fail(err)
@@ -29,8 +33,13 @@ func Trust(ctx *views.Context, owner views.View, job *views.Job, pane api.Pane, 
 			return views.Ask(ctx, owner, job, api.TrustProject, api.TrustParams{ProjectRef: ref, Commands: project.Commands}, finish)
 		}
 		reason := "It would run as you, on the code that agents write, and without a question until it changes."
+		title, yes := "Trust this project's command?", "Trust it and run it"
+		if len(project.Commands) > 1 {
+			title, yes = "Trust this project's commands?", "Trust them and go on"
+			reason = "They would run as you, on the code that agents write, and without a question until they change."
+		}
 		text := func(width int) []string { return commandLines(ctx, project, width) }
-		ctx.Open(newCarefulConfirm(ctx, "Trust this project's command?", reason, text, choice{"y", "Trust it and run it", accept}))
+		ctx.Open(newCarefulConfirm(ctx, title, reason, text, choice{"y", yes, accept}))
 		return nil
 	})
 }

@@ -48,7 +48,7 @@ func TestEnterAloneRepeatsTheLastChoiceButNotItsTask(t *testing.T) {
 	r.Open(New(r.Context))
 	r.Type("codex")
 	r.Press("tab", "p", "tab", "tab", "m", "y", "tab", "right", "tab", "tab", "w", "tab", "tab", "g", "o", "enter")
-	opened(api.Spec{Agent: "codex", Cwd: dir, Model: "my", Effort: "low", Worktree: "w", Prompt: "go"})
+	opened(api.Spec{Agent: "codex", Cwd: dir, Model: "my", Effort: "low", Worktree: "w", NoWait: true, Prompt: "go"})
 
 	r.Open(New(r.Context))
 	r.Press("enter")
@@ -59,8 +59,8 @@ func TestSeveralAgentsShareThePromptButNotAWorktree(t *testing.T) {
 	r, opened := rig(t)
 	r.Open(New(r.Context))
 	r.Press("c", "l", "space", "right", "space", "up", "g", "o", "up", "w", "enter")
-	opened(api.Spec{Agent: "claude", Cwd: r.Context.Dir, Worktree: "w-claude", Prompt: "go"},
-		api.Spec{Agent: "codex", Cwd: r.Context.Dir, Worktree: "w-codex", Prompt: "go"})
+	opened(api.Spec{Agent: "claude", Cwd: r.Context.Dir, Worktree: "w-claude", NoWait: true, Prompt: "go"},
+		api.Spec{Agent: "codex", Cwd: r.Context.Dir, Worktree: "w-codex", NoWait: true, Prompt: "go"})
 }
 
 func TestAProfileBringsItsAgentAndAHostItsFolders(t *testing.T) {
@@ -165,7 +165,7 @@ func TestABaseCompletesAndCountsOnlyWithAWorktree(t *testing.T) {
 	}
 	fill()
 	r.Press("enter")
-	opened(api.Spec{Agent: "claude", Cwd: web, Worktree: "w", Base: "release-2"})
+	opened(api.Spec{Agent: "claude", Cwd: web, Worktree: "w", NoWait: true, Base: "release-2"})
 	fill()
 	r.Press("up", "backspace", "enter")
 	opened(api.Spec{Agent: "claude", Cwd: web})
@@ -271,7 +271,7 @@ func TestADraftWaitsInItsOwnProjectUntilItIsStartedOrCleared(t *testing.T) {
 	form = open()
 	r.Press("o", "enter")
 	form.Close()
-	opened(api.Spec{Agent: "codex", Cwd: web, Worktree: "w", Base: "b", Prompt: "go"})
+	opened(api.Spec{Agent: "codex", Cwd: web, Worktree: "w", NoWait: true, Base: "b", Prompt: "go"})
 
 	form = open()
 	r.Press("up", "x")

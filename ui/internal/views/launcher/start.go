@@ -10,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/views"
+	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 )
 
 // start opens a pane for each chosen agent, and goes to the first.
@@ -42,6 +43,10 @@ func (l *launcher) start() tea.Cmd {
 }
 
 func (l *launcher) finish(opened api.Opened, err error) tea.Cmd {
+	if api.CodeOf(err) == api.CodeUntrusted { // The project has a set-up for its worktrees.
+		ref := api.ProjectRef{Host: l.host.effectiveValue(), Cwd: cmp.Or(l.chosenFolder(), "~")}
+		return dialogs.TrustProject(l.ctx, l, &l.starting, ref, l.start)
+	}
 	l.failure = err
 	if err == nil {
 		l.ctx.Arrive(opened)
@@ -63,6 +68,7 @@ func (l *launcher) specs(c choice) (specs []api.Spec) {
 			Args:     l.chosenMode().Args,
 			ShownTab: l.ctx.Tab,
 		}
+		spec.NoWait = spec.Worktree != "" // Its set-up is shown in the pane.
 		if name == shell {
 			spec.Command = commandLine(l.command.effectiveValue())
 		} else {

@@ -63,7 +63,7 @@ func (d *dialog) start() tea.Cmd {
 	if d.triedFolder != "" && d.session.Host == "" {
 		d.triedFolder = d.ctx.Path(d.triedFolder)
 	}
-	spec := api.Spec{Fork: d.fork, ShownTab: d.ctx.Tab, Cwd: d.triedFolder, Worktree: d.branch}
+	spec := api.Spec{Fork: d.fork, ShownTab: d.ctx.Tab, Cwd: d.triedFolder, Worktree: d.branch, NoWait: true}
 	if d.before > 0 {
 		prompt := api.PromptRef{SessionRef: d.session.Ref(), Before: d.before}
 		return views.Ask(d.ctx, d, &d.job, api.HistoryFork, api.ForkParams{PromptRef: prompt, Offer: true, Spec: spec}, d.finish)
