@@ -11,6 +11,7 @@
 //	signal.go      Signals: what its hooks, status sequences, title and screen say
 //	task.go        Task: the subagents, jobs and scheduled prompts that those tell of
 //	transcript.go  Transcripts: where they are and how to read them
+//	record.go      Record: what one line of those says; tokens.go counts, and edit.go and patch.go read edits
 //	retold.go      Retold and Store: transcripts that cannot be read line by line
 //	running.go     SessionFinder: the session of an agent that tells nobody which it has
 //	context.go     ContextSize: how full they say that the context is

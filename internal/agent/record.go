@@ -10,7 +10,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
-	"github.com/hailmux/hailmux/internal/text/jsonshape"
 )
 
 // Message is one piece of a conversation. Injected context, and the copies
@@ -28,6 +27,8 @@ type Message struct {
 	Input string
 	// Failed marks a tool result or notice that reports an error.
 	Failed bool
+	// Saved is set if Text only begins a tool's result. It is the path that the agent gave the whole.
+	Saved string `json:"-"`
 }
 
 // The ranks of a title, lowest first.
@@ -62,6 +63,8 @@ type Record struct {
 	Tokens   Tokens
 	Total    Tokens
 	Response string
+	// Aside is what the response used beyond Tokens, such as to ask an advisor.
+	Aside []ModelTokens
 	// Window is the most tokens that the model takes, if the record says.
 	Window int
 	// Remaining is the size of the conversation, in a record that tells it apart from any response.
@@ -71,6 +74,9 @@ type Record struct {
 	// record before it has rewound the conversation.
 	ID     string
 	Parent string
+	// Detached marks a record at which the chain begins anew, or which any later
+	// command may name as its parent. Neither drops what came before.
+	Detached bool
 	// Turn is the agent's id for the turn that this record begins, if it forks by turns.
 	Turn string
 	// Rollback is a number of prompts that this record takes back.
@@ -80,6 +86,8 @@ type Record struct {
 	Owner     string
 	// Thread is set by a header. A fork may repeat those of its ancestors.
 	Thread string
+	// ForkedFrom is the thread that a header's own began as a fork of.
+	ForkedFrom string
 	// Base is the [Source.Part] whose first BaseEnd bytes come before this file.
 	Base    string
 	BaseEnd int64
@@ -90,8 +98,7 @@ type Record struct {
 
 // ContextUsed is the size of the conversation as of the record, or 0 if that does not say.
 func (r *Record) ContextUsed() int {
-	t := r.Tokens
-	return max(0, cmp.Or(r.Remaining, int(t.Input+t.CacheRead+t.CacheWrite+t.Output)))
+	return max(0, cmp.Or(r.Remaining, int(r.Tokens.Sum())))
 }
 
 // Say adds a message, unless it has no text.
@@ -119,11 +126,7 @@ func (r *Record) Result(tool, id, text string, failed bool) {
 // describeInput lays a tool's input out for people: the main argument bare, and
 // then the others by name, a line each.
 func describeInput(input string) string {
-	if !strings.HasPrefix(input, "{") {
-		return input
-	}
-	// The input may have been a string within its line, whose check then passed over it.
-	if len(input) > jsonshape.MaxValues && jsonshape.Check([]byte(input)) != nil {
+	if !isSafeObject(input) {
 		return input
 	}
 	var lines []string
@@ -148,14 +151,20 @@ func isMainArgument(name string) bool {
 const maxFlattenDepth = 4
 
 // flatten returns the scalars within a value, with spaces between them.
+// In a list of objects, such as tasks or options, each has a line.
 func flatten(value gjson.Result, depth int) string {
 	if value.Type != gjson.JSON || depth > maxFlattenDepth {
 		return value.String()
 	}
-	var parts []string
+	var text strings.Builder
 	value.ForEach(func(_, item gjson.Result) bool {
-		parts = append(parts, flatten(item, depth+1))
+		if text.Len() > 0 && value.IsArray() && item.IsObject() {
+			text.WriteByte('\n')
+		} else if text.Len() > 0 {
+			text.WriteByte(' ')
+		}
+		text.WriteString(flatten(item, depth+1))
 		return true
 	})
-	return strings.Join(parts, " ")
+	return text.String()
 }

@@ -8,6 +8,15 @@ type Tokens struct {
 	Output     int64 `json:"output"`
 }
 
+// ModelTokens is what one model used. With no Model, it is that of the record.
+type ModelTokens struct {
+	Model string
+	Tokens
+}
+
+// Sum is the tokens of all kinds.
+func (t Tokens) Sum() int64 { return t.Input + t.CacheRead + t.CacheWrite + t.Output }
+
 // Plus is the sum of two counts.
 func (t Tokens) Plus(u Tokens) Tokens {
 	return Tokens{

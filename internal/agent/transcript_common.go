@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"html"
 	"path"
 	"slices"
 	"strings"
@@ -34,19 +35,74 @@ func IdentifyInProjects(file string) (Source, bool) {
 }
 
 // SayTyped adds a block of user text as what it is: a prompt, a command in its
-// tags, an interrupt, or injected context, which is dropped.
+// tags, a shell's output, an interrupt, or injected context, which is dropped.
 func (r *Record) SayTyped(text string) {
-	text = trimLeadingContext(text)
+	text = strings.TrimSpace(withoutReminders(trimLeadingContext(text)))
 	switch {
 	case HasAnyPrefix(text, "<command-name>", "<command-message>"):
 		command := Tagged(text, "command-name") + " " + Tagged(text, "command-args")
-		r.Say(api.MessageCommand, strings.TrimSpace(command))
+		command = strings.TrimSpace(command)
+		r.Say(api.MessageCommand, command)
+		r.Detached = r.Detached || command == "/clear"
 	case strings.HasPrefix(text, "<bash-input>"):
 		r.Say(api.MessageCommand, "!"+Tagged(text, "bash-input"))
+	case HasAnyPrefix(text, "<bash-stdout>", "<bash-stderr>"):
+		output := strings.TrimSpace(Tagged(text, "bash-stdout") + "\n" + Tagged(text, "bash-stderr"))
+		if output != "" {
+			r.TaggedResult("", "", html.UnescapeString(output), false)
+		}
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		r.Say(api.MessageNotice, Interrupted)
 	case !isInjected(text):
 		r.Say(api.MessagePrompt, text)
+	}
+}
+
+// SavedTag begins the preview of a result that was too large for its transcript.
+const SavedTag = "persisted-output"
+
+// TaggedResult is [Record.Result] for an agent that adds reminders to a result,
+// and saves a large one in a file of its own.
+func (r *Record) TaggedResult(tool, id, text string, failed bool) {
+	r.Result(tool, id, withoutReminders(text), failed)
+	if preview, isSaved := strings.CutPrefix(text, "<"+SavedTag+">\n"); isSaved {
+		notice, _, _ := strings.Cut(preview, "\n")
+		_, r.Messages[len(r.Messages)-1].Saved, _ = strings.Cut(notice, "saved to: ")
+	}
+}
+
+// SavedPath returns the file for a [Message.Saved] in the transcript at an absolute
+// path, or "". Only the names of a session's folder and of a file in its tool-results
+// are taken from it, since a root can move and any tool can print a preview.
+func (t Transcripts) SavedPath(transcript, saved string) string {
+	names := strings.FieldsFunc(saved, func(r rune) bool { return r == '/' || r == '\\' })
+	root := t.RootOf(transcript)
+	if len(names) < 3 || root == "" {
+		return ""
+	}
+	names = names[len(names)-3:]
+	if names[1] != "tool-results" || slices.Contains(names, "..") {
+		return ""
+	}
+	project := strings.Split(strings.TrimPrefix(transcript[len(root):], "/"), "/")[:2]
+	return path.Join(root, path.Join(project...), path.Join(names...))
+}
+
+// withoutReminders drops each reminder that begins a line. Any other is only quoted.
+func withoutReminders(text string) string {
+	const begin, end = "<system-reminder", "</system-reminder>"
+	if !strings.Contains(text, begin) {
+		return text
+	}
+	var kept strings.Builder
+	for rest := "\n" + text; ; {
+		before, reminder, _ := strings.Cut(rest, "\n"+begin)
+		_, after, isWhole := strings.Cut(reminder, end)
+		if !isWhole {
+			return strings.Trim(kept.String()+rest, "\n")
+		}
+		kept.WriteString(before)
+		rest = after
 	}
 }
 
@@ -65,7 +121,7 @@ func trimLeadingContext(text string) string {
 // isInjected reports whether the agent wrote this text in the user's name.
 func isInjected(text string) bool {
 	return HasAnyPrefix(text,
-		"<local-command-", "<task-notification>", "<bash-stdout>", "<bash-stderr>", "<system-reminder",
+		"<local-command-", "<task-notification>", "<system-reminder",
 		"<ide_", "<user-prompt-submit-hook>", "<teammate-message", "Caveat: The messages below")
 }
 

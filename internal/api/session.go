@@ -50,7 +50,7 @@ type Position string
 type Query struct {
 	// Text is words, "phrases" and prefixes*, all of which must match, and
 	// filters, which replace the fields below: agent:, project:, branch:,
-	// model:, session:, since:, before:, is:archived and is:scripted.
+	// model:, file:, session:, since:, before:, is:archived and is:scripted.
 	Text string `json:"text,omitempty"`
 	// Typing says that Text is still being typed, so its last word is a prefix.
 	Typing bool `json:"typing,omitempty"`
@@ -110,12 +110,24 @@ type Message struct {
 	Tool   string      `json:"tool,omitempty"`
 	CallID string      `json:"callId,omitempty"`
 	Failed bool        `json:"failed,omitempty"`
+	// Edits are the changes that a tool call asks for; its result says whether they
+	// were made. If they stand in a script or a command, Script is the rest of that.
+	Edits  []Edit `json:"edits,omitempty"`
+	Script string `json:"script,omitempty"`
 	// Number counts the prompts of the conversation as it stands, from 1. Any other message has none.
 	Number int `json:"number,omitempty"`
 	// Cut is how many bytes of Text were left out of a page.
 	Cut      int  `json:"cut,omitempty"`
 	Rewound  bool `json:"rewound,omitempty"`
 	Subagent bool `json:"subagent,omitempty"`
+}
+
+// Edit is a change to one file. A line's Number is 0 where the call does not tell it.
+type Edit struct {
+	Path    string      `json:"path"`
+	MovedTo string      `json:"movedTo,omitempty"`
+	Deleted bool        `json:"deleted,omitempty"`
+	Lines   []PatchLine `json:"lines"`
 }
 
 // Window picks a page of a conversation: about Before messages that precede a

@@ -57,6 +57,7 @@ type transcriptLine struct {
 	title      string
 	message    gjson.Result
 	attachment gjson.Result
+	progress   gjson.Result
 	injected   bool // Claude Code wrote it in the user's name
 	apiError   bool
 }
@@ -70,7 +71,10 @@ func parseRecord(text string) (agent.Record, bool) {
 		line.readUser(&r)
 	case "assistant":
 		line.readAssistant(&r)
+	case "progress":
+		r.Detached = r.Parent == "" && restartsContext(line.progress)
 	case "attachment":
+		r.Detached = r.Parent == "" && restartsContext(line.attachment)
 		if line.attachment.Get("type").Str == "queued_command" {
 			r.SayTyped(jsonl.Text(line.attachment.Get("prompt")))
 		}
@@ -87,11 +91,13 @@ func parseRecord(text string) (agent.Record, bool) {
 	case "ai-title":
 		r.Title = line.title
 		r.TitleRank = agent.TitleGenerated
-	case "summary", "queue-operation", "last-prompt", "progress", "cost-state", "mode", "permission-mode",
-		"agent-name", "atis-latch", "tools-used", "call-started", "declined-call", "tag", "pr-link":
+	case "summary", "queue-operation", "last-prompt", "attribution-snapshot", "speculation-accept":
 		// These are known, and hold nothing of the conversation.
 	default:
-		return r, agent.HasAnyPrefix(line.kind, "api-request", "file-history-")
+		// Each version adds kinds of notes on the session, such as its mode or its
+		// worktree. They name the session, and stand outside the chain of its records.
+		isNote := line.kind != "" && r.Owner != "" && r.ID == "" && !line.message.Exists()
+		return r, isNote || agent.HasAnyPrefix(line.kind, "api-request", "file-history-")
 	}
 	return r, true
 }
@@ -106,6 +112,8 @@ func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
 		l.message = value
 	case "attachment":
 		l.attachment = value
+	case "data":
+		l.progress = value
 	case "customTitle", "aiTitle":
 		l.title = value.Str
 	case "isMeta", "isCompactSummary":
@@ -135,6 +143,12 @@ func (l *transcriptLine) set(r *agent.Record, key string, value gjson.Result) {
 	}
 }
 
+// restartsContext reports whether the note of a hook says that the context has begun anew.
+func restartsContext(note gjson.Result) bool {
+	cause, isStart := strings.CutPrefix(note.Get("hookName").Str, "SessionStart:")
+	return isStart && cause != "startup"
+}
+
 func isHuman(origin gjson.Result) bool {
 	kind := origin.Get("kind").Str
 	return kind == "" || kind == "human"
@@ -161,9 +175,16 @@ func (l *transcriptLine) readUser(r *agent.Record) {
 			}
 		})
 		if kind == "tool_result" {
-			r.Result("", call, jsonl.Text(content), failed)
-		} else if !l.injected {
+			r.TaggedResult("", call, jsonl.Text(content), failed)
+			return
+		}
+		if !l.injected {
 			r.SayTyped(text)
+		}
+		// Older versions write one caveat for all of a session's commands. A plan
+		// can be accepted with a cleared context, in the same file.
+		if agent.HasAnyPrefix(text, "Caveat: The messages below", "Implement the following plan:") {
+			r.Detached = true
 		}
 	})
 }
@@ -179,20 +200,17 @@ func (l *transcriptLine) readAssistant(r *agent.Record) {
 		case "content":
 			content = value
 		case "usage":
-			r.Tokens = agent.Tokens{
-				Input:      value.Get("input_tokens").Int(),
-				Output:     value.Get("output_tokens").Int(),
-				CacheRead:  value.Get("cache_read_input_tokens").Int(),
-				CacheWrite: value.Get("cache_creation_input_tokens").Int(),
-			}
+			readUsage(r, value)
 		}
 	})
 	r.Response = cmp.Or(r.Response, r.ID)
-	if l.apiError || r.Model == "<synthetic>" {
-		// Claude Code wrote this itself, and no model did.
+	isSynthetic := r.Model == "<synthetic>" // No model is named, though one may have begun the text.
+	if l.apiError || isSynthetic {
 		r.Model = ""
-		r.Messages = []agent.Message{{Kind: api.MessageNotice, Text: jsonl.Text(content), Failed: l.apiError}}
-		return
+		if text := jsonl.Text(content); l.apiError || isFiller(text) {
+			r.Messages = []agent.Message{{Kind: api.MessageNotice, Text: text, Failed: l.apiError}}
+			return
+		}
 	}
 	jsonl.Items(content, func(block gjson.Result) {
 		switch kind := block.Get("type").Str; {
@@ -200,8 +218,51 @@ func (l *transcriptLine) readAssistant(r *agent.Record) {
 			r.Say(api.MessageThinking, block.Get("thinking").Str)
 		case strings.HasSuffix(kind, "tool_use"):
 			r.Call(block.Get("name").Str, block.Get("id").Str, block.Get("input").Raw)
+		case kind == "advisor_tool_result":
+			if advice := jsonl.Text(block.Get("content")); advice != "" {
+				r.Result("advisor", block.Get("tool_use_id").Str, advice, false)
+			}
 		default:
 			r.Say(api.MessageAnswer, jsonl.Text(block))
 		}
 	})
+}
+
+// isFiller reports whether Claude Code wrote a text in the place of an answer.
+func isFiller(text string) bool {
+	return text == "" || agent.HasAnyPrefix(text, "No response requested", "(no content)", "[Request interrupted", "API Error")
+}
+
+// readUsage reads a response's tokens. The API may have taken several steps for
+// it, of which the totals leave out an advisor's and a compaction's.
+func readUsage(r *agent.Record, usage gjson.Result) {
+	var steps gjson.Result
+	r.Tokens, steps = readTokens(usage)
+	jsonl.Items(steps, func(step gjson.Result) {
+		tokens, _ := readTokens(step)
+		switch step.Get("type").Str {
+		case "advisor_message", "compaction":
+			r.Aside = append(r.Aside, agent.ModelTokens{Model: step.Get("model").Str, Tokens: tokens})
+		case "message":
+			r.Remaining = int(tokens.Sum()) // The totals count the context once for each step.
+		}
+	})
+}
+
+func readTokens(usage gjson.Result) (tokens agent.Tokens, steps gjson.Result) {
+	jsonl.Fields(usage, func(key string, value gjson.Result) {
+		switch key {
+		case "input_tokens":
+			tokens.Input = value.Int()
+		case "output_tokens":
+			tokens.Output = value.Int()
+		case "cache_read_input_tokens":
+			tokens.CacheRead = value.Int()
+		case "cache_creation_input_tokens":
+			tokens.CacheWrite = value.Int()
+		case "iterations":
+			steps = value
+		}
+	})
+	return tokens, steps
 }

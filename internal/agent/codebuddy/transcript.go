@@ -60,7 +60,7 @@ func parseRecord(text string) (agent.Record, bool) {
 		r.Call(line.tool, line.call, line.arguments.String())
 	case "function_call_result":
 		failed := line.status != "" && line.status != "completed"
-		r.Result(line.tool, line.call, jsonl.Text(line.output), failed)
+		r.TaggedResult(line.tool, line.call, jsonl.Text(line.output), failed)
 	case "custom-title":
 		r.Title = line.title
 		r.TitleRank = agent.TitleCustom
@@ -70,8 +70,10 @@ func parseRecord(text string) (agent.Record, bool) {
 	case "topic":
 		r.Title = line.generatedTitle()
 		r.TitleRank = agent.TitleTopic
-	case "file-history-snapshot", "summary", "session-meta", "turn-metrics":
+	case "file-history-snapshot", "summary", "session-meta", "turn-metrics", "goal-result", "goal-progress":
 		r.ID = "" // These have an id, but stand outside the chain.
+	case "resend-fork-notice":
+		// It is a link in the chain, and says nothing.
 	default:
 		return r, false
 	}
@@ -163,8 +165,8 @@ func (l *transcriptLine) readMessage(r *agent.Record) {
 		r.Fail(l.failure)
 	case l.command && strings.HasPrefix(text, "/"):
 		r.Say(api.MessageCommand, text)
-	case l.command && !agent.HasAnyPrefix(text, "<command-", "<bash-input>"):
-		// This is a command's output.
+	case l.command && !agent.HasAnyPrefix(text, "<command-", "<bash-"):
+		// This is the output of a command of CodeBuddy's own.
 	case l.role == "user":
 		jsonl.Items(l.content, func(block gjson.Result) { r.SayTyped(jsonl.Text(block)) })
 	case l.role == "assistant":

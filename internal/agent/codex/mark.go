@@ -24,7 +24,7 @@ func readMark(text string) agent.Mark {
 		return agent.Mark{Compacted: true, Summary: payload.Get("message").Str}
 	case "response_item":
 		if payload.Get("role").Str == "user" {
-			return shellMark(jsonl.Text(payload.Get("content")))
+			return agent.Mark{Skip: !strings.HasPrefix(jsonl.Text(payload.Get("content")), shellTag)}
 		}
 		return agent.Mark{}
 	}
@@ -69,7 +69,11 @@ func lastReset(windows gjson.Result) time.Time {
 func itemMark(item gjson.Result) agent.Mark {
 	switch item.Get("type").Str {
 	case "UserMessage":
-		return agent.Mark{Skip: strings.HasPrefix(jsonl.Text(item.Get("content")), replyTag)}
+		prompt := jsonl.Text(item.Get("content"))
+		if withoutEditorContext(prompt) != prompt { // A turn is matched by all that was sent.
+			return agent.Mark{Prompts: []string{prompt}}
+		}
+		return agent.Mark{Skip: strings.HasPrefix(prompt, replyTag)}
 	case "SubAgentActivity":
 		switch item.Get("kind").Str {
 		case "started":
@@ -79,12 +83,4 @@ func itemMark(item gjson.Result) agent.Mark {
 		}
 	}
 	return agent.Mark{}
-}
-
-// shellMark reads the record of a command that was typed after a "!".
-func shellMark(text string) agent.Mark {
-	if !strings.HasPrefix(text, "<user_shell_command>") {
-		return agent.Mark{Skip: true}
-	}
-	return agent.Mark{Prompts: []string{"!" + agent.Tagged(text, "command")}}
 }

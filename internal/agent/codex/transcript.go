@@ -16,6 +16,7 @@ import (
 )
 
 const (
+	shellTag      = "<user_shell_command>"
 	rolloutPrefix = "rollout-"
 	// rolloutStamp is the form of what stands before the id in a rollout's name.
 	rolloutStamp = rolloutPrefix + "2006-01-02T15-04-05-"
@@ -128,7 +129,10 @@ func parseRecord(text string) (agent.Record, bool) {
 		return r, known
 	case "compacted":
 		r.Say(api.MessageNotice, agent.Compacted)
-	case "world_state", "token_usage_record", "retained_context", "inter_agent_communication_metadata":
+	case "token_usage_record":
+		r.Response = payload.Get("response_id").Str // An event follows with its tokens.
+	case "world_state", "retained_context", "inter_agent_communication", "inter_agent_communication_metadata",
+		"dynamic_tools_updated", "security_risk_score", "realtime_item":
 		// These are known, and hold nothing of the conversation.
 	default:
 		if payload.Exists() {
@@ -165,9 +169,46 @@ func readUnwrappedPrompt(r *agent.Record, text string) {
 		r.Cwd = cmp.Or(agent.Tagged(text, "cwd"), untagged)
 		return
 	}
-	if !agent.HasAnyPrefix(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>", "<user_shell_command>") {
-		r.Say(api.MessagePrompt, text)
+	if strings.HasPrefix(text, shellTag) {
+		readShellCommand(r, text)
+	} else if !agent.HasAnyPrefix(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>") {
+		r.Say(api.MessagePrompt, withoutEditorContext(text))
 	}
+}
+
+// withoutEditorContext returns what was typed, without the list of files and tabs that an editor puts before it.
+func withoutEditorContext(prompt string) string {
+	if !agent.HasAnyPrefix(strings.TrimSpace(prompt), "# Files mentioned by the user", "# Context from my IDE", "# Selected text", "# In app browser") {
+		return prompt
+	}
+	_, request, _ := strings.Cut(prompt, "## My request for Codex:")
+	return cmp.Or(strings.TrimSpace(request), prompt)
+}
+
+// readShellCommand reads a command that was typed after a "!", and its output.
+func readShellCommand(r *agent.Record, text string) {
+	r.Say(api.MessageCommand, "!"+agent.Tagged(text, "command"))
+	if result := agent.Tagged(text, "result"); result != "" {
+		r.Result("", "", result, reportsFailure(result))
+	}
+}
+
+// reportsFailure reads the lines that Codex puts before a tool's output, since no member says how it went.
+func reportsFailure(result string) bool {
+	if agent.HasAnyPrefix(result, "Script failed", "apply_patch verification failed", "patch rejected", "aborted") {
+		return true
+	}
+	const maxHead = 200
+	head, _, isHeaded := strings.Cut(result[:min(len(result), maxHead)], "Output:")
+	if !isHeaded {
+		return false
+	}
+	for line := range strings.Lines(head) {
+		if agent.HasAnyPrefix(line, "Exit code: ", "Process exited with code ") {
+			return !strings.HasSuffix(line, " 0\n")
+		}
+	}
+	return false
 }
 
 func readRolloutHeader(r *agent.Record, header gjson.Result) {
@@ -187,6 +228,8 @@ func readRolloutHeader(r *agent.Record, header gjson.Result) {
 			parent = cmp.Or(parent, value.Get("subagent.thread_spawn.parent_thread_id").Str)
 		case "parent_thread_id":
 			parent = cmp.Or(value.Str, parent)
+		case "forked_from_id":
+			r.ForkedFrom = value.Str
 		case "history_base":
 			r.Base = value.Get("thread_id").Str
 			r.BaseEnd = value.Get("end_byte_offset").Int()
@@ -205,10 +248,10 @@ func readRolloutEvent(r *agent.Record, event gjson.Result) {
 		r.Window = int(event.Get("model_context_window").Int())
 		r.Turn = event.Get("turn_id").Str
 	case "user_message":
-		r.Say(api.MessagePrompt, event.Get("message").Str)
+		r.Say(api.MessagePrompt, withoutEditorContext(event.Get("message").Str))
 	case "item_completed":
 		if event.Get("item.type").Str == "UserMessage" {
-			r.Say(api.MessagePrompt, jsonl.Text(event.Get("item.content")))
+			r.Say(api.MessagePrompt, withoutEditorContext(jsonl.Text(event.Get("item.content"))))
 		}
 	case "token_count":
 		r.Tokens = rolloutTokens(event.Get("info.last_token_usage"))
@@ -243,9 +286,7 @@ func rolloutTokens(usage gjson.Result) agent.Tokens {
 func readRolloutItem(r *agent.Record, item gjson.Result) bool {
 	switch kind := item.Get("type").Str; kind {
 	case "message":
-		if item.Get("role").Str == "assistant" {
-			r.Say(api.MessageAnswer, jsonl.Text(item.Get("content")))
-		}
+		readRolloutMessage(r, item)
 	case "reasoning":
 		r.Say(api.MessageThinking, jsonl.Text(item.Get("summary")))
 	case "function_call":
@@ -256,14 +297,29 @@ func readRolloutItem(r *agent.Record, item gjson.Result) bool {
 		r.Call(strings.TrimSuffix(kind, "_call"), item.Get("call_id").Str, item.Get("action").Raw)
 	case "function_call_output", "custom_tool_call_output":
 		text := jsonl.Text(item.Get("output"))
+		failed := reportsFailure(text)
 		if strings.HasPrefix(text, `{"output":"`) { // An older Codex wraps the output once more.
+			failed = gjson.Get(text, "metadata.exit_code").Int() != 0
 			text = gjson.Get(text, "output").Str
 		}
-		r.Result("", item.Get("call_id").Str, text, false)
-	case "additional_tools", "agent_message", "ghost_snapshot", "compaction", "tool_search_call", "tool_search_output":
+		r.Result("", item.Get("call_id").Str, text, failed)
+	case "additional_tools", "agent_message", "ghost_snapshot", "compaction", "tool_search_call", "tool_search_output",
+		"compaction_summary", "compaction_trigger", "context_compaction", "configuration_update", "image_generation_call", "other":
 		// These are known, and hold nothing of the conversation.
 	default:
 		return false
 	}
 	return true
+}
+
+func readRolloutMessage(r *agent.Record, message gjson.Result) {
+	role := message.Get("role").Str
+	switch {
+	case role == "assistant":
+		r.Say(api.MessageAnswer, jsonl.Text(message.Get("content")))
+	case role == "user" && strings.Contains(message.Raw, "user_shell_command"): // Most are long context, which needs no decoding.
+		if text := jsonl.Text(message.Get("content")); strings.HasPrefix(text, shellTag) {
+			readShellCommand(r, text)
+		}
+	}
 }
