@@ -24,6 +24,7 @@ type catalog struct {
 	snapshot *index.Snapshot
 	revision int
 	sessions []*session // newest first
+	strays   []file     // the files that belong to no session
 	// The rest is worked out for the first search.
 	chunks func() map[int64]*chunk
 	titles func() [][]byte // the letters of each session's title
@@ -69,10 +70,11 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 		return v.catalog
 	}
 	v.built++
-	c := &catalog{snapshot: snapshot, revision: v.built, sessions: groupSessions(v.filesOf(snapshot))}
+	c := &catalog{snapshot: snapshot, revision: v.built}
+	c.sessions, c.strays = groupSessions(v.filesOf(snapshot), marks.Ephemeral)
 	for _, s := range c.sessions {
 		s.Archived = marks.Archived[s.key()]
-		s.Scripted = marks.Scripted[s.key()]
+		s.Scripted = marks.Scripted[s.key()] || s.last().Subagent
 		titles := v.titles[slices.Index(v.roots, s.last().root)].value
 		if title := titles[s.ID]; title != "" {
 			s.Title = api.NullString(title)

@@ -111,7 +111,34 @@ func heading(label string, m api.Message) string {
 	return plain.Line(text)
 }
 
-func body(m api.Message) string { return strings.TrimRight(plain.Text(m.Text), "\n") }
+func body(m api.Message) string {
+	if m.Edits == nil {
+		return tidy(m.Text)
+	}
+	return strings.TrimLeft(tidy(m.Script)+"\n"+tidy(diffOf(m.Edits)), "\n")
+}
+
+func tidy(text string) string { return strings.TrimRight(plain.Text(text), "\n") }
+
+// diffOf lays edits out as a unified diff, but for the line numbers, which most lack.
+func diffOf(edits []api.Edit) string {
+	var text strings.Builder
+	for _, edit := range edits {
+		after := cmp.Or(edit.MovedTo, edit.Path)
+		if edit.Deleted {
+			after = "/dev/null"
+		}
+		fmt.Fprintf(&text, "--- %s\n+++ %s\n", plain.Line(edit.Path), plain.Line(after))
+		for _, line := range edit.Lines {
+			if line.Kind == "@" {
+				text.WriteString(strings.TrimSpace("@@ "+line.Text) + "\n")
+			} else {
+				text.WriteString(line.Kind + line.Text + "\n")
+			}
+		}
+	}
+	return text.String()
+}
 
 func textHead(s api.Session) string {
 	return fmt.Sprintf("%s\n%s\n", cmp.Or(string(s.Title), s.ID), facts(s))
@@ -136,11 +163,22 @@ func markdownMessage(label string, m api.Message, _ bool) string {
 	case api.MessageThinking, api.MessageNotice:
 		return fmt.Sprintf("\n> **%s:** %s\n", heading(label, m), strings.ReplaceAll(text, "\n", "\n> "))
 	}
+	blocks := fenced("", text)
+	if m.Edits != nil {
+		blocks = fenced("diff", tidy(diffOf(m.Edits)))
+	}
+	if m.Script != "" {
+		blocks = fenced("", tidy(m.Script)) + blocks
+	}
+	return fmt.Sprintf("\n**%s**\n%s", heading(label, m), blocks)
+}
+
+func fenced(language, text string) string {
 	fence := "```"
 	for strings.Contains(text, fence) {
 		fence += fence
 	}
-	return fmt.Sprintf("\n**%s**\n\n%s\n%s\n%[2]s\n", heading(label, m), fence, text)
+	return "\n" + fence + language + "\n" + text + "\n" + fence + "\n"
 }
 
 func jsonHead(s api.Session) string { return `{"session":` + toJSON(s) + `,"messages":[` }

@@ -100,6 +100,11 @@ func (v *Vault) Health(ctx context.Context) (Health, error) {
 			count("unusable session id", f.Stored, 0)
 		}
 	}
+	for _, f := range c.strays {
+		if f.Subagent && f.Failure == "" {
+			count("subagent of no session", f.Stored, 0)
+		}
+	}
 	for _, cause := range slices.Sorted(maps.Keys(causes)) {
 		h.Skipped = append(h.Skipped, causes[cause])
 	}

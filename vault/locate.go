@@ -95,7 +95,7 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 	scan := func(worthParsing func(jsonl.Line) bool) {
 		visit := func(line jsonl.Line) bool {
 			at, _ := source.InFile(line.Start)
-			if at >= c.file.Start && worthParsing(line) {
+			if at >= c.file.Start && (worthParsing(line) || !said && digest.MayHaveSaved(line)) {
 				found = matchLine(term, c.file, line, at, said)
 			}
 			return found == nil && !l.stopped()
@@ -118,6 +118,7 @@ func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
 // matchLine returns the first match in the messages of a line that starts at the offset at, or nil.
 func matchLine(term words.Term, f *file, line jsonl.Line, at int64, said bool) (found *hit) {
 	record, _ := digest.Parse(f.root.Agent, line)
+	digest.ReadSaved(f.File, f.root.Agent, &record)
 	for _, m := range record.Messages {
 		if found == nil && digest.Searchable(m) && digest.Said(f.File, &record, m) == said {
 			words.Find([]words.Term{term}, m.Text, func(start, end int) bool {

@@ -195,12 +195,18 @@ func (r *reader) messages(s *stretch, line jsonl.Line) (messages []api.Message) 
 	if record.Sidechain && !r.all {
 		return nil
 	}
+	digest.ReadSaved(s.File, s.root.Agent, &record)
 	for _, m := range record.Messages {
+		m.Text = strings.Clone(m.Text)
+		m.Input = strings.Clone(m.Input)
+		edits, script := m.Edits()
 		messages = append(messages, api.Message{
 			At:       place{file: s.ID, offset: line.Start}.position(),
 			Kind:     m.Kind,
 			Time:     record.Time,
-			Text:     strings.Clone(m.Text),
+			Text:     m.Text,
+			Edits:    edits,
+			Script:   script,
 			Tool:     strings.Clone(m.Tool),
 			CallID:   strings.Clone(m.CallID),
 			Failed:   m.Failed,
@@ -222,7 +228,9 @@ func (r *reader) find(from spot, query string, backward bool) (at spot, found bo
 	if len(terms) == 0 {
 		return from, false, nil
 	}
-	worthParsing := func(line jsonl.Line) bool { return r.sieve.Possible(terms[0], line.View()) }
+	worthParsing := func(line jsonl.Line) bool {
+		return r.sieve.Possible(terms[0], line.View()) || digest.MayHaveSaved(line)
+	}
 	err = r.walk(from, backward, worthParsing, func(start, _ spot, messages []api.Message) bool {
 		at = start
 		found = hasEveryTerm(messages, terms)
@@ -250,12 +258,7 @@ func (r *reader) collect(from spot, backward bool, count int) (page []api.Messag
 			return false
 		}
 		for i := range messages {
-			m := &messages[i]
-			if len(m.Text) > maxText {
-				m.Cut = len(m.Text) - maxText
-				m.Text = strings.ToValidUTF8(strings.Clone(m.Text[:maxText]), "")
-			}
-			size += len(m.Text)
+			size += cutToFit(&messages[i])
 		}
 		edge = end
 		if backward {
@@ -271,12 +274,44 @@ func (r *reader) collect(from spot, backward bool, count int) (page []api.Messag
 	return page, edge, more, err
 }
 
+// cutToFit shortens a message for a page, and returns about how many bytes it then takes.
+func cutToFit(m *api.Message) (size int) {
+	// lineCost is about what a line of an edit takes in JSON, beside its text.
+	const lineCost = 32
+	m.Cut = max(len(m.Text)-maxText, 0)
+	m.Text = head(m.Text)
+	m.Script = head(m.Script)
+	cut := 0
+	for i := range m.Edits {
+		edit := &m.Edits[i]
+		kept := 0
+		for _, line := range edit.Lines {
+			if cut > 0 || size+len(line.Text) > maxText {
+				cut += len(line.Text) + len("\n")
+				continue
+			}
+			size += len(line.Text) + lineCost
+			kept++
+		}
+		edit.Lines = edit.Lines[:kept]
+	}
+	m.Cut = max(m.Cut, cut)
+	return size + len(m.Text) + len(m.Script)
+}
+
+func head(text string) string {
+	if len(text) <= maxText {
+		return text
+	}
+	return strings.ToValidUTF8(strings.Clone(text[:maxText]), "")
+}
+
 func (v *Vault) newReader(ctx context.Context, ref Ref, all bool) (*session, *reader, error) {
 	s, err := v.resolve(ctx, ref)
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &reader{locator: locator{ctx: ctx}, stretches: s.stretches(), all: all}
+	r := &reader{locator: locator{ctx: ctx}, stretches: s.stretches(), all: all || s.last().Subagent}
 	if len(r.stretches) == 0 {
 		r.stretches = []stretch{{file: s.last()}}
 	}

@@ -117,7 +117,7 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 func (m *matcher) fillPage(q *search.Parsed, after *api.Session, page *api.Page) (matched bool) {
 	for _, said := range []bool{true, false} {
 		for i, s := range m.catalog.sessions {
-			if !m.isCandidate(i, said) || !q.Admits(&s.Session) {
+			if !m.isCandidate(i, said) || !s.passes(q) {
 				continue
 			}
 			place := api.Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
@@ -43,9 +44,8 @@ type name struct{ agent, id string }
 
 func (f file) name(id string) name { return name{f.root.Agent.Name, id} }
 
-// groupSessions makes sessions of files, which come oldest first.
-func groupSessions(files []file) []*session {
-	var sessions []*session
+// groupSessions makes sessions of files, which come oldest first. Strays are the files that belong to none.
+func groupSessions(files []file, ephemeral map[string]bool) (sessions []*session, strays []file) {
 	byID := map[name]*session{}
 	parts := map[name]file{}
 	owners := map[name]string{} // by a subagent's id
@@ -57,6 +57,7 @@ func groupSessions(files []file) []*session {
 			continue
 		}
 		if !f.holdsConversation() {
+			strays = append(strays, f)
 			continue
 		}
 		s := byID[id]
@@ -75,15 +76,31 @@ func groupSessions(files []file) []*session {
 		if !f.Subagent {
 			continue
 		}
-		if s := owningSession(f, byID, owners); s != nil {
+		s := cmp.Or(owningSession(f, byID, owners), byID[f.name(f.Session)])
+		switch {
+		case s != nil:
 			s.files = append(s.files, f)
+		case f.holdsConversation() && !ephemeral[sessionKey(f.root.Agent.Name, f.Owner)]:
+			// Its session was never saved, or is gone. It has an id, so it can be one itself.
+			s = sessionOf(f)
+			byID[f.name(f.Session)] = s
+			sessions = append(sessions, s)
+		default:
+			strays = append(strays, f)
 		}
 	}
-	return sessions
+	return sessions, strays
+}
+
+// sessionOf returns the session that one file makes by itself.
+func sessionOf(f file) *session {
+	s := &session{files: []file{f}, chain: []piece{{f, f.Offset}}}
+	s.describe()
+	return s
 }
 
 func (f file) holdsConversation() bool {
-	return safeID(f.Session) && (len(f.Said) > 0 || f.Base != "")
+	return safeID(f.Session) && (len(f.Said) > 0 || f.Base != "" || f.Prompt != "")
 }
 
 // owningSession returns the session that a subagent works for, perhaps through other subagents.
@@ -142,7 +159,7 @@ func (s *session) trace(parts map[name]file) {
 
 func (s *session) last() file { return s.chain[len(s.chain)-1].file }
 
-// describe fills in the facts: the latest title, branch and model, and the first prompt and folder.
+// describe fills in the facts: the latest title, branch and model, and the first request and folder.
 func (s *session) describe() {
 	last := s.last()
 	s.Agent = last.root.Agent.Name
@@ -153,9 +170,13 @@ func (s *session) describe() {
 		s.Path = tree.Original(last.Path)
 	}
 	var title, prompt string
+	promptRank := 0
 	for _, p := range s.chain {
 		title = cmp.Or(p.Title, title)
-		prompt = cmp.Or(prompt, p.Prompt)
+		if p.PromptRank > promptRank {
+			prompt = p.Prompt
+			promptRank = p.PromptRank
+		}
 		s.Branch = cmp.Or(api.NullString(p.Branch), s.Branch)
 		s.Model = cmp.Or(api.NullString(p.Model), s.Model)
 	}
@@ -171,6 +192,18 @@ func (s *session) describe() {
 	}
 	s.StartedAt = time.UnixMilli(cmp.Or(started, updated)).UTC()
 	s.UpdatedAt = time.UnixMilli(updated).UTC()
+}
+
+// passes reports whether a query's filters admit the session.
+func (s *session) passes(q *search.Parsed) bool {
+	return q.Admits(&s.Session) && q.AdmitsChanges(s.hasChanged)
+}
+
+// hasChanged reports whether the session, or a subagent of it, has edited a file whose path matches.
+func (s *session) hasChanged(matches func(path string) bool) bool {
+	return slices.ContainsFunc(s.files, func(f file) bool {
+		return slices.ContainsFunc(f.Changed, func(c index.Changed) bool { return matches(c.Path) })
+	})
 }
 
 // public returns the session with the facts that are worked out on demand.

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -39,35 +40,43 @@ func (v *Vault) Stats(ctx context.Context, query api.Query, by string) (Stats, e
 	if keyOf == nil {
 		return Stats{}, api.Errorf(api.CodeUsage, "cannot group by %q; use day, project, model or agent", by)
 	}
-	sessions, usage, err := v.usage(ctx)
+	c, usage, err := v.usage(ctx)
 	if err != nil {
 		return Stats{}, err
 	}
 	q := search.Parse(query)
 	stats := Stats{By: by, Groups: []Group{}}
 	groups := map[string]Tally{}
-	for _, s := range sessions {
-		if !q.Admits(&s.Session) {
-			continue
+	count := func(s *session, sessions int) {
+		if !s.passes(&q) {
+			return
 		}
 		own := map[string]agent.Tokens{}
-		for _, u := range usage[s] {
-			if u.Time >= q.Since.Unix() {
-				key := keyOf(s, u)
-				own[key] = own[key].Plus(u.Tokens)
+		for _, f := range s.files {
+			for _, u := range usage[f.ID] {
+				if u.Time >= q.Since.Unix() {
+					key := keyOf(s, u)
+					own[key] = own[key].Plus(u.Tokens)
+				}
 			}
 		}
-		if len(own) == 0 { // A session with no tokens is still counted in a group.
+		if len(own) == 0 && sessions > 0 { // A session with no tokens is still counted in a group.
 			own[keyOf(s, index.Usage{Time: s.UpdatedAt.Unix(), Model: string(s.Model)})] = agent.Tokens{}
 		}
-		stats.Total.Sessions++
+		stats.Total.Sessions += sessions
 		for key, tokens := range own {
 			tally := groups[key]
-			tally.Sessions++
+			tally.Sessions += sessions
 			tally.Tokens = tally.Tokens.Plus(tokens)
 			groups[key] = tally
 			stats.Total.Tokens = stats.Total.Tokens.Plus(tokens)
 		}
+	}
+	for _, s := range c.sessions {
+		count(s, 1)
+	}
+	for _, f := range c.strays { // They are no sessions, but their tokens were used.
+		count(sessionOf(f), 0)
 	}
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		stats.Groups = append(stats.Groups, Group{api.NullString(key), groups[key]})
@@ -91,8 +100,8 @@ func groupKey(by string) func(*session, index.Usage) string {
 	}
 }
 
-// usage returns the sessions, and gives each response to the one that ended first of those that hold it.
-func (v *Vault) usage(ctx context.Context) ([]*session, map[*session][]index.Usage, error) {
+// usage returns the catalog, and by file the responses that are no copies.
+func (v *Vault) usage(ctx context.Context) (*catalog, map[int64][]index.Usage, error) {
 	var snapshot *index.Snapshot
 	var byFile map[int64]map[int64]index.Usage
 	err := v.query(ctx, func() (err error) {
@@ -101,6 +110,9 @@ func (v *Vault) usage(ctx context.Context) ([]*session, map[*session][]index.Usa
 			if byFile[file] == nil {
 				byFile[file] = map[int64]index.Usage{}
 			}
+			if earlier, ok := byFile[file][u.Response]; ok {
+				u = earlier.CorrectedBy(u)
+			}
 			byFile[file][u.Response] = u
 		})
 		return err
@@ -108,18 +120,59 @@ func (v *Vault) usage(ctx context.Context) ([]*session, map[*session][]index.Usa
 	if err != nil {
 		return nil, nil, err
 	}
-	sessions := v.catalogOf(snapshot).sessions
-	usage := map[*session][]index.Usage{}
-	counted := map[int64]bool{}
-	for _, s := range slices.Backward(sessions) {
-		for _, f := range s.files {
-			for _, u := range byFile[f.ID] {
-				if !counted[u.Record] {
-					counted[u.Record] = true
-					usage[s] = append(usage[s], u)
-				}
+	return v.catalogOf(snapshot), withoutCopies(v.filesOf(snapshot), byFile), nil
+}
+
+// withoutCopies gives each response to the first of the files that hold it.
+//
+// Where files have headers, a response may be known only by the total that it
+// reached, which another can reach by chance. So there it is a copy only of one
+// in the same family of forks, which was made before the file began.
+func withoutCopies(files []file, responses map[int64]map[int64]index.Usage) map[int64][]index.Usage {
+	type key struct {
+		family name
+		record int64
+	}
+	type holder struct {
+		file
+		at int // in the file's own responses
+	}
+	origins := map[name]string{}
+	for _, f := range files {
+		origins[f.name(cmp.Or(f.Part, f.Session))] = f.Origin
+	}
+	own := map[int64][]index.Usage{}
+	holders := map[key]holder{}
+	for _, f := range files {
+		family := familyOf(f, origins)
+		for _, u := range responses[f.ID] {
+			first, isHeld := holders[key{family, u.Record}]
+			if !isHeld {
+				holders[key{family, u.Record}] = holder{f, len(own[f.ID])}
+				own[f.ID] = append(own[f.ID], u)
+				continue
+			}
+			original := &own[first.ID][first.at]
+			isCopy := f.Origin == "" || f.Session == first.Session || original.Time <= f.Started/1000
+			if !isCopy {
+				own[f.ID] = append(own[f.ID], u)
+			} else if u.Sum() > original.Sum() { // The first file has only a part of the response.
+				original.Tokens = u.Tokens
 			}
 		}
 	}
-	return sessions, usage, nil
+	return own
+}
+
+// familyOf returns the oldest thread whose records a file may have copies of.
+func familyOf(f file, origins map[name]string) name {
+	family := f.name(f.Origin)
+	for range maxAncestors {
+		older := origins[family]
+		if older == "" || older == family.id {
+			break
+		}
+		family.id = older
+	}
+	return family
 }

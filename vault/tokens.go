@@ -109,6 +109,9 @@ func (s *turnSum) add(record *agent.Record, at api.Position) {
 	if response == "" {
 		response = string(at)
 	}
+	for _, aside := range record.Aside {
+		tokens = tokens.Plus(aside.Tokens)
+	}
 	s.responses[response] = tokens
 }
 

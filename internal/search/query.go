@@ -37,6 +37,7 @@ type Parsed struct {
 	Wordless bool
 
 	id, project, branch, model string
+	files                      []string
 	before                     time.Time
 	onlyArchived, onlyScripted bool
 }
@@ -125,6 +126,8 @@ func (q *Parsed) setFilter(key, value string) bool {
 		}
 	case "session":
 		q.id = value
+	case "file":
+		q.addFile(exact)
 	case "branch":
 		q.branch = value
 	case "model":

@@ -2,6 +2,10 @@
 //
 //	digest.go  deciding what is new, and cutting it into chunks
 //	fold.go    what each record adds to the facts about its file
+//	title.go   which prompt names a session
+//	usage.go   the tokens of each response
+//	edits.go   the files that were changed
+//	saved.go   tool results that have files of their own
 package digest
 
 import (
@@ -178,7 +182,9 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 		start = smallChunks[0].Start
 		f.Chunks = f.Chunks[:f.Carry.Sealed]
 	}
+	var saved int64 // It stands for so many bytes in other files.
 	endChunk := func() {
+		saved = 0
 		said := d.said.Take()
 		rest := d.rest.Take()
 		if said.Size()+rest.Size() > 0 {
@@ -193,12 +199,13 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 			f.add(line, &record, cause)
 		}
 		if line.Start >= f.Start {
+			saved += int64(ReadSaved(f.File, f.format, &record))
 			d.addWords(f.File, &record)
 		}
-		if f.Offset-start >= d.ChunkSize && line.End >= resumed {
+		if f.Offset-start+saved >= d.ChunkSize && line.End >= resumed {
+			f.Done = f.Offset-resumed+saved < d.StepSize
 			endChunk()
 			f.Carry.Sealed = len(f.Chunks)
-			f.Done = f.Offset-resumed < d.StepSize
 		}
 		return f.Done
 	})

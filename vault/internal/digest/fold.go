@@ -2,10 +2,8 @@ package digest
 
 import (
 	"cmp"
-	"hash/fnv"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -50,6 +48,7 @@ func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 	}
 	if r.Ordinal > 0 && r.Ordinal < f.Carry.FirstOwn { // A fork copied it from its ancestor.
 		f.Start = line.End
+		f.Carry.Meter.Read(r)
 		return
 	}
 	if f.Subagent && f.Owner == "" {
@@ -61,6 +60,9 @@ func (f *fold) add(line jsonl.Line, r *agent.Record, skipped string) {
 	}
 	if r.Rollback > 0 {
 		f.rollBack(line, r.Rollback)
+	}
+	for i := range r.Messages {
+		f.addEdits(&r.Messages[i])
 	}
 	f.addUsage(line, r)
 	if slices.ContainsFunc(r.Messages, func(m agent.Message) bool { return Said(f.File, r, m) }) {
@@ -89,18 +91,25 @@ func setFact(fact *string, value string) {
 
 // addHeader takes a record that names a thread. The first is the file's own.
 func (f *fold) addHeader(r *agent.Record) {
-	if f.Carry.Lineage == "" {
-		setFact(&f.Session, r.Thread)
-		setFact(&f.Base, r.Base)
-		f.Subagent = r.Sidechain
-		f.BaseEnd = max(r.BaseEnd, 0)
-		f.Carry.FirstOwn = r.FirstOwn
-	} else {
-		r.Branch = "" // This header is an ancestor's.
+	if f.Origin != "" { // This header is an ancestor's.
+		r.Branch = ""
+		if f.Base == "" && f.Carry.FirstOwn == 0 {
+			setFact(&f.Origin, r.Thread)
+		}
+		return
 	}
-	setFact(&f.Carry.Lineage, r.Thread)
-	if f.Base != "" { // It refers to its base, and copies nothing.
-		setFact(&f.Carry.Lineage, f.Part)
+	setFact(&f.Session, r.Thread)
+	setFact(&f.Base, r.Base)
+	f.Subagent = r.Sidechain
+	f.BaseEnd = max(r.BaseEnd, 0)
+	f.Carry.FirstOwn = r.FirstOwn
+	switch {
+	case f.Base != "": // It refers to its base, and copies nothing.
+		setFact(&f.Origin, cmp.Or(f.Part, r.Thread))
+	case r.FirstOwn > 0: // What it has copied is passed over.
+		setFact(&f.Origin, r.Thread)
+	default:
+		setFact(&f.Origin, cmp.Or(r.ForkedFrom, r.Thread))
 	}
 }
 
@@ -115,9 +124,8 @@ func (f *fold) addFacts(r *agent.Record) {
 		f.TitleRank = r.TitleRank
 	}
 	for _, m := range r.Messages {
-		if f.Prompt == "" && m.Kind == api.MessagePrompt && !f.Subagent {
-			setFact(&f.Prompt, plain.Fit(strings.TrimSpace(m.Text), TitleWidth))
-		}
+		f.addTitle(m)
+		f.Carry.Answered = f.Carry.Answered || isFromModel(m)
 	}
 	if !r.Time.IsZero() {
 		f.Started = cmp.Or(f.Started, r.Time.UnixMilli())
@@ -125,38 +133,6 @@ func (f *fold) addFacts(r *agent.Record) {
 			f.Updated = max(f.Updated, r.Time.UnixMilli())
 		}
 	}
-}
-
-func (f *fold) addUsage(line jsonl.Line, r *agent.Record) {
-	tokens := f.Carry.Meter.Read(r)
-	if tokens == (agent.Tokens{}) {
-		return
-	}
-	response := r.Response
-	if response == "" {
-		response = f.Path + strconv.FormatInt(line.Start, 10)
-	}
-	u := index.Usage{
-		Response: hash(response),
-		Record:   hash(response + f.Carry.Lineage + r.ID),
-		Model:    f.Model,
-		Tokens:   tokens,
-	}
-	setFact(&u.Model, r.Model)
-	u.Time = f.Started / 1000
-	if !r.Time.IsZero() {
-		u.Time = r.Time.Unix()
-	}
-	if n := len(f.usage); n > 0 && f.usage[n-1].Response == u.Response { // A response's last line has its totals.
-		f.usage = f.usage[:n-1]
-	}
-	f.usage = append(f.usage, u)
-}
-
-func hash(text string) int64 {
-	h := fnv.New64a()
-	_, _ = io.WriteString(h, text)
-	return int64(h.Sum64() >> 9) // 55 bits take eight bytes as a varint.
 }
 
 // addLink follows the chain of records. Only a prompt can rewind: parallel
@@ -169,6 +145,10 @@ func (f *fold) addLink(line jsonl.Line, r *agent.Record) {
 	usesParents := r.Parent != "" || c.Linked
 	if usesParents && r.Parent != c.LastID {
 		c.LeftChain = true
+	}
+	if r.Detached {
+		c.LeftChain = false
+		c.Restarted = line.Start
 	}
 	if c.LeftChain && hasKind(r, api.MessagePrompt, api.MessageCommand) {
 		if to, ok := f.droppedFrom(line.Start, r); ok {
@@ -194,6 +174,8 @@ func (f *fold) droppedFrom(at int64, prompt *agent.Record) (first int64, ok bool
 		switch {
 		case parent == "":
 			return false
+		case r.ID == parent && r.Detached && hasKind(prompt, api.MessageCommand):
+			return false
 		case r.ID == parent && !passedPrompt && len(r.Messages) == 0:
 			parent = strings.Clone(r.Parent) // This is context that was written along with the prompt.
 		case r.ID == parent:
@@ -209,7 +191,7 @@ func (f *fold) droppedFrom(at int64, prompt *agent.Record) (first int64, ok bool
 	})
 	if parent == "" {
 		wasWrittenLate := len(f.Prompts) == 0 && prompt.Time.UnixMilli() < f.Started
-		return f.Start, len(f.Said) > 0 && !wasWrittenLate
+		return max(f.Start, f.Carry.Restarted), len(f.Said) > 0 && !wasWrittenLate
 	}
 	return first, ok
 }

@@ -91,17 +91,21 @@ func list[T any](c *coder, items *[]T, fields func(*T, *coder)) {
 
 // fields lists what is stored, in order. A change here needs a new version of the index.
 func (f *File) fields(c *coder) {
-	c.texts(&f.Stored, &f.Session, &f.Owner, &f.Part, &f.Base, &f.Cwd, &f.Branch, &f.Model, &f.Title, &f.Prompt, &f.Failure)
+	c.texts(&f.Stored, &f.Session, &f.Owner, &f.Part, &f.Base, &f.Origin, &f.Cwd, &f.Branch, &f.Model, &f.Title, &f.Prompt, &f.Failure)
 	c.flags(&f.Kept, &f.Done, &f.Subagent)
 	numbers(c, &f.Stamp.Size, &f.Stamp.ModTime, &f.Offset, &f.BaseEnd, &f.Started, &f.Updated, &f.Start)
 	numbers(c, &f.Stamp.Inode)
 	numbers(c, &f.Stamp.Mode)
 	numbers(c, &f.Check)
-	numbers(c, &f.TitleRank)
+	numbers(c, &f.TitleRank, &f.PromptRank)
 	list(c, &f.Jumps, func(j *Jump, c *coder) { numbers(c, &j.At, &j.To) })
 	list(c, &f.Chunks, func(k *Chunk, c *coder) { numbers(c, &k.ID, &k.Start, &k.End) })
 	list(c, &f.Said, (*Span).fields)
 	list(c, &f.Prompts, func(offset *int64, c *coder) { numbers(c, offset) })
+	list(c, &f.Changed, func(changed *Changed, c *coder) {
+		c.texts(&changed.Path)
+		numbers(c, &changed.Edits)
+	})
 	list(c, &f.Bulk, (*Span).fields)
 	list(c, &f.Skipped, func(s *Skip, c *coder) {
 		c.texts(&s.Cause)
@@ -113,10 +117,11 @@ func (s *Span) fields(c *coder) { numbers(c, &s.Start, &s.End) }
 
 func (k *Carry) fields(c *coder) {
 	total := &k.Meter.Total
-	c.texts(&k.Lineage, &k.LastID)
-	c.flags(&k.Linked, &k.LeftChain)
-	numbers(c, &k.FirstOwn, &total.Input, &total.CacheRead, &total.CacheWrite, &total.Output)
+	c.texts(&k.LastID, &k.Command)
+	c.flags(&k.Linked, &k.LeftChain, &k.Answered)
+	numbers(c, &k.FirstOwn, &k.Restarted, &total.Input, &total.CacheRead, &total.CacheWrite, &total.Output)
 	numbers(c, &k.Sealed)
+	list(c, &k.Awaited, func(edit *AwaitedEdit, c *coder) { c.texts(&edit.Call, &edit.Path) })
 }
 
 func usageFields(usage *[]Usage) func(*coder) {

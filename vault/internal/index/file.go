@@ -25,10 +25,13 @@ type File struct {
 	// Part, Base and BaseEnd are as in package agent.
 	Part, Base string
 	BaseEnd    int64
+	// Origin is the thread that it has copied records from, or else its own. Only a file with a header has one.
+	Origin string
 
 	Cwd, Branch, Model string
 	Title, Prompt      string
 	TitleRank          int
+	PromptRank         int
 	Started, Updated   int64 // Unix milliseconds
 
 	// Start is the offset of the first record that is not inherited.
@@ -44,6 +47,8 @@ type File struct {
 	Said []Span
 	// Prompts is the offsets of those that hold a prompt.
 	Prompts []int64
+	// Changed is the files that its tools have edited, by path.
+	Changed []Changed
 	// Bulk is the images within lines: see [BulkSkipper].
 	Bulk []Span
 
@@ -54,17 +59,30 @@ type File struct {
 // Carry is what reading the next line needs to know of those before.
 type Carry struct {
 	// Sealed is how many chunks are of full size.
-	Sealed int
-	// Lineage is the oldest thread that the file has copied records from.
-	Lineage  string
+	Sealed   int
 	FirstOwn int64
 	// LastID is that of the last chained record, and Linked says that it had a parent.
 	LastID string
 	Linked bool
 	// LeftChain is set if, since the last message, a record did not follow the one before it.
 	LeftChain bool
+	// Restarted is the offset at which the chain last began anew.
+	Restarted int64
 	Meter     agent.Meter
+	// Answered is set once a model has responded. Command is a command that it may yet answer.
+	Answered bool
+	Command  string
+	Awaited  []AwaitedEdit
 }
+
+// Changed counts the edits of one file that have not failed.
+type Changed struct {
+	Path  string
+	Edits int
+}
+
+// An AwaitedEdit is one whose call has no result yet.
+type AwaitedEdit struct{ Call, Path string }
 
 // Skip counts the lines that were left out for one cause.
 type Skip struct {
@@ -128,9 +146,16 @@ func (f *File) PromptsIn(span Span) []int64 {
 // Usage is the tokens of one response.
 type Usage struct {
 	// Response is the same for the lines of a response, and Record is the
-	// same for the copies of a line in forks. Both are hashes.
+	// same for its copies in forks. Both are hashes.
 	Response, Record int64
 	Time             int64 // Unix seconds
 	Model            string
 	agent.Tokens
+}
+
+// CorrectedBy returns a later line of the same response. It keeps the first
+// line's Record, since a fork may have copied no more than that.
+func (u Usage) CorrectedBy(later Usage) Usage {
+	later.Record = u.Record
+	return later
 }
