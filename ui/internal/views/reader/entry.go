@@ -81,6 +81,8 @@ func (e *entry) draw(s *widget.Styles, width int) []string {
 // drawBody returns the message's lines, and the glyph that goes before the first.
 func (e *entry) drawBody(s *widget.Styles, width int) (mark string, lines []string) {
 	switch {
+	case len(e.Edits) > 0:
+		return e.drawEdits(s, width)
 	case e.folds():
 		return e.drawFoldable(s, width)
 	case e.Kind == api.MessagePrompt || e.Kind == api.MessageCommand:

@@ -1,7 +1,7 @@
 // Package reader shows a conversation, past or live, with Markdown rendered and
 // tool calls folded. pager.go is a window on the conversation, which the history
 // view borrows as its preview. pages.go loads it, entry.go lays out a message,
-// and reader.go adds the keys, search and copying.
+// edits.go a tool's changes, and reader.go adds the keys, search and copying.
 package reader
 
 import (

@@ -40,7 +40,7 @@ type Diff struct {
 	Lines []api.PatchLine // never changed
 
 	language *language   // nil if the file's name tells none
-	digits   int         // of the highest line number
+	digits   int         // of the highest line number, or 0 if the lines have none
 	partners map[int]int // from a removed line to the one that replaces it, and back
 	starts   []int       // the first line of each block, and then the number of lines
 
@@ -49,14 +49,16 @@ type Diff struct {
 
 // New prepares a file's patch. It goes through every line, so call it away from Update.
 func New(path string, lines []api.PatchLine) *Diff {
-	highest := 0
+	digits := 0
 	for _, line := range lines {
-		highest = max(highest, line.Number)
+		if line.Number > 0 {
+			digits = max(digits, len(strconv.Itoa(line.Number)), 3)
+		}
 	}
 	return &Diff{
 		Lines:    lines,
 		language: languageOf(path),
-		digits:   max(len(strconv.Itoa(highest)), 3),
+		digits:   digits,
 		partners: pairLines(lines),
 		starts:   blockStarts(lines),
 		looks:    make([][]look, len(lines)),

@@ -41,7 +41,7 @@ func (d *Diff) Paint(s *widget.Styles, row Row, found Matches, width int) string
 		return paintHeading(s, row.text, d.Gutter(), width)
 	}
 	p := newPen(s.Theme, line.Kind)
-	if row.start == 0 {
+	if row.start == 0 && d.digits > 0 {
 		p.write(p.style(remark), fmt.Sprintf("%*d ", d.digits, line.Number))
 	} else {
 		p.write(p.style(remark), widget.Spaces(d.digits+1))
