@@ -21,6 +21,7 @@ func (s Sight) apply(f *Fold) {
 func (f *Fold) settleSight() {
 	if f.awaitsRedraw() {
 		f.requestTick(redrawWait.from(f.known.GapAt))
+		f.takeWorkAfterGap()
 		return
 	}
 	pending := f.known.PendingSight
@@ -34,6 +35,17 @@ func (f *Fold) settleSight() {
 	}
 	f.known.PendingSight = nil
 	f.believeSight(*pending)
+}
+
+// takeWorkAfterGap begins a turn whose start was lost. With no hooks, a short one
+// would otherwise be over before the screen is believed, and leave no trace.
+func (f *Fold) takeWorkAfterGap() {
+	pending := f.known.PendingSight
+	showsWork := pending != nil && pending.Sure && pending.Activity == agent.Busy
+	if showsWork && f.known.Turn == nil && !f.HasHooks() {
+		f.beginTurn("", f.now)
+		f.known.Turn.SeenInTitleOrScreen = true
+	}
 }
 
 func isRecognised(sight agent.Sight) bool {
@@ -68,10 +80,13 @@ func (f *Fold) catchUp(previous agent.Sight) {
 	if dialog == nil && f.known.Sight.Box != nil {
 		f.dropRequests(func(r request) bool { return r.At.Before(f.known.GapAt) })
 	}
-	isPutByTurn := dialog != nil && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
-	if isPutByTurn && previous.Dialog == nil && !f.reportsRest() {
+	if isPutByTurn(dialog) && previous.Dialog == nil && !f.reportsRest() {
 		f.noteUnconfirmedWork()
 	}
+}
+
+func isPutByTurn(dialog *agent.Dialog) bool {
+	return dialog != nil && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
 }
 
 // takeMissingDialog takes a dialog that has left the screen as answered. In a
@@ -114,6 +129,10 @@ func (f *Fold) takeBox(previous agent.Sight) {
 // takeActivity takes the screen's word that a turn has begun, where nothing else would tell.
 func (f *Fold) takeActivity(previous agent.Sight) {
 	sight := f.known.Sight
+	// A turn can get to its first dialog before anything has shown its work.
+	if sight.Sure && isPutByTurn(sight.Dialog) && previous.Dialog == nil && f.hasStarted() && !f.HasHooks() {
+		f.noteUnconfirmedWork()
+	}
 	becameActive := isActive(sight.Activity) && !isActive(previous.Activity)
 	hasBetterWitness := f.hasReport() || f.known.Title.Activity != ""
 	if becameActive && !hasBetterWitness && (f.hasStarted() || sight.Sure) {

@@ -15,12 +15,12 @@ func (f *Fold) settleStart() {
 	}
 	var due deadline
 	switch {
-	case sight.Loading && f.known.FirstTitleAt.IsZero():
+	case sight.Loading && (f.known.FirstTitleAt.IsZero() || sight.Sure):
 		// An agent that draws its box early sets its title once it has loaded.
 		due = loadingWait.from(f.known.FirstBoxAt)
 	case sight.Box != nil:
 		due = dialogAfterBoxWait.from(f.known.FirstBoxAt)
-	case sight.Boxless:
+	case sight.Boxless: // There is none to wait for.
 	case f.HasHooks():
 		due = dialogAfterHookWait.from(f.known.FirstHookAt)
 	default:

@@ -26,11 +26,13 @@ func (a *Agent) Whole() *Agent {
 // IsUsers reports whether a file of the user's defines the agent.
 func (a *Agent) IsUsers() bool { return a.Definition != nil && a.Definition.Path != "" }
 
-// Undefined stands for an agent that runs in a pane though its file has gone.
-// Without it the pane would pass for a shell, and be typed into blindly.
-func Undefined(name string) *Agent {
-	const why = "its definition has been removed"
-	return &Agent{Name: name, Label: name, Mistake: errors.New(why)}
+// InPane is [Registry.Named] for an agent that runs, and is nil only for no name.
+// If its file has gone, its pane must not pass for a shell, which has no limits and is typed into blindly.
+func (r Registry) InPane(name string) *Agent {
+	if a := r.Named(name); a != nil || name == "" {
+		return a
+	}
+	return &Agent{Name: name, Label: name, Mistake: errors.New("its definition has been removed")}
 }
 
 // WhyNoPrompts says why hailmux types no prompt into the agent, or is "" if it does.

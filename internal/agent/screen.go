@@ -28,6 +28,8 @@ type Row struct {
 	Column int
 	// Cursor is true if the cursor also shows.
 	Cursor bool
+	// Wrapped is true if the terminal has continued the row above in this one.
+	Wrapped bool
 	// BoldEnd is the column after the last bold cell, or 0. Some buttons have no other pointer.
 	BoldEnd int
 }

@@ -18,6 +18,9 @@ type Signals struct {
 	Report func(Sequence) (Report, bool)
 	Title  func(title string) Title
 	Screen func(Screen) Sight
+	// Resumed, if set, reports whether a screen shows that an earlier session has been taken up.
+	// Until one has, the input box of a resumed agent is only [Sight.Loading].
+	Resumed func(Screen) bool
 	// Progress reads the state of an OSC 9;4 sequence, such as "3".
 	Progress func(state string) Activity
 	// NoPromptHook is set if no hook has the text of a prompt.

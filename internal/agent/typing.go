@@ -12,6 +12,8 @@ import (
 type Keys struct {
 	// WhyNoPrompts is set if a dialog could pass for the input box; see [Agent.WhyNoPrompts].
 	WhyNoPrompts string
+	// BoxHides is set if no input box need show during a turn, as in an agent that only prints lines.
+	BoxHides bool
 	// MayNotBracket is set if the agent may take a paste for keys. Its terminal's mode then tells.
 	MayNotBracket bool
 	// Submit sends the text in the input box.

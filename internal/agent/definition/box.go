@@ -29,7 +29,10 @@ func (b boxTable) find(s agent.Screen) (agent.Frame, bool) {
 	}
 	frame := agent.Frame{Above: s[:first], Below: s[end:]}
 	for _, row := range s[first:end] {
-		frame.Inside = append(frame.Inside, row.Right(margin))
+		if !row.Wrapped {
+			row = row.Right(margin)
+		}
+		frame.Inside = append(frame.Inside, row)
 	}
 	if b.Top.isSet() {
 		frame.Above = s[:first-1]
@@ -55,17 +58,16 @@ func (b boxTable) firstRow(s agent.Screen, caret int) int {
 		}
 		return edge + 1
 	}
-	// With no edge, only a row that ends in the cursor is sure to be no earlier prompt.
-	if _, isMarked := b.margin(s[caret]); isMarked {
-		return caret
+	// With no edge, a draft's later rows are indented or wrapped. Any other may be output after a prompt.
+	for i := caret; i >= 0; i-- {
+		if _, isMarked := b.margin(s[i]); isMarked {
+			return i
+		}
+		if s[i].Indent() == 0 && !s[i].Wrapped {
+			break
+		}
 	}
-	if s[caret].Blank() {
-		return -1
-	}
-	return s[:caret].Last(func(row agent.Row) bool {
-		_, isMarked := b.margin(row)
-		return isMarked || row.Blank()
-	})
+	return -1
 }
 
 // endRow returns the row after the text, or -1.

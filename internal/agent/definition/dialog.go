@@ -24,6 +24,9 @@ func (dialogTable) wording() agent.Wording {
 // read returns the dialog that the rows end in, or nil. With byShape, a menu
 // or a hint at keys makes one too, though no pattern knows its words.
 func (t dialogTable) read(s agent.Screen, byShape bool) *agent.Dialog {
+	if t.isHalfDrawn(s) {
+		return nil
+	}
 	if bottom := s.Last(t.Bottom.matchesRow); bottom >= 0 {
 		s = s[:bottom]
 	}
@@ -34,10 +37,11 @@ func (t dialogTable) read(s agent.Screen, byShape bool) *agent.Dialog {
 		return nil
 	}
 	panel = t.plain(panel)
-	if kind == "" && panel.Dialog() == nil {
+	d, menuTop := panel.AnyMenu()
+	// A hint with no menu must be the last row. An agent that only prints lines leaves its old ones.
+	if kind == "" && (panel.Dialog() == nil || d.Highlighted < 0 && !panel[len(panel)-1:].Hinted()) {
 		return nil
 	}
-	d, menuTop := panel.AnyMenu()
 	if kind == api.KindPermission && t.AllowKey != "" && d.Highlighted < 0 {
 		d.Choices = t.keyedChoices()
 		menuTop = len(panel)
@@ -54,6 +58,11 @@ func (t dialogTable) read(s agent.Screen, byShape bool) *agent.Dialog {
 	}
 	d.NoDigits = !bool(t.Digits)
 	return d
+}
+
+// isHalfDrawn reports whether a dialog has its top and no bottom yet, and so may lack options.
+func (t dialogTable) isHalfDrawn(s agent.Screen) bool {
+	return t.Bottom.isSet() && s.Last(t.Bottom.matchesRow) < s.Last(t.Top.matchesRow)
 }
 
 // kindOf goes by the pattern that matches last, since an earlier dialog may have left its words.
@@ -86,7 +95,7 @@ func (t dialogTable) plain(s agent.Screen) (rows agent.Screen) {
 		if strings.HasPrefix(text, "│") && strings.HasSuffix(text, "│") {
 			row.Text = strings.TrimRight(strings.Replace(strings.TrimSuffix(row.Text, "│"), "│", " ", 1), " ")
 		}
-		if t.Pointer != "" && strings.HasPrefix(text, string(t.Pointer)+" ") {
+		if t.Pointer != "" && strings.HasPrefix(strings.TrimSpace(row.Text), string(t.Pointer)+" ") {
 			row.Text = strings.Replace(row.Text, string(t.Pointer), "❯", 1)
 			row.Solid = row.Text
 		}

@@ -64,6 +64,8 @@ type screenTable struct {
 	Interrupted pattern `option:"interrupted"`
 	Error       pattern `option:"error"`
 	Loading     pattern `option:"loading"`
+	Resumed     pattern `option:"resumed"`
+	Banner      pattern `option:"banner"`
 	Ignore      pattern `option:"ignore"`
 }
 

@@ -71,6 +71,7 @@ func (f *file) fillKeys(k *agent.Keys) {
 	k.Pastes = f.Keys.pastes
 	k.Escape = agent.EscapeFileMentions
 	k.LettersChoose = true // Nobody can say that no letter approves.
+	k.BoxHides = !f.Box.Top.isSet() && !f.Box.Bottom.isSet()
 	k.MayNotBracket = true
 	k.WhyNoPrompts = f.whyNoPrompts()
 }

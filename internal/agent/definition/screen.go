@@ -13,12 +13,18 @@ func (f *file) readScreen(s agent.Screen) agent.Sight {
 	if !hasBox {
 		frame.Above = s
 	}
+	if hasBox && f.Dialog.isHalfDrawn(frame.Below) {
+		return agent.Sight{Sure: true}
+	}
 	if d := f.findDialog(s, frame, hasBox); d != nil {
 		return agent.Sight{Dialog: d, Sure: true}
 	}
-	sight := s.Unread()
+	var sight agent.Sight
 	if hasBox {
 		sight = agent.Sight{Box: f.Box.read(frame), Progress: frame.Above.Progress()}
+	} else {
+		sight = s.Unread()
+		sight.Expectant = sight.Expectant && !f.Screen.Banner.matches(textOf(s))
 	}
 	sight.Sure = true
 	// Where nothing says what the box looks like, its lack means nothing.
@@ -34,7 +40,7 @@ func (f *file) readScreen(s agent.Screen) agent.Sight {
 func (f *file) findDialog(s agent.Screen, frame agent.Frame, hasBox bool) *agent.Dialog {
 	switch {
 	case !hasBox:
-		return f.Dialog.read(s, f.Box.isSet())
+		return f.Dialog.read(s, f.Box.isSet() && !f.Screen.showsNow(f.Screen.Working, frame))
 	case bool(f.Dialog.ReplacesBox):
 		return f.Dialog.read(frame.Below, false)
 	}

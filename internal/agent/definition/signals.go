@@ -10,6 +10,9 @@ import (
 func (f *file) fillSignals(s *agent.Signals) {
 	s.Title = f.Title.read
 	s.Screen = f.readScreen
+	if f.Screen.Resumed.isSet() {
+		s.Resumed = func(screen agent.Screen) bool { return f.Screen.Resumed.matches(textOf(screen.Tidy())) }
+	}
 	if len(f.Progress.Working) > 0 {
 		s.Progress = f.Progress.read
 	}

@@ -123,6 +123,7 @@ type Process struct {
 	Zone     *time.Location // in which the agent shows times
 	Images   string         // the folder of the prompts' images
 	Trust    bool           // accept the folder-trust dialog
+	Resumes  bool           // it continues an earlier session
 	Adopted  bool           // it was running when the conversation was saved
 }
 
@@ -155,6 +156,7 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 		c.takeOver(earlier)
 		return
 	}
+	c.agent.tracker.Resuming = p.Resumes
 	c.agent.tracker.Begin(now)
 }
 

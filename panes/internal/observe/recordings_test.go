@@ -173,6 +173,9 @@ func (s scenario) crash(t *testing.T, at time.Duration) *result {
 
 func TestEveryStateComesBackAfterACrash(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario) {
+		if s.name == "gemini/api-400" { // Its whole turn fits into the gap, and it has no hooks.
+			return
+		}
 		want := s.replay()
 		for _, change := range s.truth.spans[1:] {
 			at := time.Duration(change.start*float64(time.Second)) - 200*time.Millisecond
@@ -229,6 +232,14 @@ func TestQuestionsAndOutcomesOfRecordings(t *testing.T) {
 		"codex/plan-approval":      "done; permission «Implement this plan?» Yes=allow Yes=allow No=deny; done echo: Implement the plan.",
 		"codex/question-answered":  "question request_user_input_async «Which colour?» Red Blue Other=text; done answer: Red",
 		"codex/question-blocking":  "question request_user_input «Which colour?» Red Blue None=text; done answer: Blue",
+		"gemini/api-400":           "error other",
+		"gemini/esc-mid-stream":    "interrupted",
+		"gemini/permission-denied": "permission «? Shell touch notes» Allow=allow Allow=always No=deny; interrupted",
+		"gemini/question-answered": "question «Answer Questions» Red Blue Enter=text; done",
+		"gemini/trust-dialog":      "trust «Do you trust the files in this folder?» Trust=allow Trust=always Don't=deny",
+		"pi/api-500":               "error other",
+		"pi/esc-mid-stream":        "interrupted",
+		"pi/resume":                "done ran: (no output)",
 		"codex/trust-dialog":       "trust «Folder access» Trust=allow Back=deny; done echo: hello",
 		"codebuddy/acp-background": "permission Bash «sleep 4; echo late»; done started; done job finished",
 		"codebuddy/compact":        "done echo: remember the heron; done; done first prompt: remember the heron",

@@ -17,6 +17,7 @@ func readScreen(terminal *engine.Terminal) (screen agent.Screen) {
 			text, solid = appendRow(text[:0], solid[:0], s.Row(y))
 			screen[y].Text = strings.TrimRight(string(text), " ")
 			screen[y].Solid = strings.TrimRight(string(solid), " ")
+			screen[y].Wrapped = y > 0 && s.Row(y-1).Wrapped
 			screen[y].BoldEnd = boldEnd(s.Row(y))
 		}
 		caret := &screen[s.Cursor.Y]

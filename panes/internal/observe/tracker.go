@@ -26,6 +26,8 @@ const maxReasons = 200
 // a live pane and a replay run the same code.
 type Tracker struct {
 	Fold hookstore.Fold
+	// Resuming is set for an agent that continues a session, until its screen has shown that.
+	Resuming bool
 
 	agent    *agent.Agent
 	terminal *engine.Terminal
@@ -98,7 +100,12 @@ func questionID(status hookstore.Status) string {
 
 // Scan reads the screen.
 func (t *Tracker) Scan(now time.Time) {
-	sight := t.agent.ReadScreen(readScreen(t.terminal))
+	screen := readScreen(t.terminal)
+	sight := t.agent.ReadScreen(screen)
+	if hasResumed := t.agent.Signals.Resumed; t.Resuming && hasResumed != nil {
+		t.Resuming = !hasResumed(screen)
+		sight.Loading = t.Resuming && sight.Box != nil
+	}
 	if sight.Box != nil && t.agent.Keys.MayNotBracket {
 		sight.Box.Unbracketed = !t.terminal.Modes().BracketedPaste
 	}

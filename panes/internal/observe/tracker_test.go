@@ -10,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/hookstore"
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/builtin"
 )
 
@@ -111,7 +112,7 @@ func TestARecordingWithNothingToReplayIsRefused(t *testing.T) {
 
 func TestAnAgentIsDetectedByItsOutput(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s scenario) {
-		if !s.truth.screen {
+		if !s.truth.screen || s.definition.Definition != nil { // That kind is known by its process.
 			return
 		}
 		terminal := engine.New(s.cols, s.rows, 0)
@@ -135,4 +136,25 @@ func TestAnAgentIsDetectedByItsOutput(t *testing.T) {
 			t.Errorf("found %v", found)
 		}
 	})
+}
+
+func TestAResumedAgentTakesNoPromptBeforeItsSessionIsLoaded(t *testing.T) {
+	const box = "▄▄▄▄\r\n > \x1b7\r\n▀▀▀▀\x1b8"
+	terminal := draw("")
+	tracker := NewTracker(builtin.Agents().Named("gemini"), terminal, func([]hookstore.Edge) {})
+	tracker.Resuming = true
+	now := time.Unix(0, 0)
+	tracker.Scan(now)
+	tracker.Apply(hookstore.Title{Activity: agent.Resting}, now)
+	write(terminal, box)
+	tracker.Scan(now)
+	tracker.Apply(hookstore.Tick{}, now.Add(5*time.Second))
+	if tracker.Fold.Status().Ready {
+		t.Fatal("it is ready before the session shows")
+	}
+	write(terminal, "\x1b[2J\x1b[H✦ An earlier answer.\r\n"+box)
+	tracker.Scan(now.Add(6 * time.Second))
+	if !tracker.Fold.Status().Ready {
+		t.Errorf("it is not ready after that: %v", tracker.Explain())
+	}
 }

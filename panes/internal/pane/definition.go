@@ -5,14 +5,6 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
-// agentInPane returns the agent of a process that runs. It is nil only for a name that is "".
-func (s *Shared) agentInPane(name string) *agent.Agent {
-	if a := s.agents().Named(name); a != nil || name == "" {
-		return a
-	}
-	return agent.Undefined(name)
-}
-
 // definitionOf prefers the definition by which the pane's agent runs, which outlasts a mistake in its file.
 func (p *Pane) definitionOf(name string) *agent.Agent {
 	if reader := p.output.reader.Load(); reader != nil && reader.Agent.Name == name {

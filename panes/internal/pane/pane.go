@@ -37,6 +37,7 @@
 //	launch.go    its command; environment.go restores its environment, or waits
 //	process.go   starting a process, and its exit; restart.go starts the next
 //	setup.go     its worktree's set-up, which comes first; setup_output.go passes on what that prints
+//	definition.go  an agent that a file defines: noticing it, and following edits
 //	suspend.go   ending a resting agent's process, and waking it
 //	slot.go      its part in the cap on working agents
 //	restore.go   taking up a pane from an earlier server

@@ -161,7 +161,9 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.awaitsSession = true
 	p.record.Handoff.To = ""
 	p.beginActivity(run.secret)
-	p.follow(conversation.Process{Agent: p.shared.agentInPane(p.record.Launch.Agent), Trust: run.start.Trust})
+	a := p.shared.agents().InPane(p.record.Launch.Agent)
+	resumes := p.record.Session.Written || p.record.Session.Parent() != "" || a != nil && a.Program.Resumes(run.start.Args)
+	p.follow(conversation.Process{Agent: a, Trust: run.start.Trust, Resumes: resumes})
 	p.returnToPlanMode()
 	p.count.isDue = p.record.Session.Written || p.record.Session.ForkOf != ""
 	return p.connect(run)

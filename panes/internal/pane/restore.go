@@ -27,7 +27,7 @@ func (p *Pane) Adopt(child keeper.Child, handedOver bool) {
 		if record.Setup != nil {
 			p.followSetup()
 		} else {
-			p.follow(conversation.Process{Agent: p.shared.agentInPane(record.Agent()), Adopted: true})
+			p.follow(conversation.Process{Agent: p.shared.agents().InPane(record.Agent()), Adopted: true})
 		}
 		if err := p.connect(run); err != nil {
 			p.failToStart(err)

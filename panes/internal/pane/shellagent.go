@@ -61,7 +61,7 @@ func (p *Pane) admit(a *agent.Agent, pid int, args []string) (admitted bool) {
 		}
 		p.record.ShellAgent = entering
 		p.record.Session = store.Session{ReadAt: p.now}
-		p.follow(conversation.Process{Agent: a})
+		p.follow(conversation.Process{Agent: a, Resumes: a.Program.Resumes(args)})
 		go p.awaitShellAgent(p.process, entering)
 	})
 	return admitted

@@ -39,7 +39,7 @@ type Holder struct {
 
 // Of describes the agent in a pane, or returns nil if there is none. Open are all the panes.
 func Of(settings *config.Config, record store.Pane, open []store.Pane) *Holder {
-	a := settings.Agents.Named(record.Agent())
+	a := settings.Agents.InPane(record.Agent())
 	if a == nil {
 		return nil
 	}

@@ -65,12 +65,12 @@ func (k *Keyboard) interrupt(turn Turn) error {
 func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
 	g := &k.guard
 	// A panel or a side chat would take the key for itself.
-	uncovered := func() bool { return k.scene.Box != nil || k.scene.Dialog != nil || k.readyAt.IsZero() }
+	uncovered := func() bool { return k.scene.Box != nil || k.scene.Dialog != nil || k.needsNoBox() }
 	if !k.await(othersKeyWait, func() bool { return turn.Over() || uncovered() }) {
 		return api.Errorf(api.CodeRefused, "something covers the agent's input box, and would get the interrupt; close it in pane %s", k.pane)
 	}
 	settled := func() bool { return turn.Over() || !g.escaped && g.answering == nil }
-	if k.await(othersKeyWait, settled) || k.readyAt.IsZero() && k.scene.Box == nil {
+	if k.await(othersKeyWait, settled) || k.needsNoBox() && k.scene.Box == nil && (k.scene.Dialog == nil || k.readyAt.IsZero()) {
 		return nil
 	}
 	for range maxLayers { // the dialog may close, or one may open, while it is tested
@@ -91,6 +91,9 @@ func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
 	}
 	return k.unconfirmed("the agent has not read an earlier key, so the interrupt was not sent")
 }
+
+// needsNoBox reports whether a screen without the input box is no sign that something covers it.
+func (k *Keyboard) needsNoBox() bool { return k.readyAt.IsZero() || k.Keys.BoxHides }
 
 // escape presses the key once. It reports whether that was seen to close
 // something else, or to be ignored, so that the turn needs another.
