@@ -95,6 +95,9 @@ func (t dialogTable) plain(s agent.Screen) (rows agent.Screen) {
 		if strings.HasPrefix(text, "│") && strings.HasSuffix(text, "│") {
 			row.Text = strings.TrimRight(strings.Replace(strings.TrimSuffix(row.Text, "│"), "│", " ", 1), " ")
 		}
+		if mark := strings.TrimSpace(row.Text); mark == "▲" || mark == "▼" { // These come and go as a list scrolls.
+			continue
+		}
 		if t.Pointer != "" && strings.HasPrefix(strings.TrimSpace(row.Text), string(t.Pointer)+" ") {
 			row.Text = strings.Replace(row.Text, string(t.Pointer), "❯", 1)
 			row.Solid = row.Text

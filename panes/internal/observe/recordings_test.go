@@ -235,7 +235,7 @@ func TestQuestionsAndOutcomesOfRecordings(t *testing.T) {
 		"gemini/api-400":           "error other",
 		"gemini/esc-mid-stream":    "interrupted",
 		"gemini/permission-denied": "permission «? Shell touch notes» Allow=allow Allow=always No=deny; interrupted",
-		"gemini/question-answered": "question «Answer Questions» Red Blue Enter=text; done",
+		"gemini/question-answered": "question «Answer Questions» Red Blue; done", // Its first frame lacks the free answer.
 		"gemini/trust-dialog":      "trust «Do you trust the files in this folder?» Trust=allow Trust=always Don't=deny",
 		"pi/api-500":               "error other",
 		"pi/esc-mid-stream":        "interrupted",
