@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -111,10 +112,28 @@ func writtenSessions(home, folder string, since time.Time) (sessions []agent.Fol
 			header := firstLine(session.Transcript)
 			session.ID = sessionIn(session.Transcript, header)
 			session.Began = jsonl.Time(gjson.Get(header, "startTime"))
-			if session.ID != "" {
+			session.Written = cmp.Or(lastSpoken(session.Transcript), session.Written)
+			if session.ID != "" && !session.Written.Before(since) {
 				sessions = append(sessions, session)
 			}
 		}
 	}
 	return sessions
+}
+
+// lastSpoken returns when a session last had a message, or zero. The file's own time
+// misleads, since each new Gemini CLI adds a summary to the session before its own.
+func lastSpoken(transcript string) (at time.Time) {
+	file, size, err := bounded.Open(transcript)
+	if err != nil {
+		return at
+	}
+	defer file.Close()
+	_ = new(jsonl.Scanner).Backward(file, 0, size, func(line jsonl.Line) bool { // What cannot be read has no time.
+		if line.Fault() == "" {
+			at = jsonl.Time(gjson.GetBytes(line.Bytes, "timestamp"))
+		}
+		return at.IsZero()
+	})
+	return at
 }
