@@ -169,12 +169,22 @@ func (c *copier) copyAll(ctx context.Context, paths []string) error {
 			}
 		}
 	}
-	for _, path := range links { // Only now is all there that they can lead to.
-		if err := c.copyLink(path); err != nil {
-			return err
-		}
+	return c.copyLinks(links) // Only now is all there that they can lead to.
+}
+
+// makeFolder makes a folder and those above it, no more open to others than the originals.
+func (c *copier) makeFolder(dir string) error {
+	if _, err := c.to.Lstat(dir); err == nil {
+		return nil
 	}
-	return nil
+	if err := c.makeFolder(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	original, err := c.from.Stat(dir)
+	if err != nil {
+		return err
+	}
+	return c.to.Mkdir(dir, original.Mode().Perm()|0o700)
 }
 
 // copyFile names the copy last, so that the next try cannot take half of one for the worktree's own.
@@ -184,7 +194,7 @@ func (c *copier) copyFile(path string, mode fs.FileMode) error {
 		return err
 	}
 	defer original.Close()
-	if err := c.to.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := c.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
 	partial := filepath.Join(filepath.Dir(path), ".hailmux-copying")
@@ -203,23 +213,43 @@ func (c *copier) copyFile(path string, mode fs.FileMode) error {
 	return c.to.Rename(partial, path)
 }
 
+// copyLinks goes round for as long as it makes any, since one link may lead to another.
+func (c *copier) copyLinks(paths []string) error {
+	var left []string
+	for _, path := range paths {
+		isMade, err := c.copyLink(path)
+		if err != nil {
+			return err
+		}
+		if !isMade {
+			left = append(left, path)
+		}
+	}
+	if len(left) < len(paths) {
+		return c.copyLinks(left)
+	}
+	for _, path := range left {
+		c.skip(path, "it is a link to something that is not in the worktree")
+	}
+	return nil
+}
+
 // copyLink makes the same link, if that leads to something in the worktree.
-func (c *copier) copyLink(path string) error {
+func (c *copier) copyLink(path string) (isMade bool, err error) {
 	target, err := c.from.Readlink(path)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if err := c.to.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
+	if err := c.makeFolder(filepath.Dir(path)); err != nil {
+		return false, err
 	}
 	// Join would hide where a ".." leads after a link.
 	if _, err := c.to.Stat(filepath.Dir(path) + "/" + target); err != nil || filepath.IsAbs(target) {
-		c.skip(path, "it is a link to something that is not in the worktree")
-		return nil //nolint:nilerr // That is no failure.
+		return false, nil //nolint:nilerr // That is no failure.
 	}
 	c.made.Sums[path] = ""
 	c.copied = append(c.copied, path)
-	return c.to.Symlink(target, path)
+	return true, c.to.Symlink(target, path)
 }
 
 // isAsGiven reports whether a file is still the copy that the worktree was given.

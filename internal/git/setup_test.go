@@ -86,3 +86,12 @@ func TestAWorktreeGetsOnlyIgnoredFilesOfTheProject(t *testing.T) {
 	loss, _ := w.Loss(t.Context())
 	equal(t, loss.Ignored, []string{"a.log"})
 }
+
+func TestACopiedFolderStaysPrivateAndKeepsItsChainsOfLinks(t *testing.T) {
+	repo := repository(t)
+	sh(t, repo, `mkdir -p keys/old; chmod 700 keys; cd keys; echo secret > old/z.log
+		ln -s old/z.log c.log; ln -s c.log b.log; ln -s b.log a.log; ln -s loop.log loop.log`)
+	w := worktree(t, repo, "fix")
+	equal(t, w.SetUp(t.Context(), Setup{Copy: []string{"keys"}}, nil, io.Discard), nil)
+	equal(t, sh(t, w.Path, "ls -ld keys | cut -c-10; cat keys/a.log; ls keys"), "drwx------\nsecret\na.log\nb.log\nc.log\nold")
+}
