@@ -3,7 +3,6 @@ package panes
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"strconv"
 
@@ -52,7 +51,9 @@ func (m *Manager) openFrom(ctx context.Context, spec api.Spec, from origin) (_ a
 	if from.amend != nil {
 		from.amend(&record)
 	}
-	record.Parent = cmp.Or(m.callingPane(ctx), record.Parent)
+	if record.Source.File == "" { // A project's panes do not belong to the shell in which `up` was typed.
+		record.Parent = cmp.Or(m.callingPane(ctx), record.Parent)
+	}
 	if err := m.runFor(&record, spec); err != nil {
 		return api.Opened{}, err
 	}
@@ -165,21 +166,21 @@ func (m *Manager) unusedName(l store.Launch) string {
 	if config.IsKept(l.Profile) { // Its name says nothing.
 		l.Profile = ""
 	}
-	base := cmp.Or(l.Profile, l.Agent, "shell")
-	if l.Worktree != "" {
-		base = filepath.Base(l.Worktree)
-	} else if len(l.Command) > 0 && l.Profile == "" {
-		base = filepath.Base(l.Command[0])
-	}
-	base = plain.Fit(base, maxName/2)
-
 	taken := map[string]bool{}
 	for _, p := range m.panes {
 		taken[p.Snapshot().Info.Name] = true
 	}
-	name := base
-	for n := 2; taken[name]; n++ {
-		name = fmt.Sprintf("%s-%d", base, n)
+	name := cmp.Or(l.Profile, l.Agent, "shell")
+	if len(l.Command) > 0 && l.Profile == "" {
+		name = filepath.Base(l.Command[0])
 	}
-	return name
+	if l.Worktree != "" {
+		worktree := filepath.Base(l.Worktree)
+		if taken[worktree] { // With a number, it would pass for another worktree.
+			name = worktree + "-" + name
+		} else {
+			name = worktree
+		}
+	}
+	return config.Unused(plain.Fit(name, maxName/2), taken)
 }

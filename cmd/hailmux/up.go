@@ -92,12 +92,11 @@ func bringUp(ctx context.Context, ref api.ProjectRef) (api.Workspace, error) {
 		return api.Workspace{}, err
 	}
 	workspace, err := api.Up.Call(ctx, runningServer, ref)
-	if err == nil {
-		// The panes were trusted, but a check or a set-up may not be.
+	// The panes were trusted, but a check or a set-up may not be. Nothing here needs those, so only a person may allow them.
+	if err == nil && canAsk(os.Stderr) {
 		if err := offerTrust(ctx, ref); err != nil {
 			output.Warn(err.Error())
 		}
-		return workspace, nil
 	}
 	if api.CodeOf(err) != api.CodeUntrusted {
 		return workspace, err
