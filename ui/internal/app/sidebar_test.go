@@ -73,8 +73,11 @@ func TestTheSecondLineSaysWhatMattersNow(t *testing.T) {
 		{api.StateError, limit(&soon, &soon), []string{"✗ a limited", "  goes on at " + at}},
 		{api.StateIdle, func(p *api.Pane) { p.CutOff = true }, []string{"‖ a", "  interrupted by restart"}},
 		{api.StateSuspended, func(*api.Pane) {}, []string{"‖ a", "  resumes when opened"}},
-		{api.StateSuspended, func(p *api.Pane) { p.SuspendedFrom, p.LastMessage, p.Unseen = "done", "All pass.", false }, []string{"‖ a suspended", `  "All pass."`}},
-		{api.StateSuspended, func(p *api.Pane) { p.SuspendedFrom, p.LastMessage, p.Unseen = "done", "All pass.", true }, []string{"✓ a suspended", `  "All pass."`}},
+		{api.StateSuspended, func(p *api.Pane) { p.SuspendedFrom, p.LastMessage, p.Unseen = "done", "All pass.", false }, []string{"‖ a resumes when opened", `  "All pass."`}},
+		{api.StateSuspended, func(p *api.Pane) {
+			p.SuspendedFrom, p.LastMessage, p.Unseen = "done", "All pass.", true
+			p.Name = "long-name"
+		}, []string{"✓ long-name suspended", `  "All pass."`}},
 		{done, func(p *api.Pane) { p.Queued, p.HeldBy = 12, api.HeldByMaxWorking }, []string{"✓ a done 3h ago", "  12 queued behind others"}},
 		{api.StateIdle, shell(api.Activity{Command: "make", Running: true}), []string{"○ a running", "  make"}},
 		{api.StateIdle, shell(api.Activity{Failed: true, Attention: "make exited with 2"}), []string{"✗ a failed", "  make exited with 2"}},

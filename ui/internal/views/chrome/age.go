@@ -20,7 +20,7 @@ func (sum *Summary) setAge(p *api.Pane, now time.Time) {
 	case p.StaleSince != nil:
 		sum.Status = word
 	case restsSuspended(p) && !isLimited(p):
-		sum.Status = "suspended"
+		sum.Status = resumesWhenOpened
 	case p.State == api.StateSuspended, wasInterrupted(p): // Doing says it all.
 	case p.State == api.StateExited:
 		sum.Status = sum.Word
@@ -53,6 +53,14 @@ func (sum *Summary) setAge(p *api.Pane, now time.Time) {
 		sum.ChangesAt = changesAt
 	}
 	sum.Status = cmp.Or(describePorts(p), sum.Status)
+}
+
+// ShortStatus is for a row that has no room for Status.
+func (sum *Summary) ShortStatus() string {
+	if sum.Status == resumesWhenOpened {
+		return "suspended"
+	}
+	return sum.Status[strings.IndexByte(sum.Status, ' ')+1:] // The glyph tells the state.
 }
 
 // age writes the time since a moment in its largest unit, or "" for less than a

@@ -12,6 +12,8 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
+const resumesWhenOpened = "resumes when opened"
+
 // stateWord is how a pane stands, as its frame says it.
 func stateWord(p *api.Pane, now time.Time) string {
 	switch {
@@ -34,7 +36,7 @@ func stateWord(p *api.Pane, now time.Time) string {
 	case restsSuspended(p):
 		return "suspended"
 	case p.State == api.StateSuspended && p.Agent != "" && p.WaitsFor == "":
-		return "resumes when opened"
+		return resumesWhenOpened
 	case p.State == api.StateSuspended:
 		return "waits for you to start it"
 	}

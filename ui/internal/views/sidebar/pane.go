@@ -74,7 +74,7 @@ func (l paneLook) headline(glyph string, room int) string {
 	name := glyph + " " + s.Text.Bold(l.Unseen).Render(l.Name)
 	status := l.Status
 	if room-widget.Width(status)-1 < min(widget.Width(name), 2+minName) {
-		status = status[strings.IndexByte(status, ' ')+1:] // The glyph tells the state.
+		status = l.ShortStatus()
 	}
 	spare := room - widget.Width(name+status) - 2
 	if l.Program == "" && l.Title != l.Doing && spare >= leastTitle {
