@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -100,4 +101,24 @@ func TestALaunchersDraftSurvivesHelpAndComesBackFromTheEditor(t *testing.T) {
 	if pane.LastMessage != "drafted and edited" || pane.PermissionMode != "acceptEdits" {
 		t.Errorf("it said %q in the mode %s", pane.LastMessage, pane.PermissionMode)
 	}
+}
+
+func TestAPromptThatIsEditedAcrossADetachCanBePastedAndLeavesNoFile(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	h.Write("edit", `printf %s "$2" > ~/edited; echo Editing; read -r line; echo "$line" > "$2"`)
+	h.Env = append(h.Env, "EDITOR=sh "+h.Path("edit"))
+	term := h.Attach()
+	term.Await("Welcome")
+	term.Press("C-g")
+	term.Await("Editing")
+	term.Detach()
+
+	h.Run("keys", "editor", "saved-later", "Enter")
+	h.Eventually("the file is removed", func() bool { return !truepath.Exists(h.Read("edited")) })
+	h.Open("--name", "target", "--", "cat")
+	term = h.Attach("attach", "target")
+	term.Await("target")
+	term.Press(testkit.Prefix, "]")
+	h.AwaitText("target", "saved-later")
 }

@@ -71,7 +71,7 @@ func (m *Model) copyAnswer(pane api.Pane) {
 }
 
 func (m *Model) pasteLast(pane api.Pane) {
-	copies := m.options.Copies.All()
+	copies := m.ctx.Copies.All()
 	if len(copies) == 0 {
 		m.sayNothingCopied()
 		return
@@ -85,7 +85,7 @@ func (m *Model) pickCopy(pane api.Pane) {
 		searchedBytes = 4096
 	)
 	var items []commands.Item
-	for _, text := range m.options.Copies.All() {
+	for _, text := range m.ctx.Copies.All() {
 		start := plain.Line(text[:min(len(text), searchedBytes)])
 		items = append(items, commands.Item{
 			Label:    plain.Fit(start, labelCols),
@@ -114,7 +114,7 @@ func (m *Model) pasteInto(pane api.Pane, text string) {
 }
 
 func (m *Model) forgetCopy() {
-	if !m.options.Copies.ForgetLast() {
+	if !m.ctx.Copies.ForgetLast() {
 		m.sayNothingCopied()
 		return
 	}

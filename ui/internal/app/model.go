@@ -108,7 +108,7 @@ type Model struct {
 func New(life context.Context, o Options) *Model {
 	m := &Model{options: o}
 	caller := views.Rewording{Caller: o.Caller, Panes: o.Panes.Panes}
-	m.ctx = &views.Context{Life: life, Caller: caller, Dir: o.Dir, Env: o.Env, Screen: screen{m}, Alone: o.View == api.ViewInbox}
+	m.ctx = &views.Context{Life: life, Caller: caller, Dir: o.Dir, Env: o.Env, Copies: o.Copies, Screen: screen{m}, Alone: o.View == api.ViewInbox}
 	m.sidebar = sidebar.New(m.ctx)
 	m.news = subscribe(life, o)
 	m.applyConfig()

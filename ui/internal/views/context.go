@@ -10,6 +10,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/ui/internal/copies"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -19,8 +20,9 @@ import (
 type Context struct {
 	Life   context.Context // ends when the terminal detaches
 	Caller api.Caller
-	Dir    string   // the client's folder
-	Env    []string // the client's environment
+	Dir    string       // the client's folder
+	Env    []string     // the client's environment
+	Copies *copies.List // the paste buffer
 
 	Screen
 	Styles  *widget.Styles // a new pointer after every change of theme

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -30,11 +31,15 @@ func EditorSpec(host, dir, file string, line int) api.Spec {
 }
 
 // AwaitEditor runs away from Update, and reports whether the editor in a pane
-// ended well. One that fails keeps its pane, which shows why.
-func (c *Context) AwaitEditor(id string) bool {
-	if _, err := api.Wait.Call(c.Life, c.Caller, api.WaitParams{Pane: id, For: []api.State{api.StateExited}}); err != nil {
-		return false
+// ended well. One that fails keeps its pane, which shows why. After an error it may still run.
+func AwaitEditor(ctx context.Context, caller api.Caller, id string) (endedWell bool, err error) {
+	var pane api.Pane
+	_, err = api.Wait.Call(ctx, caller, api.WaitParams{Pane: id, For: []api.State{api.StateExited}})
+	if err == nil {
+		pane, err = api.Get.Call(ctx, caller, api.PaneRef{Pane: id})
 	}
-	pane, err := api.Get.Call(c.Life, c.Caller, api.PaneRef{Pane: id})
-	return err == nil && pane.ExitCode != nil && *pane.ExitCode == 0
+	if api.CodeOf(err) == api.CodeNotFound { // Its pane was closed.
+		return false, nil
+	}
+	return pane.ExitCode != nil && *pane.ExitCode == 0, err
 }

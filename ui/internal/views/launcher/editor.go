@@ -63,8 +63,8 @@ func writeTemporary(text string) (path string, err error) {
 
 // awaitEditor runs away from Update. What was saved counts, however the editor has ended.
 func (l *launcher) awaitEditor(pane, path string) tea.Msg {
-	endedWell := l.ctx.AwaitEditor(pane)
-	if l.ctx.Life.Err() != nil { // The terminal has gone, but the editor still has the file.
+	endedWell, err := views.AwaitEditor(context.WithoutCancel(l.ctx.Life), l.ctx.Caller, pane)
+	if err != nil { // The server is leaving, and the editor still has the file.
 		return nil
 	}
 	saved, err := bounded.ReadFile(path, maxEdited)
@@ -72,8 +72,12 @@ func (l *launcher) awaitEditor(pane, path string) tea.Msg {
 		return views.Failure(fmt.Errorf("the prompt stays as it was: %w", err))
 	}
 	_ = os.Remove(path)
-	text := strings.TrimPrefix(string(saved), "\ufeff")
-	l.edited.Store(new(strings.TrimRight(text, "\r\n")))
+	text := strings.TrimRight(strings.TrimPrefix(string(saved), "\ufeff"), "\r\n")
+	if l.ctx.Life.Err() != nil { // The form has gone with its terminal.
+		l.ctx.Copies.Add(text)
+		return nil
+	}
+	l.edited.Store(&text)
 	if !endedWell {
 		return nil
 	}

@@ -36,7 +36,7 @@ func (r *review) edit() tea.Cmd {
 }
 
 func (r *review) awaitEditor(id string) tea.Msg {
-	if !r.ctx.AwaitEditor(id) {
+	if endedWell, _ := views.AwaitEditor(r.ctx.Life, r.ctx.Caller, id); !endedWell {
 		return nil
 	}
 	return views.ReturnMsg{From: id, To: r}

@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/themes"
+	"github.com/hailmux/hailmux/ui/internal/copies"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -50,6 +51,7 @@ func New(t testing.TB, panes ...api.Pane) *Rig {
 		Caller: &r.Mux,
 		Dir:    dir,
 		Env:    []string{"HOME=" + dir},
+		Copies: new(copies.List),
 		Screen: screen{r},
 		Styles: Styles(),
 		Config: config.Default(builtin.Agents()),
