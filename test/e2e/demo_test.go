@@ -42,7 +42,9 @@ func TestTheDemosTourLeadsFromOnePromptToAMergedMain(t *testing.T) {
 	term.Press("Space", "Right", "Space", "Right", "Space", "Down")
 	term.Type("~/tour")
 	term.Press("Down")
-	term.Type("discount\tGive 10% off from ten items\r")
+	term.Type("discount")
+	term.Press("Down", "Down") // past Base
+	term.Type("Give 10% off from ten items\r")
 	term.Await("Large orders now get 10% off.")
 	term.Press(testkit.Prefix, "A")
 	awaitAllDone := func(answers ...string) {
