@@ -93,7 +93,7 @@ func (p *Pane) SendCheck(ctx context.Context, _ api.PaneRef) (api.Turn, error) {
 	}
 	failure, run, found := c.LastFailure(ctx)
 	if !found {
-		return api.Turn{}, api.Errorf(api.CodeRefused, "the last check did not fail, so there is nothing to give to the agent")
+		return api.Turn{}, api.Errorf(api.CodeRefused, "no check has failed, so there is nothing to give to the agent")
 	}
 	return p.SendToAgent(ctx, api.SendParams{Text: fixPrompt(failure), Key: fixKeyPrefix + run})
 }
