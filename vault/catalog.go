@@ -71,20 +71,37 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 	}
 	v.built++
 	c := &catalog{snapshot: snapshot, revision: v.built}
-	c.sessions, c.strays = groupSessions(v.filesOf(snapshot), marks.Ephemeral)
-	for _, s := range c.sessions {
-		s.Archived = marks.Archived[s.key()]
-		s.Scripted = marks.Scripted[s.key()] || s.last().Subagent
-		titles := v.titles[slices.Index(v.roots, s.last().root)].value
-		if title := titles[s.ID]; title != "" {
-			s.Title = api.NullString(title)
+	if changes, canFollow := v.catalog.changesTo(snapshot); canFollow {
+		var renewed []*session
+		c.sessions, renewed = v.catalog.sessionsAfter(changes)
+		c.strays = filesAfter(v.catalog.strays, changes)
+		for _, s := range renewed {
+			v.finish(s, marks)
+			at, _ := slices.BinarySearchFunc(c.sessions, s, newestFirst)
+			c.sessions = slices.Insert(c.sessions, at, s)
 		}
+	} else {
+		c.sessions, c.strays = groupSessions(v.filesOf(snapshot), marks.Ephemeral)
+		for _, s := range c.sessions {
+			v.finish(s, marks)
+		}
+		slices.SortFunc(c.sessions, newestFirst)
 	}
-	slices.SortFunc(c.sessions, func(a, b *session) int { return compare(&a.Session, &b.Session) })
 	c.chunks = sync.OnceValue(c.mapChunks)
 	c.titles = sync.OnceValue(c.titleLetters)
 	v.catalog = c
 	return c
+}
+
+// finish adds to a new session what its files do not say. It needs v.mu.
+func (v *Vault) finish(s *session, marks *marks) {
+	s.Archived = marks.Archived[s.key()]
+	s.Scripted = marks.Scripted[s.key()] || s.last().Subagent
+	titles := v.titles[slices.Index(v.roots, s.last().root)].value
+	if title := titles[s.ID]; title != "" {
+		s.Title = api.NullString(title)
+	}
+	s.letters = sync.OnceValue(func() []byte { return words.Letters(string(s.Title)) })
 }
 
 // refreshTitles reads the files in which some agents keep their sessions' titles. It needs v.mu.
@@ -108,14 +125,18 @@ func (v *Vault) filesOf(snapshot *index.Snapshot) []file {
 			files = append(files, file{f, root})
 		}
 	}
-	slices.SortFunc(files, func(a, b file) int {
-		if order := cmp.Or(cmp.Compare(a.Started, b.Started), cmp.Compare(a.Updated, b.Updated)); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Path, b.Path)
-	})
+	slices.SortFunc(files, oldestFirst)
 	return files
 }
+
+func oldestFirst(a, b file) int {
+	if order := cmp.Or(cmp.Compare(a.Started, b.Started), cmp.Compare(a.Updated, b.Updated)); order != 0 {
+		return order
+	}
+	return strings.Compare(a.Path, b.Path)
+}
+
+func newestFirst(a, b *session) int { return compare(&a.Session, &b.Session) }
 
 // loadTitles returns the titles in a file, by session id.
 func loadTitles(root *tree.Root, path string) map[string]string {
@@ -151,7 +172,7 @@ func (c *catalog) mapChunks() map[int64]*chunk {
 func (c *catalog) titleLetters() [][]byte {
 	titles := make([][]byte, len(c.sessions))
 	for i, s := range c.sessions {
-		titles[i] = words.Letters(string(s.Title))
+		titles[i] = s.letters()
 	}
 	return titles
 }

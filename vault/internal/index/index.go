@@ -23,6 +23,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"weak"
 
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
@@ -61,6 +62,14 @@ type Index struct {
 type Snapshot struct {
 	Files  map[string]*File // by Path
 	change int64            // the number of the last transaction that it includes
+	// changed is the files that it has loaded since the snapshot before it.
+	changed  []*File
+	previous weak.Pointer[Snapshot]
+}
+
+// ChangedSince returns the files that were added or changed since another snapshot, if that is the one before.
+func (s *Snapshot) ChangedSince(earlier *Snapshot) (changed []*File, follows bool) {
+	return s.changed, s.previous.Value() == earlier
 }
 
 // New returns the index in a folder.
@@ -194,7 +203,10 @@ func (x *Index) refresh(tx *sql.Tx) error {
 	if next.change == x.snapshot.change {
 		return nil
 	}
-	maps.Copy(next.Files, x.snapshot.Files)
+	next.previous = weak.Make(x.snapshot)
+	if x.snapshot.Files != nil {
+		next.Files = maps.Clone(x.snapshot.Files)
+	}
 	err := eachRow(tx, `SELECT id, path, about FROM files WHERE change > ?`, func(rows *sql.Rows) error {
 		var f File
 		var about sql.RawBytes
@@ -202,6 +214,7 @@ func (x *Index) refresh(tx *sql.Tx) error {
 			return errDamaged
 		}
 		next.Files[f.Path] = &f
+		next.changed = append(next.changed, &f)
 		return decode(about, f.fields)
 	}, x.snapshot.change)
 	if err != nil {

@@ -17,6 +17,8 @@ const (
 	firstSweepDelay = 500 * time.Millisecond
 	// sweepLife is how long one sweep serves the keystrokes of a view.
 	sweepLife = 2 * time.Second
+	// echoTime is how long the views may take to ask again after they were told of a change.
+	echoTime = time.Second
 
 	// Copies are made keepDelayFactor times as long after a change as the last
 	// copying took, within these bounds.
@@ -46,6 +48,7 @@ type follower struct {
 	sweepAfterIndexer bool
 
 	swept       time.Time
+	announced   time.Time // when the subscribers were last told of a change
 	progress    api.IndexProgress
 	problem     string // the last failure of work in the background
 	noRoom      string // the last warning of keeping copies
@@ -208,10 +211,13 @@ func (f *follower) finishErasing(ctx context.Context) {
 }
 
 // sweepIfStale has a sweep made if the last one is old, and does not wait for it.
-func (f *follower) sweepIfStale() {
+// A view that only asks again after a change needs none, or each line of a live
+// session would cost a look at all the others. A keystroke always counts.
+func (f *follower) sweepIfStale(isKeystroke bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if time.Since(f.swept) > sweepLife {
+	isEcho := !isKeystroke && time.Since(f.announced) < echoTime
+	if !isEcho && time.Since(f.swept) > sweepLife {
 		f.swept = time.Now()
 		f.pending.sweep = true
 		f.wake()
@@ -300,6 +306,9 @@ func (f *follower) announceIfChanged(ctx context.Context) {
 	f.mu.Lock()
 	changed := revision != f.revision
 	f.revision = revision
+	if changed {
+		f.announced = time.Now()
+	}
 	f.mu.Unlock()
 	if changed {
 		f.announce()

@@ -177,7 +177,7 @@ func (s *Service) searchHere(ctx context.Context, query api.Query) (api.SearchRe
 // prepareSearch catches up, but does not keep a person who is typing waiting for it.
 func (s *Service) prepareSearch(ctx context.Context, query api.Query) (api.IndexProgress, error) {
 	if query.Typing && s.follower != nil {
-		s.follower.sweepIfStale()
+		s.follower.sweepIfStale(query.Hurry)
 		return s.follower.currentProgress(), nil
 	}
 	return s.CatchUp(ctx, "")
@@ -211,7 +211,7 @@ func vaultRef(r api.SessionRef) vault.Ref { return vault.Ref{Agent: r.Agent, ID:
 func (s *Service) Read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 	// The watcher keeps the server's index fresh enough to turn a page.
 	if s.follower != nil {
-		s.follower.sweepIfStale()
+		s.follower.sweepIfStale(false)
 		if excerpt, err := s.read(ctx, p); err == nil {
 			return excerpt, nil
 		}
