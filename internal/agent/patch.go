@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,7 +20,8 @@ const (
 // patchEdits is [Message.Edits] for a call that may hold patches.
 func (m *Message) patchEdits() (edits []api.Edit, script string) {
 	isPatchTool := m.Tool == "apply_patch" || m.Tool == "patch"
-	if !strings.Contains(m.Text, patchBegin) || !isPatchTool && !strings.Contains(m.Text, "apply_patch") {
+	callsIt := runsCode(m.Tool) && strings.Contains(m.Text, "apply_patch")
+	if !isPatchTool && !callsIt {
 		return nil, ""
 	}
 	var outside strings.Builder
@@ -41,6 +43,11 @@ func (m *Message) patchEdits() (edits []api.Edit, script string) {
 		return edits, ""
 	}
 	return edits, outside.String() + rest
+}
+
+// runsCode reports whether a tool is a shell, or runs a script, of an agent that has apply_patch.
+func runsCode(tool string) bool {
+	return slices.Contains([]string{"exec", "exec_command", "shell", "shell_command", "local_shell"}, tool)
 }
 
 // cutAtPatchEnd passes over a patch's last line where that is part of a changed line.

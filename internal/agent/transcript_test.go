@@ -80,6 +80,7 @@ func FuzzTranscripts(f *testing.F) {
 			f.Add(line, uint32(0))
 		}
 	}
+	f.Add(`{"type":"response_item","payload":{"type":"custom_tool_call","name":"apply_patch","input":"*** Begin Patch\\n*** Add File: a\\n+\\u00e9\\n*** End Patch"}}`, uint32(0))
 	for _, depth := range []uint32{5, 990, 4_000_000} {
 		f.Add(`{"type":"assistant","message":{"content":[{"type":"tool_use","input":{"a":NEST}}]}}`, depth)
 		f.Add(`{"type":"response_item","payload":{"type":"function_call","arguments":"{\"a\":NEST}"}}`, depth)
@@ -98,6 +99,9 @@ func FuzzTranscripts(f *testing.F) {
 			record, _ := a.Transcripts.Parse(text)
 			if made, err := json.Marshal(record); err != nil || len(made) > 50*len(text)+4096 {
 				t.Errorf("%s made %d bytes of %d; %v", a.Name, len(made), len(text), err)
+			}
+			for _, m := range record.Messages {
+				m.Edits()
 			}
 			a.ReadPrinted(text)
 			if a.Signals.Mark != nil {

@@ -209,3 +209,14 @@ func TestARootWithCopiesIsNeverDropped(t *testing.T) {
 		t.Errorf("%d roots, from %v", len(roots), roots[0])
 	}
 }
+
+func TestAViewThatAsksAgainAfterAChangeCausesNoSweep(t *testing.T) {
+	f := newFollower(nil)
+	f.announced = time.Now().Add(time.Minute) // However slow the test is, that is recent.
+	if f.sweepIfStale(false); f.pending.sweep {
+		t.Error("an echo of a change has asked for a sweep")
+	}
+	if f.sweepIfStale(true); !f.pending.sweep {
+		t.Error("a keystroke has asked for none")
+	}
+}
