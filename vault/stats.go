@@ -154,11 +154,16 @@ func withoutCopies(files []file, responses map[int64]map[int64]index.Usage) map[
 			}
 			original := &own[first.ID][first.at]
 			isCopy := f.Origin == "" || f.Session == first.Session || original.Time <= f.Started/1000
-			if !isCopy {
-				own[f.ID] = append(own[f.ID], u)
-			} else if u.Sum() > original.Sum() { // The first file has only a part of the response.
-				original.Tokens = u.Tokens
+			if isCopy {
+				if u.Sum() > original.Sum() { // The first file has only a part of the response.
+					original.Tokens = u.Tokens
+				}
+				continue
 			}
+			if u.Time < original.Time { // More files can have copied this one.
+				holders[key{family, u.Record}] = holder{f, len(own[f.ID])}
+			}
+			own[f.ID] = append(own[f.ID], u)
 		}
 	}
 	return own

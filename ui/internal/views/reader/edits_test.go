@@ -20,11 +20,11 @@ func longEdit() api.Message {
 
 func TestAnEditShowsItsStartAndOpensToTheRest(t *testing.T) {
 	messages := []api.Message{longEdit()}
-	r, v := open(t, &messages, "", "")
+	r, _ := open(t, &messages, "", "")
 	for _, want := range []string{"/deep/retry.go", "- tries := 3 ␛[2J", "+ line10 := true", "(+3 lines)"} {
 		r.Shows(want)
 	}
-	v.toggleFold()
+	r.Press("enter")
 	r.Shows("+ line13 := true")
 	r.Shows("runTests()")
 }
