@@ -75,7 +75,7 @@ func historySearchCommand() *cobra.Command {
 		Short: "Find sessions by their words, best first",
 		Long: `Find the sessions that have every word of QUERY, best first.
 "Two words" is a phrase and wor* a prefix. Filters can be part of the query:
-agent:NAME project:NAME branch:NAME model:NAME since:2d before:DATE is:archived is:scripted.
+agent:NAME project:NAME branch:NAME model:NAME file:PATH since:2d before:DATE is:archived is:scripted.
 Put -- before a query that begins with a dash.`,
 		Args: cobra.MinimumNArgs(1),
 	}

@@ -61,7 +61,9 @@ func TestAForkResumesFromKeptCopiesAfterAPurge(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		h.Run("history", "sync", "--keep")
+		if state := h.Run("history", "sync", "--keep", "--json"); !strings.Contains(state, `"skipped":[]`) {
+			t.Errorf("not every record is known: %s", state)
+		}
 		// A rollout that goes without its folder counts as deleted by Codex.
 		if err := os.RemoveAll(filepath.Dir(fork.Path)); err != nil {
 			t.Fatal(err)
