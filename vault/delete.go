@@ -45,10 +45,7 @@ func (v *Vault) PlanDeletion(ctx context.Context, ref Ref) (*Deletion, error) {
 	}
 	for _, root := range d.roots {
 		if root.InUse != nil && root.InUse(root.Dir, d.ID) {
-			return nil, api.Errorf(api.CodeRefused, "session %s is open; quit %s there first", d.ID, root.Agent.Label)
-		}
-		if root.Undeletable != "" && len(d.Files) > 0 {
-			return nil, api.Errorf(api.CodeRefused, "hailmux can forget the sessions of %s, but not delete them: %s", root.Agent.Label, root.Undeletable)
+			return nil, api.Errorf(api.CodeRefused, "session %s is open; quit %s there first", d.ID, root.Agent.Whole().Label)
 		}
 		d.Files = append(d.Files, ownFiles(root, d.ID)...)
 	}
@@ -97,6 +94,9 @@ func (v *Vault) Delete(ctx context.Context, d *Deletion, env []string) (warnings
 	for _, root := range d.roots {
 		traces := tracesIn(root, d.ID)
 		warnings = append(warnings, deleteFromDatabases(ctx, root, traces, env)...)
+		for _, file := range root.Matching(traces.Leaves) {
+			warnings = append(warnings, fmt.Sprintf("%s still has the session's text in %s, as it would after its own deletion", root.Agent.Whole().Label, file))
+		}
 		for _, list := range traces.Lists {
 			err = errors.Join(err, dropLines(ctx, root.Dir, list, d.ID))
 		}

@@ -36,7 +36,7 @@ func (v *Vault) ForkPoint(ctx context.Context, ref Ref, number int, isOpen bool)
 	}
 
 	root := s.last().root
-	switch a := root.Agent; {
+	switch a := root.Agent.Whole(); {
 	case a.Forking.BeforeTurn != nil:
 		point.Cut, err = r.turnBegunBy(at, number, a)
 	case !a.Forking.FromCopy:

@@ -164,15 +164,22 @@ func TestALogOfEditsIsForgottenUntilAPromptAndThenDeleted(t *testing.T) {
 	}
 }
 
-func TestSessionsWhoseFilesHaveOneNameAreForgottenApart(t *testing.T) {
+func TestSessionsWhoseFilesHaveOneNameAreErasedApart(t *testing.T) {
 	s := newRecordedStore(t, "copilot")
 	s.write(".copilot/session-state/other/events.jsonl", `{"type":"user.message","data":{"content":"more uploads"}}`+"\n")
 	s.must(os.Chtimes(s.path(".copilot/session-state/other/events.jsonl"), time.Time{}, time.Now().Add(-day)))
 	s.sync()
-	if _, err := s.PlanDeletion(t.Context(), Ref{ID: copilotID}); api.CodeOf(err) != api.CodeRefused {
-		t.Errorf("a deletion gives %v", err)
-	}
 	s.must(s.Forget(t.Context(), Ref{ID: copilotID}))
+	s.finds("uploads", "other")
+
+	s.write(".copilot/session-store.db", "")
+	plan, err := s.PlanDeletion(t.Context(), Ref{ID: copilotID})
+	s.must(err)
+	warnings, err := s.Delete(t.Context(), plan, nil)
+	s.must(err)
+	if left, _ := filepath.Glob(s.path(".copilot/session-state/*")); len(left) != 1 || !strings.Contains(fmt.Sprint(warnings), "session-store.db") {
+		t.Errorf("it left %v, and warned of %v", left, warnings)
+	}
 	s.finds("uploads", "other")
 }
 

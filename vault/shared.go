@@ -44,11 +44,11 @@ func deleteFromDatabases(ctx context.Context, root *tree.Root, traces agent.Trac
 		return nil
 	}
 	if err := runDeleteCommand(ctx, root, traces.Command, env); err != nil {
-		warnings = append(warnings, fmt.Sprintf("%s may still list the session: %v", root.Agent.Label, err))
+		warnings = append(warnings, fmt.Sprintf("%s may still list the session: %v", root.Agent.Whole().Label, err))
 	}
 	for _, file := range databases {
 		if err := vacuum(ctx, file); err != nil {
-			warnings = append(warnings, fmt.Sprintf("unused space in %s may still hold the session's text (%v); quit %s, and run VACUUM on it with sqlite3", file, err, root.Agent.Label))
+			warnings = append(warnings, fmt.Sprintf("unused space in %s may still hold the session's text (%v); quit %s, and run VACUUM on it with sqlite3", file, err, root.Agent.Whole().Label))
 		}
 	}
 	return warnings
@@ -59,9 +59,9 @@ func deleteFromDatabases(ctx context.Context, root *tree.Root, traces agent.Trac
 func deleteFromStore(ctx context.Context, root *tree.Root, session string, env []string) (warning string, err error) {
 	store := root.StoreFiles()[0]
 	if err := runDeleteCommand(ctx, root, tracesIn(root, session).Command, env); err != nil {
-		return "", fmt.Errorf("only %s can take the session out of %s, and %w", root.Agent.Label, store, err)
+		return "", fmt.Errorf("only %s can take the session out of %s, and %w", root.Agent.Whole().Label, store, err)
 	}
-	return fmt.Sprintf("unused space in %s may still hold the session's text; to clear it, quit %s, and run VACUUM on it with sqlite3", store, root.Agent.Label), nil
+	return fmt.Sprintf("unused space in %s may still hold the session's text; to clear it, quit %s, and run VACUUM on it with sqlite3", store, root.Agent.Whole().Label), nil
 }
 
 func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) error {

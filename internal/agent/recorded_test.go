@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -219,5 +220,17 @@ func BenchmarkLastTurn(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheFileThatAResumeLeavesBehindIsNotTheTranscript(t *testing.T) {
+	const id = "286689e7-4a75-4ee7-8ae7-7f0a85e6f64a"
+	a, path := openRecorded(t, "gemini")
+	left := filepath.Join(filepath.Dir(path), "session-2027-02-01T00-00-286689e7.jsonl")
+	if err := errors.Join(os.WriteFile(left, []byte(`{"sessionId":"`+id+`"}`), 0o600), os.Chtimes(left, time.Time{}, time.Unix(1, 0))); err != nil {
+		t.Fatal(err)
+	}
+	if got := gemini.FindTranscript(a.Transcripts.RootOf(path), id); got != path {
+		t.Errorf("it finds %s", got)
 	}
 }

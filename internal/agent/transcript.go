@@ -53,8 +53,6 @@ type Transcripts struct {
 	DeletedAt func(root, name string) time.Time
 	// Traces says what else the agent stores of a session. It may be nil.
 	Traces func(session string) Traces
-	// Undeletable says why only the agent itself can delete its sessions, and how it does.
-	Undeletable string
 	// InUse reports whether a running agent holds a session. It is nil if that cannot be told.
 	InUse func(root, session string) bool
 }
@@ -79,6 +77,8 @@ type Traces struct {
 	// or if the transcripts are in a [Store].
 	Command   []string
 	Databases string
+	// Leaves is a shared file that keeps the session's text, even after the agent's own deletion.
+	Leaves string
 }
 
 // A List is a JSON Lines file that all sessions share.

@@ -24,21 +24,21 @@ const (
 // Transcripts says where Copilot CLI's transcripts are, and how to read them.
 func Transcripts() agent.Transcripts {
 	return agent.Transcripts{
-		Trees:       []string{sessionsFolder},
-		Enters:      func(folder string) bool { return strings.Count(folder, "/") < 2 },
-		Identify:    identify,
-		OwnFolders:  true,
-		Parse:       parseRecord,
-		Beside:      readWorkspace,
-		InUse:       sessionInUse,
-		Undeletable: "it also keeps them in a database that only it may change; use /session delete there",
-		Databases: []agent.Database{{
-			File:     "session-store.db",
-			Sessions: `SELECT id FROM sessions`,
-			// A database with no session as old may have been made anew, and is no evidence.
-			Dropped: `SELECT NOT EXISTS (SELECT 1 FROM sessions WHERE id = ?1)
-				AND EXISTS (SELECT 1 FROM sessions WHERE unixepoch(created_at) <= ?2)`,
-		}},
+		Trees:      []string{sessionsFolder},
+		Enters:     func(folder string) bool { return strings.Count(folder, "/") < 2 },
+		Identify:   identify,
+		OwnFolders: true,
+		Parse:      parseRecord,
+		Beside:     readWorkspace,
+		InUse:      sessionInUse,
+		Traces:     traces,
+	}
+}
+
+func traces(session string) agent.Traces {
+	return agent.Traces{
+		Files:  []string{sessionsFolder + "/" + session, sessionsFolder + "/.session-operation-locks/" + session + ".lock"},
+		Leaves: "session-store.db",
 	}
 }
 

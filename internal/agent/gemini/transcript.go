@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,18 +81,23 @@ func folderOf(project string) string {
 	return strings.TrimSpace(string(folder))
 }
 
-// FindTranscript is [agent.Resuming.Transcript].
-func FindTranscript(home, session string) string {
+// FindTranscript is [agent.Resuming.Transcript]. A resume begins a second file with
+// the session's id before it goes back to the first, so the one written last counts.
+func FindTranscript(home, session string) (transcript string) {
 	ending := "-" + session[:min(len(session), shortIDLength)] + ".jsonl"
 	names, _ := fs.Glob(os.DirFS(home), "tmp/*/chats/session-*.jsonl")
-	found := ""
-	for _, name := range names { // If an id has been used twice, the later file counts.
+	var newest time.Time
+	for _, name := range names {
 		path := filepath.Join(home, name)
-		if strings.HasSuffix(name, ending) && sessionIn(path, firstLine(path)) == session {
-			found = path
+		if !strings.HasSuffix(name, ending) || sessionIn(path, firstLine(path)) != session {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(newest) {
+			newest = info.ModTime()
+			transcript = path
 		}
 	}
-	return found
+	return transcript
 }
 
 // FindSession is [agent.Signals.Session].
@@ -108,12 +114,15 @@ func writtenSessions(home, folder string, since time.Time) (sessions []agent.Fol
 		if folderOf(project) != folder {
 			continue
 		}
-		for _, session := range agent.WrittenIn(filepath.Join(project, "chats"), since) {
+		written := agent.WrittenIn(filepath.Join(project, "chats"), since)
+		slices.SortFunc(written, func(a, b agent.FolderSession) int { return b.Written.Compare(a.Written) })
+		for _, session := range written {
 			header := firstLine(session.Transcript)
 			session.ID = sessionIn(session.Transcript, header)
 			session.Began = jsonl.Time(gjson.Get(header, "startTime"))
 			session.Written = cmp.Or(lastSpoken(session.Transcript), session.Written)
-			if session.ID != "" && !session.Written.Before(since) {
+			hasNewerFile := slices.ContainsFunc(sessions, func(other agent.FolderSession) bool { return other.ID == session.ID })
+			if session.ID != "" && !session.Written.Before(since) && !hasNewerFile {
 				sessions = append(sessions, session)
 			}
 		}

@@ -56,11 +56,7 @@ func (e *Entry) agentDroppedSession() bool {
 		return false
 	}
 	// A folder that is gone may be moved, or a link to a disk that is unmounted.
-	folder := filepath.Dir(e.Path)
-	if e.Root.OwnFolders {
-		folder = filepath.Dir(folder)
-	}
-	if _, err := os.Stat(folder); err != nil {
+	if _, err := os.Stat(filepath.Dir(e.Path)); err != nil {
 		return false
 	}
 	if e.Kept && e.Stamp.Mode != listedMode {
