@@ -122,7 +122,11 @@ func (c *Conversation) HasRead(read *Read, now time.Time) {
 		return
 	}
 	a.reading = false
-	c.queue.Read(turns.Reading{At: read.at, Exchanges: read.Exchanges})
+	reading := turns.Reading{At: read.at, Exchanges: read.Exchanges}
+	if read.Find {
+		reading.Found = read.Session
+	}
+	c.queue.Read(reading)
 	status := a.tracker.Fold.Status()
 	if read.Find && !a.tracker.Fold.HasHooks() && (read.Transcript != status.Transcript || read.Session != status.Session) {
 		c.Signal(hookstore.Session{ID: read.Session, Transcript: read.Transcript}, now)

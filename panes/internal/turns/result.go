@@ -41,6 +41,8 @@ type Reading struct {
 	// At is when it was asked for, so it has all that was written before then.
 	At        time.Time
 	Exchanges []agent.Exchange
+	// Found is the transcript's session, if no hook has named that. It may be newer than the one that a turn began with.
+	Found string
 }
 
 // Read gives the queue what the transcript has.
@@ -386,7 +388,7 @@ func (q *Queue) conclude(a Agent) {
 		t.Error = &api.Failure{Kind: api.FailureOther, Text: lack + "; see `hailmux read " + a.Pane + "`"}
 	}
 	if len(own) > 0 { // an agent with no hooks has only now been found to hold this session
-		t.SessionID = cmp.Or(t.SessionID, api.NullString(a.Session))
+		t.SessionID = cmp.Or(api.NullString(q.reading.Found), t.SessionID, api.NullString(a.Session))
 	}
 	q.finish(outcome, t.outcomeAtExit(state, a.Keys), a.Now)
 }

@@ -65,6 +65,15 @@ func TestAResultIsEveryMessageOfItsOwnExchange(t *testing.T) {
 	want(t, "the answer", o.turn.Response, "first\n\nsecond")
 }
 
+func TestATurnBelongsToTheSessionInWhichItIsFound(t *testing.T) {
+	o := begin(t, "ours")
+	o.turn.SessionID = "cleared"
+	o.stop("", "")
+	o.Read(Reading{At: o.agent.Now, Exchanges: []agent.Exchange{exchange("", 1, "ours", "ok")}, Found: "new"})
+	o.Settle(o.agent)
+	want(t, "the session", o.turn.SessionID, "new")
+}
+
 func TestAResultWaitsForALastMessageThatRepeatsTheOneBefore(t *testing.T) {
 	o := begin(t, "ours")
 	o.stop("a", "ok")
