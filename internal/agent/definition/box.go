@@ -9,7 +9,9 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-func (b boxTable) isSet() bool { return b.Marker.isSet() || b.Top.isSet() && b.Bottom.isSet() }
+func (b boxTable) isSet() bool { return b.Marker.isSet() || b.hasEdges() }
+
+func (b boxTable) hasEdges() bool { return b.Top.isSet() && b.Bottom.isSet() }
 
 // find returns the box around the cursor. An earlier prompt may look just like
 // the box, but the cursor is not in it. The frame's rows inside have no margin.

@@ -57,7 +57,7 @@ func (b boxTable) check() *mistake {
 	if !b.isSet() && (b.Top.isSet() || b.Bottom.isSet() || b.Placeholder.isSet()) {
 		return mistakeAt([]string{"box"}, "needs a marker, or else both top and bottom")
 	}
-	if b.Marker.matches("") && !(b.Top.isSet() && b.Bottom.isSet()) {
+	if b.Marker.matches("") && !b.hasEdges() {
 		return mistakeAt([]string{"box", "marker"}, "matches an empty row, so anything would pass for the input box")
 	}
 	return nil
