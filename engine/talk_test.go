@@ -60,7 +60,7 @@ func TestEvents(t *testing.T) {
 		"\x1b[22t\x1b]2;vim\a\x1b[23t":                                       {{Kind: EventTitle, Text: "vim"}, {Kind: EventTitle}},
 		"\x1b]7501;state=idle:app=x\x1b\\":                                   {{Kind: EventStatus, Text: "state=idle:app=x"}},
 		"\a\a\a":                                                             {{Kind: EventBell}},
-		"\x1b]9;done\a\x1b]9;4;1;50\a":                                       {{Kind: EventNotification, Text: "done"}},
+		"\x1b]9;done\a\x1b]9;4;1;50\a":                                       {{Kind: EventNotification, Text: "done"}, {Kind: EventProgress, Text: "1"}},
 		"\x1b]777;notify;Build;ok; all\a":                                    {{Kind: EventNotification, Title: "Build", Text: "ok; all"}},
 		"\x1b]99;;built\a\x1b]99;p=?;\a":                                     {{Kind: EventNotification, Title: "built"}},
 		"\x1b]99;i=1:d=0;A\a\x1b]99;i=1:p=body:e=1;Yhs=\a":                   {{Kind: EventNotification, Title: "A", Text: "b"}},
