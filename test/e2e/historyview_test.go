@@ -52,7 +52,7 @@ func TestTheHistoryIsReadExportedAndArchivedByMouseAndKeys(t *testing.T) {
 	term.Await("unfold")
 	x, y := term.Find("echo: step 99")
 	term.Scroll(x, y, -30)
-	term.Await("step 70 of")
+	term.Await("step 80 of")
 	term.Type("?\"step 7 of\"\r")
 	term.Await("echo: step 7 of")
 	term.Press("g")
