@@ -155,7 +155,7 @@ func isHuman(origin gjson.Result) bool {
 }
 
 func (l *transcriptLine) readUser(r *agent.Record) {
-	jsonl.Items(l.message.Get("content"), func(block gjson.Result) {
+	jsonl.Items(jsonl.Member(l.message, "content"), func(block gjson.Result) {
 		var kind, call string
 		var content gjson.Result
 		var failed bool

@@ -296,7 +296,7 @@ func readRolloutItem(r *agent.Record, item gjson.Result) bool {
 	case "local_shell_call", "web_search_call":
 		r.Call(strings.TrimSuffix(kind, "_call"), item.Get("call_id").Str, item.Get("action").Raw)
 	case "function_call_output", "custom_tool_call_output":
-		text := jsonl.Text(item.Get("output"))
+		text := jsonl.Text(jsonl.Member(item, "output"))
 		failed := reportsFailure(text)
 		if strings.HasPrefix(text, `{"output":"`) { // An older Codex wraps the output once more.
 			failed = gjson.Get(text, "metadata.exit_code").Int() != 0
@@ -318,7 +318,7 @@ func readRolloutMessage(r *agent.Record, message gjson.Result) {
 	case role == "assistant":
 		r.Say(api.MessageAnswer, jsonl.Text(message.Get("content")))
 	case role == "user" && strings.Contains(message.Raw, "user_shell_command"): // Most are long context, which needs no decoding.
-		if text := jsonl.Text(message.Get("content")); strings.HasPrefix(text, shellTag) {
+		if text := jsonl.Text(jsonl.Member(message, "content")); strings.HasPrefix(text, shellTag) {
 			readShellCommand(r, text)
 		}
 	}

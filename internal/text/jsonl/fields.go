@@ -11,19 +11,32 @@ import (
 // lookup for each when some members are long.
 func Fields(object gjson.Result, visit func(key string, value gjson.Result)) {
 	if object.IsObject() {
-		object.ForEach(func(key, value gjson.Result) bool {
-			visit(key.Str, value)
+		walk(object.Raw, func(key, value string) bool {
+			visit(parse(key).Str, parse(value))
 			return true
 		})
 	}
+}
+
+// Member returns an object's member. It is quicker than a lookup by gjson if that is long.
+func Member(object gjson.Result, name string) (member gjson.Result) {
+	if object.IsObject() {
+		walk(object.Raw, func(key, value string) bool {
+			if parse(key).Str == name {
+				member = parse(value)
+			}
+			return !member.Exists()
+		})
+	}
+	return member
 }
 
 // Items visits the elements of an array, or a value that stands alone in place of one.
 func Items(list gjson.Result, visit func(gjson.Result)) {
 	switch {
 	case list.IsArray():
-		list.ForEach(func(_, item gjson.Result) bool {
-			visit(item)
+		walk(list.Raw, func(_, item string) bool {
+			visit(parse(item))
 			return true
 		})
 	case list.Type != gjson.Null:
@@ -48,7 +61,7 @@ func Text(content gjson.Result) string {
 	var parts []string
 	Items(content, func(block gjson.Result) {
 		if block.IsObject() {
-			block = block.Get("text")
+			block = Member(block, "text")
 		}
 		if block.Str == "" {
 			return

@@ -8,6 +8,8 @@ package jsonshape
 import (
 	"bytes"
 	"errors"
+	"strings"
+	"unsafe"
 )
 
 // The limits of one JSON text.
@@ -61,7 +63,7 @@ func Measure(text []byte) Shape {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			i = stringEnd(text, i)
+			i = StringEnd(unsafe.String(unsafe.SliceData(text), len(text)), i)
 		case '[', '{':
 			open++
 			shape.Depth = max(shape.Depth, open)
@@ -75,10 +77,10 @@ func Measure(text []byte) Shape {
 	return shape
 }
 
-// stringEnd returns the index of the quote that ends the string which begins at start.
-func stringEnd(text []byte, start int) int {
+// StringEnd returns the index of the quote that ends the string which begins at start, or else the text's length.
+func StringEnd(text string, start int) int {
 	for end := start; ; {
-		next := bytes.IndexByte(text[end+1:], '"')
+		next := strings.IndexByte(text[end+1:], '"')
 		if next < 0 {
 			return len(text)
 		}
