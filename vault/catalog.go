@@ -38,17 +38,17 @@ type chunk struct {
 	order   int // among the session's chunks
 }
 
-// lookup returns the catalog, and the documents that may hold each term.
-func (v *Vault) lookup(ctx context.Context, terms ...words.Term) (c *catalog, docs [][]index.Doc, err error) {
+// lookup returns the catalog, and the spots that may hold each term.
+func (v *Vault) lookup(ctx context.Context, terms ...words.Term) (c *catalog, spots [][]index.Spot, err error) {
 	var snapshot *index.Snapshot
 	err = v.query(ctx, func() (err error) {
-		snapshot, docs, err = v.index.Lookup(terms...)
+		snapshot, spots, err = v.index.Lookup(terms...)
 		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	return v.catalogOf(snapshot), docs, nil
+	return v.catalogOf(snapshot), spots, nil
 }
 
 // Revision returns a number that changes whenever a query's answer may have.

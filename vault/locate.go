@@ -2,24 +2,22 @@ package vault
 
 import (
 	"context"
-	"strings"
+	"io"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
-	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 )
 
-// A snippet has about this many bytes before and after its match.
+// With a deadline, a locator gives up at a line or a compressed file that would take it far past that.
 const (
-	snippetBefore = 40
-	snippetAfter  = 140
+	maxHurriedLine   = 128 << 10
+	maxHurriedDecode = 1 << 20
 )
 
 // hit is a match in a transcript.
@@ -33,8 +31,12 @@ type locator struct {
 	ctx context.Context
 	// deadline is not left to ctx, whose timer fires late on a busy machine.
 	deadline time.Time
-	file     *index.File
-	source   *packed.File
+	// interrupted says that something was left unread, for lack of time.
+	interrupted bool
+	bytesRead   int
+
+	file   *index.File
+	source *packed.File
 	*buffers
 }
 
@@ -46,8 +48,13 @@ type buffers struct {
 
 var spareBuffers sync.Pool
 
-func (l *locator) stopped() bool {
-	return l.ctx.Err() != nil || (!l.deadline.IsZero() && time.Now().After(l.deadline))
+// mayGoOn reports whether there is time for more. What is slow needs there to be no deadline.
+func (l *locator) mayGoOn(slow bool) bool {
+	if l.ctx.Err() != nil || !l.deadline.IsZero() && (slow || time.Now().After(l.deadline)) {
+		l.interrupted = true
+		return false
+	}
+	return true
 }
 
 func (l *locator) open(f file) (err error) {
@@ -77,79 +84,92 @@ func (l *locator) close() {
 	l.buffers = nil
 }
 
-// locate returns a match of a term in one of a chunk's documents, or nil. A
-// single word that the index vouches for is nearly always there as it was
-// typed, so that is tried first.
-func (l *locator) locate(term words.Term, c *chunk, said bool) (found *hit) {
-	if l.stopped() {
-		return nil
+// ReadAt reads the open transcript while there is time.
+func (l *locator) ReadAt(p []byte, offset int64) (int, error) {
+	if !l.mayGoOn(l.source.Compressed() && offset > maxHurriedDecode) {
+		return 0, io.ErrNoProgress
 	}
-	if err := l.open(*c.file); err != nil {
-		return nil
-	}
-	spans := []index.Span{c.span}
-	if said {
-		spans = c.file.SaidIn(c.span)
-	}
-	source := index.BulkSkipper{Source: l.source, Bulk: c.file.Bulk}
-	scan := func(worthParsing func(jsonl.Line) bool) {
-		visit := func(line jsonl.Line) bool {
-			at, _ := source.InFile(line.Start)
-			if at >= c.file.Start && (worthParsing(line) || !said && digest.MayHaveSaved(line)) {
-				found = matchLine(term, c.file, line, at, said)
-			}
-			return found == nil && !l.stopped()
-		}
-		for _, span := range spans {
-			if found != nil || l.stopped() {
-				return
-			}
-			// A file that has changed since it was indexed simply has no match.
-			_ = l.scanner.Forward(source, source.Offset(span.Start), source.Offset(span.End), visit)
-		}
-	}
-	if term.Exact {
-		scan(func(line jsonl.Line) bool { return l.sieve.Likely(term, line.Bytes) })
-	}
-	scan(func(line jsonl.Line) bool { return l.sieve.Possible(term, line.View()) })
-	return found
+	return l.source.ReadAt(p, offset)
 }
 
-// matchLine returns the first match in the messages of a line that starts at the offset at, or nil.
-func matchLine(term words.Term, f *file, line jsonl.Line, at int64, said bool) (found *hit) {
-	record, _ := digest.Parse(f.root.Agent, line)
-	digest.ReadSaved(f.File, f.root.Agent, &record)
-	for _, m := range record.Messages {
-		if found == nil && digest.Searchable(m) && digest.Said(f.File, &record, m) == said {
-			words.Find([]words.Term{term}, m.Text, func(start, end int) bool {
-				found = &hit{
-					at:      place{file: f.ID, offset: at, match: true}.position(),
-					snippet: snippet(m.Text, start, end),
-				}
-				return false
-			})
-		}
-	}
-	return found
+// A text is a message's words. They are valid only while they are visited.
+type text struct {
+	words  string
+	offset int // among all the text of its line
+	line   place
 }
 
-// snippet returns a copy of the text around a match, on one line.
-func snippet(text string, start, end int) string {
-	from := max(start-snippetBefore, 0)
-	to := min(end+snippetAfter, start+4*snippetAfter, len(text))
-	var before, after string
-	if from > 0 {
-		before = "…"
-		from += strings.IndexAny(text[from:start], " \n\t") + 1 // It starts at a word, if there is a space.
-		for !utf8.RuneStart(text[from]) {
-			from++
+func (t text) hit(start, end int) *hit {
+	return &hit{at: t.line.position(), snippet: snippet(t.words, start, end)}
+}
+
+// eachText visits the messages that an occurrence may be in, until visit returns
+// false. A line is parsed only if worthParsing says so, once the sieve has it.
+func (l *locator) eachText(o *occurrence, worthParsing func() bool, visit func(text) bool) {
+	f := o.chunk.file
+	// A file that has gone or changed since it was indexed simply has no match.
+	if !l.mayGoOn(false) || l.open(*f) != nil {
+		return
+	}
+	source := index.BulkSkipper{Source: l, Bulk: f.Bulk}
+	more := true
+	visitLine := func(line jsonl.Line) bool {
+		at, _ := source.InFile(line.Start)
+		l.bytesRead += len(line.Bytes)
+		if at < f.Start {
+			return true
+		}
+		l.sieve.Load(line.View())
+		hasSaved := digest.MayHaveSaved(f.File, line)
+		if !worthParsing() && !hasSaved {
+			return true
+		}
+		if more = l.mayGoOn(hasSaved || len(line.Bytes) > maxHurriedLine); !more {
+			return false
+		}
+		record, _ := digest.Parse(f.root.Agent, line)
+		l.bytesRead += digest.ReadSaved(f.File, f.root.Agent, &record)
+		digest.EachText(f.File, &record, func(words string, field index.Field, offset int) {
+			if more && field == o.Field {
+				more = visit(text{words, offset, place{file: f.ID, offset: at, match: true}})
+			}
+		})
+		return more
+	}
+	for _, span := range o.spans() {
+		if err := l.scanner.Forward(source, source.Offset(span.Start), source.Offset(span.End), visitLine); err != nil || !more {
+			return
 		}
 	}
-	if to < len(text) {
-		after = "…"
-		for !utf8.RuneStart(text[to]) {
-			to--
-		}
+}
+
+// spans returns the lines that an occurrence may be in.
+func (o *occurrence) spans() []index.Span {
+	if !o.Field.Said() {
+		return []index.Span{o.chunk.span}
 	}
-	return strings.Clone(before + plain.Line(text[from:to]) + after)
+	said := o.chunk.file.SaidIn(o.chunk.span)
+	if o.Line == 0 || int(o.Line) > len(said) {
+		return said
+	}
+	return said[o.Line-1 : o.Line]
+}
+
+// locate returns the match of a term that is nearest to an occurrence, or nil.
+func (l *locator) locate(term *words.Term, o *occurrence) (found *hit) {
+	terms := []words.Term{*term}
+	reached := false
+	l.eachText(o, func() bool { return l.sieve.Has(term) }, func(t text) bool {
+		from, to := -1, 0
+		words.Find(terms, t.words, func(start, end int) bool {
+			from, to = start, end
+			reached = o.Step == index.Somewhere || index.StepAt(t.offset+end) >= o.Step
+			return !reached
+		})
+		if from >= 0 {
+			found = t.hit(from, to)
+		}
+		return !reached
+	})
+	return found
 }

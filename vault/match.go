@@ -2,148 +2,343 @@ package vault
 
 import (
 	"cmp"
+	"container/heap"
 	"context"
 	"slices"
 
-	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/vault/internal/index"
 )
 
-// A matcher decides which sessions have every term. The index names the chunks
-// that may hold one; a phrase is then looked for in those, but only for the
-// sessions that a page needs.
+// maxWorkRead is how much of a session's work is read for words that stand close together.
+const maxWorkRead = 512 << 10
+
+// A matcher gives the sessions that match, best first. The index says what each
+// could score at most. It cannot tell whether a phrase is there, or how close
+// words stand in the work of tools, so that is read from the transcripts, but
+// only for a session that could be the next.
 type matcher struct {
 	locator
-	catalog *catalog
-	terms   []words.Term
-	// evidence is by term, then by session.
-	evidence [][]evidence
+	ranking
+	queue queue
+	// guessed says that, for lack of time, a score has left out how close words stand in work.
+	guessed bool
 }
 
-// evidence is where the index says that one session may hold one term.
-type evidence struct {
-	said  chunkList // in prompts and answers
-	rest  chunkList
-	title bool
+// A candidate is a session that may match.
+type candidate struct {
+	*session
+	newness     int // its place in the catalog
+	occurrences []occurrence
+	// Until it is settled, score is the most that it can come to.
+	score   int
+	settled bool
+	// inWork is its best line of work with words close together, if it has one.
+	inWork       *hit
+	inWorkPoints int
 }
 
-// chunkList is the chunks of one session that may hold one term.
-type chunkList struct {
-	chunks []*chunk
-	tried  bool // the chunks have been read
-	hit    *hit // the first match in them, if any
+// A queue is a heap of candidates, with the best on top.
+type queue []*candidate
+
+func (q queue) Len() int      { return len(q) }
+func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q *queue) Push(c any)   { *q = append(*q, c.(*candidate)) }
+
+func (q queue) Less(i, j int) bool {
+	return q[i].score > q[j].score || q[i].score == q[j].score && q[i].newness < q[j].newness
 }
 
-func newMatcher(ctx context.Context, c *catalog, terms []words.Term, docs [][]index.Doc) *matcher {
-	m := &matcher{locator: locator{ctx: ctx}, catalog: c, terms: terms}
-	for t, term := range terms {
-		bySession := make([]evidence, len(c.sessions))
-		chunks := c.chunks()
-		for _, doc := range docs[t] {
-			if each := chunks[doc.Chunk()]; each != nil {
-				l := bySession[each.session].chunksIn(doc.Said())
-				l.chunks = append(l.chunks, each)
-			}
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
+
+// newMatcher takes the spots of each want. It must be closed.
+func newMatcher(ctx context.Context, c *catalog, q *search.Parsed, r ranking, spots [][]index.Spot) *matcher {
+	m := &matcher{locator: locator{ctx: ctx}, ranking: r}
+	candidates := make([]*candidate, len(c.sessions))
+	for i, count := range m.countWords(c, spots) {
+		if count >= r.needed && c.sessions[i].passes(q) {
+			candidates[i] = &candidate{session: c.sessions[i], newness: i}
+			m.queue = append(m.queue, candidates[i])
 		}
-		for i, letters := range c.titles() {
-			bySession[i].title = term.Among(letters)
-		}
-		m.evidence = append(m.evidence, bySession)
 	}
+	for w := range r.wants {
+		eachOccurrence(c, spots[w], w, func(o occurrence) {
+			if each := candidates[o.chunk.session]; each != nil {
+				m.note(each, o)
+			}
+		})
+	}
+	best := make([]int, r.words)
+	for _, each := range m.queue {
+		m.noteTitle(each, c.titles()[each.newness])
+		slices.SortFunc(each.occurrences, inReadingOrder)
+		m.bestOfEach(each, best)
+		for _, shared := range m.sharedWork(each) {
+			m.raiseToTop(shared, best)
+		}
+		each.score = total(best)
+	}
+	heap.Init(&m.queue)
 	return m
 }
 
-func (e *evidence) chunksIn(said bool) *chunkList {
-	if said {
-		return &e.said
-	}
-	return &e.rest
-}
-
-// isCandidate reports whether, by the index, the session may have every term.
-// With said, only its title, prompts and answers count.
-func (m *matcher) isCandidate(session int, said bool) bool {
-	for _, bySession := range m.evidence {
-		e := &bySession[session]
-		maySay := e.title || e.said.chunks != nil
-		mayHaveElsewhere := !said && e.rest.chunks != nil
-		if !maySay && !mayHaveElsewhere {
-			return false
+// eachOccurrence visits the spots of a want that lie in the catalog's sessions and count for a search.
+func eachOccurrence(c *catalog, spots []index.Spot, want int, visit func(occurrence)) {
+	chunks := c.chunks()
+	o := occurrence{want: want}
+	for _, spot := range spots {
+		if spot.Chunk != o.Chunk {
+			o.chunk = chunks[spot.Chunk]
+		}
+		o.Spot = spot
+		if o.chunk != nil && spot.Field != index.FieldNotice {
+			visit(o)
 		}
 	}
-	return len(m.terms) > 0 || !said
 }
 
-// confirm checks that the session has every term, and that said is its rank:
-// whether it said them all. It reads transcripts where the index cannot tell.
-func (m *matcher) confirm(session int, said bool) bool {
-	title := string(m.catalog.sessions[session].Title)
-	allSaid := len(m.terms) > 0
-	for t, term := range m.terms {
-		inTitle := m.evidence[t][session].title && term.In(title)
-		if inTitle || m.confirmTerm(t, session, true) {
+// countWords returns, by session, how many of the words it may have.
+func (m *matcher) countWords(c *catalog, spots [][]index.Spot) []int {
+	counts := make([]int, len(c.sessions))
+	counted := make([]int, len(c.sessions)) // one more than the last word that was
+	for w := range m.wants {
+		want := &m.wants[w]
+		count := func(session int) {
+			if counted[session] <= want.word {
+				counted[session] = want.word + 1
+				counts[session]++
+			}
+		}
+		eachOccurrence(c, spots[w], w, func(o occurrence) { count(o.chunk.session) })
+		for session, letters := range c.titles() {
+			if counted[session] <= want.word && want.Among(letters) {
+				count(session)
+			}
+		}
+	}
+	return counts
+}
+
+// note adds an occurrence. Where the index vouches for it and its neighbours
+// do not matter, it is enough to keep the first of the weightiest.
+func (m *matcher) note(c *candidate, o occurrence) {
+	n := len(c.occurrences)
+	if m.isClose(o.want) || !m.wants[o.want].Exact || n == 0 || c.occurrences[n-1].want != o.want {
+		c.occurrences = append(c.occurrences, o)
+	} else if kept := &c.occurrences[n-1]; weightiestFirst(o, *kept) < 0 {
+		*kept = o
+	}
+}
+
+func weightiestFirst(a, b occurrence) int {
+	if a.Field != b.Field {
+		return cmp.Compare(b.Field, a.Field)
+	}
+	return inReadingOrder(a, b)
+}
+
+func (m *matcher) noteTitle(c *candidate, letters []byte) {
+	for w := range m.wants {
+		if !m.wants[w].Among(letters) {
 			continue
 		}
-		if said || !m.confirmTerm(t, session, false) {
+		words.Find([]words.Term{m.wants[w].Term}, string(c.Title), func(start, _ int) bool {
+			spot := index.Spot{Line: 1, Step: index.StepAt(start), Field: fieldTitle}
+			c.occurrences = append(c.occurrences, occurrence{Spot: spot, want: w})
+			return m.isClose(w)
+		})
+	}
+}
+
+// bestOfEach sets best to the points of each word, which are 0 for one that is missing.
+func (m *matcher) bestOfEach(c *candidate, best []int) {
+	clear(best)
+	m.judge(c.occurrences, func(o *occurrence, points int) {
+		word := m.wants[o.want].word
+		best[word] = max(best[word], points)
+	})
+}
+
+func total(best []int) (score int) {
+	for _, points := range best {
+		score += points
+	}
+	return score / whole
+}
+
+// sharedWork returns the occurrences of close words in each chunk whose work has enough of them.
+func (m *matcher) sharedWork(c *candidate) (shared [][]occurrence) {
+	var work []occurrence
+	for _, o := range c.occurrences {
+		if o.Field == index.FieldWork && m.isClose(o.want) {
+			work = append(work, o)
+		}
+	}
+	for len(work) > 0 {
+		end := 1
+		for end < len(work) && work[end].Chunk == work[0].Chunk {
+			end++
+		}
+		if end >= m.enoughInWork() {
+			shared = append(shared, work[:end])
+		}
+		work = work[end:]
+	}
+	return shared
+}
+
+// raiseToTop raises best to what it would be if those occurrences stood side by side.
+func (m *matcher) raiseToTop(shared []occurrence, best []int) (raised bool) {
+	others := min(len(shared), m.closeWords) - 1
+	for i := range shared {
+		word := m.wants[shared[i].want].word
+		if points := m.points(&shared[i], others*topRaise); points > best[word] {
+			best[word] = points
+			raised = true
+		}
+	}
+	return raised
+}
+
+// next returns the next match. It returns nil if there is none, or if it is too late to tell.
+func (m *matcher) next() *candidate {
+	for len(m.queue) > 0 {
+		c := m.queue[0]
+		if c.settled {
+			heap.Pop(&m.queue)
+			return c
+		}
+		matches := m.settle(c)
+		if m.interrupted {
+			return nil
+		}
+		if matches {
+			heap.Fix(&m.queue, 0)
+		} else {
+			heap.Pop(&m.queue)
+		}
+	}
+	return nil
+}
+
+// settle works out a candidate's true score, and reports whether it matches.
+func (m *matcher) settle(c *candidate) bool {
+	for w := range m.wants {
+		if !m.wants[w].Exact && !m.prove(c, w) && m.needed == m.words {
 			return false
 		}
-		allSaid = false
 	}
-	return allSaid == said
-}
-
-// confirmTerm checks one term, in what was said or in the rest.
-func (m *matcher) confirmTerm(t, session int, said bool) bool {
-	if m.evidence[t][session].chunksIn(said).chunks == nil {
+	best := make([]int, m.words)
+	m.bestOfEach(c, best)
+	missing := 0
+	for _, points := range best {
+		if points == 0 {
+			missing++
+		}
+	}
+	if m.words-missing < m.needed {
 		return false
 	}
-	if m.terms[t].Exact {
-		return true
-	}
-	return m.firstHit(t, session, said) != nil
+	m.readWork(c, best)
+	c.score = total(best)
+	c.settled = true
+	return true
 }
 
-// firstHit returns the first match of term t in a session, or nil. It reads each chunk at most once.
-func (m *matcher) firstHit(t, session int, said bool) *hit {
-	l := m.evidence[t][session].chunksIn(said)
-	if l.tried {
-		return l.hit
-	}
-	l.tried = true
-	slices.SortFunc(l.chunks, func(a, b *chunk) int { return cmp.Compare(a.order, b.order) })
-	for _, c := range l.chunks {
-		l.hit = m.locate(m.terms[t], c, said)
-		if l.hit != nil {
-			break
+// prove drops the occurrences of a want that the transcript does not bear out,
+// as far as they could change the score. It reports whether any is left.
+func (m *matcher) prove(c *candidate, want int) (proven bool) {
+	var own []occurrence
+	c.occurrences = slices.DeleteFunc(c.occurrences, func(o occurrence) bool {
+		if o.want == want {
+			own = append(own, o)
+		}
+		return o.want == want
+	})
+	slices.SortFunc(own, weightiestFirst)
+	holds := false
+	for i := range own {
+		o := &own[i]
+		switch {
+		case o.Field == fieldTitle || proven && !(o.Field.Said() && m.isClose(want)):
+			holds = true
+		case i == 0 || !o.sharesLine(&own[i-1]):
+			holds = m.locate(&m.wants[want].Term, o) != nil
+		}
+		if holds {
+			c.occurrences = append(c.occurrences, *o)
+			proven = true
 		}
 	}
-	return l.hit
+	slices.SortFunc(c.occurrences, inReadingOrder)
+	return proven
 }
 
-// addSnippet gives a session its snippet, around the longest term, which is likely the rarest.
-func (m *matcher) addSnippet(session int, s *api.Session) {
-	if len(m.terms) == 0 {
-		return
-	}
-	order := make([]int, len(m.terms))
-	for t := range order {
-		order[t] = t
-	}
-	rarity := func(t int) int { return m.terms[t].Lookups[0].Rarity() }
-	slices.SortStableFunc(order, func(a, b int) int { return rarity(b) - rarity(a) })
-	s.Snippet = s.Title
-	for _, t := range order {
-		found := m.firstHit(t, session, true)
-		if found == nil {
-			found = m.firstHit(t, session, false)
+// readWork raises best by the words that stand close together in a session's work.
+func (m *matcher) readWork(c *candidate, best []int) {
+	all := m.sharedWork(c)
+	slices.SortStableFunc(all, func(a, b []occurrence) int { return len(b) - len(a) })
+	limit := m.bytesRead + maxWorkRead
+	for _, shared := range all {
+		worthReading := func() bool { return m.bytesRead < limit && m.raiseToTop(shared, slices.Clone(best)) }
+		if !worthReading() {
+			continue
 		}
-		if found != nil {
-			s.Snippet = api.NullString(found.snippet)
-			s.At = found.at
-			break
+		if !m.deadline.IsZero() {
+			m.guessed = true
+			return
 		}
+		terms := make([]words.Term, len(shared))
+		for i, o := range shared {
+			terms[i] = m.wants[o.want].Term
+		}
+		slices.SortStableFunc(terms, words.RarestFirst)
+		reach := (phraseSteps + 2*len(terms)) * index.StepSize // In JSON, escapes make a line longer.
+		mayBeClose := func() bool { return m.sieve.HasNear(terms, m.enoughInWork(), reach) }
+		m.eachText(&shared[0], mayBeClose, func(t text) bool {
+			m.judgeWork(c, shared, t, best)
+			return worthReading()
+		})
 	}
-	s.Matches = search.Places(m.terms, string(s.Snippet))
+}
+
+// judgeWork raises best by one message. Its steps may run past those of the
+// index, so each stretch of neighbours is judged as a line of its own.
+func (m *matcher) judgeWork(c *candidate, shared []occurrence, t text, best []int) {
+	type match struct{ want, start, end int }
+	var matches []match
+	for _, o := range shared {
+		words.Find([]words.Term{m.wants[o.want].Term}, t.words, func(start, end int) bool {
+			matches = append(matches, match{o.want, start, end})
+			return true
+		})
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return a.start - b.start })
+	for len(matches) > 0 {
+		var stretch []occurrence
+		for i, each := range matches {
+			step := index.StepAt(each.start - matches[0].start)
+			if i > 0 && (step == index.Somewhere || step-stretch[i-1].Step > phraseSteps) {
+				break
+			}
+			stretch = append(stretch, occurrence{Spot: index.Spot{Line: 1, Step: step}, want: each.want})
+		}
+		i := 0
+		m.judgeLine(stretch, func(o *occurrence, points int) {
+			if word := m.wants[o.want].word; points > best[word] {
+				best[word] = points
+				if points > c.inWorkPoints {
+					c.inWork = t.hit(matches[i].start, matches[i].end)
+					c.inWorkPoints = points
+				}
+			}
+			i++
+		})
+		matches = matches[len(stretch):]
+	}
 }

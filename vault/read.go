@@ -8,7 +8,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
-	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/digest"
 	"github.com/hailmux/hailmux/vault/internal/index"
@@ -97,6 +96,8 @@ type reader struct {
 	locator
 	stretches []stretch
 	all       bool // rewound turns and subagents are shown too
+	// passesOver, if set, returns in order the spans of a file that a walk need not read.
+	passesOver func(*index.File) []index.Span
 }
 
 // A spot is where a reader stands: an offset in one of its stretches.
@@ -170,12 +171,17 @@ func (r *reader) walkLines(from spot, backward bool, visit func(stretch int, lin
 		if backward {
 			scan = r.scanner.Backward
 		}
-		err := scan(r.source, span.Start, span.End, func(line jsonl.Line) bool {
-			more = visit(i, line) && r.ctx.Err() == nil
-			return more
-		})
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", s.Stored, err)
+		for _, part := range r.spansToRead(s.File, span, backward) {
+			err := scan(r.source, part.Start, part.End, func(line jsonl.Line) bool {
+				more = visit(i, line) && r.ctx.Err() == nil
+				return more
+			})
+			if err != nil {
+				return fmt.Errorf("cannot read %s: %w", s.Stored, err)
+			}
+			if !more {
+				break
+			}
 		}
 	}
 	return r.ctx.Err()
@@ -220,32 +226,6 @@ func (r *reader) messages(s *stretch, line jsonl.Line) (messages []api.Message) 
 		messages[first].Number = s.promptsBefore + i + 1
 	}
 	return messages
-}
-
-// find returns the nearest record that has every term.
-func (r *reader) find(from spot, query string, backward bool) (at spot, found bool, err error) {
-	terms := search.Parse(api.Query{Text: query, Typing: true}).Terms
-	if len(terms) == 0 {
-		return from, false, nil
-	}
-	worthParsing := func(line jsonl.Line) bool {
-		return r.sieve.Possible(terms[0], line.View()) || digest.MayHaveSaved(line)
-	}
-	err = r.walk(from, backward, worthParsing, func(start, _ spot, messages []api.Message) bool {
-		at = start
-		found = hasEveryTerm(messages, terms)
-		return !found
-	})
-	return at, found, err
-}
-
-func hasEveryTerm(messages []api.Message, terms []words.Term) bool {
-	for _, term := range terms {
-		if !slices.ContainsFunc(messages, func(m api.Message) bool { return term.In(m.Text) }) {
-			return false
-		}
-	}
-	return true
 }
 
 // collect gathers about count messages, and says where they end and whether more follow.
@@ -332,7 +312,7 @@ func (v *Vault) Read(ctx context.Context, ref Ref, w api.Window) (api.Excerpt, e
 	at := r.seek(w.At)
 	e := api.Excerpt{Session: s.public(), Messages: []api.Message{}, All: r.all, Found: true}
 	if w.Find != "" {
-		at, e.Found, err = r.find(at, w.Find, w.Backward)
+		at, e.Found, err = v.find(ctx, r, at, w.Find, w.Backward)
 		if !e.Found || err != nil {
 			return e, err
 		}

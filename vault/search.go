@@ -14,18 +14,13 @@ import (
 	"github.com/hailmux/hailmux/internal/search/words"
 )
 
-// hurriedSearchTime is how long a hurried search reads transcripts, for phrases and snippets.
-const hurriedSearchTime = 5 * time.Millisecond
+// hurriedSearchTime is when a hurried search stops reading transcripts.
+const hurriedSearchTime = 7 * time.Millisecond
 
-// compare orders sessions as results are: what was said above what tools
-// wrote, then the newest first. The order does not depend on the clock or on
-// other sessions, so cursors stay good, and pages from several vaults merge.
+// compare orders sessions as results are: by their scores, and then the newest first.
 func compare(a, b *api.Session) int {
-	if a.Said != b.Said {
-		if a.Said {
-			return -1
-		}
-		return 1
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
 	}
 	if order := b.UpdatedAt.Compare(a.UpdatedAt); order != 0 {
 		return order
@@ -38,8 +33,12 @@ func Merge(p *api.Page, other api.Page, limit int) {
 	if p.Partial { // The other's rows would move when the rest of these come.
 		return
 	}
-	p.Sessions = append(p.Sessions, other.Sessions...)
-	slices.SortStableFunc(p.Sessions, func(a, b api.Session) int { return compare(&a, &b) })
+	p.Sessions = merged(p.Sessions, other.Sessions)
+	p.Closest = merged(p.Closest, other.Closest)
+	p.Closest = p.Closest[:min(len(p.Closest), closestLimit(limit))]
+	if len(p.Sessions) > 0 {
+		p.Closest = []api.Session{}
+	}
 	full := limit > 0 && len(p.Sessions) >= limit
 	hasMore := len(p.Sessions) > limit || p.Next != "" || other.Next != ""
 	if full && hasMore {
@@ -48,9 +47,15 @@ func Merge(p *api.Page, other api.Page, limit int) {
 	}
 }
 
+func merged(own, other []api.Session) []api.Session {
+	all := append(own, other...)
+	slices.SortStableFunc(all, func(a, b api.Session) int { return compare(&a, &b) })
+	return all
+}
+
 // cursor is the place of the last session of a page.
 type cursor struct {
-	Said      bool      `json:"s,omitempty"`
+	Score     int       `json:"s,omitempty"`
 	UpdatedAt time.Time `json:"t"`
 	ID        string    `json:"i"`
 	Agent     string    `json:"a"`
@@ -58,7 +63,7 @@ type cursor struct {
 
 // cursorAfter returns the cursor for the results that follow a session.
 func cursorAfter(s *api.Session) api.NullString {
-	data, _ := json.Marshal(cursor{s.Said, s.UpdatedAt, s.ID, s.Agent}) // Its time came from JSON, so it fits there.
+	data, _ := json.Marshal(cursor{s.Score, s.UpdatedAt, s.ID, s.Agent}) // Its time came from JSON, so it fits there.
 	return api.NullString(base64.RawURLEncoding.EncodeToString(data))
 }
 
@@ -74,13 +79,14 @@ func parseCursor(text string) (*api.Session, error) {
 	if err != nil || c.ID == "" {
 		return nil, api.Errorf(api.CodeUsage, "%q is not a cursor; pass the `next` of an earlier page", text)
 	}
-	return &api.Session{Said: c.Said, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
+	return &api.Session{Score: c.Score, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}, nil
 }
 
 // Search returns the indexed sessions that a query picks, best first. Where no
-// session has all its words whole, the last one counts as a prefix.
+// session has all its words whole, the last one counts as a prefix. Where none
+// has them even so, the page has the closest sessions.
 func (v *Vault) Search(ctx context.Context, query api.Query) (api.Page, error) {
-	page := api.Page{Sessions: []api.Session{}}
+	page := api.EmptyPage()
 	if len(query.Text) > search.MaxQuery {
 		return page, search.ErrTooLong()
 	}
@@ -89,63 +95,79 @@ func (v *Vault) Search(ctx context.Context, query api.Query) (api.Page, error) {
 	if err != nil || q.Wordless {
 		return page, err
 	}
-	matched, err := v.search(ctx, &q, q.Terms, after, &page)
-	if err == nil && !matched && !page.Partial && q.Loose != nil {
-		_, err = v.search(ctx, &q, q.Loose, after, &page)
+	if len(q.Terms) == 0 {
+		err = v.list(ctx, &q, after, &page)
+		return page, err
+	}
+	for _, terms := range [][]words.Term{q.Terms, q.Loose} {
+		if terms == nil {
+			continue
+		}
+		if matched, err := v.search(ctx, &q, terms, after, &page); matched || page.Partial || err != nil {
+			return page, err
+		}
+	}
+	if q.Hurry {
+		page.Partial = true
+	} else if after == nil {
+		page.Closest, err = v.closest(ctx, &q)
 	}
 	return page, err
 }
 
+// list fills a page with the sessions that pass a query's filters.
+func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, page *api.Page) error {
+	c, _, err := v.lookup(ctx)
+	if err != nil {
+		return err
+	}
+	for _, s := range c.sessions {
+		if !s.passes(q) || after != nil && compare(&s.Session, after) <= 0 {
+			continue
+		}
+		if n := len(page.Sessions); n == q.Limit && n > 0 {
+			page.Next = cursorAfter(&page.Sessions[n-1])
+			break
+		}
+		page.Sessions = append(page.Sessions, s.public())
+	}
+	return nil
+}
+
 // search fills a page, and reports whether any session matched, on it or before it.
 func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term, after *api.Session, page *api.Page) (matched bool, err error) {
-	c, docs, err := v.lookup(ctx, terms...)
+	began := time.Now()
+	r := rankingOf(terms)
+	c, spots, err := v.lookup(ctx, r.terms()...)
 	if err != nil {
 		return false, err
 	}
-	m := newMatcher(ctx, c, terms, docs)
+	m := newMatcher(ctx, c, q, r, spots)
 	defer m.close()
 	if q.Hurry {
-		m.deadline = time.Now().Add(hurriedSearchTime)
+		m.deadline = began.Add(hurriedSearchTime)
 	}
-	matched = m.fillPage(q, after, page)
-	page.Partial = page.Next == "" && m.stopped()
-	return matched, ctx.Err()
-}
-
-// fillPage adds the matches that follow after to the page: first the sessions that
-// said every term, and then the rest.
-func (m *matcher) fillPage(q *search.Parsed, after *api.Session, page *api.Page) (matched bool) {
-	for _, said := range []bool{true, false} {
-		for i, s := range m.catalog.sessions {
-			if !m.isCandidate(i, said) || !s.passes(q) {
-				continue
-			}
-			place := api.Session{Said: said, UpdatedAt: s.UpdatedAt, ID: s.ID, Agent: s.Agent}
-			onEarlierPage := after != nil && compare(&place, after) <= 0
-			if m.stopped() {
-				return matched
-			}
-			if onEarlierPage && matched { // One match on earlier pages is all that needs proving.
-				continue
-			}
-			if confirmed := m.confirm(i, said); !confirmed {
-				continue
-			}
-			matched = true
-			if onEarlierPage {
-				continue
-			}
-			if n := len(page.Sessions); n == q.Limit && n > 0 {
-				page.Next = cursorAfter(&page.Sessions[n-1])
-				return true
-			}
-			found := s.public()
-			found.Said = said
-			m.addSnippet(i, &found)
-			if !m.stopped() { // A session that the deadline cut short is left out.
-				page.Sessions = append(page.Sessions, found)
-			}
+	var picked []*candidate
+	hasMore := false
+	for match := m.next(); match != nil; match = m.next() {
+		matched = true
+		place := api.Session{Score: match.score, UpdatedAt: match.UpdatedAt, ID: match.ID, Agent: match.Agent}
+		if after != nil && compare(&place, after) <= 0 {
+			continue
 		}
+		if hasMore = len(picked) == q.Limit && q.Limit > 0; hasMore {
+			break
+		}
+		picked = append(picked, match)
 	}
-	return matched
+	page.Partial = m.interrupted || m.guessed
+	for _, match := range picked {
+		m.interrupted = false
+		page.Sessions = append(page.Sessions, m.result(match))
+		page.Partial = page.Partial || m.interrupted
+	}
+	if hasMore {
+		page.Next = cursorAfter(&page.Sessions[q.Limit-1])
+	}
+	return matched, ctx.Err()
 }

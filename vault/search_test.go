@@ -41,16 +41,6 @@ func TestAWordBeingTypedIsAPrefix(t *testing.T) {
 	s.finds("up", "b")
 }
 
-func TestWhatWasSaidRanksAboveToolsAndNewAboveOld(t *testing.T) {
-	s := newStore(t)
-	s.claude("old").prompt("heron flies")
-	s.claude("new").prompt("hi").answer("a heron flies")
-	s.claude("tool").prompt("flies, heron").output("heron flies")
-	s.claude("newest").prompt("hi").output("heron flies")
-	s.finds("heron", "tool new old newest")
-	s.finds(`"heron flies"`, "new old newest tool")
-}
-
 func TestWordsMayLieFarApartInASession(t *testing.T) {
 	s := newStore(t)
 	w := s.claude("a").prompt("first")
@@ -73,8 +63,8 @@ func TestAPhraseIsFoundAndDroppedInALargeChunk(t *testing.T) {
 	w.remove()
 	s.sync()
 	term, _ := words.NewTerm("zebra", false)
-	if _, docs, err := s.lookup(t.Context(), term); err != nil || len(docs[0]) > 0 {
-		t.Errorf("left in the index: %v, %v", docs, err)
+	if _, spots, err := s.lookup(t.Context(), term); err != nil || len(spots[0]) > 0 {
+		t.Errorf("left in the index: %v, %v", spots, err)
 	}
 }
 

@@ -36,8 +36,8 @@ func (s *store) describe(v *Vault) string {
 	}
 	for _, text := range append([]string{"", `"ant bee"`, "dog eel", "f*"}, vocabulary...) {
 		page, err := v.Search(ctx, api.Query{Text: text})
-		for i, found := range page.Sessions {
-			if page.Sessions[i].At = ""; text == "" {
+		for i, found := range page.Listed() {
+			if page.Listed()[i].At = ""; text == "" {
 				s.must(v.Export(ctx, &out, Ref{found.Agent, found.ID}, "text", true))
 			}
 		}

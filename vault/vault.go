@@ -14,8 +14,10 @@
 //	marks.go                 what a person has said about them
 //	erase.go, delete.go      leaving nothing of one; removing the agent's files too
 //	shared.go                taking one out of the files that an agent's sessions share
-//	search.go, match.go      finding sessions
-//	locate.go                finding a match again in its transcript
+//	search.go, match.go      finding sessions; rank.go scores them
+//	closest.go               what comes nearest when nothing matches
+//	locate.go, snippet.go    finding a match again in its transcript, and showing it
+//	find.go                  searching inside one conversation
 //	read.go, export.go       reading a conversation; tokens.go adds up its turns
 //	fork.go                  finding the place before a prompt
 //	stats.go, health.go      tokens; what was skipped

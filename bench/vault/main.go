@@ -4,7 +4,8 @@
 //
 // DIR is any home folder; it is only read, and the index goes to a temporary
 // one. Without it, a small store is made up (corpus.go). If DIR has a
-// truth.json, its sessions and needles are checked.
+// truth.json, its sessions and needles are checked. With -recall, it only
+// scores the binary on half-remembered queries (recall.go), as it can any release.
 package main
 
 import (
@@ -45,12 +46,16 @@ func run() (err error) {
 	b := bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.binary, "hailmux", "hailmux", "the hailmux binary")
 	flag.StringVar(&b.corpus, "home", "", "a home folder with transcripts")
+	onlyRecall := flag.Bool("recall", false, "only score the half-remembered queries")
 	flag.Parse()
 	b.scratch, err = os.MkdirTemp("", "hailmux-bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
+	if *onlyRecall {
+		return errors.Join(b.recall(), b.table.Flush())
+	}
 	if b.corpus == "" {
 		fmt.Println("This store is small and made up. The targets are for one of 500 MB: give it with -home.")
 		b.corpus = filepath.Join(b.scratch, "home")
@@ -69,20 +74,28 @@ func run() (err error) {
 }
 
 func (b *bench) measure() error {
-	roots := vault.DefaultRoots(builtin.Agents(), func(name string) string { return map[string]string{"HOME": b.corpus}[name] })
-	dirs := home.Under(b.scratch)
-	v := vault.Open(vault.Options{Agents: builtin.Agents(), Cache: dirs.Cache, Data: dirs.Data, Roots: roots})
+	v := openVault(b.corpus, b.scratch)
 	defer v.Close()
 	fmt.Fprintln(b.table, "measure\tresult\tbeside rg\ttarget")
-	if err := b.scan(roots); err != nil {
+	if err := b.scan(rootsIn(b.corpus)); err != nil {
 		return err
 	}
-	for _, step := range []func(*vault.Vault) error{b.build, b.check, b.search, b.keystrokes, b.read, b.commands} {
+	for _, step := range []func(*vault.Vault) error{b.build, b.check, b.search, b.keystrokes, b.read, b.commands, b.findInside} {
 		if err := step(v); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// openVault opens the transcripts in a home folder, with its own files under scratch.
+func openVault(homeDir, scratch string) *vault.Vault {
+	dirs := home.Under(scratch)
+	return vault.Open(vault.Options{Agents: builtin.Agents(), Cache: dirs.Cache, Data: dirs.Data, Roots: rootsIn(homeDir)})
+}
+
+func rootsIn(homeDir string) map[string][]string {
+	return vault.DefaultRoots(builtin.Agents(), func(name string) string { return map[string]string{"HOME": homeDir}[name] })
 }
 
 func (b *bench) row(measure, result, beside, target string) {
@@ -164,9 +177,9 @@ func (b *bench) build(v *vault.Vault) error {
 	health, err := v.Health(context.Background())
 	b.row("corpus", fmt.Sprintf("%.0f MB, %d files", float64(progress.Total)/1e6, health.Files), "", "")
 	b.row("first build, CPU", fmt.Sprintf("%.2f s (%.2f s wall)", built.cpu.Seconds(), built.wall.Seconds()),
-		fmt.Sprintf("%.0f times", built.cpu.Seconds()/b.rg.cpu.Seconds()), "70 times")
+		fmt.Sprintf("%.0f times", built.cpu.Seconds()/b.rg.cpu.Seconds()), "30 times")
 	b.row("first build, peak memory", fmt.Sprintf("%.0f MB", float64(built.peak)/1e6), "", "120 MB")
-	b.row("index size", fmt.Sprintf("%.1f MB, %.1f%%", float64(health.IndexBytes)/1e6, 100*float64(health.IndexBytes)/float64(progress.Total)), "", "10%")
+	b.row("index size", fmt.Sprintf("%.1f MB, %.1f%%", float64(health.IndexBytes)/1e6, 100*float64(health.IndexBytes)/float64(progress.Total)), "", "8%")
 	return err
 }
 

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -87,7 +89,34 @@ func (b *bench) search(v *vault.Vault) error {
 	}
 	b.timeRow("search in process, rare word", rare[len(rare)/2], "1/100")
 	b.timeRow("search in process, common word", common[len(common)/2], "1/25")
-	return nil
+	pairs, err := b.titlePairs(v)
+	if err != nil {
+		return err
+	}
+	apart, err := timeQueries(v, pairs, 1, api.Query{})
+	if err == nil && len(apart) > 0 {
+		b.row("search in process, two words, p50 and p99", millis(apart[len(apart)/2])+", "+millis(apart[len(apart)*99/100]), "", "")
+	}
+	typos, err2 := timeQueries(v, []string{"conifg", "tmieout error", "retyr timeuot confg"}, 5, api.Query{})
+	if err2 == nil {
+		b.timeRow("search in process, typos", typos[len(typos)/2], "")
+	}
+	return errors.Join(err, err2)
+}
+
+// titlePairs returns pairs of words from different titles. Many sessions have
+// both but few have them close together, which is what makes a search read most.
+func (b *bench) titlePairs(v *vault.Vault) (pairs []string, err error) {
+	newest, err := v.Search(context.Background(), api.Query{Limit: 101})
+	last := ""
+	for _, s := range newest.Sessions {
+		word, _, _ := strings.Cut(string(s.Title), " ")
+		if last != "" {
+			pairs = append(pairs, last+" "+word)
+		}
+		last = word
+	}
+	return pairs, err
 }
 
 // keystrokes types common words, the needles and the newest titles, a character at a time.

@@ -73,8 +73,9 @@ func historySearchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search QUERY",
 		Short: "Find sessions by their words, best first",
-		Long: `Find the sessions that have every word of QUERY, best first.
-"Two words" is a phrase and wor* a prefix. Filters can be part of the query:
+		Long: `Find the sessions that have every word of QUERY, in any form, best first.
+If none has, the closest go to stderr, or to "closest" in JSON.
+'"Two words"' is an exact phrase, and wor* a prefix. Filters can be part of the query:
 agent:NAME project:NAME branch:NAME model:NAME file:PATH since:2d before:DATE is:archived is:scripted.
 Put -- before a query that begins with a dash.`,
 		Args: cobra.MinimumNArgs(1),
@@ -123,12 +124,21 @@ func listsSessions(cmd *cobra.Command) *cobra.Command {
 
 // printSessions writes a line for each session, and below it any snippet.
 func printSessions(page api.Page) error {
-	if len(page.Sessions) == 0 {
+	sessions := page.Listed()
+	if len(sessions) == 0 {
 		output.Warn("no session matches")
 		return nil
 	}
+	write := output.Line
+	if len(page.Closest) > 0 { // They are no answer, so a script must not take them for one.
+		output.Warn("no session matches; these are the closest")
+		write = func(words ...any) error {
+			_, err := fmt.Fprintln(os.Stderr, words...)
+			return err
+		}
+	}
 	rows := [][]string{{"ID", "AGENT", "UPDATED", "PROJECT", "TITLE"}}
-	for _, s := range page.Sessions {
+	for _, s := range sessions {
 		rows = append(rows, []string{
 			plain.Line(onHost(s.Host, s.ID)),
 			plain.Line(s.Agent),
@@ -139,12 +149,12 @@ func printSessions(page api.Page) error {
 	}
 	lines := output.Columns(rows, 0)
 	bold := output.IsTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
-	for i, s := range page.Sessions {
+	for i, s := range sessions {
 		if s.Snippet != "" {
 			lines[i+1] += "\n    " + snippet(s, bold)
 		}
 	}
-	if err := output.Line(strings.Join(lines, "\n")); err != nil {
+	if err := write(strings.Join(lines, "\n")); err != nil {
 		return err
 	}
 	if page.Next != "" {

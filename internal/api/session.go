@@ -28,8 +28,8 @@ type Session struct {
 	Snippet NullString `json:"snippet"`
 	Matches []Range    `json:"matches,omitempty"`
 	At      Position   `json:"at,omitempty"`
-	// Said is set if every word is in a prompt, an answer or the title.
-	Said bool `json:"said,omitempty"`
+	// Score is higher for a better match. It says nothing across queries.
+	Score int `json:"score,omitempty"`
 }
 
 // Ref returns the reference that names the session in a call.
@@ -75,9 +75,23 @@ type Query struct {
 type Page struct {
 	Sessions []Session  `json:"sessions"`
 	Next     NullString `json:"next"`
+	// Closest is the sessions that come nearest to a query that none matches.
+	Closest []Session `json:"closest"`
 	// Partial is set if a hurried search ran out of time. Asking again without
-	// Hurry gives the same sessions, and perhaps more after them.
+	// Hurry may give more sessions and snippets, and move those up whose words
+	// stand close together in what tools wrote.
 	Partial bool `json:"partial,omitempty"`
+}
+
+// EmptyPage returns a page whose lists are empty in JSON, and not null.
+func EmptyPage() Page { return Page{Sessions: []Session{}, Closest: []Session{}} }
+
+// Listed returns the sessions to show: those that match, or else the closest.
+func (p Page) Listed() []Session {
+	if len(p.Sessions) > 0 {
+		return p.Sessions
+	}
+	return p.Closest
 }
 
 // IndexProgress says how many bytes of transcripts are indexed.

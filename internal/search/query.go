@@ -36,6 +36,9 @@ type Parsed struct {
 	// Wordless is set for text that has only punctuation.
 	Wordless bool
 
+	items        []string // that the terms were made from
+	endsInPrefix bool
+
 	id, project, branch, model string
 	files                      []string
 	before                     time.Time
@@ -61,19 +64,43 @@ func Parse(query api.Query) Parsed {
 		}
 		unfinished := rest == "" && strings.HasSuffix(q.Text, item) && !strings.HasSuffix(item, `"`)
 		prefix := strings.HasSuffix(item, "*") || (unfinished && q.Typing)
-		term, ok := words.NewTerm(item, prefix)
+		term, ok := termFor(item, prefix)
 		if !ok {
 			q.Wordless = true
 			continue
 		}
+		q.items = append(q.items, item)
+		q.endsInPrefix = prefix
 		if unfinished && !prefix {
-			asPrefix, _ := words.NewTerm(item, true)
+			asPrefix, _ := termFor(item, true)
 			q.Loose = append(slices.Clone(q.Terms), asPrefix)
 		}
 		q.Terms = append(q.Terms, term)
 	}
 	q.Wordless = q.Wordless && q.Terms == nil && !q.Typing
 	return q
+}
+
+// termFor returns an item's term. Quotes ask for the exact form, and a star for the exact letters.
+func termFor(item string, prefix bool) (words.Term, bool) {
+	term, ok := words.NewTerm(item, prefix)
+	if ok && !strings.ContainsAny(item, `"*`) {
+		term.AllowForms()
+	}
+	return term, ok
+}
+
+// Words returns a term for each word of the query that says something about a
+// subject, in any form. A phrase, a path or a name gives one for each of its parts.
+func (q *Parsed) Words() (terms []words.Term) {
+	all := words.Split(strings.Join(q.items, " "))
+	for i, word := range all {
+		term, ok := termFor(word, q.endsInPrefix && i == len(all)-1)
+		if ok && !term.IsFiller() && !slices.Contains(all[:i], word) {
+			terms = append(terms, term)
+		}
+	}
+	return terms
 }
 
 // cutItem cuts text at its first space outside quotes.
@@ -187,6 +214,24 @@ func hasPart(text, part string) bool {
 // that is being typed, in order.
 func Highlight(query, text string) []api.Range {
 	return Places(Parse(api.Query{Text: query, Typing: true}).Terms, text)
+}
+
+// AsMatched returns a query for just the words that matched in a session's snippet.
+// For one of the closest sessions, they may be spelt otherwise than was asked.
+func AsMatched(s api.Session) string {
+	var phrases []string
+	size := 0
+	for _, match := range s.Matches {
+		if match.Start < 0 || match.Start >= match.End || match.End > len(s.Snippet) { // It may come from another machine.
+			continue
+		}
+		phrase := `"` + strings.ReplaceAll(string(s.Snippet[match.Start:match.End]), `"`, " ") + `"`
+		if size += len(phrase) + len(" "); size > MaxQuery {
+			break
+		}
+		phrases = append(phrases, phrase)
+	}
+	return strings.Join(phrases, " ")
 }
 
 // Places returns the places in text that hold one of the terms, in order.

@@ -50,7 +50,7 @@ func (p Past) Write(a *agent.Agent, home string, playbook Playbook) (string, err
 			}
 			if step.Verb == script.Run || step.Verb == script.Write {
 				call := newCall(step, p.Cwd)
-				call.Output = "ok"
+				call.Output = cmp.Or(step.Output, "ok")
 				s.emit(dialect.Event{Kind: dialect.Calling, Call: call})
 				s.emit(dialect.Event{Kind: dialect.Returned, Call: call})
 			}

@@ -2,11 +2,8 @@ package words
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -18,6 +15,7 @@ type Term struct {
 	words   []string
 	letters []byte // all the words, joined
 	prefix  bool
+	forms   *forms // the other forms of its one word, or nil
 	// Every text with the term matches all the Lookups.
 	Lookups []Lookup
 	// Exact is set if every text that they pick does hold the term.
@@ -31,10 +29,20 @@ type Lookup []Probe
 type Probe struct {
 	Token  string
 	Prefix bool
+	// Picks, if set, says which of those tokens count.
+	Picks func(token []byte) bool
 }
 
-// Rarity is the length of the tokens asked for: a long one is likely rare.
-func (l Lookup) Rarity() (size int) {
+// Matches reports whether the probe picks a token.
+func (p Probe) Matches(token []byte) bool {
+	if len(token) < len(p.Token) || len(token) > len(p.Token) && !p.Prefix || string(token[:len(p.Token)]) != p.Token {
+		return false
+	}
+	return p.Picks == nil || p.Picks(token)
+}
+
+// rarity is the length of the tokens asked for: a long one is likely rare.
+func (l Lookup) rarity() (size int) {
 	for _, probe := range l {
 		size += len(probe.Token)
 	}
@@ -70,7 +78,7 @@ func NewTerm(text string, prefix bool) (Term, bool) {
 			lookups = append(lookups, c.lookups(prefix && i == len(cut)-1 && !c.unspaced)...)
 		}
 	}
-	slices.SortStableFunc(lookups, func(a, b Lookup) int { return b.Rarity() - a.Rarity() })
+	slices.SortStableFunc(lookups, func(a, b Lookup) int { return b.rarity() - a.rarity() })
 	t.Lookups = lookups[:min(len(lookups), maxLookups)]
 	t.Exact = len(lookups) == 1 && len(cut[0].parts) == 0 && len(t.letters) < maxToken-utf8.UTFMax
 	return t, true
@@ -96,11 +104,11 @@ func (c *scanner) lookups(prefix bool) (list []Lookup) {
 func probes(word string, prefix bool) Lookup {
 	switch {
 	case prefix && utf8.RuneCountInString(word) <= 2:
-		return Lookup{{Token: string(prefixMark) + word}}
+		return Lookup{{Token: PrefixToken(word)}}
 	case len(word) <= shortWord:
-		return Lookup{{word, prefix}}
+		return Lookup{{Token: word, Prefix: prefix}}
 	}
-	return Lookup{{clip(word), prefix}, {nameMark + clip(word), prefix}}
+	return Lookup{{Token: clip(word), Prefix: prefix}, {Token: nameMark + clip(word), Prefix: prefix}}
 }
 
 // Find visits the places in text that hold one of the terms, in order and
@@ -119,7 +127,11 @@ func Find(terms []Term, text string, visit func(start, end int) bool) {
 				if c.word[from.inWord] != terms[j].letters[0] {
 					continue
 				}
-				if end := terms[j].endFrom(&c, from.inWord, &ahead); end > 0 {
+				end := terms[j].endFrom(&c, from.inWord, &ahead)
+				if end == 0 {
+					end = terms[j].formEnd(&c, i, from)
+				}
+				if end > 0 {
 					covered = end
 					if !visit(from.inText, end) {
 						return
@@ -131,8 +143,8 @@ func Find(terms []Term, text string, visit func(start, end int) bool) {
 }
 
 // In reports whether text holds the term.
-func (t Term) In(text string) (found bool) {
-	Find([]Term{t}, text, func(int, int) bool {
+func (t *Term) In(text string) (found bool) {
+	Find([]Term{*t}, text, func(int, int) bool {
 		found = true
 		return false
 	})
@@ -149,7 +161,49 @@ func Letters(text string) []byte {
 }
 
 // Among reports whether a text with those [Letters] may hold the term.
-func (t Term) Among(letters []byte) bool { return bytes.Contains(letters, t.letters) }
+func (t *Term) Among(letters []byte) bool {
+	if t.forms != nil {
+		return bytes.Contains(letters, []byte(t.forms.root))
+	}
+	return bytes.Contains(letters, t.letters)
+}
+
+// IsShortPrefix reports whether the term is a prefix of so few characters that the index knows only its chunks.
+func (t *Term) IsShortPrefix() bool {
+	return t.Exact && strings.HasSuffix(t.Lookups[0][0].Token, prefixMark)
+}
+
+// RarestFirst orders terms by their length, since a long one is likely rare.
+func RarestFirst(a, b Term) int { return len(b.letters) - len(a.letters) }
+
+// Text is the term's words, folded and joined.
+func (t *Term) Text() string { return string(t.letters) }
+
+// start is what every match begins with, when it is folded.
+func (t *Term) start() string {
+	if t.forms != nil {
+		return t.forms.root
+	}
+	return t.words[0]
+}
+
+// formEnd returns the end in the text of a form that is all of c's word, or its part i, or 0.
+func (t *Term) formEnd(c *scanner, i int, from part) (end int) {
+	if t.forms == nil {
+		return 0
+	}
+	if i < 0 && t.forms.has(c.word) {
+		return c.end
+	}
+	next := part{len(c.word), c.end}
+	if i+1 < len(c.parts) {
+		next = c.parts[i+1]
+	}
+	if len(c.parts) > 0 && t.forms.has(c.word[from.inWord:next.inWord]) {
+		return next.inText
+	}
+	return 0
+}
 
 // endFrom returns the end in the text of a match that begins at a part of c's word, or 0.
 func (t *Term) endFrom(c *scanner, at int, ahead *scanner) (end int) {
@@ -177,96 +231,4 @@ func (t *Term) endFrom(c *scanner, at int, ahead *scanner) (end int) {
 		}
 	}
 	return end
-}
-
-// A Sieve tells, much faster than parsing, which lines of JSON cannot hold a term.
-type Sieve struct{ buf []byte }
-
-// Likely reports whether the term's longest word is in raw as it is, but for
-// ASCII case. It misses a word that has accents or is written in escapes.
-func (s *Sieve) Likely(t Term, raw []byte) bool {
-	longest := slices.MaxFunc(t.words, func(a, b string) int { return len(a) - len(b) })
-	s.buf = append(s.buf[:0], longest...)
-	s.buf = append(s.buf, raw...)
-	// Setting bit 5 makes a letter lower case. What it does to other bytes, it does to both sides.
-	rest := s.buf
-	for ; len(rest) >= 8; rest = rest[8:] {
-		binary.LittleEndian.PutUint64(rest, binary.LittleEndian.Uint64(rest)|0x2020202020202020)
-	}
-	for i := range rest {
-		rest[i] |= 0x20
-	}
-	return bytes.Contains(s.buf[len(longest):], s.buf[:len(longest)])
-}
-
-// Possible reports whether the term's letters follow each other among those of raw.
-func (s *Sieve) Possible(t Term, raw string) bool {
-	letters := s.buf[:0]
-	for rest := raw; rest != ""; {
-		size := 0
-		letters, rest = appendASCIILetters(letters, rest)
-		if strings.HasPrefix(rest, `\`) {
-			size, letters = foldEscape(letters, rest)
-		} else if rest != "" {
-			_, size, letters = fold(letters, rest)
-		}
-		rest = rest[min(size, len(rest)):]
-	}
-	s.buf = letters
-	if t.Among(letters) {
-		return true
-	}
-	// A tool's input can be JSON inside a string, where escapes are doubled.
-	if strings.Contains(raw, `\\u`) {
-		return true
-	}
-	return len(t.words) > 1 && strings.Contains(raw, `\\`) && hasEach(letters, t.words)
-}
-
-// appendASCIILetters appends the letters and digits of text, up to an escape or the end of
-// ASCII. It does not branch on them: a processor cannot guess where words end.
-func appendASCIILetters(letters []byte, text string) (_ []byte, rest string) {
-	const keep = "000000000000000000000000000000000000000000000000" + "1111111111" + "0000000" +
-		"11111111111111111111111111" + "000000" + "11111111111111111111111111" + "00000"
-	i := 0
-	n := len(letters)
-	letters = slices.Grow(letters, len(text))[:n+len(text)]
-	for ; i < len(text) && text[i] < utf8.RuneSelf && text[i] != '\\'; i++ {
-		letters[n] = text[i] | 0x20
-		n += int(keep[text[i]] & 1)
-	}
-	return letters[:n], text[i:]
-}
-
-func hasEach(letters []byte, words []string) bool {
-	for _, word := range words {
-		if !bytes.Contains(letters, []byte(word)) {
-			return false
-		}
-	}
-	return true
-}
-
-// foldEscape is fold for the JSON escape that starts text.
-func foldEscape(letters []byte, text string) (size int, folded []byte) {
-	code := func(at int) rune {
-		if len(text) < at+6 || text[at:at+2] != `\u` {
-			return -1
-		}
-		n, _ := strconv.ParseUint(text[at+2:at+6], 16, 16)
-		return rune(n)
-	}
-	r := code(0)
-	size = 6
-	switch {
-	case r < 0:
-		return 2, letters
-	case r < utf8.RuneSelf && asciiClass(byte(r)) == classGap:
-		return size, letters
-	case utf16.IsSurrogate(r) && code(6) >= 0:
-		r = utf16.DecodeRune(r, code(6))
-		size = 12
-	}
-	_, _, letters = fold(letters, string(r))
-	return size, letters
 }

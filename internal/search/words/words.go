@@ -1,10 +1,13 @@
 // Package words cuts text and queries into the same words.
 //
-//	words.go  a word is a run of letters and digits, folded for case and
-//	          accents; its parts are those of a camelCase name; a character of
-//	          a script without spaces is a word by itself
-//	set.go    the tokens that the index holds for a text
-//	term.go   a query's terms: how to look them up, and find them in a text
+//	words.go       a word is a run of letters and digits, folded for case and
+//	               accents; its parts are those of a camelCase name; a character
+//	               of a script without spaces is a word by itself
+//	dictionary.go  the tokens that the index holds for a text; sorted.go keeps them in order
+//	term.go        a query's terms: how to look them up, and find them in a text
+//	forms.go       the other forms of an English word
+//	spelling.go    what a mistyped word may have been
+//	sieve.go       passing over the lines of JSON that lack a term
 package words
 
 import (
@@ -152,7 +155,7 @@ func asciiClass(b byte) class {
 func fold(word []byte, text string) (kind class, size int, folded []byte) {
 	r, size := utf8.DecodeRuneInString(text)
 	switch {
-	case r >= 0x4e00 && r <= 0x9fff, r >= 0xac00 && r <= 0xd7a3: // Han and Hangul
+	case r >= 0x4e00 && r <= 0x9fff, isHangul(r): // The first is most of Han.
 		return classUnspaced, size, append(word, text[:size]...)
 	case r >= 0x2000 && r <= 0x2bff: // punctuation, symbols and box drawing
 		return classGap, size, word
@@ -180,6 +183,8 @@ func fold(word []byte, text string) (kind class, size int, folded []byte) {
 	}
 	return kind, size, word
 }
+
+func isHangul(r rune) bool { return r >= 0xac00 && r <= 0xd7a3 }
 
 // isUnspacedLetter reports whether r belongs to a script that puts no spaces between words.
 func isUnspacedLetter(r rune) bool {

@@ -82,6 +82,7 @@ type Step struct {
 
 	// The rest is for scripts that are written in Go, as the demo's are.
 	Content string        // what Write writes, in place of the usual line
+	Output  string        // what a tool has printed in a past session
 	Pace    time.Duration // Say streams its words this far apart
 	Routine bool          // a tool runs unasked
 	Silent  bool          // no answer follows a tool

@@ -2,6 +2,7 @@
 //
 //	digest.go  deciding what is new, and cutting it into chunks
 //	fold.go    what each record adds to the facts about its file
+//	text.go    the text of a record, as it is indexed
 //	title.go   which prompt names a session
 //	usage.go   the tokens of each response
 //	edits.go   the files that were changed
@@ -16,7 +17,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/packed"
@@ -31,8 +31,8 @@ type Digester struct {
 	// StepSize is about how many bytes a step reads.
 	StepSize int64
 
-	scanner    jsonl.Scanner
-	said, rest words.Set
+	scanner jsonl.Scanner
+	held    index.Held
 	// source stays open between the steps of an entry, to keep its place if it is compressed.
 	entry  *tree.Entry
 	source *packed.File
@@ -89,6 +89,7 @@ func mayHaveGrown(f *index.File, e *tree.Entry, now tree.Stamp) bool {
 
 // Step indexes more of a transcript, and returns what is then known of it.
 func (d *Digester) Step(w *index.Writer, e *tree.Entry) *index.File {
+	w.HoldIn(&d.held)
 	f := w.File(e.Path)
 	stamp, err := d.open(e)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -185,10 +186,8 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 	var saved int64 // It stands for so many bytes in other files.
 	endChunk := func() {
 		saved = 0
-		said := d.said.Take()
-		rest := d.rest.Take()
-		if said.Size()+rest.Size() > 0 {
-			f.Chunks = append(f.Chunks, w.AddChunk(index.Span{Start: start, End: f.Offset}, said, rest))
+		if chunk, ok := w.EndChunk(index.Span{Start: start, End: f.Offset}); ok {
+			f.Chunks = append(f.Chunks, chunk)
 		}
 		start = f.Offset
 	}
@@ -200,7 +199,9 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 		}
 		if line.Start >= f.Start {
 			saved += int64(ReadSaved(f.File, f.format, &record))
-			d.addWords(f.File, &record)
+			f.HasSaved = f.HasSaved || saved > 0
+			saidLine := len(f.SaidIn(index.Span{Start: start, End: line.End}))
+			EachText(f.File, &record, func(text string, field index.Field, offset int) { w.AddText(text, field, saidLine, offset) })
 		}
 		if f.Offset-start+saved >= d.ChunkSize && line.End >= resumed {
 			f.Done = f.Offset-resumed+saved < d.StepSize
@@ -211,16 +212,6 @@ func (d *Digester) read(w *index.Writer, f *fold) error {
 	})
 	endChunk()
 	return err
-}
-
-func (d *Digester) addWords(f *index.File, record *agent.Record) {
-	for _, m := range record.Messages {
-		if Said(f, record, m) {
-			d.said.Add(m.Text)
-		} else if Searchable(m) {
-			d.rest.Add(m.Text)
-		}
-	}
 }
 
 // Parse reads a line, or returns why it is skipped. The record's strings are
@@ -243,6 +234,3 @@ func Parse(format *agent.Agent, line jsonl.Line) (record agent.Record, cause str
 func Said(f *index.File, record *agent.Record, m agent.Message) bool {
 	return (m.Kind == api.MessagePrompt || m.Kind == api.MessageAnswer) && !f.Subagent && !record.Sidechain
 }
-
-// Searchable reports whether a message's words are indexed.
-func Searchable(m agent.Message) bool { return m.Kind != api.MessageNotice }

@@ -15,7 +15,9 @@ import (
 const maxSaved = 2 << 20
 
 // MayHaveSaved reports whether a line may stand for text that it does not hold.
-func MayHaveSaved(line jsonl.Line) bool { return strings.Contains(line.View(), agent.SavedTag) }
+func MayHaveSaved(f *index.File, line jsonl.Line) bool {
+	return (f.HasSaved || line.End > f.Offset) && strings.Contains(line.View(), agent.SavedTag)
+}
 
 // ReadSaved puts each result that has a file of its own in the place of its
 // preview, and returns how many bytes it has read. If the file is gone, the preview stays.

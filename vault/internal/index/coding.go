@@ -92,7 +92,7 @@ func list[T any](c *coder, items *[]T, fields func(*T, *coder)) {
 // fields lists what is stored, in order. A change here needs a new version of the index.
 func (f *File) fields(c *coder) {
 	c.texts(&f.Stored, &f.Session, &f.Owner, &f.Part, &f.Base, &f.Origin, &f.Cwd, &f.Branch, &f.Model, &f.Title, &f.Prompt, &f.Failure)
-	c.flags(&f.Kept, &f.Done, &f.Subagent)
+	c.flags(&f.Kept, &f.Done, &f.Subagent, &f.HasSaved)
 	numbers(c, &f.Stamp.Size, &f.Stamp.ModTime, &f.Offset, &f.BaseEnd, &f.Started, &f.Updated, &f.Start)
 	numbers(c, &f.Stamp.Inode)
 	numbers(c, &f.Stamp.Mode)

@@ -49,6 +49,8 @@ type File struct {
 	Prompts []int64
 	// Changed is the files that its tools have edited, by path.
 	Changed []Changed
+	// HasSaved says that some tool's result has a file of its own.
+	HasSaved bool
 	// Bulk is the images within lines: see [BulkSkipper].
 	Bulk []Span
 
@@ -96,22 +98,11 @@ type Span struct{ Start, End int64 }
 // A Jump is a rewind: the record At follows the one before To.
 type Jump struct{ At, To int64 }
 
-// A Chunk is a run of lines that is indexed as two documents: what was said in
-// it, and all else.
+// A Chunk is a run of lines that is indexed together.
 type Chunk struct {
 	ID int64
 	Span
 }
-
-// A Doc identifies one of a chunk's documents: twice the chunk's ID, plus one
-// for what was said.
-type Doc int64
-
-// Chunk is the ID of the document's chunk.
-func (d Doc) Chunk() int64 { return int64(d >> 1) }
-
-// Said reports whether the document is of prompts and answers.
-func (d Doc) Said() bool { return d&1 == 1 }
 
 // Live returns, in order, the spans before end that no rewind before end has dropped.
 func (f *File) Live(end int64) []Span {

@@ -1,15 +1,17 @@
 // Package index is the SQLite database behind search. It is a cache: it holds
-// no text, only which chunk of which transcript has which tokens, and is thrown
+// no text, only where in which transcript each token stands, and is thrown
 // away when it is damaged or of another version.
 //
-//	file.go    what is stored of each transcript, and coding.go, how
-//	bulk.go    stepping over images
-//	words.go   storing tokens, and segment.go, how; merge.go keeps segments few
-//	lookup.go  looking tokens up
-//	index.go   opening, and reading a consistent view
-//	write.go   the one writer at a time, across processes
-//	damage.go  a database that is damaged, partly deleted or out of room
-//	scrub.go   leaving no byte of what was erased
+//	file.go      what is stored of each transcript, and coding.go, how
+//	bulk.go      stepping over images
+//	spot.go      where a token stands
+//	words.go     storing tokens, and segment.go, how; merge.go keeps segments few
+//	prefixes.go  the lists for a word's first letters
+//	lookup.go    looking tokens up
+//	index.go     opening, and reading a consistent view
+//	write.go     the one writer at a time, across processes
+//	damage.go    a database that is damaged, partly deleted or out of room
+//	scrub.go     leaving no byte of what was erased
 package index
 
 import (

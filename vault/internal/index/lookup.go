@@ -2,73 +2,78 @@ package index
 
 import (
 	"database/sql"
-	"math/bits"
+	"slices"
 
 	"github.com/hailmux/hailmux/internal/search/words"
 )
 
-// Lookup returns the files, and for each term the documents that may hold it.
-// Those may include some of deleted chunks.
-func (x *Index) Lookup(terms ...words.Term) (*Snapshot, [][]Doc, error) {
-	docs := make([][]Doc, len(terms))
+// Lookup returns the files, and for each term the spots that may hold it, in no
+// order. Those may include some of deleted chunks.
+func (x *Index) Lookup(terms ...words.Term) (*Snapshot, [][]Spot, error) {
+	spots := make([][]Spot, len(terms))
 	snapshot, err := x.view(func(tx *sql.Tx) (err error) {
 		for i, term := range terms {
-			docs[i], err = matchAll(tx.Stmt(x.blocks), term.Lookups)
+			spots[i], err = matchAll(tx.Stmt(x.blocks), term.Lookups)
 			if err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	return snapshot, docs, err
+	return snapshot, spots, err
 }
 
-// docSet has a bit for each document.
-type docSet []uint64
-
-func (s *docSet) add(doc Doc) {
-	if short := int(doc/64) + 1 - len(*s); short > 0 {
-		*s = append(*s, make(docSet, short)...)
-	}
-	(*s)[doc/64] |= 1 << (doc % 64)
+// Tokens returns the tokens that a lookup picks, with how many spots each has.
+func (x *Index) Tokens(lookup words.Lookup) (map[string]int, error) {
+	counts := map[string]int{}
+	_, err := x.view(func(tx *sql.Tx) error {
+		return eachEntry(tx.Stmt(x.blocks), lookup, func(c *cursor) {
+			count := 0
+			c.eachSpot(func(Spot) { count++ })
+			counts[string(c.key)] += count
+		})
+	})
+	return counts, err
 }
 
-// intersect keeps only the documents that other has too.
-func (s *docSet) intersect(other docSet) {
-	*s = (*s)[:min(len(*s), len(other))]
-	for i := range *s {
-		(*s)[i] &= other[i]
-	}
-}
-
-func (s docSet) docs() (docs []Doc) {
-	for i, word := range s {
-		for ; word != 0; word &= word - 1 { // Each step clears the lowest bit.
-			docs = append(docs, Doc(64*i+bits.TrailingZeros64(word)))
-		}
-	}
-	return docs
-}
-
-// matchAll returns the documents that every lookup picks.
-func matchAll(blocks *sql.Stmt, lookups []words.Lookup) ([]Doc, error) {
-	var all docSet
-	for i, lookup := range lookups {
-		var found docSet
-		for _, probe := range lookup {
-			if err := match(blocks, probe, &found); err != nil {
-				return nil, err
+// matchAll returns the first lookup's spots, in the chunks and fields that every other picks too.
+func matchAll(blocks *sql.Stmt, lookups []words.Lookup) (spots []Spot, err error) {
+	var seen spotSet
+	keep := func(spot Spot) {
+		if spot.Line == 0 {
+			if seen.has(spot) {
+				return
 			}
+			seen.add(spot)
 		}
-		if i > 0 {
-			found.intersect(all)
-		}
-		all = found
-		if len(all) == 0 {
+		spots = append(spots, spot)
+	}
+	err = eachEntry(blocks, lookups[0], func(c *cursor) { c.eachSpot(keep) })
+	for _, lookup := range lookups[1:] {
+		if err != nil || len(spots) == 0 {
 			break
 		}
+		var found spotSet
+		err = eachEntry(blocks, lookup, func(c *cursor) { c.eachSpot(found.add) })
+		spots = slices.DeleteFunc(spots, func(spot Spot) bool { return !found.has(spot) })
 	}
-	return all.docs(), nil
+	return spots, err
+}
+
+// eachEntry visits the entries of the tokens that a lookup picks, each once.
+func eachEntry(blocks *sql.Stmt, lookup words.Lookup, visit func(*cursor)) error {
+	for i, probe := range lookup {
+		err := eachInRange(blocks, probe, func(c *cursor) {
+			matches := func(p words.Probe) bool { return p.Matches(c.key) }
+			if matches(probe) && !slices.ContainsFunc(lookup[:i], matches) {
+				visit(c)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // blocksBetween picks in each segment the blocks that end at the first key or
@@ -76,14 +81,13 @@ func matchAll(blocks *sql.Stmt, lookups []words.Lookup) ([]Doc, error) {
 const blocksBetween = `SELECT first, sum, entries FROM segments CROSS JOIN blocks ON segment = id AND blocks.last BETWEEN ?1 AND
 	coalesce((SELECT last FROM blocks WHERE segment = id AND last >= ?2 ORDER BY last LIMIT 1), x'ff')`
 
-// match adds the documents that a probe picks to found.
-func match(blocks *sql.Stmt, probe words.Probe, found *docSet) error {
-	lowest := string(appendKey(nil, probe.Token))
-	highest := lowest
+// eachInRange visits the entries of the blocks that may hold a probe's tokens.
+func eachInRange(blocks *sql.Stmt, probe words.Probe, visit func(*cursor)) error {
+	highest := probe.Token
 	if probe.Prefix {
 		highest += "\xff"
 	}
-	rows, err := blocks.Query([]byte(lowest), []byte(highest))
+	rows, err := blocks.Query([]byte(probe.Token), []byte(highest))
 	if err != nil {
 		return err
 	}
@@ -94,9 +98,7 @@ func match(blocks *sql.Stmt, probe words.Probe, found *docSet) error {
 			return err
 		}
 		for c.next() && string(c.key) <= highest {
-			if string(c.key) >= lowest {
-				c.eachDoc(found.add)
-			}
+			visit(&c)
 		}
 	}
 	return rows.Err()

@@ -107,10 +107,10 @@ func (w *Writer) interleave(run []segment, dead []int64, merged *builder) {
 		w.advance(sources[i])
 	}
 	var key []byte
-	var docs []Doc
-	keep := func(doc Doc) {
-		if _, gone := slices.BinarySearch(dead, doc.Chunk()); !gone {
-			docs = append(docs, doc)
+	var spots []Spot
+	keep := func(spot Spot) {
+		if _, gone := slices.BinarySearch(dead, spot.Chunk); !gone {
+			spots = append(spots, spot)
 		}
 	}
 	for w.err == nil {
@@ -120,15 +120,15 @@ func (w *Writer) interleave(run []segment, dead []int64, merged *builder) {
 		}
 		lowest := slices.MinFunc(sources, func(a, b *source) int { return bytes.Compare(a.key, b.key) })
 		key = append(key[:0], lowest.key...)
-		docs = docs[:0]
+		spots = spots[:0]
 		for _, s := range sources {
 			if bytes.Equal(s.key, key) {
-				s.eachDoc(keep)
+				s.eachSpot(keep)
 				w.advance(s)
 			}
 		}
-		if len(docs) > 0 {
-			merged.add(key, docs)
+		if len(spots) > 0 {
+			merged.add(key, spots)
 		}
 	}
 }

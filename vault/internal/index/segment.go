@@ -2,13 +2,15 @@ package index
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 )
 
-// A segment lists, for a run of chunks, the documents that hold each token. It
-// is written once, as blocks of entries in the order of their keys, and later
-// merged with its neighbours. An entry is: how many bytes its key shares with the
-// one before, the rest of the key, and the gaps between its documents, from the
-// segment's first on.
+// A segment lists, for a run of chunks, the spots of each token. It is written
+// once, as blocks of entries in the order of their tokens, and later merged with
+// its neighbours. An entry is: how many bytes its key shares with the one before,
+// the rest of the key, and its spots. A spot is twice the gap from the chunk
+// before, which for most is one byte. Outside [FieldWork] it is one more, and its
+// line and field follow, and then the step in any line.
 type segment struct {
 	id          int64
 	first, last int64 // chunks
@@ -36,18 +38,18 @@ func (w *Writer) newSegment(first, last, chunks int64) *builder {
 	return b
 }
 
-// add takes keys in order, each with its documents in order.
-func (b *builder) add(key []byte, docs []Doc) {
+// add takes keys in order, each with its spots in the order of their chunks.
+func (b *builder) add(key []byte, spots []Spot) {
 	shared := 0
 	for len(b.block) > 0 && shared < min(len(key), len(b.key)) && key[shared] == b.key[shared] {
 		shared++
 	}
 	b.key = append(b.key[:0], key...)
 	b.gaps = b.gaps[:0]
-	previous := Doc(b.first << 1)
-	for _, doc := range docs {
-		b.gaps = binary.AppendUvarint(b.gaps, uint64(doc-previous))
-		previous = doc
+	previous := b.first
+	for _, spot := range spots {
+		b.gaps = appendSpot(b.gaps, spot, uint64(spot.Chunk-previous))
+		previous = spot.Chunk
 	}
 	b.block = append(b.block, byte(shared), byte(len(key)-shared))
 	b.block = append(b.block, key[shared:]...)
@@ -57,6 +59,20 @@ func (b *builder) add(key []byte, docs []Doc) {
 		b.flush()
 	}
 }
+
+func appendSpot(data []byte, spot Spot, gap uint64) []byte {
+	if spot.Field == FieldWork {
+		return binary.AppendUvarint(data, 2*gap)
+	}
+	data = binary.AppendUvarint(data, 2*gap+1)
+	data = binary.AppendUvarint(data, uint64(spot.Line)*fieldCount+uint64(spot.Field))
+	if spot.Line == 0 {
+		return data
+	}
+	return binary.AppendUvarint(data, uint64(spot.Step))
+}
+
+func checksum(block []byte) int64 { return int64(crc32.ChecksumIEEE(block)) }
 
 func (b *builder) flush() {
 	if len(b.block) > 0 {
@@ -109,12 +125,25 @@ func (c *cursor) next() bool {
 	return true
 }
 
-func (c *cursor) eachDoc(visit func(Doc)) {
-	doc := Doc(c.first << 1)
-	for gaps := c.gaps; len(gaps) > 0; {
-		gap, n := binary.Uvarint(gaps)
-		doc += Doc(gap)
-		gaps = gaps[n:]
-		visit(doc)
+func (c *cursor) eachSpot(visit func(Spot)) {
+	rest := c.gaps
+	take := func() uint64 {
+		value, n := binary.Uvarint(rest)
+		rest = rest[n:]
+		return value
+	}
+	for chunk := c.first; len(rest) > 0; {
+		gap := take()
+		chunk += int64(gap / 2)
+		spot := Spot{Chunk: chunk, Step: Somewhere}
+		if gap%2 == 1 {
+			both := take()
+			spot.Line = uint32(both / fieldCount)
+			spot.Field = Field(both % fieldCount)
+		}
+		if spot.Line != 0 {
+			spot.Step = uint16(take())
+		}
+		visit(spot)
 	}
 }

@@ -1,42 +1,101 @@
 package index
 
 import (
-	"cmp"
-	"encoding/binary"
-	"hash/crc32"
 	"slices"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/search/words"
 )
 
-// maxHeld is how many bytes of tokens make a segment. They are held back, and
-// sorted one shard at a time, so that the work fits the processor's cache.
-const maxHeld = 12 << 20
+// Tokens are held back until there is enough for a segment, which then stores each
+// of them once. These bound the memory that takes, and the dictionary's table.
+const (
+	maxHeldUses   = 3 << 20
+	maxHeldSpots  = 250_000
+	maxDictionary = 750_000
+)
 
-// appendKey appends what a token is filed under.
-func appendKey(key []byte, token string) []byte {
-	key = append(key, byte(words.ShardOf(token)))
-	return append(key, token...)
+// Held is the text that waits for the next segment, as the numbers of its tokens.
+// Its zero value is ready.
+type Held struct {
+	dictionary words.Dictionary
+	uses       []uint32
+	spots      []Spot
+	ends       []uint32 // of each spot's uses
+	// lastGroup has, by token, the last group of uses that it was in. A group
+	// has each token once: it is a spot, or all the work in a chunk.
+	lastGroup         []uint32
+	groups, workGroup uint32
+	sorted            []uint32 // the uses' spots, by token
 }
 
-func checksum(block []byte) int64 { return int64(crc32.ChecksumIEEE(block)) }
+// HoldIn must come before a transaction's first text. A build gives each of its
+// transactions the same h, whose dictionary then knows most tokens already.
+func (w *Writer) HoldIn(h *Held) { w.held = h }
 
-// A heldDoc is a document whose tokens wait for the next segment.
-type heldDoc struct {
-	doc    Doc
-	shards words.Tokens
+// AddText adds the tokens of a text to the chunk in hand. A prompt or an answer
+// has a line, as in a [Spot], and an offset among all the text of that line.
+func (w *Writer) AddText(text string, field Field, line, offset int) {
+	h := w.held
+	spot := Spot{Chunk: w.chunk + 1, Field: field, Step: Somewhere}
+	h.dictionary.Cut(text, func(uses []words.Use) {
+		h.lastGroup = append(h.lastGroup, make([]uint32, h.dictionary.Len()-len(h.lastGroup))...)
+		if !field.Said() {
+			h.add(spot, uses)
+			return
+		}
+		spot.Line = uint32(line)
+		for i, use := range uses {
+			spot.Step = StepAt(offset + int(use.At))
+			h.add(spot, uses[i:i+1])
+		}
+	})
 }
 
-// AddChunk stores the tokens of a span.
-func (w *Writer) AddChunk(span Span, said, rest words.Tokens) Chunk {
+func (h *Held) add(spot Spot, uses []words.Use) {
+	if len(uses) == 0 {
+		return
+	}
+	if n := len(h.spots); n == 0 || h.spots[n-1] != spot {
+		h.groups++
+		if n == 0 || h.spots[n-1].Chunk != spot.Chunk {
+			h.workGroup = h.groups
+			h.groups++
+		}
+		h.spots = append(h.spots, spot)
+		h.ends = append(h.ends, 0)
+	}
+	group := h.groups
+	if spot.Field == FieldWork {
+		group = h.workGroup
+	}
+	n := len(h.uses)
+	if n+len(uses) > cap(h.uses) && n > maxHeldUses/64 { // Growing in steps would leave five times as much garbage.
+		h.uses = slices.Grow(h.uses, maxHeldUses+maxHeldUses/16-min(n, maxHeldUses))
+	}
+	all := slices.Grow(h.uses, len(uses))[:n+len(uses)]
+	lastGroup := h.lastGroup
+	for _, use := range uses {
+		// It is written either way, so that the loop has no branch to guess.
+		all[n] = use.Token
+		differs := uint64(lastGroup[use.Token] ^ group)
+		n += int(-differs >> 63)
+		lastGroup[use.Token] = group
+	}
+	h.uses = all[:n]
+	h.ends[len(h.ends)-1] = uint32(n)
+}
+
+// EndChunk gives the chunk in hand its span. It returns false if that has no tokens.
+func (w *Writer) EndChunk(span Span) (Chunk, bool) {
+	h := w.held
+	if len(h.spots) == 0 || h.spots[len(h.spots)-1].Chunk <= w.chunk {
+		return Chunk{}, false
+	}
 	w.chunk++
-	w.held = append(w.held, heldDoc{Doc(w.chunk << 1), rest}, heldDoc{Doc(w.chunk<<1 | 1), said})
-	w.heldSize += said.Size() + rest.Size()
-	if w.heldSize >= maxHeld {
+	if len(h.uses) >= maxHeldUses || len(h.spots) >= maxHeldSpots || h.dictionary.Size() >= maxDictionary {
 		w.storeHeld()
 	}
-	return Chunk{w.chunk, span}
+	return Chunk{w.chunk, span}, true
 }
 
 // DeleteChunks drops the tokens of chunks.
@@ -48,90 +107,64 @@ func (w *Writer) DeleteChunks(chunks []Chunk) {
 
 // storeHeld writes the held tokens as a segment.
 func (w *Writer) storeHeld() {
-	if len(w.held) == 0 {
+	h := w.held
+	if h == nil || len(h.spots) == 0 {
 		return
 	}
-	b := w.newSegment(w.held[0].doc.Chunk(), w.chunk, int64(len(w.held)/2))
-	in := inverter{numbers: map[string]int32{}}
-	for shard := range words.Shards {
-		for i := range w.held {
-			in.add(w.held[i].doc, w.held[i].shards[shard])
-			w.held[i].shards[shard] = ""
-		}
-		in.drain(b)
-	}
-	b.finish()
-	w.held = nil
-	w.heldSize = 0
-}
-
-// An inverter turns the tokens of each document into the documents of each token.
-type inverter struct {
-	numbers  map[string]int32
-	tokens   []token
-	postings []posting
-	// places has, by token, how many postings it has, and then where in docs the next one goes.
-	places []int32
-	docs   []Doc
-}
-
-type token struct {
-	head   uint64 // its first bytes, which settle most comparisons
-	text   string
-	number int32
-}
-
-type posting struct {
-	token int32
-	doc   Doc
-}
-
-func (in *inverter) add(doc Doc, tokens string) {
-	for tokens != "" {
-		var text string
-		text, tokens, _ = strings.Cut(tokens, " ")
-		n, known := in.numbers[text]
-		if !known {
-			var head [8]byte
-			copy(head[:], text)
-			n = int32(len(in.tokens))
-			in.numbers[text] = n
-			in.places = append(in.places, 0)
-			in.tokens = append(in.tokens, token{binary.BigEndian.Uint64(head[:]), text, n})
-		}
-		in.places[n]++
-		in.postings = append(in.postings, posting{n, doc})
-	}
-}
-
-// drain writes out what was added, by a counting sort.
-func (in *inverter) drain(b *builder) {
-	slices.SortFunc(in.tokens, func(a, b token) int {
-		if a.head != b.head {
-			return cmp.Compare(a.head, b.head)
-		}
-		return strings.Compare(a.text, b.text)
+	first := h.spots[0].Chunk
+	b := w.newSegment(first, w.chunk, w.chunk-first+1)
+	prefixes := newPrefixLists(b)
+	h.invert(func(token []byte, spots []Spot) {
+		prefixes.add(token, spots)
+		b.add(token, spots)
 	})
-	var start int32
-	for _, t := range in.tokens {
-		count := in.places[t.number]
-		in.places[t.number] = start
+	prefixes.add(nil, nil)
+	b.finish()
+	if h.dictionary.Size() >= maxDictionary {
+		h.dictionary = words.Dictionary{}
+	}
+	h.uses = h.uses[:0]
+	h.spots = h.spots[:0]
+	h.ends = h.ends[:0]
+	h.lastGroup = h.lastGroup[:0]
+}
+
+// invert visits the tokens in order, each with its spots. It is a counting sort.
+func (h *Held) invert(visit func(token []byte, spots []Spot)) {
+	order := h.dictionary.Sorted()
+	// next has, by token, how many uses it has, and then where the next one goes.
+	next := h.lastGroup
+	clear(next)
+	for _, token := range h.uses {
+		next[token]++
+	}
+	var start uint32
+	for _, token := range order {
+		count := next[token]
+		next[token] = start
 		start += count
 	}
-	in.docs = slices.Grow(in.docs[:0], len(in.postings))[:len(in.postings)]
-	for _, p := range in.postings {
-		in.docs[in.places[p.token]] = p.doc
-		in.places[p.token]++
-	}
-	var key []byte
+	h.sorted = slices.Grow(h.sorted[:0], cap(h.uses))[:len(h.uses)]
 	start = 0
-	for _, t := range in.tokens {
-		key = appendKey(key[:0], t.text)
-		b.add(key, slices.Compact(in.docs[start:in.places[t.number]]))
-		start = in.places[t.number]
+	for spot, end := range h.ends {
+		for _, token := range h.uses[start:end] {
+			h.sorted[next[token]] = uint32(spot)
+			next[token]++
+		}
+		start = end
 	}
-	clear(in.numbers)
-	in.tokens = in.tokens[:0]
-	in.postings = in.postings[:0]
-	in.places = in.places[:0]
+	var spots []Spot
+	start = 0
+	for text, token := range order {
+		end := next[token]
+		if end == start { // It is known from an earlier segment.
+			continue
+		}
+		spots = spots[:0]
+		for _, spot := range h.sorted[start:end] {
+			spots = append(spots, h.spots[spot])
+		}
+		visit(text, spots)
+		start = end
+	}
 }

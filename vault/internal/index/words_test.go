@@ -15,7 +15,8 @@ func TestLookupsHoldThroughMergesAndDeletions(t *testing.T) {
 	x, random := New(t.TempDir()), rand.New(rand.NewPCG(1, 2))
 	defer x.Close()
 	word := func() string { return fmt.Sprintf("%cx%d", 'a'+random.IntN(3), random.IntN(9000)) }
-	live := map[Doc][]string{}
+	live := map[int64][]string{}
+	var held Held
 	var chunks []Chunk
 	write := func(change func(*Writer)) {
 		t.Helper()
@@ -25,17 +26,18 @@ func TestLookupsHoldThroughMergesAndDeletions(t *testing.T) {
 	}
 	for range 5 * mergeCount {
 		write(func(w *Writer) {
-			var set words.Set
+			w.HoldIn(&held)
 			list := make([]string, 1+random.IntN(2000))
 			for i := range list {
 				list[i] = word()
 			}
-			set.Add(strings.Join(list, " "))
-			chunks = append(chunks, w.AddChunk(Span{}, words.Tokens{}, set.Take()))
-			live[Doc(w.chunk<<1)] = list
+			w.AddText(strings.Join(list, " "), Field(w.chunk%fieldCount), 1, 0)
+			chunk, _ := w.EndChunk(Span{})
+			chunks = append(chunks, chunk)
+			live[chunk.ID] = list
 			if i := random.IntN(3 * len(chunks)); i < len(chunks) {
 				w.DeleteChunks(chunks[i : i+1])
-				delete(live, Doc(chunks[i].ID<<1))
+				delete(live, chunks[i].ID)
 			}
 		})
 	}
@@ -44,16 +46,31 @@ func TestLookupsHoldThroughMergesAndDeletions(t *testing.T) {
 		if prefix {
 			text = text[:1+random.IntN(len(text))]
 		}
-		var want []Doc
-		for doc, list := range live {
+		var want, got []int64
+		for chunk, list := range live {
 			if slices.ContainsFunc(list, func(w string) bool { return w == text || prefix && strings.HasPrefix(w, text) }) {
-				want = append(want, doc)
+				want = append(want, chunk)
 			}
 		}
 		slices.Sort(want)
 		term, _ := words.NewTerm(text, prefix)
-		_, docs, err := x.Lookup(term)
-		if got := slices.DeleteFunc(docs[0], func(doc Doc) bool { return live[doc] == nil }); err != nil || !slices.Equal(got, want) {
+		_, spots, err := x.Lookup(term)
+		for _, spot := range spots[0] {
+			if live[spot.Chunk] == nil {
+				continue
+			}
+			got = append(got, spot.Chunk)
+			near := strings.Join(live[spot.Chunk], " ")
+			if spot.Line > 0 {
+				near = near[int(spot.Step)*StepSize:]
+				near = near[:min(len(near), StepSize+len(text))]
+			}
+			if spot.Field != Field((spot.Chunk-1)%fieldCount) || !strings.Contains(near, text) {
+				t.Fatalf("%q is not at %+v", text, spot)
+			}
+		}
+		slices.Sort(got)
+		if got = slices.Compact(got); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("%q (prefix %t) is in %v, want %v; %v", text, prefix, got, want, err)
 		}
 	}

@@ -140,8 +140,7 @@ type Writer struct {
 	change    int64 // the number of this transaction
 	chunk     int64 // the last chunk ID given out
 	err       error
-	held      []heldDoc
-	heldSize  int
+	held      *Held
 	turnstile string // the lock that a waiting writer holds
 	// saved waits for the end of the transaction, since a file takes many steps.
 	saved map[string]*savedFile

@@ -100,6 +100,9 @@ func (f *File) Close() error {
 	return f.file.Close()
 }
 
+// Compressed reports whether a read may have to decode all that comes before it.
+func (f *File) Compressed() bool { return f.compressed }
+
 // Bound is an offset at or past the end that the file had when opened.
 func (f *File) Bound() int64 {
 	if f.text != nil {

@@ -160,7 +160,7 @@ func TestASlowHostDelaysNothingAndItsSessionsAreMergedLater(t *testing.T) {
 	answer := make(chan struct{})
 	api.HistorySearch.Handle(&slow, func(context.Context, api.SearchParams) (api.SearchResults, error) {
 		<-answer
-		far := api.Session{ID: "far", Pane: "p1", Said: true, UpdatedAt: time.Now().Add(time.Hour), Snippet: "\x1bhi", Matches: []api.Range{{Start: 7, End: 99}}}
+		far := api.Session{ID: "far", Pane: "p1", Score: 1e6, Snippet: "\x1bhi", Matches: []api.Range{{Start: 7, End: 99}}}
 		return api.SearchResults{Page: api.Page{Sessions: []api.Session{far}}}, nil
 	})
 	s := newServer(t, map[string]api.Caller{"slow": &slow, "broken": &broken})
@@ -179,6 +179,25 @@ func TestASlowHostDelaysNothingAndItsSessionsAreMergedLater(t *testing.T) {
 	page, err = api.HistorySearch.Call(s.ctx, s, api.SearchParams{Query: api.Query{Text: "hi", Cursor: string(page.Next)}, Scope: api.ScopeLocal})
 	if s.must(err); len(page.Sessions) != 1 || page.Sessions[0].ID != id {
 		t.Errorf("the next page: %+v", page)
+	}
+}
+
+func TestAHostsClosestSessionsShowOnlyWhileNothingMatches(t *testing.T) {
+	var host api.Mux
+	api.HistorySearch.Handle(&host, func(context.Context, api.SearchParams) (api.SearchResults, error) {
+		far := api.Session{ID: "far", Snippet: "\x1b heron", Matches: []api.Range{{Start: 2, End: 7}, {Start: 7, End: 99}}}
+		return api.SearchResults{Page: api.Page{Closest: []api.Session{far}}}, nil
+	})
+	s := newServer(t, map[string]api.Caller{"box": &host})
+	s.past("claude", "", "/p", "hi")
+	got, err := api.HistorySearch.Call(s.ctx, s, api.SearchParams{Query: api.Query{Text: "hi"}})
+	if s.must(err); len(got.Sessions) != 1 || len(got.Closest) > 0 {
+		t.Errorf("%+v", got)
+	}
+	got, err = api.HistorySearch.Call(s.ctx, s, api.SearchParams{Query: api.Query{Text: "herno"}})
+	s.must(err)
+	if len(got.Sessions) > 0 || len(got.Closest) != 1 || got.Closest[0].Host != "box" || !slices.Equal(got.Closest[0].Matches, []api.Range{{Start: 4, End: 9}}) {
+		t.Errorf("%+v", got)
 	}
 }
 

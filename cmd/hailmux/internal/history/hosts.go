@@ -154,20 +154,23 @@ func searchHost(q hostSearch, caller api.Caller) *api.SearchResults {
 		return &api.SearchResults{Warnings: []string{warning}}
 	}
 	for i := range found.Sessions {
-		localise(&found.Sessions[i], q)
+		localise(&found.Sessions[i], q.host, q.query.Text)
+	}
+	for i, near := range found.Closest {
+		localise(&found.Closest[i], q.host, search.AsMatched(near))
 	}
 	return &api.SearchResults{Page: found.Page}
 }
 
-// localise labels a host's session, and trusts none of its text or ranges.
-func localise(s *api.Session, q hostSearch) {
-	s.Host = api.NullString(q.host)
+// localise labels a host's session, and trusts none of its text or ranges. It marks the words of a query.
+func localise(s *api.Session, host, query string) {
+	s.Host = api.NullString(host)
 	if s.Pane != "" {
 		s.Pane = s.Host + ":" + s.Pane
 	}
 	s.Title = api.NullString(plain.Line(string(s.Title)))
 	s.Snippet = api.NullString(plain.Line(string(s.Snippet)))
-	s.Matches = search.Highlight(q.query.Text, string(s.Snippet))
+	s.Matches = search.Highlight(query, string(s.Snippet))
 }
 
 // mergeResults adds another machine's page, which followed the same cursor.

@@ -142,7 +142,7 @@ func (s *Service) CatchUp(ctx context.Context, first string) (api.IndexProgress,
 func (s *Service) Search(ctx context.Context, p api.SearchParams) (api.SearchResults, error) {
 	// The hosts work on it while this machine does.
 	addHosts := s.askHosts(ctx, p)
-	results := api.SearchResults{Page: api.Page{Sessions: []api.Session{}}}
+	results := api.SearchResults{Page: api.EmptyPage()}
 	if p.Scope != api.ScopeHosts {
 		var err error
 		if results, err = s.searchHere(ctx, p.Query); err != nil {
@@ -165,10 +165,10 @@ func (s *Service) searchHere(ctx context.Context, query api.Query) (api.SearchRe
 	if err != nil {
 		return api.SearchResults{}, err
 	}
-	if len(page.Sessions) > 0 {
+	if listed := page.Listed(); len(listed) > 0 {
 		panes := s.listPanes(ctx)
-		for i := range page.Sessions {
-			page.Sessions[i].Pane = paneWith(panes, page.Sessions[i])
+		for i := range listed {
+			listed[i].Pane = paneWith(panes, listed[i])
 		}
 	}
 	return api.SearchResults{Page: page, Progress: progress, Warnings: append(warnings, s.follower.warnings()...)}, nil

@@ -28,9 +28,19 @@ func (h *history) Draw(width, height int) views.Page {
 	scope := s.Cut(h.scope(), width/2)
 	h.scopeColumn = width - widget.Width(scope) - 1
 	field, cursor := h.field.Line(s, "", 0, 0, h.scopeColumn)
-	lines := []string{field + scope, s.Rule(width)}
+	lines := []string{field + scope, h.rule(width)}
 	lines = append(lines, h.drawResults(width, max(height-headerLines, 0))...)
 	return views.Page{Title: "History", Note: h.note(), Lines: lines, Hints: h.hints(), Cursor: cursor}
+}
+
+// rule parts the field from the list, and says so if that holds no matches.
+func (h *history) rule(width int) string {
+	s := h.ctx.Styles
+	if !h.found.inexact {
+		return s.Rule(width)
+	}
+	label := s.Cut(" No session matches. These are the closest. ", width)
+	return s.Text.Bold(true).Render(label) + s.Rule(width-widget.Width(label))
 }
 
 // drawResults draws the list and the preview, or says why there are none.
@@ -96,8 +106,9 @@ func (h *history) row(i int) []string {
 // titleLine has the session's age, or its pane's state if it is open.
 func (h *history) titleLine(row rowKey) string {
 	s := row.styles
-	title := s.Cut(resume.Title(h.found.Sessions[row.index]), row.width)
-	title = prose.Mark(s, h.found.query, s.Text.Bold(row.selected).Render(title))
+	session := h.found.Sessions[row.index]
+	title := s.Cut(resume.Title(session), row.width)
+	title = prose.Mark(s, h.found.wordsToMark(session), s.Text.Bold(row.selected).Render(title))
 	if row.state == "" {
 		return s.Spread("  "+title, s.Muted.Render(row.age), row.width)
 	}
@@ -123,7 +134,8 @@ func (h *history) detailLine(row rowKey) string {
 func (h *history) snippet(session api.Session, width int) string {
 	s := h.ctx.Styles
 	text := plain.Line(string(session.Snippet))
-	matches := search.Highlight(h.found.query, text)
+	query := h.found.wordsToMark(session)
+	matches := search.Highlight(query, text)
 	if len(matches) > 0 && widget.Width(text[:matches[0].End]) >= width {
 		start := matches[0].Start
 		// The word before the match comes along if it is short.
@@ -133,7 +145,7 @@ func (h *history) snippet(session api.Session, width int) string {
 		}
 		text = s.Glyphs.Ellipsis + text[start:]
 	}
-	return prose.Mark(s, h.found.query, s.Muted.Render(s.Cut(text, max(width, 1))))
+	return prose.Mark(s, query, s.Muted.Render(s.Cut(text, max(width, 1))))
 }
 
 func flags(session api.Session) string {
@@ -166,7 +178,7 @@ func (h *history) note() string {
 	if len(f.Pending) > 0 {
 		parts = append(parts, "waiting for "+strings.Join(f.Pending, ", "))
 	}
-	if f.widened && len(f.Sessions) > 0 {
+	if f.widened && len(f.Sessions) > 0 && !f.inexact {
 		parts = append(parts, "none in "+filepath.Base(h.project))
 	}
 	if f.Next != "" {

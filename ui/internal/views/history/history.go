@@ -113,7 +113,7 @@ func (h *history) updatePreview() tea.Cmd {
 	if !ok || !h.current {
 		return nil
 	}
-	want := previewed{ref: session.Ref(), at: session.At, query: h.found.query}
+	want := previewed{ref: session.Ref(), at: session.At, query: h.found.wordsToMark(session)}
 	if want == h.previewed {
 		return nil
 	}
@@ -226,7 +226,7 @@ func (h *history) handOff(session api.Session) tea.Cmd {
 }
 
 func (h *history) read(session api.Session) tea.Cmd {
-	h.ctx.Open(reader.New(h.ctx, session, h.query()))
+	h.ctx.Open(reader.New(h.ctx, session, h.found.wordsToMark(session)))
 	return nil
 }
 

@@ -18,9 +18,7 @@ func session(title, cwd string) api.Session {
 // open shows the history from the project /api. Resuming jumps to a pane named
 // as the session, and "wa" is too slow a search to hurry.
 func open(t *testing.T, sessions *[]api.Session) (*viewtest.Rig, *history) {
-	r := viewtest.New(t)
-	r.Context.Dir = "/api"
-	api.HistorySearch.Handle(&r.Mux, func(_ context.Context, p api.SearchParams) (found api.SearchResults, _ error) {
+	return openWith(t, func(_ context.Context, p api.SearchParams) (found api.SearchResults, _ error) {
 		for _, s := range *sessions {
 			if strings.Contains(string(s.Title), p.Text) && strings.HasPrefix(string(s.Cwd), p.Cwd) {
 				found.Sessions = append(found.Sessions, s)
@@ -34,6 +32,12 @@ func open(t *testing.T, sessions *[]api.Session) (*viewtest.Rig, *history) {
 		}
 		return found, nil
 	})
+}
+
+func openWith(t *testing.T, search func(context.Context, api.SearchParams) (api.SearchResults, error)) (*viewtest.Rig, *history) {
+	r := viewtest.New(t)
+	r.Context.Dir = "/api"
+	api.HistorySearch.Handle(&r.Mux, search)
 	api.HistoryRead.Handle(&r.Mux, func(_ context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 		return api.Excerpt{Messages: []api.Message{{Kind: api.MessageAnswer, Text: "about " + p.ID}}}, nil
 	})
@@ -107,5 +111,35 @@ func TestDeletingAsksAndEnterAloneCancels(t *testing.T) {
 	r.Shows("menu")
 	if len(sessions) != 1 || strings.Contains(r.Text(), "login") {
 		t.Errorf("%d sessions are left, and the view shows:\n%s", len(sessions), r.Text())
+	}
+}
+
+func TestTheClosestAreLabelledAndAnEarlyEnterResumesNone(t *testing.T) {
+	near := session("Fix the invoice", "/api")
+	near.Matches = []api.Range{{Start: 8, End: 15}}
+	r, _ := openWith(t, func(context.Context, api.SearchParams) (api.SearchResults, error) {
+		return api.SearchResults{Page: api.Page{Closest: []api.Session{near}}}, nil
+	})
+	r.Send(viewtest.Key("x"), viewtest.Key("enter"))
+	r.Shows("No session matches. These are the closest.", "Fix the invoice")
+	r.FitsAnySize()
+	if r.Jumped != "" {
+		t.Errorf("resumed %q unseen", r.Jumped)
+	}
+	if r.Press("enter"); r.Jumped != near.ID {
+		t.Errorf("resumed %q", r.Jumped)
+	}
+}
+
+func TestTheWholeAnswerReplacesAHurriedGuess(t *testing.T) {
+	r, _ := openWith(t, func(_ context.Context, p api.SearchParams) (api.SearchResults, error) {
+		page := api.Page{Sessions: []api.Session{session("best", "/api"), session("guess", "/api")}, Partial: p.Hurry}
+		if p.Hurry {
+			slices.Reverse(page.Sessions)
+		}
+		return api.SearchResults{Page: page}, nil
+	})
+	if r.Send(viewtest.Key("x"), viewtest.Key("enter")); r.Jumped != "best" {
+		t.Errorf("resumed %q", r.Jumped)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
@@ -25,6 +26,7 @@ type found struct {
 	query   string
 	rows    map[rowKey][]string // as they were drawn
 	widened bool                // the project had nothing, so these are from all projects
+	inexact bool                // nothing matched, so Sessions is the closest
 }
 
 // searchAnew follows a change of the query. It settles for the first rows of a
@@ -99,7 +101,11 @@ func (h *history) takeResults(f found, err error) tea.Cmd {
 	if f.Partial && len(f.Sessions) == 0 {
 		return h.search()
 	}
-	if !h.current {
+	f.inexact = len(f.Closest) > 0
+	f.Sessions = f.Listed()
+	// The first rows of a slow search are a guess, so the best one replaces them unless the cursor has moved.
+	wasGuess := h.found.Partial && h.list.Index == 0
+	if !h.current || wasGuess || f.inexact != h.found.inexact {
 		h.list.Index = 0
 	} else if len(h.found.Sessions) > 0 {
 		h.list.Index = keepOrder(f.Sessions, h.found.Sessions[:h.list.Index+1])
@@ -115,11 +121,25 @@ func (h *history) takeResults(f found, err error) tea.Cmd {
 	if h.indexChanged || f.Partial {
 		next = h.refresh()
 	}
-	if early := h.earlyAction; early != nil {
+	if early := h.earlyAction; early != nil && !f.Partial {
 		h.earlyAction = nil
-		return tea.Batch(next, h.act(early))
+		// A key that came before the results was meant for a match, which a host may still have.
+		if !f.inexact {
+			return tea.Batch(next, h.act(early))
+		}
+		if len(f.Pending) > 0 {
+			h.earlyAction = early
+		}
 	}
 	return next
+}
+
+// wordsToMark returns the query whose matches stand out in a session.
+func (f *found) wordsToMark(session api.Session) string {
+	if f.inexact {
+		return search.AsMatched(session)
+	}
+	return f.query
 }
 
 // keepOrder moves the sessions that were listed down to the cursor to the
