@@ -3,7 +3,6 @@ package vault
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -99,22 +98,19 @@ func TestAClearedContextDropsNothing(t *testing.T) {
 	s.reads("old", false, "/cost one 1 /cost two")
 }
 
+// preview is what a transcript has of a result that was saved at a path.
+func preview(path string) string {
+	return "<persisted-output>\nOutput too large (9KB). Full output saved to: " + path + "\n\nPreview:\nglimpse\n</persisted-output>"
+}
+
 func TestALargeResultIsReadFromItsOwnFile(t *testing.T) {
 	s := newStore(t)
-	save := func(name, text string) {
-		path := s.path(".claude/projects/p/" + name)
-		s.must(os.MkdirAll(filepath.Dir(path), 0o700))
-		s.must(os.WriteFile(path, []byte(text), 0o600))
-	}
-	preview := func(path string) string {
-		return "<persisted-output>\nOutput too large (9KB). Full output saved to: " + path + "\n\nPreview:\nglimpse\n</persisted-output>"
-	}
+	save := func(name, text string) { s.write(".claude/projects/p/"+name, text) }
 	save("a/tool-results/1.txt", "start \xff\nred heron\n"+strings.Repeat("-", 2<<20)+" beyond")
 	save("a/tool-results/2.txt", "egret")
-	save("a/private.txt", "secret")
 	s.claude("a").prompt("go").output(preview("/another/home/a/tool-results/1.txt")).answer("done")
 	s.claude("agent-1").output(preview("/x/a/tool-results/2.txt")).move(".claude/projects/p/a/subagents")
-	s.claude("b").prompt("go").output(preview(s.path(".claude/projects/p/a/private.txt"))).output(preview("/x/b/tool-results/gone.txt"))
+	s.claude("b").prompt("go").output(preview("/x/b/tool-results/gone.txt"))
 
 	found := s.finds(`"red heron"`, "a").Sessions[0]
 	if page := s.read("a", api.Window{At: found.At, After: 1}); !strings.Contains(string(found.Snippet), "red heron") || !strings.Contains(texts(page.Messages), "red heron") {
@@ -128,8 +124,56 @@ func TestALargeResultIsReadFromItsOwnFile(t *testing.T) {
 	}
 	s.finds("egret", "a")
 	s.finds("beyond", "")
-	s.finds("secret", "")
 	s.finds("glimpse", "b")
+}
+
+func TestNoResultIsReadFromOutsideItsSessionsFolder(t *testing.T) {
+	s := newStore(t)
+	for _, name := range []string{"elsewhere/1.txt", ".claude/projects/p/a/tool-results/1.txt", ".claude/projects/p/b/private.txt"} {
+		s.write(name, secret)
+	}
+	s.write(".claude/projects/p/b/tool-results/own.txt", "heron")
+	s.must(os.Symlink(s.path("elsewhere/1.txt"), s.path(".claude/projects/p/b/tool-results/link.txt")))
+	b := s.claude("b").prompt("go")
+	for _, name := range []string{
+		"b/tool-results/own.txt", "a/tool-results/1.txt", "b/private.txt", "b/tool-results/link.txt",
+		"b/tool-results/../private.txt", "b/tool-results/..", "../../../elsewhere/1.txt",
+	} {
+		b.output(preview(s.path(".claude/projects/p") + "/" + name))
+	}
+	s.finds("heron", "b")
+	s.finds(secret, "")
+	if text := s.exported("b", "text"); strings.Contains(text, secret) || strings.Count(text, "glimpse") != 6 {
+		t.Errorf("the export is %s", text)
+	}
+}
+
+func TestALargeResultGoesWithItsSession(t *testing.T) {
+	for _, way := range []string{"forget", "delete"} {
+		t.Run(way, func(t *testing.T) {
+			s := newStore(t)
+			const saved = ".claude/projects/p/a/tool-results/1.txt"
+			s.write(saved, secret)
+			s.claude("a").prompt("go").output(preview(s.path(saved)))
+			s.claude("fork").prompt("go").output(preview(s.path(saved)))
+			s.keep()
+			s.finds(secret, "a")
+			if way == "forget" {
+				s.must(s.Forget(t.Context(), Ref{ID: "a"}))
+			} else {
+				plan, err := s.PlanDeletion(t.Context(), Ref{ID: "a"})
+				s.must(err)
+				_, err = s.Delete(t.Context(), plan, nil)
+				s.must(err)
+			}
+			s.finish()
+			s.finds(secret, "")
+			s.holdsNoSecret()
+			if left := s.holders(".claude"); (left != nil) != (way == "forget") {
+				t.Errorf("the agent has it in %v", left)
+			}
+		})
+	}
 }
 
 func TestFileFindsTheSessionsThatChangedIt(t *testing.T) {

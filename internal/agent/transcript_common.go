@@ -71,21 +71,29 @@ func (r *Record) TaggedResult(tool, id, text string, failed bool) {
 	}
 }
 
-// SavedPath returns the file for a [Message.Saved] in the transcript at an absolute
-// path, or "". Only the names of a session's folder and of a file in its tool-results
-// are taken from it, since a root can move and any tool can print a preview.
-func (t Transcripts) SavedPath(transcript, saved string) string {
-	names := strings.FieldsFunc(saved, func(r rune) bool { return r == '/' || r == '\\' })
+// SavedFile returns the folder of the session whose transcript is at an absolute
+// path, and the name in it of a [Message.Saved]. Any tool can print a preview, so
+// the path must end in that session's tool-results. Its start is ignored, since a root can move.
+func (t Transcripts) SavedFile(transcript, saved string) (folder, name string, ok bool) {
 	root := t.RootOf(transcript)
-	if len(names) < 3 || root == "" {
-		return ""
+	if root == "" {
+		return "", "", false
 	}
-	names = names[len(names)-3:]
-	if names[1] != "tool-results" || slices.Contains(names, "..") {
-		return ""
+	own := splitPath(strings.TrimSuffix(transcript[len(root):], ".jsonl")) // the tree, the project, the session
+	given := splitPath(saved)                                              // at its end the session, tool-results, the file
+	if len(own) < 3 || len(given) < 3 {
+		return "", "", false
 	}
-	project := strings.Split(strings.TrimPrefix(transcript[len(root):], "/"), "/")[:2]
-	return path.Join(root, path.Join(project...), path.Join(names...))
+	given = given[len(given)-3:]
+	if given[0] != own[2] || given[1] != "tool-results" {
+		return "", "", false
+	}
+	return path.Join(root, path.Join(own[:3]...)), path.Join(given[1:]...), true
+}
+
+// splitPath returns the names in a path, which may have been written on Windows.
+func splitPath(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
 }
 
 // withoutReminders drops each reminder that begins a line. Any other is only quoted.

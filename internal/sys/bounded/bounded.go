@@ -17,7 +17,11 @@ var (
 
 // Open opens a regular file. It does not wait for the writer of a named pipe.
 func Open(path string) (file *os.File, size int64, err error) {
-	file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return openWith(os.OpenFile, path)
+}
+
+func openWith(openFile func(string, int, os.FileMode) (*os.File, error), path string) (file *os.File, size int64, err error) {
+	file, err = openFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -48,6 +52,21 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 // Head returns at most limit bytes from the start of a regular file.
 func Head(path string, limit int64) ([]byte, error) {
 	file, size, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return read(file, 0, min(size, limit))
+}
+
+// HeadIn is [Head] for a file in a folder. It follows no link that leads out of the folder.
+func HeadIn(folder, name string, limit int64) ([]byte, error) {
+	root, err := os.OpenRoot(folder + "/.") // The dot keeps it from opening a named pipe.
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	file, size, err := openWith(root.OpenFile, name)
 	if err != nil {
 		return nil, err
 	}

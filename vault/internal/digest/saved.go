@@ -27,7 +27,11 @@ func ReadSaved(f *index.File, format *agent.Agent, record *agent.Record) (size i
 		if m.Saved == "" {
 			continue
 		}
-		data, err := bounded.Head(format.Transcripts.SavedPath(f.Path, m.Saved), maxSaved+1)
+		folder, name, isOwn := format.Transcripts.SavedFile(f.Path, m.Saved)
+		if !isOwn {
+			continue
+		}
+		data, err := bounded.HeadIn(folder, name, maxSaved+1)
 		if err != nil {
 			continue
 		}
