@@ -30,6 +30,13 @@ type catalog struct {
 	titles func() [][]byte // the letters of each session's title
 }
 
+func newCatalog(snapshot *index.Snapshot, revision int) *catalog {
+	c := &catalog{snapshot: snapshot, revision: revision}
+	c.chunks = sync.OnceValue(c.mapChunks)
+	c.titles = sync.OnceValue(c.titleLetters)
+	return c
+}
+
 // A chunk is an indexed span of a file, with its place in the catalog.
 type chunk struct {
 	file    *file
@@ -70,7 +77,7 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 		return v.catalog
 	}
 	v.built++
-	c := &catalog{snapshot: snapshot, revision: v.built}
+	c := newCatalog(snapshot, v.built)
 	if changes, canFollow := v.catalog.changesTo(snapshot); canFollow {
 		var renewed []*session
 		c.sessions, renewed = v.catalog.sessionsAfter(changes)
@@ -87,14 +94,13 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 		}
 		slices.SortFunc(c.sessions, newestFirst)
 	}
-	c.chunks = sync.OnceValue(c.mapChunks)
-	c.titles = sync.OnceValue(c.titleLetters)
 	v.catalog = c
 	return c
 }
 
 // finish adds to a new session what its files do not say. It needs v.mu.
 func (v *Vault) finish(s *session, marks *marks) {
+	s.revision = v.built
 	s.Archived = marks.Archived[s.key()]
 	s.Scripted = marks.Scripted[s.key()] || s.last().Subagent
 	titles := v.titles[slices.Index(v.roots, s.last().root)].value
@@ -158,7 +164,7 @@ func loadTitles(root *tree.Root, path string) map[string]string {
 }
 
 func (c *catalog) mapChunks() map[int64]*chunk {
-	chunks := make(map[int64]*chunk, 2*len(c.snapshot.Files))
+	chunks := make(map[int64]*chunk, 2*len(c.sessions))
 	for i, s := range c.sessions {
 		for j := range s.files {
 			for _, each := range s.files[j].Chunks {

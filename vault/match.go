@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
 	"github.com/hailmux/hailmux/internal/search/words"
 	"github.com/hailmux/hailmux/vault/internal/index"
@@ -37,6 +38,11 @@ type candidate struct {
 	// inWork is its best line of work with words close together, if it has one.
 	inWork       *hit
 	inWorkPoints int
+}
+
+// place is as much of a result as [compare] needs.
+func (c *candidate) place() *api.Session {
+	return &api.Session{Score: c.score, UpdatedAt: c.UpdatedAt, ID: c.ID, Agent: c.Agent}
 }
 
 // A queue is a heap of candidates, with the best on top.

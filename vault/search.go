@@ -142,25 +142,35 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 	if err != nil {
 		return false, err
 	}
-	m := newMatcher(ctx, c, q, r, spots)
+	earlier := v.takeStanding(q, c)
+	m := newMatcher(ctx, earlier.contenders(c), q, r, spots)
 	defer m.close()
 	if q.Hurry {
 		m.deadline = began.Add(hurriedSearchTime)
 	}
-	var picked []*candidate
+	var picked []*candidate // the page, and one more
 	hasMore := false
-	for match := m.next(); match != nil; match = m.next() {
-		matched = true
-		place := api.Session{Score: match.score, UpdatedAt: match.UpdatedAt, ID: match.ID, Agent: match.Agent}
-		if after != nil && compare(&place, after) <= 0 {
-			continue
-		}
-		if hasMore = len(picked) == q.Limit && q.Limit > 0; hasMore {
+	for !hasMore {
+		match := m.next()
+		if match == nil {
 			break
 		}
-		picked = append(picked, match)
+		matched = true
+		if after == nil || compare(match.place(), after) > 0 {
+			picked = append(picked, match)
+			hasMore = q.Limit > 0 && len(picked) > q.Limit
+		}
 	}
 	page.Partial = m.interrupted || m.guessed
+	if !page.Partial && ctx.Err() == nil {
+		if !earlier.confirms(picked) {
+			return v.search(ctx, q, terms, after, page) // With the standing taken, this scores all.
+		}
+		v.keepStanding(q, c, picked)
+	}
+	if hasMore {
+		picked = picked[:q.Limit]
+	}
 	for _, match := range picked {
 		m.interrupted = false
 		page.Sessions = append(page.Sessions, m.result(match))

@@ -33,6 +33,8 @@ type session struct {
 	files []file
 	// chain is the conversation as it stands. It may begin in other sessions' files.
 	chain []piece
+	// revision is that of the first catalog that had it as it is.
+	revision int
 	// letters is those of its title, which the first search works out.
 	letters func() []byte
 }

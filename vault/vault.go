@@ -15,6 +15,7 @@
 //	erase.go, delete.go      leaving nothing of one; removing the agent's files too
 //	shared.go                taking one out of the files that an agent's sessions share
 //	search.go, match.go      finding sessions; rank.go scores them
+//	standing.go              asking a query again, without scoring every session
 //	closest.go               what comes nearest when nothing matches
 //	locate.go, snippet.go    finding a match again in its transcript, and showing it
 //	find.go                  searching inside one conversation
@@ -81,6 +82,8 @@ type Vault struct {
 	titles  []cachedFile[map[string]string] // by root
 	catalog *catalog
 	built   int // how many catalogs have been built
+	// standings are those of the latest searches, oldest first.
+	standings []*standing
 }
 
 // Open returns a vault. It reads and creates nothing until it is used.
