@@ -18,7 +18,7 @@ var (
 
 // check finds the first mistake that no single value shows.
 func (f *file) check() *mistake {
-	return cmp.Or(f.checkCommand(), f.checkFlags(), f.Progress.check(), f.Box.check(), f.Dialog.check(), f.Hooks.check())
+	return cmp.Or(f.checkCommand(), f.checkFlags(), f.Keys.check(), f.Progress.check(), f.Box.check(), f.Dialog.check(), f.Hooks.check())
 }
 
 func (f *file) checkCommand() *mistake {

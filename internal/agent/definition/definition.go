@@ -5,7 +5,7 @@
 //	folder.go      the user's files, beside the built-in agents
 //	format.go      the format's tables
 //	decode.go      filling those from TOML; values.go has their types
-//	check.go       mistakes that span several options
+//	check.go       mistakes that span several options; keys.go refuses keys that could approve
 //	program.go     the command line and the keys
 //	signals.go     the title and progress sequences
 //	screen.go      the screen; box.go and dialog.go read its two parts
