@@ -270,8 +270,9 @@ func (m *matcher) prove(c *candidate, want int) (proven bool) {
 	holds := false
 	for i := range own {
 		o := &own[i]
+		placeCounts := o.Field.Said() && m.isClose(want)
 		switch {
-		case o.Field == fieldTitle || proven && !(o.Field.Said() && m.isClose(want)):
+		case o.Field == fieldTitle || proven && !placeCounts:
 			holds = true
 		case i == 0 || !o.sharesLine(&own[i-1]):
 			holds = m.locate(&m.wants[want].Term, o) != nil

@@ -47,8 +47,8 @@ func Merge(p *api.Page, other api.Page, limit int) {
 	}
 }
 
-func merged(own, other []api.Session) []api.Session {
-	all := append(own, other...)
+func merged(all, more []api.Session) []api.Session {
+	all = append(all, more...)
 	slices.SortStableFunc(all, func(a, b api.Session) int { return compare(&a, &b) })
 	return all
 }
