@@ -11,6 +11,8 @@ import (
 var (
 	buttonRow = agent.Pattern(`^ +(❯ )?Accept +(❯ )?Decline$`)
 	fieldRow  = agent.Pattern(`^  (❯| ) (\S.*?):( |$)`)
+	// hooksAtWork has a dialog's hint, but asks nothing and goes by itself.
+	hooksAtWork = agent.Pattern(`^ *Running \w+ hooks?…`)
 	// moreRow counts the answers that a short pane has no room for.
 	moreRow = agent.Pattern(`^ +(?:.* · )?\+(\d+) more options?( ·|$)`)
 )
@@ -29,6 +31,9 @@ func readDialog(s agent.Screen) *agent.Dialog {
 		return finish(s.Menu(), s)
 	}
 	if endsInConversation(s) || isSideQuestion(s) || strings.Contains(s.Paragraph().Prose(), "detailed transcript") {
+		return nil
+	}
+	if hooksAtWork().MatchString(s.Through(agent.Row.HasWords).Foot()) {
 		return nil
 	}
 	if d := elicitation(s); d != nil {

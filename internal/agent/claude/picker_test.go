@@ -34,3 +34,13 @@ func TestTheListOfModelsIsADialogHoweverLittleOfItShows(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHooksOfASwitchAreNoQuestion(t *testing.T) {
+	var screen agent.Screen
+	for _, line := range []string{strings.Repeat("▔", 60), "  Running PreModelSwitch hooks… (esc to cancel)", ""} {
+		screen = append(screen, agent.Row{Text: line, Solid: line})
+	}
+	if sight := readScreen(screen); sight.Dialog != nil {
+		t.Errorf("it reads as %+v", sight.Dialog)
+	}
+}
