@@ -149,8 +149,9 @@ func lastMatch(pattern *regexp.Regexp, text string) string {
 var imageTag = regexp.MustCompile(`<image name=[^>]*>|</image>|\[Image #\d+\]`)
 
 // withoutImageTags leaves what was typed of a prompt that has images.
-func withoutImageTags(text string) string {
-	if !imageTag.MatchString(text) {
+func (x *exchange) withoutImageTags(text string) string {
+	hasImage := strings.Contains(x.request.Raw, `"type":"image"`) || strings.Contains(x.request.Raw, `"type":"input_image"`)
+	if !hasImage || !imageTag.MatchString(text) {
 		return text
 	}
 	return strings.TrimSpace(imageTag.ReplaceAllString(text, ""))

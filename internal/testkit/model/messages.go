@@ -113,7 +113,7 @@ func (x *exchange) readMessages() messagesTurn {
 		}
 		for _, block := range message.Get("content").Array() {
 			whole := cmp.Or(block.Get("text").Str, block.Str)
-			text := withoutImageTags(withoutReminders(whole))
+			text := x.withoutImageTags(withoutReminders(whole))
 			switch {
 			case block.Get("type").Str == "tool_result":
 				turn.results = append(turn.results, block)

@@ -96,7 +96,7 @@ func (r *responder) plan() []script.Step {
 func (r *responder) readInput(isSubagent bool) (prompt string) {
 	for _, item := range r.request.Get("input").Array() {
 		kind := item.Get("type").Str
-		text := withoutImageTags(textOf(item.Get("content")))
+		text := r.withoutImageTags(textOf(item.Get("content")))
 		isContext := addedContext.MatchString(text) && !strings.Contains(text, questionReply)
 		isTyped := item.Get("role").Str == "user" && !isContext
 		isTask := isSubagent && kind == "agent_message"
