@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/vault"
@@ -52,12 +51,13 @@ func (b *bench) findInside(v *vault.Vault) error {
 		return errors.Join(errors.New("the joined transcripts are not one session"), err)
 	}
 	for _, query := range [][2]string{{"a word", absent}, {"a phrase of common words", `"error test file the return"`}} {
-		began := time.Now()
+		stop := stopwatch()
 		_, err := joined.Read(ctx, vault.Ref{ID: listed.Sessions[0].ID}, api.Window{At: api.PositionStart, All: true, Find: query[1]})
 		if err != nil {
 			return err
 		}
-		b.row(fmt.Sprintf("inside one transcript of %.0f MB, %s", float64(size)/1e6, query[0]), millis(time.Since(began)), "", "1000 ms")
+		took := stop()
+		b.row(fmt.Sprintf("inside one transcript of %.0f MB, %s", float64(size)/1e6, query[0]), millis(took.wall), millis(took.cpu)+" of CPU", "1000 ms")
 	}
 	return nil
 }

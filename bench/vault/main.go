@@ -40,12 +40,14 @@ type bench struct {
 	truth                   truth
 	table                   *tabwriter.Writer
 	rg                      cost
+	onlyIndex               bool
 }
 
 func run() (err error) {
 	b := bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.binary, "hailmux", "hailmux", "the hailmux binary")
 	flag.StringVar(&b.corpus, "home", "", "a home folder with transcripts")
+	flag.BoolVar(&b.onlyIndex, "index", false, "leave out the commands, the kept copies and the one large transcript")
 	onlyRecall := flag.Bool("recall", false, "only score the half-remembered queries")
 	flag.Parse()
 	b.scratch, err = os.MkdirTemp("", "hailmux-bench")
@@ -80,7 +82,11 @@ func (b *bench) measure() error {
 	if err := b.scan(rootsIn(b.corpus)); err != nil {
 		return err
 	}
-	for _, step := range []func(*vault.Vault) error{b.build, b.check, b.search, b.keystrokes, b.read, b.commands, b.findInside} {
+	steps := []func(*vault.Vault) error{b.build, b.check, b.search, b.keystrokes, b.read}
+	if !b.onlyIndex {
+		steps = append(steps, b.commands, b.findInside)
+	}
+	for _, step := range steps {
 		if err := step(v); err != nil {
 			return err
 		}

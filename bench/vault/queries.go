@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -63,45 +64,50 @@ func (b *bench) check(v *vault.Vault) error {
 	return nil
 }
 
-// timeQueries returns how long the queries took, shortest first, snippets included.
-func timeQueries(v *vault.Vault, texts []string, rounds int, query api.Query) (times []time.Duration, err error) {
-	for _, text := range slices.Repeat(texts, rounds) {
+// stopwatch returns a function that says how long it has been since, by the clock
+// and in this process's CPU time. On a busy machine only the second means much.
+func stopwatch() func() cost {
+	cpuTime := func() time.Duration {
+		var usage syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only for a bad argument.
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	began, cpuBefore := time.Now(), cpuTime()
+	return func() cost { return cost{wall: time.Since(began), cpu: cpuTime() - cpuBefore} }
+}
+
+// timeQueries adds a row for how long a page of each query takes, snippets included.
+func (b *bench) timeQueries(v *vault.Vault, name, target string, texts []string, query api.Query) error {
+	var walls, cpus []time.Duration
+	for _, text := range texts {
 		query.Text = text
 		query.Limit = page
-		began := time.Now()
+		stop := stopwatch()
 		if _, err := v.Search(context.Background(), query); err != nil {
-			return nil, err
+			return err
 		}
-		times = append(times, time.Since(began))
+		took := stop()
+		walls = append(walls, took.wall)
+		cpus = append(cpus, took.cpu)
 	}
-	slices.Sort(times)
-	return times, nil
+	spread := func(times []time.Duration) string {
+		slices.Sort(times)
+		return millis(times[len(times)/2]) + ", " + millis(times[len(times)*99/100])
+	}
+	if len(texts) > 0 {
+		b.row(name+", p50 and p99", spread(walls), spread(cpus)+" of CPU", target)
+	}
+	return nil
 }
 
 func (b *bench) search(v *vault.Vault) error {
-	rare, err := timeQueries(v, b.rareWords(), 20, api.Query{})
-	if err != nil {
-		return err
-	}
-	common, err := timeQueries(v, commonWords, 20, api.Query{})
-	if err != nil {
-		return err
-	}
-	b.timeRow("search in process, rare word", rare[len(rare)/2], "1/100")
-	b.timeRow("search in process, common word", common[len(common)/2], "1/25")
 	pairs, err := b.titlePairs(v)
-	if err != nil {
-		return err
-	}
-	apart, err := timeQueries(v, pairs, 1, api.Query{})
-	if err == nil && len(apart) > 0 {
-		b.row("search in process, two words, p50 and p99", millis(apart[len(apart)/2])+", "+millis(apart[len(apart)*99/100]), "", "")
-	}
-	typos, err2 := timeQueries(v, []string{"conifg", "tmieout error", "retyr timeuot confg"}, 5, api.Query{})
-	if err2 == nil {
-		b.timeRow("search in process, typos", typos[len(typos)/2], "")
-	}
-	return errors.Join(err, err2)
+	typos := []string{"conifg", "tmieout error", "retyr timeuot confg"}
+	return errors.Join(err,
+		b.timeQueries(v, "search in process, rare word", "", slices.Repeat(b.rareWords(), 20), api.Query{}),
+		b.timeQueries(v, "search in process, common word", "", slices.Repeat(commonWords, 20), api.Query{}),
+		b.timeQueries(v, "search in process, two words", "", pairs, api.Query{}),
+		b.timeQueries(v, "search in process, typos", "", slices.Repeat(typos, 5), api.Query{}))
 }
 
 // titlePairs returns pairs of words from different titles. Many sessions have
@@ -141,17 +147,9 @@ func (b *bench) keystrokes(v *vault.Vault) error {
 	}
 	slices.Sort(typed)
 	typed = slices.Compact(typed)
-	for _, m := range []struct {
-		name, target string
-		hurry        bool
-	}{{"a keystroke's first answer", "16 ms", true}, {"a keystroke's whole page", "", false}} {
-		times, err := timeQueries(v, typed, 1, api.Query{Typing: true, Hurry: m.hurry})
-		if err != nil {
-			return err
-		}
-		b.row(m.name+", p50 and p99", millis(times[len(times)/2])+", "+millis(times[len(times)*99/100]), "", m.target)
-	}
-	return nil
+	return errors.Join(
+		b.timeQueries(v, "a keystroke's first answer", "16 ms", typed, api.Query{Typing: true, Hurry: true}),
+		b.timeQueries(v, "a keystroke's whole page", "", typed, api.Query{Typing: true}))
 }
 
 func (b *bench) read(v *vault.Vault) error {
