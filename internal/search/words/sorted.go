@@ -73,6 +73,7 @@ func (d *Dictionary) mergeFresh() {
 		merged = append(merged, old[:len(old)-len(later)]...).add(token, number)
 		old = later
 	}
-	d.sorted = append(merged, old...)
+	merged = append(merged, old...)
+	d.sorted = merged
 	d.fresh = d.fresh[:0]
 }

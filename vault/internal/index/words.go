@@ -21,12 +21,15 @@ type Held struct {
 	uses       []uint32
 	spots      []Spot
 	ends       []uint32 // of each spot's uses
-	// lastGroup has, by token, the last group of uses that it was in. A group
-	// has each token once: it is a spot, or all the work in a chunk.
-	lastGroup         []uint32
+	tallies    []tally  // by token
+	// A group of uses has each token once. It is a spot, or all the work in a chunk.
 	groups, workGroup uint32
 	sorted            []uint32 // the uses' spots, by token
+	ranges            []uint32 // the tokens in order, and then where each one's uses end in sorted
 }
+
+// A tally counts a token's uses, and has the last group that it was in.
+type tally struct{ count, group uint32 }
 
 // HoldIn must come before a transaction's first text. A build gives each of its
 // transactions the same h, whose dictionary then knows most tokens already.
@@ -38,7 +41,7 @@ func (w *Writer) AddText(text string, field Field, line, offset int) {
 	h := w.held
 	spot := Spot{Chunk: w.chunk + 1, Field: field, Step: Somewhere}
 	h.dictionary.Cut(text, func(uses []words.Use) {
-		h.lastGroup = append(h.lastGroup, make([]uint32, h.dictionary.Len()-len(h.lastGroup))...)
+		h.tallies = append(h.tallies, make([]tally, h.dictionary.Len()-len(h.tallies))...)
 		if !field.Said() {
 			h.add(spot, uses)
 			return
@@ -73,13 +76,14 @@ func (h *Held) add(spot Spot, uses []words.Use) {
 		h.uses = slices.Grow(h.uses, maxHeldUses+maxHeldUses/16-min(n, maxHeldUses))
 	}
 	all := slices.Grow(h.uses, len(uses))[:n+len(uses)]
-	lastGroup := h.lastGroup
+	tallies := h.tallies
 	for _, use := range uses {
 		// It is written either way, so that the loop has no branch to guess.
 		all[n] = use.Token
-		differs := uint64(lastGroup[use.Token] ^ group)
-		n += int(-differs >> 63)
-		lastGroup[use.Token] = group
+		t := &tallies[use.Token]
+		isNew := -uint64(t.group^group) >> 63
+		n += int(isNew)
+		*t = tally{t.count + uint32(isNew), group}
 	}
 	h.uses = all[:n]
 	h.ends[len(h.ends)-1] = uint32(n)
@@ -126,45 +130,45 @@ func (w *Writer) storeHeld() {
 	h.uses = h.uses[:0]
 	h.spots = h.spots[:0]
 	h.ends = h.ends[:0]
-	h.lastGroup = h.lastGroup[:0]
+	h.tallies = h.tallies[:0]
 }
 
 // invert visits the tokens in order, each with its spots. It is a counting sort.
 func (h *Held) invert(visit func(token []byte, spots []Spot)) {
 	order := h.dictionary.Sorted()
-	// next has, by token, how many uses it has, and then where the next one goes.
-	next := h.lastGroup
-	clear(next)
-	for _, token := range h.uses {
-		next[token]++
+	// The tallies are met in no order. A loop that does nothing else can wait for many at once.
+	h.ranges = h.ranges[:0]
+	for _, token := range order {
+		h.ranges = append(h.ranges, token)
 	}
 	var start uint32
-	for _, token := range order {
-		count := next[token]
-		next[token] = start
+	for i, token := range h.ranges {
+		count := h.tallies[token].count
+		h.tallies[token].count = start // It now says where the token's next use goes.
 		start += count
+		h.ranges[i] = start
 	}
 	h.sorted = slices.Grow(h.sorted[:0], cap(h.uses))[:len(h.uses)]
+	sorted, tallies := h.sorted, h.tallies
 	start = 0
 	for spot, end := range h.ends {
 		for _, token := range h.uses[start:end] {
-			h.sorted[next[token]] = uint32(spot)
-			next[token]++
+			sorted[tallies[token].count] = uint32(spot)
+			tallies[token].count++
 		}
 		start = end
 	}
 	var spots []Spot
+	ends := h.ranges
 	start = 0
-	for text, token := range order {
-		end := next[token]
-		if end == start { // It is known from an earlier segment.
-			continue
-		}
+	for text := range order {
 		spots = spots[:0]
-		for _, spot := range h.sorted[start:end] {
+		for _, spot := range sorted[start:ends[0]] {
 			spots = append(spots, h.spots[spot])
 		}
-		visit(text, spots)
-		start = end
+		if len(spots) > 0 { // Otherwise it is known from an earlier segment.
+			visit(text, spots)
+		}
+		start, ends = ends[0], ends[1:]
 	}
 }
