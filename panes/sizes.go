@@ -39,7 +39,7 @@ func (m *Manager) sizeHiddenPanes() {
 
 // sizeForPlace lets a new pane start at the size that it will be shown in, where that is known.
 func (m *Manager) sizeForPlace(record *store.Pane, at layout.Placement) {
-	if size := m.layoutWith(at).Sizes()[newPane]; !record.SizeHeld && !record.Popup && isPaneSize(size) {
+	if size := m.layoutWith(at).Sizes()[newPane]; record.FitsPlace && !record.Popup && isPaneSize(size) {
 		record.Cols = size.Cols
 		record.Rows = size.Rows
 	}

@@ -37,7 +37,7 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 		m.shared.Config.Reload() // Its file may have been saved a moment ago.
 	}
 	record = store.Pane{Cols: cmp.Or(spec.Cols, defaultCols), Rows: cmp.Or(spec.Rows, defaultRows), Ephemeral: spec.Ephemeral}
-	record.SizeHeld = spec.Cols != 0 || spec.Rows != 0
+	record.FitsPlace = spec.Cols == 0 && spec.Rows == 0
 	if !isPaneSize(layout.Size{Cols: record.Cols, Rows: record.Rows}) {
 		return record, api.Errorf(api.CodeUsage, "a pane's size is from 1x1 to %dx%d", maxCols, maxRows)
 	}

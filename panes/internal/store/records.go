@@ -40,8 +40,9 @@ type Pane struct {
 	Rows            int      `json:"rows"`
 	Ephemeral       bool     `json:"ephemeral,omitempty"`
 	Owner           proc.ID  `json:"owner,omitzero"`
-	// SizeHeld is set from when a program has chosen the size until a terminal here shows the pane.
-	SizeHeld bool `json:"sizeHeld,omitempty"`
+	// FitsPlace is false from when a program has chosen the size until a terminal here
+	// shows the pane. So it is for a pane of the first release, whose size may have been chosen.
+	FitsPlace bool `json:"fitsPlace,omitempty"`
 	// Parent is the pane whose process opened this one.
 	Parent string `json:"parent,omitempty"`
 	// For is the pane that its command is run for, and Popup is set if it was opened over that one.
@@ -194,7 +195,7 @@ func (p Pane) AgentProcess() proc.ID {
 func (p Pane) Lasting() Pane {
 	lasting := Pane{
 		Name: p.Name, Source: p.Source, Parent: p.Parent, For: p.For, Above: p.Above, Launch: p.NextLaunch(),
-		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows, SizeHeld: p.SizeHeld,
+		Session: p.Session, EarlierSessions: p.EarlierSessions, Cols: p.Cols, Rows: p.Rows, FitsPlace: p.FitsPlace,
 	}
 	if p.Setup != nil {
 		lasting.Setup = &Setup{}
