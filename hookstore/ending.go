@@ -64,6 +64,8 @@ func (f *Fold) stillScreenDeadline() deadline {
 func (f *Fold) likelyOutcome() Outcome {
 	turn := f.known.Turn
 	switch {
+	case f.known.Sight.Done: // A turn can outlive a denial.
+		return Done
 	case f.known.Sight.Interrupted || turn.InterruptSent || f.isPromptBackInBox():
 		return Interrupted
 	case turn.RequestFailure != nil || f.known.Sight.Failure != nil:
@@ -100,6 +102,10 @@ func (f *Fold) settleEnding() {
 		}
 	}
 	if end.OnHold {
+		// Where the screen alone has held the turn, nothing else says that a key has ended it.
+		if sight := f.known.Sight; f.known.Turn.InterruptSent && sight.Sure && !sight.Done {
+			end.Outcome = Interrupted
+		}
 		end.OnHold = false
 		end.WaitingSince = f.now
 	}
@@ -133,9 +139,21 @@ func (f *Fold) isBusyAfterStop() bool {
 		return isTurnState(f.known.Report.State)
 	case turn.SeenInTitle && title != "":
 		return title != agent.Resting
+	case f.screenHoldsEnd():
+		return true
 	}
 	// With no screen to deny it, a queued prompt is taken to run.
 	return hasQueue && (isActive(cmp.Or(title, screen)) || !f.hasSeenBox())
+}
+
+// screenHoldsEnd reports whether a screen that is sure of work shows some, or may once it is redrawn.
+func (f *Fold) screenHoldsEnd() bool {
+	if f.awaitsRedraw() {
+		pending := f.known.PendingSight
+		return f.known.Turn.End.OnHold || pending != nil && pending.Sure
+	}
+	sight := f.known.Sight
+	return sight.Sure && (sight.Activity == agent.Busy || isPutByTurn(sight.Dialog))
 }
 
 // endingDeadline is when the turn ends, if nothing contradicts its ending.

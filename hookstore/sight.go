@@ -28,7 +28,8 @@ func (f *Fold) settleSight() {
 	if pending == nil {
 		return
 	}
-	mayBeHalfDrawn := isRecognised(f.known.Sight) && !isRecognised(*pending)
+	opensCut := pending.Sure && pending.Dialog != nil && pending.Dialog.Cut && f.known.Sight.Dialog == nil
+	mayBeHalfDrawn := isRecognised(f.known.Sight) && !isRecognised(*pending) || opensCut
 	if due := halfDrawnWait.from(f.known.PendingSince); mayBeHalfDrawn && f.isAhead(due) {
 		f.requestTick(due)
 		return

@@ -43,7 +43,7 @@ func (s Screen) AnyMenu() (d *Dialog, top int) {
 	d, top = s.numberedMenu()
 	// Without a pointer, rows that count from 1 are only a list.
 	if d.Highlighted < 0 && (len(d.Choices) == 0 || d.Choices[0].Number == 1) {
-		return s.bareMenu()
+		return s.BareMenu(continuesLabel)
 	}
 	return d, top
 }

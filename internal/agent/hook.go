@@ -96,8 +96,11 @@ func readTool(p gjson.Result) Tool {
 
 // NewTool sums up a call by its input.
 func NewTool(id, name string, input gjson.Result) Tool {
-	return Tool{ID: id, Name: name, Summary: plain.Fit(subject(input), summaryWidth)}
+	return Tool{ID: id, Name: name, Summary: Summarise(subject(input))}
 }
+
+// Summarise makes a [Tool.Summary] of what a tool works on.
+func Summarise(subject string) string { return plain.Fit(subject, summaryWidth) }
 
 // subject is what a tool works on.
 func subject(input gjson.Result) string {

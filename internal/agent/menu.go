@@ -43,6 +43,14 @@ func readMenuItem(row Row) (menuItem, bool) {
 	}, true
 }
 
+// tickWidth is how far before the text a description may begin, under the box to tick.
+func (item menuItem) tickWidth() int {
+	if item.tick == "" {
+		return 0
+	}
+	return len("[x] ")
+}
+
 // numberedMenu reads a menu upwards from the foot of the screen, and returns the
 // row where it begins. It has no choices if there is none.
 func (s Screen) numberedMenu() (d *Dialog, top int) {
@@ -89,7 +97,7 @@ func (item menuItem) choices(below Screen) (choices []Choice, pointed int) {
 			choices = append(choices, Choice{Option: api.Option{Label: text}, Submit: true})
 			break
 		}
-		if row.Indent() < item.column {
+		if row.Indent() < item.column-item.tickWidth() {
 			break
 		}
 		if row.Indent() > item.column && description != "" {
@@ -107,9 +115,9 @@ func (item menuItem) choices(below Screen) (choices []Choice, pointed int) {
 	return choices, pointed
 }
 
-// bareMenu reads a menu without numbers: the paragraph around a pointer. With
-// none, the dialog is all text.
-func (s Screen) bareMenu() (d *Dialog, top int) {
+// BareMenu reads a menu without numbers: the paragraph around a pointer. With
+// none, the dialog is all text. Continues tells whether a text belongs to the option above.
+func (s Screen) BareMenu(continues func(above Row, text string) bool) (d *Dialog, top int) {
 	d = &Dialog{Kind: api.KindDialog, Highlighted: -1}
 	at := s.Last(func(r Row) bool { return r.Rule() || pointedRow().MatchString(r.Text) })
 	// A pointer that is faint, or has an answer below it, is the mark of an earlier prompt.
@@ -121,7 +129,7 @@ func (s Screen) bareMenu() (d *Dialog, top int) {
 	top = s[:at].Last(outside) + 1
 	for i := top; i < len(s) && (i == at || !outside(s[i])); i++ {
 		label := strings.TrimLeft(s[i].Text, " ✔"+pointers)
-		if i > top && i != at && continuesLabel(label) {
+		if i > top && i != at && continues(s[i-1], label) {
 			d.Choices[len(d.Choices)-1].Label += "\n" + label
 			continue
 		}
@@ -133,7 +141,7 @@ func (s Screen) bareMenu() (d *Dialog, top int) {
 	return d, top
 }
 
-func continuesLabel(text string) bool {
+func continuesLabel(_ Row, text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	return unicode.IsLower(first) || first == '('
 }

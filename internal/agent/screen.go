@@ -32,6 +32,8 @@ type Row struct {
 	Wrapped bool
 	// BoldEnd is the column after the last bold cell, or 0. Some buttons have no other pointer.
 	BoldEnd int
+	// Shades are the columns at which the background changes, for an agent with [Signals.ReadsShades].
+	Shades []int
 }
 
 // HasCaret reports whether the cursor is in the row, shown or not.
@@ -52,7 +54,16 @@ func (r Row) Right(column int) Row {
 	r.Cursor = r.Cursor && r.Caret
 	r.Column = max(r.Column-column, 0)
 	r.BoldEnd = max(r.BoldEnd-column, 0)
+	r.Shades = slices.Clone(r.Shades)
+	for i := range r.Shades {
+		r.Shades[i] -= column
+	}
 	return r
+}
+
+// IsShadedFrom reports whether the text at a column has a background of its own, which may begin with one blank.
+func (r Row) IsShadedFrom(column int) bool {
+	return slices.Contains(r.Shades, column) || slices.Contains(r.Shades, column-1)
 }
 
 // Blank reports whether the row is empty.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -21,6 +23,10 @@ type Signals struct {
 	// Resumed, if set, reports whether a screen shows that an earlier session has been taken up.
 	// Until one has, the input box of a resumed agent is only [Sight.Loading].
 	Resumed func(Screen) bool
+	// ReadsShades is set if Screen needs [Row.Shades].
+	ReadsShades bool
+	// AmendHook adds what a definition cannot read of a payload.
+	AmendHook func(h *Hook, payload gjson.Result)
 	// Progress reads the state of an OSC 9;4 sequence, such as "3".
 	Progress func(state string) Activity
 	// NoPromptHook is set if no hook has the text of a prompt.
@@ -258,6 +264,8 @@ type Sight struct {
 	// that the turn ended so.
 	Interrupted bool         `json:"Interrupted,omitempty"`
 	Failure     *api.Failure `json:"Failure,omitempty"`
+	// Done is set when that says that the turn ran to its end.
+	Done bool `json:"Done,omitempty"`
 	// WaitsForLimit is true while the agent says that it will go on by itself when its usage limit ends.
 	WaitsForLimit bool `json:"WaitsForLimit,omitempty"`
 	// Loading is true while the box is drawn but the agent is still starting.
@@ -327,6 +335,11 @@ type Dialog struct {
 	Across bool `json:"Across,omitempty"`
 	// NoDigits is true when a digit is not known to choose the option that it stands before.
 	NoDigits bool `json:"NoDigits,omitempty"`
+	// TickKey ticks a choice in place of Space. SubmitKey sends the ticks where no choice
+	// does. TypeKey opens the field of a free answer, and closes it where there are ticks.
+	TickKey   string `json:"TickKey,omitempty"`
+	SubmitKey string `json:"SubmitKey,omitempty"`
+	TypeKey   string `json:"TypeKey,omitempty"`
 	// Aside is true for a question beside which the turn goes on. Esc only
 	// folds it, so nothing but the end of the turn denies it.
 	Aside bool `json:"Aside,omitempty"`
@@ -344,7 +357,7 @@ type Choice struct {
 	api.Option
 	// Number is the digit shown before it, or 0.
 	Number int `json:"Number"`
-	// Keys choose it, in a dialog that has no pointer.
+	// Keys, if set, choose it wherever the pointer is.
 	Keys string `json:"Keys,omitempty"`
 	// Checked is its tick in a dialog that takes several.
 	Checked bool `json:"Checked"`

@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -9,7 +10,7 @@ import (
 // The settings files that [NewRealWith] writes.
 const (
 	GeminiSettings   = "~/.gemini/settings.json"
-	CopilotSettings  = "~/.copilot/config.json"
+	CopilotSettings  = "~/.copilot/settings.json"
 	OpencodeSettings = "~/.config/opencode/opencode.json"
 	PiSettings       = "~/.pi/agent/models.json"
 )
@@ -48,11 +49,15 @@ func (h *Home) setUpGemini(trusted bool) {
 func (h *Home) setUpCopilot(trusted bool) {
 	h.t.Helper()
 	h.Env = append(h.Env, "COPILOT_PROVIDER_BASE_URL="+h.Model.URL+"/v1", "COPILOT_MODEL=gpt-4.1", "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
+	h.awaitsReaping = true
+	// It would unpack its 200 MB again in each home.
+	h.Setenv("COPILOT_PKG_CACHE_HOME", filepath.Join(filepath.Dir(h.pinnedModules()), "copilot"))
 	settings := "{}"
 	if trusted {
 		settings = fmt.Sprintf(`{"trustedFolders": [%q]}`, h.Project)
 	}
-	h.Write(CopilotSettings, settings)
+	h.Write("~/.copilot/config.json", settings) // It keeps its own state there.
+	h.Write(CopilotSettings, `{"banner": "never"}`)
 }
 
 // opencode and pi trust every folder.

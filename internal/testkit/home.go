@@ -49,6 +49,8 @@ type Home struct {
 
 	t    testing.TB
 	mark string // in the environment of all that the test starts
+	// awaitsReaping is set for an agent that takes a zombie for a process that still has its session.
+	awaitsReaping bool
 }
 
 // Option changes a new home.

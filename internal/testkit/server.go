@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"slices"
 	"syscall"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -60,6 +61,11 @@ func (h *Home) Reboot() {
 	h.t.Helper()
 	server, keeper := h.Server()
 	server.Signal(syscall.SIGSTOP) // It must start nothing after the processes are listed.
-	h.Kill(append(h.Processes(), server, keeper)...)
+	killed := append(h.Processes(), server, keeper)
+	h.Kill(killed...)
+	if h.awaitsReaping {
+		isListed := func(id proc.ID) bool { return syscall.Kill(id.PID, 0) == nil }
+		h.Eventually("the killed processes are reaped", func() bool { return !slices.ContainsFunc(killed, isListed) })
+	}
 	h.Run("server", "start")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
-func (b boxTable) isSet() bool { return b.Marker.isSet() || b.hasEdges() }
+func (b boxTable) isSet() bool { return b.Marker.isSet() || b.Side.isSet() || b.hasEdges() }
 
 func (b boxTable) hasEdges() bool { return b.Top.isSet() && b.Bottom.isSet() }
 
@@ -20,6 +20,50 @@ func (b boxTable) find(s agent.Screen) (agent.Frame, bool) {
 	if !b.isSet() || caret < 0 || b.isEdge(s[caret]) {
 		return agent.Frame{}, false
 	}
+	find := b.findByMarks
+	if b.Side.isSet() {
+		find = b.findBySide
+	}
+	frame, found := find(s, caret)
+	if !found || b.Below.isSet() && !b.Below.matches(textOf(frame.Below)) {
+		return agent.Frame{}, false
+	}
+	return frame, true
+}
+
+// findBySide finds a box whose rows all begin alike.
+func (b boxTable) findBySide(s agent.Screen, caret int) (agent.Frame, bool) {
+	isOutside := func(row agent.Row) bool {
+		_, hasSide := b.Side.margin(row)
+		return !hasSide
+	}
+	margin, hasSide := b.Side.margin(s[caret])
+	if !hasSide {
+		return agent.Frame{}, false
+	}
+	first := s[:caret].Last(isOutside) + 1
+	end := len(s)
+	if rows := slices.IndexFunc(s[caret:], isOutside); rows >= 0 {
+		end = caret + rows
+	}
+	var inside agent.Screen
+	for _, row := range s[first:end] {
+		inside = append(inside, row.Right(margin))
+	}
+	if b.Footer {
+		inside = inside.Through(agent.Row.Blank)
+	}
+	if inside.Last(agent.Row.HasCaret) < 0 {
+		return agent.Frame{}, false
+	}
+	for inside[0].Blank() && !inside[0].Caret {
+		inside = inside[1:]
+	}
+	return agent.Frame{Above: s[:first], Inside: inside, Below: s[end:]}, true
+}
+
+// findByMarks finds a box by its marker and its edges.
+func (b boxTable) findByMarks(s agent.Screen, caret int) (agent.Frame, bool) {
 	first := b.firstRow(s, caret)
 	end := b.endRow(s, caret)
 	if first < 0 || end < 0 {
@@ -89,8 +133,13 @@ func (b boxTable) margin(row agent.Row) (column int, isMarked bool) {
 	if !b.Marker.isSet() {
 		return 0, true
 	}
-	text := row.Text + " " // A row has lost its last blanks, and a marker often ends in one.
-	match := b.Marker.expression.FindStringIndex(text)
+	return b.Marker.margin(row)
+}
+
+// margin returns the column after the pattern, if the row begins with that.
+func (p pattern) margin(row agent.Row) (column int, found bool) {
+	text := row.Text + "    " // A row has lost its last blanks, and a marker often ends in some.
+	match := p.expression.FindStringIndex(text)
 	if match == nil || strings.TrimSpace(text[:match[0]]) != "" {
 		return 0, false
 	}

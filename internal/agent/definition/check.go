@@ -54,8 +54,14 @@ func (p progressTable) check() *mistake {
 }
 
 func (b boxTable) check() *mistake {
-	if !b.isSet() && (b.Top.isSet() || b.Bottom.isSet() || b.Placeholder.isSet()) {
-		return mistakeAt([]string{"box"}, "needs a marker, or else both top and bottom")
+	if !b.isSet() && (b.Top.isSet() || b.Bottom.isSet() || b.Placeholder.isSet() || b.Below.isSet()) {
+		return mistakeAt([]string{"box"}, "needs a marker or a side, or else both top and bottom")
+	}
+	if b.Side.isSet() && (b.Marker.isSet() || b.Top.isSet() || b.Bottom.isSet()) {
+		return mistakeAt([]string{"box", "side"}, "cannot be set beside marker, top or bottom")
+	}
+	if b.Side.matches(" ") || b.Side.matches("") {
+		return mistakeAt([]string{"box", "side"}, "matches an empty row, so anything would pass for the input box")
 	}
 	if b.Marker.matches("") && !b.hasEdges() {
 		return mistakeAt([]string{"box", "marker"}, "matches an empty row, so anything would pass for the input box")
@@ -69,8 +75,10 @@ func (d dialogTable) check() *mistake {
 		return mistakeAt([]string{"dialog", "none"}, "cannot be true beside the pattern of a dialog")
 	case d.AllowKey != "" && d.DenyKey == "":
 		return mistakeAt([]string{"dialog", "allow_key"}, "needs a deny_key beside it")
-	case d.DenyKey != "" && d.AllowKey == "":
-		return mistakeAt([]string{"dialog", "deny_key"}, "needs an allow_key beside it")
+	case d.Buttons.isSet() && (!bool(d.Shaded) || d.Buttons.expression.NumSubexp() == 0):
+		return mistakeAt([]string{"dialog", "buttons"}, "needs a (group) for each option, and shaded = true beside it")
+	case (d.Ticked == "") != (d.Unticked == ""):
+		return mistakeAt([]string{"dialog"}, "needs both ticked and unticked, or neither")
 	case d.AllowKey != "" && d.AllowKey == d.DenyKey:
 		return mistakeAt([]string{"dialog", "deny_key"}, "is the same as allow_key")
 	}

@@ -9,6 +9,7 @@
 //	program.go     the command line and the keys
 //	signals.go     the title and progress sequences
 //	screen.go      the screen; box.go and dialog.go read its two parts
+//	options.go     the options of a dialog
 //	hooks.go       hook payloads
 package definition
 

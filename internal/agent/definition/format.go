@@ -38,11 +38,13 @@ type flagsTable struct {
 
 type keysTable struct {
 	Submit       chord `option:"submit"`
+	SubmitPrompt chord `option:"submit_prompt"`
 	PastePause   pause `option:"paste_pause"`
 	Interrupt    chord `option:"interrupt"`
 	KeyPause     pause `option:"key_pause"`
 	ClearLine    chord `option:"clear_line"`
 	CommandSigns line  `option:"command_signs"`
+	MenuCommands words `option:"menu_commands"`
 	PasteNotes   texts `option:"paste_notes"`
 	Quit         texts `option:"quit"`
 }
@@ -61,18 +63,24 @@ type progressTable struct {
 
 type screenTable struct {
 	Working     pattern `option:"working"`
+	Done        pattern `option:"done"`
 	Interrupted pattern `option:"interrupted"`
 	Error       pattern `option:"error"`
 	Loading     pattern `option:"loading"`
 	Resumed     pattern `option:"resumed"`
 	Banner      pattern `option:"banner"`
 	Ignore      pattern `option:"ignore"`
+	SidePanel   pattern `option:"side_panel"`
+	ScrollBar   line    `option:"scroll_bar"`
 }
 
 type boxTable struct {
 	Top         pattern `option:"top"`
 	Marker      pattern `option:"marker"`
 	Bottom      pattern `option:"bottom"`
+	Side        pattern `option:"side"`
+	Footer      toggle  `option:"footer"`
+	Below       pattern `option:"below"`
 	Placeholder pattern `option:"placeholder"`
 }
 
@@ -85,13 +93,25 @@ type dialogTable struct {
 	Other       pattern `option:"other"`
 	Top         pattern `option:"top"`
 	Bottom      pattern `option:"bottom"`
+	Side        pattern `option:"side"`
+	Cut         pattern `option:"cut"`
+	Confirm     pattern `option:"confirm"`
 	ReplacesBox toggle  `option:"replaces_box"`
 
 	Pointer    line    `option:"pointer"`
+	Shaded     toggle  `option:"shaded"`
+	Buttons    pattern `option:"buttons"`
 	Digits     toggle  `option:"digits"`
 	FreeAnswer pattern `option:"free_answer"`
 	AllowKey   chord   `option:"allow_key"`
 	DenyKey    chord   `option:"deny_key"`
+
+	Field         pattern `option:"field"`
+	FreeAnswerKey chord   `option:"free_answer_key"`
+	Ticked        line    `option:"ticked"`
+	Unticked      line    `option:"unticked"`
+	TickKey       chord   `option:"tick_key"`
+	SubmitKey     chord   `option:"submit_key"`
 }
 
 type hooksTable struct {
@@ -106,6 +126,7 @@ type hooksTable struct {
 type fieldsTable struct {
 	Event      words `option:"event"`
 	Session    words `option:"session"`
+	Subagent   words `option:"subagent"`
 	Transcript words `option:"transcript"`
 	Model      words `option:"model"`
 	Prompt     words `option:"prompt"`

@@ -52,6 +52,7 @@ func (r rule) covers(name string, payload gjson.Result) bool {
 type hookReader struct {
 	fields fieldsTable
 	rules  []rule
+	amend  func(*agent.Hook, gjson.Result)
 }
 
 func (r hookReader) read(data []byte) (agent.Hook, error) {
@@ -61,17 +62,26 @@ func (r hookReader) read(data []byte) (agent.Hook, error) {
 		Name:       field(r.fields.Event),
 		Event:      agent.HookAlive,
 		Session:    field(r.fields.Session),
+		Subagent:   field(r.fields.Subagent),
 		Transcript: field(r.fields.Transcript),
 		Model:      field(r.fields.Model),
 	}
 	if h.Name == "" || !gjson.Valid(payload.Raw) {
 		return agent.Hook{}, errors.New("the payload is not a JSON object with " + strings.Join(r.fields.Event, " or "))
 	}
-	i := slices.IndexFunc(r.rules, func(rule rule) bool { return rule.covers(h.Name, payload) })
-	if i < 0 {
-		return h, nil
+	if i := slices.IndexFunc(r.rules, func(rule rule) bool { return rule.covers(h.Name, payload) }); i >= 0 {
+		r.follow(r.rules[i], &h, payload)
 	}
-	h.Event = r.rules[i].means
+	if r.amend != nil {
+		r.amend(&h, payload)
+	}
+	return h, nil
+}
+
+// follow gives a hook the meaning that a rule has for it.
+func (r hookReader) follow(rule rule, h *agent.Hook, payload gjson.Result) {
+	field := func(paths words) string { return firstOf(payload, paths).Str }
+	h.Event = rule.means
 	input := firstOf(payload, r.fields.ToolInput)
 	h.Tool = agent.NewTool(field(r.fields.ToolID), field(r.fields.Tool), input)
 	switch h.Event {
@@ -82,14 +92,13 @@ func (r hookReader) read(data []byte) (agent.Hook, error) {
 		h.Text = field(r.fields.Prompt)
 	case agent.HookAsk:
 		h.Asks = agent.ReadAsks(input)
-		h.Asks[0].Kind = r.rules[i].asks
+		h.Asks[0].Kind = rule.asks
 	case agent.HookStop:
 		h.Text = field(r.fields.Answer)
 	case agent.HookFailed, agent.HookResponse:
 		h.Failure = agent.NewFailure(field(r.fields.Error))
 	default:
 	}
-	return h, nil
 }
 
 func firstOf(payload gjson.Result, paths words) gjson.Result {

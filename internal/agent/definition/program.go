@@ -62,6 +62,7 @@ func sessionOnCommandLine(p agent.Program) func(string, int) (string, string) {
 
 func (f *file) fillKeys(k *agent.Keys) {
 	k.Submit = string(f.Keys.Submit)
+	k.SubmitPrompt = string(f.Keys.SubmitPrompt)
 	k.PasteSettle = time.Duration(f.Keys.PastePause)
 	k.Interrupt = string(f.Keys.Interrupt)
 	k.InterruptPause = time.Duration(f.Keys.KeyPause)
@@ -69,7 +70,9 @@ func (f *file) fillKeys(k *agent.Keys) {
 	k.PasteNotes = f.Keys.PasteNotes
 	k.Quit = f.Keys.Quit
 	k.Pastes = f.Keys.pastes
-	k.Escape = agent.EscapeFileMentions
+	if k.Escape == nil {
+		k.Escape = agent.EscapeFileMentions
+	}
 	k.LettersChoose = true // Nobody can say that no letter approves.
 	k.BoxHides = !f.Box.Top.isSet() && !f.Box.Bottom.isSet()
 	k.MayNotBracket = true
@@ -77,6 +80,12 @@ func (f *file) fillKeys(k *agent.Keys) {
 }
 
 func (k keysTable) pastes(text string, command bool) []string {
+	if command && slices.Contains(k.MenuCommands, text) { // A blank after it would close the menu.
+		return []string{text}
+	}
+	if !command && slices.Contains(k.Quit, strings.TrimSpace(text)) {
+		text = agent.SolidBlank + text
+	}
 	if command {
 		return []string{agent.Disarm(text, "", "")}
 	}

@@ -3,12 +3,16 @@ package definition
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/agent"
 )
 
 func (f *file) readScreen(s agent.Screen) agent.Sight {
-	s = s.Tidy()
+	s = f.Screen.withoutSidePanel(s).Tidy()
+	s = f.Screen.withoutScrollBar(s)
 	frame, hasBox := f.Box.find(s)
 	if !hasBox {
 		frame.Above = s
@@ -36,6 +40,36 @@ func (f *file) readScreen(s agent.Screen) agent.Sight {
 	return sight
 }
 
+// withoutSidePanel cuts off a panel at either side. Only the last row tells of
+// one, since the conversation could feign it in any other.
+func (t screenTable) withoutSidePanel(s agent.Screen) agent.Screen {
+	foot := s.Through(func(row agent.Row) bool { return !row.Blank() }).Foot()
+	if !t.SidePanel.matches(foot) {
+		return s
+	}
+	span := t.SidePanel.expression.FindStringIndex(foot)
+	rest := make(agent.Screen, len(s))
+	for i, row := range s {
+		if span[0] == 0 {
+			rest[i] = row.Right(ansi.StringWidth(foot[:span[1]]))
+		} else {
+			rest[i] = row.Left(ansi.StringWidth(foot[:span[0]]))
+		}
+	}
+	return rest
+}
+
+// withoutScrollBar changes the rows in place. A bar that comes and goes would make a new dialog of the same one.
+func (t screenTable) withoutScrollBar(s agent.Screen) agent.Screen {
+	for i, row := range s {
+		last, size := utf8.DecodeLastRuneInString(row.Text)
+		if rest := row.Text[:len(row.Text)-size]; strings.ContainsRune(string(t.ScrollBar), last) && strings.HasSuffix(rest, " ") {
+			s[i] = row.Left(ansi.StringWidth(rest))
+		}
+	}
+	return s
+}
+
 // findDialog prefers a dialog to the box, since the Enter of a prompt could answer one.
 func (f *file) findDialog(s agent.Screen, frame agent.Frame, hasBox bool) *agent.Dialog {
 	switch {
@@ -56,11 +90,15 @@ func (t screenTable) readTurn(sight *agent.Sight, frame agent.Frame) {
 	if t.Working.isSet() && (sight.Box != nil || sight.Boxless) {
 		sight.Activity = agent.Resting
 	}
+	_, sight.Done = t.endsIn(t.Done, frame.Above)
 	_, sight.Interrupted = t.endsIn(t.Interrupted, frame.Above)
 	if text, failed := t.endsIn(t.Error, frame.Above); failed && !sight.Interrupted {
-		sight.Failure = agent.NewFailure(strings.Join(strings.Fields(text), " "))
+		sight.Failure = agent.NewFailure(strings.Join(slices.DeleteFunc(strings.Fields(text), isBar), " "))
 	}
 }
+
+// isBar reports whether a word is only the side of a frame.
+func isBar(word string) bool { return word == "┃" || word == "│" }
 
 // showsNow looks below the box and at the last thing above it. The conversation may quote anything.
 func (t screenTable) showsNow(p pattern, frame agent.Frame) bool {

@@ -10,6 +10,7 @@ import (
 func (f *file) fillSignals(s *agent.Signals) {
 	s.Title = f.Title.read
 	s.Screen = f.readScreen
+	s.ReadsShades = bool(f.Dialog.Shaded)
 	if f.Screen.Resumed.isSet() {
 		s.Resumed = func(screen agent.Screen) bool { return f.Screen.Resumed.matches(textOf(screen.Tidy())) }
 	}
@@ -20,7 +21,7 @@ func (f *file) fillSignals(s *agent.Signals) {
 		s.Report = f.Progress.readReport
 	}
 	if rules := f.Hooks.Events.rules(); len(rules) > 0 {
-		s.Hook = hookReader{fields: f.Hooks.Fields, rules: rules}.read
+		s.Hook = hookReader{fields: f.Hooks.Fields, rules: rules, amend: s.AmendHook}.read
 	}
 	s.NoPromptHook = len(f.Hooks.Events.Prompt) == 0
 	s.Reads = agent.Reads{

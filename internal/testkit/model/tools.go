@@ -46,6 +46,8 @@ func toolForms(step script.Step) []toolForm {
 			{"bash", "description", described},
 			{"bash", "command", object{"command": step.Arg}},
 		}
+	case script.Background:
+		return []toolForm{{"bash", "mode", object{"command": step.Arg, "description": "Start the job", "mode": "async"}}}
 	case script.Write:
 		return []toolForm{
 			{"write_file", "file_path", object{"file_path": step.Arg, "content": script.Content}},
@@ -54,7 +56,10 @@ func toolForms(step script.Step) []toolForm {
 			{"write", "path", object{"path": step.Arg, "content": script.Content}},
 		}
 	case script.Ask:
-		return askForms(step.Arg == "multi")
+		return askForms(step.Arg)
+	case script.Workflow: // Its nearest kin is a subagent that outlives the turn.
+		input := object{"description": "Work a while", "prompt": subagentPrompt(step), "agent_type": "general-purpose", "name": "helper", "mode": "background"}
+		return []toolForm{{"task", "agent_type", input}}
 	case script.Subagent:
 		const purpose = "Work a while"
 		prompt := subagentPrompt(step)
@@ -66,13 +71,17 @@ func toolForms(step script.Step) []toolForm {
 	return nil
 }
 
-func askForms(takesSeveral bool) []toolForm {
+func askForms(form string) []toolForm {
+	takesSeveral := form == "multi"
 	typed := dialect.Question()
 	typed["type"] = "choice"
 	typed["multiSelect"] = takesSeveral
 	plain := dialect.Question()
 	plain["multiple"] = takesSeveral
 	field := object{"type": "string", "title": script.Header, "enum": script.Colours()}
+	if form == "text" {
+		delete(field, "enum")
+	}
 	if takesSeveral {
 		field = object{"type": "array", "title": script.Header, "items": object{"type": "string", "enum": script.Colours()}}
 	}

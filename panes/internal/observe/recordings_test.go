@@ -214,37 +214,47 @@ func describe(q *api.Question) string {
 func TestQuestionsAndOutcomesOfRecordings(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]string{
-		"claude/api-401":           "error auth",
-		"claude/api-500":           "error other",
-		"claude/api-key-dialog":    "auth «Detected a custom API key in your environment» Yes=allow No=deny",
-		"claude/auto-mode-offer":   "dialog «Make auto mode your default permission mode?» Yes=always No=deny",
-		"claude/background-shell":  "permission Bash «sleep 5» Yes=allow No=deny; done started; done bg done",
-		"claude/killed":            "exited",
-		"claude/permission-esc":    "permission Write «/home/dev/project/notes.txt» Yes=allow Yes=always No=deny; interrupted",
-		"claude/question-answered": "question AskUserQuestion «Which colour?» Red Blue Type=text; done slow done",
-		"claude/queued-prompt":     "done slow done; done second answer",
-		"claude/resume":            "done first prompt: remember the walrus",
-		"claude/subagent":          "done sub done",
-		"claude/trust-dialog":      "trust «Trust this folder?» No=deny Yes=allow",
-		"codex/api-401":            "error auth",
-		"codex/approval-denied":    "permission apply_patch «notes.txt» Yes=allow Yes=always No=deny; interrupted",
-		"codex/compact":            "done echo: hello; done; done echo: after",
-		"codex/plan-approval":      "done; permission «Implement this plan?» Yes=allow Yes=allow No=deny; done echo: Implement the plan.",
-		"codex/question-answered":  "question request_user_input_async «Which colour?» Red Blue Other=text; done answer: Red",
-		"codex/question-blocking":  "question request_user_input «Which colour?» Red Blue None=text; done answer: Blue",
-		"gemini/api-400":           "error other",
-		"gemini/esc-mid-stream":    "interrupted",
-		"gemini/permission-denied": "permission «? Shell touch notes» Allow=allow Allow=always No=deny; interrupted",
-		"gemini/question-answered": "question «Answer Questions» Red Blue; done", // Its first frame lacks the free answer.
-		"gemini/trust-dialog":      "trust «Do you trust the files in this folder?» Trust=allow Trust=always Don't=deny",
-		"pi/api-500":               "error other",
-		"pi/esc-mid-stream":        "interrupted",
-		"pi/resume":                "done ran: (no output)",
-		"codex/trust-dialog":       "trust «Folder access» Trust=allow Back=deny; done echo: hello",
-		"codebuddy/acp-background": "permission Bash «sleep 4; echo late»; done started; done job finished",
-		"codebuddy/compact":        "done echo: remember the heron; done; done first prompt: remember the heron",
-		"codebuddy/error-401":      "error auth",
-		"codebuddy/interrupt":      "interrupted; done echo: hello again",
+		"claude/api-401":              "error auth",
+		"claude/api-500":              "error other",
+		"claude/api-key-dialog":       "auth «Detected a custom API key in your environment» Yes=allow No=deny",
+		"claude/auto-mode-offer":      "dialog «Make auto mode your default permission mode?» Yes=always No=deny",
+		"claude/background-shell":     "permission Bash «sleep 5» Yes=allow No=deny; done started; done bg done",
+		"claude/killed":               "exited",
+		"claude/permission-esc":       "permission Write «/home/dev/project/notes.txt» Yes=allow Yes=always No=deny; interrupted",
+		"claude/question-answered":    "question AskUserQuestion «Which colour?» Red Blue Type=text; done slow done",
+		"claude/queued-prompt":        "done slow done; done second answer",
+		"claude/resume":               "done first prompt: remember the walrus",
+		"claude/subagent":             "done sub done",
+		"claude/trust-dialog":         "trust «Trust this folder?» No=deny Yes=allow",
+		"codex/api-401":               "error auth",
+		"codex/approval-denied":       "permission apply_patch «notes.txt» Yes=allow Yes=always No=deny; interrupted",
+		"codex/compact":               "done echo: hello; done; done echo: after",
+		"codex/plan-approval":         "done; permission «Implement this plan?» Yes=allow Yes=allow No=deny; done echo: Implement the plan.",
+		"codex/question-answered":     "question request_user_input_async «Which colour?» Red Blue Other=text; done answer: Red",
+		"codex/question-blocking":     "question request_user_input «Which colour?» Red Blue None=text; done answer: Blue",
+		"copilot/api-401":             "error auth",
+		"copilot/background-agent":    "permission Bash «touch notes» Yes=allow Yes=always No=deny; done",
+		"copilot/permission-denied":   "permission «Create file» Yes=allow Yes=always No=deny; interrupted",
+		"copilot/question-answered":   "question AskUserQuestion «Which colour?» Red Blue Other=text; done",
+		"copilot/trust-dialog":        "trust «Confirm folder trust» Yes=allow Yes=always No=deny",
+		"opencode/api-401":            "error auth",
+		"opencode/esc-mid-stream":     "interrupted",
+		"opencode/permission-allowed": "permission «# Shell command» Allow=allow Allow=always Reject=deny; done",
+		"opencode/permission-denied":  "permission «→ Edit notes.txt» Allow=allow Allow=always Reject=deny; interrupted",
+		"opencode/question-answered":  "question «Which colour?» Red Blue Type=text; done",
+		"gemini/api-400":              "error other",
+		"gemini/esc-mid-stream":       "interrupted",
+		"gemini/permission-denied":    "permission «? Shell touch notes» Allow=allow Allow=always No=deny; interrupted",
+		"gemini/question-answered":    "question «Answer Questions» Red Blue; done", // Its first frame lacks the free answer.
+		"gemini/trust-dialog":         "trust «Do you trust the files in this folder?» Trust=allow Trust=always Don't=deny",
+		"pi/api-500":                  "error other",
+		"pi/esc-mid-stream":           "interrupted",
+		"pi/resume":                   "done ran: (no output)",
+		"codex/trust-dialog":          "trust «Folder access» Trust=allow Back=deny; done echo: hello",
+		"codebuddy/acp-background":    "permission Bash «sleep 4; echo late»; done started; done job finished",
+		"codebuddy/compact":           "done echo: remember the heron; done; done first prompt: remember the heron",
+		"codebuddy/error-401":         "error auth",
+		"codebuddy/interrupt":         "interrupted; done echo: hello again",
 	} {
 		if got := summary(loadScenario(t, name).replay()); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, want)
@@ -295,7 +305,7 @@ func TestAStalledStartIsNoQuestion(t *testing.T) {
 		p := newPlayer(s.definition, s.cols, s.rows, func(Change) {})
 		for piece := range strings.SplitAfterSeq(statusSequence.ReplaceAllString(output, ""), " ") {
 			_ = p.play(step{kind: "o", data: piece})
-			if sight := s.definition.ReadScreen(readScreen(p.tracker.terminal)); sight.Dialog != nil || sight.Expectant {
+			if sight := s.definition.ReadScreen(readScreen(p.tracker.terminal, true)); sight.Dialog != nil || sight.Expectant {
 				t.Fatalf("this would be a question:\n%s%s", reading(sight), sight.Unread)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // readScreen copies the terminal's visible rows for an agent's reader.
-func readScreen(terminal *engine.Terminal) (screen agent.Screen) {
+func readScreen(terminal *engine.Terminal, withShades bool) (screen agent.Screen) {
 	terminal.Read(func(s engine.Screen) {
 		screen = make(agent.Screen, s.Rows)
 		var text, solid []byte
@@ -19,6 +19,9 @@ func readScreen(terminal *engine.Terminal) (screen agent.Screen) {
 			screen[y].Solid = strings.TrimRight(string(solid), " ")
 			screen[y].Wrapped = y > 0 && s.Row(y-1).Wrapped
 			screen[y].BoldEnd = boldEnd(s.Row(y))
+			if withShades {
+				screen[y].Shades = shades(s.Row(y))
+			}
 		}
 		caret := &screen[s.Cursor.Y]
 		caret.Caret = true
@@ -42,6 +45,15 @@ func appendRow(text, solid []byte, row engine.Row) (_, _ []byte) {
 		}
 	}
 	return text, solid
+}
+
+func shades(row engine.Row) (columns []int) {
+	for x := 1; x < len(row.Cells); x++ {
+		if row.Cells[x].Style().Bg != row.Cells[x-1].Style().Bg {
+			columns = append(columns, x)
+		}
+	}
+	return columns
 }
 
 func boldEnd(row engine.Row) int {

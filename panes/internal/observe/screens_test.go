@@ -12,8 +12,8 @@ import (
 )
 
 // screenCase is one entry of testdata/AGENT.screens: "== NAME", the reading,
-// "--", and the screen with its faint text in ⟦ ⟧ and its bold text in ⟪ ⟫. The
-// cursor stands at ‸ if it shows, and at ‗ if it is hidden.
+// "--", and the screen with its faint text in ⟦ ⟧, its bold text in ⟪ ⟫ and its shaded text in ⟨ ⟩.
+// The cursor stands at ‸ if it shows, and at ‗ if it is hidden.
 type screenCase struct{ agent, name, reading, screen string }
 
 func screenCases(t testing.TB) (cases []screenCase) {
@@ -35,6 +35,7 @@ func screenCases(t testing.TB) (cases []screenCase) {
 
 func draw(screen string) *engine.Terminal {
 	output := strings.NewReplacer(
+		"⟨", "\x1b[44m", "⟩", "\x1b[49m",
 		"⟪", "\x1b[1m", "⟫", "\x1b[22m", "⟦", "\x1b[2m", "⟧", "\x1b[22m", "\n", "\r\n", "‸", "\x1b7", "‗", "\x1b7\x1b[?25l",
 	).Replace(screen)
 	if strings.ContainsAny(screen, "‸‗") {
@@ -82,6 +83,7 @@ func reading(s agent.Sight) string {
 	}
 	note(s.Activity != "", "%s", s.Activity)
 	note(s.Loading, "loading")
+	note(s.Done, "done")
 	note(s.Interrupted, "interrupted")
 	note(s.Jobs > 0, "jobs %d", s.Jobs)
 	note(s.Unread != "", "unread")
@@ -91,7 +93,7 @@ func reading(s agent.Sight) string {
 func TestScreensAreRead(t *testing.T) {
 	t.Parallel()
 	for _, c := range screenCases(t) {
-		if got := reading(builtin.Agents().Named(c.agent).ReadScreen(readScreen(draw(c.screen)))); got != c.reading {
+		if got := reading(builtin.Agents().Named(c.agent).ReadScreen(readScreen(draw(c.screen), true))); got != c.reading {
 			t.Errorf("%s, %s:\ngot:\n%swant:\n%s", c.agent, c.name, got, c.reading)
 		}
 	}
@@ -108,7 +110,7 @@ func TestAQuotedDialogIsNoDialog(t *testing.T) {
 		for _, quoted := range cases {
 			quotation := strings.NewReplacer("\n", "\n  ", "‸", "", "‗", "").Replace(quoted.screen)
 			screen := "● It showed:\n  " + quotation + "\n\n  That was all.\n" + box.screen
-			if sight := builtin.Agents().Named(box.agent).ReadScreen(readScreen(draw(screen))); sight.Dialog != nil || sight.Box == nil {
+			if sight := builtin.Agents().Named(box.agent).ReadScreen(readScreen(draw(screen), true)); sight.Dialog != nil || sight.Box == nil {
 				t.Errorf("%s quoting %s's %q:\n%s", box.agent, quoted.agent, quoted.name, reading(sight))
 			}
 		}
@@ -131,7 +133,7 @@ func TestOnlyAPromptAtTheStartAsks(t *testing.T) {
 		"❯ the prompt of a resumed session":      false,
 	} {
 		for _, a := range builtin.Agents() {
-			if sight := a.Whole().ReadScreen(readScreen(draw(screen))); (sight.Expectant || sight.Dialog != nil) != want {
+			if sight := a.Whole().ReadScreen(readScreen(draw(screen), true)); (sight.Expectant || sight.Dialog != nil) != want {
 				t.Errorf("%s, %q: asks is %t", a.Name, screen, !want)
 			}
 		}
@@ -161,6 +163,6 @@ func BenchmarkScan(b *testing.B) {
 	c := screenCases(b)[0]
 	terminal, a := draw(c.screen), builtin.Agents().Named(c.agent)
 	for b.Loop() {
-		a.ReadScreen(readScreen(terminal))
+		a.ReadScreen(readScreen(terminal, true))
 	}
 }

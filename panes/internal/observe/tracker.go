@@ -49,7 +49,7 @@ func NewTracker(a *agent.Agent, terminal *engine.Terminal, edges func([]hookstor
 func (t *Tracker) Begin(now time.Time) {
 	t.Apply(hookstore.Tick{}, now)
 	// Any other screen or title is left over from a shell.
-	if sight := t.agent.ReadScreen(readScreen(t.terminal)); sight.Unread != "" {
+	if sight := t.agent.ReadScreen(readScreen(t.terminal, t.agent.Signals.ReadsShades)); sight.Unread != "" {
 		t.sight = sight
 	}
 	if title := t.agent.ReadTitle(t.terminal.Title()); title.Own {
@@ -100,7 +100,7 @@ func questionID(status hookstore.Status) string {
 
 // Scan reads the screen.
 func (t *Tracker) Scan(now time.Time) {
-	screen := readScreen(t.terminal)
+	screen := readScreen(t.terminal, t.agent.Signals.ReadsShades)
 	sight := t.agent.ReadScreen(screen)
 	if hasResumed := t.agent.Signals.Resumed; t.Resuming && hasResumed != nil {
 		t.Resuming = !hasResumed(screen)

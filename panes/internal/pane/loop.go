@@ -1,10 +1,12 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/clock"
@@ -208,6 +210,10 @@ func (p *Pane) readTranscript(read *conversation.Read, env []string, pid int) {
 				read.Session = session
 				read.Transcript = transcript
 			}
+		}
+		// Hooks may name a session long before its transcript.
+		if find := read.Agent.Resuming.Transcript; !read.Find && find != nil && !strings.Contains(read.Transcript, read.Session) {
+			read.Transcript = cmp.Or(find(read.Agent.Home(env), read.Session), read.Transcript)
 		}
 		// A transcript that cannot be read counts as one that lags, and the turn says so in the end.
 		read.Exchanges, _ = read.Agent.ReadExchanges(read.Transcript, read.Since)

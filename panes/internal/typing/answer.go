@@ -51,11 +51,16 @@ func (k *Keyboard) Answer(a Answer) *Job {
 		if err := k.answer(a); err != nil {
 			return err
 		}
-		if a.Question.Kind != api.KindQuestion || !k.showsReview() {
+		if !k.showsReview() || k.scene.Question.Kind != a.Question.Kind {
 			return nil
 		}
-		// The last question of a form is followed by a page that hands it in.
-		return k.answer(Answer{Question: k.scene.Question, Params: api.AnswerParams{Options: []int{1}}})
+		// The last question of a form is followed by a page that hands it in, and some agents confirm other answers too.
+		always := a.Params.Always && a.Params.Effect != api.EffectDeny
+		err := k.answer(Answer{Question: k.scene.Question, Params: api.AnswerParams{Options: []int{1}, Always: always}})
+		if err == nil && always { // The page before may come back for a moment.
+			k.await(twinWait, func() bool { return k.scene.Question == nil })
+		}
+		return err
 	})
 }
 
@@ -207,6 +212,9 @@ func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.
 		return chord("Escape"), nil
 	}
 	row := p.lastRow(dialog)
+	if row < 0 && dialog.Multi && dialog.SubmitKey != "" {
+		return chord(dialog.SubmitKey), k.fill(q, p)
+	}
 	if row < 0 {
 		return nil, notShown(p.last.Option)
 	}
@@ -225,30 +233,44 @@ func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.
 	if err := k.fill(q, p); err != nil {
 		return nil, err
 	}
+	if p.last.Effect != api.EffectText {
+		if err := k.moveTo(q, p.lastRow(k.scene.Dialog)); err != nil {
+			return nil, err
+		}
+	}
 	if now := k.scene.Dialog; p.text == "" && (now.Highlighted < 0 || now.Highlighted != p.lastRow(now)) {
 		return nil, QuestionGone(q.ID)
 	}
 	return chord("Enter"), nil
 }
 
-// fill ticks the options of a plan, types its text, and leaves the pointer where Enter belongs.
+// fill ticks the options of a plan, and types its text.
 func (k *Keyboard) fill(q *api.Question, p plan) error {
 	for _, row := range p.toggles(k.scene.Dialog) {
 		if err := k.moveTo(q, row); err != nil {
 			return err
 		}
-		before := k.scene.Dialog.Choices
-		k.press(chord("Space")...)
-		if err := k.awaitDialog(q, func() bool { return !slices.Equal(before, k.scene.Dialog.Choices) }); err != nil {
+		if err := k.change(q, cmp.Or(k.scene.Dialog.TickKey, "Space")); err != nil {
 			return err
 		}
 	}
-	if p.text != "" {
-		if err := k.write(q, rowWith(k.scene.Dialog, api.EffectText), p.text); err != nil || p.last.Effect == api.EffectText {
-			return err
-		}
+	if p.text == "" {
+		return nil
 	}
-	return k.moveTo(q, p.lastRow(k.scene.Dialog))
+	if err := k.write(q, rowWith(k.scene.Dialog, api.EffectText), p.text); err != nil {
+		return err
+	}
+	if d := k.scene.Dialog; d.Multi && d.TypeKey != "" {
+		return k.change(q, d.TypeKey)
+	}
+	return nil
+}
+
+// change presses a key that changes the choice at the pointer, and waits until that shows.
+func (k *Keyboard) change(q *api.Question, key string) error {
+	before := k.scene.Dialog.Choices
+	k.press(chord(key)...)
+	return k.awaitDialog(q, func() bool { return !slices.Equal(before, k.scene.Dialog.Choices) })
 }
 
 func (k *Keyboard) moveTo(q *api.Question, row int) error {
@@ -263,6 +285,12 @@ func (k *Keyboard) moveTo(q *api.Question, row int) error {
 func (k *Keyboard) write(q *api.Question, row int, text string) error {
 	if err := k.moveTo(q, row); err != nil {
 		return err
+	}
+	if key := k.scene.Dialog.TypeKey; key != "" { // A paste is lost until the field has opened.
+		if err := k.change(q, key); err != nil {
+			return err
+		}
+		k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))
 	}
 	before := k.scene.Dialog.Choices
 	k.press(chord(k.Keys.Type[before[row].Label])...)

@@ -106,10 +106,13 @@ func choose(q *api.Question, d *agent.Dialog, p api.AnswerParams) (plan, error) 
 		allowsOnce := isPermission && rows[0] == rowWith(d, api.EffectAllow)
 		return plan{last: d.Choices[rows[0]], text: text, yesOrNo: allowsOnce}, nil
 	}
-	if submitRow(d) < 0 {
+	if submitRow(d) < 0 && d.SubmitKey == "" {
 		return plan{}, api.Errorf(api.CodeRefused, "the dialog does not show how to submit it; answer it in its pane")
 	}
-	answer := plan{last: d.Choices[submitRow(d)], text: text}
+	answer := plan{last: agent.Choice{Submit: true}, text: text}
+	if row := submitRow(d); row >= 0 {
+		answer.last = d.Choices[row]
+	}
 	for _, row := range rows {
 		answer.ticked = append(answer.ticked, d.Choices[row].Option)
 	}

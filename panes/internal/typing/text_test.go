@@ -64,7 +64,12 @@ func TestPastesCarryTheWholePromptAndNoCommand(t *testing.T) {
 				t.Errorf("%s pastes %.30q as %.30q", a.Name, text, got)
 			}
 		}
-		if got := a.Pastes("/compact", true); got[0] != "/compact " {
+		for _, quit := range a.Keys.Quit {
+			if got := strings.Join(a.Pastes(quit, false), ""); outline.Definition != nil && a.Keys.Quits(got) {
+				t.Errorf("%s pastes the prompt %q as %q, which quits", a.Name, quit, got)
+			}
+		}
+		if got := a.Pastes("/review", true); got[0] != "/review " {
 			t.Errorf("%s pastes a command as %q", a.Name, got)
 		}
 	}
