@@ -42,7 +42,7 @@ func (a *Agent) Abilities() []Ability {
 		ability("hooks", hasHooks, "its state comes from what it shows"),
 		ability("steer", a.Keys.Steer != "", "a prompt waits for the turn's end"),
 		ability("images", a.Keys.PasteImage != nil, "a prompt cannot have one"),
-		ability("model", resumes && takesPrompts && (composes || flags.Model != ""), "its model cannot be switched in a session"),
+		ability("model", resumes && takesPrompts && (composes || flags.Model != "" && !flags.KeepsModel), "its model cannot be switched in a session"),
 		ability("model-in-place", a.Keys.Picker.Opens(), "its own list of models is not used"),
 		ability("fork", resumes && (composes || flags.Fork != "" || flags.ForkFrom != ""), "a session cannot be forked"),
 		ability("fork-before", a.Forking.FromCopy || a.Forking.BeforeTurn != nil, "a fork cannot begin before a prompt"),

@@ -90,6 +90,9 @@ func Prepare(a *Agent, l Launch) (Plan, error) {
 	if program.Warnings != nil {
 		plan.Warnings = program.Warnings(c.args)
 	}
+	if program.Flags.KeepsModel && l.Resume != "" && l.Model != "" {
+		plan.Warnings = append(plan.Warnings, a.keepsModel()+".")
+	}
 	return plan, nil
 }
 

@@ -26,6 +26,8 @@ func (a *Agent) CheckSwitch(wanted SessionSettings) error {
 		return api.Errorf(api.CodeRefused, "%s has no efforts to choose from", a.Label)
 	case effort != "" && !slices.Contains(program.Efforts, effort):
 		return api.Errorf(api.CodeUsage, "%s has no effort %.40q; use %s", a.Label, effort, strings.Join(program.Efforts, ", "))
+	case model != "" && program.Flags.KeepsModel:
+		return api.Errorf(api.CodeRefused, "%s", a.keepsModel())
 	case program.Compose != nil:
 		return nil
 	}
@@ -33,6 +35,10 @@ func (a *Agent) CheckSwitch(wanted SessionSettings) error {
 		return api.Errorf(api.CodeRefused, "%s cannot be switched: %v", a.Label, err)
 	}
 	return nil
+}
+
+func (a *Agent) keepsModel() string {
+	return a.Label + " keeps the model of a session that it resumes; choose another in its pane"
 }
 
 // PickerKeys says how to use an agent's own list of models. With no way to open

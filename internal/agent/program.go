@@ -68,6 +68,8 @@ type Flags struct {
 	Prompt Names
 	// MCPConfig takes the path of a file in the mcpServers format.
 	MCPConfig Names
+	// KeepsModel is true if a resumed session has its last model, whatever Model says.
+	KeepsModel bool
 	// OneMCPConfig is true if the agent reads only the last use of that flag.
 	OneMCPConfig bool
 

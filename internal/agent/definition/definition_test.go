@@ -332,3 +332,15 @@ func FuzzAnyDefinitionReadsAnyScreen(f *testing.F) {
 		}
 	})
 }
+
+func TestAModelThatAResumeIgnoresIsNotPromised(t *testing.T) {
+	a := define(t, "[flags]\nmodel = '-m'\nresume = '-r'\nkeeps_model = true")
+	if a.CheckSwitch(agent.SessionSettings{Model: "other"}) == nil {
+		t.Error("a switch was accepted")
+	}
+	for resume, want := range map[string]int{"": 0, "session": 1} {
+		if got := prepare(t, a, agent.Launch{Resume: resume, Model: "other"}).Warnings; len(got) != want {
+			t.Errorf("resuming %q warns %v", resume, got)
+		}
+	}
+}

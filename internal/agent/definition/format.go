@@ -22,18 +22,19 @@ type file struct {
 }
 
 type flagsTable struct {
-	Model        flags `option:"model"`
-	Effort       flags `option:"effort"`
-	Prompt       flags `option:"prompt"`
-	Resume       flags `option:"resume"`
-	SessionID    flags `option:"session_id"`
-	Fork         flags `option:"fork"`
-	ForkFrom     flags `option:"fork_from"`
-	Instructions flags `option:"instructions"`
-	Bypass       words `option:"bypass"`
-	Switches     flags `option:"switches"`
-	Session      flags `option:"session"`
-	Headless     words `option:"headless"`
+	Model        flags  `option:"model"`
+	KeepsModel   toggle `option:"keeps_model"`
+	Effort       flags  `option:"effort"`
+	Prompt       flags  `option:"prompt"`
+	Resume       flags  `option:"resume"`
+	SessionID    flags  `option:"session_id"`
+	Fork         flags  `option:"fork"`
+	ForkFrom     flags  `option:"fork_from"`
+	Instructions flags  `option:"instructions"`
+	Bypass       words  `option:"bypass"`
+	Switches     flags  `option:"switches"`
+	Session      flags  `option:"session"`
+	Headless     words  `option:"headless"`
 }
 
 type keysTable struct {

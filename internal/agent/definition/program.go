@@ -19,6 +19,7 @@ func (f *file) fillProgram(p *agent.Program) {
 	p.Wiring = agent.Wiring{Args: f.Hooks.Args, Env: f.Hooks.Env, Files: f.Hooks.Files}
 	p.Flags = agent.Flags{
 		Model:        f.Flags.Model.names(),
+		KeepsModel:   bool(f.Flags.KeepsModel),
 		Effort:       f.Flags.Effort.names(),
 		Prompt:       f.Flags.Prompt.names(),
 		Resume:       f.Flags.Resume.names(),
