@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
-var numberedRow = agent.Pattern(`^\d+( |$)`)
+var numberedRow = lazy.Regexp(`^\d+( |$)`)
 
 // dialogNotes returns what a dialog says besides a request's text and detail,
 // such as a warning or a reason. Rows are left out only where together they

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // A dialog is known by its shape, a menu or a hint at keys at the foot of the
@@ -14,9 +15,9 @@ import (
 const unreadRows = 12
 
 var (
-	invitation = Pattern(`(?im)\w\?$|(^ *|[.!?] )(please )?(press|choose|select|paste) |^ +[❯›] `)
-	openPrompt = Pattern(`[?:>]$|\? `)
-	keyHint    = Pattern(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline|log ?in)|\bpress (enter|any key|\S+ to confirm)|[\[(]y/n[\])]`)
+	invitation = lazy.Regexp(`(?im)\w\?$|(^ *|[.!?] )(please )?(press|choose|select|paste) |^ +[❯›] `)
+	openPrompt = lazy.Regexp(`[?:>]$|\? `)
+	keyHint    = lazy.Regexp(`(?i)\b(enter|esc)(/esc)? (to )?(confirm|continue|select|submit|cancel|close|exit|skip|save|back|decline|log ?in)|\bpress (enter|any key|\S+ to confirm)|[\[(]y/n[\])]`)
 )
 
 // Hinted reports whether the screen ends in a hint at a dialog's keys.

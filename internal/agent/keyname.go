@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // TmuxKeys returns tmux's names for a key as an agent's settings spell it, such
@@ -22,8 +24,8 @@ func TmuxKeys(chord string) string {
 }
 
 var (
-	modifierPrefix = Pattern(`^(ctrl|control|alt|opt|option|meta|shift)[-+]`)
-	functionKey    = Pattern(`^f([1-9]|1[0-2])$`)
+	modifierPrefix = lazy.Regexp(`^(ctrl|control|alt|opt|option|meta|shift)[-+]`)
+	functionKey    = lazy.Regexp(`^f([1-9]|1[0-2])$`)
 )
 
 func tmuxKey(written string) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/sys/truepath"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const (
@@ -17,8 +18,8 @@ const (
 )
 
 var (
-	mentionSign  = Pattern(mentionStart)
-	wholeMention = Pattern(mentionStart + `("[^"\n]+"|\S+)`)
+	mentionSign  = lazy.Regexp(mentionStart)
+	wholeMention = lazy.Regexp(mentionStart + `("[^"\n]+"|\S+)`)
 )
 
 // EscapeFileMentions is [Keys.Escape] for an agent that attaches the file which a word such as @name names.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const (
@@ -16,8 +17,8 @@ const (
 )
 
 var (
-	numberedRow = Pattern(`^( *(?:[❯›>↑↓] +)?)(\d{1,2})\. +(?:\[(.)\] +)?(.*)$`)
-	pointedRow  = Pattern(`^ *[❯›>] +(?:✔ +)?\S`)
+	numberedRow = lazy.Regexp(`^( *(?:[❯›>↑↓] +)?)(\d{1,2})\. +(?:\[(.)\] +)?(.*)$`)
+	pointedRow  = lazy.Regexp(`^ *[❯›>] +(?:✔ +)?\S`)
 )
 
 // menuItem is the first row of a numbered option.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // maxModelName is far above the longest name that a provider gives a model.
@@ -79,7 +80,7 @@ type Picker struct {
 	Leads bool `json:"Leads,omitempty"`
 }
 
-var pointedLabel = Pattern(`^ *[❯›] +(?:\d+\. +)?(\S.*)$`)
+var pointedLabel = lazy.Regexp(`^ *[❯›] +(?:\d+\. +)?(\S.*)$`)
 
 // PointedLabel returns the label of the last row with a pointer, without its number and description, or "".
 func (s Screen) PointedLabel() string {

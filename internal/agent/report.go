@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 var (
-	authFailure = Pattern(`(?i)\b401\b|unauthori[sz]ed|/login|not logged in|(sign|log) in again|authenticat|api key|token.* (expired|revoked)`)
-	rateFailure = Pattern(`(?i)\b429\b|too many requests|(rate|usage).limit|hit your .*limit|limit reached|quota`)
+	authFailure = lazy.Regexp(`(?i)\b401\b|unauthori[sz]ed|/login|not logged in|(sign|log) in again|authenticat|api key|token.* (expired|revoked)`)
+	rateFailure = lazy.Regexp(`(?i)\b429\b|too many requests|(rate|usage).limit|hit your .*limit|limit reached|quota`)
 )
 
 // NewFailure tells the kind of a failure by its wording.

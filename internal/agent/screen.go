@@ -2,11 +2,9 @@ package agent
 
 import (
 	"hash/fnv"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -202,10 +200,4 @@ func Count(match []string) int {
 	}
 	n, _ := strconv.Atoi(match[1])
 	return n
-}
-
-// Pattern is a regular expression that is compiled on first use, which keeps
-// it out of the hook command's start.
-func Pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

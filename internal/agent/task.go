@@ -9,11 +9,12 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // endedTask finds a task in the notice of its end. A notice with no status only brings news of it.
-var endedTask = Pattern(`<task-id>([^<]+)</task-id>\s*(?:<[a-z-]+>[^<]*</[a-z-]+>\s*)*?<status>(?:completed|failed|killed|stopped|cancelled)<`)
+var endedTask = lazy.Regexp(`<task-id>([^<]+)</task-id>\s*(?:<[a-z-]+>[^<]*</[a-z-]+>\s*)*?<status>(?:completed|failed|killed|stopped|cancelled)<`)
 
 // Task is work that goes on beside an agent's own. It is stored in the state
 // folder, so its JSON tags are part of that format.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // Keys says how an agent takes input. Keys go by tmux's names. All agents share
@@ -119,7 +121,7 @@ func (k Keys) GivesTask(command string) bool {
 	return k.Task != nil && len(words) > 0 && k.Task(words[0], strings.Join(words[1:], " "))
 }
 
-var bracketed = Pattern(`\[[^\[\]]*\]`)
+var bracketed = lazy.Regexp(`\[[^\[\]]*\]`)
 
 // SplitAtNotes returns the text around the paste notes in a draft.
 func (k Keys) SplitAtNotes(draft string) []string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // UsageLimit is a plan's allowance that is used up. Unlike a rate limit, it does not pass in a moment.
@@ -33,9 +34,9 @@ func (l Limits) Declining(q *api.Question) int {
 }
 
 var (
-	usageFailure = Pattern(`(?i)\bhit your [^.·]*(limit|cap)\b|\bout of (extra usage|usage|credits)|(usage|spend|hour|weekly|session) limit reached`)
+	usageFailure = lazy.Regexp(`(?i)\bhit your [^.·]*(limit|cap)\b|\bout of (extra usage|usage|credits)|(usage|spend|hour|weekly|session) limit reached`)
 	// resetTime finds "resets Jan 3, 1:34am (Asia/Kolkata)" and "try again at Jan 3rd, 2027 1:34 AM".
-	resetTime = Pattern(`(?i)(?:resets|try again at) (?:([a-z]{3}) (\d\d?)(?:st|nd|rd|th)?,? (?:(\d{4}),? )?(?:at )?)?` +
+	resetTime = lazy.Regexp(`(?i)(?:resets|try again at) (?:([a-z]{3}) (\d\d?)(?:st|nd|rd|th)?,? (?:(\d{4}),? )?(?:at )?)?` +
 		`(\d\d?)(?::(\d\d))? ?([ap]m)(?: \(([\w/+-]+)\))?`)
 )
 

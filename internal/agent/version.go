@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
-var versionPattern = Pattern(`\d+\.\d+\.\d+`)
+var versionPattern = lazy.Regexp(`\d+\.\d+\.\d+`)
 
 // Version is a release of an agent, such as "2.1.358". It is empty if unknown.
 type Version string

@@ -6,15 +6,16 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 var (
-	buttonRow = agent.Pattern(`^ +(❯ )?Accept +(❯ )?Decline$`)
-	fieldRow  = agent.Pattern(`^  (❯| ) (\S.*?):( |$)`)
+	buttonRow = lazy.Regexp(`^ +(❯ )?Accept +(❯ )?Decline$`)
+	fieldRow  = lazy.Regexp(`^  (❯| ) (\S.*?):( |$)`)
 	// hooksAtWork has a dialog's hint, but asks nothing and goes by itself.
-	hooksAtWork = agent.Pattern(`^ *Running \w+ hooks?…`)
+	hooksAtWork = lazy.Regexp(`^ *Running \w+ hooks?…`)
 	// moreRow counts the answers that a short pane has no room for.
-	moreRow = agent.Pattern(`^ +(?:.* · )?\+(\d+) more options?( ·|$)`)
+	moreRow = lazy.Regexp(`^ +(?:.* · )?\+(\d+) more options?( ·|$)`)
 )
 
 func wording() agent.Wording {

@@ -10,9 +10,10 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
-var pasteTag = agent.Pattern(`\n{0,2}<pasted_content id="\w+">\n|\n</pasted_content id="\w+">\n?`)
+var pasteTag = lazy.Regexp(`\n{0,2}<pasted_content id="\w+">\n|\n</pasted_content id="\w+">\n?`)
 
 // withoutPasteTags returns a prompt as it was pasted, without the tags that
 // Claude Code puts around a long paste.

@@ -5,13 +5,14 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const pickerTitle = "  Select model"
 
 var (
-	effortDial = agent.Pattern(`(?i)\b(low|medium|high|xhigh|max) effort (\(default\) )?←/→`)
-	keepHint   = agent.Pattern(`(^|· )s to use this session only`)
+	effortDial = lazy.Regexp(`(?i)\b(low|medium|high|xhigh|max) effort (\(default\) )?←/→`)
+	keepHint   = lazy.Regexp(`(^|· )s to use this session only`)
 )
 
 // cutPicker returns the list of models as a dialog, if a short pane has cut off the hint that marks one.

@@ -8,9 +8,10 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
-var effortNotice = agent.Pattern(`^<local-command-stdout>Set effort level to (low|medium|high|xhigh|max)\b`)
+var effortNotice = lazy.Regexp(`^<local-command-stdout>Set effort level to (low|medium|high|xhigh|max)\b`)
 
 func resuming() agent.Resuming {
 	return agent.Resuming{Transcript: findTranscript, Line: readSettings, StandsFor: standsFor, MovesProcess: true}

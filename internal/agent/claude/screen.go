@@ -6,26 +6,27 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // Rows that are indented further are notices at the right edge.
 const noticeIndent = 12
 
 var (
-	spinnerRow  = agent.Pattern(`^[·✢✳✶✻✽*] (\S.*…|Waiting for \d|.* retrying in )`)
-	finishedRow = agent.Pattern(`^✻ \S+ for \d`)
-	failureRow  = agent.Pattern(`^[∷⎿] +(.*(API Error|/login|limit).*)`)
-	shellCount  = agent.Pattern(`· (\d+) (shell|background task)`)
-	placeholder = agent.Pattern(`^(Try ".*"|Send a message to try again|Once fixed, send a message|Press up to edit queued messages)$`)
-	bareCommand = agent.Pattern(`^. /\S+$`)
-	ownWait     = agent.Pattern(`Continuing (automatically|shortly)`)
-	viMode      = agent.Pattern(`^-- ([A-Z ]+) --`)
+	spinnerRow  = lazy.Regexp(`^[·✢✳✶✻✽*] (\S.*…|Waiting for \d|.* retrying in )`)
+	finishedRow = lazy.Regexp(`^✻ \S+ for \d`)
+	failureRow  = lazy.Regexp(`^[∷⎿] +(.*(API Error|/login|limit).*)`)
+	shellCount  = lazy.Regexp(`· (\d+) (shell|background task)`)
+	placeholder = lazy.Regexp(`^(Try ".*"|Send a message to try again|Once fixed, send a message|Press up to edit queued messages)$`)
+	bareCommand = lazy.Regexp(`^. /\S+$`)
+	ownWait     = lazy.Regexp(`Continuing (automatically|shortly)`)
+	viMode      = lazy.Regexp(`^-- ([A-Z ]+) --`)
 
 	// A narrow pane may cut off the hint of a footer that has the keys.
-	focusedFooter = agent.Pattern(`enter to|to select|…$`)
+	focusedFooter = lazy.Regexp(`enter to|to select|…$`)
 	// These are of the boxes that address a subagent or start a new session.
-	foreignFooter      = agent.Pattern(`◯ main\b|^enter to (return|create|open)`)
-	foreignPlaceholder = agent.Pattern(`^(Message @\S+…|describe a task for a new session)$`)
+	foreignFooter      = lazy.Regexp(`◯ main\b|^enter to (return|create|open)`)
+	foreignPlaceholder = lazy.Regexp(`^(Message @\S+…|describe a task for a new session)$`)
 )
 
 // readScreen reads the input box, or the dialog that takes its place.

@@ -5,11 +5,12 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const freshTitle = "Claude Code"
 
-var stillRunning = agent.Pattern(`^(\d+) .* still running$`)
+var stillRunning = lazy.Regexp(`^(\d+) .* still running$`)
 
 func signals() agent.Signals {
 	return agent.Signals{

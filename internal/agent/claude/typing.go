@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // A longer paste reaches the model inside <pasted_content> tags, as material
@@ -43,7 +44,7 @@ func keys() agent.Keys {
 }
 
 // imageLine finds a line that Claude Code would replace with the image that it names.
-var imageLine = agent.Pattern(`(?m)^[ \t]*['"]?/.*` + agent.ImageSuffix + `$`)
+var imageLine = lazy.Regexp(`(?m)^[ \t]*['"]?/.*` + agent.ImageSuffix + `$`)
 
 // pastes disarms and splits a prompt. Claude Code trims white space before it
 // looks for a slash or a word that quits, so a space is no guard for those.

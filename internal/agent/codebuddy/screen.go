@@ -6,12 +6,13 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // These rules come from the makers' source and from others' descriptions: the
 // interactive build has not been run against them.
 
-var spinnerRow = agent.Pattern(`^\S \S.*… \(\d+[hms]`)
+var spinnerRow = lazy.Regexp(`^\S \S.*… \(\d+[hms]`)
 
 func wording() agent.Wording {
 	w := agent.CommonWording()

@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // markers begin the composer: as a rule, at the effort ultra, and in shell mode.
 var markers = []string{"›", "»", "!"}
 
 var (
-	viMode        = agent.Pattern(`(?:  |· )(?:Vim: )?(NORMAL|Normal|INSERT|Insert|REPLACE)(?: ·|$)`)
-	pointedOption = agent.Pattern(`^› \d+\. `)
+	viMode        = lazy.Regexp(`(?:  |· )(?:Vim: )?(NORMAL|Normal|INSERT|Insert|REPLACE)(?: ·|$)`)
+	pointedOption = lazy.Regexp(`^› \d+\. `)
 	// borrowedKeys matches the footer of a search or of a walk through the conversation.
-	borrowedKeys = agent.Pattern(`^ *(reverse-i-search:|Browsing ·)`)
+	borrowedKeys = lazy.Regexp(`^ *(reverse-i-search:|Browsing ·)`)
 )
 
 // beginsComposer reports whether a row has a solid marker. Those of earlier

@@ -9,20 +9,21 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // buttonsHint begins the hint below a row of buttons.
 const buttonsHint = "←/→ choose"
 
 // hiddenLines ends the text of a dialog that has no room for all of it.
-var hiddenLines = agent.Pattern(`\[… \d+ lines?\][^\n]*$`)
+var hiddenLines = lazy.Regexp(`\[… \d+ lines?\][^\n]*$`)
 
 var (
-	button        = agent.Pattern(`\S+( \S+)*`)
-	receiptRow    = agent.Pattern(`^[✔✗] You `)
-	approvalTitle = agent.Pattern(`^  Would you like to \w+ the following`)
+	button        = lazy.Regexp(`\S+( \S+)*`)
+	receiptRow    = lazy.Regexp(`^[✔✗] You `)
+	approvalTitle = lazy.Regexp(`^  Would you like to \w+ the following`)
 	// fieldRow tops the form of an MCP server, and its confirmations too.
-	fieldRow = agent.Pattern(`^  Field \d+/\d+`)
+	fieldRow = lazy.Regexp(`^  Field \d+/\d+`)
 )
 
 func wording() agent.Wording {

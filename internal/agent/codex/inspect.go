@@ -10,6 +10,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/jsonshape"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // configFlags are the flags that change what Codex's config comes to.
@@ -17,8 +18,8 @@ const configFlags = "-c --config -p --profile --enable --disable --add-dir " +
 	folderFlags + " " + sandboxFlags + " " + bypassFlags + " " + reviewFlag
 
 var (
-	sandboxNotice = agent.Pattern("`sandbox_mode` is `([a-z-]+)`")
-	fileRules     = agent.Pattern(`(?s)<filesystem>.*</filesystem>`)
+	sandboxNotice = lazy.Regexp("`sandbox_mode` is `([a-z-]+)`")
+	fileRules     = lazy.Regexp(`(?s)<filesystem>.*</filesystem>`)
 )
 
 // inspector asks Codex what its config comes to. It has many layers, and only Codex knows them all.

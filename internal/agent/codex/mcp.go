@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 )
 
 // usualPath matches the paths that many servers share. No other can be told from a secret.
-var usualPath = agent.Pattern(`^(/(api|http|mcp|rpc|sse|stream|v\d{1,2}))*/?$`)
+var usualPath = lazy.Regexp(`^(/(api|http|mcp|rpc|sse|stream|v\d{1,2}))*/?$`)
 
 // mcpOverrides configures MCP servers. The overrides only name the variables
 // that hold their arguments, environments and headers, which must go into Codex's environment.

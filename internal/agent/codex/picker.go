@@ -8,11 +8,12 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/jsonshape"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 const modelsTitle = "Select Model and Effort"
 
-var pickerTitle = agent.Pattern(`^  (` + modelsTitle + `|Select Reasoning Level for .*|Advanced Reasoning)$`)
+var pickerTitle = lazy.Regexp(`^  (` + modelsTitle + `|Select Reasoning Level for .*|Advanced Reasoning)$`)
 
 func isFirstRow(r agent.Row) bool { return strings.HasPrefix(r.Text, "› 1. ") }
 

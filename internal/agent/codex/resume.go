@@ -11,11 +11,12 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 var (
-	permissionsNotice = agent.Pattern(`^• Permission selection requested: (.*\S)`)
-	modelNotice       = agent.Pattern(`^• Model changed to (\S+)(?: (minimal|low|medium|high|xhigh|max|ultra))?`)
+	permissionsNotice = lazy.Regexp(`^• Permission selection requested: (.*\S)`)
+	modelNotice       = lazy.Regexp(`^• Model changed to (\S+)(?: (minimal|low|medium|high|xhigh|max|ultra))?`)
 )
 
 func resuming() agent.Resuming {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 var (
-	statusRow     = agent.Pattern(`^[•◦] .*\((\d+[hms] ?)+•`)
-	loadingRow    = agent.Pattern(`^│ model: +loading\b`)
-	foldedHint    = agent.Pattern(`\? \d+ questions? .*to answer$`)
-	terminalCount = agent.Pattern(`^(\d+) background terminal`)
+	statusRow     = lazy.Regexp(`^[•◦] .*\((\d+[hms] ?)+•`)
+	loadingRow    = lazy.Regexp(`^│ model: +loading\b`)
+	foldedHint    = lazy.Regexp(`\? \d+ questions? .*to answer$`)
+	terminalCount = lazy.Regexp(`^(\d+) background terminal`)
 )
 
 // readScreen reads the conversation's part of the screen, or a side chat's dialog that has the keys.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // A side chat stands in a column at the right. In a narrow pane, or without the
@@ -24,10 +25,10 @@ const (
 )
 
 var (
-	tabRow = agent.Pattern(`×.* \+ +›$`)
+	tabRow = lazy.Regexp(`×.* \+ +›$`)
 	// These are of a side chat or of a subagent's thread.
-	otherPlaceholder = agent.Pattern(`^(Ask a follow-up question$|Viewing sub-agent)`)
-	otherFooter      = agent.Pattern(`· Agent$|· Side \S* ?from main thread`)
+	otherPlaceholder = lazy.Regexp(`^(Ask a follow-up question$|Viewing sub-agent)`)
+	otherFooter      = lazy.Regexp(`· Agent$|· Side \S* ?from main thread`)
 )
 
 // columns divides a screen into the conversation's own part and a side chat's.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // keys names Codex's keys.
@@ -37,7 +38,7 @@ func keys() agent.Keys {
 }
 
 // onlyImagePath matches a paste that Codex would replace with the image that it names.
-var onlyImagePath = agent.Pattern(`^\s*(['"].*|(\S|\\ )+)` + agent.ImageSuffix + `$`)
+var onlyImagePath = lazy.Regexp(`^\s*(['"].*|(\S|\\ )+)` + agent.ImageSuffix + `$`)
 
 // pastes disarms a prompt with a space, which Codex trims again before the model sees it.
 func pastes(text string, command bool) []string {
@@ -53,7 +54,7 @@ func pastes(text string, command bool) []string {
 }
 
 // skillMention finds $name, with which a prompt loads a skill. A skill's name is in lower case.
-var skillMention = agent.Pattern(`\$([a-z])`)
+var skillMention = lazy.Regexp(`\$([a-z])`)
 
 func escapeSkills(text string) string { return skillMention().ReplaceAllString(text, `$$\$1`) }
 

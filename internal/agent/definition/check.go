@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 var (
-	commandName  = agent.Pattern(`^\w[\w.+-]*$`)
-	variableName = agent.Pattern(`^[A-Za-z_]\w*$`)
-	placeholder  = agent.Pattern(`\{\{\w+\}\}`)
+	commandName  = lazy.Regexp(`^\w[\w.+-]*$`)
+	variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	placeholder  = lazy.Regexp(`\{\{\w+\}\}`)
 )
 
 // check finds the first mistake that no single value shows.

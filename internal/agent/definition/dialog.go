@@ -9,12 +9,13 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // frameCorners begin and end the top and the bottom of a frame.
 const frameCorners = "╭╮╰╯┌┐└┘"
 
-var numbered = agent.Pattern(`^\d+\. `)
+var numbered = lazy.Regexp(`^\d+\. `)
 
 func (t dialogTable) hasPatterns() bool {
 	return slices.ContainsFunc([]pattern{t.Permission, t.Question, t.Trust, t.Auth, t.Other}, pattern.isSet)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
@@ -20,7 +21,7 @@ const (
 	reservedName = "shell"
 )
 
-var validName = agent.Pattern(`^[a-z0-9][a-z0-9_-]{0,39}$`)
+var validName = lazy.Regexp(`^[a-z0-9][a-z0-9_-]{0,39}$`)
 
 // Files returns the paths of the definitions in a folder, which need not exist.
 func Files(dir string) ([]string, error) {

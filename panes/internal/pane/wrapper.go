@@ -11,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -92,7 +93,7 @@ func wrapperScript(pid int, argv []string, a *agent.Agent) []string {
 }
 
 // ownArguments finds a script that takes some of its arguments for itself.
-var ownArguments = agent.Pattern(`\bshift\b|\bgetopts?\b|\$\{?[1-9]`)
+var ownArguments = lazy.Regexp(`\bshift\b|\bgetopts?\b|\$\{?[1-9]`)
 
 func passesArguments(script string, a *agent.Agent) bool {
 	if ownArguments().MatchString(script) {

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // reattachWait is the pause after an agent has taken an image's path for text, as one does that is still loading.
 const reattachWait = 500 * time.Millisecond
 
-var imageNote = agent.Pattern(`\[Image\s+#\d+\]`)
+var imageNote = lazy.Regexp(`\[Image\s+#\d+\]`)
 
 // attachAll returns once the box shows a note for each of the prompt's images, and nothing else.
 func (k *Keyboard) attachAll(p Prompt) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -20,10 +21,10 @@ const (
 )
 
 var (
-	attachmentNote = agent.Pattern(`\[(?:Image|Pasted text)[ :][^\]\n]*\]|</?image\b[^>\n]*>`)
-	pastedText     = agent.Pattern(`(?s)<pasted_content id="\w+">(.*?)</pasted_content[^>]*>`)
+	attachmentNote = lazy.Regexp(`\[(?:Image|Pasted text)[ :][^\]\n]*\]|</?image\b[^>\n]*>`)
+	pastedText     = lazy.Regexp(`(?s)<pasted_content id="\w+">(.*?)</pasted_content[^>]*>`)
 	// answerToDialog is what an agent writes for a person who has chosen from its options.
-	answerToDialog = agent.Pattern(`^<\w*_reply>`)
+	answerToDialog = lazy.Regexp(`^<\w*_reply>`)
 )
 
 // These lists are words between spaces.
