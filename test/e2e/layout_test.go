@@ -71,7 +71,7 @@ func TestPanesHaveTheirSizesWhileDetached(t *testing.T) {
 	if got := h.Pane(left).Cols; got != half.Cols {
 		t.Errorf("beside a new pane it has %d columns, want %d", got, half.Cols)
 	}
-	alone := h.Open("--tab", "other", "--", "stty", "size")
+	alone := h.Open("--tab", "other", "--", "sh", "-c", "stty size; exec cat")
 	h.AwaitText(alone, fmt.Sprint(full.Rows, full.Cols))
 	h.Run("close", left)
 	if got := h.Pane(sized); got.Cols != 50 || got.Rows != 10 {
