@@ -38,7 +38,10 @@ func (q *inputQueue) hasRoom(size int, isReply bool) bool {
 
 // Write sends raw input to the program, whole or not at all. It never blocks.
 // A key that raises a signal, such as Ctrl+C, does not wait behind unread input.
-func (p *PTY) Write(data []byte) (int, error) { return p.send(data, false) }
+func (p *PTY) Write(data []byte) (int, error) {
+	ttywait.Hurry() // Somebody may be waiting for the echo, and for that of the next keys.
+	return p.send(data, false)
+}
 
 // replyWriter takes the terminal's replies to queries, which have a lower limit than keys.
 type replyWriter struct{ pty *PTY }

@@ -3,11 +3,11 @@
 //
 // There are two ways to wait. A reader that is parked in Go's poller holds no
 // thread, and costs least when output comes a few times a second, as an agent's
-// does. But the poller is slow to wake while a pane floods, so then every reader
-// waits in the kernel, on a thread of its own.
+// does. But the poller is slower to wake. So while a pane floods or gets keys,
+// every reader waits in the kernel, on a thread of its own.
 //
 //	ttywait.go        the choice between them
-//	flood.go          whether a pane floods
+//	hurry.go          when to wait in the kernel
 //	calls.go          waiting in the kernel
 //	parking_linux.go  waiting in Go's poller; macOS always waits in the kernel
 //	ttywait_*.go      each system's alarm, reads and writes
@@ -62,7 +62,7 @@ func New() (*Waiter, error) {
 // Wait blocks until fd is ready, the Waiter is woken or the timeout passes. A
 // ready descriptor may still give EAGAIN, so it should be non-blocking.
 func (w *Waiter) Wait(fd int, interest Interest, timeout time.Duration) (ready, woken bool, err error) {
-	if interest == Readable && !isFlooding() {
+	if interest == Readable && !isHurried() {
 		if ready, woken, err = w.parking.wait(fd, timeout); err == nil {
 			return ready, woken, nil
 		}

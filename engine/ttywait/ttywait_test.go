@@ -13,8 +13,8 @@ import (
 
 func TestWaitReportsReadinessAndWakingAtAnyDescriptor(t *testing.T) {
 	t.Run("parked", func(t *testing.T) { testWait(t, false, 0) })
-	floodEnd.Store(math.MaxInt64)
-	defer floodEnd.Store(0)
+	hurryEnd.Store(math.MaxInt64)
+	defer hurryEnd.Store(0)
 	for _, asMacOS := range []bool{false, true} {
 		for _, lowest := range []int{0, unix.FD_SETSIZE} {
 			t.Run(fmt.Sprintf("as macOS %v, from %d", asMacOS, lowest), func(t *testing.T) { testWait(t, asMacOS, lowest) })
@@ -23,19 +23,19 @@ func TestWaitReportsReadinessAndWakingAtAnyDescriptor(t *testing.T) {
 }
 
 func TestOnlyFastOutputIsAFlood(t *testing.T) {
-	defer floodEnd.Store(0)
+	defer hurryEnd.Store(0)
 	gauge := Gauge{since: time.Since(started) - floodWindow}
 	gauge.Add(floodBytes)
-	if floodEnd.Load() != 0 {
+	if hurryEnd.Load() != 0 {
 		t.Error("slow output is a flood")
 	}
 	gauge.since = time.Since(started) + time.Hour // However slow this machine is, no time has passed.
 	gauge.Add(floodBytes - 1)
-	if floodEnd.Load() != 0 {
+	if hurryEnd.Load() != 0 {
 		t.Error("a little output is a flood")
 	}
 	gauge.Add(1)
-	if floodEnd.Load() == 0 {
+	if hurryEnd.Load() == 0 {
 		t.Error("a flood was not noticed")
 	}
 }
