@@ -18,9 +18,11 @@ type Call struct {
 
 	byAgent bool
 	ready   func() bool
-	start   func() *typing.Job
-	started bool
-	typed   bool
+	// obstacle, if set, says why a call that is ready must not start after all.
+	obstacle func() error
+	start    func() *typing.Job
+	started  bool
+	typed    bool
 	// ends is a turn that must have its outcome before the call returns.
 	ends *turns.Turn
 }
@@ -110,6 +112,14 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 		isStarting := fold.MayStartTurn() || c.queue.Sending() != nil || c.awaitsOwnStart()
 		return fold.Status().InTurn || a.turnsEnded > endedBefore || !isStarting
 	}
+	followsAnother := slices.ContainsFunc(a.calls, func(other *Call) bool { return other.started && !other.Done })
+	call.obstacle = func() error {
+		// The other call's key may have ended the turn before this call came, which then meant the next turn.
+		if followsAnother && c.turnToStop(endedBefore).Over() && fold.Status().InTurn {
+			return api.Errorf(api.CodeUnconfirmed, "the turn has ended, but another runs in pane %s and was not interrupted", c.pane)
+		}
+		return nil
+	}
 	call.start = func() *typing.Job {
 		t := c.queue.Running()
 		call.ends = t
@@ -155,7 +165,11 @@ func (c *Conversation) nextCall() *Call {
 
 func (c *Conversation) startCall(call *Call) {
 	call.started = true
-	if err := c.refuseAgent(call.byAgent); err != nil {
+	err := c.refuseAgent(call.byAgent)
+	if err == nil && call.obstacle != nil {
+		err = call.obstacle()
+	}
+	if err != nil {
 		call.finish(err)
 		return
 	}

@@ -176,3 +176,10 @@ func TestTheJudgeNoticesFaults(t *testing.T) {
 		}
 	}
 }
+
+// In this run a second interrupt comes after the first has ended its turn, which hailmux does not know yet.
+func TestAnInterruptBehindAnotherDoesNotClaimTheNextTurn(t *testing.T) {
+	if failing := surveySeeds(t.TempDir(), 1493, 1).failing; len(failing) > 0 {
+		t.Errorf("it breaks %v", failing)
+	}
+}
