@@ -19,13 +19,17 @@ type Call struct {
 	byAgent bool
 	ready   func() bool
 	// obstacle, if set, says why a call that is ready must not start after all.
-	obstacle func() error
-	start    func() *typing.Job
-	started  bool
-	typed    bool
+	obstacle  func() error
+	start     func() *typing.Job
+	started   bool
+	startedAt time.Time
+	typed     bool
 	// ends is a turn that must have its outcome before the call returns.
 	ends *turns.Turn
 }
+
+// sameTurnTime is how soon after an interrupt began another counts as meant for the same turn.
+const sameTurnTime = 500 * time.Millisecond
 
 // Cancel gives up a call that has pressed no key yet.
 func (call *Call) Cancel() {
@@ -112,7 +116,9 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 		isStarting := fold.MayStartTurn() || c.queue.Sending() != nil || c.awaitsOwnStart()
 		return fold.Status().InTurn || a.turnsEnded > endedBefore || !isStarting
 	}
-	followsAnother := slices.ContainsFunc(a.calls, func(other *Call) bool { return other.started && !other.Done })
+	followsAnother := slices.ContainsFunc(a.calls, func(other *Call) bool {
+		return other.started && !other.Done && now.Sub(other.startedAt) > sameTurnTime
+	})
 	call.obstacle = func() error {
 		// The other call's key may have ended the turn before this call came, which then meant the next turn.
 		if followsAnother && c.turnToStop(endedBefore).Over() && fold.Status().InTurn {
@@ -165,6 +171,7 @@ func (c *Conversation) nextCall() *Call {
 
 func (c *Conversation) startCall(call *Call) {
 	call.started = true
+	call.startedAt = c.now
 	err := c.refuseAgent(call.byAgent)
 	if err == nil && call.obstacle != nil {
 		err = call.obstacle()
