@@ -13,6 +13,11 @@ import (
 	"time"
 )
 
+const (
+	enterAltScreen = "\x1b[?1049h"
+	leaveAltScreen = "\x1b[?1049l"
+)
+
 var differencesFromTmux = []difference{
 	{"abcdef\bX", "after the last column tmux moves from one column further right than xterm"},
 	{"abcdef\nX", "tmux keeps a waiting wrap across a line feed"},
@@ -21,6 +26,7 @@ var differencesFromTmux = []difference{
 	{"a\x1b[9b", "tmux repeats only up to the end of the row"},
 	{"a\x1b[2J", "tmux moves a cleared screen to the scrollback, so each repaint adds a copy"},
 	{"\na\x1b[2;3r\x1b[S", "tmux keeps rows that leave a region below the top, which were never above the screen"},
+	{enterAltScreen + leaveAltScreen + "ab" + leaveAltScreen + "X", "tmux moves the cursor back when a program leaves the alternate screen twice, so later output covers earlier"},
 }
 
 // A tmux is a server of the test's own.
@@ -117,7 +123,24 @@ func TestGeneratedScreensEqualThoseOfTmux(t *testing.T) {
 	startTmux(t).compare(generatedSamples(100)...)
 }
 
-func TestRecordedScreensEqualThoseOfTmux(t *testing.T) { startTmux(t).compare(recordedSamples(t)...) }
+func TestRecordedScreensEqualThoseOfTmux(t *testing.T) {
+	m := startTmux(t)
+	for _, s := range recordedSamples(t) {
+		s.output = leavingAltScreenOnce(s.output)
+		m.compare(s)
+	}
+}
+
+// leavingAltScreenOnce avoids one of the intended differences. Copilot CLI leaves twice as it exits.
+func leavingAltScreenOnce(output string) string {
+	visits := strings.Split(output, enterAltScreen)
+	for i, visit := range visits {
+		if inside, after, left := strings.Cut(visit, leaveAltScreen); left {
+			visits[i] = inside + leaveAltScreen + strings.ReplaceAll(after, leaveAltScreen, "")
+		}
+	}
+	return strings.Join(visits, enterAltScreen)
+}
 
 func TestTmuxSidesWithUsAgainstVT(t *testing.T) {
 	m := startTmux(t)
