@@ -113,7 +113,7 @@ func TestHintsAndHelpShowTheKeysInForce(t *testing.T) {
 	r.press("ctrl+b", "esc")
 	r.shows(t, "^B then", "N new", ": commands")
 	r.do("?")
-	r.shows(t, "Keys: ctrl+b, then", "Moved for tmux's keys", "N         new (was n)", "$         rename (was ,)")
+	r.shows(t, "Keys: ctrl+b, then", "Moved for tmux's keys", "N (was n) start an agent or a shell", "$ (was ,) rename the pane")
 
 	r.configure(t, "[keys]\nclose = []\ndirect.close = 'alt+w'\n[commands.git]\nkey = 'T'\nrun = 'lazygit'")
 	r.shows(t, "Your commands", "T         git", "With no prefix", "alt+w     close the pane")

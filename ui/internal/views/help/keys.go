@@ -19,7 +19,7 @@ func (h *help) keyBlocks() [][]string {
 	byGroup := map[string][]string{}
 	for _, action := range h.ctx.Keymap {
 		if action.MovedFrom != "" && len(action.Keys) > 0 && !slices.Contains(action.Keys, action.MovedFrom) {
-			moved = append(moved, h.row(action.Keys[:1], " (was "+h.label([]string{action.MovedFrom})+")", string(action.ID)))
+			moved = append(moved, h.row(action.Keys[:1], " (was "+h.label([]string{action.MovedFrom})+")", action.Help))
 		}
 		if len(action.Direct) > 0 {
 			direct = append(direct, h.row(action.Direct, "", action.Help))
@@ -55,15 +55,15 @@ func (h *help) keyBlocks() [][]string {
 	return blocks
 }
 
-// row lists as many of the keys as fit. The note follows what they do.
+// row lists as many of the keys as fit. The note follows them.
 func (h *help) row(keys []string, note, does string) string {
 	s := h.ctx.Styles
 	for len(keys) > 1 && widget.Width(h.label(keys)) >= keysWidth {
 		keys = keys[:len(keys)-1]
 	}
 	label := h.label(keys)
-	gap := widget.Spaces(max(keysWidth-widget.Width(label), 1))
-	return "  " + s.Heading.Render(label) + gap + s.Text.Render(plain.Line(does)) + widget.Paint(s.Muted, note)
+	gap := widget.Spaces(max(keysWidth-widget.Width(label+note), 1))
+	return "  " + s.Heading.Render(label) + widget.Paint(s.Muted, note) + gap + s.Text.Render(plain.Line(does))
 }
 
 func (h *help) label(keys []string) string {
