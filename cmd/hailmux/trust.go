@@ -41,7 +41,7 @@ func trustCommand() *cobra.Command {
 		}
 		fmt.Print(describeCommands(project))
 		if !project.Trusted {
-			if err := confirmTrust(cmd.Context(), os.Stdout); err != nil {
+			if err := confirmTrust(cmd.Context()); err != nil {
 				return err
 			}
 		}
@@ -66,14 +66,14 @@ func describeCommands(project api.Project) string {
 	return text.String()
 }
 
-// offerTrust is `trust` within another command, whose output is its own.
+// offerTrust is `trust` within another command, whose output is its own. It needs a terminal to ask at.
 func offerTrust(ctx context.Context, ref api.ProjectRef) error {
 	project, err := api.GetProject.Call(ctx, runningServer, ref)
 	if err != nil || project.Trusted {
 		return err
 	}
 	fmt.Fprint(os.Stderr, describeCommands(project))
-	if err := confirmTrust(ctx, os.Stderr); err != nil {
+	if err := askForTrust(ctx); err != nil {
 		return err
 	}
 	_, err = api.TrustProject.Call(ctx, runningServer, api.TrustParams{ProjectRef: ref, Commands: project.Commands})
@@ -83,12 +83,16 @@ func offerTrust(ctx context.Context, ref api.ProjectRef) error {
 // canAsk reports whether a person would see what is written to a stream, and could answer.
 func canAsk(shownOn *os.File) bool { return output.IsTerminal(os.Stdin) && output.IsTerminal(shownOn) }
 
+func askForTrust(ctx context.Context) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	return confirm(ctx, "Let this run as you, on the code that agents write?", "nothing was trusted")
+}
+
 // confirmTrust asks at a terminal. With none, only the user's own script may go on.
-func confirmTrust(ctx context.Context, shownOn *os.File) error {
-	if canAsk(shownOn) {
-		ctx, stop := interruptible(ctx)
-		defer stop()
-		return confirm(ctx, "Let this run as you, on the code that agents write?", "nothing was trusted")
+func confirmTrust(ctx context.Context) error {
+	if canAsk(os.Stdout) {
+		return askForTrust(ctx)
 	}
 	if isStartedByHailmux() {
 		return api.Errorf(api.CodeRefused, "nothing was trusted: an agent cannot trust a project's commands, and nor can "+

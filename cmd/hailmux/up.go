@@ -18,7 +18,8 @@ func upCommand() *cobra.Command {
 		Use:   "up [FILE]",
 		Short: "Open the panes of the project's hailmux.toml that are not open yet",
 		Long: "Open the agents, servers and shells of the project's hailmux.toml, or of FILE. It can\n" +
-			"be run again. Like `trust`, it shows what is new in the file, and asks at a terminal.",
+			"be run again. At a terminal it shows what is new in the file, and asks you to trust it.\n" +
+			"With no terminal it trusts nothing, so a script runs `hailmux trust` first.",
 		Args: cobra.MaximumNArgs(1),
 	}
 	host := cmd.Flags().String("host", "", "the project is on this host from the config")
@@ -86,25 +87,27 @@ func projectFileArg(host string, args []string, mayBeNew bool) (api.ProjectRef, 
 	return api.ProjectRef{Cwd: filepath.Dir(path), File: filepath.Base(path)}, nil
 }
 
-// bringUp asks for trust only once the file is known to have no mistake.
+// bringUp asks for trust only at a terminal, and only once the file is known to have no mistake.
 func bringUp(ctx context.Context, ref api.ProjectRef) (api.Workspace, error) {
 	if err := ensureServer(ctx); err != nil {
 		return api.Workspace{}, err
 	}
 	workspace, err := api.Up.Call(ctx, runningServer, ref)
-	// The panes were trusted, but a check or a set-up may not be. Nothing here needs those, so only a person may allow them.
-	if err == nil && canAsk(os.Stderr) {
+	if !canAsk(os.Stderr) {
+		return workspace, err
+	}
+	switch {
+	case err == nil: // The panes were trusted, but a check or a set-up may not be.
 		if err := offerTrust(ctx, ref); err != nil {
 			output.Warn(err.Error())
 		}
+	case api.CodeOf(err) == api.CodeUntrusted:
+		if err := offerTrust(ctx, ref); err != nil {
+			return workspace, err
+		}
+		return api.Up.Call(ctx, runningServer, ref)
 	}
-	if api.CodeOf(err) != api.CodeUntrusted {
-		return workspace, err
-	}
-	if err := offerTrust(ctx, ref); err != nil {
-		return workspace, err
-	}
-	return api.Up.Call(ctx, runningServer, ref)
+	return workspace, err
 }
 
 // awaitSetups waits for the worktrees of the panes that have just started. A pane whose set-up fails stays.

@@ -23,7 +23,7 @@ func Read(ref api.ProjectRef) (config.Project, error) {
 func CheckTrusted(dirs home.Dirs, file string, panes []config.Pane) error {
 	trusted, err := isTrusted(dirs, file, paneCommands(panes))
 	if err == nil && !trusted {
-		return api.Errorf(api.CodeUntrusted, "the panes in %s are new or have changed; a person must read and allow them with `hailmux up`", file)
+		return api.Errorf(api.CodeUntrusted, "the panes in %s are new or have changed; a person must read and allow them with `hailmux trust %s`", file, file)
 	}
 	return err
 }

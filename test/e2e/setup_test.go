@@ -100,6 +100,8 @@ func TestUpOpensAProjectOnAnotherHost(t *testing.T) {
 	near, far := testkit.NewLinked(t)
 	far.Write("hailmux.toml", "[[tabs]]\nname = 'shop'\n[[tabs.panes]]\nworktree = 'fix'\ncommand = 'cat'\n[worktree]\nsetup = 'true'")
 	var workspace api.Workspace
+	near.Fails(1, `"untrusted"`, "up", "--host", "far", far.Project, "--json")
+	near.Run("trust", "--host", "far", far.Project)
 	near.JSON(&workspace, "up", "--host", "far", far.Project, "--json")
 	if pane := near.Pane(workspace.FirstPane()); pane.ID != "far:p1" || pane.Branch != "fix" {
 		t.Errorf("the pane is %+v", pane)
