@@ -57,8 +57,9 @@ tasks:
   bench:
     desc: Run every benchmark, one after another
     cmds:
-      - go test -p 1 -run '^$' -bench . -benchmem ./...
+      - go test -p 1 -timeout 0 -run '^$' -bench . -benchmem ./...
       - task: bench:mux
+      - task: bench:agents
       - task: bench:vault
       - task: bench:real
 
@@ -66,6 +67,16 @@ tasks:
     desc: Measure hailmux beside tmux
     deps: [build]
     cmd: go run ./bench/mux -hailmux bin/hailmux {{.CLI_ARGS}}
+
+  bench:agents:
+    desc: Measure hailmux beside tmux while six real agents stream and rest, as the median of five runs or of RUNS
+    cmds:
+      - test/real/install
+      - go test -tags real -timeout 0 -run '^$' -bench . -benchtime {{.RUNS | default "5"}}x ./bench/agents
+
+  bench:scale:
+    desc: Measure 200 panes, 20 terminals and 5,000 turns beside a tenth of each
+    cmd: go test -timeout 0 -run '^$' -bench . -benchtime 1x ./bench/scale {{.CLI_ARGS}}
 
   bench:vault:
     desc: Measure history beside ripgrep, on made-up transcripts or those of CORPUS=DIR

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
-	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/internal/testkit/usage"
 )
 
 const (
@@ -197,28 +198,9 @@ func (s *session) processes() (pids []int) {
 	return pids
 }
 
-func (s *session) cpu() (total time.Duration) {
-	for _, pid := range s.processes() {
-		var used unix.Timespec
-		cpuClock := int32(^pid<<3 | 2) // Linux numbers a process's CPU clock so.
-		if err := unix.ClockGettime(cpuClock, &used); err == nil {
-			total += time.Duration(used.Nano())
-		}
-	}
-	return total
-}
+func (s *session) cpu() time.Duration { return usage.CPU(s.processes()...) }
 
-// megabytes is the memory in use, with shared pages counted in proportion.
-func (s *session) megabytes() (total float64) {
-	for _, pid := range s.processes() {
-		_, rest, _ := strings.Cut(procFile(pid, "smaps_rollup"), "\nPss:")
-		var kilobytes float64
-		_, err := fmt.Sscan(rest, &kilobytes)
-		s.check(err)
-		total += kilobytes * 1024 / 1e6
-	}
-	return total
-}
+func (s *session) megabytes() float64 { return usage.Megabytes(s.processes()...) }
 
 // procFile is empty for a process that is gone or another user's.
 func procFile(pid int, name string) string {

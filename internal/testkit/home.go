@@ -20,6 +20,7 @@
 //	scripts.go   tests written as testscript files
 //	skill.go     commands that an agent runs, and the examples of its guide
 //	picture/     screens as images
+//	usage/       what processes have cost, for benchmarks
 package testkit
 
 import (

@@ -3,10 +3,7 @@
 package real
 
 import (
-	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +11,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/testkit"
+	"github.com/hailmux/hailmux/internal/testkit/usage"
 )
 
 func TestASuspendedAgentWakesAsItWas(t *testing.T) {
@@ -99,14 +97,9 @@ func untilIdle(b *testing.B, h *testkit.Home, pane string) {
 	}
 }
 
-// megabytes adds up the proportional set sizes, so that a shared page counts once. It needs Linux.
 func megabytes(processes []proc.ID) (total float64) {
 	for _, id := range processes {
-		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", id.PID)) // It may have just ended.
-		_, rest, _ := strings.Cut(string(rollup), "\nPss:")
-		number, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
-		kilobytes, _ := strconv.ParseFloat(number, 64)
-		total += kilobytes / 1024
+		total += usage.Megabytes(id.PID)
 	}
 	return total
 }
