@@ -24,7 +24,7 @@ func (f Facts) words(c cause) string {
 	case c == setupStopped:
 		return "Not started: " + string(orZero(p.Setup).Error)
 	case c.kind == api.ItemHeld:
-		return describeHold(p)
+		return cmp.Or(string(p.WaitsFor), DescribeHold(p))
 	case c.kind == api.ItemUnmerged:
 		return describeUnmerged(p)
 	case p.Agent == "" && p.Activity != nil:
@@ -84,25 +84,29 @@ func describeActivity(kind api.ItemKind, a *api.Activity) string {
 	return command + " failed"
 }
 
-func describeHold(p *api.Pane) string {
-	if p.WaitsFor != "" {
-		return string(p.WaitsFor)
-	}
-	waiting := count(p.QueuedNow(), "prompt") + " waiting"
-	if isBehindTurn := p.HeldBy == api.HeldByError || p.HeldBy == api.HeldByInterrupt; isBehindTurn && (p.Limited || p.CutOff) {
-		return waiting + " behind an unfinished turn"
-	}
+// DescribeHold says what a pane's queued prompts wait for, unless a question shows that.
+func DescribeHold(p *api.Pane) string {
+	waiting := plain.Count(p.QueuedNow(), "prompt") + " waiting"
 	switch p.HeldBy {
+	case api.HeldByMaxWorking:
+		return fmt.Sprint(p.Queued, " queued behind others")
 	case api.HeldByError, api.HeldByInterrupt:
+		if p.Limited || p.CutOff {
+			return waiting + " behind an unfinished turn"
+		}
 		return waiting + " after an " + string(p.HeldBy)
 	case api.HeldByDraft:
-		return waiting + " behind your draft"
+		return waiting + " on draft"
 	case api.HeldByScreen:
 		return waiting + " for the input box"
+	case api.HeldByDisk:
+		return waiting + " for disk space"
+	case api.HeldByMode:
+		return waiting + " for a safe mode"
+	case api.HeldByLanding:
+		return waiting + " for git"
 	case api.HeldByExit:
 		return waiting + " for the agent to resume"
-	case api.HeldByDisk:
-		return waiting + " for room on the disk"
 	}
 	return waiting
 }
@@ -117,16 +121,9 @@ func describeUnmerged(p *api.Pane) string {
 	case unmergedCommits(work) == 0:
 		return "Changes not committed"
 	case len(work.Conflicts) > 0:
-		return count(unmergedCommits(work), "commit") + " in conflict with " + string(work.Base)
+		return plain.Count(unmergedCommits(work), "commit") + " in conflict with " + string(work.Base)
 	}
-	return count(unmergedCommits(work), "commit") + " not in " + string(work.Base)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return plain.Count(unmergedCommits(work), "commit") + " not in " + string(work.Base)
 }
 
 // Sum counts items in words, such as "1 question, 2 failures, 3 finished".
@@ -154,7 +151,7 @@ func Sum(items []api.Item) string {
 		switch {
 		case n == 0:
 		case group.isNoun:
-			parts = append(parts, count(n, group.word))
+			parts = append(parts, plain.Count(n, group.word))
 		default:
 			parts = append(parts, fmt.Sprint(n, " ", group.word))
 		}

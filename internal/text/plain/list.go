@@ -6,6 +6,14 @@ import (
 	"strings"
 )
 
+// Count writes a number with a noun that takes -s in the plural.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 // Some lists the first names, up to limit, and counts the rest.
 func Some(names []string, limit int) string {
 	if len(names) <= limit {

@@ -8,10 +8,10 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // One press of a resize key moves a border this far. A cell is about twice as
@@ -128,7 +128,7 @@ func (m *Model) moveToTab(pane api.Pane) {
 		}
 		items = append(items, commands.Item{
 			Label: fmt.Sprint(i+1, " ", tab.Name),
-			Aside: widget.Count(len(tab.Panes), "pane"),
+			Aside: plain.Count(len(tab.Panes), "pane"),
 			Run:   moveTo(m.client.layout.Tabs[i].ID),
 		})
 	}

@@ -90,7 +90,7 @@ func (m *Model) pickCopy(pane api.Pane) {
 		items = append(items, commands.Item{
 			Label:    plain.Fit(start, labelCols),
 			Keywords: start,
-			Aside:    widget.Count(strings.Count(text, "\n")+1, "line"),
+			Aside:    plain.Count(strings.Count(text, "\n")+1, "line"),
 			Run:      func() { m.pasteInto(pane, text) },
 		})
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // goToNextWaiting goes round the panes that ask or have something unread, and
@@ -67,7 +67,7 @@ func (m *Model) interruptedNotice() string {
 	if count == 0 {
 		return ""
 	}
-	return widget.Count(count, "turn") + " interrupted: " + m.ctx.Chord(actions.ContinueAll) + " continues all"
+	return plain.Count(count, "turn") + " interrupted: " + m.ctx.Chord(actions.ContinueAll) + " continues all"
 }
 
 // pressAlone handles a key in a terminal that has only the inbox, and so no use for the prefix.

@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/sys/clock"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -183,7 +184,7 @@ func (m *Model) advice(pane *api.Pane) string {
 	case canSend:
 		return s.Hints([]widget.Hint{send}, m.size.Cols)
 	case pane.HeldBy == api.HeldByError || pane.HeldBy == api.HeldByInterrupt:
-		held := s.Warning.Render(widget.Count(pane.QueuedNow(), "prompt") + " waiting   ")
+		held := s.Warning.Render(plain.Count(pane.QueuedNow(), "prompt") + " waiting   ")
 		return held + s.Hints([]widget.Hint{{Key: m.ctx.Chord(actions.Queue), Does: "resume or clear"}}, m.size.Cols)
 	case pane.ID == m.client.focused && chrome.EndedFailing(pane):
 		hints := []widget.Hint{{Key: m.ctx.Chord(actions.FixCheck), Does: "give to the agent"}, {Key: m.ctx.Chord(actions.Check), Does: "output"}}
@@ -206,7 +207,7 @@ func (m *Model) unfinishedAdvice(pane *api.Pane) string {
 		notice = inbox.DescribeLimit(pane, time.Now())
 		hints = []widget.Hint{{Key: hint.Key, Does: "try now"}, {Key: m.ctx.Chord(actions.Handoff), Does: "hand off"}}
 	case pane.QueuedNow() > 0:
-		notice = widget.Count(pane.QueuedNow(), "prompt") + " waiting"
+		notice = plain.Count(pane.QueuedNow(), "prompt") + " waiting"
 	default:
 		return s.Hints(hints, m.size.Cols)
 	}

@@ -57,7 +57,7 @@ func (s *status) showDropped(why string) tea.Cmd {
 
 // copiedNotice names a pane that has set the clipboard, since any file that it prints can do that.
 func (m *Model) copiedNotice(copied display.CopiedMsg) string {
-	amount := widget.Count(copied.Chars, "character")
+	amount := plain.Count(copied.Chars, "character")
 	if copied.Pane != "" {
 		name := "A pane that has closed"
 		if pane, open := m.ctx.Pane(copied.Pane); open {
@@ -181,7 +181,7 @@ func (m *Model) standingTrouble() string {
 	case m.options.Config.Err() != nil:
 		return "config has a mistake: hailmux config check"
 	case len(m.status.warnings) > 0:
-		return widget.Count(len(m.status.warnings), "warning") + ": hailmux server status"
+		return plain.Count(len(m.status.warnings), "warning") + ": hailmux server status"
 	}
 	return m.interruptedNotice()
 }

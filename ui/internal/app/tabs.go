@@ -7,10 +7,10 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 func (m *Model) goToLastTab() {
@@ -29,7 +29,7 @@ func (m *Model) tabItems(choose func(index int)) []commands.Item {
 	for i, tab := range chrome.Tabs(m.client.layout, m.ctx.Panes) {
 		items = append(items, commands.Item{
 			Label: fmt.Sprint(i+1, " ", tab.Name),
-			Aside: widget.Count(len(tab.Panes), "pane"),
+			Aside: plain.Count(len(tab.Panes), "pane"),
 			Run:   func() { choose(i) },
 		})
 	}

@@ -2,7 +2,7 @@
 //
 //	styles.go  a theme as styles, and small pieces such as rules and hints
 //	text.go    measuring, cutting and padding styled lines
-//	words.go   times and counts in few words
+//	words.go   times and large numbers in few words
 //	frame.go   boxes and their edges
 //	list.go    a cursor over items
 //	field.go   a line of editable text
@@ -21,6 +21,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
 )
 
@@ -161,7 +162,7 @@ func (s *Styles) More(lines int) string {
 	if lines == 0 {
 		return ""
 	}
-	return s.Warning.Render(s.Glyphs.Down + " " + Count(lines, "more line") + ": space scrolls")
+	return s.Warning.Render(s.Glyphs.Down + " " + plain.Count(lines, "more line") + ": space scrolls")
 }
 
 // Empty is what a view shows when it has nothing to list: a headline and what

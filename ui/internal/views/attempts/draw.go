@@ -32,7 +32,7 @@ func (v *view) Draw(width, height int) views.Page {
 	v.shown = widget.Clamp(width/minColumnWidth, 1, len(v.attempts))
 	v.columnWidth = min((width+1)/v.shown, maxColumnWidth) // The last column needs no divider.
 	v.first = widget.Clamp(v.first, max(v.selected-v.shown+1, 0), min(v.selected, len(v.attempts)-v.shown))
-	page := views.Page{Title: widget.Count(len(v.attempts), "attempt"), Width: v.shown*v.columnWidth - 1, Hints: v.hints()}
+	page := views.Page{Title: plain.Count(len(v.attempts), "attempt"), Width: v.shown*v.columnWidth - 1, Hints: v.hints()}
 	if v.columnWidth < maxColumnWidth {
 		page.Width = width
 	}
@@ -108,7 +108,7 @@ func (v *view) summary(a *attempt, width int) []string {
 		"",
 	}
 	if c := a.changes; c != nil && len(c.Files) > 0 {
-		lines[len(lines)-1] = lineCounts(s, c.Added, c.Removed) + s.Muted.Render(" in "+widget.Count(len(c.Files)+c.Omitted, "file"))
+		lines[len(lines)-1] = lineCounts(s, c.Added, c.Removed) + s.Muted.Render(" in "+plain.Count(len(c.Files)+c.Omitted, "file"))
 	}
 	switch {
 	case sum.Work.Hazard != "":
@@ -137,7 +137,7 @@ func (a *attempt) files(s *widget.Styles, width, height int) (lines []string) {
 	}
 	for i, file := range a.changes.Files {
 		if rest := len(a.changes.Files) - i; i == height-1 && rest > 1 {
-			return append(lines, s.Muted.Render("and "+widget.Count(rest, "more file")))
+			return append(lines, s.Muted.Render("and "+plain.Count(rest, "more file")))
 		}
 		counts := lineCounts(s, file.Added, file.Removed)
 		name := plain.Line(file.Path)

@@ -2,7 +2,7 @@ package chrome
 
 import (
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/ui/internal/widget"
+	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
 // A Subagent is what is drawn of one piece of the work behind an agent.
@@ -36,11 +36,11 @@ func countSubagents(p *api.Pane) (counts []string) {
 	}
 	for _, kind := range []api.SubagentKind{api.SubagentWorkflow, api.SubagentAgent, api.SubagentJob} {
 		if n := kinds[kind]; n > 0 {
-			counts = append(counts, widget.Count(n, string(kind)))
+			counts = append(counts, plain.Count(n, string(kind)))
 		}
 	}
 	if n := kinds[api.SubagentScheduled]; n > 0 {
-		counts = append(counts, widget.Count(n, "scheduled prompt"))
+		counts = append(counts, plain.Count(n, "scheduled prompt"))
 	}
 	return counts
 }

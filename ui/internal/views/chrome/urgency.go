@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -63,7 +64,7 @@ type tally struct {
 
 func (t tally) String() string {
 	if t.word == string(api.StateQuestion) || t.word == string(api.StateError) {
-		return widget.Count(t.count, t.word)
+		return plain.Count(t.count, t.word)
 	}
 	return fmt.Sprint(t.count, " ", t.word)
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 const resumesWhenOpened = "resumes when opened"
@@ -112,7 +112,7 @@ func whyStill(ctx *views.Context, p *api.Pane, now time.Time) string {
 	case state == api.StateQuestion || state == api.StateError:
 		return cmp.Or(programNews(p), stateWord(p, now))
 	case queueHeld(p):
-		return describeHold(p)
+		return inbox.DescribeHold(p)
 	}
 	return ""
 }
@@ -197,30 +197,6 @@ func ownTool(p *api.Pane) string {
 
 func queueHeld(p *api.Pane) bool { return p.Queued > 0 && p.HeldBy != "" }
 
-// describeHold says what the prompts wait for, unless a question shows that.
-func describeHold(p *api.Pane) string {
-	waiting := widget.Count(p.QueuedNow(), "prompt") + " waiting"
-	switch p.HeldBy {
-	case api.HeldByMaxWorking:
-		return fmt.Sprint(p.Queued, " queued behind others")
-	case api.HeldByDraft:
-		return waiting + " on draft"
-	case api.HeldByError, api.HeldByInterrupt:
-		return waiting + " after an " + string(p.HeldBy)
-	case api.HeldByScreen:
-		return waiting + " for the input box"
-	case api.HeldByDisk:
-		return waiting + " for disk space"
-	case api.HeldByMode:
-		return waiting + " for a safe mode"
-	case api.HeldByLanding:
-		return waiting + " for git"
-	case api.HeldByExit:
-		return waiting + " for the agent"
-	}
-	return waiting
-}
-
 // describeMode writes a permission mode in separate words.
 func describeMode(mode api.NullString) string {
 	switch mode {
@@ -247,7 +223,7 @@ func marks(p *api.Pane) (marks []string) {
 	}
 	switch {
 	case queueHeld(p):
-		marks = append(marks, describeHold(p))
+		marks = append(marks, inbox.DescribeHold(p))
 	case p.Queued > 0:
 		marks = append(marks, describeQueue(p))
 	}

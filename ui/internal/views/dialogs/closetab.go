@@ -9,9 +9,9 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
 
@@ -23,7 +23,7 @@ type Closing struct {
 
 // CloseTab asks before it closes the panes of a tab, and says what each is doing.
 func CloseTab(ctx *views.Context, name string, panes []Closing) views.View {
-	reason := "That closes " + widget.Count(len(panes), "pane") + "."
+	reason := "That closes " + plain.Count(len(panes), "pane") + "."
 	if slices.ContainsFunc(panes, func(c Closing) bool { return c.Pane.Worktree != "" }) {
 		reason += " Worktrees are kept."
 	}
@@ -45,7 +45,7 @@ func CloseTab(ctx *views.Context, name string, panes []Closing) views.View {
 }
 
 func closeAll(ctx *views.Context, panes []Closing) tea.Cmd {
-	toast := "Closed " + widget.Count(len(panes), "pane") + ". " + ctx.Chord(actions.Reopen) + " reopens one at a time."
+	toast := "Closed " + plain.Count(len(panes), "pane") + ". " + ctx.Chord(actions.Reopen) + " reopens one at a time."
 	return func() tea.Msg {
 		var closing errgroup.Group
 		for _, c := range panes {

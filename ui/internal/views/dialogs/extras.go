@@ -183,7 +183,7 @@ func (e *extras) describeImages() string {
 	for _, one := range e.images {
 		names = append(names, plain.Line(filepath.Base(one.Name)))
 	}
-	return widget.Count(len(names), "image") + ": " + strings.Join(names, ", ")
+	return plain.Count(len(names), "image") + ": " + strings.Join(names, ", ")
 }
 
 func (e *extras) describeTime() string {

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -110,7 +111,7 @@ func discardAll(ctx *views.Context, kept string, discards []discard) tea.Cmd {
 		if len(failures) > 0 {
 			return views.Failure(errors.New(strings.Join(failures, "; ")))
 		}
-		return views.ToastMsg{Text: "Kept " + kept + ", and removed " + widget.Count(len(discards), "other attempt") + "."}
+		return views.ToastMsg{Text: "Kept " + kept + ", and removed " + plain.Count(len(discards), "other attempt") + "."}
 	}
 }
 

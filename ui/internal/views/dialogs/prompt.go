@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -137,7 +138,7 @@ func sendToAll(ctx context.Context, server api.Caller, panes []api.Pane, params 
 func (p *prompt) finish(sent []string, failed error) tea.Cmd {
 	if failed == nil {
 		p.ctx.Close(p)
-		p.ctx.Toast(p.describeSent(widget.Count(len(sent), "agent")))
+		p.ctx.Toast(p.describeSent(plain.Count(len(sent), "agent")))
 		return nil
 	}
 	for _, id := range sent {
@@ -171,7 +172,7 @@ func (p *prompt) Draw(width, height int) views.Page {
 	extraRows, extraCursor := p.extras.draw(firstExtraLine, width)
 	page.Lines = slices.Concat([]string{line}, extraRows, []string{s.Rule(width)}, rows)
 	page.Cursor = cursor
-	page.Note = "to " + widget.Count(len(p.targets()), "agent")
+	page.Note = "to " + plain.Count(len(p.targets()), "agent")
 	page.Hints = []widget.Hint{
 		{Key: "enter", Does: "send"},
 		{Key: "tab", Does: "select"},

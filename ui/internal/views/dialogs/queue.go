@@ -112,7 +112,7 @@ func (q *queue) confirmClear() {
 		return
 	}
 	confirmed := choice{"y", "Clear it", func() tea.Cmd { return q.act(api.QueueClear, "") }}
-	reason := widget.Count(len(q.turns), "prompt") + " would never be sent."
+	reason := plain.Count(len(q.turns), "prompt") + " would never be sent."
 	q.ctx.Open(newConfirm(q.ctx, "Clear the queue?", reason, confirmed))
 }
 
@@ -139,7 +139,7 @@ func (q *queue) Draw(width, height int) views.Page {
 		return []string{s.Spread(s.Muted.Render(number)+s.Text.Render(text), s.Muted.Render(notes), width-2)}
 	})
 	page.Lines = append([]string{"  " + state, s.Rule(width)}, rows...)
-	page.Note = widget.Count(len(q.turns), "prompt")
+	page.Note = plain.Count(len(q.turns), "prompt")
 	page.Hints = append([]widget.Hint{{Key: "r", Does: "resume queue"}, {Key: "d", Does: "drop one"}, {Key: "x", Does: "clear"}}, page.Hints...)
 	return page
 }
@@ -151,7 +151,7 @@ func notesOn(turn api.Turn) string {
 		notes = append(notes, "steers")
 	}
 	if turn.Images > 0 {
-		notes = append(notes, widget.Count(turn.Images, "image"))
+		notes = append(notes, plain.Count(turn.Images, "image"))
 	}
 	if turn.HeldBy == api.HeldByTime && turn.SendAt != nil {
 		notes = append(notes, describeWhen(*turn.SendAt))

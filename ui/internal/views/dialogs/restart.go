@@ -9,7 +9,6 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // whyBusy says what ending a pane's processes would cut short, or returns "".
@@ -23,13 +22,13 @@ func whyBusy(pane *api.Pane, work *api.PaneWork) string {
 	case pane.State == api.StateQuestion:
 		return "It is waiting for your answer."
 	case pane.Background > 0:
-		return "It has " + widget.Count(pane.Background, "job") + " running in the background."
+		return "It has " + plain.Count(pane.Background, "job") + " running in the background."
 	case pane.HasScheduledPrompt():
 		return "It has a scheduled prompt."
 	case pane.HasBackgroundWork():
 		return "It has work running in the background."
 	case pane.Queued > 0:
-		return "It has " + widget.Count(pane.Queued, "prompt") + " queued."
+		return "It has " + plain.Count(pane.Queued, "prompt") + " queued."
 	case work == nil:
 		return "Its host cannot say whether a program runs in it."
 	case len(work.Programs) > 0:

@@ -9,7 +9,6 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
 // DeleteSession asks before it runs remove. Enter alone cancels.
@@ -20,7 +19,7 @@ func DeleteSession(ctx *views.Context, session api.Session, files int, remove fu
 		where += " on " + plain.Line(string(session.Host))
 	}
 	if files > 0 {
-		where += ", with " + widget.Count(files, "file") + " of the agent's own"
+		where += ", with " + plain.Count(files, "file") + " of the agent's own"
 	}
 	reason := fmt.Sprintf(`"%s" is erased %s. This cannot be undone.`, title, where)
 	c := newConfirm(ctx, "Delete this session?", reason, choice{"y", "Delete it", remove})

@@ -61,14 +61,14 @@ func describeUp(workspace api.Workspace) string {
 	if started == 0 {
 		return "All of the project's panes are open already."
 	}
-	return "Started " + widget.Count(started, "pane") + "."
+	return "Started " + plain.Count(started, "pane") + "."
 }
 
 func (d *projectPanes) save() tea.Cmd {
 	d.troubles = nil
 	return views.Ask(d.ctx, d.dialog, &d.job, api.SaveTabs, d.ref, func(workspace api.Workspace, err error) tea.Cmd {
 		if err == nil {
-			d.ctx.Toast("Saved " + widget.Count(len(workspace.Panes), "pane") + " in hailmux.toml.")
+			d.ctx.Toast("Saved " + plain.Count(len(workspace.Panes), "pane") + " in hailmux.toml.")
 		}
 		if !d.showTroubles(workspace, err) {
 			d.ctx.Close(d.dialog)

@@ -123,7 +123,7 @@ func (h *history) detailLine(row rowKey) string {
 	session := h.found.Sessions[row.index]
 	folder := filepath.Base(string(session.Cwd))
 	where := plain.Line(s.Dots(session.Agent, string(session.Host), folder, flags(session)))
-	detail := s.Muted.Render(s.Dots(plain.Line(string(session.Branch)), widget.Count(session.Messages, "message")))
+	detail := s.Muted.Render(s.Dots(plain.Line(string(session.Branch)), plain.Count(session.Messages, "message")))
 	if session.Snippet != "" && session.Snippet != session.Title {
 		detail = h.snippet(session, row.width-widget.Width(where)-spacing)
 	}
@@ -162,7 +162,7 @@ func flags(session api.Session) string {
 
 func (h *history) about(session api.Session) string {
 	folder := h.ctx.Tilde(string(session.Cwd))
-	messages := widget.Count(session.Messages, "message")
+	messages := plain.Count(session.Messages, "message")
 	return plain.Line(h.ctx.Styles.Dots(folder, string(session.Branch), string(session.Model), messages))
 }
 

@@ -155,7 +155,7 @@ func doneHeadline(p *api.Pane) string {
 	case p.HasScheduledPrompt():
 		return "Answered, and more is scheduled"
 	case p.Background > 0:
-		return "Done, " + widget.Count(p.Background, "job") + " still running"
+		return "Done, " + plain.Count(p.Background, "job") + " still running"
 	case describeWork(p) != "":
 		return "Done: " + describeWork(p)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	todo "github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/check"
@@ -254,6 +255,6 @@ func ContinueAll(ctx *views.Context) tea.Cmd {
 		if err := cmp.Or(failures...); err != nil {
 			return views.Failure(fmt.Errorf("not every turn could continue: %w", err))
 		}
-		return views.ToastMsg{Text: "Continuing " + widget.Count(len(panes), "turn") + "."}
+		return views.ToastMsg{Text: "Continuing " + plain.Count(len(panes), "turn") + "."}
 	}
 }

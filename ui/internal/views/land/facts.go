@@ -53,7 +53,7 @@ func (d *dialog) facts(width int) (lines []string) {
 		add(s.Warning, "!", "The agent is waiting for your answer.")
 	}
 	if d.unsent > 0 {
-		add(s.Warning, "!", "The review has "+widget.Count(d.unsent, "comment")+" that you have not sent.")
+		add(s.Warning, "!", "The review has "+plain.Count(d.unsent, "comment")+" that you have not sent.")
 	}
 	work := d.work()
 	if work.PR.HasFailed() {
@@ -85,14 +85,14 @@ func (d *dialog) extent() string {
 	}
 	var own []string
 	if plan.Ahead > 0 {
-		own = append(own, widget.Count(plan.Ahead, "commit"))
+		own = append(own, plain.Count(plan.Ahead, "commit"))
 	}
 	if plan.Uncommitted > 0 {
-		own = append(own, widget.Count(plan.Uncommitted, "file")+" not committed")
+		own = append(own, plain.Count(plan.Uncommitted, "file")+" not committed")
 	}
 	behind := ""
 	if plan.Behind > 0 {
-		behind = d.base() + " has " + widget.Count(plan.Behind, "new commit")
+		behind = d.base() + " has " + plain.Count(plan.Behind, "new commit")
 	}
 	return d.ctx.Styles.Dots(strings.Join(own, ", "), behind)
 }

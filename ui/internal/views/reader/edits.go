@@ -46,7 +46,7 @@ func (e *entry) drawEdits(s *widget.Styles, width int) (mark string, lines []str
 		}
 		return s.Accent.Render(s.Glyphs.Unfolded), lines
 	case hidden > 0:
-		lines = append(lines, s.Muted.Render(s.Cut("(+"+widget.Count(hidden, "line")+")", width)))
+		lines = append(lines, s.Muted.Render(s.Cut("(+"+plain.Count(hidden, "line")+")", width)))
 	case e.Script == "" && e.Cut == 0:
 		return s.Muted.Render(s.Glyphs.Dot), lines
 	}

@@ -114,7 +114,7 @@ func (e *entry) drawFoldable(s *widget.Styles, width int) (mark string, lines []
 		return s.Accent.Render(s.Glyphs.Unfolded), labelledCode(s, label, style, text, width)
 	}
 	if moreLines > 0 {
-		count := " (+" + widget.Count(moreLines, "line") + ")"
+		count := " (+" + plain.Count(moreLines, "line") + ")"
 		line = s.Cut(line, width-len(count)) + s.Muted.Render(count)
 	}
 	return s.Accent.Render(s.Glyphs.Folded), []string{s.Cut(line, width)}

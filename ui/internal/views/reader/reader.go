@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/resume"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -367,7 +368,7 @@ func (r *reader) note() string {
 		parts = append(parts, "with rewinds and subagents")
 	}
 	if n := r.excerpt.Session.Messages; n > 0 {
-		parts = append(parts, widget.Count(n, "message"))
+		parts = append(parts, plain.Count(n, "message"))
 	}
 	return r.ctx.Styles.Dots(parts...)
 }

@@ -78,7 +78,7 @@ func (r *review) note() string {
 			viewed++
 		}
 	}
-	progress := fmt.Sprintf("%d of %s viewed", viewed, widget.Count(len(files), "file"))
+	progress := fmt.Sprintf("%d of %s viewed", viewed, plain.Count(len(files), "file"))
 	return s.Dots(r.agentNote(), progress, fmt.Sprintf("+%d -%d", r.listing.Added, r.listing.Removed))
 }
 

@@ -44,7 +44,7 @@ func (r *review) scopeLine(width int) string {
 		}
 		line = r.addButton(line, 0, label, scopeKey(each))
 	}
-	send := s.Hint(widget.Hint{Key: "S", Does: "send " + widget.Count(len(r.comments), "comment") + " "})
+	send := s.Hint(widget.Hint{Key: "S", Does: "send " + plain.Count(len(r.comments), "comment") + " "})
 	if gap := width - widget.Width(line+send); len(r.comments) > 0 && gap > 0 {
 		line = r.addButton(line+widget.Spaces(gap), 0, send, "S")
 	}
@@ -106,7 +106,7 @@ func (r *review) notes() (notes []string) {
 		if len(l.Skipped) > 0 {
 			names = " (" + plain.Fit(plain.List(l.Skipped), maxNamesWidth) + ")"
 		}
-		notes = append(notes, "Not listed: "+widget.Count(l.Omitted, "file")+" past the limits"+names+".")
+		notes = append(notes, "Not listed: "+plain.Count(l.Omitted, "file")+" past the limits"+names+".")
 	}
 	return notes
 }

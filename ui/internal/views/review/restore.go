@@ -11,7 +11,6 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
-	"github.com/hailmux/hailmux/ui/internal/widget"
 	"github.com/hailmux/hailmux/ui/internal/widget/diff"
 	"github.com/hailmux/hailmux/ui/internal/widget/prose"
 )
@@ -36,7 +35,7 @@ func (r *review) askToUndo() tea.Cmd {
 	}
 	name := fmt.Sprint("turn ", r.listing.turn+1)
 	params := api.UndoParams{Pane: r.pane.ID, Turn: turn.ID}
-	reason := "This puts back " + widget.Count(len(r.listing.Files), "file") + ", and keeps later edits."
+	reason := "This puts back " + plain.Count(len(r.listing.Files), "file") + ", and keeps later edits."
 	if doubts := r.doubtsAbout(turn); len(doubts) > 0 {
 		params.Force = true
 		reason = strings.Join(doubts, " ") + " All that is on show is undone, and later edits to the same lines are set aside."
@@ -100,7 +99,7 @@ func (r *review) askToRevert() tea.Cmd {
 	changed := slices.DeleteFunc(slices.Clone(r.page.hunkLines()), func(line api.PatchLine) bool { return !isChange(line) })
 	added := len(withoutRemoved(changed))
 	reason := fmt.Sprintf("In %s, at %s, this takes out %s and puts back %d. %s",
-		plain.Line(params.File.Path), nameLines(changed), widget.Count(added, "line"), len(changed)-added, redoAdvice)
+		plain.Line(params.File.Path), nameLines(changed), plain.Count(added, "line"), len(changed)-added, redoAdvice)
 	if r.page.isCut && params.Hunk == r.page.hunkAt(len(r.page.diff.Lines)-1) {
 		reason = "This hunk may go on past what is shown, and all of it is reverted. " + redoAdvice
 	}
@@ -121,7 +120,7 @@ func quoteChanges(lines []api.PatchLine) string {
 	var quoted strings.Builder
 	for i, line := range lines {
 		if quoted.Len() > maxBytes {
-			quoted.WriteString("and " + widget.Count(len(lines)-i, "more line"))
+			quoted.WriteString("and " + plain.Count(len(lines)-i, "more line"))
 			break
 		}
 		quoted.WriteString(line.Kind + " " + line.Text + "\n")
