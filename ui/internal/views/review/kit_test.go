@@ -75,7 +75,10 @@ func answer[P, R any](r *rig, method api.Method[P, R], handle func(P) R) {
 }
 
 func change[P, R any](r *rig, method api.Method[P, R], handle func(P) (R, string)) {
-	method.Handle(&r.Mux, func(_ context.Context, params P) (result R, err error) {
+	method.Handle(&r.Mux, func(ctx context.Context, params P) (result R, err error) {
+		if ctx.Err() != nil {
+			return result, ctx.Err()
+		}
 		if err = r.refusal; err != nil {
 			r.refusal = nil
 			return result, err

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func (r *review) askToUndo() tea.Cmd {
 // undoQuestion gives way to one that says what it costs, if the undo needs force.
 func (r *review) undoQuestion(name, reason string, params api.UndoParams) views.View {
 	withForce := func(refusal error) views.View {
-		if len(api.FilesOf(refusal)) == 0 || params.Force {
+		if params.Force || !yieldsToForce(refusal) {
 			return nil
 		}
 		forced := params
@@ -66,18 +67,37 @@ func (r *review) undoQuestion(name, reason string, params api.UndoParams) views.
 		question.Key = "a"
 		question.IsRisky = true
 	}
-	done := func(restored api.Restored, err error) tea.Cmd {
-		if again := withForce(err); again != nil { // The answer came before the check, or a file has changed since.
-			r.ctx.Open(again)
+	// The undo may be refused all the same, if the answer came before the check or a file has changed since.
+	return dialogs.Confirm(r.ctx, question, func() tea.Cmd {
+		return restore(r, api.Undo, params, params.Force, withForce, func(restored api.Restored, err error) tea.Cmd {
+			return r.afterRestore("Undid "+name+" in", restored, err)
+		})
+	})
+}
+
+// yieldsToForce reports whether a refusal names files that a forced undo or redo would go over.
+func yieldsToForce(refusal error) bool { return len(api.FilesOf(refusal)) > 0 }
+
+// restore is [write] for an undo or a redo. A refusal that yields to force is
+// no failure: it opens the question that offerForce returns.
+func restore[P any](r *review, method api.Method[P, api.Restored], params P, isForced bool,
+	offerForce func(refusal error) views.View, done func(api.Restored, error) tea.Cmd,
+) tea.Cmd {
+	var refusal error
+	work := func(life context.Context) (api.Restored, error) {
+		restored, err := method.Call(life, r.ctx.Caller, params)
+		if !isForced && yieldsToForce(err) {
+			refusal = err
+			return restored, nil
+		}
+		return restored, err
+	}
+	return inOrder(r, work, func(restored api.Restored, err error) tea.Cmd {
+		if refusal != nil {
+			r.ctx.Open(offerForce(refusal))
 			return nil
 		}
-		if err != nil {
-			r.ctx.Fail(err)
-		}
-		return r.afterRestore("Undid "+name+" in", restored, err)
-	}
-	return dialogs.Confirm(r.ctx, question, func() tea.Cmd {
-		return r.writes.add(views.Ask(r.ctx, r, new(views.Job), api.Undo, params, done))
+		return done(restored, err)
 	})
 }
 
@@ -144,22 +164,18 @@ func (p *page) hunkLines() []api.PatchLine {
 
 // redo reverses the last undo or revert, whichever turn is on show.
 func (r *review) redo(force bool) tea.Cmd {
-	done := func(restored api.Restored, err error) tea.Cmd {
-		if len(api.FilesOf(err)) > 0 && !force {
-			reason := "Nothing was redone: " + costOfForcing(err) + " " + redoAdvice
-			question := dialogs.Question{Title: "Redo it?", Reason: reason, Yes: "Redo it anyway"}
-			r.ctx.Open(dialogs.Confirm(r.ctx, question, func() tea.Cmd { return r.redo(true) }))
-			return nil
-		}
-		if err != nil {
-			r.ctx.Fail(err)
-		}
+	offerForce := func(refusal error) views.View {
+		reason := "Nothing was redone: " + costOfForcing(refusal) + " " + redoAdvice
+		question := dialogs.Question{Title: "Redo it?", Reason: reason, Yes: "Redo it anyway"}
+		return dialogs.Confirm(r.ctx, question, func() tea.Cmd { return r.redo(true) })
+	}
+	params := api.RedoParams{Pane: r.pane.ID, Force: force}
+	return restore(r, api.Redo, params, force, offerForce, func(restored api.Restored, err error) tea.Cmd {
 		if r.scope == oneTurn && restored.Turn != "" {
 			r.turnID = string(restored.Turn)
 		}
 		return r.afterRestore("Brought back the changes to", restored, err)
-	}
-	return r.writes.add(views.Ask(r.ctx, r, new(views.Job), api.Redo, api.RedoParams{Pane: r.pane.ID, Force: force}, done))
+	})
 }
 
 func (r *review) afterRestore(did string, restored api.Restored, err error) tea.Cmd {
