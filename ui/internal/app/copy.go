@@ -67,7 +67,7 @@ func (m *Model) copyAnswer(pane api.Pane) {
 		m.ctx.Toast(chrome.Name(&pane) + " has not answered yet.")
 		return
 	}
-	m.ctx.Copy(plain.Text(string(pane.LastMessage)))
+	m.ctx.Copy(string(pane.LastMessage))
 }
 
 func (m *Model) pasteLast(pane api.Pane) {

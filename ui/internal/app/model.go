@@ -35,6 +35,7 @@ import (
 	todo "github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/notify"
+	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
 	"github.com/hailmux/hailmux/ui/internal/copies"
 	"github.com/hailmux/hailmux/ui/internal/display"
@@ -237,7 +238,7 @@ func (s screen) Open(v views.View)  { s.m.start(s.m.stack.open(v)) }
 func (s screen) Start(cmd tea.Cmd)  { s.m.start(cmd) }
 func (s screen) Close(v views.View) { s.m.closeView(v) }
 func (s screen) Jump(pane string)   { s.m.jump(pane) }
-func (s screen) Copy(text string)   { s.m.options.Terminal.Copy(text) }
+func (s screen) Copy(text string)   { s.m.options.Terminal.Copy(plain.Text(text)) }
 func (s screen) Toast(text string)  { s.m.start(s.m.status.show(views.ToastMsg{Text: text})) }
 func (s screen) Fail(err error)     { s.m.start(s.m.status.show(views.Failure(err))) }
 

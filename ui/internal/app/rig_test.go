@@ -30,15 +30,17 @@ type rig struct {
 	usedAt  time.Time
 	passed  int // keys that reached a pane
 	pasted  []string
+	copied  string
 	style   copymode.Style // of the last copy mode
 }
 
 func (r *rig) Pass(string) { r.passed++ }
 func (r *rig) DropHeld()   {}
-func (r *rig) Copy(string) {}
 func (r *rig) Emit(string) {}
 func (r *rig) Redraw()     {}
 func (r *rig) Suspend()    {}
+
+func (r *rig) Copy(text string) { r.copied = text }
 
 func (r *rig) Paste(pane, text string) { r.pasted = append(r.pasted, pane+": "+text) }
 

@@ -26,6 +26,7 @@ type stack struct {
 type window struct {
 	views.View
 	origin    image.Point // the top left corner of its page
+	size      image.Point // of its page
 	placedFor layout.Size // the screen that origin was chosen for
 }
 
@@ -68,7 +69,12 @@ func (s *stack) input(msg tea.Msg) tea.Cmd {
 	w := s.top()
 	switch event := msg.(type) {
 	case tea.MouseClickMsg:
-		msg = tea.MouseClickMsg(w.onPage(event))
+		click := w.onPage(event)
+		isOnPage := image.Pt(click.X, click.Y).In(image.Rectangle{Max: w.size})
+		if click.Button != tea.MouseLeft || !isOnPage {
+			return nil
+		}
+		msg = tea.MouseClickMsg(click)
 	case tea.MouseWheelMsg:
 		msg = tea.MouseWheelMsg(w.onPage(event))
 	case tea.MouseMotionMsg:
@@ -110,6 +116,7 @@ func (w *window) draw(s *widget.Styles, screen layout.Size) (display.Layer, view
 	// rows stay under the cursor.
 	w.origin.Y = min(w.origin.Y, room.Y+spareRows)
 	w.origin.X = room.X + (room.W-width)/2
+	w.size = image.Pt(width, len(lines))
 
 	box := s.Box(s.Accent, plain.Line(page.Title), plain.Line(page.Note), lines, width)
 	return display.Layer{X: w.origin.X - 1, Y: w.origin.Y - 1, Text: box}, page

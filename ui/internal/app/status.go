@@ -59,10 +59,7 @@ func (s *status) showDropped(why string) tea.Cmd {
 func (m *Model) copiedNotice(copied display.CopiedMsg) string {
 	amount := plain.Count(copied.Chars, "character")
 	if copied.Pane != "" {
-		name := "A pane that has closed"
-		if pane, open := m.ctx.Pane(copied.Pane); open {
-			name = chrome.Name(&pane)
-		}
+		name := chrome.NameOr(m.ctx, copied.Pane, "A pane that has closed")
 		return name + " put " + amount + " on the clipboard"
 	}
 	if copied.Tool == "" {

@@ -8,13 +8,14 @@ import (
 
 func TestHowWorkStandsIsSpeltOut(t *testing.T) {
 	for want, work := range map[string]api.WorkStatus{
-		"+84 -12 ↑2 ↓1":        {Ahead: new(2), Behind: new(1)},
-		"+84 -12 merged":       {Ahead: new(2), Merged: new(true)},
-		"conflicts with main":  {Base: "main", Conflicts: []string{"a"}},
-		"up.go also in task-2": {Overlaps: []api.Overlap{{Pane: "p2", Files: []string{"src/up.go"}}}},
-		"same files as task-2": {Overlaps: []api.Overlap{{Pane: "p2", Files: []string{"a", "b"}}}},
-		"rebase unfinished":    {InProgress: "rebase"},
-		"conflicts unresolved": {Unresolved: []string{"a"}},
+		"+84 -12 ↑2 ↓1":              {Ahead: new(2), Behind: new(1)},
+		"+84 -12 merged":             {Ahead: new(2), Merged: new(true)},
+		"conflicts with main":        {Base: "main", Conflicts: []string{"a"}},
+		"up.go also in task-2":       {Overlaps: []api.Overlap{{Pane: "p2", Files: []string{"src/up.go"}}}},
+		"same files as task-2":       {Overlaps: []api.Overlap{{Pane: "p2", Files: []string{"a", "b"}}}},
+		"same files as another pane": {Overlaps: []api.Overlap{{Pane: "p9", Files: []string{"a", "b"}}}},
+		"rebase unfinished":          {InProgress: "rebase"},
+		"conflicts unresolved":       {Unresolved: []string{"a"}},
 	} {
 		panes := agents(done, working)
 		panes[0].Added = new(84)

@@ -17,8 +17,9 @@ import (
 // centres it, and puts its hints on the bottom line.
 //
 // The top view gets keys, pastes and the mouse, the last in cells from its
-// page's top left corner. Every open view gets the results of commands and
-// PanesMsg. Esc is the view's to handle; Ctrl+C and the prefix close it.
+// page's top left corner. A click comes only from the left button and on the
+// page. Every open view gets the results of commands and PanesMsg.
+// Esc is the view's to handle; Ctrl+C and the prefix close it.
 type View interface {
 	Init() tea.Cmd
 	Update(tea.Msg) tea.Cmd
@@ -70,7 +71,8 @@ type Screen interface {
 	Start(tea.Cmd)
 	// Jump closes every view and focuses a pane, once it has appeared.
 	Jump(pane string)
-	// Copy puts text on the person's clipboard and tells them how it went.
+	// Copy puts text on the person's clipboard and tells them how it went. Control
+	// codes become symbols, so that the text cannot press keys where it is pasted.
 	Copy(text string)
 	// Toast shows a short message for a few seconds.
 	Toast(text string)

@@ -37,7 +37,6 @@ type view struct {
 	first       int // the leftmost attempt on show
 	shown       int
 	columnWidth int
-	height      int
 }
 
 type attempt struct {
@@ -173,8 +172,7 @@ func (v *view) Update(msg tea.Msg) tea.Cmd {
 
 // click selects an attempt. On the selected one, it opens the review.
 func (v *view) click(click tea.MouseClickMsg) {
-	isOnPage := click.X >= 0 && click.X < v.shown*v.columnWidth && click.Y >= 0 && click.Y < v.height
-	if click.Button != tea.MouseLeft || !isOnPage {
+	if len(v.attempts) == 0 || click.X >= v.shown*v.columnWidth {
 		return
 	}
 	if index := v.first + click.X/v.columnWidth; index == v.selected {

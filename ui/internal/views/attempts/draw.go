@@ -52,13 +52,11 @@ func (v *view) Draw(width, height int) views.Page {
 	words := v.band(room, func(a *attempt) []string { return a.lastWords(s, textWidth, room) })
 	rule := []string{s.Rule(page.Width)}
 	page.Lines = slices.Concat(summaries, rule, files, rule, words)
-	v.height = len(page.Lines)
 	return page
 }
 
 func (v *view) drawEmpty(width int) views.Page {
 	const height = 9
-	v.shown = 0
 	advice := "To get some, press " + v.ctx.Chord(actions.New) + ", select several agents with Space, and give them a worktree and a prompt."
 	return views.Page{
 		Title: "Attempts",

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config/actions"
-	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
@@ -179,7 +178,7 @@ func (v *view) press(key tea.KeyPressMsg) tea.Cmd {
 		}
 	case "y":
 		if v.result != nil && v.result.Output != "" {
-			v.ctx.Copy(plain.Text(v.result.Output))
+			v.ctx.Copy(v.result.Output)
 		}
 	case "up", "k":
 		v.above++

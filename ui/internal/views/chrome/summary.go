@@ -97,6 +97,14 @@ func (sum *Summary) StyledMarks(s *widget.Styles) string {
 // Name is what a pane is called on screen.
 func Name(p *api.Pane) string { return safeLine(cmp.Or(p.Name, p.ID)) }
 
+// NameOr is the name of the pane with an id, or else fallback if no such pane is open.
+func NameOr(ctx *views.Context, id, fallback string) string {
+	if pane, open := ctx.Pane(id); open {
+		return Name(&pane)
+	}
+	return fallback
+}
+
 // Project is what a pane's project is called on screen.
 func Project(p *api.Pane) string {
 	name := filepath.Base(cmp.Or(p.Project, p.Cwd))

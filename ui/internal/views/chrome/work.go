@@ -67,12 +67,7 @@ func EndedUnfinished(p *api.Pane) bool { return p.State == api.StateDone && p.Wo
 // describeOverlap names the first other pane, and its file if there is only one.
 func describeOverlap(ctx *views.Context, overlaps []api.Overlap) string {
 	first := overlaps[0]
-	who := first.Pane
-	for i := range ctx.Panes {
-		if ctx.Panes[i].ID == first.Pane {
-			who = Name(&ctx.Panes[i])
-		}
-	}
+	who := NameOr(ctx, first.Pane, "another pane")
 	if len(overlaps) > 1 {
 		who += fmt.Sprint(" +", len(overlaps)-1)
 	}

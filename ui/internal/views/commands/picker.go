@@ -61,7 +61,7 @@ func (p *picker) Init() tea.Cmd { return nil }
 
 func (p *picker) Update(msg tea.Msg) tea.Cmd {
 	if click, ok := msg.(tea.MouseClickMsg); ok {
-		p.click(click.X, click.Y)
+		p.click(click.Y)
 		return nil
 	}
 	switch widget.KeyName(msg) {
@@ -75,9 +75,8 @@ func (p *picker) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (p *picker) click(x, y int) {
-	index, found := p.list.ItemAt(y - headerLines)
-	if found && x >= 0 && x < p.width {
+func (p *picker) click(line int) {
+	if index, found := p.list.ItemAt(line - headerLines); found {
 		p.list.Index = index
 		p.choose()
 	}

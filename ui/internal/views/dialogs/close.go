@@ -2,6 +2,7 @@ package dialogs
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -75,15 +76,19 @@ type worktreeClose struct {
 
 const removedToast = "Closed the pane and removed its worktree."
 
-var errWorktreeChanged = errors.New("the worktree has changed since you looked, so nothing was closed or removed; try again")
-
 // remove uses force only for a loss that the person has seen and then confirmed
 // on its own. Without force, the server refuses to lose anything.
 func (w *worktreeClose) remove() tea.Cmd {
 	if len(w.lost) == 0 {
 		return call(w.ctx, api.Close, api.CloseParams{Pane: w.pane, RemoveWorktree: true}, removedToast)
 	}
-	removeIt := choice{"y", "Remove it", just(forceRemove(w.ctx, w.pane, w.lost))}
+	seen := w.lost
+	removeIt := choice{"y", "Remove it", just(func() tea.Msg {
+		if err := removeAsSeen(w.ctx.Life, w.ctx.Caller, w.pane, seen); err != nil {
+			return views.Failure(err)
+		}
+		return views.ToastMsg{Text: removedToast}
+	})}
 	dialog := newConfirm(w.ctx, "Really remove the worktree?", "This cannot be undone.", removeIt)
 	dialog.footnote = w.footnote
 	dialog.list.Move(1) // The cursor starts on Cancel.
@@ -91,16 +96,17 @@ func (w *worktreeClose) remove() tea.Cmd {
 	return nil
 }
 
-// forceRemove is a command that removes a worktree if that still loses just what was seen.
-func forceRemove(ctx *views.Context, pane string, seen []string) tea.Cmd {
-	remove := call(ctx, api.Close, api.CloseParams{Pane: pane, RemoveWorktree: true, Force: true}, removedToast)
-	return func() tea.Msg {
-		now, err := api.Worktree.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: pane})
-		if err != nil || !slices.Equal(now.Lost, seen) {
-			return views.Failure(errWorktreeChanged)
-		}
-		return remove()
+// removeAsSeen closes a pane and removes its worktree, if that still loses just what the person has seen.
+func removeAsSeen(ctx context.Context, server api.Caller, pane string, seen []string) error {
+	now, err := api.Worktree.Call(ctx, server, api.PaneRef{Pane: pane})
+	if err != nil {
+		return err
 	}
+	if !slices.Equal(now.Lost, seen) {
+		return errors.New("the worktree has changed since you looked, so it and its pane stay; try again")
+	}
+	_, err = api.Close.Call(ctx, server, api.CloseParams{Pane: pane, RemoveWorktree: true, Force: len(seen) > 0})
+	return err
 }
 
 func (w *worktreeClose) footnote(width int) []string {

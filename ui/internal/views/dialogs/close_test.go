@@ -2,6 +2,7 @@ package dialogs
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"testing"
 
@@ -51,4 +52,21 @@ func TestAHostsRefusalNamesItsOwnPane(t *testing.T) {
 	Restart(r.Context, api.Pane{ID: "far:p2", Name: "remote", PID: new(1)}, &api.PaneWork{})
 	r.Run(nil)
 	r.Shows("far: remote was not restarted.", "Go back")
+}
+
+func TestARemovalThatCannotLookAgainSaysWhy(t *testing.T) {
+	pane := api.Pane{ID: "p1", Worktree: "/trees/cache"}
+	r := viewtest.New(t, pane)
+	var failure error
+	api.Worktree.Handle(&r.Mux, func(context.Context, api.PaneRef) (api.WorktreeLoss, error) {
+		return api.WorktreeLoss{Path: "/trees/cache", Lost: []string{"notes.md"}}, failure
+	})
+	r.Open(Queue(r.Context, pane)) // It lies beneath the dialogs.
+	r.Run(Close(r.Context, pane, &api.PaneWork{}))
+	r.Press("r")
+	failure = errors.New("git is not installed")
+	r.Press("y")
+	if !strings.Contains(r.Toasted, "git is not installed") {
+		t.Errorf("it says %q", r.Toasted)
+	}
 }

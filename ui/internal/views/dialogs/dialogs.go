@@ -18,7 +18,7 @@ const dialogWidth = 64
 // clickedItem returns the item that msg clicks, of a list that starts on a line of the page.
 func clickedItem(msg tea.Msg, list *widget.List, firstLine int) (index int, found bool) {
 	click, ok := msg.(tea.MouseClickMsg)
-	if !ok || click.Button != tea.MouseLeft || click.X < 0 || click.X >= dialogWidth {
+	if !ok {
 		return 0, false
 	}
 	return list.ItemAt(click.Y - firstLine)

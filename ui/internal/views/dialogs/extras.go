@@ -49,8 +49,7 @@ type extras struct {
 func (e *extras) update(msg tea.Msg, firstLine int) (cmd tea.Cmd, used bool) {
 	key := widget.KeyName(msg)
 	line := slices.Index(extraKeys[:], key)
-	click, isClick := msg.(tea.MouseClickMsg)
-	if isClick && click.Button == tea.MouseLeft && click.X >= 0 && click.X < dialogWidth {
+	if click, isClick := msg.(tea.MouseClickMsg); isClick {
 		line = click.Y - firstLine
 	}
 	switch {

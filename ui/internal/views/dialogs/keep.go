@@ -104,7 +104,11 @@ func discardAll(ctx *views.Context, kept string, discards []discard) tea.Cmd {
 		life := context.WithoutCancel(ctx.Life)
 		var failures []string
 		for _, d := range discards {
-			if err := d.carryOut(life, ctx.Caller); err != nil {
+			err := d.obstacle
+			if err == nil {
+				err = removeAsSeen(life, ctx.Caller, d.pane.ID, d.loss.Lost)
+			}
+			if err != nil {
 				failures = append(failures, chrome.Name(&d.pane)+" was not removed: "+err.Error())
 			}
 		}
@@ -113,20 +117,4 @@ func discardAll(ctx *views.Context, kept string, discards []discard) tea.Cmd {
 		}
 		return views.ToastMsg{Text: "Kept " + kept + ", and removed " + plain.Count(len(discards), "other attempt") + "."}
 	}
-}
-
-// carryOut uses force only for the very loss that the person has seen.
-func (d discard) carryOut(ctx context.Context, server api.Caller) error {
-	if d.obstacle != nil {
-		return d.obstacle
-	}
-	now, err := api.Worktree.Call(ctx, server, api.PaneRef{Pane: d.pane.ID})
-	if err != nil {
-		return err
-	}
-	if !slices.Equal(now.Lost, d.loss.Lost) {
-		return errors.New("its worktree has changed since you looked")
-	}
-	_, err = api.Close.Call(ctx, server, api.CloseParams{Pane: d.pane.ID, RemoveWorktree: true, Force: len(now.Lost) > 0})
-	return err
 }

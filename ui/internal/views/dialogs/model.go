@@ -97,9 +97,6 @@ func (d *modelDialog) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (d *modelDialog) click(click tea.MouseClickMsg) tea.Cmd {
-	if click.Button != tea.MouseLeft || click.X < 0 || click.X >= dialogWidth {
-		return nil
-	}
 	if index, found := clickedItem(click, &d.list, modelListLine); found {
 		d.list.Index = index
 	}

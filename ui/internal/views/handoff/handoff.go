@@ -3,7 +3,6 @@ package handoff
 
 import (
 	"cmp"
-	"image"
 	"maps"
 	"slices"
 	"strings"
@@ -48,8 +47,6 @@ type dialog struct {
 
 	job, checking views.Job
 	failure       error
-	// listArea is where the last picture had the targets.
-	listArea image.Rectangle
 }
 
 // Pane asks who takes over a pane's conversation, or says why nobody can.
@@ -141,7 +138,7 @@ func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 	case key == "enter":
 		return d.start()
 	case isClick:
-		return d.click(image.Pt(click.X, click.Y))
+		return d.click(click.Y)
 	default:
 		d.list.Update(msg)
 		d.field().Update(msg)
@@ -150,9 +147,9 @@ func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 }
 
 // click selects a target. On the selected one, it hands off.
-func (d *dialog) click(at image.Point) tea.Cmd {
-	index, found := d.list.ItemAt(at.Y - d.listArea.Min.Y)
-	if !found || !at.In(d.listArea) {
+func (d *dialog) click(line int) tea.Cmd {
+	index, found := d.list.ItemAt(line)
+	if !found {
 		return nil
 	}
 	if index == d.list.Index {
@@ -205,7 +202,6 @@ func (d *dialog) Draw(width, height int) views.Page {
 	notes := widget.Indent(d.notes(page.Width-2), " ", " ")
 	const otherLines = 3 // the field, and a rule on each side
 	rows := widget.Clamp(height-otherLines-len(notes), 1, min(len(d.targets), maxRows))
-	d.listArea = image.Rect(0, 0, page.Width, rows)
 	page.Lines = d.list.Draw(s, page.Width, rows, func(i int) []string {
 		t := d.targets[i]
 		about := t.about

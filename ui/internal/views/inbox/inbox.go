@@ -262,7 +262,7 @@ func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
 	at := image.Pt(click.X, click.Y)
 	for _, b := range in.buttons {
-		if at.In(b.area) && click.Button == tea.MouseLeft {
+		if at.In(b.area) {
 			return b.press()
 		}
 	}

@@ -20,7 +20,6 @@ const (
 
 // layout is where the last picture had its parts, for the mouse.
 type layout struct {
-	width       int
 	factsHeight int
 	firstChoice int
 	keys        map[int]string // by line, the key that a click there stands for
@@ -29,7 +28,7 @@ type layout struct {
 func (d *dialog) Draw(width, height int) views.Page {
 	s := d.ctx.Styles
 	width = min(width, maxWidth)
-	d.page = layout{width: width, keys: map[int]string{}}
+	d.page = layout{keys: map[int]string{}}
 	page := views.Page{Title: "Land " + chrome.Name(&d.pane), Width: width}
 	if d.plan != nil && d.plan.Base != "" {
 		page.Title += " into " + d.base()

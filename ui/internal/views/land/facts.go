@@ -60,7 +60,7 @@ func (d *dialog) facts(width int) (lines []string) {
 		add(s.Bad, stop, "Failed on the pull request: "+someOf(work.PR.Failed)+".")
 	}
 	for _, overlap := range work.Overlaps {
-		add(s.Warning, "!", d.nameOf(overlap.Pane)+" also changes "+someOf(overlap.Files)+".")
+		add(s.Warning, "!", chrome.NameOr(d.ctx, overlap.Pane, "Another pane")+" also changes "+someOf(overlap.Files)+".")
 	}
 	if d.plan.Kept != "" && d.pane.Worktree != "" {
 		add(s.Warning, "!", d.sentence("the worktree will stay: "+d.ctx.Reword(d.pane.Host, string(d.plan.Kept))))
@@ -117,13 +117,6 @@ func (d *dialog) verdicts() string {
 		return check
 	}
 	return s.MutedDots(check, s.Good.Render("no conflicts"))
-}
-
-func (d *dialog) nameOf(id string) string {
-	if p, found := d.ctx.Pane(id); found {
-		return chrome.Name(&p)
-	}
-	return "Another pane"
 }
 
 // sentence makes a sentence of an error's text, with short names for the folders.

@@ -109,7 +109,7 @@ func (d *dialog) move(choices []choice, by int) {
 }
 
 func (d *dialog) click(msg tea.MouseClickMsg) tea.Cmd {
-	if msg.Button != tea.MouseLeft || msg.X < 0 || msg.X >= d.page.width || d.running != nil {
+	if d.running != nil {
 		return nil
 	}
 	d.isEditing = false

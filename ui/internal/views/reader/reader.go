@@ -121,7 +121,7 @@ func (r *reader) followRemotePane() {
 }
 
 func (r *reader) click(y int) {
-	if len(r.entries) == 0 || y < 0 || y >= r.height {
+	if len(r.entries) == 0 || y >= r.height {
 		return
 	}
 	r.anchor = nil

@@ -121,21 +121,10 @@ func (r *review) doubtsAbout(turn *api.ChangedTurn) (doubts []string) {
 	}
 	var names []string
 	for _, id := range turn.SharedWith {
-		names = append(names, r.nameOfNeighbour(id))
+		names = append(names, chrome.NameOr(r.ctx, id, "a pane that has closed"))
 	}
 	if len(names) > 0 {
 		doubts = append(doubts, "This also has the edits of "+strings.Join(names, " and ")+", which worked here at the same time.")
 	}
 	return doubts
-}
-
-// nameOfNeighbour takes an id as the pane's own machine knows it.
-func (r *review) nameOfNeighbour(id string) string {
-	if r.pane.Host != "" {
-		id = string(r.pane.Host) + ":" + id
-	}
-	if pane, open := r.ctx.Pane(id); open {
-		return chrome.Name(&pane)
-	}
-	return "a pane that has closed"
 }

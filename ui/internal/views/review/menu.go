@@ -31,7 +31,7 @@ func (r *review) openMenu() tea.Cmd {
 func (m *menu) Init() tea.Cmd { return nil }
 
 func (m *menu) Update(msg tea.Msg) tea.Cmd {
-	if click, ok := msg.(tea.MouseClickMsg); ok && click.Button == tea.MouseLeft && 0 <= click.X && click.X < menuWidth {
+	if click, ok := msg.(tea.MouseClickMsg); ok {
 		if index, found := m.list.ItemAt(click.Y); found {
 			return m.choose(index, msg)
 		}

@@ -28,11 +28,9 @@ func (r *review) mouse(msg tea.MouseMsg) tea.Cmd {
 	if r.draft.isOpen || r.search.isOpen {
 		return nil
 	}
-	switch msg := msg.(type) {
+	switch msg.(type) {
 	case tea.MouseClickMsg:
-		if msg.Button == tea.MouseLeft {
-			return r.click(at)
-		}
+		return r.click(at)
 	case tea.MouseMotionMsg:
 		r.drag(at)
 	case tea.MouseReleaseMsg:

@@ -60,6 +60,15 @@ func TestTurnsAreSteppedThroughAndSayWhatIsInDoubt(t *testing.T) {
 	r.Shows("This turn brought in other commits")
 }
 
+func TestAPaneThatSharedATurnIsNamedOnAnotherHostToo(t *testing.T) {
+	r := twoFiles(t)
+	r.Context.Panes = []api.Pane{{ID: "far:p1", Host: "far", Agent: "claude"}, {ID: "far:p2", Host: "far", Name: "retries"}}
+	r.turns = []api.ChangedTurn{{ID: "t1", SharedWith: []string{"far:p2"}}}
+	r.open()
+	r.Press("<")
+	r.Shows("the edits of retries")
+}
+
 func TestACommentOnARangeStaysInlineAndCanBeEditedAndDeleted(t *testing.T) {
 	r := twoFiles(t)
 	r.open()
@@ -260,6 +269,18 @@ func TestARefusedRedoCanBeForcedAndNamesNoFlag(t *testing.T) {
 	}
 	r.Press("y")
 	r.called("redo force true")
+}
+
+func TestAnUndoAndARedoOutlastTheirTerminal(t *testing.T) {
+	r := twoFiles(t)
+	r.turns = []api.ChangedTurn{{ID: "t1"}}
+	life, detach := context.WithCancel(t.Context())
+	r.Context.Life = life
+	r.open()
+	r.Press("u", "u")
+	detach()
+	r.Press("y", "R")
+	r.called("undo t1 force false", "redo force false")
 }
 
 func TestNoGuessedKeyChangesAFileOrPromptsTheAgent(t *testing.T) {

@@ -177,11 +177,11 @@ func (r *Rig) Mash() {
 	for range 150 {
 		r.Width = 1 + random.IntN(120)
 		r.Height = 1 + random.IntN(30)
-		// The mouse also strays a little outside the page.
+		// The wheel also turns a little outside the page.
 		x := random.IntN(r.Width+4) - 2
 		y := random.IntN(r.Height+4) - 2
 		others := []tea.Msg{
-			tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft},
+			tea.MouseClickMsg{X: max(x, 0), Y: max(y, 0), Button: tea.MouseLeft},
 			tea.PasteMsg{Content: Hostile},
 			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelUp},
 			tea.MouseWheelMsg{X: x, Y: y, Button: tea.MouseWheelDown},
