@@ -24,13 +24,13 @@ func LeftBy(leader ID) []ID {
 		return nil
 	}
 	var left []ID
-	for _, p := range allProcesses() {
-		if p.PID == leader.PID && p.ID != leader { // The session is another's by now.
-			return nil
-		}
-		if p.Session == leader.PID && !p.Zombie {
+	for _, pid := range allSessions().members[leader.PID] {
+		if p, err := Lookup(pid); err == nil && p.Session == leader.PID && !p.Zombie {
 			left = append(left, p.ID)
 		}
+	}
+	if now, err := Lookup(leader.PID); err == nil && now.ID != leader { // The session is another's by now.
+		return nil
 	}
 	return left
 }

@@ -77,13 +77,13 @@ func Environ(pid int) []string {
 func SeesSameFiles(int) bool { return true }
 
 func allPIDs() (pids []int) {
-	for _, p := range allProcesses() {
+	for _, p := range listProcesses() {
 		pids = append(pids, p.PID)
 	}
 	return pids
 }
 
-func allProcesses() []Info {
+func listProcesses() []Info {
 	records, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	all := make([]Info, len(records))
 	for i := range records {

@@ -25,11 +25,22 @@ const (
 	statStart       = 19
 )
 
+// maxStat has room for the name and those fields.
+const maxStat = 1 << 10
+
 func readStat(pid int) (fields []string, err error) {
-	stat, err := os.ReadFile(procFile(pid, "stat"))
+	// This is read for every process of the machine, and os.ReadFile takes three times the system calls.
+	fd, err := unix.Open(procFile(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
+	defer unix.Close(fd)
+	var buf [maxStat]byte
+	size, err := unix.Read(fd, buf[:])
+	if err != nil {
+		return nil, err
+	}
+	stat := buf[:size]
 	// The name is in brackets, and may itself hold spaces and brackets.
 	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
 	fields = strings.Fields(string(afterName))
@@ -103,7 +114,7 @@ func allPIDs() (pids []int) {
 	return pids
 }
 
-func allProcesses() (all []Info) {
+func listProcesses() (all []Info) {
 	for _, pid := range allPIDs() {
 		if info, err := Lookup(pid); err == nil {
 			all = append(all, info)
