@@ -1,17 +1,11 @@
 package app
 
 import (
-	"fmt"
-
-	tea "charm.land/bubbletea/v2"
+	"context"
+	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/layout"
-	"github.com/hailmux/hailmux/internal/text/plain"
-	"github.com/hailmux/hailmux/ui/internal/views/chrome"
-	"github.com/hailmux/hailmux/ui/internal/views/commands"
-	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 )
 
 // One press of a resize key moves a border this far. A cell is about twice as
@@ -109,37 +103,31 @@ func (m *Model) toggleZoom() {
 	m.client.zoom(!m.client.zoomed)
 }
 
-// dropTab puts the tab that the mouse holds in the place of the one at a column of the bar.
-func (m *Model) dropTab(x int) {
-	target := m.drawn.top.At(x)
-	if target.Action == actions.GoToTab && target.Nth != m.client.tabIndex() {
-		m.await(layoutRequest(api.OrderTab, api.OrderParams{Tab: m.ctx.Tab, Position: target.Nth + 1}))
+// rotate moves every pane of the tab to the place of the one before it, or
+// after it. As in tmux, the focus stays in its place.
+func (m *Model) rotate(backwards bool) {
+	panes := m.client.tab().Panes()
+	if backwards {
+		slices.Reverse(panes)
 	}
-}
-
-func (m *Model) moveToTab(pane api.Pane) {
-	moveTo := func(tab int) func() {
-		return func() { m.await(layoutRequest(api.MovePane, api.MoveParams{Pane: pane.ID, Tab: tab})) }
-	}
-	var items []commands.Item
-	for i, tab := range chrome.Tabs(m.client.layout, m.ctx.Panes) {
-		if i == m.client.tabIndex() || len(tab.Panes) == 0 {
-			continue
+	next := cycle(panes, m.client.focused, 1)
+	c := m.await(func(ctx context.Context, server api.Caller) (string, error) {
+		for _, other := range panes[1:] {
+			if _, err := layoutRequest(api.SwapPanes, api.SwapParams{Pane: panes[0], Other: other})(ctx, server); err != nil {
+				return "", err
+			}
 		}
-		items = append(items, commands.Item{
-			Label: fmt.Sprint(i+1, " ", tab.Name),
-			Aside: plain.Count(len(tab.Panes), "pane"),
-			Run:   moveTo(m.client.layout.Tabs[i].ID),
-		})
-	}
-	items = append(items, commands.Item{Label: "a new tab", Run: moveTo(0)})
-	m.ctx.Open(commands.Pick(m.ctx, "Move "+chrome.Name(&pane)+" to", items, 0))
+		return "", nil
+	})
+	c.then = func() { m.focus(next) }
 }
 
-func (m *Model) renameTab() {
-	tab := *m.client.tab()
-	m.ctx.Open(dialogs.Ask(m.ctx, "Rename tab", tab.Name, "its project's name", func(name string) tea.Cmd {
-		m.await(layoutRequest(api.RenameTab, api.RenameTabParams{Tab: tab.ID, Name: name}))
-		return nil
-	}))
+// shapeTab gives the tab the nth shape, and goes round at the end of the list.
+func (m *Model) shapeTab(nth int) {
+	shapes := layout.Shapes()
+	shape := shapes[nth%len(shapes)]
+	m.client.zoomed = false
+	m.client.nextShape = nth + 1
+	m.await(layoutRequest(api.ShapeTab, api.ShapeParams{Tab: m.client.tab().ID, Shape: string(shape)}))
+	m.ctx.Toast("Arranged: " + shape.Words())
 }

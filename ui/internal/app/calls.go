@@ -142,20 +142,25 @@ func (m *Model) openShell(spec api.Spec) {
 	from, _ := m.ctx.Pane(m.client.focused)
 	spec.Host = string(from.Host)
 	spec.Cwd = cmp.Or(from.Cwd, m.ctx.Dir)
-	m.openPane(func(ctx context.Context, server api.Caller) (string, error) {
+	m.openPane(spec)
+}
+
+func (m *Model) openPane(spec api.Spec) {
+	m.awaitPane(func(ctx context.Context, server api.Caller) (string, error) {
 		opened, err := api.Open.Call(ctx, server, spec)
 		return opened.Pane.ID, err
 	})
 }
 
 func (m *Model) reopen() {
-	m.openPane(func(ctx context.Context, server api.Caller) (string, error) {
+	m.awaitPane(func(ctx context.Context, server api.Caller) (string, error) {
 		pane, err := api.Reopen.Call(ctx, server, api.Nothing{})
 		return pane.ID, err
 	})
 }
 
-func (m *Model) openPane(open request) {
+// awaitPane is [Model.await] for a call that opens a pane, which then gets the focus and the held input.
+func (m *Model) awaitPane(open request) {
 	c := m.await(open)
 	c.opensPane = true
 }
@@ -178,7 +183,7 @@ func workOf(ctx context.Context, server api.Caller, pane api.Pane) (*api.PaneWor
 // endProcesses runs a dialog that ends a pane's processes, once it is known what
 // they are doing. Input waits for that, since the next key may answer the dialog.
 func (m *Model) endProcesses(pane api.Pane, dialog func(*views.Context, api.Pane, *api.PaneWork) tea.Cmd) {
-	if pane.PID == nil {
+	if pane.PID == nil { // Nothing runs in it, so no input need be held.
 		m.start(dialog(m.ctx, pane, &api.PaneWork{}))
 		return
 	}

@@ -29,7 +29,8 @@ func (m *Model) scrollBack(pane api.Pane, how copymode.Opening) {
 	m.options.Terminal.CopyMode(pane.ID, m.copyModeStyle(), how)
 }
 
-// copyModeStyle follows tmux, if its keys are in use: that takes vi's for an editor with "vi" in its name.
+// copyModeStyle chooses the keys of copy mode. With tmux's keys it follows tmux, which
+// takes vi's keys only for an editor with "vi" in its name.
 func (m *Model) copyModeStyle() copymode.Style {
 	keys := m.ctx.Config.Keys
 	editor := filepath.Base(cmp.Or(m.ctx.Getenv("VISUAL"), m.ctx.Getenv("EDITOR")))
@@ -60,14 +61,6 @@ func (m *Model) copyModeHints() []widget.Hint {
 		{Key: searches, Does: "search"},
 		{Key: "n N", Does: "next match"},
 	}
-}
-
-func (m *Model) copyAnswer(pane api.Pane) {
-	if pane.LastMessage == "" {
-		m.ctx.Toast(chrome.Name(&pane) + " has not answered yet.")
-		return
-	}
-	m.ctx.Copy(string(pane.LastMessage))
 }
 
 func (m *Model) pasteLast(pane api.Pane) {

@@ -153,7 +153,12 @@ func (m *Model) focusBeside(side layout.Direction) {
 
 // farthestFrom returns the pane at the other end of a pane's row or column from a side.
 func farthestFrom(tiles []layout.Tile, pane string, side layout.Direction) string {
-	opposites := map[layout.Direction]layout.Direction{layout.Left: layout.Right, layout.Right: layout.Left, layout.Up: layout.Down, layout.Down: layout.Up}
+	opposites := map[layout.Direction]layout.Direction{
+		layout.Left:  layout.Right,
+		layout.Right: layout.Left,
+		layout.Up:    layout.Down,
+		layout.Down:  layout.Up,
+	}
 	for {
 		next := layout.Neighbour(tiles, pane, opposites[side])
 		if next == "" {

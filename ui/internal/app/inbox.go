@@ -22,10 +22,12 @@ func (m *Model) goToNextWaiting(backwards bool) {
 		slices.Reverse(items)
 	}
 	isNews := func(item api.Item) bool { return item.Kind == api.ItemQuestion || item.Unread }
-	isStuck := func(item api.Item) bool { return item.Kind != api.ItemDone && item.Kind != api.ItemUnmerged }
+	isNewsOrStuck := func(item api.Item) bool {
+		return isNews(item) || item.Kind != api.ItemDone && item.Kind != api.ItemUnmerged
+	}
 	next := cycle(panesWith(items, isNews), m.front(), 1)
 	if next == "" || next == m.front() {
-		next = cycle(panesWith(items, func(item api.Item) bool { return isNews(item) || isStuck(item) }), m.front(), 1)
+		next = cycle(panesWith(items, isNewsOrStuck), m.front(), 1)
 	}
 	switch {
 	case next != "":

@@ -5,8 +5,8 @@
 //	clientview.go  this terminal's focus, tab and zoom
 //	focus.go       moves of the focus, by the person, a script or a pane that closes
 //	inbox.go       what waits for the person, and the terminal that shows only that
-//	arrange.go     changes to the layout, which all terminals share
-//	tabs.go        going to tabs, and moving, shaping and closing them
+//	arrange.go     the layout that all terminals share, and the places of a tab's panes
+//	tabs.go        picking, moving, naming and closing tabs, and moving a pane to another
 //	numbers.go     choosing a pane by its number
 //	copy.go        copy mode and the paste buffer
 //	own.go         the user's own commands, and their popups
@@ -15,7 +15,7 @@
 //	keys.go        the prefix, and the guard against stray keys
 //	mouse.go       clicks and drags
 //	perform.go     what each action does
-//	failure.go     sending a command's failure to an agent, and running one again
+//	agent.go       the actions on an agent that have no view of their own
 //	settings.go    the config and the theme
 //	status.go      the bottom line and its toasts
 //	scene.go       all of that as a picture
@@ -32,7 +32,7 @@ import (
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
-	todo "github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/layout"
 	"github.com/hailmux/hailmux/internal/notify"
 	"github.com/hailmux/hailmux/internal/text/plain"
@@ -41,7 +41,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/display"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/history"
-	"github.com/hailmux/hailmux/ui/internal/views/inbox"
+	inboxview "github.com/hailmux/hailmux/ui/internal/views/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
 	"github.com/hailmux/hailmux/ui/internal/views/sidebar"
 )
@@ -55,7 +55,7 @@ type Panes interface {
 	Screen(id string) *engine.Terminal
 	Layout() layout.Layout
 	Warnings() []string
-	Absence() todo.Absence
+	Absence() inbox.Absence
 }
 
 // Viewer hears which panes a terminal shows, and which the person is looking at.
@@ -109,7 +109,15 @@ type Model struct {
 func New(life context.Context, o Options) *Model {
 	m := &Model{options: o}
 	caller := views.Rewording{Caller: o.Caller, Panes: o.Panes.Panes}
-	m.ctx = &views.Context{Life: life, Caller: caller, Dir: o.Dir, Env: o.Env, Copies: o.Copies, Screen: screen{m}, Alone: o.View == api.ViewInbox}
+	m.ctx = &views.Context{
+		Life:   life,
+		Caller: caller,
+		Dir:    o.Dir,
+		Env:    o.Env,
+		Copies: o.Copies,
+		Screen: screen{m},
+		Alone:  o.View == api.ViewInbox,
+	}
 	m.sidebar = sidebar.New(m.ctx)
 	m.news = subscribe(life, o)
 	m.applyConfig()
@@ -125,7 +133,7 @@ func New(life context.Context, o Options) *Model {
 
 	switch {
 	case m.ctx.Alone:
-		m.ctx.Open(inbox.New(m.ctx))
+		m.ctx.Open(inboxview.New(m.ctx))
 	case o.View == "history":
 		m.ctx.Open(history.New(m.ctx))
 	case len(m.ctx.Panes) == 0:

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -41,10 +40,7 @@ func (m *Model) runOwn(name string, pane api.Pane) {
 		spec.Cols = max(inside.W, 1)
 		spec.Rows = max(inside.H, 1)
 	}
-	m.openPane(func(ctx context.Context, server api.Caller) (string, error) {
-		opened, err := api.Open.Call(ctx, server, spec)
-		return opened.Pane.ID, err
-	})
+	m.openPane(spec)
 }
 
 // splitsBetterDownwards reports whether a pane's halves would be too narrow side by side.

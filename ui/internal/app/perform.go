@@ -10,17 +10,15 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/attempts"
 	"github.com/hailmux/hailmux/ui/internal/views/check"
-	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
 	"github.com/hailmux/hailmux/ui/internal/views/handoff"
 	"github.com/hailmux/hailmux/ui/internal/views/help"
 	"github.com/hailmux/hailmux/ui/internal/views/history"
-	"github.com/hailmux/hailmux/ui/internal/views/inbox"
+	inboxview "github.com/hailmux/hailmux/ui/internal/views/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/land"
 	"github.com/hailmux/hailmux/ui/internal/views/launcher"
 	"github.com/hailmux/hailmux/ui/internal/views/program"
-	"github.com/hailmux/hailmux/ui/internal/views/reader"
 	"github.com/hailmux/hailmux/ui/internal/views/review"
 )
 
@@ -48,8 +46,8 @@ func (m *Model) screenActions(nth int) map[actions.ID]func() {
 	ctx := m.ctx
 	return map[actions.ID]func(){
 		actions.New:         func() { ctx.Open(launcher.New(ctx)) },
-		actions.Inbox:       func() { ctx.Open(inbox.New(ctx)) },
-		actions.ContinueAll: func() { m.start(inbox.ContinueAll(ctx)) },
+		actions.Inbox:       func() { ctx.Open(inboxview.New(ctx)) },
+		actions.ContinueAll: func() { m.start(inboxview.ContinueAll(ctx)) },
 		actions.History:     func() { ctx.Open(history.New(ctx)) },
 		actions.Help:        func() { ctx.Open(help.New(ctx)) },
 		actions.Prompt:      func() { ctx.Open(dialogs.Prompt(ctx)) },
@@ -128,8 +126,8 @@ func (m *Model) paneActions(pane api.Pane, nth int) map[actions.ID]func() {
 		actions.SwapNext:     func() { m.swap(1) },
 		actions.Rotate:       func() { m.rotate(false) },
 		actions.RotateBack:   func() { m.rotate(true) },
-		actions.NextLayout:   func() { m.setLayout(m.client.nextShape) },
-		actions.SetLayout:    func() { m.setLayout(nth) },
+		actions.NextLayout:   func() { m.shapeTab(m.client.nextShape) },
+		actions.SetLayout:    func() { m.shapeTab(nth) },
 		actions.Tile:         m.tile,
 
 		actions.NextTab:     func() { m.cycleTab(1) },
@@ -158,28 +156,4 @@ func (m *Model) returnToView(msg views.ReturnMsg) {
 		m.ctx.Open(msg.To)
 	}
 	m.tell(layoutRequest(api.Close, api.CloseParams{Pane: msg.From}))
-}
-
-func (m *Model) read(pane api.Pane) {
-	if pane.SessionID == "" {
-		m.ctx.Toast(chrome.Name(&pane) + " holds no conversation yet.")
-		return
-	}
-	m.ctx.Open(reader.Live(m.ctx, pane, false))
-}
-
-func (m *Model) continueTurn(pane api.Pane) tea.Cmd {
-	ctx := m.ctx
-	return func() tea.Msg {
-		turn, err := api.Continue.Call(ctx.Life, ctx.Caller, api.ContinueParams{Pane: pane.ID})
-		switch {
-		case err != nil:
-			return views.Failure(err)
-		case turn.HeldBy == api.HeldByDraft:
-			return views.ToastMsg{Text: chrome.Name(&pane) + " goes on once its draft is cleared."}
-		case turn.HeldBy == api.HeldByMaxWorking:
-			return views.ToastMsg{Text: chrome.Name(&pane) + " goes on once fewer agents work."}
-		}
-		return views.ToastMsg{Text: chrome.Name(&pane) + " goes on."}
-	}
 }

@@ -25,19 +25,27 @@ func (m *Model) applyConfig() {
 
 	if err := m.options.Config.Err(); err != nil {
 		m.ctx.Fail(err)
-	} else if warnings := current.Warnings(); old != nil && len(warnings) > 0 {
-		m.start(m.status.showLong("Config reloaded. " + strings.Join(warnings, ". ") + "."))
-	} else if mistake := newMistake(old, current); mistake != nil {
-		m.ctx.Fail(mistake)
 	} else if old != nil {
-		m.ctx.Toast("Config reloaded")
+		m.announceReload(old, current)
 	}
+}
+
+func (m *Model) announceReload(old, current *config.Config) {
+	if warnings := current.Warnings(); len(warnings) > 0 {
+		m.start(m.status.showLong("Config reloaded. " + strings.Join(warnings, ". ") + "."))
+		return
+	}
+	if mistake := newMistake(old, current); mistake != nil {
+		m.ctx.Fail(mistake)
+		return
+	}
+	m.ctx.Toast("Config reloaded")
 }
 
 // newMistake returns the mistake in an agent's file that has just been saved, or nil.
 func newMistake(old, current *config.Config) error {
 	for _, a := range current.Agents {
-		if old != nil && !slices.Contains(old.Agents, a) && a.Whole().Mistake != nil {
+		if !slices.Contains(old.Agents, a) && a.Whole().Mistake != nil {
 			return a.Whole().Mistake
 		}
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/config/actions"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/commands"
@@ -27,13 +29,13 @@ func (m *Model) goToLastTab() {
 func (m *Model) tabItems(choose func(index int)) []commands.Item {
 	var items []commands.Item
 	for i, tab := range chrome.Tabs(m.client.layout, m.ctx.Panes) {
-		items = append(items, commands.Item{
-			Label: fmt.Sprint(i+1, " ", tab.Name),
-			Aside: plain.Count(len(tab.Panes), "pane"),
-			Run:   func() { choose(i) },
-		})
+		items = append(items, tabItem(i, tab, func() { choose(i) }))
 	}
 	return items
+}
+
+func tabItem(index int, tab chrome.Tab, run func()) commands.Item {
+	return commands.Item{Label: fmt.Sprint(index+1, " ", tab.Name), Aside: plain.Count(len(tab.Panes), "pane"), Run: run}
 }
 
 func (m *Model) pickTab() {
@@ -80,31 +82,33 @@ func (m *Model) closeTab() {
 	c.then = func() { m.ctx.Open(dialogs.CloseTab(m.ctx, name, closing)) }
 }
 
-// rotate moves every pane of the tab to the place of the one before it, or
-// after it. As in tmux, the focus stays in its place.
-func (m *Model) rotate(backwards bool) {
-	panes := m.client.tab().Panes()
-	if backwards {
-		slices.Reverse(panes)
+// dropTab puts the tab that the mouse holds in the place of the one at a column of the bar.
+func (m *Model) dropTab(x int) {
+	target := m.drawn.top.At(x)
+	if target.Action == actions.GoToTab && target.Nth != m.client.tabIndex() {
+		m.await(layoutRequest(api.OrderTab, api.OrderParams{Tab: m.ctx.Tab, Position: target.Nth + 1}))
 	}
-	next := cycle(panes, m.client.focused, 1)
-	c := m.await(func(ctx context.Context, server api.Caller) (string, error) {
-		for _, other := range panes[1:] {
-			if _, err := layoutRequest(api.SwapPanes, api.SwapParams{Pane: panes[0], Other: other})(ctx, server); err != nil {
-				return "", err
-			}
-		}
-		return "", nil
-	})
-	c.then = func() { m.focus(next) }
 }
 
-// setLayout gives the tab the nth shape, and goes round at the end of the list.
-func (m *Model) setLayout(nth int) {
-	shapes := layout.Shapes()
-	shape := shapes[nth%len(shapes)]
-	m.client.zoomed = false
-	m.client.nextShape = nth + 1
-	m.await(layoutRequest(api.ShapeTab, api.ShapeParams{Tab: m.client.tab().ID, Shape: string(shape)}))
-	m.ctx.Toast("Arranged: " + shape.Words())
+func (m *Model) moveToTab(pane api.Pane) {
+	moveTo := func(tab int) func() {
+		return func() { m.await(layoutRequest(api.MovePane, api.MoveParams{Pane: pane.ID, Tab: tab})) }
+	}
+	var items []commands.Item
+	for i, tab := range chrome.Tabs(m.client.layout, m.ctx.Panes) {
+		if i == m.client.tabIndex() || len(tab.Panes) == 0 {
+			continue
+		}
+		items = append(items, tabItem(i, tab, moveTo(m.client.layout.Tabs[i].ID)))
+	}
+	items = append(items, commands.Item{Label: "a new tab", Run: moveTo(0)})
+	m.ctx.Open(commands.Pick(m.ctx, "Move "+chrome.Name(&pane)+" to", items, 0))
+}
+
+func (m *Model) renameTab() {
+	tab := *m.client.tab()
+	m.ctx.Open(dialogs.Ask(m.ctx, "Rename tab", tab.Name, "its project's name", func(name string) tea.Cmd {
+		m.await(layoutRequest(api.RenameTab, api.RenameTabParams{Tab: tab.ID, Name: name}))
+		return nil
+	}))
 }

@@ -1,8 +1,13 @@
-// Package views is what the views over the main screen have in common: their
-// contract and its messages (view.go), what they know of the terminal and the
-// server (context.go, open.go, checkout.go), work that runs outside Update (job.go),
-// the person's editor (editor.go), and the server's messages in words for the screen (reword.go).
-// Each view is a package below this one.
+// Package views is what the views over the main screen have in common. Each view
+// is a package below this one.
+//
+//	view.go      the contract of a view, and its messages
+//	context.go   what a view knows of its terminal and the server
+//	job.go       work that runs away from Update, whose result comes back to its view
+//	call.go      a call whose result is only a toast
+//	reword.go    the server's messages in words for the screen
+//	editor.go    the person's editor
+//	checkout.go  when a pane's files may have changed, and who else works on them
 package views
 
 import (

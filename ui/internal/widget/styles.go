@@ -1,14 +1,16 @@
 // Package widget holds the parts that views are drawn with.
 //
-//	styles.go  a theme as styles, and small pieces such as rules and hints
-//	text.go    measuring, cutting and padding styled lines
-//	words.go   times and large numbers in few words
-//	frame.go   boxes and their edges
-//	list.go    a cursor over items
-//	field.go   a line of editable text
-//	box.go     that text on several rows
-//	split.go   a list beside or above its detail
-//	memo.go    what was drawn for the last picture
+//	styles.go    a theme as styles, and small pieces such as rules and hints
+//	text.go      measuring, cutting and padding styled lines
+//	words.go     times and large numbers in few words
+//	frame.go     boxes and their edges
+//	list.go      a cursor over items
+//	scroll.go    a text that is too long for its room
+//	field.go     a line of editable text
+//	textarea.go  that text on several rows
+//	split.go     a list beside or above its detail
+//	buttons.go   the parts of a picture that a click presses
+//	memo.go      what was drawn for the last picture
 //
 // Below this package, prose lays out text and Markdown, and diff a file's patch.
 package widget
@@ -21,7 +23,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/themes"
 )
 
@@ -156,14 +157,6 @@ func FittingHints(hints []Hint, width int) (fitting []Hint) {
 }
 
 func (h Hint) isEscape() bool { return h.Key == "esc" }
-
-// More is the line below a text that scrolls. It is empty once no line is left to come.
-func (s *Styles) More(lines int) string {
-	if lines == 0 {
-		return ""
-	}
-	return s.Warning.Render(s.Glyphs.Down + " " + plain.Count(lines, "more line") + ": space scrolls")
-}
 
 // Empty is what a view shows when it has nothing to list: a headline and what
 // to do next, in the middle of height lines.

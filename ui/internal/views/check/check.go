@@ -53,16 +53,12 @@ func Fix(ctx *views.Context, pane api.Pane) tea.Cmd {
 		send = api.SendPRCheck
 		again = ctx.Chord(actions.Land)
 	}
-	return func() tea.Msg {
-		turn, err := send.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: pane.ID})
-		switch {
-		case err != nil:
-			return views.Failure(err)
-		case turn.State.Ended():
-			return views.ToastMsg{Text: name + " has had this failure already. " + again + " shows the check."}
+	return views.Call(ctx, send, api.PaneRef{Pane: pane.ID}, func(turn api.Turn) string {
+		if turn.State.Ended() {
+			return name + " has had this failure already. " + again + " shows the check."
 		}
-		return views.ToastMsg{Text: "Gave the failure to " + name + "."}
-	}
+		return "Gave the failure to " + name + "."
+	})
 }
 
 func (v *view) ref() api.PaneRef { return api.PaneRef{Pane: v.pane.ID} }

@@ -24,15 +24,7 @@ func (c Check) HasFailed() bool { return c.State == api.CheckFailed && !c.Stale 
 
 // EndedFailing reports whether a pane is done, but its files fail the check. It is drawn as an error.
 func EndedFailing(p *api.Pane) bool {
-	return p.State == api.StateDone && p.StaleSince == nil && !EndedUnfinished(p) && CheckOf(p).HasFailed()
-}
-
-// CheckMark is a pane's check, unless its state says that already.
-func CheckMark(p *api.Pane) Check {
-	if EndedFailing(p) {
-		return Check{}
-	}
-	return CheckOf(p)
+	return p.State == api.StateDone && p.StaleSince == nil && !endedUnfinished(p) && CheckOf(p).HasFailed()
 }
 
 // Draw writes it in words that need no colour, or writes nothing.

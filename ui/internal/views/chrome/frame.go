@@ -94,7 +94,7 @@ func (f *Frame) bottom(border lipgloss.Style, pieces themes.Frame) string {
 func (f *Frame) details() string {
 	const labelSpaces = 2
 	s := f.Styles
-	marks := s.MutedDots(f.StyledMarks(s), f.Work.Check.Draw(s), f.Work.PR.Draw(s), f.Work.StyledHazard(s))
+	marks := s.MutedDots(f.styledMarks(s), f.Work.Check.Draw(s), f.Work.PR.Draw(s), f.Work.StyledHazard(s))
 	counts := f.Work.Counts(s)
 	for _, place := range []string{strings.TrimSpace(f.Project + " " + f.Branch), f.Branch} {
 		details := s.MutedDots(marks, widget.Paint(s.Muted, place), counts)

@@ -31,9 +31,6 @@ func countSubagents(p *api.Pane) (counts []string) {
 	for _, sub := range p.Subagents {
 		kinds[sub.Kind]++
 	}
-	if p.Subagents == nil { // An older host only counts jobs.
-		kinds[api.SubagentJob] = p.Background
-	}
 	for _, kind := range []api.SubagentKind{api.SubagentWorkflow, api.SubagentAgent, api.SubagentJob} {
 		if n := kinds[kind]; n > 0 {
 			counts = append(counts, plain.Count(n, string(kind)))

@@ -1,9 +1,17 @@
-// Package chrome draws what surrounds the panes: their frames (frame.go), the
-// tab bar (tabs.go) and the bottom line (bottom.go). summary.go reduces a pane
-// to what they and the sidebar show, in the words of words.go and with the ages
-// of age.go. work.go does so for its checkout, check.go for its check,
-// usage.go for its model and context and subagent.go for the work behind it,
-// and urgency.go ranks panes.
+// Package chrome draws what surrounds the panes, and has the words in which every
+// view says how a pane stands.
+//
+//	frame.go     a pane's border
+//	tabs.go      the tab bar
+//	bottom.go    the bottom line, with its hints and toasts
+//	bar.go       a line whose parts can be clicked, as those two are
+//	urgency.go   which pane is the most urgent, and how many are in each state
+//	summary.go   a pane reduced to what is drawn of it
+//	words.go     its state, what it is doing and what holds it up
+//	age.go       how long it has been so
+//	work.go      its checkout; check.go has its check, and pr.go its pull request
+//	usage.go     its model, its cost and how full its context is
+//	subagent.go  the work that runs behind it
 package chrome
 
 import (
@@ -86,8 +94,8 @@ func (sum *Summary) Look(s *widget.Styles) (lipgloss.Style, string) {
 	return style.Bold(sum.Unseen), glyph
 }
 
-// StyledMarks writes the marks. Only those that need the person are amber.
-func (sum *Summary) StyledMarks(s *widget.Styles) string {
+// styledMarks writes the marks. Only those that need the person are amber.
+func (sum *Summary) styledMarks(s *widget.Styles) string {
 	if sum.Stuck {
 		return widget.Paint(s.Warning, sum.Marks)
 	}
@@ -119,13 +127,13 @@ func ShownState(p *api.Pane) api.State {
 	switch {
 	case p.StaleSince != nil, wasInterrupted(p):
 		return api.StateSuspended
-	case EndedUnfinished(p), EndedFailing(p), hasFailedCommand(p), isLimited(p):
+	case endedUnfinished(p), EndedFailing(p), hasFailedCommand(p), isLimited(p):
 		return api.StateError
 	case callsForAttention(p):
 		return api.StateQuestion
 	case awaitsSchedule(p):
 		return api.StateIdle
-	case isWell(p):
+	case reportsSuccess(p):
 		return api.StateDone
 	case restsSuspended(p) && p.Unseen: // Its result is still news.
 		return api.State(p.SuspendedFrom)
@@ -151,8 +159,9 @@ func callsForAttention(p *api.Pane) bool {
 	return p.State == api.StateIdle && p.Agent == "" && p.Notification != ""
 }
 
-// isWell reports whether a command that runs on has last printed its pane's text for success.
-func isWell(p *api.Pane) bool {
+// reportsSuccess reports whether a command that is still running, such as a test
+// watcher, has last printed the text that its pane takes for success.
+func reportsSuccess(p *api.Pane) bool {
 	return p.State == api.StateIdle && p.Activity != nil && p.Activity.Running && p.Activity.OK
 }
 

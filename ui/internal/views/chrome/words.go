@@ -27,7 +27,7 @@ func stateWord(p *api.Pane, now time.Time) string {
 		return describeLimit(p, now)
 	case wasInterrupted(p):
 		return "interrupted by restart"
-	case EndedUnfinished(p):
+	case endedUnfinished(p):
 		return safeLine(p.Work.Unfinished())
 	case EndedFailing(p):
 		return p.Work.Check.Words()
@@ -59,7 +59,7 @@ func ShortWord(p *api.Pane) string {
 		return "failed"
 	case callsForAttention(p):
 		return "calling"
-	case isWell(p):
+	case reportsSuccess(p):
 		return "ok"
 	case ShownState(p) == api.StateIdle && awaitsSchedule(p):
 		return "scheduled"

@@ -27,31 +27,25 @@ func summarizeWork(ctx *views.Context, p *api.Pane) Work {
 	if work == nil {
 		return sum
 	}
-	sum.Check = CheckMark(p)
+	if !EndedFailing(p) { // The pane's state says that already.
+		sum.Check = CheckOf(p)
+	}
 	sum.PR = PullRequestOf(p)
 	sum.Ahead = valueOf(work.Ahead)
 	sum.Behind = valueOf(work.Behind)
 	sum.Merged = valueOf(work.Merged)
 	switch {
-	case !HasHazard(p):
+	case endedUnfinished(p): // The pane's state says that already.
 	case work.Unfinished() != "":
 		sum.Stuck = true
 		sum.Hazard = safeLine(work.Unfinished())
 	case len(work.Conflicts) > 0:
 		sum.Stuck = true
 		sum.Hazard = "conflicts with " + safeLine(work.Base)
-	default:
+	case len(work.Overlaps) > 0:
 		sum.Hazard = safeLine(describeOverlap(ctx, work.Overlaps))
 	}
 	return sum
-}
-
-// HasHazard reports whether a pane's work has something to warn of that its state does not say.
-func HasHazard(p *api.Pane) bool {
-	if p.Work == nil || EndedUnfinished(p) {
-		return false
-	}
-	return p.Work.Unfinished() != "" || len(p.Work.Conflicts) > 0 || len(p.Work.Overlaps) > 0
 }
 
 func valueOf[T any](known *T) (value T) {
@@ -61,8 +55,8 @@ func valueOf[T any](known *T) (value T) {
 	return value
 }
 
-// EndedUnfinished reports whether a pane is done, but has left git half way. It is drawn as an error.
-func EndedUnfinished(p *api.Pane) bool { return p.State == api.StateDone && p.Work.Unfinished() != "" }
+// endedUnfinished reports whether a pane is done, but has left git half way. It is drawn as an error.
+func endedUnfinished(p *api.Pane) bool { return p.State == api.StateDone && p.Work.Unfinished() != "" }
 
 // describeOverlap names the first other pane, and its file if there is only one.
 func describeOverlap(ctx *views.Context, overlaps []api.Overlap) string {

@@ -12,7 +12,7 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// An Item is one choice. Its others are safe to draw.
+// An Item is one choice. Its texts must be safe to draw.
 type Item struct {
 	Icon     string // styled, one column
 	Label    string

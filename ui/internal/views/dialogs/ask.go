@@ -32,7 +32,7 @@ func Rename(ctx *views.Context, pane api.Pane) views.View {
 		if name == "" {
 			return nil
 		}
-		return call(ctx, api.Rename, api.RenameParams{Pane: pane.ID, Name: name}, "")
+		return views.Do(ctx, api.Rename, api.RenameParams{Pane: pane.ID, Name: name}, "")
 	})
 }
 

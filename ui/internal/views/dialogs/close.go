@@ -27,7 +27,7 @@ func Close(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
 	title := "Close " + name + "?"
 	reason := whyBusy(&pane, work)
 	toast := "Closed " + name + ". " + ctx.Chord(actions.Reopen) + " reopens it."
-	closePane := call(ctx, api.Close, api.CloseParams{Pane: pane.ID}, toast)
+	closePane := views.Do(ctx, api.Close, api.CloseParams{Pane: pane.ID}, toast)
 	switch {
 	case pane.Worktree != "":
 		return confirmWorktreeClose(ctx, pane, title, reason, closePane)
@@ -79,20 +79,24 @@ const removedToast = "Closed the pane and removed its worktree."
 // remove uses force only for a loss that the person has seen and then confirmed
 // on its own. Without force, the server refuses to lose anything.
 func (w *worktreeClose) remove() tea.Cmd {
-	if len(w.lost) == 0 {
-		return call(w.ctx, api.Close, api.CloseParams{Pane: w.pane, RemoveWorktree: true}, removedToast)
-	}
 	seen := w.lost
-	removeIt := choice{"y", "Remove it", just(func() tea.Msg {
+	if len(seen) == 0 {
+		return views.Do(w.ctx, api.Close, api.CloseParams{Pane: w.pane, RemoveWorktree: true}, removedToast)
+	}
+	force := func() tea.Msg {
 		if err := removeAsSeen(w.ctx.Life, w.ctx.Caller, w.pane, seen); err != nil {
 			return views.Failure(err)
 		}
 		return views.ToastMsg{Text: removedToast}
-	})}
-	dialog := newConfirm(w.ctx, "Really remove the worktree?", "This cannot be undone.", removeIt)
-	dialog.footnote = w.footnote
-	dialog.list.Move(1) // The cursor starts on Cancel.
-	w.ctx.Open(dialog)
+	}
+	question := Question{
+		Title:   "Really remove the worktree?",
+		Reason:  "This cannot be undone.",
+		Yes:     "Remove it",
+		Detail:  w.footnote,
+		IsRisky: true,
+	}
+	w.ctx.Open(Confirm(w.ctx, question, just(force)))
 	return nil
 }
 

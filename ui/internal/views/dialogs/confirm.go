@@ -1,10 +1,13 @@
 package dialogs
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -30,8 +33,7 @@ type confirm struct {
 	firstChoice   int // its line on the page
 	// footnote, if set, goes below the choices, so that they stay put when it changes.
 	footnote func(width int) []string
-	// A footnote that does not fit scrolls, by as many lines as show.
-	scroll, footnoteHeight int
+	scroll   widget.Scroll // of the footnote
 	// mustRead puts the footnote first, and lets only Cancel be chosen until its end has been on show.
 	mustRead, hasRead bool
 	// staysOpen leaves it to a choice to close it.
@@ -50,6 +52,45 @@ func newConfirm(ctx *views.Context, title, reason string, choices ...choice) *co
 	return c
 }
 
+// startOnCancel is for a question that Enter alone must not agree to.
+func (c *confirm) startOnCancel() { c.list.Index = len(c.choices) - 1 }
+
+// Init starts the check. An answer that is typed before it ends counts, since the real call makes the same check.
+func (c *confirm) Init() tea.Cmd {
+	if c.check == nil {
+		return nil
+	}
+	work := func(life context.Context) (api.Nothing, error) { return api.Nothing{}, c.check(life) }
+	return views.Start(c.ctx, c, &c.checking, work, func(_ api.Nothing, refusal error) tea.Cmd {
+		if refusal != nil {
+			c.refuse(refusal)
+		}
+		return nil
+	})
+}
+
+// refuse leaves the dialog open, so that an answer on its way reaches nothing else.
+func (c *confirm) refuse(refusal error) {
+	if c.instead != nil {
+		if other := c.instead(refusal); other != nil {
+			c.ctx.Close(c)
+			c.ctx.Open(other)
+			return
+		}
+	}
+	c.title = "Cannot " + strings.ToLower(c.title[:1]) + strings.TrimSuffix(c.title[1:], "?")
+	c.reason = sentence(refusal.Error())
+	c.footnote = nil
+	c.offer(choice{"n", "Go back", just(nil)})
+}
+
+func (c *confirm) offer(choices ...choice) {
+	c.choices = choices
+	c.list.SetCount(len(choices))
+}
+
+func (c *confirm) Close() { c.checking.Stop() }
+
 func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 	if result, ok := msg.(views.ResultMsg); ok {
 		return result.Apply(c)
@@ -58,7 +99,7 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 		return c.choose(index)
 	}
 	if wheel, ok := msg.(tea.MouseWheelMsg); ok && c.mustRead {
-		c.scroll += widget.WheelLines(wheel)
+		c.scroll.Top += widget.WheelLines(wheel)
 		return nil
 	}
 	key := widget.KeyName(msg)
@@ -69,10 +110,10 @@ func (c *confirm) Update(msg tea.Msg) tea.Cmd {
 	case "enter":
 		return c.choose(c.list.Index)
 	case "space":
-		c.scroll += c.footnoteHeight
+		c.scroll.Top += c.scroll.Height
 		return nil
 	case "b":
-		c.scroll -= c.footnoteHeight
+		c.scroll.Top -= c.scroll.Height
 		return nil
 	}
 	if press, isKey := msg.(tea.KeyPressMsg); isKey && keyname.IsGuess(press) {
@@ -130,17 +171,15 @@ func (c *confirm) Draw(width, height int) views.Page {
 	}
 }
 
-// scrolledFootnote returns the part of the footnote that fits, and a last line
-// that says how many follow.
+// scrolledFootnote returns the part of the footnote that fits, and notes whether its end has been on show.
 func (c *confirm) scrolledFootnote(width, height int) []string {
 	all := c.footnote(width - 4)
-	c.footnoteHeight = max(height-1, 1)
-	c.scroll = widget.Clamp(c.scroll, 0, len(all)-c.footnoteHeight)
-	end := min(c.scroll+c.footnoteHeight, len(all))
-	if end == len(all) && height > 0 {
+	c.scroll.Height = max(height-1, 1)
+	shown := c.scroll.Draw(c.ctx.Styles, all)
+	if c.scroll.ShowsEnd(all) && height > 0 {
 		c.hasRead = true
 	}
-	return widget.Indent(append(all[c.scroll:end], c.ctx.Styles.More(len(all)-end)), "  ", "  ")
+	return widget.Indent(shown, "  ", "  ")
 }
 
 // newCarefulConfirm asks about a text that must be read to its end. The cursor starts on Cancel.
@@ -148,6 +187,6 @@ func newCarefulConfirm(ctx *views.Context, title, reason string, text func(width
 	c := newConfirm(ctx, title, reason, yes)
 	c.footnote = text
 	c.mustRead = true
-	c.list.Move(1)
+	c.startOnCancel()
 	return c
 }

@@ -1,15 +1,24 @@
-// Package dialogs holds the small views: asking for a name (ask.go), confirming
-// (confirm.go, question.go) a close or a restart (close.go, closetab.go, restart.go), a pane's queue (queue.go),
-// deleting a session (session.go), one prompt to several panes (prompt.go, extras.go),
-// trusting a project's commands (trust.go), opening and saving its panes (up.go), keeping one attempt (keep.go),
-// switching a model (model.go), and a key that was only guessed (guess.go).
+// Package dialogs holds the small views.
+//
+//	confirm.go   a few choices under a reason, which most of the others are built on
+//	question.go  a choice between yes and cancel, perhaps after a check
+//	guess.go     whether a key was meant, on a layout where its place is a guess
+//	ask.go       one line of text, such as a name
+//	close.go     closing a pane, and removing its worktree
+//	closetab.go  closing a tab
+//	restart.go   restarting a pane, and what that or a close would cut short
+//	keep.go      keeping one attempt and removing the others
+//	session.go   deleting a session
+//	prompt.go    one prompt to several agents; extras.go has its images, time and steering
+//	queue.go     a pane's queued prompts
+//	model.go     switching a model
+//	trust.go     trusting a project's commands
+//	up.go        opening and saving a project's panes
 package dialogs
 
 import (
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
@@ -22,17 +31,4 @@ func clickedItem(msg tea.Msg, list *widget.List, firstLine int) (index int, foun
 		return 0, false
 	}
 	return list.ItemAt(click.Y - firstLine)
-}
-
-// call is a command that makes a call, and shows its error or else a toast.
-func call[P, R any](ctx *views.Context, method api.Method[P, R], params P, toast string) tea.Cmd {
-	return func() tea.Msg {
-		if _, err := method.Call(ctx.Life, ctx.Caller, params); err != nil {
-			return views.Failure(err)
-		}
-		if toast == "" {
-			return nil
-		}
-		return views.ToastMsg{Text: toast}
-	}
 }

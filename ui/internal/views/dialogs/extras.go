@@ -13,7 +13,6 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/imagefile"
-	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/internal/text/when"
 	"github.com/hailmux/hailmux/ui/internal/views"
@@ -38,7 +37,7 @@ type extras struct {
 	images []api.Image
 	at     time.Time
 
-	// While editing is set, the line edited is a field, and has the keys.
+	// While editing is set, the line at the index edited is a field, and has the keys.
 	editing bool
 	edited  int
 	field   widget.Field
@@ -92,10 +91,7 @@ func (e *extras) attach() tea.Cmd {
 		e.editing = false
 		return nil
 	}
-	path := home.ExpandTilde(undropped(e.field.Value()), e.ctx.Getenv("HOME"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(e.ctx.Dir, path)
-	}
+	path := e.ctx.Path(droppedPath(e.field.Value()))
 	before := e.images
 	read := func(context.Context) ([]api.Image, error) {
 		added, err := imagefile.Read([]string{path})
@@ -116,8 +112,8 @@ func (e *extras) attach() tea.Cmd {
 	})
 }
 
-// undropped returns the path in what a terminal pastes when a file is dropped on it.
-func undropped(text string) string {
+// droppedPath returns the path in what a terminal pastes when a file is dropped on it.
+func droppedPath(text string) string {
 	text = strings.TrimSpace(text)
 	for _, quote := range []string{"'", `"`} {
 		if len(text) > 1 && strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) {
@@ -138,11 +134,12 @@ func undropped(text string) string {
 func (e *extras) setTime() {
 	var at time.Time
 	if !e.isEmpty() {
-		var err error
-		if at, err = when.Parse(e.field.Value(), time.Now()); err != nil {
+		parsed, err := when.Parse(e.field.Value(), time.Now())
+		if err != nil {
 			e.ctx.Fail(err)
 			return
 		}
+		at = parsed
 	}
 	e.at = at
 	e.editing = false

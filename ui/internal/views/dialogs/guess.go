@@ -15,8 +15,7 @@ func IfMeant(ctx *views.Context, msg tea.Msg, does string, run func() tea.Cmd) t
 		return run()
 	}
 	reason := "On the usual keyboard layout, " + keyname.Typed(key) + " is in the place of " + keyname.Of(key) + ". Choose with the arrows and Enter."
-	c := newConfirm(ctx, "Did you mean this key?", reason, choice{"y", "Yes, " + does, run})
-	c.list.Move(1)
-	ctx.Open(c)
+	question := Question{Title: "Did you mean this key?", Reason: reason, Yes: "Yes, " + does, IsRisky: true}
+	ctx.Open(Confirm(ctx, question, run))
 	return nil
 }

@@ -37,7 +37,8 @@ func Keep(ctx *views.Context, owner views.View, job *views.Job, kept api.Pane, o
 		return discards, nil
 	}
 	return views.Start(ctx, owner, job, survey, func(discards []discard, _ error) tea.Cmd {
-		if len(discards) > 0 && !slices.ContainsFunc(discards, func(d discard) bool { return d.obstacle == nil }) {
+		canGo := func(d discard) bool { return d.obstacle == nil }
+		if len(discards) > 0 && !slices.ContainsFunc(discards, canGo) {
 			ctx.Fail(fmt.Errorf("no other attempt can be removed: %w", discards[0].obstacle))
 			return nil
 		}
@@ -64,9 +65,11 @@ func surveyDiscard(ctx context.Context, server api.Caller, pane api.Pane, all []
 		return d
 	}
 	ref := api.PaneRef{Pane: pane.ID}
-	if d.work, d.obstacle = api.Work.Call(ctx, server, ref); d.obstacle == nil {
-		d.loss, d.obstacle = api.Worktree.Call(ctx, server, ref)
+	d.work, d.obstacle = api.Work.Call(ctx, server, ref)
+	if d.obstacle != nil {
+		return d
 	}
+	d.loss, d.obstacle = api.Worktree.Call(ctx, server, ref)
 	if d.loss.Obstacle != "" {
 		d.obstacle = errors.New(views.Reword(all, pane.Host, d.loss.Obstacle))
 	}

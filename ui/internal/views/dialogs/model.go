@@ -34,11 +34,9 @@ type modelDialog struct {
 	effort int
 
 	// These say where things were drawn, for the mouse.
-	effortSpots []effortSpot
-	buttonLine  int
+	effortButtons widget.Buttons[int]
+	buttonLine    int
 }
-
-type effortSpot struct{ line, start, end int }
 
 // Model asks for another model or effort for a pane's session.
 func Model(ctx *views.Context, pane api.Pane) {
@@ -100,10 +98,8 @@ func (d *modelDialog) click(click tea.MouseClickMsg) tea.Cmd {
 	if index, found := clickedItem(click, &d.list, modelListLine); found {
 		d.list.Index = index
 	}
-	for i, spot := range d.effortSpots {
-		if click.Y == spot.line && spot.start <= click.X && click.X < spot.end {
-			d.effort = i
-		}
+	if effort, found := d.effortButtons.At(click.X, click.Y); found {
+		d.effort = effort
 	}
 	if click.Y == d.buttonLine {
 		return d.accept()
@@ -116,19 +112,16 @@ func (d *modelDialog) choice() api.Switch {
 }
 
 func (d *modelDialog) accept() tea.Cmd {
-	ctx, name, choice := d.ctx, chrome.Name(&d.pane), d.choice()
-	ctx.Close(d)
+	d.ctx.Close(d)
+	choice := d.choice()
 	if choice == (api.Switch{}) {
 		return nil
 	}
+	name := chrome.Name(&d.pane)
 	params := api.SwitchParams{Pane: d.pane.ID, Model: string(choice.Model), Effort: string(choice.Effort)}
-	return func() tea.Msg {
-		switched, err := api.SwitchModel.Call(ctx.Life, ctx.Caller, params)
-		if err != nil {
-			return views.Failure(err)
-		}
-		return views.ToastMsg{Text: name + " " + plain.Line(switched.Words())}
-	}
+	return views.Call(d.ctx, api.SwitchModel, params, func(switched api.Switched) string {
+		return name + " " + plain.Line(switched.Words())
+	})
 }
 
 func (d *modelDialog) Draw(width, height int) views.Page {
@@ -162,7 +155,7 @@ func (d *modelDialog) appendEfforts(lines []string, width int) []string {
 	const label = " Effort "
 	s := d.ctx.Styles
 	line := s.Heading.Render(label)
-	d.effortSpots = nil
+	d.effortButtons = nil
 	for i, effort := range d.efforts {
 		effort = cmp.Or(effort, keepLabel(d.pane.Effort))
 		word := s.Text.Render(" " + effort + " ")
@@ -173,7 +166,7 @@ func (d *modelDialog) appendEfforts(lines []string, width int) []string {
 			lines = append(lines, line)
 			line = widget.Spaces(len(label))
 		}
-		d.effortSpots = append(d.effortSpots, effortSpot{line: len(lines), start: widget.Width(line), end: widget.Width(line + word)})
+		d.effortButtons.Add(widget.Width(line), len(lines), widget.Width(word), i)
 		line += word
 	}
 	return append(lines, line)

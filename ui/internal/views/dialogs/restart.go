@@ -47,7 +47,7 @@ func stillRunning(programs []string) string {
 // Restart renews a pane's process, and asks first if that would cut work short.
 func Restart(ctx *views.Context, pane api.Pane, work *api.PaneWork) tea.Cmd {
 	reason := whyBusy(&pane, work)
-	restart := call(ctx, api.Restart, api.RestartParams{Pane: pane.ID}, "")
+	restart := views.Do(ctx, api.Restart, api.RestartParams{Pane: pane.ID}, "")
 	if reason == "" && pane.Agent == "" {
 		reason = "Its shell starts afresh, with an empty screen."
 	}

@@ -22,7 +22,6 @@ func DeleteSession(ctx *views.Context, session api.Session, files int, remove fu
 		where += ", with " + plain.Count(files, "file") + " of the agent's own"
 	}
 	reason := fmt.Sprintf(`"%s" is erased %s. This cannot be undone.`, title, where)
-	c := newConfirm(ctx, "Delete this session?", reason, choice{"y", "Delete it", remove})
-	c.list.Index = len(c.choices) - 1
-	ctx.Open(c)
+	question := Question{Title: "Delete this session?", Reason: reason, Yes: "Delete it", IsRisky: true}
+	ctx.Open(Confirm(ctx, question, remove))
 }

@@ -42,7 +42,8 @@ func (d *projectPanes) open() tea.Cmd {
 		if api.CodeOf(err) == api.CodeUntrusted {
 			return TrustProject(d.ctx, d.dialog, &d.job, d.ref, d.open)
 		}
-		if d.showTroubles(workspace, err) {
+		d.troubles = troublesOf(workspace, err)
+		if len(d.troubles) > 0 {
 			return nil
 		}
 		d.ctx.Jump(workspace.FirstPane())
@@ -70,25 +71,25 @@ func (d *projectPanes) save() tea.Cmd {
 		if err == nil {
 			d.ctx.Toast("Saved " + plain.Count(len(workspace.Panes), "pane") + " in hailmux.toml.")
 		}
-		if !d.showTroubles(workspace, err) {
+		d.troubles = troublesOf(workspace, err)
+		if len(d.troubles) == 0 {
 			d.ctx.Close(d.dialog)
 		}
 		return nil
 	})
 }
 
-// showTroubles reports whether there are any.
-func (d *projectPanes) showTroubles(workspace api.Workspace, err error) bool {
+// troublesOf lists all that went wrong in opening or saving a project's panes.
+func troublesOf(workspace api.Workspace, err error) (troubles []string) {
 	if err != nil {
-		d.troubles = append(d.troubles, err.Error())
+		troubles = append(troubles, err.Error())
 	}
 	for _, p := range workspace.Panes {
 		if p.Error != "" {
-			d.troubles = append(d.troubles, string(p.Error))
+			troubles = append(troubles, string(p.Error))
 		}
 	}
-	d.troubles = append(d.troubles, workspace.Warnings...)
-	return len(d.troubles) > 0
+	return append(troubles, workspace.Warnings...)
 }
 
 func (d *projectPanes) drawTroubles(width int) (lines []string) {

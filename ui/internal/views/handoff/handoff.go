@@ -93,9 +93,10 @@ func targets(ctx *views.Context, from api.Pane) (all []target) {
 		if a.WhyNoPrompts() != "" {
 			continue
 		}
-		_, missing := agent.Find(a, ctx.Env)
+		_, err := agent.Find(a, ctx.Env)
+		isInstalled := err == nil
 		_, isProfile := ctx.Config.ProfileName(a.Name)
-		if from.Host != "" || missing == nil && !isProfile {
+		if from.Host != "" || isInstalled && !isProfile {
 			all = append(all, target{name: a.Name, about: a.Label, isOwn: a.Name == string(from.Agent) && from.Profile == ""})
 		}
 	}

@@ -68,6 +68,7 @@ func (h *help) row(keys []string, note, does string) string {
 
 func (h *help) label(keys []string) string {
 	g := h.ctx.Styles.Glyphs
+	// The names that hold "up" or "down" but are no arrows are replaced by themselves.
 	arrows := strings.NewReplacer("pgup", "pgup", "pgdown", "pgdown", "super", "super", "left", g.Left, "right", g.Right, "up", g.Up, "down", g.Down)
 	return arrows.Replace(actions.Label(keys))
 }

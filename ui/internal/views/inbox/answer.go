@@ -45,7 +45,7 @@ func (it *item) textUse() textUse {
 }
 
 // pick chooses option n, counted from 1.
-func (in *inbox) pick(it *item, n int) tea.Cmd {
+func (in *view) pick(it *item, n int) tea.Cmd {
 	q := it.question()
 	if !it.answerable() || q == nil || n > len(q.Options) {
 		return nil
@@ -69,7 +69,7 @@ func (in *inbox) pick(it *item, n int) tea.Cmd {
 
 // editDraft keeps the keys even if the item goes, so that the rest of a
 // sentence is never read as commands.
-func (in *inbox) editDraft(it *item, key tea.KeyPressMsg) tea.Cmd {
+func (in *view) editDraft(it *item, key tea.KeyPressMsg) tea.Cmd {
 	switch key.String() {
 	case "esc":
 		in.typing = false
@@ -81,7 +81,7 @@ func (in *inbox) editDraft(it *item, key tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-func (in *inbox) sendDraft(it *item) tea.Cmd {
+func (in *view) sendDraft(it *item) tea.Cmd {
 	text := it.draft.Value()
 	if strings.TrimSpace(text) == "" {
 		return nil
@@ -98,7 +98,7 @@ func (in *inbox) sendDraft(it *item) tea.Cmd {
 }
 
 // reply sends a prompt, but never to a shell, which would run it.
-func (in *inbox) reply(it *item, text string) tea.Cmd {
+func (in *view) reply(it *item, text string) tea.Cmd {
 	if now, _ := in.ctx.Pane(it.pane.ID); now.Agent == "" {
 		in.ctx.Toast("The agent has left that pane, so the reply was not sent.")
 		return nil
@@ -113,12 +113,12 @@ func (it *item) bind(answer api.AnswerParams) api.AnswerParams {
 	return answer
 }
 
-func (in *inbox) answer(it *item, answer api.AnswerParams, outcome string) tea.Cmd {
+func (in *view) answer(it *item, answer api.AnswerParams, outcome string) tea.Cmd {
 	return settle(in, it, api.Answer, it.bind(answer), outcome)
 }
 
 // settle makes a call for an item. If it succeeds, the item has that outcome, unless that is empty.
-func settle[P, R any](in *inbox, it *item, method api.Method[P, R], params P, outcome string) tea.Cmd {
+func settle[P, R any](in *view, it *item, method api.Method[P, R], params P, outcome string) tea.Cmd {
 	in.confirming = 0
 	return views.Ask(in.ctx, in, &it.job, method, params, func(_ R, err error) tea.Cmd {
 		if err != nil {

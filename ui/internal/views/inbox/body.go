@@ -78,8 +78,8 @@ func (it *item) hasFailure() bool {
 
 func (it *item) showsAnswer() bool { return it.Kind == api.ItemDone && it.pane.Agent != "" }
 
-// reword words what hailmux says of an agent's trouble for the screen. What an agent or a program said stays as it is.
-func (in *inbox) reword(it *item, text string) string {
+// reword fits hailmux's own account of an agent's trouble to the screen. What an agent or a program said stays as it is.
+func (in *view) reword(it *item, text string) string {
 	isTrouble := it.Kind == api.ItemHeld || it.Kind == api.ItemLimited || it.Kind == api.ItemError
 	if !isTrouble || it.pane.Agent == "" || it.question() != nil {
 		return text

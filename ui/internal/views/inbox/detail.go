@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	todo "github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -18,7 +18,7 @@ import (
 )
 
 // detail is a heading, a body that scrolls, and the ways to deal with the item.
-func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
+func (in *view) detail(it *item) (lines []string, cursor *image.Point) {
 	s := in.ctx.Styles
 	area := in.detailArea
 	lines = in.heading(it)
@@ -33,12 +33,13 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 	keys := splitKeys(in.shownKeys(it), area.Dx())
 	const moreLine = 1
 	belowOptions := max(len(status)+len(keys), 1)
-	in.bodyHeight = max(area.Dy()-len(lines)-moreLine-len(options)-belowOptions, 1)
-	lines = append(lines, in.scrolled(in.body.lines(s, it, in.reword(it, it.text()), optionsInBody, area.Dx()))...)
+	in.scroll.Height = max(area.Dy()-len(lines)-moreLine-len(options)-belowOptions, 1)
+	body := in.body.lines(s, it, in.reword(it, it.text()), optionsInBody, area.Dx())
+	lines = append(lines, in.scroll.Draw(s, body)...)
 
 	for i, number := range numbers {
 		y := area.Min.Y + len(lines) + i
-		in.buttons = append(in.buttons, button{image.Rect(area.Min.X, y, area.Max.X, y+1), func() tea.Cmd { return in.pick(it, number) }})
+		in.buttons.Add(area.Min.X, y, area.Dx(), func() tea.Cmd { return in.pick(it, number) })
 	}
 	lines = append(lines, options...)
 	if len(options) > 0 && len(lines)+belowOptions < area.Dy() {
@@ -58,7 +59,7 @@ func (in *inbox) detail(it *item) (lines []string, cursor *image.Point) {
 }
 
 // shownKeys are all that work now, each name once.
-func (in *inbox) shownKeys(it *item) []key {
+func (in *view) shownKeys(it *item) []key {
 	switch {
 	case in.typing:
 		return nil
@@ -74,24 +75,8 @@ func (in *inbox) shownKeys(it *item) []key {
 	return keys
 }
 
-// clicking returns what a click on a key does.
-func (in *inbox) clicking(k key) func() tea.Cmd {
-	return func() tea.Cmd {
-		in.snoozing = false
-		return k.run()
-	}
-}
-
-// scrolled returns the part of the body that is in view, and then a line that
-// says how many follow.
-func (in *inbox) scrolled(body []string) []string {
-	in.scroll = widget.Clamp(in.scroll, 0, len(body)-in.bodyHeight)
-	end := min(in.scroll+in.bodyHeight, len(body))
-	return slices.Concat(body[in.scroll:end], []string{in.ctx.Styles.More(len(body) - end)})
-}
-
 // heading names the pane too, where no row does.
-func (in *inbox) heading(it *item) []string {
+func (in *view) heading(it *item) []string {
 	s := in.ctx.Styles
 	p := &it.pane
 	width := in.detailArea.Dx()
@@ -114,7 +99,7 @@ func headline(it *item) string {
 	case api.ItemQuestion:
 		return questionHeadline(p)
 	case api.ItemLimited:
-		return todo.DescribeLimit(p, time.Now())
+		return inbox.DescribeLimit(p, time.Now())
 	case api.ItemInterrupted:
 		return "Interrupted by restart"
 	case api.ItemHeld:
@@ -163,7 +148,7 @@ func doneHeadline(p *api.Pane) string {
 }
 
 // status is what there is to say above the keys.
-func (in *inbox) status(it *item) []string {
+func (in *view) status(it *item) []string {
 	s := in.ctx.Styles
 	style := s.Muted
 	text := ""
@@ -185,7 +170,7 @@ func (in *inbox) status(it *item) []string {
 		style = s.Warning
 		text = fmt.Sprintf("It will not ask again. Press %d to confirm.", in.confirming)
 	case it.isSnoozed() && !it.goesOnByItself():
-		text = "Snoozed until " + todo.TimeOfDay(*it.SnoozedUntil, time.Now())
+		text = "Snoozed until " + inbox.TimeOfDay(*it.SnoozedUntil, time.Now())
 	case it.hasFailure() && it.pane.Activity.SentTo != "":
 		text = "Sent to " + plain.Line(string(it.pane.Activity.SentTo))
 	case needsPane && in.ctx.Alone:
@@ -201,7 +186,7 @@ func (in *inbox) status(it *item) []string {
 
 // optionLines returns the options' lines, and the number of the option on each.
 // Unless they are wanted whole, each option is cut to one line.
-func (in *inbox) optionLines(it *item, width int, whole bool) (lines []string, numbers []int) {
+func (in *view) optionLines(it *item, width int, whole bool) (lines []string, numbers []int) {
 	s := in.ctx.Styles
 	q := it.question()
 	if q == nil {
@@ -235,7 +220,7 @@ func (in *inbox) optionLines(it *item, width int, whole bool) (lines []string, n
 
 // label returns an option's label without the key that picks it in the agent's
 // own dialog, since here that key would do something else.
-func (in *inbox) label(it *item, option api.Option) string {
+func (in *view) label(it *item, option api.Option) string {
 	if a := in.ctx.Config.Agents.Named(string(it.pane.Agent)); a != nil {
 		return a.Wording.WithoutShortcut(option.Label)
 	}

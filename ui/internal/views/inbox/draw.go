@@ -7,10 +7,11 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	todo "github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
@@ -34,7 +35,7 @@ const (
 	keyGap       = "  "
 )
 
-func (in *inbox) Draw(width, height int) views.Page {
+func (in *view) Draw(width, height int) views.Page {
 	s := in.ctx.Styles
 	in.buttons = nil
 	it := in.selected()
@@ -49,7 +50,7 @@ func (in *inbox) Draw(width, height int) views.Page {
 	}
 	width = min(width, maxWidth)
 	height = min(height, maxHeight)
-	waiting := todo.Waiting(in.ctx.Panes, time.Now())
+	waiting := inbox.Waiting(in.ctx.Panes, time.Now())
 	page := views.Page{Title: "Inbox", Note: fmt.Sprintf("%d waiting", len(waiting)), Width: width, Hints: in.hints(it)}
 
 	in.listArea = image.Rectangle{}
@@ -60,16 +61,7 @@ func (in *inbox) Draw(width, height int) views.Page {
 		page.Lines = append(page.Lines, in.ruleBelowRows(width))
 	} else {
 		page.Note = s.Dots(in.position(), page.Note)
-		if height >= minListHeight {
-			sum := widget.Wrap(in.sumUp(waiting), width-2)
-			if in.sumHeight == 0 {
-				in.sumHeight = widget.Clamp(len(sum), 2, height/6)
-			}
-			for _, line := range widget.Fill(sum, in.sumHeight) {
-				page.Lines = append(page.Lines, " "+s.Bold.Render(line))
-			}
-			page.Lines = append(page.Lines, s.Rule(width))
-		}
+		page.Lines = in.narrowHeader(waiting, width, height)
 	}
 
 	in.detailArea = image.Rect(1, len(page.Lines), max(width-1, 2), height)
@@ -79,8 +71,24 @@ func (in *inbox) Draw(width, height int) views.Page {
 	return page
 }
 
+// narrowHeader sums up the inbox where there is no room for the list. A very low page has no header.
+func (in *view) narrowHeader(waiting []api.Item, width, height int) (lines []string) {
+	if height < minListHeight {
+		return nil
+	}
+	s := in.ctx.Styles
+	sum := widget.Wrap(in.sumUp(waiting), width-2)
+	if in.sumHeight == 0 {
+		in.sumHeight = widget.Clamp(len(sum), 2, height/6)
+	}
+	for _, line := range widget.Fill(sum, in.sumHeight) {
+		lines = append(lines, " "+s.Bold.Render(line))
+	}
+	return append(lines, s.Rule(width))
+}
+
 // ruleBelowRows says how many items wait below the last row on show.
-func (in *inbox) ruleBelowRows(width int) string {
+func (in *view) ruleBelowRows(width int) string {
 	s := in.ctx.Styles
 	hidden := 0
 	for _, it := range in.items[in.list.End():] {
@@ -96,18 +104,18 @@ func (in *inbox) ruleBelowRows(width int) string {
 }
 
 // sumUp is the first line.
-func (in *inbox) sumUp(waiting []api.Item) string {
+func (in *view) sumUp(waiting []api.Item) string {
 	switch {
 	case len(waiting) == 0:
 		return "Nothing waits for you now"
 	case in.ctx.Absence.IsRecent(time.Now()):
-		return in.ctx.Absence.String() + ": " + todo.Sum(waiting)
+		return in.ctx.Absence.String() + ": " + inbox.Sum(waiting)
 	}
-	return todo.Sum(waiting)
+	return inbox.Sum(waiting)
 }
 
 // position says which of the open items is on show.
-func (in *inbox) position() string {
+func (in *view) position() string {
 	open := slices.DeleteFunc(slices.Clone(in.items), func(it *item) bool { return !it.isOpen() })
 	if i := slices.Index(open, in.selected()); i >= 0 {
 		return fmt.Sprintf("%d of %d", i+1, len(open))
@@ -115,7 +123,7 @@ func (in *inbox) position() string {
 	return ""
 }
 
-func (in *inbox) rows() []string {
+func (in *view) rows() []string {
 	s := in.ctx.Styles
 	nameWidth := 0
 	for _, it := range in.items {
@@ -127,7 +135,7 @@ func (in *inbox) rows() []string {
 	})
 }
 
-func (in *inbox) row(it *item, nameWidth, width int) string {
+func (in *view) row(it *item, nameWidth, width int) string {
 	s := in.ctx.Styles
 	unread := " "
 	nameStyle, textStyle := s.Text, s.Text
@@ -152,13 +160,13 @@ func (in *inbox) row(it *item, nameWidth, width int) string {
 }
 
 // rowKeys writes the keys that fit. They are no buttons, or a double click could approve a question unseen.
-func (in *inbox) rowKeys(it *item, width int) string {
+func (in *view) rowKeys(it *item, width int) string {
 	s := in.ctx.Styles
 	switch {
 	case !it.isOpen():
 		return s.Muted.Render(plain.Line(it.outcome))
 	case it.isSnoozed() && !it.goesOnByItself():
-		return s.Muted.Render("snoozed until " + todo.TimeOfDay(*it.SnoozedUntil, time.Now()))
+		return s.Muted.Render("snoozed until " + inbox.TimeOfDay(*it.SnoozedUntil, time.Now()))
 	}
 	lines := splitKeys(in.resolvingKeys(it), width)
 	if len(lines) == 0 {
@@ -187,20 +195,22 @@ func splitKeys(keys []key, width int) (lines [][]key) {
 }
 
 // drawKeys writes a line of keys that begins at a cell of the page, and makes each a button.
-func (in *inbox) drawKeys(keys []key, at image.Point) string {
+func (in *view) drawKeys(keys []key, at image.Point) string {
 	var labels []string
 	for _, k := range keys {
 		label := in.ctx.Styles.Hint(k.Hint)
 		labels = append(labels, label)
-		end := at.X + widget.Width(label)
-		in.buttons = append(in.buttons, button{image.Rect(at.X, at.Y, end, at.Y+1), in.clicking(k)})
-		at.X = end + len(keyGap)
+		in.buttons.Add(at.X, at.Y, widget.Width(label), func() tea.Cmd {
+			in.snoozing = false
+			return k.run()
+		})
+		at.X += widget.Width(label) + len(keyGap)
 	}
 	return strings.Join(labels, keyGap)
 }
 
-// look returns the style and the glyph of an item. Unlike on its frame, a pane of a lost host keeps its last.
-func (in *inbox) look(it *item) (lipgloss.Style, string) {
+// look returns the style and the glyph of an item. An item of a lost host keeps its last glyph, which its frame does not.
+func (in *view) look(it *item) (lipgloss.Style, string) {
 	s := in.ctx.Styles
 	state := api.StateError
 	switch it.Kind {
@@ -228,14 +238,14 @@ func (in *inbox) look(it *item) (lipgloss.Style, string) {
 }
 
 // summary is an item in one line that is safe to draw.
-func (in *inbox) summary(it *item) string {
+func (in *view) summary(it *item) string {
 	p := &it.pane
 	text := in.reword(it, it.Text)
 	switch {
 	case it.question() != nil:
 		text = chrome.Asking(p)
 	case it.Kind == api.ItemLimited:
-		text = todo.DescribeLimit(p, time.Now()) // The pane's host may be in another time zone.
+		text = inbox.DescribeLimit(p, time.Now()) // The pane's host may be in another time zone.
 	case it.Kind == api.ItemDone && p.Agent != "":
 		text = in.ctx.Styles.Dots(describeWork(p), text)
 	}
@@ -258,7 +268,7 @@ func describeWork(p *api.Pane) string {
 }
 
 // hints are for the bottom line. The keys of the item itself are on the page.
-func (in *inbox) hints(it *item) (hints []widget.Hint) {
+func (in *view) hints(it *item) (hints []widget.Hint) {
 	switch {
 	case in.typing:
 		return []widget.Hint{{Key: "enter", Does: "send"}, {Key: "esc", Does: "back"}, {Key: "^J", Does: "new line"}}

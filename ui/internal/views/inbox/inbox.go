@@ -4,10 +4,11 @@
 // first seen, a new one joins at the end, the cursor never moves by itself, and
 // Enter alone never approves.
 //
-//	inbox.go   the list, and moving about in it
-//	keys.go    the keys of each kind of item
-//	answer.go  answers and replies
-//	draw.go    the page and its rows; detail.go draws the selected item, body.go its text
+//	inbox.go     the list, and moving about in it
+//	keys.go      the keys of each kind of item
+//	answer.go    answers and replies
+//	continue.go  having every interrupted turn go on
+//	draw.go      the page and its rows; detail.go draws the selected item, body.go its text
 package inbox
 
 import (
@@ -19,16 +20,16 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	todo "github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// maxGone items that no longer wait keep their rows, in an inbox that stays open all day.
+// maxGone is how many items keep their rows once they no longer wait. It bounds an inbox that stays open all day.
 const maxGone = 20
 
-// item is one of the server's items, with its pane as it last was while that had the item.
+// item is one of the server's items. Once that is gone, its pane stays as it was last seen with it.
 type item struct {
 	api.Item
 	pane    api.Pane
@@ -64,7 +65,7 @@ func (it *item) isSame(other *item) bool {
 	return it.ID == other.ID && it.pane.ID == other.pane.ID && sameQuestion
 }
 
-type inbox struct {
+type view struct {
 	ctx   *views.Context
 	items []*item
 	list  widget.List
@@ -75,7 +76,7 @@ type inbox struct {
 	sumHeight int
 
 	// These belong to the selected item.
-	scroll     int
+	scroll     widget.Scroll // of its body
 	typing     bool
 	snoozing   bool // it asks for how long
 	confirming int  // an "always" option that was pressed once
@@ -84,31 +85,24 @@ type inbox struct {
 	// These are as of the last picture.
 	listArea   image.Rectangle // empty while one item shows at a time
 	detailArea image.Rectangle
-	buttons    []button
+	buttons    widget.Buttons[func() tea.Cmd]
 	body       body
-	bodyHeight int
-}
-
-// A button is a part of the page that a click presses.
-type button struct {
-	area  image.Rectangle
-	press func() tea.Cmd
 }
 
 // New returns the inbox.
 func New(ctx *views.Context) views.View {
-	in := &inbox{ctx: ctx}
+	in := &view{ctx: ctx}
 	in.sync()
 	in.firstCount = len(in.items)
 	return in
 }
 
-func (in *inbox) Init() tea.Cmd { return tea.Batch(in.markRead(), in.loadOutput()) }
+func (in *view) Init() tea.Cmd { return tea.Batch(in.markRead(), in.loadOutput()) }
 
 // sync brings the items up to date and adds the new ones.
-func (in *inbox) sync() {
+func (in *view) sync() {
 	var listed []*item
-	for _, listing := range todo.All(in.ctx.Panes, time.Now()) {
+	for _, listing := range inbox.All(in.ctx.Panes, time.Now()) {
 		pane, _ := in.ctx.Pane(listing.Pane)
 		listed = append(listed, &item{Item: listing, pane: pane, draft: widget.Field{Multiline: true}})
 	}
@@ -130,9 +124,10 @@ func (in *inbox) sync() {
 	in.list.SetCount(len(in.items))
 }
 
-// add gives a new item the row of its pane's last of that kind, so that dead rows do not push it
-// out of sight. It never takes the row under the cursor, and a question always gets a new one.
-func (in *inbox) add(added *item) {
+// add puts a new item in the row of one that is gone, if that has the same pane and kind, so that
+// dead rows do not push it out of sight. It never takes the row under the cursor, and a
+// question always gets a new row.
+func (in *view) add(added *item) {
 	isReplaced := func(old *item) bool {
 		return old.gone && old != in.selected() && old.Pane == added.Pane && old.Kind == added.Kind
 	}
@@ -152,15 +147,16 @@ func (it *item) refresh(now *item) {
 	}
 }
 
-// dropOldRows leaves the cursor on its item.
-func (in *inbox) dropOldRows() {
+// dropOldRows keeps only the last maxGone of the items that are gone. The cursor stays on its item.
+func (in *view) dropOldRows() {
 	selected := in.selected()
 	gone := 0
 	for i := len(in.items) - 1; i >= 0; i-- {
 		if !in.items[i].gone || in.items[i] == selected {
 			continue
 		}
-		if gone++; gone > maxGone {
+		gone++
+		if gone > maxGone {
 			in.items = slices.Delete(in.items, i, i+1)
 		}
 	}
@@ -168,20 +164,20 @@ func (in *inbox) dropOldRows() {
 }
 
 // selected returns nil while there are no items.
-func (in *inbox) selected() *item {
+func (in *view) selected() *item {
 	if len(in.items) == 0 {
 		return nil
 	}
 	return in.items[in.list.Index]
 }
 
-func (in *inbox) Update(msg tea.Msg) tea.Cmd {
+func (in *view) Update(msg tea.Msg) tea.Cmd {
 	before := in.selected()
 	cmd := in.handle(msg)
 	if in.selected() == before {
 		return cmd
 	}
-	in.scroll = 0
+	in.scroll.Top = 0
 	in.typing = false
 	in.snoozing = false
 	in.confirming = 0
@@ -191,8 +187,8 @@ func (in *inbox) Update(msg tea.Msg) tea.Cmd {
 	return tea.Batch(cmd, in.loadOutput(), in.markRead())
 }
 
-// markRead leaves a failure untold, since the person did not ask for this.
-func (in *inbox) markRead() tea.Cmd {
+// markRead marks the selected item. It shows no error, since the person did not ask for this.
+func (in *view) markRead() tea.Cmd {
 	it := in.selected()
 	if it == nil || !it.Unread || !it.isOpen() {
 		return nil
@@ -202,7 +198,7 @@ func (in *inbox) markRead() tea.Cmd {
 
 // loadOutput is for a selected item whose pane has no agent to speak for it. Of a
 // failure it reads what an agent would be sent, and otherwise the screen.
-func (in *inbox) loadOutput() tea.Cmd {
+func (in *view) loadOutput() tea.Cmd {
 	it := in.selected()
 	if it == nil || !it.showsOutput() || !it.isOpen() {
 		return nil
@@ -213,7 +209,7 @@ func (in *inbox) loadOutput() tea.Cmd {
 		}
 		it.output = output
 		if it == in.selected() {
-			in.scroll = math.MaxInt32 // A failure is at the end.
+			in.scroll.Top = math.MaxInt32 // A failure is at the end.
 		}
 		return nil
 	}
@@ -232,7 +228,7 @@ func (it *item) showsOutput() bool {
 	return it.pane.Agent == "" && it.question() == nil && !slices.Contains([]api.ItemKind{api.ItemInterrupted, api.ItemHeld, api.ItemUnmerged}, it.Kind)
 }
 
-func (in *inbox) handle(msg tea.Msg) tea.Cmd {
+func (in *view) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case views.PanesMsg:
 		in.sync()
@@ -242,7 +238,7 @@ func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 		if image.Pt(msg.X, msg.Y).In(in.listArea) {
 			in.list.Update(msg)
 		} else {
-			in.scroll += widget.Clamp(widget.WheelLines(msg), -in.bodyHeight, in.bodyHeight)
+			in.scroll.Top += widget.Clamp(widget.WheelLines(msg), -in.scroll.Height, in.scroll.Height)
 		}
 	case tea.MouseClickMsg:
 		return in.click(msg)
@@ -259,13 +255,11 @@ func (in *inbox) handle(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
-	at := image.Pt(click.X, click.Y)
-	for _, b := range in.buttons {
-		if at.In(b.area) {
-			return b.press()
-		}
+func (in *view) click(click tea.MouseClickMsg) tea.Cmd {
+	if press, found := in.buttons.At(click.X, click.Y); found {
+		return press()
 	}
+	at := image.Pt(click.X, click.Y)
 	if index, found := in.list.ItemAt(at.Y - in.listArea.Min.Y); found && at.In(in.listArea) {
 		in.list.Index = index
 	}
@@ -273,14 +267,14 @@ func (in *inbox) click(click tea.MouseClickMsg) tea.Cmd {
 }
 
 // press handles the keys that move about, and leaves the rest to the selected item.
-func (in *inbox) press(press tea.KeyPressMsg) tea.Cmd {
+func (in *view) press(press tea.KeyPressMsg) tea.Cmd {
 	name := keyname.Of(press)
 	if in.snoozing {
 		in.snoozing = false
 		return in.run(in.snoozeKeys(in.selected()), press)
 	}
 	// A longer step than the body is high would skip lines that nobody has seen.
-	halfPage := max(min(in.detailArea.Dy()/2, in.bodyHeight), 1)
+	halfPage := max(min(in.detailArea.Dy()/2, in.scroll.Height), 1)
 	switch name {
 	case "esc", "q":
 		in.ctx.Close(in)
@@ -289,9 +283,9 @@ func (in *inbox) press(press tea.KeyPressMsg) tea.Cmd {
 	case "k", "up", "ctrl+p":
 		in.move(-1)
 	case "pgdown", "space":
-		in.scroll += halfPage
+		in.scroll.Top += halfPage
 	case "pgup", "b":
-		in.scroll -= halfPage
+		in.scroll.Top -= halfPage
 	case "tab":
 		in.selectNextWaiting()
 	case "1", "2", "3", "4", "5", "6", "7", "8", "9":
@@ -307,7 +301,7 @@ func (in *inbox) press(press tea.KeyPressMsg) tea.Cmd {
 }
 
 // move passes over the items that are dealt with, unless the list shows them.
-func (in *inbox) move(by int) {
+func (in *view) move(by int) {
 	for i := in.list.Index + by; 0 <= i && i < len(in.items); i += by {
 		if in.items[i].isOpen() || !in.listArea.Empty() {
 			in.list.Index = i
@@ -316,7 +310,7 @@ func (in *inbox) move(by int) {
 	}
 }
 
-func (in *inbox) selectNextWaiting() {
+func (in *view) selectNextWaiting() {
 	for step := range len(in.items) {
 		next := (in.list.Index + 1 + step) % len(in.items)
 		if in.items[next].isWaiting() {

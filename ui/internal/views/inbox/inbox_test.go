@@ -13,7 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	todo "github.com/hailmux/hailmux/internal/inbox"
+	"github.com/hailmux/hailmux/internal/inbox"
 	"github.com/hailmux/hailmux/ui/internal/views/viewtest"
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
@@ -28,7 +28,7 @@ func asking(pane, id, command string, age time.Duration) api.Pane {
 // withItems gives panes the items that the server would.
 func withItems(panes ...api.Pane) []api.Pane {
 	for i := range panes {
-		panes[i].Inbox = todo.Of(&panes[i])
+		panes[i].Inbox = inbox.Of(&panes[i])
 	}
 	return panes
 }

@@ -1,19 +1,13 @@
 package inbox
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
-	todo "github.com/hailmux/hailmux/internal/inbox"
-	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/keyname"
-	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/views/check"
 	"github.com/hailmux/hailmux/ui/internal/views/chrome"
 	"github.com/hailmux/hailmux/ui/internal/views/dialogs"
@@ -39,17 +33,23 @@ func committing(name, does string, run func() tea.Cmd) key {
 }
 
 // calling returns a key that makes a call. If that succeeds, the item has that outcome.
-func calling[P, R any](in *inbox, it *item, name, does string, method api.Method[P, R], params P, outcome string) key {
+func calling[P, R any](in *view, it *item, name, does string, method api.Method[P, R], params P, outcome string) key {
 	return committing(name, does, func() tea.Cmd { return settle(in, it, method, params, outcome) })
 }
 
-// plainKey returns a key that does nothing that cannot be taken back.
+// marking returns a key that marks an item. That can be taken back, so it does not commit.
+func (in *view) marking(it *item, name, does string, params api.MarkParams, outcome string) key {
+	run := func() tea.Cmd { return settle(in, it, api.MarkItem, params, outcome) }
+	return key{Hint: widget.Hint{Key: name, Does: does}, run: run}
+}
+
+// plainKey returns a key whose effect can be taken back.
 func plainKey(name, does string, run func()) key {
 	return key{Hint: widget.Hint{Key: name, Does: does}, run: func() tea.Cmd { run(); return nil }}
 }
 
 // run does what a press means among some keys.
-func (in *inbox) run(keys []key, press tea.KeyPressMsg) tea.Cmd {
+func (in *view) run(keys []key, press tea.KeyPressMsg) tea.Cmd {
 	i := slices.IndexFunc(keys, func(k key) bool { return k.Key == keyname.Of(press) })
 	if i < 0 {
 		return nil
@@ -62,7 +62,7 @@ func (in *inbox) run(keys []key, press tea.KeyPressMsg) tea.Cmd {
 }
 
 // resolvingKeys are those that deal with an item of its kind, the likeliest first.
-func (in *inbox) resolvingKeys(it *item) []key {
+func (in *view) resolvingKeys(it *item) []key {
 	switch {
 	case !it.answerable():
 		return nil
@@ -80,7 +80,7 @@ func (in *inbox) resolvingKeys(it *item) []key {
 	return slices.Concat(in.continueKeys(it), in.replyKeys(it))
 }
 
-func (in *inbox) questionKeys(it *item) (keys []key) {
+func (in *view) questionKeys(it *item) (keys []key) {
 	if len(it.picked) > 0 {
 		options := slices.Sorted(slices.Values(it.picked))
 		keys = append(keys, calling(in, it, "enter", "send", api.Answer, it.bind(api.AnswerParams{Options: options}), "answered"))
@@ -94,7 +94,7 @@ func (in *inbox) questionKeys(it *item) (keys []key) {
 	return append(keys, in.replyKeys(it)...)
 }
 
-func (in *inbox) replyKeys(it *item) []key {
+func (in *view) replyKeys(it *item) []key {
 	if it.textUse() == takesNoText {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (in *inbox) replyKeys(it *item) []key {
 }
 
 // continueKeys are for a turn that ended before it was done.
-func (in *inbox) continueKeys(it *item) (keys []key) {
+func (in *view) continueKeys(it *item) (keys []key) {
 	p := &it.pane
 	now := api.ContinueParams{Pane: p.ID}
 	switch {
@@ -124,15 +124,15 @@ func (in *inbox) continueKeys(it *item) (keys []key) {
 }
 
 // continueAllKey works on any row, since it is about all of them.
-func (in *inbox) continueAllKey() key {
+func (in *view) continueAllKey() key {
 	return committing("C", "continue all", func() tea.Cmd { return ContinueAll(in.ctx) })
 }
 
-func (in *inbox) resumeKey(it *item) key {
+func (in *view) resumeKey(it *item) key {
 	return calling(in, it, "t", "resume the agent", api.Restart, api.RestartParams{Pane: it.Pane}, "resumed")
 }
 
-func (in *inbox) queueKeys(it *item) (keys []key) {
+func (in *view) queueKeys(it *item) (keys []key) {
 	switch it.pane.HeldBy {
 	case api.HeldByError, api.HeldByInterrupt:
 		keys = append(keys, calling(in, it, "c", "resume queue", api.Queue, api.QueueParams{Pane: it.Pane, Action: api.QueueResume}, "resumed"))
@@ -146,7 +146,7 @@ func (in *inbox) queueKeys(it *item) (keys []key) {
 }
 
 // programKeys are for a pane with no agent.
-func (in *inbox) programKeys(it *item) (keys []key) {
+func (in *view) programKeys(it *item) (keys []key) {
 	p := it.pane
 	if it.hasFailure() {
 		send := plainKey("s", "send to an agent", func() { program.SendFailure(in.ctx, p) })
@@ -168,7 +168,7 @@ func (in *inbox) programKeys(it *item) (keys []key) {
 }
 
 // workKeys review and land what is in a pane's checkout.
-func (in *inbox) workKeys(it *item) (keys []key) {
+func (in *view) workKeys(it *item) (keys []key) {
 	p := it.pane
 	if p.Branch == "" && p.Work == nil {
 		return nil
@@ -184,11 +184,9 @@ func (in *inbox) workKeys(it *item) (keys []key) {
 }
 
 // commonKeys are those of every kind. A resolving key of the same name comes first.
-func (in *inbox) commonKeys(it *item) (keys []key) {
+func (in *view) commonKeys(it *item) (keys []key) {
 	mark := func(name, does string, mark api.Mark, outcome string) {
-		k := calling(in, it, name, does, api.MarkItem, it.marked(mark), outcome)
-		k.commits = false
-		keys = append(keys, k)
+		keys = append(keys, in.marking(it, name, does, it.marked(mark), outcome))
 	}
 	switch {
 	case it.outcome == dismissed, it.isSnoozed() && !it.goesOnByItself():
@@ -221,15 +219,13 @@ func (it *item) marked(mark api.Mark) api.MarkParams {
 	return api.MarkParams{Pane: it.Pane, Item: it.ID, Mark: mark}
 }
 
-// snoozeKeys are no digits, since a second press of one would answer a question.
-func (in *inbox) snoozeKeys(it *item) (keys []key) {
+// snoozeKeys choose for how long. They are letters, since a second press of a digit would answer a question.
+func (in *view) snoozeKeys(it *item) (keys []key) {
 	const morning = 9
 	add := func(name, does string, length time.Duration) {
 		params := it.marked(api.MarkSnoozed)
 		params.Seconds = length.Seconds()
-		k := calling(in, it, name, does, api.MarkItem, params, "")
-		k.commits = false
-		keys = append(keys, k)
+		keys = append(keys, in.marking(it, name, does, params, ""))
 	}
 	now := time.Now()
 	add("m", "15 min", 15*time.Minute)
@@ -237,24 +233,4 @@ func (in *inbox) snoozeKeys(it *item) (keys []key) {
 	add("H", "4 hours", 4*time.Hour)
 	add("d", "tomorrow at 9", time.Date(now.Year(), now.Month(), now.Day()+1, morning, 0, 0, 0, time.Local).Sub(now))
 	return keys
-}
-
-// ContinueAll is a command that has every agent go on whose turn a restart has ended. It runs no shell's command.
-func ContinueAll(ctx *views.Context) tea.Cmd {
-	panes := todo.Interrupted(ctx.Panes, time.Now())
-	return func() tea.Msg {
-		if len(panes) == 0 {
-			return views.ToastMsg{Text: "No turn is interrupted."}
-		}
-		failures := make([]error, len(panes))
-		var calls sync.WaitGroup
-		for i, pane := range panes {
-			calls.Go(func() { _, failures[i] = api.Continue.Call(ctx.Life, ctx.Caller, api.ContinueParams{Pane: pane}) })
-		}
-		calls.Wait()
-		if err := cmp.Or(failures...); err != nil {
-			return views.Failure(fmt.Errorf("not every turn could continue: %w", err))
-		}
-		return views.ToastMsg{Text: "Continuing " + plain.Count(len(panes), "turn") + "."}
-	}
 }

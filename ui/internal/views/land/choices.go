@@ -47,7 +47,7 @@ func (d *dialog) choices() (choices []choice) {
 	hasConflicts := len(plan.Conflicts) > 0
 
 	add(isFree && d.isResolved(), d.commit("Commit the resolved merge"))
-	if ask, found := d.ask(); found && isFree && d.pane.Agent != "" {
+	if ask, found := d.askAgent(); found && isFree && d.pane.Agent != "" {
 		choices = append(choices, ask)
 	}
 	add(d.canMerge(), d.merge("Merge", false))
@@ -82,40 +82,49 @@ func (d *dialog) takesMessage() bool {
 	return d.canMerge() || slices.ContainsFunc(d.choices(), func(c choice) bool { return c.needsMessage })
 }
 
-// ask returns the choice that gives the worst trouble to the agent, if there is one that it can clear.
-func (d *dialog) ask() (choice, bool) {
+// askAgent returns the choice that gives the worst trouble to the agent, if there is one that it can clear.
+func (d *dialog) askAgent() (c choice, found bool) {
 	server := d.ctx.Caller
 	pane := d.ref()
+	code, task := d.worstTrouble()
+	send := func(ctx context.Context) (api.Turn, error) {
+		return api.AskAgent.Call(ctx, server, api.AskParams{Pane: pane.Pane, Code: code})
+	}
+	if code == "" {
+		if !d.work().PR.HasFailed() {
+			return choice{}, false
+		}
+		task = "fix the pull request's checks"
+		send = func(ctx context.Context) (api.Turn, error) { return api.SendPRCheck.Call(ctx, server, pane) }
+	}
+
 	name := chrome.Name(&d.pane)
-	toast := func(turn api.Turn, err error) (string, error) {
+	do := func(ctx context.Context) (string, error) {
+		turn, err := send(ctx)
 		if turn.State.Ended() { // A failed run goes to the agent only once.
 			return name + " has had this failure already.", err
 		}
 		return "Gave it to " + name + ".", err
 	}
-	c := choice{doing: "Asking the agent", asksAgent: true}
-	about := func(code, label string) (choice, bool) {
-		c.label = "Ask the agent to " + label
-		c.do = func(ctx context.Context) (string, error) {
-			return toast(api.AskAgent.Call(ctx, server, api.AskParams{Pane: pane.Pane, Code: code}))
-		}
-		return c, true
-	}
+	return choice{label: "Ask the agent to " + task, doing: "Asking the agent", do: do, asksAgent: true}, true
+}
+
+// worstTrouble returns the error code of the worst trouble in the checkout, and what
+// the agent would be asked to do about it. The code is "" if there is none.
+func (d *dialog) worstTrouble() (code, task string) {
 	switch {
 	case api.CodeOf(d.failure) == api.CodeHookFailed:
-		return about(api.CodeHookFailed, "fix what the hook found")
+		return api.CodeHookFailed, "fix what the hook found"
 	case d.hasObstacle(api.CodeUnfinished):
-		return about(api.CodeUnfinished, "finish it")
+		return api.CodeUnfinished, "finish it"
 	case len(d.plan.Conflicts) > 0:
-		return about(api.CodeConflict, "resolve the conflicts")
+		return api.CodeConflict, "resolve the conflicts"
 	case d.hasObstacle(api.CodeMarkers):
-		return about(api.CodeMarkers, "remove the markers")
+		return api.CodeMarkers, "remove the markers"
 	case chrome.CheckOf(&d.pane).HasFailed():
-		return about(api.CodeCheckFailed, "fix the check")
+		return api.CodeCheckFailed, "fix the check"
 	}
-	c.label = "Ask the agent to fix the pull request's checks"
-	c.do = func(ctx context.Context) (string, error) { return toast(api.SendPRCheck.Call(ctx, server, pane)) }
-	return c, d.work().PR.HasFailed()
+	return "", ""
 }
 
 // givenMessage is empty if git's own, or the summary of the commits, will do.
@@ -127,26 +136,17 @@ func (d *dialog) givenMessage() string {
 }
 
 func (d *dialog) merge(label string, squash bool) choice {
-	params := api.MergeParams{Pane: d.pane.ID, Squash: squash, Message: d.givenMessage(), NoCheck: d.skipCheck, Close: d.closes && d.plan.Kept == ""}
-	return choice{label: label, doing: "Merging", needsMessage: d.plan.Uncommitted > 0, do: d.mergeWith(params)}
-}
-
-// cleanUp uses no force, so it is refused if it would lose anything by now.
-func (d *dialog) cleanUp() choice {
-	server := d.ctx.Caller
-	params := api.CloseParams{Pane: d.pane.ID, RemoveWorktree: true}
-	do := func(ctx context.Context) (string, error) {
-		_, err := api.Close.Call(ctx, server, params)
-		return "Closed the pane and removed its worktree.", err
-	}
-	return choice{label: "Close the pane and remove its worktree", doing: "Closing", do: do}
-}
-
-func (d *dialog) mergeWith(params api.MergeParams) func(context.Context) (string, error) {
 	server := d.ctx.Caller
 	panes := d.ctx.Panes
 	host := d.pane.Host
-	return func(ctx context.Context) (string, error) {
+	params := api.MergeParams{
+		Pane:    d.pane.ID,
+		Squash:  squash,
+		Message: d.givenMessage(),
+		NoCheck: d.skipCheck,
+		Close:   d.closes && d.plan.Kept == "",
+	}
+	do := func(ctx context.Context) (string, error) {
 		merged, err := api.Merge.Call(ctx, server, params)
 		toast := fmt.Sprintf("Merged %s into %s.", merged.Branch, merged.Base)
 		if merged.Commit == "" {
@@ -159,6 +159,18 @@ func (d *dialog) mergeWith(params api.MergeParams) func(context.Context) (string
 		}
 		return toast, err
 	}
+	return choice{label: label, doing: "Merging", do: do, needsMessage: d.plan.Uncommitted > 0}
+}
+
+// cleanUp uses no force, so it is refused if it would lose anything by now.
+func (d *dialog) cleanUp() choice {
+	server := d.ctx.Caller
+	params := api.CloseParams{Pane: d.pane.ID, RemoveWorktree: true}
+	do := func(ctx context.Context) (string, error) {
+		_, err := api.Close.Call(ctx, server, params)
+		return "Closed the pane and removed its worktree.", err
+	}
+	return choice{label: "Close the pane and remove its worktree", doing: "Closing", do: do}
 }
 
 // update commits first, since a merge cannot keep its conflicts apart from other edits.

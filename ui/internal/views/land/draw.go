@@ -20,7 +20,6 @@ const (
 
 // layout is where the last picture had its parts, for the mouse.
 type layout struct {
-	factsHeight int
 	firstChoice int
 	keys        map[int]string // by line, the key that a click there stands for
 }
@@ -81,13 +80,10 @@ func (d *dialog) waitingFor() string {
 
 // scrolledFacts returns the facts that fit, and if some do not, a line that says so.
 func (d *dialog) scrolledFacts(width, height int) []string {
-	s := d.ctx.Styles
 	facts := d.facts(width)
-	d.page.factsHeight = max(height-1, 1)
+	d.scroll.Height = max(height-1, 1)
 	if len(facts) > max(height, 1) {
-		d.scroll = widget.Clamp(d.scroll, 0, len(facts)-d.page.factsHeight)
-		end := d.scroll + d.page.factsHeight
-		facts = append(facts[d.scroll:end], s.More(len(facts)-end))
+		facts = d.scroll.Draw(d.ctx.Styles, facts)
 	}
 	return widget.Indent(facts, widget.Spaces(margin), widget.Spaces(margin))
 }
@@ -134,7 +130,7 @@ func (d *dialog) hints(choices []choice) (hints []widget.Hint) {
 	case d.running != nil:
 		return []widget.Hint{{Key: "s", Does: "stop"}, {Key: "esc", Does: "leave it running"}}
 	case d.isEditing:
-		return []widget.Hint{{Key: "enter", Does: "done"}, {Key: "ctrl+u", Does: "clear"}, {Key: "ctrl+j", Does: "new line"}}
+		return []widget.Hint{{Key: "enter", Does: "done"}, {Key: "^U", Does: "clear"}, {Key: "^J", Does: "new line"}}
 	}
 	add(d.pane.Question != nil, "p", "go and answer")
 	add(d.cursor(choices) >= 0, "enter", "choose")

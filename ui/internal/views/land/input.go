@@ -10,20 +10,20 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-func (d *dialog) typed(msg tea.Msg) tea.Cmd {
+func (d *dialog) input(msg tea.Msg) tea.Cmd {
 	if d.isEditing {
 		d.edit(msg)
 		return nil
 	}
 	key := widget.KeyName(msg)
-	if does := weightOf(key); does != "" {
+	if does := commitment(key); does != "" {
 		return dialogs.IfMeant(d.ctx, msg, does, func() tea.Cmd { return d.press(key) })
 	}
 	return d.press(key)
 }
 
-// weightOf says what a key does, if that must not happen on a guess.
-func weightOf(key string) string {
+// commitment says what a committing key does, which must not happen on a guess. It returns "" for other keys.
+func commitment(key string) string {
 	switch key {
 	case "a":
 		return "ask the agent"
@@ -53,9 +53,9 @@ func (d *dialog) press(key string) tea.Cmd {
 		d.ctx.Close(d)
 		return nil
 	case "space", "pgdown":
-		d.scroll += d.page.factsHeight
+		d.scroll.Top += d.scroll.Height
 	case "b", "pgup":
-		d.scroll -= d.page.factsHeight
+		d.scroll.Top -= d.scroll.Height
 	case "p":
 		d.ctx.Jump(d.pane.ID)
 		return nil

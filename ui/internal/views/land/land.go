@@ -29,7 +29,7 @@ type dialog struct {
 	busyPanes []string         // those that were in a turn when the plan was asked for
 	failure   error            // of the plan, or of the last choice
 	planning  views.Job
-	asking    views.Job // the pull request's checks
+	asking    views.Job // for the pull request's checks
 	preparing views.Job // what leads to another dialog
 
 	chosen    string // the label under the cursor; empty until there is a plan
@@ -42,7 +42,7 @@ type dialog struct {
 	running  *run // nil unless a choice is under way
 	isClosed atomic.Bool
 
-	scroll int
+	scroll widget.Scroll // of the facts
 	page   layout
 }
 
@@ -109,7 +109,8 @@ func (d *dialog) takePlan(found survey, err error) tea.Cmd {
 		d.failure = err
 		return nil
 	}
-	if d.plan == nil { // The person may have forgotten their comments, or what another pane there runs.
+	// A merge closes the pane by default, unless that would lose unsent comments or end another pane.
+	if d.plan == nil {
 		d.closes = found.plan.Kept == "" && found.unsent == 0 && len(d.neighbours()) == 0
 	}
 	d.plan = &found.plan
@@ -161,7 +162,7 @@ func (d *dialog) followPane() tea.Cmd {
 		d.ctx.Close(d)
 		return nil
 	}
-	hasChanged := !reflect.DeepEqual(standing(now), standing(d.pane))
+	hasChanged := !reflect.DeepEqual(planInputs(now), planInputs(d.pane))
 	d.pane = now
 	if d.running == nil && (hasChanged || !slices.Equal(d.busyPanes, d.panesInTurn())) {
 		return d.replan()
@@ -169,8 +170,8 @@ func (d *dialog) followPane() tea.Cmd {
 	return nil
 }
 
-// standing is the part of a pane's description that a plan depends on.
-func standing(p api.Pane) []any {
+// planInputs are the parts of a pane's description that a plan depends on.
+func planInputs(p api.Pane) []any {
 	if p.Work == nil {
 		return nil
 	}
@@ -188,11 +189,11 @@ func (d *dialog) Update(msg tea.Msg) tea.Cmd {
 			return d.finish(msg.err)
 		}
 	case tea.MouseWheelMsg:
-		d.scroll += widget.WheelLines(msg)
+		d.scroll.Top += widget.WheelLines(msg)
 	case tea.MouseClickMsg:
 		return d.click(msg)
 	case tea.KeyPressMsg, tea.PasteMsg:
-		return d.typed(msg)
+		return d.input(msg)
 	}
 	return nil
 }
@@ -231,7 +232,7 @@ func (d *dialog) choose(c choice) tea.Cmd {
 func (d *dialog) finish(err error) tea.Cmd {
 	c := d.running.choice
 	d.running = nil
-	d.scroll = 0
+	d.scroll.Top = 0
 	switch {
 	case err == nil && !c.staysOpen:
 		d.ctx.Close(d)

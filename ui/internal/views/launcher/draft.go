@@ -8,8 +8,8 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
-// A draft is a form that was left before it started anything. Each project has
-// its own, so that a prompt never follows the focus to another.
+// draftKey says where the form is kept if it closes before it has started anything.
+// Each project has its own draft, so that a prompt never follows the focus to another.
 func (l *launcher) draftKey() string { return "launcher " + l.origin.host + ":" + l.origin.folder }
 
 // values returns all that a person can have entered.

@@ -93,7 +93,7 @@ func (l *launcher) addPrompt(page *views.Page, height int) {
 	index := slices.Index(l.fields, &l.prompt)
 	l.promptLine = len(page.Lines)
 	l.prompt.Placeholder = l.prompt.blank
-	lines, cursor, isCut := l.box.Draw(s, page.Width-textColumn-1, height)
+	lines, cursor, isCut := l.promptArea.Draw(s, page.Width-textColumn-1, height)
 	if index == l.focus {
 		page.Cursor = new(cursor.Add(image.Pt(textColumn, l.promptLine)))
 	}
@@ -138,7 +138,7 @@ func (l *launcher) drawLabel(f *field) string {
 func (l *launcher) drawField(f *field, width int) (line string, cursor int) {
 	s := l.ctx.Styles
 	label := l.drawLabel(f)
-	f.spans = nil
+	f.buttons = nil
 	f.Placeholder = f.blank
 	showsText := f.editing() || f == &l.folder || f == &l.base || !slices.Contains(f.choices, f.Value())
 	switch {
@@ -168,9 +168,8 @@ func (l *launcher) drawChoices(f *field, width int) string {
 		line = s.Muted.Render(s.Glyphs.Ellipsis)
 	}
 	for i := first; i < len(chips); i++ {
-		start := widget.Width(line)
+		f.buttons.Add(widget.Width(line), 0, widget.Width(chips[i]), f.choices[i])
 		line += chips[i]
-		f.spans = append(f.spans, span{choice: f.choices[i], start: start, end: widget.Width(line)})
 	}
 	return s.Cut(line, width)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/bounded"
+	"github.com/hailmux/hailmux/internal/text/textfile"
 	"github.com/hailmux/hailmux/ui/internal/views"
 )
 
@@ -72,7 +73,7 @@ func (l *launcher) awaitEditor(pane, path string) tea.Msg {
 		return views.Failure(fmt.Errorf("the prompt stays as it was: %w", err))
 	}
 	_ = os.Remove(path)
-	text := strings.TrimRight(strings.TrimPrefix(string(saved), "\ufeff"), "\r\n")
+	text := strings.TrimRight(string(textfile.TrimBOM(saved)), "\r\n")
 	if l.ctx.Life.Err() != nil { // The form has gone with its terminal.
 		l.ctx.Copies.Add(text)
 		return nil

@@ -24,12 +24,7 @@ type field struct {
 	// risky are the choices that only a deliberate step or click picks.
 	risky []string
 
-	spans []span // where the choices were drawn
-}
-
-type span struct {
-	choice     string
-	start, end int
+	buttons widget.Buttons[string] // the choices as drawn, counted from the start of their row
 }
 
 // effectiveValue returns the value, or "" if the field does not apply.
@@ -108,16 +103,6 @@ func insertedText(msg tea.Msg) string {
 	var empty widget.Field
 	empty.Update(msg)
 	return empty.Value()
-}
-
-// choiceAt returns the choice that was drawn at a column, if there is one.
-func (f *field) choiceAt(x int) (choice string, found bool) {
-	for _, s := range f.spans {
-		if s.start <= x && x < s.end {
-			return s.choice, true
-		}
-	}
-	return "", false
 }
 
 // completion returns what a prefix certainly goes on with, given all that begin with it.

@@ -35,9 +35,11 @@ func (l *launcher) isInOrigin(last choice) bool {
 		return false
 	}
 	folder := l.ctx.Path(last.Folder)
+	if _, err := os.Stat(folder); err != nil {
+		return false
+	}
 	checkout, isInGit := git.Locate(folder)
-	_, gone := os.Stat(folder)
-	return gone == nil && isInGit && truepath.Same(checkout.Top, l.origin.folder)
+	return isInGit && truepath.Same(checkout.Top, l.origin.folder)
 }
 
 // localFolder is what an empty Folder stands for on this machine, and where a relative path starts.

@@ -76,13 +76,13 @@ func (l *launcher) press(key tea.KeyPressMsg) tea.Cmd {
 func (l *launcher) moveInPrompt(key string) bool {
 	switch key {
 	case "up", "ctrl+p":
-		return l.box.Move(-1)
+		return l.promptArea.Move(-1)
 	case "down", "ctrl+n":
-		return l.box.Move(1)
+		return l.promptArea.Move(1)
 	case "home":
-		l.box.MoveAlong(0)
+		l.promptArea.MoveAlong(0)
 	case "end":
-		l.box.MoveAlong(math.MaxInt)
+		l.promptArea.MoveAlong(math.MaxInt)
 	default:
 		return false
 	}
@@ -174,9 +174,9 @@ func (l *launcher) click(x, y int) tea.Cmd {
 		return nil
 	}
 	if f == &l.prompt {
-		l.box.Click(image.Pt(x-textColumn, y-l.promptLine))
+		l.promptArea.Click(image.Pt(x-textColumn, y-l.promptLine))
 	}
-	choice, found := f.choiceAt(x - labelWidth)
+	choice, found := f.buttons.At(x-labelWidth, 0)
 	if !found {
 		return nil
 	}

@@ -45,7 +45,7 @@ type launcher struct {
 
 	agent, profile, host, folder, model, effort, mode, worktree, base, command, prompt field
 
-	box widget.Box // shows the prompt
+	promptArea widget.TextArea
 
 	fields  []*field // those on show, in order
 	focus   int      // the index of a field, or past them of a session
@@ -92,7 +92,7 @@ func New(ctx *views.Context) views.View {
 		prompt:   field{label: "Prompt", takesText: true, blank: "what to do first, if anything"},
 	}
 	l.prompt.Multiline = true
-	l.box.Field = &l.prompt.Field
+	l.promptArea.Field = &l.prompt.Field
 	for _, f := range []*field{&l.agent, &l.profile, &l.host} {
 		if len(f.choices) > 1 {
 			l.fields = append(l.fields, f)
@@ -253,14 +253,7 @@ func (l *launcher) leadingValues() leadingValues {
 
 // followChanges fits the other fields to those that have changed.
 func (l *launcher) followChanges(before leadingValues) tea.Cmd {
-	// A new profile brings its agent, and another agent drops the profile.
-	if profile := l.ctx.Config.Profiles[l.profile.Value()]; profile.Agent != "" || profile.IsCommand() {
-		if l.profile.Value() != before.profile {
-			l.agent.pick(profile.Agent)
-		} else if l.agent.Value() != profile.Agent {
-			l.profile.pick("")
-		}
-	}
+	l.matchAgentAndProfile(before.profile)
 	if l.host.Value() != before.host {
 		l.offerFolders()
 	}
@@ -279,4 +272,16 @@ func (l *launcher) followChanges(before leadingValues) tea.Cmd {
 		return l.listBranches()
 	}
 	return nil
+}
+
+// matchAgentAndProfile lets a new profile bring its agent, and drops a profile once another agent is picked.
+func (l *launcher) matchAgentAndProfile(profileBefore string) {
+	profile := l.ctx.Config.Profiles[l.profile.Value()]
+	switch {
+	case profile.Agent == "" && !profile.IsCommand(): // It suits any agent.
+	case l.profile.Value() != profileBefore:
+		l.agent.pick(profile.Agent)
+	case l.agent.Value() != profile.Agent:
+		l.profile.pick("")
+	}
 }

@@ -44,27 +44,21 @@ func pickAgent(ctx *views.Context, pane api.Pane, agents []api.Pane) views.View 
 }
 
 func sendTo(ctx *views.Context, pane, agent api.Pane) tea.Cmd {
-	return func() tea.Msg {
-		turn, err := api.SendFailure.Call(ctx.Life, ctx.Caller, api.SendFailureParams{Pane: pane.ID, To: agent.ID})
-		switch {
-		case err != nil:
-			return views.Failure(err)
-		case turn.State.Ended():
-			return views.ToastMsg{Text: chrome.Name(&agent) + " has had this failure already."}
+	name := chrome.Name(&agent)
+	params := api.SendFailureParams{Pane: pane.ID, To: agent.ID}
+	return views.Call(ctx, api.SendFailure, params, func(turn api.Turn) string {
+		if turn.State.Ended() {
+			return name + " has had this failure already."
 		}
-		return views.ToastMsg{Text: "Sent the failure to " + chrome.Name(&agent) + "."}
-	}
+		return "Sent the failure to " + name + "."
+	})
 }
 
 // Rerun is a command that runs what a stop or a reboot has ended in a pane.
 func Rerun(ctx *views.Context, pane api.Pane) tea.Cmd {
-	return func() tea.Msg {
-		if _, err := api.Rerun.Call(ctx.Life, ctx.Caller, api.PaneRef{Pane: pane.ID}); err != nil {
-			return views.Failure(err)
-		}
-		if pane.Activity != nil && !pane.Activity.Exact {
-			return views.ToastMsg{Text: "The command is not known exactly. Finish it, and press Enter."}
-		}
-		return nil
+	toast := ""
+	if pane.Activity != nil && !pane.Activity.Exact {
+		toast = "The command is not known exactly. Finish it, and press Enter."
 	}
+	return views.Do(ctx, api.Rerun, api.PaneRef{Pane: pane.ID}, toast)
 }

@@ -68,7 +68,8 @@ func editHeading(s *widget.Styles, label string, edit api.Edit, width int) strin
 	return s.Cut(label+s.Text.Render(text), width)
 }
 
-// diffRows paints at most limit rows, with syntax in about the first so many, and says how many lines they show whole.
+// diffRows paints at most limit rows, and says how many lines they show whole. Once it has
+// painted as many rows as coloured, it works out no more syntax.
 func diffRows(s *widget.Styles, path string, lines []api.PatchLine, width, limit, coloured int) (rows []string, shown int) {
 	d := diff.New(path, lines[:min(len(lines), limit)])
 	for i := range d.Lines {

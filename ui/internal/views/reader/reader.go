@@ -397,7 +397,9 @@ func (r *reader) hints() []widget.Hint {
 		{Key: "f", Does: "fork"},
 		{Key: "a", Does: "subagents"},
 	}
-	if forks := (widget.Hint{Key: "F", Does: "fork from here"}); len(r.entries) > 0 && r.entries[r.cursor.entry].Number > 0 {
+	forks := widget.Hint{Key: "F", Does: "fork from here"}
+	isOnPrompt := len(r.entries) > 0 && r.entries[r.cursor.entry].Number > 0
+	if isOnPrompt {
 		hints = slices.Insert(hints, 0, forks)
 	} else {
 		hints = append(hints, forks)

@@ -86,16 +86,20 @@ func (c *chooser) editBranch(msg tea.Msg) {
 
 // click selects a choice, and takes one that is selected already.
 func (c *chooser) click(row int) {
-	isChoice := row == 0 || row == 1 && c.hasFiles()
-	switch onWorktree := row == 1; {
-	case isChoice && onWorktree == c.inWorktree:
-		c.fork()
-	case isChoice:
-		c.inWorktree = onWorktree
+	onFolder := row == 0
+	onWorktree := row == 1 && c.hasFiles()
+	if !onFolder && !onWorktree {
+		return
 	}
+	if onWorktree == c.inWorktree {
+		c.fork()
+		return
+	}
+	c.inWorktree = onWorktree
 }
 
-// fork stays open beneath the dialog, so that Esc after a failure comes back to the branch's name.
+// fork opens the dialog that starts the session. The chooser stays open beneath it,
+// so that Esc after a failure comes back to the branch's name.
 func (c *chooser) fork() {
 	d := &dialog{ctx: c.ctx, session: c.session, fork: true, before: c.prompt.Number}
 	if c.inWorktree {

@@ -2,7 +2,6 @@ package review
 
 import (
 	"fmt"
-	"image"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -29,8 +28,7 @@ func (r *review) header(width int) []string {
 
 // addButton puts a label at the end of line y, where a click presses a key.
 func (r *review) addButton(line string, y int, label, key string) string {
-	x := widget.Width(line)
-	r.buttons = append(r.buttons, button{image.Rect(x, y, x+widget.Width(label), y+1), key})
+	r.buttons.Add(widget.Width(line), y, widget.Width(label), key)
 	return line + label
 }
 

@@ -16,13 +16,13 @@ type binding struct {
 	keys []string
 	help string
 	run  func() tea.Cmd
-	// isWeighty is set if it changes files or prompts the agent without asking.
-	isWeighty bool
+	// commits is set if it changes files or prompts the agent without asking.
+	commits bool
 }
 
 // press runs a binding for the message that chose it.
 func (b binding) press(ctx *views.Context, msg tea.Msg) tea.Cmd {
-	if b.isWeighty {
+	if b.commits {
 		return dialogs.IfMeant(ctx, msg, b.help, b.run)
 	}
 	return b.run()
@@ -31,10 +31,10 @@ func (b binding) press(ctx *views.Context, msg tea.Msg) tea.Cmd {
 func (r *review) bindings() []binding {
 	var all []binding
 	add := func(help string, run func() tea.Cmd, keys ...string) {
-		all = append(all, binding{keys, help, run, false})
+		all = append(all, binding{keys: keys, help: help, run: run})
 	}
-	addWeighty := func(help string, run func() tea.Cmd, keys ...string) {
-		all = append(all, binding{keys, help, run, true})
+	addCommitting := func(help string, run func() tea.Cmd, keys ...string) {
+		all = append(all, binding{keys: keys, help: help, run: run, commits: true})
 	}
 	onPage := func(do func(p *page)) func() tea.Cmd {
 		return func() tea.Cmd {
@@ -47,12 +47,12 @@ func (r *review) bindings() []binding {
 	add("comment, or edit this comment", r.beginComment, "c", "enter")
 	add("select lines to comment on", onPage((*page).toggleSelection), "v")
 	add("delete this comment", r.deleteComment, "x")
-	addWeighty("send all comments to the agent", r.sendComments, "S")
+	addCommitting("send all comments to the agent", r.sendComments, "S")
 	add("mark the file as viewed", r.toggleViewed, "space")
 	add("open this line in your editor", r.edit, "e")
 	add("revert this hunk", r.askToRevert, "U")
 	add("undo the turn on show", r.askToUndo, "u")
-	addWeighty("redo the last undo or revert", func() tea.Cmd { return r.redo(false) }, "R")
+	addCommitting("redo the last undo or revert", func() tea.Cmd { return r.redo(false) }, "R")
 	add("land the work: merge or push", r.openLand, "m", "M")
 	add("go to the pane", r.goToPane, "p")
 	add("next scope; 1 to 4 pick one", func() tea.Cmd { return r.setScope((r.scope + 1) % scopeCount) }, "t")

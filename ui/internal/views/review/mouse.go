@@ -8,12 +8,6 @@ import (
 	"github.com/hailmux/hailmux/ui/internal/widget"
 )
 
-// A button is a part of the header that stands for a key.
-type button struct {
-	area image.Rectangle
-	key  string
-}
-
 // A press is where the mouse button went down in the diff.
 type press struct {
 	at       position
@@ -52,10 +46,8 @@ func (r *review) wheel(msg tea.MouseWheelMsg, at image.Point) tea.Cmd {
 
 func (r *review) click(at image.Point) tea.Cmd {
 	r.press = nil
-	for _, b := range r.buttons {
-		if at.In(b.area) {
-			return r.runKey(b.key, nil)
-		}
+	if key, found := r.buttons.At(at.X, at.Y); found {
+		return r.runKey(key, nil)
 	}
 	if at.In(r.split.List) {
 		return r.clickFile(at)

@@ -47,7 +47,7 @@ type review struct {
 	listingJob, patchJob, colourJob, editorJob views.Job
 
 	// These are as of the last picture.
-	buttons []button
+	buttons widget.Buttons[string] // in the header, each for a key
 	split   widget.Split
 	press   *press // the mouse button that is down
 }
@@ -63,7 +63,8 @@ func (r *review) Init() tea.Cmd { return r.refresh() }
 // that is being typed, since the prefix closes the view without asking.
 func (r *review) Close() {
 	if r.draft.isOpen && strings.TrimSpace(r.draft.field.Value()) != "" {
-		go r.saveDraft()()
+		save := r.saveDraft()
+		go save() // After a detach, the main screen runs no more commands.
 	}
 	for _, job := range []*views.Job{&r.listingJob, &r.patchJob, &r.colourJob, &r.editorJob, &r.search.job} {
 		job.Stop()

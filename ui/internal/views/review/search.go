@@ -66,8 +66,8 @@ func patternOf(query string) *regexp.Regexp {
 	return regexp.MustCompile(regexp.QuoteMeta(query))
 }
 
-// A hunt is one search from the cursor, with all that it needs away from Update.
-type hunt struct {
+// A finder makes one search from the cursor. It has all that it needs away from Update.
+type finder struct {
 	server  api.Caller
 	pane    string
 	pattern *regexp.Regexp
@@ -95,48 +95,48 @@ func (r *review) findNext(step int) tea.Cmd {
 	if step < 0 {
 		slices.Reverse(others)
 	}
-	h := hunt{
+	f := finder{
 		server: r.ctx.Caller, pane: r.pane.ID, pattern: r.search.pattern, step: step,
 		page: r.page, file: r.page.file, from: r.page.cursor.line, others: others,
 	}
-	return views.Start(r.ctx, r, &r.search.job, h.run, r.goToHit)
+	return views.Start(r.ctx, r, &r.search.job, f.run, r.goToHit)
 }
 
-func (h hunt) run(life context.Context) (hit, error) {
-	if h.page.isPreview {
-		h.page = readPage(life, h.server, api.DiffParams{Pane: h.pane, File: h.file})
+func (f finder) run(life context.Context) (hit, error) {
+	if f.page.isPreview {
+		f.page = readPage(life, f.server, api.DiffParams{Pane: f.pane, File: f.file})
 	}
-	if h.page.failure != nil {
-		return hit{}, h.page.failure
+	if f.page.failure != nil {
+		return hit{}, f.page.failure
 	}
-	if line, found := h.scan(h.page.diff.Lines, h.from+h.step); found {
-		return hit{h.page, line}, nil
+	if line, found := f.scan(f.page.diff.Lines, f.from+f.step); found {
+		return hit{f.page, line}, nil
 	}
-	for _, file := range h.others {
+	for _, file := range f.others {
 		if err := life.Err(); err != nil {
 			return hit{}, err
 		}
-		p := readPage(life, h.server, api.DiffParams{Pane: h.pane, File: file})
-		if line, found := h.scanWhole(p.diff.Lines); found || p.failure != nil {
+		p := readPage(life, f.server, api.DiffParams{Pane: f.pane, File: file})
+		if line, found := f.scanWhole(p.diff.Lines); found || p.failure != nil {
 			return hit{p, line}, p.failure
 		}
 	}
-	if line, found := h.scanWhole(h.page.diff.Lines); found {
-		return hit{h.page, line}, nil
+	if line, found := f.scanWhole(f.page.diff.Lines); found {
+		return hit{f.page, line}, nil
 	}
 	return hit{}, nil
 }
 
-func (h hunt) scanWhole(lines []api.PatchLine) (line int, found bool) {
-	if h.step < 0 {
-		return h.scan(lines, len(lines)-1)
+func (f finder) scanWhole(lines []api.PatchLine) (line int, found bool) {
+	if f.step < 0 {
+		return f.scan(lines, len(lines)-1)
 	}
-	return h.scan(lines, 0)
+	return f.scan(lines, 0)
 }
 
-func (h hunt) scan(lines []api.PatchLine, start int) (line int, found bool) {
-	for i := start; 0 <= i && i < len(lines); i += h.step {
-		if lines[i].Kind != diff.Heading && h.pattern.MatchString(lines[i].Text) {
+func (f finder) scan(lines []api.PatchLine, start int) (line int, found bool) {
+	for i := start; 0 <= i && i < len(lines); i += f.step {
+		if lines[i].Kind != diff.Heading && f.pattern.MatchString(lines[i].Text) {
 			return i, true
 		}
 	}

@@ -13,7 +13,7 @@
 package diff
 
 import (
-	"sort"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -98,14 +98,14 @@ func isUnindented(text string) bool { return text != "" && text[0] != ' ' && tex
 // A Block is some lines that get their colours together.
 type Block struct{ first, end int }
 
-// Uncoloured returns a block that lacks its colours, if a screen of that size could
-// show one together with a line. The line's own comes first.
+// Uncoloured returns a block that lacks its colours and lies within a screen of that size
+// from a line, if there is one. The line's own block comes first.
 func (d *Diff) Uncoloured(line, width, height int) (block Block, found bool) {
 	for _, step := range []int{1, -1} {
 		rows := 0
 		for near := max(line, 0); 0 <= near && near < len(d.Lines) && rows <= height; near += step {
 			if d.looks[near] == nil {
-				next := sort.SearchInts(d.starts, near+1)
+				next, _ := slices.BinarySearch(d.starts, near+1)
 				return Block{d.starts[next-1], d.starts[next]}, true
 			}
 			if near != line {

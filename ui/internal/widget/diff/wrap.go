@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -60,15 +61,10 @@ func fittingLength(text string, width int) int {
 			afterPunctuation = length
 		}
 	}
-	switch {
-	case length == len(text):
+	if length == len(text) {
 		return length
-	case afterSpace > 0:
-		return afterSpace
-	case afterPunctuation > 0:
-		return afterPunctuation
 	}
-	return length
+	return cmp.Or(afterSpace, afterPunctuation, length)
 }
 
 // firstCharacter returns the bytes and the columns of the grapheme that text starts with.

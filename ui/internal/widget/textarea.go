@@ -8,8 +8,8 @@ import (
 	"github.com/clipperhouse/uax29/v2/graphemes"
 )
 
-// Box shows a [Field] on as many rows as its text needs, wrapped between words.
-type Box struct {
+// TextArea shows a [Field] on as many rows as its text needs, wrapped between words.
+type TextArea struct {
 	Field *Field
 
 	width int // of the last picture
@@ -21,59 +21,59 @@ type row struct{ start, end int }
 
 // Draw returns at most height styled lines of exactly width, scrolled to keep
 // the cursor in view. It also returns where that is, and whether any text is out of view.
-func (b *Box) Draw(s *Styles, width, height int) (lines []string, cursor image.Point, isCut bool) {
-	b.width = width
-	text := b.Field.Value()
+func (a *TextArea) Draw(s *Styles, width, height int) (lines []string, cursor image.Point, isCut bool) {
+	a.width = width
+	text := a.Field.Value()
 	if text == "" {
-		line, _ := b.Field.Draw(s, width)
+		line, _ := a.Field.Draw(s, width)
 		return []string{line}, image.Point{}, false
 	}
-	rows := b.rows(text)
-	current := rowAt(rows, len(b.Field.before))
+	rows := a.rows(text)
+	current := rowAt(rows, len(a.Field.before))
 	height = Clamp(height, 1, len(rows))
-	first := Clamp(min(rowAt(rows, b.top), len(rows)-height), max(current-height+1, 0), current)
+	first := Clamp(min(rowAt(rows, a.top), len(rows)-height), max(current-height+1, 0), current)
 	shown := rows[first : first+height]
-	b.top = shown[0].start
+	a.top = shown[0].start
 
 	for _, r := range shown {
 		lines = append(lines, s.Fit(s.Text.Render(untabbed(text[r.start:r.end])), width))
 	}
-	cursor = image.Pt(b.column(rows[current]), current-first)
-	return lines, cursor, b.top > 0 || shown[height-1].end < len(text)
+	cursor = image.Pt(a.column(rows[current]), current-first)
+	return lines, cursor, a.top > 0 || shown[height-1].end < len(text)
 }
 
 // Move moves the cursor up or down by rows. It reports false if there is no such row.
-func (b *Box) Move(by int) bool {
-	rows := b.rows(b.Field.Value())
-	current := rowAt(rows, len(b.Field.before))
+func (a *TextArea) Move(by int) bool {
+	rows := a.rows(a.Field.Value())
+	current := rowAt(rows, len(a.Field.before))
 	if current+by < 0 || current+by >= len(rows) {
 		return false
 	}
-	b.place(rows, current+by, b.column(rows[current]))
+	a.place(rows, current+by, a.column(rows[current]))
 	return true
 }
 
 // MoveAlong puts the cursor at a column of its row, or at the row's end.
-func (b *Box) MoveAlong(column int) {
-	rows := b.rows(b.Field.Value())
-	b.place(rows, rowAt(rows, len(b.Field.before)), column)
+func (a *TextArea) MoveAlong(column int) {
+	rows := a.rows(a.Field.Value())
+	a.place(rows, rowAt(rows, len(a.Field.before)), column)
 }
 
 // Click puts the cursor at a cell of the last picture.
-func (b *Box) Click(at image.Point) {
-	rows := b.rows(b.Field.Value())
-	b.place(rows, Clamp(rowAt(rows, b.top)+at.Y, 0, len(rows)-1), at.X)
+func (a *TextArea) Click(at image.Point) {
+	rows := a.rows(a.Field.Value())
+	a.place(rows, Clamp(rowAt(rows, a.top)+at.Y, 0, len(rows)-1), at.X)
 }
 
 // column is that of the cursor, which is on this row.
-func (b *Box) column(r row) int { return Width(untabbed(b.Field.before[r.start:])) }
+func (a *TextArea) column(r row) int { return Width(untabbed(a.Field.before[r.start:])) }
 
-func (b *Box) place(rows []row, index, column int) {
+func (a *TextArea) place(rows []row, index, column int) {
 	r := rows[index]
 	// The end of a row that wraps is the start of the next.
 	wraps := index+1 < len(rows) && rows[index+1].start == r.end
 	offset := r.start
-	characters := graphemes.FromString(b.Field.Value()[r.start:r.end])
+	characters := graphemes.FromString(a.Field.Value()[r.start:r.end])
 	for characters.Next() {
 		next := offset + len(characters.Value())
 		column -= Width(untabbed(characters.Value()))
@@ -82,12 +82,12 @@ func (b *Box) place(rows []row, index, column int) {
 		}
 		offset = next
 	}
-	b.Field.seek(offset)
+	a.Field.seek(offset)
 }
 
 // rows wraps the text around the cursor. It leaves the last column to the cursor.
-func (b *Box) rows(text string) (rows []row) {
-	from, to := aroundCursor(text, len(b.Field.before))
+func (a *TextArea) rows(text string) (rows []row) {
+	from, to := aroundCursor(text, len(a.Field.before))
 	start := from     // of the row that is being filled
 	wordStart := from // of its last word
 	used := 0
@@ -102,7 +102,7 @@ func (b *Box) rows(text string) (rows []row) {
 			continue
 		}
 		width := Width(untabbed(character))
-		for used+width >= b.width && at > start {
+		for used+width >= a.width && at > start {
 			end := at
 			if wordStart > start {
 				end = wordStart
