@@ -112,7 +112,7 @@ func (m *Manager) byID(id string) *pane.Pane {
 
 // find resolves an id or a name.
 func (m *Manager) find(ref string) (*pane.Pane, error) {
-	if p := m.byID(ref); p != nil && p.Snapshot().Opened {
+	if p := m.byID(ref); p != nil && p.AwaitOpened() {
 		return p, nil
 	}
 	named := slices.DeleteFunc(m.localPanes(), func(p api.Pane) bool { return p.Name != ref })

@@ -85,6 +85,20 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	return opened, nil
 }
 
+// AwaitOpened reports whether the pane is open. A pane's first program starts
+// before Open has finished, and may name its own pane at once, so from then on
+// it waits for Open.
+func (p *Pane) AwaitOpened() bool {
+	if p.Snapshot().Opened {
+		return true
+	}
+	_ = p.await(context.Background(), func() bool { // It fails if the pane has closed.
+		hasProgram := p.spawning || p.process != nil
+		return p.opened || !hasProgram
+	})
+	return p.Snapshot().Opened
+}
+
 // start runs the pane's launch, or returns an [obstacle]. It needs p.lifecycle.
 func (p *Pane) start(s Start) (warnings []string, err error) {
 	if err := context.Cause(p.active); err != nil {
