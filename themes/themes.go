@@ -3,6 +3,11 @@
 // A theme is a TOML file with a palette for dark terminals, one for light
 // terminals, or both; the built-in ones are in builtin/. Load picks the palette
 // that suits a terminal and reduces it to what that terminal can show.
+//
+//	themes.go  a theme, and the looks of each state
+//	load.go    finding and reading a theme's file
+//	reduce.go  a palette in fewer colours
+//	glyphs.go  the symbols, in Unicode and in ASCII
 package themes
 
 import (

@@ -6,6 +6,10 @@
 // views (internal/views). Both draw with internal/widget, and all terminals share
 // one paste buffer (internal/copies). In a client, [Head]
 // draws a mirror of one pane with the same display.
+//
+//	ui.go      the calls by which a terminal is lent, and its session
+//	client.go  what the server and the terminal's owner tell each other meanwhile
+//	head.go    the mirror
 package ui
 
 import (
