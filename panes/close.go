@@ -3,6 +3,7 @@ package panes
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/pane"
@@ -49,7 +50,7 @@ func (m *Manager) updateClosed(change func([]store.Pane) []store.Pane) error {
 	m.mu.Lock()
 	m.closed = closed
 	m.mu.Unlock()
-	return m.shared.Store.Write(store.ClosedName, store.ClosedVersion, closed)
+	return m.shared.Store.Write(store.ClosedName, m.shared.VersionAt(time.Now()), closed)
 }
 
 // openAgain opens a pane that was closed, or returns the one that has its session now.

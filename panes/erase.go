@@ -61,13 +61,13 @@ func eraseDocument(shared *pane.Shared, name string, erasures []api.Erasure) err
 	case store.WorkspaceName:
 		return nil
 	case store.ClosedName:
-		loaded, err := store.Load[[]store.Pane](shared.Store, name, store.ClosedVersion)
+		loaded, err := store.Load[[]store.Pane](shared.Store, name, store.Version)
 		if loaded.Content == nil {
 			return err
 		}
-		return shared.Store.Write(name, store.ClosedVersion, withoutGone(*loaded.Content, erasures))
+		return shared.Store.Write(name, store.Version, withoutGone(*loaded.Content, erasures))
 	default:
-		loaded, err := store.Load[store.Pane](shared.Store, name, store.PaneVersion)
+		loaded, err := store.Load[store.Pane](shared.Store, name, store.Version)
 		if loaded.Content == nil || loaded.Content.ID != name {
 			return err
 		}
@@ -89,7 +89,7 @@ func eraseShared(shared *pane.Shared, erasures []api.Erasure) (err error) {
 			err = errors.Join(err, launch.Forget(shared.Dirs, e.Agent, e.Session))
 		}
 	}
-	shared.Store.Sync() // the good copies still have the text
+	err = errors.Join(err, shared.Store.Compact())
 	isSetAside := func(name string) bool { return strings.HasSuffix(name, ".damaged") }
 	isAny := func(string) bool { return true }
 	return errors.Join(err,

@@ -64,8 +64,9 @@ func (m *Manager) agents() agent.Registry { return m.shared.Config.Get().Agents 
 func (m *Manager) Panes() []api.Pane { return append(m.localPanes(), m.hosts.Panes()...) }
 
 func (m *Manager) localPanes() []api.Pane {
-	described := []api.Pane{}
-	for _, p := range m.all() {
+	all := m.all()
+	described := make([]api.Pane, 0, len(all))
+	for _, p := range all {
 		if snapshot := p.Snapshot(); snapshot.Opened {
 			described = append(described, snapshot.Info)
 		}

@@ -82,20 +82,19 @@ func screensIn(state string, trouble func(error)) *store.Screens {
 	return &store.Screens{Dir: filepath.Join(state, "screens"), LogDir: filepath.Join(state, "output"), Trouble: trouble}
 }
 
-// load reads every document. It reports whether a pane was stored in the present version.
+// load reads every document. It reports whether one was stored in the present version.
 func (m *Manager) load() (migrated bool, err error) {
 	var records []store.Pane
 	for _, name := range m.shared.Store.Names() {
+		var version int
 		switch name {
 		case store.WorkspaceName:
-			_, err = loadInto(m, name, store.WorkspaceVersion, &m.workspace)
+			version, err = loadInto(m, name, &m.workspace)
 		case store.ClosedName:
-			_, err = loadInto(m, name, store.ClosedVersion, &m.closed)
+			version, err = loadInto(m, name, &m.closed)
 		default:
 			var record store.Pane
-			var version int
-			version, err = loadInto(m, name, store.PaneVersion, &record)
-			migrated = migrated || version == store.PaneVersion
+			version, err = loadInto(m, name, &record)
 			if record.ID == name {
 				records = append(records, record)
 			}
@@ -103,6 +102,7 @@ func (m *Manager) load() (migrated bool, err error) {
 		if err != nil {
 			return false, err
 		}
+		migrated = migrated || version == store.Version
 	}
 	m.shared.Store.Guard(store.WorkspaceName, func() { records = m.withStrays(m.withRecentExits(records)) })
 	slices.SortFunc(records, func(a, b store.Pane) int { return cmp.Compare(number(a.ID), number(b.ID)) })
@@ -124,8 +124,8 @@ func (m *Manager) guardPane(id string, work func()) {
 	m.shared.Store.Guard(id, work, filepath.Join(m.shared.JournalDir(), id))
 }
 
-func loadInto[T any](m *Manager, name string, newest int, target *T) (version int, err error) {
-	loaded, err := store.Load[T](m.shared.Store, name, newest)
+func loadInto[T any](m *Manager, name string, target *T) (version int, err error) {
+	loaded, err := store.Load[T](m.shared.Store, name, store.Version)
 	m.Warn(name, loaded.Notice)
 	if loaded.Content != nil {
 		*target = *loaded.Content

@@ -45,7 +45,7 @@ func (m *Manager) save() {
 	m.saving.Lock()
 	defer m.saving.Unlock()
 	if m.savePending.Swap(false) {
-		_ = m.shared.Store.Write(store.WorkspaceName, store.WorkspaceVersion, m.storedWorkspace())
+		_ = m.shared.Store.Write(store.WorkspaceName, m.shared.VersionAt(time.Now()), m.storedWorkspace())
 	}
 }
 

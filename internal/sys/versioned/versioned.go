@@ -1,6 +1,10 @@
 // Package versioned reads and writes the JSON files that hailmux keeps. Each is
 // an object with a "version" member. A file from a newer hailmux is never read,
 // replaced or removed, so going back to an older release loses nothing.
+//
+//	versioned.go  a file that is written whole
+//	editor.go     a large one that changes often, and so has its changes appended
+//	edits.go      the form of those changes
 package versioned
 
 import (
@@ -44,7 +48,11 @@ func (f File) Read(into any) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, into); err != nil {
+	data, err = applyEdits(data)
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
 		return fmt.Errorf("%s %w: %w", f.Path, ErrDamaged, err)
 	}
 	if versionOf(data) < 1 {
@@ -56,15 +64,20 @@ func (f File) Read(into any) error {
 // Write replaces the file atomically, for the user alone. It replaces a damaged
 // file too, but not one that is newer or that cannot be read.
 func (f File) Write(value any) error {
-	object, err := json.Marshal(value)
+	data, err := f.encode(value)
 	if err != nil {
 		return err
 	}
-	if object[0] != '{' {
-		return fmt.Errorf("cannot store a %T in %s: it is not a JSON object", value, f.Path)
+	return f.replace(data)
+}
+
+func (f File) encode(value any) ([]byte, error) {
+	object, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
 	}
-	if err := f.checkReplaceable(); err != nil {
-		return err
+	if object[0] != '{' {
+		return nil, fmt.Errorf("cannot store a %T in %s: it is not a JSON object", value, f.Path)
 	}
 	data := fmt.Appendf(nil, `{"version":%d`, f.Version)
 	if string(object) != "{}" {
@@ -72,7 +85,14 @@ func (f File) Write(value any) error {
 	}
 	data = append(data, object[1:]...)
 	if len(data) > MaxSize {
-		return fmt.Errorf("cannot store %s: a file may be at most %d MiB", f.Path, MaxSize>>20)
+		return nil, fmt.Errorf("cannot store %s: a file may be at most %d MiB", f.Path, MaxSize>>20)
+	}
+	return data, nil
+}
+
+func (f File) replace(data []byte) error {
+	if err := f.checkReplaceable(); err != nil {
+		return err
 	}
 	if f.Unsynced {
 		return atomicfile.WriteUnsynced(f.Path, data)

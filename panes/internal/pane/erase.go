@@ -139,5 +139,5 @@ func EraseStored(shared *Shared, record store.Pane, erasures []api.Erasure) erro
 	shared.Store.SyncSoon(path)
 	shared.removeImages(record.ID, without(shared.storedImages(record.ID), talk.ImageFiles()))
 	record.Conversation = talk.Save(false)
-	return shared.Store.Write(record.ID, store.PaneVersion, record)
+	return shared.Store.Write(record.ID, store.Version, record)
 }

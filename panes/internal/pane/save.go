@@ -49,6 +49,14 @@ type save struct {
 	recordErr  error
 }
 
+// VersionAt returns the version in which documents are written at a time.
+func (s *Shared) VersionAt(now time.Time) int {
+	if now.Before(s.OldFormatUntil) {
+		return store.OldVersion
+	}
+	return store.Version
+}
+
 func (p *Pane) saveIfDue() {
 	s := &p.saver
 	if s.running || s.attempted == s.changes {
@@ -57,12 +65,11 @@ func (p *Pane) saveIfDue() {
 	if !p.opened || s.closed {
 		return
 	}
-	job := &save{changes: s.changes, entries: s.entries, record: p.record, version: store.PaneVersion}
-	if p.now.Before(p.shared.OldFormatUntil) {
-		job.version = store.PaneWithTurnsVersion
+	job := &save{changes: s.changes, entries: s.entries, record: p.record, version: p.shared.VersionAt(p.now)}
+	if job.version == store.OldVersion {
 		s.dueAt = p.shared.OldFormatUntil
 	}
-	job.record.Conversation = p.talk.Save(job.version == store.PaneWithTurnsVersion)
+	job.record.Conversation = p.talk.Save(job.version == store.OldVersion)
 	if (s.filesLost || s.journal.WantsSnapshot()) && p.talk.HasTurns() {
 		job.snapshot = new(p.talk.Turns())
 	}
@@ -91,7 +98,7 @@ func (p *Pane) write(job *save) {
 	}
 	p.shared.Events.Flush()
 	p.remember(job.record)
-	if job.journalErr != nil && job.version == store.PaneVersion && !p.saver.journal.Exists() {
+	if job.journalErr != nil && job.version == store.Version && !p.saver.journal.Exists() {
 		// The record that is stored may be of version 1, and so hold the only copy of the turns.
 		job.recordErr = job.journalErr
 		return
@@ -113,7 +120,7 @@ func (p *Pane) saved(job *save) {
 		s.images = without(s.images, job.spentImages)
 	}
 	err := job.journalErr
-	if job.version == store.PaneWithTurnsVersion {
+	if job.version == store.OldVersion {
 		s.journalCounts = false
 	} else if job.recordErr == nil {
 		s.journalCounts = true

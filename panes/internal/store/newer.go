@@ -2,7 +2,6 @@ package store
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
@@ -13,12 +12,5 @@ func CheckNotNewer(path string) error {
 	if ending != suffix && ending != goodSuffix {
 		return nil
 	}
-	file := versioned.File{Path: path, Version: PaneVersion}
-	switch strings.TrimSuffix(filepath.Base(path), ending) {
-	case WorkspaceName:
-		file.Version = WorkspaceVersion
-	case ClosedName:
-		file.Version = ClosedVersion
-	}
-	return file.CheckNotNewer()
+	return versioned.File{Path: path, Version: Version}.CheckNotNewer()
 }

@@ -18,14 +18,15 @@ import (
 // The documents, beside one for each pane under the pane's id. The json tags in
 // this file are their format; the Go names are free to change.
 const (
-	WorkspaceName    = "desk" // holds a [Workspace]
-	WorkspaceVersion = 1
-	ClosedName       = "closed" // holds a list of [Pane], oldest first
-	ClosedVersion    = 1
+	WorkspaceName = "desk"   // holds a [Workspace]
+	ClosedName    = "closed" // holds a list of [Pane], oldest first
+)
 
-	// PaneVersion leaves a pane's turns to its journal, and PaneWithTurnsVersion holds them itself.
-	PaneVersion          = 2
-	PaneWithTurnsVersion = 1
+const (
+	// Version is that of every document.
+	Version = 2
+	// OldVersion is the first release's. It has no appended edits, and a pane holds its turns itself.
+	OldVersion = 1
 )
 
 // Pane is what is stored of a pane. Its slices and pointers are replaced, never changed in place.

@@ -1,12 +1,13 @@
 // Package store keeps what a server stores of its panes.
 //
-//	store.go    small JSON documents, each in two copies
+//	store.go    JSON documents, each in two copies
 //	records.go  what is in them
 //	screens.go  the panes' screens, and the logs of their output
 //
 // The first copy of a document is written at once, and survives a crash of the
 // server. The second, the last good one, follows a moment later and waits for
-// the disk, so it survives a power cut.
+// the disk, so it survives a power cut. A change to a large document is
+// appended to each copy, so its cost does not grow with the document.
 package store
 
 import (
@@ -38,9 +39,13 @@ type Store struct {
 
 	syncing sync.Mutex // keeps a later good copy from being overtaken by an earlier one
 
-	mu  sync.Mutex
-	due map[string]func() error // by path, what has yet to wait for the disk
+	mu     sync.Mutex
+	due    map[string]func() error // by path, what has yet to wait for the disk
+	copies map[string]*copies      // by name
 }
+
+// copies writes the two files of a document.
+type copies struct{ first, good versioned.Editor }
 
 type document[T any] struct {
 	Data T `json:"data"`
@@ -48,7 +53,7 @@ type document[T any] struct {
 
 // New returns the store in dir. Trouble is told the outcome of each write.
 func New(dir string, trouble func(error)) *Store {
-	return &Store{dir: dir, trouble: trouble}
+	return &Store{dir: dir, trouble: trouble, copies: map[string]*copies{}}
 }
 
 // Dir is the store's folder.
@@ -58,10 +63,47 @@ func (s *Store) Dir() string { return s.dir }
 // change content afterwards, since the good copy is made from it.
 func (s *Store) Write(name string, version int, content any) error {
 	value := document[any]{Data: content}
-	err := versioned.File{Path: s.path(name, suffix), Version: version, Unsynced: true}.Write(value)
-	s.trouble(err)
+	first := versioned.File{Path: s.path(name, suffix), Version: version, Unsynced: true}
 	good := versioned.File{Path: s.path(name, goodSuffix), Version: version}
-	s.later(good.Path, func() error { return good.Write(value) })
+	if version == OldVersion {
+		defer s.later(good.Path, func() error { return good.Write(value) })
+		return s.report(first.Write(value))
+	}
+	editors := s.copiesOf(name)
+	defer s.later(good.Path, func() error { return editors.good.Write(good, value) })
+	err := editors.first.Write(first, value)
+	if editors.first.HasEdits() {
+		// A power cut would take them without damaging the file, so the good copy would not be used.
+		s.SyncSoon(first.Path)
+	}
+	return s.report(err)
+}
+
+func (s *Store) report(outcome error) error {
+	s.trouble(outcome)
+	return outcome
+}
+
+func (s *Store) copiesOf(name string) *copies {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.copies[name] == nil {
+		s.copies[name] = &copies{}
+	}
+	return s.copies[name]
+}
+
+// Compact is [Store.Sync] for an erasure. Afterwards no copy holds what an earlier write has replaced.
+func (s *Store) Compact() (err error) {
+	s.Sync()
+	s.syncing.Lock() // or a document that is being removed could come back
+	defer s.syncing.Unlock()
+	s.mu.Lock()
+	all := slices.Collect(maps.Values(s.copies))
+	s.mu.Unlock()
+	for _, editors := range all {
+		err = errors.Join(err, editors.first.Compact(), editors.good.Compact())
+	}
 	return err
 }
 
@@ -72,6 +114,7 @@ func (s *Store) Remove(name string) {
 	defer s.syncing.Unlock()
 	s.mu.Lock()
 	delete(s.due, good)
+	delete(s.copies, name)
 	s.mu.Unlock()
 	_ = os.Remove(s.path(name, suffix))
 	_ = os.Remove(good) // What stays is cleared away at the next start.

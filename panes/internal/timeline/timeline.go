@@ -30,6 +30,7 @@ type Timeline struct {
 
 	// These belong to the work that is under way.
 	ledger   *ledger // nil until it is read
+	editor   versioned.Editor
 	prunedAt time.Time
 }
 
@@ -131,7 +132,7 @@ func (t *Timeline) load() error {
 	return nil
 }
 
-func (t *Timeline) save() error { return t.file.Write(t.ledger) }
+func (t *Timeline) save() error { return t.editor.Write(t.file, t.ledger) }
 
 // take takes a snapshot, and then has the store trimmed if that is due.
 func (t *Timeline) take(ctx context.Context) (*snapshot.Snapshot, error) {

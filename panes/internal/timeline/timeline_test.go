@@ -312,3 +312,23 @@ func TestTheNextServerClearsWhatACrashInAnUndoLeft(t *testing.T) {
 	found, _ := filepath.Glob(filepath.Join(b.top, ".hailmux-*"))
 	equal(t, found, []string{filepath.Join(b.top, ".hailmux-notes")})
 }
+
+func TestATurnBesideManyOthersAddsOnlyItselfToTheLedger(t *testing.T) {
+	b := newBench(t)
+	b.turn("t0", "a", "0")
+	for n := 1; n < maxTurns; n++ {
+		log := b.ledger.of("p1")
+		log.Turns = append(log.Turns, &turn{ID: fmt.Sprint("old", n), StartedAt: time.Now(), Ended: true, Head: rand.Text()})
+	}
+	equal(t, b.save(), nil)
+	before, _ := os.ReadFile(b.file.Path)
+
+	b.turn("t1", "a", "1")
+
+	after, _ := os.ReadFile(b.file.Path)
+	if added, isKept := strings.CutPrefix(string(after), string(before)); !isKept || len(added) > 1000 {
+		t.Errorf("beside %d bytes, %d were written", len(before), len(added))
+	}
+	b.restart()
+	equal(t, b.turns(), "t1")
+}

@@ -65,7 +65,7 @@ func (t *Timeline) scrub(ctx context.Context) error {
 		return err
 	}
 	t.ledger.HasLeftovers = false
-	return t.save()
+	return t.file.Write(t.ledger) // whole, so that nothing of a forgotten pane stays
 }
 
 // pruneAll removes all that the ledger does not name, however new it is.
