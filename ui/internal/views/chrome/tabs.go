@@ -56,7 +56,7 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	brand := " hailmux "
 	labels := tabLabels(s, tabs, current, currentWidth, currentWidth)
 	right := talliesInWords(s, counts)
-	tooWide := func() bool { return widget.Width(brand+strings.Join(labels, "")+plus+right) >= width }
+	tooWide := func() bool { return widget.Width(brand+plus+right)+widthOf(labels) >= width }
 	if tooWide() {
 		right = talliesInNumbers(s, mergeAlike(counts))
 	}
@@ -76,7 +76,7 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 		bar.add(s.Muted.Render(s.Glyphs.Left), Click{Action: actions.GoToTab, Nth: first - 1})
 	}
 	for i := first; i < end; i++ {
-		bar.add(labels[i], Click{Action: actions.GoToTab, Nth: i})
+		bar.add(labels[i].draw(s), Click{Action: actions.GoToTab, Nth: i})
 	}
 	if end < len(labels) {
 		bar.add(s.Muted.Render(s.Glyphs.Right), Click{Action: actions.GoToTab, Nth: end})
@@ -89,25 +89,59 @@ func TabBar(s *widget.Styles, tabs []Tab, current int, panes []api.Pane, width i
 	return bar
 }
 
-// tabLabels draws each tab with its name cut to a width. With no width, the other tabs have only their numbers.
-func tabLabels(s *widget.Styles, tabs []Tab, current, currentWidth, otherWidth int) []string {
-	labels := make([]string, len(tabs))
+// A tabLabel is a tab in the bar. Styling is slow, so it waits until the label is known to fit.
+type tabLabel struct {
+	number    string
+	name      string // "" for a tab that has only its number
+	state     string // styled
+	isCurrent bool
+}
+
+// tabLabels cuts each tab's name to a width. With no width, the other tabs have only their numbers.
+func tabLabels(s *widget.Styles, tabs []Tab, current, currentWidth, otherWidth int) []tabLabel {
+	labels := make([]tabLabel, len(tabs))
 	for i, tab := range tabs {
-		number := fmt.Sprint(" ", i+1, " ")
-		state := UrgentGlyph(s, tab.Panes)
-		if state != "" {
-			state += " "
+		label := tabLabel{number: fmt.Sprint(" ", i+1, " "), state: UrgentGlyph(s, tab.Panes), isCurrent: i == current}
+		if label.state != "" {
+			label.state += " "
 		}
-		switch {
-		case i == current:
-			labels[i] = " " + s.Badge.Render(number+cutTabName(s, tab.Name, currentWidth)+" ") + " " + state
-		case otherWidth > 0:
-			labels[i] = " " + s.Muted.Render(number) + s.Text.Render(cutTabName(s, tab.Name, otherWidth)+" ") + state
-		default:
-			labels[i] = s.Muted.Render(number) + state
+		if label.isCurrent {
+			label.name = cutTabName(s, tab.Name, currentWidth) + " "
+		} else if otherWidth > 0 {
+			label.name = cutTabName(s, tab.Name, otherWidth) + " "
 		}
+		labels[i] = label
 	}
 	return labels
+}
+
+func (l tabLabel) draw(s *widget.Styles) string {
+	switch {
+	case l.isCurrent:
+		return " " + s.Badge.Render(l.number+l.name) + " " + l.state
+	case l.name != "":
+		return " " + s.Muted.Render(l.number) + s.Text.Render(l.name) + l.state
+	}
+	return s.Muted.Render(l.number) + l.state
+}
+
+// width is that of what draw returns.
+func (l tabLabel) width() int {
+	text := len(l.number) + widget.Width(l.name) + widget.Width(l.state)
+	switch {
+	case l.isCurrent:
+		return text + 2
+	case l.name != "":
+		return text + 1
+	}
+	return text
+}
+
+func widthOf(labels []tabLabel) (total int) {
+	for _, label := range labels {
+		total += label.width()
+	}
+	return total
 }
 
 // cutTabName shortens PROJECT/PANE at the project first, since the rest tells that project's tabs apart.
@@ -119,22 +153,22 @@ func cutTabName(s *widget.Styles, name string, width int) string {
 }
 
 // visibleTabs returns the widest run of labels around the current one that fits.
-func visibleTabs(labels []string, current, width int) (first, end int) {
-	if current < 0 || widget.Width(strings.Join(labels, "")) <= width {
+func visibleTabs(labels []tabLabel, current, width int) (first, end int) {
+	if current < 0 || widthOf(labels) <= width {
 		return 0, len(labels)
 	}
 	const arrows = 2
-	room := width - widget.Width(labels[current]) - arrows
+	room := width - labels[current].width() - arrows
 	first = current
 	end = current + 1
 	for {
 		shown := end - first
-		if end < len(labels) && widget.Width(labels[end]) <= room {
-			room -= widget.Width(labels[end])
+		if end < len(labels) && labels[end].width() <= room {
+			room -= labels[end].width()
 			end++
 		}
-		if first > 0 && widget.Width(labels[first-1]) <= room {
-			room -= widget.Width(labels[first-1])
+		if first > 0 && labels[first-1].width() <= room {
+			room -= labels[first-1].width()
 			first--
 		}
 		if end-first == shown {
