@@ -105,6 +105,10 @@ tasks:
     desc: Build the archives and the .deb into dist/ (TARGETS=linux_amd64 for just one)
     cmd: goreleaser release --snapshot --clean
 
+  docs:
+    desc: Write the manual's tables of commands, keys, options and calls from the code
+    cmd: go test -count=1 ./cmd/hailmux ./internal/api ./internal/config/... -run '^TestManual' -update
+
   picture:
     desc: Draw docs/hailmux.png from the demo, in the DejaVu fonts
     cmd: go test -count=1 ./test/e2e -run '^TestDemoShows' -picture "{{.ROOT_DIR}}/docs/hailmux.png"

@@ -132,7 +132,7 @@ func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Try hailmux with three simulated agents",
-		Long: "Opens the interface with three simulated agents and a few past sessions.\n" +
+		Long: "Open the interface with three simulated agents and a few past sessions.\n" +
 			"Its tab named tour takes three more from one prompt to a merged main.\n" +
 			"It needs no agent and no account. It runs in a throwaway home, which goes when you detach.",
 		Args: cobra.NoArgs,

@@ -16,8 +16,8 @@ func changesCommand() *cobra.Command {
 	cmd.Long = "List the files that have changed, by shell commands too. By default they count from the\n" +
 		"branch's base in a worktree, and otherwise from the pane's first turn, committed or not."
 	var params api.ChangesParams
-	cmd.Flags().StringVar(&params.Turn, "turn", "", "only what the turn with this `id` changed, or the last")
-	cmd.Flags().StringVar((*string)(&params.Since), "since", "", "count from `what`: session, review, head or base")
+	cmd.Flags().StringVar(&params.Turn, "turn", "", "list only what the turn with this `id` changed; last means the latest turn")
+	cmd.Flags().StringVar((*string)(&params.Since), "since", "", "count from this `point`: session, review, head or base")
 	cmd.Flags().BoolVar(&params.Patch, "patch", false, "print the changes as a patch")
 	completeFlag(cmd, "turn", api.LastTurn)
 	completeFlag(cmd, "since", string(api.SinceSession), string(api.SinceReview), string(api.SinceHead), string(api.SinceBase))

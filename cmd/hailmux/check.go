@@ -21,7 +21,7 @@ func checkCommand() *cobra.Command {
 	cmd.Long = "Run the check of the project's hailmux.toml in a pane's checkout, and print its\n" +
 		"output. The exit code is 0 if it passes, and 1 if not."
 	fixes := cmd.Flags().Uint("fix", 0, "give a failure to the agent and check again, up to `N` times")
-	onQuestion := cmd.Flags().String("on-question", "fail", "if the agent asks while it fixes, `fail` with exit code 3, or wait")
+	onQuestion := cmd.Flags().String("on-question", "fail", "the `action` at a question during a fix: fail with exit code 3, or wait")
 	asJSON := jsonFlag(cmd)
 	var timeout time.Duration
 	timeoutFlag(cmd, &timeout)

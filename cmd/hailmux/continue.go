@@ -19,7 +19,7 @@ func continueCommand() *cobra.Command {
 	var flags turnFlags
 	flags.addTo(cmd)
 	var params api.ContinueParams
-	all := cmd.Flags().Bool("all", false, "every pane that has such a turn")
+	all := cmd.Flags().Bool("all", false, "continue in every pane that has such a turn")
 	cmd.Flags().BoolVar(&params.AfterLimit, "after-limit", false, "go on when the usage limit ends, and not now")
 	cmd.Flags().BoolVar(&params.Cancel, "cancel", false, "call off a continuation that has not begun")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -49,7 +49,7 @@ func historyDeleteCommand() *cobra.Command {
 		output.Warn(done.Warnings...)
 		return err
 	})
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask for confirmation")
 	return cmd
 }
 

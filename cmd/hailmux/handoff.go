@@ -21,8 +21,8 @@ func handoffCommand() *cobra.Command {
 	var params api.HandoffParams
 	flags := cmd.Flags()
 	flags.StringVar(&params.Target, "to", "", "the agent or profile that takes over, by its `name`")
-	flags.StringVar(&params.Prompt, "prompt", "", "what it is to do, in place of going on")
-	flags.StringVar(&params.Name, "name", "", "the new pane's name")
+	flags.StringVar(&params.Prompt, "prompt", "", "give the new agent this `text` as its task, in place of going on")
+	flags.StringVar(&params.Name, "name", "", "the new pane's `name`")
 	flags.StringVar(&params.Cwd, "cwd", "", "a `folder` to use instead of the conversation's own")
 	flags.BoolVar(&params.Trust, "trust", false, "accept the folder-trust dialog")
 	flags.BoolVar(&params.SafeTools, "safe-tools", false, "keep the new agent's permission checks on")

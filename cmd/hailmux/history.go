@@ -26,6 +26,7 @@ func historyCommand() *cobra.Command {
 		historyArchiveCommand("archive ID", "Hide a session", true),
 		historyArchiveCommand("unarchive ID", "Show a hidden session again", false),
 		historyForgetCommand(), historyDeleteCommand())
+	cmd.Long = "Find, read and tidy past sessions. With no subcommand, open the interface on them."
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return openInterface(cmd.Context(), api.Start{View: "history"}, detachedMessage)
 	}
@@ -137,7 +138,7 @@ func historyShowCommand() *cobra.Command {
 			return err
 		})
 	})
-	cmd.Flags().StringVar(&params.Format, "format", "text", "text, markdown or json")
+	cmd.Flags().StringVar(&params.Format, "format", "text", "the `format`: text, markdown or json")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
 	cmd.Flags().BoolVar(&params.All, "all", false, "add rewound branches and subagents")
 	completeFlag(cmd, "format", "text", "markdown", "json")

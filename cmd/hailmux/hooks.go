@@ -36,7 +36,7 @@ func hooksCommand() *cobra.Command {
 // hooksSubcommand edits the settings of the agent that --agent names, or else of each that byDefault picks.
 func hooksSubcommand(use, short string, byDefault func(*agent.Agent) bool, edit hooksEdit) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
-	name := cmd.Flags().String("agent", "", "only this agent")
+	name := cmd.Flags().String("agent", "", "only for this `agent`")
 	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {

@@ -24,7 +24,7 @@ func hostsAddCommand() *cobra.Command {
 		Short: "Add a host to the config; DESTINATION is for ssh, and defaults to NAME",
 		Args:  cobra.MinimumNArgs(1),
 	}
-	command := cmd.Flags().String("command", "", "hailmux at the far end, if it is not on the PATH there")
+	command := cmd.Flags().String("command", "", "the `command` that runs hailmux there, if that is not on the PATH")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		names, sshArgs := splitAtDash(cmd, args)
 		if len(names) == 0 || len(names) > 2 {

@@ -17,7 +17,7 @@ func inboxCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inbox",
 		Short: "Open the inbox alone, or list what waits for you",
-		Long: "Opens the inbox with no pane on show, so none is resized or woken. It fits a phone's ssh client.\n" +
+		Long: "Open the inbox with no pane on show, so none is resized or woken. It fits a phone's ssh client.\n" +
 			"Inside a pane, or with no terminal, it prints the items with their ids.",
 		Args: cobra.NoArgs,
 	}
@@ -74,7 +74,7 @@ func markCommand(use, short string, mark api.Mark) *cobra.Command {
 func snoozeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "snooze ID...", Short: "Put items off for a while", Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeItems}
 	length := durationFlag(time.Hour)
-	cmd.Flags().Var(&length, "for", "how long, such as 20m, 3h or 1d")
+	cmd.Flags().Var(&length, "for", "how long the snooze lasts, such as 20m, 3h or 1d")
 	cmd.RunE = func(cmd *cobra.Command, ids []string) error {
 		return markItems(cmd, ids, api.MarkParams{Mark: api.MarkSnoozed, Seconds: time.Duration(length).Seconds()})
 	}

@@ -157,10 +157,10 @@ func mergeCommand() *cobra.Command {
 	})
 	cmd.Long = "Merge a pane's branch into the one it forked from, if the project's check passes on the\n" +
 		"merged files. A conflict or a git hook that fails changes nothing."
-	cmd.Flags().BoolVar(&params.Squash, "squash", false, "make one commit of all its work")
-	messageFlag(cmd, &params.Message, "commit what is not committed with this `message`, which also serves a squash")
+	cmd.Flags().BoolVar(&params.Squash, "squash", false, "make one commit of all the branch's work")
+	messageFlag(cmd, &params.Message, "the `message` for uncommitted changes, and for a squash")
 	cmd.Flags().BoolVar(&params.NoCheck, "no-check", false, "merge without the project's check")
-	cmd.Flags().BoolVar(&params.Close, "close", false, "then close the worktree's panes and remove it")
+	cmd.Flags().BoolVar(&params.Close, "close", false, "afterwards, close the worktree's panes and remove it")
 	return cmd
 }
 
@@ -211,10 +211,10 @@ func prCommand() *cobra.Command {
 		return output.Line(plain.Line(pr.URL))
 	})
 	cmd.Long = "Push a pane's branch, open a pull request with gh unless one is open, and print its URL."
-	cmd.Flags().BoolVar(&params.Draft, "draft", false, "open it as a draft")
-	messageFlag(cmd, &params.Message, "commit what is not committed with this `message`, which is also the title and text")
+	cmd.Flags().BoolVar(&params.Draft, "draft", false, "open the request as a draft")
+	messageFlag(cmd, &params.Message, "the `message` for uncommitted changes, and the request's title and text")
 	cmd.Flags().BoolVar(&status, "status", false, "only print how the request and its checks stand now")
-	cmd.Flags().BoolVar(&fix, "fix", false, "only give its failed checks, with their logs, to the agent")
+	cmd.Flags().BoolVar(&fix, "fix", false, "only give the request's failed checks, with their logs, to the agent")
 	cmd.MarkFlagsMutuallyExclusive("status", "fix", "draft")
 	cmd.MarkFlagsMutuallyExclusive("status", "fix", "message")
 	return cmd

@@ -55,9 +55,9 @@ func printLayout(layout api.Layout) error {
 // placeFlags adds the flags that `new` and `move` share.
 func placeFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags := cmd.Flags()
-	flags.StringVar(&spec.TabName, "tab", "", "put it in the tab of this `name`, which is made if it is missing")
-	flags.BoolVar(&spec.NewTab, "new-tab", false, "give it a tab of its own")
-	flags.StringVar(&spec.Split, "split", "", "give it this `side` of another pane: right or down")
+	flags.StringVar(&spec.TabName, "tab", "", "put the pane in the tab of this `name`, which is made if it is missing")
+	flags.BoolVar(&spec.NewTab, "new-tab", false, "give the pane a tab of its own")
+	flags.StringVar(&spec.Split, "split", "", "split another pane, and take this `side` of it: right or down")
 	flags.StringVar(&spec.Beside, "beside", "", "the `pane` to split")
 	completeFlag(cmd, "split", api.SplitRight, api.SplitDown)
 	_ = cmd.RegisterFlagCompletionFunc("beside", completePanes)
@@ -127,7 +127,7 @@ func moveCommand() *cobra.Command {
 	cmd := paneCommand("move PANE", "Move a pane to a tab, or beside another pane", cobra.ExactArgs(1))
 	var to api.Spec
 	placeFlags(cmd, &to)
-	cmd.Flags().Var((*percentFlag)(&to.Size), "size", "its share of the split")
+	cmd.Flags().Var((*percentFlag)(&to.Size), "size", "the pane's share of the split")
 	cmd.RunE = paneArgs(1, func(cmd *cobra.Command, args []string) error {
 		if err := resolvePlace(cmd, &to); err != nil {
 			return err
@@ -145,7 +145,7 @@ func moveCommand() *cobra.Command {
 func focusCommand() *cobra.Command {
 	cmd := paneCommand("focus [PANE]", "Go to a pane in the terminal that was used last", cobra.MaximumNArgs(1))
 	var params api.GoToParams
-	cmd.Flags().StringVar(&params.Towards, "towards", "", "go to its neighbour on this `side`: left, right, up or down")
+	cmd.Flags().StringVar(&params.Towards, "towards", "", "go to the pane's neighbour on this `side`: left, right, up or down")
 	completeFlag(cmd, "towards", directions...)
 	cmd.RunE = paneArgs(1, func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 {
@@ -187,7 +187,7 @@ func resizeCommand() *cobra.Command {
 	use := fmt.Sprintf("resize PANE (%s CELLS | N%%)", strings.Join(directions, "|"))
 	cmd := paneCommand(use, "Move a pane's nearest border, or set its share of a split", cobra.RangeArgs(2, 3))
 	cmd.ValidArgsFunction = completePaneThen(directions...)
-	beside := cmd.Flags().String("beside", "", "set its share of the split that parts it from this `pane`")
+	beside := cmd.Flags().String("beside", "", "apply the share to the border with this `pane`")
 	_ = cmd.RegisterFlagCompletionFunc("beside", completePanes)
 	cmd.RunE = paneArgs(1, func(cmd *cobra.Command, args []string) error {
 		if len(args) == 2 {

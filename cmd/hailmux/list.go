@@ -17,7 +17,7 @@ import (
 func lsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "ls", Short: "List the panes", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
-	format := cmd.Flags().String("format", "table", "table, json, or line for a shell prompt or status bar")
+	format := cmd.Flags().String("format", "table", "the `format`: table, json, or line for a shell prompt or status bar")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		panes, err := call(cmd, api.List, api.Nothing{})
 		if err != nil && api.CodeOf(err) != api.CodeNoServer {

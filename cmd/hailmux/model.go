@@ -17,9 +17,9 @@ func modelCommand() *cobra.Command {
 		"During a turn the switch follows its end, and every later prompt waits for it.\n" +
 		"With neither flag, print what the session has."
 	var params api.SwitchParams
-	cmd.Flags().StringVar(&params.Model, "model", "", "switch to this model")
-	cmd.Flags().StringVar(&params.Effort, "effort", "", "switch to this reasoning effort")
-	cmd.Flags().BoolVar(&params.Wait, "wait", false, "wait for the end of a turn or a draft too; exit 3 at a question")
+	cmd.Flags().StringVar(&params.Model, "model", "", "switch to this `model`")
+	cmd.Flags().StringVar(&params.Effort, "effort", "", "switch to this reasoning `effort`")
+	cmd.Flags().BoolVar(&params.Wait, "wait", false, "return only once the switch is made, or at a question with exit code 3")
 	asJSON := jsonFlag(cmd)
 	var timeout time.Duration
 	timeoutFlag(cmd, &timeout)

@@ -19,19 +19,20 @@ func newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new [AGENT] [-- ARGS...]",
 		Short: "Start an agent, a command or a shell, and print the pane's id",
-		Long: "Starts an agent, with ARGS as they are. With no agent, ARGS are the command to run,\n" +
-			"and with neither it is your shell. `hailmux agents` lists the agents.",
+		Long: "Start an agent in a new pane, and print the pane's id. ARGS go to the agent as they are.\n" +
+			"With no agent, ARGS are a command to run. With neither, the pane runs your shell.\n" +
+			"`hailmux agents` lists the agents.",
 		ValidArgsFunction: completeAgent,
 	}
 	var spec api.Spec
 	specFlags(cmd, &spec)
 	placeFlags(cmd, &spec)
-	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "a first prompt; - reads standard input")
+	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "send this `text` as a first prompt; - reads standard input")
 	cmd.Flags().StringVar(&spec.FailOn, "fail-on", "", "show the command as failed once its output has this `text`")
-	cmd.Flags().StringVar(&spec.OKOn, "ok-on", "", "show it as well once its output has this `text`")
+	cmd.Flags().StringVar(&spec.OKOn, "ok-on", "", "show the command as healthy once its output has this `text`")
 	var images imageFlag
 	images.addTo(cmd)
-	show := cmd.Flags().Bool("attach", false, "open the interface on it")
+	show := cmd.Flags().Bool("attach", false, "open the interface on the new pane")
 	asJSON := jsonFlag(cmd)
 	var timeout time.Duration
 	timeoutFlag(cmd, &timeout)
@@ -119,19 +120,19 @@ func completeSpec(cmd *cobra.Command, spec *api.Spec, args []string) error {
 // specFlags adds the flags that `new` and `run` share.
 func specFlags(cmd *cobra.Command, spec *api.Spec) {
 	flags := cmd.Flags()
-	flags.StringVar(&spec.Name, "name", "", "the pane's name")
+	flags.StringVar(&spec.Name, "name", "", "the pane's `name`")
 	flags.StringVar(&spec.Cwd, "cwd", "", "the `folder` to run in (default: this one)")
-	flags.Var(sizeFlag{spec}, "size", "its size until a terminal shows it; or its share of a split, such as 30%")
-	flags.StringVar(&spec.Model, "model", "", "the agent's model")
-	flags.StringVar(&spec.Effort, "effort", "", "the agent's reasoning effort")
-	flags.StringVar(&spec.Profile, "profile", "", "a profile from the config")
+	flags.Var(sizeFlag{spec}, "size", "the pane's size until a terminal shows it; or its share of a split, such as 30%")
+	flags.StringVar(&spec.Model, "model", "", "the agent's `model`")
+	flags.StringVar(&spec.Effort, "effort", "", "the agent's reasoning `effort`")
+	flags.StringVar(&spec.Profile, "profile", "", "start from the config's profile of this `name`")
 	flags.StringVar(&spec.Worktree, "worktree", "", "run in a git worktree of its own, on this `branch`")
 	flags.StringVar(&spec.Base, "base", "", "start the worktree's new branch from this `ref` (default: the current commit)")
 	flags.BoolVar(&spec.NoSetup, "no-setup", false, "leave out the worktree's copied files and set-up")
-	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog, and only that")
+	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog, and no other")
 	flags.BoolVar(&spec.SafeTools, "safe-tools", false, "keep the agent's permission checks on, or refuse to start")
 	flags.StringVar(&spec.Record, "record", "", "record output and hooks into this `folder`, for replay")
-	flags.StringVar(&spec.Host, "host", "", "run on this host from the config")
+	flags.StringVar(&spec.Host, "host", "", "run on this `host` from the config")
 	_ = cmd.MarkFlagDirname("cwd")
 }
 

@@ -17,8 +17,8 @@ func paneCommand(use, short string, args cobra.PositionalArgs) *cobra.Command {
 func readCommand() *cobra.Command {
 	cmd := paneCommand("read PANE", "Print a pane's screen", cobra.ExactArgs(1))
 	var params api.ReadParams
-	cmd.Flags().BoolVar(&params.Scrollback, "scrollback", false, "with the lines that have scrolled off")
-	cmd.Flags().BoolVar(&params.ANSI, "ansi", false, "with colours and styles")
+	cmd.Flags().BoolVar(&params.Scrollback, "scrollback", false, "add the lines that have scrolled off")
+	cmd.Flags().BoolVar(&params.ANSI, "ansi", false, "keep the colours and styles")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.Pane = args[0]
 		text, err := call(cmd, api.Read, params)
@@ -33,7 +33,7 @@ func readCommand() *cobra.Command {
 
 func keysCommand() *cobra.Command {
 	cmd := paneCommand("keys PANE KEY...", "Press keys by tmux's names (Enter, Escape, C-c, Down), or type text", cobra.MinimumNArgs(2))
-	literal := cmd.Flags().BoolP("literal", "l", false, "type every KEY as text")
+	literal := cmd.Flags().BoolP("literal", "l", false, "type every KEY as text; a lone - reads standard input")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		keys := args[1:]
 		if *literal && len(keys) == 1 {
@@ -70,9 +70,9 @@ func renameCommand() *cobra.Command {
 func restartCommand() *cobra.Command {
 	cmd := paneCommand("restart PANE", "Continue a pane's session in a new process", cobra.ExactArgs(1))
 	var params api.RestartParams
-	cmd.Flags().StringVar(&params.Model, "model", "", "with this model")
-	cmd.Flags().StringVar(&params.Effort, "effort", "", "with this reasoning effort")
-	cmd.Flags().BoolVar(&params.CurrentEnv, "current-env", false, "with this shell's environment in place of the pane's own")
+	cmd.Flags().StringVar(&params.Model, "model", "", "restart with this `model`")
+	cmd.Flags().StringVar(&params.Effort, "effort", "", "restart with this reasoning `effort`")
+	cmd.Flags().BoolVar(&params.CurrentEnv, "current-env", false, "use this shell's environment in place of the pane's own")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.Pane = args[0]
 		_, err := call(cmd, api.Restart, params)
@@ -85,7 +85,7 @@ func closeCommand() *cobra.Command {
 	cmd := paneCommand("close PANE", "End a pane and its processes", cobra.ExactArgs(1))
 	var params api.CloseParams
 	cmd.Flags().BoolVar(&params.RemoveWorktree, "remove-worktree", false, "remove the worktree that hailmux made for it, unless work would be lost")
-	cmd.Flags().BoolVar(&params.Force, "force", false, "remove the worktree even if work is lost")
+	cmd.Flags().BoolVar(&params.Force, "force", false, "with --remove-worktree, remove it even if work is lost")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.Pane = args[0]
 		_, err := call(cmd, api.Close, params)

@@ -24,8 +24,8 @@ func reportCommand() *cobra.Command {
 		cmd.ValidArgs = append(cmd.ValidArgs, string(state))
 	}
 	var params api.ReportParams
-	cmd.Flags().StringVar(&params.Text, "text", "", "a line to show with it")
-	cmd.Flags().StringVar(&params.Pane, "pane", "", "the `pane` (default: this one)")
+	cmd.Flags().StringVar(&params.Text, "text", "", "a line of `text` to show with the state")
+	cmd.Flags().StringVar(&params.Pane, "pane", "", "the `pane` whose state to set (default: this one)")
 	_ = cmd.RegisterFlagCompletionFunc("pane", completePanes)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.State = api.State(args[0])
@@ -59,8 +59,8 @@ func rerunCommand() *cobra.Command {
 
 func failureCommand() *cobra.Command {
 	cmd := paneCommand("failure PANE", "Print the output of a pane's failed command, or give it to an agent", cobra.ExactArgs(1))
-	send := cmd.Flags().Bool("send", false, "give it to the agent that works in the same checkout, and print the turn's id")
-	to := cmd.Flags().String("to", "", "give it to the agent in this `pane`")
+	send := cmd.Flags().Bool("send", false, "give the output to the agent that works in the same checkout, and print the turn's id")
+	to := cmd.Flags().String("to", "", "give the output to the agent in this `pane`")
 	_ = cmd.RegisterFlagCompletionFunc("to", completePanes)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -21,15 +21,15 @@ func resumeCommand() *cobra.Command {
 	}
 	var spec api.Spec
 	flags := cmd.Flags()
-	last := flags.Bool("last", false, "this project's newest session")
+	last := flags.Bool("last", false, "continue this project's newest session")
 	show := flags.Bool("attach", false, "open the interface on the pane")
 	flags.BoolVar(&spec.Fork, "fork", false, "continue in a new session, and leave this one as it is")
 	before := flags.Int("before", 0, "fork the conversation as it was before its `N`th prompt; history show numbers them")
-	flags.StringVar(&spec.Worktree, "worktree", "", "with --before: in a worktree on this new `branch`, with the files as they were then")
+	flags.StringVar(&spec.Worktree, "worktree", "", "with --before, work in a worktree on this new `branch`, with the files as they were then")
 	flags.StringVar(&spec.Cwd, "cwd", "", "a `folder` to use instead of the session's own")
-	flags.StringVar(&spec.Name, "name", "", "the pane's name")
+	flags.StringVar(&spec.Name, "name", "", "the pane's `name`")
 	flags.BoolVar(&spec.Trust, "trust", false, "accept the folder-trust dialog")
-	flags.BoolVar(&spec.CurrentEnv, "current-env", false, "with this shell's environment in place of the session's own")
+	flags.BoolVar(&spec.CurrentEnv, "current-env", false, "use this shell's environment in place of the session's own")
 	_ = cmd.MarkFlagDirname("cwd")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if hasID := len(args) == 1; hasID == *last {

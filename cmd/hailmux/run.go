@@ -28,7 +28,7 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run PROMPT [-- ARGS...]",
 		Short: "Start an agent, run one turn, and end it",
-		Long: "Starts an agent, runs one turn, prints the answer and ends the agent.\n" +
+		Long: "Start an agent, run one turn, print the answer and end the agent.\n" +
 			"PROMPT may be - for standard input. ARGS go to the agent as they are.",
 	}
 	f := &runFlags{Options: run.Options{Agents: agents}, report: run.Reporter{Began: time.Now()}}
@@ -47,24 +47,24 @@ func (f *runFlags) addTo(cmd *cobra.Command) {
 	specFlags(cmd, &f.Spec)
 	flags := cmd.Flags()
 	f.addFormatFlags(flags)
-	flags.StringVar(&f.Spec.Agent, "agent", "", agentNames()+" (default: the configured one, or the first installed)")
-	flags.StringVar(&f.Spec.Prompt, "prompt", "", "the prompt, in place of PROMPT")
+	flags.StringVar(&f.Spec.Agent, "agent", "", "the `agent` to run (default: default_agent in the config, or else the first installed)")
+	flags.StringVar(&f.Spec.Prompt, "prompt", "", "the prompt's `text`, in place of PROMPT")
 	stdinFlag(cmd, &f.stdin)
 	f.images.addTo(cmd)
 	flags.BoolVar(&f.report.Stream, "stream", false, "print each message as it arrives")
 	flags.BoolVar(&f.report.Verbose, "verbose", false, "report progress on stderr")
 	flags.BoolVar(&f.Head, "head", false, "mirror the agent's own screen, byte for byte, to stderr")
 	flags.BoolVar(&f.attach, "attach", false, "open the interface on the pane while it runs")
-	flags.BoolVar(&f.Keep, "keep", false, "leave the pane open")
+	flags.BoolVar(&f.Keep, "keep", false, "leave the pane open after the turn")
 	flags.StringVar(&f.Spec.Resume, "resume", "", "continue the session with this `id`")
 	flags.BoolVar(&f.Spec.CurrentEnv, "current-env", false, "continue a session with this environment in place of its own")
-	flags.BoolVar(&f.Spec.Ephemeral, "ephemeral", false, "leave nothing of hailmux's own behind")
+	flags.BoolVar(&f.Spec.Ephemeral, "ephemeral", false, "leave no pane to reopen, and no text in hailmux's files")
 	flags.StringVar(&f.Conversation, "conversation", "", "continue the session last used with this `key` in this project")
 	flags.StringVar(&f.RunID, "run-id", "", "run at most once for this `key` in this project; a repeat prints the first outcome")
 	flags.BoolVar(&f.RetryFailed, "retry-failed", false, "with --run-id, run again if the first failed")
-	flags.StringVar(&f.onQuestion, "on-question", "fail", "at a question, `fail`, or wait for the inbox")
-	flags.Var((*durationFlag)(&f.Timeout), "timeout", "the limit for the whole run")
-	flags.Var((*durationFlag)(&f.IdleTimeout), "idle-timeout", "the limit for a stretch with no progress")
+	flags.StringVar(&f.onQuestion, "on-question", "fail", "the `action` at a question: fail, or wait for somebody to answer it")
+	flags.Var((*durationFlag)(&f.Timeout), "timeout", "give up after this long, with exit code 124")
+	flags.Var((*durationFlag)(&f.IdleTimeout), "idle-timeout", "give up after this long with no progress, with exit code 124")
 	flags.BoolVar(&f.Print, "print", false, "use the agent's non-interactive mode")
 	flags.StringVar(&f.Schema, "schema", "", "a JSON schema `file` for the answer; implies --print")
 	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgent)

@@ -29,7 +29,7 @@ type filterFlags struct {
 
 func (f *filterFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.query.Agent, "agent", "", "only this agent's sessions")
+	flags.StringVar(&f.query.Agent, "agent", "", "only the sessions of this `agent`")
 	flags.StringVar(&f.query.Cwd, "cwd", "", "only sessions in this `folder` and below")
 	flags.StringVar(&f.since, "since", "", "only sessions active since a `time`: 3h, 2d, monday, last week or a date")
 	flags.BoolVar(&f.query.Archived, "archived", false, "include archived sessions")
@@ -90,8 +90,8 @@ Put -- before a query that begins with a dash.`,
 func listsSessions(cmd *cobra.Command) *cobra.Command {
 	var filters filterFlags
 	filters.addTo(cmd)
-	cmd.Flags().IntVar(&filters.query.Limit, "limit", 50, "the most sessions to print; 0 for all")
-	cmd.Flags().StringVar(&filters.query.Cursor, "cursor", "", "continue after an earlier page")
+	cmd.Flags().IntVar(&filters.query.Limit, "limit", 50, "print at most `N` sessions; 0 for all")
+	cmd.Flags().StringVar(&filters.query.Cursor, "cursor", "", "continue from the `cursor` that an earlier page gave")
 	asJSON := jsonFlag(cmd)
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -195,7 +195,7 @@ func historyStatsCommand() *cobra.Command {
 	var filters filterFlags
 	filters.addTo(cmd)
 	_ = cmd.Flags().MarkHidden("archived")
-	by := cmd.Flags().String("by", "day", "group by day, project, model or agent")
+	by := cmd.Flags().String("by", "day", "group by this `field`: day, project, model or agent")
 	completeFlag(cmd, "by", "day", "project", "model", "agent")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

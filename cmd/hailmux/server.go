@@ -152,7 +152,7 @@ func serverStopCommand() *cobra.Command {
 	cmd := homeCommand("stop", "End the server and its panes; the next start brings them back", func(ctx context.Context, dirs home.Dirs) error {
 		return stopServer(ctx, dirs, params)
 	})
-	cmd.Flags().BoolVar(&params.Force, "force", false, "even while an agent works, or a pane cannot be saved")
+	cmd.Flags().BoolVar(&params.Force, "force", false, "stop even while an agent works, or a pane cannot be saved")
 	return cmd
 }
 

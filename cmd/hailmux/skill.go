@@ -13,7 +13,7 @@ func skillCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "skill",
 		Short: "Print the guide that teaches an agent to use hailmux",
-		Long:  "Prints a guide for agents. Save it as hailmux/SKILL.md in an agent's folder of skills.",
+		Long:  "Print a guide for agents. Save it as hailmux/SKILL.md in an agent's folder of skills.",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			_, err := io.WriteString(os.Stdout, builtin.Skill)

@@ -126,7 +126,7 @@ func rotateCommand() *cobra.Command {
 		}
 		return nil
 	})
-	cmd.Flags().BoolVar(&back, "back", false, "to that of the one after it")
+	cmd.Flags().BoolVar(&back, "back", false, "move each pane to the place of the one after it")
 	return cmd
 }
 

@@ -26,7 +26,7 @@ func trustCommand() *cobra.Command {
 			"An agent in a pane cannot give this trust.",
 		Args: cobra.MaximumNArgs(1),
 	}
-	host := cmd.Flags().String("host", "", "the project is on this host from the config")
+	host := cmd.Flags().String("host", "", "the project is on this `host` from the config")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ref, err := projectFileArg(*host, args, false)
 		if err != nil {

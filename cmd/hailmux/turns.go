@@ -28,7 +28,7 @@ type turnFlags struct {
 func (f *turnFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.wait, "wait", false, "wait for the turn to end")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the turn as JSON")
-	cmd.Flags().StringVar(&f.onQuestion, "on-question", "fail", "at a question, `fail` with exit code 3, or wait")
+	cmd.Flags().StringVar(&f.onQuestion, "on-question", "fail", "the `action` at a question: fail with exit code 3, or wait")
 	timeoutFlag(cmd, &f.timeout)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		var err error
@@ -39,8 +39,9 @@ func (f *turnFlags) addTo(cmd *cobra.Command) {
 
 func sendCommand() *cobra.Command {
 	cmd := paneCommand("send PANE TEXT", "Queue a prompt and print its turn's id", cobra.ExactArgs(2))
-	cmd.Long = "Queue a prompt and print its turn's id. TEXT of - is standard input; put -- before\n" +
-		"text that starts with a dash. A pane with no agent gets the text and Enter at once."
+	cmd.Long = "Queue a prompt and print its turn's id. If TEXT is -, it is read from standard input.\n" +
+		"Put -- before text that starts with a dash.\n" +
+		"A pane with no agent gets the text and Enter at once."
 	var flags turnFlags
 	flags.addTo(cmd)
 	var prompt sendFlags
@@ -76,7 +77,7 @@ type sendFlags struct {
 }
 
 func (f *sendFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.command, "command", false, "let a leading / or ! mean what it does to the agent")
+	cmd.Flags().BoolVar(&f.command, "command", false, "let the agent take a leading / or ! as a command")
 	cmd.Flags().BoolVar(&f.steer, "steer", false, "give the text to the running turn, and return once that has taken it")
 	cmd.Flags().StringVar(&f.at, "at", "", "send it at this `time`, such as "+when.Examples)
 	stdinFlag(cmd, &f.stdin)
@@ -259,7 +260,7 @@ func answerCommand() *cobra.Command {
 		"the dialog's own No, and N counts the options that `hailmux ls --json` shows from 1."
 	cmd.ValidArgsFunction = completePaneThen(string(api.EffectAllow), string(api.EffectDeny))
 	var params api.AnswerParams
-	cmd.Flags().StringVar(&params.Text, "text", "", "a free answer, or the instruction that follows a denial")
+	cmd.Flags().StringVar(&params.Text, "text", "", "the `text` of a free answer, or of the instruction that follows a denial")
 	cmd.Flags().BoolVar(&params.Always, "always", false, "permit an option that the agent will remember")
 	cmd.Flags().StringVar(&params.Question, "question", "", "answer only the question with this `id`")
 	var timeout time.Duration

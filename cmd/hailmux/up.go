@@ -22,9 +22,9 @@ func upCommand() *cobra.Command {
 			"With no terminal it trusts nothing, so a script runs `hailmux trust` first.",
 		Args: cobra.MaximumNArgs(1),
 	}
-	host := cmd.Flags().String("host", "", "the project is on this host from the config")
+	host := cmd.Flags().String("host", "", "the project is on this `host` from the config")
 	save := cmd.Flags().Bool("save", false, "write this project's tabs to the file instead")
-	show := cmd.Flags().Bool("attach", false, "then open the interface")
+	show := cmd.Flags().Bool("attach", false, "open the interface afterwards")
 	asJSON := jsonFlag(cmd)
 	var timeout time.Duration
 	timeoutFlag(cmd, &timeout)

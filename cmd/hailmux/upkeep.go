@@ -118,7 +118,7 @@ func versionCommand() *cobra.Command {
 
 func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "replay --agent AGENT DIR", Short: "Print the states that a recording goes through", Args: cobra.ExactArgs(1)}
-	name := cmd.Flags().String("agent", "", "the agent that was recorded")
+	name := cmd.Flags().String("agent", "", "the `agent` that was recorded")
 	explain := cmd.Flags().Bool("explain", false, "print every signal, not only the changes")
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return replay(*name, args[0], *explain) }
 	return cmd

@@ -22,7 +22,7 @@ func waitCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completePanes,
 	}
-	stateNames := cmd.Flags().StringSlice("for", nil, "wait for one of these `states` instead")
+	stateNames := cmd.Flags().StringSlice("for", nil, "wait for one of these `states` instead, with commas between them")
 	onlyFirst := cmd.Flags().Bool("any", false, "return when the first pane gets there")
 	var timeout time.Duration
 	timeoutFlag(cmd, &timeout)
@@ -130,9 +130,9 @@ func stopError(pane string, waited api.Waited) error {
 func eventsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "events", Short: "Print what happened in the panes, as JSON Lines", Args: cobra.NoArgs}
 	var params api.EventsParams
-	since := cmd.Flags().Int64("since", 0, "only events after this `seq`")
+	since := cmd.Flags().Int64("since", 0, "print only the events after the one with this `seq`")
 	cmd.Flags().BoolVar(&params.Snapshot, "snapshot", false, "begin with a snapshot of all panes")
-	cmd.Flags().BoolVarP(&params.Follow, "follow", "f", false, "wait for more")
+	cmd.Flags().BoolVarP(&params.Follow, "follow", "f", false, "keep waiting for more events")
 	var timeout time.Duration
 	timeoutFlag(cmd, &timeout)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

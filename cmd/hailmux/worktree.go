@@ -19,7 +19,7 @@ func worktreeCommand() *cobra.Command {
 func worktreeListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the worktrees of every project, also those with no pane", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
-	host := cmd.Flags().String("host", "", "those of this host")
+	host := cmd.Flags().String("host", "", "list the worktrees of this `host`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		worktrees, err := callStarting(cmd, api.WorktreeList, api.WorktreeListParams{Cwd: cwdUnlessOn(*host), Host: *host})
 		if err != nil {
@@ -68,7 +68,7 @@ func worktreeRemoveCommand() *cobra.Command {
 	}
 	var params api.WorktreeRemoveParams
 	cmd.Flags().BoolVar(&params.Force, "force", false, "remove it even if work is lost")
-	cmd.Flags().StringVar(&params.Host, "host", "", "on this host")
+	cmd.Flags().StringVar(&params.Host, "host", "", "remove a worktree on this `host`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.Branch = args[0]
 		params.Cwd = cwdUnlessOn(params.Host)

@@ -8,13 +8,15 @@ import (
 
 // Calls on a pane that has no agent.
 var (
-	// Report sets the pane's state, as a program in it sees that.
+	// Report sets the state of a pane that has no agent, as `hailmux report` does.
 	Report = Method[ReportParams, Nothing]{Name: "pane.report", Route: ToPane, Retry: Safe}
-	// Rerun types the command that a shell was running when it was cut off.
+	// Rerun types the command that the pane's shell was running when a stop or a reboot interrupted it.
 	Rerun = Method[PaneRef, Nothing]{Name: "pane.rerun", Route: InputToPane}
-	// GetFailure returns the pane's failure with the end of its output, or null if it has none.
+	// GetFailure returns the `command`, `cwd`, `exitCode`, `summary` and `output` of the pane's failed
+	// command, or null if none has failed.
 	GetFailure = Method[PaneRef, *CommandFailure]{Name: "pane.failure", Route: ToPane, Retry: Safe}
-	// SendFailure gives the output of a pane's failure to an agent.
+	// SendFailure gives the output of the pane's failed command to the agent in the pane `to`, and returns
+	// that agent's turn. Without `to`, it fails with `ambiguous` unless the choice is clear.
 	SendFailure = Method[SendFailureParams, Turn]{Name: "pane.sendFailure", Route: InputToPane}
 )
 

@@ -2,8 +2,8 @@ package api
 
 // Calls that deal with unfinished work.
 var (
-	// Continue has an agent go on with a turn that an error, a limit or a restart ended. It
-	// returns the turn that does so, or else the unfinished one if none is queued.
+	// Continue has an agent go on with a turn that an error, a limit or a restart ended, and returns the
+	// new turn. With `afterLimit` or `cancel`, it returns the unfinished turn.
 	Continue = Method[ContinueParams, Turn]{Name: "turn.continue", Route: InputToPane}
 )
 

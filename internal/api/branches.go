@@ -1,6 +1,7 @@
 package api
 
-// ListBranches lists what a new worktree can have as its [Spec.Base].
+// ListBranches returns the `current` branch in `cwd`, and the `names` of all branches. The local ones
+// come before the remote ones, and each group has the latest commit first. It ignores `file`.
 var ListBranches = Method[ProjectRef, Branches]{Name: "project.branches", Retry: Safe}
 
 // Branches are those of one repository.

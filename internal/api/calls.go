@@ -4,50 +4,85 @@ import "time"
 
 // Calls on panes.
 var (
-	Open     = Method[Spec, Opened]{Name: "pane.open"}
-	List     = Method[Nothing, []Pane]{Name: "pane.list", Retry: Safe, Bulky: true}
-	Get      = Method[PaneRef, Pane]{Name: "pane.get", Route: ToPane, Retry: Safe, Bulky: true}
-	Keys     = Method[KeysParams, Nothing]{Name: "pane.keys", Route: InputToPane}
-	Read     = Method[ReadParams, string]{Name: "pane.read", Route: ToPane, Retry: Safe, Bulky: true}
-	Life     = Method[PaneRef, time.Time]{Name: "pane.life", Route: ToPane, Retry: Safe} // its agent's last sign of progress
-	Rename   = Method[RenameParams, Nothing]{Name: "pane.rename", Route: ToPane}
-	Seen     = Method[PaneRef, Nothing]{Name: "pane.seen", Route: ToPane, Retry: Safe}
-	Restart  = Method[RestartParams, Pane]{Name: "pane.restart", Route: ToPane}
-	Close    = Method[CloseParams, Nothing]{Name: "pane.close", Route: ToPane}
-	Reopen   = Method[Nothing, Reopened]{Name: "pane.reopen"}
+	// Open opens a pane. It returns the `pane`, the `turn` of its first prompt, and any `warnings`.
+	// `existing` is true if the session to resume was open already.
+	Open = Method[Spec, Opened]{Name: "pane.open"}
+	// List returns every pane.
+	List = Method[Nothing, []Pane]{Name: "pane.list", Retry: Safe, Bulky: true}
+	// Get returns one pane.
+	Get = Method[PaneRef, Pane]{Name: "pane.get", Route: ToPane, Retry: Safe, Bulky: true}
+	// Keys presses `keys` by tmux's names. With `literal`, it types them as text.
+	Keys = Method[KeysParams, Nothing]{Name: "pane.keys", Route: InputToPane}
+	// Read returns the text on the pane's screen. `scrollback` adds the lines that have scrolled off, and
+	// `ansi` keeps the colours.
+	Read = Method[ReadParams, string]{Name: "pane.read", Route: ToPane, Retry: Safe, Bulky: true}
+	// Life returns the time of the agent's last sign of progress.
+	Life = Method[PaneRef, time.Time]{Name: "pane.life", Route: ToPane, Retry: Safe}
+	// Rename gives the pane a name.
+	Rename = Method[RenameParams, Nothing]{Name: "pane.rename", Route: ToPane}
+	// Seen clears the pane's `unseen` mark, and marks its items in the inbox as read.
+	Seen = Method[PaneRef, Nothing]{Name: "pane.seen", Route: ToPane, Retry: Safe}
+	// Restart starts the pane's program again, and returns the pane. An agent keeps its session.
+	Restart = Method[RestartParams, Pane]{Name: "pane.restart", Route: ToPane}
+	// Close ends the pane, and returns when its processes are gone. `removeWorktree` removes its worktree
+	// too, and with `force` even if work is lost. `kill` gives the processes no time to end by themselves.
+	Close = Method[CloseParams, Nothing]{Name: "pane.close", Route: ToPane}
+	// Reopen brings back the pane that was closed last. It returns the pane, with any `warnings` among its
+	// fields.
+	Reopen = Method[Nothing, Reopened]{Name: "pane.reopen"}
+	// Worktree says what removing the pane's worktree would do. It returns the `path`, what would be
+	// `lost`, and where unmerged commits would be `kept`. An `obstacle` says why it cannot be removed even
+	// by force.
 	Worktree = Method[PaneRef, WorktreeLoss]{Name: "pane.worktree", Route: ToPane, Retry: Safe}
-	Work     = Method[PaneRef, PaneWork]{Name: "pane.work", Route: ToPane, Retry: Safe}
+	// Work says what closing the pane would end. It returns the `programs` that run, apart from its agent
+	// and a shell that waits, and whether the agent has a `draft`.
+	Work = Method[PaneRef, PaneWork]{Name: "pane.work", Route: ToPane, Retry: Safe}
 
-	// Watch sends every pane's description at once, and again after changes.
+	// Watch sends the list of all panes at once, and again after each change.
 	Watch = Feed[Nothing, []Pane]{Name: "pane.watch", Bulky: true}
-	// Follow sends a pane's screen as a snapshot, then its output and resizes.
+	// Follow sends the pane's screen, and then its output. For each item, clear the terminal if `reset` is
+	// set, take `cols` and `rows` if they are there, and write `data`. An item has the `pane` whenever
+	// that has changed.
 	Follow = Feed[PaneRef, Update]{Name: "pane.follow", Route: StreamFromPane, Bulky: true}
-	// Output sends the exact output of a pane that was opened with Tap.
+	// Output sends the exact bytes of a pane that was opened with `tap`.
 	Output = Feed[PaneRef, []byte]{Name: "pane.output", Route: StreamFromPane}
-	// Write passes a person's input, already encoded, from another machine.
+	// Write gives the bytes in `data` to the pane's program, as a person's input.
 	Write = Method[WriteParams, Nothing]{Name: "pane.write", Route: InputToPane}
-	// Show says how a terminal on another machine shows a pane.
+	// Show says that a terminal on another machine shows the pane. That wakes the pane and gives it that
+	// size.
 	Show = Method[ShowParams, Nothing]{Name: "pane.show", Route: ToPane}
 
+	// Events sends the events that are kept, or those after the one numbered `since`. With `snapshot` it
+	// begins with the panes as they are now. With `follow` it waits for more.
 	Events = Feed[EventsParams, Event]{Name: "events", Bulky: true}
 )
 
 // Calls from inside a pane.
 var (
+	// Hook brings one hook's payload to the server. Only hailmux's own processes call it.
 	Hook = Method[HookParams, HookResult]{Name: "agent.hook"}
-	// Decision keeps a hook waiting with its request, and returns what it should print.
+	// Decision keeps a hook waiting with its request, and returns what it should print. Only hailmux's own
+	// processes call it.
 	Decision = Method[DecisionParams, string]{Name: "agent.decision"}
-	Enter    = Method[EnterParams, Nothing]{Name: "agent.enter"}
+	// Enter says that an agent was typed into a pane's shell. Only hailmux's own processes call it.
+	Enter = Method[EnterParams, Nothing]{Name: "agent.enter"}
 )
 
 // Calls on the server.
 var (
-	Status  = Method[Nothing, ServerStatus]{Name: "server.status", Retry: Safe}
-	Calls   = Method[Nothing, []string]{Name: "server.calls", Retry: Safe}
-	Usage   = Method[Nothing, ServerUsage]{Name: "server.usage", Retry: Safe}
+	// Status returns what `server status --json` prints.
+	Status = Method[Nothing, ServerStatus]{Name: "server.status", Retry: Safe}
+	// Calls returns the names of all calls.
+	Calls = Method[Nothing, []string]{Name: "server.calls", Retry: Safe}
+	// Usage returns the server's `goroutines` and `heapBytes`, after a garbage collection.
+	Usage = Method[Nothing, ServerUsage]{Name: "server.usage", Retry: Safe}
+	// Upgrade replaces the server with the program at the path `binary`, and keeps every pane.
 	Upgrade = Method[UpgradeParams, Nothing]{Name: "server.restart"}
-	Stop    = Method[StopParams, Nothing]{Name: "server.stop"}
-	Hosts   = Method[Nothing, []Host]{Name: "hosts.list", Retry: Safe}
+	// Stop ends the server and its panes. With `force` it does so even while an agent works, or a pane
+	// cannot be saved.
+	Stop = Method[StopParams, Nothing]{Name: "server.stop"}
+	// Hosts returns the state of the link to each host.
+	Hosts = Method[Nothing, []Host]{Name: "hosts.list", Retry: Safe}
 )
 
 // Nothing stands for absent parameters or an empty result.

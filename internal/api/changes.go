@@ -6,15 +6,25 @@ import (
 
 // Calls on what has changed in a pane's checkout, wherever that pane runs.
 var (
+	// PaneChanges returns the changed `files`, and the `snapshot` that they count up to. It takes a
+	// `turn`, or what to count from in `since`, where `auto` is the default of `hailmux changes`. With
+	// neither, changes count from the last commit, or in a worktree from the base.
 	PaneChanges = Method[ChangesParams, Changes]{Name: "pane.changes", Route: ToPane, Retry: Safe, Bulky: true}
-	PaneDiff    = Method[DiffParams, Patch]{Name: "pane.diff", Route: ToPane, Retry: Safe, Bulky: true}
-	// ChangedTurns lists the pane's turns that changed files, oldest first.
+	// PaneDiff returns the `lines` of the diff of one file that `pane.changes` has listed. With `limit` it
+	// returns only that many, and `cut` is true if there are more.
+	PaneDiff = Method[DiffParams, Patch]{Name: "pane.diff", Route: ToPane, Retry: Safe, Bulky: true}
+	// ChangedTurns lists the pane's turns that changed files or still run, oldest first. Each has `turn`,
+	// `prompt`, `startedAt`, `running`, `late`, `sharedWith`, `broughtInCommits` and `undone`.
 	ChangedTurns = Method[PaneRef, []ChangedTurn]{Name: "changes.turns", Route: ToPane, Retry: Safe}
-	// Undo puts back the files that a turn changed.
+	// Undo puts back the files that a turn changed. It returns the `turn` and those `files`. Of these, the
+	// `merged` have kept their later edits, and the `forced` have had them set aside. The paths in `left`
+	// could not be put back.
 	Undo = Method[UndoParams, Restored]{Name: "changes.undo", Route: ToPane}
-	// Revert puts back one hunk. Like Undo, it keeps what has changed in the file since, or fails with [CodeConflict].
+	// Revert puts back one `hunk` of a file, counted from 0. It keeps later edits to the file, or fails
+	// with `conflict`. It returns the same as `changes.undo`.
 	Revert = Method[RevertParams, Restored]{Name: "changes.revert", Route: ToPane}
-	// Redo reverses the pane's last [Undo] or [Revert] that has not been reversed yet.
+	// Redo reverses the pane's last undo or revert that has not been reversed yet. It returns the same as
+	// `changes.undo`.
 	Redo = Method[RedoParams, Restored]{Name: "changes.redo", Route: ToPane}
 )
 

@@ -7,23 +7,28 @@ import (
 
 // Calls on the project's check, in the checkout of a pane.
 var (
-	// RunCheck runs the check, or joins the run that is under way, and returns its
-	// result. A run ends when the last caller has given up.
+	// RunCheck runs the check, or joins the run that is under way. It returns `state`, `stale`, `since`,
+	// `command`, `exitCode`, `seconds` and `output`, and a `reason` if there is no exit code. It can fail
+	// with `no_check` or `untrusted`. A run ends when its last caller cancels.
 	RunCheck = Method[PaneRef, CheckResult]{Name: "check.run", Route: ToPane, Retry: Safe}
-	// StartCheck is RunCheck with the pane as the one who waits, so it returns at once.
+	// StartCheck starts the check as `check.run` does, but returns at once. The run needs no caller, and
+	// lasts while the pane does.
 	StartCheck = Method[PaneRef, Nothing]{Name: "check.start", Route: ToPane, Retry: Safe}
 	// StopCheck ends the run that is under way, if there is one.
 	StopCheck = Method[PaneRef, Nothing]{Name: "check.stop", Route: ToPane, Retry: Safe}
-	// GetCheck returns the last result or the output so far, or null if there is neither.
+	// GetCheck returns the last result or the run so far, or null if there is neither.
 	GetCheck = Method[PaneRef, *CheckResult]{Name: "check.get", Route: ToPane, Retry: Safe, Bulky: true}
-	// SendCheck queues the last failure as a prompt. A repeat gets the same turn.
+	// SendCheck gives the last failure to the agent, and returns the turn. A repeat gets the same turn.
 	SendCheck = Method[PaneRef, Turn]{Name: "check.send", Route: ToPane, Retry: Safe}
 )
 
 // Calls on a project's hailmux.toml.
 var (
+	// GetProject returns the project's `file`, its `commands`, and whether they are `trusted`. Each
+	// command has a `name` and what it would `run`.
 	GetProject = Method[ProjectRef, Project]{Name: "project.get", Retry: Safe}
-	// TrustProject lets the commands run, if they are still just those that are given.
+	// TrustProject trusts the `commands`, if they are still those of the file. Show them to a person
+	// first. It is refused for an agent.
 	TrustProject = Method[TrustParams, Nothing]{Name: "project.trust", Retry: Safe}
 )
 

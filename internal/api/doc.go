@@ -5,6 +5,9 @@
 // its [Retry]. It is made through a [Caller]: a connection from outside the
 // server, or the [Mux] from within.
 //
+// The comments on the calls, and on the fields of [Spec], [Pane] and [Event], are
+// the tables of docs/protocol.md. So they use the names that a client sees.
+//
 //	declare.go, method.go, mux.go   declaring, making and handling a call
 //	position.go                     parameters that are given as a list
 //	error.go                        how a call fails

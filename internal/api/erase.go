@@ -1,7 +1,7 @@
 package api
 
-// Erase has the server erase the text of sessions from its panes and its event
-// log. Only hailmux's own processes call it, once history has dropped them.
+// Erase has the server erase the text of sessions from its panes and its event log, once history has
+// dropped them. Only hailmux's own processes call it.
 var Erase = Method[EraseParams, Nothing]{Name: "pane.erase", Retry: Safe}
 
 // EraseParams names the sessions.

@@ -2,7 +2,7 @@ package api
 
 import "time"
 
-// Explain returns the signals behind a pane's state, newest last.
+// Explain returns the signals behind the pane's state, newest last.
 var Explain = Method[PaneRef, []Reason]{Name: "pane.explain", Route: ToPane, Retry: Safe}
 
 // Reason is one signal in words, and the state that it left the agent in.

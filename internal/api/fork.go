@@ -4,13 +4,17 @@ import "time"
 
 // Calls that fork a conversation as it was before one of its prompts.
 var (
-	// HistoryFork opens a pane on such a fork. It fails with [CodeFolderGone] if it needs to be told a folder.
+	// HistoryFork is like `history.resume`, but forks the conversation as it was before the prompt whose
+	// `number` is `before`. `offer` puts that prompt in the input box.
 	HistoryFork = Method[ForkParams, Opened]{Name: "history.fork"}
-	// HistoryPlanFork says what that would do, or why it cannot be done. It makes nothing.
+	// HistoryPlanFork fails as `history.fork` would, and makes nothing. It returns `noFiles`, which says
+	// why that fork cannot have a worktree, or is null.
 	HistoryPlanFork = Method[PromptRef, ForkPlan]{Name: "history.planFork", Retry: Safe}
-	// OpenFork is the step of [HistoryFork] that opens the pane, once history has found the prompt.
+	// OpenFork is the step of [HistoryFork] that opens the pane, once history has found the prompt. Only
+	// hailmux's own processes call it.
 	OpenFork = Method[ForkSpec, Opened]{Name: "pane.openFork"}
-	// CheckForkFiles fails unless there is a snapshot of the files as they were at a fork's point.
+	// CheckForkFiles fails unless there is a snapshot of the files as they were at a fork's point. Only
+	// hailmux's own processes call it.
 	CheckForkFiles = Method[ForkPoint, Nothing]{Name: "pane.checkForkFiles", Retry: Safe}
 )
 

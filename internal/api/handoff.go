@@ -1,8 +1,8 @@
 package api
 
-// Handoff continues a conversation in another agent, in a new pane. If the
-// conversation has been handed off there already, it returns that pane. It fails
-// with [CodeFolderGone] if it needs to be told a folder.
+// Handoff continues a conversation in a new pane, with the agent or profile in `target`. Name the
+// conversation by its `pane`, or by the `host`, `agent` and `id` of its session. It returns the same
+// as `pane.open`, and a repeat gets the same pane. It fails with `folder_gone` if it needs a `cwd`.
 var Handoff = Method[HandoffParams, Opened]{Name: "pane.handoff", Route: InputToPane, Retry: Safe}
 
 // HandoffParams names a conversation, by its pane or else by its session, and who goes on with it.

@@ -2,27 +2,30 @@ package api
 
 // Calls on past sessions.
 var (
-	// HistorySearch finds sessions, or lists them if the query has no words.
+	// HistorySearch finds sessions, or lists them if `text` has no words. It returns `sessions`,
+	// `closest`, `next`, `progress`, `pending` and `warnings`.
 	HistorySearch = Method[SearchParams, SearchResults]{Name: "history.search", Retry: Safe, Bulky: true}
-	// HistoryRead returns a page of a conversation.
+	// HistoryRead returns a stretch of a conversation, with its `edits`. With `tokens`, its `turns` have
+	// `input`, `cached` and `output`, and the positions `first` and `last`.
 	HistoryRead = Method[ExcerptParams, Excerpt]{Name: "history.read", Retry: Safe, Bulky: true}
-	// HistoryExport sends a whole conversation as a document, piece by piece.
+	// HistoryExport sends a whole conversation as text, piece by piece.
 	HistoryExport = Feed[ExportParams, string]{Name: "history.export", Bulky: true}
 	// HistoryArchive hides a session, or shows it again.
 	HistoryArchive = Method[ArchiveParams, Nothing]{Name: "history.archive", Retry: Safe}
-	// HistoryForget erases a session's text from all that hailmux stores.
+	// HistoryForget erases a session's text from all that hailmux stores. Any `warnings` name the sessions
+	// that still quote it.
 	HistoryForget = Method[SessionRef, Forgotten]{Name: "history.forget"}
-	// HistoryDelete forgets a session and removes the agent's files of it. Unless
-	// it is confirmed, it only says what it would remove.
+	// HistoryDelete forgets a session and removes the agent's files of it, but only if `confirmed` is
+	// true. Either way it returns the `session`, those `files`, and `warnings`.
 	HistoryDelete = Method[DeleteParams, Deletion]{Name: "history.delete"}
-	// HistoryScripted records that a script began a session. It takes the agent and
-	// the whole id, and may come before the transcript exists.
+	// HistoryScripted marks a session as begun by a script. It takes the agent and the whole id, and may
+	// come before the transcript exists.
 	HistoryScripted = Method[SessionRef, Nothing]{Name: "history.scripted", Retry: Safe}
-	// HistoryResume continues or forks a session in a pane. It fails with
-	// [CodeFolderGone] if it needs to be told a folder.
+	// HistoryResume continues or forks a session in a new pane, and returns the same as `pane.open`.
+	// `spec` has the parameters of that call. It fails with `folder_gone` if it needs a `cwd` there.
 	HistoryResume = Method[ResumeParams, Opened]{Name: "history.resume"}
-	// HistoryChanges sends the index's progress whenever asking again could give
-	// another answer: something was indexed or marked, or a host has replied.
+	// HistoryChanges sends the index's progress whenever a search could give another answer: something was
+	// indexed or marked, or a host has replied.
 	HistoryChanges = Feed[Nothing, IndexProgress]{Name: "history.changes"}
 )
 

@@ -4,9 +4,10 @@ import "time"
 
 // Calls on the inbox. Its items are also in the description of each pane.
 var (
-	// Inbox lists the items of every pane, the most pressing first.
+	// Inbox lists the items of every pane, the most pressing first. `all` adds the snoozed ones.
 	Inbox = Method[InboxParams, []Item]{Name: "inbox.list", Retry: Safe, Bulky: true}
-	// MarkItem dismisses or snoozes an item, or says whether it has been read.
+	// MarkItem gives an item the `mark` `dismissed`, `snoozed`, `read` or `unread`. A snooze lasts for
+	// `seconds`.
 	MarkItem = Method[MarkParams, Nothing]{Name: "inbox.mark", Route: ToPane, Retry: Safe}
 )
 

@@ -4,22 +4,31 @@ import "slices"
 
 // Calls that land the work in a pane's checkout.
 var (
-	// PlanLanding says what a merge would do, and changes nothing.
+	// PlanLanding says what a merge would do, and changes nothing. It returns `branch`, `base`, `ahead`,
+	// `behind`, the count of `uncommitted` files, `conflicts`, and other `obstacles`, each with a `code`
+	// and a `message`. It also says whether the merge would be `empty`, and gives a `message` for its
+	// commits, `hasCheck`, the `remote`, and why the worktree would be `kept`.
 	PlanLanding = Method[PaneRef, LandingPlan]{Name: "land.plan", Route: ToPane, Retry: Safe}
-	Commit      = Method[CommitParams, Committed]{Name: "land.commit", Route: ToPane}
-	Sync        = Method[SyncParams, Synced]{Name: "land.sync", Route: ToPane}
-	Merge       = Method[MergeParams, Merged]{Name: "land.merge", Route: ToPane}
-	// AskAgent queues a prompt that has the agent clear what a landing has failed on.
+	// Commit commits all changes, and returns what `commit --json` prints.
+	Commit = Method[CommitParams, Committed]{Name: "land.commit", Route: ToPane}
+	// Sync merges the base's new commits into the pane's branch, and returns what `sync --json` prints.
+	Sync = Method[SyncParams, Synced]{Name: "land.sync", Route: ToPane}
+	// Merge merges the pane's branch into its base, and returns what `merge --json` prints.
+	Merge = Method[MergeParams, Merged]{Name: "land.merge", Route: ToPane}
+	// AskAgent has the agent clear what a landing has failed on, and returns the turn. The `code` is
+	// `conflict`, `markers`, `hook_failed`, `check_failed` or `unfinished`.
 	AskAgent = Method[AskParams, Turn]{Name: "land.ask", Route: ToPane}
 )
 
 // Calls on the pull request of a pane's branch.
 var (
-	// OpenPR pushes the branch, and opens a pull request unless one is open.
+	// OpenPR pushes the branch, opens a pull request unless one is open, and returns the pull request.
 	OpenPR = Method[PRParams, PullRequest]{Name: "pr.open", Route: ToPane}
-	// RefreshPR asks gh now. It fails if hailmux knows of no request for the branch.
+	// RefreshPR returns the pull request as gh has it now. It fails if hailmux knows of none for the
+	// branch.
 	RefreshPR = Method[PaneRef, PullRequest]{Name: "pr.refresh", Route: ToPane, Retry: Safe}
-	// SendPRCheck queues the failed checks, with their logs, as a prompt. A repeat gets the same turn.
+	// SendPRCheck gives the failed checks and their logs to the agent, and returns the turn. A repeat gets
+	// the same turn.
 	SendPRCheck = Method[PaneRef, Turn]{Name: "pr.send", Route: ToPane, Retry: Safe}
 )
 

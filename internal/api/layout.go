@@ -9,18 +9,36 @@ import (
 // A pane of another host has its place in this server's layout, so none of
 // these calls is passed on to that host.
 var (
-	GetLayout  = Method[Nothing, Layout]{Name: "layout.get", Retry: Safe}
-	FocusPane  = Method[FocusParams, Nothing]{Name: "layout.focus"}
-	GoTo       = Method[GoToParams, Nothing]{Name: "layout.goto"}
-	MovePane   = Method[MoveParams, Nothing]{Name: "layout.move"}
-	SwapPanes  = Method[SwapParams, Nothing]{Name: "layout.swap"}
+	// GetLayout returns `tabs`, `focus` and `zoomed`, as `layout --json` prints them.
+	GetLayout = Method[Nothing, Layout]{Name: "layout.get", Retry: Safe}
+	// FocusPane says where the next terminal to attach starts. Attached terminals keep their focus.
+	FocusPane = Method[FocusParams, Nothing]{Name: "layout.focus"}
+	// GoTo moves the focus, also in the terminal that was used last. It goes to the `pane`, which is by
+	// default the focused one or one in the `tab`. With `towards` it goes on to that pane's neighbour.
+	GoTo = Method[GoToParams, Nothing]{Name: "layout.goto"}
+	// MovePane gives a pane another place, in the terms of `pane.open`. With no place, the pane gets a new
+	// tab.
+	MovePane = Method[MoveParams, Nothing]{Name: "layout.move"}
+	// SwapPanes makes two panes trade places.
+	SwapPanes = Method[SwapParams, Nothing]{Name: "layout.swap"}
+	// ResizePane moves the pane's nearest border by some `cells`, if it has one. `towards` is left, right,
+	// up or down. `cols` and `rows` are the size of the tab, by default that of the last `layout.fit`.
 	ResizePane = Method[ResizeParams, Nothing]{Name: "layout.resize"}
-	Divide     = Method[DivideParams, Nothing]{Name: "layout.divide"}
-	TileTab    = Method[TabRef, Nothing]{Name: "layout.tile"}
-	ShapeTab   = Method[ShapeParams, Nothing]{Name: "layout.shape"}
-	OrderTab   = Method[OrderParams, Nothing]{Name: "layout.order"}
-	RenameTab  = Method[RenameTabParams, Nothing]{Name: "layout.rename"}
-	FitLayout  = Method[FitParams, Nothing]{Name: "layout.fit"}
+	// Divide sets the border between two panes. The side of `pane` gets the share `ratio`, from 0 to 1. By
+	// default `other` is the pane across its own split.
+	Divide = Method[DivideParams, Nothing]{Name: "layout.divide"}
+	// TileTab undoes a tab's splits and resizes.
+	TileTab = Method[TabRef, Nothing]{Name: "layout.tile"}
+	// ShapeTab arranges a tab's panes in one of tmux's layouts, such as main-vertical.
+	ShapeTab = Method[ShapeParams, Nothing]{Name: "layout.shape"}
+	// OrderTab gives a tab that `position` in the bar, or the last one if there are fewer tabs.
+	OrderTab = Method[OrderParams, Nothing]{Name: "layout.order"}
+	// RenameTab names a tab. With an empty name, the tab is named after its project again.
+	RenameTab = Method[RenameTabParams, Nothing]{Name: "layout.rename"}
+	// FitLayout tiles the tabs for a size, as a terminal does when it is used. The first four numbers are
+	// each from 1 to 10,000. `sidebar` is the columns that the open sidebar takes, and with `sidebarStays`
+	// it does not fold.
+	FitLayout = Method[FitParams, Nothing]{Name: "layout.fit"}
 )
 
 // Layout is the tabs, in the order of the tab bar.

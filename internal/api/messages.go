@@ -1,7 +1,8 @@
 package api
 
-// Messages sends a turn's messages as the agent's transcript has them. After a
-// lost connection it starts over, so a caller skips those whose Index it has seen.
+// Messages sends a turn's messages, beginning at the index `from`. Each has `index`, `kind`, `text`,
+// `tool` and `callId`. With `wait` it goes on until the turn ends. After a lost connection it starts
+// over, so skip the messages that you have seen.
 var Messages = Feed[MessagesParams, TurnMessage]{Name: "turn.messages", Route: ToPane, Retry: WaitingIfAsked, Bulky: true}
 
 // MessagesParams names a turn; with no Turn, the latest.

@@ -2,9 +2,9 @@ package api
 
 import "cmp"
 
-// SwitchModel changes the model or the effort of a pane's session, and no default
-// of the user's. Every prompt that hailmux types afterwards waits for it. It
-// returns once the switch is made, or has to wait; see [SwitchParams].
+// SwitchModel changes the model or the effort of the pane's session, and none of the user's defaults.
+// Later prompts wait for the switch. The call returns once the switch is made or has to wait, with
+// `model`, `effort`, `restarted`, `switch` and `question`, as `model --json` prints them.
 var SwitchModel = Method[SwitchParams, Switched]{Name: "pane.model", Route: ToPane, Retry: WaitingIfAsked}
 
 // SwitchParams names a model, an effort or both. What it leaves out stays.

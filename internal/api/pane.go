@@ -110,76 +110,79 @@ type ContextUse struct {
 
 // Pane describes a pane. Its text comes from agents and people, unfiltered.
 type Pane struct {
-	ID             string     `json:"id"` // "p3", or "HOST:p3" on another machine
-	Name           string     `json:"name"`
-	Host           NullString `json:"host"`
-	Agent          NullString `json:"agent"`
-	State          State      `json:"state"`
-	Unseen         bool       `json:"unseen"`
-	Since          time.Time  `json:"since"`
-	Question       *Question  `json:"question"`
-	Error          *Failure   `json:"error"`
-	LastMessage    NullString `json:"lastMessage"`
-	Background     int        `json:"background"`
-	Queued         int        `json:"queued"`
-	Scheduled      int        `json:"scheduled"` // those of the queued prompts that wait for their time
-	HeldBy         NullString `json:"heldBy"`
-	SessionID      NullString `json:"sessionId"`
-	Model          NullString `json:"model"`
-	PermissionMode NullString `json:"permissionMode"`
-	Cwd            string     `json:"cwd"`
-	Branch         NullString `json:"branch"`
-	PID            *int       `json:"pid"`
-	ExitCode       *int       `json:"exitCode"`
-	Cols           int        `json:"cols"`
-	Rows           int        `json:"rows"`
-	StaleSince     *time.Time `json:"staleSince"`
+	ID             string     `json:"id"`             // its id, such as "p3", or "HOST:p3" on another machine
+	Name           string     `json:"name"`           // its name
+	Host           NullString `json:"host"`           // the host that it runs on, or null for this machine
+	Agent          NullString `json:"agent"`          // its agent, or null for a shell or a command
+	State          State      `json:"state"`          // what it is doing
+	Unseen         bool       `json:"unseen"`         // true if it has news that nobody has looked at
+	Since          time.Time  `json:"since"`          // when it entered that state
+	Question       *Question  `json:"question"`       // the question that it waits at, or null
+	Error          *Failure   `json:"error"`          // why its last turn failed, or null
+	LastMessage    NullString `json:"lastMessage"`    // the agent's last message, or null
+	Background     int        `json:"background"`     // the number of its jobs in the background
+	Queued         int        `json:"queued"`         // the number of its queued prompts
+	Scheduled      int        `json:"scheduled"`      // how many of those wait for their time
+	HeldBy         NullString `json:"heldBy"`         // what holds its queue, or null
+	SessionID      NullString `json:"sessionId"`      // the agent's session, or null
+	Model          NullString `json:"model"`          // the agent's model, or null
+	PermissionMode NullString `json:"permissionMode"` // the agent's permission mode, or null
+	Cwd            string     `json:"cwd"`            // its folder
+	Branch         NullString `json:"branch"`         // the git branch there, or null
+	PID            *int       `json:"pid"`            // the id of its process, or null
+	ExitCode       *int       `json:"exitCode"`       // its exit code, which is 128+N for signal N, or null
+	Cols           int        `json:"cols"`           // its width
+	Rows           int        `json:"rows"`           // its height
+	StaleSince     *time.Time `json:"staleSince"`     // since when its host has been out of reach, or null
 
-	Title      NullString `json:"title"`
-	Tool       NullString `json:"tool"`   // the running tool and what it works on
-	Tokens     *int       `json:"tokens"` // the context in use, where the agent reports it
-	Quiet      bool       `json:"quiet"`  // working, with no sign of life for a while
-	CutOff     bool       `json:"cutOff"` // its last turn was ended by a stop or a reboot
-	Transcript NullString `json:"transcript"`
-	Effort     NullString `json:"effort"`
-	Profile    NullString `json:"profile"`
-	Command    []string   `json:"command"` // null for an agent and for the default shell
-	Project    string     `json:"project"` // the repository's main folder, or else Cwd
-	Added      *int       `json:"added"`   // lines changed since the last commit
-	Removed    *int       `json:"removed"`
-	Worktree   NullString `json:"worktree"` // set if hailmux created it
-	WaitsFor   NullString `json:"waitsFor"` // why it takes no prompt until a person acts, and what to do
+	Title      NullString `json:"title"`      // the title that the agent reported, or null
+	Tool       NullString `json:"tool"`       // the running tool and what it works on, or null
+	Tokens     *int       `json:"tokens"`     // the tokens of context in use, or null unless the agent reports them
+	Quiet      bool       `json:"quiet"`      // true if it works, but has shown no sign of life for a while
+	CutOff     bool       `json:"cutOff"`     // true if a stop or a reboot ended its last turn
+	Transcript NullString `json:"transcript"` // the path of the agent's transcript, or null
+	Effort     NullString `json:"effort"`     // the effort that it was started with or that was chosen since, or null
+	Profile    NullString `json:"profile"`    // the profile that it was started with, or null
+	Command    []string   `json:"command"`    // the words of its command, or null for an agent and for the default shell
+	Project    string     `json:"project"`    // the main folder of its repository, or else its own folder
+	Added      *int       `json:"added"`      // how many lines its checkout has added, or null
+	Removed    *int       `json:"removed"`    // how many lines its checkout has removed, or null
+	Worktree   NullString `json:"worktree"`   // the worktree that hailmux made for it, or null
+	WaitsFor   NullString `json:"waitsFor"`   // why it takes no prompt until a person acts, and what to do, or null
 
-	Context *ContextUse `json:"context"` // null until the agent has told both numbers
-	CostUSD *float64    `json:"costUsd"` // the session's, if the agent reports one
-	Switch  *Switch     `json:"switch"`  // a change of model or effort that is not made yet
+	Context *ContextUse `json:"context"` // the tokens that are `used` and the size of the `window`, or null until the agent has told both
+	CostUSD *float64    `json:"costUsd"` // what the agent says that its session has cost, or null
+	Switch  *Switch     `json:"switch"`  // the `model`, `effort` and `heldBy` of a switch that is not made yet, or null
 
-	// Attempt is the same for agents that began with one prompt, each in a worktree.
-	Attempt NullString `json:"attempt"`
+	Attempt NullString `json:"attempt"` // a text that is the same for all attempts at one prompt in a project, or null
 
-	Work *WorkStatus `json:"work"` // null outside a repository, and until git has been asked
+	Work *WorkStatus `json:"work"` // how its checkout stands, or null outside a repository and until git has been asked
 
-	// Notification is the last from its program, or a bell, until somebody has seen the pane.
-	Notification NullString `json:"notification"`
+	Notification NullString `json:"notification"` // the last notification or bell from its program, or null once somebody has seen the pane
 
-	Activity     *Activity  `json:"activity"`     // null for an agent
-	Unfinished   bool       `json:"unfinished"`   // it has a turn to continue
-	Limited      bool       `json:"limited"`      // a usage limit ended its last turn
-	LimitedUntil *time.Time `json:"limitedUntil"` // when its usage limit ends, if that is known
-	ContinuesAt  *time.Time `json:"continuesAt"`  // when it goes on with nobody asking
-	Subagents    []Subagent `json:"subagents"`
-	Parent       NullString `json:"parent"` // the pane that opened it
-	Popup        bool       `json:"popup"`  // it lies over its parent, and is in no tab until that closes
+	Activity     *Activity  `json:"activity"`     // what its shell or command is doing, or null for an agent
+	Unfinished   bool       `json:"unfinished"`   // true if it has a turn to continue
+	Limited      bool       `json:"limited"`      // true if a usage limit ended its last turn
+	LimitedUntil *time.Time `json:"limitedUntil"` // when that limit ends, or null
+	ContinuesAt  *time.Time `json:"continuesAt"`  // when it will go on by itself, or null
+	Subagents    []Subagent `json:"subagents"`    // the work behind its agent, each with `name`, `kind`, `state`, `tool` and `dueAt`
+	Parent       NullString `json:"parent"`       // the id of the pane that opened it, or null
+	// Popup is true if it was opened as a popup over its `parent`. It is in no tab while that pane is
+	// open.
+	Popup bool `json:"popup"`
 
-	// SuspendedFrom is the state in which a suspended agent rested. It is null after a stop or a reboot that ended it.
+	// SuspendedFrom is `idle`, `done` or `error` if its agent was suspended in that state. Otherwise it is
+	// null, also after a stop or a reboot.
 	SuspendedFrom NullString `json:"suspendedFrom"`
 
-	HandedTo     NullString `json:"handedTo"`     // the pane that has taken over its work, until its agent runs again
-	HandoffError NullString `json:"handoffError"` // why its work was not handed off at its usage limit
+	HandedTo     NullString `json:"handedTo"`     // the pane that has taken over its work, or null once its own agent runs again
+	HandoffError NullString `json:"handoffError"` // why its work was not handed off at its usage limit, or null
 
-	Setup *Setup `json:"setup"` // null unless its program waits for its worktree's set-up
+	// Setup is null unless its program waits for its worktree's set-up. Then its `error` says why that has
+	// stopped, or is null while it runs.
+	Setup *Setup `json:"setup"`
 
-	Inbox []Item `json:"inbox"` // what in it waits for a person
+	Inbox []Item `json:"inbox"` // its items in the inbox, the snoozed ones too
 }
 
 // QueuedNow counts the queued prompts that do not wait for a time.
@@ -187,71 +190,66 @@ func (p *Pane) QueuedNow() int { return p.Queued - p.Scheduled }
 
 // Spec says what to run in a new pane: an agent, a command, or else the user's shell.
 type Spec struct {
-	Agent   string   `json:"agent,omitempty"`
-	Args    []string `json:"args,omitempty"` // for the agent, as they are
-	Command []string `json:"command,omitempty"`
+	Agent   string   `json:"agent,omitempty"`   // the agent to start
+	Args    []string `json:"args,omitempty"`    // arguments that go to the agent as they are
+	Command []string `json:"command,omitempty"` // a command to run in place of an agent. With neither, the pane runs the user's shell
 
-	Name string   `json:"name,omitempty"`
-	Host string   `json:"host,omitempty"`
-	Cwd  string   `json:"cwd,omitempty"` // default: the user's home
-	Env  []string `json:"env,omitempty"` // default: the caller's
-	Cols int      `json:"cols,omitempty"`
-	Rows int      `json:"rows,omitempty"`
+	Name string   `json:"name,omitempty"` // the pane's name
+	Host string   `json:"host,omitempty"` // the host to run on
+	Cwd  string   `json:"cwd,omitempty"`  // the folder to run in, by default the user's home
+	Env  []string `json:"env,omitempty"`  // its environment as a list of KEY=VALUE, by default the caller's
+	Cols int      `json:"cols,omitempty"` // its width until a terminal shows it
+	Rows int      `json:"rows,omitempty"` // its height until a terminal shows it
 
-	Model     string `json:"model,omitempty"`
-	Effort    string `json:"effort,omitempty"`
-	Prompt    string `json:"prompt,omitempty"`
-	Profile   string `json:"profile,omitempty"`
-	Worktree  string `json:"worktree,omitempty"` // a branch
-	Trust     bool   `json:"trust,omitempty"`
-	SafeTools bool   `json:"safeTools,omitempty"`
-	Record    string `json:"record,omitempty"` // a folder
+	Model     string `json:"model,omitempty"`     // the agent's model
+	Effort    string `json:"effort,omitempty"`    // the agent's reasoning effort
+	Prompt    string `json:"prompt,omitempty"`    // a first prompt
+	Profile   string `json:"profile,omitempty"`   // a profile from the config
+	Worktree  string `json:"worktree,omitempty"`  // a branch, for which the pane gets a git worktree of its own
+	Trust     bool   `json:"trust,omitempty"`     // accept the agent's folder-trust dialog
+	SafeTools bool   `json:"safeTools,omitempty"` // keep the agent's permission checks on, or refuse to start
+	Record    string `json:"record,omitempty"`    // a folder in which to record its output and hooks
 
-	Resume string `json:"resume,omitempty"` // a session's id
-	Fork   bool   `json:"fork,omitempty"`
-	// CurrentEnv resumes the session with Env, and not with the environment that it had.
-	CurrentEnv bool `json:"currentEnv,omitempty"`
+	Resume     string `json:"resume,omitempty"`     // the id of a session to continue
+	Fork       bool   `json:"fork,omitempty"`       // continue in a new session, and leave that one as it is
+	CurrentEnv bool   `json:"currentEnv,omitempty"` // continue the session with `env`, and not with the environment that it had
 
-	// With none of these, the pane joins a tab of its project that has room for it.
-	// Tab is a tab to try first, by its id. NewTab asks for a tab of its own.
-	Tab    int  `json:"tab,omitempty"`
-	NewTab bool `json:"newTab,omitempty"`
-	// Beside is the id of a pane to split, downwards if Below is set.
-	Beside string `json:"beside,omitempty"`
-	Below  bool   `json:"below,omitempty"`
+	// Tab is the id of a tab to try first. With no place given, the pane joins a tab of its project that
+	// has room.
+	Tab    int    `json:"tab,omitempty"`
+	NewTab bool   `json:"newTab,omitempty"` // give it a tab of its own
+	Beside string `json:"beside,omitempty"` // the id of a pane to split
+	Below  bool   `json:"below,omitempty"`  // split that pane downwards
 
-	// Owner is a process on the server's machine whose end closes the pane.
-	Owner int `json:"owner,omitempty"`
-	// Ephemeral panes cannot be reopened, and leave no text in history or in the event log.
-	Ephemeral bool `json:"ephemeral,omitempty"`
-	// Tap keeps the pane's output from its first byte for one [Output] call.
-	Tap bool `json:"tap,omitempty"`
+	Owner     int  `json:"owner,omitempty"`     // the pid of a process on the server's machine, whose end closes the pane
+	Ephemeral bool `json:"ephemeral,omitempty"` // leave no pane to reopen, and no text in history or in the event log
+	Tap       bool `json:"tap,omitempty"`       // keep its output from the first byte, for one call of `pane.output`
 
-	// FailOn and OKOn are texts by which the output of a shell or a command says that it has failed, or is well.
-	FailOn string `json:"failOn,omitempty"`
-	OKOn   string `json:"okOn,omitempty"`
+	FailOn string `json:"failOn,omitempty"` // text in the output of a shell or a command that says that it has failed
+	OKOn   string `json:"okOn,omitempty"`   // text in that output that says that it is well
 
-	// TabName is the tab to join, which is made if it is missing. Of several with
-	// that name it is the one of the pane's project. With NewTab it is always made.
+	// TabName is the tab to join, which is made if it is missing or `newTab` is set. If several have that
+	// name, it is the one of the pane's project.
 	TabName string `json:"tabName,omitempty"`
-	// Split is [SplitRight] or [SplitDown]. Without Beside it splits the last pane of
-	// the tab that is named, or else the caller's pane, or else one of the project.
+	// Split is `right` or `down`. Without `beside`, it splits the last pane of the named tab, or else the
+	// caller's pane, or else one of the project.
 	Split string `json:"split,omitempty"`
 	// Size is the percentage of the split pane that the new one gets. It implies a split.
 	Size int `json:"size,omitempty"`
-	// ShownTab is the id of the tab that a person is looking at. It is tried first if it has the pane's project.
+	// ShownTab is the id of the tab that a person is looking at, which is tried first if it has the pane's
+	// project.
 	ShownTab int `json:"shownTab,omitempty"`
 
-	// For is the pane that Command is run for. The command gets its id as HAILMUX_PANE,
-	// and its own pane closes when it succeeds. With Popup it lies over that pane, in no tab.
+	// For is the pane that the command is run for. The command gets that id as HAILMUX_PANE, and its own
+	// pane closes when it succeeds.
 	For   string `json:"for,omitempty"`
-	Popup bool   `json:"popup,omitempty"`
+	Popup bool   `json:"popup,omitempty"` // show it over that pane, and in no tab
 
-	Images []Image `json:"images,omitempty"` // for the prompt
+	Images []Image `json:"images,omitempty"` // images for the first prompt
 
-	// Base is where the worktree's branch starts, which must then be new.
-	Base string `json:"base,omitempty"`
-	// NoSetup leaves out the worktree's set-up. With NoWait the call does not wait for that, and the pane stays if it fails.
-	NoSetup bool `json:"noSetup,omitempty"`
-	NoWait  bool `json:"noWait,omitempty"`
+	Base    string `json:"base,omitempty"`    // where the worktree's branch starts, which must then be new
+	NoSetup bool   `json:"noSetup,omitempty"` // leave out the worktree's set-up
+	// NoWait returns before the set-up has ended, and keeps the pane if that fails. By default the call
+	// waits, and a failure closes the pane.
+	NoWait bool `json:"noWait,omitempty"`
 }

@@ -5,7 +5,9 @@ import (
 	"time"
 )
 
-// PromptLimits says what a prompt may hold on the machine of a pane, or on a host.
+// PromptLimits returns the `textBytes`, `images` and `imageBytes` that a prompt may hold, on the
+// machine of a `pane` or on a `host`. A server that lacks this call ignores `steer`, `images` and
+// `at`.
 var PromptLimits = Method[PromptTarget, Limits]{Name: "turn.limits", Route: ToPane, Retry: Safe}
 
 // The limits of a prompt.

@@ -2,16 +2,19 @@ package api
 
 // Calls on a person's review of a pane's changes. What they note is stored with the pane.
 var (
-	// Comments lists the comments that have not been sent, oldest first.
+	// Comments lists the comments that have not been sent, oldest first. Each has `id`, `path`, `lines`,
+	// `version` and `text`.
 	Comments = Method[PaneRef, []Comment]{Name: "review.comments", Route: ToPane, Retry: Safe, Bulky: true}
-	// SaveComment adds a comment that has no id, or else replaces the text of that one.
-	// One with no text is deleted. It returns the same as [Comments].
+	// SaveComment adds a comment that has no `id`, or else replaces the `text` of that one. A comment with
+	// no text is deleted. It returns the same as `review.comments`.
 	SaveComment = Method[CommentParams, []Comment]{Name: "review.comment", Route: ToPane}
-	// SendComments queues all the comments as one prompt, and then drops them.
+	// SendComments gives all the comments to the agent as one prompt, drops them, and returns the turn.
 	SendComments = Method[PaneRef, Turn]{Name: "review.send", Route: ToPane}
-	// Viewed marks one file's change as viewed, or takes the mark away.
+	// Viewed sets a file's `viewed` mark, or takes it away. The mark lasts until either version of the
+	// file changes.
 	Viewed = Method[ViewedParams, Nothing]{Name: "review.viewed", Route: ToPane, Retry: Safe}
-	// Reviewed makes a snapshot what [SinceReview] counts from.
+	// Reviewed sets the `snapshot` that the changes since the review count from. By default that is the
+	// files as they are now.
 	Reviewed = Method[ReviewedParams, Nothing]{Name: "review.done", Route: ToPane, Retry: Safe}
 )
 

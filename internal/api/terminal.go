@@ -2,11 +2,11 @@ package api
 
 // Calls that lend a terminal to the server.
 var (
-	// Attach runs the interface on the terminal whose descriptor comes with the
-	// call. The first request says that the server has it, and the end of the
-	// feed that the server has let go of it.
+	// Attach runs the interface on the terminal whose descriptor comes with the call. The first request
+	// says that the server has it, and the end of the feed that the server has let go of it. Only
+	// hailmux's own processes call it.
 	Attach = Feed[AttachParams, TerminalRequest]{Name: "terminal.attach"}
-	// Tell passes news from the client to its running Attach call.
+	// Tell passes news from the client to its running Attach call. Only hailmux's own processes call it.
 	Tell = Method[TerminalNews, Nothing]{Name: "terminal.tell"}
 )
 

@@ -4,18 +4,26 @@ import "time"
 
 // Calls on prompts, turns and questions.
 var (
-	// Send queues a prompt. A pane with no agent gets the text and Enter at once.
+	// Send queues a prompt, and returns its turn. A repeat with the same `key` gets the first turn. Each
+	// of the `images` has its `data` in base64, and a `name` for messages. A pane with no agent gets the
+	// text and Enter at once.
 	Send = Method[SendParams, Turn]{Name: "turn.send", Route: ToPane, Retry: SafeWithKey}
-	// Result returns a turn as it stands, or waits for it.
+	// Result returns a turn, by default the latest. With `wait` it returns when the turn has ended, is
+	// held, or meets a question. `untilTaken` ends the wait once the agent has the prompt, and
+	// `pastQuestions` goes on waiting at a question.
 	Result = Method[ResultParams, Turn]{Name: "turn.result", Route: ToPane, Retry: WaitingIfAsked, Bulky: true}
-	// Queue changes a pane's queue if asked to, and returns the prompts left in it.
+	// Queue returns the queued turns, after an `action` if there is one. `resume` releases the queue, and
+	// `clear` empties it. `cancel` drops one `turn`. So does `withdraw`, which does not fail if it is too
+	// late.
 	Queue = Method[QueueParams, []Turn]{Name: "turn.queue", Route: ToPane, Retry: Safe, Bulky: true}
 	// Interrupt stops the running turn, and returns once it has ended.
 	Interrupt = Method[PaneRef, Nothing]{Name: "turn.interrupt", Route: InputToPane}
-	// Answer answers the open question, and returns once it has closed.
+	// Answer answers the open question, and returns once it has closed. Give an `effect` of `allow` or
+	// `deny`, or `options` counted from 1, or a free `text`. With `question`, it answers only the one with
+	// that id.
 	Answer = Method[AnswerParams, Nothing]{Name: "question.answer", Route: InputToPane}
-	// Wait returns when the pane is in one of the given states or has exited.
-	// With none given, it returns when the agent has stopped.
+	// Wait waits until the pane is in one of the states in `for`, or has exited. Without `for`, it waits
+	// until the agent has stopped. It returns `state`, `heldBy`, `question` and `error`.
 	Wait = Method[WaitParams, Waited]{Name: "pane.wait", Route: ToPane, Retry: Waiting}
 )
 

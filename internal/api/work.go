@@ -2,7 +2,11 @@ package api
 
 // Calls on the worktrees that hailmux made, with or without a pane.
 var (
-	WorktreeList   = Method[WorktreeListParams, []WorktreeEntry]{Name: "worktree.list", Retry: Safe}
+	// WorktreeList returns the worktrees of every project, as `worktree list --json` prints them. `cwd` is
+	// a folder of one more project to look in.
+	WorktreeList = Method[WorktreeListParams, []WorktreeEntry]{Name: "worktree.list", Retry: Safe}
+	// WorktreeRemove removes a worktree in which no pane works. `branch` may also be its path, and `cwd`
+	// is a folder of its project. With `force`, it is removed even if work is lost.
 	WorktreeRemove = Method[WorktreeRemoveParams, Nothing]{Name: "worktree.remove"}
 )
 

@@ -4,13 +4,13 @@ import "slices"
 
 // Calls on the panes of a project's file, and on the set-up of a worktree.
 var (
-	// Up opens those of the panes that are not open. It fails with [CodeUntrusted]
-	// before it opens any. It does not wait for a worktree's set-up.
+	// Up opens those of the file's panes that are not open, and returns what `up --json` prints. It can
+	// fail with `untrusted` before it opens any. It does not wait for a worktree's set-up.
 	Up = Method[ProjectRef, Workspace]{Name: "project.up", Retry: Safe}
-	// SaveTabs writes the project's tabs to the file.
+	// SaveTabs writes the project's tabs to the file, and returns what `up --save --json` prints.
 	SaveTabs = Method[ProjectRef, Workspace]{Name: "project.save", Retry: Safe}
-	// FollowSetup sends the lines that a pane's set-up prints, as text with no control codes.
-	// It ends once the pane's program has started, or with [CodeSetupFailed].
+	// FollowSetup sends the lines that the set-up of the pane's worktree prints, as text with no control
+	// codes. It ends once the pane's program has started, or fails with `setup_failed`.
 	FollowSetup = Feed[PaneRef, string]{Name: "pane.setup", Route: StreamFromPane, Retry: Safe}
 )
 

@@ -142,6 +142,20 @@ func TestThePrintedDefaultsAreTheDefaults(t *testing.T) {
 	}
 }
 
+// An option that followed a table's heading would belong to that table.
+func TestThePrintedProfileLoadsOnceItIsUncommented(t *testing.T) {
+	_, example, _ := strings.Cut(Defaults(agents), "# [profiles.NAME]\n")
+	example, _, _ = strings.Cut(example, "\n# Another machine")
+	text := "[profiles.NAME]\n"
+	for line := range strings.Lines(example) {
+		if strings.Contains(line, " = ") || strings.HasPrefix(line, "# [") {
+			text += strings.TrimPrefix(line, "# ")
+		}
+	}
+	_, err := Load(save(t, strings.Replace(text, "url = ''", "url = 'http://localhost'", 1)), agents)
+	must(t, err)
+}
+
 func TestEditsKeepTheRestOfTheFileAndItsLink(t *testing.T) {
 	for _, newline := range []string{"\n", "\r\n"} {
 		original := strings.ReplaceAll(sample, "\n", newline)
@@ -215,27 +229,4 @@ func TestTheConfigFollowsEveryKindOfSave(t *testing.T) {
 	expect("with that theme", 6, false)
 	must(t, os.Rename(filepath.Dir(filepath.Dir(path)), filepath.Join(t.TempDir(), "moved")))
 	expect("a folder above it renamed", Default(agents).Scrollback, false)
-}
-
-func TestTheManualNamesEveryOptionAndItsExamplesLoad(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/config.md")
-	must(t, err)
-	var check func([]option)
-	check = func(options []option) {
-		for _, o := range options {
-			if !strings.Contains(string(manual), o.name) {
-				t.Errorf("%s is not in the manual", o.name)
-			}
-			if o.options != nil && o.name != "keys" && o.name != "roots" {
-				check(o.options())
-			}
-		}
-	}
-	check(Default(agents).options(""))
-	for _, block := range strings.Split(string(manual), "```toml\n")[1:] {
-		if example, _, _ := strings.Cut(block, "```"); !strings.HasPrefix(example, "[dark]") {
-			_, err := Load(save(t, example), agents)
-			must(t, err)
-		}
-	}
 }

@@ -63,9 +63,9 @@ func (c *Config) keyOptions() []option {
 	k := &c.Keys
 	prefix := keys(&k.Prefix).check(func() error { return require(len(k.Prefix) > 0, "needs at least one key") })
 	options := []option{
-		{"preset", choice(&k.Preset, "preset", actions.PresetHailmux, actions.PresetTmux), `The default keys: those of "hailmux", which are below, or of "tmux".`},
+		{"preset", choice(&k.Preset, "preset", actions.PresetHailmux, actions.PresetTmux), `Which default keys to start from: those of "hailmux" or of "tmux".`},
 		{"mode_keys", choice(&k.ModeKeys, "style", ModeKeysAuto, ModeKeysVi, ModeKeysEmacs), `The keys of copy mode: "vi" or "emacs". "auto" is vi, but with tmux's keys it follows $VISUAL or $EDITOR.`},
-		{"prefix", prefix.commentedOut(), "The keys that come before every other."},
+		{"prefix", prefix.commentedOut(), "The keys that come before every other. The default is that of the preset."},
 	}
 	var direct []option
 	for _, action := range actions.All() {

@@ -6,7 +6,8 @@ import (
 )
 
 // option is a row of the table: a name in the file, the value that it sets, and
-// its help.
+// its help, which is also its text in docs/config.md. As in a TOML file, the
+// plain options of a table come before the tables in it.
 type option struct {
 	name string
 	value
@@ -19,18 +20,18 @@ func (c *Config) options(themeDir string) []option {
 		{"ascii", flag(&c.ASCII), "Draw frames and glyphs with ASCII only."},
 		{"mouse", flag(&c.Mouse), "Use the mouse. When off, the terminal keeps its own selection."},
 		{"sidebar", choice(&c.Sidebar, "sidebar", SidebarOpen, SidebarFolded, SidebarHidden), `How the sidebar starts: "open", "folded" or "hidden".`},
-		{"sidebar_width", number(&c.SidebarWidth, 16, 80), "The open sidebar's width in columns."},
-		{"min_pane_cols", number(&c.MinPaneCols, 1, 1000), "A new pane opens in a new tab rather than be narrower than this."},
-		{"min_pane_rows", number(&c.MinPaneRows, 1, 1000), "The same for its height."},
+		{"sidebar_width", number(&c.SidebarWidth, 16, 80), "The width of the open sidebar, from 16 to 80 columns."},
+		{"min_pane_cols", number(&c.MinPaneCols, 1, 1000), "A new pane opens in a new tab rather than have fewer columns than this."},
+		{"min_pane_rows", number(&c.MinPaneRows, 1, 1000), "A new pane opens in a new tab rather than have fewer rows than this."},
 		{"scrollback", number(&c.Scrollback, 0, 1_000_000), "Lines of scrollback for each new pane."},
-		{"shell", words(&c.Shell), "The command of a shell pane. Empty means $SHELL, with -l for bash, zsh and fish."},
-		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent to start when none is named. Empty means the first one installed."},
+		{"shell", words(&c.Shell), `The command of a shell pane, such as ["/bin/zsh"]. Empty means $SHELL. Then bash, zsh and fish get -l and read your profile, as in tmux.`},
+		{"default_agent", choice(&c.DefaultAgent, "agent", append(c.Agents.Names(), "")...), "The agent for run, and for the first launch. Empty means the first one installed."},
 		{"quiet_after", timeSpan(&c.QuietAfter), "Mark a working agent as quiet after this long with no sign of life. 0 means never."},
 		{"suspend_after", timeSpan(&c.SuspendAfter), "Suspend an agent that has rested out of sight for this long, to free its memory. 0 means never."},
-		{"max_working", number(&c.MaxWorking, 0, 1000), "Hold queued prompts while this many agents work. 0 means no cap."},
-		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions, and land, undo or discard work, through hailmux. A guard rail, not a sandbox."},
+		{"max_working", number(&c.MaxWorking, 0, 1000), "Hold queued prompts while this many agents work, up to 1,000. 0 means no cap."},
+		{"agents_may_answer", flag(&c.AgentsMayAnswer), "Let an agent answer questions through hailmux, and land, undo or discard work. This is a guard rail, not a sandbox."},
 		{"agents_may_escalate", flag(&c.AgentsMayEscalate), "Let an agent open and type into panes that have more rights than it has, shells included."},
-		{"on_limit", text(&c.OnLimit), `At a usage limit: "ask" what to do, "wait" and go on when it ends, or hand off to the profile of that name.`},
+		{"on_limit", text(&c.OnLimit), `What to do at a usage limit: "ask", or "wait" and go on when it ends. Any other name is a profile to hand off to.`},
 		{"agent_cost", flag(&c.AgentCost), "Have an agent report its session's cost, if it can. That takes some memory in the agent."},
 		{"agent_view", flag(&c.AgentView), "Leave on an agent's own view of several sessions. A session that enters it leaves its pane's process, and its hooks no longer reach hailmux."},
 		{"keys", table(c.keyOptions()), `The prefix, and what follows it. Write keys like "ctrl+a", "shift+left" or "R"; [] unbinds.`},
@@ -41,8 +42,8 @@ func (c *Config) options(themeDir string) []option {
 			{"setup", text(&c.Worktree.Setup), "A shell command to run in each new worktree, before the project's own. $HAILMUX_PROJECT is the main checkout."},
 		}), "Git worktrees for agents."},
 		{"check", table([]option{
-			{"auto", flag(&c.Check.Auto), "Run it after each turn that changed files."},
-			{"fix", number(&c.Check.Fix, 0, 20), "Then give a failure to the agent, at most this many times in a row."},
+			{"auto", flag(&c.Check.Auto), "Run the check after each turn that changed files."},
+			{"fix", number(&c.Check.Fix, 0, 20), "Give a failure of that check to the agent, at most this many times in a row, up to 20."},
 			{"timeout", timeSpan(&c.Check.Timeout), "A check that takes longer is ended, and fails. 0 means never."},
 		}), "When the check in a project's hailmux.toml runs."},
 		{"vault", table(c.Vault.options(c.Agents.Names())), "The history of past sessions."},
@@ -72,8 +73,8 @@ func (v *Vault) options(agents []string) []option {
 	}
 	return []option{
 		{"keep_copies", flag(&v.KeepCopies), "Keep compressed copies of transcripts that the agents delete when old."},
-		{"max_size", size(&v.MaxSize), "The most that kept copies may take."},
-		{"roots", table(roots), "More places to find transcripts: a second account, or the Windows side under WSL."},
+		{"max_size", size(&v.MaxSize), "The most space that the kept copies may take. The only copy of a session is never removed."},
+		{"roots", table(roots), "More folders that are laid out like an agent's home, such as a second account or the Windows side under WSL."},
 	}
 }
 
@@ -85,13 +86,13 @@ func (c *Config) profile(p *Profile) value {
 		{"effort", text(&p.Effort), "The reasoning effort."},
 		{"args", words(&p.Args), "More arguments for the agent."},
 		{"env", variables(&p.Env), "More environment variables."},
-		{"instructions", text(&p.Instructions), "Standing instructions, added to the agent's own."},
-		{"mcp_only", flag(&p.MCPOnly), "Use only this profile's MCP servers."},
+		{"instructions", text(&p.Instructions), "Standing instructions, which are added to the agent's and to your own."},
+		{"mcp_only", flag(&p.MCPOnly), "Use only this profile's MCP servers, and leave out your others."},
 		{"bypass_permissions", flag(&p.BypassPermissions), "Let the agent act without asking. --safe-tools overrides this."},
-		{"on_limit", text(&p.OnLimit), "What to do at a usage limit. Empty means the same as for other panes."},
+		{"on_limit", text(&p.OnLimit), "What to do at a usage limit. Empty means the on_limit at the top of the file."},
+		{"fail_on", text(&p.FailOn), "For a command that is no agent, such as a dev server: text in its output that says that it has failed."},
+		{"ok_on", text(&p.OKOn), "Text in that output that says that it is well again."},
 		{"mcp", named(&p.MCP, mcpServer), "An MCP server: a command, or a URL."},
-		{"fail_on", text(&p.FailOn), "For a command that is no agent, such as a dev server: text in its output that says it has failed."},
-		{"ok_on", text(&p.OKOn), "Text in its output that says it is well again."},
 	}).check(func() error {
 		return require(!p.IsCommand() || p.Agent == "" && len(p.Command) > 0, "has fail_on or ok_on, so it needs a command and no agent")
 	})
@@ -111,7 +112,7 @@ func host(h *Host) value {
 	return table([]option{
 		{"ssh", text(&h.SSH), `The destination, as ssh takes it: "dev" or "me@dev.example.com".`},
 		{"ssh_args", words(&h.SSHArgs), "More arguments for ssh."},
-		{"command", text(&h.Command), `How to run hailmux there. Empty means "hailmux".`},
+		{"command", text(&h.Command), `How to run hailmux there, if it is not on the PATH. Empty means "hailmux".`},
 	}).check(func() error {
 		return require(h.SSH != "" && !strings.HasPrefix(h.SSH, "-"), `needs a destination, like ssh = "me@dev"; flags go in ssh_args`)
 	})

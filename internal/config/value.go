@@ -202,7 +202,7 @@ func timeSpan(field *time.Duration) value {
 	})
 }
 
-func size(field *int64) value { return scalar(field, fmt.Sprint(*field>>20, "MB"), parseSize) }
+func size(field *int64) value { return scalar(field, units.BytesSize(float64(*field)), parseSize) }
 
 // parseSize refuses a bare number: taken as bytes, it would evict every kept copy.
 func parseSize(written string) (int64, error) {

@@ -1,9 +1,6 @@
 package actions
 
 import (
-	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -52,39 +49,5 @@ func TestALabelShortensOnlyAnUnbrokenRun(t *testing.T) {
 		if got := Label(strings.Fields(keys)); got != want {
 			t.Errorf("%s is written %q", keys, got)
 		}
-	}
-}
-
-func TestTheManualListsExactlyTheTable(t *testing.T) {
-	want := "| key | action | does |\n| --- | --- | --- |\n"
-	for _, a := range All() {
-		want += fmt.Sprintf("| %s | `%s` | %s |\n", quoted(a.Keys), a.ID, a.Help)
-	}
-	checkManual(t, "interface.md", want)
-}
-
-func TestTheManualListsWhatTmuxsKeysChange(t *testing.T) {
-	want := "| action | with tmux's keys | by default |\n| --- | --- | --- |\n"
-	tmux := Preset(PresetTmux)
-	for _, a := range All() {
-		if keys := tmux.Action(a.ID).Keys; !slices.Equal(keys, a.Keys) {
-			want += fmt.Sprintf("| `%s` | %s | %s |\n", a.ID, quoted(keys), quoted(a.Keys))
-		}
-	}
-	checkManual(t, "keys.md", want)
-}
-
-func quoted(keys []string) string {
-	if len(keys) == 0 {
-		return "none"
-	}
-	return "`" + strings.NewReplacer(" ", "` `", "|", `\|`).Replace(Label(keys)) + "`"
-}
-
-func checkManual(t *testing.T, page, want string) {
-	t.Helper()
-	manual, err := os.ReadFile("../../../docs/" + page)
-	if err != nil || !strings.Contains(string(manual), want+"\n") {
-		t.Errorf("docs/%s (%v) should hold:\n%s", page, err, want)
 	}
 }
