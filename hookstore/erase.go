@@ -7,7 +7,7 @@ func (f *Fold) EraseText() {
 	known := &f.known
 	known.Status = known.Status.WithoutText()
 	known.Title.Topic = ""
-	known.RestFailure = withoutCause(known.RestFailure)
+	known.RestFailure = WithoutCause(known.RestFailure)
 	known.LeftCalls = nil
 	known.SpawnNames = nil
 	for i := range known.Tasks {
@@ -18,7 +18,7 @@ func (f *Fold) EraseText() {
 		return
 	}
 	known.Report.Text = ""
-	known.Report.Failure = withoutCause(known.Report.Failure)
+	known.Report.Failure = WithoutCause(known.Report.Failure)
 	known.AnsweredDialog = nil
 	known.OpenCalls = nil
 	known.SideCall = ""
@@ -28,11 +28,12 @@ func (f *Fold) EraseText() {
 func (s Status) WithoutText() Status {
 	s.Title = ""
 	s.LastMessage = ""
-	s.Failure = withoutCause(s.Failure)
+	s.Failure = WithoutCause(s.Failure)
 	return s
 }
 
-func withoutCause(failure *api.Failure) *api.Failure {
+// WithoutCause returns a failure of the same kind, with no text. Nil stays nil.
+func WithoutCause(failure *api.Failure) *api.Failure {
 	if failure == nil {
 		return nil
 	}

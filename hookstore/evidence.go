@@ -5,9 +5,18 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
+// request returns nil if there is no question, or if no hook has described it.
+func (e *evidence) request() *request {
+	if e == nil {
+		return nil
+	}
+	return e.Request
+}
+
 // isAsync reports whether there is a question, and the agent does not wait for its answer.
 func (e *evidence) isAsync() bool {
-	return e != nil && e.Request != nil && e.Request.Async
+	r := e.request()
+	return r != nil && r.Async
 }
 
 // mayBeAsking reports whether a dialog or a request could explain a pause in the work.
@@ -76,8 +85,11 @@ func (f *Fold) isBelievedAlone(r request) bool {
 		// Reports miss such a question, but a screen that has the box would show it.
 		return f.known.Sight.Box == nil
 	}
-	if turn := f.known.Turn; turn != nil && turn.SeenInReport || turn == nil && f.hasReport() {
-		// If a person is asked, a report will say so.
+	reportWouldTell := f.hasReport()
+	if turn := f.known.Turn; turn != nil {
+		reportWouldTell = turn.SeenInReport
+	}
+	if reportWouldTell {
 		return false
 	}
 	showsWork := f.known.Title.Activity == agent.Busy || f.known.Sight.Activity == agent.Busy

@@ -43,6 +43,7 @@
 //	question.go  when a question opens and closes
 //	match.go     which request a dialog belongs to
 //	wording.go   the question's text and options
+//	notes.go     what its dialog says besides, such as a warning
 //	task.go      what is shown of subagents, jobs and scheduled prompts
 //
 // The event log is independent of the fold:
@@ -150,13 +151,15 @@ func (f *Fold) TurnID() string {
 	return f.known.Turn.ID
 }
 
-// OpenRequest returns the time of the hook that the open question was worded
-// from. It is zero if there is none, or if that may be the late hook of an answered twin.
+// OpenRequest returns the time of the hook that the open question was worded from,
+// or zero if there is none. It is also zero if that hook may have come late, and
+// belong to a dialog which looked the same and has had its answer.
 func (f *Fold) OpenRequest() time.Time {
-	if open := f.known.Open; open != nil && open.Request != nil && open.Request.At.After(f.known.UnnamedAnswerAt) {
-		return open.Request.At
+	request := f.known.Open.request()
+	if request == nil || !request.At.After(f.known.UnnamedAnswerAt) {
+		return time.Time{}
 	}
-	return time.Time{}
+	return request.At
 }
 
 // HasRequest reports whether the request of the hook that fired then has no answer yet.

@@ -90,7 +90,8 @@ func erasedLine(line []byte, erasure api.Event) []byte {
 		return line
 	}
 	var event api.Event
-	isTorn := json.Unmarshal(line, &event) != nil
+	err := json.Unmarshal(line, &event)
+	isTorn := err != nil
 	if !isTorn && !erases(erasure, event) {
 		return line
 	}

@@ -32,7 +32,7 @@ func (f *Fold) requestFor(dialog *agent.Dialog) *request {
 	}
 	// The weaker signs below could pair the dialog of one call with the request of another.
 	if inDoubt {
-		return f.openRequest(dialog, candidates)
+		return f.knownRequestOf(dialog, candidates)
 	}
 	if found := onlyMatch(dialog, candidates, showsEndOf); found != nil {
 		return found
@@ -47,8 +47,8 @@ func (f *Fold) requestFor(dialog *agent.Dialog) *request {
 	if oldest.Batch != newest.Batch && !oldest.Async {
 		return nil
 	}
-	if open := f.known.Open; open != nil && open.Request != nil && open.Request.Batch == oldest.Batch {
-		return open.Request
+	if open := f.known.Open.request(); open != nil && open.Batch == oldest.Batch {
+		return open
 	}
 	if oldest.Kind == api.KindPermission && !oldest.NoticeOnly && f.mayBeForAnother(dialog, *oldest) {
 		return nil
@@ -89,10 +89,10 @@ func (f *Fold) showsSideCall(dialog *agent.Dialog) bool {
 // AsksForSideChat reports whether the dialog on the screen may be a side chat's.
 func (f *Fold) AsksForSideChat() bool { return f.showsSideCall(f.known.Sight.Dialog) }
 
-// openRequest returns the request that this dialog is already known to put, or nil.
-func (f *Fold) openRequest(dialog *agent.Dialog, candidates []request) *request {
+// knownRequestOf returns the request that this dialog is already known to put, or nil.
+func (f *Fold) knownRequestOf(dialog *agent.Dialog, candidates []request) *request {
 	open := f.known.Open
-	if open == nil || open.Request == nil || !isSameDialog(open.Dialog, dialog) {
+	if open.request() == nil || !isSameDialog(open.Dialog, dialog) {
 		return nil
 	}
 	if !slices.ContainsFunc(candidates, open.Request.isSameAs) {

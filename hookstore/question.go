@@ -90,7 +90,7 @@ func (f *Fold) showQuestion(found *evidence) {
 // another takes its place. Dialogs come one after another, so it was answered.
 func (f *Fold) dropReplacedRequests(next *evidence) {
 	open := f.known.Open
-	if open == nil || open.Request == nil || open.isAsync() {
+	if open.request() == nil || open.isAsync() {
 		return
 	}
 	if next.Request == nil || next.Request.Batch == open.Request.Batch {

@@ -40,9 +40,9 @@ func (r Report) apply(f *Fold) {
 // an agent can get to its first question before it has reported any work.
 func (f *Fold) takeQuestionReport(previous api.State) {
 	kind := f.known.Report.Kind
-	isPutByTurn := (kind == api.KindPermission || kind == api.KindQuestion) && !f.known.DraftWasCommand
+	belongsToTurn := isAskedByTurn(kind) && !f.known.DraftWasCommand
 	wasAtRest := previous != "" && !isTurnState(previous) && f.hasStarted()
-	if isPutByTurn && wasAtRest && !f.HasHooks() {
+	if belongsToTurn && wasAtRest && !f.HasHooks() {
 		f.noteUnconfirmedWork()
 	}
 }
@@ -99,7 +99,8 @@ func (f *Fold) takeRestReport(previous api.State) {
 func (f *Fold) takeReportedEnd() {
 	report := f.known.Report
 	// After a turn's own stop, it is the prompt behind it that was cut short.
-	if t := f.known.Turn; t.hasSureStop() && len(t.Queue) > 0 && report.State != api.StateDone && !f.known.SessionEnded {
+	isCutShort := report.State != api.StateDone && !f.known.SessionEnded
+	if turn := f.known.Turn; isCutShort && turn.hasSureStop() && len(turn.Queue) > 0 {
 		f.advanceToNextTurn()
 	}
 	turn := f.known.Turn
@@ -128,7 +129,9 @@ func (f *Fold) takeReportedEnd() {
 		end.SeenByHook = false
 	}
 	// No report comes between a turn and work that the agent begins straight after it.
-	mayHaveGoneOn := isFirstWitness && f.known.Status.Background > 0 || hadStopped && !end.HeldBySubagents
+	jobMayHaveEnded := isFirstWitness && f.known.Status.Background > 0
+	workedAfterStop := hadStopped && !end.HeldBySubagents
+	mayHaveGoneOn := jobMayHaveEnded || workedAfterStop
 	if end.Outcome != Done && report.Whole && mayHaveGoneOn {
 		end.Presumed = true
 	}

@@ -89,7 +89,7 @@ func (f *Fold) takeAsyncReplies(h Hook) {
 // dropRequests forgets the requests that match. If the open question is one of
 // them, it counts as answered.
 func (f *Fold) dropRequests(matches func(request) bool) {
-	if open := f.known.Open; open != nil && open.Request != nil && matches(*open.Request) {
+	if open := f.known.Open.request(); open != nil && matches(*open) {
 		f.markAnswered()
 	}
 	f.known.Requests = slices.DeleteFunc(f.known.Requests, matches)
@@ -112,3 +112,6 @@ func (f *Fold) dropAnsweredRequest(answered request) {
 func (r request) isSameAs(other request) bool {
 	return r.Batch == other.Batch && r.Index == other.Index
 }
+
+// namesCall reports whether the request bears the id of a call.
+func (r request) namesCall(call agent.Tool) bool { return r.Tool.ID != "" && r.Tool.ID == call.ID }

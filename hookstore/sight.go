@@ -29,7 +29,8 @@ func (f *Fold) settleSight() {
 		return
 	}
 	opensCut := pending.Sure && pending.Dialog != nil && pending.Dialog.Cut && f.known.Sight.Dialog == nil
-	mayBeHalfDrawn := isRecognised(f.known.Sight) && !isRecognised(*pending) || opensCut
+	hasLostItsShape := isRecognised(f.known.Sight) && !isRecognised(*pending)
+	mayBeHalfDrawn := hasLostItsShape || opensCut
 	if due := halfDrawnWait.from(f.known.PendingSince); mayBeHalfDrawn && f.isAhead(due) {
 		f.requestTick(due)
 		return
@@ -86,9 +87,12 @@ func (f *Fold) catchUp(previous agent.Sight) {
 	}
 }
 
-func isPutByTurn(dialog *agent.Dialog) bool {
-	return dialog != nil && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
+// isAskedByTurn reports whether only a running turn asks questions of this kind.
+func isAskedByTurn(kind api.QuestionKind) bool {
+	return kind == api.KindPermission || kind == api.KindQuestion
 }
+
+func isPutByTurn(dialog *agent.Dialog) bool { return dialog != nil && isAskedByTurn(dialog.Kind) }
 
 // takeMissingDialog takes a dialog that has left the screen as answered. In a
 // turn the input box must be back, since another view may only cover the dialog.

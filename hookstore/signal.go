@@ -35,12 +35,12 @@ type (
 	Exit int
 	// Interrupt says that a key that ends a turn is sent: Esc, or a denial.
 	Interrupt struct{}
-	// Renewed says that the open question's id is spent, though its dialog
-	// stands. Answered is true if that is the dialog's twin, which followed it.
+	// Renewed says that the open question has had a committing key, and a dialog still stands.
+	// Answered is true if the agent took the key, so that this is a twin: another that looks the same.
 	Renewed struct{ Answered bool }
 	// Finished is the agent's id for a turn that its transcript has closed.
 	Finished string
-	// Steered says that the running turn has taken a prompt, which so begins no turn after it.
+	// Steered says that the running turn has taken in a queued prompt, so no turn will begin for that.
 	Steered struct{ IsPrompt func(text string) bool }
 	// Session is the conversation of an agent whose hooks have not named it.
 	Session struct{ ID, Transcript string }

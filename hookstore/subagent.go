@@ -6,6 +6,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 )
 
 func (f *Fold) takeSubagentHook(h Hook) {
@@ -17,9 +18,7 @@ func (f *Fold) takeSubagentHook(h Hook) {
 	case h.Event == agent.HookSubagentEnded || isStopEvent(h.Event):
 		delete(f.known.Subagents, h.Subagent)
 		f.retire(h.Subagent)
-		if h.At.After(f.known.SubagentEndedAt) {
-			f.known.SubagentEndedAt = h.At
-		}
+		f.known.SubagentEndedAt = clock.Later(f.known.SubagentEndedAt, h.At)
 		f.dropRequests(func(r request) bool { return r.Subagent == h.Subagent })
 	}
 }
@@ -69,7 +68,7 @@ func (f *Fold) addSubagent(id string) {
 	}
 }
 
-// noteRunning takes a stop's list of what still runs, if it has one, over what was known.
+// noteRunning replaces what was known to run with a stop's list of that, if it has one.
 func (f *Fold) noteRunning(running *agent.Running) {
 	if running == nil {
 		return

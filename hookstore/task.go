@@ -7,6 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 )
 
 // Tasks are what is shown of the work behind an agent. They never decide its state.
@@ -49,10 +50,10 @@ func (f *Fold) describeTask(t task) api.Subagent {
 	if !t.DueAt.IsZero() {
 		shown.DueAt = &t.DueAt
 	}
-	switch open := f.known.Open; {
+	switch open := f.known.Open.request(); {
 	case t.Kind == api.SubagentScheduled:
 		shown.State = api.StateIdle
-	case t.ID != "" && open != nil && open.Request != nil && open.Request.Subagent == t.ID:
+	case t.ID != "" && open != nil && open.Subagent == t.ID:
 		shown.State = api.StateQuestion
 	}
 	return shown
@@ -130,7 +131,7 @@ func (f *Fold) takeTaskWork(h Hook) {
 	}
 }
 
-// takeTaskList takes a stop's list over all that had begun before it.
+// takeTaskList lets a stop's list replace the tasks that had begun before it.
 func (f *Fold) takeTaskList(listed []agent.Task, at time.Time) {
 	if at.Before(f.known.ListedAt) {
 		return
@@ -242,8 +243,5 @@ func (f *Fold) settleTasks() {
 }
 
 func (f *Fold) overdueDeadline(t task) deadline {
-	if f.known.LastEndAt.After(t.DueAt) {
-		return scheduledPromptWait.from(f.known.LastEndAt)
-	}
-	return scheduledPromptWait.from(t.DueAt)
+	return scheduledPromptWait.from(clock.Later(t.DueAt, f.known.LastEndAt))
 }

@@ -7,9 +7,7 @@ import (
 )
 
 func (f *Fold) takeToolStart(h Hook) {
-	isForThisCall := func(r request) bool {
-		return r.Tool.ID != "" && r.Tool.ID == h.Tool.ID
-	}
+	isForThisCall := func(r request) bool { return r.namesCall(h.Tool) }
 	// Some agents announce a call a second time once it is allowed, and then
 	// repeat its request too.
 	status := &f.known.Status
@@ -64,7 +62,7 @@ func (f *Fold) takeToolEnd(h Hook) {
 	batch := f.batchOfEndedCall(h)
 	// A tool that asks without waiting ends at once, and its question stays.
 	f.dropToolRequests(h, func(r request) bool {
-		return !r.Async && (r.NoticeOnly || r.Batch == batch || r.Tool.ID != "" && r.Tool.ID == h.Tool.ID)
+		return !r.Async && (r.NoticeOnly || r.Batch == batch || r.namesCall(h.Tool))
 	})
 	f.known.AnsweredCalls = withoutCall(f.known.AnsweredCalls, h.Tool)
 	// The dialog that stays on the screen is then that of the call's twin.

@@ -156,7 +156,8 @@ func (f *Fold) settleUnconfirmedWork() {
 	if !f.hasUnconfirmedWork() {
 		return
 	}
-	if !f.outputShowsTurn() && !f.mayBeAsking() || f.isAtMenuAfterFailure() {
+	hasStopped := !f.outputShowsTurn() && !f.mayBeAsking()
+	if hasStopped || f.isAtMenuAfterFailure() {
 		f.known.UnconfirmedWorkAt = time.Time{}
 		return
 	}
@@ -190,7 +191,8 @@ func (f *Fold) outputShowsTurn() bool {
 func (f *Fold) unconfirmedWorkDeadline() deadline {
 	since := f.known.UnconfirmedWorkAt
 	// A command that does real work fires a hook, where there are hooks.
-	if f.known.DraftWasCommand && f.HasHooks() || f.hasFailedWithHooks() {
+	mayBeCommand := f.known.DraftWasCommand && f.HasHooks()
+	if mayBeCommand || f.hasFailedWithHooks() {
 		return commandHookWait.from(since)
 	}
 	if f.reportMayShowLoading() {

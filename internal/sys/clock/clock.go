@@ -18,3 +18,11 @@ func Earliest(deadlines ...time.Time) time.Time {
 func Due(deadline, now time.Time) bool {
 	return !deadline.IsZero() && !now.Before(deadline)
 }
+
+// Later returns the later of two times.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

@@ -35,7 +35,8 @@ func (c *Conversation) Advance(now time.Time) Effects {
 	c.now = now
 	if c.agent != nil {
 		c.agent.tracker.Tick(now)
-		for c.step() {
+		for hasChanged := true; hasChanged; {
+			hasChanged = c.step()
 		}
 		c.requestRead()
 		c.wakeAt(c.agent.tracker.Deadline())
@@ -60,7 +61,10 @@ func (c *Conversation) step() bool {
 	c.dropToldNotices()
 	c.releaseDecisions()
 	c.finishCalls()
-	return c.advanceKeyboard() || c.startJob()
+	if hasChanged := c.advanceKeyboard(); hasChanged {
+		return true
+	}
+	return c.startJob()
 }
 
 func (c *Conversation) wakeAt(deadline time.Time) {
@@ -95,6 +99,9 @@ func (c *Conversation) startJob() bool {
 	if a.job != nil || c.paused || c.status.State == api.StateExited {
 		return false
 	}
+	if recheck := a.keyboard.RecheckAt(); c.now.Before(recheck) {
+		c.wakeAt(recheck)
+	}
 	start := c.nextJob()
 	if start == nil {
 		return false
@@ -113,10 +120,8 @@ func (c *Conversation) nextJob() func() {
 	if call := c.nextCall(); call != nil {
 		return func() { c.startCall(call) }
 	}
-	if recheck := a.keyboard.RecheckAt(); clock.Due(recheck, c.now) {
+	if clock.Due(a.keyboard.RecheckAt(), c.now) {
 		return func() { c.run(a.keyboard.Recheck(), func(error) {}) }
-	} else if !recheck.IsZero() {
-		c.wakeAt(recheck)
 	}
 	if q := c.trustQuestion(); q != nil && !a.keyboard.Spent(q.ID) {
 		return func() { c.acceptTrust(q) }
@@ -241,7 +246,8 @@ func (c *Conversation) askForAttention(failure *api.Failure) {
 func (c *Conversation) requestRead() {
 	a := c.agent
 	at, since := c.queue.NextRead()
-	if a.reading || at.IsZero() || a.Transcripts.Parse == nil && a.Signals.Session == nil {
+	hasAnythingToRead := a.Transcripts.Parse != nil || a.Signals.Session != nil
+	if a.reading || at.IsZero() || !hasAnythingToRead {
 		return
 	}
 	if c.now.Before(at) {

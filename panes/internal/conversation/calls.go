@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 	"github.com/hailmux/hailmux/panes/internal/typing"
@@ -18,24 +19,16 @@ func (c *Conversation) Send(p api.SendParams, now time.Time, imageFiles ...strin
 	if repeat := c.queue.Find(func(t *turns.Turn) bool { return p.Key != "" && t.Key == p.Key }); repeat != nil {
 		return repeat, false, nil
 	}
-	if c.status.State == api.StateExited {
-		return nil, false, api.Errorf(api.CodeRefused, "pane %[1]s has exited; start it again with `hailmux restart %[1]s`", c.pane)
+	p.Command = p.Command && agent.HasAnyPrefix(p.Text, "/", "!")
+	if err := c.checkPrompt(p, len(imageFiles) > 0); err != nil {
+		return nil, false, err
 	}
-	if c.agent != nil {
-		if err := typing.CheckAgent(c.agent.Agent); err != nil {
+	// With no turn to steer, now or at its time, it is an ordinary prompt.
+	p.Steer = p.Steer && (c.hasTurnToSteer() || !p.At.IsZero())
+	if p.Steer {
+		if err := c.checkSteer(); err != nil {
 			return nil, false, err
 		}
-	}
-	if a := c.agent; a != nil && a.Keys.MaxPrompt > 0 && utf8.RuneCountInString(p.Text) > a.Keys.MaxPrompt {
-		return nil, false, api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", a.Label, a.Keys.MaxPrompt)
-	}
-	p.Command = p.Command && (p.Text[0] == '/' || p.Text[0] == '!')
-	if p.Command && (p.Steer || len(imageFiles) > 0) {
-		return nil, false, api.Errorf(api.CodeUsage, "a command can neither steer a turn nor have an image")
-	}
-	p.Steer = p.Steer && (c.hasTurnToSteer() || !p.At.IsZero())
-	if err := c.checkSteer(); p.Steer && err != nil {
-		return nil, false, err
 	}
 	t, err = c.queue.Add(p, "", imageFiles...)
 	if err != nil {
@@ -48,6 +41,29 @@ func (c *Conversation) Send(p api.SendParams, now time.Time, imageFiles ...strin
 		c.dropContinuation()
 	}
 	return t, c.plain, nil
+}
+
+// checkPrompt says why the pane cannot take a prompt, if so.
+func (c *Conversation) checkPrompt(p api.SendParams, hasImages bool) error {
+	if c.status.State == api.StateExited {
+		return api.Errorf(api.CodeRefused, "pane %[1]s has exited; start it again with `hailmux restart %[1]s`", c.pane)
+	}
+	if a := c.agent; a != nil {
+		if err := typing.CheckAgent(a.Agent); err != nil {
+			return err
+		}
+		if !a.hasRoomFor(p.Text) {
+			return api.Errorf(api.CodeUsage, "%s takes at most %d characters; put the text in a file and name that", a.Label, a.Keys.MaxPrompt)
+		}
+	}
+	if p.Command && (p.Steer || hasImages) {
+		return api.Errorf(api.CodeUsage, "a command can neither steer a turn nor have an image")
+	}
+	return nil
+}
+
+func (a *running) hasRoomFor(prompt string) bool {
+	return a.Keys.MaxPrompt <= 0 || utf8.RuneCountInString(prompt) <= a.Keys.MaxPrompt
 }
 
 // ImageFiles returns the names of the images that a prompt may still need.
@@ -70,7 +86,8 @@ func (c *Conversation) Report(t *turns.Turn) api.Turn {
 	}
 	report.HeldBy = c.holding(t)
 	report.SessionID = api.NullString(c.status.Session)
-	if t.HeldBy == "" && !c.closesMenuFor(t) { // or else no answer would let it go, or none is needed
+	// No answer would release a prompt that is held, and none is needed at a menu that hailmux closes.
+	if t.HeldBy == "" && !c.closesMenuFor(t) {
 		report.Question = c.status.Question
 	}
 	return report
@@ -84,7 +101,7 @@ func (c *Conversation) Turn(id string) (*turns.Turn, error) {
 		}
 		return nil, api.Errorf(api.CodeNotFound, "pane %s has had no turn yet; start one with `hailmux send`", c.pane)
 	}
-	if t := c.queue.Find(func(t *turns.Turn) bool { return t.ID == id }); t != nil {
+	if t := c.queue.ByID(id); t != nil {
 		return t, nil
 	}
 	return nil, api.Errorf(api.CodeNotFound, "pane %s has no turn %q; it keeps its last %d, and `hailmux history show` has the rest", c.pane, id, turns.KeptTurns)
@@ -100,38 +117,42 @@ func (c *Conversation) HasResult(t *turns.Turn, p api.ResultParams) bool {
 		return false // its answer is being read, and that takes only a moment
 	}
 	report := c.Report(t)
-	stuck := t.HeldBy != "" && !t.IsScheduled() || report.HeldBy == api.HeldByExit || report.HeldBy == api.HeldByDisk || report.HeldBy == api.HeldByMode
+	isHeld := t.HeldBy != "" && !t.IsScheduled()
+	paneIsStuck := report.HeldBy == api.HeldByExit || report.HeldBy == api.HeldByDisk || report.HeldBy == api.HeldByMode
 	asks := report.Question != nil && !p.PastQuestions
-	return !p.Wait || t.State.Ended() || stuck || asks
+	return !p.Wait || t.State.Ended() || isHeld || paneIsStuck || asks
 }
 
-// Queue does an action, if one is named, and returns the prompts that wait.
-func (c *Conversation) Queue(action string, now time.Time) ([]api.Turn, error) {
+// ChangeQueue does an action on the queue, if one is named.
+func (c *Conversation) ChangeQueue(p api.QueueParams, now time.Time) error {
 	c.now = now
-	switch action {
-	case "", api.QueueWithdraw, api.QueueCancel: // those name their turn to Withdraw and Cancel
+	switch p.Action {
+	case "":
 	case api.QueueResume:
 		c.queue.Hold("")
 	case api.QueueClear:
-		c.queue.Cancel(now)
+		c.queue.Clear(now)
+	case api.QueueWithdraw:
+		c.queue.Withdraw(p.Turn, now)
+	case api.QueueCancel:
+		return c.cancel(p.Turn)
 	default:
-		return nil, api.Errorf(api.CodeUsage, "a queue takes resume, clear or cancel, not %q", action)
+		return api.Errorf(api.CodeUsage, "a queue takes resume, clear or cancel, not %q", p.Action)
 	}
+	return nil
+}
+
+// Waiting returns the prompts that have not started, in order.
+func (c *Conversation) Waiting() []api.Turn {
 	waiting := []api.Turn{}
 	for _, t := range c.queue.Waiting() {
 		waiting = append(waiting, c.Report(t))
 	}
-	return waiting, nil
+	return waiting
 }
 
-// Withdraw takes one prompt out of the queue, unless it has been typed.
-func (c *Conversation) Withdraw(turn string, now time.Time) {
-	c.now = now
-	c.queue.Withdraw(turn, now)
-}
-
-// Cancel is Withdraw, but says why it is too late. A repeat succeeds.
-func (c *Conversation) Cancel(turn string, now time.Time) error {
+// cancel takes one prompt out of the queue, or says why it is too late for that. A repeat succeeds.
+func (c *Conversation) cancel(turn string) error {
 	if turn == "" {
 		return api.Errorf(api.CodeUsage, "name the turn to cancel; `hailmux queue %s` lists them", c.pane)
 	}
@@ -139,7 +160,7 @@ func (c *Conversation) Cancel(turn string, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	c.Withdraw(turn, now)
+	c.queue.Withdraw(turn, c.now)
 	switch state := c.queue.Joined(t).State; {
 	case state == api.TurnCancelled:
 		return nil
@@ -167,11 +188,13 @@ func (c *Conversation) Waited(states []api.State) (waited api.Waited, ends bool)
 		return waited, named || len(states) == 0
 	}
 	// With work under way or a prompt on its way, a state of rest belongs to the turn before.
-	if c.queue.Running() != nil || c.agent != nil && c.agent.tracker.Fold.MayStartTurn() {
+	mayStartTurn := c.agent != nil && c.agent.tracker.Fold.MayStartTurn()
+	if c.queue.Running() != nil || mayStartTurn {
 		return waited, false
 	}
 	if len(states) == 0 {
-		return waited, c.queue.Next() == nil || waited.HeldBy != "" && waited.HeldBy != api.HeldByMaxWorking
+		isStuck := waited.HeldBy != "" && waited.HeldBy != api.HeldByMaxWorking
+		return waited, c.queue.Next() == nil || isStuck
 	}
 	return waited, named && c.queue.Next() == nil
 }

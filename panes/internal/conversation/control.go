@@ -68,7 +68,8 @@ func (c *Conversation) Answer(p api.AnswerParams, byAgent bool) *Call {
 	return call
 }
 
-// saveKeyboard uses an entry in the journal to learn when the save with it is over.
+// saveKeyboard has the keyboard's state saved. Only a save of the journal is reported
+// back, so it adds an entry there, and the function that it returns waits for that.
 func (c *Conversation) saveKeyboard() (over func() bool) {
 	c.queue.MarkAnswered()
 	entry := c.queue.Recorded()
@@ -139,7 +140,7 @@ func (c *Conversation) Interrupt(byAgent bool, now time.Time) *Call {
 	return call
 }
 
-// turnToStop describes the running turn, before which so many had ended.
+// turnToStop describes the running turn. EndedBefore is how many turns had ended when it was the one that ran.
 func (c *Conversation) turnToStop(endedBefore int) typing.Turn {
 	a := c.agent
 	fold := &a.tracker.Fold

@@ -16,7 +16,9 @@
 //	decision.go      hooks that wait for an answer
 //	advance.go       what follows from a message
 //	deliver.go       when the next prompt is typed, and what holds it
-//	steer.go         when one is typed into the running turn; later.go, at a time
+//	steer.go         when one is typed into the running turn
+//	later.go         when one that waits for a time is due
+//	draft.go         whether the input box holds somebody's text
 //	slot.go          waiting for a slot, under a cap on working agents
 //	suspend.go       when an agent can be suspended, and what is kept of it
 //	model.go         a switch of model or effort
@@ -140,7 +142,7 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 	c.suspendedFrom = ""
 	if p.Agent == nil {
 		c.rest(api.StateIdle, api.TurnExited)
-		c.queue.Cancel(now) // a shell would run them
+		c.queue.Clear(now) // a shell would run them
 		c.status = hookstore.Status{State: api.StateIdle, Since: now}
 		c.plain = true
 		c.leaveBehind()
@@ -150,8 +152,15 @@ func (c *Conversation) Begin(p Process, now time.Time) {
 		c.rest(api.StateStarting, api.TurnInterrupted)
 		c.trusting = p.Trust
 	}
-	c.agent = &running{Agent: p.Agent, keyboard: typing.New(c.pane, p.Agent), turnBegan: now, zone: p.Zone, images: p.Images, hasWoken: hasWoken}
-	c.agent.tracker = observe.NewTracker(p.Agent, p.Terminal, c.takeEdges)
+	c.agent = &running{
+		Agent:     p.Agent,
+		tracker:   observe.NewTracker(p.Agent, p.Terminal, c.takeEdges),
+		keyboard:  typing.New(c.pane, p.Agent),
+		turnBegan: now,
+		hasWoken:  hasWoken,
+		images:    p.Images,
+		zone:      p.Zone,
+	}
 	if p.Adopted && earlier != nil {
 		c.takeOver(earlier)
 		return

@@ -43,7 +43,8 @@ func (c *Conversation) watchObstacle() {
 		a.delivery.obstacle = obstacle
 		a.delivery.since = c.now
 	}
-	if obstacle != "" || !c.isBetweenTurns() && !c.scene().Steerable() {
+	takesPrompts := c.isBetweenTurns() || c.scene().Steerable()
+	if obstacle != "" || !takesPrompts {
 		a.delivery.attempts = 0
 	}
 	if counts := a.delivery.since.Add(obstacleWait); obstacle != "" && c.now.Before(counts) {
@@ -64,16 +65,18 @@ func (c *Conversation) deliverable() *turns.Turn {
 	if c.slot.isHeld {
 		return nil
 	}
-	return c.ready()
+	return c.readyButForSlot()
 }
 
-// ready returns the prompt that lacks at most a slot, or nil.
-func (c *Conversation) ready() *turns.Turn {
+// readyButForSlot returns the prompt that could be typed now if it had a slot, or nil.
+func (c *Conversation) readyButForSlot() *turns.Turn {
 	next := c.queue.Next()
-	if next == nil || next.State != api.TurnQueued || c.storeError != nil || c.isInForbiddenMode() || c.waitsForLanding() {
+	if next == nil || next.State != api.TurnQueued {
 		return nil
 	}
-	if c.isHandingOff || c.awaitsSwitch || !c.isBetweenTurns() || !c.scene().Resting() || c.agent.keyboard.Obstacle() != "" {
+	paneHoldsIt := c.storeError != nil || c.isInForbiddenMode() || c.waitsForLanding() || c.isHandingOff || c.awaitsSwitch
+	agentIsReady := c.isBetweenTurns() && c.scene().Resting() && c.agent.keyboard.Obstacle() == ""
+	if paneHoldsIt || !agentIsReady {
 		return nil
 	}
 	return next

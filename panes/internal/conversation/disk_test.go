@@ -61,17 +61,17 @@ func (s *server) saveIfDue() {
 	if !s.neverCrashes {
 		record = s.talk.Save(false)
 	}
-	s.later(s.lags.disk.draw(s.clock), func() {
+	s.laterOnWallClock(s.lags.disk.draw(s.clock), func() {
 		var err error
 		if !s.disk.isFull {
 			s.disk.journal = append(s.disk.journal, entries...)
 		} else if len(entries) > 0 {
 			err = errDiskFull
 		}
-		s.later(time.Millisecond, func() {
+		s.laterOnWallClock(time.Millisecond, func() {
 			s.disk.isBehind = s.disk.isFull || err != nil
 			if s.disk.isBehind {
-				s.later(saveRetryDelay, func() { s.step(func() { s.changes++ }) })
+				s.laterOnWallClock(saveRetryDelay, func() { s.step(func() { s.changes++ }) })
 			} else {
 				s.disk.record = record
 				s.disk.recordAt = recordAt

@@ -5,3 +5,8 @@ package conversation
 func (c *Conversation) HasDraft() bool {
 	return c.agent != nil && c.agent.tracker.Fold.Status().Draft != ""
 }
+
+// WouldLoseDraft reports whether the agent may hold somebody's text, also out of sight. Its own suggestion is none.
+func (c *Conversation) WouldLoseDraft() bool {
+	return c.agent != nil && c.agent.keyboard.HoldsOthersDraft(c.scene())
+}

@@ -68,7 +68,7 @@ func TestOnlyAPromptThatWaitsCanBeCancelled(t *testing.T) {
 	s := newStory(t, onClaude)
 	cancel := func(turn string) (code string) {
 		s.server.step(func() {
-			if err := s.server.talk.Cancel(turn, s.now); err != nil {
+			if err := s.server.talk.ChangeQueue(api.QueueParams{Action: api.QueueCancel, Turn: turn}, s.now); err != nil {
 				code = api.CodeOf(err)
 			}
 		})

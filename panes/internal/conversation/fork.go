@@ -10,9 +10,6 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/typing"
 )
 
-// startLag is how long after a person's prompt its turn may be seen to start.
-const startLag = 5 * time.Second
-
 // offer is not stored. Like any draft, it does not outlive its server and its agent.
 type offer struct {
 	text     string
@@ -66,9 +63,9 @@ func wasUnderway(t turns.Turn, at time.Time) bool {
 	if t.StartedAt == nil {
 		return false
 	}
-	earliest := t.StartedAt.Add(-startLag)
+	earliest := t.StartedAt.Add(-turns.StartLag)
 	if t.Ours && !t.From.IsZero() {
-		earliest = t.From.Truncate(time.Millisecond) // as a transcript has it
+		earliest = t.TranscriptFrom()
 	}
 	return !at.Before(earliest) && (t.EndedAt == nil || !at.After(*t.EndedAt))
 }

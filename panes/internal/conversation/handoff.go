@@ -11,11 +11,6 @@ func (c *Conversation) IsAtWork() bool {
 	return c.InTurn() || c.Underway().Turn != "" || c.queue.Running() != nil
 }
 
-// WouldLoseDraft reports whether the agent may hold somebody's text, also out of sight. Its own suggestion is none.
-func (c *Conversation) WouldLoseDraft() bool {
-	return c.agent != nil && c.agent.keyboard.HoldsOthersDraft(c.scene())
-}
-
 // HoldForHandoff keeps every prompt from the agent while another is being started to take over.
 func (c *Conversation) HoldForHandoff(hold bool) { c.isHandingOff = hold }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 )
 
@@ -60,11 +61,11 @@ func (c *Conversation) watchLimit() {
 		wait.Wanted = false
 	case didWork(t):
 		wait.Tries = 0
-		wait.At = later(safelyAfter(t), c.now.Add(retryPauses[0]))
+		wait.At = laterOnWallClock(safelyAfter(t), c.now.Add(retryPauses[0]))
 	case cameEarly:
 		wait.At = safelyAfter(t)
 	case wait.Tries < len(retryPauses):
-		wait.At = later(safelyAfter(t), c.now.Add(retryPauses[wait.Tries]))
+		wait.At = laterOnWallClock(safelyAfter(t), c.now.Add(retryPauses[wait.Tries]))
 		wait.Tries++
 	default:
 		wait.Wanted = false
@@ -74,12 +75,13 @@ func (c *Conversation) watchLimit() {
 
 // cameBeforeEnd reports whether a try began while the limit of an earlier turn was known to last. Only a person asks for that.
 func (c *Conversation) cameBeforeEnd(try *turns.Turn, earlierID string) bool {
-	earlier := c.queue.Find(func(t *turns.Turn) bool { return t.ID == earlierID })
+	earlier := c.queue.ByID(earlierID)
 	return earlier != nil && earlier.Limit != nil && try.From.Before(earlier.Limit.Until)
 }
 
 func didWork(t *turns.Turn) bool {
-	return t.Response != "" || t.StartedAt != nil && t.EndedAt.Sub(*t.StartedAt) > realWork
+	ranLong := t.StartedAt != nil && t.EndedAt.Sub(*t.StartedAt) > realWork
+	return t.Response != "" || ranLong
 }
 
 // safelyAfter is the first time at which a turn's limit is surely over.
@@ -90,13 +92,8 @@ func safelyAfter(t *turns.Turn) time.Time {
 	return t.Limit.Until.Add(clockMargin)
 }
 
-// later returns a time of the wall clock, which goes on while the machine sleeps.
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b.Round(0)
-	}
-	return a.Round(0)
-}
+// laterOnWallClock returns the later time as one of the wall clock, which goes on while the machine sleeps.
+func laterOnWallClock(a, b time.Time) time.Time { return clock.Later(a, b).Round(0) }
 
 // watchOwnWait follows whether the agent says that it will go on by itself.
 func (c *Conversation) watchOwnWait() {
@@ -191,7 +188,7 @@ func (c *Conversation) DueAt() time.Time {
 	case at.IsZero() || c.agentWaitsItself() || c.paused:
 		return time.Time{}
 	case c.agent != nil:
-		return later(at, c.agent.mayStartUntil)
+		return laterOnWallClock(at, c.agent.mayStartUntil)
 	}
 	return at
 }

@@ -119,7 +119,7 @@ type fault func(*server, *conversation.Effects)
 func repeatsKeys(s *server, effects *conversation.Effects) {
 	for _, key := range effects.Keys {
 		before := s.shown.bytes
-		s.later(300*time.Millisecond, func() {
+		s.laterOnWallClock(300*time.Millisecond, func() {
 			if s.shown.bytes == before {
 				must(s.terminal.Input(key))
 			}

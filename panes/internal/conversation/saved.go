@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
@@ -151,4 +153,15 @@ func (c *Conversation) takeOver(earlier *earlierServer) {
 	c.takeEdges(tracker.Edges)
 	a.tracker.Apply(hookstore.Gap{}, c.now)
 	a.tracker.Scan(c.now)
+}
+
+// checkNotNewer fails if a newer hailmux saved the conversation or its fold.
+// To learn either anew, as is done for a damaged one, would overwrite it.
+func checkNotNewer(pane string, data json.RawMessage) error {
+	fold := gjson.GetBytes(data, "observer.Fold").Raw
+	foldErr := json.Unmarshal([]byte(fold), new(hookstore.Fold))
+	if gjson.GetBytes(data, "version").Int() > savedVersion || errors.Is(foldErr, versioned.ErrNewer) {
+		return fmt.Errorf("the state of pane %s %w; this one is older", pane, versioned.ErrNewer)
+	}
+	return nil
 }

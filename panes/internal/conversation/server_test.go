@@ -74,7 +74,7 @@ func (s *server) whenUp(arrive func()) {
 }
 
 // later does something unless this server has crashed by then.
-func (s *server) later(delay time.Duration, do func()) {
+func (s *server) laterOnWallClock(delay time.Duration, do func()) {
 	talk := s.talk
 	s.after(delay, func() {
 		if s.talk == talk {
@@ -124,7 +124,7 @@ func (s *server) carryOut(effects conversation.Effects) {
 		s.attention++
 	}
 	if effects.Read != nil {
-		s.later(time.Millisecond, func() { s.read(effects.Read) })
+		s.laterOnWallClock(time.Millisecond, func() { s.read(effects.Read) })
 	}
 	s.setTimer(effects.Deadline)
 }
@@ -141,7 +141,7 @@ func (s *server) setTimer(deadline time.Time) {
 		s.judge.fail(comesToRest, "a deadline is not ahead, so the loop would spin")
 		return
 	}
-	s.later(deadline.Sub(s.now), func() {
+	s.laterOnWallClock(deadline.Sub(s.now), func() {
 		if s.deadline.Equal(deadline) {
 			s.deadline = time.Time{}
 			s.step(func() {})
@@ -164,7 +164,7 @@ func (s *server) output(bytes string) {
 		return
 	}
 	s.unread = true
-	s.later(observe.ScanPause, func() {
+	s.laterOnWallClock(observe.ScanPause, func() {
 		if s.unread {
 			s.step(func() {})
 		}
@@ -183,7 +183,7 @@ func (s *server) hook(fired firedHook) {
 	if hook.Decidable {
 		s.flush(func(err error) {
 			if err == nil && s.now.Sub(fired.at) < relayTimeout {
-				s.later(time.Millisecond, func() { s.awaitDecision(fired) })
+				s.laterOnWallClock(time.Millisecond, func() { s.awaitDecision(fired) })
 			}
 		})
 	}
@@ -280,8 +280,7 @@ func (s *server) wait(states []api.State, done func(api.Waited, error)) {
 
 func (s *server) queue(action string) {
 	s.step(func() {
-		_, err := s.talk.Queue(action, s.now)
-		must(err)
+		must(s.talk.ChangeQueue(api.QueueParams{Action: action}, s.now))
 	})
 }
 

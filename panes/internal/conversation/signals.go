@@ -140,7 +140,7 @@ func (c *Conversation) Life(now time.Time) time.Time {
 		return now
 	}
 	if c.agent != nil {
-		return later(c.agent.tracker.Fold.Status().Life, c.slot.releasedAt)
+		return laterOnWallClock(c.agent.tracker.Fold.Status().Life, c.slot.releasedAt)
 	}
 	return c.status.Since
 }

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -11,8 +12,8 @@ import (
 // A prompt keeps its place in the line for a slot while its agent starts, or draws
 // its input box again. One that takes longer than this lets others pass.
 const (
-	startPatience = 30 * time.Second
-	boxPatience   = 5 * time.Second
+	slotStartWait = 30 * time.Second
+	slotBoxWait   = 5 * time.Second
 )
 
 // slotWait is how the queue stands towards the cap on working agents.
@@ -37,7 +38,7 @@ func (c *Conversation) askForSlot() {
 	}
 	c.noteFreePrompts()
 	wasHeld := c.slot.isHeld
-	c.slot.isHeld = c.slot.mustWait(c.demand())
+	c.slot.isHeld = c.slot.mustWait(c.updateDemand())
 	if wasHeld && !c.slot.isHeld {
 		c.slot.releasedAt = c.now
 	}
@@ -62,7 +63,8 @@ func (c *Conversation) noteFreePrompts() {
 	}
 }
 
-func (c *Conversation) demand() slots.Demand {
+// updateDemand works out how the pane stands, and notes for how long its next prompt has been kept back.
+func (c *Conversation) updateDemand() slots.Demand {
 	if c.agent == nil {
 		return slots.Demand{}
 	}
@@ -72,8 +74,18 @@ func (c *Conversation) demand() slots.Demand {
 		c.slot.unreadySince = time.Time{}
 		return demand
 	}
-	if !c.keepsPlace() {
+	switch {
+	case c.readyButForSlot() != nil:
+		c.slot.unreadySince = time.Time{}
+	case c.agent.delivery.obstacle == api.HeldByDraft:
 		return demand
+	default: // It can most likely be typed in a moment.
+		c.slot.unreadySince = cmp.Or(c.slot.unreadySince, c.now)
+		until := c.placeKeptUntil()
+		if !c.now.Before(until) {
+			return demand
+		}
+		c.wakeAt(until)
 	}
 	if next.Follows != "" { // The reason for a denial is a person's answer, and belongs to the turn that asked.
 		demand.Works = true
@@ -90,32 +102,17 @@ func (c *Conversation) works() bool {
 	}
 	running := c.queue.Running()
 	isGettingPrompt := c.agent.delivery.typing != nil || c.queue.Sending() != nil
-	// A command may only have opened a panel.
-	return c.status.State == api.StateWorking || isGettingPrompt || running != nil && !running.Command
+	runsPrompt := running != nil && !running.Command // A command may only have opened a panel.
+	return c.status.State == api.StateWorking || isGettingPrompt || runsPrompt
 }
 
-// keepsPlace reports whether the next prompt could be typed now, or most likely in a moment.
-func (c *Conversation) keepsPlace() bool {
-	if c.ready() != nil {
-		c.slot.unreadySince = time.Time{}
-		return true
-	}
-	if c.agent.delivery.obstacle == api.HeldByDraft {
-		return false
-	}
-	if c.slot.unreadySince.IsZero() {
-		c.slot.unreadySince = c.now
-	}
-	patience := boxPatience
+// placeKeptUntil is when the next prompt, which cannot be typed now, lets others pass.
+func (c *Conversation) placeKeptUntil() time.Time {
+	wait := slotBoxWait
 	if c.status.State == api.StateStarting {
-		patience = startPatience
+		wait = slotStartWait
 	}
-	until := later(c.slot.unreadySince, c.status.Since).Add(patience)
-	if !c.now.Before(until) {
-		return false
-	}
-	c.wakeAt(until)
-	return true
+	return laterOnWallClock(c.slot.unreadySince, c.status.Since).Add(wait)
 }
 
 // waitsForSlot reports whether the cap on working agents holds a prompt.

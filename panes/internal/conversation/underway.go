@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
@@ -63,9 +62,7 @@ func (c *Conversation) Tell(notice string) {
 // that is typed. They are kept until it runs, since it may yet be withdrawn.
 func (c *Conversation) addNotices(t *turns.Turn) {
 	untold := c.noticesNotIn(t.Text)
-	limit := c.agent.Keys.MaxPrompt
-	fits := limit == 0 || utf8.RuneCountInString(t.Text+"\n\n"+untold) <= limit
-	if untold != "" && !t.Command && fits {
+	if untold != "" && !t.Command && c.agent.hasRoomFor(t.Text+"\n\n"+untold) {
 		c.queue.Append(t, untold)
 	}
 }

@@ -140,21 +140,16 @@ func (p *Pane) Queue(ctx context.Context, params api.QueueParams) ([]api.Turn, e
 		}
 	}
 	var waiting []api.Turn
-	err := p.call(func() (err error) {
-		if params.Action == api.QueueWithdraw {
-			p.talk.Withdraw(params.Turn, p.now)
-		}
-		if params.Action == api.QueueCancel {
-			if err := p.talk.Cancel(params.Turn, p.now); err != nil {
-				return err
-			}
-		}
-		if params.Action == api.QueueResume {
+	err := p.call(func() error {
+		if params.Action == api.QueueResume { // The person accepts the mode that the agent is in.
 			p.record.Session.Restoring = false
 			p.record.Session.OwesPlanMode = false
 		}
-		waiting, err = p.talk.Queue(params.Action, p.now)
-		return err
+		if err := p.talk.ChangeQueue(params, p.now); err != nil {
+			return err
+		}
+		waiting = p.talk.Waiting()
+		return nil
 	})
 	if err != nil || params.Action == "" {
 		return waiting, err

@@ -20,7 +20,7 @@ func (p *Pane) returnToPlanMode() {
 	}
 	session.OwesPlanMode = true
 	// Behind another prompt the command would come too late.
-	if waiting, _ := p.talk.Queue("", p.now); !slices.ContainsFunc(waiting, isUnscheduled) {
+	if !slices.ContainsFunc(p.talk.Waiting(), isUnscheduled) {
 		p.planTurn, _, _ = p.talk.Send(api.SendParams{Text: a.Resuming.PlanCommand, Command: true}, p.now) // Without it, the pane waits.
 	}
 }

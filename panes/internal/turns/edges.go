@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// startLag is how long after a turn began its start may be noticed.
-	startLag = 5 * time.Second
+	// StartLag is how long after a turn began its start may be noticed.
+	StartLag = 5 * time.Second
 	// confirmTimeout is how long a resting agent gets to confirm a submitted prompt.
 	confirmTimeout = 15 * time.Second
 	// commandWait is how long a command gets to start a turn before it counts as done without one.
@@ -64,6 +64,11 @@ type Ending struct {
 	Held bool `json:"held,omitempty"`
 }
 
+// namesOtherThan reports whether the ending bears another of the agent's ids. It is false if either is not known.
+func (e *Ending) namesOtherThan(id string) bool {
+	return e.AgentTurn != "" && id != "" && e.AgentTurn != id
+}
+
 // Confirmed reports whether the agent has said that it took the prompt.
 func (t *Turn) Confirmed() bool { return t.claimed || t.State != api.TurnSending }
 
@@ -80,8 +85,8 @@ func (q *Queue) unconfirmed() *Turn {
 
 // current returns the turn that the agent began last, if it has no outcome yet.
 func (q *Queue) current() *Turn {
-	if len(q.next) > 0 {
-		return q.next[len(q.next)-1]
+	if len(q.following) > 0 {
+		return q.following[len(q.following)-1]
 	}
 	return q.running
 }
@@ -104,7 +109,7 @@ func (q *Queue) takeStart(edge hookstore.Edge, a Agent) {
 	case q.isSteerOfCurrent(edge, a):
 		current.End = nil
 		q.recordOpen(current)
-	case sent != nil && (sent.Command || a.Wordless || edge.Text != "" && typing.Quotes(a.Keys, edge.Text, sent.Text)):
+	case sent != nil && sent.beginsAt(edge, a):
 		sent.End = nil
 		q.open(sent, a.Now)
 	case sent != nil && edge.Text == "" && (q.pendingSteer() == nil || !current.mayGoOn()):
@@ -119,6 +124,15 @@ func (q *Queue) takeStart(edge hookstore.Edge, a Agent) {
 	case edge.Text != "" || !a.Covered:
 		q.openOthers(edge.Text, a.Now)
 	}
+}
+
+// beginsAt reports whether a start is that of a submitted prompt. No hook gives
+// the text of a command, or any text in a wordless agent, so there every start counts.
+func (t *Turn) beginsAt(edge hookstore.Edge, a Agent) bool {
+	if t.Command || a.Wordless {
+		return true
+	}
+	return edge.Text != "" && typing.Quotes(a.Keys, edge.Text, t.Text)
 }
 
 // goesOnWith reports whether a start is that of a turn which is open already.
@@ -160,12 +174,16 @@ func (q *Queue) takeEnd(edge hookstore.Edge, a Agent) {
 		Failure: edge.Failure, AgentTurn: edge.Turn, Guessed: edge.Guessed, Presumed: edge.Presumed,
 	}
 	// A denial in a side chat ends that chat's turn, and looks the same as one that ends this.
-	end.Guessed = end.Guessed || a.Covered && end.Outcome == api.TurnInterrupted
+	if a.Covered && end.Outcome == api.TurnInterrupted {
+		end.Guessed = true
+	}
 	if t := q.current(); t != nil && (t.End == nil || t.End.Unseen) {
 		t.End = end
 		t.SessionID = api.NullString(a.Session)
 		// The pane shows this end now, so a prompt that is sent from now on must not be held.
-		end.Held = !end.Guessed && q.holdBehind(t, end.Outcome)
+		if !end.Guessed {
+			end.Held = q.holdBehind(t, end.Outcome)
+		}
 		q.recordOpen(t)
 	} else if sent := q.unconfirmed(); sent != nil {
 		sent.End = end // it counts if that turn proves to be this prompt's
@@ -182,7 +200,7 @@ func (q *Queue) recordOpen(t *Turn) {
 
 // openOthers opens a turn that a person or the agent began.
 func (q *Queue) openOthers(text string, now time.Time) {
-	t := &Turn{From: now.Add(-startLag)}
+	t := &Turn{From: now.Add(-StartLag)}
 	t.setText(text)
 	q.open(t, now)
 }
@@ -198,7 +216,7 @@ func (q *Queue) open(t *Turn, now time.Time) {
 	if before.End == nil {
 		before.End = &Ending{At: now, Outcome: api.TurnDone, Guessed: true}
 	}
-	q.next = append(q.next, t)
+	q.following = append(q.following, t)
 }
 
 // startTime is when a turn began that is noticed now. The confirmation of a prompt may come late.
@@ -216,11 +234,15 @@ func (q *Queue) settleSent(a Agent) {
 		return
 	}
 	// An agent that is busy may be keeping the prompt for later.
-	runs := q.running != nil && (q.running.End == nil || !q.awaitsSteer())
-	if a.Working || runs || a.Asking && t.expectsWork(a) || a.Typing && t.Command {
+	anotherRuns := q.running != nil && (q.running.End == nil || !q.awaitsSteer())
+	isBehindQuestion := a.Asking && t.expectsWork(a)
+	isBeingTyped := a.Typing && t.Command
+	if a.Working || anotherRuns || isBehindQuestion || isBeingTyped {
 		t.waitsFrom = a.Now
 	}
-	t.showedWork = t.showedWork || a.Working && !a.InBox
+	if a.Working && !a.InBox {
+		t.showedWork = true
+	}
 	if a.Typing || a.Now.Before(t.sentDeadline(a)) {
 		return
 	}
@@ -233,9 +255,12 @@ func (q *Queue) settleSent(a Agent) {
 	q.Fail(t, "the agent did not confirm the prompt, and it is not sent again; see `hailmux read "+a.Pane+"`", a.Now)
 }
 
-// expectsWork reports whether the mere lack of work cannot mean that a submitted prompt is done.
+// expectsWork reports whether a submitted prompt must still lead to a turn. Most commands are done without one.
 func (t *Turn) expectsWork(a Agent) bool {
-	return !t.Command || a.Keys.GivesTask(t.Text) && !t.showedWork
+	if !t.Command {
+		return true
+	}
+	return a.Keys.GivesTask(t.Text) && !t.showedWork
 }
 
 func (t *Turn) sentDeadline(a Agent) time.Time {

@@ -3,7 +3,7 @@ package turns
 import (
 	"time"
 
-	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/hookstore"
 )
 
 // EraseText drops the prompts and answers of a session's ended turns, and reports
@@ -20,9 +20,7 @@ func (q *Queue) EraseText(session string, unnamed bool) (found bool) {
 		t.dropPrompt()
 		t.Response = ""
 		t.Question = nil
-		if t.Error != nil {
-			t.Error = &api.Failure{Kind: t.Error.Kind}
-		}
+		t.Error = hookstore.WithoutCause(t.Error)
 	}
 	return found
 }

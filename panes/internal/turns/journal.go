@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -163,4 +164,12 @@ func (j *Journal) append(entries []Turn) error {
 		j.size += int64(added)
 	}
 	return nil
+}
+
+// CheckNotNewer fails for a journal that a newer hailmux wrote.
+func CheckNotNewer(path string) error {
+	if filepath.Ext(path) != "" { // It is half written, or was set aside.
+		return nil
+	}
+	return versioned.File{Path: path, Version: journalVersion}.CheckNotNewer()
 }

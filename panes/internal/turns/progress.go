@@ -57,8 +57,8 @@ func (q *Queue) Passed(t *Turn, now time.Time) {
 	q.news.Events = events // nothing tells when a shell's work starts or ends
 }
 
-// Cancel drops every prompt that has not been typed.
-func (q *Queue) Cancel(now time.Time) {
+// Clear drops every prompt that has not been typed.
+func (q *Queue) Clear(now time.Time) {
 	for _, t := range slices.Clone(q.waiting) {
 		if t.State == api.TurnQueued {
 			q.finish(Outcome{Turn: t}, api.TurnCancelled, now)
@@ -68,7 +68,7 @@ func (q *Queue) Cancel(now time.Time) {
 
 // Withdraw drops one prompt, unless it has been typed.
 func (q *Queue) Withdraw(id string, now time.Time) {
-	if t := first(q.waiting, func(t *Turn) bool { return t.ID == id }); t != nil && t.State == api.TurnQueued {
+	if t := q.ByID(id); t != nil && t.State == api.TurnQueued {
 		q.finish(Outcome{Turn: t}, api.TurnCancelled, now)
 	}
 }
@@ -114,10 +114,10 @@ func (q *Queue) finish(o Outcome, state api.TurnState, at time.Time) {
 	}
 	q.running = nil
 	q.demoteSteers()
-	if len(q.next) > 0 {
-		following := q.next[0]
-		q.next = q.next[1:]
-		q.start(following, at)
+	if len(q.following) > 0 {
+		next := q.following[0]
+		q.following = q.following[1:]
+		q.start(next, at)
 	}
 }
 
@@ -133,7 +133,8 @@ func (q *Queue) keep(t *Turn) {
 	for i, old := range slices.Backward(q.ended) {
 		size += len(old.Response)
 		newer := len(q.ended) - 1 - i
-		if newer >= KeptTurns || newer > 0 && size > keptBytes {
+		isTooLarge := newer > 0 && size > keptBytes
+		if newer >= KeptTurns || isTooLarge {
 			q.ended = slices.Delete(q.ended, 0, i+1)
 			return
 		}

@@ -15,7 +15,6 @@
 //	journal.go     the file that all of this is stored in
 //	erase.go       dropping the text of a session
 //	restore.go     the queue from a journal, or from a pane stored as version 1
-//	newer.go       refusing the journal of a newer hailmux
 package turns
 
 import (
@@ -91,9 +90,9 @@ type Queue struct {
 	running *Turn
 	ended   []*Turn
 
-	// next holds turns that the agent began before the running one's answer was read.
-	next    []*Turn
-	reading Reading
+	// following holds turns that the agent began before the running one's answer was read.
+	following []*Turn
+	reading   Reading
 	// readUntil is the start of the last exchange that belongs to an ended turn.
 	readUntil time.Time
 	// askedAt is since when the agent has been at a question, or zero.
@@ -249,6 +248,11 @@ func (q *Queue) Next() *Turn {
 }
 
 func isFree(t *Turn) bool { return t.HeldBy == "" }
+
+// ByID returns the turn with that id, or nil.
+func (q *Queue) ByID(id string) *Turn {
+	return q.Find(func(t *Turn) bool { return t.ID == id })
+}
 
 // Find returns a turn that matches, or nil.
 func (q *Queue) Find(match func(*Turn) bool) *Turn {

@@ -86,7 +86,7 @@ func (q *Queue) replay(entry Turn) (text string) {
 	number, _ := strconv.Atoi(strings.TrimPrefix(entry.ID, "t"))
 	q.count = max(q.count, number)
 
-	t := q.Find(func(t *Turn) bool { return t.ID == entry.ID })
+	t := q.ByID(entry.ID)
 	switch {
 	case t == nil:
 		t = &entry

@@ -45,6 +45,9 @@ type Reading struct {
 	Found string
 }
 
+// TranscriptFrom is [Turn.From] to the millisecond, as a transcript has its times.
+func (t *Turn) TranscriptFrom() time.Time { return t.From.Truncate(time.Millisecond) }
+
 // Read gives the queue what the transcript has.
 func (q *Queue) Read(reading Reading) { q.reading = reading }
 
@@ -57,7 +60,8 @@ func (q *Queue) NextRead() (at, since time.Time) {
 	}
 	if q.pendingSteer() != nil {
 		since = clock.Earliest(since, q.running.From)
-		if !q.askedAt.IsZero() && q.reading.At.Sub(q.askedAt) > witnessWait { // It may wait for hours, and nothing is written meanwhile.
+		// A question may stand for hours, and nothing is written meanwhile.
+		if !q.askedAt.IsZero() && q.reading.At.Sub(q.askedAt) > witnessWait {
 			at = time.Time{}
 		}
 	}
@@ -75,7 +79,8 @@ func (q *Queue) AwaitedPrompt(keys agent.Keys) func(prompt string, at time.Time)
 	if t == nil || t.Command {
 		return func(string, time.Time) bool { return false }
 	}
-	text, from := t.Text, t.From.Truncate(time.Millisecond)
+	text := t.Text
+	from := t.TranscriptFrom()
 	if text == "" {
 		return func(_ string, at time.Time) bool { return at.Sub(from).Abs() < witnessWait }
 	}
@@ -124,7 +129,7 @@ func (q *Queue) Settle(a Agent) time.Time {
 	if t := q.unconfirmed(); t != nil && !a.Typing {
 		due = clock.Earliest(due, t.sentDeadline(a))
 	}
-	if len(q.next) == 0 && q.running == nil && q.unconfirmed() == nil {
+	if len(q.following) == 0 && q.running == nil && q.unconfirmed() == nil {
 		q.reading.Exchanges = nil // they may be large
 	}
 	return due
@@ -134,14 +139,15 @@ func (q *Queue) Settle(a Agent) time.Time {
 // side chat may report in its place, and only hooks report a subagent.
 func (q *Queue) WorksOutOfSight(a Agent) bool {
 	t := q.running
-	if t == nil || t.End == nil || t.End.Outcome != api.TurnDone && !t.End.Guessed {
+	if t == nil || t.End == nil || !t.mayGoOn() {
 		return false
 	}
 	own := q.exchangesOf(t, a)
 	if len(own) == 0 || q.isComplete(own) {
 		return false
 	}
-	return own[len(own)-1].SubagentWorks || a.Covered && !endsAsHookSaid(own, t.End)
+	mayBeSideChat := a.Covered && !endsAsHookSaid(own, t.End)
+	return own[len(own)-1].SubagentWorks || mayBeSideChat
 }
 
 // LeaveSubagents ends a turn, as interrupted, that waits only for subagents which no witness shows.
@@ -159,7 +165,7 @@ func (q *Queue) checkEnd(a Agent) {
 		q.dropEnd(t)
 	}
 	// A turn that is cut off before its first token has no closing record.
-	if t.End != nil && t.End.Outcome == api.TurnInterrupted && a.InBox && len(q.next) == 0 {
+	if t.End != nil && t.End.Outcome == api.TurnInterrupted && a.InBox && len(q.following) == 0 {
 		t.End.Presumed = false
 	}
 	if t.End == nil && !a.Working {
@@ -172,12 +178,12 @@ func (q *Queue) checkEnd(a Agent) {
 // prompt that seemed to follow that ending is then the turn itself.
 func (q *Queue) dropEnd(t *Turn) {
 	switch {
-	case len(q.next) == 0:
+	case len(q.following) == 0:
 		t.End = nil
-	case t.Ours && q.next[0].Text == "":
-		t.End = q.next[0].End
+	case t.Ours && q.following[0].Text == "":
+		t.End = q.following[0].End
 		t.AgentTurn = ""
-		q.next = q.next[1:]
+		q.following = q.following[1:]
 	}
 }
 
@@ -189,11 +195,12 @@ func (q *Queue) isBefore(end *Ending, own agent.Exchange) bool {
 
 // firstExchangeOf returns the index of the exchange with which a turn begins, or -1.
 func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
-	from := t.From.Truncate(time.Millisecond) // as transcripts do
+	from := t.TranscriptFrom()
 	quotesIt := func(prompt string) bool { return typing.Quotes(a.Keys, prompt, t.Text) }
 	return slices.IndexFunc(q.reading.Exchanges, func(e agent.Exchange) bool {
 		// A prompt of hailmux's may be confirmed only after a later turn has ended.
-		isNew := !e.Began.Before(from) && (e.Began.After(q.readUntil) || t.Ours && !t.Command)
+		isUnclaimed := e.Began.After(q.readUntil) || t.isOurPrompt()
+		isNew := isUnclaimed && !e.Began.Before(from)
 		switch {
 		case t.Text == "" || t.Command:
 			return isNew && (len(e.Prompts) == 0 || !t.Ours || slices.ContainsFunc(e.Prompts, isCommand))
@@ -204,6 +211,9 @@ func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
 		return t.Ours && t.placeIn(e, a) >= 0
 	})
 }
+
+// isOurPrompt reports whether hailmux sent it, and it is no command.
+func (t *Turn) isOurPrompt() bool { return t.Ours && !t.Command }
 
 func isCommand(prompt string) bool { return agent.HasAnyPrefix(prompt, "/", "!") }
 
@@ -218,16 +228,21 @@ func (q *Queue) exchangesOf(t *Turn, a Agent) []agent.Exchange {
 	all := q.reading.Exchanges
 	end := start + 1
 	delegated := all[start].Delegated
-	for end < len(all) && (len(all[end].Prompts) == 0 || t.isBegunBySteer(all[end])) {
-		beforeEnd := t.End == nil || !all[end].Began.After(t.End.At)
+	for _, e := range all[end:] {
+		isSteer := t.isBegunBySteer(e)
+		if len(e.Prompts) > 0 && !isSteer {
+			break
+		}
+		beforeEnd := t.End == nil || !e.Began.After(t.End.At)
 		worksOn := beforeEnd && (t.Command || t.Text == "")
 		wasCutBefore := !beforeEnd && t.End.Outcome == api.TurnInterrupted
 		bringsResult := delegated && !wasCutBefore
-		if !bringsResult && !worksOn && !t.isBegunBySteer(all[end]) {
+		if !bringsResult && !worksOn && !isSteer {
 			break
 		}
-		isAnsweredSteer := t.isBegunBySteer(all[end]) && all[end].Outcome == api.TurnDone
-		delegated = all[end].Delegated || delegated && isAnsweredSteer
+		// The subagents' result may still come after the answer to a steer.
+		staysDelegated := delegated && isSteer && e.Outcome == api.TurnDone
+		delegated = e.Delegated || staysDelegated
 		end++
 	}
 	if len(t.SteeredAt) > 0 {
@@ -249,7 +264,7 @@ func (q *Queue) isComplete(own []agent.Exchange) bool {
 	// Of a turn with several exchanges, the last may not be written yet.
 	end := q.running.End
 	hasSeveral := q.running.Command || len(q.running.SteeredAt) > 0
-	lacksLast := hasSeveral && end.AgentTurn != "" && final.ID != "" && final.ID != end.AgentTurn
+	lacksLast := hasSeveral && end.namesOtherThan(final.ID)
 	return final.Outcome != "" && !final.Delegated && !lacksLast
 }
 
@@ -259,7 +274,7 @@ func endsAsHookSaid(own []agent.Exchange, end *Ending) bool {
 		return false
 	}
 	final := own[len(own)-1]
-	if final.AtTool || final.ID != "" && end.AgentTurn != "" && final.ID != end.AgentTurn {
+	if final.AtTool || end.namesOtherThan(final.ID) {
 		return false
 	}
 	return strings.HasSuffix(agent.Squeeze(strings.Join(final.Answers, "")), agent.Squeeze(end.LastMessage))
@@ -284,7 +299,7 @@ func (q *Queue) resultAt(a Agent) time.Time {
 		wait = fragmentWait
 	case t.Ours && awaitsSubagents(own):
 		wait = answerTimeout
-	case t.Ours && !t.Command && a.Asking && len(q.next) == 0: // It may be a subagent that asks.
+	case t.isOurPrompt() && a.Asking && len(q.following) == 0: // It may be a subagent that asks.
 		wait = answerTimeout
 	case endsAsHookSaid(own, end) && own[len(own)-1].ID == "":
 		wait = 0 // a transcript with no ids closes no turns either
@@ -292,7 +307,7 @@ func (q *Queue) resultAt(a Agent) time.Time {
 		wait = closingWait
 	case t.Command && end.LastMessage == "" && len(answersOf(own)) == 0:
 		wait = fragmentWait
-	case t.Ours && !t.Command && end.Outcome == api.TurnDone:
+	case t.isOurPrompt() && end.Outcome == api.TurnDone:
 		wait = answerTimeout
 	default:
 		wait = othersAnswerWait
@@ -300,26 +315,23 @@ func (q *Queue) resultAt(a Agent) time.Time {
 	if end.Unseen {
 		wait = max(wait, witnessWait)
 	}
-	if t.waitsFrom.After(end.At) {
-		return t.waitsFrom.Add(wait)
-	}
-	return end.At.Add(wait)
+	return clock.Later(end.At, t.waitsFrom).Add(wait)
 }
 
 // mayHaveGoneOn reports whether the agent has a steer or another turn after the running
 // one. The ending may then be theirs, and the transcript is sure to close the turn.
-func (q *Queue) mayHaveGoneOn() bool { return q.pendingSteer() != nil || len(q.next) > 0 }
+func (q *Queue) mayHaveGoneOn() bool { return q.pendingSteer() != nil || len(q.following) > 0 }
 
 // lacksOwnOutcome reports whether what was cut short may be work that the agent
 // began after the turn. Then only the transcript has the turn's outcome.
 func (t *Turn) lacksOwnOutcome(own []agent.Exchange) bool {
-	if !t.Ours || t.Command || t.End.Outcome == api.TurnDone {
+	if !t.isOurPrompt() || t.End.Outcome == api.TurnDone {
 		return false
 	}
-	endBearsOtherID := t.AgentTurn != "" && t.End.AgentTurn != "" && t.AgentTurn != t.End.AgentTurn
+	mayBeLaterWork := t.End.Presumed || t.End.namesOtherThan(t.AgentTurn)
 	// What follows a turn with subagents is its own work, though that has another id too.
 	hasDelegated := len(own) > 0 && own[0].Delegated
-	return t.HadStopped || (t.End.Presumed || endBearsOtherID) && !hasDelegated
+	return t.HadStopped || (mayBeLaterWork && !hasDelegated)
 }
 
 // awaitsSubagents reports whether the transcript has yet to show the end of a turn's subagents.
@@ -340,11 +352,14 @@ func (q *Queue) conclude(a Agent) {
 	t, end := q.running, q.running.End
 	own := q.exchangesOf(t, a)
 	outcome := Outcome{Turn: t}
+	for _, e := range own {
+		outcome.AgentTurns = append(outcome.AgentTurns, e.ID)
+		outcome.Tokens = cmp.Or(e.Tokens, outcome.Tokens)
+		outcome.Window = cmp.Or(e.Window, outcome.Window)
+	}
 	var final agent.Exchange
-	for _, final = range own {
-		outcome.AgentTurns = append(outcome.AgentTurns, final.ID)
-		outcome.Tokens = cmp.Or(final.Tokens, outcome.Tokens)
-		outcome.Window = cmp.Or(final.Window, outcome.Window)
+	if len(own) > 0 {
+		final = own[len(own)-1]
 		q.readUntil = final.Began
 	}
 	if t.Prompt == "" && len(own) > 0 && len(own[0].Prompts) > 0 {
@@ -396,7 +411,8 @@ func (q *Queue) conclude(a Agent) {
 // limitOf returns the usage limit that a failure is, or nil. The transcript's
 // time is exact, and the one in the failure's words is the next best.
 func limitOf(failure *api.Failure, final agent.Exchange, a Agent) *agent.UsageLimit {
-	if failure == nil || final.Limit != nil && !final.Limit.Until.IsZero() {
+	hasExactTime := final.Limit != nil && !final.Limit.Until.IsZero()
+	if failure == nil || hasExactTime {
 		return final.Limit
 	}
 	said := a.Now.In(cmp.Or(a.Zone, a.Now.Location()))
@@ -405,10 +421,15 @@ func limitOf(failure *api.Failure, final agent.Exchange, a Agent) *agent.UsageLi
 
 // outcomeOf prefers the transcript's word, unless that is done and a witness saw this very turn cut short.
 func outcomeOf(end *Ending, final agent.Exchange) api.TurnState {
-	isOwnEnd := end.AgentTurn == "" || final.ID == "" || end.AgentTurn == final.ID || final.Delegated
-	wasCutShort := end.Outcome != api.TurnDone && (!end.Guessed || final.Delegated) && isOwnEnd
-	if final.Outcome == "" || final.Outcome == api.TurnDone && wasCutShort && (final.Delegated || end.Outcome == api.TurnFailed) {
+	switch {
+	case final.Outcome == "":
 		return end.Outcome
+	case final.Outcome != api.TurnDone:
+		return final.Outcome
+	case final.Delegated: // The transcript closes the exchange while its subagents still work.
+		return end.Outcome
+	case end.Outcome == api.TurnFailed && !end.Guessed && !end.namesOtherThan(final.ID):
+		return api.TurnFailed
 	}
-	return final.Outcome
+	return api.TurnDone
 }

@@ -46,7 +46,7 @@ func (q *Queue) Joined(t *Turn) *Turn {
 	if t.Into == "" {
 		return t
 	}
-	return cmp.Or(q.Find(func(other *Turn) bool { return other.ID == t.Into }), t)
+	return cmp.Or(q.ByID(t.Into), t)
 }
 
 // isSteerOfCurrent reports whether an edge bears the text of a steer, which the current turn goes on with.
@@ -68,7 +68,7 @@ func (t *Turn) mayGoOn() bool {
 
 // awaitsSteer reports whether the running turn has stopped, and may yet go on with a steer.
 func (q *Queue) awaitsSteer() bool {
-	return q.pendingSteer() != nil && q.running.mayGoOn() && len(q.next) == 0
+	return q.pendingSteer() != nil && q.running.mayGoOn() && len(q.following) == 0
 }
 
 // GoesOnWithSteer reports whether t runs and has had a steer, so that the end of an exchange was not its own.
@@ -80,7 +80,8 @@ func (q *Queue) GoesOnWithSteer(t *Turn) bool {
 // start of a steer's exchange, so a prompt that is queued behind it can pass for the next turn.
 func (q *Queue) worksOnSteer(a Agent) bool {
 	t := q.running
-	if !t.MidTurn && len(t.SteeredAt) == 0 || len(q.next) == 0 || !a.Working {
+	involvesSteer := t.MidTurn || len(t.SteeredAt) > 0
+	if !involvesSteer || len(q.following) == 0 || !a.Working {
 		return false
 	}
 	own := q.exchangesOf(t, a)
@@ -104,16 +105,18 @@ func (q *Queue) settleSteer(a Agent) (waits bool) {
 	isFirstPrompt := place == 0
 	own := q.exchangesOf(host, a)
 	start := q.firstExchangeOf(host, a)
+	isInTurn := start >= 0 && index >= start && index < start+len(own)
+	isStraightAfter := start >= 0 && index == start+len(own) && all[index-1].Outcome == api.TurnDone
 	switch {
-	case start >= 0 && index >= start && index < start+len(own):
-	case start < 0 && taker.Began.Before(t.From) && len(q.next) == 0: // Nothing says which exchange is the turn's.
-	case isFirstPrompt && start >= 0 && index == start+len(own) && all[index-1].Outcome == api.TurnDone && host.mayGoOn():
+	case isInTurn:
+	case start < 0 && taker.Began.Before(t.From) && len(q.following) == 0: // Nothing says which exchange is the turn's.
+	case isFirstPrompt && isStraightAfter && host.mayGoOn():
 		host.SteeredAt = append(host.SteeredAt, taker.Began)
 		host.End = cmp.Or(t.End, host.End)
 		q.record(host)
 	default:
 		// It follows the turn. Until the other witnesses have got that far, it would get an earlier turn's end.
-		return host.End == nil || len(q.next) > 0
+		return host.End == nil || len(q.following) > 0
 	}
 	if !taker.PromptedAt[place].Equal(taker.Began) {
 		q.news.Absorbed = append(q.news.Absorbed, t.Text)
@@ -124,7 +127,7 @@ func (q *Queue) settleSteer(a Agent) (waits bool) {
 
 // placeIn returns the index of t among the prompts that an exchange has had since t was typed, or -1.
 func (t *Turn) placeIn(e agent.Exchange, a Agent) int {
-	from := t.From.Truncate(time.Millisecond) // as transcripts do
+	from := t.TranscriptFrom()
 	for i, at := range e.PromptedAt {
 		if !at.Before(from) && typing.Quotes(a.Keys, e.Prompts[i], t.Text) {
 			return i
@@ -167,9 +170,12 @@ func withSubagents(own []agent.Exchange) []agent.Exchange {
 // mayLackResult reports whether a turn's subagents ended while it answered a steer. The
 // agent then took their result in, or has begun an exchange for it that may not be written yet.
 func (t *Turn) mayLackResult(own []agent.Exchange) bool {
-	last := len(own) - 1
-	return last > 0 && t.isBegunBySteer(own[last]) && own[last].Outcome == api.TurnDone && !own[last].Delegated &&
-		slices.ContainsFunc(own, func(e agent.Exchange) bool { return e.Delegated })
+	if len(own) < 2 {
+		return false
+	}
+	final := own[len(own)-1]
+	endsWithSteer := t.isBegunBySteer(final) && final.Outcome == api.TurnDone && !final.Delegated
+	return endsWithSteer && slices.ContainsFunc(own, func(e agent.Exchange) bool { return e.Delegated })
 }
 
 // lastBegun returns the last of a turn's exchanges that a prompt began. An ending from before that is not the turn's.

@@ -83,7 +83,7 @@ func (q *Queue) holdAgain(cancelled *Turn) {
 		return // the agent has gone on by itself
 	}
 	why := api.NullString(api.HeldByError)
-	if origin := q.Find(func(t *Turn) bool { return t.ID == cancelled.Continues }); origin != nil && origin.CutOff {
+	if origin := q.ByID(cancelled.Continues); origin != nil && origin.CutOff {
 		why = api.HeldByInterrupt
 	}
 	q.holdFor(cancelled.Continues, why)

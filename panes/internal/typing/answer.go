@@ -90,8 +90,10 @@ func (k *Keyboard) answer(a Answer) error {
 	if err != nil {
 		return err
 	}
-	if plan.yesOrNo && a.Decide != nil && a.Decide(!plan.denies) {
-		return k.commit(q, plan, nil, a.Denied)
+	if plan.yesOrNo && a.Decide != nil {
+		if hookTookIt := a.Decide(!plan.denies); hookTookIt {
+			return k.commit(q, plan, nil, a.Denied)
+		}
 	}
 	return k.answerWithKeys(q, plan, a)
 }
@@ -224,7 +226,8 @@ func (k *Keyboard) prepare(q *api.Question, p plan, othersMoved bool) ([]engine.
 	// A digit names its option wherever the pointer is, and cannot submit a draft.
 	number := dialog.Choices[row].Number
 	takesDigits := !dialog.NoDigits && (dialog.Kind == api.KindPermission || dialog.Kind == api.KindQuestion)
-	if takesDigits && number >= 1 && number <= 9 && !dialog.Multi && p.text == "" && !pointsAtText(dialog) {
+	isOneChoice := !dialog.Multi && p.text == "" && !pointsAtText(dialog)
+	if takesDigits && isOneChoice && number >= 1 && number <= 9 {
 		return chord(strconv.Itoa(number)), nil
 	}
 	if othersMoved && approves(dialog) {
@@ -322,9 +325,10 @@ func (k *Keyboard) commit(q *api.Question, p plan, key []engine.Input, denied fu
 	acknowledged := func() bool { return g.answering == nil }
 	confirmed := func() bool { return closed() || acknowledged() }
 	deadline := k.scene.Now.Add(closeTimeout)
-	// A short pane shows no sign that a dialog has given way to its twin. The
-	// dialog took keys just before this one, so an arrow that it takes now tells.
-	if !k.do(step{press: key, expect: confirmed, within: twinWait}) && key != nil && approves(g.dialog) && k.scene.atDialog() {
+	wasConfirmed := k.do(step{press: key, expect: confirmed, within: twinWait})
+	// A short pane shows no sign that a dialog has given way to its twin. The dialog
+	// took keys just before this one, so if an arrow moves a pointer now, that is the twin's.
+	if !wasConfirmed && key != nil && approves(g.dialog) && k.scene.atDialog() {
 		g.taken = true
 		k.testDialog()
 	}

@@ -14,7 +14,7 @@ type blindKeys struct {
 }
 
 func (b *blindKeys) note(key engine.Input) {
-	if isEnter(key) {
+	if IsEnter(key) {
 		b.enters++
 		b.text = ""
 	} else {

@@ -128,15 +128,15 @@ func chosenRows(q *api.Question, d *agent.Dialog, p api.AnswerParams) ([]int, er
 		if row := rowWith(d, effect); row >= 0 {
 			return []int{row}, nil
 		}
-		return nil, api.Errorf(api.CodeRefused, "this dialog has no option to %s; %s", p.Effect, offer(q))
+		return nil, api.Errorf(api.CodeRefused, "this dialog has no option to %s; %s", p.Effect, listOptions(q))
 	}
 	if len(p.Options) > 1 && !d.Multi {
-		return nil, api.Errorf(api.CodeUsage, "this question takes one option; %s", offer(q))
+		return nil, api.Errorf(api.CodeUsage, "this question takes one option; %s", listOptions(q))
 	}
 	var rows []int
 	for _, n := range p.Options {
 		if n < 1 || n > len(q.Options) {
-			return nil, api.Errorf(api.CodeUsage, "there is no option %d; %s", n, offer(q))
+			return nil, api.Errorf(api.CodeUsage, "there is no option %d; %s", n, listOptions(q))
 		}
 		row := rowFor(d, q.Options[n-1])
 		switch {
@@ -184,7 +184,7 @@ func rowFor(d *agent.Dialog, option api.Option) int {
 	return alike[0]
 }
 
-func offer(q *api.Question) string {
+func listOptions(q *api.Question) string {
 	if len(q.Options) == 0 {
 		return "answer it in its pane, or with `hailmux keys`"
 	}

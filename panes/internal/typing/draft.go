@@ -17,7 +17,7 @@ func (k *Keyboard) HoldsDraft(scene Scene) bool {
 	return !box.AtStart || g.drafted || box.Draft == k.realDraft
 }
 
-// HoldsOthersDraft is HoldsDraft, but for a prompt of hailmux's own that an interrupt has put back.
+// HoldsOthersDraft is like HoldsDraft, but does not count a prompt of hailmux's own that an interrupt has put back.
 func (k *Keyboard) HoldsOthersDraft(scene Scene) bool {
 	if k.isLeftover(scene.Box) {
 		box := *scene.Box

@@ -35,7 +35,7 @@ var (
 
 // guard keeps track of the keys that the agent has not been seen to read.
 type guard struct {
-	// answering is the committing key at a dialog that is not acknowledged.
+	// answering is nil unless a committing key is out.
 	answering *answering
 	// spent is the id of the last question that got a committing key.
 	spent string
@@ -63,6 +63,7 @@ type guard struct {
 	echoes      int       // moves of its pointer that none of those can explain
 }
 
+// answering is a committing key at a dialog, from when it is pressed until the agent is seen to have read it.
 type answering struct {
 	at time.Time
 	// movesBefore counts the unseen moves from before the key. Each of them can
@@ -118,7 +119,7 @@ func (k *Keyboard) Admit(keys ...engine.Input) error {
 	if k.scene.atDialog() && k.wouldApprove(g.dialog, k.afterCommitting(keys)) {
 		return errTwoAnswers
 	}
-	if g.strayArrow && approves(g.dialog) && slices.ContainsFunc(keys, isEnter) {
+	if g.strayArrow && approves(g.dialog) && slices.ContainsFunc(keys, IsEnter) {
 		return errPointer
 	}
 	for _, key := range keys {
@@ -155,14 +156,23 @@ func (k *Keyboard) note(key engine.Input) {
 	g := &k.guard
 	g.touchedAt = k.scene.Now
 	g.unproven = true
-	g.escaped = g.escaped || cancels(key) && k.scene.InTurn
-	// The dialog on the screen may be gone, and then the box gets the text.
+	if cancels(key) && k.scene.InTurn {
+		g.escaped = true
+	}
 	_, isPaste := key.(engine.Paste)
-	g.typedLast = isPaste || textOf(key) != "" || g.typedLast && cancels(key)
-	g.drafted = g.drafted || g.typedLast
+	if isPaste || textOf(key) != "" {
+		g.typedLast = true
+	} else if !cancels(key) {
+		g.typedLast = false
+	}
+	if g.typedLast { // The dialog on the screen may be gone, and then the box gets the text.
+		g.drafted = true
+	}
 	switch {
 	case !k.scene.atDialog():
-		g.drafted = g.drafted || !cancels(key) && !isEnter(key)
+		if !cancels(key) && !IsEnter(key) {
+			g.drafted = true
+		}
 		g.blind.note(key)
 		if k.scene.DoubtedDialog != nil && textOf(key) == "" {
 			g.expectMove()
@@ -187,14 +197,15 @@ func (k *Keyboard) chooses(dialog *agent.Dialog, in engine.Input) bool {
 		return true
 	case engine.Key:
 		// Shift+Tab accepts all edits of a session in some dialogs.
-		if isEnter(in) || in.Code == uv.KeyTab && in.Mod.Contains(uv.ModShift) {
+		if IsEnter(in) || in.Code == uv.KeyTab && in.Mod.Contains(uv.ModShift) {
 			return true
 		}
 	}
 	lettersChoose := k.Keys.LettersChoose && approves(dialog)
-	hotkeys := len(dialog.Choices) > 0 && !pointsAtText(dialog)
+	hasHotkeys := len(dialog.Choices) > 0 && !pointsAtText(dialog)
 	for _, r := range textOf(in) {
-		if r == '\r' || r == '\n' || hotkeys && (unicode.IsDigit(r) || lettersChoose && unicode.IsLetter(r)) {
+		isHotkey := unicode.IsDigit(r) || (lettersChoose && unicode.IsLetter(r))
+		if r == '\r' || r == '\n' || (hasHotkeys && isHotkey) {
 			return true
 		}
 	}
@@ -227,7 +238,8 @@ func (k *Keyboard) ViewMoved() { k.guard.viewMoved = true }
 // see looks for evidence in a scene. It returns a signal if the dialog of a
 // spent question still stands, and is therefore a new question.
 func (g *guard) see(scene Scene) (renewal hookstore.Renewed, due bool) {
-	// A turn that ends by itself has not used the key, and a second straight after it opens a menu.
+	// Only an interrupt leaves the agent idle. A turn that ends by itself has not
+	// used the key, and a second Esc straight after that one would open a menu.
 	g.escaped = g.escaped && scene.State != api.StateIdle
 	g.strayArrow = g.strayArrow && scene.InTurn
 	g.blind.see(scene)
@@ -238,7 +250,9 @@ func (g *guard) see(scene Scene) (renewal hookstore.Renewed, due bool) {
 	if scene.Box != nil {
 		emptied := g.draft != "" && scene.Box.Draft == ""
 		// A screen that lags may show an emptying from before their last text.
-		g.drafted = g.drafted && (!emptied || g.typedLast || g.blind.text != "")
+		if emptied && !g.typedLast && g.blind.text == "" {
+			g.drafted = false
+		}
 		g.draft = scene.Box.Draft
 	}
 	// A screen with neither box nor dialog is half drawn or covered, and proves nothing.
@@ -335,32 +349,4 @@ func pointsAtText(d *agent.Dialog) bool {
 	}
 	choice := d.Choices[d.Highlighted]
 	return choice.Effect == api.EffectText || choice.Field
-}
-
-func isEnter(in engine.Input) bool {
-	key, _ := in.(engine.Key)
-	return key.Code == uv.KeyEnter || key.Code == uv.KeyKpEnter || isControl(key, 'm') || isControl(key, 'j')
-}
-
-func cancels(in engine.Input) bool {
-	key, _ := in.(engine.Key)
-	return key.Code == uv.KeyEscape || isControl(key, 'c') || textOf(in) == "\x1b"
-}
-
-func isControl(key engine.Key, letter rune) bool {
-	return key.Mod.Contains(uv.ModCtrl) && unicode.ToLower(key.Code) == letter
-}
-
-// textOf is what an input types, key by key. A paste types nothing in that sense.
-func textOf(in engine.Input) string {
-	switch in := in.(type) {
-	case engine.Text:
-		return string(in)
-	case engine.Key:
-		if in.Text == "" && in.Mod&^uv.ModShift == 0 && in.Code <= unicode.MaxRune && unicode.IsPrint(in.Code) {
-			return string(in.Code)
-		}
-		return in.Text
-	}
-	return ""
 }

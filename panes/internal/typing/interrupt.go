@@ -51,7 +51,10 @@ func (k *Keyboard) interrupt(turn Turn) error {
 		}
 		k.awaitHearing()
 		k.await(echoTimeout, func() bool { return turn.Over() || !k.scene.Ending })
-		if turn.Over() || !k.escape(turn) {
+		if turn.Over() {
+			break
+		}
+		if needsAnother := k.escape(turn); !needsAnother {
 			break
 		}
 	}
@@ -69,17 +72,14 @@ func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
 	if !k.await(othersKeyWait, func() bool { return turn.Over() || uncovered() }) {
 		return api.Errorf(api.CodeRefused, "something covers the agent's input box, and would get the interrupt; close it in pane %s", k.pane)
 	}
-	settled := func() bool { return turn.Over() || !g.escaped && g.answering == nil }
-	if k.await(othersKeyWait, settled) || k.needsNoBox() && k.scene.Box == nil && (k.scene.Dialog == nil || k.readyAt.IsZero()) {
+	noKeyIsOut := func() bool { return !g.escaped && g.answering == nil }
+	isSettled := k.await(othersKeyWait, func() bool { return turn.Over() || noKeyIsOut() })
+	hasNothingToTest := k.needsNoBox() && k.scene.Box == nil && (k.scene.Dialog == nil || k.readyAt.IsZero())
+	if isSettled || hasNothingToTest {
 		return nil
 	}
 	for range maxLayers { // the dialog may close, or one may open, while it is tested
-		err := ErrLater
-		if !k.scene.atDialog() {
-			_, err = k.testBox()
-		} else if k.testDialog() {
-			err = nil
-		}
+		err := k.testScreen()
 		if err == nil || turn.Over() {
 			// The agent has read the earlier key, and may be acting on it.
 			k.await(redrawWait, turn.Over)
@@ -90,6 +90,18 @@ func (k *Keyboard) awaitEarlierKeys(turn Turn) error {
 		}
 	}
 	return k.unconfirmed("the agent has not read an earlier key, so the interrupt was not sent")
+}
+
+// testScreen tests the dialog, or else the input box. If it returns nil, the agent has read every earlier key.
+func (k *Keyboard) testScreen() error {
+	if !k.scene.atDialog() {
+		_, err := k.testBox()
+		return err
+	}
+	if responds := k.testDialog(); !responds {
+		return ErrLater
+	}
+	return nil
 }
 
 // needsNoBox reports whether a screen without the input box is no sign that something covers it.
@@ -117,20 +129,27 @@ func (k *Keyboard) escape(turn Turn) bool {
 		}
 		if before.atDialog() {
 			folded := before.Dialog.Aside && k.scene.Dialog != nil && k.scene.Dialog.Folded
-			return folded || before.Dialog.Kind == api.KindDialog && k.scene.Dialog == nil
+			closedMenu := before.Dialog.Kind == api.KindDialog && k.scene.Dialog == nil
+			return folded || closedMenu
 		}
 		return before.Box != nil && before.Box.Editing == agent.Inserting && k.scene.Box.Editing != agent.Inserting
 	}
 	serial := g.dialogs
 	metDeafDialog := func() bool { return k.Keys.Deaf > 0 && k.scene.atDialog() && g.dialogs != serial && turn.Asks() }
 	k.do(step{press: key, expect: func() bool { return turn.Over() || closedOther() || metDeafDialog() }, within: echoTimeout})
-	if !closedOther() && !metDeafDialog() || k.await(redrawWait, turn.Over) {
+	if !closedOther() && !metDeafDialog() {
 		return false
 	}
-	// If the turn's dialog responds to a later key, the agent has read this one and ignored it.
-	if !closedOther() && (!k.testDialog() || !turn.Asks()) {
-		k.await(echoTimeout, turn.Over)
+	if hasEnded := k.await(redrawWait, turn.Over); hasEnded {
 		return false
+	}
+	if !closedOther() {
+		// If the turn's dialog responds to a later key, the agent has read this one and ignored it.
+		responds := k.testDialog()
+		if !responds || !turn.Asks() {
+			k.await(echoTimeout, turn.Over)
+			return false
+		}
 	}
 	g.escaped = false
 	return true

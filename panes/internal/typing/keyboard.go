@@ -11,6 +11,10 @@
 // A prompt, an answer and an interrupt are jobs. A job is a function that
 // checks the scene, and hands the executor one step after another.
 //
+// A key is out from when it is pressed until the agent is seen to have read it.
+// A dialog's twin is another that looks the same and follows it at once, as
+// when an agent asks to run one command twice.
+//
 //	keyboard.go   the executor
 //	guard.go      other people's keys, and the key that is not acknowledged
 //	blind.go      their keys that a dialog may get in place of the input box
@@ -21,13 +25,13 @@
 //	answer.go     an answer; choose.go finds its rows, pointer.go moves to them
 //	interrupt.go  an interrupt
 //	picker.go     a switch of model, in the agent's own list
+//	keys.go       what a key is: Enter, a cancel, or text
 //	text.go       cleaning a prompt, and knowing it again on the screen
 package typing
 
 import (
 	"errors"
 	"iter"
-	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
@@ -234,18 +238,4 @@ func (k *Keyboard) Abort(why error) {
 // unconfirmed is the error for a key whose effect nobody saw.
 func (k *Keyboard) unconfirmed(what string) error {
 	return api.Errorf(api.CodeUnconfirmed, "%s; see `hailmux read %s`", what, k.pane)
-}
-
-// chord returns the keys of a name by tmux's rules, or of several with spaces
-// between them. It is empty if a name is not a key's.
-func chord(names string) []engine.Input {
-	var keys []engine.Input
-	for name := range strings.FieldsSeq(names) {
-		key, err := engine.ParseKey(name)
-		if err != nil {
-			return nil
-		}
-		keys = append(keys, key)
-	}
-	return keys
 }

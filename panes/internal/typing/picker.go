@@ -45,7 +45,7 @@ func (k *Keyboard) Pick(p *Pick) *Job {
 		if err := k.openPicker(); err != nil {
 			return err
 		}
-		err := k.choose(p)
+		err := k.chooseModel(p)
 		if errors.Is(err, errNoEffort) {
 			err = api.Errorf(api.CodeRefused, "%s does not offer %s effort with that model", k.agent.Label, p.Effort)
 		}
@@ -105,7 +105,7 @@ func (k *Keyboard) hasDialog() bool { return k.scene.atDialog() }
 
 // typeCommand returns once the box holds a command and nothing else.
 func (k *Keyboard) typeCommand(command string) error {
-	p := ownCommand(command)
+	p := turnless{text: command, isCommand: true}
 	if err := k.emptyBox(p); err != nil {
 		return err
 	}
@@ -119,21 +119,13 @@ func (k *Keyboard) typeCommand(command string) error {
 	return nil
 }
 
-// ownCommand is a [Prompt] that is no turn, and does no harm if a later server types it again.
-type ownCommand string
-
-func (c ownCommand) Text() (string, bool) { return string(c), true }
-func (ownCommand) Images() []string       { return nil }
-func (ownCommand) Steers() bool           { return false }
-func (ownCommand) MarkPasted() bool       { return true }
-func (ownCommand) MarkSubmitted()         {}
-func (ownCommand) Saved() (bool, error)   { return true, nil }
-func (ownCommand) Confirmed() bool        { return false }
-
-// choose goes to the model and the effort, and takes them for the session.
-func (k *Keyboard) choose(p *Pick) error {
+// chooseModel goes to the model and the effort, and takes them for the session.
+func (k *Keyboard) chooseModel(p *Pick) error {
 	isModel := func(row *agent.Picker) bool {
-		return p.Model == "" && row.Current || p.Model != "" && strings.EqualFold(row.Model, p.Model)
+		if p.Model == "" {
+			return row.Current
+		}
+		return strings.EqualFold(row.Model, p.Model)
 	}
 	if err := k.seekRow(isModel); err != nil {
 		return err

@@ -60,7 +60,8 @@ func (k *Keyboard) Send(p Prompt) *Job {
 		k.pauseUntil(k.readyAt.Add(k.Keys.Warmup))
 		k.pauseUntil(k.scene.Now.Add(k.Keys.PasteSettle))
 		p.MarkSubmitted()
-		if !k.saved(p) || !k.mayGoOn(p) || !k.inBox(p) {
+		isSaved := k.awaitSaved(p)
+		if !isSaved || !k.mayGoOn(p) || !k.inBox(p) {
 			return ErrLater
 		}
 		return k.submit(p)
@@ -81,7 +82,8 @@ func (k *Keyboard) submitKey(p Prompt) []engine.Input {
 	return chord(cmp.Or(k.Keys.SubmitPrompt, k.Keys.Submit))
 }
 
-func (k *Keyboard) saved(p Prompt) bool {
+// awaitSaved waits for the prompt's last mark to be stored, and reports whether it was.
+func (k *Keyboard) awaitSaved(p Prompt) bool {
 	k.await(saveTimeout, func() bool {
 		saved, err := p.Saved()
 		return saved || err != nil
@@ -96,7 +98,11 @@ func (k *Keyboard) paste(p Prompt) error {
 	if text, _ := p.Text(); k.scene.Box != nil && k.scene.Box.Unbracketed && strings.ContainsAny(text, "\n\t") {
 		return api.Errorf(api.CodeRefused, "%s takes a pasted line break or tab for a key; send one line", k.agent.Label)
 	}
-	if !p.MarkPasted() || !k.saved(p) || !k.mayBegin(p) {
+	if isWanted := p.MarkPasted(); !isWanted {
+		return ErrLater
+	}
+	isSaved := k.awaitSaved(p)
+	if !isSaved || !k.mayBegin(p) {
 		return ErrLater
 	}
 	earlier := k.Leftover
@@ -169,7 +175,10 @@ func (k *Keyboard) submit(p Prompt) error {
 	gone := func() bool { return p.Confirmed() || !k.inBox(p) }
 	// A box that is drawn anew, as at an agent's start, can be empty for a moment and then have the prompt again.
 	_, command := p.Text()
-	taken := func() bool { return p.Confirmed() || gone() && (command || k.scene.InTurn || k.scene.Dialog != nil) }
+	taken := func() bool {
+		hasHadEffect := command || k.scene.InTurn || k.scene.Dialog != nil
+		return p.Confirmed() || (gone() && hasHadEffect)
+	}
 	for submits := 1; ; submits++ {
 		key := k.submitKey(p)
 		if k.scene.Resting() {
@@ -177,7 +186,8 @@ func (k *Keyboard) submit(p Prompt) error {
 		} else {
 			key = chord(k.Keys.Steer)
 		}
-		if k.do(step{press: key, expect: taken, within: swallowWait}) || gone() {
+		wasTaken := k.do(step{press: key, expect: taken, within: swallowWait})
+		if wasTaken || gone() {
 			break
 		}
 		if submits == maxSubmits {
