@@ -48,11 +48,7 @@ func (m *Manager) callingAgent(ctx context.Context) (*agentCaller, error) {
 	if caller.record.ID == "" {
 		return nil, rights.Refusal("the caller is a check or an agent on another machine, whose rights are not known here")
 	}
-	var open []store.Pane
-	for _, p := range m.all() {
-		open = append(open, p.Snapshot().Record)
-	}
-	if holder := rights.Of(caller.settings, caller.record, open); holder != nil && holder.IsLimited() {
+	if holder := rights.Of(caller.settings, caller.record, m.records()); holder != nil && holder.IsLimited() {
 		caller.limits = holder
 	}
 	return caller, nil

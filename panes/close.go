@@ -42,25 +42,13 @@ func (m *Manager) closedPanes() []store.Pane {
 }
 
 // updateClosed replaces the list of closed panes with what change makes of a copy, and stores it.
-// updateClosed makes its failure a warning too.
+// A failure also becomes a warning, so a caller may ignore it.
 func (m *Manager) updateClosed(change func([]store.Pane) []store.Pane) error {
 	m.saving.Lock()
 	defer m.saving.Unlock()
-	closed := change(m.closedPanes())
+	closed := append([]store.Pane{}, change(m.closedPanes())...) // An empty list must not be stored as null.
 	m.mu.Lock()
 	m.closed = closed
 	m.mu.Unlock()
 	return m.shared.Store.Write(store.ClosedName, m.shared.VersionAt(time.Now()), closed)
-}
-
-// openAgain opens a pane that was closed, or returns the one that has its session now.
-func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Reopened, error) {
-	if p := m.holding(record.Launch.Agent, record.Session.ID); p != nil && record.Session.ID != "" {
-		return api.Reopened{Pane: current(p)}, nil
-	}
-	if !record.Session.Written {
-		record.Session.ID = ""
-	}
-	opened, err := m.add(ctx, record, pane.Start{Env: callerEnv(ctx, nil)}, api.Spec{})
-	return api.Reopened{Pane: opened.Pane, Warnings: opened.Warnings}, err
 }

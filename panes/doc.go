@@ -20,11 +20,11 @@
 //	failure.go       giving a command's failure to an agent
 //	reopen.go        bringing a closed pane back
 //	resume.go        a pane for a session that has run before
+//	fork.go          a pane for a session as it was before a prompt
 //	handoff.go       giving a conversation to another agent; handoff_limit.go does so at a usage limit
-//	fork.go          one for a session as it was before a prompt
 //	viewers.go       which terminal shows what; input.go passes on its keys
 //	sizes.go         the sizes of panes that no terminal shows
-//	steer.go         a script that moves a terminal's focus
+//	focus.go         a script that moves a terminal's focus
 //	slots.go         the cap on working agents, and the config that panes follow
 //	inbox.go         what waits for a person; presence.go knows how long they were away
 //	restore.go       coming back after a crash, an upgrade or a reboot

@@ -40,7 +40,7 @@ func EraseStored(dirs home.Dirs, erasures []api.Erasure) error {
 	ignore := func(error) {} // each write returns its error too
 	shared := &pane.Shared{
 		Dirs:    dirs,
-		Store:   store.New(filepath.Join(dirs.State, "panes"), ignore),
+		Store:   storeIn(dirs.State, ignore),
 		Screens: screensIn(dirs.State, ignore),
 	}
 	shared.Checkouts.Timelines = timeline.NewSet(dirs, ignore)
@@ -94,7 +94,7 @@ func eraseShared(shared *pane.Shared, erasures []api.Erasure) (err error) {
 	isAny := func(string) bool { return true }
 	return errors.Join(err,
 		shared.Checkouts.Timelines.Scrub(context.Background()),
-		removeMentions(filepath.Join(shared.Dirs.State, "panes"), isSetAside, erasures),
+		removeMentions(shared.Store.Dir(), isSetAside, erasures),
 		removeMentions(shared.JournalDir(), isSetAside, erasures),
 		removeMentions(filepath.Join(shared.Dirs.State, "spool"), isAny, erasures))
 }

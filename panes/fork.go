@@ -89,12 +89,8 @@ func (m *Manager) filesAt(ctx context.Context, point api.ForkPoint) (timeline.Pa
 // lineage returns a session and those that it was forked from, as far as the panes know them.
 // A fork may hold copies of their prompts, with nothing to say so.
 func (m *Manager) lineage(agent, session string) []string {
-	records := m.closedPanes()
-	for _, p := range m.all() {
-		records = append(records, p.Snapshot().Record)
-	}
 	parents := map[string]string{}
-	for _, record := range records {
+	for _, record := range slices.Concat(m.closedPanes(), m.records()) {
 		if parent := record.Session.Parent(); parent != "" && record.Agent() == agent {
 			parents[record.Session.ID] = parent
 		}

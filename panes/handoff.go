@@ -139,7 +139,7 @@ func (m *Manager) target(name, before string) (api.Spec, error) {
 	return api.Spec{}, api.Errorf(api.CodeUsage, "%q is no agent and no profile; use %s", name, strings.Join(known, ", "))
 }
 
-// carryOut needs m.handingOff.
+// carryOut opens the new pane with its brief, and then relieves the old one. It needs m.handingOff.
 func (m *Manager) carryOut(ctx context.Context, h *handoff) (api.Opened, error) {
 	told := brief.Brief{Task: h.Prompt}
 	var lost string

@@ -21,13 +21,15 @@ var errStrayKey = errors.New("a question opened while you were typing; pause, th
 // error says why the input was dropped, in words for that person.
 func (m *Manager) Input(id string, in engine.Input) error {
 	if p := m.byID(id); p != nil {
-		if m.dropsAsStray(&p.Snapshot().Info, in) {
-			return errStrayKey
+		if err := m.admitInput(&p.Snapshot().Info, in); err != nil {
+			return err
 		}
 		return p.Input(in)
 	}
-	if info, found := m.hosts.Pane(id); found && m.dropsAsStray(&info, in) {
-		return errStrayKey
+	if info, found := m.hosts.Pane(id); found {
+		if err := m.admitInput(&info, in); err != nil {
+			return err
+		}
 	}
 	err := m.hosts.Input(id, in)
 	if !pane.IsDeliberate(in) {
@@ -36,11 +38,14 @@ func (m *Manager) Input(id string, in engine.Input) error {
 	return err
 }
 
-// dropsAsStray takes note of an input, and reports whether it must be dropped.
-func (m *Manager) dropsAsStray(to *api.Pane, in engine.Input) bool {
+// admitInput takes note of an input, and fails if it must be dropped.
+func (m *Manager) admitInput(to *api.Pane, in engine.Input) error {
 	m.viewers.mu.Lock()
 	defer m.viewers.mu.Unlock()
-	return !m.viewers.typing.admit(to, in, time.Now())
+	if admitted := m.viewers.typing.admit(to, in, time.Now()); !admitted {
+		return errStrayKey
+	}
+	return nil
 }
 
 // typingGuard drops the keys of someone whom a dialog caught in the middle of a sentence.

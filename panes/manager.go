@@ -80,6 +80,14 @@ func (m *Manager) all() []*pane.Pane {
 	return slices.Clone(m.panes)
 }
 
+// records returns what is stored of each open pane.
+func (m *Manager) records() (records []store.Pane) {
+	for _, p := range m.all() {
+		records = append(records, p.Snapshot().Record)
+	}
+	return records
+}
+
 // each calls do for all panes at once, and waits.
 func (m *Manager) each(do func(*pane.Pane)) {
 	var all sync.WaitGroup

@@ -12,8 +12,8 @@ import (
 // refuseNewerState fails if a newer hailmux wrote any of the panes' files. It
 // looks at those too that loading would pass over, such as a second copy or the
 // journal of an unknown pane, since those would be cleared away or replaced.
-func (m *Manager) refuseNewerState(documents string) error {
-	return cmp.Or(checkEach(documents, store.CheckNotNewer), checkEach(m.shared.JournalDir(), turns.CheckNotNewer))
+func (m *Manager) refuseNewerState() error {
+	return cmp.Or(checkEach(m.shared.Store.Dir(), store.CheckNotNewer), checkEach(m.shared.JournalDir(), turns.CheckNotNewer))
 }
 
 func checkEach(dir string, check func(path string) error) error {

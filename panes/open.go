@@ -161,7 +161,7 @@ func (m *Manager) reserve(record store.Pane, tapped bool) (p *pane.Pane, err err
 	return p, nil
 }
 
-// unusedName needs m.mu.
+// unusedName names a new pane after its worktree, or else after what it runs. It needs m.mu.
 func (m *Manager) unusedName(l store.Launch) string {
 	if config.IsKept(l.Profile) { // Its name says nothing.
 		l.Profile = ""

@@ -59,7 +59,9 @@ func (m *Manager) agentAbove(ancestors []proc.Info) *pane.Pane {
 		}
 	}
 	if p := m.paneAround(ancestors); p != nil {
-		if record := p.Snapshot().Record; record.Launch.Agent != "" && record.Setup == nil || len(record.Above) > 0 {
+		record := p.Snapshot().Record
+		runsAgent := record.Launch.Agent != "" && record.Setup == nil
+		if runsAgent || len(record.Above) > 0 {
 			return p
 		}
 	}

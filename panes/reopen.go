@@ -7,6 +7,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
+	"github.com/hailmux/hailmux/panes/internal/pane"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
@@ -52,6 +53,18 @@ func (m *Manager) neverReopen(matches func(store.Pane) bool) {
 				closed[i].ID = ""
 			}
 		}
-		return append([]store.Pane{}, closed...) // an empty list must not be stored as null
+		return closed
 	})
+}
+
+// openAgain opens a pane that was closed, or returns the one that has its session now.
+func (m *Manager) openAgain(ctx context.Context, record store.Pane) (api.Reopened, error) {
+	if p := m.holding(record.Launch.Agent, record.Session.ID); p != nil && record.Session.ID != "" {
+		return api.Reopened{Pane: current(p)}, nil
+	}
+	if !record.Session.Written {
+		record.Session.ID = ""
+	}
+	opened, err := m.add(ctx, record, pane.Start{Env: callerEnv(ctx, nil)}, api.Spec{})
+	return api.Reopened{Pane: opened.Pane, Warnings: opened.Warnings}, err
 }

@@ -40,7 +40,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 		Dirs:    link.Dirs(),
 		Config:  settings,
 		Keeper:  link,
-		Store:   store.New(filepath.Join(state, "panes"), m.savingOutcome("the panes")),
+		Store:   storeIn(state, m.savingOutcome("the panes")),
 		Screens: screensIn(state, m.savingOutcome("screens")),
 		Set:     set{m},
 		History: history,
@@ -48,7 +48,7 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	}
 	m.shared.Checkouts.Dirs = link.Dirs()
 	m.shared.Checkouts.Timelines = timeline.NewSet(link.Dirs(), m.snapshotOutcome)
-	err := m.refuseNewerState(filepath.Join(state, "panes"))
+	err := m.refuseNewerState()
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +76,10 @@ func Start(link *keeper.Link, settings *config.Live, remote Hosts, history pane.
 	m.shared.Store.ForgetCrashes()
 	remote.Connect(m.workspace.Remote, m.shared.Events, m.placeRemote, m.moveRemote)
 	return m, nil
+}
+
+func storeIn(state string, trouble func(error)) *store.Store {
+	return store.New(filepath.Join(state, "panes"), trouble)
 }
 
 func screensIn(state string, trouble func(error)) *store.Screens {
@@ -121,7 +125,7 @@ func (m *Manager) load() (migrated bool, err error) {
 
 // guardPane runs work that takes up what is stored of a pane.
 func (m *Manager) guardPane(id string, work func()) {
-	m.shared.Store.Guard(id, work, filepath.Join(m.shared.JournalDir(), id))
+	m.shared.Store.Guard(id, work, m.shared.JournalOf(id))
 }
 
 func loadInto[T any](m *Manager, name string, target *T) (version int, err error) {
@@ -133,6 +137,7 @@ func loadInto[T any](m *Manager, name string, target *T) (version int, err error
 	return loaded.Version, err
 }
 
+// number returns 7 for the id p7, and 0 for what is no pane's id.
 func number(id string) int {
 	n, _ := strconv.Atoi(strings.TrimPrefix(id, "p"))
 	return n
@@ -187,11 +192,13 @@ func (m *Manager) restore() {
 
 // sweep removes what a crash left of closed panes, and files that are half written.
 func (m *Manager) sweep() {
-	for _, dir := range []string{m.shared.Screens.Dir, m.shared.Screens.LogDir, m.shared.JournalDir(), m.shared.CommentsDir(), m.shared.ImagesDir(), m.shared.Dirs.Wiring()} {
+	s := &m.shared
+	for _, dir := range []string{s.Screens.Dir, s.Screens.LogDir, s.JournalDir(), s.CommentsDir(), s.ImagesDir(), s.Dirs.Wiring()} {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			name := entry.Name()
-			if number(name) > 0 && m.byID(name) == nil || strings.HasSuffix(name, ".tmp") {
+			isOfClosedPane := number(name) > 0 && m.byID(name) == nil
+			if isOfClosedPane || strings.HasSuffix(name, ".tmp") {
 				_ = os.RemoveAll(filepath.Join(dir, name))
 			}
 		}

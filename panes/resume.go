@@ -77,8 +77,8 @@ func (m *Manager) recall(agent, session string) (*launch.Remembered, error) {
 		return nil, err
 	}
 	known := m.closedPanes()
-	for _, p := range m.all() {
-		known = append(known, p.Snapshot().Record.Lasting())
+	for _, open := range m.records() {
+		known = append(known, open.Lasting())
 	}
 	for _, record := range slices.Backward(known) {
 		if record.Launch.Agent != agent || !record.HasHeld(session) {

@@ -21,9 +21,10 @@ func (m *Manager) followConfig() {
 // resumeSlots gives out slots once every restored pane has said how it stands.
 // Who waited for whom is not stored, so an agent is taken to wait for the panes that it opened.
 func (m *Manager) resumeSlots() {
-	for _, p := range m.all() {
-		if parent := p.Snapshot().Record.Parent; parent != "" {
-			m.shared.Slots.Link(parent, p.ID)()
+	for _, record := range m.records() {
+		if record.Parent != "" {
+			done := m.shared.Slots.Link(record.Parent, record.ID)
+			done() // The link lasts until both panes rest.
 		}
 	}
 	m.shared.Slots.Pause(false)

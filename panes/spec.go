@@ -50,7 +50,9 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 	if record.Launch, err = m.launchFor(spec, env); err != nil {
 		return record, err
 	}
-	if a := m.agents().Named(record.Launch.Agent); spec.Ephemeral && !spec.Fork && a != nil && (spec.Resume != "" || a.Program.Resumes(spec.Args)) {
+	a := m.agents().Named(record.Launch.Agent)
+	continuesSession := a != nil && !spec.Fork && (spec.Resume != "" || a.Program.Resumes(spec.Args))
+	if spec.Ephemeral && continuesSession {
 		return record, api.Errorf(api.CodeUsage, "an ephemeral pane cannot continue a session, since its turns would stay in that session's history")
 	}
 	if spec.Name != "" {
@@ -58,22 +60,10 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 			return record, err
 		}
 	}
-	if spec.Prompt != "" {
-		if err := typing.CheckPrompt(spec.Prompt); err != nil {
-			return record, err
-		}
-	}
-	if a := m.agents().Named(record.Launch.Agent); a != nil && a.Mistake != nil {
+	if a != nil && a.Mistake != nil {
 		return record, api.Errorf(api.CodeUsage, "%v", a.Mistake)
-	} else if a != nil && spec.Prompt != "" && !promptGoesAsArgument(a, spec) {
-		if err := typing.CheckAgent(a); err != nil {
-			return record, err
-		}
 	}
-	if len(spec.Images) > 0 && spec.Prompt == "" {
-		return record, api.Errorf(api.CodeUsage, "an image needs a prompt to go with")
-	}
-	if err := pane.CheckImages(m.agents().Named(record.Launch.Agent), spec.Images); err != nil {
+	if err := checkFirstPrompt(a, spec); err != nil {
 		return record, err
 	}
 	if spec.Owner != 0 {
@@ -92,6 +82,25 @@ func (m *Manager) recordFor(spec api.Spec, env []string) (record store.Pane, err
 		err = m.asItWas(&record, spec, env)
 	}
 	return record, err
+}
+
+// checkFirstPrompt takes a nil agent for a shell or a command.
+func checkFirstPrompt(a *agent.Agent, spec api.Spec) error {
+	if spec.Prompt == "" {
+		if len(spec.Images) > 0 {
+			return api.Errorf(api.CodeUsage, "an image needs a prompt to go with")
+		}
+		return nil
+	}
+	if err := typing.CheckPrompt(spec.Prompt); err != nil {
+		return err
+	}
+	if a != nil && !promptGoesAsArgument(a, spec) {
+		if err := typing.CheckAgent(a); err != nil {
+			return err
+		}
+	}
+	return pane.CheckImages(a, spec.Images)
 }
 
 // promptGoesAsArgument reports whether a first prompt is passed to an agent into

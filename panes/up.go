@@ -29,7 +29,7 @@ type projectFile struct {
 	open    map[string]*pane.Pane // by key
 }
 
-// readProjectFile needs m.usingProjectFile.
+// readProjectFile also finds the open pane that stands for each one in the file. It needs m.usingProjectFile.
 func (m *Manager) readProjectFile(ref api.ProjectRef) (*projectFile, error) {
 	options, err := project.Read(ref)
 	if err != nil {

@@ -36,7 +36,7 @@ type viewers struct {
 	list   []*Viewer // the one last used comes last
 	typing typingGuard
 	tiles  tileSizes
-	// hiders tell each pane on show that it is so no longer.
+	// hiders has a function for each pane on show, which tells it that it is hidden again.
 	hiders map[string]func()
 }
 

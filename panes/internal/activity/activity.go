@@ -113,7 +113,7 @@ func (t *Tracker) Begin(p Program, now time.Time) {
 func (t *Tracker) Follow(p Program, now time.Time) {
 	t.isShell = p.Argv == nil
 	if !t.isShell && !t.Command.Running {
-		text, _ := shown(Join(p.Argv))
+		text, _ := shown(commandLine(p.Argv))
 		t.start(Command{Text: text, Dir: p.Dir, Exact: true}, now)
 	}
 	t.looks.restart(now)
@@ -158,7 +158,7 @@ func (t *Tracker) Describe() *api.Activity {
 		Attention: api.NullString(cmp.Or(t.Report.Text, t.Notification)),
 		Ports:     append([]int{}, t.ports...),
 		Failed:    c.wantsAttention(),
-		OK:        c.Verdict.IsOK() && !c.EndedBadly,
+		OK:        c.Verdict.isOK() && !c.EndedBadly,
 		CanSend:   t.HasFailure(),
 		SentTo:    api.NullString(c.SentTo),
 		CutOff:    c.CutOff,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
@@ -71,7 +72,7 @@ func (s *shell) finish(code int) { s.print(s.mark(fmt.Sprint("end;", code)) + "$
 func (s *shell) pass(span time.Duration, found Look) (alerts, looks int) {
 	end := s.now.Add(span)
 	for due := s.Deadline(); !due.IsZero() && !due.After(end); due = s.Deadline() {
-		s.now = latest(s.now, due)
+		s.now = clock.Later(s.now, due)
 		if s.TakeAlert(&s.pane, s.inSight, s.now) {
 			alerts++
 		}

@@ -36,14 +36,7 @@ func (a *alerts) raise(now time.Time) {
 		return
 	}
 	allowedAt := a.paidAt.Add(-(alertBurst - 1) * alertInterval)
-	a.dueAt = latest(now.Add(alertDelay), allowedAt)
-}
-
-func latest(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
+	a.dueAt = clock.Later(now.Add(alertDelay), allowedAt)
 }
 
 func (t *Tracker) raiseFailure(now time.Time) {
@@ -87,7 +80,7 @@ func (t *Tracker) TakeAlert(pane *api.Pane, isInSight bool, now time.Time) bool 
 	if !t.WantsAttention() {
 		return false
 	}
-	t.alerts.paidAt = latest(due.paidAt, now).Add(alertInterval)
+	t.alerts.paidAt = clock.Later(due.paidAt, now).Add(alertInterval)
 	return true
 }
 

@@ -31,8 +31,8 @@ type Verdict struct {
 	Failed bool   `json:"failed,omitempty"`
 }
 
-// IsOK reports whether the line held OKOn.
-func (v Verdict) IsOK() bool { return v.Line != "" && !v.Failed }
+// isOK reports whether the line held OKOn.
+func (v Verdict) isOK() bool { return v.Line != "" && !v.Failed }
 
 // Where a matcher is in the output.
 const (

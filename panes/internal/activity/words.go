@@ -49,8 +49,8 @@ func asTyped(argv []string, screen string) string {
 	return strings.Join(words, " ")
 }
 
-// Join writes arguments as one line for a shell.
-func Join(argv []string) string {
+// commandLine writes arguments as one line for a shell.
+func commandLine(argv []string) string {
 	words := make([]string, len(argv))
 	for i, arg := range argv {
 		words[i] = quote(arg)

@@ -16,8 +16,8 @@ import (
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
-// MaxSize is the most bytes of a brief, without what the user adds to it.
-const MaxSize = 24 << 10
+// maxSize is the most bytes of a brief, without what the user adds to it.
+const maxSize = 24 << 10
 
 // maxLines keeps a brief within what an agent takes as typed words rather than as a pasted file.
 const maxLines = 400
@@ -34,8 +34,8 @@ const (
 	quoteMark = "> "
 	gapNote   = "(Some of the conversation is left out here.)"
 
-	// DefaultTask is what the new agent is told if the user says nothing.
-	DefaultTask = "Check the state of the files, and go on with what the user asked for last. If that is done, say so briefly and wait."
+	// defaultTask is what the new agent is told if the user says nothing.
+	defaultTask = "Check the state of the files, and go on with what the user asked for last. If that is done, say so briefly and wait."
 )
 
 const preamble = opening + `%s. It has stopped, and you are the only one on this task now.
@@ -96,9 +96,9 @@ func (b Brief) String() string {
 	}
 	tail += section(wholeHeading, b.whereToRead())
 
-	room := size{MaxSize, maxLines}
-	room.take(head + section(turnsHeading, "") + tail + section(taskHeading, DefaultTask))
-	return head + section(turnsHeading, b.recentTurns(room)) + tail + section(taskHeading, cmp.Or(b.Task, DefaultTask))
+	room := size{maxSize, maxLines}
+	room.take(head + section(turnsHeading, "") + tail + section(taskHeading, defaultTask))
+	return head + section(turnsHeading, b.recentTurns(room)) + tail + section(taskHeading, cmp.Or(b.Task, defaultTask))
 }
 
 func section(heading, body string) string { return "\n" + heading + "\n" + body }

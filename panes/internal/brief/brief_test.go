@@ -94,7 +94,7 @@ func TestAChainOfHandoffsKeepsTheFirstGoal(t *testing.T) {
 	for range 5 {
 		text = write(t, Brief{Escape: agents.EscapeFileMentions}, prompt(text))
 	}
-	hasInOrder(t, text, goalHeading+"\n> Fix \\@cache\n", "> Half done", "The user:\n> Now the docs", DefaultTask)
+	hasInOrder(t, text, goalHeading+"\n> Fix \\@cache\n", "> Half done", "The user:\n> Now the docs", defaultTask)
 	if strings.Contains(text, "> >") || strings.Count(text, opening) != 1 {
 		t.Errorf("it quotes a brief:\n%s", text)
 	}
@@ -120,7 +120,7 @@ func TestAnyTextStaysQuotedAndWithinTheSize(t *testing.T) {
 		b := Brief{Files: noise(), Stopped: []string{noise()}, Escape: agents.EscapeFileMentions}
 		b.Session.Path = strings.Repeat("/folder", 500)
 		text := write(t, b, messages...)
-		if got := sizeOf(text); got.bytes > MaxSize || got.lines > maxLines || !utf8.ValidString(text) {
+		if got := sizeOf(text); got.bytes > maxSize || got.lines > maxLines || !utf8.ValidString(text) {
 			t.Fatalf("its size is %v, or it is not UTF-8", got)
 		}
 		for line := range strings.SplitSeq(text, "\n") {

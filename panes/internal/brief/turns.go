@@ -127,7 +127,7 @@ type ending struct {
 	workFollows bool
 }
 
-func (e *ending) isEnough() bool { return e.hasPrompt && e.bytes > MaxSize }
+func (e *ending) isEnough() bool { return e.hasPrompt && e.bytes > maxSize }
 
 func (e *ending) takeEarlier(m api.Message) {
 	switch m.Kind {
@@ -215,7 +215,7 @@ func parse(prompt string) (story Story, isBrief bool) {
 			story.Entries[len(story.Entries)-1].Text += quoted
 		}
 	}
-	if !strings.HasPrefix(task, DefaultTask) {
+	if !strings.HasPrefix(task, defaultTask) {
 		story.AddPrompt(task)
 	}
 	return story, true

@@ -25,7 +25,7 @@ type looker struct {
 }
 
 // follow runs git only when woken, so a checkout at rest costs nothing.
-func (c *Checkout) follow(turns chan struct{}) {
+func (c *Checkout) follow(looks chan struct{}) {
 	l := looker{Checkout: c}
 	for {
 		select {
@@ -38,13 +38,13 @@ func (c *Checkout) follow(turns chan struct{}) {
 		case <-c.active.Done():
 			return
 		}
-		turns <- struct{}{}
+		looks <- struct{}{}
 		select {
 		case <-c.stale: // This look serves the requests that came during the wait too.
 		default:
 		}
 		l.look()
-		<-turns
+		<-looks
 	}
 }
 

@@ -5,7 +5,7 @@
 //	checkout.go   one checkout: its status, and taking turns to change it
 //	look.go       asking git for the status
 //	watch.go      hearing of commits and merges that are made outside
-//	overlaps.go   the files that two agents both change
+//	overlaps.go   whose changes a checkout has, and the files that two agents both change
 //	check.go      the project's check; check_record.go stores its result, and check_stale.go compares that with the files
 //	land.go       keeping a landing apart from turns and other merges; pr.go follows its pull request
 package checkout

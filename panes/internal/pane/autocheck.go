@@ -42,8 +42,8 @@ func (p *Pane) checkAfter(turn string) {
 	}
 }
 
-// passOnFailure gives a failure to the agent while that has tries left and gets
-// anywhere. Otherwise it calls the person, who has only heard that the turn is done.
+// passOnFailure gives a failure to the agent if that has tries left, and its last
+// turn changed something. Otherwise it calls the person, who has only heard that the turn is done.
 func (p *Pane) passOnFailure(turn string, changedNothing bool) {
 	tries, isAtRest := p.fixesUpTo(turn)
 	if !isAtRest {

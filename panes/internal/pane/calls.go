@@ -31,7 +31,7 @@ func (p *Pane) send(ctx context.Context, params api.SendParams, needsAgent bool)
 		return api.Turn{}, err
 	}
 	params.Text = typing.Clean(params.Text)
-	a := p.shared.agents().Named(p.Snapshot().Record.Agent())
+	a := p.agentOf(p.Snapshot().Record)
 	if err := cmp.Or(CheckImages(a, params.Images), p.checkTime(params.At)); err != nil {
 		return api.Turn{}, err
 	}
@@ -244,29 +244,8 @@ func (p *Pane) MarkSeen() {
 	}
 }
 
-// Show sizes the pane as a terminal shows it, and wakes it.
-func (p *Pane) Show(how api.ShowParams, clientEnv []string) {
-	before := p.Snapshot()
-	if how.Cols > 0 && how.Rows > 0 && (how.Cols != before.Info.Cols || how.Rows != before.Info.Rows) {
-		p.do(func() { p.resize(how.Cols, how.Rows) })
-	}
-	if len(clientEnv) > 0 {
-		p.do(func() { p.viewerEnv = clientEnv })
-	}
-	if how.Focused {
-		p.MarkSeen()
-		p.lookAtPR()
-	}
-	// A command might do harm if it ran again unasked, so it waits for Enter.
-	if now := p.Snapshot(); now.Info.State == api.StateSuspended && len(now.Record.Launch.Command) == 0 {
-		go p.wakeForViewer(clientEnv)
-	}
-}
-
-func (p *Pane) resize(cols, rows int) {
-	if p.process == nil || p.process.pty.Resize(cols, rows) != nil {
-		p.Terminal.Resize(cols, rows)
-	}
-	p.record.Cols, p.record.Rows = p.Terminal.Size()
-	p.talk.ViewMoved()
+// HasDraft reports whether its agent's input box holds text that was not sent.
+func (p *Pane) HasDraft() (has bool) {
+	p.do(func() { has = p.talk.HasDraft() })
+	return has
 }

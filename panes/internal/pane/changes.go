@@ -95,20 +95,12 @@ func (p *Pane) Revert(ctx context.Context, params api.RevertParams) (api.Restore
 // CanUndo fails as [Pane.Undo] would.
 func (p *Pane) CanUndo(ctx context.Context, params api.UndoParams) (api.Nothing, error) {
 	params.Pane = p.ID
-	c, err := p.Checkout()
-	if err != nil {
-		return api.Nothing{}, err
-	}
-	return api.Nothing{}, c.Timeline.CanUndo(ctx, params)
+	return onTimeline(p, func(t *timeline.Timeline) (api.Nothing, error) { return api.Nothing{}, t.CanUndo(ctx, params) })
 }
 
 // CanRevert fails as [Pane.Revert] would.
 func (p *Pane) CanRevert(ctx context.Context, params api.RevertParams) (api.Nothing, error) {
-	c, err := p.Checkout()
-	if err != nil {
-		return api.Nothing{}, err
-	}
-	return api.Nothing{}, c.Timeline.CanRevert(ctx, params)
+	return onTimeline(p, func(t *timeline.Timeline) (api.Nothing, error) { return api.Nothing{}, t.CanRevert(ctx, params) })
 }
 
 // Redo reverses the last undo or revert.

@@ -113,8 +113,7 @@ func (p *Pane) HandOver() error {
 	}
 	defer p.checks.Wait()
 	p.FollowFolder()
-	var run *process
-	p.do(func() { run = p.process })
+	run := p.currentProcess()
 	var unsent []byte
 	if run != nil {
 		run.ignore()
@@ -138,7 +137,7 @@ func (p *Pane) Stop() {
 	}
 	defer p.checks.Wait()
 	p.CatchUp()
-	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
+	p.awaitAnswer(lastAnswerWait)
 	run := p.letGo()
 	p.do(func() {
 		p.record.Settled = p.record.State == api.StateExited

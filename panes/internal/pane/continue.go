@@ -17,18 +17,10 @@ import (
 // outcomeWait is how long a turn that shows as failed gets to have its outcome read.
 const outcomeWait = 5 * time.Second
 
-// alarm wakes the loop when a usage limit or a snooze ends, or a scheduled prompt is due. Unlike the loop's timer, it counts the time that the machine sleeps.
-type alarm struct {
-	at   time.Time
-	stop func() // nil while it is not set
-	// isContinuing is set from when it has rung until the continuation is queued.
-	isContinuing bool
-}
-
 // Continue has the agent go on with a turn that an error, a limit or a restart ended.
 func (p *Pane) Continue(ctx context.Context, params api.ContinueParams) (api.Turn, error) {
 	defer p.linkCaller(ctx)()
-	p.untilFor(outcomeWait, func() bool { return !p.talk.IsReadingAnswer() })
+	p.awaitAnswer(outcomeWait)
 	switch {
 	case params.AfterLimit && params.Cancel:
 		return api.Turn{}, api.Errorf(api.CodeUsage, "a continuation is either put off or called off, not both")
@@ -81,7 +73,7 @@ func (p *Pane) changeTurn(change func() (*turns.Turn, error)) (report api.Turn, 
 
 func (p *Pane) hasLost(u conversation.Unfinished) bool {
 	record := p.Snapshot().Record
-	a := p.shared.agents().Named(record.Agent())
+	a := p.agentOf(record)
 	if a != nil && u.Turn != "" && record.Session.ID != "" {
 		if found := a.FindTranscript(p.agentEnv(record), record.Session.ID); found != "" {
 			u.Transcript = found // It may have moved with its folder.
@@ -113,33 +105,6 @@ func (p *Pane) continueIfDue() {
 	if p.isInService() && !p.alarm.isContinuing && clock.Due(p.talk.DueAt(), p.now) {
 		p.alarm.isContinuing = true
 		go p.continueUnasked()
-	}
-}
-
-func (p *Pane) isInService() bool { return p.opened && p.active.Err() == nil }
-
-func (p *Pane) nextAlarm() time.Time {
-	switch {
-	case !p.isInService():
-		return time.Time{}
-	case p.alarm.isContinuing:
-		return clock.Earliest(p.talk.SendsAt(), p.record.Inbox.Deadline())
-	}
-	return clock.Earliest(p.talk.DueAt(), p.talk.SendsAt(), p.record.Inbox.Deadline())
-}
-
-func (p *Pane) setAlarm(at time.Time) {
-	if at.Equal(p.alarm.at) {
-		return
-	}
-	if p.alarm.stop != nil {
-		p.alarm.stop()
-		p.alarm.stop = nil
-	}
-	p.alarm.at = at
-	if !at.IsZero() {
-		// Setting it anew allows for a clock that was put back just as it rang.
-		p.alarm.stop = clock.Alarm(at, func() { p.do(func() { p.setAlarm(time.Time{}) }) })
 	}
 }
 

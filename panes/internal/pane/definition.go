@@ -3,7 +3,13 @@ package pane
 import (
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/panes/internal/store"
 )
+
+// agentOf returns the definition of a record's agent, or nil if it has none.
+func (p *Pane) agentOf(record store.Pane) *agent.Agent {
+	return p.shared.agents().Named(record.Agent())
+}
 
 // definitionOf prefers the definition by which the pane's agent runs, which outlasts a mistake in its file.
 func (p *Pane) definitionOf(name string) *agent.Agent {
@@ -16,11 +22,18 @@ func (p *Pane) definitionOf(name string) *agent.Agent {
 // followDefinition takes up an edit of the running agent's file, unless that has a mistake.
 func (p *Pane) followDefinition() {
 	reader := p.output.reader.Load()
-	if reader == nil || reader.Agent.Definition == nil && reader.Agent.Mistake == nil || p.active.Err() != nil {
+	if reader == nil || p.active.Err() != nil {
 		return
 	}
-	edited := p.shared.agents().Named(reader.Agent.Name)
-	if edited != nil && edited != reader.Agent && edited.Mistake == nil && p.talk.Redefine(edited, p.now) {
+	running := reader.Agent
+	if hasFile := running.Definition != nil || running.Mistake != nil; !hasFile {
+		return
+	}
+	edited := p.shared.agents().Named(running.Name)
+	if edited == nil || edited == running || edited.Mistake != nil {
+		return
+	}
+	if wasTaken := p.talk.Redefine(edited, p.now); wasTaken {
 		p.output.reader.Store(readerFor(edited))
 	}
 }
@@ -29,13 +42,8 @@ func (p *Pane) followDefinition() {
 // around its shim. A title or a progress sequence is the cue to look.
 func (p *Pane) lookForDefinedAgent() {
 	p.output.looksForAgent.Store(false)
-	var run *process
-	p.do(func() { run = p.process })
-	if run == nil {
-		return
-	}
-	front, err := run.pty.Foreground()
-	if err != nil || front == run.ID.PID && p.Snapshot().Record.Launch.IsShell() {
+	front, found := p.jobInFront()
+	if !found {
 		return
 	}
 	for _, member := range proc.Family(front) {

@@ -17,6 +17,11 @@ type obstacle string
 
 func (o obstacle) Error() string { return string(o) }
 
+func isObstacle(err error) bool {
+	_, found := errors.AsType[obstacle](err)
+	return found
+}
+
 // restored returns a launch with its whole environment, or an [obstacle]. What the
 // server does not hold any more must be in a client's environment, or its own.
 func (p *Pane) restored(l store.Launch, clients ...[]string) (store.Launch, error) {
@@ -70,14 +75,10 @@ func (p *Pane) waysOn(record store.Pane) string {
 	return fmt.Sprintf("press Enter in the pane for a shell in which to %s; or start the plain agent with `hailmux restart %s --current-env`", resume, p.ID)
 }
 
-// wait has a pane with no process say why it does not start, if err is an
-// [obstacle]. It returns the error for the caller.
-func (p *Pane) wait(err error) error {
-	why, isObstacle := errors.AsType[obstacle](err)
-	if !isObstacle {
-		return err
-	}
-	text := string(why) + "; " + p.waysOn(p.Snapshot().Record)
+// waitForPerson has a pane with no process say which [obstacle] keeps it from
+// starting. It returns the error for the caller.
+func (p *Pane) waitForPerson(why error) error {
+	text := why.Error() + "; " + p.waysOn(p.Snapshot().Record)
 	p.do(func() {
 		if p.waitsFor != text {
 			p.say("This pane waits: " + forScreen(text))

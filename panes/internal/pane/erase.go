@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -57,7 +56,9 @@ func (p *Pane) eraseTurns(erasures []api.Erasure) error {
 	// The journal belongs to a save while one is under way.
 	err := p.betweenSaves(func() {
 		isOwn = eraseText(p.record, p.talk, erasures)
-		if found = eraseBorrowed(p.shared, p.record, p.talk, erasures) || isOwn; !found {
+		hasBorrowed := eraseBorrowed(p.shared, p.record, p.talk, erasures)
+		found = isOwn || hasBorrowed
+		if !found {
 			return
 		}
 		p.saver.journal = turns.NewJournal(p.saver.journal.Path()) // its first write replaces the file
@@ -103,8 +104,9 @@ func (p *Pane) betweenSaves(apply func()) error {
 			return err
 		}
 		p.do(func() {
-			if applied = !p.saver.running; applied {
+			if !p.saver.running { // Another may have begun since the wait.
 				apply()
+				applied = true
 			}
 		})
 	}
@@ -116,7 +118,7 @@ func EraseStored(shared *Shared, record store.Pane, erasures []api.Erasure) erro
 	if err := eraseComments(shared.commentsOf(record.ID), record, erasures); err != nil {
 		return err
 	}
-	path := filepath.Join(shared.JournalDir(), record.ID)
+	path := shared.JournalOf(record.ID)
 	talk, err := conversation.Restore(record.ID, record.Conversation, turns.NewJournal(path).Load, time.Now())
 	if err != nil && !errors.Is(err, versioned.ErrDamaged) {
 		return err

@@ -31,7 +31,7 @@ func (p *Pane) FollowFolder() {
 
 // agentMoves reports whether a record's agent changes its process's folder with its session's.
 func (p *Pane) agentMoves(record store.Pane) bool {
-	a := p.shared.agents().Named(record.Agent())
+	a := p.agentOf(record)
 	return a != nil && a.Resuming.MovesProcess
 }
 

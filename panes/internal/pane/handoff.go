@@ -14,7 +14,7 @@ import (
 // BeginHandoff has the pane begin no turn until release is called, or says why its work cannot go
 // to another agent now. Lost is the prompt of an unfinished turn, if the transcript lacks it.
 func (p *Pane) BeginHandoff() (lost string, release func(), err error) {
-	p.untilFor(outcomeWait, func() bool { return !p.talk.IsReadingAnswer() })
+	p.awaitAnswer(outcomeWait)
 	var unfinished conversation.Unfinished
 	err = p.call(func() error {
 		if err := p.checkHandoff(); err != nil {
@@ -36,7 +36,7 @@ func (p *Pane) BeginHandoff() (lost string, release func(), err error) {
 
 // CanHandOff fails as [Pane.BeginHandoff] would.
 func (p *Pane) CanHandOff() error {
-	p.untilFor(outcomeWait, func() bool { return !p.talk.IsReadingAnswer() })
+	p.awaitAnswer(outcomeWait)
 	return p.call(p.checkHandoff)
 }
 
@@ -131,7 +131,7 @@ func (p *Pane) returnToShell(agent proc.ID) {
 	p.untilFor(lastAnswerWait, func() bool { return p.record.ShellAgent == nil })
 }
 
-// exitForGood needs p.lifecycle.
+// exitForGood ends an agent that hailmux started, so that no restart brings it back unasked. It needs p.lifecycle.
 func (p *Pane) exitForGood(successor api.Pane) {
 	run := p.letGo()
 	p.do(func() {

@@ -16,7 +16,10 @@ import (
 // hook should do next, unless it was spooled and so has ended. The error says that
 // its payload cannot be read.
 func (p *Pane) Hook(params api.HookParams, spooled bool) (result api.HookResult, err error) {
-	if p.await(context.Background(), func() bool { return !p.spawning }) != nil || !p.claims(params) {
+	if gone := p.await(context.Background(), func() bool { return !p.spawning }); gone != nil {
+		return result, nil
+	}
+	if isOwn := p.claim(params); !isOwn {
 		return result, nil
 	}
 	a := p.definitionOf(params.Agent)
@@ -36,11 +39,13 @@ func (p *Pane) Hook(params api.HookParams, spooled bool) (result api.HookResult,
 			return nil
 		}
 		var isNews bool
-		if p.record.HookMarks, isNews = hookrelay.Note(p.record.HookMarks, params); isNews {
-			run = p.process
-			p.takeHook(hook, params.Time)
+		p.record.HookMarks, isNews = hookrelay.Note(p.record.HookMarks, params)
+		if !isNews {
+			return nil
 		}
-		if isNews && !spooled {
+		run = p.process
+		p.takeHook(hook, params.Time)
+		if !spooled {
 			result.Output = p.talk.TellByHook(hook)
 		}
 		return nil
@@ -66,9 +71,9 @@ func nearestAgent(hook api.HookParams, root int) proc.ID {
 	return info.ID
 }
 
-// claims reports whether a hook is from the pane's own agent, and not from one
-// that it, or a script, runs as a command. An agent's first hook in a shell admits it.
-func (p *Pane) claims(hook api.HookParams) bool {
+// claim admits an agent in a shell at its first hook. It reports whether a hook is from
+// the pane's own agent, and not from one that this agent, or a script, runs as a command.
+func (p *Pane) claim(hook api.HookParams) (isOwn bool) {
 	record := p.Snapshot().Record
 	origin := hookrelay.Trace(hook.Ancestors, record.Process.PID)
 	interactive := origin.Agent == nil || origin.Agent.Interactive
@@ -85,7 +90,10 @@ func (p *Pane) claims(hook api.HookParams) bool {
 		return false
 	}
 	a, args := p.shared.agents().Recognise(proc.Args(origin.Agent.PID))
-	return a != nil && a.Name == hook.Agent && p.admit(a, origin.Agent.PID, args)
+	if a == nil || a.Name != hook.Agent {
+		return false
+	}
+	return p.admit(a, origin.Agent.PID, args)
 }
 
 // AwaitDecision keeps the hook that fired at a time waiting, and returns what it

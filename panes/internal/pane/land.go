@@ -13,7 +13,7 @@ func (p *Pane) IsInTurn() (inTurn bool) {
 	return inTurn || p.Snapshot().InTurn
 }
 
-// isHeldByLanding is for the loop.
+// isHeldByLanding reports whether git is changing the pane's checkout. It runs on the loop.
 func (p *Pane) isHeldByLanding() bool { return p.checkout != nil && p.checkout.IsHeld() }
 
 // UserEnv returns the environment in which git and gh act for a person: the caller's,

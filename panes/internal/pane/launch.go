@@ -100,7 +100,8 @@ func (p *Pane) command(record store.Pane, s Start) (cmd keeper.Command, warnings
 
 // environ is the environment of a process of the pane in a folder. It is usable even with an error.
 func (p *Pane) environ(record store.Pane, dir string, clientEnv []string) ([]string, error) {
-	env := launch.Environ(p.shared.agents(), p.shared.Dirs, cmp.Or(record.For, p.ID), dir, p.shared.Logins.ForPane(record.Launch.Whole, clientEnv))
+	withLogin := p.shared.Logins.ForPane(record.Launch.Whole, clientEnv)
+	env := launch.Environ(p.shared.agents(), p.shared.Dirs, cmp.Or(record.For, p.ID), dir, withLogin)
 	return project.WithPort(p.shared.Dirs, dir, env)
 }
 
@@ -151,28 +152,33 @@ func (p *Pane) plainCommand(cmd keeper.Command, argv []string) (keeper.Command, 
 
 // agentEnv is the environment in which a record's agent looks for its own files.
 func (p *Pane) agentEnv(record store.Pane) []string {
-	env, _ := p.agentLaunch(record)
-	return env
+	how, _ := p.agentLaunch(record)
+	return how.Env
 }
 
-// agentLaunch returns the environment and the arguments of a record's agent, with its profile's.
-func (p *Pane) agentLaunch(record store.Pane) (env, args []string) {
+// agentLaunch is how a record's agent runs, with what its profile and its wrapper add. If the
+// profile is gone, it returns an error, and the environment and the arguments that the record has.
+func (p *Pane) agentLaunch(record store.Pane) (agent.Launch, error) {
 	record.Launch = record.NextLaunch()
 	spec := agentSpec(record, record.Launch.Cwd, record.Launch.Over(p.shared.agents(), os.Environ()))
-	if _, how, err := launch.Describe(p.shared.Config.Get(), spec); err == nil {
-		return how.Env, how.Args
+	_, how, err := launch.Describe(p.shared.Config.Get(), spec)
+	if err != nil {
+		return agent.Launch{Env: spec.Env, Args: spec.Args}, err
 	}
-	return spec.Env, spec.Args
+	if wrapper := record.Launch.Wrapper.Command; wrapper != nil {
+		how.Command = wrapper
+	}
+	return how, nil
 }
 
 // readKeys gives the conversation the agent's keys, as the user has bound them now.
 func (p *Pane) readKeys() {
-	a := p.shared.agents().Named(p.Snapshot().Record.Agent())
+	record := p.Snapshot().Record
+	a := p.agentOf(record)
 	if a == nil || a.Keys.Rebound == nil {
 		return
 	}
-	record := p.Snapshot().Record
-	env, args := p.agentLaunch(record)
-	keys := a.KeysIn(record.NextLaunch().Cwd, env, args).For(proc.Args(record.AgentProcess().PID))
+	how, _ := p.agentLaunch(record)
+	keys := a.KeysIn(record.NextLaunch().Cwd, how.Env, how.Args).For(proc.Args(record.AgentProcess().PID))
 	p.do(func() { p.talk.Rebind(a.Name, keys) })
 }

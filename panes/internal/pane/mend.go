@@ -33,8 +33,7 @@ func (p *Pane) StoreAgain() {
 func (p *Pane) Rewire() {
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
-	var run *process
-	p.do(func() { run = p.process })
+	run := p.currentProcess()
 	if run == nil || p.active.Err() != nil {
 		return
 	}

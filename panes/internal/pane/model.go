@@ -83,7 +83,10 @@ func (p *Pane) awaitSwitch(ctx context.Context, outcome *switchOutcome, waits bo
 		switched.Switch = info.Switch
 		switched.Question = info.Question
 		held := info.Switch.HeldBy
-		return held == api.HeldByQuestion || !waits && held != "" && held != api.HeldByStart
+		if waits {
+			return held == api.HeldByQuestion
+		}
+		return held != "" && held != api.HeldByStart
 	})
 	p.do(func() { outcome.callers-- })
 	if err != nil {
@@ -110,7 +113,8 @@ func (p *Pane) describeSwitch(info *api.Pane) {
 // switchIfDue comes after every message.
 func (p *Pane) switchIfDue() {
 	s := &p.switcher
-	if s.isBusy || p.active.Err() != nil || !p.opened || !p.wantsSwitch() && s.outcome == nil {
+	isAsked := p.wantsSwitch() || s.outcome != nil
+	if s.isBusy || !isAsked || !p.isInService() {
 		return
 	}
 	if !p.wantsSwitch() || p.record.Agent() == "" {

@@ -10,41 +10,72 @@
 // Only the loop changes the record and the conversation, and it never waits for
 // a disk, a process or git. Output goes from the PTY straight to the terminal.
 //
-//	loop.go      messages, waiting for a condition, and the timer
-//	publish.go   the snapshot and the events
-//	inbox.go     what in it waits for a person
-//	save.go      the record and the journal
-//	output.go    what follows from output: scans; checkpoint.go stores the screen
-//	calls.go     prompts, answers and waits; input.go has other people's keys
-//	size.go      its size while no terminal shows it
-//	images.go    the files of a prompt's images; later.go sends a prompt at its time
-//	continue.go  going on with an unfinished turn, now or when its usage limit ends
-//	handoff.go   leaving its work to another pane, and taking over from one
-//	activity.go  what it does without an agent, and bells; commands.go has the calls on that
-//	hooks.go     hooks; shellagent.go has agents that were started from a shell
-//	wrapper.go   how such an agent was started
-//	session.go   its session, and the model and mode that that had last
-//	fork.go      a session that is forked from before a prompt
-//	model.go     switching that model, or its effort
-//	usage.go     how full its context is, and what its session has cost
-//	guard.go     no prompt for an agent that skips checks which it was to keep
-//	planmode.go  nor for one that has yet to return to plan mode
-//	folder.go    its folder, and the checkout that holds it; moved.go follows a folder that moves
-//	timeline.go  snapshots around its turns; changes.go and comments.go have the calls of a review
-//	check.go     the project's check; autocheck.go runs it after a turn
-//	attempt.go   which panes began with the same prompt
-//	land.go      what a landing needs to know of it
-//	launch.go    its command; environment.go restores its environment, or waits
-//	process.go   starting a process, and its exit; restart.go starts the next
-//	setup.go     its worktree's set-up, which comes first; setup_output.go passes on what that prints
-//	definition.go  an agent that a file defines: noticing it, and following edits
-//	suspend.go   ending a resting agent's process, and waking it
-//	slot.go      its part in the cap on working agents
-//	restore.go   taking up a pane from an earlier server
-//	mend.go      writing its files again after they were deleted
-//	close.go     closing it, or leaving it to the next server
-//	history.go   kept transcripts, and ephemeral sessions; erase.go drops a session's text
-//	tap.go       its exact output, for one reader
+// The loop and what it stores:
+//
+//	loop.go          messages, waiting for a condition, and the timer
+//	alarm.go         the timer that goes by the wall clock
+//	publish.go       the snapshot and the events
+//	inbox.go         what in the pane waits for a person
+//	save.go          the record and the journal
+//	mend.go          writing its files again after they were deleted
+//	history.go       kept transcripts, and ephemeral sessions
+//	erase.go         dropping a session's text
+//
+// Its terminal:
+//
+//	output.go        what follows from output
+//	checkpoint.go    storing the screen
+//	tap.go           the exact output, for one reader
+//	input.go         other people's keys
+//	size.go          its size, on show and hidden
+//
+// Its processes:
+//
+//	launch.go        the command to run
+//	environment.go   restoring its environment, or waiting for a person
+//	process.go       starting a process, and its exit
+//	restart.go       starting the next
+//	setup.go         a worktree's set-up, which comes first
+//	setup_output.go  passing on what the set-up prints
+//	suspend.go       ending a resting agent's process, and waking it
+//	restore.go       taking up a pane from an earlier server
+//	close.go         closing it, or leaving it to the next server
+//	activity.go      what it does without an agent, and bells
+//	commands.go      the calls on a shell or a command
+//
+// Its agent:
+//
+//	hooks.go         hooks
+//	shellagent.go    an agent that was started from a shell
+//	wrapper.go       how such an agent was started
+//	definition.go    an agent that a file defines: noticing it, and following edits
+//	session.go       its session, with the model and the mode that it had last
+//	fork.go          a session that is forked from before a prompt
+//	model.go         switching the model or the effort
+//	usage.go         how full its context is, and what its session has cost
+//	mode.go          holding prompts while it skips checks that it was to keep
+//	planmode.go      holding them until it is back in plan mode
+//
+// Its prompts:
+//
+//	calls.go         prompts, answers and waits
+//	images.go        the files of a prompt's images
+//	later.go         sending a prompt at its time
+//	slot.go          its part in the cap on working agents
+//	continue.go      going on with an unfinished turn, now or when its usage limit ends
+//	handoff.go       leaving its work to another pane, and taking over from one
+//
+// Its files:
+//
+//	folder.go        its folder, and the checkout that holds it
+//	moved.go         following a folder that moves
+//	timeline.go      snapshots around its turns
+//	changes.go       the calls on what it has changed
+//	comments.go      the comments of a review
+//	check.go         the project's check
+//	autocheck.go     running the check after a turn
+//	attempt.go       which panes began with the same prompt
+//	land.go          what a landing needs to know of it
 package pane
 
 import (
@@ -96,6 +127,9 @@ func (s *Shared) agents() agent.Registry { return s.Config.Get().Agents }
 
 // JournalDir is the folder of the panes' journals, which are named by their ids.
 func (s *Shared) JournalDir() string { return filepath.Join(s.Dirs.State, "turns") }
+
+// JournalOf is the path of one pane's journal.
+func (s *Shared) JournalOf(pane string) string { return filepath.Join(s.JournalDir(), pane) }
 
 // Set is the set that a pane belongs to.
 type Set interface {
@@ -215,6 +249,9 @@ func (p *Pane) Snapshot() *Snapshot { return p.snapshot.Load() }
 // Active ends when the pane is closed, or left to the next server. Its cause says which.
 func (p *Pane) Active() context.Context { return p.active }
 
+// isInService reports whether the pane has opened, and has been neither closed nor left. It is for the loop.
+func (p *Pane) isInService() bool { return p.opened && p.active.Err() == nil }
+
 // New returns a pane that has not opened yet. With tapped, it keeps its exact output.
 func New(shared *Shared, record store.Pane, tapped bool) *Pane {
 	p := newPane(shared, record)
@@ -260,6 +297,6 @@ func newPane(shared *Shared, record store.Pane) *Pane {
 	p.activity.Record = record.Activity
 	p.listener = activity.Listen(p.Terminal)
 	p.record.Cols, p.record.Rows = p.Terminal.Size()
-	p.saver.journal = turns.NewJournal(filepath.Join(shared.JournalDir(), p.ID))
+	p.saver.journal = turns.NewJournal(shared.JournalOf(p.ID))
 	return p
 }

@@ -14,7 +14,7 @@ import (
 // the command that enters it, and other prompts wait until the screen shows it.
 func (p *Pane) returnToPlanMode() {
 	session := &p.record.Session
-	a := p.shared.agents().Named(p.record.Agent())
+	a := p.agentOf(p.record)
 	if a == nil || a.Resuming.PlanCommand == "" || session.HasBegun() || session.Last.WorkMode != agent.Planning {
 		return
 	}
@@ -29,7 +29,7 @@ func isUnscheduled(t api.Turn) bool { return t.HeldBy != api.HeldByTime }
 
 // lacksPlanMode reports whether the agent has yet to show the plan mode that it is to come back in.
 func (p *Pane) lacksPlanMode() bool {
-	a := p.shared.agents().Named(p.record.Agent())
+	a := p.agentOf(p.record)
 	if a == nil || !p.record.Session.OwesPlanMode {
 		return false
 	}

@@ -3,7 +3,6 @@ package pane
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"syscall"
@@ -58,15 +57,14 @@ func (p *Pane) Open(ctx context.Context, first Start, placed func()) (api.Opened
 	if opened.Warnings, err = p.start(first); err == nil {
 		opened.Turn, err = p.Prompt(ctx, first.Prompt, first.Images...)
 	}
-	if why, isObstacle := errors.AsType[obstacle](err); isObstacle && first.Prompt != "" {
-		err = api.Errorf(api.CodeRefused, "%s", launch.Refusal(string(why)))
-	} else if isObstacle {
-		opened.Warnings = []string{p.wait(err).Error()}
+	if isObstacle(err) && first.Prompt != "" {
+		err = api.Errorf(api.CodeRefused, "%s", launch.Refusal(err.Error()))
+	} else if isObstacle(err) {
+		opened.Warnings = []string{p.waitForPerson(err).Error()}
 		err = nil
 	}
 	if err != nil {
-		var run *process
-		p.do(func() { run = p.process })
+		run := p.currentProcess()
 		p.discard(true, p.Trees()...)
 		if run != nil {
 			run.recorder.Discard()
@@ -176,7 +174,8 @@ func (p *Pane) begin(run *process, began time.Time) error {
 	p.record.Handoff.To = ""
 	p.beginActivity(run.secret)
 	a := p.shared.agents().InPane(p.record.Launch.Agent)
-	resumes := p.record.Session.Written || p.record.Session.Parent() != "" || a != nil && a.Program.Resumes(run.start.Args)
+	argsResume := a != nil && a.Program.Resumes(run.start.Args)
+	resumes := p.record.Session.Written || p.record.Session.Parent() != "" || argsResume
 	p.follow(conversation.Process{Agent: a, Trust: run.start.Trust, Resumes: resumes})
 	p.returnToPlanMode()
 	p.count.isDue = p.record.Session.Written || p.record.Session.ForkOf != ""
@@ -273,10 +272,13 @@ func (p *Pane) takeExit(run *process, code int) {
 		p.discard(false)
 		return
 	}
-	if code != 0 && p.retryWithoutWiring(run, record) {
-		return
+	if code != 0 {
+		if hasRestarted := p.retryWithoutWiring(run, record); hasRestarted {
+			return
+		}
 	}
-	p.awaitLastAnswer(code)
+	p.do(func() { p.talk.Exiting(code, p.now) })
+	p.awaitAnswer(lastAnswerWait)
 	p.do(func() {
 		p.talk.Exit(code, p.now)
 		p.exitActivity(code)
@@ -291,10 +293,15 @@ func (p *Pane) takeExit(run *process, code int) {
 	}
 }
 
-// awaitLastAnswer lets a turn that ended just before its agent get its result.
-func (p *Pane) awaitLastAnswer(code int) {
-	p.do(func() { p.talk.Exiting(code, p.now) })
-	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
+// awaitAnswer gives a turn that has just ended some time to have its answer read.
+func (p *Pane) awaitAnswer(limit time.Duration) {
+	p.untilFor(limit, func() bool { return !p.talk.IsReadingAnswer() })
+}
+
+// currentProcess asks the loop for the pane's process, which is nil while there is none.
+func (p *Pane) currentProcess() (run *process) {
+	p.do(func() { run = p.process })
+	return run
 }
 
 // letGo takes the process from the pane, so that its hooks and its exit change

@@ -3,7 +3,6 @@ package pane
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -84,15 +83,15 @@ func (p *Pane) restartIf(clientEnv []string, params api.RestartParams, mayEnd fu
 	p.lifecycle.Lock()
 	defer p.lifecycle.Unlock()
 	next, err := p.launchForRestart(clientEnv, params)
-	if _, isObstacle := errors.AsType[obstacle](err); isObstacle && p.Snapshot().Info.PID == nil {
-		return p.wait(err)
+	if isObstacle(err) && p.Snapshot().Info.PID == nil {
+		return p.waitForPerson(err)
 	}
 	if err != nil {
 		return p.refuseRestart(err)
 	}
 	chosen := agent.SessionSettings{Model: params.Model, Effort: params.Effort}
 
-	p.untilFor(lastAnswerWait, func() bool { return !p.talk.IsReadingAnswer() })
+	p.awaitAnswer(lastAnswerWait)
 	err = p.call(func() error {
 		if err := mayEnd(); err != nil {
 			return err
@@ -152,13 +151,13 @@ func (p *Pane) launchForRestart(clientEnv []string, params api.RestartParams) (n
 
 // refuseRestart words an [obstacle], and passes any other error on.
 func (p *Pane) refuseRestart(why error) error {
-	if _, isObstacle := errors.AsType[obstacle](why); !isObstacle {
+	if !isObstacle(why) {
 		return why
 	}
 	return api.Errorf(api.CodeRefused, "pane %s was not restarted: %v; add --current-env to start it from this environment all the same", p.ID, why)
 }
 
-// becomeShell needs p.lifecycle.
+// becomeShell starts a shell in place of the pane's agent. It needs p.lifecycle.
 func (p *Pane) becomeShell(clientEnv []string) {
 	p.do(func() {
 		was := p.record.Launch
@@ -169,12 +168,13 @@ func (p *Pane) becomeShell(clientEnv []string) {
 	_ = p.startAgain(clientEnv) // a failure shows in the pane
 }
 
-// startAgain needs p.lifecycle. If it fails, the pane waits or has exited, and says why.
+// startAgain starts the next process of a pane that has none. If that fails, the pane
+// waits or has exited, and says why. It needs p.lifecycle.
 func (p *Pane) startAgain(clientEnv []string) error {
 	p.restoreSession(nil)
 	p.CatchUp()
 	was := p.Snapshot()
-	a := p.shared.agents().Named(was.Record.Agent())
+	a := p.agentOf(was.Record)
 	hasTranscript := a != nil && a.Transcripts.Exists(string(was.Info.Transcript))
 	err := p.call(func() error {
 		session := &p.record.Session
@@ -186,8 +186,8 @@ func (p *Pane) startAgain(clientEnv []string) error {
 		return err
 	}
 	_, err = p.start(Start{Env: clientEnv})
-	if _, isObstacle := errors.AsType[obstacle](err); isObstacle {
-		err = p.wait(err)
+	if isObstacle(err) {
+		err = p.waitForPerson(err)
 	} else if err != nil && context.Cause(p.active) == nil {
 		p.do(func() { p.failToStart(err) })
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"os"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/clock"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
@@ -46,7 +46,7 @@ func (p *Pane) noteSession(info api.Pane) {
 // noteSettings keeps the model and the mode that the agent reports, for a later process.
 func (p *Pane) noteSettings(info api.Pane) {
 	p.notePlanMode()
-	a := p.shared.agents().Named(p.record.Agent())
+	a := p.agentOf(p.record)
 	// Any other agent's reports are older than its transcript.
 	if a == nil || !a.Program.Permissions.Reported {
 		return
@@ -97,7 +97,7 @@ func (p *Pane) CatchUp() {
 	p.FollowFolder()
 	before := p.Snapshot()
 	record := before.Record
-	a := p.shared.agents().Named(record.Agent())
+	a := p.agentOf(record)
 	if a == nil || record.Started.IsZero() {
 		return
 	}
@@ -134,7 +134,7 @@ func (p *Pane) recordedSettings(a *agent.Agent, s *Snapshot) agent.SessionSettin
 		transcript = a.FindTranscript(env, record.Session.ID)
 	}
 	if transcript != "" {
-		since := slices.MaxFunc([]time.Time{record.Started, record.Session.ReadAt}, time.Time.Compare)
+		since := clock.Later(record.Started, record.Session.ReadAt)
 		return a.SettingsSince(transcript, since)
 	}
 	// After a prompt, the screen holds the model's words too.

@@ -73,7 +73,7 @@ func (p *Pane) followSetup() {
 	p.setupOutput = tapSetup(p.Terminal)
 }
 
-// endSetup needs p.lifecycle.
+// endSetup starts the pane's own program, or says why the set-up has failed. It needs p.lifecycle.
 func (p *Pane) endSetup(run *process, code int) {
 	p.do(func() { p.setupOutput.stop() })
 	if code == 0 {

@@ -81,31 +81,22 @@ func (o *setupOutput) since(n int) (lines []string, count int) {
 	return lines, o.dropped + len(o.lines)
 }
 
-// each sends the lines, a few at a time, until over is closed and none is left.
-func (o *setupOutput) each(over <-chan struct{}, send func(string) error) error {
-	changed := make(chan struct{}, 1)
-	defer o.changes.Add(func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})()
-	for sent, isOver := 0, false; ; {
+// each sends the lines, a few at a time, until running has ended and none is left.
+func (o *setupOutput) each(running context.Context, send func(string) error) error {
+	sent := 0
+	var sendErr error
+	sendNew := func() error {
 		var lines []string
 		if lines, sent = o.since(sent); len(lines) > 0 {
-			if err := send(strings.Join(lines, "\n") + "\n"); err != nil {
-				return err
-			}
+			sendErr = send(strings.Join(lines, "\n") + "\n")
 		}
-		if isOver {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-over:
-			isOver = true
-		}
+		return sendErr
 	}
+	_ = notice.Each(running, o.changes.Add, sendNew) // It ends with sendErr, or with running.
+	if sendErr != nil {
+		return sendErr
+	}
+	return sendNew()
 }
 
 func (p *Pane) forgetSetupOutput() {
@@ -114,29 +105,28 @@ func (p *Pane) forgetSetupOutput() {
 	}
 }
 
-// FollowSetup sends what the set-up prints, and then returns as [Pane.AwaitSetup] does.
+// FollowSetup sends what the set-up prints, and then returns as awaitSetup does.
 func (p *Pane) FollowSetup(ctx context.Context, send func(string) error) error {
 	var output *setupOutput
 	p.do(func() { output = p.setupOutput })
 	if output == nil {
-		return p.AwaitSetup(ctx)
+		return p.awaitSetup(ctx)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var outcome error
-	over := make(chan struct{})
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	outcome := make(chan error, 1)
 	go func() {
-		defer close(over)
-		outcome = p.AwaitSetup(ctx)
+		defer stop()
+		outcome <- p.awaitSetup(running)
 	}()
-	if err := output.each(over, send); err != nil {
+	if err := output.each(running, send); err != nil {
 		return err
 	}
-	return outcome
+	return <-outcome
 }
 
-// AwaitSetup returns once the pane's own program has started, or says why it has not.
-func (p *Pane) AwaitSetup(ctx context.Context) error {
+// awaitSetup returns once the pane's own program has started, or says why it has not.
+func (p *Pane) awaitSetup(ctx context.Context) error {
 	var failure string
 	err := p.await(ctx, func() bool {
 		if p.record.Setup == nil {

@@ -15,7 +15,11 @@ func (p *Pane) Enter(a *agent.Agent, pid int, args []string) error {
 	_ = p.until(p.active, func() bool { return !p.spawning })
 	// In another session it has another terminal, such as a multiplexer's that runs in the pane.
 	info, err := proc.Lookup(pid)
-	if err != nil || info.Session != p.Snapshot().Record.Process.PID || !p.admit(a, pid, args) {
+	admitted := false
+	if err == nil && info.Session == p.Snapshot().Record.Process.PID {
+		admitted = p.admit(a, pid, args)
+	}
+	if !admitted {
 		return api.Errorf(api.CodeRefused, "pane %s has no place for this agent", p.ID)
 	}
 	p.restoreFor(a.Name, "", args)
@@ -24,18 +28,21 @@ func (p *Pane) Enter(a *agent.Agent, pid int, args []string) error {
 
 // detected admits an agent that only its output has given away.
 func (p *Pane) detected(a *agent.Agent) {
-	var run *process
-	p.do(func() { run = p.process })
+	if pid, found := p.jobInFront(); found {
+		_, args := p.shared.agents().Recognise(proc.Args(pid))
+		p.admit(a, pid, args)
+	}
+}
+
+// jobInFront returns the leader of the process group that has the terminal, unless that is the pane's own shell.
+func (p *Pane) jobInFront() (pid int, found bool) {
+	run := p.currentProcess()
 	if run == nil {
-		return
+		return 0, false
 	}
 	pid, err := run.pty.Foreground()
-	// With the shell itself in front, the agent is gone again or never was one.
-	if err != nil || pid == run.ID.PID && p.Snapshot().Record.Launch.IsShell() {
-		return
-	}
-	_, args := p.shared.agents().Recognise(proc.Args(pid))
-	p.admit(a, pid, args)
+	isOwnShell := pid == run.ID.PID && p.Snapshot().Record.Launch.IsShell()
+	return pid, err == nil && !isOwnShell
 }
 
 // admit makes a process the pane's agent if it has none, and reports whether it is that now.

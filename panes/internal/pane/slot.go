@@ -6,7 +6,7 @@ import (
 	"github.com/hailmux/hailmux/panes/internal/slots"
 )
 
-// mustWaitForSlot is for the loop.
+// mustWaitForSlot tells the cap how the pane stands, and reports whether its prompt is held. It runs on the loop.
 func (p *Pane) mustWaitForSlot(demand slots.Demand) bool {
 	if p.active.Err() != nil { // It has given up its slot, and must not take one again.
 		return false

@@ -146,7 +146,7 @@ func (p *Pane) whyTooSoon() string {
 // whyNotResume has the reasons that take a look at files and processes. It returns "" if there is none.
 func (p *Pane) whyNotResume(run *process) string {
 	record := p.Snapshot().Record
-	a := p.shared.agents().Named(record.Agent())
+	a := p.agentOf(record)
 	if a == nil {
 		return "its agent is not known any more"
 	}

@@ -2,24 +2,22 @@ package pane
 
 import (
 	"cmp"
-	"os"
 	"time"
 
 	"github.com/hailmux/hailmux/hookstore"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agent/launch"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/store"
 )
 
 const (
-	// A transcript is read so often, and so far apart, for the record of a compaction.
+	// The record of a compaction is looked for up to summaryReads times, with summaryPause between them.
 	summaryReads = 20
 	summaryPause = 100 * time.Millisecond
 )
 
-// contextCount has the size of the conversation read from the transcript's end,
-// within a turn and at a resume. A turn's result brings the size at its end.
+// contextCount plans the reading of the conversation's size from the transcript. That is
+// needed within a turn and at a resume. At a turn's end, its result brings the size.
 type contextCount struct {
 	isDue     bool
 	isReading bool
@@ -56,7 +54,7 @@ func (p *Pane) countIfDue() {
 	asked := p.count
 	p.count = contextCount{since: asked.since}
 	s := p.Snapshot()
-	if a := p.shared.agents().Named(s.Record.Agent()); a != nil && p.process != nil {
+	if a := p.agentOf(s.Record); a != nil && p.process != nil {
 		p.count.isReading = true
 		go p.readContext(a, s, asked)
 	}
@@ -103,19 +101,8 @@ func (p *Pane) recordedContext(a *agent.Agent, s *Snapshot) agent.ContextSize {
 	}
 	model := cmp.Or(string(s.Info.Model), record.Model())
 	size := a.ReadContext(cmp.Or(transcript, string(s.Info.Transcript)), model)
-	if size.Window == 0 {
-		size.Window = a.AskWindow(p.askingLaunch(record), model, size)
+	if how, err := p.agentLaunch(record); err == nil && size.Window == 0 {
+		size.Window = a.AskWindow(how, model, size)
 	}
 	return size
-}
-
-// askingLaunch is how to run a record's agent for a question.
-func (p *Pane) askingLaunch(record store.Pane) agent.Launch {
-	record.Launch = record.NextLaunch()
-	spec := agentSpec(record, record.Launch.Cwd, record.Launch.Over(p.shared.agents(), os.Environ()))
-	_, how, _ := launch.Describe(p.shared.Config.Get(), spec) // Without its profile, there is nothing to run.
-	if wrapper := record.Launch.Wrapper.Command; wrapper != nil {
-		how.Command = wrapper
-	}
-	return how
 }

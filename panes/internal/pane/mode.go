@@ -13,7 +13,7 @@ func (p *Pane) expectMode() {
 	session.Process = proc.ID{}
 	session.Restoring = false
 	session.OwesPlanMode = false
-	if a := p.shared.agents().Named(p.record.Agent()); a != nil && a.Program.Permissions.Reported {
+	if a := p.agentOf(p.record); a != nil && a.Program.Permissions.Reported {
 		session.Restoring = session.Last.Mode != "" && !a.Program.Permissions.IsBypass(session.Last.Mode)
 	} else if a != nil && p.record.Launch.SafeTools && a.Program.Permissions.IsBypass(session.Last.Mode) {
 		session.Last = session.Last.WithoutMode() // It was started with a safe one.
@@ -22,7 +22,7 @@ func (p *Pane) expectMode() {
 
 // modeHold says why the agent gets no prompt while it reports a permission mode, or returns "".
 func (p *Pane) modeHold(reported string) string {
-	a := p.shared.agents().Named(p.record.Agent())
+	a := p.agentOf(p.record)
 	if a == nil {
 		return ""
 	}
@@ -60,8 +60,9 @@ func (p *Pane) RequireSafe() error {
 	p.CatchUp()
 	record := p.Snapshot().Record
 	mode := record.Session.Last.Mode
-	a := p.shared.agents().Named(record.Agent())
-	if record.Launch.SafeTools || a != nil && mode != "" && !a.Program.Permissions.IsBypass(mode) && !record.Session.Restoring {
+	a := p.agentOf(record)
+	isInSafeMode := a != nil && mode != "" && !a.Program.Permissions.IsBypass(mode) && !record.Session.Restoring
+	if record.Launch.SafeTools || isInSafeMode {
 		return nil
 	}
 	return api.Errorf(api.CodeRefused, "the session is open in pane %s, whose agent may skip its permission checks; close that pane first; --safe-tools forbids such an agent", p.ID)
