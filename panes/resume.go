@@ -40,8 +40,11 @@ func rejoin(p *pane.Pane, ctx context.Context, spec api.Spec) (api.Opened, error
 	if err != nil {
 		return api.Opened{}, err
 	}
-	turn, err := p.Prompt(ctx, spec.Prompt, spec.Images...)
-	return api.Opened{Pane: p.Snapshot().Info, Turn: turn, Existing: true}, err
+	var turn api.Turn
+	if spec.Prompt != "" { // The agent may exit meanwhile, and leave a shell.
+		turn, err = p.SendToAgent(ctx, api.SendParams{Text: spec.Prompt, Images: spec.Images})
+	}
+	return api.Opened{Pane: p.Snapshot().Info, Turn: turn.ID, Existing: true}, err
 }
 
 // asItWas gives the record of a resumed session what that had last, where spec is silent.

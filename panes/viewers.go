@@ -96,7 +96,7 @@ func (v *Viewer) Show(sizes map[string]layout.Size, focused string) {
 	}
 	v.sizes = maps.Clone(sizes)
 	v.focused = focused
-	v.m.fit(v.env)
+	v.m.fit()
 }
 
 // Used says that a person has just used this terminal, so its sizes apply.
@@ -114,7 +114,7 @@ func (v *Viewer) Used() {
 	}
 	all.list = append(slices.Delete(all.list, i, i+1), v)
 	v.m.followLogin()
-	v.m.fit(v.env)
+	v.m.fit()
 }
 
 // SetColors gives the terminal's colours to every pane, for programs that ask for them.
@@ -132,23 +132,32 @@ func (v *Viewer) Close() {
 	defer all.mu.Unlock()
 	all.list = slices.DeleteFunc(all.list, func(other *Viewer) bool { return other == v })
 	v.m.followLogin()
-	v.m.fit(v.env)
+	v.m.fit()
 }
 
-// fit gives each pane on show the size that it has in the terminal last used. It needs m.viewers.mu.
-func (m *Manager) fit(clientEnv []string) {
-	shown := map[string]api.ShowParams{}
-	for _, v := range m.viewers.list {
+// onShow returns how each pane is shown, with the environment of its terminal. Of several
+// terminals that show a pane, the one last used counts. It needs all.mu.
+func (all *viewers) onShow() (shown map[string]api.ShowParams, envs map[string][]string) {
+	shown = map[string]api.ShowParams{}
+	envs = map[string][]string{}
+	for _, v := range all.list {
 		for id, size := range v.sizes {
 			shown[id] = api.ShowParams{Pane: id, Cols: size.Cols, Rows: size.Rows, Focused: shown[id].Focused || id == v.focused}
+			envs[id] = v.env
 		}
 	}
+	return shown, envs
+}
+
+// fit tells every pane how it is shown now, and gives it its size. It needs m.viewers.mu.
+func (m *Manager) fit() {
+	shown, envs := m.viewers.onShow()
 	m.viewers.shown.Store(&shown)
 	m.countViewers(shown)
 	for id, how := range shown {
 		if p := m.byID(id); p != nil {
 			p.HoldSize(false)
-			p.Show(how, clientEnv)
+			p.Show(how, envs[id])
 		}
 	}
 	m.hosts.Show(shown)

@@ -1,10 +1,12 @@
 package panes
 
 import (
+	"reflect"
 	"testing"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/layout"
 )
 
 func TestNobodyLooksAtATerminalThatHasBeenLeft(t *testing.T) {
@@ -15,5 +17,16 @@ func TestNobodyLooksAtATerminalThatHasBeenLeft(t *testing.T) {
 		if got := m.Looking("p1"); got != want {
 			t.Errorf("after %v, looking is %v", unused, got)
 		}
+	}
+}
+
+func TestAPaneHasTheEnvironmentOfATerminalThatShowsIt(t *testing.T) {
+	all := viewers{list: []*Viewer{
+		{env: []string{"AT=desk"}, sizes: map[string]layout.Size{"p1": {}, "p2": {}}},
+		{env: []string{"AT=phone"}, sizes: map[string]layout.Size{"p2": {}}},
+	}}
+	want := map[string][]string{"p1": {"AT=desk"}, "p2": {"AT=phone"}}
+	if _, got := all.onShow(); !reflect.DeepEqual(got, want) {
+		t.Errorf("the environments are %v", got)
 	}
 }

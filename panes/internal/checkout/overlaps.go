@@ -133,12 +133,12 @@ func (c *Checkout) authors() []string {
 // byAge orders the ids of panes, so that p9 comes before p10.
 func byAge(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
 
-// IsLeftTo reports whether no agent works here, and this pane is the first of those that do.
+// IsLeftTo reports whether no agent works here, and this is the oldest of the panes that do.
 func (c *Checkout) IsLeftTo(pane string) bool {
 	c.set.mu.Lock()
 	defer c.set.mu.Unlock()
 	for other := range c.panes {
-		if c.authorOf[other].IsAgent || other < pane {
+		if c.authorOf[other].IsAgent || byAge(other, pane) < 0 {
 			return false
 		}
 	}

@@ -26,6 +26,10 @@ const (
 
 // File holds one pane's comments. It is safe for concurrent use.
 type File struct {
+	// sending lets one [File.Send] through at a time, so that no comment goes twice.
+	sending sync.Mutex
+
+	// mu is never held while the pane is called, since a pane that closes waits for it.
 	mu     sync.Mutex
 	file   versioned.File
 	closed bool
@@ -109,9 +113,9 @@ func (f *File) Save(saved api.Comment, session string) ([]api.Comment, error) {
 
 // Send hands all the comments to send as one prompt, and drops them once that has succeeded.
 func (f *File) Send(send func(prompt string) error) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	all, err := f.read()
+	f.sending.Lock()
+	defer f.sending.Unlock()
+	all, err := f.List()
 	if err != nil {
 		return err
 	}
@@ -120,13 +124,16 @@ func (f *File) Send(send func(prompt string) error) error {
 	}
 	var prompt strings.Builder
 	prompt.WriteString("Please address these comments on your changes.")
+	sent := map[string]string{} // their texts, by id
 	for _, c := range all {
 		fmt.Fprintf(&prompt, "\n\n%s%s\n%s%s", plain.Line(c.Path), place(c.Lines), quote(c.Lines), c.Text)
+		sent[c.ID] = c.Text
 	}
 	if err := send(prompt.String()); err != nil {
 		return err
 	}
-	return f.write(nil)
+	// One that was written or changed meanwhile waits for the next prompt.
+	return f.drop(func(c comment) bool { return sent[c.ID] == c.Text })
 }
 
 // place says where some lines are in the later file, or in the earlier if all were removed.
@@ -172,13 +179,17 @@ func quote(lines []api.PatchLine) string {
 
 // Erase drops the comments that were written in the sessions for which isErased is true.
 func (f *File) Erase(isErased func(session string) bool) error {
+	return f.drop(func(c comment) bool { return isErased(c.Session) })
+}
+
+func (f *File) drop(matches func(comment) bool) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	all, err := f.read()
 	if err != nil {
 		return err
 	}
-	return f.write(slices.DeleteFunc(all, func(c comment) bool { return isErased(c.Session) }))
+	return f.write(slices.DeleteFunc(all, matches))
 }
 
 // Close drops all the comments, and stores no more.

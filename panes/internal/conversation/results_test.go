@@ -53,3 +53,12 @@ func TestAMissingTranscriptIsAnErrorAndNoEmptySuccess(t *testing.T) {
 		want(t, "the attention asked for", s.server.attention, 1)
 	}, onClaude, onCodex, onClaude.withoutHooks(), onCodex.withoutHooks())
 }
+
+func TestAnErasureLeavesNoTextOfAFailure(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.agent.noTranscript = true
+	wantFailure(t, s.result(s.send("talk")), "hailmux read")
+	s.server.step(func() { s.server.talk.EraseText(string(s.server.pane.SessionID), true, true) })
+	want(t, "the state", s.server.pane.State, api.StateError)
+	want(t, "the failure's text", s.server.pane.Error.Text, "")
+}

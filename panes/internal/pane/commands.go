@@ -10,14 +10,13 @@ import (
 	"time"
 	"unicode"
 
-	uv "github.com/charmbracelet/ultraviolet"
-
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/rpc"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/panes/internal/activity"
+	"github.com/hailmux/hailmux/panes/internal/typing"
 )
 
 const (
@@ -147,12 +146,9 @@ func (p *Pane) noteKeys(keys []engine.Input) {
 	}
 	p.do(func() {
 		for _, key := range keys {
-			p.activity.NoteKey(isEnter(key), isInterrupt(key))
+			p.activity.NoteKey(typing.IsEnter(key), isInterrupt(key))
 		}
 	})
 }
 
-func isInterrupt(in engine.Input) bool {
-	key, _ := in.(engine.Key)
-	return unicode.ToLower(key.Code) == 'c' && key.Mod.Contains(uv.ModCtrl) || in == engine.Text("\x03")
-}
+func isInterrupt(in engine.Input) bool { return typing.IsControl(in, 'c') || in == engine.Text("\x03") }

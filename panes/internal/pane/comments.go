@@ -29,11 +29,8 @@ func (p *Pane) SaveComment(_ context.Context, params api.CommentParams) ([]api.C
 
 // SendComments queues all the comments as one prompt.
 func (p *Pane) SendComments(ctx context.Context, _ api.PaneRef) (sent api.Turn, err error) {
-	if p.Snapshot().Info.Agent == "" { // A shell would run them.
-		return sent, api.Errorf(api.CodeRefused, "pane %s has no agent to send the comments to", p.ID)
-	}
 	err = p.comments.Send(func(prompt string) (err error) {
-		sent, err = p.Send(ctx, api.SendParams{Text: prompt})
+		sent, err = p.SendToAgent(ctx, api.SendParams{Text: prompt})
 		return err
 	})
 	return sent, err

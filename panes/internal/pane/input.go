@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"unicode"
 
 	uv "github.com/charmbracelet/ultraviolet"
 
@@ -94,11 +93,11 @@ func (p *Pane) press(keys keystrokes) error {
 	switch {
 	case snapshot.Info.PID == nil && snapshot.Info.WaitsFor != "" && len(keys.meant) > 1: // that Enter ends a line, and is no answer
 		return p.errWaiting(string(snapshot.Info.WaitsFor))
-	case snapshot.Record.IsSuspended() && !slices.ContainsFunc(keys.meant, isEnter):
+	case snapshot.Record.IsSuspended() && !slices.ContainsFunc(keys.meant, typing.IsEnter):
 		return errSuspended
 	case snapshot.Info.PID == nil:
 		canStart := launched || snapshot.Record.Setup != nil || snapshot.Info.State == api.StateSuspended || snapshot.Info.WaitsFor != ""
-		if !canStart || !slices.ContainsFunc(keys.meant, isEnter) {
+		if !canStart || !slices.ContainsFunc(keys.meant, typing.IsEnter) {
 			return errNoProcess
 		}
 		go p.goOn(keys.clientEnv, snapshot.Info.WaitsFor != "")
@@ -163,13 +162,5 @@ func IsDeliberate(in engine.Input) bool {
 	return true
 }
 
-func isEnter(in engine.Input) bool {
-	key, _ := in.(engine.Key)
-	return key.Code == uv.KeyEnter
-}
-
 // isSuspend is true for Ctrl+Z, also with Caps Lock or Num Lock on.
-func isSuspend(in engine.Input) bool {
-	key, _ := in.(engine.Key)
-	return unicode.ToLower(key.Code) == 'z' && key.Mod.Contains(uv.ModCtrl)
-}
+func isSuspend(in engine.Input) bool { return typing.IsControl(in, 'z') }

@@ -23,8 +23,9 @@ func (s *Set) Before(ctx context.Context, pane, id string) (Past, error) {
 	var first *turn // A turn that moves has a start in each checkout.
 	var owner *Timeline
 	for _, t := range s.all() {
-		found, err := ask(ctx, t, func(context.Context) (*turn, error) { return t.copyOfTurn(pane, id), nil })
-		if ctx.Err() != nil {
+		// A checkout whose ledger cannot be read is passed over.
+		found, _ := ask(ctx, t, func(context.Context) (*turn, error) { return t.copyOfTurn(pane, id), nil })
+		if err := ctx.Err(); err != nil {
 			return Past{}, err
 		}
 		if found != nil && (first == nil || found.StartedAt.Before(first.StartedAt)) {
