@@ -63,7 +63,7 @@ func (s *store) sync() {
 func (s *store) keep() {
 	s.t.Helper()
 	s.sync()
-	_, err := s.Keep(s.t.Context(), false)
+	_, err := s.Keep(s.t.Context())
 	s.must(err)
 }
 

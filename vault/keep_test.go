@@ -142,9 +142,9 @@ func TestNoLimitRemovesAnOnlyCopy(t *testing.T) {
 	unseen.remove()
 	unseen.prompt("anew")
 	s.options.KeepLimit = 1
-	keeping, err := s.Keep(t.Context(), false)
-	if s.must(err); s.copyCount() != 2 || !strings.Contains(keeping.Warning, "no room to keep 2 transcripts") {
-		t.Errorf("%d copies, and the warning %q", s.copyCount(), keeping.Warning)
+	warning, err := s.Keep(t.Context())
+	if s.must(err); s.copyCount() != 2 || !strings.Contains(warning, "no room to keep 2 transcripts") {
+		t.Errorf("%d copies, and the warning %q", s.copyCount(), warning)
 	}
 	s.finds("heron", "b c a")
 }

@@ -23,7 +23,7 @@ const (
 	liveBatch    = 16 << 20
 	lastBatch    = 128 << 20
 	maxBatchTime = 5 * time.Second
-	// quickBytes is the most that a quick sync reads or copies.
+	// quickBytes is the most that a quick sync reads.
 	quickBytes = 4 << 20
 	// liveWindow is how long after its last write a session counts as live.
 	liveWindow = time.Minute

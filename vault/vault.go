@@ -33,6 +33,7 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
@@ -124,8 +125,20 @@ func absolute(path string) string {
 	return path
 }
 
-// Close releases the index.
-func (v *Vault) Close() error { return v.index.Close() }
+// Close releases the index and all that was worked out from it, until the vault is next used.
+func (v *Vault) Close() error {
+	v.mu.Lock()
+	v.catalog = nil
+	v.standings = nil
+	clear(v.titles)
+	v.mu.Unlock()
+	return v.index.Close()
+}
+
+// HasStored reports whether the vault has an index, marks or copies.
+func (v *Vault) HasStored() bool {
+	return v.index.Size() > 0 || truepath.Exists(v.MarksPath()) || truepath.Exists(string(v.copies))
+}
 
 // rootOf returns the root that holds a transcript, or nil. Another process,
 // with another environment, may have indexed roots that this one lacks.

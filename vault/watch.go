@@ -40,10 +40,33 @@ type Watcher struct {
 	sweep bool
 }
 
-// Watch calls changed with the transcripts that were written to, or with nil
-// if anything may have changed. Pass the watcher to [Vault.Sync] to start it.
+// Watch calls changed with the transcripts that were written to, or with nil if anything
+// may have changed. [Watcher.Start] starts it, and so does a whole [Vault.Sync] that is given it.
 func (v *Vault) Watch(changed func(files []string)) *Watcher {
 	return &Watcher{roots: v.roots, changed: changed, newestOnly: !watch.NamesEntries, stores: map[string]tree.Stamp{}}
+}
+
+// Start watches what a whole sync would, but reads no transcript and no store.
+// It reports whether any agent has a folder of transcripts, or a store.
+func (w *Watcher) Start() (found bool) {
+	watches := w.renew()
+	var plain []*tree.Root
+	for _, root := range w.roots {
+		if store := root.StoreFiles(); store != nil {
+			w.hasChanged(store) // From now on, only a write counts.
+			found = found || truepath.Exists(store[0])
+		} else {
+			plain = append(plain, root)
+		}
+	}
+	if w.newestOnly {
+		return len(w.walkNewest(watches, plain).Entries) > 0 || found
+	}
+	tree.EachFolder(plain, func(folder string) {
+		found = true
+		watches.Content(folder)
+	})
+	return found
 }
 
 // Close stops watching.
@@ -59,42 +82,46 @@ func (w *Watcher) Close() {
 	}
 }
 
-// renew drops every watch, and returns the watcher for the next ones.
+// renew drops every watch, and makes those on the roots again. It returns the watcher for the folders below them.
 func (w *Watcher) renew() *watch.Watcher {
+	watches := watch.New(w.note)
 	w.mu.Lock()
-	defer w.mu.Unlock()
 	if w.watches != nil {
 		w.watches.Close()
 	}
-	w.watches = watch.New(w.note)
+	w.watches = watches
 	if w.closed {
-		w.watches.Close()
+		watches.Close()
 	}
-	return w.watches
+	w.mu.Unlock()
+	for _, root := range w.roots {
+		for _, name := range root.Trees {
+			watches.Path(filepath.Join(root.Dir, name))
+		}
+		files := root.StoreFiles()
+		if root.Titles != "" {
+			files = append(files, filepath.Join(root.Dir, root.Titles))
+		}
+		for _, file := range files {
+			watches.Path(file)
+			watches.Content(file)
+		}
+	}
+	return watches
 }
 
 // walk is [tree.Walk], and watches what that finds in place of what it found before.
 func (w *Watcher) walk(roots []*tree.Root) *tree.Survey {
-	if w == nil {
+	switch {
+	case w == nil:
 		return tree.Walk(roots, func(string) {})
+	case w.newestOnly:
+		return w.walkNewest(w.renew(), roots)
 	}
-	watches := w.renew()
-	for _, root := range roots {
-		for _, name := range root.Trees {
-			watches.Path(filepath.Join(root.Dir, name))
-		}
-		for _, file := range root.StoreFiles() {
-			watches.Path(file)
-			watches.Content(file)
-		}
-		if root.Titles != "" {
-			watches.Path(filepath.Join(root.Dir, root.Titles))
-			watches.Content(filepath.Join(root.Dir, root.Titles))
-		}
-	}
-	if !w.newestOnly {
-		return tree.Walk(roots, watches.Content)
-	}
+	return tree.Walk(roots, w.renew().Content)
+}
+
+func (w *Watcher) walkNewest(watches *watch.Watcher, roots []*tree.Root) *tree.Survey {
 	var folders, files []stampedPath
 	survey := tree.Walk(roots, func(folder string) { folders = append(folders, stampedPath{folder, stampAt(folder)}) })
 	for _, e := range survey.Entries {

@@ -16,6 +16,7 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/keeper"
+	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/vault"
 )
@@ -159,17 +160,23 @@ func historyArchiveCommand(use, short string, archived bool) *cobra.Command {
 
 func historySyncCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "sync", Short: "Bring the index up to date", Args: cobra.NoArgs}
-	keep := cmd.Flags().Bool(history.FlagKeep, false, "also update the kept copies, as the server does")
+	keep := cmd.Flags().Bool("keep", false, "also update the kept copies, as the server does")
 	asJSON := cmd.Flags().Bool("json", false, "print the state of the index as JSON")
-	forServer := cmd.Flags().Bool(history.FlagReport, false, "print progress as JSON Lines")
-	_ = cmd.Flags().MarkHidden(history.FlagReport)
+	isIndexer := cmd.Flags().Bool(history.FlagIndexer, false, "work for the server")
+	_ = cmd.Flags().MarkHidden(history.FlagIndexer)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		debug.SetGCPercent(40) // The heap is a few large buffers, which cost nothing to scan.
+		if *isIndexer {
+			return runIndexer(cmd.Context())
+		}
 		return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-			if *forServer {
-				return syncForServer(ctx, service, *keep)
-			}
-			if err := syncHistory(ctx, service, *keep); err != nil {
+			if _, err := service.CatchUp(ctx, ""); err != nil {
 				return err
+			}
+			if *keep {
+				if _, err := service.Vault().Keep(ctx); err != nil {
+					return err
+				}
 			}
 			return printIndexHealth(ctx, service.Vault(), *asJSON)
 		})
@@ -177,29 +184,16 @@ func historySyncCommand() *cobra.Command {
 	return cmd
 }
 
-func syncHistory(ctx context.Context, service *history.Service, keep bool) error {
-	debug.SetGCPercent(40) // The heap is a few large buffers, which cost nothing to scan.
-	if _, err := service.CatchUp(ctx, ""); err != nil {
+func runIndexer(ctx context.Context) error {
+	dirs, err := home.Find()
+	if err != nil {
 		return err
 	}
-	if !keep {
-		return nil
-	}
-	_, err := service.Vault().Keep(ctx, false)
-	return err
-}
-
-// syncForServer is the server's indexer. It stops when nobody reads its
-// progress, since the next server starts its own.
-func syncForServer(ctx context.Context, service *history.Service, keep bool) error {
-	ctx, stop := context.WithCancel(ctx)
+	known, _ := config.Agents(dirs.ConfigFile(), agents) // The server reports those that are left out.
+	settings := config.Default(known)
+	ctx, stop := interruptible(ctx)
 	defer stop()
-	service.Progress = func(progress api.IndexProgress) {
-		if err := output.JSON(progress); err != nil {
-			stop()
-		}
-	}
-	return syncHistory(ctx, service, keep)
+	return history.Index(ctx, history.Options{Dirs: dirs, Config: func() *config.Config { return settings }, EraseRuns: run.Erase}, os.Stdin, os.Stdout)
 }
 
 func printIndexHealth(ctx context.Context, v *vault.Vault, asJSON bool) error {

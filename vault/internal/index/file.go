@@ -54,7 +54,6 @@ type File struct {
 	// Bulk is the images within lines: see [BulkSkipper].
 	Bulk []Span
 
-	// Carry is loaded for writers only.
 	Carry Carry
 }
 

@@ -37,7 +37,7 @@ const version = 2
 const schema = `
 CREATE TABLE counters (change INTEGER, chunk INTEGER);
 INSERT INTO counters VALUES (1, 0);
-CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, change INTEGER, about BLOB, carry BLOB);
+CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, change INTEGER, about BLOB);
 CREATE INDEX files_by_change ON files (change);
 CREATE TABLE usage (file INTEGER, responses BLOB);
 CREATE INDEX usage_by_file ON usage (file);
@@ -217,7 +217,7 @@ func (x *Index) refresh(tx *sql.Tx) error {
 		}
 		next.Files[f.Path] = &f
 		next.changed = append(next.changed, &f)
-		return decode(about, f.fields)
+		return f.load(about)
 	}, x.snapshot.change)
 	if err != nil {
 		return err

@@ -177,17 +177,17 @@ func (w *Writer) File(path string) *File {
 		return saved.File
 	}
 	f := &File{Path: path}
-	statement := w.statement(`SELECT id, about, carry FROM files WHERE path = ?`)
+	statement := w.statement(`SELECT id, about FROM files WHERE path = ?`)
 	if w.err != nil {
 		return f
 	}
-	var about, carry []byte
-	err := statement.QueryRow(path).Scan(&f.ID, &about, &carry)
+	var about []byte
+	err := statement.QueryRow(path).Scan(&f.ID, &about)
 	if errors.Is(err, sql.ErrNoRows) {
 		return f
 	}
 	if err == nil {
-		err = f.load(about, carry)
+		err = f.load(about)
 	}
 	if err != nil {
 		w.err = err
@@ -197,11 +197,8 @@ func (w *Writer) File(path string) *File {
 }
 
 // load fills in a file from its row.
-func (f *File) load(about, carry []byte) error {
+func (f *File) load(about []byte) error {
 	if err := decode(about, f.fields); err != nil {
-		return err
-	}
-	if err := decode(carry, f.Carry.fields); err != nil {
 		return err
 	}
 	if f.Carry.Sealed < 0 || f.Carry.Sealed > len(f.Chunks) {
@@ -219,8 +216,10 @@ func (w *Writer) Save(f *File, usage []Usage) {
 }
 
 func (w *Writer) store(f *File, usage []Usage) {
-	result := w.exec(`REPLACE INTO files VALUES (nullif(?, 0), ?, ?, ?, ?)`, f.ID, f.Path, w.change, encode(f.fields), encode(f.Carry.fields))
-	if w.err == nil {
+	// A REPLACE would write every page of the row again.
+	const upsert = `INSERT INTO files VALUES (nullif(?, 0), ?, ?, ?) ON CONFLICT (path) DO UPDATE SET change = excluded.change, about = excluded.about`
+	result := w.exec(upsert, f.ID, f.Path, w.change, encodeWithRoom(f.fields))
+	if w.err == nil && f.ID == 0 {
 		f.ID, w.err = result.LastInsertId()
 	}
 	if len(usage) > 0 {

@@ -1,16 +1,16 @@
 // Package packed reads a transcript at any offset, whether it is plain or
 // compressed, and writes the compressed copies.
 //
-// A copy is ordinary Zstandard, which `zstd -d` unpacks. It is cut into frames
-// of 1 MiB, each after a skippable frame that gives its size and checksum, so
-// that a read starts near its offset and a grown file is not compressed twice.
+// A copy is ordinary Zstandard, which `zstd -d` unpacks.
+//
+//	packed.go  reading
+//	frames.go  the format of a copy
+//	pack.go    writing one, and appending to it
 package packed
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
@@ -26,14 +26,8 @@ import (
 // Suffix ends the name of a compressed file.
 const Suffix = ".zst"
 
-const (
-	frameSize = 1 << 20
-	// A label is this mark, the size of the frame that follows, and the CRC-32 of its content.
-	labelMark = "\x50\x2a\x4d\x18\x0c\x00\x00\x00hmx1"
-	labelSize = int64(len(labelMark) + 8)
-	// lookBack is how much decoded text stays at hand for a read that steps back.
-	lookBack = 2 << 20
-)
+// lookBack is how much decoded text stays at hand for a read that steps back.
+const lookBack = 2 << 20
 
 // ErrNotRegular refuses a FIFO, a device or a folder.
 var ErrNotRegular = errors.New("not a regular file")
@@ -49,14 +43,17 @@ type File struct {
 	text *bytes.Reader
 
 	compressed bool
+	layout     *layout // nil before the first read
 	decoder    *zstd.Decoder
 	window     []byte // the text last decoded, which begins at windowAt
 	windowAt   int64
 }
 
 // Open opens a regular file, and never blocks on another kind.
-func Open(path string) (*File, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+func Open(path string) (*File, error) { return openWith(path, os.O_RDONLY) }
+
+func openWith(path string, access int) (*File, error) {
+	file, err := os.OpenFile(path, access|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -143,15 +140,11 @@ func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
 // seek restarts decoding at the last frame that is known to begin by offset,
 // unless the decoder is nearer already.
 func (f *File) seek(offset int64) (err error) {
-	var at, textAt int64 // the frame's offset in the file, and in the text
-	for ; textAt+frameSize <= offset; textAt += frameSize {
-		size, _, ok := f.label(at)
-		if !ok || at+size >= f.Info.Size() {
-			break
-		}
-		at += size
+	if f.layout == nil {
+		f.layout = f.readLayout()
 	}
-	if f.decoder != nil && textAt <= f.windowAt && f.windowAt <= offset {
+	start := f.layout.frameAt(offset)
+	if f.decoder != nil && start.textAt <= f.windowAt && f.windowAt <= offset {
 		return nil
 	}
 	if f.decoder == nil {
@@ -161,8 +154,8 @@ func (f *File) seek(offset int64) (err error) {
 		}
 	}
 	f.window = f.window[:0]
-	f.windowAt = textAt
-	return f.decoder.Reset(io.NewSectionReader(f.file, at, math.MaxInt64-at))
+	f.windowAt = start.textAt
+	return f.decoder.Reset(io.NewSectionReader(f.file, start.at, f.layout.end-start.at))
 }
 
 func takeDecoder() (*zstd.Decoder, error) {
@@ -189,76 +182,5 @@ func (f *File) decode() error {
 	return err
 }
 
-// label returns the size, with its label, and the checksum of the frame at an offset in the file.
-func (f *File) label(at int64) (size int64, sum uint32, ok bool) {
-	var label [labelSize]byte
-	_, err := f.file.ReadAt(label[:], at)
-	fields, ok := bytes.CutPrefix(label[:], []byte(labelMark))
-	size = labelSize + int64(binary.LittleEndian.Uint32(fields))
-	sum = binary.LittleEndian.Uint32(fields[4:])
-	return size, sum, ok && err == nil && at+size <= f.Info.Size()
-}
-
 // Content reads the whole file from its start.
 func (f *File) Content() io.Reader { return io.NewSectionReader(f, 0, f.Bound()) }
-
-// A Packer writes copies. Its zero value is ready.
-type Packer struct {
-	encoder     *zstd.Encoder
-	text, frame []byte
-}
-
-// Pack writes a copy of source. It reuses what it can of an earlier copy, which may be nil.
-func (p *Packer) Pack(w io.Writer, source, earlier *File) error {
-	if err := p.prepare(); err != nil {
-		return err
-	}
-	content := source.Content()
-	var earlierAt int64
-	for {
-		n, err := io.ReadFull(content, p.text)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		isLastFrame := n > 0 && errors.Is(err, io.ErrUnexpectedEOF)
-		if err != nil && !isLastFrame {
-			return err
-		}
-		text := p.text[:n]
-		sum := crc32.ChecksumIEEE(text)
-		if earlier != nil {
-			if size, earlierSum, ok := earlier.label(earlierAt); ok && earlierSum == sum {
-				if _, err := io.Copy(w, io.NewSectionReader(earlier.file, earlierAt, size)); err != nil {
-					return err
-				}
-				earlierAt += size
-				continue
-			}
-			earlier = nil // The two differ from here on.
-		}
-		if _, err := w.Write(p.encode(text, sum)); err != nil {
-			return err
-		}
-	}
-}
-
-func (p *Packer) prepare() (err error) {
-	if p.encoder != nil {
-		return nil
-	}
-	p.text = make([]byte, frameSize)
-	p.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(frameSize))
-	return err
-}
-
-// encode returns a label and a frame, valid until the next call.
-func (p *Packer) encode(text []byte, sum uint32) []byte {
-	var label [labelSize]byte
-	copy(label[:], labelMark)
-	p.frame = append(p.frame[:0], label[:]...)
-	p.frame = p.encoder.EncodeAll(text, p.frame)
-	fields := p.frame[len(labelMark):]
-	binary.LittleEndian.PutUint32(fields, uint32(len(p.frame)-len(label)))
-	binary.LittleEndian.PutUint32(fields[4:], sum)
-	return p.frame
-}

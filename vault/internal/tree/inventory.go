@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/vault/internal/packed"
 )
 
@@ -52,9 +50,6 @@ func (c Copies) Inventory(survey *Survey) *Inventory {
 	slices.SortFunc(inv.spare, newestFirst)
 	return inv
 }
-
-// NeedsTrim reports whether the copies exceed a limit, and some of them can go.
-func (inv *Inventory) NeedsTrim(limit int64) bool { return inv.Size > limit && len(inv.spare) > 0 }
 
 // Unprotected counts the transcripts that their agents will purge, and that have no room for a copy.
 func (inv *Inventory) Unprotected(survey *Survey, limit int64) (count int) {
@@ -142,11 +137,7 @@ func (inv *Inventory) copy(packer *packed.Packer, e *Entry, limit int64) error {
 		return err
 	}
 	path := inv.copies.backupPath(e.Path)
-	earlier, err := packed.Open(path)
-	if err == nil {
-		defer earlier.Close()
-	}
-	err = atomicfile.Stream(path, 0o600, func(w io.Writer) error { return packer.Pack(w, source, earlier) })
+	err = packer.Pack(path, source)
 	if _, ofDisk := errors.AsType[*fs.PathError](err); err != nil && !ofDisk {
 		return nil // The index also reports a transcript that does not decompress.
 	}
@@ -190,7 +181,7 @@ func (inv *Inventory) protect(e *Entry) error {
 
 // trim removes the oldest spare copies until all fit in limit, or none is spare.
 func (inv *Inventory) trim(limit int64) error {
-	for inv.NeedsTrim(limit) {
+	for inv.Size > limit && len(inv.spare) > 0 {
 		oldest := inv.spare[len(inv.spare)-1]
 		inv.spare = inv.spare[:len(inv.spare)-1]
 		// Its transcript may have begun anew, or have been purged since the survey.

@@ -80,7 +80,8 @@ type Survey struct {
 	// Deleted has the copies of transcripts that were deleted on purpose.
 	Deleted []*Entry
 
-	seen map[identity]bool
+	seen        map[identity]bool
+	foldersOnly bool
 }
 
 // NewSurvey returns a survey that has found nothing yet.
@@ -95,13 +96,26 @@ func Walk(roots []*Root, before func(folder string)) *Survey {
 	for _, root := range roots {
 		if root.Store != nil {
 			s.Add(root, root.StoreFiles()[0])
-			continue
-		}
-		for _, name := range root.Trees {
-			s.walk(root, filepath.Join(root.Dir, name), nil, before)
+		} else {
+			s.walkTrees(root, before)
 		}
 	}
 	return s
+}
+
+// EachFolder visits the folders that [Walk] would list, and looks at no file.
+func EachFolder(roots []*Root, visit func(folder string)) {
+	s := NewSurvey()
+	s.foldersOnly = true
+	for _, root := range roots {
+		s.walkTrees(root, visit)
+	}
+}
+
+func (s *Survey) walkTrees(root *Root, before func(string)) {
+	for _, name := range root.Trees {
+		s.walk(root, filepath.Join(root.Dir, name), nil, before)
+	}
 }
 
 // walk lists dir, which lies below the folders in above.
@@ -139,7 +153,7 @@ func (s *Survey) walk(root *Root, dir string, above []identity, before func(stri
 			s.walk(root, path, append(above, id), before)
 		case child.Type()&fs.ModeSymlink != 0 && !strings.Contains(child.Name(), ".jsonl"):
 			linked = append(linked, path)
-		default:
+		case !s.foldersOnly:
 			s.addFile(root, path)
 		}
 	}

@@ -2,49 +2,56 @@ package history
 
 import (
 	"context"
-	"log/slog"
-	"slices"
+	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 	"github.com/hailmux/hailmux/internal/sys/notice"
 	"github.com/hailmux/hailmux/vault"
 )
 
 const (
-	// firstSweepDelay keeps the first sweep out of the server's start.
-	firstSweepDelay = 500 * time.Millisecond
 	// sweepLife is how long one sweep serves the keystrokes of a view.
 	sweepLife = 2 * time.Second
 	// echoTime is how long the views may take to ask again after they were told of a change.
 	echoTime = time.Second
-
-	// Copies are made keepDelayFactor times as long after a change as the last
-	// copying took, within these bounds.
-	minKeepDelay    = 2 * time.Second
-	maxKeepDelay    = 5 * time.Minute
-	keepDelayFactor = 50
+	// firstSweepTimeout is how long a view's first query waits for an index that is behind.
+	firstSweepTimeout = 500 * time.Millisecond
+	// releaseDelay is how long the index stays open after its last use.
+	releaseDelay = 10 * time.Second
 )
 
 // A follower keeps the server's vault up to date. It acts only after a change
-// on disk or a query. A sweep is a look at all transcripts. The methods that a
-// command's service calls accept nil.
+// on disk or a query. A sweep is a look at all transcripts.
+//
+// Most of the time nobody looks at history. The first change then only sets a
+// time for the indexer, and the follower stops watching until that time. So the
+// server has no index open, and does nothing for the lines that agents write.
+// While a view is open, the follower is live: it indexes each change at once,
+// and leaves only the copies and any large backlog to the indexer.
+//
+// The methods that a command's service calls accept nil.
 type follower struct {
 	service *Service
 	wakeups chan struct{}
 	indexer indexer
 	news    notice.Watchers
+	// unused fires releaseDelay after the last use of the index.
+	unused *time.Timer
 
 	// Only Run touches these.
-	watched *vault.Vault
-	watcher *vault.Watcher
+	watched    *vault.Vault // nil while nothing is watched
+	watcher    *vault.Watcher
+	indexerDue <-chan time.Time // nil while no change waits for the indexer
+	dueAt      time.Time
 
 	mu      sync.Mutex
 	pending work
-	// needsKeep is set when a sync has seen transcripts, which may need copying.
-	needsKeep bool
-	// sweepAfterIndexer is set for a backlog, which a running indexer may have begun too early to see.
+	// firstSweep is nil unless the follower is live. It is closed once that has had a sweep.
+	firstSweep chan struct{}
+	// sweepAfterIndexer is set for what a running indexer may have begun too early to see.
 	sweepAfterIndexer bool
 
 	swept       time.Time
@@ -59,13 +66,20 @@ type follower struct {
 
 // work is what Run has yet to do.
 type work struct {
-	files   []string
-	sweep   bool
-	backlog bool // there is too much to index in the server
+	files []string
+	sweep bool
+	// copies is set when a sync has seen transcripts, which may need copying.
+	copies bool
+	// urgent cuts a long wait for the indexer short.
+	urgent bool
+	// backlog is set when there is too much to index in the server.
+	backlog bool
 }
 
 func newFollower(s *Service) *follower {
-	return &follower{service: s, wakeups: make(chan struct{}, 1)}
+	f := &follower{service: s, wakeups: make(chan struct{}, 1), unused: time.NewTimer(releaseDelay)}
+	f.unused.Stop()
+	return f
 }
 
 // Run follows the transcripts until ctx ends, and then closes the service.
@@ -75,62 +89,47 @@ func (s *Service) Run(ctx context.Context) {
 	s.follower.run(ctx)
 	panes.Wait()
 	s.follower.indexer.wait()
-	s.follower.watcher.Close()
+	s.follower.stopWatching()
 	_ = s.Close()
 }
 
 func (f *follower) run(ctx context.Context) {
-	firstSweep := time.After(firstSweepDelay)
-	keepDelay := minKeepDelay
-	var keepDue <-chan time.Time
+	f.scheduleIndexer(false) // Anything may have changed while no server ran.
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-firstSweep:
-			f.changed(nil)
 		case <-f.wakeups:
-			f.watchCurrentVault()
 			f.doPending(ctx)
-			if needed := f.takeNeedsKeep(); needed && keepDue == nil {
-				keepDue = time.After(keepDelay)
+		case <-f.indexerDue:
+			f.indexerDue = nil
+			// The watches come first, so that they hear of whatever the indexer is too early for.
+			if hasWork := f.resumeWatching(); hasWork {
+				f.startIndexer(ctx)
 			}
-		case <-keepDue:
-			if f.indexer.isRunning() {
-				keepDue = time.After(keepDelay)
-				continue
-			}
-			keepDue = nil
-			took := f.keep(ctx)
-			keepDelay = min(max(minKeepDelay, keepDelayFactor*took), maxKeepDelay)
+		case <-f.unused.C:
+			f.release()
 		}
 	}
 }
 
-// watchCurrentVault moves the watcher when the config has given the service another vault.
-func (f *follower) watchCurrentVault() {
-	current := f.service.Vault()
-	if current == f.watched {
-		return
-	}
-	f.watcher.Close()
-	f.watched = current
-	f.watcher = current.Watch(f.changed)
-	f.changed(nil)
-}
-
-// changed asks Run to look at some transcripts, or with nil at all of them.
-func (f *follower) changed(files []string) {
+// request adds to what Run has to do.
+func (f *follower) request(add func(*work)) {
 	if f == nil {
 		return
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.pending.files = append(f.pending.files, files...)
-	if files == nil {
-		f.pending.sweep = true
-	}
+	add(&f.pending)
 	f.wake()
+}
+
+// changed asks Run to look at some transcripts, or with nil at all of them.
+func (f *follower) changed(files []string) {
+	f.request(func(w *work) {
+		w.files = append(w.files, files...)
+		w.sweep = w.sweep || files == nil
+	})
 }
 
 func (f *follower) wake() {
@@ -144,28 +143,108 @@ func (f *follower) doPending(ctx context.Context) {
 	f.mu.Lock()
 	todo := f.pending
 	f.pending = work{}
+	firstSweep := f.firstSweep
 	f.mu.Unlock()
 
-	if todo.backlog {
+	hasChanges := todo.sweep || todo.files != nil
+	isLive := firstSweep != nil
+	switch {
+	case hasChanges && isLive:
+		f.indexChanges(ctx, todo)
+		if !isClosed(firstSweep) {
+			close(firstSweep)
+		}
+	case hasChanges:
+		f.stopWatching()
+	}
+	if hasChanges || todo.copies {
+		f.scheduleIndexer(todo.urgent)
+	}
+	if todo.backlog && !f.indexer.failedRecently() {
 		f.startIndexer(ctx)
 	}
-	if !todo.sweep && todo.files == nil {
-		return
+}
+
+func isClosed(c chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
 	}
+}
+
+// indexChanges is what a live follower does.
+func (f *follower) indexChanges(ctx context.Context, todo work) {
+	isNewWatcher := f.watchCurrentVault()
 	options := vault.SyncOptions{Watcher: f.watcher}
-	if !todo.sweep {
+	if !todo.sweep && !isNewWatcher {
 		options.Files = todo.files
 	}
 	_, err := f.sync(ctx, options)
 	f.recordOutcome(ctx, err)
 }
 
-func (f *follower) takeNeedsKeep() bool {
+// watchCurrentVault makes a watcher if there is none, or if the config has
+// given the service another vault. A new one has yet to be started.
+func (f *follower) watchCurrentVault() (isNew bool) {
+	current := f.service.Vault()
+	if current == f.watched {
+		return false
+	}
+	f.watcher.Close()
+	f.watched = current
+	f.watcher = current.Watch(f.changed)
+	return true
+}
+
+func (f *follower) stopWatching() {
+	f.watcher.Close()
+	f.watcher = nil
+	f.watched = nil
+}
+
+// resumeWatching returns false if there is no history at all.
+func (f *follower) resumeWatching() (hasWork bool) {
+	if isNew := f.watchCurrentVault(); !isNew {
+		return true
+	}
+	hasTranscripts := f.watcher.Start()
+	return hasTranscripts || f.watched.HasStored()
+}
+
+// scheduleIndexer sets a time for the indexer, unless one is set that will do.
+func (f *follower) scheduleIndexer(urgent bool) {
+	isTooLate := urgent && time.Until(f.dueAt) > firstDelay
+	if f.indexerDue != nil && !isTooLate {
+		return
+	}
+	delay := f.indexer.nextDelay(urgent)
+	f.dueAt = time.Now().Add(delay)
+	f.indexerDue = time.After(delay)
+}
+
+func (f *follower) startIndexer(ctx context.Context) {
+	r := run{binary: f.service.Dirs.Binary(), settings: f.service.vaultSettings(), report: f.takeReport}
+	r.done = func(err error) {
+		f.recordOutcome(ctx, err)
+		f.indexerEnded()
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	needed := f.needsKeep
-	f.needsKeep = false
-	return needed
+	if started := f.indexer.start(ctx, r); !started {
+		f.sweepAfterIndexer = true
+	}
+}
+
+func (f *follower) indexerEnded() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.sweepAfterIndexer {
+		f.sweepAfterIndexer = false
+		f.pending.sweep = true
+		f.wake()
+	}
 }
 
 // sync does what can be done quickly, and leaves the rest to the indexer.
@@ -188,7 +267,7 @@ func (f *follower) sync(ctx context.Context, options vault.SyncOptions) (api.Ind
 		f.sweepAfterIndexer = true
 	}
 	if progress.Total > 0 {
-		f.needsKeep = true
+		f.pending.copies = true
 		f.wake()
 	}
 	hasSubscribers := f.subscribers > 0
@@ -199,15 +278,35 @@ func (f *follower) sync(ctx context.Context, options vault.SyncOptions) (api.Ind
 	return progress, nil
 }
 
-// finishErasing fails no query, but has each show its failure.
-func (f *follower) finishErasing(ctx context.Context) {
-	err := f.service.finishErasing(ctx)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.unerased = ""
-	if err != nil && ctx.Err() == nil {
-		f.unerased = err.Error()
+// goLive has each change indexed at once, until the index is released. It
+// returns a channel that is closed once the index has caught up. It needs f.mu.
+func (f *follower) goLive() chan struct{} {
+	if f.firstSweep == nil {
+		f.firstSweep = make(chan struct{})
+		f.swept = time.Now()
+		f.pending.sweep = true
+		f.wake()
 	}
+	return f.firstSweep
+}
+
+// serveView readies the index for a view's query, and reports whether it has caught up.
+func (f *follower) serveView(ctx context.Context, isKeystroke bool) bool {
+	f.unused.Reset(releaseDelay)
+	f.mu.Lock()
+	firstSweep := f.goLive()
+	f.mu.Unlock()
+	f.sweepIfStale(isKeystroke)
+	if isClosed(firstSweep) {
+		return true
+	}
+	select {
+	case <-firstSweep:
+		return true
+	case <-ctx.Done():
+	case <-time.After(firstSweepTimeout):
+	}
+	return false
 }
 
 // sweepIfStale has a sweep made if the last one is old, and does not wait for it.
@@ -224,112 +323,16 @@ func (f *follower) sweepIfStale(isKeystroke bool) {
 	}
 }
 
-func (f *follower) currentProgress() api.IndexProgress {
+// release closes the index and gives its memory back, unless a view is open.
+func (f *follower) release() {
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.progress
-}
-
-// keep updates the kept copies, and returns how long that takes.
-func (f *follower) keep(ctx context.Context) time.Duration {
-	began := time.Now()
-	keeping, err := f.service.Vault().Keep(ctx, true)
-	f.recordOutcome(ctx, err)
-	if keeping.More {
-		return f.startIndexer(ctx)
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.noRoom = keeping.Warning
-	return time.Since(began)
-}
-
-func (f *follower) startIndexer(ctx context.Context) (lastTook time.Duration) {
-	done := func(err error) {
-		f.recordOutcome(ctx, err)
-		f.indexerEnded()
-	}
-	return f.indexer.start(ctx, f.service.Dirs.Binary(), f.indexerProgressed, done)
-}
-
-func (f *follower) indexerProgressed(progress api.IndexProgress) {
-	f.mu.Lock()
-	f.progress = progress
-	f.mu.Unlock()
-	f.announce()
-}
-
-func (f *follower) indexerEnded() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.sweepAfterIndexer {
-		f.sweepAfterIndexer = false
-		f.pending.sweep = true
-		f.wake()
-	}
-}
-
-// recordOutcome keeps the failure of work in the background for the next query to show.
-func (f *follower) recordOutcome(ctx context.Context, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if err == nil || ctx.Err() != nil {
-		// A small sync that works does not show that the indexer would.
-		if !f.indexer.failedRecently() {
-			f.problem = ""
-		}
+	if f.subscribers > 0 {
+		f.mu.Unlock()
 		return
 	}
-	if f.problem != err.Error() {
-		f.problem = err.Error()
-		slog.Warn("history", "err", err)
-		f.news.Notify()
-	}
-}
-
-func (f *follower) warnings() []string {
-	if f == nil {
-		return nil
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return slices.DeleteFunc([]string{f.problem, f.unerased, f.noRoom}, func(text string) bool { return text == "" })
-}
-
-// announceIfChanged tells the subscribers if the sessions differ from those
-// that they were last told of, whichever process changed them.
-func (f *follower) announceIfChanged(ctx context.Context) {
-	revision, err := f.service.Vault().Revision(ctx)
-	if err != nil {
-		return
-	}
-	f.mu.Lock()
-	changed := revision != f.revision
-	f.revision = revision
-	if changed {
-		f.announced = time.Now()
-	}
+	f.firstSweep = nil
 	f.mu.Unlock()
-	if changed {
-		f.announce()
-	}
-}
-
-func (f *follower) announce() {
-	if f != nil {
-		f.news.Notify()
-	}
-}
-
-// subscribe implements the feed [api.HistoryChanges].
-func (f *follower) subscribe(ctx context.Context, _ api.Nothing, send func(api.IndexProgress) error) error {
-	f.countSubscriber(1)
-	defer f.countSubscriber(-1)
-	return notice.Each(ctx, f.news.Add, func() error { return send(f.currentProgress()) })
-}
-
-func (f *follower) countSubscriber(delta int) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.subscribers += delta
+	_ = f.service.Close() // Every write was committed.
+	debug.FreeOSMemory()
+	memory.ShedSoon()
 }

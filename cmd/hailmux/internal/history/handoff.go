@@ -10,7 +10,7 @@ import (
 // Current returns a session with all that it has said so far, and whether a running agent has it open.
 // Holder is its pane, if it has one, whose transcript may lie where history has not looked yet.
 func (s *Service) Current(ctx context.Context, ref api.SessionRef, holder api.Pane) (session api.Session, inUse bool, err error) {
-	s.lookAtTranscript(holder)
+	s.learnRootOf(holder)
 	if _, err := s.CatchUp(ctx, ref.ID); err != nil {
 		return session, false, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +19,24 @@ import (
 	"github.com/hailmux/hailmux/internal/sim"
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
+	"github.com/hailmux/hailmux/vault"
 )
+
+// TestMain lets the tests' binary stand in for the indexer.
+func TestMain(m *testing.M) {
+	if !slices.Contains(os.Args, "--"+FlagIndexer) {
+		m.Run()
+		return
+	}
+	settings := config.Default(builtin.Agents())
+	options := Options{Dirs: dirsIn(os.Getenv("HOME")), Config: func() *config.Config { return settings }}
+	if err := Index(context.Background(), options, os.Stdin, os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func dirsIn(top string) home.Dirs { return home.Under(filepath.Join(top, "hailmux")) }
 
 // server is a running service whose panes are a list.
 type server struct {
@@ -49,11 +67,13 @@ func newServer(t *testing.T, hosts map[string]api.Caller) *server {
 	})
 	api.Erase.Handle(&s.Mux, func(context.Context, api.EraseParams) (api.Nothing, error) { return api.Nothing{}, nil })
 	service := New(Options{
-		Dirs: home.Under(filepath.Join(s.home, "hailmux")), Server: s,
+		Dirs: dirsIn(s.home), Server: s,
 		EraseRuns: func(context.Context, home.Dirs, agent.Registry, string, []api.Erasure) error { return nil },
 		Config:    func() *config.Config { return s.config }, Hosts: func() map[string]api.Caller { return hosts },
 	})
 	s.service = service
+	binary, err := os.Executable()
+	s.must(errors.Join(err, os.MkdirAll(filepath.Dir(service.Dirs.Binary()), 0o700), os.Symlink(binary, service.Dirs.Binary())))
 	service.Register(&s.Mux)
 	ended := make(chan struct{})
 	go func() { service.Run(ctx); close(ended) }()
@@ -202,10 +222,58 @@ func TestAHostsClosestSessionsShowOnlyWhileNothingMatches(t *testing.T) {
 }
 
 func TestAnIndexerThatFailsIsReported(t *testing.T) {
-	s := newServer(t, nil) // its home has no binary to run
+	s := newServer(t, nil)
+	s.must(os.Remove(s.service.Dirs.Binary()))
 	big := filepath.Join(s.home, ".claude/projects/p/big.jsonl")
 	s.must(errors.Join(os.MkdirAll(filepath.Dir(big), 0o700), os.WriteFile(big, nil, 0o600), os.Truncate(big, 10<<20)))
 	s.await(api.SearchParams{}, func(r api.SearchResults) bool { return len(r.Warnings) == 1 && r.Progress.Done < r.Progress.Total })
+}
+
+// eventually waits for what the server does with no view to tell.
+func (s *server) eventually(what string, holds func() bool) {
+	s.t.Helper()
+	for !holds() {
+		select {
+		case <-s.ctx.Done():
+			s.t.Fatal(what)
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
+
+// indexIsOpen goes by the log, which SQLite removes when its last connection closes.
+func (s *server) indexIsOpen() bool {
+	return truepath.Exists(filepath.Join(s.service.Dirs.Cache, "index-2.db-wal"))
+}
+
+func TestTheServerHasTheIndexOpenOnlyForAView(t *testing.T) {
+	s := newServer(t, nil)
+	id := s.past("claude", "", "/p", "heron")
+	s.eventually("the indexer should make a copy", func() bool { return vault.HasCopies(s.service.Dirs.Data, s.home) })
+	s.eventually("the indexer should leave the index closed", func() bool { return !s.indexIsOpen() })
+
+	s.past("claude", "", "/p", "egret")
+	excerpt, err := api.HistoryRead.Call(s.ctx, s, api.ExcerptParams{SessionRef: api.SessionRef{ID: id}})
+	if s.must(err); excerpt.Session.Title != "heron" || !s.indexIsOpen() {
+		t.Errorf("it reads %+v", excerpt.Session)
+	}
+	s.awaitWord("egret", 1)
+	s.service.follower.unused.Reset(0)
+	s.eventually("the server should close the index", func() bool { return !s.indexIsOpen() })
+}
+
+func TestTheIndexerWaitsLongerWhileChangesGoOn(t *testing.T) {
+	var x indexer
+	var waits []time.Duration
+	for range 6 {
+		waits = append(waits, x.nextDelay(false)/time.Second)
+		x.began = time.Now()
+	}
+	x.cost = time.Second
+	waits = append(waits, x.nextDelay(false)/time.Second, x.nextDelay(true)/time.Second)
+	if !slices.Equal(waits, []time.Duration{2, 4, 8, 16, 30, 30, 100, 2}) {
+		t.Errorf("it waits %d seconds", waits)
+	}
 }
 
 func TestARootWithCopiesIsNeverDropped(t *testing.T) {

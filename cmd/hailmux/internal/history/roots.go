@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -58,17 +59,20 @@ func (s *Service) readPaneRoots() *paneRoots {
 // followPanes looks at a pane's transcript whenever its agent has done
 // something. That finds new roots, and changes that give no file event.
 func (s *Service) followPanes(ctx context.Context) {
+	seen := map[string]fs.FileInfo{} // each pane's transcript, as it last was
 	err := api.Events.Each(ctx, s.Server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
 		for _, pane := range event.Panes {
-			s.lookAtTranscript(pane)
+			s.lookAtTranscript(pane, seen)
 		}
 		s.followHostErasure(ctx, event)
 		if event.Pane == "" || event.Host != "" {
 			return nil
 		}
-		// The pane may have closed since.
-		if pane, err := api.Get.Call(ctx, s.Server, api.PaneRef{Pane: string(event.Pane)}); err == nil {
-			s.lookAtTranscript(pane)
+		pane, err := api.Get.Call(ctx, s.Server, api.PaneRef{Pane: string(event.Pane)})
+		if hasClosed := err != nil; hasClosed {
+			delete(seen, string(event.Pane))
+		} else {
+			s.lookAtTranscript(pane, seen)
 		}
 		return nil
 	})
@@ -77,14 +81,34 @@ func (s *Service) followPanes(ctx context.Context) {
 	}
 }
 
-func (s *Service) lookAtTranscript(pane api.Pane) {
-	a := s.Config().Agents.Named(string(pane.Agent))
-	if a == nil || pane.Host != "" || pane.Transcript == "" {
+func (s *Service) lookAtTranscript(pane api.Pane, seen map[string]fs.FileInfo) {
+	if hasTranscript := s.learnRootOf(pane); !hasTranscript {
 		return
 	}
 	path := string(pane.Transcript)
-	s.learnRoot(paneRoot{Agent: a.Name, Dir: a.Transcripts.RootOf(path)})
-	s.follower.changed([]string{path})
+	before := seen[pane.ID]
+	now, _ := os.Stat(path) // It is nil for a transcript that is yet to be written, or that is in a store.
+	seen[pane.ID] = now
+	isSameFile := os.SameFile(before, now)
+	if isSameFile && now.Size() == before.Size() && now.ModTime().Equal(before.ModTime()) {
+		return
+	}
+	isNew := now != nil && !isSameFile
+	s.follower.request(func(w *work) {
+		w.files = append(w.files, path)
+		// If its agent deletes a session that history never saw, nothing erases it from the panes.
+		w.urgent = w.urgent || isNew
+	})
+}
+
+// learnRootOf returns false for a pane that has no transcript on this machine.
+func (s *Service) learnRootOf(pane api.Pane) bool {
+	a := s.Config().Agents.Named(string(pane.Agent))
+	if a == nil || pane.Host != "" || pane.Transcript == "" {
+		return false
+	}
+	s.learnRoot(paneRoot{Agent: a.Name, Dir: a.Transcripts.RootOf(string(pane.Transcript))})
+	return true
 }
 
 // learnRoot remembers a root, if it is new.

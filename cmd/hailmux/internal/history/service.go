@@ -8,9 +8,10 @@
 //	fork.go     forking one as it was before a prompt
 //	erase.go    forgetting and deleting, in all that hailmux stores
 //	hosts.go    asking other machines, and merging their answers
-//	follow.go   the server's loop: watching, syncing, keeping copies
+//	follow.go   the server's loop: watching, syncing, and starting the indexer
+//	news.go     what the views are told of that: changes, progress and warnings
 //	roots.go    where transcripts are, and learning more from the panes
-//	indexer.go  the process that takes a large backlog off the server
+//	indexer.go  the process that indexes and keeps copies for the server
 package history
 
 import (
@@ -92,17 +93,26 @@ func (s *Service) Register(mux *api.Mux) {
 	})
 }
 
-// Vault returns the vault that the config now asks for.
-func (s *Service) Vault() *vault.Vault {
+// vaultSettings returns the config's settings, but with no copies until the user's config has
+// loaded. The defaults may keep what the user wants no copy of, or trim what the user has room for.
+func (s *Service) vaultSettings() config.Vault {
 	// This is asked first, so that a config which loads just now is not taken for the defaults.
 	loads := s.configLoads()
 	settings := s.Config().Vault
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.configured = s.configured || loads
+	settings.KeepCopies = settings.KeepCopies && s.configured
+	return settings
+}
+
+// Vault returns the vault that the config now asks for.
+func (s *Service) Vault() *vault.Vault {
+	settings := s.vaultSettings()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	options := vault.Options{Agents: s.Config().Agents, Cache: s.Dirs.Cache, Data: s.Dirs.Data, Roots: s.roots(settings.Roots), Quick: s.follower != nil}
-	// The defaults may keep what the user wants no copy of, or trim what the user has room for.
-	if settings.KeepCopies && s.configured {
+	if settings.KeepCopies {
 		options.KeepLimit = settings.MaxSize
 	}
 	if s.vault == nil {
@@ -115,7 +125,7 @@ func (s *Service) Vault() *vault.Vault {
 	return s.vault
 }
 
-// Close releases the index.
+// Close releases the index, until it is next used.
 func (s *Service) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -129,6 +139,7 @@ func (s *Service) Close() error {
 // to the indexer, but for the session whose id begins with first.
 func (s *Service) CatchUp(ctx context.Context, first string) (api.IndexProgress, error) {
 	if s.follower != nil {
+		defer s.follower.unused.Reset(releaseDelay)
 		return s.follower.sync(ctx, vault.SyncOptions{First: first})
 	}
 	progress, err := s.Vault().Sync(ctx, vault.SyncOptions{Progress: s.Progress})
@@ -177,7 +188,7 @@ func (s *Service) searchHere(ctx context.Context, query api.Query) (api.SearchRe
 // prepareSearch catches up, but does not keep a person who is typing waiting for it.
 func (s *Service) prepareSearch(ctx context.Context, query api.Query) (api.IndexProgress, error) {
 	if query.Typing && s.follower != nil {
-		s.follower.sweepIfStale(query.Hurry)
+		s.follower.serveView(ctx, query.Hurry)
 		return s.follower.currentProgress(), nil
 	}
 	return s.CatchUp(ctx, "")
@@ -210,8 +221,7 @@ func vaultRef(r api.SessionRef) vault.Ref { return vault.Ref{Agent: r.Agent, ID:
 // Read implements the call [api.HistoryRead].
 func (s *Service) Read(ctx context.Context, p api.ExcerptParams) (api.Excerpt, error) {
 	// The watcher keeps the server's index fresh enough to turn a page.
-	if s.follower != nil {
-		s.follower.sweepIfStale(false)
+	if s.follower != nil && s.follower.serveView(ctx, false) {
 		if excerpt, err := s.read(ctx, p); err == nil {
 			return excerpt, nil
 		}
