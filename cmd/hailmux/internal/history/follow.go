@@ -157,7 +157,8 @@ func (f *follower) doPending(ctx context.Context) {
 	case hasChanges:
 		f.stopWatching()
 	}
-	if hasChanges || todo.copies {
+	leavesIndexing := hasChanges && !isLive
+	if leavesIndexing || todo.copies && f.service.vaultSettings().KeepCopies {
 		f.scheduleIndexer(todo.urgent)
 	}
 	if todo.backlog && !f.indexer.failedRecently() {
