@@ -29,7 +29,7 @@ func (e *entry) drawEdits(s *widget.Styles, width int) (mark string, lines []str
 			hidden += 1 + len(edit.Lines)
 			continue
 		}
-		lines = append(lines, editHeading(s, label, edit, width))
+		lines = append(lines, e.editHeading(s, label, edit, width))
 		if e.open {
 			rows, _ := diffRows(s, edit.Path, edit.Lines, width, math.MaxInt, colouredRows-len(lines))
 			lines = append(lines, rows...)
@@ -54,10 +54,10 @@ func (e *entry) drawEdits(s *widget.Styles, width int) (mark string, lines []str
 }
 
 // editHeading names the tool and the file. A long path loses its start, which tells least.
-func editHeading(s *widget.Styles, label string, edit api.Edit, width int) string {
-	text := plain.Line(edit.Path)
+func (e *entry) editHeading(s *widget.Styles, label string, edit api.Edit, width int) string {
+	text := e.shortPath(edit.Path)
 	if edit.MovedTo != "" {
-		text += ", moved to " + plain.Line(edit.MovedTo)
+		text += ", moved to " + e.shortPath(edit.MovedTo)
 	}
 	if edit.Deleted {
 		text += ", deleted"
@@ -66,6 +66,14 @@ func editHeading(s *widget.Styles, label string, edit api.Edit, width int) strin
 		text = ansi.TruncateLeft(text, excess+widget.Width(s.Glyphs.Ellipsis), s.Glyphs.Ellipsis)
 	}
 	return s.Cut(label+s.Text.Render(text), width)
+}
+
+// shortPath names a file in the session's folder from there.
+func (e *entry) shortPath(path string) string {
+	if e.folder != "" {
+		path = strings.TrimPrefix(path, e.folder+"/")
+	}
+	return plain.Line(path)
 }
 
 // diffRows paints at most limit rows, and says how many lines they show whole. Once it has

@@ -29,6 +29,15 @@ func TestAnEditShowsItsStartAndOpensToTheRest(t *testing.T) {
 	r.Shows("runTests()")
 }
 
+func TestAnEditNamesItsFileFromTheSessionsFolder(t *testing.T) {
+	e := entry{folder: "/work/api"}
+	for path, want := range map[string]string{"/work/api/src/a.go": "src/a.go", "/work/api2/a.go": "/work/api2/a.go", "a.go": "a.go"} {
+		if got := e.shortPath(path); got != want {
+			t.Errorf("%s is named %s, want %s", path, got, want)
+		}
+	}
+}
+
 func TestAnEditFitsAnyWidth(t *testing.T) {
 	styles := viewtest.New(t).Context.Styles
 	for width := 4; width < 30; width++ {

@@ -19,9 +19,10 @@ const entryIndent = 2
 // entry is a message and its layout.
 type entry struct {
 	api.Message
-	open  bool
-	turn  api.TurnTokens // of the turn that ends in it, or zero
-	lines []string       // nil until needed
+	folder string // the session's
+	open   bool
+	turn   api.TurnTokens // of the turn that ends in it, or zero
+	lines  []string       // nil until needed
 }
 
 func (e *entry) folds() bool {

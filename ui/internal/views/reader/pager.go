@@ -19,6 +19,7 @@ type Pager struct {
 	job   views.Job
 
 	ref       api.SessionRef
+	folder    string // the session's
 	query     string // what to mark
 	unfoldAll bool
 
@@ -52,6 +53,7 @@ func NewPager(ctx *views.Context, owner views.View) *Pager { return &Pager{ctx: 
 // Show goes to where a search matched in a session, or else to its end.
 func (p *Pager) Show(session api.Session, query string) tea.Cmd {
 	p.ref = session.Ref()
+	p.folder = string(session.Cwd)
 	p.query = query
 	return p.open(api.Window{At: session.At})
 }

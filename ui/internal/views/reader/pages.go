@@ -87,7 +87,7 @@ func (p *Pager) read(window api.Window, take func(api.Excerpt)) tea.Cmd {
 func (p *Pager) entriesOf(page api.Excerpt) []*entry {
 	var entries []*entry
 	for _, message := range page.Messages {
-		entries = append(entries, &entry{Message: message, open: p.unfoldAll})
+		entries = append(entries, &entry{Message: message, folder: p.folder, open: p.unfoldAll})
 	}
 	return entries
 }
