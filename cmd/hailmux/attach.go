@@ -24,6 +24,7 @@ const detachedMessage = "detached; the panes keep running"
 
 func attachCommand() *cobra.Command {
 	cmd := paneCommand("attach [PANE]", "Open the interface", cobra.MaximumNArgs(1))
+	cmd.Aliases = []string{"a"} // as in tmux
 	cmd.RunE = attach
 	return cmd
 }

@@ -22,6 +22,7 @@
 //	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
 //	roles.go, shim.go           the hidden commands that hailmux starts by itself
 //	flags.go, connect.go        what commands share: arguments, the server and the config
+//	unknown.go                  what to try after a mistyped command, or one of tmux's
 //	exit.go                     how a failure is printed, and its exit code
 package main
 
@@ -66,7 +67,7 @@ func execute(args []string) int {
 	cmd, err := root.ExecuteC()
 	// Cobra's own errors, about flags and arguments, have no code.
 	if !parsed && api.CodeOf(err) == api.CodeFailed && !isExit(err) {
-		err = usageError("%v; see `%s --help`", err, cmd.CommandPath())
+		err = usageError("%v; %s", err, adviceAfter(cmd, args))
 	}
 	return report(err, wantsJSON(args))
 }
@@ -80,6 +81,8 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE:          attach,
+		// Cobra's suggestions take several lines, and an error has one.
+		DisableSuggestions: true,
 	}
 	const upkeep = "Upkeep"
 	addGroup(root, "Panes",
