@@ -39,6 +39,7 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs/*
       - { src: bin/share/completions/*, dst: completions, strip_parent: true }
       - { src: bin/share/man/*, dst: man, strip_parent: true }
