@@ -110,5 +110,5 @@ tasks:
     cmd: go test -count=1 ./cmd/hailmux ./internal/api ./internal/config/... -run '^TestManual' -update
 
   picture:
-    desc: Draw docs/hailmux.png from the demo, in the DejaVu fonts
-    cmd: go test -count=1 ./test/e2e -run '^TestDemoShows' -picture "{{.ROOT_DIR}}/docs/hailmux.png"
+    desc: Draw the manual's pictures from the demo, in the DejaVu fonts
+    cmd: go test -count=1 ./test/e2e -run '^(TestDemoShows|TestTheManualsTour)' -pictures "{{.ROOT_DIR}}/docs/pictures"

@@ -13,7 +13,13 @@ import (
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
-var picture = flag.String("picture", "", "save the demo's screen to this PNG file")
+var pictures = flag.String("pictures", "", "draw the manual's pictures into this folder")
+
+func drawPicture(term *testkit.Terminal, name string) {
+	if *pictures != "" {
+		term.Picture(filepath.Join(*pictures, name))
+	}
+}
 
 func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 	t.Parallel()
@@ -23,9 +29,7 @@ func TestDemoShowsThreeAgentsAtWorkAndTheirPast(t *testing.T) {
 	for _, state := range []api.State{api.StateQuestion, api.StateDone, api.StateWorking} {
 		term.Frame(state)
 	}
-	if *picture != "" {
-		term.Picture(*picture)
-	}
+	drawPicture(term, "demo.png")
 
 	term.Press(testkit.Prefix, "h")
 	term.Type("webhook")

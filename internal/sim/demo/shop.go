@@ -5,6 +5,9 @@ const (
 	tourProject = "tour" // which names its tab too
 	priceFile   = "price.sh"
 	checkScript = "./scripts/check"
+
+	discountFile  = "tests/discount.txt"
+	discountTests = "100 10 900\n100 20 1800\n"
 )
 
 func shop() project {

@@ -12,6 +12,8 @@ const (
 	tourPane    = "start-here"
 	tourCommand = "show-the-tour"
 	tourTopic   = "Give 10% off from ten items"
+	// manualPrompt is that of docs/tour.md, where one agent does the task and asks a question.
+	manualPrompt = tourTopic + ", and run the check"
 )
 
 // tourText fits a pane of an 80x24 terminal, where its last lines stay on show below the launcher.
@@ -49,7 +51,7 @@ type attempt struct {
 
 func attempts() []attempt {
 	return []attempt{
-		{offByOnePrice, "tests/discount.txt", "100 10 900\n100 20 1800\n", "Large orders now get 10% off. I have not run the check."},
+		{offByOnePrice, discountFile, discountTests, "Large orders now get 10% off. I have not run the check."},
 		{guardedPrice, "tests/counts.txt", "100 12 1080\n100 -3 refused\n", "Ten items or more get 10% off. A count below one is now refused too."},
 		{tieredPrice, "tests/tiers.txt", "100 50 4500\n", "The discount has a function of its own, with room for more tiers."},
 	}
@@ -78,6 +80,11 @@ func tourSteps(nth int, prompt string) (steps []script.Step, found bool) {
 			run(`git add -A && git commit -qm "` + tourTopic + `"; git merge main`), think("0.3"),
 			edit(priceFile, resolvedPrice), run("git commit -qa --no-edit --cleanup=strip"),
 			say("I merged main, and kept both the discount and the refusal of bad counts. Next: ^Q M lands it."),
+		}, true
+	case strings.TrimRight(prompt, ". ") == manualPrompt:
+		return []script.Step{
+			edit(priceFile, fixedPrice), edit(discountFile, discountTests), askToRun(checkScript),
+			say("The discount is in, and the check passes."),
 		}, true
 	case string(price) == plainPrice:
 		a := attempts()[nth%len(attempts())]

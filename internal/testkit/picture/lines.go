@@ -36,6 +36,8 @@ func shapeOf(r rune) *image.Alpha {
 		return maskOf(image.Rect(0, 0, cellWidth, midY))
 	case r == '▐':
 		return maskOf(image.Rect(midX, 0, cellWidth, cellHeight))
+	case r == '⏸': // The fonts lack it.
+		return maskOf(image.Rect(2, 7, 5, baseline), image.Rect(7, 7, 10, baseline))
 	case r >= '▁' && r <= '█':
 		eighths := int(r-'▁') + 1
 		return maskOf(image.Rect(0, cellHeight-cellHeight*eighths/8, cellWidth, cellHeight))

@@ -1,6 +1,6 @@
 // Package picture draws a terminal's screen as an image, in the DejaVu fonts.
 // Frames and blocks are drawn by lines.go, so that they join as in a good terminal.
-// The command in topng does the same for captured output.
+// shades.go keeps the file small. The command in topng does the same for captured output.
 package picture
 
 import (
@@ -38,7 +38,7 @@ func Save(path string, terminal *engine.Terminal, palette Palette) error {
 	terminal.Read(p.paint)
 	var out bytes.Buffer
 	encoder := png.Encoder{CompressionLevel: png.BestCompression}
-	if err := encoder.Encode(&out, p.canvas); err != nil {
+	if err := encoder.Encode(&out, withFewShades(p.canvas, p.tiles)); err != nil {
 		return err
 	}
 	return os.WriteFile(path, out.Bytes(), 0o644)
@@ -48,6 +48,7 @@ type painter struct {
 	palette Palette
 	fonts   fonts
 	canvas  *image.RGBA
+	tiles   []tile
 }
 
 // tile is one cell as it is drawn.
@@ -61,19 +62,18 @@ type tile struct {
 func (p *painter) paint(s engine.Screen) {
 	p.canvas = image.NewRGBA(image.Rect(0, 0, s.Cols*cellWidth+2*margin, s.Rows*cellHeight+2*margin))
 	p.fill(p.canvas.Rect, rgb(p.palette.Background))
-	var tiles []tile
 	for y := range s.Rows {
 		for x := range s.Cols {
 			if t := p.tileAt(s, x, y); !t.box.Empty() {
-				tiles = append(tiles, t)
+				p.tiles = append(p.tiles, t)
 			}
 		}
 	}
 	// All backgrounds come first, since a glyph may reach into the next cell.
-	for _, t := range tiles {
+	for _, t := range p.tiles {
 		p.fill(t.box, t.bg)
 	}
-	for _, t := range tiles {
+	for _, t := range p.tiles {
 		p.drawGlyph(t)
 	}
 }
