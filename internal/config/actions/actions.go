@@ -140,7 +140,7 @@ func All() []Action {
 	group = "Agents"
 	add(New, "start an agent or a shell", "n")
 	add(NextWaiting, "go to the next waiting pane", "a")
-	add(PreviousWaiting, "go to the prior waiting pane", "alt+p")
+	add(PreviousWaiting, "go back to a waiting pane", "alt+p")
 	add(Inbox, "open the inbox", "i")
 	add(ContinueAll, "continue interrupted turns", "I")
 	add(History, "search past sessions", "h")
@@ -152,7 +152,7 @@ func All() []Action {
 	add(Read, "read the conversation", "v")
 	add(CopyAnswer, "copy the last answer", "y")
 	add(Prompt, "prompt several agents", "s")
-	add(Queue, "show the queued prompts, and drop one", "q")
+	add(Queue, "show or drop queued prompts", "q")
 	add(Continue, "continue an interrupted turn", "G")
 	add(Handoff, "hand off to another agent", "O")
 	add(SwitchModel, "switch the model or effort", "E")
@@ -166,7 +166,7 @@ func All() []Action {
 	add(Rename, "rename the pane", ",")
 	add(Close, "close the pane", "x")
 	add(Reopen, "reopen the last closed pane", "u")
-	add(SendFailure, "send the failure to an agent", "f")
+	add(SendFailure, "send a failure to an agent", "f")
 	add(Rerun, "rerun an interrupted command", "e")
 
 	group = "Copy and paste"
