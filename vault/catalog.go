@@ -25,16 +25,25 @@ type catalog struct {
 	revision int
 	sessions []*session // newest first
 	strays   []file     // the files that belong to no session
+	lineage  *lineage
+	renewed  map[name]*session // those that have changed since the lineage began
 	// The rest is worked out for the first search.
 	chunks func() map[int64]*chunk
 	titles func() [][]byte // the letters of each session's title
 }
 
 func newCatalog(snapshot *index.Snapshot, revision int) *catalog {
-	c := &catalog{snapshot: snapshot, revision: revision}
+	c := &catalog{snapshot: snapshot, revision: revision, renewed: map[name]*session{}}
 	c.chunks = sync.OnceValue(c.mapChunks)
 	c.titles = sync.OnceValue(c.titleLetters)
 	return c
+}
+
+// part returns a catalog for searching only some sessions.
+func (c *catalog) part(sessions []*session) *catalog {
+	part := newCatalog(c.snapshot, c.revision)
+	part.sessions = sessions
+	return part
 }
 
 // A chunk is an indexed span of a file, with its place in the catalog.
@@ -46,10 +55,15 @@ type chunk struct {
 }
 
 // lookup returns the catalog, and the spots that may hold each term.
-func (v *Vault) lookup(ctx context.Context, terms ...words.Term) (c *catalog, spots [][]index.Spot, err error) {
+func (v *Vault) lookup(ctx context.Context, terms ...words.Term) (*catalog, [][]index.Spot, error) {
+	return v.lookupAfter(ctx, 0, terms...)
+}
+
+// lookupAfter leaves out the spots of the chunks up to some ID.
+func (v *Vault) lookupAfter(ctx context.Context, chunk int64, terms ...words.Term) (c *catalog, spots [][]index.Spot, err error) {
 	var snapshot *index.Snapshot
 	err = v.query(ctx, func() (err error) {
-		snapshot, spots, err = v.index.Lookup(terms...)
+		snapshot, spots, err = v.index.LookupAfter(chunk, terms...)
 		return err
 	})
 	if err != nil {
@@ -78,21 +92,15 @@ func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
 	}
 	v.built++
 	c := newCatalog(snapshot, v.built)
-	if changes, canFollow := v.catalog.changesTo(snapshot); canFollow {
-		var renewed []*session
-		c.sessions, renewed = v.catalog.sessionsAfter(changes)
-		c.strays = filesAfter(v.catalog.strays, changes)
-		for _, s := range renewed {
-			v.finish(s, marks)
-			at, _ := slices.BinarySearchFunc(c.sessions, s, newestFirst)
-			c.sessions = slices.Insert(c.sessions, at, s)
-		}
+	if changed, canFollow := v.catalog.changesTo(snapshot); canFollow {
+		c.follow(v.catalog, changed, func(s *session) { v.finish(s, marks) })
 	} else {
 		c.sessions, c.strays = groupSessions(v.filesOf(snapshot), marks.Ephemeral)
 		for _, s := range c.sessions {
 			v.finish(s, marks)
 		}
 		slices.SortFunc(c.sessions, newestFirst)
+		c.lineage = newLineage(c.sessions)
 	}
 	v.catalog = c
 	return c
@@ -125,8 +133,8 @@ func (v *Vault) refreshTitles() {
 
 // filesOf returns the indexed files that lie in this vault's roots, oldest first.
 func (v *Vault) filesOf(snapshot *index.Snapshot) []file {
-	files := make([]file, 0, len(snapshot.Files))
-	for path, f := range snapshot.Files {
+	var files []file
+	for path, f := range snapshot.Files() {
 		if root := v.rootOf(path); root != nil {
 			files = append(files, file{f, root})
 		}
@@ -194,6 +202,11 @@ func (v *Vault) resolve(ctx context.Context, ref Ref) (*session, error) {
 	c, _, err := v.lookup(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if ref.Agent != "" { // A view names its session whole, and asks for it after each new line.
+		if s := c.lineage.named()[name{ref.Agent, ref.ID}]; s != nil {
+			return c.current(s), nil
+		}
 	}
 	var matches, exact []*session
 	for _, s := range c.sessions {

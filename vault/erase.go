@@ -140,7 +140,7 @@ func (v *Vault) withholdSubagents(ctx context.Context) error {
 		}
 		ephemeral := v.currentMarks().Ephemeral
 		var subagents []*tree.Entry
-		for path, f := range snapshot.Files {
+		for path, f := range snapshot.Files() {
 			if !f.Subagent {
 				continue
 			}

@@ -25,7 +25,7 @@ func (v *Vault) find(ctx context.Context, r *reader, from spot, query string, ba
 	}
 	counts := countTerms(spots)
 	r.passesOver = func(f *index.File) (spans []index.Span) {
-		if c.snapshot.Files[f.Path] != f { // It has just been indexed further, perhaps into other chunks.
+		if c.snapshot.File(f.Path) != f { // It has just been indexed further, perhaps into other chunks.
 			return nil
 		}
 		for _, chunk := range f.Chunks {

@@ -86,7 +86,7 @@ func (v *Vault) Health(ctx context.Context) (Health, error) {
 			count(cause, path, 0)
 		}
 	}
-	for path, f := range c.snapshot.Files {
+	for path, f := range c.snapshot.Files() {
 		if v.rootOf(path) == nil {
 			continue
 		}

@@ -18,7 +18,7 @@ func (v *Vault) dropMissing(ctx context.Context, snapshot *index.Snapshot, surve
 	marks := v.currentMarks()
 	deleted := slices.Clone(survey.Deleted)
 	var gone, erased []string
-	for path, f := range snapshot.Files {
+	for path, f := range snapshot.Files() {
 		if survey.Entries[path] != nil {
 			continue
 		}

@@ -117,19 +117,29 @@ func (v *Vault) Search(ctx context.Context, query api.Query) (api.Page, error) {
 
 // list fills a page with the sessions that pass a query's filters.
 func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, page *api.Page) error {
-	c, _, err := v.lookup(ctx)
+	t, err := v.openContest(ctx, q, nil)
 	if err != nil {
 		return err
 	}
-	for _, s := range c.sessions {
-		if !s.passes(q) || after != nil && compare(&s.Session, after) <= 0 {
-			continue
+	var picked []*candidate // the page, and one more
+	hasMore := false
+	for _, s := range t.contenders.sessions {
+		if s.passes(q) && (after == nil || compare(&s.Session, after) > 0) {
+			picked = append(picked, &candidate{session: s})
 		}
-		if n := len(page.Sessions); n == q.Limit && n > 0 {
-			page.Next = cursorAfter(&page.Sessions[n-1])
+		if hasMore = q.Limit > 0 && len(picked) > q.Limit; hasMore {
 			break
 		}
-		page.Sessions = append(page.Sessions, s.public())
+	}
+	if isSure := v.closeContest(t, q, picked); !isSure {
+		return v.list(ctx, q, after, page) // With the standing taken, this looks at all.
+	}
+	if hasMore {
+		picked = picked[:q.Limit]
+		page.Next = cursorAfter(picked[q.Limit-1].place())
+	}
+	for _, each := range picked {
+		page.Sessions = append(page.Sessions, each.public())
 	}
 	return nil
 }
@@ -138,12 +148,11 @@ func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, 
 func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term, after *api.Session, page *api.Page) (matched bool, err error) {
 	began := time.Now()
 	r := rankingOf(terms)
-	c, spots, err := v.lookup(ctx, r.terms()...)
+	t, err := v.openContest(ctx, q, r.terms())
 	if err != nil {
 		return false, err
 	}
-	earlier := v.takeStanding(q, c)
-	m := newMatcher(ctx, earlier.contenders(c), q, r, spots)
+	m := newMatcher(ctx, t.contenders, q, r, t.spots)
 	defer m.close()
 	if q.Hurry {
 		m.deadline = began.Add(hurriedSearchTime)
@@ -163,10 +172,9 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 	}
 	page.Partial = m.interrupted || m.guessed
 	if !page.Partial && ctx.Err() == nil {
-		if !earlier.confirms(picked) {
+		if isSure := v.closeContest(t, q, picked); !isSure {
 			return v.search(ctx, q, terms, after, page) // With the standing taken, this scores all.
 		}
-		v.keepStanding(q, c, picked)
 	}
 	if hasMore {
 		picked = picked[:q.Limit]

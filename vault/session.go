@@ -46,6 +46,8 @@ func (s *session) key() string { return sessionKey(s.Agent, s.ID) }
 // A name is the id of a session or of a part. An id is unique only for its agent.
 type name struct{ agent, id string }
 
+func (s *session) name() name { return name{s.Agent, s.ID} }
+
 func (f file) name(id string) name { return name{f.root.Agent.Name, id} }
 
 // groupSessions makes sessions of files, which come oldest first. Strays are the files that belong to none.

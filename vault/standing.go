@@ -1,27 +1,155 @@
 package vault
 
 import (
+	"context"
+	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/search"
+	"github.com/hailmux/hailmux/internal/search/words"
+	"github.com/hailmux/hailmux/vault/internal/index"
 )
 
 // An open view asks its query again for each line that any session gains. A score
 // depends only on the query and the session, so just the sessions that led last
 // time and those that have changed since need scoring again.
 
-// maxStandings is enough for a few views, of which each may ask in its project and then in all.
-const maxStandings = 8
+const (
+	// maxStandings is enough for a few views, of which each may ask in its project and then in all.
+	maxStandings = 8
+	// likelyLive is how many of the newest sessions are expected to gain lines.
+	likelyLive = 32
+)
 
-// A standing is who led a search in one catalog. Nil stands for a first search.
+// A standing is who led a query in one catalog. Nil stands for a first time.
 type standing struct {
 	query    search.Parsed
+	lineage  *lineage
 	revision int
-	leaders  map[*session]bool
+	leaders  []*session
 	// bar is the place of the last leader. It is nil if no other session matched.
-	bar *api.Session
+	bar   *api.Session
+	known *knownSpots
+}
+
+// knownSpots is what an earlier lookup found in a few sessions. A chunk never
+// changes, so for those sessions only later chunks need looking up.
+type knownSpots struct {
+	chunks    map[int64]*chunk
+	lastChunk int64
+	spots     [][]index.Spot // by term
+}
+
+// A contest is the sessions that have to be scored for a query.
+type contest struct {
+	whole *catalog
+	// contenders is the whole catalog, or the part of it that an earlier standing leaves.
+	contenders *catalog
+	spots      [][]index.Spot // by term, for at least the contenders
+	earlier    *standing
+	known      *knownSpots // nil if the spots are those of all sessions
+}
+
+// openContest looks a query's terms up, as far as its last standing leaves a need to.
+func (v *Vault) openContest(ctx context.Context, q *search.Parsed, terms []words.Term) (*contest, error) {
+	earlier := v.takeStanding(q)
+	if earlier != nil {
+		c, later, err := v.lookupAfter(ctx, earlier.known.lastChunk, terms...)
+		if err != nil {
+			return nil, err
+		}
+		if c.lineage == earlier.lineage {
+			if part := earlier.contenders(c); len(terms) == 0 || earlier.known.covers(part) {
+				return &contest{whole: c, contenders: part, spots: earlier.known.with(later), earlier: earlier, known: earlier.known}, nil
+			}
+		}
+	}
+	c, spots, err := v.lookup(ctx, terms...)
+	if err != nil {
+		return nil, err
+	}
+	if earlier != nil && c.lineage == earlier.lineage {
+		return &contest{whole: c, contenders: earlier.contenders(c), spots: spots, earlier: earlier}, nil
+	}
+	return &contest{whole: c, contenders: c, spots: spots}, nil
+}
+
+// contenders returns the part of a catalog that has led, or has changed since.
+func (s *standing) contenders(c *catalog) *catalog {
+	var sessions []*session
+	for _, each := range s.leaders {
+		if c.current(each) == each {
+			sessions = append(sessions, each)
+		}
+	}
+	for _, each := range c.renewed {
+		if each.revision > s.revision {
+			sessions = append(sessions, each)
+		}
+	}
+	slices.SortFunc(sessions, newestFirst)
+	return c.part(sessions)
+}
+
+// covers reports whether each chunk of a catalog is known, or came later.
+func (k *knownSpots) covers(c *catalog) bool {
+	for id := range c.chunks() {
+		if id <= k.lastChunk && k.chunks[id] == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (k *knownSpots) with(later [][]index.Spot) [][]index.Spot {
+	for term := range later {
+		later[term] = slices.Concat(k.spots[term], later[term])
+	}
+	return later
+}
+
+// spotsOf returns what a lookup in all sessions has found in some of them.
+func (t *contest) spotsOf(sessions []*session) *knownSpots {
+	k := &knownSpots{chunks: t.whole.part(sessions).chunks(), lastChunk: t.whole.snapshot.LastChunk}
+	for _, all := range t.spots {
+		var kept []index.Spot
+		for _, spot := range all {
+			if k.chunks[spot.Chunk] != nil {
+				kept = append(kept, spot)
+			}
+		}
+		k.spots = append(k.spots, kept)
+	}
+	return k
+}
+
+// closeContest takes the leaders, which are the page and the match after it if there is one. It
+// returns false if one has fallen so far that a session which was not scored may now be better.
+func (v *Vault) closeContest(t *contest, q *search.Parsed, leaders []*candidate) bool {
+	if !q.Typing || q.Cursor != "" || q.Limit <= 0 {
+		return true
+	}
+	s := &standing{query: standingKey(*q), lineage: t.whole.lineage, revision: t.whole.revision, known: t.known}
+	for _, each := range leaders {
+		s.leaders = append(s.leaders, each.session)
+	}
+	if len(leaders) > q.Limit {
+		s.bar = leaders[q.Limit].place()
+	}
+	if t.earlier != nil && t.earlier.bar != nil && (s.bar == nil || compare(s.bar, t.earlier.bar) > 0) {
+		return false
+	}
+	if s.known == nil {
+		newest := t.whole.sessions[:min(len(t.whole.sessions), likelyLive)]
+		s.known = t.spotsOf(slices.Concat(s.leaders, newest, slices.Collect(maps.Values(t.whole.renewed))))
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.standings = append(v.standings, s)
+	v.standings = slices.Delete(v.standings, 0, max(len(v.standings)-maxStandings, 0))
+	return true
 }
 
 // standingKey is a query without what its text implies, and without its haste.
@@ -31,56 +159,16 @@ func standingKey(q search.Parsed) search.Parsed {
 	return q
 }
 
-// keepStanding notes the leaders of a view's search: its page, and the match after that if there is one.
-func (v *Vault) keepStanding(q *search.Parsed, c *catalog, leaders []*candidate) {
-	if !q.Typing || q.Cursor != "" || q.Limit <= 0 {
-		return
-	}
-	s := &standing{query: standingKey(*q), revision: c.revision, leaders: map[*session]bool{}}
-	for _, each := range leaders {
-		s.leaders[each.session] = true
-	}
-	if len(leaders) > q.Limit {
-		s.bar = leaders[q.Limit].place()
-	}
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.standings = append(v.standings, s)
-	v.standings = v.standings[max(len(v.standings)-maxStandings, 0):]
-}
-
-// takeStanding removes and returns a query's standing, in a catalog or an earlier one.
-func (v *Vault) takeStanding(q *search.Parsed, c *catalog) *standing {
+// takeStanding removes and returns a query's standing, if it has one.
+func (v *Vault) takeStanding(q *search.Parsed) *standing {
 	key := standingKey(*q)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	for i, s := range v.standings {
-		if s.revision <= c.revision && reflect.DeepEqual(s.query, key) {
+		if reflect.DeepEqual(s.query, key) {
 			v.standings = slices.Delete(v.standings, i, i+1)
 			return s
 		}
 	}
 	return nil
-}
-
-// contenders returns the part of a catalog that has led, or has changed since.
-func (s *standing) contenders(c *catalog) *catalog {
-	if s == nil {
-		return c
-	}
-	part := newCatalog(c.snapshot, c.revision)
-	for _, each := range c.sessions {
-		if each.revision > s.revision || s.leaders[each] {
-			part.sessions = append(part.sessions, each)
-		}
-	}
-	return part
-}
-
-// confirms reports whether the best of the contenders are the best of all. They may not be if a leader has fallen.
-func (s *standing) confirms(leaders []*candidate) bool {
-	if s == nil || s.bar == nil {
-		return true
-	}
-	return len(leaders) > s.query.Limit && compare(leaders[s.query.Limit].place(), s.bar) <= 0
 }

@@ -18,14 +18,19 @@ func TestAQueryAskedAgainHasTheAnswerOfAFirstOne(t *testing.T) {
 	for i := range 8 {
 		sessions = append(sessions, s.claude(fmt.Sprint("s", i)).prompt("tidy the docs").answer(texts[i%len(texts)]))
 	}
+	for i := range likelyLive { // These are newer, so the first line that one of the others gains is unexpected.
+		s.claude(fmt.Sprint("newer", i)).prompt("stork")
+	}
 	for step := range 60 {
 		w, text := sessions[random.IntN(len(sessions))], texts[random.IntN(len(texts))]
 		if random.IntN(3) == 0 {
 			w.output(text)
+		} else if random.IntN(4) == 0 {
+			w.answer(text)
 		} else { // A new title can lower a score too.
 			w.add(object{"type": "custom-title", "customTitle": text})
 		}
-		for _, query := range []api.Query{{Text: "red heron ", Limit: 2}, {Text: "heron ", Limit: 1}, {Text: "egret ", Limit: 9}} {
+		for _, query := range []api.Query{{Text: "red heron ", Limit: 2}, {Text: "heron ", Limit: 1}, {Text: "egret ", Limit: 9}, {Limit: 3}} {
 			first := s.page(query)
 			query.Typing = true
 			if again := s.page(query); !reflect.DeepEqual(again, first) {
@@ -35,20 +40,23 @@ func TestAQueryAskedAgainHasTheAnswerOfAFirstOne(t *testing.T) {
 	}
 }
 
-func TestANewLineHasOnlyTheLeadersAndItsSessionScored(t *testing.T) {
+func TestANewLineHasOnlyTheLeadersAndItsSessionLookedUpAndScored(t *testing.T) {
 	s := newStore(t)
-	live := s.claude("live").prompt("a heron")
-	for i := range 20 {
+	for i := range 3 * likelyLive {
 		s.claude(fmt.Sprint("s", i)).prompt("a heron")
 	}
+	live := s.claude("live").prompt("tidy up")
 	query := api.Query{Text: "heron", Typing: true, Limit: 2}
 	s.page(query)
 	live.answer("it flies")
 	s.sync()
-	c, _, err := s.lookup(t.Context())
-	s.must(err)
 	parsed := search.Parse(query)
-	if scored := s.takeStanding(&parsed, c).contenders(c).sessions; len(scored) != 4 {
-		t.Errorf("%d sessions are scored, want the page, the one after it, and the live one", len(scored))
+	contest, err := s.openContest(t.Context(), &parsed, parsed.Terms)
+	s.must(err)
+	if scored := len(contest.contenders.sessions); scored != 4 {
+		t.Errorf("%d sessions are scored, want the page, the one after it, and the live one", scored)
+	}
+	if spots := len(contest.spots[0]); spots > likelyLive {
+		t.Errorf("%d spots are looked at", spots)
 	}
 }

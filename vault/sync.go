@@ -87,13 +87,13 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 	}
 	var b backlog
 	for path, e := range survey.Entries {
-		left := digest.Backlog(snapshot.Files[path], e)
+		left := digest.Backlog(snapshot.File(path), e)
 		b.Total += e.Stamp.Size
 		b.Done += e.Stamp.Size - left
 		if isLive(e) {
 			b.shared = true
 		}
-		if !digest.Current(snapshot.Files[path], e) {
+		if !digest.Current(snapshot.File(path), e) {
 			b.jobs = append(b.jobs, job{e, left})
 		}
 	}
@@ -113,6 +113,10 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 	if err := v.work(ctx, &b, o.Progress); err != nil {
 		return b.IndexProgress, err
 	}
+	ephemeral := v.currentMarks().Ephemeral
+	if o.Files != nil && !slices.ContainsFunc(b.owners, func(key string) bool { return ephemeral[key] }) {
+		return b.IndexProgress, nil // A new line is not worth a look at all files.
+	}
 	return b.IndexProgress, v.withholdSubagents(ctx)
 }
 
@@ -125,7 +129,7 @@ func urgent(jobs []job, snapshot *index.Snapshot, first string) (picked []job) {
 	for _, j := range jobs {
 		askedFor := first != "" && !j.Subagent && strings.HasPrefix(j.Session, first)
 		switch {
-		case askedFor && (snapshot.Files[j.Path] == nil || j.left <= quickBytes):
+		case askedFor && (snapshot.File(j.Path) == nil || j.left <= quickBytes):
 			picked = append(picked, j)
 		case isLive(j.Entry) && j.left <= budget:
 			picked = append(picked, j)
@@ -143,6 +147,8 @@ type backlog struct {
 	hurried bool
 	// shared says that other writers are to be expected.
 	shared bool
+	// owners has the keys of the sessions whose subagents were indexed.
+	owners []string
 }
 
 // work does the jobs, a batch to a transaction.
@@ -200,6 +206,9 @@ func (b *backlog) batch(ctx context.Context, digester *digest.Digester, w *index
 func (b *backlog) step(digester *digest.Digester, w *index.Writer) {
 	j := &b.jobs[0]
 	f := digester.Step(w, j.Entry)
+	if f.Subagent {
+		b.owners = append(b.owners, sessionKey(j.Root.Agent.Name, f.Owner))
+	}
 	var left int64
 	if !f.Done {
 		// A compressed file's offset runs past its size, so the estimate stops at one byte.

@@ -48,7 +48,7 @@ func (w watched) awaitIndexed(step, path string) {
 	for {
 		snapshot, _, err := w.index.Lookup()
 		w.must(err)
-		if f := snapshot.Files[path]; f != nil && f.Offset == stampAt(path).Size {
+		if f := snapshot.File(path); f != nil && f.Offset == stampAt(path).Size {
 			return
 		}
 		w.next(step)

@@ -9,6 +9,7 @@
 //	prefixes.go  the lists for a word's first letters
 //	lookup.go    looking tokens up
 //	index.go     opening, and reading a consistent view
+//	snapshot.go  the files of such a view
 //	write.go     the one writer at a time, across processes
 //	damage.go    a database that is damaged, partly deleted or out of room
 //	scrub.go     leaving no byte of what was erased
@@ -20,12 +21,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
-	"weak"
 
 	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
@@ -35,8 +34,8 @@ import (
 const version = 2
 
 const schema = `
-CREATE TABLE counters (change INTEGER, chunk INTEGER);
-INSERT INTO counters VALUES (1, 0);
+CREATE TABLE counters (change INTEGER, chunk INTEGER, deletion INTEGER);
+INSERT INTO counters VALUES (1, 0, 0);
 CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, change INTEGER, about BLOB);
 CREATE INDEX files_by_change ON files (change);
 CREATE TABLE usage (file INTEGER, responses BLOB);
@@ -58,20 +57,6 @@ type Index struct {
 	opened   fs.FileInfo
 	sidecars map[string]fs.FileInfo // by suffix, as the open database has them
 	snapshot *Snapshot
-}
-
-// Snapshot is the files at one moment. It never changes.
-type Snapshot struct {
-	Files  map[string]*File // by Path
-	change int64            // the number of the last transaction that it includes
-	// changed is the files that it has loaded since the snapshot before it.
-	changed  []*File
-	previous weak.Pointer[Snapshot]
-}
-
-// ChangedSince returns the files that were added or changed since another snapshot, if that is the one before.
-func (s *Snapshot) ChangedSince(earlier *Snapshot) (changed []*File, follows bool) {
-	return s.changed, s.previous.Value() == earlier
 }
 
 // New returns the index in a folder.
@@ -188,63 +173,14 @@ func (x *Index) beginView() (*sql.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := x.refresh(tx); err != nil {
+	snapshot, err := x.snapshot.next(tx)
+	if err != nil {
 		_ = tx.Rollback()
 		return nil, err
 	}
+	x.snapshot = snapshot
 	x.noteSidecars()
 	return tx, nil
-}
-
-// refresh loads the files that have changed since the last snapshot.
-func (x *Index) refresh(tx *sql.Tx) error {
-	next := &Snapshot{Files: map[string]*File{}}
-	if err := tx.QueryRow(`SELECT change FROM counters`).Scan(&next.change); err != nil {
-		return err
-	}
-	if next.change == x.snapshot.change {
-		return nil
-	}
-	next.previous = weak.Make(x.snapshot)
-	if x.snapshot.Files != nil {
-		next.Files = maps.Clone(x.snapshot.Files)
-	}
-	err := eachRow(tx, `SELECT id, path, about FROM files WHERE change > ?`, func(rows *sql.Rows) error {
-		var f File
-		var about sql.RawBytes
-		if err := rows.Scan(&f.ID, &f.Path, &about); err != nil {
-			return errDamaged
-		}
-		next.Files[f.Path] = &f
-		next.changed = append(next.changed, &f)
-		return f.load(about)
-	}, x.snapshot.change)
-	if err != nil {
-		return err
-	}
-	if err := dropDeleted(tx, next.Files); err != nil {
-		return err
-	}
-	x.snapshot = next
-	return nil
-}
-
-// dropDeleted removes the files that the database no longer has.
-func dropDeleted(tx *sql.Tx, files map[string]*File) error {
-	var count int
-	if err := tx.QueryRow(`SELECT count(*) FROM files`).Scan(&count); err != nil {
-		return err
-	}
-	if count == len(files) {
-		return nil
-	}
-	ids, err := queryIDs(tx, `SELECT id FROM files`)
-	present := make(map[int64]bool, len(ids))
-	for _, id := range ids {
-		present[id] = true
-	}
-	maps.DeleteFunc(files, func(_ string, f *File) bool { return !present[f.ID] })
-	return err
 }
 
 // Usage returns the files, and visits their responses, each file's in order.

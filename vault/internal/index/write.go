@@ -234,5 +234,6 @@ func (w *Writer) Delete(f *File) {
 	if f.ID != 0 {
 		w.exec(`DELETE FROM usage WHERE file = ?`, f.ID)
 		w.exec(`DELETE FROM files WHERE id = ?`, f.ID)
+		w.exec(`UPDATE counters SET deletion = ?`, w.change)
 	}
 }
