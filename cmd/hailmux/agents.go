@@ -11,7 +11,6 @@ import (
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agent/definition"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
@@ -46,17 +45,6 @@ func agentNames() string { return strings.Join(offeredAgents(), ", ") }
 
 func completeAgent(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	return offeredAgents(), cobra.ShellCompDirectiveNoFileComp
-}
-
-func checkAgentFile(path string) error {
-	known, leftOut := definition.Join(agents, []string{path})
-	if len(leftOut) > 0 {
-		return usageError("%v", leftOut[0])
-	}
-	if mistake := known.Named(definition.NameOf(path)).Mistake; mistake != nil {
-		return usageError("%v", mistake)
-	}
-	return output.Line(path, "is valid")
 }
 
 // agentReport is one agent in what `agents --json` prints.

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"os"
 	"slices"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,14 +19,13 @@ func checkCommand() *cobra.Command {
 	fixes := cmd.Flags().Uint("fix", 0, "give a failure to the agent and check again, up to `N` times")
 	onQuestion := cmd.Flags().String("on-question", "fail", "the `action` at a question during a fix: fail with exit code 3, or wait")
 	asJSON := jsonFlag(cmd)
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
+	timeout := timeoutFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		pastQuestions, err := waitsAtQuestions(*onQuestion)
 		if err != nil {
 			return err
 		}
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *timeout)
 		defer stop()
 		pane, err := api.Get.Call(ctx, runningServer, api.PaneRef{Pane: args[0]})
 		if err != nil {
@@ -47,7 +42,7 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			if result.State != api.CheckFailed || round > *fixes {
-				return printCheck(result, *asJSON)
+				return exitAfterReport(result.State != api.CheckPassed, printCheck(result, *asJSON))
 			}
 			output.Warnf("%s; giving that to the agent (%d of %d)", result.Summary(), round, *fixes)
 			if err := awaitFix(ctx, pane.ID, pastQuestions); err != nil {
@@ -76,29 +71,26 @@ func awaitFix(ctx context.Context, pane string, pastQuestions bool) error {
 		return err
 	}
 	turn, err = api.Result.Call(ctx, runningServer, api.ResultParams{Pane: pane, Turn: turn.ID, Wait: true, PastQuestions: pastQuestions})
-	if err != nil || turn.State == api.TurnDone {
+	if err != nil {
 		return err
 	}
-	return turnExit(pane, turn)
+	if turn.State != api.TurnDone {
+		return turnExit(pane, turn)
+	}
+	return nil
 }
 
 func printCheck(result api.CheckResult, asJSON bool) error {
-	var exit exitError
-	if result.State != api.CheckPassed {
-		exit.code = output.ExitFailure
-	}
 	if asJSON {
-		return cmp.Or[error](output.JSON(result), exit)
+		return output.JSON(result)
 	}
+	var err error
 	if result.Output != "" {
-		// A reader that has closed the pipe must not turn a failure into a success.
-		if err := output.Answer(result.Output); err != nil && !errors.Is(err, syscall.EPIPE) {
-			return err
-		}
+		err = output.Answer(result.Output)
 	}
 	output.Warn(result.Summary())
 	if result.Stale {
 		output.Warn("files changed while it ran, so that is out of date; if the check writes them itself, have git ignore them")
 	}
-	return exit
+	return err
 }

@@ -31,7 +31,7 @@ func continueCommand() *cobra.Command {
 		case flags.wait && (*all || params.AfterLimit || params.Cancel):
 			return usageError("--wait is for one pane that goes on now")
 		}
-		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *flags.timeout)
 		defer stop()
 		if err := ensureServer(ctx); err != nil { // After a reboot, this may be the first command.
 			return err
@@ -46,12 +46,10 @@ func continueCommand() *cobra.Command {
 			return err
 		case flags.wait:
 			return printResult(ctx, params.Pane, turn.ID, flags)
-		case flags.asJSON:
-			return output.JSON(turn)
-		case params.AfterLimit || params.Cancel:
-			return nil
+		case (params.AfterLimit || params.Cancel) && !flags.asJSON:
+			return nil // No new turn has begun, so there is no id to print.
 		}
-		return output.Line(turn.ID)
+		return printTurn(turn, flags.asJSON)
 	}
 	return cmd
 }
@@ -87,23 +85,17 @@ func continueAll(ctx context.Context, params api.ContinueParams, asJSON bool) er
 		results = append(results, continued{Pane: pane.ID, Turn: &turn})
 		rows = append(rows, []string{pane.ID, turn.ID})
 	}
-	exit := exitError{}
-	if len(failures) > 0 {
-		exit.code = output.ExitFailure
+	if asJSON {
+		return exitAfterReport(len(failures) > 0, output.JSONArray(results))
 	}
-	switch {
-	case asJSON:
-		err = output.JSONArray(results)
-	case len(panes) == 0:
+	if len(panes) == 0 {
 		output.Warn("no pane has such a turn, so nothing was done")
-	default:
-		exit.cause = errors.Join(failures...)
-		err = output.Table(rows)
 	}
-	if err != nil {
-		return err
+	err = output.Table(rows)
+	if len(failures) > 0 {
+		return exitError{code: output.ExitFailure, cause: errors.Join(failures...)}
 	}
-	return exit
+	return err
 }
 
 // concerns reports whether a pane is one of all that a call is meant for.

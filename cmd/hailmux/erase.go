@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -77,23 +75,4 @@ func confirmDeletion(ctx context.Context, ref api.SessionRef, plan api.Deletion)
 		fmt.Fprintln(os.Stderr, " ", plain.Line(file))
 	}
 	return confirm(ctx, "Delete it for good, from the agent's files and from hailmux?", "nothing was deleted")
-}
-
-// confirm asks at the terminal. Any answer but yes is an error with the refusal as its text.
-func confirm(ctx context.Context, question, refusal string) error {
-	fmt.Fprint(os.Stderr, question, " [y/N] ")
-	answered := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // The end of the input is a no.
-		answered <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answered:
-		if answer != "y" && answer != "yes" {
-			return api.Errorf(api.CodeRefused, "%s", refusal)
-		}
-		return nil
-	}
 }

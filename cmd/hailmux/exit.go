@@ -25,6 +25,18 @@ func (e exitError) Error() string {
 
 func (e exitError) Unwrap() error { return e.cause }
 
+// exitAfterReport ends a command whose report says itself what has failed.
+// A reader that has closed the pipe does not turn that failure into a success.
+func exitAfterReport(failed bool, printErr error) error {
+	if printErr != nil && !errors.Is(printErr, syscall.EPIPE) {
+		return printErr
+	}
+	if failed {
+		return exitError{code: output.ExitFailure}
+	}
+	return nil
+}
+
 func isExit(err error) bool { return errors.As(err, &exitError{}) }
 
 func usageError(format string, args ...any) error {

@@ -36,8 +36,10 @@ func (d *durationFlag) Set(text string) error {
 	return nil
 }
 
-func timeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
+func timeoutFlag(cmd *cobra.Command) *time.Duration {
+	timeout := new(time.Duration)
 	cmd.Flags().Var((*durationFlag)(timeout), "timeout", "stop waiting after this long, with exit code 124")
+	return timeout
 }
 
 func jsonFlag(cmd *cobra.Command) *bool {

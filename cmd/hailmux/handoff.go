@@ -59,12 +59,10 @@ func handOff(cmd *cobra.Command, source string, params api.HandoffParams) (opene
 	if api.CodeOf(noPane) != api.CodeNotFound {
 		return opened, noPane
 	}
-	err = withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-		return onSession(ctx, service, parseSessionRef(source), func(ctx context.Context, _ *history.Service, ref api.SessionRef) (err error) {
-			params.SessionRef = ref
-			opened, err = api.Handoff.Call(ctx, runningServer, withFolderOn(ref.Host, params))
-			return err
-		})
+	err = withSession(cmd, source, func(ctx context.Context, _ *history.Service, ref api.SessionRef) (err error) {
+		params.SessionRef = ref
+		opened, err = api.Handoff.Call(ctx, runningServer, withFolderOn(ref.Host, params))
+		return err
 	})
 	if api.CodeOf(err) == api.CodeNotFound {
 		return opened, api.Errorf(api.CodeNotFound, "%v; and %v", noPane, err)

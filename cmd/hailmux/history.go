@@ -65,11 +65,16 @@ func sessionCommand(use, short string, act sessionAction) *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeSession,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-				return onSession(ctx, service, parseSessionRef(args[0]), act)
-			})
+			return withSession(cmd, args[0], act)
 		},
 	}
+}
+
+// withSession acts on the session that an argument names.
+func withSession(cmd *cobra.Command, arg string, act sessionAction) error {
+	return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
+		return onSession(ctx, service, parseSessionRef(arg), act)
+	})
 }
 
 func parseSessionRef(arg string) api.SessionRef {

@@ -52,13 +52,8 @@ func hooksSubcommand(use, short string, byDefault func(*agent.Agent) bool, edit 
 		for _, a := range chosen {
 			reports = append(reports, editHooks(a, edit))
 		}
-		if err := printHooks(reports, *asJSON); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(reports, func(r hooksReport) bool { return r.Error != "" }) {
-			return exitError{code: output.ExitFailure}
-		}
-		return nil
+		failed := slices.ContainsFunc(reports, func(r hooksReport) bool { return r.Error != "" })
+		return exitAfterReport(failed, printHooks(reports, *asJSON))
 	}
 	return cmd
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
@@ -32,7 +31,7 @@ func inboxCommand() *cobra.Command {
 		if *asJSON {
 			return output.JSONArray(items)
 		}
-		if _, err := attachableTerminal(); err != nil || *all || !term.IsTerminal(int(os.Stdout.Fd())) {
+		if _, err := attachableTerminal(); err != nil || *all || !output.IsTerminal(os.Stdout) {
 			return printItems(items)
 		}
 		return openInterface(cmd.Context(), api.Start{View: api.ViewInbox}, "the panes keep running")

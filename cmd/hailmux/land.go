@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -19,17 +18,16 @@ import (
 type landFlags struct {
 	ask     bool
 	asJSON  *bool
-	timeout time.Duration
+	timeout *time.Duration
 }
 
 // landCommand returns a command that runs with those flags.
 func landCommand(use, short string, run func(ctx context.Context, pane string, flags *landFlags) error) *cobra.Command {
 	cmd := paneCommand(use, short, cobra.ExactArgs(1))
-	flags := &landFlags{asJSON: jsonFlag(cmd)}
+	flags := &landFlags{asJSON: jsonFlag(cmd), timeout: timeoutFlag(cmd)}
 	cmd.Flags().BoolVar(&flags.ask, "ask", false, "give a conflict, or a hook or check that fails, to the agent")
-	timeoutFlag(cmd, &flags.timeout)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *flags.timeout)
 		defer stop()
 		return run(ctx, args[0], flags)
 	}
@@ -119,11 +117,10 @@ func syncCommand() *cobra.Command {
 			return flags.describe(failure, turn, err)
 		}
 		// The agent does the sync now, as was asked.
-		if *flags.asJSON {
-			return output.JSON(turn)
+		if !*flags.asJSON {
+			output.Warn(flags.describe(failure, turn, nil).Error())
 		}
-		output.Warn(flags.describe(failure, turn, nil).Error())
-		return output.Line(turn.ID)
+		return printTurn(turn, *flags.asJSON)
 	})
 	cmd.Flags().BoolVar(&params.KeepConflicts, "keep-conflicts", false, "leave a merge that conflicts unfinished, for you to resolve")
 	cmd.MarkFlagsMutuallyExclusive("ask", "keep-conflicts")
@@ -153,7 +150,7 @@ func mergeCommand() *cobra.Command {
 		if err != nil {
 			return flags.fail(ctx, pane, err)
 		}
-		return printMerged(merged, *flags.asJSON)
+		return exitAfterReport(merged.Kept != "", printMerged(merged, *flags.asJSON))
 	})
 	cmd.Long = "Merge a pane's branch into the one it forked from, if the project's check passes on the\n" +
 		"merged files. A conflict or a git hook that fails changes nothing."
@@ -165,12 +162,8 @@ func mergeCommand() *cobra.Command {
 }
 
 func printMerged(merged api.Merged, asJSON bool) error {
-	var exit exitError
-	if merged.Kept != "" {
-		exit.code = output.ExitFailure
-	}
 	if asJSON {
-		return cmp.Or[error](output.JSON(merged), exit)
+		return output.JSON(merged)
 	}
 	text := fmt.Sprintf("Merged %s into %s.", merged.Branch, merged.Base)
 	if merged.Commit == "" {
@@ -180,53 +173,5 @@ func printMerged(merged api.Merged, asJSON bool) error {
 	if merged.Kept != "" {
 		output.Warnf("the worktree stays: %s", merged.Kept)
 	}
-	return cmp.Or[error](err, exit)
-}
-
-func prCommand() *cobra.Command {
-	var params api.PRParams
-	var status, fix bool
-	cmd := landCommand("pr PANE", "Push a pane's branch, and open a pull request with gh", func(ctx context.Context, pane string, flags *landFlags) (err error) {
-		if fix {
-			return sendPRCheck(ctx, pane, *flags.asJSON)
-		}
-		params.Pane = pane
-		if params.Message, err = textArg(params.Message); err != nil {
-			return err
-		}
-		var pr api.PullRequest
-		if status {
-			pr, err = api.RefreshPR.Call(ctx, runningServer, api.PaneRef{Pane: pane})
-		} else {
-			pr, err = api.OpenPR.Call(ctx, runningServer, params)
-		}
-		switch {
-		case err != nil:
-			return flags.fail(ctx, pane, err)
-		case *flags.asJSON:
-			return output.JSON(pr)
-		case status:
-			return output.Table([][]string{{pr.URL, string(pr.State), "checks: " + string(cmp.Or(pr.Checks, "none")), strings.Join(pr.Failed, ", ")}})
-		}
-		return output.Line(plain.Line(pr.URL))
-	})
-	cmd.Long = "Push a pane's branch, open a pull request with gh unless one is open, and print its URL."
-	cmd.Flags().BoolVar(&params.Draft, "draft", false, "open the request as a draft")
-	messageFlag(cmd, &params.Message, "the `message` for uncommitted changes, and the request's title and text")
-	cmd.Flags().BoolVar(&status, "status", false, "only print how the request and its checks stand now")
-	cmd.Flags().BoolVar(&fix, "fix", false, "only give the request's failed checks, with their logs, to the agent")
-	cmd.MarkFlagsMutuallyExclusive("status", "fix", "draft")
-	cmd.MarkFlagsMutuallyExclusive("status", "fix", "message")
-	return cmd
-}
-
-func sendPRCheck(ctx context.Context, pane string, asJSON bool) error {
-	turn, err := api.SendPRCheck.Call(ctx, runningServer, api.PaneRef{Pane: pane})
-	switch {
-	case err != nil:
-		return err
-	case asJSON:
-		return output.JSON(turn)
-	}
-	return output.Line(turn.ID)
+	return err
 }

@@ -2,28 +2,31 @@
 //
 // This package is flags and printing. [rootCommand] lists every command.
 //
-//	new.go, panes.go, list.go   starting panes, acting on one, and listing them
-//	layout.go, tab.go           arranging panes and tabs
-//	worktree.go, setup.go       the worktrees that hailmux made, and their set-up
-//	up.go                       the panes of a project's file
-//	attach.go                   the commands that take over the terminal
-//	turns.go, wait.go, run.go   prompts, questions and waiting, for scripts
-//	skill.go                    the guide that teaches an agent those commands
-//	model.go                    switching a session's model or effort
-//	inbox.go                    what waits for a person
-//	report.go                   the state and the failures of panes with no agent
-//	changes.go                  what turns have changed, and undoing that
-//	check.go, trust.go          a project's check, and trusting its commands
-//	land.go                     commit, sync, merge and pull requests
-//	history.go, search.go       past sessions; resume.go continues one
-//	handoff.go                  continuing a conversation in another agent
-//	server.go, hosts.go         the server, and other machines
-//	agents.go                   the agents that are known, and what each allows
-//	hooks.go, upkeep.go         the agents' settings; the config, doctor and version
-//	roles.go, shim.go           the hidden commands that hailmux starts by itself
-//	flags.go, connect.go        what commands share: arguments, the server and the config
-//	unknown.go                  what to try after a mistyped command, or one of tmux's
-//	exit.go                     how a failure is printed, and its exit code
+//	new.go, panes.go, list.go        starting panes, acting on one, and listing them
+//	model.go, suspend.go             switching an agent's model; suspending an agent
+//	layout.go, tab.go                arranging panes and tabs
+//	worktree.go, setup.go            the worktrees that hailmux made, and their set-up
+//	up.go                            the panes of a project's file
+//	attach.go                        the commands that take over the terminal
+//	turns.go, queue.go, continue.go  sending prompts, and what comes of them
+//	answer.go, wait.go, events.go    questions, waiting and events, for scripts
+//	run.go                           one turn for a script
+//	skill.go                         the guide that teaches an agent those commands
+//	inbox.go                         what waits for a person
+//	report.go                        the state and the failures of panes with no agent
+//	changes.go                       what turns have changed, and undoing that
+//	check.go, trust.go               a project's check, and trusting its commands
+//	land.go, pr.go                   commit, sync and merge; pull requests
+//	history.go, search.go, erase.go  past sessions
+//	resume.go, handoff.go            continuing one, in the same agent or in another
+//	server.go, hosts.go              the server, and other machines
+//	agents.go, hooks.go              the agents that are known, and hooks in their settings
+//	config.go, doctor.go, replay.go  checking the config, the machine and a recording
+//	roles.go, shim.go, man.go        the hidden commands that hailmux or its packaging starts
+//	flags.go, prompt.go              what commands share: arguments, and a prompt's input
+//	connect.go, confirm.go           the same for the server, the config, and asking a person
+//	exit.go                          how a failure is printed, and its exit code
+//	unknown.go                       what to try after a mistyped command, or one of tmux's
 package main
 
 import (

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
@@ -21,11 +18,10 @@ func modelCommand() *cobra.Command {
 	cmd.Flags().StringVar(&params.Effort, "effort", "", "switch to this reasoning `effort`")
 	cmd.Flags().BoolVar(&params.Wait, "wait", false, "return only once the switch is made, or at a question with exit code 3")
 	asJSON := jsonFlag(cmd)
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
+	timeout := timeoutFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		params.Pane = args[0]
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *timeout)
 		defer stop()
 		if !cmd.Flags().Changed("model") && !cmd.Flags().Changed("effort") {
 			pane, err := api.Get.Call(ctx, runningServer, api.PaneRef{Pane: params.Pane})
@@ -57,6 +53,5 @@ func printSwitched(pane string, switched api.Switched, asJSON bool) error {
 	if asJSON {
 		return output.JSON(switched)
 	}
-	_, err := fmt.Println(plain.Line(pane + " " + switched.Words()))
-	return err
+	return output.Line(plain.Line(pane + " " + switched.Words()))
 }

@@ -34,8 +34,7 @@ func newCommand() *cobra.Command {
 	images.addTo(cmd)
 	show := cmd.Flags().Bool("attach", false, "open the interface on the new pane")
 	asJSON := jsonFlag(cmd)
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
+	timeout := timeoutFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := completeSpec(cmd, &spec, args); err != nil {
 			return err
@@ -52,7 +51,7 @@ func newCommand() *cobra.Command {
 				return err
 			}
 		}
-		opened, err := openPane(cmd.Context(), spec, timeout, !*show)
+		opened, err := openPane(cmd.Context(), spec, *timeout, !*show)
 		if err != nil {
 			return err
 		}

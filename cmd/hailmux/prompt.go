@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/imagefile"
 )
@@ -32,7 +32,7 @@ func promptArg(arg string, appendsStdin bool) (string, error) {
 		return textArg(arg)
 	case arg == "-":
 		return "", usageError("standard input is either the prompt (-) or appended to it (--stdin), not both")
-	case term.IsTerminal(int(os.Stdin.Fd())):
+	case output.IsTerminal(os.Stdin):
 		return "", usageError("--stdin needs a pipe or a file, and standard input is the terminal")
 	}
 	input, err := textArg("-")

@@ -71,10 +71,7 @@ func failureCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return output.JSON(turn)
-		}
-		return output.Line(turn.ID)
+		return printTurn(turn, *asJSON)
 	}
 	return cmd
 }
@@ -90,7 +87,7 @@ func printFailure(cmd *cobra.Command, pane string, asJSON bool) error {
 		output.Warnf("no command has failed in %s", pane)
 		return nil
 	}
-	output.Warnf("%s", plain.Line(failure.Summary))
+	output.Warn(failure.Summary)
 	_, err = os.Stdout.WriteString(plain.Text(failure.Output) + "\n")
 	return err
 }

@@ -35,18 +35,11 @@ func resumeCommand() *cobra.Command {
 		if hasID := len(args) == 1; hasID == *last {
 			return usageError("give a session's id or --last; `hailmux history list` shows the ids")
 		}
-		open := func(ctx context.Context, service *history.Service, ref api.SessionRef) (api.Opened, error) {
-			return openSession(ctx, service, api.ResumeParams{SessionRef: ref, Spec: spec})
-		}
-		switch goesBack := flags.Changed("before"); {
-		case goesBack && !spec.Fork:
+		goesBack := flags.Changed("before")
+		if goesBack && !spec.Fork {
 			return usageError("--before needs --fork, since the session itself stays as it is")
-		case goesBack:
-			open = func(ctx context.Context, service *history.Service, ref api.SessionRef) (api.Opened, error) {
-				prompt := api.PromptRef{SessionRef: ref, Before: *before}
-				return forkSession(ctx, service, api.ForkParams{PromptRef: prompt, Offer: *show, Spec: spec})
-			}
-		case flags.Changed("worktree"):
+		}
+		if !goesBack && flags.Changed("worktree") {
 			return usageError("--worktree needs --fork and --before, which say whose files it gets")
 		}
 		if *show {
@@ -54,7 +47,22 @@ func resumeCommand() *cobra.Command {
 				return err
 			}
 		}
-		opened, err := resume(cmd, args, open)
+		var opened api.Opened
+		open := func(ctx context.Context, service *history.Service, ref api.SessionRef) (err error) {
+			if goesBack {
+				prompt := api.PromptRef{SessionRef: ref, Before: *before}
+				opened, err = forkSession(ctx, service, api.ForkParams{PromptRef: prompt, Offer: *show, Spec: spec})
+			} else {
+				opened, err = openSession(ctx, service, api.ResumeParams{SessionRef: ref, Spec: spec})
+			}
+			return err
+		}
+		var err error
+		if *last {
+			err = withLastSession(cmd, open)
+		} else {
+			err = withSession(cmd, args[0], open)
+		}
 		if err != nil {
 			return err
 		}
@@ -65,30 +73,6 @@ func resumeCommand() *cobra.Command {
 		return output.Line(opened.Pane.ID)
 	}
 	return cmd
-}
-
-// An opener opens a pane on a session.
-type opener func(context.Context, *history.Service, api.SessionRef) (api.Opened, error)
-
-// resume opens a pane on the session that the argument names, or with none on the last.
-func resume(cmd *cobra.Command, args []string, openPane opener) (api.Opened, error) {
-	var opened api.Opened
-	open := func(ctx context.Context, service *history.Service, ref api.SessionRef) error {
-		var err error
-		opened, err = openPane(ctx, service, ref)
-		return err
-	}
-	err := withHistory(cmd, func(ctx context.Context, service *history.Service) error {
-		if len(args) == 1 {
-			return onSession(ctx, service, parseSessionRef(args[0]), open)
-		}
-		ref, err := lastSession(ctx, service)
-		if err != nil {
-			return err
-		}
-		return open(ctx, service, ref)
-	})
-	return opened, err
 }
 
 func openSession(ctx context.Context, service *history.Service, params api.ResumeParams) (api.Opened, error) {
@@ -124,16 +108,18 @@ func forkSession(ctx context.Context, service *history.Service, params api.ForkP
 	return api.OpenFork.Call(ctx, runningServer, fork)
 }
 
-// lastSession returns the newest session that a person began in the current project.
-func lastSession(ctx context.Context, service *history.Service) (api.SessionRef, error) {
-	project := git.Project(truepath.Of("."))
-	query := api.Query{Cwd: project, Also: git.Worktrees(project), SkipScripted: true, Limit: 1}
-	results, err := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeLocal})
-	if err != nil {
-		return api.SessionRef{}, err
-	}
-	if len(results.Sessions) == 0 {
-		return api.SessionRef{}, api.Errorf(api.CodeNotFound, "no session has run in %s; `hailmux history list` shows the others", project)
-	}
-	return results.Sessions[0].Ref(), nil
+// withLastSession acts on the newest session that a person began in the current project.
+func withLastSession(cmd *cobra.Command, act sessionAction) error {
+	return withHistory(cmd, func(ctx context.Context, service *history.Service) error {
+		project := git.Project(truepath.Of("."))
+		query := api.Query{Cwd: project, Also: git.Worktrees(project), SkipScripted: true, Limit: 1}
+		results, err := service.Search(ctx, api.SearchParams{Query: query, Scope: api.ScopeLocal})
+		if err != nil {
+			return err
+		}
+		if len(results.Sessions) == 0 {
+			return api.Errorf(api.CodeNotFound, "no session has run in %s; `hailmux history list` shows the others", project)
+		}
+		return act(ctx, service, results.Sessions[0].Ref())
+	})
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"github.com/hailmux/hailmux/cmd/hailmux/internal/output"
@@ -14,16 +12,18 @@ func suspendCommand() *cobra.Command {
 	cmd.Long = "End a resting agent's process, to free its memory. It resumes its conversation when it is\n" +
 		"shown or sent to. An agent that would lose anything is refused, with the reason."
 	asJSON := jsonFlag(cmd)
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
+	timeout := timeoutFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *timeout)
 		defer stop()
 		pane, err := api.Suspend.Call(ctx, runningServer, api.PaneRef{Pane: args[0]})
-		if err != nil || !*asJSON {
+		if err != nil {
 			return err
 		}
-		return output.JSON(pane)
+		if *asJSON {
+			return output.JSON(pane)
+		}
+		return nil
 	}
 	return cmd
 }

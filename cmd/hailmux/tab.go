@@ -146,8 +146,11 @@ func closeTab(cmd *cobra.Command, tab api.Tab, _ []string) error {
 			others.Go(func() error { return closePane(id) })
 		}
 	}
-	if err := others.Wait(); err != nil || !slices.Contains(tab.Panes, own) {
+	if err := others.Wait(); err != nil {
 		return err
 	}
-	return closePane(own)
+	if slices.Contains(tab.Panes, own) {
+		return closePane(own)
+	}
+	return nil
 }

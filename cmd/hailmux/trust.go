@@ -80,9 +80,6 @@ func offerTrust(ctx context.Context, ref api.ProjectRef) error {
 	return err
 }
 
-// canAsk reports whether a person would see what is written to a stream, and could answer.
-func canAsk(shownOn *os.File) bool { return output.IsTerminal(os.Stdin) && output.IsTerminal(shownOn) }
-
 func askForTrust(ctx context.Context) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()

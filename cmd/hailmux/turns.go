@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,7 +18,7 @@ import (
 type turnFlags struct {
 	wait          bool
 	asJSON        bool
-	timeout       time.Duration
+	timeout       *time.Duration
 	onQuestion    string
 	pastQuestions bool // what onQuestion says
 }
@@ -29,7 +27,7 @@ func (f *turnFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.wait, "wait", false, "wait for the turn to end")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the turn as JSON")
 	cmd.Flags().StringVar(&f.onQuestion, "on-question", "fail", "the `action` at a question: fail with exit code 3, or wait")
-	timeoutFlag(cmd, &f.timeout)
+	f.timeout = timeoutFlag(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		var err error
 		f.pastQuestions, err = waitsAtQuestions(f.onQuestion)
@@ -51,7 +49,7 @@ func sendCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *flags.timeout)
 		defer stop()
 		turn, err := api.SendPrompt(ctx, runningServer, params)
 		switch {
@@ -62,7 +60,7 @@ func sendCommand() *cobra.Command {
 		case turn.Steer && turn.SendAt == nil:
 			return printSteered(ctx, params.Pane, turn.ID, flags)
 		}
-		return printSent(turn, flags)
+		return printTurn(turn, flags.asJSON)
 	}
 	return cmd
 }
@@ -84,8 +82,9 @@ func (f *sendFlags) addTo(cmd *cobra.Command) {
 	f.images.addTo(cmd)
 }
 
-func (f *sendFlags) params(cmd *cobra.Command, pane, text string) (p api.SendParams, err error) {
-	p = api.SendParams{Pane: pane, Command: f.command, Steer: f.steer, Key: rand.Text()}
+func (f *sendFlags) params(cmd *cobra.Command, pane, text string) (api.SendParams, error) {
+	var err error
+	p := api.SendParams{Pane: pane, Command: f.command, Steer: f.steer, Key: rand.Text()}
 	if cmd.Flags().Changed("at") { // An empty variable must not mean now.
 		if p.At, err = when.Parse(f.at, time.Now()); err != nil {
 			return p, usageError("--at: %v", err)
@@ -98,8 +97,9 @@ func (f *sendFlags) params(cmd *cobra.Command, pane, text string) (p api.SendPar
 	return p, err
 }
 
-func printSent(turn api.Turn, flags turnFlags) error {
-	if flags.asJSON {
+// printTurn prints a turn's id, or the whole turn as JSON.
+func printTurn(turn api.Turn, asJSON bool) error {
+	if asJSON {
 		return output.JSON(turn)
 	}
 	return output.Line(turn.ID)
@@ -112,8 +112,11 @@ func printSteered(ctx context.Context, pane, id string, flags turnFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := printSent(turn, flags); err != nil || turn.StartedAt != nil {
+	if err := printTurn(turn, flags.asJSON); err != nil {
 		return err
+	}
+	if turn.StartedAt != nil {
+		return nil
 	}
 	exit := turnExit(pane, turn)
 	if flags.asJSON {
@@ -128,7 +131,7 @@ func resultCommand() *cobra.Command {
 	flags.addTo(cmd)
 	turn := cmd.Flags().String("turn", "", "the turn's `id` (default: the latest)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, stop := interruptibleWithin(cmd.Context(), flags.timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *flags.timeout)
 		defer stop()
 		return printResult(ctx, args[0], *turn, flags)
 	}
@@ -206,99 +209,10 @@ func heldAdvice(pane string, heldBy api.NullString) string {
 		return "it cannot be saved, and goes once it can; see `hailmux server status`"
 	case api.HeldByScreen:
 		return fmt.Sprintf("the agent does not show its input box; see `hailmux read %s`", pane)
+	case api.HeldByLanding:
+		return "a commit, a sync, a merge or a push is under way in its checkout; it goes when that has ended"
+	case api.HeldByError, api.HeldByInterrupt:
+		return fmt.Sprintf("an %s came after it was queued; run `hailmux queue %s resume` or `clear`", heldBy, pane)
 	}
-	return fmt.Sprintf("an %s came after it was queued; run `hailmux queue %s resume` or `clear`", heldBy, pane)
-}
-
-func queueCommand() *cobra.Command {
-	cmd := paneCommand("queue PANE [resume|clear|cancel TURN]", "List, release or empty a pane's queue of prompts, or cancel one", cobra.RangeArgs(1, 3))
-	cmd.ValidArgsFunction = completePaneThen(api.QueueResume, api.QueueClear, api.QueueCancel)
-	asJSON := jsonFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		params := api.QueueParams{Pane: args[0]}
-		if len(args) > 1 {
-			params.Action = args[1]
-		}
-		if len(args) > 2 && params.Action != api.QueueCancel {
-			return usageError("only cancel takes a turn: `hailmux queue %s cancel %s`", args[0], args[2])
-		}
-		if len(args) > 2 {
-			params.Turn = args[2]
-		}
-		turns, err := call(cmd, api.Queue, params)
-		switch {
-		case err != nil:
-			return err
-		case *asJSON:
-			return output.JSONArray(turns)
-		case params.Action != "":
-			return nil
-		}
-		return printQueue(turns)
-	}
-	return cmd
-}
-
-func printQueue(turns []api.Turn) error {
-	var rows [][]string
-	for _, turn := range turns {
-		state := string(turn.State)
-		switch {
-		case turn.HeldBy == api.HeldByTime && turn.SendAt != nil:
-			state = "due " + when.Format(*turn.SendAt, time.Now())
-		case turn.HeldBy != "":
-			state = "held by " + string(turn.HeldBy)
-		}
-		rows = append(rows, []string{turn.ID, state, plain.Fit(string(turn.Prompt), 72)})
-	}
-	return output.Table(rows)
-}
-
-func answerCommand() *cobra.Command {
-	cmd := paneCommand("answer PANE [allow|deny|N[,N...]]", "Answer the question that an agent waits at", cobra.RangeArgs(1, 2))
-	cmd.Long = "Answer the open question, and return once it has closed. allow allows once, deny is\n" +
-		"the dialog's own No, and N counts the options that `hailmux ls --json` shows from 1."
-	cmd.ValidArgsFunction = completePaneThen(string(api.EffectAllow), string(api.EffectDeny))
-	var params api.AnswerParams
-	cmd.Flags().StringVar(&params.Text, "text", "", "the `text` of a free answer, or of the instruction that follows a denial")
-	cmd.Flags().BoolVar(&params.Always, "always", false, "permit an option that the agent will remember")
-	cmd.Flags().StringVar(&params.Question, "question", "", "answer only the question with this `id`")
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		params.Pane = args[0]
-		if len(args) == 1 && params.Text == "" {
-			return usageError("answer needs allow, deny, an option's number or --text")
-		}
-		var err error
-		if len(args) == 2 {
-			if params.Effect, params.Options, err = parseChoice(args[1]); err != nil {
-				return err
-			}
-		}
-		if params.Text, err = textArg(params.Text); err != nil {
-			return err
-		}
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
-		defer stop()
-		_, err = api.Answer.Call(ctx, runningServer, params)
-		return err
-	}
-	return cmd
-}
-
-// parseChoice reads allow, deny, or numbers with commas between them.
-func parseChoice(choice string) (api.Effect, []int, error) {
-	if effect := api.Effect(choice); effect == api.EffectAllow || effect == api.EffectDeny {
-		return effect, nil, nil
-	}
-	var options []int
-	for word := range strings.SplitSeq(choice, ",") {
-		n, err := strconv.Atoi(strings.TrimSpace(word))
-		if err != nil || n < 1 {
-			return "", nil, usageError("%q is not allow, deny or option numbers from 1; give a free answer with --text", choice)
-		}
-		options = append(options, n)
-	}
-	return "", options, nil
+	return fmt.Sprintf("`hailmux queue %s` shows it as held by %s", pane, heldBy)
 }

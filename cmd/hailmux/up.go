@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,8 +25,7 @@ func upCommand() *cobra.Command {
 	save := cmd.Flags().Bool("save", false, "write this project's tabs to the file instead")
 	show := cmd.Flags().Bool("attach", false, "open the interface afterwards")
 	asJSON := jsonFlag(cmd)
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
+	timeout := timeoutFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("attach", "save")
 	cmd.MarkFlagsMutuallyExclusive("attach", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -40,7 +38,7 @@ func upCommand() *cobra.Command {
 				return err
 			}
 		}
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *timeout)
 		defer stop()
 		var workspace api.Workspace
 		if *save {
@@ -59,14 +57,17 @@ func upCommand() *cobra.Command {
 		if err := awaitSetups(ctx, workspace); err != nil {
 			return err
 		}
-		return printWorkspace(workspace, *asJSON)
+		return exitAfterReport(workspace.HasFailure(), printWorkspace(workspace, *asJSON))
 	}
 	return cmd
 }
 
 // projectFileArg reads a file, or a folder of the project. Only a file that is to be written may be missing.
 func projectFileArg(host string, args []string, mayBeNew bool) (api.ProjectRef, error) {
-	path := cmp.Or(append(args, ".")...)
+	path := "."
+	if len(args) > 0 && args[0] != "" {
+		path = args[0]
+	}
 	if host != "" { // Only its name tells a file there from a folder.
 		if filepath.Ext(path) != ".toml" {
 			return api.ProjectRef{Host: host, Cwd: path}, nil
@@ -131,12 +132,8 @@ func awaitSetups(ctx context.Context, workspace api.Workspace) error {
 }
 
 func printWorkspace(workspace api.Workspace, asJSON bool) error {
-	var exit exitError
-	if workspace.HasFailure() {
-		exit.code = output.ExitFailure
-	}
 	if asJSON {
-		return cmp.Or[error](output.JSON(workspace), exit)
+		return output.JSON(workspace)
 	}
 	output.Warn(workspace.Warnings...)
 	var rows [][]string
@@ -146,5 +143,5 @@ func printWorkspace(workspace api.Workspace, asJSON bool) error {
 			output.Warn(string(p.Error))
 		}
 	}
-	return cmp.Or[error](output.Table(rows), exit)
+	return output.Table(rows)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,14 +23,13 @@ func waitCommand() *cobra.Command {
 	}
 	stateNames := cmd.Flags().StringSlice("for", nil, "wait for one of these `states` instead, with commas between them")
 	onlyFirst := cmd.Flags().Bool("any", false, "return when the first pane gets there")
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
+	timeout := timeoutFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, refs []string) error {
 		states, err := parseStates(*stateNames)
 		if err != nil {
 			return err
 		}
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
+		ctx, stop := interruptibleWithin(cmd.Context(), *timeout)
 		defer stop()
 		ids, err := paneIDs(ctx, refs)
 		if err != nil {
@@ -125,29 +123,4 @@ func stopError(pane string, waited api.Waited) error {
 		return fmt.Errorf("a prompt for %s is held: %s", pane, heldAdvice(pane, waited.HeldBy))
 	}
 	return nil
-}
-
-func eventsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "events", Short: "Print what happened in the panes, as JSON Lines", Args: cobra.NoArgs}
-	var params api.EventsParams
-	since := cmd.Flags().Int64("since", 0, "print only the events after the one with this `seq`")
-	cmd.Flags().BoolVar(&params.Snapshot, "snapshot", false, "begin with a snapshot of all panes")
-	cmd.Flags().BoolVarP(&params.Follow, "follow", "f", false, "keep waiting for more events")
-	var timeout time.Duration
-	timeoutFlag(cmd, &timeout)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if cmd.Flags().Changed("since") {
-			if params.Snapshot || *since < 0 {
-				return usageError("give either --snapshot or --since with a seq of 0 or more")
-			}
-			params.Since = since
-		}
-		ctx, stop := interruptibleWithin(cmd.Context(), timeout)
-		defer stop()
-		if err := ensureServer(ctx); err != nil {
-			return err
-		}
-		return runningServer.Events(ctx, params, func(event api.Event) error { return output.JSON(event) })
-	}
-	return cmd
 }

@@ -51,13 +51,19 @@ func printWorktrees(worktrees []api.WorktreeEntry) error {
 		if w.Ahead != nil {
 			ahead = fmt.Sprint(*w.Ahead)
 		}
-		state := string(w.State)
-		if w.Dirty != nil && *w.Dirty {
-			state = strings.TrimPrefix(state+", dirty", string(api.WorktreeOK)+", ")
-		}
-		rows = append(rows, []string{w.Project, cmp.Or(string(w.Branch), "-"), ahead, state, cmp.Or(strings.Join(w.Panes, ","), "-"), w.Path})
+		rows = append(rows, []string{w.Project, cmp.Or(string(w.Branch), "-"), ahead, worktreeState(w), cmp.Or(strings.Join(w.Panes, ","), "-"), w.Path})
 	}
 	return output.Table(rows)
+}
+
+func worktreeState(w api.WorktreeEntry) string {
+	switch {
+	case w.Dirty == nil || !*w.Dirty:
+		return string(w.State)
+	case w.State == api.WorktreeOK:
+		return "dirty"
+	}
+	return string(w.State) + ", dirty"
 }
 
 func worktreeRemoveCommand() *cobra.Command {

@@ -157,7 +157,10 @@ func (f forwarder) localiseResult(ctx context.Context, request api.Request, resu
 	case reflect.TypeFor[api.Opened]():
 		return recode(result, func(opened *api.Opened) {
 			f.link.localise(&opened.Pane)
-			f.link.place(ctx, *opened, request.Params)
+			f.link.awaitListed(ctx, opened.Pane.ID)
+			if !opened.Existing {
+				f.link.place(ctx, opened.Pane.ID, specIn(request.Params))
+			}
 		})
 	}
 	return result, nil
@@ -173,37 +176,44 @@ func (l *link) localiseWorkspace(ctx context.Context, workspace *api.Workspace) 
 			continue
 		}
 		p.Pane = api.NullString(l.qualify(string(p.Pane)))
+		l.awaitListed(ctx, string(p.Pane))
+		if p.Result != api.UpOpened {
+			continue
+		}
 		var spec api.Spec
 		if p.Tab != "" {
 			spec.TabName = l.qualify(plain.Fit(string(p.Tab), api.MaxTabName/2))
 		}
-		params, _ := json.Marshal(spec) // Text always encodes.
-		l.place(ctx, api.Opened{Pane: api.Pane{ID: string(p.Pane)}, Existing: p.Result != api.UpOpened}, params)
+		l.place(ctx, string(p.Pane), spec)
 	}
 }
 
-// place returns once a new pane is listed and has its place in the layout, so
-// that an `ls` or an attach that follows `new` finds it.
-func (l *link) place(ctx context.Context, opened api.Opened, params json.RawMessage) {
+// awaitListed returns once the host lists a pane, so that an `ls` or an attach that follows `new` finds it.
+func (l *link) awaitListed(ctx context.Context, id string) {
 	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
 	defer cancel()
 	_ = notice.Until(ctx, l.changes.Add, func() bool {
-		_, listed := l.describePane(opened.Pane.ID)
+		_, listed := l.describePane(id)
 		return listed
 	})
-	if opened.Existing {
-		return
+}
+
+// place gives a host's new pane the place in our layout that was asked for.
+func (l *link) place(ctx context.Context, id string, asked api.Spec) {
+	if rpc.ByAgent(ctx) { // An agent's panes stay in the background.
+		asked = api.Spec{NewTab: true}
 	}
-	// The parameters are a spec, or have one.
+	l.set.opened(id, asked)
+}
+
+// specIn returns the spec that a call's parameters are, or have.
+func specIn(params json.RawMessage) api.Spec {
 	if nested := gjson.GetBytes(params, "spec"); nested.IsObject() {
 		params = json.RawMessage(nested.Raw)
 	}
 	var spec api.Spec
-	if rpc.ByAgent(ctx) { // An agent's panes stay in the background.
-		l.set.opened(opened.Pane.ID, api.Spec{NewTab: true})
-	} else if json.Unmarshal(params, &spec) == nil {
-		l.set.opened(opened.Pane.ID, spec)
-	}
+	_ = json.Unmarshal(params, &spec) // The pane is open, so a field of the wrong type is only left out.
+	return spec
 }
 
 // stalePane returns what was last known of a pane, while the link is down.

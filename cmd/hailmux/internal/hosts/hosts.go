@@ -5,6 +5,7 @@
 //	hosts.go     the set of hosts, which follows the config
 //	link.go      one host's connection, panes and events
 //	ssh.go       starting ssh, and saying why it failed
+//	jump.go      keeping the ssh to a jump host from being shared
 //	forward.go   passing on a call that names a host
 //	localise.go  what a host says, in our terms and within limits
 //	mirror.go    a local terminal that follows a remote one

@@ -70,14 +70,7 @@ func (r *runner) inPane(ctx context.Context, spec api.Spec, resume api.SessionRe
 	}
 
 	endShow := p.show(ctx)
-	turn := api.Turn{State: api.TurnQueued}
-	if err = p.awaitSetup(ctx, opened.Pane); err == nil {
-		finishProgress := p.followProgress(ctx, cursor)
-		turn, err = p.complete(ctx)
-		finishProgress(turn)
-	} else if !p.ours {
-		p.abandon()
-	}
+	turn, err := p.setUpAndComplete(ctx, opened.Pane, cursor)
 
 	a.began = turn.State != api.TurnQueued
 	a.rejected = resume.ID != "" && !a.began && turn.HeldBy == api.HeldByExit && !p.existing
@@ -143,6 +136,20 @@ func (p *paneRun) showInterface(ctx context.Context) (end func() error) {
 		release()
 		return nil
 	}
+}
+
+// setUpAndComplete waits for the worktree's set-up, and then reports the turn from the event after cursor on.
+func (p *paneRun) setUpAndComplete(ctx context.Context, pane api.Pane, cursor int64) (api.Turn, error) {
+	if err := p.awaitSetup(ctx, pane); err != nil {
+		if !p.ours { // The pane stays, so its prompt must not run later.
+			p.abandon()
+		}
+		return api.Turn{State: api.TurnQueued}, err
+	}
+	finishProgress := p.followProgress(ctx, cursor)
+	turn, err := p.complete(ctx)
+	finishProgress(turn)
+	return turn, err
 }
 
 // complete sees the turn through. It returns how the turn stands, and why it is not done.

@@ -52,7 +52,7 @@ type printRun struct {
 
 	result     *agent.PrintResult // the last that the agent printed
 	lastAnswer string
-	how        launch.Remembered // for the next run in its session
+	remembered launch.Remembered // for the next run in its session
 	agentEnv   []string
 	killAgent  func()
 }
@@ -171,7 +171,7 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 			return nil, err
 		}
 	}
-	if spec, err = p.asItWas(spec); err != nil {
+	if spec, err = p.applySessionSettings(spec); err != nil {
 		return nil, err
 	}
 	if limits != nil {
@@ -190,8 +190,8 @@ func (p *printRun) command(ctx context.Context, spec api.Spec) (*exec.Cmd, error
 	how.Dir = p.path(wiringFolder)
 	p.agentEnv = how.Env
 	how.Print = &mode
-	how.Last = p.how.Last
-	if wrapper := p.how.Wrapper.Command; wrapper != nil {
+	how.Last = p.remembered.Last
+	if wrapper := p.remembered.Wrapper.Command; wrapper != nil {
 		how.Command = wrapper
 	}
 	plan, err := launch.Prepare(chosen, how)

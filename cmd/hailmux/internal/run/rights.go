@@ -28,8 +28,8 @@ func (p *printRun) callersLimits(ctx context.Context, spec api.Spec) (*api.Print
 func (p *printRun) limit(spec api.Spec, limits api.PrintLimits) api.Spec {
 	p.report.warn(limits.Warning)
 	mode := agent.SessionSettings{Mode: limits.Mode, Approval: limits.Approval, Reviewer: limits.Reviewer}
-	p.how.Last = mode.Over(p.how.Last.WithoutMode())
-	p.how.SafeTools = limits.SafeTools
+	p.remembered.Last = mode.Over(p.remembered.Last.WithoutMode())
+	p.remembered.SafeTools = limits.SafeTools
 	spec.SafeTools = limits.SafeTools
 	spec.Args = limits.Args
 	return spec

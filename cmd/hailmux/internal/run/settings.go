@@ -8,11 +8,11 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
-// asItWas settles how a print run starts, and gives a resumed session what it had last.
-func (p *printRun) asItWas(spec api.Spec) (api.Spec, error) {
+// applySessionSettings settles how a print run starts, and gives a resumed session what it had last.
+func (p *printRun) applySessionSettings(spec api.Spec) (api.Spec, error) {
 	agents := p.settings.Agents
 	if spec.Resume == "" {
-		p.how = launch.Remembered{
+		p.remembered = launch.Remembered{
 			Profile: spec.Profile, SafeTools: spec.SafeTools, Cwd: spec.Cwd, Scripted: true,
 			Last: agent.SessionSettings{Model: spec.Model, Effort: spec.Effort}, Environment: launch.Keep(agents, spec.Env),
 		}
@@ -23,21 +23,21 @@ func (p *printRun) asItWas(spec api.Spec) (api.Spec, error) {
 	if err != nil {
 		return spec, err
 	}
-	p.how = launch.Resumed(agents, a, spec, was)
-	p.how.Cwd = spec.Cwd
-	p.how.Scripted = was == nil || was.Scripted
-	env, obstacle := launch.Restored(agents, p.how.Environment, p.how.Wrapper, spec.Env)
+	p.remembered = launch.Resumed(agents, a, spec, was)
+	p.remembered.Cwd = spec.Cwd
+	p.remembered.Scripted = was == nil || was.Scripted
+	env, obstacle := launch.Restored(agents, p.remembered.Environment, p.remembered.Wrapper, spec.Env)
 	if obstacle != "" {
 		return spec, api.Errorf(api.CodeRefused, "%s", launch.Refusal(obstacle))
 	}
 	spec.Env = env
-	spec.Profile = p.how.Profile
-	spec.SafeTools = p.how.SafeTools
-	spec.Model = p.how.Last.Model
-	spec.Effort = p.how.Last.Effort
+	spec.Profile = p.remembered.Profile
+	spec.SafeTools = p.remembered.SafeTools
+	spec.Model = p.remembered.Last.Model
+	spec.Effort = p.remembered.Last.Effort
 	if len(spec.Args) == 0 {
 		// Nobody watches a print run, so a bypass among earlier arguments does not carry over.
-		spec.Args = withoutBypass(a, p.how.Args).DropFlags(a.Program.PaneOnly).DropFlags(a.Program.PrintOnly).Words()
+		spec.Args = withoutBypass(a, p.remembered.Args).DropFlags(a.Program.PaneOnly).DropFlags(a.Program.PrintOnly).Words()
 	}
 	return spec, nil
 }
@@ -50,8 +50,8 @@ func withoutBypass(a *agent.Agent, words []string) agent.Args {
 // caught here too, since its settings may have switched off the hook that blocks one.
 func (p *printRun) takeSettings(reported agent.SessionSettings) {
 	permissions := p.agent.Program.Permissions
-	last := &p.how.Last
-	if permissions.IsBypass(reported.Mode) && permissions.KeepsChecks(p.how.SafeTools, *last) {
+	last := &p.remembered.Last
+	if permissions.IsBypass(reported.Mode) && permissions.KeepsChecks(p.remembered.SafeTools, *last) {
 		p.killAgent()
 		p.abort(p.errBypass())
 		return
@@ -74,11 +74,11 @@ func (p *printRun) remember(spec api.Spec) {
 		return
 	}
 	if spec.Resume == "" {
-		p.how.Args = p.agent.Program.Kept(spec.Args)
+		p.remembered.Args = p.agent.Program.Kept(spec.Args)
 	}
 	recorded := p.agent.SettingsSince(p.agent.FindTranscript(p.agentEnv, session), p.began)
-	p.how.Last = recorded.Over(p.how.Last)
-	if err := launch.Remember(p.dirs, p.agent.Name, session, p.how); err != nil {
+	p.remembered.Last = recorded.Over(p.remembered.Last)
+	if err := launch.Remember(p.dirs, p.agent.Name, session, p.remembered); err != nil {
 		p.report.warnf("cannot remember the session's settings: %v", err)
 	}
 }

@@ -1,5 +1,9 @@
 // Package server is the process that reads the panes and answers the socket.
 // It only puts the parts together and decides when to shut down; the keeper starts it.
+//
+//	server.go  starting, accepting callers and shutting down
+//	calls.go   registering each part's calls, and answering the server's own
+//	follow.go  following the config, the Keychain, and files that get deleted
 package server
 
 import (
