@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/layout"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
@@ -106,7 +106,9 @@ func TestARemotePaneOpensWhereItWasAskedForAndStaysThere(t *testing.T) {
 	var stored struct {
 		Data struct{ Layout layout.Layout }
 	}
-	_ = json.Unmarshal([]byte(near.Read(near.Dirs.State+"/panes/desk.json")), &stored)
+	if err := (versioned.File{Path: near.Dirs.State + "/panes/desk.json", Version: 2}).Read(&stored); err != nil {
+		t.Fatal(err)
+	}
 	if saved := stored.Data.Layout; len(saved.Tabs) != 2 || !saved.Tabs[0].Manual || fmt.Sprint(saved.Panes()) != "[p1 far:p2 far:p1]" {
 		t.Errorf("the layout is %+v, with %v", saved, saved.Panes())
 	}

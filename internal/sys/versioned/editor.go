@@ -1,6 +1,7 @@
 package versioned
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -10,15 +11,18 @@ import (
 )
 
 const (
-	// minEdited is the size below which a file is always written whole, which takes a page or two of the disk.
-	minEdited = 8 << 10
+	// minEdited is the size below which a file is always written whole, and so stays plain JSON.
+	minEdited = 2 << 10
+	// A file's edits may take as much room as its text, or minEditRoom if that is more.
+	// Even for a small file, an edit takes far less CPU than a new file in its place.
+	minEditRoom = 32 << 10
 	// maxEdits keeps reading quick, since each edit copies the text.
 	maxEdits = 200
 )
 
 // An Editor writes one file that changes often, at a cost to the disk that
-// grows with the change. It appends edits to a large file, and writes the file
-// whole again before they double its size. The file's version must be one
+// grows with the change. It appends edits to the file, and writes it
+// whole again when they take too much room. The file's version must be one
 // whose readers know edits. The zero value is ready, and safe for concurrent use.
 type Editor struct {
 	mu    sync.Mutex
@@ -56,14 +60,23 @@ func (e *Editor) HasEdits() bool {
 	return e.edits > 0
 }
 
-// Compact writes the file whole if it has edits, so that it holds nothing of earlier values.
-func (e *Editor) Compact() error {
+// Compact writes a file whole if it has edits, so that it holds nothing of earlier
+// values. An earlier process may have made them. It leaves a missing or damaged file alone.
+func (e *Editor) Compact(file File) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.edits == 0 {
+	data, err := file.readUnlessNewer()
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) {
 		return nil
 	}
-	return e.writeWhole([]byte(e.text))
+	if err != nil {
+		return err
+	}
+	if text, err := applyEdits(data); err == nil && !bytes.Equal(text, data) {
+		e.file = file
+		return e.writeWhole(text)
+	}
+	return nil
 }
 
 // isAsLeft reports whether nobody has removed, replaced or changed the file since the last write.
@@ -82,7 +95,7 @@ func (e *Editor) editLine(data []byte) []byte {
 	}
 	line, _ := json.Marshal(editBetween(e.text, string(data))) // Plain data always encodes.
 	line = append(append([]byte(editMark), line...), '\n')
-	if int(e.left.Size())+len(line) > min(2*len(data), MaxSize) {
+	if int(e.left.Size())+len(line) > min(len(data)+max(len(data), minEditRoom), MaxSize) {
 		return nil
 	}
 	return line

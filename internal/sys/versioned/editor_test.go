@@ -112,7 +112,7 @@ func TestAnUnchangedValueWritesNothingUnlessTheFileHasChanged(t *testing.T) {
 	}
 }
 
-func TestAnyChangesAreReadBackAndAtMostDoubleTheFile(t *testing.T) {
+func TestAnyChangesAreReadBackAndTakeBoundedRoom(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	words := []string{",", `"`, `\`, "\n", editMark, "\x00", "é", "🎉,", "the same words again and again, ", "0"}
 	text := func(count int) (text string) {
@@ -135,7 +135,7 @@ func TestAnyChangesAreReadBackAndAtMostDoubleTheFile(t *testing.T) {
 		}
 		e.write(value)
 		e.holds(value)
-		if whole, _ := e.encode(value); len(e.bytes()) > 2*len(whole) {
+		if whole, _ := e.encode(value); len(e.bytes()) > len(whole)+max(len(whole), minEditRoom) {
 			t.Fatalf("a value of %d bytes takes %d", len(whole), len(e.bytes()))
 		}
 	}
@@ -184,7 +184,8 @@ func TestCompactingLeavesNothingOfEarlierValues(t *testing.T) {
 	if !e.editor.HasEdits() {
 		t.Fatal("the change was not an edit")
 	}
-	e.check(e.editor.Compact())
+	var later Editor
+	e.check(later.Compact(e.File))
 	if e.holds(value); bytes.Contains(e.bytes(), []byte("secret")) {
 		t.Error("the file still has the secret")
 	}

@@ -3,7 +3,7 @@
 // replaced or removed, so going back to an older release loses nothing.
 //
 //	versioned.go  a file that is written whole
-//	editor.go     a large one that changes often, and so has its changes appended
+//	editor.go     one that changes often, and so has its changes appended
 //	edits.go      the form of those changes
 package versioned
 

@@ -6,7 +6,7 @@
 //
 // The first copy of a document is written at once, and survives a crash of the
 // server. The second, the last good one, follows a moment later and waits for
-// the disk, so it survives a power cut. A change to a large document is
+// the disk, so it survives a power cut. Unless a document is small, a change is
 // appended to each copy, so its cost does not grow with the document.
 package store
 
@@ -98,11 +98,14 @@ func (s *Store) Compact() (err error) {
 	s.Sync()
 	s.syncing.Lock() // or a document that is being removed could come back
 	defer s.syncing.Unlock()
-	s.mu.Lock()
-	all := slices.Collect(maps.Values(s.copies))
-	s.mu.Unlock()
-	for _, editors := range all {
-		err = errors.Join(err, editors.first.Compact(), editors.good.Compact())
+	entries, _ := os.ReadDir(s.dir) // There is no folder before the first write.
+	for _, entry := range entries {
+		file := versioned.File{Path: filepath.Join(s.dir, entry.Name()), Version: Version}
+		if name, isFirst := strings.CutSuffix(entry.Name(), suffix); isFirst {
+			err = errors.Join(err, s.copiesOf(name).first.Compact(file))
+		} else if name, isGood := strings.CutSuffix(entry.Name(), goodSuffix); isGood {
+			err = errors.Join(err, s.copiesOf(name).good.Compact(file))
+		}
 	}
 	return err
 }

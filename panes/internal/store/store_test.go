@@ -70,6 +70,7 @@ func TestCompactingLeavesNothingOfAPaneThatHasGone(t *testing.T) {
 	s := New(t.TempDir(), func(error) {})
 	writeClosed(t, s, Version, 0)
 	writeClosed(t, s, Version, 1)
+	s = New(s.dir, s.trouble) // as when no server runs
 	if err := s.Compact(); err != nil {
 		t.Fatal(err)
 	}
