@@ -118,6 +118,12 @@ func (f *Fold) awaitsRedraw() bool {
 // ReportsAnswers reports whether the agent has been seen to report the end of each dialog.
 func (f *Fold) ReportsAnswers() bool { return f.known.Report.Firm }
 
+// ReportsWork reports whether the agent is at work by its own word, in hooks and in status sequences.
+func (f *Fold) ReportsWork() bool {
+	isWorking := f.known.Status.State == api.StateWorking && f.known.Report.State == api.StateWorking
+	return isWorking && f.HasHooks()
+}
+
 // Sight is the screen, or an empty one while the last that was read is not believed.
 func (f *Fold) Sight() agent.Sight {
 	if f.known.PendingSight != nil || f.awaitsRedraw() {

@@ -78,6 +78,9 @@ func (c *Conversation) advanceKeyboard() bool {
 	for _, signal := range out.Signals {
 		a.tracker.Apply(signal, c.now)
 	}
+	if len(out.Keys) > 0 {
+		a.tracker.Stir(c.now)
+	}
 	c.effects.Keys = append(c.effects.Keys, out.Keys...)
 	c.effects.Repaint = c.effects.Repaint || out.Repaint
 	c.effects.Save = c.effects.Save || len(out.Keys) > 0

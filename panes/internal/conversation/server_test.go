@@ -164,7 +164,7 @@ func (s *server) output(bytes string) {
 		return
 	}
 	s.unread = true
-	s.laterOnWallClock(observe.ScanPause, func() {
+	s.laterOnWallClock(observe.ScanDelay(s.talk.IsStreaming()), func() {
 		if s.unread {
 			s.step(func() {})
 		}

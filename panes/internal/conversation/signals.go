@@ -31,6 +31,15 @@ func (c *Conversation) Scan(now time.Time) {
 	}
 }
 
+// IsStreaming reports whether the screen can go unread for a while.
+func (c *Conversation) IsStreaming() bool {
+	a := c.agent
+	if a == nil || a.job != nil || len(a.calls) > 0 || c.queue.Sending() != nil || c.queue.NextSteer() != nil {
+		return false
+	}
+	return a.tracker.IsStreaming(c.now)
+}
+
 // ViewMoved says that the pane was resized or scrolled.
 func (c *Conversation) ViewMoved() {
 	if c.agent != nil {
@@ -71,6 +80,7 @@ func (c *Conversation) Admit(keys []engine.Input, byAgent bool, now time.Time) e
 	if c.agent == nil || c.status.State == api.StateExited {
 		return nil
 	}
+	c.agent.tracker.Stir(now)
 	c.advanceKeyboard()
 	if err := c.refuseAgent(byAgent); err != nil {
 		return err

@@ -154,8 +154,9 @@ type player struct {
 	start   time.Time
 	now     time.Time
 	// firstOutput and lastOutput span the output that has not been scanned.
-	firstOutput time.Time
-	lastOutput  time.Time
+	firstOutput  time.Time
+	lastOutput   time.Time
+	earliestScan time.Time
 }
 
 func newPlayer(a *agent.Agent, cols, rows int, changed func(Change)) *player {
@@ -168,11 +169,14 @@ func newPlayer(a *agent.Agent, cols, rows int, changed func(Change)) *player {
 	p.reader = Reader{Agent: a}
 	terminal.Listen(func(event engine.Event) {
 		if signal := p.reader.Read(event); signal != nil {
-			p.tracker.Apply(signal, p.now)
+			p.apply(signal)
 		}
 	})
 	terminal.Watch(func() {
-		p.firstOutput = cmp.Or(p.firstOutput, p.now)
+		if p.firstOutput.IsZero() {
+			p.firstOutput = p.now
+			p.earliestScan = p.now.Add(ScanDelay(p.tracker.IsStreaming(p.now)))
+		}
 		p.lastOutput = p.now
 	})
 	p.tracker.Begin(start)
@@ -184,20 +188,34 @@ func (p *player) runUntil(at time.Duration) {
 	end := p.start.Add(at)
 	for due := p.deadline(); !due.IsZero() && !due.After(end); due = p.deadline() {
 		p.now = due
-		if !p.firstOutput.IsZero() {
-			p.firstOutput = time.Time{}
-			p.tracker.Scan(due)
-		}
+		p.scanIfUnread()
 		p.tracker.Tick(due)
 	}
 	p.now = end
+}
+
+// apply reads the screen first, as a pane does.
+func (p *player) apply(signal hookstore.Signal) {
+	p.scanIfUnread()
+	p.tracker.Apply(signal, p.now)
+}
+
+func (p *player) scanIfUnread() {
+	if !p.firstOutput.IsZero() {
+		p.firstOutput = time.Time{}
+		p.tracker.Scan(p.now)
+	}
 }
 
 func (p *player) deadline() time.Time {
 	if p.firstOutput.IsZero() {
 		return p.tracker.Deadline()
 	}
-	return clock.Earliest(p.tracker.Deadline(), ScanAt(p.firstOutput, p.lastOutput))
+	scanAt := ScanAt(p.firstOutput, p.lastOutput)
+	if scanAt.Before(p.earliestScan) {
+		scanAt = p.earliestScan
+	}
+	return clock.Earliest(p.tracker.Deadline(), scanAt)
 }
 
 func (p *player) play(s step) error {
@@ -207,7 +225,7 @@ func (p *player) play(s step) error {
 		if err != nil {
 			return err
 		}
-		p.tracker.Apply(hookstore.Hook{Hook: hook, At: p.start.Add(s.at)}, p.now)
+		p.apply(hookstore.Hook{Hook: hook, At: p.start.Add(s.at)})
 	case "o":
 		_, _ = p.tracker.terminal.Write([]byte(s.data))
 	case "r":
@@ -221,7 +239,7 @@ func (p *player) play(s step) error {
 		if err != nil {
 			return err
 		}
-		p.tracker.Apply(hookstore.Exit(code), p.now)
+		p.apply(hookstore.Exit(code))
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ type Tracker struct {
 	sight     agent.Sight
 	explained string // the sight in words, as last explained
 	reasons   []api.Reason
+	stirredAt time.Time
 }
 
 // NewTracker returns a tracker for an agent that is about to start in a
@@ -81,6 +82,8 @@ func (t *Tracker) Apply(signal hookstore.Signal, now time.Time) {
 		t.explained = text
 	case hookstore.Tick:
 		routine = len(edges) == 0 && questionID(before) == questionID(after)
+	default:
+		t.Stir(now)
 	}
 	if text == "" || routine && after.State == before.State {
 		t.applied(edges, nil)

@@ -125,6 +125,7 @@ func (p *Pane) loop() {
 // step applies one message, and then does all that follows from it.
 func (p *Pane) step(apply func()) {
 	p.now = time.Now()
+	p.output.isStreaming.Store(false) // Output that this step causes must be read at once.
 	p.survive(p.followDefinition)
 	p.survive(p.scanIfUnread)
 	p.survive(p.takeActivity)
@@ -147,6 +148,7 @@ func (p *Pane) step(apply func()) {
 	p.countIfDue()
 	p.setAlarm(p.nextAlarm())
 	p.saveIfDue()
+	p.output.isStreaming.Store(p.talk.IsStreaming())
 	p.waiters = slices.DeleteFunc(p.waiters, (*waiter).release)
 }
 

@@ -25,6 +25,8 @@ type outputWatch struct {
 	last  atomic.Int64 // as a duration after first
 	// reader is nil unless an agent runs.
 	reader atomic.Pointer[observe.Reader]
+	// isStreaming is set while the agent's screen can go unread for a while.
+	isStreaming atomic.Bool
 	// detects is set while a program runs that may start an agent.
 	detects atomic.Bool
 	// looksForAgent is set while the process in front is about to be looked at.
@@ -54,7 +56,7 @@ func (w *outputWatch) note() {
 	w.last.Store(0)
 	w.first.Store(new(time.Now()))
 	if hasAgent {
-		w.timer.Reset(observe.ScanPause)
+		w.timer.Reset(observe.ScanDelay(w.isStreaming.Load()))
 	} else {
 		w.timer.Reset(plainOutputDelay)
 	}
@@ -90,6 +92,9 @@ func (p *Pane) takeOutput() {
 	p.checkpointSoon()
 	if p.hasPlainProcess() {
 		p.activity.NoteOutput(p.front(), p.now)
+	}
+	if p.talk.IsStreaming() {
+		return // A hook names the folder if the agent moves.
 	}
 	mayMove := p.record.Launch.IsShell() || p.agentMoves(p.record)
 	if mayMove && p.now.Sub(p.folderFollowedAt) >= plainOutputDelay {

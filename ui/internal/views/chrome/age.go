@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/clock"
 )
 
 // setAge fills in the words that depend on the time.
@@ -31,9 +30,7 @@ func (sum *Summary) setAge(p *api.Pane, now time.Time) {
 		}
 	case p.State == api.StateWorking:
 		if span == "" {
-			seconds := max(now.Sub(p.Since), 0).Truncate(time.Second)
-			span = fmt.Sprintf("%ds", seconds/time.Second)
-			changesAt = clock.Earliest(changesAt, p.Since.Add(seconds+time.Second))
+			span, changesAt = ageInSeconds(p.Since, now)
 		}
 		sum.Age = span
 		sum.Status = word + " " + span
@@ -80,4 +77,11 @@ func age(since, now time.Time) (span string, changesAt time.Time) {
 	}
 	next := since.Add(elapsed.Truncate(unit)).Add(unit)
 	return span, next.Add(time.Minute - 1).Truncate(time.Minute)
+}
+
+// ageInSeconds moves on the second, so that all panes share one new picture.
+func ageInSeconds(since, now time.Time) (span string, changesAt time.Time) {
+	second := now.Truncate(time.Second)
+	elapsed := max(second.Sub(since), 0)
+	return fmt.Sprintf("%ds", elapsed/time.Second), second.Add(time.Second)
 }
