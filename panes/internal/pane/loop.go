@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/clock"
+	"github.com/hailmux/hailmux/internal/sys/memory"
 	"github.com/hailmux/hailmux/panes/internal/conversation"
 )
 
@@ -150,6 +151,9 @@ func (p *Pane) step(apply func()) {
 	p.saveIfDue()
 	p.output.isStreaming.Store(p.talk.IsStreaming())
 	p.waiters = slices.DeleteFunc(p.waiters, (*waiter).release)
+	if !p.talk.InTurn() {
+		memory.ShedSoon()
+	}
 }
 
 // release lets the waiter go if its condition is true, and reports whether it did.
