@@ -7,7 +7,11 @@ import "github.com/hailmux/hailmux/hookstore"
 // and last if it has held no other since.
 func (c *Conversation) EraseText(session string, held, last bool) (found bool) {
 	found = c.queue.EraseText(session, held)
-	if !last && c.status.Session != session {
+	isCurrent := last || c.status.Session == session
+	if c.agent != nil && (held || isCurrent) {
+		c.agent.tracker.ForgetReasons()
+	}
+	if !isCurrent {
 		return found || held
 	}
 	c.status = c.status.WithoutText()

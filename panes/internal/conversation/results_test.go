@@ -1,9 +1,12 @@
 package conversation_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/api"
 )
 
@@ -61,4 +64,23 @@ func TestAnErasureLeavesNoTextOfAFailure(t *testing.T) {
 	s.server.step(func() { s.server.talk.EraseText(string(s.server.pane.SessionID), true, true) })
 	want(t, "the state", s.server.pane.State, api.StateError)
 	want(t, "the failure's text", s.server.pane.Error.Text, "")
+}
+
+func TestAnErasureLeavesNoPromptToExplain(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.result(s.send("talk secrets"))
+	quotesPrompt := func() bool { return strings.Contains(fmt.Sprint(s.server.talk.Explain()), "secrets") }
+	want(t, "a quote before", quotesPrompt(), true)
+	s.server.step(func() { s.server.talk.EraseText(string(s.server.pane.SessionID), true, true) })
+	want(t, "a quote after", quotesPrompt(), false)
+}
+
+func TestAStreamingScreenIsReadAtOnceAfterAKey(t *testing.T) {
+	s := newStory(t, onClaude)
+	s.working("slow")
+	s.run(1500 * time.Millisecond)
+	s.server.step(func() {})
+	want(t, "streaming", s.server.talk.IsStreaming(), true)
+	s.server.step(func() { must(s.server.talk.Admit([]engine.Input{engine.Paste("x")}, false, s.server.now)) })
+	want(t, "streaming after a key", s.server.talk.IsStreaming(), false)
 }

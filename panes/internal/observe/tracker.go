@@ -133,3 +133,9 @@ func (t *Tracker) Tick(now time.Time) {
 
 // Explain returns the latest signals, newest last.
 func (t *Tracker) Explain() []api.Reason { return slices.Clone(t.reasons) }
+
+// ForgetReasons is for an erasure, since reasons quote prompts and answers.
+func (t *Tracker) ForgetReasons() {
+	t.reasons = nil
+	t.explained = ""
+}

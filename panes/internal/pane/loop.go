@@ -1,12 +1,10 @@
 package pane
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/clock"
@@ -31,7 +29,7 @@ type waiter struct {
 func (p *Pane) do(apply func()) {
 	done := make(chan struct{})
 	select {
-	case p.inbox <- message{apply, done}:
+	case p.messages <- message{apply, done}:
 		<-done
 	case <-p.ended:
 	}
@@ -105,7 +103,7 @@ func (p *Pane) loop() {
 	timer.Stop()
 	for !p.stopped {
 		select {
-		case m := <-p.inbox:
+		case m := <-p.messages:
 			p.step(m.apply)
 			close(m.done)
 		case <-p.output.timer.C:
@@ -201,30 +199,6 @@ func (p *Pane) carryOut(effects conversation.Effects) {
 	if effects.Read != nil {
 		go p.readTranscript(effects.Read, p.agentEnv(p.record), p.record.AgentProcess().PID)
 	}
-}
-
-func (p *Pane) readTranscript(read *conversation.Read, env []string, pid int) {
-	p.survive(func() {
-		if find := read.Agent.Signals.Session; read.Find && find != nil {
-			if session, transcript := find(read.Agent.Home(env), pid); transcript != "" || session != "" && read.Agent.Signals.Mark == nil {
-				read.Session = session
-				read.Transcript = transcript
-			}
-		}
-		if read.Find {
-			if session, transcript := read.Agent.FindPrompted(read.Agent.Home(env), pid, read.Since, read.IsOwn); transcript != "" {
-				read.Session = session
-				read.Transcript = transcript
-			}
-		}
-		// Hooks may name a session long before its transcript.
-		if find := read.Agent.Resuming.Transcript; !read.Find && find != nil && !strings.Contains(read.Transcript, read.Session) {
-			read.Transcript = cmp.Or(find(read.Agent.Home(env), read.Session), read.Transcript)
-		}
-		// A transcript that cannot be read counts as one that lags, and the turn says so in the end.
-		read.Exchanges, _ = read.Agent.ReadExchanges(read.Transcript, read.Since)
-	})
-	p.do(func() { p.talk.HasRead(read, p.now) })
 }
 
 func (p *Pane) nextDeadline() time.Time {

@@ -50,6 +50,7 @@
 //	wrapper.go       how such an agent was started
 //	definition.go    an agent that a file defines: noticing it, and following edits
 //	session.go       its session, with the model and the mode that it had last
+//	transcript.go    finding and reading its transcript
 //	fork.go          a session that is forked from before a prompt
 //	model.go         switching the model or the effort
 //	usage.go         how full its context is, and what its session has cost
@@ -162,7 +163,7 @@ type Pane struct {
 	Terminal *engine.Terminal
 
 	shared   *Shared
-	inbox    chan message
+	messages chan message
 	ended    chan struct{} // closed when the loop has returned
 	snapshot atomic.Pointer[Snapshot]
 	output   outputWatch
@@ -286,7 +287,7 @@ func newPane(shared *Shared, record store.Pane) *Pane {
 		ID:       record.ID,
 		Terminal: engine.New(record.Cols, record.Rows, shared.Config.Get().Scrollback),
 		shared:   shared,
-		inbox:    make(chan message),
+		messages: make(chan message),
 		ended:    make(chan struct{}),
 		comments: shared.commentsOf(record.ID),
 	}

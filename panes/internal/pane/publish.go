@@ -13,11 +13,7 @@ func (p *Pane) publish() {
 	info := p.describe()
 	newState := p.opened && info.State != p.record.State
 	if newState || p.opened && isNextQuestion(before.Info.Question, info.Question) {
-		p.record.State = info.State
-		hasNews := info.State.WantsAttention() || info.Agent == "" && info.Notification != ""
-		if !p.keepsUnseen(info.State) {
-			p.record.Unseen = hasNews && !p.shared.Set.Looking(p.ID)
-		}
+		p.enterState(&info)
 	}
 	info.Unseen = p.record.Unseen
 	p.noteSession(info)
@@ -52,6 +48,18 @@ func (p *Pane) publish() {
 	if !before.Opened || newState || before.Info.Tool != info.Tool || before.Info.Agent != info.Agent {
 		p.refreshCheckout()
 	}
+}
+
+// enterState records a new state, and whether a person has yet to see it.
+func (p *Pane) enterState(info *api.Pane) {
+	p.record.State = info.State
+	if p.isPartOfSuspension(info.State) {
+		p.record.Suspended = info.State != api.StateIdle
+		return
+	}
+	p.record.Suspended = false
+	hasNews := info.State.WantsAttention() || info.Agent == "" && info.Notification != ""
+	p.record.Unseen = hasNews && !p.shared.Set.Looking(p.ID)
 }
 
 func isNextQuestion(before, now *api.Question) bool {

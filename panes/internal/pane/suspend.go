@@ -259,9 +259,7 @@ func (p *Pane) suspendUnasked(restingSince time.Time) {
 	}
 }
 
-// keepsUnseen reports whether a change to a state is part of being suspended or of waking, which shows a person nothing.
-func (p *Pane) keepsUnseen(state api.State) bool {
-	keeps := p.record.Suspended && (state == api.StateSuspended || state == api.StateStarting || state == api.StateIdle)
-	p.record.Suspended = keeps && state != api.StateIdle
-	return keeps
+// isPartOfSuspension reports whether a change to a state comes of being suspended or of waking, which shows a person nothing.
+func (p *Pane) isPartOfSuspension(state api.State) bool {
+	return p.record.Suspended && (state == api.StateSuspended || state == api.StateStarting || state == api.StateIdle)
 }
