@@ -57,6 +57,10 @@ func execute(args []string) int {
 	// With a handler, a closed pipe is an error to the writer rather than its death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	if len(args) == 1 && roles[args[0]] != nil {
+		return report(roles[args[0]](), false)
+	}
+
 	root := rootCommand()
 	root.SetArgs(args)
 	parsed := false

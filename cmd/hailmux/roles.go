@@ -23,22 +23,20 @@ import (
 // hookTimeout is within the three seconds that an agent allows a hook.
 const hookTimeout = 2 * time.Second
 
-// roleCommands are those that hailmux starts by itself. Running keepers, agents
-// and other machines know their names, so these must not change.
-func roleCommands() []*cobra.Command {
-	return []*cobra.Command{
-		role(keeper.KeeperCommand, keeper.Main),
-		role(keeper.ServerCommand, serve),
-		role(hosts.StdioCommand, relayStdio),
-		role(run.WatchdogCommand, run.Watchdog),
-		setupCommand(),
-		shimCommand(),
-		simulateCommand(),
-	}
+// roles are the processes that hailmux starts by itself, with no arguments. They
+// skip the command tree, which would slow their start and stay in their memory.
+// Running keepers, agents and other machines know these names and those of
+// [roleCommands], so none may change.
+var roles = map[string]func() error{
+	keeper.KeeperCommand: keeper.Main,
+	keeper.ServerCommand: serve,
+	hosts.StdioCommand:   relayStdio,
+	run.WatchdogCommand:  run.Watchdog,
 }
 
-func role(name string, play func() error) *cobra.Command {
-	return &cobra.Command{Use: name, RunE: func(*cobra.Command, []string) error { return play() }}
+// roleCommands are those that take arguments.
+func roleCommands() []*cobra.Command {
+	return []*cobra.Command{setupCommand(), shimCommand(), simulateCommand()}
 }
 
 // relayHook runs inside an agent's turn, so it goes around the command tree. It
