@@ -58,7 +58,8 @@ nfpms:
       - { src: bin/share/completions/hailmux.zsh, dst: /usr/share/zsh/vendor-completions/_hailmux }
       - { src: bin/share/completions/hailmux.fish, dst: /usr/share/fish/vendor_completions.d/hailmux.fish }
       - { src: LICENSE, dst: /usr/share/doc/hailmux/copyright }
-      - { src: docs/*, dst: /usr/share/doc/hailmux/ }
+      - { src: docs/*.md, dst: /usr/share/doc/hailmux/ }
+      - { src: docs/pictures/*, dst: /usr/share/doc/hailmux/pictures/ }
 
 snapshot:
   version_template: "{{ .Version }}+{{ .ShortCommit }}"
