@@ -138,6 +138,7 @@ func TestAWorktreeIsReusedAndRemovedWithItsBranch(t *testing.T) {
 	equal(t, w.Remove(t.Context(), false), nil)
 	equal(t, sh(t, repo, "git branch; ls "+filepath.Dir(w.Path)), "* main")
 	equal(t, Worktrees(repo), []string{w.Path}) // its sessions are still the project's
+	equal(t, []string{PastProject(w.Path + "/src"), PastProject(w.Path + "2")}, []string{repo, ""})
 }
 
 func TestAFailedCheckoutHookLeavesNothing(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
@@ -33,6 +34,16 @@ func Worktrees(dir string) []string {
 	tops := append(place.linked(), readPast().Projects[place.Project]...)
 	slices.Sort(tops)
 	return slices.Compact(tops)
+}
+
+// PastProject returns the project for which hailmux made the worktree around dir, which may be gone, or "".
+func PastProject(dir string) string {
+	for project, tops := range readPast().Projects {
+		if slices.ContainsFunc(tops, func(top string) bool { return truepath.Within(dir, top) }) {
+			return project
+		}
+	}
+	return ""
 }
 
 func pastFile() (versioned.File, error) {

@@ -112,4 +112,5 @@ func TestTheManualsTourLeadsFromAPromptToAMergeAndItsHistory(t *testing.T) {
 	r.picture("history.png", "1 of 1", "Write tests/edges.txt")
 	r.press("Enter")
 	r.see("Where should it continue?")
+	term.Await("folder › ~/tour")
 }

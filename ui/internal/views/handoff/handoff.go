@@ -35,7 +35,7 @@ type target struct {
 type dialog struct {
 	ctx     *views.Context
 	subject string
-	from    api.Pane // zero but for its agent and host, if no pane holds the session
+	from    api.Pane // zero but for its agent, host and folder, if no pane holds the session
 	params  api.HandoffParams
 
 	targets []target
@@ -71,7 +71,7 @@ func Session(ctx *views.Context, session api.Session) {
 		Pane(ctx, pane)
 		return
 	}
-	from := api.Pane{Agent: api.NullString(session.Agent), Host: session.Host}
+	from := api.Pane{Agent: api.NullString(session.Agent), Host: session.Host, Cwd: string(session.Cwd)}
 	open(&dialog{ctx: ctx, subject: resume.Title(session), from: from, params: api.HandoffParams{SessionRef: session.Ref(), Tab: ctx.Tab}})
 }
 
@@ -190,7 +190,7 @@ func (d *dialog) finish(opened api.Opened, err error) tea.Cmd {
 	case api.CodeOf(err) == api.CodeFolderGone && !d.askingFolder:
 		d.askingFolder = true
 		if d.from.Host == "" {
-			d.folder.SetValue(d.ctx.Tilde(d.ctx.Dir))
+			d.folder.SetValue(resume.FolderInPlaceOf(d.ctx, d.from.Cwd))
 		}
 	}
 	return nil

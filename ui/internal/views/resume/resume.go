@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/hailmux/hailmux/internal/api"
+	"github.com/hailmux/hailmux/internal/git"
 	"github.com/hailmux/hailmux/internal/text/plain"
 	"github.com/hailmux/hailmux/ui/internal/views"
 	"github.com/hailmux/hailmux/ui/internal/widget"
@@ -56,6 +57,12 @@ func Title(session api.Session) string {
 	return plain.Line(cmp.Or(string(session.Title), "untitled"))
 }
 
+// FolderInPlaceOf suggests where to go on from a folder on this machine that is
+// gone. A worktree goes when it is merged, and its work is then in its project.
+func FolderInPlaceOf(ctx *views.Context, gone string) string {
+	return ctx.Tilde(cmp.Or(git.PastProject(gone), ctx.Dir))
+}
+
 func (d *dialog) Init() tea.Cmd { return d.start() }
 
 func (d *dialog) start() tea.Cmd {
@@ -81,7 +88,7 @@ func (d *dialog) finish(opened api.Opened, err error) tea.Cmd {
 	if d.ownFolderGone() {
 		d.askingFolder = true
 		if d.session.Host == "" {
-			d.folder.SetValue(d.ctx.Tilde(d.ctx.Dir))
+			d.folder.SetValue(FolderInPlaceOf(d.ctx, string(d.session.Cwd)))
 		}
 	}
 	return nil
