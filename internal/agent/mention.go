@@ -20,6 +20,8 @@ const (
 var (
 	mentionSign  = lazy.Regexp(mentionStart)
 	wholeMention = lazy.Regexp(mentionStart + `("[^"\n]+"|\S+)`)
+
+	trailingPunctuation = lazy.Regexp(`\W+$`)
 )
 
 // EscapeFileMentions is [Keys.Escape] for an agent that attaches the file which a word such as @name names.
@@ -33,11 +35,22 @@ func (k Keys) KeepInside(text, folder string) string {
 	}
 	return wholeMention().ReplaceAllStringFunc(text, func(mention string) string {
 		_, name, _ := strings.Cut(mention, "@")
-		if isInside(strings.Trim(name, `"`), folder) {
-			return mention
+		for _, file := range filesMeantBy(name) {
+			if !isInside(file, folder) {
+				return EscapeFileMentions(mention)
+			}
 		}
-		return EscapeFileMentions(mention)
+		return mention
 	})
+}
+
+// filesMeantBy lists what an agent may make of the name in a mention. It can drop
+// the quotes, the punctuation that follows in the sentence, and a place such as #L10.
+func filesMeantBy(name string) []string {
+	unquoted := strings.Trim(name, `"`)
+	withoutPunctuation := trailingPunctuation().ReplaceAllString(unquoted, "")
+	withoutPlace, _, _ := strings.Cut(unquoted, "#")
+	return []string{unquoted, withoutPunctuation, withoutPlace}
 }
 
 func isInside(name, folder string) bool {

@@ -15,12 +15,12 @@ func TestOnlyAMentionThatLeadsOutsideIsEscaped(t *testing.T) {
 		t.Fatal(err)
 	}
 	keys := Agents().Named("claude").Keys
-	for _, text := range []string{"see @a/b.go and @" + folder + "/c", "@@ -1 +1 @@\n @property", "me@/example", `\@/etc/hosts`} {
+	for _, text := range []string{"see @a/b.go and @" + folder + "/c", "@@ -1 +1 @@\n @property", "me@/example", "@a.go#L3, @b?", `\@/etc/hosts`} {
 		if got := keys.KeepInside(text, folder); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
-	for _, name := range []string{"/etc/hosts", "~/.netrc", "a/../../b", `"../a b"`, "link/key"} {
+	for _, name := range []string{"/etc/hosts", "~/.netrc", "a/../../b", `"../a b"`, "link/key", "link,", "link。", "link#L1", "link#intro)"} {
 		if got, want := keys.KeepInside("@a @"+name+" now", folder), `@a \@`+name+" now"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
