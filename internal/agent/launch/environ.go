@@ -84,13 +84,15 @@ func Environ(agents agent.Registry, dirs home.Dirs, pane, cwd string, client []s
 func panePath(dirs home.Dirs, client []string) string {
 	own := filepath.Dir(dirs.Binary())
 	outerShims := agent.EnvValue(client, home.EnvShims)
-	folders := filepath.SplitList(agent.EnvValue(client, "PATH"))
-	folders = slices.DeleteFunc(folders, func(dir string) bool { return dir == own || dir == outerShims })
+	folders := slices.DeleteFunc(pathFolders(client), func(dir string) bool { return dir == own || dir == outerShims })
 	if len(folders) == 0 {
 		return fallbackPath + ":" + own
 	}
 	return strings.Join(append(folders, own), ":")
 }
+
+// pathFolders lists the folders on PATH. With no PATH there are none: an empty name would stand for the current folder.
+func pathFolders(env []string) []string { return filepath.SplitList(agent.EnvValue(env, "PATH")) }
 
 // PointSSHAgent sends every pane, old ones too, to this client's ssh-agent. Panes
 // know only a link, so changing the link is enough.

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,8 +61,7 @@ func Keep(agents agent.Registry, env []string) Environment {
 // usersOwn returns env without what a terminal, an agent or hailmux has put there.
 func usersOwn(agents agent.Registry, env []string) []string {
 	if shims := agent.EnvValue(env, home.EnvShims); shims != "" {
-		folders := filepath.SplitList(agent.EnvValue(env, "PATH"))
-		folders = slices.DeleteFunc(folders, func(dir string) bool { return dir == shims })
+		folders := slices.DeleteFunc(pathFolders(env), func(dir string) bool { return dir == shims })
 		env = agent.SetEnv(env, "PATH="+strings.Join(folders, ":"))
 	}
 	env = withUsersZDOTDIR(env)
@@ -88,9 +86,10 @@ func (e Environment) restore(agents agent.Registry, offered ...[]string) (env, m
 	if e.Whole != nil {
 		return e.Whole, nil
 	}
-	offered = slices.DeleteFunc(slices.Clone(offered), func(env []string) bool { return len(env) == 0 })
+	if first := slices.IndexFunc(offered, func(env []string) bool { return len(env) > 0 }); first >= 0 {
+		env = agent.DropEnv(offered[first], func(name string) bool { return !matchesAny(passing, name) })
+	}
 	found := map[string]bool{}
-	env = agent.DropEnv(offered[0], func(name string) bool { return !matchesAny(passing, name) })
 	for _, other := range offered {
 		for _, entry := range usersOwn(agents, other) {
 			if name, _, _ := strings.Cut(entry, "="); !found[name] && e.Marks[name] == e.mark(entry) {

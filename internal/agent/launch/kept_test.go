@@ -80,3 +80,20 @@ func TestWhatAResumeAsksForWinsOverWhatTheSessionHad(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingPathAddsNoFolder(t *testing.T) {
+	some := []string{"PATH=/a:/b"}
+	for _, got := range []string{JoinedPath(some, nil), JoinedPath(nil, some), JoinedPath([]string{"PATH=/a"}, some)} {
+		if got != some[0] {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestAnEnvironmentIsNotRestoredFromNothing(t *testing.T) {
+	kept := Keep(nil, []string{"PATH=/a", "TOKEN=secret"})
+	kept.Whole = nil
+	if _, obstacle := Restored(nil, kept, Wrapper{}, nil); !strings.Contains(obstacle, "TOKEN") {
+		t.Errorf("the obstacle is %q", obstacle)
+	}
+}

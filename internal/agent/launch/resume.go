@@ -79,8 +79,8 @@ func (e Environment) findingSession(a *agent.Agent, caller []string) Environment
 
 // JoinedPath returns the entry PATH=... of one environment, followed by the folders that only another has.
 func JoinedPath(env, other []string) string {
-	folders := strings.Split(agent.EnvValue(env, "PATH"), ":")
-	for folder := range strings.SplitSeq(agent.EnvValue(other, "PATH"), ":") {
+	folders := pathFolders(env)
+	for _, folder := range pathFolders(other) {
 		if !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
