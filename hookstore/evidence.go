@@ -1,6 +1,8 @@
 package hookstore
 
 import (
+	"slices"
+
 	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 )
@@ -21,7 +23,10 @@ func (e *evidence) isAsync() bool {
 
 // mayBeAsking reports whether a dialog or a request could explain a pause in the work.
 func (f *Fold) mayBeAsking() bool {
-	return f.known.Sight.Dialog != nil || len(f.known.Requests) > 0
+	// A request that no dialog was seen to put would otherwise outlast an interrupt, and hold the turn for good.
+	wasInterrupted := f.known.Turn != nil && f.known.Turn.InterruptSent
+	mayWait := func(r request) bool { return !r.Unsure || !wasInterrupted }
+	return f.known.Sight.Dialog != nil || slices.ContainsFunc(f.known.Requests, mayWait)
 }
 
 // findEvidence returns the best of what says that a person is needed, or nil.

@@ -288,3 +288,9 @@ func TestTheMenuThatFollowsAFailureIsNoTurn(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInterruptEndsATurnWhoseDialogDidNotShowItsRequest(t *testing.T) {
+	notice := with(command(agent.HookAsk, "", "touch x"), func(h *Hook) { h.Unsure = true })
+	s := working(t).then(busy, notice, permission("Do you want to run this\ncommand?")).wait(time.Second).is(api.StateQuestion)
+	s.then(Interrupt{}, box).wait(time.Minute).hasEnded(Interrupted)
+}

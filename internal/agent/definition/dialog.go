@@ -55,7 +55,11 @@ func (t dialogTable) read(s agent.Screen, byShape bool) *agent.Dialog {
 		d = page
 		menuTop = len(panel) - 1 // The last row has the keys.
 	}
-	d.Text = headingOf(panel[:menuTop], hasTop || t.Side.isSet())
+	// With its top and its options out of sight, all that is left of a dialog is the hint at its keys.
+	showsOnlyHint := t.Top.isSet() && !hasTop && kind == api.KindPermission && len(d.Choices) == 0
+	if !showsOnlyHint {
+		d.Text = headingOf(panel[:menuTop], hasTop || t.Side.isSet())
+	}
 	d.Cut = t.Cut.matches(text)
 	d.NoDigits = !bool(t.Digits)
 	d.Finish(cmp.Or(kind, api.KindDialog))
