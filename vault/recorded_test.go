@@ -31,15 +31,7 @@ const (
 // newRecordedStore returns a store with what an agent has recorded.
 func newRecordedStore(t *testing.T, name string) *store {
 	t.Parallel()
-	agents := agent.Registry{
-		{Name: "gemini", HomeDir: ".gemini", Transcripts: gemini.Transcripts()},
-		{Name: "pi", HomeDir: ".pi/agent", Transcripts: pi.Transcripts()},
-		{Name: "copilot", HomeDir: ".copilot", Transcripts: copilot.Transcripts()},
-		{
-			Name: "opencode", HomeDir: ".local/share/opencode", HomeVar: "XDG_DATA_HOME", HomeBelow: "opencode",
-			Program: agent.Program{Commands: []string{"opencode"}}, Transcripts: opencode.Transcripts(),
-		},
-	}
+	agents := agent.Registry{gemini.New(), pi.New(), copilot.New(), opencode.New()}
 	s := &store{t: t, home: t.TempDir()}
 	roots := DefaultRoots(agents, func(name string) string { return map[string]string{"HOME": s.home}[name] })
 	s.Vault = Open(Options{Agents: agents, Cache: s.path("cache"), Data: s.path("data"), Roots: roots, KeepLimit: 1 << 20})

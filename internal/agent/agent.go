@@ -1,37 +1,62 @@
 // Package agent holds everything that differs between the coding agents that
-// hailmux runs. An agent is one value, an [Agent], and each of its parts is
-// declared in a file of its own:
+// hailmux runs. An agent is one value, an [Agent]. The subfolders named after
+// agents each define one, builtin lists them, and definition makes one of a file.
 //
-//	program.go     Program: the executable, its flags and how hooks are wired
-//	typing.go      Keys: how it takes a prompt, an answer and an interrupt
-//	mention.go     the files and images that a prompt can name
-//	picker.go      Picker: its own list of models
-//	wording.go     Wording: what the options of its dialogs mean
-//	usage.go       Limits: what it does at a usage limit
-//	signal.go      Signals: what its hooks, status sequences, title and screen say
-//	task.go        Task: the subagents, jobs and scheduled prompts that those tell of
-//	transcript.go  Transcripts: where they are and how to read them
-//	record.go      Record: what one line of those says; tokens.go counts, and edit.go and patch.go read edits
-//	retold.go      Retold and Store: transcripts that cannot be read line by line
-//	running.go     SessionFinder: the session of an agent that tells nobody which it has
-//	context.go     ContextSize: how full they say that the context is
+// Which agents there are:
+//
+//	registry.go    Registry: the agents that a process knows
+//	defined.go     Definition: the file that describes some of them
+//	abilities.go   what an agent's parts let hailmux do with it
+//	find.go        its executable, and the shim that stands in for that
+//	version.go     Addition: what its older versions lack
+//
+// Starting one:
+//
+//	program.go     Program: the executable and its flags
+//	syntax.go      parsing its command line; args.go edits that, and env.go an environment
+//	launch.go      [Prepare], which turns a Program into a command line
+//	permissions.go the mode that it starts in; mode.go has those that a person can choose
+//	rights.go      Rights: comparing the modes of different agents
+//	plugin.go      loading hooks from a folder; wiring.go does that for a definition
+//	rejected.go    finding the wiring that a version does not take
+//	mcp.go         MCP servers
+//	ask.go         running the agent to ask it something
 //	resume.go      Resuming: the model, mode and folder that a session had last
 //	fork.go        Forking: how it forks a session from before a prompt
-//	settings.go    Settings: its own files, for `hooks install` and `doctor`
-//	version.go     Addition: what its older versions lack
+//	print.go       PrintMode: one turn without its interface; print_guard.go keeps its checks on
+//	settings.go    Settings: its own files; settings_file.go reads them safely
 //	policy.go      Policy: what an administrator forbids
-//	defined.go     Definition: the file that says most of this, for some agents
-//	wiring.go      Wiring: how such an agent loads hooks
-//	print.go       PrintMode: one turn without its interface
 //
-// [Prepare], in launch.go, turns a Program into a command line, with the mode
-// that permissions.go decides on; mode.go has those that a person
-// can choose, and rights.go compares the modes of different agents.
-// abilities.go says what the parts that an agent has amount to.
-// The files whose names end in _common hold formats that several agents share.
+// Typing into one:
 //
-// The subfolders named after agents each define one, and builtin lists them.
-// Package definition makes one of a file.
+//	typing.go      Keys: how it takes a prompt, an answer and an interrupt
+//	keyname.go     the names of the keys that a user has bound
+//	mention.go     the files and images that a prompt can name
+//	picker.go      Picker: its own list of models
+//
+// Following one:
+//
+//	signal.go      Signals: the readers of its hooks, status sequences, title and screen
+//	hook.go        Hook: what a payload says; hook_limits.go bounds that
+//	report.go      Report and Title: what a status sequence and the title say
+//	task.go        Task: its subagents, jobs and scheduled prompts
+//	sight.go       Sight: what a screen shows
+//	screen.go      the rows of a screen; box.go, dialog.go and menu.go read its parts
+//	wording.go     Wording: what the options of a dialog mean
+//	resemble.go    whether two dialogs are the same one
+//	usage.go       Limits: what it does at a usage limit
+//
+// Reading its transcripts:
+//
+//	transcript.go  Transcripts: where they are and how to read them
+//	record.go      Record: what one line says; tokens.go counts, and edit.go and patch.go read edits
+//	exchange.go    Exchange: the lines of one turn
+//	context.go     ContextSize: how full the context is
+//	retold.go      Retold and Store: transcripts that cannot be read line by line
+//	running.go     SessionFinder: the session of an agent that tells nobody which it has
+//
+// The files whose names end in _common hold formats that several agents share,
+// and text.go has small helpers for strings.
 package agent
 
 import "path/filepath"

@@ -23,6 +23,8 @@ const (
 	maxAnswer = 16 << 20
 	// complaintWidth is how much of a failed question's stderr is shown.
 	complaintWidth = 300
+	// outputCloseTimeout ends the wait for a child that the agent has left holding its output.
+	outputCloseTimeout = time.Second
 )
 
 // Asker runs the agent with other arguments, in a launch's folder and environment
@@ -86,7 +88,7 @@ func (c *commandLine) runAside(words []string, run func(*exec.Cmd) error) error 
 	cmd.Env = append([]string{}, c.Env...) // With nil it would get this process's.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.WaitDelay = dryRunOutputTimeout
+	cmd.WaitDelay = outputCloseTimeout
 	stderr := bounded.Output{Limit: maxAnswer}
 	cmd.Stderr = &stderr
 	err := run(cmd)

@@ -103,11 +103,3 @@ func (f Frame) text(of func(Row) string) string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-func skipRunes(s string, n int) string {
-	for range n {
-		_, size := utf8.DecodeRuneInString(s)
-		s = s[size:]
-	}
-	return s
-}

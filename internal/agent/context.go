@@ -29,6 +29,9 @@ func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
 		return size
 	}
 	defer file.Close()
+
+	windowModel := "" // The last record before the window that names a model tells whose it is.
+	seeksModel := func() bool { return model != "" && size.Window != 0 && windowModel == "" }
 	_ = new(jsonl.Scanner).Backward(file, 0, end, func(line jsonl.Line) bool {
 		if line.End < end-maxContextScan {
 			return false
@@ -40,20 +43,19 @@ func (a *Agent) ReadContext(transcript, model string) (size ContextSize) {
 		if record.Sidechain {
 			return true
 		}
-		if size.Window != 0 && model != "" && record.Model != "" {
-			if !a.KeepsModel(model, record.Model) {
-				size.otherModel = record.Model
-			}
-			model = ""
+		if seeksModel() {
+			windowModel = record.Model
 		}
 		size.Window = cmp.Or(size.Window, record.Window)
 		if size.Used == 0 {
 			size.Used = record.ContextUsed()
 			size.At = record.Time
 		}
-		return size.Used == 0 || size.Window != 0 && model != ""
+		return size.Used == 0 || seeksModel()
 	})
-	if size.otherModel != "" {
+
+	if windowModel != "" && !a.KeepsModel(model, windowModel) {
+		size.otherModel = windowModel
 		size.otherWindow = size.Window
 		size.Window = 0
 	}

@@ -44,7 +44,7 @@ type Exchange struct {
 	// Delegated is true while subagents work for it, also after it has closed. An
 	// agent that begins no exchange for their results takes it back as they end.
 	Delegated bool
-	// NamesSubagents is true if that is so by the records of their starts and ends, and not by a count at its close.
+	// NamesSubagents is true if the transcript records each one's start and end, and not only how many were left at its close.
 	NamesSubagents bool
 	// SubagentWorks is true if the transcript of one of those shows that it is still at work.
 	SubagentWorks bool
@@ -117,11 +117,12 @@ func (a *Agent) askSubagents(e *assembly, parent string) {
 	for _, id := range slices.Clone(e.subagents) {
 		steps, _ := a.lastSteps(a.Signals.Subagent(parent, id, e.Began), e.Began) // One that cannot be read tells nothing.
 		work := assemble(steps)
-		switch {
-		case len(work) == 0:
-		case work[len(work)-1].Outcome == "":
+		if len(work) == 0 {
+			continue
+		}
+		if work[len(work)-1].Outcome == "" {
 			e.SubagentWorks = true
-		default:
+		} else {
 			e.subagentEnded(id)
 		}
 	}
@@ -238,11 +239,11 @@ func assemble(steps []step) []*assembly {
 	var all []*assembly
 	current := &assembly{} // It takes the end of a turn whose beginning was not read.
 	for _, s := range steps {
-		if s.Outcome != "" && !s.Begins && s.ID != "" && s.ID != current.ID {
+		isOfAnotherTurn := s.ID != "" && s.ID != current.ID
+		if isOfAnotherTurn && s.Outcome != "" && !s.Begins {
 			continue // A fork closes the turn that its parent was in.
 		}
-		begins := s.Begins || s.ID != "" && s.ID != current.ID
-		if begins && !current.takes(s) {
+		if (s.Begins || isOfAnotherTurn) && !current.takes(s) {
 			current.supersede(s.time)
 			current = &assembly{Exchange: Exchange{Began: s.time}, queued: s.Queued}
 			all = append(all, current)

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -87,9 +86,4 @@ func isShim(path string) bool {
 	head := make([]byte, len(shimHeader))
 	_, err = io.ReadFull(file, head)
 	return err == nil && string(head) == shimHeader
-}
-
-// ShellQuote returns text as one word for sh.
-func ShellQuote(text string) string {
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

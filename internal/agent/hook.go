@@ -1,182 +1,106 @@
 package agent
 
-import (
-	"cmp"
-	"encoding/json"
-	"errors"
-	"strings"
-	"sync"
+import "github.com/hailmux/hailmux/internal/api"
 
-	"github.com/tidwall/gjson"
+// HookEvent is what a hook means.
+type HookEvent string
 
-	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/text/jsonl"
-	"github.com/hailmux/hailmux/internal/text/jsonshape"
-	"github.com/hailmux/hailmux/internal/text/plain"
+// The meanings of hooks.
+const (
+	HookAlive         HookEvent = "alive"          // a sign of life and no more
+	HookSession       HookEvent = "session"        // a conversation began or was resumed
+	HookSessionEnded  HookEvent = "session-ended"  // the conversation is over; the process may go on
+	HookPrompt        HookEvent = "prompt"         // a prompt was taken, to run now or after this turn
+	HookResponse      HookEvent = "response"       // the model answered; with a Failure, it may be tried again
+	HookTool          HookEvent = "tool"           // a tool is about to run, or to ask
+	HookAsk           HookEvent = "ask"            // a dialog is about to wait for a person
+	HookWaiting       HookEvent = "waiting"        // a dialog does wait; the hook may not say for what
+	HookToolEnded     HookEvent = "tool-ended"     // the tool ran or failed
+	HookSubagent      HookEvent = "subagent"       // a subagent began
+	HookSubagentEnded HookEvent = "subagent-ended" // a subagent ended
+	HookCompact       HookEvent = "compact"        // the conversation is being summarised
+	HookCompacted     HookEvent = "compacted"      // a summary that a person asked for is finished
+	HookStop          HookEvent = "stop"           // the turn ended with an answer
+	HookFailed        HookEvent = "failed"         // the turn failed
+	HookInterrupted   HookEvent = "interrupted"    // the turn was cut off
+	HookMeter         HookEvent = "meter"          // the cost and the window, which say nothing of the state
 )
 
-const summaryWidth = 200
+// Hook is one hook's payload. Fields that it did not carry are zero.
+type Hook struct {
+	Name  string // the agent's own name for the event
+	Event HookEvent
 
-// commonEvents are the hooks that mean the same in every agent that has them.
-var commonEvents = sync.OnceValue(func() map[string]HookEvent {
-	return map[string]HookEvent{
-		"SessionStart":       HookSession,
-		"SessionEnd":         HookSessionEnded,
-		"UserPromptSubmit":   HookPrompt,
-		"PreToolUse":         HookTool,
-		"PermissionRequest":  HookAsk,
-		"PostToolUse":        HookToolEnded,
-		"PostToolUseFailure": HookToolEnded,
-		"SubagentStart":      HookSubagent,
-		"SubagentStop":       HookSubagentEnded,
-		"Stop":               HookStop,
-		"Interrupt":          HookInterrupted,
-	}
-})
+	Session    string
+	Transcript string
+	Model      string
+	Effort     string
+	Mode       string // the permission mode, as the agent's flag spells it
+	Turn       string // the agent's own id for the turn
+	Subagent   string // set when a subagent fired the hook
+	// Chosen is a model that a person has just picked, as the agent's flag takes it.
+	Chosen string
+	// Folder is the session's own, from an agent whose hooks tell that.
+	Folder string
 
-// ReadCommonHook reads what the agents' hooks have in common, and returns the
-// payload too, for each agent's own code to read the rest.
-func ReadCommonHook(payload []byte) (Hook, gjson.Result, error) {
-	p := gjson.ParseBytes(payload)
-	name := p.Get("hook_event_name").Str
-	if name == "" || !gjson.Valid(p.Raw) {
-		return Hook{}, p, errors.New("the payload is not a JSON object with a hook_event_name")
-	}
-	h := Hook{
-		Name:     name,
-		Event:    cmp.Or(commonEvents()[name], HookAlive),
-		Session:  p.Get("session_id").Str,
-		Subagent: p.Get("agent_id").Str,
-		Tool:     readTool(p),
-	}
-	if h.Subagent == "" {
-		h.Transcript = p.Get("transcript_path").Str
-		h.Model = p.Get("model").Str
-		h.Mode = p.Get("permission_mode").Str
-	}
-	h.Recount = h.Subagent == "" && Names("SessionStart PreToolUse PostToolUse PostCompact").Has(name)
-	switch name {
-	case "SessionStart":
-		h.Own = p.Get("source").Str == "clear"
-	case "UserPromptSubmit":
-		h.Text = p.Get("prompt").Str
-		h.Own = strings.HasPrefix(h.Text, "<task-notification>")
-	case "PermissionRequest":
-		h.Asks = ReadAsks(p.Get("tool_input"))
-	case "Notification":
-		if p.Get("notification_type").Str == "permission_prompt" {
-			h.Event = HookWaiting
-			h.Text = p.Get("message").Str
-		}
-	case "Stop":
-		h.Text = p.Get("last_assistant_message").Str
-		h.Running = readRunning(p)
-	case "PreCompact":
-		h.Event = HookCompact
-	case "PostCompact":
-		h.Shrunk = h.Subagent == ""
-		if p.Get("trigger").Str == "manual" { // Any other is part of a turn that goes on.
-			h.Event = HookCompacted
-		}
-	}
-	h.readTasks(p)
-	return h, p, nil
+	// Text is the prompt, or the turn's answer.
+	Text string
+	// Own marks what the agent did by itself: a prompt that it wrote, or a
+	// session that replaces the one before.
+	Own bool
+	// Tool is the tool that the hook is about.
+	Tool Tool
+	// Asks holds a dialog's questions in the order in which it puts them,
+	// or those that a prompt replies to.
+	Asks []Ask
+	// Unsure marks a hook that may mislead: an ask that is also sent when
+	// nobody is asked, or a stop that a failure or a dialog may follow.
+	Unsure bool
+	// Verdict marks an end that only says how the stop before it turned out.
+	Verdict bool
+	// Decidable marks a request that the agent lets this hook allow or deny,
+	// and whose dialog it shows all the same while the hook waits.
+	Decidable bool
+	// Aside marks a hook from a side chat, which is not the pane's conversation.
+	Aside   bool
+	Failure *api.Failure
+	// Running is what goes on after a stop, if the agent says.
+	Running *Running
+	// Spawns names the subagent that Tool is about to start.
+	Spawns string
+	// Started is a task that has just begun, and Ended has the ids of those that are over.
+	Started *Task
+	Ended   []string
+	// Tokens is the size of the conversation, and Window the most that its model takes.
+	Tokens int
+	Window int
+	// Recount marks a hook at which the transcript may have a newer size than any hook has told.
+	Recount bool
+	// Shrunk marks the end of a compaction, after which no earlier size holds.
+	Shrunk bool
+	// CostUSD is what the session has cost, by the agent's own account.
+	CostUSD *float64
 }
 
-// CommonContext is [Signals.Context] for the agents whose hooks have the common form.
-func CommonContext(text string) string {
-	specific := map[string]string{"hookEventName": "UserPromptSubmit", "additionalContext": text}
-	output, _ := json.Marshal(map[string]any{"hookSpecificOutput": specific}) // Strings always encode.
-	return string(output)
+// Tools and asks are stored in the state folder, so their JSON tags are part of its format.
+
+// Tool is one call of a tool.
+type Tool struct {
+	ID      string `json:"ID"`
+	Name    string `json:"Name"`
+	Summary string `json:"Summary"` // the command or the file, on one line
+	// Job marks a call that is a background job if the turn ends before it
+	// does, though nothing will say so.
+	Job bool `json:"Job"`
 }
 
-func readTool(p gjson.Result) Tool {
-	return NewTool(p.Get("tool_use_id").Str, p.Get("tool_name").Str, p.Get("tool_input"))
-}
-
-// NewTool sums up a call by its input.
-func NewTool(id, name string, input gjson.Result) Tool {
-	return Tool{ID: id, Name: name, Summary: Summarise(subject(input))}
-}
-
-// Summarise makes a [Tool.Summary] of what a tool works on.
-func Summarise(subject string) string { return plain.Fit(subject, summaryWidth) }
-
-// subject is what a tool works on.
-func subject(input gjson.Result) string {
-	fields := []string{
-		"command", "file_path", "notebook_path", "url", "pattern", "query", "path",
-		"description", "questions.0.question", "questions.0.title",
-	}
-	for _, field := range fields {
-		if text := input.Get(field).Str; text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
-// ReadAsks words a tool's input as the questions that its dialog puts.
-func ReadAsks(input gjson.Result) []Ask {
-	var asks []Ask
-	for _, q := range jsonl.First(input.Get("questions"), MaxHookItems) {
-		ask := Ask{
-			Kind:  api.KindQuestion,
-			Text:  cmp.Or(q.Get("question").Str, q.Get("title").Str),
-			Multi: q.Get("multiSelect").Bool(),
-		}
-		for _, option := range jsonl.First(q.Get("options"), MaxHookItems) {
-			ask.Options = append(ask.Options, api.Option{
-				Label:       cmp.Or(option.Get("label").Str, option.Str),
-				Description: option.Get("description").Str,
-			})
-		}
-		asks = append(asks, ask)
-	}
-	if asks != nil {
-		return asks
-	}
-	return []Ask{{Kind: api.KindPermission, Text: subject(input), Detail: detail(input)}}
-}
-
-// detail is the rest of what a person approves along with the subject.
-func detail(input gjson.Result) string {
-	edits := input.Get("edits")
-	if !edits.IsArray() || input.Get("old_string").Exists() {
-		return detailOfOne(input)
-	}
-	var diff strings.Builder
-	jsonl.Items(edits, func(edit gjson.Result) { diff.WriteString("@@\n" + detailOfOne(edit)) })
-	return diff.String()
-}
-
-func detailOfOne(input gjson.Result) string {
-	switch {
-	case input.Get("old_string").Exists():
-		return marked("-", input.Get("old_string").Str) + marked("+", input.Get("new_string").Str)
-	case input.Get("content").Str != "" && input.Get("file_path").Exists():
-		return marked("+", input.Get("content").Str)
-	case input.Get("plan").Str != "":
-		return input.Get("plan").Str
-	case input.Get("command").Str != "" || !input.IsObject() || !input.Get("*").Exists():
-		return ""
-	}
-	return indented(input)
-}
-
-// indented leaves a value as it is if its indentation would far outweigh it.
-func indented(value gjson.Result) string {
-	shape := jsonshape.Measure([]byte(value.Raw))
-	if shape.Depth*shape.Values > 2*len(value.Raw) {
-		return value.Raw
-	}
-	return value.Get("@pretty").Raw
-}
-
-func marked(mark, text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(mark + strings.TrimSuffix(line, "\n") + "\n")
-	}
-	return out.String()
+// Ask is one question as a hook words it: whole, where the screen may cut it.
+type Ask struct {
+	Kind    api.QuestionKind `json:"Kind"`
+	Text    string           `json:"Text"`
+	Detail  string           `json:"Detail"` // a diff, a file's content or a plan
+	Options []api.Option     `json:"Options"`
+	Multi   bool             `json:"Multi"` // several options may be picked
+	// Async marks a question that the agent does not wait for.
+	Async bool `json:"Async"`
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/atomicfile"
 )
 
 // MaxArgument keeps a text under Linux's limit for one argument.
@@ -91,9 +89,18 @@ func Prepare(a *Agent, l Launch) (Plan, error) {
 		plan.Warnings = program.Warnings(c.args)
 	}
 	if program.Flags.KeepsModel && l.Resume != "" && l.Model != "" {
-		plan.Warnings = append(plan.Warnings, a.keepsModel()+".")
+		plan.Warnings = append(plan.Warnings, a.whyModelStays()+".")
 	}
 	return plan, nil
+}
+
+// commandLine is a launch on its way to a plan.
+type commandLine struct {
+	Launch
+	agent      *Agent
+	executable string
+	wrapper    Args // the wrapper's own
+	args       Args
 }
 
 func newCommandLine(a *Agent, l Launch) (*commandLine, error) {
@@ -196,13 +203,4 @@ func (l Launch) executable(a *Agent) (string, error) {
 		return "", fmt.Errorf("cannot run %q as %s: no such executable; check the profile's command", l.Command[0], a.Label)
 	}
 	return path, nil
-}
-
-// writeJSON stores a value where only the user can read it, since it may hold secrets.
-func writeJSON(path string, value any) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Ensure(path, data, 0o600)
 }

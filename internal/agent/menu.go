@@ -2,6 +2,7 @@ package agent
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,8 +36,9 @@ func readMenuItem(row Row) (menuItem, bool) {
 	if match == nil {
 		return menuItem{}, false
 	}
+	number, _ := strconv.Atoi(match[2]) // The pattern takes only digits.
 	return menuItem{
-		number:  Count(match[1:]),
+		number:  number,
 		pointed: strings.ContainsAny(match[1], pointers),
 		tick:    match[3],
 		text:    match[4],
@@ -63,7 +65,8 @@ func (s Screen) numberedMenu() (d *Dialog, top int) {
 		if !isItem && top-i > footRows {
 			break
 		}
-		if !isItem || lowestNumber != 0 && item.number != lowestNumber-1 {
+		isInSequence := lowestNumber == 0 || item.number == lowestNumber-1
+		if !isItem || !isInSequence {
 			continue
 		}
 		choices, pointed := item.choices(s[i+1 : top])

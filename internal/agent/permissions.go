@@ -33,15 +33,6 @@ type Permissions struct {
 // IsBypass reports whether mode is the one that checks nothing.
 func (p Permissions) IsBypass(mode string) bool { return mode != "" && mode == p.Bypass }
 
-// commandLine is a launch on its way to a plan.
-type commandLine struct {
-	Launch
-	agent      *Agent
-	executable string
-	wrapper    Args // the wrapper's own
-	args       Args
-}
-
 func (c *commandLine) allowsBypass() bool {
 	program := c.agent.Program
 	return c.Bypass || program.HasBypass(c.wrapper) || program.HasBypass(c.args)

@@ -28,7 +28,7 @@ func (a *Agent) CheckSwitch(wanted SessionSettings) error {
 	case effort != "" && !slices.Contains(program.Efforts, effort):
 		return api.Errorf(api.CodeUsage, "%s has no effort %.40q; use %s", a.Label, effort, strings.Join(program.Efforts, ", "))
 	case model != "" && program.Flags.KeepsModel:
-		return api.Errorf(api.CodeRefused, "%s", a.keepsModel())
+		return api.Errorf(api.CodeRefused, "%s", a.whyModelStays())
 	case program.Compose != nil:
 		return nil
 	}
@@ -38,7 +38,7 @@ func (a *Agent) CheckSwitch(wanted SessionSettings) error {
 	return nil
 }
 
-func (a *Agent) keepsModel() string {
+func (a *Agent) whyModelStays() string {
 	return a.Label + " keeps the model of a session that it resumes; choose another in its pane"
 }
 

@@ -74,8 +74,9 @@ func (a *Agent) wirePlugin(l Launch, args Args) (Args, []string, error) {
 	if plugin.PreferFlag || args.Has(Names(plugin.Flag)) {
 		args = args.prependJoined(plugin.Flag, folder)
 	}
-	// The variable gets past a wrapper that drops its arguments, and a guard may well run twice.
-	if !plugin.PreferFlag || l.Print != nil && l.SafeTools {
+	// A guard is named in both ways. The variable gets past a wrapper that drops its arguments, and running twice does no harm.
+	isGuard := l.Print != nil && l.SafeTools
+	if !plugin.PreferFlag || isGuard {
 		return args, []string{plugin.variable(l.Env, folder)}, nil
 	}
 	return args, plugin.withoutOurs(l.Env), nil

@@ -12,10 +12,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/agent/copilot"
-	"github.com/hailmux/hailmux/internal/agent/gemini"
-	"github.com/hailmux/hailmux/internal/agent/opencode"
-	"github.com/hailmux/hailmux/internal/agent/pi"
+	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/testkit/recorded"
 )
 
@@ -23,22 +20,14 @@ import (
 func openRecorded(t testing.TB, name string) (*agent.Agent, string) {
 	user := t.TempDir()
 	recorded.Unpack(t, name, user)
-	a := &agent.Agent{Name: name}
-	var path string
-	switch name {
-	case "gemini":
-		a.Transcripts, a.Signals.Mark = gemini.Transcripts(), gemini.ReadMark
-		path = gemini.FindTranscript(user+"/.gemini", "286689e7-4a75-4ee7-8ae7-7f0a85e6f64a")
-	case "pi":
-		a.Transcripts, a.Signals.Mark = pi.Transcripts(), pi.ReadMark
-		path = pi.FindTranscript(user+"/.pi/agent", "01a2cf01-dc6b-726b-b09a-a533a92240a3")
-	case "copilot":
-		a.Transcripts, a.Signals.Mark = copilot.Transcripts(), copilot.ReadMark
-		path = copilot.FindTranscript(user+"/.copilot", "92cc8a72-ede5-4750-952e-2c2b6fe050bb")
-	case "opencode":
-		a.Transcripts, a.Signals.Mark = opencode.Transcripts(), opencode.ReadMark
-		path = opencode.FindTranscript(user+"/.local/share/opencode", "ses_d30fcb522ffeF8xbSM2VH1Rapj")
+	sessions := map[string]string{
+		"gemini":   "286689e7-4a75-4ee7-8ae7-7f0a85e6f64a",
+		"pi":       "01a2cf01-dc6b-726b-b09a-a533a92240a3",
+		"copilot":  "92cc8a72-ede5-4750-952e-2c2b6fe050bb",
+		"opencode": "ses_d30fcb522ffeF8xbSM2VH1Rapj",
 	}
+	a := builtin.Agents().Named(name)
+	path := a.FindTranscript([]string{"HOME=" + user}, sessions[name])
 	if !a.Transcripts.Exists(path) || a.Transcripts.RootOf(path) == "" {
 		t.Fatalf("%s has no transcript at %q", name, path)
 	}
@@ -230,7 +219,7 @@ func TestTheFileThatAResumeLeavesBehindIsNotTheTranscript(t *testing.T) {
 	if err := errors.Join(os.WriteFile(left, []byte(`{"sessionId":"`+id+`"}`), 0o600), os.Chtimes(left, time.Time{}, time.Unix(1, 0))); err != nil {
 		t.Fatal(err)
 	}
-	if got := gemini.FindTranscript(a.Transcripts.RootOf(path), id); got != path {
+	if got := a.Resuming.Transcript(a.Transcripts.RootOf(path), id); got != path {
 		t.Errorf("it finds %s", got)
 	}
 }

@@ -79,7 +79,7 @@ func (r Registry) Recognise(argv []string) (*Agent, []string) {
 	return nil, nil
 }
 
+const shells Names = "sh ash dash bash zsh fish ksh mksh oksh csh tcsh nu elvish xonsh pwsh"
+
 // IsShell reports whether a program is one of the usual shells.
-func IsShell(path string) bool {
-	return slices.Contains([]string{"sh", "bash", "dash", "zsh", "fish"}, filepath.Base(path))
-}
+func IsShell(path string) bool { return shells.Has(filepath.Base(path)) }

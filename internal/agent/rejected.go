@@ -4,13 +4,9 @@ import (
 	"context"
 	"os/exec"
 	"slices"
-	"time"
 
 	"github.com/hailmux/hailmux/internal/sys/bounded"
 )
-
-// dryRunOutputTimeout ends the wait for a child that a dry run left holding its output.
-const dryRunOutputTimeout = time.Second
 
 // Rejected returns the part of hailmux's wiring that a failed start complains
 // of in output, or "". Launch again with it added to [Launch.Without].
@@ -46,7 +42,7 @@ func dryRun(ctx context.Context, a *Agent, l Launch) string {
 	}
 	cmd := exec.CommandContext(ctx, plan.Argv[0], slices.Concat(plan.Argv[1:], a.Program.DryRun)...)
 	cmd.Env = plan.Environ(l.Env)
-	cmd.WaitDelay = dryRunOutputTimeout
+	cmd.WaitDelay = outputCloseTimeout
 	output := bounded.Output{Limit: maxAnswer}
 	cmd.Stdout = &output
 	cmd.Stderr = &output

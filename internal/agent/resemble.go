@@ -2,7 +2,6 @@ package agent
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/hailmux/hailmux/internal/api"
 )
@@ -50,16 +49,6 @@ func beginAlike(a, b string) bool {
 	a, _, _ = strings.Cut(Squeeze(a), "…")
 	b, _, _ = strings.Cut(Squeeze(b), "…")
 	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
-}
-
-// Squeeze drops what wrapping, frames and ticks add to a text on the screen.
-func Squeeze(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '│' || r == '✔' {
-			return -1
-		}
-		return r
-	}, text)
 }
 
 // Pointer names the choice that is highlighted: by its number if it has one,

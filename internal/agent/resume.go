@@ -2,10 +2,10 @@ package agent
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"time"
 
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
@@ -111,17 +111,20 @@ func (a *Agent) Picked(words []string) (picked SessionSettings) {
 // SettingsSince returns the settings that a transcript has last recorded after
 // a time. It reads back from the end, and a file that cannot be read says nothing.
 func (a *Agent) SettingsSince(transcript string, since time.Time) (last SessionSettings) {
-	info, err := os.Stat(transcript)
-	if a.Resuming.Line == nil || err != nil || !info.Mode().IsRegular() || info.ModTime().Before(since) {
+	if a.Resuming.Line == nil {
 		return last
 	}
-	file, err := os.Open(transcript)
+	file, size, err := bounded.Open(transcript)
 	if err != nil {
 		return last
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.ModTime().Before(since) {
+		return last
+	}
+
 	since = since.Truncate(time.Millisecond)
-	_ = new(jsonl.Scanner).Backward(file, 0, info.Size(), func(line jsonl.Line) bool {
+	_ = new(jsonl.Scanner).Backward(file, 0, size, func(line jsonl.Line) bool {
 		if line.Fault() != "" {
 			return true
 		}

@@ -141,21 +141,31 @@ func (r running) choose(sessions []FolderSession, rivals []running) FolderSessio
 	if len(rivals) == 0 {
 		return slices.MaxFunc(sessions, func(a, b FolderSession) int { return a.Written.Compare(b.Written) })
 	}
+
 	sessions, rivals = withoutNamed(sessions, rivals)
 	slices.SortFunc(sessions, func(a, b FolderSession) int { return a.Began.Compare(b.Began) })
-	first := slices.IndexFunc(sessions, r.names)
-	isContested := false
-	if first < 0 {
-		first = slices.IndexFunc(sessions, r.mayHaveBegun)
-		isContested = slices.ContainsFunc(rivals, func(rival running) bool { return slices.IndexFunc(sessions, rival.mayHaveBegun) == first })
-	}
-	if first < 0 || isContested {
+	first, found := r.firstSession(sessions, rivals)
+	if !found {
 		return FolderSession{}
 	}
-	if mayHaveMovedOn := sessions[len(sessions)-1].Began.After(sessions[first].Written); mayHaveMovedOn {
+	// A session that began after this one fell silent may be where the process has gone.
+	if newest := sessions[len(sessions)-1]; newest.Began.After(first.Written) {
 		return FolderSession{}
 	}
-	return sessions[first]
+	return first
+}
+
+// firstSession returns the session that the process started with, of those that are sorted by their beginnings.
+func (r running) firstSession(sessions []FolderSession, rivals []running) (first FolderSession, found bool) {
+	if named := slices.IndexFunc(sessions, r.names); named >= 0 {
+		return sessions[named], true
+	}
+	own := slices.IndexFunc(sessions, r.mayHaveBegun)
+	hasSameClaim := func(rival running) bool { return slices.IndexFunc(sessions, rival.mayHaveBegun) == own }
+	if own < 0 || slices.ContainsFunc(rivals, hasSameClaim) {
+		return FolderSession{}, false
+	}
+	return sessions[own], true
 }
 
 // withoutNamed leaves out the processes whose arguments name a session, and those sessions.

@@ -3,7 +3,6 @@ package agent
 import (
 	"hash/fnv"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -191,13 +190,4 @@ func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r
 func isDuration(word string) bool {
 	unit := strings.TrimLeft(word, "0123456789")
 	return unit == "s" || unit == "m" || unit == "h"
-}
-
-// Count is the number that a pattern's first group finds, or 0.
-func Count(match []string) int {
-	if len(match) < 2 {
-		return 0
-	}
-	n, _ := strconv.Atoi(match[1])
-	return n
 }

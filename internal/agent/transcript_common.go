@@ -3,7 +3,6 @@ package agent
 import (
 	"html"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -131,16 +130,4 @@ func isInjected(text string) bool {
 	return HasAnyPrefix(text,
 		"<local-command-", "<task-notification>", "<system-reminder",
 		"<ide_", "<user-prompt-submit-hook>", "<teammate-message", "Caveat: The messages below")
-}
-
-// Tagged returns the text inside the first <tag>.
-func Tagged(text, tag string) string {
-	_, text, _ = strings.Cut(text, "<"+tag+">")
-	text, _, _ = strings.Cut(text, "</"+tag+">")
-	return strings.TrimSpace(text)
-}
-
-// HasAnyPrefix reports whether text begins with one of the prefixes.
-func HasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -87,7 +87,8 @@ func (a *Agent) KeysIn(cwd string, env, args []string) Keys {
 	return a.Keys.Rebound(a.Keys, a.Home(env), cwd, args)
 }
 
-// For returns the keys of a process with that command line, which is empty if it is not known.
+// For returns the keys of a process with that command line. It has no key that steers unless
+// its arguments bind one. An empty command line is one that is not known, and changes nothing.
 func (k Keys) For(argv []string) Keys {
 	if line := strings.Join(argv, ""); line != "" && !strings.Contains(line, k.SteerBoundBy) {
 		k.Steer = ""
@@ -136,15 +137,16 @@ func (k Keys) SplitAtNotes(draft string) []string {
 	return append(parts, draft[start:])
 }
 
-// Disarm returns text with a blank before it if its first visible character is
-// one of sigils, and with a space after it, since a final backslash, @name or
-// $name would take the Enter for itself.
+// Disarm returns text with a blank before it if its first visible character is one of sigils.
 func Disarm(text, sigils, blank string) string {
 	if strings.IndexAny(TrimInvisible(text), sigils) == 0 {
-		text = blank + text
+		return blank + text
 	}
-	return strings.TrimSuffix(text, " ") + " "
+	return text
 }
+
+// WithFinalSpace ends a prompt's last word, since a final backslash, @name or $name would take the Enter for itself.
+func WithFinalSpace(text string) string { return strings.TrimSuffix(text, " ") + " " }
 
 // TrimInvisible returns text from its first visible character on.
 func TrimInvisible(text string) string {

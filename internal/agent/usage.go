@@ -30,7 +30,11 @@ type Limits struct {
 
 // Declining returns the number of a question's option that is Decline, or 0.
 func (l Limits) Declining(q *api.Question) int {
-	return 1 + slices.IndexFunc(q.Options, func(o api.Option) bool { return l.Decline != "" && strings.ToLower(o.Label) == l.Decline })
+	if l.Decline == "" {
+		return 0
+	}
+	declines := func(o api.Option) bool { return strings.ToLower(o.Label) == l.Decline }
+	return slices.IndexFunc(q.Options, declines) + 1
 }
 
 var (

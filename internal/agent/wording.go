@@ -83,7 +83,3 @@ func (w Wording) WithoutShortcut(label string) string {
 	}
 	return label
 }
-
-func containsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-}

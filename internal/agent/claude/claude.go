@@ -1,4 +1,15 @@
 // Package claude defines Claude Code.
+//
+//	claude.go       its command line and its versions
+//	permissions.go  keeping its permission checks on
+//	policy.go       what an administrator has laid down
+//	typing.go       its keys and its pastes; bindings.go applies the user's own keys
+//	signal.go       its status sequences and its title
+//	hook.go         its hooks; meter.go has the one that reports the cost
+//	screen.go       its input box; dialog.go reads its dialogs, and picker.go its list of models
+//	transcript.go   its transcripts; mark.go finds the turns in them
+//	session.go      the session of a running process
+//	resume.go       the settings that a session had last
 package claude
 
 import "github.com/hailmux/hailmux/internal/agent"

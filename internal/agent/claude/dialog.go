@@ -123,8 +123,8 @@ func foldedDialog(above agent.Screen) *agent.Dialog {
 func finish(d *agent.Dialog, s agent.Screen) *agent.Dialog {
 	switch {
 	case d.Offers("Submit answers"):
-		d.Finish(api.KindQuestion).Choices[0].Submit = true
-		return d
+		d.Choices[0].Submit = true
+		return d.Finish(api.KindQuestion)
 	case strings.HasPrefix(d.Text, "Ask ") || d.Offers("Type something"):
 		return markFreeText(d.Finish(api.KindQuestion), s)
 	case d.Says(
@@ -149,12 +149,12 @@ func markFreeText(d *agent.Dialog, s agent.Screen) *agent.Dialog {
 			answers = append(answers, &d.Choices[i])
 		}
 	}
+	if len(answers) == 0 {
+		return d
+	}
 	total := len(answers)
 	if more := s.Last(func(r agent.Row) bool { return moreRow().MatchString(r.Text) }); more >= 0 {
 		total += agent.Count(moreRow().FindStringSubmatch(s[more].Text))
-	}
-	if len(answers) == 0 {
-		return d
 	}
 	if last := answers[len(answers)-1]; total > 1 && last.Number >= total {
 		last.Effect = api.EffectText

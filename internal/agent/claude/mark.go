@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -95,15 +93,9 @@ func usageLimit(line map[string]gjson.Result) *agent.UsageLimit {
 	return &agent.UsageLimit{Until: agent.ResetTime(quota.Get("resetsAt").Int())}
 }
 
-// recordsTurnEnds reports whether a version is known to close each turn with a
-// record. That is better than the model's stop, which a Stop hook can overrule.
-func recordsTurnEnds(version string) bool {
-	var major, minor, patch int
-	if _, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch); err != nil {
-		return true
-	}
-	return slices.Compare([]int{major, minor, patch}, []int{2, 1, 191}) >= 0
-}
+// recordsTurnEnds reports whether a version closes each turn with a record. That
+// is better than the model's stop, which a Stop hook can overrule.
+func recordsTurnEnds(version string) bool { return !agent.ReadVersion(version).Before("2.1.191") }
 
 // steeringMark reads a prompt that was taken in the middle of a turn.
 func steeringMark(attachment gjson.Result) agent.Mark {

@@ -101,7 +101,7 @@ func readSwitch(file, setting string) (isThere, isOn bool) {
 // rejected finds the complaint of a policy that is in none of the files.
 func rejected(output string) string {
 	// A narrow pane breaks lines anywhere, so the words are matched without their spaces.
-	if strings.Contains(strings.Join(strings.Fields(output), ""), pluginFlag+"isdisabledby") {
+	if strings.Contains(agent.Squeeze(output), pluginFlag+"isdisabledby") {
 		return pluginFlag
 	}
 	return ""

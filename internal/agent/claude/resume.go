@@ -20,15 +20,15 @@ func resuming() agent.Resuming {
 // readSettings leaves the model out. A transcript has the name that the provider
 // answered with, which need not be one that can be asked for.
 func readSettings(line []byte) (settings agent.SessionSettings, at time.Time) {
-	fields := gjson.GetManyBytes(line, "timestamp", "isSidechain", "permissionMode", "message.content")
-	if fields[1].Bool() {
+	record := gjson.ParseBytes(line)
+	if record.Get("isSidechain").Bool() {
 		return settings, at
 	}
-	settings.Mode = fields[2].Str
-	if notice := effortNotice().FindStringSubmatch(fields[3].Str); notice != nil {
+	settings.Mode = record.Get("permissionMode").Str
+	if notice := effortNotice().FindStringSubmatch(record.Get("message.content").Str); notice != nil {
 		settings.Effort = notice[1]
 	}
-	return settings, jsonl.Time(fields[0])
+	return settings, jsonl.Time(record.Get("timestamp"))
 }
 
 // standsFor is true with no model asked for, since Claude Code then resumes with

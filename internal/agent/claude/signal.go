@@ -8,7 +8,10 @@ import (
 	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
-const freshTitle = "Claude Code"
+const (
+	appName    = "claude-code" // in its status sequences
+	freshTitle = "Claude Code"
+)
 
 var stillRunning = lazy.Regexp(`^(\d+) .* still running$`)
 
@@ -30,7 +33,7 @@ func signals() agent.Signals {
 // readReport reads a status sequence. One with an id is about a subagent or a shell.
 func readReport(s agent.Sequence) (agent.Report, bool) {
 	r, ok := agent.ReadCommonReport(s)
-	if !ok || s.ID != "" || s.App != "claude-code" && s.State != "clear" {
+	if !ok || s.ID != "" || !s.IsFrom(appName) {
 		return agent.Report{}, false
 	}
 	r.Whole = true
@@ -59,7 +62,7 @@ func readTaskReport(s agent.Sequence) (agent.TaskReport, bool) {
 		task.Kind = api.SubagentWorkflow
 	}
 	runs := s.State == "working" || s.State == "blocked"
-	return agent.TaskReport{Task: task, Ended: !runs}, s.App == "claude-code" || s.State == "clear"
+	return agent.TaskReport{Task: task, Ended: !runs}, s.IsFrom(appName)
 }
 
 // readTitle reads the title, which has a prefix only while no status sequences are sent.

@@ -51,13 +51,14 @@ var imageLine = lazy.Regexp(`(?m)^[ \t]*['"]?/.*` + agent.ImageSuffix + `$`)
 func pastes(text string, command bool) []string {
 	switch {
 	case command:
-		text = agent.Disarm(text, "", "")
+		text = agent.WithFinalSpace(text)
 	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(text)):
 		text = agent.SolidBlank + text
 	default:
 		text = imageLine().ReplaceAllString(text, "${0}"+agent.AfterImagePath)
 		text = agent.Disarm(text, "/", agent.SolidBlank)
 		text = agent.Disarm(text, "!#&?", " ")
+		text = agent.WithFinalSpace(text)
 	}
 	return split(text)
 }

@@ -24,8 +24,8 @@ func keys() agent.Keys {
 
 // pastes disarms a prompt with a blank that holds whether or not CodeBuddy trims it first.
 func pastes(text string, command bool) []string {
-	if command {
-		return []string{agent.Disarm(text, "", "")}
+	if !command {
+		text = agent.Disarm(text, "/!#?", agent.SolidBlank)
 	}
-	return []string{agent.Disarm(text, "/!#?", agent.SolidBlank)}
+	return []string{agent.WithFinalSpace(text)}
 }

@@ -1,20 +1,24 @@
 // Package codex defines Codex. It has no plugins, so hailmux passes hooks and
 // settings as overrides of its config, and marks the hooks as reviewed.
 //
-//	launch.go      the command line
+//	launch.go      the command line; print.go has that of codex exec
 //	config.go      its config, in files and in -c KEY=VALUE
 //	layers.go      which files its config comes from
+//	inspect.go     asking it what its config comes to
 //	wiring.go      hailmux's hooks, as overrides
+//	trust.go       the marks of installed hooks in the user's config
 //	mcp.go         MCP servers, as overrides
 //	sandbox.go     its permissions; rights.go compares them with other agents'
-//	inspect.go     asking it what its config comes to
 //	policy.go      what an administrator has laid down
+//	typing.go      its keys and its pastes; keymap.go applies the user's own keys
+//	signal.go      its status sequences and its title; hook.go reads its hooks
+//	screen.go      its screen; composer.go reads the input box, and dialog.go the dialogs
+//	picker.go      its list of models
+//	side.go        side chats
+//	transcript.go  its transcripts, which it calls rollouts; mark.go finds the turns in them
+//	session.go     the rollout of a running process
 //	resume.go      the settings that a session had last
 //	fork.go        forking a session from before a turn
-//	picker.go      its list of models
-//	trust.go       the marks of installed hooks in the user's config
-//	print.go       codex exec
-//	transcript.go  its transcripts, which it calls rollouts
 package codex
 
 import (

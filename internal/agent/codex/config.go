@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // table is a TOML table.
@@ -55,8 +55,16 @@ func isOverrideOf(arg agent.Arg, key string) bool {
 
 // override puts "-c KEY=VALUE" before the arguments, in place of any other for that key.
 func override(args agent.Args, key string, value any) agent.Args {
-	args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, key) })
-	return args.Prepend("-c", key+"="+inlineTOML(value))
+	return dropOverride(args, key).Prepend("-c", key+"="+inlineTOML(value))
+}
+
+func dropOverride(args agent.Args, key string) agent.Args {
+	return args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, key) })
+}
+
+// onlyFlags returns the arguments that are one of the flags.
+func onlyFlags(args agent.Args, flags agent.Names) agent.Args {
+	return args.Drop(func(arg agent.Arg) bool { return !arg.Is(flags) })
 }
 
 // inlineTOML writes a value on one line. The library's encoder would not do,
@@ -86,11 +94,8 @@ func inlineTOML(value any) string {
 
 // compactJSON leaves <, > and & as they are, as Codex does.
 func compactJSON(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Strings, numbers and tables of them always encode.
-	return strings.TrimSuffix(out.String(), "\n")
+	text, _ := api.Encode(value) // Strings, numbers and tables of them always encode.
+	return string(text)
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

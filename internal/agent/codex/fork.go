@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/sys/bounded"
-	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/jsonshape"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
@@ -24,7 +21,7 @@ const forkRequest = 2
 
 // forkBeforeTurn asks Codex's app server, since `codex fork` takes only whole sessions.
 func forkBeforeTurn(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker, talk agent.Talker) (string, error) {
-	flags := args.Drop(func(arg agent.Arg) bool { return !arg.Is(appServerFlags) })
+	flags := onlyFlags(args, appServerFlags)
 	// The fork would start the MCP servers. If they cannot be listed, it only takes longer.
 	if off, err := (inspector{ask: ask}).serversOff(flags); err == nil && len(off) > 0 {
 		flags = override(flags, serversKey, off)
@@ -49,7 +46,8 @@ func forkParams(home string, l agent.Launch, args agent.Args) table {
 		params["model"] = l.Model
 	}
 	// A session can never change its provider, and the app server lacks these flags for choosing one.
-	if provider := providerOf(home, l.Resume); provider != "" && args.Has(profileFlags+" --oss") {
+	provider := readHeader(findRollout(home, l.Resume)).Get("model_provider").Str
+	if provider != "" && args.Has(profileFlags+" --oss") {
 		params["modelProvider"] = provider
 	}
 	if profile := args.Last(profileFlags); profile != "" {
@@ -58,22 +56,6 @@ func forkParams(home string, l agent.Launch, args agent.Args) table {
 		}
 	}
 	return params
-}
-
-// providerOf returns the model provider that a session's header names, or "".
-func providerOf(home, session string) (provider string) {
-	file, _, err := bounded.Open(findRollout(home, session))
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	_ = new(jsonl.Scanner).Forward(file, 0, math.MaxInt64, func(header jsonl.Line) bool {
-		if header.Fault() == "" {
-			provider = gjson.GetBytes(header.Bytes, "payload.model_provider").Str
-		}
-		return false
-	})
-	return provider
 }
 
 func forkRequests(fork table) string {

@@ -54,13 +54,7 @@ func readHook(payload []byte) (agent.Hook, error) {
 	case "PreToolUse":
 		if strings.HasPrefix(h.Tool.Name, "request_user_input") {
 			h.Event = agent.HookAsk
-			h.Asks = agent.ReadAsks(p.Get("tool_input"))
-			for i := range h.Asks {
-				h.Asks[i].Async = strings.HasSuffix(h.Tool.Name, "_async")
-				if h.Asks[i].Async && len(h.Asks[i].Options) > 0 { // The dialog adds it, perhaps out of sight.
-					h.Asks[i].Options = append(h.Asks[i].Options, api.Option{Label: "Other", Effect: api.EffectText})
-				}
-			}
+			h.Asks = readQuestions(h.Tool.Name, p.Get("tool_input"))
 		}
 	}
 	if h.Tool.Name == "apply_patch" {
@@ -73,6 +67,22 @@ func readHook(payload []byte) (agent.Hook, error) {
 		}
 	}
 	return h, err
+}
+
+// readQuestions reads a call of a tool with which the model asks the user.
+func readQuestions(tool string, input gjson.Result) []agent.Ask {
+	asks := agent.ReadAsks(input)
+	if !strings.HasSuffix(tool, "_async") {
+		return asks
+	}
+	for i := range asks {
+		ask := &asks[i]
+		ask.Async = true
+		if len(ask.Options) > 0 { // The dialog adds this option, perhaps out of sight.
+			ask.Options = append(ask.Options, api.Option{Label: "Other", Effect: api.EffectText})
+		}
+	}
+	return asks
 }
 
 func patchedFiles(patch string) string {

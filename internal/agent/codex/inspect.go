@@ -49,24 +49,32 @@ func newInspector(l agent.Launch, args agent.Args, ask agent.Asker) inspector {
 	return i
 }
 
-func (i inspector) run(args agent.Args, subcommand ...string) (gjson.Result, error) {
-	args = args.Drop(func(arg agent.Arg) bool { return !arg.Is(configFlags) })
-	output, err := i.ask(slices.Concat(args.Words(), i.added.Words(), subcommand)...)
-	// A wrapper may print lines of its own first.
-	_, list, found := strings.Cut("\n"+string(output), "\n[\n")
-	if !found && strings.HasSuffix(strings.TrimSpace(string(output)), "[]") {
-		return gjson.Result{}, err
-	}
-	if err == nil && !found {
-		err = errors.New("it printed no list")
-	}
+// run asks with a subcommand that prints a list in JSON.
+func (i inspector) run(args agent.Args, subcommand ...string) (list gjson.Result, err error) {
+	output, err := i.ask(slices.Concat(onlyFlags(args, configFlags).Words(), i.added.Words(), subcommand)...)
 	if err == nil {
-		err = jsonshape.Check([]byte("[" + list))
+		list, err = findList(string(output))
 	}
 	if err != nil {
-		return gjson.Result{}, fmt.Errorf("cannot learn its settings from `codex %s`: %w", strings.Join(subcommand, " "), err)
+		return list, fmt.Errorf("cannot learn its settings from `codex %s`: %w", strings.Join(subcommand, " "), err)
 	}
-	return gjson.Parse("[" + list), nil
+	return list, nil
+}
+
+// findList passes over the lines that a wrapper may print before the list.
+func findList(output string) (gjson.Result, error) {
+	_, items, found := strings.Cut("\n"+output, "\n[\n")
+	if !found && strings.HasSuffix(strings.TrimSpace(output), "[]") {
+		return gjson.Result{}, nil
+	}
+	if !found {
+		return gjson.Result{}, errors.New("it printed no list")
+	}
+	list := "[" + items
+	if err := jsonshape.Check([]byte(list)); err != nil {
+		return gjson.Result{}, err
+	}
+	return gjson.Parse(list), nil
 }
 
 // serversOff returns a value for the table of MCP servers that disables every one.

@@ -106,14 +106,14 @@ func (m keymap) add(name string, value any) {
 // keysOf returns the keys of the first of the actions that the user has set.
 func (m keymap) keysOf(actions ...string) (keys []string, isSet bool) {
 	for _, action := range actions {
-		if keys, isSet = m[action]; isSet {
-			break
+		if keys, isSet := m[action]; isSet {
+			return keys, true
 		}
 	}
-	return keys, isSet
+	return nil, false
 }
 
-// keyFor returns one of those by tmux's name, or else the usual one.
+// keyFor returns, by tmux's name, a key that the user has given to one of the actions, or else the usual one.
 func (m keymap) keyFor(usual string, actions ...string) string {
 	written, isSet := m.keysOf(actions...)
 	if !isSet {

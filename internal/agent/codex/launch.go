@@ -27,7 +27,7 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker) (
 	overrides := table{updateCheckKey: false}
 	if l.Effort != "" {
 		overrides[effortKey] = l.Effort
-		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, effortKey) })
+		args = dropOverride(args, effortKey)
 	}
 	if l.Effort != "" && l.Last.WorkMode == agent.Planning {
 		args = override(args, planEffortKey, l.Effort)
@@ -39,47 +39,37 @@ func compose(a *agent.Agent, l agent.Launch, args agent.Args, ask agent.Asker) (
 			return agent.Plan{}, fmt.Errorf("the profile's instructions must join your own: %w", err)
 		}
 		overrides[instructionsKey] = strings.TrimSpace(own.instructions + "\n\n" + l.Instructions)
-		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, instructionsKey) })
+		args = dropOverride(args, instructionsKey)
 	}
-	if l.OnlyMCP {
-		off, err := inspector{ask: ask}.serversOff(args)
-		if err != nil {
-			return agent.Plan{}, fmt.Errorf("mcp_only must name your other servers: %w", err)
-		}
-		maps.DeleteFunc(off, func(name string, _ any) bool {
-			_, isInProfile := l.MCP[name]
-			return isInProfile
-		})
-		overrides[serversKey] = off
-	}
-	ownURL := func(server string) string { return inspector{ask: ask}.serverURL(args, server) }
-	servers, secrets, err := mcpOverrides(l.MCP, ownURL)
+
+	servers, secrets, err := chooseServers(l, args, ask)
 	if err != nil {
 		return agent.Plan{}, err
 	}
 	maps.Copy(overrides, servers)
+
 	if l.Binary != "" && !slices.Contains(l.Without, hooksKey) {
 		maps.Copy(overrides, hookOverrides(a, l, args))
 		args = args.Drop(isHookOverride)
 	}
-	if l.Print == nil && a.Program.Interactive(args.Words()) && !slices.Contains(l.Without, submitKeysKey) {
+	isInteractive := a.Program.Interactive(args.Words())
+	if l.Print == nil && isInteractive && !slices.Contains(l.Without, submitKeysKey) {
 		overrides[submitKeysKey] = readKeymap(a.Home(l.Env), l.Cwd, args).submitKeys()
-		args = args.Drop(func(arg agent.Arg) bool { return isOverrideOf(arg, submitKeysKey) })
+		args = dropOverride(args, submitKeysKey)
 	}
+
 	for _, key := range slices.Backward(sortedKeys(overrides)) {
 		if !slices.Contains(l.Without, key) {
 			args = args.Prepend("-c", key+"="+inlineTOML(overrides[key]))
 		}
 	}
-
 	args = args.Set(modelFlags, l.Model)
 	if l.Bypass {
 		args = args.DropFlags(approvalFlags + " " + sandboxFlags + " " + reviewFlag)
 		args = args.Prepend(bypassFlag)
 	}
 	// A shared daemon would run the session, and its hooks, outside the pane.
-	mayAddNoDaemon := !args.Has(noDaemon) && !slices.Contains(l.Without, noDaemon)
-	if mayAddNoDaemon && a.Program.Interactive(args.Words()) {
+	if isInteractive && !args.Has(noDaemon) && !slices.Contains(l.Without, noDaemon) {
 		args = args.Prepend(noDaemon)
 	}
 
@@ -108,7 +98,7 @@ func withSession(l agent.Launch, args agent.Args) []string {
 // know, or the flag that a wrapper has given already.
 func rejected(output string) string {
 	// A narrow pane breaks lines anywhere, so the words are matched without their spaces.
-	output = strings.Join(strings.Fields(output), "")
+	output = agent.Squeeze(output)
 	if strings.Contains(output, "argument'"+noDaemon+"'") {
 		return noDaemon
 	}

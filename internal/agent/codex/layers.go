@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
 const (
@@ -30,13 +31,13 @@ func configLayers(home, cwd string, args agent.Args) []string {
 	}
 	projects := readConfig(userConfig).Projects
 	var trust string
-	for _, folder := range projectFolders(resolveLinks(cwd)) {
+	for _, folder := range projectFolders(truepath.Of(cwd)) {
 		if entry, isListed := projects[folder]; isListed {
 			trust = entry.Trust
 		}
 		// A folder that is not listed counts, since Codex takes no prompt there until it is trusted.
 		settings := filepath.Join(folder, ".codex")
-		if trust != "untrusted" && settings != resolveLinks(home) {
+		if trust != "untrusted" && settings != truepath.Of(home) {
 			files = append(files, filepath.Join(settings, configFile))
 		}
 	}

@@ -17,6 +17,25 @@ const (
 // usualPath matches the paths that many servers share. No other can be told from a secret.
 var usualPath = lazy.Regexp(`^(/(api|http|mcp|rpc|sse|stream|v\d{1,2}))*/?$`)
 
+// chooseServers is [mcpOverrides] for a launch, which may also switch the user's other servers off.
+func chooseServers(l agent.Launch, args agent.Args, ask agent.Asker) (overrides table, secrets map[string]string, err error) {
+	codex := inspector{ask: ask}
+	overrides, secrets, err = mcpOverrides(l.MCP, func(server string) string { return codex.serverURL(args, server) })
+	if err != nil || !l.OnlyMCP {
+		return overrides, secrets, err
+	}
+
+	others, err := codex.serversOff(args)
+	if err != nil {
+		return nil, nil, fmt.Errorf("mcp_only must name your other servers: %w", err)
+	}
+	for name := range l.MCP {
+		delete(others, name)
+	}
+	overrides[serversKey] = others
+	return overrides, secrets, nil
+}
+
 // mcpOverrides configures MCP servers. The overrides only name the variables
 // that hold their arguments, environments and headers, which must go into Codex's environment.
 // OwnURL returns the url that Codex's own config has for a server.

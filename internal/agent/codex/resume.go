@@ -76,7 +76,7 @@ func readSettings(line []byte) (settings agent.SessionSettings, at time.Time) {
 		Cwd:      given.Get("cwd").Str,
 	}
 	// Codex no longer takes the policies of its older versions.
-	if policy := given.Get("approval_policy").Str; policy == "never" || policy == "on-request" {
+	if policy := given.Get("approval_policy").Str; policy == neverAsks || policy == asksOnRequest {
 		settings.Approval = policy
 	}
 	return settings, at
@@ -104,10 +104,10 @@ func sandboxOf(given gjson.Result) string {
 // readNotices reads what /permissions and /model have said.
 func readNotices(screen string) (last agent.SessionSettings) {
 	choices := map[string]agent.SessionSettings{
-		"Read Only":        {Mode: readOnly, Approval: "on-request", Reviewer: "user"},
-		"Ask for approval": {Mode: workspaceWrite, Approval: "on-request", Reviewer: "user"},
-		"Approve for me":   {Mode: workspaceWrite, Approval: "on-request", Reviewer: "auto_review"},
-		"Full Access":      {Mode: fullAccess, Approval: "never"},
+		"Read Only":        {Mode: readOnly, Approval: asksOnRequest, Reviewer: personReviews},
+		"Ask for approval": {Mode: workspaceWrite, Approval: asksOnRequest, Reviewer: personReviews},
+		"Approve for me":   {Mode: workspaceWrite, Approval: asksOnRequest, Reviewer: modelReviews},
+		"Full Access":      {Mode: fullAccess, Approval: neverAsks},
 	}
 	for line := range strings.Lines(screen) {
 		if notice := permissionsNotice().FindStringSubmatch(line); notice != nil {

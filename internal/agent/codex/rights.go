@@ -9,7 +9,9 @@ import (
 
 const (
 	neverAsks      = "never"
+	asksOnRequest  = "on-request"
 	personReviews  = "user"
+	modelReviews   = "auto_review"
 	networkKey     = "sandbox_workspace_write.network_access"
 	confiningFlags = "-p --profile --disable"
 	// confiningTables are the parts of the config that can take tools, files or variables away.
@@ -18,13 +20,13 @@ const (
 
 // rank does not know the user's own permission profiles, which can allow anything.
 func rank(s agent.SessionSettings) (agent.Rights, bool) {
-	modelReviews := s.Reviewer != "" && s.Reviewer != personReviews && s.Approval != neverAsks
+	isReviewed := s.Reviewer != "" && s.Reviewer != personReviews && s.Approval != neverAsks
 	switch {
 	case s.Mode == fullAccess:
 		return agent.RightsUnchecked, true
 	case s.Mode != readOnly && s.Mode != workspaceWrite:
 		return 0, false
-	case modelReviews:
+	case isReviewed:
 		return agent.RightsReviewed, true
 	case s.Mode == workspaceWrite:
 		return agent.RightsEdit, true
@@ -57,8 +59,8 @@ func namedMode(args agent.Args) (mode agent.SessionSettings) {
 			mode.Approval = arg.Value()
 		case arg.Is(reviewFlag):
 			mode.Mode = workspaceWrite
-			mode.Approval = "on-request"
-			mode.Reviewer = "auto_review"
+			mode.Approval = asksOnRequest
+			mode.Reviewer = modelReviews
 		case key == sandboxKey:
 			mode.Mode = fmt.Sprint(value)
 		case key == profileKey:

@@ -36,7 +36,7 @@ func permissions() agent.Permissions {
 
 // modes are those of Codex's own list of permissions.
 func modes() []agent.Mode {
-	asks := []string{"--ask-for-approval", "on-request", "-c", reviewerKey + "=" + inlineTOML(personReviews)}
+	asks := []string{"--ask-for-approval", asksOnRequest, "-c", reviewerKey + "=" + inlineTOML(personReviews)}
 	return []agent.Mode{
 		{Name: "read only", Args: append([]string{"--sandbox", readOnly}, asks...), Does: "asks before it changes anything"},
 		{Name: "ask for approval", Args: append([]string{"--sandbox", workspaceWrite}, asks...), Does: "works in its folder without asking, and asks for all else"},
@@ -100,7 +100,7 @@ func state(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error)
 // secure names a safe sandbox, and leaves approvals to a person unless the arguments give them to a model.
 func secure(l agent.Launch, args agent.Args, ask agent.Asker) (agent.Args, error) {
 	if !slices.ContainsFunc(args, choosesReviewer) {
-		args = override(args, reviewerKey, "user")
+		args = override(args, reviewerKey, personReviews)
 	}
 	return secureSandbox(l, args, ask)
 }

@@ -29,7 +29,8 @@ func readScreen(whole agent.Screen) agent.Sight {
 	if sight.Box != nil && slices.ContainsFunc(whole, isLoadingHeader) {
 		return agent.Sight{}
 	}
-	if side == nil || sight.Dialog != nil && !sight.Dialog.Folded || slices.ContainsFunc(whole, showsCursor) {
+	mainAsks := sight.Dialog != nil && !sight.Dialog.Folded
+	if side == nil || mainAsks || slices.ContainsFunc(whole, showsCursor) {
 		return sight
 	}
 	if dialog := readColumn(side).Dialog; dialog != nil && !dialog.Folded {

@@ -6,7 +6,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/proc"
+	"github.com/hailmux/hailmux/internal/text/jsonl"
 )
 
 // findSession finds the rollout that a running Codex holds open. The process may
@@ -75,4 +79,23 @@ func findSubagent(parent, id string, turnBegan time.Time) string {
 		}
 	}
 	return ""
+}
+
+// maxHeader is far more than the first line of a rollout, which has about 20 kB.
+const maxHeader = 4 << 20
+
+// readHeader returns the payload of a rollout's first line, or nothing.
+func readHeader(rollout string) (header gjson.Result) {
+	file, _, err := bounded.Open(rollout)
+	if err != nil {
+		return header
+	}
+	defer file.Close()
+	_ = new(jsonl.Scanner).Forward(file, 0, maxHeader, func(line jsonl.Line) bool {
+		if line.Fault() == "" {
+			header = gjson.GetBytes(line.Bytes, "payload")
+		}
+		return false
+	})
+	return header
 }

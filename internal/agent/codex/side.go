@@ -1,16 +1,12 @@
 package codex
 
 import (
-	"os"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/tidwall/gjson"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/jsonl"
 	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
@@ -20,8 +16,6 @@ import (
 const (
 	columnBar      = "│"
 	sideChatSource = "tui_side_chat"
-	// maxHeader is far more than the first line of a rollout, which has about 20 kB.
-	maxHeader = 4 << 20
 )
 
 var (
@@ -68,18 +62,4 @@ func showsOtherThread(frame agent.Frame) bool {
 // isSideChat reports whether a rollout is that of a side chat.
 func isSideChat(rollout string) bool {
 	return readHeader(rollout).Get("thread_source").Str == sideChatSource
-}
-
-// readHeader returns the payload of a rollout's first line, or nothing.
-func readHeader(rollout string) (header gjson.Result) {
-	file, err := os.OpenFile(rollout, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Opening a pipe must not wait.
-	if err != nil {
-		return header
-	}
-	defer file.Close()
-	_ = new(jsonl.Scanner).Forward(file, 0, maxHeader, func(line jsonl.Line) bool {
-		header = gjson.GetBytes(line.Bytes, "payload")
-		return false
-	})
-	return header
 }

@@ -26,7 +26,8 @@ func signals() agent.Signals {
 func readReport(s agent.Sequence) (agent.Report, bool) {
 	r, ok := agent.ReadCommonReport(s)
 	dialog, startup := strings.CutPrefix(s.ID, "startup/")
-	if !ok || s.ID != "" && !startup || s.App != "codex" && s.State != "clear" {
+	isAboutPane := s.ID == "" || startup
+	if !ok || !isAboutPane || !s.IsFrom("codex") {
 		return agent.Report{}, false
 	}
 	if startup && r.State == api.StateQuestion {

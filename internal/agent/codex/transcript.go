@@ -22,9 +22,10 @@ const (
 	rolloutStamp = rolloutPrefix + "2006-01-02T15-04-05-"
 )
 
-// databases have the rows that `codex delete` removes and rm leaves. Two other
-// things lose a missing rollout's row in threads: filling that table anew, and
-// an older Codex's resume picker. The version with migration 64 is known to keep it.
+// databases have the rows that `codex delete` removes and rm leaves. The row of a
+// missing rollout also goes when Codex fills the table of threads anew, or when an
+// older version opens its resume picker. So the query rules out both: the table was
+// filled before the session's last use, and by a version that has migration 64.
 func databases() []agent.Database {
 	state := agent.Database{
 		File:     "state_*.sqlite",

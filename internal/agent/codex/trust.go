@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/truepath"
 	"github.com/hailmux/hailmux/internal/text/textfile"
 	"github.com/hailmux/hailmux/internal/text/tomledit"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
@@ -87,20 +88,9 @@ func hookFilePath(env []string) string {
 	codex := New()
 	home := codex.Home(env)
 	if agent.EnvValue(env, codex.HomeVar) != "" {
-		home = resolveLinks(home)
+		home = truepath.Of(home)
 	}
 	return filepath.Join(home, hookFile)
-}
-
-// resolveLinks follows the links in a path whose end may not exist yet.
-func resolveLinks(path string) string {
-	path, _ = filepath.Abs(path)
-	parent := filepath.Dir(path)
-	target, err := filepath.EvalSymlinks(path)
-	if err == nil || parent == path {
-		return target
-	}
-	return filepath.Join(resolveLinks(parent), filepath.Base(path))
 }
 
 func ourMarks(file string, handlers []agent.Handler) marks {

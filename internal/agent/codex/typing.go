@@ -43,14 +43,15 @@ var onlyImagePath = lazy.Regexp(`^\s*(['"].*|(\S|\\ )+)` + agent.ImageSuffix + `
 // pastes disarms a prompt with a space, which Codex trims again before the model sees it.
 func pastes(text string, command bool) []string {
 	if command {
-		return []string{agent.Disarm(text, "", "")}
+		return []string{agent.WithFinalSpace(text)}
 	}
 	if onlyImagePath().MatchString(text) {
 		text += agent.AfterImagePath
 	}
 	// An older version runs a line that begins with ! even after a space.
 	text = agent.Disarm(text, "!", agent.SolidBlank)
-	return []string{agent.Disarm(text, "/?", " ")}
+	text = agent.Disarm(text, "/?", " ")
+	return []string{agent.WithFinalSpace(text)}
 }
 
 // skillMention finds $name, with which a prompt loads a skill. A skill's name is in lower case.

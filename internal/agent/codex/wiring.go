@@ -31,8 +31,8 @@ func hookOverrides(a *agent.Agent, l agent.Launch, args agent.Args) table {
 	for _, arg := range args {
 		maps.Copy(hooks, hooksIn(arg))
 	}
-	marks, theirs := hooks[marksKey].(table)
-	if !theirs {
+	marks, hasMarks := hooks[marksKey].(table)
+	if !hasMarks {
 		marks = table{}
 		hooks[marksKey] = marks
 	}

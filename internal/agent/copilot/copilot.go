@@ -23,9 +23,9 @@ func New() *agent.Agent {
 		HomeVar:     "COPILOT_HOME",
 		Program:     agent.Program{Identity: []string{"COPILOT_CLI", "COPILOT_CLI_BINARY_VERSION", "COPILOT_AGENT_SESSION_ID", "COPILOT_LOADER_PID"}},
 		Keys:        agent.Keys{Escape: escapeMentions},
-		Signals:     agent.Signals{AmendHook: amendHook, Mark: ReadMark, Session: FindSession},
-		Transcripts: Transcripts(),
-		Resuming:    agent.Resuming{Transcript: FindTranscript},
+		Signals:     agent.Signals{AmendHook: amendHook, Mark: readMark, Session: findSession},
+		Transcripts: transcripts(),
+		Resuming:    agent.Resuming{Transcript: findTranscript},
 	}, text)
 }
 
@@ -34,7 +34,9 @@ func escapeMentions(text string) string { return strings.ReplaceAll(text, "@", "
 
 // amendHook reads what a payload has in a form of its own: within a sentence, or as JSON in a string.
 func amendHook(h *agent.Hook, payload gjson.Result) {
-	h.Own = h.Own || h.Event == agent.HookPrompt && strings.HasPrefix(h.Text, "<system_notification>")
+	if h.Event == agent.HookPrompt && strings.HasPrefix(h.Text, "<system_notification>") {
+		h.Own = true
+	}
 	if h.Failure != nil {
 		if reason := gjson.Get(h.Failure.Text, "message"); reason.Exists() {
 			h.Failure = agent.NewFailure(strings.TrimSpace(gjson.Get(h.Failure.Text, "code").String() + " " + reason.Str))

@@ -21,8 +21,8 @@ const (
 	maxWorkspace   = 1 << 20
 )
 
-// Transcripts says where Copilot CLI's transcripts are, and how to read them.
-func Transcripts() agent.Transcripts {
+// transcripts says where Copilot CLI's transcripts are, and how to read them.
+func transcripts() agent.Transcripts {
 	return agent.Transcripts{
 		Trees:      []string{sessionsFolder},
 		Enters:     func(folder string) bool { return strings.Count(folder, "/") < 2 },
@@ -71,8 +71,8 @@ func firstLineOfScalar(text string) string {
 	return strings.TrimSpace(line)
 }
 
-// FindTranscript is [agent.Resuming.Transcript].
-func FindTranscript(home, session string) string {
+// findTranscript is [agent.Resuming.Transcript].
+func findTranscript(home, session string) string {
 	path := filepath.Join(home, sessionsFolder, session, eventsFile)
 	if _, err := os.Stat(path); err != nil {
 		return ""
@@ -80,9 +80,9 @@ func FindTranscript(home, session string) string {
 	return path
 }
 
-// FindSession is [agent.Signals.Session]. The process may be a launcher, so the
+// findSession is [agent.Signals.Session]. The process may be a launcher, so the
 // nearest descendant that holds any session counts. Of several, it has the one written last.
-func FindSession(_ string, pid int) (id, transcript string) {
+func findSession(_ string, pid int) (id, transcript string) {
 	for _, process := range proc.Family(pid) {
 		var newest time.Time
 		for _, folder := range heldSessions(process.PID) {

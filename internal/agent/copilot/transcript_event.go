@@ -124,9 +124,9 @@ func readTokens(usage gjson.Result) agent.Tokens {
 	return t
 }
 
-// ReadMark is [agent.Signals.Mark]. What Copilot CLI calls a turn is one request
+// readMark is [agent.Signals.Mark]. What Copilot CLI calls a turn is one request
 // to the model, so its end closes nothing: an answer that calls no tool does.
-func ReadMark(text string) agent.Mark {
+func readMark(text string) agent.Mark {
 	e := readEvent(text)
 	data := e.data
 	switch e.kind {

@@ -19,7 +19,7 @@ func TestASessionIsThatOfTheProcessWhichHoldsIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"id", ""} {
-		id, _ := FindSession(home, os.Getpid())
+		id, _ := findSession(home, os.Getpid())
 		if inUse := sessionInUse(home, "id"); id != want || inUse != (want != "") {
 			t.Errorf("it finds %q, want %q; in use: %t", id, want, inUse)
 		}

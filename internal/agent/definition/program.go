@@ -84,13 +84,19 @@ func (k keysTable) pastes(text string, command bool) []string {
 	if command && slices.Contains(k.MenuCommands, text) { // A blank after it would close the menu.
 		return []string{text}
 	}
-	if !command && slices.Contains(k.Quit, strings.TrimSpace(text)) {
-		text = agent.SolidBlank + text
+	if !command {
+		text = k.disarm(text)
 	}
-	if command {
-		return []string{agent.Disarm(text, "", "")}
+	return []string{agent.WithFinalSpace(text)}
+}
+
+// disarm keeps a prompt from being taken for a command.
+func (k keysTable) disarm(prompt string) string {
+	if slices.Contains(k.Quit, strings.TrimSpace(prompt)) {
+		return agent.SolidBlank + prompt
 	}
-	return []string{agent.Disarm(text, strings.ReplaceAll(string(k.CommandSigns), " ", ""), agent.SolidBlank)}
+	signs := strings.ReplaceAll(string(k.CommandSigns), " ", "")
+	return agent.Disarm(prompt, signs, agent.SolidBlank)
 }
 
 // whyNoPrompts says what keeps the definition from telling a dialog from the input box, if anything.

@@ -65,5 +65,5 @@ func (p progressTable) read(state string) agent.Activity {
 
 func (p progressTable) readReport(s agent.Sequence) (agent.Report, bool) {
 	report, ok := agent.ReadCommonReport(s)
-	return report, ok && s.ID == "" && (s.App == string(p.App) || s.State == "clear")
+	return report, ok && s.ID == "" && s.IsFrom(string(p.App))
 }

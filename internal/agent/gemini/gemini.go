@@ -19,8 +19,8 @@ func New() *agent.Agent {
 		HomeVar:     "GEMINI_CLI_HOME",
 		HomeBelow:   ".gemini",
 		Program:     agent.Program{Identity: []string{"GEMINI_CLI"}},
-		Signals:     agent.Signals{Mark: ReadMark, Session: FindSession},
-		Transcripts: Transcripts(),
-		Resuming:    agent.Resuming{Transcript: FindTranscript},
+		Signals:     agent.Signals{Mark: agent.MarkRetold, Session: findSession},
+		Transcripts: transcripts(),
+		Resuming:    agent.Resuming{Transcript: findTranscript},
 	}, text)
 }

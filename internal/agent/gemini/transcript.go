@@ -25,8 +25,8 @@ const (
 	maxHead = 4096
 )
 
-// Transcripts says where Gemini CLI's transcripts are, and how to read them.
-func Transcripts() agent.Transcripts {
+// transcripts says where Gemini CLI's transcripts are, and how to read them.
+func transcripts() agent.Transcripts {
 	return agent.Transcripts{
 		Trees:      []string{"tmp"},
 		Enters:     holdsChats,
@@ -41,9 +41,6 @@ func Transcripts() agent.Transcripts {
 		Traces:     traces,
 	}
 }
-
-// ReadMark is [agent.Signals.Mark].
-func ReadMark(line string) agent.Mark { return agent.MarkRetold(line) }
 
 func holdsChats(folder string) bool {
 	parts := strings.Split(folder, "/")
@@ -81,9 +78,9 @@ func folderOf(project string) string {
 	return strings.TrimSpace(string(folder))
 }
 
-// FindTranscript is [agent.Resuming.Transcript]. A resume begins a second file with
+// findTranscript is [agent.Resuming.Transcript]. A resume begins a second file with
 // the session's id before it goes back to the first, so the one written last counts.
-func FindTranscript(home, session string) (transcript string) {
+func findTranscript(home, session string) (transcript string) {
 	ending := "-" + session[:min(len(session), shortIDLength)] + ".jsonl"
 	names, _ := fs.Glob(os.DirFS(home), "tmp/*/chats/session-*.jsonl")
 	var newest time.Time
@@ -100,8 +97,8 @@ func FindTranscript(home, session string) (transcript string) {
 	return transcript
 }
 
-// FindSession is [agent.Signals.Session].
-func FindSession(home string, pid int) (id, transcript string) { return finder().Find(home, pid) }
+// findSession is [agent.Signals.Session].
+func findSession(home string, pid int) (id, transcript string) { return finder().Find(home, pid) }
 
 func finder() agent.SessionFinder {
 	return agent.SessionFinder{Command: "gemini", Written: writtenSessions}

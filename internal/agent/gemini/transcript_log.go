@@ -53,7 +53,7 @@ func retell(file *io.SectionReader, tell func(agent.Retold)) error {
 		}
 		return true
 	})
-	r.release()
+	r.tellHeld()
 	return err
 }
 
@@ -70,10 +70,10 @@ func (r *replay) read(line gjson.Result) {
 	case "$patch":
 		r.patch(value)
 	case "$rewindTo":
-		r.release()
+		r.tellHeld()
 		r.rewind(value.Str)
 	case "sessionId":
-		r.release()
+		r.tellHeld()
 		r.begin(line)
 	default:
 		r.take(line)
@@ -91,11 +91,11 @@ func (r *replay) begin(header gjson.Result) {
 
 func (r *replay) set(facts gjson.Result) {
 	if facts.Get("sessionId").Exists() {
-		r.release()
+		r.tellHeld()
 		r.restarted = true
 	}
 	if title := facts.Get("summary").Str; title != "" {
-		r.release()
+		r.tellHeld()
 		r.tell(agent.Retold{Title: title})
 	}
 }
@@ -104,7 +104,7 @@ func (r *replay) set(facts gjson.Result) {
 func (r *replay) take(message gjson.Result) {
 	r.held = append(r.held, message)
 	if message.Get("type").Str != "user" && !isMadeUpAnswer(message) {
-		r.release()
+		r.tellHeld()
 	}
 }
 
@@ -113,7 +113,7 @@ func isMadeUpAnswer(message gjson.Result) bool {
 	return message.Get("type").Str == "gemini" && !message.Get("model").Exists()
 }
 
-func (r *replay) release() {
+func (r *replay) tellHeld() {
 	for _, message := range r.held {
 		r.tellMessage(message)
 	}
@@ -132,13 +132,13 @@ func (r *replay) patch(edit gjson.Result) {
 	}
 	copies := r.held[start:]
 	if !slices.ContainsFunc(copies, isMadeUpAnswer) {
-		r.release()
+		r.tellHeld()
 		r.inTurn = r.inTurn && len(removed) == 0
 		return
 	}
 	isCompression := r.restarted
 	r.held = r.held[:start]
-	r.release()
+	r.tellHeld()
 	for _, message := range copies {
 		r.copied[message.Get("id").Str] = message.Get("content.0.text").Str
 	}
@@ -164,8 +164,8 @@ func (r *replay) rewind(id string) {
 	}
 }
 
-// isNew reports whether a part has yet to be told, and counts it as told.
-func (r *replay) isNew(kind, id string) bool {
+// markTold counts a part as told, and reports whether it was not before.
+func (r *replay) markTold(kind, id string) (isNew bool) {
 	key := part{kind, id}
 	if r.told[key] {
 		return false
@@ -177,10 +177,14 @@ func (r *replay) isNew(kind, id string) bool {
 func (r *replay) tellMessage(message gjson.Result) {
 	line := agent.Retold{Time: jsonl.Time(message.Get("timestamp"))}
 	kind := message.Get("type").Str
+	if kind != "gemini" { // A response is written again whenever it gains a part.
+		if isNew := r.markTold("message", message.Get("id").Str); !isNew {
+			return
+		}
+	}
 	switch {
 	case kind == "gemini":
 		r.readResponse(&line, message)
-	case !r.isNew("message", message.Get("id").Str):
 	case kind == "user":
 		r.readUser(&line, message)
 	case kind == "error":
@@ -266,7 +270,7 @@ func (r *replay) readResponse(line *agent.Retold, message gjson.Result) {
 	}
 	line.Model = message.Get("model").Str
 	calls := message.Get("toolCalls")
-	if r.isNew("message", id) {
+	if isNew := r.markTold("message", id); isNew {
 		jsonl.Items(message.Get("thoughts"), func(thought gjson.Result) {
 			line.Say(api.MessageThinking, strings.TrimSpace(thought.Get("subject").Str+"\n"+thought.Get("description").Str))
 		})
@@ -277,15 +281,18 @@ func (r *replay) readResponse(line *agent.Retold, message gjson.Result) {
 			r.inTurn = false
 		}
 	}
-	if used := message.Get("tokens"); used.IsObject() && r.isNew("tokens", id) {
-		line.Tokens = readTokens(used)
-		line.Response = id
+	if used := message.Get("tokens"); used.IsObject() {
+		if isNew := r.markTold("tokens", id); isNew {
+			line.Tokens = readTokens(used)
+			line.Response = id
+		}
 	}
 	jsonl.Items(calls, func(call gjson.Result) { r.readCall(line, call) })
 }
 
 func (r *replay) readCall(line *agent.Retold, call gjson.Result) {
-	if id := call.Get("id").Str; r.isNew("call", id) {
+	id := call.Get("id").Str
+	if isNew := r.markTold("call", id); isNew {
 		line.Call(call.Get("name").Str, id, call.Get("args").Raw)
 		r.inTurn = true
 	}
@@ -298,7 +305,7 @@ func (r *replay) readCall(line *agent.Retold, call gjson.Result) {
 
 func (r *replay) readResult(line *agent.Retold, response gjson.Result, failed bool) {
 	id := response.Get("id").Str
-	if !r.isNew("result", id) {
+	if isNew := r.markTold("result", id); !isNew {
 		return
 	}
 	body := response.Get("response")

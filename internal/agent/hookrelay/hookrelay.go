@@ -1,6 +1,11 @@
 // Package hookrelay carries a hook's payload from an agent to the server, and
 // tells whose it is. A payload that no server has acknowledged waits in a spool
-// folder, so it may arrive twice: [Note] knows it again.
+// folder, so it may arrive twice.
+//
+//	hookrelay.go  sending a payload, and waiting for a request's answer
+//	ancestry.go   the processes that a hook ran under
+//	spool.go      the payloads that wait for a server
+//	repeats.go    knowing a payload again
 package hookrelay
 
 import (

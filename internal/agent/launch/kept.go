@@ -15,9 +15,9 @@ import (
 // markBytes is enough to notice another value, and far too little to find one by guessing.
 const markBytes = 2
 
-// passing are the variables that describe a login, a terminal or a look. They
+// transient are the variables that describe a login, a terminal or a look. They
 // change at every reboot, or choose no account. They are patterns for [path.Match].
-var passing = []string{
+var transient = []string{
 	"_", "__*", "PWD", "OLDPWD", "SHLVL", "SHELL", "TERM", "COLORTERM", "TERMINFO*", "LANG", "LANGUAGE", "LC_*", "TMPDIR", "HOSTNAME",
 	"DISPLAY", "WAYLAND_*", "XAUTHORITY", "DBUS_*", "XDG_SESSION_*", "XDG_RUNTIME_DIR", "XDG_SEAT*", "XDG_VTNR", "XDG_*_DIRS",
 	"XDG_CURRENT_DESKTOP", "XDG_MENU_PREFIX", "XDG_ACTIVATION_TOKEN", "DESKTOP_*", "SESSION_MANAGER", "GDM*", "GNOME_*", "GIO_*", "GTK_*",
@@ -51,7 +51,7 @@ func Keep(agents agent.Registry, env []string) Environment {
 		name, _, _ := strings.Cut(entry, "=")
 		if isSaved(agents, name) {
 			e.Saved = append(e.Saved, entry)
-		} else if !matchesAny(passing, name) {
+		} else if !matchesAny(transient, name) {
 			e.Marks[name] = e.mark(entry)
 		}
 	}
@@ -87,7 +87,7 @@ func (e Environment) restore(agents agent.Registry, offered ...[]string) (env, m
 		return e.Whole, nil
 	}
 	if first := slices.IndexFunc(offered, func(env []string) bool { return len(env) > 0 }); first >= 0 {
-		env = agent.DropEnv(offered[first], func(name string) bool { return !matchesAny(passing, name) })
+		env = agent.DropEnv(offered[first], func(name string) bool { return !matchesAny(transient, name) })
 	}
 	found := map[string]bool{}
 	for _, other := range offered {

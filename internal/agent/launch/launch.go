@@ -1,9 +1,14 @@
-// Package launch turns a request for an agent into how to start it, in a pane or
-// in print mode: its profile (launch.go), its folder (folder.go) and its
-// environment (environ.go). For a later start, kept.go has what is kept of that
-// environment, remembered.go how a session ran, and resume.go how it runs next.
-// successor.go has the limits that pass to an agent which takes over a session's work.
-// A shell, into which an agent may be typed, is started by shell.go.
+// Package launch turns a request for an agent into how to start it, in a pane or in print mode.
+//
+//	launch.go      joining a request to its profile
+//	folder.go      its folder, and its worktree
+//	environ.go     its environment
+//	logins.go      the display and the session that the person is at
+//	kept.go        what is kept of the environment for a later start
+//	remembered.go  how a session ran last
+//	resume.go      how it runs next
+//	successor.go   the limits that pass to an agent which takes over a session's work
+//	shell.go       starting a shell, into which an agent may be typed
 package launch
 
 import (

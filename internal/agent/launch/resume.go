@@ -48,22 +48,24 @@ func Resumed(agents agent.Registry, a *agent.Agent, spec api.Spec, was *Remember
 	how.Last.Model = cmp.Or(spec.Model, how.Last.Model)
 	how.Last.Effort = cmp.Or(spec.Effort, how.Last.Effort)
 
-	switch {
+	isRun := spec.Prompt != ""
 	// The first release did not mark the sessions that a run began, so a run counts any of its sessions as one.
-	case spec.CurrentEnv || was == nil || !how.IsMarked() && spec.Prompt != "":
+	mayBeScripted := isRun && !how.IsMarked()
+	switch {
+	case spec.CurrentEnv || was == nil || mayBeScripted:
 		how.Environment = Keep(agents, spec.Env)
 		how.Wrapper.Opaque = ""
-	case how.Scripted && spec.Prompt != "" && len(how.changedDestinations(agents, spec.Env)) == 0:
+	case isRun && how.Scripted && len(how.changedDestinations(agents, spec.Env)) == 0:
 		how.Environment = Keep(agents, spec.Env)
 	default:
-		how.Environment = how.findingSession(a, spec.Env)
+		how.Environment = how.withCallersPaths(a, spec.Env)
 	}
 	return how
 }
 
-// findingSession has the caller's home for the agent, which is where the session
-// is now. The caller's PATH follows its own, since the agent may have moved.
-func (e Environment) findingSession(a *agent.Agent, caller []string) Environment {
+// withCallersPaths takes the agent's home from the caller, since that is where the session
+// is now. It also appends the caller's PATH, since the agent may have moved.
+func (e Environment) withCallersPaths(a *agent.Agent, caller []string) Environment {
 	path := JoinedPath(e.Saved, caller)
 	isHome := func(name string) bool { return name == a.HomeVar }
 	home := agent.DropEnv(caller, func(name string) bool { return !isHome(name) })

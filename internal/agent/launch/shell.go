@@ -114,8 +114,6 @@ func withUsersZDOTDIR(env []string) []string {
 	return env
 }
 
-var shells = strings.Fields("sh ash dash bash zsh fish ksh mksh oksh csh tcsh nu elvish xonsh pwsh")
-
 // IsInteractiveShell reports whether argv runs a shell, and gives it no script.
 func IsInteractiveShell(argv []string) bool {
 	for i := 1; i < len(argv); i++ {
@@ -124,7 +122,7 @@ func IsInteractiveShell(argv []string) bool {
 			return false
 		}
 	}
-	return len(argv) > 0 && slices.Contains(shells, ProgramName(argv))
+	return len(argv) > 0 && agent.IsShell(ProgramName(argv))
 }
 
 // ProgramName drops the dash that marks a login shell.

@@ -31,10 +31,15 @@ func (s Succession) Limits() (how Remembered, err error) {
 
 	last := s.Was.Last
 	had := s.rightsBefore()
+	ownModeStands := choosesMode && (!s.IsUnasked || s.namesAtMost(ownArgs, had))
+	isLeftToPerson := last.Mode == "" && had != agent.RightsRead && !s.IsUnasked // Nothing is known of the session's mode.
+	if had == agent.RightsUnchecked || ownModeStands || isLeftToPerson {
+		return how, nil
+	}
+
+	canKeepMode := isSameAgent && last.Mode != "" && last.WorkMode != agent.Planning && how.SafeTools == s.Was.SafeTools
 	switch {
-	case had == agent.RightsUnchecked, choosesMode && (!s.IsUnasked || s.namesAtMost(ownArgs, had)):
-	case last.Mode == "" && had != agent.RightsRead && !s.IsUnasked: // Nothing is known of the session's mode.
-	case isSameAgent && last.Mode != "" && last.WorkMode != agent.Planning && how.SafeTools == s.Was.SafeTools:
+	case canKeepMode:
 		how.Last = agent.SessionSettings{Mode: last.Mode, Approval: last.Approval, Reviewer: last.Reviewer}
 	case had >= agent.RightsEdit: // With safe tools it has at most these rights, and its own settings may give it fewer.
 		how.SafeTools = how.SafeTools || s.IsUnasked
@@ -73,10 +78,12 @@ func (s Succession) namesAtMost(own agent.Args, most agent.Rights) bool {
 func (s Succession) inheritedArgs(own agent.Args, choosesMode bool) []string {
 	program := s.To.Program
 	isLeftOut := func(arg agent.Arg) bool {
+		alone := agent.Args{arg}
 		addsUp := program.Variadic.Has(arg.Flag) || strings.Contains(arg.Value(), "=")
-		isSaidAgain := own.Has(agent.Names(arg.Flag)) && !addsUp || choosesMode && s.To.ChoosesMode(agent.Args{arg}.Words())
-		picksModel := s.To.Picked(agent.Args{arg}.Words()) != agent.SessionSettings{}
-		return isSaidAgain || picksModel || program.HasBypass(agent.Args{arg})
+		isSaidAgain := own.Has(agent.Names(arg.Flag)) && !addsUp
+		isReplacedMode := choosesMode && s.To.ChoosesMode(alone.Words())
+		picksModel := s.To.Picked(alone.Words()) != agent.SessionSettings{}
+		return isSaidAgain || isReplacedMode || picksModel || program.HasBypass(alone)
 	}
 	return program.Parse(s.Was.Args).Drop(isLeftOut).DropFlags(program.PrintOnly).Words()
 }

@@ -19,8 +19,8 @@ func New() *agent.Agent {
 		HomeVar:     "XDG_DATA_HOME",
 		HomeBelow:   "opencode",
 		Program:     agent.Program{Identity: []string{"OPENCODE", "OPENCODE_PID"}},
-		Signals:     agent.Signals{Mark: ReadMark, Session: FindSession},
-		Transcripts: Transcripts(),
-		Resuming:    agent.Resuming{Transcript: FindTranscript},
+		Signals:     agent.Signals{Mark: agent.MarkRetold, Session: findSession},
+		Transcripts: transcripts(),
+		Resuming:    agent.Resuming{Transcript: findTranscript},
 	}, text)
 }

@@ -24,8 +24,8 @@ const (
 	usualMessageSize = 4 << 10
 )
 
-// Transcripts says where opencode's transcripts are, and how to read them.
-func Transcripts() agent.Transcripts {
+// transcripts says where opencode's transcripts are, and how to read them.
+func transcripts() agent.Transcripts {
 	return agent.Transcripts{
 		Trees:      []string{databaseFile},
 		Identify:   identify,
@@ -43,9 +43,6 @@ func Transcripts() agent.Transcripts {
 	}
 }
 
-// ReadMark is [agent.Signals.Mark].
-func ReadMark(line string) agent.Mark { return agent.MarkRetold(line) }
-
 func identify(file string) (agent.Source, bool) {
 	id, ok := strings.CutPrefix(file, databaseFile+"/")
 	return agent.Source{Session: id}, ok && !strings.Contains(id, "/")
@@ -55,8 +52,8 @@ func traces(session string) agent.Traces {
 	return agent.Traces{Files: []string{"storage/session_diff/" + session + ".json"}, Command: []string{"session", "delete", session}}
 }
 
-// FindTranscript is [agent.Resuming.Transcript].
-func FindTranscript(home, session string) string {
+// findTranscript is [agent.Resuming.Transcript].
+func findTranscript(home, session string) string {
 	path := filepath.Join(home, databaseFile, session)
 	if _, err := findStored(path); err != nil {
 		return ""

@@ -33,7 +33,7 @@ level=INFO run=a message="ran echo session.id=theirs x"
 	if _, err := log.Read(make([]byte, len(upToOurLast))); err != nil {
 		t.Fatal(err)
 	}
-	if id, transcript := FindSession(home, os.Getpid()); id != "ours" || transcript != FindTranscript(home, "ours") {
+	if id, transcript := findSession(home, os.Getpid()); id != "ours" || transcript != findTranscript(home, "ours") {
 		t.Errorf("it finds %q at %s", id, transcript)
 	}
 }

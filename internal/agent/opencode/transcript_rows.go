@@ -105,7 +105,8 @@ func (t *teller) take(m *message) {
 		}
 		t.waiting = nil
 	}
-	if len(t.waiting) > 0 || !m.isPrompt() && m.completed().IsZero() {
+	isIncomplete := !m.isPrompt() && m.completed().IsZero()
+	if len(t.waiting) > 0 || isIncomplete {
 		t.waiting = append(t.waiting, m)
 		return
 	}

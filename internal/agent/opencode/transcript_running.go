@@ -16,10 +16,10 @@ import (
 // maxLogScan is how far back the log is searched for a process's session.
 const maxLogScan = 4 << 20
 
-// FindSession is [agent.Signals.Session]. Every opencode appends to one log,
+// findSession is [agent.Signals.Session]. Every opencode appends to one log,
 // whose lines name a run and a session but no process. The line at which a
 // process stands in that file is its own, and so tells its run.
-func FindSession(home string, pid int) (id, transcript string) {
+func findSession(home string, pid int) (id, transcript string) {
 	log := logIn(home)
 	for _, process := range proc.Family(pid) {
 		offsets := proc.Offsets(process.PID, log)

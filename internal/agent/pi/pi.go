@@ -19,9 +19,9 @@ func New() *agent.Agent {
 		HomeDir:     ".pi/agent",
 		HomeVar:     "PI_CODING_AGENT_DIR",
 		Program:     agent.Program{Identity: []string{"PI_CODING_AGENT"}, IsNamesake: printsDigits},
-		Signals:     agent.Signals{Mark: ReadMark, Session: FindSession},
-		Transcripts: Transcripts(),
-		Resuming:    agent.Resuming{Transcript: FindTranscript},
+		Signals:     agent.Signals{Mark: readMark, Session: findSession},
+		Transcripts: transcripts(),
+		Resuming:    agent.Resuming{Transcript: findTranscript},
 	}, text)
 }
 

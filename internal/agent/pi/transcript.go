@@ -22,8 +22,8 @@ import (
 // queueDelay is longer than pi takes to record a prompt that did not have to wait.
 const queueDelay = 20 * time.Millisecond
 
-// Transcripts says where pi's transcripts are, and how to read them.
-func Transcripts() agent.Transcripts {
+// transcripts says where pi's transcripts are, and how to read them.
+func transcripts() agent.Transcripts {
 	return agent.Transcripts{Trees: []string{"sessions"}, Identify: identify, Parse: parseRecord, Candidates: finder().Candidates}
 }
 
@@ -44,8 +44,8 @@ func readName(file string) (id string, began time.Time) {
 	return id, began
 }
 
-// FindTranscript is [agent.Resuming.Transcript].
-func FindTranscript(home, session string) string {
+// findTranscript is [agent.Resuming.Transcript].
+func findTranscript(home, session string) string {
 	names, _ := fs.Glob(os.DirFS(home), "sessions/*/*.jsonl")
 	for _, name := range names {
 		if source, ok := identify(name); ok && source.Session == session {
@@ -55,8 +55,8 @@ func FindTranscript(home, session string) string {
 	return ""
 }
 
-// FindSession is [agent.Signals.Session]. A new session has no file until its first answer.
-func FindSession(home string, pid int) (id, transcript string) { return finder().Find(home, pid) }
+// findSession is [agent.Signals.Session]. A new session has no file until its first answer.
+func findSession(home string, pid int) (id, transcript string) { return finder().Find(home, pid) }
 
 func finder() agent.SessionFinder {
 	return agent.SessionFinder{Command: "pi", Written: writtenSessions}
@@ -170,8 +170,8 @@ func failureOf(message gjson.Result) string {
 	return cmp.Or(message.Get("errorMessage").Str, "the request failed")
 }
 
-// ReadMark is [agent.Signals.Mark]. A failure that pi tries again is opened again by the answer.
-func ReadMark(text string) agent.Mark {
+// readMark is [agent.Signals.Mark]. A failure that pi tries again is opened again by the answer.
+func readMark(text string) agent.Mark {
 	line := gjson.Parse(text)
 	message := line.Get("message")
 	switch message.Get("role").Str {
