@@ -3,13 +3,10 @@ package git
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/text/lazy"
 )
-
-const branchPrefix = "refs/heads/"
 
 // BaseBranch returns the local branch that the work around dir is to be merged
 // into, such as "main". It is empty if there is none, as on that branch itself.
@@ -29,18 +26,6 @@ func (p Place) findBase(ctx context.Context, git runner) (string, error) {
 	return p.baseBranch(ctx, git, tips)
 }
 
-// branchTips returns the commit of each local branch.
-func branchTips(ctx context.Context, git runner) (map[string]string, error) {
-	var out strings.Builder
-	err := git.runInto(ctx, &out, []string{"for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", branchPrefix})
-	tips := map[string]string{}
-	for line := range strings.Lines(out.String()) {
-		name, id, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		tips[name] = id
-	}
-	return tips, err
-}
-
 // baseBranch takes the first of these that exists: the branch that hailmux's worktree
 // was made from, the main checkout's for any worktree, and the repository's default.
 func (p Place) baseBranch(ctx context.Context, git runner, tips map[string]string) (string, error) {
@@ -50,7 +35,7 @@ func (p Place) baseBranch(ctx context.Context, git runner, tips map[string]strin
 		recorded = nameAfterRenames(ctx, git, recorded)
 	}
 	usual, err := defaultBranch(ctx, git, tips)
-	// With a base, the default branch would take in another's unchecked work at its first sync.
+	// The default branch has no base. With one, a sync would bring another branch's unchecked work into it.
 	if err != nil || own == usual || own == recorded {
 		return "", err
 	}
@@ -83,12 +68,6 @@ func nameAfterRenames(ctx context.Context, git runner, old string) string {
 	return strings.TrimPrefix(name, branchPrefix)
 }
 
-// reflog lists entries of reflogs, the newest first. No plumbing does that.
-func (r runner) reflog(ctx context.Context, format string, args ...string) (string, error) {
-	options := []string{"log", "--walk-reflogs", "--no-show-signature", "--format=" + format}
-	return r.run(ctx, slices.Concat(options, args, []string{"--"})...)
-}
-
 // defaultBranch is the one that origin names, or else the one with a usual name.
 func defaultBranch(ctx context.Context, git runner, tips map[string]string) (string, error) {
 	const origin = "refs/remotes/origin/"
@@ -117,10 +96,8 @@ func (p Place) forkPoint(ctx context.Context, git runner, base string) string {
 	if !p.IsLinked() || from == branchPrefix {
 		return ""
 	}
-	if w.RemoteStart != "" {
-		if _, err := git.run(ctx, "merge-base", "--is-ancestor", from, w.RemoteStart); err == nil {
-			from = w.RemoteStart // The local base has yet to catch up.
-		}
+	if w.RemoteStart != "" && git.isAncestor(ctx, from, w.RemoteStart) {
+		from = w.RemoteStart // The local base has yet to catch up.
 	}
 	args := []string{"merge-base", from, "HEAD"}
 	if p.inProgress == "merge" {

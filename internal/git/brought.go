@@ -9,7 +9,7 @@ import (
 
 // Head returns the commit that is checked out at top, or "" if there is none or git cannot tell.
 func Head(ctx context.Context, top string) string {
-	id, _ := askedReader(top).run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	id, _ := askedReader(top).headCommit(ctx)
 	return id
 }
 

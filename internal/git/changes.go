@@ -41,7 +41,7 @@ func (c comparison) changes(ctx context.Context) (api.Changes, error) {
 		return err
 	})
 	both.Go(func() (err error) {
-		others, err = c.allFields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+		others, err = c.fields(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 		return err
 	})
 	if err := both.Wait(); err != nil {
@@ -67,7 +67,7 @@ func TrackedPatch(ctx context.Context, dir string, since api.Since) (string, err
 	if err != nil {
 		return "", err
 	}
-	return Plumbing{c.runner}.Output(ctx, c.diffArgs("--patch")...)
+	return c.output(ctx, c.diffArgs("--patch")...)
 }
 
 func countLines(text string) int {
@@ -108,7 +108,7 @@ func compare(ctx context.Context, dir string, since api.Since) (c comparison, er
 	c.since = api.SinceHead
 	c.base, err = c.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{tree}")
 	if errors.Is(err, errNo) { // There is no commit yet, so all counts from the empty tree.
-		c.base, err = c.run(ctx, "hash-object", "-t", "tree", "--stdin")
+		c.base, err = c.emptyTree(ctx)
 	}
 	return c, err
 }
@@ -120,7 +120,7 @@ func (c comparison) diffArgs(format ...string) []string {
 }
 
 func (c comparison) tracked(ctx context.Context) ([]api.ChangedFile, error) {
-	fields, err := c.allFields(ctx, c.diffArgs("-z", "--raw", "--numstat")...)
+	fields, err := c.fields(ctx, c.diffArgs("-z", "--raw", "--numstat")...)
 	if err != nil {
 		return nil, err
 	}
@@ -128,10 +128,15 @@ func (c comparison) tracked(ctx context.Context) ([]api.ChangedFile, error) {
 	for i := range files {
 		files[i].Before.Committed = files[i].Before.Mode != ""
 	}
-	if files, err = c.withoutUnfiltered(ctx, files); err != nil {
+	if files, err = c.withoutUnchangedFiltered(ctx, files); err != nil {
 		return nil, err
 	}
 	return c.withoutTouched(ctx, files)
+}
+
+// mayBeUnchanged reports whether git lists a file as modified without having hashed it.
+func mayBeUnchanged(f api.ChangedFile) bool {
+	return f.Status == "M" && f.Before.Mode == f.After.Mode && f.After.ID == ""
 }
 
 // withoutTouched leaves out the binary files that were only written again. Git
@@ -139,7 +144,7 @@ func (c comparison) tracked(ctx context.Context) ([]api.ChangedFile, error) {
 func (c comparison) withoutTouched(ctx context.Context, files []api.ChangedFile) ([]api.ChangedFile, error) {
 	var suspects []string
 	for _, f := range files {
-		if f.Binary && f.Status == "M" && f.Before.Mode == f.After.Mode && f.After.ID == "" {
+		if f.Binary && mayBeUnchanged(f) {
 			suspects = append(suspects, f.Path)
 		}
 	}
@@ -147,7 +152,7 @@ func (c comparison) withoutTouched(ctx context.Context, files []api.ChangedFile)
 	idNow := map[string]string{}
 	for paths := range slices.Chunk(suspects, pathsPerCommand) {
 		// Git stops at a file that has gone meanwhile, and those from there on count as changed.
-		out, _ := Plumbing{c.runner}.Output(ctx, append([]string{"hash-object", "--"}, paths...)...)
+		out, _ := c.output(ctx, append([]string{"hash-object", "--"}, paths...)...)
 		for i, id := range strings.Fields(out) {
 			idNow[paths[i]] = id
 		}

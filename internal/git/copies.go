@@ -87,7 +87,7 @@ func patternReader(dir string) runner {
 func (c *copier) find(ctx context.Context, project string, patterns []string) ([]string, error) {
 	var paths []string
 	for _, pattern := range patterns {
-		found, err := patternReader(project).allFields(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--",
+		found, err := patternReader(project).fields(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--",
 			":(glob)"+pattern, ":(glob)"+pattern+"/**")
 		if err != nil {
 			return nil, err
@@ -115,7 +115,7 @@ func (c *copier) wanted(ctx context.Context, paths []string) ([]string, error) {
 	}
 	git := patternReader(c.to.Name())
 	git.input = "./" + strings.Join(paths, "\x00./") + "\x00" // With the dot, no name is taken for a pattern's magic.
-	ignored, err := git.allFields(ctx, "check-ignore", "-z", "--stdin")
+	ignored, err := git.fields(ctx, "check-ignore", "-z", "--stdin")
 	if err != nil && !errors.Is(err, errNo) {
 		return nil, err
 	}

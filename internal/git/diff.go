@@ -7,6 +7,9 @@ import (
 	"github.com/hailmux/hailmux/internal/api"
 )
 
+// ModeSubmodule is the mode that git gives to a submodule.
+const ModeSubmodule = "160000"
+
 // ReadDiff reads the fields of a diff with -z, --raw and --numstat. After the list that
 // [ReadRawDiff] reads come "ADDED\tREMOVED\tPATH" or "ADDED\tREMOVED\t", FROM, PATH
 // for those of its files that do differ.

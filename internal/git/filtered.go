@@ -28,7 +28,7 @@ func filteredFiles(ctx context.Context, git runner) (map[string]bool, error) {
 	if len(patterns) == 0 {
 		return filtered, nil
 	}
-	paths, err := git.allFields(ctx, append([]string{"ls-files", "-z", "--"}, patterns...)...)
+	paths, err := git.fields(ctx, append([]string{"ls-files", "-z", "--"}, patterns...)...)
 	for _, path := range paths {
 		filtered[path] = true
 	}
@@ -41,32 +41,29 @@ var plainName = lazy.Regexp(`^[\w-]+$`)
 // indexEntry matches what `ls-files -z --stage --debug` says of a file: its id, path, time and size.
 var indexEntry = lazy.Regexp(`(\w+) 0\t([^\x00]+)\x00.*\n  mtime: (\d+:\d+)\n.*\n.*\n  size: (\d+)`)
 
-// withoutUnfiltered leaves out the filtered files that are just as git wrote them. Git reads a
+// withoutUnchangedFiltered leaves out the filtered files that are just as git wrote them. Git reads a
 // file again if it is no older than the index, and without its filter it then seems to differ.
-func (c comparison) withoutUnfiltered(ctx context.Context, files []api.ChangedFile) ([]api.ChangedFile, error) {
-	mayBeWhole := func(f api.ChangedFile) bool {
-		return f.Status == "M" && f.Before.Mode == f.After.Mode && f.After.ID == ""
-	}
-	if !slices.ContainsFunc(files, mayBeWhole) {
+func (c comparison) withoutUnchangedFiltered(ctx context.Context, files []api.ChangedFile) ([]api.ChangedFile, error) {
+	if !slices.ContainsFunc(files, mayBeUnchanged) {
 		return files, nil
 	}
 	filtered, err := filteredFiles(ctx, c.runner)
 	if err != nil || !slices.ContainsFunc(files, func(f api.ChangedFile) bool { return filtered[f.Path] }) {
 		return files, err
 	}
-	var index strings.Builder
-	if err := c.runInto(ctx, &index, []string{"ls-files", "-z", "--stage", "--debug"}); err != nil {
+	index, err := c.output(ctx, "ls-files", "-z", "--stage", "--debug")
+	if err != nil {
 		return nil, err
 	}
 	asWritten := map[string]string{}
-	for _, entry := range indexEntry().FindAllStringSubmatch(index.String(), -1) {
+	for _, entry := range indexEntry().FindAllStringSubmatch(index, -1) {
 		if path := entry[2]; filtered[path] {
 			asWritten[path] = fmt.Sprintln(entry[1], entry[3], entry[4])
 		}
 	}
 	return slices.DeleteFunc(files, func(f api.ChangedFile) bool {
 		info, err := os.Lstat(filepath.Join(c.Top, f.Path))
-		if err != nil || !mayBeWhole(f) {
+		if err != nil || !mayBeUnchanged(f) {
 			return false
 		}
 		written := fmt.Sprintf("%d:%d", info.ModTime().Unix(), info.ModTime().Nanosecond())

@@ -1,21 +1,34 @@
 // Package git tells what an agent has changed and gives it a worktree.
 //
-// version.go checks git itself, place.go finds a folder's project without starting a process,
-// changes.go and diff.go read the changes since a commit, plumbing.go serves the packages below, worktree.go
-// creates worktrees from where start.go says, intent.go finishes one after a crash,
-// setup.go and copies.go make one fit for work, made.go finds them again,
-// loss.go and ignored.go find the work that only a worktree has, remove.go removes one,
-// and past.go remembers where they were.
-//
-// branches.go lists the branches that a worktree can start from.
-// base.go finds a checkout's base branch, and standing.go says how it stands to that.
-// For it, relation.go compares the two branches, rehearsal.go tries their merge, progress.go
-// sees what git has left half done, and signs.go names the files that tell of a change.
-// brought.go tells a checkout's own commits from those that it has taken in.
-// filtered.go knows the files that cannot be compared without a content filter.
-//
 // Reading happens unasked, beside an agent that uses git too. So it keeps to
 // plumbing that takes no lock, and runs no program that a repository configures.
+//
+// Running git:
+//
+//	git.go        a command, and what it may not run
+//	refs.go       the questions about commits and branches that several files ask
+//	plumbing.go   the same for the packages below
+//	version.go    checking git itself
+//
+// A checkout:
+//
+//	place.go      finding its project without starting a process
+//	progress.go   what git has left half done in it
+//	changes.go    its changes since a commit; diff.go reads git's list of them
+//	filtered.go   the files that cannot be compared without a content filter
+//	base.go       its base branch
+//	standing.go   how it stands to that; relation.go compares the two, and rehearsal.go tries their merge
+//	signs.go      the files that tell of a change in that standing
+//	brought.go    telling its own commits from those that it has taken in
+//
+// Worktrees:
+//
+//	worktree.go   making one; start.go finds where it begins, and branches.go lists the choices
+//	intent.go     finishing one after a crash
+//	setup.go      making one fit for work; copies.go gives it ignored files
+//	made.go       finding them again; past.go remembers where they were
+//	loss.go       the work that only a worktree has; ignored.go judges its ignored files
+//	remove.go     removing one
 package git
 
 import (
@@ -31,6 +44,7 @@ import (
 	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/proc"
 )
 
@@ -115,15 +129,29 @@ func (r runner) localFilters(ctx context.Context) (keys []string) {
 
 // run returns git's output, up to maxOutput, without its last newline.
 func (r runner) run(ctx context.Context, args ...string) (string, error) {
-	var stdout cappedOutput
+	stdout := bounded.Output{Limit: maxOutput}
 	if err := r.runInto(ctx, &stdout, args); err != nil {
 		return "", err
 	}
-	return strings.TrimSuffix(string(stdout), "\n"), nil
+	return strings.TrimSuffix(string(stdout.Kept), "\n"), nil
+}
+
+// output returns all that git prints, also if it fails.
+func (r runner) output(ctx context.Context, args ...string) (string, error) {
+	var stdout strings.Builder
+	err := r.runInto(ctx, &stdout, args)
+	return stdout.String(), err
+}
+
+// fields is output for a command that ends each field with a NUL.
+func (r runner) fields(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.output(ctx, args...)
+	fields := strings.Split(out, "\x00")
+	return fields[:len(fields)-1], err
 }
 
 func (r runner) runInto(ctx context.Context, stdout io.Writer, args []string) error {
-	var stderr cappedOutput
+	stderr := bounded.Output{Limit: maxOutput}
 	cmd := command(ctx, "git", slices.Concat(r.options, args)...)
 	cmd.Dir = r.dir
 	cmd.Env = r.env
@@ -139,14 +167,14 @@ func (r runner) runInto(ctx context.Context, stdout io.Writer, args []string) er
 	}
 	const answeredNo, badUsage = 1, 129
 	switch status := cmd.ProcessState.ExitCode(); {
-	case status == answeredNo && len(stderr) == 0:
+	case status == answeredNo && len(stderr.Kept) == 0:
 		return fmt.Errorf("git %s: %w", args[0], errNo)
 	case status == badUsage:
 		if _, tooOld := Version(ctx); tooOld != nil {
 			return tooOld
 		}
 	}
-	return fmt.Errorf("git %s: %s", args[0], stderr.cause(err))
+	return fmt.Errorf("git %s: %s", args[0], causeOf(stderr.Kept, err))
 }
 
 // command returns a command that ends with ctx, and so does all that it has
@@ -163,39 +191,12 @@ func command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// fields runs a command that ends each field with a NUL.
-func (r runner) fields(ctx context.Context, args ...string) ([]string, error) {
-	out, err := r.run(ctx, args...)
-	return splitFields(out), err
-}
-
-// allFields is fields with no bound, for a list that must be complete.
-func (r runner) allFields(ctx context.Context, args ...string) ([]string, error) {
-	var stdout strings.Builder
-	err := r.runInto(ctx, &stdout, args)
-	return splitFields(stdout.String()), err
-}
-
-func splitFields(out string) []string {
-	fields := strings.Split(out, "\x00")
-	return fields[:len(fields)-1]
-}
-
-// cappedOutput keeps the first maxOutput bytes written to it.
-type cappedOutput []byte
-
-func (c *cappedOutput) Write(p []byte) (int, error) {
-	room := maxOutput - len(*c)
-	*c = append(*c, p[:min(len(p), room)]...)
-	return len(p), nil
-}
-
-// cause returns the last lines written as one, or err's text if there are none.
+// causeOf returns the last lines of git's stderr as one, or err's text if there are none.
 // The very last may be only the end of some advice.
-func (c *cappedOutput) cause(err error) string {
+func causeOf(stderr []byte, err error) string {
 	const maxLines = 4
 	var lines []string
-	for line := range strings.Lines(string(*c)) {
+	for line := range strings.Lines(string(stderr)) {
 		line = strings.TrimSpace(line)
 		if line != "" && !strings.HasPrefix(line, "hint:") {
 			lines = append(lines, strings.TrimPrefix(line, "fatal: "))

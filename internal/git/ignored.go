@@ -32,7 +32,7 @@ var (
 // IgnoredPaths lists the files and the outermost folders of a checkout that an ignore rule matches.
 func IgnoredPaths(ctx context.Context, top string) (paths []string, err error) {
 	// Unlike ls-files, this does not take a folder for ignored because all that it holds so far is.
-	entries, err := reader(ctx, top).allFields(ctx, "status", "-z", "--no-renames", "--ignore-submodules", "--ignored=matching", "--untracked-files=normal")
+	entries, err := reader(ctx, top).fields(ctx, "status", "-z", "--no-renames", "--ignore-submodules", "--ignored=matching", "--untracked-files=normal")
 	for _, entry := range entries {
 		if path, isIgnored := strings.CutPrefix(entry, "!! "); isIgnored {
 			paths = append(paths, filepath.Join(top, path))
@@ -41,10 +41,10 @@ func IgnoredPaths(ctx context.Context, top string) (paths []string, err error) {
 	return paths, err
 }
 
-// holdsOwnFile reports whether a path that git does not watch is or holds a
-// file that exists nowhere else. What cannot be read counts as one. The
-// repositories in it are noted apart, even those inside build output.
-func (s *survey) holdsOwnFile(ctx context.Context, root string) bool {
+// searchForOwnFile reports whether a path that git does not watch is or holds a
+// file that exists nowhere else. What cannot be read counts as one. It also
+// adds the repositories there to the survey, even those inside build output.
+func (s *survey) searchForOwnFile(ctx context.Context, root string) bool {
 	found := false
 	built := "" // the folder of build output that the walk entered last
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -62,12 +61,7 @@ func (l Loss) Kept() string {
 	return l.commits() + " would stay on branch " + l.KeptOn
 }
 
-func (l Loss) commits() string {
-	if l.Unmerged == 1 {
-		return "1 unmerged commit"
-	}
-	return fmt.Sprintf("%d unmerged commits", l.Unmerged)
-}
+func (l Loss) commits() string { return plain.Count(l.Unmerged, "unmerged commit") }
 
 // Loss says what removing the worktree would lose.
 func (w Worktree) Loss(ctx context.Context) (Loss, error) {
@@ -85,7 +79,7 @@ func (w Worktree) Loss(ctx context.Context) (Loss, error) {
 		uncommitted, ignored, err = s.files(ctx, askedReader(w.Path))
 	} else if hasCommit(ctx, git) {
 		// What was staged is all that is left of its files.
-		uncommitted, err = git.allFields(ctx, "diff-index", "--cached", "-z", "--name-only", "HEAD", "--")
+		uncommitted, err = git.fields(ctx, "diff-index", "--cached", "-z", "--name-only", "HEAD", "--")
 	}
 	if err != nil {
 		return Loss{}, err
@@ -100,7 +94,7 @@ func (w Worktree) Loss(ctx context.Context) (Loss, error) {
 
 // hasCommit is false if the branch that is checked out has been deleted.
 func hasCommit(ctx context.Context, git runner) bool {
-	_, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	_, err := git.headCommit(ctx)
 	return !errors.Is(err, errNo)
 }
 
@@ -133,7 +127,7 @@ type survey struct {
 
 // files lists the paths of one checkout that exist nowhere else, from its top.
 func (s *survey) files(ctx context.Context, git runner) (uncommitted, ignored []string, err error) {
-	entries, err := git.allFields(ctx, "status", "--porcelain", "-z", "--no-renames",
+	entries, err := git.fields(ctx, "status", "--porcelain", "-z", "--no-renames",
 		"--untracked-files=normal", "--ignored=traditional", "--ignore-submodules=none")
 	if err != nil {
 		return nil, nil, err
@@ -142,24 +136,25 @@ func (s *survey) files(ctx context.Context, git runner) (uncommitted, ignored []
 		path := entry[len("XY "):]
 		if !strings.HasPrefix(entry, "!!") {
 			uncommitted = append(uncommitted, path)
-		} else if s.holdsOwnFile(ctx, filepath.Join(git.dir, path)) {
+		} else if s.searchForOwnFile(ctx, filepath.Join(git.dir, path)) {
 			ignored = append(ignored, path)
 		}
 	}
 
-	entries, err = git.allFields(ctx, "ls-files", "-z", "-v", "--stage")
+	entries, err = git.fields(ctx, "ls-files", "-z", "-v", "--stage")
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, entry := range entries {
 		about, path, _ := strings.Cut(entry, "\t")
-		const submoduleMode = " 160000 "
+		isSubmodule := strings.Contains(about, " "+ModeSubmodule+" ")
 		// Status does not look at a file that is marked skip-worktree or assume-unchanged.
 		isUnwatched := strings.ContainsAny(about[:1], "Ssh")
-		if strings.Contains(about, submoduleMode) || isUnwatched {
-			if s.holdsOwnFile(ctx, filepath.Join(git.dir, path)) {
-				uncommitted = append(uncommitted, path)
-			}
+		if !isSubmodule && !isUnwatched {
+			continue
+		}
+		if s.searchForOwnFile(ctx, filepath.Join(git.dir, path)) {
+			uncommitted = append(uncommitted, path)
 		}
 	}
 	return uncommitted, ignored, ctx.Err()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hailmux/hailmux/internal/sys/bounded"
 	"github.com/hailmux/hailmux/internal/sys/truepath"
 )
 
@@ -104,7 +105,7 @@ func (p Place) Branch(ctx context.Context) string {
 		id, _ := git.run(ctx, "rev-parse", "HEAD") // If git refuses, nothing is known.
 		return shortID(id)
 	}
-	if branch, ok := strings.CutPrefix(p.head, "ref: refs/heads/"); ok {
+	if branch, ok := strings.CutPrefix(p.head, "ref: "+branchPrefix); ok {
 		return branch
 	}
 	return shortID(p.head)
@@ -114,11 +115,7 @@ func shortID(id string) string { return id[:min(len(id), shortIDLength)] }
 
 // readSmall returns the text of a small regular file, and "" for anything else.
 func readSmall(path string) string {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSmallFile {
-		return ""
-	}
-	data, _ := os.ReadFile(path)
+	data, _ := bounded.ReadFile(path, maxSmallFile)
 	return strings.TrimSpace(string(data))
 }
 

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hailmux/hailmux/internal/agent"
 )
@@ -67,9 +69,7 @@ func (p Plumbing) Input(text string) Plumbing {
 
 // Output returns all that a command prints.
 func (p Plumbing) Output(ctx context.Context, args ...string) (string, error) {
-	var stdout strings.Builder
-	err := p.runInto(ctx, &stdout, args)
-	return stdout.String(), err
+	return p.output(ctx, args...)
 }
 
 // Head returns the start of what a command prints. It stops the command once it
@@ -108,7 +108,36 @@ func (p Plumbing) Line(ctx context.Context, args ...string) (string, error) {
 
 // Fields runs a command that ends each field with a NUL.
 func (p Plumbing) Fields(ctx context.Context, args ...string) ([]string, error) {
-	return p.allFields(ctx, args...)
+	return p.fields(ctx, args...)
+}
+
+// Distance counts the commits that only tip has, and those that only base has.
+func (p Plumbing) Distance(ctx context.Context, tip, base string) (ahead, behind int, err error) {
+	return distance(ctx, p.runner, tip, base)
+}
+
+// Unresolved lists the files that have conflicts now.
+func (p Plumbing) Unresolved(ctx context.Context) ([]string, error) { return unresolved(ctx, p.runner) }
+
+// CopyIndex copies an index with its time, by which git tells the entries that it cannot trust.
+func CopyIndex(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	data, err := io.ReadAll(source)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(to, data, info.Mode().Perm()); err != nil {
+		return err
+	}
+	return os.Chtimes(to, time.Time{}, info.ModTime())
 }
 
 // Dirs returns the git folder of the checkout, and the one that it shares with all worktrees.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
 )
@@ -54,16 +53,14 @@ func (r rehearsal) close() { _ = os.RemoveAll(r.gitDir) }
 
 // differing lists the files that differ between two commits, sorted.
 func (r rehearsal) differing(ctx context.Context, from, to string) ([]string, error) {
-	paths, err := r.allFields(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
+	paths, err := r.fields(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to)
 	slices.Sort(paths)
 	return paths, err
 }
 
 // merge returns the tree that merging two commits gives, and the files that conflict. It needs git 2.38.
 func (r rehearsal) merge(ctx context.Context, ours, theirs string) (tree string, conflicts []string, err error) {
-	var out strings.Builder
-	err = r.runInto(ctx, &out, []string{"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs})
-	fields := splitFields(out.String())
+	fields, err := r.fields(ctx, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
 	// Git prints a tree whenever it has merged, and fails after that if there is a conflict.
 	switch {
 	case len(fields) > 1 && ctx.Err() == nil, len(fields) == 1 && err == nil:

@@ -51,8 +51,7 @@ func madeCommitsIn(ctx context.Context, git runner, of pair) *bool {
 	for entry := range strings.SplitSeq(entries, "\n") {
 		id, subject, _ := strings.Cut(entry, " ")
 		if madeCommit(id, subject) {
-			_, err := git.run(ctx, "merge-base", "--is-ancestor", id, of.base)
-			return new(err == nil)
+			return new(git.isAncestor(ctx, id, of.base))
 		}
 	}
 	return new(false)
@@ -136,7 +135,10 @@ func (w branchWork) heldBy(ctx context.Context, commit string) (held bool, confl
 // commit. The base may have changed the same lines again since.
 func (w branchWork) wasCopied(ctx context.Context) bool {
 	squashed, err := w.run(ctx, "commit-tree", "--no-gpg-sign", "-m", "squashed", "-p", w.fork, w.tip+"^{tree}")
-	return err == nil && w.hasTwinOf(ctx, squashed) || w.hasTwinOf(ctx, w.tip)
+	if err == nil && w.hasTwinOf(ctx, squashed) {
+		return true
+	}
+	return w.hasTwinOf(ctx, w.tip)
 }
 
 // hasTwinOf finds the base's last commit with the same patch as one of tip's. Git takes

@@ -64,7 +64,7 @@ func (w Worktree) Remove(ctx context.Context, confirmed bool) error {
 		return nil
 	}
 	git := Place{gitDir: place.commonDir}.gitFolderReader()
-	if _, err := git.run(ctx, "merge-base", "--is-ancestor", branchPrefix+w.Branch, branchPrefix+base); err == nil {
+	if git.isAncestor(ctx, branchPrefix+w.Branch, branchPrefix+base) {
 		_, _ = git.run(ctx, "branch", "--delete", "--force", w.Branch) // Git refuses while it is checked out elsewhere.
 	}
 	return nil

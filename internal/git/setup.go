@@ -76,7 +76,7 @@ func (w Worktree) runScript(ctx context.Context, script string, env []string, ou
 	fmt.Fprintln(output, "$", strings.ReplaceAll(plain.Command(script), "\n", "\n  "))
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", script)
 	cmd.Dir = w.Path
-	cmd.Env = agent.SetEnv(writer(w.Path, env).env, "PWD="+w.Path, "HAILMUX_PROJECT="+w.Project(), "HAILMUX_BRANCH="+w.Branch)
+	cmd.Env = agent.SetEnv(Environ(env), "PWD="+w.Path, "HAILMUX_PROJECT="+w.Project(), "HAILMUX_BRANCH="+w.Branch)
 	cmd.Stdout = struct{ io.Writer }{output} // A file would be handed to the script itself.
 	cmd.Stderr = cmd.Stdout
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

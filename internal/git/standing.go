@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/api"
@@ -36,7 +35,7 @@ func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error)
 	if err != nil {
 		return Standing{}, err
 	}
-	s.head, err = s.git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	s.head, err = s.git.headCommit(ctx)
 	if err != nil && !errors.Is(err, errNo) {
 		return Standing{}, err
 	}
@@ -49,6 +48,7 @@ func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error)
 	if asked != s.relation.of {
 		s.relation = p.relate(ctx, s.git, asked)
 	}
+	inConflict, _ := unresolved(ctx, s.git) // Nil says that git cannot tell.
 	s.Work = api.WorkStatus{
 		Base:       api.NullString(base),
 		Ahead:      s.relation.ahead,
@@ -56,7 +56,7 @@ func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error)
 		Merged:     s.relation.merged,
 		Conflicts:  FirstFiles(s.relation.conflicts),
 		InProgress: api.NullString(p.AskInProgress(ctx)),
-		Unresolved: FirstFiles(unresolved(ctx, s.git)),
+		Unresolved: FirstFiles(inConflict),
 	}
 	return s, nil
 }
@@ -64,28 +64,6 @@ func (p Place) Standing(ctx context.Context, earlier Standing) (Standing, error)
 // FirstFiles cuts a list to what a pane's description may hold. Nil stays nil.
 func FirstFiles(paths []string) []string {
 	return slices.Clone(paths[:min(len(paths), api.MaxWorkFiles)])
-}
-
-// unresolved lists the files that have conflicts now, or is nil if git cannot tell.
-func unresolved(ctx context.Context, git runner) []string {
-	entries, err := git.allFields(ctx, "ls-files", "-z", "--unmerged")
-	if err != nil {
-		return nil
-	}
-	for i, entry := range entries {
-		_, entries[i], _ = strings.Cut(entry, "\t")
-	}
-	return slices.Compact(entries)
-}
-
-// distance counts the commits that only tip has, and those that only base has.
-func distance(ctx context.Context, git runner, tip, base string) (ahead, behind int, err error) {
-	counts, err := git.run(ctx, "rev-list", "--left-right", "--count", tip+"..."+base, "--")
-	if err != nil {
-		return 0, 0, err
-	}
-	_, err = fmt.Sscan(counts, &ahead, &behind)
-	return ahead, behind, err
 }
 
 // Tally is the work in a checkout that its base does not have yet.
@@ -153,7 +131,7 @@ func (s Standing) countsFrom(ctx context.Context) (string, error) {
 	if s.head != "" {
 		return s.head, nil
 	}
-	return s.git.run(ctx, "hash-object", "-t", "tree", "--stdin") // This names the empty tree.
+	return s.git.emptyTree(ctx)
 }
 
 // TalliesLike reports whether git has done nothing between two standings that would change the tally.

@@ -33,7 +33,7 @@ func findStart(ctx context.Context, git runner, name string) (start, error) {
 	}
 	if remoteAndBranch, isRemote := strings.CutPrefix(ref, "refs/remotes/"); isRemote {
 		_, branch, _ := strings.Cut(remoteAndBranch, "/")
-		if _, err := git.run(ctx, "show-ref", "--verify", "--quiet", branchPrefix+branch); err == nil {
+		if git.hasBranch(ctx, branch) {
 			return start{commit: commit, base: branchPrefix + branch, isRemote: true}, nil
 		}
 	}
@@ -41,7 +41,7 @@ func findStart(ctx context.Context, git runner, name string) (start, error) {
 }
 
 func startAtHead(ctx context.Context, git runner) (start, error) {
-	commit, err := git.run(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	commit, err := git.headCommit(ctx)
 	if errors.Is(err, errNo) {
 		return start{}, fmt.Errorf("%s has no commit yet; a worktree needs one", git.dir)
 	}

@@ -143,7 +143,7 @@ func (a *Added) Undo(ctx context.Context) {
 	if a.hadBranch {
 		return
 	}
-	if own, err := countOwnCommits(ctx, a.git, "refs/heads/"+a.Branch, a.Branch); err == nil && own == 0 {
+	if own, err := countOwnCommits(ctx, a.git, branchPrefix+a.Branch, a.Branch); err == nil && own == 0 {
 		_, _ = a.git.run(ctx, "branch", "--delete", "--force", a.Branch) // Git refuses while it is checked out.
 	}
 }
@@ -160,14 +160,12 @@ func (a *Added) create(ctx context.Context, place Place, spec WorktreeSpec, begi
 	if begin.isRemote {
 		a.RemoteStart = begin.commit
 	}
-	// Where file names ignore case, this also finds a branch that is listed in another case.
-	_, lookupErr := git.run(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+a.Branch)
 	refs, err := branchRefs(ctx, git, a.Branch)
 	if err != nil {
 		return err
 	}
 	a.NewBranch = len(refs) == 0
-	a.hadBranch = lookupErr == nil || slices.Contains(refs, "refs/heads/"+a.Branch)
+	a.hadBranch = git.hasBranch(ctx, a.Branch) || slices.Contains(refs, branchPrefix+a.Branch)
 	if spec.Base != "" && !a.NewBranch {
 		return errHasBegun(spec)
 	}
@@ -214,7 +212,7 @@ func (w Worktree) claim(project string) error {
 
 // branchRefs lists the branch's refs in the repository and of its remotes.
 func branchRefs(ctx context.Context, git runner, branch string) ([]string, error) {
-	refs, err := git.run(ctx, "for-each-ref", "--format=%(refname)", "refs/heads/"+branch, "refs/remotes/*/"+branch)
+	refs, err := git.run(ctx, "for-each-ref", "--format=%(refname)", branchPrefix+branch, "refs/remotes/*/"+branch)
 	// The patterns also match what lies below the name.
 	isOther := func(ref string) bool { return !strings.HasSuffix(ref, "/"+branch) }
 	return slices.DeleteFunc(strings.Split(refs, "\n"), isOther), err

@@ -17,7 +17,6 @@ package landing
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,11 +87,7 @@ func (c *Checkout) readBranch(ctx context.Context) (b branch, err error) {
 	if b.baseTip, err = c.resolve(ctx, branchPrefix+b.base); err != nil {
 		return b, err
 	}
-	counts, err := c.git.Line(ctx, "rev-list", "--left-right", "--count", b.tip+"..."+b.baseTip, "--")
-	if err != nil {
-		return b, err
-	}
-	_, err = fmt.Sscan(counts, &b.ahead, &b.behind)
+	b.ahead, b.behind, err = c.git.Distance(ctx, b.tip, b.baseTip)
 	return b, err
 }
 

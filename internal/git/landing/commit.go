@@ -23,10 +23,13 @@ func (c *Checkout) Commit(ctx context.Context, message string) (string, error) {
 	defer s.close()
 	commit, err := c.commit(ctx, message, s.path("saved"))
 	wasStopped := ctx.Err() != nil || errors.Is(err, errTooSlow)
-	if err != nil && (commit == "" || !wasStopped) {
+	if commit != "" && wasStopped { // Git was stopped in a hook that comes after the commit.
+		return commit, nil
+	}
+	if err != nil {
 		return "", err
 	}
-	return commit, nil // Git may have been stopped in a hook that comes after the commit.
+	return commit, nil
 }
 
 // commit leaves the index as it was if it fails, and otherwise a copy of that in savedIndex.
@@ -40,8 +43,11 @@ func (c *Checkout) commit(ctx context.Context, message, savedIndex string) (stri
 		return "", c.errUnfinished(command)
 	}
 	edits, err := c.resolvedEdits(ctx)
-	if err != nil || len(edits) == 0 && command == "" {
+	if err != nil {
 		return "", err
+	}
+	if len(edits) == 0 && command == "" {
+		return "", nil
 	}
 	if err := checkCommittable(edits); err != nil {
 		return "", err

@@ -20,16 +20,16 @@ type change struct {
 	isSubmodule bool // in both trees
 }
 
-func changesBetween(ctx context.Context, git git.Plumbing, from, to string) ([]change, error) {
-	fields, err := git.Fields(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--")
+func changesBetween(ctx context.Context, repository git.Plumbing, from, to string) ([]change, error) {
+	fields, err := repository.Fields(ctx, "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, "--")
+	files, _ := git.ReadRawDiff(fields)
 	var changes []change
-	for i := 0; i+1 < len(fields); i += 2 {
-		about := fields[i]
+	for _, file := range files {
 		changes = append(changes, change{
-			path:        fields[i+1],
-			isNew:       strings.HasSuffix(about, "A"),
-			isRemoved:   strings.HasSuffix(about, "D"),
-			isSubmodule: strings.HasPrefix(about, ":160000 160000 "),
+			path:        file.Path,
+			isNew:       file.Status == "A",
+			isRemoved:   file.Status == "D",
+			isSubmodule: file.Before.Mode == git.ModeSubmodule && file.After.Mode == git.ModeSubmodule,
 		})
 	}
 	return changes, err

@@ -94,8 +94,12 @@ func (m *merge) prepareSeal(ctx context.Context, s stage, b branch) error {
 		return err
 	}
 	// The other half of a split index would not be found from the stage.
-	if _, err := m.git.Env("GIT_INDEX_FILE="+s.path("index")).Config("core.splitIndex=false").Line(ctx, "update-index", "--no-split-index"); err != nil || m.Squash {
+	onCopy := m.git.Env("GIT_INDEX_FILE=" + s.path("index")).Config("core.splitIndex=false")
+	if _, err := onCopy.Line(ctx, "update-index", "--no-split-index"); err != nil {
 		return err
+	}
+	if m.Squash {
+		return nil
 	}
 	return errors.Join(
 		os.WriteFile(s.path("MERGE_HEAD"), []byte(m.own+"\n"), 0o600),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/git"
@@ -25,7 +26,7 @@ type stage struct{ dir string }
 func (c *Checkout) openStage() (stage, error) {
 	entries, _ := os.ReadDir(c.gitDir)
 	for _, entry := range entries {
-		isStage, _ := filepath.Match(stagePrefix+"*", entry.Name())
+		isStage := strings.HasPrefix(entry.Name(), stagePrefix)
 		if info, err := entry.Info(); isStage && err == nil && time.Since(info.ModTime()) > stageLife {
 			stage{filepath.Join(c.gitDir, entry.Name())}.close()
 		}
@@ -62,24 +63,12 @@ func (s stage) startAt(ctx context.Context, c *Checkout, git git.Plumbing, commi
 
 func (c *Checkout) indexFile() string { return filepath.Join(c.gitDir, "index") }
 
-// copyIndex keeps the time too, by which git knows which files it must read again.
-// A checkout that has no index yet gets no copy.
+// copyIndex makes no copy for a checkout that has no index yet.
 func (c *Checkout) copyIndex(to string) error {
-	info, err := os.Stat(c.indexFile())
-	if errors.Is(err, os.ErrNotExist) {
+	if !truepath.Exists(c.indexFile()) {
 		return nil
 	}
-	if err != nil {
-		return err
-	}
-	data, err := os.ReadFile(c.indexFile())
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(to, data, info.Mode()); err != nil {
-		return err
-	}
-	return os.Chtimes(to, time.Time{}, info.ModTime())
+	return git.CopyIndex(c.indexFile(), to)
 }
 
 // restoreIndex puts back what copyIndex has saved, under git's own lock.

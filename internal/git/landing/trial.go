@@ -6,8 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/hailmux/hailmux/internal/git"
 )
@@ -109,15 +107,11 @@ func (c *Checkout) mergeAside(ctx context.Context, s stage, aside git.Plumbing, 
 		tree, err = aside.Line(ctx, "write-tree")
 		return tree, nil, err
 	}
-	entries, err := aside.Fields(ctx, "ls-files", "-z", "--unmerged")
-	if len(entries) == 0 {
+	conflicts, _ = aside.Unresolved(ctx) // With none, the merge's own failure says more.
+	if len(conflicts) == 0 {
 		return "", nil, cmp.Or(ctx.Err(), failure)
 	}
-	for _, entry := range entries {
-		_, path, _ := strings.Cut(entry, "\t")
-		conflicts = append(conflicts, path)
-	}
-	return "", slices.Compact(conflicts), err
+	return "", conflicts, nil
 }
 
 // checkOutSparingly gives an empty folder no more than a merge needs.

@@ -31,8 +31,9 @@ func (s *Store) CopyTo(ctx context.Context, snapshot *Snapshot, commit, top stri
 	wanted := map[string]api.FileVersion{}
 	files, _ := git.ReadRawDiff(fields)
 	for _, file := range files {
-		_, missing := root.Lstat(file.Path) // A sparse checkout lacks some.
-		stays := missing != nil || snapshot.leavesOut(file.Path) || file.Before.Mode == modeSubmodule
+		_, err := root.Lstat(file.Path)
+		isMissing := err != nil // A sparse checkout lacks some.
+		stays := isMissing || snapshot.leavesOut(file.Path) || file.Before.Mode == modeSubmodule
 		if file.Status != "D" || !stays {
 			wanted[file.Path] = file.After
 		}

@@ -7,13 +7,15 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/hailmux/hailmux/internal/git"
 )
 
 // Git's modes.
 const (
 	modeFile       = "100644"
 	modeExecutable = "100755"
-	modeSubmodule  = "160000"
+	modeSubmodule  = git.ModeSubmodule
 )
 
 func isRegular(mode string) bool { return mode == modeFile || mode == modeExecutable }

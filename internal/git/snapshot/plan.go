@@ -223,16 +223,21 @@ func (s *Store) plan(ctx context.Context, now present, wanted map[string]api.Fil
 			plan.After.permissions[path] = withMode(permissions, version.Mode)
 		}
 	}
-	for snapshot, files := range map[*Snapshot]map[string]api.FileVersion{plan.Before: current, plan.After: wanted} {
-		var err error
-		if snapshot.tree, err = s.treeOf(ctx, files); err != nil {
-			return nil, err
-		}
-		if err := s.commit(ctx, snapshot); err != nil {
-			return nil, err
-		}
+	if err := s.commitFiles(ctx, plan.Before, current); err != nil {
+		return nil, err
+	}
+	if err := s.commitFiles(ctx, plan.After, wanted); err != nil {
+		return nil, err
 	}
 	return plan, nil
+}
+
+// commitFiles stores a snapshot that holds just those files.
+func (s *Store) commitFiles(ctx context.Context, snapshot *Snapshot, files map[string]api.FileVersion) (err error) {
+	if snapshot.tree, err = s.treeOf(ctx, files); err != nil {
+		return err
+	}
+	return s.commit(ctx, snapshot)
 }
 
 // withMode lets those who may read a file run it, or nobody, unless it fits git's mode already.

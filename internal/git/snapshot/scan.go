@@ -38,7 +38,9 @@ func (s *Store) scan(ctx context.Context, files git.Plumbing, hasNewRules bool) 
 	maps.Copy(found.next.permissions, s.last.permissions)
 	for _, entry := range entries {
 		found.read(entry)
-		hasNewRules = hasNewRules || entry[0] != '!' && strings.HasSuffix(entry, ".gitignore")
+		if isIgnored := entry[0] == '!'; !isIgnored && strings.HasSuffix(entry, ".gitignore") {
+			hasNewRules = true
+		}
 	}
 	for _, path := range found.remove {
 		s.noteChange(path)
@@ -87,16 +89,18 @@ func (f *findings) read(entry string) {
 		f.changed[rest] = false
 	case kind == "1":
 		words := strings.SplitN(rest, " ", 8) // XY SUBMODULE MODE MODE MODE HEAD INDEX PATH
-		f.isAhead = f.isAhead || words[0][0] != '.'
-		switch words[0][1] {
+		inIndex, inFile := words[0][0], words[0][1]
+		indexID, path := words[6], words[7]
+		f.isAhead = f.isAhead || inIndex != '.'
+		switch inFile {
 		case '.':
 			return
 		case 'D':
-			f.remove = append(f.remove, words[7])
+			f.remove = append(f.remove, path)
 		default:
-			f.changed[words[7]] = true
+			f.changed[path] = true
 		}
-		f.replaced = append(f.replaced, words[6])
+		f.replaced = append(f.replaced, indexID)
 	}
 }
 

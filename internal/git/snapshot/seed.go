@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -81,38 +80,17 @@ func (s *Store) seed(ctx context.Context, place git.Place, files git.Plumbing) e
 // copyIndex copies the user's index, if there is one, and the parts of a split one.
 func (s *Store) copyIndex(place git.Place, target string) error {
 	own, _ := place.Dirs()
-	err := copyWithTime(filepath.Join(own, "index"), target)
+	err := git.CopyIndex(filepath.Join(own, "index"), target)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	entries, _ := os.ReadDir(own)
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, "sharedindex.") {
-			err = errors.Join(err, copyWithTime(filepath.Join(own, name), s.path(name)))
+			err = errors.Join(err, git.CopyIndex(filepath.Join(own, name), s.path(name)))
 		}
 	}
 	return err
-}
-
-// copyWithTime keeps the time, by which git tells the entries that it cannot trust.
-func copyWithTime(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return err
-	}
-	data, err := io.ReadAll(source)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(to, data, 0o600); err != nil {
-		return err
-	}
-	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }
 
 // unfitEntries lists the entries that cannot stand for a file's bytes. The first
