@@ -1,13 +1,16 @@
-// Package config reads the one optional TOML file.
+// Package config reads the user's one optional TOML file, and a project's hailmux.toml.
 //
-// config.go has the typed values and options.go the table that names, explains
-// and checks them; parse.go, value.go and print.go work from that table.
-// live.go keeps the last good values while the file is edited, and edit.go
-// changes the file on request. project.go reads a project's hailmux.toml in the same way;
-// tabs.go has its panes, tabs_edit.go saves them, and kept.go stores the profiles that they bring.
-// keys.go has the keys and the user's own commands, and
-// onlimit.go checks the option that can name a profile. agents.go finds the
-// agents that are defined beside the file.
+//	config.go     the typed values
+//	options.go    the table that names, explains and checks them; value.go has the types in it
+//	parse.go      reading a file by that table, and print.go writing its defaults
+//	keys.go       the keys, and the user's own commands
+//	onlimit.go    the option that can name a profile
+//	agents.go     the agents that are defined beside the file; themes.go has the themes there
+//	live.go       the last good values, while the file is edited
+//	edit.go       changing the file on request
+//	project.go    a project's file
+//	tabs.go       its panes; tabs_edit.go saves them
+//	kept.go       the profiles that those panes bring
 package config
 
 import (
@@ -169,8 +172,18 @@ func (c *Config) Profile(name string) (Profile, error) {
 	if IsKept(name) {
 		return c.kept(name)
 	}
-	name, err := tomlfile.Match("profile", name, slices.Sorted(maps.Keys(c.Profiles)))
+	name, err := c.matchProfile(name)
 	return c.Profiles[name], err
+}
+
+// ProfileName returns a profile's name as the config spells it, and whether there is such a profile.
+func (c *Config) ProfileName(written string) (name string, found bool) {
+	name, err := c.matchProfile(written)
+	return name, err == nil
+}
+
+func (c *Config) matchProfile(written string) (string, error) {
+	return tomlfile.Match("profile", written, slices.Sorted(maps.Keys(c.Profiles)))
 }
 
 // OnLimitOf returns what is to happen at a usage limit in a pane with that profile, which may be "".

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hailmux/hailmux/engine"
 	"github.com/hailmux/hailmux/internal/config/actions"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 // Keys are spelled as bubbletea prints them: "ctrl+q", "shift+left", "space".
@@ -159,7 +160,7 @@ func (c *Config) settleKeys() error {
 		if name, isOwn := action.ID.OwnName(); isOwn {
 			key = []string{"commands", name, "direct"}
 		}
-		return keyError{key, errors.New(`"` + prefix + `" is the prefix; choose another key`)}
+		return tomlfile.KeyError{Key: key, Err: errors.New(`"` + prefix + `" is the prefix; choose another key`)}
 	}
 	return nil
 }

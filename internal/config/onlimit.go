@@ -8,16 +8,10 @@ import (
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
-// ProfileName returns a profile's name as the config spells it, and whether there is such a profile.
-func (c *Config) ProfileName(written string) (name string, found bool) {
-	name, err := tomlfile.Match("profile", written, slices.Sorted(maps.Keys(c.Profiles)))
-	return name, err == nil
-}
-
 // settleOnLimit checks each on_limit, which may name a profile from further down the file.
 func (c *Config) settleOnLimit() (err error) {
 	if c.OnLimit, err = c.limitAction(c.OnLimit); err != nil {
-		return keyError{[]string{"on_limit"}, err}
+		return tomlfile.KeyError{Key: []string{"on_limit"}, Err: err}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Profiles)) {
 		profile := c.Profiles[name]
@@ -25,7 +19,7 @@ func (c *Config) settleOnLimit() (err error) {
 			continue
 		}
 		if profile.OnLimit, err = c.limitAction(profile.OnLimit); err != nil {
-			return keyError{[]string{"profiles", name, "on_limit"}, err}
+			return tomlfile.KeyError{Key: []string{"profiles", name, "on_limit"}, Err: err}
 		}
 		c.Profiles[name] = profile
 	}

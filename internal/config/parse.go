@@ -9,25 +9,8 @@ import (
 	"strings"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/tomledit"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
-
-// A keyError is a mistake in an option, whose line is not known yet.
-type keyError struct {
-	key []string
-	error
-}
-
-// withinKey notes that err arose within the table entry named key.
-func withinKey(key string, err error) error {
-	mistake, ok := errors.AsType[keyError](err)
-	if !ok {
-		mistake.error = err
-	}
-	mistake.key = slices.Insert(mistake.key, 0, key)
-	return mistake
-}
 
 // Load reads the file at path. A file that does not exist gives the defaults.
 func Load(path string, agents agent.Registry) (*Config, error) {
@@ -55,7 +38,7 @@ func parse(path string, agents agent.Registry, data []byte) (*Config, error) {
 		return nil, err
 	}
 	if err := cmp.Or(c.settleOnLimit(), c.settleKeys()); err != nil {
-		return nil, located(path, data, err)
+		return nil, tomlfile.Locate(path, data, err)
 	}
 	return c, nil
 }
@@ -67,29 +50,31 @@ func decode(path string, data []byte, options []option) error {
 		return err
 	}
 	err = table(options).set(raw)
-	if mistake, ok := errors.AsType[keyError](err); ok {
-		return located(path, data, keyError{mistake.key, explain(mistake, options)})
+	mistake, isInOption := errors.AsType[tomlfile.KeyError](err)
+	if !isInOption {
+		return err
 	}
-	return nil
+	mistake.Err = explain(mistake, options)
+	return tomlfile.Locate(path, data, mistake)
 }
 
 // explain says where an option belongs if it seems to stand under the wrong
 // heading. A line that is added at the end of a file falls under the last one.
-func explain(mistake keyError, options []option) error {
+func explain(mistake tomlfile.KeyError, options []option) error {
 	const moveToTop = "move this line above the first [heading]"
-	name := mistake.key[len(mistake.key)-1]
+	name := mistake.Key[len(mistake.Key)-1]
 	headings := headingsOf(name, "", options)
-	belongsAtTop := slices.Contains(headings, "") && len(mistake.key) > 1
-	_, isUnknown := errors.AsType[unknownOptionError](mistake.error)
+	belongsAtTop := slices.Contains(headings, "") && len(mistake.Key) > 1
+	_, isUnknown := errors.AsType[tomlfile.UnknownOptionError](mistake.Err)
 	switch {
 	case isUnknown && belongsAtTop:
 		return errors.New("is no option here; " + moveToTop)
 	case isUnknown && len(headings) > 0:
 		return fmt.Errorf("is no option here; move this line under [%s]", strings.Join(headings, "] or ["))
 	case belongsAtTop: // Some actions under [keys] have the name of an option.
-		return fmt.Errorf("%w. To set the option %s, %s", mistake.error, name, moveToTop)
+		return fmt.Errorf("%w. To set the option %s, %s", mistake.Err, name, moveToTop)
 	default:
-		return mistake.error
+		return mistake.Err
 	}
 }
 
@@ -113,13 +98,4 @@ func (o option) bracket(own string, headings []string) []string {
 		headings[i] = "[" + own + "]"
 	}
 	return headings
-}
-
-// located gives a mistake in an option the file and the line. Any other error stays as it is.
-func located(path string, data []byte, err error) error {
-	mistake, isInOption := errors.AsType[keyError](err)
-	if !isInOption {
-		return err
-	}
-	return &tomlfile.Error{Path: path, Line: tomledit.LineOf(data, mistake.key), Key: tomledit.KeyOf(mistake.key), Err: mistake.error}
 }

@@ -3,10 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -59,7 +57,7 @@ func parseProject(path string, data []byte) (Project, error) {
 	return p, p.located(settleTabs(p.Tabs))
 }
 
-func (p Project) located(err error) error { return located(p.File, p.data, err) }
+func (p Project) located(err error) error { return tomlfile.Locate(p.File, p.data, err) }
 
 // Panes lists the panes of all tabs.
 func (p Project) Panes() (panes []Pane) {
@@ -82,7 +80,7 @@ func (p Project) Resolve(pane Pane, c *Config) (_ Pane, err error) {
 		}
 	}
 	if pane.ProfileName != "" {
-		if pane.ProfileName, err = tomlfile.Match("profile", pane.ProfileName, slices.Sorted(maps.Keys(c.Profiles))); err != nil {
+		if pane.ProfileName, err = c.matchProfile(pane.ProfileName); err != nil {
 			return pane, p.Mistake(pane, "profile", err)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hailmux/hailmux/internal/text/tomledit"
+	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
 const (
@@ -126,13 +127,13 @@ func (p *Pane) check() error {
 	case hasNUL(p.Program):
 		return errors.New(`has a NUL, which no program can be given; remove the \u0000`)
 	case p.ProfileName != "" && encode(own) != "":
-		return withinKey(firstKey(own), errors.New("cannot go with a profile; set it in that profile, or name an agent instead"))
+		return tomlfile.WithinKey(firstKey(own), errors.New("cannot go with a profile; set it in that profile, or name an agent instead"))
 	case isPlain && encode(forAgent) != "":
-		return withinKey(firstKey(forAgent), errors.New("is for an agent; name one with agent"))
+		return tomlfile.WithinKey(firstKey(forAgent), errors.New("is for an agent; name one with agent"))
 	case isPlain && len(p.Args) > 0 && len(p.Command) == 0:
-		return withinKey("args", errors.New("needs an agent or a command"))
+		return tomlfile.WithinKey("args", errors.New("needs an agent or a command"))
 	case p.Agent != "" && p.Profile.IsCommand():
-		return withinKey(firstKey(Profile{FailOn: p.FailOn, OKOn: p.OKOn}), errors.New("is for a shell or a command; an agent tells its own state"))
+		return tomlfile.WithinKey(firstKey(Profile{FailOn: p.FailOn, OKOn: p.OKOn}), errors.New("is for a shell or a command; an agent tells its own state"))
 	}
 	return nil
 }
@@ -166,7 +167,7 @@ func settleTabs(tabs []Tab) error {
 	}
 	for t, tab := range tabs {
 		if tab.Name != "" && slices.ContainsFunc(tabs[:t], func(other Tab) bool { return other.Name == tab.Name }) {
-			return keyError{[]string{"tabs", tomledit.Item(t), "name"}, fmt.Errorf("another tab is named %q too; rename one", tab.Name)}
+			return tomlfile.KeyError{Key: []string{"tabs", tomledit.Item(t), "name"}, Err: fmt.Errorf("another tab is named %q too; rename one", tab.Name)}
 		}
 		for i, pane := range tab.Panes {
 			if pane.Beside != "" && !slices.ContainsFunc(tab.Panes[:i], func(other Pane) bool { return other.Key == pane.Beside }) {
@@ -215,9 +216,9 @@ func Unused(base string, taken map[string]bool) string {
 // mistake is about one of the pane's options, or with "" about all of it.
 func (p Pane) mistake(option string, err error) error {
 	if option == "" {
-		return keyError{p.path, err}
+		return tomlfile.KeyError{Key: p.path, Err: err}
 	}
-	return keyError{append(slices.Clone(p.path), option), err}
+	return tomlfile.KeyError{Key: append(slices.Clone(p.path), option), Err: err}
 }
 
 // tables is a list of tables, each under its own [[heading]].
@@ -230,7 +231,7 @@ func tables[T any](field *[]T, heading string, each func(*T) value) value {
 		*field = make([]T, len(items))
 		for i, item := range items {
 			if err := each(&(*field)[i]).set(item); err != nil {
-				return withinKey(tomledit.Item(i), err)
+				return tomlfile.WithinKey(tomledit.Item(i), err)
 			}
 		}
 		return nil

@@ -86,7 +86,7 @@ func (p Project) split() (*parts, error) {
 			continue
 		}
 		if !all.add(s, l) {
-			return nil, p.located(keyError{s.Path, errors.New("is written inline, so it cannot be saved; give each tab and each pane a [[heading]]")})
+			return nil, p.located(tomlfile.KeyError{Key: s.Path, Err: errors.New("is written inline, so it cannot be saved; give each tab and each pane a [[heading]]")})
 		}
 	}
 	all.addOther(string(text[end:]))
@@ -201,7 +201,10 @@ func (p *parts) join(written []*block) string {
 	text := p.before
 	for _, b := range written {
 		endsInGap := text == "" || strings.HasSuffix(text, "\n\n")
-		if isNew := b.path == nil; isNew && !endsInGap || b.lines[0].above == "" && b != written[0] && b == p.first() {
+		isNew := b.path == nil
+		// The gap above the file's first block went to what stands before the tabs.
+		hasLostItsGap := b == p.first() && b != written[0] && b.lines[0].above == ""
+		if isNew && !endsInGap || hasLostItsGap {
 			text += "\n"
 		}
 		for _, l := range b.lines {

@@ -3,10 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -48,28 +46,16 @@ func (v value) check(valid func() error) value {
 	return v
 }
 
-// An unknownOptionError is about a name that its table does not have.
-type unknownOptionError struct{ error }
-
 // table is a table of known options.
 func table(options []option) value {
 	var names []string
 	for _, o := range options {
 		names = append(names, o.name)
 	}
-	seen := map[string]bool{}
-	setOne := func(key string, raw any) error {
-		name, err := tomlfile.Match("option", key, names)
-		if err != nil {
-			return unknownOptionError{err}
-		}
-		if seen[name] {
-			return errors.New("is set twice, in two spellings; remove one")
-		}
-		seen[name] = true
-		return options[slices.Index(names, name)].set(raw)
+	set := func(raw any) error {
+		return tomlfile.EachOption(raw, names, func(i int, raw any) error { return options[i].set(raw) })
 	}
-	return value{options: func() []option { return options }, set: entries(setOne)}
+	return value{options: func() []option { return options }, set: set}
 }
 
 // placeholder stands for a name of the user's in the printed defaults.
@@ -107,20 +93,9 @@ func variables(field *map[string]string) value {
 	})}
 }
 
-// entries sets each entry of a TOML table, and notes the key of a mistake.
+// entries is the set of a table whose entries are each set alike.
 func entries(set func(key string, raw any) error) func(any) error {
-	return func(raw any) error {
-		m, ok := raw.(map[string]any)
-		if !ok {
-			return errors.New("should be a table, with its options under one [heading]")
-		}
-		for _, key := range slices.Sorted(maps.Keys(m)) {
-			if err := set(key, m[key]); err != nil {
-				return withinKey(key, err)
-			}
-		}
-		return nil
-	}
+	return func(raw any) error { return tomlfile.EachEntry(raw, set) }
 }
 
 // scalar reads any single value as text, so that quotes around a number or a
@@ -172,8 +147,8 @@ func autoFlag(field *Switch) value {
 		if tomlfile.Fold(s) == "auto" {
 			return Auto, nil
 		}
-		var on bool
-		if err := flag(&on).set(s); err != nil {
+		on, err := tomlfile.Bool(s)
+		if err != nil {
 			return Auto, fmt.Errorf(`%q should be true, false or "auto"`, s)
 		}
 		if on {

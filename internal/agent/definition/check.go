@@ -18,11 +18,11 @@ var (
 )
 
 // check finds the first mistake that no single value shows.
-func (f *file) check() *mistake {
+func (f *file) check() error {
 	return cmp.Or(f.checkCommand(), f.checkFlags(), f.Keys.check(), f.Progress.check(), f.Box.check(), f.Dialog.check(), f.Hooks.check())
 }
 
-func (f *file) checkCommand() *mistake {
+func (f *file) checkCommand() error {
 	key := []string{"command"}
 	if len(f.Command) == 0 {
 		return mistakeAt(key, `is missing; write command = "NAME" above the first [heading]`)
@@ -38,14 +38,14 @@ func (f *file) checkCommand() *mistake {
 	return nil
 }
 
-func (f *file) checkFlags() *mistake {
+func (f *file) checkFlags() error {
 	if len(f.Flags.Fork) > 0 && len(f.Flags.ForkFrom) > 0 {
 		return mistakeAt([]string{"flags", "fork_from"}, "cannot be set beside fork; remove one")
 	}
 	return nil
 }
 
-func (p progressTable) check() *mistake {
+func (p progressTable) check() error {
 	for _, state := range p.Working {
 		if !agent.Names("1 2 3 4").Has(state) {
 			return mistakeAt([]string{"progress", "working"}, "%q should be a state of OSC 9;4, from 1 to 4", state)
@@ -54,7 +54,7 @@ func (p progressTable) check() *mistake {
 	return nil
 }
 
-func (b boxTable) check() *mistake {
+func (b boxTable) check() error {
 	if !b.isSet() && (b.Top.isSet() || b.Bottom.isSet() || b.Placeholder.isSet() || b.Below.isSet()) {
 		return mistakeAt([]string{"box"}, "needs a marker or a side, or else both top and bottom")
 	}
@@ -70,7 +70,7 @@ func (b boxTable) check() *mistake {
 	return nil
 }
 
-func (d dialogTable) check() *mistake {
+func (d dialogTable) check() error {
 	switch {
 	case bool(d.None) && d.hasPatterns():
 		return mistakeAt([]string{"dialog", "none"}, "cannot be true beside the pattern of a dialog")
@@ -86,17 +86,17 @@ func (d dialogTable) check() *mistake {
 	return nil
 }
 
-func (h hooksTable) check() *mistake {
-	if m := checkPlaceholders([]string{"hooks", "args"}, strings.Join(h.Args, " ")); m != nil {
-		return m
+func (h hooksTable) check() error {
+	if err := checkPlaceholders([]string{"hooks", "args"}, strings.Join(h.Args, " ")); err != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Env)) {
 		key := []string{"hooks", "env", name}
 		if !variableName().MatchString(name) {
 			return mistakeAt(key, "is no name for a variable")
 		}
-		if m := checkPlaceholders(key, h.Env[name]); m != nil {
-			return m
+		if err := checkPlaceholders(key, h.Env[name]); err != nil {
+			return err
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Files)) {
@@ -104,8 +104,8 @@ func (h hooksTable) check() *mistake {
 		if !filepath.IsLocal(name) {
 			return mistakeAt(key, "should be a path within the hooks' own folder")
 		}
-		if m := checkPlaceholders(key, h.Files[name]); m != nil {
-			return m
+		if err := checkPlaceholders(key, h.Files[name]); err != nil {
+			return err
 		}
 	}
 	if len(h.Args)+len(h.Env)+len(h.Files) > 0 && len(h.Events.rules()) == 0 {
@@ -114,7 +114,7 @@ func (h hooksTable) check() *mistake {
 	return nil
 }
 
-func checkPlaceholders(key []string, text string) *mistake {
+func checkPlaceholders(key []string, text string) error {
 	known := agent.WiringPlaceholders()
 	for _, name := range placeholder().FindAllString(text, -1) {
 		if !slices.Contains(known, name) {

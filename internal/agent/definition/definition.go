@@ -18,7 +18,6 @@ import (
 	"sync"
 
 	"github.com/hailmux/hailmux/internal/agent"
-	"github.com/hailmux/hailmux/internal/text/tomledit"
 	"github.com/hailmux/hailmux/internal/text/tomlfile"
 )
 
@@ -57,12 +56,12 @@ func parse(path string, text []byte) (*file, error) {
 		return nil, err
 	}
 	f := defaults()
-	mistake := decode(raw, f)
-	if mistake == nil {
-		mistake = f.check()
+	err = decode(raw, f)
+	if err == nil {
+		err = f.check()
 	}
-	if mistake != nil {
-		return nil, &tomlfile.Error{Path: path, Line: tomledit.LineOf(text, mistake.key), Key: mistake.key, Err: mistake.cause}
+	if err != nil {
+		return nil, tomlfile.Locate(path, text, err)
 	}
 	return f, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // check is for the keys that hailmux presses unasked, or that a dialog may get by opening just then.
-func (k keysTable) check() *mistake {
+func (k keysTable) check() error {
 	for _, keys := range []struct {
 		option string
 		names  chord

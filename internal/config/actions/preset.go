@@ -24,6 +24,9 @@ func Preset(name string) Keymap {
 	}
 	changes := tmuxKeys()
 	for i, action := range table {
+		if slices.Contains([]ID{FocusLeft, FocusRight, FocusUp, FocusDown}, action.ID) {
+			table[i].Repeats = true
+		}
 		keys, changed := changes[action.ID]
 		if !changed {
 			continue
@@ -31,11 +34,6 @@ func Preset(name string) Keymap {
 		table[i].Keys = keys
 		if len(action.Keys) > 0 && !slices.Contains(keys, action.Keys[0]) {
 			table[i].MovedFrom = action.Keys[0]
-		}
-	}
-	for i, action := range table {
-		if slices.Contains([]ID{FocusLeft, FocusRight, FocusUp, FocusDown}, action.ID) {
-			table[i].Repeats = true
 		}
 	}
 	return table

@@ -1,4 +1,9 @@
 // Package tomlfile reads a TOML file that a person wrote, and explains its mistakes.
+//
+//	tomlfile.go  the file, its limits and its syntax
+//	table.go     going through a table, and placing a mistake in it
+//	value.go     single values
+//	match.go     names, however they are spelled
 package tomlfile
 
 import (
