@@ -67,30 +67,24 @@ func PaneOf(id string) (pane string, ok bool) {
 // should call a person now, though no change of the pane's state says so.
 func (l Ledger) Follow(f Facts) (next Ledger, reminders []string) {
 	causes := f.causes()
-	next.Last = l.Last
-	isMerged := false
-	for _, e := range l.Entries {
-		if slices.Contains(causes, e.cause()) || f.outlasts(e) {
-			next.Entries = append(next.Entries, e)
-		} else if e.Kind == api.ItemUnmerged {
-			isMerged = f.isMergedByPerson()
-		}
-	}
+	kept, lostUnmerged := l.standing(f, causes)
+	next = Ledger{Entries: kept, Last: l.Last}
+
 	for _, c := range causes {
 		if slices.ContainsFunc(next.Entries, func(e Entry) bool { return e.cause() == c }) {
 			continue
 		}
-		next.Last = max(next.Last+1, f.Now.UnixMilli())
-		// Unmerged work is no news: it comes with a finished turn.
-		e := Entry{Number: next.Last, Kind: c.kind, About: c.about, Since: f.Now.Round(0), Unread: c.kind != api.ItemUnmerged}
-		next.Entries = append(next.Entries, e)
+		e := next.add(c, f.Now)
 		if f.beginsSilently(c) {
 			reminders = append(reminders, e.id(f.Pane.ID))
 		}
 	}
+
+	// A person who has merged the work has dealt with the turn that made it.
+	isDealtWith := lostUnmerged && f.isMergedByPerson()
 	for i := range next.Entries {
 		e := &next.Entries[i]
-		if isMerged && e.Kind == api.ItemDone {
+		if isDealtWith && e.Kind == api.ItemDone {
 			e.dismiss()
 		}
 		if clock.Due(e.SnoozedUntil, f.Now) {
@@ -103,6 +97,27 @@ func (l Ledger) Follow(f Facts) (next Ledger, reminders []string) {
 		next = next.Seen()
 	}
 	return next, reminders
+}
+
+// standing returns the entries that stay, and whether one for unmerged work is among those that go.
+func (l Ledger) standing(f Facts, causes []cause) (kept []Entry, lostUnmerged bool) {
+	for _, e := range l.Entries {
+		if slices.Contains(causes, e.cause()) || f.outlasts(e) {
+			kept = append(kept, e)
+		} else if e.Kind == api.ItemUnmerged {
+			lostUnmerged = true
+		}
+	}
+	return kept, lostUnmerged
+}
+
+// add is only for a ledger that is not shared yet.
+func (l *Ledger) add(c cause, now time.Time) Entry {
+	l.Last = max(l.Last+1, now.UnixMilli())
+	// Unmerged work is no news: it comes with a finished turn.
+	e := Entry{Number: l.Last, Kind: c.kind, About: c.about, Since: now.Round(0), Unread: c.kind != api.ItemUnmerged}
+	l.Entries = append(l.Entries, e)
+	return e
 }
 
 // Deadline is when the next snooze ends, or zero.

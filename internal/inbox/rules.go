@@ -135,15 +135,18 @@ func (f Facts) hold() (cause, bool) {
 // unmerged is an agent's work that its base lacks, and that no pull request has taken over.
 func (f Facts) unmerged() (cause, bool) {
 	p := f.Pane
-	if p.Agent == "" && !f.OwnsWorktree || f.InTurn || p.Work == nil || p.Work.Base == "" {
+	speaksForWork := p.Agent != "" || f.OwnsWorktree
+	if !speaksForWork || f.InTurn || p.Work == nil || p.Work.Base == "" {
 		return cause{}, false
 	}
 	commits := unmergedCommits(p.Work)
 	isProposed := p.Work.PR != nil && p.Work.PR.State != api.PRClosed && !p.Work.PR.HasFailed()
 	// Outside its own worktree, what is not committed may be the person's.
 	uncommitted := p.Worktree != "" && orZero(p.Added)+orZero(p.Removed) > 0
-	return cause{api.ItemUnmerged, fmt.Sprint(p.Branch, " ", commits)}, commits > 0 && !isProposed || uncommitted
+	return cause{api.ItemUnmerged, aboutUnmerged(p, commits)}, commits > 0 && !isProposed || uncommitted
 }
+
+func aboutUnmerged(p *api.Pane, commits int) string { return fmt.Sprint(p.Branch, " ", commits) }
 
 func unmergedCommits(work *api.WorkStatus) int {
 	if orZero(work.Merged) {
@@ -169,7 +172,9 @@ func (f Facts) outlasts(e Entry) bool {
 		return p.Agent != "" && e.About == f.Turn.ID && !f.InTurn && !hasAnother && !f.isPutAway()
 	case api.ItemUnmerged:
 		_, hasAnother := f.unmerged()
-		isUnknown := p.Work == nil || p.Worktree != "" && p.Added == nil && e.About == fmt.Sprint(p.Branch, " 0")
+		wasOnlyUncommitted := e.About == aboutUnmerged(p, 0)
+		linesAreUncounted := p.Worktree != "" && p.Added == nil
+		isUnknown := p.Work == nil || wasOnlyUncommitted && linesAreUncounted
 		return p.Branch != "" && isUnknown && !f.InTurn && !hasAnother
 	}
 	return false

@@ -50,12 +50,15 @@ func Watch(ctx context.Context, server api.Caller, audience Audience, alert func
 	var told toldLimits
 	raise := func(event api.Event, stillWanted func(api.Pane) bool) {
 		pane, err := api.Get.Call(ctx, server, api.PaneRef{Pane: string(event.Pane)})
-		// A pane that has closed since needs nobody.
-		if err == nil && ctx.Err() == nil && stillWanted(pane) {
-			if !isAboutLimit(event, pane) || told.add(pane) {
-				alert(describe(event, pane))
+		if err != nil || ctx.Err() != nil || !stillWanted(pane) { // A pane that has closed since needs nobody.
+			return
+		}
+		if isAboutLimit(event, pane) {
+			if isNew := told.add(pane); !isNew {
+				return
 			}
 		}
+		alert(describe(event, pane))
 	}
 	err := api.Events.Each(ctx, server, api.EventsParams{Snapshot: true, Follow: true}, func(event api.Event) error {
 		switch {
@@ -97,20 +100,13 @@ func itemOf(event api.Event, pane api.Pane) *api.Item {
 }
 
 func describe(event api.Event, pane api.Pane) Alert {
-	if event.Type == api.EventReminder {
-		event.State = pane.State
-	}
-	if event.Question != nil {
+	switch {
+	case event.Question != nil:
 		event.State = api.StateQuestion
-	}
-	if event.Type == api.EventCheckFailed {
+	case event.Type != api.EventState: // Only that type says a state of its own.
 		event.State = pane.State
 	}
 	verb, body := wording(event, pane)
-	if event.Type == api.EventAttention {
-		event.State = pane.State
-		verb, body = programsWording(pane)
-	}
 	return Alert{
 		Event: event,
 		Name:  pane.Name,
@@ -125,6 +121,8 @@ func describe(event api.Event, pane api.Pane) Alert {
 func wording(event api.Event, pane api.Pane) (verb, body string) {
 	q := event.Question
 	switch {
+	case event.Type == api.EventAttention:
+		return programsWording(pane)
 	case event.Type == api.EventReminder:
 		return "waits for you", itemOf(event, pane).Text
 	case isAboutLimit(event, pane):
