@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net"
 	"os"
@@ -63,12 +62,11 @@ func portOf(dirs home.Dirs, worktree string) (int, error) {
 	}
 	defer lock.Close()
 	file := versioned.File{Path: filepath.Join(dirs.Data, "ports.json"), Version: portsVersion}
-	var record portRecord
-	err = file.Read(&record)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, versioned.ErrDamaged) {
+	record, err := readOrEmpty[portRecord](file)
+	if err != nil {
 		return 0, err
 	}
-	if err != nil || record.Worktrees == nil {
+	if record.Worktrees == nil {
 		record.Worktrees = map[string]int{}
 	}
 	if port, found := record.Worktrees[worktree]; found {

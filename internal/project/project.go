@@ -11,12 +11,15 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/config"
 	"github.com/hailmux/hailmux/internal/sys/home"
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 	"github.com/hailmux/hailmux/internal/text/plain"
 )
 
@@ -64,4 +67,17 @@ func Check(dirs home.Dirs, project string) (string, error) {
 			File(project), plain.Fit(options.Check, 60))
 	}
 	return options.Check, nil
+}
+
+// readOrEmpty returns the zero record for a file that is missing or damaged.
+func readOrEmpty[T any](file versioned.File) (T, error) {
+	var record, empty T
+	err := file.Read(&record)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, versioned.ErrDamaged):
+		return empty, nil
+	case err != nil:
+		return empty, err
+	}
+	return record, nil
 }

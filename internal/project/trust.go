@@ -2,8 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,15 +31,11 @@ func trustFile(dirs home.Dirs) versioned.File {
 
 // readTrust takes a damaged record for an empty one, so that the user is asked again.
 func readTrust(dirs home.Dirs) (trustRecord, error) {
-	var record trustRecord
-	err := trustFile(dirs).Read(&record)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, versioned.ErrDamaged) {
-		return trustRecord{}, err
-	}
-	if err != nil || record.Projects == nil {
+	record, err := readOrEmpty[trustRecord](trustFile(dirs))
+	if record.Projects == nil {
 		record.Projects = map[string][]api.ProjectCommand{}
 	}
-	return record, nil
+	return record, err
 }
 
 // trustKey is the project's main checkout for its hailmux.toml, and the path of any other file.

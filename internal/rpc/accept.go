@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// shortestVisit is time enough for a guest to bring its terminal, or to make a quick call.
+	// shortestVisit is time enough for a borrower to bring its terminal, or to make a quick call.
 	shortestVisit = 250 * time.Millisecond
 	// acceptRetryPause follows a failed accept.
 	acceptRetryPause = 100 * time.Millisecond
@@ -48,7 +48,7 @@ func (s *Server) Accept(listener *net.UnixListener, take func(*net.UnixConn)) {
 			continue
 		}
 		if isInReserve(socket) {
-			s.guests.add(socket)
+			s.borrowers.add(socket)
 		}
 		take(socket)
 	}
@@ -71,55 +71,55 @@ func isInReserve(socket *net.UnixConn) (inReserve bool) {
 	return inReserve
 }
 
-// guests are the connections that use the reserve of descriptors, oldest first.
+// borrowers are the connections that use the reserve of descriptors, oldest first.
 // They may have half of it, and then each new one takes the place of the oldest.
-type guests struct {
+type borrowers struct {
 	mu   sync.Mutex
-	list []guest
+	list []borrower
 	// logged is when a drop was last logged. Only Accept uses it.
 	logged time.Time
 }
 
-type guest struct {
+type borrower struct {
 	socket *net.UnixConn
 	came   time.Time
 }
 
-func (g *guests) add(socket *net.UnixConn) {
-	if oldest, isFull := g.oldest(); isFull {
+func (b *borrowers) add(socket *net.UnixConn) {
+	if oldest, isFull := b.oldest(); isFull {
 		time.Sleep(time.Until(oldest.came.Add(shortestVisit)))
-		if g.remove(oldest.socket) {
-			g.logDrop()
+		if b.remove(oldest.socket) {
+			b.logDrop()
 			_ = oldest.socket.Close()
 		}
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.list = append(g.list, guest{socket: socket, came: time.Now()})
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.list = append(b.list, borrower{socket: socket, came: time.Now()})
 }
 
 // logDrop keeps a crowd from flooding the log.
-func (g *guests) logDrop() {
-	if time.Since(g.logged) > time.Minute {
-		g.logged = time.Now()
+func (b *borrowers) logDrop() {
+	if time.Since(b.logged) > time.Minute {
+		b.logged = time.Now()
 		slog.Warn("dropping clients", "cause", fdlimit.Exhausted())
 	}
 }
 
-func (g *guests) oldest() (oldest guest, isFull bool) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if len(g.list) < max(1, fdlimit.Reserve()/2) {
-		return guest{}, false
+func (b *borrowers) oldest() (oldest borrower, isFull bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.list) < max(1, fdlimit.Reserve()/2) {
+		return borrower{}, false
 	}
-	return g.list[0], true
+	return b.list[0], true
 }
 
-// remove reports whether the connection was a guest.
-func (g *guests) remove(socket *net.UnixConn) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	before := len(g.list)
-	g.list = slices.DeleteFunc(g.list, func(other guest) bool { return other.socket == socket })
-	return len(g.list) < before
+// remove reports whether the connection was a borrower.
+func (b *borrowers) remove(socket *net.UnixConn) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	before := len(b.list)
+	b.list = slices.DeleteFunc(b.list, func(other borrower) bool { return other.socket == socket })
+	return len(b.list) < before
 }

@@ -19,13 +19,13 @@ type Server struct {
 	// UnderAgent, if set, reports whether a process runs under an agent.
 	UnderAgent func(pid int) bool
 
-	guests guests
+	borrowers borrowers
 }
 
 // Serve answers one connection until it or ctx ends, then closes it. Requests
 // run side by side; notifications run in order.
 func (s *Server) Serve(ctx context.Context, socket *net.UnixConn) {
-	defer s.guests.remove(socket)
+	defer s.borrowers.remove(socket)
 	defer socket.Close()
 	pid, err := admit(socket, os.Geteuid())
 	if err != nil {

@@ -164,7 +164,7 @@ func (s *session) takeFDs(request frame) ([]int, error) {
 		return nil, api.Errorf(api.CodeFailed, "the descriptors of %.100s did not arrive; their receiver may be out of descriptors (ulimit -n)", request.Method)
 	}
 	if len(fds) > 0 {
-		s.server.guests.remove(s.in.socket) // It brings a terminal, so it may stay.
+		s.server.borrowers.remove(s.in.socket) // It brings a terminal, so it may stay.
 	}
 	return fds, nil
 }

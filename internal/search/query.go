@@ -2,6 +2,7 @@
 // filters. The vault finds sessions with it, and the interface marks the matches.
 //
 //	query.go  taking a query apart, and applying its filters
+//	file.go   the filter on the files that a session has changed
 //	when.go   the ways in which people write a time
 package search
 

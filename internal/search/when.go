@@ -3,14 +3,13 @@ package search
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hailmux/hailmux/internal/text/duration"
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 var (
@@ -36,9 +35,7 @@ func ParseTime(text string, now time.Time) (time.Time, error) {
 	return time.Time{}, err
 }
 
-var trailingClock = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^| at | |t)(\d\d?(?::\d\d){0,2} ?[ap]m|\d\d?(?::\d\d){1,2})$`)
-})
+var trailingClock = lazy.Regexp(`(?:^| at | |t)(\d\d?(?::\d\d){0,2} ?[ap]m|\d\d?(?::\d\d){1,2})$`)
 
 // cutClock cuts a time of day from the end of text. Without one, it returns midnight.
 func cutClock(text string) (day string, clock time.Time) {
@@ -57,7 +54,7 @@ func cutClock(text string) (day string, clock time.Time) {
 	return text, time.Time{}
 }
 
-var datePart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+)(?:st|nd|rd|th)?|[^\d\s,./_-]+`) })
+var datePart = lazy.Regexp(`(\d+)(?:st|nd|rd|th)?|[^\d\s,./_-]+`)
 
 // parseDay returns a time on the day that text names.
 func parseDay(text string, now time.Time) (time.Time, error) {
@@ -146,9 +143,7 @@ func namedDay(text string, now time.Time) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-var ageInWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:last|past)[ ._-])?(\d{1,4}|an?\b|one\b)[ ._-]?([a-z]+?)s?(?:[ ._-]?ago)?$`)
-})
+var ageInWords = lazy.Regexp(`^(?:(?:last|past)[ ._-])?(\d{1,4}|an?\b|one\b)[ ._-]?([a-z]+?)s?(?:[ ._-]?ago)?$`)
 
 // parseAge reads 3 days ago, 2mo and the like, and any duration.
 func parseAge(text string, now time.Time) (time.Time, bool) {

@@ -19,6 +19,7 @@
 //	sshd.go      an ssh server that logs in to a home
 //	scripts.go   tests written as testscript files
 //	skill.go     commands that an agent runs, and the examples of its guide
+//	recorded/    transcripts that the defined agents really wrote
 //	picture/     screens as images
 //	usage/       what processes have cost, for benchmarks
 package testkit

@@ -1,9 +1,9 @@
 package dialect
 
 import (
-	"encoding/json"
 	"maps"
-	"strings"
+
+	"github.com/hailmux/hailmux/internal/api"
 )
 
 // Object is a JSON object.
@@ -17,9 +17,6 @@ func JSON(objects ...Object) string {
 		maps.Copy(merged, object)
 	}
 	maps.DeleteFunc(merged, func(_ string, value any) bool { return value == nil })
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(merged) // Plain values always encode.
-	return strings.TrimSpace(out.String())
+	text, _ := api.Encode(merged) // Plain values always encode.
+	return string(text)
 }

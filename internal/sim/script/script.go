@@ -27,12 +27,12 @@ package script
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/hailmux/hailmux/internal/text/lazy"
 )
 
 // Verb is what a step does.
@@ -88,9 +88,7 @@ type Step struct {
 	Silent  bool          // no answer follows a tool
 }
 
-var directive = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(say|slow|wait|long|think|recall|fail|limit|run|write|ask|bg|sub|flow|cron|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
-})
+var directive = lazy.Regexp(`\[(say|slow|wait|long|think|recall|fail|limit|run|write|ask|bg|sub|flow|cron|json)(?:\s+((?:[^\[\]]|\[[^\[\]]*\])*))?\]`)
 
 // Steered reports whether the prompt holds a directive.
 func Steered(prompt string) bool { return directive().MatchString(unquoted(prompt)) }

@@ -6,6 +6,7 @@
 //	exchange.go   one request, and the streaming of its reply
 //	limit.go      the usage limit, and each API's reply at it
 //	plan.go       the steps of a reply
+//	background.go the calls that start a workflow or schedule a prompt
 //	arguments.go  what only this model reads in a directive
 //	messages.go   the Messages API, for Claude Code
 //	responses.go  the Responses API, for Codex, whose tools are in responses_tools.go

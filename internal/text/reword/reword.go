@@ -9,26 +9,22 @@
 package reword
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-)
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+	"github.com/hailmux/hailmux/internal/text/lazy"
+)
 
 var (
 	// A clause ends at "; ", but not within quotes, where a person's own words are.
-	clause = pattern(`(?:"(?:[^"\\]|\\.)*"|[^;]|;[^ ])+;?`)
-	quoted = pattern(`"(?:[^"\\]|\\.)*"`)
-	flag   = pattern("(?:^|[ (`])--[a-z]")
+	clause = lazy.Regexp(`(?:"(?:[^"\\]|\\.)*"|[^;]|;[^ ])+;?`)
+	quoted = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+	flag   = lazy.Regexp("(?:^|[ (`])--[a-z]")
 	// The interface has no key for these commands, so advice to run one stays.
-	terminalOnly = pattern("`hailmux (?:server|hosts|worktree remove|history sync|trust)[^`]*`")
+	terminalOnly = lazy.Regexp("`hailmux (?:server|hosts|worktree remove|history sync|trust)[^`]*`")
 
 	// Each id is matched with the word before its noun, if that is an article.
-	paneID  = pattern(`\b(no |the |an? )?pane "?((?:[\w.-]+:)?p\d+)\b"?`)
-	otherID = pattern(`\b(no |the |an? )?(turn|question|comment|session|snapshot) "?(?:t\d+|q[0-9a-z]{8}|[A-Z2-7]{26}|[0-9a-f]{8}[0-9a-f-]*)\b"?`)
+	paneID  = lazy.Regexp(`\b(no |the |an? )?pane "?((?:[\w.-]+:)?p\d+)\b"?`)
+	otherID = lazy.Regexp(`\b(no |the |an? )?(turn|question|comment|session|snapshot) "?(?:t\d+|q[0-9a-z]{8}|[A-Z2-7]{26}|[0-9a-f]{8}[0-9a-f-]*)\b"?`)
 )
 
 // ForScreen drops a message's advice for the command line, and puts words in place of its ids.
