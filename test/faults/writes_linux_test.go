@@ -62,3 +62,23 @@ func TestForgettingLeavesNoByteOfALongAnswer(t *testing.T) {
 	h.Run("history", "forget", string(described.SessionID))
 	holdsNothing(t, h)
 }
+
+func TestDotsAfterALongScrollbackWriteOnlyThemselves(t *testing.T) {
+	t.Parallel()
+	const scrollbackBytes = 10_000 * 100
+	h := testkit.New(t)
+	pane := h.Run("new", "--", h.Script("dots", `seq -f '%099.0f' 10000; echo full; read key
+for n in $(seq 20); do printf .; sleep 0.1; done; echo printed >done; exec cat`))
+	h.AwaitText(pane, "full")
+
+	written := writtenDuring(h, func() {
+		h.Run("keys", pane, "Enter")
+		h.Eventually("the dots are printed", func() bool { return h.Read("done") != "" })
+	})
+
+	if written > scrollbackBytes/10 {
+		t.Errorf("twenty dots wrote %d bytes", written)
+	}
+	h.CrashServer()
+	h.AwaitText(pane, "full\n\n"+strings.Repeat(".", 20))
+}

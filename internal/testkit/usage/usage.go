@@ -3,6 +3,7 @@
 package usage
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -72,7 +73,7 @@ func childCPU(pid int) time.Duration {
 	// The two times are counted from the first field after the name, which is in brackets.
 	const userTime, systemTime, tick = 13, 14, 10 * time.Millisecond
 	stat, _ := os.ReadFile(procFile(pid, "stat"))
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= systemTime {
 		return 0
 	}
