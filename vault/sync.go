@@ -21,7 +21,7 @@ const (
 	// commit too, so batches stay small while a session is live.
 	firstBatch   = 2 << 20
 	liveBatch    = 16 << 20
-	lastBatch    = 128 << 20
+	lastBatch    = 512 << 20
 	maxBatchTime = 5 * time.Second
 	// quickBytes is the most that a quick sync reads.
 	quickBytes = 4 << 20
@@ -184,7 +184,7 @@ func (b *backlog) skipIgnored(marks *marks) {
 	})
 }
 
-// batch indexes about size bytes, or fewer if that takes long or another writer waits.
+// batch indexes about size bytes, or fewer if they fill a segment, take long, or keep another writer waiting.
 func (b *backlog) batch(ctx context.Context, digester *digest.Digester, w *index.Writer, size int64) {
 	began := time.Now()
 	doneBefore := b.Done
@@ -196,7 +196,7 @@ func (b *backlog) batch(ctx context.Context, digester *digest.Digester, w *index
 			b.shared = true
 			return
 		}
-		if indexed >= size || time.Since(began) >= maxBatchTime {
+		if indexed >= size || w.HasSegment() || time.Since(began) >= maxBatchTime {
 			return
 		}
 	}

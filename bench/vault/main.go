@@ -40,13 +40,14 @@ type bench struct {
 	truth                   truth
 	table                   *tabwriter.Writer
 	rg                      cost
-	onlyIndex               bool
+	onlyBuild, onlyIndex    bool
 }
 
 func run() (err error) {
 	b := bench{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&b.binary, "hailmux", "hailmux", "the hailmux binary")
 	flag.StringVar(&b.corpus, "home", "", "a home folder with transcripts")
+	flag.BoolVar(&b.onlyBuild, "build", false, "only build the index, and check it against the truth")
 	flag.BoolVar(&b.onlyIndex, "index", false, "leave out the commands, the kept copies and the one large transcript")
 	onlyRecall := flag.Bool("recall", false, "only score the half-remembered queries")
 	flag.Parse()
@@ -82,11 +83,15 @@ func (b *bench) measure() error {
 	if err := b.scan(rootsIn(b.corpus)); err != nil {
 		return err
 	}
-	steps := []func(*vault.Vault) error{b.build, b.check, b.search, b.keystrokes, b.read}
-	if !b.onlyIndex {
+	steps := []func(*vault.Vault) error{b.build, b.check}
+	if !b.onlyBuild {
+		steps = append(steps, b.search, b.keystrokes, b.read)
+	}
+	if !b.onlyBuild && !b.onlyIndex {
 		steps = append(steps, b.commands, b.findInside)
 	}
-	for _, step := range steps {
+	for i, step := range steps {
+		fmt.Fprintf(os.Stderr, "step %d of %d\n", i+1, len(steps)) // At 5 GB, they take minutes.
 		if err := step(v); err != nil {
 			return err
 		}
@@ -117,7 +122,9 @@ func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*
 // cost is what a process used.
 type cost struct {
 	wall, cpu time.Duration
-	peak      int64
+	// kernel is a part of cpu. It is large if the files had to be read from a disk.
+	kernel time.Duration
+	peak   int64
 }
 
 // medianCost runs a command so many times, and returns the median cost.
@@ -137,6 +144,7 @@ func (b *bench) medianCost(times int, name string, args ...string) (cost, error)
 			return cost{}, fmt.Errorf("%s: %w", name, err)
 		}
 		costs[i] = cost{wall: time.Since(began), cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
+		costs[i].kernel = cmd.ProcessState.SystemTime()
 		if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
 			costs[i].peak = usage.Maxrss
 			if runtime.GOOS == "linux" {
@@ -182,7 +190,7 @@ func (b *bench) build(v *vault.Vault) error {
 	}
 	health, err := v.Health(context.Background())
 	b.row("corpus", fmt.Sprintf("%.0f MB, %d files", float64(progress.Total)/1e6, health.Files), "", "")
-	b.row("first build, CPU", fmt.Sprintf("%.2f s (%.2f s wall)", built.cpu.Seconds(), built.wall.Seconds()),
+	b.row("first build, CPU", fmt.Sprintf("%.2f s (%.2f s in the kernel, %.2f s wall)", built.cpu.Seconds(), built.kernel.Seconds(), built.wall.Seconds()),
 		fmt.Sprintf("%.0f times", built.cpu.Seconds()/b.rg.cpu.Seconds()), "30 times")
 	b.row("first build, peak memory", fmt.Sprintf("%.0f MB", float64(built.peak)/1e6), "", "120 MB")
 	b.row("index size", fmt.Sprintf("%.1f MB, %.1f%%", float64(health.IndexBytes)/1e6, 100*float64(health.IndexBytes)/float64(progress.Total)), "", "8%")

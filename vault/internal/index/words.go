@@ -12,6 +12,7 @@ const (
 	maxHeldUses   = 3 << 20
 	maxHeldSpots  = 250_000
 	maxDictionary = 750_000
+	nearlyFull    = 0.97
 )
 
 // Held is the text that waits for the next segment, as the numbers of its tokens.
@@ -96,11 +97,20 @@ func (w *Writer) EndChunk(span Span) (Chunk, bool) {
 		return Chunk{}, false
 	}
 	w.chunk++
-	if len(h.uses) >= maxHeldUses || len(h.spots) >= maxHeldSpots || h.dictionary.Size() >= maxDictionary {
+	if h.fullness() >= 1 {
 		w.storeHeld()
 	}
 	return Chunk{w.chunk, span}, true
 }
+
+// fullness is 1 when the held text has reached one of its limits.
+func (h *Held) fullness() float64 {
+	return max(float64(len(h.uses))/maxHeldUses, float64(len(h.spots))/maxHeldSpots, float64(h.dictionary.Size())/maxDictionary)
+}
+
+// HasSegment reports whether this is a good time to commit, because the held text nearly
+// fills a segment. A commit ends a segment in any case, and a small one repeats most of the tokens of the last.
+func (w *Writer) HasSegment() bool { return w.held != nil && w.held.fullness() >= nearlyFull }
 
 // DeleteChunks drops the tokens of chunks.
 func (w *Writer) DeleteChunks(chunks []Chunk) {
@@ -124,7 +134,7 @@ func (w *Writer) storeHeld() {
 	})
 	prefixes.add(nil, nil)
 	b.finish()
-	if h.dictionary.Size() >= maxDictionary {
+	if h.dictionary.Size() >= nearlyFull*maxDictionary {
 		h.dictionary = words.Dictionary{}
 	}
 	h.uses = h.uses[:0]
