@@ -44,7 +44,7 @@ func (v *Vault) PlanDeletion(ctx context.Context, ref Ref) (*Deletion, error) {
 		}
 	}
 	for _, root := range d.roots {
-		if root.InUse != nil && root.InUse(root.Dir, d.ID) {
+		if root.HasOpen(d.ID) {
 			return nil, api.Errorf(api.CodeRefused, "session %s is open; quit %s there first", d.ID, root.Agent.Whole().Label)
 		}
 		d.Files = append(d.Files, ownFiles(root, d.ID)...)

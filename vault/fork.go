@@ -41,7 +41,7 @@ func (v *Vault) ForkPoint(ctx context.Context, ref Ref, number int, isOpen bool)
 		point.Cut, err = r.turnBegunBy(at, number, a)
 	case !a.Forking.FromCopy:
 		err = api.Errorf(api.CodeRefused, "%s cannot fork a conversation from before a prompt; it can only fork the whole of one", a.Label)
-	case len(s.chain) > 1 && (isOpen || root.InUse != nil && root.InUse(root.Dir, s.ID)):
+	case len(s.chain) > 1 && (isOpen || root.HasOpen(s.ID)):
 		// See [Vault.Restore]. The agent's file lacks the earlier part until then.
 		err = api.Errorf(api.CodeRefused, "the session's transcript was purged while it ran, and is in two parts; quit its agent, and fork it then")
 	default:

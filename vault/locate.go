@@ -50,7 +50,8 @@ var spareBuffers sync.Pool
 
 // mayGoOn reports whether there is time for more. What is slow needs there to be no deadline.
 func (l *locator) mayGoOn(slow bool) bool {
-	if l.ctx.Err() != nil || !l.deadline.IsZero() && (slow || time.Now().After(l.deadline)) {
+	isTooLate := !l.deadline.IsZero() && (slow || time.Now().After(l.deadline))
+	if isTooLate || l.ctx.Err() != nil {
 		l.interrupted = true
 		return false
 	}

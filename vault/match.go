@@ -235,7 +235,11 @@ func (m *matcher) next() *candidate {
 // settle works out a candidate's true score, and reports whether it matches.
 func (m *matcher) settle(c *candidate) bool {
 	for w := range m.wants {
-		if !m.wants[w].Exact && !m.prove(c, w) && m.needed == m.words {
+		if m.wants[w].Exact {
+			continue
+		}
+		proven := m.prove(c, w)
+		if needsAll := m.needed == m.words; needsAll && !proven {
 			return false
 		}
 	}

@@ -166,36 +166,41 @@ func (r *ranking) judge(all []occurrence, visit func(o *occurrence, points int))
 	}
 }
 
+// judgeLine is [ranking.judge] for the occurrences of one line.
 func (r *ranking) judgeLine(line []occurrence, visit func(o *occurrence, points int)) {
 	wordOf := func(i int) int { return r.wants[line[i].want].word }
-	// Each close word has its last occurrence so far, and its next one.
+	// Each close word that is present has its last occurrence so far, and its next one. Both begin as its first.
 	var last, next [maxClose]int
 	var present []int
-	for i := len(line) - 1; i >= 0 && line[0].Line != 0 && len(line) > 1; i-- {
-		if word := wordOf(i); word < r.closeWords {
-			next[word], last[word] = i, i
-			if !slices.Contains(present, word) {
+	if hasNeighbours := line[0].Line != 0 && len(line) > 1; hasNeighbours {
+		for i := range line {
+			if word := wordOf(i); word < r.closeWords && !slices.Contains(present, word) {
 				present = append(present, word)
+				last[word] = i
+				next[word] = i
 			}
 		}
+	}
+	// stepsTo returns how far an occurrence is from the nearest one of a word. It is asked in reading order.
+	stepsTo := func(word, i int) int {
+		for next[word] < len(line) && (next[word] <= i || wordOf(next[word]) != word) {
+			if wordOf(next[word]) == word {
+				last[word] = next[word]
+			}
+			next[word]++
+		}
+		steps := stepsBetween(line[i].Step, line[last[word]].Step)
+		if next[word] < len(line) {
+			steps = min(steps, stepsBetween(line[i].Step, line[next[word]].Step))
+		}
+		return steps
 	}
 	for i := range line {
 		raises := 0
 		for _, word := range present {
-			for next[word] < len(line) && (next[word] <= i || wordOf(next[word]) != word) {
-				if wordOf(next[word]) == word {
-					last[word] = next[word]
-				}
-				next[word]++
+			if word != wordOf(i) && wordOf(i) < r.closeWords {
+				raises += raiseFor(line[i].Field, stepsTo(word, i))
 			}
-			if word == wordOf(i) || wordOf(i) >= r.closeWords {
-				continue
-			}
-			steps := stepsBetween(line[i].Step, line[last[word]].Step)
-			if next[word] < len(line) {
-				steps = min(steps, stepsBetween(line[i].Step, line[next[word]].Step))
-			}
-			raises += raiseFor(line[i].Field, steps)
 		}
 		visit(&line[i], r.points(&line[i], raises))
 	}

@@ -31,8 +31,7 @@ func (v *Vault) ResumeInfo(ctx context.Context, ref Ref) (ResumeInfo, error) {
 	root := s.last().root
 	relative, _ := filepath.Rel(root.Dir, tree.Original(s.last().Path)) // It was found below the root.
 	source, _ := root.Identify(relative)
-	inUse := root.InUse != nil && root.InUse(root.Dir, s.ID)
-	return ResumeInfo{Session: s.public(), Root: root.Dir, InUse: inUse, Caveat: source.Caveat}, nil
+	return ResumeInfo{Session: s.public(), Root: root.Dir, InUse: root.HasOpen(s.ID), Caveat: source.Caveat}, nil
 }
 
 // Restore puts back the kept copies of a session's files, and of those that it
@@ -43,12 +42,8 @@ func (v *Vault) Restore(ctx context.Context, ref Ref, isOpen bool) error {
 	if err != nil {
 		return err
 	}
-	files := slices.Clone(s.files)
-	for _, p := range s.chain {
-		files = append(files, p.file)
-	}
 	var done []string
-	for _, f := range files {
+	for _, f := range s.allFiles() {
 		path := tree.Original(f.Path)
 		if !f.Kept || slices.Contains(done, path) {
 			continue
@@ -99,7 +94,7 @@ func (v *Vault) putBack(ctx context.Context, s *session, f file, isOpen bool) er
 		return tree.Restore(f.Stored, path)
 	case len(parts) == 1:
 		return tree.Restore(parts[0], path)
-	case isOpen || f.root.InUse != nil && f.root.InUse(f.root.Dir, s.ID):
+	case isOpen || f.root.HasOpen(s.ID):
 		return nil
 	}
 	unlock, err := v.lockCopies(ctx)

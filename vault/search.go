@@ -121,23 +121,19 @@ func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, 
 	if err != nil {
 		return err
 	}
-	var picked []*candidate // the page, and one more
-	hasMore := false
+	var picked []*candidate
 	for _, s := range t.contenders.sessions {
 		if s.passes(q) && (after == nil || compare(&s.Session, after) > 0) {
 			picked = append(picked, &candidate{session: s})
 		}
-		if hasMore = q.Limit > 0 && len(picked) > q.Limit; hasMore {
+		if overfills(picked, q) {
 			break
 		}
 	}
 	if isSure := v.closeContest(t, q, picked); !isSure {
 		return v.list(ctx, q, after, page) // With the standing taken, this looks at all.
 	}
-	if hasMore {
-		picked = picked[:q.Limit]
-		page.Next = cursorAfter(picked[q.Limit-1].place())
-	}
+	picked, page.Next = cutToPage(picked, q)
 	for _, each := range picked {
 		page.Sessions = append(page.Sessions, each.public())
 	}
@@ -157,9 +153,8 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 	if q.Hurry {
 		m.deadline = began.Add(hurriedSearchTime)
 	}
-	var picked []*candidate // the page, and one more
-	hasMore := false
-	for !hasMore {
+	var picked []*candidate
+	for !overfills(picked, q) {
 		match := m.next()
 		if match == nil {
 			break
@@ -167,7 +162,6 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 		matched = true
 		if after == nil || compare(match.place(), after) > 0 {
 			picked = append(picked, match)
-			hasMore = q.Limit > 0 && len(picked) > q.Limit
 		}
 	}
 	page.Partial = m.interrupted || m.guessed
@@ -176,16 +170,24 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 			return v.search(ctx, q, terms, after, page) // With the standing taken, this scores all.
 		}
 	}
-	if hasMore {
-		picked = picked[:q.Limit]
-	}
+	picked, page.Next = cutToPage(picked, q)
 	for _, match := range picked {
 		m.interrupted = false
 		page.Sessions = append(page.Sessions, m.result(match))
 		page.Partial = page.Partial || m.interrupted
 	}
-	if hasMore {
-		page.Next = cursorAfter(&page.Sessions[q.Limit-1])
-	}
 	return matched, ctx.Err()
+}
+
+// overfills reports whether there is a match for each row of a page, and one more.
+func overfills(picked []*candidate, q *search.Parsed) bool {
+	return q.Limit > 0 && len(picked) > q.Limit
+}
+
+// cutToPage returns the matches that fit a page, and the cursor for any others.
+func cutToPage(picked []*candidate, q *search.Parsed) (fitting []*candidate, next api.NullString) {
+	if !overfills(picked, q) {
+		return picked, ""
+	}
+	return picked[:q.Limit], cursorAfter(picked[q.Limit-1].place())
 }

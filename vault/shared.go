@@ -19,6 +19,7 @@ import (
 	"github.com/hailmux/hailmux/internal/sys/database"
 	"github.com/hailmux/hailmux/internal/sys/filelock"
 	"github.com/hailmux/hailmux/internal/text/plain"
+	"github.com/hailmux/hailmux/vault/internal/index"
 	"github.com/hailmux/hailmux/vault/internal/tree"
 )
 
@@ -84,7 +85,6 @@ func runDeleteCommand(ctx context.Context, root *tree.Root, args, env []string) 
 	return nil
 }
 
-// vacuum has SQLite rebuild a database from its rows, in one transaction, and empty its log.
 func vacuum(ctx context.Context, file string) error {
 	db, err := database.Open(file, "rw")
 	if err != nil {
@@ -93,17 +93,7 @@ func vacuum(ctx context.Context, file string) error {
 	defer db.Close()
 	ctx, cancel := context.WithTimeout(ctx, vacuumTimeout)
 	defer cancel()
-	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
-		return err
-	}
-	var isBusy bool
-	if err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&isBusy, new(int), new(int)); err != nil {
-		return err
-	}
-	if isBusy {
-		return errors.New("it is being read")
-	}
-	return nil
+	return index.Vacuum(ctx, db)
 }
 
 // dropLines takes a session's lines out of a list, and keeps every other byte.

@@ -23,7 +23,7 @@ const (
 	likelyLive = 32
 )
 
-// A standing is who led a query in one catalog. Nil stands for a first time.
+// A standing is who led a query in one catalog.
 type standing struct {
 	query    search.Parsed
 	lineage  *lineage
@@ -60,20 +60,27 @@ func (v *Vault) openContest(ctx context.Context, q *search.Parsed, terms []words
 		if err != nil {
 			return nil, err
 		}
-		if c.lineage == earlier.lineage {
-			if part := earlier.contenders(c); len(terms) == 0 || earlier.known.covers(part) {
-				return &contest{whole: c, contenders: part, spots: earlier.known.with(later), earlier: earlier, known: earlier.known}, nil
-			}
+		if t := newContest(c, earlier); t.earlier != nil && earlier.known.covers(t.contenders) {
+			t.known = earlier.known
+			t.spots = t.known.with(later)
+			return t, nil
 		}
 	}
 	c, spots, err := v.lookup(ctx, terms...)
 	if err != nil {
 		return nil, err
 	}
-	if earlier != nil && c.lineage == earlier.lineage {
-		return &contest{whole: c, contenders: earlier.contenders(c), spots: spots, earlier: earlier}, nil
+	t := newContest(c, earlier)
+	t.spots = spots
+	return t, nil
+}
+
+// newContest has no use for a standing from before the files were last grouped.
+func newContest(c *catalog, earlier *standing) *contest {
+	if earlier == nil || earlier.lineage != c.lineage {
+		return &contest{whole: c, contenders: c}
 	}
-	return &contest{whole: c, contenders: c, spots: spots}, nil
+	return &contest{whole: c, contenders: earlier.contenders(c), earlier: earlier}
 }
 
 // contenders returns the part of a catalog that has led, or has changed since.
@@ -138,7 +145,7 @@ func (v *Vault) closeContest(t *contest, q *search.Parsed, leaders []*candidate)
 	if len(leaders) > q.Limit {
 		s.bar = leaders[q.Limit].place()
 	}
-	if t.earlier != nil && t.earlier.bar != nil && (s.bar == nil || compare(s.bar, t.earlier.bar) > 0) {
+	if t.earlier != nil && s.fallsBelow(t.earlier.bar) {
 		return false
 	}
 	if s.known == nil {
@@ -150,6 +157,11 @@ func (v *Vault) closeContest(t *contest, q *search.Parsed, leaders []*candidate)
 	v.standings = append(v.standings, s)
 	v.standings = slices.Delete(v.standings, 0, max(len(v.standings)-maxStandings, 0))
 	return true
+}
+
+// fallsBelow reports whether the last leader is missing, or ranks below an earlier bar, which may be nil.
+func (s *standing) fallsBelow(bar *api.Session) bool {
+	return bar != nil && (s.bar == nil || compare(s.bar, bar) > 0)
 }
 
 // standingKey is a query without what its text implies, and without its haste.

@@ -53,7 +53,7 @@ func (w *Watcher) Start() (found bool) {
 	var plain []*tree.Root
 	for _, root := range w.roots {
 		if store := root.StoreFiles(); store != nil {
-			w.hasChanged(store) // From now on, only a write counts.
+			w.restamp(store) // From now on, only a write counts.
 			found = found || truepath.Exists(store[0])
 		} else {
 			plain = append(plain, root)
@@ -161,11 +161,15 @@ func (w *Watcher) watchNewest(watches *watch.Watcher, found []stampedPath, op wa
 
 // note adds a change to the batch, and starts one if need be.
 func (w *Watcher) note(change watch.Change) {
-	written, needsSweep := w.classify(change)
-	if store := w.storeOf(change.Path); store != nil {
+	var written, needsSweep bool
+	switch store := w.storeOf(change.Path); {
+	case store == nil:
+		written, needsSweep = w.classify(change)
+	case change.Op == watch.Written:
 		change.Path = store[0]
-		needsSweep = change.Op != watch.Written // The file's own watch has to be made again.
-		written = !needsSweep && w.hasChanged(store)
+		written = w.restamp(store)
+	default:
+		needsSweep = true // The file's own watch has to be made again.
 	}
 	if !written && !needsSweep {
 		return
@@ -192,14 +196,16 @@ func (w *Watcher) storeOf(path string) []string {
 	return nil
 }
 
-// hasChanged tells a write from a mere reader's touch, to which a sync would add one more.
-func (w *Watcher) hasChanged(store []string) (changed bool) {
+// restamp notes how a store's files are now, and reports whether they have changed.
+// That tells a write from a mere reader's touch, to which a sync would add one more.
+func (w *Watcher) restamp(store []string) (changed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, file := range store {
 		stamp := stampAt(file)
 		// A file's time is coarse, so a write may leave a recent one as it was.
-		changed = changed || stamp != w.stores[file] || time.Since(time.Unix(0, stamp.ModTime)).Abs() < changeBatchTime
+		isRecent := time.Since(time.Unix(0, stamp.ModTime)).Abs() < changeBatchTime
+		changed = changed || stamp != w.stores[file] || isRecent
 		w.stores[file] = stamp
 	}
 	return changed

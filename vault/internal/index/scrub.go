@@ -44,7 +44,10 @@ func (x *Index) Scrub(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(rewrite(ctx, db), db.Close())
+	if err = Vacuum(ctx, db); err == nil {
+		_, err = db.ExecContext(ctx, markScrubbed)
+	}
+	return errors.Join(err, db.Close())
 }
 
 func (x *Index) needsScrub() (due bool, err error) {
@@ -62,20 +65,18 @@ func (w *Writer) dropDeadWords() {
 	}
 }
 
-// rewrite writes every page anew, and empties the log. SQLite's secure_delete
-// would be cheaper, but misses the copies that moving a row leaves in a page.
-func rewrite(ctx context.Context, db *sql.DB) error {
+// Vacuum writes every page of a database anew, and empties its log. SQLite's
+// secure_delete would be cheaper, but misses the copies that moving a row leaves in a page.
+func Vacuum(ctx context.Context, db *sql.DB) error {
 	if _, err := db.ExecContext(ctx, `VACUUM`); err != nil {
 		return err
 	}
 	var busy bool
-	var logged, moved int
-	if err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &logged, &moved); err != nil {
+	if err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, new(int), new(int)); err != nil {
 		return err
 	}
 	if busy {
 		return errors.New("another process keeps reading it")
 	}
-	_, err := db.ExecContext(ctx, markScrubbed)
-	return err
+	return nil
 }

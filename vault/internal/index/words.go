@@ -82,7 +82,7 @@ func (h *Held) add(spot Spot, uses []words.Use) {
 		// It is written either way, so that the loop has no branch to guess.
 		all[n] = use.Token
 		t := &tallies[use.Token]
-		isNew := -uint64(t.group^group) >> 63
+		isNew := -uint64(t.group^group) >> 63 // 1 if the token was last in another group, or else 0
 		n += int(isNew)
 		*t = tally{t.count + uint32(isNew), group}
 	}

@@ -49,7 +49,8 @@ func (c Copies) Adopt(s *Survey, roots []*Root) {
 		names[name] = append(names[name], live)
 	}
 	for _, e := range orphans {
-		if moved := continuesAny(names[e.Root.Dir+e.Name()], e.Stored); moved {
+		holdsIt := func(live *Entry) bool { return live.beginsWith(e.Stored) }
+		if moved := slices.ContainsFunc(names[e.Root.Dir+e.Name()], holdsIt); moved {
 			_ = os.Remove(e.Stored) // If this fails, the next sweep tries again.
 		} else {
 			c.adopt(s, e)
@@ -91,11 +92,6 @@ func (c Copies) adopt(s *Survey, e *Entry) {
 	default:
 		c.keepAsSole(s, e)
 	}
-}
-
-// continuesAny reports whether one of some transcripts holds what a copy does.
-func continuesAny(transcripts []*Entry, copied string) bool {
-	return slices.ContainsFunc(transcripts, func(live *Entry) bool { return live.beginsWith(copied) })
 }
 
 // beginsWith reports whether a transcript has every byte of a copy.

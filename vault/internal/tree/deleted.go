@@ -77,7 +77,7 @@ func (e *Entry) agentDroppedSession() bool {
 // once. It removes the transcript before the rows, and holds the session meanwhile.
 func (e *Entry) awaitRelease() {
 	deadline := time.Now().Add(releaseTimeout)
-	for e.Root.InUse != nil && e.Root.InUse(e.Root.Dir, e.Session) && time.Now().Before(deadline) {
+	for e.Root.HasOpen(e.Session) && time.Now().Before(deadline) {
 		time.Sleep(releaseRetry)
 	}
 }

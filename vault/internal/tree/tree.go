@@ -32,6 +32,9 @@ type Root struct {
 	agent.Transcripts
 }
 
+// HasOpen reports whether a running agent is known to have a session of this root open.
+func (r *Root) HasOpen(session string) bool { return r.InUse != nil && r.InUse(r.Dir, session) }
+
 // Stamp tells one state of a file from another.
 type Stamp struct {
 	Size, ModTime int64
