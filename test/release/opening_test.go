@@ -5,6 +5,7 @@ package release
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/hailmux/hailmux/internal/sys/versioned"
 )
 
 // An opening is one way in which a server comes to find what another has stored.
@@ -81,6 +84,7 @@ func (h home) startWarm(archive string) {
 	h.extract(archive)
 	for pane, pid := range standIns {
 		record := h.Dirs.State + "/panes/" + pane
+		h.applyEdits(record+".json", record+".good")
 		state := gjson.Get(h.Read(record+".json"), "data.state").Str
 		if state == "" || state == "exited" || state == "suspended" {
 			h.Kill(h.Identify(pid)) // This pane had no process, or there is no such pane.
@@ -189,5 +193,15 @@ func eachRelease(t *testing.T, test func(t *testing.T, release string)) {
 			t.Parallel()
 			test(t, release)
 		})
+	}
+}
+
+// applyEdits makes stored files plain JSON, since appended edits count the bytes of what is before them.
+func (h home) applyEdits(paths ...string) {
+	h.t.Helper()
+	for _, path := range paths {
+		if err := new(versioned.Editor).Compact(versioned.File{Path: path, Version: math.MaxInt}); err != nil {
+			h.t.Fatal(err)
+		}
 	}
 }
