@@ -43,11 +43,16 @@ func (p *Packer) prepare() (err error) {
 	return err
 }
 
-// openToAppend gives a copy the mode of a new one, since it may be read-only.
+// openToAppend opens even a read-only copy, and leaves it its mode, which is a mark.
 func openToAppend(path string) (*File, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
 	if err := os.Chmod(path, 0o600); err != nil {
 		return nil, err
 	}
+	defer func() { _ = os.Chmod(path, info.Mode()) }()
 	return openWith(path, os.O_RDWR)
 }
 
@@ -78,7 +83,7 @@ func (p *Packer) appendTo(file *os.File, l *layout, source *File) error {
 		return nil
 	}
 	if err := file.Sync(); err != nil {
-		return err
+		return errors.Join(err, file.Truncate(l.end))
 	}
 	if _, err := tail.WriteAt([]byte{labelMark[markSize-1]}, int64(markSize-1)); err != nil {
 		return err

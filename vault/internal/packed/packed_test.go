@@ -159,7 +159,7 @@ func TestAnAppendTakesItsOwnSizeAndChangesNothingWhereThereIsNoRoom(t *testing.T
 
 	path, source := open(t, "copy.zst", earlier).file.Name(), open(t, "plain", text)
 	var usual syscall.Rlimit
-	err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual)
+	err := errors.Join(os.Chmod(path, 0o400), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	if err = errors.Join(err, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: uint64(len(earlier) + added/2), Max: usual.Max})); err != nil {
 		t.Fatal(err)
 	}
@@ -167,6 +167,9 @@ func TestAnAppendTakesItsOwnSizeAndChangesNothingWhereThereIsNoRoom(t *testing.T
 	_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)
 	if left, _ := os.ReadFile(path); !errors.Is(err, syscall.EFBIG) || !bytes.Equal(left, earlier) {
 		t.Errorf("the copy went from %d to %d bytes; %v", len(earlier), len(left), err)
+	}
+	if info, _ := os.Stat(path); info.Mode() != 0o400 {
+		t.Errorf("its mode has become %v", info.Mode())
 	}
 }
 
