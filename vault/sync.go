@@ -107,9 +107,6 @@ func (v *Vault) catchUp(ctx context.Context, survey *tree.Survey, o SyncOptions)
 			return b.IndexProgress, err
 		}
 	}
-	if len(b.jobs) == 0 {
-		return b.IndexProgress, nil
-	}
 	if err := v.work(ctx, &b, o.Progress); err != nil {
 		return b.IndexProgress, err
 	}
