@@ -26,14 +26,14 @@ type catalog struct {
 	sessions []*session // newest first
 	strays   []file     // the files that belong to no session
 	lineage  *lineage
-	renewed  map[name]*session // those that have changed since the lineage began
+	renewed  map[name]*session // those that have come or changed since the lineage began
 	// The rest is worked out for the first search.
 	chunks func() map[int64]*chunk
 	titles func() [][]byte // the letters of each session's title
 }
 
 func newCatalog(snapshot *index.Snapshot, revision int) *catalog {
-	c := &catalog{snapshot: snapshot, revision: revision, renewed: map[name]*session{}}
+	c := &catalog{snapshot: snapshot, revision: revision}
 	c.chunks = sync.OnceValue(c.mapChunks)
 	c.titles = sync.OnceValue(c.titleLetters)
 	return c
@@ -83,27 +83,32 @@ func (v *Vault) Revision(ctx context.Context) (int, error) {
 
 // catalogOf returns the catalog of a snapshot. It builds one only if something has changed.
 func (v *Vault) catalogOf(snapshot *index.Snapshot) *catalog {
-	marks := v.currentMarks()
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	marks := v.refreshMarks()
 	v.refreshTitles()
 	if v.catalog != nil && v.catalog.snapshot == snapshot {
 		return v.catalog
 	}
 	v.built++
 	c := newCatalog(snapshot, v.built)
-	if changed, canFollow := v.catalog.changesTo(snapshot); canFollow {
-		c.follow(v.catalog, changed, func(s *session) { v.finish(s, marks) })
-	} else {
-		c.sessions, c.strays = groupSessions(v.filesOf(snapshot), marks.Ephemeral)
-		for _, s := range c.sessions {
-			v.finish(s, marks)
-		}
-		slices.SortFunc(c.sessions, newestFirst)
-		c.lineage = newLineage(c.sessions)
+	if followed := v.follow(c, marks); !followed {
+		v.group(c, marks)
 	}
 	v.catalog = c
 	return c
+}
+
+// group fills a catalog from all its files, and so begins a lineage. It needs v.mu.
+func (v *Vault) group(c *catalog, marks *marks) {
+	files := v.filesOf(c.snapshot)
+	c.sessions, c.strays = groupSessions(files, marks.Ephemeral)
+	for _, s := range c.sessions {
+		v.finish(s, marks)
+	}
+	slices.SortFunc(c.sessions, newestFirst)
+	c.lineage = newLineage(files, c.sessions)
+	c.renewed = map[name]*session{}
 }
 
 // finish adds to a new session what its files do not say. It needs v.mu.
@@ -203,10 +208,9 @@ func (v *Vault) resolve(ctx context.Context, ref Ref) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if ref.Agent != "" { // A view names its session whole, and asks for it after each new line.
-		if s := c.lineage.named()[name{ref.Agent, ref.ID}]; s != nil {
-			return c.current(s), nil
-		}
+	// A view names its session in full, and asks for it after each new line.
+	if s := c.named(name{ref.Agent, ref.ID}); s != nil {
+		return s, nil
 	}
 	var matches, exact []*session
 	for _, s := range c.sessions {

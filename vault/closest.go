@@ -28,28 +28,54 @@ const (
 // A word may be missing or mistyped, and a phrase counts as its words. There is
 // no cursor to keep, so a word counts for more the fewer sessions have it.
 func (v *Vault) closest(ctx context.Context, q *search.Parsed) ([]api.Session, error) {
-	r, err := v.forgivingRanking(ctx, q.Words())
+	t, err := v.openClosestContest(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	c, spots, err := v.lookup(ctx, r.terms()...)
-	if err != nil {
-		return nil, err
-	}
-	for w := range r.wants {
-		r.wants[w].share = 1 + int(float64(r.wants[w].share)*rarity(countSessions(c, spots[w]), len(c.sessions)))
-	}
-	m := newMatcher(ctx, c, q, r, spots)
+	m := newMatcher(ctx, t.contenders, q, *t.forgiving, t.spots)
 	defer m.close()
+	var leaders []*candidate
 	found := []api.Session{}
-	for len(found) < closestLimit(q.Limit) {
-		match := m.next()
-		if match == nil || len(found) > 0 && 2*match.score < found[0].Score {
+	for match := m.next(); match != nil; match = m.next() {
+		leaders = append(leaders, match)
+		if len(found) == closestLimit(q.Limit) || 2*match.score < leaders[0].score {
 			break
 		}
 		found = append(found, m.result(match))
 	}
-	return found, ctx.Err()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if isSure := v.closeContest(t, q, leaders, len(found)); !isSure {
+		return v.closest(ctx, q) // With the standing taken, this scores all.
+	}
+	return found, nil
+}
+
+// openClosestContest keeps the ranking of a query that is asked again.
+func (v *Vault) openClosestContest(ctx context.Context, q *search.Parsed) (*contest, error) {
+	if earlier := v.takeStanding(q, forClosest); earlier != nil {
+		t, err := v.openContest(ctx, earlier, earlier.forgiving.terms())
+		if err != nil {
+			return nil, err
+		}
+		t.forgiving = earlier.forgiving
+		return t, nil
+	}
+	r, err := v.forgivingRanking(ctx, q.Words())
+	if err != nil {
+		return nil, err
+	}
+	t, err := v.openContest(ctx, nil, r.terms())
+	if err != nil {
+		return nil, err
+	}
+	for w := range r.wants {
+		having := countSessions(t.whole, t.spots[w])
+		r.wants[w].share = 1 + int(float64(r.wants[w].share)*rarity(having, len(t.whole.sessions)))
+	}
+	t.forgiving = &r
+	return t, nil
 }
 
 func closestLimit(pageLimit int) int { return min(cmp.Or(max(pageLimit, 0), maxClosest), maxClosest) }

@@ -69,6 +69,11 @@ func (m *marks) clone() *marks {
 func (v *Vault) currentMarks() *marks {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	return v.refreshMarks()
+}
+
+// refreshMarks reads the marks again if their file has changed. It needs v.mu.
+func (v *Vault) refreshMarks() *marks {
 	known := v.marks.value
 	if v.marks.refresh(v.MarksPath(), func(path string) *marks { return loadMarks(path, known) }) {
 		v.catalog = nil

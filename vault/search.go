@@ -117,7 +117,7 @@ func (v *Vault) Search(ctx context.Context, query api.Query) (api.Page, error) {
 
 // list fills a page with the sessions that pass a query's filters.
 func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, page *api.Page) error {
-	t, err := v.openContest(ctx, q, nil)
+	t, err := v.openContest(ctx, v.takeStanding(q, forMatches), nil)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, 
 			break
 		}
 	}
-	if isSure := v.closeContest(t, q, picked); !isSure {
+	if isSure := v.closeContest(t, q, picked, q.Limit); !isSure {
 		return v.list(ctx, q, after, page) // With the standing taken, this looks at all.
 	}
 	picked, page.Next = cutToPage(picked, q)
@@ -144,7 +144,7 @@ func (v *Vault) list(ctx context.Context, q *search.Parsed, after *api.Session, 
 func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term, after *api.Session, page *api.Page) (matched bool, err error) {
 	began := time.Now()
 	r := rankingOf(terms)
-	t, err := v.openContest(ctx, q, r.terms())
+	t, err := v.openContest(ctx, v.takeStanding(q, forMatches), r.terms())
 	if err != nil {
 		return false, err
 	}
@@ -166,7 +166,7 @@ func (v *Vault) search(ctx context.Context, q *search.Parsed, terms []words.Term
 	}
 	page.Partial = m.interrupted || m.guessed
 	if !page.Partial && ctx.Err() == nil {
-		if isSure := v.closeContest(t, q, picked); !isSure {
+		if isSure := v.closeContest(t, q, picked, q.Limit); !isSure {
 			return v.search(ctx, q, terms, after, page) // With the standing taken, this scores all.
 		}
 	}

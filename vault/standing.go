@@ -17,18 +17,21 @@ import (
 // time and those that have changed since need scoring again.
 
 const (
-	// maxStandings is enough for a few views, of which each may ask in its project and then in all.
-	maxStandings = 8
+	// maxStandings is enough for a few views. Each may ask in its project and then in all, and for the closest in both.
+	maxStandings = 16
 	// likelyLive is how many of the newest sessions are expected to gain lines.
 	likelyLive = 32
 )
 
 // A standing is who led a query in one catalog.
 type standing struct {
-	query    search.Parsed
-	lineage  *lineage
-	revision int
-	leaders  []*session
+	query search.Parsed
+	// forgiving is set if they led as the closest sessions. Their ranking is
+	// kept with them, since working it out takes a look at all sessions.
+	forgiving *ranking
+	lineage   *lineage
+	revision  int
+	leaders   []*session
 	// bar is the place of the last leader. It is nil if no other session matched.
 	bar   *api.Session
 	known *knownSpots
@@ -50,11 +53,11 @@ type contest struct {
 	spots      [][]index.Spot // by term, for at least the contenders
 	earlier    *standing
 	known      *knownSpots // nil if the spots are those of all sessions
+	forgiving  *ranking
 }
 
-// openContest looks a query's terms up, as far as its last standing leaves a need to.
-func (v *Vault) openContest(ctx context.Context, q *search.Parsed, terms []words.Term) (*contest, error) {
-	earlier := v.takeStanding(q)
+// openContest looks a query's terms up, as far as its last standing, which may be nil, leaves a need to.
+func (v *Vault) openContest(ctx context.Context, earlier *standing, terms []words.Term) (*contest, error) {
 	if earlier != nil {
 		c, later, err := v.lookupAfter(ctx, earlier.known.lastChunk, terms...)
 		if err != nil {
@@ -87,7 +90,7 @@ func newContest(c *catalog, earlier *standing) *contest {
 func (s *standing) contenders(c *catalog) *catalog {
 	var sessions []*session
 	for _, each := range s.leaders {
-		if c.current(each) == each {
+		if c.named(each.name()) == each {
 			sessions = append(sessions, each)
 		}
 	}
@@ -132,18 +135,18 @@ func (t *contest) spotsOf(sessions []*session) *knownSpots {
 	return k
 }
 
-// closeContest takes the leaders, which are the page and the match after it if there is one. It
-// returns false if one has fallen so far that a session which was not scored may now be better.
-func (v *Vault) closeContest(t *contest, q *search.Parsed, leaders []*candidate) bool {
+// closeContest takes the leaders, which are those that are shown and the match after them if there is
+// one. It returns false if one has fallen so far that a session which was not scored may now be better.
+func (v *Vault) closeContest(t *contest, q *search.Parsed, leaders []*candidate, shown int) bool {
 	if !q.Typing || q.Cursor != "" || q.Limit <= 0 {
 		return true
 	}
-	s := &standing{query: standingKey(*q), lineage: t.whole.lineage, revision: t.whole.revision, known: t.known}
+	s := &standing{query: standingKey(*q), forgiving: t.forgiving, lineage: t.whole.lineage, revision: t.whole.revision, known: t.known}
 	for _, each := range leaders {
 		s.leaders = append(s.leaders, each.session)
 	}
-	if len(leaders) > q.Limit {
-		s.bar = leaders[q.Limit].place()
+	if len(leaders) > shown {
+		s.bar = leaders[shown].place()
 	}
 	if t.earlier != nil && s.fallsBelow(t.earlier.bar) {
 		return false
@@ -171,13 +174,23 @@ func standingKey(q search.Parsed) search.Parsed {
 	return q
 }
 
+// A goal says which of a query's two standings is meant.
+type goal bool
+
+const (
+	forMatches goal = false
+	forClosest goal = true
+)
+
+func (s *standing) goal() goal { return s.forgiving != nil }
+
 // takeStanding removes and returns a query's standing, if it has one.
-func (v *Vault) takeStanding(q *search.Parsed) *standing {
+func (v *Vault) takeStanding(q *search.Parsed, g goal) *standing {
 	key := standingKey(*q)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	for i, s := range v.standings {
-		if reflect.DeepEqual(s.query, key) {
+		if s.goal() == g && reflect.DeepEqual(s.query, key) {
 			v.standings = slices.Delete(v.standings, i, i+1)
 			return s
 		}

@@ -51,12 +51,33 @@ func TestANewLineHasOnlyTheLeadersAndItsSessionLookedUpAndScored(t *testing.T) {
 	live.answer("it flies")
 	s.sync()
 	parsed := search.Parse(query)
-	contest, err := s.openContest(t.Context(), &parsed, parsed.Terms)
+	contest, err := s.openContest(t.Context(), s.takeStanding(&parsed, forMatches), parsed.Terms)
 	s.must(err)
 	if scored := len(contest.contenders.sessions); scored != 4 {
 		t.Errorf("%d sessions are scored, want the page, the one after it, and the live one", scored)
 	}
 	if spots := len(contest.spots[0]); spots > likelyLive {
 		t.Errorf("%d spots are looked at", spots)
+	}
+}
+
+func TestTheClosestSessionsFollowNewLinesWithoutALookAtAll(t *testing.T) {
+	s := newStore(t)
+	for i := range 3 * likelyLive {
+		s.claude(fmt.Sprint("s", i)).prompt("tidy up").answer("a heron")
+	}
+	live := s.claude("live").prompt("tidy up")
+	query := api.Query{Text: "herron zebra ", Typing: true, Limit: 2}
+	s.page(query)
+	live.prompt("the heron")
+	if closest := s.page(query).Closest; len(closest) != 2 || closest[0].ID != "live" {
+		t.Errorf("the closest are %+v", closest)
+	}
+	live.answer("it flies")
+	s.sync()
+	contest, err := s.openClosestContest(t.Context(), new(search.Parse(query)))
+	s.must(err)
+	if scored := len(contest.contenders.sessions); scored != 3 {
+		t.Errorf("%d sessions are scored, want those on show and the one after them", scored)
 	}
 }

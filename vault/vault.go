@@ -10,7 +10,7 @@
 //	missing.go               transcripts that are gone, and those that were deleted
 //	keep.go, resume.go       keeping copies, and putting them back
 //	catalog.go, session.go   the sessions that the indexed files make up
-//	follow.go                keeping them up to date with a live transcript
+//	follow.go                keeping them up to date with live and new transcripts
 //	marks.go                 what a person has said about them
 //	erase.go, delete.go      leaving nothing of one; removing the agent's files too
 //	shared.go                taking one out of the files that an agent's sessions share

@@ -19,7 +19,7 @@ type Snapshot struct {
 	change          int64 // the number of the last transaction that it includes
 	// changed is the files that it has loaded since the snapshot before it.
 	changed []*File
-	// previous is set if that had the same paths.
+	// previous is set unless a file has been deleted since that.
 	previous weak.Pointer[Snapshot]
 }
 
@@ -34,19 +34,21 @@ func (s *Snapshot) File(path string) *File {
 // Files returns all of them by path, in no order.
 func (s *Snapshot) Files() iter.Seq2[string, *File] {
 	return func(yield func(string, *File) bool) {
-		for path, f := range s.settled {
-			if newer := s.recent[path]; newer != nil {
-				f = newer
-			}
+		for path, f := range s.recent {
 			if !yield(path, f) {
+				return
+			}
+		}
+		for path, f := range s.settled {
+			if s.recent[path] == nil && !yield(path, f) {
 				return
 			}
 		}
 	}
 }
 
-// ChangedSince returns the files that have changed since another snapshot,
-// if that is the one before and no file was added or deleted.
+// ChangedSince returns the files that were added or changed since another
+// snapshot, if that is the one before and no file was deleted.
 func (s *Snapshot) ChangedSince(earlier *Snapshot) (changed []*File, follows bool) {
 	return s.changed, s.previous.Value() == earlier
 }
@@ -65,24 +67,20 @@ func (s *Snapshot) next(tx *sql.Tx) (*Snapshot, error) {
 	if next.changed, err = filesChangedAfter(tx, s.change); err != nil {
 		return nil, err
 	}
-	hasDeletions := lastDeletion > s.change && len(s.settled) > 0
-	hasSamePaths := !hasDeletions
 	next.recent = make(map[string]*File, len(s.recent)+len(next.changed))
 	maps.Copy(next.recent, s.recent)
 	for _, f := range next.changed {
 		next.recent[f.Path] = f
-		hasSamePaths = hasSamePaths && s.settled[f.Path] != nil
 	}
-	if hasSamePaths {
-		next.previous = weak.Make(s)
+	if isFirst := s.change == 0; !isFirst && lastDeletion > s.change {
+		next.settle()
+		return next, dropDeleted(tx, next.settled)
 	}
-	if !hasSamePaths || len(next.recent) > maxRecent {
+	next.previous = weak.Make(s)
+	if len(next.recent) > maxRecent {
 		next.settle()
 	}
-	if hasDeletions {
-		err = dropDeleted(tx, next.settled)
-	}
-	return next, err
+	return next, nil
 }
 
 // settle gives a new snapshot a map of its own, with all its files.
