@@ -13,6 +13,8 @@ import (
 const (
 	// settleTime is how long a burst is given to finish. Those that follow each other sooner share one shedding.
 	settleTime = 400 * time.Millisecond
+	// maxPutOff keeps work that never pauses, such as a long build's output, from holding memory for good.
+	maxPutOff = 10 * time.Second
 	// A shedding takes a collection, so it waits for minGarbage, and for more beside a large heap.
 	minGarbage = 1 << 20
 	// headroomBytes is about what the start or the end of several turns allocates.
@@ -20,16 +22,16 @@ const (
 )
 
 var (
-	timer = sync.OnceValue(func() *time.Timer { return time.AfterFunc(settleTime, shedIfWorthIt) })
-
 	mu sync.Mutex
 	// nextShedAt is a count of allocated bytes.
 	nextShedAt uint64
 	headroom   []byte
+
+	bursts = debouncer{act: shedIfWorthIt}
 )
 
 // ShedSoon says that a burst of work may be over.
-func ShedSoon() { timer().Reset(settleTime) }
+func ShedSoon() { bursts.note() }
 
 // AddHeadroom keeps a small heap from being collected dozens of times in one burst.
 // The collector counts the headroom as in use, but nothing touches it, so it takes no memory.
@@ -39,21 +41,51 @@ func AddHeadroom() {
 	headroom = make([]byte, headroomBytes)
 }
 
-func shedIfWorthIt() {
+// Shed gives back all that is not in use, now.
+func Shed() {
 	mu.Lock()
 	defer mu.Unlock()
-	allocated := readMetric("/gc/heap/allocs:bytes")
-	if allocated < nextShedAt {
-		return
-	}
 	debug.FreeOSMemory()
-	nextShedAt = allocated + minGarbage + readMetric("/gc/heap/live:bytes")/4
+	nextShedAt = allocatedBytes() + minGarbage + readMetric("/gc/heap/live:bytes")/4
 	// This comes last, since a collection reads much of the program's tables.
 	unmapProgram()
 }
+
+func shedIfWorthIt() {
+	mu.Lock()
+	isWorthIt := allocatedBytes() >= nextShedAt
+	mu.Unlock()
+	if isWorthIt {
+		Shed()
+	}
+}
+
+func allocatedBytes() uint64 { return readMetric("/gc/heap/allocs:bytes") }
 
 func readMetric(name string) uint64 {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
+}
+
+// A debouncer acts settleTime after the last of some notes, and about maxPutOff after the first at the latest.
+type debouncer struct {
+	act func()
+
+	mu    sync.Mutex
+	timer *time.Timer
+	first time.Time
+}
+
+func (d *debouncer) note() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.timer == nil {
+		d.timer = time.AfterFunc(settleTime, d.act)
+		d.first = time.Now()
+	}
+	if wasWaiting := d.timer.Stop(); !wasWaiting {
+		d.first = time.Now()
+	}
+	d.timer.Reset(min(settleTime, maxPutOff-time.Since(d.first)))
 }

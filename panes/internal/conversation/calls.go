@@ -6,7 +6,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/hailmux/hailmux/internal/agent"
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/panes/internal/turns"
 	"github.com/hailmux/hailmux/panes/internal/typing"
@@ -19,7 +18,7 @@ func (c *Conversation) Send(p api.SendParams, now time.Time, imageFiles ...strin
 	if repeat := c.queue.Find(func(t *turns.Turn) bool { return p.Key != "" && t.Key == p.Key }); repeat != nil {
 		return repeat, false, nil
 	}
-	p.Command = p.Command && agent.HasAnyPrefix(p.Text, "/", "!")
+	p.Command = p.Command && turns.IsCommand(p.Text)
 	if err := c.checkPrompt(p, len(imageFiles) > 0); err != nil {
 		return nil, false, err
 	}

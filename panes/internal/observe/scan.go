@@ -10,6 +10,7 @@ const (
 	// An agent that streams draws many frames a second, and none of them says anything new.
 	streamingScanDelay = time.Second
 	// stirTime is how long after a signal or a key the screen may still show what came of it.
+	// It must outlast the pause in which a typist's keys are kept from a new dialog.
 	stirTime = time.Second
 )
 

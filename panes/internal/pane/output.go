@@ -94,7 +94,7 @@ func (p *Pane) takeOutput() {
 		p.activity.NoteOutput(p.front(), p.now)
 	}
 	if p.talk.IsStreaming() {
-		return // A hook names the folder if the agent moves.
+		return // An agent moves in a tool call, whose hook has the screen read again.
 	}
 	mayMove := p.record.Launch.IsShell() || p.agentMoves(p.record)
 	if mayMove && p.now.Sub(p.folderFollowedAt) >= plainOutputDelay {

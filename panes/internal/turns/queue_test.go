@@ -19,7 +19,7 @@ func want[T comparable](t *testing.T, what string, got, wanted T) {
 
 func add(t *testing.T, q *Queue, text string) *Turn {
 	t.Helper()
-	turn, err := q.Add(api.SendParams{Text: text, Command: isCommand(text)}, "")
+	turn, err := q.Add(api.SendParams{Text: text, Command: IsCommand(text)}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -203,7 +203,7 @@ func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
 		isNew := isUnclaimed && !e.Began.Before(from)
 		switch {
 		case t.Text == "" || t.Command:
-			return isNew && (len(e.Prompts) == 0 || !t.Ours || slices.ContainsFunc(e.Prompts, isCommand))
+			return isNew && (len(e.Prompts) == 0 || !t.Ours || slices.ContainsFunc(e.Prompts, IsCommand))
 		case isNew:
 			return slices.ContainsFunc(e.Prompts, quotesIt)
 		}
@@ -215,7 +215,8 @@ func (q *Queue) firstExchangeOf(t *Turn, a Agent) int {
 // isOurPrompt reports whether hailmux sent it, and it is no command.
 func (t *Turn) isOurPrompt() bool { return t.Ours && !t.Command }
 
-func isCommand(prompt string) bool { return agent.HasAnyPrefix(prompt, "/", "!") }
+// IsCommand reports whether a text would be a slash command or a shell command to an agent.
+func IsCommand(prompt string) bool { return agent.HasAnyPrefix(prompt, "/", "!") }
 
 // exchangesOf returns what the transcript has of a turn and its steers. An exchange that the
 // agent began by itself counts only if it brings a subagent's result, or works

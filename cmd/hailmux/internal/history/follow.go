@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -334,6 +333,5 @@ func (f *follower) release() {
 	f.firstSweep = nil
 	f.mu.Unlock()
 	_ = f.service.Close() // Every write was committed.
-	debug.FreeOSMemory()
-	memory.ShedSoon()
+	memory.Shed()
 }
