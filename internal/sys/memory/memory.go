@@ -4,6 +4,7 @@
 package memory
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -25,7 +26,6 @@ var (
 	mu sync.Mutex
 	// nextShedAt is a count of allocated bytes.
 	nextShedAt uint64
-	headroom   []byte
 
 	bursts = debouncer{act: shedIfWorthIt}
 )
@@ -35,10 +35,9 @@ func ShedSoon() { bursts.note() }
 
 // AddHeadroom keeps a small heap from being collected dozens of times in one burst.
 // The collector counts the headroom as in use, but nothing touches it, so it takes no memory.
-func AddHeadroom() {
-	mu.Lock()
-	defer mu.Unlock()
-	headroom = make([]byte, headroomBytes)
+func AddHeadroom() (remove func()) {
+	headroom := make([]byte, headroomBytes)
+	return func() { runtime.KeepAlive(headroom) }
 }
 
 // Shed gives back all that is not in use, now.

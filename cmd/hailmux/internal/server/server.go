@@ -73,7 +73,8 @@ type server struct {
 // Main runs the server, and returns the exit code that tells the keeper what to do next.
 func Main(agents agent.Registry) (int, error) {
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), minProcessors))
-	memory.AddHeadroom()
+	removeHeadroom := memory.AddHeadroom()
+	defer removeHeadroom()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	link, err := keeper.Join()
