@@ -13,7 +13,7 @@ import (
 
 const (
 	// settleTime is how long a burst is given to finish. Those that follow each other sooner share one shedding.
-	settleTime = 400 * time.Millisecond
+	settleTime = 150 * time.Millisecond
 	// maxPutOff keeps work that never pauses, such as a long build's output, from holding memory for good.
 	maxPutOff = 10 * time.Second
 	// A shedding takes a collection, so it waits for minGarbage, and for more beside a large heap.

@@ -12,8 +12,8 @@ func TestMemoryIsShedAfterABurstAndNowAndThenDuringALongOne(t *testing.T) {
 		began := time.Now()
 		acts := make(chan time.Duration, 100)
 		d := debouncer{act: func() { acts <- time.Since(began) }}
-		const gap = 300 * time.Millisecond
-		for range 41 {
+		const gap = 120 * time.Millisecond
+		for range 101 {
 			d.note()
 			time.Sleep(gap)
 		}
@@ -22,7 +22,7 @@ func TestMemoryIsShedAfterABurstAndNowAndThenDuringALongOne(t *testing.T) {
 		for len(acts) > 0 {
 			got = append(got, <-acts)
 		}
-		if want := []time.Duration{maxPutOff, 40*gap + settleTime}; !slices.Equal(got, want) {
+		if want := []time.Duration{maxPutOff, 100*gap + settleTime}; !slices.Equal(got, want) {
 			t.Errorf("it was shed after %v, want %v", got, want)
 		}
 	})
