@@ -66,6 +66,17 @@ func (t *Terminal) NeedsCheckpoint() bool {
 		l.reached.Resizes-l.stored.Resizes > maxReplayedResizes
 }
 
+// LogLaps returns how many times the output has gone round the log.
+func (t *Terminal) LogLaps() uint64 {
+	l := t.currentLog()
+	if l == nil {
+		return 0
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.reached.Bytes / uint64(l.capacity)
+}
+
 var errStaleLog = errors.New("the log ends before the checkpoint")
 
 // Replay brings a terminal from a checkpoint to the end of a process's log, and

@@ -98,6 +98,14 @@ func TestACheckpointIsNeededOnlyWhenTheLogRunsShort(t *testing.T) {
 	equal(t, l.NeedsCheckpoint(), true)
 }
 
+func TestALapIsOutputThatFillsTheLog(t *testing.T) {
+	l := newLogged(t, 0)
+	l.print(strings.Repeat("x", minLogBytes-1))
+	equal(t, l.LogLaps(), 0)
+	l.print("x")
+	equal(t, l.LogLaps(), 1)
+}
+
 func TestAFloodThatOverrunsTheLogLeavesAMarkAndItsEnd(t *testing.T) {
 	l := newLogged(t, 4000)
 	l.print("test_login ... ")

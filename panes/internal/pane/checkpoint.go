@@ -9,6 +9,9 @@ const (
 	// it took, and maxCheckpointPause at most.
 	checkpointPauseFactor = 50
 	maxCheckpointPause    = 5 * time.Second
+	// Output that goes floodLaps times round the log while a checkpoint waits is a flood. That
+	// would outrun the checkpoint at once, and taking one holds up the keys in other panes.
+	floodLaps = 2
 )
 
 // needsCheckpoint reports whether a screen that has changed must be stored whole.
@@ -21,6 +24,7 @@ func (p *Pane) checkpointSoon() {
 	if !p.checkpointAt.IsZero() || !p.needsCheckpoint() {
 		return
 	}
+	p.floodLap = p.Terminal.LogLaps() + floodLaps
 	p.checkpointAt = p.now.Add(checkpointDelay)
 	if p.checkpointAt.Before(p.checkpointsPauseUntil) {
 		p.checkpointAt = p.checkpointsPauseUntil
@@ -28,7 +32,13 @@ func (p *Pane) checkpointSoon() {
 }
 
 func (p *Pane) checkpoint() {
+	isFlooding := p.floodLap > 0 && p.Terminal.LogLaps() >= p.floodLap
 	p.checkpointAt = time.Time{}
+	p.floodLap = 0
+	if isFlooding {
+		p.checkpointSoon()
+		return
+	}
 	if !p.needsCheckpoint() { // The last one was still being written when this one was planned.
 		return
 	}

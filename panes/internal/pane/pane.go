@@ -233,6 +233,8 @@ type state struct {
 
 	// checkpointsPauseUntil keeps checkpoints from taking much of a flood's time.
 	checkpointsPauseUntil time.Time
+	// floodLap is the lap of the log that puts the planned checkpoint off. With 0, none does.
+	floodLap uint64
 }
 
 // Snapshot is a pane at one moment. Nobody changes it.
