@@ -307,6 +307,16 @@ func TestAnEphemeralSessionIsWithheldWithItsSubagentsButAnOlderOneStays(t *testi
 	s.finds("", "older")
 }
 
+func TestASubagentThatAnInterruptedSyncLeftIsWithheldByTheNext(t *testing.T) {
+	s := newStore(t)
+	s.codex("child", object{"source": object{"subagent": object{"thread_spawn": object{"parent_thread_id": "early"}}}, "parent_thread_id": "early"}).prompt(secret)
+	s.sync()
+	s.must(s.editMarks(t.Context(), func(m *marks) { setMark(&m.Ephemeral, sessionKey("codex", "early"), true) }))
+	s.keep()
+	s.finish()
+	s.holdsNoSecret()
+}
+
 func TestDeletingRemovesTheAgentsFilesOfThatSessionAlone(t *testing.T) {
 	s := newStore(t)
 	s.claude("a").prompt(secret)

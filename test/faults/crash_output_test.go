@@ -40,6 +40,20 @@ func TestCrashesInTheMiddleOfFastOutputLoseNone(t *testing.T) {
 	}
 }
 
+func TestTheScreenIsStoredOnceAFloodIsOver(t *testing.T) {
+	t.Parallel()
+	h := testkit.New(t)
+	pane := h.Open("--", "sh", "-c", `yes `+strings.Repeat("flood", 20)+` & sleep 2; kill $!; wait; echo; echo the-end; exec cat`)
+	h.Eventually("the flood's end is in the stored screen", func() bool {
+		screen, _ := os.ReadFile(h.Dirs.State + "/screens/" + pane)
+		return strings.Contains(string(screen), "the-end")
+	})
+	h.CrashServer()
+	if got := h.Run("read", pane, "--scrollback"); strings.Contains(got, "missing") || !strings.HasSuffix(got, "the-end") {
+		t.Errorf("after a crash the pane ends in %q", got[max(len(got)-200, 0):])
+	}
+}
+
 func TestACrashWithNoLogIsMarked(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)

@@ -1,8 +1,11 @@
 // Package store keeps what a server stores of its panes.
 //
-//	store.go    JSON documents, each in two copies
-//	records.go  what is in them
-//	screens.go  the panes' screens, and the logs of their output
+//	store.go              JSON documents, each in two copies
+//	records.go            what is in them
+//	setup.go, handoff.go  the parts of a pane's record for a set-up and a handoff
+//	crash.go              documents that a server has crashed on
+//	newer.go              those that a newer hailmux wrote
+//	screens.go            the panes' screens, and the logs of their output
 //
 // The first copy of a document is written at once, and survives a crash of the
 // server. The second, the last good one, follows a moment later and waits for
