@@ -90,6 +90,9 @@ func (b *bench) measure() error {
 	if !b.onlyBuild && !b.onlyIndex {
 		steps = append(steps, b.commands, b.findInside)
 	}
+	if !b.onlyBuild {
+		steps = append(steps, b.followLive) // It comes last, since it adds a session.
+	}
 	for i, step := range steps {
 		fmt.Fprintf(os.Stderr, "step %d of %d\n", i+1, len(steps)) // At 5 GB, they take minutes.
 		if err := step(v); err != nil {

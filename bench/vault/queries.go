@@ -90,14 +90,16 @@ func (b *bench) timeQueries(v *vault.Vault, name, target string, texts []string,
 		walls = append(walls, took.wall)
 		cpus = append(cpus, took.cpu)
 	}
-	spread := func(times []time.Duration) string {
-		slices.Sort(times)
-		return millis(times[len(times)/2]) + ", " + millis(times[len(times)*99/100])
-	}
 	if len(texts) > 0 {
 		b.row(name+", p50 and p99", spread(walls), spread(cpus)+" of CPU", target)
 	}
 	return nil
+}
+
+// spread gives the p50 and the p99 of some times.
+func spread(times []time.Duration) string {
+	slices.Sort(times)
+	return millis(times[len(times)/2]) + ", " + millis(times[len(times)*99/100])
 }
 
 func (b *bench) search(v *vault.Vault) error {
