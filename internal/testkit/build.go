@@ -6,11 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/hailmux/hailmux/internal/agent/builtin"
@@ -24,6 +26,10 @@ var scratch string
 
 // Main runs a package's tests. Call it from TestMain.
 func Main(m *testing.M) {
+	// Under nohup, the programs that tests start would ignore a hang-up too. A handler is not inherited.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	dir, err := os.MkdirTemp("/tmp", "hmx")
 	if err != nil {
 		panic(err)
