@@ -14,10 +14,13 @@ import (
 const (
 	// settleTime is how long a burst is given to finish. Those that follow each other sooner share one shedding.
 	settleTime = 150 * time.Millisecond
+	// aftermathTime is for what a burst has set off, such as the git commands after a turn.
+	aftermathTime = 500 * time.Millisecond
 	// maxPutOff keeps work that never pauses, such as a long build's output, from holding memory for good.
 	maxPutOff = 10 * time.Second
-	// A shedding takes a collection, so it waits for minGarbage, and for more beside a large heap.
-	minGarbage = 1 << 20
+	// A shedding takes a collection, so it waits for minGarbage, and for a part of a large heap.
+	minGarbage  = 1 << 20
+	partsOfHeap = 10
 	// headroomBytes is about what the start or the end of several turns allocates.
 	headroomBytes = 8 << 20
 )
@@ -27,7 +30,7 @@ var (
 	// nextShedAt is a count of allocated bytes.
 	nextShedAt uint64
 
-	bursts = debouncer{act: shedIfWorthIt}
+	bursts = debouncer{act: shedAfterBurst}
 )
 
 // ShedSoon says that a burst of work may be over.
@@ -45,18 +48,26 @@ func Shed() {
 	mu.Lock()
 	defer mu.Unlock()
 	debug.FreeOSMemory()
-	nextShedAt = allocatedBytes() + minGarbage + readMetric("/gc/heap/live:bytes")/4
+	nextShedAt = allocatedBytes() + max(minGarbage, readMetric("/gc/heap/live:bytes")/partsOfHeap)
 	// This comes last, since a collection reads much of the program's tables.
 	unmapProgram()
 }
 
-func shedIfWorthIt() {
-	mu.Lock()
-	isWorthIt := allocatedBytes() >= nextShedAt
-	mu.Unlock()
-	if isWorthIt {
+func shedAfterBurst() {
+	if !hasGarbage() {
+		return
+	}
+	Shed()
+	time.Sleep(aftermathTime)
+	if hasGarbage() {
 		Shed()
 	}
+}
+
+func hasGarbage() bool {
+	mu.Lock()
+	defer mu.Unlock()
+	return allocatedBytes() >= nextShedAt
 }
 
 func allocatedBytes() uint64 { return readMetric("/gc/heap/allocs:bytes") }
