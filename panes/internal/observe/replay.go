@@ -172,15 +172,17 @@ func newPlayer(a *agent.Agent, cols, rows int, changed func(Change)) *player {
 			p.apply(signal)
 		}
 	})
-	terminal.Watch(func() {
-		if p.firstOutput.IsZero() {
-			p.firstOutput = p.now
-			p.earliestScan = p.now.Add(ScanDelay(p.tracker.IsStreaming(p.now)))
-		}
-		p.lastOutput = p.now
-	})
 	p.tracker.Begin(start)
 	return p
+}
+
+// noteOutput is no watcher of the terminal, whose timers run on the real clock.
+func (p *player) noteOutput() {
+	if p.firstOutput.IsZero() {
+		p.firstOutput = p.now
+		p.earliestScan = p.now.Add(ScanDelay(p.tracker.IsStreaming(p.now)))
+	}
+	p.lastOutput = p.now
 }
 
 // runUntil moves the clock, and stops wherever a scan or a tick is due.
@@ -228,12 +230,14 @@ func (p *player) play(s step) error {
 		p.apply(hookstore.Hook{Hook: hook, At: p.start.Add(s.at)})
 	case "o":
 		_, _ = p.tracker.terminal.Write([]byte(s.data))
+		p.noteOutput()
 	case "r":
 		var cols, rows int
 		if _, err := fmt.Sscanf(s.data, "%dx%d", &cols, &rows); err != nil {
 			return err
 		}
 		p.tracker.terminal.Resize(cols, rows)
+		p.noteOutput()
 	case "x":
 		code, err := strconv.Atoi(s.data)
 		if err != nil {
