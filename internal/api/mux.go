@@ -9,14 +9,16 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"sync"
 )
 
-// Mux is the table of calls. Handlers are added before the first call is made.
+// Mux is the table of calls. It is safe for concurrent use, once Forward is set.
 type Mux struct {
 	// Forward, if set, returns the caller that should get a request instead, or
 	// nil. Reply is the type of the call's result, or of a feed's items.
 	Forward func(request Request, reply reflect.Type) Caller
 
+	mu       sync.RWMutex
 	handlers map[string]handler
 }
 
@@ -28,6 +30,8 @@ type handler struct {
 }
 
 func (m *Mux) add(call Call, params, reply reflect.Type, run func(context.Context, Request) (any, error)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if m.handlers == nil {
 		m.handlers = map[string]handler{}
 	}
@@ -39,7 +43,16 @@ func (m *Mux) add(call Call, params, reply reflect.Type, run func(context.Contex
 
 // Names lists the calls that have a handler.
 func (m *Mux) Names() []string {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
 	return slices.Sorted(maps.Keys(m.handlers))
+}
+
+func (m *Mux) handlerOf(name string) (h handler, found bool) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	h, found = m.handlers[name]
+	return h, found
 }
 
 // Invoke runs the handler of the call with the request's name. A panic in it
@@ -51,7 +64,7 @@ func (m *Mux) Invoke(ctx context.Context, request Request) (result json.RawMessa
 			err = fmt.Errorf("%s %w: %v; see `hailmux server logs`", request.Name, ErrBug, cause)
 		}
 	}()
-	h, found := m.handlers[request.Name]
+	h, found := m.handlerOf(request.Name)
 	if !found {
 		return nil, Errorf(CodeUnknownCall, "unknown call %.100q", request.Name)
 	}
