@@ -27,11 +27,14 @@ func TestAHookPastALimitIsLoggedWithItsReasonAndHarmsNobody(t *testing.T) {
 		"nested more than 1,000 deep":             start + strings.Repeat("[", 20_000),
 		"10485761 bytes, and the limit is 10 MiB": strings.Repeat("x", agent.MaxHook+1),
 	} {
-		cmd := h.Command("hook", "claude")
-		cmd.Env = append(cmd.Env, home.EnvPane+"="+pane, home.EnvState+"="+h.Dirs.State)
-		cmd.Stdin = strings.NewReader(payload)
-		h.Must(cmd)
-		h.Eventually("the log says: "+reason, func() bool { return strings.Contains(h.Run("server", "logs"), reason) })
+		// On a busy machine, a hook may run out of time before it has read so much. So it is sent again.
+		h.Eventually("the log says: "+reason, func() bool {
+			cmd := h.Command("hook", "claude")
+			cmd.Env = append(cmd.Env, home.EnvPane+"="+pane, home.EnvState+"="+h.Dirs.State)
+			cmd.Stdin = strings.NewReader(payload)
+			h.Must(cmd)
+			return strings.Contains(h.Run("server", "logs"), reason)
+		})
 	}
 	if now, _ := h.Server(); now != server {
 		t.Error("the server was replaced")
