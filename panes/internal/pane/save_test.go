@@ -99,6 +99,7 @@ func TestAnErasureFailsUntilTheRecordIsWrittenAnew(t *testing.T) {
 	shared := newShared(t)
 	p := load(t, shared, "")
 	p.do(func() { p.record.Session.ID = "s" })
+	p.flush()
 	shared.Store.Sync()
 	record := filepath.Join(shared.Store.Dir(), "p1.json")
 	if err := errors.Join(os.RemoveAll(record), os.Mkdir(record, 0o700)); err != nil {
