@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hailmux/hailmux/internal/api"
 	"github.com/hailmux/hailmux/internal/testkit"
 )
@@ -43,14 +45,16 @@ func TestCrashesInTheMiddleOfFastOutputLoseNone(t *testing.T) {
 func TestTheScreenIsStoredOnceAFloodIsOver(t *testing.T) {
 	t.Parallel()
 	h := testkit.New(t)
-	pane := h.Open("--", "sh", "-c", `yes `+strings.Repeat("flood", 20)+` & sleep 2; kill $!; wait; echo; echo the-end; exec cat`)
-	h.Eventually("the flood's end is in the stored screen", func() bool {
+	h.Configure("scrollback = 100\n") // The log then holds 1 MiB.
+	const flood, logSize = 8 << 20, 1 << 20
+	pane := h.Open("--", "sh", "-c", fmt.Sprintf(`head -c %d /dev/zero; exec cat`, flood))
+	h.Eventually("the log reaches back to the stored screen", func() bool {
 		screen, _ := os.ReadFile(h.Dirs.State + "/screens/" + pane)
-		return strings.Contains(string(screen), "the-end")
+		return gjson.GetBytes(screen, "log.bytes").Int() > flood-logSize
 	})
 	h.CrashServer()
-	if got := h.Run("read", pane, "--scrollback"); strings.Contains(got, "missing") || !strings.HasSuffix(got, "the-end") {
-		t.Errorf("after a crash the pane ends in %q", got[max(len(got)-200, 0):])
+	if got := h.Run("read", pane, "--scrollback"); got != "" {
+		t.Errorf("after a crash the pane reads %q", got)
 	}
 }
 

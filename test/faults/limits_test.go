@@ -17,8 +17,8 @@ import (
 	"github.com/hailmux/hailmux/internal/testkit"
 )
 
+// This runs alone, since under the race detector the largest payload takes much of a hook's two seconds.
 func TestAHookPastALimitIsLoggedWithItsReasonAndHarmsNobody(t *testing.T) {
-	t.Parallel()
 	h := testkit.New(t)
 	pane := h.Open("claude")
 	server, _ := h.Server()
