@@ -41,7 +41,7 @@ func (b *bench) findInside(v *vault.Vault) error {
 	if err != nil {
 		return err
 	}
-	joined := openVault(home, home)
+	joined := openVault(rootsIn(home), home)
 	defer joined.Close()
 	if _, err := joined.Sync(ctx, vault.SyncOptions{}); err != nil {
 		return err

@@ -8,9 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/hailmux/hailmux/internal/agent/builtin"
 	"github.com/hailmux/hailmux/internal/api"
-	"github.com/hailmux/hailmux/internal/sys/home"
 	"github.com/hailmux/hailmux/vault"
 )
 
@@ -31,8 +29,7 @@ func (b *bench) followLive(built *vault.Vault) error {
 	root := filepath.Join(b.scratch, "live")
 	roots := rootsIn(b.corpus)
 	roots["claude"] = append(roots["claude"], root)
-	dirs := home.Under(b.scratch)
-	v := vault.Open(vault.Options{Agents: builtin.Agents(), Cache: dirs.Cache, Data: dirs.Data, Roots: roots})
+	v := openVault(roots, b.scratch)
 	defer v.Close()
 	folder := filepath.Join(root, "projects", "-work")
 	if err := os.MkdirAll(folder, 0o700); err != nil {

@@ -77,22 +77,13 @@ func run() (err error) {
 }
 
 func (b *bench) measure() error {
-	v := openVault(b.corpus, b.scratch)
+	v := openVault(rootsIn(b.corpus), b.scratch)
 	defer v.Close()
 	fmt.Fprintln(b.table, "measure\tresult\tbeside rg\ttarget")
 	if err := b.scan(rootsIn(b.corpus)); err != nil {
 		return err
 	}
-	steps := []func(*vault.Vault) error{b.build, b.check}
-	if !b.onlyBuild {
-		steps = append(steps, b.search, b.keystrokes, b.read)
-	}
-	if !b.onlyBuild && !b.onlyIndex {
-		steps = append(steps, b.commands, b.findInside)
-	}
-	if !b.onlyBuild {
-		steps = append(steps, b.followLive) // It comes last, since it adds a session.
-	}
+	steps := b.steps()
 	for i, step := range steps {
 		fmt.Fprintf(os.Stderr, "step %d of %d\n", i+1, len(steps)) // At 5 GB, they take minutes.
 		if err := step(v); err != nil {
@@ -102,10 +93,23 @@ func (b *bench) measure() error {
 	return nil
 }
 
-// openVault opens the transcripts in a home folder, with its own files under scratch.
-func openVault(homeDir, scratch string) *vault.Vault {
+// steps returns those that the flags ask for.
+func (b *bench) steps() []func(*vault.Vault) error {
+	steps := []func(*vault.Vault) error{b.build, b.check}
+	if b.onlyBuild {
+		return steps
+	}
+	steps = append(steps, b.search, b.keystrokes, b.read)
+	if !b.onlyIndex {
+		steps = append(steps, b.commands, b.findInside)
+	}
+	return append(steps, b.followLive) // It comes last, since it adds a session.
+}
+
+// openVault opens the transcripts in some folders, with its own files under scratch.
+func openVault(roots map[string][]string, scratch string) *vault.Vault {
 	dirs := home.Under(scratch)
-	return vault.Open(vault.Options{Agents: builtin.Agents(), Cache: dirs.Cache, Data: dirs.Data, Roots: rootsIn(homeDir)})
+	return vault.Open(vault.Options{Agents: builtin.Agents(), Cache: dirs.Cache, Data: dirs.Data, Roots: roots})
 }
 
 func rootsIn(homeDir string) map[string][]string {

@@ -14,7 +14,7 @@ func TestHalfRememberedQueriesFindTheirSessions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	v := openVault(home, t.TempDir())
+	v := openVault(rootsIn(home), t.TempDir())
 	defer v.Close()
 	if _, err := v.Sync(t.Context(), vault.SyncOptions{}); err != nil {
 		t.Fatal(err)
