@@ -91,8 +91,9 @@ func (d *debouncer) note() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.timer == nil {
-		d.timer = time.AfterFunc(settleTime, d.act)
 		d.first = time.Now()
+		d.timer = time.AfterFunc(settleTime, d.act)
+		return
 	}
 	if wasWaiting := d.timer.Stop(); !wasWaiting {
 		d.first = time.Now()
