@@ -44,7 +44,7 @@ func TestATitleIsWhatThePersonAskedFor(t *testing.T) {
 		{"fix|>|Now write the tests", "fix"},
 		{"Hi there!|>|Why is login slow?", "Why is login slow?"},
 		{"/model opus|/clear|Why is login slow?|>", "Why is login slow?"},
-		{"/issue 9 slow login|>|Add a test for that", "/issue 9 slow login"},
+		{"/explain slow login|>|Add a test for that", "/explain slow login"},
 		{"/sort|>|2|>|the second|>|Yes, but keep the old one", "/sort"},
 		{"/init|>|Describe the build too", "Describe the build too"},
 		{"/init|>|请把构建过程也写进去", "请把构建过程也写进去"},
